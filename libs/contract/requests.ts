@@ -1,0 +1,103 @@
+/** What an agent asks about. */
+import { z } from 'zod';
+
+export const shells = ['bash', 'powershell', 'cmd'] as const;
+export const envTypes = ['local', 'ssh', 'docker', 'singularity', 'modal', 'daytona', 'vercel_sandbox'] as const;
+
+export const Shell = z.enum(shells);
+export type Shell = z.infer<typeof Shell>;
+
+export const EnvType = z.enum(envTypes);
+export type EnvType = z.infer<typeof EnvType>;
+
+const Path = z.string().min(1).max(4096);
+const Label = z.string().min(1).max(256);
+
+export const CommandAction = z.strictObject({
+  kind: z.literal('command'),
+  command: z.string(),
+  shell: Shell.optional(),
+  cwd: Path.optional(),
+});
+export type CommandAction = z.infer<typeof CommandAction>;
+
+export const UrlAction = z.strictObject({
+  kind: z.literal('url'),
+  url: z.string().max(65_536),
+  resolved: z.array(z.string().max(64)).max(64).optional().describe("The addresses that the caller's DNS gave."),
+});
+export type UrlAction = z.infer<typeof UrlAction>;
+
+export const FileAction = z.strictObject({
+  kind: z.literal('file'),
+  operation: z.enum(['read', 'write', 'delete']),
+  path: Path,
+  cwd: Path.optional(),
+  real_path: Path.optional().describe('The path with symbolic links resolved. It can only add findings.'),
+  mode: z
+    .union([
+      z.string().regex(/^(0o)?[0-7]{3,7}$/, 'expected octal digits, such as "0644"'),
+      z.int().min(0).max(0o177777),
+    ])
+    .optional()
+    .describe('Permission bits: an octal string such as "0644", or the number that stat gives.'),
+  content: z.string().optional().describe('Scanned, never stored.'),
+});
+export type FileAction = z.infer<typeof FileAction>;
+
+export const ToolAction = z.strictObject({
+  kind: z.literal('tool'),
+  server: Label,
+  name: Label,
+  arguments: z.unknown().optional(),
+});
+export type ToolAction = z.infer<typeof ToolAction>;
+
+export const Mount = z.union([
+  Path.describe('SOURCE[:TARGET[:OPTIONS]], as `docker run -v` takes it.'),
+  z.strictObject({ source: Path, target: Path.optional(), read_only: z.boolean().optional() }),
+]);
+export type Mount = z.infer<typeof Mount>;
+
+export const ContainerAction = z.strictObject({
+  kind: z.literal('container'),
+  image: Path,
+  mounts: z.array(Mount).max(256).optional(),
+  flags: z.array(z.string().max(4096)).max(256).optional(),
+});
+export type ContainerAction = z.infer<typeof ContainerAction>;
+
+export const PlatformUserId = z.union([Label, z.int()], {
+  error: 'expected a string; a numeric id beyond 2^53 must be quoted, or JSON would round it',
+});
+
+export const MessageAction = z.strictObject({
+  kind: z.literal('message'),
+  platform: z.string().min(1).max(64),
+  user_id: PlatformUserId,
+});
+export type MessageAction = z.infer<typeof MessageAction>;
+
+export const Action = z.discriminatedUnion('kind', [
+  CommandAction,
+  UrlAction,
+  FileAction,
+  ToolAction,
+  ContainerAction,
+  MessageAction,
+]);
+export type Action = z.infer<typeof Action>;
+
+export const DecisionRequest = z.strictObject({
+  action: Action,
+  agent: Label.optional(),
+  session: Label.optional(),
+  requested_by: Label.optional(),
+  unattended: z.boolean().optional(),
+  env_type: EnvType.optional(),
+  yolo: z.boolean().optional(),
+});
+export type DecisionRequest = z.infer<typeof DecisionRequest>;
+
+export const EvaluationRequest = DecisionRequest.extend({ fleet: Label.optional() });
+export type EvaluationRequest = z.infer<typeof EvaluationRequest>;

@@ -1,0 +1,74 @@
+/** What the engine answers, and why. */
+import { z } from 'zod';
+
+export const Verdict = z.enum(['allow', 'ask', 'deny']);
+export type Verdict = z.infer<typeof Verdict>;
+
+export const RuleRef = z.object({
+  id: z.string(),
+  category: z.string(),
+  source: z.string().describe('`builtin`, `org`, `fleet:NAME`, `grant`, or a shared file with its line.'),
+  pattern: z.string().optional().describe("The policy's own entry, when one matched."),
+});
+export type RuleRef = z.infer<typeof RuleRef>;
+
+export const Clearance = z.object({
+  by: z.enum(['backend', 'mode', 'yolo', 'allowlist', 'grant', 'unattended']),
+  source: z.string().optional(),
+  pattern: z.string().optional().describe('The allowlist entry.'),
+  grant_id: z.string().optional(),
+});
+export type Clearance = z.infer<typeof Clearance>;
+
+export const Finding = z.object({
+  rule: z.string(),
+  category: z.string(),
+  text: z.string().describe('The masked text that caused it.'),
+  reason: z.string().describe('A sentence that a person can decide on.'),
+  verdict: z.enum(['ask', 'deny']).describe('What this finding calls for, unless it is cleared.'),
+  destructive: z.boolean(),
+  source: z.string(),
+  pattern: z.string().optional(),
+  line: z.int().optional().describe('The line of the command or of the content, from 1.'),
+  cleared: Clearance.optional(),
+});
+export type Finding = z.infer<typeof Finding>;
+
+export const ChainStep = z.enum([
+  'frozen',
+  'backend',
+  'hardline',
+  'deny',
+  'always_ask',
+  'bypass',
+  'allowlist',
+  'ask',
+  'unattended',
+]);
+export type ChainStep = z.infer<typeof ChainStep>;
+
+export const Trace = z.object({
+  commands: z.array(z.string()).describe('Each program that would run, normalised and masked.'),
+  steps: z.array(z.object({ step: ChainStep, outcome: z.enum(['continue', ...Verdict.options]), detail: z.string() })),
+});
+export type Trace = z.infer<typeof Trace>;
+
+export const Judgement = z.object({
+  verdict: Verdict,
+  rule: RuleRef.nullable(),
+  reason: z.string(),
+  findings: z.array(Finding),
+});
+export type Judgement = z.infer<typeof Judgement>;
+
+export const Evaluation = Judgement.extend({ policy_revision: z.int(), trace: Trace });
+export type Evaluation = z.infer<typeof Evaluation>;
+
+export const CatalogueRule = z.object({
+  id: z.string(),
+  category: z.string(),
+  verdict: z.enum(['ask', 'deny']),
+  destructive: z.boolean(),
+  summary: z.string(),
+});
+export type CatalogueRule = z.infer<typeof CatalogueRule>;

@@ -1,0 +1,46 @@
+/** How the engine is taught a program. */
+import type { Shell } from '#contract';
+import type { Rule } from '../rule.js';
+import type { Invocation, Word } from './invocation.js';
+
+export type Language = Shell | 'python' | 'javascript' | 'ruby' | 'perl' | 'sql';
+
+export interface Launch {
+  readonly remote?: boolean;
+  readonly cwd?: Word;
+  readonly env?: ReadonlyMap<string, Word>;
+}
+
+/** What a tool says about one invocation: its dangers, and its effects for the guards to judge. */
+export interface Report {
+  /** `cause` holds the words that make it dangerous, which an allowlist glob must spell out. */
+  danger(rule: Rule, reason: string, cause?: readonly Word[]): void;
+  reads(path: Word): void;
+  /** Reads the file and sends it off the machine. */
+  sends(path: Word): void;
+  writes(path: Word): void;
+  /** Writes the file with something fetched or decoded, so running it later is remote code. */
+  downloads(path: Word): void;
+  /** A recursive delete is judged here, once for every language: hardline or `delete`, by its target. */
+  deletes(path: Word, options?: { recursive?: boolean; cause?: readonly Word[] }): void;
+  fetches(url: Word): void;
+  mounts(source: Word): void;
+  /** Starts another program, which inherits this one's input. */
+  runs(words: readonly Word[], launch?: Launch): void;
+  /** Runs source text. Text that is not known is `opaque` or `remote-code`, by where it comes from. */
+  evaluates(language: Language, code: Word, launch?: Launch): void;
+  /** Runs whatever arrives on its standard input. */
+  evaluatesInput(language: Language, launch?: Launch): void;
+  /** Runs a script file, which matters when this same command wrote or downloaded it. */
+  evaluatesFile(language: Language, path: Word): void;
+}
+
+export interface Tool {
+  /** Names as `Invocation.program` has them, or a pattern for families such as `mkfs.*`. */
+  readonly programs: readonly (string | RegExp)[];
+  inspect(invocation: Invocation, report: Report): void;
+  /** The arguments with global options dropped and long flags first, for deny and ask globs. */
+  canonical?(invocation: Invocation): readonly string[];
+  /** Whether this use changes nothing, for `approvals.default: ask`. */
+  readOnly?(invocation: Invocation): boolean;
+}

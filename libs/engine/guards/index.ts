@@ -1,0 +1,2 @@
+/** The guards for URLs, paths, secrets, content and containers. */
+export {};

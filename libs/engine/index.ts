@@ -1,0 +1,8 @@
+/** The pure engine: text → syntax tree → invocations → findings → verdict. No I/O, no clock, no framework. */
+export { evaluate, preparePolicy, type Policy } from './evaluate.js';
+export * from './guards/index.js';
+export type * from './outcome.js';
+export * from './policy-spec.js';
+
+/** Recorded with each decision. Raise it when a change can alter a verdict. */
+export const engineVersion = '1';

@@ -1,0 +1,57 @@
+/** A rule names one kind of danger; a hit is one place where it applies. */
+import type { Invocation, Word } from './command/invocation.js';
+
+export type Category =
+  | 'hardline'
+  | 'delete'
+  | 'permissions'
+  | 'disk'
+  | 'database'
+  | 'remote-code'
+  | 'network'
+  | 'privilege'
+  | 'credentials'
+  | 'system-config'
+  | 'process'
+  | 'service'
+  | 'git'
+  | 'infrastructure'
+  | 'instructions'
+  | 'opaque'
+  | 'blocklist'
+  | 'ssrf'
+  | 'content'
+  | 'container'
+  | 'identity'
+  | 'policy';
+
+export interface Rule {
+  /** `category.name`. Policies and grants store it, so it never changes. */
+  readonly id: string;
+  readonly category: Category;
+  readonly verdict: 'ask' | 'deny';
+  /** A destructive rule is never suggested for an allowlist. */
+  readonly destructive: boolean;
+  /** Its effect leaves an isolated backend, so it holds there too. */
+  readonly outward?: boolean;
+  /** Step 5 of the chain: no bypass, allowlist, grant or model covers it. */
+  readonly alwaysAsks?: boolean;
+  /** One line for the catalogue. */
+  readonly summary: string;
+}
+
+/** A finding before the chain has weighed it. Its texts are raw: `evaluate` masks them. */
+export interface Hit {
+  readonly rule: Rule;
+  readonly reason: string;
+  readonly text: string;
+  /** `builtin` unless a tenant's rule matched. */
+  readonly source?: string;
+  readonly pattern?: string;
+  readonly line?: number;
+  /** This hit leaves an isolated backend although its rule need not. */
+  readonly outward?: boolean;
+  readonly invocation?: Invocation;
+  /** The words that an allowlist glob must spell out to clear it. */
+  readonly cause?: readonly Word[];
+}
