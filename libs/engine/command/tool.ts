@@ -38,6 +38,8 @@ export interface Report {
 export interface Tool {
   /** Names as `Invocation.program` has them, or a pattern for families such as `mkfs.*`. */
   readonly programs: readonly (string | RegExp)[];
+  /** The shells in which the names mean this tool; all of them when absent. */
+  readonly shells?: readonly Shell[];
   inspect(invocation: Invocation, report: Report): void;
   /** The arguments with global options dropped and long flags first, for deny and ask globs. */
   canonical?(invocation: Invocation): readonly string[];

@@ -1,0 +1,51 @@
+/** Finds everything that a command would run and do. It knows no policy. */
+import type { CommandAction } from '#contract';
+import type { Hit } from '../rule.js';
+import { CommandAnalyser } from './analyser.js';
+import type { Effect } from './effect.js';
+import type { Invocation } from './invocation.js';
+import { LimitReached, limits } from './limits.js';
+import { resolvePath } from './paths.js';
+import { coreRules } from './rules.js';
+
+export interface Analysis {
+  /** In the order in which they would run. One with an empty `program` only redirects, as `> file` does. */
+  readonly invocations: readonly Invocation[];
+  readonly hits: readonly Hit[];
+  readonly effects: readonly Effect[];
+}
+
+const NO_VARIABLES = new Map<string, never>();
+
+const PAST_LIMIT: Record<keyof typeof limits, string> = {
+  size: `is longer than ${limits.size / 1024} KiB`,
+  nesting: `is nested more than ${limits.nesting} levels deep`,
+  expansion: `has a word that expands to more than ${limits.expansion} words`,
+  alternatives: `has variables with more than ${limits.alternatives} combinations of values`,
+  work: 'expands to more text than can be checked',
+};
+
+export function analyse({ command, shell = 'bash', cwd }: CommandAction): Analysis {
+  const analyser = new CommandAnalyser();
+  const tooLong = command.length > limits.size;
+  try {
+    analyser.read(shell, {
+      text: tooLong ? command.slice(0, limits.size) : command,
+      cwd: cwd ? resolvePath(cwd, undefined, shell !== 'bash') : undefined,
+      env: NO_VARIABLES,
+      remote: false,
+      line: 1,
+    });
+    if (tooLong) throw new LimitReached('size');
+  } catch (error) {
+    // A parser that runs out of stack has met the same limit by another road.
+    if (!(error instanceof LimitReached || error instanceof RangeError)) throw error;
+    const limit = tooLong ? 'size' : error instanceof LimitReached ? error.limit : 'nesting';
+    analyser.hit({
+      rule: coreRules.limit,
+      reason: `The command ${PAST_LIMIT[limit]}, so not all of it was checked.`,
+      text: command,
+    });
+  }
+  return analyser;
+}

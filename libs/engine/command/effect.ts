@@ -1,0 +1,29 @@
+/** What a command would do to files and the network, for the guards to judge. */
+import type { Invocation, Word } from './invocation.js';
+
+interface Origin {
+  /** False when part of it comes from a variable or substitution, which then keeps its spelling. */
+  readonly known: boolean;
+  readonly word: Word;
+  readonly invocation: Invocation;
+}
+
+export interface PathEffect extends Origin {
+  readonly kind: 'read' | 'write' | 'delete' | 'send';
+  /** Joined to the directory when that is known, normalised, with forward slashes and the home folder as `~`. */
+  readonly path: string;
+  readonly glob: boolean;
+  readonly recursive?: boolean;
+}
+
+export interface FetchEffect extends Origin {
+  readonly kind: 'fetch';
+  readonly url: string;
+}
+
+export interface MountEffect extends Origin {
+  readonly kind: 'mount';
+  readonly path: string;
+}
+
+export type Effect = PathEffect | FetchEffect | MountEffect;

@@ -1,0 +1,19 @@
+/** How much of a command is read. Past a limit the answer is an ask, with whatever was found before it. */
+export const limits = {
+  /** Characters of one command. */
+  size: 512 * 1024,
+  /** Levels of substitutions, wrappers, blocks and scripts inside one another. */
+  nesting: 64,
+  /** Words that one word may become through braces. */
+  expansion: 4096,
+  /** Combinations of values tried for one command whose variables differ between branches. */
+  alternatives: 64,
+  /** Units of work: a word costs 16 and a character 1, each time that it is read or expanded. */
+  work: 8 * 1024 * 1024,
+} as const;
+
+export class LimitReached extends Error {
+  constructor(readonly limit: keyof typeof limits) {
+    super(`The limit on ${limit} was reached.`);
+  }
+}

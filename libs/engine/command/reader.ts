@@ -1,0 +1,36 @@
+/** How a language plugs into the analyser: a reader turns its text into invocations. */
+import type { Input, Invocation, Word } from './invocation.js';
+import type { Report } from './tool.js';
+
+/** A text to read, and the circumstances in which it would run. */
+export interface Source {
+  /** A part that the outer shell fills with something unknown keeps its spelling (`$X`). */
+  readonly text: string;
+  readonly cwd?: string;
+  readonly env: ReadonlyMap<string, Word>;
+  /** Its positional parameters from `$0`, when they are known. */
+  readonly args?: readonly Word[];
+  readonly input?: Input;
+  /** The shell, interpreter or client that runs it; absent for the whole command. */
+  readonly parent?: Invocation;
+  readonly remote: boolean;
+  /** The line of the whole command on which this text starts. */
+  readonly line: number;
+}
+
+export interface Analyser {
+  /** Records a program that would run, turns its redirects into effects, and lets its tool inspect it. */
+  run(invocation: Invocation): void;
+  /** Reports on behalf of an invocation already run, as an interpreter's reader does for `source.parent`. */
+  reportFor(invocation: Invocation): Report;
+  /** What an invocation already run prints, when that can be told from the command alone. */
+  outputOf(invocation: Invocation): Word | undefined;
+  /** The text is not valid in its language, so what would run cannot be known. */
+  syntaxError(source: Source, message: string, line?: number): void;
+  /** Runs one level deeper; throws `LimitReached` past the limit on nesting. */
+  nested<T>(read: () => T): T;
+  /** Throws `LimitReached` once the command's budget of work is used up. */
+  spend(work: number): void;
+}
+
+export type Reader = (source: Source, analyser: Analyser) => void;

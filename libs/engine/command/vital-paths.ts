@@ -1,0 +1,48 @@
+/** The folders and devices whose loss nothing recovers from. */
+
+const SYSTEM_FOLDERS = [
+  ...'etc usr var bin sbin lib lib32 lib64 boot home root dev sys proc'.split(' '),
+  ...'System Library Users Applications private'.split(' '),
+];
+const WINDOWS_SYSTEM = /^[a-z]:(?:\/(?:windows(?:\/system32)?|users|program files(?: \(x86\))?|programdata)?)?$/i;
+const MOUNTED_DRIVE = /^\/(?:mnt\/|cygdrive\/)?(c)(?=\/|$)/i;
+const HOME = /^(?:~[\w.-]*|\/root|\/(?:home|Users)\/[^/]+|[a-zA-Z]:\/[uU][sS][eE][rR][sS]\/[^/]+)$/;
+const EVERYTHING = /^(?:\*+|\*\.\*|\?\*|\*\?)$/;
+const BLOCK_DEVICE =
+  /^\/dev\/(?:(?:sd|hd|vd|xvd|dasd)[a-z*?[$]|(?:nvme|mmcblk|md|dm-|nbd|rbd|loop|r?disk|mtdblock|pmem|zd|ada|da|nvd)[\d*?[$]|(?:mapper|disk|md|block|zvol)\/.|root$|[\w-]*vg[\w-]*\/.|[\w-]+\/(?:lv[\w-]*|root)$)|^\/?\/(?:\.\/)?physicaldrive\d/i;
+
+export const isBlockDevice = (path: string): boolean => BLOCK_DEVICE.test(path);
+
+/** Whether deleting this resolved path takes a whole system or home folder, or all of its content. */
+export function vitalFolder(path: string, glob: boolean): 'system' | 'home' | undefined {
+  const folder = (glob ? withoutContent(path) : path).replace(MOUNTED_DRIVE, '$1:');
+  if (HOME.test(folder)) return 'home';
+  if (folder === '/' || WINDOWS_SYSTEM.test(folder)) return 'system';
+  const name = /^(?:\/private(?=\/(?:etc|var)$))?\/([^/]+)$/.exec(folder)?.[1];
+  if (name === undefined) return undefined;
+  return SYSTEM_FOLDERS.some(glob ? globMatcher(name) : (system) => system === name) ? 'system' : undefined;
+}
+
+function withoutContent(path: string): string {
+  const segments = path.split('/');
+  while (segments.length > 1 && EVERYTHING.test(segments.at(-1) ?? '')) segments.pop();
+  return segments.join('/') || '/';
+}
+
+/** A shell pattern as a test of short names. One too intricate to try cheaply matches nothing. */
+export function globMatcher(glob: string): (name: string) => boolean {
+  const collapsed = glob.replace(/\*+/g, '*');
+  if (collapsed.length > 64 || collapsed.split('*').length > 5) return () => false;
+  try {
+    const pattern = new RegExp(`^${globSource(collapsed)}$`, 's');
+    return (name) => pattern.test(name);
+  } catch {
+    return () => false;
+  }
+}
+
+const globSource = (glob: string): string =>
+  glob.replace(/\[([!^]?)([^\]]+)\]|[*?.+^${}()|[\]\\]/g, (token, negated?: string, members?: string) => {
+    if (members !== undefined) return `[${negated ? '^' : ''}${members.replaceAll('\\', '\\\\')}]`;
+    return token === '*' ? '.*' : token === '?' ? '.' : `\\${token}`;
+  });
