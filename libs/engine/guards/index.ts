@@ -1,2 +1,15 @@
 /** The guards for URLs, paths, secrets, content and containers. */
-export {};
+export { guardAction, guardEffects, maskRequest, prepareGuards, redact } from './actions.js';
+export { checkMount } from './containers/mounts.js';
+export type { Guards } from './guards.js';
+export { checkPathGlob } from './paths/path-glob.js';
+export { checkRegex } from './regex.js';
+export { guardRules } from './rules.js';
+export { maxJsonDepth, nestsTooDeep } from './secrets/json.js';
+export { findSecrets, maskText } from './secrets/masker.js';
+export type { MaskedRequest } from './secrets/request.js';
+export { checkToolGlob } from './tool-calls.js';
+export { readBlocklistFile } from './urls/blocklist-file.js';
+export { readBlocklistRule } from './urls/site-rule.js';
+export { checkSsrfExemption } from './urls/ssrf.js';
+export { checkAddress, checkUrl } from './urls/url-guard.js';

@@ -1,0 +1,70 @@
+/** Says which protections cover a path. */
+import { foldPath, fromHome, isAbsolute } from './path.js';
+import { PathGlob, type Reach } from './path-glob.js';
+import { protections, startupNameInUnknownFolder, type Protection } from './protected-paths.js';
+import { expandBraces, hasWildcard } from './wildcard.js';
+
+const globsIn = (list = ''): string[] => list.split(/\s+/).filter(Boolean).flatMap(expandBraces);
+
+/** The built-in globs are trusted, so one native expression can stand for a whole list of them. */
+function expressionFor(globs: string[]): RegExp {
+  const source = (glob: string) =>
+    glob.replace(/\/\*\*|\[[^\]]*\]|[*?.$]/g, (token) => {
+      if (token === '/**') return '(?:/.*)?';
+      if (token === '*') return '[^/]*';
+      if (token === '?') return '[^/]';
+      return token.length === 1 ? `\\${token}` : token;
+    });
+  const isAnchored = (glob: string) => isAbsolute(glob) || glob.startsWith('[a-z]:');
+  const anyOf = (some: string[]) => (some.length > 0 ? `(?:${some.map(source).join('|')})$` : '[]');
+  const floating = globs.filter((glob) => !isAnchored(glob));
+  return new RegExp(`^${anyOf(globs.filter(isAnchored))}|(?:^|/)${anyOf(floating)}`, 's');
+}
+
+class Matcher {
+  #files: RegExp | undefined;
+  #folders: RegExp | undefined;
+  #globs: PathGlob[] | undefined;
+
+  constructor(readonly protection: Protection) {}
+
+  covers(path: string, { glob, recursive }: Reach): boolean {
+    const { globs, folders, except } = this.protection;
+    const matches =
+      (this.#files ??= expressionFor(globsIn(globs))).test(path) ||
+      (recursive && folders && (this.#folders ??= expressionFor(globsIn(folders))).test(path)) ||
+      (glob && hasWildcard(path) && this.#couldExpand(path.split('/')));
+    return Boolean(matches) && !except?.test(path);
+  }
+
+  #couldExpand(names: string[]): boolean {
+    // After `**` nothing is pinned down, and a glob such as `*.git/hooks` would fit too many patterns.
+    this.#globs ??= globsIn(this.protection.globs)
+      .filter((glob) => !glob.includes('/**/'))
+      .map((glob) => new PathGlob(glob));
+    return this.#globs.some((glob) => glob.matches(names, { glob: true }));
+  }
+}
+
+const matchers = protections.map((protection) => new Matcher(protection));
+const secretMatchers = matchers.filter(({ protection }) => protection.secret);
+
+/** No file system takes a longer path; of a longer one, both ends are judged. */
+const maxPathLength = 4096;
+
+/** At most one protection of each category. Unless the access `changes` the file, only secrets count. */
+export function protectionsOf(normalised: string, changes: boolean, reach: Reach = {}): Protection[] {
+  const whole = fromHome(foldPath(normalised));
+  const path = (whole.length > maxPathLength ? whole.slice(0, 2048) + whole.slice(-2048) : whole)
+    // From an unknown directory, enough `..` end at the root.
+    .replace(/^(?:\.\.\/){2,}(?=(?:etc|boot|usr|proc)\/)/, '/')
+    .replace(startupNameInUnknownFolder, '~/$1');
+
+  const found: Protection[] = [];
+  for (const matcher of changes ? matchers : secretMatchers) {
+    const { category } = matcher.protection.rule;
+    if (found.some(({ rule }) => rule.category === category)) continue;
+    if (matcher.covers(path, reach)) found.push(matcher.protection);
+  }
+  return found;
+}

@@ -1,0 +1,98 @@
+/** Globs over paths, which can also be tried on a shell's glob or on a whole folder. */
+import { foldPath, fromHome, isAbsolute, normalisePath } from './path.js';
+import { expandBraces, fitsPattern, hasWildcard, maxAlternatives, mayOverlap, wildcard } from './wildcard.js';
+
+export interface Reach {
+  /** The path holds wildcards that a shell will expand. */
+  readonly glob?: boolean;
+  /** Everything under the path is touched too. */
+  readonly recursive?: boolean;
+}
+
+interface Segment {
+  readonly text: string;
+  readonly fits: (name: string) => boolean;
+}
+
+const anyDepth: Segment = { text: '**', fits: () => true };
+
+/** One glob without braces, folded. Unless it is absolute it matches at any depth. */
+export class PathGlob {
+  readonly #segments: readonly Segment[];
+
+  constructor(glob: string) {
+    const names = (isAbsolute(glob) ? glob : `**/${glob.replace(/^\*\*\//, '')}`).split('/');
+    this.#segments = names.map((text) => (text === '**' ? anyDepth : { text, fits: wildcard(text) }));
+  }
+
+  /** `names` are the segments of a folded path. */
+  matches(names: readonly string[], { glob, recursive }: Reach = {}): boolean {
+    const segments = this.#segments;
+    const fits = (segment: Segment, name: string, position: number) =>
+      segment.fits(name) || (glob === true && couldExpandTo(name, segment, segments[position - 1] !== anyDepth));
+    if (fitsPattern(segments, names, anyDepth, fits)) return true;
+    // Any folder might hold a match of `**/x`, so only the folders that the glob spells out count.
+    return (
+      recursive === true &&
+      names.every((name, at) => {
+        const segment = segments[at];
+        return segment !== undefined && segment !== anyDepth && fits(segment, name, at);
+      })
+    );
+  }
+}
+
+/** `*` and `*.md` could be nearly any file, so they count only in a folder that the glob has `pinned` down. */
+function couldExpandTo(shellGlob: string, { text }: Segment, pinned: boolean): boolean {
+  if (!hasWildcard(shellGlob) || text === '' || text === '~') return false;
+  if (text.startsWith('.') && !shellGlob.startsWith('.')) return false;
+  if (hasWildcard(text)) return pinned && mayOverlap(shellGlob, text);
+  const vague = /^(?!\.)[^*]{0,2}\*|^\?+$/.test(shellGlob);
+  return (pinned || !vague) && wildcard(shellGlob)(text);
+}
+
+/** A tenant's glob. It ignores letter case, and a folder that it matches is covered with all that is in it. */
+export function pathMatcher(glob: string): (normalised: string, reach?: Reach) => boolean {
+  const globs = expandBraces(glob.trim()).map(
+    (one) => new PathGlob(`${foldPath(normalisePath(one)).replace(/\/$/, '')}/**`),
+  );
+  // `~/x` may be the very file that the glob calls /home/ann/x, as nobody has said whose home `~` is.
+  const homeGlobs = expandBraces(glob.trim())
+    .map((one) => fromHome(foldPath(normalisePath(one))))
+    .filter((one) => one.startsWith('~/'))
+    .map((one) => new PathGlob(`${one}/**`));
+
+  return (normalised, reach) => {
+    const path = foldPath(normalised);
+    const tryOn = (candidates: PathGlob[], spelling: string) => {
+      const names = spelling === '/' ? [''] : spelling.split('/');
+      return candidates.some((candidate) => candidate.matches(names, reach));
+    };
+    if (tryOn(globs, path)) return true;
+    return path.startsWith('~') ? tryOn(homeGlobs, fromHome(path)) : tryOn(globs, fromHome(path));
+  };
+}
+
+/** Why the glob is refused, if it is. */
+export function checkGlob(glob: string): string | undefined {
+  if (glob.trim() === '') return 'the glob is empty; remove it';
+  if (glob.length > 1024) return 'the glob is longer than 1024 characters; shorten it';
+  if (glob.startsWith('!')) return 'a glob cannot be negated with "!"; list only what is to be matched';
+  if (glob.split('{').length !== glob.split('}').length) return 'the glob has an unmatched brace; close it';
+  if (glob.split('[').length > glob.split(']').length) return 'the glob has an unmatched "["; close it';
+  if (expandBraces(glob).length > maxAlternatives) {
+    return `the glob's braces give more than ${maxAlternatives} alternatives; use * or several globs`;
+  }
+  return undefined;
+}
+
+/** Why the path glob is refused, if it is. */
+export function checkPathGlob(glob: string): string | undefined {
+  const path = normalisePath(glob.trim() || '*');
+  if (/^\^|\.\*\$$/.test(glob)) return 'this looks like a regular expression; write a glob, such as **/*.pem';
+  if (/^\.\.?(?:\/|$)/.test(path)) {
+    return 'a policy has no working directory; start the glob with /, ~/ or **/';
+  }
+  if (/^(?:\$[{a-z]|%\w+%)/i.test(path)) return 'variables are not expanded in a glob; write the path, or ~ for home';
+  return checkGlob(glob);
+}

@@ -1,0 +1,41 @@
+/** The one path guard, for file tools, tool calls and shell commands. */
+import type { GlobLists } from '../../policy-spec.js';
+import type { Hit } from '../../rule.js';
+import { rules } from '../rules.js';
+import { protectionsOf } from './classify.js';
+import { pathMatcher, type Reach } from './path-glob.js';
+
+export type Access = 'read' | 'write' | 'delete' | 'send';
+
+const verbs: Record<Access, string> = { read: 'Reads', write: 'Writes', delete: 'Deletes', send: 'Sends out' };
+
+export class PathGuard {
+  readonly #listed;
+
+  constructor({ deny, ask }: GlobLists) {
+    this.#listed = [
+      ...deny.map((entry) => ({ ...entry, rule: rules.pathDeny, effect: 'closes' })),
+      ...ask.map((entry) => ({ ...entry, rule: rules.pathAsk, effect: 'asks about' })),
+    ].map((entry) => ({ ...entry, matches: pathMatcher(entry.value) }));
+  }
+
+  /** `path` is normalised. */
+  judge(access: Access, path: string, reach: Reach = {}): Hit[] {
+    const changes = access === 'write' || access === 'delete';
+    // A folder cannot be told from a file here, and whatever reads or removes one takes all of it.
+    const whole = { glob: reach.glob, recursive: reach.recursive || access !== 'write' };
+    const hits: Hit[] = protectionsOf(path, changes, whole).map(({ rule, what }) => ({
+      rule,
+      reason: `${verbs[access]} ${path}, ${what}.`,
+      text: path,
+      outward: access === 'send',
+    }));
+    for (const { rule, effect, value, source, matches } of this.#listed) {
+      // Each layer's entry is a finding of its own: a fleet may clear its own, but not the organisation's.
+      if (hits.some((hit) => hit.rule === rule && hit.source === source) || !matches(path, reach)) continue;
+      const reason = `${verbs[access]} ${path}, which the policy ${effect} with "${value}".`;
+      hits.push({ rule, reason, text: path, source, pattern: value });
+    }
+    return hits;
+  }
+}

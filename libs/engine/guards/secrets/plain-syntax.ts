@@ -1,0 +1,35 @@
+/** Where a value ends in plain text: logs, settings, JSON and prose. */
+import { endOf, type Extent, type Syntax } from './secret.js';
+
+const maxQuoted = 8192;
+
+/** A password may hold a quote, but not one that closes the string around it, so JSON stays JSON. */
+const bare: Record<Extent, RegExp> = {
+  password: /(?:[^\s"'\\]+|\\\S?|["'](?![\s,;:)\]}>]|$)){0,256}/y,
+  token: /[^\s"'`\\,;&<>()[\]{}]*/y,
+  line: /[^\r\n"'`\\]*/y,
+};
+
+/** The inside of a string that opens at `start` and closes on the same line. Its quotes may be escaped ones. */
+export function quotedAt(text: string, start: number): { start: number; end: number } | undefined {
+  const quote = /^\\?["']/.exec(text.slice(start, start + 2))?.[0];
+  if (!quote) return undefined;
+  const inside = start + quote.length;
+  for (let at = inside; at < Math.min(text.length, inside + maxQuoted) && text[at] !== '\n'; at++) {
+    if (text.startsWith(quote, at)) return { start: inside, end: at };
+    if (text[at] === '\\' && quote !== "'") at++;
+  }
+  return undefined;
+}
+
+export const plainSyntax = (text: string): Syntax => ({
+  valueAt(start, extent) {
+    // In `"password=", "x"` the quote closes a string; it does not open the value.
+    if (/^["'](?:[,:]\s*["'\d[{]|[\]}]|\s*$)/.test(text.slice(start, start + 8))) return { start, end: start };
+    const quoted = quotedAt(text, start);
+    if (quoted) return quoted;
+    const from = endOf(/["']/y, text, start);
+    return { start: from, end: endOf(bare[extent], text, from) };
+  },
+  hideable: (secret) => secret,
+});

@@ -1,0 +1,127 @@
+/** Makes a request fit to be stored and shown. */
+import type { Action, DecisionRequest } from '#contract';
+import type { Invocation } from '../../command/invocation.js';
+import { announcesSecret, maskJson } from './json.js';
+import { storable, type Masker } from './masker.js';
+import { hidden } from './secret.js';
+
+export interface MaskedRequest {
+  readonly request: DecisionRequest;
+  /** The action has changed, so judging it again may give another verdict. */
+  readonly lossy: boolean;
+  /** Masks a text derived from the request, in which a secret may have lost the label that gave it away. */
+  readonly mask: (text: string) => string;
+}
+
+const noPrograms: ReadonlySet<string> = new Set();
+const codeKey = /^(?:command|cmd|script|code)$/i;
+/** Beyond so many, the rest are still masked wherever their form or label shows. */
+const maxTracked = 256;
+
+export function maskWith(masker: Masker, raw: DecisionRequest, invocations: readonly Invocation[]): MaskedRequest {
+  const programs = invocations.length > 0 ? new Set(invocations.map(({ name }) => name.text)) : noPrograms;
+  const seen = new Set<string>();
+  let changed = false;
+  const pass = (request: DecisionRequest, mask: Strings['text']) =>
+    mapRequest(request, {
+      text(text, isCode) {
+        const masked = mask(text, isCode);
+        changed ||= masked !== text;
+        return masked;
+      },
+      hides: (value) => void seen.add(value),
+    });
+
+  let request = pass(raw, (text, isCode) =>
+    storable(masker.mask(text, { programs: isCode ? programs : undefined, seen })),
+  );
+  let values: string[] = [];
+  if (seen.size > 0) {
+    values = spellingsOf(seen).filter((value) => !programs.has(value));
+    // A plain word such as "postgres" may be a password in one place and a database in the next.
+    const distinctive = values.filter((value) => /^(?=.*\d)(?=.*[A-Za-z])[^\s;&|<>()`]{6,}$/.test(value));
+    request = pass(request, (text) => hideAll(text, distinctive));
+    const shown = JSON.stringify(request.action);
+    values = values.filter((value) => !shown.includes(value));
+  }
+
+  const isAltered = changed || raw.action.kind === 'tool' || raw.action.kind === 'container';
+  const lossy =
+    (raw.action.kind === 'file' && raw.action.content !== undefined) ||
+    (isAltered && !isSame(raw.action, request.action));
+  const options = { programs: raw.action.kind === 'command' ? programs : undefined };
+  return { request, lossy, mask: (text) => storable(masker.mask(hideAll(text, values), options)) };
+}
+
+/** Each secret as written, as a shell passes it on, and in lower case as names and hosts are shown; longest first. */
+function spellingsOf(secrets: ReadonlySet<string>): string[] {
+  const spellings = [...secrets]
+    .slice(0, maxTracked)
+    .flatMap((secret) => [secret, secret.replace(/\\(.)|["']/g, '$1'), secret.toLowerCase()]);
+  return [...new Set(spellings)].filter((value) => value.length >= 4).sort((a, b) => b.length - a.length);
+}
+
+const hideAll = (text: string, values: readonly string[]): string =>
+  values.reduce((result, value) => result.replaceAll(value, hidden), text);
+
+/** Goes no deeper than `masked`, which has been cut. */
+function isSame(raw: unknown, masked: unknown): boolean {
+  if (typeof raw !== 'object' || typeof masked !== 'object' || !raw || !masked) return raw === masked;
+  const before = new Map(Object.entries(raw));
+  return Object.entries(masked).every(([key, value]) => before.has(key) && isSame(before.get(key), value));
+}
+
+interface Strings {
+  text(text: string, isCode?: boolean): string;
+  hides(value: string): void;
+}
+
+/** A copy with the named fields masked, where they are present. */
+function mapFields<T extends object>(record: T, names: readonly (keyof T)[], strings: Strings): T {
+  const copy = { ...record };
+  for (const name of names) {
+    const value = record[name];
+    if (typeof value === 'string') Object.assign(copy, { [name]: strings.text(value) });
+  }
+  return copy;
+}
+
+const mapRequest = (request: DecisionRequest, strings: Strings): DecisionRequest => ({
+  ...mapFields(request, ['agent', 'session', 'requested_by'], strings),
+  action: mapAction(request.action, strings),
+});
+
+function mapAction(action: Action, strings: Strings): Action {
+  const mapList = (items: readonly string[]) =>
+    items.map((item, at) => {
+      if (!announcesSecret(items, at)) return strings.text(item);
+      strings.hides(item);
+      return hidden;
+    });
+
+  switch (action.kind) {
+    case 'command':
+      return { ...mapFields(action, ['cwd'], strings), command: strings.text(action.command, true) };
+    case 'url':
+      return { ...mapFields(action, ['url'], strings), ...(action.resolved && { resolved: mapList(action.resolved) }) };
+    case 'file': {
+      const { content: _neverStored, ...rest } = action;
+      return mapFields(rest, ['path', 'cwd', 'real_path'], strings);
+    }
+    case 'tool': {
+      const tool = mapFields(action, ['server', 'name'], strings);
+      if (action.arguments === undefined) return tool;
+      const text = (value: string, key = '') => strings.text(value, codeKey.test(key));
+      return { ...tool, arguments: maskJson(action.arguments, { text, hides: (value) => strings.hides(value) }) };
+    }
+    case 'container': {
+      const mounts = action.mounts?.map((mount) =>
+        typeof mount === 'string' ? strings.text(mount) : mapFields(mount, ['source', 'target'], strings),
+      );
+      const flags = action.flags && mapList(action.flags);
+      return { ...mapFields(action, ['image'], strings), ...(mounts && { mounts }), ...(flags && { flags }) };
+    }
+    case 'message':
+      return mapFields(action, ['platform', 'user_id'], strings);
+  }
+}
