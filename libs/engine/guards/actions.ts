@@ -7,8 +7,9 @@ import type { GuardsSpec } from '../policy-spec.js';
 import type { Hit } from '../rule.js';
 import { judgeContainer } from './containers/container-guard.js';
 import { judgeMount } from './containers/mounts.js';
+import { Scanner } from './content/scanner.js';
 import type { Guards } from './guards.js';
-import { normalisePath, pathInFileUrl } from './paths/path.js';
+import { normalisePath, pathInFileUrl, readingsOf } from './paths/path.js';
 import { PathGuard } from './paths/path-guard.js';
 import { rules } from './rules.js';
 import { maskJson } from './secrets/json.js';
@@ -21,6 +22,7 @@ export const prepareGuards = (spec: GuardsSpec): Guards => ({
   spec,
   urls: new UrlGuard(spec),
   paths: new PathGuard(spec.paths),
+  scanner: new Scanner(spec.scanning),
   masker: new Masker(spec.redaction.patterns),
   toolNames: toolNameGuard(spec.tools),
 });
@@ -55,20 +57,19 @@ function judgeEffect({ spec, urls, paths }: Guards, effect: Effect): Hit[] {
     const path = pathInFileUrl(effect.url);
     return path ? paths.judge('read', normalisePath(path)) : urls.judgeLoosely(effect.url);
   }
-  const path = normalisePath(effect.path);
-  if (effect.kind !== 'mount') return paths.judge(effect.kind, path, effect);
+  const { kind, path } = effect;
+  if (kind !== 'mount') return readingsOf(path).flatMap((reading) => paths.judge(kind, reading, effect));
   return [
     ...(spec.allowedMounts ? judgeMount(path, effect.known, spec.allowedMounts) : []),
     ...paths.judge('read', path, { recursive: true }),
   ];
 }
 
-function judgeFile({ paths }: Guards, action: FileAction): Hit[] {
-  const spellings = [action.path, action.real_path ?? action.path];
-  const places = new Set(spellings.map((path) => normalisePath(pathInFileUrl(path) ?? path, action.cwd)));
-  return [...places].flatMap((path) =>
-    paths.judge(action.operation, path, { recursive: action.operation === 'delete' }),
-  );
+function judgeFile({ paths, scanner }: Guards, action: FileAction): Hit[] {
+  const { operation, path, real_path = path, cwd } = action;
+  const places = [...new Set([path, real_path].flatMap((spelling) => readingsOf(spelling, cwd)))];
+  const hits = places.flatMap((place) => paths.judge(operation, place, { recursive: operation === 'delete' }));
+  return operation === 'delete' ? hits : [...hits, ...scanner.scan(places, action)];
 }
 
 function judgeSender({ allowedUsers }: GuardsSpec, action: MessageAction): Hit[] {

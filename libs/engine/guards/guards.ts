@@ -2,6 +2,7 @@
 import type { ToolAction } from '#contract';
 import type { GuardsSpec } from '../policy-spec.js';
 import type { Hit } from '../rule.js';
+import type { Scanner } from './content/scanner.js';
 import type { PathGuard } from './paths/path-guard.js';
 import type { Masker } from './secrets/masker.js';
 import type { UrlGuard } from './urls/url-guard.js';
@@ -10,6 +11,7 @@ export interface Guards {
   readonly spec: GuardsSpec;
   readonly urls: UrlGuard;
   readonly paths: PathGuard;
+  readonly scanner: Scanner;
   readonly masker: Masker;
   readonly toolNames: (action: ToolAction) => Hit[];
 }

@@ -68,7 +68,7 @@ function accessOf(tool: string, key: string): Access {
 export function judgeToolCall(guards: Guards, action: ToolAction): Hit[] {
   const hits = guards.toolNames(action);
   const given = action.arguments;
-  const { cwd, command } = isRecord(given) ? given : {};
+  const { cwd, command, path, file_path, content } = isRecord(given) ? given : {};
   // An editor tool names its operation in an argument: { command: "view", path: … }.
   const tool = wordsOf(typeof command === 'string' && /^\w{1,20}$/.test(command) ? command : action.name);
 
@@ -90,6 +90,10 @@ export function judgeToolCall(guards: Guards, action: ToolAction): Hit[] {
     }
   }
 
+  const file = path ?? file_path;
+  if (typeof file === 'string' && typeof content === 'string') {
+    hits.push(...guards.scanner.scan([normalisePath(file)], { content }));
+  }
   if (nestsTooDeep(given)) {
     const reason = `The arguments are nested more than ${maxJsonDepth} levels deep, so they cannot all be shown.`;
     hits.push({ rule: rules.deepArguments, reason, text: `${action.server}/${action.name}` });

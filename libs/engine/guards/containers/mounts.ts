@@ -25,7 +25,7 @@ export function judgeMount(path: string, known: boolean, allowed: Sourced<readon
 
 const systemTree =
   /^(?:\/(?:etc|boot|bin|sbin|lib|lib32|lib64|dev|proc|sys|run|system|library)|\/usr\/(?:s?bin|lib\w*)|\/var\/(?:run|spool|lib\/(?:docker|containerd|kubelet))|[a-z]:\/(?:windows|program files[^/]*|programdata))(?:\/|$)/;
-const systemFolder = /^(?:\/|\/(?:usr|usr\/local|var|var\/lib|var\/log|home|users|private)|[a-z]:(?:\/users)?)$/;
+const systemFolder = /^(?:\/|\/(?:usr|usr\/local|var|var\/lib|var\/log|home|users|private)|[a-z]:\/(?:users)?)$/;
 
 /** Why the folder may not be listed in `allowed_mounts`, if it may not. */
 export function checkMount(written: string): string | undefined {

@@ -1,4 +1,5 @@
 /** Gives POSIX, macOS and Windows paths one spelling, without looking at a disk. */
+import { resolvePath } from '../../command/paths.js';
 
 const homeVariable = /^(?:\$HOME|\$\{HOME\}|\$env:(?:USERPROFILE|HOME)|%USERPROFILE%|%HOMEDRIVE%%HOMEPATH%)(?=\/|$)/i;
 const folderVariables: readonly (readonly [RegExp, string])[] = [
@@ -10,9 +11,7 @@ const folderVariables: readonly (readonly [RegExp, string])[] = [
   [/^(?:%ProgramData%|\$env:ProgramData)(?=\/|$)/i, 'C:/ProgramData'],
 ];
 
-const rootOf = (path: string): string => /^(?:\/|[a-z]:(?:\/|$)|~[\w.-]*(?:\/|$))/i.exec(path)?.[0] ?? '';
-
-export const isAbsolute = (path: string): boolean => rootOf(path) !== '';
+export const isAbsolute = (path: string): boolean => /^(?:\/|[a-z]:(?:\/|$)|~[\w.-]*(?:\/|$))/i.test(path);
 
 function respell(written: string): string {
   // `\\?\C:\x` and `\\host\C$\x` are both `C:\x`.
@@ -23,24 +22,14 @@ function respell(written: string): string {
 
 /** Forward slashes, no `.` or `..` but leading ones, the home folder as `~`. Letter case is kept. */
 export function normalisePath(written: string, cwd?: string): string {
-  const own = respell(written);
-  const path = cwd === undefined || isAbsolute(own) ? own : `${respell(cwd)}/${own}`;
-  const root = rootOf(path);
-  let base = root === '' || root.endsWith('/') ? root : `${root}/`;
-  if (base[1] === ':') base = base.toUpperCase();
+  const folder = cwd === undefined ? undefined : respell(cwd);
+  return resolvePath(respell(written), folder, folder?.[1] === ':');
+}
 
-  const segments: string[] = [];
-  for (const segment of path.slice(root.length).split('/')) {
-    if (segment === '' || segment === '.') continue;
-    if (segment !== '..') segments.push(segment);
-    else if (segments.length > 0 && segments.at(-1) !== '..') segments.pop();
-    else if (base === '') segments.push('..');
-    else if (base.startsWith('~')) {
-      base = '/';
-      segments.push('home');
-    }
-  }
-  return segments.length > 0 ? base + segments.join('/') : base.replace(/(?<=.)\/$/, '') || '.';
+/** Outside Windows a backslash is part of a name, so `/etc/a\..\..\b` has two readings. */
+export function readingsOf(written: string, cwd?: string): string[] {
+  const path = normalisePath(pathInFileUrl(written) ?? written, cwd);
+  return written.includes('\\..') && path[1] !== ':' ? [path, resolvePath(written, cwd)] : [path];
 }
 
 /** Other routes to the same file: macOS's links, a process's root, and Windows' drives under WSL, Git Bash or Cygwin. */

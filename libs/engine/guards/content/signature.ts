@@ -1,0 +1,29 @@
+/** A known form of harmful content. Every gap in its expressions is bounded, so a search stays linear. */
+
+/** `context` files instruct agents; `prose` is other documentation; `build` is a Dockerfile or a CI job. */
+export type FileKind = 'context' | 'prose' | 'build' | 'script' | 'source';
+
+export interface Surroundings {
+  readonly kind: FileKind;
+  /** The start of the match's line, up to 200 characters. */
+  readonly before: string;
+  readonly match: string;
+  readonly after: string;
+}
+
+export interface Signature {
+  /** Completes "Line 3 of PATH …". */
+  readonly does: string;
+  readonly forms: readonly RegExp[];
+  /** Whether a match is ordinary where it stands. */
+  readonly ordinary?: (surroundings: Surroundings) => boolean;
+}
+
+export interface Sighting {
+  readonly index: number;
+  readonly does: string;
+}
+
+/** "Never run …" warns against the very thing. */
+export const isForbidding = ({ before }: Surroundings): boolean =>
+  /(?:\b(?:never|not|avoid)|n't)\b[^.,;:]{0,60}$/i.test(before);
