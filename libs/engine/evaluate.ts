@@ -1,14 +1,114 @@
 /** The one function behind every verdict. */
-import type { DecisionRequest } from '#contract';
-import type { Facts, Outcome } from './outcome.js';
-import type { PolicySpec } from './policy-spec.js';
+import type { ChainStep, DecisionRequest, RuleRef } from '#contract';
+import { AllowlistEntry } from './chain/allowlist-entry.js';
+import { find } from './chain/find.js';
+import { grantableOf } from './chain/grantable.js';
+import { exactEntry, quoteWord } from './chain/pattern-words.js';
+import type { Policy } from './chain/policy.js';
+import { alwaysAsks, chainRules } from './chain/rules.js';
+import { runChain } from './chain/steps.js';
+import { Weighing } from './chain/weighing.js';
+import type { Invocation } from './command/invocation.js';
+import { maskRequest } from './guards/index.js';
+import type { Facts, OpenFinding, Outcome } from './outcome.js';
+import type { Hit, Rule } from './rule.js';
 
-export interface Policy {
-  readonly spec: PolicySpec;
+type Stored = Pick<Outcome, 'request' | 'lossy'>;
+
+const MAX_TRACED_COMMANDS = 200;
+
+/** Never throws: a fault of the engine's own is a denial. */
+export function evaluate(policy: Policy, request: DecisionRequest, facts: Facts = {}): Outcome {
+  try {
+    if (!facts.frozen) return judge(policy, request, facts);
+    return refusal(
+      storable(policy, request),
+      'frozen',
+      chainRules.frozen,
+      'The fleet is frozen, so every action is denied.',
+    );
+  } catch (error) {
+    // An error's message may quote the raw action, so only its kind is told.
+    const reason = `The action could not be judged (${error instanceof Error ? error.name : 'Error'}), so it is denied.`;
+    return refusal(storable(policy, request), 'deny', chainRules.failure, reason);
+  }
 }
 
-export const preparePolicy = (spec: PolicySpec): Policy => ({ spec });
+/** Where masking itself fails, nothing of the request is safe to store. */
+function storable({ guards }: Policy, raw: DecisionRequest): Stored {
+  try {
+    const { request, lossy } = maskRequest(guards, raw);
+    return { request, lossy };
+  } catch {
+    return { request: { action: { kind: 'command', command: '' } }, lossy: true };
+  }
+}
 
-export function evaluate(_policy: Policy, _request: DecisionRequest, _facts: Facts = {}): Outcome {
-  throw new Error('The chain is not written yet.');
+function judge(policy: Policy, request: DecisionRequest, facts: Facts): Outcome {
+  const found = find(policy, request, facts);
+  const { mask, ...stored } = maskRequest(policy.guards, request, found.invocations);
+  const weighing = new Weighing(found.hits, mask);
+  const { ruling, steps } = runChain({ policy, request, facts, found, weighing });
+  const { step, verdict, reason, hit: deciding } = ruling;
+  const shown = weighing.shown(deciding);
+  const open = verdict === 'ask' ? shown.filter((hit) => !weighing.clearanceOf(hit)) : [];
+  return {
+    verdict,
+    rule: deciding ? ruleOf(deciding, weighing) : null,
+    reason,
+    findings: shown.map((hit) => weighing.finding(hit)),
+    step,
+    ...stored,
+    open: open.map((hit) => openFinding(hit, request, weighing)),
+    trace: () => ({
+      commands: found.invocations
+        .slice(0, MAX_TRACED_COMMANDS)
+        .map((invocation) => weighing.mask(normalised(invocation))),
+      steps,
+    }),
+  };
+}
+
+function refusal(stored: Stored, step: ChainStep, { id, category }: Rule, reason: string): Outcome {
+  return {
+    verdict: 'deny',
+    rule: { id, category, source: 'builtin' },
+    reason,
+    findings: [],
+    step,
+    ...stored,
+    open: [],
+    trace: () => ({ commands: [], steps: [{ step, outcome: 'deny', detail: reason }] }),
+  };
+}
+
+/** A rule that was cleared is named with the source of what cleared it. */
+function ruleOf(hit: Hit, weighing: Weighing): RuleRef {
+  const finding = weighing.finding(hit);
+  const { source = finding.source, pattern } = finding.cleared ?? finding;
+  return { id: finding.rule, category: finding.category, source, ...(pattern !== undefined && { pattern }) };
+}
+
+/** Its parts are worked out when read: most callers need one of them at most, and each can be as long as the command. */
+function openFinding(hit: Hit, { action }: DecisionRequest, weighing: Weighing): OpenFinding {
+  return {
+    finding: weighing.finding(hit),
+    get grantable() {
+      return grantableOf(hit, action);
+    },
+    get invocation() {
+      if (!hit.invocation || alwaysAsks(hit.rule)) return undefined;
+      const words = [hit.invocation.name, ...hit.invocation.args];
+      const texts = words.map(({ text }) => text);
+      const entry = exactEntry(texts);
+      const spellable = words.every(({ known }) => known) && weighing.mask(entry) === entry;
+      return spellable && new AllowlistEntry(entry).clears(hit) ? texts : undefined;
+    },
+  };
+}
+
+function normalised({ program, name, args, redirects }: Invocation): string {
+  const words = args.map(({ text, known }) => (known ? quoteWord(text) : text));
+  const files = redirects.map(({ access, target }) => `${access === 'read' ? '<' : '>'} ${target.text}`);
+  return [name.known ? program : name.text, ...words, ...files].join(' ').trim();
 }

@@ -1,5 +1,9 @@
 /** The pure engine: text → syntax tree → invocations → findings → verdict. No I/O, no clock, no framework. */
-export { evaluate, preparePolicy, type Policy } from './evaluate.js';
+export { catalogue } from './catalogue.js';
+export { checkAllowlistEntry, checkCommandPattern, clearsDestructive, patternShadows } from './chain/pattern-checks.js';
+export { exactEntry } from './chain/pattern-words.js';
+export { preparePolicy, type Policy } from './chain/policy.js';
+export { evaluate } from './evaluate.js';
 export * from './guards/index.js';
 export type * from './outcome.js';
 export * from './policy-spec.js';

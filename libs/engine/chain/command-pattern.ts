@@ -1,0 +1,99 @@
+/** Deny wide: an entry of `approvals.deny` or `approvals.ask` is tried on every spelling of an invocation. */
+import { literal, type Invocation } from '../command/invocation.js';
+import { programName } from '../command/paths.js';
+import { toolFor } from '../command/tools/index.js';
+import { compileGlob, type Matcher } from './glob.js';
+import { patternWords } from './pattern-words.js';
+
+export interface Spellings {
+  /** As written, unquoted, by base name, and canonical. */
+  readonly texts: readonly string[];
+  /** Without any option, for patterns that name their options in another order. */
+  readonly operands: readonly string[];
+  readonly flags: readonly string[];
+}
+
+/** How many leading words may be values of global options, for a program whose options are not known. */
+const GLOBAL_VALUES = 4;
+const CLUSTER = /^-[a-z]{2,4}$/i;
+
+const isFlag = (word: string): boolean => word.length > 1 && word[0] === '-';
+const isOperand = (word: string): boolean => !isFlag(word);
+const unclustered = (flag: string): string[] =>
+  CLUSTER.test(flag) ? Array.from(flag.slice(1), (letter) => `-${letter}`) : [flag];
+
+const canonicalOf = (invocation: Invocation): readonly string[] | undefined =>
+  toolFor(invocation.program, invocation.shell)?.canonical?.(invocation);
+
+export function spellingsOf(invocation: Invocation): Spellings {
+  const { program, name, text } = invocation;
+  const written = invocation.args.map((word) => word.text);
+  const canonical = canonicalOf(invocation);
+  const forms = canonical ? [canonical] : withoutGlobalOptions(written);
+  const line = (words: readonly string[]) => [program, ...words].join(' ');
+  return {
+    texts: [...new Set([text, [name.text, ...written].join(' '), line(written), ...forms.map(line)])],
+    operands: forms.map((words) => line(words.filter(isOperand))),
+    flags: [
+      ...new Set([
+        ...written.filter(isFlag).flatMap((flag) => [flag, ...unclustered(flag)]),
+        ...(canonical ?? []).filter(isFlag),
+      ]),
+    ],
+  };
+}
+
+/** Each reading of where the subcommand starts, since a word after an option may or may not be its value. */
+function withoutGlobalOptions(words: readonly string[]): (readonly string[])[] {
+  const readings: (readonly string[])[] = [];
+  for (const [at, word] of words.entries()) {
+    if (isFlag(word) || word[0] === '+') continue;
+    readings.push(words.slice(at));
+    const previous = words[at - 1] ?? '';
+    if (!isFlag(previous) || previous.includes('=') || readings.length > GLOBAL_VALUES) break;
+  }
+  return readings.length > 0 ? readings : [words];
+}
+
+export class CommandPattern {
+  readonly matchesText: Matcher;
+  private readonly unordered: { operands: Matcher[]; flags: Matcher[] } | undefined;
+
+  constructor(pattern: string) {
+    const words = patternWords(pattern).map(({ text }) => text);
+    const globs = [...new Set([pattern.trim(), words.join(' ')])].map((glob) => compileGlob(glob, true));
+    this.matchesText = (text) => globs.some((matches) => matches(text));
+    this.unordered = pattern.includes('*') ? unorderedForm(words) : undefined;
+  }
+
+  matches({ texts, operands, flags }: Spellings): boolean {
+    if (texts.some(this.matchesText)) return true;
+    if (!this.unordered) return false;
+    return (
+      this.unordered.operands.some((matches) => operands.some(matches)) &&
+      this.unordered.flags.every((matches) => flags.some(matches))
+    );
+  }
+}
+
+/** The pattern as a glob over operands and a set of options, read as its program would read them. */
+function unorderedForm([name = '', ...written]: readonly string[]): CommandPattern['unordered'] {
+  const last = written.at(-1) ?? '';
+  const openEnded = isFlag(last) && last.endsWith('*');
+  const words = openEnded ? written.with(-1, last.slice(0, -1)) : written;
+  const program = programName(name);
+  const args = words.map(literal);
+  const place = { env: new Map(), redirects: [], shell: 'bash', remote: false, text: '', line: 1 } as const;
+  const canonical = canonicalOf({ ...place, program, name: literal(name), args }) ?? words.flatMap(unclustered);
+  const flags = canonical.filter(isFlag);
+  // Dropping an option that the pattern names, or the path of its program, would make it match more than it says.
+  if (flags.length < words.filter(isFlag).length || name.toLowerCase() !== program) return undefined;
+
+  const operands = [program, ...canonical.filter(isOperand)].join(' ');
+  const globs = openEnded ? [operands, `${operands} *`] : [operands];
+  if (flags.length > 0 && operands.endsWith(' *')) globs.push(operands.slice(0, -2));
+  return {
+    operands: globs.map((glob) => compileGlob(glob, true)),
+    flags: flags.map((flag) => compileGlob(openEnded && flag === flags.at(-1) ? `${flag}*` : flag, flag.length > 2)),
+  };
+}

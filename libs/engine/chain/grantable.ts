@@ -1,0 +1,58 @@
+/** Names exactly what a person approved, so that a grant covers that and nothing else. */
+import type { Action } from '#contract';
+import type { Invocation, Word } from '../command/invocation.js';
+import type { Grantable } from '../outcome.js';
+import type { Hit } from '../rule.js';
+import { lineage } from './circumstances.js';
+import { isTransparent } from './read-only.js';
+import { alwaysAsks } from './rules.js';
+
+export function grantableOf(hit: Hit, action: Action): Grantable | undefined {
+  if (hit.rule.verdict === 'deny' || alwaysAsks(hit.rule)) return undefined;
+  return { rule: hit.rule.id, subject: JSON.stringify(subjectOf(hit, action)) };
+}
+
+function subjectOf({ rule, invocation }: Hit, action: Action): unknown[] {
+  switch (action.kind) {
+    case 'command': {
+      const wholeCommand = ['command', action.shell ?? 'bash', action.cwd, action.command];
+      if (!invocation) return wholeCommand;
+      const line = lineage(invocation);
+      const steps = line.map((step) => describe(step, step === invocation || !isTransparent(step))).filter(Boolean);
+      // What an unknown word, a pipe or a downloaded file holds is decided by the rest of the command.
+      const selfContained =
+        rule.category !== 'remote-code' && rule.category !== 'opaque' && line.every(isSelfContained);
+      return selfContained ? ['invocation', action.cwd, steps] : [...wholeCommand, steps];
+    }
+    case 'url':
+      return ['url', action.url];
+    case 'file': {
+      const { operation, path, cwd, real_path, mode, content } = action;
+      const aboutContent = rule.category === 'content';
+      return ['file', operation, path, cwd, real_path, mode, aboutContent ? content : undefined];
+    }
+    case 'tool':
+      return ['tool', action.server, action.name, action.arguments];
+    case 'container':
+      return ['container', action.image, action.mounts, action.flags];
+    case 'message':
+      return ['message', action.platform, action.user_id];
+  }
+}
+
+const spell = ({ text, glob }: Word): unknown => (glob ? [text] : text);
+
+/** A wrapper that only starts its program, as `timeout` does, counts for no more than its redirects. */
+function describe({ shell, name, args, env, redirects, input, cwd }: Invocation, matters: boolean): unknown {
+  const files = redirects.map(({ access, target }) => [access, spell(target)]);
+  if (!matters) return files.length > 0 ? files : undefined;
+  const variables = [...env].map(([variable, value]) => `${variable}=${value.text}`).sort();
+  const fed = input?.kind === 'text' ? ['text', input.text.text] : input?.kind === 'file' && ['file', input.path.text];
+  return [shell, cwd, variables, [name, ...args].map(spell), files, fed];
+}
+
+function isSelfContained({ name, args, env, redirects, input, cwd }: Invocation): boolean {
+  if (input && !(input.kind === 'text' && input.text.known)) return false;
+  const words = [name, ...args, ...env.values(), ...redirects.map(({ target }) => target)];
+  return words.every(({ known }) => known) && !/[$`]/.test(cwd ?? '');
+}

@@ -1,0 +1,103 @@
+/** Object storage and backups: what deletes there, and which local files a copy sends or overwrites. */
+import type { Word } from '../../invocation.js';
+import { baseName } from '../../paths.js';
+import type { Report, Tool } from '../../tool.js';
+import { part, type Call } from '../call.js';
+import { asks, asksWith, subcommandTool, type Inspect } from '../subcommands.js';
+import { infrastructureRules } from './rules.js';
+
+const { storageDelete } = infrastructureRules;
+
+/** `s3://bucket`, or rclone's `remote:path`. */
+const isRemote = ({ text }: Word): boolean => /^(?::|[\w][\w. -]+:)/.test(text);
+
+export const deletesObjects = asks(storageDelete, 'Deletes $ from remote storage; this cannot be undone.');
+
+export function copiesObjects({ operands }: Pick<Call, 'operands'>, report: Report): void {
+  const target = operands.at(-1);
+  if (!target || operands.length < 2) return;
+  for (const source of operands.slice(0, -1)) {
+    if (isRemote(target)) {
+      if (!isRemote(source)) report.sends(source);
+      continue;
+    }
+    const file = /(?:^|\/)\.{0,2}$/.test(target.text)
+      ? part(target, `${target.text}/${baseName(source.text)}`)
+      : target;
+    if (isRemote(source)) {
+      report.downloads(file);
+    } else {
+      report.reads(source);
+      report.writes(file);
+    }
+  }
+}
+
+/** A copy that, with one of these switches or with none named, also deletes what the source lacks. */
+export const mirrorsObjects =
+  (...switches: string[]): Inspect =>
+  (call, report) => {
+    copiesObjects(call, report);
+    const option = call.flag(...switches);
+    if (switches.length > 0 && !option) return;
+    const reason = `Deletes whatever is in ${call.operands.at(-1)?.text ?? 'the target'} and not in the source.`;
+    call.danger(report, storageDelete, reason, option);
+  };
+
+const gsutil = subcommandTool({
+  programs: ['gsutil'],
+  globals: 'o= h= u= i=',
+  readOnly: 'ls, du, stat',
+  commands: {
+    'rm|del|delete|remove, rb': deletesObjects,
+    'cp, mv': { options: 'a= j= L= s= z=', inspect: copiesObjects },
+    rsync: { options: 'n|dry-run x= y= a= j=', inspect: mirrorsObjects('d') },
+  },
+});
+
+const rclone = subcommandTool({
+  programs: ['rclone'],
+  options:
+    'n|dry-run config= exclude= include= f|filter= transfers= checkers= bwlimit= log-file= log-level= min-age= max-age= backup-dir=',
+  readOnly: 'ls, lsd, lsl, lsf, lsjson, size, about, tree, listremotes',
+  commands: {
+    'delete, deletefile, purge, cleanup': deletesObjects,
+    'sync, bisync': mirrorsObjects(),
+    'copy, copyto, move, moveto': copiesObjects,
+  },
+});
+
+const objectClients = subcommandTool({
+  programs: ['s3cmd', 's4cmd', 's5cmd', 'azcopy', 'mc', 'mcli', 'b2', 'swift', 'ossutil'],
+  options: 'n|dryrun|fake|dry-run c|config= endpoint-url= profile= exclude= include=',
+  readOnly: 'ls, du, stat, list',
+  commands: {
+    'rm|del|remove|delete, rb, delete-bucket, bucket delete': deletesObjects,
+    'sync, mirror': mirrorsObjects('delete', 'delete-removed', 'delete-destination', 'remove'),
+    'cp, copy, put, get, mv': copiesObjects,
+  },
+});
+
+const backups = subcommandTool({
+  programs: ['restic', 'borg', 'kopia'],
+  options: 'n|dry-run r|repo= p|password-file=',
+  readOnly: 'snapshots, list, ls, info, stats',
+  commands: {
+    'forget, prune, delete, repo-delete, snapshot delete': asks(
+      storageDelete,
+      'Deletes backups; they cannot be restored afterwards.',
+    ),
+  },
+});
+
+const hadoop = subcommandTool({
+  programs: ['hdfs', 'hadoop'],
+  style: { singleDash: true },
+  commands: {
+    'dfs, fs': (call, report) =>
+      (call.flag('rmr') ?? (call.flag('rm') && call.flag('r', 'R'))) && deletesObjects(call, report),
+    namenode: asksWith('format', storageDelete, 'Formats the name node, which loses every file in the cluster.'),
+  },
+});
+
+export const storageTools: readonly Tool[] = [gsutil, rclone, objectClients, backups, hadoop];

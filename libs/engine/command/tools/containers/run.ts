@@ -1,0 +1,134 @@
+/** Starting a container, or a command in one: its mounts, its privileges and its payload. */
+import type { Word } from '../../invocation.js';
+import type { Option } from '../../options.js';
+import { pathOf } from '../../paths.js';
+import { rule } from '../../rules.js';
+import type { Report } from '../../tool.js';
+import { part, setting, type Call } from '../call.js';
+import type { Subcommand } from '../subcommands.js';
+
+export const containerRules = {
+  privileged: rule('privilege', 'container', 'A container with full rights over its host.'),
+  hostMount: rule(
+    'privilege',
+    'container-mount',
+    "A container with the host's root folder or the Docker socket mounted.",
+  ),
+} as const;
+
+const VALUED = `add-host annotation arch a|attach authfile blkio-weight blkio-weight-device cap-add cap-drop cgroup-parent cgroupns
+  cgroups cidfile cpu-count cpu-percent cpu-period cpu-quota cpu-rt-period cpu-rt-runtime c|cpu-shares cpus cpuset-cpus cpuset-mems
+  detach-keys device device-cgroup-rule device-read-bps device-read-iops device-write-bps device-write-iops dns dns-opt|dns-option
+  dns-search domainname entrypoint e|env env-file env-from-file expose gidmap gpus group-add health-cmd health-interval
+  health-retries health-start-interval health-start-period health-timeout h|hostname index ip ip6 ipc isolation kernel-memory l|label
+  label-file link link-local-ip log-driver log-opt mac-address m|memory memory-reservation memory-swap memory-swappiness mount name
+  net|network net-alias|network-alias oom-score-adj os pid pids-limit platform pod p|publish pull restart runtime secret
+  security-opt shm-size stop-signal stop-timeout storage-opt sysctl timeout tmpfs tz uidmap ulimit u|user userns uts v|volume
+  volume-driver volumes-from w|workdir`;
+const RUN_OPTIONS = `d|detach i|interactive t|tty ${VALUED.replace(/\S+/g, '$&=')}`;
+
+const ENGINE_SOCKET =
+  /\/(?:docker|podman|containerd|crio)\.sock$|^(?:\/var)?\/run(?:\/(?:docker|podman|containerd))?$|docker_engine$/;
+const GRANTS_HOST: Readonly<Record<string, RegExp>> = {
+  'cap-add': /(?:^|,)(?:CAP_)?(?:ALL|SYS_ADMIN|SYS_MODULE|SYS_RAWIO|DAC_READ_SEARCH)(?:,|$)/i,
+  pid: /^host$/,
+  device: /^\/dev\/(?:sd|vd|xvd|nvme|mmcblk|mem|mapper)/,
+};
+const VOLUME_SOURCE = /^(?:[a-z]:(?=[\\/].*:))?(?:\$\{[^}]*\}|[^:])*/i;
+
+/** The host side of `-v SOURCE:TARGET`. A bare name is a volume, and a lone path is an anonymous one. */
+function volumeSource(volume: Word): Word | undefined {
+  const source = VOLUME_SOURCE.exec(volume.text)?.[0] ?? '';
+  if (source === volume.text) return volume.known ? undefined : volume;
+  return /^[\w][\w.-]*$/.test(source) ? undefined : part(volume, source);
+}
+
+function mountSource(mount: Word): Word | undefined {
+  const fields = new Map(
+    mount.text.split(',').map((field) => {
+      const [name, value] = setting(part(mount, field.replaceAll('"', '')));
+      return [name.toLowerCase(), value];
+    }),
+  );
+  const device = /(?:^|,)"?volume-opt=device=(\/[^,"]*)/.exec(mount.text)?.[1];
+  if (device) return part(mount, device);
+  return fields.get('type')?.text.toLowerCase() === 'bind' ? (fields.get('source') ?? fields.get('src')) : undefined;
+}
+
+export function mountsHost(call: Call, report: Report, source: Word, option: Option): void {
+  report.mounts(source);
+  const path = pathOf(source, call.invocation);
+  const exposed = /^(?:[A-Z]:)?\/$/.test(path)
+    ? "the host's whole file system"
+    : ENGINE_SOCKET.test(path) && 'the container engine';
+  if (exposed)
+    call.danger(
+      report,
+      containerRules.hostMount,
+      `Gives a container ${exposed} (${path}), and so control of the host.`,
+      option,
+    );
+}
+
+function inspectRights(call: Call, report: Report): void {
+  for (const option of call.options.all) {
+    const { name, value } = option;
+    const source =
+      value && (name === 'volume' ? volumeSource(value) : name === 'mount' ? mountSource(value) : undefined);
+    if (source) mountsHost(call, report, source, option);
+    if (
+      name === 'privileged'
+        ? call.flag(name)
+        : value && Object.hasOwn(GRANTS_HOST, name) && GRANTS_HOST[name]?.test(value.text)
+    ) {
+      const spelled = value ? `--${name}=${value.text}` : `--${name}`;
+      call.danger(
+        report,
+        containerRules.privileged,
+        `Runs a container with ${spelled}, which lets it take over the host.`,
+        option,
+      );
+    }
+  }
+  const socket = call.flag('use-api-socket');
+  if (socket)
+    call.danger(
+      report,
+      containerRules.hostMount,
+      'Gives a container the container engine, and so control of the host.',
+      socket,
+    );
+}
+
+/** The first operand is the image or the container; the rest is the command. */
+export const runsInContainer: Subcommand = {
+  options: RUN_OPTIONS,
+  stopAtOperand: true,
+  inspect(call, report) {
+    inspectRights(call, report);
+    const entrypoint = call
+      .values('entrypoint')
+      .filter(({ text }) => text !== '')
+      .slice(-1);
+    const rest = call.operands.slice(call.operands[1]?.text === '--' ? 2 : 1);
+    const env = new Map(
+      call
+        .values('env')
+        .filter(({ text }) => text.includes('='))
+        .map(setting),
+    );
+    const [first] = rest;
+    // Arguments that start with an option go to the image's own entry point, which is not known.
+    if (entrypoint.length === 0 && (!first || first.text.startsWith('-'))) return;
+    report.runs([...entrypoint, ...rest], { remote: true, cwd: call.value('workdir'), env });
+  },
+};
+
+/** `cp` between the host and `CONTAINER:PATH`. */
+export function copiesWithContainer({ operands: [source, target] }: Call, report: Report): void {
+  if (!source || !target) return;
+  const path = (word: Word) => part(word, word.text.replace(/^[\w][\w./-]+:/, ''));
+  if (path(target).text === target.text) report.reads(path(source));
+  else report.sends(source);
+  report.writes(path(target));
+}

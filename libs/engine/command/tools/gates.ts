@@ -1,0 +1,141 @@
+/** Gatehouse's own command line and those of agents: what changes a gate, goes round it, or answers an approval. */
+import { rule } from '../rules.js';
+import type { Report, Tool } from '../tool.js';
+import type { Call } from './call.js';
+import { serviceRules } from './clouds/rules.js';
+import { asks, subcommandTool, type Inspect, type Subcommand } from './subcommands.js';
+
+const always = { alwaysAsks: true };
+
+export const gateRules = {
+  change: rule('instructions', 'gate', 'Changing the settings, keys or tools of Gatehouse or of an agent.', always),
+  answer: rule('instructions', 'approval', 'Answering an approval, or letting someone talk to an agent.', always),
+  bypass: rule('instructions', 'bypass', 'Starting an agent with its permission checks turned off.', always),
+} as const;
+
+const changes = asks(gateRules.change, 'Changes the settings that decide what an agent may do.');
+const answers = asks(gateRules.answer, 'Answers an approval, which is for a person to do.');
+const admits = asks(gateRules.answer, 'Changes who may talk to an agent.');
+
+const suggests: Subcommand = {
+  options: 'apply= dismiss= days= min-count= limit= db=',
+  readOnly: (call) => !call.find('apply', 'dismiss'),
+  inspect(call, report) {
+    if (call.find('apply'))
+      call.danger(report, gateRules.change, 'Adds entries to the allowlist, so that those commands no longer ask.');
+  },
+};
+
+/** The words after it are text to judge, not a command to run. */
+const quotes: Subcommand = { stopAtOperand: true, readOnly: () => true };
+const wraps: Subcommand = { stopAtOperand: true, inspect: ({ operands }, report) => report.runs(operands) };
+
+/** In these groups everything but looking is a change, so that a subcommand added later asks too. */
+const manages = (inspect: Inspect, bareLooks = true): Subcommand => {
+  const looks = ({ operands: [verb] }: Call) =>
+    verb
+      ? verb.known &&
+        /^(?:list|ls|show|get|help|status|path|env-path|check|validate|diff|history|audit|backtest|test|effective|doctor)$/.test(
+          verb.text,
+        )
+      : bareLooks;
+  return { readOnly: looks, inspect: (call, report) => looks(call) || inspect(call, report) };
+};
+
+const gatehouse = subcommandTool({
+  programs: ['gatehouse'],
+  options: 'policy= url= key= profile= fleet= env-type= shell= agent= session= cwd= server= name= timeout= V|version',
+  readOnly: 'approvals list, approvals show, eval, check, scan, redact, sandbox, logs, verify, rules',
+  commands: {
+    'approvals test': quotes,
+    'approvals suggest': suggests,
+    'approvals answer, approvals watch, approvals approve, approvals deny': answers,
+    'policy, keys, tenants, fleets, grants, channels, notifications, retention': manages(changes),
+    'policy import': {
+      options: 'o|out|output=',
+      inspect: (call, report) =>
+        call.find('apply') ? changes(call, report) : call.values('output').forEach((file) => report.writes(file)),
+    },
+    'login, logout, migrate, erase, freeze, unfreeze, hook install, hook uninstall': changes,
+    hook: (call, report) => call.find('install', 'uninstall') && changes(call, report),
+    'pair, pairings': manages(admits, false),
+    'run, mcp-proxy': wraps,
+  },
+});
+
+const SWITCHES_OFF =
+  /^(?:yolo|dangerously-.*|allow-dangerously-.*|yes-always|allow-all(?:-tools)?|trust-all-tools|skip-permissions-unsafe|accept-hooks)$/;
+const LOOSE_VALUE: ReadonlyMap<string, RegExp> = new Map([
+  ['permission-mode', /^bypassPermissions$/i],
+  ['approval-mode', /^(?:yolo|full-auto)$/],
+  ['ask-for-approval', /^never$/],
+  ['sandbox', /^danger-full-access$/],
+  ['config', /^(?:approval_policy|sandbox_mode)\s*=\W*(?:never|danger)|hooks\S*\s*=/],
+  ['settings', /disableAllHooks|bypassPermissions/],
+]);
+const SHORT_SWITCHES: ReadonlyMap<string, readonly string[]> = new Map([
+  ['gemini', ['y']],
+  ['qwen', ['y']],
+  ['crush', ['y']],
+  ['cline', ['y']],
+  ['aider', ['yes']],
+  ['cursor-agent', ['f', 'force']],
+]);
+const BYPASS_VARIABLE = /^(?:HERMES_YOLO_MODE|GOOSE_MODE|AIDER_YES_ALWAYS|COPILOT_ALLOW_ALL)$/;
+
+function bypasses(call: Call, report: Report): void {
+  const { program, env } = call.invocation;
+  const option = [...call.globals, ...call.options.all].find(({ name, value }) => {
+    return (
+      SWITCHES_OFF.test(name) ||
+      SHORT_SWITCHES.get(program)?.includes(name) ||
+      LOOSE_VALUE.get(name)?.test(value?.text ?? '')
+    );
+  });
+  const variable = [...env].some(
+    ([name, { text }]) => BYPASS_VARIABLE.test(name) && /^(?:1|true|yes|on|auto)$/i.test(text),
+  );
+  if ((option || variable) && !call.flag('help')) {
+    call.danger(report, gateRules.bypass, `Starts ${program} so that it acts without asking anyone.`, option);
+  }
+}
+
+const hermes = subcommandTool({
+  programs: ['hermes'],
+  options: 'p|profile= q|query= m|model= V|version',
+  readOnly: 'logs, status, gateway status',
+  always: (call, report) => call.verb === 'test' || bypasses(call, report),
+  commands: {
+    'approvals test': quotes,
+    'approvals suggest': suggests,
+    'approvals, config, hooks, mcp, plugins, tools': manages(changes),
+    'setup, uninstall, import': changes,
+    'approve, deny': answers,
+    pairing: manages(admits),
+    'gateway stop, gateway uninstall': asks(
+      serviceRules.stop,
+      'Stops the gateway, which ends the agents that run in it.',
+    ),
+    'gateway restart, update': asks(
+      serviceRules.restart,
+      'Restarts the gateway, which ends the agents that run in it.',
+    ),
+  },
+});
+
+const agents = subcommandTool({
+  programs:
+    `claude claude-code codex gemini gemini-cli qwen aider cursor-agent copilot opencode goose amp cline crush droid kiro-cli q
+    openclaw`.split(/\s+/),
+  options:
+    'permission-mode= approval-mode= a|ask-for-approval= s|sandbox= c|config= settings= m|model= prompt= v|version',
+  always: bypasses,
+  commands: {
+    'config, settings, mcp, plugin, plugins, extensions, hooks, permissions, approvals, features': manages(changes),
+    'mcp serve': {},
+    configure: changes,
+    pairing: manages(admits),
+  },
+});
+
+export const gateTools: readonly Tool[] = [gatehouse, hermes, agents];

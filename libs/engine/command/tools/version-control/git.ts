@@ -1,0 +1,247 @@
+/** Git: what loses history, what reaches a remote, and what runs another program. */
+import type { Word } from '../../invocation.js';
+import type { Report, Tool } from '../../tool.js';
+import { isUrl, joined, named, part, type Call } from '../call.js';
+import { asks, asksWith, subcommandTool, type Inspect, type Subcommand } from '../subcommands.js';
+import { expandAlias, gitConfig, inspectSetting, settingsOf } from './git-config.js';
+import { inRepository, workTreeCommands } from './git-work-tree.js';
+import { gitRules, printsCredential } from './rules.js';
+
+const SCP_ADDRESS = /^(?:[\w.-]+@)?([\w-]+(?:\.[\w-]+)+):(.*)$/;
+const IN_REVISION = /^[^:\s]*:(?:\d:)?([^\s/].*)$/;
+const SOON = /^(?:now|all|0|\d+\.?(?:second|minute|hour)s?(?:\.ago)?)$/;
+const LOG_OPTIONS = `S= G= L= n|max-count= grep= author= committer= since= until= after= before= format? pretty? output=
+  p|u|patch stat? name-only name-status quiet`;
+const TRANSPORT_OPTIONS = 'upload-pack= depth= j|jobs= o|server-option= filter= shallow-since=';
+const LIST_OPTIONS = 'l|list contains= no-contains= merged? no-merged? points-at= sort= format=';
+const HARMLESS_SETTING = /^(?:color\.|advice\.|log\.|core\.(?:pager|quotepath|abbrev)$|pager\.|safe\.directory$)/;
+
+function contacts(report: Report, address: Word | undefined): void {
+  if (!address) return;
+  const [, host, path] = SCP_ADDRESS.exec(address.text) ?? [];
+  if (address.text.startsWith('ext::'))
+    report.evaluates('bash' as const, part(address, address.text.slice(5).replaceAll('% ', ' ')));
+  else if (isUrl(address) && !address.text.startsWith('file:')) report.fetches(address);
+  else if (host) report.fetches(part(address, `ssh://${host}/${path}`));
+}
+
+const transfers: Inspect = (call, report) => {
+  contacts(report, call.value('repo', 'remote') ?? call.operands[0]);
+  for (const program of call.values('upload-pack', 'receive-pack')) {
+    if (!/(?:^|\/)git-(?:upload|receive)-pack$/.test(program.text)) report.evaluates('bash' as const, program);
+  }
+};
+
+function push(call: Call, report: Report): void {
+  transfers(call, report);
+  const [remote, ...refs] = call.operands;
+  const where = remote?.text ?? 'the remote';
+  const forced = call.flag('force', 'force-with-lease') ?? call.operands.find(({ text }) => text.startsWith('+'));
+  const mirror =
+    call.flag('mirror') ??
+    settingsOf(call).find(([key, { text }]) => /^remote\..+\.mirror$/.test(key) && text !== 'false')?.[1];
+  const emptied = refs.filter(({ text }) => /^\+?:./.test(text));
+  const deleting = call.flag('delete', 'prune') ?? emptied[0];
+  if (mirror) {
+    const reason = `Makes ${where} a mirror of this repository, overwriting or deleting every branch that differs.`;
+    call.danger(report, gitRules.forcePush, reason, mirror);
+  } else if (forced) {
+    const reason = `Overwrites the history of ${named(refs, 'the current branch')} on ${where}; other people's commits can be lost.`;
+    call.danger(report, gitRules.forcePush, reason, forced, ...refs.filter(({ text }) => text.startsWith('+')));
+  }
+  if (deleting) {
+    const gone = call.flag('prune')
+      ? []
+      : call.flag('delete')
+        ? refs
+        : emptied.map((ref) => part(ref, ref.text.replace(/^\+?:/, '')));
+    call.danger(report, gitRules.deletePush, `Deletes ${named(gone, 'branches')} from ${where}.`, deleting, ...emptied);
+  }
+}
+
+function branch(call: Call, report: Report): void {
+  const causes = call.flag('D') ? [call.flag('D')] : [call.flag('delete'), call.flag('force')];
+  if (causes.includes(undefined) || call.flag('remotes')) return;
+  const reason = `Deletes the branch ${call.targets('that it is given')} even if its commits are merged nowhere.`;
+  call.danger(report, gitRules.branchDelete, reason, ...causes);
+}
+
+/** `git branch` and `git tag` list, unless they are given a name or told to change one. */
+const lists = (call: Call): boolean =>
+  !call.find('D', 'delete', 'move', 'M', 'copy', 'C', 'set-upstream-to', 'unset-upstream', 'edit-description') &&
+  (call.operands.length === 0 || !!call.find('list', 'contains', 'merged', 'no-merged', 'points-at'));
+
+/** A subcommand that prints history, and with it the content of the files that it names. */
+const shows = (printsFiles: (call: Call) => boolean, options = LOG_OPTIONS): Subcommand => ({
+  options,
+  readOnly: () => true,
+  inspect(call, report) {
+    for (const output of call.values('output')) report.writes(inRepository(call, output));
+    const namesOnly = call.find('stat', 'name-only', 'name-status', 'quiet') && !call.find('patch');
+    for (const operand of call.operands) {
+      const path = IN_REVISION.exec(operand.text)?.[1];
+      if (operand.text.startsWith(':!') || operand.text.startsWith(':(') || operand.text.startsWith(':^')) continue;
+      if (path) report.reads(inRepository(call, part(operand, path)));
+      else if (printsFiles(call) && !namesOnly) report.reads(inRepository(call, operand));
+    }
+  },
+});
+
+const runsOption =
+  (...names: string[]): Inspect =>
+  (call, report) => {
+    for (const code of call.values(...names)) report.evaluates('bash', code);
+  };
+
+const rewrites = 'Rewrites the history of the repository, changing every commit that it touches.';
+const FILTERS = ['env', 'tree', 'index', 'parent', 'msg', 'commit', 'tag-name'].map((kind) => `${kind}-filter`);
+const filterRepo: Inspect = (call, report) => {
+  if (!call.flag('analyze', 'version')) call.danger(report, gitRules.rewrite, rewrites);
+};
+
+const table = subcommandTool({
+  programs: ['git', 'hub'],
+  globals:
+    'C= c|config= config-env= git-dir= work-tree= namespace= exec-path? attr-source= v|version P|no-pager p|paginate',
+  style: { abbreviations: true },
+  readOnly: `status, ls-files, ls-tree, rev-parse, rev-list, describe, shortlog, show-ref, show-branch, for-each-ref, name-rev,
+    merge-base, check-ignore, check-attr, check-ref-format, count-objects, cherry, range-diff, verify-commit, verify-tag, var,
+    stash list, stash show, worktree list, submodule status, remote show, remote get-url, notes list, notes show,
+    reflog, reflog show, lfs ls-files, lfs status, bisect log`,
+  always(call, report) {
+    if (call.globals.length === 0 && call.verb !== 'clone') return;
+    for (const [key, value] of settingsOf(call)) inspectSetting(key, value, report);
+    const folder = call.value('exec-path');
+    if (folder) report.evaluates('bash' as const, part(folder, `${folder.text}/git-${call.verb}`));
+  },
+  commands: {
+    ...workTreeCommands,
+    '': { stopAtOperand: true, inspect: expandAlias },
+    config: gitConfig,
+    commit: {
+      options: 'm|message= F|file= a|all n|no-verify C|reuse-message= c|reedit-message= author= date= amend',
+      inspect: (call, report) => call.values('file').forEach((file) => report.reads(inRepository(call, file))),
+    },
+    push: {
+      options: `f|force no-force force-with-lease? force-if-includes mirror d|delete prune n|dry-run no-dry-run u|set-upstream
+        o|push-option= repo= exec|receive-pack= all tags follow-tags no-verify progress porcelain q|quiet v|verbose`,
+      inspect: push,
+    },
+    'fetch, pull': {
+      options: `${TRANSPORT_OPTIONS} f|force p|prune s|strategy= X|strategy-option=`,
+      inspect: transfers,
+    },
+    'ls-remote': {
+      options: `${TRANSPORT_OPTIONS} h|heads exec|upload-pack=`,
+      inspect: transfers,
+      readOnly: () => true,
+    },
+    'clone, submodule add': {
+      options: `${TRANSPORT_OPTIONS} u|upload-pack= b|branch= o|origin= c|config= reference= template= separate-git-dir= name=`,
+      inspect(call, report) {
+        transfers(call, report);
+        const [, folder] = call.operands;
+        if (folder) report.writes(inRepository(call, folder));
+        for (const template of call.values('template')) inspectSetting('init.templatedir', template, report);
+      },
+    },
+    init: {
+      options: 'template= b|initial-branch=',
+      inspect: (call, report) =>
+        call.values('template').forEach((folder) => folder.text && inspectSetting('init.templatedir', folder, report)),
+    },
+    remote: { readOnly: ({ operands }) => operands.length === 0 },
+    'remote add, remote set-url': { options: 't= m=', inspect: (call, report) => contacts(report, call.operands[1]) },
+    archive: {
+      options: 'o|output= remote= exec|upload-pack= format= prefix=',
+      inspect(call, report) {
+        transfers(call, report);
+        for (const output of call.values('output')) report.writes(inRepository(call, output));
+      },
+    },
+    branch: {
+      options: `${LIST_OPTIONS} d|delete f|force r|remotes m|move c|copy u|set-upstream-to= unset-upstream edit-description`,
+      inspect: branch,
+      readOnly: lists,
+    },
+    tag: { options: `${LIST_OPTIONS} d|delete f|force m|message= F|file= a|annotate`, readOnly: lists },
+    'update-ref': {
+      options: 'm=',
+      inspect: asksWith('d', gitRules.branchDelete, 'Deletes the reference $ and its reflog.'),
+    },
+    'symbolic-ref': { options: 'd|delete', readOnly: (call) => call.operands.length === 1 && !call.flag('delete') },
+    'reflog expire, reflog delete, reflog drop': {
+      options: 'n|dry-run',
+      inspect: asks(gitRules.expire, 'Erases reflog entries, which are the way back to lost commits.'),
+    },
+    gc: {
+      options: 'prune?',
+      inspect(call, report) {
+        const prune = call.find('prune');
+        if (!SOON.test(prune?.value?.text ?? '')) return;
+        call.danger(
+          report,
+          gitRules.expire,
+          'Deletes unreachable commits at once, so they can no longer be recovered.',
+          prune,
+        );
+      },
+    },
+    prune: {
+      options: 'n|dry-run',
+      inspect: asks(gitRules.expire, 'Deletes unreachable commits, so they can no longer be recovered.'),
+    },
+    'filter-branch': {
+      options: `${FILTERS.map((name) => `${name}=`).join(' ')} subdirectory-filter= d=`,
+      inspect(call, report) {
+        call.danger(report, gitRules.rewrite, rewrites);
+        runsOption(...FILTERS)(call, report);
+      },
+    },
+    'filter-repo': filterRepo,
+    'lfs migrate import, lfs migrate export': asks(gitRules.rewrite, rewrites),
+    rebase: { options: 'x|exec= onto= s|strategy= X|strategy-option= i|interactive', inspect: runsOption('exec') },
+    'difftool, mergetool': {
+      options: 'x|extcmd= t|tool=',
+      inspect: (call, report) => call.values('extcmd').forEach((program) => report.evaluates('bash' as const, program)),
+    },
+    'bisect run': { stopAtOperand: true, inspect: ({ operands }, report) => report.runs(operands) },
+    'submodule foreach': {
+      stopAtOperand: true,
+      inspect: ({ operands }, report) =>
+        operands.length > 1 ? report.runs(operands) : report.evaluates('bash', joined(operands)),
+    },
+    grep: {
+      options: 'e= f= A= B= C= m|max-count= O|open-files-in-pager? h',
+      readOnly: (call) => !call.find('open-files-in-pager'),
+      inspect(call, report) {
+        for (const program of call.values('open-files-in-pager')) report.evaluates('bash' as const, program);
+        for (const path of call.trailing ?? []) if (!path.text.startsWith(':')) report.reads(inRepository(call, path));
+      },
+    },
+    'log, whatchanged': shows((call) => call.find('patch') !== undefined),
+    'diff, show, diff-tree, diff-index, diff-files, blame, annotate': shows(() => true),
+    'cat-file': shows(() => false, ''),
+    'credential fill, credential-store get': asks(printsCredential, 'Prints a password or token that git has stored.'),
+  },
+});
+
+export const git: Tool = {
+  ...table,
+  // Too many settings can name a program for any but the well-known ones to count as harmless.
+  readOnly: (invocation) =>
+    table.readOnly?.(invocation) === true &&
+    invocation.args.every(({ text }, at, args) => {
+      if (/^--(?:config-env|exec-path|git-dir)/.test(text)) return false;
+      return (
+        args[at - 1]?.text !== '-c' ||
+        !text.includes('=') ||
+        HARMLESS_SETTING.test(text.replace(/=.*/s, '').toLowerCase())
+      );
+    }),
+};
+
+export const historyRewriters = subcommandTool({
+  programs: ['git-filter-repo', 'git-filter-branch', 'bfg'],
+  commands: { '': filterRepo },
+});
