@@ -51,6 +51,7 @@ export const PolicyInForce = z.object({
   settings: z.array(InForce),
   rules: z.array(InForce),
   shared_files: z.array(z.object({ file: z.string(), source: z.string(), rules: z.int() })),
+  limits_mounts: z.boolean().describe('Whether `allowed_mounts` is set, even if to an empty list.'),
   overruled: z
     .array(z.object({ path: z.string(), line: z.int(), message: z.string() }))
     .describe("What the fleet's layer asks for and the organisation's floor does not let it have."),

@@ -1,0 +1,110 @@
+/** Errors of meaning: entries that are well-formed YAML and yet could never take effect. */
+import {
+  checkAllowlistEntry,
+  checkCommandPattern,
+  checkMount,
+  checkPathGlob,
+  checkRegex,
+  checkSsrfExemption,
+  checkToolGlob,
+} from '#engine';
+import { nearest } from '../document/nearest.js';
+import type { WrittenPolicy } from '../document/schema.js';
+import type { CompiledLayer } from '../layer.js';
+import { delegableKeys, delegationCovers, lists, type RuleList } from '../layering/keys.js';
+import { plural, problemAt, quote, type Problem, type Written } from '../problem.js';
+import { requestOf } from '../rehearsal/tests.js';
+import { policyLimits } from './limits.js';
+
+/** Why an entry is refused, if it is. */
+type Check = (entry: string) => string | undefined;
+
+const checkUser: Check = (user) => {
+  if (user.endsWith(':*')) return 'there is no "everyone"; list each id, or let people pair';
+  return user.includes(',') ? 'this is read as one id; give each id an entry of its own' : undefined;
+};
+
+const listChecks: readonly [RuleList, Check][] = [
+  [lists.deny, checkCommandPattern],
+  [lists.ask, checkCommandPattern],
+  [lists.allowlist, checkAllowlistEntry],
+  [lists.users, checkUser],
+  [lists.mounts, checkMount],
+  [lists.ssrfExempt, checkSsrfExemption],
+  [lists.deniedPaths, checkPathGlob],
+  [lists.askedPaths, checkPathGlob],
+  [lists.deniedTools, checkToolGlob],
+  [lists.askedTools, checkToolGlob],
+];
+
+export function checkRules(layer: CompiledLayer): Problem[] {
+  const { written } = layer;
+  const patterns = (written.security?.custom_redaction_patterns ?? []).flatMap(({ pattern }) => pattern ?? []);
+  return [
+    ...listChecks.flatMap(([list, check]) => checkEach(list.in(written), check)),
+    ...checkEach(patterns, checkRegex),
+    ...checkPlatforms(written),
+    ...checkUnattendedMode(written),
+    ...checkDelegation(layer),
+    ...checkScanRules(layer),
+    ...(written.tests ?? []).flatMap((test) => {
+      const read = requestOf(test);
+      return 'problem' in read ? read.problem : [];
+    }),
+  ];
+}
+
+/** The engine's checks explain; some name the entry themselves. */
+const refusal = (entry: Written<string>, why: string): Problem =>
+  problemAt(entry, why.includes(`"${entry.value}"`) ? why : `${quote(entry.value)} in ${entry.path}: ${why}`);
+
+function checkEach(entries: readonly Written<string>[], check: Check): Problem[] {
+  const surplus = entries[policyLimits.listEntries];
+  if (surplus)
+    return [problemAt(surplus, `a list holds at most ${plural(policyLimits.listEntries, 'rule')}; use globs`)];
+  return entries.flatMap((entry) => {
+    const why = check(entry.value);
+    return why === undefined ? [] : refusal(entry, why);
+  });
+}
+
+function checkPlatforms({ gateway }: WrittenPolicy): Problem[] {
+  return (gateway?.allowed_users ?? [])
+    .filter(({ value }) => !/^[\p{L}\p{N}][\p{L}\p{N} _.-]{0,63}$/u.test(value.key.trim()))
+    .map((entry) => problemAt(entry, `${quote(entry.value.key)} is not a platform's name; write one such as telegram`));
+}
+
+function checkUnattendedMode({ approvals }: WrittenPolicy): Problem[] {
+  const { cron_mode: cron, unattended_mode: unattended } = approvals ?? {};
+  if (!cron || !unattended || cron.value === unattended.value) return [];
+  return [
+    problemAt(cron, `cron_mode and unattended_mode (line ${unattended.line}) are one setting, and differ; keep one`),
+  ];
+}
+
+function checkDelegation({ origin, written }: CompiledLayer): Problem[] {
+  return checkEach(written.delegate ?? [], (entry) => {
+    if (origin !== 'org') return "only the organisation's policy can delegate; remove it";
+    if (delegableKeys.some((key) => delegationCovers(entry, key))) return undefined;
+    const likely = delegableKeys.find((key) => key.endsWith(`.${entry}`)) ?? nearest(entry, delegableKeys);
+    const remedy = likely ? `did you mean "${likely}"?` : 'name one such as "approvals.mode"';
+    return `it is not a key that a fleet could loosen; ${remedy}`;
+  });
+}
+
+function checkScanRules({ scanRules }: CompiledLayer): Problem[] {
+  const firstUse = new Map<string, string>();
+  return scanRules.flatMap((written) => {
+    const { id, pattern, paths, source } = written.value;
+    const earlier = firstUse.get(id);
+    if (!earlier) firstUse.set(id, source);
+    return [
+      ...(earlier ? [problemAt(written, `the id ${quote(id)} is taken by ${earlier}; rename one`)] : []),
+      ...checkEach([{ ...written, value: pattern }], checkRegex),
+      ...checkEach(
+        paths.map((value) => ({ ...written, value })),
+        checkPathGlob,
+      ),
+    ];
+  });
+}

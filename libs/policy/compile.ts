@@ -1,0 +1,38 @@
+/** Compiles a document for publication: every rule in it is in force, or it is refused with the reasons. */
+import { maskText } from '#engine';
+import { checkLimits } from './checks/limits.js';
+import { checkRules } from './checks/rules.js';
+import { checkSecrets } from './checks/secrets.js';
+import { shadowedRules } from './checks/shadows.js';
+import { idleParts } from './checks/warnings.js';
+import type { PolicyDocument } from './files.js';
+import { readLayer, type CompiledLayer, type Origin } from './layer.js';
+import { inReadingOrder, plural, problemAt, type Problem } from './problem.js';
+
+export type Compilation =
+  | { readonly ok: true; readonly layer: CompiledLayer; readonly warnings: Problem[] }
+  | { readonly ok: false; readonly errors: Problem[]; readonly warnings: Problem[] };
+
+const MAX_REPORTED = 500;
+
+export function compileLayer(document: PolicyDocument, origin: Origin): Compilation {
+  const beyondLimits = checkLimits(document);
+  if (beyondLimits.length > 0) return { ok: false, errors: presentable(beyondLimits), warnings: [] };
+
+  const { layer, unreadable, deadRules } = readLayer(document, origin);
+  const errors = presentable([...unreadable, ...deadRules, ...checkRules(layer), ...checkSecrets(document)]);
+  // Half a document would earn warnings that the whole of it does not.
+  const warnings = unreadable.length > 0 ? [] : presentable([...idleParts(document, layer), ...shadowedRules(layer)]);
+  return errors.length > 0 ? { ok: false, errors, warnings } : { ok: true, layer, warnings };
+}
+
+/** In reading order, of bounded length, and without any secret that a message has quoted. */
+export function presentable(problems: readonly Problem[]): Problem[] {
+  const ordered = inReadingOrder(problems);
+  const shown = ordered
+    .slice(0, MAX_REPORTED)
+    .map((problem) => ({ ...problem, path: maskText(problem.path), message: maskText(problem.message) }));
+  const next = ordered[MAX_REPORTED];
+  if (!next) return shown;
+  return [...shown, problemAt(next, `and ${plural(ordered.length - MAX_REPORTED, 'more problem')} from here on`)];
+}

@@ -1,0 +1,36 @@
+/** Turns a Hermes Agent `config.yaml` and `.env` into a policy, and says what became of each key. */
+import { presentable } from '../compile.js';
+import type { Problem } from '../problem.js';
+import { importAllowlist } from './allowlist.js';
+import { importApprovals } from './approvals.js';
+import { importBlocklist, type FindSharedFile } from './blocklist.js';
+import { Draft, type ImportReport } from './draft.js';
+import { importKeysHermesNeverRead, importSandbox, importSwitches } from './guards.js';
+import { reportLeftovers } from './leftovers.js';
+import { CONFIG, HermesSource } from './source.js';
+import { importUsers } from './users.js';
+
+export type HermesImport =
+  | { readonly ok: true; readonly source: string; readonly report: ImportReport }
+  | { readonly ok: false; readonly errors: Problem[] };
+
+export function importHermes(config: string, env: string, findSharedFile: FindSharedFile): HermesImport {
+  const hermes = new HermesSource(config, env);
+  if (hermes.problems.length > 0) return { ok: false, errors: presentable(hermes.problems) };
+
+  const draft = new Draft(hermes.variables);
+  importApprovals(hermes, draft);
+  importAllowlist(hermes, draft);
+  importUsers(hermes, draft);
+  importSandbox(hermes, draft);
+  importSwitches(hermes, draft);
+  importBlocklist(hermes, draft, findSharedFile);
+  importKeysHermesNeverRead(hermes, draft);
+  reportLeftovers(hermes, draft);
+
+  const everyPolicy = { path: '', line: 1, file: CONFIG };
+  const stricter = 'more commands ask, such as sudo and reading credentials; try yours with `gatehouse approvals test`';
+  draft.note('differs', everyPolicy, stricter);
+  draft.note('differs', everyPolicy, 'yolo (--yolo, /yolo) counts only if you set approvals.allow_yolo');
+  return { ok: true, source: draft.toString(), report: draft.report };
+}

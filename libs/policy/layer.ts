@@ -1,0 +1,84 @@
+/** One layer of policy: the organisation's or a fleet's, read together with the files that it names. */
+import { readBlocklistFile, readBlocklistRule, type BlocklistSpec, type ScanRuleSpec } from '#engine';
+import { readPolicy, readShape } from './document/read.js';
+import { scanFileShape, type WrittenPolicy } from './document/schema.js';
+import { findFile, scanFileNames, type PolicyDocument } from './files.js';
+import { formatProblem, problemAt, quote, type Problem, type Written } from './problem.js';
+import { normaliseText } from './text.js';
+
+/** Part of the key under which compiled layers are cached. Raise it when a document would compile differently. */
+export const compilerVersion = '1';
+
+export type Origin = 'org' | `fleet:${string}`;
+
+/** Plain JSON. */
+export interface CompiledLayer {
+  readonly origin: Origin;
+  readonly written: WrittenPolicy;
+  /** Read even when the list is switched off. */
+  readonly blocklists: readonly BlocklistSpec[];
+  readonly scanRules: readonly Written<ScanRuleSpec>[];
+}
+
+export interface LayerReading {
+  readonly layer: CompiledLayer;
+  /** Parts whose meaning is unknown: the layer cannot be used. */
+  readonly unreadable: Problem[];
+  /** Blocklist rules that name no site. They were left out, which loosens nothing. */
+  readonly deadRules: Problem[];
+}
+
+/** Loads a stored revision. The checks of a publication are skipped, as they may have grown stricter since. */
+export function loadLayer(document: PolicyDocument, origin: Origin): CompiledLayer {
+  const { layer, unreadable } = readLayer(document, origin);
+  if (unreadable.length === 0) return layer;
+  throw new Error(`A stored policy cannot be read: ${unreadable.map((p) => formatProblem(p, origin)).join('; ')}`);
+}
+
+export function readLayer(document: PolicyDocument, origin: Origin): LayerReading {
+  const { written, problems: unreadable } = readPolicy(document.source);
+  const deadRules: Problem[] = [];
+  const { domains = [], shared_files: sharedFiles = [] } = written.security?.website_blocklist ?? {};
+
+  const rules: string[] = [];
+  for (const entry of domains) {
+    const read = readBlocklistRule(entry.value);
+    if ('rule' in read) rules.push(read.rule);
+    else deadRules.push(problemAt(entry, read.error));
+  }
+  const blocklists: BlocklistSpec[] = rules.length > 0 ? [{ source: origin, rules }] : [];
+
+  for (const entry of sharedFiles) {
+    const file = entry.value;
+    if (blocklists.some(({ source, lines }) => lines && source === file)) continue;
+    const content = findFile(document, file)?.content;
+    if (content === undefined) {
+      const remedy = 'send its content under that name in "files", as `gatehouse policy apply` does, or remove it';
+      unreadable.push(problemAt(entry, `the shared file ${quote(file)} is missing; ${remedy}`));
+      continue;
+    }
+    const read = readBlocklistFile(normaliseText(content));
+    blocklists.push({ source: file, rules: read.rules, lines: read.lines });
+    for (const { line, message } of read.errors) deadRules.push({ path: entry.path, line, message, file });
+  }
+
+  const scanRules = scanFileNames(document, written).flatMap((file) => readScanFile(document, file, unreadable));
+  return { layer: { origin, written, blocklists, scanRules }, unreadable, deadRules };
+}
+
+function readScanFile(document: PolicyDocument, file: string, unreadable: Problem[]): Written<ScanRuleSpec>[] {
+  const { value, problems } = readShape(scanFileShape, document.files?.[file] ?? '');
+  for (const problem of problems) unreadable.push({ ...problem, file });
+  return (value?.rules ?? []).flatMap(({ at, id, pattern, message, verdict, paths = [] }) => {
+    if (!id || !pattern) return [];
+    const rule = {
+      id: id.value,
+      pattern: pattern.value,
+      message: message?.value ?? `Matches the scan rule ${id.value}.`,
+      verdict: verdict?.value ?? 'ask',
+      paths: paths.map((path) => path.value),
+      source: `${file}:${at.line}`,
+    };
+    return { ...at, file, value: rule };
+  });
+}

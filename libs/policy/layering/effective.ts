@@ -1,0 +1,100 @@
+/** Merges the layers into what the engine and the approval flow run on. */
+import type { PolicySpec, Sourced } from '#engine';
+import type { CompiledLayer } from '../layer.js';
+import type { Problem } from '../problem.js';
+import { Floor } from './floor.js';
+import { lists, settings, type RuleList, type Setting, type SettingValue } from './keys.js';
+
+/** What a policy says beside its verdicts. */
+export interface PolicySettings {
+  /** Seconds. */
+  readonly timeout: number;
+  readonly selfApproval: boolean;
+  /** Seconds. */
+  readonly sessionIdle: number;
+  readonly hostAsk: boolean;
+  /** `codeExpiry` is in minutes. */
+  readonly pairing: { readonly enabled: boolean; readonly codeExpiry: number };
+}
+
+export interface EffectivePolicy {
+  readonly spec: PolicySpec;
+  readonly settings: PolicySettings;
+  /** What the fleet wrote that is looser than the floor, and so is not in force. */
+  readonly overruled: readonly Problem[];
+}
+
+const sourced = <T>({ value, source }: Sourced<T>): Sourced<T> => ({ value, source });
+
+export function effectivePolicy(org?: CompiledLayer, fleet?: CompiledLayer): EffectivePolicy {
+  const floor = new Floor(org, fleet);
+  const layers = [org, fleet].filter((layer) => layer !== undefined);
+  const value = <T extends SettingValue>(setting: Setting<T>): T => floor.setting(setting).value;
+  const entries = (list: RuleList): Sourced<string>[] => floor.list(list).map(sourced);
+  const mounts = floor.mounts();
+
+  const spec: PolicySpec = {
+    approvals: {
+      mode: sourced(floor.setting(settings.mode)),
+      default: sourced(floor.setting(settings.default)),
+      unattendedMode: sourced(floor.setting(settings.unattendedMode)),
+      allowYolo: sourced(floor.setting(settings.allowYolo)),
+      containerGuards: value(settings.containerGuards),
+      deny: entries(lists.deny),
+      ask: entries(lists.ask),
+      allowlist: entries(lists.allowlist),
+    },
+    guards: {
+      ssrf: { enabled: value(settings.ssrf), exempt: entries(lists.ssrfExempt) },
+      blocklists: floor.blocklistLayers().flatMap((layer) => layer.blocklists),
+      paths: { deny: entries(lists.deniedPaths), ask: entries(lists.askedPaths) },
+      tools: { deny: entries(lists.deniedTools), ask: entries(lists.askedTools) },
+      redaction: { enabled: value(settings.redaction), patterns: layers.flatMap(redactionPatterns) },
+      scanning: {
+        enabled: value(settings.scanning),
+        rules: layers.flatMap((layer) => layer.scanRules.map((rule) => rule.value)),
+      },
+      allowedMounts: mounts && { source: mounts.source, value: mounts.value.map((mount) => mount.value) },
+      sandbox: {
+        backend: value(settings.backend),
+        docker: {
+          image: value(settings.dockerImage),
+          network: value(settings.network),
+          memory: value(settings.memory),
+          cpus: value(settings.cpus),
+          pidsLimit: value(settings.pidsLimit),
+          tmpfsSize: value(settings.tmpfsSize),
+        },
+        singularity: { image: value(settings.singularityImage), writable: value(settings.writable) },
+      },
+      allowedUsers: byPlatform(entries(lists.users)),
+    },
+  };
+  return {
+    spec,
+    settings: {
+      timeout: value(settings.timeout),
+      selfApproval: value(settings.selfApproval),
+      sessionIdle: value(settings.sessionIdle),
+      hostAsk: value(settings.hostAsk),
+      pairing: { enabled: value(settings.authMode) !== 'allowlist', codeExpiry: value(settings.codeExpiry) },
+    },
+    overruled: floor.overruled,
+  };
+}
+
+export const redactionPatterns = ({ written }: CompiledLayer) =>
+  (written.security?.custom_redaction_patterns ?? []).flatMap(({ pattern, replacement }) =>
+    pattern ? { pattern: pattern.value, replacement: replacement?.value ?? '****' } : [],
+  );
+
+function byPlatform(users: readonly Sourced<string>[]): Record<string, Sourced<string>[]> {
+  const platforms = new Map<string, Sourced<string>[]>();
+  for (const { value, source } of users) {
+    const colon = value.indexOf(':');
+    const ids = platforms.get(value.slice(0, colon)) ?? [];
+    ids.push({ value: value.slice(colon + 1), source });
+    platforms.set(value.slice(0, colon), ids);
+  }
+  return Object.fromEntries(platforms);
+}

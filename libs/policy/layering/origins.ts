@@ -1,0 +1,63 @@
+/** Lists what is in force for a fleet, with the layer and line that each part comes from. */
+import type { PolicyInForce } from '#contract';
+import type { CompiledLayer } from '../layer.js';
+import { Floor } from './floor.js';
+import { allLists, allSettings, lists, settings } from './keys.js';
+
+type Rule = PolicyInForce['rules'][number];
+
+export function policyInForce(org?: CompiledLayer, fleet?: CompiledLayer): PolicyInForce {
+  const floor = new Floor(org, fleet);
+  const layers = [org, fleet].filter((layer) => layer !== undefined);
+  const blocking = floor.blocklistLayers();
+  const values = allSettings.flatMap((setting) => {
+    if (setting === settings.blocklist) return [];
+    const { value, ...origin } = floor.setting(setting);
+    return value === undefined ? [] : { key: setting.key, value, ...origin };
+  });
+  const scanning = values.some(({ key, value }) => key === settings.scanning.key && value === true);
+  const mounts = floor.mounts();
+  const rules = allLists.flatMap((list) =>
+    (list === lists.mounts ? (mounts?.value ?? []) : floor.list(list)).map((entry) => ({
+      key: list.key,
+      ...entry,
+    })),
+  );
+  return {
+    settings: values,
+    rules: [
+      ...rules,
+      ...blocking.flatMap(sites),
+      ...layers.flatMap(redactionPatterns),
+      ...(scanning ? layers.flatMap(scanRules) : []),
+      ...(org?.written.delegate ?? []).map(({ value, line }) => ({ key: 'delegate', value, source: 'org', line })),
+    ],
+    shared_files: blocking.flatMap(({ origin, blocklists }) =>
+      blocklists.flatMap((list) => (list.lines ? { file: list.source, source: origin, rules: list.rules.length } : [])),
+    ),
+    limits_mounts: mounts !== undefined,
+    overruled: floor.overruled,
+  };
+}
+
+const sites = ({ origin: source, written }: CompiledLayer): Rule[] =>
+  (written.security?.website_blocklist?.domains ?? []).map(({ value, line }) => ({
+    key: 'security.website_blocklist.domains',
+    value,
+    source,
+    line,
+  }));
+
+const redactionPatterns = ({ origin: source, written }: CompiledLayer): Rule[] =>
+  (written.security?.custom_redaction_patterns ?? []).flatMap(({ pattern }) =>
+    pattern ? { key: 'security.custom_redaction_patterns', value: pattern.value, source, line: pattern.line } : [],
+  );
+
+const scanRules = ({ origin: source, scanRules }: CompiledLayer): Rule[] =>
+  scanRules.map(({ value, line, file }) => ({
+    key: 'security.tirith_policy_dir',
+    value: value.id,
+    source,
+    line,
+    file,
+  }));

@@ -1,0 +1,82 @@
+/** Shows that each source of deny rules is in force, by making an action from one of its rules and judging it. */
+import type { Action, Finding, SourceEvidence } from '#contract';
+import { evaluate, type BlocklistSpec, type Policy } from '#engine';
+import type { CompiledLayer } from '../layer.js';
+import { lists, settings, type RuleList } from '../layering/keys.js';
+import { toolAction } from './tests.js';
+
+/** How many of a source's rules are tried, in case others decide first. */
+const ATTEMPTS = 24;
+
+/** Texts that a glob matches: with each `*` as nothing, and as a word. */
+function examplesOf(glob: string): string[] {
+  const fixed = glob.replace(/\[!?\]?[^\]]*\]|\?/g, (wild) => (wild === '?' || wild[1] === '!' ? 'x' : wild.charAt(1)));
+  return [fixed.replaceAll('*', '').trim(), fixed.replace(/\*+/g, 'probe')].filter((example) => example !== '');
+}
+
+function siteProbe(rule: string): Action {
+  const host = rule.replace(/\/\d+$/, '').replaceAll('*', 'probe');
+  return { kind: 'url', url: `https://${host.includes(':') && !host.startsWith('[') ? `[${host}]` : host}/` };
+}
+
+const globProbes: readonly [RuleList, (example: string) => Action][] = [
+  [lists.deny, (command) => ({ kind: 'command', command })],
+  [lists.deniedPaths, (path) => ({ kind: 'file', operation: 'read', path })],
+  [lists.deniedTools, (tool) => toolAction(tool.includes('/') ? tool : `probe/${tool}`)],
+];
+
+/** Spread over the whole list, so that a head that repeats another list does not use up the attempts. */
+function sample<T>(items: readonly T[]): T[] {
+  const step = Math.ceil(items.length / ATTEMPTS);
+  return items.filter((_, index) => index % step === 0);
+}
+
+function probe(policy: Policy, actions: readonly Action[], isOwn: (finding: Finding) => boolean) {
+  for (const action of actions) {
+    const { verdict, findings } = evaluate(policy, { action });
+    const own = findings.find((finding) => finding.verdict === 'deny' && isOwn(finding));
+    if (verdict !== 'deny' || !own) continue;
+    return {
+      action,
+      verdict,
+      rule: { id: own.rule, category: own.category, source: own.source, pattern: own.pattern },
+    };
+  }
+  return null;
+}
+
+function blocklistEvidence(policy: Policy, { source, rules, lines }: BlocklistSpec): SourceEvidence {
+  const probes = sample(rules).map(siteProbe);
+  const blocked = (finding: Finding) => finding.category === 'blocklist';
+  const fromHere = (finding: Finding) => blocked(finding) && `${finding.source}:`.startsWith(`${source}:`);
+  return {
+    key: `security.website_blocklist.${lines ? 'shared_files' : 'domains'}`,
+    source,
+    rules: rules.length,
+    // A list that only repeats another is denied in the other's name.
+    probe: probe(policy, probes, fromHere) ?? probe(policy, probes, blocked),
+  };
+}
+
+export function sourceEvidence(policy: Policy, layer: CompiledLayer): SourceEvidence[] {
+  const { origin, written } = layer;
+  const globs = globProbes.flatMap(([list, actionFor]) => {
+    const entries = list.in(written).map(({ value }) => value);
+    if (entries.length === 0) return [];
+    const actions = sample(entries).flatMap(examplesOf).map(actionFor);
+    const found = probe(policy, actions, ({ source }) => source === origin);
+    return { key: list.key, source: origin, rules: entries.length, probe: found };
+  });
+  const blocklists = settings.blocklist.in(written)?.value === false ? [] : layer.blocklists;
+  const scanFiles = policy.spec.guards.scanning.enabled ? layer.scanRules.map(({ file }) => file ?? origin) : [];
+  return [
+    ...globs,
+    ...blocklists.map((list) => blocklistEvidence(policy, list)),
+    ...[...new Set(scanFiles)].map((source) => ({
+      key: 'security.tirith_policy_dir',
+      source,
+      rules: scanFiles.filter((file) => file === source).length,
+      probe: null,
+    })),
+  ];
+}

@@ -1,0 +1,105 @@
+/** Rehearses a publication: the new layer among the others, for every fleet that it affects. */
+import type { Evidence } from '#contract';
+import { preparePolicy, type Policy } from '#engine';
+import { shadowedByFloor } from '../checks/shadows.js';
+import { compileLayer, presentable } from '../compile.js';
+import { nearest } from '../document/nearest.js';
+import type { PolicyDocument } from '../files.js';
+import type { CompiledLayer, Origin } from '../layer.js';
+import { effectivePolicy } from '../layering/effective.js';
+import { problemAt, quote, wholeDocument, type Problem } from '../problem.js';
+import { sourceEvidence } from './evidence.js';
+import { runTest } from './tests.js';
+
+/** The tenant's layers as they stand. Every fleet is listed, also one that has no layer. */
+export interface Standing {
+  readonly org?: CompiledLayer;
+  readonly fleets: ReadonlyMap<string, CompiledLayer | undefined>;
+}
+
+export type Rehearsal =
+  | { readonly ok: true; readonly layer: CompiledLayer; readonly evidence: Evidence; readonly warnings: Problem[] }
+  | { readonly ok: false; readonly errors: Problem[]; readonly warnings: Problem[] };
+
+export const fleetOf = (origin: Origin): string | undefined =>
+  origin === 'org' ? undefined : origin.slice('fleet:'.length);
+
+/** Without `standing`, the document is tried as an organisation's only layer. */
+export function rehearse(document: PolicyDocument, origin: Origin, standing?: Standing): Rehearsal {
+  const compiled = compileLayer(document, origin);
+  if (!compiled.ok) return compiled;
+  const { layer } = compiled;
+  const name = fleetOf(origin);
+  const org = name === undefined ? layer : standing?.org;
+  const known = standing?.fleets ?? new Map([['default', undefined]]);
+  const affected = name === undefined ? known : new Map([[name, layer]]);
+
+  const errors: Problem[] = [];
+  const warnings = [...compiled.warnings];
+  const own = effectivePolicy(org, name === undefined ? undefined : layer);
+  errors.push(...own.overruled);
+  if (org && org !== layer) warnings.push(...shadowedByFloor(org, layer));
+  (standing ? errors : warnings).push(...testsOfUnknownFleets(layer, [...affected.keys()]));
+
+  const ownPolicy = preparePolicy(own.spec);
+  const tests = new TestRun(layer);
+  for (const [fleet, fleetLayer] of affected) {
+    const other = fleetLayer && fleetLayer !== layer ? effectivePolicy(org, fleetLayer) : undefined;
+    tests.run(fleet, other ? preparePolicy(other.spec) : ownPolicy, [org, fleetLayer]);
+    for (const { path, line } of other?.overruled ?? []) {
+      const message = `${path} (line ${line}) of the fleet ${quote(fleet)} is looser than this policy, and is overruled`;
+      warnings.push(problemAt(wholeDocument, message));
+    }
+  }
+  errors.push(...tests.failures());
+
+  if (errors.length > 0) return { ok: false, errors: presentable(errors), warnings: presentable(warnings) };
+  const evidence = { sources: sourceEvidence(ownPolicy, layer), tests: tests.passed };
+  return { ok: true, layer, evidence, warnings: presentable(warnings) };
+}
+
+function testsOfUnknownFleets({ written }: CompiledLayer, fleets: readonly string[]): Problem[] {
+  return (written.tests ?? []).flatMap(({ fleet }) => {
+    if (!fleet || fleets.includes(fleet.value)) return [];
+    const likely = nearest(fleet.value, fleets);
+    const remedy = likely ? `did you mean "${likely}"?` : 'it runs only where this policy applies to that fleet';
+    return problemAt(fleet, `the test for the fleet ${quote(fleet.value)} cannot run here; ${remedy}`);
+  });
+}
+
+class TestRun {
+  readonly passed: Evidence['tests'] = [];
+  /** One entry for each way in which a test failed, however many fleets it failed for. */
+  private readonly failed = new Map<string, { problem: Problem; fleets: string[] }>();
+
+  constructor(private readonly draft: CompiledLayer) {}
+
+  run(fleet: string, policy: Policy, layers: readonly (CompiledLayer | undefined)[]): void {
+    let passed = 0;
+    for (const layer of layers) {
+      for (const test of layer?.written.tests ?? []) {
+        if (test.fleet && test.fleet.value !== fleet) continue;
+        const failure = runTest(policy, test);
+        if (failure === undefined) passed++;
+        else
+          this.fail(problemAt({ ...test.at, file: layer === this.draft ? undefined : layer?.origin }, failure), fleet);
+      }
+    }
+    this.passed.push({ fleet, passed });
+  }
+
+  failures(): Problem[] {
+    return [...this.failed.values()].map(({ problem, fleets }) => {
+      const where = `the fleet${fleets.length === 1 ? '' : 's'} ${fleets.join(', ')}`;
+      const test = problem.file ? `that test in the policy of ${problem.file}` : 'the test';
+      return { ...problem, message: `${problem.message} for ${where}; change the rules, or ${test}` };
+    });
+  }
+
+  private fail(problem: Problem, fleet: string): void {
+    const key = JSON.stringify(problem);
+    const failure = this.failed.get(key) ?? { problem, fleets: [] };
+    failure.fleets.push(fleet);
+    this.failed.set(key, failure);
+  }
+}
