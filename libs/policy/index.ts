@@ -10,5 +10,5 @@ export { decodeText, normaliseText } from './text.js';
 export { auditChecks, auditKeys, auditPolicy, type AuditFinding } from './audit.js';
 export { compareVersions } from './compare.js';
 export { policyInForce } from './layering/origins.js';
-export { fleetOf, rehearse, type Rehearsal, type Standing } from './rehearsal/rehearse.js';
+export { fleetOf, rehearsalSteps, rehearse, type Rehearsal, type Standing } from './rehearsal/rehearse.js';
 export { importHermes, type HermesImport } from './hermes/import.js';

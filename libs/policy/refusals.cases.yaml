@@ -155,7 +155,7 @@
     gateway: { allowed_users: { telegram: ["*", "1,2", 1.23457E+17] } }
     security:
       website_blocklist: ["10.0.0.0/40", "ads.*.example"]
-      paths: { deny: ["./keys/**"] }
+      paths: { deny: ["../keys/**"] }
   errors:
     - [1, 'approvals.deny[0]', regular expression]
     - [2, 'command_allowlist[0]', one command at a time]

@@ -26,7 +26,7 @@ function secretLines(text: string): number[] {
   let line = 1;
   let lineEnd = text.indexOf('\n');
   for (const { start, end } of findSecrets(text)) {
-    if (describesSecrets.test(text.slice(start, end))) continue;
+    if (describesSecrets.test(text.slice(start, end + 1))) continue;
     for (; lineEnd !== -1 && lineEnd < start; lineEnd = text.indexOf('\n', lineEnd + 1)) line++;
     lines.add(line);
   }

@@ -15,13 +15,17 @@ const coversByPrefix =
   (wide, narrow) =>
     wide === narrow || (wide.endsWith(wildcard) && narrow.startsWith(wide.slice(0, -wildcard.length)));
 
+/** Most pairs part ways in their first letters, which is far cheaper to see. */
+const coversCommands: Covers = (wide, narrow) =>
+  narrow.toLowerCase().startsWith(/^[\w -]*\w|^/.exec(wide.toLowerCase())?.[0] ?? '') && patternShadows(wide, narrow);
+
 /** A wider allowlist entry clears less than one that spells the dangerous words out, so only a repeat is idle. */
 const repeats: Covers = (wide, narrow) => wide === narrow;
 
 const rivals: readonly [list: RuleList, among: Covers, overriddenBy?: [RuleList, Covers]][] = [
-  [lists.deny, patternShadows],
-  [lists.ask, patternShadows, [lists.deny, patternShadows]],
-  [lists.allowlist, repeats, [lists.deny, patternShadows]],
+  [lists.deny, coversCommands],
+  [lists.ask, coversCommands, [lists.deny, coversCommands]],
+  [lists.allowlist, repeats, [lists.deny, coversCommands]],
   [lists.deniedPaths, coversByPrefix('**')],
   [lists.askedPaths, coversByPrefix('**'), [lists.deniedPaths, coversByPrefix('**')]],
   [lists.deniedTools, coversByPrefix('*')],

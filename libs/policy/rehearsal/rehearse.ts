@@ -2,7 +2,7 @@
 import type { Evidence } from '#contract';
 import { preparePolicy, type Policy } from '#engine';
 import { shadowedByFloor } from '../checks/shadows.js';
-import { compileLayer, presentable } from '../compile.js';
+import { compileLayer, presentable, type Compilation } from '../compile.js';
 import { nearest } from '../document/nearest.js';
 import type { PolicyDocument } from '../files.js';
 import type { CompiledLayer, Origin } from '../layer.js';
@@ -26,10 +26,17 @@ export const fleetOf = (origin: Origin): string | undefined =>
 
 /** Without `standing`, the document is tried as an organisation's only layer. */
 export function rehearse(document: PolicyDocument, origin: Origin, standing?: Standing): Rehearsal {
-  const compiled = compileLayer(document, origin);
+  const steps = rehearsalSteps(compileLayer(document, origin), standing);
+  let step = steps.next();
+  while (!step.done) step = steps.next();
+  return step.value;
+}
+
+/** Yields after each test, so that a server can answer other requests in between. */
+export function* rehearsalSteps(compiled: Compilation, standing?: Standing): Generator<void, Rehearsal> {
   if (!compiled.ok) return compiled;
   const { layer } = compiled;
-  const name = fleetOf(origin);
+  const name = fleetOf(layer.origin);
   const org = name === undefined ? layer : standing?.org;
   const known = standing?.fleets ?? new Map([['default', undefined]]);
   const affected = name === undefined ? known : new Map([[name, layer]]);
@@ -45,7 +52,7 @@ export function rehearse(document: PolicyDocument, origin: Origin, standing?: St
   const tests = new TestRun(layer);
   for (const [fleet, fleetLayer] of affected) {
     const other = fleetLayer && fleetLayer !== layer ? effectivePolicy(org, fleetLayer) : undefined;
-    tests.run(fleet, other ? preparePolicy(other.spec) : ownPolicy, [org, fleetLayer]);
+    yield* tests.run(fleet, other ? preparePolicy(other.spec) : ownPolicy, [org, fleetLayer]);
     for (const { path, line } of other?.overruled ?? []) {
       const message = `${path} (line ${line}) of the fleet ${quote(fleet)} is looser than this policy, and is overruled`;
       warnings.push(problemAt(wholeDocument, message));
@@ -74,12 +81,13 @@ class TestRun {
 
   constructor(private readonly draft: CompiledLayer) {}
 
-  run(fleet: string, policy: Policy, layers: readonly (CompiledLayer | undefined)[]): void {
+  *run(fleet: string, policy: Policy, layers: readonly (CompiledLayer | undefined)[]): Generator<void> {
     let passed = 0;
     for (const layer of layers) {
       for (const test of layer?.written.tests ?? []) {
         if (test.fleet && test.fleet.value !== fleet) continue;
         const failure = runTest(policy, test);
+        yield;
         if (failure === undefined) passed++;
         else
           this.fail(problemAt({ ...test.at, file: layer === this.draft ? undefined : layer?.origin }, failure), fleet);
