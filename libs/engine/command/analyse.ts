@@ -21,7 +21,6 @@ const PAST_LIMIT: Record<keyof typeof limits, string> = {
   size: `is longer than ${limits.size / 1024} KiB`,
   nesting: `is nested more than ${limits.nesting} levels deep`,
   expansion: `has a word that expands to more than ${limits.expansion} words`,
-  alternatives: `has variables with more than ${limits.alternatives} combinations of values`,
   work: 'expands to more text than can be checked',
 };
 
@@ -30,7 +29,7 @@ export function analyse({ command, shell = 'bash', cwd }: CommandAction): Analys
   const tooLong = command.length > limits.size;
   try {
     analyser.read(shell, {
-      text: tooLong ? command.slice(0, limits.size) : command,
+      text: tooLong ? wholeWords(command.slice(0, limits.size)) : command,
       cwd: cwd ? resolvePath(cwd, undefined, shell !== 'bash') : undefined,
       env: NO_VARIABLES,
       remote: false,
@@ -49,3 +48,6 @@ export function analyse({ command, shell = 'bash', cwd }: CommandAction): Analys
   }
   return analyser;
 }
+
+/** A word cut in two could read as another: `/tmp/x` as `/`. */
+const wholeWords = (text: string): string => text.slice(0, Math.max(text.lastIndexOf(' '), text.lastIndexOf('\n'), 0));

@@ -1,22 +1,28 @@
 /** The shell-neutral core: it hands texts to their readers and invocations to their tools, within the limits. */
 import type { Hit } from '../rule.js';
 import { readBash } from './bash/index.js';
+import { inspectVariable } from './code-variables.js';
 import { dialectReaders } from './dialects.js';
 import type { Effect } from './effect.js';
+import type { Core } from './file-report.js';
 import { Flow } from './flow.js';
 import type { Invocation, Word } from './invocation.js';
 import { LimitReached, limits } from './limits.js';
+import { inspectOther, isSystemProgram, isWellKnownHelper } from './other-programs.js';
 import type { Source } from './reader.js';
-import { InvocationReport, type Core } from './report.js';
+import { InvocationReport } from './report.js';
 import { coreRules } from './rules.js';
 import type { Language } from './tool.js';
 import { toolFor } from './tools/index.js';
+
+const WORD_COST = 16;
 
 export class CommandAnalyser implements Core {
   readonly invocations: Invocation[] = [];
   readonly hits: Hit[] = [];
   readonly effects: Effect[] = [];
   readonly flow = new Flow();
+  private inspected: Set<Word | ReadonlyMap<string, Word>> | undefined;
   private depth = 0;
   private work = 0;
 
@@ -28,14 +34,21 @@ export class CommandAnalyser implements Core {
   }
 
   run(invocation: Invocation): void {
-    this.spend(16 * (invocation.args.length + 1));
+    this.spend(WORD_COST * (invocation.args.length + 1));
     this.invocations.push(invocation);
+    this.flow.inherit(invocation);
     const report = this.reportFor(invocation);
-    this.nested(() => toolFor(invocation.program, invocation.shell)?.inspect(invocation, report));
-    for (const { access, target } of invocation.redirects) {
-      if (access === 'read') report.reads(target);
-      else report.writes(target);
+    report.opensRedirects();
+    if (invocation.env.size > 0) this.inspectVariables(invocation.env, report);
+    if (invocation.program !== '' || invocation.name.text !== '') {
+      this.nested(() => {
+        report.startsProgram();
+        const tool = toolFor(invocation.program, invocation.shell);
+        if (tool) tool.inspect(invocation, report);
+        else if (invocation.shell === 'bash') inspectOther(invocation, report);
+      });
     }
+    report.fillsRedirects();
   }
 
   reportFor(invocation: Invocation): InvocationReport {
@@ -44,6 +57,12 @@ export class CommandAnalyser implements Core {
 
   outputOf(invocation: Invocation): Word | undefined {
     return this.flow.outputOf(invocation);
+  }
+
+  isHarmlessHelper(invocation: Invocation): boolean {
+    const { program, name, shell } = invocation;
+    if (!isSystemProgram(name.text)) return name.text === '';
+    return isWellKnownHelper(program) || toolFor(program, shell)?.readOnly?.(invocation) === true;
   }
 
   syntaxError(source: Source, message: string, line = source.line): void {
@@ -73,5 +92,16 @@ export class CommandAnalyser implements Core {
   spend(work: number): void {
     this.work += work;
     if (this.work > limits.work) throw new LimitReached('work');
+  }
+
+  /** Each assignment is judged once, on the first program that gets it. */
+  private inspectVariables(env: ReadonlyMap<string, Word>, report: InvocationReport): void {
+    const inspected = (this.inspected ??= new Set());
+    if (inspected.has(env)) return;
+    inspected.add(env);
+    this.spend(4 * env.size);
+    const fresh = [...env].filter(([, value]) => !inspected.has(value));
+    for (const [, value] of fresh) inspected.add(value);
+    for (const [name, value] of fresh) inspectVariable(name, value, env, report);
   }
 }

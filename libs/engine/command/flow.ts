@@ -1,8 +1,25 @@
-/** Follows text through the pipes and files of one command. */
-import type { Invocation, Word } from './invocation.js';
+/** Follows text through the pipes, substitutions and files of one command. */
+import { sourcesOf, type Invocation, type Word } from './invocation.js';
+import { baseName, isAnchored } from './paths.js';
+
+/** What a text is made from, as bits that add up along a pipeline. */
+export const Origin = { downloaded: 1, decoded: 2, environment: 4 } as const;
+export const FOREIGN = Origin.downloaded | Origin.decoded;
+
+export interface WrittenFile {
+  origin: number;
+  /** Every text that it was given: a write may sit in a branch that is not taken. */
+  readonly versions: Word[];
+  copyOf?: string;
+  linkTo?: string;
+}
 
 export class Flow {
   private readonly outputs = new Map<Invocation, Word>();
+  private readonly origins = new Map<Invocation, number>();
+  private readonly files = new Map<string, WrittenFile>();
+  private readonly installed = new Map<string, WrittenFile>();
+  private readonly foreignFolders = new Set<string>();
 
   prints(invocation: Invocation, text: Word): void {
     this.outputs.set(invocation, text);
@@ -11,4 +28,66 @@ export class Flow {
   outputOf(invocation: Invocation): Word | undefined {
     return this.outputs.get(invocation);
   }
+
+  /** A wrapper prints what its program prints, so the mark climbs. */
+  mark(invocation: Invocation, origin: number): void {
+    if (origin === 0) return;
+    for (let at: Invocation | undefined = invocation; at; at = at.parent) {
+      this.origins.set(at, this.originOf(at) | origin);
+    }
+  }
+
+  /** Passes on to an invocation the origins of its input and arguments. */
+  inherit(invocation: Invocation): void {
+    if (this.origins.size === 0) return;
+    let origin = this.originOfAll(sourcesOf(invocation.input));
+    for (const word of invocation.args) origin |= this.originOfAll(word.from);
+    this.mark(invocation, origin);
+  }
+
+  originOf(invocation: Invocation): number {
+    return this.origins.get(invocation) ?? 0;
+  }
+
+  originOfAll(invocations: readonly Invocation[] | undefined): number {
+    return invocations?.reduce((origin, invocation) => origin | this.originOf(invocation), 0) ?? 0;
+  }
+
+  file(path: string): WrittenFile | undefined {
+    return this.files.size === 0 ? undefined : this.files.get(path);
+  }
+
+  /** A file put into a `bin` folder, which its bare name may then run. */
+  program(name: string): WrittenFile | undefined {
+    return this.installed.get(name);
+  }
+
+  write(path: string, origin: number, text?: Word, append = false): WrittenFile {
+    const file = this.files.get(path) ?? { origin, versions: [] };
+    this.files.set(path, file);
+    if (/(?:^|\/)s?bin\/[^/]+$/.test(path)) this.installed.set(baseName(path), file);
+    file.origin |= origin;
+    const earlier = append && text ? file.versions.pop() : undefined;
+    if (text) file.versions.push(earlier ? concatenate(earlier, text) : text);
+    return file;
+  }
+
+  unpack(folder: string): void {
+    this.foreignFolders.add(folder);
+  }
+
+  /** Whether a downloaded archive was unpacked into a folder above this path. */
+  isUnpacked(path: string): boolean {
+    if (this.foreignFolders.size === 0 || path.length > 1024) return false;
+    for (let end = path.lastIndexOf('/'); end > 0; end = path.lastIndexOf('/', end - 1)) {
+      if (this.foreignFolders.has(path.slice(0, end))) return true;
+    }
+    return this.foreignFolders.has('.') && !isAnchored(path);
+  }
 }
+
+/** Unlike `joinWords`, this leaves the strings unflattened, so that many appends stay linear. */
+const concatenate = (first: Word, second: Word): Word => ({
+  text: first.text + second.text,
+  known: first.known && second.known,
+});

@@ -9,18 +9,27 @@ export interface Word {
   readonly glob?: boolean;
   /** The programs of the command or process substitutions in it. */
   readonly from?: readonly Invocation[];
+  /** All of it comes from a substitution or an unknown variable, even if its text could be worked out. */
+  readonly indirect?: boolean;
+  /** Its leading `~` was quoted, so it names a file called `~`. */
+  readonly quotedTilde?: boolean;
+  /** For a heredoc, the line of the whole command on which its text starts. */
+  readonly line?: number;
 }
 
 export interface Redirect {
   readonly access: 'read' | 'write';
   readonly target: Word;
+  readonly append?: boolean;
+  /** It takes a stream other than standard input or output, as `2>` does. */
+  readonly aside?: boolean;
 }
 
 export type Input =
   /** A heredoc, a here-string, or a pipe whose content is known (`echo … |`). */
   | { readonly kind: 'text'; readonly text: Word }
   | { readonly kind: 'file'; readonly path: Word }
-  /** The programs upstream, first to last. */
+  /** The programs upstream, first to last; of a very long pipeline, the nearest. */
   | { readonly kind: 'pipe'; readonly from: readonly Invocation[] };
 
 /** One program that would run. A wrapper and the program it starts are two invocations. */
@@ -46,3 +55,27 @@ export interface Invocation {
 }
 
 export const literal = (text: string): Word => ({ text, known: true });
+
+/** Stands for a value that only running the command would tell. */
+export const unknown = (spelling: string, from?: readonly Invocation[]): Word => ({
+  text: spelling,
+  known: false,
+  indirect: true,
+  from,
+});
+
+/** Other text with the same origin, such as a part of the word. */
+export const withText = (word: Word, text: string): Word => ({ ...word, text });
+
+/** Words run together, as `eval` and `ssh` do with their arguments. */
+export function joinWords(words: readonly Word[], separator = ' '): Word {
+  if (words.length === 1 && words[0]) return words[0];
+  return {
+    text: words.map((word) => word.text).join(separator),
+    known: words.every((word) => word.known),
+    from: words.some((word) => word.from) ? [...new Set(words.flatMap((word) => word.from ?? []))] : undefined,
+  };
+}
+
+export const sourcesOf = (input: Input | undefined): readonly Invocation[] | undefined =>
+  input?.kind === 'pipe' ? input.from : input?.kind === 'text' ? input.text.from : input?.path.from;

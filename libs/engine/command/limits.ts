@@ -5,11 +5,9 @@ export const limits = {
   /** Levels of substitutions, wrappers, blocks and scripts inside one another. */
   nesting: 64,
   /** Words that one word may become through braces. */
-  expansion: 4096,
-  /** Combinations of values tried for one command whose variables differ between branches. */
-  alternatives: 64,
+  expansion: 10_000,
   /** Units of work: a word costs 16 and a character 1, each time that it is read or expanded. */
-  work: 8 * 1024 * 1024,
+  work: 4 * 1024 * 1024,
 } as const;
 
 export class LimitReached extends Error {

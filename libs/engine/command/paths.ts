@@ -20,10 +20,7 @@ export const pathOf = (word: Word, { cwd, shell }: Pick<Invocation, 'cwd' | 'she
   resolvePath(word.text, cwd, shell !== 'bash');
 
 export const baseName = (path: string): string =>
-  path
-    .replace(/(?<!\/)\/+$/, '')
-    .split('/')
-    .at(-1) ?? path;
+  path.split('/').findLast(Boolean) ?? path;
 
 /** `Invocation.program` for a name as it was written. */
 export function programName(name: string): string {
@@ -31,7 +28,7 @@ export function programName(name: string): string {
   return base.endsWith('.exe') ? base.slice(0, -4) : base;
 }
 
-const isAnchored = (path: string): boolean =>
+export const isAnchored = (path: string): boolean =>
   path[0] === '/' || path[0] === '~' || path[0] === '$' || path[0] === '`' || DRIVE.test(path);
 
 function normalise(path: string): string {

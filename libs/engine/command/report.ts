@@ -1,103 +1,158 @@
-/** Turns what a tool says about one invocation into hits, effects and further invocations. */
-import type { Hit, Rule } from '../rule.js';
-import type { Effect, PathEffect } from './effect.js';
-import type { Flow } from './flow.js';
-import type { Invocation, Word } from './invocation.js';
+/** Follows a tool into the programs and code that it runs. */
+import { FileReport, SOCKET } from './file-report.js';
+import { FOREIGN, Origin, type WrittenFile } from './flow.js';
+import { literal, sourcesOf, type Invocation, type Word } from './invocation.js';
 import { pathOf, programName } from './paths.js';
-import type { Analyser, Source } from './reader.js';
+import type { Source } from './reader.js';
 import { coreRules } from './rules.js';
 import type { Language, Launch, Report } from './tool.js';
-import { isBlockDevice, vitalFolder } from './vital-paths.js';
+import { hidesProgram, isSetUp, isUnseen, languageOfScript } from './unseen-code.js';
 
-export interface Core extends Analyser {
-  readonly effects: Effect[];
-  readonly flow: Flow;
-  hit(hit: Hit): void;
-  read(language: Language, source: Source): void;
-}
+const STANDARD_INPUT = /^(?:-|\/dev\/stdin|\/dev\/fd\/0|\/proc\/self\/fd\/0)$/;
+const RAW_SOCKETS = new Set(['nc', 'ncat', 'netcat', 'socat', 'telnet']);
 
-export class InvocationReport implements Report {
-  constructor(
-    private readonly core: Core,
-    private readonly invocation: Invocation,
-  ) {}
+const describe = (origin: number) => (origin & Origin.downloaded ? 'downloaded' : 'decoded');
 
-  danger(rule: Rule, reason: string, cause?: readonly Word[]): void {
-    const { invocation } = this;
-    const { text, line, remote } = invocation;
-    this.core.hit({ rule, reason, text, line, invocation, cause, outward: remote || undefined });
-  }
-
-  reads(path: Word): void {
-    this.touch('read', path);
-  }
-
-  sends(path: Word): void {
-    this.touch('send', path);
-  }
-
-  writes(path: Word): void {
-    const resolved = this.touch('write', path);
-    if (isBlockDevice(resolved)) this.danger(coreRules.overwriteDevice, `Overwrites the disk ${resolved}.`, [path]);
-  }
-
-  downloads(path: Word): void {
-    this.writes(path);
-  }
-
-  deletes(path: Word, { recursive, cause }: { recursive?: boolean; cause?: readonly Word[] } = {}): void {
-    const resolved = this.touch('delete', path, recursive);
-    if (!recursive) return;
-    const vital = vitalFolder(resolved, path.glob ?? false);
-    const rule = vital === 'home' ? coreRules.deleteHome : vital ? coreRules.deleteSystem : coreRules.deleteRecursive;
-    this.danger(rule, `Deletes ${path.text} and everything under it; this cannot be undone.`, cause);
-  }
-
-  fetches(url: Word): void {
-    this.core.effects.push({ kind: 'fetch', url: url.text, known: url.known, word: url, invocation: this.invocation });
-  }
-
-  mounts(word: Word): void {
-    const { invocation } = this;
-    this.core.effects.push({ kind: 'mount', path: pathOf(word, invocation), known: word.known, word, invocation });
-  }
-
-  runs([name, ...args]: readonly Word[], launch: Launch = {}): void {
+export class InvocationReport extends FileReport implements Report {
+  runs(words: readonly Word[], launch: Launch = {}): void {
+    const [name] = words;
     if (!name) return;
+    const { shell, text, line } = this.invocation;
+    const { cwd, env, input, parent, remote } = this.place(launch);
     const program = programName(name.text);
-    this.core.run({ ...this.invocation, ...this.place(launch), program, name, args, redirects: [] });
+    const args = words.slice(1);
+    const child: Invocation = { program, name, args, env, cwd, redirects: [], input, shell, parent, remote, text, line };
+    this.core.run(child);
+    const output = this.core.outputOf(child);
+    if (output) this.prints(output);
   }
 
   evaluates(language: Language, code: Word, launch: Launch = {}): void {
-    this.core.read(language, { ...this.place(launch), text: code.text, line: this.invocation.line });
+    const origin = this.core.flow.originOfAll(code.from) & FOREIGN;
+    const unseen = isUnseen(code);
+    if (unseen && isSetUp(code.from)) return;
+    if (origin && (unseen || language === 'bash')) {
+      this.danger(coreRules.runsDownload, `Runs ${describe(origin)} text that nobody has seen.`);
+    } else if (unseen && language !== 'sql') {
+      const what = code.known ? 'the output of another command' : code.text;
+      this.danger(coreRules.unknownCode, `Runs ${what} as code, which cannot be known in advance.`);
+    }
+    if (code.known || !unseen) this.read(language, code, launch);
   }
 
-  evaluatesInput(language: Language, launch?: Launch): void {
+  evaluatesInput(language: Language, launch: Launch = {}): void {
     const { input } = this.invocation;
-    if (input?.kind === 'text') this.evaluates(language, input.text, launch);
-    else if (input?.kind === 'file') this.evaluatesFile(language, input.path);
-    else if (input && language !== 'sql') this.danger(coreRules.runsInput, 'Runs unseen text from another program.');
+    const from = sourcesOf(input);
+    if (language !== 'sql' && this.isOnSocket(from)) {
+      this.danger(coreRules.socketShell, 'Binds a shell to a socket, giving whoever is at the other end control.');
+    }
+    if (!input) return;
+    const detached = { ...launch, detached: true };
+    if (input.kind === 'file') {
+      if (!STANDARD_INPUT.test(input.path.text)) this.runsFile(language, input.path, detached);
+    } else if (input.kind === 'text' && !isUnseen(input.text) && !(this.core.flow.originOfAll(from) & FOREIGN)) {
+      this.read(language, input.text, detached);
+    } else if (input.kind === 'text' && !from) {
+      this.evaluates(language, input.text, detached);
+    } else {
+      this.runsOutput(language, from, input.kind === 'text' ? input.text : undefined, detached);
+    }
   }
 
-  evaluatesFile(_language: Language, path: Word): void {
+  evaluatesFile(language: Language, path: Word, launch: Launch = {}): void {
+    if (STANDARD_INPUT.test(path.text)) return this.evaluatesInput(language, launch);
     this.reads(path);
+    this.runsFile(language, path, launch);
   }
 
-  private place(launch: Launch): Pick<Source, 'cwd' | 'env' | 'remote' | 'parent'> {
+  runsHelper(command: Word, cause: readonly Word[] = [command]): void {
+    const { invocations } = this.core;
+    const first = invocations.length;
+    this.evaluates('bash', command, { detached: true });
+    const stranger = invocations.slice(first).find((helper) => !this.core.isHarmlessHelper(helper));
+    if (!stranger) return;
+    const reason = `Makes ${this.invocation.program} run ${stranger.name.text}, which is not known to be harmless.`;
+    this.danger(coreRules.loadsCode, reason, cause);
+  }
+
+  /** Judges the program itself: its name may be hidden, or this same command may have written it. */
+  startsProgram(): void {
+    const { name, args } = this.invocation;
+    const { flow } = this.core;
+    if (hidesProgram(name)) {
+      const origin = flow.originOfAll(name.from) & FOREIGN;
+      if (origin) this.danger(coreRules.runsDownload, `Runs ${describe(origin)} text as a command.`);
+      const what = name.known && !name.glob ? 'the output of another command' : name.text;
+      this.danger(coreRules.unknownProgram, `Runs a program named by ${what}, which cannot be known in advance.`);
+    }
+    const byPath = name.text.includes('/') || this.invocation.shell !== 'bash';
+    const path = byPath ? this.resolve(name) : name.text;
+    const file = byPath ? flow.file(path) : flow.program(name.text);
+    if (file?.copyOf && file.versions.length === 0 && /\/s?bin\//.test(file.copyOf)) {
+      this.runs([literal(file.copyOf), ...args]);
+    }
+    if (file) this.runsWritten(undefined, name, file, { args: [name, ...args] });
+    else if (name.text.includes('/') && flow.isUnpacked(path)) this.runsUnpacked(name);
+  }
+
+  private runsFile(language: Language, word: Word, launch: Launch): void {
+    if (word.text.startsWith('<(')) return this.runsOutput(language, word.from, this.contentOf(word), launch);
+    const path = this.resolve(word);
+    const file = this.core.flow.file(path);
+    if (file) this.runsWritten(language, word, file, launch);
+    else if (language === 'bash' && this.core.flow.isUnpacked(path)) this.runsUnpacked(word);
+  }
+
+  private runsWritten(language: Language | undefined, path: Word, file: WrittenFile, launch: Launch): void {
+    if (file.origin & FOREIGN) {
+      const reason = `Runs ${path.text}, which this same command has ${describe(file.origin)} and nobody has seen.`;
+      this.danger(coreRules.runsDownload, reason);
+    }
+    for (const version of file.versions.slice()) {
+      const actual = language ?? languageOfScript(version.text);
+      if (actual && !isUnseen(version)) this.read(actual, version, launch);
+      else if (actual) this.evaluates(actual, version, launch);
+    }
+  }
+
+  private runsUnpacked(path: Word): void {
+    this.danger(coreRules.runsDownload, `Runs ${path.text}, which may come from the archive just downloaded.`);
+  }
+
+  /** Runs what other programs print, of which `text` is what could be worked out. */
+  private runsOutput(language: Language, from: Word['from'], text: Word | undefined, launch: Launch): void {
+    if (isSetUp(from)) return;
+    const origin = this.core.flow.originOfAll(from) & FOREIGN;
+    const readable = text !== undefined && (text.known || !isUnseen(text));
+    if (origin & Origin.downloaded || (language !== 'sql' && (origin || !readable))) {
+      const what = origin ? `${describe(origin)} text` : `the output of ${from?.at(-1)?.program || 'another command'}`;
+      this.danger(coreRules.runsInput, `Runs ${what} as code, without anybody having seen it.`);
+    }
+    if (readable) this.read(language, text, launch);
+  }
+
+  private isOnSocket(from: Word['from']): boolean {
+    for (let at: Invocation | undefined = this.invocation; at; at = at.parent) {
+      if (at.redirects.some(({ target }) => SOCKET.test(target.text))) return true;
+    }
+    return from?.some(({ program }) => RAW_SOCKETS.has(program)) ?? false;
+  }
+
+  private read(language: Language, code: Word, launch: Launch): void {
+    const line = code.line ?? this.invocation.line;
+    this.core.read(language, { ...this.place(launch), text: code.text, args: launch.args, line });
+  }
+
+  private place(launch: Launch): Omit<Source, 'text' | 'line'> {
     const parent = this.invocation;
     const cwd = launch.remote ? undefined : parent.cwd;
+    if (launch.env) this.core.spend(4 * parent.env.size);
     return {
       parent,
       cwd: launch.cwd ? pathOf(launch.cwd, { cwd, shell: parent.shell }) : cwd,
       env: launch.env ? new Map([...parent.env, ...launch.env]) : parent.env,
+      input: launch.detached ? undefined : parent.input,
       remote: parent.remote || launch.remote === true,
     };
-  }
-
-  private touch(kind: PathEffect['kind'], word: Word, recursive?: boolean): string {
-    const { invocation } = this;
-    const path = pathOf(word, invocation);
-    this.core.effects.push({ kind, path, known: word.known, glob: word.glob ?? false, recursive, word, invocation });
-    return path;
   }
 }

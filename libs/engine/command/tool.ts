@@ -9,16 +9,31 @@ export interface Launch {
   readonly remote?: boolean;
   readonly cwd?: Word;
   readonly env?: ReadonlyMap<string, Word>;
+  /** The positional parameters of a script, from `$0`. */
+  readonly args?: readonly Word[];
+  /** It does not inherit the input, which the launcher has used up. */
+  readonly detached?: boolean;
+}
+
+export interface Reach {
+  /** A folder is taken with everything under it. */
+  readonly recursive?: boolean;
 }
 
 /** What a tool says about one invocation: its dangers, and its effects for the guards to judge. */
 export interface Report {
   /** `cause` holds the words that make it dangerous, which an allowlist glob must spell out. */
   danger(rule: Rule, reason: string, cause?: readonly Word[]): void;
-  reads(path: Word): void;
+  reads(path: Word, reach?: Reach): void;
   /** Reads the file and sends it off the machine. */
-  sends(path: Word): void;
-  writes(path: Word): void;
+  sends(path: Word, reach?: Reach): void;
+  writes(path: Word, reach?: Reach): void;
+  /** Writes the file with this text, or else with its input, so that running it later can be judged. */
+  saves(path: Word, options?: { text?: Word; append?: boolean }): void;
+  /** Writes `target` as a copy of `source`, or as a link to it. The source is not reported as read. */
+  copies(source: Word, target: Word, options?: Reach & { link?: boolean }): void;
+  /** Unpacks what it has read into a folder, whose files are then as foreign as the archive was. */
+  unpacks(folder: Word): void;
   /** Writes the file with something fetched or decoded, so running it later is remote code. */
   downloads(path: Word): void;
   /** A recursive delete is judged here, once for every language: hardline or `delete`, by its target. */
@@ -32,7 +47,18 @@ export interface Report {
   /** Runs whatever arrives on its standard input. */
   evaluatesInput(language: Language, launch?: Launch): void;
   /** Runs a script file, which matters when this same command wrote or downloaded it. */
-  evaluatesFile(language: Language, path: Word): void;
+  evaluatesFile(language: Language, path: Word, launch?: Launch): void;
+  /** An option or variable makes it run this command, which asks unless that is known to be harmless. */
+  runsHelper(command: Word, cause?: readonly Word[]): void;
+  /** What it prints, when the command alone tells. */
+  prints(text: Word): void;
+  /** What a file, or else its input, holds, when the command alone tells. */
+  contentOf(path?: Word): Word | undefined;
+  /** What it prints is decoded, so nobody has seen it. */
+  decodes(): void;
+  printsEnvironment(): void;
+  /** Its input and arguments leave the machine. */
+  transmits(): void;
 }
 
 export interface Tool {

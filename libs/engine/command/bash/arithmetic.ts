@@ -1,0 +1,59 @@
+/** Finds the commands inside arithmetic and `[[ ]]`, where even quoted text and variables' values are evaluated. */
+import type { ArithmeticExpression, TestExpression } from 'unbash';
+import type { Operands } from './parameters.js';
+
+const ASSIGNS = /^(?:\+\+|--|(?:[-+*/%&|^]|<<|>>)?=)$/;
+const EVALUATES_OPERANDS = /^-(?:eq|ne|lt|le|gt|ge|v)$/;
+
+export function readArithmetic(expression: ArithmeticExpression, operands: Operands): void {
+  const { walker } = operands;
+  const pending = [expression];
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    if (node.type === 'ArithmeticBinary' || node.type === 'ArithmeticUnary') {
+      const target = node.type === 'ArithmeticBinary' ? node.left : node.operand;
+      if (target.type === 'ArithmeticWord' && ASSIGNS.test(node.operator)) {
+        readOperand(target.value, operands);
+        walker.state.forget(target.value);
+      }
+      pending.push(target);
+      if (node.type === 'ArithmeticBinary') pending.push(node.right);
+    } else if (node.type === 'ArithmeticTernary') {
+      pending.push(node.test, node.consequent, node.alternate);
+    } else if (node.type === 'ArithmeticGroup') {
+      pending.push(node.expression);
+    } else if (node.type === 'ArithmeticCommandExpansion') {
+      walker.substitute(node.script);
+    } else if (node.parts) {
+      const word = operands.value({ ...node, type: 'Word', text: node.value, value: node.value, parts: node.parts });
+      if (!word.from) readOperand(word.text, operands);
+    } else {
+      readOperand(node.value, operands);
+    }
+  }
+}
+
+export function readTest(expression: TestExpression, operands: Operands): void {
+  const pending = [expression];
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    if (node.type === 'TestLogical') {
+      for (const operand of node.operands) pending.push(operand);
+    } else if (node.type === 'TestNot') {
+      pending.push(node.operand);
+    } else if (node.type === 'TestGroup') {
+      pending.push(node.expression);
+    } else {
+      for (const operand of node.type === 'TestUnary' ? [node.operand] : [node.left, node.right]) {
+        const word = operands.value(operand);
+        if (!word.from && EVALUATES_OPERANDS.test(node.operator)) readOperand(word.text, operands);
+      }
+    }
+  }
+}
+
+/** An operand may be `a[$(command)]`, or the name of a variable that holds such a text. */
+export function readOperand(text: string, { walker }: Operands): void {
+  walker.readHidden(text);
+  for (const value of walker.state.scope.all(text.replace(/^\$/, ''))) {
+    if (value?.[0]?.known) walker.readHidden(value[0].text);
+  }
+}

@@ -1,0 +1,49 @@
+/** The text that a syntax tree's positions refer to, and the errors in it that unbash lets pass. */
+import type { Command } from 'unbash';
+
+const BALANCED_QUOTES = /^(?:[^'"\\]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")*$/s;
+const OPENING_PARENTHESIS = /[ \t]*\(/y;
+
+export class ScriptText {
+  private lineEnds: number[] | undefined;
+
+  constructor(
+    readonly text: string,
+    private readonly firstLine: number,
+  ) {}
+
+  slice({ pos, end }: { pos: number; end: number }): string {
+    return this.text.slice(pos, end);
+  }
+
+  lineAt(position: number): number {
+    if (position === 0) return this.firstLine;
+    const ends = (this.lineEnds ??= lineEnds(this.text));
+    let low = 0;
+    for (let high = ends.length; low < high; ) {
+      const middle = (low + high) >> 1;
+      if ((ends[middle] ?? 0) < position) low = middle + 1;
+      else high = middle;
+    }
+    return this.firstLine + low;
+  }
+
+  /** unbash drops the parenthesis of `echo ( x`, and takes `<<'EOF` for a delimiter. */
+  overlookedError(command: Command): string | undefined {
+    OPENING_PARENTHESIS.lastIndex = command.name?.end ?? command.end;
+    if (OPENING_PARENTHESIS.test(this.text)) return "unexpected token '('";
+    for (const redirect of command.redirects) {
+      const delimiter = redirect.type === 'HereDoc' ? redirect.delimiter?.text : undefined;
+      if (delimiter && (delimiter.length > 1024 || !BALANCED_QUOTES.test(delimiter))) {
+        return 'unterminated quote in a heredoc delimiter';
+      }
+    }
+    return undefined;
+  }
+}
+
+function lineEnds(text: string): number[] {
+  const ends: number[] = [];
+  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) ends.push(at);
+  return ends;
+}

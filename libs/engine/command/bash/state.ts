@@ -1,0 +1,129 @@
+/** The variables, directory, functions and aliases of one shell process. */
+import type { Function as FunctionNode } from 'unbash';
+import { literal, unknown, type Word } from '../invocation.js';
+import { resolvePath } from '../paths.js';
+import type { Analyser, Source } from '../reader.js';
+import { Scope, type Value } from './scope.js';
+import type { ScriptText } from './script-text.js';
+
+export interface Definition {
+  readonly node: FunctionNode;
+  readonly script: ScriptText;
+  called: boolean;
+}
+
+/** Names in the scope that no variable can have. */
+export const Slot = {
+  directory: '.',
+  previousDirectory: '-.',
+  directoryStack: '+.',
+  positional: '@',
+  function: (name: string) => `${name}()`,
+  alias: (name: string) => `alias ${name}`,
+  descriptor: (number: string | number) => `&${number}`,
+  reference: (name: string) => `->${name}`,
+  key: (name: string, key: string) => `${name}[${key}]`,
+} as const;
+
+/** Exported in nearly every shell, so that a plain assignment reaches the programs started later. */
+const USUALLY_EXPORTED = new Set(['PATH', 'HOME', 'PAGER', 'EDITOR', 'LD_LIBRARY_PATH', 'LD_PRELOAD', 'PROMPT_COMMAND']);
+const HOME: Value = [literal('~')];
+const IFS: Value = [literal(' \t\n')];
+
+export class ShellState {
+  readonly scope = new Scope();
+  /** A function's slot holds its place in this list. */
+  readonly definitions: Definition[] = [];
+  hasAliases = false;
+  hasReferences = false;
+  exportsAll = false;
+  private exported: Set<string> | undefined;
+  private environment: { version: number; variables: ReadonlyMap<string, Word> } | undefined;
+
+  constructor(
+    private readonly source: Source,
+    private readonly analyser: Analyser,
+  ) {
+    if (source.args) {
+      this.scope.set('0', source.args.slice(0, 1));
+      this.scope.set(Slot.positional, source.args.slice(1));
+    }
+  }
+
+  get cwd(): string | undefined {
+    return this.scope.get(Slot.directory)?.[0]?.text ?? this.source.cwd;
+  }
+
+  changeDirectory(target: Word): void {
+    const { cwd } = this;
+    const path = resolvePath(target.text, cwd);
+    this.analyser.spend(path.length);
+    this.scope.set(Slot.previousDirectory, [literal(cwd ?? '.')]);
+    this.scope.set(Slot.directory, [literal(path)]);
+  }
+
+  /** `undefined` when the command does not tell. */
+  get(name: string): Value | undefined {
+    const value = this.scope.get(this.dereference(name));
+    if (value) return value;
+    const inherited = this.source.env.get(name);
+    if (inherited) return [inherited];
+    if (name === 'HOME') return HOME;
+    if (name === 'IFS') return IFS;
+    const cwd = name === 'PWD' ? this.cwd : undefined;
+    return cwd !== undefined && /^[/~]/.test(cwd) ? [{ text: cwd, known: !cwd.includes('$') }] : undefined;
+  }
+
+  set(name: string, value: Value): void {
+    this.scope.set(this.dereference(name), value);
+    if (this.exportsAll || USUALLY_EXPORTED.has(name) || this.source.env.has(name)) this.export(name);
+  }
+
+  forget(name: string, from?: Word['from']): void {
+    this.set(name, [unknown(`$${name}`, from)]);
+  }
+
+  export(name: string): void {
+    (this.exported ??= new Set()).add(name);
+    this.environment = undefined;
+  }
+
+  /** What a program started now would get. */
+  get env(): ReadonlyMap<string, Word> {
+    const { exported, scope } = this;
+    if (!exported) return this.source.env;
+    if (this.environment?.version !== scope.version) {
+      const variables = new Map(this.source.env);
+      this.analyser.spend(4 * (variables.size + exported.size));
+      for (const name of exported) {
+        const values = scope.all(name);
+        const value = values.findLast((candidate) => candidate?.length)?.[0];
+        if (value) variables.set(name, values.length === 1 ? value : { ...value, known: false });
+        else if (values[0]) variables.delete(name);
+      }
+      this.environment = { version: scope.version, variables };
+    }
+    return this.environment.variables;
+  }
+
+  define(definition: Definition): void {
+    this.scope.set(Slot.function(definition.node.name.value), [literal(String(this.definitions.push(definition) - 1))]);
+  }
+
+  function(name: string): Definition | undefined {
+    if (this.definitions.length === 0) return undefined;
+    return this.definitions[Number(this.scope.get(Slot.function(name))?.[0]?.text)];
+  }
+
+  /** Takes over the functions that a parent shell passed on with `export -f`. */
+  inheritFunctions(parent: ShellState): void {
+    this.analyser.spend(parent.definitions.length);
+    for (const definition of parent.definitions) {
+      if (parent.exported?.has(Slot.function(definition.node.name.value))) this.define(definition);
+    }
+  }
+
+  private dereference(name: string): string {
+    return (this.hasReferences && this.scope.get(Slot.reference(name))?.[0]?.text) || name;
+  }
+}

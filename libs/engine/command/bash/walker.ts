@@ -1,0 +1,204 @@
+/** One shell process going through its script: where it stands, what feeds it, and what it has printed. */
+import { parse, type ParsedScript } from 'unbash';
+import { joinWords, literal, sourcesOf, unknown, type Input, type Invocation, type Word } from '../invocation.js';
+import type { Analyser, Source } from '../reader.js';
+import { coreRules } from '../rules.js';
+import { runNode, runStatements } from './control-flow.js';
+import type { Streams } from './redirects.js';
+import { ScriptText } from './script-text.js';
+import { invocationOf } from './simple-command.js';
+import { ShellState, Slot, type Definition } from './state.js';
+import { Expander } from './words.js';
+
+export interface Captured {
+  readonly from: readonly Invocation[];
+  /** What is printed, if any of it can be told. */
+  readonly output: Word | undefined;
+  /** No part of the output is missing, and none depends on a condition. */
+  readonly exact: boolean;
+}
+
+interface Frame {
+  readonly definition: Definition;
+  readonly conditions: number;
+  readonly concurrency: number;
+  readonly restore: (() => void)[];
+}
+
+type Span = { pos: number; end: number };
+
+const NO_STREAMS: Streams = { redirects: [], input: undefined, diverted: false };
+const UNSEEN_OUTPUT = unknown('$(…)\n');
+const MOST_SOURCES = 16;
+
+export class Walker {
+  readonly state: ShellState;
+  readonly words: Expander = new Expander(this);
+  script: ScriptText;
+  input: Input | undefined;
+  /** How many tests have been met; a recursion behind one is taken to end. */
+  conditions = 0;
+  repeating = false;
+  /** Once set, scripts with errors are passed over: unbash takes long to recover from nested ones. */
+  broken = false;
+  private concurrency = 0;
+  private readonly frames: Frame[] = [];
+  private captured: { ran: Invocation[]; printing: Invocation[] } | undefined;
+
+  constructor(
+    public source: Source,
+    readonly analyser: Analyser,
+  ) {
+    this.state = new ShellState(source, analyser);
+    this.script = new ScriptText(source.text, source.line);
+    this.input = source.input;
+  }
+
+  get isOutermost(): boolean {
+    return this.source.parent === undefined;
+  }
+
+  /** Reads a text in this same shell. */
+  readText(text: string, line: number): void {
+    const tree = parse(text);
+    this.within(new ScriptText(text, line), () => {
+      const [error] = tree.errors ?? [];
+      if (error) this.syntaxError(error.message, error.pos);
+      runStatements(tree.commands, this);
+    });
+  }
+
+  /** Reads the substitutions in a text that bash expands a second time, as it does an array's subscript. */
+  readHidden(text: string): void {
+    if (!text.includes('$(') && !text.includes('`')) return;
+    this.analyser.spend(text.length);
+    const script = `: <<END_OF_SUBSCRIPT\n${text}\nEND_OF_SUBSCRIPT`;
+    this.analyser.nested(() => this.capture(() => this.readText(script, this.source.line)));
+  }
+
+  syntaxError(message: string, position: number): void {
+    if (!this.broken) this.analyser.syntaxError(this.source, message, this.script.lineAt(position));
+    this.broken = true;
+  }
+
+  /** Runs a command or process substitution; one that `isFed` reads what the command around it writes. */
+  substitute(tree: ParsedScript | undefined, isFed = false): Captured {
+    const [error] = tree?.errors ?? [];
+    const passedOver = !tree || (error !== undefined && this.broken);
+    if (error || !tree) this.syntaxError(error?.message ?? 'nested too deeply', error?.pos ?? 0);
+    if (passedOver) return { from: [], output: undefined, exact: false };
+    this.analyser.spend(tree.end - tree.pos);
+    const { input, script } = this;
+    if (isFed) this.input = { kind: 'pipe', from: sourcesOf(input) ?? [] };
+    const text = tree.source === undefined ? script : new ScriptText(tree.source, script.lineAt(0));
+    const run = () => this.state.scope.isolated(() => runStatements(tree.commands, this));
+    const captured = this.capture(() => this.analyser.nested(() => this.within(text, run)));
+    this.input = input;
+    return captured;
+  }
+
+  record(invocation: Invocation, { diverted }: Streams): void {
+    const { captured } = this;
+    this.captured = undefined;
+    this.analyser.run(invocation);
+    this.captured = captured;
+    captured?.ran.push(invocation);
+    if (!diverted) captured?.printing.push(invocation);
+  }
+
+  capture(run: () => void): Captured {
+    const outer = this.captured;
+    const { forks } = this.state.scope;
+    const { ran, printing } = (this.captured = { ran: [] as Invocation[], printing: [] as Invocation[] });
+    run();
+    this.captured = outer;
+    const outputs = printing.map((invocation) => this.analyser.outputOf(invocation));
+    const told = outputs.some((output) => output?.text);
+    return {
+      from: ran.length > MOST_SOURCES ? [this.gather(ran)] : ran,
+      output: told ? joinWords(outputs.map((output) => output ?? UNSEEN_OUTPUT), '') : undefined,
+      exact: outputs.every(Boolean) && this.state.scope.forks === forks,
+    };
+  }
+
+  /** Runs a block or a function with redirects of its own, which an invocation without a program carries. */
+  redirected(node: Span, streams: Streams, run: () => void): void {
+    const { input } = this;
+    const open = (writes: boolean) => streams.redirects.filter(({ access }) => (access === 'write') === writes);
+    const [reads, writes] = [open(false), open(true)];
+    if (reads.length > 0) {
+      this.analyser.run(invocationOf(node, [], { ...streams, redirects: reads }, this));
+    }
+    this.input = streams.input;
+    const captured = streams.diverted ? this.capture(run) : void run();
+    this.input = input;
+    if (writes.length === 0) return;
+    const fed: Input | undefined = captured && { kind: 'pipe', from: captured.from };
+    const writer = invocationOf(node, [], { ...streams, redirects: writes, input: fed }, this);
+    if (captured?.output) this.analyser.reportFor(writer).prints(captured.output);
+    this.analyser.run(writer);
+  }
+
+  /** Runs in a process of its own, beside this shell. */
+  concurrently(run: () => void): void {
+    this.concurrency++;
+    this.state.scope.isolated(run);
+    this.concurrency--;
+  }
+
+  call(definition: Definition, args: readonly Word[] | undefined, site: Span): void {
+    const { conditions, concurrency, frames } = this;
+    const { scope } = this.state;
+    const running = frames.find((frame) => frame.definition === definition);
+    if (running) {
+      if (concurrency > running.concurrency && conditions === running.conditions) this.forkBomb(definition, site);
+      return;
+    }
+    definition.called = true;
+    const frame: Frame = { definition, conditions, concurrency, restore: [] };
+    frames.push(frame);
+    this.keepLocal(Slot.positional);
+    scope.set(Slot.positional, args);
+    this.within(definition.script, () => this.analyser.nested(() => runNode(definition.node.body, this)));
+    for (const restore of frame.restore.reverse()) restore();
+    frames.pop();
+  }
+
+  /** The name gets its value back when the running function returns. */
+  keepLocal(name: string): void {
+    const { scope } = this.state;
+    const before = scope.all(name);
+    this.frames.at(-1)?.restore.push(() => scope.replace(name, before));
+  }
+
+  /** The shell may outlive the command, so a function that nothing has called is judged as well. */
+  readUncalledFunctions(): void {
+    for (const definition of this.state.definitions) {
+      if (definition.called) continue;
+      this.state.scope.isolated(() => {
+        this.state.define(definition);
+        this.call(definition, undefined, definition.node);
+      });
+    }
+  }
+
+  private forkBomb({ node, script }: Definition, site: Span): void {
+    const call = invocationOf(site, [literal(node.name.value)], NO_STREAMS, this);
+    const reason = `The function ${node.name.value} starts copies of itself without end, until the machine locks up.`;
+    this.analyser.reportFor({ ...call, text: script.slice(node) }).danger(coreRules.forkBomb, reason);
+  }
+
+  /** One invocation that stands for many, so that the list of sources stays short. */
+  private gather(from: readonly Invocation[]): Invocation {
+    const all = invocationOf({ pos: 0, end: 0 }, [], { ...NO_STREAMS, input: { kind: 'pipe', from } }, this);
+    this.analyser.run(all);
+    return all;
+  }
+
+  private within(script: ScriptText, run: () => void): void {
+    const outer = this.script;
+    this.script = script;
+    run();
+    this.script = outer;
+  }
+}

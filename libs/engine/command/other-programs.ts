@@ -1,0 +1,36 @@
+/** What is assumed of a program that no tool describes, and which programs are harmless as helpers. */
+import { withText, type Invocation } from './invocation.js';
+import type { Report } from './tool.js';
+
+/** Options that name a pattern, or a file that is used without being shown. */
+const NOT_A_READ =
+  /^-(?:[eikm]|-?(?:[\w-]*(?:key|cert|identity|credentials|config|env|exclude|ignore)[\w-]*|name|filter|grep|message))$/;
+const OUTPUT = /^--(?:out|output|outfile|output-file|out-file)$/;
+const WEB_ADDRESS = /^https?:\/\//i;
+
+/** It may read any file and fetch any address that it is given. */
+export function inspectOther({ args }: Invocation, report: Report): void {
+  let previous = '';
+  for (const word of args) {
+    const equals = word.text[0] === '-' ? word.text.indexOf('=') : -1;
+    const option = equals < 0 ? previous : word.text.slice(0, equals);
+    const value = equals < 0 ? word : withText(word, word.text.slice(equals + 1));
+    previous = equals < 0 && word.text[0] === '-' ? word.text : '';
+    if (value.text === '' || value.text[0] === '-' || /\s/.test(value.text)) continue;
+    if (WEB_ADDRESS.test(value.text)) report.fetches(value);
+    else if (OUTPUT.test(option)) report.writes(value);
+    else if (!NOT_A_READ.test(option)) report.reads(value);
+  }
+}
+
+const HELPERS = new Set(
+  `less more most bat batcat delta diff-so-fancy difft colordiff vimdiff meld lesspipe lesspipe.sh vi vim nvim nano pico
+  emacs emacsclient code subl mate micro hx ed sed ssh plink nc ncat connect corkscrew gzip gunzip pigz bzip2 pbzip2 xz
+  pixz zstd lz4 lzop brotli pdftotext pandoc col tee rsync ssh-askpass git-upload-pack git-receive-pack`.split(/\s+/),
+);
+
+export const isWellKnownHelper = (program: string): boolean => HELPERS.has(program);
+
+/** A program outside the system's folders can be anything, whatever it is called. */
+export const isSystemProgram = (name: string): boolean =>
+  /^(?:(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin\/)?[^/]+$/.test(name);

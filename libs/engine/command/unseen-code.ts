@@ -1,0 +1,75 @@
+/** Tells code that can be read from code that cannot, and knows the set-up idioms that need no reading. */
+import type { Invocation, Word } from './invocation.js';
+import type { Language } from './tool.js';
+
+/** Tools that print shell set-up, with the words that ask for it; none means any use. */
+const SET_UP_TOOLS = new Map<string, readonly string[]>(
+  [
+    'ssh-agent dircolors lesspipe lesspipe.sh keychain gpg-agent dbus-launch path_helper resize',
+    'register-python-argcomplete register-python-argcomplete3 gnome-keyring-daemon',
+    'pyenv rbenv nodenv goenv jenv plenv phpenv tfenv swiftenv anyenv: init virtualenv-init',
+    'starship zoxide atuin mcfly oh-my-posh navi: init',
+    'fnm opam docker-machine: env',
+    'direnv: hook export',
+    'conda mamba micromamba: shell shell.bash shell.zsh shell.posix',
+    'brew: shellenv',
+    'mise rtx: activate env hook-env',
+    'minikube: docker-env podman-env',
+    'pixi: shell-hook',
+    'devbox: shellenv',
+    'poetry: env',
+    'pdm: venv',
+    'luarocks: path',
+    'fzf: --bash --zsh',
+    'thefuck: --alias',
+    'nix: print-dev-env',
+    'uv: generate-shell-completion',
+    'kubectl helm gh npm pnpm pip docker kind k3d minikube rustup just flux eksctl oc: completion completions',
+  ].reduce((tools, line) => {
+    const [names = '', words] = line.split(': ');
+    for (const name of names.split(' ')) {
+      tools.set(name, [...(tools.get(name) ?? []), ...(words?.split(' ') ?? [])]);
+    }
+    return tools;
+  }, new Map<string, string[]>()),
+);
+
+function printsSetUp({ program, name, args }: Invocation): boolean {
+  const words = SET_UP_TOOLS.get(program);
+  if (!words || name.text.startsWith('.') || name.text.startsWith('/tmp/')) return false;
+  return words.length === 0 || words.includes(args[0]?.text ?? '');
+}
+
+/** `eval "$(pyenv init -)"` and its kin. */
+export const isSetUp = (from: readonly Invocation[] | undefined): boolean =>
+  from !== undefined && from.length > 0 && from.every(printsSetUp);
+
+const ONE_EXPANSION = /^\s*(?:\$\{?[\w:]+\}?|%\w+%|\$?\(.*\))\s*$/s;
+
+/** Whether none of the text was written out in the command. */
+export const isUnseen = (code: Word): boolean =>
+  code.indirect === true || (!code.known && code.text.length < 1024 && ONE_EXPANSION.test(code.text));
+
+/** `"$VENV"/bin/python` still names its program; `$TOOL` and `/bin/r?` do not. */
+export function hidesProgram(name: Word): boolean {
+  if (name.indirect) return true;
+  if (name.known && !name.glob) return false;
+  const base = name.text.slice(Math.max(name.text.lastIndexOf('/'), name.text.lastIndexOf('\\')) + 1);
+  return /[$`)}%*?\]]/.test(base) || (!name.known && base === name.text);
+}
+
+const INTERPRETERS: readonly (readonly [RegExp, Language])[] = [
+  [/python|\buv\b/, 'python'],
+  [/node|deno|bun|tsx/, 'javascript'],
+  [/ruby/, 'ruby'],
+  [/perl/, 'perl'],
+  [/pwsh/, 'powershell'],
+  [/sh\b/, 'bash'],
+];
+
+/** The language of a file that is run by its path. Without a `#!` line the shell reads it. */
+export function languageOfScript(text: string): Language | undefined {
+  if (!text.startsWith('#!')) return 'bash';
+  const [line = ''] = text.slice(0, 256).split('\n');
+  return INTERPRETERS.find(([pattern]) => pattern.test(line))?.[1];
+}
