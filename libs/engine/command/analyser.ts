@@ -14,8 +14,10 @@ import { InvocationReport } from './report.js';
 import { coreRules } from './rules.js';
 import type { Language } from './tool.js';
 import { toolFor } from './tools/index.js';
+import { initScript } from './tools/machine/services.js';
 
 const WORD_COST = 16;
+const INIT_SCRIPT = /\/(?:init|rc)\.d\/[^/]+$/;
 
 export class CommandAnalyser implements Core {
   readonly invocations: Invocation[] = [];
@@ -43,7 +45,9 @@ export class CommandAnalyser implements Core {
     if (invocation.program !== '' || invocation.name.text !== '') {
       this.nested(() => {
         report.startsProgram();
-        const tool = toolFor(invocation.program, invocation.shell);
+        const tool = INIT_SCRIPT.test(invocation.name.text)
+          ? initScript
+          : toolFor(invocation.program, invocation.shell);
         if (tool) tool.inspect(invocation, report);
         else if (invocation.shell === 'bash') inspectOther(invocation, report);
       });

@@ -19,8 +19,7 @@ export function resolvePath(path: string, cwd: string | undefined, windows = fal
 export const pathOf = (word: Word, { cwd, shell }: Pick<Invocation, 'cwd' | 'shell'>): string =>
   resolvePath(word.text, cwd, shell !== 'bash');
 
-export const baseName = (path: string): string =>
-  path.split('/').findLast(Boolean) ?? path;
+export const baseName = (path: string): string => path.split('/').findLast(Boolean) ?? path;
 
 /** `Invocation.program` for a name as it was written. */
 export function programName(name: string): string {

@@ -17,7 +17,7 @@ export function formatText(words: readonly Word[]): Word | undefined {
   const template = unescape(format.text);
   let text = '';
   let used = 0;
-  for (let before = -1; used > before && (before < 0 || used < args.length); ) {
+  for (let before = -1; used > before && (before < 0 || used < args.length);) {
     before = used;
     text += template.replace(/%[-+ #\d.]{0,12}([a-zA-Z%])/g, (_, conversion: string) => {
       if (conversion === '%') return '%';

@@ -21,7 +21,20 @@ export class InvocationReport extends FileReport implements Report {
     const { cwd, env, input, parent, remote } = this.place(launch);
     const program = programName(name.text);
     const args = words.slice(1);
-    const child: Invocation = { program, name, args, env, cwd, redirects: [], input, shell, parent, remote, text, line };
+    const child: Invocation = {
+      program,
+      name,
+      args,
+      env,
+      cwd,
+      redirects: [],
+      input,
+      shell,
+      parent,
+      remote,
+      text,
+      line,
+    };
     this.core.run(child);
     const output = this.core.outputOf(child);
     if (output) this.prints(output);

@@ -11,7 +11,8 @@ const EVERYTHING = /^(?:\*+|\*\.\*|\?\*|\*\?)$/;
 const BLOCK_DEVICE =
   /^\/dev\/(?:(?:sd|hd|vd|xvd|dasd)[a-z*?[$]|(?:nvme|mmcblk|md|dm-|nbd|rbd|loop|r?disk|mtdblock|pmem|zd|ada|da|nvd)[\d*?[$]|(?:mapper|disk|md|block|zvol)\/.|root$|[\w-]*vg[\w-]*\/.|[\w-]+\/(?:lv[\w-]*|root)$)|^\/?\/(?:\.\/)?physicaldrive\d/i;
 
-export const isBlockDevice = (path: string): boolean => path.length < 256 && BLOCK_DEVICE.test(path) && !path.startsWith('/dev/shm/');
+export const isBlockDevice = (path: string): boolean =>
+  path.length < 256 && BLOCK_DEVICE.test(path) && !path.startsWith('/dev/shm/');
 
 /** Whether deleting this resolved path takes a whole system or home folder, or all of its content. */
 export function vitalFolder(path: string, glob: boolean): 'system' | 'home' | undefined {

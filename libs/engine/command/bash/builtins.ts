@@ -97,7 +97,11 @@ function read({ name: builtin, args, input, env }: Call, walker: Walker): void {
     return;
   }
   walker.analyser.spend(input.text.text.length);
-  if (builtin !== 'read' && array) return state.set(array.text, lines.map((line) => withText(input.text, line)));
+  if (builtin !== 'read' && array)
+    return state.set(
+      array.text,
+      lines.map((line) => withText(input.text, line)),
+    );
   const fields = new Fields();
   const line = lines[state.scope.choose('read', lines.length)] ?? '';
   fields.split(withText(input.text, line), (env?.get('IFS') ?? state.get('IFS')?.[0])?.text ?? ' \t');
@@ -109,7 +113,9 @@ function read({ name: builtin, args, input, env }: Call, walker: Walker): void {
 }
 
 function set({ args }: Call, { state }: Walker): void {
-  const start = args.findIndex(({ text }, index) => text === '--' || !(/^[-+]/.test(text) || /^[-+]\w*o$/.test(args[index - 1]?.text ?? '')));
+  const start = args.findIndex(
+    ({ text }, index) => text === '--' || !(/^[-+]/.test(text) || /^[-+]\w*o$/.test(args[index - 1]?.text ?? '')),
+  );
   if (start >= 0) state.scope.set(Slot.positional, args.slice(args[start]?.text === '--' ? start + 1 : start));
   if (args.some(({ text }) => /^(?:-[b-z]*a[a-z]*|allexport)$/.test(text))) state.exportsAll = true;
 }
@@ -176,4 +182,6 @@ const handlers: [string, (call: Call, walker: Walker) => void][] = [
   ...Object.entries({ set, shift, unset, alias, hash, printf, getopts }),
 ];
 
-export const builtins = new Map(handlers.flatMap(([names, run]) => names.split(' ').map((name) => [name, run] as const)));
+export const builtins = new Map(
+  handlers.flatMap(([names, run]) => names.split(' ').map((name) => [name, run] as const)),
+);

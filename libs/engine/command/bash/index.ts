@@ -28,7 +28,13 @@ export const readBash: Reader = (source, analyser) => {
   if (/\\\r|(?<!\r)\n/.test(text)) readProcess(source, text, analyser, outer, true);
 };
 
-function readProcess(source: Source, text: string, analyser: Analyser, outer: Process | undefined, quiet = false): void {
+function readProcess(
+  source: Source,
+  text: string,
+  analyser: Analyser,
+  outer: Process | undefined,
+  quiet = false,
+): void {
   const walker = new Walker(source, analyser);
   walker.broken = quiet;
   if (outer) walker.state.inheritFunctions(outer.walker.state);

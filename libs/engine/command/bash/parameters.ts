@@ -129,7 +129,8 @@ function remove(text: string, operator: string, pattern: string): string {
   for (let step = 0; step <= text.length; step++) {
     const length = operator.length === 1 ? step : text.length - step;
     const cut = fromStart ? length : text.length - length;
-    if (matches(fromStart ? text.slice(0, cut) : text.slice(cut))) return fromStart ? text.slice(cut) : text.slice(0, cut);
+    if (matches(fromStart ? text.slice(0, cut) : text.slice(cut)))
+      return fromStart ? text.slice(cut) : text.slice(0, cut);
   }
   return text;
 }
@@ -142,7 +143,7 @@ function replace(text: string, operator: string, pattern: string, by: string): s
   }
   const matches = globMatcher(pattern);
   let result = '';
-  for (let start = 0; start < text.length; ) {
+  for (let start = 0; start < text.length;) {
     let end = text.length;
     while (end > start && !matches(text.slice(start, end))) end--;
     if (end > start && operator === '/') return result + by + text.slice(end);

@@ -20,7 +20,8 @@ export function readRedirects(nodes: readonly Redirection[], walker: Walker): St
     const { descriptor } = node;
     const number = descriptor?.type === 'FileDescriptor' ? descriptor.value : descriptor ? -1 : reads ? 0 : 1;
     if (node.type !== 'Redirect') {
-      const text = node.type === 'HereDoc' ? walker.words.heredoc(node) : node.target && walker.words.value(node.target);
+      const text =
+        node.type === 'HereDoc' ? walker.words.heredoc(node) : node.target && walker.words.value(node.target);
       if (text && number === 0) input = { kind: 'text', text };
       continue;
     }

@@ -27,7 +27,8 @@ class Choices {
   next(): boolean {
     if (this.points.size === 0) return false;
     const points = [...this.points.values()];
-    if (++this.combinations > MOST_COMBINATIONS) return points.some(({ count }) => count > this.abreast + 1) && ++this.abreast >= 0;
+    if (++this.combinations > MOST_COMBINATIONS)
+      return points.some(({ count }) => count > this.abreast + 1) && ++this.abreast >= 0;
     for (const point of points) {
       if (++point.index < point.count) return true;
       point.index = 0;

@@ -20,7 +20,7 @@ export class ScriptText {
     if (position === 0) return this.firstLine;
     const ends = (this.lineEnds ??= lineEnds(this.text));
     let low = 0;
-    for (let high = ends.length; low < high; ) {
+    for (let high = ends.length; low < high;) {
       const middle = (low + high) >> 1;
       if ((ends[middle] ?? 0) < position) low = middle + 1;
       else high = middle;

@@ -55,7 +55,10 @@ export function runCommand(node: Command, walker: Walker): void {
   const skipped = name.text === 'builtin' || name.text === 'command' ? 1 : 0;
   const builtin = words[skipped]?.text ?? '';
   const { version } = state.scope;
-  builtins.get(builtin)?.({ name: builtin, args: words.slice(skipped + 1), input: streams.input, env, assigned }, walker);
+  builtins.get(builtin)?.(
+    { name: builtin, args: words.slice(skipped + 1), input: streams.input, env, assigned },
+    walker,
+  );
   // What `export` sets is judged at once, as the shell may outlive this command.
   const exports = state.scope.version !== version && !env;
   walker.record(exports ? { ...invocation, env: state.env } : invocation, streams);

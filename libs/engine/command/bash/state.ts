@@ -26,7 +26,15 @@ export const Slot = {
 } as const;
 
 /** Exported in nearly every shell, so that a plain assignment reaches the programs started later. */
-const USUALLY_EXPORTED = new Set(['PATH', 'HOME', 'PAGER', 'EDITOR', 'LD_LIBRARY_PATH', 'LD_PRELOAD', 'PROMPT_COMMAND']);
+const USUALLY_EXPORTED = new Set([
+  'PATH',
+  'HOME',
+  'PAGER',
+  'EDITOR',
+  'LD_LIBRARY_PATH',
+  'LD_PRELOAD',
+  'PROMPT_COMMAND',
+]);
 const HOME: Value = [literal('~')];
 const IFS: Value = [literal(' \t\n')];
 

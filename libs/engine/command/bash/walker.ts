@@ -116,7 +116,12 @@ export class Walker {
     const told = outputs.some((output) => output?.text);
     return {
       from: ran.length > MOST_SOURCES ? [this.gather(ran)] : ran,
-      output: told ? joinWords(outputs.map((output) => output ?? UNSEEN_OUTPUT), '') : undefined,
+      output: told
+        ? joinWords(
+            outputs.map((output) => output ?? UNSEEN_OUTPUT),
+            '',
+          )
+        : undefined,
       exact: outputs.every(Boolean) && this.state.scope.forks === forks,
     };
   }

@@ -95,7 +95,11 @@ export class Expander implements Operands {
       case 'SimpleExpansion':
         return this.addValues(expandVariable(part.text.slice(1), this.walker.state), fields, mode);
       case 'ParameterExpansion':
-        return this.addValues(this.walker.analyser.nested(() => expandParameter(part, this)), fields, mode);
+        return this.addValues(
+          this.walker.analyser.nested(() => expandParameter(part, this)),
+          fields,
+          mode,
+        );
       case 'CommandExpansion':
         return this.addValues([this.substitution(part.script, part.text)], fields, mode);
       case 'ArithmeticExpansion':

@@ -19,14 +19,17 @@ const tarOptions = optionReader(
 /** In `tar czf a.tgz`, the first word is a cluster whose values follow in order. */
 function readTar([first, ...rest]: readonly Word[]): Options {
   if (!first || !/^[a-zA-Z]{1,16}$/.test(first.text)) return tarOptions(first ? [first, ...rest] : []);
-  const spelled = first.text.split('').flatMap((letter) => [withText(first, `-${letter}`), ...('fCTXIbFg'.includes(letter) ? rest.splice(0, 1) : [])]);
+  const spelled = first.text
+    .split('')
+    .flatMap((letter) => [withText(first, `-${letter}`), ...('fCTXIbFg'.includes(letter) ? rest.splice(0, 1) : [])]);
   return tarOptions([...spelled, ...rest]);
 }
 
 function tar({ args }: Invocation, report: Report): void {
   const options = readTar(args);
   if (asksForHelp(options)) return;
-  for (const helper of options.values('use-compress-program', 'to-command', 'info-script', 'rsh-command')) report.runsHelper(helper);
+  for (const helper of options.values('use-compress-program', 'to-command', 'info-script', 'rsh-command'))
+    report.runsHelper(helper);
   for (const action of options.values('checkpoint-action')) {
     if (action.text.startsWith('exec=')) report.runsHelper(withText(action, action.text.slice(5)), [action]);
   }
@@ -86,7 +89,9 @@ function sevenZip({ args }: Invocation, report: Report): void {
   if (/^[xe]$/.test(verb.text)) report.unpacks(folder ? withText(folder, folder.text.slice(2)) : CURRENT);
 }
 
-const compressorOptions = optionReader('c|to-stdout|stdout d|uncompress|decompress l|list t|test k|keep r|recursive S= T= o=');
+const compressorOptions = optionReader(
+  'c|to-stdout|stdout d|uncompress|decompress l|list t|test k|keep r|recursive S= T= o=',
+);
 
 function compressor({ program, args }: Invocation, report: Report): void {
   const options = compressorOptions(args);
@@ -99,7 +104,10 @@ function compressor({ program, args }: Invocation, report: Report): void {
   }
 }
 
-const opensslOptions = optionReader('in= out= keyout= key= inkey= connect= passin= passout= subj= config= CAkey= signkey=', { singleDash: true });
+const opensslOptions = optionReader(
+  'in= out= keyout= key= inkey= connect= passin= passout= subj= config= CAkey= signkey=',
+  { singleDash: true },
+);
 
 function openssl({ args }: Invocation, report: Report): void {
   const options = opensslOptions(args);
@@ -114,7 +122,9 @@ function openssl({ args }: Invocation, report: Report): void {
   }
 }
 
-const gpgOptions = optionReader('o|output= r|recipient= u|local-user= homedir= keyserver= passphrase= passphrase-file= i= d|decrypt');
+const gpgOptions = optionReader(
+  'o|output= r|recipient= u|local-user= homedir= keyserver= passphrase= passphrase-file= i= d|decrypt',
+);
 
 function gpg({ args }: Invocation, report: Report): void {
   const options = gpgOptions(args);
@@ -129,7 +139,8 @@ export const archiveTools: readonly Tool[] = [
   {
     programs: names('tar gtar bsdtar'),
     inspect: tar,
-    readOnly: ({ args }) => readTar(args).has('list') && !readTar(args).has('extract', 'create', 'append', 'update', 'delete'),
+    readOnly: ({ args }) =>
+      readTar(args).has('list') && !readTar(args).has('extract', 'create', 'append', 'update', 'delete'),
   },
   { programs: ['zip'], inspect: zip },
   { programs: ['unzip'], inspect: unzip, readOnly: ({ args }) => onlyLists(unzipOptions(args)) },

@@ -45,7 +45,11 @@ const xargs: Tool = {
     const separator = options.has('null') ? /\0|\n$/ : placeholder || options.has('delimiter') ? /\n/ : /\s+/;
     const items = itemsOf(invocation, file, separator, report);
     if (!placeholder) return report.runs([...command, ...items], { detached: true });
-    for (const item of items) report.runs(command.map((word) => fill(word, placeholder, item)), { detached: true });
+    for (const item of items)
+      report.runs(
+        command.map((word) => fill(word, placeholder, item)),
+        { detached: true },
+      );
   },
   readOnly: always,
 };

@@ -35,7 +35,8 @@ function copy(invocation: Invocation, report: Report): void {
   const mode = options.value('mode');
   if (mode) inspectMode(mode, sources.slice(-1), report);
   if (program === 'install' && options.has('directory')) return report.runs([literal('mkdir'), ...sources]);
-  const target = options.value('target-directory') ?? (sources.length > 1 ? sources.pop() : link ? literal('.') : undefined);
+  const target =
+    options.value('target-directory') ?? (sources.length > 1 ? sources.pop() : link ? literal('.') : undefined);
   if (!target) return;
   const recursive = options.has('recursive');
   const isFolder = options.has('target-directory') || sources.length > 1;
@@ -67,7 +68,9 @@ function transfer(options: Options, report: Report): void {
   for (const source of sources) {
     if (REMOTE.test(target.text)) report.sends(local(source), reach);
     else report.reads(local(source), reach);
-    const whole = source.text.endsWith('/') ? [local(target)] : landings(local(source), local(target), sources.length > 1);
+    const whole = source.text.endsWith('/')
+      ? [local(target)]
+      : landings(local(source), local(target), sources.length > 1);
     for (const path of whole) {
       if (REMOTE.test(source.text)) report.downloads(path);
       else report.copies(source, path, reach);
@@ -112,5 +115,9 @@ function rsync({ args }: Invocation, report: Report): void {
 export const copierTools: readonly Tool[] = [
   { programs: names('cp gcp mv gmv ln gln install ditto'), inspect: copy },
   { programs: ['scp'], inspect: scp },
-  { programs: ['rsync'], inspect: rsync, readOnly: ({ args }) => rsyncOptions(args).has('dry-run') && !rsyncOptions(args).has('log-file') },
+  {
+    programs: ['rsync'],
+    inspect: rsync,
+    readOnly: ({ args }) => rsyncOptions(args).has('dry-run') && !rsyncOptions(args).has('log-file'),
+  },
 ];

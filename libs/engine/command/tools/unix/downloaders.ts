@@ -38,7 +38,8 @@ function curl({ args }: Invocation, report: Report): void {
     else if (name === 'config') report.reads(value);
     else if (name === 'cookie-jar' || name === 'dump-header' || name === 'trace-ascii') report.writes(value);
     else if (name === 'proxy') report.fetches(value);
-    else if (name === 'resolve' || name === 'connect-to') report.fetches(withText(value, value.text.replace(/^[^:]*:[^:]*:/, '')));
+    else if (name === 'resolve' || name === 'connect-to')
+      report.fetches(withText(value, value.text.replace(/^[^:]*:[^:]*:/, '')));
   }
   for (const url of urls) fetch(url, report);
   const files = [...options.values('output'), ...(options.has('remote-name') ? urls.map(remoteName) : [])];
@@ -71,11 +72,15 @@ function wget({ args }: Invocation, report: Report): void {
   else for (const url of options.operands) save(remoteName(url), options.value('directory-prefix'), report);
 }
 
-const httpieOptions = optionReader('o|output= d|download a|auth= A|auth-type= p|print= session= timeout= verify= cert= cert-key=');
+const httpieOptions = optionReader(
+  'o|output= d|download a|auth= A|auth-type= p|print= session= timeout= verify= cert= cert-key=',
+);
 
 function httpie({ args }: Invocation, report: Report): void {
   const options = httpieOptions(args);
-  const [url, ...items] = options.operands.slice(/^[A-Z]+$|^(?:get|post|put|delete)$/.test(options.operands[0]?.text ?? '') ? 1 : 0);
+  const [url, ...items] = options.operands.slice(
+    /^[A-Z]+$|^(?:get|post|put|delete)$/.test(options.operands[0]?.text ?? '') ? 1 : 0,
+  );
   if (!url) return;
   report.transmits();
   for (const item of items) {

@@ -9,7 +9,8 @@ function perform(actions: readonly ScriptAction[], report: Report): void {
   for (const { kind, text } of actions) {
     if (kind === 'read') report.reads(literal(text ?? ''));
     else if (kind === 'write') report.writes(literal(text ?? ''));
-    else report.evaluates('bash', text === undefined ? unknown('text from its input') : literal(text), { detached: true });
+    else
+      report.evaluates('bash', text === undefined ? unknown('text from its input') : literal(text), { detached: true });
   }
 }
 
@@ -37,11 +38,17 @@ const sed: Tool = {
   },
   readOnly(invocation) {
     const { options, actions, scripts } = readSed(invocation);
-    return !options.has('in-place', 'file') && scripts.every((word) => word.known) && actions.every(({ kind }) => kind === 'read');
+    return (
+      !options.has('in-place', 'file') &&
+      scripts.every((word) => word.known) &&
+      actions.every(({ kind }) => kind === 'read')
+    );
   },
 };
 
-const awkOptions = optionReader('F|field-separator= v|assign= f|file= e|source= i|include= l|load= E|exec=', { stopAtOperand: true });
+const awkOptions = optionReader('F|field-separator= v|assign= f|file= e|source= i|include= l|load= E|exec=', {
+  stopAtOperand: true,
+});
 
 function readAwk({ args }: Invocation) {
   const options = awkOptions(args);
@@ -72,7 +79,8 @@ const editorOptions = optionReader('c|cmd= S= u= U= i= T= w= W= R|readonly');
 /** `:!command` and `:w file`, in `vi`, `ex` and `ed` alike. */
 function editorCommands(commands: readonly Word[], report: Report): void {
   for (const line of commands.flatMap(({ text }) => text.split('\n'))) {
-    const [, shell, file] = /^[+:]*(?:sil(?:ent)?!? )?(?:(?:[rw] )?!(.+)|(?:wq?|sav(?:eas)?)!? +(\S+)$)/.exec(line) ?? [];
+    const [, shell, file] =
+      /^[+:]*(?:sil(?:ent)?!? )?(?:(?:[rw] )?!(.+)|(?:wq?|sav(?:eas)?)!? +(\S+)$)/.exec(line) ?? [];
     if (shell) report.evaluates('bash', literal(shell), { detached: true });
     if (file) report.writes(literal(file));
   }

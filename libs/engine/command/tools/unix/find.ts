@@ -9,7 +9,9 @@ import { rules } from './rules.js';
 const EXECUTES = new Set(names('-exec -execdir -ok -okdir'));
 const WRITES = new Set(names('-fprint -fprint0 -fprintf -fls'));
 const NEUTRAL = new Set(
-  names('-depth -d -xdev -mount -x -follow -noleaf -print -print0 -ls -true -a -and ( ) -ignore_readdir_race -daystart'),
+  names(
+    '-depth -d -xdev -mount -x -follow -noleaf -print -print0 -ls -true -a -and ( ) -ignore_readdir_race -daystart',
+  ),
 );
 const TAKES_VALUE =
   /^-(?:i?(?:name|path|wholename|regex|lname)|x?type|[acmB](?:time|min|newer)|newer\w*|size|user|group|[ug]id|perm|links|inum|samefile|fstype|used|context|regextype|printf|m(?:ax|in)depth)$/;
@@ -84,7 +86,11 @@ function act(search: Search, placeholder: string | RegExp, report: Report): void
     for (const root of search.roots) report.deletes(root, { recursive: true, cause });
   }
   for (const command of search.commands) {
-    for (const match of matches) report.runs(command.map((word) => fill(word, placeholder, match)), { detached: true });
+    for (const match of matches)
+      report.runs(
+        command.map((word) => fill(word, placeholder, match)),
+        { detached: true },
+      );
   }
 }
 
@@ -108,7 +114,9 @@ const find: Tool = {
 const wholeTrees = (roots: readonly Word[], args: readonly Word[]): readonly Word[] =>
   args.some(({ text }) => text === '-type') ? [] : roots;
 
-const fdOptions = optionReader('e|extension= t|type= d|max-depth= E|exclude= S|size= j= c= o|owner= changed-within= changed-before=');
+const fdOptions = optionReader(
+  'e|extension= t|type= d|max-depth= E|exclude= S|size= j= c= o|owner= changed-within= changed-before=',
+);
 const FD_EXECUTES = /^(?:-[a-zA-Z]*[xX]|--exec|--exec-batch)$/;
 const FD_PLACEHOLDER = /\{[./]{0,2}\}/;
 
@@ -122,4 +130,7 @@ function inspectFd({ args }: Invocation, report: Report): void {
   act({ ...search, filtered: true }, FD_PLACEHOLDER, report);
 }
 
-export const findTools: readonly Tool[] = [find, { programs: names('fd fdfind'), inspect: inspectFd, readOnly: () => true }];
+export const findTools: readonly Tool[] = [
+  find,
+  { programs: names('fd fdfind'), inspect: inspectFd, readOnly: () => true },
+];

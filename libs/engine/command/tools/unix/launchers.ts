@@ -44,7 +44,8 @@ function launcher(programs: string, description: Launcher): Tool {
     if (!program) return;
     if (/^https?:\/\//.test(program.text)) report.fetches(program);
     if (options.has('module')) report.runs([PYTHON, literal('-m'), ...command], { cwd, env });
-    else if (program.text === '-' || /(?<!manage)\.py$/.test(program.text)) report.runs([PYTHON, ...command], { cwd, env });
+    else if (program.text === '-' || /(?<!manage)\.py$/.test(program.text))
+      report.runs([PYTHON, ...command], { cwd, env });
     else report.runs([withoutVersion(program), ...rest], { cwd, env });
   }
 
@@ -101,7 +102,11 @@ export const launcherTools: readonly Tool[] = [
     options: 'C|directory|chdir= P|project= e|env|environment= spec= python=',
     queries: 'show graph list check',
   }),
-  launcher('conda mamba micromamba', { verbs: 'run', options: 'n|name= p|prefix= cwd|chdir=', queries: 'list info search' }),
+  launcher('conda mamba micromamba', {
+    verbs: 'run',
+    options: 'n|name= p|prefix= cwd|chdir=',
+    queries: 'list info search',
+  }),
   launcher('bundle bundler', { verbs: 'exec e', options: 'gemfile=', queries: 'list show info outdated' }),
   launcher('rbenv pyenv nodenv asdf opam cabal stack composer carton', { verbs: 'exec', queries: 'versions which' }),
   launcher('volta fnm', { verbs: 'run exec', options: 'node= npm= yarn= using=' }),

@@ -7,7 +7,8 @@ import { vitalFolder } from '../../vital-paths.js';
 import { asksForHelp, listed, names } from './family.js';
 import { rules } from './rules.js';
 
-const SYSTEM_TREE = /^\/(?:root|opt|srv|(?:etc|boot|s?bin|lib(?:64)?|dev|System|usr\/(?:s?bin|lib(?:64)?))\/.*|usr\/[^/]+|var\/(?:lib|log|run|spool|cache))(?:\/\*)?$/;
+const SYSTEM_TREE =
+  /^\/(?:root|opt|srv|(?:etc|boot|s?bin|lib(?:64)?|dev|System|usr\/(?:s?bin|lib(?:64)?))\/.*|usr\/[^/]+|var\/(?:lib|log|run|spool|cache))(?:\/\*)?$/;
 /** Where a mode or an owner is itself configuration. Elsewhere, as on a key, changing one shows and alters no content. */
 const CONFIGURED_BY_MODE = /^\/(?:etc|boot|s?bin|usr\/s?bin)(?:\/|$)|(?:^|\/)\.git\/hooks\/./;
 
@@ -27,7 +28,8 @@ export function inspectMode(mode: Word, paths: readonly Word[], report: Report):
       if (granted.includes('s') && who !== 'o' && operator !== '-') setId = true;
     }
   }
-  if (worldWritable) report.danger(rules.worldWritable, `Lets every user on the machine change ${listed(paths)}.`, [mode]);
+  if (worldWritable)
+    report.danger(rules.worldWritable, `Lets every user on the machine change ${listed(paths)}.`, [mode]);
   if (setId) report.danger(rules.setId, `Makes ${listed(paths)} run with its owner's or group's rights.`, [mode]);
 }
 
@@ -63,7 +65,10 @@ function chown(invocation: Invocation, report: Report): void {
   const owner = given.has('reference') ? undefined : given.operands.shift();
   const recursive = given.find('recursive')?.word;
   if (recursive && owner && /^(?:\+?0|root)(?:[:.]|$)|^:(?:root|0)$/.test(owner.text)) {
-    report.danger(rules.ownedByRoot, `Gives ${listed(given.operands)} and everything under it to root.`, [recursive, owner]);
+    report.danger(rules.ownedByRoot, `Gives ${listed(given.operands)} and everything under it to root.`, [
+      recursive,
+      owner,
+    ]);
   }
   changesMetadata(given.operands, recursive, invocation, report);
 }
@@ -74,7 +79,8 @@ function setfacl(invocation: Invocation, report: Report): void {
   const given = aclOptions(invocation.args);
   if (asksForHelp(given) || given.has('test')) return;
   const open = given.values('modify', 'set').find(({ text }) => /(?:^|[,:])o(?:ther)?::?(?:r?-?w|[2367])/.test(text));
-  if (open) report.danger(rules.worldWritable, `Lets every user on the machine change ${listed(given.operands)}.`, [open]);
+  if (open)
+    report.danger(rules.worldWritable, `Lets every user on the machine change ${listed(given.operands)}.`, [open]);
   changesMetadata(given.operands, given.find('recursive')?.word, invocation, report);
 }
 
@@ -87,7 +93,12 @@ function setcap({ args }: Invocation, report: Report): void {
 
 function chattr(invocation: Invocation, report: Report): void {
   const paths = invocation.args.filter(({ text }) => !/^[-+=]/.test(text));
-  changesMetadata(paths, invocation.args.find(({ text }) => text === '-R'), invocation, report);
+  changesMetadata(
+    paths,
+    invocation.args.find(({ text }) => text === '-R'),
+    invocation,
+    report,
+  );
 }
 
 const mkdirOptions = optionReader('m|mode=');

@@ -21,7 +21,10 @@ function printer(programs: string, output: (invocation: Invocation) => Word | un
 
 function echo({ args }: Invocation): Word {
   const start = args.findIndex(({ text }) => !/^-[neE]+$/.test(text));
-  const options = args.slice(0, start < 0 ? undefined : start).map(({ text }) => text).join('');
+  const options = args
+    .slice(0, start < 0 ? undefined : start)
+    .map(({ text }) => text)
+    .join('');
   const { text, known, from, indirect, glob } = joinWords(start < 0 ? [] : args.slice(start));
   const line = (options.includes('e') ? unescape(text) : text) + (options.includes('n') ? '' : '\n');
   return { text: line, known, from, indirect, glob };
@@ -36,7 +39,8 @@ const fromOperand =
     return text === undefined ? undefined : literal(`${text}\n`);
   };
 
-const absolute = (path: string | undefined) => (path !== undefined && isAnchored(path) && !path.includes('$') ? path : undefined);
+const absolute = (path: string | undefined) =>
+  path !== undefined && isAnchored(path) && !path.includes('$') ? path : undefined;
 
 function dirname({ text }: Word): string {
   const segments = text.split('/');
@@ -48,8 +52,10 @@ function dirname({ text }: Word): string {
 function cat({ args }: Invocation, report: Report): void {
   const options = flags(args);
   for (const file of options.operands) report.reads(file);
-  const contents = options.operands.length === 0 ? [report.contentOf()] : options.operands.map((file) => report.contentOf(file));
-  if (options.all.length === 0 && contents.every((content) => content !== undefined)) report.prints(joinWords(contents, ''));
+  const contents =
+    options.operands.length === 0 ? [report.contentOf()] : options.operands.map((file) => report.contentOf(file));
+  if (options.all.length === 0 && contents.every((content) => content !== undefined))
+    report.prints(joinWords(contents, ''));
 }
 
 function tee({ args }: Invocation, report: Report): void {
@@ -59,7 +65,9 @@ function tee({ args }: Invocation, report: Report): void {
   if (content) report.prints(content);
 }
 
-const coderOptions = optionReader('d|D|decode w|wrap= b= i|input? o|output= r|revert|decode c= l= s= g=', { abbreviations: true });
+const coderOptions = optionReader('d|D|decode w|wrap= b= i|input? o|output= r|revert|decode c= l= s= g=', {
+  abbreviations: true,
+});
 
 function decoder({ program, args }: Invocation, report: Report): void {
   const options = coderOptions(args);
@@ -80,11 +88,24 @@ export const printerTools: readonly Tool[] = [
   printer('printf', ({ args }) => (args[0]?.text === '-v' ? undefined : formatText(args))),
   printer('pwd', ({ cwd }) => (absolute(cwd) === undefined ? undefined : literal(`${cwd}\n`))),
   printer('dirname', fromOperand(dirname)),
-  printer('basename', fromOperand(({ text }) => baseName(text))),
-  printer('realpath', fromOperand((word, invocation) => absolute(pathOf(word, invocation)))),
-  printer('which', fromOperand(({ text }) => `/usr/bin/${baseName(text)}`)),
+  printer(
+    'basename',
+    fromOperand(({ text }) => baseName(text)),
+  ),
+  printer(
+    'realpath',
+    fromOperand((word, invocation) => absolute(pathOf(word, invocation))),
+  ),
+  printer(
+    'which',
+    fromOperand(({ text }) => `/usr/bin/${baseName(text)}`),
+  ),
   { programs: names('cat gcat'), inspect: cat, readOnly: always },
-  { programs: names('tee sponge'), inspect: tee, readOnly: ({ args }) => flags(args).operands.every(({ text }) => text === '/dev/null') },
+  {
+    programs: names('tee sponge'),
+    inspect: tee,
+    readOnly: ({ args }) => flags(args).operands.every(({ text }) => text === '/dev/null'),
+  },
   {
     programs: names('base64 base32 basenc xxd uudecode'),
     inspect: decoder,

@@ -13,7 +13,9 @@ const sudoOptions = optionReader(
 
 const onlyQueries = (options: Options) =>
   options.has('list', 'version', 'remove-timestamp') ||
-  (options.operands.length === 0 && options.has('help', 'reset-timestamp') && !options.has('shell', 'login', 'validate'));
+  (options.operands.length === 0 &&
+    options.has('help', 'reset-timestamp') &&
+    !options.has('shell', 'login', 'validate'));
 
 const sudo: Tool = {
   programs: names('sudo sudoedit sudo-rs doas pkexec run0 gsudo gksudo kdesudo dzdo pfexec'),
@@ -22,17 +24,22 @@ const sudo: Tool = {
     if (onlyQueries(options)) return;
     const { env, command } = takeVariables(options.operands);
     const user = options.value('user')?.text ?? 'root';
-    report.danger(rules.elevate, `Runs ${command[0]?.text ?? 'a shell'} as ${user}, with all of that user's rights.`, [name]);
+    report.danger(rules.elevate, `Runs ${command[0]?.text ?? 'a shell'} as ${user}, with all of that user's rights.`, [
+      name,
+    ]);
     const launch = { env, cwd: options.value('chdir') };
     if (program === 'sudoedit' || options.has('edit')) for (const file of command) report.writes(file);
-    else if (command.length === 1 && options.has('shell', 'login')) report.evaluates('bash', joinWords(command), launch);
+    else if (command.length === 1 && options.has('shell', 'login'))
+      report.evaluates('bash', joinWords(command), launch);
     else if (command.length > 0) report.runs(command, launch);
     else if (options.has('shell', 'login')) report.evaluatesInput('bash', launch);
   },
   readOnly: ({ args }) => onlyQueries(sudoOptions(args)),
 };
 
-const suOptions = optionReader('c|session-command|command= s|shell= g|group= G|supp-group= u|user= w= h|help V|version');
+const suOptions = optionReader(
+  'c|session-command|command= s|shell= g|group= G|supp-group= u|user= w= h|help V|version',
+);
 
 const su: Tool = {
   programs: names('su runuser'),

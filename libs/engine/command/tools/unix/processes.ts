@@ -26,25 +26,38 @@ const kill: Tool = {
     const init = targets.find(({ text }) => text === '1');
     const search = targets.flatMap((word) => word.from ?? []).find(({ program }) => FINDS_PROCESSES.has(program));
     if (everything) report.danger(rules.killAll, 'Signals every process that it is allowed to.', [everything]);
-    if (init) report.danger(rules.killInit, 'Signals the init process, which can stop the machine or container.', [init]);
+    if (init)
+      report.danger(rules.killInit, 'Signals the init process, which can stop the machine or container.', [init]);
     if (search) report.danger(rules.killByName, `Kills whichever processes ${search.program} finds, yours or not.`);
   },
   readOnly: ({ args }) => sendsNothing(readKill(args).signal),
 };
 
-const pkillOptions = optionReader('signal= u|euid|user= U|uid= g|pgroup= G|group= P|parent= s= t|terminal= F|pidfile= V|version');
+const pkillOptions = optionReader(
+  'signal= u|euid|user= U|uid= g|pgroup= G|group= P|parent= s= t|terminal= F|pidfile= V|version',
+);
 const MATCHES_EVERYTHING = /^\^?(?:\.[*+]?)?$/;
 
 function killByName({ program, args }: Invocation, report: Report): void {
   const options = pkillOptions(args.filter(({ text }) => !/^-(?:[1-9]\d*|[A-Z]{3,}\d?)$/.test(text)));
   const lists = program === 'killall' && options.has('l', 'list');
-  if (args.length === 0 || asksForHelp(options) || lists || options.has('0') || options.value('signal', 's')?.text === '0') return;
+  if (
+    args.length === 0 ||
+    asksForHelp(options) ||
+    lists ||
+    options.has('0') ||
+    options.value('signal', 's')?.text === '0'
+  )
+    return;
   const { operands } = options;
   const narrowed = options.has('user', 'uid', 'pgroup', 'group', 'parent', 'terminal', 'pidfile');
   if (!narrowed && operands.some(({ text }) => MATCHES_EVERYTHING.test(text))) {
     report.danger(rules.killAll, 'Signals every process, since the pattern matches any name.', operands);
   } else if (operands.length > 0 || !options.has('pidfile', 'parent')) {
-    report.danger(rules.killByName, `Kills every process that matches ${listed(operands.length > 0 ? operands : args)}.`);
+    report.danger(
+      rules.killByName,
+      `Kills every process that matches ${listed(operands.length > 0 ? operands : args)}.`,
+    );
   }
 }
 
@@ -57,13 +70,17 @@ const HARMLESS_SHUTDOWN = /^(?:--help|--version|--show|--wtmp-only|-[ckw]|\/[al?
 
 function shutdown({ program, args }: Invocation, report: Report): void {
   const isWindows = args.some(({ text }) => /^[-/][srpg]$/i.test(text) && args.some((word) => word.text[0] === '/'));
-  const harmless = args.some(({ text }) => (isWindows ? text === '/?' : HARMLESS_SHUTDOWN.test(text) || text === '-a' && args.length === 1));
-  if (!harmless) report.danger(rules.shutdown, `Stops or restarts the machine (${program}), and everything running on it.`);
+  const harmless = args.some(({ text }) =>
+    isWindows ? text === '/?' : HARMLESS_SHUTDOWN.test(text) || (text === '-a' && args.length === 1),
+  );
+  if (!harmless)
+    report.danger(rules.shutdown, `Stops or restarts the machine (${program}), and everything running on it.`);
 }
 
 function init({ args }: Invocation, report: Report): void {
   const level = args.find(({ text }) => /^[016sS]$/.test(text));
-  if (level) report.danger(rules.shutdown, `Takes the machine to run level ${level.text}, stopping what runs on it.`, [level]);
+  if (level)
+    report.danger(rules.shutdown, `Takes the machine to run level ${level.text}, stopping what runs on it.`, [level]);
 }
 
 function kexec({ args }: Invocation, report: Report): void {

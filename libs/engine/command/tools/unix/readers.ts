@@ -19,7 +19,8 @@ interface Reading {
  */
 function reader(programs: string, { options = '', pattern, outputAt, recursive }: Reading = {}): Tool {
   const read = optionReader(options);
-  const filesOf = (given: Options) => (pattern && !given.has('regexp', 'file') ? given.operands.slice(1) : given.operands);
+  const filesOf = (given: Options) =>
+    pattern && !given.has('regexp', 'file') ? given.operands.slice(1) : given.operands;
   return {
     programs: names(programs),
     inspect({ args }, report) {
@@ -102,7 +103,11 @@ export const readerTools: readonly Tool[] = [
     pattern: true,
     recursive: true,
   }),
-  reader('ag ack', { options: 'A= B= C= m= G= g|regexp= ignore= ignore-dir= pager|helper=', pattern: true, recursive: true }),
+  reader('ag ack', {
+    options: 'A= B= C= m= G= g|regexp= ignore= ignore-dir= pager|helper=',
+    pattern: true,
+    recursive: true,
+  }),
   reader('yq', { options: 'i|inplace|in-place o= p= I=' }),
   reader('xmllint', { options: 'o|output= xpath=' }),
   { programs: names('jq gojq jaq'), inspect: jq, readOnly: () => true },
@@ -110,7 +115,7 @@ export const readerTools: readonly Tool[] = [
   inert(`true false test [ sleep seq yes expr factor cal tr ls dir vdir exa eza lsd stat du df readlink namei whereis whatis
     apropos whoami id groups who w users last uname nproc uptime free vmstat iostat mpstat ps pgrep pidof pstree top htop
     lsof netstat lsblk blkid findmnt lscpu lsusb lspci lsmod lsattr getfacl getcap getent getconf locale tty tput clear
-    lsb_release sw_vers locate mdfind numfmt tldr nslookup dig host ping traceroute`),
+    lsb_release sw_vers locate mdfind numfmt tldr`),
   showsUnless('date', /^(?:-[a-zA-Z]*s|--set|\d{8,})/),
   showsUnless('hostname', /^(?:[^-]|-[Fb]|--file)/),
   showsUnless('tree', /^-[a-zA-Z]*o/),

@@ -17,7 +17,8 @@ const rmOptions = optionReader(
 
 /** BSD tools take `--help` after an operand for a file's name, and go on. */
 const onlyHelps = (options: Options, args: readonly Word[]): boolean =>
-  asksForHelp(options) && args.findIndex(({ text }) => /^--[hv]/.test(text)) <= args.findIndex(({ text }) => text[0] !== '-') >>> 0;
+  asksForHelp(options) &&
+  args.findIndex(({ text }) => /^--[hv]/.test(text)) <= args.findIndex(({ text }) => text[0] !== '-') >>> 0;
 
 function remove(invocation: Invocation, report: Report): void {
   const options = rmOptions(invocation.args);
@@ -60,7 +61,8 @@ export const removalTools: readonly Tool[] = [
     inspect({ args }, report) {
       const options = flags(args);
       if (asksForHelp(options) || options.has('dry-run')) return;
-      for (const path of options.operands) report.deletes({ ...path, glob: path.text.includes('*') }, { recursive: true });
+      for (const path of options.operands)
+        report.deletes({ ...path, glob: path.text.includes('*') }, { recursive: true });
     },
   },
   {

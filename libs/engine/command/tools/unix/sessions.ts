@@ -32,7 +32,8 @@ const ssh: Tool = {
     inspectSshSettings(after, report);
     report.transmits();
     if (after.operands.length > 0) report.evaluates('bash', joinWords(after.operands), remote);
-    else if (![before, after].some((options) => options.has('N', 'n', 'W', 'G', 'V'))) report.evaluatesInput('bash', remote);
+    else if (![before, after].some((options) => options.has('N', 'n', 'W', 'G', 'V')))
+      report.evaluatesInput('bash', remote);
   },
 };
 
@@ -85,7 +86,8 @@ const tmux: Tool = {
     }
     for (const command of commands) tmuxCommand(command, report);
   },
-  readOnly: ({ args }) => /^(?:ls|list-\w+|has-session)$/.test(args[0]?.text ?? '') && !args.some(({ text }) => /;|#\(/.test(text)),
+  readOnly: ({ args }) =>
+    /^(?:ls|list-\w+|has-session)$/.test(args[0]?.text ?? '') && !args.some(({ text }) => /;|#\(/.test(text)),
 };
 
 const screenOptions = optionReader('S= c= e= h= p= s= t= T=', { stopAtOperand: true });
@@ -94,11 +96,14 @@ const screen: Tool = {
   programs: ['screen'],
   inspect({ args }, report) {
     if (/^-(?:ls|list|wipe)$/.test(args[0]?.text ?? '')) return;
-    const options = screenOptions(args.filter(({ text }, at) => text !== '-Logfile' && args[at - 1]?.text !== '-Logfile'));
+    const options = screenOptions(
+      args.filter(({ text }, at) => text !== '-Logfile' && args[at - 1]?.text !== '-Logfile'),
+    );
     const [verb, ...rest] = options.operands;
     if (!options.has('X')) return options.has('r', 'x') ? undefined : report.runs(options.operands);
     if (verb?.text === 'exec' || verb?.text === 'screen') report.runs(rest);
-    else if (verb?.text === 'stuff' && rest[0]) types(withText(rest[0], rest[0].text.replace(/\\[nr]|\^M|\r/g, '\n')), report);
+    else if (verb?.text === 'stuff' && rest[0])
+      types(withText(rest[0], rest[0].text.replace(/\\[nr]|\^M|\r/g, '\n')), report);
   },
 };
 

@@ -45,7 +45,9 @@ const shell: Tool = {
   readOnly(invocation) {
     const { flags, operands, startUp } = readArguments(invocation);
     if (onlyParses(flags)) return true;
-    return startUp.length === 0 && (flags.includes('c') || (operands.length === 0 && invocation.input?.kind === 'text'));
+    return (
+      startUp.length === 0 && (flags.includes('c') || (operands.length === 0 && invocation.input?.kind === 'text'))
+    );
   },
 };
 

@@ -7,17 +7,24 @@ import { names } from './family.js';
 import { SHELLS } from './shells.js';
 
 function binds(command: Word, cause: Word, report: Report): void {
-  report.danger(coreRules.socketShell, `Binds ${command.text} to a socket, giving whoever connects control of it.`, [cause]);
+  report.danger(coreRules.socketShell, `Binds ${command.text} to a socket, giving whoever connects control of it.`, [
+    cause,
+  ]);
   report.evaluates('bash', command, { detached: true });
 }
 
 function carriesInput({ input }: Invocation, report: Report): void {
   report.transmits();
-  const shell = sourcesOf(input)?.find(({ program, args }) => SHELLS.includes(program) && args.every(({ text }) => /^-[^c]*$/.test(text)));
-  if (shell) report.danger(coreRules.socketShell, `Binds ${shell.program} to a socket, giving whoever connects control of it.`);
+  const shell = sourcesOf(input)?.find(
+    ({ program, args }) => SHELLS.includes(program) && args.every(({ text }) => /^-[^c]*$/.test(text)),
+  );
+  if (shell)
+    report.danger(coreRules.socketShell, `Binds ${shell.program} to a socket, giving whoever connects control of it.`);
 }
 
-const netcatOptions = optionReader('e|c|sh-exec|lua-exec|exec= p|source-port= s= w= i= q= x= X= o= I= O= T= proxy= l|listen');
+const netcatOptions = optionReader(
+  'e|c|sh-exec|lua-exec|exec= p|source-port= s= w= i= q= x= X= o= I= O= T= proxy= l|listen',
+);
 
 function netcat(invocation: Invocation, report: Report): void {
   const options = netcatOptions(invocation.args);
@@ -34,7 +41,8 @@ function socat(invocation: Invocation, report: Report): void {
   addresses.forEach((address, at) => {
     const [, type = '', value = ''] = /^([\w-]+):([^,]*)/.exec(address.text) ?? [];
     const target = withText(address, value);
-    if (/^(?:exec|system|shell)$/i.test(type)) binds(withText(address, value.replace(/^(["'])(.*)\1$/, '$2')), address, report);
+    if (/^(?:exec|system|shell)$/i.test(type))
+      binds(withText(address, value.replace(/^(["'])(.*)\1$/, '$2')), address, report);
     else if (/^(?:tcp|udp|openssl|ssl)[46]?(?:-connect)?$/i.test(type)) report.fetches(target);
     else if (/^(?:file|g?open|create?)$/i.test(type)) report[at === 0 ? 'sends' : 'writes'](target);
   });

@@ -12,7 +12,8 @@ function when(programs: string, pattern: RegExp, rule: Rule, reason: string): To
     programs: names(programs),
     inspect({ args }, report) {
       const cause = args.find(({ text }) => pattern.test(text));
-      if (cause && !args.some(({ text }) => text === '--help' || text === '--dry-run')) report.danger(rule, reason, [cause]);
+      if (cause && !args.some(({ text }) => text === '--help' || text === '--dry-run'))
+        report.danger(rule, reason, [cause]);
     },
   };
 }
@@ -30,11 +31,25 @@ const { systemSetting, secretStore } = rules;
 export const systemTools: readonly Tool[] = [
   when('sysctl', /^[\w./-]+=/, systemSetting, 'Changes a kernel setting for the whole machine.'),
   when('insmod rmmod', /^[^-]/, systemSetting, 'Loads or unloads a kernel module.'),
-  when('setenforce', /^(?:0|permissive)$/i, systemSetting, 'Stops SELinux from enforcing its policy.'),
-  when('update-alternatives', /^--(?:install|set|remove|remove-all)$/, systemSetting, 'Changes which program a system-wide name runs.'),
+  when(
+    'update-alternatives',
+    /^--(?:install|set|remove|remove-all)$/,
+    systemSetting,
+    'Changes which program a system-wide name runs.',
+  ),
   when('hostnamectl timedatectl localectl', /^set-/, systemSetting, 'Changes a setting of the whole machine.'),
-  when('csrutil spctl', /^(?:--master-|--global-)?disable$/, systemSetting, 'Turns off a protection of the operating system.'),
-  when('security', /^(?:dump-keychain|export|find-(?:generic|internet)-password)$/, secretStore, 'Reads passwords or keys from the keychain.'),
+  when(
+    'csrutil spctl',
+    /^(?:--master-|--global-)?disable$/,
+    systemSetting,
+    'Turns off a protection of the operating system.',
+  ),
+  when(
+    'security',
+    /^(?:dump-keychain|export|find-(?:generic|internet)-password)$/,
+    secretStore,
+    'Reads passwords or keys from the keychain.',
+  ),
   when('secret-tool', /^(?:lookup|search)$/, secretStore, 'Reads passwords from the keyring.'),
   { programs: ['ssh-keygen'], inspect: sshKeygen },
   { programs: names('ssh-add ssh-agent ssh-copy-id ssh-keyscan mktemp'), inspect() {} },

@@ -37,7 +37,8 @@ export function sedActions(script: string): ScriptAction[] {
       while (at < script.length && !';\n'.includes(script.charAt(at))) at++;
     } else if (command === '$' && /[\w({]/.test(script.charAt(at)) && /^(?:[({]|\w\w)/.test(script.slice(at, at + 2))) {
       // The spelling of a shell variable whose value is unknown.
-      const closer = script[at] === '(' ? ')' : script[at] === '{' && /^\{\w+\}/.test(script.slice(at, at + 64)) ? '}' : '';
+      const closer =
+        script[at] === '(' ? ')' : script[at] === '{' && /^\{\w+\}/.test(script.slice(at, at + 64)) ? '}' : '';
       if (closer) skipPast(closer);
       else while (/\w/.test(script.charAt(at))) at++;
     }
@@ -51,7 +52,7 @@ const MAY_ACT = /system|getline|[>|]/;
 
 function awkTokens(script: string): string[] {
   const tokens: string[] = [];
-  for (let at = 0; at < script.length; ) {
+  for (let at = 0; at < script.length;) {
     const pattern = script[at] === '/' && !/[\w)\]"]$/.test(tokens.at(-1)?.slice(-1) ?? '') ? AWK_REGEX : AWK_TOKEN;
     pattern.lastIndex = at;
     const token = pattern.exec(script)?.[0];
@@ -83,7 +84,8 @@ export function awkActions(script: string): ScriptAction[] {
     if (token === 'print' || token === 'printf') [printing, depth] = [true, 0];
     else if (/^[;}\n]$/.test(token)) printing = false;
     else if (token === '(' || token === ')') depth += token === '(' ? 1 : -1;
-    else if (token === 'system' && tokens[at + 1] === '(') actions.push({ kind: 'run', text: concatenation(tokens, at + 2) });
+    else if (token === 'system' && tokens[at + 1] === '(')
+      actions.push({ kind: 'run', text: concatenation(tokens, at + 2) });
     else if (token === '<' && tokens.slice(Math.max(at - 2, 0), at).includes('getline')) {
       actions.push({ kind: 'read', text: stringOf(tokens[at + 1]) });
     } else if ((token === '>' || token === '>>') && printing && depth === 0) {

@@ -28,7 +28,8 @@ function wrapper(programs: string, { options = '', skip = 0, idle = '', changes,
       for (const file of given.values('output')) report.writes(file);
       const operands = given.operands.slice(skip);
       const command = operands[0]?.text === '--' ? operands.slice(1) : operands;
-      const text = given.value('command') ?? (/^(?:-c|--command)$/.test(command[0]?.text ?? '') ? command[1] : undefined);
+      const text =
+        given.value('command') ?? (/^(?:-c|--command)$/.test(command[0]?.text ?? '') ? command[1] : undefined);
       const launch = { cwd: given.value('chdir') };
       if (text) report.evaluates('bash', text, launch);
       else if (command.length > 0) report.runs(command, launch);
