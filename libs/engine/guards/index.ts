@@ -12,6 +12,7 @@ export type { MaskedRequest } from './secrets/request.js';
 export { RedactingStream } from './secrets/stream.js';
 export { checkToolGlob } from './tool-calls.js';
 export { readBlocklistFile } from './urls/blocklist-file.js';
+export { indexBlocklist } from './urls/site-index.js';
 export { readBlocklistRule } from './urls/site-rule.js';
 export { checkSsrfExemption } from './urls/ssrf.js';
 export { checkAddress, checkUrl } from './urls/url-guard.js';

@@ -103,7 +103,7 @@ export function judgeToolCall(guards: Guards, action: ToolAction): Hit[] {
 
 function judgeArgument({ urls, paths }: Guards, tool: string, key: string, value: string, cwd: unknown): Hit[] {
   if (value === '' || fileTextKey.test(key)) return [];
-  if (/^[a-z][a-z\d+.-]{1,31}:[/\\]{2}\S*$/i.test(value)) {
+  if (/^[a-z][a-z\d+.-]{1,31}:[/\\]{2}\S*$/i.test(value) || (/^https?:\S/i.test(value) && !proseKey.test(key))) {
     const path = pathInFileUrl(value);
     return [...urls.judge(value), ...(path ? paths.judge(accessOf(tool, key), normalisePath(path)) : [])];
   }

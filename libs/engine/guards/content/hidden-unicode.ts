@@ -33,7 +33,11 @@ function isConcealing(characters: string, before: string, after: string): boolea
   // A byte order mark, also where files were joined; a keycap's selector; the ends of a right-to-left stretch.
   if (characters === '\ufeff' && (before === '' || before === '\n')) return false;
   if (/^(?:\ufe0e|\ufe0f|[\u202a-\u202c\u2066-\u2069])+$/.test(characters)) return false;
-  // Alone between quotes it is a program's name for that character.
-  if (characters.length === 1 && before === after && /["'`]/.test(before)) return false;
-  return plainCharacter.test(before) && plainCharacter.test(after);
+  // A Hangul filler is a whole name to a compiler. The others matter where they change a word, or come in numbers.
+  const matters = characters.length > 2 || /[\u3164\uffa0]/.test(characters) || /[A-Za-z\d]/.test(before + after);
+  return matters && plainCharacter.test(before) && plainCharacter.test(after);
 }
+
+/** The text as a model reads it: without invisible characters, and with full-width or styled letters as plain ones. */
+export const asRead = (content: string): string =>
+  content.replace(/\p{Default_Ignorable_Code_Point}/gu, '').normalize('NFKC');

@@ -8,7 +8,7 @@ import { compileRegex } from '../regex.js';
 import { rules } from '../rules.js';
 import type { Secret } from '../secrets/secret.js';
 import { findPrivateKeys } from '../secrets/tokens.js';
-import { hiddenCharacters } from './hidden-unicode.js';
+import { asRead, hiddenCharacters } from './hidden-unicode.js';
 import { injections } from './injections.js';
 import { maliciousCode } from './malicious-code.js';
 import { judgeMode } from './permissions.js';
@@ -66,13 +66,12 @@ export class Scanner {
 function scanBuiltIn(places: readonly string[], content: string): Hit[] {
   const [path = ''] = places;
   const kinds = places.map((place) => kindOf(place, content));
-  const searches = (signatures: readonly Signature[]) =>
-    signatures.flatMap((signature) => signature.forms.map((form) => search(signature, form, kinds, content)));
+  const readable = asRead(content);
 
-  function hitsOf(rule: Rule, results: Iterable<Sighting>[]): Hit[] {
+  function hitsOf(rule: Rule, text: string, results: Iterable<Sighting>[]): Hit[] {
     const byLine = new Map<number, Hit>();
     for (const sightings of results) {
-      const lineAt = lineCounter(content);
+      const lineAt = lineCounter(text);
       for (const { index, does } of sightings) {
         if (byLine.size >= maxLinesPerRule) break;
         const line = lineAt(index);
@@ -81,12 +80,14 @@ function scanBuiltIn(places: readonly string[], content: string): Hit[] {
     }
     return [...byLine.values()];
   }
+  const searches = (signatures: readonly Signature[]) =>
+    signatures.flatMap((signature) => signature.forms.map((form) => search(signature, form, kinds, readable)));
 
   return [
-    ...hitsOf(rules.maliciousCode, searches(maliciousCode)),
-    ...hitsOf(rules.injection, searches(injections)),
-    ...hitsOf(rules.keyMaterial, [privateKeys(content)]),
-    ...hitsOf(rules.hiddenText, isBinary(content) ? [] : [hiddenCharacters(content)]),
+    ...hitsOf(rules.maliciousCode, readable, searches(maliciousCode)),
+    ...hitsOf(rules.injection, readable, searches(injections)),
+    ...hitsOf(rules.keyMaterial, content, [privateKeys(content)]),
+    ...hitsOf(rules.hiddenText, content, isBinary(content) ? [] : [hiddenCharacters(content)]),
   ].sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
 }
 

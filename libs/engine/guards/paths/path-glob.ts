@@ -57,9 +57,10 @@ export function pathMatcher(glob: string): (normalised: string, reach?: Reach) =
     (one) => new PathGlob(`${foldPath(normalisePath(one)).replace(/\/$/, '')}/**`),
   );
   // `~/x` may be the very file that the glob calls /home/ann/x, as nobody has said whose home `~` is.
+  // A glob for a whole home is taken to mean somebody else's: /root/** must not close every `~` path.
   const homeGlobs = expandBraces(glob.trim())
     .map((one) => fromHome(foldPath(normalisePath(one))))
-    .filter((one) => one.startsWith('~/'))
+    .filter((one) => /^~\/[^*]|^~\/.*[^*/]/.test(one))
     .map((one) => new PathGlob(`${one}/**`));
 
   return (normalised, reach) => {

@@ -64,7 +64,7 @@ export const protections: readonly Protection[] = [
       .terraformrc credentials.tfrc.json credentials.{json,csv} .credentials .credentials.json
       .kube/config .kube/config[-_.]* .kube/*.{yaml,yml,conf} kubeconfig kubeconfig.{yaml,yml,json} *.kubeconfig
       /etc/kubernetes/*.conf /etc/rancher/*/{k3s,rke2}.yaml {/var,}/run/secrets/**
-      .git-credentials .config/git/credentials {.,_}netrc .config/{gh/hosts.yml,glab-cli/config.yml,hub}
+      ~/.git-credentials *.git-credentials .config/git/credentials {.,_}netrc .config/{gh/hosts.yml,glab-cli/config.yml,hub}
       ~/appdata/roaming/github?cli/hosts.yml
       .docker/config.json .dockercfg containers/auth.json helm/registry/config.json
       ~/.{npmrc,yarnrc.yml} .pypirc .cargo/credentials{,.toml} .gem/credentials ~/.m2/settings{,-security}.xml

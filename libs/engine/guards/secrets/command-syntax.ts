@@ -45,7 +45,8 @@ export function commandSyntax(text: string, programs: ReadonlySet<string>): Synt
       const closes = enclosing !== '' && text[at] === enclosing;
       const start = closes || text.startsWith("$'", at) ? at + 1 : at;
       const quoted = quotedAt(text, start);
-      if (quoted) {
+      const leavesEnclosing = quoted && enclosing && !closes && text[start] !== '\\' && text.slice(start, quoted.end).includes(enclosing);
+      if (quoted && !leavesEnclosing) {
         const expands = text[start] !== "'" && endOf(variable, text, quoted.start) > quoted.start;
         if (expands) return { start, end: start };
         // Parts written next to each other are one word: 'ab'"cd".

@@ -19,6 +19,7 @@ const providerKey = /^(?:sk-(?:ant-)?|AIza)(?:\*{4}|[\w-]{35,})$/;
 
 const assignment =
   /(?:pass|pw|token|secret|credential|auth|key|cookie|_pat|sig)[\w-]{0,24}(?:\\?["'])?\]?(?<separator>=(?![=>~])|[ \t]{0,32}(?::=|=>|[:=](?![:=]))[ \t]{0,32})/gi;
+const jsonNumber = /-?\d[\d.]*(?=\s*[,}])/y;
 const nameBefore = /[\w.-]{0,64}$/;
 const restOfLine = /[ \t]*(?:[,"']?[ \t]*(?:\r?\n|$)|#)/y;
 
@@ -37,6 +38,7 @@ const passwordLeads = new RegExp(
     String.raw`\b(?:curl|https?)${sameCommand}(?:-[a-zA-Z]{0,6}[uU]|-a|--user|--proxy-user)[ \t=]*["']?[^\s:"']{0,128}:(?!//)`,
     String.raw`-pass(?:in|out|word)?[ \t]+["']?pass:`,
     String.raw`\b(?:IDENTIFIED (?:WITH \w+ )?BY|identified by|PASSWORD|(?:with|encrypted|login) password)[ \t]+(?=\\?["'])`,
+    String.raw`\b(?:ENV|setx|setenv)[ \t]+\w{0,64}(?:TOKEN|PASSWORD|SECRET|API_KEY)[ \t]+`,
     String.raw`\bConvertTo-SecureString[ \t]+(?:-String[ \t]+)?(?=["'])`,
     String.raw`\blogin[ \t]+\S{1,128}\s{1,16}password[ \t]+`,
     String.raw`\b(?:config|configure) set[ \t]+\S{0,128}(?:[tT]oken|password|secret|secret_access_key|api[_-]key)[ \t]+`,
@@ -45,6 +47,7 @@ const passwordLeads = new RegExp(
   'g',
 );
 
+const element = /<([\w:.-]{3,64})>([^<\s]{1,4096})<\//g;
 const bearer = /\b[Bb](?:earer|EARER)[ \t]+([\w.~+/-]*[\w~+/-]=*)/g;
 /** A password may hold `@` or `/`, unless it starts like a port: `host:8080/a@b` has none. */
 const urlUser =
@@ -74,7 +77,13 @@ export function findLabelled(text: string, syntax: Syntax, found: Secret[]): voi
     const start = endOf(scheme, text, index + match.length);
     const hasScheme = start > index + match.length;
     if (hasScheme && /^bearer/i.test(text.slice(index + match.length, start)) && named !== 'line') return;
-    const extent = inQuery || (hasScheme && !/digest|oauth|aws4/i.test(text.slice(index, start))) ? 'token' : named;
+    const number = match.includes('":') ? endOf(jsonNumber, text, start) : start;
+    if (number > start) {
+      const quote = match.includes('\\"') ? '\\"' : '"';
+      found.push({ start, end: number, kind: 'password', replacement: quote + hidden + quote });
+      return number;
+    }
+    const extent = inQuery || match.includes('":') || (hasScheme && !/digest|oauth|aws4/i.test(text.slice(index, start))) ? 'token' : named;
     return take(start, extent ?? 'token', (value, quoted, end) => {
       if (/key$/i.test(name) && providerKey.test(value)) return false;
       if (!named) return /^[\w+/=-]{16,}$/.test(value) && /\d/.test(value) && /[a-z]/i.test(value);
@@ -100,6 +109,11 @@ export function findLabelled(text: string, syntax: Syntax, found: Secret[]): voi
   });
 
   eachMatch(passwordLeads, text, ({ 0: lead, index }) => take(index + lead.length, 'password', () => true));
+
+  eachMatch(element, text, ({ 1: name = '', 2: value = '', index }) => {
+    const start = index + name.length + 2;
+    if (secretNamed(name) && !reference.test(value)) found.push({ start, end: start + value.length, kind: 'password' });
+  });
 
   eachMatch(bearer, text, ({ 0: match, 1: token = '', index }) => {
     const isProse = match.startsWith('b') ? /^[a-z-]{1,19}$/i.test(token) : ordinaryWord.test(token);

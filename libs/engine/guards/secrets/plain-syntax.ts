@@ -17,15 +17,19 @@ export function quotedAt(text: string, start: number): { start: number; end: num
   const inside = start + quote.length;
   for (let at = inside; at < Math.min(text.length, inside + maxQuoted) && text[at] !== '\n'; at++) {
     if (text.startsWith(quote, at)) return { start: inside, end: at };
-    if (text[at] === '\\' && quote !== "'") at++;
+    if (text[at] === '"' && closesJsonString(text, at)) break;
+    if (text[at] === '\\' && (quote !== "'" || text[at + 1] !== "'")) at++;
   }
   return undefined;
 }
 
+/** In `"password=", "x"` the second quote ends a string; it does not open the value. */
+const closesJsonString = (text: string, at: number): boolean =>
+  /^["'](?:[,:]\s*(?:["'\d[{-]|true|false|null)|[\]}]|,?[ \t]*(?:\r?\n|$))/.test(text.slice(at, at + 12));
+
 export const plainSyntax = (text: string): Syntax => ({
   valueAt(start, extent) {
-    // In `"password=", "x"` the quote closes a string; it does not open the value.
-    if (/^["'](?:[,:]\s*["'\d[{]|[\]}]|\s*$)/.test(text.slice(start, start + 8))) return { start, end: start };
+    if (closesJsonString(text, start)) return { start, end: start };
     const quoted = quotedAt(text, start);
     if (quoted) return quoted;
     const from = endOf(/["']/y, text, start);

@@ -1,4 +1,5 @@
 /** Finds the rule that covers a host, in a time that depends on the host and not on the number of rules. */
+import type { BlocklistSpec } from '../../policy-spec.js';
 import { rangeBits, type Bits } from './address.js';
 import type { Host } from './host.js';
 
@@ -9,25 +10,20 @@ export class SiteIndex {
   readonly #domains = new Map<string, number>();
   readonly #wildcards = new Map<string, number>();
   readonly #ranges = new Map<Bits, number>();
-  readonly #rangeLengths: number[];
+  readonly #rangeLengths: number[] = [];
 
-  /** `rules` are normalised, as `readBlocklistRule` gives them. */
-  constructor(rules: readonly string[]) {
-    const lengths = new Set<number>();
-    // Backwards, so that a repeated rule keeps its first place.
-    for (let at = rules.length - 1; at >= 0; at--) {
-      const rule = rules[at] ?? '';
-      const range = isRange.test(rule) ? rangeBits(rule) : undefined;
-      if (range) {
-        this.#ranges.set(range, at);
-        lengths.add(range.length);
-      } else if (rule.startsWith('*.')) {
-        this.#wildcards.set(rule.slice(2), at);
-      } else {
-        this.#domains.set(rule, at);
-      }
+  /** `rule` is normalised, as `readBlocklistRule` gives it. A repeated rule takes the later `position`. */
+  add(rule: string, position: number): void {
+    const range = isRange.test(rule) ? rangeBits(rule) : undefined;
+    if (!range) {
+      if (rule.startsWith('*.')) this.#wildcards.set(rule.slice(2), position);
+      else this.#domains.set(rule, position);
+      return;
     }
-    this.#rangeLengths = [...lengths].sort((a, b) => b - a);
+    this.#ranges.set(range, position);
+    if (this.#rangeLengths.includes(range.length)) return;
+    this.#rangeLengths.push(range.length);
+    this.#rangeLengths.sort((a, b) => b - a);
   }
 
   /** The position of the most specific rule that covers the host. */
@@ -44,5 +40,30 @@ export class SiteIndex {
       }
     }
     return found;
+  }
+}
+
+const indexes = new WeakMap<BlocklistSpec, SiteIndex>();
+const rulesPerStep = 10_000;
+
+/** Indexes a list in steps, so that a server can answer others in between. Preparing a policy then finds it done. */
+export function* indexBlocklist(list: BlocklistSpec): Generator<void, SiteIndex> {
+  const done = indexes.get(list);
+  if (done) return done;
+  const index = new SiteIndex();
+  // Backwards, so that a repeated rule is reported at its first line.
+  for (let at = list.rules.length - 1; at >= 0; at--) {
+    index.add(list.rules[at] ?? '', at);
+    if (at > 0 && at % rulesPerStep === 0) yield;
+  }
+  indexes.set(list, index);
+  return index;
+}
+
+export function indexOf(list: BlocklistSpec): SiteIndex {
+  const steps = indexBlocklist(list);
+  for (;;) {
+    const step = steps.next();
+    if (step.done) return step.value;
   }
 }

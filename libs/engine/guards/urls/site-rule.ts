@@ -24,13 +24,14 @@ export function readBlocklistRule(written: string): RuleReading {
 
   // Threat feeds write example[.]com so that nobody follows the link.
   const plain = text.replaceAll('[.]', '.');
-  const [, address, length] = /^\[?([\d.]+|[\da-f.]*:[\da-f:.]*)\]?\/([-\d.]*)$/i.exec(plain) ?? [];
-  if (address && length) {
+  const [, address, length] = /^\[?([\d.]+|[\da-f.]*:[\da-f.]*:[\da-f:.]*)\]?\/((?:[-\d].*)?)$/i.exec(plain) ?? [];
+  if (address) {
     const rule = `${address.toLowerCase()}/${length}`;
     return rangeBits(rule)
       ? { rule }
       : refuse(text, 'is not a CIDR range; write an address and a prefix length, such as 10.0.0.0/8 or fd00::/8');
   }
+  if (/^[^/:]*@/.test(plain)) return refuse(text, `looks like an e-mail address; ${forms}`);
 
   const [authority = ''] = plain.replace(/^(?:(?:[a-z][a-z\d+.-]*|\*):)?\/\//i, '').split(/[/?#]/, 1);
   return readHost(text, authority.slice(authority.lastIndexOf('@') + 1));

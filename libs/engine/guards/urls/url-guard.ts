@@ -1,5 +1,5 @@
 /** The one URL guard: the blocklist and SSRF, for fetch tools, tool calls and shell commands. */
-import { defaultPolicySpec, type BlocklistSpec, type GuardsSpec } from '../../policy-spec.js';
+import type { BlocklistSpec, GuardsSpec } from '../../policy-spec.js';
 import type { Hit, Rule } from '../../rule.js';
 import { rules } from '../rules.js';
 import {
@@ -11,18 +11,10 @@ import {
   possibleHosts,
   type Host,
 } from './host.js';
-import { SiteIndex } from './site-index.js';
+import { indexOf, type SiteIndex } from './site-index.js';
 import { Exemptions, internalKind, isInternalName, isMetadata } from './ssrf.js';
 
 type Refusal = Omit<Hit, 'text'>;
-
-const indexes = new WeakMap<BlocklistSpec, SiteIndex>();
-
-function indexOf(list: BlocklistSpec): SiteIndex {
-  const index = indexes.get(list) ?? new SiteIndex(list.rules);
-  indexes.set(list, index);
-  return index;
-}
 
 export class UrlGuard {
   readonly #lists: readonly (readonly [BlocklistSpec, SiteIndex])[];
@@ -112,7 +104,7 @@ function firstOf<T, R>(items: readonly T[], pick: (item: T) => R | undefined): R
 
 const guardExempting = (exempt: readonly string[]): UrlGuard =>
   new UrlGuard({
-    blocklists: defaultPolicySpec.guards.blocklists,
+    blocklists: [],
     ssrf: { enabled: true, exempt: exempt.map((value) => ({ value, source: 'builtin' })) },
   });
 

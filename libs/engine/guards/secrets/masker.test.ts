@@ -1,0 +1,128 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { checkRegex } from '../regex.js';
+import { Masker, maskText } from './masker.js';
+import { RedactingStream } from './stream.js';
+
+const body = (length: number) => 'aB3dE6gH9jK2mN5pQ8sT1vW4yZ7'.repeat(9).slice(0, length);
+const armour = (word: string) => `-----${word} RSA PRIVATE KEY-----`;
+const key = (gap: string) => [armour('BEGIN'), body(64), body(64), 'Zm9v', armour('END')].join(gap);
+const jwt = `eyJ${body(17)}.eyJ${body(40)}.${body(43)}`;
+
+describe('masking text', () => {
+  it.each([
+    ...Object.entries({ 'sk-': 48, 'sk-ant-': 95, AIza: 35, ghp_: 36, github_pat_: 82, 'glpat-': 20, gth_: 64 }),
+    ...Object.entries({ 'xoxb-': 40, sk_live_: 24, hf_: 34, npm_: 36, 'pypi-': 90, 'SG.': 66, 'xai-': 80, gsk_: 52 }),
+  ])('keeps only the prefix %s', (prefix, length) => {
+    for (const lead of ['see ', '"', String.raw`a\n`, '\x1b[31m', 'k%3D']) {
+      expect(maskText(`${lead}${prefix}${body(length)}, ok`)).toBe(`${lead}${prefix}****, ok`);
+    }
+  });
+
+  it.each([
+    ['Bearer §', 'Authorization: Bearer §', 'authorization: Basic §', 'Authorization: §', 'x-api-key: §', 'Cookie: §'],
+    ['token=§', 'password=§', 'passwd=§', 'PGPASSWORD=§ psql', 'DB_PASS=§', 'export GITHUB_TOKEN="§"', 'csrftoken=§;'],
+    ['aws_secret_access_key = §', '  password: §', 'client_secret: "§"', "'apiKey' => '§',", 'SECRET_KEY_BASE=§'],
+    ['{"password":"§","user":"ann"}', '{"log":"password=§","n":1}', String.raw`"{\"token\": \"§\"}"`, 'x-auth-token: §'],
+    ['https://a.example/?access_token=§&page=2', '/cb?password=§&a=b', '/b?X-Amz-Signature=§', '//r/:_authToken=§'],
+    ['postgres://app:§@db/x', 'redis://:§@db:6379', 'https://ann@example.com:§@example.org/', 'Server=a;Pwd=§'],
+    ['--password §', '--api-key=§', '--token "§" -v', 'mysql -u root -p§ db', 'sshpass -p § ssh a', 'curl -u ann:§ a'],
+    ['docker login -u a -p § r', 'redis-cli -a § ping', "CREATE USER a IDENTIFIED BY '§';", "ALTER ROLE a PASSWORD '§'"],
+    ['echo § | docker login --password-stdin', 'aws configure set aws_secret_access_key §', 'openssl -passin pass:§'],
+    ['machine a login b password §', '-Password "§"', '<password>§</password>', 'ENV API_TOKEN §', 'the token: § is new'],
+  ].flat())('masks %s', (form) => {
+    expect(maskText(form.replace('§', 'hunter2x'))).toBe(form.replace('§', '****'));
+  });
+
+  it.each([
+    [`AKIA${body(16).toUpperCase()}`, 'AKIA****'],
+    [`sk-proj-${body(40)}_${body(40)}`, 'sk-****'],
+    [`sk-${'a'.repeat(48)}`, 'sk-****'],
+    [`OPENAI_API_KEY=sk-${body(48)}`, 'OPENAI_API_KEY=sk-****'],
+    [`token=ghp_${body(36)}`, 'token=****'],
+    [`Bearer ${jwt}`, 'Bearer ****'],
+    [`id ${jwt}.`, 'id eyJ****.'],
+    [`/bot123456789:${body(35)}/getMe`, '/bot123456789:****/getMe'],
+    [`https://${body(40)}@example.com/a.git`, 'https://****@example.com/a.git'],
+    [`MAPS_KEY=${body(24)}`, 'MAPS_KEY=****'],
+    ['password=p@$$w0rd!&"x;y next', 'password=**** next'],
+    ['password=$ecret1', 'password=****'],
+    ['password="correct horse" a', 'password="****" a'],
+    ['password: swordfish', 'password: ****'],
+    ['mysql://a:p@ss#w@db/x', 'mysql://a:****@db/x'],
+    ['mysql://a:pa/ss@db/x', 'mysql://a:****@db/x'],
+    ['{"password":1234,"token":null,"a":1}', '{"password":"****","token":null,"a":1}'],
+    ['mysql://a:1234@db/x', 'mysql://a:****@db/x'],
+    [key('\n'), `${armour('BEGIN')}\n****\n${armour('END')}`],
+    [key('\r\n  '), `${armour('BEGIN')}\r\n  ****\r\n  ${armour('END')}`],
+    [JSON.stringify(key('\n')), JSON.stringify(`${armour('BEGIN')}\n****\n${armour('END')}`)],
+    [`${armour('BEGIN')}\n${body(64)}\nwas cut off.`, `${armour('BEGIN')}\n****\nwas cut off.`],
+    ['a\0b\ud800', 'a␀b\ufffd'],
+  ])('masks case %#', (text, masked) => expect(maskText(text)).toBe(masked));
+
+  it.each([
+    ['commit 9fceb02d0ae598e95dc970b74767f19372d61af8', `sha256:${'ab12'.repeat(16)}`, `integrity sha512-${body(86)}==`],
+    ['123e4567-e89b-12d3-a456-426614174000', `task-${body(48)}`, 'sk-learn-is-not-a-key-at-all', 'npm_config_registry'],
+    ['The bearer of this letter', 'Bearer tokens expire.', 'Reset your password: it has expired.', 'Enter password:'],
+    ['use --password to set it', 'max_tokens=4096', 'token_type: bearer', 'tokenizer=gpt2', 'password_file=/run/pw'],
+    ['password: string;', 'const token = await next();', 'if (password == other)', 'token = self.next_token', 'PWD=/srv'],
+    ['token: ${{ secrets.TOKEN }}', 'PASSWORD=$DB_PASSWORD', 'author: ann2', 'key: value1', 'PRIMARY_KEY=id', 'bypass=1'],
+    ['https://example.com:8080/a@b', 'git@example.com:a/b.git', 'ssh://git@example.com/a', 'mkdir -p a', 'mysql -p db'],
+    ['-----BEGIN PUBLIC KEY-----\nMIIBIjANBgkqhkiG9w0BAQEFAAOC', 'hf_hub_download', 'Authorization: see the manual'],
+  ].flat())('leaves %s alone', (text) => expect(maskText(text)).toBe(text));
+
+  it("applies a tenant's patterns, once", () => {
+    const masker = new Masker([
+      { pattern: 'MY_SECRET_[A-Z0-9]+', replacement: 'MY_SECRET_****' },
+      { pattern: '(?i)host', replacement: '[HOST]' },
+    ]);
+    expect(masker.mask('😀 MY_SECRET_A1 on host')).toBe('😀 MY_SECRET_**** on [HOST]');
+    expect(masker.mask('on [HOST]')).toBe('on [HOST]');
+    expect(['(?=a)b', 'a*', '(', 'a+'].map((pattern) => checkRegex(pattern) !== undefined)).toEqual([true, true, true, false]);
+  });
+
+  const pieces = [
+    ...['password=', 'token: ', 'Bearer ', '--token ', 'a://u:', '@', ' ', '\n', '"', "'", '\\', ';', '$(', ')', '****'],
+    ...['x1y2', 'api_key=', 'Cookie: ', `sk-${body(48)}`, jwt, key('\n'), armour('BEGIN'), ',', '='],
+  ];
+  const texts = fc.array(fc.constantFrom(...pieces), { maxLength: 12 }).map((parts) => parts.join(''));
+
+  it('is idempotent', () => {
+    fc.assert(
+      fc.property(texts, (text) => maskText(maskText(text)) === maskText(text)),
+      { seed: 1, numRuns: 3000 },
+    );
+  });
+
+  it('keeps JSON text valid', () => {
+    fc.assert(
+      fc.property(texts, texts, (a, b) => {
+        expect(JSON.parse(maskText(JSON.stringify({ a, b: [b] })))).toEqual({ a: expect.any(String), b: [expect.any(String)] });
+      }),
+      { seed: 1, numRuns: 3000 },
+    );
+  });
+});
+
+describe('masking a stream', () => {
+  const through = (text: string, size: number) => {
+    const stream = new RedactingStream({ masker: new Masker() });
+    let output = '';
+    for (let at = 0; at < text.length; at += size) output += stream.push(text.slice(at, at + size));
+    return output + stream.end();
+  };
+
+  it.each([1, 7, 64])('gives the same in pieces of %i', (size) => {
+    const text = `a sk-${body(48)}\r\n${key('\n')}\n${key('\n')} password=abc\nBearer ${jwt}`;
+    expect(through(text, size)).toBe(maskText(text));
+  });
+
+  it('lets a finished line go at once', () => {
+    expect(new RedactingStream({ masker: new Masker() }).push('token=abc\ntoken=d')).toBe('token=****\n');
+  });
+
+  it('cuts an endless line between its secrets', () => {
+    const text = `${'word '.repeat(50)}password=hunter2x sk-${body(48)} `.repeat(8000);
+    expect(through(text, 65_521) === maskText(text)).toBe(true);
+  });
+});
