@@ -24,7 +24,7 @@ function expressionFor(globs: string[]): RegExp {
 class Matcher {
   #files: RegExp | undefined;
   #folders: RegExp | undefined;
-  #globs: PathGlob[] | undefined;
+  #globsByInitial: Map<string, PathGlob[]> | undefined;
 
   constructor(readonly protection: Protection) {}
 
@@ -37,13 +37,21 @@ class Matcher {
     return Boolean(matches) && !except?.test(path);
   }
 
+  /** A glob is tried only if the path's root, or one of its names, begins as the glob does. */
   #couldExpand(names: string[]): boolean {
-    // After `**` nothing is pinned down, and a glob such as `*.git/hooks` would fit too many patterns.
-    this.#globs ??= globsIn(this.protection.globs)
-      .filter((glob) => !glob.includes('/**/'))
-      .map((glob) => new PathGlob(glob));
-    return this.#globs.some((glob) => glob.matches(names, { glob: true }));
+    const byInitial = (this.#globsByInitial ??= groupByInitial(globsIn(this.protection.globs)));
+    const initials = new Set(names.map((name) => name.charAt(0) || '/'));
+    const candidates = initials.has('?') || initials.has('[') ? byInitial.keys() : initials;
+    return [...candidates].some((initial) =>
+      byInitial.get(initial)?.some((glob) => glob.matches(names, { glob: true })),
+    );
   }
+}
+
+function groupByInitial(globs: string[]): Map<string, PathGlob[]> {
+  const groups = new Map<string, PathGlob[]>();
+  for (const glob of globs) groups.set(glob.charAt(0), [...(groups.get(glob.charAt(0)) ?? []), new PathGlob(glob)]);
+  return groups;
 }
 
 const matchers = protections.map((protection) => new Matcher(protection));

@@ -3,10 +3,10 @@ import { quotedAt } from './plain-syntax.js';
 import { endOf, type Secret, type Syntax } from './secret.js';
 
 /** The rest of a shell word: bare text, escapes, and quoted parts without spaces or operators. */
-const word = /(?:[^\s"'`\\;&|<>()]+|\\[^\n"']|"[^\s"`;&|<>()]*"|'[^\s'`;&|<>()]*'){0,256}/y;
+const word = /(?:[^\s"'`\\;&|<>()$]+|\$(?![({])|\\[^\n"']|"[^\s"`;&|<>()]*"|'[^\s'`;&|<>()]*'){0,256}/y;
 /** Inside somebody else's quotes, which may hold a script. */
-const nestedWord = /[^\s"'`;&|<>()]*/y;
-const nestedLine = /(?:[^\n"'`;&|<>()]+|; ?(?=[\w.-]{1,64}=)){0,256}/y;
+const nestedWord = /(?:[^\s"'`;&|<>()$]+|\$(?![({])){0,256}/y;
+const nestedLine = /(?:[^\n"'`;&|<>()$]+|\$(?![({])|; ?(?=[\w.-]{1,64}=)){0,256}/y;
 const variable = /\$(?:[A-Za-z_{(]|\d(?!\w))/y;
 const substitution = /\$\(|\$\{|[<>]\(|`[^`]*`/;
 
@@ -45,7 +45,8 @@ export function commandSyntax(text: string, programs: ReadonlySet<string>): Synt
       const closes = enclosing !== '' && text[at] === enclosing;
       const start = closes || text.startsWith("$'", at) ? at + 1 : at;
       const quoted = quotedAt(text, start);
-      const leavesEnclosing = quoted && enclosing && !closes && text[start] !== '\\' && text.slice(start, quoted.end).includes(enclosing);
+      const leavesEnclosing =
+        quoted && enclosing && !closes && text[start] !== '\\' && text.slice(start, quoted.end).includes(enclosing);
       if (quoted && !leavesEnclosing) {
         const expands = text[start] !== "'" && endOf(variable, text, quoted.start) > quoted.start;
         if (expands) return { start, end: start };
@@ -58,8 +59,8 @@ export function commandSyntax(text: string, programs: ReadonlySet<string>): Synt
       const nested = enclosing !== '' && !closes;
       const from = nested ? start : endOf(/["']/y, text, start);
       let end = endOf(nested ? (extent === 'line' ? nestedLine : nestedWord) : word, text, from);
-      if (text[end] === '(' && text[end - 1] !== '$' && /^[\w.,:+[\]]*$/.test(text.slice(from, end))) end = from;
-      else if (text[end] === '(' && text[end - 1] === '$') end--;
+      // A name before a bracket is a call.
+      if (text[end] === '(' && /^[\w.,:+[\]]*$/.test(text.slice(from, end))) end = from;
       else if (end > from && text[end - 1] === '\\') end--;
       return { start: from, end };
     },

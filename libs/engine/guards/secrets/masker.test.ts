@@ -19,18 +19,58 @@ describe('masking text', () => {
     }
   });
 
-  it.each([
-    ['Bearer §', 'Authorization: Bearer §', 'authorization: Basic §', 'Authorization: §', 'x-api-key: §', 'Cookie: §'],
-    ['token=§', 'password=§', 'passwd=§', 'PGPASSWORD=§ psql', 'DB_PASS=§', 'export GITHUB_TOKEN="§"', 'csrftoken=§;'],
-    ['aws_secret_access_key = §', '  password: §', 'client_secret: "§"', "'apiKey' => '§',", 'SECRET_KEY_BASE=§'],
-    ['{"password":"§","user":"ann"}', '{"log":"password=§","n":1}', String.raw`"{\"token\": \"§\"}"`, 'x-auth-token: §'],
-    ['https://a.example/?access_token=§&page=2', '/cb?password=§&a=b', '/b?X-Amz-Signature=§', '//r/:_authToken=§'],
-    ['postgres://app:§@db/x', 'redis://:§@db:6379', 'https://ann@example.com:§@example.org/', 'Server=a;Pwd=§'],
-    ['--password §', '--api-key=§', '--token "§" -v', 'mysql -u root -p§ db', 'sshpass -p § ssh a', 'curl -u ann:§ a'],
-    ['docker login -u a -p § r', 'redis-cli -a § ping', "CREATE USER a IDENTIFIED BY '§';", "ALTER ROLE a PASSWORD '§'"],
-    ['echo § | docker login --password-stdin', 'aws configure set aws_secret_access_key §', 'openssl -passin pass:§'],
-    ['machine a login b password §', '-Password "§"', '<password>§</password>', 'ENV API_TOKEN §', 'the token: § is new'],
-  ].flat())('masks %s', (form) => {
+  it.each(
+    [
+      [
+        'Bearer §',
+        'Authorization: Bearer §',
+        'authorization: Basic §',
+        'Authorization: §',
+        'x-api-key: §',
+        'Cookie: §',
+      ],
+      [
+        'token=§',
+        'password=§',
+        'passwd=§',
+        'PGPASSWORD=§ psql',
+        'DB_PASS=§',
+        'export GITHUB_TOKEN="§"',
+        'csrftoken=§;',
+      ],
+      ['aws_secret_access_key = §', '  password: §', 'client_secret: "§"', "'apiKey' => '§',", 'SECRET_KEY_BASE=§'],
+      [
+        '{"password":"§","user":"ann"}',
+        '{"log":"password=§","n":1}',
+        String.raw`"{\"token\": \"§\"}"`,
+        'x-auth-token: §',
+      ],
+      ['https://a.example/?access_token=§&page=2', '/cb?password=§&a=b', '/b?X-Amz-Signature=§', '//r/:_authToken=§'],
+      ['postgres://app:§@db/x', 'redis://:§@db:6379', 'https://ann@example.com:§@example.org/', 'Server=a;Pwd=§'],
+      [
+        '--password §',
+        '--api-key=§',
+        '--token "§" -v',
+        'mysql -u root -p§ db',
+        'sshpass -p § ssh a',
+        'curl -u ann:§ a',
+      ],
+      [
+        'docker login -u a -p § r',
+        'redis-cli -a § ping',
+        "CREATE USER a IDENTIFIED BY '§';",
+        "ALTER ROLE a PASSWORD '§'",
+      ],
+      ['echo § | docker login --password-stdin', 'aws configure set aws_secret_access_key §', 'openssl -passin pass:§'],
+      [
+        'machine a login b password §',
+        '-Password "§"',
+        '<password>§</password>',
+        'ENV API_TOKEN §',
+        'the token: § is new',
+      ],
+    ].flat(),
+  )('masks %s', (form) => {
     expect(maskText(form.replace('§', 'hunter2x'))).toBe(form.replace('§', '****'));
   });
 
@@ -48,6 +88,7 @@ describe('masking text', () => {
     ['password=p@$$w0rd!&"x;y next', 'password=**** next'],
     ['password=$ecret1', 'password=****'],
     ['password="correct horse" a', 'password="****" a'],
+    ['Authorization: see password=abc', 'Authorization: see password=****'],
     ['password: swordfish', 'password: ****'],
     ['mysql://a:p@ss#w@db/x', 'mysql://a:****@db/x'],
     ['mysql://a:pa/ss@db/x', 'mysql://a:****@db/x'],
@@ -60,16 +101,46 @@ describe('masking text', () => {
     ['a\0b\ud800', 'a␀b\ufffd'],
   ])('masks case %#', (text, masked) => expect(maskText(text)).toBe(masked));
 
-  it.each([
-    ['commit 9fceb02d0ae598e95dc970b74767f19372d61af8', `sha256:${'ab12'.repeat(16)}`, `integrity sha512-${body(86)}==`],
-    ['123e4567-e89b-12d3-a456-426614174000', `task-${body(48)}`, 'sk-learn-is-not-a-key-at-all', 'npm_config_registry'],
-    ['The bearer of this letter', 'Bearer tokens expire.', 'Reset your password: it has expired.', 'Enter password:'],
-    ['use --password to set it', 'max_tokens=4096', 'token_type: bearer', 'tokenizer=gpt2', 'password_file=/run/pw'],
-    ['password: string;', 'const token = await next();', 'if (password == other)', 'token = self.next_token', 'PWD=/srv'],
-    ['token: ${{ secrets.TOKEN }}', 'PASSWORD=$DB_PASSWORD', 'author: ann2', 'key: value1', 'PRIMARY_KEY=id', 'bypass=1'],
-    ['https://example.com:8080/a@b', 'git@example.com:a/b.git', 'ssh://git@example.com/a', 'mkdir -p a', 'mysql -p db'],
-    ['-----BEGIN PUBLIC KEY-----\nMIIBIjANBgkqhkiG9w0BAQEFAAOC', 'hf_hub_download', 'Authorization: see the manual'],
-  ].flat())('leaves %s alone', (text) => expect(maskText(text)).toBe(text));
+  it.each(
+    [
+      [
+        'commit 9fceb02d0ae598e95dc970b74767f19372d61af8',
+        `sha256:${'ab12'.repeat(16)}`,
+        `integrity sha512-${body(86)}==`,
+      ],
+      [
+        '123e4567-e89b-12d3-a456-426614174000',
+        `task-${body(48)}`,
+        'sk-learn-is-not-a-key-at-all',
+        'npm_config_registry',
+      ],
+      ['The bearer of this letter', 'Bearer tokens expire.', 'Reset your password: it has expired.', 'Enter password:'],
+      ['use --password to set it', 'max_tokens=4096', 'token_type: bearer', 'tokenizer=gpt2', 'password_file=/run/pw'],
+      [
+        'password: string;',
+        'const token = await next();',
+        'if (password == other)',
+        'token = self.next_token',
+        'PWD=/srv',
+      ],
+      [
+        'token: ${{ secrets.TOKEN }}',
+        'PASSWORD=$DB_PASSWORD',
+        'author: ann2',
+        'key: value1',
+        'PRIMARY_KEY=id',
+        'bypass=1',
+      ],
+      [
+        'https://example.com:8080/a@b',
+        'git@example.com:a/b.git',
+        'ssh://git@example.com/a',
+        'mkdir -p a',
+        'mysql -p db',
+      ],
+      ['-----BEGIN PUBLIC KEY-----\nMIIBIjANBgkqhkiG9w0BAQEFAAOC', 'hf_hub_download', 'Authorization: see the manual'],
+    ].flat(),
+  )('leaves %s alone', (text) => expect(maskText(text)).toBe(text));
 
   it("applies a tenant's patterns, once", () => {
     const masker = new Masker([
@@ -78,11 +149,32 @@ describe('masking text', () => {
     ]);
     expect(masker.mask('😀 MY_SECRET_A1 on host')).toBe('😀 MY_SECRET_**** on [HOST]');
     expect(masker.mask('on [HOST]')).toBe('on [HOST]');
-    expect(['(?=a)b', 'a*', '(', 'a+'].map((pattern) => checkRegex(pattern) !== undefined)).toEqual([true, true, true, false]);
+    expect(['(?=a)b', 'a*', '(', 'a+'].map((pattern) => checkRegex(pattern) !== undefined)).toEqual([
+      true,
+      true,
+      true,
+      false,
+    ]);
   });
 
   const pieces = [
-    ...['password=', 'token: ', 'Bearer ', '--token ', 'a://u:', '@', ' ', '\n', '"', "'", '\\', ';', '$(', ')', '****'],
+    ...[
+      'password=',
+      'token: ',
+      'Bearer ',
+      '--token ',
+      'a://u:',
+      '@',
+      ' ',
+      '\n',
+      '"',
+      "'",
+      '\\',
+      ';',
+      '$(',
+      ')',
+      '****',
+    ],
     ...['x1y2', 'api_key=', 'Cookie: ', `sk-${body(48)}`, jwt, key('\n'), armour('BEGIN'), ',', '='],
   ];
   const texts = fc.array(fc.constantFrom(...pieces), { maxLength: 12 }).map((parts) => parts.join(''));
@@ -97,7 +189,10 @@ describe('masking text', () => {
   it('keeps JSON text valid', () => {
     fc.assert(
       fc.property(texts, texts, (a, b) => {
-        expect(JSON.parse(maskText(JSON.stringify({ a, b: [b] })))).toEqual({ a: expect.any(String), b: [expect.any(String)] });
+        expect(JSON.parse(maskText(JSON.stringify({ a, b: [b] })))).toEqual({
+          a: expect.any(String),
+          b: [expect.any(String)],
+        });
       }),
       { seed: 1, numRuns: 3000 },
     );

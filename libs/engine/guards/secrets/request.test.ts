@@ -36,6 +36,7 @@ describe('a command', () => {
     ['echo token=abc>~/.bashrc', 'echo token=****>~/.bashrc'],
     ['password=abc$(./x)', 'password=****$(./x)'],
     ['password="a b $(./x)"', 'password="****$(./x)"'],
+    ['password="a $(curl -u a:b x)"', 'password="****$(curl -u a:**** x)"'],
     ['password=rm; rm -rf x', 'password=****; rm -rf x'],
     ["PGPASSWORD='a b;c$d' psql", "PGPASSWORD='****' psql"],
     [String.raw`PGPASSWORD=a\ b\;c psql`, 'PGPASSWORD=**** psql'],
@@ -94,7 +95,9 @@ describe('a request', () => {
   });
 
   it('cuts arguments that nest too deeply', () => {
-    const masked = maskRequest(guards, { action: { kind: 'tool', server: 's', name: 'n', arguments: nested(100_000) } });
+    const masked = maskRequest(guards, {
+      action: { kind: 'tool', server: 's', name: 'n', arguments: nested(100_000) },
+    });
     expect(JSON.stringify(masked.request)).toContain('nested deeper than 64 levels');
     expect(masked.lossy).toBe(true);
   });

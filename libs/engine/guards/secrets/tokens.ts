@@ -48,6 +48,8 @@ function looksRandom(body: string): boolean {
 
 /** The prefix stays visible, so that a reader can tell whose key it was. */
 export function findTokens(text: string, found: Secret[]): void {
+  // Every form holds such a run, and most everyday text has none.
+  if (!/[\w-]{10}/.test(text)) return;
   eachMatch(tokenForms, text, ({ 0: token, index, groups = {} }) => {
     const prefix = Object.values(groups).find(Boolean) ?? '';
     const body = token.slice(prefix.length);
@@ -67,6 +69,7 @@ const keyLine = /[A-Za-z\d+/=]*(?:\\\/[A-Za-z\d+/=]*){0,64}/y;
 
 /** The body between the armour lines. If the end line is missing, what still looks like a key is hidden. */
 export function findPrivateKeys(text: string, found: Secret[]): void {
+  if (!text.includes('-----')) return;
   eachMatch(keyHeader, text, ({ 0: header, index }) => {
     const start = endOf(keyGap, text, index + header.length);
     let [at, end, sureEnd] = [start, start, start];
