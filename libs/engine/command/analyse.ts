@@ -1,12 +1,14 @@
 /** Finds everything that a command would run and do. It knows no policy. */
-import type { CommandAction } from '#contract';
+import type { CommandAction, Shell } from '#contract';
 import type { Hit } from '../rule.js';
 import { CommandAnalyser } from './analyser.js';
 import type { Effect } from './effect.js';
-import type { Invocation } from './invocation.js';
+import { literal, type Invocation } from './invocation.js';
 import { LimitReached, limits } from './limits.js';
 import { resolvePath } from './paths.js';
+import type { Source } from './reader.js';
 import { coreRules } from './rules.js';
+import { bareSql, statementPrograms } from './sql/bare.js';
 
 export interface Analysis {
   /** In the order in which they would run. One with an empty `program` only redirects, as `> file` does. */
@@ -28,13 +30,15 @@ export function analyse({ command, shell = 'bash', cwd }: CommandAction): Analys
   const analyser = new CommandAnalyser();
   const tooLong = command.length > limits.size;
   try {
-    analyser.read(shell, {
+    const source = {
       text: tooLong ? wholeWords(command.slice(0, limits.size)) : command,
       cwd: cwd ? resolvePath(cwd, undefined, shell !== 'bash') : undefined,
       env: NO_VARIABLES,
       remote: false,
       line: 1,
-    });
+    };
+    analyser.read(shell, source);
+    if (bareSql(source.text)) readAsSql(analyser, source, shell);
     if (tooLong) throw new LimitReached('size');
   } catch (error) {
     // A parser that runs out of stack has met the same limit by another road.
@@ -47,6 +51,19 @@ export function analyse({ command, shell = 'bash', cwd }: CommandAction): Analys
     });
   }
   return analyser;
+}
+
+/**
+ * SQL with no client around it. What a shell would make of the text still counts, so that nothing can hide behind a
+ * statement, but not the shell's complaint about its syntax nor its line-by-line view of the statements.
+ */
+function readAsSql(analyser: CommandAnalyser, source: Source, shell: Shell): void {
+  const misread = ({ rule, invocation }: Hit) =>
+    rule === coreRules.syntax ? !invocation : statementPrograms.includes(invocation?.program ?? '');
+  for (const hit of analyser.hits.splice(0)) if (!misread(hit)) analyser.hit(hit);
+  const client: Invocation = { ...source, program: 'sql', name: literal('sql'), args: [], redirects: [], shell };
+  analyser.run(client);
+  analyser.read('sql', { ...source, parent: client });
 }
 
 /** A word cut in two could read as another: `/tmp/x` as `/`. */

@@ -1,5 +1,23 @@
 /** The readers of every language but bash. */
+import { readCmd } from './cmd/index.js';
+import { scriptReader } from './interpreters/index.js';
+import { javascript } from './interpreters/javascript.js';
+import { perl } from './interpreters/perl.js';
+import { php } from './interpreters/php.js';
+import { python } from './interpreters/python.js';
+import { ruby } from './interpreters/ruby.js';
+import { readPowerShell } from './powershell/index.js';
 import type { Reader } from './reader.js';
+import { readSql } from './sql/index.js';
 import type { Language } from './tool.js';
 
-export const dialectReaders: Partial<Record<Language, Reader>> = {};
+export const dialectReaders: Partial<Record<Language, Reader>> = {
+  powershell: readPowerShell,
+  cmd: readCmd,
+  sql: readSql,
+  python: scriptReader(python),
+  javascript: scriptReader(javascript),
+  ruby: scriptReader(ruby),
+  perl: scriptReader(perl),
+  php: scriptReader(php),
+};

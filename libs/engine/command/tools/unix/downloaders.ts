@@ -3,6 +3,7 @@ import { literal, withText, type Invocation, type Word } from '../../invocation.
 import { optionReader } from '../../options.js';
 import { baseName, isAnchored } from '../../paths.js';
 import type { Report, Tool } from '../../tool.js';
+import { judgeStoreRequest } from '../databases/stores.js';
 import { inside, names } from './family.js';
 
 /** The name under which a download is saved when none is given. */
@@ -42,6 +43,7 @@ function curl({ args }: Invocation, report: Report): void {
       report.fetches(withText(value, value.text.replace(/^[^:]*:[^:]*:/, '')));
   }
   for (const url of urls) fetch(url, report);
+  for (const url of urls) judgeStoreRequest(options.value('request')?.text ?? '', url, report);
   const files = [...options.values('output'), ...(options.has('remote-name') ? urls.map(remoteName) : [])];
   for (const file of files) save(file, options.value('output-dir'), report);
 }
@@ -88,6 +90,7 @@ function httpie({ args }: Invocation, report: Report): void {
     if (file) report.sends(withText(item, file));
   }
   fetch(url.text[0] === ':' ? literal(`localhost${url.text}`) : url, report);
+  judgeStoreRequest(options.operands[0]?.text ?? '', url, report);
   const file = options.value('output') ?? (options.has('download') ? remoteName(url) : undefined);
   if (file) report.downloads(file);
 }

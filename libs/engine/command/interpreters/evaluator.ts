@@ -1,0 +1,268 @@
+/** Walks a script's tokens once, top to bottom and into every branch, following values into the calls that matter. */
+import { vocabularyOf, type Behaviour, type Call, type ScriptLanguage, type Vocabulary } from './language.js';
+import type { Part, Token } from './lexer.js';
+import type { Scene } from './scene.js';
+import { Scope } from './scope.js';
+import {
+  concatenate,
+  derived,
+  elementOf,
+  extend,
+  format,
+  join,
+  list,
+  oneOf,
+  text,
+  unknown,
+  type Value,
+} from './values.js';
+
+interface Cursor {
+  readonly tokens: readonly Token[];
+  at: number;
+}
+
+interface Contents {
+  readonly items: Value[];
+  readonly entries: Map<string, Value>;
+}
+
+const prefixes = new Set(
+  'await new not return yield const let var my our local typeof async * ** ... & \\ @ ! :'.split(' '),
+);
+const alternatives = new Set('|| ?? ? or else'.split(' '));
+const endsBareCall = new Set('if unless while until for foreach or and do end then'.split(' '));
+const takesCallback = /(?:^|\.)(?:then|map|forEach|each)$/;
+
+export class Evaluator {
+  private readonly vocabulary: Vocabulary;
+  readonly scope: Scope;
+
+  constructor(
+    private readonly language: ScriptLanguage,
+    private readonly scene: Scene,
+    earlier?: Scope,
+  ) {
+    this.vocabulary = vocabularyOf(language);
+    this.scope = new Scope(this.vocabulary, earlier);
+  }
+
+  /** Reads a script, a block, a list of arguments or a literal: they differ only in what is done with the result. */
+  contents(tokens: readonly Token[], keywords = false): Contents {
+    const contents: Contents = { items: [], entries: new Map() };
+    const cursor = { tokens, at: 0 };
+    let startsItem = true;
+    while (cursor.at < tokens.length) {
+      const token = tokens[cursor.at];
+      if (token?.kind === 'symbol' && (token.text === ',' || token.text === ';')) {
+        startsItem = true;
+        cursor.at++;
+      } else {
+        if (!this.declaration(cursor)) this.item(cursor, startsItem ? contents : undefined, keywords);
+        startsItem = false;
+      }
+    }
+    return contents;
+  }
+
+  private item(cursor: Cursor, into: Contents | undefined, keywords: boolean): void {
+    const start = cursor.at + Number(symbolAt(cursor) === ':');
+    const [key, mark] = [cursor.tokens[start], cursor.tokens[start + 1]?.text];
+    const marksKey = mark === ':' || (mark === '=>' && this.language.bareCalls) || (mark === '=' && keywords);
+    if (into && marksKey && (key?.kind === 'name' || key?.kind === 'string')) {
+      const name = key.parts ? this.interpolate(key.parts).text : key.text;
+      cursor.at = start + 2;
+      // In Python, `try: x = 1` and `else: import os` look like entries.
+      // Minified code spells `true` as `!0`.
+      const negated = symbolAt(cursor) === '!';
+      if (this.declaration(cursor)) return;
+      const value = this.expression(cursor);
+      into.entries.set(name, negated ? unknown() : value);
+    } else {
+      const spreads = symbolAt(cursor) === '*' || symbolAt(cursor) === '...';
+      const value = this.expression(cursor);
+      for (const item of (spreads && value.items?.slice(0, 256)) || [value]) into?.items.push(item);
+    }
+  }
+
+  /** Imports, loops, functions and destructuring: whatever binds names without being an expression. */
+  private declaration(cursor: Cursor): boolean {
+    const { tokens, at } = cursor;
+    const end = this.language.imports?.(tokens, at, this.scope) ?? this.scope.declareFunction(tokens, at);
+    if (end !== undefined) {
+      cursor.at = end;
+      return true;
+    }
+    const loop = this.scope.loopAt(tokens, at);
+    if (!loop) return false;
+    const source = loop.inside ? { tokens: loop.inside, at: loop.source } : Object.assign(cursor, { at: loop.source });
+    const element = elementOf(this.expression(source));
+    for (const name of loop.names) this.scope.bind(name, loop.names.length > 1 ? derived([element]) : element);
+    if (loop.inside) cursor.at = loop.end;
+    return true;
+  }
+
+  private expression(cursor: Cursor): Value {
+    const targets: Token[] = [];
+    for (;;) {
+      while (isPrefix(cursor.tokens[cursor.at]) && cursor.at + 1 < cursor.tokens.length) cursor.at++;
+      const target = cursor.tokens[cursor.at];
+      const mark = symbolAt(cursor, 1);
+      if (!target || target.kind === 'symbol' || (mark !== '=' && mark !== ':=')) break;
+      targets.push(target);
+      cursor.at += 2;
+    }
+    const arrow = this.language.bareCalls ? undefined : this.scope.declareArrow(cursor.tokens, cursor.at, targets[0]);
+    if (arrow !== undefined) {
+      cursor.at = arrow;
+      return unknown();
+    }
+    const first = cursor.tokens[cursor.at];
+    let value = this.operand(cursor);
+    for (let operator; (operator = this.operatorAt(cursor));) {
+      cursor.at++;
+      value = this.operate(operator, value, this.operand(cursor));
+      if (operator.endsWith('=') && first) this.scope.assign(first, value);
+    }
+    const alias = cursor.tokens[cursor.at]?.text === 'as' ? cursor.tokens[cursor.at + 1] : undefined;
+    for (const target of alias ? [alias] : targets) this.scope.assign(target, value);
+    return value;
+  }
+
+  private operatorAt({ tokens, at }: Cursor): string | undefined {
+    const { concatenation, name } = this.language;
+    const operator = tokens[at]?.text ?? '';
+    if (operator === 'if') return name === 'python' ? operator : undefined;
+    if (operator === ':') return name === 'python' ? undefined : operator;
+    const joins = operator === concatenation || operator === `${concatenation}=`;
+    return joins || operator === '/' || operator === '%' || alternatives.has(operator) ? operator : undefined;
+  }
+
+  private operate(operator: string, left: Value, right: Value): Value {
+    if (operator === 'if') return left;
+    if (operator === '?') return right;
+    if (operator === ':' || alternatives.has(operator)) return oneOf([left, right]);
+    if (operator === '%') return format(left, right.items ?? [right]);
+    return concatenate(left, right, operator === '/' ? '/' : '');
+  }
+
+  private operand(cursor: Cursor): Value {
+    const { members, bareCalls, name: language } = this.language;
+    while (isPrefix(cursor.tokens[cursor.at])) cursor.at++;
+    if (symbolAt(cursor) === ';' || symbolAt(cursor) === ',') return unknown();
+    const first = cursor.tokens[cursor.at];
+    let value = this.primary(cursor);
+    if (first?.kind === 'symbol') return value;
+    let callable = first?.kind === 'name';
+
+    for (;;) {
+      const token = cursor.tokens[cursor.at];
+      const next = cursor.tokens[cursor.at + 1];
+      const reaches = token?.kind === 'symbol' && members.includes(token.text) && next?.kind === 'name';
+      const qualified = reaches && (token.text === '::' || first === cursor.tokens[cursor.at - 1]);
+      if (token?.inner && token.text === '(') {
+        cursor.at++;
+        value = this.call(value, this.group(token, language === 'python'));
+      } else if (callable && bareCalls && !qualified && this.behaviourOf(value)) {
+        value = this.call(value, this.bareArguments(cursor));
+      } else if (reaches) {
+        cursor.at += 2;
+        value = this.scope.member(value, next.text);
+        callable = true;
+        continue;
+      } else if (token?.inner && !token.spaced && (token.text === '[' || first?.text.startsWith('$'))) {
+        cursor.at++;
+        const [key] = this.group(token).items;
+        value = this.scope.index(value, key?.known ? key.text : token.text === '{' ? key?.name : undefined);
+      } else if (token?.parts && token.text === '`') {
+        // A tagged template is a call.
+        cursor.at++;
+        value = this.call(value, { items: [this.interpolate(token.parts)], entries: new Map() });
+      } else {
+        return value;
+      }
+      callable = false;
+    }
+  }
+
+  private primary(cursor: Cursor): Value {
+    const token = cursor.tokens[cursor.at++];
+    if (!token) return unknown();
+    if (token.kind === 'name') return this.scope.lookUp(token.text);
+    if (token.kind === 'constant') return { text: token.text, known: true };
+    if (token.inner) {
+      const { items, entries } = this.group(token);
+      if (token.text === '(' && items.length === 1 && items[0]) return items[0];
+      return token.text === '{' ? { ...derived([...items, ...entries.values()]), entries } : list(items);
+    }
+    if (!token.parts) {
+      const digits = token.text === '-' ? cursor.tokens[cursor.at] : undefined;
+      return digits?.kind === 'constant' ? { text: `-${this.primary(cursor).text}`, known: true } : unknown();
+    }
+    let value = this.interpolate(token.parts);
+    if (token.kind === 'command') return this.scene.shell(value);
+    for (let next; this.language.name === 'python' && (next = cursor.tokens[cursor.at]?.parts); cursor.at++) {
+      value = concatenate(value, this.interpolate(next));
+    }
+    return value;
+  }
+
+  private group({ inner = [] }: Token, keywords = false): Contents {
+    // A comprehension names its variable after using it.
+    const loop = this.language.name === 'python' ? inner.findIndex(({ text }) => text === 'for') : -1;
+    if (loop <= 0) return this.contents(inner, keywords);
+    this.contents(inner.slice(loop));
+    return this.contents(inner.slice(0, loop), keywords);
+  }
+
+  private interpolate(parts: readonly Part[]): Value {
+    return join(
+      parts.map((part) =>
+        typeof part === 'string' ? this.scene.literal(part) : (this.contents(part).items[0] ?? text('')),
+      ),
+    );
+  }
+
+  private bareArguments(cursor: Cursor): Contents {
+    const contents: Contents = { items: [], entries: new Map() };
+    const first = cursor.tokens[cursor.at];
+    if (!first || endsBareCall.has(first.text) || first.text === '{') return contents;
+    if (first.kind === 'symbol' && !isPrefix(first) && first.text !== '-') return contents;
+    this.scene.nested(() => {
+      do this.item(cursor, contents, false);
+      while (symbolAt(cursor) === ',' && ++cursor.at);
+    });
+    return contents;
+  }
+
+  private behaviourOf({ name }: Value): Behaviour | undefined {
+    if (name === undefined) return undefined;
+    const { behaviours } = this.vocabulary;
+    return behaviours.get(name) ?? behaviours.get(`.${name.slice(name.lastIndexOf('.') + 1)}`);
+  }
+
+  private call(callee: Value, { items: args, entries }: Contents): Value {
+    const { name, receiver } = callee;
+    const options = args.findLast((arg) => arg.entries)?.entries;
+    const call: Call = { args, named: entries.size > 0 || !options ? entries : options, receiver };
+    const result = this.behaviourOf(callee)?.(call, this.scene);
+    if (result) return result;
+
+    const [callback, sequence] = args;
+    if (callback && takesCallback.test(name ?? '')) {
+      this.behaviourOf(callback)?.(
+        { args: [elementOf(sequence ?? receiver ?? unknown())], named: entries },
+        this.scene,
+      );
+    }
+    if (name !== undefined && !receiver) this.scope.recordCall(name, args);
+    return { ...derived([callee, ...args, ...entries.values()]), name: extend(name, '()') };
+  }
+}
+
+function symbolAt({ tokens, at }: Cursor, ahead = 0): string | undefined {
+  const token = tokens[at + ahead];
+  return token?.kind === 'symbol' ? token.text : undefined;
+}
+
+const isPrefix = (token: Token | undefined) => token !== undefined && prefixes.has(token.text);

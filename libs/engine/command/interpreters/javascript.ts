@@ -1,0 +1,139 @@
+/** JavaScript and TypeScript as Node, Bun, Deno and the Mongo shell run them. */
+import * as does from './behaviours.js';
+import { drivers } from './drivers.js';
+import type { Behaviour, Bindings, ScriptLanguage } from './language.js';
+import { slashPattern, stringToken, type Lexer, type Token } from './lexer.js';
+import { commaSeparated } from './scope.js';
+import { home, isTrue, join, reference, text } from './values.js';
+
+/** The template tag with which Bun and zx run a shell. */
+const shellTag = /\$`/;
+
+const interpolation = (lexer: Lexer) => (lexer.take(/\$\{/y) ? lexer.tokens('}') : undefined);
+
+function literal(lexer: Lexer, previous: Token | undefined): Token | undefined {
+  const quote = lexer.take(/["'`]/y)?.[0];
+  if (quote === undefined) return slashPattern(lexer, previous);
+  return { ...stringToken(lexer.quoted(quote, quote === '`' ? { interpolation } : {})), text: quote };
+}
+
+const moduleName = (specifier: string) =>
+  specifier
+    .replace(/^(?:node|npm):/, '')
+    .replace(/^(?:fs\/promises|fs-extra|graceful-fs)$/, 'fs')
+    .replace(/^bun$/, 'Bun');
+
+function imports(tokens: readonly Token[], at: number, bindings: Bindings): number | undefined {
+  if (tokens[at]?.text !== 'import' || tokens[at + 1]?.text === '(') return undefined;
+  const clause = tokens.slice(at + 1, at + 9);
+  const from = clause.findIndex((token) => token.text === 'from');
+  const [specifier] = clause[from + 1]?.parts ?? [];
+  if (from < 0 || typeof specifier !== 'string') return undefined;
+
+  const module = moduleName(specifier);
+  for (const token of clause.slice(0, from)) {
+    if (token.kind === 'name' && token.text !== 'as') bindings.bind(token.text, reference(module));
+    for (const part of commaSeparated(token.inner ?? [])) {
+      const [name, alias] = [part[0]?.text, part.at(-1)?.text];
+      if (name && alias) bindings.bind(alias, reference(`${module}.${name}`));
+    }
+  }
+  return at + from + 3;
+}
+
+const loads: Behaviour = ({ args: [specifier] }, scene) => {
+  if (!specifier?.textual) return undefined;
+  if (/^(?:https?|data):/.test(specifier.text)) {
+    scene.fetch(specifier);
+    scene.evaluate('javascript', reference('module'));
+  } else if (/^[./~]/.test(specifier.text)) {
+    scene.touch('reads', specifier);
+  }
+  return reference(moduleName(specifier.text));
+};
+
+const removes: Behaviour = (call, scene) => {
+  const [, options] = call.args;
+  const recursive = isTrue(call.named.get('recursive')) || (options?.name !== undefined && !options.entries);
+  return (recursive ? does.deletesTree : does.deletes)(call, scene);
+};
+
+const spawns: Behaviour = ({ args: [program, rest], named }, scene) => {
+  const args = named.get('args') ?? (rest?.entries ? undefined : rest);
+  const words =
+    (program?.entries?.get('cmd') ?? program)?.items ??
+    (program ? [program, ...(args?.items ?? (args ? [args] : []))] : []);
+  if (isTrue(named.get('shell'))) scene.shell(join(words, ' '), named.get('cwd'));
+  else scene.start(words, named.get('cwd'), named.get('input'));
+};
+
+const files = (names: string) =>
+  names
+    .split(' ')
+    .map((name) => `fs.${name} fs.promises.${name} .${name}Sync`)
+    .join(' ');
+
+export const javascript: ScriptLanguage = {
+  name: 'javascript',
+  syntax: { comment: /\/\/.*|#!.*|\/\*[^]*?(?:\*\/|$)/y, name: /[\p{L}_$][\p{L}\p{N}_$]*/uy, literal },
+  members: ['.', '?.'],
+  concatenation: '+',
+  imports,
+  hints: /\$`|\b(?:fs|child_process|dotenv)\b/,
+  effects: {
+    ...drivers,
+    [`${files('rm rmdir')} Deno.remove Deno.removeSync`]: removes,
+    'fs.remove fs.removeSync fs.emptyDir .emptyDirSync .rimraf .rimrafSync rimraf.sync del.deleteSync del.deleteAsync':
+      does.deletesTree,
+    'shelljs.rm': ({ args }, scene) => scene.start([text('rm'), ...args]),
+    [files('unlink')]: does.deletes,
+    [`${files('readFile')} .createReadStream Deno.readTextFile Deno.readTextFileSync Deno.readFile Bun.file`]:
+      does.reads,
+    [`${files('writeFile appendFile truncate outputFile')} .createWriteStream Deno.writeTextFile Deno.writeTextFileSync Deno.writeFile Bun.write`]:
+      does.writes,
+    [files('open')]: does.opens,
+    [files('copyFile cp copy symlink')]: does.copies,
+    [files('rename move')]: does.moves,
+    [files('chmod')]: does.actsAs('chmod', 1, 0),
+    'dotenv.config process.loadEnvFile': does.readsDotenv,
+    'child_process.exec .execSync shelljs.exec execa.execaCommand execa.execaCommandSync Bun.$ zx.$ execa.$':
+      does.runsShell,
+    $: (call, scene) => (scene.mentions(shellTag) ? does.runsShell(call, scene) : undefined),
+    'child_process.spawn child_process.execFile .spawnSync .execFileSync Bun.spawn Deno.Command Deno.run .execa .execaSync':
+      spawns,
+    'eval globalThis.eval global.eval vm.Script .runInThisContext .runInNewContext .runInContext': does.evaluates,
+    Function: ({ args }, scene) => does.evaluates({ args: args.slice(-1), named: new Map() }, scene),
+    load: (call, scene) => (scene.invocation.program.startsWith('mongo') ? does.runsFile(call, scene) : undefined),
+    'require import process.mainModule.require module.createRequire() createRequire()': loads,
+    'process.kill': does.signals(0),
+    'fetch globalThis.fetch axios axios.get axios.post axios.put got http.get https.get http.request https.request':
+      does.fetches,
+    '.write .end .send': does.transmits,
+  },
+  functions: {
+    'net.connect net.createConnection net.Socket net.createServer tls.connect Deno.connect Bun.connect': does.connects,
+    atob: does.decodes,
+    'Buffer.from': (call, scene) =>
+      (/^(?:base64|hex)/.test(call.args[1]?.text ?? '') ? does.decodes : does.sameText)(call, scene),
+    'String.fromCharCode zlib.gunzipSync zlib.inflateSync': does.decodes,
+    'process.chdir Deno.chdir': does.changesDirectory,
+    'path.join path.resolve path.posix.join': does.joinsPath,
+    '.homedir': () => home,
+    'process.cwd Deno.cwd': () => text('.'),
+    '.promisify': ({ args }) => args[0],
+    'String path.normalize': does.sameText,
+    '.toString .trim': does.receiverText,
+    '.concat': ({ receiver, args }) => receiver && join([receiver, ...args]),
+    '.join': does.joins,
+    '.split': does.onReceiver(does.splits),
+    'Deno.env.get Deno.env.toObject': does.getsVariable,
+  },
+  constants: {
+    'process.env Bun.env': does.environment,
+    'process.stdin': does.standardInput,
+    'process.argv': does.fromOutside,
+    'process.execPath': text('node'),
+    __dirname: text('.'),
+    'path.sep': text('/'),
+  },
+};

@@ -1,0 +1,71 @@
+/** What the evaluator needs to be told about a scripting language. */
+import type { Language } from '../tool.js';
+import type { Syntax, Token } from './lexer.js';
+import type { Scene } from './scene.js';
+import type { Value } from './values.js';
+
+export interface Call {
+  readonly args: readonly Value[];
+  /** Keyword arguments, and the entries of an options object. */
+  readonly named: ReadonlyMap<string, Value>;
+  readonly receiver?: Value;
+}
+
+/** What a library function does. It may say what it returns. */
+export type Behaviour = (call: Call, scene: Scene) => Value | void;
+
+/** Keys are lists of full names, such as `os.system os.popen`; `.rmtree` is that name on anything, or alone. */
+export type Library = Readonly<Record<string, Behaviour>>;
+
+export interface Bindings {
+  bind(name: string, value: Value): void;
+  /** Makes every member of a module known by its bare name. */
+  open(module: string): void;
+}
+
+export interface ScriptLanguage {
+  /** The language in which its `eval` reads text. */
+  readonly name: Language;
+  readonly syntax: Syntax;
+  /** The symbols that reach a member, and the one that joins strings. */
+  readonly members: readonly string[];
+  readonly concatenation: '+' | '.';
+  /** Calls need no parentheses. */
+  readonly bareCalls?: boolean;
+  /** Functions that matter. A script that names none of them, and has none of the `hints`, is not read. */
+  readonly effects: Library;
+  readonly hints?: RegExp;
+  /** Functions that only compute. */
+  readonly functions: Library;
+  readonly constants: Readonly<Record<string, Value>>;
+  /** Reads the import that starts at this token, if one does, and returns where it ends. */
+  imports?(tokens: readonly Token[], at: number, bindings: Bindings): number | undefined;
+}
+
+export interface Vocabulary {
+  readonly behaviours: ReadonlyMap<string, Behaviour>;
+  readonly constants: ReadonlyMap<string, Value>;
+  readonly mentions: RegExp;
+}
+
+const vocabularies = new Map<ScriptLanguage, Vocabulary>();
+
+/** A language's tables, indexed on first use. */
+export function vocabularyOf(language: ScriptLanguage): Vocabulary {
+  let vocabulary = vocabularies.get(language);
+  if (!vocabulary) {
+    const effects = spread(language.effects);
+    const lastNames = new Set(effects.map(([name]) => /\w*(?=\W*$)/.exec(name)?.[0]).filter(Boolean));
+    const hints = language.hints ? `|${language.hints.source}` : '';
+    vocabulary = {
+      behaviours: new Map([...spread(language.functions), ...effects]),
+      constants: new Map(spread(language.constants)),
+      mentions: new RegExp(`\\b(?:${[...lastNames].join('|')})\\b${hints}`),
+    };
+    vocabularies.set(language, vocabulary);
+  }
+  return vocabulary;
+}
+
+const spread = <T>(table: Readonly<Record<string, T>>): [string, T][] =>
+  Object.entries(table).flatMap(([names, value]) => names.split(' ').map((name): [string, T] => [name, value]));

@@ -1,0 +1,55 @@
+/** PHP, as `php -r` runs it. */
+import * as does from './behaviours.js';
+import { drivers } from './drivers.js';
+import type { Behaviour, ScriptLanguage } from './language.js';
+import { stringToken, type Lexer, type Token } from './lexer.js';
+import { sigilInterpolation } from './perl.js';
+
+function literal(lexer: Lexer): Token | undefined {
+  const quote = lexer.take(/["'`]/y)?.[0];
+  if (quote === undefined) return undefined;
+  const parts = lexer.quoted(quote, quote === "'" ? { raw: true } : { interpolation: sigilInterpolation });
+  return stringToken(parts, quote === '`' ? 'command' : 'string');
+}
+
+/** PHP's file functions take URLs too. */
+const orFetches =
+  (behaviour: Behaviour, remotely: Behaviour = does.fetches): Behaviour =>
+  (call, scene) => {
+    const target = call.args[0]?.text ?? '';
+    if (target === 'php://stdin') return does.standardInput;
+    return (/^(?:https?|ftp):/.test(target) ? remotely : behaviour)(call, scene);
+  };
+
+export const php: ScriptLanguage = {
+  name: 'php',
+  syntax: { comment: /(?:\/\/|#).*|\/\*[^]*?(?:\*\/|$)|<\?php|\?>/y, name: /\$?[A-Za-z_]\w*/y, literal },
+  members: ['->', '::'],
+  concatenation: '.',
+  bareCalls: true,
+  hints: /`/,
+  effects: {
+    ...drivers,
+    'system exec shell_exec passthru popen proc_open': does.runsShell,
+    eval: does.evaluates,
+    'include require include_once require_once': does.runsFile,
+    'file_get_contents readfile file parse_ini_file': orFetches(does.reads),
+    fopen: orFetches(does.opens),
+    file_put_contents: does.writes,
+    copy: orFetches(does.copies, does.downloads),
+    rename: does.moves,
+    'unlink rmdir': does.deletes,
+    '.deleteDirectory': does.deletesTree,
+    chmod: does.actsAs('chmod', 1, 0),
+    pcntl_fork: does.forks,
+    curl_init: does.fetches,
+  },
+  functions: {
+    'fsockopen stream_socket_client socket_create': does.connects,
+    'base64_decode gzinflate hex2bin str_rot13': does.decodes,
+    chdir: does.changesDirectory,
+    getenv: does.getsVariable,
+    sprintf: does.formats,
+  },
+  constants: { '$_ENV $_SERVER': does.environment, $argv: does.fromOutside },
+};

@@ -1,0 +1,155 @@
+/** Python: its strings, its imports, and the parts of its library that matter. */
+import * as does from './behaviours.js';
+import { drivers } from './drivers.js';
+import type { Behaviour, Bindings, ScriptLanguage } from './language.js';
+import { stringToken, type Lexer, type Part, type Token } from './lexer.js';
+import { commaSeparated } from './scope.js';
+import { choicesOf, extend, home, isTrue, join, list, reference, text } from './values.js';
+
+const stringStart = /([rbuf]{0,2})("""|'''|"|')/iy;
+const field = /\{\{|\}\}|\{((?:[^{}]|\{[^{}]{0,200}\}){1,400})\}/y;
+
+function literal(lexer: Lexer): Token | undefined {
+  const [, prefix = '', quote] = lexer.take(stringStart) ?? [];
+  if (quote === undefined) return undefined;
+  return stringToken(
+    lexer.quoted(quote, { raw: /r/i.test(prefix), interpolation: /f/i.test(prefix) ? interpolation : undefined }),
+  );
+}
+
+function interpolation(lexer: Lexer): Part | undefined {
+  const [whole, code] = lexer.take(field) ?? [];
+  return code === undefined ? whole?.charAt(0) : lexer.within(code).tokens();
+}
+
+function imports(tokens: readonly Token[], at: number, bindings: Bindings): number | undefined {
+  const keyword = tokens[at]?.text;
+  if (keyword !== 'import' && keyword !== 'from') return undefined;
+  let end = at + 1;
+  while (end < tokens.length && tokens[end]?.text !== ';' && (keyword === 'import' || tokens[end]?.text !== 'from'))
+    end++;
+  const clause = tokens.slice(at + 1, end);
+  const split = keyword === 'from' ? clause.findIndex((token) => token.text === 'import') : -1;
+  if (keyword === 'from' && split < 0) return undefined;
+
+  const module = split < 0 ? undefined : spelled(clause.slice(0, split));
+  for (const part of commaSeparated(clause[split + 1]?.inner ?? clause.slice(split + 1))) {
+    const alias = part.at(-2)?.text === 'as' ? part.at(-1)?.text : undefined;
+    const name = spelled(alias === undefined ? part : part.slice(0, -2));
+    if (module === undefined) bindings.bind(alias ?? name, reference(name));
+    else if (name === '*') bindings.open(module);
+    else bindings.bind(alias ?? name, reference(`${module}.${name}`));
+  }
+  return end;
+}
+
+const spelled = (tokens: readonly Token[]) => tokens.map((token) => token.text).join('');
+
+const subprocess: Behaviour = (call, scene) => {
+  const given = call.args[0] ?? call.named.get('args');
+  for (const command of given ? choicesOf(given) : []) {
+    const cwd = call.named.get('cwd');
+    if (command.items && !isTrue(call.named.get('shell'))) scene.start(command.items, cwd, call.named.get('input'));
+    else if (command.text === 'sh' || command.text === 'bash') scene.start([command], cwd, call.named.get('input'));
+    else scene.shell(command.items ? join(command.items, ' ') : command, cwd);
+  }
+};
+
+/** `os.execv(path, argv)` and `os.execl(path, *argv)` name the program twice. */
+const replacesProcess: Behaviour = ({ args: [path, ...rest] }, scene) =>
+  path && scene.start([path, ...(rest[0]?.items ?? rest).slice(1)]);
+
+/** `eval` of a value that the script computed is everyday arithmetic; of text from elsewhere it is not. */
+const evaluatesExpression: Behaviour = (call, scene) => {
+  const [code] = call.args;
+  if (code?.textual || code?.origin || code?.file || scene.obtains) does.evaluates(call, scene);
+};
+
+const getAttribute: Behaviour = ({ args: [owner, key] }) =>
+  key?.known ? { ...reference(extend(owner?.name, `.${key.text}`)), receiver: owner } : undefined;
+
+const verbs = (owners: string, names: string) =>
+  owners
+    .split(' ')
+    .flatMap((owner) => names.split(' ').map((name) => `${owner}.${name}`))
+    .join(' ');
+
+export const python: ScriptLanguage = {
+  name: 'python',
+  syntax: { comment: /#.*/y, name: /[\p{L}_][\p{L}\p{N}_]*/uy, literal },
+  members: ['.'],
+  concatenation: '+',
+  imports,
+  hints: /\b(?:getattr|shutil|subprocess)\b/,
+  effects: {
+    ...drivers,
+    '.rmtree .remove_tree': (call, scene) => scene.deleteTree(does.subject(call) ?? call.receiver),
+    'os.remove os.unlink os.rmdir os.removedirs': does.deletes,
+    '.unlink .rmdir': does.onReceiver(does.deletes),
+    'os.system os.popen subprocess.getoutput subprocess.getstatusoutput commands.getoutput asyncio.create_subprocess_shell pexpect.run pexpect.spawn':
+      does.runsShell,
+    [`${verbs('subprocess', 'run call check_call check_output Popen')} pty.spawn`]: subprocess,
+    'asyncio.create_subprocess_exec': ({ args }, scene) => scene.start(args),
+    [verbs('os', 'execv execvp execve execvpe execl execlp posix_spawn posix_spawnp')]: replacesProcess,
+    'exec builtins.exec __builtins__.exec': does.evaluates,
+    'eval builtins.eval': evaluatesExpression,
+    'runpy.run_path execfile': does.runsFile,
+    'pickle.loads marshal.loads': (call, scene) =>
+      scene.obtains === 'downloaded' ? does.evaluates(call, scene) : undefined,
+    'open io.open codecs.open os.open gzip.open builtins.open': does.opens,
+    '.open': (call, scene) => (call.receiver?.textual ? does.onReceiver(does.opens)(call, scene) : undefined),
+    '.read_text .read_bytes': does.onReceiver(does.reads),
+    '.write_text .write_bytes .touch .symlink_to': does.onReceiver(does.writes),
+    '.read .read_csv .read_json .from_private_key_file': (call, scene) =>
+      call.args[0]?.textual || call.args[0]?.items ? does.reads(call, scene) : undefined,
+    '.load_dotenv .dotenv_values': does.readsDotenv,
+    'os.truncate dotenv.set_key': does.writes,
+    [`${verbs('shutil', 'copy copy2 copyfile copytree')} os.symlink os.link`]: does.copies,
+    'shutil.move os.rename os.replace': does.moves,
+    '.rename': (call, scene) => (call.receiver?.textual ? does.onReceiver(does.moves)(call, scene) : undefined),
+    'os.chmod': does.actsAs('chmod', 1, 0),
+    '.chmod': does.onReceiver(does.actsAs('chmod', 1, 0)),
+    'os.kill': does.signals(0),
+    'os.fork': does.forks,
+    'os.dup2': does.rewiresStreams,
+    [`${verbs('requests httpx requests.Session() httpx.Client()', 'get post put patch delete request')} .urlopen urllib.request.Request .HTTPConnection .HTTPSConnection`]:
+      does.fetches,
+    '.urlretrieve': does.downloads,
+    '.send .sendall .sendto .request': does.transmits,
+  },
+  functions: {
+    'socket.socket socket.create_connection socket.create_server': does.connects,
+    '.b64decode .b32decode .b85decode .urlsafe_b64decode .decodebytes .unhexlify .fromhex .decompress codecs.decode':
+      does.decodes,
+    'os.chdir': does.changesDirectory,
+    '__import__ importlib.import_module': ({ args: [name] }) => (name?.known ? reference(name.text) : undefined),
+    getattr: getAttribute,
+    'os.path.join .Path .PurePath .PosixPath': does.joinsPath,
+    '.joinpath': does.onReceiver(does.joinsPath),
+    'pathlib.Path.home Path.home': () => home,
+    'os.getcwd pathlib.Path.cwd': () => text('.'),
+    [`${verbs('os.path', 'expanduser abspath realpath normpath')} str list sorted compile os.fspath .dedent .text .SQL .quote`]:
+      does.sameText,
+    'os.path.expandvars': ({ args: [path] }) =>
+      path && { ...path, text: path.text.replace(/^\$(?:HOME\b|\{HOME\})/, '~') },
+    '.expanduser .resolve .absolute .as_posix .strip .encode .decode': does.receiverText,
+    '.format': does.onReceiver(does.formats),
+    '.join': does.joins,
+    '.split': does.onReceiver(does.splits),
+    'shlex.split': does.splits,
+    'os.getenv environment.get': does.getsVariable,
+    'glob.glob glob.iglob': does.globs,
+    '.glob': ({ receiver, args }, scene) =>
+      receiver && does.globs({ args: [join([receiver, ...args], '/')], named: new Map() }, scene),
+    'os.walk .rglob': () => does.walked,
+    'input raw_input': () => does.standardInput,
+    tuple: ({ args }) => args[0] ?? list([]),
+  },
+  constants: {
+    'os.environ': does.environment,
+    'sys.stdin': does.standardInput,
+    'sys.argv': does.fromOutside,
+    'sys.executable': text('python'),
+    'os.sep os.path.sep': text('/'),
+  },
+};

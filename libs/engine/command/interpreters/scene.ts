@@ -1,0 +1,160 @@
+/** What a script does, gathered while it is read and reported once its reading is final. */
+import type { Rule } from '../../rule.js';
+import { literal, type Input, type Invocation } from '../invocation.js';
+import { pathOf, programName } from '../paths.js';
+import type { Analyser, Source } from '../reader.js';
+import { coreRules } from '../rules.js';
+import type { Language, Launch, Report } from '../tool.js';
+import { choicesOf, text, toWord, unknown, type Value } from './values.js';
+
+type Access = 'reads' | 'writes' | 'sends' | 'deletes';
+
+const shellName =
+  /^(?:\S*[\\/])?(?:(?:ba|z|da|a|k)?sh|cmd|powershell|pwsh)(?:\.exe)?(?:\s+-[il]+)*(?:\s+\d?[<>]&\S+)*\s*$/;
+const shellVariable = /\$[{(A-Za-z_]/;
+
+export class Scene {
+  /** Where unseen text in this script may have come from. */
+  obtains: 'downloaded' | 'decoded' | undefined;
+  usesSocket = false;
+  /** It starts a bare shell, runs unknown commands or rewires its standard streams: with a socket, a remote shell. */
+  handsOverControl = false;
+  private cwd: Value | undefined;
+  private readonly answers = new Map<RegExp, boolean>();
+  private readonly steps: ((report: Report) => void)[] = [];
+
+  constructor(
+    readonly language: Language,
+    private readonly source: Source,
+    readonly invocation: Invocation,
+    private readonly analyser: Analyser,
+  ) {}
+
+  report(): void {
+    const report = this.analyser.reportFor(this.invocation);
+    if (this.usesSocket && this.handsOverControl) {
+      report.danger(coreRules.socketShell, 'Connects a shell to a socket, which hands this machine to the other end.');
+    }
+    for (const step of this.steps) step(report);
+  }
+
+  /** Whether the script's text matches, asked once however many calls want to know. */
+  mentions(pattern: RegExp): boolean {
+    const answer = this.answers.get(pattern) ?? pattern.test(this.source.text);
+    this.answers.set(pattern, answer);
+    return answer;
+  }
+
+  nested(read: () => void): void {
+    this.analyser.nested(read);
+  }
+
+  /** A string of the script, which the outer shell may have filled from a variable of its own. */
+  literal(written: string): Value {
+    return shellVariable.test(written) ? { ...text(written), known: false } : text(written);
+  }
+
+  danger(rule: Rule, reason: string): void {
+    this.steps.push((report) => report.danger(rule, reason));
+  }
+
+  changeDirectory(path: Value): void {
+    this.cwd = this.located(path);
+  }
+
+  touch(access: Access, path: Value | undefined): void {
+    if (access === 'deletes' && path?.origin === 'tree') return this.deleteTree(path);
+    const downloads = access === 'writes' && this.obtains === 'downloaded';
+    for (const target of this.paths(path)) {
+      if (target.textual) this.steps.push((report) => report[downloads ? 'downloads' : access](toWord(target)));
+    }
+  }
+
+  deleteTree(path: Value | undefined): void {
+    for (const target of this.paths(path ?? unknown('path'))) {
+      this.steps.push((report) => report.deletes(toWord(target), { recursive: true }));
+    }
+  }
+
+  fetch(url: Value | undefined): void {
+    this.obtains = 'downloaded';
+    for (const target of this.choices(url)) {
+      if (target.textual && target.text.includes('://')) this.steps.push((report) => report.fetches(toWord(target)));
+    }
+  }
+
+  transmit(payload: Value): void {
+    this.touch('sends', payload.file);
+    if (payload.origin === 'environment') {
+      this.danger(coreRules.sendsEnvironment, 'Sends every environment variable, secrets included, off this machine.');
+    }
+  }
+
+  shell(command: Value, cwd?: Value): Value {
+    for (const choice of this.choices(command)) {
+      if (!choice.textual || shellName.test(choice.text)) this.handsOverControl = true;
+    }
+    this.evaluate(this.invocation.shell === 'bash' ? 'bash' : 'cmd', command, cwd);
+    return unknown('output');
+  }
+
+  start(words: readonly Value[], cwd?: Value, input?: Value): void {
+    const varying = words.findIndex(({ choices }) => choices);
+    const launch = this.launch(cwd);
+    for (const choice of this.choices(words[varying] ?? words[0])) {
+      const [name, ...args] = words.with(Math.max(varying, 0), choice).map(toWord);
+      if (!name) continue;
+      if (!name.known || shellName.test([name, ...args].map((word) => word.text).join(' '))) {
+        this.handsOverControl = true;
+        if (input && !input.textual) this.evaluate('bash', input);
+      }
+      const parent = this.invocation;
+      const fed: Input | undefined = input?.textual ? { kind: 'text', text: literal(input.text) } : undefined;
+      const place = { cwd: launch.cwd ? pathOf(launch.cwd, parent) : parent.cwd, input: fed, parent };
+      this.analyser.spend(16 * words.length);
+      this.steps.push(() =>
+        this.analyser.run({ ...parent, ...place, program: programName(name.text), name, args, redirects: [] }),
+      );
+    }
+  }
+
+  evaluate(language: Language, code: Value, cwd?: Value): void {
+    const launch = this.launch(cwd);
+    for (const choice of this.choices(code)) {
+      const { file, origin } = choice;
+      this.steps.push((report) => {
+        if (choice.textual) report.evaluates(language, literal(choice.text), launch);
+        else if (file?.textual) report.evaluatesFile(language, toWord(file));
+        else if (this.obtains) report.danger(coreRules.runsDownload, `Runs ${this.obtains} text as code, unseen.`);
+        else if (origin === 'input' && this.source.input) report.evaluatesInput(language);
+        else
+          report.danger(
+            coreRules.unknownCode,
+            'Runs text that the script builds as it goes, so what would run cannot be known.',
+          );
+      });
+    }
+  }
+
+  private launch(cwd: Value | undefined): Launch {
+    const directory = cwd ? this.located(cwd) : this.cwd;
+    return { cwd: directory && toWord(directory), detached: true };
+  }
+
+  private choices(value: Value | undefined): readonly Value[] {
+    const choices = value ? choicesOf(value) : [];
+    for (const choice of choices) this.analyser.spend(16 + choice.text.length);
+    return choices;
+  }
+
+  private paths(value: Value | undefined): Value[] {
+    return this.choices(value)
+      .flatMap((choice) => choice.items?.flatMap((item) => this.choices(item)) ?? choice)
+      .map((path) => this.located(path));
+  }
+
+  private located(path: Value): Value {
+    if (!this.cwd || this.cwd.text.length > 4096 || /^(?:[/\\~$]|[a-z]:)/i.test(path.text)) return path;
+    return { ...path, text: `${this.cwd.text}/${path.text}`, known: path.known && this.cwd.known };
+  }
+}

@@ -1,0 +1,142 @@
+/** The names of a script, all in one scope: its variables, imports, loop variables and parameters. */
+import type { Bindings, Vocabulary } from './language.js';
+import type { Token } from './lexer.js';
+import { derived, elementOf, extend, home, oneOf, reference, unknown, type Value } from './values.js';
+
+interface Loop {
+  readonly names: readonly string[];
+  /** Where the sequence starts: in `inside` when the loop's head has parentheses, which end before `end`. */
+  readonly source: number;
+  readonly inside?: readonly Token[];
+  readonly end: number;
+}
+
+const declarers = new Set(['const', 'let', 'var', 'my', 'await']);
+const maxRecordedCalls = 64;
+
+export class Scope implements Bindings {
+  private readonly variables = new Map<string, Value>();
+  private readonly modules = new Set<string>();
+  private readonly functions = new Set<string>();
+  private readonly calls = new Map<string, (readonly Value[])[]>();
+  /** An element of the list whose method was named last, for the callback that follows. */
+  private element: Value | undefined;
+
+  /** `earlier` is the scope of a first reading, whose calls give this one's parameters their values. */
+  constructor(
+    private readonly vocabulary: Vocabulary,
+    private readonly earlier?: Scope,
+  ) {}
+
+  /** Whether the script calls functions of its own, so that a second reading would know more. */
+  get callsItself(): boolean {
+    return [...this.functions].some((name) => this.calls.has(name));
+  }
+
+  bind(name: string, value: Value): void {
+    this.variables.set(name, value);
+  }
+
+  open(module: string): void {
+    if (this.modules.size < 32) this.modules.add(module);
+  }
+
+  lookUp(name: string): Value {
+    const { behaviours, constants } = this.vocabulary;
+    const bound = this.variables.get(name);
+    if (bound) return constants.get(bound.name ?? '') ?? bound;
+    for (const module of this.modules) if (behaviours.has(`${module}.${name}`)) return reference(`${module}.${name}`);
+    return constants.get(name) ?? reference(name);
+  }
+
+  member(owner: Value, key: string): Value {
+    this.element = owner.items || owner.origin === 'tree' ? elementOf(owner) : undefined;
+    const entry = owner.entries?.get(key);
+    if (entry) return entry;
+    if (owner.origin === 'environment' && /^[A-Z_\d]+$/.test(key)) return environmentVariable(key);
+    if (key === 'default' && owner.name !== undefined) return owner;
+    const name = extend(owner.name, `.${key}`);
+    return this.vocabulary.constants.get(name) ?? { ...unknown(key, owner), name, receiver: owner };
+  }
+
+  index(owner: Value, key: string | undefined): Value {
+    if (owner.origin === 'environment') return environmentVariable(key);
+    if (owner.items) return owner.items.at(Number(key ?? Infinity)) ?? elementOf(owner);
+    return key === undefined ? { ...derived([owner]), name: extend(owner.name, '[]') } : this.member(owner, key);
+  }
+
+  /** Binds a name, or each name of `{ a, b: c }` or `[a, b]`. */
+  assign(target: Token, value: Value): void {
+    if (target.kind === 'name') return this.bind(target.text, value);
+    commaSeparated(target.inner ?? []).forEach((part, at) => {
+      const [key, alias = key] = part.filter(({ kind }) => kind === 'name');
+      if (!key || !alias) return;
+      this.bind(alias.text, target.text === '{' ? this.member(value, key.text) : this.index(value, String(at)));
+    });
+  }
+
+  recordCall(name: string, args: readonly Value[]): void {
+    const calls = this.calls.get(name) ?? [];
+    if (args.length > 0 && calls.length < maxRecordedCalls) this.calls.set(name, [...calls, args]);
+  }
+
+  /** Reads `def name(a)`, `function name(a)`, `sub name` or a block's `|a|`, and returns where it ends. */
+  declareFunction(tokens: readonly Token[], at: number): number | undefined {
+    const [keyword, name, parameters] = [tokens[at]?.text, tokens[at + 1], tokens[at + 2]];
+    if (name?.kind !== 'name') return undefined;
+    if (keyword === '|' && parameters?.text === '|') {
+      this.bind(name.text, this.element ?? unknown(name.text));
+      return at + 3;
+    }
+    if (keyword !== 'def' && keyword !== 'function' && keyword !== 'sub') return undefined;
+    if (parameters?.text !== '(') return at + 2;
+    this.declareParameters(name.text, parameters.inner ?? []);
+    return at + 3;
+  }
+
+  /** Reads `a =>` or `(a, b) =>`, and returns where it ends. */
+  declareArrow(tokens: readonly Token[], at: number, name: Token | undefined): number | undefined {
+    const head = tokens[at];
+    if (!head || tokens[at + 1]?.text !== '=>') return undefined;
+    this.declareParameters(name?.text, head.inner ?? [head]);
+    return at + 2;
+  }
+
+  /** Reads the head of `for a, b in …`, `for (const a of …)`, `for my $a (…)` or `foreach (… as $a)`. */
+  loopAt(tokens: readonly Token[], at: number): Loop | undefined {
+    if (tokens[at]?.text !== 'for' && tokens[at]?.text !== 'foreach') return undefined;
+    const head = tokens[at + 1]?.text === '(' && tokens[at + 2]?.text !== 'in' ? tokens[at + 1]?.inner : undefined;
+    const [within, start] = head ? [head, 0] : [tokens, at + 1];
+    const names: string[] = [];
+    for (let next = start; next < start + 12; next++) {
+      const token = within[next];
+      if (token?.text === 'in' || token?.text === 'of') return { names, source: next + 1, inside: head, end: at + 2 };
+      if (!head && token?.text === '(' && names[0]?.startsWith('$')) return { names, source: next, end: next };
+      if (token?.kind === 'name' && !declarers.has(token.text)) names.push(token.text);
+    }
+    return undefined;
+  }
+
+  private declareParameters(owner: string | undefined, parameters: readonly Token[]): void {
+    if (owner !== undefined) this.functions.add(owner);
+    const calls = owner === undefined ? [] : (this.earlier?.calls.get(owner) ?? []);
+    commaSeparated(parameters).forEach(([parameter], at) => {
+      if (parameter?.kind !== 'name') return;
+      const given = calls.map((args) => args[at] ?? unknown(parameter.text));
+      const element = owner === undefined && at === 0 ? this.element : undefined;
+      this.bind(parameter.text, given.length > 0 ? oneOf(given) : (element ?? unknown(parameter.text)));
+    });
+  }
+}
+
+export const environmentVariable = (key: string | undefined): Value =>
+  key === 'HOME' || key === 'USERPROFILE' ? home : { ...unknown(key), origin: 'outside' };
+
+export function commaSeparated(tokens: readonly Token[]): Token[][] {
+  const parts: Token[][] = [[]];
+  for (const token of tokens) {
+    if (token.text === ',') parts.push([]);
+    else if (token.text !== ';') parts.at(-1)?.push(token);
+  }
+  return parts;
+}

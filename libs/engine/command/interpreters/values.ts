@@ -1,0 +1,104 @@
+/** What is known about a value in a script, and the few operations that keep track of it. */
+import type { Word } from '../invocation.js';
+
+export interface Value {
+  /** A part that cannot be known is spelled `$name`, which a shell's reader takes for an unknown variable too. */
+  readonly text: string;
+  readonly known: boolean;
+  /** Some of its text was written in the script. */
+  readonly textual?: boolean;
+  /** How it was reached, with imports resolved: `shutil.rmtree`, `socket.socket().connect`. */
+  readonly name?: string;
+  /** The value of which it is a member. */
+  readonly receiver?: Value;
+  readonly items?: readonly Value[];
+  readonly entries?: ReadonlyMap<string, Value>;
+  /** It is one of these, as a loop's variable is. */
+  readonly choices?: readonly Value[];
+  /** `environment` is the whole of it; `tree` is a path found by walking folders. */
+  readonly origin?: 'input' | 'outside' | 'environment' | 'tree';
+  /** It holds, or gives access to, the content of this file. */
+  readonly file?: Value;
+}
+
+const maxChoices = 32;
+/** Longer text, built up by the script itself, counts as unknown; that bounds `s = s + s`. */
+const maxText = 16_384;
+const maxName = 160;
+
+export const text = (value: string): Value => ({ text: value, known: true, textual: true });
+export const home = text('~');
+
+export function unknown(label = 'value', ...sources: readonly (Value | undefined)[]): Value {
+  const origin = sources.find((source) => source?.origin)?.origin;
+  const file = sources.find((source) => source?.file)?.file;
+  return { text: `$${/[A-Za-z]\w*/.exec(label)?.[0] ?? 'value'}`, known: false, origin, file };
+}
+
+/** Something unknown that is made from these values, and so carries what they carry. */
+export const derived = (sources: readonly (Value | undefined)[]): Value =>
+  unknown(
+    'value',
+    sources.find((source) => source?.origin),
+    sources.find((source) => source?.file),
+  );
+
+export const reference = (name: string): Value => ({ ...unknown(name), name });
+export const list = (items: readonly Value[]): Value => ({ ...derived(items), items });
+export const choicesOf = (value: Value): readonly Value[] => value.choices ?? [value];
+
+export function oneOf(values: readonly Value[]): Value {
+  const choices = values.slice(0, maxChoices + 1).flatMap(choicesOf);
+  if (choices.length <= 1) return choices[0] ?? unknown();
+  return {
+    ...derived(choices),
+    choices: choices.length > maxChoices ? [...choices.slice(0, maxChoices - 1), unknown()] : choices,
+  };
+}
+
+export const elementOf = (value: Value): Value => (value.items ? oneOf(value.items) : derived([value]));
+
+export function extend(name: string | undefined, suffix: string): string {
+  return (name === undefined || name.length > maxName ? '?' : name) + suffix;
+}
+
+export function concatenate(left: Value, right: Value, separator = ''): Value {
+  if (left.items)
+    return left.items.length > maxChoices * 4
+      ? left
+      : list([...left.items, ...(right.items?.slice(0, maxChoices * 4) ?? [right])]);
+  if (left.choices || right.choices) {
+    const others = choicesOf(right).slice(0, left.choices ? 4 : undefined);
+    return oneOf(
+      choicesOf(left).flatMap((a) => others.map((b) => concatenate({ ...a, items: undefined }, b, separator))),
+    );
+  }
+  const carried = derived([left, right]);
+  if (left.text.length + right.text.length > maxText) return carried;
+  return {
+    ...carried,
+    text: left.text + separator + right.text,
+    known: left.known && right.known,
+    textual: left.textual || right.textual,
+  };
+}
+
+export const join = (values: readonly Value[], separator = ''): Value =>
+  values.length === 0 ? text('') : values.reduce((whole, part) => concatenate(whole, part, separator));
+
+/** Fills `%s` or `{}` from the arguments, in order or by name. */
+export function format(template: Value, args: readonly Value[], named?: ReadonlyMap<string, Value>): Value {
+  if (!template.textual || template.text.length > maxText) return derived([template, ...args]);
+  let next = 0;
+  const pieces = template.text.split(/(%[sdr]|\{\w*\})/).map((piece, at) => {
+    if (at % 2 === 0) return { ...template, text: piece };
+    const key = piece.startsWith('{') ? piece.slice(1, -1) : '';
+    return (key === '' ? args[next++] : (named?.get(key) ?? args[Number(key)])) ?? unknown();
+  });
+  return join(pieces);
+}
+
+export const isTrue = (value: Value | undefined): boolean =>
+  value !== undefined && !/^(?:false|False|None|null|nil|0)$/.test(value.name ?? value.text);
+
+export const toWord = ({ text, known }: Value): Word => ({ text, known, glob: text.includes('*') });

@@ -1,0 +1,172 @@
+/** Interpreters: whether their code is an argument, their input or a file. */
+import { literal, type Invocation, type Word } from '../invocation.js';
+import { optionReader, type Options } from '../options.js';
+import { baseName } from '../paths.js';
+import { coreRules } from '../rules.js';
+import type { Language, Report, Tool } from '../tool.js';
+
+/** Scripts that are programs in their own right, with tools of their own. */
+const entryPoints = new Set([
+  'manage.py',
+  'django-admin.py',
+  'artisan',
+  'console',
+  'ace',
+  'rails',
+  'rake',
+  'wp-cli.phar',
+]);
+const standardInput = /^(?:-|\/dev\/stdin|\/dev\/fd\/0)$/;
+const isUrl = ({ text }: Word) => /^https?:\/\//.test(text);
+
+const onlyInforms = ({ args }: Invocation) =>
+  args.length === 1 && /^(?:--version|-V|-v|--help|-h)$/.test(args[0]?.text ?? '');
+
+/** With no code among its options, an interpreter runs its first operand, or else its input. */
+function runScript(language: Language, [script, ...args]: readonly Word[], report: Report): void {
+  if (!script || standardInput.test(script.text)) return report.evaluatesInput(language);
+  if (isUrl(script) && language === 'javascript') {
+    report.fetches(script);
+    return report.danger(coreRules.runsDownload, `Downloads ${script.text} and runs it unseen.`, [script]);
+  }
+  report.evaluatesFile(language, script);
+  if (entryPoints.has(baseName(script.text.replaceAll('\\', '/')))) report.runs([script, ...args]);
+}
+
+/** Several `-e` options are the lines of one program. */
+function runLines(language: Language, lines: readonly Word[], report: Report): void {
+  const [first] = lines;
+  if (!first) return;
+  const unseen = lines.filter(({ known }) => !known);
+  if (lines.length > 1 && unseen.length > 0) for (const line of lines) report.evaluates(language, line);
+  else report.evaluates(language, { ...first, text: lines.map(({ text }) => text).join('\n') });
+}
+
+const readPython = optionReader('c= m= W= X= check-hash-based-pycs=', { stopAtOperand: true });
+const modulePrograms = new Map([['django', 'django-admin']]);
+
+const python: Tool = {
+  programs: ['python', 'python3', 'py', 'ipython', /^(?:python|pypy|pythonw)[\d.]*$/],
+  inspect(invocation, report) {
+    if (onlyInforms(invocation)) return;
+    // What follows `-c CODE` or `-m MODULE` belongs to the program.
+    const { args } = invocation;
+    const options = readPython(args);
+    const mode = options.all.find(({ name }) => name === 'c' || name === 'm');
+    if (!mode?.value) return runScript('python', options.operands, report);
+    if (mode.name === 'c') return report.evaluates('python', mode.value);
+    const rest = args.slice(
+      args.indexOf(mode.word) + (mode.word.text.endsWith(mode.value.text) && mode.word.text.length > 2 ? 1 : 2),
+    );
+    // A virtual environment is often called `.env`.
+    if (/^(?:venv|virtualenv)$/.test(mode.value.text)) return;
+    report.runs([{ ...mode.value, text: modulePrograms.get(mode.value.text) ?? mode.value.text }, ...rest]);
+  },
+  readOnly: onlyInforms,
+};
+
+const readNode = optionReader(
+  'e|eval= p|print r|require= import= loader= experimental-loader= input-type= env-file= C|conditions= title= tsconfig= P|project= O|compiler-options= c|check test run=',
+  { stopAtOperand: true },
+);
+
+function runJavaScript(args: readonly Word[], report: Report): void {
+  const options = readNode(args);
+  const code = options.value('eval', 'print') ?? (options.has('print') ? options.operands[0] : undefined);
+  for (const path of options.values('require', 'import')) report.evaluatesFile('javascript', path);
+  if (code) report.evaluates('javascript', code);
+  else if (!options.has('check', 'test', 'run')) runScript('javascript', options.operands, report);
+}
+
+const node: Tool = {
+  programs: ['node', 'nodejs', 'tsx', 'ts-node', 'zx'],
+  inspect(invocation, report) {
+    if (!onlyInforms(invocation)) runJavaScript(invocation.args, report);
+  },
+  readOnly: onlyInforms,
+};
+
+const bun: Tool = {
+  programs: ['bun'],
+  inspect(invocation, report) {
+    const [command, ...rest] = invocation.args;
+    if (!command || onlyInforms(invocation)) return;
+    if (command.text === 'x') report.runs([literal('bunx'), ...rest]);
+    else if (command.text === 'exec' && rest[0]) report.evaluates('bash', rest[0]);
+    else {
+      const args = command.text === 'run' ? rest : invocation.args;
+      if (/^-|\.[cm]?[jt]sx?$/.test(args[0]?.text ?? '')) runJavaScript(args, report);
+      else if (!bunCommands.test(command.text)) report.runs(args);
+    }
+  },
+  readOnly: onlyInforms,
+};
+const bunCommands =
+  /^(?:install|i|add|remove|rm|update|upgrade|test|build|init|create|link|unlink|pm|publish|outdated|patch)$/;
+
+const readDeno = optionReader('c|config= import-map= ext= L|log-level= location= cert=', { stopAtOperand: true });
+
+const deno: Tool = {
+  programs: ['deno'],
+  inspect({ args }, report) {
+    const [command, ...rest] = readDeno(args).operands;
+    const { operands } = readDeno(rest);
+    if (command?.text === 'eval') runLines('javascript', operands.slice(0, 1), report);
+    else if (command?.text === 'run') runScript('javascript', operands, report);
+    else if (command && /[./-]/.test(command.text)) runScript('javascript', [command], report);
+  },
+  readOnly: onlyInforms,
+};
+
+/** Ruby and Perl filter their operands with `-n` or `-p`, and with `-i` write them back. */
+function lineEditor(language: Language, programs: Tool['programs'], read: (args: readonly Word[]) => Options): Tool {
+  return {
+    programs,
+    inspect(invocation, report) {
+      const options = read(invocation.args);
+      if (onlyInforms(invocation) || (language === 'ruby' && options.has('c'))) return;
+      const lines = options.values('e');
+      if (lines.length > 0) runLines(language, lines, report);
+      else if (options.has('S')) report.runs(options.operands);
+      else runScript(language, options.operands, report);
+      for (const path of options.operands.slice(lines.length > 0 ? 0 : 1)) {
+        if (options.has('i')) report.writes(path);
+        else if (options.has('n', 'p', 'a')) report.reads(path);
+      }
+    },
+    readOnly: onlyInforms,
+  };
+}
+
+const readPhp = optionReader('r|run|B|R|E|code= f|file= d|define= c= S|server= t= l|syntax-check m i', {
+  stopAtOperand: true,
+});
+
+const php: Tool = {
+  programs: ['php', /^php[\d.]+$/],
+  inspect(invocation, report) {
+    const options = readPhp(invocation.args);
+    if (onlyInforms(invocation) || options.has('syntax-check', 'server', 'm', 'i')) return;
+    if (options.has('code')) runLines('php', options.values('code'), report);
+    else runScript('php', [...options.values('file'), ...(options.separator === 0 ? [] : options.operands)], report);
+  },
+  readOnly: onlyInforms,
+};
+
+export const interpreters: readonly Tool[] = [
+  python,
+  node,
+  bun,
+  deno,
+  php,
+  lineEditor(
+    'ruby',
+    ['ruby', 'jruby', /^ruby[\d.]+$/],
+    optionReader('e= r= I= C= E= i? F? x? W?', { stopAtOperand: true }),
+  ),
+  lineEditor(
+    'perl',
+    ['perl', /^perl[\d.]+$/],
+    optionReader('E|e= I= M? m? i? F? x? C? d? D? V?', { stopAtOperand: true }),
+  ),
+];
