@@ -26,7 +26,7 @@ export class PathGuard {
     const whole = { glob: reach.glob, recursive: reach.recursive || access !== 'write' };
     const hits: Hit[] = protectionsOf(path, changes, whole).map(({ rule, what }) => ({
       rule,
-      reason: `${verbs[access]} ${path}, ${what}.`,
+      reason: `${verbs[access]} ${reach.glob ? `${path} and so maybe a protected file` : path}, ${what}.`,
       text: path,
       outward: access === 'send',
     }));

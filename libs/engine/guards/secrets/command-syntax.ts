@@ -51,7 +51,8 @@ export function commandSyntax(text: string, programs: ReadonlySet<string>): Synt
         const expands = text[start] !== "'" && endOf(variable, text, quoted.start) > quoted.start;
         if (expands) return { start, end: start };
         // Parts written next to each other are one word: 'ab'"cd".
-        const rest = enclosing === '' ? endOf(word, text, quoted.end + 1) : 0;
+        const joined = enclosing === '' && !/[,.:\]}]/.test(text.charAt(quoted.end + 1));
+        const rest = joined ? endOf(word, text, quoted.end + 1) : 0;
         return rest > quoted.end + 1 ? { start, end: rest } : quoted;
       }
       if (endOf(variable, text, start) > start) return { start, end: start };

@@ -96,6 +96,8 @@ class Search {
     const inQuery = separator === '=' && /[?&]$/.test(before);
     const at = index + match.length;
 
+    if (before.endsWith('alias ')) return at;
+
     const forced = separator === '=' ? alwaysSecret(name, inQuery) : undefined;
     const named = forced ?? secretNamed(name);
     if (!named) {

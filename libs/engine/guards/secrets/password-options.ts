@@ -4,7 +4,7 @@ const sameCommand = String.raw`\b[^\n|;&]{0,300}?[ \t]`;
 /** Each ends where a password begins. */
 export const passwordLeads = new RegExp(
   [
-    String.raw`\b(?:mysql[a-z]*|mariadb[a-z-]*|7za?)${sameCommand}-p(?=[^\s-])`,
+    String.raw`\b(?:mysql[a-z]*|mariadb[a-z-]*|7za?)${sameCommand}-p(?=[^\s-])(?!rint|rune|ath\b|erm\b)`,
     String.raw`\bsshpass[ \t]+-p[ \t]*`,
     String.raw`\b(?:(?:docker|podman|nerdctl|buildah|skopeo|oras|registry|az|oc|cf) login|mongo(?:sh|dump|restore|export|import)?)${sameCommand}-p[ \t=]*`,
     String.raw`\b(?:redis|valkey)-cli${sameCommand}(?:-a|--pass)[ \t]+`,

@@ -26,6 +26,7 @@ describe('a command', () => {
     "password='rm -rf x'; eval $password",
     `python -c 'password=os.system("x")'`,
     'password=reboot; $password',
+    "alias token='rm -r x'",
   ])('leaves the code of %s in view', (command) => {
     expect(maskCommand(command)).toMatchObject({ request: { action: { command } }, lossy: false });
   });
