@@ -26,10 +26,11 @@ const assignment = new RegExp(
 const jsonNumber = /-?\d[\d.]*(?=\s*[,}])/y;
 const flag = /(?<![\w-])--?([A-Za-z][\w-]{1,40})[ \t]+(?=[^\s-])/g;
 const element = /<([\w:.-]{3,64})>([^<\s]{1,4096})<\//g;
+const variableDefault = /\$\{(\w{1,64}):?[-=]([^}$`\s]{1,256})\}/g;
 const bearer = /\b[Bb](?:earer|EARER)[ \t]+([\w.~+/-]*[\w~+/-]=*)/g;
 /** A password may hold `@` or `/`, unless it starts like a port: `host:8080/a@b` has none. */
 const urlUser =
-  /:\/\/(?:[^\s:/?#"'[]{0,256}:(?<password>(?!\d*[/?#\\])(?:[^\s/"']{1,512}(?=@)|[^\s@"']{1,128}(?=@)))|(?<token>[\w-]{20,512})(?=@))/dg;
+  /:\/\/(?:[^\s:/?#"'[]{0,256}:(?<password>(?!\d*[/\\]|(?<=https?:\/\/[^:]{0,256}:)\d*[?#])(?:[^\s/"']{1,512}(?=@)|[^\s@"']{1,128}(?=@)))|(?<token>[\w-]{20,512})(?=@))/dg;
 
 const anyHint = new RegExp(`${nameHint.source}|${leadHint.source}|bearer|://`, 'i');
 
@@ -43,6 +44,10 @@ export function findLabelled(text: string, syntax: Syntax, found: Secret[]): voi
   eachMatch(element, text, ({ 1: name = '', 2: value = '', index }) => {
     const start = index + name.length + 2;
     if (secretNamed(name) && !reference.test(value)) found.push({ start, end: start + value.length, kind: 'password' });
+  });
+  eachMatch(variableDefault, text, ({ 0: match, 1: name = '', 2: value = '', index }) => {
+    const end = index + match.length - 1;
+    if (secretNamed(name)) found.push({ start: end - value.length, end, kind: 'password' });
   });
   eachMatch(bearer, text, ({ 0: match, 1: token = '', index }) => {
     const isProse = match.startsWith('b') ? /^[a-z-]{1,19}$/i.test(token) : ordinaryWord.test(token);
@@ -96,7 +101,8 @@ class Search {
     const inQuery = separator === '=' && /[?&]$/.test(before);
     const at = index + match.length;
 
-    if (before.endsWith('alias ')) return at;
+    // An alias holds code; a URL's user and a variable's default have searches of their own.
+    if (/(?:alias |:\/\/|\$\{)$/.test(before) && (separator !== '=' || before.endsWith(' '))) return at;
 
     const forced = separator === '=' ? alwaysSecret(name, inQuery) : undefined;
     const named = forced ?? secretNamed(name);
@@ -148,6 +154,6 @@ function isSetting({ text }: Value, before: string, after: string): boolean {
 
 /** `token=` and `password=` are masked after any prefix, and a signed URL is as good as a key. */
 function alwaysSecret(name: string, inQuery: boolean): Extent | undefined {
-  if (/passw(?:or)?d$/i.test(name)) return 'password';
+  if (/passw(?:or)?d$|^pass$/i.test(name)) return 'password';
   return /token$/i.test(name) || (inQuery && /(?:^sig|signature)$/i.test(name)) ? 'token' : undefined;
 }

@@ -1,7 +1,7 @@
 /** Finds the secrets in a text and replaces them. */
 import type { GuardsSpec } from '../../policy-spec.js';
 import { compileRegex } from '../regex.js';
-import { commandSyntax } from './command-syntax.js';
+import { CommandSyntax } from './command-syntax.js';
 import { findLabelled } from './labelled.js';
 import { plainSyntax } from './plain-syntax.js';
 import { hidden, type Secret } from './secret.js';
@@ -26,7 +26,7 @@ export class Masker {
 
   /** In order, and none overlaps another. What is already masked is not among them. */
   find(text: string, programs?: ReadonlySet<string>): Secret[] {
-    const syntax = programs ? commandSyntax(text, programs) : plainSyntax(text);
+    const syntax = programs ? new CommandSyntax(text, programs) : plainSyntax(text);
     const found: Secret[] = [];
     findTokens(text, found);
     findPrivateKeys(text, found);

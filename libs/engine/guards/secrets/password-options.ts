@@ -9,6 +9,7 @@ export const passwordLeads = new RegExp(
     String.raw`\b(?:(?:docker|podman|nerdctl|buildah|skopeo|oras|registry|az|oc|cf) login|mongo(?:sh|dump|restore|export|import)?)${sameCommand}-p[ \t=]*`,
     String.raw`\b(?:redis|valkey)-cli${sameCommand}(?:-a|--pass)[ \t]+`,
     String.raw`\b(?:sqlcmd|bcp|zip|unzip|mosquitto_[ps]ub|ipmitool)${sameCommand}-P[ \t]*`,
+    String.raw`\bhtpasswd[ \t]+-[a-zA-Z]{0,4}b[a-zA-Z]{0,4}[ \t]+(?:\S{1,256}[ \t]+){1,2}(?=[^\s;&|>])`,
     String.raw`\bldap[a-z]+${sameCommand}-w[ \t]+`,
     String.raw`\b(?:curl|https?)${sameCommand}(?:-[a-zA-Z]{0,6}[uU]|-a|--user|--proxy-user)[ \t=]*["']?[^\s:"']{0,128}:(?!//)`,
     String.raw`-pass(?:in|out|word)?[ \t]+["']?pass:`,
@@ -17,7 +18,7 @@ export const passwordLeads = new RegExp(
     String.raw`\bConvertTo-SecureString[ \t]+(?:-String[ \t]+)?(?=["'])`,
     String.raw`\blogin[ \t]+\S{1,128}\s{1,16}password[ \t]+`,
     String.raw`\b(?:config|configure) set[ \t]+\S{0,128}(?:[tT]oken|password|secret|secret_access_key|api[_-]key)[ \t]+`,
-    String.raw`\b(?:echo|printf)[ \t]+(?:-n[ \t]+)?(?=[^\n|]{1,200}\|[ \t]*(?:sudo -S|chpasswd|[^\n|]{0,200}--(?:password-stdin|with-token)))`,
+    String.raw`\b(?:echo|printf)[ \t]+(?:-n[ \t]+)?(?=[^\n|]{1,200}\|[ \t]*(?:sudo -S|(?:sudo )?chpasswd|[^\n|]{0,200}--(?:password-stdin|with-token)))`,
   ].join('|'),
   'g',
 );

@@ -26,6 +26,7 @@ describe('a command', () => {
     "password='rm -rf x'; eval $password",
     `python -c 'password=os.system("x")'`,
     'password=reboot; $password',
+    'ssh Bearer reboot',
     "alias token='rm -r x'",
   ])('leaves the code of %s in view', (command) => {
     expect(maskCommand(command)).toMatchObject({ request: { action: { command } }, lossy: false });
@@ -38,6 +39,8 @@ describe('a command', () => {
     ['password=abc$(./x)', 'password=****$(./x)'],
     ['password="a b $(./x)"', 'password="****$(./x)"'],
     ['password="a $(curl -u a:b x)"', 'password="****$(curl -u a:**** x)"'],
+    ['rm -r token=a/../../b', 'rm -r token=****/../../b'],
+    ["curl -d 'password=$a1(b);c&d&user=ann' x", "curl -d 'password=****&user=ann' x"],
     ['password=rm; rm -rf x', 'password=****; rm -rf x'],
     ["PGPASSWORD='a b;c$d' psql", "PGPASSWORD='****' psql"],
     [String.raw`PGPASSWORD=a\ b\;c psql`, 'PGPASSWORD=**** psql'],

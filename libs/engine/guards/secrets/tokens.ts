@@ -42,7 +42,8 @@ const jwt = /^[\w-]+\.[\w-]*\.[\w-]*(?:\.[\w-]+\.[\w-]+)?/;
 const identifiers = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/;
 
 function looksRandom(body: string): boolean {
-  if (/\d/.test(body)) return /[A-Za-z\d]{16}/.test(body) || (/[A-Z]/.test(body) && /[a-z]/.test(body));
+  if (/\d/.test(body))
+    return /[A-Za-z\d]{16}/.test(body) || (/[A-Za-z\d]{10}/.test(body) && /[A-Z]/.test(body) && /[a-z]/.test(body));
   return /[A-Za-z]{20}/.test(body) && !/^[a-z]{0,12}(?:[A-Z][a-z]{2,12})+$/.test(body.slice(0, 200));
 }
 
