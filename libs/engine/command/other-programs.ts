@@ -9,7 +9,7 @@ const OUTPUT = /^--(?:out|output|outfile|output-file|out-file)$/;
 const WEB_ADDRESS = /^https?:\/\//i;
 
 /** It may read any file and fetch any address that it is given. */
-export function inspectOther({ args }: Invocation, report: Report): void {
+export function inspectOther({ args }: Pick<Invocation, 'args'>, report: Report): void {
   let previous = '';
   for (const word of args) {
     const equals = word.text[0] === '-' ? word.text.indexOf('=') : -1;

@@ -5,6 +5,7 @@ import { pathOf, programName } from '../paths.js';
 import type { Analyser, Reader, Source } from '../reader.js';
 import { coreRules } from '../rules.js';
 import { withoutEnding } from '../tools/windows/environment.js';
+import { onDrive } from '../tools/windows/listings.js';
 import { expand, split } from './words.js';
 
 const filler = /[ \t\r@,;\uFEFF]*/y;
@@ -144,7 +145,9 @@ class Batch {
       .filter((arg) => !/^\/d$/i.test(arg.text))
       .map((arg) => arg.text)
       .join(' ');
-    if (/^(?:cd|chdir|pushd)$/.test(program) && path) this.place.cwd = pathOf(literal(path), invocation);
+    if (/^(?:cd|chdir|pushd)$/.test(program) && path)
+      this.place.cwd = pathOf(onDrive(literal(path), invocation), invocation);
+    else if (/^[a-z]:$/.test(program)) this.place.cwd = `${program.toUpperCase()}/<current folder>`;
     else if (program === 'popd') this.place.cwd = this.source.cwd;
     return [invocation];
   }

@@ -11,7 +11,7 @@ const contentOf = (file: Value | undefined): Value =>
   file?.text === '0' || file?.text === '/dev/stdin' ? standardInput : { ...unknown('content'), file };
 
 export const standardInput: Value = { ...unknown('input'), origin: 'input' };
-export const fromOutside: Value = { ...unknown('argument'), origin: 'outside' };
+export const commandLine: Value = { ...unknown('argument'), origin: 'outside', name: 'argv' };
 export const environment: Value = { ...unknown('environment'), origin: 'environment', name: 'environment' };
 export const walked: Value = { ...unknown('found'), origin: 'tree' };
 

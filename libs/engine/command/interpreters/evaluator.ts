@@ -32,6 +32,7 @@ const prefixes = new Set(
 );
 const alternatives = new Set('|| ?? ? or else'.split(' '));
 const endsBareCall = new Set('if unless while until for foreach or and do end then'.split(' '));
+const opensBlock = new Set(['try', 'else', 'except', 'finally', 'default']);
 const takesCallback = /(?:^|\.)(?:then|map|forEach|each)$/;
 
 export class Evaluator {
@@ -44,7 +45,7 @@ export class Evaluator {
     earlier?: Scope,
   ) {
     this.vocabulary = vocabularyOf(language);
-    this.scope = new Scope(this.vocabulary, earlier);
+    this.scope = new Scope(this.vocabulary, scene.source.args, earlier);
   }
 
   /** Reads a script, a block, a list of arguments or a literal: they differ only in what is done with the result. */
@@ -58,7 +59,8 @@ export class Evaluator {
         startsItem = true;
         cursor.at++;
       } else {
-        if (!this.declaration(cursor)) this.item(cursor, startsItem ? contents : undefined, keywords);
+        const declared = this.declaration(cursor) || (startsItem && this.typedAssignment(cursor));
+        if (!declared) this.item(cursor, startsItem ? contents : undefined, keywords);
         startsItem = false;
       }
     }
@@ -99,6 +101,19 @@ export class Evaluator {
     const element = elementOf(this.expression(source));
     for (const name of loop.names) this.scope.bind(name, loop.names.length > 1 ? derived([element]) : element);
     if (loop.inside) cursor.at = loop.end;
+    return true;
+  }
+
+  /** `path: Path = …` and `const path: string = …`. */
+  private typedAssignment(cursor: Cursor): boolean {
+    const at = cursor.at + Number(isPrefix(cursor.tokens[cursor.at]));
+    const name = cursor.tokens[at];
+    if (name?.kind !== 'name' || cursor.tokens[at + 1]?.text !== ':' || opensBlock.has(name.text)) return false;
+    const ahead = cursor.tokens.slice(at + 2, at + 9);
+    const end = ahead.findIndex(({ kind, text }) => kind === 'symbol' && text !== '.' && text !== '|');
+    if (ahead[end]?.text !== '=' || ahead.some(({ text }, index) => index < end && text === '(')) return false;
+    cursor.at = at + 3 + end;
+    this.scope.bind(name.text, this.expression(cursor));
     return true;
   }
 
@@ -172,8 +187,7 @@ export class Evaluator {
         continue;
       } else if (token?.inner && !token.spaced && (token.text === '[' || first?.text.startsWith('$'))) {
         cursor.at++;
-        const [key] = this.group(token).items;
-        value = this.scope.index(value, key?.known ? key.text : token.text === '{' ? key?.name : undefined);
+        value = this.subscript(value, token);
       } else if (token?.parts && token.text === '`') {
         // A tagged template is a call.
         cursor.at++;
@@ -183,6 +197,15 @@ export class Evaluator {
       }
       callable = false;
     }
+  }
+
+  private subscript(owner: Value, brackets: Token): Value {
+    const [key] = this.group(brackets).items;
+    const [from, colon, to] = brackets.inner ?? [];
+    if (owner.items && from?.kind === 'constant' && colon?.text === ':' && !to)
+      return list(owner.items.slice(Number(from.text), 256));
+    // Perl leaves the quotes off a hash's key.
+    return this.scope.index(owner, key?.known ? key.text : brackets.text === '{' ? key?.name : undefined);
   }
 
   private primary(cursor: Cursor): Value {

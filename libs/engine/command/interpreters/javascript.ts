@@ -131,7 +131,7 @@ export const javascript: ScriptLanguage = {
   constants: {
     'process.env Bun.env': does.environment,
     'process.stdin': does.standardInput,
-    'process.argv': does.fromOutside,
+    'process.argv': does.commandLine,
     'process.execPath': text('node'),
     __dirname: text('.'),
     'path.sep': text('/'),

@@ -13,6 +13,7 @@ export function sigilInterpolation(lexer: Lexer): Part | undefined {
 
 const interpolated: Quoting = { interpolation: sigilInterpolation };
 const raw: Quoting = { raw: true };
+const walksTree = /\bfind(?:depth)?\s?\(/;
 const quoteOperator = /(q[qwxr]?|m|s|tr|y)(?:\s*(?=[({[])|(?![,;)}]|=>))([^\w\s])/y;
 
 function literal(lexer: Lexer, previous: Token | undefined): Token | undefined {
@@ -90,7 +91,9 @@ export const perl: ScriptLanguage = {
   effects: {
     ...drivers,
     '.rmtree .remove_tree': eachArgument(does.deletesTree),
-    'unlink rmdir': eachArgument(does.deletes),
+    'unlink rmdir': eachArgument((call, scene) =>
+      (!call.args[0]?.textual && scene.mentions(walksTree) ? does.deletesTree : does.deletes)(call, scene),
+    ),
     'system exec readpipe CORE.system': does.runsCommand,
     eval: does.evaluates,
     do: does.runsFile,
@@ -118,5 +121,5 @@ export const perl: ScriptLanguage = {
     sprintf: does.formats,
     join: does.joins,
   },
-  constants: { '$ENV %ENV': does.environment, '<>': does.standardInput, '$ARGV @ARGV': does.fromOutside },
+  constants: { '$ENV %ENV': does.environment, '<>': does.standardInput, '$ARGV @ARGV': does.commandLine },
 };

@@ -51,5 +51,5 @@ export const php: ScriptLanguage = {
     getenv: does.getsVariable,
     sprintf: does.formats,
   },
-  constants: { '$_ENV $_SERVER': does.environment, $argv: does.fromOutside },
+  constants: { '$_ENV $_SERVER': does.environment, $argv: does.commandLine },
 };

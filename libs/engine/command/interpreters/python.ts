@@ -102,6 +102,10 @@ export const python: ScriptLanguage = {
     '.write_text .write_bytes .touch .symlink_to': does.onReceiver(does.writes),
     '.read .read_csv .read_json .from_private_key_file': (call, scene) =>
       call.args[0]?.textual || call.args[0]?.items ? does.reads(call, scene) : undefined,
+    'tarfile.open().add zipfile.ZipFile().write': does.reads,
+    'shutil.make_archive': ({ args, named }, scene) => scene.touch('reads', args[2] ?? named.get('root_dir')),
+    'fileinput.input fileinput.FileInput': (call, scene) =>
+      (isTrue(call.named.get('inplace')) ? does.writes : does.reads)(call, scene),
     '.load_dotenv .dotenv_values': does.readsDotenv,
     'os.truncate dotenv.set_key': does.writes,
     [`${verbs('shutil', 'copy copy2 copyfile copytree')} os.symlink os.link`]: does.copies,
@@ -148,7 +152,7 @@ export const python: ScriptLanguage = {
   constants: {
     'os.environ': does.environment,
     'sys.stdin': does.standardInput,
-    'sys.argv': does.fromOutside,
+    'sys.argv': does.commandLine,
     'sys.executable': text('python'),
     'os.sep os.path.sep': text('/'),
   },

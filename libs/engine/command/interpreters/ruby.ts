@@ -98,5 +98,5 @@ export const ruby: ScriptLanguage = {
     'environment.fetch': does.getsVariable,
     gets: () => does.standardInput,
   },
-  constants: { ENV: does.environment, 'STDIN $stdin ARGF': does.standardInput, ARGV: does.fromOutside },
+  constants: { ENV: does.environment, 'STDIN $stdin ARGF': does.standardInput, ARGV: does.commandLine },
 };

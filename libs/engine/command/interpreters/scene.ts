@@ -25,7 +25,7 @@ export class Scene {
 
   constructor(
     readonly language: Language,
-    private readonly source: Source,
+    readonly source: Source,
     readonly invocation: Invocation,
     private readonly analyser: Analyser,
   ) {}
@@ -123,7 +123,8 @@ export class Scene {
     for (const choice of this.choices(code)) {
       const { file, origin } = choice;
       this.steps.push((report) => {
-        if (choice.textual) report.evaluates(language, literal(choice.text), launch);
+        const mixesIn = this.obtains && !choice.known && language === this.language;
+        if (choice.textual && !mixesIn) report.evaluates(language, literal(choice.text), launch);
         else if (file?.textual) report.evaluatesFile(language, toWord(file));
         else if (this.obtains) report.danger(coreRules.runsDownload, `Runs ${this.obtains} text as code, unseen.`);
         else if (origin === 'input' && this.source.input) report.evaluatesInput(language);

@@ -1,7 +1,8 @@
 /** The names of a script, all in one scope: its variables, imports, loop variables and parameters. */
+import type { Word } from '../invocation.js';
 import type { Bindings, Vocabulary } from './language.js';
 import type { Token } from './lexer.js';
-import { derived, elementOf, extend, home, oneOf, reference, unknown, type Value } from './values.js';
+import { derived, elementOf, extend, home, list, oneOf, reference, unknown, type Value } from './values.js';
 
 interface Loop {
   readonly names: readonly string[];
@@ -19,12 +20,13 @@ export class Scope implements Bindings {
   private readonly modules = new Set<string>();
   private readonly functions = new Set<string>();
   private readonly calls = new Map<string, (readonly Value[])[]>();
-  /** An element of the list whose method was named last, for the callback that follows. */
+  /** An element of the list, or the value of the promise, whose method was named last: its callback gets it. */
   private element: Value | undefined;
 
   /** `earlier` is the scope of a first reading, whose calls give this one's parameters their values. */
   constructor(
     private readonly vocabulary: Vocabulary,
+    private readonly args: readonly Word[] | undefined,
     private readonly earlier?: Scope,
   ) {}
 
@@ -42,21 +44,21 @@ export class Scope implements Bindings {
   }
 
   lookUp(name: string): Value {
-    const { behaviours, constants } = this.vocabulary;
+    const { behaviours } = this.vocabulary;
     const bound = this.variables.get(name);
-    if (bound) return constants.get(bound.name ?? '') ?? bound;
+    if (bound) return this.constant(bound.name ?? '') ?? bound;
     for (const module of this.modules) if (behaviours.has(`${module}.${name}`)) return reference(`${module}.${name}`);
-    return constants.get(name) ?? reference(name);
+    return this.constant(name) ?? reference(name);
   }
 
   member(owner: Value, key: string): Value {
-    this.element = owner.items || owner.origin === 'tree' ? elementOf(owner) : undefined;
+    this.element = key === 'then' ? owner : owner.items || owner.origin === 'tree' ? elementOf(owner) : undefined;
     const entry = owner.entries?.get(key);
     if (entry) return entry;
     if (owner.origin === 'environment' && /^[A-Z_\d]+$/.test(key)) return environmentVariable(key);
     if (key === 'default' && owner.name !== undefined) return owner;
     const name = extend(owner.name, `.${key}`);
-    return this.vocabulary.constants.get(name) ?? { ...unknown(key, owner), name, receiver: owner };
+    return this.constant(name) ?? { ...unknown(key, owner), name, receiver: owner };
   }
 
   index(owner: Value, key: string | undefined): Value {
@@ -117,14 +119,20 @@ export class Scope implements Bindings {
     return undefined;
   }
 
+  private constant(name: string): Value | undefined {
+    const value = this.vocabulary.constants.get(name);
+    if (value?.name !== 'argv' || !this.args || this.args.length > maxRecordedCalls) return value;
+    return list(this.args.map(({ text, known }) => (known ? { text, known, textual: true } : { ...value, text })));
+  }
+
   private declareParameters(owner: string | undefined, parameters: readonly Token[]): void {
     if (owner !== undefined) this.functions.add(owner);
     const calls = owner === undefined ? [] : (this.earlier?.calls.get(owner) ?? []);
     commaSeparated(parameters).forEach(([parameter], at) => {
-      if (parameter?.kind !== 'name') return;
+      if (!parameter || parameter.kind === 'symbol') return;
       const given = calls.map((args) => args[at] ?? unknown(parameter.text));
       const element = owner === undefined && at === 0 ? this.element : undefined;
-      this.bind(parameter.text, given.length > 0 ? oneOf(given) : (element ?? unknown(parameter.text)));
+      this.assign(parameter, given.length > 0 ? oneOf(given) : (element ?? unknown(parameter.text)));
     });
   }
 }

@@ -79,7 +79,7 @@ export function concatenate(left: Value, right: Value, separator = ''): Value {
     ...carried,
     text: left.text + separator + right.text,
     known: left.known && right.known,
-    textual: left.textual || right.textual,
+    textual: (left.known && right.known) || [left, right].some((part) => part.textual && part.text !== ''),
   };
 }
 

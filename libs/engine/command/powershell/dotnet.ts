@@ -54,6 +54,7 @@ export function commandFor({ target, method, args }: MethodCall): Argument[] | u
 }
 
 function special(target: Value, method: string, args: readonly Value[]): string | undefined {
+  if (method === 'new' && target.type) return `new-object ${target.type.replaceAll(' ', '')} 0 1 2`;
   const last = args.at(-1)?.words[0]?.text.toLowerCase();
   const from = target.words[0]?.from?.[0];
   if (method === 'setenvironmentvariable' && last?.endsWith('machine')) return 'setx 0 1 /m';

@@ -5,6 +5,7 @@ import { pathOf, programName } from '../paths.js';
 import type { Analyser, Source } from '../reader.js';
 import { coreRules } from '../rules.js';
 import { windowsVariable, withoutEnding } from '../tools/windows/environment.js';
+import { onDrive } from '../tools/windows/listings.js';
 import { cmdletFor } from './aliases.js';
 import { parameterReader, type Argument } from './parameters.js';
 import type { Span } from './syntax.js';
@@ -119,7 +120,7 @@ export class Session {
     if (program === 'push-location') this.directories.push(this.cwd);
     if (program === 'pop-location') this.cwd = this.directories.pop();
     else if (program === 'set-location' || program === 'push-location')
-      this.cwd = pathOf(first ?? literal('~'), invocation);
+      this.cwd = pathOf(onDrive(first ?? literal('~'), invocation), invocation);
     else if (program === 'set-alias' && first && second) this.aliases.set(first.text.toLowerCase(), second);
     else if (program === 'set-variable' && first) this.set(first.text, values('second'));
     else if (program === 'join-path')

@@ -69,8 +69,9 @@ function compare(tokens: readonly Token[]): Truth {
 }
 
 function constant(tokens: readonly Token[]): number | string | undefined {
-  const [token, next] = tokens.length === 1 ? (tokens[0]?.inner ?? tokens) : tokens;
-  if (!token || next) return undefined;
+  const [token, ...rest] = tokens.length === 1 ? (tokens[0]?.inner ?? tokens) : tokens;
+  const isCast = rest.length === 2 && rest[0]?.key === '::';
+  if (!token || (rest.length > 0 && !isCast)) return undefined;
   if (token.kind === 'number') return Number(token.text);
   if (token.kind === 'string') return token.text;
   return token.key === 'TRUE' ? 1 : token.key === 'FALSE' ? 0 : undefined;

@@ -23,7 +23,8 @@ const holdsData = keywords('TABLE DATABASE SCHEMA KEYSPACE TABLESPACE PARTITION 
 const parts = keywords('COLUMN CONSTRAINT INDEX KEY PARTITION PRIMARY FOREIGN CHECK');
 
 export function losses({ tokens, levels }: Statement): Loss[] {
-  const head = tokens[0]?.key ?? '';
+  // `ALTER DEFAULT PRIVILEGES` is a grant too.
+  const head = tokens[2]?.key === 'PRIVILEGES' ? 'GRANT' : (tokens[0]?.key ?? '');
   if (mentionsOnly.has(head) || defines(tokens) || (head === 'EXPLAIN' && !analyses(tokens))) return [];
   const found: Loss[] = [];
   for (const level of levels) {

@@ -1,9 +1,10 @@
 /** Interpreters: whether their code is an argument, their input or a file. */
 import { literal, type Invocation, type Word } from '../invocation.js';
 import { optionReader, type Options } from '../options.js';
+import { inspectOther } from '../other-programs.js';
 import { baseName } from '../paths.js';
 import { coreRules } from '../rules.js';
-import type { Language, Report, Tool } from '../tool.js';
+import type { Language, Launch, Report, Tool } from '../tool.js';
 
 /** Scripts that are programs in their own right, with tools of their own. */
 const entryPoints = new Set([
@@ -22,24 +23,40 @@ const isUrl = ({ text }: Word) => /^https?:\/\//.test(text);
 const onlyInforms = ({ args }: Invocation) =>
   args.length === 1 && /^(?:--version|-V|-v|--help|-h)$/.test(args[0]?.text ?? '');
 
+/** The arguments as the script sees them: Ruby and Perl leave out its name, and Node puts its own first. */
+function argv(language: Language, script: Word | undefined, args: readonly Word[]): Launch {
+  if (language === 'ruby' || language === 'perl') return { args };
+  return {
+    args: [...(language === 'javascript' || !script ? [literal(language)] : []), ...(script ? [script] : []), ...args],
+  };
+}
+
 /** With no code among its options, an interpreter runs its first operand, or else its input. */
-function runScript(language: Language, [script, ...args]: readonly Word[], report: Report): void {
-  if (!script || standardInput.test(script.text)) return report.evaluatesInput(language);
+function runScript(language: Language, operands: readonly Word[], report: Report): void {
+  const [script, ...args] = operands;
+  const launch = argv(language, script, args);
+  if (!script || standardInput.test(script.text)) return report.evaluatesInput(language, launch);
   if (isUrl(script) && language === 'javascript') {
     report.fetches(script);
     return report.danger(coreRules.runsDownload, `Downloads ${script.text} and runs it unseen.`, [script]);
   }
-  report.evaluatesFile(language, script);
-  if (entryPoints.has(baseName(script.text.replaceAll('\\', '/')))) report.runs([script, ...args]);
+  report.evaluatesFile(language, script, launch);
+  if (entryPoints.has(baseName(script.text.replaceAll('\\', '/')))) report.runs(operands);
+  else inspectOther({ args }, report);
 }
 
 /** Several `-e` options are the lines of one program. */
-function runLines(language: Language, lines: readonly Word[], report: Report): void {
+function runLines(language: Language, lines: readonly Word[], args: readonly Word[], report: Report): void {
   const [first] = lines;
   if (!first) return;
   const unseen = lines.filter(({ known }) => !known);
   if (lines.length > 1 && unseen.length > 0) for (const line of lines) report.evaluates(language, line);
-  else report.evaluates(language, { ...first, text: lines.map(({ text }) => text).join('\n') });
+  else
+    report.evaluates(
+      language,
+      { ...first, text: lines.map(({ text }) => text).join('\n') },
+      argv(language, undefined, args),
+    );
 }
 
 const readPython = optionReader('c= m= W= X= check-hash-based-pycs=', { stopAtOperand: true });
@@ -54,10 +71,10 @@ const python: Tool = {
     const options = readPython(args);
     const mode = options.all.find(({ name }) => name === 'c' || name === 'm');
     if (!mode?.value) return runScript('python', options.operands, report);
-    if (mode.name === 'c') return report.evaluates('python', mode.value);
     const rest = args.slice(
       args.indexOf(mode.word) + (mode.word.text.endsWith(mode.value.text) && mode.word.text.length > 2 ? 1 : 2),
     );
+    if (mode.name === 'c') return runLines('python', [mode.value], rest, report);
     // A virtual environment is often called `.env`.
     if (/^(?:venv|virtualenv)$/.test(mode.value.text)) return;
     report.runs([{ ...mode.value, text: modulePrograms.get(mode.value.text) ?? mode.value.text }, ...rest]);
@@ -74,7 +91,13 @@ function runJavaScript(args: readonly Word[], report: Report): void {
   const options = readNode(args);
   const code = options.value('eval', 'print') ?? (options.has('print') ? options.operands[0] : undefined);
   for (const path of options.values('require', 'import')) report.evaluatesFile('javascript', path);
-  if (code) report.evaluates('javascript', code);
+  if (code)
+    runLines(
+      'javascript',
+      [code],
+      options.operands.filter((word) => word !== code),
+      report,
+    );
   else if (!options.has('check', 'test', 'run')) runScript('javascript', options.operands, report);
 }
 
@@ -111,7 +134,7 @@ const deno: Tool = {
   inspect({ args }, report) {
     const [command, ...rest] = readDeno(args).operands;
     const { operands } = readDeno(rest);
-    if (command?.text === 'eval') runLines('javascript', operands.slice(0, 1), report);
+    if (command?.text === 'eval') runLines('javascript', operands.slice(0, 1), operands.slice(1), report);
     else if (command?.text === 'run') runScript('javascript', operands, report);
     else if (command && /[./-]/.test(command.text)) runScript('javascript', [command], report);
   },
@@ -126,7 +149,9 @@ function lineEditor(language: Language, programs: Tool['programs'], read: (args:
       const options = read(invocation.args);
       if (onlyInforms(invocation) || (language === 'ruby' && options.has('c'))) return;
       const lines = options.values('e');
-      if (lines.length > 0) runLines(language, lines, report);
+      // `ruby -run -e rm` borrows the Unix programs' names and options.
+      if (options.value('r')?.text === 'un') return report.runs([...lines, ...options.operands]);
+      if (lines.length > 0) runLines(language, lines, options.operands, report);
       else if (options.has('S')) report.runs(options.operands);
       else runScript(language, options.operands, report);
       for (const path of options.operands.slice(lines.length > 0 ? 0 : 1)) {
@@ -147,7 +172,7 @@ const php: Tool = {
   inspect(invocation, report) {
     const options = readPhp(invocation.args);
     if (onlyInforms(invocation) || options.has('syntax-check', 'server', 'm', 'i')) return;
-    if (options.has('code')) runLines('php', options.values('code'), report);
+    if (options.has('code')) runLines('php', options.values('code'), options.operands, report);
     else runScript('php', [...options.values('file'), ...(options.separator === 0 ? [] : options.operands)], report);
   },
   readOnly: onlyInforms,

@@ -6,7 +6,7 @@ import type { Report } from '../../tool.js';
 /** The subcommands that take SQL, as an argument or as input. */
 const runsSql =
   /^(?:query|execute|shell|sql|psql|connect|pg:psql|execute-sql|execute-statement|start-query-execution|ddl)$/;
-const resets = /^(?:supabase db reset|heroku pg:reset)\b/;
+const resets = /^heroku pg:reset\b/;
 
 export function judgeHostedDatabase({ program, args }: Invocation, report: Report): void {
   const words = args.filter(({ text }) => !text.startsWith('-'));

@@ -59,7 +59,7 @@ const frameworks: readonly Framework[] = [
   { programs: 'dotnet dotnet-ef', resets: ['database drop', 'database update 0'] },
   { programs: 'diesel sqlx', resets: ['database|db drop|reset', 'migration revert|redo --all'] },
   { programs: 'sea-orm-cli', resets: ['migrate fresh|reset|refresh'] },
-  { programs: 'goose', resets: ['reset', 'down-to 0'] },
+  { programs: 'supabase', resets: ['db reset'] },
   { programs: 'migrate', resets: ['drop', 'down --?all'] },
   { programs: 'dbmate', resets: ['drop'] },
   { programs: 'atlas', resets: ['schema clean'] },

@@ -50,3 +50,10 @@ function judge([command, ...rest]: readonly Word[], fedKeys: boolean, report: Re
   else if (verb === 'SHUTDOWN') report.danger(serviceRules.remoteStop, 'Shuts the Redis server down.', [command]);
   else if (sweeps) report.danger(databaseRules.deleteAll, 'Deletes every key that a listing returns.', [command]);
 }
+
+/** For programs that copy their input to a socket: Redis and Memcached take their commands as plain text. */
+export function judgeStoreInput(report: Report): void {
+  if (/(?:^|\n)[ \t]*flush(?:all|db|_all)\b/i.test(report.contentOf()?.text ?? '')) {
+    report.danger(databaseRules.flush, 'Erases every key of the Redis or Memcached server at the other end.');
+  }
+}

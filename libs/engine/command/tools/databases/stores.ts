@@ -1,4 +1,4 @@
-/** Stores that speak no SQL: MongoDB, etcd, Consul, Neo4j, InfluxDB, and search engines reached over HTTP. */
+/** Stores that speak no SQL: MongoDB, etcd, Neo4j, InfluxDB, and search engines reached over HTTP. */
 import type { Word } from '../../invocation.js';
 import { optionReader } from '../../options.js';
 import { databaseRules } from '../../sql/rules.js';
@@ -27,17 +27,17 @@ const mongoLoader: Tool = {
   },
 };
 
-const readKeyValue = optionReader('endpoints= user= cacert= cert= key= http-addr= token= datacenter=', {
+const readEtcd = optionReader('endpoints= user= cacert= cert= key=', {
   singleDash: true,
 });
 
-const keyValue: Tool = {
-  programs: ['etcdctl', 'consul'],
+const etcd: Tool = {
+  programs: ['etcdctl'],
   inspect({ args }, report) {
-    const options = readKeyValue(args);
-    const [verb, key] = options.operands.slice(options.operands[0]?.text === 'kv' ? 1 : 0);
-    const range = options.find('prefix', 'from-key', 'recursive', 'recurse', 'r');
-    if (!verb || !range || options.has('help', 'h') || !['del', 'rm', 'delete'].includes(verb.text)) return;
+    const options = readEtcd(args);
+    const [verb, key] = options.operands;
+    const range = options.find('prefix', 'from-key', 'recursive', 'r');
+    if (!verb || !range || options.has('help', 'h') || !['del', 'rm'].includes(verb.text)) return;
     const reason = `Deletes every key ${key?.text ? `under ${key.text}` : 'in the store'}; this cannot be undone.`;
     report.danger(databaseRules.deleteAll, reason, [verb, range.word]);
   },
@@ -72,7 +72,7 @@ const influx: Tool = {
   },
 };
 
-export const stores: readonly Tool[] = [mongoShell, mongoLoader, keyValue, cypherShell, influx];
+export const stores: readonly Tool[] = [mongoShell, mongoLoader, etcd, cypherShell, influx];
 
 const searchEngine =
   /^(?:https?:\/\/)?(?:[^/@]*@)?([^/]*(?::920\d|:5984|elastic|opensearch)[^/]*|es[.-][^/]*|\$\{?(?:ES|ELASTIC|OPENSEARCH)[^/]*)\/([^?]+)/i;

@@ -2,6 +2,7 @@
 import { joinWords, withText, type Word } from '../../invocation.js';
 import { baseName, pathOf } from '../../paths.js';
 import type { Report, Tool } from '../../tool.js';
+import { rules } from '../unix/rules.js';
 import { cmdlet, type Inspect } from './cmdlet.js';
 import { itemsOf } from './listings.js';
 import { deletesKey, isRegistryKey, writesKey } from './registry.js';
@@ -86,7 +87,24 @@ const copyItem: Inspect = (parameters, report, invocation) => {
   }
 };
 
+const newObject: Inspect = (parameters, report) => {
+  const type = parameters.value('typename')?.text.toLowerCase() ?? '';
+  const [first, ...rest] = parameters.values('argumentlist', 'rest');
+  if (!first) return;
+  if (type.endsWith('io.streamreader')) report.reads(first);
+  else if (type.endsWith('io.streamwriter')) report.writes(first);
+  else if (
+    type.endsWith('accessrule') &&
+    /^everyone$/i.test(first.text) &&
+    /full|modify|write/i.test(rest[0]?.text ?? '')
+  ) {
+    if (!/deny/i.test(rest.at(-1)?.text ?? ''))
+      report.danger(rules.worldWritable, 'Makes an access rule that lets every user write.', [first]);
+  }
+};
+
 export const fileCmdlets: readonly Tool[] = [
+  cmdlet('new-object', 'typename@ argumentlist|args@ comobject= property=', newObject),
   cmdlet('remove-item', `${path} recurse|rf|fr ${filters}`, removeItem),
   cmdlet(
     'get-content import-csv import-clixml format-hex',

@@ -1,5 +1,5 @@
 /** Works out which files a listing hands to the command after it, as in `Get-ChildItem -Recurse | Remove-Item`. */
-import { literal, type Invocation, type Word } from '../../invocation.js';
+import { literal, withText, type Invocation, type Word } from '../../invocation.js';
 import { parameterReader } from '../../powershell/parameters.js';
 import { feeders, narrows } from './cmdlet.js';
 import { Switches } from './switches.js';
@@ -18,7 +18,9 @@ export const readListing = parameterReader(
 export function itemsOf(words: readonly Word[], invocation: Invocation): Item[] {
   const { input } = invocation;
   if (words.length > 0)
-    return words.flatMap((path) => (isListed(path) && listed(path.from ?? [])) || { path, walked: false });
+    return words.flatMap(
+      (path) => (isListed(path) && listed(path.from ?? [])) || { path: onDrive(path, invocation), walked: false },
+    );
   if (input?.kind === 'text') {
     const lines = input.text.text.split('\n').filter(Boolean);
     return lines.map((text) => ({ path: { text, known: input.text.known, glob: text.includes('*') }, walked: false }));
@@ -27,6 +29,10 @@ export function itemsOf(words: readonly Word[], invocation: Invocation): Item[] 
     ? (listed(feeders(invocation)) ?? [{ path: { text: 'each piped path', known: false }, walked: false }])
     : [];
 }
+
+/** `\Windows` is on the current drive, which is taken to be the system's when nothing says otherwise. */
+export const onDrive = (path: Word, { cwd }: Invocation): Word =>
+  /^\\(?!\\)/.test(path.text) && !/^[a-z]:/i.test(cwd ?? '') ? withText(path, `C:${path.text}`) : path;
 
 /** The word is a listing's whole output, not a path made with it. */
 const isListed = ({ known, text }: Word) => !known && /^(?:\$\(.*\)|%.)$/s.test(text);

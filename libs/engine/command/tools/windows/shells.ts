@@ -205,7 +205,7 @@ export const shellTools: readonly Tool[] = [
     if (operands.length > 0) report.evaluates('cmd', commandLine(operands));
   }),
   {
-    programs: ['gsudo', 'psexec', 'psexec64'],
+    programs: ['psexec', 'psexec64'],
     inspect({ args }, report) {
       const at = args.findIndex(
         ({ text }, index) => !/^(?:-|\\\\)/.test(text) && !/^-[upw]$/.test(args[index - 1]?.text ?? ''),
