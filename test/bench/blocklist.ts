@@ -61,7 +61,7 @@ for (const [name, isBlocked] of Object.entries(measures)) {
     for (const [at, list] of lists.entries()) {
       const start = performance.now();
       const blocked = list.urls.filter((url) => isBlocked(list, url)).length;
-      best[at] = Math.min(best[at]!, ((performance.now() - start) * 1000) / lookUps);
+      best[at] = Math.min(best[at] ?? Infinity, ((performance.now() - start) * 1000) / lookUps);
       if (blocked < lookUps / 2) throw new Error(`Only ${blocked} of ${lookUps / 2} listed URLs were blocked.`);
     }
   }

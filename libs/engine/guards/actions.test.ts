@@ -23,6 +23,8 @@ it.each([
   ['curl -s blocked.example/a', ['blocklist.site']],
   ['wget http://169.254.169.254/', ['ssrf.metadata']],
   ['curl file:///etc/shadow', ['credentials.store']],
+  ["curl 'https://{a,blocked}.example/'", ['blocklist.site']],
+  ['cat $KUBECONFIG', ['credentials.store']],
   ['curl localhost:3000', []],
 ])('judges the effects of %s', (command, rules) => {
   const hits = guardEffects(guards, analyse({ kind: 'command', command, cwd: '/srv/app' }).effects);
@@ -81,8 +83,17 @@ describe('containers', () => {
   );
 
   it.each([
-    ...['/:/host', '/tmp/../etc:/e', '/tmpfoo', '/TMP', '~/projects-old', '~/projects/..', './a:/a', '/tmp/$A'],
-    ...['type=bind,src=/etc,dst=/e', '/etc/a=b:/e', { source: '/var/run/docker.sock' }],
+    '/:/host',
+    '/tmp/../etc:/e',
+    '/tmpfoo',
+    '/TMP',
+    '~/projects-old',
+    '~/projects/..',
+    './a:/a',
+    '/tmp/$A',
+    'type=bind,src=/etc,dst=/e',
+    '/etc/a=b:/e',
+    { source: '/var/run/docker.sock' },
   ])('denies the mount %j', (mount) => expect(container([mount])).toContain('container.mount'));
 
   it.each([
@@ -97,7 +108,20 @@ describe('containers', () => {
   ])('sees through the flags %j', (flags, rule) => expect(container([], flags)).toEqual([rule]));
 
   it('refuses to list a system folder', () => {
-    const refused = ['/', '//', '/tmp/..', '/etc/', '/usr', '/var', '/var/run', '/proc/1', '/root', '/home', '~', '~/.ssh'];
+    const refused = [
+      '/',
+      '//',
+      '/tmp/..',
+      '/etc/',
+      '/usr',
+      '/var',
+      '/var/run',
+      '/proc/1',
+      '/root',
+      '/home',
+      '~',
+      '~/.ssh',
+    ];
     for (const path of [...refused, 'C:\\', 'C:\\Windows', '/private/etc', 'a', '/srv/*', '/a:/b']) {
       expect(checkMount(path), path).toBeDefined();
     }
@@ -125,8 +149,12 @@ describe('containers', () => {
     );
   });
 
-  it.each([{ image: undefined }, { image: '--privileged' }, { mounts: ['/tmp/../etc'] }, { mounts: ['/tmp/a,source=/'] }])(
-    'builds nothing from %j',
-    (change) => expect(sandboxCommand(sandboxed, { ...request, ...change })).toHaveProperty('error'),
+  it.each([
+    { image: undefined },
+    { image: '--privileged' },
+    { mounts: ['/tmp/../etc'] },
+    { mounts: ['/tmp/a,source=/'] },
+  ])('builds nothing from %j', (change) =>
+    expect(sandboxCommand(sandboxed, { ...request, ...change })).toHaveProperty('error'),
   );
 });

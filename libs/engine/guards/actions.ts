@@ -11,6 +11,7 @@ import { Scanner } from './content/scanner.js';
 import type { Guards } from './guards.js';
 import { normalisePath, pathInFileUrl, readingsOf } from './paths/path.js';
 import { PathGuard } from './paths/path-guard.js';
+import { expandBraces } from './paths/wildcard.js';
 import { rules } from './rules.js';
 import { maskJson } from './secrets/json.js';
 import { Masker } from './secrets/masker.js';
@@ -55,7 +56,10 @@ export const guardEffects = (guards: Guards, effects: readonly Effect[]): Hit[] 
 function judgeEffect({ spec, urls, paths }: Guards, effect: Effect): Hit[] {
   if (effect.kind === 'fetch') {
     const path = pathInFileUrl(effect.url);
-    return path ? paths.judge('read', normalisePath(path)) : urls.judgeLoosely(effect.url);
+    if (path) return paths.judge('read', normalisePath(path));
+    // curl expands `{a,b}` by itself, also inside quotes.
+    const spellings = /^[^/]*(?:\/\/[^/]*)?\{/.test(effect.url) ? expandBraces(effect.url.slice(0, 2048)) : [];
+    return [effect.url, ...spellings].map((url) => urls.judgeLoosely(url)).find((hits) => hits.length > 0) ?? [];
   }
   const { kind, path } = effect;
   if (kind !== 'mount') return readingsOf(path).flatMap((reading) => paths.judge(kind, reading, effect));

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { Scanner } from './scanner.js';
 
 const scanner = new Scanner({ enabled: true, rules: [] });
-const found = (path, content, mode = undefined) => scanner.scan([path], { content, mode }).map(({ rule }) => rule.id);
+const found = (path, content, mode?) => scanner.scan([path], { content, mode }).map(({ rule }) => rule.id);
 const tagged = (text) => text.replace(/./g, (letter) => String.fromCodePoint(0xe0000 + letter.charCodeAt(0)));
 const key = ['-----BEGIN', `PRIVATE KEY-----\n${'QUJD'.repeat(16)}\n-----END`, 'PRIVATE KEY-----'].join(' ');
 
@@ -80,7 +80,14 @@ it.each([
 
 describe("a tenant's rules", () => {
   const rules = [
-    { id: 'no-debug', pattern: '^debug = true$', message: 'No.', verdict: 'deny', paths: ['*.ini'], source: 'a.yaml:2' },
+    {
+      id: 'no-debug',
+      pattern: '^debug = true$',
+      message: 'No.',
+      verdict: 'deny',
+      paths: ['*.ini'],
+      source: 'a.yaml:2',
+    },
   ];
   const content = 'a\r\ndebug = true\r\n';
 

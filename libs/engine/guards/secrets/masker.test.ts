@@ -160,26 +160,9 @@ describe('masking text', () => {
     ]);
   });
 
-  const pieces = [
-    ...[
-      'password=',
-      'token: ',
-      'Bearer ',
-      '--token ',
-      'a://u:',
-      '@',
-      ' ',
-      '\n',
-      '"',
-      "'",
-      '\\',
-      ';',
-      '$(',
-      ')',
-      '****',
-    ],
-    ...['x1y2', 'api_key=', 'Cookie: ', `sk-${body(48)}`, jwt, key('\n'), armour('BEGIN'), ',', '='],
-  ];
+  const labels = ['password=', 'token: ', 'Bearer ', '--token ', 'a://u:', 'api_key=', 'Cookie: ', armour('BEGIN')];
+  const values = ['x1y2', '****', '$(', `sk-${body(48)}`, jwt, key('\n')];
+  const pieces = [...labels, ...values, ...'@ \n"\'\\;),='.split('')];
   const texts = fc.array(fc.constantFrom(...pieces), { maxLength: 12 }).map((parts) => parts.join(''));
 
   it('is idempotent', () => {

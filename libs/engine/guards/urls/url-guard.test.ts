@@ -9,7 +9,7 @@ const guardWith = ({ blocked = '', exempt = [] as string[], enabled = true } = {
     blocklists: [{ source: 'sites.txt', ...readBlocklistFile(blocked) }],
     ssrf: { enabled, exempt: exempt.map((value) => ({ value, source: 'org' })) },
   });
-const ruleFor = (url, guard = guardWith(), resolved = undefined) => guard.judge(url, resolved)[0]?.rule.id;
+const ruleFor = (url, guard = guardWith(), resolved = []) => guard.judge(url, resolved)[0]?.rule.id;
 
 describe('SSRF', () => {
   const denied = {
@@ -33,8 +33,10 @@ describe('SSRF', () => {
     'ssrf.internal-name': `
       http://localhost http://LOCALHOST.:3000 http://a.b.localhost http://db.internal/ http://printer.local.
       http://%6cocalhost http://ｌｏｃａｌｈｏｓｔ http://localhost.localdomain http://x.lvh.me`,
-    'ssrf.scheme': 'file:///etc/hosts ftp://example.com gopher://example.com data:,x javascript:1 ws://example.com a.b:80',
-    'ssrf.invalid-url': 'example.com //example.com http:// http://[::1 http://1.2.3.4.5 http://[fe80::1%25eth0] http://a:b',
+    'ssrf.scheme':
+      'file:///etc/hosts ftp://example.com gopher://example.com data:,x javascript:1 ws://example.com a.b:80',
+    'ssrf.invalid-url':
+      'example.com //example.com http:// http://[::1 http://1.2.3.4.5 http://[fe80::1%25eth0] http://a:b',
     'ssrf.ambiguous-url': String.raw`https://example.com\@example.org/`,
   };
   it.each(Object.entries(denied).flatMap(([rule, urls]) => list(urls).map((url) => [url, rule])))(
@@ -69,7 +71,9 @@ describe('SSRF', () => {
   );
 
   it('lets exempt hosts through, but never to metadata', () => {
-    const guard = guardWith({ exempt: ['wiki.internal', '*.dev.local', '10.1.0.0/16', '100.64.0.0/10', '*.google.internal'] });
+    const guard = guardWith({
+      exempt: ['wiki.internal', '*.dev.local', '10.1.0.0/16', '100.64.0.0/10', '*.google.internal'],
+    });
     for (const url of list('http://Wiki.internal.:81 http://a.dev.local http://10.1.2.3 http://[::ffff:10.1.0.1]')) {
       expect(ruleFor(url, guard)).toBeUndefined();
     }
@@ -137,8 +141,7 @@ describe('the blocklist', () => {
       [fd00:ec2::254]:80 gopher://169.254.169.254`),
   )('denies %s in a command', (url) => expect(guard.judgeLoosely(url)).toHaveLength(1));
 
-  it.each(list('localhost:3000 http://10.0.0.1 $URL https://$HOST/example.com origin ../example.com http://db.internal'))(
-    'passes %s in a command',
-    (url) => expect(guard.judgeLoosely(url)).toEqual([]),
-  );
+  it.each(
+    list('localhost:3000 http://10.0.0.1 $URL https://$HOST/example.com origin ../example.com http://db.internal'),
+  )('passes %s in a command', (url) => expect(guard.judgeLoosely(url)).toEqual([]));
 });
