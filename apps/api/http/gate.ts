@@ -1,0 +1,55 @@
+/** Admits or refuses each request before its body is read: key or cookie, role, and rate. */
+import { hash, timingSafeEqual } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import type { FastifyRequest } from 'fastify';
+import { Refusal } from '#contract';
+import { Settings } from '#settings';
+import { Authenticator, SignIns, type Principal } from '#tenancy';
+import { RateLimit } from './rate-limit.js';
+import { readSignInCookie } from './sign-in-cookie.js';
+
+const same = (one: string, other: string) => timingSafeEqual(hash('sha256', one, 'buffer'), hash('sha256', other, 'buffer'));
+
+@Injectable()
+export class Gate {
+  private readonly keyRate: RateLimit;
+  private readonly tenantRate: RateLimit;
+
+  constructor(private readonly settings: Settings, private readonly authenticator: Authenticator, private readonly signIns: SignIns) {
+    this.keyRate = new RateLimit('key', settings.rateLimits.key);
+    this.tenantRate = new RateLimit('tenant', settings.rateLimits.tenant);
+  }
+
+  async admit(request: FastifyRequest): Promise<void> {
+    const { access, fenced } = request.routeOptions.config;
+    if (access === 'public' || request.is404) return;
+    if (!access) throw new Refusal('forbidden', 'This route declares no role, so nobody may call it.');
+
+    const bearer = /^bearer +(\S+) *$/i.exec(request.headers.authorization ?? '')?.[1];
+    const token = bearer ?? readSignInCookie(request);
+    if (!token) throw new Refusal('unauthenticated', 'Send a key as "Authorization: Bearer KEY".');
+    const forbidden = (role: string) => new Refusal('forbidden', `This needs the role ${access.join(' or ')}; this key's is ${role}.`);
+    if (access.includes('operator') && this.isOperator(bearer)) return;
+
+    const principal = await this.authenticator.authenticate(token, fenced).catch((error: unknown) => {
+      throw this.isOperator(bearer) ? forbidden('operator') : error;
+    });
+    if (!access.includes(principal.key.role)) throw forbidden(principal.key.role);
+    if (!bearer && request.method !== 'GET' && request.method !== 'HEAD') this.refuseForgery(request, principal);
+    this.keyRate.take(principal.key.id);
+    this.tenantRate.take(principal.tenantId);
+    request.principal = principal;
+  }
+
+  private isOperator(token: string | undefined): boolean {
+    const { operatorKey } = this.settings;
+    return operatorKey !== undefined && token !== undefined && same(token, operatorKey);
+  }
+
+  private refuseForgery({ headers }: FastifyRequest, principal: Principal): void {
+    const expected = this.signIns.csrfToken(principal);
+    if (expected === undefined || !same(String(headers['x-csrf-token']), expected)) {
+      throw new Refusal('forbidden', 'A change made with a sign-in cookie needs the X-CSRF-Token that GET /v1/me gives.');
+    }
+  }
+}

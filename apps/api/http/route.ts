@@ -1,0 +1,71 @@
+/** What a route declares: who may call it, and what it answers. One that declares nothing is refused. */
+import { applyDecorators, createParamDecorator, HttpCode, Param, type ExecutionContext } from '@nestjs/common';
+import { RouteConfig } from '@nestjs/platform-fastify';
+import { ApiBearerAuth, ApiExtension, ApiOperation, ApiResponse } from '@nestjs/swagger';
+import type { FastifyRequest } from 'fastify';
+import type { z } from 'zod';
+import { ProblemDocument, Refusal, roles, type Role } from '#contract';
+import type { Principal } from '#tenancy';
+
+export type Access = 'public' | readonly (Role | 'operator')[];
+
+interface RouteBehaviour {
+  /** Its handler commits under the principal's epoch, so the key may come from the cache. */
+  readonly fenced?: boolean;
+  /** In bytes, in place of the default. */
+  readonly bodyLimit?: number;
+  /** The body arrives as a Buffer, for checking a signature. */
+  readonly rawBody?: boolean;
+}
+
+declare module 'fastify' {
+  interface FastifyContextConfig extends RouteBehaviour {
+    readonly access?: Access;
+  }
+  interface FastifyRequest {
+    principal: Principal | null;
+  }
+}
+
+interface RouteOptions extends RouteBehaviour {
+  /** `any` is any key of a tenant. An admin may do whatever an approver or an auditor may. */
+  readonly allow: 'public' | 'operator' | 'any' | Role | readonly Role[];
+  readonly summary: string;
+  readonly returns?: z.ZodType;
+  /** 200 with `returns`, and 204 without. */
+  readonly status?: number;
+}
+
+function accessOf(allow: RouteOptions['allow']): Access {
+  if (allow === 'public') return allow;
+  if (allow === 'any') return roles;
+  const named = [allow].flat();
+  return named.includes('approver') || named.includes('auditor') ? [...new Set([...named, 'admin' as const])] : named;
+}
+
+export function Route({ allow, summary, returns, status = returns ? 200 : 204, ...behaviour }: RouteOptions): MethodDecorator {
+  const access = accessOf(allow);
+  return applyDecorators(
+    RouteConfig({ access, ...behaviour }),
+    HttpCode(status),
+    ApiOperation({ summary, description: access === 'public' ? undefined : `Roles: ${access.join(', ')}.` }),
+    ApiExtension('x-roles', access),
+    ApiResponse({ status, description: summary, ...(returns && { standardSchema: returns }) }),
+    ApiResponse({ status: 'default', description: 'An RFC 9457 problem document.', standardSchema: ProblemDocument }),
+    ...(access === 'public' ? [] : [ApiBearerAuth()]),
+  );
+}
+
+/** The authenticated principal. */
+export const Who = createParamDecorator((_: unknown, context: ExecutionContext) => context.switchToHttp().getRequest<FastifyRequest>().principal);
+
+const uuid = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
+
+/** A path parameter that holds an id. Anything that is not one names nothing. */
+export const Id = (name = 'id'): ParameterDecorator =>
+  Param(name, {
+    transform(value: string) {
+      if (!uuid.test(value)) throw new Refusal('not-found', 'There is nothing with this id.');
+      return value.toLowerCase();
+    },
+  });

@@ -1,0 +1,67 @@
+/** The HTTP API: NestJS on Fastify. It holds no rules and no SQL. */
+import type { AddressInfo } from 'node:net';
+import { Module, type INestApplicationContext } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
+import type { FastifyInstance } from 'fastify';
+import { WaitingRoom } from '#approvals';
+import type { Service } from '#service';
+import { NestLogger } from '#telemetry';
+import { defaultBodyLimit, readBodiesAsJson, schemaPipe } from './http/bodies.js';
+import { serveConsole } from './http/console.js';
+import { Gate } from './http/gate.js';
+import { observeRequests } from './http/observation.js';
+import { publishOpenApi } from './http/openapi.js';
+import { ProblemFilter, sendProblem } from './http/problems.js';
+import { controllers } from './routes/index.js';
+
+export { createFirstTenant, type FirstKeys } from './first-start.js';
+
+/** How long requests in flight get to finish at shutdown. */
+const drainFor = 20_000;
+
+@Module({ controllers, providers: [Gate] })
+class ApiModule {}
+
+export interface Api {
+  readonly app: INestApplicationContext;
+  readonly url: string;
+  stop(): Promise<void>;
+}
+
+export async function startApi({ module, settings, telemetry }: Service): Promise<Api> {
+  const adapter = new FastifyAdapter({
+    bodyLimit: defaultBodyLimit,
+    requestTimeout: 120_000,
+    return503OnClosing: false,
+    routerOptions: { maxParamLength: 1024 },
+    frameworkErrors: (error, _request, reply) => sendProblem(reply, 400, error.message),
+  });
+  const options = { logger: new NestLogger(telemetry.logger), bodyParser: false, abortOnError: false };
+  const app = await NestFactory.create<NestFastifyApplication>({ module: ApiModule, imports: [module] }, adapter, options);
+  const fastify = adapter.getInstance<FastifyInstance>();
+  const gate = app.get(Gate);
+
+  fastify.decorateRequest('principal', null);
+  observeRequests(fastify, telemetry);
+  fastify.addHook('onRequest', (request) => gate.admit(request));
+  readBodiesAsJson(fastify);
+  publishOpenApi(app, fastify);
+  await serveConsole(fastify);
+  app.useGlobalPipes(schemaPipe).useGlobalFilters(new ProblemFilter(telemetry.logger));
+  await app.listen(settings.port, settings.host);
+
+  const { port } = fastify.server.address() as AddressInfo;
+  const host = ['0.0.0.0', '::'].includes(settings.host) ? '127.0.0.1' : settings.host;
+  return { app, url: `http://${host.includes(':') ? `[${host}]` : host}:${port}`, stop: () => drain(app, fastify) };
+}
+
+async function drain(app: NestFastifyApplication, { server }: FastifyInstance): Promise<void> {
+  app.get(WaitingRoom).close();
+  // A connection that is busy now would otherwise be kept alive after its answer.
+  const sweep = setInterval(() => server.closeIdleConnections(), 100);
+  const deadline = setTimeout(() => server.closeAllConnections(), drainFor);
+  await app.close();
+  clearInterval(sweep);
+  clearTimeout(deadline);
+}

@@ -1,0 +1,46 @@
+/** Approvals, grants and sessions. */
+import { Body, Controller, Delete, Get, Param, Post, Query } from '@nestjs/common';
+import { AnswerApproval, EndSession, GetApproval, ListApprovals, ListGrants, RevokeGrant } from '#approvals';
+import { Answer, Approval, ApprovalQuery, Grant, GrantQuery, pageOf, WaitQuery } from '#contract';
+import type { Principal } from '#tenancy';
+import { Id, Route, Who } from '../http/route.js';
+import { BusController } from './controller.js';
+
+@Controller('v1')
+export class ApprovalsController extends BusController {
+  @Get('approvals')
+  @Route({ allow: ['approver', 'agent'], summary: 'List approvals; an agent sees its own', returns: pageOf(Approval) })
+  list(@Who() who: Principal, @Query({ schema: ApprovalQuery }) query: ApprovalQuery) {
+    return this.queries.execute(new ListApprovals(who, query));
+  }
+
+  @Get('approvals/:id')
+  @Route({ allow: ['approver', 'agent'], summary: 'Read an approval, or wait for its outcome', returns: Approval })
+  get(@Who() who: Principal, @Id() id: string, @Query({ schema: WaitQuery }) { wait }: WaitQuery) {
+    return this.queries.execute(new GetApproval(who, id, wait));
+  }
+
+  @Post('approvals/:id/answer')
+  @Route({ allow: 'approver', summary: 'Answer an approval; 409 if it is already settled', returns: Approval })
+  answer(@Who() who: Principal, @Id() id: string, @Body({ schema: Answer }) answer: Answer) {
+    return this.commands.execute(new AnswerApproval(who, id, answer));
+  }
+
+  @Get('grants')
+  @Route({ allow: 'approver', summary: 'List what `session` and `always` left standing', returns: pageOf(Grant) })
+  grants(@Who() who: Principal, @Query({ schema: GrantQuery }) query: GrantQuery) {
+    return this.queries.execute(new ListGrants(who, query));
+  }
+
+  @Delete('grants/:id')
+  @Route({ allow: 'approver', summary: 'Revoke a grant, at once on every replica' })
+  revoke(@Who() who: Principal, @Id() id: string) {
+    return this.commands.execute(new RevokeGrant(who, id));
+  }
+
+  @Delete('sessions/:session')
+  @Route({ allow: ['approver', 'agent'], summary: 'End a session, and with it its grants; an agent ends its own' })
+  endSession(@Who() who: Principal, @Param('session') session: string) {
+    return this.commands.execute(new EndSession(who, session));
+  }
+}

@@ -1,0 +1,2 @@
+/** The routes of channels. */
+export const channelControllers = [];

@@ -1,0 +1,14 @@
+/** Every controller of the API. */
+import { ApprovalsController } from './approvals.js';
+import { channelControllers } from './channels.js';
+import { complianceControllers } from './compliance.js';
+import { DecisionsController } from './decisions.js';
+import { HealthController } from './health.js';
+import { PairingsController } from './pairings.js';
+import { policyControllers } from './policy.js';
+import { redactionControllers } from './redactions.js';
+import { SignInsController } from './sign-ins.js';
+import { suggestionControllers } from './suggestions.js';
+import { FleetsController, KeysController, TenantsController } from './tenancy.js';
+
+export const controllers = [DecisionsController, ApprovalsController, ...policyControllers, ...suggestionControllers, ...complianceControllers, ...redactionControllers, ...channelControllers, PairingsController, TenantsController, FleetsController, KeysController, SignInsController, HealthController];

@@ -1,0 +1,2 @@
+/** The routes of redactions. */
+export const redactionControllers = [];

@@ -1,0 +1,31 @@
+/** Who the caller is, and the console's sign-in. */
+import { Controller, Delete, Get, Post, Res } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import { Identity } from '#contract';
+import { SignIns, signInSeconds, type Principal } from '#tenancy';
+import { Route, Who } from '../http/route.js';
+import { signInCookie } from '../http/sign-in-cookie.js';
+
+@Controller('v1')
+export class SignInsController {
+  constructor(private readonly signIns: SignIns) {}
+
+  @Get('me')
+  @Route({ allow: 'any', summary: "The caller's tenant and key", returns: Identity })
+  me(@Who() who: Principal) {
+    return this.signIns.identity(who);
+  }
+
+  @Post('sign-in')
+  @Route({ allow: ['approver', 'auditor'], summary: 'Exchange a key for an HttpOnly cookie' })
+  async signIn(@Who() who: Principal, @Res({ passthrough: true }) reply: FastifyReply) {
+    reply.header('set-cookie', signInCookie(reply.request, await this.signIns.start(who), signInSeconds));
+  }
+
+  @Delete('sign-in')
+  @Route({ allow: ['approver', 'auditor'], summary: 'Sign out' })
+  async signOut(@Who() who: Principal, @Res({ passthrough: true }) reply: FastifyReply) {
+    await this.signIns.end(who);
+    reply.header('set-cookie', signInCookie(reply.request, '', 0));
+  }
+}

@@ -1,0 +1,2 @@
+/** The routes of suggestions. */
+export const suggestionControllers = [];

@@ -1,0 +1,75 @@
+/** Tenants, fleets and keys. */
+import { Body, Controller, Delete, Get, Param, Post, Put, Query } from '@nestjs/common';
+import { CreatedTenant, Fleet, Freeze, IssuedKey, Key, NewFleet, NewKey, NewTenant, pageOf, PageQuery, Tenant } from '#contract';
+import { ChangeFleet, CreateTenant, IssueKey, ListFleets, ListKeys, ListTenants, RecoverTenant, RevokeKey, type Principal } from '#tenancy';
+import { Id, Route, Who } from '../http/route.js';
+import { BusController } from './controller.js';
+
+@Controller('v1/tenants')
+export class TenantsController extends BusController {
+  @Post()
+  @Route({ allow: 'operator', summary: 'Create a tenant, with the fleet `default` and an admin key', returns: CreatedTenant, status: 201 })
+  create(@Body({ schema: NewTenant }) { name }: NewTenant) {
+    return this.commands.execute(new CreateTenant(name));
+  }
+
+  @Get()
+  @Route({ allow: 'operator', summary: 'List the tenants', returns: pageOf(Tenant) })
+  list() {
+    return this.queries.execute(new ListTenants());
+  }
+
+  @Post(':id/admin-keys')
+  @Route({ allow: 'operator', summary: 'Issue an admin key to a tenant that has lost its own', returns: IssuedKey, status: 201 })
+  recover(@Id() id: string) {
+    return this.commands.execute(new RecoverTenant(id));
+  }
+}
+
+@Controller('v1/fleets')
+export class FleetsController extends BusController {
+  @Get()
+  @Route({ allow: 'admin', summary: 'List the fleets', returns: pageOf(Fleet) })
+  list(@Who() who: Principal) {
+    return this.queries.execute(new ListFleets(who));
+  }
+
+  @Post()
+  @Route({ allow: 'admin', summary: 'Create a fleet', returns: Fleet, status: 201 })
+  create(@Who() who: Principal, @Body({ schema: NewFleet }) { name }: NewFleet) {
+    return this.commands.execute(new ChangeFleet(who, 'create-fleet', name));
+  }
+
+  @Put(':fleet/freeze')
+  @Route({ allow: 'admin', summary: 'Deny everything that a fleet asks, and its pending approvals', returns: Fleet })
+  freeze(@Who() who: Principal, @Param('fleet') fleet: string, @Body({ schema: Freeze }) { reason }: Freeze) {
+    return this.commands.execute(new ChangeFleet(who, 'freeze', fleet, reason));
+  }
+
+  @Delete(':fleet/freeze')
+  @Route({ allow: 'admin', summary: 'Lift a freeze', returns: Fleet })
+  unfreeze(@Who() who: Principal, @Param('fleet') fleet: string) {
+    return this.commands.execute(new ChangeFleet(who, 'unfreeze', fleet));
+  }
+}
+
+@Controller('v1/keys')
+export class KeysController extends BusController {
+  @Get()
+  @Route({ allow: 'admin', summary: 'List the keys, without their secrets', returns: pageOf(Key) })
+  list(@Who() who: Principal, @Query({ schema: PageQuery }) page: PageQuery) {
+    return this.queries.execute(new ListKeys(who, page));
+  }
+
+  @Post()
+  @Route({ allow: 'admin', summary: 'Issue a key, which is shown once', returns: IssuedKey, status: 201 })
+  issue(@Who() who: Principal, @Body({ schema: NewKey }) key: NewKey) {
+    return this.commands.execute(new IssueKey(who, key));
+  }
+
+  @Delete(':id')
+  @Route({ allow: 'admin', summary: 'Revoke a key, at once on every replica' })
+  revoke(@Who() who: Principal, @Id() id: string) {
+    return this.commands.execute(new RevokeKey(who, id));
+  }
+}

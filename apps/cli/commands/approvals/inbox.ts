@@ -1,0 +1,54 @@
+/** `gatehouse approvals list` and `answer`. */
+import { Argument, Option, type Command } from 'commander';
+import { allOf } from '#client';
+import { actionText, ApprovalStatus, Choice, Scope, type Approval } from '#contract';
+import { connect } from '../../connection.js';
+import { present, table } from '../../output.js';
+import { futureTime } from '../../times.js';
+
+const widest = 100;
+
+export const secondsLeft = ({ expires_at }: Approval): number => Math.max(0, Math.ceil((Date.parse(expires_at) - Date.now()) / 1000));
+
+export function outcomeOf({ status, choice, answered_by }: Approval): string {
+  if (status === 'expired') return 'Nobody answered in time, so it was denied.';
+  const by = answered_by ? ` by ${answered_by.id}` : '';
+  return status === 'approved' ? `Approved (${choice})${by}.` : `Denied${by}.`;
+}
+
+const columns: Record<string, (approval: Approval) => string> = {
+  ID: ({ id }) => id,
+  STATUS: (approval) => (approval.status === 'pending' ? `${secondsLeft(approval)}s left` : approval.status),
+  FLEET: ({ fleet }) => fleet,
+  AGENT: ({ agent, key_name }) => agent ?? key_name,
+  RULES: ({ findings }) => [...new Set(findings.filter(({ cleared }) => !cleared).map(({ rule }) => rule))].join(','),
+  ACTION: ({ action }) => {
+    const text = actionText(action);
+    return text.length > widest ? `${text.slice(0, widest)}… (${text.length - widest} more characters)` : text;
+  },
+};
+
+export function registerList(command: Command): void {
+  command
+    .addOption(new Option('--status <status>', 'which ones; of settled ones, the latest 100').choices([...ApprovalStatus.options, 'all']).default('pending'))
+    .option('--fleet <name>', 'of one fleet')
+    .action(async ({ status, fleet }: { status: ApprovalStatus | 'all'; fleet?: string }) => {
+      const list = (after?: string) => connect().approvals.list({ status: status === 'all' ? undefined : status, fleet, after });
+      const page = status === 'pending' ? { items: await allOf(list), next: null } : await list();
+      present(command, page, ({ items }) => table(items, columns, status === 'pending' ? 'Nothing is waiting.' : 'There are none.'));
+    });
+}
+
+export function registerAnswer(command: Command): void {
+  command
+    .argument('<id>')
+    .addArgument(new Argument('<choice>').choices(Choice.options))
+    .addOption(new Option('--scope <scope>', 'what "session" and "always" cover (default: exact)').choices(Scope.options))
+    .option('--expires <time>', 'when the grant ends: a time, or a span such as 8h', futureTime)
+    .option('--comment <text>', 'for the agent and the log')
+    .action(async (id: string, choice: Choice, { scope, expires, comment }: { scope?: Scope; expires?: string; comment?: string }) => {
+      const approval = await connect().approvals.answer(id, { choice, scope, expires_at: expires, comment });
+      const narrowed = approval.choice === choice ? '' : ` "${choice}" cannot apply to this request.`;
+      present(command, approval, () => outcomeOf(approval) + narrowed);
+    });
+}

@@ -1,0 +1,14 @@
+/** `gatehouse approvals`. */
+import type { Command } from 'commander';
+import { registerAnswer, registerList } from './inbox.js';
+import { register as registerSuggest } from './suggest.js';
+import { registerTest } from './try.js';
+import { registerWatch } from './watch.js';
+
+export function register(approvals: Command): void {
+  registerTest(approvals.command('test').description('say what would happen to a command, without running or recording it'));
+  registerList(approvals.command('list').description('list approvals'));
+  registerAnswer(approvals.command('answer').description('answer an approval'));
+  registerWatch(approvals.command('watch').description('answer approvals as they arrive'));
+  registerSuggest(approvals.command('suggest').description('propose allowlist entries from what people approved'));
+}

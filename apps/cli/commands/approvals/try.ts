@@ -1,0 +1,76 @@
+/** `gatehouse approvals test`: the dry run, with Hermes' arguments, words and JSON fields. */
+import { Option, type Command } from 'commander';
+import { envTypes, shells, visibleLine, type EnvType, type Evaluation, type Shell } from '#contract';
+import { maskText } from '#engine';
+import { openDryRun } from '../../dry-run.js';
+import { exitCodeOf, present } from '../../output.js';
+import { joinWords } from '../../shell-words.js';
+
+interface TestOptions {
+  envType: EnvType;
+  shell: Shell;
+  yolo?: boolean;
+  unattended?: boolean;
+  cwd?: string;
+  fleet?: string;
+  policy?: string;
+}
+
+function hermesVerdict({ verdict, rule }: Evaluation): string {
+  if (verdict === 'allow') return 'allow';
+  if (verdict === 'ask') return 'ask-approval';
+  return rule?.category === 'hardline' ? 'hardline-deny' : 'user-deny';
+}
+
+/** One word is a whole command line. Several are its arguments; Windows shells have no quoting in common with bash's. */
+function commandLine(words: string[], shell: Shell): string {
+  if (words.length === 1) return words.join('');
+  return shell === 'bash' ? joinWords(words) : words.map((word) => (/\s/.test(word) ? `"${word}"` : word)).join(' ');
+}
+
+function describe(evaluation: Evaluation, policy: string): string {
+  const { verdict, rule, reason, findings, trace } = evaluation;
+  const section = (title: string, lines: string[]) => (lines.length > 0 ? ['', `${title}:`, ...lines.map((line) => `  ${visibleLine(line)}`)] : []);
+  return [
+    `Verdict: ${hermesVerdict(evaluation)} (exit ${exitCodeOf(verdict)})`,
+    `Rule:    ${rule ? `${rule.id}${rule.pattern ? ` "${rule.pattern}"` : ''} (${rule.source})` : 'none'}`,
+    `Reason:  ${visibleLine(reason)}`,
+    `Policy:  ${policy}`,
+    ...section('Findings', findings.map(({ rule: id, text, cleared }) => `${id}: ${text}${cleared ? ` (cleared by ${cleared.by})` : ''}`)),
+    ...section('Normalised commands', trace.commands),
+    ...section('Chain', trace.steps.map(({ step, outcome, detail }) => `${step.padEnd(10)} ${outcome.padEnd(8)} ${detail}`)),
+  ].join('\n');
+}
+
+export function registerTest(command: Command): void {
+  command
+    .argument('<command...>', 'after "--": one quoted command line, or a program and its arguments')
+    .addOption(new Option('--env-type <type>', 'the backend that it would run in').choices(envTypes).default('local'))
+    .addOption(new Option('--shell <shell>', 'the shell that would read it').choices(shells).default('bash'))
+    .option('--yolo', 'as an agent that asks to skip approvals')
+    .option('--unattended', 'with nobody to answer')
+    .option('--cwd <directory>', 'where it would run')
+    .option('--fleet <name>', "by this fleet's policy on the server")
+    .option('--policy <file>', 'judge by this file, with no server')
+    .action(async (words: string[], { envType: env_type, shell, yolo, unattended, cwd, fleet, policy }: TestOptions) => {
+      const line = commandLine(words, shell);
+      if (line.trim() === '') throw new Error('No command was given. For example: gatehouse approvals test -- rm -rf ./old');
+      const dryRun = await openDryRun(policy);
+      const evaluation = await dryRun.evaluate({ action: { kind: 'command', command: line, shell, cwd }, env_type, yolo, unattended, fleet });
+      const { verdict, rule, reason, findings, trace } = evaluation;
+      const result = {
+        command: maskText(line),
+        env_type,
+        verdict: hermesVerdict(evaluation),
+        exit_code: exitCodeOf(verdict),
+        rule: verdict === 'allow' ? null : (rule?.pattern ?? rule?.id ?? null),
+        detail: reason,
+        normalized_variants: trace.commands,
+        findings,
+        steps: trace.steps,
+        policy: dryRun.policy,
+      };
+      present(command, result, () => describe(evaluation, dryRun.policy));
+      process.exitCode = result.exit_code;
+    });
+}

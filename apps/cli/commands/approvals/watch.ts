@@ -1,0 +1,113 @@
+/** `gatehouse approvals watch`: each pending approval in turn, with the four choices and a countdown. */
+import { setTimeout } from 'node:timers/promises';
+import type { Command } from 'commander';
+import { allOf, GatehouseError, type Client } from '#client';
+import { actionText, Choice, visibleLine, type Approval } from '#contract';
+import { connect } from '../../connection.js';
+import { note, say, sayJson, wantsJson } from '../../output.js';
+import { outcomeOf, secondsLeft } from './inbox.js';
+
+const pollEvery = 500;
+
+/** A key pressed this soon was meant for the approval before. */
+const settleTime = 400;
+
+function card(approval: Approval): string {
+  const { id, action, fleet, key_name, agent, requested_by, findings, review, choices, session_idle } = approval;
+  const where = 'cwd' in action && action.cwd ? ` in ${action.cwd}` : '';
+  const meanings: Record<Choice, string> = {
+    once: 'this request only',
+    session: `exactly this, until the session ends or it goes unused for ${Math.round(session_idle / 60)} minutes`,
+    always: `exactly this, for every agent of ${fleet}, until revoked`,
+    deny: 'do not run it',
+  };
+  return [
+    '',
+    `Approval ${id}`,
+    visibleLine(`${agent ? `${agent} (key ${key_name})` : key_name} of the fleet ${fleet}${requested_by ? `, for ${requested_by},` : ''} asks${where}:`),
+    '',
+    ...actionText(action).split('\n').map((line) => `  │ ${line}`),
+    '',
+    ...findings.filter(({ cleared }) => !cleared).map(({ reason }) => `  - ${visibleLine(reason)}`),
+    ...(review ? [`  - ${review.model} rates the risk ${review.risk}: ${visibleLine(review.assessment)}`] : []),
+    '',
+    ...Choice.options.map((choice, index) => `  [${index + 1}] ${choice.padEnd(8)} ${choices.includes(choice) ? meanings[choice] : '(counts as once here)'}`),
+  ].join('\n');
+}
+
+/** Resolves with the choice, or with nothing when it is skipped or `over` comes first. */
+function prompt(approval: Approval, over: Promise<unknown>): Promise<Choice | undefined> {
+  const shown = Date.now();
+  const draw = () => process.stdout.write(`\r\x1b[KYour choice (1-4, s to skip, q to quit); denied in ${secondsLeft(approval)} s: `);
+  const ticking = setInterval(draw, 1000);
+  const { stdin } = process;
+  draw();
+  let onKey: (key: string) => void = () => {};
+  const pressed = new Promise<Choice | undefined>((resolve) => {
+    onKey = (key) => {
+      const choice = /^[1-4]$/.test(key) ? Choice.options[Number(key) - 1] : undefined;
+      if (key === 's' || (choice && Date.now() - shown > settleTime)) resolve(choice);
+    };
+    stdin.on('data', onKey);
+  });
+  return Promise.race([pressed, over.then(() => undefined)]).finally(() => {
+    clearInterval(ticking);
+    stdin.off('data', onKey);
+    say();
+  });
+}
+
+async function untilSettled(client: Client, id: string, signal: AbortSignal): Promise<Approval | undefined> {
+  while (!signal.aborted) {
+    const approval = await client.approvals.get(id, 30, signal).catch(() => setTimeout(pollEvery, undefined));
+    if (approval && approval.status !== 'pending') return approval;
+  }
+  return undefined;
+}
+
+async function ask(client: Client, approval: Approval): Promise<void> {
+  say(card(approval));
+  const waiting = new AbortController();
+  const settled = untilSettled(client, approval.id, waiting.signal);
+  const choice = await prompt(approval, settled);
+  waiting.abort();
+  try {
+    const outcome = choice ? await client.approvals.answer(approval.id, { choice }) : await settled;
+    say(outcome ? outcomeOf(outcome) : 'Skipped.');
+  } catch (error) {
+    note((error as Error).message);
+  }
+}
+
+function readKeys(): void {
+  process.stdin.setRawMode(true).setEncoding('utf8').on('data', (key: string) => {
+    if (!['q', '\x03', '\x04'].includes(key)) return;
+    say();
+    process.exit();
+  });
+}
+
+export function registerWatch(command: Command): void {
+  command.option('--fleet <name>', 'of one fleet').action(async ({ fleet }: { fleet?: string }) => {
+    const client = connect();
+    const list = () => allOf((after) => client.approvals.list({ status: 'pending', fleet, after }));
+    const interactive = process.stdin.isTTY && !wantsJson(command);
+    let pending = await list();
+    if (interactive) readKeys();
+    note(`Watching for approvals${interactive ? '; q quits' : '. Answer with "gatehouse approvals answer ID CHOICE"'}.`);
+
+    for (let seen = new Set<string>(); ; ) {
+      const next = pending.find(({ id }) => !seen.has(id));
+      seen = new Set(pending.filter(({ id }) => id === next?.id || seen.has(id)).map(({ id }) => id));
+      if (!next) await setTimeout(pollEvery);
+      else if (interactive) await ask(client, next);
+      else if (wantsJson(command)) sayJson(next);
+      else say(`${card(next)}\nDenied in ${secondsLeft(next)} s.`);
+      pending = await list().catch((error: unknown) => {
+        // A restart of the server should not end the watch, but a revoked key should.
+        if (error instanceof GatehouseError && (error.status === 401 || error.status === 403)) throw error;
+        return pending;
+      });
+    }
+  });
+}

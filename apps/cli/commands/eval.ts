@@ -1,0 +1,40 @@
+/** `gatehouse eval`: one dry-run decision for each line of requests, in order. */
+import { once } from 'node:events';
+import type { Command } from 'commander';
+import { GatehouseError } from '#client';
+import { EvaluationRequest, parseRequestJson, Refusal, validated } from '#contract';
+import { openDryRun, type DryRun } from '../dry-run.js';
+import { linesOf } from '../lines.js';
+import { exitCodeOf, note, sayJson } from '../output.js';
+
+/** The fault is in this line, so the next may still be answered. */
+const isBadLine = (error: unknown): error is Error =>
+  error instanceof Refusal || (error instanceof GatehouseError && [400, 403, 404, 413].includes(error.status ?? 0));
+
+async function answer(dryRun: DryRun, line: string): Promise<number> {
+  try {
+    const evaluation = await dryRun.evaluate(validated(EvaluationRequest, parseRequestJson(line)));
+    sayJson(evaluation);
+    return exitCodeOf(evaluation.verdict);
+  } catch (error) {
+    if (!isBadLine(error)) throw error;
+    sayJson({ error: error.message });
+    return 1;
+  }
+}
+
+export function register(command: Command): void {
+  command
+    .option('--policy <file>', 'judge by this file, with no server')
+    .addHelpText('after', '\nThe exit code is that of the strictest verdict (0 allow, 2 ask, 3 deny), or 1 if any line was bad.')
+    .action(async ({ policy }: { policy?: string }) => {
+      const dryRun = await openDryRun(policy);
+      note(`Policy: ${dryRun.policy}`);
+      const codes = new Set([0]);
+      for await (const line of linesOf(process.stdin)) {
+        if (line.trim() !== '') codes.add(await answer(dryRun, line.trim()));
+        if (process.stdout.writableNeedDrain) await once(process.stdout, 'drain');
+      }
+      process.exitCode = codes.has(1) ? 1 : Math.max(...codes);
+    });
+}

@@ -1,0 +1,38 @@
+/** Every command, each loaded only when it is run. */
+import type { Command } from 'commander';
+
+interface Entry {
+  readonly summary: string;
+  readonly load: () => Promise<{ register(command: Command): void }>;
+}
+
+const entry = (summary: string, load: Entry['load']): Entry => ({ summary, load });
+
+export const commands: Record<string, Entry> = {
+  serve: entry('run the API, the console and the workers', () => import('./serve.js')),
+  worker: entry('run the workers alone', () => import('./worker.js')),
+  migrate: entry("bring the database's schema up to date", () => import('./migrate.js')),
+  demo: entry('start a throwaway instance with a made-up fleet at work', () => import('./demo/index.js')),
+  login: entry("save a server and a key as this machine's profile", () => import('./login.js')),
+  approvals: entry('try a command, answer approvals, and get allowlist suggestions', () => import('./approvals/index.js')),
+  eval: entry('dry-run JSON Lines of requests from standard input', () => import('./eval.js')),
+  check: entry('find the commands of a script that would ask or be denied', () => import('./check/index.js')),
+  policy: entry('validate, publish, rehearse and inspect policies', () => import('./policy/index.js')),
+  hook: entry("put Gatehouse before an agent's tool calls", () => import('./hook/index.js')),
+  run: entry('ask, wait for the approval, then run a command', () => import('./run/index.js')),
+  'mcp-proxy': entry('guard the tool calls to an MCP server', () => import('./mcp-proxy/index.js')),
+  doctor: entry('prove the path from hook to log', () => import('./doctor.js')),
+  redact: entry('mask the credentials in standard input', () => import('./redact.js')),
+  scan: entry('scan files for secrets, malicious code and injected instructions', () => import('./scan.js')),
+  sandbox: entry('print the hardened container command that the policy asks for', () => import('./sandbox.js')),
+  logs: entry('search and follow the log', () => import('./logs.js')),
+  export: entry('save a range of the log for an auditor', () => import('./export.js')),
+  verify: entry('check a jsonl export, offline', () => import('./verify.js')),
+  retention: entry('set how long decisions are kept, or erase one', () => import('./retention.js')),
+  grants: entry('list and revoke standing grants', () => import('./grants.js')),
+  pair: entry('let a person talk to an agent', () => import('./pair.js')),
+  channels: entry('send approvals to Slack, Telegram or a webhook', () => import('./channels.js')),
+  tenants: entry('create and list tenants, as the operator', () => import('./tenants.js')),
+  fleets: entry('create, list and freeze fleets', () => import('./fleets.js')),
+  keys: entry('issue, list and revoke keys', () => import('./keys.js')),
+};

@@ -1,0 +1,26 @@
+/** Runs a server process until it is told to stop, and closes its store whatever happens. */
+import { Service } from '#service';
+import type { Settings } from '#settings';
+
+export async function withService<Result>(name: string, settings: Settings, work: (service: Service) => Promise<Result>): Promise<Result> {
+  const service = await Service.open(name, settings);
+  try {
+    return await work(service);
+  } finally {
+    await service.close();
+    // A library may still be retrying a server that is gone.
+    setTimeout(() => process.exit(), 1000).unref();
+  }
+}
+
+/** A second signal is left to end the process at once. */
+export function stopSignal(): Promise<NodeJS.Signals> {
+  return new Promise((resolve) => {
+    const stop = (signal: NodeJS.Signals) => {
+      // Ctrl-C under `npm start` arrives twice: from the terminal, and passed on by npm.
+      setTimeout(() => process.off('SIGINT', stop).off('SIGTERM', stop), 500).unref();
+      resolve(signal);
+    };
+    process.on('SIGINT', stop).on('SIGTERM', stop);
+  });
+}

@@ -1,0 +1,44 @@
+/** What the CLI prints. Anything may have come from an agent, so nothing reaches a terminal that could control it. */
+import type { Command } from 'commander';
+import type { GatehouseError } from '#client';
+import { hiddenCharacters, visible, visibleLine, type Verdict } from '#contract';
+
+export const exitCodes: Record<Verdict, number> = { allow: 0, ask: 2, deny: 3 };
+
+/** A verdict that this version does not know is a deny. */
+export const exitCodeOf = (verdict: Verdict): number => exitCodes[verdict] ?? exitCodes.deny;
+
+export const wantsJson = (command: Command): boolean => command.optsWithGlobals<{ json?: boolean }>().json === true;
+
+export const say = (text = ''): void => void process.stdout.write(`${visible(text)}\n`);
+
+/** For the person, beside output that a program may be reading. */
+export const note = (text: string): void => void process.stderr.write(`${visible(text)}\n`);
+
+const escaped = (text: string) => text.split('').map((unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`).join('');
+
+export const sayJson = (value: unknown): void => void process.stdout.write(`${JSON.stringify(value).replace(hiddenCharacters, escaped)}\n`);
+
+/** Prints `value` under `--json`, and its text otherwise. */
+export function present<Value>(command: Command, value: Value, text: (value: Value) => string): void {
+  if (wantsJson(command)) sayJson(value);
+  else say(text(value));
+}
+
+type Cell = string | number | boolean | null | undefined;
+
+export function table<Row>(rows: readonly Row[], columns: Record<string, (row: Row) => Cell>, empty: string): string {
+  if (rows.length === 0) return empty;
+  const lines = [Object.keys(columns), ...rows.map((row) => Object.values(columns).map((cell) => visibleLine(String(cell(row) ?? '-'))))];
+  const widths = Object.keys(columns).map((_, column) => Math.max(...lines.map((cells) => cells[column]?.length ?? 0)));
+  return lines.map((cells) => cells.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join('  ').trimEnd()).join('\n');
+}
+
+export function reportFailure(error: unknown, asJson: boolean): void {
+  const failure: Partial<GatehouseError> = error instanceof Error ? error : { message: String(error) };
+  // The server hides why its database is unreachable from callers, but its operator needs to know.
+  const cause = failure.status === 503 && failure.cause instanceof Error ? ` (${failure.cause.message})` : '';
+  if (asJson) sayJson({ error: failure.message, errors: failure.problem?.errors });
+  note(`gatehouse: ${failure.message}${cause}`);
+  process.exitCode = 1;
+}

@@ -1,0 +1,46 @@
+/** Which server the CLI talks to and with which key: the environment's, else the saved profile's. */
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join } from 'node:path';
+
+export const defaultUrl = 'http://127.0.0.1:8640';
+
+export interface Profile {
+  readonly url: string;
+  /** A person's key. */
+  readonly key?: string;
+  /** For live decisions, which only an agent's key can ask for. */
+  readonly agent_key?: string;
+}
+
+export const profilePath = (): string => join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'gatehouse', 'profile.json');
+
+export function readProfile(): Profile | undefined {
+  try {
+    const profile: Profile = JSON.parse(readFileSync(profilePath(), 'utf8').trim());
+    if (typeof profile.url !== 'string') throw new Error('it has no "url"');
+    return profile;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
+    // The parser's message would quote the file, keys and all.
+    const why = error instanceof SyntaxError ? 'it is not JSON' : (error as Error).message;
+    throw new Error(`Cannot read ${profilePath()}: ${why}. Delete it and run "gatehouse login".`);
+  }
+}
+
+export function saveProfile(profile: Profile): void {
+  const path = profilePath();
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  writeFileSync(`${path}.new`, `${JSON.stringify(profile, null, 2)}\n`, { mode: 0o600 });
+  renameSync(`${path}.new`, path);
+}
+
+/** Undefined when no server is configured. A saved key is never sent to any server but its own. */
+export function configuredServer(as: 'person' | 'agent' = 'person'): { url: string; key?: string } | undefined {
+  const url = process.env.GATEHOUSE_URL?.trim().replace(/\/+$/, '') || undefined;
+  const key = process.env.GATEHOUSE_KEY?.trim() || undefined;
+  if (url && key) return { url, key };
+  const profile = readProfile();
+  if (!profile || (url && url !== profile.url)) return url || key ? { url: url ?? defaultUrl, key } : undefined;
+  return { url: profile.url, key: key ?? (as === 'agent' ? (profile.agent_key ?? profile.key) : (profile.key ?? profile.agent_key)) };
+}

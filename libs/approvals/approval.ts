@@ -1,0 +1,70 @@
+/** The aggregate of one approval. Deciding under the log's lock is what gives it exactly one outcome. */
+import { Refusal, type Actor, type Answer, type ApprovalStatus, type Choice } from '#contract';
+import type { Decider, NewEvent } from '#store';
+import { answerRefused, approvalOpened, approvalSettled, type Opened } from './events.js';
+import { grantCreated } from './grants/events.js';
+
+type Standing = Opened & { id: string; asker: Actor; expiresAt: Date; status: ApprovalStatus };
+export type ApprovalState = Standing | undefined;
+
+export interface AnswerCommand {
+  readonly answer: Answer;
+  readonly by: { readonly actor: Actor; readonly fleet: string | null };
+  readonly selfApproval: boolean;
+  readonly now: Date;
+}
+
+export const noSuchApproval = (): Refusal => new Refusal('not-found', 'There is no such approval.');
+
+export const alreadySettled = (status: ApprovalStatus): Refusal =>
+  new Refusal('conflict', `This approval is already ${status}.`, { approval_status: status });
+
+export const expired = (id: string, fleet: string): NewEvent => approvalSettled({ approval_id: id, fleet, status: 'expired', cause: 'timeout' });
+
+/** A standing choice needs something that a grant may cover, and `session` needs a session. */
+export function choicesFor({ questions, session }: Opened): Choice[] {
+  if (!questions.some(({ covers }) => covers)) return ['once', 'deny'];
+  return session === undefined ? ['once', 'always', 'deny'] : ['once', 'session', 'always', 'deny'];
+}
+
+function isRequester({ requested_by, asker }: Standing, { id: approver }: Actor): boolean {
+  const plain = (name: string) => name.normalize('NFKC').trim().toLowerCase();
+  return [requested_by, asker.id].some((name) => name !== undefined && plain(name) === plain(approver));
+}
+
+function grantsOf(state: Standing, choice: 'session' | 'always', { scope = 'exact', expires_at }: Answer): NewEvent[] {
+  const rulesByCover = new Map(state.questions.flatMap(({ rule, covers }) => (covers ? [[covers[scope], rule] as const] : [])));
+  const session = choice === 'session' && state.session && state.asker.key_id
+    ? { key_id: state.asker.key_id, name: state.session, idle: state.session_idle }
+    : undefined;
+  const expiresAt = expires_at ? new Date(expires_at).toISOString() : null;
+  return [...rulesByCover].map(([cover, rule]) => grantCreated({ approval_id: state.id, fleet: state.fleet, rule, scope, cover, session, expires_at: expiresAt }));
+}
+
+export const approval: Decider<ApprovalState, AnswerCommand> = {
+  initialState: () => undefined,
+
+  evolve(state, event) {
+    if (approvalOpened.is(event)) {
+      const expiresAt = new Date(Date.parse(event.at) + event.data.timeout * 1000);
+      return { ...event.data, id: event.id, asker: event.actor, expiresAt, status: 'pending' };
+    }
+    return state && approvalSettled.is(event) ? { ...state, status: event.data.status } : state;
+  },
+
+  decide({ answer, by, selfApproval, now }, state) {
+    if (!state || (by.fleet !== null && by.fleet !== state.fleet)) throw noSuchApproval();
+    if (state.status !== 'pending') throw alreadySettled(state.status);
+    if (now >= state.expiresAt) return [expired(state.id, state.fleet)];
+
+    const about = { approval_id: state.id, fleet: state.fleet };
+    const settled = { ...about, cause: 'answer', comment: answer.comment } as const;
+    if (answer.choice === 'deny') return [approvalSettled({ ...settled, status: 'denied', choice: 'deny' })];
+    if (!selfApproval && isRequester(state, by.actor)) return [answerRefused({ ...about, choice: answer.choice, cause: 'self_approval' })];
+    if (answer.expires_at && new Date(answer.expires_at) <= now) throw new Refusal('invalid', 'expires_at: that time has already passed.');
+
+    const choice = choicesFor(state).includes(answer.choice) ? answer.choice : 'once';
+    if (choice === 'once') return [approvalSettled({ ...settled, status: 'approved', choice })];
+    return [approvalSettled({ ...settled, status: 'approved', choice, scope: answer.scope ?? 'exact' }), ...grantsOf(state, choice, answer)];
+  },
+};

@@ -1,0 +1,31 @@
+/** Wires up approvals, grants and pairing. */
+import { Module } from '@nestjs/common';
+import { PublishingModule } from '#publishing';
+import { EventLog } from '#store';
+import { AnswerApprovalHandler } from './answer-approval.js';
+import { Expiry } from './expiry.js';
+import { Covers } from './grants/covers.js';
+import { Grants } from './grants/grants.js';
+import { ListGrantsHandler } from './grants/list-grants.js';
+import { grantsProjection } from './grants/projection.js';
+import { EndSessionHandler, RevokeGrantHandler } from './grants/revoke-grants.js';
+import { ApprovalOpener } from './opener.js';
+import { ListPairingsHandler, RevokePairingHandler } from './pairing/administration.js';
+import { IssuePairingCodeHandler, RedeemPairingCodeHandler } from './pairing/codes.js';
+import { Pairings, pairingsProjection } from './pairing/pairings.js';
+import { approvalsProjection } from './projection.js';
+import { GetApprovalHandler, ListApprovalsHandler } from './read-approvals.js';
+import { WaitingRoom } from './waiting-room.js';
+
+const services = [ApprovalOpener, Grants, Pairings, WaitingRoom];
+
+@Module({
+  imports: [PublishingModule],
+  providers: [...services, Covers, Expiry, AnswerApprovalHandler, GetApprovalHandler, ListApprovalsHandler, ListGrantsHandler, RevokeGrantHandler, EndSessionHandler, IssuePairingCodeHandler, RedeemPairingCodeHandler, ListPairingsHandler, RevokePairingHandler],
+  exports: services,
+})
+export class ApprovalsModule {
+  constructor(log: EventLog) {
+    for (const projection of [approvalsProjection, grantsProjection, pairingsProjection]) log.project(projection);
+  }
+}

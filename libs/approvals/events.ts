@@ -1,0 +1,49 @@
+/** What happens to an approval. These events can be erased once it is settled, so no lasting state is built from them. */
+import type { ApprovalStatus, Choice, Scope } from '#contract';
+import { defineEvent } from '#store';
+
+export const approvalStream = (id: string): string => `approval:${id}`;
+
+/** One finding that the person is asked about. */
+export interface Question {
+  rule: string;
+  text: string;
+  /** The masked words that an allowlist entry would have to spell, if one could clear it. */
+  invocation?: readonly string[];
+  /** Keyed hashes of what a grant would cover under each scope, if one may. */
+  covers?: Record<Scope, string>;
+}
+
+export interface Opened {
+  decision_id: string;
+  fleet: string;
+  /** Seconds from this event's time. */
+  timeout: number;
+  session_idle: number;
+  /** A keyed hash of the session's name. */
+  session?: string;
+  requested_by?: string;
+  questions: Question[];
+}
+
+/** Its id is the approval's, and its actor the agent that asked. */
+export const approvalOpened = defineEvent<Opened>('approval.opened', { version: 1, stream: (_, id) => approvalStream(id) });
+
+export interface Settled {
+  approval_id: string;
+  fleet: string;
+  status: Exclude<ApprovalStatus, 'pending'>;
+  cause: 'answer' | 'timeout' | 'freeze';
+  choice?: Choice;
+  scope?: Scope;
+  comment?: string;
+}
+
+const stream = ({ approval_id }: { approval_id: string }) => approvalStream(approval_id);
+
+export const approvalSettled = defineEvent<Settled>('approval.settled', { version: 1, stream });
+
+export const answerRefused = defineEvent<{ approval_id: string; fleet: string; choice: Choice; cause: 'self_approval' }>(
+  'approval.answer_refused',
+  { version: 1, stream },
+);

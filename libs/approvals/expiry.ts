@@ -1,0 +1,49 @@
+/** Settling the approvals that nobody answered: at their time-out, or when their fleet is frozen. */
+import { Injectable } from '@nestjs/common';
+import { EventLog, Jobs, on, systemActor, type LogTransaction } from '#store';
+import { fleetFrozen } from '#tenancy';
+import { expired } from './approval.js';
+import { approvalSettled } from './events.js';
+import { expiryJob } from './projection.js';
+import { isOverdue } from './repository.js';
+
+/** Each turn holds the log's lock, so a large backlog is settled a part at a time. */
+const perTurn = 100;
+
+async function expireSome(tx: LogTransaction): Promise<number> {
+  const overdue = await tx.db.selectFrom('approvals').select(['id', 'fleet']).where(isOverdue).orderBy('seq').limit(perTurn).execute();
+  await tx.append(systemActor, ...overdue.map(({ id, fleet }) => expired(id, fleet)));
+  return overdue.length;
+}
+
+const denyPendingOnFreeze = on(fleetFrozen, async (tx, { actor, data: { fleet } }) => {
+  const pending = await tx.db
+    .selectFrom('approvals')
+    .select(['id', isOverdue.as('overdue')])
+    .where('status', '=', 'pending')
+    .where('fleet', '=', fleet)
+    .execute();
+  const denials = pending.filter(({ overdue }) => !overdue).map(({ id }) => approvalSettled({ approval_id: id, fleet, status: 'denied', cause: 'freeze' }));
+  for (let from = 0; from < denials.length; from += perTurn) await tx.append(actor, ...denials.slice(from, from + perTurn));
+});
+
+@Injectable()
+export class Expiry {
+  private readonly running = new Map<string, Promise<void>>();
+
+  constructor(private readonly log: EventLog, jobs: Jobs) {
+    log.react(denyPendingOnFreeze);
+    jobs.define({ name: expiryJob, run: ({ tenantId }) => this.settleOverdue(tenantId) });
+  }
+
+  /** A reader calls this too, so that a time-out holds with no worker, and nobody is told of one that an answer then beats. */
+  settleOverdue(tenantId: string): Promise<void> {
+    let run = this.running.get(tenantId);
+    if (!run) this.running.set(tenantId, (run = this.settleAll(tenantId).finally(() => this.running.delete(tenantId))));
+    return run;
+  }
+
+  private async settleAll(tenantId: string): Promise<void> {
+    while ((await this.log.transact(tenantId, expireSome)) === perTurn);
+  }
+}

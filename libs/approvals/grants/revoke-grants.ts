@@ -1,0 +1,47 @@
+/** Taking grants back: one by its id, or all those of a session that has ended. */
+import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { Refusal } from '#contract';
+import { EventLog, type Db } from '#store';
+import type { Caller } from '#tenancy';
+import { Covers } from './covers.js';
+import { grantRevoked } from './events.js';
+
+const withinReach = (db: Db, { fleet, actor }: Caller) =>
+  db
+    .selectFrom('grants')
+    .select(['id as grant_id', 'fleet'])
+    .$if(fleet !== null, (query) => query.where('fleet', '=', fleet))
+    .$if(actor.type === 'agent', (query) => query.where('key_id', '=', actor.key_id));
+
+export class RevokeGrant extends Command<void> {
+  constructor(readonly caller: Caller, readonly id: string) { super(); }
+}
+
+@CommandHandler(RevokeGrant)
+export class RevokeGrantHandler implements ICommandHandler<RevokeGrant> {
+  constructor(private readonly log: EventLog) {}
+
+  execute({ caller, id }: RevokeGrant): Promise<void> {
+    return this.log.transact(caller.tenantId, async (tx) => {
+      const grant = await withinReach(tx.db, caller).where('id', '=', id).executeTakeFirst();
+      if (!grant) throw new Refusal('not-found', 'There is no such grant.');
+      await tx.append(caller.actor, grantRevoked({ ...grant, cause: 'revoked' }));
+    });
+  }
+}
+
+export class EndSession extends Command<void> {
+  constructor(readonly caller: Caller, readonly session: string) { super(); }
+}
+
+@CommandHandler(EndSession)
+export class EndSessionHandler implements ICommandHandler<EndSession> {
+  constructor(private readonly log: EventLog, private readonly covers: Covers) {}
+
+  execute({ caller, session }: EndSession): Promise<void> {
+    return this.log.transact(caller.tenantId, async (tx) => {
+      const grants = await withinReach(tx.db, caller).where('session', '=', this.covers.session(caller.tenantId, session)).execute();
+      await tx.append(caller.actor, ...grants.map((grant) => grantRevoked({ ...grant, cause: 'session_ended' })));
+    });
+  }
+}

@@ -1,0 +1,38 @@
+/** Makes the event that opens an approval, for the decision to commit with its own. */
+import { Injectable } from '@nestjs/common';
+import type { Outcome } from '#engine';
+import type { NewEvent } from '#store';
+import type { Principal } from '#tenancy';
+import { approvalOpened, type Opened } from './events.js';
+import { Covers } from './grants/covers.js';
+
+interface Asking {
+  readonly decisionId: string;
+  readonly fleet: string;
+  /** Raw, as the agent sent it. */
+  readonly session: string | undefined;
+  readonly outcome: Outcome;
+  readonly settings: { readonly timeout: number; readonly sessionIdle: number };
+}
+
+@Injectable()
+export class ApprovalOpener {
+  constructor(private readonly covers: Covers) {}
+
+  open({ tenantId }: Principal, { decisionId, fleet, session, outcome, settings }: Asking): NewEvent<Opened> {
+    return approvalOpened({
+      decision_id: decisionId,
+      fleet,
+      timeout: settings.timeout,
+      session_idle: settings.sessionIdle,
+      session: session && this.covers.session(tenantId, session),
+      requested_by: outcome.request.requested_by,
+      questions: outcome.open.map(({ finding, grantable, invocation }) => ({
+        rule: finding.rule,
+        text: finding.text,
+        invocation,
+        covers: grantable && this.covers.of(tenantId, fleet, grantable, finding),
+      })),
+    });
+  }
+}

@@ -1,0 +1,67 @@
+/** The inbox, and the long poll on one approval. */
+import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
+import { toPage, type Approval, type ApprovalQuery, type Page } from '#contract';
+import { Database } from '#store';
+import { fleetInView, type Caller } from '#tenancy';
+import { noSuchApproval } from './approval.js';
+import { Expiry } from './expiry.js';
+import { isOverdue, selectApprovals, toApproval } from './repository.js';
+import { WaitingRoom } from './waiting-room.js';
+
+const longestWait = 60;
+
+export class GetApproval extends Query<Approval> {
+  constructor(readonly caller: Caller, readonly id: string, readonly wait = 0) { super(); }
+}
+
+@QueryHandler(GetApproval)
+export class GetApprovalHandler implements IQueryHandler<GetApproval> {
+  constructor(private readonly database: Database, private readonly expiry: Expiry, private readonly room: WaitingRoom) {}
+
+  async execute({ caller, id, wait }: GetApproval): Promise<Approval> {
+    if (wait === 0) return this.read(caller, id);
+    const waiting = this.room.enter(caller.tenantId, id, Math.min(wait, longestWait));
+    try {
+      const approval = await this.read(caller, id);
+      if (approval.status !== 'pending') return approval;
+      await waiting.over;
+      return await this.read(caller, id);
+    } finally {
+      waiting.leave();
+    }
+  }
+
+  private async read(caller: Caller, id: string): Promise<Approval> {
+    const row = await this.database.tenant(caller.tenantId, (db) => selectApprovals(db, caller).where('approvals.id', '=', id).executeTakeFirst());
+    if (!row) throw noSuchApproval();
+    if (!row.overdue) return toApproval(row);
+    await this.expiry.settleOverdue(caller.tenantId);
+    return this.read(caller, id);
+  }
+}
+
+export class ListApprovals extends Query<Page<Approval>> {
+  constructor(readonly caller: Caller, readonly query: ApprovalQuery) { super(); }
+}
+
+@QueryHandler(ListApprovals)
+export class ListApprovalsHandler implements IQueryHandler<ListApprovals> {
+  constructor(private readonly database: Database, private readonly expiry: Expiry) {}
+
+  /** Pending approvals come oldest first, as a queue; any other list newest first, as a history. */
+  async execute({ caller, query: { status, fleet, after, limit } }: ListApprovals): Promise<Page<Approval>> {
+    const { tenantId, actor } = caller;
+    const view = { actor, fleet: fleetInView(caller, fleet) };
+    const overdue = await this.database.tenant(tenantId, (db) => db.selectFrom('approvals').select('id').where(isOverdue).limit(1).execute());
+    if (overdue.length > 0) await this.expiry.settleOverdue(tenantId);
+
+    const queue = status === 'pending';
+    const rows = await this.database.tenant(tenantId, (db) => {
+      let query = selectApprovals(db, view).orderBy('approvals.seq', queue ? 'asc' : 'desc').limit(limit + 1);
+      if (status) query = query.where('status', '=', status);
+      if (after !== undefined) query = query.where('approvals.seq', queue ? '>' : '<', after);
+      return query.execute();
+    });
+    return toPage(rows, limit, toApproval);
+  }
+}

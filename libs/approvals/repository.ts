@@ -1,0 +1,61 @@
+/** Reads approvals, joining each to the events that hold its text. */
+import { sql } from 'kysely';
+import type { Approval, DecisionRequest, Judgement, Review } from '#contract';
+import type { Db } from '#store';
+import type { Caller } from '#tenancy';
+import { choicesFor } from './approval.js';
+import type { Opened, Settled } from './events.js';
+
+/** The part of a decision's record that an approval shows. */
+type Asked = Judgement & { request: DecisionRequest; review?: Review };
+
+export const isOverdue = sql<boolean>`status = 'pending' and expires_at <= clock_timestamp()`;
+
+/** An agent sees the approvals that its own key opened; anybody else, those of the fleets in their reach. */
+export const selectApprovals = (db: Db, { actor, fleet }: Pick<Caller, 'actor' | 'fleet'>) =>
+  db
+    .selectFrom('approvals')
+    .innerJoin('events as opened', 'opened.seq', 'approvals.seq')
+    .innerJoin('events as decision', 'decision.id', 'approvals.decision_id')
+    .leftJoin('events as settled', 'settled.seq', 'approvals.settled_seq')
+    .selectAll('approvals')
+    .select([
+      'opened.actor as asker',
+      sql<Opened>`opened.data`.as('opened'),
+      sql<Asked>`decision.data`.as('asked'),
+      sql<Settled | null>`settled.data`.as('settled'),
+      isOverdue.as('overdue'),
+    ])
+    .$if(fleet !== null, (query) => query.where('fleet', '=', fleet))
+    .$if(actor.type === 'agent', (query) => query.where('key_id', '=', actor.key_id));
+
+type Row = Awaited<ReturnType<ReturnType<typeof selectApprovals>['executeTakeFirstOrThrow']>>;
+
+export function toApproval({ opened, asked, settled, ...row }: Row): Approval {
+  const { action, agent, session, requested_by, env_type } = asked.request;
+  return {
+    id: row.id,
+    status: row.status,
+    decision_id: row.decision_id,
+    fleet: row.fleet,
+    key_name: row.asker.id,
+    action,
+    agent,
+    session,
+    requested_by,
+    env_type,
+    reason: asked.reason,
+    findings: asked.findings,
+    review: asked.review,
+    choices: choicesFor(opened),
+    covers: opened.questions.filter(({ covers }) => covers).map(({ rule, text }) => ({ rule, text })),
+    session_idle: opened.session_idle,
+    created_at: row.created_at.toISOString(),
+    expires_at: row.expires_at.toISOString(),
+    settled_at: row.settled_at?.toISOString() ?? null,
+    choice: row.choice,
+    scope: settled?.scope ?? null,
+    comment: settled?.comment ?? null,
+    answered_by: row.answered_by,
+  };
+}

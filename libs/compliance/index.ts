@@ -1,0 +1,3 @@
+/** Compliance. */
+export { ComplianceModule } from './compliance.module.js';
+export { ListEvents } from './list-events.js';

@@ -1,0 +1,98 @@
+/** Approvals, the grants that answers leave standing, and pairing. */
+import { z } from 'zod';
+import { Review } from './decisions.js';
+import { Actor } from './events.js';
+import { PageQuery, Time } from './lists.js';
+import { DecisionRequest, MessageAction } from './requests.js';
+import { FleetName } from './tenancy.js';
+import { Finding } from './verdicts.js';
+
+export const ApprovalStatus = z.enum(['pending', 'approved', 'denied', 'expired']);
+export type ApprovalStatus = z.infer<typeof ApprovalStatus>;
+
+export const Choice = z.enum(['once', 'session', 'always', 'deny']);
+export type Choice = z.infer<typeof Choice>;
+
+export const Scope = z.enum(['exact', 'rule']);
+export type Scope = z.infer<typeof Scope>;
+
+export const Answer = z.strictObject({
+  choice: Choice,
+  scope: Scope.optional().describe('What `session` and `always` cover: this invocation (the default), or its whole rule.'),
+  expires_at: Time.nullish().describe('When the grant ends.'),
+  comment: z.string().max(2000).optional(),
+});
+export type Answer = z.infer<typeof Answer>;
+
+export const Approval = DecisionRequest.omit({ yolo: true, unattended: true }).extend({
+  id: z.string(),
+  status: ApprovalStatus,
+  decision_id: z.string(),
+  fleet: z.string(),
+  key_name: z.string().describe('The key that asked. Unlike `agent`, the caller cannot choose it.'),
+  reason: z.string(),
+  findings: z.array(Finding),
+  review: Review.optional(),
+  choices: z.array(Choice).describe('The choices that would have their full effect here.'),
+  covers: z
+    .array(z.object({ rule: z.string(), text: z.string() }))
+    .describe('What a grant would cover: each text under the scope `exact`, each rule under `rule`.'),
+  session_idle: z.int().describe('Seconds without use after which a `session` grant ends.'),
+  created_at: Time,
+  expires_at: Time,
+  settled_at: Time.nullable(),
+  choice: Choice.nullable(),
+  scope: Scope.nullable(),
+  comment: z.string().nullable(),
+  answered_by: Actor.nullable(),
+});
+export type Approval = z.infer<typeof Approval>;
+
+export const ApprovalQuery = PageQuery.extend({ status: ApprovalStatus.optional(), fleet: FleetName.optional() });
+export type ApprovalQuery = z.infer<typeof ApprovalQuery>;
+
+export const WaitQuery = z.strictObject({
+  wait: z.coerce.number().min(0).default(0).describe('Seconds to wait for the outcome. More than 60 counts as 60.'),
+});
+export type WaitQuery = z.infer<typeof WaitQuery>;
+
+export const Grant = z.object({
+  id: z.string(),
+  fleet: z.string(),
+  kind: z.enum(['session', 'always']),
+  scope: Scope,
+  rule: z.string(),
+  text: z.string().nullable().describe('What was approved, masked. Null once its decision has been erased.'),
+  cwd: z.string().nullable(),
+  session: z.string().nullable(),
+  owner: z.string().describe('Who approved it.'),
+  approval_id: z.string(),
+  created_at: Time,
+  expires_at: Time.nullable(),
+  last_used_at: Time.nullable(),
+  uses: z.int(),
+});
+export type Grant = z.infer<typeof Grant>;
+
+export const GrantQuery = PageQuery.extend({ fleet: FleetName.optional() });
+export type GrantQuery = z.infer<typeof GrantQuery>;
+
+export const NewPairingCode = z.strictObject({
+  fleet: FleetName.optional().describe("Pairs the person with this fleet's agents alone."),
+});
+export type NewPairingCode = z.infer<typeof NewPairingCode>;
+
+export const PairingCode = z.object({ code: z.string().describe('Shown once.'), expires_at: Time });
+export type PairingCode = z.infer<typeof PairingCode>;
+
+export const NewPairing = MessageAction.omit({ kind: true }).extend({ code: z.string().max(64) });
+export type NewPairing = z.infer<typeof NewPairing>;
+
+export const Pairing = z.object({
+  id: z.string(),
+  platform: z.string(),
+  user_id: z.string(),
+  fleet: z.string().nullable(),
+  paired_at: Time,
+});
+export type Pairing = z.infer<typeof Pairing>;

@@ -1,0 +1,2 @@
+/** The shapes of channels. */
+export {};

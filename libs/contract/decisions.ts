@@ -1,0 +1,30 @@
+/** A live decision, and the request that asks for one. */
+import { z } from 'zod';
+import { Time } from './lists.js';
+import { DecisionRequest } from './requests.js';
+import { Judgement } from './verdicts.js';
+
+export const LiveRequest = DecisionRequest.extend({
+  host_can_ask: z
+    .boolean()
+    .optional()
+    .describe("The agent's host can put a question to the person at its terminal. It counts under `approvals.host_ask`."),
+});
+export type LiveRequest = z.infer<typeof LiveRequest>;
+
+export const Review = z.object({
+  model: z.string(),
+  risk: z.enum(['low', 'medium', 'high', 'unknown']).describe('`unknown` when the model failed or made no sense.'),
+  assessment: z.string(),
+});
+export type Review = z.infer<typeof Review>;
+
+export const Decision = Judgement.extend({
+  id: z.string().optional().describe('Absent only for a refused `message`, which is counted and not logged.'),
+  seq: z.int().optional(),
+  policy_revision: z.int(),
+  approval: z.object({ id: z.string(), expires_at: Time }).optional(),
+  handed_to_host: z.literal(true).optional().describe('An `ask` that the host is to put to its own user.'),
+  review: Review.optional().describe('What the model said, in `smart` mode.'),
+});
+export type Decision = z.infer<typeof Decision>;

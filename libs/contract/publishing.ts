@@ -1,0 +1,2 @@
+/** The shapes of publishing. */
+export {};

@@ -1,0 +1,70 @@
+/** Tenants, fleets and keys. */
+import { z } from 'zod';
+import { Time } from './lists.js';
+import { EnvType } from './requests.js';
+
+export const roles = ['admin', 'approver', 'auditor', 'agent'] as const;
+export const Role = z.enum(roles);
+export type Role = z.infer<typeof Role>;
+
+export const Name = z
+  .string()
+  .trim()
+  .min(1)
+  .max(128)
+  .regex(/^[^\p{Cc}\p{Cs}\p{Bidi_Control}]*$/u, 'a name holds no control characters');
+
+export const FleetName = z
+  .string()
+  .regex(/^[A-Za-z0-9][\w.-]{0,62}$/, 'expected up to 63 letters, digits, dots, dashes or underscores');
+
+export const NewTenant = z.strictObject({ name: Name });
+export type NewTenant = z.infer<typeof NewTenant>;
+
+export const Tenant = z.object({ id: z.string(), name: z.string(), created_at: Time });
+export type Tenant = z.infer<typeof Tenant>;
+
+export const CreatedTenant = Tenant.extend({ admin_key: z.string().describe('Shown once.') });
+export type CreatedTenant = z.infer<typeof CreatedTenant>;
+
+export const NewFleet = z.strictObject({ name: FleetName });
+export type NewFleet = z.infer<typeof NewFleet>;
+
+export const Freeze = z.strictObject({ reason: z.string().max(1000).optional() });
+export type Freeze = z.infer<typeof Freeze>;
+
+export const Fleet = z.object({ name: z.string(), frozen: z.boolean(), created_at: Time });
+export type Fleet = z.infer<typeof Fleet>;
+
+export const NewKey = z.strictObject({
+  name: Name.describe('The person or agent. It outlives a rotation.'),
+  role: Role,
+  fleet: FleetName.nullish().describe('Confines the key to one fleet. An agent is in `default` unless named.'),
+  env_type: EnvType.optional().describe('The most isolation that the agent may claim.'),
+  unattended: z.boolean().optional(),
+  expires_at: Time.nullish(),
+});
+export type NewKey = z.infer<typeof NewKey>;
+
+export const Key = z.object({
+  id: z.string(),
+  name: z.string(),
+  role: Role,
+  fleet: z.string().nullable(),
+  env_type: EnvType,
+  unattended: z.boolean(),
+  created_at: Time,
+  expires_at: Time.nullable(),
+  revoked_at: Time.nullable(),
+});
+export type Key = z.infer<typeof Key>;
+
+export const IssuedKey = Key.extend({ key: z.string().describe('Shown once.') });
+export type IssuedKey = z.infer<typeof IssuedKey>;
+
+export const Identity = z.object({
+  tenant: Tenant,
+  key: Key,
+  csrf_token: z.string().optional().describe('For a sign-in: send it as `X-CSRF-Token` with every change.'),
+});
+export type Identity = z.infer<typeof Identity>;

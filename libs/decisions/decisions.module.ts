@@ -1,0 +1,22 @@
+/** Wires up decisions. */
+import { Module } from '@nestjs/common';
+import { sql } from 'kysely';
+import { ApprovalsModule } from '#approvals';
+import { PublishingModule } from '#publishing';
+import { EventLog } from '#store';
+import { TenancyModule } from '#tenancy';
+import { EvaluateRequestHandler } from './evaluate-request.js';
+import { Judge } from './judge.js';
+import { MakeDecisionHandler } from './make-decision.js';
+import { Repeats } from './repeats.js';
+import { Reviewer } from './smart/reviewer.js';
+
+@Module({
+  imports: [TenancyModule, PublishingModule, ApprovalsModule],
+  providers: [Judge, Reviewer, Repeats, MakeDecisionHandler, EvaluateRequestHandler],
+})
+export class DecisionsModule {
+  constructor(log: EventLog) {
+    log.project({ tables: ['decisions'], handlers: [], refill: (db) => sql`select index_decisions(1, seq) from heads`.execute(db) });
+  }
+}

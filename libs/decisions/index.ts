@@ -1,0 +1,5 @@
+/** Live decisions and dry runs. */
+export { DecisionsModule } from './decisions.module.js';
+export { EvaluateRequest } from './evaluate-request.js';
+export { decisionMade, toDecision, type DecisionRecord } from './events.js';
+export { MakeDecision } from './make-decision.js';

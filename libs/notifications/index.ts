@@ -1,0 +1,2 @@
+/** Notifications. */
+export { NotificationsModule } from './notifications.module.js';

@@ -1,0 +1,5 @@
+/** Wires up notifications. */
+import { Module } from '@nestjs/common';
+
+@Module({})
+export class NotificationsModule {}

@@ -1,0 +1,18 @@
+/** Storage: the event log on Postgres, and the cache, wake-ups and jobs on Redis, each with an embedded stand-in. */
+export { Database, type Db } from './database/database.js';
+export { JobQueue, type JobDefinition, type JobRun, type OwedJob } from './jobs/job.js';
+export { jobProgress, Jobs } from './jobs/jobs.js';
+export type { Idempotency } from './log/append.js';
+export { defineEvent, newId, systemActor, type Decider, type EventType, type NewEvent, type RecordedEvent } from './log/event.js';
+export { EventLog } from './log/event-log.js';
+export { GroupCommit } from './log/group-commit.js';
+export { on, type Projection } from './log/projection.js';
+export { findRepeat, firstSeqAt, readHead, selectEvents, toLogEvent } from './log/reading.js';
+export type { LogTransaction } from './log/transaction.js';
+export { PolicyCache } from './redis/policy-cache.js';
+export { Signals } from './redis/signals.js';
+export type { Tables } from './schema/index.js';
+export { Store } from './store.js';
+export { StoreModule } from './store.module.js';
+export { Vault } from './vault.js';
+export { EpochCache } from './log/epoch-cache.js';

@@ -1,0 +1,50 @@
+/** Background work. A job is owed because an event says so; the queue only hurries it along and may forget it. */
+
+export interface OwedJob {
+  readonly tenantId: string;
+  readonly name: string;
+  /** What it is about: usually the id of the event that caused it. */
+  readonly subject: string;
+  readonly traceparent?: string;
+}
+
+export interface JobRun extends OwedJob {
+  /** From 1. After the last attempt a job that is still owed starts afresh, so one that may give up must record that. */
+  readonly attempt: number;
+  readonly isLastAttempt: boolean;
+  /** Aborted when the process shuts down. */
+  readonly signal: AbortSignal;
+  /** Records how far it is, from 0 to 1, where any replica can read it. */
+  progress(fraction: number): Promise<void>;
+}
+
+export interface JobDefinition {
+  readonly name: string;
+  /** A scheduled job runs for every tenant once an interval, without being owed. */
+  readonly scheduled?: boolean;
+  readonly concurrency?: number;
+  /** Milliseconds to wait before each retry. */
+  readonly retryDelays?: readonly number[];
+  /** Must be idempotent: after a crash it runs again, and a run thought dead may still be going. */
+  run(job: JobRun): Promise<void>;
+}
+
+export interface Consumer {
+  readonly name: string;
+  readonly concurrency: number;
+  readonly retryDelays: readonly number[];
+  process(job: OwedJob, attempt: number): Promise<void>;
+}
+
+export const jobId = ({ tenantId, subject }: OwedJob): string => `${tenantId}/${encodeURIComponent(subject)}`;
+
+/** BullMQ in production; an in-process runner in the embedded mode. */
+export abstract class JobQueue {
+  /** Never fails and never waits: what is lost here is queued again by the sweep. A job already queued is left alone. */
+  abstract add(jobs: readonly OwedJob[]): void;
+  abstract consume(consumer: Consumer): void;
+  /** Claims one interval of the schedule for this process. */
+  abstract claim(interval: number): Promise<boolean>;
+  /** Stops taking jobs, and waits for those that are running. */
+  abstract close(): Promise<void>;
+}

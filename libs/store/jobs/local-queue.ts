@@ -1,0 +1,61 @@
+/** The embedded mode's job queue: the same jobs, retries and de-duplication, in one process. */
+import { jobId, JobQueue, type Consumer, type OwedJob } from './job.js';
+
+interface Lane {
+  readonly consumer: Consumer;
+  readonly waiting: { job: OwedJob; attempt: number }[];
+  readonly known: Set<string>;
+  readonly running: Set<Promise<void>>;
+}
+
+export class LocalQueue extends JobQueue {
+  private readonly lanes = new Map<string, Lane>();
+  private closed = false;
+
+  add(jobs: readonly OwedJob[]): void {
+    for (const job of jobs) {
+      const lane = this.lanes.get(job.name);
+      if (!lane || lane.known.has(jobId(job))) continue;
+      lane.known.add(jobId(job));
+      this.push(lane, job, 1);
+    }
+  }
+
+  consume(consumer: Consumer): void {
+    this.lanes.set(consumer.name, { consumer, waiting: [], known: new Set(), running: new Set() });
+  }
+
+  async claim(): Promise<boolean> {
+    return true;
+  }
+
+  async close(): Promise<void> {
+    this.closed = true;
+    await Promise.all([...this.lanes.values()].flatMap(({ running }) => [...running]));
+  }
+
+  private push(lane: Lane, job: OwedJob, attempt: number): void {
+    lane.waiting.push({ job, attempt });
+    this.advance(lane);
+  }
+
+  private advance(lane: Lane): void {
+    const next = !this.closed && lane.running.size < lane.consumer.concurrency && lane.waiting.shift();
+    if (!next) return;
+    const run = this.attempt(lane, next.job, next.attempt).finally(() => {
+      lane.running.delete(run);
+      this.advance(lane);
+    });
+    lane.running.add(run);
+  }
+
+  private async attempt(lane: Lane, job: OwedJob, attempt: number): Promise<void> {
+    try {
+      await lane.consumer.process(job, attempt);
+    } catch {
+      const delay = lane.consumer.retryDelays[attempt - 1];
+      if (delay !== undefined) return void setTimeout(() => this.push(lane, job, attempt + 1), delay).unref();
+    }
+    lane.known.delete(jobId(job));
+  }
+}

@@ -1,0 +1,70 @@
+/** How a context declares its events, and the three functions of an aggregate. */
+import { randomFillSync } from 'node:crypto';
+import { v7 } from 'uuid';
+import type { Actor } from '#contract';
+
+const entropy = Buffer.alloc(4096);
+let used = entropy.length;
+
+/** Sixteen random bytes, valid until the next call. Drawing them in bulk is ten times cheaper. */
+export function randomBlock(): Buffer {
+  if (used === entropy.length) {
+    randomFillSync(entropy);
+    used = 0;
+  }
+  return entropy.subarray(used, (used += 16));
+}
+
+/** Ordered by time, so that an index of ids grows at one end. */
+export const newId = (): string => v7({ random: randomBlock() });
+
+export const systemActor: Actor = { type: 'system', id: 'gatehouse', key_id: null, via: 'system' };
+
+export interface NewEvent<Data = unknown> {
+  readonly id: string;
+  readonly type: string;
+  readonly version: number;
+  readonly data: Data;
+  readonly stream?: string;
+  readonly raisesEpoch?: boolean;
+}
+
+export interface RecordedEvent<Data = unknown> {
+  readonly seq: number;
+  readonly id: string;
+  readonly type: string;
+  readonly version: number;
+  /** By the database's clock, in RFC 3339 with milliseconds. */
+  readonly at: string;
+  readonly actor: Actor;
+  readonly data: Data;
+}
+
+export interface EventType<Data> {
+  (data: Data, id?: string): NewEvent<Data>;
+  readonly type: string;
+  /** False for an event whose data has been erased. */
+  is(event: RecordedEvent): event is RecordedEvent<Data>;
+}
+
+interface EventOptions<Data> {
+  readonly version: number;
+  /** The aggregate that is loaded from it. */
+  readonly stream?: (data: Data, id: string) => string;
+  /** It can change a verdict or who may ask for one, so no replica may go on from what it has cached. */
+  readonly raisesEpoch?: boolean;
+}
+
+/** An event about one fleet keeps that fleet's name in `data.fleet`: a key confined to the fleet reads only those. */
+export function defineEvent<Data extends object>(type: string, { version, stream, raisesEpoch }: EventOptions<Data>): EventType<Data> {
+  const create = (data: Data, id = newId()) => ({ id, type, version, data, stream: stream?.(data, id), raisesEpoch });
+  const is = (event: RecordedEvent): event is RecordedEvent<Data> => event.type === type && event.data !== null;
+  return Object.assign(create, { type, is });
+}
+
+export interface Decider<State, Command> {
+  initialState(): State;
+  evolve(state: State, event: RecordedEvent): State;
+  /** Throws a `Refusal` for a command that cannot be carried out. */
+  decide(command: Command, state: State): NewEvent[];
+}

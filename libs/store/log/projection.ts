@@ -1,0 +1,46 @@
+/** Projections turn events into tables, in the transaction that appends them and again on a rebuild. */
+import type { Db } from '../database/database.js';
+import type { Tables } from '../schema/index.js';
+import type { EventType, RecordedEvent } from './event.js';
+import type { LogTransaction } from './transaction.js';
+
+export interface Handler {
+  readonly type: string;
+  handle(tx: LogTransaction, event: RecordedEvent): Promise<unknown>;
+}
+
+export const on = <Data>(
+  eventType: EventType<Data>,
+  handle: (tx: LogTransaction, event: RecordedEvent<Data>) => Promise<unknown>,
+): Handler => ({ type: eventType.type, handle: async (tx, event) => eventType.is(event) && handle(tx, event) });
+
+export interface Projection {
+  /** Emptied before a rebuild. */
+  readonly tables: readonly (keyof Tables)[];
+  /** They read nothing but their event and projections, and never the clock. */
+  readonly handlers: readonly Handler[];
+  /** Refills a table that the database itself keeps up. */
+  refill?(db: Db): Promise<unknown>;
+}
+
+export class Handlers {
+  private readonly byType = new Map<string, Handler[]>();
+
+  add(handlers: readonly Handler[]): void {
+    for (const handler of handlers) this.byType.set(handler.type, [...(this.byType.get(handler.type) ?? []), handler]);
+  }
+
+  get types(): string[] {
+    return [...this.byType.keys()];
+  }
+
+  has(type: string): boolean {
+    return this.byType.has(type);
+  }
+
+  async run(tx: LogTransaction, events: readonly RecordedEvent[]): Promise<void> {
+    for (const event of events) {
+      for (const handler of this.byType.get(event.type) ?? []) await handler.handle(tx, event);
+    }
+  }
+}

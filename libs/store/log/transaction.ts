@@ -1,0 +1,73 @@
+/** A turn at one tenant's log. Its head is locked, so what is loaded here stays true until the commit. */
+import { sql } from 'kysely';
+import type { Actor } from '#contract';
+import { currentTraceparent } from '#telemetry';
+import type { Db } from '../database/database.js';
+import type { OwedJob } from '../jobs/job.js';
+import { draft, outcomesOf, payloadOf, raisesEpoch, type Appended, type Draft, type Receipt } from './append.js';
+import type { Decider, NewEvent, RecordedEvent } from './event.js';
+import type { Handlers } from './projection.js';
+import { readHead, selectEvents, toLogEvent } from './reading.js';
+
+export class LogTransaction {
+  /** The jobs to queue once this has committed. */
+  readonly owed: OwedJob[] = [];
+  readonly appended: RecordedEvent[] = [];
+  private readonly traceparents = new Map<string, string | undefined>();
+
+  constructor(
+    readonly db: Db,
+    readonly tenantId: string,
+    private readonly projections: Handlers,
+    private readonly reactions: Handlers,
+  ) {}
+
+  /** The database's clock, which every replica shares. */
+  async now(): Promise<Date> {
+    return (await readHead(this.db)).now;
+  }
+
+  async load<State>(stream: string, decider: Decider<State, never>): Promise<State> {
+    const rows = await selectEvents(this.db).where('stream', '=', stream).orderBy('seq').execute();
+    return rows.reduce((state, row) => decider.evolve(state, toLogEvent(row)), decider.initialState());
+  }
+
+  /** Loads an aggregate, decides, and appends. */
+  async decide<State, Command>(stream: string, decider: Decider<State, Command>, command: Command, actor: Actor): Promise<RecordedEvent[]> {
+    return this.append(actor, ...decider.decide(command, await this.load(stream, decider)));
+  }
+
+  async append(actor: Actor, ...events: NewEvent[]): Promise<RecordedEvent[]> {
+    if (events.length === 0) return [];
+    return (await this.appendDrafts([draft({ actor, events })], null)).filter((outcome) => typeof outcome !== 'string').flat();
+  }
+
+  async appendDrafts(drafts: readonly (Draft & { traceparent?: string })[], fence: number | null): Promise<Appended[]> {
+    const call = sql<Receipt>`append_events(${this.tenantId}, ${fence}, ${raisesEpoch(drafts)}, ${payloadOf(drafts)})`;
+    const { receipt } = await this.db.selectNoFrom(call.as('receipt')).executeTakeFirstOrThrow();
+    for (const { entry, traceparent = currentTraceparent() } of drafts) {
+      for (const { id } of entry.events) this.traceparents.set(id, traceparent);
+    }
+    const outcomes = outcomesOf(drafts, receipt);
+    const events = outcomes.filter((outcome) => typeof outcome !== 'string').flat();
+    for (const event of events) this.appended.push(event);
+    await this.projections.run(this, events);
+    await this.reactions.run(this, events);
+    return outcomes;
+  }
+
+  /** For projections: `cause` leaves a job owed until another event discharges it. Owing it twice changes nothing. */
+  async owe(name: string, subject: string, cause: RecordedEvent, dueAt: Date | string = cause.at): Promise<void> {
+    const traceparent = this.traceparents.get(cause.id);
+    await this.db
+      .insertInto('owed_jobs')
+      .values({ name, subject, due_at: dueAt, traceparent })
+      .onConflict((conflict) => conflict.doNothing())
+      .execute();
+    if (dueAt === cause.at) this.owed.push({ tenantId: this.tenantId, name, subject, traceparent });
+  }
+
+  async discharge(name: string, subject: string): Promise<void> {
+    await this.db.deleteFrom('owed_jobs').where('name', '=', name).where('subject', '=', subject).execute();
+  }
+}

@@ -1,0 +1,2 @@
+/** The tables of notifications. */
+export const notifications = 'select 1';

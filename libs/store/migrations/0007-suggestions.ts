@@ -1,0 +1,2 @@
+/** The tables of suggestions. */
+export const suggestions = 'select 1';

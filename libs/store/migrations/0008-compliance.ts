@@ -1,0 +1,2 @@
+/** The tables of compliance. */
+export const compliance = 'select 1';

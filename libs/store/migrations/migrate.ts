@@ -1,0 +1,38 @@
+/** Brings the schema up to date. Replicas that start together take turns under Kysely's advisory lock. */
+import { Migrator, sql, type Kysely } from 'kysely';
+import type { Database } from '../database/database.js';
+import { asRefusal } from '../database/errors.js';
+import { log } from './0001-log.js';
+import { tenancy } from './0002-tenancy.js';
+import { publishing } from './0003-publishing.js';
+import { decisions } from './0004-decisions.js';
+import { approvals } from './0005-approvals.js';
+import { notifications } from './0006-notifications.js';
+import { suggestions } from './0007-suggestions.js';
+import { compliance } from './0008-compliance.js';
+
+/** A released migration is never edited: add another. */
+const scripts = {
+  '0001-log': log,
+  '0002-tenancy': tenancy,
+  '0003-publishing': publishing,
+  '0004-decisions': decisions,
+  '0005-approvals': approvals,
+  '0006-notifications': notifications,
+  '0007-suggestions': suggestions,
+  '0008-compliance': compliance,
+};
+
+/** Returns the names of the migrations that this call applied. */
+export async function migrate({ owner }: Database): Promise<string[]> {
+  const migrations = Object.fromEntries(
+    Object.entries(scripts).map(([name, script]) => [name, { up: async (db: Kysely<unknown>) => void (await sql.raw(script).execute(db)) }]),
+  );
+  const migrator = new Migrator({ db: owner, provider: { getMigrations: async () => migrations } });
+  const { error, results = [] } = await migrator.migrateToLatest();
+  if (error instanceof Error && /previously executed migration .* is missing/.test(error.message)) {
+    throw new Error('This database was migrated by a newer Gatehouse. Run that version or a later one.', { cause: error });
+  }
+  if (error) asRefusal(error);
+  return results.map((result) => result.migrationName);
+}

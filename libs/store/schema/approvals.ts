@@ -1,0 +1,43 @@
+/** The tables of approvals. */
+import type { Generated } from 'kysely';
+import type { Actor, ApprovalStatus, Choice, Scope } from '#contract';
+import type { Json, Owned, Timestamp } from './log.js';
+
+interface GrantRow extends Owned {
+  id: string;
+  seq: number;
+  approval_id: string;
+  fleet: string;
+  rule: string;
+  scope: Scope;
+  cover: string;
+  key_id: string | null;
+  session: string | null;
+  idle: number | null;
+  owner: string;
+  created_at: Timestamp;
+  expires_at: Timestamp | null;
+  last_used_at: Timestamp | null;
+  uses: Generated<number>;
+}
+
+export interface ApprovalsTables {
+  approvals: Owned & {
+    id: string;
+    seq: number;
+    decision_id: string;
+    fleet: string;
+    key_id: string | null;
+    status: Generated<ApprovalStatus>;
+    created_at: Timestamp;
+    expires_at: Timestamp;
+    settled_at: Timestamp | null;
+    settled_seq: number | null;
+    choice: Choice | null;
+    answered_by: Json<Actor> | null;
+  };
+  grants: GrantRow;
+  /** A view: the grants that have neither expired nor gone idle, by the database's clock. */
+  standing_grants: GrantRow;
+  pairings: Owned & { id: string; seq: number; platform: string; user_id: string; fleet: string | null; paired_at: Timestamp };
+}

@@ -1,0 +1,2 @@
+/** The tables of compliance. */
+export interface ComplianceTables {}

@@ -1,0 +1,7 @@
+/** The tables of decisions. */
+import type { Action, Verdict } from '#contract';
+import type { Owned } from './log.js';
+
+export interface DecisionsTables {
+  decisions: Owned & { seq: number; at: Date; fleet: string; agent: string; kind: Action['kind']; verdict: Verdict; rule: string | null };
+}

@@ -1,0 +1,34 @@
+/** The tables of the event log. */
+import type { ColumnType, Generated } from 'kysely';
+import type { Actor } from '#contract';
+
+export interface Owned {
+  tenant_id: Generated<string>;
+}
+
+/** Written as an RFC 3339 string or a date, read as a date. */
+export type Timestamp = ColumnType<Date, Date | string, Date | string>;
+
+/** Written as JSON text, read parsed. */
+export type Json<T> = ColumnType<T, string, string>;
+
+export interface LogTables {
+  heads: { tenant_id: string; seq: Generated<number>; hash: Generated<string>; at: Generated<Date>; epoch: Generated<number> };
+  events: Owned & {
+    seq: number;
+    id: string;
+    at: Date;
+    version: number;
+    type: string;
+    stream: string | null;
+    actor: Actor;
+    data: unknown;
+    salt: string | null;
+    digest: string;
+    prev_hash: string;
+    hash: string;
+  };
+  idempotency_keys: Owned & { key: string; fingerprint: string; seq: number };
+  owed_jobs: Owned & { name: string; subject: string; due_at: Timestamp; progress: Generated<number>; traceparent: string | null };
+  root_key: { value: string; wrapped: boolean };
+}

@@ -1,0 +1,2 @@
+/** The tables of notifications. */
+export interface NotificationsTables {}

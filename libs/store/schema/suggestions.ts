@@ -1,0 +1,2 @@
+/** The tables of suggestions. */
+export interface SuggestionsTables {}

@@ -1,0 +1,33 @@
+/** Offers an open store, the settings and the telemetry to every context. */
+import { Module, type DynamicModule } from '@nestjs/common';
+import { Settings } from '#settings';
+import { Telemetry } from '#telemetry';
+import { Database } from './database/database.js';
+import { JobQueue } from './jobs/job.js';
+import { Jobs } from './jobs/jobs.js';
+import { EventLog } from './log/event-log.js';
+import { GroupCommit } from './log/group-commit.js';
+import { PolicyCache } from './redis/policy-cache.js';
+import { Signals } from './redis/signals.js';
+import { Store } from './store.js';
+import { Vault } from './vault.js';
+
+@Module({})
+export class StoreModule {
+  static of(store: Store, settings: Settings, telemetry: Telemetry): DynamicModule {
+    const providers = [
+      { provide: Settings, useValue: settings },
+      { provide: Telemetry, useValue: telemetry },
+      { provide: Store, useValue: store },
+      { provide: Database, useValue: store.database },
+      { provide: Vault, useValue: store.vault },
+      { provide: JobQueue, useValue: store.queue },
+      { provide: Signals, useValue: store.signals },
+      { provide: PolicyCache, useValue: store.policyCache },
+      EventLog,
+      GroupCommit,
+      Jobs,
+    ];
+    return { module: StoreModule, global: true, providers, exports: providers };
+  }
+}

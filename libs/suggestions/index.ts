@@ -1,0 +1,2 @@
+/** Suggestions. */
+export { SuggestionsModule } from './suggestions.module.js';

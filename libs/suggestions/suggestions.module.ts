@@ -1,0 +1,5 @@
+/** Wires up suggestions. */
+import { Module } from '@nestjs/common';
+
+@Module({})
+export class SuggestionsModule {}

@@ -1,0 +1,4 @@
+/** Logs, metrics and traces. Nothing leaves the process unless an `OTEL_*` endpoint is set. */
+export { NestLogger, type Logger } from './logger.js';
+export { Telemetry } from './telemetry.js';
+export { contextOf, currentTraceparent } from './traceparent.js';

@@ -1,0 +1,70 @@
+/** One process's logger, meter and tracer. */
+import { context, SpanStatusCode, type Meter, type Span, type SpanOptions, type Tracer } from '@opentelemetry/api';
+import { PrometheusExporter, PrometheusSerializer } from '@opentelemetry/exporter-prometheus';
+import { defaultResource, detectResources, envDetector, resourceFromAttributes } from '@opentelemetry/resources';
+import { MeterProvider, PeriodicExportingMetricReader, type MetricReader } from '@opentelemetry/sdk-metrics';
+import { createLogger, type Logger } from './logger.js';
+import { contextOf } from './traceparent.js';
+
+const exported = (signal: 'TRACES' | 'METRICS', env = process.env): boolean =>
+  env.OTEL_SDK_DISABLED !== 'true' &&
+  env[`OTEL_${signal}_EXPORTER`] !== 'none' &&
+  Boolean(env.OTEL_EXPORTER_OTLP_ENDPOINT || env[`OTEL_EXPORTER_OTLP_${signal}_ENDPOINT`]);
+
+export class Telemetry {
+  private constructor(
+    readonly logger: Logger,
+    readonly meter: Meter,
+    /** Absent when traces go nowhere, which spares every request the cost of a context. */
+    readonly tracer: Tracer | undefined,
+    private readonly prometheus: PrometheusExporter,
+    private readonly providers: readonly { shutdown(): Promise<void> }[],
+  ) {}
+
+  static async start(service: string, logLevel: string): Promise<Telemetry> {
+    const resource = defaultResource()
+      .merge(resourceFromAttributes({ 'service.name': service }))
+      .merge(detectResources({ detectors: [envDetector] }));
+    const prometheus = new PrometheusExporter({ preventServerStart: true });
+    const readers: MetricReader[] = [prometheus];
+    if (exported('METRICS')) {
+      const { OTLPMetricExporter } = await import('@opentelemetry/exporter-metrics-otlp-proto');
+      const exportIntervalMillis = Number(process.env.OTEL_METRIC_EXPORT_INTERVAL) || 60_000;
+      readers.push(new PeriodicExportingMetricReader({ exporter: new OTLPMetricExporter(), exportIntervalMillis }));
+    }
+    const meters = new MeterProvider({ resource, readers });
+    const logger = createLogger(logLevel);
+    if (!exported('TRACES')) return new Telemetry(logger, meters.getMeter('gatehouse'), undefined, prometheus, [meters]);
+
+    const { BatchSpanProcessor, NodeTracerProvider } = await import('@opentelemetry/sdk-trace-node');
+    const { OTLPTraceExporter } = await import('@opentelemetry/exporter-trace-otlp-proto');
+    const traces = new NodeTracerProvider({ resource, spanProcessors: [new BatchSpanProcessor(new OTLPTraceExporter())] });
+    traces.register();
+    return new Telemetry(logger, meters.getMeter('gatehouse'), traces.getTracer('gatehouse'), prometheus, [meters, traces]);
+  }
+
+  /** Runs `work` in a span, under `traceparent` if one is given and the active span if not. */
+  span<T>(name: string, options: SpanOptions & { traceparent?: string }, work: (span?: Span) => Promise<T>): Promise<T> {
+    if (!this.tracer) return work();
+    const parent = options.traceparent ? contextOf(options.traceparent) : context.active();
+    return this.tracer.startActiveSpan(name, options, parent, async (span) => {
+      try {
+        return await work(span);
+      } catch (error) {
+        span.setStatus({ code: SpanStatusCode.ERROR });
+        throw error;
+      } finally {
+        span.end();
+      }
+    });
+  }
+
+  /** The metrics in Prometheus' text format. */
+  async scrape(): Promise<string> {
+    return new PrometheusSerializer().serialize((await this.prometheus.collect()).resourceMetrics);
+  }
+
+  async shutdown(): Promise<void> {
+    await Promise.allSettled(this.providers.map((provider) => provider.shutdown()));
+  }
+}

@@ -1,0 +1,38 @@
+/** Creating, freezing and listing fleets. */
+import { Command, CommandHandler, Query, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
+import type { Fleet, Page } from '#contract';
+import { maskText } from '#engine';
+import { Database, EventLog } from '#store';
+import { access } from './access.js';
+import type { Caller } from './caller.js';
+import { accessStream } from './events.js';
+import { findFleet, findFleets } from './repository.js';
+
+export class ChangeFleet extends Command<Fleet> {
+  constructor(readonly caller: Caller, readonly type: 'create-fleet' | 'freeze' | 'unfreeze', readonly fleet: string, readonly reason?: string) { super(); }
+}
+
+@CommandHandler(ChangeFleet)
+export class ChangeFleetHandler implements ICommandHandler<ChangeFleet> {
+  constructor(private readonly log: EventLog) {}
+
+  execute({ caller, type, fleet, reason }: ChangeFleet): Promise<Fleet> {
+    return this.log.transact(caller.tenantId, async (tx) => {
+      await tx.decide(accessStream, access, { type, fleet, reason: reason && maskText(reason), by: caller }, caller.actor);
+      return findFleet(tx.db, fleet);
+    });
+  }
+}
+
+export class ListFleets extends Query<Page<Fleet>> {
+  constructor(readonly caller: Caller) { super(); }
+}
+
+@QueryHandler(ListFleets)
+export class ListFleetsHandler implements IQueryHandler<ListFleets> {
+  constructor(private readonly database: Database) {}
+
+  async execute({ caller }: ListFleets): Promise<Page<Fleet>> {
+    return { items: await this.database.tenant(caller.tenantId, (db) => findFleets(db, caller.fleet)), next: null };
+  }
+}

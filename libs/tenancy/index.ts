@@ -1,0 +1,10 @@
+/** Tenants, their fleets, and the keys that name who is calling. */
+export { Authenticator } from './authenticator.js';
+export { fleetInView, operatorActor, requireReach, type Caller, type Principal } from './caller.js';
+export { fleetFrozen } from './events.js';
+export { ChangeFleet, ListFleets } from './fleets.js';
+export { defaultFleet, IssueKey, ListKeys, RevokeKey } from './keys.js';
+export { findFleet, findFleets } from './repository.js';
+export { SignIns, signInSeconds } from './sign-ins.js';
+export { TenancyModule } from './tenancy.module.js';
+export { CreateTenant, ListTenants, RecoverTenant } from './tenants.js';

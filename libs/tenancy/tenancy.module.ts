@@ -1,0 +1,19 @@
+/** Wires up tenancy. */
+import { Module } from '@nestjs/common';
+import { EventLog } from '#store';
+import { Authenticator } from './authenticator.js';
+import { ChangeFleetHandler, ListFleetsHandler } from './fleets.js';
+import { IssueKeyHandler, ListKeysHandler, RevokeKeyHandler } from './keys.js';
+import { tenancyProjection } from './projection.js';
+import { SignIns } from './sign-ins.js';
+import { CreateTenantHandler, ListTenantsHandler, RecoverTenantHandler } from './tenants.js';
+
+@Module({
+  providers: [Authenticator, SignIns, CreateTenantHandler, RecoverTenantHandler, ListTenantsHandler, ChangeFleetHandler, ListFleetsHandler, IssueKeyHandler, RevokeKeyHandler, ListKeysHandler],
+  exports: [Authenticator, SignIns],
+})
+export class TenancyModule {
+  constructor(log: EventLog) {
+    log.project(tenancyProjection);
+  }
+}
