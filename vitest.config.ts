@@ -1,9 +1,17 @@
 import { defineConfig } from 'vitest/config';
 
-const conditions = ['gatehouse-source', 'node', 'import', 'default'];
+const whole = ['test/{e2e,faults,browser}/**/*.test.ts'];
 
 export default defineConfig({
-  ssr: { resolve: { conditions } },
+  ssr: { resolve: { conditions: ['gatehouse-source', 'node', 'import', 'default'] } },
   oxc: { decorator: { legacy: true, emitDecoratorMetadata: true } },
-  test: { include: ['{apps,libs,test}/**/*.test.ts'] },
+  test: {
+    testTimeout: 60_000,
+    hookTimeout: 120_000,
+    maxWorkers: 2,
+    projects: [
+      { extends: true, test: { name: 'unit', include: ['{apps,libs,test}/**/*.test.ts'], exclude: whole } },
+      { extends: true, test: { name: 'whole', include: whole, globalSetup: 'test/support/global-setup.ts' } },
+    ],
+  },
 });

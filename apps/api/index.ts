@@ -3,7 +3,7 @@ import type { AddressInfo } from 'node:net';
 import { Module, type INestApplicationContext } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
-import type { FastifyInstance } from 'fastify';
+import type { FastifyInstance, FastifyReply } from 'fastify';
 import { WaitingRoom } from '#approvals';
 import type { Service } from '#service';
 import { NestLogger } from '#telemetry';
@@ -35,7 +35,7 @@ export async function startApi({ module, settings, telemetry }: Service): Promis
     requestTimeout: 120_000,
     return503OnClosing: false,
     routerOptions: { maxParamLength: 1024 },
-    frameworkErrors: (error, _request, reply) => sendProblem(reply, 400, error.message),
+    frameworkErrors: (error: Error, _request: unknown, reply: FastifyReply) => sendProblem(reply, 400, error.message),
   });
   const options = { logger: new NestLogger(telemetry.logger), bodyParser: false, abortOnError: false };
   const app = await NestFactory.create<NestFastifyApplication>({ module: ApiModule, imports: [module] }, adapter, options);

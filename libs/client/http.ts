@@ -19,7 +19,7 @@ export interface Call {
 }
 
 export class GatehouseError extends Error {
-  override readonly name = 'GatehouseError';
+  override name = 'GatehouseError';
 
   /** `problem` is absent when no answer came. */
   constructor(message: string, readonly problem?: ProblemDocument, options?: ErrorOptions) {

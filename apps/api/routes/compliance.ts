@@ -7,7 +7,7 @@ import { Route, Who } from '../http/route.js';
 import { BusController } from './controller.js';
 
 @Controller('v1')
-class EventsController extends BusController {
+export class EventsController extends BusController {
   @Get('events')
   @Route({ allow: 'auditor', summary: 'Read the log', returns: pageOf(LogEvent) })
   list(@Who() who: Principal, @Query({ schema: EventQuery }) query: EventQuery) {

@@ -9,7 +9,7 @@ import { BusController } from './controller.js';
 const Publication = z.strictObject({ source: z.string(), files: z.record(z.string(), z.string()).optional() });
 
 @Controller('v1')
-class PolicyController extends BusController {
+export class PolicyController extends BusController {
   @Put('policy')
   @Route({ allow: 'admin', summary: "Publish the organisation's policy", returns: z.object({ revision: z.int() }), bodyLimit: 64 << 20 })
   publish(@Who() who: Principal, @Body({ schema: Publication }) document: z.infer<typeof Publication>) {

@@ -1,0 +1,1 @@
+/** Bundles the commands that must start quickly. */

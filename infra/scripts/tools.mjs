@@ -1,0 +1,38 @@
+/** What the build, start and test scripts share: running a tool, and knowing whether work is due. */
+import { spawnSync } from 'node:child_process';
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const root = fileURLToPath(new URL('../..', import.meta.url));
+
+/** Runs a Node script in the project's root, and exits as it did if it fails. */
+export function node(args, { stdout = 'inherit' } = {}) {
+  const { status } = spawnSync(process.execPath, args, { cwd: root, stdio: ['ignore', stdout, 'inherit'] });
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+function modified(path) {
+  if (!existsSync(path)) return 0;
+  const stats = statSync(path);
+  return stats.isDirectory() ? Math.max(stats.mtimeMs, ...readdirSync(path).map((name) => modified(join(path, name)))) : stats.mtimeMs;
+}
+
+export function isStale(output, ...inputs) {
+  const built = modified(join(root, output));
+  return inputs.some((input) => modified(join(root, input)) > built);
+}
+
+/** Installs the locked dependencies, the build tools among them, unless they are already there. */
+export function install() {
+  const [major, minor] = process.versions.node.split('.').map(Number);
+  if (major < 20 || (major === 20 && minor < 19)) {
+    console.error(`Gatehouse needs Node 20.19 or later; this is ${process.version}.`);
+    process.exit(1);
+  }
+  if (existsSync(join(root, 'node_modules/vite')) && !isStale('node_modules/.package-lock.json', 'package-lock.json')) return;
+  console.error('Installing dependencies…');
+  // Inside a global install npm passes its own flags down, and they would send these packages elsewhere.
+  const flags = ['--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error', '--global=false', '--dry-run=false'];
+  node([process.env.npm_execpath, 'ci', ...flags], { stdout: 2 });
+}

@@ -1,0 +1,24 @@
+/** Runs the built `gatehouse` program with a home of its own and none of the developer's settings. */
+import { bin, Program, scratchFolder } from './programs.js';
+
+export interface RunOptions {
+  env?: Record<string, string | undefined>;
+  /** The server and key to use. */
+  as?: { url: string; key?: string };
+  cwd?: string;
+  input?: string | Buffer;
+}
+
+export function startGatehouse(args: string[], { env, as, cwd }: RunOptions = {}) {
+  const home = env?.HOME ?? scratchFolder('home');
+  const clean = { PATH: process.env.PATH, HOME: home, USERPROFILE: home, GATEHOUSE_URL: as?.url, GATEHOUSE_KEY: as?.key };
+  return new Program(process.execPath, [bin, ...args], { cwd: cwd ?? home, env: { ...clean, ...env } });
+}
+
+export async function gatehouse(args: string[], options: RunOptions = {}) {
+  const program = startGatehouse(args, options);
+  program.child.stdin!.end(options.input);
+  const code = await program.exited;
+  const { stdout, stderr } = program;
+  return { code, stdout, stderr, json: () => JSON.parse(stdout) };
+}

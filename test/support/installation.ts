@@ -1,0 +1,87 @@
+/** One store, and the real Gatehouse processes that run on it. */
+import { randomBytes } from 'node:crypto';
+import { cpSync } from 'node:fs';
+import { gatehouse, startGatehouse } from './cli.js';
+import { eventually, scratchFolder, type Program } from './programs.js';
+import { query } from './servers.js';
+import { Api, createTenant } from './tenant.js';
+
+export type Env = Record<string, string | undefined>;
+
+const operatorKey = randomBytes(24).toString('hex');
+
+export class Server {
+  readonly operator: Api;
+
+  constructor(readonly program: Program, readonly url: string, readonly installation: Installation) {
+    this.operator = new Api(url, operatorKey);
+  }
+
+  tenant(name?: string) {
+    return createTenant(this.operator, name);
+  }
+
+  /** Ends the process and starts another on the same port. */
+  async restart(signal: NodeJS.Signals = 'SIGTERM', whileDown?: () => Promise<unknown>) {
+    await this.program.stop(signal);
+    await whileDown?.();
+    return this.installation.serve({ env: { GATEHOUSE_PORT: new URL(this.url).port } });
+  }
+}
+
+export class Installation {
+  readonly env: Env;
+  private readonly programs: Program[] = [];
+
+  private constructor(env: Env, private readonly drop?: () => Promise<unknown>) {
+    this.env = { GATEHOUSE_PORT: '0', GATEHOUSE_OPERATOR_KEY: operatorKey, ...env };
+  }
+
+  /** Starts from a copy of the run's empty store when there is one, which saves seconds. */
+  static embedded(env: Env = {}) {
+    const folder = scratchFolder('data');
+    if (process.env.GATEHOUSE_TEST_TEMPLATE) cpSync(process.env.GATEHOUSE_TEST_TEMPLATE, folder, { recursive: true });
+    return new Installation({ GATEHOUSE_DATA_DIR: folder, ...env });
+  }
+
+  /** A new database, on the run's servers unless others are given. */
+  static async production(env: Env = {}, { postgresUrl = process.env.GATEHOUSE_TEST_DATABASE_URL!, redisUrl = process.env.GATEHOUSE_TEST_REDIS_URL! } = {}) {
+    const name = `gatehouse_test_${randomBytes(6).toString('hex')}`;
+    await query(postgresUrl, `create database ${name}`);
+    const databaseUrl = Object.assign(new URL(postgresUrl), { pathname: name }).href;
+    const servers = { GATEHOUSE_DATABASE_URL: databaseUrl, GATEHOUSE_REDIS_URL: redisUrl, GATEHOUSE_SECRET_KEY: randomBytes(32).toString('hex') };
+    return new Installation({ ...servers, ...env }, () => query(postgresUrl, `drop database ${name} with (force)`).catch(() => {}));
+  }
+
+  /** Runs SQL as the database's owner. Production only. */
+  sql(text: string, values?: unknown[]) {
+    return query(this.env.GATEHOUSE_DATABASE_URL!, text, values);
+  }
+
+  async serve({ env = {}, worker = true }: { env?: Env; worker?: boolean } = {}) {
+    const program = await this.start(['serve', '--json', ...(worker ? [] : ['--no-worker'])], env);
+    return new Server(program, JSON.parse(program.stdout).url, this);
+  }
+
+  worker(env: Env = {}) {
+    return this.start(['worker', '--json'], env);
+  }
+
+  /** A command such as `migrate --rebuild`, with this installation's settings. */
+  run(args: string[], env: Env = {}) {
+    return gatehouse(args, { env: { ...this.env, ...env } });
+  }
+
+  async destroy() {
+    await Promise.all(this.programs.map((program) => program.stop('SIGKILL')));
+    await this.drop?.();
+  }
+
+  private async start(args: string[], env: Env) {
+    const program = startGatehouse(args, { env: { ...this.env, ...env } });
+    this.programs.push(program);
+    await eventually(() => program.stdout.includes('\n') || !program.running, 110);
+    if (!program.running || 'error' in JSON.parse(program.stdout)) throw new Error(`gatehouse ${args[0]} failed: ${program.stdout}${program.stderr}`);
+    return program;
+  }
+}

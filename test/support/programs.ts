@@ -1,0 +1,69 @@
+/** Finds and runs the programs that tests need. */
+import { spawn, type ChildProcess, type SpawnOptions } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, mkdtempSync, readdirSync, readFileSync } from 'node:fs';
+import { createServer, type AddressInfo } from 'node:net';
+import { tmpdir } from 'node:os';
+import { delimiter, join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+
+/** `npm test` and the benchmarks run in the project's root. */
+export const root = process.cwd();
+export const bin = join(root, JSON.parse(readFileSync(join(root, 'package.json'), 'utf8')).bin.gatehouse);
+
+/** On the PATH, or where Debian keeps Postgres. */
+export function findProgram(...names: string[]) {
+  const debian = existsSync('/usr/lib/postgresql') ? readdirSync('/usr/lib/postgresql').map((version) => `/usr/lib/postgresql/${version}/bin`) : [];
+  const folders = [...(process.env.PATH ?? '').split(delimiter), ...debian.reverse()];
+  return names.flatMap((name) => folders.map((folder) => join(folder, name))).find((path) => existsSync(path));
+}
+
+/** Inside the run's own folder when there is one, which is removed at the end. */
+export const scratchFolder = (name = 'scratch') => mkdtempSync(join(process.env.GATEHOUSE_TEST_SCRATCH ?? tmpdir(), `gatehouse-${name}-`));
+
+export async function freePort() {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), 'close');
+  return port;
+}
+
+/** Polls until `probe` gives something truthy without throwing, and returns that. */
+export async function eventually<T>(probe: () => T | Promise<T>, seconds = 45): Promise<NonNullable<T>> {
+  const deadline = Date.now() + seconds * 1000;
+  for (let last; ; await setTimeout(50)) {
+    try {
+      const value = await probe();
+      if (value) return value;
+    } catch (error) {
+      last = error;
+    }
+    if (Date.now() > deadline) throw new Error(`Still not true after ${seconds} s: ${probe.toString()}`, { cause: last });
+  }
+}
+
+export class Program {
+  readonly child: ChildProcess;
+  readonly exited: Promise<number | null>;
+  stdout = '';
+  stderr = '';
+
+  constructor(path: string, args: string[], options: SpawnOptions = {}) {
+    this.child = spawn(path, args, options);
+    this.child.stdout?.setEncoding('utf8').on('data', (text) => (this.stdout += text));
+    this.child.stderr?.setEncoding('utf8').on('data', (text) => (this.stderr += text));
+    this.child.stdin?.on('error', () => {});
+    this.exited = once(this.child, 'close').then(([code]) => code);
+  }
+
+  get running() {
+    return this.child.exitCode === null && this.child.signalCode === null;
+  }
+
+  /** Resolves with the exit code. */
+  stop(signal: NodeJS.Signals = 'SIGTERM') {
+    this.child.kill(signal);
+    return this.exited;
+  }
+}

@@ -1,0 +1,89 @@
+/** Throwaway Postgres and Redis servers on loopback, which a test may stop and start again. */
+import { execFileSync } from 'node:child_process';
+import { chownSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { Redis } from 'ioredis';
+import pg from 'pg';
+import { eventually, findProgram, freePort, Program } from './programs.js';
+
+const initdb = findProgram('initdb');
+const redisServer = findProgram('redis-server', 'valkey-server');
+
+export const hasServerPrograms = initdb !== undefined && redisServer !== undefined;
+
+/** One of Postgres' own programs, of the server's version. */
+export const postgresProgram = (name: string) => join(dirname(initdb!), name);
+
+export async function query(url: string, text: string, values?: unknown[]) {
+  const client = new pg.Client({ connectionString: url }).on('error', () => {});
+  await client.connect();
+  return (await client.query(text, values).finally(() => client.end())).rows;
+}
+
+export async function redisCommand(url: string, command: string, ...args: (string | number)[]): Promise<any> { // oxlint-disable-line typescript/no-explicit-any
+  const redis = new Redis(url, { retryStrategy: () => null, commandTimeout: 5000 }).on('error', () => {});
+  return redis.call(command, ...args).finally(() => redis.disconnect());
+}
+
+/** Postgres refuses to run as root. */
+const unprivileged = process.getuid?.() === 0 ? { uid: 65_534, gid: 65_534 } : undefined;
+
+export class Postgres {
+  readonly url: string;
+  program!: Program;
+
+  private constructor(private readonly folder: string, private readonly port: number, private readonly durable: boolean) {
+    this.url = `postgres://postgres@127.0.0.1:${port}/postgres`;
+  }
+
+  /** Only a benchmark needs `durable`: without fsync a commit still survives the death of any process. */
+  static async create({ durable = false } = {}) {
+    const folder = mkdtempSync(join(tmpdir(), 'gatehouse-postgres-'));
+    if (unprivileged) chownSync(folder, unprivileged.uid, unprivileged.gid);
+    const args = ['-D', folder, '-U', 'postgres', '-A', 'trust', '-E', 'UTF8', '--locale=C', '--no-sync'];
+    execFileSync(initdb!, args, { ...unprivileged, cwd: folder, stdio: 'pipe' });
+    return new Postgres(folder, await freePort(), durable).start();
+  }
+
+  async start() {
+    const settings = ['listen_addresses=127.0.0.1', 'unix_socket_directories=', 'max_connections=200', `fsync=${this.durable}`];
+    const args = ['-D', this.folder, '-p', String(this.port), ...settings.flatMap((setting) => ['-c', setting])];
+    this.program = new Program(postgresProgram('postgres'), args, { ...unprivileged, cwd: this.folder });
+    await eventually(() => query(this.url, 'select 1'));
+    return this;
+  }
+
+  /** `immediate` skips the checkpoint, so the next start recovers as from a crash. */
+  stop(mode: 'fast' | 'immediate' = 'fast') {
+    return this.program.stop(mode === 'fast' ? 'SIGINT' : 'SIGQUIT');
+  }
+
+  async destroy() {
+    await this.stop('immediate');
+    rmSync(this.folder, { recursive: true, force: true });
+  }
+}
+
+export class RedisServer {
+  readonly url: string;
+  program!: Program;
+
+  private constructor(private readonly port: number) {
+    this.url = `redis://127.0.0.1:${port}`;
+  }
+
+  static async create() {
+    return new RedisServer(await freePort()).start();
+  }
+
+  async start() {
+    this.program = new Program(redisServer!, ['--bind', '127.0.0.1', '--port', String(this.port), '--save', ''], { cwd: tmpdir() });
+    await eventually(() => redisCommand(this.url, 'ping'));
+    return this;
+  }
+
+  stop() {
+    return this.program.stop('SIGKILL');
+  }
+}
