@@ -3,7 +3,7 @@ import { defineConfig } from 'vitest/config';
 const whole = ['test/{e2e,faults,browser}/**/*.test.ts'];
 
 export default defineConfig({
-  ssr: { resolve: { conditions: ['gatehouse-source', 'node', 'import', 'default'] } },
+  ssr: { resolve: { conditions: ['gatehouse-source', 'node'] } },
   oxc: { decorator: { legacy: true, emitDecoratorMetadata: true } },
   test: {
     testTimeout: 60_000,
