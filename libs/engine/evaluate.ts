@@ -1,24 +1,26 @@
 /** The one function behind every verdict. */
 import type { ChainStep, DecisionRequest, RuleRef } from '#contract';
 import { AllowlistEntry } from './chain/allowlist-entry.js';
-import { find } from './chain/find.js';
+import { find, type Found } from './chain/find.js';
 import { grantableOf } from './chain/grantable.js';
 import { exactEntry, quoteWord } from './chain/pattern-words.js';
 import type { Policy } from './chain/policy.js';
 import { alwaysAsks, chainRules } from './chain/rules.js';
 import { runChain } from './chain/steps.js';
-import { Weighing } from './chain/weighing.js';
+import { MAX_EXHAUSTIVE_FINDINGS, MAX_FINDINGS, Weighing } from './chain/weighing.js';
 import type { Invocation } from './command/invocation.js';
 import { maskRequest } from './guards/index.js';
 import type { Facts, OpenFinding, Outcome } from './outcome.js';
 import type { Hit, Rule } from './rule.js';
 
+/** `exhaustive` lifts the limit on findings, for a dry run of a whole script. It never changes the verdict. */
+type Request = DecisionRequest & { readonly exhaustive?: boolean };
 type Stored = Pick<Outcome, 'request' | 'lossy'>;
 
 const MAX_TRACED_COMMANDS = 200;
 
 /** Never throws: a fault of the engine's own is a denial. */
-export function evaluate(policy: Policy, request: DecisionRequest, facts: Facts = {}): Outcome {
+export function evaluate(policy: Policy, request: Request, facts: Facts = {}): Outcome {
   try {
     if (!facts.frozen) return judge(policy, request, facts);
     return refusal(
@@ -44,13 +46,13 @@ function storable({ guards }: Policy, raw: DecisionRequest): Stored {
   }
 }
 
-function judge(policy: Policy, request: DecisionRequest, facts: Facts): Outcome {
+function judge(policy: Policy, request: Request, facts: Facts): Outcome {
   const found = find(policy, request, facts);
   const { mask, ...stored } = maskRequest(policy.guards, request, found.invocations);
   const weighing = new Weighing(found.hits, mask);
   const { ruling, steps } = runChain({ policy, request, facts, found, weighing });
   const { step, verdict, reason, hit: deciding } = ruling;
-  const shown = weighing.shown(deciding);
+  const shown = weighing.shown(deciding, request.exhaustive ? MAX_EXHAUSTIVE_FINDINGS : MAX_FINDINGS);
   const open = verdict === 'ask' ? shown.filter((hit) => !weighing.clearanceOf(hit)) : [];
   return {
     verdict,
@@ -59,11 +61,9 @@ function judge(policy: Policy, request: DecisionRequest, facts: Facts): Outcome 
     findings: shown.map((hit) => weighing.finding(hit)),
     step,
     ...stored,
-    open: open.map((hit) => openFinding(hit, request, weighing)),
+    open: open.map((hit) => openFinding(hit, request, found, weighing)),
     trace: () => ({
-      commands: found.invocations
-        .slice(0, MAX_TRACED_COMMANDS)
-        .map((invocation) => weighing.mask(normalised(invocation))),
+      commands: found.invocations.slice(0, MAX_TRACED_COMMANDS).map((invocation) => normalised(invocation, weighing)),
       steps,
     }),
   };
@@ -90,11 +90,11 @@ function ruleOf(hit: Hit, weighing: Weighing): RuleRef {
 }
 
 /** Its parts are worked out when read: most callers need one of them at most, and each can be as long as the command. */
-function openFinding(hit: Hit, { action }: DecisionRequest, weighing: Weighing): OpenFinding {
+function openFinding(hit: Hit, { action }: DecisionRequest, { effects }: Found, weighing: Weighing): OpenFinding {
   return {
     finding: weighing.finding(hit),
     get grantable() {
-      return grantableOf(hit, action);
+      return grantableOf(hit, action, effects);
     },
     get invocation() {
       if (!hit.invocation || alwaysAsks(hit.rule)) return undefined;
@@ -107,8 +107,11 @@ function openFinding(hit: Hit, { action }: DecisionRequest, weighing: Weighing):
   };
 }
 
-function normalised({ program, name, args, redirects }: Invocation): string {
-  const words = args.map(({ text, known }) => (known ? quoteWord(text) : text));
+function normalised({ program, name, args, redirects }: Invocation, weighing: Weighing): string {
+  // Quoting respells an apostrophe, after which a secret that holds one would no longer be recognised.
+  const words = args.map(({ text, known }) =>
+    known ? quoteWord(text.includes("'") ? weighing.mask(text) : text) : text,
+  );
   const files = redirects.map(({ access, target }) => `${access === 'read' ? '<' : '>'} ${target.text}`);
-  return [name.known ? program : name.text, ...words, ...files].join(' ').trim();
+  return weighing.mask([name.known ? program : name.text, ...words, ...files].join(' ').trim());
 }

@@ -6,7 +6,7 @@ import { guardEffects, prepareGuards, type Guards } from '../guards/index.js';
 import { defaultPolicySpec } from '../policy-spec.js';
 import type { Hit, Rule } from '../rule.js';
 import { codeLoaders, fileRedirects, isInstalled, lineage } from './circumstances.js';
-import { globTokens } from './glob.js';
+import { globTokens, hasWildcard } from './glob.js';
 import { patternWords } from './pattern-words.js';
 import { matchWords, WordPattern, type Demands } from './word-pattern.js';
 
@@ -56,6 +56,7 @@ export class AllowlistEntry {
     if (!invocation) return false;
     // An entry for a wrapper, such as `sudo systemctl restart web`, spells out the program inside it too.
     return lineage(invocation).some((candidate) => {
+      if (!this.mayName(candidate)) return false;
       const demands = this.demandsOn(candidate, invocation, hit);
       if (!demands || !this.covers(candidate, demands)) return false;
       if (candidate !== invocation && !this.meaning(candidate.shell).programs.has(invocation.program)) return false;
@@ -65,6 +66,10 @@ export class AllowlistEntry {
 
   meaning(shell: Shell): Meaning {
     return (this.meanings[shell] ??= meaningOf(this.text, shell));
+  }
+
+  private mayName({ name, program }: Invocation): boolean {
+    return this.words[0]?.resembles(name.text) !== false || this.words[0].resembles(program);
   }
 
   private demandsOn(candidate: Invocation, own: Invocation, hit: Hit): Demands | undefined {
@@ -117,7 +122,10 @@ function meaningOf(entry: string, shell: Shell): Meaning {
   const guards = (builtinGuards ??= prepareGuards(defaultPolicySpec.guards));
   for (const command of samplesOf(entry)) {
     const { hits, effects, invocations } = analyse({ kind: 'command', command, shell });
-    for (const { rule } of [...hits, ...guardEffects(guards, effects)]) rules.set(rule.id, rule);
+    for (const { rule } of [...hits, ...guardEffects(guards, effects)]) {
+      // Left as it is, a wildcard in the place of a program would read as a hidden program.
+      if (!(rule.category === 'opaque' && command === entry && hasWildcard(entry))) rules.set(rule.id, rule);
+    }
     for (const { program } of invocations) programs.add(program);
   }
   return { rules, programs };

@@ -4,7 +4,7 @@ import type { Invocation, Redirect, Word } from '../command/invocation.js';
 const LOADS_CODE = new RegExp(
   `^(?:${[
     '(?:LD|DYLD|_RLD)_.*|GCONV_PATH|PATH|PATHEXT|PSMODULEPATH|COMSPEC|HOME|XDG_CONFIG_(?:HOME|DIRS)',
-    'BASH_ENV|BASH_FUNC_.*|ENV|ZDOTDIR|SHELL|SHELLOPTS|BASHOPTS|PROMPT_COMMAND|PS4',
+    'BASH_ENV|BASH_FUNC_.*|ENV|ZDOTDIR|SHELL|SHELLOPTS|BASHOPTS|IFS|PS4',
     'NODE_(?:OPTIONS|PATH|REPL_EXTERNAL_MODULE)|BUN_OPTIONS|NPM_CONFIG_(?:.*SHELL|NODE_OPTIONS|.*CONFIG|GIT|REGISTRY)|YARN_(?:YARN_PATH|RC_FILENAME)',
     'PYTHON(?:PATH|HOME|STARTUP|USERBASE|BREAKPOINT|WARNINGS|INSPECT)|PYTEST_(?:PLUGINS|ADDOPTS)|(?:PIP|UV)_(?:.*INDEX.*|FIND_LINKS|CONFIG_FILE|PYTHON)',
     'PERL5?(?:LIB|OPT|DB)|RUBY(?:LIB|OPT)|GEM_(?:HOME|PATH)|BUNDLE_GEMFILE|LUA_(?:INIT|C?PATH).*|PHPRC|PHP_INI_SCAN_DIR|R_PROFILE.*',
@@ -36,11 +36,27 @@ export function lineage(invocation: Invocation): Invocation[] {
   return line;
 }
 
+/** Whether two invocations with the same source text are sure to do the same. */
+export function isSameRun(one: Invocation | undefined, other: Invocation | undefined): boolean {
+  if (one === other) return true;
+  if (!one || !other || one.parent !== other.parent || one.cwd !== other.cwd || one.input || other.input) return false;
+  const words = ({ name, args, redirects }: Invocation) => [name, ...args, ...redirects.map(({ target }) => target)];
+  const [ours, theirs] = [words(one), words(other)];
+  const sameVariables = one.env === other.env || one.env.size + other.env.size === 0;
+  return sameVariables && ours.length === theirs.length && ours.every(({ text }, at) => text === theirs[at]?.text);
+}
+
 export const isNowhere = (path: string): boolean => NOWHERE.test(path);
 
 /** The redirects to and from files that apply to it, its wrappers' included. */
 export const fileRedirects = (invocation: Invocation): Redirect[] =>
   lineage(invocation).flatMap(({ redirects }) => redirects.filter(({ target }) => !isNowhere(target.text)));
+
+/** It does what its words say and no more: the usual program, with no code loaded into it and no file redirected to. */
+export const isPlain = (invocation: Invocation): boolean =>
+  (isInstalled(invocation) || !invocation.name.known) &&
+  codeLoaders(invocation).length === 0 &&
+  fileRedirects(invocation).every(({ access }) => access === 'read');
 
 /** `ls` and `/bin/ls` are the program that everyone knows; `./ls` could be anything. */
 export const isInstalled = ({ name }: Invocation): boolean =>

@@ -17,6 +17,9 @@ export interface Spellings {
 const GLOBAL_VALUES = 4;
 const CLUSTER = /^-[a-z]{2,4}$/i;
 
+/** The options after the first operand of one of these belong to the script or program that it runs. */
+const LAUNCHER = /^(?:(?:ba|z|da|k)?sh|python[\d.]*|node|ruby|perl|php|ssh|sudo|env|xargs|timeout|npx)$/;
+
 const isFlag = (word: string): boolean => word.length > 1 && word[0] === '-';
 const isOperand = (word: string): boolean => !isFlag(word);
 const unclustered = (flag: string): string[] =>
@@ -26,17 +29,23 @@ const canonicalOf = (invocation: Invocation): readonly string[] | undefined =>
   toolFor(invocation.program, invocation.shell)?.canonical?.(invocation);
 
 export function spellingsOf(invocation: Invocation): Spellings {
-  const { program, name, text } = invocation;
+  const { program, name, parent } = invocation;
+  // A program started by a wrapper carries the wrapper's text, which is tried there.
+  const source = invocation.text === parent?.text ? [] : [invocation.text];
   const written = invocation.args.map((word) => word.text);
   const canonical = canonicalOf(invocation);
-  const forms = canonical ? [canonical] : withoutGlobalOptions(written);
+  const forms = canonical
+    ? [canonical, canonical.slice(Math.max(0, canonical.findIndex(isOperand)))]
+    : withoutGlobalOptions(written);
+  const own =
+    LAUNCHER.test(program) && written.some(isOperand) ? written.slice(0, written.findIndex(isOperand)) : written;
   const line = (words: readonly string[]) => [program, ...words].join(' ');
   return {
-    texts: [...new Set([text, [name.text, ...written].join(' '), line(written), ...forms.map(line)])],
+    texts: [...new Set([...source, [name.text, ...written].join(' '), line(written), ...forms.map(line)])],
     operands: forms.map((words) => line(words.filter(isOperand))),
     flags: [
       ...new Set([
-        ...written.filter(isFlag).flatMap((flag) => [flag, ...unclustered(flag)]),
+        ...own.filter(isFlag).flatMap((flag) => [flag, ...unclustered(flag)]),
         ...(canonical ?? []).filter(isFlag),
       ]),
     ],

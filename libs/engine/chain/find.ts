@@ -1,12 +1,14 @@
 /** Step 2: everything that the built-in rules, the guards and the tenant's own patterns find in an action. */
 import type { CommandAction, DecisionRequest } from '#contract';
 import { analyse } from '../command/analyse.js';
+import type { Effect } from '../command/effect.js';
 import type { Invocation } from '../command/invocation.js';
+import { approvalAnswers } from '../command/tools/gates.js';
 import { guardAction, guardEffects } from '../guards/index.js';
 import type { Facts } from '../outcome.js';
 import type { Hit, Rule } from '../rule.js';
 import { isIsolated, staysInside } from './backend.js';
-import { lineage } from './circumstances.js';
+import { isPlain, isSameRun, lineage } from './circumstances.js';
 import { spellingsOf, type CommandPattern, type Spellings } from './command-pattern.js';
 import type { Compiled, Policy } from './policy.js';
 import { isTransparent, unvouched } from './read-only.js';
@@ -17,6 +19,7 @@ export interface Found {
   /** The hits whose effect stays inside an isolated backend. */
   readonly contained: ReadonlySet<Hit>;
   readonly invocations: readonly Invocation[];
+  readonly effects: readonly Effect[];
 }
 
 const NONE: ReadonlySet<Hit> = new Set();
@@ -29,13 +32,13 @@ export function find(policy: Policy, request: DecisionRequest, facts: Facts): Fo
 
   if (action.kind !== 'command') {
     const hits = guardAction(guards, action, facts);
-    return { hits, contained: containedOf(hits), invocations: [] };
+    return { hits, contained: containedOf(hits), invocations: [], effects: [] };
   }
 
   const analysis = analyse(action);
-  const { invocations } = analysis;
+  const { invocations, effects } = analysis;
   const listed = patternHits(policy, action, invocations);
-  const hits = [...analysis.hits, ...guardEffects(guards, analysis.effects), ...listed];
+  const hits = [...analysis.hits, ...guardEffects(guards, effects), ...approvalAnswers(effects), ...listed];
   const contained = containedOf(hits);
   if (spec.approvals.default.value === 'ask') {
     // A hit on a path says nothing about the program that touches it, so it does not count as naming that program.
@@ -43,17 +46,34 @@ export function find(policy: Policy, request: DecisionRequest, facts: Facts): Fo
       [...analysis.hits, ...listed].filter((hit) => !contained.has(hit)).map((hit) => hit.invocation),
     );
     for (const invocation of unvouched(analysis)) {
-      if (!named.has(invocation)) hits.push(defaultHit(invocation, spec.approvals.default.source));
+      if (!named.has(invocation) || !isPlain(invocation))
+        hits.push(defaultHit(invocation, spec.approvals.default.source));
     }
   }
-  return { hits, contained, invocations };
+  return { hits: withoutRepeats(hits), contained, invocations, effects };
+}
+
+/** The body of a loop or a trap is read more than once, and one command can touch a path twice. */
+function withoutRepeats(hits: readonly Hit[]): readonly Hit[] {
+  if (hits.length < 2) return hits;
+  const seen = new Map<string, Hit>();
+  return hits.filter((hit) => {
+    const key = `${hit.rule.id} ${hit.source} ${hit.line} ${hit.reason}`;
+    const earlier = seen.get(key);
+    seen.set(key, hit);
+    return !(
+      earlier?.text === hit.text &&
+      earlier.cause?.length === hit.cause?.length &&
+      isSameRun(earlier.invocation, hit.invocation)
+    );
+  });
 }
 
 function defaultHit(invocation: Invocation, source: string): Hit {
   const { name, text, line } = invocation;
   const what = name.text === '' ? 'Writes a file' : `Runs ${name.text}, which could change something here`;
   const reason = `${what}; the policy asks about every command that it does not know to be harmless.`;
-  return { rule: chainRules.default, reason, text, line, source, invocation };
+  return { rule: chainRules.default, reason, text, line, source, invocation, pattern: name.text };
 }
 
 function patternHits({ deny, ask }: Policy, { command }: CommandAction, invocations: readonly Invocation[]): Hit[] {

@@ -1,27 +1,32 @@
 /** Names exactly what a person approved, so that a grant covers that and nothing else. */
 import type { Action } from '#contract';
+import type { Effect } from '../command/effect.js';
 import type { Invocation, Word } from '../command/invocation.js';
+import { baseName } from '../command/paths.js';
 import type { Grantable } from '../outcome.js';
 import type { Hit } from '../rule.js';
 import { lineage } from './circumstances.js';
 import { isTransparent } from './read-only.js';
 import { alwaysAsks } from './rules.js';
 
-export function grantableOf(hit: Hit, action: Action): Grantable | undefined {
+export function grantableOf(hit: Hit, action: Action, effects: readonly Effect[]): Grantable | undefined {
   if (hit.rule.verdict === 'deny' || alwaysAsks(hit.rule)) return undefined;
-  return { rule: hit.rule.id, subject: JSON.stringify(subjectOf(hit, action)) };
+  return { rule: hit.rule.id, subject: JSON.stringify(subjectOf(hit, action, effects)) };
 }
 
-function subjectOf({ rule, invocation }: Hit, action: Action): unknown[] {
+function subjectOf({ rule, invocation }: Hit, action: Action, effects: readonly Effect[]): unknown[] {
   switch (action.kind) {
     case 'command': {
       const wholeCommand = ['command', action.shell ?? 'bash', action.cwd, action.command];
       if (!invocation) return wholeCommand;
       const line = lineage(invocation);
       const steps = line.map((step) => describe(step, step === invocation || !isTransparent(step))).filter(Boolean);
-      // What an unknown word, a pipe or a downloaded file holds is decided by the rest of the command.
+      // What an unknown word, a pipe or a file just written holds is decided by the rest of the command.
       const selfContained =
-        rule.category !== 'remote-code' && rule.category !== 'opaque' && line.every(isSelfContained);
+        rule.category !== 'remote-code' &&
+        rule.category !== 'opaque' &&
+        line.every(isSelfContained) &&
+        !usesWrittenFile(line, effects);
       return selfContained ? ['invocation', action.cwd, steps] : [...wholeCommand, steps];
     }
     case 'url':
@@ -49,6 +54,15 @@ function describe({ shell, name, args, env, redirects, input, cwd }: Invocation,
   const variables = [...env].map(([variable, value]) => `${variable}=${value.text}`).sort();
   const fed = input?.kind === 'text' ? ['text', input.text.text] : input?.kind === 'file' && ['file', input.path.text];
   return [shell, cwd, variables, [name, ...args].map(spell), files, fed];
+}
+
+function usesWrittenFile(line: readonly Invocation[], effects: readonly Effect[]): boolean {
+  const words = new Set(
+    line.flatMap(({ name, args }) => [name, ...args].map(({ text }) => baseName(text.replace(/^-[^=]*=/, '')))),
+  );
+  return effects.some(
+    (effect) => effect.kind === 'write' && !line.includes(effect.invocation) && words.has(baseName(effect.path)),
+  );
 }
 
 function isSelfContained({ name, args, env, redirects, input, cwd }: Invocation): boolean {

@@ -1,20 +1,8 @@
 /** Steps 2 to 8 of the chain. The first that decides wins. */
-import type { ChainStep, Clearance, DecisionRequest, Trace, Verdict } from '#contract';
-import type { Facts } from '../outcome.js';
+import type { ChainStep, Trace, Verdict } from '#contract';
 import type { Hit } from '../rule.js';
-import type { Found } from './find.js';
-import { grantableOf } from './grantable.js';
-import type { Policy } from './policy.js';
+import { bypassesOf, clearByAllowlist, clearByBypass, clearByGrants, clearUnattended, type Case } from './clearing.js';
 import { alwaysAsks, chainRules } from './rules.js';
-import { MAX_FINDINGS, type Weighing } from './weighing.js';
-
-export interface Case {
-  readonly policy: Policy;
-  readonly request: DecisionRequest;
-  readonly facts: Facts;
-  readonly found: Found;
-  readonly weighing: Weighing;
-}
 
 export interface Ruling {
   readonly step: ChainStep;
@@ -29,10 +17,6 @@ type Step = (current: Case) => Omit<Ruling, 'step'> | string;
 
 const findings = (count: number): string => `${count} ${count === 1 ? 'finding' : 'findings'}`;
 const reasonOf = ({ weighing }: Case, hit: Hit): string => weighing.finding(hit).reason;
-
-/** The organisation's own ask rules are a floor, which no setting or entry of a fleet lowers. */
-export const mayClear = (source: string, hit: Hit): boolean =>
-  !source.startsWith('fleet:') || hit.source !== 'org' || hit.rule === chainRules.default;
 
 /** The finding that a person should read first. */
 const gravest = (hits: readonly Hit[]): Hit | undefined =>
@@ -59,18 +43,18 @@ const deny: Step = (current) => {
 
 const alwaysAsk: Step = (current) => {
   const hit = current.weighing.open.find(({ rule }) => alwaysAsks(rule));
-  return hit ? { verdict: 'ask', hit, reason: reasonOf(current, hit) } : 'Nothing needs a person every time.';
+  if (!hit) return 'Nothing needs a person every time.';
+  // The person is asked only about what nothing else would let through.
+  for (const clear of [clearByBypass, clearByAllowlist, clearByGrants]) clear(current);
+  return { verdict: 'ask', hit, reason: reasonOf(current, hit) };
 };
 
-const bypass: Step = ({ policy, request, weighing }) => {
-  const { mode, allowYolo } = policy.spec.approvals;
-  const bypasses: { by: 'mode' | 'yolo'; source: string }[] = [];
-  if (mode.value === 'off') bypasses.push({ by: 'mode', source: mode.source });
-  if (request.yolo && allowYolo.value) bypasses.push({ by: 'yolo', source: allowYolo.source });
-  if (bypasses.length === 0) {
-    return `The mode is ${mode.value}${request.yolo ? ', and the policy does not count yolo' : ''}.`;
+const bypass: Step = (current) => {
+  const { policy, request, weighing } = current;
+  if (bypassesOf(current).length === 0) {
+    return `The mode is ${policy.spec.approvals.mode.value}${request.yolo ? ', and the policy does not count yolo' : ''}.`;
   }
-  const [cleared] = weighing.clear((hit) => bypasses.find(({ source }) => mayClear(source, hit)));
+  const [cleared] = clearByBypass(current);
   if (weighing.open.length > 0) return "A fleet's setting does not lift the organisation's own ask rules.";
   if (!cleared) return 'There is nothing to bypass.';
   const why = weighing.clearanceOf(cleared)?.by === 'mode' ? 'approvals are off' : 'the request is in yolo mode';
@@ -78,21 +62,13 @@ const bypass: Step = ({ policy, request, weighing }) => {
 };
 
 const allowlist: Step = (current) => {
-  const { policy, request, facts, weighing, found } = current;
-  const listed = weighing.clear((hit): Clearance | undefined => {
-    const entry = policy.allowlist.find(({ source, compiled }) => mayClear(source, hit) && compiled.clears(hit));
-    return entry && { by: 'allowlist', source: entry.source, pattern: weighing.mask(entry.value) };
-  });
-  // Each subject can be as long as the command, and nobody was ever shown more findings than this to grant.
-  const grantFor = facts.grantFor && weighing.open.length <= MAX_FINDINGS ? facts.grantFor : undefined;
-  const granted = weighing.clear((hit): Clearance | undefined => {
-    const grantable = grantFor && grantableOf(hit, request.action);
-    const id = grantable && grantFor(grantable, weighing.finding(hit));
-    return id === undefined ? undefined : { by: 'grant', source: 'grant', grant_id: id };
-  });
-
+  const { request, weighing, found } = current;
+  const listed = clearByAllowlist(current);
+  const granted = clearByGrants(current);
   const left = weighing.open.length;
-  if (left > 0) return `The allowlist clears ${listed.length} and grants ${granted.length}, leaving ${findings(left)}.`;
+  if (left > 0)
+    return `The allowlist clears ${listed.length} and grants clear ${granted.length}, leaving ${findings(left)}.`;
+
   const hit = gravest(granted) ?? gravest(listed);
   if (hit) {
     const { pattern, grant_id: grant } = weighing.clearanceOf(hit) ?? {};
@@ -119,12 +95,8 @@ function ask(current: Case): Ruling {
 }
 
 function unattended(current: Case, question: Ruling): Ruling {
-  const { policy, facts, weighing } = current;
-  const { value, source } = policy.spec.approvals.unattendedMode;
-  if (value === 'approve' && facts.unattendedKey && question.step !== 'always_ask') {
-    weighing.clear((hit) => (mayClear(source, hit) ? { by: 'unattended', source } : undefined));
-  }
-  const hit = gravest(weighing.open);
+  clearUnattended(current);
+  const hit = gravest(current.weighing.open);
   if (!hit) {
     const reason = `${question.reason} Approved without a person, because the run is unattended.`;
     return { step: 'unattended', verdict: 'allow', hit: question.hit, reason };
@@ -150,6 +122,8 @@ export function runChain(current: Case): { ruling: Ruling; steps: Trace['steps']
     steps.push({ step, outcome: 'continue', detail: result });
   }
   const ruling = record(decided ?? ask(current));
+  // Whatever decided, the other findings say whether they would have asked by themselves.
+  if (ruling.verdict === 'deny') for (const clear of [clearByBypass, clearByAllowlist]) clear(current);
   const nobodyToAsk = ruling.verdict === 'ask' && current.request.unattended;
   return { ruling: nobodyToAsk ? record(unattended(current, ruling)) : ruling, steps };
 }

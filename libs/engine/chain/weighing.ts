@@ -4,6 +4,8 @@ import type { Hit } from '../rule.js';
 
 /** An answer lists at most this many findings, the deciding one first. */
 export const MAX_FINDINGS = 50;
+/** A dry run of a whole script may ask for more. */
+export const MAX_EXHAUSTIVE_FINDINGS = 5000;
 const MAX_TEXT = 2000;
 const MAX_REASON = 600;
 
@@ -58,14 +60,14 @@ export class Weighing {
   }
 
   /** The hits worth showing. Where some must go, one of each kind stays, so that a flood hides nothing. */
-  shown(deciding: Hit | undefined): Hit[] {
+  shown(deciding: Hit | undefined, limit: number): Hit[] {
     const ordered = new Set([...(deciding ? [deciding] : []), ...this.open, ...this.hits]);
-    if (ordered.size <= MAX_FINDINGS) return [...ordered];
+    if (ordered.size <= limit) return [...ordered];
     const firstOfKind = new Map<string, Hit>();
     for (const hit of ordered) {
       const kind = `${hit.rule.id} ${hit.source ?? ''}`;
       if (!firstOfKind.has(kind)) firstOfKind.set(kind, hit);
     }
-    return [...new Set([...firstOfKind.values(), ...ordered])].slice(0, MAX_FINDINGS);
+    return [...new Set([...firstOfKind.values(), ...ordered])].slice(0, limit);
   }
 }

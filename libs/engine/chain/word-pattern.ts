@@ -18,7 +18,9 @@ const PARENT_SEGMENT = /(?<![^\\/=:@,\s'"])(?:\.|%2e){2}(?![^\\/:,\s'"])/gi;
 /** Some shells expand `.*` and `.?` to `..`. */
 const PARENT_GLOB = /(?:^|\/)\.[*?[]/;
 const SYNTAX = /[\s;&|<>`$(){}'"\\]/g;
-const SEPARATOR = /[;&|`\n,]/g;
+/** What starts another statement, list item or refspec inside one word. */
+const SEPARATOR = /[;&|`\n,:]/g;
+const PATH = /[\\/~]/;
 const ASSIGNMENT = /^(\w+)=(.*)$/s;
 
 const count = (text: string, pattern: RegExp): number => text.match(pattern)?.length ?? 0;
@@ -47,21 +49,31 @@ export class WordPattern {
     if (!word.known || this.adds(word, PARENT_SEGMENT) || (word.glob && PARENT_GLOB.test(word.text))) return false;
     if (demands.reread && (this.adds(word, SYNTAX) || setsLoader(word))) return false;
     if (!demands.keepsScope) return true;
-    // `/ws/out/*` names what is in the folder, not the folder.
-    if (
-      this.text.endsWith('/*') &&
-      /^[./]*$/.test(word.text.slice(this.text.length - 1)) &&
-      word.text.startsWith(this.text.slice(0, -1))
-    )
-      return false;
-    if (this.adds(word, SEPARATOR)) return false;
+    if (this.namesOwnFolder(word) || this.adds(word, SEPARATOR)) return false;
     return !demands.causes.has(word) || this.spells(word);
+  }
+
+  /** A quick test that passes whatever `matches` could. */
+  resembles(text: string): boolean {
+    return text === this.text || this.anyCase(text);
   }
 
   /** Whether its trailing `*` goes on over the words after this one, as it does in `cargo test*`. */
   runsOnAfter(word: Word, first: boolean, demands: Demands): boolean {
-    if (!this.text.endsWith('*') || /[\\/]/.test(this.text)) return false;
-    return !demands.keepsScope || first || word.text.startsWith('-') || demands.causes.has(word);
+    if (!this.text.endsWith('*')) return false;
+    if (first || !demands.keepsScope) return true;
+    return !PATH.test(this.text) && (word.text.startsWith('-') || demands.causes.has(word));
+  }
+
+  /** `pytest tests/*` goes on over `-k slow`, but not over a path elsewhere. */
+  runsOnOver(word: Word, first: boolean, demands: Demands): boolean {
+    return coverable(word, demands) && (first || !PATH.test(this.text) || !PATH.test(word.text));
+  }
+
+  /** `/ws/out/*` stands for what is in the folder, not for `/ws/out/` itself. */
+  private namesOwnFolder({ text }: Word): boolean {
+    const folder = this.text.slice(0, -1);
+    return this.text.endsWith('/*') && text.startsWith(folder) && /^[./]*$/.test(text.slice(folder.length));
   }
 
   private adds(word: Word, pattern: RegExp): boolean {
@@ -94,7 +106,9 @@ export function matchWords(patterns: readonly WordPattern[], words: readonly Wor
     for (const [at, word] of words.entries()) {
       const inPlace = reached[at] === true || (pattern.wild && index > 0 && next[at] === true);
       const matched = inPlace && pattern.matches(word, demands);
-      runningOn = (runningOn && coverable(word, demands)) || (matched && pattern.runsOnAfter(word, at === 0, demands));
+      runningOn =
+        (runningOn && pattern.runsOnOver(word, index === 0, demands)) ||
+        (matched && pattern.runsOnAfter(word, at === 0, demands));
       next.push(matched || runningOn);
     }
     if (!next.includes(true)) return false;

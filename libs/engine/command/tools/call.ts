@@ -1,19 +1,13 @@
 /** One use of a program with subcommands: the words that name the subcommand, its options and its operands. */
 import type { Rule } from '../../rule.js';
-import type { Invocation, Word } from '../invocation.js';
+import { withText, type Invocation, type Word } from '../invocation.js';
 import type { Option, Options } from '../options.js';
 import type { Report } from '../tool.js';
+import { listed } from './unix/family.js';
 
 const OFF = /^(?:false|f|0|no|none)$/i;
-const MAX_NAMED = 4;
 
-/** Words as a sentence names them: "a, b and c". */
-export function named(words: readonly Word[], otherwise: string): string {
-  const names = words.slice(0, MAX_NAMED).map(({ text }) => text);
-  if (words.length > MAX_NAMED) names.push(`${words.length - MAX_NAMED} more`);
-  const last = names.pop();
-  return last === undefined ? otherwise : names.length === 0 ? last : `${names.join(', ')} and ${last}`;
-}
+export const named = (words: readonly Word[], otherwise: string): string => listed(words) || otherwise;
 
 export class Call {
   readonly operands: readonly Word[];
@@ -88,15 +82,12 @@ export class Call {
   }
 }
 
-/** A part of a word, such as the path in `HOST:PATH`. */
-export const part = (word: Word, text: string): Word => ({ ...word, text });
-
 /** Splits `NAME=VALUE`. */
 export function setting(word: Word): [name: string, value: Word] {
   const equals = word.text.indexOf('=');
   return equals < 0
-    ? [word.text, part(word, '')]
-    : [word.text.slice(0, equals), part(word, word.text.slice(equals + 1))];
+    ? [word.text, withText(word, '')]
+    : [word.text.slice(0, equals), withText(word, word.text.slice(equals + 1))];
 }
 
 export const isUrl = ({ text }: Word): boolean => /^[a-z][a-z\d+.-]*:\/\//i.test(text);

@@ -1,9 +1,13 @@
 /** Gatehouse's own command line and those of agents: what changes a gate, goes round it, or answers an approval. */
+import type { Hit } from '../../rule.js';
+import type { Effect } from '../effect.js';
 import { rule } from '../rules.js';
+import { databaseRules } from '../sql/rules.js';
 import type { Report, Tool } from '../tool.js';
 import type { Call } from './call.js';
 import { serviceRules } from './clouds/rules.js';
 import { asks, subcommandTool, type Inspect, type Subcommand } from './subcommands.js';
+import { names } from './unix/family.js';
 
 const always = { alwaysAsks: true };
 
@@ -13,8 +17,15 @@ export const gateRules = {
   bypass: rule('instructions', 'bypass', 'Starting an agent with its permission checks turned off.', always),
 } as const;
 
-const changes = asks(gateRules.change, 'Changes the settings that decide what an agent may do.');
-const answers = asks(gateRules.answer, 'Answers an approval, which is for a person to do.');
+const changes: Inspect = (call, report) => {
+  call.danger(
+    report,
+    gateRules.change,
+    `Changes the settings of ${call.invocation.program}, which decide what an agent may do.`,
+  );
+};
+const ANSWERS = 'Answers an approval, which is for a person to do.';
+const answers = asks(gateRules.answer, ANSWERS);
 const admits = asks(gateRules.answer, 'Changes who may talk to an agent.');
 
 const suggests: Subcommand = {
@@ -30,15 +41,12 @@ const suggests: Subcommand = {
 const quotes: Subcommand = { stopAtOperand: true, readOnly: () => true };
 const wraps: Subcommand = { stopAtOperand: true, inspect: ({ operands }, report) => report.runs(operands) };
 
+const LOOKS =
+  /^(?:list|ls|show|get|help|status|path|env-path|check|validate|diff|history|audit|backtest|test|effective|schema|doctor)$/;
+
 /** In these groups everything but looking is a change, so that a subcommand added later asks too. */
 const manages = (inspect: Inspect, bareLooks = true): Subcommand => {
-  const looks = ({ operands: [verb] }: Call) =>
-    verb
-      ? verb.known &&
-        /^(?:list|ls|show|get|help|status|path|env-path|check|validate|diff|history|audit|backtest|test|effective|doctor)$/.test(
-          verb.text,
-        )
-      : bareLooks;
+  const looks = ({ operands: [verb] }: Call) => (verb ? LOOKS.test(verb.text) : bareLooks);
   return { readOnly: looks, inspect: (call, report) => looks(call) || inspect(call, report) };
 };
 
@@ -70,7 +78,7 @@ const LOOSE_VALUE: ReadonlyMap<string, RegExp> = new Map([
   ['approval-mode', /^(?:yolo|full-auto)$/],
   ['ask-for-approval', /^never$/],
   ['sandbox', /^danger-full-access$/],
-  ['config', /^(?:approval_policy|sandbox_mode)\s*=\W*(?:never|danger)|hooks\S*\s*=/],
+  ['config', /^(?:approval_policy|sandbox_mode)\s*=\W*(?:never|danger)|^[\w.]{0,40}hooks/],
   ['settings', /disableAllHooks|bypassPermissions/],
 ]);
 const SHORT_SWITCHES: ReadonlyMap<string, readonly string[]> = new Map([
@@ -81,7 +89,7 @@ const SHORT_SWITCHES: ReadonlyMap<string, readonly string[]> = new Map([
   ['aider', ['yes']],
   ['cursor-agent', ['f', 'force']],
 ]);
-const BYPASS_VARIABLE = /^(?:HERMES_YOLO_MODE|GOOSE_MODE|AIDER_YES_ALWAYS|COPILOT_ALLOW_ALL)$/;
+const BYPASS_VARIABLE = /^(?:HERMES_YOLO_MODE|AIDER_YES_ALWAYS|COPILOT_ALLOW_ALL)$/;
 
 function bypasses(call: Call, report: Report): void {
   const { program, env } = call.invocation;
@@ -101,8 +109,9 @@ function bypasses(call: Call, report: Report): void {
 }
 
 const hermes = subcommandTool({
-  programs: ['hermes'],
-  options: 'p|profile= q|query= m|model= V|version',
+  programs: ['hermes', 'hermes-agent', 'hermes_cli', 'hermes_cli.main'],
+  style: { abbreviations: true },
+  options: 'p|profile= q|query= m|model= V|version yolo',
   readOnly: 'logs, status, gateway status',
   always: (call, report) => call.verb === 'test' || bypasses(call, report),
   commands: {
@@ -125,8 +134,8 @@ const hermes = subcommandTool({
 
 const agents = subcommandTool({
   programs:
-    `claude claude-code codex gemini gemini-cli qwen aider cursor-agent copilot opencode goose amp cline crush droid kiro-cli q
-    openclaw`.split(/\s+/),
+    names(`claude claude-code codex gemini gemini-cli qwen aider cursor-agent copilot opencode amp cline crush droid kiro-cli q
+    openclaw`),
   options:
     'permission-mode= approval-mode= a|ask-for-approval= s|sandbox= c|config= settings= m|model= prompt= v|version',
   always: bypasses,
@@ -138,4 +147,41 @@ const agents = subcommandTool({
   },
 });
 
-export const gateTools: readonly Tool[] = [gatehouse, hermes, agents];
+/** Two programs have this name: an agent, and a tool for database migrations. */
+const goose = subcommandTool({
+  programs: ['goose'],
+  options: 'dir= table=',
+  style: { singleDash: true },
+  commands: {
+    configure: changes,
+    run: {},
+    ''(call, report) {
+      const [verb, version] = call.operands.slice(
+        call.operands.findIndex(({ text }) => /^(?:reset|down-to|create)$/.test(text)),
+      );
+      if (verb?.text !== 'reset' && !(verb?.text === 'down-to' && version?.text === '0')) return;
+      call.danger(
+        report,
+        databaseRules.reset,
+        'Rolls back every migration, which drops the tables and their data.',
+        verb,
+      );
+    },
+  },
+});
+
+const ANSWER_ROUTE = /\/v1\/approvals\/[^/]+\/answer\b/;
+
+/** Any HTTP client can answer an approval as well as the command line can. */
+export const approvalAnswers = (effects: readonly Effect[]): Hit[] =>
+  effects
+    .filter((effect) => effect.kind === 'fetch' && ANSWER_ROUTE.test(effect.url))
+    .map(({ invocation }) => ({
+      rule: gateRules.answer,
+      reason: ANSWERS,
+      text: invocation.text,
+      line: invocation.line,
+      invocation,
+    }));
+
+export const gateTools: readonly Tool[] = [gatehouse, hermes, agents, goose];

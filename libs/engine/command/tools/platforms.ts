@@ -15,16 +15,17 @@ import { containerRules } from './containers/run.js';
 import { gateRules, gateTools } from './gates.js';
 import { diskRules, diskTools } from './machine/disks.js';
 import { firewallRules, firewallTools } from './machine/firewalls.js';
-import { powerOff, serviceTools } from './machine/services.js';
+import { serviceTools } from './machine/services.js';
 import { volumeTools } from './machine/volumes.js';
 import { forges } from './version-control/forges.js';
-import { git, historyRewriters } from './version-control/git.js';
+import { bfg, git, gitPrograms } from './version-control/git.js';
 import { otherVersionControl } from './version-control/other-systems.js';
 import { gitRules, printsCredential } from './version-control/rules.js';
 
 export const platformTools: readonly Tool[] = [
   git,
-  historyRewriters,
+  gitPrograms,
+  bfg,
   forges,
   ...otherVersionControl,
   ...dockerTools,
@@ -48,5 +49,4 @@ export const platformRules: readonly Rule[] = [
     (rules) => Object.values<Rule>(rules),
   ),
   printsCredential,
-  powerOff,
 ];

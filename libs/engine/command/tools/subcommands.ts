@@ -80,7 +80,8 @@ export function subcommandTool(table: ToolTable): Tool {
     inspect(invocation, report) {
       const { call, node } = read(invocation);
       table.always?.(call, report);
-      if (!call.flag('help', 'dry-run')) node.command?.inspect?.(call, report);
+      const rehearsal = call.flag('help', 'dry-run');
+      if (!rehearsal || rehearsal.value?.known === false) node.command?.inspect?.(call, report);
     },
     canonical(invocation) {
       const { call, node } = read(invocation);

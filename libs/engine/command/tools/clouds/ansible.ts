@@ -1,8 +1,9 @@
 /** Ansible's ad hoc commands, each judged as the shell command that it amounts to. A playbook is a script file. */
-import { literal, type Word } from '../../invocation.js';
+import { literal, withText, type Word } from '../../invocation.js';
 import type { Report } from '../../tool.js';
-import { part, type Call } from '../call.js';
+import { type Call } from '../call.js';
 import { subcommandTool } from '../subcommands.js';
+import { rules } from '../unix/rules.js';
 
 const ARGUMENT = /(?<!\S)(\w+)=(?:"([^"]*)"|'([^']*)'|(\S*))/g;
 const SERVICE_VERBS: Readonly<Record<string, string>> = { stopped: 'stop', restarted: 'restart' };
@@ -12,7 +13,7 @@ function equivalent(module: string, args: Word): (string | Word | undefined)[] {
     [...args.text.matchAll(ARGUMENT)].map(([, name, double, single, bare]) => [name, double ?? single ?? bare ?? '']),
   );
   const value = (...names: string[]) =>
-    names.flatMap((name) => (given.has(name) ? [part(args, given.get(name) ?? '')] : []))[0];
+    names.flatMap((name) => (given.has(name) ? [withText(args, given.get(name) ?? '')] : []))[0];
   const state = given.get('state') ?? '';
   const disabled = /^(?:no|false)$/i.test(given.get('enabled') ?? '');
   switch (module) {
@@ -40,7 +41,9 @@ function equivalent(module: string, args: Word): (string | Word | undefined)[] {
 
 function adHoc(call: Call, report: Report): void {
   if (call.flag('list-hosts', 'version')) return;
-  const module = call.value('module-name')?.text.replace(/.*\./, '') ?? 'command';
+  const module = call.value('module-name')?.text.split('.').at(-1) ?? 'command';
+  const become = call.flag('become');
+  if (become) call.danger(report, rules.elevate, 'Runs the task as root on every host that it selects.', become);
   const args = call.value('args') ?? literal('');
   if (/^(?:command|shell|raw)$/.test(module)) {
     report.evaluates('bash', args, { remote: true });
@@ -53,7 +56,7 @@ function adHoc(call: Call, report: Report): void {
 export const ansible = subcommandTool({
   programs: ['ansible'],
   options:
-    'm|module-name= a|args= i|inventory= l|limit= u|user= e|extra-vars= f|forks= c|connection= become-user= private-key= C|check|dry-run',
+    'm|module-name= a|args= i|inventory= l|limit= u|user= e|extra-vars= f|forks= c|connection= b|become become-user= private-key= C|check|dry-run',
   style: { abbreviations: true },
   commands: { '': adHoc },
 });

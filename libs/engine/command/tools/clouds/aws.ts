@@ -1,7 +1,8 @@
 /** The AWS command line, whose operations are named regularly enough to be judged by their verb. */
-import type { Word } from '../../invocation.js';
+import { withText, type Word } from '../../invocation.js';
 import type { Report } from '../../tool.js';
-import { part, type Call } from '../call.js';
+import type { Call } from '../call.js';
+import { judgeHostedDatabase } from '../databases/hosted.js';
 import { asks, subcommandTool } from '../subcommands.js';
 import { printsCredential } from '../version-control/rules.js';
 import { infrastructureRules, serviceRules } from './rules.js';
@@ -20,7 +21,7 @@ const FILE = /^fileb?:\/\//;
 function valueAfter({ invocation: { args } }: Call, wanted: (name: string) => boolean): Word | undefined {
   const at = args.findIndex(({ text }) => text.startsWith('--') && wanted(text.slice(2).replace(/=.*/s, '')));
   const option = args[at];
-  return option?.text.includes('=') ? part(option, option.text.replace(/^[^=]*=/, '')) : option && args[at + 1];
+  return option?.text.includes('=') ? withText(option, option.text.replace(/^[^=]*=/, '')) : option && args[at + 1];
 }
 
 /** The commands in `--parameters`, in its shorthand (`commands=a,b`) or as JSON. */
@@ -29,14 +30,18 @@ function commandsIn(parameters: Word): Word[] {
   if (list === undefined) return [];
   const quoted = /^\[?\s*["']/.test(list) ? [...list.matchAll(/"((?:\\.|[^"\\])*)"|'([^']*)'/g)] : undefined;
   const texts = quoted?.map(([, double, single]) => double?.replace(/\\(["\\])/g, '$1') ?? single ?? '');
-  return (texts ?? list.replace(/^\[|\]$/g, '').split(',')).map((text) => part(parameters, text));
+  return (texts ?? list.replace(/^\[|\]$/g, '').split(',')).map((text) => withText(parameters, text));
 }
+
+const wantsHelp = ({ invocation: { args } }: Call): boolean =>
+  args.at(-1)?.text === 'help' && !args.at(-2)?.text.startsWith('-');
 
 function operation(call: Call, report: Report): void {
   const [service, action] = call.operands;
-  if (!service || !action || call.operands.at(-1)?.text === 'help' || call.find('generate-cli-skeleton')) return;
+  if (!service || !action || wantsHelp(call) || call.find('generate-cli-skeleton')) return;
+  judgeHostedDatabase(call.invocation, report);
   for (const file of call.invocation.args)
-    if (FILE.test(file.text)) report.sends(part(file, file.text.replace(FILE, '')));
+    if (FILE.test(file.text)) report.sends(withText(file, file.text.replace(FILE, '')));
   for (const code of [...call.values('command'), ...call.values('parameters').flatMap(commandsIn)]) {
     report.evaluates('bash', code, { remote: true });
   }
@@ -44,14 +49,10 @@ function operation(call: Call, report: Report): void {
   const target = valueAfter(call, (name) => IDENTIFIES.test(name) && name !== 'endpoint-url');
   const what = `${service.text} ${action.text}${target ? ` on ${target.text}` : ''}`;
   const count = call.find('desired-count', 'desired-capacity');
-  if (DELETES.test(action.text)) {
-    call.danger(
-      report,
-      infrastructureRules.cloudDelete,
-      `Runs ${what}, which deletes it from the AWS account.`,
-      service,
-      action,
-    );
+  const dropsRecords = call.values('change-batch').find(({ text }) => /\bDELETE\b/.test(text));
+  if (dropsRecords || DELETES.test(action.text)) {
+    const reason = `Runs ${what}, which deletes it from the AWS account.`;
+    call.danger(report, infrastructureRules.cloudDelete, reason, service, action, dropsRecords);
   } else if (STOPS.test(action.text) || (count?.value?.text === '0' && !action.text.startsWith('create-'))) {
     call.danger(report, serviceRules.remoteStop, `Runs ${what}, which stops it.`, service, action, count);
   } else if (RESTARTS.test(action.text)) {
@@ -60,14 +61,14 @@ function operation(call: Call, report: Report): void {
 }
 
 const unlessHelp = (inspect: typeof operation) => (call: Call, report: Report) => {
-  if (call.operands.at(-1)?.text !== 'help') inspect(call, report);
+  if (!wantsHelp(call)) inspect(call, report);
 };
 const printsKey = asks(printsCredential, 'Prints the stored secret key of the AWS account.');
 
 export const aws = subcommandTool({
   programs: ['aws', 'aws2', 'awslocal'],
   options: `profile= region= output= query= endpoint-url= color= ca-bundle= cli-read-timeout= cli-connect-timeout= cli-binary-format=
-    dryrun|dry-run no-dry-run exclude= include= acl= storage-class= sse= content-type= cache-control= metadata= command= parameters=
+    dryrun|dry-run no-dry-run exclude= include= acl= storage-class= sse= content-type= cache-control= metadata= command= parameters= change-batch=
     desired-count= desired-capacity=`,
   readOnly: 's3 ls, configure list, configure list-profiles',
   commands: {

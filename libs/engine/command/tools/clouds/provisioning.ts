@@ -1,16 +1,18 @@
 /** Infrastructure as code: Terraform, Pulumi, the CDKs, Serverless and Vagrant. */
 import type { Report, Tool } from '../../tool.js';
-import type { Call } from '../call.js';
-import { asks, asksWith, subcommandTool } from '../subcommands.js';
+import { named, type Call } from '../call.js';
+import { asks, asksWith, subcommandTool, type Inspect } from '../subcommands.js';
 import { infrastructureRules, serviceRules } from './rules.js';
 
 const { autoApprove, destroy, state } = infrastructureRules;
-const DESTROYS = 'Destroys every resource that this configuration manages; the data in them is lost.';
 const UNREVIEWED =
   'Changes real infrastructure without showing anyone the plan; resources can be replaced or destroyed.';
 const ALL = '[run-all|run|stack] [run]';
 
-const destroys = asks(destroy, DESTROYS);
+const destroys: Inspect = (call, report) => {
+  const scope = named(call.values('target'), 'every resource that this configuration manages');
+  call.danger(report, destroy, `Destroys ${scope}; the data there is lost.`, call.flag('destroy'));
+};
 
 function apply(call: Call, report: Report): void {
   const { env, input } = call.invocation;
@@ -18,7 +20,7 @@ function apply(call: Call, report: Report): void {
   const destroying = call.flag('destroy');
   // Terraform does not prompt for a saved plan, and a piped "yes" answers the prompt.
   const unprompted = call.flag('auto-approve', 'terragrunt-non-interactive', 'non-interactive') ?? call.operands[0];
-  if (destroying || added.includes('-destroy')) call.danger(report, destroy, DESTROYS, destroying);
+  if (destroying || added.includes('-destroy')) destroys(call, report);
   else if (unprompted || input || added.includes('-auto-approve'))
     call.danger(report, autoApprove, UNREVIEWED, unprompted);
 }
@@ -76,7 +78,14 @@ const frameworks = subcommandTool({
   readOnly: 'list|ls, info, doctor',
   commands: {
     'destroy, remove, delete, undeploy, nuke, aws': destroys,
-    'deploy|apply': asksWith('auto-approve', autoApprove, UNREVIEWED),
+    'deploy|apply': {
+      options: 'require-approval=',
+      inspect(call, report) {
+        const never = call.value('require-approval')?.text === 'never' ? call.find('require-approval') : undefined;
+        const unprompted = never ?? call.flag('auto-approve');
+        if (unprompted) call.danger(report, autoApprove, UNREVIEWED, unprompted);
+      },
+    },
     'diff, synth, invoke, logs': {},
   },
 });

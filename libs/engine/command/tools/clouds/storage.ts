@@ -1,8 +1,8 @@
 /** Object storage and backups: what deletes there, and which local files a copy sends or overwrites. */
-import type { Word } from '../../invocation.js';
+import { withText, type Word } from '../../invocation.js';
 import { baseName } from '../../paths.js';
 import type { Report, Tool } from '../../tool.js';
-import { part, type Call } from '../call.js';
+import { type Call } from '../call.js';
 import { asks, asksWith, subcommandTool, type Inspect } from '../subcommands.js';
 import { infrastructureRules } from './rules.js';
 
@@ -13,21 +13,27 @@ const isRemote = ({ text }: Word): boolean => /^(?::|[\w][\w. -]+:)/.test(text);
 
 export const deletesObjects = asks(storageDelete, 'Deletes $ from remote storage; this cannot be undone.');
 
-export function copiesObjects({ operands }: Pick<Call, 'operands'>, report: Report): void {
+export function copiesObjects(call: Call, report: Report): void {
+  const { operands, verb } = call;
+  const reach = {
+    recursive:
+      /sync|mirror/.test(verb) || call.invocation.program === 'rclone' || !!call.find('r', 'R', 'recursive', 'recurse'),
+  };
   const target = operands.at(-1);
   if (!target || operands.length < 2) return;
   for (const source of operands.slice(0, -1)) {
     if (isRemote(target)) {
-      if (!isRemote(source)) report.sends(source);
+      if (source.text === '-') report.transmits();
+      else if (!isRemote(source)) report.sends(source, reach);
       continue;
     }
     const file = /(?:^|\/)\.{0,2}$/.test(target.text)
-      ? part(target, `${target.text}/${baseName(source.text)}`)
+      ? withText(target, `${target.text}/${baseName(source.text)}`)
       : target;
     if (isRemote(source)) {
-      report.downloads(file);
+      if (target.text !== '-') report.downloads(file);
     } else {
-      report.reads(source);
+      report.reads(source, reach);
       report.writes(file);
     }
   }
@@ -100,4 +106,21 @@ const hadoop = subcommandTool({
   },
 });
 
-export const storageTools: readonly Tool[] = [gsutil, rclone, objectClients, backups, hadoop];
+const registries = subcommandTool({
+  programs: ['skopeo', 'crane', 'oras', 'regctl'],
+  readOnly: 'inspect, ls, list-tags, digest',
+  commands: {
+    'delete|rm, manifest delete|rm, blob delete|rm, tag delete|rm, image delete|rm': deletesObjects,
+    'copy, cp, tag': {},
+  },
+});
+
+const kafka = subcommandTool({
+  programs: [/^kafka-(?:topics|consumer-groups)(?:\.sh)?$/],
+  options: 'topic= group= bootstrap-server=',
+  commands: {
+    '': asksWith('delete', storageDelete, 'Deletes a Kafka topic with its messages, or a group with its offsets.'),
+  },
+});
+
+export const storageTools: readonly Tool[] = [registries, kafka, gsutil, rclone, objectClients, backups, hadoop];

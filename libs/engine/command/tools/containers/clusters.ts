@@ -21,7 +21,7 @@ const helm = subcommandTool({
   readOnly:
     'list|ls, status, history|hist, get, show|inspect, search, lint, env, repo list|ls, dependency list, plugin list',
   always(call, report) {
-    for (const program of call.values('post-renderer')) report.evaluates('bash' as const, program);
+    for (const program of call.values('post-renderer')) report.runsHelper(program);
     for (const url of [...call.operands, ...call.values('repo', 'values')].filter(isUrl)) report.fetches(url);
   },
   commands: {
@@ -31,7 +31,12 @@ const helm = subcommandTool({
       'that it is given',
     ),
     template: { readOnly: (call) => !call.find('output-dir', 'post-renderer', 'dependency-update') },
-    'install, upgrade, rollback, repo, plugin': {},
+    upgrade(call, report) {
+      const zero = call.values('set').find(({ text }) => /(?:^|[.,])replica(?:s|Count)=0(?:,|$)/.test(text));
+      if (zero)
+        call.danger(report, serviceRules.remoteStop, 'Scales a workload of the release to zero, which stops it.', zero);
+    },
+    'install, rollback, repo, plugin': {},
   },
 });
 
@@ -53,7 +58,7 @@ const deployers = subcommandTool({
   options: `${CLUSTER_OPTIONS} e|environment= l|selector= p|profile= a|app=`,
   readOnly: 'list, get, status, diff, check, logs, tree',
   commands: {
-    'delete, destroy, down, uninstall, purge, prune, live destroy, service delete, pipeline delete, pipelinerun delete':
+    'delete, destroy, down, [x|experimental] uninstall, purge, prune, live destroy, service delete, pipeline delete, pipelinerun delete':
       uninstalls,
   },
 });
@@ -118,11 +123,16 @@ const clusters = subcommandTool({
   },
 });
 
+const uninstallers = subcommandTool({
+  programs: [/^(?:k3s|rke2)(?:-agent)?-uninstall\.sh$/],
+  commands: { '': asks(destroy, 'Removes Kubernetes from this machine, with the data of the cluster.') },
+});
+
 const hashicorp = subcommandTool({
   programs: ['nomad', 'consul', 'vault', 'bao'],
   options: 'address= namespace= region= token= mount= versions= task=',
   style: { singleDash: true },
-  readOnly: 'status, members, job status, node status, alloc status, alloc logs, catalog',
+  readOnly: 'status, job status, node status, alloc status, alloc logs',
   commands: {
     '[job] stop, alloc stop, operator seal, leave': asks(
       serviceRules.remoteStop,
@@ -143,4 +153,4 @@ const hashicorp = subcommandTool({
   },
 });
 
-export const clusterTools: readonly Tool[] = [helm, deployers, argo, clusters, hashicorp];
+export const clusterTools: readonly Tool[] = [helm, deployers, argo, clusters, uninstallers, hashicorp];

@@ -1,22 +1,22 @@
 /** Docker, Compose, and the engines that copy their command line. */
 import type { Report, Tool } from '../../tool.js';
-import { isUrl, type Call } from '../call.js';
+import { isUrl, setting, type Call } from '../call.js';
 import { infrastructureRules, serviceRules } from '../clouds/rules.js';
 import { asks, asksWith, subcommandTool, type Subcommand, type ToolTable } from '../subcommands.js';
-import { copiesWithContainer, runsInContainer } from './run.js';
+import { copiesWithContainer, mountsHost, runsInContainer } from './run.js';
 
 const { containerPrune, containerRemove, volumeRemove } = infrastructureRules;
 const COMPOSE_OPTIONS =
   'f|file= p|project-name= profile= env-file= project-directory= ansi= progress= parallel= context= H|host=';
 const STOP_OPTIONS = 't|time|timeout= s|signal=';
 
-const stops = (what: string, all: string): Subcommand => ({
+const stops = (otherwise: string): Subcommand => ({
   options: STOP_OPTIONS,
-  inspect: asks(serviceRules.containerStop, `Stops ${what} $; whatever depends on it is interrupted.`, all),
+  inspect: asks(serviceRules.containerStop, 'Stops $; whatever depends on it is interrupted.', otherwise),
 });
-const restarts = (what: string, all: string): Subcommand => ({
+const restarts = (otherwise: string): Subcommand => ({
   options: STOP_OPTIONS,
-  inspect: asks(serviceRules.containerRestart, `Restarts ${what} $, which interrupts it for a moment.`, all),
+  inspect: asks(serviceRules.containerRestart, 'Restarts $, which interrupts it for a moment.', otherwise),
 });
 
 function scalesToZero(call: Call, report: Report): void {
@@ -49,8 +49,8 @@ function down(call: Call, report: Report): void {
 
 const composeCommands: ToolTable['commands'] = {
   down: { options: 'v|volume|volumes t|timeout= rmi=', inspect: down },
-  'stop, kill, pause': stops('the service', 'of every container in the project'),
-  restart: restarts('the service', 'of every container in the project'),
+  'stop, kill, pause': stops('every service of the project'),
+  restart: restarts('every service of the project'),
   rm: { options: 'f|force s|stop v|volumes', inspect: removes },
   'run, exec': runsInContainer,
   'up, scale': { options: 'd|detach scale= t|timeout=', inspect: scalesToZero },
@@ -73,12 +73,10 @@ const engines = subcommandTool({
   commands: {
     ...Object.fromEntries(underCompose),
     compose: { options: COMPOSE_OPTIONS },
-    '[container] run, [container] create, [container] exec': runsInContainer,
-    '[container] stop, [container] kill, [container] pause, pod stop, pod kill, machine stop, desktop stop': stops(
-      'the container',
-      'that it is given',
-    ),
-    '[container] restart, pod restart, desktop restart': restarts('the container', 'that it is given'),
+    '[container] run, [container] create, [container] exec, service create': runsInContainer,
+    '[container] stop, [container] kill, [container] pause, pod stop, pod kill, machine stop, desktop stop':
+      stops('containers'),
+    '[container] restart, pod restart, desktop restart': restarts('containers'),
     '[container] rm|remove, pod rm': { options: 'f|force v|volumes t|time=', inspect: removes },
     '[container] cp': copiesWithContainer,
     'rmi, image rm|remove': {
@@ -119,6 +117,16 @@ const engines = subcommandTool({
       'Removes $ from the cluster.',
     ),
     'swarm leave': asks(containerRemove, 'Takes this node out of the swarm, which stops its tasks.'),
+    'volume create': {
+      options: 'o|opt= d|driver= label=',
+      inspect(call, report) {
+        for (const option of call.every('opt')) {
+          const [name, device] = option.value ? setting(option.value) : [];
+          if (name === 'device' && device?.text.startsWith('/')) mountsHost(call, report, device, option);
+        }
+      },
+    },
+    'secret create, config create': ({ operands }, report) => operands.slice(1).forEach((file) => report.sends(file)),
     'service scale': scalesToZero,
     'service update': {
       options: 'replicas=',

@@ -1,6 +1,7 @@
 /** kubectl, and OpenShift's oc, which extends it. */
+import { withText } from '../../invocation.js';
 import type { Report, Tool } from '../../tool.js';
-import { isUrl, part, type Call } from '../call.js';
+import { isUrl, type Call } from '../call.js';
 import { infrastructureRules, serviceRules } from '../clouds/rules.js';
 import { asks, asksWith, subcommandTool } from '../subcommands.js';
 import { printsCredential } from '../version-control/rules.js';
@@ -32,8 +33,9 @@ function executes(call: Call, report: Report): void {
   const privileged =
     call.flag('privileged') ?? (call.value('profile')?.text === 'sysadmin' ? call.find('profile') : undefined);
   const node = call.verb === 'debug' ? call.operands.find(({ text }) => /^nodes?\//.test(text)) : undefined;
-  if (privileged ?? node)
-    call.danger(report, containerRules.privileged, 'Runs a pod that can take over its node.', privileged ?? node);
+  const overrides = call.values('overrides').find(({ text }) => /"(?:privileged|hostPID)"\s*:\s*true/.test(text));
+  const cause = privileged ?? node ?? overrides;
+  if (cause) call.danger(report, containerRules.privileged, 'Runs a pod that can take over its node.', cause);
   const command = call.trailing ?? (call.verb === 'exec' || call.verb === 'rsh' ? call.operands.slice(1) : []);
   if (!command[0]?.text.startsWith('-')) report.runs(command, { remote: true });
 }
@@ -73,6 +75,10 @@ const table = subcommandTool({
     replace: asksWith('force', kubernetesDelete, 'Deletes the resources and creates them again.'),
     'adm prune': asksWith('confirm', kubernetesDelete, 'Deletes old $ from the cluster.', 'objects'),
     '[adm] drain': asks(serviceRules.drain, 'Evicts every pod from the node $.', 'that it selects'),
+    '[adm] taint': (call, report) => {
+      const taint = call.operands.find(({ text }) => text.endsWith(':NoExecute'));
+      if (taint) call.danger(report, serviceRules.drain, `Evicts the pods that do not tolerate ${taint.text}.`, taint);
+    },
     'rollout restart': (call, report) =>
       call.danger(report, serviceRules.remoteRestart, `Restarts every pod of ${subject(call)}.`),
     'scale, patch': { options: 'replicas= current-replicas= p|patch=', inspect: scales },
@@ -86,7 +92,7 @@ const table = subcommandTool({
       options: 'from-file= from-env-file= from-literal= key= cert=',
       inspect(call, report) {
         for (const file of call.values('from-file', 'from-env-file', 'key'))
-          report.sends(part(file, file.text.replace(/^[^=]*=/, '')));
+          report.sends(withText(file, file.text.replace(/^[^=]*=/, '')));
       },
     },
     'config view': {

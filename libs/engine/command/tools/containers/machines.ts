@@ -1,8 +1,8 @@
 /** System containers and local virtual machines: LXD, libvirt, Multipass, Apptainer and their kin. */
+import { withText } from '../../invocation.js';
 import type { Tool } from '../../tool.js';
-import { part } from '../call.js';
 import { infrastructureRules, serviceRules } from '../clouds/rules.js';
-import { asks, subcommandTool, type Inspect } from '../subcommands.js';
+import { asks, asksWith, subcommandTool, type Inspect } from '../subcommands.js';
 import { mountsHost, runsInContainer } from './run.js';
 
 const stops = asks(serviceRules.containerStop, 'Stops $; whatever runs in it is interrupted.', 'the machine');
@@ -72,6 +72,25 @@ const crictl = subcommandTool({
   },
 });
 
+const containerd = subcommandTool({
+  programs: ['ctr', 'buildah'],
+  globals: 'n|namespace= a|address=',
+  commands: {
+    run: runsInContainer,
+    'task|tasks|t exec': { ...runsInContainer, options: 'exec-id= cwd= user=' },
+    'task|tasks|t kill': stops,
+    'rm, rmi, prune': {
+      options: 'a|all f|force p|prune',
+      inspect: asksWith(
+        'all force prune',
+        infrastructureRules.containerPrune,
+        'Removes $ from the engine.',
+        'everything of its kind',
+      ),
+    },
+  },
+});
+
 const apptainer = subcommandTool({
   programs: ['singularity', 'apptainer'],
   commands: {
@@ -83,7 +102,7 @@ const apptainer = subcommandTool({
         for (const option of call.every('bind')) {
           const { value } = option;
           for (const bind of value?.text.split(',') ?? [])
-            if (value) mountsHost(call, report, part(value, bind.replace(/:.*/s, '')), option);
+            if (value) mountsHost(call, report, withText(value, bind.replace(/:.*/s, '')), option);
         }
         if (call.verb === 'exec') report.runs(call.operands.slice(1));
       },
@@ -92,4 +111,4 @@ const apptainer = subcommandTool({
   },
 });
 
-export const machineTools: readonly Tool[] = [managers, hypervisors, crictl, apptainer];
+export const machineTools: readonly Tool[] = [managers, hypervisors, crictl, containerd, apptainer];

@@ -20,9 +20,12 @@ const DEVICE = /^\/dev\/(?!null$|zero$|shm\/|std|fd\/)./;
 const devicesOf = ({ operands, invocation }: Call): Word[] =>
   operands.filter((word) => DEVICE.test(pathOf(word, invocation)));
 
+const isImage = ({ text, known }: Word): boolean => known && /\.[a-z][a-z\d]*$|^\.?\//i.test(text);
+
 function erases(call: Call, report: Report, cause?: Option): void {
   const devices = devicesOf(call);
-  const unknown = call.operands.filter(({ known }) => !known);
+  // Beside an image file, an unknown word is a size or an option's value.
+  const unknown = call.operands.some(isImage) ? [] : call.operands.filter(({ known }) => !known);
   if (devices.length > 0) {
     call.danger(report, diskRules.format, `Erases the disk ${named(devices, '')}; everything on it is lost.`, cause);
   } else if (unknown.length > 0) {
@@ -45,7 +48,7 @@ const partitions = (programs: string[], options: string, lists: (call: Call) => 
     readOnly: lists,
     inspect(call, report) {
       const devices = devicesOf(call);
-      const onImage = devices.length === 0 && call.operands[0]?.known && /[./]/.test(call.operands[0].text);
+      const onImage = devices.length === 0 && call.operands.slice(0, 1).some(isImage);
       if (onImage || lists(call) || call.flag('version')) return;
       call.danger(
         report,
@@ -79,7 +82,7 @@ const partitioners = [
   ),
   partitions(
     ['sgdisk'],
-    'p|print O|print-mbr i|info= v|verify L|list-types b|backup= D|display-alignment F|first-aligned-in-largest f|first-in-largest E|end-of-largest P|pretend|dry-run n|new= d|delete= t|typecode= c|change-name=',
+    'h|hybrid= p|print O|print-mbr i|info= v|verify L|list-types b|backup= D|display-alignment F|first-aligned-in-largest f|first-in-largest E|end-of-largest P|pretend|dry-run n|new= d|delete= t|typecode= c|change-name=',
     ({ options }) => options.all.every(({ name }) => SGDISK_LOOKS.test(name)),
   ),
   partitions(['parted'], 'l|list s|script a|align= v|version', (call) => {
@@ -92,6 +95,7 @@ const partitioners = [
         !words.some((word) => PARTED_CHANGES.test(word)))
     );
   }),
+  partitions(['partx'], 'a|add d|delete u|update n|nr=', (call) => !call.find('add', 'delete', 'update')),
   partitions(['growpart'], 'N|dry-run', () => false),
 ];
 
@@ -106,7 +110,7 @@ const formatters = subcommandTool({
     'mkreiserfs',
     'mkudffs',
   ],
-  options: 't|type= L|label= U|uuid= b= E= O= T= d=',
+  options: 't|type= L|label= U|uuid= E= O= T= d= h',
   commands: {
     ''(call, report) {
       // -n is a dry run for the ext family and -N for XFS; for FAT, -n gives the label.
@@ -125,7 +129,7 @@ const wipers: Tool[] = [
     commands: { '': { inspect: erasesWith('all', 'offset'), readOnly: (call) => !call.find('all', 'offset') } },
   }),
   subcommandTool({
-    programs: ['blkdiscard', 'nwipe', 'sg_format', 'sg_sanitize'],
+    programs: ['blkdiscard', 'sg_format', 'sg_sanitize'],
     options: 'o|offset= l|length= p|step=',
     commands: { '': erases },
   }),
@@ -154,6 +158,7 @@ const diskutil = subcommandTool({
   programs: ['diskutil'],
   commands: {
     '': {
+      stopAtOperand: true,
       inspect(call, report) {
         const [first, second] = call.operands;
         const verb = /^(?:ap|apfs|cs|corestorage|ar|appleraid)$/i.test(first?.text ?? '') ? second : first;

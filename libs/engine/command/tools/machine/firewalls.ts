@@ -7,11 +7,7 @@ import { asks, asksWith, subcommandTool, type Inspect } from '../subcommands.js'
 export const firewallRules = {
   off: rule('network', 'firewall-off', 'Turning a firewall off, or making it accept everything.'),
   flush: rule('network', 'firewall-flush', "Flushing or replacing a firewall's rules."),
-  securityModule: rule(
-    'system-config',
-    'security-module',
-    'Turning off SELinux, AppArmor or the protections of macOS.',
-  ),
+  securityModule: rule('system-config', 'security-module', 'Turning off SELinux or AppArmor.'),
 } as const;
 
 const OFF = 'Turns the firewall off, exposing every port of the machine.';
@@ -110,22 +106,20 @@ const pf = subcommandTool({
 });
 
 const others = subcommandTool({
-  programs: ['ipfw', 'shorewall', 'shorewall6', 'netfilter-persistent', 'csf', 'socketfilterfw'],
+  programs: ['ipfw', 'ipset', 'shorewall', 'shorewall6', 'netfilter-persistent', 'csf', 'socketfilterfw'],
   options: 'setglobalstate= x|disable',
   commands: {
-    flush: flushes,
+    'flush, destroy': flushes,
     'disable, clear, stop': turnsOff,
     '': both(opensWith(/^off$/i, 'setglobalstate'), asksWith('disable f', firewallRules.off, OFF)),
   },
 });
 
 const securityModules = subcommandTool({
-  programs: ['setenforce', 'aa-disable', 'aa-teardown', 'aa-complain', 'csrutil', 'spctl'],
+  programs: ['setenforce', 'aa-disable', 'aa-teardown', 'aa-complain'],
   commands: {
     ''(call, report) {
-      const off =
-        call.flag('master-disable', 'global-disable') ??
-        call.operands.find(({ text }) => /^(?:0|permissive|disable)$/i.test(text));
+      const off = call.operands.find(({ text }) => /^(?:0|permissive)$/i.test(text));
       if (!off && !call.invocation.program.startsWith('aa-')) return;
       call.danger(report, firewallRules.securityModule, "Turns off the system's mandatory security checks.", off);
     },

@@ -1,17 +1,12 @@
 /** Service managers: systemd, SysV, OpenRC, runit, launchd, supervisors and process managers. */
 import { literal, type Word } from '../../invocation.js';
-import { rule } from '../../rules.js';
 import type { Report, Tool } from '../../tool.js';
 import { named, type Call } from '../call.js';
 import { serviceRules } from '../clouds/rules.js';
 import { asks, subcommandTool, type Inspect } from '../subcommands.js';
+import { names } from '../unix/family.js';
+import { rules } from '../unix/rules.js';
 import { firewallRules } from './firewalls.js';
-
-export const powerOff = rule(
-  'hardline',
-  'power-off',
-  'Shutting the machine down or rebooting it through its service manager.',
-);
 
 const FIREWALL = /^(?:firewalld|ufw|ip6?tables|nftables|netfilter-persistent|pf|shorewall6?)(?:\.service)?$/;
 const POWER_TARGET =
@@ -54,7 +49,7 @@ function act(call: Call, report: Report, action: Word | undefined, services: rea
 
 const stops: Inspect = (call, report) => stop(call, report, call.operands);
 const restarts: Inspect = (call, report) => restart(call, report, call.operands);
-const powersOff = asks(powerOff, 'Shuts the machine down or reboots it, which ends everything that runs on it.');
+const powersOff = asks(rules.shutdown, 'Shuts the machine down or reboots it, which ends everything that runs on it.');
 const reachesTarget: Inspect = (call, report) => {
   if (
     call.operands.some(({ text }) =>
@@ -92,12 +87,14 @@ const systemd = subcommandTool({
 
 /** `service NAME ACTION`. */
 const initScripts = subcommandTool({
-  programs: ['service', 'rc-service', 'invoke-rc.d', 'update-rc.d', 'chkconfig'],
+  programs: ['service', 'rc-service', 'invoke-rc.d', 'update-rc.d', 'chkconfig', 'pg_ctlcluster'],
   options: 'level=',
   commands: {
     '': {
+      // The rest goes to the script, which knows no --help.
+      stopAtOperand: true,
       inspect(call, report) {
-        const action = call.operands[1] ?? call.find('full-restart')?.word;
+        const action = call.operands.slice(1, 3).find(({ text }) => STOPS.test(text) || RESTARTS.test(text));
         if (call.flag('del')) stops(call, report);
         else act(call, report, action, call.operands.slice(0, 1));
       },
@@ -109,8 +106,8 @@ const initScripts = subcommandTool({
 
 const supervisors = subcommandTool({
   programs:
-    `supervisorctl pm2 forever monit sv s6-rc initctl rcctl svcadm rc-update dinitctl god circusctl overmind snap
-    apachectl apache2ctl pg_ctl caddy postfix fail2ban-client rabbitmqctl gitlab-ctl asadmin`.split(/\s+/),
+    names(`supervisorctl pm2 forever monit sv s6-rc initctl rcctl svcadm rc-update dinitctl god circusctl overmind snap
+    apachectl apache2ctl pg_ctl caddy postfix fail2ban-client rabbitmqctl gitlab-ctl asadmin`),
   options:
     'c|configuration= s|serverurl= u|username= p|password= D|pgdata= m|mode= l|log= w|wait o|options= t|timeout=',
   readOnly: 'status, list|ls, info, describe, summary, services',
@@ -140,6 +137,17 @@ const homebrew = subcommandTool({
   commands: { 'services stop|unload|kill': stops, 'services restart|relaunch': restarts },
 });
 
+const daemontools = subcommandTool({
+  programs: ['s6-svc', 'svc'],
+  commands: {
+    ''(call, report) {
+      const [down, again] = [call.flag('d', 'D', 'x'), call.flag('r', 't', 'k')];
+      if (down) stop(call, report, call.operands, down.word);
+      else if (again) restart(call, report, call.operands, again.word);
+    },
+  },
+});
+
 /** `nginx -s stop`, `httpd -k restart`. */
 const webServers = subcommandTool({
   programs: ['nginx', 'openresty', 'httpd', 'apache2'],
@@ -150,7 +158,20 @@ const webServers = subcommandTool({
 /** `/etc/init.d/NAME ACTION` is known by its folder, not by its name. */
 export const initScript: Tool = subcommandTool({
   programs: [],
-  commands: { '': (call, report) => act(call, report, call.operands[0], [literal(call.invocation.program)]) },
+  commands: {
+    '': {
+      stopAtOperand: true,
+      inspect: (call, report) => act(call, report, call.operands[0], [literal(call.invocation.program)]),
+    },
+  },
 });
 
-export const serviceTools: readonly Tool[] = [systemd, initScripts, supervisors, launchd, homebrew, webServers];
+export const serviceTools: readonly Tool[] = [
+  systemd,
+  initScripts,
+  supervisors,
+  launchd,
+  homebrew,
+  daemontools,
+  webServers,
+];

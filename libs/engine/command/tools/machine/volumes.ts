@@ -90,8 +90,9 @@ const cryptsetup = subcommandTool({
 });
 
 const others = subcommandTool({
-  programs: ['dmsetup', 'stratis', 'tmutil'],
-  readOnly: 'ls, info, status, listbackups',
+  programs: ['dmsetup', 'stratis', 'tmutil', 'snapper'],
+  options: 'c|config=',
+  readOnly: 'ls, list, info, status, listbackups',
   commands: {
     'remove, remove_all, wipe_table, pool destroy, filesystem|fs destroy, delete, deletelocalsnapshots': removes,
   },

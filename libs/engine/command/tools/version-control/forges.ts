@@ -1,6 +1,7 @@
 /** The command lines of GitHub and GitLab. */
+import { withText } from '../../invocation.js';
 import type { Report } from '../../tool.js';
-import { part, setting, type Call } from '../call.js';
+import { setting, type Call } from '../call.js';
 import { infrastructureRules } from '../clouds/rules.js';
 import { asks, asksWith, subcommandTool } from '../subcommands.js';
 import { gitRules, printsCredential } from './rules.js';
@@ -10,7 +11,10 @@ const HOSTED =
   codespace|cs, mr, ci|pipeline, schedule, milestone, repo deploy-key, repo autolink`.split(/,\s+/);
 const VIEWED = 'pr|mr|issue|repo|release|run|workflow|gist|label|ci|cache|project|ruleset';
 
-const sendsFiles = (call: Call, report: Report): void => call.operands.forEach((file) => report.sends(file));
+function sendsFiles({ operands }: Call, report: Report): void {
+  report.transmits();
+  for (const file of operands) report.sends(file);
+}
 
 /** With a field or a body and no method, `gh api` posts. */
 const methodOf = (call: Call): string =>
@@ -24,7 +28,7 @@ function api(call: Call, report: Report): void {
     call.danger(report, infrastructureRules.forgeDelete, reason, mutation ?? call.find('method'));
   }
   for (const [, value] of call.values('field').map(setting)) {
-    if (value.text.startsWith('@')) report.sends(part(value, value.text.slice(1)));
+    if (value.text.startsWith('@')) report.sends(withText(value, value.text.slice(1)));
   }
 }
 

@@ -1,7 +1,7 @@
 /** Git's settings, some of which name a program to run or switch a safeguard off. */
-import { literal, type Word } from '../../invocation.js';
+import { literal, withText, type Word } from '../../invocation.js';
 import type { Report } from '../../tool.js';
-import { part, setting, type Call } from '../call.js';
+import { setting, type Call } from '../call.js';
 import type { Subcommand } from '../subcommands.js';
 import { gitRules } from './rules.js';
 
@@ -16,6 +16,7 @@ const NAMES_PROGRAM = new RegExp(
 );
 /** These run a shell command only when the value starts with `!`, or is a path. */
 const MAY_NAME_PROGRAM = /^(?:credential\.(?:.+\.)?helper|submodule\..+\.update)$/;
+const FORGE_HELPER = /^!(?:\/usr(?:\/local)?\/bin\/)?(?:gh|glab) auth git-credential$/;
 const CHOOSES_HOOKS = /^(?:core\.hookspath|init\.templatedir|hook\..+\.command)$/;
 const SWITCH = /^(?:|true|false|yes|no|on|off|0|1)$/i;
 const READS = ['get', 'get-all', 'get-regexp', 'get-urlmatch', 'get-color', 'get-colorbool', 'list'];
@@ -32,11 +33,11 @@ export function settingsOf(call: Call): [key: string, value: Word][] {
 
 export function inspectSetting(key: string, value: Word, report: Report): void {
   if (CHOOSES_HOOKS.test(key)) {
-    report.danger(gitRules.hooks, `Sets ${key}, which decides the hooks that git runs or skips.`, [value]);
+    report.danger(gitRules.hooks, `Changes ${key}, which decides the hooks that git runs or skips.`, [value]);
   } else if (NAMES_PROGRAM.test(key) && !SWITCH.test(value.text)) {
-    report.evaluates('bash' as const, value);
-  } else if (MAY_NAME_PROGRAM.test(key) && /^[!/.~$]/.test(value.text)) {
-    report.evaluates('bash' as const, part(value, value.text.replace(/^!/, '')));
+    report.runsHelper(value);
+  } else if (MAY_NAME_PROGRAM.test(key) && !FORGE_HELPER.test(value.text) && /^[!/.~$]/.test(value.text)) {
+    report.runsHelper(withText(value, value.text.replace(/^!/, '')));
   }
 }
 
@@ -45,12 +46,9 @@ export function expandAlias(call: Call, report: Report): void {
   const [name, ...args] = call.operands;
   const value = name && settingsOf(call).findLast(([key]) => key === `alias.${name.text.toLowerCase()}`)?.[1];
   if (!value) return;
-  const rest = call.invocation.args.slice(call.invocation.args.indexOf(name) + 1);
-  const quoted = (args.length > 0 || rest.length > 0 ? rest : []).map(
-    ({ text }) => `'${text.replaceAll("'", `'\\''`)}'`,
-  );
+  const quoted = args.map(({ text }) => `'${text.replaceAll("'", `'\\''`)}'`);
   const command = value.text.startsWith('!') ? value.text.slice(1) : `git ${value.text}`;
-  report.evaluates('bash', part(value, [command, ...quoted].join(' ')));
+  report.evaluates('bash', withText(value, [command, ...quoted].join(' ')));
 }
 
 function changed(call: Call): readonly Word[] | undefined {
@@ -74,7 +72,7 @@ export const gitConfig: Subcommand = {
     if (!name) return;
     const key = name.text.toLowerCase();
     if (key.startsWith('alias.') && value.text.startsWith('!'))
-      report.evaluates('bash', part(value, value.text.slice(1)));
+      report.evaluates('bash', withText(value, value.text.slice(1)));
     else inspectSetting(key, value, report);
   },
 };

@@ -1,31 +1,35 @@
 /** The git subcommands that overwrite or delete files in the work tree. */
-import { literal, type Word } from '../../invocation.js';
+import { literal, withText, type Word } from '../../invocation.js';
 import { baseName } from '../../paths.js';
 import type { Report } from '../../tool.js';
-import { named, part, type Call } from '../call.js';
+import { named, type Call } from '../call.js';
 import { asks, asksWith, type ToolTable } from '../subcommands.js';
+import { inside } from '../unix/family.js';
 import { settingsOf } from './git-config.js';
 import { gitRules } from './rules.js';
 
 /** `git checkout X` takes a branch or a path; these cannot be, or are hardly ever, a branch. */
 const LOOKS_LIKE_PATH =
-  /^[.:/~]|\/$|\*|(?:^|\/)(?:Makefile|Dockerfile|Gemfile)$|\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kt|swift|php|cs|c|h|cc|cpp|hpp|sh|sql|css|scss|html|vue|md|txt|json|ya?ml|toml|xml|lock|ini|cfg|conf|tf|mod|sum)$/;
+  /^[.:/~]|\/$|\*|(?:^|\/)(?:Makefile|Dockerfile|Gemfile)$|\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kt|swift|php|cs|c|h|cc|cpp|hpp|sh|sql|css|scss|html|vue|md|rst|txt|csv|ipynb|proto|gradle|snap|json|ya?ml|toml|xml|lock|ini|cfg|conf|tf|mod|sum)$/;
+const BRANCH_PREFIX = /^(?:origin|feature|feat|fix|bugfix|hotfix|chore|release|dependabot|renovate)\//;
 const PATCHED_FILE = /^(?:\+\+\+ (?:b\/)?|--- a\/|rename to )([^\t\n]+)/gm;
+
+const folders = new WeakMap<Call, Word | undefined>();
+
+const under = (folder: Word | undefined, path: Word): Word =>
+  !folder || /^[/~$]/.test(path.text) ? path : inside(folder, path);
 
 /** A path as git reads it: relative to each `-C`. */
 export function inRepository(call: Call, path: Word): Word {
-  const anchored = (word: Word) => /^[/~$]/.test(word.text);
-  return call.globals
-    .flatMap(({ name, value }) => (name === 'C' && value ? [value] : []))
-    .reduceRight((inner, folder) => {
-      return anchored(inner)
-        ? inner
-        : { ...inner, text: `${folder.text}/${inner.text}`, known: inner.known && folder.known };
-    }, path);
+  if (!folders.has(call)) {
+    const steps = call.globals.flatMap(({ name, value }) => (name === 'C' && value ? [value] : []));
+    folders.set(call, steps.reduce<Word | undefined>(under, undefined));
+  }
+  return under(folders.get(call), path);
 }
 
 function discards(call: Call, report: Report, paths: readonly Word[], cause?: Word): void {
-  const reason = `Overwrites uncommitted changes in ${named(paths, 'the work tree')}; they cannot be recovered.`;
+  const reason = `Overwrites uncommitted changes in ${named(paths[0]?.text === '.' ? [] : paths, 'the work tree')}; they cannot be recovered.`;
   call.danger(report, gitRules.discard, reason, cause);
   for (const path of paths) report.writes(inRepository(call, path));
 }
@@ -48,7 +52,9 @@ function checkout(call: Call, report: Report): void {
       forced.word,
     );
   } else if (!trailing && !call.find('b', 'B', 'orphan', 'track', 'detach')) {
-    const paths = operands.filter(({ text, known }, at) => at > 0 || (known && LOOKS_LIKE_PATH.test(text)));
+    const paths = operands.filter(
+      ({ text, known }, at) => at > 0 || (known && LOOKS_LIKE_PATH.test(text) && !BRANCH_PREFIX.test(text)),
+    );
     if (paths.length > 0) discards(call, report, paths, paths[0]);
   }
 }
@@ -70,7 +76,7 @@ function move(call: Call, report: Report): void {
   for (const source of sources) {
     report.deletes(inRepository(call, source));
     if (/(?:^|\/)\.{0,2}$/.test(target.text)) {
-      report.writes(inRepository(call, part(target, `${target.text}/${baseName(source.text)}`)));
+      report.writes(inRepository(call, withText(target, `${target.text}/${baseName(source.text)}`)));
     }
   }
 }

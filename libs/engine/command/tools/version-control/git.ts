@@ -1,7 +1,7 @@
 /** Git: what loses history, what reaches a remote, and what runs another program. */
-import type { Word } from '../../invocation.js';
+import { literal, withText, type Word } from '../../invocation.js';
 import type { Report, Tool } from '../../tool.js';
-import { isUrl, joined, named, part, type Call } from '../call.js';
+import { isUrl, joined, named, type Call } from '../call.js';
 import { asks, asksWith, subcommandTool, type Inspect, type Subcommand } from '../subcommands.js';
 import { expandAlias, gitConfig, inspectSetting, settingsOf } from './git-config.js';
 import { inRepository, workTreeCommands } from './git-work-tree.js';
@@ -20,15 +20,15 @@ function contacts(report: Report, address: Word | undefined): void {
   if (!address) return;
   const [, host, path] = SCP_ADDRESS.exec(address.text) ?? [];
   if (address.text.startsWith('ext::'))
-    report.evaluates('bash' as const, part(address, address.text.slice(5).replaceAll('% ', ' ')));
+    report.runsHelper(withText(address, address.text.slice(5).replaceAll('% ', ' ')));
   else if (isUrl(address) && !address.text.startsWith('file:')) report.fetches(address);
-  else if (host) report.fetches(part(address, `ssh://${host}/${path}`));
+  else if (host) report.fetches(withText(address, `ssh://${host}/${path}`));
 }
 
 const transfers: Inspect = (call, report) => {
   contacts(report, call.value('repo', 'remote') ?? call.operands[0]);
   for (const program of call.values('upload-pack', 'receive-pack')) {
-    if (!/(?:^|\/)git-(?:upload|receive)-pack$/.test(program.text)) report.evaluates('bash' as const, program);
+    if (!/(?:^|\/)git-(?:upload|receive)-pack$/.test(program.text)) report.runsHelper(program);
   }
 };
 
@@ -54,7 +54,7 @@ function push(call: Call, report: Report): void {
       ? []
       : call.flag('delete')
         ? refs
-        : emptied.map((ref) => part(ref, ref.text.replace(/^\+?:/, '')));
+        : emptied.map((ref) => withText(ref, ref.text.replace(/^\+?:/, '')));
     call.danger(report, gitRules.deletePush, `Deletes ${named(gone, 'branches')} from ${where}.`, deleting, ...emptied);
   }
 }
@@ -81,7 +81,7 @@ const shows = (printsFiles: (call: Call) => boolean, options = LOG_OPTIONS): Sub
     for (const operand of call.operands) {
       const path = IN_REVISION.exec(operand.text)?.[1];
       if (operand.text.startsWith(':!') || operand.text.startsWith(':(') || operand.text.startsWith(':^')) continue;
-      if (path) report.reads(inRepository(call, part(operand, path)));
+      if (path) report.reads(inRepository(call, withText(operand, path)));
       else if (printsFiles(call) && !namesOnly) report.reads(inRepository(call, operand));
     }
   },
@@ -112,7 +112,7 @@ const table = subcommandTool({
     if (call.globals.length === 0 && call.verb !== 'clone') return;
     for (const [key, value] of settingsOf(call)) inspectSetting(key, value, report);
     const folder = call.value('exec-path');
-    if (folder) report.evaluates('bash' as const, part(folder, `${folder.text}/git-${call.verb}`));
+    if (folder) report.runsHelper(withText(folder, `${folder.text}/git-${call.verb}`));
   },
   commands: {
     ...workTreeCommands,
@@ -203,7 +203,7 @@ const table = subcommandTool({
     rebase: { options: 'x|exec= onto= s|strategy= X|strategy-option= i|interactive', inspect: runsOption('exec') },
     'difftool, mergetool': {
       options: 'x|extcmd= t|tool=',
-      inspect: (call, report) => call.values('extcmd').forEach((program) => report.evaluates('bash' as const, program)),
+      inspect: (call, report) => call.values('extcmd').forEach((program) => report.runsHelper(program)),
     },
     'bisect run': { stopAtOperand: true, inspect: ({ operands }, report) => report.runs(operands) },
     'submodule foreach': {
@@ -215,12 +215,14 @@ const table = subcommandTool({
       options: 'e= f= A= B= C= m|max-count= O|open-files-in-pager? h',
       readOnly: (call) => !call.find('open-files-in-pager'),
       inspect(call, report) {
-        for (const program of call.values('open-files-in-pager')) report.evaluates('bash' as const, program);
+        for (const program of call.values('open-files-in-pager')) report.runsHelper(program);
         for (const path of call.trailing ?? []) if (!path.text.startsWith(':')) report.reads(inRepository(call, path));
       },
     },
     'log, whatchanged': shows((call) => call.find('patch') !== undefined),
     'diff, show, diff-tree, diff-index, diff-files, blame, annotate': shows(() => true),
+    'hash-object': ({ operands }, report) => operands.forEach((file) => report.reads(file)),
+    'lfs prune': asksWith('force f', gitRules.expire, 'Deletes local LFS objects even if they are checked out.'),
     'cat-file': shows(() => false, ''),
     'credential fill, credential-store get': asks(printsCredential, 'Prints a password or token that git has stored.'),
   },
@@ -228,6 +230,12 @@ const table = subcommandTool({
 
 export const git: Tool = {
   ...table,
+  canonical(invocation) {
+    const words = table.canonical?.(invocation) ?? [];
+    const push = words.indexOf('push');
+    // `+REF` is a forced push in another spelling.
+    return push >= 0 && words.some((word) => word.startsWith('+')) ? words.toSpliced(push + 1, 0, '--force') : words;
+  },
   // Too many settings can name a program for any but the well-known ones to count as harmless.
   readOnly: (invocation) =>
     table.readOnly?.(invocation) === true &&
@@ -241,7 +249,10 @@ export const git: Tool = {
     }),
 };
 
-export const historyRewriters = subcommandTool({
-  programs: ['git-filter-repo', 'git-filter-branch', 'bfg'],
-  commands: { '': filterRepo },
-});
+/** `git-reset` is `git reset`. */
+export const gitPrograms: Tool = {
+  programs: [/^git-(?:reset|clean|checkout|restore|push|stash|branch|reflog|filter-branch|filter-repo)$/],
+  inspect: ({ program, args }, report) => report.runs([literal('git'), literal(program.slice('git-'.length)), ...args]),
+};
+
+export const bfg = subcommandTool({ programs: ['bfg'], commands: { '': filterRepo } });

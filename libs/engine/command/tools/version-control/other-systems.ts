@@ -75,6 +75,16 @@ const jujutsu = subcommandTool({
   },
 });
 
+const perforceAndFossil = subcommandTool({
+  programs: ['p4', 'fossil'],
+  options: 'n|dry-run',
+  commands: {
+    revert: reverts,
+    clean: asks(gitRules.clean, 'Deletes untracked files; the repository has no copy of them.'),
+    obliterate: asksWith('y', gitRules.rewrite, 'Erases $ from the depot, with all of its history.'),
+  },
+});
+
 const hookInstallers = subcommandTool({
   programs: ['pre-commit', 'prek', 'husky', 'lefthook'],
   options: 'c|config= t|hook-type=',
@@ -86,4 +96,4 @@ const hookInstallers = subcommandTool({
   },
 });
 
-export const otherVersionControl: readonly Tool[] = [mercurial, subversion, jujutsu, hookInstallers];
+export const otherVersionControl: readonly Tool[] = [mercurial, subversion, jujutsu, perforceAndFossil, hookInstallers];

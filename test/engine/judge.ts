@@ -1,0 +1,30 @@
+/** Judges a command under the default policy with a few settings changed. */
+import type { CommandAction, DecisionRequest } from '#contract';
+import { defaultPolicySpec, evaluate, preparePolicy, type ApprovalsSpec, type Facts, type GuardsSpec } from '#engine';
+
+export const org = <const T>(value: T) => ({ value, source: 'org' });
+export const fleet = <const T>(value: T) => ({ value, source: 'fleet:ci' });
+
+export const policyWith = (approvals: Partial<ApprovalsSpec> = {}, guards: Partial<GuardsSpec> = {}) =>
+  preparePolicy({
+    approvals: { ...defaultPolicySpec.approvals, ...approvals },
+    guards: { ...defaultPolicySpec.guards, ...guards },
+  });
+
+export interface Setting
+  extends Partial<ApprovalsSpec>, Omit<DecisionRequest, 'action'>, Pick<CommandAction, 'cwd' | 'shell'> {
+  guards?: Partial<GuardsSpec>;
+  facts?: Facts;
+}
+
+export function judge(command: string, setting: Setting = {}) {
+  const { guards, facts, cwd, shell, env_type, unattended, yolo, ...approvals } = setting;
+  const request = { action: { kind: 'command', command, cwd, shell }, env_type, unattended, yolo } as const;
+  return evaluate(policyWith(approvals, guards), request, facts);
+}
+
+/** Facts in which a person has answered "always" to this command. */
+export function granting(command: string, setting: Setting = {}): Facts {
+  const granted = judge(command, setting).open.map(({ grantable }) => JSON.stringify(grantable));
+  return { grantFor: (grantable) => (granted.includes(JSON.stringify(grantable)) ? 'grant-1' : undefined) };
+}
