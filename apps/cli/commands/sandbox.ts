@@ -1,6 +1,40 @@
-/** Not built yet. */
-import type { Command } from 'commander';
+/** `gatehouse sandbox`: prints the hardened container command that the policy asks for. */
+import { Option, type Command } from 'commander';
+import { openGuards } from '../guard-source.js';
+import { note, present } from '../output.js';
+import { sandboxArgv } from '../sandbox.js';
+import { joinWords } from '../shell-words.js';
+
+interface Options {
+  policy?: string;
+  runtime?: string;
+  image?: string;
+  mount?: string[];
+  interactive?: boolean;
+}
+
+/** Stands where the image goes when nothing names one, so that the flags can still be read. */
+const placeholder = 'IMAGE';
 
 export function register(command: Command): void {
-  command.action(() => command.error('not built yet'));
+  command
+    .argument('[command...]', 'what to run in the container, after --')
+    .option('--policy <file>', 'follow this file, with no server')
+    .addOption(
+      new Option('--runtime <name>', "by default the policy's backend, or docker").choices(['docker', 'singularity', 'apptainer']),
+    )
+    .option('--image <image>', 'the image, if the policy names none')
+    .option('--mount <folder>', 'mount only this allowed folder; may be repeated', (one, all: string[] = []) => [...all, one])
+    .option('-i, --interactive', 'keep standard input open')
+    .action(async (words: string[], { policy: file, mount, ...options }: Options) => {
+      const { policy, sandbox } = await openGuards(file);
+      const settings = await sandbox();
+      const section = (options.runtime ?? settings.backend).match(/singularity|apptainer/) ? 'singularity' : 'docker';
+      const image = options.image ?? settings[section].image ?? placeholder;
+      const argv = sandboxArgv(settings, { ...options, image, mounts: mount, command: words });
+
+      note(`Policy: ${policy}`);
+      if (image === placeholder) note(`It names no image: set terminal.${section}.image, or pass --image.`);
+      present(command, { policy, argv, command: joinWords(argv) }, (result) => result.command);
+    });
 }

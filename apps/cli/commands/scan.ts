@@ -1,6 +1,50 @@
-/** Not built yet. */
+/** `gatehouse scan`: what the policy says about files before an agent reads them. */
 import type { Command } from 'commander';
+import { GatehouseError } from '#client';
+import { visibleLine, type Finding } from '#contract';
+import { openDryRun } from '../dry-run.js';
+import { filesAt, scanFile, strictest, type Scan } from '../file-scan.js';
+import { exitCodeOf, note, say, sayJson, wantsJson } from '../output.js';
+
+const systemErrors: Record<string, string> = { ENOENT: 'no such file or folder', EACCES: 'permission denied' };
+
+function lineFor(file: string, { line, verdict, rule, reason, cleared }: Finding): string {
+  const outcome = cleared ? `allowed by ${cleared.by}` : verdict;
+  return visibleLine(`${file}${line ? `:${line}` : ''}: ${outcome} [${rule}] ${reason}`);
+}
 
 export function register(command: Command): void {
-  command.action(() => command.error('not built yet'));
+  command
+    .argument('<paths...>', 'files, or folders to search')
+    .option('--policy <file>', 'judge by this file, with no server')
+    .addHelpText('after', '\nExits with 0 (allow), 2 (ask) or 3 (deny), or with 1 if a file could not be scanned.')
+    .action(async (paths: string[], { policy }: { policy?: string }) => {
+      const dryRun = await openDryRun(policy);
+      note(`Policy: ${dryRun.policy}`);
+      const flagged: Scan[] = [];
+      const errors: { file: string; message: string }[] = [];
+      let scanned = 0;
+      const fail = (file: string, error: unknown) => {
+        if (error instanceof GatehouseError || !(error instanceof Error)) throw error;
+        const message = systemErrors['code' in error ? String(error.code) : ''] ?? error.message;
+        errors.push({ file, message });
+        note(`gatehouse: ${visibleLine(file)}: ${message}`);
+      };
+
+      for (const path of paths) {
+        for await (const file of filesAt(path, fail)) {
+          const scan = await scanFile(dryRun, file).catch((error) => fail(file, error));
+          if (!scan) continue;
+          scanned++;
+          if (scan.findings.length > 0) flagged.push(scan);
+          if (!wantsJson(command)) for (const finding of scan.findings) say(lineFor(file, finding));
+        }
+      }
+
+      const verdict = strictest(flagged.map((scan) => scan.verdict));
+      const findings = flagged.flatMap(({ file, findings: own }) => own.map((finding) => ({ file, ...finding })));
+      if (wantsJson(command)) sayJson({ policy: dryRun.policy, verdict, scanned, findings, errors });
+      else note(`Scanned ${scanned} ${scanned === 1 ? 'file' : 'files'}; ${flagged.length} with findings.`);
+      process.exitCode = errors.length > 0 ? 1 : exitCodeOf(verdict);
+    });
 }

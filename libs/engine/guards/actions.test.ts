@@ -3,7 +3,7 @@ import { analyse } from '../command/analyse.js';
 import { defaultPolicySpec } from '../policy-spec.js';
 import { guardAction, guardEffects, prepareGuards } from './actions.js';
 import { checkMount } from './containers/mounts.js';
-import { sandboxCommand } from './containers/sandbox.js';
+import { sandboxCommand, sandboxOf } from './containers/sandbox.js';
 
 const org = (value) => ({ value, source: 'org' });
 const spec = {
@@ -131,7 +131,7 @@ describe('containers', () => {
   });
 
   const request = { home: '/home/ann', cwd: '/home/ann/projects/a', image: 'img', command: ['ls'] };
-  const sandboxed = { ...spec, allowedMounts: org(['~/projects', '/tmp']) };
+  const sandboxed = sandboxOf({ ...spec, allowedMounts: org(['~/projects', '/tmp']) });
 
   it('builds a hardened docker run', () => {
     expect(sandboxCommand(sandboxed, request).argv.join(' ')).toBe(

@@ -1,5 +1,5 @@
 /** Hands each action, and each effect of a command, to its guard. */
-import type { Action, DecisionRequest, FileAction, MessageAction } from '#contract';
+import type { Action, DecisionRequest, FileAction, MessageAction, Redaction } from '#contract';
 import type { Effect } from '../command/effect.js';
 import type { Invocation } from '../command/invocation.js';
 import type { Facts } from '../outcome.js';
@@ -94,3 +94,7 @@ export const maskRequest = (
 /** A JSON value as it may pass to or from a tool; unchanged if the policy turns `credential_redaction` off. */
 export const redact = ({ spec, masker }: Guards, value: unknown): unknown =>
   spec.redaction.enabled ? maskJson(value, { text: (text) => masker.mask(text) }) : value;
+
+/** The answer to a request for redaction, which says so when nothing could be masked. */
+export const redaction = (guards: Guards, value: unknown): Redaction =>
+  guards.spec.redaction.enabled ? { value: redact(guards, value) } : { value, enabled: false };

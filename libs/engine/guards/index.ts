@@ -1,15 +1,14 @@
 /** The guards for URLs, paths, secrets, content and containers. */
-export { guardAction, guardEffects, maskRequest, prepareGuards, redact } from './actions.js';
+export { guardAction, guardEffects, maskRequest, prepareGuards, redact, redaction } from './actions.js';
 export { checkMount } from './containers/mounts.js';
-export { sandboxCommand, type SandboxRequest } from './containers/sandbox.js';
+export { sandboxCommand, sandboxOf, type SandboxRequest } from './containers/sandbox.js';
 export type { Guards } from './guards.js';
 export { checkPathGlob } from './paths/path-glob.js';
 export { checkRegex } from './regex.js';
 export { guardRules } from './rules.js';
-export { maxJsonDepth, nestsTooDeep } from './secrets/json.js';
 export { findSecrets, maskText } from './secrets/masker.js';
 export type { MaskedRequest } from './secrets/request.js';
-export { RedactingStream } from './secrets/stream.js';
+export { maskablePieces } from './secrets/pieces.js';
 export { checkToolGlob } from './tool-calls.js';
 export { readBlocklistFile } from './urls/blocklist-file.js';
 export { indexBlocklist } from './urls/site-index.js';

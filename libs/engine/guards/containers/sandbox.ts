@@ -1,5 +1,6 @@
 /** Builds the hardened command line that runs something in the policy's sandbox. */
-import type { GuardsSpec, SandboxSpec } from '../../policy-spec.js';
+import type { Sandbox } from '#contract';
+import type { GuardsSpec } from '../../policy-spec.js';
 import { normalisePath } from '../paths/path.js';
 import { isAllowedMount } from './mounts.js';
 
@@ -23,8 +24,14 @@ interface Layout {
   readonly workdir: string | undefined;
 }
 
+export function sandboxOf({ sandbox, allowedMounts }: GuardsSpec): Sandbox {
+  const { pidsLimit, tmpfsSize, ...docker } = sandbox.docker;
+  const mounts = allowedMounts?.value ?? [];
+  return { ...sandbox, docker: { ...docker, allowed_mounts: mounts, pids_limit: pidsLimit, tmpfs_size: tmpfsSize } };
+}
+
 export function sandboxCommand(
-  { sandbox, allowedMounts }: GuardsSpec,
+  sandbox: Sandbox,
   request: SandboxRequest,
 ): { readonly argv: string[] } | { readonly error: string } {
   const runtime = request.runtime ?? (sandbox.backend === 'singularity' ? 'singularity' : 'docker');
@@ -39,7 +46,7 @@ export function sandboxCommand(
   }
 
   const expand = (path: string) => normalisePath(normalisePath(path.trim()).replace(/^~(?=\/|$)/, () => request.home));
-  const allowed = (allowedMounts?.value ?? []).map(expand);
+  const allowed = sandbox.docker.allowed_mounts.map(expand);
   const sources = [...new Set(request.mounts?.map(expand) ?? allowed)];
   for (const source of sources) {
     if (!isAllowedMount(source, allowed)) return { error: `${source} is not within terminal.docker.allowed_mounts.` };
@@ -63,13 +70,13 @@ export function sandboxCommand(
 const targetOf = (source: string): string =>
   source === '/tmp' ? '/mnt/tmp' : source.replace(/^([A-Z]):/, (_, drive: string) => `/mnt/${drive.toLowerCase()}`);
 
-const limits = ({ pidsLimit, memory, cpus }: SandboxSpec['docker']): string[][] => [
-  ['--pids-limit', String(pidsLimit)],
+const limits = ({ pids_limit, memory, cpus }: Sandbox['docker']): string[][] => [
+  ['--pids-limit', String(pids_limit)],
   ['--memory', memory],
   ['--cpus', String(cpus)],
 ];
 
-const dockerFlags = ({ docker }: SandboxSpec, { binds, workdir }: Layout): string[] =>
+const dockerFlags = ({ docker }: Sandbox, { binds, workdir }: Layout): string[] =>
   [
     ['--cap-drop', 'ALL'],
     ['--security-opt', 'no-new-privileges'],
@@ -77,13 +84,13 @@ const dockerFlags = ({ docker }: SandboxSpec, { binds, workdir }: Layout): strin
     // Without this Docker grants as much again in swap.
     ['--memory-swap', docker.memory],
     ['--read-only'],
-    ['--tmpfs', `/tmp:size=${docker.tmpfsSize}`],
+    ['--tmpfs', `/tmp:size=${docker.tmpfs_size}`],
     ['--network', docker.network],
     ...binds.map(({ source, target }) => ['--mount', `type=bind,source=${source},target=${target}`]),
     workdir ? ['--workdir', workdir] : [],
   ].flat();
 
-const singularityFlags = ({ docker, singularity }: SandboxSpec, { binds, workdir }: Layout): string[] =>
+const singularityFlags = ({ docker, singularity }: Sandbox, { binds, workdir }: Layout): string[] =>
   [
     // An empty home and /tmp in memory, a clean environment, and its own process and IPC namespaces.
     ['--containall', '--no-home'],

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { checkRegex } from '../regex.js';
 import { Masker, maskText } from './masker.js';
-import { RedactingStream } from './stream.js';
+import { maskablePieces } from './pieces.js';
 
 const body = (length: number) => 'aB3dE6gH9jK2mN5pQ8sT1vW4yZ7'.repeat(9).slice(0, length);
 const armour = (word: string) => `-----${word} RSA PRIVATE KEY-----`;
@@ -186,24 +186,25 @@ describe('masking text', () => {
 });
 
 describe('masking a stream', () => {
-  const through = (text: string, size: number) => {
-    const stream = new RedactingStream({ masker: new Masker() });
-    let output = '';
-    for (let at = 0; at < text.length; at += size) output += stream.push(text.slice(at, at + size));
-    return output + stream.end();
-  };
+  async function through(text: string, size: number) {
+    const output = [];
+    for await (const piece of maskablePieces(text.match(new RegExp(`[^]{1,${size}}`, 'g')))) output.push(maskText(piece));
+    return output;
+  }
 
-  it.each([1, 7, 64])('gives the same in pieces of %i', (size) => {
+  it.each([1, 7, 64])('gives the same in chunks of %i', async (size) => {
     const text = `a sk-${body(48)}\r\n${key('\n')}\n${key('\n')} password=abc\nBearer ${jwt}`;
-    expect(through(text, size)).toBe(maskText(text));
+    expect((await through(text, size)).join('')).toBe(maskText(text));
   });
 
-  it('lets a finished line go at once', () => {
-    expect(new RedactingStream({ masker: new Masker() }).push('token=abc\ntoken=d')).toBe('token=****\n');
+  it('lets a finished line go at once', async () => {
+    expect(await through('token=abc\ntoken=def', 12)).toEqual(['token=****\n', 'token=****']);
   });
 
-  it('cuts an endless line between its secrets', () => {
-    const text = `${'word '.repeat(50)}password=hunter2x sk-${body(48)} `.repeat(8000);
-    expect(through(text, 65_521) === maskText(text)).toBe(true);
+  it('cuts an endless line between its secrets', async () => {
+    const text = `--password hunter2x sk-${body(48)} `.repeat(8000);
+    const output = await through(text, 9973);
+    expect(output.length).toBeGreaterThan(3);
+    expect(output.join('') === maskText(text)).toBe(true);
   });
 });
