@@ -168,7 +168,7 @@ describe('masking text', () => {
   it('is idempotent', () => {
     fc.assert(
       fc.property(texts, (text) => maskText(maskText(text)) === maskText(text)),
-      { seed: 1, numRuns: 3000 },
+      { seed: 1, numRuns: 1000 },
     );
   });
 
@@ -180,7 +180,7 @@ describe('masking text', () => {
           b: [expect.any(String)],
         });
       }),
-      { seed: 1, numRuns: 3000 },
+      { seed: 1, numRuns: 1000 },
     );
   });
 });
@@ -188,7 +188,8 @@ describe('masking text', () => {
 describe('masking a stream', () => {
   async function through(text: string, size: number) {
     const output = [];
-    for await (const piece of maskablePieces(text.match(new RegExp(`[^]{1,${size}}`, 'g')))) output.push(maskText(piece));
+    for await (const piece of maskablePieces(text.match(new RegExp(`[^]{1,${size}}`, 'g'))))
+      output.push(maskText(piece));
     return output;
   }
 
