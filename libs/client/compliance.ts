@@ -1,9 +1,63 @@
-/** The log. */
-import type { EventQuery, LogEvent, Page, QueryOf } from '#contract';
-import type { Http } from './http.js';
+/** The log and what is made of it: searches, summaries, exports, checks, retention and erasure. */
+import type {
+  ChainState,
+  Checkpoint,
+  DecisionEntry,
+  DecisionQuery,
+  DecisionStory,
+  ErasedDecision,
+  Export,
+  LogEvent,
+  LogQuery,
+  NewErasure,
+  NewExport,
+  Page,
+  PageQuery,
+  QueryOf,
+  Retention,
+  RetentionQuery,
+  RetentionSetting,
+  SigningKey,
+  Summary,
+  SummaryQuery,
+  Unused,
+  UnusedQuery,
+} from '#contract';
+import { path, type Http } from './http.js';
+
+const downloadTimeout = 6 * 3600 * 1000;
 
 export const complianceApi = (http: Http) => ({
   events: {
-    list: (query?: QueryOf<EventQuery>) => http.json<Page<LogEvent>>('GET', '/v1/events', { query }),
+    /** A page may be short, or empty, while `next` is not null. */
+    list: (query?: QueryOf<LogQuery>) => http.json<Page<LogEvent>>('GET', '/v1/events', { query }),
+  },
+  decisions: {
+    /** Newest first. A page may be short, or empty, while `next` is not null. */
+    search: (query?: QueryOf<DecisionQuery>, signal?: AbortSignal) =>
+      http.json<Page<DecisionEntry>>('GET', '/v1/decisions', { query, signal }),
+    get: (id: string) => http.json<DecisionStory>('GET', path`/v1/decisions/${id}`),
+    erase: (erasure: NewErasure) => http.json<ErasedDecision>('POST', '/v1/erasures', { body: erasure }),
+  },
+  summary: {
+    get: (query?: SummaryQuery) => http.json<Summary>('GET', '/v1/summary', { query }),
+    unused: (query?: UnusedQuery) => http.json<Unused>('GET', '/v1/summary/unused', { query }),
+  },
+  exports: {
+    create: (wanted: NewExport) => http.json<Export>('POST', '/v1/exports', { body: wanted }),
+    list: (query?: QueryOf<PageQuery>) => http.json<Page<Export>>('GET', '/v1/exports', { query }),
+    get: (id: string) => http.json<Export>('GET', path`/v1/exports/${id}`),
+    download: (id: string) => http.send('GET', path`/v1/exports/${id}/download`, { timeout: downloadTimeout }),
+  },
+  chain: {
+    state: () => http.json<ChainState>('GET', '/v1/chain'),
+    /** Starts a check of the whole log. It is over when the state's `checking` is null. */
+    check: () => http.json<ChainState>('POST', '/v1/chain/checks'),
+    checkpoints: (query?: QueryOf<PageQuery>) => http.json<Page<Checkpoint>>('GET', '/v1/chain/checkpoints', { query }),
+    signingKey: () => http.json<SigningKey>('GET', '/v1/signing-key'),
+  },
+  retention: {
+    get: (query?: RetentionQuery) => http.json<Retention>('GET', '/v1/retention', { query }),
+    set: (setting: RetentionSetting) => http.json<Retention>('PUT', '/v1/retention', { body: setting }),
   },
 });

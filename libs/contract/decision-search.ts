@@ -1,0 +1,91 @@
+/** Finding past decisions, and reading the whole story of one. */
+import { z } from 'zod';
+import { Approval } from './approvals.js';
+import { Review } from './decisions.js';
+import { Actor, EventQuery, LogEvent } from './events.js';
+import { PageQuery, Time } from './lists.js';
+import { Action, DecisionRequest } from './requests.js';
+import { FleetName } from './tenancy.js';
+import { Finding, RuleRef, Verdict } from './verdicts.js';
+
+export const TimeRange = z.strictObject({
+  from: Time.optional().describe('The first moment that counts.'),
+  to: Time.optional().describe('The first moment that no longer counts.'),
+});
+export type TimeRange = z.infer<typeof TimeRange>;
+
+export const LogQuery = EventQuery.extend({ ...TimeRange.shape, fleet: FleetName.optional() });
+export type LogQuery = z.infer<typeof LogQuery>;
+
+const Term = z.string().min(1).max(256);
+
+export const DecisionQuery = PageQuery.extend({
+  ...TimeRange.shape,
+  fleet: FleetName.optional(),
+  agent: Term.optional().describe("The request's `agent`, or the key's name if it gave none."),
+  verdict: Verdict.optional(),
+  rule: Term.optional().describe('The id of the rule that decided, or a family such as `git.*`.'),
+  kind: z.enum(['command', 'url', 'file', 'tool', 'container', 'message']).optional(),
+  text: Term.optional().describe('Part of the masked action, in any letter case. It is not a pattern.'),
+  order: z.enum(['asc', 'desc']).default('desc'),
+});
+export type DecisionQuery = z.infer<typeof DecisionQuery>;
+
+export const DecisionOutcome = z
+  .enum(['allowed', 'blocked', 'pending', 'approved', 'denied', 'expired', 'handed_to_host'])
+  .describe('`allowed` and `blocked` are the verdicts allow and deny. The others say what became of an ask.');
+export type DecisionOutcome = z.infer<typeof DecisionOutcome>;
+
+export const DecisionEntry = z.object({
+  id: z.string(),
+  seq: z.int(),
+  at: Time,
+  fleet: z.string(),
+  agent: z.string(),
+  key_name: z.string().describe('The key that asked. Unlike `agent`, the caller cannot choose it.'),
+  action: Action,
+  verdict: Verdict,
+  rule: RuleRef.nullable(),
+  reason: z.string(),
+  policy_revision: z.int(),
+  outcome: DecisionOutcome,
+  approval_id: z.string().nullable(),
+  answered_by: Actor.nullable(),
+});
+export type DecisionEntry = z.infer<typeof DecisionEntry>;
+
+export const KeptDecision = DecisionEntry.extend({
+  erased: z.literal(false),
+  request: DecisionRequest,
+  findings: z.array(Finding),
+  step: z.string().describe('The step of the chain that decided, or `model`.'),
+  lossy: z.boolean().describe('Masking or the omission of content changed the action.'),
+  engine_version: z.string(),
+  review: Review.optional(),
+  approval: Approval.nullable(),
+  events: z.array(LogEvent).describe("The decision's event and those of its approval, oldest first."),
+});
+export type KeptDecision = z.infer<typeof KeptDecision>;
+
+export const Erasure = z.object({
+  id: z.string(),
+  seq: z.int(),
+  at: Time,
+  by: Actor,
+  cause: z.enum(['request', 'retention']),
+  reason: z.string().nullable(),
+});
+export type Erasure = z.infer<typeof Erasure>;
+
+export const ErasedDecision = z.object({
+  erased: z.literal(true),
+  id: z.string(),
+  seq: z.int(),
+  at: Time,
+  key_name: z.string(),
+  erasure: Erasure.nullable().describe('Null if no erasure accounts for it, which is a break of the chain.'),
+});
+export type ErasedDecision = z.infer<typeof ErasedDecision>;
+
+export const DecisionStory = z.discriminatedUnion('erased', [KeptDecision, ErasedDecision]);
+export type DecisionStory = z.infer<typeof DecisionStory>;

@@ -1,0 +1,42 @@
+/** Exports of the log. */
+import { z } from 'zod';
+import { Actor } from './events.js';
+import { Time } from './lists.js';
+import { FleetName } from './tenancy.js';
+
+export const ExportFormat = z.enum(['jsonl', 'csv', 'ocsf']);
+export type ExportFormat = z.infer<typeof ExportFormat>;
+
+export const NewExport = z.strictObject({
+  format: ExportFormat,
+  from: Time.nullish().describe('The first moment that counts.'),
+  to: Time.nullish().describe('The first moment that no longer counts.'),
+  fleet: FleetName.optional().describe(
+    'For `csv` and `ocsf`. A `jsonl` export is an unbroken chain, so it has every fleet.',
+  ),
+});
+export type NewExport = z.infer<typeof NewExport>;
+
+export const Export = z.object({
+  id: z.string(),
+  status: z
+    .enum(['pending', 'running', 'done', 'failed', 'withdrawn'])
+    .describe('The job ends as `done` or `failed`. A file is `withdrawn` when it expires or an erasure reaches it.'),
+  progress: z.number().describe('From 0 to 1.'),
+  format: ExportFormat,
+  from: Time.nullable(),
+  to: Time.nullable(),
+  fleet: z.string().nullable(),
+  first_seq: z.int(),
+  last_seq: z.int(),
+  requested_by: Actor,
+  created_at: Time,
+  finished_at: Time.nullable(),
+  expires_at: Time.nullable(),
+  filename: z.string(),
+  records: z.int().nullable().describe('Events, or rows without the header.'),
+  bytes: z.int().nullable(),
+  sha256: z.string().nullable(),
+  detail: z.string().nullable().describe('Why it failed or was withdrawn.'),
+});
+export type Export = z.infer<typeof Export>;

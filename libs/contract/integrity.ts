@@ -1,0 +1,66 @@
+/** The state of a tenant's chain, the key that vouches for it, and what may be erased from it. */
+import { z } from 'zod';
+import { Time } from './lists.js';
+
+export const SigningKey = z.object({
+  algorithm: z.literal('Ed25519'),
+  public_key: z.string().describe('The 32 bytes in hex, as `gatehouse verify --key` takes them.'),
+  pem: z.string(),
+});
+export type SigningKey = z.infer<typeof SigningKey>;
+
+export const Checkpoint = z.object({
+  kind: z.literal('gatehouse.checkpoint'),
+  tenant_id: z.string(),
+  seq: z.int(),
+  hash: z.string(),
+  at: Time,
+  signature: z.string().describe('Ed25519, in base64, over the RFC 8785 form of the other members.'),
+});
+export type Checkpoint = z.infer<typeof Checkpoint>;
+
+export const ChainBreak = z.object({
+  kind: z.enum(['changed', 'removed', 'added', 'reordered', 'cut_off', 'erased']),
+  seq: z.int().describe('The first event that is not as it should be.'),
+  message: z.string(),
+});
+export type ChainBreak = z.infer<typeof ChainBreak>;
+
+export const ChainState = z.object({
+  status: z.enum(['unchecked', 'intact', 'broken']),
+  head: z.object({ seq: z.int(), hash: z.string() }),
+  checked_at: Time.nullable(),
+  checked_seq: z.int().nullable().describe('The head at that check.'),
+  break: ChainBreak.nullable(),
+  checkpoint: Checkpoint.nullable().describe('The newest.'),
+  checking: z.object({ progress: z.number() }).nullable().describe('A check on demand that has not finished.'),
+});
+export type ChainState = z.infer<typeof ChainState>;
+
+export const RetentionSetting = z.strictObject({
+  days: z
+    .int()
+    .min(1)
+    .max(36_500)
+    .nullable()
+    .describe('Decisions older than this are erased. Null keeps them for ever.'),
+});
+export type RetentionSetting = z.infer<typeof RetentionSetting>;
+
+export const RetentionQuery = z.strictObject({
+  days: z.coerce.number().int().min(1).max(36_500).optional().describe('Counts `due` as if this were the setting.'),
+});
+export type RetentionQuery = z.infer<typeof RetentionQuery>;
+
+export const Retention = z.object({
+  ...RetentionSetting.shape,
+  due: z.int().describe('Decisions that are past it and still to be erased.'),
+  oldest_decision_at: Time.nullable(),
+});
+export type Retention = z.infer<typeof Retention>;
+
+export const NewErasure = z.strictObject({
+  decision_id: z.guid(),
+  reason: z.string().max(500).optional().describe('Kept for ever, so it must not repeat the secret.'),
+});
+export type NewErasure = z.infer<typeof NewErasure>;
