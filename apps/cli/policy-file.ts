@@ -1,10 +1,122 @@
 /** Reads a policy file, with the files that it names. */
-import { readFile } from 'node:fs/promises';
-import { compileLayer, decodeText, effectivePolicy, formatProblem, type EffectivePolicy } from '#policy';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import {
+  compileLayer,
+  decodeText,
+  effectivePolicy,
+  formatProblem,
+  isScanFile,
+  namedFiles,
+  policyLimits,
+  type CompiledLayer,
+  type EffectivePolicy,
+  type Origin,
+  type PolicyDocument,
+  type Problem,
+} from '#policy';
+
+/** Carries its errors as a server's refusal does, so `--json` prints them alike. */
+export class PolicyRefused extends Error {
+  readonly problem: { errors: readonly Problem[] };
+
+  constructor(path: string, errors: readonly Problem[]) {
+    super([`${path} is refused:`, ...errors.map((error) => formatProblem(error, path))].join('\n'));
+    this.problem = { errors };
+  }
+}
+
+const reasons: Record<string, string> = {
+  ENOENT: 'it does not exist',
+  ENOTDIR: 'it is not a folder',
+  EISDIR: 'it is a folder',
+  EACCES: 'permission is denied',
+};
+
+function reasonOf(error: unknown): string {
+  const { code = '', message }: NodeJS.ErrnoException = error instanceof Error ? error : new Error(String(error));
+  return reasons[code] ?? message;
+}
+
+/** A path as a policy writes it: relative to `folder`, with `~` for home. */
+export const locate = (name: string, folder: string): string =>
+  resolve(
+    folder,
+    name.replace(/^~(?=$|[\\/])/, () => homedir()),
+  );
+
+/** `-` is standard input. */
+export function readText(path: string): string {
+  try {
+    // UTF-16 takes twice the bytes that the limit counts.
+    if (path !== '-' && statSync(path).size > 2 * policyLimits.fileBytes) throw new Error('it is too large');
+    return decodeText(readFileSync(path === '-' ? 0 : path));
+  } catch (error) {
+    throw new Error(`cannot read ${path}: ${reasonOf(error)}`, { cause: error });
+  }
+}
+
+/** Hidden entries are an editor's leftovers, or the second copies in a mounted ConfigMap. */
+function scanFilesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder, { recursive: true, encoding: 'utf8' })
+      .map((name) => name.replaceAll('\\', '/'))
+      .filter((name) => isScanFile(name) && !/(^|\/)\./.test(name));
+  } catch (error) {
+    throw new Error(`cannot read ${folder}: ${reasonOf(error)}`, { cause: error });
+  }
+}
+
+/** Throws, with every other fault in the document, when a file that it names cannot be read. */
+export function readPolicyFile(path: string): PolicyDocument {
+  const source = readText(path);
+  const { sharedFiles, scanFolder } = namedFiles(source);
+  const contents = new Map<string, string>();
+  const missing: Problem[] = [];
+  const attempt = (named: Omit<Problem, 'message'>, what: string, read: () => void) => {
+    try {
+      read();
+    } catch (error) {
+      const message = `${what} is missing (${reasonOf(error)}); correct the path, which starts at the policy's folder`;
+      missing.push({ path: named.path, line: named.line, message });
+    }
+  };
+
+  for (const file of sharedFiles) {
+    attempt(file, `the shared file "${file.value}"`, () =>
+      contents.set(file.value, readText(locate(file.value, dirname(path)))),
+    );
+  }
+  if (scanFolder) {
+    attempt(scanFolder, `the scan folder "${scanFolder.value}"`, () => {
+      const folder = locate(scanFolder.value, dirname(path));
+      for (const name of scanFilesIn(folder).filter((each) => join(folder, each) !== resolve(path))) {
+        contents.set(`${scanFolder.value.replace(/[\\/]+$/, '')}/${name}`, readText(join(folder, name)));
+      }
+    });
+  }
+
+  const document = { source, files: Object.fromEntries(contents) };
+  if (missing.length === 0) return document;
+  const compiled = compileLayer(document, 'org');
+  const others = compiled.ok
+    ? []
+    : compiled.errors.filter((error) => !missing.some((each) => each.path === error.path));
+  throw new PolicyRefused(
+    path,
+    [...missing, ...others].sort((a, b) => a.line - b.line),
+  );
+}
+
+export function compilePolicyFile(path: string, origin: Origin = 'org'): { source: string; layer: CompiledLayer } {
+  const document = readPolicyFile(path);
+  const compiled = compileLayer(document, origin);
+  if (!compiled.ok) throw new PolicyRefused(path, compiled.errors);
+  return { source: document.source, layer: compiled.layer };
+}
 
 /** The file as an organisation's policy. Throws with every fault in it. */
 export async function loadPolicyFile(path: string): Promise<EffectivePolicy> {
-  const compiled = compileLayer({ source: decodeText(await readFile(path)) }, 'org');
-  if (!compiled.ok) throw new Error(compiled.errors.map((problem) => formatProblem(problem, path)).join('\n'));
-  return effectivePolicy(compiled.layer);
+  return effectivePolicy(compilePolicyFile(path).layer);
 }

@@ -1,4 +1,51 @@
-/** The routes of policy. */
-import type { Http } from './http.js';
+/** Policies, their revisions, and backtests. */
+import type {
+  Backtest,
+  EffectivePolicy,
+  NewBacktest,
+  NewDiff,
+  NewPolicy,
+  Page,
+  PolicyDiff,
+  PolicyDraft,
+  Publication,
+  QueryOf,
+  Revision,
+  RevisionsQuery,
+  Rollback,
+  StoredPolicy,
+  Validation,
+} from '#contract';
+import { path, type Http } from './http.js';
 
-export const policyApi = (_http: Http) => ({});
+/** A blocklist of tens of megabytes takes a while to send and compile. */
+const timeout = 180_000;
+
+interface Unless {
+  /** Refuse with 412 if the layer has changed since this revision. */
+  readonly ifMatch?: number;
+}
+
+const layerPath = (fleet?: string | null) => (fleet ? path`/v1/fleets/${fleet}/policy` : '/v1/policy');
+const headersOf = ({ ifMatch }: Unless) => (ifMatch === undefined ? undefined : { 'if-match': `"${ifMatch}"` });
+
+export const policyApi = (http: Http) => ({
+  policy: {
+    /** Without a fleet, the organisation's layer. */
+    get: (fleet?: string | null) => http.json<StoredPolicy>('GET', layerPath(fleet), { timeout }),
+    publish: (body: NewPolicy, options: Unless & { fleet?: string | null } = {}) =>
+      http.json<Publication>('PUT', layerPath(options.fleet), { body, headers: headersOf(options), timeout }),
+    validate: (body: PolicyDraft, signal?: AbortSignal) =>
+      http.json<Validation>('POST', '/v1/policy/validations', { body, signal, timeout }),
+    diff: (body: NewDiff) => http.json<PolicyDiff>('POST', '/v1/policy/diffs', { body, timeout }),
+    rollBack: (body: Rollback = {}, options: Unless = {}) =>
+      http.json<Publication>('POST', '/v1/policy/rollbacks', { body, headers: headersOf(options), timeout }),
+    revisions: (query?: QueryOf<RevisionsQuery>) => http.json<Page<Revision>>('GET', '/v1/policy/revisions', { query }),
+    revision: (revision: number) => http.json<StoredPolicy>('GET', path`/v1/policy/revisions/${revision}`, { timeout }),
+    effective: (fleet: string) => http.json<EffectivePolicy>('GET', path`/v1/fleets/${fleet}/effective-policy`),
+  },
+  backtests: {
+    start: (body: NewBacktest) => http.json<Backtest>('POST', '/v1/policy/backtests', { body, timeout }),
+    get: (id: string) => http.json<Backtest>('GET', path`/v1/policy/backtests/${id}`),
+  },
+});

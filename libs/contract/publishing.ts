@@ -1,2 +1,141 @@
-/** The shapes of publishing. */
-export {};
+/** Publishing a policy, its revisions, and backtests. */
+import { z } from 'zod';
+import { Actor } from './events.js';
+import { PageQuery, Time } from './lists.js';
+import { Evidence, PolicyComparison, PolicyInForce } from './policy-reports.js';
+import { Action } from './requests.js';
+import { FleetName } from './tenancy.js';
+import { RuleRef, Verdict } from './verdicts.js';
+
+const Files = z
+  .record(z.string().min(1).max(4096), z.string())
+  .describe('The shared files and scan rules that it names: content by name.');
+const Comment = z.string().max(2000).optional();
+const Layer = FleetName.nullish().describe("A fleet's layer. By default the key's own fleet, else the organisation's.");
+const RevisionNumber = z.int().min(0).max(2_147_483_647);
+
+export const RevisionInPath = z.coerce.number().pipe(RevisionNumber);
+
+export const PolicyProblem = z.object({
+  path: z.string(),
+  line: z.int(),
+  message: z.string(),
+  file: z.string().optional().describe('A file of the policy, or another layer. Absent for the document itself.'),
+});
+export type PolicyProblem = z.infer<typeof PolicyProblem>;
+
+const Document = z.strictObject({ source: z.string().describe('YAML text.'), files: Files.optional() });
+
+export const NewPolicy = Document.extend({ comment: Comment });
+export type NewPolicy = z.infer<typeof NewPolicy>;
+
+export const PolicyDraft = NewPolicy.extend({ fleet: Layer });
+export type PolicyDraft = z.infer<typeof PolicyDraft>;
+
+export const Revision = z.object({
+  revision: z.int(),
+  fleet: z.string().nullable().describe("Null for the organisation's layer."),
+  author: Actor,
+  published_at: Time,
+  comment: z.string().nullable(),
+  restores: z.int().optional().describe('For a rollback: the revision whose text it brought back.'),
+  suggestions: z.array(z.string()).optional().describe('The suggestions that it applied.'),
+  evidence: Evidence,
+});
+export type Revision = z.infer<typeof Revision>;
+
+export const Publication = Revision.extend({ warnings: z.array(PolicyProblem) });
+export type Publication = z.infer<typeof Publication>;
+
+export const StoredPolicy = Revision.partial().extend({
+  revision: z.int().describe('0, with an empty `source`, until the layer is first published.'),
+  fleet: Revision.shape.fleet,
+  source: z.string(),
+  files: Files,
+});
+export type StoredPolicy = z.infer<typeof StoredPolicy>;
+
+export const Validation = z.object({
+  valid: z.boolean(),
+  errors: z.array(PolicyProblem),
+  warnings: z.array(PolicyProblem),
+  evidence: Evidence.optional(),
+});
+export type Validation = z.infer<typeof Validation>;
+
+export const Rollback = z.strictObject({
+  revision: RevisionNumber.optional().describe('By default, the one before what is in force. 0 is no policy.'),
+  fleet: Layer,
+  comment: Comment,
+});
+export type Rollback = z.infer<typeof Rollback>;
+
+export const RevisionsQuery = PageQuery.extend({
+  fleet: FleetName.optional().describe("Only this fleet's revisions."),
+});
+export type RevisionsQuery = z.infer<typeof RevisionsQuery>;
+
+export const NewDiff = z
+  .strictObject({
+    from: RevisionNumber.optional().describe('By default, what is in force; with `to`, the revision before it.'),
+    to: RevisionNumber.optional().describe('Without `source`, by default what is in force.'),
+    source: Document.shape.source.optional().describe('A draft to compare, in place of `to`.'),
+    files: Files.optional(),
+    fleet: Layer,
+  })
+  .refine(({ to, source }) => to === undefined || source === undefined, 'give either "to" or "source", not both');
+export type NewDiff = z.infer<typeof NewDiff>;
+
+export const PolicyDiff = PolicyComparison.extend({
+  from: z.int(),
+  to: z.int().nullable().describe('Null for a draft.'),
+});
+export type PolicyDiff = z.infer<typeof PolicyDiff>;
+
+export const EffectivePolicy = PolicyInForce.extend({ fleet: z.string(), policy_revision: z.int() });
+export type EffectivePolicy = z.infer<typeof EffectivePolicy>;
+
+export const Baseline = z
+  .enum(['recorded', 'current'])
+  .describe('Compare with the verdict that was given, or with the one that the published policy gives now.');
+export type Baseline = z.infer<typeof Baseline>;
+
+export const NewBacktest = PolicyDraft.extend({
+  days: z.number().positive().max(3650).optional().describe('How far back to look. Default 30.'),
+  against: Baseline.optional(),
+});
+export type NewBacktest = z.infer<typeof NewBacktest>;
+
+export const Flip = z.object({
+  effect: z.enum(['loosened', 'tightened']),
+  before: Verdict,
+  after: Verdict,
+  rule: RuleRef.nullable().describe('The rule behind the stricter of the two verdicts.'),
+  count: z.int(),
+  examples: z.array(z.object({ id: z.string(), seq: z.int(), at: Time, fleet: z.string(), action: Action })),
+});
+export type Flip = z.infer<typeof Flip>;
+
+export const BacktestReport = z.object({
+  summary: z.string(),
+  decisions: z.int().describe('All in the period: the sum of the next four.'),
+  unchanged: z.int(),
+  loosened: z.int(),
+  tightened: z.int(),
+  indeterminate: z.int().describe('Masked or erased so that a replay could differ, or up to a model.'),
+  flips: z.array(Flip).describe('By rule: loosenings first, then the most frequent.'),
+});
+export type BacktestReport = z.infer<typeof BacktestReport>;
+
+export const Backtest = z.object({
+  id: z.string(),
+  status: z.enum(['queued', 'running', 'done', 'failed']),
+  progress: z.number().describe('From 0 to 1.'),
+  fleet: z.string().nullable(),
+  days: z.number(),
+  against: Baseline,
+  created_at: Time,
+  report: BacktestReport.optional(),
+  error: z.string().optional(),
+});
+export type Backtest = z.infer<typeof Backtest>;

@@ -1,13 +1,27 @@
 /** What happens to a tenant's policy. */
-import type { PolicyDocument } from '#policy';
+import type { Evidence } from '#contract';
 import { defineEvent } from '#store';
 
-export interface Published {
+/** A document as the log holds it: each file as the digests of its parts, in order. */
+export interface StoredDocument {
+  source: string;
+  files: { name: string; parts: string[] }[];
+}
+
+export interface PublishedPolicy extends StoredDocument {
   revision: number;
   /** Null for the organisation's layer. */
   fleet: string | null;
-  document: PolicyDocument;
-  digest: string;
+  comment: string | null;
+  evidence: Evidence;
+  restores?: number;
+  suggestions?: string[];
 }
 
-export const policyPublished = defineEvent<Published>('policy.published', { version: 1, raisesEpoch: true });
+export const policyPublished = defineEvent<PublishedPolicy>('policy.published', { version: 1, raisesEpoch: true });
+
+/** Part of a file, stored once however many revisions name it. `digest` is the SHA-256 of `text`. */
+export const filePartStored = defineEvent<{ fleet: string | null; digest: string; text: string }>(
+  'policy.file_part_stored',
+  { version: 1 },
+);

@@ -1,4 +1,9 @@
-/** Policy revisions, and the policy in force. */
+/** Policy revisions: publishing, reading, comparing and rehearsing them, and the policy in force for a fleet. */
 export { ActivePolicies, type ActivePolicy } from './active-policies.js';
-export { PublishPolicy } from './publish-policy.js';
+export { AddToAllowlist } from './add-to-allowlist.js';
+export { GetBacktest, RequestBacktest } from './backtests/backtests.js';
+export { DiffPolicy } from './diff.js';
+export { PublishPolicy, ValidatePolicy } from './publish.js';
 export { PublishingModule } from './publishing.module.js';
+export { GetEffectivePolicy, GetPolicy, ListRevisions } from './queries.js';
+export { RollBackPolicy } from './roll-back.js';

@@ -1,20 +1,171 @@
-/** The policy. */
-import { Body, Controller, Put } from '@nestjs/common';
-import { z } from 'zod';
-import { PublishPolicy } from '#publishing';
+/** Policies, their revisions, and backtests. */
+import { Body, Controller, Get, Headers, Param, Post, Put, Query, Res } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import {
+  Backtest,
+  EffectivePolicy,
+  NewBacktest,
+  NewDiff,
+  NewPolicy,
+  pageOf,
+  PolicyDiff,
+  PolicyDraft,
+  Publication,
+  Revision,
+  RevisionInPath,
+  RevisionsQuery,
+  Rollback,
+  StoredPolicy,
+  Validation,
+} from '#contract';
+import { policyJsonSchema } from '#policy';
+import {
+  DiffPolicy,
+  GetBacktest,
+  GetEffectivePolicy,
+  GetPolicy,
+  ListRevisions,
+  PublishPolicy,
+  RequestBacktest,
+  RollBackPolicy,
+  ValidatePolicy,
+} from '#publishing';
 import type { Principal } from '#tenancy';
-import { Route, Who } from '../http/route.js';
+import { Id, Route, Who } from '../http/route.js';
 import { BusController } from './controller.js';
 
-const Publication = z.strictObject({ source: z.string(), files: z.record(z.string(), z.string()).optional() });
+/** A policy's own limits, and room for JSON's escapes. */
+const bodyLimit = 64 << 20;
 
-@Controller('v1')
-export class PolicyController extends BusController {
-  @Put('policy')
-  @Route({ allow: 'admin', summary: "Publish the organisation's policy", returns: z.object({ revision: z.int() }), bodyLimit: 64 << 20 })
-  publish(@Who() who: Principal, @Body({ schema: Publication }) document: z.infer<typeof Publication>) {
-    return this.commands.execute(new PublishPolicy(who, null, document));
+const Reply = () => Res({ passthrough: true });
+const IfMatch = () => Headers('if-match');
+
+function tagged<Answer extends { revision: number }>(reply: FastifyReply, answer: Answer): Answer {
+  reply.header('etag', `"${answer.revision}"`);
+  return answer;
+}
+
+@Controller('v1/policy')
+class PolicyController extends BusController {
+  @Get()
+  @Route({ allow: 'admin', summary: "Read the organisation's policy, with its ETag", returns: StoredPolicy })
+  async get(@Who() who: Principal, @Reply() reply: FastifyReply) {
+    return tagged(reply, await this.queries.execute(new GetPolicy(who, { fleet: null })));
+  }
+
+  @Put()
+  @Route({ allow: 'admin', summary: "Publish the organisation's policy", returns: Publication, bodyLimit })
+  async publish(
+    @Who() who: Principal,
+    @Body({ schema: NewPolicy }) policy: NewPolicy,
+    @Reply() reply: FastifyReply,
+    @IfMatch() ifMatch?: string,
+  ) {
+    return tagged(reply, await this.commands.execute(new PublishPolicy(who, null, policy, { ifMatch })));
+  }
+
+  @Post('validations')
+  @Route({
+    allow: 'admin',
+    summary: 'Check a draft as a publication would, and change nothing',
+    returns: Validation,
+    bodyLimit,
+  })
+  validate(@Who() who: Principal, @Body({ schema: PolicyDraft }) draft: PolicyDraft) {
+    return this.queries.execute(new ValidatePolicy(who, draft));
+  }
+
+  @Post('diffs')
+  @Route({
+    allow: 'admin',
+    summary: 'Compare two revisions, or a revision with a draft',
+    returns: PolicyDiff,
+    bodyLimit,
+  })
+  diff(@Who() who: Principal, @Body({ schema: NewDiff }) diff: NewDiff) {
+    return this.queries.execute(new DiffPolicy(who, diff));
+  }
+
+  @Post('rollbacks')
+  @Route({ allow: 'admin', summary: "Publish an earlier revision's text again", returns: Publication })
+  async rollBack(
+    @Who() who: Principal,
+    @Body({ schema: Rollback }) rollback: Rollback,
+    @Reply() reply: FastifyReply,
+    @IfMatch() ifMatch?: string,
+  ) {
+    return tagged(reply, await this.commands.execute(new RollBackPolicy(who, rollback, ifMatch)));
+  }
+
+  @Get('revisions')
+  @Route({ allow: 'admin', summary: 'List the revisions of every layer, newest first', returns: pageOf(Revision) })
+  revisions(@Who() who: Principal, @Query({ schema: RevisionsQuery }) query: RevisionsQuery) {
+    return this.queries.execute(new ListRevisions(who, query));
+  }
+
+  @Get('revisions/:revision')
+  @Route({ allow: 'admin', summary: 'Read one revision', returns: StoredPolicy })
+  revision(@Who() who: Principal, @Param('revision', { schema: RevisionInPath }) revision: number) {
+    return this.queries.execute(new GetPolicy(who, { revision }));
+  }
+
+  @Post('backtests')
+  @Route({
+    allow: 'admin',
+    summary: 'Replay recorded decisions against a draft',
+    returns: Backtest,
+    status: 202,
+    bodyLimit,
+  })
+  startBacktest(@Who() who: Principal, @Body({ schema: NewBacktest }) backtest: NewBacktest) {
+    return this.commands.execute(new RequestBacktest(who, backtest));
+  }
+
+  @Get('backtests/:id')
+  @Route({ allow: 'admin', summary: "Read a backtest's progress or report", returns: Backtest })
+  backtest(@Who() who: Principal, @Id() id: string) {
+    return this.queries.execute(new GetBacktest(who, id));
   }
 }
 
-export const policyControllers = [PolicyController];
+@Controller('v1/fleets/:fleet')
+class FleetPolicyController extends BusController {
+  @Get('policy')
+  @Route({ allow: 'admin', summary: "Read a fleet's own layer, with its ETag", returns: StoredPolicy })
+  async get(@Who() who: Principal, @Param('fleet') fleet: string, @Reply() reply: FastifyReply) {
+    return tagged(reply, await this.queries.execute(new GetPolicy(who, { fleet })));
+  }
+
+  @Put('policy')
+  @Route({ allow: 'admin', summary: "Publish a fleet's layer", returns: Publication, bodyLimit })
+  async publish(
+    @Who() who: Principal,
+    @Param('fleet') fleet: string,
+    @Body({ schema: NewPolicy }) policy: NewPolicy,
+    @Reply() reply: FastifyReply,
+    @IfMatch() ifMatch?: string,
+  ) {
+    return tagged(reply, await this.commands.execute(new PublishPolicy(who, fleet, policy, { ifMatch })));
+  }
+
+  @Get('effective-policy')
+  @Route({
+    allow: 'admin',
+    summary: 'Read what is in force for a fleet, with the origin of each rule',
+    returns: EffectivePolicy,
+  })
+  effective(@Who() who: Principal, @Param('fleet') fleet: string) {
+    return this.queries.execute(new GetEffectivePolicy(who, fleet));
+  }
+}
+
+@Controller()
+class PolicySchemaController {
+  @Get('policy.schema.json')
+  @Route({ allow: 'public', summary: 'The JSON Schema of a policy document, for editors', status: 200 })
+  schema() {
+    return policyJsonSchema;
+  }
+}
+
+export const policyControllers = [PolicyController, FleetPolicyController, PolicySchemaController];

@@ -21,8 +21,7 @@ export type Rehearsal =
   | { readonly ok: true; readonly layer: CompiledLayer; readonly evidence: Evidence; readonly warnings: Problem[] }
   | { readonly ok: false; readonly errors: Problem[]; readonly warnings: Problem[] };
 
-export const fleetOf = (origin: Origin): string | undefined =>
-  origin === 'org' ? undefined : origin.slice('fleet:'.length);
+const fleetOf = (origin: Origin): string | undefined => (origin === 'org' ? undefined : origin.slice('fleet:'.length));
 
 /** Without `standing`, the document is tried as an organisation's only layer. */
 export function rehearse(document: PolicyDocument, origin: Origin, standing?: Standing): Rehearsal {

@@ -1,4 +1,4 @@
-/** Policy revisions. */
+/** Policy revisions, and the parts of their files. */
 import { isolated } from './isolation.js';
 
 export const publishing = `
@@ -12,4 +12,12 @@ export const publishing = `
   );
   create index policy_revisions_by_layer on policy_revisions (tenant_id, layer, revision);
   ${isolated('policy_revisions')}
+
+  create table policy_file_parts (
+    tenant_id uuid not null default current_tenant(),
+    digest text not null,
+    seq bigint not null,
+    primary key (tenant_id, digest)
+  );
+  ${isolated('policy_file_parts')}
 `;

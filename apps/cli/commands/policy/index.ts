@@ -1,6 +1,24 @@
-/** Not built yet. */
+/** `gatehouse policy`. */
 import type { Command } from 'commander';
+import { registerAudit } from './audit.js';
+import { registerBacktest } from './backtest.js';
+import { registerDiff } from './diff.js';
+import { registerImport } from './import.js';
+import { registerApply, registerRollback, registerValidate } from './publish.js';
+import { registerHistory, registerShow } from './read.js';
 
-export function register(command: Command): void {
-  command.action(() => command.error('not built yet'));
+export function register(policy: Command): void {
+  for (const add of [
+    registerValidate,
+    registerApply,
+    registerShow,
+    registerDiff,
+    registerBacktest,
+    registerHistory,
+    registerRollback,
+    registerImport,
+    registerAudit,
+  ]) {
+    add(policy);
+  }
 }

@@ -1,0 +1,71 @@
+/** `gatehouse policy audit`. */
+import { Option, type Command } from 'commander';
+import { allOf } from '#client';
+import { auditChecks, auditKeys, auditPolicy, plural, policyInForce, type AuditFinding } from '#policy';
+import { connect } from '../../connection.js';
+import { present } from '../../output.js';
+import { compilePolicyFile } from '../../policy-file.js';
+import { days } from './arguments.js';
+
+interface Options {
+  fleet?: string;
+  maxKeyAge: number;
+  skip?: string[];
+}
+
+interface Audit {
+  readonly findings: (AuditFinding & { fleets?: string[] })[];
+  readonly not_checked: string[];
+}
+
+async function auditServer({ fleet, maxKeyAge }: Options): Promise<Audit> {
+  const client = connect();
+  const fleets = fleet === undefined ? (await client.fleets.list()).items.map(({ name }) => name) : [fleet];
+  const merged = new Map<string, AuditFinding & { fleets: string[] }>();
+  for (const name of fleets) {
+    for (const finding of auditPolicy(await client.policy.effective(name))) {
+      const key = JSON.stringify(finding);
+      merged.set(key, { ...finding, fleets: [...(merged.get(key)?.fleets ?? []), name] });
+    }
+  }
+  const now = new Date();
+  const keysInUse = (await allOf((after) => client.keys.list({ after }))).filter(
+    (key) =>
+      key.revoked_at === null &&
+      !(key.expires_at && new Date(key.expires_at) <= now) &&
+      (key.fleet === null || fleets.includes(key.fleet)),
+  );
+  return { findings: [...merged.values(), ...auditKeys(keysInUse, now, maxKeyAge)], not_checked: [] };
+}
+
+function auditText({ findings, not_checked: notChecked }: Audit, path: string | undefined): string {
+  const lines = findings.map(({ check, message, source, line, fleets }) => {
+    const place = line === undefined ? '' : `${path ?? source}:${line}: `;
+    return `[${check}] ${place}${message}${fleets ? ` (${fleets.join(', ')})` : ''}`;
+  });
+  const left = notChecked.length > 0 ? ` Not checked: ${notChecked.join(', ')}.` : '';
+  return [...lines, `${findings.length === 0 ? 'No findings' : plural(findings.length, 'finding')}.${left}`].join('\n');
+}
+
+export function registerAudit(policy: Command): void {
+  policy
+    .command('audit')
+    .description('check a policy against the advice for production; exits 1 on findings')
+    .argument('[file]', "default: every fleet's policy on the server, and the age of its keys")
+    .addOption(new Option('--fleet <name>', 'only this fleet on the server'))
+    .option('--max-key-age <days>', 'the age at which a key is due for rotation', days, 90)
+    .addOption(new Option('--skip <check...>', 'checks whose findings you accept').choices(auditChecks))
+    .action(async (path: string | undefined, options: Options, command: Command) => {
+      const { skip = [] } = options;
+      const found: Audit =
+        path === undefined
+          ? await auditServer(options)
+          : { findings: auditPolicy(policyInForce(compilePolicyFile(path).layer)), not_checked: ['keys'] };
+      const audit = {
+        findings: found.findings.filter(({ check }) => !skip.includes(check)),
+        not_checked: [...new Set([...found.not_checked, ...skip])],
+      };
+      if (audit.findings.length > 0) process.exitCode = 1;
+      present(command, audit, () => auditText(audit, path));
+    });
+}

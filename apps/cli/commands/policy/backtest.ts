@@ -1,0 +1,104 @@
+/** `gatehouse policy backtest`. */
+import { setTimeout } from 'node:timers/promises';
+import { Option, type Command } from 'commander';
+import type { Client } from '#client';
+import { actionText, visibleLine, type Backtest, type BacktestReport, type Baseline, type Flip } from '#contract';
+import { plural } from '#policy';
+import { connect } from '../../connection.js';
+import { note, present } from '../../output.js';
+import { readPolicyFile } from '../../policy-file.js';
+import { days, fleetOption, refusedAs, wholeNumber } from './arguments.js';
+
+const failures = ['loosened', 'tightened', 'indeterminate'] as const;
+
+interface Options {
+  fleet?: string;
+  days: number;
+  against: Baseline;
+  failOn?: (typeof failures)[number][];
+  allowEmpty?: boolean;
+  timeout: number;
+}
+
+const pollMs = 250;
+const EXAMPLE_LENGTH = 160;
+
+async function finished(client: Client, started: Backtest, seconds: number): Promise<Backtest> {
+  const deadline = Date.now() + seconds * 1000;
+  let backtest = started;
+  let shown = '';
+  while (backtest.status === 'queued' || backtest.status === 'running') {
+    if (Date.now() > deadline) {
+      throw new Error(
+        `The backtest is still ${backtest.status} after ${seconds} s. Check that a worker is running, or raise --timeout.`,
+      );
+    }
+    // A CI log gets a line for each tenth, and a terminal one line that changes.
+    const percent = process.stderr.isTTY
+      ? Math.floor(backtest.progress * 100)
+      : Math.floor(backtest.progress * 10) * 10;
+    const state = backtest.status === 'queued' ? 'Waiting for a worker' : `Replaying: ${percent}%`;
+    if (state !== shown) process.stderr.write(process.stderr.isTTY ? `\r\x1b[K${state}` : `${state}\n`);
+    shown = state;
+    await setTimeout(pollMs);
+    backtest = await client.backtests.get(backtest.id);
+  }
+  if (process.stderr.isTTY) process.stderr.write('\r\x1b[K');
+  return backtest;
+}
+
+function flipLines({ effect, before, after, rule, count, examples }: Flip): string[] {
+  const by = rule ? `${rule.id}${rule.pattern ? ` "${visibleLine(rule.pattern)}"` : ''} (${rule.source})` : 'no rule';
+  return [
+    `${effect}: ${before} → ${after}, ${plural(count, 'decision')}, ${by}`,
+    ...examples.map(
+      ({ at, fleet, action }) => `  ${at}  ${fleet}  ${visibleLine(actionText(action).slice(0, EXAMPLE_LENGTH))}`,
+    ),
+  ];
+}
+
+/** A gate that looked at nothing has not been passed. */
+function failureOf(report: BacktestReport, { failOn = [], allowEmpty }: Options): string | undefined {
+  const kind = failOn.find((each) => report[each] > 0);
+  if (kind) return `Failed: ${plural(report[kind], 'decision')} ${kind}.`;
+  const checkedNothing = failOn.length > 0 && report.decisions === report.indeterminate && !allowEmpty;
+  return checkedNothing ? 'Failed: nothing was checked. Raise --days, or pass --allow-empty.' : undefined;
+}
+
+export function registerBacktest(policy: Command): void {
+  policy
+    .command('backtest <file>')
+    .description('replay recorded decisions against a draft, and report what would flip')
+    .addOption(fleetOption())
+    .option('--days <days>', 'how far back to look', days, 30)
+    .addOption(
+      new Option('--against <baseline>', "the verdicts that were given, or the published policy's now")
+        .choices(['recorded', 'current'])
+        .default('recorded'),
+    )
+    .addOption(
+      new Option('--fail-on <kind...>', 'exit 1 if any decision is of this kind, or if nothing was checked').choices(
+        failures,
+      ),
+    )
+    .option('--allow-empty', 'let --fail-on pass when nothing was checked')
+    .option('--timeout <seconds>', 'how long to wait for the report', wholeNumber, 900)
+    .action(async (path: string, options: Options, command: Command) => {
+      const { fleet, against } = options;
+      const draft = { ...readPolicyFile(path), fleet, days: options.days, against };
+      const client = connect();
+      const backtest = await finished(
+        client,
+        await client.backtests.start(draft).catch(refusedAs(path)),
+        options.timeout,
+      );
+      const { report } = backtest;
+      if (!report) throw new Error(backtest.error ?? `The backtest ended as ${backtest.status}.`);
+
+      present(command, backtest, () => [...report.flips.flatMap(flipLines), report.summary].join('\n'));
+      const failure = failureOf(report, options);
+      if (failure === undefined) return;
+      note(failure);
+      process.exitCode = 1;
+    });
+}

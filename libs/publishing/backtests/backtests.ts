@@ -1,0 +1,108 @@
+/** Asking for a backtest, and reading how it stands. */
+import { Command, CommandHandler, Query, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
+import { Refusal, type Backtest, type BacktestReport, type NewBacktest } from '#contract';
+import { plural, type Tallied } from '#policy';
+import { Database, EventLog, jobProgress, newId, type Db } from '#store';
+import type { Caller } from '#tenancy';
+import { Documents } from '../documents.js';
+import { Drafts, refusalOf } from '../drafts.js';
+import { backtestJob, backtestRequested, findBacktest } from './events.js';
+import { findExamples } from './history.js';
+
+const maxWaiting = 20;
+
+export class RequestBacktest extends Command<Backtest> {
+  constructor(
+    readonly caller: Caller,
+    readonly backtest: NewBacktest,
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(RequestBacktest)
+export class RequestBacktestHandler implements ICommandHandler<RequestBacktest> {
+  constructor(
+    private readonly log: EventLog,
+    private readonly drafts: Drafts,
+    private readonly documents: Documents,
+  ) {}
+
+  async execute({ caller, backtest }: RequestBacktest): Promise<Backtest> {
+    const { days = 30, against = 'recorded' } = backtest;
+    const fleet = backtest.fleet ?? caller.fleet;
+    const checked = await this.drafts.check(caller, fleet, backtest);
+    if (!checked.ok) throw refusalOf(checked);
+    const document = await this.documents.store(caller, fleet, backtest);
+
+    return this.log.transact(caller.tenantId, async (tx) => {
+      const waiting = await tx.db.selectFrom('owed_jobs').select('subject').where('name', '=', backtestJob).execute();
+      if (waiting.length >= maxWaiting) {
+        throw new Refusal('too-many-requests', `${maxWaiting} backtests are waiting already. Let one finish first.`, {
+          retry_after: 5,
+        });
+      }
+      const id = newId();
+      await tx.append(caller.actor, backtestRequested({ fleet, days, against, ...document }, id));
+      return backtestOf(tx.db, caller, id);
+    });
+  }
+}
+
+export class GetBacktest extends Query<Backtest> {
+  constructor(
+    readonly caller: Caller,
+    readonly id: string,
+  ) {
+    super();
+  }
+}
+
+@QueryHandler(GetBacktest)
+export class GetBacktestHandler implements IQueryHandler<GetBacktest> {
+  constructor(private readonly database: Database) {}
+
+  execute({ caller, id }: GetBacktest): Promise<Backtest> {
+    return this.database.tenant(caller.tenantId, (db) => backtestOf(db, caller, id));
+  }
+}
+
+async function backtestOf(db: Db, caller: Caller, id: string): Promise<Backtest> {
+  // Read first: the job's row goes in the commit that ends it.
+  const progress = (await jobProgress(db, backtestJob, id)) ?? 0;
+  const { requested, ended } = await findBacktest(db, id);
+  if (!requested || (caller.fleet !== null && caller.fleet !== requested.data.fleet)) {
+    throw new Refusal('not-found', 'There is no such backtest.');
+  }
+  const { fleet, days, against } = requested.data;
+  const terms = { id, fleet, days, against, created_at: requested.at };
+  if (!ended) return { ...terms, status: progress > 0 ? 'running' : 'queued', progress };
+  const { tally, error } = ended.data;
+  return {
+    ...terms,
+    progress: 1,
+    ...(tally ? { status: 'done', report: await reportOf(db, tally, days) } : { status: 'failed', error }),
+  };
+}
+
+async function reportOf(db: Db, { flips, ...counts }: Tallied, days: number): Promise<BacktestReport> {
+  const { unchanged, loosened, tightened, indeterminate } = counts;
+  const decisions = unchanged + loosened + tightened + indeterminate;
+  const examples = await findExamples(
+    db,
+    flips.flatMap((flip) => flip.example_seqs),
+  );
+  const period = `${plural(decisions, 'decision')} in the last ${plural(days, 'day')}`;
+  return {
+    summary:
+      decisions === indeterminate
+        ? `Nothing was checked: ${decisions === 0 ? `there were ${period}` : `none of ${period} can be replayed`}.`
+        : `Of ${period}: ${loosened} loosened, ${tightened} tightened, ${unchanged} unchanged, ${indeterminate} indeterminate.`,
+    decisions,
+    ...counts,
+    flips: flips.map(({ example_seqs: seqs, ...flip }) => ({
+      ...flip,
+      examples: examples.filter(({ seq }) => seqs.includes(seq)),
+    })),
+  };
+}

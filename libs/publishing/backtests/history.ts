@@ -1,0 +1,32 @@
+/** Reads recorded decisions for a backtest. */
+import { sql } from 'kysely';
+import type { PastDecision } from '#policy';
+import type { Db } from '#store';
+
+const pageSize = 500;
+
+const selectDecisions = (db: Db) =>
+  db
+    .selectFrom('events')
+    .select(['id', 'seq', 'at', sql<PastDecision | null>`data`.as('data')])
+    .where('type', '=', 'decision.made');
+
+/** The decisions among the next events from `first` on. An erased one names no fleet, so only the organisation counts it. */
+export async function pageOfDecisions(db: Db, fleet: string | null, first: number, end: number) {
+  const next = Math.min(first + pageSize, end);
+  const decisions = await selectDecisions(db)
+    .where('seq', '>=', first)
+    .where('seq', '<', next)
+    .$if(fleet !== null, (query) => query.where(sql`data->>'fleet'`, '=', fleet))
+    .orderBy('seq')
+    .execute();
+  return { decisions, next };
+}
+
+/** Leaves out those that have been erased since. */
+export async function findExamples(db: Db, seqs: readonly number[]) {
+  const rows = seqs.length > 0 ? await selectDecisions(db).where('seq', 'in', seqs).execute() : [];
+  return rows.flatMap(({ id, seq, at, data }) =>
+    data ? { id, seq, at: at.toISOString(), fleet: data.fleet, action: data.request.action } : [],
+  );
+}

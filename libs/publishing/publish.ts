@@ -1,0 +1,97 @@
+/** Publishing a layer, and its dry run. */
+import { Command, CommandHandler, Query, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
+import { Refusal, type NewPolicy, type PolicyDraft, type Publication, type Validation } from '#contract';
+import { maskText } from '#engine';
+import { EventLog } from '#store';
+import type { Caller } from '#tenancy';
+import { digestOf, Documents } from './documents.js';
+import { Drafts, readState, refusalOf } from './drafts.js';
+import { policyPublished, type PublishedPolicy } from './events.js';
+import { Layers } from './layers.js';
+import { toRevision } from './repository.js';
+import { rehearsalHolds, requireMatch } from './revising.js';
+
+/** How often a draft is rehearsed afresh because another layer changed meanwhile. */
+const maxRehearsals = 20;
+
+interface PublicationTerms extends Pick<PublishedPolicy, 'restores' | 'suggestions'> {
+  /** The header's value: a revision since which the layer must not have changed. */
+  readonly ifMatch?: string;
+}
+
+export class PublishPolicy extends Command<Publication> {
+  constructor(
+    readonly caller: Caller,
+    readonly fleet: string | null,
+    readonly policy: NewPolicy,
+    readonly terms: PublicationTerms = {},
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(PublishPolicy)
+export class PublishPolicyHandler implements ICommandHandler<PublishPolicy> {
+  constructor(
+    private readonly log: EventLog,
+    private readonly drafts: Drafts,
+    private readonly documents: Documents,
+    private readonly layers: Layers,
+  ) {}
+
+  /** The slow work is done before the tenant's log is locked, and checked to still hold once it is. */
+  async execute({ caller, fleet, policy, terms: { ifMatch, ...origins } }: PublishPolicy): Promise<Publication> {
+    requireMatch(await this.drafts.state(caller, fleet), fleet, ifMatch);
+    const compiled = await this.drafts.compile(caller, fleet, policy);
+    const comment = policy.comment ? maskText(policy.comment) : null;
+
+    for (let attempt = 0; attempt < maxRehearsals; attempt++) {
+      const state = await this.drafts.state(caller, fleet);
+      requireMatch(state, fleet, ifMatch);
+      const rehearsed = await this.drafts.rehearse(caller, fleet, compiled, state);
+      if (!rehearsed.ok) throw refusalOf(rehearsed);
+      const document = await this.documents.store(caller, fleet, policy);
+
+      const published = await this.log.transact(caller.tenantId, async (tx) => {
+        const now = await readState(tx.db);
+        requireMatch(now, fleet, ifMatch);
+        if (!rehearsalHolds(state, now, fleet)) return undefined;
+        const data = {
+          revision: now.heads.revision + 1,
+          fleet,
+          ...document,
+          comment,
+          evidence: rehearsed.evidence,
+          ...origins,
+        };
+        return (await tx.append(caller.actor, policyPublished(data))).find((event) => policyPublished.is(event));
+      });
+      if (!published) continue;
+      this.layers.remember(caller.tenantId, digestOf(document), rehearsed.layer, rehearsed.packed);
+      return { ...toRevision(published), warnings: rehearsed.warnings };
+    }
+    throw new Refusal('conflict', 'Other layers keep changing while this one is rehearsed. Publish it again.');
+  }
+}
+
+export class ValidatePolicy extends Query<Validation> {
+  constructor(
+    readonly caller: Caller,
+    readonly draft: PolicyDraft,
+  ) {
+    super();
+  }
+}
+
+@QueryHandler(ValidatePolicy)
+export class ValidatePolicyHandler implements IQueryHandler<ValidatePolicy> {
+  constructor(private readonly drafts: Drafts) {}
+
+  async execute({ caller, draft }: ValidatePolicy): Promise<Validation> {
+    const result = await this.drafts.check(caller, draft.fleet ?? caller.fleet, draft);
+    const { warnings } = result;
+    return result.ok
+      ? { valid: true, errors: [], warnings, evidence: result.evidence }
+      : { valid: false, errors: result.errors, warnings };
+  }
+}

@@ -1,0 +1,112 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, it } from 'vitest';
+import { gatehouse } from '../support/cli.js';
+import { describeModes } from '../support/modes.js';
+import { eventually, scratchFolder } from '../support/programs.js';
+import type { Api } from '../support/tenant.js';
+
+async function backtest(admin: Api, body: object) {
+  const started = await admin.request('POST', '/v1/policy/backtests', body);
+  expect(started).toMatchObject({ status: 202, body: { status: 'queued', progress: 0 } });
+  return eventually(async () => (await admin.ok('GET', `/v1/policy/backtests/${started.body.id}`)).report);
+}
+
+describeModes('backtests', (running) => {
+  it('report flips by rule, loosenings first, and change nothing', async () => {
+    const { admin, agent, publish } = await running.server.tenant();
+    await publish('approvals: { deny: ["helm *"] }');
+    const masked = `curl -H "Authorization: Bearer ${'a1b2'.repeat(8)}" https://example.com`;
+    for (const command of ['npm publish', 'npm publish', 'npm publish --tag x', 'helm list', 'ls', masked])
+      await agent.decide(command);
+
+    const report = await backtest(admin, { source: 'approvals: { deny: ["npm publish*", "curl *"] }' });
+    expect(report).toMatchObject({ decisions: 6, loosened: 1, tightened: 3, unchanged: 1, indeterminate: 1 });
+    expect(report.flips).toMatchObject([
+      { effect: 'loosened', before: 'deny', after: 'allow', count: 1, rule: { pattern: 'helm *' } },
+      {
+        effect: 'tightened',
+        count: 3,
+        rule: { pattern: 'npm publish*' },
+        examples: [{ action: { command: 'npm publish' } }, { action: { command: 'npm publish --tag x' } }],
+      },
+    ]);
+    expect(await agent.evaluate('helm list')).toMatchObject({ verdict: 'deny', policy_revision: 1 });
+  });
+
+  it('find no flip in the same policy, whatever grants, freezes and keys decided at the time', async () => {
+    const { admin, agent, approver, key, publish } = await running.server.tenant();
+    const source = 'approvals: { unattended_mode: approve }';
+    await publish(source);
+    await approver.answer(await agent.decide('rm -r old'), 'always');
+    const verdicts = [await agent.decide('rm -r old')];
+    verdicts.push(await (await key({ role: 'agent', unattended: true })).decide('git reset --hard'));
+    verdicts.push(await (await key({ role: 'agent', env_type: 'docker' })).decide('rm -r build'));
+    await admin.ok('PUT', '/v1/fleets/default/freeze', {});
+    verdicts.push(await agent.decide('ls'));
+
+    expect(verdicts.map(({ verdict }) => verdict)).toEqual(['allow', 'allow', 'allow', 'deny']);
+    expect(await backtest(admin, { source })).toMatchObject({ decisions: 5, unchanged: 5, flips: [] });
+  });
+
+  it('can leave out what has been published since', async () => {
+    const { admin, agent, publish } = await running.server.tenant();
+    await agent.decide('helm list');
+    const source = 'approvals: { deny: ["helm *"] }';
+    await publish(source);
+    expect(await backtest(admin, { source })).toMatchObject({ tightened: 1 });
+    expect(await backtest(admin, { source, against: 'current' })).toMatchObject({ unchanged: 1 });
+  });
+
+  it("replay each decision under its own fleet's layers, and show a fleet only its own", async () => {
+    const { admin, agent, key, publish } = await running.server.tenant();
+    await admin.ok('POST', '/v1/fleets', { name: 'web' });
+    await publish('approvals: { deny: ["helm *"] }', { fleet: 'web' });
+    await agent.decide('helm list');
+    await (await key({ role: 'agent', fleet: 'web' })).decide('helm list');
+    const webAdmin = await key({ role: 'admin', fleet: 'web' });
+
+    expect(await backtest(admin, { source: '' })).toMatchObject({ decisions: 2, unchanged: 2 });
+    expect(await backtest(webAdmin, { source: '' })).toMatchObject({ decisions: 1, loosened: 1 });
+    const { id } = await admin.ok('POST', '/v1/policy/backtests', { source: '' });
+    for (const outsider of [webAdmin, (await running.server.tenant()).admin]) {
+      expect((await outsider.request('GET', `/v1/policy/backtests/${id}`)).status).toBe(404);
+    }
+  });
+
+  it('read every page of a long history, and only the period', async () => {
+    const { admin, agent } = await running.server.tenant();
+    for (let round = 0; round < 11; round++)
+      await Promise.all(Array.from({ length: 50 }, () => agent.decide('helm list')));
+    const source = 'approvals: { ask: ["helm *"] }';
+    expect(await backtest(admin, { source })).toMatchObject({ decisions: 550, tightened: 550 });
+    expect(await backtest(admin, { source, days: 1e-9 })).toMatchObject({
+      decisions: 0,
+      summary: expect.stringMatching(/^Nothing was checked/),
+    });
+  });
+
+  it('gate a CI job', async () => {
+    const { admin, agent, publish } = await running.server.tenant();
+    const cwd = scratchFolder();
+    writeFileSync(join(cwd, 'loose.yaml'), 'approvals: {}');
+    writeFileSync(join(cwd, 'tight.yaml'), 'approvals: { deny: ["helm *", "ls*"] }');
+    writeFileSync(join(cwd, 'typo.yaml'), 'aprovals: {}');
+    const run = (file: string) =>
+      gatehouse(['policy', 'backtest', file, '--days', '30', '--fail-on', 'loosened'], { as: admin, cwd });
+
+    expect(await run('loose.yaml')).toMatchObject({ code: 1, stdout: expect.stringContaining('Nothing was checked') });
+    await publish('approvals: { deny: ["helm *"] }');
+    await agent.decide('helm list');
+    await agent.decide('ls');
+    expect(await run('loose.yaml')).toMatchObject({
+      code: 1,
+      stdout: expect.stringMatching(/^loosened: deny → allow.*\n.*helm list/),
+    });
+    expect(await run('tight.yaml')).toMatchObject({ code: 0, stdout: expect.stringContaining('1 tightened') });
+    expect(await run('typo.yaml')).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('typo.yaml:1: unknown key'),
+    });
+  });
+});
