@@ -18,6 +18,8 @@ const condition = new RegExp(
 const loop = /for\s([^\n(]{0,400}?(?:"[^"\n]{0,200}"\s+)?)%%?(\S)\s+in\s*\(([^]{0,4096}?)\)\s*do(?=[\s(@])/iy;
 const assignment = /^set\s+(\/[ap]\s+)?("?)([^=\s"]+)=(.*)$/is;
 const maxLoopItems = 16;
+/** Nested loops multiply, so each turn is charged well above its text. */
+const loopCost = 1024;
 
 export const readCmd: Reader = (source, analyser) => new Batch(source, analyser, new Map(), { cwd: source.cwd }).read();
 
@@ -86,7 +88,7 @@ class Batch {
     const start = this.at;
     let last: readonly Invocation[] = [];
     for (const item of items) {
-      this.analyser.spend(this.at - start);
+      this.analyser.spend(loopCost + this.at - start);
       this.at = start;
       this.variables.set(`%${letter}`, item);
       last = this.command([]);
@@ -139,6 +141,7 @@ class Batch {
     if (/^%(?:~\w*)?0$/.test(name.text) && upstream.at(-1)?.name.text === name.text) {
       this.analyser.reportFor(invocation).danger(coreRules.forkBomb, 'Starts copies of itself without end.');
     }
+    this.analyser.spend(cwd?.length ?? 0);
     this.analyser.run(invocation);
     if (program === 'set') this.assign(expansion.text.replace(/\^(.)/g, '$1'), expansion.from);
     const path = args

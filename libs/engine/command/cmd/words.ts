@@ -24,7 +24,7 @@ export function expand(raw: string, variables: Variables, spend: (work: number) 
     for (const invocation of word?.from ?? []) from.add(invocation);
     const value = word?.text ?? windowsVariable(name ?? '');
     if (value === undefined) return whole;
-    spend(value.length * (search ? 1 + replacement.length : 1));
+    spend(16 * value.length * (search ? 1 + replacement.length : 1));
     if (search) return value.replaceAll(search, () => replacement);
     return start === undefined
       ? value
@@ -46,6 +46,8 @@ export function split({ text, from }: Expansion): { words: Word[]; redirects: Re
   let current: string | undefined;
   let access: Redirect['access'] | undefined;
   let quoted = false;
+  // `"C:\"` is meant as a path; an escaped quote that opens something shows that they are meant as escapes.
+  const escapesQuotes = /[\s(=,{[:"]\\"[^\s"]/.test(text);
 
   const finish = () => {
     if (current === undefined) return;
@@ -64,7 +66,7 @@ export function split({ text, from }: Expansion): { words: Word[]; redirects: Re
     if (char === '"') {
       quoted = !quoted;
       current ??= '';
-    } else if (char === '\\' && text[at + 1] === '"' && !own() && /\S/.test(text.charAt(at + 2))) {
+    } else if (char === '\\' && text[at + 1] === '"' && escapesQuotes && !own()) {
       current = (current ?? '') + text.charAt(++at);
     } else if (quoted) {
       current = (current ?? '') + char;

@@ -2,7 +2,7 @@
 import { coreRules } from '../rules.js';
 import type { Behaviour, Call } from './language.js';
 import { environmentVariable } from './scope.js';
-import { choicesOf, derived, format, join, list, oneOf, text, unknown, type Value } from './values.js';
+import { choicesOf, derived, format, join, list, oneOf, parentOf, text, unknown, type Value } from './values.js';
 
 /** The first argument, by position or by any keyword. */
 export const subject = ({ args, named }: Call): Value | undefined => args[0] ?? named.values().next().value;
@@ -129,6 +129,12 @@ export const sameText: Behaviour = ({ args: [value] }) =>
   value?.textual || value?.choices || value?.items ? value : undefined;
 export const receiverText = onReceiver(sameText);
 export const joinsPath: Behaviour = ({ args }) => (args.length > 0 ? join(args, '/') : text('.'));
+/** Joins paths as Python does: an absolute one starts afresh. */
+export const resolvesPath: Behaviour = (call, scene) => {
+  const start = call.args.findLastIndex((arg) => arg.textual && /^[/~]/.test(arg.text));
+  return joinsPath({ ...call, args: call.args.slice(Math.max(start, 0)) }, scene);
+};
+export const parentFolder: Behaviour = ({ args: [path] }) => path && parentOf(path);
 export const formats: Behaviour = ({ args: [template, ...args], named }) => template && format(template, args, named);
 export const getsVariable: Behaviour = ({ args: [key] }) => (key ? environmentVariable(key.text) : environment);
 export const globs: Behaviour = ({ args: [pattern] }) =>

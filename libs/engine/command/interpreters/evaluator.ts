@@ -248,6 +248,9 @@ export class Evaluator {
 
   private bareArguments(cursor: Cursor): Contents {
     const contents: Contents = { items: [], entries: new Map() };
+    // Perl's `exec { $program } @words`.
+    const block = cursor.tokens[cursor.at];
+    if (block?.text === '{' && cursor.tokens[cursor.at + 1]?.parts) this.primary(cursor);
     const first = cursor.tokens[cursor.at];
     if (!first || endsBareCall.has(first.text) || first.text === '{') return contents;
     if (first.kind === 'symbol' && !isPrefix(first) && first.text !== '-') return contents;

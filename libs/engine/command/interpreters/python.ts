@@ -91,6 +91,8 @@ export const python: ScriptLanguage = {
     [`${verbs('subprocess', 'run call check_call check_output Popen')} pty.spawn`]: subprocess,
     'asyncio.create_subprocess_exec': ({ args }, scene) => scene.start(args),
     [verbs('os', 'execv execvp execve execvpe execl execlp posix_spawn posix_spawnp')]: replacesProcess,
+    [verbs('os', 'spawnl spawnlp spawnv spawnvp')]: (call, scene) =>
+      replacesProcess({ ...call, args: call.args.slice(1) }, scene),
     'exec builtins.exec __builtins__.exec': does.evaluates,
     'eval builtins.eval': evaluatesExpression,
     'runpy.run_path execfile': does.runsFile,
@@ -128,11 +130,12 @@ export const python: ScriptLanguage = {
     'os.chdir': does.changesDirectory,
     '__import__ importlib.import_module': ({ args: [name] }) => (name?.known ? reference(name.text) : undefined),
     getattr: getAttribute,
-    'os.path.join .Path .PurePath .PosixPath': does.joinsPath,
-    '.joinpath': does.onReceiver(does.joinsPath),
+    'os.path.join .Path .PurePath .PosixPath': does.resolvesPath,
+    'os.path.dirname': does.parentFolder,
+    '.joinpath': does.onReceiver(does.resolvesPath),
     'pathlib.Path.home Path.home': () => home,
     'os.getcwd pathlib.Path.cwd': () => text('.'),
-    [`${verbs('os.path', 'expanduser abspath realpath normpath')} str list sorted compile os.fspath .dedent .text .SQL .quote`]:
+    [`${verbs('os.path', 'expanduser abspath realpath normpath')} str list sorted compile os.fspath shutil.which .dedent .text .SQL .quote`]:
       does.sameText,
     'os.path.expandvars': ({ args: [path] }) =>
       path && { ...path, text: path.text.replace(/^\$(?:HOME\b|\{HOME\})/, '~') },

@@ -86,6 +86,7 @@ export const ruby: ScriptLanguage = {
     'Dir.chdir FileUtils.cd': does.changesDirectory,
     'File.join Pathname Pathname.new Rails.root.join': does.joinsPath,
     'File.expand_path': ({ args: [path, base] }) => path && (base ? join([base, path], '/') : path),
+    'File.dirname': does.parentFolder,
     'Dir.home': () => home,
     'Dir.pwd': () => text('.'),
     'Dir.glob': does.globs,

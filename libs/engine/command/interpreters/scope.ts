@@ -2,7 +2,7 @@
 import type { Word } from '../invocation.js';
 import type { Bindings, Vocabulary } from './language.js';
 import type { Token } from './lexer.js';
-import { derived, elementOf, extend, home, list, oneOf, reference, unknown, type Value } from './values.js';
+import { derived, elementOf, extend, home, list, oneOf, parentOf, reference, unknown, type Value } from './values.js';
 
 interface Loop {
   readonly names: readonly string[];
@@ -53,7 +53,7 @@ export class Scope implements Bindings {
 
   member(owner: Value, key: string): Value {
     this.element = key === 'then' ? owner : owner.items || owner.origin === 'tree' ? elementOf(owner) : undefined;
-    const entry = owner.entries?.get(key);
+    const entry = owner.entries?.get(key) ?? (key === 'parent' ? parentOf(owner) : undefined);
     if (entry) return entry;
     if (owner.origin === 'environment' && /^[A-Z_\d]+$/.test(key)) return environmentVariable(key);
     if (key === 'default' && owner.name !== undefined) return owner;

@@ -102,3 +102,6 @@ export const isTrue = (value: Value | undefined): boolean =>
   value !== undefined && !/^(?:false|False|None|null|nil|0)$/.test(value.name ?? value.text);
 
 export const toWord = ({ text, known }: Value): Word => ({ text, known, glob: text.includes('*') });
+
+export const parentOf = (path: Value): Value | undefined =>
+  path.known && path.textual ? concatenate(path, text('..'), '/') : undefined;

@@ -148,9 +148,7 @@ class Walker {
     const startsShell = program === 'powershell' || program === 'pwsh';
 
     const { cwd, remote } = session;
-    const elsewhere =
-      program === 'invoke-command' &&
-      command.args.some((arg) => arg.kind === 'text' && remoteParameter.test(String(arg.parts[0])));
+    const elsewhere = program === 'invoke-command' && command.args.some(namesComputer);
     if (elsewhere) Object.assign(session, { cwd: undefined, remote: true });
     const args = command.args.flatMap((arg) =>
       startsShell && arg.kind === 'block'
@@ -180,6 +178,9 @@ class Walker {
     return asArguments(value.words, !(first?.kind === 'text' && first.bare));
   }
 }
+
+const namesComputer = (arg: Expression) =>
+  arg.kind === 'text' && typeof arg.parts[0] === 'string' && remoteParameter.test(arg.parts[0]);
 
 const asArguments = (words: readonly Word[], isValue: boolean): Argument[] =>
   words.map((word, at) => ({ ...word, glob: /[*?]/.test(word.text), isValue, continues: at > 0 }));

@@ -107,6 +107,7 @@ export class Session {
       const reason = 'Runs commands that arrive on a socket, which hands this machine to the other end.';
       this.analyser.reportFor(invocation).danger(coreRules.socketShell, reason);
     }
+    this.analyser.spend(this.cwd?.length ?? 0);
     this.analyser.run(invocation);
     return this.outcome(invocation, piped);
   }

@@ -5,7 +5,7 @@ import { tokenise } from './tokens.js';
 export const statementPrograms: readonly string[] = ['drop', 'delete', 'update', 'alter'];
 
 const firstWord =
-  /^\s*(?:--|\/\*|(?:select|insert|update|delete|drop|truncate|alter|create|with|begin|start|use|grant|revoke|explain|merge|replace|do|set|exec|if)[\s;])/i;
+  /^\s*(?:--|\/\*|(?:select|insert|update|delete|drop|truncate|alter|create|with|begin|start|use|grant|revoke|explain|merge|replace|do|set|exec|if|copy|call|rename|declare|refresh|lock|show|pragma|vacuum)[\s;])/i;
 
 /** How statements open, as their first keys; `n` stands for a token that is no keyword. */
 const opening = new RegExp(
@@ -21,6 +21,9 @@ const opening = new RegExp(
       '(?:BEGIN|START|COMMIT|ROLLBACK|END|VACUUM|ANALYZE) ',
       'SET \\w+ (?:\\w+ )?(?:=|TO) ',
       'DO n $',
+      'CALL (?:\\w+ \\. )?\\w+ n $',
+      'COPY (?:\\S+ ){1,4}(?:TO|FROM) ',
+      '(?:RENAME TABLE|REFRESH MATERIALIZED|DECLARE @\\w+) ',
       'IF (?:OBJECT_ID|EXISTS) ',
     ].join('|') +
     ')',

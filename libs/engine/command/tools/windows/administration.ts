@@ -200,9 +200,9 @@ export const administrationTools: readonly Tool[] = [
   ),
   {
     // The modules of Azure and AWS, whose cmdlets name a resource after a fixed prefix.
-    programs: [/^remove-(?:az(?!context|account)|ec2|s3|rds|iam|eks|ecs|ddb|cfn|lm)[a-z]/],
-    inspect: cmdlet('', 'name@', (_parameters, report, { name }) => {
+    ...cmdlet('', 'name@', (_parameters, report, { name }) => {
       report.danger(infrastructureRules.cloudDelete, `Deletes a cloud resource (${name.text}); this cannot be undone.`);
-    }).inspect,
+    }),
+    programs: [/^remove-(?:az(?!context|account)|ec2|s3|rds|iam|eks|ecs|ddb|cfn|lm)[a-z]/],
   },
 ];

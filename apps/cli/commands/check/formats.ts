@@ -1,0 +1,83 @@
+/** A survey as text for a person, and as SARIF 2.1.0 for code scanning. */
+import { isAbsolute } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { visibleLine } from '#contract';
+import { catalogue } from '#engine';
+import { version } from '../../version.js';
+import type { PlacedFinding, Survey } from './survey.js';
+
+const maxCommandWidth = 160;
+
+const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+function describe({ file, line, verdict, rule, reason, text }: PlacedFinding): string {
+  const [first = ''] = text.split('\n', 1);
+  const command = first.length > maxCommandWidth || first !== text ? `${first.slice(0, maxCommandWidth)} …` : first;
+  const heading = visibleLine(`${file}:${line}: ${verdict} [${rule}] ${reason}`);
+  return command === '' ? heading : `${heading}\n    ${visibleLine(command)}`;
+}
+
+export function asText({ files, findings, policy }: Survey): string {
+  const place = ({ file, line }: PlacedFinding) => `${line}:${file}`;
+  const denied = new Set(findings.filter(({ verdict }) => verdict === 'deny').map(place)).size;
+  const asking = new Set(findings.map(place)).size - denied;
+  const outcome =
+    findings.length === 0
+      ? 'nothing would ask or be denied'
+      : `${counted(denied, 'line')} would be denied and ${asking} would ask`;
+  const summary =
+    files.length === 0
+      ? 'Nothing was checked.'
+      : `Checked ${counted(files.length, 'file')} against ${policy}: ${outcome}.`;
+  return [...findings.map(describe), ...(findings.length > 0 ? [''] : []), summary].join('\n');
+}
+
+const uriOf = (file: string) =>
+  isAbsolute(file)
+    ? pathToFileURL(file).href
+    : file
+        .replace(/^\.[\\/]/, '')
+        .split(/[\\/]/)
+        .map(encodeURIComponent)
+        .join('/');
+
+const levelOf = ({ verdict }: PlacedFinding) => (verdict === 'ask' ? 'warning' : 'error');
+
+export function asSarif({ findings, errors, policy }: Survey): object {
+  const examples = [...new Map(findings.map((finding) => [finding.rule, finding])).values()];
+  const rules = examples.map((finding) => ({
+    id: finding.rule,
+    shortDescription: { text: catalogue.find(({ id }) => id === finding.rule)?.summary ?? finding.rule },
+    defaultConfiguration: { level: levelOf(finding) },
+    properties: { tags: [finding.category] },
+  }));
+  const results = findings.map((finding) => ({
+    ruleId: finding.rule,
+    ruleIndex: rules.findIndex(({ id }) => id === finding.rule),
+    level: levelOf(finding),
+    // A viewer would read `[text](url)` in a command as a link.
+    message: { text: finding.reason.replace(/[[\]]/g, '\\$&') },
+    locations: [
+      {
+        physicalLocation: {
+          artifactLocation: { uri: uriOf(finding.file) },
+          region: { startLine: finding.line, ...(finding.text && { snippet: { text: finding.text } }) },
+        },
+      },
+    ],
+    properties: { verdict: finding.verdict, source: finding.source },
+  }));
+  const notifications = errors.map((text) => ({ level: 'error', message: { text } }));
+  return {
+    $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
+    version: '2.1.0',
+    runs: [
+      {
+        tool: { driver: { name: 'gatehouse', version, rules } },
+        invocations: [{ executionSuccessful: errors.length === 0, toolExecutionNotifications: notifications }],
+        results,
+        properties: { policy },
+      },
+    ],
+  };
+}

@@ -1,0 +1,88 @@
+/** Asks about every command of some scripts, and keeps those that would not simply be allowed. */
+import type { Evaluation, EvaluationRequest, Finding, Verdict } from '#contract';
+import type { DryRun } from '../../dry-run.js';
+import { exitCodeOf } from '../../output.js';
+import { loadScript, UnreadableScript, type Script, type ScriptKind } from './script.js';
+
+export interface PlacedFinding extends Finding {
+  readonly file: string;
+  readonly line: number;
+}
+
+export interface Survey {
+  /** The strictest verdict among the files that could be read. */
+  readonly verdict: Verdict;
+  readonly policy: string;
+  readonly files: readonly { readonly file: string; readonly shell: ScriptKind; readonly verdict: Verdict }[];
+  readonly findings: readonly PlacedFinding[];
+  /** What was not checked, and why. */
+  readonly errors: readonly string[];
+}
+
+export interface Circumstances extends Pick<EvaluationRequest, 'env_type' | 'fleet'> {
+  readonly shell?: ScriptKind;
+  readonly cwd?: string;
+}
+
+const strictest = (verdicts: readonly Verdict[]): Verdict =>
+  verdicts.reduce((worst, verdict) => (exitCodeOf(verdict) > exitCodeOf(worst) ? verdict : worst), 'allow');
+
+/** Their text is the whole script, which says nothing beside a line number. */
+const aboutWholeScript = new Set(['opaque.syntax', 'opaque.limit']);
+
+export async function survey(
+  paths: readonly string[],
+  dryRun: DryRun,
+  { shell, cwd, ...request }: Circumstances,
+): Promise<Survey> {
+  const files: Survey['files'][number][] = [];
+  const findings: PlacedFinding[][] = [];
+  const errors: string[][] = [];
+  for (const file of new Set(paths)) {
+    try {
+      const script = await loadScript(file, shell, cwd);
+      const { verdict, found } = await judge(file, script, dryRun, request);
+      files.push({ file, shell: script.kind, verdict });
+      findings.push(found);
+      errors.push([...script.faults]);
+    } catch (error) {
+      if (!(error instanceof UnreadableScript)) throw error;
+      errors.push([error.message]);
+    }
+  }
+  const verdict = strictest(files.map((each) => each.verdict));
+  return { verdict, policy: dryRun.policy, files, findings: findings.flat(), errors: errors.flat() };
+}
+
+async function judge(file: string, { pieces }: Script, dryRun: DryRun, request: Omit<EvaluationRequest, 'action'>) {
+  const verdicts: Verdict[] = [];
+  // A line in a loop or a function may be reached many times.
+  const distinct = new Map<string, PlacedFinding>();
+  for (const { action, line } of pieces) {
+    const question = { ...request, action, exhaustive: true };
+    const evaluation = await dryRun.evaluate(question);
+    verdicts.push(evaluation.verdict);
+    for (const finding of evaluation.verdict === 'allow' ? [] : openFindings(evaluation)) {
+      const text = aboutWholeScript.has(finding.rule) && line === undefined ? '' : finding.text;
+      const placed = { file, ...finding, text, line: line ?? finding.line ?? 1 };
+      distinct.set(JSON.stringify([placed.line, placed.rule, placed.reason, text]), placed);
+    }
+  }
+  return { verdict: strictest(verdicts), found: [...distinct.values()].sort((a, b) => a.line - b.line) };
+}
+
+/** A refusal of the whole request, as by a frozen fleet, has no finding of its own. */
+function openFindings({ findings, rule, reason }: Evaluation): Finding[] {
+  if (findings.length > 0 || !rule) return findings.filter(({ cleared }) => !cleared);
+  return [
+    {
+      rule: rule.id,
+      category: rule.category,
+      source: rule.source,
+      verdict: 'deny',
+      destructive: false,
+      text: '',
+      reason,
+    },
+  ];
+}
