@@ -11,7 +11,7 @@ class GuardsController {
   constructor(private readonly policies: ActivePolicies) {}
 
   @Post('redactions')
-  @Route({ allow: 'any', summary: 'Mask the credentials in a JSON value', returns: Redaction })
+  @Route({ allow: 'any', summary: 'Mask the credentials in a JSON value', returns: Redaction, bodyLimit: 8 << 20 })
   async redact(@Who() who: Principal, @Body({ schema: RedactionRequest }) { value }: RedactionRequest) {
     return redaction(await this.guardsOf(who), value);
   }

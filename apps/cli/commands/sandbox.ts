@@ -21,10 +21,17 @@ export function register(command: Command): void {
     .argument('[command...]', 'what to run in the container, after --')
     .option('--policy <file>', 'follow this file, with no server')
     .addOption(
-      new Option('--runtime <name>', "by default the policy's backend, or docker").choices(['docker', 'singularity', 'apptainer']),
+      new Option('--runtime <name>', "by default the policy's backend, or docker").choices([
+        'docker',
+        'singularity',
+        'apptainer',
+      ]),
     )
     .option('--image <image>', 'the image, if the policy names none')
-    .option('--mount <folder>', 'mount only this allowed folder; may be repeated', (one, all: string[] = []) => [...all, one])
+    .option('--mount <folder>', 'mount only this allowed folder; may be repeated', (one, all?: string[]) => [
+      ...(all ?? []),
+      one,
+    ])
     .option('-i, --interactive', 'keep standard input open')
     .action(async (words: string[], { policy: file, mount, ...options }: Options) => {
       const { policy, sandbox } = await openGuards(file);

@@ -59,6 +59,7 @@ it.each([
   ['fs', 'copy_file', { source: '/etc/hosts', destination: 'a' }, []],
   ['fs', 'move_file', { source: 'AGENTS.md', destination: 'a' }, ['instructions.agent-file']],
   ['fs', 'editor', { command: 'view', path: 'keys/a', cwd: '/srv/app' }, ['policy.path-deny']],
+  ['chat', 'post', { content: 'http://169.254.169.254/' }, ['ssrf.metadata']],
   ['fs', 'search', { query: '.env' }, []],
   ['a', 'b', JSON.parse(`${'['.repeat(9999)}${']'.repeat(9999)}`), ['opaque.deep-arguments']],
 ])('judges the tool call %s/%s (%#)', (server, name, given, rules) => {

@@ -46,7 +46,7 @@ const pathKey = endingIn(
 const sourceKey = holding('source|src|from|input|template');
 const destinationKey = holding('destination|dest|dst|output|out|save');
 const fileTextKey = endingIn('contents?|(?:old|new|file)_(?:str|string|text)|diff|patch');
-const proseKey = endingIn('text|body|message|description|title|query|pattern|regex|comment|prompt');
+const proseKey = endingIn('text|contents?|body|message|description|title|query|pattern|regex|comment|prompt');
 
 const deletingTool = holding('delete|remove|rm|unlink|trash');
 const movingTool = holding('move|mv|rename');
@@ -72,12 +72,14 @@ export function judgeToolCall(guards: Guards, action: ToolAction): Hit[] {
   // An editor tool names its operation in an argument: { command: "view", path: … }.
   const tool = wordsOf(typeof command === 'string' && /^\w{1,20}$/.test(command) ? command : action.name);
 
+  const file = path ?? file_path;
   const judged = new Set<string>();
   const pending: [string, unknown][] = [['', given]];
   for (const [key, value] of pending) {
     if (typeof value === 'string') {
       const id = `${key}=${value}`;
-      if (judged.has(id)) continue;
+      // What is written into a file is not visited.
+      if (judged.has(id) || (file !== undefined && fileTextKey.test(key))) continue;
       judged.add(id);
       for (const hit of judgeArgument(guards, tool, key, value.trim(), cwd)) hits.push(hit);
     } else if (isRecord(value)) {
@@ -90,7 +92,6 @@ export function judgeToolCall(guards: Guards, action: ToolAction): Hit[] {
     }
   }
 
-  const file = path ?? file_path;
   if (typeof file === 'string' && typeof content === 'string') {
     hits.push(...guards.scanner.scan([normalisePath(file)], { content }));
   }
@@ -102,7 +103,7 @@ export function judgeToolCall(guards: Guards, action: ToolAction): Hit[] {
 }
 
 function judgeArgument({ urls, paths }: Guards, tool: string, key: string, value: string, cwd: unknown): Hit[] {
-  if (value === '' || fileTextKey.test(key)) return [];
+  if (value === '') return [];
   if (/^[a-z][a-z\d+.-]{1,31}:[/\\]{2}\S*$/i.test(value) || (/^https?:\S/i.test(value) && !proseKey.test(key))) {
     const path = pathInFileUrl(value);
     return [...urls.judge(value), ...(path ? paths.judge(accessOf(tool, key), normalisePath(path)) : [])];

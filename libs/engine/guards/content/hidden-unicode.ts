@@ -38,6 +38,6 @@ function isConcealing(characters: string, before: string, after: string): boolea
   return matters && plainCharacter.test(before) && plainCharacter.test(after);
 }
 
-/** The text as a model reads it: without invisible characters, and with full-width or styled letters as plain ones. */
+/** The text as a model reads it: without invisible characters or colour codes, and with styled letters as plain ones. */
 export const asRead = (content: string): string =>
-  content.replace(/\p{Default_Ignorable_Code_Point}/gu, '').normalize('NFKC');
+  content.replace(/\p{Default_Ignorable_Code_Point}|(?!\s)\p{Cc}\[[\d;]{0,16}m/gu, '').normalize('NFKC');

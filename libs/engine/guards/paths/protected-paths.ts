@@ -107,8 +107,9 @@ export const protections: readonly Protection[] = [
       .codex/{config.toml,hooks.json,rules/**} .gemini/{settings.json,policies/**} .vscode/mcp.json .github/hooks/**
       .cursor/{hooks.json,mcp.json,cli.json,cli-config.json} claude_desktop_config.json opencode.{json,jsonc}
       .aider.conf.yml .hermes/{config.yaml,config.yml,.env,hooks/**,plugins/**,security/**,pairing/**}
-      .hermes/profiles/*/config.yaml`,
-    folders: '.claude .codex .gemini .cursor .hermes',
+      .hermes/profiles/*/config.yaml .copilot/{hooks/**,settings.json,config.json}
+      .github/copilot/settings{,.local}.json`,
+    folders: '.claude .codex .gemini .cursor .hermes .copilot',
   },
   {
     rule: rules.gitHook,

@@ -92,6 +92,8 @@ describe('masking text', () => {
     ['https://x-access-token:abc@example.com/a', 'https://x-access-token:****@example.com/a'],
     ['PASSWORD=${DB_PASSWORD:-abc}', 'PASSWORD=${DB_PASSWORD:-****}'],
     ['postgres://a:#bc@db http://a.example:#@b', 'postgres://a:****@db http://a.example:#@b'],
+    ['token=\x1b[1mabc\x1b[0m', 'token=\x1b[1m****\x1b[0m'],
+    [`iVBOR/gAAAA${body(60)}`, `iVBOR/gAAAA${body(60)}`],
     ['password: swordfish', 'password: ****'],
     ['mysql://a:p@ss#w@db/x', 'mysql://a:****@db/x'],
     ['mysql://a:pa/ss@db/x', 'mysql://a:****@db/x'],

@@ -2,11 +2,13 @@
 import { endOf, type Extent, type Syntax } from './secret.js';
 
 const maxQuoted = 8192;
+/** A quote that never closes, or a terminal's colour code. */
+const opening = /["']|(?:(?!\s)\p{Cc}\[[\d;]{0,16}m){1,4}/uy;
 
 /** A password may hold a quote, but not one that closes the string around it, so JSON stays JSON. */
 const bare: Record<Extent, RegExp> = {
   password: /(?:[^\s"'\\]+|\\\S?|["'](?![\s,;:)\]}>]|$)){0,256}/y,
-  token: /[^\s"'`\\,;&<>()[\]{}]*/y,
+  token: /[^\s\p{Cc}"'`\\,;&<>()[\]{}]*/uy,
   line: /[^\r\n"'`\\]*/y,
 };
 
@@ -32,7 +34,7 @@ export const plainSyntax = (text: string): Syntax => ({
     if (closesJsonString(text, start)) return { start, end: start };
     const quoted = quotedAt(text, start);
     if (quoted) return quoted;
-    const from = endOf(/["']/y, text, start);
+    const from = endOf(opening, text, start);
     return { start: from, end: endOf(bare[extent], text, from) };
   },
   hideable: (secret) => secret,

@@ -10,6 +10,8 @@ const maskCommand = (command, using = guards) => {
   const action = { kind: 'command', command };
   return maskRequest(using, { action }, analyse(action).invocations);
 };
+const keyFile = (body) =>
+  `cat > a <<E\n${['-----BEGIN', `PRIVATE KEY-----\n${body}\n-----END`, 'PRIVATE KEY-----'].join(' ')}\nE`;
 const nested = (depth) => JSON.parse(`${'['.repeat(depth)}${']'.repeat(depth)}`);
 
 describe('a command', () => {
@@ -41,6 +43,9 @@ describe('a command', () => {
     ['password="a $(curl -u a:b x)"', 'password="****$(curl -u a:**** x)"'],
     ['rm -r token=a/../../b', 'rm -r token=****/../../b'],
     ["curl -d 'password=$a1(b);c&d&user=ann' x", "curl -d 'password=****&user=ann' x"],
+    ['token=step1.sh; bash step1.sh', 'token=****; bash step1.sh'],
+    ['token=step12; ./step12', 'token=****; ./step12'],
+    [keyFile('QUJD'.repeat(16)), keyFile('****')],
     ['password=rm; rm -rf x', 'password=****; rm -rf x'],
     ["PGPASSWORD='a b;c$d' psql", "PGPASSWORD='****' psql"],
     [String.raw`PGPASSWORD=a\ b\;c psql`, 'PGPASSWORD=**** psql'],
@@ -66,6 +71,13 @@ describe('a command', () => {
   it("keeps code out of a tenant's greedy pattern", () => {
     const greedy = guardsWith({ patterns: [{ pattern: 'ACME-.*', replacement: '[ACME]' }] });
     expect(maskCommand('echo ACME-1; rm -rf x', greedy).request.action.command).toBe('echo [ACME]; rm -rf x');
+  });
+
+  it('masks a private key that was pasted without quotes', () => {
+    const line = 'QUJ4'.repeat(16);
+    const { request, mask } = maskCommand(keyFile(`${line}\n${line}`).replace('cat > a <<E\n', 'echo '));
+    expect(request.action.command).not.toContain('QUJ4');
+    expect(mask(line.toLowerCase())).toBe('****');
   });
 
   it('hides a secret in derived text, where its label is gone', () => {

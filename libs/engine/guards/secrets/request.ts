@@ -13,13 +13,14 @@ export interface MaskedRequest {
   readonly mask: (text: string) => string;
 }
 
-const noPrograms: ReadonlySet<string> = new Set();
+/** A key pasted without quotes stands where a program would, but no program has such a name. */
+const pastedKey = /^(?!\/[a-z]{3,}\/)(?=.*\d)(?=.*[A-Z])[\w+/=-]{12,}$/;
 const codeKey = /^(?:command|cmd|script|code)$/i;
 /** Beyond so many, the rest are still masked wherever their form or label shows. */
 const maxTracked = 256;
 
 export function maskWith(masker: Masker, raw: DecisionRequest, invocations: readonly Invocation[]): MaskedRequest {
-  const programs = invocations.length > 0 ? new Set(invocations.map(({ name }) => name.text)) : noPrograms;
+  const programs = new Set(invocations.map(({ name }) => name.text).filter((name) => !pastedKey.test(name)));
   const seen = new Set<string>();
   let changed = false;
   const pass = (request: DecisionRequest, mask: Strings['text']) =>
@@ -37,9 +38,9 @@ export function maskWith(masker: Masker, raw: DecisionRequest, invocations: read
   );
   let values: string[] = [];
   if (seen.size > 0) {
-    values = spellingsOf(seen).filter((value) => !programs.has(value));
-    // A plain word such as "postgres" may be a password in one place and a database in the next.
-    const distinctive = values.filter((value) => /^(?=.*\d)(?=.*[A-Za-z])[^\s;&|<>()`]{6,}$/.test(value));
+    const names = [...programs].join('\n');
+    values = spellingsOf(seen).filter((value) => !names.includes(value));
+    const distinctive = values.filter(isDistinctive);
     request = pass(request, (text) => hideAll(text, distinctive));
     const shown = JSON.stringify(request.action);
     values = values.filter((value) => !shown.includes(value));
@@ -56,10 +57,15 @@ export function maskWith(masker: Masker, raw: DecisionRequest, invocations: read
 /** Each secret as written, as a shell passes it on, and in lower case as names and hosts are shown; longest first. */
 function spellingsOf(secrets: ReadonlySet<string>): string[] {
   const spellings = [...secrets]
+    .flatMap((secret) => (secret.includes('\n') ? secret.split(/\s+/) : secret))
     .slice(0, maxTracked)
     .flatMap((secret) => [secret, secret.replace(/\\(.)|["']/g, '$1'), secret.toLowerCase()]);
   return [...new Set(spellings)].filter((value) => value.length >= 4).sort((a, b) => b.length - a.length);
 }
+
+/** A plain word may be a password here and a database there, and a file's name says what is run: both stay in view. */
+const isDistinctive = (value: string): boolean =>
+  /^(?=.*\d)(?=.*[A-Za-z])[^\s;&|<>()`]{6,}$/.test(value) && !/^[./~]|\.[a-z]{2,4}$/.test(value);
 
 const hideAll = (text: string, values: readonly string[]): string =>
   values.reduce((result, value) => result.replaceAll(value, hidden), text);

@@ -13,7 +13,7 @@ const surePrefixes = anyOf(`
 /** These need a body that looks random, or `npm_config_registry` and `sk-learn` would be secrets. */
 const likelyPrefixes = anyOf(`
   sk-ant- sk- sk_ pk-lf- hf_ r8_ npm_ pypi- pplx- fal_ fc- am_ tvly- exa_ gsk_ syt_ retaindb_ hsk- mem0_ brv_ xai-
-  ntn_ fw[-_] fpk_ nvapi- csk- pcsk_ lsv2_ sbp_ glsa_ glc_ figd_ nfp_ rubygems_ pul- gAAAA
+  ntn_ fw[-_] fpk_ nvapi- csk- pcsk_ lsv2_ sbp_ glsa_ glc_ figd_ nfp_ rubygems_ pul-
 `);
 
 /** A token starts a word, or follows an escape such as `\\n`, `%3D` or a terminal's colour code. */
@@ -28,6 +28,8 @@ const tokenForms = new RegExp(
       String.raw`(?<google>AIza)[\w-]{30,}`,
       String.raw`(?<aws>AKIA|ASIA|ABIA|ACCA)[A-Z\d]{16}(?![A-Za-z\d])`,
       String.raw`(?<dotted>SG\.|ya29\.|hv[sbr]\.|dp\.(?:pt|st|sa|ct)\.)[\w.-]{20,}`,
+      // Base64 of binary data is full of these letters, but not at its start.
+      String.raw`(?<![+/])(?<fernet>gAAAA)[\w-]{20,}={0,2}`,
       String.raw`(?<databricks>dapi)[\da-f]{32}\b`,
       String.raw`(?<telegram>(?:bot)?\d{8,12}:)[\w-]{35}(?![\w-])`,
       String.raw`(?<webhook>hooks\.slack\.com/(?:services|workflows|triggers)/|discord(?:app)?\.com/api/webhooks/)[\w/-]{20,}`,
