@@ -56,6 +56,14 @@ describe('a bad document', () => {
     expect(errorsOf('#'.repeat(policyLimits.sourceBytes + 1))[0]?.message).toMatch(/over 2 MiB/);
   });
 
+  it.each([
+    ['security: { website_blocklist: { shared_files: [a] } }', { a: '\n'.repeat(2_000_001) }, /2,000,000 lines/],
+    [`approvals: { ask: [${'a*,'.repeat(10_001)}] }`, {}, /ask\[10000\] is past the limit/],
+    [`security: { custom_redaction_patterns: [${'{ pattern: a },'.repeat(501)}] }`, {}, /limit of 500/],
+  ])('is refused for its number of rules (%#)', (source, files, message) => {
+    expect(errorsOf(source, files)).toMatchObject([{ message: expect.stringMatching(message) }]);
+  });
+
   it('gets a bounded list of errors that counts the rest', () => {
     const errors = errorsOf('security: { website_blocklist: { shared_files: [a] } }', { a: 'no rule!\n'.repeat(700) });
     expect(errors).toHaveLength(501);

@@ -31,7 +31,9 @@ export function presentable(problems: readonly Problem[]): Problem[] {
   const ordered = inReadingOrder(problems);
   const shown = ordered
     .slice(0, MAX_REPORTED)
-    .map((problem) => ({ ...problem, path: maskText(problem.path), message: maskText(problem.message) }));
+    .map(({ path, line, file, message }) =>
+      problemAt({ path: maskText(path), line, file: file && maskText(file) }, maskText(message)),
+    );
   const next = ordered[MAX_REPORTED];
   if (!next) return shown;
   return [...shown, problemAt(next, `and ${plural(ordered.length - MAX_REPORTED, 'more problem')} from here on`)];

@@ -1,5 +1,12 @@
 /** One layer of policy: the organisation's or a fleet's, read together with the files that it names. */
-import { readBlocklistFile, readBlocklistRule, type BlocklistSpec, type ScanRuleSpec } from '#engine';
+import {
+  clearsDestructive,
+  engineVersion,
+  readBlocklistFile,
+  readBlocklistRule,
+  type BlocklistSpec,
+  type ScanRuleSpec,
+} from '#engine';
 import { readPolicy, readShape } from './document/read.js';
 import { scanFileShape, type WrittenPolicy } from './document/schema.js';
 import { findFile, scanFileNames, type PolicyDocument } from './files.js';
@@ -7,7 +14,7 @@ import { formatProblem, problemAt, quote, type Problem, type Written } from './p
 import { normaliseText } from './text.js';
 
 /** Part of the key under which compiled layers are cached. Raise it when a document would compile differently. */
-export const compilerVersion = '1';
+export const compilerVersion = `2.${engineVersion}`;
 
 export type Origin = 'org' | `fleet:${string}`;
 
@@ -18,9 +25,11 @@ export interface CompiledLayer {
   /** Read even when the list is switched off. */
   readonly blocklists: readonly BlocklistSpec[];
   readonly scanRules: readonly Written<ScanRuleSpec>[];
+  /** The entries of a fleet's allowlist that clear a destructive rule. Finding out is too slow to do on each merge. */
+  readonly destructiveEntries: readonly string[];
 }
 
-export interface LayerReading {
+interface LayerReading {
   readonly layer: CompiledLayer;
   /** Parts whose meaning is unknown: the layer cannot be used. */
   readonly unreadable: Problem[];
@@ -63,7 +72,9 @@ export function readLayer(document: PolicyDocument, origin: Origin): LayerReadin
   }
 
   const scanRules = scanFileNames(document, written).flatMap((file) => readScanFile(document, file, unreadable));
-  return { layer: { origin, written, blocklists, scanRules }, unreadable, deadRules };
+  const allowlist = origin === 'org' ? [] : (written.command_allowlist ?? []);
+  const destructiveEntries = allowlist.map(({ value }) => value).filter(clearsDestructive);
+  return { layer: { origin, written, blocklists, scanRules, destructiveEntries }, unreadable, deadRules };
 }
 
 function readScanFile(document: PolicyDocument, file: string, unreadable: Problem[]): Written<ScanRuleSpec>[] {

@@ -29,7 +29,7 @@ async function waitsDuring<T>(agent: Api, work: Promise<T>) {
     await setTimeout(5);
   }
   waits.sort((a, b) => a - b);
-  const at = (share: number) => waits[Math.floor(share * (waits.length - 1))]!.toFixed(1);
+  const at = (share: number) => waits[Math.floor(share * (waits.length - 1))].toFixed(1);
   return {
     result: await result,
     text: `median ${at(0.5)} ms, p99 ${at(0.99)} ms, longest ${at(1)} ms (${waits.length} decisions)`,

@@ -40,7 +40,7 @@ describe.skipIf(!hasProduction || !hasServerPrograms)('no stale verdict, with tw
 
   /** Publishes, revokes and freezes under load. Each request is held to what had returned before it was sent. */
   async function changeUnderLoad(disturb: (round: number) => Promise<unknown>) {
-    const { admin, agent, key } = await replicas[0]!.tenant();
+    const { admin, agent, key } = await replicas[0].tenant();
     await admin.ok('POST', '/v1/fleets', { name: 'cold' });
     const coldAgent = await key({ role: 'agent', fleet: 'cold' });
     const returned = { revision: 0, revoked: new Set<Api>(), frozenSince: undefined as object | undefined };
@@ -77,7 +77,7 @@ describe.skipIf(!hasProduction || !hasServerPrograms)('no stale verdict, with tw
     });
     try {
       for (let round = 1; round <= rounds; round++) {
-        const here = admin.at(replicas[round % 2]!);
+        const here = admin.at(replicas[round % 2]);
         await disturb(round);
         returned.revision = (await here.ok('PUT', '/v1/policy', { source: policyAt(round) })).revision;
         await everyWay(probe);

@@ -4,7 +4,15 @@ import { plural, problemAt, wholeDocument, type Problem } from '../problem.js';
 
 const MIB = 1024 * 1024;
 
-export const policyLimits = { sourceBytes: 2 * MIB, fileBytes: 48 * MIB, files: 256, listEntries: 10_000 };
+export const policyLimits = {
+  sourceBytes: 2 * MIB,
+  fileBytes: 48 * MIB,
+  files: 256,
+  fileLines: 2_000_000,
+  listEntries: 10_000,
+  mounts: 100,
+  expressions: 500,
+};
 
 export function checkLimits({ source, files = {} }: PolicyDocument): Problem[] {
   const contents = Object.values(files);
@@ -20,7 +28,16 @@ export function checkLimits({ source, files = {} }: PolicyDocument): Problem[] {
   if (contents.reduce((sum, content) => sum + Buffer.byteLength(content), 0) > policyLimits.fileBytes) {
     return tooMuch(`the policy's files are over ${policyLimits.fileBytes / MIB} MiB together; shorten the lists`);
   }
+  if (contents.reduce((sum, content) => sum + linesIn(content), 0) > policyLimits.fileLines) {
+    return tooMuch(`the policy's files are over ${plural(policyLimits.fileLines, 'line')} together; shorten the lists`);
+  }
   return [...checkIsText(source), ...Object.entries(files).flatMap(([file, content]) => checkIsText(content, file))];
+}
+
+function linesIn(text: string): number {
+  let lines = 0;
+  for (let at = text.indexOf('\n'); at !== -1; at = text.indexOf('\n', at + 1)) lines++;
+  return lines;
 }
 
 function checkIsText(text: string, file?: string): Problem[] {

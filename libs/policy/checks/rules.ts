@@ -12,7 +12,7 @@ import { nearest } from '../document/nearest.js';
 import type { WrittenPolicy } from '../document/schema.js';
 import type { CompiledLayer } from '../layer.js';
 import { delegableKeys, delegationCovers, lists, type RuleList } from '../layering/keys.js';
-import { plural, problemAt, quote, type Problem, type Written } from '../problem.js';
+import { plural, problemAt, quote, type Place, type Problem, type Written } from '../problem.js';
 import { requestOf } from '../rehearsal/tests.js';
 import { policyLimits } from './limits.js';
 
@@ -24,12 +24,12 @@ const checkUser: Check = (user) => {
   return user.includes(',') ? 'this is read as one id; give each id an entry of its own' : undefined;
 };
 
-const listChecks: readonly [RuleList, Check][] = [
+const listChecks: readonly [RuleList, Check, limit?: number][] = [
   [lists.deny, checkCommandPattern],
   [lists.ask, checkCommandPattern],
   [lists.allowlist, checkAllowlistEntry],
   [lists.users, checkUser],
-  [lists.mounts, checkMount],
+  [lists.mounts, checkMount, policyLimits.mounts],
   [lists.ssrfExempt, checkSsrfExemption],
   [lists.deniedPaths, checkPathGlob],
   [lists.askedPaths, checkPathGlob],
@@ -41,8 +41,8 @@ export function checkRules(layer: CompiledLayer): Problem[] {
   const { written } = layer;
   const patterns = (written.security?.custom_redaction_patterns ?? []).flatMap(({ pattern }) => pattern ?? []);
   return [
-    ...listChecks.flatMap(([list, check]) => checkEach(list.in(written), check)),
-    ...checkEach(patterns, checkRegex),
+    ...listChecks.flatMap(([list, check, limit]) => checkEach(list.in(written), check, limit)),
+    ...checkEach(patterns, checkRegex, policyLimits.expressions),
     ...checkPlatforms(written),
     ...checkUnattendedMode(written),
     ...checkDelegation(layer),
@@ -58,10 +58,12 @@ export function checkRules(layer: CompiledLayer): Problem[] {
 const refusal = (entry: Written<string>, why: string): Problem =>
   problemAt(entry, why.includes(`"${entry.value}"`) ? why : `${quote(entry.value)} in ${entry.path}: ${why}`);
 
-function checkEach(entries: readonly Written<string>[], check: Check): Problem[] {
-  const surplus = entries[policyLimits.listEntries];
-  if (surplus)
-    return [problemAt(surplus, `a list holds at most ${plural(policyLimits.listEntries, 'rule')}; use globs`)];
+const tooMany = (surplus: Place, limit: number): Problem =>
+  problemAt(surplus, `${surplus.path} is past the limit of ${plural(limit, 'rule')} of its kind; merge some`);
+
+function checkEach(entries: readonly Written<string>[], check: Check, limit = policyLimits.listEntries): Problem[] {
+  const surplus = entries[limit];
+  if (surplus) return [tooMany(surplus, limit)];
   return entries.flatMap((entry) => {
     const why = check(entry.value);
     return why === undefined ? [] : refusal(entry, why);
@@ -93,6 +95,8 @@ function checkDelegation({ origin, written }: CompiledLayer): Problem[] {
 }
 
 function checkScanRules({ scanRules }: CompiledLayer): Problem[] {
+  const surplus = scanRules[policyLimits.expressions];
+  if (surplus) return [tooMany(surplus, policyLimits.expressions)];
   const firstUse = new Map<string, string>();
   return scanRules.flatMap((written) => {
     const { id, pattern, paths, source } = written.value;

@@ -2,7 +2,7 @@
 import { findSecrets } from '#engine';
 import { readYaml, childPath, type Node } from '../document/yaml.js';
 import type { PolicyDocument } from '../files.js';
-import { problemAt, type Problem } from '../problem.js';
+import { problemAt, wholeDocument, type Problem } from '../problem.js';
 import { normaliseText } from '../text.js';
 
 /** `password=*`, `token=acme_[a-z]+` and `token=REDACTED` describe secrets; they are not ones. */
@@ -15,6 +15,9 @@ export function checkSecrets({ source, files = {} }: PolicyDocument): Problem[] 
   const message = 'this line holds a secret, and a policy is kept for ever; remove it, or match it with a pattern';
   return [
     ...lines.map((line) => problemAt({ path: paths.get(line) ?? '', line }, message)),
+    ...Object.keys(files)
+      .filter((name) => secretLines(name).length > 0)
+      .map(() => problemAt(wholeDocument, "a file's name holds a secret, and a policy is kept for ever; rename it")),
     ...Object.entries(files).flatMap(([file, content]) =>
       secretLines(normaliseText(content)).map((line) => problemAt({ path: '', line, file }, message)),
     ),

@@ -37,10 +37,10 @@ const shadowed = (entry: Written<string>, by: string, where: string): Problem =>
 
 export function shadowedRules(layer: CompiledLayer): Problem[] {
   const { written } = layer;
-  const globs = rivals.flatMap(([list, among, overriddenBy]) => {
+  const globs = rivals.flatMap(([list, covers, overriddenBy]) => {
     const entries = list.in(written);
-    const covers = entries.length > MAX_COMPARED ? repeats : among;
-    const stronger = overriddenBy?.[0].in(written).slice(0, entries.length > MAX_COMPARED ? 0 : MAX_COMPARED) ?? [];
+    if (entries.length > MAX_COMPARED) return repeated(entries);
+    const stronger = overriddenBy?.[0].in(written).slice(0, MAX_COMPARED) ?? [];
     return entries.flatMap((entry, index) => {
       const by =
         stronger.find((other) => overriddenBy?.[1](other.value, entry.value)) ??
@@ -53,6 +53,14 @@ export function shadowedRules(layer: CompiledLayer): Problem[] {
     });
   });
   return [...globs, ...shadowedSites(layer)];
+}
+
+function repeated(entries: readonly Written<string>[]): Problem[] {
+  const firsts = new Map(entries.toReversed().map((entry) => [entry.value, entry]));
+  return entries.flatMap((entry) => {
+    const first = firsts.get(entry.value);
+    return first && first !== entry ? shadowed(entry, first.value, `line ${first.line}`) : [];
+  });
 }
 
 /** What the organisation denies, a fleet can neither ask about nor allow. */

@@ -23,11 +23,13 @@ function keyPaths(shape: Shape<unknown>, path = ''): string[] {
   ]);
 }
 
+const everyKeyPath = keyPaths(policyShape);
+
 function adviseOn(key: string, parentPath: string): string | undefined {
   const ours = hermesNames.get(childPath(parentPath, key));
   if (ours) return `did you mean ${ours}? \`gatehouse policy import\` converts a whole Hermes config`;
   if (parentPath.includes('[')) return undefined;
-  const homes = keyPaths(policyShape).filter((path) => `.${path}`.endsWith(`.${key}`));
+  const homes = everyKeyPath.filter((path) => `.${path}`.endsWith(`.${key}`));
   if (homes.length === 0) return undefined;
   return `did you mean ${homes.join(' or ')}? ${key.includes('.') ? 'Nest the keys' : 'Check the indentation'}`;
 }

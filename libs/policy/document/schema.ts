@@ -4,7 +4,7 @@ import { choice, exactText, flag, formatted, identifier, positiveNumber, text, w
 import { described, dictionary, list, orItsList, section, type JsonSchema, type ValueOf } from './shape.js';
 
 // Spelled out, so that reading a policy does not load the API's schemas.
-export const backends = [
+const backends = [
   'local',
   'ssh',
   'docker',

@@ -95,7 +95,7 @@ function importClass(item: Key, draft: Draft): boolean {
     .filter((entry) => draft.add('command_allowlist', entry, item));
   const outcome =
     entries.length > 0
-      ? `became ${entries.join(' and ')}, which clears every command under that rule and no other danger beside it`
+      ? `became ${entries.join(' and ')}: a whole rule is cleared, as the whole class was`
       : 'is left out: no rule here stands for it';
   draft.note('differs', item, `the class ${quote(name)} ${outcome}`);
   return true;

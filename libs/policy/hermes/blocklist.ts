@@ -58,6 +58,9 @@ function importDomain(item: Key, draft: Draft): void {
   if (!draft.add(DOMAINS, site, item)) return;
   if (site !== read.rule)
     draft.note('differs', item, `${quote(text)} became ${quote(site)}, all of which Hermes blocked`);
+  if (/^(\w+:\/\/)?[\w.*-]+:\d+(\/|$)/.test(text)) {
+    draft.note('ignored', item, 'a rule with a port never matched in Hermes; the host is now blocked on every port');
+  }
   if (/^[\d.:a-f]+\/\d+$/i.test(text)) {
     draft.note('ignored', item, `Hermes read ${quote(text)} as one address; the whole range is now blocked`);
   }

@@ -5,7 +5,7 @@ import { compileLayer, effectivePolicy, importHermes } from '../index.js';
 
 /** Every import in this file is also checked to be publishable. */
 function imported(config: string, env = '', files: Record<string, string> = {}) {
-  const result = importHermes(config, env, (name) => (name in files ? { name, content: files[name]! } : undefined));
+  const result = importHermes(config, env, (name) => (name in files ? { name, content: files[name] } : undefined));
   if (!result.ok) throw new Error(JSON.stringify(result.errors));
   const used = Object.fromEntries(Object.entries(files).filter(([name]) => result.source.includes(name)));
   const compiled = compileLayer({ source: result.source, files: used }, 'org');

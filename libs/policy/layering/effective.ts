@@ -83,7 +83,7 @@ export function effectivePolicy(org?: CompiledLayer, fleet?: CompiledLayer): Eff
   };
 }
 
-export const redactionPatterns = ({ written }: CompiledLayer) =>
+const redactionPatterns = ({ written }: CompiledLayer) =>
   (written.security?.custom_redaction_patterns ?? []).flatMap(({ pattern, replacement }) =>
     pattern ? { pattern: pattern.value, replacement: replacement?.value ?? '****' } : [],
   );

@@ -1,12 +1,12 @@
 /** The organisation's policy is a floor: this lays a fleet's over it, and notes what would go below. */
 import { posix } from 'node:path';
-import { clearsDestructive, type Sourced } from '#engine';
+import type { Sourced } from '#engine';
 import type { CompiledLayer } from '../layer.js';
 import { problemAt, quote, type Place, type Problem, type Written } from '../problem.js';
 import { delegationCovers, lists, settings, type RuleList, type Setting, type SettingValue } from './keys.js';
 
 /** A value in force, with its layer and its line there. A default has no line. */
-export interface InForce<T> extends Sourced<T> {
+interface InForce<T> extends Sourced<T> {
   readonly line?: number;
 }
 
@@ -23,11 +23,14 @@ const isWithin = (path: string, folders: readonly { value: string }[]): boolean 
 export class Floor {
   /** What the fleet wrote and the floor overrules, among the keys looked up so far. */
   readonly overruled: Problem[] = [];
+  private readonly destructiveEntries: ReadonlySet<string>;
 
   constructor(
-    readonly org?: CompiledLayer,
-    readonly fleet?: CompiledLayer,
-  ) {}
+    private readonly org?: CompiledLayer,
+    private readonly fleet?: CompiledLayer,
+  ) {
+    this.destructiveEntries = new Set(fleet?.destructiveEntries);
+  }
 
   setting<T extends SettingValue>(setting: Setting<T>): InForce<T> {
     const floor = this.floorOf(setting);
@@ -47,9 +50,10 @@ export class Floor {
     const floor = org ? list.in(org.written).map((entry) => from(org, entry)) : [];
     if (!fleet) return floor;
     const inFloor = new Set(floor.map(({ value }) => value));
+    const delegated = this.delegates(list.key);
     const added = list.in(fleet.written).filter((entry) => {
       if (inFloor.has(entry.value)) return false;
-      const loosening = this.delegates(list.key) ? undefined : this.looseningBy(list, entry.value);
+      const loosening = delegated ? undefined : this.looseningBy(list, entry.value);
       if (loosening) this.overrule(entry, list.key, `${quote(entry.value)} in ${list.key} ${loosening}`);
       return !loosening;
     });
@@ -89,7 +93,7 @@ export class Floor {
   }
 
   private looseningBy(list: RuleList, entry: string): string | undefined {
-    if (list === lists.allowlist && clearsDestructive(entry)) return 'clears a destructive rule';
+    if (list === lists.allowlist && this.destructiveEntries.has(entry)) return 'clears a destructive rule';
     if (list === lists.ssrfExempt && this.floorOf(settings.ssrf).value) return "opens the organisation's SSRF guard";
     // While pairing is on, a fleet's admin can let anyone in with a code, so listing them is no looser.
     if (list === lists.users && this.floorOf(settings.authMode).value === 'allowlist') {

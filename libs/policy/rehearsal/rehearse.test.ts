@@ -20,7 +20,7 @@ describe('tests', () => {
       security: { website_blocklist: [admin.example.com], tools: { ask: ["github/delete_*"] } }
       tests:
         - { command: "git -C x push origin -f", expect: deny }
-        - { command: "rm -r old", env_type: docker, expect: allow }
+        - { command: "rm -r old", env_type: modal, expect: allow }
         - { command: "rm -r old", expect: ask, rule: delete.recursive }
         - { url: "https://admin.example.com/", expect: deny }
         - { path: /etc/hosts, operation: write, expect: ask }

@@ -24,7 +24,7 @@ function reportText(report: ImportReport): string {
   const sections = headings.map(([kind, heading]) => [
     `${heading}:${report[kind].length === 0 ? ' nothing.' : ''}`,
     ...report[kind].map(({ file, line, path, message }) =>
-      visibleLine(`  ${path ? `${file}:${line} ${path}: ` : ''}${message}`),
+      visibleLine(`  ${path ? `${file}:${line} ${path}${kind === 'mapped' ? ' →' : ':'} ` : ''}${message}`),
     ),
   ]);
   const notPolicy = report.not_policy.map(({ path, file, message }) => (path === '' ? `${file} (${message})` : path));
