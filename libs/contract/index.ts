@@ -1,5 +1,6 @@
 /** The public API's shapes. Each zod schema gives the type, the validation and the OpenAPI document. */
 export * from './action-text.js';
+export * from './approval-text.js';
 export * from './approvals.js';
 export * from './channels.js';
 export * from './compliance.js';

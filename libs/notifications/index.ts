@@ -1,2 +1,4 @@
-/** Notifications. */
+/** Sends approvals to where people are, and takes their answers from there. */
+export { CreateChannel, ListChannels, RemoveChannel } from './administration.js';
 export { NotificationsModule } from './notifications.module.js';
+export { ReceiveClick } from './receive-click.js';

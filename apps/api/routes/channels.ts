@@ -1,2 +1,45 @@
-/** The routes of channels. */
-export const channelControllers = [];
+/** Where approvals are sent, and the callbacks of the chat platforms. */
+import { Body, Controller, Delete, Get, Post, Req } from '@nestjs/common';
+import type { FastifyRequest } from 'fastify';
+import { Channel, CreatedChannel, NewChannel, pageOf } from '#contract';
+import { CreateChannel, ListChannels, ReceiveClick, RemoveChannel } from '#notifications';
+import type { Principal } from '#tenancy';
+import { Id, Route, Who } from '../http/route.js';
+import { BusController } from './controller.js';
+
+const callback = { allow: 'public', status: 200, rawBody: true, bodyLimit: 256 * 1024 } as const;
+
+const callbackOf = ({ headers, body }: FastifyRequest) => ({ headers, body: body instanceof Buffer ? body : Buffer.alloc(0) });
+
+@Controller('v1')
+export class ChannelsController extends BusController {
+  @Get('channels')
+  @Route({ allow: 'admin', summary: 'List where approvals are sent', returns: pageOf(Channel) })
+  list(@Who() who: Principal) {
+    return this.queries.execute(new ListChannels(who));
+  }
+
+  @Post('channels')
+  @Route({ allow: 'admin', summary: 'Send approvals to Slack, Telegram or a webhook', returns: CreatedChannel, status: 201 })
+  create(@Who() who: Principal, @Body({ schema: NewChannel }) channel: NewChannel) {
+    return this.commands.execute(new CreateChannel(who, channel));
+  }
+
+  @Delete('channels/:id')
+  @Route({ allow: 'admin', summary: 'Remove a channel and its tokens' })
+  remove(@Who() who: Principal, @Id() id: string) {
+    return this.commands.execute(new RemoveChannel(who, id));
+  }
+
+  @Post('callbacks/slack/:tenant')
+  @Route({ ...callback, summary: "Slack's interaction callback, authenticated by its signature" })
+  slack(@Id('tenant') tenantId: string, @Req() request: FastifyRequest) {
+    return this.commands.execute(new ReceiveClick(tenantId, 'slack', callbackOf(request)));
+  }
+
+  @Post('callbacks/telegram/:tenant')
+  @Route({ ...callback, summary: "Telegram's webhook, authenticated by its secret token" })
+  telegram(@Id('tenant') tenantId: string, @Req() request: FastifyRequest) {
+    return this.commands.execute(new ReceiveClick(tenantId, 'telegram', callbackOf(request)));
+  }
+}

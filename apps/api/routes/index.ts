@@ -1,6 +1,6 @@
 /** Every controller of the API. */
 import { ApprovalsController } from './approvals.js';
-import { channelControllers } from './channels.js';
+import { ChannelsController } from './channels.js';
 import { complianceControllers } from './compliance.js';
 import { DecisionsController } from './decisions.js';
 import { HealthController } from './health.js';
@@ -11,4 +11,4 @@ import { SignInsController } from './sign-ins.js';
 import { suggestionControllers } from './suggestions.js';
 import { FleetsController, KeysController, TenantsController } from './tenancy.js';
 
-export const controllers = [DecisionsController, ApprovalsController, ...policyControllers, ...suggestionControllers, ...complianceControllers, ...redactionControllers, ...channelControllers, PairingsController, TenantsController, FleetsController, KeysController, SignInsController, HealthController];
+export const controllers = [DecisionsController, ApprovalsController, ...policyControllers, ...suggestionControllers, ...complianceControllers, ...redactionControllers, ChannelsController, PairingsController, TenantsController, FleetsController, KeysController, SignInsController, HealthController];

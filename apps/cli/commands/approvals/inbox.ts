@@ -1,7 +1,7 @@
 /** `gatehouse approvals list` and `answer`. */
 import { Argument, Option, type Command } from 'commander';
 import { allOf } from '#client';
-import { actionText, ApprovalStatus, Choice, Scope, type Approval } from '#contract';
+import { actionText, approvalOutcome, ApprovalStatus, Choice, Scope, type Approval } from '#contract';
 import { connect } from '../../connection.js';
 import { present, table } from '../../output.js';
 import { futureTime } from '../../times.js';
@@ -9,12 +9,6 @@ import { futureTime } from '../../times.js';
 const widest = 100;
 
 export const secondsLeft = ({ expires_at }: Approval): number => Math.max(0, Math.ceil((Date.parse(expires_at) - Date.now()) / 1000));
-
-export function outcomeOf({ status, choice, answered_by }: Approval): string {
-  if (status === 'expired') return 'Nobody answered in time, so it was denied.';
-  const by = answered_by ? ` by ${answered_by.id}` : '';
-  return status === 'approved' ? `Approved (${choice})${by}.` : `Denied${by}.`;
-}
 
 const columns: Record<string, (approval: Approval) => string> = {
   ID: ({ id }) => id,
@@ -49,6 +43,6 @@ export function registerAnswer(command: Command): void {
     .action(async (id: string, choice: Choice, { scope, expires, comment }: { scope?: Scope; expires?: string; comment?: string }) => {
       const approval = await connect().approvals.answer(id, { choice, scope, expires_at: expires, comment });
       const narrowed = approval.choice === choice ? '' : ` "${choice}" cannot apply to this request.`;
-      present(command, approval, () => outcomeOf(approval) + narrowed);
+      present(command, approval, () => approvalOutcome(approval) + narrowed);
     });
 }

@@ -2,10 +2,10 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { allOf, GatehouseError, type Client } from '#client';
-import { actionText, Choice, visibleLine, type Approval } from '#contract';
+import { actionText, approvalAsker, approvalOutcome, approvalRisks, Choice, type Approval } from '#contract';
 import { connect } from '../../connection.js';
 import { note, say, sayJson, wantsJson } from '../../output.js';
-import { outcomeOf, secondsLeft } from './inbox.js';
+import { secondsLeft } from './inbox.js';
 
 const pollEvery = 500;
 
@@ -13,8 +13,7 @@ const pollEvery = 500;
 const settleTime = 400;
 
 function card(approval: Approval): string {
-  const { id, action, fleet, key_name, agent, requested_by, findings, review, choices, session_idle } = approval;
-  const where = 'cwd' in action && action.cwd ? ` in ${action.cwd}` : '';
+  const { id, action, fleet, choices, session_idle } = approval;
   const meanings: Record<Choice, string> = {
     once: 'this request only',
     session: `exactly this, until the session ends or it goes unused for ${Math.round(session_idle / 60)} minutes`,
@@ -24,12 +23,11 @@ function card(approval: Approval): string {
   return [
     '',
     `Approval ${id}`,
-    visibleLine(`${agent ? `${agent} (key ${key_name})` : key_name} of the fleet ${fleet}${requested_by ? `, for ${requested_by},` : ''} asks${where}:`),
+    approvalAsker(approval),
     '',
     ...actionText(action).split('\n').map((line) => `  │ ${line}`),
     '',
-    ...findings.filter(({ cleared }) => !cleared).map(({ reason }) => `  - ${visibleLine(reason)}`),
-    ...(review ? [`  - ${review.model} rates the risk ${review.risk}: ${visibleLine(review.assessment)}`] : []),
+    ...approvalRisks(approval).map((risk) => `  - ${risk}`),
     '',
     ...Choice.options.map((choice, index) => `  [${index + 1}] ${choice.padEnd(8)} ${choices.includes(choice) ? meanings[choice] : '(counts as once here)'}`),
   ].join('\n');
@@ -73,7 +71,7 @@ async function ask(client: Client, approval: Approval): Promise<void> {
   waiting.abort();
   try {
     const outcome = choice ? await client.approvals.answer(approval.id, { choice }) : await settled;
-    say(outcome ? outcomeOf(outcome) : 'Skipped.');
+    say(outcome ? approvalOutcome(outcome) : 'Skipped.');
   } catch (error) {
     note((error as Error).message);
   }

@@ -1,0 +1,21 @@
+/** An approval in words, the same in a terminal and in a chat. Each is one line with nothing hidden in it. */
+import type { Approval } from './approvals.js';
+import { visibleLine } from './visible.js';
+
+export function approvalAsker({ action, agent, key_name, fleet, requested_by }: Approval): string {
+  const who = agent && agent !== key_name ? `${agent} (key ${key_name})` : key_name;
+  const where = 'cwd' in action && action.cwd ? `, in ${action.cwd}` : '';
+  return visibleLine(`${who} of the fleet ${fleet} asks${requested_by ? ` for ${requested_by}` : ''}${where}:`);
+}
+
+export function approvalRisks({ findings, review }: Approval): string[] {
+  const reasons = new Set(findings.filter(({ cleared }) => !cleared).map(({ reason }) => reason));
+  return [...reasons, ...(review ? [`${review.model} rates the risk ${review.risk}: ${review.assessment}`] : [])].map(visibleLine);
+}
+
+export function approvalOutcome({ status, choice, answered_by, expires_at }: Approval): string {
+  if (status === 'pending') return `Denied at ${expires_at.slice(11, 19)} UTC unless somebody answers.`;
+  if (status === 'expired') return 'Nobody answered in time, so it was denied.';
+  const by = answered_by ? ` by ${visibleLine(answered_by.id)}` : '';
+  return status === 'approved' ? `Approved (${choice})${by}.` : `Denied${by}.`;
+}

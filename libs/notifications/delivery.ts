@@ -1,0 +1,50 @@
+/** The job that brings one channel up to date with one approval. */
+import { setTimeout } from 'node:timers/promises';
+import { Injectable } from '@nestjs/common';
+import { selectApprovals, toApproval } from '#approvals';
+import { Database, EventLog, Jobs, systemActor, type JobRun, type NewEvent } from '#store';
+import { Channels } from './channels.js';
+import { channelDisabled, notificationFailed, notificationSent } from './events.js';
+import { DeliveryError } from './platforms/platform.js';
+import { Platforms } from './platforms/platforms.js';
+import { notifyJob } from './projection.js';
+
+const retryDelays = [1000, 5000, 30_000, 120_000, 600_000, 1_800_000];
+
+/** The most seconds of a platform's Retry-After that hold a worker's slot. */
+const longestPause = 30;
+
+@Injectable()
+export class Delivery {
+  constructor(private readonly database: Database, private readonly log: EventLog, private readonly channels: Channels, private readonly platforms: Platforms, jobs: Jobs) {
+    jobs.define({ name: notifyJob, concurrency: 32, retryDelays, run: (job) => this.run(job) });
+  }
+
+  private async run(job: JobRun): Promise<void> {
+    const events = await this.deliver(job);
+    await this.log.transact(job.tenantId, (tx) => tx.append(systemActor, ...events));
+  }
+
+  private async deliver({ tenantId, subject, isLastAttempt, signal }: JobRun): Promise<NewEvent[]> {
+    const [channel_id = '', approval_id = ''] = subject.split(':');
+    const [channel] = await this.channels.wired(tenantId, { id: channel_id });
+    const [row, earlier] = await this.database.tenant(tenantId, async (db) => [
+      await selectApprovals(db, { actor: systemActor, fleet: null }).where('approvals.id', '=', approval_id).executeTakeFirst(),
+      await db.selectFrom('notifications').select('message').where('approval_id', '=', approval_id).where('channel_id', '=', channel_id).executeTakeFirst(),
+    ]);
+    const delivery = { channel_id, approval_id, fleet: row?.fleet ?? null };
+    if (!channel || !row) return [notificationFailed({ ...delivery, error: 'The approval was erased before it could be sent.' })];
+
+    try {
+      return [notificationSent({ ...delivery, ...(await this.platforms.of(channel.kind).show(channel, toApproval(row), earlier?.message)) })];
+    } catch (error) {
+      if (!(error instanceof DeliveryError)) throw error;
+      if (error.outlook === 'passing' && !isLastAttempt) {
+        await setTimeout(Math.min(error.retryAfter, longestPause) * 1000, undefined, { signal });
+        throw error;
+      }
+      const failed = notificationFailed({ ...delivery, error: error.message });
+      return error.outlook === 'gone' ? [failed, channelDisabled({ channel_id, fleet: channel.fleet })] : [failed];
+    }
+  }
+}

@@ -1,0 +1,27 @@
+/** What happens to a channel, and to the messages sent through it. No token and no request's text is in any of it. */
+import type { ApprovalStatus, Channel } from '#contract';
+import { defineEvent } from '#store';
+
+/** Its id is the channel's. */
+export const channelCreated = defineEvent<Pick<Channel, 'kind' | 'name' | 'fleet' | 'target' | 'approvers'>>('channel.created', { version: 1 });
+
+interface OfChannel {
+  channel_id: string;
+  fleet: string | null;
+}
+
+export const channelRemoved = defineEvent<OfChannel>('channel.removed', { version: 1 });
+
+export const channelDisabled = defineEvent<OfChannel>('channel.disabled', { version: 1 });
+
+export interface Delivery extends OfChannel {
+  approval_id: string;
+}
+
+/** `message` is the platform's name for what was sent, by which it is later updated. */
+export const notificationSent = defineEvent<Delivery & { showed: ApprovalStatus; message: string }>('notification.sent', { version: 1 });
+
+export const notificationFailed = defineEvent<Delivery & { error: string }>('notification.failed', { version: 1 });
+
+/** Somebody who is not a named approver pressed a button. */
+export const clickRefused = defineEvent<{ approval_id: string; fleet: string }>('notification.click_refused', { version: 1 });

@@ -1,0 +1,61 @@
+/** What Slack and Telegram have in common: the words of a message, and a JSON call to a bot API. */
+import { hash, timingSafeEqual } from 'node:crypto';
+import { z } from 'zod';
+import { actionText, approvalAsker, approvalOutcome, approvalRisks, Choice, visible, type Approval } from '#contract';
+import { DeliveryError, requestTimeout } from './platform.js';
+
+/** Together within Telegram's 4,096 characters, and each within a Slack section's 3,000. */
+const room = { asker: 400, action: 2400, risks: 800 };
+
+const labels: Record<Choice, string> = { once: 'Once', session: 'This session', always: 'Always', deny: 'Deny' };
+
+const cut = (text: string, length: number) => (text.length > length ? `${text.slice(0, length - 1).toWellFormed()}…` : text);
+
+export function chatMessage(approval: Approval) {
+  const action = visible(actionText(approval.action));
+  const pending = approval.status === 'pending';
+  // Nobody should approve what they cannot read to its end.
+  const whole = action.length <= room.action;
+  const offered = pending ? Choice.options.filter((choice) => whole || choice === 'deny') : [];
+  return {
+    asker: cut(approvalAsker(approval), room.asker),
+    action: cut(action, room.action) || ' ',
+    risks: cut(approvalRisks(approval).map((risk) => `• ${risk}`).join('\n'), room.risks),
+    outcome: `${pending && !whole ? 'This is too long to show in full, so it can be approved only in the console. ' : ''}${approvalOutcome(approval)}`,
+    buttons: offered.map((choice) => ({ choice, label: labels[choice], value: `${choice}:${approval.id}` })),
+  };
+}
+
+export const ButtonValue = z
+  .string()
+  .transform((value) => value.split(':'))
+  .pipe(z.tuple([Choice, z.uuid()]))
+  .transform(([choice, approvalId]) => ({ choice, approvalId }));
+
+export function parsed<T>(schema: z.ZodType<T>, json: string): T | undefined {
+  try {
+    return schema.parse(JSON.parse(json));
+  } catch {
+    return undefined;
+  }
+}
+
+export const sameSecret = (given: unknown, expected: string): boolean =>
+  timingSafeEqual(hash('sha256', String(given), 'buffer'), hash('sha256', expected, 'buffer'));
+
+/** The address is the operator's, so it needs no guard; it may hold a token, so no error repeats it. */
+export async function callBotApi<Reply>(platform: string, url: string, headers: Record<string, string>, body: object, schema: z.ZodType<Reply>) {
+  try {
+    const response = await fetch(url, {
+      method: 'POST',
+      headers: { 'content-type': 'application/json; charset=utf-8', ...headers },
+      body: JSON.stringify(body),
+      redirect: 'error',
+      signal: AbortSignal.timeout(requestTimeout),
+    });
+    const { status } = response;
+    return { status, busy: status === 429 || status >= 500, retryAfter: Number(response.headers.get('retry-after')) || 0, reply: parsed(schema, await response.text()) };
+  } catch {
+    throw new DeliveryError(`${platform} could not be reached.`, 'passing');
+  }
+}

@@ -1,0 +1,37 @@
+import { expect, test } from 'vitest';
+import { GuardedPoster } from './guarded-post.js';
+
+function post(url: string, answers: string[], allowedRanges: string[] = []) {
+  const connected: string[][] = [];
+  const poster = new GuardedPoster(allowedRanges, {
+    resolve: async () => answers.map((address) => ({ address, family: address.includes(':') ? 6 : 4 })),
+    async send(_, addresses) {
+      connected.push(addresses.map(({ address }) => address));
+      return { status: 200, retryAfter: 0 };
+    },
+  });
+  return { connected, outcome: poster.post({ url: new URL(url), headers: {}, body: '' }) };
+}
+
+test.each([
+  ['https://hooks.example.com/', ['93.184.216.34'], []],
+  ['https://hooks.example.com/', ['10.1.2.3'], ['10.0.0.0/8']],
+  ['http://hooks.internal/', ['10.1.2.3'], ['10.0.0.0/8']],
+])('%s at %s is sent to the very addresses that were checked', async (url, answers, ranges) => {
+  const { connected, outcome } = post(url, answers, ranges);
+  await outcome;
+  expect(connected).toEqual([answers]);
+});
+
+test.each([
+  ['https://hooks.example.com/', ['10.1.2.3'], []],
+  ['https://hooks.example.com/', ['93.184.216.34', '::ffff:127.0.0.1'], []],
+  ['https://hooks.example.com/', ['192.168.0.9'], ['10.0.0.0/8']],
+  ['https://hooks.example.com/', ['169.254.169.254'], ['0.0.0.0/0']],
+  ['http://0x7f.1/', ['127.0.0.1'], []],
+  ['http://hooks.internal/', ['93.184.216.34'], []],
+])('%s at %s is refused for good, and nothing is sent', async (url, answers, ranges) => {
+  const { connected, outcome } = post(url, answers, ranges);
+  await expect(outcome).rejects.toMatchObject({ outlook: 'final' });
+  expect(connected).toEqual([]);
+});

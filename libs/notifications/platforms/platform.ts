@@ -1,0 +1,52 @@
+/** What each way of reaching people must be able to do. */
+import type { Approval, ApprovalStatus, Channel, Choice, CreatedChannel } from '#contract';
+import { maskText } from '#engine';
+
+export interface Secrets {
+  /** A bot's token, or a webhook's whole URL. */
+  readonly outgoing: string;
+  /** What signs a webhook, or verifies a callback. */
+  readonly signing: string;
+}
+
+export type Wired = Channel & { readonly secrets: Secrets };
+
+export interface Connection {
+  readonly target: string;
+  readonly secrets: Secrets;
+  readonly shownOnce?: Pick<CreatedChannel, 'secret' | 'callback_url'>;
+}
+
+export interface Platform {
+  /** Sends a message, or updates the `earlier` one. */
+  show(channel: Wired, approval: Approval, earlier: string | undefined): Promise<{ showed: ApprovalStatus; message: string }>;
+}
+
+export interface Callback {
+  readonly headers: Readonly<Record<string, string | string[] | undefined>>;
+  readonly body: Buffer;
+}
+
+export interface Click {
+  readonly userId: string;
+  readonly approvalId: string;
+  readonly choice: Choice;
+  /** Where a reply to this person alone goes. */
+  readonly replyTo: string;
+}
+
+export interface ChatPlatform extends Platform {
+  verifies(secrets: Secrets, callback: Callback): boolean;
+  /** Undefined for any update that is not a press of one of our buttons. */
+  clickOf(body: Buffer): Click | undefined;
+  reply(secrets: Secrets, click: Click, text: string): Promise<void>;
+}
+
+/** Its message is stored and shown to admins, so it never holds a URL or a token. */
+export class DeliveryError extends Error {
+  constructor(message: string, readonly outlook: 'passing' | 'final' | 'gone', readonly retryAfter = 0) {
+    super(maskText(message).slice(0, 300));
+  }
+}
+
+export const requestTimeout = 15_000;

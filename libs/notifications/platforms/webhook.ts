@@ -1,0 +1,43 @@
+/** Standard Webhooks: `approval.opened`, then `approval.settled`. The receiver answers through the API. */
+import { randomBytes } from 'node:crypto';
+import { Webhook as Signer } from 'standardwebhooks';
+import type { Approval, NewChannel } from '#contract';
+import type { GuardedPoster } from './guarded-post.js';
+import { DeliveryError, type Connection, type Platform, type Wired } from './platform.js';
+
+const recommendedSize = 20_000;
+
+function bodyOf(type: string, timestamp: string | null, approval: Approval): string {
+  const whole = JSON.stringify({ type, timestamp, data: approval });
+  if (Buffer.byteLength(whole) <= recommendedSize) return whole;
+  const { id, status, decision_id, fleet, key_name, choice, created_at, expires_at } = approval;
+  return JSON.stringify({ type, timestamp, data: { id, status, decision_id, fleet, key_name, choice, created_at, expires_at, truncated: true } });
+}
+
+export class Webhook implements Platform {
+  constructor(private readonly poster: GuardedPoster) {}
+
+  /** A URL's path often is a secret, so only its origin is shown and logged. */
+  connect({ url }: NewChannel & { kind: 'webhook' }): Connection {
+    this.poster.refuseObvious(new URL(url));
+    const secret = `whsec_${randomBytes(32).toString('base64')}`;
+    return { target: new URL(url).origin, secrets: { outgoing: url, signing: secret }, shownOnce: { secret } };
+  }
+
+  async show({ id, secrets }: Wired, approval: Approval, earlier: string | undefined) {
+    const showed = earlier === undefined ? 'pending' : approval.status;
+    const [topic, time] = showed === 'pending' ? ['opened', approval.created_at] : ['settled', approval.settled_at];
+    const body = bodyOf(`approval.${topic}`, time, approval);
+    const message = `${topic}_${approval.id}_${id}`;
+    const now = new Date();
+    const headers = {
+      'content-type': 'application/json',
+      'webhook-id': message,
+      'webhook-timestamp': String(Math.floor(now.getTime() / 1000)),
+      'webhook-signature': new Signer(secrets.signing).sign(message, now, body),
+    };
+    const { status, retryAfter } = await this.poster.post({ url: new URL(secrets.outgoing), headers, body });
+    if (status >= 200 && status < 300) return { showed, message };
+    throw new DeliveryError(`The endpoint answered ${status}.`, status === 410 ? 'gone' : 'passing', retryAfter);
+  }
+}

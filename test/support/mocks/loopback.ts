@@ -1,0 +1,40 @@
+/** An outside service, played on loopback. */
+import { once } from 'node:events';
+import { createServer, type IncomingHttpHeaders } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { buffer } from 'node:stream/consumers';
+import { afterAll, beforeAll } from 'vitest';
+
+export interface Received {
+  path: string;
+  headers: IncomingHttpHeaders;
+  bytes: Buffer;
+  text: string;
+  json: any; // oxlint-disable-line typescript/no-explicit-any
+}
+
+export interface Reply {
+  status?: number;
+  headers?: Record<string, string>;
+  body?: unknown;
+}
+
+/** Listens for the whole file. `next` holds replies that go before the handler's, for playing a fault. */
+export function useLoopback(handle: (request: Received) => Reply | Promise<Reply> = () => ({})) {
+  const mock = { url: '', received: [] as Received[], next: [] as (Reply | 'hang')[] };
+  const server = createServer((request, response) => {
+    void buffer(request).then(async (bytes) => {
+      const text = bytes.toString();
+      const received = { path: request.url!, headers: request.headers, bytes, text, json: text.startsWith('{') ? JSON.parse(text) : undefined };
+      mock.received.push(received);
+      const reply = mock.next.shift() ?? (await handle(received));
+      if (reply !== 'hang') response.writeHead(reply.status ?? 200, reply.headers).end(JSON.stringify(reply.body));
+    }, () => {});
+  });
+  beforeAll(async () => {
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    mock.url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  });
+  afterAll(() => server.close().closeAllConnections());
+  return mock;
+}
