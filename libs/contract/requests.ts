@@ -99,5 +99,11 @@ export const DecisionRequest = z.strictObject({
 });
 export type DecisionRequest = z.infer<typeof DecisionRequest>;
 
-export const EvaluationRequest = DecisionRequest.extend({ fleet: Label.optional() });
+export const EvaluationRequest = DecisionRequest.extend({
+  fleet: Label.optional(),
+  exhaustive: z
+    .boolean()
+    .optional()
+    .describe('List up to 5,000 findings, for a whole script. The verdict is the same.'),
+});
 export type EvaluationRequest = z.infer<typeof EvaluationRequest>;

@@ -16,7 +16,13 @@ import { Reviewer } from './smart/reviewer.js';
 const maxRounds = 20;
 
 export class MakeDecision extends Command<Decision> {
-  constructor(readonly principal: Principal, readonly request: LiveRequest, readonly idempotencyKey?: string) { super(); }
+  constructor(
+    readonly principal: Principal,
+    readonly request: LiveRequest,
+    readonly idempotencyKey?: string,
+  ) {
+    super();
+  }
 }
 
 @CommandHandler(MakeDecision)
@@ -32,7 +38,9 @@ export class MakeDecisionHandler implements ICommandHandler<MakeDecision> {
     private readonly commits: GroupCommit,
     private readonly telemetry: Telemetry,
   ) {
-    this.verdicts = telemetry.meter.createCounter('gatehouse.decisions', { description: 'Live decisions, by verdict and kind of action.' });
+    this.verdicts = telemetry.meter.createCounter('gatehouse.decisions', {
+      description: 'Live decisions, by verdict and kind of action.',
+    });
   }
 
   execute(command: MakeDecision): Promise<Decision> {
@@ -41,20 +49,29 @@ export class MakeDecisionHandler implements ICommandHandler<MakeDecision> {
       for (let round = 0; round < maxRounds; round++) {
         const decision = await this.attempt(principal, command);
         if (decision) {
-          span?.setAttributes({ 'gatehouse.decision.id': decision.id, 'gatehouse.verdict': decision.verdict, 'gatehouse.rule': decision.rule?.id });
+          span?.setAttributes({
+            'gatehouse.decision.id': decision.id,
+            'gatehouse.verdict': decision.verdict,
+            'gatehouse.rule': decision.rule?.id,
+          });
           return decision;
         }
         principal = await this.authenticator.refresh(principal);
       }
-      throw new Refusal('unavailable', 'The policy is changing faster than this request can be judged. Try again.', { retry_after: 1 });
+      throw new Refusal('unavailable', 'The policy is changing faster than this request can be judged. Try again.', {
+        retry_after: 1,
+      });
     });
   }
 
   /** Undefined if the tenant's epoch has moved, so that the key, the policy or a grant may no longer stand. */
-  private async attempt(principal: Principal, { request: asked, idempotencyKey }: MakeDecision): Promise<Decision | undefined> {
+  private async attempt(
+    principal: Principal,
+    { request: asked, idempotencyKey }: MakeDecision,
+  ): Promise<Decision | undefined> {
     const { tenantId, epoch, actor, key } = principal;
     refuseFalseIsolation(asked, key);
-    const request = withKeyDefaults(asked, key);
+    const { host_can_ask, ...request } = withKeyDefaults(asked, key);
     const fleet = principal.fleet ?? defaultFleet;
     const ruling = await this.judge.rule(principal, fleet, request, key.unattended);
     const record = recordOf(fleet, ruling);
@@ -64,12 +81,19 @@ export class MakeDecisionHandler implements ICommandHandler<MakeDecision> {
     if (request.action.kind === 'message' && record.verdict === 'deny') {
       if ((await this.commits.epoch(tenantId)) !== epoch) return undefined;
       count();
-      return { verdict: 'deny', rule: record.rule, reason: record.reason, findings: record.findings, policy_revision: record.policy_revision };
+      return {
+        verdict: 'deny',
+        rule: record.rule,
+        reason: record.reason,
+        findings: record.findings,
+        policy_revision: record.policy_revision,
+      };
     }
 
     if (record.verdict === 'ask') Object.assign(record, await this.reviewer.review(ruling));
-    const events = this.eventsOf(principal, record, ruling, request, asked.host_can_ask);
-    const idempotency = idempotencyKey === undefined ? undefined : this.repeats.idempotencyOf(principal, idempotencyKey, asked);
+    const events = this.eventsOf(principal, record, ruling, request, host_can_ask);
+    const idempotency =
+      idempotencyKey === undefined ? undefined : this.repeats.idempotencyOf(principal, idempotencyKey, asked);
     const appended = await this.commits.append(tenantId, epoch, { actor, events, idempotency });
     if (appended === 'stale') return undefined;
     if (appended === 'repeated') return idempotency && this.repeats.firstAnswer(tenantId, idempotency);
@@ -77,13 +101,26 @@ export class MakeDecisionHandler implements ICommandHandler<MakeDecision> {
     return appended.filter((event) => decisionMade.is(event)).map(toDecision)[0];
   }
 
-  private eventsOf(principal: Principal, record: DecisionRecord, { outcome, active }: Ruling, request: DecisionRequest, hostCanAsk = false): NewEvent[] {
+  private eventsOf(
+    principal: Principal,
+    record: DecisionRecord,
+    { outcome, active }: Ruling,
+    request: DecisionRequest,
+    hostCanAsk = false,
+  ): NewEvent[] {
     const id = newId();
     const { fleet } = record;
-    if (record.verdict !== 'ask') return [decisionMade(record, id), ...(record.verdict === 'allow' ? grantsUsed(fleet, record.findings) : [])];
+    if (record.verdict !== 'ask')
+      return [decisionMade(record, id), ...(record.verdict === 'allow' ? grantsUsed(fleet, record.findings) : [])];
     if (hostCanAsk && active.settings.hostAsk) return [decisionMade({ ...record, handed_to_host: true }, id)];
 
-    const opened = this.opener.open(principal, { decisionId: id, fleet, session: request.session, outcome, settings: active.settings });
+    const opened = this.opener.open(principal, {
+      decisionId: id,
+      fleet,
+      session: request.session,
+      outcome,
+      settings: active.settings,
+    });
     return [decisionMade({ ...record, approval: { id: opened.id, timeout: opened.data.timeout } }, id), opened];
   }
 }
@@ -93,7 +130,11 @@ function recordOf(fleet: string, { outcome, facts, active }: Ruling): DecisionRe
   return {
     fleet,
     request,
-    facts: { frozen: facts.frozen || undefined, unattended_key: facts.unattendedKey || undefined, paired: facts.paired || undefined },
+    facts: {
+      frozen: facts.frozen || undefined,
+      unattended_key: facts.unattendedKey || undefined,
+      paired: facts.paired || undefined,
+    },
     verdict,
     rule,
     reason,
