@@ -1,4 +1,4 @@
-/** The hash format of the log. It is stored for ever: the test vectors beside this file pin it. */
+/** The hash format of the log. It is stored for ever: test/fixtures/hash-vectors.json pins it. */
 import { hash } from 'node:crypto';
 import canonicalize from 'canonicalize';
 import type { LogEvent } from '#contract';
@@ -12,6 +12,15 @@ export const canonicalJson = (value: unknown): string => canonicalize(value) ?? 
 /** The salt goes with the data on erasure, so that what was erased cannot be guessed from its digest. */
 export const digestOf = (salt: string, canonicalData: string): string => hash('sha256', salt + canonicalData);
 
-export function hashOf({ actor, at, digest, id, prev_hash, seq, type, version }: Omit<LogEvent, 'hash' | 'data' | 'salt'>): string {
+export function hashOf({
+  actor,
+  at,
+  digest,
+  id,
+  prev_hash,
+  seq,
+  type,
+  version,
+}: Omit<LogEvent, 'hash' | 'data' | 'salt'>): string {
   return hash('sha256', canonicalJson({ actor, at, digest, id, prev_hash, seq, type, version }));
 }

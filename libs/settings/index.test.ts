@@ -1,0 +1,31 @@
+import { expect, test } from 'vitest';
+import { Settings } from './index.js';
+
+test('with nothing set it runs embedded on loopback', () => {
+  expect(new Settings({ GATEHOUSE_DATABASE_URL: ' ' })).toMatchObject({
+    host: '127.0.0.1',
+    port: 8640,
+    servers: undefined,
+    warnings: [],
+  });
+});
+
+test.each([
+  [{ GATEHOUSE_DATABASE_URL: 'postgres://db/x' }, /GATEHOUSE_DATABASE_URL is set but GATEHOUSE_REDIS_URL is not/],
+  [{ GATEHOUSE_REDIS_URL: 'redis://cache' }, /GATEHOUSE_REDIS_URL is set but GATEHOUSE_DATABASE_URL is not/],
+  [
+    { GATEHOUSE_DATABSE_URL: 'postgres://db/x' },
+    /GATEHOUSE_DATABSE_URL is not a setting; did you mean GATEHOUSE_DATABASE_URL/,
+  ],
+  [
+    { GATEHOUSE_PORT: 'http', GATEHOUSE_SECRET_KEY: 'short' },
+    /GATEHOUSE_PORT: expected a whole number.*\nGATEHOUSE_SECRET_KEY: expected 32/,
+  ],
+])('%o is refused', (environment, message) => {
+  expect(() => new Settings(environment)).toThrow(message);
+});
+
+test("a name that is nobody's misspelling only warns, and the client's names pass", () => {
+  const { warnings } = new Settings({ GATEHOUSE_SERVICE_HOST: '10.0.0.1', GATEHOUSE_URL: 'x', GATEHOUSE_KEY: 'y' });
+  expect(warnings).toEqual([expect.stringContaining('GATEHOUSE_SERVICE_HOST is not a setting')]);
+});

@@ -1,0 +1,272 @@
+import { setTimeout } from 'node:timers/promises';
+import { expect, test } from 'vitest';
+import { Approval, Grant } from '#contract';
+import { describeModes, describeProduction } from '../support/modes.js';
+import { eventually } from '../support/programs.js';
+import type { Api } from '../support/tenant.js';
+
+const read = (api: Api, { approval }: { approval: { id: string } }, wait = 0) =>
+  api.ok('GET', `/v1/approvals/${approval.id}?wait=${wait}`);
+const inDirectory = (command: string, cwd: string) => ({ kind: 'command', command, cwd });
+
+describeModes('approvals', (running) => {
+  test('an ask opens an approval, and the waiting agent hears the answer', async () => {
+    const { agent, approver, auditor, key } = await running.server.tenant();
+    const decision = await agent.decide(inDirectory('rm -rf ./old', '/srv'), {
+      agent: 'ci-7',
+      session: 's',
+      requested_by: 'ann',
+    });
+    const { items } = await approver.ok('GET', '/v1/approvals?status=pending');
+    expect(items.map((item: unknown) => Approval.strict().parse(item))).toMatchObject([
+      {
+        ...decision.approval,
+        decision_id: decision.id,
+        agent: 'ci-7',
+        action: { command: 'rm -rf ./old', cwd: '/srv' },
+        reason: decision.reason,
+      },
+    ]);
+    expect((await (await key({ role: 'agent' })).request('GET', `/v1/approvals/${decision.approval.id}`)).status).toBe(
+      404,
+    );
+
+    const waiting = read(agent, decision, 60);
+    await approver.answer(decision, 'once', { comment: 'fine' });
+    expect(await waiting).toMatchObject({
+      status: 'approved',
+      choice: 'once',
+      comment: 'fine',
+      answered_by: { id: 'approver' },
+    });
+    expect((await approver.answer(decision, 'deny')).status).toBe(409);
+    expect((await agent.decide(inDirectory('rm -rf ./old', '/srv'))).verdict).toBe('ask');
+    expect((await auditor.events('approval')).slice(0, 2)).toMatchObject([
+      { seq: decision.seq + 1, actor: { type: 'agent' } },
+      { actor: { id: 'approver' } },
+    ]);
+  });
+
+  test('no answer is a denial, recorded without anybody asking', async () => {
+    const { agent, approver, auditor, publish } = await running.server.tenant();
+    await publish('approvals:\n  timeout: 1');
+    const decision = await agent.decide('rm -r x');
+    await eventually(async () => (await auditor.events('approval.settled'))[0]);
+    expect((await read(agent, decision)).status).toBe('expired');
+    expect((await approver.answer(decision, 'once')).status).toBe(409);
+  });
+
+  test('"always" covers that invocation, there, in that fleet, until it is revoked', async () => {
+    const { admin, agent, approver, key } = await running.server.tenant();
+    await admin.ok('POST', '/v1/fleets', { name: 'other' });
+    const restart = (unit: string, cwd = '/a') => inDirectory(`sh -c 'systemctl restart ${unit}'`, cwd);
+    await approver.answer(await agent.decide(restart('web')), 'always');
+
+    const allowed = await (await key({ role: 'agent', unattended: true })).decide(restart('web'));
+    const [grant] = (await approver.ok('GET', '/v1/grants')).items;
+    expect(allowed).toMatchObject({
+      verdict: 'allow',
+      rule: { source: 'grant' },
+      findings: [{ cleared: { grant_id: grant.id } }],
+    });
+    expect(Grant.strict().parse(grant)).toMatchObject({
+      owner: 'approver',
+      kind: 'always',
+      text: 'systemctl restart web',
+      uses: 1,
+      last_used_at: expect.any(String),
+    });
+    expect((await agent.evaluate(restart('web'))).verdict).toBe('allow');
+    expect((await agent.decide(restart('db'))).verdict).toBe('ask');
+    expect((await agent.decide(restart('web', '/b'))).verdict).toBe('ask');
+    expect((await (await key({ role: 'agent', fleet: 'other' })).decide(restart('web'))).verdict).toBe('ask');
+
+    await approver.ok('DELETE', `/v1/grants/${grant.id}`);
+    expect((await agent.decide(restart('web'))).verdict).toBe('ask');
+  });
+
+  test('a grant tells apart commands that differ only in a masked secret', async () => {
+    const { agent, approver } = await running.server.tenant();
+    const drop = (password: string) => `psql postgres://app:${password}@db.example.com/x -c 'drop table t'`;
+    await approver.answer(await agent.decide(drop('FAKEPW1')), 'always');
+    expect([(await agent.decide(drop('FAKEPW1'))).verdict, (await agent.decide(drop('FAKEPW2'))).verdict]).toEqual([
+      'allow',
+      'ask',
+    ]);
+  });
+
+  test('a grant for a whole rule stops at hardline, deny rules, instruction files and other ask rules', async () => {
+    const { agent, approver, publish } = await running.server.tenant();
+    await publish('approvals:\n  deny: ["rm -rf /srv/keep*"]\n  ask: ["make deploy*", "make release*"]');
+    for (const command of ['rm -rf a', 'make deploy', 'echo x >> AGENTS.md'])
+      await approver.answer(await agent.decide(command), 'always', { scope: 'rule' });
+    const commands = [
+      'rm -rf b',
+      'make deploy-eu',
+      'rm -rf /',
+      'rm -rf /srv/keep',
+      'echo x >> AGENTS.md',
+      'make release',
+    ];
+    const verdicts = await Promise.all(commands.map(async (command) => (await agent.decide(command)).verdict));
+    expect(verdicts).toEqual(['allow', 'allow', 'deny', 'deny', 'ask', 'ask']);
+  });
+
+  test('"session" belongs to one key and one session, and ends with it', async () => {
+    const { agent, approver, key } = await running.server.tenant();
+    const other = await key({ role: 'agent' });
+    const verdict = async (api: Api, session?: string) => (await api.decide('rm -r x', { session })).verdict;
+    await approver.answer(await agent.decide('rm -r x', { session: 's/1' }), 'session');
+    await other.ok('DELETE', '/v1/sessions/s%2F1');
+    expect([
+      await verdict(agent, 's/1'),
+      await verdict(agent, 's2'),
+      await verdict(agent),
+      await verdict(other, 's/1'),
+    ]).toEqual(['allow', 'ask', 'ask', 'ask']);
+    await agent.ok('DELETE', '/v1/sessions/s%2F1');
+    expect(await verdict(agent, 's/1')).toBe('ask');
+  });
+
+  test('grants end at their expiry, and a session when it goes idle', async () => {
+    const { agent, approver, publish } = await running.server.tenant();
+    await publish('approvals:\n  session_idle: 1');
+    await approver.answer(await agent.decide('rm -r x', { session: 's' }), 'session');
+    const answer = await approver.answer(await agent.decide('rm -r y'), 'always', {
+      expires_at: new Date(Date.now() + 3000).toISOString(),
+    });
+    expect(answer.body.choice).toBe('always');
+    await eventually(async () => (await approver.ok('GET', '/v1/grants')).items.length === 0);
+    for (const command of ['rm -r x', 'rm -r y'])
+      expect((await agent.decide(command, { session: 's' })).verdict).toBe('ask');
+  });
+
+  test('a requester who may not approve is refused on the record, and it stays pending', async () => {
+    const { agent, approver, auditor, key, publish } = await running.server.tenant();
+    await publish('approvals:\n  allow_self_approval: false');
+    const decision = await agent.decide('rm -r x', { requested_by: 'ann@example.com' });
+    expect((await (await key({ role: 'approver', name: 'Ann@example.com' })).answer(decision, 'once')).status).toBe(
+      403,
+    );
+    expect(await auditor.events('approval.answer_refused')).toMatchObject([{ actor: { id: 'Ann@example.com' } }]);
+    expect((await approver.answer(decision, 'once')).status).toBe(200);
+  });
+
+  test('a freeze denies what is pending, and a fleet’s approver sees no other fleet', async () => {
+    const { admin, agent, key } = await running.server.tenant();
+    await admin.ok('POST', '/v1/fleets', { name: 'other' });
+    const [here, there] = [
+      await agent.decide('rm -r x'),
+      await (await key({ role: 'agent', fleet: 'other' })).decide('rm -r y'),
+    ];
+    const confined = await key({ role: 'approver', fleet: 'other' });
+    expect((await confined.ok('GET', '/v1/approvals')).items).toMatchObject([{ id: there.approval.id }]);
+    expect((await confined.answer(here, 'once')).status).toBe(404);
+    await admin.ok('PUT', '/v1/fleets/default/freeze');
+    expect([(await read(admin, here)).status, (await read(admin, there)).status]).toEqual(['denied', 'pending']);
+  });
+
+  test('the question goes to the host only where the policy allows it', async () => {
+    const { agent, publish } = await running.server.tenant();
+    expect(await agent.decide('rm -r x', { host_can_ask: true })).toHaveProperty('approval');
+    await publish('approvals:\n  host_ask: true');
+    const handed = await agent.decide('rm -r x', { host_can_ask: true });
+    expect([handed.verdict, handed.handed_to_host, handed.approval]).toEqual(['ask', true, undefined]);
+  });
+
+  test('strangers are denied unlogged; listed and paired people pass, and a code works once', async () => {
+    const { admin, agent, auditor, publish } = await running.server.tenant();
+    await publish('gateway:\n  allowed_users: { discord: [123456789012345678] }');
+    const from = async (platform: string, id: string) =>
+      agent.ok('POST', '/v1/decisions', `{"action":{"kind":"message","platform":"${platform}","user_id":${id}}}`);
+    expect(await from('discord', '123456789012345679')).toMatchObject({ verdict: 'deny' });
+    expect(await auditor.events('decision')).toEqual([]);
+    for (const id of ['123456789012345678', '"123456789012345678"'])
+      expect(await from('Discord', id)).toMatchObject({ verdict: 'allow', id: expect.any(String) });
+
+    const { code } = await admin.ok('POST', '/v1/pairing-codes', {});
+    expect(code).toMatch(/^[A-Z2-9]{4}-[A-Z2-9]{4}$/);
+    const tries = await Promise.all(
+      [1, 2, 3].map((user_id) =>
+        agent.request('POST', '/v1/pairings', { code: ` ${code.toLowerCase()}`, platform: 'Telegram', user_id }),
+      ),
+    );
+    expect(tries.map(({ status }) => status).sort((a, b) => a - b)).toEqual([201, 403, 403]);
+    expect(JSON.stringify(await auditor.events())).not.toContain(code);
+    const [{ user_id }] = (await admin.ok('GET', '/v1/pairings')).items;
+    expect([(await from('telegram', user_id)).verdict, (await from('slack', user_id)).verdict]).toEqual([
+      'allow',
+      'deny',
+    ]);
+    await admin.ok('DELETE', `/v1/pairings/telegram/${user_id}`);
+    expect((await from('telegram', user_id)).verdict).toBe('deny');
+
+    const fresh = await admin.ok('POST', '/v1/pairing-codes', {});
+    const attempt = async (guess: string) =>
+      (await agent.request('POST', '/v1/pairings', { code: guess, platform: 'telegram', user_id: '9' })).status;
+    expect([await attempt('A'), await attempt('B'), await attempt('C'), await attempt(fresh.code)]).toEqual([
+      403, 403, 403, 429,
+    ]);
+  });
+
+  test('a shutdown releases long polls, and approvals outlive it; they expire with no worker', async () => {
+    const { agent, approver, publish } = await running.server.tenant();
+    const decision = await agent.decide('rm -r x');
+    const waiting = read(agent, decision, 60);
+    await publish('approvals:\n  timeout: 1');
+    const { program, installation } = running.server;
+    await setTimeout(300);
+    expect(await program.stop()).toBe(0);
+    expect((await waiting).status).toBe('pending');
+
+    running.server = await installation.serve({ worker: false });
+    expect((await approver.at(running.server).answer(decision, 'once')).status).toBe(200);
+    const restarted = agent.at(running.server);
+    expect((await read(restarted, await restarted.decide('rm -r y'), 60)).status).toBe('expired');
+  });
+});
+
+describeProduction('approvals across replicas', (running) => {
+  test('two approvers on two replicas race each other and the time-out, and each approval has one outcome', async () => {
+    const { agent, approver, admin, auditor, publish } = await running.server.tenant();
+    const second = await running.server.installation.serve();
+    await publish('approvals:\n  timeout: 2');
+    const told = await Promise.all(
+      Array.from({ length: 30 }, async (_, n) => {
+        const decision = await agent.decide(`rm -r x${n}`);
+        const heard = read(agent.at(second), decision, 60);
+        await setTimeout(n * 100);
+        const answers = await Promise.all([
+          approver.answer(decision, 'once'),
+          admin.at(second).answer(decision, 'deny'),
+        ]);
+        const { status } = await heard;
+        expect(answers.map((answer) => answer.status)).toEqual([
+          status === 'approved' ? 200 : 409,
+          status === 'denied' ? 200 : 409,
+        ]);
+        return `${decision.approval.id} ${status}`;
+      }),
+    );
+    const settled = await auditor.events('approval.settled');
+    expect(settled.map(({ data }) => `${data.approval_id} ${data.status}`).sort()).toEqual(told.sort());
+  });
+
+  test('1,000 agents wait on a pool of two connections, and a revocation reaches the other replica', async () => {
+    const { agent, approver } = await running.server.tenant();
+    const small = await running.server.installation.serve({ worker: false, env: { GATEHOUSE_DATABASE_POOL: '2' } });
+    const there = agent.at(small);
+    const decision = await agent.decide('rm -r x');
+    const waiting = [];
+    for (let wave = 0; wave < 20; wave++) {
+      waiting.push(...Array.from({ length: 50 }, () => read(there, decision, 60)));
+      expect((await there.decide('ls')).verdict).toBe('allow');
+    }
+    await approver.answer(decision, 'always');
+    expect(new Set((await Promise.all(waiting)).map(({ status }) => status))).toEqual(new Set(['approved']));
+
+    expect((await there.decide('rm -r x')).verdict).toBe('allow');
+    await approver.ok('DELETE', `/v1/grants/${(await approver.ok('GET', '/v1/grants')).items[0].id}`);
+    expect((await there.decide('rm -r x')).verdict).toBe('ask');
+  });
+});

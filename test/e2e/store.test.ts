@@ -1,0 +1,145 @@
+import { randomBytes } from 'node:crypto';
+import { afterEach, describe, expect, test } from 'vitest';
+import { chainFaults } from '../support/chain.js';
+import { Installation } from '../support/installation.js';
+import { describeProduction, hasProduction } from '../support/modes.js';
+import { query } from '../support/servers.js';
+import { requestFor } from '../support/tenant.js';
+
+describeProduction('the database itself', (running) => {
+  const sql = (text: string) => running.server.installation.sql(text);
+  /** As the application does it. */
+  const confined = (tenantId: string, statement: string) =>
+    sql(
+      `do $$ begin perform set_config('role', 'gatehouse_app', true), set_config('gatehouse.tenant', '${tenantId}', true); ${statement}; end $$`,
+    );
+
+  test('every table of a tenant’s data is under forced row-level security, and not the role’s own', async () => {
+    const loose = await sql(`select relname from pg_class where relkind = 'r' and relnamespace = 'public'::regnamespace
+      and not (relrowsecurity and relforcerowsecurity and relowner <> 'gatehouse_app'::regrole) order by 1`);
+    expect(loose.map(({ relname }) => relname)).toEqual(['kysely_migration', 'kysely_migration_lock', 'root_key']);
+    await expect(confined('', 'perform from root_key')).rejects.toThrow('permission denied');
+  });
+
+  test('the application’s role can neither see nor write another tenant’s rows', async () => {
+    const [one, other] = [await running.server.tenant(), await running.server.tenant()];
+    await confined(one.id, `assert (select array_agg(distinct tenant_id) from events) = '{${one.id}}'`);
+    await confined('', 'assert not exists (select from events)');
+    await expect(confined(one.id, `insert into fleets values ('${other.id}', 'x', false, now())`)).rejects.toThrow(
+      'row-level security',
+    );
+  });
+
+  test.each([
+    'delete from events',
+    'truncate events',
+    `update events set data = '{}'`,
+    `update events set data = null, salt = null where type = 'key.issued'`,
+    `update events set data = null, salt = null where type = 'decision.made'`,
+  ])('even the owner cannot %s', async (statement) => {
+    await (await running.server.tenant()).agent.decide('ls');
+    await expect(sql(statement)).rejects.toThrow('append-only');
+  });
+
+  test('an event that the database refuses fails alone', async () => {
+    const { agent, auditor } = await running.server.tenant();
+    await sql(`alter table events add constraint poisoned check (data::text not like '%poison%')`);
+    const commands = Array.from({ length: 60 }, (_, n) => (n % 20 === 10 ? 'echo poison' : `echo ${n}`));
+    const answers = await Promise.all(
+      commands.map((command) => agent.request('POST', '/v1/decisions', requestFor(command))),
+    );
+    expect(answers.map(({ status }) => status === 200)).toEqual(commands.map((command) => command !== 'echo poison'));
+    expect(chainFaults(await auditor.events())).toEqual([]);
+  });
+
+  test('a rebuild makes every projection again, exactly', async () => {
+    const { admin, agent, approver, key, publish } = await running.server.tenant();
+    await publish('approvals:\n  ask: ["make *"]');
+    await approver.answer(await agent.decide('make a', { session: 's' }), 'session');
+    await approver.answer(await agent.decide('make b'), 'always');
+    for (const command of ['make b', 'make c', 'ls']) await agent.decide(command);
+    await admin.ok('DELETE', `/v1/keys/${(await key({ role: 'auditor' })).id}`);
+    await agent.ok('POST', '/v1/pairings', {
+      code: (await admin.ok('POST', '/v1/pairing-codes', {})).code,
+      platform: 'slack',
+      user_id: 'U1',
+    });
+
+    const tables = (
+      await sql(`select tablename from pg_tables where schemaname = 'public' and tablename <> 'heads' order by 1`)
+    ).map(({ tablename }) => tablename);
+    const contents = () =>
+      sql(
+        tables.map((table) => `select '${table}' || t::text as row from ${table} t`).join(' union all ') +
+          ' order by 1',
+      );
+    const before = await contents();
+    await sql(
+      `truncate tenants, fleets, grants, approvals, decisions, pairings, owed_jobs; update keys set role = 'admin'`,
+    );
+    expect(await running.server.installation.run(['migrate', '--rebuild'])).toMatchObject({ code: 0 });
+    expect(await contents()).toEqual(before);
+    expect((await agent.decide('make b')).verdict).toBe('allow');
+  });
+});
+
+describe('starting', () => {
+  let installation: Installation;
+  afterEach(() => installation?.destroy());
+
+  test.skipIf(!hasProduction)('replicas that start at once migrate once, and share one chain', async () => {
+    installation = await Installation.production();
+    const replicas = await Promise.all([1, 2, 3].map(() => installation.serve()));
+    const { agent, auditor } = await replicas[0].tenant();
+    await Promise.all(replicas.flatMap((replica) => Array.from({ length: 50 }, () => agent.at(replica).decide('ls'))));
+    expect(await auditor.events('decision')).toHaveLength(150);
+    expect(chainFaults(await auditor.events())).toEqual([]);
+  });
+
+  test.skipIf(!hasProduction)('a plain owner will do, and the secret key can be rotated but not mistaken', async () => {
+    installation = await Installation.production();
+    const url = new URL(installation.env.GATEHOUSE_DATABASE_URL!);
+    const owner = `owner_${randomBytes(4).toString('hex')}`;
+    await installation.sql(
+      `create role ${owner} login createrole password '${owner}'; alter database ${url.pathname.slice(1)} owner to ${owner}`,
+    );
+    const env = { GATEHOUSE_DATABASE_URL: Object.assign(url, { username: owner, password: owner }).href };
+    const first = await installation.serve({ env });
+    const { agent, approver } = await first.tenant();
+    await approver.answer(await agent.decide('rm -r x'), 'always');
+
+    const changed = { ...env, GATEHOUSE_SECRET_KEY: randomBytes(32).toString('hex') };
+    expect(await installation.run(['migrate'], changed)).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('another GATEHOUSE_SECRET_KEY'),
+    });
+    expect(
+      await installation.run(['migrate'], {
+        ...changed,
+        GATEHOUSE_PREVIOUS_SECRET_KEY: installation.env.GATEHOUSE_SECRET_KEY,
+      }),
+    ).toMatchObject({ code: 0 });
+    expect((await agent.at(await installation.serve({ env: changed })).decide('rm -r x')).verdict).toBe('allow');
+    await installation.destroy();
+    await query(process.env.GATEHOUSE_TEST_DATABASE_URL!, `drop role ${owner}`);
+  });
+
+  test('an embedded store shows its first keys once, saves them as the profile, and admits one process', async () => {
+    installation = Installation.embedded();
+    const env = { HOME: installation.env.GATEHOUSE_DATA_DIR };
+    const first = await installation.serve({ env });
+    expect(JSON.parse(first.program.stdout)).toMatchObject({
+      admin_key: expect.any(String),
+      agent_key: expect.any(String),
+    });
+    expect((await installation.run(['keys', '--json'], env)).json().items).toMatchObject([
+      { role: 'admin' },
+      { role: 'agent' },
+    ]);
+    expect(await installation.run(['serve'])).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('in use by another Gatehouse process'),
+    });
+    expect((await first.restart('SIGKILL')).program.stdout).not.toContain('gth_');
+  });
+});
