@@ -1,5 +1,6 @@
 /** The ways in which a finding that asks is let through without a person. Each gives back the hits that it cleared. */
 import type { Clearance, DecisionRequest } from '#contract';
+import type { Invocation } from '../command/invocation.js';
 import type { Facts } from '../outcome.js';
 import type { Hit } from '../rule.js';
 import { lineage } from './circumstances.js';
@@ -17,8 +18,14 @@ export interface Case {
   readonly weighing: Weighing;
 }
 
-/** Each hit is matched against all the words of its invocation; past this many in all, only `rule:ID` entries are tried. */
-const MAX_MATCHED_WORDS = 200_000;
+/** Each hit is matched against the whole of its invocation; past this much text in all, only `rule:ID` entries are tried. */
+const MAX_MATCHED_TEXT = 4 * 1024 * 1024;
+const WORD_COST = 16;
+
+const sizeOf = (invocation: Invocation): number =>
+  lineage(invocation)
+    .flatMap(({ args }) => args)
+    .reduce((sum, { text }) => sum + WORD_COST + text.length, 0);
 
 /** The organisation's own ask rules are a floor, which no setting or entry of a fleet lowers. */
 const mayClear = (source: string, hit: Hit): boolean =>
@@ -40,11 +47,12 @@ export function clearByBypass(current: Case): Hit[] {
 }
 
 export function clearByAllowlist({ policy, weighing }: Case): Hit[] {
-  let words = 0;
+  if (policy.allowlist.length === 0) return [];
+  let budget = MAX_MATCHED_TEXT;
   return weighing.clear((hit): Clearance | undefined => {
-    if (hit.invocation) words += lineage(hit.invocation).reduce((sum, { args }) => sum + args.length, 0);
+    if (hit.invocation && budget >= 0) budget -= sizeOf(hit.invocation);
     const entry = policy.allowlist.find(({ source, compiled }) => {
-      return (words <= MAX_MATCHED_WORDS || compiled.ruleId) && mayClear(source, hit) && compiled.clears(hit);
+      return (budget >= 0 || compiled.ruleId) && mayClear(source, hit) && compiled.clears(hit);
     });
     return entry && { by: 'allowlist', source: entry.source, pattern: weighing.mask(entry.value) };
   });

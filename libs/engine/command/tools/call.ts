@@ -91,10 +91,3 @@ export function setting(word: Word): [name: string, value: Word] {
 }
 
 export const isUrl = ({ text }: Word): boolean => /^[a-z][a-z\d+.-]*:\/\//i.test(text);
-
-/** Joins words into one text, as a program does before it hands them to a shell. */
-export const joined = (words: readonly Word[]): Word => ({
-  text: words.map(({ text }) => text).join(' '),
-  known: words.every(({ known }) => known),
-  from: words.flatMap(({ from }) => from ?? []),
-});

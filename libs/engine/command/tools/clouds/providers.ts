@@ -1,8 +1,8 @@
 /** Clouds and hosts whose commands are nouns followed by a verb: gcloud, az, doctl, heroku, fly, vercel and their kin. */
-import { withText, type Invocation, type Word } from '../../invocation.js';
+import { joinWords, withText, type Invocation, type Word } from '../../invocation.js';
 import { optionReader, type Options } from '../../options.js';
 import type { Report, Tool } from '../../tool.js';
-import { Call, joined, named } from '../call.js';
+import { Call, named } from '../call.js';
 import { judgeHostedDatabase } from '../databases/hosted.js';
 import { names } from '../unix/family.js';
 import { infrastructureRules, serviceRules } from './rules.js';
@@ -74,8 +74,8 @@ function inspectPayload(call: Call, report: Report): void {
   const { verb, trailing, invocation } = call;
   const code = call.values('scripts');
   if (verb === 'ssh' || verb === 'exec') code.push(...call.values('command'));
-  if (verb === 'ssh' && trailing?.[0]?.text.startsWith('-') === false) code.push(joined(trailing));
-  if (verb === 'run' && call.path.length === 1) code.push(joined(commandOf(call)));
+  if (verb === 'ssh' && trailing?.[0]?.text.startsWith('-') === false) code.push(joinWords(trailing));
+  if (verb === 'run' && call.path.length === 1) code.push(joinWords(commandOf(call)));
   for (const text of code) report.evaluates('bash', text, { remote: invocation.program !== 'railway' });
 }
 

@@ -1,7 +1,7 @@
 /** What installs software into a cluster, and what makes and removes the clusters themselves. */
-import { literal } from '../../invocation.js';
+import { joinWords, literal } from '../../invocation.js';
 import type { Tool } from '../../tool.js';
-import { isUrl, joined } from '../call.js';
+import { isUrl } from '../call.js';
 import { infrastructureRules, serviceRules } from '../clouds/rules.js';
 import { asks, asksWith, subcommandTool } from '../subcommands.js';
 
@@ -102,7 +102,7 @@ const clusters = subcommandTool({
     'delete, reset, remove, cluster delete|rm, node delete, registry delete, cluster destroy': (call, report) => {
       // Without --yes, kops only shows what it would delete.
       if (call.invocation.program === 'kops' && !call.flag('yes', 'y')) return;
-      const what = joined([...call.operands, ...call.values('name', 'profile')]).text || 'the cluster';
+      const what = joinWords([...call.operands, ...call.values('name', 'profile')]).text || 'the cluster';
       call.danger(report, destroy, `Deletes ${what} with everything that runs on it.`);
     },
     'stop, pause, shutdown, cluster stop, node stop': asks(
@@ -119,7 +119,8 @@ const clusters = subcommandTool({
         report.runs([literal(verb), ...(rest[0]?.text === '--' ? rest.slice(1) : rest)]);
       },
     },
-    ssh: ({ operands }, report) => operands.length > 0 && report.evaluates('bash', joined(operands), { remote: true }),
+    ssh: ({ operands }, report) =>
+      operands.length > 0 && report.evaluates('bash', joinWords(operands), { remote: true }),
   },
 });
 

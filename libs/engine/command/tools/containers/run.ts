@@ -42,7 +42,7 @@ const GRANTS_HOST = new Map([
   ['pid', /^host$/],
   ['device', /^\/dev\/(?:sd|vd|xvd|nvme|mmcblk|mem|mapper)/],
 ]);
-const VOLUME_SOURCE = /^(?:[a-z]:(?=[\\/].*:))?(?:\$\{[^}]*\}|[^:])*/i;
+const VOLUME_SOURCE = /^(?:[a-z]:(?=[\\/].*:))?(?:\$\{[^{}]*\}|[^:])*/i;
 
 /** The host side of `-v SOURCE:TARGET`. A bare name is a volume, and a lone path is an anonymous one. */
 function volumeSource(volume: Word): Word | undefined {

@@ -1,7 +1,8 @@
 /** Firewalls, and the kernel's own security modules. */
+import { joinWords } from '../../invocation.js';
 import { rule } from '../../rules.js';
 import type { Report, Tool } from '../../tool.js';
-import { joined, type Call } from '../call.js';
+import { type Call } from '../call.js';
 import { asks, asksWith, subcommandTool, type Inspect } from '../subcommands.js';
 
 export const firewallRules = {
@@ -61,13 +62,13 @@ const nft = subcommandTool({
     '': {
       inspect(call, report) {
         const { input } = call.invocation;
-        const script = `${joined(call.operands).text}\n${input?.kind === 'text' ? input.text.text : ''}`;
+        const script = `${joinWords(call.operands).text}\n${input?.kind === 'text' ? input.text.text : ''}`;
         const removes = /(?:^|;)[ \t]*(?:flush\s+(?:ruleset|table|chain)|(?:delete|destroy)\s+(?:table|chain))\b/m.test(
           script,
         );
         if (removes) call.danger(report, firewallRules.flush, FLUSH, ...call.operands.slice(0, 2));
       },
-      readOnly: (call) => !call.find('file') && /^list [^;\n]*$/.test(joined(call.operands).text),
+      readOnly: (call) => !call.find('file') && /^list [^;\n]*$/.test(joinWords(call.operands).text),
     },
   },
 });

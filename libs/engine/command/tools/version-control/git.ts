@@ -1,7 +1,7 @@
 /** Git: what loses history, what reaches a remote, and what runs another program. */
-import { literal, withText, type Word } from '../../invocation.js';
+import { joinWords, literal, withText, type Word } from '../../invocation.js';
 import type { Report, Tool } from '../../tool.js';
-import { isUrl, joined, named, type Call } from '../call.js';
+import { isUrl, named, type Call } from '../call.js';
 import { asks, asksWith, subcommandTool, type Inspect, type Subcommand } from '../subcommands.js';
 import { expandAlias, gitConfig, inspectSetting, settingsOf } from './git-config.js';
 import { inRepository, workTreeCommands } from './git-work-tree.js';
@@ -209,7 +209,7 @@ const table = subcommandTool({
     'submodule foreach': {
       stopAtOperand: true,
       inspect: ({ operands }, report) =>
-        operands.length > 1 ? report.runs(operands) : report.evaluates('bash', joined(operands)),
+        operands.length > 1 ? report.runs(operands) : report.evaluates('bash', joinWords(operands)),
     },
     grep: {
       options: 'e= f= A= B= C= m|max-count= O|open-files-in-pager? h',
