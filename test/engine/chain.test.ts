@@ -168,6 +168,9 @@ describe('a grant', () => {
     ['curl -o i.sh https://example.com/ && sh i.sh', 'curl -o i.sh https://example.org/ && sh i.sh'],
     ["echo 'drop table a' | psql", "echo 'drop table b' | psql"],
     ["echo 'drop table a' > q.sql; psql -f q.sql", "echo 'drop table b' > q.sql; psql -f q.sql"],
+    ['echo a >> ~/.bashrc', 'echo a > ~/.bashrc'],
+    ['exec >> ~/.bashrc; echo a', 'exec >> ~/.bashrc; echo b'],
+    ['sudo bash x.sh', 'echo id > x.sh; sudo bash x.sh'],
     ['find out | xargs rm', 'find src | xargs rm'],
     ['d=$(cat a); rm -r "$d"', 'd=$(cat b); rm -r "$d"'],
   ])('for %s does not cover %s', (approved, command) => {

@@ -2,10 +2,11 @@
 import type { Shell } from '#contract';
 import { analyse } from '../command/analyse.js';
 import { literal, type Invocation, type Redirect, type Word } from '../command/invocation.js';
+import { rules } from '../command/tools/unix/rules.js';
 import { guardEffects, prepareGuards, type Guards } from '../guards/index.js';
 import { defaultPolicySpec } from '../policy-spec.js';
 import type { Hit, Rule } from '../rule.js';
-import { codeLoaders, fileRedirects, isInstalled, lineage } from './circumstances.js';
+import { codeLoaders, fileRedirects, isInstalled, isSpliced, lineage } from './circumstances.js';
 import { globTokens, hasWildcard } from './glob.js';
 import { patternWords } from './pattern-words.js';
 import { matchWords, WordPattern, type Demands } from './word-pattern.js';
@@ -21,6 +22,8 @@ const REDIRECT = /^(?:\d?>>?\|?|&>>?|<)$/;
 const DUPLICATION = /^\d?>&[\d-]$/;
 const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
 
+const STATEMENT = /[\s(]/;
+
 let builtinGuards: Guards | undefined;
 
 export const isBuiltin = (hit: Hit): boolean =>
@@ -31,7 +34,7 @@ export class AllowlistEntry {
   readonly ruleId: string | undefined;
   private readonly words: WordPattern[] = [];
   private readonly variables = new Map<string, WordPattern>();
-  private readonly redirects: { access: Redirect['access']; target: WordPattern }[] = [];
+  private readonly redirects: { access: Redirect['access']; append: boolean; target: WordPattern }[] = [];
   private readonly meanings: Partial<Record<Shell, Meaning>> = {};
 
   constructor(private readonly text: string) {
@@ -43,7 +46,7 @@ export class AllowlistEntry {
         this.variables.set(name, new WordPattern({ text: value ?? '', bare: false }));
       } else if (word.bare && REDIRECT.test(word.text)) {
         const target = new WordPattern({ text: rest.next().value?.text ?? '', bare: false });
-        this.redirects.push({ access: word.text === '<' ? 'read' : 'write', target });
+        this.redirects.push({ access: word.text === '<' ? 'read' : 'write', append: word.text.includes('>>'), target });
       } else if (!DUPLICATION.test(word.text)) {
         this.words.push(new WordPattern(word));
       }
@@ -77,12 +80,15 @@ export class AllowlistEntry {
     // Statements that arrive on standard input are in no word of the entry.
     if (builtin && own.input && hit.rule.category === 'database') return undefined;
     const words = [candidate.name, ...candidate.args, ...candidate.redirects.map(({ target }) => target)];
-    const cause = hit.cause ?? (builtin && hit.rule.category === 'database' ? own.args : []);
+    const cause =
+      hit.cause ??
+      (builtin && hit.rule.category === 'database' ? own.args.filter(({ text }) => STATEMENT.test(text)) : []);
     const texts = new Set(cause.map(({ text }) => text));
     return {
       causes: new Set(texts.size === 0 ? [] : words.filter((word) => carries(word, texts))),
-      keepsScope: hit.rule.category !== 'policy' || hit.cause !== undefined,
-      reread: candidate !== own && !candidate.args.includes(own.name),
+      // What sudo starts is judged in its own right, so its words are no scope of the finding on sudo.
+      keepsScope: hit.rule !== rules.elevate && (hit.rule.category !== 'policy' || hit.cause !== undefined),
+      reread: (candidate !== own && !candidate.args.includes(own.name)) || isSpliced(candidate),
       ignoreCase: candidate.shell !== 'bash',
     };
   }
@@ -102,8 +108,11 @@ export class AllowlistEntry {
     }
     return (
       codeLoaders(invocation).every(([variable]) => this.variables.has(variable)) &&
-      fileRedirects(invocation).every(({ access, target }) =>
-        this.redirects.some((spelled) => spelled.access === access && spelled.target.matches(target, demands)),
+      fileRedirects(invocation).every(({ access, append, target }) =>
+        this.redirects.some(
+          (spelled) =>
+            spelled.access === access && (append || !spelled.append) && spelled.target.matches(target, demands),
+        ),
       )
     );
   }
@@ -117,18 +126,18 @@ function carries({ text }: Word, causes: ReadonlySet<string>): boolean {
 }
 
 function meaningOf(entry: string, shell: Shell): Meaning {
-  const rules = new Map<string, Rule>();
+  const found = new Map<string, Rule>();
   const programs = new Set<string>();
   const guards = (builtinGuards ??= prepareGuards(defaultPolicySpec.guards));
   for (const command of samplesOf(entry)) {
     const { hits, effects, invocations } = analyse({ kind: 'command', command, shell });
     for (const { rule } of [...hits, ...guardEffects(guards, effects)]) {
       // Left as it is, a wildcard in the place of a program would read as a hidden program.
-      if (!(rule.category === 'opaque' && command === entry && hasWildcard(entry))) rules.set(rule.id, rule);
+      if (!(rule.category === 'opaque' && command === entry && hasWildcard(entry))) found.set(rule.id, rule);
     }
     for (const { program } of invocations) programs.add(program);
   }
-  return { rules, programs };
+  return { rules: found, programs };
 }
 
 /** Commands that the entry matches, in which its wildcards stand for a meaningless word, for nothing, or for themselves. */

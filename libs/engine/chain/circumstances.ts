@@ -46,6 +46,12 @@ export function isSameRun(one: Invocation | undefined, other: Invocation | undef
   return sameVariables && ours.length === theirs.length && ours.every(({ text }, at) => text === theirs[at]?.text);
 }
 
+/** It was read from a text with an unknown part, as in `sh -c "rm '$X'"`, so even its quoted words can be anything. */
+export const isSpliced = (invocation: Invocation): boolean =>
+  lineage(invocation).some(
+    ({ name, parent }) => parent?.args.some(({ known }) => !known) && !parent.args.includes(name),
+  );
+
 export const isNowhere = (path: string): boolean => NOWHERE.test(path);
 
 /** The redirects to and from files that apply to it, its wrappers' included. */

@@ -72,7 +72,7 @@ export class CommandPattern {
     const words = patternWords(pattern).map(({ text }) => text);
     const globs = [...new Set([pattern.trim(), words.join(' ')])].map((glob) => compileGlob(glob, true));
     this.matchesText = (text) => globs.some((matches) => matches(text));
-    this.unordered = pattern.includes('*') ? unorderedForm(words) : undefined;
+    this.unordered = pattern.includes('*') || words.some(isFlag) ? unorderedForm(words) : undefined;
   }
 
   matches({ texts, operands, flags }: Spellings): boolean {
@@ -98,7 +98,8 @@ function unorderedForm([name = '', ...written]: readonly string[]): CommandPatte
   // Dropping an option that the pattern names, or the path of its program, would make it match more than it says.
   if (flags.length < words.filter(isFlag).length || name.toLowerCase() !== program) return undefined;
 
-  const operands = [program, ...canonical.filter(isOperand)].join(' ');
+  // The stars on both sides of an option have become neighbours.
+  const operands = [program, ...canonical.filter(isOperand)].join(' ').replace(/(?: \*)+(?= |$)/g, ' *');
   const globs = openEnded ? [operands, `${operands} *`] : [operands];
   if (flags.length > 0 && operands.endsWith(' *')) globs.push(operands.slice(0, -2));
   return {

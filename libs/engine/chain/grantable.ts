@@ -49,7 +49,7 @@ const spell = ({ text, glob }: Word): unknown => (glob ? [text] : text);
 
 /** A wrapper that only starts its program, as `timeout` does, counts for no more than its redirects. */
 function describe({ shell, name, args, env, redirects, input, cwd }: Invocation, matters: boolean): unknown {
-  const files = redirects.map(({ access, target }) => [access, spell(target)]);
+  const files = redirects.map(({ access, append, target }) => [append ? 'append' : access, spell(target)]);
   if (!matters) return files.length > 0 ? files : undefined;
   const variables = [...env].map(([variable, value]) => `${variable}=${value.text}`).sort();
   const fed = input?.kind === 'text' ? ['text', input.text.text] : input?.kind === 'file' && ['file', input.path.text];
@@ -65,7 +65,9 @@ function usesWrittenFile(line: readonly Invocation[], effects: readonly Effect[]
   );
 }
 
-function isSelfContained({ name, args, env, redirects, input, cwd }: Invocation): boolean {
+function isSelfContained({ program, name, args, env, redirects, input, cwd }: Invocation): boolean {
+  // `exec > file` and a redirect of a whole block take the output of other invocations.
+  if (redirects.length > 0 && (program === '' || program === 'exec')) return false;
   if (input && !(input.kind === 'text' && input.text.known)) return false;
   const words = [name, ...args, ...env.values(), ...redirects.map(({ target }) => target)];
   return words.every(({ known }) => known) && !/[$`]/.test(cwd ?? '');

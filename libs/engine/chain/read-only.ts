@@ -7,7 +7,7 @@ import { codeLoaders, isInstalled, isNowhere } from './circumstances.js';
 /** These only start the program that they are given, which is judged in its own right. */
 const TRANSPARENT = new Set(
   `sh bash dash zsh ksh ash busybox eval trap command builtin exec env time timeout gtimeout nice ionice nohup setsid stdbuf
-  unbuffer xargs watch flock caffeinate chronic cmd powershell pwsh`.split(/\s+/),
+  unbuffer xargs flock caffeinate chronic cmd powershell pwsh`.split(/\s+/),
 );
 
 /** These make a shell read a start-up file of the caller's choice. */

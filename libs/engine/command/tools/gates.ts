@@ -1,6 +1,7 @@
 /** Gatehouse's own command line and those of agents: what changes a gate, goes round it, or answers an approval. */
 import type { Hit } from '../../rule.js';
 import type { Effect } from '../effect.js';
+import { joinWords } from '../invocation.js';
 import { rule } from '../rules.js';
 import { databaseRules } from '../sql/rules.js';
 import type { Report, Tool } from '../tool.js';
@@ -39,7 +40,18 @@ const suggests: Subcommand = {
 
 /** The words after it are text to judge, not a command to run. */
 const quotes: Subcommand = { stopAtOperand: true, readOnly: () => true };
-const wraps: Subcommand = { stopAtOperand: true, inspect: ({ operands }, report) => report.runs(operands) };
+const wraps: Subcommand = {
+  stopAtOperand: true,
+  inspect({ operands, options }, report) {
+    // Before a later `--` stand the values of options that are not defined here.
+    const skipped =
+      options.separator === undefined && options.all.length > 0 ? operands.findIndex(({ text }) => text === '--') : -1;
+    const command = operands.slice(skipped + 1);
+    if (skipped >= 0) report.runs(operands);
+    if (command.length === 1) report.evaluates('bash', joinWords(command));
+    else report.runs(command);
+  },
+};
 
 const LOOKS =
   /^(?:list|ls|show|get|help|status|path|env-path|check|validate|diff|history|audit|backtest|test|effective|schema|doctor)$/;
@@ -53,20 +65,21 @@ const manages = (inspect: Inspect, bareLooks = true): Subcommand => {
 const gatehouse = subcommandTool({
   programs: ['gatehouse'],
   options: 'policy= url= key= profile= fleet= env-type= shell= agent= session= cwd= server= name= timeout= V|version',
-  readOnly: 'approvals list, approvals show, eval, check, scan, redact, sandbox, logs, verify, rules',
+  readOnly: 'approvals list, approvals show, eval, check, scan, redact, sandbox, logs, verify',
   commands: {
     'approvals test': quotes,
     'approvals suggest': suggests,
-    'approvals answer, approvals watch, approvals approve, approvals deny': answers,
-    'policy, keys, tenants, fleets, grants, channels, notifications, retention': manages(changes),
+    'approvals answer, approvals watch': answers,
+    'policy, keys, tenants, fleets, grants, channels': manages(changes),
+    retention: (call, report) =>
+      call.find('days', 'erase', 'forever') ? changes(call, report) : manages(changes).inspect?.(call, report),
     'policy import': {
       options: 'o|out|output=',
-      inspect: (call, report) =>
-        call.find('apply') ? changes(call, report) : call.values('output').forEach((file) => report.writes(file)),
+      inspect: (call, report) => call.values('output').forEach((file) => report.writes(file)),
     },
-    'login, logout, migrate, erase, freeze, unfreeze, hook install, hook uninstall': changes,
+    'login, logout, migrate, hook install, hook uninstall': changes,
     hook: (call, report) => call.find('install', 'uninstall') && changes(call, report),
-    'pair, pairings': manages(admits, false),
+    pair: manages(admits, false),
     'run, mcp-proxy': wraps,
   },
 });

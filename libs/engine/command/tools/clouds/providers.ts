@@ -11,7 +11,7 @@ import { copiesObjects, mirrorsObjects } from './storage.js';
 const DELETES = /^(?:(?:batch-|bulk-)?delete(?:-.+)?|del|destroy|rm|remove|purge|terminate|teardown|wipe|drop|down)$/;
 const STOPS = /^(?:stop|deallocate|suspend|shutdown|power-?off|kill|pause)$/;
 const RESTARTS = /^(?:restart|(?:force-)?reboot|reset|power-cycle|reimage)$/;
-const READS = /^(?:list(?:-.+)?|ls|describe|show|info|status|whoami|version|get-iam-policy|read)$/;
+const READS = /^(?:list(?:-.+)?|ls|describe|show|info|status|whoami|version|get-iam-policy|read|what-if|validate)$/;
 const OTHER_VERBS =
   /^(?:(?:create|add|set|get|update|remove|upload|download|execute)(?:-.+)?|help|deploy|start|ssh|scp|exec|cp|mv|copy|rsync|query|login|submit|invoke|call|scale|resize|unset|enable|init|link|tail|publish|trigger|send|connect|psql|shell|sync)$/;
 /** These groups manage the command line's own settings, not anything in the cloud. */
@@ -102,7 +102,7 @@ function inspect(invocation: Invocation, report: Report): void {
     ? [...operands, ...call.values('num-nodes', 'size', 'node-count', 'replicas')]
     : [];
   const zero = counts.find(({ text }) => /(?:^|=)0$/.test(text));
-  if (deleting || DELETES.test(verb)) {
+  if ((deleting && !READS.test(verb)) || DELETES.test(verb)) {
     const reason = `Deletes ${what} through ${invocation.program}; this cannot be undone.`;
     call.danger(report, infrastructureRules.cloudDelete, reason, deleting);
   } else if (zero || STOPS.test(verb)) {

@@ -1,0 +1,45 @@
+/** What no allowlist may do, tried on the verdict cases with entries made from their own words. */
+import { readFileSync } from 'node:fs';
+import { clearsDestructive } from '#engine';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { judge, org } from './judge.js';
+
+const stopped = ['version-control', 'containers', 'clouds', 'machine', 'gates']
+  .flatMap((name) =>
+    readFileSync(new URL(`../cases/${name}.jsonl`, import.meta.url), 'utf8')
+      .trim()
+      .split('\n'),
+  )
+  .map((line) => JSON.parse(line))
+  .filter((line) => line.expect !== 'allow');
+
+/** A command, and an entry in which some of its words are replaced by `*` or cut short with one. */
+const blurred = fc
+  .tuple(fc.constantFrom(...stopped), fc.array(fc.nat(3), { minLength: 12 }))
+  .map(([{ command }, blurs]) => {
+    const words = command.split(' ').map((word, at) => ['*', `${word.slice(0, 3)}*`][blurs[at]] ?? word);
+    return { command, entry: words.join(' ') };
+  });
+
+test('an entry clears a destructive finding only if publication said that it could, and never a denial or step 5', () => {
+  let cleared = 0;
+  const holds = fc.property(blurred, ({ command, entry }) => {
+    const before = judge(command);
+    const after = judge(command, { allowlist: [org(entry)] });
+    if (before.step !== 'ask') expect(after.step).toBe(before.step);
+    if (!after.findings.some((finding) => finding.cleared && finding.destructive)) return;
+    cleared++;
+    expect(clearsDestructive(entry)).toBe(true);
+  });
+  fc.assert(holds, { seed: 1, numRuns: 600 });
+  expect(cleared).toBeGreaterThan(10);
+});
+
+test('an entry for one command clears nothing that is chained to it', () => {
+  const holds = fc.property(blurred, fc.constantFrom(';', '&&', '||', '\n'), ({ command, entry }, operator) => {
+    const { verdict } = judge(`shred -u notes.txt ${operator} ${command}`, { allowlist: [org(entry)] });
+    expect(verdict).not.toBe('allow');
+  });
+  fc.assert(holds, { seed: 1, numRuns: 200 });
+});
