@@ -70,6 +70,14 @@ describe('gatehouse check', () => {
     expect(findings.map(({ line }) => line)).toEqual(Array.from({ length: 81 }, (_, at) => at + 2));
   });
 
+  test('a stray blank hides nothing, whichever way it is read', async () => {
+    const script = 'echo a \\ \npkill node\ncat <<EOF\nhello\nEOF \nreboot\n';
+    expect(places(await check({ 'a.sh': script }, ['a.sh', '--json']))).toEqual([
+      'a.sh:2 ask process.kill-by-name',
+      'a.sh:6 deny hardline.shutdown',
+    ]);
+  });
+
   test('writes SARIF', async () => {
     const [run] = (await check({ 'my deploy.sh': deploy }, ['my deploy.sh', '--format', 'sarif'])).json().runs;
     expect(run.results.map(({ level }) => level)).toEqual(['warning', 'error']);

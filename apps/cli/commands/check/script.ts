@@ -1,6 +1,7 @@
 /** Loads a script, works out its language, and cuts it into the texts that the engine is asked about. */
 import { createReadStream } from 'node:fs';
 import { basename, resolve } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import type { CommandAction } from '#contract';
 import { decodeText } from '#policy';
 import { looksLikeCrontab, namesUsers, readCrontab } from './crontab.js';
@@ -41,7 +42,12 @@ export async function loadScript(
   if (text.includes('\0')) throw new UnreadableScript(`${file}: is not a text file`);
   const kind = given ?? kindOf(file, text);
   if (kind !== 'crontab' && kind !== 'system-crontab') {
-    return { kind, pieces: [{ action: { kind: 'command', command: text, shell: kind, cwd } }], faults: [] };
+    const readings = [...new Set([text, tidied(text)])];
+    return {
+      kind,
+      pieces: readings.map((command) => ({ action: { kind: 'command', command, shell: kind, cwd } })),
+      faults: [],
+    };
   }
   const { jobs, faults } = readCrontab(text, kind === 'system-crontab' ? 'system' : given && 'user');
   return {
@@ -55,6 +61,17 @@ export async function loadScript(
     ),
   };
 }
+
+/**
+ * The script as it looks on a screen. A blank after a `\\` or a heredoc's end changes what runs, so both readings are
+ * checked: the one that the shell makes today, and the one that it will make once somebody has tidied the file.
+ */
+const tidied = (text: string): string =>
+  stripVTControlCharacters(text)
+    .replaceAll('\u00a0', ' ')
+    .split('\n')
+    .map((line) => line.trimEnd())
+    .join('\n');
 
 async function bytesOf(file: string): Promise<Buffer> {
   const chunks: Buffer[] = [];
@@ -78,6 +95,7 @@ function kindOf(file: string, text: string): ScriptKind {
   const path = resolve(file).replaceAll('\\', '/');
   const interpreter = /^#!\s*(?:\S*\/env\s+(?:-\S+\s+)*)?(?:\S*\/)?([\w-]+)/.exec(text)?.[1];
 
+  if (/^(?:ba|da|z|k)?sh$/.test(interpreter ?? '')) return 'bash';
   if (/\.ps[dm]?1$/.test(name) || /^(?:pwsh|powershell)/.test(interpreter ?? '')) return 'powershell';
   if (/\.(?:bat|cmd)$/.test(name) || /^\s*@echo\s+off\b/i.test(text)) return 'cmd';
   if (

@@ -59,13 +59,12 @@ async function judge(file: string, { pieces }: Script, dryRun: DryRun, request: 
   // A line in a loop or a function may be reached many times.
   const distinct = new Map<string, PlacedFinding>();
   for (const { action, line } of pieces) {
-    const question = { ...request, action, exhaustive: true };
-    const evaluation = await dryRun.evaluate(question);
+    const evaluation = await dryRun.evaluate({ ...request, action, exhaustive: true });
     verdicts.push(evaluation.verdict);
     for (const finding of evaluation.verdict === 'allow' ? [] : openFindings(evaluation)) {
       const text = aboutWholeScript.has(finding.rule) && line === undefined ? '' : finding.text;
       const placed = { file, ...finding, text, line: line ?? finding.line ?? 1 };
-      distinct.set(JSON.stringify([placed.line, placed.rule, placed.reason, text]), placed);
+      distinct.set(`${placed.line} ${placed.rule} ${placed.reason}`, placed);
     }
   }
   return { verdict: strictest(verdicts), found: [...distinct.values()].sort((a, b) => a.line - b.line) };

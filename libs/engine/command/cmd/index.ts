@@ -17,6 +17,8 @@ const condition = new RegExp(
 );
 const loop = /for\s([^\n(]{0,400}?(?:"[^"\n]{0,200}"\s+)?)%%?(\S)\s+in\s*\(([^]{0,4096}?)\)\s*do(?=[\s(@])/iy;
 const assignment = /^set\s+(\/[ap]\s+)?("?)([^=\s"]+)=(.*)$/is;
+const itself = /^%(?:~\w*)?0$/;
+const jumpsNext = /[\s&]{1,80}goto\s+(?!:?eof|:?end)/iy;
 const maxLoopItems = 16;
 /** Nested loops multiply, so each turn is charged well above its text. */
 const loopCost = 1024;
@@ -53,6 +55,11 @@ class Batch {
     const match = pattern.exec(this.source.text) ?? undefined;
     if (match) this.at = pattern.lastIndex;
     return match;
+  }
+
+  private sees(pattern: RegExp): boolean {
+    pattern.lastIndex = this.at;
+    return pattern.test(this.source.text);
   }
 
   private pipeline(): readonly Invocation[] {
@@ -138,7 +145,8 @@ class Batch {
       line: this.lineAt(start),
     };
 
-    if (/^%(?:~\w*)?0$/.test(name.text) && upstream.at(-1)?.name.text === name.text) {
+    const startsItself = program === 'start' && args.some((arg) => itself.test(arg.text)) && this.sees(jumpsNext);
+    if (startsItself || (itself.test(name.text) && itself.test(upstream.at(-1)?.name.text ?? ''))) {
       this.analyser.reportFor(invocation).danger(coreRules.forkBomb, 'Starts copies of itself without end.');
     }
     this.analyser.spend(cwd?.length ?? 0);

@@ -23,7 +23,7 @@ export function expand(raw: string, variables: Variables, spend: (work: number) 
     const word = variables.get(name?.toLowerCase() ?? `%${loop}`);
     for (const invocation of word?.from ?? []) from.add(invocation);
     const value = word?.text ?? windowsVariable(name ?? '');
-    if (value === undefined) return whole;
+    if (value === undefined) return search ? `%${name}%` : whole;
     spend(16 * value.length * (search ? 1 + replacement.length : 1));
     if (search) return value.replaceAll(search, () => replacement);
     return start === undefined

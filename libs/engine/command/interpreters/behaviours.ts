@@ -100,12 +100,14 @@ export const runsFile: Behaviour = ({ args: [file] }, scene) => {
 
 export const decodes: Behaviour = (_call, scene) => {
   scene.obtains ??= 'decoded';
-  return unknown('decoded');
+  return { ...unknown('decoded'), origin: 'outside' };
 };
 
 export const transmits: Behaviour = ({ args, named }, scene) => {
   if (scene.usesSocket || scene.obtains === 'downloaded') scene.transmit(derived([...args, ...named.values()]));
 };
+
+export const prints: Behaviour = ({ args }, scene) => scene.print(derived(args));
 
 export const fetches: Behaviour = (call, scene) => {
   scene.fetch(call.named.get('url') ?? call.args.find((arg) => arg.text.includes('://')));
@@ -135,6 +137,10 @@ export const resolvesPath: Behaviour = (call, scene) => {
   return joinsPath({ ...call, args: call.args.slice(Math.max(start, 0)) }, scene);
 };
 export const parentFolder: Behaviour = ({ args: [path] }) => path && parentOf(path);
+export const pairsOf: Behaviour = ({ args: [table] }) =>
+  table?.entries && list([...table.entries].slice(0, 64).map(([key, value]) => list([text(key), value])));
+export const valuesOf: Behaviour = ({ args: [table] }) =>
+  table?.entries && list([...table.entries.values()].slice(0, 64));
 export const formats: Behaviour = ({ args: [template, ...args], named }) => template && format(template, args, named);
 export const getsVariable: Behaviour = ({ args: [key] }) => (key ? environmentVariable(key.text) : environment);
 export const globs: Behaviour = ({ args: [pattern] }) =>

@@ -1,4 +1,5 @@
 /** Walks a script's tokens once, top to bottom and into every branch, following values into the calls that matter. */
+import { assignmentAt, loopAt } from './heads.js';
 import { vocabularyOf, type Behaviour, type Call, type ScriptLanguage, type Vocabulary } from './language.js';
 import type { Part, Token } from './lexer.js';
 import type { Scene } from './scene.js';
@@ -12,6 +13,7 @@ import {
   join,
   list,
   oneOf,
+  spread,
   text,
   unknown,
   type Value,
@@ -32,7 +34,8 @@ const prefixes = new Set(
 );
 const alternatives = new Set('|| ?? ? or else'.split(' '));
 const endsBareCall = new Set('if unless while until for foreach or and do end then'.split(' '));
-const opensBlock = new Set(['try', 'else', 'except', 'finally', 'default']);
+const growsList = /\.(?:append|extend|push)$/;
+const callsLater = /(?:^|\.)(?:register|partial|submit|to_thread|Thread|Process|finalize|addCleanup)$/;
 const takesCallback = /(?:^|\.)(?:then|map|forEach|each)$/;
 
 export class Evaluator {
@@ -55,11 +58,12 @@ export class Evaluator {
     let startsItem = true;
     while (cursor.at < tokens.length) {
       const token = tokens[cursor.at];
+      if (token) this.scope.passes(token);
       if (token?.kind === 'symbol' && (token.text === ',' || token.text === ';')) {
         startsItem = true;
         cursor.at++;
       } else {
-        const declared = this.declaration(cursor) || (startsItem && this.typedAssignment(cursor));
+        const declared = this.declaration(cursor) || (startsItem && !keywords && this.assignment(cursor));
         if (!declared) this.item(cursor, startsItem ? contents : undefined, keywords);
         startsItem = false;
       }
@@ -83,7 +87,7 @@ export class Evaluator {
     } else {
       const spreads = symbolAt(cursor) === '*' || symbolAt(cursor) === '...';
       const value = this.expression(cursor);
-      for (const item of (spreads && value.items?.slice(0, 256)) || [value]) into?.items.push(item);
+      for (const item of spreads ? spread(value) : [value]) into?.items.push(item);
     }
   }
 
@@ -95,25 +99,24 @@ export class Evaluator {
       cursor.at = end;
       return true;
     }
-    const loop = this.scope.loopAt(tokens, at);
+    const loop = loopAt(tokens, at);
     if (!loop) return false;
     const source = loop.inside ? { tokens: loop.inside, at: loop.source } : Object.assign(cursor, { at: loop.source });
     const element = elementOf(this.expression(source));
-    for (const name of loop.names) this.scope.bind(name, loop.names.length > 1 ? derived([element]) : element);
+    this.scope.unpack(loop.names, element);
     if (loop.inside) cursor.at = loop.end;
     return true;
   }
 
-  /** `path: Path = …` and `const path: string = …`. */
-  private typedAssignment(cursor: Cursor): boolean {
-    const at = cursor.at + Number(isPrefix(cursor.tokens[cursor.at]));
-    const name = cursor.tokens[at];
-    if (name?.kind !== 'name' || cursor.tokens[at + 1]?.text !== ':' || opensBlock.has(name.text)) return false;
-    const ahead = cursor.tokens.slice(at + 2, at + 9);
-    const end = ahead.findIndex(({ kind, text }) => kind === 'symbol' && text !== '.' && text !== '|');
-    if (ahead[end]?.text !== '=' || ahead.some(({ text }, index) => index < end && text === '(')) return false;
-    cursor.at = at + 3 + end;
-    this.scope.bind(name.text, this.expression(cursor));
+  private assignment(cursor: Cursor): boolean {
+    const start = cursor.at + Number(isPrefix(cursor.tokens[cursor.at]));
+    const head = assignmentAt(cursor.tokens, start, this.language.name !== 'javascript');
+    if (!head) return false;
+    cursor.at = head.end;
+    const first = this.expression(cursor);
+    const rest: Value[] = [];
+    while (head.targets.length > 1 && symbolAt(cursor) === ',' && ++cursor.at) rest.push(this.expression(cursor));
+    this.scope.unpack(head.targets, rest.length > 0 ? list([first, ...rest]) : first);
     return true;
   }
 
@@ -140,7 +143,7 @@ export class Evaluator {
       if (operator.endsWith('=') && first) this.scope.assign(first, value);
     }
     const alias = cursor.tokens[cursor.at]?.text === 'as' ? cursor.tokens[cursor.at + 1] : undefined;
-    for (const target of alias ? [alias] : targets) this.scope.assign(target, value);
+    for (const target of alias ? [alias] : targets) this.scope.reassign(target, value);
     return value;
   }
 
@@ -177,7 +180,15 @@ export class Evaluator {
       const qualified = reaches && (token.text === '::' || first === cursor.tokens[cursor.at - 1]);
       if (token?.inner && token.text === '(') {
         cursor.at++;
-        value = this.call(value, this.group(token, language === 'python'));
+        const grows =
+          growsList.test(value.name ?? '') && cursor.tokens[cursor.at - 4] === first ? value.receiver : undefined;
+        const args = this.group(token, language === 'python');
+        if (grows?.items && first)
+          this.scope.assign(
+            first,
+            args.items.reduce((whole, item) => concatenate(whole, item), grows),
+          );
+        value = this.call(value, args);
       } else if (callable && bareCalls && !qualified && this.behaviourOf(value)) {
         value = this.call(value, this.bareArguments(cursor));
       } else if (reaches) {
@@ -281,7 +292,12 @@ export class Evaluator {
         this.scene,
       );
     }
-    if (name !== undefined && !receiver) this.scope.recordCall(name, args);
+    const deferred = callsLater.test(name ?? '') ? (entries.get('target') ?? callback) : undefined;
+    if (deferred)
+      this.behaviourOf(deferred)?.({ args: entries.get('args')?.items ?? args.slice(1), named: new Map() }, this.scene);
+    if (name !== undefined && !this.vocabulary.behaviours.has(name)) {
+      this.scope.recordCall(name.slice(name.lastIndexOf('.') + 1), call);
+    }
     return { ...derived([callee, ...args, ...entries.values()]), name: extend(name, '()') };
   }
 }

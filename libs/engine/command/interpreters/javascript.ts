@@ -1,9 +1,9 @@
 /** JavaScript and TypeScript as Node, Bun, Deno and the Mongo shell run them. */
 import * as does from './behaviours.js';
 import { drivers } from './drivers.js';
+import { commaSeparated } from './heads.js';
 import type { Behaviour, Bindings, ScriptLanguage } from './language.js';
 import { slashPattern, stringToken, type Lexer, type Token } from './lexer.js';
-import { commaSeparated } from './scope.js';
 import { home, isTrue, join, reference, text } from './values.js';
 
 /** The template tag with which Bun and zx run a shell. */
@@ -79,7 +79,7 @@ export const javascript: ScriptLanguage = {
   members: ['.', '?.'],
   concatenation: '+',
   imports,
-  hints: /\$`|\b(?:fs|child_process|dotenv)\b/,
+  hints: /\$`|\b(?:fs|child_process|dotenv|env)\b/,
   effects: {
     ...drivers,
     [`${files('rm rmdir')} Deno.remove Deno.removeSync`]: removes,
@@ -122,6 +122,9 @@ export const javascript: ScriptLanguage = {
     'path.dirname': does.parentFolder,
     '.homedir': () => home,
     'process.cwd Deno.cwd': () => text('.'),
+    'console.log': does.prints,
+    'Object.entries': does.pairsOf,
+    'Object.values': does.valuesOf,
     '.promisify': ({ args }) => args[0],
     'String path.normalize': does.sameText,
     '.toString .trim': does.receiverText,

@@ -1,10 +1,10 @@
 /** Python: its strings, its imports, and the parts of its library that matter. */
 import * as does from './behaviours.js';
 import { drivers } from './drivers.js';
+import { commaSeparated } from './heads.js';
 import type { Behaviour, Bindings, ScriptLanguage } from './language.js';
 import { stringToken, type Lexer, type Part, type Token } from './lexer.js';
-import { commaSeparated } from './scope.js';
-import { choicesOf, extend, home, isTrue, join, list, reference, text } from './values.js';
+import { choicesOf, elementOf, extend, home, isTrue, join, list, reference, text } from './values.js';
 
 const stringStart = /([rbuf]{0,2})("""|'''|"|')/iy;
 const field = /\{\{|\}\}|\{((?:[^{}]|\{[^{}]{0,200}\}){1,400})\}/y;
@@ -62,7 +62,7 @@ const replacesProcess: Behaviour = ({ args: [path, ...rest] }, scene) =>
 /** `eval` of a value that the script computed is everyday arithmetic; of text from elsewhere it is not. */
 const evaluatesExpression: Behaviour = (call, scene) => {
   const [code] = call.args;
-  if (code?.textual || code?.origin || code?.file || scene.obtains) does.evaluates(call, scene);
+  if (code?.textual || code?.origin || code?.file || scene.obtains === 'downloaded') does.evaluates(call, scene);
 };
 
 const getAttribute: Behaviour = ({ args: [owner, key] }) =>
@@ -80,7 +80,7 @@ export const python: ScriptLanguage = {
   members: ['.'],
   concatenation: '+',
   imports,
-  hints: /\b(?:getattr|shutil|subprocess)\b/,
+  hints: /\b(?:getattr|shutil|subprocess|environ)\b/,
   effects: {
     ...drivers,
     '.rmtree .remove_tree': (call, scene) => scene.deleteTree(does.subject(call) ?? call.receiver),
@@ -112,7 +112,9 @@ export const python: ScriptLanguage = {
     'os.truncate dotenv.set_key': does.writes,
     [`${verbs('shutil', 'copy copy2 copyfile copytree')} os.symlink os.link`]: does.copies,
     'shutil.move os.rename os.replace': does.moves,
-    '.rename': (call, scene) => (call.receiver?.textual ? does.onReceiver(does.moves)(call, scene) : undefined),
+    // With two arguments, `replace` is the method of strings.
+    '.rename .replace': (call, scene) =>
+      call.receiver?.textual && call.args.length === 1 ? does.onReceiver(does.moves)(call, scene) : undefined,
     'os.chmod': does.actsAs('chmod', 1, 0),
     '.chmod': does.onReceiver(does.actsAs('chmod', 1, 0)),
     'os.kill': does.signals(0),
@@ -150,6 +152,10 @@ export const python: ScriptLanguage = {
       receiver && does.globs({ args: [join([receiver, ...args], '/')], named: new Map() }, scene),
     'os.walk .rglob': () => does.walked,
     'input raw_input': () => does.standardInput,
+    print: does.prints,
+    '.items': does.onReceiver(does.pairsOf),
+    '.values': does.onReceiver(does.valuesOf),
+    enumerate: ({ args: [sequence] }) => sequence && list([list([text('0'), elementOf(sequence)])]),
     tuple: ({ args }) => args[0] ?? list([]),
   },
   constants: {

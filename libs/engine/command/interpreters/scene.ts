@@ -64,9 +64,10 @@ export class Scene {
 
   touch(access: Access, path: Value | undefined): void {
     if (access === 'deletes' && path?.origin === 'tree') return this.deleteTree(path);
-    const downloads = access === 'writes' && this.obtains === 'downloaded';
+    // The download may come later in the script than the opening of its file.
+    const verb = () => (access === 'writes' && this.obtains === 'downloaded' ? 'downloads' : access);
     for (const target of this.paths(path)) {
-      if (target.textual) this.steps.push((report) => report[downloads ? 'downloads' : access](toWord(target)));
+      if (target.textual) this.steps.push((report) => report[verb()](toWord(target)));
     }
   }
 
@@ -81,6 +82,10 @@ export class Scene {
     for (const target of this.choices(url)) {
       if (target.textual && target.text.includes('://')) this.steps.push((report) => report.fetches(toWord(target)));
     }
+  }
+
+  print(value: Value): void {
+    if (value.origin === 'environment') this.steps.push((report) => report.printsEnvironment());
   }
 
   transmit(payload: Value): void {
@@ -99,10 +104,15 @@ export class Scene {
   }
 
   start(words: readonly Value[], cwd?: Value, input?: Value): void {
-    const varying = words.findIndex(({ choices }) => choices);
     const launch = this.launch(cwd);
-    for (const choice of this.choices(words[varying] ?? words[0])) {
-      const [name, ...args] = words.with(Math.max(varying, 0), choice).map(toWord);
+    // Words that vary do so together, as those of the calls to one function do.
+    const variants = words.map((word) => this.choices(word));
+    const count = variants.reduce((most, choices) => Math.max(most, choices.length), 0);
+    const from = this.obtains === 'downloaded' ? [this.invocation] : undefined;
+    for (let at = 0; at < count; at++) {
+      const [name, ...args] = variants
+        .flatMap((choices) => choices[at % choices.length] ?? [])
+        .map((value) => (value.textual ? toWord(value) : { ...toWord(value), from }));
       if (!name) continue;
       if (!name.known || shellName.test([name, ...args].map((word) => word.text).join(' '))) {
         this.handsOverControl = true;

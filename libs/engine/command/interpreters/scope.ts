@@ -1,25 +1,22 @@
 /** The names of a script, all in one scope: its variables, imports, loop variables and parameters. */
 import type { Word } from '../invocation.js';
-import type { Bindings, Vocabulary } from './language.js';
+import { commaSeparated } from './heads.js';
+import type { Bindings, Call, Vocabulary } from './language.js';
 import type { Token } from './lexer.js';
 import { derived, elementOf, extend, home, list, oneOf, parentOf, reference, unknown, type Value } from './values.js';
 
-interface Loop {
-  readonly names: readonly string[];
-  /** Where the sequence starts: in `inside` when the loop's head has parentheses, which end before `end`. */
-  readonly source: number;
-  readonly inside?: readonly Token[];
-  readonly end: number;
-}
-
-const declarers = new Set(['const', 'let', 'var', 'my', 'await']);
+const branches = new Set(['if', 'elif', 'elsif', 'else', 'unless', 'except', 'catch']);
+/** The statements after such a keyword that are taken to depend on it. */
+const branchLength = 3;
 const maxRecordedCalls = 64;
 
 export class Scope implements Bindings {
   private readonly variables = new Map<string, Value>();
   private readonly modules = new Set<string>();
   private readonly functions = new Set<string>();
-  private readonly calls = new Map<string, (readonly Value[])[]>();
+  private readonly calls = new Map<string, Call[]>();
+  /** Statements since the last `if` or `else`. */
+  private sinceBranch = Infinity;
   /** An element of the list, or the value of the promise, whose method was named last: its callback gets it. */
   private element: Value | undefined;
 
@@ -62,6 +59,7 @@ export class Scope implements Bindings {
   }
 
   index(owner: Value, key: string | undefined): Value {
+    if (owner.choices) return oneOf(owner.choices.map((choice) => this.index(choice, key)));
     if (owner.origin === 'environment') return environmentVariable(key);
     if (owner.items) return owner.items.at(Number(key ?? Infinity)) ?? elementOf(owner);
     return key === undefined ? { ...derived([owner]), name: extend(owner.name, '[]') } : this.member(owner, key);
@@ -77,9 +75,27 @@ export class Scope implements Bindings {
     });
   }
 
-  recordCall(name: string, args: readonly Value[]): void {
+  /** Binds `a, b` to the parts of a value, or a lone name to all of it. */
+  unpack(targets: readonly Token[], value: Value): void {
+    targets.forEach((target, at) => this.assign(target, targets.length > 1 ? this.index(value, String(at)) : value));
+  }
+
+  /** An assignment just after an `if` may not happen, so the text that the variable had stays possible. */
+  reassign(target: Token, value: Value): void {
+    const earlier = this.sinceBranch <= branchLength ? this.variables.get(target.text) : undefined;
+    const stays = earlier && (earlier.choices || earlier.items?.length || (earlier.textual && earlier.text !== ''));
+    this.assign(target, stays ? oneOf([earlier, value]) : value);
+  }
+
+  passes({ text }: Token): void {
+    if (branches.has(text)) this.sinceBranch = 0;
+    else if (text === ';') this.sinceBranch++;
+  }
+
+  recordCall(name: string, call: Call): void {
     const calls = this.calls.get(name) ?? [];
-    if (args.length > 0 && calls.length < maxRecordedCalls) this.calls.set(name, [...calls, args]);
+    if (call.args.length + call.named.size > 0 && calls.length < maxRecordedCalls)
+      this.calls.set(name, [...calls, call]);
   }
 
   /** Reads `def name(a)`, `function name(a)`, `sub name` or a block's `|a|`, and returns where it ends. */
@@ -104,21 +120,6 @@ export class Scope implements Bindings {
     return at + 2;
   }
 
-  /** Reads the head of `for a, b in …`, `for (const a of …)`, `for my $a (…)` or `foreach (… as $a)`. */
-  loopAt(tokens: readonly Token[], at: number): Loop | undefined {
-    if (tokens[at]?.text !== 'for' && tokens[at]?.text !== 'foreach') return undefined;
-    const head = tokens[at + 1]?.text === '(' && tokens[at + 2]?.text !== 'in' ? tokens[at + 1]?.inner : undefined;
-    const [within, start] = head ? [head, 0] : [tokens, at + 1];
-    const names: string[] = [];
-    for (let next = start; next < start + 12; next++) {
-      const token = within[next];
-      if (token?.text === 'in' || token?.text === 'of') return { names, source: next + 1, inside: head, end: at + 2 };
-      if (!head && token?.text === '(' && names[0]?.startsWith('$')) return { names, source: next, end: next };
-      if (token?.kind === 'name' && !declarers.has(token.text)) names.push(token.text);
-    }
-    return undefined;
-  }
-
   private constant(name: string): Value | undefined {
     const value = this.vocabulary.constants.get(name);
     if (value?.name !== 'argv' || !this.args || this.args.length > maxRecordedCalls) return value;
@@ -128,9 +129,14 @@ export class Scope implements Bindings {
   private declareParameters(owner: string | undefined, parameters: readonly Token[]): void {
     if (owner !== undefined) this.functions.add(owner);
     const calls = owner === undefined ? [] : (this.earlier?.calls.get(owner) ?? []);
-    commaSeparated(parameters).forEach(([parameter], at) => {
+    const listed = commaSeparated(parameters).filter(([first]) => first?.text !== 'self' && first?.text !== 'cls');
+    listed.forEach(([first, second], at) => {
+      const gathers = first?.text === '*' || first?.text === '...';
+      const parameter = gathers ? second : first;
       if (!parameter || parameter.kind === 'symbol') return;
-      const given = calls.map((args) => args[at] ?? unknown(parameter.text));
+      const given = calls.map(({ args, named }) =>
+        gathers ? list(args.slice(at)) : (args[at] ?? named.get(parameter.text) ?? unknown(parameter.text)),
+      );
       const element = owner === undefined && at === 0 ? this.element : undefined;
       this.assign(parameter, given.length > 0 ? oneOf(given) : (element ?? unknown(parameter.text)));
     });
@@ -139,12 +145,3 @@ export class Scope implements Bindings {
 
 export const environmentVariable = (key: string | undefined): Value =>
   key === 'HOME' || key === 'USERPROFILE' ? home : { ...unknown(key), origin: 'outside' };
-
-export function commaSeparated(tokens: readonly Token[]): Token[][] {
-  const parts: Token[][] = [[]];
-  for (const token of tokens) {
-    if (token.text === ',') parts.push([]);
-    else if (token.text !== ';') parts.at(-1)?.push(token);
-  }
-  return parts;
-}

@@ -56,7 +56,8 @@ export function oneOf(values: readonly Value[]): Value {
   };
 }
 
-export const elementOf = (value: Value): Value => (value.items ? oneOf(value.items) : derived([value]));
+export const elementOf = (value: Value): Value =>
+  oneOf(choicesOf(value).map((choice) => (choice.items ? oneOf(choice.items) : derived([choice]))));
 
 export function extend(name: string | undefined, suffix: string): string {
   return (name === undefined || name.length > maxName ? '?' : name) + suffix;
@@ -105,3 +106,10 @@ export const toWord = ({ text, known }: Value): Word => ({ text, known, glob: te
 
 export const parentOf = (path: Value): Value | undefined =>
   path.known && path.textual ? concatenate(path, text('..'), '/') : undefined;
+
+/** The items of `*value`. Of lists that it may be, the items are taken place by place. */
+export function spread(value: Value): readonly Value[] {
+  const lists = choicesOf(value).map(({ items }) => items?.slice(0, 256) ?? [derived([value])]);
+  const longest = lists.reduce((a, b) => (b.length > a.length ? b : a));
+  return longest.map((_, at) => oneOf(lists.flatMap((items) => items[at] ?? [])));
+}

@@ -26,6 +26,7 @@ const readOperands = parameterReader(
   'first|path|literalpath|name|typename@ second|childpath|value|argumentlist@ scope= comobject=',
 );
 const socketType = /sockets\.(?:tcp|udp|socket)/;
+const spawns = new Set(['start-process', 'start-job']);
 const maxEnvironment = 256;
 
 export class Session {
@@ -107,6 +108,11 @@ export class Session {
       const reason = 'Runs commands that arrive on a socket, which hands this machine to the other end.';
       this.analyser.reportFor(invocation).danger(coreRules.socketShell, reason);
     }
+    if (spawns.has(invocation.program) && fillsEndlessLoop(text, span)) {
+      this.analyser
+        .reportFor(invocation)
+        .danger(coreRules.forkBomb, 'Starts processes without end, until the machine stops responding.');
+    }
     this.analyser.spend(this.cwd?.length ?? 0);
     this.analyser.run(invocation);
     return this.outcome(invocation, piped);
@@ -142,6 +148,12 @@ export class Session {
 }
 
 const normalised = (name: string) => name.toLowerCase().replace(/^(?:script|global|local|private|using|variable):/, '');
+
+/** `while ($true) { Start-Process … }`, with nothing in the loop that waits. */
+const fillsEndlessLoop = (text: string, { start, end }: Span): boolean =>
+  /(?:while ?\((?:\$true|1)\)|for ?\(;*\))\s*\{\s*$/i.test(text.slice(Math.max(0, start - 60), start)) &&
+  /^[\s;]*\}/.test(text.slice(end, end + 40)) &&
+  !/\s-wait\b/i.test(text.slice(start, end));
 
 function inputOf(piped: Value): Input {
   const from = sourcesOf([piped]);

@@ -58,7 +58,7 @@ const cmdlets: readonly (readonly [names: string, rule: Rule, reason: string])[]
 const phrases: readonly (readonly [programs: string, phrase: RegExp, rule: Rule, reason: string])[] = [
   [
     'format',
-    /(?:^| )(?:[a-z]:\\?|%\S+|\$\S+|\\\\\?\\volume\S+)(?: |$)/,
+    /(?:^| )(?:[a-z]:\\?|%\S+|\$\S+|\\\\\?\\volume\S+)(?:[ /]|$)/,
     diskRules.format,
     'Formats a drive, destroying everything on it.',
   ],

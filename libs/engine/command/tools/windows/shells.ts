@@ -15,6 +15,8 @@ const valuedOptions =
     ' ',
   );
 
+const executable = /\.(?:exe|com|bat|cmd|msi|ps1|vbs)$/i;
+
 /** Words as one command line again, quoted where a space would split them. */
 const commandLine = (words: readonly Word[]): Word =>
   words.length === 1 && words[0]
@@ -179,13 +181,14 @@ export const shellTools: readonly Tool[] = [
   cmdlet(
     'start-process invoke-item',
     'filepath|path@ argumentlist|args@ verb= workingdirectory= credential= windowstyle= redirectstandardoutput= redirectstandarderror= redirectstandardinput= wait',
-    (parameters, report) => {
+    (parameters, report, invocation) => {
       const program = parameters.value('filepath');
       const verb = parameters.value('verb');
       if (!program) return;
       if (/^runas/i.test(verb?.text ?? '') || parameters.has('credential')) elevates(program.text, report, verb);
       for (const path of parameters.values('redirectstandardoutput', 'redirectstandarderror')) report.writes(path);
-      if (!/^https?:/i.test(program.text))
+      const opensDocument = invocation.program === 'invoke-item' && !executable.test(program.text);
+      if (!opensDocument && !/^https?:/i.test(program.text))
         launch(program, parameters.values('argumentlist', 'rest'), report, parameters.value('workingdirectory'));
     },
   ),
