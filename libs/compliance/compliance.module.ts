@@ -1,6 +1,49 @@
 /** Wires up compliance. */
 import { Module } from '@nestjs/common';
-import { ListEventsHandler } from './list-events.js';
+import { PublishingModule } from '#publishing';
+import { EventLog } from '#store';
+import { ChainChecks } from './chain/checks.js';
+import { checksProjection } from './chain/events.js';
+import {
+  CheckChainHandler,
+  GetChainStateHandler,
+  GetSigningKeyHandler,
+  ListCheckpointsHandler,
+} from './chain/handlers.js';
+import { Inspector } from './chain/inspector.js';
+import { Signer } from './chain/signer.js';
+import { SearchDecisionsHandler } from './decisions/search.js';
+import { GetDecisionHandler } from './decisions/story.js';
+import { Exporter } from './exports/exporter.js';
+import { exportsProjection, fileRemovals } from './exports/projection.js';
+import { DownloadExportHandler, GetExportHandler, ListExportsHandler } from './exports/read-exports.js';
+import { RequestExportHandler } from './exports/request-export.js';
+import { ListEventsHandler } from './log/list-events.js';
+import { EraseDecisionHandler } from './retention/erase-decision.js';
+import { erasuresProjection } from './retention/erasures.js';
+import { GetRetentionHandler, retentionProjection, SetRetentionHandler } from './retention/setting.js';
+import { RetentionSweep } from './retention/sweep.js';
+import { GetSummaryHandler } from './summaries/summary.js';
+import { GetUnusedHandler } from './summaries/unused.js';
 
-@Module({ providers: [ListEventsHandler] })
-export class ComplianceModule {}
+const reading = [ListEventsHandler, SearchDecisionsHandler, GetDecisionHandler, GetSummaryHandler, GetUnusedHandler];
+const exporting = [Exporter, RequestExportHandler, ListExportsHandler, GetExportHandler, DownloadExportHandler];
+const checking = [
+  Signer,
+  Inspector,
+  ChainChecks,
+  CheckChainHandler,
+  GetChainStateHandler,
+  ListCheckpointsHandler,
+  GetSigningKeyHandler,
+];
+const erasing = [RetentionSweep, GetRetentionHandler, SetRetentionHandler, EraseDecisionHandler];
+
+@Module({ imports: [PublishingModule], providers: [...reading, ...exporting, ...checking, ...erasing] })
+export class ComplianceModule {
+  constructor(log: EventLog) {
+    for (const projection of [erasuresProjection, retentionProjection, exportsProjection, checksProjection])
+      log.project(projection);
+    log.react(...fileRemovals);
+  }
+}

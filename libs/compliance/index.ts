@@ -1,3 +1,12 @@
-/** Compliance. */
+/** What an auditor works with: the log, searches and summaries, exports, checks of the chain, retention and erasure. */
+export { CheckChain, GetChainState, GetSigningKey, ListCheckpoints } from './chain/handlers.js';
 export { ComplianceModule } from './compliance.module.js';
-export { ListEvents } from './list-events.js';
+export { SearchDecisions } from './decisions/search.js';
+export { GetDecision } from './decisions/story.js';
+export { DownloadExport, GetExport, ListExports } from './exports/read-exports.js';
+export { RequestExport } from './exports/request-export.js';
+export { ListEvents } from './log/list-events.js';
+export { EraseDecision } from './retention/erase-decision.js';
+export { GetRetention, SetRetention } from './retention/setting.js';
+export { GetSummary } from './summaries/summary.js';
+export { GetUnused } from './summaries/unused.js';

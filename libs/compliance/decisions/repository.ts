@@ -1,0 +1,61 @@
+/** Joins decisions to what became of them. */
+import { sql } from 'kysely';
+import type { Actor, ApprovalStatus, Choice, DecisionEntry, DecisionOutcome } from '#contract';
+import { decisionMade, type DecisionRecord } from '#decisions';
+import type { Db, RecordedEvent } from '#store';
+
+export interface Answered {
+  readonly status: ApprovalStatus;
+  readonly choice: Choice | null;
+  readonly answered_by: Actor | null;
+  readonly settled_at: Date | null;
+}
+
+export interface Decided {
+  readonly event: RecordedEvent<DecisionRecord>;
+  readonly approval?: Answered;
+}
+
+/** An approval is opened by the event that follows its decision, in the same commit. */
+export const opensApproval = sql<boolean>`approvals.seq = decisions.seq + 1`;
+
+/** The words of the action in a row of `events`, without the names of its fields. */
+export const actionWords = sql<string>`(
+  select concat_ws(' ', command, url, operation, path, server || '/' || name, arguments, flags, mounts, image, user_id, platform)
+  from jsonb_to_record(events.data#>'{request,action}') as action(command text, url text, operation text, path text,
+    server text, name text, arguments text, flags text, mounts text, image text, user_id text, platform text))`;
+
+/** The decisions among `events` that have not been erased, each with its approval. */
+export async function withApprovals(db: Db, events: readonly RecordedEvent[]): Promise<Decided[]> {
+  const decisions = events.filter((event) => decisionMade.is(event));
+  const ids = decisions.flatMap(({ data }) => data.approval?.id ?? []);
+  const approvals = db.selectFrom('approvals').select(['id', 'status', 'choice', 'answered_by', 'settled_at']);
+  const rows = ids.length === 0 ? [] : await approvals.where(sql<boolean>`id = any(${ids}::uuid[])`).execute();
+  const byId = new Map(rows.map((row) => [row.id, row]));
+  return decisions.map((event) => ({ event, approval: event.data.approval && byId.get(event.data.approval.id) }));
+}
+
+function outcomeOf({ event: { data }, approval }: Decided): DecisionOutcome {
+  if (data.verdict !== 'ask') return data.verdict === 'allow' ? 'allowed' : 'blocked';
+  return data.handed_to_host ? 'handed_to_host' : (approval?.status ?? 'pending');
+}
+
+export function toEntry(decided: Decided): DecisionEntry {
+  const { id, seq, at, actor, data } = decided.event;
+  return {
+    id,
+    seq,
+    at,
+    fleet: data.fleet,
+    agent: data.request.agent ?? actor.id,
+    key_name: actor.id,
+    action: data.request.action,
+    verdict: data.verdict,
+    rule: data.rule,
+    reason: data.reason,
+    policy_revision: data.policy_revision,
+    outcome: outcomeOf(decided),
+    approval_id: data.approval?.id ?? null,
+    answered_by: decided.approval?.answered_by ?? null,
+  };
+}

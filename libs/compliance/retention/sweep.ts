@@ -1,0 +1,46 @@
+/** Erases, on a schedule, the decisions that are past a tenant's retention. */
+import { Injectable } from '@nestjs/common';
+import { Database, EventLog, Jobs, systemActor, type JobRun, type LogTransaction } from '#store';
+import { within, type Span } from '../log/span.js';
+import { erase } from './erasures.js';
+import { dueBefore, firstKept, retentionDays } from './setting.js';
+
+/** Each turn holds the log's lock, and so the tenant's decisions. */
+const eventsPerTurn = 1000;
+
+/** The setting is read again under the lock: once it has been lengthened, nothing more goes by the old one. */
+async function eraseDue(tx: LogTransaction, part: Span): Promise<void> {
+  const kept = await firstKept(tx.db, await retentionDays(tx.db));
+  const due = await dueBefore(tx.db, kept).select('seq').where(within(part)).execute();
+  if (due.length > 0)
+    await erase(
+      tx,
+      systemActor,
+      due.map(({ seq }) => seq),
+      { cause: 'retention' },
+    );
+}
+
+@Injectable()
+export class RetentionSweep {
+  constructor(
+    private readonly database: Database,
+    private readonly log: EventLog,
+    jobs: Jobs,
+  ) {
+    jobs.define({ name: 'apply-retention', scheduled: true, concurrency: 2, run: (job) => this.sweep(job) });
+  }
+
+  private async sweep({ tenantId, signal }: JobRun): Promise<void> {
+    const kept = await this.database.tenant(tenantId, async (db) => firstKept(db, await retentionDays(db)));
+    for (let after = 0; !signal.aborted;) {
+      const oldest = await this.database.tenant(tenantId, (db) =>
+        dueBefore(db, kept).select('seq').where('seq', '>', after).orderBy('seq').limit(1).executeTakeFirst(),
+      );
+      if (!oldest) return;
+      const part = { first: oldest.seq, last: oldest.seq + eventsPerTurn - 1 };
+      await this.log.transact(tenantId, (tx) => eraseDue(tx, part));
+      after = part.last;
+    }
+  }
+}

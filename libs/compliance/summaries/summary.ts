@@ -1,0 +1,121 @@
+/** Counts of a span's decisions: over time, by fleet and by rule, and how their approvals went. */
+import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
+import { sql } from 'kysely';
+import type { ApprovalStatus, Summary, SummaryQuery, Verdict } from '#contract';
+import { Database, type Db } from '#store';
+import { fleetInView, type Caller } from '#tenancy';
+import { opensApproval } from '../decisions/repository.js';
+import { periodOf, within, type Span } from '../log/span.js';
+import { timelineOf, type Timeline } from './timeline.js';
+
+const defaultDays = 7;
+const listedRules = 20;
+
+export class GetSummary extends Query<Summary> {
+  constructor(
+    readonly caller: Caller,
+    readonly query: SummaryQuery,
+  ) {
+    super();
+  }
+}
+
+interface View extends Span {
+  readonly fleet: string | undefined;
+}
+
+const countOf = <Name extends Verdict | ApprovalStatus>(column: 'verdict' | 'status', name: Name) =>
+  sql<number>`count(*) filter (where ${sql.ref(column)} = ${sql.lit(name)})`.as(name);
+
+const verdicts = [countOf('verdict', 'allow'), countOf('verdict', 'ask'), countOf('verdict', 'deny')] as const;
+const settlements = [countOf('status', 'approved'), countOf('status', 'denied'), countOf('status', 'expired')] as const;
+const busiest = sql`count(*) desc`;
+
+const decisionsIn = (db: Db, view: View) =>
+  db
+    .selectFrom('decisions')
+    .where(within(view, 'decisions.seq'))
+    .where((eb) => eb.and({ 'decisions.fleet': view.fleet }));
+
+/** The approvals of a span's decisions are opened one event later. */
+const openedIn = ({ first, last }: Span) => within({ first: first + 1, last: last + 1 }, 'approvals.seq');
+
+async function overTime(db: Db, view: View, { start, step, points }: Timeline): Promise<Summary['over_time']> {
+  const bin = sql<Date>`date_bin(${`${step} milliseconds`}::interval, at, ${new Date(start)}::timestamptz)`;
+  const rows = await decisionsIn(db, view)
+    .select([bin.as('bin'), ...verdicts])
+    .groupBy('bin')
+    .execute();
+  const counts = new Map(rows.map(({ bin, ...counted }) => [bin.getTime(), counted]));
+  return Array.from({ length: points }, (_, point) => {
+    const at = start + point * step;
+    return { at: new Date(at).toISOString(), allow: 0, ask: 0, deny: 0, ...counts.get(at) };
+  });
+}
+
+const byFleet = (db: Db, view: View) =>
+  decisionsIn(db, view)
+    .select(['fleet', ...verdicts])
+    .groupBy('fleet')
+    .orderBy(busiest)
+    .orderBy('fleet')
+    .execute();
+
+const rulesIn = (db: Db, view: View) =>
+  decisionsIn(db, view)
+    .select(sql<string>`rule`.as('rule'))
+    .where('rule', 'is not', null)
+    .groupBy('rule')
+    .orderBy(busiest)
+    .orderBy('rule')
+    .limit(listedRules);
+
+const promptingRules = (db: Db, view: View) =>
+  rulesIn(db, view)
+    .leftJoin('approvals', (join) => join.on(opensApproval).on(openedIn(view)))
+    .where('verdict', '=', 'ask')
+    .select([sql<number>`count(*)`.as('asks'), ...settlements])
+    .execute();
+
+async function answersIn(db: Db, view: View): Promise<Pick<Summary, 'approvals' | 'time_to_answer'>> {
+  // A time-out or a freeze settles an approval without a choice.
+  const wait = (fraction: number) =>
+    sql<
+      number | null
+    >`percentile_cont(${sql.lit(fraction)}) within group (order by extract(epoch from settled_at - created_at)) filter (where choice is not null)`;
+  const { answers, median, p90, longest, ...approvals } = await db
+    .selectFrom('approvals')
+    .select([countOf('status', 'pending'), ...settlements, sql<number>`count(choice)`.as('answers')])
+    .select([wait(0.5).as('median'), wait(0.9).as('p90'), wait(1).as('longest')])
+    .where(openedIn(view))
+    .where((eb) => eb.and({ fleet: view.fleet }))
+    .executeTakeFirstOrThrow();
+  return { approvals, time_to_answer: { answers, median, p90, longest } };
+}
+
+@QueryHandler(GetSummary)
+export class GetSummaryHandler implements IQueryHandler<GetSummary> {
+  constructor(private readonly database: Database) {}
+
+  /** Each figure has a transaction of its own, to let decisions pass. The span is fixed first, so they agree. */
+  async execute({ caller, query }: GetSummary): Promise<Summary> {
+    const fleet = fleetInView(caller, query.fleet) ?? undefined;
+    const read = <T>(work: (db: Db) => Promise<T>) => this.database.tenant(caller.tenantId, work);
+    const { from, to, ...span } = await read((db) => periodOf(db, query, defaultDays));
+    const timeline = timelineOf(Date.parse(from), Date.parse(to), query.interval);
+    const view = { ...span, fleet };
+    const fleets = await read((db) => byFleet(db, view));
+    const total = (verdict: Verdict) => fleets.reduce((sum, counts) => sum + counts[verdict], 0);
+    return {
+      from,
+      to,
+      interval: timeline.interval,
+      totals: { allow: total('allow'), ask: total('ask'), deny: total('deny') },
+      over_time: await read((db) => overTime(db, view, timeline)),
+      fleets,
+      top_rules: await read((db) => rulesIn(db, view).select(verdicts).execute()),
+      prompting_rules: await read((db) => promptingRules(db, view)),
+      ...(await read((db) => answersIn(db, view))),
+    };
+  }
+}

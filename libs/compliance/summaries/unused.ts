@@ -1,0 +1,102 @@
+/** The policy's entries that no decision of a span matched, and the grants that were never used. */
+import { Query, QueryBus, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
+import { sql } from 'kysely';
+import { ListGrants } from '#approvals';
+import type { Grant, Unused, UnusedQuery, UnusedRule } from '#contract';
+import type { PolicySpec } from '#engine';
+import { ActivePolicies } from '#publishing';
+import { Database, readHead, type Db } from '#store';
+import { findFleets, fleetInView, type Caller } from '#tenancy';
+import { partsOf, periodOf, within, type Span } from '../log/span.js';
+
+const defaultDays = 90;
+const decisionsPerPart = 20_000;
+
+export class GetUnused extends Query<Unused> {
+  constructor(
+    readonly caller: Caller,
+    readonly query: UnusedQuery,
+  ) {
+    super();
+  }
+}
+
+/** What an entry does when it matches. With its layer and its text, that tells it from every other. */
+type Effect = 'deny' | 'ask' | 'allowlist';
+
+const keyOf = (source: string, effect: Effect, pattern: string): string => `${source} ${effect} ${pattern}`;
+
+const listsOf = ({ approvals, guards: { paths, tools } }: PolicySpec) =>
+  [
+    ['approvals.deny', 'deny', approvals.deny],
+    ['approvals.ask', 'ask', approvals.ask],
+    ['command_allowlist', 'allowlist', approvals.allowlist],
+    ['security.paths.deny', 'deny', paths.deny],
+    ['security.paths.ask', 'ask', paths.ask],
+    ['security.tools.deny', 'deny', tools.deny],
+    ['security.tools.ask', 'ask', tools.ask],
+  ] as const;
+
+/** Reads every finding, since an entry may match without being the one that decides. */
+async function matchesIn(db: Db, part: Span, fleet: string | null): Promise<string[]> {
+  const { rows } = await sql<{ source: string; effect: Effect; pattern: string }>`
+    select distinct entry.source, entry.effect, entry.pattern
+    from decisions,
+      jsonb_to_recordset((select data->'findings' from events where events.seq = decisions.seq))
+        as finding(source text, verdict text, pattern text, cleared jsonb),
+      lateral (values (source, finding.verdict, pattern), (cleared->>'source', cleared->>'by', cleared->>'pattern'))
+        as entry(source, effect, pattern)
+    where ${within(part)} and rule is not null and entry.pattern is not null and fleet = coalesce(${fleet}, fleet)`.execute(
+    db,
+  );
+  return rows.map(({ source, effect, pattern }) => keyOf(source, effect, pattern));
+}
+
+@QueryHandler(GetUnused)
+export class GetUnusedHandler implements IQueryHandler<GetUnused> {
+  constructor(
+    private readonly database: Database,
+    private readonly policies: ActivePolicies,
+    private readonly queries: QueryBus,
+  ) {}
+
+  async execute({ caller, query }: GetUnused): Promise<Unused> {
+    const { tenantId } = caller;
+    const fleet = fleetInView(caller, query.fleet);
+    const { from, to, ...span } = await this.database.tenant(tenantId, (db) => periodOf(db, query, defaultDays));
+    const unused = await this.entriesInForce(tenantId, fleet);
+    for (const part of partsOf(span, decisionsPerPart)) {
+      if (unused.size === 0) break;
+      for (const key of await this.database.tenant(tenantId, (db) => matchesIn(db, part, fleet))) unused.delete(key);
+    }
+    const { decisions } = await this.database.tenant(tenantId, (db) =>
+      db
+        .selectFrom('decisions')
+        .select(sql<number>`count(*)`.as('decisions'))
+        .where(within(span))
+        .where((eb) => eb.and({ fleet: fleet ?? undefined }))
+        .executeTakeFirstOrThrow(),
+    );
+    return { from, to, decisions, rules: [...unused.values()], grants: await this.idleGrants(caller, query.fleet) };
+  }
+
+  private async entriesInForce(tenantId: string, only: string | null): Promise<Map<string, UnusedRule>> {
+    const { epoch } = await this.database.tenant(tenantId, readHead);
+    const entries = new Map<string, UnusedRule>();
+    for (const { name } of await this.database.tenant(tenantId, (db) => findFleets(db, only))) {
+      const { spec, policy } = await this.policies.of(tenantId, name, epoch);
+      for (const [list, effect, values] of listsOf(spec)) {
+        // A finding holds its pattern masked.
+        for (const { source, value } of values)
+          entries.set(keyOf(source, effect, policy.guards.masker.mask(value)), { source, list, pattern: value });
+      }
+    }
+    return entries;
+  }
+
+  private async idleGrants(caller: Caller, fleet: string | undefined, after?: number): Promise<Grant[]> {
+    const { items, next } = await this.queries.execute(new ListGrants(caller, { fleet, after, limit: 1000 }));
+    const idle = items.filter(({ uses }) => uses === 0);
+    return next === null ? idle : idle.concat(await this.idleGrants(caller, fleet, Number(next)));
+  }
+}

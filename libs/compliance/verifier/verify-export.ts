@@ -1,0 +1,122 @@
+/** Verifies a `jsonl` export line by line, and names the first thing that is wrong with it. */
+import { z } from 'zod';
+import type { ChainBreak, LogEvent } from '#contract';
+import { matches, parseEvent, parseLine } from './lines.js';
+import { ManifestLine, manifestVersion, type Manifest } from './manifest.js';
+import { isSigned } from './signature.js';
+import { added, changed, cutOff, flawOf, Walk } from './walk.js';
+
+type Fault =
+  ChainBreak | { readonly kind: 'manifest' | 'signature'; readonly seq?: undefined; readonly message: string };
+
+export type Verification =
+  | { readonly valid: true; readonly manifest: Manifest; readonly events: number; readonly erased: number }
+  | { readonly valid: false; readonly fault: Fault };
+
+const FromTheFuture = z.object({ manifest: z.object({ version: z.int().gt(manifestVersion) }) });
+
+/** `publicKey` is in hex. Without it the manifest is held to the key that it carries itself. */
+export async function verifyExport(
+  text: AsyncIterable<string> | Iterable<string>,
+  publicKey?: string,
+): Promise<Verification> {
+  const lines = filled(text);
+  try {
+    const manifest = readManifest((await lines.next()).value, publicKey);
+    if ('message' in manifest) return { valid: false, fault: manifest };
+    const walk = walkFor(manifest);
+    const fault = (await follow(lines, walk, manifest.last_seq)) ?? walk.unaccounted();
+    return fault
+      ? { valid: false, fault }
+      : { valid: true, manifest, events: walk.next - manifest.first_seq, erased: walk.erased };
+  } finally {
+    await lines.return(undefined);
+  }
+}
+
+async function* filled(lines: AsyncIterable<string> | Iterable<string>): AsyncGenerator<string, undefined> {
+  for await (const line of lines) if (/\S/.test(line)) yield line;
+}
+
+function readManifest(line: string | undefined, publicKey: string | undefined): Manifest | Fault {
+  if (line === undefined) return { kind: 'manifest', message: 'The file is empty.' };
+  const value = parseLine(line);
+  if (matches(FromTheFuture, value))
+    return {
+      kind: 'manifest',
+      message: `The manifest is of version ${value.manifest.version}. Verify it with a newer Gatehouse.`,
+    };
+  if (!matches(ManifestLine, value)) {
+    const why = parseEvent(line)
+      ? 'it was removed or moved'
+      : 'it is damaged, or this is not a jsonl export (csv and ocsf are not signed)';
+    return { kind: 'manifest', message: `The first line is not a manifest: ${why}.` };
+  }
+  const { manifest, signature } = value;
+  if (publicKey !== undefined && publicKey !== manifest.public_key) {
+    return {
+      kind: 'signature',
+      message: `The signature is not by the key that was given: the manifest names the key ${manifest.public_key}.`,
+    };
+  }
+  if (isSigned(manifest, signature, manifest.public_key)) return manifest;
+  return { kind: 'signature', message: 'The manifest was changed: it does not match its signature.' };
+}
+
+function walkFor({ first_seq, prev_hash, last_seq, last_hash, waypoints, checkpoint, later_erasures }: Manifest): Walk {
+  const walk = new Walk(first_seq, prev_hash);
+  for (const signed of [...waypoints, ...(checkpoint ? [checkpoint] : []), { seq: last_seq, hash: last_hash }])
+    walk.expect(signed);
+  for (const erasure of later_erasures) if (!flawOf(erasure)) walk.account(erasure);
+  return walk;
+}
+
+async function follow(lines: AsyncGenerator<string>, walk: Walk, lastSeq: number): Promise<ChainBreak | undefined> {
+  for await (const line of lines) {
+    const event = parseEvent(line);
+    if (walk.next > lastSeq) return added(event?.seq ?? walk.next, `after the signed end, which is event ${lastSeq}`);
+    if (!event) return explainUnreadable(line, lines, walk, lastSeq);
+    const found = walk.step(event);
+    if (found) return explain(found, event, lines, walk);
+    walk.account(event);
+  }
+  return walk.next <= lastSeq ? cutOff(walk.next, lastSeq) : undefined;
+}
+
+/** Whether an event is the one that the walk is waiting for. */
+const isDue = (event: LogEvent | undefined, walk: Walk): boolean =>
+  event?.seq === walk.next && event.prev_hash === walk.hash && !flawOf(event);
+
+async function explainUnreadable(
+  line: string,
+  rest: AsyncGenerator<string>,
+  walk: Walk,
+  lastSeq: number,
+): Promise<ChainBreak> {
+  const following = await rest.next();
+  if (following.done && !line.trimEnd().endsWith('}')) return cutOff(walk.next, lastSeq);
+  if (!following.done && isDue(parseEvent(following.value), walk))
+    return { kind: 'added', seq: walk.next, message: `A line that is no event was added before event ${walk.next}.` };
+  return changed(walk.next, 'its line is not valid JSON, or does not have the members of an event, each once');
+}
+
+/** An event that is missing from its place may still come. Then the one in its place was moved there, or added. */
+async function explain(
+  found: ChainBreak,
+  intruder: LogEvent,
+  rest: AsyncGenerator<string>,
+  walk: Walk,
+): Promise<ChainBreak> {
+  const { next } = walk;
+  if (found.kind === 'added') return found;
+  let dueLater = false;
+  for await (const line of rest) {
+    const event = parseEvent(line);
+    dueLater ||= isDue(event, walk);
+    if (dueLater && (event?.seq === intruder.seq || flawOf(intruder)))
+      return added(intruder.seq, `before event ${next}`);
+  }
+  return dueLater
+    ? { kind: 'reordered', seq: next, message: `Event ${next} was reordered: it comes after event ${intruder.seq}.` }
+    : found;
+}
