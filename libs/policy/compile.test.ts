@@ -197,6 +197,7 @@ describe('warnings', () => {
     ['security: { website_blocklist: [a.example.com, example.com] }', /"a.example.com" is shadowed by "example.com"/],
     ['security: { website_blocklist: { enabled: false, domains: [a.example] } }', /1 blocklist rule switched off/],
     ['approvals: { mode: off, ask: ["a *", "b *"] }', /2 ask rules switched off/],
+    [' ', /the policy is empty/],
     ['security: { tirith_policy_dir: rules }', /no scan rules were loaded/],
     ['gateway: { allowed_users: { telegarm: ["1"] } }', /did you mean "telegram"/],
     ['gateway: { allowed_users: { telegram: ["@ann"] } }', /not a number/],
@@ -205,7 +206,7 @@ describe('warnings', () => {
   });
 
   it('names a file that the policy does not use', () => {
-    expect(compile('', { 'sites.txt': 'a.example' }).warnings[0]?.message).toMatch(/"sites.txt" is not in force/);
+    expect(compile('{}', { 'sites.txt': 'a.example' }).warnings[0]?.message).toMatch(/"sites.txt" is not in force/);
   });
 
   it('are silent on rules that only look alike', () => {

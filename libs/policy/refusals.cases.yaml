@@ -117,6 +117,21 @@
   policy: "approvals:\n\tmode: manual\n"
   errors: [[2, '', indent with spaces]]
 
+- name: a tab in one line, which the parser blames on its neighbour
+  policy: "approvals:\n\tmode: manual\n  timeout: 5\n"
+  errors: [[2, '', indented with a tab]]
+
+- name: text pasted from a page
+  policy: "```yaml\napprovals:\n  mode:\u00a0manual\n  timeout: 5\n```\n"
+  errors:
+    - [1, '', Markdown fence]
+    - [3, '', no-break]
+    - [5, '', Markdown fence]
+
+- name: a no-break space inside a glob
+  policy: "approvals: { deny: ['git\u00a0push*'] }"
+  errors: [[1, 'approvals.deny[0]', 'with a plain space']]
+
 - name: a second document
   policy: "approvals: {}\n---\nsecurity: {}\n"
   errors: [[2, '', a second YAML document]]

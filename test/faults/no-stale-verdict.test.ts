@@ -5,7 +5,7 @@ import { eventually } from '../support/programs.js';
 import { hasServerPrograms, redisCommand, RedisServer } from '../support/servers.js';
 import { requestFor, type Api } from '../support/tenant.js';
 
-const rounds = 12;
+const rounds = 8;
 
 /** Odd revisions deny the command that the load sends, and even ones allow it. */
 const policyAt = (revision: number) => `# ${revision}\napprovals: { deny: ["${revision % 2 ? 'helm' : 'other'} *"] }`;

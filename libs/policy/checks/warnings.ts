@@ -8,6 +8,9 @@ import { plural, problemAt, quote, wholeDocument, type Problem, type Written } f
 const knownPlatforms = ['telegram', 'discord', 'slack', 'whatsapp', 'signal', 'mattermost', 'matrix', 'teams'];
 
 export const idleParts = (document: PolicyDocument, layer: CompiledLayer): Problem[] => [
+  ...(document.source.trim() === ''
+    ? [problemAt(wholeDocument, 'the policy is empty; write {} if you mean that')]
+    : []),
   ...switchedOffLists(layer),
   ...emptySources(layer),
   ...unusedFiles(document, layer.written),

@@ -75,8 +75,8 @@ function parseText(node: Scalar): Parsed<string> | undefined {
   if (value === '' || (isNull(node) && value !== '~')) return { write: 'a value, or remove the entry' };
   if (value.length > MAX_TEXT_LENGTH) return { write: `at most ${MAX_TEXT_LENGTH} characters` };
   if (node.bare && /^[“”‘’„«]/.test(value)) return { write: 'it in straight quotes: YAML keeps curly ones as text' };
-  if (/[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\0]/.test(value)) {
-    return { write: 'it without the invisible character' };
+  if (/[\u00a0\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\0]/.test(value)) {
+    return { write: 'it without the invisible character, or with a plain space' };
   }
   return { value };
 }

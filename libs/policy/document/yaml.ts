@@ -37,11 +37,17 @@ const MAX_EXPANSION = 50_000;
 const standardTag = /^tag:yaml\.org,2002:(str|int|float|bool|null|seq|map)$/;
 
 const remedies: Partial<Record<YAMLError['code'], string>> = {
-  TAB_AS_INDENT: 'indent with spaces',
   BAD_INDENT: 'line it up with the entries beside it, and close any open bracket',
   BAD_DQ_ESCAPE: 'double the backslash, or use single quotes',
   BLOCK_AS_IMPLICIT_KEY: 'check the indentation, and put a value that holds ": " in quotes',
 };
+
+/** The parser notices these only by their effect, often on another line. */
+const pastingFaults: readonly [RegExp, string][] = [
+  [/^ *\t[ \t]*[^\s#]/, 'the line is indented with a tab; indent with spaces'],
+  [/^[ -]*([\w.]+:)?[\u00a0\u3000]/, 'the line holds a no-break or wide space; retype it as a plain one'],
+  [/^\s*```/, 'a Markdown fence came along with the text; remove the line'],
+];
 
 class LimitExceeded extends Error {
   constructor(readonly problem: Problem) {
@@ -88,13 +94,24 @@ class TreeReader {
       const line = this.lineAt(error.pos[0]);
       if (!errors.has(line) && !this.unquotedGlobLines.has(line)) errors.set(line, error);
     }
-    for (const [line, { code, message }] of errors) {
-      const remedy = remedies[code] ?? 'check the indentation, and put a value with special characters in quotes';
-      this.report('', line, `invalid YAML: ${message}; ${remedy}`);
-    }
+    if (errors.size > 0) this.reportSyntax(errors);
     // After a syntax error the tree is the parser's guess, and complaints about it would mislead.
     if (errors.size > 0) return { root: { kind: 'broken', line: 1 }, problems: this.problems, duplicateKeys: [] };
     return { root, problems: this.problems, duplicateKeys: this.duplicateKeys };
+  }
+
+  private reportSyntax(errors: ReadonlyMap<number, YAMLError>): void {
+    const causes = this.text.split('\n').flatMap((text, index) => {
+      const cause = pastingFaults.find(([pattern]) => pattern.test(text))?.[1];
+      return cause ? { line: index + 1, cause } : [];
+    });
+    for (const { line, cause } of causes) this.report('', line, `invalid YAML: ${cause}`);
+    const explained = new Set(causes.flatMap(({ line }) => [line - 1, line, line + 1]));
+    for (const [line, { code, message }] of errors) {
+      if (explained.has(line)) continue;
+      const remedy = remedies[code] ?? 'check the indentation, and put a value with special characters in quotes';
+      this.report('', line, `invalid YAML: ${message}; ${remedy}`);
+    }
   }
 
   /** The composer recurses, and enough nesting takes the whole process down: depth is checked before it runs. */

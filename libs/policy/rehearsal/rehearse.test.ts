@@ -75,7 +75,7 @@ describe('tests', () => {
 });
 
 it('warns the organisation of what its change overrules', () => {
-  const { warnings } = rehearse({ source: '' }, 'org', standing({ web: 'approvals: { mode: off }' }));
+  const { warnings } = rehearse({ source: '{}' }, 'org', standing({ web: 'approvals: { mode: off }' }));
   expect(warnings[0]?.message).toMatch(/approvals.mode \(line 1\) of the fleet "web" .* is overruled/);
 });
 
