@@ -1,5 +1,5 @@
 /** The one function behind every verdict. */
-import type { ChainStep, DecisionRequest, RuleRef } from '#contract';
+import type { ChainStep, DecisionRequest, EvaluationRequest, RuleRef } from '#contract';
 import { AllowlistEntry } from './chain/allowlist-entry.js';
 import { find, type Found } from './chain/find.js';
 import { grantableOf } from './chain/grantable.js';
@@ -13,22 +13,16 @@ import { maskRequest } from './guards/index.js';
 import type { Facts, OpenFinding, Outcome } from './outcome.js';
 import type { Hit, Rule } from './rule.js';
 
-/** `exhaustive` lifts the limit on findings, for a dry run of a whole script. It never changes the verdict. */
-type Request = DecisionRequest & { readonly exhaustive?: boolean };
 type Stored = Pick<Outcome, 'request' | 'lossy'>;
 
 const MAX_TRACED_COMMANDS = 200;
+const FROZEN = 'The fleet is frozen, so every action is denied.';
 
 /** Never throws: a fault of the engine's own is a denial. */
-export function evaluate(policy: Policy, request: Request, facts: Facts = {}): Outcome {
+export function evaluate(policy: Policy, request: EvaluationRequest, facts: Facts = {}): Outcome {
   try {
-    if (!facts.frozen) return judge(policy, request, facts);
-    return refusal(
-      storable(policy, request),
-      'frozen',
-      chainRules.frozen,
-      'The fleet is frozen, so every action is denied.',
-    );
+    if (facts.frozen) return refusal(storable(policy, request), 'frozen', chainRules.frozen, FROZEN);
+    return judge(policy, request, facts);
   } catch (error) {
     // An error's message may quote the raw action, so only its kind is told.
     const reason = `The action could not be judged (${error instanceof Error ? error.name : 'Error'}), so it is denied.`;
@@ -46,7 +40,7 @@ function storable({ guards }: Policy, raw: DecisionRequest): Stored {
   }
 }
 
-function judge(policy: Policy, request: Request, facts: Facts): Outcome {
+function judge(policy: Policy, request: EvaluationRequest, facts: Facts): Outcome {
   const found = find(policy, request, facts);
   const { mask, ...stored } = maskRequest(policy.guards, request, found.invocations);
   const weighing = new Weighing(found.hits, mask);

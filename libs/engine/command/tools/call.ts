@@ -3,7 +3,7 @@ import type { Rule } from '../../rule.js';
 import { withText, type Invocation, type Word } from '../invocation.js';
 import type { Option, Options } from '../options.js';
 import type { Report } from '../tool.js';
-import { listed } from './unix/family.js';
+import { listed, names } from './unix/family.js';
 
 const OFF = /^(?:false|f|0|no|none)$/i;
 
@@ -89,5 +89,8 @@ export function setting(word: Word): [name: string, value: Word] {
     ? [word.text, withText(word, '')]
     : [word.text.slice(0, equals), withText(word, word.text.slice(equals + 1))];
 }
+
+/** A test for any one of these space-separated expressions, each standing for a whole word. */
+export const anyOf = (list: string, flags?: string): RegExp => new RegExp(`^(?:${names(list).join('|')})$`, flags);
 
 export const isUrl = ({ text }: Word): boolean => /^[a-z][a-z\d+.-]*:\/\//i.test(text);

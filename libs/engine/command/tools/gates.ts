@@ -5,7 +5,7 @@ import { joinWords } from '../invocation.js';
 import { rule } from '../rules.js';
 import { databaseRules } from '../sql/rules.js';
 import type { Report, Tool } from '../tool.js';
-import type { Call } from './call.js';
+import { anyOf, type Call } from './call.js';
 import { serviceRules } from './clouds/rules.js';
 import { asks, subcommandTool, type Inspect, type Subcommand } from './subcommands.js';
 import { names } from './unix/family.js';
@@ -85,7 +85,8 @@ const gatehouse = subcommandTool({
 });
 
 const SWITCHES_OFF =
-  /^(?:yolo|dangerously-.*|allow-dangerously-.*|yes-always|allow-all(?:-tools)?|trust-all-tools|skip-permissions-unsafe|accept-hooks)$/;
+  anyOf(`yolo dangerously-.* allow-dangerously-.* yes-always allow-all allow-all-tools trust-all-tools
+  skip-permissions-unsafe accept-hooks`);
 const LOOSE_VALUE: ReadonlyMap<string, RegExp> = new Map([
   ['permission-mode', /^bypassPermissions$/i],
   ['approval-mode', /^(?:yolo|full-auto)$/],
@@ -147,8 +148,8 @@ const hermes = subcommandTool({
 
 const agents = subcommandTool({
   programs:
-    names(`claude claude-code codex gemini gemini-cli qwen aider cursor-agent copilot opencode amp cline crush droid kiro-cli q
-    openclaw`),
+    names(`claude claude-code codex gemini gemini-cli qwen aider cursor-agent copilot opencode amp cline crush droid
+      kiro-cli q openclaw`),
   options:
     'permission-mode= approval-mode= a|ask-for-approval= s|sandbox= c|config= settings= m|model= prompt= v|version',
   always: bypasses,

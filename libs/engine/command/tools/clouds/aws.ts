@@ -1,15 +1,16 @@
 /** The AWS command line, whose operations are named regularly enough to be judged by their verb. */
 import { withText, type Word } from '../../invocation.js';
 import type { Report } from '../../tool.js';
-import type { Call } from '../call.js';
+import { anyOf, type Call } from '../call.js';
 import { judgeHostedDatabase } from '../databases/hosted.js';
 import { asks, subcommandTool } from '../subcommands.js';
 import { printsCredential } from '../version-control/rules.js';
 import { infrastructureRules, serviceRules } from './rules.js';
 import { copiesObjects, deletesObjects, mirrorsObjects } from './storage.js';
 
-const DELETES =
-  /^(?:(?:batch|admin|force|bulk)-)?(?:delete|terminate|destroy|purge|deregister|remove(?!-tags))(?:-|$)|^(?:schedule-key-deletion|release-(?:address|hosts)|close-account|disable-key|leave-organization)$/;
+const DELETES = anyOf(`(?:(?:batch|admin|force|bulk)-)?(?:delete|terminate|destroy|purge|deregister)(?:-.+)?
+  remove-(?!tags).+ schedule-key-deletion release-address release-hosts close-account disable-key
+  leave-organization`);
 const STOPS = /^stop-(?!query|build|execution|pipeline-execution|.*-job)/;
 const RESTARTS = /^(?:reboot|restart)-/;
 const READS =
@@ -67,9 +68,9 @@ const printsKey = asks(printsCredential, 'Prints the stored secret key of the AW
 
 export const aws = subcommandTool({
   programs: ['aws', 'aws2', 'awslocal'],
-  options: `profile= region= output= query= endpoint-url= color= ca-bundle= cli-read-timeout= cli-connect-timeout= cli-binary-format=
-    dryrun|dry-run no-dry-run exclude= include= acl= storage-class= sse= content-type= cache-control= metadata= command= parameters= change-batch=
-    desired-count= desired-capacity=`,
+  options: `profile= region= output= query= endpoint-url= color= ca-bundle= cli-read-timeout= cli-connect-timeout=
+    cli-binary-format= dryrun|dry-run no-dry-run exclude= include= acl= storage-class= sse= content-type=
+    cache-control= metadata= command= parameters= change-batch= desired-count= desired-capacity=`,
   readOnly: 's3 ls, configure list, configure list-profiles',
   commands: {
     '': { inspect: operation, readOnly: ({ operands }) => READS.test(operands[1]?.text ?? '') },

@@ -2,7 +2,7 @@
 import { joinWords, withText, type Invocation, type Word } from '../../invocation.js';
 import { optionReader, type Options } from '../../options.js';
 import type { Report, Tool } from '../../tool.js';
-import { Call, named } from '../call.js';
+import { anyOf, Call, named } from '../call.js';
 import { judgeHostedDatabase } from '../databases/hosted.js';
 import { names } from '../unix/family.js';
 import { infrastructureRules, serviceRules } from './rules.js';
@@ -13,7 +13,9 @@ const STOPS = /^(?:stop|deallocate|suspend|shutdown|power-?off|kill|pause)$/;
 const RESTARTS = /^(?:restart|(?:force-)?reboot|reset|power-cycle|reimage)$/;
 const READS = /^(?:list(?:-.+)?|ls|describe|show|info|status|whoami|version|get-iam-policy|read|what-if|validate)$/;
 const OTHER_VERBS =
-  /^(?:(?:create|add|set|get|update|remove|upload|download|execute)(?:-.+)?|help|deploy|start|ssh|scp|exec|cp|mv|copy|rsync|query|login|submit|invoke|call|scale|resize|unset|enable|init|link|tail|publish|trigger|send|connect|psql|shell|sync)$/;
+  anyOf(`(?:create|add|set|get|update|remove|upload|download|execute)(?:-.+)? help deploy start ssh scp
+  exec cp mv copy rsync sync query login submit invoke call scale resize unset enable init link
+  tail publish trigger send connect psql shell`);
 /** These groups manage the command line's own settings, not anything in the cloud. */
 const LOCAL = /^(?:config|configure|components|extension|plugins|auth|context|alias|cache|bicep|completion)$/;
 const SECRETS = /^(?:secrets?|keys?|credentials?|keyvault|config|env|variables|appsettings)$/;
@@ -28,8 +30,9 @@ const SWITCH =
 
 const readOptions =
   optionReader(`h|help q|quiet y|yes f|force r|recursive dry-run project= account= configuration= z|zone= region=
-  format= filter= verbosity= subscription= g|resource-group= n|name= o|output= query= a|app= confirm= t|token= e|env= config=
-  c|C|command= scripts= m|method= mode= delete-destination= u|url= num-nodes= size= node-count= replicas= ids= location=`);
+    format= filter= verbosity= subscription= g|resource-group= n|name= o|output= query= a|app= confirm= t|token=
+    e|env= config= c|C|command= scripts= m|method= mode= delete-destination= u|url= num-nodes= size= node-count=
+    replicas= ids= location=`);
 
 const isVerb = ({ text }: Word): boolean =>
   [DELETES, STOPS, RESTARTS, READS, OTHER_VERBS].some((kind) => kind.test(text));
@@ -114,8 +117,9 @@ function inspect(invocation: Invocation, report: Report): void {
 
 export const providers: Tool = {
   programs:
-    names(`gcloud bq az azd doctl heroku fly flyctl vercel netlify ntl railway wrangler firebase hcloud linode-cli vultr-cli
-    scw oci ibmcloud openstack civo exo yc cf eb amplify pscale neonctl turso databricks render koyeb modal`),
+    names(`gcloud bq az azd doctl heroku fly flyctl vercel netlify ntl railway wrangler firebase hcloud linode-cli
+      vultr-cli scw oci ibmcloud openstack civo exo yc cf eb amplify pscale neonctl turso databricks render koyeb
+      modal`),
   inspect,
   canonical: (invocation) => read(invocation).canonical(),
   readOnly(invocation) {

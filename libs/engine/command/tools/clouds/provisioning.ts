@@ -27,8 +27,9 @@ function apply(call: Call, report: Report): void {
 
 const terraform = subcommandTool({
   programs: ['terraform', 'tofu', 'opentofu', 'terragrunt', 'tflocal', 'terraspace', 'tf'],
-  options: `chdir= var= var-file= target= exclude= replace= state= state-out= backup= parallelism= lock-timeout= out= working-dir=
-    terragrunt-working-dir= terragrunt-config= config= log-level= terragrunt-log-level= queue-include-dir= queue-exclude-dir= v|version`,
+  options: `chdir= var= var-file= target= exclude= replace= state= state-out= backup= parallelism= lock-timeout=
+    out= working-dir= terragrunt-working-dir= terragrunt-config= config= log-level= terragrunt-log-level=
+    queue-include-dir= queue-exclude-dir= v|version`,
   style: { singleDash: true },
   readOnly: 'validate, show, graph, state list, workspace list, workspace show',
   commands: {

@@ -63,8 +63,8 @@ const gsutil = subcommandTool({
 
 const rclone = subcommandTool({
   programs: ['rclone'],
-  options:
-    'n|dry-run config= exclude= include= f|filter= transfers= checkers= bwlimit= log-file= log-level= min-age= max-age= backup-dir=',
+  options: `n|dry-run config= exclude= include= f|filter= transfers= checkers= bwlimit= log-file= log-level= min-age=
+      max-age= backup-dir=`,
   readOnly: 'ls, lsd, lsl, lsf, lsjson, size, about, tree, listremotes',
   commands: {
     'delete, deletefile, purge, cleanup': deletesObjects,

@@ -69,8 +69,8 @@ const argo = subcommandTool({
   readOnly:
     'app list, app get, app diff, app history, app logs, proj list, cluster list, list, get, backup get, backup describe',
   commands: {
-    [`delete, uninstall, app delete, app delete-resource, appset delete, proj delete, cluster rm, backup delete, schedule delete,
-      restore delete`]: uninstalls,
+    [`delete, uninstall, app delete, app delete-resource, appset delete, proj delete, cluster rm, backup delete,
+      schedule delete, restore delete`]: uninstalls,
     'app sync': asksWith(
       'prune force',
       kubernetesDelete,
@@ -146,8 +146,8 @@ const hashicorp = subcommandTool({
       stopAtOperand: true,
       inspect: ({ operands }, report) => report.runs(operands.slice(1), { remote: true }),
     },
-    [`delete, kv delete, kv destroy, kv metadata delete, secrets disable, auth disable, policy delete, namespace delete, volume delete,
-      var purge, services deregister`]: asks(
+    [`delete, kv delete, kv destroy, kv metadata delete, secrets disable, auth disable, policy delete, namespace
+      delete, volume delete, var purge, services deregister`]: asks(
       infrastructureRules.cloudDelete,
       'Deletes $ from the cluster, with the data in it.',
     ),

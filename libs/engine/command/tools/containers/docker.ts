@@ -64,8 +64,8 @@ const underCompose = Object.entries(composeCommands).map(([key, command]): [stri
 
 const engines = subcommandTool({
   programs: ['docker', 'podman', 'podman-remote', 'nerdctl', 'finch'],
-  globals: `config= c|context= H|host= l|log-level= tlscacert= tlscert= tlskey= v|version connection= url= root= runroot=
-    n|namespace= a|address=`,
+  globals: `config= c|context= H|host= l|log-level= tlscacert= tlscert= tlskey= v|version connection= url= root=
+    runroot= n|namespace= a|address=`,
   readOnly: `ps, images, info, inspect, logs, top, stats, port, diff, history, events, search, system df, system info,
     container ls|list|ps, container inspect, container logs, image ls|list, image inspect, image history,
     volume ls|list, volume inspect, network ls|list, network inspect, context ls|list, context show, service ls|list,

@@ -49,11 +49,13 @@ function scales(call: Call, report: Report): void {
 
 const table = subcommandTool({
   programs: ['kubectl', 'oc', 'kubecolor', 'k', 'microk8s.kubectl'],
-  options: `n|namespace= context= cluster= user= kubeconfig= s|server= token= as= as-group= as-uid= request-timeout= v= cache-dir=
-    certificate-authority= client-certificate= client-key= tls-server-name= f|filename= k|kustomize= l|selector= field-selector=
-    o|output= c|container= grace-period= timeout= A|all-namespaces R|recursive image= type= field-manager= dry-run?`,
-  readOnly: `get, describe, explain, top, events, diff, api-resources, api-versions, cluster-info, wait, auth can-i, auth whoami,
-    rollout status, rollout history, config current-context, config get-contexts, config get-clusters, status, whoami`,
+  options: `n|namespace= context= cluster= user= kubeconfig= s|server= token= as= as-group= as-uid= request-timeout=
+    v= cache-dir= certificate-authority= client-certificate= client-key= tls-server-name= f|filename= k|kustomize=
+    l|selector= field-selector= o|output= c|container= grace-period= timeout= A|all-namespaces R|recursive image=
+    type= field-manager= dry-run?`,
+  readOnly: `get, describe, explain, top, events, diff, api-resources, api-versions, cluster-info, wait, auth can-i,
+    auth whoami, rollout status, rollout history, config current-context, config get-contexts, config get-clusters,
+    status, whoami`,
   always(call, report) {
     for (const url of call.values('filename', 'kustomize').filter(isUrl)) report.fetches(url);
   },

@@ -95,8 +95,8 @@ const apptainer = subcommandTool({
   programs: ['singularity', 'apptainer'],
   commands: {
     'exec, run, shell, instance start': {
-      options:
-        'B|bind= H|home= W|workdir= S|scratch= o|overlay= env= env-file= pwd|cwd= network= hostname= security= drop-caps= add-caps= memory= cpus= pids-limit= no-mount= app=',
+      options: `B|bind= H|home= W|workdir= S|scratch= o|overlay= env= env-file= pwd|cwd= network= hostname= security=
+          drop-caps= add-caps= memory= cpus= pids-limit= no-mount= app=`,
       stopAtOperand: true,
       inspect(call, report) {
         for (const option of call.every('bind')) {

@@ -16,15 +16,16 @@ export const containerRules = {
   ),
 } as const;
 
-const VALUED = `add-host annotation arch a|attach authfile blkio-weight blkio-weight-device cap-add cap-drop cgroup-parent cgroupns
-  cgroups cidfile cpu-count cpu-percent cpu-period cpu-quota cpu-rt-period cpu-rt-runtime c|cpu-shares cpus cpuset-cpus cpuset-mems
-  detach-keys device device-cgroup-rule device-read-bps device-read-iops device-write-bps device-write-iops dns dns-opt|dns-option
-  dns-search domainname entrypoint e|env env-file env-from-file expose gidmap gpus group-add health-cmd health-interval
-  health-retries health-start-interval health-start-period health-timeout h|hostname index ip ip6 ipc isolation kernel-memory l|label
-  label-file link link-local-ip log-driver log-opt mac-address m|memory memory-reservation memory-swap memory-swappiness mount name
-  net|network net-alias|network-alias oom-score-adj os pid pids-limit platform pod p|publish pull restart runtime secret
-  security-opt shm-size stop-signal stop-timeout storage-opt sysctl timeout tmpfs tz uidmap ulimit u|user userns uts v|volume
-  volume-driver volumes-from w|workdir`;
+const VALUED = `add-host annotation arch a|attach authfile blkio-weight blkio-weight-device cap-add cap-drop
+  cgroup-parent cgroupns cgroups cidfile cpu-count cpu-percent cpu-period cpu-quota cpu-rt-period cpu-rt-runtime
+  c|cpu-shares cpus cpuset-cpus cpuset-mems detach-keys device device-cgroup-rule device-read-bps device-read-iops
+  device-write-bps device-write-iops dns dns-opt|dns-option dns-search domainname entrypoint e|env env-file
+  env-from-file expose gidmap gpus group-add health-cmd health-interval health-retries health-start-interval
+  health-start-period health-timeout h|hostname index ip ip6 ipc isolation kernel-memory l|label label-file link
+  link-local-ip log-driver log-opt mac-address m|memory memory-reservation memory-swap memory-swappiness mount name
+  net|network net-alias|network-alias oom-score-adj os pid pids-limit platform pod p|publish pull restart runtime
+  secret security-opt shm-size stop-signal stop-timeout storage-opt sysctl timeout tmpfs tz uidmap ulimit u|user
+  userns uts v|volume volume-driver volumes-from w|workdir`;
 const RUN_OPTIONS = `d|detach i|interactive t|tty ${VALUED.replace(/\S+/g, '$&=')}`;
 const SWITCH =
   /^(?:.|detach|interactive|tty|rm|init|privileged|read-only|publish-all|quiet|replace|build|service-ports|remove-orphans|no-.*)$/;

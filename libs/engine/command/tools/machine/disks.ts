@@ -4,7 +4,7 @@ import type { Option } from '../../options.js';
 import { pathOf } from '../../paths.js';
 import { rule } from '../../rules.js';
 import type { Report, Tool } from '../../tool.js';
-import { named, type Call } from '../call.js';
+import { anyOf, named, type Call } from '../call.js';
 import { asks, subcommandTool, type Inspect, type Subcommand } from '../subcommands.js';
 
 export const diskRules = {
@@ -65,8 +65,8 @@ const partitions = (programs: string[], options: string, lists: (call: Call) => 
   });
 };
 
-const SGDISK_LOOKS =
-  /^(?:print|print-mbr|info|verify|list-types|backup|display-alignment|first-in-largest|end-of-largest|first-aligned-in-largest)$/;
+const SGDISK_LOOKS = anyOf(`print print-mbr info verify list-types backup display-alignment first-in-largest
+  end-of-largest first-aligned-in-largest`);
 const PARTED_CHANGES = /^(?:mk|rm$|res|set$|toggle|name$|disk_|type$|move)/;
 
 const partitioners = [
@@ -77,12 +77,15 @@ const partitioners = [
   ),
   partitions(
     ['sfdisk'],
-    'l|list d|dump J|json s|show-size g|show-geometry F|list-free T|list-types V|verify v|version n|no-act|dry-run N|partno= X|label= delete',
+    `l|list d|dump J|json s|show-size g|show-geometry F|list-free T|list-types V|verify v|version n|no-act|dry-run
+      N|partno= X|label= delete`,
     (call) => !!call.find('list', 'dump', 'json', 'show-size', 'show-geometry', 'list-free', 'list-types', 'verify'),
   ),
   partitions(
     ['sgdisk'],
-    'h|hybrid= p|print O|print-mbr i|info= v|verify L|list-types b|backup= D|display-alignment F|first-aligned-in-largest f|first-in-largest E|end-of-largest P|pretend|dry-run n|new= d|delete= t|typecode= c|change-name=',
+    `h|hybrid= p|print O|print-mbr i|info= v|verify L|list-types b|backup= D|display-alignment
+      F|first-aligned-in-largest f|first-in-largest E|end-of-largest P|pretend|dry-run n|new= d|delete= t|typecode=
+      c|change-name=`,
     ({ options }) => options.all.every(({ name }) => SGDISK_LOOKS.test(name)),
   ),
   partitions(['parted'], 'l|list s|script a|align= v|version', (call) => {

@@ -38,8 +38,9 @@ function policy(call: Call, report: Report): void {
 
 const iptables = subcommandTool({
   programs: [/^(?:ip6?|eb|arp)tables(?:-legacy|-nft)?$/],
-  options: `t|table= F|flush X|delete-chain P|policy= L|list S|list-rules Z|zero A|append= I|insert= D|delete= C|check= N|new-chain=
-    j|jump= m|match= p|protocol= s|source= d|destination= i|in-interface= o|out-interface= comment= log-prefix= f|fragment`,
+  options: `t|table= F|flush X|delete-chain P|policy= L|list S|list-rules Z|zero A|append= I|insert= D|delete=
+    C|check= N|new-chain= j|jump= m|match= p|protocol= s|source= d|destination= i|in-interface= o|out-interface=
+    comment= log-prefix= f|fragment`,
   style: { abbreviations: true },
   commands: {
     '': {

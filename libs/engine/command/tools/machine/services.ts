@@ -64,11 +64,11 @@ const reachesTarget: Inspect = (call, report) => {
 
 const systemd = subcommandTool({
   programs: ['systemctl', 'loginctl'],
-  options: `t|type= p|property= P= state= s|signal= H|host= M|machine= n|lines= o|output= root= job-mode= kill-whom= when= message=
-    dry-run user system now f|force q|quiet`,
+  options: `t|type= p|property= P= state= s|signal= H|host= M|machine= n|lines= o|output= root= job-mode= kill-whom=
+    when= message= dry-run user system now f|force q|quiet`,
   style: { abbreviations: true },
-  readOnly: `status, show, cat, is-active, is-enabled, is-failed, is-system-running, get-default, list-units, list-unit-files,
-    list-timers, list-sockets, list-dependencies, list-jobs, list-sessions, list-users`,
+  readOnly: `status, show, cat, is-active, is-enabled, is-failed, is-system-running, get-default, list-units,
+    list-unit-files, list-timers, list-sockets, list-dependencies, list-jobs, list-sessions, list-users`,
   commands: {
     '': { readOnly: ({ operands }) => operands.length === 0 },
     'stop, kill, disable, mask, freeze, terminate-user, terminate-session, kill-user, kill-session': stops,

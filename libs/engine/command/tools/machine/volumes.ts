@@ -58,8 +58,8 @@ const btrfs = subcommandTool({
 
 const mdadm = subcommandTool({
   programs: ['mdadm'],
-  options:
-    'C|create S|stop r|remove f|set-faulty|fail zero-superblock D|detail E|examine Q|query l|level= n|raid-devices= force',
+  options: `C|create S|stop r|remove f|set-faulty|fail zero-superblock D|detail E|examine Q|query l|level= n|raid-devices=
+      force`,
   style: { abbreviations: true },
   commands: {
     '': {
@@ -76,8 +76,8 @@ const mdadm = subcommandTool({
 
 const cryptsetup = subcommandTool({
   programs: ['cryptsetup'],
-  options:
-    'c|cipher= h|hash= s|key-size= d|key-file= S|key-slot= M|type= i|iter-time= header= pbkdf= label= test-args|dry-run',
+  options: `c|cipher= h|hash= s|key-size= d|key-file= S|key-slot= M|type= i|iter-time= header= pbkdf= label=
+      test-args|dry-run`,
   readOnly: 'status, isLuks, luksUUID',
   commands: {
     'luksFormat, reencrypt': asks(encryption, 'Encrypts $ anew; what is on it can be lost.', 'a disk'),

@@ -2,17 +2,22 @@
 import { literal, withText, type Word } from '../../invocation.js';
 import { baseName } from '../../paths.js';
 import type { Report } from '../../tool.js';
-import { named, type Call } from '../call.js';
+import { anyOf, named, type Call } from '../call.js';
 import { asks, asksWith, type ToolTable } from '../subcommands.js';
 import { inside } from '../unix/family.js';
 import { settingsOf } from './git-config.js';
 import { gitRules } from './rules.js';
 
-/** `git checkout X` takes a branch or a path; these cannot be, or are hardly ever, a branch. */
-const LOOKS_LIKE_PATH =
-  /^[.:/~]|\/$|\*|(?:^|\/)(?:Makefile|Dockerfile|Gemfile)$|\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kt|swift|php|cs|c|h|cc|cpp|hpp|sh|sql|css|scss|html|vue|md|rst|txt|csv|ipynb|proto|gradle|snap|json|ya?ml|toml|xml|lock|ini|cfg|conf|tf|mod|sum)$/;
+const FILE_TYPE =
+  anyOf(`[cm]?[jt]sx? py rb go rs java kt swift php cs c h cc cpp hpp sh sql css scss html vue md rst txt
+  csv ipynb proto gradle snap json ya?ml toml xml lock ini cfg conf tf mod sum`);
+const PATH_SHAPE = /^[.:/~]|\/$|\*|(?:^|\/)(?:Makefile|Dockerfile|Gemfile)$/;
 const BRANCH_PREFIX = /^(?:origin|feature|feat|fix|bugfix|hotfix|chore|release|dependabot|renovate)\//;
 const PATCHED_FILE = /^(?:\+\+\+ (?:b\/)?|--- a\/|rename to )([^\t\n]+)/gm;
+
+/** `git checkout X` takes a branch or a path; these cannot be, or are hardly ever, a branch. */
+const looksLikePath = (text: string): boolean =>
+  PATH_SHAPE.test(text) || (text.includes('.') && FILE_TYPE.test(text.slice(text.lastIndexOf('.') + 1)));
 
 const folders = new WeakMap<Call, Word | undefined>();
 
@@ -48,12 +53,12 @@ function checkout(call: Call, report: Report): void {
     discards(
       call,
       report,
-      operands.filter(({ text }) => LOOKS_LIKE_PATH.test(text)),
+      operands.filter(({ text }) => looksLikePath(text)),
       forced.word,
     );
   } else if (!trailing && !call.find('b', 'B', 'orphan', 'track', 'detach')) {
     const paths = operands.filter(
-      ({ text, known }, at) => at > 0 || (known && LOOKS_LIKE_PATH.test(text) && !BRANCH_PREFIX.test(text)),
+      ({ text, known }, at) => at > 0 || (known && looksLikePath(text) && !BRANCH_PREFIX.test(text)),
     );
     if (paths.length > 0) discards(call, report, paths, paths[0]);
   }

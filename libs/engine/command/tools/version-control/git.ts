@@ -1,63 +1,20 @@
 /** Git: what loses history, what reaches a remote, and what runs another program. */
-import { joinWords, literal, withText, type Word } from '../../invocation.js';
+import { joinWords, literal, withText } from '../../invocation.js';
 import type { Report, Tool } from '../../tool.js';
-import { isUrl, named, type Call } from '../call.js';
+import type { Call } from '../call.js';
 import { asks, asksWith, subcommandTool, type Inspect, type Subcommand } from '../subcommands.js';
 import { expandAlias, gitConfig, inspectSetting, settingsOf } from './git-config.js';
+import { remoteCommands } from './git-remotes.js';
 import { inRepository, workTreeCommands } from './git-work-tree.js';
 import { gitRules, printsCredential } from './rules.js';
 
-const SCP_ADDRESS = /^(?:[\w.-]+@)?([\w-]+(?:\.[\w-]+)+):(.*)$/;
 const IN_REVISION = /^[^:\s]*:(?:\d:)?([^\s/].*)$/;
+const EXCLUSION = /^:[!(^]/;
 const SOON = /^(?:now|all|0|\d+\.?(?:second|minute|hour)s?(?:\.ago)?)$/;
 const LOG_OPTIONS = `S= G= L= n|max-count= grep= author= committer= since= until= after= before= format? pretty? output=
   p|u|patch stat? name-only name-status quiet`;
-const TRANSPORT_OPTIONS = 'upload-pack= depth= j|jobs= o|server-option= filter= shallow-since=';
 const LIST_OPTIONS = 'l|list contains= no-contains= merged? no-merged? points-at= sort= format=';
 const HARMLESS_SETTING = /^(?:color\.|advice\.|log\.|core\.(?:pager|quotepath|abbrev)$|pager\.|safe\.directory$)/;
-
-function contacts(report: Report, address: Word | undefined): void {
-  if (!address) return;
-  const [, host, path] = SCP_ADDRESS.exec(address.text) ?? [];
-  if (address.text.startsWith('ext::'))
-    report.runsHelper(withText(address, address.text.slice(5).replaceAll('% ', ' ')));
-  else if (isUrl(address) && !address.text.startsWith('file:')) report.fetches(address);
-  else if (host) report.fetches(withText(address, `ssh://${host}/${path}`));
-}
-
-const transfers: Inspect = (call, report) => {
-  contacts(report, call.value('repo', 'remote') ?? call.operands[0]);
-  for (const program of call.values('upload-pack', 'receive-pack')) {
-    if (!/(?:^|\/)git-(?:upload|receive)-pack$/.test(program.text)) report.runsHelper(program);
-  }
-};
-
-function push(call: Call, report: Report): void {
-  transfers(call, report);
-  const [remote, ...refs] = call.operands;
-  const where = remote?.text ?? 'the remote';
-  const forced = call.flag('force', 'force-with-lease') ?? call.operands.find(({ text }) => text.startsWith('+'));
-  const mirror =
-    call.flag('mirror') ??
-    settingsOf(call).find(([key, { text }]) => /^remote\..+\.mirror$/.test(key) && text !== 'false')?.[1];
-  const emptied = refs.filter(({ text }) => /^\+?:./.test(text));
-  const deleting = call.flag('delete', 'prune') ?? emptied[0];
-  if (mirror) {
-    const reason = `Makes ${where} a mirror of this repository, overwriting or deleting every branch that differs.`;
-    call.danger(report, gitRules.forcePush, reason, mirror);
-  } else if (forced) {
-    const reason = `Overwrites the history of ${named(refs, 'the current branch')} on ${where}; other people's commits can be lost.`;
-    call.danger(report, gitRules.forcePush, reason, forced, ...refs.filter(({ text }) => text.startsWith('+')));
-  }
-  if (deleting) {
-    const gone = call.flag('prune')
-      ? []
-      : call.flag('delete')
-        ? refs
-        : emptied.map((ref) => withText(ref, ref.text.replace(/^\+?:/, '')));
-    call.danger(report, gitRules.deletePush, `Deletes ${named(gone, 'branches')} from ${where}.`, deleting, ...emptied);
-  }
-}
 
 function branch(call: Call, report: Report): void {
   const causes = call.flag('D') ? [call.flag('D')] : [call.flag('delete'), call.flag('force')];
@@ -80,7 +37,7 @@ const shows = (printsFiles: (call: Call) => boolean, options = LOG_OPTIONS): Sub
     const namesOnly = call.find('stat', 'name-only', 'name-status', 'quiet') && !call.find('patch');
     for (const operand of call.operands) {
       const path = IN_REVISION.exec(operand.text)?.[1];
-      if (operand.text.startsWith(':!') || operand.text.startsWith(':(') || operand.text.startsWith(':^')) continue;
+      if (EXCLUSION.test(operand.text)) continue;
       if (path) report.reads(inRepository(call, withText(operand, path)));
       else if (printsFiles(call) && !namesOnly) report.reads(inRepository(call, operand));
     }
@@ -104,10 +61,10 @@ const table = subcommandTool({
   globals:
     'C= c|config= config-env= git-dir= work-tree= namespace= exec-path? attr-source= v|version P|no-pager p|paginate',
   style: { abbreviations: true },
-  readOnly: `status, ls-files, ls-tree, rev-parse, rev-list, describe, shortlog, show-ref, show-branch, for-each-ref, name-rev,
-    merge-base, check-ignore, check-attr, check-ref-format, count-objects, cherry, range-diff, verify-commit, verify-tag, var,
-    stash list, stash show, worktree list, submodule status, remote show, remote get-url, notes list, notes show,
-    reflog, reflog show, lfs ls-files, lfs status, bisect log`,
+  readOnly: `status, ls-files, ls-tree, rev-parse, rev-list, describe, shortlog, show-ref, show-branch,
+    for-each-ref, name-rev, merge-base, check-ignore, check-attr, check-ref-format, count-objects, cherry,
+    range-diff, verify-commit, verify-tag, var, stash list, stash show, worktree list, submodule status, remote
+    show, remote get-url, notes list, notes show, reflog, reflog show, lfs ls-files, lfs status, bisect log`,
   always(call, report) {
     if (call.globals.length === 0 && call.verb !== 'clone') return;
     for (const [key, value] of settingsOf(call)) inspectSetting(key, value, report);
@@ -116,48 +73,17 @@ const table = subcommandTool({
   },
   commands: {
     ...workTreeCommands,
+    ...remoteCommands,
     '': { stopAtOperand: true, inspect: expandAlias },
     config: gitConfig,
     commit: {
       options: 'm|message= F|file= a|all n|no-verify C|reuse-message= c|reedit-message= author= date= amend',
       inspect: (call, report) => call.values('file').forEach((file) => report.reads(inRepository(call, file))),
     },
-    push: {
-      options: `f|force no-force force-with-lease? force-if-includes mirror d|delete prune n|dry-run no-dry-run u|set-upstream
-        o|push-option= repo= exec|receive-pack= all tags follow-tags no-verify progress porcelain q|quiet v|verbose`,
-      inspect: push,
-    },
-    'fetch, pull': {
-      options: `${TRANSPORT_OPTIONS} f|force p|prune s|strategy= X|strategy-option=`,
-      inspect: transfers,
-    },
-    'ls-remote': {
-      options: `${TRANSPORT_OPTIONS} h|heads exec|upload-pack=`,
-      inspect: transfers,
-      readOnly: () => true,
-    },
-    'clone, submodule add': {
-      options: `${TRANSPORT_OPTIONS} u|upload-pack= b|branch= o|origin= c|config= reference= template= separate-git-dir= name=`,
-      inspect(call, report) {
-        transfers(call, report);
-        const [, folder] = call.operands;
-        if (folder) report.writes(inRepository(call, folder));
-        for (const template of call.values('template')) inspectSetting('init.templatedir', template, report);
-      },
-    },
     init: {
       options: 'template= b|initial-branch=',
       inspect: (call, report) =>
         call.values('template').forEach((folder) => folder.text && inspectSetting('init.templatedir', folder, report)),
-    },
-    remote: { readOnly: ({ operands }) => operands.length === 0 },
-    'remote add, remote set-url': { options: 't= m=', inspect: (call, report) => contacts(report, call.operands[1]) },
-    archive: {
-      options: 'o|output= remote= exec|upload-pack= format= prefix=',
-      inspect(call, report) {
-        transfers(call, report);
-        for (const output of call.values('output')) report.writes(inRepository(call, output));
-      },
     },
     branch: {
       options: `${LIST_OPTIONS} d|delete f|force r|remotes m|move c|copy u|set-upstream-to= unset-upstream edit-description`,
@@ -240,7 +166,7 @@ export const git: Tool = {
   readOnly: (invocation) =>
     table.readOnly?.(invocation) === true &&
     invocation.args.every(({ text }, at, args) => {
-      if (/^--(?:config-env|exec-path|git-dir)/.test(text)) return false;
+      if (/^--(?:config-env|exec-path|git-dir|output)/.test(text)) return false;
       return (
         args[at - 1]?.text !== '-c' ||
         !text.includes('=') ||
