@@ -1,5 +1,6 @@
 #!/usr/bin/env node
-/** The `gatehouse` program. */
+/** The whole `gatehouse` program. quick/launcher.ts stands before it, for the commands that must start quickly. */
+import { commands } from './commands/index.js';
 import { main } from './main.js';
 
-await main(process.argv);
+await main(process.argv, commands);

@@ -1,6 +1,6 @@
 /** Loads only the command that was named, runs it, and turns a failure into one message and exit code 1. */
 import { Command } from 'commander';
-import { commands } from './commands/index.js';
+import type { commands as allCommands } from './commands/index.js';
 import { reportFailure } from './output.js';
 import { version } from './version.js';
 
@@ -9,10 +9,12 @@ function offerJson(command: Command): void {
   command.commands.forEach(offerJson);
 }
 
-export async function main(argv: string[]): Promise<void> {
+export async function main(argv: string[], commands: typeof allCommands): Promise<void> {
   // A reader such as `head` may stop early.
   process.stdout.on('error', () => process.exit());
-  const program = new Command('gatehouse').description('Agents ask before they act; Gatehouse answers, and keeps the record.').version(version);
+  const program = new Command('gatehouse')
+    .description('Agents ask before they act; Gatehouse answers, and keeps the record.')
+    .version(version);
   try {
     const named = argv[2] === 'help' ? argv[3] : argv[2];
     for (const [name, { summary, load }] of Object.entries(commands)) {
@@ -23,6 +25,7 @@ export async function main(argv: string[]): Promise<void> {
     }
     await program.parseAsync(argv);
   } catch (error) {
-    reportFailure(error, argv.includes('--json'));
+    const ownWords = argv.includes('--') ? argv.slice(0, argv.indexOf('--')) : argv;
+    reportFailure(error, ownWords.includes('--json'));
   }
 }

@@ -1,13 +1,20 @@
 /** How the client reaches a server, and what it throws when that fails. */
 import type { Page, ProblemDocument } from '#contract';
+import { pause, within } from './timing.js';
+import { fetchTransport, incomingOf, type Incoming, type Outgoing, type Transport } from './transport.js';
 
 export interface ClientOptions {
   readonly url: string;
   /** Left out in the console, which has its cookie. */
   readonly key?: string;
   readonly csrfToken?: string;
-  /** Milliseconds for one request. */
+  /** Milliseconds for one call, its retries included. 30,000 by default. */
   readonly timeout?: number;
+  /** How often a decision or a dry run is sent again after a passing fault. 2 by default. */
+  readonly retries?: number;
+  /** Gives the addresses of a `url` action's host. In Node it is the system's resolver, unless this is `false`. */
+  readonly resolve?: ((host: string) => Promise<string[]>) | false;
+  readonly transport?: Transport;
 }
 
 export interface Call {
@@ -16,13 +23,19 @@ export interface Call {
   readonly headers?: Readonly<Record<string, string>>;
   readonly signal?: AbortSignal;
   readonly timeout?: number;
+  /** Sending it twice does no harm, so it is retried. */
+  readonly repeatable?: boolean;
 }
 
 export class GatehouseError extends Error {
   override name = 'GatehouseError';
 
   /** `problem` is absent when no answer came. */
-  constructor(message: string, readonly problem?: ProblemDocument, options?: ErrorOptions) {
+  constructor(
+    message: string,
+    readonly problem?: ProblemDocument,
+    options?: ErrorOptions,
+  ) {
     super(message, options);
   }
 
@@ -30,6 +43,11 @@ export class GatehouseError extends Error {
     return this.problem?.status;
   }
 }
+
+/** Whether the same request may well succeed a moment later. */
+export const isPassing = (error: unknown): error is GatehouseError =>
+  error instanceof GatehouseError &&
+  (error.status === undefined || error.status >= 500 || [408, 429].includes(error.status));
 
 /** A template tag that escapes each value as one segment of a path. */
 export const path = (parts: TemplateStringsArray, ...values: (string | number)[]): string =>
@@ -47,23 +65,82 @@ export async function allOf<Item>(page: (after: string | undefined) => Promise<P
   return items;
 }
 
-export class Http {
-  constructor(private readonly options: ClientOptions) {}
+const firstPause = 100;
+/** Seconds. Told to stay away for longer, the client gives up at once. */
+const longestRetryAfter = 3;
 
-  async json<Answer>(method: string, route: string, call: Call = {}): Promise<Answer> {
-    const response = await this.send(method, route, call);
-    if (response.status === 204) return undefined as Answer;
-    return (await response.json().catch((cause: unknown) => {
-      throw new GatehouseError(`${this.options.url} did not answer with JSON. Is it a Gatehouse server?`, undefined, { cause });
-    })) as Answer;
+function parsed(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+export class Http {
+  constructor(readonly options: ClientOptions) {}
+
+  json<Answer>(method: string, route: string, call: Call = {}): Promise<Answer> {
+    return within(this.timeoutOf(call), call.signal, async (signal) => {
+      const retries = call.repeatable ? (this.options.retries ?? 2) : 0;
+      for (let attempt = 0; ; attempt++) {
+        try {
+          return (await this.exchange(this.urlOf(route, call), this.outgoing(method, call, signal))) as Answer;
+        } catch (error) {
+          if (attempt >= retries || !isPassing(error)) throw error;
+          const asked = Number(error.problem?.retry_after) || 0;
+          if (asked > longestRetryAfter) throw error;
+          await pause(asked * 1000 + firstPause * 2 ** Math.min(attempt, 5) * (1 + Math.random()), signal);
+          if (signal.aborted) throw error;
+        }
+      }
+    });
   }
 
-  /** Resolves only for a 2xx answer. */
-  async send(method: string, route: string, { body, query = {}, headers, signal, timeout }: Call = {}): Promise<Response> {
-    const { url, key, csrfToken } = this.options;
-    const search = new URLSearchParams(Object.entries(query).flatMap(([name, value]): [string, string][] => (value === undefined ? [] : [[name, String(value)]])));
-    const deadline = AbortSignal.timeout(timeout ?? this.options.timeout ?? 30_000);
-    const response = await fetch(`${url.replace(/\/+$/, '')}${route}${search.size > 0 ? `?${search.toString()}` : ''}`, {
+  /** For an answer that is read as a stream: the time limit ends with its headers. Resolves only for a 2xx answer. */
+  send(method: string, route: string, call: Call = {}): Promise<Response> {
+    return within(this.timeoutOf(call), undefined, async (deadline) => {
+      const signal = call.signal ? AbortSignal.any([call.signal, deadline]) : deadline;
+      const response = await fetch(this.urlOf(route, call), this.outgoing(method, call, signal)).catch(
+        (cause: Error) => {
+          throw this.unreachable(cause, signal);
+        },
+      );
+      if (response.ok) return response;
+      throw this.refusal(await incomingOf(response));
+    });
+  }
+
+  private async exchange(url: string, request: Outgoing): Promise<unknown> {
+    const incoming = await (this.options.transport ?? fetchTransport)(url, request).catch((cause: Error) => {
+      throw this.unreachable(cause, request.signal);
+    });
+    if (incoming.status < 200 || incoming.status >= 300) throw this.refusal(incoming);
+    if (incoming.status === 204) return undefined;
+    const answer = parsed(incoming.text);
+    if (answer === undefined)
+      throw new GatehouseError(`${this.options.url} did not answer with JSON. Is it a Gatehouse server?`);
+    return answer;
+  }
+
+  private timeoutOf({ timeout }: Call): number {
+    return timeout ?? this.options.timeout ?? 30_000;
+  }
+
+  private urlOf(route: string, { query = {} }: Call): string {
+    const pairs = Object.entries(query).flatMap(([name, value]) =>
+      value === undefined ? [] : `${name}=${encodeURIComponent(value)}`,
+    );
+    return `${this.options.url.replace(/\/+$/, '')}${route}${pairs.length > 0 ? `?${pairs.join('&')}` : ''}`;
+  }
+
+  private outgoing(method: string, { body, headers }: Call, signal: AbortSignal): Outgoing {
+    const { csrfToken } = this.options;
+    const key = this.options.key?.trim();
+    // The runtime's own complaint about such a header would quote the key.
+    if (key && /[^\x20-\x7e]/.test(key))
+      throw new Error('The key holds a line break or another character that no key has. Copy it again.');
+    return {
       method,
       headers: {
         ...(key && { authorization: `Bearer ${key}` }),
@@ -72,16 +149,30 @@ export class Http {
         ...headers,
       },
       body: body === undefined ? undefined : JSON.stringify(body),
-      signal: signal ? AbortSignal.any([signal, deadline]) : deadline,
-    }).catch((cause: Error) => {
-      const why = deadline.aborted ? 'it did not answer in time' : (cause.cause instanceof Error ? cause.cause : cause).message;
-      throw new GatehouseError(`Cannot reach Gatehouse at ${url}: ${why}.`, undefined, { cause });
-    });
-    if (response.ok) return response;
+      signal,
+    };
+  }
 
-    const { status, statusText: title } = response;
-    const sent = (await response.json().catch(() => ({}))) as Partial<ProblemDocument> | null;
-    const problem = { type: 'about:blank', title, detail: `${url} answered ${status} ${title}.`, ...sent, status };
-    throw new GatehouseError(problem.detail, problem);
+  private unreachable(cause: Error, signal: AbortSignal): GatehouseError {
+    const root: unknown = signal.aborted ? signal.reason : (cause.cause ?? cause);
+    // Trying several addresses gives an AggregateError with no message of its own.
+    const first: unknown = root instanceof AggregateError ? root.errors[0] : root;
+    const why = first instanceof Error ? first.message : String(first);
+    return new GatehouseError(
+      `Cannot reach Gatehouse at ${this.options.url}: ${why.trim().replace(/\.$/, '')}.`,
+      undefined,
+      { cause },
+    );
+  }
+
+  private refusal({ status, statusText: title, retryAfter, text }: Incoming): GatehouseError {
+    const body = parsed(text);
+    const sent: Partial<ProblemDocument> = typeof body === 'object' ? { ...body } : {};
+    const detail =
+      typeof sent.detail === 'string' && sent.detail
+        ? sent.detail
+        : `${this.options.url} answered ${`${status} ${title}`.trim()}.`;
+    const wait = Number(retryAfter) > 0 && { retry_after: Number(retryAfter) };
+    return new GatehouseError(detail, { type: 'about:blank', title, ...wait, ...sent, detail, status });
   }
 }

@@ -3,6 +3,7 @@ import { approvalsApi } from './approvals.js';
 import { channelsApi } from './channels.js';
 import { complianceApi } from './compliance.js';
 import { decisionsApi } from './decisions.js';
+import { guardApi } from './guard.js';
 import { Http, type ClientOptions } from './http.js';
 import { policyApi } from './policy.js';
 import { redactionsApi } from './redactions.js';
@@ -10,11 +11,31 @@ import { suggestionsApi } from './suggestions.js';
 import { tenancyApi } from './tenancy.js';
 
 export type * from '#contract';
+export type { AskOptions, DecideOptions } from './decisions.js';
+export { ActionRefused, type GuardOptions, type Permit, type RefusalKind, type WaitOptions } from './guard.js';
 export { allOf, GatehouseError, type ClientOptions } from './http.js';
 
-export function createClient(options: ClientOptions) {
-  const http = new Http(options);
-  return { ...decisionsApi(http), ...approvalsApi(http), ...tenancyApi(http), ...policyApi(http), ...suggestionsApi(http), ...complianceApi(http), ...channelsApi(http), ...redactionsApi(http) };
-}
+export type Client = ReturnType<typeof decisionsApi> &
+  ReturnType<typeof guardApi> &
+  ReturnType<typeof approvalsApi> &
+  ReturnType<typeof tenancyApi> &
+  ReturnType<typeof policyApi> &
+  ReturnType<typeof suggestionsApi> &
+  ReturnType<typeof complianceApi> &
+  ReturnType<typeof channelsApi> &
+  ReturnType<typeof redactionsApi>;
 
-export type Client = ReturnType<typeof createClient>;
+export function createClient(options: ClientOptions): Client {
+  const http = new Http(options);
+  return {
+    ...decisionsApi(http),
+    ...guardApi(http),
+    ...approvalsApi(http),
+    ...tenancyApi(http),
+    ...policyApi(http),
+    ...suggestionsApi(http),
+    ...complianceApi(http),
+    ...channelsApi(http),
+    ...redactionsApi(http),
+  };
+}

@@ -5,6 +5,7 @@ export * from './approvals.js';
 export * from './channels.js';
 export * from './compliance.js';
 export * from './decisions.js';
+export * from './environments.js';
 export * from './events.js';
 export * from './json.js';
 export * from './lists.js';

@@ -1,8 +1,6 @@
 /** What an agent asks about. */
 import { z } from 'zod';
-
-export const shells = ['bash', 'powershell', 'cmd'] as const;
-export const envTypes = ['local', 'ssh', 'docker', 'singularity', 'modal', 'daytona', 'vercel_sandbox'] as const;
+import { envTypes, shells } from './environments.js';
 
 export const Shell = z.enum(shells);
 export type Shell = z.infer<typeof Shell>;

@@ -1,6 +1,102 @@
-/** Not built yet. */
-import type { Command } from 'commander';
+/** `gatehouse run`: asks, waits for the approval, then runs exactly what was judged. */
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { ActionRefused, type Client, type Permit } from '#client';
+import { envTypes, type Decision, type EnvType } from '#contract';
+import { connect } from '../../connection.js';
+import { exitCodes, note, sayJson, wantsJson } from '../../output.js';
+import { seconds } from '../../seconds.js';
+import { endAs, runChild } from './child.js';
+import { planInSandbox, planLocally, type Plan } from './plan.js';
+
+interface RunOptions {
+  sandbox?: boolean;
+  local?: boolean;
+  envType: EnvType;
+  agent?: string;
+  session?: string;
+  requestedBy?: string;
+  unattended?: boolean;
+  timeout?: number;
+  refusalCode?: number;
+}
+
+function exitCode(text: string): number {
+  if (!/^\d{1,3}$/.test(text) || Number(text) < 1 || Number(text) > 255)
+    throw new InvalidArgumentError('Expected an exit code from 1 to 255.');
+  return Number(text);
+}
+
+async function planOf(client: Client, words: string[], options: RunOptions): Promise<Plan> {
+  if (words[0]?.trim() === '') throw new Error('No command was given. For example: gatehouse run -- make deploy');
+  if (options.local) return planLocally(words, options.envType);
+  const sandbox = await client.sandbox();
+  if (options.sandbox || ['docker', 'singularity'].includes(sandbox.backend)) return planInSandbox(words, sandbox);
+  if (sandbox.backend === 'local') return planLocally(words, options.envType);
+  throw new Error(
+    `The policy's backend is ${sandbox.backend}, which "gatehouse run" cannot start. Pass --local to run the command here.`,
+  );
+}
+
+const announce = ({ reason, approval }: Decision) =>
+  note(`gatehouse: ${reason}\ngatehouse: waiting for approval ${approval?.id} until ${approval?.expires_at}.`);
+
+function refuse(error: unknown, { refusalCode }: RunOptions, asJson: boolean): void {
+  const { kind, message, decision, approval } =
+    error instanceof ActionRefused ? error : new ActionRefused('failed', (error as Error).message);
+  const code = refusalCode ?? (kind === 'failed' ? 1 : exitCodes[kind === 'unanswered' ? 'ask' : 'deny']);
+  if (asJson)
+    sayJson({
+      ran: false,
+      refusal: kind,
+      exit_code: code,
+      reason: message,
+      error: kind === 'failed' ? message : undefined,
+      decision,
+      approval,
+    });
+  note(`gatehouse: refused (${kind}), the command was not run. ${message}`);
+  process.exitCode = code;
+}
 
 export function register(command: Command): void {
-  command.action(() => command.error('not built yet'));
+  // What follows the program's name is the program's, even `--version`.
+  command.parent?.enablePositionalOptions();
+  command
+    .passThroughOptions()
+    .argument('<command...>', 'after "--": a program and its arguments, or one quoted command line for bash')
+    .option('--sandbox', "run it in the policy's sandbox (the default when terminal.backend is docker or singularity)")
+    .addOption(new Option('--local', 'run it here, whatever the backend').conflicts('sandbox'))
+    .addOption(
+      new Option('--env-type <type>', 'what "here" is, if the key may claim it').choices(envTypes).default('local'),
+    )
+    .option('--agent <name>', 'who asks, for the log')
+    .option('--session <id>', 'the session whose grants apply')
+    .option('--requested-by <person>', 'on whose behalf')
+    .option('--unattended', "nobody can answer: let the policy's unattended_mode settle an ask")
+    .option('--timeout <seconds>', 'stop waiting for the approval (default: when it expires)', seconds)
+    .option('--refusal-code <code>', 'exit with this whenever Gatehouse kept the command from running', exitCode)
+    .option('--json', "print the outcome as JSON, and the command's output on standard error")
+    .addHelpText(
+      'after',
+      "\nThe exit code is the command's own. If it was not run: 3 refused, 2 still waiting, 1 no verdict.",
+    )
+    .action(async (words: string[], options: RunOptions) => {
+      const asJson = wantsJson(command);
+      const { agent, session, requestedBy: requested_by, unattended, timeout } = options;
+      let plan: Plan;
+      let permit: Permit;
+      try {
+        const client = connect('agent', { timeout: 15_000 });
+        plan = await planOf(client, words, options);
+        const request = { action: plan.action, env_type: plan.envType, agent, session, requested_by, unattended };
+        permit = await client.guard(request, { wait: timeout && timeout * 1000, onAsk: announce });
+      } catch (error) {
+        return refuse(error, options, asJson);
+      }
+      const ending = await runChild(plan.argv, ['inherit', asJson ? 2 : 'inherit', 'inherit']);
+      if (ending.error) note(`gatehouse: ${ending.error}`);
+      if (asJson)
+        sayJson({ ran: !ending.error, exit_code: ending.code, signal: ending.signal, error: ending.error, ...permit });
+      endAs(ending);
+    });
 }

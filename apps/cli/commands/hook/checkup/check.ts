@@ -1,0 +1,16 @@
+/** One line of the doctor's report. */
+
+export interface Check {
+  readonly name: string;
+  readonly status: 'ok' | 'warn' | 'fail';
+  readonly detail: string;
+}
+
+/** `work` says what it found, or throws what is wrong. */
+export async function attempt(name: string, work: () => Promise<string>): Promise<Check> {
+  try {
+    return { name, status: 'ok', detail: await work() };
+  } catch (error) {
+    return { name, status: 'fail', detail: (error as Error).message };
+  }
+}

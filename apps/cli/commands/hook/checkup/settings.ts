@@ -1,0 +1,100 @@
+/** Looks for what, in a host's settings, would let a call slip past the hook. */
+import { existsSync, readFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { hosts } from '../hosts/index.js';
+import type { Fields } from '../payload.js';
+import type { HostName } from '../replies.js';
+import { hooksIn, type InstalledHook } from '../settings/installation.js';
+import { layouts } from '../settings/layouts.js';
+import { SettingsFile } from '../settings/settings-file.js';
+import type { Check } from './check.js';
+
+/** A command to try as the host would run it. */
+export interface Candidate {
+  readonly host: HostName;
+  readonly command: string;
+}
+
+/** A project's settings may be a stranger's, so nothing else in them is run. */
+const plainCommand = /^gatehouse hook \w+(?: [\w.=-]+)*(?: \|\| exit 2)?$/;
+
+const textIn = (path: string): string => (existsSync(path) ? readFileSync(path, 'utf8') : '');
+
+function faultsOf(host: HostName, settings: Fields, { command, handler, matcher }: InstalledHook): string[] {
+  const { timeout, failClosed = {}, offSwitch } = layouts[host];
+  const { defaultTimeout } = hosts[host];
+  const hostWaits = Math.min(
+    Number(handler[timeout.key]) / (timeout.perSecond ?? 1) || defaultTimeout,
+    timeout.max ?? Infinity,
+  );
+  const hookWaits = Number(/--timeout[ =]([\d.]+)/.exec(command)?.[1] ?? defaultTimeout);
+  const off = offSwitch?.(settings);
+  return [
+    off && `"${off}" keeps the hook from running`,
+    hookWaits > hostWaits && `the host gives up after ${hostWaits} s, but the hook counts on ${hookWaits} s`,
+    typeof matcher === 'string' &&
+      !['', '*', '.*'].includes(matcher) &&
+      `only tools that match "${matcher}" are checked`,
+    handler.async === true && 'the host does not wait for an "async" hook',
+    ...Object.entries(failClosed).map(
+      ([key, value]) => handler[key] !== value && `"${key}" is not ${JSON.stringify(value)}`,
+    ),
+  ].filter((fault) => typeof fault === 'string');
+}
+
+/** Two hosts skip a hook, in silence, until a person has agreed to it. */
+function consentOf(host: HostName, settings: Fields): Check[] {
+  const beside = (name: string) => textIn(join(dirname(layouts[host].userFile()), name));
+  const name = `${host} consent`;
+  const missing: Check = {
+    name,
+    status: 'warn',
+    detail: `No consent to the hook was found. ${layouts[host].nextSteps[0]}`,
+  };
+  if (host === 'hermes') {
+    const agreed =
+      settings.hooks_auto_accept === true ||
+      process.env.HERMES_ACCEPT_HOOKS === '1' ||
+      beside('shell-hooks-allowlist.json').includes('hook hermes');
+    return agreed ? [] : [missing];
+  }
+  if (host !== 'codex') return [];
+  const config = beside('config.toml');
+  if (/^\s*(?:features\.)?hooks\s*=\s*false/m.test(config))
+    return [{ name, status: 'fail', detail: `"hooks = false" in Codex's config.toml turns every hook off.` }];
+  return config.includes('trusted_hash') ? [] : [missing];
+}
+
+export function inspectSettings(host: HostName): { checks: Check[]; candidates: Candidate[] } {
+  const { userFile, projectFile } = layouts[host];
+  const name = `${host} settings`;
+  const checks: Check[] = [];
+  const candidates: Candidate[] = [];
+  for (const path of new Set([resolve(userFile()), resolve(projectFile ?? userFile())])) {
+    try {
+      const settings = new SettingsFile(path).settings();
+      const hooks = hooksIn(settings, host);
+      const hook = hooks.find(({ event }) => event === layouts[host].event);
+      if (!hook) continue;
+      const faults = faultsOf(host, settings, hook);
+      const remedy = `Correct that, or run "gatehouse hook install ${host}" again.`;
+      checks.push(
+        faults.length > 0
+          ? { name, status: 'fail', detail: `${path}: ${faults.join('; ')}. ${remedy}` }
+          : { name, status: 'ok', detail: path },
+        ...consentOf(host, settings),
+      );
+      if (path === resolve(userFile()) || plainCommand.test(hook.command))
+        candidates.push({ host, command: hook.command });
+      else
+        checks.push({
+          name: `${host} hook`,
+          status: 'warn',
+          detail: `The command in ${path} is not one that "hook install --project" writes, so it was not tried.`,
+        });
+    } catch (error) {
+      checks.push({ name, status: 'fail', detail: (error as Error).message });
+    }
+  }
+  return { checks, candidates };
+}

@@ -1,0 +1,35 @@
+/** Claude Code's `PreToolUse`. */
+import { argumentsOf, required } from '../payload.js';
+import { actionsOf, fetchUrls, read, search, shell, write, type Tool } from '../tools.js';
+import { cwdOf, type Host } from './host.js';
+
+export const claudeTools: Record<string, Tool> = {
+  Bash: shell('bash'),
+  PowerShell: shell('powershell'),
+  Monitor: (input, cwd) =>
+    'command' in input ? shell('bash')(input, cwd) : actionsOf('claude', {}, 'Monitor', input, cwd),
+  Read: read,
+  NotebookRead: read,
+  Grep: search,
+  Glob: search,
+  LS: search,
+  Write: write,
+  Edit: write,
+  MultiEdit: write,
+  NotebookEdit: write,
+  WebFetch: fetchUrls,
+};
+
+export const claude: Host = {
+  title: 'Claude Code',
+  defaultTimeout: 600,
+  actions: (payload) =>
+    actionsOf(
+      'claude',
+      claudeTools,
+      required(payload, 'tool_name')[0],
+      argumentsOf(payload.tool_input),
+      cwdOf(payload),
+    ),
+  isAttended: ({ permission_mode: mode }) => mode === 'default' || mode === 'acceptEdits' || mode === 'plan',
+};

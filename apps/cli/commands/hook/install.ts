@@ -1,0 +1,107 @@
+/** `gatehouse hook install` and `uninstall`. */
+import { resolve } from 'node:path';
+import { Argument, Option, type Command } from 'commander';
+import { present } from '../../output.js';
+import { readProfile } from '../../profile.js';
+import { seconds } from '../../seconds.js';
+import { joinWords } from '../../shell-words.js';
+import { hosts } from './hosts/index.js';
+import { hostNames, type HostName } from './replies.js';
+import { install, uninstall } from './settings/installation.js';
+import { layouts } from './settings/layouts.js';
+import { programCommand } from './settings/program.js';
+import { SettingsFile } from './settings/settings-file.js';
+
+interface Where {
+  project?: boolean;
+  file?: string;
+}
+
+interface InstallOptions extends Where {
+  timeout?: number;
+  agent?: string;
+  unattended?: boolean;
+  resolve: boolean;
+}
+
+/** Room for the default policy's five minutes of waiting. */
+const usualTimeout = 330;
+
+function fileOf(host: HostName, { project, file }: Where): string {
+  const { projectFile, userFile } = layouts[host];
+  if (project && !projectFile)
+    throw new Error(`${hosts[host].title} has no settings for a project; leave out --project.`);
+  return resolve(file ?? (project && projectFile ? projectFile : userFile()));
+}
+
+function stepsLeft(host: HostName, file: string, { project }: Where): string[] {
+  const layout = layouts[host];
+  const offSwitch = layout.offSwitch?.(new SettingsFile(file).settings());
+  const steps = [
+    offSwitch && `Change "${offSwitch}" in that file: it keeps the hook from running.`,
+    !readProfile()?.agent_key &&
+      'Run "gatehouse login" with an agent key, or give the agent GATEHOUSE_URL and GATEHOUSE_KEY. Without a key every call is blocked.',
+    project && 'Have everyone who uses this project put "gatehouse" on their PATH.',
+    ...layout.nextSteps,
+    `Run "gatehouse doctor ${host}".`,
+  ];
+  return steps.filter((step) => typeof step === 'string');
+}
+
+const withPlace = (command: Command): Command =>
+  command
+    .addArgument(new Argument('<host>', 'the agent').choices(hostNames))
+    .option('--project', "this folder's settings, not your own")
+    .addOption(new Option('--file <path>', 'this settings file, such as a managed one').conflicts('project'));
+
+export const withHookOptions = (command: Command): Command =>
+  command
+    .option('--agent <name>', "the agent's name in the log (default: the host's)")
+    .option('--unattended', 'nobody can answer, so never wait for an approval')
+    .option('--no-resolve', 'do not look up the addresses of URLs');
+
+export function registerInstall(command: Command): void {
+  withHookOptions(withPlace(command))
+    .option(
+      '--timeout <seconds>',
+      `how long the host waits for the hook, and so for an approval (default: ${usualTimeout})`,
+      seconds,
+    )
+    .action((host: HostName, options: InstallOptions) => {
+      const { title } = hosts[host];
+      const longest = layouts[host].timeout.max ?? 86_400;
+      const timeout = Math.ceil(options.timeout ?? Math.min(usualTimeout, longest));
+      if (timeout > longest) throw new Error(`--timeout: ${title} waits for at most ${longest} seconds.`);
+      const flags = [
+        options.agent ? ['--agent', options.agent] : [],
+        options.unattended ? '--unattended' : [],
+        options.resolve ? [] : '--no-resolve',
+      ];
+      const file = fileOf(host, options);
+      // A project's settings are shared, so they cannot name this machine's folders.
+      const changed = install(host, file, {
+        program: options.project ? 'gatehouse' : programCommand(),
+        timeout,
+        options: joinWords(flags.flat()),
+      });
+      present(command, { host, file, changed, timeout, next_steps: stepsLeft(host, file, options) }, ({ next_steps }) =>
+        [
+          `${changed ? 'Installed the hook' : 'The hook is already installed'} for ${title} in ${file}.`,
+          '',
+          'Still to do:',
+          ...next_steps.map((step, at) => `  ${at + 1}. ${step}`),
+        ].join('\n'),
+      );
+    });
+}
+
+export function registerUninstall(command: Command): void {
+  withPlace(command).action((host: HostName, where: Where) => {
+    const file = fileOf(host, where);
+    present(command, { host, file, changed: uninstall(host, file) }, ({ changed }) =>
+      changed
+        ? `Removed the hook from ${file}. Restart ${hosts[host].title}.`
+        : `There is no Gatehouse hook in ${file}.`,
+    );
+  });
+}

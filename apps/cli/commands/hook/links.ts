@@ -1,0 +1,34 @@
+/** Where a path really leads, which only the agent's own machine can tell. */
+import { readlinkSync, realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, dirname, isAbsolute, join, resolve, sep } from 'node:path';
+
+const maxLinks = 40;
+
+function attempt(read: () => string): string | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
+/** Also for a file that does not exist yet, and for a link to one: writing to the link creates it. */
+function follow(path: string, links = 0): string {
+  const real = attempt(() => realpathSync.native(path));
+  if (real !== undefined || dirname(path) === path) return real ?? path;
+  const folder = follow(dirname(path), links);
+  const target = links < maxLinks ? attempt(() => readlinkSync(path)) : undefined;
+  return target === undefined ? join(folder, basename(path)) : follow(resolve(folder, target), links + 1);
+}
+
+/** Undefined when it adds nothing to the path as it was written. */
+export function realPathOf(path: string, cwd: string): string | undefined {
+  const home = homedir();
+  const expanded = path.replace(/^~(?=$|[/\\])/, () => home);
+  // Not `resolve`, which would cancel `link/..` before the link is followed.
+  const real = follow(isAbsolute(expanded) ? expanded : cwd + sep + expanded);
+  if (real !== resolve(cwd, expanded)) return real;
+  // The server knows a home folder only in its usual places.
+  return real.startsWith(home + sep) ? `~${real.slice(home.length)}` : undefined;
+}

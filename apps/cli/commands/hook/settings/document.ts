@@ -1,0 +1,14 @@
+/** A settings document that is changed in place, so that its comments, order and layout stay. */
+
+export type Place = readonly (string | number)[];
+
+export interface SettingsDocument {
+  /** Throws, naming the line, if the text cannot be read. */
+  value(): unknown;
+  /** An index just past a list's end appends. Missing parents are made. */
+  set(place: Place, value: unknown): void;
+  remove(place: Place): void;
+  text(): string;
+}
+
+export const lineAt = (text: string, offset: number): number => text.slice(0, offset).split('\n').length;

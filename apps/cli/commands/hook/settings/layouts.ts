@@ -1,0 +1,108 @@
+/** Where each host keeps its hooks, and how it spells one. */
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { isFields, type Fields } from '../payload.js';
+import type { HostName } from '../replies.js';
+
+export interface Layout {
+  userFile(): string;
+  readonly projectFile?: string;
+  /** Top-level settings without which the host ignores the file. */
+  readonly required?: Fields;
+  readonly event: string;
+  readonly sessionEndEvent?: string;
+  /** For hosts that put handlers into groups: the matcher that takes every tool. */
+  readonly matchAll?: string;
+  handler(command: string): Fields;
+  readonly timeout: { readonly key: string; readonly perSecond?: number; readonly max?: number };
+  readonly failClosed?: Fields;
+  /** It lets the call through when the hook cannot start, but runs it in a shell and blocks on exit code 2. */
+  readonly needsExitGuard?: boolean;
+  /** The setting, if any, that turns all hooks off. */
+  offSwitch?(settings: Fields): string | undefined;
+  readonly nextSteps: readonly string[];
+}
+
+const home = (variable: string, folder: string): string => process.env[variable] || join(homedir(), folder);
+const typed = (command: string) => ({ type: 'command', command });
+const allDisabled = ({ disableAllHooks }: Fields) => (disableAllHooks === true ? 'disableAllHooks' : undefined);
+
+export const layouts: Record<HostName, Layout> = {
+  hermes: {
+    userFile: () => join(home('HERMES_HOME', '.hermes'), 'config.yaml'),
+    event: 'pre_tool_call',
+    handler: (command) => ({ command }),
+    timeout: { key: 'timeout', max: 300 },
+    failClosed: { fail_closed: true },
+    nextSteps: [
+      'Start hermes once at a terminal and accept the hook. Until then gateway and cron runs skip it, unless HERMES_ACCEPT_HOOKS=1 is set.',
+      'Do not set HERMES_SAFE_MODE: it skips every hook.',
+    ],
+  },
+  claude: {
+    userFile: () => join(home('CLAUDE_CONFIG_DIR', '.claude'), 'settings.json'),
+    projectFile: '.claude/settings.json',
+    event: 'PreToolUse',
+    sessionEndEvent: 'SessionEnd',
+    matchAll: '*',
+    handler: typed,
+    timeout: { key: 'timeout' },
+    failClosed: { onFailure: 'block' },
+    needsExitGuard: true,
+    offSwitch: allDisabled,
+    nextSteps: ['Restart Claude Code, and check that /hooks lists the hook.'],
+  },
+  codex: {
+    userFile: () => join(home('CODEX_HOME', '.codex'), 'hooks.json'),
+    projectFile: '.codex/hooks.json',
+    event: 'PreToolUse',
+    matchAll: '*',
+    handler: typed,
+    timeout: { key: 'timeout' },
+    needsExitGuard: true,
+    nextSteps: [
+      'Start codex and trust the hook in /hooks. Until then Codex skips it, and again after every change to it.',
+    ],
+  },
+  gemini: {
+    userFile: () => join(home('GEMINI_CLI_HOME', '.'), '.gemini', 'settings.json'),
+    projectFile: '.gemini/settings.json',
+    event: 'BeforeTool',
+    sessionEndEvent: 'SessionEnd',
+    matchAll: '.*',
+    handler: (command) => ({
+      name: command.includes('end-session') ? 'gatehouse-end-session' : 'gatehouse',
+      ...typed(command),
+    }),
+    timeout: { key: 'timeout', perSecond: 1000 },
+    offSwitch({ hooksConfig: config }) {
+      if (!isFields(config)) return undefined;
+      if (config.enabled === false) return 'hooksConfig.enabled';
+      return Array.isArray(config.disabled) && config.disabled.includes('gatehouse')
+        ? 'hooksConfig.disabled'
+        : undefined;
+    },
+    nextSteps: ['Restart Gemini CLI, and check that /hooks lists the hook.'],
+  },
+  cursor: {
+    userFile: () => join(homedir(), '.cursor', 'hooks.json'),
+    projectFile: '.cursor/hooks.json',
+    required: { version: 1 },
+    event: 'preToolUse',
+    sessionEndEvent: 'sessionEnd',
+    handler: (command) => ({ command }),
+    timeout: { key: 'timeout' },
+    failClosed: { failClosed: true },
+    nextSteps: ["Restart Cursor, and check that its settings' Hooks tab lists the hook."],
+  },
+  copilot: {
+    userFile: () => join(home('COPILOT_HOME', '.copilot'), 'hooks', 'gatehouse.json'),
+    projectFile: '.github/hooks/gatehouse.json',
+    required: { version: 1 },
+    event: 'preToolUse',
+    handler: (command) => ({ type: 'command', bash: command, powershell: `& ${command}` }),
+    timeout: { key: 'timeoutSec' },
+    offSwitch: allDisabled,
+    nextSteps: ['Restart Copilot CLI.'],
+  },
+};

@@ -1,0 +1,44 @@
+/** Runs a program in this process's place, as nearly as Node allows. */
+import { spawn, type StdioOptions } from 'node:child_process';
+import { constants } from 'node:os';
+import { isatty } from 'node:tty';
+
+export interface Ending {
+  /** As a shell would give it. */
+  readonly code: number;
+  readonly signal?: NodeJS.Signals;
+  /** Why it could not be started. */
+  readonly error?: string;
+}
+
+const fromKeyboard = new Set<NodeJS.Signals>(['SIGINT', 'SIGQUIT']);
+const stopping: NodeJS.Signals[] = ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP'];
+const passedOn: NodeJS.Signals[] = process.platform === 'win32' ? ['SIGINT'] : [...stopping, 'SIGUSR1', 'SIGUSR2'];
+
+export function runChild([program = '', ...args]: readonly string[], stdio: StdioOptions): Promise<Ending> {
+  // A terminal signals the child itself, and many programs take a second Ctrl-C as "give up tidying".
+  const atTerminal = isatty(0);
+  const passOn = (signal: NodeJS.Signals) => void ((atTerminal && fromKeyboard.has(signal)) || child.kill(signal));
+  for (const signal of passedOn) process.on(signal, passOn);
+  const child = spawn(program, args, { stdio });
+
+  return new Promise<Ending>((resolve) => {
+    child.on('exit', (code, signal) =>
+      resolve(signal ? { code: 128 + constants.signals[signal], signal } : { code: code ?? 1 }),
+    );
+    child.on('error', ({ code, message }: NodeJS.ErrnoException) => {
+      if (child.pid !== undefined) return;
+      resolve(
+        code === 'ENOENT'
+          ? { code: 127, error: `${program}: command not found` }
+          : { code: 126, error: `${program} cannot be run: ${code ?? message}` },
+      );
+    });
+  }).finally(() => passedOn.forEach((signal) => process.off(signal, passOn)));
+}
+
+/** A shell stops its loop only if its child died of the signal, rather than exiting with that signal's code. */
+export function endAs({ code, signal }: Ending): void {
+  process.exitCode = code;
+  if (signal && signal !== 'SIGQUIT' && stopping.includes(signal)) process.kill(process.pid, signal);
+}

@@ -1,0 +1,113 @@
+/** From a request to "go ahead", waiting for a person if need be. Anything else is thrown, so it cannot be overlooked. */
+import type { Approval, Decision, DecisionRequest } from '#contract';
+import { approvalsApi } from './approvals.js';
+import { decisionsApi, type DecideOptions } from './decisions.js';
+import { GatehouseError, isPassing, type Http } from './http.js';
+import { pause, within } from './timing.js';
+
+export interface WaitOptions {
+  readonly signal?: AbortSignal;
+  /** Milliseconds to wait for a person. By default, until the approval expires. */
+  readonly wait?: number;
+  /** Called when the wait begins. */
+  readonly onAsk?: (decision: Decision) => void;
+}
+
+export interface GuardOptions extends DecideOptions, WaitOptions {}
+
+export interface Permit {
+  readonly decision: Decision;
+  /** Present if a person was asked. */
+  readonly approval?: Approval;
+}
+
+/** `denied` is by the policy, `rejected` by a person. `unanswered` is still pending. `failed` has a `cause`. */
+export type RefusalKind = 'denied' | 'rejected' | 'expired' | 'unanswered' | 'failed';
+
+export class ActionRefused extends Error {
+  override name = 'ActionRefused';
+  readonly decision: Decision | undefined;
+  readonly approval: Approval | undefined;
+
+  constructor(
+    readonly kind: RefusalKind,
+    message: string,
+    { decision, approval, ...options }: Partial<Permit> & ErrorOptions = {},
+  ) {
+    super(message, options);
+    this.decision = decision;
+    this.approval = approval;
+  }
+}
+
+const pollSeconds = 25;
+const shortestPoll = 250;
+/** An approval outlives a restart of the server, and so does the wait for it. */
+const longestOutage = 30_000;
+/** How far this machine's clock may run ahead of the server's. */
+const clockSlack = 300_000;
+
+const failure = (cause: unknown, decision?: Decision) =>
+  new ActionRefused('failed', cause instanceof Error ? cause.message : String(cause), { decision, cause });
+
+export function guardApi(http: Http) {
+  const { decide } = decisionsApi(http);
+  const { approvals } = approvalsApi(http);
+
+  /** Undefined if the signal aborts first. */
+  async function settled(id: string, signal: AbortSignal): Promise<Approval | undefined> {
+    let failingSince: number | undefined;
+    while (!signal.aborted) {
+      const asked = Date.now();
+      try {
+        const approval = await approvals.get(id, pollSeconds, signal);
+        if (approval.status !== 'pending') return approval;
+        failingSince = undefined;
+      } catch (error) {
+        if (signal.aborted) break;
+        failingSince ??= Date.now();
+        if (!isPassing(error) || Date.now() - failingSince >= longestOutage) throw error;
+      }
+      await pause(Math.max(0, asked + shortestPoll - Date.now()), signal);
+    }
+    return undefined;
+  }
+
+  async function enforce(decision: Decision, { signal, wait, onAsk }: WaitOptions = {}): Promise<Permit> {
+    if (decision.verdict === 'allow') return { decision };
+    const reason = decision.reason || 'No reason was given.';
+    if (decision.verdict !== 'ask') throw new ActionRefused('denied', reason, { decision });
+    if (!decision.approval?.id)
+      throw failure(new GatehouseError('The verdict is "ask", but it names no approval to wait for.'), decision);
+
+    const { id, expires_at } = decision.approval;
+    onAsk?.(decision);
+    const untilExpiry = Math.max(0, Date.parse(expires_at) - Date.now() || 0) + clockSlack;
+    const approval = await within(wait ?? untilExpiry, signal, (limit) => settled(id, limit)).catch(
+      (cause: unknown) => {
+        throw failure(cause, decision);
+      },
+    );
+    if (!approval)
+      throw new ActionRefused('unanswered', `${reason} It needs an approval, and nobody has answered ${id} yet.`, {
+        decision,
+      });
+    if (approval.status === 'approved') return { decision, approval };
+    if (approval.status === 'expired')
+      throw new ActionRefused('expired', `${reason} Nobody approved it in time.`, { decision, approval });
+    const answer = `${approval.answered_by?.id ?? 'The approver'} said no${approval.comment ? `: ${approval.comment}` : '.'}`;
+    throw new ActionRefused('rejected', `${reason} ${answer}`, { decision, approval });
+  }
+
+  return {
+    /** Resolves only if the action may go ahead, and throws `ActionRefused` otherwise. */
+    async guard(request: DecisionRequest, options: GuardOptions = {}): Promise<Permit> {
+      const decision = await decide(request, options).catch((cause: unknown) => {
+        throw failure(cause);
+      });
+      return enforce(decision, options);
+    },
+    /** The second half of `guard`, for a decision that `decide` gave. */
+    enforce,
+  };
+}

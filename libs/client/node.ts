@@ -1,0 +1,37 @@
+/** The client as Node programs get it, and the package's main entry: it speaks through `node:http` and resolves host names. */
+import { request as plainRequest } from 'node:http';
+import { createClient as createPortableClient, type Client, type ClientOptions } from './index.js';
+import type { Transport } from './transport.js';
+
+export * from './index.js';
+
+const nodeTransport: Transport = async (url, { body, ...options }) => {
+  if (!/^https?:\/\//i.test(url)) throw new Error('the address must start with http:// or https://');
+  // TLS takes a while to load, and a server on loopback needs none.
+  const request = /^https/i.test(url) ? (await import('node:https')).request : plainRequest;
+  return new Promise((resolve, reject) => {
+    const outgoing = request(url, options, (response) => {
+      const { statusCode: status = 0, statusMessage: statusText = '', headers } = response;
+      let text = '';
+      response.setEncoding('utf8').on('data', (chunk: string) => (text += chunk));
+      response
+        .on('end', () => resolve({ status, statusText, retryAfter: headers['retry-after'], text }))
+        .on('error', reject);
+    });
+    outgoing.on('error', reject).end(body);
+  });
+};
+
+/** A name that does not resolve here has no address to check; a proxy may still know it. */
+async function systemResolver(host: string): Promise<string[]> {
+  const { lookup } = await import('node:dns/promises');
+  const found = await lookup(host, { all: true }).catch(() => []);
+  return found.map(({ address }) => address);
+}
+
+export const createClient = (options: ClientOptions): Client =>
+  createPortableClient({
+    ...options,
+    transport: options.transport ?? nodeTransport,
+    resolve: options.resolve ?? systemResolver,
+  });

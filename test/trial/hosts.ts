@@ -1,0 +1,97 @@
+/** How to run Codex CLI and Gemini CLI against a mock of their model that proposes one shell command. */
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Responder } from '../support/stand-in.js';
+
+export interface TrialHost {
+  npmPackage: string;
+  /** Writes its settings into a scratch home, with telemetry and update checks off. Returns the variables that it needs. */
+  configure(home: string, modelUrl: string): Record<string, string>;
+  /** With its own prompts off, so that only the hook stands before the command. */
+  args: string[];
+  model(command: string): Responder;
+}
+
+function save(home: string, folder: string, name: string, text: string) {
+  mkdirSync(join(home, folder), { recursive: true });
+  writeFileSync(join(home, folder, name), text);
+}
+
+const eventStream = { 'content-type': 'text/event-stream' };
+
+const codex: TrialHost = {
+  npmPackage: '@openai/codex',
+  configure(home, modelUrl) {
+    const online = [
+      'apps',
+      'plugins',
+      'remote_plugin',
+      'daemon_auto_start',
+      'daemon_updates',
+      'in_app_updates',
+      'enable_request_compression',
+    ];
+    const config = `model = "mock"
+model_provider = "mock"
+check_for_update_on_startup = false
+web_search = "disabled"
+analytics.enabled = false
+feedback.enabled = false
+otel = { exporter = "none", metrics_exporter = "none" }
+model_providers.mock = { name = "mock", base_url = "${modelUrl}/v1", wire_api = "responses" }
+${online.map((feature) => `features.${feature} = false`).join('\n')}
+`;
+    save(home, '.codex', 'config.toml', config);
+    return {};
+  },
+  args: ['exec', '--skip-git-repo-check', '--sandbox', 'danger-full-access', '--dangerously-bypass-hook-trust', 'Go.'],
+  model:
+    (command) =>
+    (response, { path, body }) => {
+      if (!path.endsWith('/responses')) return response.writeHead(404).end();
+      const item = body.includes('"function_call_output"')
+        ? { type: 'message', role: 'assistant', id: 'message-1', content: [{ type: 'output_text', text: 'Done.' }] }
+        : {
+            type: 'function_call',
+            call_id: 'call-1',
+            name: 'exec_command',
+            arguments: JSON.stringify({ cmd: command }),
+          };
+      const events = [
+        { type: 'response.created', response: { id: 'response-1' } },
+        { type: 'response.output_item.done', item },
+        { type: 'response.completed', response: { id: 'response-1' } },
+      ];
+      return response
+        .writeHead(200, eventStream)
+        .end(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(''));
+    },
+};
+
+const gemini: TrialHost = {
+  npmPackage: '@google/gemini-cli',
+  configure(home, modelUrl) {
+    const settings = {
+      general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+      privacy: { usageStatisticsEnabled: false },
+      telemetry: { enabled: false },
+      tools: { useRipgrep: false },
+      security: { auth: { selectedType: 'gemini-api-key' }, folderTrust: { enabled: false } },
+    };
+    save(home, '.gemini', 'settings.json', JSON.stringify(settings, null, 2));
+    return { GEMINI_API_KEY: 'mock', GOOGLE_GEMINI_BASE_URL: modelUrl, GEMINI_CLI_NO_RELAUNCH: 'true' };
+  },
+  args: ['--model', 'gemini-2.5-flash', '--yolo', '--prompt', 'Go.'],
+  model:
+    (command) =>
+    (response, { path, body }) => {
+      if (!path.includes(':streamGenerateContent')) return response.writeHead(404).end();
+      const part = body.includes('"functionResponse"')
+        ? { text: 'Done.' }
+        : { functionCall: { name: 'run_shell_command', args: { command } } };
+      const chunk = { candidates: [{ content: { role: 'model', parts: [part] }, finishReason: 'STOP' }] };
+      return response.writeHead(200, eventStream).end(`data: ${JSON.stringify(chunk)}\n\n`);
+    },
+};
+
+export const trialHosts: Record<string, TrialHost> = { codex, gemini };
