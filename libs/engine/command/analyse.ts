@@ -21,13 +21,13 @@ const NO_VARIABLES = new Map<string, never>();
 
 const PAST_LIMIT: Record<keyof typeof limits, string> = {
   size: `is longer than ${limits.size / 1024} KiB`,
-  nesting: `is nested more than ${limits.nesting} levels deep`,
+  nesting: 'is nested too deeply',
   expansion: `has a word that expands to more than ${limits.expansion} words`,
   work: 'expands to more text than can be checked',
 };
 
 export function analyse({ command, shell = 'bash', cwd }: CommandAction): Analysis {
-  const analyser = new CommandAnalyser();
+  const analyser = new CommandAnalyser(command.length);
   const tooLong = command.length > limits.size;
   try {
     const source = {

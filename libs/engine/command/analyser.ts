@@ -7,7 +7,7 @@ import type { Effect } from './effect.js';
 import type { Core } from './file-report.js';
 import { Flow } from './flow.js';
 import type { Invocation, Word } from './invocation.js';
-import { LimitReached, limits } from './limits.js';
+import { LimitReached, limits, WORK_PER_CHARACTER } from './limits.js';
 import { inspectOther, isSystemProgram, isWellKnownHelper } from './other-programs.js';
 import type { Source } from './reader.js';
 import { InvocationReport } from './report.js';
@@ -17,6 +17,7 @@ import { toolFor } from './tools/index.js';
 import { initScript } from './tools/machine/services.js';
 
 const WORD_COST = 16;
+const TEXT_COST = 64;
 const INIT_SCRIPT = /\/(?:init|rc)\.d\/[^/]+$/;
 
 export class CommandAnalyser implements Core {
@@ -26,11 +27,15 @@ export class CommandAnalyser implements Core {
   readonly flow = new Flow();
   private inspected: Set<Word | ReadonlyMap<string, Word>> | undefined;
   private depth = 0;
-  private work = 0;
+  private workLeft: number;
+
+  constructor(length: number) {
+    this.workLeft = limits.work + WORK_PER_CHARACTER * Math.min(length, limits.size);
+  }
 
   read(language: Language, source: Source): void {
     const reader = language === 'bash' ? readBash : dialectReaders[language];
-    this.spend(source.text.length);
+    this.spend(TEXT_COST + source.text.length);
     if (reader) this.nested(() => reader(source, this));
     else this.syntaxError(source, `no reader for ${language}`);
   }
@@ -94,8 +99,8 @@ export class CommandAnalyser implements Core {
   }
 
   spend(work: number): void {
-    this.work += work;
-    if (this.work > limits.work) throw new LimitReached('work');
+    this.workLeft -= work;
+    if (this.workLeft < 0) throw new LimitReached('work');
   }
 
   /** Each assignment is judged once, on the first program that gets it. */

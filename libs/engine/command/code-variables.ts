@@ -9,9 +9,6 @@ const COMMANDS = names(`PAGER MANPAGER GIT_PAGER GH_PAGER AWS_PAGER SYSTEMD_PAGE
   GIT_EDITOR GIT_SEQUENCE_EDITOR KUBE_EDITOR SUDO_EDITOR GIT_SSH GIT_SSH_COMMAND GIT_EXTERNAL_DIFF GIT_PROXY_COMMAND
   GIT_ASKPASS SSH_ASKPASS SUDO_ASKPASS RSYNC_RSH LESSOPEN LESSCLOSE PROMPT_COMMAND KUBECTL_EXTERNAL_DIFF`);
 const LIBRARIES = names('LD_PRELOAD LD_AUDIT DYLD_INSERT_LIBRARIES BASH_ENV GIT_EXEC_PATH');
-const SEARCH_PATHS = names(`PATH LD_LIBRARY_PATH DYLD_LIBRARY_PATH DYLD_FRAMEWORK_PATH PYTHONPATH PYTHONHOME
-  PYTHONSTARTUP NODE_PATH PERL5LIB PERLLIB RUBYLIB GEM_PATH CLASSPATH ENV ZDOTDIR SHELL BROWSER CC CXX GOFLAGS MAKEFLAGS
-  MAKEFILES RUSTC RUSTC_WRAPPER RUSTFLAGS PYTEST_ADDOPTS PYTEST_PLUGINS RIPGREP_CONFIG_PATH TAR_OPTIONS HOME IFS PS4`);
 const LOADING_OPTIONS = new Map([
   ['NODE_OPTIONS', /(?:^|\s)(?:-r|--require|--import|--(?:experimental-)?loader)[= ]["']?(?:[./~$]|data:|https?:)/],
   ['RUBYOPT', /-r ?[./~$]/],
@@ -21,14 +18,6 @@ const LOADING_OPTIONS = new Map([
 ]);
 const SYSTEM_LIBRARY = /^(?:\/usr)?\/lib(?:64)?\/(?:[\w-]+\/)*lib[\w.+-]+$|^lib[\w.+-]+$/;
 const GIT_COMMAND_KEY = /^(?:core\.(?:pager|editor|sshcommand|fsmonitor|hookspath|askpass)|diff\.external)$/i;
-
-/** Whether setting this variable can change which code a command runs, so that an allowlist must spell it out. */
-export const loadsCode = (name: string): boolean =>
-  COMMANDS.has(name) ||
-  LIBRARIES.has(name) ||
-  SEARCH_PATHS.has(name) ||
-  LOADING_OPTIONS.has(name) ||
-  /^(?:GIT_CONFIG|BASH_FUNC_|npm_config_|CARGO_\w*(?:RUNNER|LINKER|WRAPPER)$)/i.test(name);
 
 export function inspectVariable(name: string, value: Word, env: ReadonlyMap<string, Word>, report: Report): void {
   if (value.text === '') return;

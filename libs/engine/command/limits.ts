@@ -6,9 +6,15 @@ export const limits = {
   nesting: 64,
   /** Words that one word may become through braces. */
   expansion: 10_000,
-  /** Units of work: a word costs 16 and a character 1, each time that it is read or expanded. */
-  work: 4 * 1024 * 1024,
+  /** Units of work, beside `WORK_PER_CHARACTER`: a word costs 16 and a character 1, each time it is read or expanded. */
+  work: 512 * 1024,
 } as const;
+
+/** The budget grows with the command, so that a long script is read whole and a short bomb is given up early. */
+export const WORK_PER_CHARACTER = 16;
+
+/** Levels of substitutions in one bash text. Its parser goes over the text once a level, so a long one gets fewer. */
+export const substitutionDepth = (length: number): number => (length > 16 * 1024 ? 8 : 32);
 
 export class LimitReached extends Error {
   constructor(readonly limit: keyof typeof limits) {

@@ -82,7 +82,7 @@ export function optionReader(definitions: string, style: OptionStyle = {}): (arg
         for (let at = 1; at < text.length; at++) {
           const definition = known.get(text.charAt(at));
           const takesRest = definition !== undefined && definition.value !== 'none';
-          add(word, text.charAt(at), definition, (takesRest && text.slice(at + 1).replace(/^=/, '')) || undefined);
+          add(word, text.charAt(at), definition, (takesRest && text.slice(at + 1).replace(/^=(?=.)/, '')) || undefined);
           if (takesRest) break;
         }
       }

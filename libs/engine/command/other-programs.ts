@@ -10,13 +10,16 @@ const WEB_ADDRESS = /^https?:\/\//i;
 
 /** It may read any file and fetch any address that it is given. */
 export function inspectOther({ args }: Pick<Invocation, 'args'>, report: Report): void {
+  const separator = args.findIndex(({ text }) => text === '--');
+  // By a wide convention, `TOOL exec … -- COMMAND` runs the command.
+  if (separator > 0 && args[0]?.text === 'exec') return report.runs(args.slice(separator + 1));
   let previous = '';
   for (const word of args) {
     const equals = word.text[0] === '-' ? word.text.indexOf('=') : -1;
     const option = equals < 0 ? previous : word.text.slice(0, equals);
     const value = equals < 0 ? word : withText(word, word.text.slice(equals + 1));
     previous = equals < 0 && word.text[0] === '-' ? word.text : '';
-    if (value.text === '' || value.text[0] === '-' || /\s/.test(value.text)) continue;
+    if (value.text[0] === '-' || !/[./_]/.test(value.text) || /\s/.test(value.text)) continue;
     if (WEB_ADDRESS.test(value.text)) report.fetches(value);
     else if (OUTPUT.test(option)) report.writes(value);
     else if (!NOT_A_READ.test(option)) report.reads(value);

@@ -47,5 +47,7 @@ function normalise(path: string): string {
       segments.push(segment);
     }
   }
-  return absolute ? `/${segments.join('/')}` : segments.join('/') || '.';
+  if (absolute) return `/${segments.join('/')}`;
+  // `./~` is a file, not the home folder.
+  return (path[0] !== '~' && segments[0]?.startsWith('~') ? './' : '') + (segments.join('/') || '.');
 }

@@ -6,7 +6,7 @@ import { pathOf, programName } from './paths.js';
 import type { Source } from './reader.js';
 import { coreRules } from './rules.js';
 import type { Language, Launch, Report } from './tool.js';
-import { hidesProgram, isSetUp, isUnseen, languageOfScript } from './unseen-code.js';
+import { hidesProgram, isSetUp, isUnseen, languageOfScript, programBehind } from './unseen-code.js';
 
 const STANDARD_INPUT = /^(?:-|\/dev\/stdin|\/dev\/fd\/0|\/proc\/self\/fd\/0)$/;
 const RAW_SOCKETS = new Set(['nc', 'ncat', 'netcat', 'socat', 'telnet']);
@@ -97,6 +97,8 @@ export class InvocationReport extends FileReport implements Report {
       if (origin) this.danger(coreRules.runsDownload, `Runs ${describe(origin)} text as a command.`);
       const what = name.known && !name.glob ? 'the output of another command' : name.text;
       this.danger(coreRules.unknownProgram, `Runs a program named by ${what}, which cannot be known in advance.`);
+      const meant = programBehind(name);
+      if (meant) this.runs([literal(meant), ...args]);
     }
     const byPath = name.text.includes('/') || this.invocation.shell !== 'bash';
     const path = byPath ? this.resolve(name) : name.text;
@@ -121,7 +123,7 @@ export class InvocationReport extends FileReport implements Report {
       const reason = `Runs ${path.text}, which this same command has ${describe(file.origin)} and nobody has seen.`;
       this.danger(coreRules.runsDownload, reason);
     }
-    for (const version of file.versions.slice()) {
+    for (const version of file.versions.toReversed()) {
       const actual = language ?? languageOfScript(version.text);
       if (actual && !isUnseen(version)) this.read(actual, version, launch);
       else if (actual) this.evaluates(actual, version, launch);

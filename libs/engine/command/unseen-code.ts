@@ -1,6 +1,8 @@
 /** Tells code that can be read from code that cannot, and knows the set-up idioms that need no reading. */
 import type { Invocation, Word } from './invocation.js';
+import { programName } from './paths.js';
 import type { Language } from './tool.js';
+import { globMatcher } from './vital-paths.js';
 
 /** Tools that print shell set-up, with the words that ask for it; none means any use. */
 const SET_UP_TOOLS = new Map<string, readonly string[]>(
@@ -37,7 +39,7 @@ const SET_UP_TOOLS = new Map<string, readonly string[]>(
 function printsSetUp({ program, name, args }: Invocation): boolean {
   const words = SET_UP_TOOLS.get(program);
   if (!words || name.text.startsWith('.') || name.text.startsWith('/tmp/')) return false;
-  return words.length === 0 || words.includes(args[0]?.text ?? '');
+  return words.length === 0 || words.includes(args[0]?.text ?? '') || (args[0]?.text[0] === '-' && words.includes(args.at(-1)?.text ?? ''));
 }
 
 /** `eval "$(pyenv init -)"` and its kin. */
@@ -48,15 +50,22 @@ const ONE_EXPANSION = /^\s*(?:\$\{?[\w:]+\}?|%\w+%|\$?\(.*\))\s*$/s;
 
 /** Whether none of the text was written out in the command. */
 export const isUnseen = (code: Word): boolean =>
-  code.indirect === true || (!code.known && code.text.length < 1024 && ONE_EXPANSION.test(code.text));
+  code.indirect ?? (!code.known && code.text.length < 1024 && ONE_EXPANSION.test(code.text));
 
 /** `"$VENV"/bin/python` still names its program; `$TOOL` and `/bin/r?` do not. */
 export function hidesProgram(name: Word): boolean {
   if (name.indirect) return true;
   if (name.known && !name.glob) return false;
   const base = name.text.slice(Math.max(name.text.lastIndexOf('/'), name.text.lastIndexOf('\\')) + 1);
-  return /[$`)}%*?\]]/.test(base) || (!name.known && base === name.text);
+  // `$$` is only ever a number.
+  return /[$`)}%*?\]]/.test(base.replaceAll('$$', '')) || (!name.known && base === name.text);
 }
+
+const WORTH_HIDING = ['rm', 'dd', 'shred', 'reboot', 'shutdown', 'poweroff', 'halt', 'kill', 'bash', 'sh'];
+
+/** The program that a pattern such as `/bin/r[m]` is probably meant to find. */
+export const programBehind = ({ text, glob, known }: Word): string | undefined =>
+  glob && known && /\w[^/]*$/.test(text.slice(-16)) ? WORTH_HIDING.find(globMatcher(programName(text))) : undefined;
 
 const INTERPRETERS: readonly (readonly [RegExp, Language])[] = [
   [/python|\buv\b/, 'python'],

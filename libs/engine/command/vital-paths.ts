@@ -18,7 +18,7 @@ export const isBlockDevice = (path: string): boolean =>
 export function vitalFolder(path: string, glob: boolean): 'system' | 'home' | undefined {
   if (path.length > 256) return undefined;
   const folder = (glob ? withoutContent(path) : path).replace(MOUNTED_DRIVE, '$1:');
-  if (HOME.test(folder)) return 'home';
+  if (HOME.test(folder) && !(glob && /[*?[]/.test(folder))) return 'home';
   if (folder === '/' || WINDOWS_SYSTEM.test(folder)) return 'system';
   const name = /^(?:\/private(?=\/(?:etc|var)$))?\/([^/]+)$/.exec(folder)?.[1];
   if (name === undefined) return undefined;

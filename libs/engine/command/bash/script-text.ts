@@ -1,5 +1,15 @@
-/** The text that a syntax tree's positions refer to, and the errors in it that unbash lets pass. */
-import type { Command } from 'unbash';
+/** Parses a text, keeps it for the positions in its tree, and finds the errors that unbash lets pass. */
+import { parseRegion, type Command, type ParsedScript } from 'unbash';
+import { substitutionDepth } from '../limits.js';
+
+const UNBASH_DEPTH = 256;
+
+/** unbash has no setting for its depth, but starting it part of the way down has that effect. Its version is pinned. */
+export const parseScript = (text: string): ParsedScript =>
+  parseRegion(text, 0, text.length, UNBASH_DEPTH - substitutionDepth(text.length));
+
+export const isTooDeep = ({ errors }: ParsedScript): boolean =>
+  errors?.some(({ message }) => message.includes('nesting depth')) ?? false;
 
 const BALANCED_QUOTES = /^(?:[^'"\\]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")*$/s;
 const OPENING_PARENTHESIS = /[ \t]*\(/y;

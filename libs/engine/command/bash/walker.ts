@@ -1,11 +1,12 @@
 /** One shell process going through its script: where it stands, what feeds it, and what it has printed. */
-import { parse, type ParsedScript } from 'unbash';
+import type { ParsedScript } from 'unbash';
 import { joinWords, literal, sourcesOf, unknown, type Input, type Invocation, type Word } from '../invocation.js';
+import { LimitReached } from '../limits.js';
 import type { Analyser, Source } from '../reader.js';
 import { coreRules } from '../rules.js';
 import { runNode, runStatements } from './control-flow.js';
 import type { Streams } from './redirects.js';
-import { ScriptText } from './script-text.js';
+import { isTooDeep, parseScript, ScriptText } from './script-text.js';
 import { invocationOf } from './simple-command.js';
 import { ShellState, Slot, type Definition } from './state.js';
 import { Expander } from './words.js';
@@ -60,11 +61,14 @@ export class Walker {
 
   /** Reads a text in this same shell. */
   readText(text: string, line: number): void {
-    const tree = parse(text);
+    const tree = parseScript(text);
     this.within(new ScriptText(text, line), () => {
       const [error] = tree.errors ?? [];
-      if (error) this.syntaxError(error.message, error.pos);
+      const tooDeep = isTooDeep(tree);
+      if (error && !tooDeep) this.syntaxError(error.message, error.pos);
+      this.broken ||= tooDeep;
       runStatements(tree.commands, this);
+      if (tooDeep) throw new LimitReached('nesting');
     });
   }
 
@@ -83,10 +87,10 @@ export class Walker {
 
   /** Runs a command or process substitution; one that `isFed` reads what the command around it writes. */
   substitute(tree: ParsedScript | undefined, isFed = false): Captured {
-    const [error] = tree?.errors ?? [];
-    const passedOver = !tree || (error !== undefined && this.broken);
-    if (error || !tree) this.syntaxError(error?.message ?? 'nested too deeply', error?.pos ?? 0);
-    if (passedOver) return { from: [], output: undefined, exact: false };
+    if (!tree || isTooDeep(tree)) throw new LimitReached('nesting');
+    const [error] = tree.errors ?? [];
+    if (error && this.broken) return { from: [], output: undefined, exact: false };
+    if (error) this.syntaxError(error.message, error.pos);
     this.analyser.spend(tree.end - tree.pos);
     const { input, script } = this;
     if (isFed) this.input = { kind: 'pipe', from: sourcesOf(input) ?? [] };

@@ -14,7 +14,13 @@ export function fill(word: Word, placeholder: string | RegExp, item: Word): Word
   if (pieces.length === 1) return word;
   if (pieces.length === 2 && pieces.join('') === '') return item;
   const value = pieces.length * item.text.length > LONGEST_FILLED ? unknown('$item') : item;
-  return { text: pieces.join(value.text), known: word.known && value.known, glob: value.glob, from: value.from };
+  return {
+    text: pieces.join(value.text),
+    known: word.known && value.known,
+    glob: value.glob,
+    from: value.from,
+    indirect: false,
+  };
 }
 
 /** The items that arrive on the input or in a file: those that can be told, or one unknown that stands for all. */
@@ -42,7 +48,7 @@ const xargs: Tool = {
     if (file) report.reads(file);
     const command = options.operands.length > 0 ? options.operands : [literal('echo')];
     const placeholder = options.value('I', 'J', 'replace')?.text || (options.has('replace') ? '{}' : undefined);
-    const separator = options.has('null') ? /\0|\n$/ : placeholder || options.has('delimiter') ? /\n/ : /\s+/;
+    const separator = placeholder || options.has('null', 'delimiter') ? /[\0\n]/ : /\s+/;
     const items = itemsOf(invocation, file, separator, report);
     if (!placeholder) return report.runs([...command, ...items], { detached: true });
     for (const item of items)

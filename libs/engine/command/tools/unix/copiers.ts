@@ -4,7 +4,7 @@ import { optionReader, type Options } from '../../options.js';
 import { baseName, pathOf } from '../../paths.js';
 import type { Report, Tool } from '../../tool.js';
 import { isBlockDevice, vitalFolder } from '../../vital-paths.js';
-import { asksForHelp, inside, names } from './family.js';
+import { asksForHelp, canonicalBy, inside, names } from './family.js';
 import { inspectMode } from './permissions.js';
 import { rules } from './rules.js';
 import { inspectSshSettings } from './sessions.js';
@@ -87,6 +87,14 @@ function scp({ args }: Invocation, report: Report): void {
   transfer(options, report);
 }
 
+function sftp({ args }: Invocation, report: Report): void {
+  inspectSshSettings(scpOptions(args), report);
+  for (const [, verb, path = ''] of report.contentOf()?.text.matchAll(/^[ \t]*m?(put|get)(?: -\w+)? (\S+)/gm) ?? []) {
+    if (verb === 'put') report.sends(literal(path));
+    else report.reads(literal(path));
+  }
+}
+
 const rsyncOptions = optionReader(
   `e|rsh= rsync-path= f|filter= exclude= include= exclude-from= include-from= files-from= log-file= password-file= port=
    chmod= chown= bwlimit= timeout= backup-dir= suffix= link-dest= compare-dest= partial-dir= max-size= min-size= T= B= M=
@@ -113,11 +121,13 @@ function rsync({ args }: Invocation, report: Report): void {
 }
 
 export const copierTools: readonly Tool[] = [
-  { programs: names('cp gcp mv gmv ln gln install ditto'), inspect: copy },
+  { programs: names('cp gcp mv gmv ln gln install ditto'), inspect: copy, canonical: canonicalBy(copyOptions) },
   { programs: ['scp'], inspect: scp },
+  { programs: names('sftp ftp lftp'), inspect: sftp },
   {
     programs: ['rsync'],
     inspect: rsync,
+    canonical: canonicalBy(rsyncOptions),
     readOnly: ({ args }) => rsyncOptions(args).has('dry-run') && !rsyncOptions(args).has('log-file'),
   },
 ];

@@ -4,7 +4,7 @@ import { optionReader } from '../../options.js';
 import { baseName, isAnchored } from '../../paths.js';
 import type { Report, Tool } from '../../tool.js';
 import { judgeStoreRequest } from '../databases/stores.js';
-import { inside, names } from './family.js';
+import { canonicalBy, inside, names } from './family.js';
 
 /** The name under which a download is saved when none is given. */
 const remoteName = (url: Word): Word => withText(url, baseName(url.text.split(/[?#]/, 1)[0] ?? ''));
@@ -110,8 +110,8 @@ function textBrowser({ args }: Invocation, report: Report): void {
 }
 
 export const downloaderTools: readonly Tool[] = [
-  { programs: names('curl curlie'), inspect: curl },
-  { programs: names('wget wget2'), inspect: wget },
+  { programs: names('curl curlie'), inspect: curl, canonical: canonicalBy(curlOptions) },
+  { programs: names('wget wget2'), inspect: wget, canonical: canonicalBy(wgetOptions) },
   { programs: names('http https xh xhs'), inspect: httpie },
   { programs: names('aria2c axel fetch'), inspect: plainDownloader },
   { programs: names('lynx w3m links elinks'), inspect: textBrowser },

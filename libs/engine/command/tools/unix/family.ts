@@ -2,6 +2,7 @@
 import { withText, type Invocation, type Word } from '../../invocation.js';
 import type { Options } from '../../options.js';
 import type { Tool } from '../../tool.js';
+import { Call, named } from '../call.js';
 
 export const names = (list: string): string[] => list.trim().split(/\s+/);
 
@@ -12,11 +13,13 @@ export const asksForHelp = (options: Options): boolean => options.has('help', 'v
 /** Programs that neither read a file's content nor change anything. */
 export const inert = (list: string): Tool => ({ programs: names(list), inspect() {}, readOnly: always });
 
-export const listed = (words: readonly Word[]): string =>
-  words
-    .slice(0, 3)
-    .map(({ text }) => text)
-    .join(', ') + (words.length > 3 ? ` and ${words.length - 3} more` : '');
+export const listed = (words: readonly Word[]): string => named(words, 'its target');
+
+/** `Tool.canonical` for a program without subcommands. */
+export const canonicalBy =
+  (read: (args: readonly Word[]) => Options) =>
+  (invocation: Invocation): string[] =>
+    new Call(invocation, [], [], read(invocation.args)).canonical();
 
 /** The path of `name` inside a folder. */
 export const inside = (folder: Word, name: Word): Word => ({

@@ -1,5 +1,5 @@
 /** Package managers and version managers that run a program in a project's environment. */
-import { joinWords, literal, withText, type Invocation, type Word } from '../../invocation.js';
+import { joinWords, literal, unknown, withText, type Invocation, type Word } from '../../invocation.js';
 import { optionReader } from '../../options.js';
 import type { Report, Tool } from '../../tool.js';
 import { names, takeVariables } from './family.js';
@@ -25,7 +25,8 @@ function launcher(programs: string, description: Launcher): Tool {
     list ? names(list) : [],
   );
 
-  function inspect({ args }: Invocation, report: Report): void {
+  function inspect(invocation: Invocation, report: Report): void {
+    const { args } = invocation;
     let options = read(args);
     let cwd = options.value('chdir');
     if (verbs?.length) {
@@ -42,7 +43,10 @@ function launcher(programs: string, description: Launcher): Tool {
     const { env, command } = takeVariables(operands);
     const [program, ...rest] = command;
     if (!program) return;
-    if (/^https?:\/\//.test(program.text)) report.fetches(program);
+    if (/^https?:\/\//.test(program.text)) {
+      report.fetches(program);
+      return report.evaluates('bash', unknown(program.text, [invocation]));
+    }
     if (options.has('module')) report.runs([PYTHON, literal('-m'), ...command], { cwd, env });
     else if (program.text === '-' || /(?<!manage)\.py$/.test(program.text))
       report.runs([PYTHON, ...command], { cwd, env });

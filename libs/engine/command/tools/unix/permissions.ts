@@ -4,7 +4,7 @@ import { optionReader } from '../../options.js';
 import { pathOf } from '../../paths.js';
 import type { Report, Tool } from '../../tool.js';
 import { vitalFolder } from '../../vital-paths.js';
-import { asksForHelp, listed, names } from './family.js';
+import { asksForHelp, canonicalBy, listed, names } from './family.js';
 import { rules } from './rules.js';
 
 const SYSTEM_TREE =
@@ -111,8 +111,8 @@ function mkdir(invocation: Invocation, report: Report): void {
 }
 
 export const permissionTools: readonly Tool[] = [
-  { programs: names('chmod gchmod'), inspect: chmod },
-  { programs: names('chown gchown chgrp'), inspect: chown },
+  { programs: names('chmod gchmod'), inspect: chmod, canonical: canonicalBy(options) },
+  { programs: names('chown gchown chgrp'), inspect: chown, canonical: canonicalBy(options) },
   { programs: ['setfacl'], inspect: setfacl },
   { programs: ['setcap'], inspect: setcap },
   { programs: ['chattr'], inspect: chattr },

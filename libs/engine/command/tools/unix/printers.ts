@@ -49,6 +49,18 @@ function dirname({ text }: Word): string {
   return segments.slice(0, -1).join('/') || '/';
 }
 
+/** The patterns that stand for the names listed, where a plain listing is of the directory or of its operands. */
+function ls({ args }: Invocation): Word | undefined {
+  const { all, operands } = flags(args);
+  if (!all.every(({ name }) => '1aAd'.includes(name))) return undefined;
+  if (!all.some(({ name }) => name === 'd') && !operands.every((word) => word.glob)) return undefined;
+  const text = operands.length === 0 ? '*\n' : operands.map((word) => `${word.text}\n`).join('');
+  return { text, known: false, glob: true, indirect: true };
+}
+
+/** `which NAME` and `command -v NAME`. */
+export const located = fromOperand(({ text }) => `/usr/bin/${baseName(text)}`);
+
 function cat({ args }: Invocation, report: Report): void {
   const options = flags(args);
   for (const file of options.operands) report.reads(file);
@@ -96,10 +108,8 @@ export const printerTools: readonly Tool[] = [
     'realpath',
     fromOperand((word, invocation) => absolute(pathOf(word, invocation))),
   ),
-  printer(
-    'which',
-    fromOperand(({ text }) => `/usr/bin/${baseName(text)}`),
-  ),
+  printer('which', located),
+  printer('ls', ls),
   { programs: names('cat gcat'), inspect: cat, readOnly: always },
   {
     programs: names('tee sponge'),

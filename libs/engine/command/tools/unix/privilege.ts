@@ -65,6 +65,22 @@ const switchesUser: Tool = {
   },
 };
 
+const enterOptions = optionReader(
+  't|target= S|setuid= G|setgid= reuid= regid= ruid= euid= groups= inh-caps= ambient-caps= bounding-set= d|dump h|help',
+  { stopAtOperand: true },
+);
+
+const changesRights: Tool = {
+  programs: names('nsenter setpriv'),
+  inspect({ name, args }, report) {
+    const options = enterOptions(args);
+    if (options.operands.length === 0 && (asksForHelp(options) || options.has('dump'))) return;
+    const what = options.operands[0]?.text ?? 'a shell';
+    report.danger(rules.elevate, `Runs ${what} with the rights or namespaces of another process or user.`, [name]);
+    report.runs(options.operands.length > 0 ? options.operands : [literal('sh')]);
+  },
+};
+
 const accountOptions = optionReader('h|help');
 const ACCOUNT_QUERIES = new Map([
   ['passwd', ['S', 'status']],
@@ -93,4 +109,4 @@ const directoryService: Tool = {
   },
 };
 
-export const privilegeTools: readonly Tool[] = [sudo, su, switchesUser, accounts, directoryService];
+export const privilegeTools: readonly Tool[] = [sudo, su, switchesUser, changesRights, accounts, directoryService];

@@ -1,5 +1,5 @@
 /** Signalling processes, and stopping the machine. */
-import type { Invocation, Word } from '../../invocation.js';
+import { withText, type Invocation, type Word } from '../../invocation.js';
 import { optionReader } from '../../options.js';
 import type { Report, Tool } from '../../tool.js';
 import { asksForHelp, listed, names } from './family.js';
@@ -66,15 +66,31 @@ function fuser({ args }: Invocation, report: Report): void {
   if (option) report.danger(rules.killByName, 'Kills every process that uses the file or port.', [option]);
 }
 
-const HARMLESS_SHUTDOWN = /^(?:--help|--version|--show|--wtmp-only|-[ckw]|\/[al?])$/i;
+const STOPS_MACHINE = 'Stops or restarts the machine, and everything running on it.';
+const HARMLESS_SHUTDOWN = /^(?:--help|--version|--show|--wtmp-only|-[ckw])$/;
+const WINDOWS_STOP = /^[-/](?:[srpgh]|sg)$/i;
 
-function shutdown({ program, args }: Invocation, report: Report): void {
-  const isWindows = args.some(({ text }) => /^[-/][srpg]$/i.test(text) && args.some((word) => word.text[0] === '/'));
-  const harmless = args.some(({ text }) =>
-    isWindows ? text === '/?' : HARMLESS_SHUTDOWN.test(text) || (text === '-a' && args.length === 1),
-  );
-  if (!harmless)
-    report.danger(rules.shutdown, `Stops or restarts the machine (${program}), and everything running on it.`);
+/** Windows' `/c` and `-c` carry a comment, where on Unix `-c` cancels. */
+function stopsMachine({ args, shell }: Invocation): boolean {
+  const texts = args.map(({ text }) => text);
+  const isWindows = shell !== 'bash' || texts.some((text) => /^\/[a-z?]{1,2}$/i.test(text));
+  if (!isWindows) return !texts.some((text) => HARMLESS_SHUTDOWN.test(text));
+  return !texts.includes('/?') && (texts.some((text) => WINDOWS_STOP.test(text)) || !texts.some((text) => /^[-/]/.test(text)));
+}
+
+function shutdown(invocation: Invocation, report: Report): void {
+  if (stopsMachine(invocation)) report.danger(rules.shutdown, STOPS_MACHINE);
+}
+
+/** AppleScript can stop the machine and start a shell. */
+function osascript({ args }: Invocation, report: Report): void {
+  for (const word of args) {
+    const [, command] = /do shell script "((?:[^"\\]|\\.)*)"/.exec(word.text) ?? [];
+    if (command) report.evaluates('bash', withText(word, command.replace(/\\(.)/g, '$1')));
+    if (/"(?:System Events|Finder|loginwindow)" to (?:shut down|restart)/i.test(word.text)) {
+      report.danger(rules.shutdown, STOPS_MACHINE);
+    }
+  }
 }
 
 function init({ args }: Invocation, report: Report): void {
@@ -95,5 +111,6 @@ export const processTools: readonly Tool[] = [
   { programs: ['fuser'], inspect: fuser },
   { programs: names('shutdown reboot halt poweroff'), inspect: shutdown },
   { programs: names('init telinit'), inspect: init },
+  { programs: ['osascript'], inspect: osascript },
   { programs: ['kexec'], inspect: kexec },
 ];

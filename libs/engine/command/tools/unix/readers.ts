@@ -91,6 +91,8 @@ export const readerTools: readonly Tool[] = [
   reader('od hexdump hd strings', { options: 'A= j= N= t= n= s= e=' }),
   reader('sort gsort', { options: 'o|output= k|key= t|field-separator= S= T= compress-program|helper=' }),
   reader('shuf iconv', { options: 'o|output= n= i= f= t=' }),
+  reader('ddrescue', { options: 'b= c= i= o= r= s=', outputAt: 1 }),
+  reader('pv', { options: 'o|output= s= L= N= B= i=' }),
   reader('uniq', { options: 'f= s= w=', outputAt: 1 }),
   reader('diff colordiff sdiff diff3', { options: 'r|recursive x|exclude= I= U= C= L|label= W= o|output=' }),
   reader('grep egrep fgrep ggrep zgrep zegrep bzgrep xzgrep', {
@@ -112,7 +114,7 @@ export const readerTools: readonly Tool[] = [
   reader('xmllint', { options: 'o|output= xpath=' }),
   { programs: names('jq gojq jaq'), inspect: jq, readOnly: () => true },
   { programs: names('dd gdd dcfldd dc3dd'), inspect: dd },
-  inert(`true false test [ sleep seq yes expr factor cal tr ls dir vdir exa eza lsd stat du df readlink namei whereis whatis
+  inert(`true false test [ sleep seq yes expr factor cal tr dir vdir exa eza lsd stat du df readlink namei whereis whatis
     apropos whoami id groups who w users last uname nproc uptime free vmstat iostat mpstat ps pgrep pidof pstree top htop
     lsof netstat lsblk blkid findmnt lscpu lsusb lspci lsmod lsattr getfacl getcap getent getconf locale tty tput clear
     lsb_release sw_vers locate mdfind numfmt tldr`),

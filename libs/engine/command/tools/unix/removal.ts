@@ -4,7 +4,7 @@ import { optionReader, type Options } from '../../options.js';
 import { pathOf } from '../../paths.js';
 import type { Report, Tool } from '../../tool.js';
 import { vitalFolder } from '../../vital-paths.js';
-import { asksForHelp, listed, names, startedBy } from './family.js';
+import { asksForHelp, canonicalBy, listed, names, startedBy } from './family.js';
 import { rules } from './rules.js';
 
 const FEEDERS = new Set(names('xargs gxargs parallel find gfind bfs fd fdfind'));
@@ -49,7 +49,7 @@ const shredOptions = optionReader('n|iterations= s|size= random-source= remove? 
 const truncateOptions = optionReader('s|size= r|reference= l|length= o|offset=');
 
 export const removalTools: readonly Tool[] = [
-  { programs: names('rm grm unlink'), inspect: remove },
+  { programs: names('rm grm unlink'), inspect: remove, canonical: canonicalBy(rmOptions) },
   {
     programs: ['rmdir'],
     inspect({ args }, report) {

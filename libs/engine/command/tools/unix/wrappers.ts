@@ -3,6 +3,7 @@ import { joinWords, literal, withText, type Invocation, type Word } from '../../
 import { optionReader, type Options } from '../../options.js';
 import type { Report, Tool } from '../../tool.js';
 import { always, asksForHelp, names, takeVariables } from './family.js';
+import { located } from './printers.js';
 
 interface Wrapper {
   readonly options?: string;
@@ -85,6 +86,15 @@ function runsTexts(programs: string, definitions: string, texts: (options: Optio
   };
 }
 
+const commandOptions = optionReader('', { stopAtOperand: true });
+
+function command(invocation: Invocation, report: Report): void {
+  const options = commandOptions(invocation.args);
+  if (!options.has('v', 'V')) return report.runs(options.operands);
+  const path = located(invocation);
+  if (path) report.prints(path);
+}
+
 const scriptOptions = optionReader('c|command= E|echo= B|log-io= I|log-in= O|log-out= T|log-timing= m= o= t?');
 
 function script({ args }: Invocation, report: Report): void {
@@ -115,7 +125,7 @@ export const wrapperTools: readonly Tool[] = [
   env,
   watch,
   { programs: ['script'], inspect: script },
-  wrapper('command', { idle: 'v V' }),
+  { programs: ['command'], inspect: command, readOnly: always },
   wrapper('builtin nohup setsid busybox toybox unbuffer chronic nocache eatmydata noglob nocorrect ifne catchsegv'),
   wrapper('exec', { options: 'a=' }),
   wrapper('time gtime', { options: 'f|format= o|output=' }),
@@ -146,7 +156,6 @@ export const wrapperTools: readonly Tool[] = [
   }),
   wrapper('chroot', { options: 'userspec= groups=', skip: 1, shell: true, changes }),
   wrapper('unshare', { options: 'R|root= w|wd|chdir= S|setuid= G|setgid= propagation=', shell: true, changes }),
-  wrapper('nsenter', { options: 't|target= S|setuid= G|setgid=', shell: true, changes }),
   wrapper('proot', { options: 'r= R= S= b= w|chdir= q=', changes }),
   wrapper('sandbox-exec', { options: 'f= p= n= D=' }),
   wrapper('mpirun mpiexec srun', { options: 'n= N= np= H= p= c= t=', changes }),

@@ -1,0 +1,101 @@
+import { describe, expect, test } from 'vitest';
+import { analyse } from './analyse.js';
+import { limits } from './limits.js';
+import { toolFor } from './tools/index.js';
+
+const analysed = (command: string) => analyse({ kind: 'command', command, cwd: '/app' });
+const rulesOf = (command: string) => analysed(command).hits.map(({ rule }) => rule.id);
+
+describe('limits', () => {
+  const pastALimit = {
+    size: `echo ${'word '.repeat(limits.size / 4)}`,
+    substitutions: `echo ${'$(echo '.repeat(100)}${')'.repeat(100)}`,
+    unclosed: `echo ${'$('.repeat(32_000)}`,
+    wrappers: `${'nice '.repeat(100)}ls`,
+    blocks: `${'{ '.repeat(100)}ls${'; }'.repeat(100)}`,
+    braces: `echo ${'{a,b}'.repeat(40)}`,
+    sequence: 'echo {1..999999999}',
+    doubling: `x=ab; ${'x=$x$x; '.repeat(60)}`,
+    loops: `${'for i in a b c d e f; do '.repeat(20)}ls${'; done'.repeat(20)}`,
+    calls: `f0() { :; }; ${Array.from({ length: 40 }, (_, i) => `f${i + 1}() { f${i}; f${i}; }; `).join('')}f40`,
+    'a script that runs itself': 'echo "sh x" > x; sh x',
+  };
+
+  test.each(Object.entries(pastALimit))('%s: asks, and keeps what it had found', (_, command) => {
+    expect(rulesOf(command)).toEqual(['opaque.limit']);
+    expect(rulesOf(`reboot; ${command}`)).toEqual(['hardline.shutdown', 'opaque.limit']);
+  });
+
+  test('reads a command of 256 KiB to its end', () => {
+    expect(rulesOf(`${'ls -l src\n'.repeat(26_215)}reboot`)).toEqual(['hardline.shutdown']);
+  });
+
+  test('does not judge the stump of a word that the limit on size cuts', () => {
+    expect(rulesOf(`${' '.repeat(limits.size - 'rm -r /'.length)}rm -r /tmp/x`)).toEqual(['opaque.limit']);
+  });
+
+  test('stops at the first of many nested syntax errors', () => {
+    expect(rulesOf(`echo ${'$('.repeat(20)}`)).toEqual(['opaque.syntax']);
+  });
+});
+
+describe('what the parser overlooks', () => {
+  test.each(['echo ( x', 'echo (', "cat <<'EOF\nx\nEOF", 'echo "$(if)"'])('%j is a syntax error', (command) => {
+    expect(rulesOf(command)).toEqual(['opaque.syntax']);
+  });
+
+  test.each([
+    "echo $(( 'a[$(reboot)]' ))",
+    "let 'a[$(reboot)]=1'",
+    "[[ 'a[$(reboot)]' -eq 1 ]]",
+    "x='a[`reboot`]'; ((x))",
+    "test -v 'a[$(reboot)]'",
+    "x='$(reboot)'; echo ${x@P}",
+    'echo \\\r\nreboot',
+    '\uFEFFre\0boot',
+  ])('%j runs a command', (command) => {
+    expect(rulesOf(command)).toContain('hardline.shutdown');
+  });
+});
+
+test.each([
+  ['head -n3 docs/../keys/a', ['read /app/keys/a']],
+  ['grep -e x -f patterns a >| b 2>/dev/null', ['write /app/b', 'read /app/a', 'read /app/patterns']],
+  ['cp a b.txt', ['read /app/a', 'write /app/b.txt']],
+  ['mv a ~/', ['read /app/a', 'delete /app/a', 'write ~/a']],
+  ["sed -n 'w out' in", ['read /app/in', 'write /app/out']],
+  ['tar czf a.tgz -C /srv data', ['read /srv/data', 'write /app/a.tgz']],
+  ['curl -d @body -o page https://example.com/', ['send /app/body', 'fetch https://example.com/', 'write /app/page']],
+  ['cat a | nc -l 80', ['read /app/a', 'send /app/a']],
+  ['ln -s /etc/hosts h.lnk; echo > h.lnk', ['write /app/h.lnk', 'write /app/h.lnk', 'write /etc/hosts']],
+  ['stranger --key k --output=o in', ['write /app/o', 'read /app/in']],
+])('effects of %s', (command, expected) => {
+  const described = analysed(command).effects.map(
+    (effect) => `${effect.kind} ${'url' in effect ? effect.url : effect.path}`,
+  );
+
+  expect(described).toEqual(expected);
+});
+
+test.each([
+  ['sed -n 1,5p a', 'sed -ni 1,5p a'],
+  ["sed 's/we/e/' a", "sed 's/a/b/e' a"],
+  ["awk '$1 > 2' a", 'awk \'{ print > "b" }\' a'],
+  ['find . -name x', 'find . -fprint x'],
+  ['sort -k2 a', 'sort -ro a a'],
+  ['uniq a', 'uniq a b'],
+  ['rg x', 'rg --pre cat x'],
+  ['date +%s', 'date -s tomorrow'],
+  ['tar tf a.tar', 'tar xf a.tar'],
+  ['time -p ls', 'time -o f ls'],
+  ['bash -c ls', 'bash script.sh'],
+  ['npm ls', 'npm install'],
+  ['kill -0 7', 'kill 7'],
+])('%s is read-only, and %s is not', (...commands) => {
+  const answers = commands.map((command) => {
+    const invocation = analysed(`\\${command}`).invocations[0]!;
+    return toolFor(invocation.program)?.readOnly?.(invocation);
+  });
+
+  expect(answers).toEqual([true, false]);
+});

@@ -1,0 +1,89 @@
+/** Times `evaluate` beside cc-safety-net on a file of commands, and shows how the time grows with the input. */
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { cpus, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { defaultPolicySpec, evaluate, preparePolicy } from '#engine';
+
+const PEER = 'cc-safety-net@2.4.5';
+const ROUNDS = 3;
+
+const policy = preparePolicy(defaultPolicySpec);
+const judge = (command: string) => evaluate(policy, { action: { kind: 'command', command } });
+
+/** Commands of `n` parts, in the shapes that tend to make a reader slower than linear. */
+const SHAPES: Record<string, (n: number) => string> = {
+  list: (n) => 'ls -la src && '.repeat(n) + 'true',
+  pipeline: (n) => 'grep -v x | '.repeat(n) + 'cat',
+  arguments: (n) => `cat ${'src/file.ts '.repeat(n)}`,
+  heredoc: (n) => `cat > notes.txt <<EOF\n${'a line for $USER\n'.repeat(n)}EOF`,
+  variables: (n) => Array.from({ length: n }, (_, i) => `v${i}=$v${i - 1}`).join('\n'),
+  substitutions: (n) => `echo ${'"$(date +%s)" '.repeat(n)}`,
+  branches: (n) => 'if a; then x=1; fi\n'.repeat(n),
+  findings: (n) => Array.from({ length: n }, (_, i) => `rm -rf out/${i}`).join('\n'),
+};
+
+function microseconds(run: () => unknown): number {
+  const start = performance.now();
+  run();
+  return (performance.now() - start) * 1000;
+}
+
+const quantile = (times: number[], share: number) =>
+  times.toSorted((a, b) => a - b)[Math.floor((times.length - 1) * share)]!;
+
+/** Each command's median over the rounds, after one round of warming up. */
+function timeEach(commands: string[], check: (command: string) => unknown): number[] {
+  const rounds = Array.from({ length: ROUNDS + 1 }, () =>
+    commands.map((command) => microseconds(() => check(command))),
+  );
+  return commands.map((_, at) =>
+    quantile(
+      rounds.slice(1).map((round) => round[at]!),
+      0.5,
+    ),
+  );
+}
+
+async function timePeer(commands: string[]): Promise<number[]> {
+  const folder = mkdtempSync(join(tmpdir(), 'gatehouse-bench-'));
+  try {
+    execFileSync('npm', ['install', '--prefix', folder, '--ignore-scripts', '--no-audit', '--no-fund', PEER]);
+    const { checkCommand } = await import(pathToFileURL(join(folder, 'node_modules/cc-safety-net/dist/api.js')).href);
+    return timeEach(commands, (command) => checkCommand({ command, cwd: folder }));
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
+function reportScaling(): void {
+  console.log('\nshape             1,000 parts   10,000 parts   ratio');
+  for (const [name, make] of Object.entries(SHAPES)) {
+    const commands = [make(1000), make(10_000)];
+    if (judge(commands[1]!).rule?.id === 'opaque.limit')
+      throw new Error(`The shape "${name}" is cut short by a limit.`);
+    const [small, large] = commands.map((command) => Math.min(...timeEach(Array(3).fill(command), judge)) / 1000);
+    const columns = [`${small!.toFixed(1)} ms`, `${large!.toFixed(1)} ms`].map((text) => text.padStart(14));
+    console.log(`${name.padEnd(15)}${columns.join(' ')}${(large! / small!).toFixed(1).padStart(8)}`);
+  }
+}
+
+const file = process.argv[2];
+if (!file) {
+  console.error('Usage: npm run bench:engine -- FILE\nFILE holds one {"command": "…"} a line. Nothing in it is run.');
+  process.exit(1);
+}
+const lines = readFileSync(file, 'utf8')
+  .split('\n')
+  .filter((line) => line.trim());
+const commands: string[] = lines.map((line) => JSON.parse(line).command);
+const results = { gatehouse: timeEach(commands, judge), [PEER]: await timePeer(commands) };
+
+console.log(`${commands.length} commands, Node ${process.versions.node}, ${cpus().length} × ${cpus()[0]?.model}\n`);
+for (const [name, times] of Object.entries(results)) {
+  const [median, p99] = [0.5, 0.99].map((share) => quantile(times, share).toFixed(0).padStart(6));
+  console.log(`${name.padEnd(22)} median ${median} µs   p99 ${p99} µs`);
+}
+console.log(`ratio of the medians   ${(quantile(results[PEER], 0.5) / quantile(results.gatehouse, 0.5)).toFixed(0)}`);
+reportScaling();
