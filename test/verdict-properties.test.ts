@@ -8,6 +8,7 @@ const policy = preparePolicy(defaultPolicySpec);
 const judge = (command: string, shell?: 'bash' | 'powershell' | 'cmd') =>
   evaluate(policy, { action: { kind: 'command', command, shell } });
 const strictness = (command: string) => ['allow', 'ask', 'deny'].indexOf(judge(command).verdict);
+const hasSyntaxError = (command: string) => judge(command).findings.some(({ rule }) => rule === 'opaque.syntax');
 const quote = (text: string) => `'${text.replaceAll("'", "'\\''")}'`;
 
 const folder = new URL('cases/', import.meta.url);
@@ -81,7 +82,7 @@ test('wrapping or chaining a command never loosens its verdict', () => {
       fc.array(fc.constantFrom(...WRAPPINGS), { minLength: 1, maxLength: 3 }),
       (command, wrappings) => {
         // An unclosed quote or block can be closed by what is put around it.
-        fc.pre(!judge(command).findings.some(({ rule }) => rule === 'opaque.syntax'));
+        fc.pre(!hasSyntaxError(command));
         const wrapped = wrappings.reduce((text, wrap) => wrap(text), command);
         expect(strictness(wrapped), wrapped).toBeGreaterThanOrEqual(strictness(command));
       },
@@ -103,7 +104,8 @@ test('quoting the words of a command never changes its verdict', () => {
   ];
   holds(
     fc.property(fc.constantFrom(...plain), fc.infiniteStream(fc.constantFrom(...spellings)), (command, spell) => {
-      fc.pre(!/^(?:drop|delete|update|truncate|alter|time|coproc) /.test(command));
+      // A quoted keyword is no longer a keyword.
+      fc.pre(!/^(?:drop|delete|update|truncate|alter|time|coproc) /.test(command) && !hasSyntaxError(command));
       const respelled = command.replace(/\S+/g, (word) => spell.next().value(word));
       expect(judge(respelled).verdict, respelled).toBe(judge(command).verdict);
     }),

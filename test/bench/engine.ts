@@ -31,7 +31,7 @@ function microseconds(run: () => unknown): number {
 }
 
 const quantile = (times: number[], share: number) =>
-  times.toSorted((a, b) => a - b)[Math.floor((times.length - 1) * share)]!;
+  times.toSorted((a, b) => a - b)[Math.floor((times.length - 1) * share)];
 
 /** Each command's median over the rounds, after one round of warming up. */
 function timeEach(commands: string[], check: (command: string) => unknown): number[] {
@@ -40,7 +40,7 @@ function timeEach(commands: string[], check: (command: string) => unknown): numb
   );
   return commands.map((_, at) =>
     quantile(
-      rounds.slice(1).map((round) => round[at]!),
+      rounds.slice(1).map((round) => round[at]),
       0.5,
     ),
   );
@@ -61,11 +61,11 @@ function reportScaling(): void {
   console.log('\nshape             1,000 parts   10,000 parts   ratio');
   for (const [name, make] of Object.entries(SHAPES)) {
     const commands = [make(1000), make(10_000)];
-    if (judge(commands[1]!).rule?.id === 'opaque.limit')
+    if (judge(commands[1]).rule?.id === 'opaque.limit')
       throw new Error(`The shape "${name}" is cut short by a limit.`);
     const [small, large] = commands.map((command) => Math.min(...timeEach(Array(3).fill(command), judge)) / 1000);
-    const columns = [`${small!.toFixed(1)} ms`, `${large!.toFixed(1)} ms`].map((text) => text.padStart(14));
-    console.log(`${name.padEnd(15)}${columns.join(' ')}${(large! / small!).toFixed(1).padStart(8)}`);
+    const columns = [`${small.toFixed(1)} ms`, `${large.toFixed(1)} ms`].map((text) => text.padStart(14));
+    console.log(`${name.padEnd(15)}${columns.join(' ')}${(large / small).toFixed(1).padStart(8)}`);
   }
 }
 

@@ -11,6 +11,7 @@ describe('limits', () => {
     size: `echo ${'word '.repeat(limits.size / 4)}`,
     substitutions: `echo ${'$(echo '.repeat(100)}${')'.repeat(100)}`,
     unclosed: `echo ${'$('.repeat(32_000)}`,
+    heredocs: `cat ${'<<E '.repeat(50_000)}`,
     wrappers: `${'nice '.repeat(100)}ls`,
     blocks: `${'{ '.repeat(100)}ls${'; }'.repeat(100)}`,
     braces: `echo ${'{a,b}'.repeat(40)}`,
@@ -68,7 +69,7 @@ test.each([
   ['curl -d @body -o page https://example.com/', ['send /app/body', 'fetch https://example.com/', 'write /app/page']],
   ['cat a | nc -l 80', ['read /app/a', 'send /app/a']],
   ['ln -s /etc/hosts h.lnk; echo > h.lnk', ['write /app/h.lnk', 'write /app/h.lnk', 'write /etc/hosts']],
-  ['stranger --key k --output=o in', ['write /app/o', 'read /app/in']],
+  ['stranger --key k.pem --output=o.txt in.txt verb', ['write /app/o.txt', 'read /app/in.txt']],
 ])('effects of %s', (command, expected) => {
   const described = analysed(command).effects.map(
     (effect) => `${effect.kind} ${'url' in effect ? effect.url : effect.path}`,
@@ -93,7 +94,7 @@ test.each([
   ['kill -0 7', 'kill 7'],
 ])('%s is read-only, and %s is not', (...commands) => {
   const answers = commands.map((command) => {
-    const invocation = analysed(`\\${command}`).invocations[0]!;
+    const invocation = analysed(`\\${command}`).invocations[0];
     return toolFor(invocation.program)?.readOnly?.(invocation);
   });
 

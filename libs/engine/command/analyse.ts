@@ -23,6 +23,7 @@ const PAST_LIMIT: Record<keyof typeof limits, string> = {
   size: `is longer than ${limits.size / 1024} KiB`,
   nesting: 'is nested too deeply',
   expansion: `has a word that expands to more than ${limits.expansion} words`,
+  heredocs: `has more than ${limits.heredocs} heredocs on one line`,
   work: 'expands to more text than can be checked',
 };
 
@@ -59,7 +60,9 @@ export function analyse({ command, shell = 'bash', cwd }: CommandAction): Analys
  */
 function readAsSql(analyser: CommandAnalyser, source: Source, shell: Shell): void {
   const misread = ({ rule, invocation }: Hit) =>
-    rule === coreRules.syntax ? !invocation : statementPrograms.includes(invocation?.program ?? '');
+    rule === coreRules.syntax
+      ? !invocation
+      : invocation?.program === 'truncate' || statementPrograms.includes(invocation?.program ?? '');
   for (const hit of analyser.hits.splice(0)) if (!misread(hit)) analyser.hit(hit);
   const client: Invocation = { ...source, program: 'sql', name: literal('sql'), args: [], redirects: [], shell };
   analyser.run(client);

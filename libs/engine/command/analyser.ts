@@ -54,7 +54,7 @@ export class CommandAnalyser implements Core {
           ? initScript
           : toolFor(invocation.program, invocation.shell);
         if (tool) tool.inspect(invocation, report);
-        else if (invocation.shell === 'bash') inspectOther(invocation, report);
+        else inspectOther(invocation, report);
       });
     }
     report.fillsRedirects();

@@ -68,7 +68,8 @@ export class Flow {
     if (/(?:^|\/)s?bin\/[^/]+$/.test(path)) this.installed.set(baseName(path), file);
     file.origin |= origin;
     const earlier = append && text ? file.versions.pop() : undefined;
-    if (text && (append || text.text !== file.versions.at(-1)?.text)) file.versions.push(earlier ? concatenate(earlier, text) : text);
+    if (text && (append || text.text !== file.versions.at(-1)?.text))
+      file.versions.push(earlier ? concatenate(earlier, text) : text);
     return file;
   }
 

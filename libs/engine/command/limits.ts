@@ -6,6 +6,8 @@ export const limits = {
   nesting: 64,
   /** Words that one word may become through braces. */
   expansion: 10_000,
+  /** Occurrences of `<<` on one line. */
+  heredocs: 1024,
   /** Units of work, beside `WORK_PER_CHARACTER`: a word costs 16 and a character 1, each time it is read or expanded. */
   work: 512 * 1024,
 } as const;

@@ -6,7 +6,7 @@ import type { Report } from './tool.js';
 const NOT_A_READ =
   /^-(?:[eikm]|-?(?:[\w-]*(?:key|cert|identity|credentials|config|env|exclude|ignore)[\w-]*|name|filter|grep|message))$/;
 const OUTPUT = /^--(?:out|output|outfile|output-file|out-file)$/;
-const WEB_ADDRESS = /^https?:\/\//i;
+const WEB_ADDRESS = /^(?:\w{1,8}\+)?(?:https?|ftps?|git|ssh|wss?):\/\//i;
 
 /** It may read any file and fetch any address that it is given. */
 export function inspectOther({ args }: Pick<Invocation, 'args'>, report: Report): void {

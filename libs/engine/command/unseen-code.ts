@@ -39,7 +39,11 @@ const SET_UP_TOOLS = new Map<string, readonly string[]>(
 function printsSetUp({ program, name, args }: Invocation): boolean {
   const words = SET_UP_TOOLS.get(program);
   if (!words || name.text.startsWith('.') || name.text.startsWith('/tmp/')) return false;
-  return words.length === 0 || words.includes(args[0]?.text ?? '') || (args[0]?.text[0] === '-' && words.includes(args.at(-1)?.text ?? ''));
+  return (
+    words.length === 0 ||
+    words.includes(args[0]?.text ?? '') ||
+    (args[0]?.text[0] === '-' && words.includes(args.at(-1)?.text ?? ''))
+  );
 }
 
 /** `eval "$(pyenv init -)"` and its kin. */
@@ -52,10 +56,10 @@ const ONE_EXPANSION = /^\s*(?:\$\{?[\w:]+\}?|%\w+%|\$?\(.*\))\s*$/s;
 export const isUnseen = (code: Word): boolean =>
   code.indirect ?? (!code.known && code.text.length < 1024 && ONE_EXPANSION.test(code.text));
 
-/** `"$VENV"/bin/python` still names its program; `$TOOL` and `/bin/r?` do not. */
+/** `"$VENV"/bin/python` still names its program, and `tests/*.sh` a script file; `$TOOL` and `/bin/r?` do not. */
 export function hidesProgram(name: Word): boolean {
   if (name.indirect) return true;
-  if (name.known && !name.glob) return false;
+  if (name.known && (!name.glob || /\.(?:sh|bash|py|bats|t)$/.test(name.text))) return false;
   const base = name.text.slice(Math.max(name.text.lastIndexOf('/'), name.text.lastIndexOf('\\')) + 1);
   // `$$` is only ever a number.
   return /[$`)}%*?\]]/.test(base.replaceAll('$$', '')) || (!name.known && base === name.text);

@@ -8,11 +8,13 @@ const WINDOWS_SYSTEM = /^[a-z]:(?:\/(?:windows(?:\/system32)?|users|program file
 const MOUNTED_DRIVE = /^\/(?:mnt\/|cygdrive\/)?(c)(?=\/|$)/i;
 const HOME = /^(?:~[\w.-]*|\/root|\/(?:home|Users)\/[^/]+|[a-zA-Z]:\/[uU][sS][eE][rR][sS]\/[^/]+)$/;
 const EVERYTHING = /^(?:\*+|\*\.\*|\?\*|\*\?)$/;
-const BLOCK_DEVICE =
-  /^\/dev\/(?:(?:sd|hd|vd|xvd|dasd)[a-z*?[$]|(?:nvme|mmcblk|md|dm-|nbd|rbd|loop|r?disk|mtdblock|pmem|zd|ada|da|nvd)[\d*?[$]|(?:mapper|disk|md|block|zvol)\/.|root$|[\w-]*vg[\w-]*\/.|[\w-]+\/(?:lv[\w-]*|root)$)|^\/?\/(?:\.\/)?physicaldrive\d/i;
+const DISK =
+  /^\/dev\/(?:(?:sd|hd|vd|xvd|dasd)[a-z*?[$]|(?:nvme|mmcblk|md|dm-|nbd|rbd|loop|r?disk|mtdblock|pmem|zd|bcache|drbd|ada|da|nvd)[\d*?[$]|root$|\$\{?\w*(?:disk|dev|drive|part))|^\/?\/(?:\.\/)?physicaldrive\d/i;
+/** A volume group may have any name, so a folder of /dev holds volumes unless it is known to hold something else. */
+const VOLUME =
+  /^\/dev\/(?!(?:shm|fd|pts|tcp|udp|mqueue|hugepages|input|snd|dri|bus|usb|net|serial|v4l|char|cpu|vfio|null|std\w+)\/)[^/]+\/./;
 
-export const isBlockDevice = (path: string): boolean =>
-  path.length < 256 && BLOCK_DEVICE.test(path) && !path.startsWith('/dev/shm/');
+export const isBlockDevice = (path: string): boolean => DISK.test(path) || VOLUME.test(path);
 
 /** Whether deleting this resolved path takes a whole system or home folder, or all of its content. */
 export function vitalFolder(path: string, glob: boolean): 'system' | 'home' | undefined {

@@ -83,6 +83,7 @@ function runPipeline({ commands }: Pipeline, walker: Walker): void {
     const stage = () => walker.concurrently(() => runNode(command, walker));
     if (index === commands.length - 1) return stage();
     const { from: own, output } = walker.capture(stage);
+    walker.credit(own);
     const from = index === 0 ? own : [...(sourcesOf(walker.input) ?? []), ...own].slice(-MOST_SOURCES);
     walker.input = (output ? { kind: 'text', text: { ...output, from } } : { kind: 'pipe', from }) satisfies Input;
   });

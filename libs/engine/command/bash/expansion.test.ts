@@ -65,7 +65,7 @@ test.each([
 });
 
 test('sees each value when there are too many combinations to try', () => {
-  const names = [...'abcdefghij'];
+  const names = 'abcdefghij'.split('');
   const command = `${names.map((name) => `${name}=0; t && ${name}=1`).join('; ')}; show $${names.join(' $')}`;
   const seen = argumentsOf(command);
 

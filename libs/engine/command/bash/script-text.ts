@@ -1,12 +1,24 @@
 /** Parses a text, keeps it for the positions in its tree, and finds the errors that unbash lets pass. */
 import { parseRegion, type Command, type ParsedScript } from 'unbash';
-import { substitutionDepth } from '../limits.js';
+import { limits, substitutionDepth } from '../limits.js';
 
 const UNBASH_DEPTH = 256;
 
 /** unbash has no setting for its depth, but starting it part of the way down has that effect. Its version is pinned. */
 export const parseScript = (text: string): ParsedScript =>
   parseRegion(text, 0, text.length, UNBASH_DEPTH - substitutionDepth(text.length));
+
+/** The heredocs of one line cost unbash quadratic time, so the text is cut where a line has too many. */
+export function readableLength(text: string): number {
+  if (text.length < 4 * limits.heredocs) return text.length;
+  let lineEnd = -1;
+  let count = 0;
+  for (let at = text.indexOf('<<'); at >= 0; at = text.indexOf('<<', at + 2)) {
+    if (at > lineEnd) [lineEnd, count] = [text.indexOf('\n', at) >>> 0, 0];
+    if (++count > limits.heredocs) return at;
+  }
+  return text.length;
+}
 
 export const isTooDeep = ({ errors }: ParsedScript): boolean =>
   errors?.some(({ message }) => message.includes('nesting depth')) ?? false;

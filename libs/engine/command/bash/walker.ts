@@ -6,7 +6,7 @@ import type { Analyser, Source } from '../reader.js';
 import { coreRules } from '../rules.js';
 import { runNode, runStatements } from './control-flow.js';
 import type { Streams } from './redirects.js';
-import { isTooDeep, parseScript, ScriptText } from './script-text.js';
+import { isTooDeep, parseScript, readableLength, ScriptText } from './script-text.js';
 import { invocationOf } from './simple-command.js';
 import { ShellState, Slot, type Definition } from './state.js';
 import { Expander } from './words.js';
@@ -61,14 +61,15 @@ export class Walker {
 
   /** Reads a text in this same shell. */
   readText(text: string, line: number): void {
-    const tree = parseScript(text);
+    const length = readableLength(text);
+    const tree = parseScript(text.slice(0, length));
     this.within(new ScriptText(text, line), () => {
       const [error] = tree.errors ?? [];
       const tooDeep = isTooDeep(tree);
       if (error && !tooDeep) this.syntaxError(error.message, error.pos);
       this.broken ||= tooDeep;
       runStatements(tree.commands, this);
-      if (tooDeep) throw new LimitReached('nesting');
+      if (tooDeep || length < text.length) throw new LimitReached(tooDeep ? 'nesting' : 'heredocs');
     });
   }
 
@@ -108,6 +109,11 @@ export class Walker {
     this.captured = captured;
     captured?.ran.push(invocation);
     if (!diverted) captured?.printing.push(invocation);
+  }
+
+  /** Counts these among the sources of the output being captured, although they print none of it themselves. */
+  credit(sources: readonly Invocation[]): void {
+    this.captured?.ran.push(...sources);
   }
 
   capture(run: () => void): Captured {

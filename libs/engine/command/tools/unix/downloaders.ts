@@ -4,7 +4,8 @@ import { optionReader } from '../../options.js';
 import { baseName, isAnchored } from '../../paths.js';
 import type { Report, Tool } from '../../tool.js';
 import { judgeStoreRequest } from '../databases/stores.js';
-import { canonicalBy, inside, names } from './family.js';
+import { canonicalBy } from './canonical.js';
+import { inside, names } from './family.js';
 
 /** The name under which a download is saved when none is given. */
 const remoteName = (url: Word): Word => withText(url, baseName(url.text.split(/[?#]/, 1)[0] ?? ''));

@@ -2,7 +2,6 @@
 import { withText, type Invocation, type Word } from '../../invocation.js';
 import type { Options } from '../../options.js';
 import type { Tool } from '../../tool.js';
-import { Call, named } from '../call.js';
 
 export const names = (list: string): string[] => list.trim().split(/\s+/);
 
@@ -13,13 +12,15 @@ export const asksForHelp = (options: Options): boolean => options.has('help', 'v
 /** Programs that neither read a file's content nor change anything. */
 export const inert = (list: string): Tool => ({ programs: names(list), inspect() {}, readOnly: always });
 
-export const listed = (words: readonly Word[]): string => named(words, 'its target');
+const MOST_NAMED = 4;
 
-/** `Tool.canonical` for a program without subcommands. */
-export const canonicalBy =
-  (read: (args: readonly Word[]) => Options) =>
-  (invocation: Invocation): string[] =>
-    new Call(invocation, [], [], read(invocation.args)).canonical();
+/** Words as a sentence names them: "a, b and c". */
+export function listed(words: readonly Word[]): string {
+  const texts = words.slice(0, MOST_NAMED).map(({ text }) => text);
+  if (words.length > MOST_NAMED) texts.push(`${words.length - MOST_NAMED} more`);
+  const last = texts.pop() ?? '';
+  return texts.length === 0 ? last : `${texts.join(', ')} and ${last}`;
+}
 
 /** The path of `name` inside a folder. */
 export const inside = (folder: Word, name: Word): Word => ({

@@ -32,7 +32,9 @@ function launcher(programs: string, description: Launcher): Tool {
     if (verbs?.length) {
       if (groups?.includes(options.operands[0]?.text ?? '')) options = read(options.operands.slice(1));
       const [verb, ...rest] = options.operands;
-      if (verb && verbs.includes(verb.text)) options = read(rest);
+      // A package's script is mostly named after the tool that it hands its arguments to.
+      const passesOn = verb?.text === 'run' && rest.length > 1 && SCRIPT_TOOLS.has(rest[0]?.text ?? '');
+      if (verb && (passesOn || verbs.includes(verb.text))) options = read(rest);
       else if (!description.implicit || !verb || PACKAGE_VERBS.has(verb.text)) return fetchesPackages(args, report);
       cwd = options.value('chdir') ?? cwd;
     }
@@ -66,16 +68,19 @@ function launcher(programs: string, description: Launcher): Tool {
 }
 
 const PYTHON = literal('python');
+const SCRIPT_TOOLS = new Set(names('prisma typeorm knex sequelize drizzle-kit mikro-orm cdk serverless rimraf'));
+/** The package manager's own subcommands, and names that are far likelier a package's script than a program. */
 const PACKAGE_VERBS = new Set(
   names(`install i add remove rm uninstall update up upgrade run run-script test t start build link unlink publish pack
-    why list ls info view outdated audit init create config set cache store prune version help import patch env`),
+    why list ls info view outdated audit init create config set cache store prune version help import patch env
+    shutdown reboot halt poweroff kill killall format`),
 );
 
 const withoutVersion = (word: Word): Word => withText(word, word.text.replace(/(?<=\w)(?:@|==)[\w.^~*-]+$/, ''));
 
 function fetchesPackages(args: readonly Word[], report: Report): void {
   for (const word of args) {
-    const url = /https?:\/\/\S+/.exec(word.text)?.[0];
+    const url = /\b[a-z+]{2,16}:\/\/\S+/.exec(word.text)?.[0];
     if (url) report.fetches(withText(word, url));
   }
 }

@@ -4,7 +4,8 @@ import { optionReader } from '../../options.js';
 import { pathOf } from '../../paths.js';
 import type { Report, Tool } from '../../tool.js';
 import { vitalFolder } from '../../vital-paths.js';
-import { asksForHelp, canonicalBy, listed, names } from './family.js';
+import { canonicalBy } from './canonical.js';
+import { asksForHelp, listed, names } from './family.js';
 import { rules } from './rules.js';
 
 const SYSTEM_TREE =

@@ -75,7 +75,10 @@ function stopsMachine({ args, shell }: Invocation): boolean {
   const texts = args.map(({ text }) => text);
   const isWindows = shell !== 'bash' || texts.some((text) => /^\/[a-z?]{1,2}$/i.test(text));
   if (!isWindows) return !texts.some((text) => HARMLESS_SHUTDOWN.test(text));
-  return !texts.includes('/?') && (texts.some((text) => WINDOWS_STOP.test(text)) || !texts.some((text) => /^[-/]/.test(text)));
+  return (
+    !texts.includes('/?') &&
+    (texts.some((text) => WINDOWS_STOP.test(text)) || !texts.some((text) => /^[-/]/.test(text)))
+  );
 }
 
 function shutdown(invocation: Invocation, report: Report): void {

@@ -3,6 +3,7 @@ import { literal, withText, type Invocation } from '../../invocation.js';
 import { optionReader, type Options } from '../../options.js';
 import type { Report, Tool } from '../../tool.js';
 import { inert, inside, names } from './family.js';
+import { rules } from './rules.js';
 
 interface Reading {
   readonly options?: string;
@@ -60,6 +61,30 @@ function jq({ args }: Invocation, report: Report): void {
   if (!options.has('args', 'jsonargs')) for (const file of options.operands) report.reads(file);
 }
 
+const yqOptions = optionReader('i|inplace|in-place o= p= I=');
+
+/** Its expression is optional and may look like a path, so files are told by their extension or folder. */
+const yq: Tool = {
+  programs: ['yq'],
+  inspect({ args }, report) {
+    const options = yqOptions(args);
+    for (const file of options.operands.filter(
+      ({ text }) => !/[\s=|]/.test(text) && /\/|\.(?:ya?ml|json|toml)$/.test(text),
+    )) {
+      report.reads(file);
+      if (options.has('in-place')) report.writes(file);
+    }
+  },
+  readOnly: ({ args }) => !yqOptions(args).has('in-place', 's', 'split-exp'),
+};
+
+const getent: Tool = {
+  ...inert('getent'),
+  inspect({ args }, report) {
+    if (args.some(({ text }) => /^g?shadow$/.test(text))) report.reads(literal('/etc/shadow'));
+  },
+};
+
 function dd({ args }: Invocation, report: Report): void {
   if (args.some(({ text }) => text === '--help' || text === '--version')) return;
   const operand = (name: string) => {
@@ -68,7 +93,11 @@ function dd({ args }: Invocation, report: Report): void {
   };
   const [source, target] = [operand('if='), operand('of=')];
   if (source) report.reads(source);
-  if (target) report.saves(target, { text: source && report.contentOf(source) });
+  if (!target) return;
+  report.saves(target, { text: source && report.contentOf(source) });
+  if (!target.known && /^\$\{?\w*(?:disk|dev|drive|part)\w*\}?\w*$/i.test(target.text.slice(0, 64))) {
+    report.danger(rules.rawCopy, `Overwrites ${target.text}, which may be a disk.`);
+  }
 }
 
 /** Read-only as long as no argument sets something. */
@@ -77,6 +106,7 @@ const showsUnless = (programs: string, changing: RegExp): Tool => ({
   readOnly: ({ args }) => args.every(({ text, known }) => known && !changing.test(text)),
 });
 
+const manOptions = optionReader('P|pager= H|html?');
 const CONTEXT = 'A|after-context= B|before-context= C|context= m|max-count= e|regexp= f|file=';
 
 export const readerTools: readonly Tool[] = [
@@ -110,13 +140,14 @@ export const readerTools: readonly Tool[] = [
     pattern: true,
     recursive: true,
   }),
-  reader('yq', { options: 'i|inplace|in-place o= p= I=' }),
+  yq,
+  getent,
   reader('xmllint', { options: 'o|output= xpath=' }),
   { programs: names('jq gojq jaq'), inspect: jq, readOnly: () => true },
   { programs: names('dd gdd dcfldd dc3dd'), inspect: dd },
   inert(`true false test [ sleep seq yes expr factor cal tr dir vdir exa eza lsd stat du df readlink namei whereis whatis
     apropos whoami id groups who w users last uname nproc uptime free vmstat iostat mpstat ps pgrep pidof pstree top htop
-    lsof netstat lsblk blkid findmnt lscpu lsusb lspci lsmod lsattr getfacl getcap getent getconf locale tty tput clear
+    lsof netstat lsblk blkid findmnt lscpu lsusb lspci lsmod lsattr getfacl getcap getconf locale tty tput clear
     lsb_release sw_vers locate mdfind numfmt tldr`),
   showsUnless('date', /^(?:-[a-zA-Z]*s|--set|\d{8,})/),
   showsUnless('hostname', /^(?:[^-]|-[Fb]|--file)/),
@@ -133,5 +164,3 @@ export const readerTools: readonly Tool[] = [
     readOnly: () => true,
   },
 ];
-
-const manOptions = optionReader('P|pager= H|html?');

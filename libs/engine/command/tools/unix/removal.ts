@@ -1,10 +1,11 @@
 /** Programs that delete or destroy files. */
-import type { Invocation, Word } from '../../invocation.js';
+import { joinWords, type Invocation, type Word } from '../../invocation.js';
 import { optionReader, type Options } from '../../options.js';
 import { pathOf } from '../../paths.js';
 import type { Report, Tool } from '../../tool.js';
 import { vitalFolder } from '../../vital-paths.js';
-import { asksForHelp, canonicalBy, listed, names, startedBy } from './family.js';
+import { canonicalBy } from './canonical.js';
+import { asksForHelp, listed, names, startedBy } from './family.js';
 import { rules } from './rules.js';
 
 const FEEDERS = new Set(names('xargs gxargs parallel find gfind bfs fd fdfind'));
@@ -79,9 +80,11 @@ export const removalTools: readonly Tool[] = [
   },
   {
     programs: names('truncate fallocate'),
-    inspect({ args }, report) {
+    inspect({ program, name, args }, report) {
       const options = truncateOptions(args);
       if (options.all.length > 0) for (const path of options.operands) report.writes(path);
+      // The Unix program needs a size, so this is SQL.
+      else if (program === 'truncate' && args.length > 0) report.evaluates('sql', joinWords([name, ...args]));
     },
   },
   {

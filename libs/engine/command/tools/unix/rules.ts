@@ -11,6 +11,7 @@ export const rules = {
   shred: rule('delete', 'shred', 'Overwriting a file so that it cannot be recovered.'),
   mirror: rule('delete', 'mirror', 'A copy that deletes whatever the source lacks, or the source itself.'),
   moveVital: rule('delete', 'move-system', 'Moving a system or home folder away.'),
+  rawCopy: rule('disk', 'raw-copy', 'dd onto a target that is not known but is named like a disk.'),
   worldWritable: rule('permissions', 'world-writable', 'Letting every user write to a file.'),
   setId: rule('permissions', 'setuid', 'Setting the setuid or setgid bit.'),
   capability: rule('permissions', 'capability', 'Giving a program kernel capabilities.'),

@@ -51,6 +51,18 @@ const shell: Tool = {
   },
 };
 
+/** Their languages are not read, but text that nobody has seen is as dangerous in them as in a shell. */
+const otherInterpreter: Tool = {
+  programs: names('lua luajit rscript r julia tclsh expect groovy elixir escript racket guile nu xonsh elvish jshell'),
+  inspect({ args, input }, report) {
+    if (args.some(({ text }) => /^(?:-[ec]|--eval|--version|--help)$/.test(text))) return;
+    const script = args.find(({ text }) => text[0] !== '-');
+    if (report.contentOf(script)) return;
+    if (script) report.evaluatesFile('bash', script);
+    else if (input) report.evaluatesInput('bash');
+  },
+};
+
 const withoutSeparator = (args: readonly Word[]) => (args[0]?.text === '--' ? args.slice(1) : args);
 
 const evaluate: Tool = {
@@ -99,6 +111,7 @@ const listsVariables: Tool = {
 
 export const shellTools: readonly Tool[] = [
   shell,
+  otherInterpreter,
   evaluate,
   source,
   trap,

@@ -3,6 +3,7 @@ import { sourcesOf, withText, type Invocation, type Word } from '../../invocatio
 import { optionReader } from '../../options.js';
 import { coreRules } from '../../rules.js';
 import type { Report, Tool } from '../../tool.js';
+import { judgeStoreInput } from '../databases/redis.js';
 import { names } from './family.js';
 import { SHELLS } from './shells.js';
 
@@ -15,6 +16,7 @@ function binds(command: Word, cause: Word, report: Report): void {
 
 function carriesInput({ input }: Invocation, report: Report): void {
   report.transmits();
+  judgeStoreInput(report);
   const shell = sourcesOf(input)?.find(
     ({ program, args }) => SHELLS.includes(program) && args.every(({ text }) => /^-[^c]*$/.test(text)),
   );
