@@ -16,7 +16,7 @@ const cases = readdirSync(folder)
   .filter((name) => name.endsWith('.jsonl'))
   .flatMap((name) => readFileSync(new URL(name, folder), 'utf8').trim().split('\n'))
   .map((line) => JSON.parse(line))
-  .filter(({ shell = 'bash', cwd }) => shell === 'bash' && !cwd);
+  .filter(({ command, shell = 'bash', cwd }) => command && shell === 'bash' && !cwd);
 
 // Bare SQL is recognised only as a whole text.
 const stopped = fc.constantFrom(
@@ -50,7 +50,7 @@ const WRAPPINGS: ((command: string) => string)[] = [
   (command) => `env A=1 nohup timeout 5 sh -c ${quote(command)}`,
   (command) => `ssh host ${quote(command)}`,
   (command) => `docker exec app sh -c ${quote(command)}`,
-  (command) => `find . -name x -exec sh -c ${quote(command)} \\;`,
+  (command) => `ls | xargs -n1 sh -c ${quote(command)}`,
   (command) => `trap ${quote(command)} EXIT`,
   (command) => `printf %s ${quote(command)} | sh`,
   (command) => `printf %s ${quote(command)} > job.sh; sh job.sh`,

@@ -67,8 +67,10 @@ export class FileReport {
   }
 
   copies(source: Word, target: Word, options: Reach & { link?: boolean } = {}): void {
-    this.writes(target, options);
     const { flow } = this.core;
+    const replaced = options.link ? flow.file(this.resolve(target)) : undefined;
+    if (replaced) replaced.linkTo = undefined;
+    this.writes(target, options);
     const from = this.resolve(source);
     const original = flow.file(from);
     const copy = flow.write(this.resolve(target), original?.origin ?? 0, original?.versions.at(-1));

@@ -124,7 +124,7 @@ export class InvocationReport extends FileReport implements Report {
       this.danger(coreRules.runsDownload, reason);
     }
     for (const version of file.versions.toReversed()) {
-      const actual = language ?? languageOfScript(version.text);
+      const actual = language ?? languageOfScript(path.text, version.text);
       if (actual && !isUnseen(version)) this.read(actual, version, launch);
       else if (actual) this.evaluates(actual, version, launch);
     }

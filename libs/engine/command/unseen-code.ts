@@ -81,7 +81,9 @@ const INTERPRETERS: readonly (readonly [RegExp, Language])[] = [
 ];
 
 /** The language of a file that is run by its path. Without a `#!` line the shell reads it. */
-export function languageOfScript(text: string): Language | undefined {
+export function languageOfScript(path: string, text: string): Language | undefined {
+  if (/\.ps1$/i.test(path)) return 'powershell';
+  if (/\.(?:bat|cmd)$/i.test(path)) return 'cmd';
   if (!text.startsWith('#!')) return 'bash';
   const [line = ''] = text.slice(0, 256).split('\n');
   return INTERPRETERS.find(([pattern]) => pattern.test(line))?.[1];

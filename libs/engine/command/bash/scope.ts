@@ -20,6 +20,7 @@ class Choices {
   choose(key: string, count: number): number {
     let point = this.points.get(key);
     if (!point) this.points.set(key, (point = { index: 0, count }));
+    point.count = Math.max(point.count, count);
     return Math.min(this.abreast < 0 ? point.index : this.abreast, count - 1);
   }
 
@@ -45,6 +46,7 @@ export class Scope {
   private readonly values = new Map<string, Alternatives>();
   private readonly journal: [name: string, before: Alternatives][] = [];
   private choices: Choices | undefined;
+  private withinWord = false;
 
   get(name: string): Value | undefined {
     const alternatives = this.values.get(name);
@@ -73,6 +75,7 @@ export class Scope {
 
   /** Runs once for each combination of the values that the run reads. */
   explore(run: () => void): void {
+    if (this.withinWord) return run();
     const outer = this.choices;
     const mark = this.journal.length;
     this.choices = undefined;
@@ -91,6 +94,14 @@ export class Scope {
     const mark = this.journal.length;
     run();
     return this.rollBack(mark);
+  }
+
+  /** Runs a substitution. The command around it goes through its choices, and so gets one output at a time. */
+  substituted(run: () => void): void {
+    const { withinWord } = this;
+    this.withinWord = true;
+    this.isolated(run);
+    this.withinWord = withinWord;
   }
 
   /** Exactly one of these runs. */

@@ -54,7 +54,7 @@ export class ShellState {
   ) {
     if (source.args) {
       this.scope.set('0', source.args.slice(0, 1));
-      this.scope.set(Slot.positional, source.args.slice(1));
+      if (source.args.length > 1) this.scope.set(Slot.positional, source.args.slice(1));
     }
   }
 

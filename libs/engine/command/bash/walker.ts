@@ -96,7 +96,7 @@ export class Walker {
     const { input, script } = this;
     if (isFed) this.input = { kind: 'pipe', from: sourcesOf(input) ?? [] };
     const text = tree.source === undefined ? script : new ScriptText(tree.source, script.lineAt(0));
-    const run = () => this.state.scope.isolated(() => runStatements(tree.commands, this));
+    const run = () => this.state.scope.substituted(() => runStatements(tree.commands, this));
     const captured = this.capture(() => this.analyser.nested(() => this.within(text, run)));
     this.input = input;
     return captured;
