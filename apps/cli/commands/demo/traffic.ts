@@ -1,0 +1,100 @@
+/** Plays the script: a first burst that fills every page, then a steady trickle. */
+import { setMaxListeners } from 'node:events';
+import { setTimeout } from 'node:timers/promises';
+import { GatehouseError, type Choice, type Decision } from '#client';
+import type { Company } from './company.js';
+import {
+  agents,
+  everydayWork,
+  questionsForTheVisitor,
+  rareQuestions,
+  refusedWork,
+  usualQuestions,
+  type Line,
+} from './script.js';
+
+const keptWaiting = 5;
+
+const between = (least: number, most: number) => least + Math.random() * (most - least);
+
+function anyOf<Item>(items: readonly Item[]): Item {
+  const item = items[Math.floor(between(0, items.length))];
+  if (item === undefined) throw new Error('There is nothing to choose from.');
+  return item;
+}
+
+const times = <Item>(rounds: number, items: readonly Item[]) => Array.from({ length: rounds }, () => items).flat();
+
+/** The visitor may revoke a key, answer first or freeze a fleet, so a refusal is part of the show. */
+const isRefusal = (error: unknown) =>
+  error instanceof GatehouseError && error.status !== undefined && error.status < 500;
+
+export class Traffic {
+  private readonly ending = new AbortController();
+  private readonly running = new Set<Promise<unknown>>();
+  private putToVisitor = 0;
+
+  constructor(
+    private readonly company: Company,
+    private readonly report: (error: unknown) => void,
+  ) {
+    setMaxListeners(0, this.ending.signal);
+  }
+
+  /** Resolves once the first burst is in. */
+  async start(): Promise<void> {
+    const { admin } = this.company;
+    const burst = [...times(3, usualQuestions), ...rareQuestions, ...refusedWork, ...times(4, everydayWork)];
+    await Promise.all(burst.map((line) => this.play(line)));
+    for (let asked = 0; asked < keptWaiting; asked++) await this.askVisitor();
+    await admin.exports.create({ format: 'jsonl' });
+    await admin.chain.check();
+
+    this.after(8, () => admin.exports.create({ format: 'csv' }));
+    this.every(0.6, () => this.play(anyOf(everydayWork)));
+    this.every(9, () => this.play(anyOf(refusedWork)));
+    this.every(11, () => this.play(anyOf([...usualQuestions, ...rareQuestions])));
+    this.every(12, async () => {
+      const { next } = await admin.approvals.list({ status: 'pending', limit: keptWaiting - 1 });
+      if (next === null) await this.askVisitor();
+    });
+  }
+
+  async stop(): Promise<void> {
+    this.ending.abort();
+    await Promise.all(this.running);
+  }
+
+  private askVisitor() {
+    const line = questionsForTheVisitor[this.putToVisitor++ % questionsForTheVisitor.length];
+    return line && this.play(line);
+  }
+
+  private async play([name, action, answer]: Line): Promise<void> {
+    const decision = await this.company.agents.get(name)?.decide({
+      action: typeof action === 'string' ? { kind: 'command', command: action, cwd: agents[name].cwd } : action,
+      session: `${name}-1`,
+    });
+    if (decision && answer) this.answerSoon(decision, answer);
+  }
+
+  private answerSoon({ approval }: Decision, choice: Choice): void {
+    const comment = choice === 'deny' ? 'Not without a ticket.' : undefined;
+    if (approval)
+      this.after(between(1, 5), () => anyOf(this.company.approvers).approvals.answer(approval.id, { choice, comment }));
+  }
+
+  private after(seconds: number, work: () => Promise<unknown>): void {
+    const { signal } = this.ending;
+    const task = setTimeout(seconds * 1000, undefined, { signal })
+      .then(work)
+      .catch((error: unknown) => signal.aborted || isRefusal(error) || this.report(error))
+      .finally(() => this.running.delete(task));
+    this.running.add(task);
+  }
+
+  /** About that often. */
+  private every(seconds: number, work: () => Promise<unknown>): void {
+    this.after(between(seconds * 0.3, seconds * 1.7), () => work().finally(() => this.every(seconds, work)));
+  }
+}

@@ -1,0 +1,78 @@
+/** Where approvals are sent, beside the inbox. */
+import { useQuery } from '@tanstack/react-query';
+import { BellRing, Plus } from 'lucide-react';
+import type { Channel } from '#client';
+import { visible } from '#contract';
+import { Text } from '../actions/text.js';
+import { Confirm } from '../design/confirm.js';
+import { Opens } from '../design/dialog.js';
+import { Empty, Loaded } from '../design/states.js';
+import { Badge, Card } from '../design/surfaces.js';
+import { Table, type Column } from '../design/table.js';
+import { useSession } from '../sign-in/session.js';
+import { channelKinds, NewChannelDialog } from './new-channel-dialog.js';
+
+function Health({ channel: { disabled, last_error } }: { channel: Channel }) {
+  if (disabled) return <Badge tone="deny">Disabled</Badge>;
+  return last_error ? <Badge tone="ask">Failing</Badge> : <Badge tone="allow">Active</Badge>;
+}
+
+export function Channels() {
+  const { api } = useSession();
+  const channels = useQuery({ queryKey: ['channels'], queryFn: api.channels.list, refetchInterval: 10_000 });
+  const columns: Column<Channel>[] = [
+    {
+      name: 'Name',
+      kind: 'main',
+      cell: ({ name, target, last_error }) => (
+        <>
+          <strong>
+            <Text>{name}</Text>
+          </strong>
+          <p className="faint">
+            <Text>{[target, last_error].filter(Boolean).join(' · ')}</Text>
+          </p>
+        </>
+      ),
+    },
+    { name: 'State', kind: 'plain', cell: (channel) => <Health channel={channel} /> },
+    { name: 'Kind', kind: 'plain', cell: ({ kind }) => channelKinds[kind] },
+    { name: 'Fleet', cell: ({ fleet }) => fleet ?? 'All' },
+    {
+      name: 'Approvers',
+      cell: ({ kind, approvers }) => kind !== 'webhook' && <Text>{Object.values(approvers).join(', ')}</Text>,
+    },
+    {
+      name: 'Actions',
+      kind: 'actions',
+      cell: ({ id, name }) => (
+        <Confirm
+          action="Remove"
+          subject={visible(name)}
+          run={() => api.channels.remove(id)}
+          refreshes={['channels']}
+          confirmation="The channel is removed."
+        >
+          <p>No more approvals are sent there. They still arrive in the inbox.</p>
+        </Confirm>
+      ),
+    },
+  ];
+  const add = (
+    <Opens look="primary" icon={Plus} dialog={(close) => <NewChannelDialog onClose={close} />}>
+      Add a channel
+    </Opens>
+  );
+  const empty = (
+    <Empty icon={BellRing} title="No channel yet">
+      Approvals arrive in the inbox alone. Add Slack, Telegram or a webhook to reach people where they are.
+    </Empty>
+  );
+  return (
+    <Card flush title="Channels" about="Where approvals are sent, beside the inbox." actions={add}>
+      <Loaded query={channels}>
+        {({ items }) => <Table label="Channels" rows={items} columns={columns} keyOf={({ id }) => id} empty={empty} />}
+      </Loaded>
+    </Card>
+  );
+}

@@ -1,0 +1,120 @@
+/** The fleets, and the freeze that stops one. */
+import { Plus, Snowflake } from 'lucide-react';
+import { useState } from 'react';
+import { Link } from 'react-router';
+import type { Fleet } from '#client';
+import { Confirm } from '../design/confirm.js';
+import { FormDialog, Opens } from '../design/dialog.js';
+import { TextField } from '../design/fields.js';
+import { Loaded } from '../design/states.js';
+import { Badge, Card } from '../design/surfaces.js';
+import { Table, type Column } from '../design/table.js';
+import { When } from '../design/time.js';
+import { useChange, useSession } from '../sign-in/session.js';
+import { useFleets } from './fleet-field.js';
+
+export function Fleets() {
+  const { api, key } = useSession();
+  const fleets = useFleets();
+  const columns: Column<Fleet>[] = [
+    { name: 'Name', kind: 'main', cell: ({ name }) => <strong>{name}</strong> },
+    {
+      name: 'State',
+      kind: 'plain',
+      cell: ({ frozen }) =>
+        frozen ? (
+          <Badge tone="deny" icon={Snowflake}>
+            Frozen
+          </Badge>
+        ) : (
+          <Badge tone="allow">Active</Badge>
+        ),
+    },
+    {
+      name: 'Policy',
+      kind: 'plain',
+      cell: ({ name }) => <Link to={`/policy/effective?fleet=${name}`}>Policy in force</Link>,
+    },
+    { name: 'Created', cell: ({ created_at }) => <When time={created_at} /> },
+    {
+      name: 'Actions',
+      kind: 'actions',
+      cell: ({ name, frozen }) =>
+        frozen ? (
+          <Confirm
+            action="Unfreeze"
+            subject={name}
+            run={() => api.fleets.unfreeze(name)}
+            refreshes={['fleets']}
+            confirmation={`${name} is active again.`}
+          >
+            <p>Its agents get their verdicts from the policy again.</p>
+          </Confirm>
+        ) : (
+          <Opens
+            icon={Snowflake}
+            aria-label={`Freeze ${name}`}
+            dialog={(close) => <FreezeDialog fleet={name} onClose={close} />}
+          >
+            Freeze
+          </Opens>
+        ),
+    },
+  ];
+  const create = !key.fleet && (
+    <Opens look="primary" icon={Plus} dialog={(close) => <NewFleetDialog onClose={close} />}>
+      New fleet
+    </Opens>
+  );
+  return (
+    <Card flush title="Fleets" about="A fleet is a team's agents, with a layer of policy of its own." actions={create}>
+      <Loaded query={fleets}>
+        {(rows) => <Table label="Fleets" rows={rows} columns={columns} keyOf={({ name }) => name} />}
+      </Loaded>
+    </Card>
+  );
+}
+
+function NewFleetDialog({ onClose }: { onClose: () => void }) {
+  const { api } = useSession();
+  const [name, setName] = useState('');
+  const create = useChange(() => api.fleets.create(name.trim()), {
+    refreshes: ['fleets'],
+    confirmation: (fleet) => `${fleet.name} is created.`,
+    onDone: onClose,
+  });
+  return (
+    <FormDialog title="New fleet" action="Create" change={create} onSubmit={create.mutate} onClose={onClose}>
+      <TextField
+        label="Name"
+        required
+        value={name}
+        onChange={setName}
+        hint="Letters, digits, dots, dashes and underscores. It cannot be changed."
+      />
+    </FormDialog>
+  );
+}
+
+function FreezeDialog({ fleet, onClose }: { fleet: string; onClose: () => void }) {
+  const { api } = useSession();
+  const [reason, setReason] = useState('');
+  const freeze = useChange(() => api.fleets.freeze(fleet, reason.trim() || undefined), {
+    refreshes: ['fleets', 'approvals'],
+    confirmation: () => `${fleet} is frozen.`,
+    onDone: onClose,
+  });
+  return (
+    <FormDialog
+      title={`Freeze ${fleet}?`}
+      action="Freeze"
+      destructive
+      change={freeze}
+      onSubmit={freeze.mutate}
+      onClose={onClose}
+    >
+      <p>Everything that its agents ask is denied until you unfreeze it, and so are its waiting approvals.</p>
+      <TextField label="Reason (optional)" maxLength={1000} value={reason} onChange={setReason} />
+    </FormDialog>
+  );
+}

@@ -1,0 +1,107 @@
+/** The keys of people and agents. */
+import { useQuery } from '@tanstack/react-query';
+import { KeyRound, Plus } from 'lucide-react';
+import { useState } from 'react';
+import { allOf, type Key } from '#client';
+import { visible } from '#contract';
+import { Text } from '../actions/text.js';
+import { Confirm } from '../design/confirm.js';
+import { Opens } from '../design/dialog.js';
+import { Checkbox, TextField } from '../design/fields.js';
+import { Empty, Loaded } from '../design/states.js';
+import { Badge, Card } from '../design/surfaces.js';
+import { Table, type Column } from '../design/table.js';
+import { When } from '../design/time.js';
+import { capitalised } from '../design/words.js';
+import { useSession } from '../sign-in/session.js';
+import { backends } from './backends.js';
+import { NewKeyDialog } from './new-key-dialog.js';
+
+const isLive = ({ revoked_at, expires_at }: Key) =>
+  !revoked_at && !(expires_at && Date.parse(expires_at) <= Date.now());
+
+export function Keys() {
+  const { api, key: own } = useSession();
+  const [ended, setEnded] = useState(false);
+  const [sought, setSought] = useState('');
+  const keys = useQuery({ queryKey: ['keys'], queryFn: () => allOf((after) => api.keys.list({ after, limit: 1000 })) });
+  const isShown = (key: Key) =>
+    (ended || isLive(key)) &&
+    `${key.name} ${key.role} ${key.fleet ?? ''}`.toLowerCase().includes(sought.trim().toLowerCase());
+
+  const columns: Column<Key>[] = [
+    {
+      name: 'Name',
+      kind: 'main',
+      cell: ({ id, name }) => (
+        <>
+          <strong>
+            <Text>{name}</Text>
+          </strong>{' '}
+          {id === own.id && <Badge tone="accent">You</Badge>}
+        </>
+      ),
+    },
+    { name: 'Role', kind: 'plain', cell: ({ role }) => <Badge>{capitalised(role)}</Badge> },
+    { name: 'Fleet', cell: ({ fleet }) => fleet ?? 'All' },
+    {
+      name: 'Runs in',
+      cell: ({ role, env_type, unattended }) =>
+        role === 'agent' && `${backends[env_type]}${unattended ? ', unattended' : ''}`,
+    },
+    { name: 'Issued', cell: ({ created_at }) => <When time={created_at} /> },
+    { name: 'Expires', cell: ({ expires_at }) => (expires_at ? <When time={expires_at} /> : 'Never') },
+    {
+      name: 'Actions',
+      kind: 'actions',
+      cell: (key) =>
+        isLive(key) ? (
+          <Confirm
+            action="Revoke"
+            subject={`the key of ${visible(key.name)}`}
+            run={() => api.keys.revoke(key.id)}
+            refreshes={['keys']}
+            confirmation="The key is revoked."
+          >
+            <p>
+              It stops working at once, and so does every sign-in made with it.{' '}
+              {key.id === own.id && <strong>You are signed in with this key.</strong>}
+            </p>
+          </Confirm>
+        ) : (
+          <Badge>{key.revoked_at ? 'Revoked' : 'Expired'}</Badge>
+        ),
+    },
+  ];
+  const actions = (
+    <>
+      <Checkbox label="Show ended" value={ended} onChange={setEnded} />
+      <TextField
+        label="Filter the keys"
+        bare
+        type="search"
+        placeholder="Name, role or fleet"
+        value={sought}
+        onChange={setSought}
+      />
+      <Opens look="primary" icon={Plus} dialog={(close) => <NewKeyDialog onClose={close} />}>
+        Issue a key
+      </Opens>
+    </>
+  );
+  return (
+    <Card flush title="Keys" about="One for each person and each agent. The log records its name." actions={actions}>
+      <Loaded query={keys}>
+        {(all) => (
+          <Table
+            label="Keys"
+            rows={all.filter(isShown)}
+            columns={columns}
+            keyOf={({ id }) => id}
+            empty={<Empty icon={KeyRound} title="No key matches" />}
+          />
+        )}
+      </Loaded>
+    </Card>
+  );
+}

@@ -1,0 +1,90 @@
+/** Issues a key, and shows it once. */
+import { useState } from 'react';
+import type { EnvType, Role } from '#client';
+import { FormDialog } from '../design/dialog.js';
+import { Checkbox, SelectField, TextField } from '../design/fields.js';
+import { secondsFromNow } from '../design/words.js';
+import { useChange, useSession } from '../sign-in/session.js';
+import { backends } from './backends.js';
+import { FleetField } from './fleet-field.js';
+import { ShownOnce } from './shown-once.js';
+
+const roles: Record<Role, string> = { agent: 'Agent', approver: 'Approver', auditor: 'Auditor', admin: 'Admin' };
+
+const powers: Record<Role, string> = {
+  agent: 'Asks for decisions. It can never answer one or change anything.',
+  approver: 'Answers approvals and revokes grants.',
+  auditor: 'Reads and exports the log.',
+  admin: 'Changes policy and access, and does whatever an approver or an auditor may.',
+};
+
+const lifetimes = { 1: 'In 1 day', 30: 'In 30 days', 90: 'In 90 days', 365: 'In a year', never: 'Never' };
+
+export function NewKeyDialog({ onClose }: { onClose: () => void }) {
+  const { api } = useSession();
+  const [name, setName] = useState('');
+  const [role, setRole] = useState<Role>('agent');
+  const [fleet, setFleet] = useState('');
+  const [backend, setBackend] = useState<EnvType>('local');
+  const [unattended, setUnattended] = useState(false);
+  const [days, setDays] = useState('never');
+  const isAgent = role === 'agent';
+  const issue = useChange(
+    () =>
+      api.keys.create({
+        name,
+        role,
+        fleet: fleet || undefined,
+        expires_at: days === 'never' ? undefined : secondsFromNow(Number(days) * 86_400),
+        ...(isAgent && { env_type: backend, unattended }),
+      }),
+    { refreshes: ['keys'] },
+  );
+
+  if (issue.data) {
+    return (
+      <ShownOnce what="key" secret={issue.data.key} onClose={onClose}>
+        {isAgent ? (
+          <>
+            Give it to the agent as <code>GATEHOUSE_KEY</code>.
+          </>
+        ) : (
+          'Its holder signs in to this console with it.'
+        )}
+      </ShownOnce>
+    );
+  }
+  return (
+    <FormDialog title="Issue a key" action="Issue" change={issue} onSubmit={issue.mutate} onClose={onClose}>
+      <TextField
+        label="Name"
+        required
+        maxLength={128}
+        value={name}
+        onChange={setName}
+        hint="The person or the agent. Keep the name when you rotate a key."
+      />
+      <SelectField label="Role" options={roles} value={role} onChange={setRole} hint={powers[role]} />
+      <div className="fields">
+        <FleetField
+          none={isAgent ? undefined : 'All fleets'}
+          value={fleet || (isAgent ? 'default' : '')}
+          onChange={setFleet}
+        />
+        <SelectField<string> label="Expires" options={lifetimes} value={days} onChange={setDays} />
+      </div>
+      {isAgent && (
+        <SelectField
+          label="Runs in"
+          options={backends}
+          value={backend}
+          onChange={setBackend}
+          hint="An isolated backend asks less, so choose one only if the agent really runs in it."
+        />
+      )}
+      {isAgent && (
+        <Checkbox label="Unattended: nobody is there to answer" value={unattended} onChange={setUnattended} />
+      )}
+    </FormDialog>
+  );
+}

@@ -1,0 +1,82 @@
+/** The people who have paired, and so may talk to an agent in a chat. */
+import { MessagesSquare, Plus } from 'lucide-react';
+import { useState } from 'react';
+import type { Pairing } from '#client';
+import { visible } from '#contract';
+import { Code, Text } from '../actions/text.js';
+import { Confirm } from '../design/confirm.js';
+import { FormDialog, Opens } from '../design/dialog.js';
+import { Empty, Loaded, LoadMore } from '../design/states.js';
+import { Card } from '../design/surfaces.js';
+import { Table, type Column } from '../design/table.js';
+import { When } from '../design/time.js';
+import { useChange, usePages, useSession } from '../sign-in/session.js';
+import { FleetField } from './fleet-field.js';
+import { ShownOnce } from './shown-once.js';
+
+export function Pairings() {
+  const { api } = useSession();
+  const pairings = usePages(['pairings'], (after) => api.pairings.list({ after }), 5000);
+  const columns: Column<Pairing>[] = [
+    { name: 'User', kind: 'main', cell: ({ user_id }) => <Code>{user_id}</Code> },
+    { name: 'Platform', cell: ({ platform }) => <Text>{platform}</Text> },
+    { name: 'Fleet', cell: ({ fleet }) => fleet ?? 'All' },
+    { name: 'Paired', cell: ({ paired_at }) => <When time={paired_at} /> },
+    {
+      name: 'Actions',
+      kind: 'actions',
+      cell: ({ id, user_id }) => (
+        <Confirm
+          action="Revoke"
+          subject={`the pairing of ${visible(user_id)}`}
+          run={() => api.pairings.revoke(id)}
+          refreshes={['pairings']}
+          confirmation="The pairing is revoked."
+        >
+          <p>Their messages are refused from now on, unless the policy lists them.</p>
+        </Confirm>
+      ),
+    },
+  ];
+  const issue = (
+    <Opens look="primary" icon={Plus} dialog={(close) => <CodeDialog onClose={close} />}>
+      New pairing code
+    </Opens>
+  );
+  const empty = (
+    <Empty icon={MessagesSquare} title="Nobody is paired">
+      Give a person a code. When they send it to an agent, they appear here.
+    </Empty>
+  );
+  return (
+    <Card
+      flush
+      title="Pairing"
+      about="Who may talk to an agent in a chat, beside the users that the policy lists."
+      actions={issue}
+    >
+      <Loaded query={pairings}>
+        {(rows) => <Table label="Pairings" rows={rows} columns={columns} keyOf={({ id }) => id} empty={empty} />}
+      </Loaded>
+      <LoadMore query={pairings} />
+    </Card>
+  );
+}
+
+function CodeDialog({ onClose }: { onClose: () => void }) {
+  const { api } = useSession();
+  const [fleet, setFleet] = useState('');
+  const issue = useChange(() => api.pairings.issueCode({ fleet: fleet || undefined }), { refreshes: [] });
+  if (issue.data) {
+    return (
+      <ShownOnce what="pairing code" secret={issue.data.code} onClose={onClose}>
+        It pairs the first person who sends it to an agent, and expires <When time={issue.data.expires_at} />.
+      </ShownOnce>
+    );
+  }
+  return (
+    <FormDialog title="New pairing code" action="Issue" change={issue} onSubmit={issue.mutate} onClose={onClose}>
+      <FleetField label="May talk to the agents of" none="All fleets" value={fleet} onChange={setFleet} />
+    </FormDialog>
+  );
+}

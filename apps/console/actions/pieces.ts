@@ -1,0 +1,67 @@
+/** Cuts an agent's text into the pieces that are drawn differently: what a finding is about, and what would be invisible. */
+import { hiddenCharacters, spell, visible, type Finding } from '#contract';
+
+export type Cause = Pick<Finding, 'text' | 'verdict' | 'cleared' | 'line'>;
+
+export interface Stretch {
+  text: string;
+  tone?: 'ask' | 'deny';
+}
+
+const tones = [undefined, 'ask', 'deny'] as const;
+
+/** Where a finding's text stands. The same words may also be harmless data elsewhere, so its own line is preferred. */
+function placesOf(text: string, { text: sought, line }: Cause): [start: number, end: number][] {
+  // A long finding arrives cut short.
+  const words = text.includes(sought) ? sought : sought.replace(/…$/, '');
+  if (words === '') return [];
+  const places: [number, number][] = [];
+  for (let at = text.indexOf(words); at >= 0; at = text.indexOf(words, at + words.length))
+    places.push([at, at + words.length]);
+  if (line === undefined || places.length < 2) return places;
+
+  const lines = text.split('\n', line);
+  const end = lines.join('\n').length;
+  const start = end - (lines.at(-1)?.length ?? 0);
+  const onItsLine = places.filter(([at]) => at >= start && at <= end);
+  return onItsLine.length > 0 ? onItsLine : places;
+}
+
+/** The whole text in order. Where findings overlap the stricter one shows, and a cleared one does not. */
+export function stretchesOf(text: string, causes: readonly Cause[]): Stretch[] {
+  const gravity = new Uint8Array(text.length);
+  for (const verdict of ['ask', 'deny'] as const) {
+    for (const cause of causes.filter((each) => each.verdict === verdict && !each.cleared)) {
+      for (const [start, end] of placesOf(text, cause)) gravity.fill(tones.indexOf(verdict), start, end);
+    }
+  }
+  const stretches: Stretch[] = [];
+  for (let start = 0, end = 1; start < text.length; end++) {
+    if (gravity[end] === gravity[start]) continue;
+    stretches.push({ text: text.slice(start, end), tone: tones[gravity[start] ?? 0] });
+    start = end;
+  }
+  return stretches;
+}
+
+const hiddenRun = new RegExp(`(${hiddenCharacters.source})\\1{0,999}`, 'gu');
+
+/** Past this many, they are spelled in the text itself: an element for each would stall the page. */
+const mostMarked = 500;
+
+export function spelledOut(text: string): { text: string; hidden?: true }[] {
+  const pieces: { text: string; hidden?: true }[] = [];
+  let done = 0;
+  for (const { 0: run, 1: character = '', index } of text.matchAll(hiddenRun)) {
+    if (pieces.length >= mostMarked * 2) break;
+    const times = run.length / character.length;
+    pieces.push(
+      { text: text.slice(done, index) },
+      { text: spell(character) + (times > 1 ? `×${times}` : ''), hidden: true },
+    );
+    done = index + run.length;
+  }
+  return [...pieces, { text: visible(text.slice(done)) }].filter((piece) => piece.text !== '');
+}
+
+export const countHidden = (text: string): number => text.match(hiddenCharacters)?.length ?? 0;

@@ -1,0 +1,44 @@
+/** Text that an agent or a user wrote. It is only ever text, and nothing in it can hide or reorder itself. */
+import './actions.css';
+import { Fragment, useMemo } from 'react';
+import { spelledOut, stretchesOf, type Cause } from './pieces.js';
+
+function Spelled({ text }: { text: string }) {
+  return spelledOut(text).map((piece, index) =>
+    piece.hidden ? (
+      <span key={index} className="hidden-character">
+        {piece.text}
+      </span>
+    ) : (
+      <Fragment key={index}>{piece.text}</Fragment>
+    ),
+  );
+}
+
+export function Text({ children }: { children: string }) {
+  return (
+    <bdi>
+      <Spelled text={children} />
+    </bdi>
+  );
+}
+
+const none: readonly Cause[] = [];
+
+/** Code, with the part that each of `findings` is about highlighted. */
+export function Code({ children, findings = none }: { children: string; findings?: readonly Cause[] }) {
+  const stretches = useMemo(() => stretchesOf(children, findings), [children, findings]);
+  return (
+    <code className="code">
+      {stretches.map(({ text, tone }, index) =>
+        tone ? (
+          <mark key={index} data-tone={tone}>
+            <Spelled text={text} />
+          </mark>
+        ) : (
+          <Spelled key={index} text={text} />
+        ),
+      )}
+    </code>
+  );
+}

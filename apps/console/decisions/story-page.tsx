@@ -1,0 +1,146 @@
+/** One decision's whole story: what was asked, what was found, under which revision, and who answered. */
+import { useQuery } from '@tanstack/react-query';
+import { Eraser, FlaskConical } from 'lucide-react';
+import { createSearchParams, Link, useLocation } from 'react-router';
+import type { ErasedDecision, KeptDecision } from '#client';
+import { ActionBlock } from '../actions/action.js';
+import { Text } from '../actions/text.js';
+import { Findings, ModelReview, VerdictBanner } from '../actions/verdicts.js';
+import { Opens } from '../design/dialog.js';
+import { Empty, Loaded } from '../design/states.js';
+import { BackLink, Card, Facts, Page, Part } from '../design/surfaces.js';
+import { moment } from '../design/words.js';
+import { trialOf } from '../playground/trial.js';
+import { useSession } from '../sign-in/session.js';
+import { EraseDialog } from './erase-dialog.js';
+import { Timeline } from './timeline.js';
+
+export function StoryPage({ id }: { id: string }) {
+  const { api, may, key } = useSession();
+  const { search } = useLocation();
+  const story = useQuery({
+    queryKey: ['decisions', 'one', id],
+    queryFn: () => api.decisions.get(id),
+    refetchInterval: ({ state: { data } }) => data?.erased === false && data.outcome === 'pending' && 2000,
+  });
+  const kept = story.data?.erased === false ? story.data : undefined;
+  const trial = kept && trialOf({ ...kept.request, fleet: kept.fleet });
+  const actions = kept && (
+    <>
+      {trial && (
+        <Link className="button" to="/playground" state={trial}>
+          <FlaskConical />
+          Try in the playground
+        </Link>
+      )}
+      {may('admin') && !key.fleet && (
+        <Opens icon={Eraser} dialog={(close) => <EraseDialog id={id} onClose={close} />}>
+          Erase
+        </Opens>
+      )}
+    </>
+  );
+  return (
+    <>
+      <BackLink to={{ pathname: '/decisions', search }}>Decisions</BackLink>
+      <Page
+        title={story.data ? `Decision ${story.data.seq}` : 'Decision'}
+        about={story.data && moment(story.data.at)}
+        actions={actions}
+      >
+        <Loaded query={story}>
+          {(data) => (data.erased ? <Erased decision={data} /> : <Story decision={data} />)}
+        </Loaded>
+      </Page>
+    </>
+  );
+}
+
+function Story({ decision }: { decision: KeptDecision }) {
+  const { may } = useSession();
+  const { action, findings, review, request, agent, key_name, fleet, policy_revision: revision, events } = decision;
+  const others = (filter: Record<string, string>, text: string) => (
+    <Link to={`/decisions?${createSearchParams(filter).toString()}`}>
+      <Text>{text}</Text>
+    </Link>
+  );
+  return (
+    <div className="with-aside">
+      <Card>
+        <div className="stack">
+          <VerdictBanner {...decision} />
+          <ActionBlock action={action} findings={findings} />
+          {decision.lossy && (
+            <p className="faint">
+              Secrets are masked and a file's content is never stored, so this differs from the text that was judged.
+            </p>
+          )}
+          {review && <ModelReview review={review} />}
+          {findings.length > 0 && (
+            <Part title="Findings">
+              <Findings findings={findings} />
+            </Part>
+          )}
+          <Part title="What happened">
+            <Timeline decision={decision} />
+          </Part>
+        </div>
+      </Card>
+      <div className="stack">
+        <Card title="Request">
+          <Facts
+            facts={{
+              Agent: others({ agent }, agent),
+              Key: <Text>{key_name}</Text>,
+              Fleet: others({ fleet }, fleet),
+              Backend: request.env_type,
+              Session: request.session && <Text>{request.session}</Text>,
+              'On behalf of': request.requested_by && <Text>{request.requested_by}</Text>,
+              Flags: [request.unattended && 'unattended', request.yolo && 'yolo'].filter(Boolean).join(', '),
+            }}
+          />
+        </Card>
+        <Card title="Record">
+          <div className="stack">
+            <Facts
+              facts={{
+                Policy:
+                  revision === 0 ? (
+                    'The default'
+                  ) : may('admin') ? (
+                    <Link to={`/policy/history?revision=${revision}`}>Revision {revision}</Link>
+                  ) : (
+                    `Revision ${revision}`
+                  ),
+                Engine: decision.engine_version,
+                Id: <code className="digest">{decision.id}</code>,
+                Hash: <code className="digest">{events[0]?.hash}</code>,
+              }}
+            />
+            <details>
+              <summary>The events, as they are stored</summary>
+              <pre className="stored-events" tabIndex={0} role="group" aria-label="Events">
+                <Text>{JSON.stringify(events, null, 2)}</Text>
+              </pre>
+            </details>
+          </div>
+        </Card>
+      </div>
+    </div>
+  );
+}
+
+function Erased({ decision: { erasure } }: { decision: ErasedDecision }) {
+  const by = erasure?.cause === 'retention' ? 'The retention setting' : erasure?.by.id;
+  return (
+    <Card>
+      <Empty icon={Eraser} title="This decision has been erased">
+        {erasure ? (
+          <Text>{`${by} erased it on ${moment(erasure.at)}${erasure.reason ? `: “${erasure.reason}”` : ''}. Its place in the chain remains.`}</Text>
+        ) : (
+          'No erasure accounts for that, so the chain is broken. See its state under Exports.'
+        )}
+      </Empty>
+    </Card>
+  );
+}

@@ -1,0 +1,75 @@
+/** From the agent's question to the last answer. */
+import { Ban, Bot, Check, Clock, SquareTerminal, TimerOff, UserX } from 'lucide-react';
+import { Link } from 'react-router';
+import type { Approval, KeptDecision } from '#client';
+import { Text } from '../actions/text.js';
+import { verdictIcons } from '../actions/verdicts.js';
+import { Steps, type Step } from '../design/surfaces.js';
+import { moment } from '../design/words.js';
+import { Countdown } from '../inbox/countdown.js';
+import { OutcomeText } from '../inbox/outcome.js';
+import { useSession } from '../sign-in/session.js';
+
+const rulings = { allow: 'Allowed it', ask: 'Held it for a person', deny: 'Denied it' };
+
+const endings = {
+  approved: { name: 'Approved', icon: Check, tone: 'allow' },
+  denied: { name: 'Denied', icon: Ban, tone: 'deny' },
+  expired: { name: 'Expired', icon: TimerOff },
+} as const;
+
+function endingOf(approval: Approval, mayAnswer: boolean): Step {
+  if (approval.status !== 'pending')
+    return { ...endings[approval.status], detail: <OutcomeText approval={approval} /> };
+  const detail = (
+    <>
+      <Countdown until={approval.expires_at} /> {mayAnswer && <Link to={`/inbox/${approval.id}`}>Answer it</Link>}
+    </>
+  );
+  return { name: 'Waiting', icon: Clock, detail };
+}
+
+export function Timeline({
+  decision: { at, key_name, verdict, step, approval, outcome, events },
+}: {
+  decision: KeptDecision;
+}) {
+  const { may } = useSession();
+  const where = step === 'model' ? "on the model's review" : `at the step “${step.replace('_', ' ')}”`;
+  const refused = events.filter(({ type }) => type === 'approval.answer_refused');
+  const steps: Step[] = [
+    {
+      name: 'Asked',
+      icon: Bot,
+      detail: (
+        <>
+          <strong>
+            <Text>{key_name}</Text>
+          </strong>{' '}
+          asked on {moment(at)}.
+        </>
+      ),
+    },
+    { name: 'Judged', icon: verdictIcons[verdict], tone: verdict, detail: `${rulings[verdict]}, ${where}.` },
+    ...refused.map(({ actor }) => ({
+      name: 'Answer refused',
+      icon: UserX,
+      detail: (
+        <>
+          <strong>
+            <Text>{actor.id}</Text>
+          </strong>{' '}
+          tried to approve their own request.
+        </>
+      ),
+    })),
+  ];
+  if (approval) steps.push(endingOf(approval, may('approver')));
+  if (outcome === 'handed_to_host')
+    steps.push({
+      name: 'Handed over',
+      icon: SquareTerminal,
+      detail: "The agent's host put the question to the person at its terminal.",
+    });
+  return <Steps label="What happened" steps={steps} />;
+}

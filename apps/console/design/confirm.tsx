@@ -1,0 +1,47 @@
+/** A button for taking something away, which first says what will follow. */
+import type { ReactNode } from 'react';
+import { useChange } from '../sign-in/session.js';
+import { FormDialog, Opens } from './dialog.js';
+
+interface ConfirmProps {
+  /** The verb, and what it is done to. */
+  action: string;
+  subject: string;
+  run: () => Promise<unknown>;
+  refreshes: readonly string[];
+  confirmation: string;
+  children: ReactNode;
+}
+
+export function Confirm(props: ConfirmProps) {
+  const { action, subject } = props;
+  return (
+    <Opens aria-label={`${action} ${subject}`} dialog={(close) => <Question {...props} close={close} />}>
+      {action}
+    </Opens>
+  );
+}
+
+function Question({
+  action,
+  subject,
+  run,
+  refreshes,
+  confirmation,
+  close,
+  children,
+}: ConfirmProps & { close: () => void }) {
+  const change = useChange(run, { refreshes, confirmation: () => confirmation, onDone: close });
+  return (
+    <FormDialog
+      title={`${action} ${subject}?`}
+      action={action}
+      destructive
+      change={change}
+      onSubmit={change.mutate}
+      onClose={close}
+    >
+      {children}
+    </FormDialog>
+  );
+}

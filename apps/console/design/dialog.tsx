@@ -1,0 +1,91 @@
+/** Modal dialogs, on the browser's own element: it traps the focus and closes on Escape. */
+import './overlays.css';
+import { X } from 'lucide-react';
+import { useId, useLayoutEffect, useRef, useState, type ReactNode } from 'react';
+import { Button, IconButton } from './button.js';
+import { Failure } from './states.js';
+
+interface DialogProps {
+  title: string;
+  wide?: boolean;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+/** Open for as long as it is rendered. The focus starts on its first field, or else on its submit button. */
+export function Dialog({ title, wide, onClose, children }: DialogProps) {
+  const element = useRef<HTMLDialogElement>(null);
+  const titleId = useId();
+  useLayoutEffect(() => {
+    const dialog = element.current;
+    dialog?.showModal();
+    if (!wide) dialog?.querySelector<HTMLElement>('input:not([type=radio]), [type=submit]')?.focus();
+    return () => dialog?.close();
+  }, [wide]);
+  return (
+    <dialog ref={element} className="dialog" data-wide={wide} aria-labelledby={titleId} onCancel={onClose}>
+      <div className="dialog-head">
+        <h2 id={titleId}>{title}</h2>
+        <IconButton label="Close" icon={X} onClick={onClose} />
+      </div>
+      {children}
+    </dialog>
+  );
+}
+
+export function DialogBody({ footer, children }: { footer?: ReactNode; children: ReactNode }) {
+  return (
+    <>
+      <div className="dialog-body stack">{children}</div>
+      {footer && <div className="dialog-foot">{footer}</div>}
+    </>
+  );
+}
+
+interface FormDialogProps extends DialogProps {
+  /** The submit button's words. */
+  action: string;
+  destructive?: boolean;
+  disabled?: boolean;
+  change?: { isPending: boolean; error: Error | null };
+  onSubmit: () => void;
+}
+
+/** A dialog that makes one change. If that is refused it says why, and keeps what was typed. */
+export function FormDialog({ action, destructive, disabled, change, onSubmit, children, ...dialog }: FormDialogProps) {
+  const footer = (
+    <>
+      <Failure error={change?.error} />
+      <Button onClick={dialog.onClose}>Cancel</Button>
+      <Button type="submit" look={destructive ? 'destructive' : 'primary'} busy={change?.isPending} disabled={disabled}>
+        {action}
+      </Button>
+    </>
+  );
+  return (
+    <Dialog {...dialog}>
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          onSubmit();
+        }}
+      >
+        <DialogBody footer={footer}>{children}</DialogBody>
+      </form>
+    </Dialog>
+  );
+}
+
+/** A button that opens a dialog, whose state starts afresh each time. */
+export function Opens({
+  dialog,
+  ...button
+}: Parameters<typeof Button>[0] & { dialog: (close: () => void) => ReactNode }) {
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <Button {...button} aria-haspopup="dialog" onClick={() => setOpen(true)} />
+      {open && dialog(() => setOpen(false))}
+    </>
+  );
+}

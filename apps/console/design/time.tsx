@@ -1,0 +1,30 @@
+/** Times that keep themselves current. */
+import { useEffect, useState } from 'react';
+import { moment, relative } from './words.js';
+
+export function useNow(everyMilliseconds: number): number {
+  const [now, setNow] = useState(Date.now);
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), everyMilliseconds);
+    return () => clearInterval(timer);
+  }, [everyMilliseconds]);
+  return now;
+}
+
+export function When({ time }: { time: string }) {
+  return (
+    <time dateTime={time} title={moment(time)}>
+      {relative(time, useNow(10_000))}
+    </time>
+  );
+}
+
+/** `value`, once it has stopped changing for a while. */
+export function useSettled<Value>(value: Value, milliseconds: number): Value {
+  const [settled, setSettled] = useState(value);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(value), milliseconds);
+    return () => clearTimeout(timer);
+  }, [value, milliseconds]);
+  return settled;
+}

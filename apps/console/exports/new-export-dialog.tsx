@@ -1,0 +1,44 @@
+/** Asks for an export. */
+import { useState } from 'react';
+import type { ExportFormat } from '#client';
+import { FleetField } from '../access/fleet-field.js';
+import { FormDialog } from '../design/dialog.js';
+import { Segmented, TextField } from '../design/fields.js';
+import { toApiTime } from '../design/local-time.js';
+import { useChange, useSession } from '../sign-in/session.js';
+
+const uses: Record<ExportFormat, string> = {
+  jsonl: 'Every event of every fleet, with a signed manifest. An auditor can verify it offline.',
+  csv: 'One row for each decision, with its outcome and approver. It opens in a spreadsheet.',
+  ocsf: 'Events in the Open Cybersecurity Schema Framework, for a SIEM.',
+};
+
+export function NewExportDialog({ onClose }: { onClose: () => void }) {
+  const { api, key } = useSession();
+  const [format, setFormat] = useState<ExportFormat>(key.fleet ? 'csv' : 'jsonl');
+  const [from, setFrom] = useState('');
+  const [to, setTo] = useState('');
+  const [fleet, setFleet] = useState('');
+  const byFleet = format !== 'jsonl';
+  const create = useChange(
+    () =>
+      api.exports.create({ format, from: toApiTime(from), to: toApiTime(to), fleet: (byFleet && fleet) || undefined }),
+    { refreshes: ['exports'], onDone: onClose },
+  );
+  return (
+    <FormDialog title="New export" action="Export" change={create} onSubmit={create.mutate} onClose={onClose}>
+      <Segmented<ExportFormat>
+        label="Format"
+        options={{ ...(!key.fleet && { jsonl: 'JSON Lines' }), csv: 'CSV', ocsf: 'OCSF' }}
+        value={format}
+        onChange={setFormat}
+      />
+      <p className="faint">{uses[format]}</p>
+      <div className="fields">
+        <TextField label="From" type="datetime-local" value={from} onChange={setFrom} hint="Empty for the start." />
+        <TextField label="To" type="datetime-local" value={to} onChange={setTo} hint="Empty for now." />
+      </div>
+      {byFleet && <FleetField none="All fleets" value={fleet} onChange={setFleet} />}
+    </FormDialog>
+  );
+}

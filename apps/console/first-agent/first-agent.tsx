@@ -1,0 +1,87 @@
+/** Shows a tenant that has had no decision yet how to connect its first agent. */
+import './first-agent.css';
+import { useQuery } from '@tanstack/react-query';
+import { KeyRound, LoaderCircle } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { Button } from '../design/button.js';
+import { SelectField } from '../design/fields.js';
+import { Failure, Loading } from '../design/states.js';
+import { Card, Snippet } from '../design/surfaces.js';
+import { useChange, useSession } from '../sign-in/session.js';
+
+/** Any other tenant sees `children`. So does an approver, who may not read the log. */
+export function FirstAgent({ children }: { children: ReactNode }) {
+  const { api, may } = useSession();
+  const isNew = useQuery({
+    queryKey: ['decisions', 'none'],
+    queryFn: async () => {
+      const { items, next } = await api.decisions.search({ limit: 1 });
+      return items.length === 0 && next === null;
+    },
+    enabled: may('auditor'),
+    refetchInterval: ({ state }) => state.data === true && 2000,
+  });
+  if (isNew.isLoading) return <Loading />;
+  return isNew.data ? <Steps /> : children;
+}
+
+const hosts = {
+  claude: 'Claude Code',
+  codex: 'Codex CLI',
+  gemini: 'Gemini CLI',
+  cursor: 'Cursor',
+  copilot: 'Copilot',
+  hermes: 'Hermes',
+};
+
+const sampleRequest = JSON.stringify({ action: { kind: 'command', command: 'rm -rf ./old' } });
+
+function Steps() {
+  const { api, may } = useSession();
+  const [host, setHost] = useState<keyof typeof hosts>('claude');
+  const issue = useChange(() => api.keys.create({ name: 'first-agent', role: 'agent' }), { refreshes: ['keys'] });
+  const key = issue.data?.key ?? 'AGENT_KEY';
+  return (
+    <Card title="Connect your first agent" about="No agent has asked anything yet. This takes about a minute.">
+      <ol className="first-steps">
+        <li>
+          <h3>Get an agent's key</h3>
+          {issue.data ? (
+            <>
+              <Snippet text={key} label="the key" />
+              <p className="faint">Copy it now: it is not shown again. The commands below have it filled in.</p>
+            </>
+          ) : may('admin') ? (
+            <div>
+              <Button look="primary" icon={KeyRound} busy={issue.isPending} onClick={() => issue.mutate()}>
+                Issue an agent key
+              </Button>
+            </div>
+          ) : (
+            <p className="faint">Ask an admin for one.</p>
+          )}
+          <Failure error={issue.error} />
+        </li>
+        <li>
+          <h3>Put Gatehouse before the agent's tool calls</h3>
+          <SelectField label="Agent" bare options={hosts} value={host} onChange={setHost} />
+          <Snippet
+            label="the commands"
+            text={`export GATEHOUSE_URL=${location.origin}\nexport GATEHOUSE_KEY=${key}\ngatehouse hook install ${host}`}
+          />
+        </li>
+        <li>
+          <h3>Or ask as an agent would</h3>
+          <p className="faint">This only asks, and deletes nothing. The question arrives in the inbox.</p>
+          <Snippet
+            label="the request"
+            text={`curl ${location.origin}/v1/decisions \\\n  -H 'Authorization: Bearer ${key}' \\\n  -d '${sampleRequest}'`}
+          />
+        </li>
+      </ol>
+      <p className="row faint">
+        <LoaderCircle className="spinning" /> Listening for the first decision
+      </p>
+    </Card>
+  );
+}

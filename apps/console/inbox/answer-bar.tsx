@@ -1,0 +1,95 @@
+/** The four choices, by button and by key. The two that leave a grant standing are confirmed first. */
+import { useQueryClient } from '@tanstack/react-query';
+import { Ban, Check } from 'lucide-react';
+import { useEffect, useState } from 'react';
+import type { Answer, Approval, Choice } from '#client';
+import { Button } from '../design/button.js';
+import { TextField } from '../design/fields.js';
+import { toast } from '../design/toasts.js';
+import { useChange, useSession } from '../sign-in/session.js';
+import type { Standing } from './coverage.js';
+import { GrantDialog } from './grant-dialog.js';
+import { useShortcuts } from './shortcuts.js';
+import { dropFromWaiting } from './waiting.js';
+
+const choices = [
+  { choice: 'deny', name: 'Deny', key: 'd', look: 'danger', icon: Ban, done: 'Denied.' },
+  { choice: 'always', name: 'Always', key: 'a', done: 'Allowed from now on.' },
+  { choice: 'session', name: 'This session', key: 's', done: 'Allowed for the session.' },
+  { choice: 'once', name: 'Allow once', key: 'o', look: 'primary', icon: Check, done: 'Allowed once.' },
+] as const;
+
+/** An approval that has only just appeared takes no answer, so a double press cannot approve what nobody has read. */
+const armsAfter = 400;
+
+export function AnswerBar({ approval, onAnswered }: { approval: Approval; onAnswered: () => void }) {
+  const { api } = useSession();
+  const queries = useQueryClient();
+  const [comment, setComment] = useState('');
+  const [confirming, setConfirming] = useState<Standing>();
+  const [armed, setArmed] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setArmed(true), armsAfter);
+    return () => clearTimeout(timer);
+  }, []);
+
+  const answer = useChange(
+    (given: Answer) => api.approvals.answer(approval.id, { ...given, comment: comment.trim() || undefined }),
+    {
+      refreshes: ['approvals', 'grants'],
+      confirmation: (settled) => choices.find(({ choice }) => choice === settled.choice)?.done ?? 'Answered.',
+      onDone() {
+        dropFromWaiting(queries, approval.id);
+        onAnswered();
+      },
+    },
+  );
+
+  const isOpen = (choice: Choice) => armed && !answer.isPending && approval.choices.includes(choice);
+  function choose(choice: Choice) {
+    if (!isOpen(choice)) return;
+    answer.reset();
+    if (choice === 'session' || choice === 'always') setConfirming(choice);
+    else answer.mutate({ choice }, { onError: (error) => toast(error.message, 'deny') });
+  }
+  useShortcuts(Object.fromEntries(choices.map(({ key, choice }) => [key, () => choose(choice)])));
+
+  return (
+    <>
+      <div className="answer-comment">
+        <TextField
+          label="Comment"
+          bare
+          placeholder="Add a comment for the record (optional)"
+          maxLength={2000}
+          value={comment}
+          onChange={setComment}
+        />
+      </div>
+      <div className="answer-bar" role="group" aria-label="Answer">
+        {choices.map(({ choice, name, key, done: _, ...look }) => (
+          <Button
+            key={choice}
+            {...look}
+            aria-keyshortcuts={key}
+            disabled={!isOpen(choice)}
+            busy={answer.isPending && answer.variables.choice === choice}
+            onClick={() => choose(choice)}
+          >
+            {name}
+            <kbd aria-hidden>{key.toUpperCase()}</kbd>
+          </Button>
+        ))}
+      </div>
+      {confirming && (
+        <GrantDialog
+          approval={approval}
+          choice={confirming}
+          change={answer}
+          onAnswer={answer.mutate}
+          onClose={() => setConfirming(undefined)}
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,85 @@
+/** One approval in full: what is asked, by whom, what is at risk, and the answer. */
+import { useQuery } from '@tanstack/react-query';
+import { Link, type To } from 'react-router';
+import type { Approval } from '#client';
+import { ActionBlock } from '../actions/action.js';
+import { Text } from '../actions/text.js';
+import { Findings, ModelReview, StatusBadge } from '../actions/verdicts.js';
+import { Loaded } from '../design/states.js';
+import { BackLink, Facts, Part } from '../design/surfaces.js';
+import { When } from '../design/time.js';
+import { useSession } from '../sign-in/session.js';
+import { AnswerBar } from './answer-bar.js';
+import { Countdown } from './countdown.js';
+import { CoverageSummary } from './coverage.js';
+import { Outcome } from './outcome.js';
+
+interface PanelProps {
+  id: string;
+  /** Absent when the list does not have it, as when somebody else has just answered. */
+  listed?: Approval;
+  back: To;
+  onAnswered: () => void;
+}
+
+export function ApprovalPanel({ id, listed, back, onAnswered }: PanelProps) {
+  const { api } = useSession();
+  const alone = useQuery({
+    queryKey: ['approvals', 'one', id],
+    queryFn: () => api.approvals.get(id),
+    initialData: listed,
+    enabled: !listed,
+    refetchInterval: ({ state }) => state.data?.status === 'pending' && 1500,
+  });
+  return (
+    <div className="approval">
+      <BackLink to={back}>Inbox</BackLink>
+      <article className="card" aria-label="Approval">
+        <Loaded query={alone}>{(fetched) => <Details approval={listed ?? fetched} onAnswered={onAnswered} />}</Loaded>
+      </article>
+    </div>
+  );
+}
+
+function Details({ approval, onAnswered }: { approval: Approval; onAnswered: () => void }) {
+  const { may } = useSession();
+  const { status, key_name, agent, fleet, session, requested_by, env_type, action, findings, review } = approval;
+  return (
+    <>
+      <div className="card-body stack">
+        <div className="approval-head">
+          <h2>
+            <Text>{approval.reason}</Text>
+          </h2>
+          {status === 'pending' ? <Countdown until={approval.expires_at} /> : <StatusBadge status={status} />}
+        </div>
+        {status !== 'pending' && <Outcome approval={approval} />}
+        <ActionBlock action={action} findings={findings} />
+        <Facts
+          across
+          facts={{
+            Agent: <Text>{key_name}</Text>,
+            'Calls itself': agent && agent !== key_name && <Text>{agent}</Text>,
+            Fleet: fleet,
+            Backend: env_type,
+            Session: session && <Text>{session}</Text>,
+            'On behalf of': requested_by && <Text>{requested_by}</Text>,
+            Asked: may('auditor') ? (
+              <Link to={`/decisions/${approval.decision_id}`}>
+                <When time={approval.created_at} />
+              </Link>
+            ) : (
+              <When time={approval.created_at} />
+            ),
+          }}
+        />
+        <Part title="Risks">
+          <Findings findings={findings} />
+          {review && <ModelReview review={review} />}
+        </Part>
+        {status === 'pending' && <CoverageSummary approval={approval} />}
+      </div>
+      {status === 'pending' && <AnswerBar approval={approval} onAnswered={onAnswered} />}
+    </>
+  );
+}

@@ -1,0 +1,62 @@
+/** Confirms an answer that leaves a grant standing, and lets the approver choose how wide and how long. */
+import { useState } from 'react';
+import type { Answer, Approval, Scope } from '#client';
+import { FormDialog } from '../design/dialog.js';
+import { Segmented, SelectField } from '../design/fields.js';
+import { Facts, Notice } from '../design/surfaces.js';
+import { duration, secondsFromNow } from '../design/words.js';
+import { naturalEnd, WhatIsCovered, WhoIsCovered, type Standing } from './coverage.js';
+
+const scopes = { exact: 'Exactly this', rule: 'The whole rule' };
+const limits = {
+  0: 'No time limit',
+  3600: '1 hour',
+  28_800: '8 hours',
+  86_400: '1 day',
+  604_800: '7 days',
+  2_592_000: '30 days',
+};
+
+interface GrantDialogProps {
+  approval: Approval;
+  choice: Standing;
+  change: { isPending: boolean; error: Error | null };
+  onAnswer: (answer: Answer) => void;
+  onClose: () => void;
+}
+
+export function GrantDialog({ approval, choice, onAnswer, ...dialog }: GrantDialogProps) {
+  const [scope, setScope] = useState<Scope>('exact');
+  const [limit, setLimit] = useState('0');
+  const seconds = Number(limit);
+  const action = choice === 'always' ? 'Allow always' : 'Allow for this session';
+  const destructive = approval.findings.some((finding) => finding.destructive && !finding.cleared);
+
+  return (
+    <FormDialog
+      {...dialog}
+      title={`${action}?`}
+      action={action}
+      onSubmit={() => onAnswer({ choice, scope, expires_at: seconds ? secondsFromNow(seconds) : undefined })}
+    >
+      <Segmented label="Scope" options={scopes} value={scope} onChange={setScope} />
+      <Facts
+        facts={{
+          Covers: <WhatIsCovered approval={approval} scope={scope} />,
+          For: <WhoIsCovered approval={approval} choice={choice} />,
+          Lasts: `From now ${naturalEnd(approval, choice)}${seconds ? `, and ${duration(seconds)} at most` : ''}.`,
+        }}
+      />
+      {scope === 'rule' && destructive && (
+        <Notice tone="ask">This rule is destructive. Commands that you have not seen will run without asking.</Notice>
+      )}
+      <SelectField<string>
+        label="Time limit"
+        options={limits}
+        value={limit}
+        onChange={setLimit}
+        hint="You can revoke a grant at any time, under Access."
+      />
+    </FormDialog>
+  );
+}

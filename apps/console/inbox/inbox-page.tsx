@@ -1,0 +1,111 @@
+/** The inbox: the queue of approvals beside the one that is open. A phone shows one of the two at a time. */
+import './inbox.css';
+import { CheckCheck, History } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Navigate, useLocation, useNavigate, useParams } from 'react-router';
+import type { Approval } from '#client';
+import { Segmented } from '../design/fields.js';
+import { Empty, Loaded, LoadMore } from '../design/states.js';
+import { Card, Page } from '../design/surfaces.js';
+import { FirstAgent } from '../first-agent/first-agent.js';
+import { useAddress } from '../shell/address.js';
+import { usePages, useSession } from '../sign-in/session.js';
+import { ApprovalPanel } from './approval-panel.js';
+import { Queue } from './queue.js';
+import { useShortcuts } from './shortcuts.js';
+import { useWaiting } from './waiting.js';
+
+const views = { waiting: 'Waiting', history: 'History' };
+
+const hasRoomForBoth = () => matchMedia('(width >= 56rem)').matches;
+
+export function InboxPage() {
+  const [{ view }] = useAddress({ view: 'waiting' });
+  const navigate = useNavigate();
+  const current = view === 'history' ? view : 'waiting';
+  const switcher = (
+    <Segmented
+      label="Show"
+      options={views}
+      value={current}
+      onChange={(next) => void navigate(next === 'history' ? '/inbox?view=history' : '/inbox')}
+    />
+  );
+  return (
+    <Page title="Inbox" about="Agents are paused on these. No answer means deny." actions={switcher}>
+      {current === 'history' ? <Past /> : <Waiting />}
+    </Page>
+  );
+}
+
+function Waiting() {
+  const waiting = useWaiting();
+  const empty = (
+    <FirstAgent>
+      <Card>
+        <Empty icon={CheckCheck} title="Nothing is waiting">
+          When an agent needs a person, its request appears here by itself.
+        </Empty>
+      </Card>
+    </FirstAgent>
+  );
+  return (
+    <Loaded query={waiting}>
+      {({ items, next }) => (
+        <Desk
+          approvals={items}
+          empty={empty}
+          footer={next && <p className="queue-note faint">More are waiting behind these.</p>}
+        />
+      )}
+    </Loaded>
+  );
+}
+
+function Past() {
+  const { api } = useSession();
+  const past = usePages(['approvals', 'past'], (after) => api.approvals.list({ after, limit: 50 }), 5000);
+  const empty = (
+    <Card>
+      <Empty icon={History} title="No history yet">
+        Approvals are listed here with who answered them, and how.
+      </Empty>
+    </Card>
+  );
+  return (
+    <Loaded query={past}>
+      {(approvals) => <Desk approvals={approvals} empty={empty} footer={<LoadMore query={past} />} />}
+    </Loaded>
+  );
+}
+
+/** The open approval is named in the address, so that nothing else slides under a finger when the queue changes. */
+function Desk({ approvals, empty, footer }: { approvals: Approval[]; empty: ReactNode; footer: ReactNode }) {
+  const openId = useParams()['*'] ?? '';
+  const { search } = useLocation();
+  const navigate = useNavigate();
+  const linkTo = (approval?: Approval) => ({ pathname: approval ? `/inbox/${approval.id}` : '/inbox', search });
+  const open = (approval?: Approval) => void navigate(linkTo(approval), { replace: true });
+
+  const at = approvals.findIndex(({ id }) => id === openId);
+  const [previous, following] = [approvals[at - 1], approvals[at + 1]];
+  useShortcuts({ j: following && (() => open(following)), k: previous && (() => open(previous)) });
+
+  if (!openId && approvals.length === 0) return empty;
+  if (!openId && hasRoomForBoth()) return <Navigate to={linkTo(approvals[0])} replace />;
+  const nextWaiting = [following, ...approvals].find((each) => each?.status === 'pending' && each.id !== openId);
+  return (
+    <div className="desk" data-open={openId !== ''}>
+      <Queue approvals={approvals} linkTo={linkTo} footer={footer} />
+      {openId && (
+        <ApprovalPanel
+          key={openId}
+          id={openId}
+          listed={approvals[at]}
+          back={linkTo()}
+          onAnswered={() => open(nextWaiting)}
+        />
+      )}
+    </div>
+  );
+}

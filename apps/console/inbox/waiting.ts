@@ -1,0 +1,32 @@
+/** The approvals that are waiting, kept current in a background tab too, where the title shows their number. */
+import { useQuery, type QueryClient } from '@tanstack/react-query';
+import type { Approval, Page } from '#client';
+import { useSession } from '../sign-in/session.js';
+
+const queryKey = ['approvals', 'pending'];
+
+export function useWaiting() {
+  const { api, may } = useSession();
+  return useQuery({
+    queryKey,
+    queryFn: () => api.approvals.list({ status: 'pending' }),
+    enabled: may('approver'),
+    staleTime: 1000,
+    refetchInterval: 1500,
+    refetchIntervalInBackground: true,
+  });
+}
+
+/** Undefined when there are none. */
+export function useWaitingCount(): string | undefined {
+  const { data } = useWaiting();
+  return data?.items.length ? `${data.items.length}${data.next ? '+' : ''}` : undefined;
+}
+
+/** Takes an answered approval off the list without waiting for the next refresh. */
+export function dropFromWaiting(queries: QueryClient, id: string): void {
+  queries.setQueryData<Page<Approval>>(
+    queryKey,
+    (page) => page && { ...page, items: page.items.filter((approval) => approval.id !== id) },
+  );
+}

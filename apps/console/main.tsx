@@ -1,0 +1,27 @@
+/** The console's entry point. */
+import './design/tokens.css';
+import './design/base.css';
+import { QueryClientProvider } from '@tanstack/react-query';
+import { StrictMode } from 'react';
+import { createRoot } from 'react-dom/client';
+import { BrowserRouter } from 'react-router';
+import { Shell } from './shell/shell.js';
+import { applyTheme, savedTheme } from './shell/theme.js';
+import { queryClient } from './sign-in/query-client.js';
+import { SignedIn } from './sign-in/signed-in.js';
+
+const container = document.getElementById('console');
+if (!container) throw new Error('index.html has no #console.');
+
+applyTheme(savedTheme());
+createRoot(container).render(
+  <StrictMode>
+    <QueryClientProvider client={queryClient}>
+      <BrowserRouter>
+        <SignedIn>
+          <Shell />
+        </SignedIn>
+      </BrowserRouter>
+    </QueryClientProvider>
+  </StrictMode>,
+);

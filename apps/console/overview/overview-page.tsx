@@ -1,0 +1,151 @@
+/** The overview: how much is asked, what interrupts people, and how quickly they answer. */
+import './overview.css';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { ChartColumn } from 'lucide-react';
+import { useState } from 'react';
+import { createSearchParams } from 'react-router';
+import type { Summary } from '#client';
+import { FleetField } from '../access/fleet-field.js';
+import { SelectField } from '../design/fields.js';
+import { Empty, Loaded } from '../design/states.js';
+import { Card, Figures, Page } from '../design/surfaces.js';
+import { count, duration, number, percent, secondsFromNow } from '../design/words.js';
+import { FirstAgent } from '../first-agent/first-agent.js';
+import { oneOf, useAddress } from '../shell/address.js';
+import { useSession } from '../sign-in/session.js';
+import { Ranking } from './ranking.js';
+import { spanForAge, spanOptions, spans } from './spans.js';
+import { Unused } from './unused.js';
+import { VerdictChart } from './verdict-chart.js';
+
+export function OverviewPage() {
+  const { api, tenant } = useSession();
+  const [fitting] = useState(() => spanForAge(tenant.created_at));
+  const [address, change] = useAddress({ span: '', fleet: '' });
+  const span = oneOf(spans, address.span, fitting);
+  const fleet = address.fleet || undefined;
+  const summary = useQuery({
+    queryKey: ['summary', span, fleet],
+    queryFn: () =>
+      api.summary.get({ from: secondsFromNow(-spans[span].seconds), interval: spans[span].interval, fleet }),
+    placeholderData: keepPreviousData,
+    refetchInterval: spans[span].interval === 'minute' ? 5000 : 60_000,
+  });
+  const search = (filters: Record<string, string>) =>
+    `/decisions?${createSearchParams({ span, ...(fleet && { fleet }), ...filters }).toString()}`;
+
+  const filters = (
+    <>
+      <FleetField bare none="All fleets" value={address.fleet} onChange={(next) => change({ fleet: next })} />
+      <SelectField<string>
+        label="Span"
+        bare
+        options={spanOptions}
+        value={span}
+        onChange={(next) => change({ span: next })}
+      />
+    </>
+  );
+  return (
+    <Page title="Overview" about="What agents asked, and what it cost people." actions={filters}>
+      <FirstAgent>
+        <Loaded query={summary}>{(data) => <Charts summary={data} search={search} fleet={fleet} />}</Loaded>
+      </FirstAgent>
+    </Page>
+  );
+}
+
+const outcomes = { approved: 'allow', denied: 'deny', expired: 'neutral', waiting: 'ask' } as const;
+const verdicts = { allow: 'allow', ask: 'ask', deny: 'deny' } as const;
+
+function Charts({
+  summary,
+  search,
+  fleet,
+}: {
+  summary: Summary;
+  search: (filters: Record<string, string>) => string;
+  fleet?: string;
+}) {
+  const { totals, approvals, time_to_answer: answering } = summary;
+  const all = totals.allow + totals.ask + totals.deny;
+  if (all === 0)
+    return (
+      <Card>
+        <Empty icon={ChartColumn} title="No decisions in this span">
+          Choose a longer span, or another fleet.
+        </Empty>
+      </Card>
+    );
+
+  const rules = summary.prompting_rules.slice(0, 7).map(({ rule, asks, approved, denied, expired }) => ({
+    name: rule,
+    to: search({ rule, verdict: 'ask' }),
+    parts: { approved, denied, expired, waiting: asks - approved - denied - expired },
+  }));
+  const fleets = summary.fleets
+    .slice(0, 12)
+    .map(({ fleet: name, ...parts }) => ({ name, to: search({ fleet: name }), parts }));
+  const waited = (seconds: number | null) => (seconds === null ? '–' : duration(seconds));
+  const { pending: waiting, ...settled } = approvals;
+
+  return (
+    <>
+      <Figures
+        figures={[
+          { name: 'Decisions', value: number(all), note: `in ${count(summary.fleets.length, 'fleet')}` },
+          {
+            name: 'Allowed',
+            tone: 'allow',
+            value: number(totals.allow),
+            note: `${percent(totals.allow, all)} ran at once`,
+          },
+          {
+            name: 'Asked',
+            tone: 'ask',
+            value: number(totals.ask),
+            note: `${percent(totals.ask, all)} needed a person`,
+          },
+          {
+            name: 'Denied',
+            tone: 'deny',
+            value: number(totals.deny),
+            note: `${percent(totals.deny, all)} were stopped`,
+          },
+        ]}
+      />
+      <VerdictChart summary={summary} />
+      <div className="columns">
+        <Card title="Rules that prompt most" about="One that is always approved may belong on the allowlist.">
+          <Ranking rows={rules} tones={outcomes} empty="No rule asked for a person in this span." />
+        </Card>
+        <Card
+          title="Time to answer"
+          about={`From the question to a person's answer, over ${count(answering.answers, 'answer')}.`}
+        >
+          <div className="stack">
+            <Figures
+              figures={[
+                { name: 'Median', value: waited(answering.median) },
+                { name: '9 in 10 within', value: waited(answering.p90) },
+                { name: 'Longest', value: waited(answering.longest) },
+              ]}
+            />
+            <Ranking
+              rows={Object.entries({ ...settled, waiting }).map(([name, value]) => ({
+                name,
+                parts: { [name]: value },
+              }))}
+              tones={outcomes}
+              plain
+            />
+          </div>
+        </Card>
+        <Card title="Fleets" about="Decisions of each, the busiest first.">
+          <Ranking rows={fleets} tones={verdicts} />
+        </Card>
+        <Unused fleet={fleet} />
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,50 @@
+/** The policy's entries and the grants that nothing has matched. */
+import { useQuery } from '@tanstack/react-query';
+import { Code } from '../actions/text.js';
+import { sourceName } from '../actions/verdicts.js';
+import { Loaded } from '../design/states.js';
+import { Card } from '../design/surfaces.js';
+import { number } from '../design/words.js';
+import { useSession } from '../sign-in/session.js';
+
+const shown = 5;
+
+export function Unused({ fleet }: { fleet?: string }) {
+  const { api } = useSession();
+  const unused = useQuery({
+    queryKey: ['summary', 'unused', fleet],
+    queryFn: () => api.summary.unused({ fleet }),
+    staleTime: 60_000,
+    select: ({ rules, grants }) => [
+      ...grants.map(({ text, rule, fleet: name }) => ({ text: text ?? rule, where: `grant · fleet ${name}` })),
+      ...rules.map(({ pattern, list, source }) => ({ text: pattern, where: `${list} · ${sourceName(source)}` })),
+    ],
+  });
+  const list = (entries: { text: string; where: string }[]) => (
+    <ul className="stack tight">
+      {entries.map(({ text, where }, index) => (
+        <li key={index} className="row apart">
+          <Code>{text}</Code>
+          <span className="faint">{where}</span>
+        </li>
+      ))}
+    </ul>
+  );
+  return (
+    <Card title="Never used" about="Policy entries and grants that no decision matched in 90 days.">
+      <Loaded query={unused}>
+        {(entries) => (
+          <div className="stack tight">
+            {entries.length === 0 ? <p className="faint">There are none.</p> : list(entries.slice(0, shown))}
+            {entries.length > shown && (
+              <details>
+                <summary>{number(entries.length - shown)} more</summary>
+                {list(entries.slice(shown))}
+              </details>
+            )}
+          </div>
+        )}
+      </Loaded>
+    </Card>
+  );
+}

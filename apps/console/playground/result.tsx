@@ -1,0 +1,55 @@
+/** A dry run's verdict, its findings, and each step of the chain. */
+import { ArrowDown } from 'lucide-react';
+import type { Action, Evaluation, Trace } from '#client';
+import { ActionBlock } from '../actions/action.js';
+import { Code, Text } from '../actions/text.js';
+import { Findings, VerdictBanner, verdictIcons } from '../actions/verdicts.js';
+import { Part, Steps } from '../design/surfaces.js';
+
+const stepNames: Record<Trace['steps'][number]['step'], string> = {
+  frozen: 'Freeze',
+  backend: 'Backend',
+  hardline: 'Hardline floor',
+  deny: 'Deny rules',
+  always_ask: 'Always a person',
+  bypass: 'Mode and yolo',
+  allowlist: 'Allowlist and grants',
+  ask: 'Ask a person',
+  unattended: 'Nobody to ask',
+};
+
+export function Result({ action, evaluation }: { action: Action; evaluation: Evaluation }) {
+  const { findings, trace } = evaluation;
+  const steps = trace.steps.map(({ step, outcome, detail }) => ({
+    name: stepNames[step],
+    detail: <Text>{detail}</Text>,
+    ...(outcome === 'continue' ? { icon: ArrowDown } : { icon: verdictIcons[outcome], tone: outcome }),
+  }));
+  return (
+    <div className="card-body stack">
+      <div role="status">
+        <VerdictBanner {...evaluation} />
+      </div>
+      <ActionBlock action={action} findings={findings} />
+      {findings.length > 0 && (
+        <Part title="Findings">
+          <Findings findings={findings} />
+        </Part>
+      )}
+      {trace.commands.length > 0 && (
+        <Part title="What would run">
+          <ol className="programs">
+            {trace.commands.map((command, index) => (
+              <li key={index}>
+                <Code>{command}</Code>
+              </li>
+            ))}
+          </ol>
+        </Part>
+      )}
+      <Part title="Trace">
+        <Steps label="Trace" steps={steps} />
+      </Part>
+    </div>
+  );
+}

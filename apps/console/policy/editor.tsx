@@ -1,0 +1,115 @@
+/** CodeMirror, with a policy's problems on their lines. */
+import { autocompletion } from '@codemirror/autocomplete';
+import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
+import { yaml } from '@codemirror/lang-yaml';
+import { bracketMatching, indentOnInput, syntaxHighlighting } from '@codemirror/language';
+import { lintGutter, setDiagnostics, type Diagnostic } from '@codemirror/lint';
+import { searchKeymap } from '@codemirror/search';
+import { Annotation, Transaction, type Extension, type Text } from '@codemirror/state';
+import {
+  drawSelection,
+  EditorView,
+  highlightActiveLine,
+  highlightActiveLineGutter,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+} from '@codemirror/view';
+import { classHighlighter } from '@lezer/highlight';
+import { useEffect, useEffectEvent, useImperativeHandle, useLayoutEffect, useRef, type Ref } from 'react';
+import { hiddenCharacters } from '#contract';
+import { completePolicy } from './completion.js';
+import { editorTheme } from './editor-theme.js';
+import type { Problem } from './problems.js';
+
+export interface EditorHandle {
+  goTo: (line: number) => void;
+}
+
+interface EditorProps {
+  ref: Ref<EditorHandle>;
+  /** Undefined for the policy itself. */
+  file: string | undefined;
+  text: string;
+  /** Undefined while the text is being checked: the marks that are there stay, and move with their lines. */
+  problems: readonly Problem[] | undefined;
+  onChange: (text: string) => void;
+}
+
+const fromOutside = Annotation.define<true>();
+
+const styleNonce = document.querySelector<HTMLMetaElement>('meta[name=style-nonce]')?.nonce ?? '';
+
+function extensionsFor(file: string | undefined): Extension[] {
+  return [
+    EditorView.cspNonce.of(styleNonce),
+    EditorView.contentAttributes.of({ 'aria-label': file ?? 'Policy', tabindex: '0' }),
+    editorTheme,
+    lintGutter(),
+    lineNumbers(),
+    history(),
+    drawSelection(),
+    highlightActiveLine(),
+    highlightActiveLineGutter(),
+    highlightSpecialChars({ addSpecialChars: hiddenCharacters }),
+    keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap]),
+    file === undefined || /\.ya?ml$/i.test(file)
+      ? [yaml(), syntaxHighlighting(classHighlighter), indentOnInput(), bracketMatching()]
+      : [],
+    file === undefined ? autocompletion({ override: [completePolicy], icons: false }) : [],
+  ];
+}
+
+const lineOf = (doc: Text, line: number) => doc.line(Math.min(Math.max(line, 1), doc.lines));
+
+function diagnosticOf(doc: Text, { line, severity, message }: Problem): Diagnostic {
+  const { from, to, text } = lineOf(doc, line);
+  return { from: from + Math.max(0, text.search(/\S/)), to, severity, message };
+}
+
+export function Editor({ ref, file, text, problems, onChange }: EditorProps) {
+  const host = useRef<HTMLDivElement>(null);
+  const view = useRef<EditorView>(null);
+  const report = useEffectEvent(onChange);
+
+  useLayoutEffect(() => {
+    const reportChanges = EditorView.updateListener.of(({ docChanged, transactions, state }) => {
+      if (docChanged && !transactions.some((each) => each.annotation(fromOutside))) report(state.doc.toString());
+    });
+    const created = new EditorView({
+      parent: host.current ?? undefined,
+      extensions: [extensionsFor(file), reportChanges],
+    });
+    view.current = created;
+    return () => created.destroy();
+  }, [file]);
+
+  useLayoutEffect(() => {
+    const current = view.current;
+    if (!current || current.state.doc.eq(current.state.toText(text))) return;
+    // What was loaded or merged is not the admin's to undo.
+    const annotations = [fromOutside.of(true), Transaction.addToHistory.of(false)];
+    current.dispatch({ changes: { from: 0, to: current.state.doc.length, insert: text }, annotations });
+  }, [text]);
+
+  useEffect(() => {
+    const current = view.current;
+    if (!current || !problems) return;
+    const own = problems.filter((problem) => problem.file === file);
+    current.dispatch(
+      setDiagnostics(
+        current.state,
+        own.map((problem) => diagnosticOf(current.state.doc, problem)),
+      ),
+    );
+  }, [problems, file]);
+
+  useImperativeHandle(ref, () => ({
+    goTo(line) {
+      view.current?.dispatch({ selection: { anchor: lineOf(view.current.state.doc, line).to }, scrollIntoView: true });
+      view.current?.focus();
+    },
+  }));
+
+  return <div ref={host} className="editor" />;
+}

@@ -1,0 +1,42 @@
+/** The policy of the organisation or of one fleet: its editor, its history, and what is in force. */
+import './policy.css';
+import { Navigate, Route, Routes } from 'react-router';
+import { FleetField } from '../access/fleet-field.js';
+import { Page, Tabs } from '../design/surfaces.js';
+import { useAddress } from '../shell/address.js';
+import { useSession } from '../sign-in/session.js';
+import { Effective } from './effective.js';
+import { History } from './history.js';
+import { Workbench } from './workbench.js';
+
+const tabs = { '/policy': 'Editor', '/policy/history': 'History', '/policy/effective': 'In force' };
+
+export default function PolicyPage() {
+  const { key } = useSession();
+  const [address, change] = useAddress({ fleet: '' });
+  const fleet = key.fleet ?? (address.fleet || null);
+  const layer = (
+    <FleetField
+      label="Layer"
+      bare
+      none="Organisation"
+      value={fleet ?? ''}
+      onChange={(next) => change({ fleet: next })}
+    />
+  );
+  return (
+    <Page
+      title="Policy"
+      about="The organisation's policy is a floor. Each fleet may add a layer to it."
+      actions={layer}
+    >
+      <Tabs label="Policy" tabs={tabs} />
+      <Routes>
+        <Route index element={<Workbench key={fleet} fleet={fleet} />} />
+        <Route path="history" element={<History key={fleet} fleet={fleet} />} />
+        <Route path="effective" element={<Effective fleet={fleet ?? 'default'} />} />
+        <Route path="*" element={<Navigate to="/policy" replace />} />
+      </Routes>
+    </Page>
+  );
+}

@@ -1,0 +1,131 @@
+/** Edits a layer: its files, their problems as one types, and the way to publication. */
+import { useRef, useState } from 'react';
+import type { PolicyProblem, StoredPolicy } from '#client';
+import { Text } from '../actions/text.js';
+import { Button } from '../design/button.js';
+import { Confirm } from '../design/confirm.js';
+import { Loaded } from '../design/states.js';
+import { Badge, Notice } from '../design/surfaces.js';
+import { When } from '../design/time.js';
+import { fileOf } from './draft.js';
+import { Editor, type EditorHandle } from './editor.js';
+import { FileTabs } from './file-tabs.js';
+import { Problems, useProblems } from './problems.js';
+import { ReviewDialog } from './review-dialog.js';
+import { TheirChanges } from './their-changes.js';
+import { useDraft, usePublished, type Editing } from './use-draft.js';
+
+const starter = `approvals:
+  timeout: 300 # seconds; no answer means deny
+  deny:
+    - "git push --force*"
+  ask:
+    - "kubectl apply *"
+
+tests: # run at every publication
+  - { command: "git push --force origin main", expect: deny }
+`;
+
+export function Workbench({ fleet }: { fleet: string | null }) {
+  return <Loaded query={usePublished(fleet)}>{(published) => <Drafting published={published} />}</Loaded>;
+}
+
+function Drafting({ published }: { published: StoredPolicy }) {
+  return <Loaded query={useDraft(published)}>{(editing) => <Bench published={published} editing={editing} />}</Loaded>;
+}
+
+function Bench({ published, editing }: { published: StoredPolicy; editing: Editing }) {
+  const { document, edit, isChanged, isBehind } = editing;
+  const [chosen, setChosen] = useState<string>();
+  const [reviewing, setReviewing] = useState(false);
+  const [comment, setComment] = useState('');
+  const editor = useRef<EditorHandle>(null);
+  const checked = useProblems(document, published.fleet);
+
+  const fileText = chosen === undefined ? undefined : fileOf(document, chosen);
+  const file = fileText === undefined ? undefined : chosen;
+  const write = (text: string) =>
+    edit(
+      file === undefined ? { ...document, source: text } : { ...document, files: { ...document.files, [file]: text } },
+    );
+
+  function goTo(problem: PolicyProblem) {
+    setChosen(problem.file);
+    requestAnimationFrame(() => editor.current?.goTo(problem.line));
+  }
+
+  return (
+    <>
+      {isBehind && <TheirChanges published={published} base={editing.base} onMerge={editing.catchUp} />}
+      {published.revision === 0 && !isChanged && (
+        <Notice
+          tone="accent"
+          actions={<Button onClick={() => edit({ ...document, source: starter })}>Start from an example</Button>}
+        >
+          This layer is empty, so {published.fleet ? "the organisation's policy holds" : 'the built-in rules hold'}{' '}
+          unchanged.
+        </Notice>
+      )}
+      <div className="row apart">
+        <p className="row faint">
+          {isChanged ? (
+            <Badge tone="accent">Unpublished draft</Badge>
+          ) : (
+            published.revision > 0 && <Badge tone="allow">In force</Badge>
+          )}
+          {published.author && published.published_at && (
+            <span>
+              Revision {published.revision} by <Text>{published.author.id}</Text>,{' '}
+              <When time={published.published_at} />
+            </span>
+          )}
+        </p>
+        <div className="row">
+          {isChanged && (
+            <Confirm
+              action="Discard"
+              subject="your draft"
+              run={async () => editing.discard()}
+              refreshes={[]}
+              confirmation="The draft is discarded."
+            >
+              <p>The editor goes back to what is published.</p>
+            </Confirm>
+          )}
+          <Button
+            look="primary"
+            disabled={!isChanged || isBehind || !checked.isValid}
+            onClick={() => setReviewing(true)}
+          >
+            Review and publish
+          </Button>
+        </div>
+      </div>
+      <div className="card">
+        <FileTabs document={document} open={file} onOpen={setChosen} onEdit={edit} />
+        <Editor
+          key={file}
+          ref={editor}
+          file={file}
+          text={fileText ?? document.source}
+          problems={checked.isCurrent ? checked.problems : undefined}
+          onChange={write}
+        />
+        <Problems {...checked} document={document} onGoTo={goTo} />
+      </div>
+      {reviewing && (
+        <ReviewDialog
+          draft={{ ...document, fleet: published.fleet }}
+          base={editing.base}
+          comment={comment}
+          onComment={setComment}
+          onClose={() => setReviewing(false)}
+          onPublished={() => {
+            editing.discard();
+            setComment('');
+          }}
+        />
+      )}
+    </>
+  );
+}

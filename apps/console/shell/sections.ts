@@ -1,0 +1,41 @@
+/** The console's sections, and the role that each needs. The server names the same paths, in apps/api/http/console.ts. */
+import {
+  ChartColumn,
+  FileArchive,
+  FlaskConical,
+  Inbox,
+  KeyRound,
+  ListChecks,
+  ScrollText,
+  type LucideIcon,
+} from 'lucide-react';
+import { lazy, type ComponentType } from 'react';
+import type { Role } from '#client';
+import { AccessPage } from '../access/access-page.js';
+import { DecisionsPage } from '../decisions/decisions-page.js';
+import { ExportsPage } from '../exports/exports-page.js';
+import { InboxPage } from '../inbox/inbox-page.js';
+import { OverviewPage } from '../overview/overview-page.js';
+import { PlaygroundPage } from '../playground/playground-page.js';
+
+/** The editor is half of all the code, and an approver's phone never needs it. */
+const PolicyPage = lazy(() => import('../policy/policy-page.js'));
+
+export interface Section {
+  path: string;
+  name: string;
+  icon: LucideIcon;
+  /** Absent when anybody may see it. */
+  role?: Role;
+  page: ComponentType;
+}
+
+export const sections: readonly Section[] = [
+  { path: '/inbox', name: 'Inbox', icon: Inbox, role: 'approver', page: InboxPage },
+  { path: '/overview', name: 'Overview', icon: ChartColumn, role: 'auditor', page: OverviewPage },
+  { path: '/decisions', name: 'Decisions', icon: ListChecks, role: 'auditor', page: DecisionsPage },
+  { path: '/playground', name: 'Playground', icon: FlaskConical, page: PlaygroundPage },
+  { path: '/policy', name: 'Policy', icon: ScrollText, role: 'admin', page: PolicyPage },
+  { path: '/exports', name: 'Exports', icon: FileArchive, role: 'auditor', page: ExportsPage },
+  { path: '/access', name: 'Access', icon: KeyRound, role: 'approver', page: AccessPage },
+];

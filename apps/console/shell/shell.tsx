@@ -1,0 +1,66 @@
+/** The frame around every page, and the routes to the pages that this role may see. */
+import './shell.css';
+import { Lock } from 'lucide-react';
+import { Suspense, useEffect } from 'react';
+import { Navigate, Route, Routes, useLocation } from 'react-router';
+import { Empty, Loading } from '../design/states.js';
+import { Card, Page } from '../design/surfaces.js';
+import { Toasts } from '../design/toasts.js';
+import { useWaitingCount } from '../inbox/waiting.js';
+import { useSession } from '../sign-in/session.js';
+import { CrashBarrier } from './crash-barrier.js';
+import { PhoneBars, Sidebar } from './navigation.js';
+import { sections, type Section } from './sections.js';
+
+export function Shell() {
+  const { may } = useSession();
+  const { pathname } = useLocation();
+  const open = sections.filter(({ role }) => !role || may(role));
+  useEffect(() => void scrollTo(0, 0), [pathname]);
+
+  return (
+    <div className="shell">
+      <a className="button skip-link" href="#content">
+        Skip to the content
+      </a>
+      <Sidebar sections={open} />
+      <PhoneBars sections={open} />
+      <main id="content" tabIndex={-1}>
+        <Routes>
+          {sections.map((section) => (
+            <Route
+              key={section.path}
+              path={`${section.path}/*`}
+              element={<SectionPage key={section.path} section={section} allowed={open.includes(section)} />}
+            />
+          ))}
+          <Route path="*" element={<Navigate to={open[0]?.path ?? '/playground'} replace />} />
+        </Routes>
+      </main>
+      <Toasts />
+    </div>
+  );
+}
+
+function SectionPage({ section: { name, role, page: Content }, allowed }: { section: Section; allowed: boolean }) {
+  const { key } = useSession();
+  const waiting = useWaitingCount();
+  return (
+    <CrashBarrier>
+      <title>{`${waiting ? `(${waiting}) ` : ''}${name} · Gatehouse`}</title>
+      {allowed ? (
+        <Suspense fallback={<Loading />}>
+          <Content />
+        </Suspense>
+      ) : (
+        <Page title={name}>
+          <Card>
+            <Empty icon={Lock} title={`This page needs the role ${role}`}>
+              You are signed in as an {key.role}. An admin can issue you another key.
+            </Empty>
+          </Card>
+        </Page>
+      )}
+    </CrashBarrier>
+  );
+}

@@ -1,0 +1,77 @@
+/** Exchanges a key for the sign-in cookie. The key itself is kept nowhere. */
+import './sign-in.css';
+import { useMutation, useQueryClient } from '@tanstack/react-query';
+import { useState } from 'react';
+import { createClient } from '#client';
+import { Button } from '../design/button.js';
+import { TextField } from '../design/fields.js';
+import logo from '../design/logo.svg';
+import { Failure } from '../design/states.js';
+import { Card, Notice } from '../design/surfaces.js';
+import { identityKey, statusOf } from './query-client.js';
+
+async function signIn(key: string) {
+  const url = location.origin;
+  if (!/^[!-~]+$/.test(key))
+    throw new Error('That is not a key: a key has no spaces or accented letters. Paste it again.');
+  await createClient({ url, key })
+    .signIn()
+    .catch((error: unknown) => {
+      if (statusOf(error) !== 403) throw error;
+      throw new Error("This key cannot sign in. Use an admin's, an approver's or an auditor's key.");
+    });
+  return createClient({ url })
+    .me()
+    .catch((error: unknown) => {
+      if (statusOf(error) !== 401) throw error;
+      throw new Error('The key is right, but this browser did not keep the cookie. Allow cookies for this site.');
+    });
+}
+
+export function SignInPage({ ended }: { ended: boolean }) {
+  const queries = useQueryClient();
+  const [key, setKey] = useState('');
+  const attempt = useMutation({
+    mutationFn: () => signIn(key.trim()),
+    onSuccess: (identity) => queries.setQueryData(identityKey, identity),
+  });
+
+  return (
+    <div className="sign-in">
+      <title>Sign in · Gatehouse</title>
+      <img src={logo} alt="" width="44" height="44" />
+      <div>
+        <h1>Sign in to Gatehouse</h1>
+        <p className="faint">Agents ask before they act. This is where you answer.</p>
+      </div>
+      <Card>
+        <form
+          className="stack"
+          onSubmit={(event) => {
+            event.preventDefault();
+            attempt.mutate();
+          }}
+        >
+          {ended && attempt.isIdle && <Notice tone="neutral">Your sign-in has ended. Sign in again to go on.</Notice>}
+          <TextField
+            label="Key"
+            type="password"
+            autoComplete="current-password"
+            autoFocus
+            required
+            value={key}
+            onChange={setKey}
+            hint="An admin's, an approver's or an auditor's key."
+          />
+          <Failure error={attempt.error} />
+          <Button type="submit" look="primary" busy={attempt.isPending}>
+            Sign in
+          </Button>
+        </form>
+      </Card>
+      <p className="faint">
+        A new server prints its admin key once, at its first start. An admin issues more under Access.
+      </p>
+    </div>
+  );
+}

@@ -1,0 +1,52 @@
+/** Shows its children to somebody who is signed in, and the sign-in page to anybody else, at the same address. */
+import { useQuery } from '@tanstack/react-query';
+import { useMemo, useState, type ReactNode } from 'react';
+import { createClient, type Identity } from '#client';
+import { Loaded } from '../design/states.js';
+import { forgetSignIn, identityKey, statusOf } from './query-client.js';
+import { SessionContext, type Session } from './session.js';
+import { SignInPage } from './sign-in-page.js';
+
+const url = location.origin;
+
+async function whoIsSignedIn(): Promise<Identity | null> {
+  try {
+    return await createClient({ url }).me();
+  } catch (error) {
+    if (statusOf(error) !== 401) throw error;
+    forgetSignIn();
+    return null;
+  }
+}
+
+function sessionOf(identity: Identity): Session {
+  const { role } = identity.key;
+  return {
+    ...identity,
+    api: createClient({ url, csrfToken: identity.csrf_token }),
+    may: (wanted) => role === wanted || role === 'admin',
+  };
+}
+
+export function SignedIn({ children }: { children: ReactNode }) {
+  const identity = useQuery({
+    queryKey: identityKey,
+    queryFn: whoIsSignedIn,
+    refetchInterval: ({ state }) => (state.data ? 10_000 : false),
+  });
+  const session = useMemo(() => identity.data && sessionOf(identity.data), [identity.data]);
+  const [first, setFirst] = useState<string>();
+  if (session && first === undefined) setFirst(session.key.id);
+
+  if (session)
+    return (
+      <SessionContext key={session.key.id} value={session}>
+        {children}
+      </SessionContext>
+    );
+  return (
+    <main>
+      <Loaded query={identity}>{() => <SignInPage ended={first !== undefined} />}</Loaded>
+    </main>
+  );
+}
