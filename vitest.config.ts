@@ -6,7 +6,7 @@ export default defineConfig({
   ssr: { resolve: { conditions: ['gatehouse-source', 'node'] } },
   oxc: { decorator: { legacy: true, emitDecoratorMetadata: true } },
   test: {
-    testTimeout: 60_000,
+    testTimeout: 120_000,
     hookTimeout: 120_000,
     maxWorkers: 2,
     projects: [

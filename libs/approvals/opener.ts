@@ -11,7 +11,7 @@ interface Asking {
   readonly fleet: string;
   /** Raw, as the agent sent it. */
   readonly session: string | undefined;
-  readonly outcome: Outcome;
+  readonly outcome: Pick<Outcome, 'request' | 'open'>;
   readonly settings: { readonly timeout: number; readonly sessionIdle: number };
 }
 

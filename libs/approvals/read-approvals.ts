@@ -1,11 +1,11 @@
 /** The inbox, and the long poll on one approval. */
 import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { toPage, type Approval, type ApprovalQuery, type Page } from '#contract';
-import { Database } from '#store';
+import { Batcher, Database, systemActor } from '#store';
 import { fleetInView, type Caller } from '#tenancy';
 import { noSuchApproval } from './approval.js';
 import { Expiry } from './expiry.js';
-import { isOverdue, selectApprovals, toApproval } from './repository.js';
+import { isOverdue, maySee, selectApprovals, toApproval, type ApprovalRow } from './repository.js';
 import { WaitingRoom } from './waiting-room.js';
 
 const longestWait = 60;
@@ -16,6 +16,14 @@ export class GetApproval extends Query<Approval> {
 
 @QueryHandler(GetApproval)
 export class GetApprovalHandler implements IQueryHandler<GetApproval> {
+  /** A freeze wakes a whole fleet at once, so a tenant's reads share one query and one connection. */
+  private readonly reads = new Batcher<string, ApprovalRow | undefined>({ batch: 100, backlog: 40_000 }, async (tenantId, ids) => {
+    const rows = await this.database.tenant(tenantId, (db) =>
+      selectApprovals(db, { actor: systemActor, fleet: null }).where('approvals.id', 'in', ids).execute(),
+    );
+    return ids.map((id) => rows.find((row) => row.id === id));
+  });
+
   constructor(private readonly database: Database, private readonly expiry: Expiry, private readonly room: WaitingRoom) {}
 
   async execute({ caller, id, wait }: GetApproval): Promise<Approval> {
@@ -32,8 +40,8 @@ export class GetApprovalHandler implements IQueryHandler<GetApproval> {
   }
 
   private async read(caller: Caller, id: string): Promise<Approval> {
-    const row = await this.database.tenant(caller.tenantId, (db) => selectApprovals(db, caller).where('approvals.id', '=', id).executeTakeFirst());
-    if (!row) throw noSuchApproval();
+    const row = await this.reads.submit(caller.tenantId, id);
+    if (!row || !maySee(caller, row)) throw noSuchApproval();
     if (!row.overdue) return toApproval(row);
     await this.expiry.settleOverdue(caller.tenantId);
     return this.read(caller, id);

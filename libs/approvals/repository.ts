@@ -29,9 +29,13 @@ export const selectApprovals = (db: Db, { actor, fleet }: Pick<Caller, 'actor' |
     .$if(fleet !== null, (query) => query.where('fleet', '=', fleet))
     .$if(actor.type === 'agent', (query) => query.where('key_id', '=', actor.key_id));
 
-type Row = Awaited<ReturnType<ReturnType<typeof selectApprovals>['executeTakeFirstOrThrow']>>;
+export type ApprovalRow = Awaited<ReturnType<ReturnType<typeof selectApprovals>['executeTakeFirstOrThrow']>>;
 
-export function toApproval({ opened, asked, settled, ...row }: Row): Approval {
+/** The same test as `selectApprovals` makes, for a row that was read on behalf of many callers. */
+export const maySee = ({ actor, fleet }: Caller, row: ApprovalRow): boolean =>
+  (fleet === null || fleet === row.fleet) && (actor.type !== 'agent' || actor.key_id === row.key_id);
+
+export function toApproval({ opened, asked, settled, ...row }: ApprovalRow): Approval {
   const { action, agent, session, requested_by, env_type } = asked.request;
   return {
     id: row.id,

@@ -5,7 +5,9 @@ import { ApprovalsModule } from '#approvals';
 import { PublishingModule } from '#publishing';
 import { EventLog } from '#store';
 import { TenancyModule } from '#tenancy';
+import { EngineRoom } from './engine-room/engine-room.js';
 import { EvaluateRequestHandler } from './evaluate-request.js';
+import { GetSandboxHandler, RedactValueHandler } from './guard-queries.js';
 import { Judge } from './judge.js';
 import { MakeDecisionHandler } from './make-decision.js';
 import { Repeats } from './repeats.js';
@@ -13,7 +15,7 @@ import { Reviewer } from './smart/reviewer.js';
 
 @Module({
   imports: [TenancyModule, PublishingModule, ApprovalsModule],
-  providers: [Judge, Reviewer, Repeats, MakeDecisionHandler, EvaluateRequestHandler],
+  providers: [EngineRoom, Judge, Reviewer, Repeats, MakeDecisionHandler, EvaluateRequestHandler, RedactValueHandler, GetSandboxHandler],
 })
 export class DecisionsModule {
   constructor(log: EventLog) {

@@ -16,8 +16,8 @@ export class EvaluateRequestHandler implements IQueryHandler<EvaluateRequest> {
   async execute({ principal, request: asked }: EvaluateRequest): Promise<Evaluation> {
     const request = withKeyDefaults(asked, principal.key);
     const fleet = fleetInView(principal, asked.fleet) ?? defaultFleet;
-    const { outcome, active } = await this.judge.rule(principal, fleet, request, request.unattended);
-    const { verdict, rule, reason, findings } = outcome;
-    return { verdict, rule, reason, findings, policy_revision: active.revision, trace: outcome.trace() };
+    const { outcome, active } = await this.judge.rule(principal, fleet, request, 'dry');
+    const { verdict, rule, reason, findings, trace = { commands: [], steps: [] } } = outcome;
+    return { verdict, rule, reason, findings, policy_revision: active.revision, trace };
   }
 }

@@ -2,4 +2,5 @@
 export { DecisionsModule } from './decisions.module.js';
 export { EvaluateRequest } from './evaluate-request.js';
 export { decisionMade, toDecision, type DecisionRecord } from './events.js';
+export { GetSandbox, RedactValue } from './guard-queries.js';
 export { MakeDecision } from './make-decision.js';

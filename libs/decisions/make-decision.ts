@@ -73,7 +73,7 @@ export class MakeDecisionHandler implements ICommandHandler<MakeDecision> {
     refuseFalseIsolation(asked, key);
     const { host_can_ask, ...request } = withKeyDefaults(asked, key);
     const fleet = principal.fleet ?? defaultFleet;
-    const ruling = await this.judge.rule(principal, fleet, request, key.unattended);
+    const ruling = await this.judge.rule(principal, fleet, request, 'live');
     const record = recordOf(fleet, ruling);
     const count = () => this.verdicts.add(1, { verdict: record.verdict, kind: request.action.kind });
 

@@ -3,12 +3,12 @@ import { ApprovalsController } from './approvals.js';
 import { ChannelsController } from './channels.js';
 import { complianceControllers } from './compliance.js';
 import { DecisionsController } from './decisions.js';
+import { GuardsController } from './guards.js';
 import { HealthController } from './health.js';
 import { PairingsController } from './pairings.js';
 import { policyControllers } from './policy.js';
-import { redactionControllers } from './redactions.js';
 import { SignInsController } from './sign-ins.js';
 import { suggestionControllers } from './suggestions.js';
 import { FleetsController, KeysController, TenantsController } from './tenancy.js';
 
-export const controllers = [DecisionsController, ApprovalsController, ...policyControllers, ...suggestionControllers, ...complianceControllers, ...redactionControllers, ChannelsController, PairingsController, TenantsController, FleetsController, KeysController, SignInsController, HealthController];
+export const controllers = [DecisionsController, ApprovalsController, ...policyControllers, ...suggestionControllers, ...complianceControllers, GuardsController, ChannelsController, PairingsController, TenantsController, FleetsController, KeysController, SignInsController, HealthController];

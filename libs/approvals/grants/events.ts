@@ -15,7 +15,7 @@ export interface GrantTerms {
 }
 
 /** Its id is the grant's, and its actor the owner. */
-export const grantCreated = defineEvent<GrantTerms>('grant.created', { version: 1 });
+export const grantCreated = defineEvent<GrantTerms>('grant.created', { version: 1, raisesEpoch: true });
 
 export const grantUsed = defineEvent<{ grant_id: string; fleet: string }>('grant.used', { version: 1 });
 

@@ -36,7 +36,7 @@ export class Batcher<Item, Result> {
       if (!line) {
         void this.drain(key, { waiters: [waiter], weight });
       } else if (line.weight + weight > this.limits.backlog) {
-        reject(new Refusal('unavailable', 'Too many requests are waiting for the database. Try again shortly.', { retry_after: 1 }));
+        reject(new Refusal('unavailable', 'Too many of this tenant\'s requests are waiting. Try again shortly.', { retry_after: 1 }));
       } else {
         line.waiters.push(waiter);
         line.weight += weight;

@@ -1,0 +1,34 @@
+/** What an agent needs to enforce the guards itself, by its fleet's policy: a value masked, and the sandbox's settings. */
+import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
+import type { Redaction, Sandbox } from '#contract';
+import { sandboxOf } from '#engine';
+import { ActivePolicies } from '#publishing';
+import { defaultFleet, type Principal } from '#tenancy';
+import { EngineRoom } from './engine-room/engine-room.js';
+
+export class RedactValue extends Query<Redaction> {
+  constructor(readonly principal: Principal, readonly value: unknown) { super(); }
+}
+
+@QueryHandler(RedactValue)
+export class RedactValueHandler implements IQueryHandler<RedactValue> {
+  constructor(private readonly policies: ActivePolicies, private readonly engine: EngineRoom) {}
+
+  async execute({ principal: { tenantId, fleet, epoch }, value }: RedactValue): Promise<Redaction> {
+    const { policy } = await this.policies.of(tenantId, fleet ?? defaultFleet, epoch);
+    return this.engine.run(tenantId, policy, 'redact', value);
+  }
+}
+
+export class GetSandbox extends Query<Sandbox> {
+  constructor(readonly principal: Principal) { super(); }
+}
+
+@QueryHandler(GetSandbox)
+export class GetSandboxHandler implements IQueryHandler<GetSandbox> {
+  constructor(private readonly policies: ActivePolicies) {}
+
+  async execute({ principal: { tenantId, fleet, epoch } }: GetSandbox): Promise<Sandbox> {
+    return sandboxOf((await this.policies.of(tenantId, fleet ?? defaultFleet, epoch)).spec.guards);
+  }
+}
