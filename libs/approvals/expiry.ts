@@ -1,6 +1,7 @@
 /** Settling the approvals that nobody answered: at their time-out, or when their fleet is frozen. */
 import { Injectable } from '@nestjs/common';
 import { EventLog, Jobs, on, systemActor, type LogTransaction } from '#store';
+import { Telemetry } from '#telemetry';
 import { fleetFrozen } from '#tenancy';
 import { expired } from './approval.js';
 import { approvalSettled } from './events.js';
@@ -11,7 +12,13 @@ import { isOverdue } from './repository.js';
 const perTurn = 100;
 
 async function expireSome(tx: LogTransaction): Promise<number> {
-  const overdue = await tx.db.selectFrom('approvals').select(['id', 'fleet']).where(isOverdue).orderBy('seq').limit(perTurn).execute();
+  const overdue = await tx.db
+    .selectFrom('approvals')
+    .select(['id', 'fleet'])
+    .where(isOverdue)
+    .orderBy('seq')
+    .limit(perTurn)
+    .execute();
   await tx.append(systemActor, ...overdue.map(({ id, fleet }) => expired(id, fleet)));
   return overdue.length;
 }
@@ -23,16 +30,30 @@ const denyPendingOnFreeze = on(fleetFrozen, async (tx, { actor, data: { fleet } 
     .where('status', '=', 'pending')
     .where('fleet', '=', fleet)
     .execute();
-  const denials = pending.filter(({ overdue }) => !overdue).map(({ id }) => approvalSettled({ approval_id: id, fleet, status: 'denied', cause: 'freeze' }));
-  for (let from = 0; from < denials.length; from += perTurn) await tx.append(actor, ...denials.slice(from, from + perTurn));
+  const denials = pending
+    .filter(({ overdue }) => !overdue)
+    .map(({ id }) => approvalSettled({ approval_id: id, fleet, status: 'denied', cause: 'freeze' }));
+  for (let from = 0; from < denials.length; from += perTurn)
+    await tx.append(actor, ...denials.slice(from, from + perTurn));
 });
 
 @Injectable()
 export class Expiry {
   private readonly running = new Map<string, Promise<void>>();
 
-  constructor(private readonly log: EventLog, jobs: Jobs) {
+  constructor(
+    private readonly log: EventLog,
+    jobs: Jobs,
+    { meter }: Telemetry,
+  ) {
     log.react(denyPendingOnFreeze);
+    // Each pending approval is owed its expiry, so they can be counted without reading any tenant's approvals.
+    meter
+      .createObservableGauge('gatehouse.approvals.pending', { description: 'Approvals that wait for a person.' })
+      .addCallback(async (result) => {
+        const expiries = (await jobs.backlog()).find(({ name }) => name === expiryJob);
+        if (expiries) result.observe(expiries.later);
+      });
     jobs.define({ name: expiryJob, run: ({ tenantId }) => this.settleOverdue(tenantId) });
   }
 

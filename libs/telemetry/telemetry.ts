@@ -2,7 +2,12 @@
 import { context, SpanStatusCode, type Meter, type Span, type SpanOptions, type Tracer } from '@opentelemetry/api';
 import { PrometheusExporter, PrometheusSerializer } from '@opentelemetry/exporter-prometheus';
 import { defaultResource, detectResources, envDetector, resourceFromAttributes } from '@opentelemetry/resources';
-import { MeterProvider, PeriodicExportingMetricReader, type MetricReader } from '@opentelemetry/sdk-metrics';
+import {
+  MeterProvider,
+  PeriodicExportingMetricReader,
+  type MetricData,
+  type MetricReader,
+} from '@opentelemetry/sdk-metrics';
 import { createLogger, type Logger } from './logger.js';
 import { contextOf } from './traceparent.js';
 
@@ -10,6 +15,24 @@ const exported = (signal: 'TRACES' | 'METRICS', env = process.env): boolean =>
   env.OTEL_SDK_DISABLED !== 'true' &&
   env[`OTEL_${signal}_EXPORTER`] !== 'none' &&
   Boolean(env.OTEL_EXPORTER_OTLP_ENDPOINT || env[`OTEL_EXPORTER_OTLP_${signal}_ENDPOINT`]);
+
+/** OTLP over HTTP, as protobuf unless JSON is asked for. */
+function speaksJson(signal: 'TRACES' | 'METRICS', env = process.env): boolean {
+  const protocol = env[`OTEL_EXPORTER_OTLP_${signal}_PROTOCOL`] || env.OTEL_EXPORTER_OTLP_PROTOCOL || 'http/protobuf';
+  if (!protocol.startsWith('http/')) {
+    throw new Error(
+      `OTEL_EXPORTER_OTLP_PROTOCOL: "${protocol}" is not supported. Use http/protobuf or http/json, on the collector's port 4318.`,
+    );
+  }
+  return protocol === 'http/json';
+}
+
+function withUnitInName<Metric extends MetricData>(metric: Metric): Metric {
+  const { descriptor } = metric;
+  return descriptor.unit === 's'
+    ? { ...metric, descriptor: { ...descriptor, name: `${descriptor.name}.seconds` } }
+    : metric;
+}
 
 export class Telemetry {
   private constructor(
@@ -28,23 +51,38 @@ export class Telemetry {
     const prometheus = new PrometheusExporter({ preventServerStart: true });
     const readers: MetricReader[] = [prometheus];
     if (exported('METRICS')) {
-      const { OTLPMetricExporter } = await import('@opentelemetry/exporter-metrics-otlp-proto');
+      const { OTLPMetricExporter } = speaksJson('METRICS')
+        ? await import('@opentelemetry/exporter-metrics-otlp-http')
+        : await import('@opentelemetry/exporter-metrics-otlp-proto');
       const exportIntervalMillis = Number(process.env.OTEL_METRIC_EXPORT_INTERVAL) || 60_000;
       readers.push(new PeriodicExportingMetricReader({ exporter: new OTLPMetricExporter(), exportIntervalMillis }));
     }
     const meters = new MeterProvider({ resource, readers });
     const logger = createLogger(logLevel);
-    if (!exported('TRACES')) return new Telemetry(logger, meters.getMeter('gatehouse'), undefined, prometheus, [meters]);
+    if (!exported('TRACES'))
+      return new Telemetry(logger, meters.getMeter('gatehouse'), undefined, prometheus, [meters]);
 
     const { BatchSpanProcessor, NodeTracerProvider } = await import('@opentelemetry/sdk-trace-node');
-    const { OTLPTraceExporter } = await import('@opentelemetry/exporter-trace-otlp-proto');
-    const traces = new NodeTracerProvider({ resource, spanProcessors: [new BatchSpanProcessor(new OTLPTraceExporter())] });
+    const { OTLPTraceExporter } = speaksJson('TRACES')
+      ? await import('@opentelemetry/exporter-trace-otlp-http')
+      : await import('@opentelemetry/exporter-trace-otlp-proto');
+    const traces = new NodeTracerProvider({
+      resource,
+      spanProcessors: [new BatchSpanProcessor(new OTLPTraceExporter())],
+    });
     traces.register();
-    return new Telemetry(logger, meters.getMeter('gatehouse'), traces.getTracer('gatehouse'), prometheus, [meters, traces]);
+    return new Telemetry(logger, meters.getMeter('gatehouse'), traces.getTracer('gatehouse'), prometheus, [
+      meters,
+      traces,
+    ]);
   }
 
   /** Runs `work` in a span, under `traceparent` if one is given and the active span if not. */
-  span<T>(name: string, options: SpanOptions & { traceparent?: string }, work: (span?: Span) => Promise<T>): Promise<T> {
+  span<T>(
+    name: string,
+    options: SpanOptions & { traceparent?: string },
+    work: (span?: Span) => Promise<T>,
+  ): Promise<T> {
     if (!this.tracer) return work();
     const parent = options.traceparent ? contextOf(options.traceparent) : context.active();
     return this.tracer.startActiveSpan(name, options, parent, async (span) => {
@@ -59,9 +97,13 @@ export class Telemetry {
     });
   }
 
-  /** The metrics in Prometheus' text format. */
+  /** The metrics in Prometheus' text format, named as a collector would name them. */
   async scrape(): Promise<string> {
-    return new PrometheusSerializer().serialize((await this.prometheus.collect()).resourceMetrics);
+    const { resource, scopeMetrics } = (await this.prometheus.collect()).resourceMetrics;
+    return new PrometheusSerializer().serialize({
+      resource,
+      scopeMetrics: scopeMetrics.map(({ scope, metrics }) => ({ scope, metrics: metrics.map(withUnitInName) })),
+    });
   }
 
   async shutdown(): Promise<void> {

@@ -1,6 +1,8 @@
 /** The jobs that the contexts define, and what is still owed of them. */
 import { Injectable } from '@nestjs/common';
 import { sql } from 'kysely';
+import { LRUCache } from 'lru-cache';
+import { Telemetry } from '#telemetry';
 import { Database, type Db } from '../database/database.js';
 import type { JobDefinition, OwedJob } from './job.js';
 
@@ -15,11 +17,29 @@ export async function jobProgress(db: Db, name: string, subject: string): Promis
   return (await owedRow(db, name, subject).executeTakeFirst())?.progress;
 }
 
+interface Backlog {
+  name: string;
+  due: number;
+  later: number;
+}
+
 @Injectable()
 export class Jobs {
   readonly definitions: JobDefinition[] = [];
 
-  constructor(private readonly database: Database) {}
+  /** Anybody may scrape the metrics, so the database is asked once a second at most. */
+  private readonly counted = new LRUCache<'all', Backlog[]>({ max: 1, ttl: 1000, fetchMethod: () => this.count() });
+
+  constructor(
+    private readonly database: Database,
+    { meter }: Telemetry,
+  ) {
+    meter
+      .createObservableGauge('gatehouse.jobs.due', { description: 'Jobs that are due and not finished, by job.' })
+      .addCallback(async (result) => {
+        for (const { name, due } of await this.backlog()) result.observe(due, { name });
+      });
+  }
 
   define(...definitions: JobDefinition[]): void {
     this.definitions.push(...definitions);
@@ -39,18 +59,45 @@ export class Jobs {
   async due(): Promise<OwedJob[]> {
     const rows = await this.database.directory((db) => {
       const turn = sql<number>`row_number() over (partition by tenant_id, name order by due_at)`.as('turn');
-      const due = db.selectFrom('owed_jobs').selectAll().select(turn).where('due_at', '<=', sql<Date>`now()`);
-      return db.selectFrom(due.as('due')).selectAll().where('turn', '<=', sweptPerTenant).orderBy('turn').limit(5000).execute();
+      const due = db
+        .selectFrom('owed_jobs')
+        .selectAll()
+        .select(turn)
+        .where('due_at', '<=', sql<Date>`now()`);
+      return db
+        .selectFrom(due.as('due'))
+        .selectAll()
+        .where('turn', '<=', sweptPerTenant)
+        .orderBy('turn')
+        .limit(5000)
+        .execute();
     });
-    return rows.map(({ tenant_id, name, subject, traceparent }) => ({ tenantId: tenant_id, name, subject, traceparent: traceparent ?? undefined }));
+    return rows.map(({ tenant_id, name, subject, traceparent }) => ({
+      tenantId: tenant_id,
+      name,
+      subject,
+      traceparent: traceparent ?? undefined,
+    }));
   }
 
-  /** By kind: the jobs that are due, and those that are owed for later. */
-  backlog(): Promise<{ name: string; due: number; later: number }[]> {
+  /** For each kind of job that can be owed; empty while the database is away. */
+  async backlog(): Promise<Backlog[]> {
+    const counts = await this.counted.fetch('all').catch(() => undefined);
+    const owable = this.definitions.filter(({ scheduled }) => !scheduled);
+    return counts
+      ? owable.map(({ name }) => counts.find((count) => count.name === name) ?? { name, due: 0, later: 0 })
+      : [];
+  }
+
+  private count(): Promise<Backlog[]> {
     return this.database.directory((db) =>
       db
         .selectFrom('owed_jobs')
-        .select(['name', sql<number>`count(*) filter (where due_at <= now())`.as('due'), sql<number>`count(*) filter (where due_at > now())`.as('later')])
+        .select([
+          'name',
+          sql<number>`count(*) filter (where due_at <= now())`.as('due'),
+          sql<number>`count(*) filter (where due_at > now())`.as('later'),
+        ])
         .groupBy('name')
         .execute(),
     );

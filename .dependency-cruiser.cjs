@@ -1,0 +1,39 @@
+/** Imports point one way: apps → contexts → store and policy → engine. */
+const contexts = ['tenancy', 'publishing', 'approvals', 'decisions', 'notifications', 'compliance', 'suggestions'];
+
+/** Lowest first: a library imports only those before it. */
+const order = ['contract', 'engine', 'policy', 'client', 'settings', 'telemetry', 'store', ...contexts, 'service'];
+
+const libs = (names) => `^libs/(${names.join('|')})/`;
+const rule = (name, from, to) => ({ name, severity: 'error', from, to });
+
+module.exports = {
+  forbidden: [
+    ...order.map((name, at) =>
+      rule(`${name}-imports-downwards`, { path: libs([name]) }, { path: `^apps/|${libs(order.slice(at + 1))}` }),
+    ),
+    rule(
+      'pure-libraries-do-no-io',
+      { path: libs(['contract', 'engine', 'policy']) },
+      {
+        path: '^(node:)?(fs|net|dns|https?|child_process|worker_threads)(/|$)|node_modules/(@nestjs|kysely|pg|ioredis)/',
+      },
+    ),
+    rule('api-has-no-sql', { path: '^apps/api/' }, { path: 'node_modules/(kysely|pg)/' }),
+    rule(
+      'console-uses-the-public-api',
+      { path: '^apps/console/' },
+      { path: '^(apps|libs)/', pathNot: `^apps/console/|${libs(['client', 'contract'])}` },
+    ),
+    rule('no-cycles', {}, { circular: true }),
+    rule('no-unresolved', {}, { couldNotResolve: true }),
+  ],
+  options: {
+    doNotFollow: { path: 'node_modules' },
+    exclude: { path: '\\.test\\.ts$' },
+    enhancedResolveOptions: {
+      exportsFields: ['exports'],
+      conditionNames: ['gatehouse-source', 'import', 'require', 'node', 'default'],
+    },
+  },
+};

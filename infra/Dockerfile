@@ -1,0 +1,20 @@
+# Build from the repository's root: docker build -f infra/Dockerfile .
+FROM node:24-slim AS build
+WORKDIR /app
+COPY package.json package-lock.json .npmrc ./
+RUN npm ci --ignore-scripts
+COPY . .
+RUN npm run build && npm prune --omit=dev --ignore-scripts
+
+FROM node:24-slim
+WORKDIR /app
+COPY --from=build /app/package.json ./
+COPY --from=build /app/node_modules node_modules
+COPY --from=build /app/dist dist
+RUN install -d -o node -g node /data && ln -s /app/dist/gatehouse.cjs /usr/local/bin/gatehouse
+ENV NODE_ENV=production GATEHOUSE_HOST=0.0.0.0 GATEHOUSE_DATA_DIR=/data
+USER 1000:1000
+EXPOSE 8640
+HEALTHCHECK --start-period=30s CMD ["node", "-e", "fetch('http://127.0.0.1:8640/healthz').then((r) => process.exit(r.ok ? 0 : 1))"]
+ENTRYPOINT ["gatehouse"]
+CMD ["serve"]

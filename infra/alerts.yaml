@@ -1,0 +1,52 @@
+# Prometheus alert rules. A test keeps them to the metrics that Gatehouse really has.
+groups:
+  - name: gatehouse
+    rules:
+      - alert: GatehouseChainBroken
+        expr: sum(increase(gatehouse_chain_checks_total{result="broken"}[2h])) > 0
+        labels: { severity: critical }
+        annotations:
+          summary: A tenant's log no longer verifies. The worker's log names the tenant, and the API the event.
+
+      - alert: GatehouseDecisionsFailing
+        expr: >-
+          sum(rate(http_server_request_duration_seconds_count{http_route="/v1/decisions", http_response_status_code=~"5.."}[5m]))
+          / sum(rate(http_server_request_duration_seconds_count{http_route="/v1/decisions"}[5m])) > 0.01
+        for: 2m
+        labels: { severity: critical }
+        annotations:
+          summary: Agents are being turned away, and their hooks deny. Look at Postgres first.
+
+      - alert: GatehouseAbsent
+        expr: absent(gatehouse_approvals_pending)
+        for: 2m
+        labels: { severity: critical }
+        annotations:
+          summary: No Gatehouse process is both scraped and able to reach its database.
+
+      - alert: GatehouseDecisionsSlow
+        expr: >-
+          histogram_quantile(0.99, sum by (le) (rate(http_server_request_duration_seconds_bucket{http_route="/v1/decisions"}[5m]))) > 0.25
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: One decision in a hundred takes over 250 ms. Under smart mode this includes the model's time.
+
+      - alert: GatehouseJobsPilingUp
+        expr: max by (name) (min_over_time(gatehouse_jobs_due[30m])) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: 'Jobs of the kind {{ $labels.name }} have been waiting for half an hour. Are Redis and a worker running?'
+
+      - alert: GatehouseJobsFailing
+        expr: sum by (name) (increase(gatehouse_job_duration_seconds_count{outcome="failed"}[15m])) > 10
+        labels: { severity: warning }
+        annotations:
+          summary: "Jobs of the kind {{ $labels.name }} keep failing. The worker's log has the cause."
+
+      - alert: GatehouseApprovalsUnattended
+        expr: max(gatehouse_approvals_pending) > 50
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: Many agents are waiting for a person.

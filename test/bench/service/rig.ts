@@ -1,0 +1,68 @@
+/** What each scenario stands on: durable throwaway servers, and a mix of commands. */
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Installation, type Server } from '../../support/installation.js';
+import { root, type Program } from '../../support/programs.js';
+import { Postgres, RedisServer } from '../../support/servers.js';
+import { requestFor, type Api } from '../../support/tenant.js';
+import { post, type Target } from './load.js';
+
+const readLines = (path: string) =>
+  readFileSync(path, 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+
+/** The file's commands; without one, the project's own cases, with one in a hundred stopped as in real traffic. */
+export function readMix(file?: string) {
+  if (file) return readLines(file).map(({ command }) => requestFor(command));
+  const cases = readLines(join(root, 'test/cases/commands.jsonl')).filter(({ shell = 'bash' }) => shell === 'bash');
+  const [allowed, stopped] = [
+    cases.filter(({ expect }) => expect === 'allow'),
+    cases.filter(({ expect }) => expect !== 'allow'),
+  ];
+  return Array.from({ length: 2000 }, (_, n) =>
+    requestFor((n % 100 === 99 ? stopped[(n * 7) % stopped.length] : allowed[n % allowed.length]).command),
+  );
+}
+
+export const asking = (agents: Api[], requests: object[], route = '/v1/decisions'): Target => ({
+  url: agents[0].url,
+  requests: requests.map((request, n) => post(route, request, agents[n % agents.length].key)),
+});
+
+/** Resident megabytes, now or at their peak. Linux only. */
+export const megabytes = ({ child }: Program, field: 'VmRSS' | 'VmHWM' = 'VmRSS') =>
+  Math.round(
+    Number(new RegExp(`${field}:\\s*(\\d+)`).exec(readFileSync(`/proc/${child.pid}/status`, 'utf8'))?.[1]) / 1024,
+  );
+
+/** A tenant with a policy of the usual size, so that verdicts are not made on an empty one. */
+export async function agentOfNewTenant(server: Server) {
+  const { agent, publish } = await server.tenant();
+  await publish(`approvals:
+  deny: ["git push --force*", "npm publish*", "terraform destroy*", "helm uninstall *"]
+  ask: ["kubectl apply *", "make deploy*"]
+command_allowlist: ["systemctl restart myapp", "rm -rf build"]
+security:
+  website_blocklist: ["*.internal.example.com", "admin.example.com"]`);
+  return agent;
+}
+
+export interface Rig {
+  server: Server;
+  mix: object[];
+  /** The length of one round. */
+  seconds: number;
+}
+
+export async function withServer(work: (server: Server) => Promise<void>) {
+  const [postgres, redis] = await Promise.all([Postgres.create({ durable: true }), RedisServer.create()]);
+  const installation = await Installation.production({}, { postgresUrl: postgres.url, redisUrl: redis.url });
+  try {
+    await work(await installation.serve());
+  } finally {
+    await installation.destroy();
+    await Promise.all([postgres.destroy(), redis.stop()]);
+  }
+}
