@@ -57,14 +57,21 @@ async function timePeer(commands: string[]): Promise<number[]> {
   }
 }
 
+/** Processor time, which other work on the machine disturbs less than it does the clock. */
+function millisecondsEach(command: string, runs: number): number {
+  const start = process.cpuUsage();
+  for (let run = 0; run < runs; run++) judge(command);
+  const { user, system } = process.cpuUsage(start);
+  return (user + system) / 1000 / runs;
+}
+
 function reportScaling(): void {
-  console.log('\nshape             1,000 parts   10,000 parts   ratio');
+  console.log('\nshape             2,500 parts   25,000 parts   ratio');
   for (const [name, make] of Object.entries(SHAPES)) {
-    const commands = [make(1000), make(10_000)];
-    if (judge(commands[1]).rule?.id === 'opaque.limit')
-      throw new Error(`The shape "${name}" is cut short by a limit.`);
-    const [small, large] = commands.map((command) => Math.min(...timeEach(Array(3).fill(command), judge)) / 1000);
-    const columns = [`${small.toFixed(1)} ms`, `${large.toFixed(1)} ms`].map((text) => text.padStart(14));
+    const [short, long] = [make(2500), make(25_000)];
+    if (judge(long).rule?.id === 'opaque.limit') throw new Error(`The shape "${name}" is cut short by a limit.`);
+    const [small, large] = [millisecondsEach(short, 20), millisecondsEach(long, 2)];
+    const columns = [small, large].map((time) => `${time.toFixed(1)} ms`.padStart(14));
     console.log(`${name.padEnd(15)}${columns.join(' ')}${(large / small).toFixed(1).padStart(8)}`);
   }
 }

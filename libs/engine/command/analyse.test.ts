@@ -84,6 +84,8 @@ test.each([
   ["awk '$1 > 2' a", 'awk \'{ print > "b" }\' a'],
   ['find . -name x', 'find . -fprint x'],
   ['sort -k2 a', 'sort -ro a a'],
+  ['sort -- "$f"', 'sort "$f"'],
+  ['sort --rev a', 'sort --out=b a'],
   ['uniq a', 'uniq a b'],
   ['rg x', 'rg --pre cat x'],
   ['date +%s', 'date -s tomorrow'],

@@ -21,6 +21,8 @@ export interface Core extends Analyser {
 
 export const SOCKET = /^\/dev\/(?:tcp|udp)\/([^/]+)/;
 const STREAM = /^(?:-|\/dev\/(?:null|zero|tty|std(?:in|out|err)|u?random|fd\/\d+)|[<>]\(.*)$/s;
+/** How `find` spells a match of which nothing is known. */
+const ANY_MATCH = '/**/$file';
 /** The folders of one delete that get a finding each; more would tell a person nothing new. */
 const FOLDERS_NAMED = 20;
 /** How far back to look for the files whose content a sender was fed. */
@@ -98,7 +100,7 @@ export class FileReport {
     } else if (vital) {
       this.danger(coreRules.deleteSystem, `Deletes ${path}, which the system cannot do without.`, cause);
     } else if (this.folders++ < FOLDERS_NAMED) {
-      const reason = `Deletes ${word.text} and everything under it; this cannot be undone.`;
+      const reason = `Deletes ${word.text.replace(ANY_MATCH, '/…')} and everything under it; this cannot be undone.`;
       this.danger(coreRules.deleteRecursive, reason, cause);
     }
   }

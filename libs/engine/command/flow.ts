@@ -53,8 +53,12 @@ export class Flow {
     return invocations?.reduce((origin, invocation) => origin | this.originOf(invocation), 0) ?? 0;
   }
 
+  get hasFiles(): boolean {
+    return this.files.size > 0;
+  }
+
   file(path: string): WrittenFile | undefined {
-    return this.files.size === 0 ? undefined : this.files.get(path);
+    return this.files.get(path);
   }
 
   /** A file put into a `bin` folder, which its bare name may then run. */

@@ -9,6 +9,8 @@ import type { Language, Launch, Report } from './tool.js';
 import { hidesProgram, isSetUp, isUnseen, languageOfScript, programBehind } from './unseen-code.js';
 
 const STANDARD_INPUT = /^(?:-|\/dev\/stdin|\/dev\/fd\/0|\/proc\/self\/fd\/0)$/;
+const MOST_FOLDERS = 16;
+const WINDOWS_ENDINGS = ['', '.exe', '.bat', '.cmd', '.ps1'];
 const RAW_SOCKETS = new Set(['nc', 'ncat', 'netcat', 'socat', 'telnet']);
 
 const describe = (origin: number) => (origin & Origin.downloaded ? 'downloaded' : 'decoded');
@@ -100,14 +102,28 @@ export class InvocationReport extends FileReport implements Report {
       const meant = programBehind(name);
       if (meant) this.runs([literal(meant), ...args]);
     }
-    const byPath = name.text.includes('/') || this.invocation.shell !== 'bash';
-    const path = byPath ? this.resolve(name) : name.text;
-    const file = byPath ? flow.file(path) : flow.program(name.text);
+    const [path, file] = this.programFile();
     if (file?.copyOf && file.versions.length === 0 && /\/s?bin\//.test(file.copyOf)) {
       this.runs([literal(file.copyOf), ...args]);
     }
-    if (file) this.runsWritten(undefined, name, file, { args: [name, ...args] });
-    else if (name.text.includes('/') && flow.isUnpacked(path)) this.runsUnpacked(name);
+    if (file) this.runsWritten(undefined, literal(path), file, { args: [name, ...args] });
+    else if (name.text.includes('/') && flow.isUnpacked(this.resolve(name))) this.runsUnpacked(name);
+  }
+
+  /** The file of this command's own writing, if any, that the program's name would find. */
+  private programFile(): [spelling: string, file?: WrittenFile] {
+    const { name, env, shell } = this.invocation;
+    const { flow } = this.core;
+    if (!flow.hasFiles) return [name.text];
+    const folders = env.get('PATH')?.text.split(':', MOST_FOLDERS) ?? [];
+    const inBash = name.text.includes('/')
+      ? [name.text]
+      : folders.map((folder) => `${folder.replace(/^\$PWD/, '.') || '.'}/${name.text}`);
+    for (const spelling of shell === 'bash' ? inBash : WINDOWS_ENDINGS.map((ending) => name.text + ending)) {
+      const file = flow.file(this.resolve(literal(spelling)));
+      if (file) return [spelling, file];
+    }
+    return [name.text, flow.program(name.text)];
   }
 
   private runsFile(language: Language, word: Word, launch: Launch): void {

@@ -61,6 +61,7 @@ function declare({ name: builtin, args, assigned }: Call, walker: Walker): void 
     } else if (value) {
       state.set(name, value);
     }
+    if (builtin === 'readonly' || flags.includes('r')) state.protect(name);
     if (builtin === 'export' || flags.includes('x')) state.export(name);
   }
 }

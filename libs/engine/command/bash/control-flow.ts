@@ -116,27 +116,34 @@ function runFor({ name, wordlist, body }: For | Select, walker: Walker): void {
   walker.conditions++;
   const words = wordlist?.flatMap((word) => walker.words.fields(word)) ?? state.scope.get(Slot.positional);
   const values = words?.length ? words : [unknown(`$${name.value}`)];
-  // `break` may end it after any round.
-  state.scope.maybe(() => {
-    for (const value of isCount(values) && wordlist?.length === 1 ? ends(values) : values) {
+  const sample = isCount(values) && wordlist?.length === 1 ? ends(values) : values;
+  const rounds = () => {
+    for (const value of sample) {
       state.set(name.value, [value]);
       runNode(body, walker);
     }
-  });
+  };
+  // `break` may end it after any round, and a pattern or an unknown word may stand for many.
+  const assigned = state.scope.maybe(rounds).grown.filter((variable) => variable !== name.value);
+  const isOpenEnded = sample !== values || values.some((word) => word.glob || !word.known);
+  if (isOpenEnded && assigned.length > 0 && !walker.repeating) repeat(walker, rounds);
 }
 
 /** The rounds of `for i in {1..500}` differ in nothing that matters. */
 const isCount = (words: readonly Word[]): boolean => words.length > 8 && words.every(({ text }) => /^\d+$/.test(text));
 const ends = (words: readonly Word[]): Word[] => [...words.slice(0, 2), ...words.slice(-1)];
 
-/** A second round sees what the first assigned. */
+const isVariable = (name: string): boolean => /^\w+$/.test(name);
+
+/** Each round sees what those before it assigned. If that has not settled after two, it becomes unknown. */
 function repeat(walker: Walker, round: () => void): void {
   const { scope } = walker.state;
-  const { version } = scope;
-  scope.maybe(round);
-  if (scope.version !== version && !walker.repeating) {
-    walker.repeating = true;
+  if (scope.maybe(round).grown.length === 0 || walker.repeating) return;
+  walker.repeating = true;
+  const { assigned, grown } = scope.maybe(round);
+  if (grown.some(isVariable)) {
+    for (const name of assigned.filter(isVariable)) scope.widen(name);
     scope.maybe(round);
-    walker.repeating = false;
   }
+  walker.repeating = false;
 }

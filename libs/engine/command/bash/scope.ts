@@ -110,13 +110,27 @@ export class Scope {
   }
 
   /** This may stop at any point, so each name may keep any value that it had on the way. */
-  maybe(run: () => void): void {
+  maybe(run: () => void): { assigned: string[]; grown: string[] } {
     const mark = this.journal.length;
     this.forks++;
     run();
-    const earlier = new Map<string, Alternatives>();
-    for (const [name, before] of this.journal.slice(mark)) earlier.set(name, union(name, earlier.get(name), before));
-    for (const [name, before] of earlier) this.replace(name, union(name, before, this.all(name)));
+    const seen = new Map<string, { first: Alternatives; all: Alternatives }>();
+    for (const [name, before] of this.journal.slice(mark)) {
+      const sofar = seen.get(name);
+      seen.set(name, { first: sofar?.first ?? before, all: union(name, sofar?.all, before) });
+    }
+    const grown: string[] = [];
+    for (const [name, { first, all }] of seen) {
+      const values = union(name, all, this.all(name));
+      this.replace(name, values);
+      if (values.some((value) => !first.includes(value))) grown.push(name);
+    }
+    return { assigned: [...seen.keys()], grown };
+  }
+
+  /** The name may also have a value that cannot be known. */
+  widen(name: string): void {
+    this.replace(name, union(name, this.all(name), [[unknown(`$${name}`)]]));
   }
 
   private hasNextChoice(): boolean {

@@ -45,6 +45,7 @@ export class ShellState {
   hasAliases = false;
   hasReferences = false;
   exportsAll = false;
+  private constants: Set<string> | undefined;
   private exported: Set<string> | undefined;
   private environment: { version: number; variables: ReadonlyMap<string, Word> } | undefined;
 
@@ -83,8 +84,15 @@ export class ShellState {
   }
 
   set(name: string, value: Value): void {
-    this.scope.set(this.dereference(name), value);
+    const assign = () => this.scope.set(this.dereference(name), value);
+    if (this.constants?.has(name)) this.scope.maybe(assign);
+    else assign();
     if (this.exportsAll || USUALLY_EXPORTED.has(name) || this.source.env.has(name)) this.export(name);
+  }
+
+  /** Later assignments may fail. */
+  protect(name: string): void {
+    (this.constants ??= new Set()).add(name);
   }
 
   forget(name: string, from?: Word['from']): void {

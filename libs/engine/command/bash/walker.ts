@@ -164,17 +164,23 @@ export class Walker {
   call(definition: Definition, args: readonly Word[] | undefined, site: Span): void {
     const { conditions, concurrency, frames } = this;
     const { scope } = this.state;
-    const running = frames.find((frame) => frame.definition === definition);
-    if (running) {
-      if (concurrency > running.concurrency && conditions === running.conditions) this.forkBomb(definition, site);
-      return;
+    const [running, again] = frames.filter((frame) => frame.definition === definition);
+    if (running && concurrency > running.concurrency && conditions === running.conditions) {
+      return this.forkBomb(definition, site);
     }
+    if (again) return;
     definition.called = true;
     const frame: Frame = { definition, conditions, concurrency, restore: [] };
     frames.push(frame);
     this.keepLocal(Slot.positional);
-    scope.set(Slot.positional, args);
-    this.within(definition.script, () => this.analyser.nested(() => runNode(definition.node.body, this)));
+    // One call with unknown arguments stands for every level of a recursion.
+    scope.set(Slot.positional, running ? undefined : args);
+    const { node, script } = definition;
+    const text = script.slice(node);
+    const run = () => this.within(script, () => this.analyser.nested(() => runNode(node.body, this)));
+    this.analyser.spend(text.length >> 2);
+    if (text.includes('return')) scope.maybe(run);
+    else run();
     for (const restore of frame.restore.reverse()) restore();
     frames.pop();
   }

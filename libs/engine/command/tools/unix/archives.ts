@@ -148,7 +148,7 @@ export const archiveTools: readonly Tool[] = [
   {
     programs: names('gzip gunzip pigz bzip2 bunzip2 xz unxz zstd unzstd lz4 brotli'),
     inspect: compressor,
-    readOnly: ({ args }) => compressorOptions(args).has('stdout', 'list', 'test'),
+    readOnly: ({ args }) => compressorOptions(args).has('stdout', 'list', 'test') && !compressorOptions(args).has('o'),
   },
   { programs: ['openssl'], inspect: openssl },
   { programs: names('gpg gpg2 age'), inspect: gpg },

@@ -19,7 +19,8 @@ interface Reading {
  * a program run, the operands rewritten, and the names searched.
  */
 function reader(programs: string, { options = '', pattern, outputAt, recursive }: Reading = {}): Tool {
-  const read = optionReader(options);
+  const read = optionReader(options, { abbreviations: true });
+  const canAct = /output|helper/.test(options);
   const filesOf = (given: Options) =>
     pattern && !given.has('regexp', 'file') ? given.operands.slice(1) : given.operands;
   return {
@@ -44,6 +45,9 @@ function reader(programs: string, { options = '', pattern, outputAt, recursive }
     },
     readOnly({ args }) {
       const given = read(args);
+      // An unknown word may be any option, and `less +…` runs the pager's own commands.
+      const unsure = given.operands.slice(0, given.separator).some((word) => word.indirect || word.text[0] === '+');
+      if (canAct && unsure) return false;
       return !given.has('output', 'helper', 'in-place') && filesOf(given).length <= (outputAt ?? Infinity);
     },
   };
@@ -148,7 +152,7 @@ export const readerTools: readonly Tool[] = [
   inert(`true false test [ sleep seq yes expr factor cal tr dir vdir exa eza lsd stat du df readlink namei whereis whatis
     apropos whoami id groups who w users last uname nproc uptime free vmstat iostat mpstat ps pgrep pidof pstree top htop
     lsof netstat lsblk blkid findmnt lscpu lsusb lspci lsmod lsattr getfacl getcap getconf locale tty tput clear
-    lsb_release sw_vers locate mdfind numfmt tldr`),
+    lsb_release sw_vers locate mdfind numfmt`),
   showsUnless('date', /^(?:-[a-zA-Z]*s|--set|\d{8,})/),
   showsUnless('hostname', /^(?:[^-]|-[Fb]|--file)/),
   showsUnless('tree', /^-[a-zA-Z]*o/),
@@ -161,6 +165,6 @@ export const readerTools: readonly Tool[] = [
     inspect({ args }, report) {
       for (const pager of manOptions(args).values('pager', 'html')) report.runsHelper(pager);
     },
-    readOnly: () => true,
+    readOnly: ({ args }) => !manOptions(args).has('html'),
   },
 ];

@@ -5,17 +5,20 @@ import { always, inert, names } from './family.js';
 
 export const SHELLS = names('sh bash zsh dash ash ksh ksh93 mksh pdksh yash posh rbash hush fish csh tcsh');
 
+const SINGLE_DASH_LONG = /^-(?:login|no(?:rc|profile|editing)|posix|restricted|verbose|rcfile|init-file)$/;
+
 /** A shell's options are not getopt's: `+x` is one, and `-c` marks the first operand wherever it stands. */
 function readArguments({ args }: Invocation): { flags: string; operands: readonly Word[]; startUp: Word[] } {
   const startUp: Word[] = [];
   let flags = '';
   let at = 0;
   for (let word = args[0]; word && /^[-+]/.test(word.text); word = args[at]) {
-    const { text } = word;
+    const text = SINGLE_DASH_LONG.test(word.text) ? `-${word.text}` : word.text;
     at++;
     if (text === '--' || text === '-') break;
     if (text === '--rcfile' || text === '--init-file') startUp.push(...args.slice(at, ++at));
     else if (text === '--help' || text === '--version') flags += '?';
+    else if (text === '--emulate') at++;
     else if (text === '--command') flags += 'c';
     else if (text[1] !== '-') {
       flags = text[0] === '-' ? flags + text.slice(1) : text.includes('n') ? flags.replaceAll('n', '') : flags;
