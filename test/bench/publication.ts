@@ -1,4 +1,4 @@
-/** Publishes a blocklist of 500,000 rules while another tenant asks for decisions, and shows how long those wait. */
+/** Publishes a large blocklist while another tenant asks for decisions, and shows how long those wait. */
 import { readFileSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
@@ -7,7 +7,7 @@ import { Installation } from '../support/installation.js';
 import { Postgres, RedisServer } from '../support/servers.js';
 import type { Api } from '../support/tenant.js';
 
-const rules = 500_000;
+const rules = Number(process.argv[2] ?? 500_000);
 
 /** In a thread, so that sending the list does not delay the measurements here. */
 const publisher = `

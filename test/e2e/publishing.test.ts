@@ -184,6 +184,22 @@ describeModes('publishing', (running) => {
     expect(chainFaults(await admin.events())).toEqual([]);
   });
 
+  it("denies a frozen fleet's pending approvals, and no other fleet's", async () => {
+    const { admin, agent, key } = await withFleet();
+    const asked = [
+      await (await key({ role: 'agent', fleet: 'web' })).decide('rm -r old'),
+      await agent.decide('rm -r old'),
+    ];
+    await admin.ok('PUT', '/v1/fleets/web/freeze', {});
+    const approvals = await Promise.all(asked.map(({ approval }) => admin.ok('GET', `/v1/approvals/${approval.id}`)));
+    expect(approvals.map(({ status }) => status)).toEqual(['denied', 'pending']);
+  });
+
+  it('documents If-Match as optional', async () => {
+    const { paths } = await running.server.operator.ok('GET', '/openapi.json');
+    expect(paths['/v1/policy'].put.parameters).toMatchObject([{ name: 'if-match', required: false }]);
+  });
+
   it('serves the JSON Schema to anyone', async () => {
     const schema = await (await fetch(`${running.server.url}/policy.schema.json`)).json();
     expect(schema).toMatchObject({ additionalProperties: false, properties: { approvals: {} } });

@@ -1,5 +1,6 @@
 /** Policies, their revisions, and backtests. */
 import { Body, Controller, Get, Headers, Param, Post, Put, Query, Res } from '@nestjs/common';
+import { ApiHeader } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import {
   Backtest,
@@ -40,6 +41,9 @@ const bodyLimit = 64 << 20;
 const Reply = () => Res({ passthrough: true });
 const IfMatch = () => Headers('if-match');
 
+const Conditional = () =>
+  ApiHeader({ name: 'if-match', required: false, description: 'A revision; 412 if the layer has changed since.' });
+
 function tagged<Answer extends { revision: number }>(reply: FastifyReply, answer: Answer): Answer {
   reply.header('etag', `"${answer.revision}"`);
   return answer;
@@ -54,6 +58,7 @@ class PolicyController extends BusController {
   }
 
   @Put()
+  @Conditional()
   @Route({ allow: 'admin', summary: "Publish the organisation's policy", returns: Publication, bodyLimit })
   async publish(
     @Who() who: Principal,
@@ -87,6 +92,7 @@ class PolicyController extends BusController {
   }
 
   @Post('rollbacks')
+  @Conditional()
   @Route({ allow: 'admin', summary: "Publish an earlier revision's text again", returns: Publication })
   async rollBack(
     @Who() who: Principal,
@@ -137,6 +143,7 @@ class FleetPolicyController extends BusController {
   }
 
   @Put('policy')
+  @Conditional()
   @Route({ allow: 'admin', summary: "Publish a fleet's layer", returns: Publication, bodyLimit })
   async publish(
     @Who() who: Principal,

@@ -3,7 +3,8 @@ import { nearest } from '../document/nearest.js';
 import type { WrittenPolicy } from '../document/schema.js';
 import { findFile, scanFileNames, type PolicyDocument } from '../files.js';
 import type { CompiledLayer } from '../layer.js';
-import { plural, problemAt, quote, wholeDocument, type Problem, type Written } from '../problem.js';
+import { settings, type Setting, type SettingValue } from '../layering/keys.js';
+import { plural, problemAt, quote, wholeDocument, type Place, type Problem, type Written } from '../problem.js';
 
 const knownPlatforms = ['telegram', 'discord', 'slack', 'whatsapp', 'signal', 'mattermost', 'matrix', 'teams'];
 
@@ -16,6 +17,19 @@ export const idleParts = (document: PolicyDocument, layer: CompiledLayer): Probl
   ...unusedFiles(document, layer.written),
   ...doubtfulUsers(layer.written),
 ];
+
+/** A fleet's rules that a switch of the organisation's leaves idle. */
+export function switchedOffByFloor(org: CompiledLayer, { written, scanRules }: CompiledLayer): Problem[] {
+  const cases: [Setting, off: SettingValue, first: Place | undefined][] = [
+    [settings.mode, 'off', written.approvals?.ask?.[0]],
+    [settings.scanning, false, scanRules[0]],
+  ];
+  return cases.flatMap(([setting, off, first]) =>
+    first && !setting.in(written) && setting.in(org.written)?.value === off
+      ? problemAt(first, `these rules are switched off, as the organisation's ${setting.key} is ${off}; set it here`)
+      : [],
+  );
+}
 
 function switchedOffLists({ written, blocklists, scanRules }: CompiledLayer): Problem[] {
   const { approvals, security } = written;

@@ -78,6 +78,12 @@ it("never lets a fleet's allowlist or mode clear the organisation's own rules", 
   expect(publishFleet(floor, layer).warnings[0]?.message).toMatch(/shadowed by "helm \*" \(the organisation's/);
 });
 
+it("warns a fleet of ask rules that the organisation's mode leaves idle", () => {
+  const [floor, layer] = ['approvals: { mode: off }', 'approvals: { ask: ["helm *"] }'];
+  expect(verdict(floor, layer, 'helm list')).toBe('allow');
+  expect(publishFleet(floor, layer).warnings).toMatchObject([{ path: 'approvals.ask[0]' }]);
+});
+
 it('does not let a fleet delegate to itself', () => {
   expect(publishFleet('', 'delegate: [approvals]')).toMatchObject({ ok: false, errors: [{ path: 'delegate[0]' }] });
 });

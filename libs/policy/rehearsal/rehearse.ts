@@ -2,6 +2,7 @@
 import type { Evidence } from '#contract';
 import { preparePolicy, type Policy } from '#engine';
 import { shadowedByFloor } from '../checks/shadows.js';
+import { switchedOffByFloor } from '../checks/warnings.js';
 import { compileLayer, presentable, type Compilation } from '../compile.js';
 import { nearest } from '../document/nearest.js';
 import type { PolicyDocument } from '../files.js';
@@ -44,7 +45,7 @@ export function* rehearsalSteps(compiled: Compilation, standing?: Standing): Gen
   const warnings = [...compiled.warnings];
   const own = effectivePolicy(org, name === undefined ? undefined : layer);
   errors.push(...own.overruled);
-  if (org && org !== layer) warnings.push(...shadowedByFloor(org, layer));
+  if (org && org !== layer) warnings.push(...shadowedByFloor(org, layer), ...switchedOffByFloor(org, layer));
   (standing ? errors : warnings).push(...testsOfUnknownFleets(layer, [...affected.keys()]));
 
   const ownPolicy = preparePolicy(own.spec);
