@@ -2,7 +2,7 @@
 import { defineEvent } from '#store';
 
 /** The first and the last `seq` of a run of events. */
-export type SeqRange = readonly [first: number, last: number];
+type SeqRange = readonly [first: number, last: number];
 
 export interface ErasureRecord {
   cause: 'request' | 'retention';

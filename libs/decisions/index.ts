@@ -1,5 +1,6 @@
 /** Live decisions and dry runs. */
 export { DecisionsModule } from './decisions.module.js';
+export { erasureRecorded, reaches, type ErasureRecord } from './erasure.js';
 export { EvaluateRequest } from './evaluate-request.js';
 export { decisionMade, toDecision, type DecisionRecord } from './events.js';
 export { GetSandbox, RedactValue } from './guard-queries.js';

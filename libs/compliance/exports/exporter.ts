@@ -31,7 +31,10 @@ export class Exporter {
     jobs: Jobs,
   ) {
     this.formats = { jsonl: jsonl(signer), csv, ocsf };
-    jobs.define({ name: exportJob, run: (job) => this.run(job) }, { name: expiryJob, run: (job) => this.expire(job) });
+    jobs.define(
+      { name: exportJob, retryDelays: [1000, 5000], run: (job) => this.run(job) },
+      { name: expiryJob, run: (job) => this.expire(job) },
+    );
   }
 
   /** A run that loses its file just ends: if the export is still owed, the sweep starts another. */

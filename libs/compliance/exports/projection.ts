@@ -1,6 +1,6 @@
 /** The table of exports, the jobs that they are owed, and the removal of files that are no longer on offer. */
 import type { Updateable } from 'kysely';
-import { erasureRecorded, reaches, type ErasureRecord } from '../../decisions/erasure.js';
+import { erasureRecorded, reaches, type ErasureRecord } from '#decisions';
 import { on, type Db, type Projection, type Tables } from '#store';
 import { exportCompleted, exportExpired, exportFailed, exportRequested } from './events.js';
 

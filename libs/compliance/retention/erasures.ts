@@ -2,7 +2,7 @@
 import { sql } from 'kysely';
 import { approvalStream } from '#approvals';
 import type { Actor, LogEvent } from '#contract';
-import { erasureRecorded, reaches, type ErasureRecord } from '../../decisions/erasure.js';
+import { erasureRecorded, reaches, type ErasureRecord } from '#decisions';
 import { on, selectEvents, toLogEvent, type Db, type LogTransaction, type Projection } from '#store';
 import { among, type Span } from '../log/span.js';
 import { addToRuns, type Run } from '../verifier/ranges.js';

@@ -1,0 +1,87 @@
+/** Decisions and events as a person reads them. Every value is put on one line, so that none can pose as another entry. */
+import { actionText, visibleLine, type DecisionEntry, type DecisionStory, type LogEvent } from '#contract';
+
+const longestText = 200;
+
+function clipped(text: string): string {
+  return visibleLine(text.length > longestText ? `${text.slice(0, longestText).toWellFormed()}…` : text);
+}
+
+const moment = (at: string): string => `${at.slice(0, 19)}Z`;
+
+function ending({ verdict, outcome, answered_by }: DecisionEntry): string | undefined {
+  if (verdict !== 'ask') return undefined;
+  return answered_by ? `${outcome} by ${answered_by.id}` : outcome.replaceAll('_', ' ');
+}
+
+/** The action comes last: it is the one part whose length and wording the agent chooses freely. */
+export function decisionLine(entry: DecisionEntry): string {
+  const why = [entry.rule?.id, ending(entry)].filter(Boolean).join(', ');
+  const parts = [
+    moment(entry.at),
+    entry.id,
+    entry.verdict.padEnd(5),
+    `${entry.fleet}/${entry.agent}`,
+    why && `[${why}]`,
+  ];
+  return `${visibleLine(parts.filter(Boolean).join('  '))}  ${clipped(actionText(entry.action))}`;
+}
+
+/** Hashes and references say nothing at a glance; `--json` has them. */
+const opaque = /^(cover|digest|sha256|file_id|key_id|session|engine_version|lossy|step)$/;
+
+function gist(data: unknown): string {
+  if (data === null || typeof data !== 'object') return '(erased)';
+  if ('request' in data && 'verdict' in data) {
+    const { verdict, request } = data as { verdict: string; request: Pick<DecisionEntry, 'action'> };
+    return `${verdict}  ${actionText(request.action)}`;
+  }
+  const plain = Object.entries(data).filter(([name, value]) => typeof value !== 'object' && !opaque.test(name));
+  return plain
+    .map(([name, value]) => `${name}=${/^[\w.:/@-]+$/.test(String(value)) ? value : JSON.stringify(value)}`)
+    .join(' ');
+}
+
+export const eventLine = ({ at, seq, type, actor, data }: LogEvent): string =>
+  `${moment(at)}  ${String(seq).padStart(6)}  ${type.padEnd(18)}  ${visibleLine(actor.id)}  ${clipped(gist(data))}`;
+
+type Fact = [label: string, value: string | null | undefined];
+
+const factLines = (facts: Fact[]): string =>
+  facts.flatMap(([label, value]) => (value ? `${label.padEnd(13)}${visibleLine(value)}` : [])).join('\n');
+
+export function storyText(story: DecisionStory): string {
+  const heading: Fact = ['Decision', `${story.id}, event ${story.seq}, at ${story.at}`];
+  if (story.erased) {
+    const { erasure } = story;
+    const how =
+      erasure &&
+      `at ${erasure.at}, ${erasure.cause === 'retention' ? 'by retention' : `by ${erasure.by.id}`} (event ${erasure.seq})`;
+    return factLines([
+      heading,
+      ['Key', story.key_name],
+      ['Erased', how ?? 'with no erasure on record: the chain is broken'],
+      ['Reason', erasure?.reason],
+    ]);
+  }
+  const { request, action, rule, approval, review } = story;
+  return factLines([
+    heading,
+    ['Agent', `${story.agent} (key ${story.key_name}, fleet ${story.fleet})`],
+    ['Session', request.session],
+    ['For', request.requested_by],
+    ['Action', actionText(action)],
+    ['Directory', 'cwd' in action ? action.cwd : undefined],
+    ['Verdict', `${story.verdict}: ${story.reason}`],
+    ['Rule', rule && `${rule.id} (${rule.source})`],
+    ['Policy', `revision ${story.policy_revision}, engine ${story.engine_version}`],
+    ...story.findings.map(({ rule, text, cleared }): Fact => [
+      'Finding',
+      `${rule}${cleared ? ` (cleared by ${cleared.by})` : ''}: ${text}`,
+    ]),
+    ['Model', review && `${review.risk} risk: ${review.assessment}`],
+    ['Outcome', ending(story)],
+    ['Answer', approval?.choice && `${approval.choice}, via ${approval.answered_by?.via}, at ${approval.settled_at}`],
+    ['Comment', approval?.comment],
+  ]);
+}

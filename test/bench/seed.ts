@@ -1,0 +1,171 @@
+/** Fills a tenant's log in Postgres far faster than the API could, with a chain that verifies. */
+import { randomBytes } from 'node:crypto';
+import pg from 'pg';
+import { v7 } from 'uuid';
+import type { LogEvent } from '#contract';
+import { canonicalJson, digestOf, genesisHash, hashOf } from '../../libs/store/log/hash.js';
+import type { Installation } from '../support/installation.js';
+import type { Tenant } from '../support/tenant.js';
+
+const day = 86_400_000;
+const eventsPerInsert = 5000;
+
+/** A command, and the answer that it gets if it asks. */
+export type Work = [command: string, choice?: 'once' | 'deny'];
+
+const routine = [
+  'ls -la src',
+  'git status --short',
+  'npm test -- --run',
+  'cat package.json',
+  'grep -rn TODO src',
+  'git diff HEAD~1',
+  'make build',
+  'docker ps',
+];
+
+/** About one decision in twenty asks. */
+const everyday: Work[] = [
+  ...Array.from({ length: 92 }, (_, n): Work => [routine[n % routine.length]]),
+  ['systemctl restart web'],
+  ['systemctl restart worker'],
+  ['docker restart cache'],
+  ['rm -rf ./build'],
+  ['git push --force origin main', 'deny'],
+  ['mkfs.ext4 /dev/sda1'],
+];
+
+async function asOwner<T>(installation: Installation, tenantId: string, work: (client: pg.Client) => Promise<T>) {
+  const client = new pg.Client({ connectionString: installation.env.GATEHOUSE_DATABASE_URL });
+  await client.connect();
+  await client.query(
+    `select set_config('gatehouse.tenant', $1, false), set_config('synchronous_commit', 'off', false)`,
+    [tenantId],
+  );
+  return work(client).finally(() => client.end());
+}
+
+const insertEvents = `insert into events select * from json_populate_recordset(null::events, $1)`;
+const moveHead = `update heads set seq = $1, hash = $2, at = $3 where tenant_id = current_tenant()`;
+
+/** Changes a short log's events and hashes all of it again, as only the database's owner can. */
+export function rewriteLog(installation: Installation, tenantId: string, change: (event: LogEvent) => LogEvent) {
+  return asOwner(installation, tenantId, async (client) => {
+    await client.query(`begin; set local session_replication_role = replica`);
+    const { rows } = await client.query(
+      `with old as (delete from events where tenant_id = current_tenant() returning *) select * from old order by seq`,
+    );
+    let prev_hash = genesisHash;
+    const events = rows.map((row) => {
+      const event = { ...change({ ...row, seq: Number(row.seq), at: row.at.toISOString() }), prev_hash };
+      if (event.salt !== null) event.digest = digestOf(event.salt, canonicalJson(event.data));
+      prev_hash = event.hash = hashOf(event);
+      return event;
+    });
+    await client.query(insertEvents, [JSON.stringify(events)]);
+    await client.query(moveHead, [events.length, prev_hash, events.at(-1)!.at]);
+    await client.query('commit');
+  });
+}
+
+/** Moves everything that a tenant has done into the past. No worker may have signed a checkpoint of it yet. */
+export async function backdate(installation: Installation, tenantId: string, days: number) {
+  await rewriteLog(installation, tenantId, (event) => ({
+    ...event,
+    at: new Date(Date.parse(event.at) - days * day).toISOString(),
+  }));
+  const times = {
+    decisions: ['at'],
+    approvals: ['created_at', 'expires_at', 'settled_at'],
+    grants: ['created_at', 'last_used_at'],
+    owed_jobs: ['due_at'],
+  };
+  for (const [table, columns] of Object.entries(times)) {
+    const moved = columns.map((column) => `${column} = ${column} - $2 * interval '24 hours'`);
+    await installation.sql(`update ${table} set ${moved.join()} where tenant_id = $1`, [tenantId, days]);
+  }
+}
+
+/** Plays the work through the API once, so that the copies are whatever the server really writes. */
+async function episodesOf(tenant: Tenant, work: Work[]): Promise<LogEvent[][]> {
+  const approvers = [tenant.approver, await tenant.key({ role: 'approver', name: 'second-approver' })];
+  const episodes = new Map<string, LogEvent[]>();
+  for (const [command, choice = 'once'] of work) {
+    if (episodes.has(command + choice)) continue;
+    const decision = await tenant.agent.decide(command, { agent: `ci-${episodes.size % 4}`, session: 'seed' });
+    if (decision.approval) await approvers[episodes.size % 2].answer(decision, choice);
+    episodes.set(command + choice, (await tenant.auditor.ok('GET', `/v1/decisions/${decision.id}`)).events);
+  }
+  return work.map(([command, choice = 'once']) => episodes.get(command + choice)!);
+}
+
+/** The same events under new ids, with the references between them kept. */
+function copier(episode: LogEvent[]) {
+  const texts = episode.map(({ data }) => canonicalJson(data));
+  return (msecs: number) => {
+    const ids = episode.map(() => v7({ msecs }));
+    return episode.map(({ type, version, actor }, index) => ({
+      id: ids[index],
+      type,
+      version,
+      actor,
+      stream: index > 0 ? `approval:${ids[1]}` : null,
+      json: episode.reduce((text, { id }, other) => text.replaceAll(id, ids[other]), texts[index]),
+    }));
+  };
+}
+
+const projectApprovals = `
+  insert into approvals (id, seq, decision_id, fleet, key_id, status, created_at, expires_at, settled_at, settled_seq, choice, answered_by)
+  select opened.id, opened.seq, (opened.data->>'decision_id')::uuid, opened.data->>'fleet', (opened.actor->>'key_id')::uuid,
+    settled.data->>'status', opened.at, opened.at + (opened.data->>'timeout')::float * interval '1 second',
+    settled.at, settled.seq, settled.data->>'choice', settled.actor
+  from events opened join events settled using (tenant_id, stream)
+  where tenant_id = current_tenant() and opened.seq > $1 and opened.type = 'approval.opened' and settled.type = 'approval.settled'`;
+
+/**
+ * Grows a new tenant's log to `events`, or up to two more, spread evenly over the last `days`.
+ * It needs a superuser, and no worker that could sign a checkpoint meanwhile.
+ */
+export async function seedLog(
+  installation: Installation,
+  tenant: Tenant,
+  { events, days = 30, work = everyday }: { events: number; days?: number; work?: Work[] },
+) {
+  const copiers = (await episodesOf(tenant, work)).map(copier);
+  await backdate(installation, tenant.id, days);
+  await asOwner(installation, tenant.id, async (client) => {
+    const [head] = (await client.query(`select * from heads where tenant_id = current_tenant()`)).rows;
+    const before = Number(head.seq);
+    const step = (Date.now() - head.at.getTime()) / (events - before + 3);
+    const timeOf = (seq: number) => new Date(head.at.getTime() + Math.floor((seq - before) * step));
+    let [seq, hash, turn] = [before, head.hash, 0];
+    let inserting: Promise<unknown> = Promise.resolve();
+    while (seq < events) {
+      const salts = randomBytes(16 * (eventsPerInsert + 2));
+      const rows: string[] = [];
+      while (seq < events && rows.length < eventsPerInsert) {
+        for (const { json, ...copy } of copiers[turn++ % copiers.length](timeOf(seq).getTime())) {
+          const salt = salts.toString('hex', 16 * rows.length, 16 * rows.length + 16);
+          const event = {
+            ...copy,
+            seq: ++seq,
+            at: timeOf(seq).toISOString(),
+            digest: digestOf(salt, json),
+            prev_hash: hash,
+          };
+          hash = hashOf(event);
+          rows.push(`{"data":${json},${JSON.stringify({ ...event, tenant_id: tenant.id, salt, hash }).slice(1)}`);
+        }
+      }
+      await inserting;
+      inserting = client.query(insertEvents, [`[${rows.join()}]`]);
+    }
+    await inserting;
+    // Moving the head is what fills the index of decisions.
+    await client.query(moveHead, [seq, hash, timeOf(seq)]);
+    await client.query('analyze events');
+    await client.query(projectApprovals, [before]);
+    await client.query('analyze decisions, approvals');
+  });
+}
