@@ -1,6 +1,6 @@
 /** Creating, freezing and listing fleets. */
 import { Command, CommandHandler, Query, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
-import type { Fleet, Page } from '#contract';
+import { Refusal, type Fleet, type Page } from '#contract';
 import { maskText } from '#engine';
 import { Database, EventLog } from '#store';
 import { access } from './access.js';
@@ -9,23 +9,39 @@ import { accessStream } from './events.js';
 import { findFleet, findFleets } from './repository.js';
 
 export class ChangeFleet extends Command<Fleet> {
-  constructor(readonly caller: Caller, readonly type: 'create-fleet' | 'freeze' | 'unfreeze', readonly fleet: string, readonly reason?: string) { super(); }
+  constructor(
+    readonly caller: Caller,
+    readonly type: 'create-fleet' | 'freeze' | 'unfreeze',
+    readonly fleet: string,
+    readonly reason?: string,
+  ) {
+    super();
+  }
 }
 
 @CommandHandler(ChangeFleet)
 export class ChangeFleetHandler implements ICommandHandler<ChangeFleet> {
   constructor(private readonly log: EventLog) {}
 
-  execute({ caller, type, fleet, reason }: ChangeFleet): Promise<Fleet> {
+  async execute({ caller, type, fleet, reason }: ChangeFleet): Promise<Fleet> {
+    if (maskText(fleet) !== fleet)
+      throw new Refusal('invalid', 'That name looks like a credential, and a name is stored for ever.');
     return this.log.transact(caller.tenantId, async (tx) => {
-      await tx.decide(accessStream, access, { type, fleet, reason: reason && maskText(reason), by: caller }, caller.actor);
+      await tx.decide(
+        accessStream,
+        access,
+        { type, fleet, reason: reason && maskText(reason), by: caller },
+        caller.actor,
+      );
       return findFleet(tx.db, fleet);
     });
   }
 }
 
 export class ListFleets extends Query<Page<Fleet>> {
-  constructor(readonly caller: Caller) { super(); }
+  constructor(readonly caller: Caller) {
+    super();
+  }
 }
 
 @QueryHandler(ListFleets)

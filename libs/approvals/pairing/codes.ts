@@ -18,19 +18,33 @@ const half = () => Array.from({ length: 4 }, () => alphabet[randomInt(alphabet.l
 const hashOf = (vault: Vault, tenantId: string, code: string) =>
   vault.keyedHash('pairing', tenantId, code.toUpperCase().replace(/[\s\p{Dash}]/gu, ''));
 
-async function codeExpiry(policies: ActivePolicies, { tenantId, epoch }: Principal, fleet: string | null): Promise<number> {
+async function codeExpiry(
+  policies: ActivePolicies,
+  { tenantId, epoch }: Principal,
+  fleet: string | null,
+): Promise<number> {
   const { pairing } = (await policies.of(tenantId, fleet, epoch)).settings;
-  if (!pairing.enabled) throw new Refusal('conflict', 'Pairing is switched off: the policy admits only the users that it lists.');
+  if (!pairing.enabled)
+    throw new Refusal('conflict', 'Pairing is switched off: the policy admits only the users that it lists.');
   return pairing.codeExpiry;
 }
 
 export class IssuePairingCode extends Command<PairingCode> {
-  constructor(readonly principal: Principal, readonly wanted: NewPairingCode) { super(); }
+  constructor(
+    readonly principal: Principal,
+    readonly wanted: NewPairingCode,
+  ) {
+    super();
+  }
 }
 
 @CommandHandler(IssuePairingCode)
 export class IssuePairingCodeHandler implements ICommandHandler<IssuePairingCode> {
-  constructor(private readonly log: EventLog, private readonly policies: ActivePolicies, private readonly vault: Vault) {}
+  constructor(
+    private readonly log: EventLog,
+    private readonly policies: ActivePolicies,
+    private readonly vault: Vault,
+  ) {}
 
   async execute({ principal, wanted }: IssuePairingCode): Promise<PairingCode> {
     const fleet = fleetInView(principal, wanted.fleet);
@@ -46,20 +60,38 @@ export class IssuePairingCodeHandler implements ICommandHandler<IssuePairingCode
 }
 
 export class RedeemPairingCode extends Command<Pairing> {
-  constructor(readonly principal: Principal, readonly attempt: NewPairing) { super(); }
+  constructor(
+    readonly principal: Principal,
+    readonly attempt: NewPairing,
+  ) {
+    super();
+  }
 }
 
 @CommandHandler(RedeemPairingCode)
 export class RedeemPairingCodeHandler implements ICommandHandler<RedeemPairingCode> {
-  constructor(private readonly log: EventLog, private readonly policies: ActivePolicies, private readonly vault: Vault) {}
+  constructor(
+    private readonly log: EventLog,
+    private readonly policies: ActivePolicies,
+    private readonly vault: Vault,
+  ) {}
 
   async execute({ principal, attempt }: RedeemPairingCode): Promise<Pairing> {
     const { tenantId, fleet, actor } = principal;
     await codeExpiry(this.policies, principal, fleet);
-    const { platform, user_id } = personOf(attempt);
-    const redeem = { platform: maskText(platform), user_id: maskText(user_id), fleet, hash: hashOf(this.vault, tenantId, attempt.code) };
-    const [event] = await this.log.transact(tenantId, async (tx) => tx.decide(pairingStream, pairing, { ...redeem, now: await tx.now() }, actor));
-    if (!event || !personPaired.is(event)) throw new Refusal('forbidden', 'That code is wrong, has expired or has been used. Ask an admin for a new one.');
-    return { id: event.id, platform: event.data.platform, user_id: event.data.user_id, fleet: event.data.fleet, paired_at: event.at };
+    const person = personOf({ platform: maskText(attempt.platform), user_id: maskText(String(attempt.user_id)) });
+    const redeem = { ...person, fleet, hash: hashOf(this.vault, tenantId, attempt.code) };
+    const [event] = await this.log.transact(tenantId, async (tx) =>
+      tx.decide(pairingStream, pairing, { ...redeem, now: await tx.now() }, actor),
+    );
+    if (!event || !personPaired.is(event))
+      throw new Refusal('forbidden', 'That code is wrong, has expired or has been used. Ask an admin for a new one.');
+    return {
+      id: event.id,
+      platform: event.data.platform,
+      user_id: event.data.user_id,
+      fleet: event.data.fleet,
+      paired_at: event.at,
+    };
   }
 }

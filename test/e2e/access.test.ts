@@ -1,0 +1,192 @@
+import { beforeAll, expect, test } from 'vitest';
+import { roles } from '#contract';
+import { describeModes } from '../support/modes.js';
+import { eventually } from '../support/programs.js';
+import { Api, requestFor, type Tenant } from '../support/tenant.js';
+
+/** Anything of the first tenant's that another could name. */
+const marker = 'confidential';
+
+const publicRoutes = [
+  'GET /healthz',
+  'GET /metrics',
+  'GET /readyz',
+  'GET /v1/policy.schema.json',
+  'POST /v1/callbacks/slack/{tenant}',
+  'POST /v1/callbacks/telegram/{tenant}',
+];
+
+const agentRoutes = [
+  'DELETE /v1/sessions/{session}',
+  'GET /v1/approvals',
+  'GET /v1/approvals/{id}',
+  'GET /v1/me',
+  'GET /v1/rules',
+  'GET /v1/sandbox',
+  'GET /v1/signing-key',
+  'POST /v1/decisions',
+  'POST /v1/evaluations',
+  'POST /v1/pairings',
+  'POST /v1/redactions',
+];
+
+/** Gives the tenant one of everything, and returns what fills each path parameter, by the segment before it. */
+async function furnish({ id, admin, key, publish }: Tenant) {
+  await admin.ok('POST', '/v1/fleets', { name: marker });
+  const agent = await key({ role: 'agent', name: marker, fleet: marker });
+  await publish(`approvals:\n  deny: ["${marker}"]`);
+  const restart = (session: string) => agent.decide(`systemctl restart ${marker}`, { session });
+  await admin.answer(await restart('first'), 'once');
+  await admin.answer(await restart(marker), 'session');
+  const pending = await agent.decide(`rm -r ${marker}`);
+  const { code } = await admin.ok('POST', '/v1/pairing-codes', {});
+  const created = async (path: string, body: object, api = admin) => (await api.ok('POST', path, body)).id as string;
+  const runs = await created('/v1/suggestions/runs', {});
+  const named = {
+    tenants: id,
+    fleets: marker,
+    sessions: marker,
+    keys: agent.id!,
+    revisions: '1',
+    decisions: pending.id,
+    approvals: pending.approval.id,
+    grants: (await admin.ok('GET', '/v1/grants')).items[0].id,
+    pairings: await created('/v1/pairings', { code, platform: 'slack', user_id: marker }, agent),
+    channels: await created('/v1/channels', { kind: 'webhook', name: marker, url: 'http://127.0.0.1:9/' }),
+    backtests: await created('/v1/policy/backtests', { source: '' }),
+    exports: await created('/v1/exports', { format: 'csv' }),
+    runs,
+    suggestions: await eventually(async () => (await admin.ok('GET', '/v1/suggestions')).items[0]?.id),
+  };
+  for (const path of [
+    `/v1/exports/${named.exports}`,
+    `/v1/policy/backtests/${named.backtests}`,
+    `/v1/suggestions/runs/${runs}`,
+  ]) {
+    await eventually(async () => (await admin.ok('GET', path)).status === 'done');
+  }
+  return named as Record<string, string>;
+}
+
+describeModes(
+  'every route of the OpenAPI document',
+  (running) => {
+    let owner: Tenant;
+    let stranger: Tenant;
+    let named: Record<string, string>;
+    let routes: { name: string; method: string; template: string; allowed: 'public' | string[] }[];
+
+    const pathOf = (template: string) =>
+      template.replace('{platform}/{user_id}', `slack/${marker}`).replace(/([\w-]+)\/\{\w+\}/g, (_, kind) => {
+        if (!named[kind]) throw new Error(`Teach this test to make one of "${kind}".`);
+        return `${kind}/${named[kind]}`;
+      });
+    const guarded = () => routes.filter(({ allowed }) => allowed !== 'public');
+
+    beforeAll(async () => {
+      [owner, stranger] = [await running.server.tenant(marker), await running.server.tenant()];
+      named = await furnish(owner);
+      const { paths } = await new Api(running.server.url).ok('GET', '/openapi.json');
+      routes = Object.entries<Record<string, { 'x-roles': 'public' | string[] }>>(paths).flatMap(
+        ([template, operations]) =>
+          Object.entries(operations).map(([verb, { 'x-roles': allowed }]) => ({
+            name: `${verb.toUpperCase()} ${template}`,
+            method: verb.toUpperCase(),
+            template,
+            allowed,
+          })),
+      );
+    });
+
+    test('declares its roles; few are public, and few open to an agent', async () => {
+      const open = (to: string) =>
+        routes
+          .filter(({ allowed }) => allowed.includes(to))
+          .map(({ name }) => name)
+          .sort();
+      expect(open('public')).toEqual(publicRoutes);
+      expect(open('agent')).toEqual(agentRoutes);
+      expect((await new Api(running.server.url).request('GET', '/docs')).text).toContain('Gatehouse API');
+    });
+
+    test('refuses no key, a made-up key, and each wrong role', async () => {
+      const { url, operator } = running.server;
+      const forged = new Api(url, `${owner.admin.key!.slice(0, -8)}AAAAAAAA`);
+      const keys = Object.entries({ operator, ...Object.fromEntries(roles.map((role) => [role, owner[role]])) });
+      for (const { name, method, template, allowed } of guarded()) {
+        const status = async (api: Api) => (await api.request(method, pathOf(template))).status;
+        expect([await status(new Api(url)), await status(forged)], name).toEqual([401, 401]);
+        for (const [role, api] of keys.filter(([role]) => !allowed.includes(role)))
+          expect(await status(api), `${name} as ${role}`).toBe(403);
+      }
+    });
+
+    test("shows another tenant's key nothing, and lets it change nothing", async () => {
+      const bodies: Record<string, object> = {
+        '/v1/approvals/{id}/answer': { choice: 'once' },
+        '/v1/fleets/{fleet}/policy': { source: '' },
+        '/v1/evaluations': requestFor('ls', { fleet: marker }),
+        '/v1/keys': { name: 'x', role: 'agent', fleet: marker },
+        '/v1/policy/rollbacks': { revision: 1 },
+        '/v1/erasures': { decision_id: named.decisions },
+        '/v1/suggestions/apply': { ids: [named.suggestions] },
+        '/v1/suggestions/dismiss': { ids: [named.suggestions] },
+      };
+      const before = await owner.auditor.events();
+      for (const { name, method, template, allowed } of guarded()) {
+        const role = roles.find((each) => allowed.includes(each));
+        if (!role) continue;
+        const body = method === 'GET' ? undefined : bodies[template];
+        const { status, text } = await stranger[role].request(method, pathOf(template), body);
+        // A session is a name that any tenant may use, so ending one is no look-up.
+        if ((template.includes('{') || body) && !template.includes('sessions'))
+          expect(status, `${name}: ${text}`).toBe(404);
+        else expect(text, name).not.toMatch(new RegExp(`${marker}|${owner.id}`));
+        expect(status, name).toBeLessThan(500);
+      }
+      expect(await owner.auditor.events()).toEqual(before);
+    });
+
+    test("shows a fleet's admin nothing of another fleet", async () => {
+      const confined = await owner.key({ role: 'admin', fleet: 'default' });
+      for (const { name, method, template, allowed } of guarded()) {
+        // The organisation's policy is this fleet's floor, and the tenant's name is its own too.
+        if (
+          !allowed.includes('admin') ||
+          /\/(me|policy(\/revisions.*)?|unused|sign-in)$/.test(template.replace('{fleet}/policy', '{fleet}/own'))
+        )
+          continue;
+        const { status, text } = await confined.request(
+          method,
+          pathOf(template),
+          template.endsWith('answer') ? { choice: 'deny' } : undefined,
+        );
+        if (status < 300 && !template.includes('sessions'))
+          expect([template.includes('{'), text.includes(marker)], name).toEqual([false, false]);
+      }
+      expect((await owner.admin.ok('GET', '/v1/grants')).items).toHaveLength(1);
+    });
+
+    test('a sign-in cookie needs its CSRF token for a change, and ends with its key or at sign-out', async () => {
+      const browser = new Api(running.server.url);
+      const signIn = async (api: Api) => {
+        const cookie = (await api.request('POST', '/v1/sign-in')).headers.get('set-cookie')!;
+        expect(cookie).toMatch(/HttpOnly; SameSite=Strict/);
+        expect(cookie).not.toContain(api.key);
+        return (method: string, path: string, headers = {}) =>
+          browser.request(method, path, undefined, { cookie: cookie.split(';')[0], ...headers });
+      };
+      const ann = await stranger.key({ role: 'admin', name: 'ann' });
+      const [first, second] = [await signIn(ann), await signIn(ann)];
+      const csrf = { 'x-csrf-token': (await first('GET', '/v1/me')).body.csrf_token };
+      expect((await first('POST', '/v1/pairing-codes')).status).toBe(403);
+      expect((await second('POST', '/v1/pairing-codes', csrf)).status).toBe(403);
+      expect((await first('POST', '/v1/pairing-codes', csrf)).status).toBe(201);
+      await first('DELETE', '/v1/sign-in', csrf);
+      expect([(await first('GET', '/v1/me')).status, (await second('GET', '/v1/me')).status]).toEqual([401, 200]);
+      await stranger.admin.ok('DELETE', `/v1/keys/${ann.id}`);
+      expect((await second('GET', '/v1/me')).status).toBe(401);
+    });
+  },
+  { GATEHOUSE_WEBHOOK_ALLOWED_RANGES: '127.0.0.1/32' },
+);

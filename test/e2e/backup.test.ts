@@ -1,0 +1,48 @@
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { chainFaults } from '../support/chain.js';
+import { Installation } from '../support/installation.js';
+import { scratchFolder } from '../support/programs.js';
+import { hasServerPrograms, Postgres, postgresProgram, query } from '../support/servers.js';
+
+test.skipIf(!hasServerPrograms)(
+  'a dump restored on a new cluster, as the manual says, verifies and carries on',
+  async ({ onTestFinished }) => {
+    const clusters = await Promise.all([Postgres.create(), Postgres.create()]);
+    const original = await Installation.production({}, { postgresUrl: clusters[0].url });
+    const restored = await Installation.production(
+      { GATEHOUSE_SECRET_KEY: original.env.GATEHOUSE_SECRET_KEY },
+      { postgresUrl: clusters[1].url },
+    );
+    onTestFinished(async () => {
+      await Promise.all([original.destroy(), restored.destroy()]);
+      await Promise.all(clusters.map((cluster) => cluster.destroy()));
+    });
+    const { agent, admin, publish } = await (await original.serve()).tenant();
+    await publish('approvals:\n  deny: ["npm publish*"]');
+    await admin.answer(await agent.decide('rm -r x'), 'always');
+    const [before, signingKey] = [await admin.events(), await admin.ok('GET', '/v1/signing-key')];
+
+    const dump = join(scratchFolder(), 'gatehouse.dump');
+    execFileSync(postgresProgram('pg_dump'), ['--format=custom', '--file', dump, original.env.GATEHOUSE_DATABASE_URL!]);
+    await query(clusters[1].url, 'create role gatehouse_app nologin');
+    execFileSync(postgresProgram('pg_restore'), [
+      '--single-transaction',
+      '--dbname',
+      restored.env.GATEHOUSE_DATABASE_URL!,
+      dump,
+    ]);
+
+    const server = await restored.serve();
+    expect([
+      (await agent.at(server).decide('npm publish')).verdict,
+      (await agent.at(server).decide('rm -r x')).verdict,
+    ]).toEqual(['deny', 'allow']);
+    const after = await admin.at(server).events();
+    expect(after.slice(0, before.length)).toEqual(before);
+    expect(chainFaults(after)).toEqual([]);
+    expect(await admin.at(server).ok('GET', '/v1/signing-key')).toEqual(signingKey);
+    await expect(restored.sql('delete from events')).rejects.toThrow('append-only');
+  },
+);
