@@ -1,4 +1,5 @@
 /** Exports in each format, and erasure, through the API and the command line. */
+import { spawnSync } from 'node:child_process';
 import { createHash, createPublicKey, verify } from 'node:crypto';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -207,6 +208,20 @@ describeServer("the auditor's commands", (running) => {
     expect((await gatehouse(['export', '--format', 'csv', '-o', '-'], { as: auditor })).stdout).toMatch(
       /^\uFEFFseq,id,/,
     );
+  });
+
+  it('agrees with the verifier in the manual', async () => {
+    const { admin, denied } = await busyTenant(running);
+    await admin.ok('POST', '/v1/erasures', { decision_id: denied.id });
+    const { text } = await exported(admin, { format: 'jsonl' });
+    const { public_key } = await admin.ok('GET', '/v1/signing-key');
+    const [, script] = /```js\n([^]*?)```/.exec(readFileSync('docs/log-format.md', 'utf8'))!;
+    const file = join(scratchFolder(), 'export.jsonl');
+    const exitOn = (content: string) => {
+      writeFileSync(file, content);
+      return spawnSync(process.execPath, ['--input-type=module', '-', file, public_key], { input: script }).status;
+    };
+    expect([exitOn(text), exitOn(text.replace('./data', './date'))]).toEqual([0, 1]);
   });
 
   it('shows decisions, events, a story and a summary', async () => {

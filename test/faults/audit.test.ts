@@ -192,7 +192,7 @@ describe.skipIf(!hasProduction || !hasServerPrograms)('the audit trail under fau
       await retell('deny');
       await eventually(async () => (await chainOf(tenant)).status === 'broken');
       expect(await verified(tenant.auditor, (await exported(tenant.auditor, { format: 'jsonl' })).text)).toMatchObject({
-        fault: { kind: 'changed' },
+        fault: { kind: 'changed', message: expect.stringContaining('in the log itself') },
       });
       expect(await gatehouse(['logs', 'chain', '--check'], { as: tenant.auditor })).toMatchObject({
         code: 1,

@@ -1,6 +1,6 @@
 /** Verifies a `jsonl` export line by line, and names the first thing that is wrong with it. */
 import { z } from 'zod';
-import type { ChainBreak, LogEvent } from '#contract';
+import type { ChainBreak, Checkpoint, LogEvent } from '#contract';
 import { matches, parseEvent, parseLine } from './lines.js';
 import { ManifestLine, manifestVersion, type Manifest } from './manifest.js';
 import { isSigned } from './signature.js';
@@ -25,7 +25,7 @@ export async function verifyExport(
     const manifest = readManifest((await lines.next()).value, publicKey);
     if ('message' in manifest) return { valid: false, fault: manifest };
     const walk = walkFor(manifest);
-    const fault = (await follow(lines, walk, manifest.last_seq)) ?? walk.unaccounted();
+    const fault = await follow(lines, walk, manifest);
     return fault
       ? { valid: false, fault }
       : { valid: true, manifest, events: walk.next - manifest.first_seq, erased: walk.erased };
@@ -63,25 +63,38 @@ function readManifest(line: string | undefined, publicKey: string | undefined): 
   return { kind: 'signature', message: 'The manifest was changed: it does not match its signature.' };
 }
 
-function walkFor({ first_seq, prev_hash, last_seq, last_hash, waypoints, checkpoint, later_erasures }: Manifest): Walk {
+function walkFor({ first_seq, prev_hash, last_seq, last_hash, waypoints, later_erasures }: Manifest): Walk {
   const walk = new Walk(first_seq, prev_hash);
-  for (const signed of [...waypoints, ...(checkpoint ? [checkpoint] : []), { seq: last_seq, hash: last_hash }])
-    walk.expect(signed);
+  for (const signed of [...waypoints, { seq: last_seq, hash: last_hash }]) walk.expect(signed);
   for (const erasure of later_erasures) if (!flawOf(erasure)) walk.account(erasure);
   return walk;
 }
 
-async function follow(lines: AsyncGenerator<string>, walk: Walk, lastSeq: number): Promise<ChainBreak | undefined> {
+async function follow(
+  lines: AsyncGenerator<string>,
+  walk: Walk,
+  { last_seq, checkpoint }: Manifest,
+): Promise<ChainBreak | undefined> {
+  let rewritten = false;
   for await (const line of lines) {
     const event = parseEvent(line);
-    if (walk.next > lastSeq) return added(event?.seq ?? walk.next, `after the signed end, which is event ${lastSeq}`);
-    if (!event) return explainUnreadable(line, lines, walk, lastSeq);
+    if (walk.next > last_seq) return added(event?.seq ?? walk.next, `after the signed end, which is event ${last_seq}`);
+    // Awaited here, since leaving the loop closes the lines that they read on from.
+    if (!event) return await explainUnreadable(line, lines, walk, last_seq);
     const found = walk.step(event);
-    if (found) return explain(found, event, lines, walk);
+    if (found) return await explain(found, event, lines, walk);
     walk.account(event);
+    rewritten ||= event.seq === checkpoint?.seq && event.hash !== checkpoint.hash;
   }
-  return walk.next <= lastSeq ? cutOff(walk.next, lastSeq) : undefined;
+  if (walk.next <= last_seq) return cutOff(walk.next, last_seq);
+  return checkpoint && rewritten ? rewrittenBefore(checkpoint) : walk.unaccounted();
 }
+
+const rewrittenBefore = ({ seq, at }: Checkpoint): ChainBreak => ({
+  kind: 'changed',
+  seq,
+  message: `Event ${seq} or one before it was changed in the log itself: the file is as exported, but the checkpoint of ${at} names another hash.`,
+});
 
 /** Whether an event is the one that the walk is waiting for. */
 const isDue = (event: LogEvent | undefined, walk: Walk): boolean =>

@@ -48,7 +48,7 @@ export class Walk {
   erased = 0;
   private readonly erasedRuns: Run[] = [];
   private readonly erasures: Run[] = [];
-  private readonly signed = new Map<number, string[]>();
+  private readonly signed = new Map<number, string>();
   /** The last event whose hash a signature confirmed. */
   private vouched: number;
 
@@ -62,7 +62,7 @@ export class Walk {
 
   /** Holds the walk to a hash that has been signed. */
   expect({ seq, hash }: { seq: number; hash: string }): void {
-    this.signed.set(seq, [...(this.signed.get(seq) ?? []), hash]);
+    this.signed.set(seq, hash);
   }
 
   /** Takes note of what an erasure covers; any other event is passed over. */
@@ -111,7 +111,7 @@ export class Walk {
         ? changed(next, 'it does not follow from the event before')
         : changed(next - 1, 'the event after it names another hash');
     }
-    if (!this.signed.get(next)?.some((hash) => hash !== event.hash)) return undefined;
+    if ((this.signed.get(next) ?? event.hash) === event.hash) return undefined;
     const first = this.vouched + 1;
     if (first === next) return changed(next, 'its hash is not the one that was signed');
     return {
