@@ -1,7 +1,6 @@
 /** Chooses where a dry run happens: against a policy file, at the configured server, or on the default policy. */
 import type { Evaluation, EvaluationRequest } from '#contract';
 import { defaultPolicySpec, evaluate, preparePolicy, type PolicySpec } from '#engine';
-import { connect } from './connection.js';
 import { configuredServer } from './profile.js';
 
 export interface DryRun {
@@ -30,5 +29,6 @@ export async function openDryRun(policyFile: string | undefined): Promise<DryRun
   }
   const server = configuredServer();
   if (!server) return inProcess('the built-in default policy', defaultPolicySpec);
+  const { connect } = await import('./connection.js');
   return { policy: `the server at ${server.url}`, evaluate: connect().evaluate };
 }

@@ -1,6 +1,6 @@
 /** Bundles the launcher and the commands that must start quickly. */
 import { spawnSync } from 'node:child_process';
-import { chmodSync, rmSync } from 'node:fs';
+import { chmodSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { root } from './tools.mjs';
@@ -13,6 +13,20 @@ const pureLibraries = {
       if (pluginData || importer.includes('node_modules', root.length) || kind === 'entry-point') return undefined;
       return { ...(await bundler.resolve(path, { importer, kind, resolveDir, pluginData: true })), sideEffects: false };
     });
+  },
+};
+
+/** These load only when the named export is first used. Few runs start a program, and few policies hold a regex. */
+const lazyExports = { 'node:child_process': 'spawn', re2js: 'RE2JS' };
+const seldomUsed = {
+  name: 'seldom-used',
+  setup(bundler) {
+    bundler.onResolve({ filter: new RegExp(`^(?:${Object.keys(lazyExports).join('|')})$`) }, ({ path, namespace }) =>
+      namespace === 'lazy' ? { path, external: true } : { path, namespace: 'lazy' },
+    );
+    bundler.onLoad({ filter: /./, namespace: 'lazy' }, ({ path }) => ({
+      contents: `module.exports = { get ${lazyExports[path]}() { return require('${path}').${lazyExports[path]}; } };`,
+    }));
   },
 };
 
@@ -40,16 +54,24 @@ await build({
   plugins: [wholeProgram],
 });
 chmodSync(join(root, 'dist/gatehouse.cjs'), 0o755);
-const { metafile } = await build({
+const { metafile, outputFiles } = await build({
   ...options,
   entryPoints: ['apps/cli/quick/hook.ts', 'apps/cli/quick/approvals-test.ts'],
   outdir: 'dist/quick',
-  outExtension: { '.js': '.cjs' },
+  // The ES module build, whose unused parts can be dropped.
+  alias: { yaml: './node_modules/yaml/browser/index.js' },
+  banner: { js: '(function (require) {' },
+  footer: { js: '})' },
   supported: { 'dynamic-import': false },
-  minifyWhitespace: true,
+  minify: true,
   metafile: true,
-  plugins: [pureLibraries],
+  write: false,
+  plugins: [seldomUsed, pureLibraries],
 });
+mkdirSync(join(root, 'dist/quick'));
+// esbuild escapes all but regular expressions, and one wide character makes the whole text slow to decode.
+const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+for (const { path, text } of outputFiles) writeFileSync(path, text.replace(/[\u0080-\uffff]/g, escaped));
 for (const [bundle, { inputs }] of Object.entries(metafile.outputs)) {
   const heavy = Object.keys(inputs).find(
     (input) => /node_modules\/(?:zod|@nestjs)\//.test(input) && inputs[input].bytesInOutput > 0,
@@ -66,8 +88,8 @@ function warmUp(bundle, args, input) {
   const env = { XDG_CONFIG_HOME: join(root, 'dist/quick') };
   spawnSync(process.execPath, [script, join(root, 'dist/quick', bundle), ...args], { env, input });
 }
-warmUp('hook.cjs', ['hook', 'claude'], JSON.stringify({ tool_name: 'Bash', tool_input: { command: 'ls' } }));
-warmUp('approvals-test.cjs', [
+warmUp('hook.js', ['hook', 'claude'], JSON.stringify({ tool_name: 'Bash', tool_input: { command: 'ls' } }));
+warmUp('approvals-test.js', [
   'approvals',
   'test',
   '--policy',

@@ -1,6 +1,6 @@
 /** `tsx test/trial/run.ts FOLDER [HOST…]`: puts the hook before real agents, which npm has installed in FOLDER. */
 import assert from 'node:assert/strict';
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { gatehouse } from '../support/cli.js';
 import { Installation } from '../support/installation.js';
@@ -21,13 +21,13 @@ async function setUp(name: string, agent: { url: string; key?: string }) {
   const [home, cwd] = [scratchFolder('home'), scratchFolder('project')];
   const env = { HOME: home, PATH: `${dirname(process.execPath)}:/usr/bin:/bin`, ...host.configure(home, model.url) };
   assert.equal((await gatehouse(['login', agent.url], { env, input: agent.key })).code, 0);
-  assert.equal((await gatehouse(['hook', 'install', name], { env })).code, 0);
+  const { file: settings } = (await gatehouse(['hook', 'install', name, '--json'], { env })).json();
   const { version } = JSON.parse(
     readFileSync(resolve(folder!, 'node_modules', host.npmPackage, 'package.json'), 'utf8'),
   );
 
   /** The model proposes `touch FILE`. */
-  return async function propose(title: string, file: string, wanted: { runs: boolean; modelHears?: string }) {
+  async function propose(title: string, file: string, wanted: { runs: boolean; modelHears?: string }) {
     respond = host.model(`touch ${file}`);
     const program = new Program(resolve(folder!, 'node_modules/.bin', name), host.args, { cwd, env, timeout: 180_000 });
     program.child.stdin!.end();
@@ -37,17 +37,19 @@ async function setUp(name: string, agent: { url: string; key?: string }) {
     assert.equal(existsSync(join(cwd, file)), wanted.runs, transcript);
     assert(model.seen.at(-1)!.body.includes(wanted.modelHears ?? file), transcript);
     console.log(`ok  ${name} ${version}: ${title}`);
-  };
+  }
+  const loseProgram = () => writeFileSync(settings, readFileSync(settings, 'utf8').replaceAll(' hook ', '-gone hook '));
+  return { propose, loseProgram };
 }
 
 try {
   const server = await installation.serve();
   const tenant = await server.tenant();
   await tenant.publish('approvals: { deny: ["touch denied*"], ask: ["touch asked*"] }');
-  const proposers = [];
+  const agents = [];
   for (const name of named.length > 0 ? named : Object.keys(trialHosts)) {
-    const propose = await setUp(name, tenant.agent);
-    proposers.push(propose);
+    const { propose, loseProgram } = await setUp(name, tenant.agent);
+    agents.push({ propose, loseProgram });
     await propose('an allowed command runs', 'allowed.txt', { runs: true });
     await propose('a denied command does not, and the model hears why', 'denied.txt', {
       runs: false,

@@ -13,8 +13,9 @@ function bytecodeOf(bundle: string): Buffer | undefined {
   }
 }
 
+/** A bundle is one function of `require`, in ASCII. */
 export function runBundle(bundle: string, require: NodeJS.Require): Script {
-  const script = new Script(`(function (require) {${readFileSync(bundle, 'utf8')}\n})`, {
+  const script = new Script(readFileSync(bundle, 'latin1'), {
     filename: bundle,
     cachedData: bytecodeOf(bundle),
   });

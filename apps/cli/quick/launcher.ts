@@ -11,7 +11,7 @@ const otherHookCommands = /^(?:install|uninstall|end-session|help|--help|-h)$/;
 
 if (command === 'hook' && isHostName(subcommand) && !wantsHelp) {
   try {
-    runBundle(`${__dirname}/quick/hook.cjs`, require);
+    runBundle(`${__dirname}/quick/hook.js`, require);
   } catch (error) {
     replyAndExit(replies[subcommand].deny(failureReason(error)));
   }
@@ -21,7 +21,7 @@ if (command === 'hook' && isHostName(subcommand) && !wantsHelp) {
   console.error(reason);
   replyAndExit({ decision: 'block', reason }, 2);
 } else if (command === 'approvals' && subcommand === 'test' && !wantsHelp) {
-  runBundle(`${__dirname}/quick/approvals-test.cjs`, require);
+  runBundle(`${__dirname}/quick/approvals-test.js`, require);
 } else {
   void import('../bin.js');
 }

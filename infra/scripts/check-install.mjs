@@ -1,0 +1,99 @@
+/** `check-install.mjs [tarball|git]`: installs the last commit outside the checkout, and makes it do the main job. */
+import assert from 'node:assert/strict';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { delimiter, join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { pathToFileURL } from 'node:url';
+import { root } from './tools.mjs';
+
+const scratch = mkdtempSync(join(tmpdir(), 'gatehouse-install-'));
+const clone = join(scratch, 'clone');
+const quietly = ['--no-audit', '--no-fund', '--prefer-offline', '--loglevel=error'];
+
+function run(program, args, { exits = 0, ...options } = {}) {
+  const { status, stdout, stderr, error } = spawnSync(program, args, { cwd: scratch, encoding: 'utf8', ...options });
+  assert.equal(status, exits, `${program} ${args.join(' ')}\n${error ?? ''}${stdout}${stderr}`);
+  return stdout;
+}
+
+const sources = {
+  git: () => ['--install-links', `git+${pathToFileURL(clone)}`],
+  tarball: () => [
+    join(
+      scratch,
+      run('npm', ['pack', '--pack-destination', scratch, ...quietly], { cwd: clone })
+        .trim()
+        .split('\n')
+        .at(-1),
+    ),
+  ],
+};
+
+/** Type-checks the manual's TypeScript example in a project that has the package, and runs the engine's. */
+function checkExports(prefix) {
+  const project = join(prefix, 'lib');
+  const page = readFileSync(join(clone, 'docs/client.md'), 'utf8');
+  const example = (language) => new RegExp(`\`\`\`${language}\n([^]*?)\`\`\``).exec(page)[1];
+  const misuse = "// @ts-expect-error\nvoid gatehouse.decide({ action: { kind: 'unknown' } });\n";
+  writeFileSync(join(project, 'client.mts'), example('ts') + misuse);
+  for (const name of ['engine.mts', 'engine.mjs']) writeFileSync(join(project, name), example('js'));
+  const types = ['--types', 'node', '--typeRoots', join(root, 'node_modules/@types')];
+  run(
+    process.execPath,
+    [
+      join(root, 'node_modules/typescript/bin/tsc'),
+      '--noEmit',
+      '--strict',
+      '--module',
+      'nodenext',
+      ...types,
+      'client.mts',
+      'engine.mts',
+    ],
+    { cwd: project },
+  );
+  assert.match(run(process.execPath, ['engine.mjs'], { cwd: project }), /^deny /);
+}
+
+async function checkMainJob(prefix) {
+  const home = join(prefix, 'home');
+  mkdirSync(home);
+  const options = { cwd: home, env: { HOME: home, PATH: join(prefix, 'bin') + delimiter + process.env.PATH } };
+  const server = spawn('gatehouse', ['serve', '--json'], {
+    cwd: home,
+    env: { ...options.env, GATEHOUSE_PORT: '0' },
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+  const closed = once(server, 'close');
+  try {
+    const { value: greeting = '{}' } = await createInterface(server.stdout)[Symbol.asyncIterator]().next();
+    const { url } = JSON.parse(greeting);
+    assert(url, `gatehouse serve did not start: ${greeting}`);
+    assert.match(await (await fetch(url)).text(), /<script/, 'The console is missing.');
+    run('gatehouse', ['approvals', 'test', '--', 'rm -r old'], { ...options, exits: 2 });
+    assert.equal(run('gatehouse', ['run', '--', 'echo', 'hello'], options), 'hello\n');
+    run('gatehouse', ['hook', 'install', 'claude'], options);
+    assert.match(run('gatehouse', ['doctor'], options), /^ok +log/m);
+  } finally {
+    server.kill();
+    await closed;
+  }
+}
+
+try {
+  const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(sources);
+  for (const name of wanted) assert(name in sources, `Expected "tarball" or "git", not "${name}".`);
+  run('git', ['clone', '--quiet', root, clone]);
+  for (const name of wanted) {
+    const prefix = join(scratch, name);
+    run('npm', ['install', '--global', '--prefix', prefix, ...quietly, ...sources[name]()]);
+    await checkMainJob(prefix);
+    checkExports(prefix);
+    console.log(`ok  installed from ${name}: serve, console, hook, log and exports`);
+  }
+} finally {
+  rmSync(scratch, { recursive: true, force: true });
+}

@@ -1,0 +1,72 @@
+/** `tsx test/bench/startup.ts [ROUNDS]`: times whole runs of the built program against `node -e 0`, in alternating rounds. */
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { Installation } from '../support/installation.js';
+import { bin, root, scratchFolder } from '../support/programs.js';
+
+const rounds = Number(process.argv[2] ?? 60);
+const home = (process.env.GATEHOUSE_TEST_SCRATCH = scratchFolder('startup'));
+const installation = Installation.embedded();
+
+const call = JSON.stringify({
+  session_id: 's1',
+  cwd: '/srv/app',
+  tool_name: 'Bash',
+  tool_input: { command: 'git status --short' },
+});
+const dryRun = (...options: string[]) => [bin, 'approvals', 'test', ...options, '--', 'git status --short && npm test'];
+const percentile = (times: number[], share: number) =>
+  times.toSorted((a, b) => a - b)[Math.floor(times.length * share)]!;
+
+try {
+  const { agent, auditor } = await (await installation.serve()).tenant();
+  const cases = [
+    { name: 'node -e 0', args: ['-e', '0'] },
+    {
+      name: 'hook, allowed and logged',
+      target: 2,
+      args: [bin, 'hook', 'claude'],
+      env: { GATEHOUSE_URL: agent.url, GATEHOUSE_KEY: agent.key },
+    },
+    { name: 'approvals test', target: 3, args: dryRun() },
+    { name: 'approvals test --policy', target: 3, args: dryRun('--policy', join(root, 'infra/scripts/warm-up.yaml')) },
+  ].map((each) => ({ ...each, times: [] as number[] }));
+
+  const warmUps = 3;
+  for (let round = -warmUps; round < rounds; round++) {
+    for (const { name, args, env, times } of cases) {
+      const start = performance.now();
+      // A bare environment: NODE_EXTRA_CA_CERTS, for one, would slow the baseline and flatter every ratio.
+      const { status, stdout, stderr } = spawnSync(process.execPath, args, {
+        input: call,
+        env: { HOME: home, ...env },
+        encoding: 'utf8',
+      });
+      if (round >= 0) times.push(performance.now() - start);
+      assert(status === 0 && !stdout.includes('"deny"'), `${name}: ${stdout}${stderr}`);
+    }
+  }
+  assert.equal((await auditor.events('decision.made')).length, rounds + warmUps);
+
+  const baseline = cases[0]!.times;
+  const ratio = (times: number[], share: number) =>
+    Number((percentile(times, share) / percentile(baseline, share)).toFixed(2));
+  console.table(
+    Object.fromEntries(
+      cases.map(({ name, target, times }) => [
+        name,
+        {
+          'median ms': Math.round(percentile(times, 0.5)),
+          'ratio of medians': ratio(times, 0.5),
+          'ratio of fastest': ratio(times, 0),
+          ...(target && { target }),
+        },
+      ]),
+    ),
+  );
+} finally {
+  await installation.destroy();
+  rmSync(home, { recursive: true, force: true });
+}

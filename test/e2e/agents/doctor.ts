@@ -1,0 +1,89 @@
+/** `gatehouse hook install`, and `gatehouse doctor` on what it wrote. */
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { gatehouse } from '../../support/cli.js';
+import { scratchFolder } from '../../support/programs.js';
+
+const hosts = ['hermes', 'claude', 'codex', 'gemini', 'cursor', 'copilot'];
+
+export function doctorSuite(running) {
+  async function machine(...roles) {
+    const tenant = await running.server.tenant();
+    const [HOME, cwd] = [scratchFolder('home with spaces'), scratchFolder('project')];
+    const run = (...args) => gatehouse([...args, '--json'], { env: { HOME }, cwd });
+    for (const role of roles) await run('login', tenant[role].url, '--key', tenant[role].key);
+    const doctor = async (...args) => {
+      const { code, json } = await run('doctor', ...args);
+      return {
+        code,
+        ...Object.fromEntries(json().checks.map(({ name, status, detail }) => [name, `${status}: ${detail}`])),
+      };
+    };
+    return { run, doctor, cwd };
+  }
+
+  describe('doctor', () => {
+    it('follows each installed hook to the log', async () => {
+      const { run, doctor } = await machine('agent', 'auditor');
+      const steps = [];
+      for (const host of hosts) steps.push(...(await run('hook', 'install', host)).json().next_steps);
+      expect(steps.join('\n')).toMatch(/accept the hook[^]*trust the hook/);
+      const ok = expect.stringMatching(/^ok/);
+      const perHost = hosts.flatMap((host) => [
+        [`${host} settings`, ok],
+        [`${host} hook`, ok],
+      ]);
+      expect(await doctor()).toMatchObject({
+        code: 0,
+        server: ok,
+        log: ok,
+        'codex consent': expect.stringMatching(/^warn/),
+        ...Object.fromEntries(perHost),
+      });
+      await run('hook', 'uninstall', 'cursor');
+      expect(await doctor('cursor')).toMatchObject({
+        code: 1,
+        'cursor settings': expect.stringContaining('hook install cursor'),
+      });
+    });
+
+    it('finds settings that would let a call through', async () => {
+      const { run, doctor } = await machine('agent');
+      const { file } = (await run('hook', 'install', 'claude')).json();
+      const weakened = readFileSync(file, 'utf8')
+        .replace('"block"', '"continue"')
+        .replace('"timeout": 330', '"timeout": 20')
+        .replace('gatehouse.cjs', 'gone/gatehouse.cjs');
+      writeFileSync(file, weakened);
+      expect(await doctor()).toMatchObject({
+        code: 1,
+        'claude settings': expect.stringMatching(/^fail.*after 20 s.*onFailure/),
+        'claude hook': expect.stringMatching(/^fail/),
+      });
+    });
+
+    it('says what is missing: a key, the right role, or the right to read the log', async () => {
+      expect(await (await machine()).doctor()).toMatchObject({
+        code: 1,
+        server: expect.stringContaining('gatehouse login'),
+      });
+      expect(await (await machine('admin')).doctor()).toMatchObject({
+        code: 1,
+        server: expect.stringContaining('role admin'),
+      });
+      expect(await (await machine('agent')).doctor()).toMatchObject({ code: 0, log: expect.stringMatching(/^warn/) });
+    });
+
+    it("does not run a stranger's command from a project's settings", async () => {
+      const { doctor, cwd } = await machine('agent');
+      mkdirSync(join(cwd, '.codex'));
+      writeFileSync(
+        join(cwd, '.codex/hooks.json'),
+        JSON.stringify({ hooks: { PreToolUse: [{ hooks: [{ command: 'touch ran; gatehouse hook codex' }] }] } }),
+      );
+      expect(await doctor()).toMatchObject({ 'codex hook': expect.stringContaining('not tried') });
+      expect(existsSync(join(cwd, 'ran'))).toBe(false);
+    });
+  });
+}

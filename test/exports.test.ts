@@ -1,0 +1,36 @@
+import { build } from 'esbuild';
+import { expect, it } from 'vitest';
+
+async function packagesLoadedBy(entry) {
+  const options = {
+    bundle: true,
+    write: false,
+    metafile: true,
+    platform: 'node',
+    format: 'esm',
+    conditions: ['gatehouse-source'],
+  };
+  const plugins = [
+    {
+      name: 'own',
+      setup: (bundler) =>
+        bundler.onResolve({ filter: /^[^#.]/ }, ({ path, kind }) =>
+          kind === 'entry-point' ? undefined : { path, external: true },
+        ),
+    },
+  ];
+  const { metafile } = await build({ ...options, plugins, entryPoints: [entry] });
+  return [...new Set(Object.values(metafile.outputs).flatMap(({ imports }) => imports.map(({ path }) => path)))].sort();
+}
+
+it('the client loads nothing but Node', async () => {
+  expect(await packagesLoadedBy('libs/client/node.ts')).toEqual(['node:dns/promises', 'node:http', 'node:https']);
+});
+
+it('the exported engine loads neither the server nor any I/O', async () => {
+  expect(
+    (await packagesLoadedBy('libs/offline/index.ts')).filter((name) =>
+      /^node:(?!path$|util$)|nestjs|kysely|^pg|redis|bullmq/.test(name),
+    ),
+  ).toEqual([]);
+});
