@@ -71,7 +71,7 @@ export class MakeDecisionHandler implements ICommandHandler<MakeDecision> {
   ): Promise<Decision | undefined> {
     const { tenantId, epoch, actor, key } = principal;
     refuseFalseIsolation(asked, key);
-    const { host_can_ask, ...request } = withKeyDefaults(asked, key);
+    const request = withKeyDefaults(asked, key);
     const fleet = principal.fleet ?? defaultFleet;
     const ruling = await this.judge.rule(principal, fleet, request, 'live');
     const record = recordOf(fleet, ruling);
@@ -91,7 +91,7 @@ export class MakeDecisionHandler implements ICommandHandler<MakeDecision> {
     }
 
     if (record.verdict === 'ask') Object.assign(record, await this.reviewer.review(ruling));
-    const events = this.eventsOf(principal, record, ruling, request, host_can_ask);
+    const events = this.eventsOf(principal, record, ruling, request, asked.host_can_ask);
     const idempotency =
       idempotencyKey === undefined ? undefined : this.repeats.idempotencyOf(principal, idempotencyKey, asked);
     const appended = await this.commits.append(tenantId, epoch, { actor, events, idempotency });

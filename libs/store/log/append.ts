@@ -33,13 +33,9 @@ export interface Receipt {
 const unstorable = /\\\\|\\u(?:0000|d[89a-f][0-9a-f]{2})/g;
 
 function storable<T>(value: T): { value: T; json: string } {
-  try {
-    const json = canonicalJson(value);
-    if (!json.includes('\\u0000')) return { value, json };
-  } catch {
-    // A lone surrogate, mended below; any other fault is thrown again there.
-  }
-  const mended: T = JSON.parse(JSON.stringify(value).replace(unstorable, (found) => (found === '\\\\' ? found : '\uFFFD')));
+  const json = canonicalJson(value);
+  if (!json.includes('\\u')) return { value, json };
+  const mended: T = JSON.parse(json.replace(unstorable, (found) => (found === '\\\\' ? found : '\uFFFD')));
   return { value: mended, json: canonicalJson(mended) };
 }
 
@@ -58,7 +54,9 @@ export function draft({ actor: givenActor, events: givenEvents, idempotency }: E
       actor: actor.json,
       salt,
       digest: digestOf(salt, data.json),
-      ...(index === 0 ? idempotency : { follows: true }),
+      follows: index > 0 || undefined,
+      key: index > 0 ? undefined : idempotency?.key,
+      fingerprint: index > 0 ? undefined : idempotency?.fingerprint,
     });
     return `${envelope.slice(0, -1)},"data":${data.json}}`;
   });
