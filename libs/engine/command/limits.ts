@@ -15,8 +15,16 @@ export const limits = {
 /** The budget grows with the command, so that a long script is read whole and a short bomb is given up early. */
 export const WORK_PER_CHARACTER = 16;
 
-/** Levels of substitutions in one bash text. Its parser goes over the text once a level, so a long one gets fewer. */
-export const substitutionDepth = (length: number): number => (length > 16 * 1024 ? 8 : 32);
+/** Levels of substitutions in one bash text. Its parser goes over the text once a level, so a costly one gets fewer. */
+export function substitutionDepth(text: string): number {
+  if (text.length > 16 * 1024) return 8;
+  let unclosed = 0;
+  for (let at = text.indexOf('$('); at >= 0 && at < text.length; at++) {
+    if (text[at] === '(') unclosed++;
+    else if (text[at] === ')') unclosed--;
+  }
+  return unclosed > 32 ? 4 : 32;
+}
 
 export class LimitReached extends Error {
   constructor(readonly limit: keyof typeof limits) {

@@ -36,7 +36,7 @@ export function runNode(node: PipelineNode | AndOr | CompoundList, walker: Walke
     case 'BraceGroup':
       return runNode(node.body, walker);
     case 'Subshell':
-      return void scope.isolated(() => runNode(node.body, walker));
+      return void scope.isolated(() => walker.untilExit(() => runNode(node.body, walker)));
     case 'Coproc':
       return walker.concurrently(() => runNode(node.body, walker));
     case 'Redirected':

@@ -6,7 +6,7 @@ const UNBASH_DEPTH = 256;
 
 /** unbash has no setting for its depth, but starting it part of the way down has that effect. Its version is pinned. */
 export const parseScript = (text: string): ParsedScript =>
-  parseRegion(text, 0, text.length, UNBASH_DEPTH - substitutionDepth(text.length));
+  parseRegion(text, 0, text.length, UNBASH_DEPTH - substitutionDepth(text));
 
 /** The heredocs of one line cost unbash quadratic time, so the text is cut where a line has too many. */
 export function readableLength(text: string): number {

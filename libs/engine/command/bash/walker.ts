@@ -44,6 +44,7 @@ export class Walker {
   broken = false;
   private concurrency = 0;
   private readonly frames: Frame[] = [];
+  private readonly traps: Source[] = [];
   private captured: { ran: Invocation[]; printing: Invocation[] } | undefined;
 
   constructor(
@@ -73,6 +74,32 @@ export class Walker {
     });
   }
 
+  /** Reads the text of an `eval`, a `source` or a trap, with the input and variables that it was given. */
+  readInPlace(source: Source): void {
+    const { source: outer, input } = this;
+    const { scope, env } = this.state;
+    this.source = source;
+    this.input = source.input;
+    this.analyser.spend(source.env.size);
+    for (const [name, value] of source.env) if (env.get(name) !== value) scope.set(name, [value]);
+    this.readText(source.text, source.line);
+    this.source = outer;
+    this.input = input;
+  }
+
+  /** A trap may fire at once, or at the end, when its variables have other values. */
+  setTrap(source: Source): void {
+    this.state.scope.isolated(() => this.untilExit(() => this.readInPlace(source)));
+    if (source.text.includes('$')) this.traps.push(source);
+  }
+
+  /** Runs a shell or a subshell, and then the traps that it set. */
+  untilExit(run: () => void): void {
+    const inherited = this.traps.length;
+    run();
+    for (const trap of this.traps.splice(inherited)) this.readInPlace(trap);
+  }
+
   /** Reads the substitutions in a text that bash expands a second time, as it does an array's subscript. */
   readHidden(text: string): void {
     if (!text.includes('$(') && !text.includes('`')) return;
@@ -96,7 +123,7 @@ export class Walker {
     const { input, script } = this;
     if (isFed) this.input = { kind: 'pipe', from: sourcesOf(input) ?? [] };
     const text = tree.source === undefined ? script : new ScriptText(tree.source, script.lineAt(0));
-    const run = () => this.state.scope.substituted(() => runStatements(tree.commands, this));
+    const run = () => this.state.scope.substituted(() => this.untilExit(() => runStatements(tree.commands, this)));
     const captured = this.capture(() => this.analyser.nested(() => this.within(text, run)));
     this.input = input;
     return captured;
@@ -145,7 +172,9 @@ export class Walker {
       this.analyser.run(invocationOf(node, [], { ...streams, redirects: reads }, this));
     }
     this.input = streams.input;
-    const captured = streams.diverted ? this.capture(run) : void run();
+    let captured: Captured | undefined;
+    if (streams.diverted) captured = this.capture(run);
+    else run();
     this.input = input;
     if (writes.length === 0) return;
     const fed: Input | undefined = captured && { kind: 'pipe', from: captured.from };
@@ -157,7 +186,7 @@ export class Walker {
   /** Runs in a process of its own, beside this shell. */
   concurrently(run: () => void): void {
     this.concurrency++;
-    this.state.scope.isolated(run);
+    this.state.scope.isolated(() => this.untilExit(run));
     this.concurrency--;
   }
 
