@@ -17,10 +17,11 @@ export interface Judged extends Omit<Outcome, 'trace'> {
   readonly grantable: readonly { readonly grantable: Grantable; readonly finding: Finding }[];
 }
 
-export const grantKey = ({ rule, subject }: Grantable, { source, pattern }: Finding): string => JSON.stringify([rule, subject, source, pattern]);
+export const grantKey = ({ rule, subject }: Grantable, { source, pattern }: Finding): string =>
+  JSON.stringify([rule, subject, source, pattern]);
 
 /** A subject can be as long as its command, and only its identity matters from here on. */
-const digested = ({ rule, subject }: Grantable): Grantable => ({ rule, subject: hash('sha256', subject) });
+const digested = (grantable: Grantable): Grantable => ({ ...grantable, subject: hash('sha256', grantable.subject) });
 
 function judge(policy: Policy, { request, facts, grants, traced }: Case): Judged {
   const wanted: Judged['grantable'][number][] = [];
@@ -30,7 +31,11 @@ function judge(policy: Policy, { request, facts, grants, traced }: Case): Judged
     return grants?.get(grantKey(grantable, finding));
   };
   const outcome = evaluate(policy, request, { ...facts, grantFor });
-  const open = outcome.open.map(({ finding, grantable, invocation }) => ({ finding, invocation, grantable: grantable && digested(grantable) }));
+  const open = outcome.open.map(({ finding, grantable, invocation }) => ({
+    finding,
+    invocation,
+    grantable: grantable && digested(grantable),
+  }));
   return { ...outcome, open, trace: traced ? outcome.trace() : undefined, grantable: wanted };
 }
 

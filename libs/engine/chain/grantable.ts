@@ -11,7 +11,8 @@ import { alwaysAsks } from './rules.js';
 
 export function grantableOf(hit: Hit, action: Action, effects: readonly Effect[]): Grantable | undefined {
   if (hit.rule.verdict === 'deny' || alwaysAsks(hit.rule)) return undefined;
-  return { rule: hit.rule.id, subject: JSON.stringify(subjectOf(hit, action, effects)) };
+  const subject = subjectOf(hit, action, effects);
+  return { rule: hit.rule.id, subject: JSON.stringify(subject), whole: subject[0] !== 'invocation' };
 }
 
 function subjectOf({ rule, invocation }: Hit, action: Action, effects: readonly Effect[]): unknown[] {
