@@ -8,6 +8,8 @@ export const approvalStream = (id: string): string => `approval:${id}`;
 export interface Question {
   rule: string;
   text: string;
+  /** A grant would cover the whole action, because `text` alone does not say what runs. */
+  whole?: true;
   /** The masked words that an allowlist entry would have to spell, if one could clear it. */
   invocation?: readonly string[];
   /** Keyed hashes of what a grant would cover under each scope, if one may. */
@@ -27,7 +29,10 @@ export interface Opened {
 }
 
 /** Its id is the approval's, and its actor the agent that asked. */
-export const approvalOpened = defineEvent<Opened>('approval.opened', { version: 1, stream: (_, id) => approvalStream(id) });
+export const approvalOpened = defineEvent<Opened>('approval.opened', {
+  version: 1,
+  stream: (_, id) => approvalStream(id),
+});
 
 export interface Settled {
   approval_id: string;
@@ -43,7 +48,9 @@ const stream = ({ approval_id }: { approval_id: string }) => approvalStream(appr
 
 export const approvalSettled = defineEvent<Settled>('approval.settled', { version: 1, stream });
 
-export const answerRefused = defineEvent<{ approval_id: string; fleet: string; choice: Choice; cause: 'self_approval' }>(
-  'approval.answer_refused',
-  { version: 1, stream },
-);
+export const answerRefused = defineEvent<{
+  approval_id: string;
+  fleet: string;
+  choice: Choice;
+  cause: 'self_approval';
+}>('approval.answer_refused', { version: 1, stream });

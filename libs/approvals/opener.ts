@@ -30,6 +30,7 @@ export class ApprovalOpener {
       questions: outcome.open.map(({ finding, grantable, invocation }) => ({
         rule: finding.rule,
         text: finding.text,
+        whole: grantable?.whole || undefined,
         invocation,
         covers: grantable && this.covers.of(tenantId, fleet, grantable, finding),
       })),

@@ -1,10 +1,10 @@
 /** Reads approvals, joining each to the events that hold its text. */
 import { sql } from 'kysely';
-import type { Approval, DecisionRequest, Judgement, Review } from '#contract';
+import { actionText, type Action, type Approval, type DecisionRequest, type Judgement, type Review } from '#contract';
 import type { Db } from '#store';
 import type { Caller } from '#tenancy';
 import { choicesFor } from './approval.js';
-import type { Opened, Settled } from './events.js';
+import type { Opened, Question, Settled } from './events.js';
 
 /** The part of a decision's record that an approval shows. */
 type Asked = Judgement & { request: DecisionRequest; review?: Review };
@@ -35,6 +35,8 @@ export type ApprovalRow = Awaited<ReturnType<ReturnType<typeof selectApprovals>[
 export const maySee = ({ actor, fleet }: Caller, row: ApprovalRow): boolean =>
   (fleet === null || fleet === row.fleet) && (actor.type !== 'agent' || actor.key_id === row.key_id);
 
+export const coveredText = ({ text, whole }: Question, action: Action): string => (whole ? actionText(action) : text);
+
 export function toApproval({ opened, asked, settled, ...row }: ApprovalRow): Approval {
   const { action, agent, session, requested_by, env_type } = asked.request;
   return {
@@ -52,7 +54,9 @@ export function toApproval({ opened, asked, settled, ...row }: ApprovalRow): App
     findings: asked.findings,
     review: asked.review,
     choices: choicesFor(opened),
-    covers: opened.questions.filter(({ covers }) => covers).map(({ rule, text }) => ({ rule, text })),
+    covers: opened.questions
+      .filter(({ covers }) => covers)
+      .map((question) => ({ rule: question.rule, text: coveredText(question, action) })),
     session_idle: opened.session_idle,
     created_at: row.created_at.toISOString(),
     expires_at: row.expires_at.toISOString(),

@@ -1,6 +1,6 @@
 /** Throwaway Postgres and Redis servers on loopback, which a test may stop and start again. */
 import { execFileSync } from 'node:child_process';
-import { chownSync, mkdtempSync, rmSync } from 'node:fs';
+import { chownSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { Redis } from 'ioredis';
@@ -13,7 +13,7 @@ const redisServer = findProgram('redis-server', 'valkey-server');
 export const hasServerPrograms = initdb !== undefined && redisServer !== undefined;
 
 /** One of Postgres' own programs, of the server's version. */
-export const postgresProgram = (name: string) => join(dirname(initdb!), name);
+export const postgresProgram = (name: string) => join(dirname(realpathSync(initdb!)), name);
 
 export async function query(url: string, text: string, values?: unknown[]) {
   const client = new pg.Client({ connectionString: url }).on('error', () => {});
@@ -21,7 +21,8 @@ export async function query(url: string, text: string, values?: unknown[]) {
   return (await client.query(text, values).finally(() => client.end())).rows;
 }
 
-export async function redisCommand(url: string, command: string, ...args: (string | number)[]): Promise<any> { // oxlint-disable-line typescript/no-explicit-any
+export async function redisCommand(url: string, command: string, ...args: (string | number)[]): Promise<any> {
+  // oxlint-disable-line typescript/no-explicit-any
   const redis = new Redis(url, { retryStrategy: () => null, commandTimeout: 5000 }).on('error', () => {});
   return redis.call(command, ...args).finally(() => redis.disconnect());
 }
@@ -33,7 +34,11 @@ export class Postgres {
   readonly url: string;
   program!: Program;
 
-  private constructor(private readonly folder: string, private readonly port: number, private readonly durable: boolean) {
+  private constructor(
+    private readonly folder: string,
+    private readonly port: number,
+    private readonly durable: boolean,
+  ) {
     this.url = `postgres://postgres@127.0.0.1:${port}/postgres`;
   }
 
@@ -47,7 +52,12 @@ export class Postgres {
   }
 
   async start() {
-    const settings = ['listen_addresses=127.0.0.1', 'unix_socket_directories=', 'max_connections=200', `fsync=${this.durable}`];
+    const settings = [
+      'listen_addresses=127.0.0.1',
+      'unix_socket_directories=',
+      'max_connections=200',
+      `fsync=${this.durable}`,
+    ];
     const args = ['-D', this.folder, '-p', String(this.port), ...settings.flatMap((setting) => ['-c', setting])];
     this.program = new Program(postgresProgram('postgres'), args, { ...unprivileged, cwd: this.folder });
     await eventually(() => query(this.url, 'select 1'));
@@ -78,7 +88,9 @@ export class RedisServer {
   }
 
   async start() {
-    this.program = new Program(redisServer!, ['--bind', '127.0.0.1', '--port', String(this.port), '--save', ''], { cwd: tmpdir() });
+    this.program = new Program(redisServer!, ['--bind', '127.0.0.1', '--port', String(this.port), '--save', ''], {
+      cwd: tmpdir(),
+    });
     await eventually(() => redisCommand(this.url, 'ping'));
     return this;
   }

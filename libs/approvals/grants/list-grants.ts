@@ -1,13 +1,34 @@
 /** The grants that still stand, with what each was given for. */
 import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { sql } from 'kysely';
-import { toPage, type Grant, type GrantQuery, type Page } from '#contract';
+import { toPage, type Action, type Grant, type GrantQuery, type Page } from '#contract';
 import { Database } from '#store';
 import { fleetInView, type Caller } from '#tenancy';
 import type { Question } from '../events.js';
+import { coveredText } from '../repository.js';
+
+function textOf({
+  questions,
+  action,
+  scope,
+  cover,
+}: {
+  questions: Question[] | null;
+  action: Action | null;
+  scope: Grant['scope'];
+  cover: string;
+}) {
+  const question = questions?.find(({ covers }) => covers?.[scope] === cover);
+  return question && action ? coveredText(question, action) : null;
+}
 
 export class ListGrants extends Query<Page<Grant>> {
-  constructor(readonly caller: Caller, readonly query: GrantQuery) { super(); }
+  constructor(
+    readonly caller: Caller,
+    readonly query: GrantQuery,
+  ) {
+    super();
+  }
 }
 
 @QueryHandler(ListGrants)
@@ -25,7 +46,7 @@ export class ListGrantsHandler implements IQueryHandler<ListGrants> {
         .selectAll('grants')
         .select([
           sql<Question[] | null>`opened.data->'questions'`.as('questions'),
-          sql<string | null>`decision.data#>>'{request,action,cwd}'`.as('cwd'),
+          sql<Action | null>`decision.data#>'{request,action}'`.as('action'),
           sql<string | null>`decision.data#>>'{request,session}'`.as('session_name'),
         ])
         .where('grants.seq', '>', after)
@@ -40,8 +61,8 @@ export class ListGrantsHandler implements IQueryHandler<ListGrants> {
       kind: row.session === null ? 'always' : 'session',
       scope: row.scope,
       rule: row.rule,
-      text: row.questions?.find(({ covers }) => covers?.[row.scope] === row.cover)?.text ?? null,
-      cwd: row.cwd,
+      text: textOf(row),
+      cwd: (row.action && 'cwd' in row.action && row.action.cwd) || null,
       session: row.session === null ? null : row.session_name,
       owner: row.owner,
       approval_id: row.approval_id,
