@@ -1,2 +1,8 @@
-/** Suggestions. */
+/** Allowlist suggestions, mined from what people approved. */
+export { ApplySuggestions } from './apply-suggestions.js';
+export { DismissSuggestions } from './dismiss-suggestions.js';
+export { mineHermes } from './hermes/mine-hermes.js';
+export { ListSuggestions } from './list-suggestions.js';
+export type { Proposal } from './mining/ranking.js';
+export { GetSuggestionRun, MineSuggestions } from './runs.js';
 export { SuggestionsModule } from './suggestions.module.js';

@@ -1,6 +1,26 @@
-/** Not built yet. */
-import type { Command } from 'commander';
+/** `gatehouse approvals suggest`, with Hermes' flags, defaults and exit codes. */
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import type { SuggestOptions } from './suggestions/source.js';
+
+const integer =
+  (least: number) =>
+  (text: string): number => {
+    if (/^[+-]?\d{1,9}$/.test(text.trim()) && Number(text) >= least) return Number(text);
+    throw new InvalidArgumentError(`Expected a whole number${Number.isFinite(least) ? `, ${least} or more` : ''}.`);
+  };
 
 export function register(command: Command): void {
-  command.action(() => command.error('not built yet'));
+  command
+    .option('--days <n>', 'how far back to count approvals; 0 for all history', integer(-Infinity), 90)
+    .option('--min-count <n>', 'the fewest approvals that make a suggestion', integer(0), 2)
+    .option('--limit <n>', 'the most suggestions to show', integer(1), 20)
+    .option('--fleet <name>', "only those for this fleet's layer")
+    .option('--db [file]', 'mine a Hermes session database, with no server (default: ~/.hermes/state.db)')
+    .option('--policy <file>', 'with --db: the policy to judge by, which --apply adds to')
+    .option('--apply <numbers>', 'add these to the allowlist, by their numbers in the list last shown, as in 1,3')
+    .addOption(new Option('--dismiss <numbers>', 'never suggest these again').conflicts('apply'))
+    .action(async (options: SuggestOptions) => {
+      const { suggest } = await import('./suggestions/index.js');
+      await suggest(command, options);
+    });
 }

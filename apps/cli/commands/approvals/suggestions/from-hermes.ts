@@ -1,0 +1,61 @@
+/** Suggestions from a Hermes database, judged by a policy file and applied to it. */
+import { chmodSync, realpathSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { defaultPolicySpec, preparePolicy } from '#engine';
+import { compileLayer, effectivePolicy, withAllowlistEntries } from '#policy';
+import { loadPolicyFile, PolicyRefused, readPolicyFile } from '../../../policy-file.js';
+import type { Applied, Source, SuggestOptions } from './source.js';
+
+/** The file is replaced in one step, and only by a policy that compiles. */
+function addTo(path: string, patterns: readonly string[]): Applied {
+  const document = readPolicyFile(path);
+  const before = compileLayer(document, 'org');
+  if (!before.ok) throw new PolicyRefused(path, before.errors);
+  const source = withAllowlistEntries(document.source, patterns);
+  if (source === undefined) {
+    throw new Error(`command_allowlist in ${path} cannot be changed alone, as it is shared. Add the entries by hand.`);
+  }
+  const after = compileLayer({ ...document, source }, 'org');
+  if (!after.ok) throw new PolicyRefused(path, after.errors);
+
+  const target = realpathSync(path);
+  const draft = `${target}.${process.pid}.new`;
+  writeFileSync(draft, source, { mode: 0o600, flag: 'wx' });
+  chmodSync(draft, statSync(target).mode);
+  renameSync(draft, target);
+  return {
+    patterns: patterns.map((pattern) => ({ pattern, place: path })),
+    allowlistSize: effectivePolicy(after.layer).spec.approvals.allowlist.length,
+  };
+}
+
+export function fromHermes(db: string, { days, minCount, limit, fleet, policy: file }: SuggestOptions): Source {
+  if (fleet !== undefined) throw new Error('--fleet needs a server: a Hermes database has no fleets.');
+  return {
+    identity: resolve(db),
+    db,
+    policy: file ?? 'the built-in default policy',
+    flags: ['--db', db, '--policy', file ?? 'FILE'],
+
+    async list() {
+      const spec = file === undefined ? defaultPolicySpec : (await loadPolicyFile(file)).spec;
+      const { mineHermes } = await import('#suggestions');
+      const proposals = await mineHermes(db, { policy: preparePolicy(spec), now: Date.now(), days, minCount });
+      return { items: proposals.slice(0, limit), total: proposals.length };
+    },
+
+    async apply(chosen) {
+      if (file === undefined || file === '-') {
+        throw new Error(
+          "With --db, --apply needs --policy FILE to add the entries to. Hermes' own files are never changed.",
+        );
+      }
+      return addTo(
+        file,
+        chosen.map(({ pattern }) => pattern),
+      );
+    },
+
+    dismiss: () => Promise.reject(new Error('--dismiss needs a server: a Hermes database is only read.')),
+  };
+}

@@ -1,0 +1,40 @@
+/** Lists, applies or dismisses suggestions. */
+import { existsSync } from 'node:fs';
+import type { Command } from 'commander';
+import { present } from '../../../output.js';
+import { locate } from '../../../policy-file.js';
+import { configuredServer } from '../../../profile.js';
+import { fromHermes } from './from-hermes.js';
+import { fromServer } from './from-server.js';
+import { recall, remember } from './last-shown.js';
+import { listingJson, listingText } from './listing.js';
+import type { Source, SuggestOptions } from './source.js';
+
+function sourceOf(options: SuggestOptions): Source {
+  const db = locate(typeof options.db === 'string' ? options.db : '~/.hermes/state.db', process.cwd());
+  if (options.db !== undefined) return fromHermes(db, options);
+  const server = configuredServer();
+  if (server) return fromServer(server, options);
+  if (existsSync(db)) return fromHermes(db, options);
+  throw new Error(
+    `No server is configured, and ${db} does not exist. Run "gatehouse login", or name a Hermes database with --db.`,
+  );
+}
+
+export async function suggest(command: Command, options: SuggestOptions): Promise<void> {
+  const source = sourceOf(options);
+  if (options.apply !== undefined) {
+    const { patterns, allowlistSize, revision } = await source.apply(recall(source, '--apply', options.apply));
+    const result = { applied: patterns.map(({ pattern }) => pattern), allowlist_size: allowlistSize, revision };
+    present(command, result, () => patterns.map(({ pattern, place }) => `Added to ${place}: ${pattern}`).join('\n'));
+  } else if (options.dismiss !== undefined) {
+    const chosen = recall(source, '--dismiss', options.dismiss);
+    await source.dismiss(chosen);
+    const dismissed = chosen.map(({ pattern }) => pattern);
+    present(command, { dismissed }, () => dismissed.map((pattern) => `Dismissed for good: ${pattern}`).join('\n'));
+  } else {
+    const listing = await source.list();
+    remember(source, listing.items);
+    present(command, listingJson(source, options, listing), () => listingText(source, options, listing));
+  }
+}

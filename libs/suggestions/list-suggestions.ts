@@ -1,0 +1,38 @@
+/** The list of suggestions, for any window of days. */
+import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
+import type { SuggestionList, SuggestionQuery } from '#contract';
+import { fleetInView, type Caller } from '#tenancy';
+import { Findings } from './findings.js';
+import { qualifies, rank, windowOf } from './mining/ranking.js';
+
+export class ListSuggestions extends Query<SuggestionList> {
+  constructor(
+    readonly caller: Caller,
+    readonly query: SuggestionQuery,
+  ) {
+    super();
+  }
+}
+
+@QueryHandler(ListSuggestions)
+export class ListSuggestionsHandler implements IQueryHandler<ListSuggestions> {
+  constructor(private readonly findings: Findings) {}
+
+  async execute({ caller, query }: ListSuggestions): Promise<SuggestionList> {
+    const fleet = fleetInView(caller, query.fleet);
+    const { basis, now, run, minedAt, suggestions } = await this.findings.read(caller.tenantId, fleet);
+    const window = windowOf(now.getTime(), query.days, query.min_count);
+    const holding = await this.findings.stillHolding(
+      basis,
+      suggestions.filter((each) => qualifies(each, window)),
+    );
+    const ranked = rank(holding, window);
+    return {
+      items: ranked.slice(0, query.limit).map(({ of, proposal }) => ({ id: of.id, ...proposal })),
+      next: null,
+      total: ranked.length,
+      mined_at: minedAt?.toISOString() ?? null,
+      run: run ?? null,
+    };
+  }
+}

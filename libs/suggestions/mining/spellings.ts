@@ -1,0 +1,54 @@
+/** The exact entries that one approval is evidence for. */
+import { visibleLine } from '#contract';
+import { exactEntry, type OpenFinding } from '#engine';
+import { trialOf, type Entry } from './entry.js';
+import { isBare, isCarrier, mayVary } from './programs.js';
+import { replay, type Prompt } from './prompt.js';
+
+export interface Spelling extends Entry {
+  /** The invocation that is cleared, as `exactEntry` spells it. */
+  readonly invocation: string;
+  /** Absent when no wildcard may come of it. */
+  readonly words?: readonly string[];
+  /** A built-in rule asked, so the engine knows what the words mean. */
+  readonly builtin: boolean;
+}
+
+const maxLength = 500;
+const MASK = /\*{3}|REDACTED/;
+
+/** An admin must be able to read all of an entry, and to see what it says. */
+const isLegible = (text: string): boolean => text.length <= maxLength && !MASK.test(text) && visibleLine(text) === text;
+
+/** No entry of a fleet's clears one of the organisation's own rules. */
+const needsOrganisation = ({ finding }: OpenFinding): boolean =>
+  finding.source === 'org' && finding.rule !== 'policy.default';
+
+export function spellingsOf(prompt: Prompt): Spelling[] {
+  const outcome = replay(prompt);
+  if (outcome.open.some(({ finding }) => finding.destructive)) return [];
+
+  const byInvocation = new Map<string, { words: readonly string[]; open: OpenFinding[] }>();
+  for (const open of outcome.open) {
+    const words = open.invocation;
+    if (!words || !isLegible(words.join(' '))) continue;
+    const invocation = exactEntry(words);
+    byInvocation.set(invocation, { words, open: [...(byInvocation.get(invocation)?.open ?? []), open] });
+  }
+
+  const carriers = byInvocation.size > 0 ? outcome.trace().commands.filter(isCarrier) : [];
+  return [...byInvocation].flatMap(([invocation, { words, open }]): Spelling | [] => {
+    const fleet = open.some(needsOrganisation) ? null : prompt.fleet;
+    const builtin = open.some(({ finding }) => finding.source === 'builtin' && finding.category !== 'policy');
+    // The last word of `systemctl restart ssh` is a service, as the engine knows.
+    if (!builtin && isBare(words)) return [];
+    const carrier = carriers.find((command) => command !== invocation && words.every((word) => command.includes(word)));
+    if (carrier === undefined) {
+      return { pattern: invocation, fleet, invocation, builtin, words: builtin || mayVary(words) ? words : undefined };
+    }
+    // Approving `ssh staging systemctl restart web` says nothing about that command here, or on another host.
+    const entry = { pattern: carrier, fleet };
+    const isSound = isLegible(carrier) && !/[*?[]/.test(carrier) && trialOf(entry)(prompt).cleared.length > 0;
+    return isSound ? { ...entry, invocation, builtin } : [];
+  });
+}

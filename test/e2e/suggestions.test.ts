@@ -1,0 +1,195 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { backdate } from '../bench/seed.js';
+import { gatehouse } from '../support/cli.js';
+import { hermesDatabase } from '../support/hermes-db.js';
+import { describeModes, describeServer } from '../support/modes.js';
+import { eventually, scratchFolder } from '../support/programs.js';
+import { answerEach, listed, mined } from '../support/suggestions.js';
+import type { Api } from '../support/tenant.js';
+
+const [web, db] = ['systemctl restart web', 'docker restart db'];
+const patterns = (items: { pattern: string }[]) => items.map(({ pattern }) => pattern);
+const send = (admin: Api, verb: string, ...items: { id: string }[]) =>
+  admin.request('POST', `/v1/suggestions/${verb}`, { ids: items.map(({ id }) => id) });
+
+describeModes('suggestions', (running) => {
+  it('are mined on demand, filtered, and applied as a revision of the fleet', async () => {
+    const tenant = await running.server.tenant();
+    const { admin, agent } = tenant;
+    expect(await admin.ok('GET', '/v1/suggestions')).toMatchObject({ items: [], mined_at: null, run: null });
+    await answerEach(tenant, [web, web, db, db, 'rm -rf ./old', 'rm -rf ./old']);
+    await answerEach({ agent, approver: admin }, [web]);
+
+    const [first, second] = await mined(admin);
+    expect(first).toMatchObject({ pattern: web, count: 3, approvers: 2, prompts_saved: 3, fleet: 'default' });
+    expect(patterns(await listed(admin, 'days=1'))).toEqual([web, db]);
+    expect(patterns(await listed(admin, 'min_count=3'))).toEqual([web]);
+    expect(await admin.ok('GET', '/v1/suggestions?limit=1')).toMatchObject({ items: [first], total: 2 });
+    expect((await agent.evaluate(web)).verdict).toBe('ask');
+
+    expect((await send(admin, 'apply', first, { id: 'unknown' })).status).toBe(404);
+    const { body } = await send(admin, 'apply', first);
+    expect(body).toMatchObject({ revision: 1, allowlist_size: 1, applied: [{ pattern: web, fleet: 'default' }] });
+    expect(await admin.events('policy.published')).toMatchObject([
+      { data: { fleet: 'default', suggestions: [first.id] } },
+    ]);
+    expect((await agent.decide(web)).verdict).toBe('allow');
+    expect(await listed(admin)).toEqual([second]);
+    expect((await send(admin, 'apply', first)).status).toBe(409);
+  });
+
+  it('count no grant or time-out as an approval, and no freeze as a denial', async () => {
+    const tenant = await running.server.tenant();
+    const { admin, agent } = tenant;
+    await answerEach(tenant, [web], 'always');
+    for (let n = 0; n < 2; n++) await agent.decide(web);
+    await answerEach(tenant, [db]);
+    await agent.decide(db);
+    await admin.ok('PUT', '/v1/fleets/default/freeze');
+    await admin.ok('DELETE', '/v1/fleets/default/freeze');
+    await tenant.publish('approvals: { timeout: 1 }');
+    await agent.ok('GET', `/v1/approvals/${(await agent.decide(db)).approval.id}?wait=30`);
+
+    expect(await mined(admin)).toEqual([]);
+    expect(await listed(admin, 'min_count=1')).toMatchObject([
+      { pattern: db, count: 1, also_allows: { count: 2 } },
+      { pattern: web, count: 1 },
+    ]);
+  });
+
+  it('go as soon as a person denies what they cover', async () => {
+    const tenant = await running.server.tenant();
+    await answerEach(tenant, [web, web]);
+    const [suggestion] = await mined(tenant.admin);
+    await answerEach(tenant, [web], 'deny');
+    expect(await listed(tenant.admin)).toEqual([]);
+    expect((await send(tenant.admin, 'apply', suggestion)).status).toBe(409);
+    expect(await mined(tenant.admin)).toEqual([]);
+  });
+
+  it('keep to their layer, their role and their tenant', async () => {
+    const [tenant, stranger] = [await running.server.tenant(), await running.server.tenant()];
+    const { admin, approver, key } = tenant;
+    const helm = 'helm upgrade web chart';
+    await admin.ok('POST', '/v1/fleets', { name: 'ci' });
+    await tenant.publish('approvals: { ask: ["helm upgrade *"] }');
+    const [ciAgent, ciAdmin] = [await key({ role: 'agent', fleet: 'ci' }), await key({ role: 'admin', fleet: 'ci' })];
+    await answerEach(tenant, [web, web]);
+    await answerEach({ agent: ciAgent, approver }, [db, db, helm, helm]);
+
+    expect(patterns(await mined(ciAdmin))).toEqual([db]);
+    const all = await listed(admin);
+    expect(all).toMatchObject([{ fleet: 'ci' }, { pattern: helm, fleet: null }, { fleet: 'default' }]);
+    for (const verb of ['apply', 'dismiss']) {
+      for (const other of all.slice(1)) expect((await send(ciAdmin, verb, other)).status).toBe(404);
+      expect((await send(stranger.admin, verb, all[0])).status).toBe(404);
+      expect((await send(approver, verb, all[0])).status).toBe(403);
+    }
+    expect((await ciAdmin.request('GET', '/v1/suggestions?fleet=default')).status).toBe(403);
+
+    expect((await send(ciAdmin, 'apply', all[0])).status).toBe(200);
+    expect((await send(admin, 'apply', all[1], all[2])).body.applied).toMatchObject([{ revision: 3 }, { revision: 4 }]);
+    const verdicts = await Promise.all(
+      [db, helm, web].map(async (command) => (await ciAgent.evaluate(command)).verdict),
+    );
+    expect(verdicts).toEqual(['allow', 'allow', 'ask']);
+  });
+
+  it('lose erased text, stay dismissed, and are the same after a rebuild', async () => {
+    const tenant = await running.server.tenant();
+    const { admin } = tenant;
+    const [, , missed] = await answerEach(tenant, [web, web, `${web} # plum-pudding`, db, db]);
+    const [quoting, unwanted] = await mined(admin);
+    expect(quoting.examples[0]).toContain('plum-pudding');
+    for (let n = 0; n < 2; n++) expect((await send(admin, 'dismiss', unwanted)).status).toBe(200);
+    expect(await admin.events('suggestions.dismissed')).toMatchObject([{ data: { suggestion_id: unwanted.id } }]);
+
+    await admin.ok('POST', '/v1/erasures', { decision_id: missed.id, reason: 'a missed secret' });
+    expect(JSON.stringify([await listed(admin), await admin.events()])).not.toContain('plum-pudding');
+    await eventually(async () => (await admin.ok('GET', '/v1/suggestions')).run.status === 'done');
+    const before = await admin.ok('GET', '/v1/suggestions');
+    expect(before.items).toMatchObject([{ id: quoting.id, count: 2, examples: [web] }]);
+
+    const { server } = running;
+    running.server = await server.restart('SIGTERM', async () => {
+      expect((await server.installation.run(['migrate', '--rebuild'])).code).toBe(0);
+    });
+    expect(await admin.ok('GET', '/v1/suggestions')).toEqual(before);
+    expect(await mined(admin)).toEqual(before.items);
+  }, 240_000);
+
+  it.runIf(running.mode === 'production')('honour the days', async () => {
+    const tenant = await running.server.tenant();
+    await answerEach(tenant, [web, web]);
+    await backdate(running.server.installation, tenant.id, 100);
+    expect(await mined(tenant.admin)).toEqual([]);
+    for (const days of [0, 101]) expect(patterns(await listed(tenant.admin, `days=${days}`))).toEqual([web]);
+  });
+});
+
+describeServer(
+  'suggestions on a schedule, and at the command line',
+  (running) => {
+    it('appear with no request, and a quiet tenant is left alone', async () => {
+      const [quiet, tenant] = [await running.server.tenant(), await running.server.tenant()];
+      await answerEach(tenant, [web, web]);
+      await eventually(async () => (await listed(tenant.admin)).length === 1);
+      expect(await quiet.admin.events('suggestions')).toEqual([]);
+    });
+
+    it('are applied and dismissed by the numbers of the list last shown', async () => {
+      const tenant = await running.server.tenant();
+      const env = { HOME: scratchFolder('home') };
+      const suggest = (...args: string[]) => gatehouse(['approvals', 'suggest', ...args], { as: tenant.admin, env });
+      expect(await suggest('--apply', '1')).toMatchObject({ code: 1, stderr: expect.stringContaining('last shown') });
+
+      await answerEach(tenant, [web, web, db, db]);
+      expect((await suggest('--json')).json()).toMatchObject({
+        db: null,
+        days: 90,
+        proposals: [
+          { n: 1, pattern: db, kind: 'glob', count: 2, classes: ['service.container-restart'], examples: [db] },
+          { n: 2, pattern: web },
+        ],
+      });
+      await answerEach(tenant, [web]);
+      expect(patterns(await mined(tenant.admin))).toEqual([web, db]);
+
+      expect((await suggest('--apply', '1,3')).code).toBe(1);
+      expect((await suggest('--apply', '1', '--json')).json()).toMatchObject({ applied: [db], allowlist_size: 1 });
+      expect((await suggest('--dismiss', '2')).stdout).toContain(web);
+      expect(await suggest()).toMatchObject({ code: 0, stdout: expect.stringContaining('No suggestions') });
+    }, 180_000);
+  },
+  { GATEHOUSE_SCHEDULE_INTERVAL: '1' },
+);
+
+describe('approvals suggest --db', () => {
+  it('needs no server, says that its approvals are implied, and applies to a policy file', async () => {
+    const path = hermesDatabase([web, web, db, { command: db, result: 'BLOCKED by smart approval' }], { wal: true });
+    const env = { HOME: scratchFolder('home') };
+    const policy = join(env.HOME, 'policy.yaml');
+    writeFileSync(policy, '# ours\ncommand_allowlist:\n  - make test\n');
+    const suggest = (...args: string[]) => gatehouse(['approvals', 'suggest', '--db', path, ...args], { env });
+
+    expect((await suggest('--json')).json()).toMatchObject({
+      db: path,
+      evidence: 'implied approvals',
+      proposals: [{ n: 1, pattern: web, count: 2 }],
+    });
+    expect(await suggest('--apply', '1')).toMatchObject({ code: 1, stderr: expect.stringContaining('--policy FILE') });
+    expect((await suggest('--apply', '1', '--policy', policy, '--json')).json()).toEqual({
+      applied: [web],
+      allowlist_size: 2,
+    });
+    expect(readFileSync(policy, 'utf8')).toBe(`# ours\ncommand_allowlist:\n  - make test\n  - "${web}"\n`);
+    expect((await suggest('--policy', policy)).stdout).toMatch(/^Implied approvals.*No suggestions/s);
+  }, 180_000);
+
+  it('exits 1 for a missing database', async () => {
+    const missing = await gatehouse(['approvals', 'suggest', '--db', 'gone.db']);
+    expect(missing).toMatchObject({ code: 1, stderr: expect.stringContaining('does not exist') });
+  });
+});
