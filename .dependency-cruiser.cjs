@@ -2,7 +2,18 @@
 const contexts = ['tenancy', 'publishing', 'approvals', 'decisions', 'notifications', 'compliance', 'suggestions'];
 
 /** Lowest first: a library imports only those before it. */
-const order = ['contract', 'engine', 'policy', 'client', 'settings', 'telemetry', 'store', ...contexts, 'service'];
+const order = [
+  'contract',
+  'engine',
+  'policy',
+  'offline',
+  'client',
+  'settings',
+  'telemetry',
+  'store',
+  ...contexts,
+  'service',
+];
 
 const libs = (names) => `^libs/(${names.join('|')})/`;
 const rule = (name, from, to) => ({ name, severity: 'error', from, to });

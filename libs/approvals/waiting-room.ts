@@ -25,17 +25,22 @@ export interface Wait {
 export class WaitingRoom {
   private readonly waiters = new Map<string, Set<Waiter>>();
   private size = 0;
-  private timer: NodeJS.Timeout | undefined;
+  private lookScheduled = false;
   private closed = false;
 
-  constructor(private readonly database: Database, log: EventLog, signals: Signals) {
+  constructor(
+    private readonly database: Database,
+    log: EventLog,
+    signals: Signals,
+  ) {
     log.listen((_, event) => approvalSettled.is(event) && signals.publish(topic, event.data.approval_id));
     signals.subscribe(topic, (id) => this.wake(id));
   }
 
   /** Enter before reading the approval, so that an answer between the two is not missed. */
   enter(tenantId: string, id: string, seconds: number): Wait {
-    if (this.size >= capacity) throw new Refusal('unavailable', 'Too many long polls are waiting on this replica.', { retry_after: 1 });
+    if (this.size >= capacity)
+      throw new Refusal('unavailable', 'Too many long polls are waiting on this replica.', { retry_after: 1 });
     const waiter: Waiter = { tenantId, wake() {} };
     const over = new Promise<void>((resolve) => (waiter.wake = resolve));
     const timeout = setTimeout(() => waiter.wake(), this.closed ? 0 : seconds * 1000);
@@ -64,9 +69,11 @@ export class WaitingRoom {
   }
 
   private scheduleLook(): void {
-    this.timer ??= setTimeout(() => {
+    if (this.lookScheduled) return;
+    this.lookScheduled = true;
+    setTimeout(() => {
       void this.look().finally(() => {
-        this.timer = undefined;
+        this.lookScheduled = false;
         if (this.size > 0) this.scheduleLook();
       });
     }, lookEvery).unref();
@@ -80,7 +87,9 @@ export class WaitingRoom {
     for (const [tenantId, ids] of byTenant) {
       const changed = sql<boolean>`id = any(${[...ids]}::uuid[]) and (status <> 'pending' or ${isOverdue})`;
       // While the database is away the polls simply wait on.
-      const rows = await this.database.tenant(tenantId, (db) => db.selectFrom('approvals').select('id').where(changed).execute()).catch(() => []);
+      const rows = await this.database
+        .tenant(tenantId, (db) => db.selectFrom('approvals').select('id').where(changed).execute())
+        .catch(() => []);
       for (const { id } of rows) this.wake(id);
     }
   }

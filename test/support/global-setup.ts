@@ -29,7 +29,7 @@ async function provideServers() {
   const cache = env.GATEHOUSE_TEST_REDIS_URL ?? env.GATEHOUSE_REDIS_URL;
   if (Boolean(database) !== Boolean(cache))
     throw new Error('Set both GATEHOUSE_TEST_DATABASE_URL and GATEHOUSE_TEST_REDIS_URL, or neither.');
-  if (!database && !hasServerPrograms) return () => {};
+  if (!database && !hasServerPrograms) return async () => {};
   const [postgres, redis] = database ? [] : await Promise.all([Postgres.create(), RedisServer.create()]);
   Object.assign(env, {
     GATEHOUSE_TEST_DATABASE_URL: postgres?.url ?? database,

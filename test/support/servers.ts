@@ -22,7 +22,6 @@ export async function query(url: string, text: string, values?: unknown[]) {
 }
 
 export async function redisCommand(url: string, command: string, ...args: (string | number)[]): Promise<any> {
-  // oxlint-disable-line typescript/no-explicit-any
   const redis = new Redis(url, { retryStrategy: () => null, commandTimeout: 5000 }).on('error', () => {});
   return redis.call(command, ...args).finally(() => redis.disconnect());
 }

@@ -4,7 +4,7 @@ import { constants, open, stat } from 'node:fs/promises';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 
-type Unlock = () => Promise<void>;
+type Unlock = () => Promise<unknown>;
 
 export async function lockDirectory(directory: string): Promise<Unlock> {
   try {
@@ -23,12 +23,15 @@ async function lockByName(directory: string): Promise<Unlock> {
   const name = `${process.platform === 'win32' ? '\\\\.\\pipe\\' : '\0'}gatehouse-${dev}-${ino}`;
   const server = createServer((socket) => socket.destroy()).unref();
   await once(server.listen(name), 'listening');
-  return async () => void (await once(server.close(), 'close'));
+  return () => once(server.close(), 'close');
 }
 
 /** macOS and the BSDs take an exclusive lock as part of `open`. */
 async function lockByFile(directory: string): Promise<Unlock> {
   const O_EXLOCK = 0x20;
-  const file = await open(join(directory, 'lock'), constants.O_CREAT | constants.O_RDWR | constants.O_NONBLOCK | O_EXLOCK);
+  const file = await open(
+    join(directory, 'lock'),
+    constants.O_CREAT | constants.O_RDWR | constants.O_NONBLOCK | O_EXLOCK,
+  );
   return () => file.close();
 }

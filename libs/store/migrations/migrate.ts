@@ -23,15 +23,21 @@ const scripts = {
   '0008-compliance': compliance,
 };
 
+async function run(script: string, db: Kysely<unknown>): Promise<void> {
+  await sql.raw(script).execute(db);
+}
+
 /** Returns the names of the migrations that this call applied. */
 export async function migrate({ owner }: Database): Promise<string[]> {
   const migrations = Object.fromEntries(
-    Object.entries(scripts).map(([name, script]) => [name, { up: async (db: Kysely<unknown>) => void (await sql.raw(script).execute(db)) }]),
+    Object.entries(scripts).map(([name, script]) => [name, { up: (db: Kysely<unknown>) => run(script, db) }]),
   );
   const migrator = new Migrator({ db: owner, provider: { getMigrations: async () => migrations } });
   const { error, results = [] } = await migrator.migrateToLatest();
   if (error instanceof Error && /previously executed migration .* is missing/.test(error.message)) {
-    throw new Error('This database was migrated by a newer Gatehouse. Run that version or a later one.', { cause: error });
+    throw new Error('This database was migrated by a newer Gatehouse. Run that version or a later one.', {
+      cause: error,
+    });
   }
   if (error) asRefusal(error);
   return results.map((result) => result.migrationName);

@@ -10,7 +10,7 @@ export interface Received {
   headers: IncomingHttpHeaders;
   bytes: Buffer;
   text: string;
-  json: any; // oxlint-disable-line typescript/no-explicit-any
+  json: any;
 }
 
 export interface Reply {
@@ -23,13 +23,22 @@ export interface Reply {
 export function useLoopback(handle: (request: Received) => Reply | Promise<Reply> = () => ({})) {
   const mock = { url: '', received: [] as Received[], next: [] as (Reply | 'hang')[] };
   const server = createServer((request, response) => {
-    void buffer(request).then(async (bytes) => {
-      const text = bytes.toString();
-      const received = { path: request.url!, headers: request.headers, bytes, text, json: text.startsWith('{') ? JSON.parse(text) : undefined };
-      mock.received.push(received);
-      const reply = mock.next.shift() ?? (await handle(received));
-      if (reply !== 'hang') response.writeHead(reply.status ?? 200, reply.headers).end(JSON.stringify(reply.body));
-    }, () => {});
+    void buffer(request).then(
+      async (bytes) => {
+        const text = bytes.toString();
+        const received = {
+          path: request.url!,
+          headers: request.headers,
+          bytes,
+          text,
+          json: text.startsWith('{') ? JSON.parse(text) : undefined,
+        };
+        mock.received.push(received);
+        const reply = mock.next.shift() ?? (await handle(received));
+        if (reply !== 'hang') response.writeHead(reply.status ?? 200, reply.headers).end(JSON.stringify(reply.body));
+      },
+      () => {},
+    );
   });
   beforeAll(async () => {
     await once(server.listen(0, '127.0.0.1'), 'listening');
