@@ -20,7 +20,7 @@ function run(program, args, { exits = 0, ...options } = {}) {
 }
 
 const sources = {
-  git: () => ['--install-links', `git+${pathToFileURL(clone)}`],
+  git: () => ['--install-links', `git+${pathToFileURL(clone).href}`],
   tarball: () => [
     join(
       scratch,

@@ -18,7 +18,7 @@ const call = JSON.stringify({
 });
 const dryRun = (...options: string[]) => [bin, 'approvals', 'test', ...options, '--', 'git status --short && npm test'];
 const percentile = (times: number[], share: number) =>
-  times.toSorted((a, b) => a - b)[Math.floor(times.length * share)]!;
+  times.toSorted((a, b) => a - b)[Math.floor(times.length * share)];
 
 try {
   const { agent, auditor } = await (await installation.serve()).tenant();
@@ -50,7 +50,7 @@ try {
   }
   assert.equal((await auditor.events('decision.made')).length, rounds + warmUps);
 
-  const baseline = cases[0]!.times;
+  const baseline = cases[0].times;
   const ratio = (times: number[], share: number) =>
     Number((percentile(times, share) / percentile(baseline, share)).toFixed(2));
   console.table(

@@ -17,19 +17,19 @@ let respond: Responder;
 const model = await standIn((...call) => respond(...call));
 
 async function setUp(name: string, agent: { url: string; key?: string }) {
-  const host = trialHosts[name]!;
+  const host = trialHosts[name];
   const [home, cwd] = [scratchFolder('home'), scratchFolder('project')];
   const env = { HOME: home, PATH: `${dirname(process.execPath)}:/usr/bin:/bin`, ...host.configure(home, model.url) };
   assert.equal((await gatehouse(['login', agent.url], { env, input: agent.key })).code, 0);
   const { file: settings } = (await gatehouse(['hook', 'install', name, '--json'], { env })).json();
   const { version } = JSON.parse(
-    readFileSync(resolve(folder!, 'node_modules', host.npmPackage, 'package.json'), 'utf8'),
+    readFileSync(resolve(folder, 'node_modules', host.npmPackage, 'package.json'), 'utf8'),
   );
 
   /** The model proposes `touch FILE`. */
   async function propose(title: string, file: string, wanted: { runs: boolean; modelHears?: string }) {
     respond = host.model(`touch ${file}`);
-    const program = new Program(resolve(folder!, 'node_modules/.bin', name), host.args, { cwd, env, timeout: 180_000 });
+    const program = new Program(resolve(folder, 'node_modules/.bin', name), host.args, { cwd, env, timeout: 180_000 });
     program.child.stdin!.end();
     const code = await program.exited;
     const transcript = `${title}\n${program.stdout}${program.stderr}`;

@@ -1,6 +1,7 @@
 /** `gatehouse hook HOST`, with each host's calls and replies spelt out as its makers document them. */
 import { copyFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { gatehouse, startGatehouse } from '../../support/cli.js';
 import { bin, eventually, freePort, Program, scratchFolder } from '../../support/programs.js';
@@ -131,6 +132,13 @@ export function hookSuite(running) {
       program.child.stdin!.end(JSON.stringify(hosts.claude.call('rm -r old')));
       await eventually(async () => (await pending(tenant))[0]);
       expect([await program.stop(), JSON.parse(program.stdout)]).toEqual([0, denial('claude', 'SIGTERM')]);
+    });
+
+    it('reads all of a large call before it denies, so that the host can finish writing', async () => {
+      const program = startGatehouse(['hook', 'codex', '--timeout', 'soon']);
+      const input = JSON.stringify(hosts.codex.call('x'.repeat(2_000_000)));
+      await pipeline([input], program.child.stdin!);
+      expect([await program.exited, JSON.parse(program.stdout)]).toEqual([0, denial('codex', '--timeout')]);
     });
 
     it('blocks for a host that it does not know', async () => {

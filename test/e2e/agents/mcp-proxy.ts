@@ -1,4 +1,5 @@
 /** `gatehouse mcp-proxy`, between the SDK's real client and a real server. */
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
@@ -22,7 +23,7 @@ export function mcpProxySuite(running) {
       GATEHOUSE_URL: tenant.agent.url,
       GATEHOUSE_KEY: tenant.agent.key,
       NOTES_TOKEN: 'correct-horse',
-      OTHER: 'x',
+      GITHUB_TOKEN: 'not-given',
     };
     const transport = new StdioClientTransport({
       command: process.execPath,
@@ -104,6 +105,17 @@ export function mcpProxySuite(running) {
       await tenant.admin.ok('DELETE', `/v1/keys/${tenant.agent.id}`);
       expect(await call('save')).toEqual(refusal('could not check'));
       await expect(client.readResource({ uri: 'notes://settings' })).rejects.toThrow('withheld');
+    });
+
+    it("works with the manual's settings and policy", async () => {
+      const page = readFileSync(join(root, 'docs/agents.md'), 'utf8');
+      const [settings, source] = ['json', 'yaml'].map(
+        (language) => page.split(`\`\`\`${language}\n`)[1].split('```')[0],
+      );
+      const { args } = JSON.parse(settings).mcpServers.github;
+      const { tenant, call } = await connect(...args.slice(1, args.indexOf('--')));
+      await tenant.publish(source);
+      expect(await call('delete_all')).toEqual(refusal('github/delete_all'));
     });
 
     it('says so when the server exits or cannot start', async () => {

@@ -18,6 +18,8 @@ interface HookOptions {
   agent?: string;
   unattended?: true;
   resolve?: false;
+  /** What is wrong with them. It is told only after the host's call has been read. */
+  fault?: string;
 }
 
 /** Without commander, which takes longer to load than a decision takes. */
@@ -29,11 +31,11 @@ function optionsOf(args: readonly string[]): HookOptions {
     else if (word === '--agent') options.agent = words.shift() ?? '';
     else if (word === '--unattended') options.unattended = true;
     else if (word === '--no-resolve') options.resolve = false;
-    else if (word !== '--json') throw new Error(`The hook's command has the unknown option "${word}".`);
+    else if (word !== '--json') options.fault ??= `The hook's command has the unknown option "${word}".`;
   }
   const { timeout = 1, agent } = options;
-  if (!(timeout >= 1 && timeout <= 86_400)) throw new Error("The hook's --timeout must be from 1 to 86400 seconds.");
-  if (agent === '') throw new Error("The hook's --agent needs a name.");
+  if (!(timeout >= 1 && timeout <= 86_400)) return { fault: "The hook's --timeout must be from 1 to 86400 seconds." };
+  if (agent === '') options.fault ??= "The hook's --agent needs a name.";
   return options;
 }
 
@@ -60,10 +62,11 @@ export async function answerHook(named: HostName, args: readonly string[]): Prom
     }, timeLeft(hostTimeout));
 
   try {
-    const { timeout, agent, unattended, resolve } = optionsOf(args);
+    const { timeout, agent, unattended, resolve, fault } = optionsOf(args);
     expireWithin(timeout ?? hosts[named].defaultTimeout);
     const payload = await readPayload();
     caller = callerOf(named, payload);
+    if (fault) throw new Error(fault);
     const host = hosts[caller.name];
     if (caller.name !== named) expireWithin(Math.min(timeout ?? Infinity, host.defaultTimeout));
 

@@ -4,17 +4,21 @@ import { parsePayload, type Fields } from './payload.js';
 
 const maxPayloadBytes = 64 * 1024 * 1024;
 
-export function readPayload(): Promise<Fields> {
+/** Reads to the end even what is too large: a host that cannot finish writing may count the hook as failed. */
+export async function readPayload(): Promise<Fields> {
+  if (process.stdin.isTTY)
+    throw new Error('An agent runs this command, with JSON on standard input. Try "gatehouse doctor".');
   const chunks: Buffer[] = [];
   let size = 0;
-  return new Promise<Buffer>((resolve, reject) => {
-    process.stdin.on('error', reject).on('end', () => resolve(Buffer.concat(chunks)));
+  await new Promise((resolve, reject) => {
+    process.stdin.on('error', reject).on('end', resolve);
     process.stdin.on('data', (chunk: Buffer) => {
       size += chunk.length;
-      if (size > maxPayloadBytes) reject(new Error(`The tool call is larger than ${maxPayloadBytes >> 20} MB.`));
-      else chunks.push(chunk);
+      if (size <= maxPayloadBytes) chunks.push(chunk);
     });
-  }).then(parsePayload);
+  });
+  if (size > maxPayloadBytes) throw new Error(`The tool call is larger than ${maxPayloadBytes >> 20} MB.`);
+  return parsePayload(Buffer.concat(chunks));
 }
 
 /** Exits at once, so that nothing can print a second object or keep the host waiting. */

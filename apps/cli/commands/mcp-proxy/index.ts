@@ -106,7 +106,7 @@ export function register(command: Command): void {
     .option(
       '-e, --env <NAME[=VALUE]>',
       'give the server this variable; repeat for more',
-      (entry: string, earlier: string[] = []) => [...earlier, entry],
+      (entry: string, earlier: string[] | undefined) => [...(earlier ?? []), entry],
     )
     .option('--agent <name>', 'who asks, for the log')
     .option('--session <id>', 'the session whose grants apply (default: this connection)')

@@ -18,7 +18,9 @@ const passedOn: NodeJS.Signals[] = process.platform === 'win32' ? ['SIGINT'] : [
 export function runChild([program = '', ...args]: readonly string[], stdio: StdioOptions): Promise<Ending> {
   // A terminal signals the child itself, and many programs take a second Ctrl-C as "give up tidying".
   const atTerminal = isatty(0);
-  const passOn = (signal: NodeJS.Signals) => void ((atTerminal && fromKeyboard.has(signal)) || child.kill(signal));
+  const passOn = (signal: NodeJS.Signals) => {
+    if (!atTerminal || !fromKeyboard.has(signal)) child.kill(signal);
+  };
   for (const signal of passedOn) process.on(signal, passOn);
   const child = spawn(program, args, { stdio });
 

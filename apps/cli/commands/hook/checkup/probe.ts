@@ -16,8 +16,8 @@ const shellTools: Record<HostName, string> = {
 };
 const patience = 20_000;
 
-/** Only text for the engine. Every policy denies it, and it names nothing that exists. */
-const forbidden = 'rm -r --no-preserve-root /gatehouse-doctor-probe';
+/** Only text for the engine. It names nothing that exists, and it reaches out of any container, so it is denied there too. */
+const forbidden = 'ssh gatehouse-doctor.invalid rm -r --no-preserve-root /gatehouse-doctor-probe';
 
 function callOf(host: HostName, session: string, command: string): string {
   const name = shellTools[host];
@@ -70,7 +70,7 @@ export async function probeHook(
     const reason = deniedFor(host, await replyTo(command, callOf(host, session, forbidden)));
     if (!reason)
       throw new Error(
-        'The hook did not deny a command that every policy forbids. Does its key claim an isolated backend?',
+        'The hook did not deny a command that every policy forbids. Is approvals.container_guards off for its key?',
       );
     decisionId = /decision ([\w-]+)\)$/.exec(reason)?.[1];
     if (!decisionId) throw new Error(reason);

@@ -5,7 +5,7 @@ import { isFields, type Fields } from '../payload.js';
 import type { HostName } from '../replies.js';
 
 export interface Layout {
-  userFile(): string;
+  readonly userFile: () => string;
   readonly projectFile?: string;
   /** Top-level settings without which the host ignores the file. */
   readonly required?: Fields;
@@ -13,13 +13,13 @@ export interface Layout {
   readonly sessionEndEvent?: string;
   /** For hosts that put handlers into groups: the matcher that takes every tool. */
   readonly matchAll?: string;
-  handler(command: string): Fields;
+  readonly handler: (command: string) => Fields;
   readonly timeout: { readonly key: string; readonly perSecond?: number; readonly max?: number };
   readonly failClosed?: Fields;
   /** It lets the call through when the hook cannot start, but runs it in a shell and blocks on exit code 2. */
   readonly needsExitGuard?: boolean;
   /** The setting, if any, that turns all hooks off. */
-  offSwitch?(settings: Fields): string | undefined;
+  readonly offSwitch?: (settings: Fields) => string | undefined;
   readonly nextSteps: readonly string[];
 }
 
