@@ -75,7 +75,6 @@ export function Keys() {
   ];
   const actions = (
     <>
-      <Checkbox label="Show ended" value={ended} onChange={setEnded} />
       <TextField
         label="Filter the keys"
         bare
@@ -102,6 +101,11 @@ export function Keys() {
           />
         )}
       </Loaded>
+      {keys.data?.some((key) => !isLive(key)) && (
+        <div className="load-more">
+          <Checkbox label="Show revoked and expired keys" value={ended} onChange={setEnded} />
+        </div>
+      )}
     </Card>
   );
 }

@@ -4,7 +4,7 @@ import { useEffect, useRef } from 'react';
 import { actionText, type Action } from '#contract';
 import { Notice } from '../design/surfaces.js';
 import { count } from '../design/words.js';
-import { countHidden, type Cause } from './pieces.js';
+import { countHidden, excerptOf, type Cause } from './pieces.js';
 import { Code, Text } from './text.js';
 
 const kinds = {
@@ -16,7 +16,8 @@ const kinds = {
   message: { icon: MessageSquare, name: 'Message' },
 };
 
-const longestLine = 240;
+/** Past this many characters, the block states its size. */
+const longText = 240;
 
 interface ActionProps {
   action: Action;
@@ -24,11 +25,10 @@ interface ActionProps {
 }
 
 export function ActionLine({ action, findings }: ActionProps) {
-  const text = actionText(action);
-  const shown = text.length > longestLine ? `${text.slice(0, longestLine)}…` : text;
+  const excerpt = excerptOf(actionText(action), findings ?? []).replaceAll('\n', ' ⏎ ');
   return (
     <span className="action-line">
-      <Code findings={findings}>{shown.replaceAll('\n', ' ⏎ ')}</Code>
+      <Code findings={findings}>{excerpt}</Code>
     </span>
   );
 }
@@ -72,7 +72,7 @@ export function ActionBlock({ action, findings }: ActionProps) {
               resolves to <Text>{action.resolved.join(', ')}</Text>
             </span>
           )}
-          {(lines > 1 || text.length > longestLine) && (
+          {(lines > 1 || text.length > longText) && (
             <span className="action-size">
               {count(lines, 'line')}, {count(text.length, 'character')}
             </span>

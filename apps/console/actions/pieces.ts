@@ -10,21 +10,28 @@ export interface Stretch {
 
 const tones = [undefined, 'ask', 'deny'] as const;
 
-/** Where a finding's text stands. The same words may also be harmless data elsewhere, so its own line is preferred. */
-function placesOf(text: string, { text: sought, line }: Cause): [start: number, end: number][] {
+type Place = [start: number, end: number];
+
+const preferring = (places: Place[], test: (place: Place) => boolean) =>
+  places.some(test) ? places.filter(test) : places;
+
+const insideAWord = /[\w./-]/;
+
+/** Where a finding's text stands. The same letters may be harmless elsewhere, so whole words on its own line win. */
+function placesOf(text: string, { text: sought, line }: Cause): Place[] {
   // A long finding arrives cut short.
   const words = text.includes(sought) ? sought : sought.replace(/…$/, '');
   if (words === '') return [];
-  const places: [number, number][] = [];
+  const places: Place[] = [];
   for (let at = text.indexOf(words); at >= 0; at = text.indexOf(words, at + words.length))
     places.push([at, at + words.length]);
-  if (line === undefined || places.length < 2) return places;
+  const wholeWords = preferring(places, ([start, end]) => !insideAWord.test(text.charAt(start - 1) + text.charAt(end)));
+  if (line === undefined || wholeWords.length < 2) return wholeWords;
 
   const lines = text.split('\n', line);
-  const end = lines.join('\n').length;
-  const start = end - (lines.at(-1)?.length ?? 0);
-  const onItsLine = places.filter(([at]) => at >= start && at <= end);
-  return onItsLine.length > 0 ? onItsLine : places;
+  const lineEnd = lines.join('\n').length;
+  const lineStart = lineEnd - (lines.at(-1)?.length ?? 0);
+  return preferring(wholeWords, ([start]) => start >= lineStart && start <= lineEnd);
 }
 
 /** The whole text in order. Where findings overlap the stricter one shows, and a cleared one does not. */
@@ -65,3 +72,14 @@ export function spelledOut(text: string): { text: string; hidden?: true }[] {
 }
 
 export const countHidden = (text: string): number => text.match(hiddenCharacters)?.length ?? 0;
+
+const longestExcerpt = 240;
+const longestLeadIn = 48;
+
+/** The start of a text, for a list; or, if the first finding would be out of sight, the text from there on. */
+export function excerptOf(text: string, causes: readonly Cause[]): string {
+  const [first, second] = stretchesOf(text, causes);
+  const skipped = first && second && !first.tone && first.text.length > longestLeadIn ? first.text.length : 0;
+  const rest = text.slice(skipped);
+  return `${skipped ? '… ' : ''}${rest.slice(0, longestExcerpt)}${rest.length > longestExcerpt ? '…' : ''}`;
+}

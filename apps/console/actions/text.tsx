@@ -1,7 +1,25 @@
 /** Text that an agent or a user wrote. It is only ever text, and nothing in it can hide or reorder itself. */
 import './actions.css';
-import { Fragment, useMemo } from 'react';
+import { Fragment, useMemo, type ReactNode } from 'react';
 import { spelledOut, stretchesOf, type Cause } from './pieces.js';
+
+/** A line that broke after the dash of `-rf` would read as another command. */
+const option = /(?<=^|\s)(-[\w-]{1,22})/;
+const mostOptions = 100;
+
+function withWholeOptions(text: string): ReactNode {
+  const parts = text.split(option);
+  if (parts.length > mostOptions * 2) return text;
+  return parts.map((part, index) =>
+    index % 2 === 1 ? (
+      <span key={index} className="unbroken">
+        {part}
+      </span>
+    ) : (
+      part
+    ),
+  );
+}
 
 function Spelled({ text }: { text: string }) {
   return spelledOut(text).map((piece, index) =>
@@ -10,7 +28,7 @@ function Spelled({ text }: { text: string }) {
         {piece.text}
       </span>
     ) : (
-      <Fragment key={index}>{piece.text}</Fragment>
+      <Fragment key={index}>{withWholeOptions(piece.text)}</Fragment>
     ),
   );
 }

@@ -2,6 +2,7 @@
 import './overlays.css';
 import { X } from 'lucide-react';
 import { useId, useLayoutEffect, useRef, useState, type ReactNode } from 'react';
+import { createPortal } from 'react-dom';
 import { Button, IconButton } from './button.js';
 import { Failure } from './states.js';
 
@@ -22,14 +23,15 @@ export function Dialog({ title, wide, onClose, children }: DialogProps) {
     if (!wide) dialog?.querySelector<HTMLElement>('input:not([type=radio]), [type=submit]')?.focus();
     return () => dialog?.close();
   }, [wide]);
-  return (
+  return createPortal(
     <dialog ref={element} className="dialog" data-wide={wide} aria-labelledby={titleId} onCancel={onClose}>
       <div className="dialog-head">
         <h2 id={titleId}>{title}</h2>
         <IconButton label="Close" icon={X} onClick={onClose} />
       </div>
       {children}
-    </dialog>
+    </dialog>,
+    document.body,
   );
 }
 

@@ -112,11 +112,11 @@ export function Segmented<Value extends string>({
   );
 }
 
-export function Checkbox({ label, bare, value, onChange }: Labelled<boolean>) {
+export function Checkbox({ label, value, onChange }: Labelled<boolean>) {
   return (
     <label className="checkbox">
       <input type="checkbox" checked={value} onChange={(event) => onChange(event.target.checked)} />
-      <span className={bare ? 'unseen' : undefined}>{label}</span>
+      {label}
     </label>
   );
 }

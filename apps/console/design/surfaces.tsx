@@ -18,10 +18,8 @@ export function Page({ title, about, actions, children }: Headed) {
   return (
     <div className="page">
       <header className="page-head">
-        <div>
-          <h1>{title}</h1>
-          {about && <p>{about}</p>}
-        </div>
+        <h1>{title}</h1>
+        {about && <p>{about}</p>}
         {actions && <div className="row">{actions}</div>}
       </header>
       {children}

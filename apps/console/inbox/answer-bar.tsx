@@ -13,11 +13,18 @@ import { useShortcuts } from './shortcuts.js';
 import { dropFromWaiting } from './waiting.js';
 
 const choices = [
-  { choice: 'deny', name: 'Deny', key: 'd', look: 'danger', icon: Ban, done: 'Denied.' },
-  { choice: 'always', name: 'Always', key: 'a', done: 'Allowed from now on.' },
-  { choice: 'session', name: 'This session', key: 's', done: 'Allowed for the session.' },
-  { choice: 'once', name: 'Allow once', key: 'o', look: 'primary', icon: Check, done: 'Allowed once.' },
+  { choice: 'deny', name: 'Deny', key: 'd', look: 'danger', icon: Ban },
+  { choice: 'always', name: 'Always', key: 'a' },
+  { choice: 'session', name: 'This session', key: 's' },
+  { choice: 'once', name: 'Allow once', key: 'o', look: 'primary', icon: Check },
 ] as const;
+
+const confirmations = {
+  once: 'Allowed once.',
+  session: 'Allowed for the session.',
+  always: 'Allowed from now on.',
+  deny: 'Denied.',
+};
 
 /** An approval that has only just appeared takes no answer, so a double press cannot approve what nobody has read. */
 const armsAfter = 400;
@@ -37,7 +44,7 @@ export function AnswerBar({ approval, onAnswered }: { approval: Approval; onAnsw
     (given: Answer) => api.approvals.answer(approval.id, { ...given, comment: comment.trim() || undefined }),
     {
       refreshes: ['approvals', 'grants'],
-      confirmation: (settled) => choices.find(({ choice }) => choice === settled.choice)?.done ?? 'Answered.',
+      confirmation: ({ choice }) => confirmations[choice ?? 'deny'],
       onDone() {
         dropFromWaiting(queries, approval.id);
         onAnswered();
@@ -67,7 +74,7 @@ export function AnswerBar({ approval, onAnswered }: { approval: Approval; onAnsw
         />
       </div>
       <div className="answer-bar" role="group" aria-label="Answer">
-        {choices.map(({ choice, name, key, done: _, ...look }) => (
+        {choices.map(({ choice, name, key, ...look }) => (
           <Button
             key={choice}
             {...look}

@@ -74,7 +74,7 @@ export function WhoIsCovered({
 export const naturalEnd = ({ session_idle }: Approval, choice: Standing): string =>
   choice === 'always'
     ? 'until the grant is revoked'
-    : `until that ends or the grant goes unused for ${duration(session_idle)}`;
+    : `until that ends or the grant goes unused for ${duration(session_idle).replaceAll(' ', '\u00a0')}`;
 
 export function CoverageSummary({ approval }: { approval: Approval }) {
   const terms = (choice: Standing) => (

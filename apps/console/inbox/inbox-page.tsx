@@ -32,7 +32,15 @@ export function InboxPage() {
     />
   );
   return (
-    <Page title="Inbox" about="Agents are paused on these. No answer means deny." actions={switcher}>
+    <Page
+      title="Inbox"
+      about={
+        current === 'history'
+          ? 'Every approval, the newest first.'
+          : 'Agents are paused on these. No answer means deny.'
+      }
+      actions={switcher}
+    >
       {current === 'history' ? <Past /> : <Waiting />}
     </Page>
   );

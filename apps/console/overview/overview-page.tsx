@@ -47,7 +47,7 @@ export function OverviewPage() {
     </>
   );
   return (
-    <Page title="Overview" about="What agents asked, and what it cost people." actions={filters}>
+    <Page title="Overview" about="What agents asked, and how often it took a person." actions={filters}>
       <FirstAgent>
         <Loaded query={summary}>{(data) => <Charts summary={data} search={search} fleet={fleet} />}</Loaded>
       </FirstAgent>
@@ -116,7 +116,7 @@ function Charts({
       />
       <VerdictChart summary={summary} />
       <div className="columns">
-        <Card title="Rules that prompt most" about="One that is always approved may belong on the allowlist.">
+        <Card title="Rules that prompt most" about="With what became of their questions.">
           <Ranking rows={rules} tones={outcomes} empty="No rule asked for a person in this span." />
         </Card>
         <Card

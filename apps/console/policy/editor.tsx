@@ -40,11 +40,22 @@ const fromOutside = Annotation.define<true>();
 
 const styleNonce = document.querySelector<HTMLMetaElement>('meta[name=style-nonce]')?.nonce ?? '';
 
+/** Left to type over a selection, Chromium writes an inline style, which the Content-Security-Policy reports. */
+const typeOverSelection = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    if (inputType !== 'insertText' || data === null || view.state.selection.main.empty) return false;
+    view.dispatch(view.state.replaceSelection(data), { userEvent: 'input.type', scrollIntoView: true });
+    return true;
+  },
+});
+
 function extensionsFor(file: string | undefined): Extension[] {
   return [
     EditorView.cspNonce.of(styleNonce),
     EditorView.contentAttributes.of({ 'aria-label': file ?? 'Policy', tabindex: '0' }),
     editorTheme,
+    typeOverSelection,
+    EditorView.lineWrapping,
     lintGutter(),
     lineNumbers(),
     history(),

@@ -9,7 +9,9 @@ import { documentOf, draftOf, merged, type Draft, type PolicyDocument } from './
 const drafts = new Map<string, Draft>();
 
 function load(name: string): Draft | undefined {
-  return drafts.get(name) ?? JSON.parse(sessionStorage.getItem(name) ?? 'null') ?? undefined;
+  const stored = sessionStorage.getItem(name);
+  if (stored && !drafts.has(name)) drafts.set(name, JSON.parse(stored));
+  return drafts.get(name);
 }
 
 function save(name: string, draft: Draft | undefined): void {

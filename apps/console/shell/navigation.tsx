@@ -1,7 +1,7 @@
 /** The sidebar, and the bars that take its place on a phone. */
 import { Ellipsis } from 'lucide-react';
 import { useState } from 'react';
-import { NavLink } from 'react-router';
+import { NavLink, useLocation } from 'react-router';
 import { Text } from '../actions/text.js';
 import { Dialog, DialogBody } from '../design/dialog.js';
 import logo from '../design/logo.svg';
@@ -56,12 +56,14 @@ export function Sidebar({ sections }: { sections: readonly Section[] }) {
 export function PhoneBars({ sections }: { sections: readonly Section[] }) {
   const [more, setMore] = useState(false);
   const close = () => setMore(false);
+  const { pathname } = useLocation();
+  const isInMore = sections.slice(tabsOnAPhone).some(({ path }) => pathname.startsWith(path));
   return (
     <header className="phone-bars">
       <Brand />
       <nav className="tab-bar" aria-label="Sections">
         <Links sections={sections.slice(0, tabsOnAPhone)} />
-        <button type="button" aria-haspopup="dialog" onClick={() => setMore(true)}>
+        <button type="button" aria-haspopup="dialog" aria-current={isInMore || undefined} onClick={() => setMore(true)}>
           <Ellipsis />
           More
         </button>

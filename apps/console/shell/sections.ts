@@ -5,6 +5,7 @@ import {
   FlaskConical,
   Inbox,
   KeyRound,
+  Lightbulb,
   ListChecks,
   ScrollText,
   type LucideIcon,
@@ -17,6 +18,7 @@ import { ExportsPage } from '../exports/exports-page.js';
 import { InboxPage } from '../inbox/inbox-page.js';
 import { OverviewPage } from '../overview/overview-page.js';
 import { PlaygroundPage } from '../playground/playground-page.js';
+import { SuggestionsPage } from '../suggestions/suggestions-page.js';
 
 /** The editor is half of all the code, and an approver's phone never needs it. */
 const PolicyPage = lazy(() => import('../policy/policy-page.js'));
@@ -36,6 +38,7 @@ export const sections: readonly Section[] = [
   { path: '/decisions', name: 'Decisions', icon: ListChecks, role: 'auditor', page: DecisionsPage },
   { path: '/playground', name: 'Playground', icon: FlaskConical, page: PlaygroundPage },
   { path: '/policy', name: 'Policy', icon: ScrollText, role: 'admin', page: PolicyPage },
+  { path: '/suggestions', name: 'Suggestions', icon: Lightbulb, role: 'admin', page: SuggestionsPage },
   { path: '/exports', name: 'Exports', icon: FileArchive, role: 'auditor', page: ExportsPage },
   { path: '/access', name: 'Access', icon: KeyRound, role: 'approver', page: AccessPage },
 ];

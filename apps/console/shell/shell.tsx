@@ -16,7 +16,9 @@ export function Shell() {
   const { may } = useSession();
   const { pathname } = useLocation();
   const open = sections.filter(({ role }) => !role || may(role));
-  useEffect(() => void scrollTo(0, 0), [pathname]);
+  useEffect(() => {
+    scrollTo(0, 0);
+  }, [pathname]);
 
   return (
     <div className="shell">

@@ -62,6 +62,9 @@ export const usualQuestions: readonly Line[] = [
 export const rareQuestions: readonly Line[] = [
   ['analyst-bot', 'rm -r ./exports/tmp', 'always'],
   ['checkout-coder', 'git clean -fd', 'session'],
+  ['infra-agent', 'docker restart worker-1', 'once'],
+  ['infra-agent', 'docker restart worker-2', 'once'],
+  ['infra-agent', 'docker restart worker-3', 'once'],
   ['checkout-coder', 'cat .env.production', 'deny'],
   ['checkout-coder', 'git reset --hard origin/main', 'once'],
   ['infra-agent', 'chmod -R 777 /srv/infra/state', 'deny'],

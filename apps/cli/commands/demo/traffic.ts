@@ -50,6 +50,7 @@ export class Traffic {
     await admin.exports.create({ format: 'jsonl' });
     await admin.chain.check();
 
+    this.after(7, () => admin.suggestions.mine());
     this.after(8, () => admin.exports.create({ format: 'csv' }));
     this.every(0.6, () => this.play(anyOf(everydayWork)));
     this.every(9, () => this.play(anyOf(refusedWork)));
