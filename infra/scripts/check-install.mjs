@@ -19,17 +19,28 @@ function run(program, args, { exits = 0, ...options } = {}) {
   return stdout;
 }
 
+/** Each leaves the package in PREFIX/lib/node_modules, and returns the folder of its program. */
 const sources = {
-  git: () => ['--install-links', `git+${pathToFileURL(clone).href}`],
-  tarball: () => [
-    join(
-      scratch,
-      run('npm', ['pack', '--pack-destination', scratch, ...quietly], { cwd: clone })
-        .trim()
-        .split('\n')
-        .at(-1),
-    ),
-  ],
+  git(prefix) {
+    // Into a project: with --global, npm prepares a git URL by a second global install, which races the first.
+    const project = join(prefix, 'lib');
+    mkdirSync(project, { recursive: true });
+    writeFileSync(join(project, 'package.json'), '{}');
+    run('npm', ['install', ...quietly, `git+${pathToFileURL(clone).href}`], { cwd: project });
+    return join(project, 'node_modules/.bin');
+  },
+  tarball(prefix) {
+    const packed = run('npm', ['pack', '--pack-destination', scratch, ...quietly], { cwd: clone });
+    run('npm', [
+      'install',
+      '--global',
+      '--prefix',
+      prefix,
+      ...quietly,
+      join(scratch, packed.trim().split('\n').at(-1)),
+    ]);
+    return join(prefix, 'bin');
+  },
 };
 
 /** Type-checks the manual's TypeScript example in a project that has the package, and runs the engine's. */
@@ -58,10 +69,10 @@ function checkExports(prefix) {
   assert.match(run(process.execPath, ['engine.mjs'], { cwd: project }), /^deny /);
 }
 
-async function checkMainJob(prefix) {
+async function checkMainJob(prefix, programs) {
   const home = join(prefix, 'home');
   mkdirSync(home);
-  const options = { cwd: home, env: { HOME: home, PATH: join(prefix, 'bin') + delimiter + process.env.PATH } };
+  const options = { cwd: home, env: { HOME: home, PATH: programs + delimiter + process.env.PATH } };
   const server = spawn('gatehouse', ['serve', '--json'], {
     cwd: home,
     env: { ...options.env, GATEHOUSE_PORT: '0' },
@@ -89,8 +100,7 @@ try {
   run('git', ['clone', '--quiet', root, clone]);
   for (const name of wanted) {
     const prefix = join(scratch, name);
-    run('npm', ['install', '--global', '--prefix', prefix, ...quietly, ...sources[name]()]);
-    await checkMainJob(prefix);
+    await checkMainJob(prefix, sources[name](prefix));
     checkExports(prefix);
     console.log(`ok  installed from ${name}: serve, console, hook, log and exports`);
   }

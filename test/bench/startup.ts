@@ -1,4 +1,4 @@
-/** `tsx test/bench/startup.ts [ROUNDS]`: times whole runs of the built program against `node -e 0`, in alternating rounds. */
+/** `npm run bench -- startup [ROUNDS]`: times whole runs of the built program against `node -e 0`, in alternating rounds. */
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
