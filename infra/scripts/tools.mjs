@@ -1,6 +1,6 @@
 /** What the build, start and test scripts share: running a tool, and knowing whether work is due. */
 import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -15,12 +15,26 @@ export function node(args, { stdout = 'inherit' } = {}) {
 function modified(path) {
   if (!existsSync(path)) return 0;
   const stats = statSync(path);
-  return stats.isDirectory() ? Math.max(stats.mtimeMs, ...readdirSync(path).map((name) => modified(join(path, name)))) : stats.mtimeMs;
+  return stats.isDirectory()
+    ? Math.max(stats.mtimeMs, ...readdirSync(path).map((name) => modified(join(path, name))))
+    : stats.mtimeMs;
 }
 
 export function isStale(output, ...inputs) {
   const built = modified(join(root, output));
   return inputs.some((input) => modified(join(root, input)) > built);
+}
+
+function isInstalled() {
+  const modules = join(root, 'node_modules');
+  // A linked folder is somebody else's to keep, and `npm ci` would empty it.
+  if (lstatSync(modules, { throwIfNoEntry: false })?.isSymbolicLink()) return true;
+  if (!existsSync(join(modules, '.package-lock.json'))) return false;
+  const packagesOf = (path) => JSON.parse(readFileSync(path, 'utf8')).packages;
+  const present = packagesOf(join(modules, '.package-lock.json'));
+  return Object.entries(packagesOf(join(root, 'package-lock.json'))).every(
+    ([path, { version, optional }]) => path === '' || optional || present[path]?.version === version,
+  );
 }
 
 /** Installs the locked dependencies, the build tools among them, unless they are already there. */
@@ -30,9 +44,17 @@ export function install() {
     console.error(`Gatehouse needs Node 20.19 or later; this is ${process.version}.`);
     process.exit(1);
   }
-  if (existsSync(join(root, 'node_modules/vite')) && !isStale('node_modules/.package-lock.json', 'package-lock.json')) return;
+  if (isInstalled()) return;
   console.error('Installing dependencies…');
   // Inside a global install npm passes its own flags down, and they would send these packages elsewhere.
-  const flags = ['--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error', '--global=false', '--dry-run=false'];
+  const flags = [
+    '--include=dev',
+    '--ignore-scripts',
+    '--no-audit',
+    '--no-fund',
+    '--loglevel=error',
+    '--global=false',
+    '--dry-run=false',
+  ];
   node([process.env.npm_execpath, 'ci', ...flags], { stdout: 2 });
 }
