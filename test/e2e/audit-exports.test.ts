@@ -240,6 +240,9 @@ describeServer("the auditor's commands", (running) => {
     expect(await logs('--type', 'approval.settled')).toMatch(/approval\.settled +approver .*status=approved/);
     expect(await logs('show', approved.id)).toMatch(/^Comment +overlooked is fine$/m);
     expect(await logs('summary', '--fleet', 'default')).toContain('1 allowed, 3 asked, 1 denied');
+    expect((await gatehouse(['logs', 'summary', '--agent', 'x'], { as: auditor })).stderr).toContain(
+      'does not take --agent',
+    );
     expect(await logs('chain', '--check')).toContain('The chain is intact');
   });
 

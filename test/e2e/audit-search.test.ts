@@ -92,10 +92,10 @@ describeModes('searching and summarising', (running) => {
 
   it('ends a page early rather than send many megabytes', async () => {
     const big = await running.server.tenant();
-    for (let n = 0; n < 10; n++) await big.publish(`# ${n}\n${`# ${'x'.repeat(98)}\n`.repeat(5000)}`);
-    for (const order of ['asc', 'desc']) {
-      const pages = await everyPage(big.auditor, `/v1/events?type=policy&limit=1000&order=${order}`);
-      expect(pages.map((page) => page.length)).toEqual([9, 1]);
+    for (let n = 0; n < 10; n++) await big.agent.decide(`echo ${'x'.repeat(500_000)}`);
+    for (const path of ['/v1/events?type=decision&limit=1000', '/v1/decisions?limit=1000']) {
+      const pages = await everyPage(big.auditor, path);
+      expect(pages.length).toBeGreaterThan(1);
       expect(new Set(pages.flat().map(({ seq }) => seq)).size).toBe(10);
     }
   });

@@ -1,4 +1,5 @@
 /** Exports, checks and retention when workers die, Redis is wiped, and the database's owner tampers with the log. */
+import { readdirSync } from 'node:fs';
 import pg from 'pg';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
 import { backdate, rewriteLog, seedLog } from '../bench/seed.js';
@@ -6,7 +7,7 @@ import { exported, finished, verified } from '../support/audit.js';
 import { gatehouse } from '../support/cli.js';
 import { Installation, type Server } from '../support/installation.js';
 import { hasProduction } from '../support/modes.js';
-import { eventually, type Program } from '../support/programs.js';
+import { eventually, scratchFolder, type Program } from '../support/programs.js';
 import { hasServerPrograms, redisCommand, RedisServer } from '../support/servers.js';
 import type { Tenant } from '../support/tenant.js';
 
@@ -95,6 +96,20 @@ describe.skipIf(!hasProduction || !hasServerPrograms)('the audit trail under fau
       expect((await expectWhole(id)).split('\n')[first.seq]).toContain('"data":null');
     });
 
+    it("holds back its tenant's next large export, and no small one", async () => {
+      const first = await halfWritten();
+      const stretch = (id: string) => sql('update exports set last_seq = 60000 where id = $1', id);
+      await stretch(first);
+      await worker.stop('SIGKILL');
+      const second = (await tenant.auditor.ok('POST', '/v1/exports', { format: 'csv' })).id;
+      await stretch(second);
+      worker = await installation.worker();
+      await exported(tenant.auditor, { format: 'csv', to: '2001-01-01T00:00:00Z' });
+      expect(await files(second)).toEqual([]);
+      await release();
+      await finished(tenant.auditor, second);
+    });
+
     it('ends as failed, and leaves nothing, when it cannot be written', async () => {
       await sql('alter table export_chunks add constraint disk_full check (position < 2) not valid');
       const { code, stderr } = await gatehouse(['export'], { as: tenant.auditor }).finally(() =>
@@ -103,6 +118,20 @@ describe.skipIf(!hasProduction || !hasServerPrograms)('the audit trail under fau
       const [{ id, status }] = (await tenant.auditor.ok('GET', '/v1/exports')).items;
       expect({ code, status, files: await files(id) }).toEqual({ code: 1, status: 'failed', files: [] });
       expect(stderr).toContain('could not be written');
+    });
+
+    it('is never saved in part when its download breaks off', async () => {
+      const { id } = (await exported(tenant.auditor, { format: 'jsonl' })).done;
+      await sql(
+        'delete from export_chunks where position = 3 and file_id = (select file_id from exports where id = $1)',
+        id,
+      );
+      const cwd = scratchFolder();
+      for (const output of ['log.jsonl', '-']) {
+        const { code, stderr } = await gatehouse(['export', '--id', id, '-o', output], { as: tenant.auditor, cwd });
+        expect({ code, stderr }).toEqual({ code: 1, stderr: expect.stringContaining('The download failed') });
+      }
+      expect(readdirSync(cwd)).toEqual([]);
     });
 
     it('is withdrawn when its time is up', async () => {

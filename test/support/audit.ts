@@ -1,5 +1,5 @@
 /** Takes exports, and verifies them. */
-import { verifyExport } from '../../libs/compliance/verifier/index.js';
+import { verifyExport } from '#compliance/verifier';
 import { eventually } from './programs.js';
 import type { Api } from './tenant.js';
 

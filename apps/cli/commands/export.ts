@@ -54,7 +54,9 @@ async function download(client: Client, { id, bytes, sha256 }: Export, open: () 
     if (hash.digest('hex') !== sha256) throw new Error('it does not match its SHA-256');
   }
   try {
-    await pipeline(checked, open());
+    const sink = open();
+    // Handing an error to standard output would look like a reader that left, which is no failure.
+    await pipeline(checked, sink, { end: sink !== process.stdout });
   } catch (cause) {
     throw new Error(`The download failed: ${(cause as Error).message}. Try again with "gatehouse export --id ${id}".`, {
       cause,

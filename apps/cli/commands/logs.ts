@@ -40,7 +40,18 @@ async function list<Item extends { seq: number }>(
   );
 }
 
+const scopeOptions = ['from', 'to', 'fleet'];
+
+/** A subcommand's options are read by `logs`, which would otherwise accept a filter and ignore it. */
+const accepting = (logs: Command, names: readonly string[]) => (subcommand: Command) => {
+  const given = logs.options.filter((option) => logs.getOptionValueSource(option.attributeName()) === 'cli');
+  const stray = given.find((option) => ![...names, 'json'].includes(option.attributeName()));
+  if (stray) throw new Error(`"logs ${subcommand.name()}" does not take ${stray.long}.`);
+};
+
 export function register(logs: Command): void {
+  const subcommand = (name: string, options: readonly string[] = []) =>
+    logs.command(name).hook('preAction', accepting(logs, options));
   const scope = () => {
     const { from, to, fleet } = logs.opts<LogsOptions>();
     return { from, to, fleet };
@@ -73,26 +84,22 @@ export function register(logs: Command): void {
       );
     });
 
-  logs
-    .command('show <decision-id>')
+  subcommand('show <decision-id>')
     .description("tell a decision's whole story")
     .action(async (id: string) => {
       present(logs, await connect().decisions.get(id), storyText);
     });
-  logs
-    .command('summary')
+  subcommand('summary', scopeOptions)
     .description('count verdicts, rules and answers; takes --from (7d), --to and --fleet')
     .action(async () => {
       present(logs, await connect().summary.get(scope()), summaryText);
     });
-  logs
-    .command('unused')
+  subcommand('unused', scopeOptions)
     .description('list unused policy entries and grants; takes --from (90d), --to and --fleet')
     .action(async () => {
       present(logs, await connect().summary.unused(scope()), unusedText);
     });
-  logs
-    .command('chain')
+  subcommand('chain')
     .description("show the hash chain's state; exits 1 if it is broken")
     .option('--check', 'check the whole log now')
     .action(async ({ check }: { check?: boolean }) => {
@@ -104,8 +111,7 @@ export function register(logs: Command): void {
       present(logs, state, chainText);
       if (state.status === 'broken') process.exitCode = 1;
     });
-  logs
-    .command('key')
+  subcommand('key')
     .description('print the public key that signs exports and checkpoints')
     .action(async () => {
       present(logs, await connect().chain.signingKey(), ({ public_key }) => public_key);

@@ -1,7 +1,7 @@
 /** `gatehouse verify`: checks a `jsonl` export offline, and says what that proves. */
 import { createReadStream, existsSync } from 'node:fs';
 import type { Command } from 'commander';
-import { readPublicKey, verifyExport, type Verification } from '../../../libs/compliance/verifier/index.js';
+import { readPublicKey, verifyExport, type Verification } from '#compliance/verifier';
 import { linesOf } from '../lines.js';
 import { present } from '../output.js';
 

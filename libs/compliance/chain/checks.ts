@@ -61,7 +61,9 @@ export class ChainChecks {
         name: 'patrol-chain',
         scheduled: true,
         concurrency: 2,
-        run: async (job) => void (await this.check(job, false)),
+        run: async (job) => {
+          await this.check(job, false);
+        },
       },
       { name: checkJob, concurrency: 2, run: (job) => this.checkOnDemand(job) },
     );

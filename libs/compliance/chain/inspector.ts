@@ -2,7 +2,7 @@
 import { Injectable } from '@nestjs/common';
 import type { ChainBreak } from '#contract';
 import { Database, type JobRun } from '#store';
-import { genesisHash } from '../../store/log/hash.js';
+import { genesisHash } from '#store/hash';
 import { batchesOf } from '../log/batches.js';
 import { within, type Span } from '../log/span.js';
 import { progressReporter } from '../log/progress.js';

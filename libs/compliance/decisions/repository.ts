@@ -4,7 +4,7 @@ import type { Actor, ApprovalStatus, Choice, DecisionEntry, DecisionOutcome } fr
 import { decisionMade, type DecisionRecord } from '#decisions';
 import type { Db, RecordedEvent } from '#store';
 
-export interface Answered {
+interface Answered {
   readonly status: ApprovalStatus;
   readonly choice: Choice | null;
   readonly answered_by: Actor | null;

@@ -2,7 +2,7 @@
 import type { ExportFormat } from '#contract';
 import { defineEvent } from '#store';
 
-export interface Requested {
+interface Requested {
   format: ExportFormat;
   from: string | null;
   to: string | null;

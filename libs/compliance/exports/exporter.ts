@@ -1,5 +1,6 @@
 /** The jobs of an export: writing its file, and withdrawing it when its time is up. */
 import { Injectable } from '@nestjs/common';
+import { sql } from 'kysely';
 import type { ExportFormat } from '#contract';
 import { Database, EventLog, Jobs, newId, systemActor, type Db, type JobRun } from '#store';
 import { Signer } from '../chain/signer.js';
@@ -15,6 +16,19 @@ import { expiryJob, exportJob } from './projection.js';
 import { findExport, type ExportRow } from './repository.js';
 
 const keptFor = 7 * 24 * 3600;
+const largeExport = 50_000;
+
+/** A tenant's large exports take turns, so that they cannot fill every worker. The sweep offers the next one again. */
+async function mustWait(db: Db, { seq }: ExportRow): Promise<boolean> {
+  const large = await db
+    .selectFrom('exports')
+    .select('seq')
+    .where('status', '=', 'pending')
+    .where(sql<boolean>`last_seq - first_seq >= ${largeExport}`)
+    .orderBy('seq')
+    .execute();
+  return large.findIndex((each) => each.seq === seq) > 0;
+}
 
 /** A file goes when another run finishes first, and when an erasure reaches what it may already hold. */
 const fileExists = async (db: Db, id: string): Promise<boolean> =>
@@ -66,7 +80,7 @@ export class Exporter {
   private begin({ tenantId, subject }: JobRun, fileId: string): Promise<ExportRow | undefined> {
     return this.log.transact(tenantId, async ({ db }) => {
       const wanted = await findExport(db, subject);
-      if (wanted.status !== 'pending') return undefined;
+      if (wanted.status !== 'pending' || (await mustWait(db, wanted))) return undefined;
       await db.insertInto('export_files').values({ id: fileId, export_id: subject }).execute();
       return wanted;
     });

@@ -1,6 +1,6 @@
 /** Ed25519 signatures over canonical JSON, and public keys as people paste them. */
 import { createPublicKey, verify, type KeyObject } from 'node:crypto';
-import { canonicalJson } from '../../store/log/hash.js';
+import { canonicalJson } from '#store/hash';
 
 /** Every statement that is signed has a `kind`, so that the signature of one cannot pass for another's. */
 export interface Statement {

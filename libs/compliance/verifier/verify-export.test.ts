@@ -2,7 +2,7 @@
 import { generateKeyPairSync, sign } from 'node:crypto';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { canonicalJson, digestOf, genesisHash, hashOf } from '../../store/log/hash.js';
+import { canonicalJson, digestOf, genesisHash, hashOf } from '#store/hash';
 import { bytesOf, hexOf, readPublicKey } from './signature.js';
 import { verifyExport } from './verify-export.js';
 

@@ -1,7 +1,7 @@
 /** Follows a chain one event at a time. The workers' checks and `gatehouse verify` both go through it. */
 import { z } from 'zod';
 import type { ChainBreak, LogEvent } from '#contract';
-import { canonicalJson, digestOf, hashOf } from '../../store/log/hash.js';
+import { canonicalJson, digestOf, hashOf } from '#store/hash';
 import { addToRuns, firstUncovered, type Run } from './ranges.js';
 
 const ErasureEvent = z.object({

@@ -1,6 +1,6 @@
 /** `jsonl`: a signed manifest, then the events exactly as the log holds them. */
 import type { Db } from '#store';
-import { genesisHash } from '../../../store/log/hash.js';
+import { genesisHash } from '#store/hash';
 import { newestCheckpoint } from '../../chain/repository.js';
 import type { Signer } from '../../chain/signer.js';
 import { among, partsOf, sizeOf } from '../../log/span.js';
