@@ -21,8 +21,12 @@ function unlessMissing(error: unknown): undefined {
  */
 async function versionOf(path: string): Promise<string> {
   const log = await open(`${path}-wal`).catch(unlessMissing);
-  const header = await log?.read({ length: walHeaderSize }).finally(() => log.close());
-  if (header?.bytesRead === walHeaderSize) return header.buffer.toString('hex', 0, walHeaderSize);
+  try {
+    const header = await log?.read({ length: walHeaderSize });
+    if (header?.bytesRead === walHeaderSize) return header.buffer.toString('hex', 0, walHeaderSize);
+  } finally {
+    await log?.close();
+  }
   const { size, mtimeMs } = await stat(path);
   return `${size} ${mtimeMs}`;
 }
@@ -58,7 +62,9 @@ export async function withSnapshot<T>(path: string, read: (database: Database) =
     const database = new sqlite.Database(join(folder, 'state.db'));
     try {
       // WebAssembly has no shared memory, and only in this mode does SQLite read a write-ahead log without it.
-      database.exec('pragma locking_mode = exclusive');
+      database.exec('pragma locking_mode = exclusive; select count(*) from sqlite_schema');
+      // The files are open now. Where they can lose their names, not even Ctrl-C leaves a copy of the transcripts.
+      if (process.platform !== 'win32') await rm(folder, { recursive: true });
       return await read(database);
     } finally {
       database.close();

@@ -32,7 +32,8 @@ export class Census {
     const asked = prompt.questions?.map(({ invocation }) => invocation && exactEntry(invocation));
     const spellings = this.spellings(prompt).filter(({ invocation }) => asked?.includes(invocation) ?? true);
     for (const [key, spelling] of new Map(spellings.map((each) => [keyOf(each), each]))) {
-      const counted = this.counted.get(key) ?? { ...spelling, count: 0, recent: 0, lastAt: 0 };
+      // Cloned, since a word that is a slice would keep the whole of a long command in memory.
+      const counted = this.counted.get(key) ?? { ...structuredClone(spelling), count: 0, recent: 0, lastAt: 0 };
       counted.count++;
       if (prompt.at >= this.now - recentDays * dayLength) counted.recent++;
       counted.lastAt = Math.max(counted.lastAt, prompt.at);

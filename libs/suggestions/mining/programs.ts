@@ -25,6 +25,11 @@ const damaging = names(`
 /** Subcommands whose later words are a program or a script, as in `docker exec` and `npm run`. */
 const launching = names('run run-script exec x dlx eval shell ssh rsh debug foreach');
 
+const NO_OPERAND = /^(?:[-+]|\/dev\/(?:stdin|fd\/0)$|\/[a-z]$)/i;
+/** Options whose value sets something up, and is not what to run. */
+const SSH_SETTING = /^-[A-Za-z]*[BbcDEeFIiJLlmOopQRSWw]$/;
+const INTERPRETER_SETTING = /^(?:[-+][a-z]*[oO]|-[WXIr]|--(?:rcfile|require|import)|-ExecutionPolicy)$/;
+const TERMINAL = /^(?:-it|-ti|--interactive)$/;
 const OPENS_SHELL = /^(?:shell|ssh|rsh|exec)$/;
 const REMOTE_SHELL = /^(?:ssh|mosh)$/;
 const CARRIER = /^(?:ssh|mosh) |^(?:docker|docker-compose|podman|nerdctl|kubectl|oc|lxc|incus) (?:.* )?(?:exec|run) /;
@@ -43,8 +48,10 @@ const launches = ([name, ...args]: readonly string[]): boolean =>
 /** A shell, interpreter or launcher that is not told what to run: `python -i`, `ssh host`, `docker exec db bash`. */
 export function isBare(words: readonly string[]): boolean {
   if (!launches(words)) return false;
-  const operands = words.filter((word) => !/^(?:-|\/dev\/(?:stdin|fd\/0)$|\/[a-z]$)/i.test(word));
-  if (operands.length < 3 && REMOTE_SHELL.test(programOf(words[0]))) return true;
+  const isRemote = REMOTE_SHELL.test(programOf(words[0]));
+  const takesValue = isRemote ? SSH_SETTING : INTERPRETER_SETTING;
+  const operands = words.filter((word, at) => !NO_OPERAND.test(word) && !takesValue.test(words[at - 1] ?? ''));
+  if (isRemote ? operands.length < 3 : words.some((word) => TERMINAL.test(word))) return true;
   const last = operands.at(-1) ?? '';
   return isRunner(words[0]) ? isRunner(last) : interpreters.has(programOf(last)) || OPENS_SHELL.test(last);
 }

@@ -66,6 +66,6 @@ export function fromServer(server: { url: string; key?: string }, options: Sugge
       return { patterns, allowlistSize: allowlist_size, revision };
     },
 
-    dismiss: async (chosen) => void (await client.suggestions.dismiss(idsOf(chosen))),
+    dismiss: (chosen) => client.suggestions.dismiss(idsOf(chosen)),
   };
 }

@@ -32,7 +32,7 @@ export interface Source {
   readonly flags: readonly string[];
   list(): Promise<{ items: readonly Listed[]; total: number }>;
   apply(chosen: readonly Chosen[]): Promise<Applied>;
-  dismiss(chosen: readonly Chosen[]): Promise<void>;
+  dismiss(chosen: readonly Chosen[]): Promise<unknown>;
 }
 
 export const layerName = (fleet: string | null): string =>
