@@ -17,7 +17,8 @@ applyTheme(savedTheme());
 createRoot(container).render(
   <StrictMode>
     <QueryClientProvider client={queryClient}>
-      <BrowserRouter>
+      {/* Filters live in the address, and a control must show its new value at once. */}
+      <BrowserRouter useTransitions={false}>
         <SignedIn>
           <Shell />
         </SignedIn>

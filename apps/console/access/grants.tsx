@@ -2,6 +2,7 @@
 import { BadgeCheck } from 'lucide-react';
 import { Link } from 'react-router';
 import type { Grant } from '#client';
+import { excerptOf } from '../actions/pieces.js';
 import { Code, Text } from '../actions/text.js';
 import { Confirm } from '../design/confirm.js';
 import { Empty, Loaded, LoadMore } from '../design/states.js';
@@ -22,7 +23,7 @@ function Covered({ grant: { scope, rule, text, cwd, session } }: { grant: Grant 
       ) : text === null ? (
         'An action whose record was erased'
       ) : (
-        <Code>{text}</Code>
+        <Code>{excerptOf(text)}</Code>
       )}
       <p className="faint">
         <Text>{terms.filter(Boolean).join(' · ')}</Text>

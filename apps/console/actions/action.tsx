@@ -25,7 +25,7 @@ interface ActionProps {
 }
 
 export function ActionLine({ action, findings }: ActionProps) {
-  const excerpt = excerptOf(actionText(action), findings ?? []).replaceAll('\n', ' ⏎ ');
+  const excerpt = excerptOf(actionText(action), findings).replaceAll('\n', ' ⏎ ');
   return (
     <span className="action-line">
       <Code findings={findings}>{excerpt}</Code>

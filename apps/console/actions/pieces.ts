@@ -3,7 +3,7 @@ import { hiddenCharacters, spell, visible, type Finding } from '#contract';
 
 export type Cause = Pick<Finding, 'text' | 'verdict' | 'cleared' | 'line'>;
 
-export interface Stretch {
+interface Stretch {
   text: string;
   tone?: 'ask' | 'deny';
 }
@@ -77,7 +77,7 @@ const longestExcerpt = 240;
 const longestLeadIn = 48;
 
 /** The start of a text, for a list; or, if the first finding would be out of sight, the text from there on. */
-export function excerptOf(text: string, causes: readonly Cause[]): string {
+export function excerptOf(text: string, causes: readonly Cause[] = []): string {
   const [first, second] = stretchesOf(text, causes);
   const skipped = first && second && !first.tone && first.text.length > longestLeadIn ? first.text.length : 0;
   const rest = text.slice(skipped);

@@ -64,7 +64,7 @@ function TypedFilter({ value, onChange, ...field }: ComponentProps<typeof TextFi
   });
   useEffect(() => pass(settled), [settled]);
   useEffect(() => follow(value), [value]);
-  return <TextField {...field} type="search" maxLength={256} value={typed} onChange={setTyped} />;
+  return <TextField type="search" {...field} maxLength={256} value={typed} onChange={setTyped} />;
 }
 
 interface FilterBarProps {
@@ -120,9 +120,9 @@ export function FilterBar({ filters, change, searching, onRefresh }: FilterBarPr
         )}
       </div>
       {span === 'between' && (
-        <div className="filters-more row">
-          <TextField label="From" {...time('from')} />
-          <TextField label="To" {...time('to')} />
+        <div className="filters-more fields">
+          <TypedFilter label="From" {...time('from')} />
+          <TypedFilter label="To" {...time('to')} />
         </div>
       )}
       <datalist id={ruleList}>

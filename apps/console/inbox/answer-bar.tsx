@@ -79,6 +79,7 @@ export function AnswerBar({ approval, onAnswered }: { approval: Approval; onAnsw
             key={choice}
             {...look}
             aria-keyshortcuts={key}
+            data-offered={approval.choices.includes(choice)}
             disabled={!isOpen(choice)}
             busy={answer.isPending && answer.variables.choice === choice}
             onClick={() => choose(choice)}

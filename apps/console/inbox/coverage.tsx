@@ -1,10 +1,14 @@
 /** Says exactly what `session` and `always` will cover. */
 import type { Approval, Scope } from '#client';
+import { actionText } from '#contract';
 import { Code, Text } from '../actions/text.js';
 import { Facts, Part } from '../design/surfaces.js';
 import { duration } from '../design/words.js';
 
 export type Standing = 'session' | 'always';
+
+/** Past this many characters, a command that is covered whole is not written out again. */
+const longCommand = 240;
 
 const distinct = (texts: string[]) => [...new Set(texts)];
 
@@ -19,10 +23,12 @@ export function WhatIsCovered({ approval: { covers, action, findings }, scope }:
       </>
     );
   }
+  const texts = distinct(covers.map(({ text }) => text));
+  const isLongAndWhole = texts.every((text) => text.length > longCommand && text === actionText(action));
   const cwd = 'cwd' in action ? action.cwd : undefined;
   return (
     <>
-      Only <Listed texts={distinct(covers.map(({ text }) => text))} />
+      Only {isLongAndWhole ? 'this whole request, unchanged' : <Listed texts={texts} />}
       {cwd && (
         <>
           {' '}

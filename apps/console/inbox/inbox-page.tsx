@@ -17,7 +17,7 @@ import { useWaiting } from './waiting.js';
 
 const views = { waiting: 'Waiting', history: 'History' };
 
-const hasRoomForBoth = () => matchMedia('(width >= 56rem)').matches;
+const hasRoomForBoth = () => matchMedia('(width >= 62rem)').matches;
 
 export function InboxPage() {
   const [{ view }] = useAddress({ view: 'waiting' });

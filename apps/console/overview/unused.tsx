@@ -1,5 +1,6 @@
 /** The policy's entries and the grants that nothing has matched. */
 import { useQuery } from '@tanstack/react-query';
+import { excerptOf } from '../actions/pieces.js';
 import { Code } from '../actions/text.js';
 import { sourceName } from '../actions/verdicts.js';
 import { Loaded } from '../design/states.js';
@@ -23,8 +24,8 @@ export function Unused({ fleet }: { fleet?: string }) {
   const list = (entries: { text: string; where: string }[]) => (
     <ul className="stack tight">
       {entries.map(({ text, where }, index) => (
-        <li key={index} className="row apart">
-          <Code>{text}</Code>
+        <li key={index} className="unused">
+          <Code>{excerptOf(text)}</Code>
           <span className="faint">{where}</span>
         </li>
       ))}

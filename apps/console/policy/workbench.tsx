@@ -75,8 +75,8 @@ function Bench({ published, editing }: { published: StoredPolicy; editing: Editi
           )}
           {published.author && published.published_at && (
             <span>
-              Revision {published.revision} by <Text>{published.author.id}</Text>,{' '}
-              <When time={published.published_at} />
+              {isChanged ? 'In force is revision' : 'Revision'} {published.revision} by{' '}
+              <Text>{published.author.id}</Text>, <When time={published.published_at} />
             </span>
           )}
         </p>
