@@ -10,8 +10,8 @@ const marker = 'confidential';
 const publicRoutes = [
   'GET /healthz',
   'GET /metrics',
+  'GET /policy.schema.json',
   'GET /readyz',
-  'GET /v1/policy.schema.json',
   'POST /v1/callbacks/slack/{tenant}',
   'POST /v1/callbacks/telegram/{tenant}',
 ];
@@ -28,6 +28,16 @@ const agentRoutes = [
   'POST /v1/evaluations',
   'POST /v1/pairings',
   'POST /v1/redactions',
+];
+
+/** The tenant's name, the organisation's policy, which is every fleet's floor, and the one run that mines for them all. */
+const sharedByFleets = [
+  'GET /v1/me',
+  'GET /v1/policy',
+  'GET /v1/policy/revisions/{revision}',
+  'GET /v1/policy/revisions',
+  'GET /v1/summary/unused',
+  'GET /v1/suggestions/runs/{id}',
 ];
 
 /** Gives the tenant one of everything, and returns what fills each path parameter, by the segment before it. */
@@ -150,12 +160,7 @@ describeModes(
     test("shows a fleet's admin nothing of another fleet", async () => {
       const confined = await owner.key({ role: 'admin', fleet: 'default' });
       for (const { name, method, template, allowed } of guarded()) {
-        // The organisation's policy is this fleet's floor, and the tenant's name is its own too.
-        if (
-          !allowed.includes('admin') ||
-          /\/(me|policy(\/revisions.*)?|unused|sign-in)$/.test(template.replace('{fleet}/policy', '{fleet}/own'))
-        )
-          continue;
+        if (!allowed.includes('admin') || sharedByFleets.includes(name)) continue;
         const { status, text } = await confined.request(
           method,
           pathOf(template),

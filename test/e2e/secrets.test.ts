@@ -106,7 +106,12 @@ test.skipIf(!hasProduction || !hasServerPrograms)(
     const exports = await Promise.all(
       ['jsonl', 'csv', 'ocsf'].map((format) => admin.ok('POST', '/v1/exports', { format })),
     );
-    await eventually(async () => (await installation.sql('select from owed_jobs')).length === 0);
+    await expect
+      .poll(() => installation.sql('select name, subject from owed_jobs where due_at <= now()'), {
+        timeout: 45_000,
+        interval: 500,
+      })
+      .toEqual([]);
     const downloads = await Promise.all(
       exports.map(async ({ id }) => (await admin.request('GET', `/v1/exports/${id}/download`)).text),
     );

@@ -24,19 +24,22 @@ export const grantKey = ({ rule, subject }: Grantable, { source, pattern }: Find
 const digested = (grantable: Grantable): Grantable => ({ ...grantable, subject: hash('sha256', grantable.subject) });
 
 function judge(policy: Policy, { request, facts, grants, traced }: Case): Judged {
+  const { frozen, paired, unattendedKey } = facts;
   const wanted: Judged['grantable'][number][] = [];
   const grantFor = (raw: Grantable, finding: Finding) => {
     const grantable = digested(raw);
     wanted.push({ grantable, finding });
     return grants?.get(grantKey(grantable, finding));
   };
-  const outcome = evaluate(policy, request, { ...facts, grantFor });
+  const outcome = evaluate(policy, request, { frozen, paired, unattendedKey, grantFor });
   const open = outcome.open.map(({ finding, grantable, invocation }) => ({
     finding,
     invocation,
     grantable: grantable && digested(grantable),
   }));
-  return { ...outcome, open, trace: traced ? outcome.trace() : undefined, grantable: wanted };
+  const { verdict, rule, reason, findings, step, request: masked, lossy } = outcome;
+  const trace = traced ? outcome.trace() : undefined;
+  return { verdict, rule, reason, findings, step, request: masked, lossy, open, trace, grantable: wanted };
 }
 
 interface Signatures {

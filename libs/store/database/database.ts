@@ -1,10 +1,10 @@
 /** The one way into Postgres: every query runs as the unprivileged role, confined to one tenant. */
-import { Kysely, PostgresDialect, sql, type PostgresPool, type Transaction } from 'kysely';
+import { Kysely, PostgresDialect, sql, type PostgresPool } from 'kysely';
 import type { Tables } from '../schema/index.js';
 import { asRefusal } from './errors.js';
 
 /** Kysely inside a transaction that row-level security has confined. */
-export type Db = Transaction<Tables>;
+export type Db = Kysely<Tables>;
 
 /** A statement on the hot path: prepared once a connection, and one round trip. */
 export interface Statement {
@@ -50,13 +50,23 @@ export class Database {
   }
 
   private confined<T>(setting: string, value: string, work: (db: Db) => Promise<T>): Promise<T> {
+    // One round trip, and all local to the transaction, so that a pooler may share the connection.
+    // The time-out frees the locks of a replica that hangs.
+    const begin = sql`begin; set local role gatehouse_app; set local ${sql.raw(setting)} = ${sql.lit(value)};
+      set local idle_in_transaction_session_timeout = '30s'`;
     return this.owner
-      .transaction()
+      .connection()
       .execute(async (db) => {
-        // All local to the transaction, so a pooler may share the connection. The time-out frees the locks of a replica that hangs.
-        await sql`select set_config('role', 'gatehouse_app', true), set_config(${setting}, ${value}, true),
-          set_config('idle_in_transaction_session_timeout', '30s', true)`.execute(db);
-        return work(db);
+        try {
+          await begin.execute(db);
+          const result = await work(db);
+          await sql`commit`.execute(db);
+          return result;
+        } catch (error) {
+          // If this fails too the connection is broken, and the pool discards it.
+          await sql`rollback`.execute(db).catch(() => {});
+          throw error;
+        }
       })
       .catch(asRefusal);
   }

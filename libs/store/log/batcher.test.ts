@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { Batcher } from './batcher.js';
+import { Batcher, type BatchLimits } from './batcher.js';
 
-function batcher(limits = { batch: 100, backlog: 100 }) {
+function batcher(limits: BatchLimits = { batch: 100, backlog: 100 }) {
   const batches: string[] = [];
   const run = async (key: string, items: number[]) => {
     batches.push(`${key}:${items.join()}`);
@@ -28,4 +28,12 @@ test('batches are bounded, and so is what may wait', async () => {
   const { batches, submit } = batcher({ batch: 2, backlog: 3 });
   expect(await submit('a', 1, 2, 3, 4, 5)).toEqual([2, 4, 6, 8, 503]);
   expect(batches).toEqual(['a:1', 'a:2,3', 'a:4']);
+});
+
+test('with overlap, enough waiting items start without waiting for the batch before', async () => {
+  const { batches, submit } = batcher({ batch: 100, backlog: 100, overlap: { waiting: 2, batches: 2 } });
+  const results = submit('a', 1, 2, 3, 4, 5, 6);
+  expect(batches).toEqual(['a:1', 'a:2,3']);
+  expect(await results).toEqual([2, 4, 6, 8, 10, 12]);
+  expect(batches).toEqual(['a:1', 'a:2,3', 'a:4,5,6']);
 });

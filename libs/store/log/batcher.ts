@@ -1,4 +1,4 @@
-/** Runs one batch a key at a time. Whatever arrives meanwhile goes into the next; there is no timer. */
+/** Whatever arrives under a key while its batch is running goes into the next; there is no timer. */
 import { Refusal } from '#contract';
 
 interface Waiter<Item, Result> {
@@ -11,6 +11,7 @@ interface Waiter<Item, Result> {
 interface Line<Item, Result> {
   readonly waiters: Waiter<Item, Result>[];
   weight: number;
+  running: number;
 }
 
 export interface BatchLimits {
@@ -18,6 +19,8 @@ export interface BatchLimits {
   readonly batch: number;
   /** The most weight that may wait under one key; more is refused at once. */
   readonly backlog: number;
+  /** Once `waiting` items wait, they start beside the running batches, up to `batches` in all. By default there is one. */
+  readonly overlap?: { readonly waiting: number; readonly batches: number };
 }
 
 export class Batcher<Item, Result> {
@@ -34,28 +37,41 @@ export class Batcher<Item, Result> {
       const waiter = { item, weight, resolve, reject };
       const line = this.lines.get(key);
       if (!line) {
-        void this.drain(key, { waiters: [waiter], weight });
+        void this.drain(key, { waiters: [waiter], weight, running: 0 });
       } else if (line.weight + weight > this.limits.backlog) {
-        reject(new Refusal('unavailable', 'Too many of this tenant\'s requests are waiting. Try again shortly.', { retry_after: 1 }));
+        reject(
+          new Refusal('unavailable', "Too many of this tenant's requests are waiting. Try again shortly.", {
+            retry_after: 1,
+          }),
+        );
       } else {
         line.waiters.push(waiter);
         line.weight += weight;
+        const { overlap } = this.limits;
+        if (overlap && line.waiters.length >= overlap.waiting && line.running < overlap.batches)
+          void this.drain(key, line);
       }
     });
   }
 
   private async drain(key: string, line: Line<Item, Result>): Promise<void> {
     this.lines.set(key, line);
-    while (line.waiters.length > 0) {
+    line.running++;
+    do {
       const batch = this.take(line);
       try {
-        const results = await this.run(key, batch.map(({ item }) => item));
-        results.forEach((result, index) => (result instanceof Error ? batch[index]?.reject(result) : batch[index]?.resolve(result)));
+        const results = await this.run(
+          key,
+          batch.map(({ item }) => item),
+        );
+        results.forEach((result, index) =>
+          result instanceof Error ? batch[index]?.reject(result) : batch[index]?.resolve(result),
+        );
       } catch (error) {
         for (const waiter of batch) waiter.reject(error);
       }
-    }
-    this.lines.delete(key);
+    } while (line.waiters.length > 0);
+    if (--line.running === 0) this.lines.delete(key);
   }
 
   private take(line: Line<Item, Result>): Waiter<Item, Result>[] {

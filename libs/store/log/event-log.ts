@@ -2,6 +2,7 @@
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database/database.js';
 import { JobQueue } from '../jobs/job.js';
+import type { Appended } from './append.js';
 import type { RecordedEvent } from './event.js';
 import { Handlers, type Handler, type Projection } from './projection.js';
 import { selectEvents, toLogEvent } from './reading.js';
@@ -50,6 +51,15 @@ export class EventLog {
     });
   }
 
+  /** For entries that were decided already, so that nothing need be locked before the append. */
+  appendFenced(
+    tenantId: string,
+    epoch: number,
+    drafts: Parameters<LogTransaction['appendDrafts']>[0],
+  ): Promise<Appended[]> {
+    return this.commit(tenantId, (tx) => tx.appendDrafts(drafts, epoch));
+  }
+
   /** Starts a new tenant's log. */
   begin<T>(tenantId: string, work: (tx: LogTransaction) => Promise<T>): Promise<T> {
     return this.commit(tenantId, async (tx) => {
@@ -68,14 +78,17 @@ export class EventLog {
 
       const followed = selectEvents(tx.db).where('type', 'in', this.projectors.types).orderBy('seq').limit(replayPage);
       let replayed = 0;
-      for (let rows = await followed.execute(); rows.length > 0; ) {
+      for (let rows = await followed.execute(); rows.length > 0;) {
         await this.projectors.run(tx, rows.map(toLogEvent));
         replayed += rows.length;
         rows = await followed.where('seq', '>', Math.max(...rows.map(({ seq }) => seq))).execute();
       }
       // The sweep queues whatever is still owed at the end.
       tx.owed.length = 0;
-      await tx.db.updateTable('heads').set((eb) => ({ epoch: eb('epoch', '+', 1) })).execute();
+      await tx.db
+        .updateTable('heads')
+        .set((eb) => ({ epoch: eb('epoch', '+', 1) }))
+        .execute();
       return replayed;
     });
   }

@@ -3,7 +3,16 @@ import { Injectable } from '@nestjs/common';
 import { currentTraceparent, Telemetry } from '#telemetry';
 import { Database } from '../database/database.js';
 import { isDataError } from '../database/errors.js';
-import { draft, outcomesOf, payloadOf, raisesEpoch, type Appended, type Draft, type Entry, type Receipt } from './append.js';
+import {
+  draft,
+  outcomesOf,
+  payloadOf,
+  raisesEpoch,
+  type Appended,
+  type Draft,
+  type Entry,
+  type Receipt,
+} from './append.js';
 import { Batcher } from './batcher.js';
 import { EventLog } from './event-log.js';
 
@@ -14,19 +23,33 @@ interface Fenced extends Draft {
 
 const appendEvents = { name: 'append_events', text: 'select append_events($1, $2, $3, $4) as receipt' };
 const readEpoch = { name: 'read_epoch', text: 'select read_epoch($1) as epoch' };
-const mebibyte = 1 << 20;
+
+/** In characters of JSON. */
+const limits = { batch: 1 << 20, backlog: 16 << 20 };
+
+type Write = (epoch: number, drafts: Fenced[]) => Promise<Appended[]>;
 
 @Injectable()
 export class GroupCommit {
-  private readonly appends = new Batcher<Fenced, Appended>({ batch: mebibyte, backlog: 16 * mebibyte }, (tenantId, drafts) =>
-    this.commit(tenantId, drafts),
+  // Without overlap a burst of requests would be judged while Postgres idles, and committed while this process does.
+  private readonly plain = new Batcher<Fenced, Appended>(
+    { ...limits, overlap: { waiting: 24, batches: 3 } },
+    (tenantId, drafts) => this.commit(drafts, (epoch, some) => this.appendInOneTrip(tenantId, epoch, some)),
+  );
+
+  /** Entries with projections to run need a whole transaction, which the others should not wait for. */
+  private readonly projected = new Batcher<Fenced, Appended>(limits, (tenantId, drafts) =>
+    this.commit(drafts, (epoch, some) => this.log.appendFenced(tenantId, epoch, some)),
   );
 
   // A read already in flight may have missed a change that has since returned, so a newcomer waits for the next.
-  private readonly epochs = new Batcher<null, number | null>({ batch: Infinity, backlog: 16_384 }, async (tenantId, readers) => {
-    const [row] = await this.database.call<{ epoch: number | null }>(readEpoch, [tenantId]);
-    return readers.map(() => row?.epoch ?? null);
-  });
+  private readonly epochs = new Batcher<null, number | null>(
+    { batch: Infinity, backlog: 16_384 },
+    async (tenantId, readers) => {
+      const [row] = await this.database.call<{ epoch: number | null }>(readEpoch, [tenantId]);
+      return readers.map(() => row?.epoch ?? null);
+    },
+  );
 
   private readonly batchSize;
 
@@ -46,7 +69,8 @@ export class GroupCommit {
     return this.telemetry.span('commit', {}, (span) => {
       const drafted = draft(entry);
       const fenced = { entry: drafted.entry, json: drafted.json, epoch, traceparent: span && currentTraceparent() };
-      return this.appends.submit(tenantId, fenced, drafted.json.length);
+      const line = entry.events.some(({ type }) => this.log.isFollowed(type)) ? this.projected : this.plain;
+      return line.submit(tenantId, fenced, drafted.json.length);
     });
   }
 
@@ -55,31 +79,27 @@ export class GroupCommit {
     return this.epochs.submit(tenantId, null);
   }
 
-  private async commit(tenantId: string, drafts: Fenced[]): Promise<(Appended | Error)[]> {
+  private async commit(drafts: Fenced[], write: Write): Promise<(Appended | Error)[]> {
     const epoch = Math.max(...drafts.map((each) => each.epoch));
     const current = drafts.filter((each) => each.epoch === epoch);
-    const outcomes = (await this.isolatingFaults(tenantId, epoch, current)).values();
+    this.batchSize.record(current.length);
+    const outcomes = (await this.isolatingFaults(write, epoch, current)).values();
     return drafts.map((each) => (each.epoch === epoch && outcomes.next().value) || 'stale');
   }
 
   /** When the database refuses a value, halves the batch until the entry at fault fails alone. */
-  private async isolatingFaults(tenantId: string, epoch: number, drafts: Fenced[]): Promise<(Appended | Error)[]> {
+  private async isolatingFaults(write: Write, epoch: number, drafts: Fenced[]): Promise<(Appended | Error)[]> {
     try {
-      return await this.write(tenantId, epoch, drafts);
+      return await write(epoch, drafts);
     } catch (error) {
       if (drafts.length === 1 || !isDataError(error)) return drafts.map(() => error as Error);
       const half = drafts.length >> 1;
-      const first = await this.isolatingFaults(tenantId, epoch, drafts.slice(0, half));
-      return [...first, ...(await this.isolatingFaults(tenantId, epoch, drafts.slice(half)))];
+      const first = await this.isolatingFaults(write, epoch, drafts.slice(0, half));
+      return [...first, ...(await this.isolatingFaults(write, epoch, drafts.slice(half)))];
     }
   }
 
-  /** One round trip, unless an event has projections to run in the same transaction. */
-  private async write(tenantId: string, epoch: number, drafts: Fenced[]): Promise<Appended[]> {
-    this.batchSize.record(drafts.length);
-    if (drafts.some(({ entry }) => entry.events.some(({ type }) => this.log.isFollowed(type)))) {
-      return this.log.transact(tenantId, (tx) => tx.appendDrafts(drafts, epoch));
-    }
+  private async appendInOneTrip(tenantId: string, epoch: number, drafts: Fenced[]): Promise<Appended[]> {
     const values = [tenantId, epoch, raisesEpoch(drafts), payloadOf(drafts)];
     const rows = await this.database.call<{ receipt: Receipt }>(appendEvents, values);
     return rows.flatMap(({ receipt }) => outcomesOf(drafts, receipt));
