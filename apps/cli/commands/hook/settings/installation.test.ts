@@ -56,7 +56,9 @@ describe('a first install', () => {
       'gemini',
       {
         hooks: {
-          BeforeTool: [{ matcher: '.*', hooks: [{ type: 'command', command: gate('gemini'), timeout: 100_000 }] }],
+          BeforeTool: [
+            { matcher: '.*', hooks: [{ type: 'command', command: `${gate('gemini')} || exit 2`, timeout: 100_000 }] },
+          ],
         },
       },
     ],

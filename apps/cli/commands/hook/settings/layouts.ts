@@ -75,6 +75,7 @@ export const layouts: Record<HostName, Layout> = {
       ...typed(command),
     }),
     timeout: { key: 'timeout', perSecond: 1000 },
+    needsExitGuard: true,
     offSwitch({ hooksConfig: config }) {
       if (!isFields(config)) return undefined;
       if (config.enabled === false) return 'hooksConfig.enabled';
