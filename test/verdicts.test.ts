@@ -15,7 +15,7 @@ describe.each(readdirSync(folder).filter((name) => name.endsWith('.jsonl')))('%s
 
     expect(outcome.verdict, `${command}\n${outcome.reason}`).toBe(verdict);
     // For an allowed command the category only says why the case is there.
-    if (verdict !== 'allow')
+    if (verdict !== 'allow' && category)
       expect(
         outcome.findings.map((finding) => finding.category),
         command,

@@ -42,8 +42,8 @@ function storable({ guards }: Policy, raw: DecisionRequest): Stored {
 
 function judge(policy: Policy, request: EvaluationRequest, facts: Facts): Outcome {
   const found = find(policy, request, facts);
-  const { mask, ...stored } = maskRequest(policy.guards, request, found.invocations);
-  const weighing = new Weighing(found.hits, mask);
+  const masked = maskRequest(policy.guards, request, found.invocations);
+  const weighing = new Weighing(found.hits, masked.mask);
   const { ruling, steps } = runChain({ policy, request, facts, found, weighing });
   const { step, verdict, reason, hit: deciding } = ruling;
   const shown = weighing.shown(deciding, request.exhaustive ? MAX_EXHAUSTIVE_FINDINGS : MAX_FINDINGS);
@@ -54,7 +54,8 @@ function judge(policy: Policy, request: EvaluationRequest, facts: Facts): Outcom
     reason,
     findings: shown.map((hit) => weighing.finding(hit)),
     step,
-    ...stored,
+    request: masked.request,
+    lossy: masked.lossy,
     open: open.map((hit) => openFinding(hit, request, found, weighing)),
     trace: () => ({
       commands: found.invocations.slice(0, MAX_TRACED_COMMANDS).map((invocation) => normalised(invocation, weighing)),

@@ -5,7 +5,7 @@ import { toolFor } from '../command/tools/index.js';
 import { compileGlob, type Matcher } from './glob.js';
 import { patternWords } from './pattern-words.js';
 
-export interface Spellings {
+interface Spellings {
   /** As written, unquoted, by base name, and canonical. */
   readonly texts: readonly string[];
   /** Without any option, for patterns that name their options in another order. */
@@ -20,6 +20,8 @@ const CLUSTER = /^-[a-z]{2,4}$/i;
 /** The options after the first operand of one of these belong to the script or program that it runs. */
 const LAUNCHER = /^(?:(?:ba|z|da|k)?sh|python[\d.]*|node|ruby|perl|php|ssh|sudo|env|xargs|timeout|npx)$/;
 
+const RUNS_SCRIPT = /^(?:(?:ba|z|da|k)?sh|source|\.|python[\d.]*|node|ruby|perl|php)$/;
+
 const isFlag = (word: string): boolean => word.length > 1 && word[0] === '-';
 const isOperand = (word: string): boolean => !isFlag(word);
 const unclustered = (flag: string): string[] =>
@@ -28,7 +30,31 @@ const unclustered = (flag: string): string[] =>
 const canonicalOf = (invocation: Invocation): readonly string[] | undefined =>
   toolFor(invocation.program, invocation.shell)?.canonical?.(invocation);
 
-export function spellingsOf(invocation: Invocation): Spellings {
+/** How many characters of a pattern's start are compared before anything else is tried. */
+const HEAD = 16;
+
+/** An invocation that patterns are tried on. Most are ruled out by how they start, before they are spelled out. */
+export class Candidate {
+  private readonly starts: readonly string[];
+  private spelled: Spellings | undefined;
+
+  constructor(readonly invocation: Invocation) {
+    const { text, name, program } = invocation;
+    this.starts = [text, name.text, program, ...scriptOf(invocation).names].map((start) =>
+      start.slice(0, HEAD).toLowerCase(),
+    );
+  }
+
+  mayStartWith(head: string): boolean {
+    return this.starts.some((start) => start.startsWith(head));
+  }
+
+  get spellings(): Spellings {
+    return (this.spelled ??= spellingsOf(this.invocation));
+  }
+}
+
+function spellingsOf(invocation: Invocation): Spellings {
   const { program, name, parent } = invocation;
   // A program started by a wrapper carries the wrapper's text, which is tried there.
   const source = invocation.text === parent?.text ? [] : [invocation.text];
@@ -39,9 +65,18 @@ export function spellingsOf(invocation: Invocation): Spellings {
     : withoutGlobalOptions(written);
   const own =
     LAUNCHER.test(program) && written.some(isOperand) ? written.slice(0, written.findIndex(isOperand)) : written;
+  const script = scriptOf(invocation);
   const line = (words: readonly string[]) => [program, ...words].join(' ');
   return {
-    texts: [...new Set([...source, [name.text, ...written].join(' '), line(written), ...forms.map(line)])],
+    texts: [
+      ...new Set([
+        ...source,
+        [name.text, ...written].join(' '),
+        line(written),
+        ...forms.map(line),
+        ...script.names.map((one) => [one, ...written.slice(script.end)].join(' ')),
+      ]),
+    ],
     operands: forms.map((words) => line(words.filter(isOperand))),
     flags: [
       ...new Set([
@@ -50,6 +85,14 @@ export function spellingsOf(invocation: Invocation): Spellings {
       ]),
     ],
   };
+}
+
+/** `bash ./deploy.sh prod` is `./deploy.sh prod`: the script's names, and where its arguments start. */
+function scriptOf({ program, args }: Invocation): { names: string[]; end: number } {
+  const at = RUNS_SCRIPT.test(program) ? args.findIndex(({ text }) => isOperand(text)) : -1;
+  const script = args[at]?.text ?? '';
+  if (script.length > 256 || !/[./]/.test(script) || /\s/.test(script)) return { names: [], end: 0 };
+  return { names: [script, programName(script), ...(script.includes('/') ? [] : [`./${script}`])], end: at + 1 };
 }
 
 /** Each reading of where the subcommand starts, since a word after an option may or may not be its value. */
@@ -66,16 +109,20 @@ function withoutGlobalOptions(words: readonly string[]): (readonly string[])[] {
 
 export class CommandPattern {
   readonly matchesText: Matcher;
+  private readonly head: string;
   private readonly unordered: { operands: Matcher[]; flags: Matcher[] } | undefined;
 
   constructor(pattern: string) {
     const words = patternWords(pattern).map(({ text }) => text);
     const globs = [...new Set([pattern.trim(), words.join(' ')])].map((glob) => compileGlob(glob, true));
+    this.head = (/^[\w./-]*/.exec(pattern.trim())?.[0] ?? '').slice(0, HEAD).toLowerCase();
     this.matchesText = (text) => globs.some((matches) => matches(text));
     this.unordered = pattern.includes('*') || words.some(isFlag) ? unorderedForm(words) : undefined;
   }
 
-  matches({ texts, operands, flags }: Spellings): boolean {
+  matches(candidate: Candidate): boolean {
+    if (!candidate.mayStartWith(this.head)) return false;
+    const { texts, operands, flags } = candidate.spellings;
     if (texts.some(this.matchesText)) return true;
     if (!this.unordered) return false;
     return (

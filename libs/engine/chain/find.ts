@@ -5,11 +5,13 @@ import type { Effect } from '../command/effect.js';
 import type { Invocation } from '../command/invocation.js';
 import { approvalAnswers } from '../command/tools/gates.js';
 import { guardAction, guardEffects } from '../guards/index.js';
+import { judgeNamedPaths } from '../guards/paths/named-paths.js';
+import { commandIn } from '../guards/tool-commands.js';
 import type { Facts } from '../outcome.js';
 import type { Hit, Rule } from '../rule.js';
 import { isIsolated, staysInside } from './backend.js';
 import { isPlain, isSameRun, lineage } from './circumstances.js';
-import { spellingsOf, type CommandPattern, type Spellings } from './command-pattern.js';
+import { Candidate, type CommandPattern } from './command-pattern.js';
 import type { Compiled, Policy } from './policy.js';
 import { isTransparent, unvouched } from './read-only.js';
 import { chainRules } from './rules.js';
@@ -22,23 +24,33 @@ export interface Found {
   readonly effects: readonly Effect[];
 }
 
+type Containment = (hits: readonly Hit[]) => ReadonlySet<Hit>;
+
 const NONE: ReadonlySet<Hit> = new Set();
 
 export function find(policy: Policy, request: DecisionRequest, facts: Facts): Found {
   const { action } = request;
+  const containedOf: Containment = (hits) =>
+    isIsolated(policy.spec, request) ? new Set(hits.filter((hit) => staysInside(policy.spec, hit))) : NONE;
+  if (action.kind === 'command') return findInCommand(policy, action, containedOf);
+
+  const hits = guardAction(policy.guards, action, facts);
+  const carried = action.kind === 'tool' ? commandIn(action) : undefined;
+  if (!carried) return { hits, contained: containedOf(hits), invocations: [], effects: [] };
+
+  const found = findInCommand(policy, carried.action, containedOf);
+  // No shell sees a database tool's statement, so what a shell would make of it does not count.
+  const inside = found.hits.filter(({ invocation }) => !carried.isSql || !invocation || invocation.program === 'sql');
+  return { ...found, hits: [...hits, ...inside] };
+}
+
+function findInCommand(policy: Policy, action: CommandAction, containedOf: Containment): Found {
   const { spec, guards } = policy;
-  const containedOf = (hits: readonly Hit[]) =>
-    isIsolated(spec, request) ? new Set(hits.filter((hit) => staysInside(spec, hit))) : NONE;
-
-  if (action.kind !== 'command') {
-    const hits = guardAction(guards, action, facts);
-    return { hits, contained: containedOf(hits), invocations: [], effects: [] };
-  }
-
   const analysis = analyse(action);
   const { invocations, effects } = analysis;
   const listed = patternHits(policy, action, invocations);
-  const hits = [...analysis.hits, ...guardEffects(guards, effects), ...approvalAnswers(effects), ...listed];
+  const touched = [...guardEffects(guards, effects), ...judgeNamedPaths(guards.paths, invocations, effects)];
+  const hits = [...analysis.hits, ...withStagedSecrets(touched, effects), ...approvalAnswers(effects), ...listed];
   const contained = containedOf(hits);
   if (spec.approvals.default.value === 'ask') {
     // A hit on a path says nothing about the program that touches it, so it does not count as naming that program.
@@ -51,6 +63,12 @@ export function find(policy: Policy, request: DecisionRequest, facts: Facts): Fo
     }
   }
   return { hits: withoutRepeats(hits), contained, invocations, effects };
+}
+
+/** A secret that is read may be in the archive or the copy that the same command then sends. */
+function withStagedSecrets(hits: readonly Hit[], effects: readonly Effect[]): readonly Hit[] {
+  if (hits.length === 0 || !effects.some(({ kind }) => kind === 'send')) return hits;
+  return hits.map((hit) => (hit.rule.category === 'credentials' ? { ...hit, outward: true } : hit));
 }
 
 /** The body of a loop or a trap is read more than once, and one command can touch a path twice. */
@@ -78,11 +96,12 @@ function defaultHit(invocation: Invocation, source: string): Hit {
 
 function patternHits({ deny, ask }: Policy, { command }: CommandAction, invocations: readonly Invocation[]): Hit[] {
   if (deny.length + ask.length === 0) return [];
-  const spelled = invocations.map((invocation): [Invocation, Spellings] => [invocation, spellingsOf(invocation)]);
+  const candidates = invocations.map((invocation) => new Candidate(invocation));
+  const whole = command.trim();
 
   const hitsOf = (rule: Rule, { value: pattern, source, compiled }: Compiled<CommandPattern>): Hit[] => {
-    const matching = spelled.filter(([, spellings]) => compiled.matches(spellings)).map(([invocation]) => invocation);
-    if (matching.length === 0 && !compiled.matchesText(command.trim())) return [];
+    const matching = candidates.filter((candidate) => compiled.matches(candidate)).map(({ invocation }) => invocation);
+    if (matching.length === 0 && !compiled.matchesText(whole)) return [];
     const verb = rule.verdict === 'deny' ? 'forbids' : 'wants a person to approve';
     const hit = { rule, source, pattern, reason: `The policy ${verb} commands that match "${pattern}".` };
     if (matching.length === 0) return [{ ...hit, text: command }];

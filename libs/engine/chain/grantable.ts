@@ -15,6 +15,7 @@ export function grantableOf(hit: Hit, action: Action, effects: readonly Effect[]
   return { rule: hit.rule.id, subject: JSON.stringify(subject), whole: subject[0] !== 'invocation' };
 }
 
+/** Grants are stored under a hash of this, so a change to its shape silently ends every grant in force. */
 function subjectOf({ rule, invocation }: Hit, action: Action, effects: readonly Effect[]): unknown[] {
   switch (action.kind) {
     case 'command': {

@@ -18,6 +18,27 @@ const readsStartUpFile = ({ args }: Invocation): boolean => args.some(({ text })
 export const isTransparent = (invocation: Invocation): boolean =>
   TRANSPARENT.has(invocation.program) && isInstalled(invocation) && !readsStartUpFile(invocation);
 
+/** Whole command lines that only report, of programs whose other uses may do anything. `NAME` is any plain operand. */
+const QUERIES = new RegExp(
+  `^(?:${[
+    '(?:cargo|rustc|java|javac|mvn|gcc|g\\+\\+|clang|make|cmake|dotnet|pip3?|gem|brew|psql|mysql|curl) --?version',
+    'go (?:version|env(?: NAME)*)',
+    'pip3? (?:list|freeze|check|show(?: NAME)+)',
+    '(?:brew|gem|apt) (?:list|info|show)(?: NAME| --installed)*',
+    'dpkg -[lLsS](?: NAME)*',
+    'ip(?: -(?:br|[46sc]))* (?:a|addr|address|r|route|link|neigh)(?: (?:show|list)(?: NAME)*)?',
+    'journalctl(?: -[befkrxunpo]+| --(?:no-pager|user|unit|since|until|lines)(?:=NAME)?| NAME)*',
+    'ifconfig|mount|nvidia-smi',
+  ]
+    .join('|')
+    .replaceAll('NAME', '\\w[\\w.@:-]*')})$`,
+);
+
+const isQuery = ({ program, args }: Invocation): boolean =>
+  args.length < 16 &&
+  args.every(({ known, glob }) => known && !glob) &&
+  QUERIES.test([program, ...args.map(({ text }) => text)].join(' '));
+
 /** The invocations that could change something. */
 export function unvouched({ invocations, effects }: Analysis): Invocation[] {
   const parents = new Set(invocations.map(({ parent }) => parent));
@@ -36,6 +57,6 @@ export function unvouched({ invocations, effects }: Analysis): Invocation[] {
     // In `sh -c "ls $X"` the unknown part is read as code, and can hold any command.
     if (rereading.has(invocation) && invocation.args.some(({ known }) => !known)) return true;
     if (parents.has(invocation) && isTransparent(invocation)) return false;
-    return !toolFor(invocation.program, invocation.shell)?.readOnly?.(invocation);
+    return !toolFor(invocation.program, invocation.shell)?.readOnly?.(invocation) && !isQuery(invocation);
   });
 }

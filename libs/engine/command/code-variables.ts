@@ -1,5 +1,5 @@
 /** Environment variables that make a program run or load other code. */
-import type { Word } from './invocation.js';
+import { literal, type Word } from './invocation.js';
 import { coreRules } from './rules.js';
 import type { Report } from './tool.js';
 
@@ -24,6 +24,9 @@ export function inspectVariable(name: string, value: Word, env: ReadonlyMap<stri
   const gitKey = name.startsWith('GIT_CONFIG_VALUE_') ? env.get(name.replace('VALUE', 'KEY')) : undefined;
   if (COMMANDS.has(name) || (gitKey && GIT_COMMAND_KEY.test(gitKey.text))) {
     report.runsHelper({ ...value, text: value.text.replace(/^\|+-?/, '') }, [value]);
+  } else if (name === 'PS4' && /\$\(|`/.test(value.text)) {
+    // `set -x` expands it before every command, as a heredoc is expanded.
+    report.evaluates('bash', literal(`: <<END_OF_PROMPT\n${value.text}\nEND_OF_PROMPT`));
   } else if (LIBRARIES.has(name) ? !SYSTEM_LIBRARY.test(value.text) : LOADING_OPTIONS.get(name)?.test(value.text)) {
     report.danger(coreRules.loadsCode, `${name} makes the program load ${value.text}, whose code is unknown.`, [value]);
   }

@@ -6,6 +6,7 @@ import { perl } from './interpreters/perl.js';
 import { php } from './interpreters/php.js';
 import { python } from './interpreters/python.js';
 import { ruby } from './interpreters/ruby.js';
+import { julia, lua, r } from './interpreters/small-languages.js';
 import { readPowerShell } from './powershell/index.js';
 import type { Reader } from './reader.js';
 import { readSql } from './sql/index.js';
@@ -20,4 +21,7 @@ export const dialectReaders: Partial<Record<Language, Reader>> = {
   ruby: scriptReader(ruby),
   perl: scriptReader(perl),
   php: scriptReader(php),
+  lua: scriptReader(lua),
+  r: scriptReader(r),
+  julia: scriptReader(julia),
 };

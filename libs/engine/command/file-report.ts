@@ -202,7 +202,9 @@ export class FileReport {
     const glob = word.glob ?? false;
     core.spend(path.length >> 2);
     core.effects.push({ kind, path, known, glob, recursive: reach?.recursive, word, invocation });
-    const target = kind === 'delete' ? undefined : core.flow.file(path)?.linkTo;
+    // Deleting a link leaves its target alone, unless a slash follows its name.
+    const follows = kind !== 'delete' || word.text.endsWith('/');
+    const target = (follows ? core.flow.file(path)?.linkTo : undefined) ?? core.flow.behindLink(path);
     if (target === undefined) return path;
     core.effects.push({ kind, path: target, known, glob, word: literal(target), invocation });
     return target;

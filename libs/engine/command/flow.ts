@@ -1,6 +1,6 @@
 /** Follows text through the pipes, substitutions and files of one command. */
 import { sourcesOf, type Invocation, type Word } from './invocation.js';
-import { baseName, isAnchored } from './paths.js';
+import { baseName, isAnchored, resolvePath } from './paths.js';
 
 /** What a text is made from, as bits that add up along a pipeline. */
 export const Origin = { downloaded: 1, decoded: 2, environment: 4 } as const;
@@ -75,6 +75,16 @@ export class Flow {
     if (text && (append || text.text !== file.versions.at(-1)?.text))
       file.versions.push(earlier ? concatenate(earlier, text) : text);
     return file;
+  }
+
+  /** Where a path leads when a folder on the way is a link that this command made. */
+  behindLink(path: string): string | undefined {
+    if (this.files.size === 0 || path.length > 1024) return undefined;
+    for (let end = path.lastIndexOf('/'); end > 0; end = path.lastIndexOf('/', end - 1)) {
+      const target = this.files.get(path.slice(0, end))?.linkTo;
+      if (target !== undefined) return resolvePath(path.slice(end + 1), target);
+    }
+    return undefined;
   }
 
   unpack(folder: string): void {

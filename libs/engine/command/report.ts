@@ -6,7 +6,7 @@ import { pathOf, programName } from './paths.js';
 import type { Source } from './reader.js';
 import { coreRules } from './rules.js';
 import type { Language, Launch, Report } from './tool.js';
-import { hidesProgram, isSetUp, isUnseen, languageOfScript, programBehind } from './unseen-code.js';
+import { hidesProgram, isSetUp, isUnseen, languageOfScript, commandBehind } from './unseen-code.js';
 
 const STANDARD_INPUT = /^(?:-|\/dev\/stdin|\/dev\/fd\/0|\/proc\/self\/fd\/0)$/;
 const MOST_FOLDERS = 16;
@@ -99,8 +99,7 @@ export class InvocationReport extends FileReport implements Report {
       if (origin) this.danger(coreRules.runsDownload, `Runs ${describe(origin)} text as a command.`);
       const what = name.known && !name.glob ? 'the output of another command' : name.text;
       this.danger(coreRules.unknownProgram, `Runs a program named by ${what}, which cannot be known in advance.`);
-      const meant = programBehind(name);
-      if (meant) this.runs([literal(meant), ...args]);
+      this.runs(commandBehind(name, args) ?? []);
     }
     const [path, file] = this.programFile();
     if (file?.copyOf && file.versions.length === 0 && /\/s?bin\//.test(file.copyOf)) {

@@ -3,7 +3,7 @@ import type { Shell } from '#contract';
 import type { Rule } from '../rule.js';
 import type { Invocation, Word } from './invocation.js';
 
-export type Language = Shell | 'python' | 'javascript' | 'ruby' | 'perl' | 'php' | 'sql';
+export type Language = Shell | 'python' | 'javascript' | 'ruby' | 'perl' | 'php' | 'lua' | 'r' | 'julia' | 'sql';
 
 export interface Launch {
   readonly remote?: boolean;

@@ -1,5 +1,5 @@
 /** Tells code that can be read from code that cannot, and knows the set-up idioms that need no reading. */
-import type { Invocation, Word } from './invocation.js';
+import { literal, type Invocation, type Word } from './invocation.js';
 import { programName } from './paths.js';
 import type { Language } from './tool.js';
 import { globMatcher } from './vital-paths.js';
@@ -65,11 +65,23 @@ export function hidesProgram(name: Word): boolean {
   return /[$`)}%*?\]]/.test(base.replaceAll('$$', '')) || (!name.known && base === name.text);
 }
 
-const WORTH_HIDING = ['rm', 'dd', 'shred', 'reboot', 'shutdown', 'poweroff', 'halt', 'kill', 'bash', 'sh'];
+const WORTH_HIDING = 'rm dd shred reboot shutdown poweroff halt kill bash sh wipefs mkfs'.split(' ');
+const EXPANSIONS = /\$(?:[@*]|\w+|\{[^{}]*\}|\([^()]*\))|`[^`]*`/g;
+const NEVER_A_SUBCOMMAND = /^(?:rm|dd|wipefs|mkfs(?:\.\w+)?)$/;
 
-/** The program that a pattern such as `/bin/r[m]` is probably meant to find. */
-export const programBehind = ({ text, glob, known }: Word): string | undefined =>
-  glob && known && /\w[^/]*$/.test(text.slice(-16)) ? WORTH_HIDING.find(globMatcher(programName(text))) : undefined;
+/** The command that a hidden name is probably meant to be: `/bin/r[m]` finds rm, and `rm$x` or `$SUDO rm` is rm if the variable is empty. */
+export function commandBehind(name: Word, args: readonly Word[]): readonly Word[] | undefined {
+  const { text, glob, known } = name;
+  if (text.length > 256) return undefined;
+  const written = programName(known ? text : text.replace(EXPANSIONS, ''));
+  if (written === '') {
+    return /sudo/i.test(text) || NEVER_A_SUBCOMMAND.test(programName(args[0]?.text ?? '')) ? args : undefined;
+  }
+  const fits =
+    glob && known && /\w/.test(written) ? globMatcher(written) : (program: string) => !known && program === written;
+  const program = WORTH_HIDING.find(fits);
+  return program === undefined ? undefined : [literal(program), ...args];
+}
 
 const INTERPRETERS: readonly (readonly [RegExp, Language])[] = [
   [/python|\buv\b/, 'python'],

@@ -9,6 +9,8 @@ import type { Access } from './paths/path-guard.js';
 import { expandBraces, hasWildcard, wildcard } from './paths/wildcard.js';
 import { rules } from './rules.js';
 import { isRecord, maxJsonDepth, nestsTooDeep } from './secrets/json.js';
+import { commandIn } from './tool-commands.js';
+import { endingIn, holding, wordsOf } from './tool-names.js';
 
 /** `SERVER/TOOL` globs, in any letter case. One without a slash is tried on the server and on the tool. */
 export function toolNameGuard({ deny, ask }: GlobLists): (action: ToolAction) => Hit[] {
@@ -33,10 +35,6 @@ export function toolNameGuard({ deny, ask }: GlobLists): (action: ToolAction) =>
 /** Why the tool glob is refused, if it is. */
 export const checkToolGlob = (glob: string): string | undefined =>
   /^\/|\/$/.test(glob) ? 'write SERVER/TOOL, with * for any server or any tool' : checkGlob(glob);
-
-const wordsOf = (name: string): string => name.replace(/([a-z\d])([A-Z])/g, '$1_$2').toLowerCase();
-const endingIn = (words: string) => new RegExp(`(?:^|[^a-z])(?:${words})$`);
-const holding = (words: string) => new RegExp(`(?:^|[^a-z])(?:${words})(?![a-z])`);
 
 const urlKey = endingIn('urls?|uris?|href|links?|endpoints?|webhook');
 const hostKey = endingIn('hosts?|hostname|domains?');
@@ -74,7 +72,12 @@ export function judgeToolCall(guards: Guards, action: ToolAction): Hit[] {
 
   const file = path ?? file_path;
   const judged = new Set<string>();
-  const pending: [string, unknown][] = [['', given]];
+  // A command is analysed as one: `/bin/ls` in it is no path that the tool writes.
+  const commandKeys = commandIn(action)?.keys ?? [];
+  const others = isRecord(given)
+    ? Object.fromEntries(Object.entries(given).filter(([key]) => !commandKeys.includes(key)))
+    : given;
+  const pending: [string, unknown][] = [['', others]];
   for (const [key, value] of pending) {
     if (typeof value === 'string') {
       const id = `${key}=${value}`;
@@ -118,7 +121,9 @@ function judgeArgument({ urls, paths }: Guards, tool: string, key: string, value
   const looksLikePath = !proseKey.test(key) && (isAbsolute(value) || /^(?:\.[\w./\\]|[a-z]:\\)\S*$/i.test(value));
   if ((pathKey.test(key) || looksLikePath) && !value.includes('\n')) {
     const path = normalisePath(value, typeof cwd === 'string' ? cwd : undefined);
-    return paths.judge(key === 'cwd' ? 'read' : accessOf(tool, key), path, { glob: hasWildcard(value) });
+    return paths.judge(/^(?:cwd|workdir|shell)$/.test(key) ? 'read' : accessOf(tool, key), path, {
+      glob: hasWildcard(value),
+    });
   }
   // A URL in a sentence may never be fetched, so it is judged as one in a command is.
   return [...new Set(value.match(/https?:\/\/[^\s"'<>)`,]+/gi))].flatMap((url) => urls.judgeLoosely(url));

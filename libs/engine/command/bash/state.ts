@@ -34,6 +34,7 @@ const USUALLY_EXPORTED = new Set([
   'LD_LIBRARY_PATH',
   'LD_PRELOAD',
   'PROMPT_COMMAND',
+  'PS4',
 ]);
 const HOME: Value = [literal('~')];
 const IFS: Value = [literal(' \t\n')];

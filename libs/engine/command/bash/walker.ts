@@ -21,6 +21,7 @@ export interface Captured {
 
 interface Frame {
   readonly definition: Definition;
+  readonly args: readonly Word[] | undefined;
   readonly conditions: number;
   readonly concurrency: number;
   readonly restore: (() => void)[];
@@ -31,6 +32,10 @@ type Span = { pos: number; end: number };
 const NO_STREAMS: Streams = { redirects: [], input: undefined, diverted: false };
 const UNSEEN_OUTPUT = unknown('$(…)\n');
 const MOST_SOURCES = 16;
+
+/** A retry passes its own arguments on, and so does nothing new. */
+const sameWords = (a: Frame['args'], b: Frame['args']): boolean =>
+  !!a?.length && a.length === b?.length && a.every(({ text }, at) => text === b[at]?.text);
 
 export class Walker {
   readonly state: ShellState;
@@ -197,9 +202,9 @@ export class Walker {
     if (running && concurrency > running.concurrency && conditions === running.conditions) {
       return this.forkBomb(definition, site);
     }
-    if (again) return;
+    if (again || (running && sameWords(running.args, args))) return;
     definition.called = true;
-    const frame: Frame = { definition, conditions, concurrency, restore: [] };
+    const frame: Frame = { definition, args, conditions, concurrency, restore: [] };
     frames.push(frame);
     this.keepLocal(Slot.positional);
     // One call with unknown arguments stands for every level of a recursion.

@@ -146,6 +146,9 @@ export const getsVariable: Behaviour = ({ args: [key] }) => (key ? environmentVa
 export const globs: Behaviour = ({ args: [pattern] }) =>
   pattern?.text.includes('**') ? walked : pattern && list([pattern]);
 
+/** The names in a folder, which `*` stands for. */
+export const listsNames: Behaviour = () => list([{ ...text('*'), known: false }]);
+
 export const splits: Behaviour = ({ args: [value, separator] }) => {
   if (!value?.textual || value.text.length > 4096 || (separator && separator.text !== ' ')) return undefined;
   const words = value.text.match(/"[^"]*"|'[^']*'|\S+/g) ?? [];

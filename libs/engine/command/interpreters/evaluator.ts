@@ -165,7 +165,7 @@ export class Evaluator {
   }
 
   private operand(cursor: Cursor): Value {
-    const { members, bareCalls, name: language } = this.language;
+    const { members, bareCalls, keywords } = this.language;
     while (isPrefix(cursor.tokens[cursor.at])) cursor.at++;
     if (symbolAt(cursor) === ';' || symbolAt(cursor) === ',') return unknown();
     const first = cursor.tokens[cursor.at];
@@ -182,7 +182,7 @@ export class Evaluator {
         cursor.at++;
         const grows =
           growsList.test(value.name ?? '') && cursor.tokens[cursor.at - 4] === first ? value.receiver : undefined;
-        const args = this.group(token, language === 'python');
+        const args = this.group(token, keywords);
         if (grows?.items && first)
           this.scope.assign(
             first,

@@ -1,4 +1,4 @@
-/** Reads a script in Python, JavaScript, Ruby, Perl or PHP for the calls that delete, start, read or send something. */
+/** Reads a script for the calls that delete, start, read or send something. */
 import type { Reader } from '../reader.js';
 import { Evaluator } from './evaluator.js';
 import { vocabularyOf, type ScriptLanguage } from './language.js';

@@ -119,6 +119,7 @@ export const javascript: ScriptLanguage = {
     'process.chdir Deno.chdir': does.changesDirectory,
     'path.join path.posix.join': does.joinsPath,
     'path.resolve': does.resolvesPath,
+    '.readdirSync': does.listsNames,
     'path.dirname': does.parentFolder,
     '.homedir': () => home,
     'process.cwd Deno.cwd': () => text('.'),

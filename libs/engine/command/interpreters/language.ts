@@ -32,6 +32,8 @@ export interface ScriptLanguage {
   readonly concatenation: '+' | '.';
   /** Calls need no parentheses. */
   readonly bareCalls?: boolean;
+  /** Arguments may be given as `name=value`. */
+  readonly keywords?: boolean;
   /** Functions that matter. A script that names none of them, and has none of the `hints`, is not read. */
   readonly effects: Library;
   readonly hints?: RegExp;

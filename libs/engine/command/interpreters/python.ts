@@ -79,6 +79,7 @@ export const python: ScriptLanguage = {
   syntax: { comment: /#.*/y, name: /[\p{L}_][\p{L}\p{N}_]*/uy, literal },
   members: ['.'],
   concatenation: '+',
+  keywords: true,
   imports,
   hints: /\b(?:getattr|shutil|subprocess|environ)\b/,
   effects: {
@@ -150,6 +151,8 @@ export const python: ScriptLanguage = {
     'glob.glob glob.iglob': does.globs,
     '.glob': ({ receiver, args }, scene) =>
       receiver && does.globs({ args: [join([receiver, ...args], '/')], named: new Map() }, scene),
+    'os.listdir': does.listsNames,
+    '.iterdir': ({ receiver }) => receiver && list([{ ...join([receiver, text('*')], '/'), known: false }]),
     'os.walk .rglob': () => does.walked,
     'input raw_input': () => does.standardInput,
     print: does.prints,

@@ -42,14 +42,9 @@ const suggests: Subcommand = {
 const quotes: Subcommand = { stopAtOperand: true, readOnly: () => true };
 const wraps: Subcommand = {
   stopAtOperand: true,
-  inspect({ operands, options }, report) {
-    // Before a later `--` stand the values of options that are not defined here.
-    const skipped =
-      options.separator === undefined && options.all.length > 0 ? operands.findIndex(({ text }) => text === '--') : -1;
-    const command = operands.slice(skipped + 1);
-    if (skipped >= 0) report.runs(operands);
-    if (command.length === 1) report.evaluates('bash', joinWords(command));
-    else report.runs(command);
+  inspect({ operands }, report) {
+    if (operands.length === 1) report.evaluates('bash', joinWords(operands));
+    else report.runs(operands);
   },
 };
 
@@ -62,23 +57,21 @@ const manages = (inspect: Inspect, bareLooks = true): Subcommand => {
   return { readOnly: looks, inspect: (call, report) => looks(call) || inspect(call, report) };
 };
 
+const savesOutput: Inspect = (call, report) => call.values('output').forEach((file) => report.writes(file));
+
 const gatehouse = subcommandTool({
   programs: ['gatehouse'],
-  options: 'policy= url= key= profile= fleet= env-type= shell= agent= session= cwd= server= name= timeout= V|version',
-  readOnly: 'approvals list, approvals show, eval, check, scan, redact, sandbox, logs, verify',
+  // Every option with a value is listed, or `--comment --help` would pass for a request for help.
+  options: `policy= url= key= fleet= env-type= shell= agent= session= requested-by= refusal-code= cwd= name= timeout=
+    m|comment= reason= scope= expires= role= if-match= file= approver= bot-token= signing-secret= o|out|output= V|version`,
+  readOnly: 'approvals list, approvals show, eval, check, scan, redact, sandbox, logs, verify, export list',
   commands: {
     'approvals test': quotes,
     'approvals suggest': suggests,
     'approvals answer, approvals watch': answers,
-    'policy, keys, tenants, fleets, grants, channels': manages(changes),
-    retention: (call, report) =>
-      call.find('days', 'erase', 'forever') ? changes(call, report) : manages(changes).inspect?.(call, report),
-    'policy import': {
-      options: 'o|out|output=',
-      inspect: (call, report) => call.values('output').forEach((file) => report.writes(file)),
-    },
-    'login, logout, migrate, hook install, hook uninstall': changes,
-    hook: (call, report) => call.find('install', 'uninstall') && changes(call, report),
+    'policy, keys, tenants, fleets, grants, channels, retention': manages(changes),
+    'policy import, export': savesOutput,
+    'login, migrate, hook install, hook uninstall': changes,
     pair: manages(admits, false),
     'run, mcp-proxy': wraps,
   },

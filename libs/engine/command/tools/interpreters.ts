@@ -178,7 +178,23 @@ const php: Tool = {
   readOnly: onlyInforms,
 };
 
+const readSmall = optionReader('e|E|eval= l= L= p= t= project?', { stopAtOperand: true });
+
+const smallInterpreter = (language: Language, programs: Tool['programs']): Tool => ({
+  programs,
+  inspect(invocation, report) {
+    if (onlyInforms(invocation)) return;
+    const options = readSmall(invocation.args);
+    if (options.has('eval')) runLines(language, options.values('eval'), options.operands, report);
+    else runScript(language, options.operands, report);
+  },
+  readOnly: onlyInforms,
+});
+
 export const interpreters: readonly Tool[] = [
+  smallInterpreter('lua', ['lua', 'luajit', /^lua5\.\d$/]),
+  smallInterpreter('r', ['r', 'rscript']),
+  smallInterpreter('julia', ['julia']),
   python,
   node,
   bun,

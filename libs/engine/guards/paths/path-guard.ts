@@ -30,10 +30,20 @@ export class PathGuard {
       text: path,
       outward: access === 'send',
     }));
+    return this.hasLists ? [...hits, ...this.listed(verbs[access], path, reach)] : hits;
+  }
+
+  get hasLists(): boolean {
+    return this.#listed.length > 0;
+  }
+
+  /** What the tenant's own lists say about the path. */
+  listed(verb: string, path: string, reach: Reach): Hit[] {
+    const hits: Hit[] = [];
     for (const { rule, effect, value, source, matches } of this.#listed) {
       // Each layer's entry is a finding of its own: a fleet may clear its own, but not the organisation's.
       if (hits.some((hit) => hit.rule === rule && hit.source === source) || !matches(path, reach)) continue;
-      const reason = `${verbs[access]} ${path}, which the policy ${effect} with "${value}".`;
+      const reason = `${verb} ${path}, which the policy ${effect} with "${value}".`;
       hits.push({ rule, reason, text: path, source, pattern: value });
     }
     return hits;

@@ -39,7 +39,8 @@ export function findLabelled(text: string, syntax: Syntax, found: Secret[]): voi
   const search = new Search(text, syntax, found);
   eachMatch(assignment, text, (match) => search.assignment(match));
   eachMatch(flag, text, (match) => search.flag(match));
-  eachMatch(passwordLeads, text, ({ 0: lead, index }) => search.take(index + lead.length, 'password'));
+  if (leadHint.test(text))
+    eachMatch(passwordLeads, text, ({ 0: lead, index }) => search.take(index + lead.length, 'password'));
 
   eachMatch(element, text, ({ 1: name = '', 2: value = '', index }) => {
     const start = index + name.length + 2;

@@ -25,4 +25,4 @@ export const passwordLeads = new RegExp(
 
 /** A text that holds none of these holds no lead, and this is much quicker to rule out. */
 export const leadHint =
-  /mysql|maria|7z|login|mongo|-cli|sqlcmd|bcp|zip|mosquitto|ipmi|ldap|curl|http|identified|convertto|pass|token|secret|key|sudo -S/i;
+  /mysql|maria|7z|login|mongo|-cli|sqlcmd|bcp|zip|mosquitto|ipmi|ldap|curl|http|identified|convertto|pass|token|secret|(?:api|access)[_-]key|sudo -S/i;

@@ -15,7 +15,7 @@ export interface MaskedRequest {
 
 /** A key pasted without quotes stands where a program would, but no program has such a name. */
 const pastedKey = /^(?!\/[a-z]{3,}\/)(?=.*\d)(?=.*[A-Z])[\w+/=-]{12,}$/;
-const codeKey = /^(?:command|cmd|script|code)$/i;
+const codeKey = /^(?:(?:shell_?)?commands?|command_?line|cmd|script|code)$/i;
 /** Beyond so many, the rest are still masked wherever their form or label shows. */
 const maxTracked = 256;
 
@@ -50,7 +50,7 @@ export function maskWith(masker: Masker, raw: DecisionRequest, invocations: read
   const lossy =
     (raw.action.kind === 'file' && raw.action.content !== undefined) ||
     (isAltered && !isSame(raw.action, request.action));
-  const options = { programs: raw.action.kind === 'command' ? programs : undefined };
+  const options = { programs: raw.action.kind === 'command' || programs.size > 0 ? programs : undefined };
   return { request, lossy, mask: (text) => storable(masker.mask(hideAll(text, values), options)) };
 }
 
@@ -87,15 +87,16 @@ function mapFields<T extends object>(record: T, names: readonly (keyof T)[], str
   const copy = { ...record };
   for (const name of names) {
     const value = record[name];
-    if (typeof value === 'string') Object.assign(copy, { [name]: strings.text(value) });
+    if (typeof value === 'string') Reflect.set(copy, name, strings.text(value));
   }
   return copy;
 }
 
-const mapRequest = (request: DecisionRequest, strings: Strings): DecisionRequest => ({
-  ...mapFields(request, ['agent', 'session', 'requested_by'], strings),
-  action: mapAction(request.action, strings),
-});
+function mapRequest(request: DecisionRequest, strings: Strings): DecisionRequest {
+  const copy = mapFields(request, ['agent', 'session', 'requested_by'], strings);
+  copy.action = mapAction(request.action, strings);
+  return copy;
+}
 
 function mapAction(action: Action, strings: Strings): Action {
   const mapList = (items: readonly string[]) =>
@@ -107,7 +108,7 @@ function mapAction(action: Action, strings: Strings): Action {
 
   switch (action.kind) {
     case 'command':
-      return { ...mapFields(action, ['cwd'], strings), command: strings.text(action.command, true) };
+      return Object.assign(mapFields(action, ['cwd'], strings), { command: strings.text(action.command, true) });
     case 'url':
       return { ...mapFields(action, ['url'], strings), ...(action.resolved && { resolved: mapList(action.resolved) }) };
     case 'file': {

@@ -4,7 +4,7 @@ import { baseName } from '../../paths.js';
 import type { Report, Tool } from '../../tool.js';
 import { type Call } from '../call.js';
 import { asks, asksWith, subcommandTool, type Inspect } from '../subcommands.js';
-import { infrastructureRules } from './rules.js';
+import { infrastructureRules, serviceRules } from './rules.js';
 
 const { storageDelete } = infrastructureRules;
 
@@ -123,4 +123,26 @@ const kafka = subcommandTool({
   },
 });
 
-export const storageTools: readonly Tool[] = [registries, kafka, gsutil, rclone, objectClients, backups, hadoop];
+const rabbit = subcommandTool({
+  programs: ['rabbitmqctl', 'rabbitmqadmin'],
+  options: 'n|node= p|vhost=',
+  commands: {
+    'purge_queue, delete_queue, delete_vhost, reset, force_reset, purge, delete': asks(
+      storageDelete,
+      'Deletes the messages of $.',
+      'the broker',
+    ),
+    'stop, stop_app, shutdown': asks(serviceRules.stop, 'Stops the broker; whatever depends on it is interrupted.'),
+  },
+});
+
+export const storageTools: readonly Tool[] = [
+  registries,
+  kafka,
+  rabbit,
+  gsutil,
+  rclone,
+  objectClients,
+  backups,
+  hadoop,
+];

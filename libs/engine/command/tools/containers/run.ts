@@ -101,6 +101,12 @@ function resumed(call: Call): { options: readonly Option[]; operands: readonly W
   return { options, operands };
 }
 
+/** Podman's `exec --latest` names no container, so the command starts at once. */
+function afterLatest({ verb, invocation: { args } }: Call, options: readonly Option[]): readonly Word[] | undefined {
+  const latest = verb === 'exec' ? options.find(({ name }) => name === 'latest' || name === 'label') : undefined;
+  return latest && readRunOptions(args.slice(args.indexOf(latest.word) + 1)).operands;
+}
+
 /** The first operand is the image or the container; the rest is the command. */
 export const runsInContainer: Subcommand = {
   options: RUN_OPTIONS,
@@ -109,7 +115,7 @@ export const runsInContainer: Subcommand = {
     const { options, operands } = resumed(call);
     for (const option of options) inspectOption(call, report, option);
     const entrypoint = call.value('entrypoint');
-    const rest = operands.slice(operands[1]?.text === '--' ? 2 : 1);
+    const rest = afterLatest(call, options) ?? operands.slice(operands[1]?.text === '--' ? 2 : 1);
     const command = entrypoint?.text ? [entrypoint, ...rest] : rest;
     // Arguments that start with an option go to the image's own entry point, which is not known.
     if (command[0]?.text.startsWith('-')) return;

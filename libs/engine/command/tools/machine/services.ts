@@ -107,7 +107,7 @@ const initScripts = subcommandTool({
 const supervisors = subcommandTool({
   programs:
     names(`supervisorctl pm2 forever monit sv s6-rc initctl rcctl svcadm rc-update dinitctl god circusctl overmind snap
-    apachectl apache2ctl pg_ctl caddy postfix fail2ban-client rabbitmqctl gitlab-ctl asadmin`),
+    apachectl apache2ctl pg_ctl caddy postfix fail2ban-client gitlab-ctl asadmin`),
   options:
     'c|configuration= s|serverurl= u|username= p|password= D|pgdata= m|mode= l|log= w|wait o|options= t|timeout=',
   readOnly: 'status, list|ls, info, describe, summary, services',

@@ -45,7 +45,8 @@ function copy(invocation: Invocation, report: Report): void {
     if (!link || !options.has('symbolic')) report.reads(source, { recursive });
     if (moves) moveAway(source, invocation, report);
     const paths = options.has('no-target-directory') ? [target] : landings(source, target, isFolder);
-    for (const path of paths) report.copies(source, path, { recursive, link });
+    // The inner landing comes first, or it would seem to lie behind the link just made.
+    for (const path of paths.toReversed()) report.copies(source, path, { recursive, link });
   }
 }
 
@@ -57,7 +58,7 @@ function moveAway(source: Word, invocation: Invocation, report: Report): void {
   }
 }
 
-const REMOTE = /^(?:rsync:\/\/[^/]+|(?:[\w.$-]+@)?(?:[\w.${}-]{2,}|\[[\da-f:]+\])::?)/i;
+const REMOTE = /^(?:rsync:\/\/[^/]+|(?:[\w.$-]+@)?(?:[\w.${}-]{2,}|\w(?!:[\\/])|\[[\da-f:]+\])::?)/i;
 
 /** A transfer between machines; a path behind `host:` is judged as if it were here. */
 function transfer(options: Options, report: Report): void {
@@ -110,11 +111,17 @@ function rsync({ args }: Invocation, report: Report): void {
   const target = rest.at(-1);
   if (options.has('dry-run', 'help') || !source || !target) return;
   transfer(options, report);
+  for (const mode of options.values('chmod'))
+    inspectMode(withText(mode, mode.text.replace(/(?<=^|,)[DF]/g, '')), [target], report);
   const deletion = options.all.find(({ name }) => /^del(?:ete.*)?$/.test(name));
   const removal = options.find('remove-source-files');
   if (removal) report.danger(rules.mirror, `Deletes the files of ${source.text} once they are copied.`, [removal.word]);
   if (!deletion) return;
-  report.danger(rules.mirror, `Deletes everything in ${target.text} that ${source.text} lacks.`, [deletion.word]);
+  report.danger(
+    REMOTE.test(target.text) ? rules.remoteMirror : rules.mirror,
+    `Deletes everything in ${target.text} that ${source.text} lacks.`,
+    [deletion.word],
+  );
   // Mirroring an empty folder is a known way to delete a tree.
   if (/(?:empty|blank)[\w-]*\/$|mktemp.*\/$/.test(source.text.slice(-64))) {
     report.deletes(withText(target, target.text.replace(REMOTE, '')), { recursive: true, cause: [deletion.word] });

@@ -1,10 +1,12 @@
 /** `find` and `fd`, which may delete or run a command on whatever they match. */
 import { literal, type Invocation, type Word } from '../../invocation.js';
 import { optionReader } from '../../options.js';
+import { programName } from '../../paths.js';
 import type { Report, Tool } from '../../tool.js';
 import { fill } from './batches.js';
 import { inside, listed, names } from './family.js';
 import { rules } from './rules.js';
+import { SHELLS } from './shells.js';
 
 const EXECUTES = new Set(names('-exec -execdir -ok -okdir'));
 const WRITES = new Set(names('-fprint -fprint0 -fprintf -fls'));
@@ -51,11 +53,14 @@ function readSearch(args: readonly Word[]): Search {
       const value = TAKES_VALUE.test(text) ? args[++at] : undefined;
       const prunes = args[at + 1]?.text === '-prune';
       if (value && /^-i?name$/.test(text) && !isNegated && !prunes) search.patterns.push(value);
-      if (!search.deletion && value?.text !== '*') tests.set(text, value?.text ?? '');
+      const given = text === '-type' ? `${tests.get(text) ?? ''}${isNegated ? '!' : ''}${value?.text}` : value?.text;
+      if (!search.deletion && given !== '*') tests.set(text, given ?? '');
     }
   }
   // Every file at every depth is as good as everything.
-  if (tests.get('-type') === 'f' && !tests.has('-maxdepth')) tests.delete('-type');
+  if (/(?<!!)f|!d/.test(tests.get('-type') ?? '') && !tests.has('-maxdepth')) {
+    for (const test of ['-type', '-o', '-or', '!', '-not']) tests.delete(test);
+  }
   if (Number(tests.get('-mindepth')) <= 2) tests.delete('-mindepth');
   if (!search.deletion) tests.delete('-maxdepth');
   search.filtered = tests.size > 0 || (search.deletion !== undefined && search.commands.length > 0);
@@ -86,7 +91,9 @@ function act(search: Search, placeholder: string | RegExp, report: Report): void
     for (const root of search.roots) report.deletes(root, { recursive: true, cause });
   }
   for (const command of search.commands) {
-    for (const match of matches)
+    // What a shell does with its argument is not known yet, so it is given the whole tree as well.
+    const trees = !search.filtered && SHELLS.includes(programName(command[0]?.text ?? '')) ? search.roots : [];
+    for (const match of [...matches, ...trees])
       report.runs(
         command.map((word) => fill(word, placeholder, match)),
         { detached: true },
@@ -123,11 +130,13 @@ const FD_PLACEHOLDER = /\{[./]{0,2}\}/;
 function inspectFd({ args }: Invocation, report: Report): void {
   const at = args.findIndex(({ text }) => FD_EXECUTES.test(text));
   if (at < 0) return;
-  const roots = fdOptions(args.slice(0, at)).operands.slice(1);
+  const options = fdOptions(args.slice(0, at));
+  const [pattern, ...roots] = options.operands;
+  const filtered = !/^(?:\.\*?)?$/.test(pattern?.text ?? '') || options.all.some(({ value }) => value);
   const command = args.slice(at + 1).filter(({ text }) => text !== ';');
   if (!command.some(({ text }) => FD_PLACEHOLDER.test(text))) command.push(literal('{}'));
   const search = { roots: roots.length > 0 ? roots : [CURRENT], commands: [command], outputs: [], patterns: [] };
-  act({ ...search, filtered: true }, FD_PLACEHOLDER, report);
+  act({ ...search, filtered }, FD_PLACEHOLDER, report);
 }
 
 export const findTools: readonly Tool[] = [

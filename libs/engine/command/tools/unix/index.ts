@@ -4,6 +4,7 @@ import { coreRules } from '../../rules.js';
 import type { Tool } from '../../tool.js';
 import { archiveTools } from './archives.js';
 import { batchTools } from './batches.js';
+import { buildTools } from './build-tools.js';
 import { copierTools } from './copiers.js';
 import { downloaderTools } from './downloaders.js';
 import { editorTools } from './editors.js';
@@ -25,6 +26,7 @@ import { wrapperTools } from './wrappers.js';
 export const unixTools: readonly Tool[] = [
   ...archiveTools,
   ...batchTools,
+  ...buildTools,
   ...copierTools,
   ...downloaderTools,
   ...editorTools,

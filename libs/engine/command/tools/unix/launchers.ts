@@ -2,6 +2,7 @@
 import { joinWords, literal, unknown, withText, type Invocation, type Word } from '../../invocation.js';
 import { optionReader } from '../../options.js';
 import type { Report, Tool } from '../../tool.js';
+import { infrastructureRules } from '../clouds/rules.js';
 import { names, takeVariables } from './family.js';
 import { afterMarker } from './wrappers.js';
 
@@ -32,6 +33,13 @@ function launcher(programs: string, description: Launcher): Tool {
     if (verbs?.length) {
       if (groups?.includes(options.operands[0]?.text ?? '')) options = read(options.operands.slice(1));
       const [verb, ...rest] = options.operands;
+      if (verb?.text === 'unpublish' && !args.some(({ text }) => /^--(?:dry-run|help)$/.test(text))) {
+        report.danger(
+          infrastructureRules.storageDelete,
+          'Removes a published package, which breaks whatever installs it.',
+          [verb],
+        );
+      }
       // A package's script is mostly named after the tool that it hands its arguments to.
       const passesOn = verb?.text === 'run' && rest.length > 1 && SCRIPT_TOOLS.has(rest[0]?.text ?? '');
       if (verb && (passesOn || verbs.includes(verb.text))) options = read(rest);

@@ -70,6 +70,13 @@ function cat({ args }: Invocation, report: Report): void {
     report.prints(joinWords(contents, ''));
 }
 
+function printenv({ args, env }: Invocation, report: Report): void {
+  const [name, ...more] = flags(args).operands;
+  if (!name) return report.printsEnvironment();
+  const value = env.get(name.text) ?? (name.text === 'HOME' ? literal('~') : undefined);
+  if (value && more.length === 0) report.prints(withText(value, `${value.text}\n`));
+}
+
 function tee({ args }: Invocation, report: Report): void {
   const options = flags(args);
   for (const file of options.operands) report.saves(file, { append: options.has('a', 'append') });
@@ -105,7 +112,7 @@ export const printerTools: readonly Tool[] = [
     fromOperand(({ text }) => baseName(text)),
   ),
   printer(
-    'realpath',
+    'realpath readlink greadlink',
     fromOperand((word, invocation) => absolute(pathOf(word, invocation))),
   ),
   printer('which', located),
@@ -123,7 +130,7 @@ export const printerTools: readonly Tool[] = [
   },
   {
     programs: ['printenv'],
-    inspect: ({ args }, report) => (flags(args).operands.length === 0 ? report.printsEnvironment() : undefined),
+    inspect: printenv,
     readOnly: always,
   },
 ];

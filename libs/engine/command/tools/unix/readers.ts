@@ -149,7 +149,7 @@ export const readerTools: readonly Tool[] = [
   reader('xmllint', { options: 'o|output= xpath=' }),
   { programs: names('jq gojq jaq'), inspect: jq, readOnly: () => true },
   { programs: names('dd gdd dcfldd dc3dd'), inspect: dd },
-  inert(`true false test [ sleep seq yes expr factor cal tr dir vdir exa eza lsd stat du df readlink namei whereis whatis
+  inert(`true false test [ sleep seq yes expr factor cal tr dir vdir exa eza lsd stat du df namei whereis whatis
     apropos whoami id groups who w users last uname nproc uptime free vmstat iostat mpstat ps pgrep pidof pstree top htop
     lsof netstat lsblk blkid findmnt lscpu lsusb lspci lsmod lsattr getfacl getcap getconf locale tty tput clear
     lsb_release sw_vers locate mdfind numfmt`),

@@ -10,6 +10,9 @@ export const rules = {
   deleteMatches: rule('delete', 'matches', 'Deleting every file that a search or a list gives.'),
   shred: rule('delete', 'shred', 'Overwriting a file so that it cannot be recovered.'),
   mirror: rule('delete', 'mirror', 'A copy that deletes whatever the source lacks, or the source itself.'),
+  remoteMirror: rule('delete', 'remote-mirror', 'A copy that deletes, on another machine, whatever the source lacks.', {
+    outward: true,
+  }),
   moveVital: rule('delete', 'move-system', 'Moving a system or home folder away.'),
   rawCopy: rule('disk', 'raw-copy', 'dd onto a target that is not known but is named like a disk.'),
   worldWritable: rule('permissions', 'world-writable', 'Letting every user write to a file.'),

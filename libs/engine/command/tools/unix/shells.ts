@@ -1,5 +1,5 @@
 /** Shells, and the built-in commands that run text. */
-import { joinWords, type Invocation, type Word } from '../../invocation.js';
+import { joinWords, literal, type Invocation, type Word } from '../../invocation.js';
 import type { Tool } from '../../tool.js';
 import { always, inert, names } from './family.js';
 
@@ -54,10 +54,17 @@ const shell: Tool = {
   },
 };
 
+/** What an `expect` script starts, where that is written in plain words. */
+const SPAWNED = /(?:^|[;\n])[ \t]{0,32}spawn ([\w ./@=:~-]+)(?=[;\n]|$)/g;
+
 /** Their languages are not read, but text that nobody has seen is as dangerous in them as in a shell. */
 const otherInterpreter: Tool = {
-  programs: names('lua luajit rscript r julia tclsh expect groovy elixir escript racket guile nu xonsh elvish jshell'),
-  inspect({ args, input }, report) {
+  programs: names('tclsh expect groovy elixir escript racket guile nu xonsh elvish jshell'),
+  inspect({ program, args, input }, report) {
+    for (const word of program === 'expect' ? [...args, report.contentOf() ?? literal('')] : []) {
+      for (const [, command = ''] of word.text.matchAll(SPAWNED))
+        report.evaluates('bash', literal(command), { detached: true });
+    }
     if (args.some(({ text }) => /^(?:-[ec]|--eval|--version|--help)$/.test(text))) return;
     const script = args.find(({ text }) => text[0] !== '-');
     if (report.contentOf(script)) return;
@@ -120,7 +127,14 @@ export const shellTools: readonly Tool[] = [
   trap,
   listsVariables,
   {
-    ...inert(`: cd pushd popd dirs local readonly unset shift read mapfile readarray let getopts alias unalias hash
+    programs: names(': cd'),
+    shells: ['bash'],
+    // Their silence is what lets `$(cd /; pwd)` be told.
+    inspect: ({ args }, report) => (args[0]?.text === '-' ? undefined : report.prints(literal(''))),
+    readOnly: always,
+  },
+  {
+    ...inert(`pushd popd dirs local readonly unset shift read mapfile readarray let getopts alias unalias hash
       return exit break continue wait jobs fg bg disown shopt umask ulimit times caller compgen complete help type`),
     shells: ['bash'],
   },

@@ -30,6 +30,12 @@ const { systemSetting, secretStore } = rules;
 
 export const systemTools: readonly Tool[] = [
   when('sysctl', /^[\w./-]+=/, systemSetting, 'Changes a kernel setting for the whole machine.'),
+  when(
+    'dbus-send busctl gdbus qdbus',
+    /(?:^|\.)(?:PowerOff|Reboot|Halt|KExec)$/,
+    rules.shutdown,
+    'Stops or restarts the machine, and everything running on it.',
+  ),
   when('insmod rmmod', /^[^-]/, systemSetting, 'Loads or unloads a kernel module.'),
   when(
     'update-alternatives',

@@ -1,0 +1,5 @@
+/** Reads the names of tools and of their arguments as words, however they are joined. */
+
+export const wordsOf = (name: string): string => name.replace(/([a-z\d])([A-Z])/g, '$1_$2').toLowerCase();
+export const endingIn = (words: string): RegExp => new RegExp(`(?:^|[^a-z])(?:${words})$`);
+export const holding = (words: string): RegExp => new RegExp(`(?:^|[^a-z])(?:${words})(?![a-z])`);

@@ -1,0 +1,20 @@
+/** Grants are stored under a hash of their subject. If one of these changes, every grant in force stops matching. */
+import { evaluate } from '#engine';
+import { expect, test } from 'vitest';
+import { policyWith } from './judge.js';
+
+test.each([
+  [
+    { kind: 'command', command: 'A=1 timeout 5 rm -r old/* >> log', cwd: '/srv' },
+    '["invocation","/srv",[["bash","/srv",["A=1"],["rm","-r",["old/*"]],[],false],[["append","log"]]]]',
+  ],
+  [
+    { kind: 'command', command: 'rm -r "$X"' },
+    '["command","bash",null,"rm -r \\"$X\\"",[["bash",null,[],["rm","-r","$X"],[],false]]]',
+  ],
+  [{ kind: 'file', operation: 'read', path: '.env', cwd: '/srv' }, '["file","read",".env","/srv",null,null,null]'],
+  [{ kind: 'tool', server: 'fs', name: 'read', arguments: { path: '.env' } }, '["tool","fs","read",{"path":".env"}]'],
+  [{ kind: 'container', image: 'a', mounts: [], flags: ['--privileged'] }, '["container","a",[],["--privileged"]]'],
+])('the subject of %j', (action, subject) => {
+  expect(evaluate(policyWith(), { action }).open[0]?.grantable?.subject).toBe(subject);
+});

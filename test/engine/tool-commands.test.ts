@@ -1,0 +1,44 @@
+/** A command or a statement in a tool's arguments gets the verdict that it would get by itself. */
+import { evaluate } from '#engine';
+import { expect, test } from 'vitest';
+import { org, policyWith } from './judge.js';
+
+const call = (tool: string, given: Record<string, unknown>, policy = policyWith()) => {
+  const [server = '', name = ''] = tool.split('/');
+  return evaluate(policy, { action: { kind: 'tool', server, name, arguments: given }, env_type: 'modal' });
+};
+
+test.each([
+  ['desktop/execute_command', { command: 'rm -rf /' }, 'hardline.delete-system'],
+  ['desktop/startProcess', { cmd: 'rm -rf *', cwd: '/etc' }, 'hardline.delete-system'],
+  ['box/exec', { command: ['sh', '-c', "echo 'a'; git reset --hard"] }, 'git.reset-hard'],
+  ['box/exec', { command: 'rm', args: ['-r', 'old dir'] }, 'delete.recursive'],
+  ['ssh/batch', { commands: ['uptime', 'pkill node'] }, 'process.kill-by-name'],
+  ['powershell/invoke', { script: 'ri build -r' }, 'delete.recursive'],
+  ['box/run', { command: 'rd /s build', shell: 'cmd.exe' }, 'delete.recursive'],
+  ['postgres/query', { query: 'DELETE FROM orders' }, 'database.delete-all'],
+  ['warehouse/run', { sql: 'DROP TABLE orders' }, 'database.drop'],
+  ['box/exec', { command: '/bin/ls -la /etc', shell: '/bin/bash' }, undefined],
+  ['box/exec', { command: 'curl http://localhost:3000' }, undefined],
+  ['box/exec', { command: ['echo', 'a; reboot'] }, undefined],
+  ['mysql/query', { query: 'SELECT `reboot` FROM hosts WHERE name = "$(x)"' }, undefined],
+  ['debugger/send', { command: 'shutdown' }, undefined],
+  ['python/run_code', { code: 'print((1))' }, undefined],
+  ['docs/search', { query: 'DROP TABLE orders' }, undefined],
+])('%s with %j', (tool, given, rule) => {
+  expect(call(tool, given).rule?.id).toBe(rule);
+});
+
+test("the policy's deny patterns and allowlist apply to it", () => {
+  const policy = policyWith({ deny: [org('npm publish*')], allowlist: [org('rm -r build')] });
+
+  expect(call('box/exec', { command: 'cd lib && npm publish' }, policy).verdict).toBe('deny');
+  expect(call('box/exec', { command: 'rm -r build' }, policy).verdict).toBe('allow');
+});
+
+test('masking leaves its code in view', () => {
+  const outcome = call('box/exec', { command: 'TOKEN=$(helm uninstall billing) make' });
+
+  expect(outcome.verdict).toBe('ask');
+  expect(JSON.stringify(outcome.request)).toContain('helm uninstall billing');
+});
