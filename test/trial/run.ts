@@ -67,11 +67,17 @@ try {
     );
   }
   await server.program.stop();
-  for (const propose of proposers)
+  for (const { propose, loseProgram } of agents) {
     await propose('with the server down, nothing runs', 'unchecked.txt', {
       runs: false,
       modelHears: 'Gatehouse could not check',
     });
+    loseProgram();
+    await propose('with the program gone, nothing runs', 'unhooked.txt', {
+      runs: false,
+      modelHears: 'Cannot find module',
+    });
+  }
 } finally {
   model.close();
   await installation.destroy();
