@@ -1,14 +1,10 @@
 /** Compares a log with one ten times as long, in real Postgres: export, verify, a check of the chain, and pages. */
-import { readFileSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { startGatehouse, type RunOptions } from '../support/cli.js';
-import { Installation } from '../support/installation.js';
-import { scratchFolder, type Program } from '../support/programs.js';
-import { Postgres, RedisServer } from '../support/servers.js';
+import { scratchFolder } from '../support/programs.js';
+import { compareSizes, type Figures, type Sized } from './growth.js';
 import { seedLog } from './seed.js';
-
-const small = Number(process.argv[2] ?? 100_000);
-const sizes = [small, small * 10];
 
 const rounds = 51;
 const pages = {
@@ -18,31 +14,20 @@ const pages = {
   'page by text, ms': '/v1/decisions?text=restart',
 };
 
-type Figures = Record<string, number>;
-
-/** Linux keeps the most that a process has ever had resident. */
-function peakMegabytes({ child }: Program) {
-  try {
-    return Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, 'utf8'))?.[1] ?? 0) / 1024;
-  } catch {
-    return 0;
-  }
-}
-
 async function timed(name: string, args: string[], options: RunOptions): Promise<Figures> {
   const started = performance.now();
   const program = startGatehouse(args, options);
   let peak = 0;
-  for (; program.running; await setTimeout(20)) peak = Math.max(peak, peakMegabytes(program));
+  for (; program.running; await setTimeout(20)) peak = Math.max(peak, program.megabytes());
   if ((await program.exited) !== 0) throw new Error(`gatehouse ${args.join(' ')}: ${program.stdout}${program.stderr}`);
   return { [`${name}, s`]: (performance.now() - started) / 1000, [`${name}, CLI's peak MB`]: peak };
 }
 
-async function seeded(installation: Installation, events: number) {
+async function seeded({ installation, events, figures }: Sized) {
   const server = await installation.serve({ worker: false });
   const tenant = await server.tenant();
   await seedLog(installation, tenant, { events });
-  return { installation, server, auditor: tenant.auditor, events, figures: {} as Figures };
+  return { installation, server, auditor: tenant.auditor, events, figures };
 }
 
 type Log = Awaited<ReturnType<typeof seeded>>;
@@ -75,40 +60,16 @@ async function timeJobs({ installation, server, auditor, figures }: Log) {
     await run('check of the chain', 'logs', 'chain', '--check');
     await run('summary of the whole log', 'logs', 'summary', '--since', '31d');
     Object.assign(figures, {
-      "worker's peak MB": peakMegabytes(worker),
-      "API's peak MB": peakMegabytes(server.program),
+      "worker's peak MB": worker.megabytes(),
+      "API's peak MB": server.program.megabytes(),
     });
   } finally {
     rmSync(cwd, { recursive: true });
   }
 }
 
-const [postgres, redis] = await Promise.all([Postgres.create(), RedisServer.create()]);
-const installations: Installation[] = [];
-try {
-  const logs: Log[] = [];
-  for (const events of sizes) {
-    // No scheduled check should run beside what is being timed.
-    installations.push(
-      await Installation.production(
-        { GATEHOUSE_SCHEDULE_INTERVAL: '86400' },
-        { postgresUrl: postgres.url, redisUrl: redis.url },
-      ),
-    );
-    logs.push(await seeded(installations.at(-1)!, events));
-  }
+await compareSizes(async (sizes) => {
+  const logs = await Promise.all(sizes.map(seeded));
   await timePages(logs);
   for (const log of logs) await timeJobs(log);
-
-  const [few, many] = logs.map(({ figures }) => figures);
-  const rounded = (value: number) => Number(value.toPrecision(3));
-  const row = (name: string) => ({
-    [`${sizes[0]} events`]: rounded(few[name]),
-    [`${sizes[1]} events`]: rounded(many[name]),
-    ratio: rounded(many[name] / few[name]),
-  });
-  console.table(Object.fromEntries(Object.keys(few).map((name) => [name, row(name)])));
-} finally {
-  await Promise.all(installations.map((installation) => installation.destroy()));
-  await Promise.all([postgres.destroy(), redis.stop()]);
-}
+});

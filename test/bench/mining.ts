@@ -1,9 +1,8 @@
 /** Compares mining a log with mining one ten times as long, in real Postgres. */
 import { setTimeout } from 'node:timers/promises';
-import type { Installation } from '../support/installation.js';
 import { listed, runOf } from '../support/suggestions.js';
 import type { Api } from '../support/tenant.js';
-import { compareSizes, peakMegabytes, type Figures } from './growth.js';
+import { compareSizes, type Figures, type Sized } from './growth.js';
 import { seedLog, type Work } from './seed.js';
 
 /** One decision in ten asks, about 200 different commands. */
@@ -22,7 +21,7 @@ async function secondsToMine(admin: Api) {
   return (Date.parse(run.finished_at) - Date.parse(run.created_at)) / 1000;
 }
 
-async function measure(installation: Installation, events: number): Promise<Figures> {
+async function measure({ installation, events }: Sized): Promise<Figures> {
   const server = await installation.serve({ worker: false });
   const tenant = await server.tenant();
   await seedLog(installation, tenant, { events, work });
@@ -40,8 +39,10 @@ async function measure(installation: Installation, events: number): Promise<Figu
     'approvals counted': items[0].count + items[1].count,
     'mining, s': seconds,
     'the list, ms': listing,
-    "worker's peak MB": peakMegabytes(worker),
+    "worker's peak MB": worker.megabytes(),
   };
 }
 
-await compareSizes(measure);
+await compareSizes(async (logs) => {
+  for (const log of logs) log.figures = await measure(log);
+});

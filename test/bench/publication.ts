@@ -1,5 +1,4 @@
 /** Publishes a large blocklist while another tenant asks for decisions, and shows how long those wait. */
-import { readFileSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import { once } from 'node:events';
@@ -36,11 +35,6 @@ async function waitsDuring<T>(agent: Api, work: Promise<T>) {
   };
 }
 
-function peakMemory(pid: number) {
-  if (process.platform !== 'linux') return 'unknown';
-  return `${Math.round(Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]) / 1024)} MB`;
-}
-
 const [postgres, redis] = await Promise.all([Postgres.create({ durable: true }), RedisServer.create()]);
 const installations = {
   production: await Installation.production({}, { postgresUrl: postgres.url, redisUrl: redis.url }),
@@ -51,7 +45,7 @@ try {
     const server = await installation.serve();
     const [large, bystander] = [await server.tenant('large'), await server.tenant('bystander')];
     const idle = await waitsDuring(bystander.agent, setTimeout(3000));
-    const before = peakMemory(server.program.child.pid!);
+    const before = server.program.megabytes();
     const workerData = { url: server.url, key: large.admin.key, rules };
     const busy = await waitsDuring(bystander.agent, once(new Worker(publisher, { eval: true, workerData }), 'message'));
     const [{ status, ms }] = busy.result;
@@ -60,7 +54,7 @@ try {
       throw new Error(`The publication answered ${status}, and its rule gave ${verdict}.`);
 
     console.log(
-      `${mode}: ${rules} rules published in ${(ms / 1000).toFixed(1)} s; peak memory ${before} → ${peakMemory(server.program.child.pid!)}`,
+      `${mode}: ${rules} rules published in ${(ms / 1000).toFixed(1)} s; peak MB ${before} → ${server.program.megabytes()}`,
     );
     console.log(`  another tenant, before: ${idle.text}\n  another tenant, during: ${busy.text}`);
     await server.program.stop();

@@ -13,13 +13,16 @@ export const bin = join(root, JSON.parse(readFileSync(join(root, 'package.json')
 
 /** On the PATH, or where Debian keeps Postgres. */
 export function findProgram(...names: string[]) {
-  const debian = existsSync('/usr/lib/postgresql') ? readdirSync('/usr/lib/postgresql').map((version) => `/usr/lib/postgresql/${version}/bin`) : [];
+  const debian = existsSync('/usr/lib/postgresql')
+    ? readdirSync('/usr/lib/postgresql').map((version) => `/usr/lib/postgresql/${version}/bin`)
+    : [];
   const folders = [...(process.env.PATH ?? '').split(delimiter), ...debian.reverse()];
   return names.flatMap((name) => folders.map((folder) => join(folder, name))).find((path) => existsSync(path));
 }
 
 /** Inside the run's own folder when there is one, which is removed at the end. */
-export const scratchFolder = (name = 'scratch') => mkdtempSync(join(process.env.GATEHOUSE_TEST_SCRATCH ?? tmpdir(), `gatehouse-${name}-`));
+export const scratchFolder = (name = 'scratch') =>
+  mkdtempSync(join(process.env.GATEHOUSE_TEST_SCRATCH ?? tmpdir(), `gatehouse-${name}-`));
 
 export async function freePort() {
   const server = createServer().listen(0, '127.0.0.1');
@@ -39,7 +42,8 @@ export async function eventually<T>(probe: () => T | Promise<T>, seconds = 45): 
     } catch (error) {
       last = error;
     }
-    if (Date.now() > deadline) throw new Error(`Still not true after ${seconds} s: ${probe.toString()}`, { cause: last });
+    if (Date.now() > deadline)
+      throw new Error(`Still not true after ${seconds} s: ${probe.toString()}`, { cause: last });
   }
 }
 
@@ -59,6 +63,16 @@ export class Program {
 
   get running() {
     return this.child.exitCode === null && this.child.signalCode === null;
+  }
+
+  /** Resident megabytes, now or at their peak; 0 once it has ended, and on any system but Linux. */
+  megabytes(when: 'now' | 'peak' = 'peak') {
+    try {
+      const status = readFileSync(`/proc/${this.child.pid}/status`, 'utf8');
+      return Math.round(Number((when === 'now' ? /VmRSS:\s*(\d+)/ : /VmHWM:\s*(\d+)/).exec(status)?.[1] ?? 0) / 1024);
+    } catch {
+      return 0;
+    }
   }
 
   /** Resolves with the exit code. */

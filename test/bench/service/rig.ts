@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Installation, type Server } from '../../support/installation.js';
-import { root, type Program } from '../../support/programs.js';
+import { root } from '../../support/programs.js';
 import { Postgres, RedisServer } from '../../support/servers.js';
 import { requestFor, type Api } from '../../support/tenant.js';
 import { post, type Target } from './load.js';
@@ -30,12 +30,6 @@ export const asking = (agents: Api[], requests: object[], route = '/v1/decisions
   url: agents[0].url,
   requests: requests.map((request, n) => post(route, request, agents[n % agents.length].key)),
 });
-
-/** Resident megabytes, now or at their peak. Linux only. */
-export const megabytes = ({ child }: Program, field: 'VmRSS' | 'VmHWM' = 'VmRSS') =>
-  Math.round(
-    Number(new RegExp(`${field}:\\s*(\\d+)`).exec(readFileSync(`/proc/${child.pid}/status`, 'utf8'))?.[1]) / 1024,
-  );
 
 /** A tenant with a policy of the usual size, so that verdicts are not made on an empty one. */
 export async function agentOfNewTenant(server: Server) {

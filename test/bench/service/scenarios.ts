@@ -3,7 +3,7 @@ import { Installation } from '../../support/installation.js';
 import { requestFor } from '../../support/tenant.js';
 import { alternate, load, summary, type Target } from './load.js';
 import { startEmptyRoute, startOpa } from './references.js';
-import { agentOfNewTenant, asking, megabytes, type Rig } from './rig.js';
+import { agentOfNewTenant, asking, type Rig } from './rig.js';
 
 const rounds = 5;
 const ratio = (one: number, other: number) => (one / other).toFixed(2);
@@ -37,7 +37,7 @@ export async function speed({ server, mix, seconds }: Rig) {
     console.log(
       `Median against OPA: decision ×${ratio(one.decision['median ms'], one.OPA['median ms'])}, dry run ×${ratio(one['dry run']['median ms'], one.OPA['median ms'])}`,
     );
-    console.log(`Peak memory of the API process: ${megabytes(server.program, 'VmHWM')} MB`);
+    console.log(`Peak memory of the API process: ${server.program.megabytes()} MB`);
   } finally {
     await Promise.all([opa.program.stop('SIGKILL'), empty.program.stop('SIGKILL')]);
   }
@@ -53,7 +53,7 @@ export async function tenants({ server, mix, seconds }: Rig) {
     64,
     seconds,
   );
-  console.log(`Peak memory of the API process: ${megabytes(server.program, 'VmHWM')} MB`);
+  console.log(`Peak memory of the API process: ${server.program.megabytes()} MB`);
 }
 
 export async function replicas({ server, mix, seconds }: Rig) {
@@ -81,7 +81,7 @@ export async function embedded({ server, mix, seconds }: Rig) {
     };
     await compare('The embedded store, 64 connections', targets, 64, seconds);
     await compare('The embedded store, 1 connection', targets, 1, seconds / 4);
-    console.log(`Peak memory of the embedded process: ${megabytes(small.program, 'VmHWM')} MB`);
+    console.log(`Peak memory of the embedded process: ${small.program.megabytes()} MB`);
   } finally {
     await installation.destroy();
   }
@@ -103,7 +103,7 @@ export async function fairness({ server, mix, seconds }: Rig) {
   }
   console.log("\nAnother tenant's decisions, 4 connections");
   console.table(results);
-  console.log(`Peak memory of the API process: ${megabytes(server.program, 'VmHWM')} MB`);
+  console.log(`Peak memory of the API process: ${server.program.megabytes()} MB`);
 }
 
 /** Ten minutes at full speed; then the long log that this has made, against a new one. */
@@ -117,7 +117,7 @@ export async function endurance({ server, mix, seconds }: Rig) {
       minute,
       ...summary([sample]),
       'log length': (events += sample.times.length),
-      MB: megabytes(server.program),
+      MB: server.program.megabytes('now'),
     });
   }
   console.table(minutes);
