@@ -233,7 +233,7 @@ describe.skipIf(!hasBrowser)('in a browser', () =>
           const page = await visit(tenant.admin, '/');
           await button(page, 'Issue an agent key').click();
           const key = await secretOn(page);
-          await sees(page, `GATEHOUSE_KEY=${key}`);
+          await sees(page, `--key ${key}`);
           expect(await flawsOf(page)).toEqual([]);
           await new Api(running.server.url, key).decide('rm -rf ./old');
           await sees(page.getByRole('article'), 'first-agent');

@@ -71,7 +71,7 @@ describe.skipIf(!hasBrowser)('in a browser', () =>
         ['approver', null],
         ['auditor', null],
         ['auditor', 'default'],
-      ] as const)('an %s of the fleet %s is offered only what the API lets them do', async (role, fleet) => {
+      ] as const)('an %s (fleet: %s) is offered only what the API lets them do', async (role, fleet) => {
         await tenant.agent.decide('ls');
         const page = await visit(await tenant.key({ role, fleet }), '/policy');
         const refused: string[] = [];

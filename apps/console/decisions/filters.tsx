@@ -6,7 +6,7 @@ import type { DecisionQuery, QueryOf } from '#client';
 import { FleetField } from '../access/fleet-field.js';
 import { Button, IconButton } from '../design/button.js';
 import { Segmented, SelectField, TextField } from '../design/fields.js';
-import { toApiTime, toFieldTime } from '../design/local-time.js';
+import { timeField, toApiTime, toFieldTime } from '../design/local-time.js';
 import { useSettled } from '../design/time.js';
 import { secondsFromNow } from '../design/words.js';
 import { spanOptions, spans } from '../overview/spans.js';
@@ -84,7 +84,7 @@ export function FilterBar({ filters, change, searching, onRefresh }: FilterBarPr
     onChange: (value: string) => change({ [name]: value }),
   });
   const time = (name: 'from' | 'to') => ({
-    type: 'datetime-local',
+    ...timeField,
     value: toFieldTime(filters[name]),
     onChange: (value: string) => change({ [name]: toApiTime(value) }),
   });

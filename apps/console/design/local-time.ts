@@ -11,3 +11,6 @@ export function toFieldTime(text: string): string {
   if (Number.isNaN(time.getTime())) return '';
   return new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
 }
+
+/** Without a limit, the year takes six digits and swallows the hour that is typed next. */
+export const timeField = { type: 'datetime-local', max: '9999-12-31T23:59' };

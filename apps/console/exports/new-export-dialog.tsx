@@ -4,7 +4,7 @@ import type { ExportFormat } from '#client';
 import { FleetField } from '../access/fleet-field.js';
 import { FormDialog } from '../design/dialog.js';
 import { Segmented, TextField } from '../design/fields.js';
-import { toApiTime } from '../design/local-time.js';
+import { timeField, toApiTime } from '../design/local-time.js';
 import { useChange, useSession } from '../sign-in/session.js';
 
 const uses: Record<ExportFormat, string> = {
@@ -35,8 +35,8 @@ export function NewExportDialog({ onClose }: { onClose: () => void }) {
       />
       <p className="faint">{uses[format]}</p>
       <div className="fields">
-        <TextField label="From" type="datetime-local" value={from} onChange={setFrom} hint="Empty for the start." />
-        <TextField label="To" type="datetime-local" value={to} onChange={setTo} hint="Empty for now." />
+        <TextField label="From" {...timeField} value={from} onChange={setFrom} hint="Empty for the start." />
+        <TextField label="To" {...timeField} value={to} onChange={setTo} hint="Empty for now." />
       </div>
       {byFleet && <FleetField none="All fleets" value={fleet} onChange={setFleet} />}
     </FormDialog>

@@ -67,7 +67,7 @@ function Steps() {
           <SelectField label="Agent" bare options={hosts} value={host} onChange={setHost} />
           <Snippet
             label="the commands"
-            text={`export GATEHOUSE_URL=${location.origin}\nexport GATEHOUSE_KEY=${key}\ngatehouse hook install ${host}`}
+            text={`gatehouse login ${location.origin} --key ${key}\ngatehouse hook install ${host}\ngatehouse doctor`}
           />
         </li>
         <li>
