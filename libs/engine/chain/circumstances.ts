@@ -1,5 +1,6 @@
 /** What surrounds an invocation and can change what it does: its wrappers, variables, redirects and path. */
 import type { Invocation, Redirect, Word } from '../command/invocation.js';
+import { isSystemProgram } from '../command/other-programs.js';
 import { anyOf } from '../command/tools/call.js';
 
 const LOADS_CODE = anyOf(
@@ -25,7 +26,6 @@ const LOADS_CODE = anyOf(
 const PAGER_OR_EDITOR = /(?:PAGER|EDITOR)$/;
 const INERT_PROGRAM = /^(?:|cat|true|:|less)$/;
 const NOWHERE = /^(?:\/dev\/(?:null|stdout|stderr|stdin|tty|fd\/[012])|nul|\$null)$/i;
-const SYSTEM_PROGRAM = /^(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin\/[^/]+$/;
 
 /** Whether setting this variable can make a program run code that its arguments do not show. */
 export const loadsCode = (name: string, value: string): boolean =>
@@ -71,4 +71,4 @@ export const isPlain = (invocation: Invocation): boolean =>
 
 /** `ls` and `/bin/ls` are the program that everyone knows; `./ls` could be anything. */
 export const isInstalled = ({ name }: Invocation): boolean =>
-  name.known && (!/[\\/]/.test(name.text) || SYSTEM_PROGRAM.test(name.text));
+  name.known && !name.text.includes('\\') && (name.text === '' || isSystemProgram(name.text));

@@ -8,7 +8,7 @@ import type { Core } from './file-report.js';
 import { Flow } from './flow.js';
 import type { Invocation, Word } from './invocation.js';
 import { LimitReached, limits, WORK_PER_CHARACTER } from './limits.js';
-import { inspectOther, isSystemProgram, isWellKnownHelper } from './other-programs.js';
+import { inspectUnknown, isSystemProgram, isWellKnownHelper } from './other-programs.js';
 import type { Source } from './reader.js';
 import { InvocationReport } from './report.js';
 import { coreRules } from './rules.js';
@@ -54,7 +54,7 @@ export class CommandAnalyser implements Core {
           ? initScript
           : toolFor(invocation.program, invocation.shell);
         if (tool) tool.inspect(invocation, report);
-        else inspectOther(invocation, report);
+        else inspectUnknown(invocation, report);
       });
     }
     report.fillsRedirects();

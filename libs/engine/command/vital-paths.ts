@@ -24,8 +24,13 @@ export function vitalFolder(path: string, glob: boolean): 'system' | 'home' | un
   if (folder === '/' || WINDOWS_SYSTEM.test(folder)) return 'system';
   const name = /^(?:\/private(?=\/(?:etc|var)$))?\/([^/]+)$/.exec(folder)?.[1];
   if (name === undefined) return undefined;
-  return SYSTEM_FOLDERS.some(glob ? globMatcher(name) : (system) => system === name) ? 'system' : undefined;
+  const matches = glob ? alternativesOf(name).map(globMatcher) : [(system: string) => system === name];
+  return matches.some((fits) => SYSTEM_FOLDERS.some(fits)) ? 'system' : undefined;
 }
+
+/** `@(a|b)` is either of two patterns; whatever `!(a)` spares of the root, it takes other system folders. */
+const alternativesOf = (glob: string): string[] =>
+  glob.startsWith('!(') ? ['*'] : (/^[@+*?]\((.*)\)$/.exec(glob)?.[1]?.split('|') ?? [glob]);
 
 function withoutContent(path: string): string {
   const segments = path.split('/');

@@ -1,21 +1,8 @@
 /** The rules that the guards report. */
-import type { Category, Rule } from '../rule.js';
+import { rule as asks } from '../command/rules.js';
+import type { Rule } from '../rule.js';
 
-type Traits = Partial<Pick<Rule, 'destructive' | 'outward' | 'alwaysAsks'>>;
-
-const ruleThat =
-  (verdict: Rule['verdict']) =>
-  (category: Category, name: string, summary: string, traits: Traits = {}): Rule => ({
-    id: `${category}.${name}`,
-    category,
-    verdict,
-    destructive: true,
-    summary,
-    ...traits,
-  });
-const asks = ruleThat('ask');
-const denies = ruleThat('deny');
-
+const denies = (...definition: Parameters<typeof asks>): Rule => ({ ...asks(...definition), verdict: 'deny' });
 const outward = { outward: true };
 const always = { alwaysAsks: true };
 

@@ -164,7 +164,7 @@ export class Lexer {
 const continues = (token: Token | undefined) => token?.kind === 'symbol' && /^(?:[,+.=;]|&&|\|\||=>)$/.test(token.text);
 
 /** Whether a value, not an operator, comes next: that makes `/` the start of a pattern. */
-export const expectsOperand = (previous: Token | undefined): boolean =>
+const expectsOperand = (previous: Token | undefined): boolean =>
   !previous || previous.kind === 'symbol' || (previous.kind === 'name' && operandKeywords.has(previous.text));
 
 /** A pattern between slashes on one line, in the languages that have them. */

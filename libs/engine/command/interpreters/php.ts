@@ -41,6 +41,7 @@ export const php: ScriptLanguage = {
     'unlink rmdir': does.deletes,
     '.deleteDirectory': does.deletesTree,
     chmod: does.actsAs('chmod', 1, 0),
+    posix_kill: does.signals(0),
     pcntl_fork: does.forks,
     curl_init: does.fetches,
   },

@@ -65,6 +65,18 @@ const evaluatesExpression: Behaviour = (call, scene) => {
   if (code?.textual || code?.origin || code?.file || scene.obtains === 'downloaded') does.evaluates(call, scene);
 };
 
+const namedModes = [
+  [/[,|(] ?stat\.S_I(?:WOTH|RWXO)\b(?<!~.{0,40})/, 'o+w'],
+  [/[,|(] ?stat\.S_IS[UG]ID\b(?<!~.{0,40})/, 'u+s'],
+] as const;
+
+/** A mode made of `stat` constants is not worked out; it is enough that the script adds a dangerous one. */
+const changesMode: Behaviour = (call, scene) => {
+  const [path = text(''), mode] = call.args;
+  const added = mode?.known ? undefined : namedModes.find(([pattern]) => scene.mentions(pattern))?.[1];
+  return does.actsAs('chmod', 1, 0)(added ? { ...call, args: [path, text(added)] } : call, scene);
+};
+
 const getAttribute: Behaviour = ({ args: [owner, key] }) =>
   key?.known ? { ...reference(extend(owner?.name, `.${key.text}`)), receiver: owner } : undefined;
 
@@ -116,8 +128,8 @@ export const python: ScriptLanguage = {
     // With two arguments, `replace` is the method of strings.
     '.rename .replace': (call, scene) =>
       call.receiver?.textual && call.args.length === 1 ? does.onReceiver(does.moves)(call, scene) : undefined,
-    'os.chmod': does.actsAs('chmod', 1, 0),
-    '.chmod': does.onReceiver(does.actsAs('chmod', 1, 0)),
+    'os.chmod': changesMode,
+    '.chmod': does.onReceiver(changesMode),
     'os.kill': does.signals(0),
     'os.fork': does.forks,
     'os.dup2': does.rewiresStreams,

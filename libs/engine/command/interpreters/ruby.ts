@@ -19,6 +19,8 @@ function literal(lexer: Lexer, previous: Token | undefined): Token | undefined {
     const parts = lexer.quoted(opener, kind === 'q' || kind === 'w' ? raw : interpolated);
     return /w/i.test(kind) ? wordList(parts) : stringToken(parts, kind === 'x' ? 'command' : 'string');
   }
+  // Appending to a string joins it, as `+` does.
+  if (previous?.kind === 'string' && lexer.take(/<<(?= )/y)) return { kind: 'symbol', text: '+' };
   const [, mark, end, bare] = lexer.take(/<<(?:[~-]?(["'`])(\w+)\1|[~-]?([A-Z_]+)\b)/y) ?? [];
   const tag = end ?? bare;
   if (tag)
@@ -43,7 +45,7 @@ export const ruby: ScriptLanguage = {
   name: 'ruby',
   syntax: {
     comment: /#.*|(?<=^|\n)=begin\b[^]*?(?:\n=end|$)/y,
-    name: /\$[^\w\s]|[$@]{0,2}[\p{L}_][\p{L}\p{N}_]*[?!]?(?!=)|[$@]{0,2}\w+/uy,
+    name: /\$[^\w\s]|[$@]{1,2}\w+|[\p{L}_][\p{L}\p{N}_]*(?:[?!](?!=))?/uy,
     literal,
   },
   members: ['.', '::', '&.'],

@@ -5,6 +5,7 @@ import { inspectOther } from '../other-programs.js';
 import { baseName } from '../paths.js';
 import { coreRules } from '../rules.js';
 import type { Language, Launch, Report, Tool } from '../tool.js';
+import { isUrl } from './call.js';
 
 /** Scripts that are programs in their own right, with tools of their own. */
 const entryPoints = new Set([
@@ -18,7 +19,6 @@ const entryPoints = new Set([
   'wp-cli.phar',
 ]);
 const standardInput = /^(?:-|\/dev\/stdin|\/dev\/fd\/0)$/;
-const isUrl = ({ text }: Word) => /^https?:\/\//.test(text);
 
 const onlyInforms = ({ args }: Invocation) =>
   args.length === 1 && /^(?:--version|-V|-v|--help|-h)$/.test(args[0]?.text ?? '');

@@ -32,7 +32,8 @@ const clients: readonly Client[] = [
   },
   {
     programs: 'mysql mariadb mycli mysqlsh',
-    options: 'e|execute|init-command|sql= file|script= h|host= P|port= u|user= D|database= S|socket= p|password?',
+    // As it is typed, `--sql` only chooses mysqlsh's language and takes no value.
+    options: 'e|execute|init-command|sql= sql file|script= h|host= P|port= u|user= D|database= S|socket= p|password?',
   },
   {
     programs: 'sqlite3 sqlite sqlcipher duckdb litecli',

@@ -112,7 +112,7 @@ export const processTools: readonly Tool[] = [
   { programs: names('pkill killall skill kill-port fkill'), inspect: killByName },
   { programs: ['killall5'], inspect: (_, report) => report.danger(rules.killAll, 'Signals every process.') },
   { programs: ['fuser'], inspect: fuser },
-  { programs: names('shutdown reboot halt poweroff'), inspect: shutdown },
+  { programs: names('shutdown reboot halt poweroff openrc-shutdown'), inspect: shutdown },
   { programs: names('init telinit'), inspect: init },
   { programs: ['osascript'], inspect: osascript },
   { programs: ['kexec'], inspect: kexec },

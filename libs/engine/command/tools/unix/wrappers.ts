@@ -119,10 +119,20 @@ export function afterMarker(programs: string, markers: string): Tool {
   };
 }
 
+/** `ip netns exec NAME COMMAND`. */
+const ip: Tool = {
+  programs: ['ip'],
+  inspect({ args }, report) {
+    const at = args.findIndex(({ text }) => text === 'exec');
+    if (at > 0) report.runs(args.slice(at + 2));
+  },
+};
+
 const changes = true;
 
 export const wrapperTools: readonly Tool[] = [
   env,
+  ip,
   watch,
   { programs: ['script'], inspect: script },
   { programs: ['command'], inspect: command, readOnly: always },
@@ -162,6 +172,11 @@ export const wrapperTools: readonly Tool[] = [
   wrapper('mpirun mpiexec srun', { options: 'n= N= np= H= p= c= t=', changes }),
   wrapper('retry', { options: 't|times= d|delay=' }),
   afterMarker('bwrap perf op doppler infisical chamber aws-vault teller', '--'),
+  wrapper('flatpak-spawn daemon', { options: 'n|name= u|user=', changes }),
+  wrapper('chpst', { options: 'u= U= e= n= m= o= p= l= L= b=', changes }),
+  wrapper('cgexec', { options: 'g=', changes }),
+  wrapper('runcon newgrp', { skip: 1, shell: true, changes }),
+  afterMarker('xterm konsole alacritty gnome-terminal distrobox distrobox-enter', '-e --'),
   afterMarker('gdb lldb', '--args --'),
   runsTexts('hyperfine', 'w|warmup= r|runs= m= M= p|prepare= s|setup= c|cleanup= n= S= export-json=', (options) => [
     ...options.operands,

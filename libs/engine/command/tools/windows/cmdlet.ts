@@ -18,14 +18,6 @@ export function cmdlet(programs: string, definitions: string, inspect: Inspect, 
   };
 }
 
-export const named = (words: readonly Word[], otherwise: string): string =>
-  words.length > 0
-    ? words
-        .slice(0, 5)
-        .map(({ text }) => text)
-        .join(', ')
-    : otherwise;
-
 /** The programs whose output reaches this one, through the pipeline or through these of its arguments. */
 export const feeders = ({ input }: Invocation, words: readonly Word[] = []): readonly Invocation[] =>
   words.length > 0 ? words.flatMap(({ from }) => from ?? []) : (sourcesOf(input) ?? []);

@@ -10,7 +10,7 @@ export interface Item {
   readonly walked: boolean;
 }
 
-export const readListing = parameterReader(
+const readListing = parameterReader(
   'path|literalpath|lp@ filter@ recurse|s include= exclude= depth= attributes= directory|ad file|af hidden name',
 );
 

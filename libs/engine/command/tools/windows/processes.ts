@@ -4,7 +4,8 @@ import { parameterReader } from '../../powershell/parameters.js';
 import type { Report, Tool } from '../../tool.js';
 import { serviceRules } from '../clouds/rules.js';
 import { rules } from '../unix/rules.js';
-import { cmdlet, feeders, named, narrows, type Inspect } from './cmdlet.js';
+import { named } from '../call.js';
+import { cmdlet, feeders, narrows, type Inspect } from './cmdlet.js';
 import { windowsProgram } from './switches.js';
 
 const readSelection = parameterReader('name|processname|displayname@ id|pid= computername=');
