@@ -9,7 +9,8 @@ function offerJson(command: Command): void {
   command.commands.forEach(offerJson);
 }
 
-export async function main(argv: string[], commands: typeof allCommands): Promise<void> {
+export async function main(given: string[], commands: typeof allCommands): Promise<void> {
+  const argv = given[2] === '--json' && given[3] ? given.with(2, given[3]).with(3, '--json') : given;
   // A reader such as `head` may stop early.
   process.stdout.on('error', () => process.exit());
   const program = new Command('gatehouse')

@@ -15,10 +15,24 @@ import { Reviewer } from './smart/reviewer.js';
 
 @Module({
   imports: [TenancyModule, PublishingModule, ApprovalsModule],
-  providers: [EngineRoom, Judge, Reviewer, Repeats, MakeDecisionHandler, EvaluateRequestHandler, RedactValueHandler, GetSandboxHandler],
+  providers: [
+    EngineRoom,
+    Judge,
+    Reviewer,
+    Repeats,
+    MakeDecisionHandler,
+    EvaluateRequestHandler,
+    RedactValueHandler,
+    GetSandboxHandler,
+  ],
 })
 export class DecisionsModule {
   constructor(log: EventLog) {
-    log.project({ tables: ['decisions'], handlers: [], refill: (db) => sql`select index_decisions(1, seq) from heads`.execute(db) });
+    log.project({
+      tables: ['decisions'],
+      handlers: [],
+      refill: (db) =>
+        sql`insert into decisions select decision.* from events, decision_of(events) as decision`.execute(db),
+    });
   }
 }

@@ -5,11 +5,19 @@ export { jobProgress, Jobs } from './jobs/jobs.js';
 export type { Idempotency } from './log/append.js';
 export { Batcher } from './log/batcher.js';
 export { EpochCache } from './log/epoch-cache.js';
-export { defineEvent, newId, systemActor, type Decider, type EventType, type NewEvent, type RecordedEvent } from './log/event.js';
+export {
+  defineEvent,
+  newId,
+  systemActor,
+  type Decider,
+  type EventType,
+  type NewEvent,
+  type RecordedEvent,
+} from './log/event.js';
 export { EventLog } from './log/event-log.js';
 export { GroupCommit } from './log/group-commit.js';
 export { on, type Projection } from './log/projection.js';
-export { findRepeat, firstSeqAt, readHead, selectEvents, toLogEvent } from './log/reading.js';
+export { fillingSeq, findRepeat, firstSeqAt, readHead, selectEvents, toLogEvent } from './log/reading.js';
 export type { LogTransaction } from './log/transaction.js';
 export { PolicyCache } from './redis/policy-cache.js';
 export { Signals } from './redis/signals.js';

@@ -30,5 +30,11 @@ export function readBodiesAsJson(fastify: FastifyInstance): void {
 
 /** Nest's own pipe drops keys such as `constructor` first, which would hide part of a tool's arguments from the guards. */
 export const schemaPipe: PipeTransform = {
-  transform: (value: unknown, { schema }: ArgumentMetadata) => (schema instanceof z.ZodType ? validated(schema, value === undefined ? {} : value) : value),
+  transform(value: unknown, { schema, type }: ArgumentMetadata) {
+    if (!(schema instanceof z.ZodType)) return value;
+    // A query parameter that is left empty counts as left out.
+    const given =
+      type === 'query' ? Object.fromEntries(Object.entries(value as object).filter(([, each]) => each !== '')) : value;
+    return validated(schema, given === undefined ? {} : given);
+  },
 };

@@ -103,10 +103,13 @@ const appendOnly = `
   create trigger only_erasure before update on events for each row execute function allow_only_erasure();
 `;
 
-/** The hash is made here because `seq`, `at` and `prev_hash` are known only under the head's lock. */
+/**
+ * The hash is made here because `seq`, `at` and `prev_hash` are known only under the head's lock.
+ * Sequential scans are off because a connection keeps the plans that it made while the tables were small.
+ */
 const append = `
   create function append_events(tenant uuid, fence bigint, tightens boolean, drafts jsonb) returns json
-  language plpgsql set role = gatehouse_app as $$
+  language plpgsql set role = gatehouse_app set enable_seqscan = off as $$
   declare
     head heads;
     draft record;
@@ -151,7 +154,7 @@ const append = `
     return json_build_object('epoch', head.epoch, 'at', stamp, 'first_seq', head.seq - cardinality(appended) + 1, 'repeats', repeats);
   end $$;
 
-  create function read_epoch(tenant uuid) returns bigint language plpgsql set role = gatehouse_app as $$ begin
+  create function read_epoch(tenant uuid) returns bigint language plpgsql set role = gatehouse_app set enable_seqscan = off as $$ begin
     perform set_config('gatehouse.tenant', tenant::text, true);
     return (select epoch from heads where tenant_id = tenant);
   end $$;

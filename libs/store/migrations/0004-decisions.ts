@@ -17,18 +17,17 @@ export const decisions = `
   create index decisions_by_verdict on decisions (tenant_id, verdict, seq) where verdict <> 'allow';
   ${isolated('decisions')}
 
-  create function index_decisions(first bigint, last bigint) returns void language plpgsql as $$ begin
-    insert into decisions
-    select tenant_id, seq, at, data->>'fleet', coalesce(data#>>'{request,agent}', actor->>'id'),
-      data#>>'{request,action,kind}', data->>'verdict', data#>>'{rule,id}'
-    from events
-    where tenant_id = current_tenant() and seq between first and last and type = 'decision.made' and data is not null;
-  end $$;
+  create function decision_of(event events) returns setof decisions language sql immutable as $$
+    select event.tenant_id, event.seq, event.at, event.data->>'fleet', coalesce(event.data#>>'{request,agent}', event.actor->>'id'),
+      event.data#>>'{request,action,kind}', event.data->>'verdict', event.data#>>'{rule,id}'
+    where event.type = 'decision.made' and event.data is not null
+  $$;
 
   create function index_new_decisions() returns trigger language plpgsql as $$ begin
-    perform index_decisions(old.seq + 1, new.seq);
+    insert into decisions select decision.* from appended, decision_of(appended) as decision;
     return null;
   end $$;
 
-  create trigger index_decisions after update of seq on heads for each row execute function index_new_decisions();
+  create trigger index_decisions after insert on events referencing new table as appended
+    for each statement execute function index_new_decisions();
 `;
