@@ -2,4 +2,4 @@
 import { install, node } from './tools.mjs';
 
 install();
-node(['node_modules/vitest/vitest.mjs', 'run', ...process.argv.slice(2)]);
+node(['node_modules/vitest/vitest.mjs', 'run', '--config', 'test/vitest.config.ts', ...process.argv.slice(2)]);

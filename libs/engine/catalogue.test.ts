@@ -10,7 +10,7 @@ one whole rule. \`GET /v1/rules\` serves the same list, and [Verdicts](verdicts.
 - **always asks**: no mode, allowlist, grant or model covers it.
 - **destructive**: it is never suggested for an allowlist.
 
-This page is generated from the engine by \`npx vitest run libs/engine/catalogue.test.ts --update\`.
+This page is generated from the engine by \`npm test -- libs/engine/catalogue.test.ts --update\`.
 `;
 
 const row = (rule) => {

@@ -1,8 +1,11 @@
+/** Two projects: units, and tests of the whole built program, which share throwaway servers. */
+import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
 const whole = ['test/{e2e,faults,browser}/**/*.test.ts'];
 
 export default defineConfig({
+  root: fileURLToPath(new URL('..', import.meta.url)),
   ssr: { resolve: { conditions: ['gatehouse-source', 'node'] } },
   oxc: { decorator: { legacy: true, emitDecoratorMetadata: true } },
   test: {
