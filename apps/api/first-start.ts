@@ -12,6 +12,8 @@ export async function createFirstTenant(app: INestApplicationContext): Promise<F
   if ((await app.get(QueryBus).execute(new ListTenants())).items.length > 0) return undefined;
   const commands = app.get(CommandBus);
   const { id, admin_key } = await commands.execute(new CreateTenant('default'));
-  const agent = await commands.execute(new IssueKey({ tenantId: id, actor: operatorActor, fleet: null }, { name: 'agent', role: 'agent' }));
+  const agent = await commands.execute(
+    new IssueKey({ tenantId: id, actor: operatorActor, fleet: null }, { name: 'agent', role: 'agent' }),
+  );
   return { admin_key, agent_key: agent.key };
 }

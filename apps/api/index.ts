@@ -38,7 +38,11 @@ export async function startApi({ module, settings, telemetry }: Service): Promis
     frameworkErrors: (error: Error, _request: unknown, reply: FastifyReply) => sendProblem(reply, 400, error.message),
   });
   const options = { logger: new NestLogger(telemetry.logger), bodyParser: false, abortOnError: false };
-  const app = await NestFactory.create<NestFastifyApplication>({ module: ApiModule, imports: [module] }, adapter, options);
+  const app = await NestFactory.create<NestFastifyApplication>(
+    { module: ApiModule, imports: [module] },
+    adapter,
+    options,
+  );
   const fastify = adapter.getInstance<FastifyInstance>();
   const gate = app.get(Gate);
 

@@ -15,9 +15,14 @@ export const say = (text = ''): void => void process.stdout.write(`${visible(tex
 /** For the person, beside output that a program may be reading. */
 export const note = (text: string): void => void process.stderr.write(`${visible(text)}\n`);
 
-const escaped = (text: string) => text.split('').map((unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`).join('');
+const escaped = (text: string) =>
+  text
+    .split('')
+    .map((unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)
+    .join('');
 
-export const sayJson = (value: unknown): void => void process.stdout.write(`${JSON.stringify(value).replace(hiddenCharacters, escaped)}\n`);
+export const sayJson = (value: unknown): void =>
+  void process.stdout.write(`${JSON.stringify(value).replace(hiddenCharacters, escaped)}\n`);
 
 /** Prints `value` under `--json`, and its text otherwise. */
 export function present<Value>(command: Command, value: Value, text: (value: Value) => string): void {
@@ -29,9 +34,19 @@ type Cell = string | number | boolean | null | undefined;
 
 export function table<Row>(rows: readonly Row[], columns: Record<string, (row: Row) => Cell>, empty: string): string {
   if (rows.length === 0) return empty;
-  const lines = [Object.keys(columns), ...rows.map((row) => Object.values(columns).map((cell) => visibleLine(String(cell(row) ?? '-'))))];
+  const lines = [
+    Object.keys(columns),
+    ...rows.map((row) => Object.values(columns).map((cell) => visibleLine(String(cell(row) ?? '-')))),
+  ];
   const widths = Object.keys(columns).map((_, column) => Math.max(...lines.map((cells) => cells[column]?.length ?? 0)));
-  return lines.map((cells) => cells.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join('  ').trimEnd()).join('\n');
+  return lines
+    .map((cells) =>
+      cells
+        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+        .join('  ')
+        .trimEnd(),
+    )
+    .join('\n');
 }
 
 export function reportFailure(error: unknown, asJson: boolean): void {

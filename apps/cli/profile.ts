@@ -13,7 +13,8 @@ export interface Profile {
   readonly agent_key?: string;
 }
 
-export const profilePath = (): string => join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'gatehouse', 'profile.json');
+export const profilePath = (): string =>
+  join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'gatehouse', 'profile.json');
 
 export function readProfile(): Profile | undefined {
   try {
@@ -42,5 +43,8 @@ export function configuredServer(as: 'person' | 'agent' = 'person'): { url: stri
   if (url && key) return { url, key };
   const profile = readProfile();
   if (!profile || (url && url !== profile.url)) return url || key ? { url: url ?? defaultUrl, key } : undefined;
-  return { url: profile.url, key: key ?? (as === 'agent' ? (profile.agent_key ?? profile.key) : (profile.key ?? profile.agent_key)) };
+  return {
+    url: profile.url,
+    key: key ?? (as === 'agent' ? (profile.agent_key ?? profile.key) : (profile.key ?? profile.agent_key)),
+  };
 }

@@ -5,8 +5,15 @@ const units: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_
 
 function timeOf(text: string, direction: 1 | -1): string {
   const [, count, unit = ''] = /^(\d{1,6})([smhdw])$/.exec(text.trim()) ?? [];
-  const time = count ? Date.now() + direction * Number(count) * (units[unit] ?? 0) : /^\d{4}-\d\d-\d\d/.test(text) ? Date.parse(text) : NaN;
-  if (Number.isNaN(time)) throw new InvalidArgumentError('Expected a time such as 2027-01-31T12:00:00Z, a date, or a span such as 90m, 12h or 30d.');
+  const time = count
+    ? Date.now() + direction * Number(count) * (units[unit] ?? 0)
+    : /^\d{4}-\d\d-\d\d/.test(text)
+      ? Date.parse(text)
+      : NaN;
+  if (Number.isNaN(time))
+    throw new InvalidArgumentError(
+      'Expected a time such as 2027-01-31T12:00:00Z, a date, or a span such as 90m, 12h or 30d.',
+    );
   return new Date(time).toISOString();
 }
 

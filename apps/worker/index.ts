@@ -15,7 +15,10 @@ const contextOf = ({ module, telemetry }: Service): Promise<INestApplicationCont
 export async function startWorker(service: Service): Promise<{ stop(): Promise<void> }> {
   const { settings, telemetry } = service;
   const app = await contextOf(service);
-  const metrics = settings.workerMetricsPort === undefined ? undefined : await serveMetrics(telemetry, settings.host, settings.workerMetricsPort);
+  const metrics =
+    settings.workerMetricsPort === undefined
+      ? undefined
+      : await serveMetrics(telemetry, settings.host, settings.workerMetricsPort);
   const runner = new JobRunner(app).start();
   telemetry.logger.info('worker started');
   return {

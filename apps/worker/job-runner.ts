@@ -35,7 +35,8 @@ export class JobRunner {
   start(): this {
     for (const definition of this.jobs.definitions) {
       const { name, concurrency = defaults.concurrency, retryDelays = defaults.retryDelays } = definition;
-      const process = (job: OwedJob, attempt: number) => this.run(definition, job, attempt, attempt > retryDelays.length);
+      const process = (job: OwedJob, attempt: number) =>
+        this.run(definition, job, attempt, attempt > retryDelays.length);
       this.queue.consume({ name, concurrency, retryDelays, process });
     }
     this.sweepIn(0);
@@ -52,20 +53,31 @@ export class JobRunner {
 
   private run(definition: JobDefinition, job: OwedJob, attempt: number, isLastAttempt: boolean): Promise<void> {
     const { signal } = this.stopping;
-    return this.telemetry.span(`job ${job.name}`, { kind: SpanKind.CONSUMER, traceparent: job.traceparent }, async () => {
-      const started = performance.now();
-      const record = (outcome: string) => this.durations.record((performance.now() - started) / 1000, { name: job.name, outcome });
-      try {
-        if (!definition.scheduled && !(await this.jobs.isOwed(job))) return;
-        await definition.run({ ...job, attempt, isLastAttempt, signal, progress: (fraction) => this.jobs.recordProgress(job, fraction) });
-        record('done');
-      } catch (error) {
-        if (signal.aborted) return;
-        record('failed');
-        this.telemetry.logger.warn({ err: error, job: job.name, tenant: job.tenantId, attempt }, 'a job failed');
-        throw error;
-      }
-    });
+    return this.telemetry.span(
+      `job ${job.name}`,
+      { kind: SpanKind.CONSUMER, traceparent: job.traceparent },
+      async () => {
+        const started = performance.now();
+        const record = (outcome: string) =>
+          this.durations.record((performance.now() - started) / 1000, { name: job.name, outcome });
+        try {
+          if (!definition.scheduled && !(await this.jobs.isOwed(job))) return;
+          await definition.run({
+            ...job,
+            attempt,
+            isLastAttempt,
+            signal,
+            progress: (fraction) => this.jobs.recordProgress(job, fraction),
+          });
+          record('done');
+        } catch (error) {
+          if (signal.aborted) return;
+          record('failed');
+          this.telemetry.logger.warn({ err: error, job: job.name, tenant: job.tenantId, attempt }, 'a job failed');
+          throw error;
+        }
+      },
+    );
   }
 
   private sweepIn(delay: number): void {

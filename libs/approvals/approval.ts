@@ -19,7 +19,8 @@ export const noSuchApproval = (): Refusal => new Refusal('not-found', 'There is 
 export const alreadySettled = (status: ApprovalStatus): Refusal =>
   new Refusal('conflict', `This approval is already ${status}.`, { approval_status: status });
 
-export const expired = (id: string, fleet: string): NewEvent => approvalSettled({ approval_id: id, fleet, status: 'expired', cause: 'timeout' });
+export const expired = (id: string, fleet: string): NewEvent =>
+  approvalSettled({ approval_id: id, fleet, status: 'expired', cause: 'timeout' });
 
 /** A standing choice needs something that a grant may cover, and `session` needs a session. */
 export function choicesFor({ questions, session }: Opened): Choice[] {
@@ -33,12 +34,17 @@ function isRequester({ requested_by, asker }: Standing, { id: approver }: Actor)
 }
 
 function grantsOf(state: Standing, choice: 'session' | 'always', { scope = 'exact', expires_at }: Answer): NewEvent[] {
-  const rulesByCover = new Map(state.questions.flatMap(({ rule, covers }) => (covers ? [[covers[scope], rule] as const] : [])));
-  const session = choice === 'session' && state.session && state.asker.key_id
-    ? { key_id: state.asker.key_id, name: state.session, idle: state.session_idle }
-    : undefined;
+  const rulesByCover = new Map(
+    state.questions.flatMap(({ rule, covers }) => (covers ? [[covers[scope], rule] as const] : [])),
+  );
+  const session =
+    choice === 'session' && state.session && state.asker.key_id
+      ? { key_id: state.asker.key_id, name: state.session, idle: state.session_idle }
+      : undefined;
   const expiresAt = expires_at ? new Date(expires_at).toISOString() : null;
-  return [...rulesByCover].map(([cover, rule]) => grantCreated({ approval_id: state.id, fleet: state.fleet, rule, scope, cover, session, expires_at: expiresAt }));
+  return [...rulesByCover].map(([cover, rule]) =>
+    grantCreated({ approval_id: state.id, fleet: state.fleet, rule, scope, cover, session, expires_at: expiresAt }),
+  );
 }
 
 export const approval: Decider<ApprovalState, AnswerCommand> = {
@@ -60,11 +66,16 @@ export const approval: Decider<ApprovalState, AnswerCommand> = {
     const about = { approval_id: state.id, fleet: state.fleet };
     const settled = { ...about, cause: 'answer', comment: answer.comment } as const;
     if (answer.choice === 'deny') return [approvalSettled({ ...settled, status: 'denied', choice: 'deny' })];
-    if (!selfApproval && isRequester(state, by.actor)) return [answerRefused({ ...about, choice: answer.choice, cause: 'self_approval' })];
-    if (answer.expires_at && new Date(answer.expires_at) <= now) throw new Refusal('invalid', 'expires_at: that time has already passed.');
+    if (!selfApproval && isRequester(state, by.actor))
+      return [answerRefused({ ...about, choice: answer.choice, cause: 'self_approval' })];
+    if (answer.expires_at && new Date(answer.expires_at) <= now)
+      throw new Refusal('invalid', 'expires_at: that time has already passed.');
 
     const choice = choicesFor(state).includes(answer.choice) ? answer.choice : 'once';
     if (choice === 'once') return [approvalSettled({ ...settled, status: 'approved', choice })];
-    return [approvalSettled({ ...settled, status: 'approved', choice, scope: answer.scope ?? 'exact' }), ...grantsOf(state, choice, answer)];
+    return [
+      approvalSettled({ ...settled, status: 'approved', choice, scope: answer.scope ?? 'exact' }),
+      ...grantsOf(state, choice, answer),
+    ];
   },
 };

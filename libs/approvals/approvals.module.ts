@@ -21,7 +21,21 @@ const services = [ApprovalOpener, Grants, Pairings, WaitingRoom];
 
 @Module({
   imports: [PublishingModule],
-  providers: [...services, Covers, Expiry, AnswerApprovalHandler, GetApprovalHandler, ListApprovalsHandler, ListGrantsHandler, RevokeGrantHandler, EndSessionHandler, IssuePairingCodeHandler, RedeemPairingCodeHandler, ListPairingsHandler, RevokePairingHandler],
+  providers: [
+    ...services,
+    Covers,
+    Expiry,
+    AnswerApprovalHandler,
+    GetApprovalHandler,
+    ListApprovalsHandler,
+    ListGrantsHandler,
+    RevokeGrantHandler,
+    EndSessionHandler,
+    IssuePairingCodeHandler,
+    RedeemPairingCodeHandler,
+    ListPairingsHandler,
+    RevokePairingHandler,
+  ],
   exports: services,
 })
 export class ApprovalsModule {

@@ -12,7 +12,15 @@ export const approvalsProjection: Projection = {
       const expires_at = new Date(Date.parse(at) + data.timeout * 1000);
       await tx.db
         .insertInto('approvals')
-        .values({ id, seq, decision_id: data.decision_id, fleet: data.fleet, key_id: actor.key_id, created_at: at, expires_at })
+        .values({
+          id,
+          seq,
+          decision_id: data.decision_id,
+          fleet: data.fleet,
+          key_id: actor.key_id,
+          created_at: at,
+          expires_at,
+        })
         .execute();
       await tx.owe(expiryJob, id, event, expires_at);
     }),

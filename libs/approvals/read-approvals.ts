@@ -11,20 +11,33 @@ import { WaitingRoom } from './waiting-room.js';
 const longestWait = 60;
 
 export class GetApproval extends Query<Approval> {
-  constructor(readonly caller: Caller, readonly id: string, readonly wait = 0) { super(); }
+  constructor(
+    readonly caller: Caller,
+    readonly id: string,
+    readonly wait = 0,
+  ) {
+    super();
+  }
 }
 
 @QueryHandler(GetApproval)
 export class GetApprovalHandler implements IQueryHandler<GetApproval> {
   /** A freeze wakes a whole fleet at once, so a tenant's reads share one query and one connection. */
-  private readonly reads = new Batcher<string, ApprovalRow | undefined>({ batch: 100, backlog: 40_000 }, async (tenantId, ids) => {
-    const rows = await this.database.tenant(tenantId, (db) =>
-      selectApprovals(db, { actor: systemActor, fleet: null }).where('approvals.id', 'in', ids).execute(),
-    );
-    return ids.map((id) => rows.find((row) => row.id === id));
-  });
+  private readonly reads = new Batcher<string, ApprovalRow | undefined>(
+    { batch: 100, backlog: 40_000 },
+    async (tenantId, ids) => {
+      const rows = await this.database.tenant(tenantId, (db) =>
+        selectApprovals(db, { actor: systemActor, fleet: null }).where('approvals.id', 'in', ids).execute(),
+      );
+      return ids.map((id) => rows.find((row) => row.id === id));
+    },
+  );
 
-  constructor(private readonly database: Database, private readonly expiry: Expiry, private readonly room: WaitingRoom) {}
+  constructor(
+    private readonly database: Database,
+    private readonly expiry: Expiry,
+    private readonly room: WaitingRoom,
+  ) {}
 
   async execute({ caller, id, wait }: GetApproval): Promise<Approval> {
     if (wait === 0) return this.read(caller, id);
@@ -49,23 +62,35 @@ export class GetApprovalHandler implements IQueryHandler<GetApproval> {
 }
 
 export class ListApprovals extends Query<Page<Approval>> {
-  constructor(readonly caller: Caller, readonly query: ApprovalQuery) { super(); }
+  constructor(
+    readonly caller: Caller,
+    readonly query: ApprovalQuery,
+  ) {
+    super();
+  }
 }
 
 @QueryHandler(ListApprovals)
 export class ListApprovalsHandler implements IQueryHandler<ListApprovals> {
-  constructor(private readonly database: Database, private readonly expiry: Expiry) {}
+  constructor(
+    private readonly database: Database,
+    private readonly expiry: Expiry,
+  ) {}
 
   /** Pending approvals come oldest first, as a queue; any other list newest first, as a history. */
   async execute({ caller, query: { status, fleet, after, limit } }: ListApprovals): Promise<Page<Approval>> {
     const { tenantId, actor } = caller;
     const view = { actor, fleet: fleetInView(caller, fleet) };
-    const overdue = await this.database.tenant(tenantId, (db) => db.selectFrom('approvals').select('id').where(isOverdue).limit(1).execute());
+    const overdue = await this.database.tenant(tenantId, (db) =>
+      db.selectFrom('approvals').select('id').where(isOverdue).limit(1).execute(),
+    );
     if (overdue.length > 0) await this.expiry.settleOverdue(tenantId);
 
     const queue = status === 'pending';
     const rows = await this.database.tenant(tenantId, (db) => {
-      let query = selectApprovals(db, view).orderBy('approvals.seq', queue ? 'asc' : 'desc').limit(limit + 1);
+      let query = selectApprovals(db, view)
+        .orderBy('approvals.seq', queue ? 'asc' : 'desc')
+        .limit(limit + 1);
       if (status) query = query.where('status', '=', status);
       if (after !== undefined) query = query.where('approvals.seq', queue ? '>' : '<', after);
       return query.execute();

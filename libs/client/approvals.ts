@@ -1,5 +1,18 @@
 /** Approvals, grants, sessions and pairing. */
-import type { Answer, Approval, ApprovalQuery, Grant, GrantQuery, NewPairing, NewPairingCode, Page, PageQuery, Pairing, PairingCode, QueryOf } from '#contract';
+import type {
+  Answer,
+  Approval,
+  ApprovalQuery,
+  Grant,
+  GrantQuery,
+  NewPairing,
+  NewPairingCode,
+  Page,
+  PageQuery,
+  Pairing,
+  PairingCode,
+  QueryOf,
+} from '#contract';
 import { path, type Http } from './http.js';
 
 export const approvalsApi = (http: Http) => ({
@@ -8,7 +21,8 @@ export const approvalsApi = (http: Http) => ({
     /** Waits up to `wait` seconds for it to be settled. */
     get: (id: string, wait = 0, signal?: AbortSignal) =>
       http.json<Approval>('GET', path`/v1/approvals/${id}`, { query: { wait }, signal, timeout: (wait + 15) * 1000 }),
-    answer: (id: string, answer: Answer) => http.json<Approval>('POST', path`/v1/approvals/${id}/answer`, { body: answer }),
+    answer: (id: string, answer: Answer) =>
+      http.json<Approval>('POST', path`/v1/approvals/${id}/answer`, { body: answer }),
   },
   grants: {
     list: (query?: QueryOf<GrantQuery>) => http.json<Page<Grant>>('GET', '/v1/grants', { query }),
@@ -22,6 +36,7 @@ export const approvalsApi = (http: Http) => ({
     redeem: (attempt: NewPairing) => http.json<Pairing>('POST', '/v1/pairings', { body: attempt }),
     list: (query?: QueryOf<PageQuery>) => http.json<Page<Pairing>>('GET', '/v1/pairings', { query }),
     revoke: (id: string) => http.json<void>('DELETE', path`/v1/pairings/${id}`),
-    revokePerson: (platform: string, userId: string) => http.json<void>('DELETE', path`/v1/pairings/${platform}/${userId}`),
+    revokePerson: (platform: string, userId: string) =>
+      http.json<void>('DELETE', path`/v1/pairings/${platform}/${userId}`),
   },
 });

@@ -1,5 +1,16 @@
 /** Tenants, fleets, keys and sign-ins. */
-import type { CreatedTenant, Fleet, Identity, IssuedKey, Key, NewKey, Page, PageQuery, QueryOf, Tenant } from '#contract';
+import type {
+  CreatedTenant,
+  Fleet,
+  Identity,
+  IssuedKey,
+  Key,
+  NewKey,
+  Page,
+  PageQuery,
+  QueryOf,
+  Tenant,
+} from '#contract';
 import { path, type Http } from './http.js';
 
 export const tenancyApi = (http: Http) => ({
@@ -14,7 +25,8 @@ export const tenancyApi = (http: Http) => ({
   fleets: {
     list: () => http.json<Page<Fleet>>('GET', '/v1/fleets'),
     create: (name: string) => http.json<Fleet>('POST', '/v1/fleets', { body: { name } }),
-    freeze: (fleet: string, reason?: string) => http.json<Fleet>('PUT', path`/v1/fleets/${fleet}/freeze`, { body: { reason } }),
+    freeze: (fleet: string, reason?: string) =>
+      http.json<Fleet>('PUT', path`/v1/fleets/${fleet}/freeze`, { body: { reason } }),
     unfreeze: (fleet: string) => http.json<Fleet>('DELETE', path`/v1/fleets/${fleet}/freeze`),
   },
   keys: {

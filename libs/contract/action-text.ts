@@ -12,7 +12,9 @@ export function actionText(action: Action): string {
     case 'tool':
       return `${action.server}/${action.name} ${JSON.stringify(action.arguments ?? {})}`;
     case 'container': {
-      const mounts = (action.mounts ?? []).map((mount) => `-v ${typeof mount === 'string' ? mount : [mount.source, mount.target].filter(Boolean).join(':')}`);
+      const mounts = (action.mounts ?? []).map(
+        (mount) => `-v ${typeof mount === 'string' ? mount : [mount.source, mount.target].filter(Boolean).join(':')}`,
+      );
       return ['container', ...(action.flags ?? []), ...mounts, action.image].join(' ');
     }
     case 'message':

@@ -10,7 +10,9 @@ export function approvalAsker({ action, agent, key_name, fleet, requested_by }: 
 
 export function approvalRisks({ findings, review }: Approval): string[] {
   const reasons = new Set(findings.filter(({ cleared }) => !cleared).map(({ reason }) => reason));
-  return [...reasons, ...(review ? [`${review.model} rates the risk ${review.risk}: ${review.assessment}`] : [])].map(visibleLine);
+  return [...reasons, ...(review ? [`${review.model} rates the risk ${review.risk}: ${review.assessment}`] : [])].map(
+    visibleLine,
+  );
 }
 
 export function approvalOutcome({ status, choice, answered_by, expires_at }: Approval): string {

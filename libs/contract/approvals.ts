@@ -18,7 +18,9 @@ export type Scope = z.infer<typeof Scope>;
 
 export const Answer = z.strictObject({
   choice: Choice,
-  scope: Scope.optional().describe('What `session` and `always` cover: this invocation (the default), or its whole rule.'),
+  scope: Scope.optional().describe(
+    'What `session` and `always` cover: this invocation (the default), or its whole rule.',
+  ),
   expires_at: Time.nullish().describe('When the grant ends.'),
   comment: z.string().max(2000).optional(),
 });

@@ -8,13 +8,29 @@ const Approvers = z
   .refine((approvers) => Object.keys(approvers).length > 0, 'name at least one approver')
   .describe("Who may answer: the platform's user id, to the name that the log and `requested_by` use.");
 
-const Token = z.string().trim().regex(/^[\w:.-]{8,512}$/, 'expected the token alone');
+const Token = z
+  .string()
+  .trim()
+  .regex(/^[\w:.-]{8,512}$/, 'expected the token alone');
 
 const common = { name: Name, fleet: FleetName.nullish().describe("Only this fleet's approvals.") };
 
 export const NewChannel = z.discriminatedUnion('kind', [
-  z.strictObject({ ...common, kind: z.literal('slack'), channel: Name, bot_token: Token, signing_secret: Token, approvers: Approvers }),
-  z.strictObject({ ...common, kind: z.literal('telegram'), chat_id: z.union([Name, z.int()]), bot_token: Token, approvers: Approvers }),
+  z.strictObject({
+    ...common,
+    kind: z.literal('slack'),
+    channel: Name,
+    bot_token: Token,
+    signing_secret: Token,
+    approvers: Approvers,
+  }),
+  z.strictObject({
+    ...common,
+    kind: z.literal('telegram'),
+    chat_id: z.union([Name, z.int()]),
+    bot_token: Token,
+    approvers: Approvers,
+  }),
   z.strictObject({ ...common, kind: z.literal('webhook'), url: z.url({ protocol: /^https?$/ }).max(2048) }),
 ]);
 export type NewChannel = z.infer<typeof NewChannel>;

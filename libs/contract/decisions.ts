@@ -8,7 +8,9 @@ export const LiveRequest = DecisionRequest.extend({
   host_can_ask: z
     .boolean()
     .optional()
-    .describe("The agent's host can put a question to the person at its terminal. It counts under `approvals.host_ask`."),
+    .describe(
+      "The agent's host can put a question to the person at its terminal. It counts under `approvals.host_ask`.",
+    ),
 });
 export type LiveRequest = z.infer<typeof LiveRequest>;
 

@@ -26,7 +26,11 @@ export const LogEvent = z.object({
 export type LogEvent = z.infer<typeof LogEvent>;
 
 export const EventQuery = PageQuery.extend({
-  type: z.string().regex(/^[a-z_.]{1,64}$/).optional().describe('One type, such as `decision.made`, or a family, such as `approval`.'),
+  type: z
+    .string()
+    .regex(/^[a-z_.]{1,64}$/)
+    .optional()
+    .describe('One type, such as `decision.made`, or a family, such as `approval`.'),
   order: z.enum(['asc', 'desc']).default('asc'),
 });
 export type EventQuery = z.infer<typeof EventQuery>;

@@ -12,9 +12,12 @@ export function parseRequestJson(text: string): unknown {
   } catch (error) {
     throw new Refusal('invalid', `This is not valid JSON: ${(error as Error).message}.`);
   }
-  if (isDeeperThan(value, maxJsonDepth)) throw new Refusal('invalid', `The JSON is nested more than ${maxJsonDepth} levels deep.`);
+  if (isDeeperThan(value, maxJsonDepth))
+    throw new Refusal('invalid', `The JSON is nested more than ${maxJsonDepth} levels deep.`);
   const userId: unknown = value?.action?.user_id ?? value?.user_id;
-  return typeof userId === 'number' && !Number.isSafeInteger(userId) ? JSON.parse(text.replace(longUserId, '$1"$2"')) : value;
+  return typeof userId === 'number' && !Number.isSafeInteger(userId)
+    ? JSON.parse(text.replace(longUserId, '$1"$2"'))
+    : value;
 }
 
 function isDeeperThan(value: unknown, levels: number): boolean {

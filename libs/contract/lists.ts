@@ -21,7 +21,11 @@ export type PageQuery = z.infer<typeof PageQuery>;
 export type QueryOf<Query> = { [Name in keyof Query]?: Name extends 'after' ? string | number : Query[Name] };
 
 /** Makes a page from up to `limit + 1` rows in the order of their `seq`. */
-export function toPage<Row extends { seq: number }, Item>(rows: Row[], limit: number, item: (row: Row) => Item): Page<Item> {
+export function toPage<Row extends { seq: number }, Item>(
+  rows: Row[],
+  limit: number,
+  item: (row: Row) => Item,
+): Page<Item> {
   const last = rows.length > limit ? rows[limit - 1] : undefined;
   return { items: rows.slice(0, limit).map(item), next: last ? String(last.seq) : null };
 }

@@ -7,6 +7,10 @@ const shown = 20;
 export function validated<T>(schema: z.ZodType<T>, value: unknown): T {
   const result = schema.safeParse(value);
   if (result.success) return result.data;
-  const errors = result.error.issues.slice(0, shown).map(({ path, message }) => ({ path: path.join('.'), message: message.slice(0, 500) }));
-  throw new Refusal('invalid', errors.map(({ path, message }) => (path ? `${path}: ${message}` : message)).join('; '), { errors });
+  const errors = result.error.issues
+    .slice(0, shown)
+    .map(({ path, message }) => ({ path: path.join('.'), message: message.slice(0, 500) }));
+  throw new Refusal('invalid', errors.map(({ path, message }) => (path ? `${path}: ${message}` : message)).join('; '), {
+    errors,
+  });
 }

@@ -6,7 +6,12 @@ import { Judge } from './judge.js';
 import { withKeyDefaults } from './key-terms.js';
 
 export class EvaluateRequest extends Query<Evaluation> {
-  constructor(readonly principal: Principal, readonly request: EvaluationRequest) { super(); }
+  constructor(
+    readonly principal: Principal,
+    readonly request: EvaluationRequest,
+  ) {
+    super();
+  }
 }
 
 @QueryHandler(EvaluateRequest)

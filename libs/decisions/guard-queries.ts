@@ -7,12 +7,20 @@ import { defaultFleet, type Principal } from '#tenancy';
 import { EngineRoom } from './engine-room/engine-room.js';
 
 export class RedactValue extends Query<Redaction> {
-  constructor(readonly principal: Principal, readonly value: unknown) { super(); }
+  constructor(
+    readonly principal: Principal,
+    readonly value: unknown,
+  ) {
+    super();
+  }
 }
 
 @QueryHandler(RedactValue)
 export class RedactValueHandler implements IQueryHandler<RedactValue> {
-  constructor(private readonly policies: ActivePolicies, private readonly engine: EngineRoom) {}
+  constructor(
+    private readonly policies: ActivePolicies,
+    private readonly engine: EngineRoom,
+  ) {}
 
   async execute({ principal: { tenantId, fleet, epoch }, value }: RedactValue): Promise<Redaction> {
     const { policy } = await this.policies.of(tenantId, fleet ?? defaultFleet, epoch);
@@ -21,7 +29,9 @@ export class RedactValueHandler implements IQueryHandler<RedactValue> {
 }
 
 export class GetSandbox extends Query<Sandbox> {
-  constructor(readonly principal: Principal) { super(); }
+  constructor(readonly principal: Principal) {
+    super();
+  }
 }
 
 @QueryHandler(GetSandbox)

@@ -29,16 +29,28 @@ export class Judge {
   /** Everything that it reads is at least as new as `principal.epoch`. In a dry run, being unattended is a what-if. */
   async rule(principal: Principal, fleet: string, request: EvaluationRequest, run: 'live' | 'dry'): Promise<Ruling> {
     const { tenantId, epoch, key } = principal;
-    const { frozen } = await this.fleets.get(`${tenantId}/${fleet}`, epoch, () => this.database.tenant(tenantId, (db) => findFleet(db, fleet)));
+    const { frozen } = await this.fleets.get(`${tenantId}/${fleet}`, epoch, () =>
+      this.database.tenant(tenantId, (db) => findFleet(db, fleet)),
+    );
     const active = await this.policies.of(tenantId, fleet, epoch);
     const paired = request.action.kind === 'message' && (await this.pairings.isPaired(tenantId, fleet, request.action));
     const facts = { frozen, paired, unattendedKey: run === 'live' ? key.unattended : request.unattended };
-    const judge = (grants?: Case['grants']) => this.engine.run(tenantId, active.policy, 'judge', { request, facts, grants, traced: run === 'dry' });
+    const judge = (grants?: Case['grants']) =>
+      this.engine.run(tenantId, active.policy, 'judge', { request, facts, grants, traced: run === 'dry' });
 
     // Few requests get as far as needing a grant, so grants are looked up only for those, which are then judged again.
     const outcome = await judge();
-    const granted = outcome.grantable.length > 0 ? await this.grants.covering(principal, fleet, request.session, outcome.grantable) : [];
+    const granted =
+      outcome.grantable.length > 0
+        ? await this.grants.covering(principal, fleet, request.session, outcome.grantable)
+        : [];
     if (granted.length === 0) return { outcome, facts, active };
-    return { outcome: await judge(new Map(granted.map(({ grantable, finding, grantId }) => [grantKey(grantable, finding), grantId]))), facts, active };
+    return {
+      outcome: await judge(
+        new Map(granted.map(({ grantable, finding, grantId }) => [grantKey(grantable, finding), grantId])),
+      ),
+      facts,
+      active,
+    };
   }
 }

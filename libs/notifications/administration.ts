@@ -12,38 +12,75 @@ import { Platforms } from './platforms/platforms.js';
 const maxChannels = 100;
 
 const withinReach = (db: Db, { fleet }: Caller) =>
-  db.selectFrom('channels').selectAll().$if(fleet !== null, (query) => query.where('fleet', '=', fleet));
+  db
+    .selectFrom('channels')
+    .selectAll()
+    .$if(fleet !== null, (query) => query.where('fleet', '=', fleet));
 
 export class CreateChannel extends Command<CreatedChannel> {
-  constructor(readonly caller: Caller, readonly channel: NewChannel) { super(); }
+  constructor(
+    readonly caller: Caller,
+    readonly channel: NewChannel,
+  ) {
+    super();
+  }
 }
 
 @CommandHandler(CreateChannel)
 export class CreateChannelHandler implements ICommandHandler<CreateChannel> {
-  constructor(private readonly log: EventLog, private readonly channels: Channels, private readonly platforms: Platforms) {}
+  constructor(
+    private readonly log: EventLog,
+    private readonly channels: Channels,
+    private readonly platforms: Platforms,
+  ) {}
 
   async execute({ caller, channel }: CreateChannel): Promise<CreatedChannel> {
     const fleet = fleetInView(caller, channel.fleet ?? undefined);
-    const { target, secrets, shownOnce } = await this.platforms.connect(caller.tenantId, channel).catch((error: unknown) => {
-      throw error instanceof DeliveryError ? new Refusal('unprocessable', `The channel was not created. ${error.message}`) : error;
-    });
+    const { target, secrets, shownOnce } = await this.platforms
+      .connect(caller.tenantId, channel)
+      .catch((error: unknown) => {
+        throw error instanceof DeliveryError
+          ? new Refusal('unprocessable', `The channel was not created. ${error.message}`)
+          : error;
+      });
     const id = newId();
-    const named = Object.entries('approvers' in channel ? channel.approvers : {}).map(([user, name]) => [user, maskText(name)]);
-    const created = channelCreated({ kind: channel.kind, name: maskText(channel.name), fleet, target: maskText(target), approvers: Object.fromEntries(named) }, id);
+    const named = Object.entries('approvers' in channel ? channel.approvers : {}).map(([user, name]) => [
+      user,
+      maskText(name),
+    ]);
+    const created = channelCreated(
+      {
+        kind: channel.kind,
+        name: maskText(channel.name),
+        fleet,
+        target: maskText(target),
+        approvers: Object.fromEntries(named),
+      },
+      id,
+    );
 
     return this.log.transact(caller.tenantId, async (tx) => {
       if (fleet !== null) await findFleet(tx.db, fleet);
       const others = await tx.db.selectFrom('channels').select('id').execute();
-      if (others.length >= maxChannels) throw new Refusal('conflict', `A tenant has at most ${maxChannels} channels. Remove one first.`);
+      if (others.length >= maxChannels)
+        throw new Refusal('conflict', `A tenant has at most ${maxChannels} channels. Remove one first.`);
       await tx.append(caller.actor, created);
       await this.channels.keepSecrets(tx, id, secrets);
-      return { ...toChannel(await withinReach(tx.db, caller).where('id', '=', id).executeTakeFirstOrThrow()), ...shownOnce };
+      return {
+        ...toChannel(await withinReach(tx.db, caller).where('id', '=', id).executeTakeFirstOrThrow()),
+        ...shownOnce,
+      };
     });
   }
 }
 
 export class RemoveChannel extends Command<void> {
-  constructor(readonly caller: Caller, readonly id: string) { super(); }
+  constructor(
+    readonly caller: Caller,
+    readonly id: string,
+  ) {
+    super();
+  }
 }
 
 @CommandHandler(RemoveChannel)
@@ -61,7 +98,9 @@ export class RemoveChannelHandler implements ICommandHandler<RemoveChannel> {
 }
 
 export class ListChannels extends Query<Page<Channel>> {
-  constructor(readonly caller: Caller) { super(); }
+  constructor(readonly caller: Caller) {
+    super();
+  }
 }
 
 @QueryHandler(ListChannels)
@@ -69,7 +108,9 @@ export class ListChannelsHandler implements IQueryHandler<ListChannels> {
   constructor(private readonly database: Database) {}
 
   async execute({ caller }: ListChannels): Promise<Page<Channel>> {
-    const rows = await this.database.tenant(caller.tenantId, (db) => withinReach(db, caller).orderBy('created_at').execute());
+    const rows = await this.database.tenant(caller.tenantId, (db) =>
+      withinReach(db, caller).orderBy('created_at').execute(),
+    );
     return { items: rows.map(toChannel), next: null };
   }
 }

@@ -16,7 +16,13 @@ const longestPause = 30;
 
 @Injectable()
 export class Delivery {
-  constructor(private readonly database: Database, private readonly log: EventLog, private readonly channels: Channels, private readonly platforms: Platforms, jobs: Jobs) {
+  constructor(
+    private readonly database: Database,
+    private readonly log: EventLog,
+    private readonly channels: Channels,
+    private readonly platforms: Platforms,
+    jobs: Jobs,
+  ) {
     jobs.define({ name: notifyJob, concurrency: 32, retryDelays, run: (job) => this.run(job) });
   }
 
@@ -29,14 +35,27 @@ export class Delivery {
     const [channel_id = '', approval_id = ''] = subject.split(':');
     const [channel] = await this.channels.wired(tenantId, { id: channel_id });
     const [row, earlier] = await this.database.tenant(tenantId, async (db) => [
-      await selectApprovals(db, { actor: systemActor, fleet: null }).where('approvals.id', '=', approval_id).executeTakeFirst(),
-      await db.selectFrom('notifications').select('message').where('approval_id', '=', approval_id).where('channel_id', '=', channel_id).executeTakeFirst(),
+      await selectApprovals(db, { actor: systemActor, fleet: null })
+        .where('approvals.id', '=', approval_id)
+        .executeTakeFirst(),
+      await db
+        .selectFrom('notifications')
+        .select('message')
+        .where('approval_id', '=', approval_id)
+        .where('channel_id', '=', channel_id)
+        .executeTakeFirst(),
     ]);
     const delivery = { channel_id, approval_id, fleet: row?.fleet ?? null };
-    if (!channel || !row) return [notificationFailed({ ...delivery, error: 'The approval was erased before it could be sent.' })];
+    if (!channel || !row)
+      return [notificationFailed({ ...delivery, error: 'The approval was erased before it could be sent.' })];
 
     try {
-      return [notificationSent({ ...delivery, ...(await this.platforms.of(channel.kind).show(channel, toApproval(row), earlier?.message)) })];
+      return [
+        notificationSent({
+          ...delivery,
+          ...(await this.platforms.of(channel.kind).show(channel, toApproval(row), earlier?.message)),
+        }),
+      ];
     } catch (error) {
       if (!(error instanceof DeliveryError)) throw error;
       if (error.outlook === 'passing' && !isLastAttempt) {

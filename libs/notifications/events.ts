@@ -3,7 +3,10 @@ import type { ApprovalStatus, Channel } from '#contract';
 import { defineEvent } from '#store';
 
 /** Its id is the channel's. */
-export const channelCreated = defineEvent<Pick<Channel, 'kind' | 'name' | 'fleet' | 'target' | 'approvers'>>('channel.created', { version: 1 });
+export const channelCreated = defineEvent<Pick<Channel, 'kind' | 'name' | 'fleet' | 'target' | 'approvers'>>(
+  'channel.created',
+  { version: 1 },
+);
 
 interface OfChannel {
   channel_id: string;
@@ -19,9 +22,14 @@ export interface Delivery extends OfChannel {
 }
 
 /** `message` is the platform's name for what was sent, by which it is later updated. */
-export const notificationSent = defineEvent<Delivery & { showed: ApprovalStatus; message: string }>('notification.sent', { version: 1 });
+export const notificationSent = defineEvent<Delivery & { showed: ApprovalStatus; message: string }>(
+  'notification.sent',
+  { version: 1 },
+);
 
 export const notificationFailed = defineEvent<Delivery & { error: string }>('notification.failed', { version: 1 });
 
 /** Somebody who is not a named approver pressed a button. */
-export const clickRefused = defineEvent<{ approval_id: string; fleet: string }>('notification.click_refused', { version: 1 });
+export const clickRefused = defineEvent<{ approval_id: string; fleet: string }>('notification.click_refused', {
+  version: 1,
+});

@@ -8,7 +8,17 @@ import { Platforms } from './platforms/platforms.js';
 import { notificationsProjection } from './projection.js';
 import { ReceiveClickHandler } from './receive-click.js';
 
-@Module({ providers: [Channels, Platforms, Delivery, CreateChannelHandler, RemoveChannelHandler, ListChannelsHandler, ReceiveClickHandler] })
+@Module({
+  providers: [
+    Channels,
+    Platforms,
+    Delivery,
+    CreateChannelHandler,
+    RemoveChannelHandler,
+    ListChannelsHandler,
+    ReceiveClickHandler,
+  ],
+})
 export class NotificationsModule {
   constructor(log: EventLog) {
     log.project(notificationsProjection);

@@ -1,14 +1,25 @@
 /** The table of channels, and one job for each channel and approval, owed until the channel shows the approval as it is. */
 import { approvalOpened, approvalSettled } from '#approvals';
 import { on, type LogTransaction, type Projection } from '#store';
-import { channelCreated, channelDisabled, channelRemoved, notificationFailed, notificationSent, type Delivery } from './events.js';
+import {
+  channelCreated,
+  channelDisabled,
+  channelRemoved,
+  notificationFailed,
+  notificationSent,
+  type Delivery,
+} from './events.js';
 
 export const notifyJob = 'notify';
 
 const subjectOf = ({ channel_id, approval_id }: Omit<Delivery, 'fleet'>) => `${channel_id}:${approval_id}`;
 
 async function finish(tx: LogTransaction, delivery: Delivery): Promise<void> {
-  await tx.db.deleteFrom('notifications').where('approval_id', '=', delivery.approval_id).where('channel_id', '=', delivery.channel_id).execute();
+  await tx.db
+    .deleteFrom('notifications')
+    .where('approval_id', '=', delivery.approval_id)
+    .where('channel_id', '=', delivery.channel_id)
+    .execute();
   await tx.discharge(notifyJob, subjectOf(delivery));
 }
 
@@ -21,7 +32,10 @@ export const notificationsProjection: Projection = {
   tables: ['channels', 'notifications'],
   handlers: [
     on(channelCreated, ({ db }, { id, at, data }) =>
-      db.insertInto('channels').values({ ...data, id, approvers: JSON.stringify(data.approvers), created_at: at }).execute(),
+      db
+        .insertInto('channels')
+        .values({ ...data, id, approvers: JSON.stringify(data.approvers), created_at: at })
+        .execute(),
     ),
     on(channelRemoved, async (tx, { data }) => {
       await tx.db.deleteFrom('channels').where('id', '=', data.channel_id).execute();
@@ -33,22 +47,38 @@ export const notificationsProjection: Projection = {
     }),
 
     on(approvalOpened, async (tx, event) => {
-      const channels = await tx.db.selectFrom('channels').select(['id', 'fleet']).where('disabled', '=', false).execute();
+      const channels = await tx.db
+        .selectFrom('channels')
+        .select(['id', 'fleet'])
+        .where('disabled', '=', false)
+        .execute();
       for (const { id } of channels.filter(({ fleet }) => fleet === null || fleet === event.data.fleet)) {
         await tx.owe(notifyJob, subjectOf({ channel_id: id, approval_id: event.id }), event);
       }
     }),
     on(approvalSettled, async (tx, event) => {
-      const shown = await tx.db.selectFrom('notifications').selectAll().where('approval_id', '=', event.data.approval_id).execute();
+      const shown = await tx.db
+        .selectFrom('notifications')
+        .selectAll()
+        .where('approval_id', '=', event.data.approval_id)
+        .execute();
       for (const notification of shown) await tx.owe(notifyJob, subjectOf(notification), event);
     }),
 
     on(notificationSent, async (tx, { data }) => {
       const { approval_id, channel_id, message } = data;
       await tx.db.updateTable('channels').set({ last_error: null }).where('id', '=', channel_id).execute();
-      const approval = await tx.db.selectFrom('approvals').select('status').where('id', '=', approval_id).executeTakeFirst();
+      const approval = await tx.db
+        .selectFrom('approvals')
+        .select('status')
+        .where('id', '=', approval_id)
+        .executeTakeFirst();
       if (data.showed !== 'pending' || !approval) return finish(tx, data);
-      await tx.db.insertInto('notifications').values({ approval_id, channel_id, message }).onConflict((conflict) => conflict.doNothing()).execute();
+      await tx.db
+        .insertInto('notifications')
+        .values({ approval_id, channel_id, message })
+        .onConflict((conflict) => conflict.doNothing())
+        .execute();
       // If it was settled while the message was on its way, the job stays owed for the update.
       if (approval.status === 'pending') await tx.discharge(notifyJob, subjectOf(data));
     }),

@@ -13,7 +13,15 @@ import { SuggestionsModule } from '#suggestions';
 import { Telemetry } from '#telemetry';
 import { TenancyModule } from '#tenancy';
 
-const contexts = [TenancyModule, PublishingModule, ApprovalsModule, DecisionsModule, NotificationsModule, SuggestionsModule, ComplianceModule];
+const contexts = [
+  TenancyModule,
+  PublishingModule,
+  ApprovalsModule,
+  DecisionsModule,
+  NotificationsModule,
+  SuggestionsModule,
+  ComplianceModule,
+];
 
 @Module({ imports: [CqrsModule.forRoot(), ...contexts], exports: contexts })
 class ServiceModule {}
@@ -21,7 +29,11 @@ class ServiceModule {}
 export class Service {
   readonly module: DynamicModule;
 
-  private constructor(readonly settings: Settings, readonly telemetry: Telemetry, readonly store: Store) {
+  private constructor(
+    readonly settings: Settings,
+    readonly telemetry: Telemetry,
+    readonly store: Store,
+  ) {
     this.module = { module: ServiceModule, imports: [StoreModule.of(store, settings, telemetry)] };
   }
 

@@ -86,7 +86,11 @@ export class Settings {
     this.dataDir = resolve(env.GATEHOUSE_DATA_DIR);
     this.servers =
       env.GATEHOUSE_DATABASE_URL && env.GATEHOUSE_REDIS_URL
-        ? { databaseUrl: env.GATEHOUSE_DATABASE_URL, poolSize: env.GATEHOUSE_DATABASE_POOL, redisUrl: env.GATEHOUSE_REDIS_URL }
+        ? {
+            databaseUrl: env.GATEHOUSE_DATABASE_URL,
+            poolSize: env.GATEHOUSE_DATABASE_POOL,
+            redisUrl: env.GATEHOUSE_REDIS_URL,
+          }
         : undefined;
     this.operatorKey = env.GATEHOUSE_OPERATOR_KEY;
     this.secretKey = env.GATEHOUSE_SECRET_KEY;
@@ -97,7 +101,12 @@ export class Settings {
     this.workerMetricsPort = env.GATEHOUSE_WORKER_METRICS_PORT;
     this.model =
       env.GATEHOUSE_MODEL_URL && env.GATEHOUSE_MODEL_NAME
-        ? { url: env.GATEHOUSE_MODEL_URL, name: env.GATEHOUSE_MODEL_NAME, key: env.GATEHOUSE_MODEL_KEY, timeout: env.GATEHOUSE_MODEL_TIMEOUT }
+        ? {
+            url: env.GATEHOUSE_MODEL_URL,
+            name: env.GATEHOUSE_MODEL_NAME,
+            key: env.GATEHOUSE_MODEL_KEY,
+            timeout: env.GATEHOUSE_MODEL_TIMEOUT,
+          }
         : undefined;
     this.notifications = {
       allowedRanges: env.GATEHOUSE_WEBHOOK_ALLOWED_RANGES?.split(/[\s,]+/).filter(Boolean) ?? [],
@@ -120,7 +129,9 @@ function unknownNames(names: string[]) {
   for (const name of names) {
     if (real.includes(name) || otherNames.test(name)) continue;
     const nearest = closest(name, real);
-    unknown[distance(name, nearest) <= 3 ? 'misspelt' : 'foreign'].push(`${name} is not a setting; did you mean ${nearest}?`);
+    unknown[distance(name, nearest) <= 3 ? 'misspelt' : 'foreign'].push(
+      `${name} is not a setting; did you mean ${nearest}?`,
+    );
   }
   return unknown;
 }

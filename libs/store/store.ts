@@ -37,9 +37,19 @@ export class Store {
       const vault = await Vault.open(database, ...(await secretsOf(settings)));
       if (!settings.servers) return new Store(database, migrated, vault, new LocalQueue());
 
-      if (!settings.secretKey) logger.warn('GATEHOUSE_SECRET_KEY is not set, so a copy of the database holds the key to its own encrypted tokens');
-      const [{ RedisLink }, { BullQueue }] = await Promise.all([import('./redis/redis-link.js'), import('./jobs/bull-queue.js')]);
-      const redis = new RedisLink(settings.servers.redisUrl, `gatehouse:${vault.keyedHash('redis', '', '').slice(0, 12)}`, logger);
+      if (!settings.secretKey)
+        logger.warn(
+          'GATEHOUSE_SECRET_KEY is not set, so a copy of the database holds the key to its own encrypted tokens',
+        );
+      const [{ RedisLink }, { BullQueue }] = await Promise.all([
+        import('./redis/redis-link.js'),
+        import('./jobs/bull-queue.js'),
+      ]);
+      const redis = new RedisLink(
+        settings.servers.redisUrl,
+        `gatehouse:${vault.keyedHash('redis', '', '').slice(0, 12)}`,
+        logger,
+      );
       await redis.settled();
       return new Store(database, migrated, vault, new BullQueue(redis, logger), redis);
     } catch (error) {
@@ -62,7 +72,12 @@ async function connect({ servers, dataDir }: Settings, logger: Logger): Promise<
 }
 
 /** The current secret and the one before. The embedded store keeps one of its own in a file, until the operator sets one. */
-async function secretsOf({ servers, dataDir, secretKey, previousSecretKey }: Settings): Promise<[string | undefined, string | undefined]> {
+async function secretsOf({
+  servers,
+  dataDir,
+  secretKey,
+  previousSecretKey,
+}: Settings): Promise<[string | undefined, string | undefined]> {
   if (servers) return [secretKey, previousSecretKey];
   const file = join(dataDir, 'secret.key');
   if (!existsSync(file)) {

@@ -1,5 +1,13 @@
 /** Keys derived from the installation's one root key, which the database keeps wrapped under the operator's secret. */
-import { createCipheriv, createDecipheriv, createHmac, createSecretKey, hkdfSync, randomBytes, type KeyObject } from 'node:crypto';
+import {
+  createCipheriv,
+  createDecipheriv,
+  createHmac,
+  createSecretKey,
+  hkdfSync,
+  randomBytes,
+  type KeyObject,
+} from 'node:crypto';
 import type { Database } from './database/database.js';
 
 const derive = (secret: Buffer | string, purpose: string): KeyObject =>
@@ -38,10 +46,17 @@ export class Vault {
 
   /** Makes the root key on first use, and wraps it anew when the operator's secret has changed. */
   static open({ owner }: Database, secret: string | undefined, previous?: string): Promise<Vault> {
-    const stored = (root: string) => ({ value: secret ? encrypt(derive(secret, 'root'), '', root) : root, wrapped: secret !== undefined });
+    const stored = (root: string) => ({
+      value: secret ? encrypt(derive(secret, 'root'), '', root) : root,
+      wrapped: secret !== undefined,
+    });
     return owner.transaction().execute(async (db) => {
       const fresh = stored(randomBytes(32).toString('hex'));
-      await db.insertInto('root_key').values(fresh).onConflict((conflict) => conflict.doNothing()).execute();
+      await db
+        .insertInto('root_key')
+        .values(fresh)
+        .onConflict((conflict) => conflict.doNothing())
+        .execute();
       const row = await db.selectFrom('root_key').selectAll().forUpdate().executeTakeFirstOrThrow();
       const opened = row.wrapped ? unwrap(row.value, [secret, previous]) : { root: row.value, secret: undefined };
       if (opened.secret !== secret) await db.updateTable('root_key').set(stored(opened.root)).execute();

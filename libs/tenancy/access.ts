@@ -31,7 +31,9 @@ function revoke(state: Access, { id, by, now }: AccessCommand & { type: 'revoke-
   const key = state.keys.get(id);
   if (!key || (by.fleet !== null && by.fleet !== key.fleet)) throw new Refusal('not-found', 'There is no such key.');
   if (key.revoked) return [];
-  const admins = [...state.keys.values()].filter((each) => each.role === 'admin' && each.fleet === null && !each.revoked && !hasExpired(each, now));
+  const admins = [...state.keys.values()].filter(
+    (each) => each.role === 'admin' && each.fleet === null && !each.revoked && !hasExpired(each, now),
+  );
   if (admins.length === 1 && admins[0] === key) {
     throw new Refusal('conflict', "This is the organisation's last admin key. Issue another before you revoke it.");
   }
@@ -42,7 +44,8 @@ export const access: Decider<Access, AccessCommand> = {
   initialState: () => ({ fleets: new Map(), keys: new Map() }),
 
   evolve(state, event) {
-    if (fleetFrozen.is(event)) state.fleets.set(event.data.fleet, event.data.by_organisation ? 'frozen-by-organisation' : 'frozen');
+    if (fleetFrozen.is(event))
+      state.fleets.set(event.data.fleet, event.data.by_organisation ? 'frozen-by-organisation' : 'frozen');
     if (fleetCreated.is(event) || fleetUnfrozen.is(event)) state.fleets.set(event.data.fleet, 'open');
     if (keyIssued.is(event)) state.keys.set(event.id, { ...event.data, revoked: false });
     const revoked = keyRevoked.is(event) && state.keys.get(event.data.key_id);
@@ -67,7 +70,10 @@ export const access: Decider<Access, AccessCommand> = {
       case 'unfreeze': {
         const standing = standingOf(state, command);
         if (standing === 'frozen-by-organisation' && !byOrganisation) {
-          throw new Refusal('forbidden', "The organisation froze this fleet, so only one of the organisation's admins can unfreeze it.");
+          throw new Refusal(
+            'forbidden',
+            "The organisation froze this fleet, so only one of the organisation's admins can unfreeze it.",
+          );
         }
         return standing === 'open' ? [] : [fleetUnfrozen({ fleet: command.fleet })];
       }

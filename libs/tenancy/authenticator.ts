@@ -57,7 +57,12 @@ export class Authenticator {
       epoch,
       key: toKey(row),
       fleet: row.fleet,
-      actor: { type: row.role === 'agent' ? 'agent' : 'person', id: row.name, key_id: row.id, via: row.sign_in_ends ? 'console' : 'api' },
+      actor: {
+        type: row.role === 'agent' ? 'agent' : 'person',
+        id: row.name,
+        key_id: row.id,
+        via: row.sign_in_ends ? 'console' : 'api',
+      },
       validUntil: Math.min(row.expires_at?.getTime() ?? Infinity, row.sign_in_ends?.getTime() ?? Infinity),
     };
   }

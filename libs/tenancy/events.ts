@@ -16,7 +16,11 @@ export const fleetFrozen = defineEvent<{ fleet: string; by_organisation: boolean
   raisesEpoch: true,
 });
 
-export const fleetUnfrozen = defineEvent<{ fleet: string }>('fleet.unfrozen', { version: 1, stream, raisesEpoch: true });
+export const fleetUnfrozen = defineEvent<{ fleet: string }>('fleet.unfrozen', {
+  version: 1,
+  stream,
+  raisesEpoch: true,
+});
 
 export interface KeyTerms {
   name: string;

@@ -21,12 +21,22 @@ export async function issueKey(tx: LogTransaction, caller: Caller, wanted: NewKe
     unattended: wanted.unattended ?? false,
     expires_at: wanted.expires_at ? new Date(wanted.expires_at).toISOString() : null,
   };
-  await tx.decide(accessStream, access, { type: 'issue-key', id, terms, by: caller, now: await tx.now() }, caller.actor);
+  await tx.decide(
+    accessStream,
+    access,
+    { type: 'issue-key', id, terms, by: caller, now: await tx.now() },
+    caller.actor,
+  );
   return { ...(await findKey(tx.db, id)), key: await mintToken(tx.db, tx.tenantId, id) };
 }
 
 export class IssueKey extends Command<IssuedKey> {
-  constructor(readonly caller: Caller, readonly key: NewKey) { super(); }
+  constructor(
+    readonly caller: Caller,
+    readonly key: NewKey,
+  ) {
+    super();
+  }
 }
 
 @CommandHandler(IssueKey)
@@ -39,7 +49,12 @@ export class IssueKeyHandler implements ICommandHandler<IssueKey> {
 }
 
 export class RevokeKey extends Command<void> {
-  constructor(readonly caller: Caller, readonly id: string) { super(); }
+  constructor(
+    readonly caller: Caller,
+    readonly id: string,
+  ) {
+    super();
+  }
 }
 
 @CommandHandler(RevokeKey)
@@ -54,7 +69,12 @@ export class RevokeKeyHandler implements ICommandHandler<RevokeKey> {
 }
 
 export class ListKeys extends Query<Page<Key>> {
-  constructor(readonly caller: Caller, readonly page: PageQuery) { super(); }
+  constructor(
+    readonly caller: Caller,
+    readonly page: PageQuery,
+  ) {
+    super();
+  }
 }
 
 @QueryHandler(ListKeys)
@@ -63,7 +83,11 @@ export class ListKeysHandler implements IQueryHandler<ListKeys> {
 
   async execute({ caller, page: { after = 0, limit } }: ListKeys): Promise<Page<Key>> {
     const rows = await this.database.tenant(caller.tenantId, (db) =>
-      selectKeys(db, caller.fleet).where('seq', '>', after).orderBy('seq').limit(limit + 1).execute(),
+      selectKeys(db, caller.fleet)
+        .where('seq', '>', after)
+        .orderBy('seq')
+        .limit(limit + 1)
+        .execute(),
     );
     return toPage(rows, limit, toKey);
   }

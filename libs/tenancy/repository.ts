@@ -17,7 +17,10 @@ export const toKey = (row: Selectable<Tables['keys']>): Key => ({
 });
 
 export const selectKeys = (db: Db, fleet: string | null) =>
-  db.selectFrom('keys').selectAll().$if(fleet !== null, (query) => query.where('fleet', '=', fleet));
+  db
+    .selectFrom('keys')
+    .selectAll()
+    .$if(fleet !== null, (query) => query.where('fleet', '=', fleet));
 
 export async function findKey(db: Db, id: string): Promise<Key> {
   return toKey(await selectKeys(db, null).where('id', '=', id).executeTakeFirstOrThrow());

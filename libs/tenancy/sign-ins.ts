@@ -13,7 +13,11 @@ const isSignIn = ({ actor }: Principal) => actor.via === 'console';
 
 @Injectable()
 export class SignIns {
-  constructor(private readonly database: Database, private readonly log: EventLog, private readonly vault: Vault) {}
+  constructor(
+    private readonly database: Database,
+    private readonly log: EventLog,
+    private readonly vault: Vault,
+  ) {}
 
   /** Returns the cookie's value. */
   async start(principal: Principal): Promise<string> {

@@ -9,7 +9,18 @@ import { SignIns } from './sign-ins.js';
 import { CreateTenantHandler, ListTenantsHandler, RecoverTenantHandler } from './tenants.js';
 
 @Module({
-  providers: [Authenticator, SignIns, CreateTenantHandler, RecoverTenantHandler, ListTenantsHandler, ChangeFleetHandler, ListFleetsHandler, IssueKeyHandler, RevokeKeyHandler, ListKeysHandler],
+  providers: [
+    Authenticator,
+    SignIns,
+    CreateTenantHandler,
+    RecoverTenantHandler,
+    ListTenantsHandler,
+    ChangeFleetHandler,
+    ListFleetsHandler,
+    IssueKeyHandler,
+    RevokeKeyHandler,
+    ListKeysHandler,
+  ],
   exports: [Authenticator, SignIns],
 })
 export class TenancyModule {

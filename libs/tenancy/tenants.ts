@@ -12,7 +12,9 @@ const issueAdminKey = (tx: LogTransaction) =>
   issueKey(tx, { tenantId: tx.tenantId, actor: operatorActor, fleet: null }, { name: 'admin', role: 'admin' });
 
 export class CreateTenant extends Command<CreatedTenant> {
-  constructor(readonly name: string) { super(); }
+  constructor(readonly name: string) {
+    super();
+  }
 }
 
 @CommandHandler(CreateTenant)
@@ -31,12 +33,17 @@ export class CreateTenantHandler implements ICommandHandler<CreateTenant> {
 }
 
 export class RecoverTenant extends Command<IssuedKey> {
-  constructor(readonly tenantId: string) { super(); }
+  constructor(readonly tenantId: string) {
+    super();
+  }
 }
 
 @CommandHandler(RecoverTenant)
 export class RecoverTenantHandler implements ICommandHandler<RecoverTenant> {
-  constructor(private readonly log: EventLog, private readonly commits: GroupCommit) {}
+  constructor(
+    private readonly log: EventLog,
+    private readonly commits: GroupCommit,
+  ) {}
 
   async execute({ tenantId }: RecoverTenant): Promise<IssuedKey> {
     if ((await this.commits.epoch(tenantId)) === null) throw new Refusal('not-found', 'There is no such tenant.');

@@ -8,9 +8,17 @@ const shape = /^gth_[\w-]{64}$/;
 export const hashToken = (token: string): string => hash('sha256', token);
 
 /** Stores the hash, and returns the only copy of the token. */
-export async function mintToken(db: Db, tenantId: string, keyId: string, expiresAt: Date | null = null): Promise<string> {
+export async function mintToken(
+  db: Db,
+  tenantId: string,
+  keyId: string,
+  expiresAt: Date | null = null,
+): Promise<string> {
   const token = `gth_${Buffer.concat([Buffer.from(tenantId.replaceAll('-', ''), 'hex'), randomBytes(32)]).toString('base64url')}`;
-  await db.insertInto('credentials').values({ hash: hashToken(token), key_id: keyId, expires_at: expiresAt }).execute();
+  await db
+    .insertInto('credentials')
+    .values({ hash: hashToken(token), key_id: keyId, expires_at: expiresAt })
+    .execute();
   return token;
 }
 

@@ -7,13 +7,22 @@ import { requestFor } from '../support/tenant.js';
 describeModes('decisions', (running) => {
   test('each verdict is in the log by the time it is answered', async () => {
     const { agent, auditor } = await running.server.tenant();
-    for (const [command, verdict] of [['ls -la', 'allow'], ['rm -rf ./old', 'ask'], ['rm -rf /', 'deny']]) {
+    for (const [command, verdict] of [
+      ['ls -la', 'allow'],
+      ['rm -rf ./old', 'ask'],
+      ['rm -rf /', 'deny'],
+    ]) {
       const decision = Decision.parse(await agent.decide(command, { agent: 'ci-7' }));
       expect(decision).toMatchObject({ verdict, policy_revision: 0 });
       expect(decision.approval !== undefined).toBe(verdict === 'ask');
       const { items } = await auditor.ok('GET', `/v1/events?after=${decision.seq! - 1}&limit=1`);
       expect(items).toMatchObject([
-        { id: decision.id, type: 'decision.made', actor: { type: 'agent', key_id: agent.id }, data: { verdict, request: { agent: 'ci-7', action: { command } } } },
+        {
+          id: decision.id,
+          type: 'decision.made',
+          actor: { type: 'agent', key_id: agent.id },
+          data: { verdict, request: { agent: 'ci-7', action: { command } } },
+        },
       ]);
     }
     expect(chainFaults(await auditor.events())).toEqual([]);
@@ -23,7 +32,10 @@ describeModes('decisions', (running) => {
     const { approver, auditor } = await running.server.tenant();
     const before = await auditor.events();
     const evaluation = await approver.evaluate('cd /srv && rm -rf old');
-    expect(Evaluation.strict().parse(evaluation)).toMatchObject({ verdict: 'ask', rule: { category: 'delete', source: 'builtin' } });
+    expect(Evaluation.strict().parse(evaluation)).toMatchObject({
+      verdict: 'ask',
+      rule: { category: 'delete', source: 'builtin' },
+    });
     expect(evaluation.trace.commands).toContain('rm -rf old');
     expect(await auditor.events()).toEqual(before);
   });
@@ -32,7 +44,11 @@ describeModes('decisions', (running) => {
     const { admin, agent, publish } = await running.server.tenant();
     expect((await agent.decide('npm publish')).verdict).toBe('allow');
     await publish('approvals:\n  deny: ["npm publish*"]');
-    expect(await agent.decide('npm publish')).toMatchObject({ verdict: 'deny', rule: { source: 'org' }, policy_revision: 1 });
+    expect(await agent.decide('npm publish')).toMatchObject({
+      verdict: 'deny',
+      rule: { source: 'org' },
+      policy_revision: 1,
+    });
     await admin.ok('PUT', '/v1/fleets/default/freeze');
     expect((await agent.decide('ls')).verdict).toBe('deny');
     await admin.ok('DELETE', '/v1/fleets/default/freeze');
@@ -43,7 +59,8 @@ describeModes('decisions', (running) => {
 
   test('retries with one Idempotency-Key get one decision, even at the same moment', async () => {
     const { agent, auditor, key } = await running.server.tenant();
-    const send = (api = agent, command = 'rm -rf ./old') => api.request('POST', '/v1/decisions', requestFor(command), { 'idempotency-key': 'try-1' });
+    const send = (api = agent, command = 'rm -rf ./old') =>
+      api.request('POST', '/v1/decisions', requestFor(command), { 'idempotency-key': 'try-1' });
     const answers = await Promise.all(Array.from({ length: 12 }, () => send()));
     for (const { body } of answers) expect(body).toEqual(answers[0].body);
     expect(await auditor.events('decision')).toHaveLength(1);
@@ -55,7 +72,9 @@ describeModes('decisions', (running) => {
   test('an agent cannot claim more isolation or less attendance than its key has', async () => {
     const { agent, key, publish } = await running.server.tenant();
     await publish('approvals:\n  unattended_mode: approve');
-    expect((await agent.request('POST', '/v1/decisions', requestFor('rm -rf ./old', { env_type: 'docker' }))).status).toBe(403);
+    expect(
+      (await agent.request('POST', '/v1/decisions', requestFor('rm -rf ./old', { env_type: 'docker' }))).status,
+    ).toBe(403);
     expect((await agent.decide('rm -rf ./old', { unattended: true })).verdict).toBe('deny');
     expect((await (await key({ role: 'agent', unattended: true })).decide('rm -rf ./old')).verdict).toBe('allow');
     const boxed = await key({ role: 'agent', env_type: 'docker' });
@@ -74,11 +93,19 @@ describeModes('decisions', (running) => {
       ['{"action":{"kind":"command","command":"ls","comand":1}}', 400, /comand/],
       ['{"action":{"kind":"spell"}}', 400, /action.kind/],
       ['{"__proto__":{},"action":{"kind":"command","command":1}}', 400, /action.command/],
-      [`{"action":{"kind":"tool","server":"s","name":"n","arguments":${'['.repeat(9000)}${']'.repeat(9000)}}}`, 400, /nested/],
+      [
+        `{"action":{"kind":"tool","server":"s","name":"n","arguments":${'['.repeat(9000)}${']'.repeat(9000)}}}`,
+        400,
+        /nested/,
+      ],
       [command(JSON.stringify('x'.repeat(3 << 20))), 413, /limit of \d+ bytes/],
       [command(String.raw`"echo \u0000; rm -rf /"`), 200, /"deny"/],
       [command(String.raw`"echo \ud800 \\u0000"`), 200, /"allow"/],
-      [String.raw`{"agent":"\u0000\udc00","action":{"kind":"tool","server":"s","name":"n","arguments":{"\u0000":1e999,"__proto__":1}}}`, 200, /"allow"/],
+      [
+        String.raw`{"agent":"\u0000\udc00","action":{"kind":"tool","server":"s","name":"n","arguments":{"\u0000":1e999,"__proto__":1}}}`,
+        200,
+        /"allow"/,
+      ],
       [Buffer.from(`\ufeff${command('"ls"')}\r\n`, 'utf16le'), 200, /"allow"/],
     ];
     const good = () => Array.from({ length: 10 }, () => agent.decide('ls'));
@@ -87,7 +114,9 @@ describeModes('decisions', (running) => {
       Promise.all(cases.map(([body]) => agent.request('POST', '/v1/decisions', body))),
       Promise.all(good()),
     ]);
-    expect(answers.map(({ status, text }) => [status, text])).toEqual(cases.map(([, status, says]) => [status, expect.stringMatching(says)]));
+    expect(answers.map(({ status, text }) => [status, text])).toEqual(
+      cases.map(([, status, says]) => [status, expect.stringMatching(says)]),
+    );
     expect(answers[0].headers.get('content-type')).toContain('application/problem+json');
     const events = await auditor.events();
     expect(events.map(({ id }) => id)).toEqual(expect.arrayContaining([...before, ...after].map(({ id }) => id)));
@@ -99,7 +128,8 @@ describeModes('decisions', (running) => {
     const answered: string[] = [];
     const asking = Array.from({ length: 64 }, async () => {
       for (let turn = 0; turn < 200; turn++) {
-        if (answered.push((await agent.decide(turn % 10 ? `echo ${turn}` : 'rm -r x')).id) === 1000) running.server.program.child.kill('SIGKILL');
+        if (answered.push((await agent.decide(turn % 10 ? `echo ${turn}` : 'rm -r x')).id) === 1000)
+          running.server.program.child.kill('SIGKILL');
       }
     });
     await Promise.allSettled(asking);

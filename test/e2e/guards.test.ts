@@ -36,7 +36,10 @@ describe('with no server', () => {
 
   test('redact reads UTF-16, and JSON as a structure', async () => {
     const input = Buffer.from('\ufeff{"secrets": ["a"], "id": "ACME_1"}', 'utf16le');
-    const run = await gatehouse(['redact', '--json', '--policy', 'p.yaml'], { input, cwd: folderWith({ 'p.yaml': policy }) });
+    const run = await gatehouse(['redact', '--json', '--policy', 'p.yaml'], {
+      input,
+      cwd: folderWith({ 'p.yaml': policy }),
+    });
     expect(run.json()).toEqual({ value: { secrets: ['****'], id: 'ACME_****' } });
   });
 
@@ -74,7 +77,10 @@ describe('with no server', () => {
     symlinkSync('../private', join(HOME, 'projects/out'));
     const mounting = (path) => gatehouse(['sandbox', '--policy', 'p.yaml', '--mount', path], { env: { HOME } });
     expect((await mounting('projects/a')).stdout).toMatch(/^docker run .*source=\S+\/projects\/a,/);
-    expect(await mounting('projects/out')).toMatchObject({ code: 1, stderr: expect.stringContaining('allowed_mounts') });
+    expect(await mounting('projects/out')).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('allowed_mounts'),
+    });
   });
 });
 
@@ -89,7 +95,9 @@ describeServer('the guards at a server', (running) => {
     });
     expect(await redact(null)).toEqual({ value: null });
     expect((await agent.request('POST', '/v1/redactions', {})).status).toBe(400);
-    expect((await agent.request('POST', '/v1/redactions', `{"value":${'['.repeat(9999)}${']'.repeat(9999)}}`)).status).toBe(400);
+    expect(
+      (await agent.request('POST', '/v1/redactions', `{"value":${'['.repeat(9999)}${']'.repeat(9999)}}`)).status,
+    ).toBe(400);
     expect(await auditor.events()).toEqual(before);
 
     const other = await running.server.tenant();

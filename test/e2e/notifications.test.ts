@@ -17,110 +17,165 @@ const settings = () => ({
   GATEHOUSE_WEBHOOK_ALLOWED_RANGES: '127.0.0.1/32',
 });
 
-describeModes('notifications', (running) => {
-  async function withSlack(more = {}) {
-    const tenant = await running.server.tenant();
-    const wanted = { kind: 'slack', name: 'ops', channel: `C${tenant.id}`, bot_token: slack.token, signing_secret: slack.signingSecret, approvers: { U1: 'ann' }, ...more };
-    const { callback_url } = await tenant.admin.ok('POST', '/v1/channels', wanted);
-    const message = () => slack.inChannel(wanted.channel)[0];
-    const buttons = () => message().blocks.find(({ type }) => type === 'actions')?.elements ?? [];
-    return { ...tenant, wanted, message, buttons, callback: running.server.url + new URL(callback_url).pathname };
-  }
+describeModes(
+  'notifications',
+  (running) => {
+    async function withSlack(more = {}) {
+      const tenant = await running.server.tenant();
+      const wanted = {
+        kind: 'slack',
+        name: 'ops',
+        channel: `C${tenant.id}`,
+        bot_token: slack.token,
+        signing_secret: slack.signingSecret,
+        approvers: { U1: 'ann' },
+        ...more,
+      };
+      const { callback_url } = await tenant.admin.ok('POST', '/v1/channels', wanted);
+      const message = () => slack.inChannel(wanted.channel)[0];
+      const buttons = () => message().blocks.find(({ type }) => type === 'actions')?.elements ?? [];
+      return { ...tenant, wanted, message, buttons, callback: running.server.url + new URL(callback_url).pathname };
+    }
 
-  test('Slack: four buttons, a verified click by a named approver, and the outcome in the message', async () => {
-    const { agent, auditor, message, buttons, callback } = await withSlack();
-    const { approval } = await agent.decide('rm -rf "<!channel>\u202e"');
-    await eventually(message);
-    expect(buttons().map(({ action_id }: { action_id: string }) => action_id)).toEqual(['once', 'session', 'always', 'deny']);
-    expect(JSON.stringify(message().blocks)).toContain('<!channel><U+202E>');
-    expect(message().text).not.toContain('<');
+    test('Slack: four buttons, a verified click by a named approver, and the outcome in the message', async () => {
+      const { agent, auditor, message, buttons, callback } = await withSlack();
+      const { approval } = await agent.decide('rm -rf "<!channel>\u202e"');
+      await eventually(message);
+      expect(buttons().map(({ action_id }: { action_id: string }) => action_id)).toEqual([
+        'once',
+        'session',
+        'always',
+        'deny',
+      ]);
+      expect(JSON.stringify(message().blocks)).toContain('<!channel><U+202E>');
+      expect(message().text).not.toContain('<');
 
-    const { value } = buttons()[0];
-    expect((await slack.click(callback, 'U1', value, { secret: 'another' })).status).toBe(401);
-    expect((await slack.click(callback, 'U1', value, { age: 400 })).status).toBe(401);
-    for (const stranger of ['U2', 'constructor']) expect((await slack.click(callback, stranger, value)).status).toBe(200);
-    expect((await agent.ok('GET', `/v1/approvals/${approval.id}`)).status).toBe('pending');
-    expect(await auditor.events('notification.click_refused')).toMatchObject([{ actor: { id: 'slack:U2' } }, {}]);
+      const { value } = buttons()[0];
+      expect((await slack.click(callback, 'U1', value, { secret: 'another' })).status).toBe(401);
+      expect((await slack.click(callback, 'U1', value, { age: 400 })).status).toBe(401);
+      for (const stranger of ['U2', 'constructor'])
+        expect((await slack.click(callback, stranger, value)).status).toBe(200);
+      expect((await agent.ok('GET', `/v1/approvals/${approval.id}`)).status).toBe('pending');
+      expect(await auditor.events('notification.click_refused')).toMatchObject([{ actor: { id: 'slack:U2' } }, {}]);
 
-    await slack.click(callback, 'U1', value);
-    expect(await agent.ok('GET', `/v1/approvals/${approval.id}`)).toMatchObject({ status: 'approved', answered_by: { id: 'ann', via: 'slack' } });
-    await eventually(() => JSON.stringify(message()).includes('Approved (once) by ann'));
-    expect(buttons()).toEqual([]);
-    expect(JSON.stringify(await auditor.events())).not.toMatch(new RegExp(`${slack.token}|${slack.signingSecret}`));
-  });
+      await slack.click(callback, 'U1', value);
+      expect(await agent.ok('GET', `/v1/approvals/${approval.id}`)).toMatchObject({
+        status: 'approved',
+        answered_by: { id: 'ann', via: 'slack' },
+      });
+      await eventually(() => JSON.stringify(message()).includes('Approved (once) by ann'));
+      expect(buttons()).toEqual([]);
+      expect(JSON.stringify(await auditor.events())).not.toMatch(new RegExp(`${slack.token}|${slack.signingSecret}`));
+    });
 
-  test("Slack: one fleet's approvers cannot answer for another", async () => {
-    const { admin, agent, key, wanted, callback } = await withSlack({ fleet: 'default' });
-    await admin.ok('POST', '/v1/fleets', { name: 'other' });
-    const { approval } = await (await key({ role: 'agent', fleet: 'other' })).decide('rm -r a');
-    await slack.click(callback, 'U1', `once:${approval.id}`);
-    expect((await admin.ok('GET', `/v1/approvals/${approval.id}`)).status).toBe('pending');
-    await agent.decide('rm -r b');
-    await eventually(() => slack.inChannel(wanted.channel)[0]);
-    expect(JSON.stringify(slack.inChannel(wanted.channel))).not.toContain('rm -r a');
-  });
+    test("Slack: one fleet's approvers cannot answer for another", async () => {
+      const { admin, agent, key, wanted, callback } = await withSlack({ fleet: 'default' });
+      await admin.ok('POST', '/v1/fleets', { name: 'other' });
+      const { approval } = await (await key({ role: 'agent', fleet: 'other' })).decide('rm -r a');
+      await slack.click(callback, 'U1', `once:${approval.id}`);
+      expect((await admin.ok('GET', `/v1/approvals/${approval.id}`)).status).toBe('pending');
+      await agent.decide('rm -r b');
+      await eventually(() => slack.inChannel(wanted.channel)[0]);
+      expect(JSON.stringify(slack.inChannel(wanted.channel))).not.toContain('rm -r a');
+    });
 
-  test('Slack: a rate limit is retried, and a command too long to show can only be denied', async () => {
-    const { agent, message, buttons } = await withSlack();
-    slack.next.push({ status: 429, headers: { 'retry-after': '1' }, body: { ok: false, error: 'ratelimited' } });
-    await agent.decide(`echo ${'word '.repeat(2000)}; rm -rf ./x`);
-    await eventually(message);
-    expect(buttons()).toMatchObject([{ action_id: 'deny' }]);
-  });
+    test('Slack: a rate limit is retried, and a command too long to show can only be denied', async () => {
+      const { agent, message, buttons } = await withSlack();
+      slack.next.push({ status: 429, headers: { 'retry-after': '1' }, body: { ok: false, error: 'ratelimited' } });
+      await agent.decide(`echo ${'word '.repeat(2000)}; rm -rf ./x`);
+      await eventually(message);
+      expect(buttons()).toMatchObject([{ action_id: 'deny' }]);
+    });
 
-  test('a wrong token is refused at once; a failed delivery is shown, and loses no approval', async () => {
-    const { admin, agent, approver, wanted } = await withSlack({ channel: 'nowhere' });
-    const refused = await admin.request('POST', '/v1/channels', { ...wanted, bot_token: 'not-the-token' });
-    expect(refused).toMatchObject({ status: 422, body: { detail: expect.stringContaining('invalid_auth') } });
-    const decision = await agent.decide('rm -r x');
-    expect(await eventually(async () => (await admin.ok('GET', '/v1/channels')).items[0].last_error)).toContain('channel_not_found');
-    expect((await approver.answer(decision, 'once')).status).toBe(200);
-  });
+    test('a wrong token is refused at once; a failed delivery is shown, and loses no approval', async () => {
+      const { admin, agent, approver, wanted } = await withSlack({ channel: 'nowhere' });
+      const refused = await admin.request('POST', '/v1/channels', { ...wanted, bot_token: 'not-the-token' });
+      expect(refused).toMatchObject({ status: 422, body: { detail: expect.stringContaining('invalid_auth') } });
+      const decision = await agent.decide('rm -r x');
+      expect(await eventually(async () => (await admin.ok('GET', '/v1/channels')).items[0].last_error)).toContain(
+        'channel_not_found',
+      );
+      expect((await approver.answer(decision, 'once')).status).toBe(200);
+    });
 
-  test('Telegram: set up from the CLI, answered by a named approver who is not the requester', async () => {
-    const { id, admin, agent, publish } = await running.server.tenant();
-    await publish('approvals:\n  allow_self_approval: false');
-    const chat = `-100${parseInt(id.slice(-8), 16)}`;
-    const args = ['channels', 'add', 'telegram', chat, '--approver', '5000000001=ann', '--approver', '5000000002=bob'];
-    expect(await gatehouse(args, { as: admin, env: { TELEGRAM_BOT_TOKEN: telegram.token } })).toMatchObject({ code: 0 });
-    const { approval } = await agent.decide(`rm -rf '<b>@all' ${'x'.repeat(2300)}`, { requested_by: 'ann', agent: 'a'.repeat(256) });
-    const [buttons] = (await eventually(() => telegram.inChat(chat)[0])).reply_markup.inline_keyboard;
-    expect(buttons).toHaveLength(4);
+    test('Telegram: set up from the CLI, answered by a named approver who is not the requester', async () => {
+      const { id, admin, agent, publish } = await running.server.tenant();
+      await publish('approvals:\n  allow_self_approval: false');
+      const chat = `-100${parseInt(id.slice(-8), 16)}`;
+      const args = [
+        'channels',
+        'add',
+        'telegram',
+        chat,
+        '--approver',
+        '5000000001=ann',
+        '--approver',
+        '5000000002=bob',
+      ];
+      expect(await gatehouse(args, { as: admin, env: { TELEGRAM_BOT_TOKEN: telegram.token } })).toMatchObject({
+        code: 0,
+      });
+      const { approval } = await agent.decide(`rm -rf '<b>@all' ${'x'.repeat(2300)}`, {
+        requested_by: 'ann',
+        agent: 'a'.repeat(256),
+      });
+      const [buttons] = (await eventually(() => telegram.inChat(chat)[0])).reply_markup.inline_keyboard;
+      expect(buttons).toHaveLength(4);
 
-    const status = async () => (await agent.ok('GET', `/v1/approvals/${approval.id}`)).status;
-    const { url } = running.server;
-    expect((await telegram.click(url, 5000000002, buttons[0].callback_data, 'guess')).status).toBe(401);
-    expect((await telegram.click(url, 5000000002, 'once:nonsense')).status).toBe(200);
-    await telegram.click(url, 5000000001, buttons[0].callback_data);
-    expect(await status()).toBe('pending');
-    await telegram.click(url, 5000000002, buttons[3].callback_data);
-    expect(await status()).toBe('denied');
-    await eventually(() => telegram.inChat(chat)[0].text.includes('Denied by bob'));
-    expect(telegram.inChat(chat)).toMatchObject([{ reply_markup: { inline_keyboard: [] } }]);
-    await eventually(() => telegram.received.some(({ path, json }) => path.endsWith('answerCallbackQuery') && json.text === 'Denied by bob.'));
-  });
+      const status = async () => (await agent.ok('GET', `/v1/approvals/${approval.id}`)).status;
+      const { url } = running.server;
+      expect((await telegram.click(url, 5000000002, buttons[0].callback_data, 'guess')).status).toBe(401);
+      expect((await telegram.click(url, 5000000002, 'once:nonsense')).status).toBe(200);
+      await telegram.click(url, 5000000001, buttons[0].callback_data);
+      expect(await status()).toBe('pending');
+      await telegram.click(url, 5000000002, buttons[3].callback_data);
+      expect(await status()).toBe('denied');
+      await eventually(() => telegram.inChat(chat)[0].text.includes('Denied by bob'));
+      expect(telegram.inChat(chat)).toMatchObject([{ reply_markup: { inline_keyboard: [] } }]);
+      await eventually(() =>
+        telegram.received.some(
+          ({ path, json }) => path.endsWith('answerCallbackQuery') && json.text === 'Denied by bob.',
+        ),
+      );
+    });
 
-  test('webhooks are signed, retried under one id, never redirected, and disabled by a 410', async () => {
-    const { id, admin, agent, approver } = await running.server.tenant();
-    const { secret, target } = await admin.ok('POST', '/v1/channels', { kind: 'webhook', name: 'siem', url: `${endpoint.url}/${id}` });
-    expect(target).toBe(endpoint.url);
-    const received = () => endpoint.received.filter(({ path }) => path.startsWith(`/${id}`));
-    endpoint.next.push({ status: 302, headers: { location: `/${id}/moved` } });
-    await approver.answer(await agent.decide('rm -r x'), 'deny');
+    test('webhooks are signed, retried under one id, never redirected, and disabled by a 410', async () => {
+      const { id, admin, agent, approver } = await running.server.tenant();
+      const { secret, target } = await admin.ok('POST', '/v1/channels', {
+        kind: 'webhook',
+        name: 'siem',
+        url: `${endpoint.url}/${id}`,
+      });
+      expect(target).toBe(endpoint.url);
+      const received = () => endpoint.received.filter(({ path }) => path.startsWith(`/${id}`));
+      endpoint.next.push({ status: 302, headers: { location: `/${id}/moved` } });
+      await approver.answer(await agent.decide('rm -r x'), 'deny');
 
-    await eventually(() => received().length === 3);
-    const verified = received().map(({ text, headers }) => new Webhook(secret).verify(text, headers as Record<string, string>));
-    expect(verified).toMatchObject([{ type: 'approval.opened' }, { type: 'approval.opened' }, { type: 'approval.settled', data: { status: 'denied' } }]);
-    expect(new Set(received().map(({ path, headers }) => path + String(headers['webhook-id']))).size).toBe(2);
+      await eventually(() => received().length === 3);
+      const verified = received().map(({ text, headers }) =>
+        new Webhook(secret).verify(text, headers as Record<string, string>),
+      );
+      expect(verified).toMatchObject([
+        { type: 'approval.opened' },
+        { type: 'approval.opened' },
+        { type: 'approval.settled', data: { status: 'denied' } },
+      ]);
+      expect(new Set(received().map(({ path, headers }) => path + String(headers['webhook-id']))).size).toBe(2);
 
-    endpoint.next.push({ status: 410 });
-    await agent.decide('rm -r y');
-    await eventually(async () => (await admin.ok('GET', '/v1/channels')).items[0].disabled);
-  });
+      endpoint.next.push({ status: 410 });
+      await agent.decide('rm -r y');
+      await eventually(async () => (await admin.ok('GET', '/v1/channels')).items[0].disabled);
+    });
 
-  test('a webhook outside the allowed range is refused', async () => {
-    const { admin } = await running.server.tenant();
-    const refused = await admin.request('POST', '/v1/channels', { kind: 'webhook', name: 'x', url: 'http://127.0.0.2:9/' });
-    expect(refused).toMatchObject({ status: 422, body: { detail: expect.stringContaining('loopback') } });
-  });
-}, settings);
+    test('a webhook outside the allowed range is refused', async () => {
+      const { admin } = await running.server.tenant();
+      const refused = await admin.request('POST', '/v1/channels', {
+        kind: 'webhook',
+        name: 'x',
+        url: 'http://127.0.0.2:9/',
+      });
+      expect(refused).toMatchObject({ status: 422, body: { detail: expect.stringContaining('loopback') } });
+    });
+  },
+  settings,
+);

@@ -12,7 +12,8 @@ export function chainFaults(events: LogEvent[]) {
   for (const [index, { data, salt, hash, ...envelope }] of events.entries()) {
     if (envelope.seq !== index + 1) faults.push(`a gap before ${envelope.seq}`);
     if (envelope.prev_hash !== previous) faults.push(`${envelope.seq} does not follow the event before`);
-    if (salt !== null && sha256(salt + canonicalize(data)) !== envelope.digest) faults.push(`the data of ${envelope.seq} has changed`);
+    if (salt !== null && sha256(salt + canonicalize(data)) !== envelope.digest)
+      faults.push(`the data of ${envelope.seq} has changed`);
     if (sha256(canonicalize(envelope)!) !== hash) faults.push(`the envelope of ${envelope.seq} has changed`);
     previous = hash;
   }

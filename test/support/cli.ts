@@ -11,7 +11,13 @@ export interface RunOptions {
 
 export function startGatehouse(args: string[], { env, as, cwd }: RunOptions = {}) {
   const home = env?.HOME ?? scratchFolder('home');
-  const clean = { PATH: process.env.PATH, HOME: home, USERPROFILE: home, GATEHOUSE_URL: as?.url, GATEHOUSE_KEY: as?.key };
+  const clean = {
+    PATH: process.env.PATH,
+    HOME: home,
+    USERPROFILE: home,
+    GATEHOUSE_URL: as?.url,
+    GATEHOUSE_KEY: as?.key,
+  };
   return new Program(process.execPath, [bin, ...args], { cwd: cwd ?? home, env: { ...clean, ...env } });
 }
 

@@ -13,7 +13,11 @@ const operatorKey = randomBytes(24).toString('hex');
 export class Server {
   readonly operator: Api;
 
-  constructor(readonly program: Program, readonly url: string, readonly installation: Installation) {
+  constructor(
+    readonly program: Program,
+    readonly url: string,
+    readonly installation: Installation,
+  ) {
     this.operator = new Api(url, operatorKey);
   }
 
@@ -33,7 +37,10 @@ export class Installation {
   readonly env: Env;
   private readonly programs: Program[] = [];
 
-  private constructor(env: Env, private readonly drop?: () => Promise<unknown>) {
+  private constructor(
+    env: Env,
+    private readonly drop?: () => Promise<unknown>,
+  ) {
     this.env = { GATEHOUSE_PORT: '0', GATEHOUSE_OPERATOR_KEY: operatorKey, ...env };
   }
 
@@ -45,12 +52,21 @@ export class Installation {
   }
 
   /** A new database, on the run's servers unless others are given. */
-  static async production(env: Env = {}, { postgresUrl = process.env.GATEHOUSE_TEST_DATABASE_URL!, redisUrl = process.env.GATEHOUSE_TEST_REDIS_URL! } = {}) {
+  static async production(
+    env: Env = {},
+    { postgresUrl = process.env.GATEHOUSE_TEST_DATABASE_URL!, redisUrl = process.env.GATEHOUSE_TEST_REDIS_URL! } = {},
+  ) {
     const name = `gatehouse_test_${randomBytes(6).toString('hex')}`;
     await query(postgresUrl, `create database ${name}`);
     const databaseUrl = Object.assign(new URL(postgresUrl), { pathname: name }).href;
-    const servers = { GATEHOUSE_DATABASE_URL: databaseUrl, GATEHOUSE_REDIS_URL: redisUrl, GATEHOUSE_SECRET_KEY: randomBytes(32).toString('hex') };
-    return new Installation({ ...servers, ...env }, () => query(postgresUrl, `drop database ${name} with (force)`).catch(() => {}));
+    const servers = {
+      GATEHOUSE_DATABASE_URL: databaseUrl,
+      GATEHOUSE_REDIS_URL: redisUrl,
+      GATEHOUSE_SECRET_KEY: randomBytes(32).toString('hex'),
+    };
+    return new Installation({ ...servers, ...env }, () =>
+      query(postgresUrl, `drop database ${name} with (force)`).catch(() => {}),
+    );
   }
 
   /** Runs SQL as the database's owner. Production only. */
@@ -81,7 +97,8 @@ export class Installation {
     const program = startGatehouse(args, { env: { ...this.env, ...env } });
     this.programs.push(program);
     await eventually(() => program.stdout.includes('\n') || !program.running, 110);
-    if (!program.running || 'error' in JSON.parse(program.stdout)) throw new Error(`gatehouse ${args[0]} failed: ${program.stdout}${program.stderr}`);
+    if (!program.running || 'error' in JSON.parse(program.stdout))
+      throw new Error(`gatehouse ${args[0]} failed: ${program.stdout}${program.stderr}`);
     return program;
   }
 }

@@ -1,7 +1,11 @@
 /** A tenant with a key of each role, speaking plain HTTP as any outside program would. */
 
 export class Api {
-  constructor(readonly url: string, readonly key?: string, readonly id?: string) {}
+  constructor(
+    readonly url: string,
+    readonly key?: string,
+    readonly id?: string,
+  ) {}
 
   /** The same key at another replica. */
   at({ url }: { url: string }) {
@@ -12,12 +16,21 @@ export class Api {
   async request(method: string, path: string, body?: unknown, headers: Record<string, string> = {}) {
     const response = await fetch(this.url + path, {
       method,
-      headers: { ...(this.key && { authorization: `Bearer ${this.key}` }), ...(body !== undefined && { 'content-type': 'application/json' }), ...headers },
+      headers: {
+        ...(this.key && { authorization: `Bearer ${this.key}` }),
+        ...(body !== undefined && { 'content-type': 'application/json' }),
+        ...headers,
+      },
       body: body === undefined || typeof body === 'string' || body instanceof Buffer ? body : JSON.stringify(body),
     });
     const text = await response.text();
     const isJson = /[/+]json\b/.test(response.headers.get('content-type') ?? '');
-    return { status: response.status, headers: response.headers, text, body: isJson && text ? JSON.parse(text) : undefined };
+    return {
+      status: response.status,
+      headers: response.headers,
+      text,
+      body: isJson && text ? JSON.parse(text) : undefined,
+    };
   }
 
   /** The body of an answer that must be a success. */
@@ -43,7 +56,7 @@ export class Api {
   /** The whole log, or all events of one type or family. */
   async events(type?: string) {
     const events = [];
-    for (let after = '0'; after !== null; ) {
+    for (let after = '0'; after !== null;) {
       const page = await this.ok('GET', `/v1/events?limit=1000&after=${after}${type ? `&type=${type}` : ''}`);
       events.push(...page.items);
       after = page.next;

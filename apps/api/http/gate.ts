@@ -8,14 +8,19 @@ import { Authenticator, SignIns, type Principal } from '#tenancy';
 import { RateLimit } from './rate-limit.js';
 import { readSignInCookie } from './sign-in-cookie.js';
 
-const same = (one: string, other: string) => timingSafeEqual(hash('sha256', one, 'buffer'), hash('sha256', other, 'buffer'));
+const same = (one: string, other: string) =>
+  timingSafeEqual(hash('sha256', one, 'buffer'), hash('sha256', other, 'buffer'));
 
 @Injectable()
 export class Gate {
   private readonly keyRate: RateLimit;
   private readonly tenantRate: RateLimit;
 
-  constructor(private readonly settings: Settings, private readonly authenticator: Authenticator, private readonly signIns: SignIns) {
+  constructor(
+    private readonly settings: Settings,
+    private readonly authenticator: Authenticator,
+    private readonly signIns: SignIns,
+  ) {
     this.keyRate = new RateLimit('key', settings.rateLimits.key);
     this.tenantRate = new RateLimit('tenant', settings.rateLimits.tenant);
   }
@@ -28,7 +33,8 @@ export class Gate {
     const bearer = /^bearer +(\S+) *$/i.exec(request.headers.authorization ?? '')?.[1];
     const token = bearer ?? readSignInCookie(request);
     if (!token) throw new Refusal('unauthenticated', 'Send a key as "Authorization: Bearer KEY".');
-    const forbidden = (role: string) => new Refusal('forbidden', `This needs the role ${access.join(' or ')}; this key's is ${role}.`);
+    const forbidden = (role: string) =>
+      new Refusal('forbidden', `This needs the role ${access.join(' or ')}; this key's is ${role}.`);
     if (access.includes('operator') && this.isOperator(bearer)) return;
 
     const principal = await this.authenticator.authenticate(token, fenced).catch((error: unknown) => {
@@ -49,7 +55,10 @@ export class Gate {
   private refuseForgery({ headers }: FastifyRequest, principal: Principal): void {
     const expected = this.signIns.csrfToken(principal);
     if (expected === undefined || !same(String(headers['x-csrf-token']), expected)) {
-      throw new Refusal('forbidden', 'A change made with a sign-in cookie needs the X-CSRF-Token that GET /v1/me gives.');
+      throw new Refusal(
+        'forbidden',
+        'A change made with a sign-in cookie needs the X-CSRF-Token that GET /v1/me gives.',
+      );
     }
   }
 }

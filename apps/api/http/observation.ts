@@ -18,7 +18,11 @@ export function observeRequests(fastify: FastifyInstance, { meter, tracer, logge
     fastify.addHook('onRequest', ({ method, headers, routeOptions: { url: route = 'unknown' } }, reply, done) => {
       if (probes.has(route)) return done();
       const parent = contextOf(String(headers.traceparent));
-      const span = tracer.startSpan(`${method} ${route}`, { kind: SpanKind.SERVER, attributes: { 'http.request.method': method, 'http.route': route } }, parent);
+      const span = tracer.startSpan(
+        `${method} ${route}`,
+        { kind: SpanKind.SERVER, attributes: { 'http.request.method': method, 'http.route': route } },
+        parent,
+      );
       reply.raw.once('close', () => {
         span.setAttribute('http.response.status_code', reply.statusCode);
         if (reply.statusCode >= 500) span.setStatus({ code: SpanStatusCode.ERROR });
@@ -28,12 +32,29 @@ export function observeRequests(fastify: FastifyInstance, { meter, tracer, logge
     });
   }
 
-  fastify.addHook('onResponse', ({ method, principal, routeOptions: { url: route = 'unknown' } }, { statusCode: status, elapsedTime }, done) => {
-    durations.record(elapsedTime / 1000, { 'http.request.method': method, 'http.route': route, 'http.response.status_code': status });
-    const level = method === 'GET' || busyRoutes.has(route) ? 'debug' : 'info';
-    if (logger.isLevelEnabled(level)) {
-      logger[level]({ method, route, status, ms: Math.round(elapsedTime), tenant: principal?.tenantId, key_id: principal?.key.id }, 'request');
-    }
-    done();
-  });
+  fastify.addHook(
+    'onResponse',
+    ({ method, principal, routeOptions: { url: route = 'unknown' } }, { statusCode: status, elapsedTime }, done) => {
+      durations.record(elapsedTime / 1000, {
+        'http.request.method': method,
+        'http.route': route,
+        'http.response.status_code': status,
+      });
+      const level = method === 'GET' || busyRoutes.has(route) ? 'debug' : 'info';
+      if (logger.isLevelEnabled(level)) {
+        logger[level](
+          {
+            method,
+            route,
+            status,
+            ms: Math.round(elapsedTime),
+            tenant: principal?.tenantId,
+            key_id: principal?.key.id,
+          },
+          'request',
+        );
+      }
+      done();
+    },
+  );
 }

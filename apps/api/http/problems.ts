@@ -7,8 +7,19 @@ import type { Logger } from '#telemetry';
 
 const outageLogEvery = 5000;
 
-export function sendProblem(reply: FastifyReply, status: number, detail: string, members: Refusal['members'] = {}): void {
-  const problem: ProblemDocument = { type: 'about:blank', title: STATUS_CODES[status] ?? 'Error', status, detail, ...members };
+export function sendProblem(
+  reply: FastifyReply,
+  status: number,
+  detail: string,
+  members: Refusal['members'] = {},
+): void {
+  const problem: ProblemDocument = {
+    type: 'about:blank',
+    title: STATUS_CODES[status] ?? 'Error',
+    status,
+    detail,
+    ...members,
+  };
   if (status === 401) reply.header('www-authenticate', 'Bearer');
   if (members.retry_after !== undefined) reply.header('retry-after', members.retry_after);
   void reply.status(status).type('application/problem+json').send(JSON.stringify(problem));

@@ -43,7 +43,13 @@ function accessOf(allow: RouteOptions['allow']): Access {
   return named.includes('approver') || named.includes('auditor') ? [...new Set([...named, 'admin' as const])] : named;
 }
 
-export function Route({ allow, summary, returns, status = returns ? 200 : 204, ...behaviour }: RouteOptions): MethodDecorator {
+export function Route({
+  allow,
+  summary,
+  returns,
+  status = returns ? 200 : 204,
+  ...behaviour
+}: RouteOptions): MethodDecorator {
   const access = accessOf(allow);
   return applyDecorators(
     RouteConfig({ access, ...behaviour }),
@@ -57,7 +63,9 @@ export function Route({ allow, summary, returns, status = returns ? 200 : 204, .
 }
 
 /** The authenticated principal. */
-export const Who = createParamDecorator((_: unknown, context: ExecutionContext) => context.switchToHttp().getRequest<FastifyRequest>().principal);
+export const Who = createParamDecorator(
+  (_: unknown, context: ExecutionContext) => context.switchToHttp().getRequest<FastifyRequest>().principal,
+);
 
 const uuid = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
 

@@ -9,7 +9,10 @@ import { BusController } from './controller.js';
 
 const callback = { allow: 'public', status: 200, rawBody: true, bodyLimit: 256 * 1024 } as const;
 
-const callbackOf = ({ headers, body }: FastifyRequest) => ({ headers, body: body instanceof Buffer ? body : Buffer.alloc(0) });
+const callbackOf = ({ headers, body }: FastifyRequest) => ({
+  headers,
+  body: body instanceof Buffer ? body : Buffer.alloc(0),
+});
 
 @Controller('v1')
 export class ChannelsController extends BusController {
@@ -20,7 +23,12 @@ export class ChannelsController extends BusController {
   }
 
   @Post('channels')
-  @Route({ allow: 'admin', summary: 'Send approvals to Slack, Telegram or a webhook', returns: CreatedChannel, status: 201 })
+  @Route({
+    allow: 'admin',
+    summary: 'Send approvals to Slack, Telegram or a webhook',
+    returns: CreatedChannel,
+    status: 201,
+  })
   create(@Who() who: Principal, @Body({ schema: NewChannel }) channel: NewChannel) {
     return this.commands.execute(new CreateChannel(who, channel));
   }

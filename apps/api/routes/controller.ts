@@ -4,5 +4,8 @@ import { CommandBus, QueryBus } from '@nestjs/cqrs';
 
 @Injectable()
 export abstract class BusController {
-  constructor(protected readonly commands: CommandBus, protected readonly queries: QueryBus) {}
+  constructor(
+    protected readonly commands: CommandBus,
+    protected readonly queries: QueryBus,
+  ) {}
 }

@@ -11,9 +11,22 @@ import { BusController } from './controller.js';
 @Controller('v1')
 export class DecisionsController extends BusController {
   @Post('decisions')
-  @Route({ allow: 'agent', summary: 'Decide, and record the decision before answering', returns: Decision, fenced: true })
-  @ApiHeader({ name: 'idempotency-key', required: false, description: 'A retry within 24 hours gets the first answer.' })
-  decide(@Who() who: Principal, @Body({ schema: LiveRequest }) request: LiveRequest, @Headers('idempotency-key') key?: string) {
+  @Route({
+    allow: 'agent',
+    summary: 'Decide, and record the decision before answering',
+    returns: Decision,
+    fenced: true,
+  })
+  @ApiHeader({
+    name: 'idempotency-key',
+    required: false,
+    description: 'A retry within 24 hours gets the first answer.',
+  })
+  decide(
+    @Who() who: Principal,
+    @Body({ schema: LiveRequest }) request: LiveRequest,
+    @Headers('idempotency-key') key?: string,
+  ) {
     return this.commands.execute(new MakeDecision(who, request, key));
   }
 

@@ -9,7 +9,10 @@ const Readiness = z.object({ status: z.literal('ready'), redis: z.enum(['up', 'd
 
 @Controller()
 export class HealthController {
-  constructor(private readonly store: Store, private readonly telemetry: Telemetry) {}
+  constructor(
+    private readonly store: Store,
+    private readonly telemetry: Telemetry,
+  ) {}
 
   @Get('healthz')
   @Route({ allow: 'public', summary: 'The process is alive', returns: z.object({ status: z.literal('ok') }) })

@@ -11,4 +11,18 @@ import { SignInsController } from './sign-ins.js';
 import { suggestionControllers } from './suggestions.js';
 import { FleetsController, KeysController, TenantsController } from './tenancy.js';
 
-export const controllers = [DecisionsController, ApprovalsController, ...policyControllers, ...suggestionControllers, ...complianceControllers, GuardsController, ChannelsController, PairingsController, TenantsController, FleetsController, KeysController, SignInsController, HealthController];
+export const controllers = [
+  DecisionsController,
+  ApprovalsController,
+  ...policyControllers,
+  ...suggestionControllers,
+  ...complianceControllers,
+  GuardsController,
+  ChannelsController,
+  PairingsController,
+  TenantsController,
+  FleetsController,
+  KeysController,
+  SignInsController,
+  HealthController,
+];

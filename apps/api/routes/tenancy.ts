@@ -1,14 +1,41 @@
 /** Tenants, fleets and keys. */
 import { Body, Controller, Delete, Get, Param, Post, Put, Query } from '@nestjs/common';
-import { CreatedTenant, Fleet, Freeze, IssuedKey, Key, NewFleet, NewKey, NewTenant, pageOf, PageQuery, Tenant } from '#contract';
-import { ChangeFleet, CreateTenant, IssueKey, ListFleets, ListKeys, ListTenants, RecoverTenant, RevokeKey, type Principal } from '#tenancy';
+import {
+  CreatedTenant,
+  Fleet,
+  Freeze,
+  IssuedKey,
+  Key,
+  NewFleet,
+  NewKey,
+  NewTenant,
+  pageOf,
+  PageQuery,
+  Tenant,
+} from '#contract';
+import {
+  ChangeFleet,
+  CreateTenant,
+  IssueKey,
+  ListFleets,
+  ListKeys,
+  ListTenants,
+  RecoverTenant,
+  RevokeKey,
+  type Principal,
+} from '#tenancy';
 import { Id, Route, Who } from '../http/route.js';
 import { BusController } from './controller.js';
 
 @Controller('v1/tenants')
 export class TenantsController extends BusController {
   @Post()
-  @Route({ allow: 'operator', summary: 'Create a tenant, with the fleet `default` and an admin key', returns: CreatedTenant, status: 201 })
+  @Route({
+    allow: 'operator',
+    summary: 'Create a tenant, with the fleet `default` and an admin key',
+    returns: CreatedTenant,
+    status: 201,
+  })
   create(@Body({ schema: NewTenant }) { name }: NewTenant) {
     return this.commands.execute(new CreateTenant(name));
   }
@@ -20,7 +47,12 @@ export class TenantsController extends BusController {
   }
 
   @Post(':id/admin-keys')
-  @Route({ allow: 'operator', summary: 'Issue an admin key to a tenant that has lost its own', returns: IssuedKey, status: 201 })
+  @Route({
+    allow: 'operator',
+    summary: 'Issue an admin key to a tenant that has lost its own',
+    returns: IssuedKey,
+    status: 201,
+  })
   recover(@Id() id: string) {
     return this.commands.execute(new RecoverTenant(id));
   }

@@ -40,29 +40,55 @@ export function register(channels: Command): void {
     );
   const add = channels.command('add').description('send approvals somewhere');
   const kind = (usage: string, description: string) =>
-    add.command(usage).description(description).option('--name <name>', 'what to call it').option('--fleet <name>', "only this fleet's approvals");
+    add
+      .command(usage)
+      .description(description)
+      .option('--name <name>', 'what to call it')
+      .option('--fleet <name>', "only this fleet's approvals");
   const chat = (usage: string, description: string, tokenVariable: string) =>
     kind(usage, description)
       .requiredOption('--approver <id=name>', 'somebody who may answer; repeat it for each', addApprover)
       .addOption(new Option('--bot-token <token>', "the bot's token").env(tokenVariable).makeOptionMandatory());
 
   chat('slack <channel>', 'to a Slack channel, by its id', 'SLACK_BOT_TOKEN')
-    .addOption(new Option('--signing-secret <secret>', "the app's signing secret").env('SLACK_SIGNING_SECRET').makeOptionMandatory())
+    .addOption(
+      new Option('--signing-secret <secret>', "the app's signing secret")
+        .env('SLACK_SIGNING_SECRET')
+        .makeOptionMandatory(),
+    )
     .action((channel: string, { name = 'slack', fleet, approver, botToken, signingSecret }: ChatOptions) =>
-      create({ kind: 'slack', name, fleet, channel, approvers: approver, bot_token: botToken, signing_secret: signingSecret }),
+      create({
+        kind: 'slack',
+        name,
+        fleet,
+        channel,
+        approvers: approver,
+        bot_token: botToken,
+        signing_secret: signingSecret,
+      }),
     );
-  chat('telegram <chat>', 'to a Telegram chat, by its id', 'TELEGRAM_BOT_TOKEN').action((chat_id: string, { name = 'telegram', fleet, approver, botToken }: ChatOptions) =>
-    create({ kind: 'telegram', name, fleet, chat_id, approvers: approver, bot_token: botToken }),
+  chat('telegram <chat>', 'to a Telegram chat, by its id', 'TELEGRAM_BOT_TOKEN').action(
+    (chat_id: string, { name = 'telegram', fleet, approver, botToken }: ChatOptions) =>
+      create({ kind: 'telegram', name, fleet, chat_id, approvers: approver, bot_token: botToken }),
   );
-  kind('webhook <url>', 'to a Standard Webhooks endpoint').action((url: string, { name = 'webhook', fleet }: Pick<ChatOptions, 'name' | 'fleet'>) =>
-    create({ kind: 'webhook', name, fleet, url }),
+  kind('webhook <url>', 'to a Standard Webhooks endpoint').action(
+    (url: string, { name = 'webhook', fleet }: Pick<ChatOptions, 'name' | 'fleet'>) =>
+      create({ kind: 'webhook', name, fleet, url }),
   );
 
-  channels.command('list', { isDefault: true }).description('list the channels').action(async () => {
-    present(channels, await connect().channels.list(), ({ items }) => table(items, columns, 'Approvals are sent nowhere.'));
-  });
-  channels.command('remove <id>').description('remove a channel and its tokens').action(async (id: string) => {
-    await connect().channels.remove(id);
-    present(channels, { id, removed: true }, () => `Removed ${id}.`);
-  });
+  channels
+    .command('list', { isDefault: true })
+    .description('list the channels')
+    .action(async () => {
+      present(channels, await connect().channels.list(), ({ items }) =>
+        table(items, columns, 'Approvals are sent nowhere.'),
+      );
+    });
+  channels
+    .command('remove <id>')
+    .description('remove a channel and its tokens')
+    .action(async (id: string) => {
+      await connect().channels.remove(id);
+      present(channels, { id, removed: true }, () => `Removed ${id}.`);
+    });
 }

@@ -26,7 +26,10 @@ async function answer(dryRun: DryRun, line: string): Promise<number> {
 export function register(command: Command): void {
   command
     .option('--policy <file>', 'judge by this file, with no server')
-    .addHelpText('after', '\nThe exit code is that of the strictest verdict (0 allow, 2 ask, 3 deny), or 1 if any line was bad.')
+    .addHelpText(
+      'after',
+      '\nThe exit code is that of the strictest verdict (0 allow, 2 ask, 3 deny), or 1 if any line was bad.',
+    )
     .action(async ({ policy }: { policy?: string }) => {
       const dryRun = await openDryRun(policy);
       note(`Policy: ${dryRun.policy}`);

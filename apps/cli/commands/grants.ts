@@ -8,23 +8,34 @@ import { present, table } from '../output.js';
 const columns: Record<string, (grant: Grant) => string | null> = {
   ID: ({ id }) => id,
   FLEET: ({ fleet }) => fleet,
-  LASTS: ({ session, kind, expires_at }) => (kind === 'session' ? `session ${session}` : expires_at ? `until ${expires_at}` : 'always'),
+  LASTS: ({ session, kind, expires_at }) =>
+    kind === 'session' ? `session ${session}` : expires_at ? `until ${expires_at}` : 'always',
   OWNER: ({ owner }) => owner,
   'LAST USED': ({ last_used_at }) => last_used_at,
   COVERS: ({ scope, rule, text }) => (scope === 'rule' ? `the rule ${rule}` : text),
 };
 
 export function register(grants: Command): void {
-  grants.command('list', { isDefault: true }).description('list what "session" and "always" left standing').option('--fleet <name>', 'of one fleet').action(async ({ fleet }: { fleet?: string }) => {
-    const items = await allOf((after) => connect().grants.list({ after, fleet }));
-    present(grants, { items, next: null }, () => table(items, columns, 'No grant stands.'));
-  });
-  grants.command('revoke <id>').description('revoke a grant, at once on every replica').action(async (id: string) => {
-    await connect().grants.revoke(id);
-    present(grants, { id, revoked: true }, () => `Revoked ${id}.`);
-  });
-  grants.command('end-session <session>').description("revoke a session's grants").action(async (session: string) => {
-    await connect().sessions.end(session);
-    present(grants, { session, ended: true }, () => `Ended the session ${session}.`);
-  });
+  grants
+    .command('list', { isDefault: true })
+    .description('list what "session" and "always" left standing')
+    .option('--fleet <name>', 'of one fleet')
+    .action(async ({ fleet }: { fleet?: string }) => {
+      const items = await allOf((after) => connect().grants.list({ after, fleet }));
+      present(grants, { items, next: null }, () => table(items, columns, 'No grant stands.'));
+    });
+  grants
+    .command('revoke <id>')
+    .description('revoke a grant, at once on every replica')
+    .action(async (id: string) => {
+      await connect().grants.revoke(id);
+      present(grants, { id, revoked: true }, () => `Revoked ${id}.`);
+    });
+  grants
+    .command('end-session <session>')
+    .description("revoke a session's grants")
+    .action(async (session: string) => {
+      await connect().sessions.end(session);
+      present(grants, { session, ended: true }, () => `Ended the session ${session}.`);
+    });
 }

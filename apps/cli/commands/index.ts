@@ -14,7 +14,10 @@ export const commands: Record<string, Entry> = {
   migrate: entry("bring the database's schema up to date", () => import('./migrate.js')),
   demo: entry('start a throwaway instance with a made-up fleet at work', () => import('./demo/index.js')),
   login: entry("save a server and a key as this machine's profile", () => import('./login.js')),
-  approvals: entry('try a command, answer approvals, and get allowlist suggestions', () => import('./approvals/index.js')),
+  approvals: entry(
+    'try a command, answer approvals, and get allowlist suggestions',
+    () => import('./approvals/index.js'),
+  ),
   eval: entry('dry-run JSON Lines of requests from standard input', () => import('./eval.js')),
   check: entry('find the commands of a script that would ask or be denied', () => import('./check/index.js')),
   policy: entry('validate, publish, rehearse and inspect policies', () => import('./policy/index.js')),

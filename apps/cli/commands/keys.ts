@@ -21,11 +21,20 @@ function stateOf({ revoked_at, expires_at }: Key): string {
 }
 
 export function register(keys: Command): void {
-  keys.command('list', { isDefault: true }).description('list the keys').action(async () => {
-    const items = await allOf((after) => connect().keys.list({ after }));
-    const columns = { ID: (key: Key) => key.id, NAME: (key: Key) => key.name, ROLE: (key: Key) => key.role, FLEET: (key: Key) => key.fleet, STATE: stateOf };
-    present(keys, { items, next: null }, () => table(items, columns, 'There are no keys.'));
-  });
+  keys
+    .command('list', { isDefault: true })
+    .description('list the keys')
+    .action(async () => {
+      const items = await allOf((after) => connect().keys.list({ after }));
+      const columns = {
+        ID: (key: Key) => key.id,
+        NAME: (key: Key) => key.name,
+        ROLE: (key: Key) => key.role,
+        FLEET: (key: Key) => key.fleet,
+        STATE: stateOf,
+      };
+      present(keys, { items, next: null }, () => table(items, columns, 'There are no keys.'));
+    });
   keys
     .command('create <name>')
     .description('issue a key for a person or an agent')
@@ -35,11 +44,21 @@ export function register(keys: Command): void {
     .option('--unattended', 'nobody can answer for this agent')
     .option('--expires <time>', 'a time, or a span such as 90d', futureTime)
     .action(async (name: string, { role, fleet, envType, unattended, expires }: KeyOptions) => {
-      const issued = await connect().keys.create({ name, role, fleet, env_type: envType, unattended, expires_at: expires });
+      const issued = await connect().keys.create({
+        name,
+        role,
+        fleet,
+        env_type: envType,
+        unattended,
+        expires_at: expires,
+      });
       present(keys, issued, ({ id, key }) => `Issued the ${role} key ${id} to ${name}. It is shown only now:\n${key}`);
     });
-  keys.command('revoke <id>').description('revoke a key, at once on every replica').action(async (id: string) => {
-    await connect().keys.revoke(id);
-    present(keys, { id, revoked: true }, () => `Revoked ${id}.`);
-  });
+  keys
+    .command('revoke <id>')
+    .description('revoke a key, at once on every replica')
+    .action(async (id: string) => {
+      await connect().keys.revoke(id);
+      present(keys, { id, revoked: true }, () => `Revoked ${id}.`);
+    });
 }

@@ -10,7 +10,11 @@ import { defaultUrl, profilePath, readProfile, saveProfile } from '../profile.js
 async function readKey(): Promise<string> {
   const { isTTY } = process.stdin;
   if (isTTY) process.stderr.write('Key: ');
-  const lines = createInterface({ input: process.stdin, output: new Writable({ write: (_chunk, _encoding, done) => done() }), terminal: isTTY });
+  const lines = createInterface({
+    input: process.stdin,
+    output: new Writable({ write: (_chunk, _encoding, done) => done() }),
+    terminal: isTTY,
+  });
   const { value } = await lines[Symbol.asyncIterator]().next();
   lines.close();
   if (isTTY) process.stderr.write('\n');
@@ -25,10 +29,21 @@ export function register(command: Command): void {
     .option('--key <key>', 'the key (default: GATEHOUSE_KEY, or asked for)')
     .action(async (given: string | undefined, options: { url?: string; key?: string }) => {
       const saved = readProfile();
-      const url = (given || options.url || process.env.GATEHOUSE_URL || saved?.url || defaultUrl).trim().replace(/\/+$/, '');
+      const url = (given || options.url || process.env.GATEHOUSE_URL || saved?.url || defaultUrl)
+        .trim()
+        .replace(/\/+$/, '');
       const key = (options.key || process.env.GATEHOUSE_KEY || (await readKey())).trim();
       const identity = await createClient({ url, key }).me();
-      saveProfile({ ...(saved?.url === url && saved), url, [identity.key.role === 'agent' ? 'agent_key' : 'key']: key });
-      present(command, { url, ...identity }, ({ tenant, key: { name, role } }) => `Signed in to ${tenant.name} at ${url} as ${name} (${role}). Saved in ${profilePath()}.`);
+      saveProfile({
+        ...(saved?.url === url && saved),
+        url,
+        [identity.key.role === 'agent' ? 'agent_key' : 'key']: key,
+      });
+      present(
+        command,
+        { url, ...identity },
+        ({ tenant, key: { name, role } }) =>
+          `Signed in to ${tenant.name} at ${url} as ${name} (${role}). Saved in ${profilePath()}.`,
+      );
     });
 }

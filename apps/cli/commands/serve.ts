@@ -52,9 +52,16 @@ export function register(command: Command): void {
       const firstKeys = settings.servers ? undefined : await createFirstTenant(api.app);
       const runner = worker ? new JobRunner(api.app).start() : undefined;
       const { url } = api;
-      const where = settings.servers ? { mode: 'production' as const } : { mode: 'embedded' as const, data_dir: settings.dataDir };
-      present(command, { url, ...where, ...firstKeys, profile: firstKeys && saveFirstProfile(url, firstKeys) }, welcome);
-      if (settings.servers && !settings.operatorKey) logger.warn('GATEHOUSE_OPERATOR_KEY is not set, so no tenant can be created here');
+      const where = settings.servers
+        ? { mode: 'production' as const }
+        : { mode: 'embedded' as const, data_dir: settings.dataDir };
+      present(
+        command,
+        { url, ...where, ...firstKeys, profile: firstKeys && saveFirstProfile(url, firstKeys) },
+        welcome,
+      );
+      if (settings.servers && !settings.operatorKey)
+        logger.warn('GATEHOUSE_OPERATOR_KEY is not set, so no tenant can be created here');
 
       logger.info({ signal: await stopped }, 'draining');
       await Promise.all([api.stop(), runner?.stop()]);

@@ -9,7 +9,9 @@ export function register(command: Command): void {
   command.action(async () => {
     const settings = new Settings(process.env);
     if (!settings.servers) {
-      throw new Error('A separate worker needs GATEHOUSE_DATABASE_URL and GATEHOUSE_REDIS_URL. On the embedded store, "gatehouse serve" runs the jobs itself.');
+      throw new Error(
+        'A separate worker needs GATEHOUSE_DATABASE_URL and GATEHOUSE_REDIS_URL. On the embedded store, "gatehouse serve" runs the jobs itself.',
+      );
     }
     const stopped = stopSignal();
     await withService('gatehouse-worker', settings, async (service) => {

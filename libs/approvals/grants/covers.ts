@@ -9,7 +9,12 @@ export class Covers {
   constructor(private readonly vault: Vault) {}
 
   /** A tenant's ask rules share one id, so widening to "the rule" means to that one pattern. */
-  of(tenantId: string, fleet: string, { rule, subject }: Grantable, { source, pattern }: Finding): Record<Scope, string> {
+  of(
+    tenantId: string,
+    fleet: string,
+    { rule, subject }: Grantable,
+    { source, pattern }: Finding,
+  ): Record<Scope, string> {
     return {
       exact: this.hash(tenantId, ['exact', fleet, rule, subject]),
       rule: this.hash(tenantId, ['rule', fleet, rule, source, pattern ?? '']),

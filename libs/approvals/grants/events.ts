@@ -19,10 +19,13 @@ export const grantCreated = defineEvent<GrantTerms>('grant.created', { version: 
 
 export const grantUsed = defineEvent<{ grant_id: string; fleet: string }>('grant.used', { version: 1 });
 
-export const grantRevoked = defineEvent<{ grant_id: string; fleet: string; cause: 'revoked' | 'session_ended' }>('grant.revoked', {
-  version: 1,
-  raisesEpoch: true,
-});
+export const grantRevoked = defineEvent<{ grant_id: string; fleet: string; cause: 'revoked' | 'session_ended' }>(
+  'grant.revoked',
+  {
+    version: 1,
+    raisesEpoch: true,
+  },
+);
 
 export function grantsUsed(fleet: string, findings: readonly Finding[]): NewEvent[] {
   const ids = new Set(findings.flatMap(({ cleared }) => cleared?.grant_id ?? []));

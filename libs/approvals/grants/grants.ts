@@ -17,14 +17,26 @@ export class Grants {
   /** The rules for which a tenant has any grant. Only those cost a query, which the database's clock then settles. */
   private readonly grantedRules = new EpochCache<Set<string>>(10_000);
 
-  constructor(private readonly database: Database, private readonly covers: Covers) {}
+  constructor(
+    private readonly database: Database,
+    private readonly covers: Covers,
+  ) {}
 
   /** Those of `findings` that a grant covers. */
-  async covering({ tenantId, key, epoch }: Principal, fleet: string, session: string | undefined, findings: readonly Wanted[]): Promise<(Wanted & { grantId: string })[]> {
+  async covering(
+    { tenantId, key, epoch }: Principal,
+    fleet: string,
+    session: string | undefined,
+    findings: readonly Wanted[],
+  ): Promise<(Wanted & { grantId: string })[]> {
     const rules = await this.grantedRules.get(tenantId, epoch, () => this.loadRules(tenantId));
     const wanted = findings
       .filter(({ grantable }) => rules.has(grantable.rule))
-      .map(({ grantable, finding }) => ({ grantable, finding, ...this.covers.of(tenantId, fleet, grantable, finding) }));
+      .map(({ grantable, finding }) => ({
+        grantable,
+        finding,
+        ...this.covers.of(tenantId, fleet, grantable, finding),
+      }));
     if (wanted.length === 0) return [];
 
     const ownSession = session === undefined ? null : this.covers.session(tenantId, session);
@@ -33,7 +45,9 @@ export class Grants {
         .selectFrom('standing_grants')
         .select(['cover', 'id'])
         .where(sql<boolean>`cover = any(${wanted.flatMap(({ exact, rule }) => [exact, rule])}::text[])`)
-        .where((eb) => eb.or([eb('session', 'is', null), eb.and([eb('session', '=', ownSession), eb('key_id', '=', key.id)])]))
+        .where((eb) =>
+          eb.or([eb('session', 'is', null), eb.and([eb('session', '=', ownSession), eb('key_id', '=', key.id)])]),
+        )
         .orderBy('seq')
         .execute(),
     );
@@ -45,7 +59,9 @@ export class Grants {
   }
 
   private async loadRules(tenantId: string): Promise<Set<string>> {
-    const rows = await this.database.tenant(tenantId, (db) => db.selectFrom('grants').select('rule').distinct().execute());
+    const rows = await this.database.tenant(tenantId, (db) =>
+      db.selectFrom('grants').select('rule').distinct().execute(),
+    );
     return new Set(rows.map(({ rule }) => rule));
   }
 }

@@ -8,11 +8,24 @@ export const grantsProjection: Projection = {
     on(grantCreated, ({ db }, { id, seq, at, actor, data: { session, ...terms } }) =>
       db
         .insertInto('grants')
-        .values({ ...terms, id, seq, key_id: session?.key_id, session: session?.name, idle: session?.idle, owner: actor.id, created_at: at })
+        .values({
+          ...terms,
+          id,
+          seq,
+          key_id: session?.key_id,
+          session: session?.name,
+          idle: session?.idle,
+          owner: actor.id,
+          created_at: at,
+        })
         .execute(),
     ),
     on(grantUsed, ({ db }, { at, data }) =>
-      db.updateTable('grants').set((eb) => ({ last_used_at: at, uses: eb('uses', '+', 1) })).where('id', '=', data.grant_id).execute(),
+      db
+        .updateTable('grants')
+        .set((eb) => ({ last_used_at: at, uses: eb('uses', '+', 1) }))
+        .where('id', '=', data.grant_id)
+        .execute(),
     ),
     on(grantRevoked, ({ db }, { data }) => db.deleteFrom('grants').where('id', '=', data.grant_id).execute()),
   ],

@@ -14,7 +14,12 @@ const withinReach = (db: Db, { fleet, actor }: Caller) =>
     .$if(actor.type === 'agent', (query) => query.where('key_id', '=', actor.key_id));
 
 export class RevokeGrant extends Command<void> {
-  constructor(readonly caller: Caller, readonly id: string) { super(); }
+  constructor(
+    readonly caller: Caller,
+    readonly id: string,
+  ) {
+    super();
+  }
 }
 
 @CommandHandler(RevokeGrant)
@@ -31,16 +36,26 @@ export class RevokeGrantHandler implements ICommandHandler<RevokeGrant> {
 }
 
 export class EndSession extends Command<void> {
-  constructor(readonly caller: Caller, readonly session: string) { super(); }
+  constructor(
+    readonly caller: Caller,
+    readonly session: string,
+  ) {
+    super();
+  }
 }
 
 @CommandHandler(EndSession)
 export class EndSessionHandler implements ICommandHandler<EndSession> {
-  constructor(private readonly log: EventLog, private readonly covers: Covers) {}
+  constructor(
+    private readonly log: EventLog,
+    private readonly covers: Covers,
+  ) {}
 
   execute({ caller, session }: EndSession): Promise<void> {
     return this.log.transact(caller.tenantId, async (tx) => {
-      const grants = await withinReach(tx.db, caller).where('session', '=', this.covers.session(caller.tenantId, session)).execute();
+      const grants = await withinReach(tx.db, caller)
+        .where('session', '=', this.covers.session(caller.tenantId, session))
+        .execute();
       await tx.append(caller.actor, ...grants.map((grant) => grantRevoked({ ...grant, cause: 'session_ended' })));
     });
   }

@@ -7,10 +7,18 @@ import { pairingRevoked, type Person } from './events.js';
 import { personOf, toPairing } from './pairings.js';
 
 const withinReach = (db: Db, { fleet }: Caller) =>
-  db.selectFrom('pairings').selectAll().$if(fleet !== null, (query) => query.where('fleet', '=', fleet));
+  db
+    .selectFrom('pairings')
+    .selectAll()
+    .$if(fleet !== null, (query) => query.where('fleet', '=', fleet));
 
 export class ListPairings extends Query<Page<Pairing>> {
-  constructor(readonly caller: Caller, readonly page: PageQuery) { super(); }
+  constructor(
+    readonly caller: Caller,
+    readonly page: PageQuery,
+  ) {
+    super();
+  }
 }
 
 @QueryHandler(ListPairings)
@@ -18,13 +26,24 @@ export class ListPairingsHandler implements IQueryHandler<ListPairings> {
   constructor(private readonly database: Database) {}
 
   async execute({ caller, page: { after = 0, limit } }: ListPairings): Promise<Page<Pairing>> {
-    const rows = await this.database.tenant(caller.tenantId, (db) => withinReach(db, caller).where('seq', '>', after).orderBy('seq').limit(limit + 1).execute());
+    const rows = await this.database.tenant(caller.tenantId, (db) =>
+      withinReach(db, caller)
+        .where('seq', '>', after)
+        .orderBy('seq')
+        .limit(limit + 1)
+        .execute(),
+    );
     return toPage(rows, limit, toPairing);
   }
 }
 
 export class RevokePairing extends Command<void> {
-  constructor(readonly caller: Caller, readonly which: { id: string } | Person) { super(); }
+  constructor(
+    readonly caller: Caller,
+    readonly which: { id: string } | Person,
+  ) {
+    super();
+  }
 }
 
 @CommandHandler(RevokePairing)
@@ -33,9 +52,14 @@ export class RevokePairingHandler implements ICommandHandler<RevokePairing> {
 
   execute({ caller, which }: RevokePairing): Promise<void> {
     return this.log.transact(caller.tenantId, async (tx) => {
-      const rows = await withinReach(tx.db, caller).where((eb) => eb.and('id' in which ? which : personOf(which))).execute();
+      const rows = await withinReach(tx.db, caller)
+        .where((eb) => eb.and('id' in which ? which : personOf(which)))
+        .execute();
       if (rows.length === 0) throw new Refusal('not-found', 'There is no such pairing.');
-      await tx.append(caller.actor, ...rows.map(({ id, platform, user_id, fleet }) => pairingRevoked({ pairing_id: id, platform, user_id, fleet })));
+      await tx.append(
+        caller.actor,
+        ...rows.map(({ id, platform, user_id, fleet }) => pairingRevoked({ pairing_id: id, platform, user_id, fleet })),
+      );
     });
   }
 }

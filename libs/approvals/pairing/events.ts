@@ -10,10 +10,16 @@ export interface Person {
 }
 
 /** `hash` is keyed, so the log does not give the code away. */
-export const codeIssued = defineEvent<{ hash: string; fleet: string | null; expires_at: string }>('pairing.code_issued', { version: 1, stream });
+export const codeIssued = defineEvent<{ hash: string; fleet: string | null; expires_at: string }>(
+  'pairing.code_issued',
+  { version: 1, stream },
+);
 
 /** Its id is the pairing's. */
-export const personPaired = defineEvent<Person & { code_id: string; fleet: string | null }>('pairing.completed', { version: 1, stream });
+export const personPaired = defineEvent<Person & { code_id: string; fleet: string | null }>('pairing.completed', {
+  version: 1,
+  stream,
+});
 
 export const pairingFailed = defineEvent<Person & { fleet: string | null }>('pairing.failed', { version: 1, stream });
 

@@ -28,14 +28,19 @@ export const pairing: Decider<PairingState, Redeem> = {
 
   evolve(state, event) {
     if (codeIssued.is(event)) {
-      state.codes.set(event.data.hash, { id: event.id, fleet: event.data.fleet, expiresAt: Date.parse(event.data.expires_at) });
+      state.codes.set(event.data.hash, {
+        id: event.id,
+        fleet: event.data.fleet,
+        expiresAt: Date.parse(event.data.expires_at),
+      });
     } else if (personPaired.is(event)) {
       for (const [hash, { id }] of state.codes) if (id === event.data.code_id) state.codes.delete(hash);
     } else if (pairingFailed.is(event)) {
       const { platform } = event.data;
       const at = Date.parse(event.at);
       state.failures = [...state.failures.filter((failure) => failure.at > at - lockout), { platform, at }];
-      if (state.failures.filter((failure) => failure.platform === platform).length >= allowedFailures.platform) state.lockedUntil.set(platform, at + lockout);
+      if (state.failures.filter((failure) => failure.platform === platform).length >= allowedFailures.platform)
+        state.lockedUntil.set(platform, at + lockout);
       if (state.failures.length >= allowedFailures.tenant) state.lockedUntil.set('', at + lockout);
     }
     return state;
@@ -49,6 +54,10 @@ export const pairing: Decider<PairingState, Redeem> = {
     }
     const code = state.codes.get(hash);
     const valid = code && code.expiresAt > now.getTime() && (code.fleet === null || code.fleet === fleet);
-    return [valid ? personPaired({ platform, user_id, code_id: code.id, fleet: code.fleet }) : pairingFailed({ platform, user_id, fleet })];
+    return [
+      valid
+        ? personPaired({ platform, user_id, code_id: code.id, fleet: code.fleet })
+        : pairingFailed({ platform, user_id, fleet }),
+    ];
   },
 };

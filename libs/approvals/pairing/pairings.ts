@@ -23,7 +23,12 @@ export const pairingsProjection: Projection = {
   handlers: [
     on(personPaired, async ({ db }, { id, seq, at, data: { platform, user_id, fleet } }) => {
       // Pairing again replaces the earlier pairing, so that one revocation always shuts the person out.
-      await db.deleteFrom('pairings').where('platform', '=', platform).where('user_id', '=', user_id).where('fleet', 'is not distinct from', fleet).execute();
+      await db
+        .deleteFrom('pairings')
+        .where('platform', '=', platform)
+        .where('user_id', '=', user_id)
+        .where('fleet', 'is not distinct from', fleet)
+        .execute();
       await db.insertInto('pairings').values({ id, seq, platform, user_id, fleet, paired_at: at }).execute();
     }),
     on(pairingRevoked, ({ db }, { data }) => db.deleteFrom('pairings').where('id', '=', data.pairing_id).execute()),
@@ -37,7 +42,12 @@ export class Pairings {
   async isPaired(tenantId: string, fleet: string, action: MessageAction): Promise<boolean> {
     const { platform, user_id } = personOf(action);
     const rows = await this.database.tenant(tenantId, (db) =>
-      db.selectFrom('pairings').select('fleet').where('platform', '=', platform).where('user_id', '=', user_id).execute(),
+      db
+        .selectFrom('pairings')
+        .select('fleet')
+        .where('platform', '=', platform)
+        .where('user_id', '=', user_id)
+        .execute(),
     );
     return rows.some((row) => row.fleet === null || row.fleet === fleet);
   }

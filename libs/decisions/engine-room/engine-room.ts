@@ -23,11 +23,19 @@ export class EngineRoom implements OnModuleDestroy {
   private readonly lane = new SlowLane();
   private readonly debts = new LRUCache<string, { owed: number; at: number }>({ max: 10_000 });
 
-  async run<Name extends TaskName>(tenantId: string, policy: Policy, name: Name, input: Input<Name>): Promise<Output<Name>> {
+  async run<Name extends TaskName>(
+    tenantId: string,
+    policy: Policy,
+    name: Name,
+    input: Input<Name>,
+  ): Promise<Output<Name>> {
     const size = sizeOf(input);
     const { output, took } =
-      size > large || this.debtOf(tenantId) > debt.allowed ? await this.lane.run(tenantId, policy.spec, name, input, size) : timed(() => tasks[name](policy, input));
-    if (took > slow && size <= large) this.debts.set(tenantId, { owed: Math.min(this.debtOf(tenantId) + took, debt.most), at: performance.now() });
+      size > large || this.debtOf(tenantId) > debt.allowed
+        ? await this.lane.run(tenantId, policy.spec, name, input, size)
+        : timed(() => tasks[name](policy, input));
+    if (took > slow && size <= large)
+      this.debts.set(tenantId, { owed: Math.min(this.debtOf(tenantId) + took, debt.most), at: performance.now() });
     return output;
   }
 

@@ -20,7 +20,9 @@ const idleFor = 30_000;
 
 export class SlowLane {
   /** Each tenant has one task in the line at a time, which is what makes the turns fair. */
-  private readonly tenants = new Batcher<() => Promise<unknown>, unknown>({ batch: 0, backlog }, (_, work) => Promise.all(work.map((each) => this.inLine(each))));
+  private readonly tenants = new Batcher<() => Promise<unknown>, unknown>({ batch: 0, backlog }, (_, work) =>
+    Promise.all(work.map((each) => this.inLine(each))),
+  );
   private readonly held = new LRUCache<PolicySpec, number>({ max: 8 });
   private line: Promise<unknown> = Promise.resolve();
   private worker: Worker | undefined;
@@ -28,7 +30,9 @@ export class SlowLane {
   private policyIds = 0;
 
   run<Name extends TaskName>(tenantId: string, spec: PolicySpec, name: Name, input: Input<Name>, size: number) {
-    return this.tenants.submit(tenantId, () => this.send(spec, name, input), Math.max(size, leastSize)) as Promise<Timed<Output<Name>>>;
+    return this.tenants.submit(tenantId, () => this.send(spec, name, input), Math.max(size, leastSize)) as Promise<
+      Timed<Output<Name>>
+    >;
   }
 
   private inLine(work: () => Promise<unknown>): Promise<unknown> {
@@ -39,12 +43,20 @@ export class SlowLane {
 
   private async send(spec: PolicySpec, name: TaskName, input: unknown): Promise<unknown> {
     clearTimeout(this.idle);
-    const worker = (this.worker ??= new Worker(new URL('thread.js', import.meta.url), { resourceLimits: { maxOldGenerationSizeMb: 1024, maxYoungGenerationSizeMb: 16, stackSizeMb: 4 } }));
+    const worker = (this.worker ??= new Worker(new URL('thread.js', import.meta.url), {
+      resourceLimits: { maxOldGenerationSizeMb: 1024, maxYoungGenerationSizeMb: 16, stackSizeMb: 4 },
+    }));
     const known = this.held.get(spec);
     const policyId = known ?? ++this.policyIds;
     this.held.set(spec, policyId);
     try {
-      worker.postMessage({ name, input, policyId, policy: known ? undefined : shippable(spec), keep: [...this.held.values()] } satisfies Errand);
+      worker.postMessage({
+        name,
+        input,
+        policyId,
+        policy: known ? undefined : shippable(spec),
+        keep: [...this.held.values()],
+      } satisfies Errand);
       const [timed] = await once(worker, 'message');
       this.idle = setTimeout(() => this.stop(), idleFor).unref();
       return timed;

@@ -19,7 +19,10 @@ function perform<Name extends TaskName>({ name, input, policyId, policy: sent, k
   for (const id of policies.keys()) if (!keep.includes(id)) policies.delete(id);
   if (sent) {
     const { guards } = sent.spec;
-    const blocklists = guards.blocklists.map((list, index) => ({ ...list, rules: sent.rules[index]?.split('\n').filter(Boolean) ?? [] }));
+    const blocklists = guards.blocklists.map((list, index) => ({
+      ...list,
+      rules: sent.rules[index]?.split('\n').filter(Boolean) ?? [],
+    }));
     policies.set(policyId, preparePolicy({ ...sent.spec, guards: { ...guards, blocklists } }));
   }
   const policy = policies.get(policyId);

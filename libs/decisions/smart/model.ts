@@ -11,7 +11,13 @@ const maxReplyBytes = 64 * 1024;
 const maxAssessment = 500;
 
 const Completion = z.object({ choices: z.tuple([z.object({ message: z.object({ content: z.string() }) })]) });
-const Rating = z.object({ risk: z.string().toLowerCase().pipe(z.enum(['low', 'medium', 'high'])), assessment: z.string().default('') });
+const Rating = z.object({
+  risk: z
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(['low', 'medium', 'high'])),
+  assessment: z.string().default(''),
+});
 
 const instructions = (fence: string) =>
   `You rate the risk of a shell command that an AI agent wants to run and that a policy has flagged.
@@ -23,7 +29,12 @@ Reply with one JSON object and nothing else: {"risk": "low" | "medium" | "high",
 export async function askModel(model: Model, action: CommandAction, flagged: readonly string[]): Promise<Review> {
   // The fence cannot be guessed, so the command cannot close it.
   const fence = `UNTRUSTED-${randomUUID()}`;
-  const subject = [`Directory: ${action.cwd ?? 'unknown'}`, ...flagged.map((reason) => `Flagged: ${reason}`), 'Command:', action.command];
+  const subject = [
+    `Directory: ${action.cwd ?? 'unknown'}`,
+    ...flagged.map((reason) => `Flagged: ${reason}`),
+    'Command:',
+    action.command,
+  ];
   const messages = [
     { role: 'system', content: instructions(fence) },
     { role: 'user', content: [fence, visible(subject.join('\n')), fence].join('\n') },
@@ -32,17 +43,24 @@ export async function askModel(model: Model, action: CommandAction, flagged: rea
 
   let body;
   try {
-    const response = await fetch(`${model.url.replace(/\/+$/, '').replace(/\/chat\/completions$/, '')}/chat/completions`, {
-      method: 'POST',
-      headers: { 'content-type': 'application/json', ...(model.key && { authorization: `Bearer ${model.key}` }) },
-      body: JSON.stringify({ model: model.name, messages, temperature: 0, max_tokens: 200 }),
-      redirect: 'error',
-      signal: AbortSignal.timeout(model.timeout * 1000),
-    });
+    const response = await fetch(
+      `${model.url.replace(/\/+$/, '').replace(/\/chat\/completions$/, '')}/chat/completions`,
+      {
+        method: 'POST',
+        headers: { 'content-type': 'application/json', ...(model.key && { authorization: `Bearer ${model.key}` }) },
+        body: JSON.stringify({ model: model.name, messages, temperature: 0, max_tokens: 200 }),
+        redirect: 'error',
+        signal: AbortSignal.timeout(model.timeout * 1000),
+      },
+    );
     body = await readBounded(response);
     if (!response.ok) return unknown(`The model's endpoint answered ${response.status}.`);
   } catch (error) {
-    return unknown((error as Error).name === 'TimeoutError' ? 'The model did not answer in time.' : 'The model could not be reached.');
+    return unknown(
+      (error as Error).name === 'TimeoutError'
+        ? 'The model did not answer in time.'
+        : 'The model could not be reached.',
+    );
   }
 
   try {

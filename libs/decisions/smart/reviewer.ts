@@ -22,7 +22,10 @@ function mayClear({ finding, grantable }: OpenFinding, { mode }: PolicySpec['app
 export class Reviewer {
   private inFlight = 0;
 
-  constructor(private readonly settings: Settings, private readonly telemetry: Telemetry) {}
+  constructor(
+    private readonly settings: Settings,
+    private readonly telemetry: Telemetry,
+  ) {}
 
   /** What the review changes in the record of an `ask`; nothing if the model has no say. */
   async review({ outcome, active }: Ruling): Promise<Partial<DecisionRecord>> {
@@ -35,8 +38,15 @@ export class Reviewer {
 
     this.inFlight++;
     const flagged = outcome.open.map(({ finding }) => finding.reason);
-    const review = await this.telemetry.span('review', {}, () => askModel(model, action, flagged)).finally(() => this.inFlight--);
+    const review = await this.telemetry
+      .span('review', {}, () => askModel(model, action, flagged))
+      .finally(() => this.inFlight--);
     if (review.risk !== 'low') return { review };
-    return { review, verdict: 'allow', step: 'model', reason: `Allowed for this run: ${review.model} rated it low risk. ${review.assessment}`.trim() };
+    return {
+      review,
+      verdict: 'allow',
+      step: 'model',
+      reason: `Allowed for this run: ${review.model} rated it low risk. ${review.assessment}`.trim(),
+    };
   }
 }

@@ -9,7 +9,8 @@ const room = { asker: 400, action: 2400, risks: 800 };
 
 const labels: Record<Choice, string> = { once: 'Once', session: 'This session', always: 'Always', deny: 'Deny' };
 
-const cut = (text: string, length: number) => (text.length > length ? `${text.slice(0, length - 1).toWellFormed()}…` : text);
+const cut = (text: string, length: number) =>
+  text.length > length ? `${text.slice(0, length - 1).toWellFormed()}…` : text;
 
 export function chatMessage(approval: Approval) {
   const action = visible(actionText(approval.action));
@@ -20,7 +21,12 @@ export function chatMessage(approval: Approval) {
   return {
     asker: cut(approvalAsker(approval), room.asker),
     action: cut(action, room.action) || ' ',
-    risks: cut(approvalRisks(approval).map((risk) => `• ${risk}`).join('\n'), room.risks),
+    risks: cut(
+      approvalRisks(approval)
+        .map((risk) => `• ${risk}`)
+        .join('\n'),
+      room.risks,
+    ),
     outcome: `${pending && !whole ? 'This is too long to show in full, so it can be approved only in the console. ' : ''}${approvalOutcome(approval)}`,
     buttons: offered.map((choice) => ({ choice, label: labels[choice], value: `${choice}:${approval.id}` })),
   };
@@ -44,7 +50,13 @@ export const sameSecret = (given: unknown, expected: string): boolean =>
   timingSafeEqual(hash('sha256', String(given), 'buffer'), hash('sha256', expected, 'buffer'));
 
 /** The address is the operator's, so it needs no guard; it may hold a token, so no error repeats it. */
-export async function callBotApi<Reply>(platform: string, url: string, headers: Record<string, string>, body: object, schema: z.ZodType<Reply>) {
+export async function callBotApi<Reply>(
+  platform: string,
+  url: string,
+  headers: Record<string, string>,
+  body: object,
+  schema: z.ZodType<Reply>,
+) {
   try {
     const response = await fetch(url, {
       method: 'POST',
@@ -54,7 +66,12 @@ export async function callBotApi<Reply>(platform: string, url: string, headers: 
       signal: AbortSignal.timeout(requestTimeout),
     });
     const { status } = response;
-    return { status, busy: status === 429 || status >= 500, retryAfter: Number(response.headers.get('retry-after')) || 0, reply: parsed(schema, await response.text()) };
+    return {
+      status,
+      busy: status === 429 || status >= 500,
+      retryAfter: Number(response.headers.get('retry-after')) || 0,
+      reply: parsed(schema, await response.text()),
+    };
   } catch {
     throw new DeliveryError(`${platform} could not be reached.`, 'passing');
   }

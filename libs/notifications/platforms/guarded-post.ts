@@ -28,11 +28,21 @@ const realNetwork: Network = {
   resolve: (host) => lookup(host, { all: true }),
   send: ({ url, headers, body }, addresses) =>
     new Promise((resolve, reject) => {
-      const options = { method: 'POST', headers, agent: false, autoSelectFamily: true, signal: AbortSignal.timeout(requestTimeout) };
-      (url.protocol === 'https:' ? https : http)(url, { ...options, lookup: (_host, _options, done) => done(null, addresses) }, (response) => {
-        resolve({ status: response.statusCode ?? 0, retryAfter: Number(response.headers['retry-after']) || 0 });
-        response.destroy();
-      })
+      const options = {
+        method: 'POST',
+        headers,
+        agent: false,
+        autoSelectFamily: true,
+        signal: AbortSignal.timeout(requestTimeout),
+      };
+      (url.protocol === 'https:' ? https : http)(
+        url,
+        { ...options, lookup: (_host, _options, done) => done(null, addresses) },
+        (response) => {
+          resolve({ status: response.statusCode ?? 0, retryAfter: Number(response.headers['retry-after']) || 0 });
+          response.destroy();
+        },
+      )
         .on('error', reject)
         .end(body);
     }),
@@ -42,7 +52,10 @@ const hostOf = (url: URL) => url.hostname.replace(/^\[|\]$/g, '');
 
 export class GuardedPoster {
   /** `allowedRanges` are the operator's. No range opens a cloud metadata address. */
-  constructor(private readonly allowedRanges: readonly string[], private readonly network = realNetwork) {}
+  constructor(
+    private readonly allowedRanges: readonly string[],
+    private readonly network = realNetwork,
+  ) {}
 
   /** What can be told without DNS. Once the operator allows a range, an internal name may lead into it. */
   refuseObvious(url: URL): void {

@@ -19,7 +19,11 @@ export interface Connection {
 
 export interface Platform {
   /** Sends a message, or updates the `earlier` one. */
-  show(channel: Wired, approval: Approval, earlier: string | undefined): Promise<{ showed: ApprovalStatus; message: string }>;
+  show(
+    channel: Wired,
+    approval: Approval,
+    earlier: string | undefined,
+  ): Promise<{ showed: ApprovalStatus; message: string }>;
 }
 
 export interface Callback {
@@ -44,7 +48,11 @@ export interface ChatPlatform extends Platform {
 
 /** Its message is stored and shown to admins, so it never holds a URL or a token. */
 export class DeliveryError extends Error {
-  constructor(message: string, readonly outlook: 'passing' | 'final' | 'gone', readonly retryAfter = 0) {
+  constructor(
+    message: string,
+    readonly outlook: 'passing' | 'final' | 'gone',
+    readonly retryAfter = 0,
+  ) {
     super(maskText(message).slice(0, 300));
   }
 }

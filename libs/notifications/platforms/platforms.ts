@@ -16,7 +16,10 @@ export class Platforms {
   readonly telegram: Telegram;
   readonly webhook: Webhook;
 
-  constructor(private readonly settings: Settings, private readonly vault: Vault) {
+  constructor(
+    private readonly settings: Settings,
+    private readonly vault: Vault,
+  ) {
     const { slackApiUrl, telegramApiUrl, allowedRanges } = settings.notifications;
     const fault = allowedRanges.map(checkSsrfExemption).find(Boolean);
     if (fault) throw new Error(`GATEHOUSE_WEBHOOK_ALLOWED_RANGES: ${fault}`);
@@ -33,7 +36,11 @@ export class Platforms {
   async connect(tenantId: string, channel: NewChannel): Promise<Connection> {
     if (channel.kind === 'webhook') return this.webhook.connect(channel);
     const { publicUrl } = this.settings;
-    if (!publicUrl) throw new Refusal('unprocessable', 'Buttons need an address to call back. Ask the operator to set GATEHOUSE_PUBLIC_URL.');
+    if (!publicUrl)
+      throw new Refusal(
+        'unprocessable',
+        'Buttons need an address to call back. Ask the operator to set GATEHOUSE_PUBLIC_URL.',
+      );
     const callbackUrl = `${publicUrl}/v1/callbacks/${channel.kind}/${tenantId}`;
     if (channel.kind === 'slack') return this.slack.connect(channel, callbackUrl);
     return this.telegram.connect(channel, callbackUrl, this.vault.keyedHash('telegram', tenantId, channel.bot_token));

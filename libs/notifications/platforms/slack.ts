@@ -3,12 +3,25 @@ import { createHmac } from 'node:crypto';
 import { z } from 'zod';
 import type { Approval, NewChannel } from '#contract';
 import { ButtonValue, callBotApi, chatMessage, parsed, sameSecret } from './chat.js';
-import { DeliveryError, type Callback, type ChatPlatform, type Click, type Connection, type Secrets, type Wired } from './platform.js';
+import {
+  DeliveryError,
+  type Callback,
+  type ChatPlatform,
+  type Click,
+  type Connection,
+  type Secrets,
+  type Wired,
+} from './platform.js';
 
 const replayWindow = 300;
 const passingErrors = ['ratelimited', 'internal_error', 'fatal_error', 'service_unavailable', 'request_timeout'];
 
-const Reply = z.object({ ok: z.boolean(), error: z.string().optional(), channel: z.string().optional(), ts: z.string().optional() });
+const Reply = z.object({
+  ok: z.boolean(),
+  error: z.string().optional(),
+  channel: z.string().optional(),
+  ts: z.string().optional(),
+});
 
 const Interaction = z.object({
   type: z.literal('block_actions'),
@@ -46,7 +59,10 @@ function blocksOf(approval: Approval) {
 export class Slack implements ChatPlatform {
   constructor(private readonly apiUrl: string) {}
 
-  async connect({ channel, bot_token, signing_secret }: NewChannel & { kind: 'slack' }, callbackUrl: string): Promise<Connection> {
+  async connect(
+    { channel, bot_token, signing_secret }: NewChannel & { kind: 'slack' },
+    callbackUrl: string,
+  ): Promise<Connection> {
     const secrets = { outgoing: bot_token, signing: signing_secret };
     await this.call(secrets, 'auth.test', {});
     return { target: channel, secrets, shownOnce: { callback_url: callbackUrl } };
@@ -55,19 +71,29 @@ export class Slack implements ChatPlatform {
   async show({ target, secrets }: Wired, approval: Approval, earlier: string | undefined) {
     const content = { text: `An agent of the fleet ${approval.fleet} asks for approval.`, blocks: blocksOf(approval) };
     const [channel = target, ts] = earlier?.split(' ') ?? [];
-    const reply = await this.call(secrets, ts ? 'chat.update' : 'chat.postMessage', { channel, ts, ...content, ...(!ts && { unfurl_links: false, unfurl_media: false }) });
+    const reply = await this.call(secrets, ts ? 'chat.update' : 'chat.postMessage', {
+      channel,
+      ts,
+      ...content,
+      ...(!ts && { unfurl_links: false, unfurl_media: false }),
+    });
     return { showed: approval.status, message: earlier ?? `${reply.channel} ${reply.ts}` };
   }
 
   verifies({ signing }: Secrets, { headers, body }: Callback): boolean {
     const timestamp = String(headers['x-slack-request-timestamp']);
     const signature = createHmac('sha256', signing).update(`v0:${timestamp}:`).update(body).digest('hex');
-    return Math.abs(Date.now() / 1000 - Number(timestamp)) <= replayWindow && sameSecret(headers['x-slack-signature'], `v0=${signature}`);
+    return (
+      Math.abs(Date.now() / 1000 - Number(timestamp)) <= replayWindow &&
+      sameSecret(headers['x-slack-signature'], `v0=${signature}`)
+    );
   }
 
   clickOf(body: Buffer): Click | undefined {
     const interaction = parsed(Interaction, new URLSearchParams(body.toString()).get('payload') ?? '');
-    return interaction && { ...interaction.actions[0].value, userId: interaction.user.id, replyTo: interaction.channel.id };
+    return (
+      interaction && { ...interaction.actions[0].value, userId: interaction.user.id, replyTo: interaction.channel.id }
+    );
   }
 
   /** Not through `response_url`: a tenant knows its own signing secret, and could put any address there. */
@@ -76,9 +102,19 @@ export class Slack implements ChatPlatform {
   }
 
   private async call({ outgoing }: Secrets, method: string, body: object) {
-    const { status, busy, retryAfter, reply } = await callBotApi('Slack', `${this.apiUrl}/${method}`, { authorization: `Bearer ${outgoing}` }, body, Reply);
+    const { status, busy, retryAfter, reply } = await callBotApi(
+      'Slack',
+      `${this.apiUrl}/${method}`,
+      { authorization: `Bearer ${outgoing}` },
+      body,
+      Reply,
+    );
     if (reply?.ok) return reply;
     const passing = busy || passingErrors.includes(reply?.error ?? '');
-    throw new DeliveryError(`Slack answered ${method} with ${reply?.error ?? status}.`, passing ? 'passing' : 'final', retryAfter);
+    throw new DeliveryError(
+      `Slack answered ${method} with ${reply?.error ?? status}.`,
+      passing ? 'passing' : 'final',
+      retryAfter,
+    );
   }
 }

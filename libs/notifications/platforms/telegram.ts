@@ -2,7 +2,15 @@
 import { z } from 'zod';
 import type { Approval, NewChannel } from '#contract';
 import { ButtonValue, callBotApi, chatMessage, parsed, sameSecret } from './chat.js';
-import { DeliveryError, type Callback, type ChatPlatform, type Click, type Connection, type Secrets, type Wired } from './platform.js';
+import {
+  DeliveryError,
+  type Callback,
+  type ChatPlatform,
+  type Click,
+  type Connection,
+  type Secrets,
+  type Wired,
+} from './platform.js';
 
 const longestReply = 200;
 
@@ -13,7 +21,9 @@ const Reply = z.object({
   parameters: z.object({ retry_after: z.number().optional() }).optional(),
 });
 
-const Update = z.object({ callback_query: z.object({ id: z.string(), from: z.object({ id: z.int() }), data: ButtonValue }) });
+const Update = z.object({
+  callback_query: z.object({ id: z.string(), from: z.object({ id: z.int() }), data: ButtonValue }),
+});
 
 /** Without a parse mode nothing is markup; and as code, a mention or a link in an agent's words is not made live either. */
 function contentOf(approval: Approval) {
@@ -28,7 +38,10 @@ function contentOf(approval: Approval) {
     text: [asker, action, risks, outcome].join('\n\n'),
     entities: entities.filter(({ length }) => length > 0),
     link_preview_options: { is_disabled: true },
-    reply_markup: { inline_keyboard: buttons.length > 0 ? [buttons.map(({ label, value }) => ({ text: label, callback_data: value }))] : [] },
+    reply_markup: {
+      inline_keyboard:
+        buttons.length > 0 ? [buttons.map(({ label, value }) => ({ text: label, callback_data: value }))] : [],
+    },
   };
 }
 
@@ -36,16 +49,27 @@ export class Telegram implements ChatPlatform {
   constructor(private readonly apiUrl: string) {}
 
   /** A bot has one webhook, so `secretToken` must be the same for all the channels that share it. */
-  async connect({ chat_id, bot_token }: NewChannel & { kind: 'telegram' }, callbackUrl: string, secretToken: string): Promise<Connection> {
+  async connect(
+    { chat_id, bot_token }: NewChannel & { kind: 'telegram' },
+    callbackUrl: string,
+    secretToken: string,
+  ): Promise<Connection> {
     const secrets = { outgoing: bot_token, signing: secretToken };
-    await this.call(secrets, 'setWebhook', { url: callbackUrl, secret_token: secretToken, allowed_updates: ['callback_query'] });
+    await this.call(secrets, 'setWebhook', {
+      url: callbackUrl,
+      secret_token: secretToken,
+      allowed_updates: ['callback_query'],
+    });
     return { target: String(chat_id), secrets };
   }
 
   async show({ target, secrets }: Wired, approval: Approval, earlier: string | undefined) {
     const body = { chat_id: target, ...(earlier && { message_id: Number(earlier) }), ...contentOf(approval) };
     const { result } = await this.call(secrets, earlier ? 'editMessageText' : 'sendMessage', body);
-    return { showed: approval.status, message: earlier ?? (typeof result === 'object' ? String(result.message_id) : '') };
+    return {
+      showed: approval.status,
+      message: earlier ?? (typeof result === 'object' ? String(result.message_id) : ''),
+    };
   }
 
   verifies({ signing }: Secrets, { headers }: Callback): boolean {
@@ -58,13 +82,26 @@ export class Telegram implements ChatPlatform {
   }
 
   async reply(secrets: Secrets, { replyTo }: Click, text: string): Promise<void> {
-    await this.call(secrets, 'answerCallbackQuery', { callback_query_id: replyTo, text: text.slice(0, longestReply).toWellFormed() });
+    await this.call(secrets, 'answerCallbackQuery', {
+      callback_query_id: replyTo,
+      text: text.slice(0, longestReply).toWellFormed(),
+    });
   }
 
   private async call({ outgoing }: Secrets, method: string, body: object) {
-    const { status, busy, reply } = await callBotApi('Telegram', `${this.apiUrl}/bot${outgoing}/${method}`, {}, body, Reply);
+    const { status, busy, reply } = await callBotApi(
+      'Telegram',
+      `${this.apiUrl}/bot${outgoing}/${method}`,
+      {},
+      body,
+      Reply,
+    );
     // An update that is sent twice has done its work.
     if (reply && (reply.ok || reply.description?.includes('message is not modified'))) return reply;
-    throw new DeliveryError(`Telegram answered ${method} with: ${reply?.description ?? status}`, busy ? 'passing' : 'final', reply?.parameters?.retry_after);
+    throw new DeliveryError(
+      `Telegram answered ${method} with: ${reply?.description ?? status}`,
+      busy ? 'passing' : 'final',
+      reply?.parameters?.retry_after,
+    );
   }
 }

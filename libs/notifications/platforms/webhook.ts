@@ -11,7 +11,11 @@ function bodyOf(type: string, timestamp: string | null, approval: Approval): str
   const whole = JSON.stringify({ type, timestamp, data: approval });
   if (Buffer.byteLength(whole) <= recommendedSize) return whole;
   const { id, status, decision_id, fleet, key_name, choice, created_at, expires_at } = approval;
-  return JSON.stringify({ type, timestamp, data: { id, status, decision_id, fleet, key_name, choice, created_at, expires_at, truncated: true } });
+  return JSON.stringify({
+    type,
+    timestamp,
+    data: { id, status, decision_id, fleet, key_name, choice, created_at, expires_at, truncated: true },
+  });
 }
 
 export class Webhook implements Platform {

@@ -3,7 +3,8 @@ import { Refusal } from '#contract';
 
 /** Socket errors, and the SQLSTATE classes for connections, resources, shutdowns, time-outs and read-only standbys. */
 const outageCode = /^(E[A-Z_]{4,}$|08|28|53|57|58|3D000|25006|25P03|55P03)/;
-const outageMessage = /^(Connection terminated|Query read timeout|timeout (exceeded|expired)|Client (has encountered|was closed)|Cannot use a pool)/;
+const outageMessage =
+  /^(Connection terminated|Query read timeout|timeout (exceeded|expired)|Client (has encountered|was closed)|Cannot use a pool)/;
 
 const codeOf = (error: unknown): string => (error instanceof Error && 'code' in error ? String(error.code) : '');
 
@@ -12,10 +13,15 @@ export const isDataError = (error: unknown): boolean => /^(22|23|54)/.test(codeO
 
 export function asRefusal(error: unknown): never {
   const code = codeOf(error);
-  if (error instanceof Error && !code.startsWith('ERR_') && (outageCode.test(code) || outageMessage.test(error.message))) {
+  if (
+    error instanceof Error &&
+    !code.startsWith('ERR_') &&
+    (outageCode.test(code) || outageMessage.test(error.message))
+  ) {
     const message = 'The database cannot be reached, so nothing can be decided. Try again shortly.';
     throw new Refusal('unavailable', message, { retry_after: 1 }, { cause: error });
   }
-  if (code === '22021') throw new Refusal('invalid', 'A value holds a NUL character, which cannot be stored or searched for.');
+  if (code === '22021')
+    throw new Refusal('invalid', 'A value holds a NUL character, which cannot be stored or searched for.');
   throw error;
 }

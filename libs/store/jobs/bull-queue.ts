@@ -34,14 +34,18 @@ export class BullQueue extends JobQueue {
 
   consume(consumer: Consumer): void {
     const { name, concurrency, retryDelays } = consumer;
-    const worker = new Worker<OwedJob>(name, ({ data, attemptsMade }) => this.process(consumer, data, attemptsMade + 1), {
-      connection: this.redis.patient(),
-      prefix: this.redis.prefix,
-      concurrency,
-      lockDuration,
-      stalledInterval: lockDuration / 2,
-      settings: { backoffStrategy: (attemptsMade) => retryDelays[attemptsMade - 1] ?? 0 },
-    });
+    const worker = new Worker<OwedJob>(
+      name,
+      ({ data, attemptsMade }) => this.process(consumer, data, attemptsMade + 1),
+      {
+        connection: this.redis.patient(),
+        prefix: this.redis.prefix,
+        concurrency,
+        lockDuration,
+        stalledInterval: lockDuration / 2,
+        settings: { backoffStrategy: (attemptsMade) => retryDelays[attemptsMade - 1] ?? 0 },
+      },
+    );
     worker.on('error', (error) => this.logger.debug({ err: error, job: name }, 'queue error'));
     this.workers.push(worker);
   }
@@ -73,7 +77,12 @@ export class BullQueue extends JobQueue {
   private queue(name: string): Queue<OwedJob> {
     let queue = this.queues.get(name);
     if (!queue) {
-      const options = { connection: this.redis.client, prefix: this.redis.prefix, skipVersionCheck: true, streams: { events: { maxLen: 100 } } };
+      const options = {
+        connection: this.redis.client,
+        prefix: this.redis.prefix,
+        skipVersionCheck: true,
+        streams: { events: { maxLen: 100 } },
+      };
       queue = new Queue<OwedJob>(name, options).on('error', () => {});
       this.queues.set(name, queue);
     }

@@ -56,7 +56,10 @@ interface EventOptions<Data> {
 }
 
 /** An event about one fleet keeps that fleet's name in `data.fleet`: a key confined to the fleet reads only those. */
-export function defineEvent<Data extends object>(type: string, { version, stream, raisesEpoch }: EventOptions<Data>): EventType<Data> {
+export function defineEvent<Data extends object>(
+  type: string,
+  { version, stream, raisesEpoch }: EventOptions<Data>,
+): EventType<Data> {
   const create = (data: Data, id = newId()) => ({ id, type, version, data, stream: stream?.(data, id), raisesEpoch });
   const is = (event: RecordedEvent): event is RecordedEvent<Data> => event.type === type && event.data !== null;
   return Object.assign(create, { type, is });

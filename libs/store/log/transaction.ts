@@ -33,13 +33,20 @@ export class LogTransaction {
   }
 
   /** Loads an aggregate, decides, and appends. */
-  async decide<State, Command>(stream: string, decider: Decider<State, Command>, command: Command, actor: Actor): Promise<RecordedEvent[]> {
+  async decide<State, Command>(
+    stream: string,
+    decider: Decider<State, Command>,
+    command: Command,
+    actor: Actor,
+  ): Promise<RecordedEvent[]> {
     return this.append(actor, ...decider.decide(command, await this.load(stream, decider)));
   }
 
   async append(actor: Actor, ...events: NewEvent[]): Promise<RecordedEvent[]> {
     if (events.length === 0) return [];
-    return (await this.appendDrafts([draft({ actor, events })], null)).filter((outcome) => typeof outcome !== 'string').flat();
+    return (await this.appendDrafts([draft({ actor, events })], null))
+      .filter((outcome) => typeof outcome !== 'string')
+      .flat();
   }
 
   async appendDrafts(drafts: readonly (Draft & { traceparent?: string })[], fence: number | null): Promise<Appended[]> {

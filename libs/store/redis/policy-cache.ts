@@ -21,7 +21,9 @@ export class PolicyCache {
   }
 
   put(tenantId: string, digest: string, compiled: string): void {
-    this.redis?.client.set(this.key(tenantId, digest), this.seal(tenantId, digest, compiled) + compiled, 'EX', lifetime).catch(() => {});
+    this.redis?.client
+      .set(this.key(tenantId, digest), this.seal(tenantId, digest, compiled) + compiled, 'EX', lifetime)
+      .catch(() => {});
   }
 
   private key(tenantId: string, digest: string): string {

@@ -14,10 +14,16 @@ export class RedisLink {
     readonly prefix: string,
     logger: Logger,
   ) {
-    this.client = this.connect({ enableOfflineQueue: false, commandTimeout: 500, socketTimeout: 5000, maxRetriesPerRequest: 0 });
+    this.client = this.connect({
+      enableOfflineQueue: false,
+      commandTimeout: 500,
+      socketTimeout: 5000,
+      maxRetriesPerRequest: 0,
+    });
     let reported = false;
     this.client.on('error', (error) => {
-      if (!reported) logger.warn({ reason: error.message }, 'Redis cannot be reached; verdicts go on, and jobs wait for it');
+      if (!reported)
+        logger.warn({ reason: error.message }, 'Redis cannot be reached; verdicts go on, and jobs wait for it');
       reported = true;
     });
     this.client.on('ready', () => {

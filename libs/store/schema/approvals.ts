@@ -39,5 +39,12 @@ export interface ApprovalsTables {
   grants: GrantRow;
   /** A view: the grants that have neither expired nor gone idle, by the database's clock. */
   standing_grants: GrantRow;
-  pairings: Owned & { id: string; seq: number; platform: string; user_id: string; fleet: string | null; paired_at: Timestamp };
+  pairings: Owned & {
+    id: string;
+    seq: number;
+    platform: string;
+    user_id: string;
+    fleet: string | null;
+    paired_at: Timestamp;
+  };
 }

@@ -3,5 +3,13 @@ import type { Action, Verdict } from '#contract';
 import type { Owned } from './log.js';
 
 export interface DecisionsTables {
-  decisions: Owned & { seq: number; at: Date; fleet: string; agent: string; kind: Action['kind']; verdict: Verdict; rule: string | null };
+  decisions: Owned & {
+    seq: number;
+    at: Date;
+    fleet: string;
+    agent: string;
+    kind: Action['kind'];
+    verdict: Verdict;
+    rule: string | null;
+  };
 }

@@ -9,4 +9,12 @@ import type { SuggestionsTables } from './suggestions.js';
 import type { TenancyTables } from './tenancy.js';
 
 export interface Tables
-  extends LogTables, TenancyTables, PublishingTables, DecisionsTables, ApprovalsTables, NotificationsTables, SuggestionsTables, ComplianceTables {}
+  extends
+    LogTables,
+    TenancyTables,
+    PublishingTables,
+    DecisionsTables,
+    ApprovalsTables,
+    NotificationsTables,
+    SuggestionsTables,
+    ComplianceTables {}

@@ -13,7 +13,13 @@ export type Timestamp = ColumnType<Date, Date | string, Date | string>;
 export type Json<T> = ColumnType<T, string, string>;
 
 export interface LogTables {
-  heads: { tenant_id: string; seq: Generated<number>; hash: Generated<string>; at: Generated<Date>; epoch: Generated<number> };
+  heads: {
+    tenant_id: string;
+    seq: Generated<number>;
+    hash: Generated<string>;
+    at: Generated<Date>;
+    epoch: Generated<number>;
+  };
   events: Owned & {
     seq: number;
     id: string;
@@ -29,6 +35,12 @@ export interface LogTables {
     hash: string;
   };
   idempotency_keys: Owned & { key: string; fingerprint: string; seq: number };
-  owed_jobs: Owned & { name: string; subject: string; due_at: Timestamp; progress: Generated<number>; traceparent: string | null };
+  owed_jobs: Owned & {
+    name: string;
+    subject: string;
+    due_at: Timestamp;
+    progress: Generated<number>;
+    traceparent: string | null;
+  };
   root_key: { value: string; wrapped: boolean };
 }

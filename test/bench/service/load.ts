@@ -9,7 +9,12 @@ export interface Target {
 
 export function post(path: string, body: unknown, key?: string) {
   const json = JSON.stringify(body);
-  const head = [`POST ${path} HTTP/1.1`, 'Host: 127.0.0.1', 'Content-Type: application/json', `Content-Length: ${Buffer.byteLength(json)}`];
+  const head = [
+    `POST ${path} HTTP/1.1`,
+    'Host: 127.0.0.1',
+    'Content-Type: application/json',
+    `Content-Length: ${Buffer.byteLength(json)}`,
+  ];
   return Buffer.from([...head, ...(key ? [`Authorization: Bearer ${key}`] : []), '', json].join('\r\n'));
 }
 
@@ -45,7 +50,10 @@ export async function load({ url, requests }: Target, connections: number, secon
         if (sentAt - started > seconds * 1000) return void socket.end(resolve);
         socket.write(requests[turn++ % requests.length]);
       };
-      socket.on('connect', send).on('error', reject).on('end', () => reject(new Error(`${url} closed a connection.`)));
+      socket
+        .on('connect', send)
+        .on('error', reject)
+        .on('end', () => reject(new Error(`${url} closed a connection.`)));
       socket.on('data', (chunk: Buffer) => {
         received = received ? Buffer.concat([received, chunk]) : chunk;
         if (received.length < responseLength(received)) return;
@@ -65,7 +73,12 @@ export function summary(samples: Sample[], together = false) {
   const times = Float64Array.from(samples.flatMap((sample) => sample.times)).sort();
   const seconds = samples.reduce((sum, sample) => sum + sample.seconds, 0) / (together ? samples.length : 1);
   const at = (share: number) => Number(times[Math.floor(share * (times.length - 1))]?.toFixed(2));
-  return { 'per second': Math.round(times.length / seconds), 'median ms': at(0.5), 'p99 ms': at(0.99), refused: samples.reduce((sum, sample) => sum + sample.refused, 0) };
+  return {
+    'per second': Math.round(times.length / seconds),
+    'median ms': at(0.5),
+    'p99 ms': at(0.99),
+    refused: samples.reduce((sum, sample) => sum + sample.refused, 0),
+  };
 }
 
 /** Each target in turn, again and again, so that a slow spell of the machine falls on all of them. */

@@ -19,11 +19,27 @@ export async function startOpa(requests: object[]) {
   if (!opa) throw new Error('This needs `opa` on the PATH; conda-forge has it.');
   const address = `127.0.0.1:${await freePort()}`;
   const log = join(scratchFolder('opa'), 'decisions.log');
-  const args = ['run', '--server', '--skip-version-check', '--addr', address, '--log-level', 'error', '--set', 'decision_logs.console=true'];
-  const program = new Program(opa, [...args, join(here, 'reference.rego')], { stdio: ['ignore', 'ignore', openSync(log, 'w')] });
+  const args = [
+    'run',
+    '--server',
+    '--skip-version-check',
+    '--addr',
+    address,
+    '--log-level',
+    'error',
+    '--set',
+    'decision_logs.console=true',
+  ];
+  const program = new Program(opa, [...args, join(here, 'reference.rego')], {
+    stdio: ['ignore', 'ignore', openSync(log, 'w')],
+  });
   const url = `http://${address}`;
   const path = '/v1/data/gate/decision';
   const probe = JSON.stringify({ input: { action: { command: 'git reset --hard' } } });
-  await eventually(async () => (await (await fetch(url + path, { method: 'POST', body: probe })).text()).includes('"ask"') && statSync(log).size > 0);
+  await eventually(
+    async () =>
+      (await (await fetch(url + path, { method: 'POST', body: probe })).text()).includes('"ask"') &&
+      statSync(log).size > 0,
+  );
   return { program, target: { url, requests: requests.map((input) => post(path, { input })) } satisfies Target };
 }

@@ -8,7 +8,8 @@ import { futureTime } from '../../times.js';
 
 const widest = 100;
 
-export const secondsLeft = ({ expires_at }: Approval): number => Math.max(0, Math.ceil((Date.parse(expires_at) - Date.now()) / 1000));
+export const secondsLeft = ({ expires_at }: Approval): number =>
+  Math.max(0, Math.ceil((Date.parse(expires_at) - Date.now()) / 1000));
 
 const columns: Record<string, (approval: Approval) => string> = {
   ID: ({ id }) => id,
@@ -24,12 +25,19 @@ const columns: Record<string, (approval: Approval) => string> = {
 
 export function registerList(command: Command): void {
   command
-    .addOption(new Option('--status <status>', 'which ones; of settled ones, the latest 100').choices([...ApprovalStatus.options, 'all']).default('pending'))
+    .addOption(
+      new Option('--status <status>', 'which ones; of settled ones, the latest 100')
+        .choices([...ApprovalStatus.options, 'all'])
+        .default('pending'),
+    )
     .option('--fleet <name>', 'of one fleet')
     .action(async ({ status, fleet }: { status: ApprovalStatus | 'all'; fleet?: string }) => {
-      const list = (after?: string) => connect().approvals.list({ status: status === 'all' ? undefined : status, fleet, after });
+      const list = (after?: string) =>
+        connect().approvals.list({ status: status === 'all' ? undefined : status, fleet, after });
       const page = status === 'pending' ? { items: await allOf(list), next: null } : await list();
-      present(command, page, ({ items }) => table(items, columns, status === 'pending' ? 'Nothing is waiting.' : 'There are none.'));
+      present(command, page, ({ items }) =>
+        table(items, columns, status === 'pending' ? 'Nothing is waiting.' : 'There are none.'),
+      );
     });
 }
 
@@ -37,12 +45,20 @@ export function registerAnswer(command: Command): void {
   command
     .argument('<id>')
     .addArgument(new Argument('<choice>').choices(Choice.options))
-    .addOption(new Option('--scope <scope>', 'what "session" and "always" cover (default: exact)').choices(Scope.options))
+    .addOption(
+      new Option('--scope <scope>', 'what "session" and "always" cover (default: exact)').choices(Scope.options),
+    )
     .option('--expires <time>', 'when the grant ends: a time, or a span such as 8h', futureTime)
     .option('--comment <text>', 'for the agent and the log')
-    .action(async (id: string, choice: Choice, { scope, expires, comment }: { scope?: Scope; expires?: string; comment?: string }) => {
-      const approval = await connect().approvals.answer(id, { choice, scope, expires_at: expires, comment });
-      const narrowed = approval.choice === choice ? '' : ` "${choice}" cannot apply to this request.`;
-      present(command, approval, () => approvalOutcome(approval) + narrowed);
-    });
+    .action(
+      async (
+        id: string,
+        choice: Choice,
+        { scope, expires, comment }: { scope?: Scope; expires?: string; comment?: string },
+      ) => {
+        const approval = await connect().approvals.answer(id, { choice, scope, expires_at: expires, comment });
+        const narrowed = approval.choice === choice ? '' : ` "${choice}" cannot apply to this request.`;
+        present(command, approval, () => approvalOutcome(approval) + narrowed);
+      },
+    );
 }

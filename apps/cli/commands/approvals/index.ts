@@ -6,7 +6,9 @@ import { registerTest } from './try.js';
 import { registerWatch } from './watch.js';
 
 export function register(approvals: Command): void {
-  registerTest(approvals.command('test').description('say what would happen to a command, without running or recording it'));
+  registerTest(
+    approvals.command('test').description('say what would happen to a command, without running or recording it'),
+  );
   registerList(approvals.command('list').description('list approvals'));
   registerAnswer(approvals.command('answer').description('answer an approval'));
   registerWatch(approvals.command('watch').description('answer approvals as they arrive'));

@@ -30,15 +30,22 @@ function commandLine(words: string[], shell: Shell): string {
 
 function describe(evaluation: Evaluation, policy: string): string {
   const { verdict, rule, reason, findings, trace } = evaluation;
-  const section = (title: string, lines: string[]) => (lines.length > 0 ? ['', `${title}:`, ...lines.map((line) => `  ${visibleLine(line)}`)] : []);
+  const section = (title: string, lines: string[]) =>
+    lines.length > 0 ? ['', `${title}:`, ...lines.map((line) => `  ${visibleLine(line)}`)] : [];
   return [
     `Verdict: ${hermesVerdict(evaluation)} (exit ${exitCodeOf(verdict)})`,
     `Rule:    ${rule ? `${rule.id}${rule.pattern ? ` "${rule.pattern}"` : ''} (${rule.source})` : 'none'}`,
     `Reason:  ${visibleLine(reason)}`,
     `Policy:  ${policy}`,
-    ...section('Findings', findings.map(({ rule: id, text, cleared }) => `${id}: ${text}${cleared ? ` (cleared by ${cleared.by})` : ''}`)),
+    ...section(
+      'Findings',
+      findings.map(({ rule: id, text, cleared }) => `${id}: ${text}${cleared ? ` (cleared by ${cleared.by})` : ''}`),
+    ),
     ...section('Normalised commands', trace.commands),
-    ...section('Chain', trace.steps.map(({ step, outcome, detail }) => `${step.padEnd(10)} ${outcome.padEnd(8)} ${detail}`)),
+    ...section(
+      'Chain',
+      trace.steps.map(({ step, outcome, detail }) => `${step.padEnd(10)} ${outcome.padEnd(8)} ${detail}`),
+    ),
   ].join('\n');
 }
 
@@ -52,25 +59,34 @@ export function registerTest(command: Command): void {
     .option('--cwd <directory>', 'where it would run')
     .option('--fleet <name>', "by this fleet's policy on the server")
     .option('--policy <file>', 'judge by this file, with no server')
-    .action(async (words: string[], { envType: env_type, shell, yolo, unattended, cwd, fleet, policy }: TestOptions) => {
-      const line = commandLine(words, shell);
-      if (line.trim() === '') throw new Error('No command was given. For example: gatehouse approvals test -- rm -rf ./old');
-      const dryRun = await openDryRun(policy);
-      const evaluation = await dryRun.evaluate({ action: { kind: 'command', command: line, shell, cwd }, env_type, yolo, unattended, fleet });
-      const { verdict, rule, reason, findings, trace } = evaluation;
-      const result = {
-        command: maskText(line),
-        env_type,
-        verdict: hermesVerdict(evaluation),
-        exit_code: exitCodeOf(verdict),
-        rule: verdict === 'allow' ? null : (rule?.pattern ?? rule?.id ?? null),
-        detail: reason,
-        normalized_variants: trace.commands,
-        findings,
-        steps: trace.steps,
-        policy: dryRun.policy,
-      };
-      present(command, result, () => describe(evaluation, dryRun.policy));
-      process.exitCode = result.exit_code;
-    });
+    .action(
+      async (words: string[], { envType: env_type, shell, yolo, unattended, cwd, fleet, policy }: TestOptions) => {
+        const line = commandLine(words, shell);
+        if (line.trim() === '')
+          throw new Error('No command was given. For example: gatehouse approvals test -- rm -rf ./old');
+        const dryRun = await openDryRun(policy);
+        const evaluation = await dryRun.evaluate({
+          action: { kind: 'command', command: line, shell, cwd },
+          env_type,
+          yolo,
+          unattended,
+          fleet,
+        });
+        const { verdict, rule, reason, findings, trace } = evaluation;
+        const result = {
+          command: maskText(line),
+          env_type,
+          verdict: hermesVerdict(evaluation),
+          exit_code: exitCodeOf(verdict),
+          rule: verdict === 'allow' ? null : (rule?.pattern ?? rule?.id ?? null),
+          detail: reason,
+          normalized_variants: trace.commands,
+          findings,
+          steps: trace.steps,
+          policy: dryRun.policy,
+        };
+        present(command, result, () => describe(evaluation, dryRun.policy));
+        process.exitCode = result.exit_code;
+      },
+    );
 }

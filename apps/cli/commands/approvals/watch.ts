@@ -25,18 +25,24 @@ function card(approval: Approval): string {
     `Approval ${id}`,
     approvalAsker(approval),
     '',
-    ...actionText(action).split('\n').map((line) => `  │ ${line}`),
+    ...actionText(action)
+      .split('\n')
+      .map((line) => `  │ ${line}`),
     '',
     ...approvalRisks(approval).map((risk) => `  - ${risk}`),
     '',
-    ...Choice.options.map((choice, index) => `  [${index + 1}] ${choice.padEnd(8)} ${choices.includes(choice) ? meanings[choice] : '(counts as once here)'}`),
+    ...Choice.options.map(
+      (choice, index) =>
+        `  [${index + 1}] ${choice.padEnd(8)} ${choices.includes(choice) ? meanings[choice] : '(counts as once here)'}`,
+    ),
   ].join('\n');
 }
 
 /** Resolves with the choice, or with nothing when it is skipped or `over` comes first. */
 function prompt(approval: Approval, over: Promise<unknown>): Promise<Choice | undefined> {
   const shown = Date.now();
-  const draw = () => process.stdout.write(`\r\x1b[KYour choice (1-4, s to skip, q to quit); denied in ${secondsLeft(approval)} s: `);
+  const draw = () =>
+    process.stdout.write(`\r\x1b[KYour choice (1-4, s to skip, q to quit); denied in ${secondsLeft(approval)} s: `);
   const ticking = setInterval(draw, 1000);
   const { stdin } = process;
   draw();
@@ -78,11 +84,14 @@ async function ask(client: Client, approval: Approval): Promise<void> {
 }
 
 function readKeys(): void {
-  process.stdin.setRawMode(true).setEncoding('utf8').on('data', (key: string) => {
-    if (!['q', '\x03', '\x04'].includes(key)) return;
-    say();
-    process.exit();
-  });
+  process.stdin
+    .setRawMode(true)
+    .setEncoding('utf8')
+    .on('data', (key: string) => {
+      if (!['q', '\x03', '\x04'].includes(key)) return;
+      say();
+      process.exit();
+    });
 }
 
 export function registerWatch(command: Command): void {
@@ -92,9 +101,11 @@ export function registerWatch(command: Command): void {
     const interactive = process.stdin.isTTY && !wantsJson(command);
     let pending = await list();
     if (interactive) readKeys();
-    note(`Watching for approvals${interactive ? '; q quits' : '. Answer with "gatehouse approvals answer ID CHOICE"'}.`);
+    note(
+      `Watching for approvals${interactive ? '; q quits' : '. Answer with "gatehouse approvals answer ID CHOICE"'}.`,
+    );
 
-    for (let seen = new Set<string>(); ; ) {
+    for (let seen = new Set<string>(); ;) {
       const next = pending.find(({ id }) => !seen.has(id));
       seen = new Set(pending.filter(({ id }) => id === next?.id || seen.has(id)).map(({ id }) => id));
       if (!next) await setTimeout(pollEvery);

@@ -24,9 +24,10 @@ describe('credentials', () => {
       \\?\C:\Windows\System32\config\SAM`),
   )('asks before reading %s', (path) => expect(categories('read', path)).toEqual(['credentials']));
 
-  it.each(list('.env* .e?v .en[v] .* ~/.ssh/* ~/.ssh/id_* ~/.s*/id_rsa ~/.aws/* ~/.aws/cred* /etc/sha* /e*/shadow *.key'))(
-    'asks before reading the glob %s',
-    (path) => expect(categories('read', path, { glob: true })).toEqual(['credentials']),
+  it.each(
+    list('.env* .e?v .en[v] .* ~/.ssh/* ~/.ssh/id_* ~/.s*/id_rsa ~/.aws/* ~/.aws/cred* /etc/sha* /e*/shadow *.key'),
+  )('asks before reading the glob %s', (path) =>
+    expect(categories('read', path, { glob: true })).toEqual(['credentials']),
   );
 
   it.each(
@@ -34,10 +35,9 @@ describe('credentials', () => {
       AGENTS.md .git/hooks/pre-commit /etc/ssl/certs/ISRG_Root_X1.pem`),
   )('lets %s be read', (path) => expect(categories('read', path)).toEqual([]));
 
-  it.each(list('* *.json *.md src/* **/*.ts */* c* *config* test_* /etc/*release ~/* ~/.ssh/*.pub .eslintrc* .git* */config'))(
-    'lets the glob %s be read',
-    (path) => expect(categories('read', path, { glob: true })).toEqual([]),
-  );
+  it.each(
+    list('* *.json *.md src/* **/*.ts */* c* *config* test_* /etc/*release ~/* ~/.ssh/*.pub .eslintrc* .git* */config'),
+  )('lets the glob %s be read', (path) => expect(categories('read', path, { glob: true })).toEqual([]));
 });
 
 describe('changes', () => {

@@ -26,7 +26,8 @@ const snakeCase = (name: string): string =>
 
 /** What kind of value the name announces, if it is a secret one. */
 export function secretNamed(name: string): Extent | undefined {
-  if (name === 'PWD' || name.includes(hidden) || !/pass|pw|token|secret|cred|auth|key|cookie|pat/i.test(name)) return undefined;
+  if (name === 'PWD' || name.includes(hidden) || !/pass|pw|token|secret|cred|auth|key|cookie|pat/i.test(name))
+    return undefined;
   const words = snakeCase(name.slice(-80));
   if (harmless.test(words)) return undefined;
   if (password.test(words) || /^[A-Z\d_]+_PASS$/.test(name.slice(-80))) return 'password';
