@@ -10,7 +10,7 @@ import { ListGrantsHandler } from './grants/list-grants.js';
 import { grantsProjection } from './grants/projection.js';
 import { EndSessionHandler, RevokeGrantHandler } from './grants/revoke-grants.js';
 import { ApprovalOpener } from './opener.js';
-import { ListPairingsHandler, RevokePairingHandler } from './pairing/administration.js';
+import { GetPairingHandler, ListPairingsHandler, RevokePairingHandler } from './pairing/administration.js';
 import { IssuePairingCodeHandler, RedeemPairingCodeHandler } from './pairing/codes.js';
 import { Pairings, pairingsProjection } from './pairing/pairings.js';
 import { approvalsProjection } from './projection.js';
@@ -34,6 +34,7 @@ const services = [ApprovalOpener, Grants, Pairings, WaitingRoom];
     IssuePairingCodeHandler,
     RedeemPairingCodeHandler,
     ListPairingsHandler,
+    GetPairingHandler,
     RevokePairingHandler,
   ],
   exports: services,

@@ -7,7 +7,7 @@ export { Grants } from './grants/grants.js';
 export { ListGrants } from './grants/list-grants.js';
 export { EndSession, RevokeGrant } from './grants/revoke-grants.js';
 export { ApprovalOpener } from './opener.js';
-export { ListPairings, RevokePairing } from './pairing/administration.js';
+export { GetPairing, ListPairings, RevokePairing } from './pairing/administration.js';
 export { IssuePairingCode, RedeemPairingCode } from './pairing/codes.js';
 export { Pairings } from './pairing/pairings.js';
 export { expiryJob } from './projection.js';

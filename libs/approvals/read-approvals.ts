@@ -1,7 +1,8 @@
 /** The inbox, and the long poll on one approval. */
 import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
+import { sql } from 'kysely';
 import { toPage, type Approval, type ApprovalQuery, type Page } from '#contract';
-import { Batcher, Database, systemActor } from '#store';
+import { Batcher, Database, fillingSeq, systemActor } from '#store';
 import { fleetInView, type Caller } from '#tenancy';
 import { noSuchApproval } from './approval.js';
 import { Expiry } from './expiry.js';
@@ -86,15 +87,18 @@ export class ListApprovalsHandler implements IQueryHandler<ListApprovals> {
     );
     if (overdue.length > 0) await this.expiry.settleOverdue(tenantId);
 
-    const queue = status === 'pending';
-    const rows = await this.database.tenant(tenantId, (db) => {
-      let query = selectApprovals(db, view)
-        .orderBy('approvals.seq', queue ? 'asc' : 'desc')
-        .limit(limit + 1);
+    const order = status === 'pending' ? 'asc' : 'desc';
+    return this.database.tenant(tenantId, async (db) => {
+      let query = selectApprovals(db, view).orderBy('approvals.seq', order);
       if (status) query = query.where('status', '=', status);
-      if (after !== undefined) query = query.where('approvals.seq', queue ? '>' : '<', after);
-      return query.execute();
+      if (after !== undefined) query = query.where('approvals.seq', order === 'asc' ? '>' : '<', after);
+
+      // The bulk of an approval is its decision, which is the event before it.
+      const opened = await query.clearSelect().select('approvals.seq').limit(limit).execute();
+      const decisions = opened.map(({ seq }) => seq - 1);
+      const last = await fillingSeq(db, sql`seq = any(${decisions}::bigint[])`, order);
+      const size = last === undefined ? limit : decisions.indexOf(last) + 1;
+      return toPage(await query.limit(size + 1).execute(), size, toApproval);
     });
-    return toPage(rows, limit, toApproval);
   }
 }

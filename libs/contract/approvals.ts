@@ -4,6 +4,7 @@ import { Review } from './decisions.js';
 import { Actor } from './events.js';
 import { PageQuery, Time } from './lists.js';
 import { DecisionRequest, MessageAction } from './requests.js';
+import { StoredTime } from './stored-time.js';
 import { FleetName } from './tenancy.js';
 import { Finding } from './verdicts.js';
 
@@ -21,7 +22,7 @@ export const Answer = z.strictObject({
   scope: Scope.optional().describe(
     'What `session` and `always` cover: this invocation (the default), or its whole rule.',
   ),
-  expires_at: Time.nullish().describe('When the grant ends.'),
+  expires_at: StoredTime.nullish().describe('When the grant ends.'),
   comment: z.string().max(2000).optional(),
 });
 export type Answer = z.infer<typeof Answer>;

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { Actor } from './events.js';
 import { Time } from './lists.js';
+import { StoredTime } from './stored-time.js';
 import { FleetName } from './tenancy.js';
 
 export const ExportFormat = z.enum(['jsonl', 'csv', 'ocsf']);
@@ -9,8 +10,8 @@ export type ExportFormat = z.infer<typeof ExportFormat>;
 
 export const NewExport = z.strictObject({
   format: ExportFormat,
-  from: Time.nullish().describe('The first moment that counts.'),
-  to: Time.nullish().describe('The first moment that no longer counts.'),
+  from: StoredTime.nullish().describe('The first moment that counts.'),
+  to: StoredTime.nullish().describe('The first moment that no longer counts.'),
   fleet: FleetName.optional().describe(
     'For `csv` and `ocsf`. A `jsonl` export is an unbroken chain, so it has every fleet.',
   ),

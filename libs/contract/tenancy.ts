@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { Time } from './lists.js';
 import { EnvType } from './requests.js';
+import { StoredTime } from './stored-time.js';
 
 export const roles = ['admin', 'approver', 'auditor', 'agent'] as const;
 export const Role = z.enum(roles);
@@ -42,7 +43,7 @@ export const NewKey = z.strictObject({
   fleet: FleetName.nullish().describe('Confines the key to one fleet. An agent is in `default` unless named.'),
   env_type: EnvType.optional().describe('The most isolation that the agent may claim.'),
   unattended: z.boolean().optional(),
-  expires_at: Time.nullish(),
+  expires_at: StoredTime.nullish(),
 });
 export type NewKey = z.infer<typeof NewKey>;
 

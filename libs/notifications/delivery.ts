@@ -8,6 +8,7 @@ import { channelDisabled, notificationFailed, notificationSent } from './events.
 import { DeliveryError } from './platforms/platform.js';
 import { Platforms } from './platforms/platforms.js';
 import { notifyJob } from './projection.js';
+import { SlowChannels } from './slow-channels.js';
 
 const retryDelays = [1000, 5000, 30_000, 120_000, 600_000, 1_800_000];
 
@@ -16,6 +17,8 @@ const longestPause = 30;
 
 @Injectable()
 export class Delivery {
+  private readonly slow = new SlowChannels();
+
   constructor(
     private readonly database: Database,
     private readonly log: EventLog,
@@ -27,12 +30,18 @@ export class Delivery {
   }
 
   private async run(job: JobRun): Promise<void> {
-    const events = await this.deliver(job);
+    const [channelId = '', approvalId = ''] = job.subject.split(':');
+    // It stays owed, and the sweep offers it again. A retry goes ahead, or it would lose count of its attempts.
+    if (job.attempt === 1 && this.slow.isFull(channelId)) return;
+    const events = await this.slow.watch(channelId, () => this.deliver(job, channelId, approvalId));
     await this.log.transact(job.tenantId, (tx) => tx.append(systemActor, ...events));
   }
 
-  private async deliver({ tenantId, subject, isLastAttempt, signal }: JobRun): Promise<NewEvent[]> {
-    const [channel_id = '', approval_id = ''] = subject.split(':');
+  private async deliver(
+    { tenantId, isLastAttempt, signal }: JobRun,
+    channel_id: string,
+    approval_id: string,
+  ): Promise<NewEvent[]> {
     const [channel] = await this.channels.wired(tenantId, { id: channel_id });
     const [row, earlier] = await this.database.tenant(tenantId, async (db) => [
       await selectApprovals(db, { actor: systemActor, fleet: null })
@@ -47,7 +56,12 @@ export class Delivery {
     ]);
     const delivery = { channel_id, approval_id, fleet: row?.fleet ?? null };
     if (!channel || !row)
-      return [notificationFailed({ ...delivery, error: 'The approval was erased before it could be sent.' })];
+      return [
+        notificationFailed({
+          ...delivery,
+          error: 'The approval was erased, or the channel removed, before it could be sent.',
+        }),
+      ];
 
     try {
       return [

@@ -1,15 +1,16 @@
 /** Publishing a layer, and its dry run. */
 import { Command, CommandHandler, Query, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { Refusal, type NewPolicy, type PolicyDraft, type Publication, type Validation } from '#contract';
-import { maskText } from '#engine';
+import type { CompiledLayer } from '#policy';
 import { EventLog } from '#store';
 import type { Caller } from '#tenancy';
+import { runnable } from './active-policies.js';
 import { digestOf, Documents } from './documents.js';
 import { Drafts, readState, refusalOf } from './drafts.js';
 import { policyPublished, type PublishedPolicy } from './events.js';
 import { Layers } from './layers.js';
 import { toRevision } from './repository.js';
-import { rehearsalHolds, requireMatch } from './revising.js';
+import { rehearsalHolds, requireMatch, type PolicyState } from './revising.js';
 
 /** How often a draft is rehearsed afresh because another layer changed meanwhile. */
 const maxRehearsals = 20;
@@ -43,13 +44,13 @@ export class PublishPolicyHandler implements ICommandHandler<PublishPolicy> {
   async execute({ caller, fleet, policy, terms: { ifMatch, ...origins } }: PublishPolicy): Promise<Publication> {
     requireMatch(await this.drafts.state(caller, fleet), fleet, ifMatch);
     const compiled = await this.drafts.compile(caller, fleet, policy);
-    const comment = policy.comment ? maskText(policy.comment) : null;
 
     for (let attempt = 0; attempt < maxRehearsals; attempt++) {
       const state = await this.drafts.state(caller, fleet);
       requireMatch(state, fleet, ifMatch);
       const rehearsed = await this.drafts.rehearse(caller, fleet, compiled, state);
       if (!rehearsed.ok) throw refusalOf(rehearsed);
+      const comment = policy.comment ? await this.masked(caller, fleet, state, rehearsed.layer, policy.comment) : null;
       const document = await this.documents.store(caller, fleet, policy);
 
       const published = await this.log.transact(caller.tenantId, async (tx) => {
@@ -71,6 +72,18 @@ export class PublishPolicyHandler implements ICommandHandler<PublishPolicy> {
       return { ...toRevision(published), warnings: rehearsed.warnings };
     }
     throw new Refusal('conflict', 'Other layers keep changing while this one is rehearsed. Publish it again.');
+  }
+
+  /** By the policy that is about to be in force, whose own patterns may be what the comment is about. */
+  private async masked(
+    { tenantId }: Caller,
+    fleet: string | null,
+    { heads }: PolicyState,
+    layer: CompiledLayer,
+    text: string,
+  ): Promise<string> {
+    const [org] = fleet === null ? [layer] : await this.layers.of(tenantId, heads, null);
+    return runnable(org, fleet === null ? undefined : layer).policy.guards.masker.mask(text);
   }
 }
 

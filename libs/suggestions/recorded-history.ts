@@ -5,7 +5,7 @@ import { sql } from 'kysely';
 import type { Actor } from '#contract';
 import type { Policy } from '#engine';
 import { ActivePolicies } from '#publishing';
-import { Database, type Db } from '#store';
+import { Database, fillingSeq, type Db } from '#store';
 import type { Prompt } from './mining/prompt.js';
 
 export interface Reading {
@@ -41,6 +41,12 @@ const selectPrompts = (db: Db, seqs: readonly number[]) =>
     .where(sql<boolean>`events.seq = any (${seqs})`)
     .where('events.data', 'is not', null)
     .orderBy('events.seq');
+
+/** As many of these events, in order, as may be held at once. */
+async function fitting(db: Db, seqs: number[]): Promise<number[]> {
+  const last = await fillingSeq(db, sql`seq = any(${seqs}::bigint[])`);
+  return last === undefined ? seqs : seqs.filter((seq) => seq <= last);
+}
 
 const selectStopped = (db: Db) =>
   db.selectFrom('decisions').select('seq').where('kind', '=', 'command').orderBy('seq').limit(pageSize);
@@ -90,9 +96,13 @@ export class RecordedHistory {
   /** Leaves out those that have been erased. */
   async *at({ tenantId, epoch }: Reading, seqs: readonly number[]): AsyncGenerator<Prompt> {
     const policies = new Map<string, Policy>();
-    for (let from = 0; from < seqs.length; from += pageSize) {
-      const page = seqs.slice(from, from + pageSize);
-      const rows = await this.database.tenant(tenantId, (db) => selectPrompts(db, page).execute());
+    const sorted = seqs.toSorted((a, b) => a - b);
+    for (let from = 0; from < sorted.length;) {
+      const rows = await this.database.tenant(tenantId, async (db) => {
+        const page = await fitting(db, sorted.slice(from, from + pageSize));
+        from += page.length;
+        return selectPrompts(db, page).execute();
+      });
       for (const { seq, at, fleet, request, choice, answerer, questions } of rows) {
         const policy = policies.get(fleet) ?? (await this.policies.of(tenantId, fleet, epoch)).policy;
         policies.set(fleet, policy);

@@ -47,6 +47,43 @@ describeModes('approvals', (running) => {
     ]);
   });
 
+  test('a page of the inbox ends early at huge commands, and none is lost', async () => {
+    const { agent, approver } = await running.server.tenant();
+    const ids = [];
+    for (let n = 0; n < 5; n++) ids.push((await agent.decide(`rm -r x # ${'a '.repeat(800_000)}`)).approval.id);
+    for (const [query, expected] of [
+      ['status=pending', ids],
+      ['limit=50', ids.toReversed()],
+    ] as const) {
+      const first = await approver.ok('GET', `/v1/approvals?${query}`);
+      const second = await approver.ok('GET', `/v1/approvals?${query}&after=${first.next}`);
+      expect([first.items.length, second.next]).toEqual([3, null]);
+      expect([...first.items, ...second.items].map(({ id }) => id)).toEqual(expected);
+    }
+  });
+
+  test('a time that cannot be stored is refused', async () => {
+    const { admin, agent, approver } = await running.server.tenant();
+    const expires_at = '9999-12-31T23:59:59-23:00';
+    const answers = [
+      await approver.answer(await agent.decide('rm -r x'), 'always', { expires_at }),
+      await admin.request('POST', '/v1/keys', { name: 'n', role: 'agent', expires_at }),
+      await admin.request('POST', '/v1/exports', { format: 'csv', from: '0000-01-01T00:00:00Z' }),
+    ];
+    expect(answers.map(({ status }) => status)).toEqual([400, 400, 400]);
+  });
+
+  test("a pairing is read by its id or its person, within the key's reach", async () => {
+    const { admin, agent, key } = await running.server.tenant();
+    const { code } = await admin.ok('POST', '/v1/pairing-codes', {});
+    const pairing = await agent.ok('POST', '/v1/pairings', { code, platform: 'slack', user_id: 'U1' });
+    const confined = await key({ role: 'admin', fleet: 'default' });
+    for (const path of [`/v1/pairings/${pairing.id}`, '/v1/pairings/Slack/U1']) {
+      expect(await admin.ok('GET', path)).toEqual(pairing);
+      expect((await confined.request('GET', path)).status).toBe(404);
+    }
+  });
+
   test('no answer is a denial, recorded without anybody asking', async () => {
     const { agent, approver, auditor, publish } = await running.server.tenant();
     await publish('approvals:\n  timeout: 1');

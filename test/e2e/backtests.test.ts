@@ -86,6 +86,12 @@ describeModes('backtests', (running) => {
     });
   });
 
+  it('count each of the huge commands that end a page early', async () => {
+    const { admin, agent } = await running.server.tenant();
+    for (let n = 0; n < 4; n++) await agent.decide(`echo ${'a'.repeat(1_600_000)}`);
+    expect(await backtest(admin, { source: '' })).toMatchObject({ decisions: 4 });
+  });
+
   it('gate a CI job', async () => {
     const { admin, agent, publish } = await running.server.tenant();
     const cwd = scratchFolder();

@@ -98,9 +98,9 @@ describe('without a server', () => {
       code: 1,
       stdout: expect.stringMatching(/\[mode\] p.yaml:2: [^]*3 findings. Not checked: keys/),
     });
-    expect((await gatehouse(['policy', 'audit', 'p.yaml', '--skip', 'mode', 'users', 'backend'], { cwd })).code).toBe(
-      0,
-    );
+    expect(
+      (await gatehouse(['policy', 'audit', '--skip', 'mode,users', '--skip', 'backend', 'p.yaml'], { cwd })).code,
+    ).toBe(0);
   });
 });
 

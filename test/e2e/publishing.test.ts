@@ -62,6 +62,15 @@ describeModes('publishing', (running) => {
     expect(await agent.evaluate('helm list')).toMatchObject({ verdict: 'deny', policy_revision: 1 });
   });
 
+  it("masks a comment by the tenant's own patterns, in either layer", async () => {
+    const { admin } = await running.server.tenant();
+    const source = 'security: { custom_redaction_patterns: [{ pattern: "ACME-[0-9]+", replacement: "ACME-****" }] }';
+    const comment = 'after ACME-4711 leaked';
+    const masked = { comment: 'after ACME-**** leaked' };
+    expect(await admin.ok('PUT', '/v1/policy', { source, comment })).toMatchObject(masked);
+    expect(await admin.ok('PUT', '/v1/fleets/default/policy', { source: '', comment })).toMatchObject(masked);
+  });
+
   it('lets one of several admins who read the same revision publish', async () => {
     const { admin } = await running.server.tenant();
     const put = (glob: string) => admin.request('PUT', '/v1/policy', { source: denying(glob) }, { 'if-match': '"0"' });

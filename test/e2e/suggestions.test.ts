@@ -40,6 +40,14 @@ describeModes('suggestions', (running) => {
     expect((await send(admin, 'apply', first)).status).toBe(409);
   });
 
+  it('are found beyond the huge commands that end a page early', async () => {
+    const tenant = await running.server.tenant();
+    await answerEach(tenant, [web]);
+    for (let n = 0; n < 3; n++) await tenant.agent.decide(`echo ${'a'.repeat(1_600_000)}`);
+    await answerEach(tenant, [web]);
+    expect(await mined(tenant.admin)).toMatchObject([{ pattern: web, count: 2 }]);
+  });
+
   it('count no grant or time-out as an approval, and no freeze as a denial', async () => {
     const tenant = await running.server.tenant();
     const { admin, agent } = tenant;

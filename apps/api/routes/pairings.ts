@@ -1,6 +1,6 @@
 /** Who may talk to an agent. */
 import { Body, Controller, Delete, Get, Param, Post, Query } from '@nestjs/common';
-import { IssuePairingCode, ListPairings, RedeemPairingCode, RevokePairing } from '#approvals';
+import { GetPairing, IssuePairingCode, ListPairings, RedeemPairingCode, RevokePairing } from '#approvals';
 import { NewPairing, NewPairingCode, pageOf, PageQuery, Pairing, PairingCode } from '#contract';
 import type { Principal } from '#tenancy';
 import { Id, Route, Who } from '../http/route.js';
@@ -24,6 +24,18 @@ export class PairingsController extends BusController {
   @Route({ allow: 'admin', summary: 'List who is paired', returns: pageOf(Pairing) })
   list(@Who() who: Principal, @Query({ schema: PageQuery }) page: PageQuery) {
     return this.queries.execute(new ListPairings(who, page));
+  }
+
+  @Get('pairings/:id')
+  @Route({ allow: 'admin', summary: 'Read a pairing', returns: Pairing })
+  get(@Who() who: Principal, @Id() id: string) {
+    return this.queries.execute(new GetPairing(who, { id }));
+  }
+
+  @Get('pairings/:platform/:user_id')
+  @Route({ allow: 'admin', summary: "Read a person's oldest pairing", returns: Pairing })
+  getPerson(@Who() who: Principal, @Param('platform') platform: string, @Param('user_id') user_id: string) {
+    return this.queries.execute(new GetPairing(who, { platform, user_id }));
   }
 
   @Delete('pairings/:id')

@@ -1,4 +1,4 @@
-/** Listing and revoking pairings. */
+/** Listing, reading and revoking pairings. */
 import { Command, CommandHandler, Query, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { Refusal, toPage, type Page, type PageQuery, type Pairing } from '#contract';
 import { Database, EventLog, type Db } from '#store';
@@ -11,6 +11,19 @@ const withinReach = (db: Db, { fleet }: Caller) =>
     .selectFrom('pairings')
     .selectAll()
     .$if(fleet !== null, (query) => query.where('fleet', '=', fleet));
+
+type Which = { id: string } | Person;
+
+/** Oldest first. A person may be paired with several fleets. */
+async function findPairings(db: Db, caller: Caller, which: Which): Promise<[Pairing, ...Pairing[]]> {
+  const rows = await withinReach(db, caller)
+    .where((eb) => eb.and('id' in which ? which : personOf(which)))
+    .orderBy('seq')
+    .execute();
+  const [first, ...others] = rows.map(toPairing);
+  if (!first) throw new Refusal('not-found', 'There is no such pairing.');
+  return [first, ...others];
+}
 
 export class ListPairings extends Query<Page<Pairing>> {
   constructor(
@@ -37,10 +50,28 @@ export class ListPairingsHandler implements IQueryHandler<ListPairings> {
   }
 }
 
+export class GetPairing extends Query<Pairing> {
+  constructor(
+    readonly caller: Caller,
+    readonly which: Which,
+  ) {
+    super();
+  }
+}
+
+@QueryHandler(GetPairing)
+export class GetPairingHandler implements IQueryHandler<GetPairing> {
+  constructor(private readonly database: Database) {}
+
+  async execute({ caller, which }: GetPairing): Promise<Pairing> {
+    return (await this.database.tenant(caller.tenantId, (db) => findPairings(db, caller, which)))[0];
+  }
+}
+
 export class RevokePairing extends Command<void> {
   constructor(
     readonly caller: Caller,
-    readonly which: { id: string } | Person,
+    readonly which: Which,
   ) {
     super();
   }
@@ -52,10 +83,7 @@ export class RevokePairingHandler implements ICommandHandler<RevokePairing> {
 
   execute({ caller, which }: RevokePairing): Promise<void> {
     return this.log.transact(caller.tenantId, async (tx) => {
-      const rows = await withinReach(tx.db, caller)
-        .where((eb) => eb.and('id' in which ? which : personOf(which)))
-        .execute();
-      if (rows.length === 0) throw new Refusal('not-found', 'There is no such pairing.');
+      const rows = await findPairings(tx.db, caller, which);
       await tx.append(
         caller.actor,
         ...rows.map(({ id, platform, user_id, fleet }) => pairingRevoked({ pairing_id: id, platform, user_id, fleet })),

@@ -1,7 +1,7 @@
 /** Reads recorded decisions for a backtest. */
 import { sql } from 'kysely';
 import type { PastDecision } from '#policy';
-import type { Db } from '#store';
+import { fillingSeq, type Db } from '#store';
 
 const pageSize = 500;
 
@@ -13,7 +13,8 @@ const selectDecisions = (db: Db) =>
 
 /** The decisions among the next events from `first` on. An erased one names no fleet, so only the organisation counts it. */
 export async function pageOfDecisions(db: Db, fleet: string | null, first: number, end: number) {
-  const next = Math.min(first + pageSize, end);
+  const last = Math.min(first + pageSize, end) - 1;
+  const next = ((await fillingSeq(db, sql`seq between ${first} and ${last}`)) ?? last) + 1;
   const decisions = await selectDecisions(db)
     .where('seq', '>=', first)
     .where('seq', '<', next)

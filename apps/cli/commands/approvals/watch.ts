@@ -111,7 +111,7 @@ export function registerWatch(command: Command): void {
       if (!next) await setTimeout(pollEvery);
       else if (interactive) await ask(client, next);
       else if (wantsJson(command)) sayJson(next);
-      else say(`${card(next)}\nDenied in ${secondsLeft(next)} s.`);
+      else say(`${card(next)}\nWith no answer, it is denied in ${secondsLeft(next)} s.`);
       pending = await list().catch((error: unknown) => {
         // A restart of the server should not end the watch, but a revoked key should.
         if (error instanceof GatehouseError && (error.status === 401 || error.status === 403)) throw error;

@@ -34,3 +34,12 @@ export const refusedAs =
         )
       : error;
   };
+
+/** Repeated, or with commas. An option that took several words would swallow the file that follows it. */
+export const someOf =
+  (choices: readonly string[]) =>
+  (text: string, earlier: string[] = []): string[] => {
+    const given = text.split(',').map((word) => word.trim());
+    if (given.every((word) => choices.includes(word))) return [...earlier, ...given];
+    throw new InvalidArgumentError(`Expected one or more of ${choices.join(',')}.`);
+  };

@@ -5,7 +5,7 @@ import { auditChecks, auditKeys, auditPolicy, plural, policyInForce, type AuditF
 import { connect } from '../../connection.js';
 import { present } from '../../output.js';
 import { compilePolicyFile } from '../../policy-file.js';
-import { days } from './arguments.js';
+import { days, someOf } from './arguments.js';
 
 interface Options {
   fleet?: string;
@@ -54,7 +54,7 @@ export function registerAudit(policy: Command): void {
     .argument('[file]', "default: every fleet's policy on the server, and the age of its keys")
     .addOption(new Option('--fleet <name>', 'only this fleet on the server'))
     .option('--max-key-age <days>', 'the age at which a key is due for rotation', days, 90)
-    .addOption(new Option('--skip <check...>', 'checks whose findings you accept').choices(auditChecks))
+    .option('--skip <checks>', `checks whose findings you accept (${auditChecks.join(',')})`, someOf(auditChecks))
     .action(async (path: string | undefined, options: Options, command: Command) => {
       const { skip = [] } = options;
       const found: Audit =

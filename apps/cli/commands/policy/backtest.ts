@@ -7,7 +7,7 @@ import { plural } from '#policy';
 import { connect } from '../../connection.js';
 import { note, present } from '../../output.js';
 import { readPolicyFile } from '../../policy-file.js';
-import { days, fleetOption, refusedAs, wholeNumber } from './arguments.js';
+import { days, fleetOption, refusedAs, someOf, wholeNumber } from './arguments.js';
 
 const failures = ['loosened', 'tightened', 'indeterminate'] as const;
 
@@ -76,10 +76,10 @@ export function registerBacktest(policy: Command): void {
         .choices(['recorded', 'current'])
         .default('recorded'),
     )
-    .addOption(
-      new Option('--fail-on <kind...>', 'exit 1 if any decision is of this kind, or if nothing was checked').choices(
-        failures,
-      ),
+    .option(
+      '--fail-on <kinds>',
+      `exit 1 if any decision is of these kinds (${failures.join(',')}), or if nothing was checked`,
+      someOf(failures),
     )
     .option('--allow-empty', 'let --fail-on pass when nothing was checked')
     .option('--timeout <seconds>', 'how long to wait for the report', wholeNumber, 900)

@@ -73,7 +73,7 @@ async function validate(path: string, options: ValidateOptions): Promise<Checked
   try {
     return {
       ...(await connect().policy.validate({ ...document, fleet: options.fleet })),
-      checked_by: `by ${server.url}`,
+      checked_by: server.url,
     };
   } catch (error) {
     if (!(error instanceof GatehouseError) || error.status !== 403) throw error;
@@ -97,7 +97,7 @@ export function registerValidate(policy: Command): void {
           ...errors.map((error) => formatProblem(error, path)),
           ...warningLines(warnings, path),
           ...(evidence ? evidenceLines(evidence) : []),
-          `${path} ${valid ? 'is valid' : `has ${plural(errors.length, 'error')}`} (checked ${by}).`,
+          `${path} ${valid ? 'is valid' : `has ${plural(errors.length, 'error')}`} (checked ${by.startsWith('offline') ? by : `by ${by}`}).`,
         ].join('\n'),
       );
     });
