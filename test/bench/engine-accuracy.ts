@@ -7,7 +7,7 @@ import { defaultPolicySpec, evaluate, preparePolicy } from '#engine';
 const { values, positionals } = parseArgs({ options: { syntax: { type: 'boolean' } }, allowPositionals: true });
 const [file] = positionals;
 if (!file) {
-  console.error('Usage: npm run bench:accuracy -- [--syntax] FILE\nFILE holds one {"command": "…"} a line.');
+  console.error('Usage: npm run bench -- engine-accuracy [--syntax] FILE\nFILE holds one {"command": "…"} a line.');
   process.exit(1);
 }
 

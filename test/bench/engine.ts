@@ -78,7 +78,7 @@ function reportScaling(): void {
 
 const file = process.argv[2];
 if (!file) {
-  console.error('Usage: npm run bench:engine -- FILE\nFILE holds one {"command": "…"} a line. Nothing in it is run.');
+  console.error('Usage: npm run bench -- engine FILE\nFILE holds one {"command": "…"} a line. Nothing in it is run.');
   process.exit(1);
 }
 const lines = readFileSync(file, 'utf8')
