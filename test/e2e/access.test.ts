@@ -23,7 +23,6 @@ const agentRoutes = [
   'GET /v1/me',
   'GET /v1/rules',
   'GET /v1/sandbox',
-  'GET /v1/signing-key',
   'POST /v1/decisions',
   'POST /v1/evaluations',
   'POST /v1/pairings',

@@ -128,7 +128,10 @@ describeModes('suggestions', (running) => {
     expect(await mined(admin)).toEqual(before.items);
   }, 240_000);
 
-  it.runIf(running.mode === 'production')('honour the days', async () => {
+  // Backdating takes SQL, which the embedded store offers to nobody else.
+  if (running.mode === 'embedded') return;
+
+  it('honour the days', async () => {
     const tenant = await running.server.tenant();
     await answerEach(tenant, [web, web]);
     await backdate(running.server.installation, tenant.id, 100);

@@ -1,6 +1,7 @@
 /** The measurements of the service. Each compares things that were measured in the same run. */
 import { Installation } from '../../support/installation.js';
 import { requestFor } from '../../support/tenant.js';
+import { seedLog } from '../seed.js';
 import { alternate, load, summary, type Target } from './load.js';
 import { startEmptyRoute, startOpa } from './references.js';
 import { agentOfNewTenant, asking, type Rig } from './rig.js';
@@ -106,25 +107,25 @@ export async function fairness({ server, mix, seconds }: Rig) {
   console.log(`Peak memory of the API process: ${server.program.megabytes()} MB`);
 }
 
-/** Ten minutes at full speed; then the long log that this has made, against a new one. */
-export async function endurance({ server, mix, seconds }: Rig) {
-  const target = asking([await agentOfNewTenant(server)], mix);
-  const minutes = [];
-  let events = 0;
-  for (let minute = 1; minute <= 10; minute++) {
-    const sample = await load(target, 64, 60);
-    minutes.push({
-      minute,
-      ...summary([sample]),
-      'log length': (events += sample.times.length),
-      MB: server.program.megabytes('now'),
-    });
-  }
-  console.table(minutes);
+/** Decisions on a log of a million events, against a new one. */
+export async function history({ server, mix, seconds }: Rig) {
+  const [old, young] = [await server.tenant(), await server.tenant()];
+  await seedLog(server.installation, old, { events: 1_000_000 });
   await compare(
     'A long log, 64 connections',
-    { [`${events} events`]: target, new: asking([await agentOfNewTenant(server)], mix) },
+    { '1,000,000 events': asking([old.agent], mix), new: asking([young.agent], mix) },
     64,
     seconds,
   );
+}
+
+/** Ten minutes at full speed. */
+export async function endurance({ server, mix }: Rig) {
+  const target = asking([await agentOfNewTenant(server)], mix);
+  const minutes = [];
+  for (let minute = 1; minute <= 10; minute++) {
+    minutes.push({ minute, ...summary([await load(target, 64, 60)]), MB: server.program.megabytes('now') });
+  }
+  console.table(minutes);
+  console.log(`Peak memory of the API process: ${server.program.megabytes()} MB`);
 }
