@@ -2,6 +2,6 @@
 export { DecisionsModule } from './decisions.module.js';
 export { erasureRecorded, reaches, type ErasureRecord } from './erasure.js';
 export { EvaluateRequest } from './evaluate-request.js';
-export { decisionMade, toDecision, type DecisionRecord } from './events.js';
+export { decisionMade, type DecisionRecord } from './events.js';
 export { GetSandbox, RedactValue } from './guard-queries.js';
 export { MakeDecision } from './make-decision.js';

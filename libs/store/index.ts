@@ -21,6 +21,7 @@ export { fillingSeq, findRepeat, firstSeqAt, readHead, selectEvents, toLogEvent 
 export type { LogTransaction } from './log/transaction.js';
 export { PolicyCache } from './redis/policy-cache.js';
 export { Signals } from './redis/signals.js';
+export { sameSecret } from './same-secret.js';
 export type { Tables } from './schema/index.js';
 export { Store } from './store.js';
 export { StoreModule } from './store.module.js';

@@ -1,15 +1,12 @@
 /** Admits or refuses each request before its body is read: key or cookie, role, and rate. */
-import { hash, timingSafeEqual } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { Refusal } from '#contract';
 import { Settings } from '#settings';
+import { sameSecret } from '#store';
 import { Authenticator, SignIns, type Principal } from '#tenancy';
 import { RateLimit } from './rate-limit.js';
 import { readSignInCookie } from './sign-in-cookie.js';
-
-const same = (one: string, other: string) =>
-  timingSafeEqual(hash('sha256', one, 'buffer'), hash('sha256', other, 'buffer'));
 
 @Injectable()
 export class Gate {
@@ -49,12 +46,12 @@ export class Gate {
 
   private isOperator(token: string | undefined): boolean {
     const { operatorKey } = this.settings;
-    return operatorKey !== undefined && token !== undefined && same(token, operatorKey);
+    return operatorKey !== undefined && token !== undefined && sameSecret(token, operatorKey);
   }
 
   private refuseForgery({ headers }: FastifyRequest, principal: Principal): void {
     const expected = this.signIns.csrfToken(principal);
-    if (expected === undefined || !same(String(headers['x-csrf-token']), expected)) {
+    if (expected === undefined || !sameSecret(headers['x-csrf-token'], expected)) {
       throw new Refusal(
         'forbidden',
         'A change made with a sign-in cookie needs the X-CSRF-Token that GET /v1/me gives.',

@@ -1,5 +1,4 @@
 /** What Slack and Telegram have in common: the words of a message, and a JSON call to a bot API. */
-import { hash, timingSafeEqual } from 'node:crypto';
 import { z } from 'zod';
 import { actionText, approvalAsker, approvalOutcome, approvalRisks, Choice, visible, type Approval } from '#contract';
 import { DeliveryError, requestTimeout } from './platform.js';
@@ -45,9 +44,6 @@ export function parsed<T>(schema: z.ZodType<T>, json: string): T | undefined {
     return undefined;
   }
 }
-
-export const sameSecret = (given: unknown, expected: string): boolean =>
-  timingSafeEqual(hash('sha256', String(given), 'buffer'), hash('sha256', expected, 'buffer'));
 
 /** The address is the operator's, so it needs no guard; it may hold a token, so no error repeats it. */
 export async function callBotApi<Reply>(

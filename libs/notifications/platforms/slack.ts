@@ -2,7 +2,8 @@
 import { createHmac } from 'node:crypto';
 import { z } from 'zod';
 import type { Approval, NewChannel } from '#contract';
-import { ButtonValue, callBotApi, chatMessage, parsed, sameSecret } from './chat.js';
+import { sameSecret } from '#store';
+import { ButtonValue, callBotApi, chatMessage, parsed } from './chat.js';
 import {
   DeliveryError,
   type Callback,

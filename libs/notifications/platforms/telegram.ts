@@ -1,7 +1,8 @@
 /** Telegram: messages with an inline keyboard, and callbacks that repeat a secret token. */
 import { z } from 'zod';
 import type { Approval, NewChannel } from '#contract';
-import { ButtonValue, callBotApi, chatMessage, parsed, sameSecret } from './chat.js';
+import { sameSecret } from '#store';
+import { ButtonValue, callBotApi, chatMessage, parsed } from './chat.js';
 import {
   DeliveryError,
   type Callback,
