@@ -7,6 +7,7 @@ import { EventLog } from '#store';
 import { TenancyModule } from '#tenancy';
 import { EngineRoom } from './engine-room/engine-room.js';
 import { EvaluateRequestHandler } from './evaluate-request.js';
+import { decisionMade } from './events.js';
 import { GetSandboxHandler, RedactValueHandler } from './guard-queries.js';
 import { Judge } from './judge.js';
 import { MakeDecisionHandler } from './make-decision.js';
@@ -32,7 +33,8 @@ export class DecisionsModule {
       tables: ['decisions'],
       handlers: [],
       refill: (db) =>
-        sql`insert into decisions select decision.* from events, decision_of(events) as decision`.execute(db),
+        sql`insert into decisions select (decision_of(events)).* from events
+          where type = ${decisionMade.type} and data is not null`.execute(db),
     });
   }
 }

@@ -1,5 +1,5 @@
 /** The table of channels, and one job for each channel and approval, owed until the channel shows the approval as it is. */
-import { approvalOpened, approvalSettled } from '#approvals';
+import { approvalSettled } from '#approvals';
 import { on, type LogTransaction, type Projection } from '#store';
 import {
   channelCreated,
@@ -10,6 +10,7 @@ import {
   type Delivery,
 } from './events.js';
 
+/** The SQL function `open_approval` owes the first one, under the same subject as here. */
 export const notifyJob = 'notify';
 
 const subjectOf = ({ channel_id, approval_id }: Omit<Delivery, 'fleet'>) => `${channel_id}:${approval_id}`;
@@ -46,16 +47,6 @@ export const notificationsProjection: Projection = {
       await forgetDeliveries(tx, data.channel_id);
     }),
 
-    on(approvalOpened, async (tx, event) => {
-      const channels = await tx.db
-        .selectFrom('channels')
-        .select(['id', 'fleet'])
-        .where('disabled', '=', false)
-        .execute();
-      for (const { id } of channels.filter(({ fleet }) => fleet === null || fleet === event.data.fleet)) {
-        await tx.owe(notifyJob, subjectOf({ channel_id: id, approval_id: event.id }), event);
-      }
-    }),
     on(approvalSettled, async (tx, event) => {
       const shown = await tx.db
         .selectFrom('notifications')

@@ -115,6 +115,10 @@ function copier(episode: LogEvent[]) {
   };
 }
 
+const projectDecisions = `
+  insert into decisions select (decision_of(events)).* from events
+  where tenant_id = current_tenant() and seq > $1 and type = 'decision.made'`;
+
 const projectApprovals = `
   insert into approvals (id, seq, decision_id, fleet, key_id, status, created_at, expires_at, settled_at, settled_seq, choice, answered_by)
   select opened.id, opened.seq, (opened.data->>'decision_id')::uuid, opened.data->>'fleet', (opened.actor->>'key_id')::uuid,
@@ -162,9 +166,9 @@ export async function seedLog(
       inserting = client.query(insertEvents, [`[${rows.join()}]`]);
     }
     await inserting;
-    // Moving the head is what fills the index of decisions.
     await client.query(moveHead, [seq, hash, timeOf(seq)]);
     await client.query('analyze events');
+    await client.query(projectDecisions, [before]);
     await client.query(projectApprovals, [before]);
     await client.query('analyze decisions, approvals');
   });

@@ -1,9 +1,10 @@
 import { randomBytes } from 'node:crypto';
-import { afterEach, describe, expect, test } from 'vitest';
+import pg from 'pg';
+import { afterEach, describe, expect, onTestFinished, test } from 'vitest';
 import { chainFaults } from '../support/chain.js';
 import { Installation } from '../support/installation.js';
 import { describeProduction, hasProduction } from '../support/modes.js';
-import { query } from '../support/servers.js';
+import { pgbouncer, query, startPooler } from '../support/servers.js';
 import { requestFor } from '../support/tenant.js';
 
 describeProduction('the database itself', (running) => {
@@ -50,6 +51,41 @@ describeProduction('the database itself', (running) => {
     );
     expect(answers.map(({ status }) => status === 200)).toEqual(commands.map((command) => command !== 'echo poison'));
     expect(chainFaults(await auditor.events())).toEqual([]);
+  });
+
+  test('tenants that share a commit keep their own chains, and one’s refused event fails no other', async () => {
+    const tenants = await Promise.all(Array.from({ length: 12 }, () => running.server.tenant()));
+    await sql(`alter table events add constraint tainted check (data::text not like '%tainted%')`);
+    for (let round = 0; round < 20; round++) {
+      const commandOf = (n: number) => (n === 5 && round % 2 ? 'echo tainted' : `${n % 3 ? 'echo' : 'rm -r'} t${n}`);
+      const answers = await Promise.all(
+        tenants.map(({ agent }, n) => agent.request('POST', '/v1/decisions', requestFor(commandOf(n)))),
+      );
+      expect(answers.map(({ status }) => status === 200)).toEqual(tenants.map((_, n) => n !== 5 || round % 2 === 0));
+    }
+    for (const [n, { auditor }] of tenants.entries()) {
+      const names = (await auditor.events('decision')).map(({ data }) => data.request.action.command.split(' ').pop());
+      expect(names).toEqual(Array(n === 5 ? 10 : 20).fill(`t${n}`));
+      expect(chainFaults(await auditor.events())).toEqual([]);
+    }
+    const shared = await sql('select from events group by xmin::text having count(distinct tenant_id) > 1');
+    expect(shared.length).toBeGreaterThan(0);
+  });
+
+  test('tenants whose logs are locked keep no other waiting', async () => {
+    const [free, ...locked] = await Promise.all(Array.from({ length: 4 }, () => running.server.tenant()));
+    const holder = new pg.Client(running.server.installation.env.GATEHOUSE_DATABASE_URL);
+    await holder.connect();
+    onTestFinished(() => holder.end());
+    await holder.query('begin');
+    await holder.query('select from heads where tenant_id = any ($1) for update', [locked.map(({ id }) => id)]);
+
+    const waiting = Promise.all(locked.map(({ agent }) => agent.decide('ls')));
+    const blocked = `select from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'`;
+    await expect.poll(async () => (await sql(blocked)).length, { timeout: 5000 }).toBeGreaterThanOrEqual(3);
+    expect((await free.agent.decide('ls')).verdict).toBe('allow');
+    await holder.query('commit');
+    expect((await waiting).map(({ verdict }) => verdict)).toEqual(['allow', 'allow', 'allow']);
   });
 
   test('a rebuild makes every projection again, exactly', async () => {
@@ -122,6 +158,25 @@ describe('starting', () => {
     expect((await agent.at(await installation.serve({ env: changed })).decide('rm -r x')).verdict).toBe('allow');
     await installation.destroy();
     await query(process.env.GATEHOUSE_TEST_DATABASE_URL!, `drop role ${owner}`);
+  });
+
+  test.skipIf(!hasProduction || !pgbouncer)('it migrates and decides behind PgBouncer’s transaction pool', async () => {
+    installation = await Installation.production();
+    const pooler = await startPooler(installation.env.GATEHOUSE_DATABASE_URL!);
+    onTestFinished(async () => void (await pooler.stop()));
+    const server = await installation.serve({ env: { GATEHOUSE_DATABASE_URL: pooler.url } });
+    const tenants = await Promise.all([1, 2, 3].map(() => server.tenant()));
+    await Promise.all(
+      tenants.map(async ({ agent, approver, auditor }) => {
+        await approver.answer(await agent.decide('rm -r x'), 'always');
+        const answers = await Promise.all(
+          Array.from({ length: 100 }, (_, n) => (n % 2 ? agent.decide('rm -r x') : agent.evaluate('rm -r x'))),
+        );
+        expect(new Set(answers.map(({ verdict }) => verdict))).toEqual(new Set(['allow']));
+        expect(await auditor.events('decision')).toHaveLength(51);
+        expect(chainFaults(await auditor.events())).toEqual([]);
+      }),
+    );
   });
 
   test('an embedded store shows its first keys once, saves them as the profile, and admits one process', async () => {

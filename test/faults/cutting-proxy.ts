@@ -11,7 +11,7 @@ export async function startCuttingProxy(databaseUrl: string) {
     const cut = () => [client, postgres].forEach((socket) => socket.destroy());
     let doomed = false;
     client.on('data', (bytes) => {
-      const commits = bytes.includes('append_events\0') || bytes.includes('commit\0');
+      const commits = bytes.includes('append_events') || bytes.includes('commit\0');
       if (commits && !doomed && state.cutsLeft > 0 && ++state.commits % 3 === 0) {
         doomed = true;
         state.cutsLeft--;

@@ -5,7 +5,7 @@ import { existsSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:
 import { dirname, join } from 'node:path';
 import { gatehouse } from './cli.js';
 import { findProgram, root, scratchFolder } from './programs.js';
-import { hasServerPrograms, Postgres, RedisServer } from './servers.js';
+import { hasServerPrograms, pgbouncer, Postgres, RedisServer } from './servers.js';
 
 const { env } = process;
 
@@ -18,6 +18,7 @@ function leftOut() {
   } else if (!hasServerPrograms) {
     notes.push('the tests that stop and start Postgres and Redis: they need the programs initdb and redis-server');
   }
+  if (!pgbouncer) notes.push('the test behind a connection pooler: install PgBouncer');
   if (!env.GATEHOUSE_TEST_BROWSER)
     notes.push('the browser tests: install Chromium, or set GATEHOUSE_TEST_BROWSER to its path');
   return notes.map((note) => `LEFT OUT: ${note}.`).join('\n');

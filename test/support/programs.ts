@@ -11,12 +11,12 @@ import { setTimeout } from 'node:timers/promises';
 export const root = process.cwd();
 export const bin = join(root, JSON.parse(readFileSync(join(root, 'package.json'), 'utf8')).bin.gatehouse);
 
-/** On the PATH, or where Debian keeps Postgres. */
+/** On the PATH, or where Debian keeps Postgres and PgBouncer. */
 export function findProgram(...names: string[]) {
   const debian = existsSync('/usr/lib/postgresql')
     ? readdirSync('/usr/lib/postgresql').map((version) => `/usr/lib/postgresql/${version}/bin`)
     : [];
-  const folders = [...(process.env.PATH ?? '').split(delimiter), ...debian.reverse()];
+  const folders = [...(process.env.PATH ?? '').split(delimiter), ...debian.reverse(), '/usr/sbin'];
   return names.flatMap((name) => folders.map((folder) => join(folder, name))).find((path) => existsSync(path));
 }
 

@@ -1,6 +1,6 @@
 /** Throwaway Postgres and Redis servers on loopback, which a test may stop and start again. */
 import { execFileSync } from 'node:child_process';
-import { chownSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { chownSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { Redis } from 'ioredis';
@@ -97,4 +97,24 @@ export class RedisServer {
   stop() {
     return this.program.stop('SIGKILL');
   }
+}
+
+export const pgbouncer = findProgram('pgbouncer');
+
+/** PgBouncer in transaction mode, with fewer connections to the database than Gatehouse opens to it. */
+export async function startPooler(databaseUrl: string) {
+  const url = new URL(databaseUrl);
+  const server = `host=${url.hostname} port=${url.port} user=${url.username}`;
+  url.port = String(await freePort());
+  const folder = mkdtempSync(join(tmpdir(), 'gatehouse-pooler-'));
+  if (unprivileged) chownSync(folder, unprivileged.uid, unprivileged.gid);
+  writeFileSync(
+    join(folder, 'pgbouncer.ini'),
+    `[databases]\n* = ${server}${url.password && ` password=${url.password}`}
+[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = ${url.port}\nunix_socket_dir =\nauth_type = any
+pool_mode = transaction\ndefault_pool_size = 4\n`,
+  );
+  const program = new Program(pgbouncer!, ['pgbouncer.ini'], { ...unprivileged, cwd: folder });
+  await eventually(() => query(url.href, 'select 1')).finally(() => rmSync(folder, { recursive: true }));
+  return { url: url.href, stop: () => program.stop('SIGKILL') };
 }

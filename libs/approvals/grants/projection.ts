@@ -4,6 +4,7 @@ import { grantCreated, grantRevoked, grantUsed } from './events.js';
 
 export const grantsProjection: Projection = {
   tables: ['grants'],
+  inDatabase: [grantUsed],
   handlers: [
     on(grantCreated, ({ db }, { id, seq, at, actor, data: { session, ...terms } }) =>
       db
@@ -18,13 +19,6 @@ export const grantsProjection: Projection = {
           owner: actor.id,
           created_at: at,
         })
-        .execute(),
-    ),
-    on(grantUsed, ({ db }, { at, data }) =>
-      db
-        .updateTable('grants')
-        .set((eb) => ({ last_used_at: at, uses: eb('uses', '+', 1) }))
-        .where('id', '=', data.grant_id)
         .execute(),
     ),
     on(grantRevoked, ({ db }, { data }) => db.deleteFrom('grants').where('id', '=', data.grant_id).execute()),

@@ -11,6 +11,9 @@ const codeOf = (error: unknown): string => (error instanceof Error && 'code' in 
 /** The statement was refused for a value in it, so nothing was committed and other values may still be. */
 export const isDataError = (error: unknown): boolean => /^(22|23|54)/.test(codeOf(error));
 
+/** A pooler lent another connection than the one on which the statement was prepared. Nothing has run. */
+export const isLostStatement = (error: unknown): boolean => ['26000', '42P05'].includes(codeOf(error));
+
 export function asRefusal(error: unknown): never {
   const code = codeOf(error);
   if (

@@ -1,7 +1,8 @@
 /** Connects to a Postgres server. */
 import pg from 'pg';
 import type { Logger } from '#telemetry';
-import type { Connector } from './database.js';
+import type { Connector, Statement } from './database.js';
+import { isLostStatement } from './errors.js';
 
 const connectTimeout = 3000;
 const hotStatementTimeout = 10_000;
@@ -23,11 +24,19 @@ export function connectPostgres(connectionString: string, poolSize: number, logg
   // A connection that breaks while it is lent out fails its next query; without a listener it would end the process.
   pool.on('connect', (client) => client.on('error', () => {}));
 
-  return {
-    pool,
-    async call<Row>(statement: { name: string; text: string }, values: unknown[]) {
-      const query = { name: statement.name, text: statement.text, values, query_timeout: hotStatementTimeout };
+  let prepares = true;
+  async function call<Row>(statement: Statement, values: unknown[]): Promise<Row[]> {
+    const name = prepares ? statement.name : undefined;
+    const query = { name, text: statement.text, values, query_timeout: hotStatementTimeout };
+    try {
       return (await pool.query(query)).rows as Row[];
-    },
-  };
+    } catch (error) {
+      if (name === undefined || !isLostStatement(error)) throw error;
+      if (prepares) logger.info('a connection pooler does not keep prepared statements, so none will be used');
+      prepares = false;
+      return call(statement, values);
+    }
+  }
+
+  return { pool, call };
 }

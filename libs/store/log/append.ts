@@ -1,6 +1,7 @@
 /** Prepares events for the `append_events` function, and reads its answer. */
 import type { Actor } from '#contract';
-import { randomBlock, type NewEvent, type RecordedEvent } from './event.js';
+import type { OwedJob } from '../jobs/job.js';
+import { randomHex, type NewEvent, type RecordedEvent } from './event.js';
 import { canonicalJson, digestOf } from './hash.js';
 
 export interface Idempotency {
@@ -16,18 +17,20 @@ export interface Entry {
   readonly idempotency?: Idempotency;
 }
 
-export interface Draft {
-  readonly entry: Entry;
+export interface Draft extends Pick<Entry, 'actor' | 'events'> {
   readonly json: string;
 }
 
-/** Only `epoch` is present when the fence refused the append. */
-export interface Receipt {
-  readonly epoch: number;
-  readonly at?: string;
-  readonly first_seq?: number;
-  readonly repeats?: string[];
+interface Accepted {
+  readonly at: string;
+  readonly first_seq: number;
+  /** The ids of events that were left out because their idempotency key was known. */
+  readonly repeats: readonly string[] | null;
+  readonly owed: readonly { tenant_id: string; name: string; subject: string; traceparent: string | null }[] | null;
 }
+
+/** `stale`: the epoch has moved. `busy`: the head is locked, and the caller would not wait for it. */
+export type Receipt = Accepted | { readonly refused: 'stale' | 'busy' };
 
 /** A NUL or half a surrogate pair, as `JSON.stringify` spells them. Neither jsonb nor RFC 8785 can hold one. */
 const unstorable = /\\\\|\\u(?:0000|d[89a-f][0-9a-f]{2})/g;
@@ -39,44 +42,65 @@ function storable<T>(value: T): { value: T; json: string } {
   return { value: mended, json: canonicalJson(mended) };
 }
 
-export function draft({ actor: givenActor, events: givenEvents, idempotency }: Entry): Draft {
-  const actor = storable(givenActor);
+/** A key's actor is the same object in each of its requests. It travels as a string, since the hash covers its text. */
+const storableActors = new WeakMap<Actor, { value: Actor; quoted: string }>();
+
+function storableActor(given: Actor) {
+  let actor = storableActors.get(given);
+  if (!actor) {
+    const { value, json } = storable(given);
+    storableActors.set(given, (actor = { value, quoted: JSON.stringify(json) }));
+  }
+  return actor;
+}
+
+const member = (name: string, value: string | boolean | undefined): string =>
+  value ? `,"${name}":${JSON.stringify(value)}` : '';
+
+export function draft({ actor: givenActor, events: givenEvents, idempotency }: Entry, traceparent?: string): Draft {
+  const actor = storableActor(givenActor);
   const events: NewEvent[] = [];
   const rows = givenEvents.map((event, index) => {
     const data = storable(event.data);
     events.push(data.value === event.data ? event : { ...event, data: data.value });
-    const salt = randomBlock().toString('hex');
-    const envelope = JSON.stringify({
-      id: event.id,
-      type: event.type,
-      version: event.version,
-      stream: event.stream,
-      actor: actor.json,
-      salt,
-      digest: digestOf(salt, data.json),
-      follows: index > 0 || undefined,
-      key: index > 0 ? undefined : idempotency?.key,
-      fingerprint: index > 0 ? undefined : idempotency?.fingerprint,
-    });
-    return `${envelope.slice(0, -1)},"data":${data.json}}`;
+    const salt = randomHex();
+    return (
+      `{"id":"${event.id}","type":"${event.type}","version":${event.version},"actor":${actor.quoted}` +
+      `,"data":${data.json},"salt":"${salt}","digest":"${digestOf(salt, data.json)}"` +
+      member('stream', event.stream) +
+      member('traceparent', traceparent) +
+      (index > 0
+        ? member('follows', true)
+        : member('key', idempotency?.key) + member('fingerprint', idempotency?.fingerprint)) +
+      '}'
+    );
   });
-  return { entry: { actor: actor.value, events, idempotency }, json: rows.join(',') };
+  return { actor: actor.value, events, json: rows.join(',') };
 }
 
 export const payloadOf = (drafts: readonly Draft[]): string => `[${drafts.map(({ json }) => json).join(',')}]`;
 
-export const raisesEpoch = (drafts: readonly Draft[]): boolean =>
-  drafts.some(({ entry }) => entry.events.some((event) => event.raisesEpoch));
-
 /** What became of an entry: its events, or the reason why it was left out. */
 export type Appended = RecordedEvent[] | 'stale' | 'repeated';
 
-export function outcomesOf(drafts: readonly Draft[], { at, first_seq, repeats }: Receipt): Appended[] {
-  if (at === undefined || first_seq === undefined) return drafts.map(() => 'stale');
-  let seq = first_seq;
-  return drafts.map(({ entry: { actor, events } }) =>
-    events.some(({ id }) => repeats?.includes(id))
+export function outcomesOf(drafts: readonly Draft[], receipt: Receipt): Appended[] {
+  if ('refused' in receipt) return drafts.map(() => 'stale');
+  const { at, repeats } = receipt;
+  let seq = receipt.first_seq;
+  return drafts.map(({ actor, events }) =>
+    repeats && events.some(({ id }) => repeats.includes(id))
       ? 'repeated'
       : events.map(({ id, type, version, data }) => ({ seq: seq++, id, type, version, at, actor, data })),
   );
+}
+
+/** The jobs that the database's own projections left due. */
+export function jobsOf(receipt: Receipt): OwedJob[] {
+  if ('refused' in receipt || !receipt.owed) return [];
+  return receipt.owed.map(({ tenant_id, name, subject, traceparent }) => ({
+    tenantId: tenant_id,
+    name,
+    subject,
+    traceparent: traceparent ?? undefined,
+  }));
 }

@@ -12,6 +12,8 @@ interface Line<Item, Result> {
   readonly waiters: Waiter<Item, Result>[];
   weight: number;
   running: number;
+  /** A batch is about to start. */
+  gathering: boolean;
 }
 
 export interface BatchLimits {
@@ -23,6 +25,9 @@ export interface BatchLimits {
   readonly overlap?: { readonly waiting: number; readonly batches: number };
 }
 
+const tooMany = () =>
+  new Refusal('unavailable', "Too many of this tenant's requests are waiting. Try again shortly.", { retry_after: 1 });
+
 export class Batcher<Item, Result> {
   private readonly lines = new Map<string, Line<Item, Result>>();
 
@@ -33,45 +38,42 @@ export class Batcher<Item, Result> {
   ) {}
 
   submit(key: string, item: Item, weight = 1): Promise<Result> {
-    return new Promise((resolve, reject) => {
-      const waiter = { item, weight, resolve, reject };
-      const line = this.lines.get(key);
-      if (!line) {
-        void this.drain(key, { waiters: [waiter], weight, running: 0 });
-      } else if (line.weight + weight > this.limits.backlog) {
-        reject(
-          new Refusal('unavailable', "Too many of this tenant's requests are waiting. Try again shortly.", {
-            retry_after: 1,
-          }),
-        );
-      } else {
-        line.waiters.push(waiter);
-        line.weight += weight;
-        const { overlap } = this.limits;
-        if (overlap && line.waiters.length >= overlap.waiting && line.running < overlap.batches)
-          void this.drain(key, line);
-      }
-    });
+    let line = this.lines.get(key);
+    if (!line) this.lines.set(key, (line = { waiters: [], weight: 0, running: 0, gathering: false }));
+    else if (line.weight + weight > this.limits.backlog) return Promise.reject(tooMany());
+    line.weight += weight;
+    const { waiters } = line;
+    const result = new Promise<Result>((resolve, reject) => waiters.push({ item, weight, resolve, reject }));
+    if (!line.gathering && this.mayStart(line)) void this.drain(key, line);
+    return result;
   }
 
   private async drain(key: string, line: Line<Item, Result>): Promise<void> {
-    this.lines.set(key, line);
-    line.running++;
-    do {
+    // Items that are submitted in one burst of promise callbacks go together.
+    line.gathering = true;
+    await Promise.resolve();
+    line.gathering = false;
+    while (this.mayStart(line)) {
+      line.running++;
       const batch = this.take(line);
+      const items = batch.map(({ item }) => item);
       try {
-        const results = await this.run(
-          key,
-          batch.map(({ item }) => item),
-        );
+        const results = await this.run(key, items);
         results.forEach((result, index) =>
           result instanceof Error ? batch[index]?.reject(result) : batch[index]?.resolve(result),
         );
       } catch (error) {
         for (const waiter of batch) waiter.reject(error);
       }
-    } while (line.waiters.length > 0);
-    if (--line.running === 0) this.lines.delete(key);
+      line.running--;
+    }
+    if (line.running === 0 && !line.gathering) this.lines.delete(key);
+  }
+
+  private mayStart({ waiters, running }: Line<Item, Result>): boolean {
+    const { overlap } = this.limits;
+    if (running === 0) return waiters.length > 0;
+    return overlap !== undefined && waiters.length >= overlap.waiting && running < overlap.batches;
   }
 
   private take(line: Line<Item, Result>): Waiter<Item, Result>[] {

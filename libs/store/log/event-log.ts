@@ -2,9 +2,8 @@
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database/database.js';
 import { JobQueue } from '../jobs/job.js';
-import type { Appended } from './append.js';
-import type { RecordedEvent } from './event.js';
-import { Handlers, type Handler, type Projection } from './projection.js';
+import type { NewEvent, RecordedEvent } from './event.js';
+import { Handlers, replayInDatabase, type Handler, type Projection } from './projection.js';
 import { selectEvents, toLogEvent } from './reading.js';
 import { LogTransaction } from './transaction.js';
 
@@ -16,6 +15,8 @@ const replayPage = 200;
 export class EventLog {
   private readonly projections: Projection[] = [];
   private readonly projectors = new Handlers();
+  /** The projectors, and those of the database. */
+  private readonly replayers = new Handlers();
   private readonly reactions = new Handlers();
   private readonly listeners: Listener[] = [];
 
@@ -27,6 +28,7 @@ export class EventLog {
   project(projection: Projection): void {
     this.projections.push(projection);
     this.projectors.add(projection.handlers);
+    this.replayers.add([...projection.handlers, ...(projection.inDatabase ?? []).map(replayInDatabase)]);
   }
 
   /** A reaction appends further events in the same commit. A rebuild does not run it: its events are in the log. */
@@ -39,8 +41,8 @@ export class EventLog {
     this.listeners.push(listener);
   }
 
-  isFollowed(type: string): boolean {
-    return this.projectors.has(type) || this.reactions.has(type);
+  needsTransaction({ type, raisesEpoch = false }: NewEvent): boolean {
+    return raisesEpoch || this.projectors.has(type) || this.reactions.has(type);
   }
 
   /** The tenant's decisions wait while `work` runs, so do slow things before it. */
@@ -49,15 +51,6 @@ export class EventLog {
       await tx.db.selectFrom('heads').select('seq').forUpdate().executeTakeFirstOrThrow();
       return work(tx);
     });
-  }
-
-  /** For entries that were decided already, so that nothing need be locked before the append. */
-  appendFenced(
-    tenantId: string,
-    epoch: number,
-    drafts: Parameters<LogTransaction['appendDrafts']>[0],
-  ): Promise<Appended[]> {
-    return this.commit(tenantId, (tx) => tx.appendDrafts(drafts, epoch));
   }
 
   /** Starts a new tenant's log. */
@@ -76,10 +69,10 @@ export class EventLog {
       }
       for (const projection of this.projections) await projection.refill?.(tx.db);
 
-      const followed = selectEvents(tx.db).where('type', 'in', this.projectors.types).orderBy('seq').limit(replayPage);
+      const followed = selectEvents(tx.db).where('type', 'in', this.replayers.types).orderBy('seq').limit(replayPage);
       let replayed = 0;
       for (let rows = await followed.execute(); rows.length > 0;) {
-        await this.projectors.run(tx, rows.map(toLogEvent));
+        await this.replayers.run(tx, rows.map(toLogEvent));
         replayed += rows.length;
         rows = await followed.where('seq', '>', Math.max(...rows.map(({ seq }) => seq))).execute();
       }

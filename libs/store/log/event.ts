@@ -6,17 +6,19 @@ import type { Actor } from '#contract';
 const entropy = Buffer.alloc(4096);
 let used = entropy.length;
 
-/** Sixteen random bytes, valid until the next call. Drawing them in bulk is ten times cheaper. */
-export function randomBlock(): Buffer {
+/** Takes sixteen random bytes, and says where they start. Drawing them in bulk is ten times cheaper. */
+function draw(): number {
   if (used === entropy.length) {
     randomFillSync(entropy);
     used = 0;
   }
-  return entropy.subarray(used, (used += 16));
+  return (used += 16) - 16;
 }
 
+export const randomHex = (): string => entropy.toString('hex', draw(), used);
+
 /** Ordered by time, so that an index of ids grows at one end. */
-export const newId = (): string => v7({ random: randomBlock() });
+export const newId = (): string => v7({ random: entropy.subarray(draw(), used) });
 
 export const systemActor: Actor = { type: 'system', id: 'gatehouse', key_id: null, via: 'system' };
 

@@ -3,43 +3,25 @@ import { Injectable } from '@nestjs/common';
 import { currentTraceparent, Telemetry } from '#telemetry';
 import { Database } from '../database/database.js';
 import { isDataError } from '../database/errors.js';
-import {
-  draft,
-  outcomesOf,
-  payloadOf,
-  raisesEpoch,
-  type Appended,
-  type Draft,
-  type Entry,
-  type Receipt,
-} from './append.js';
+import { JobQueue } from '../jobs/job.js';
+import { draft, jobsOf, outcomesOf, payloadOf, type Appended, type Draft, type Entry } from './append.js';
 import { Batcher } from './batcher.js';
 import { EventLog } from './event-log.js';
+import { Trips } from './trips.js';
 
-interface Fenced extends Draft {
+interface Fenced {
+  readonly draft: Draft;
   readonly epoch: number;
-  readonly traceparent?: string;
 }
 
-const appendEvents = { name: 'append_events', text: 'select append_events($1, $2, $3, $4) as receipt' };
 const readEpoch = { name: 'read_epoch', text: 'select read_epoch($1) as epoch' };
-
-/** In characters of JSON. */
-const limits = { batch: 1 << 20, backlog: 16 << 20 };
-
-type Write = (epoch: number, drafts: Fenced[]) => Promise<Appended[]>;
 
 @Injectable()
 export class GroupCommit {
-  // Without overlap a burst of requests would be judged while Postgres idles, and committed while this process does.
-  private readonly plain = new Batcher<Fenced, Appended>(
-    { ...limits, overlap: { waiting: 24, batches: 3 } },
-    (tenantId, drafts) => this.commit(drafts, (epoch, some) => this.appendInOneTrip(tenantId, epoch, some)),
-  );
-
-  /** Entries with projections to run need a whole transaction, which the others should not wait for. */
-  private readonly projected = new Batcher<Fenced, Appended>(limits, (tenantId, drafts) =>
-    this.commit(drafts, (epoch, some) => this.log.appendFenced(tenantId, epoch, some)),
+  // Weights are characters of JSON. Without overlap a burst would be judged while Postgres idles, and the other way round.
+  private readonly entries = new Batcher<Fenced, Appended>(
+    { batch: 1 << 20, backlog: 16 << 20, overlap: { waiting: 16, batches: 3 } },
+    (tenantId, entries) => this.commit(tenantId, entries),
   );
 
   // A read already in flight may have missed a change that has since returned, so a newcomer waits for the next.
@@ -51,26 +33,29 @@ export class GroupCommit {
     },
   );
 
+  private readonly trips;
   private readonly batchSize;
 
   constructor(
     private readonly database: Database,
     private readonly log: EventLog,
+    private readonly queue: JobQueue,
     private readonly telemetry: Telemetry,
   ) {
+    this.trips = new Trips(database);
     this.batchSize = telemetry.meter.createHistogram('gatehouse.commit.batch_size', {
-      description: 'Decisions in one commit.',
+      description: "One tenant's decisions in one commit.",
       advice: { explicitBucketBoundaries: [1, 2, 4, 8, 16, 32, 64, 128, 256, 512] },
     });
   }
 
   /** Resolves once the entry is durable, or with `stale` if the tenant's epoch is no longer `epoch`. */
   append(tenantId: string, epoch: number, entry: Entry): Promise<Appended> {
+    const misplaced = entry.events.find((event) => this.log.needsTransaction(event));
+    if (misplaced) throw new Error(`${misplaced.type} cannot be appended outside a transaction.`);
     return this.telemetry.span('commit', {}, (span) => {
-      const drafted = draft(entry);
-      const fenced = { entry: drafted.entry, json: drafted.json, epoch, traceparent: span && currentTraceparent() };
-      const line = entry.events.some(({ type }) => this.log.isFollowed(type)) ? this.projected : this.plain;
-      return line.submit(tenantId, fenced, drafted.json.length);
+      const drafted = draft(entry, span && currentTraceparent());
+      return this.entries.submit(tenantId, { draft: drafted, epoch }, drafted.json.length);
     });
   }
 
@@ -79,29 +64,25 @@ export class GroupCommit {
     return this.epochs.submit(tenantId, null);
   }
 
-  private async commit(drafts: Fenced[], write: Write): Promise<(Appended | Error)[]> {
-    const epoch = Math.max(...drafts.map((each) => each.epoch));
-    const current = drafts.filter((each) => each.epoch === epoch);
+  private async commit(tenantId: string, entries: Fenced[]): Promise<(Appended | Error)[]> {
+    const epoch = Math.max(...entries.map((each) => each.epoch));
+    const current = entries.filter((each) => each.epoch === epoch).map((each) => each.draft);
     this.batchSize.record(current.length);
-    const outcomes = (await this.isolatingFaults(write, epoch, current)).values();
-    return drafts.map((each) => (each.epoch === epoch && outcomes.next().value) || 'stale');
+    const outcomes = (await this.write(tenantId, epoch, current)).values();
+    return entries.map((each) => (each.epoch === epoch && outcomes.next().value) || 'stale');
   }
 
   /** When the database refuses a value, halves the batch until the entry at fault fails alone. */
-  private async isolatingFaults(write: Write, epoch: number, drafts: Fenced[]): Promise<(Appended | Error)[]> {
+  private async write(tenantId: string, epoch: number, drafts: Draft[]): Promise<(Appended | Error)[]> {
     try {
-      return await write(epoch, drafts);
+      const receipt = await this.trips.send({ tenantId, epoch, payload: payloadOf(drafts) });
+      this.queue.add(jobsOf(receipt));
+      return outcomesOf(drafts, receipt);
     } catch (error) {
       if (drafts.length === 1 || !isDataError(error)) return drafts.map(() => error as Error);
       const half = drafts.length >> 1;
-      const first = await this.isolatingFaults(write, epoch, drafts.slice(0, half));
-      return [...first, ...(await this.isolatingFaults(write, epoch, drafts.slice(half)))];
+      const first = await this.write(tenantId, epoch, drafts.slice(0, half));
+      return [...first, ...(await this.write(tenantId, epoch, drafts.slice(half)))];
     }
-  }
-
-  private async appendInOneTrip(tenantId: string, epoch: number, drafts: Fenced[]): Promise<Appended[]> {
-    const values = [tenantId, epoch, raisesEpoch(drafts), payloadOf(drafts)];
-    const rows = await this.database.call<{ receipt: Receipt }>(appendEvents, values);
-    return rows.flatMap(({ receipt }) => outcomesOf(drafts, receipt));
   }
 }

@@ -1,4 +1,5 @@
 /** Projections turn events into tables, in the transaction that appends them and again on a rebuild. */
+import { sql } from 'kysely';
 import type { Db } from '../database/database.js';
 import type { Tables } from '../schema/index.js';
 import type { EventType, RecordedEvent } from './event.js';
@@ -14,11 +15,19 @@ export const on = <Data>(
   handle: (tx: LogTransaction, event: RecordedEvent<Data>) => Promise<unknown>,
 ): Handler => ({ type: eventType.type, handle: async (tx, event) => eventType.is(event) && handle(tx, event) });
 
+export const replayInDatabase = ({ type }: Pick<Handler, 'type'>): Handler => ({
+  type,
+  handle: ({ db }, { seq }) =>
+    sql`select from events, project_event(events, null) where seq = ${seq} and data is not null`.execute(db),
+});
+
 export interface Projection {
   /** Emptied before a rebuild. */
   readonly tables: readonly (keyof Tables)[];
   /** They read nothing but their event and projections, and never the clock. */
   readonly handlers: readonly Handler[];
+  /** Events that come with a decision. The SQL function `project_event` applies them, which spares it a transaction. */
+  readonly inDatabase?: readonly Pick<Handler, 'type'>[];
   /** Refills a table that the database itself keeps up. */
   refill?(db: Db): Promise<unknown>;
 }

@@ -4,7 +4,7 @@ import type { Actor } from '#contract';
 import { currentTraceparent } from '#telemetry';
 import type { Db } from '../database/database.js';
 import type { OwedJob } from '../jobs/job.js';
-import { draft, outcomesOf, payloadOf, raisesEpoch, type Appended, type Draft, type Receipt } from './append.js';
+import { draft, jobsOf, outcomesOf, payloadOf, type Receipt } from './append.js';
 import type { Decider, NewEvent, RecordedEvent } from './event.js';
 import type { Handlers } from './projection.js';
 import { readHead, selectEvents, toLogEvent } from './reading.js';
@@ -13,7 +13,6 @@ export class LogTransaction {
   /** The jobs to queue once this has committed. */
   readonly owed: OwedJob[] = [];
   readonly appended: RecordedEvent[] = [];
-  private readonly traceparents = new Map<string, string | undefined>();
 
   constructor(
     readonly db: Db,
@@ -44,28 +43,21 @@ export class LogTransaction {
 
   async append(actor: Actor, ...events: NewEvent[]): Promise<RecordedEvent[]> {
     if (events.length === 0) return [];
-    return (await this.appendDrafts([draft({ actor, events })], null))
-      .filter((outcome) => typeof outcome !== 'string')
-      .flat();
-  }
-
-  async appendDrafts(drafts: readonly (Draft & { traceparent?: string })[], fence: number | null): Promise<Appended[]> {
-    const call = sql<Receipt>`append_events(${this.tenantId}, ${fence}, ${raisesEpoch(drafts)}, ${payloadOf(drafts)})`;
+    const drafts = [draft({ actor, events }, currentTraceparent())];
+    const tightens = events.some(({ raisesEpoch }) => raisesEpoch);
+    const call = sql<Receipt>`append_events(${this.tenantId}, null, ${tightens}, ${payloadOf(drafts)}, true)`;
     const { receipt } = await this.db.selectNoFrom(call.as('receipt')).executeTakeFirstOrThrow();
-    for (const { entry, traceparent = currentTraceparent() } of drafts) {
-      for (const { id } of entry.events) this.traceparents.set(id, traceparent);
-    }
-    const outcomes = outcomesOf(drafts, receipt);
-    const events = outcomes.filter((outcome) => typeof outcome !== 'string').flat();
-    for (const event of events) this.appended.push(event);
-    await this.projections.run(this, events);
-    await this.reactions.run(this, events);
-    return outcomes;
+    const recorded = outcomesOf(drafts, receipt).flatMap((outcome) => (typeof outcome === 'string' ? [] : outcome));
+    for (const event of recorded) this.appended.push(event);
+    this.owed.push(...jobsOf(receipt));
+    await this.projections.run(this, recorded);
+    await this.reactions.run(this, recorded);
+    return recorded;
   }
 
   /** For projections: `cause` leaves a job owed until another event discharges it. Owing it twice changes nothing. */
   async owe(name: string, subject: string, cause: RecordedEvent, dueAt: Date | string = cause.at): Promise<void> {
-    const traceparent = this.traceparents.get(cause.id);
+    const traceparent = currentTraceparent();
     await this.db
       .insertInto('owed_jobs')
       .values({ name, subject, due_at: dueAt, traceparent })

@@ -104,7 +104,7 @@ const appendOnly = `
 `;
 
 /**
- * The hash is made here because `seq`, `at` and `prev_hash` are known only under the head's lock.
+ * 0009 replaces `append_events`.
  * Sequential scans are off because a connection keeps the plans that it made while the tables were small.
  */
 const append = `

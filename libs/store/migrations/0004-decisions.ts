@@ -1,4 +1,4 @@
-/** A narrow index of decisions for search and summaries. A trigger keeps it, so an append stays one round trip. */
+/** A narrow index of decisions for search and summaries. Appending keeps it up: see 0009. */
 import { isolated } from './isolation.js';
 
 export const decisions = `

@@ -10,6 +10,7 @@ import { approvals } from './0005-approvals.js';
 import { notifications } from './0006-notifications.js';
 import { suggestions } from './0007-suggestions.js';
 import { compliance } from './0008-compliance.js';
+import { append } from './0009-append.js';
 
 /** A released migration is never edited: add another. */
 const scripts = {
@@ -21,6 +22,7 @@ const scripts = {
   '0006-notifications': notifications,
   '0007-suggestions': suggestions,
   '0008-compliance': compliance,
+  '0009-append': append,
 };
 
 async function run(script: string, db: Kysely<unknown>): Promise<void> {
