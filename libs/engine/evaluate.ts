@@ -9,6 +9,7 @@ import { alwaysAsks, chainRules } from './chain/rules.js';
 import { runChain } from './chain/steps.js';
 import { MAX_EXHAUSTIVE_FINDINGS, MAX_FINDINGS, Weighing } from './chain/weighing.js';
 import type { Invocation } from './command/invocation.js';
+import { TooCostly } from './command/limits.js';
 import { maskRequest } from './guards/index.js';
 import type { Facts, OpenFinding, Outcome } from './outcome.js';
 import type { Hit, Rule } from './rule.js';
@@ -18,12 +19,16 @@ type Stored = Pick<Outcome, 'request' | 'lossy'>;
 const MAX_TRACED_COMMANDS = 200;
 const FROZEN = 'The fleet is frozen, so every action is denied.';
 
-/** Never throws: a fault of the engine's own is a denial. */
-export function evaluate(policy: Policy, request: EvaluationRequest, facts: Facts = {}): Outcome {
+/**
+ * A fault of the engine's own is a denial. It throws only `TooCostly`, and only if it is given an `effort`:
+ * the units of work, as `limits.work` counts them, past which the caller would rather judge the command elsewhere.
+ */
+export function evaluate(policy: Policy, request: EvaluationRequest, facts: Facts = {}, effort = Infinity): Outcome {
   try {
     if (facts.frozen) return refusal(storable(policy, request), 'frozen', chainRules.frozen, FROZEN);
-    return judge(policy, request, facts);
+    return judge(policy, request, facts, effort);
   } catch (error) {
+    if (error instanceof TooCostly) throw error;
     // An error's message may quote the raw action, so only its kind is told.
     const reason = `The action could not be judged (${error instanceof Error ? error.name : 'Error'}), so it is denied.`;
     return refusal(storable(policy, request), 'deny', chainRules.failure, reason);
@@ -40,8 +45,8 @@ function storable({ guards }: Policy, raw: DecisionRequest): Stored {
   }
 }
 
-function judge(policy: Policy, request: EvaluationRequest, facts: Facts): Outcome {
-  const found = find(policy, request, facts);
+function judge(policy: Policy, request: EvaluationRequest, facts: Facts, effort: number): Outcome {
+  const found = find(policy, request, facts, effort);
   const masked = maskRequest(policy.guards, request, found.invocations);
   const weighing = new Weighing(found.hits, masked.mask);
   const { ruling, steps } = runChain({ policy, request, facts, found, weighing });

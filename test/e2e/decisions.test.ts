@@ -123,6 +123,15 @@ describeModes('decisions', (running) => {
     expect(chainFaults(events)).toEqual([]);
   });
 
+  test('a short command that takes much work is read to its end', async () => {
+    const { agent } = await running.server.tenant();
+    expect((await agent.decide('cat f{1..3000}')).verdict).toBe('allow');
+    expect(await agent.decide('cat f{1..3000}; rm -rf /')).toMatchObject({
+      verdict: 'deny',
+      rule: { category: 'hardline' },
+    });
+  });
+
   test('every answered decision is there after kill -9, in an unbroken chain', async () => {
     const { agent, auditor } = await running.server.tenant();
     const answered: string[] = [];

@@ -1,6 +1,6 @@
 /** The order of the chain's steps, and what each may and may not let through. */
 import { Judgement, Trace } from '#contract';
-import { evaluate } from '#engine';
+import { evaluate, TooCostly } from '#engine';
 import { describe, expect, test } from 'vitest';
 import { fleet, granting, judge, org, policyWith } from './judge.js';
 
@@ -241,6 +241,13 @@ describe('the outcome', () => {
     for (const command of ['systemctl restart "$UNIT"', 'systemctl restart web > log', 'cat x.sh | sh']) {
       expect(judge(command).open[0].invocation).toBeUndefined();
     }
+  });
+
+  test('is withheld past the caller’s effort, and is the usual one within it', () => {
+    const within = (effort: number, command: string) =>
+      evaluate(policyWith(), { action: { kind: 'command', command } }, {}, effort);
+    expect(() => within(1000, 'sh -c "cat f{1..500}"; rm -r old')).toThrow(TooCostly);
+    expect(within(1000, 'sh -c "cat f{1..5}"; rm -r old').verdict).toBe('ask');
   });
 
   test('is a denial when something fails, and does not quote the error', () => {

@@ -23,7 +23,7 @@ export const grantKey = ({ rule, subject }: Grantable, { source, pattern }: Find
 /** A subject can be as long as its command, and only its identity matters from here on. */
 const digested = (grantable: Grantable): Grantable => ({ ...grantable, subject: hash('sha256', grantable.subject) });
 
-function judge(policy: Policy, { request, facts, grants, traced }: Case): Judged {
+function judge(policy: Policy, { request, facts, grants, traced }: Case, effort?: number): Judged {
   const { frozen, paired, unattendedKey } = facts;
   const wanted: Judged['grantable'][number][] = [];
   const grantFor = (raw: Grantable, finding: Finding) => {
@@ -31,7 +31,7 @@ function judge(policy: Policy, { request, facts, grants, traced }: Case): Judged
     wanted.push({ grantable, finding });
     return grants?.get(grantKey(grantable, finding));
   };
-  const outcome = evaluate(policy, request, { frozen, paired, unattendedKey, grantFor });
+  const outcome = evaluate(policy, request, { frozen, paired, unattendedKey, grantFor }, effort);
   const open = outcome.open.map(({ finding, grantable, invocation }) => ({
     finding,
     invocation,
@@ -51,7 +51,7 @@ export type TaskName = keyof Signatures;
 export type Input<Name extends TaskName> = Signatures[Name][0];
 export type Output<Name extends TaskName> = Signatures[Name][1];
 
-export const tasks: { [Name in TaskName]: (policy: Policy, input: Input<Name>) => Output<Name> } = {
+export const tasks: { [Name in TaskName]: (policy: Policy, input: Input<Name>, effort?: number) => Output<Name> } = {
   judge,
   redact: ({ guards }, value) => redaction(guards, value),
 };

@@ -40,9 +40,9 @@ export class Candidate {
 
   constructor(readonly invocation: Invocation) {
     const { text, name, program } = invocation;
-    this.starts = [text, name.text, program, ...scriptOf(invocation).names].map((start) =>
-      start.slice(0, HEAD).toLowerCase(),
-    );
+    const isPlain = name.text === program && text.startsWith(program) && !RUNS_SCRIPT.test(program);
+    const starts = isPlain ? [text] : [text, name.text, program, ...scriptOf(invocation).names];
+    this.starts = starts.map((start) => start.slice(0, HEAD).toLowerCase());
   }
 
   mayStartWith(head: string): boolean {

@@ -28,25 +28,25 @@ type Containment = (hits: readonly Hit[]) => ReadonlySet<Hit>;
 
 const NONE: ReadonlySet<Hit> = new Set();
 
-export function find(policy: Policy, request: DecisionRequest, facts: Facts): Found {
+export function find(policy: Policy, request: DecisionRequest, facts: Facts, effort: number): Found {
   const { action } = request;
   const containedOf: Containment = (hits) =>
     isIsolated(policy.spec, request) ? new Set(hits.filter((hit) => staysInside(policy.spec, hit))) : NONE;
-  if (action.kind === 'command') return findInCommand(policy, action, containedOf);
+  if (action.kind === 'command') return findInCommand(policy, action, containedOf, effort);
 
   const hits = guardAction(policy.guards, action, facts);
   const carried = action.kind === 'tool' ? commandIn(action) : undefined;
   if (!carried) return { hits, contained: containedOf(hits), invocations: [], effects: [] };
 
-  const found = findInCommand(policy, carried.action, containedOf);
+  const found = findInCommand(policy, carried.action, containedOf, effort);
   // No shell sees a database tool's statement, so what a shell would make of it does not count.
   const inside = found.hits.filter(({ invocation }) => !carried.isSql || !invocation || invocation.program === 'sql');
   return { ...found, hits: [...hits, ...inside] };
 }
 
-function findInCommand(policy: Policy, action: CommandAction, containedOf: Containment): Found {
+function findInCommand(policy: Policy, action: CommandAction, containedOf: Containment, effort: number): Found {
   const { spec, guards } = policy;
-  const analysis = analyse(action);
+  const analysis = analyse(action, effort);
   const { invocations, effects } = analysis;
   const listed = patternHits(policy, action, invocations);
   const touched = [...guardEffects(guards, effects), ...judgeNamedPaths(guards.paths, invocations, effects)];
@@ -101,7 +101,6 @@ function patternHits({ deny, ask }: Policy, { command }: CommandAction, invocati
 
   const hitsOf = (rule: Rule, { value: pattern, source, compiled }: Compiled<CommandPattern>): Hit[] => {
     const matching = candidates.filter((candidate) => compiled.matches(candidate)).map(({ invocation }) => invocation);
-    if (matching.length === 0 && !compiled.matchesText(whole)) return [];
     const verb = rule.verdict === 'deny' ? 'forbids' : 'wants a person to approve';
     const hit = { rule, source, pattern, reason: `The policy ${verb} commands that match "${pattern}".` };
     if (matching.length === 0) return [{ ...hit, text: command }];
@@ -110,8 +109,11 @@ function patternHits({ deny, ask }: Policy, { command }: CommandAction, invocati
       .filter((invocation) => !wrappers.has(invocation))
       .map((invocation) => ({ ...hit, text: invocation.text, line: invocation.line, invocation }));
   };
+  const applies = ({ compiled }: Compiled<CommandPattern>) =>
+    compiled.matchesText(whole) || candidates.some((candidate) => compiled.matches(candidate));
+  if (!deny.some(applies) && !ask.some(applies)) return [];
   return [
-    ...deny.flatMap((entry) => hitsOf(chainRules.deny, entry)),
-    ...ask.flatMap((entry) => hitsOf(chainRules.ask, entry)),
+    ...deny.filter(applies).flatMap((entry) => hitsOf(chainRules.deny, entry)),
+    ...ask.filter(applies).flatMap((entry) => hitsOf(chainRules.ask, entry)),
   ];
 }

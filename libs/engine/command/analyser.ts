@@ -7,7 +7,7 @@ import type { Effect } from './effect.js';
 import type { Core } from './file-report.js';
 import { Flow } from './flow.js';
 import type { Invocation, Word } from './invocation.js';
-import { LimitReached, limits, WORK_PER_CHARACTER } from './limits.js';
+import { LimitReached, limits, TooCostly, WORK_PER_CHARACTER } from './limits.js';
 import { inspectUnknown, isSystemProgram, isWellKnownHelper } from './other-programs.js';
 import type { Source } from './reader.js';
 import { InvocationReport } from './report.js';
@@ -27,10 +27,14 @@ export class CommandAnalyser implements Core {
   readonly flow = new Flow();
   private inspected: Set<Word | ReadonlyMap<string, Word>> | undefined;
   private depth = 0;
-  private workLeft: number;
+  private spent = 0;
+  private readonly mostWork: number;
 
-  constructor(length: number) {
-    this.workLeft = limits.work + WORK_PER_CHARACTER * Math.min(length, limits.size);
+  constructor(
+    length: number,
+    private readonly effort: number,
+  ) {
+    this.mostWork = limits.work + WORK_PER_CHARACTER * Math.min(length, limits.size);
   }
 
   read(language: Language, source: Source): void {
@@ -99,8 +103,9 @@ export class CommandAnalyser implements Core {
   }
 
   spend(work: number): void {
-    this.workLeft -= work;
-    if (this.workLeft < 0) throw new LimitReached('work');
+    this.spent += work;
+    if (this.spent > this.effort) throw new TooCostly();
+    if (this.spent > this.mostWork) throw new LimitReached('work');
   }
 
   /** Each assignment is judged once, on the first program that gets it. */

@@ -6,19 +6,28 @@ import { expandBraces, hasWildcard } from './wildcard.js';
 
 const globsIn = (list = ''): string[] => list.split(/\s+/).filter(Boolean).flatMap(expandBraces);
 
+const sourceOf = (glob: string): string =>
+  glob.replace(/\/\*\*|\[[^\]]*\]|[*?.$]/g, (token) => {
+    if (token === '/**') return '(?:/.*)?';
+    if (token === '*') return '[^/]*';
+    if (token === '?') return '[^/]';
+    return token.length === 1 ? `\\${token}` : token;
+  });
+
+/** Globs that begin alike share that beginning, so that a name which begins otherwise is ruled out once for them all. */
+function anyOf(globs: string[]): string {
+  const groups = groupBy(globs, (glob) => /^[\w.~*]/.exec(glob)?.[0] ?? '');
+  const sources = [...groups].map(
+    ([start, some]) => `${sourceOf(start)}(?:${some.map((glob) => sourceOf(glob.slice(start.length))).join('|')})`,
+  );
+  return sources.length > 0 ? `(?:${sources.join('|')})$` : '[]';
+}
+
 /** The built-in globs are trusted, so one native expression can stand for a whole list of them. */
 function expressionFor(globs: string[]): RegExp {
-  const source = (glob: string) =>
-    glob.replace(/\/\*\*|\[[^\]]*\]|[*?.$]/g, (token) => {
-      if (token === '/**') return '(?:/.*)?';
-      if (token === '*') return '[^/]*';
-      if (token === '?') return '[^/]';
-      return token.length === 1 ? `\\${token}` : token;
-    });
   const isAnchored = (glob: string) => isAbsolute(glob) || glob.startsWith('[a-z]:');
-  const anyOf = (some: string[]) => (some.length > 0 ? `(?:${some.map(source).join('|')})$` : '[]');
   const floating = globs.filter((glob) => !isAnchored(glob));
-  return new RegExp(`^${anyOf(globs.filter(isAnchored))}|(?:^|/)${anyOf(floating)}`, 's');
+  return new RegExp(`^(?:${anyOf(globs.filter(isAnchored))}|(?:[^/]*/)*?${anyOf(floating)})`, 's');
 }
 
 class Matcher {
@@ -48,10 +57,15 @@ class Matcher {
   }
 }
 
-function groupByInitial(globs: string[]): Map<string, PathGlob[]> {
-  const groups = new Map<string, PathGlob[]>();
-  for (const glob of globs) groups.set(glob.charAt(0), [...(groups.get(glob.charAt(0)) ?? []), new PathGlob(glob)]);
+function groupBy(globs: string[], keyOf: (glob: string) => string): Map<string, string[]> {
+  const groups = new Map<string, string[]>();
+  for (const glob of globs) groups.set(keyOf(glob), [...(groups.get(keyOf(glob)) ?? []), glob]);
   return groups;
+}
+
+function groupByInitial(globs: string[]): Map<string, PathGlob[]> {
+  const groups = [...groupBy(globs, (glob) => glob.charAt(0))];
+  return new Map(groups.map(([initial, some]) => [initial, some.map((glob) => new PathGlob(glob))]));
 }
 
 const matchers = protections.map((protection) => new Matcher(protection));

@@ -14,6 +14,7 @@ const folderVariables: readonly (readonly [RegExp, string])[] = [
 export const isAbsolute = (path: string): boolean => /^(?:\/|[a-z]:(?:\/|$)|~[\w.-]*(?:\/|$))/i.test(path);
 
 function respell(written: string): string {
+  if (!/^[$%]|^\/\/|\\/.test(written)) return written;
   // `\\?\C:\x` and `\\host\C$\x` are both `C:\x`.
   const path = written.replaceAll('\\', '/').replace(/^\/\/(?:[?.]\/([a-z]):|[^/]+\/([a-z])\$)/i, '$1$2:');
   if (path[0] !== '$' && path[0] !== '%') return path;
@@ -37,10 +38,14 @@ const aliasRoot = /^(?:\/system\/volumes\/data|\/proc\/[^/]+\/root|\/private(?=\
 const mountedDrive = /^(?:\/mnt|\/cygdrive)?\/([a-z])(?=\/(?:windows|users|programdata)(?:\/|$))/;
 const homeFolder = /^(?:(?:\/var)?\/home\/[^/]+|(?:[a-z]:)?\/users\/[^/]+|(?:\/var)?\/root|~[^/]+)(?=\/|$)/;
 const maxNameLength = 255;
+/** Most paths are like this, and have nothing else to fold. */
+const plainRelative = /^\w(?:[\w/-]|\.\w)*$/;
 
 /** For wide comparison: lower case, and without what some file system ignores. */
 export function foldPath(normalised: string): string {
-  const path = normalised.toLowerCase().normalize('NFC').replace(aliasRoot, '').replace(mountedDrive, '$1:');
+  const lower = normalised.toLowerCase();
+  if (lower.length <= maxNameLength && plainRelative.test(lower)) return lower;
+  const path = lower.normalize('NFC').replace(aliasRoot, '').replace(mountedDrive, '$1:');
   if (path.length <= maxNameLength && !/[. ](?:\/|$)|:[^/]|\0/.test(path)) return path;
   return path.split('\0', 1).join('').split('/').map(foldName).join('/');
 }
