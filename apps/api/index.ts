@@ -9,6 +9,7 @@ import type { Service } from '#service';
 import { NestLogger } from '#telemetry';
 import { defaultBodyLimit, readBodiesAsJson, schemaPipe } from './http/bodies.js';
 import { serveConsole } from './http/console.js';
+import { Convoy } from './http/convoy.js';
 import { Gate } from './http/gate.js';
 import { observeRequests } from './http/observation.js';
 import { publishOpenApi } from './http/openapi.js';
@@ -19,6 +20,7 @@ export { createFirstTenant, type FirstKeys } from './first-start.js';
 
 /** How long requests in flight get to finish at shutdown. */
 const drainFor = 20_000;
+const convoySize = 24;
 
 @Module({ controllers, providers: [Gate] })
 class ApiModule {}
@@ -45,8 +47,11 @@ export async function startApi({ module, settings, telemetry }: Service): Promis
   );
   const fastify = adapter.getInstance<FastifyInstance>();
   const gate = app.get(Gate);
+  const convoy = new Convoy(convoySize);
 
   fastify.decorateRequest('principal', null);
+  // First, because a convoy sets off in the context of one of its requests, which must not be that request's span.
+  fastify.addHook('onRequest', (_request, _reply, done) => convoy.join(done));
   observeRequests(fastify, telemetry);
   fastify.addHook('onRequest', (request) => gate.admit(request));
   readBodiesAsJson(fastify);
