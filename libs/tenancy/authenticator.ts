@@ -1,8 +1,10 @@
 /** From a key or a cookie to a principal. */
 import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
 import { Refusal } from '#contract';
 import { Database, EpochCache, GroupCommit } from '#store';
 import type { Principal } from './caller.js';
+import { RateLimit } from './rate-limit.js';
 import { toKey } from './repository.js';
 import { hashToken, tenantOfToken } from './tokens.js';
 
@@ -17,19 +19,35 @@ function unexpired(principal: Principal): Principal {
 export class Authenticator {
   private readonly principals = new EpochCache<Principal>(20_000);
 
+  /** So that a fleet which goes on trying a revoked key costs no query, and does not count as guessing. */
+  private readonly refused = new LRUCache<string, Refusal>({ max: 10_000, ttl: 10_000 });
+
+  /** Only a key that this replica does not know is held to it, so a guesser behind the same proxy stops no known one. */
+  private readonly wrongKeys = new RateLimit(50, 'Too many wrong keys have come from this address. Try again shortly.');
+
   constructor(
     private readonly database: Database,
     private readonly commits: GroupCommit,
   ) {}
 
   /** With `fenced` the answer may be out of date: the caller promises to commit under its `epoch`, which then fails. */
-  async authenticate(token: string, fenced = false): Promise<Principal> {
+  async authenticate(token: string, address: string, fenced = false): Promise<Principal> {
     const credential = hashToken(token);
-    const cached = fenced && this.principals.peek(credential);
-    if (cached) return unexpired(await cached);
+    const cached = this.principals.peek(credential);
+    if (cached) return fenced ? unexpired(await cached) : this.refresh(await cached);
+
     const tenantId = tenantOfToken(token);
     if (!tenantId) throw unknownKey();
-    return this.refresh({ tenantId, credential });
+    const refusal = this.refused.get(credential);
+    if (refusal) throw refusal;
+    const allowance = this.wrongKeys.check(address);
+    return this.refresh({ tenantId, credential }).catch((error: unknown) => {
+      if (error instanceof Refusal && error.status === 401) {
+        allowance.tokens--;
+        this.refused.set(credential, error);
+      }
+      throw error;
+    });
   }
 
   /** The principal as of now. */

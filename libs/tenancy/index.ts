@@ -4,6 +4,7 @@ export { fleetInView, operatorActor, requireReach, type Caller, type Principal }
 export { fleetFrozen } from './events.js';
 export { ChangeFleet, ListFleets } from './fleets.js';
 export { defaultFleet, IssueKey, ListKeys, RevokeKey } from './keys.js';
+export { RateLimit } from './rate-limit.js';
 export { findFleet, findFleets } from './repository.js';
 export { SignIns, signInSeconds } from './sign-ins.js';
 export { TenancyModule } from './tenancy.module.js';

@@ -5,7 +5,7 @@ import { parse } from 'yaml';
 import { useLoopback } from '../support/mocks/loopback.js';
 import { describeModes } from '../support/modes.js';
 import { eventually } from '../support/programs.js';
-import { requestFor } from '../support/tenant.js';
+import { Api, requestFor } from '../support/tenant.js';
 
 const collector = useLoopback();
 const endpoint = useLoopback();
@@ -88,6 +88,22 @@ describeModes(
       const refused = await eventually(async () => (await burst()).find(({ status }) => status === 429));
       expect(refused.headers.get('retry-after')).toBe('1');
       expect((await other.decide('ls')).verdict).toBe('allow');
+    });
+
+    test('guessing at keys gets 429, while known keys go on and a revoked one is still told so', async () => {
+      const { admin, agent, key } = await running.server.tenant();
+      const revoked = await key({ role: 'agent' });
+      await admin.ok('DELETE', `/v1/keys/${revoked.id}`);
+      await agent.decide('ls');
+      const tries = (keyOf: () => string) =>
+        Promise.all(Array.from({ length: 120 }, () => new Api(agent.url, keyOf()).request('GET', '/v1/me')));
+      await revoked.request('GET', '/v1/me');
+      expect(new Set((await tries(() => revoked.key!)).map(({ status }) => status))).toEqual(new Set([401]));
+
+      const guess = () => agent.key!.slice(0, -16) + randomBytes(8).toString('hex');
+      const refused = await eventually(async () => (await tries(guess)).find(({ status }) => status === 429));
+      expect(refused.body.detail).toContain('wrong keys');
+      expect((await agent.decide('ls')).verdict).toBe('allow');
     });
   },
   () => ({

@@ -4,9 +4,11 @@ import type { FastifyRequest } from 'fastify';
 import { Refusal } from '#contract';
 import { Settings } from '#settings';
 import { sameSecret } from '#store';
-import { Authenticator, SignIns, type Principal } from '#tenancy';
-import { RateLimit } from './rate-limit.js';
+import { Authenticator, RateLimit, SignIns, type Principal } from '#tenancy';
 import { readSignInCookie } from './sign-in-cookie.js';
+
+const forbidden = (access: readonly string[], role: string) =>
+  new Refusal('forbidden', `This needs the role ${access.join(' or ')}; this key's is ${role}.`);
 
 @Injectable()
 export class Gate {
@@ -18,8 +20,9 @@ export class Gate {
     private readonly authenticator: Authenticator,
     private readonly signIns: SignIns,
   ) {
-    this.keyRate = new RateLimit('key', settings.rateLimits.key);
-    this.tenantRate = new RateLimit('tenant', settings.rateLimits.tenant);
+    const { key, tenant } = settings.rateLimits;
+    this.keyRate = new RateLimit(key, `This key may make ${key} requests a second.`);
+    this.tenantRate = new RateLimit(tenant, `This tenant may make ${tenant} requests a second.`);
   }
 
   async admit(request: FastifyRequest): Promise<void> {
@@ -30,14 +33,12 @@ export class Gate {
     const bearer = /^bearer +(\S+) *$/i.exec(request.headers.authorization ?? '')?.[1];
     const token = bearer ?? readSignInCookie(request);
     if (!token) throw new Refusal('unauthenticated', 'Send a key as "Authorization: Bearer KEY".');
-    const forbidden = (role: string) =>
-      new Refusal('forbidden', `This needs the role ${access.join(' or ')}; this key's is ${role}.`);
     if (access.includes('operator') && this.isOperator(bearer)) return;
 
-    const principal = await this.authenticator.authenticate(token, fenced).catch((error: unknown) => {
-      throw this.isOperator(bearer) ? forbidden('operator') : error;
+    const principal = await this.authenticator.authenticate(token, request.ip, fenced).catch((error: unknown) => {
+      throw this.isOperator(bearer) ? forbidden(access, 'operator') : error;
     });
-    if (!access.includes(principal.key.role)) throw forbidden(principal.key.role);
+    if (!access.includes(principal.key.role)) throw forbidden(access, principal.key.role);
     if (!bearer && request.method !== 'GET' && request.method !== 'HEAD') this.refuseForgery(request, principal);
     this.keyRate.take(principal.key.id);
     this.tenantRate.take(principal.tenantId);
