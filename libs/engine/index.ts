@@ -10,4 +10,4 @@ export type * from './outcome.js';
 export * from './policy-spec.js';
 
 /** Recorded with each decision. Raise it when a change can alter a verdict. */
-export const engineVersion = '1';
+export const engineVersion = '2';

@@ -32,6 +32,27 @@ export function readArithmetic(expression: ArithmeticExpression, operands: Opera
   }
 }
 
+const OPERATIONS: Readonly<Record<string, (left: bigint, right: bigint) => bigint | undefined>> = {
+  '+': (left, right) => left + right,
+  '-': (left, right) => left - right,
+  '*': (left, right) => left * right,
+  '/': (left, right) => (right === 0n ? undefined : left / right),
+  '%': (left, right) => (right === 0n ? undefined : left % right),
+};
+const MOST_OPERATIONS = 32;
+
+/** The value of a sum of plain decimal numbers, as in `kill -9 $((0-1))`. Anything else is unknown. */
+export function constantOf(node: ArithmeticExpression, depth = 0): bigint | undefined {
+  if (depth > MOST_OPERATIONS) return undefined;
+  if (node.type === 'ArithmeticGroup') return constantOf(node.expression, depth + 1);
+  if (node.type === 'ArithmeticWord') return /^(?:0|[1-9]\d{0,17})$/.test(node.value) ? BigInt(node.value) : undefined;
+  if (node.type !== 'ArithmeticUnary' && node.type !== 'ArithmeticBinary') return undefined;
+  const left = node.type === 'ArithmeticBinary' ? constantOf(node.left, depth + 1) : 0n;
+  const right = constantOf(node.type === 'ArithmeticBinary' ? node.right : node.operand, depth + 1);
+  const result = left === undefined || right === undefined ? undefined : OPERATIONS[node.operator]?.(left, right);
+  return result === undefined ? undefined : BigInt.asIntN(64, result);
+}
+
 export function readTest(expression: TestExpression, operands: Operands): void {
   const pending = [expression];
   for (let node = pending.pop(); node; node = pending.pop()) {

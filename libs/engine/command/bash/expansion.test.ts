@@ -32,6 +32,7 @@ read -r a b <<< 'one two three'; show "$a" "$b"
 printf -v x '%s/%s' a b; show $x
 x=outer; eval 'y=$x'; show $y
 x=1; unset x; show "$x"
+show $((0-1)) "$(( 2+3*4 ))" a$((-(7/2)))b $((-7%3)) $((8-2-1)) $((999999999999999999*99))
 `
   .replaceAll('@{', '${')
   .trim()

@@ -1,7 +1,7 @@
 /** Expands a word as bash would, as far as the command alone tells. */
 import type { HereDoc, ParsedScript, Word as WordNode, WordPart } from 'unbash';
 import { joinWords, literal, unknown, type Word } from '../invocation.js';
-import { readArithmetic } from './arithmetic.js';
+import { constantOf, readArithmetic } from './arithmetic.js';
 import { expandBraces, type Atom } from './braces.js';
 import { Fields, hasGlob } from './fields.js';
 import { expandParameter, expandVariable, type Operands } from './parameters.js';
@@ -102,9 +102,12 @@ export class Expander implements Operands {
         );
       case 'CommandExpansion':
         return this.addValues([this.substitution(part.script, part.text)], fields, mode);
-      case 'ArithmeticExpansion':
+      case 'ArithmeticExpansion': {
+        const constant = part.expression && constantOf(part.expression);
+        if (constant !== undefined) return this.addValues([literal(String(constant))], fields, mode);
         if (part.expression) readArithmetic(part.expression, this);
         return fields.insert({ text: part.text, known: false });
+      }
       case 'ProcessSubstitution': {
         const { from } = this.walker.substitute(part.script, part.operator === '>');
         return fields.insert(unknown(part.text, from));

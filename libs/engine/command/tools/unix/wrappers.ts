@@ -128,6 +128,17 @@ const ip: Tool = {
   },
 };
 
+const daemonOptions = optionReader(
+  'S|start t|test x|exec= a|startas= d|chdir= p|pidfile= n|name= u|user= g|group= c|chuid= r|chroot= N|nicelevel= k|umask=',
+);
+
+function startStopDaemon({ args }: Invocation, report: Report): void {
+  const options = daemonOptions(args);
+  const program = options.value('startas') ?? options.value('exec');
+  if (program && options.has('start') && !options.has('test'))
+    report.runs([program, ...options.operands], { cwd: options.value('chdir') });
+}
+
 const changes = true;
 
 export const wrapperTools: readonly Tool[] = [
@@ -135,6 +146,7 @@ export const wrapperTools: readonly Tool[] = [
   ip,
   watch,
   { programs: ['script'], inspect: script },
+  { programs: ['start-stop-daemon'], inspect: startStopDaemon },
   { programs: ['command'], inspect: command, readOnly: always },
   wrapper('builtin nohup setsid busybox toybox unbuffer chronic nocache eatmydata noglob nocorrect ifne catchsegv'),
   wrapper('exec', { options: 'a=' }),
