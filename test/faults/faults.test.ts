@@ -4,7 +4,7 @@ import { eventually, type Program } from '../support/programs.js';
 import { hasServerPrograms, Postgres, redisCommand, RedisServer } from '../support/servers.js';
 import { requestFor, type Tenant } from '../support/tenant.js';
 import { startCuttingProxy } from './cutting-proxy.js';
-import { Traffic } from './traffic.js';
+import { startTraffic, type Traffic } from './traffic.js';
 
 describe.skipIf(!hasServerPrograms)(
   'under load, nothing answered is lost, doubled or stale after',
@@ -36,9 +36,9 @@ describe.skipIf(!hasServerPrograms)(
 
     function fault(name: string, inject: (traffic: Traffic, tenant: Tenant) => Promise<unknown>) {
       test(name, async () => {
-        const tenant = await replicas[0].tenant();
-        const traffic = await new Traffic(tenant, () => replicas).start();
-        await inject(traffic, tenant);
+        const tenants = await Promise.all(Array.from({ length: 5 }, () => replicas[0].tenant()));
+        const traffic = await startTraffic(tenants, () => replicas);
+        await inject(traffic, tenants[0]);
         await traffic.progress();
         expect(await traffic.check()).toEqual([]);
         expect([worker, ...replicas.map(({ program }) => program)].map(({ running }) => running)).toEqual([
@@ -77,6 +77,8 @@ describe.skipIf(!hasServerPrograms)(
       proxy.cutsLeft = 40;
       await eventually(() => proxy.cutsLeft === 0, 90);
       expect(traffic.retries).toBeGreaterThan(0);
+      const sharedCommits = 'select from events group by xmin::text having count(distinct tenant_id) > 1';
+      await eventually(async () => (await installation.sql(sharedCommits)).length > 0);
     });
 
     fault('Redis stopped', async (traffic) => {

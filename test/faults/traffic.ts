@@ -5,13 +5,27 @@ import { chainFaults } from '../support/chain.js';
 import { eventually } from '../support/programs.js';
 import { requestFor, type Api, type Tenant } from '../support/tenant.js';
 
-const agents = 16;
+const agents = 6;
 const mostTurns = 5000;
 
 const policy = (round: number) =>
   `approvals:\n  timeout: 2\n  deny: [${Array.from({ length: round }, (_, n) => `"deploy v${n + 1}"`).join(', ')}]`;
 
-export class Traffic {
+/** Several tenants, so that the faults fall on shared commits too. */
+export async function startTraffic(tenants: Tenant[], replicas: () => { url: string }[]) {
+  const all = await Promise.all(tenants.map((tenant) => new TenantTraffic(tenant, replicas).start()));
+  return {
+    progress: () => Promise.all(all.map((each) => each.progress())),
+    check: async () => (await Promise.all(all.map((each) => each.check()))).flat(),
+    get retries() {
+      return all.reduce((sum, { retries }) => sum + retries, 0);
+    },
+  };
+}
+
+export type Traffic = Awaited<ReturnType<typeof startTraffic>>;
+
+class TenantTraffic {
   /** Decisions by the session that names their request. */
   private readonly told = new Map<string, { id: string; seq: number; verdict: string }>();
   private readonly outcomes: { approval: string; status: string }[] = [];
@@ -43,7 +57,7 @@ export class Traffic {
   /** Resolves once more decisions and another publication have gone through. */
   async progress() {
     const [decisions, publications] = [this.told.size, this.published];
-    await eventually(() => this.told.size > decisions + 100 && this.published > publications, 90);
+    await eventually(() => this.told.size > decisions + 30 && this.published > publications, 90);
   }
 
   /** Stops, and returns every way in which the log and the answers disagree. */
