@@ -52,10 +52,10 @@ async function checkLog(after: number, ids: string[]): Promise<Check> {
   }
 }
 
-async function examine(named: HostName | undefined): Promise<Check[]> {
+async function examine(named: HostName | undefined, file: string | undefined): Promise<Check[]> {
   const session = `doctor-${randomBytes(4).toString('hex')}`;
   const connected = await attempt('server', () => checkKey(connect('agent', { timeout: 10_000 })));
-  const found = (named ? [named] : hostNames).map(inspectSettings);
+  const found = (named ? [named] : hostNames).map((host) => inspectSettings(host, file));
   const checks = [connected, ...found.flatMap((host) => host.checks)];
   const candidates: Candidate[] = found.flatMap((host) => host.candidates);
   if (checks.length === 1) {
@@ -83,9 +83,11 @@ async function examine(named: HostName | undefined): Promise<Check[]> {
 export function register(command: Command): void {
   command
     .addArgument(new Argument('[host]', 'one host (default: all that have the hook)').choices(hostNames))
+    .option('--file <path>', 'also this settings file of the host, as given to "hook install --file"')
     .addHelpText('after', '\nIt runs each hook on made-up calls, which stay in the log. No command in them is run.')
-    .action(async (host: HostName | undefined) => {
-      const checks = await examine(host);
+    .action(async (host: HostName | undefined, { file }: { file?: string }) => {
+      if (file && !host) throw new Error('--file needs a host, as in "gatehouse doctor claude --file PATH".');
+      const checks = await examine(host, file);
       const ok = checks.every(({ status }) => status !== 'fail');
       const width = Math.max(...checks.map(({ name }) => name.length));
       present(command, { ok, checks }, () =>

@@ -63,6 +63,27 @@ export function doctorSuite(running) {
       });
     });
 
+    it('finds a switch in another file, and a file that the host may not read', async () => {
+      const { run, doctor, cwd } = await machine('agent');
+      const { file } = (await run('hook', 'install', 'claude')).json();
+      writeFileSync(file, `// Mine.\n${readFileSync(file, 'utf8')}`);
+      expect((await run('hook', 'install', 'claude')).json().next_steps[0]).toContain('has comments');
+      expect(await doctor()).toMatchObject({ code: 0, 'claude settings': expect.stringMatching(/^warn.*comments/) });
+      mkdirSync(join(cwd, '.claude'));
+      writeFileSync(join(cwd, '.claude/settings.local.json'), '{"disableAllHooks": true}');
+      expect(await doctor()).toMatchObject({ code: 1, 'claude settings': expect.stringContaining('disableAllHooks') });
+    });
+
+    it('tries a hook wherever it was installed', async () => {
+      const { run, doctor } = await machine('agent');
+      const named = ['claude', '--file', 'managed.json'];
+      expect(await doctor(...named)).toMatchObject({ code: 1, 'claude settings': expect.stringContaining('no hook') });
+      expect((await run('hook', 'install', ...named)).json().next_steps.at(-1)).toMatch(/--file .*managed.json/);
+      expect(await doctor(...named)).toMatchObject({ code: 0, 'claude hook': expect.stringMatching(/^ok/) });
+      await run('hook', 'install', 'codex', '--project', '--agent', 'build bot');
+      expect((await doctor('codex'))['codex hook']).toMatch(/^ok|on the PATH/);
+    });
+
     it('says what is missing: a key, the right role, or the right to read the log', async () => {
       expect(await (await machine()).doctor()).toMatchObject({
         code: 1,

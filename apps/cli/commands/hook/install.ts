@@ -34,16 +34,18 @@ function fileOf(host: HostName, { project, file }: Where): string {
   return resolve(file ?? (project && projectFile ? projectFile : userFile()));
 }
 
-function stepsLeft(host: HostName, file: string, { project }: Where): string[] {
+function stepsLeft(host: HostName, path: string, { project, file: named }: Where): string[] {
   const layout = layouts[host];
-  const offSwitch = layout.offSwitch?.(new SettingsFile(file).settings());
+  const file = new SettingsFile(path);
+  const offSwitch = layout.offSwitch?.(file.settings());
   const steps = [
+    file.warning(layout.readsComments),
     offSwitch && `Change "${offSwitch}" in that file: it keeps the hook from running.`,
     !readProfile()?.agent_key &&
       'Run "gatehouse login" with an agent key, or give the agent GATEHOUSE_URL and GATEHOUSE_KEY. Without a key every call is blocked.',
     project && 'Have everyone who uses this project put "gatehouse" on their PATH.',
     ...layout.nextSteps,
-    `Run "gatehouse doctor ${host}".`,
+    `Run "gatehouse doctor ${joinWords(named ? [host, '--file', path] : [host])}".`,
   ];
   return steps.filter((step) => typeof step === 'string');
 }

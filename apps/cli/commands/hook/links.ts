@@ -14,12 +14,12 @@ function attempt(read: () => string): string | undefined {
 }
 
 /** Also for a file that does not exist yet, and for a link to one: writing to the link creates it. */
-function follow(path: string, links = 0): string {
+export function followLinks(path: string, links = 0): string {
   const real = attempt(() => realpathSync.native(path));
   if (real !== undefined || dirname(path) === path) return real ?? path;
-  const folder = follow(dirname(path), links);
+  const folder = followLinks(dirname(path), links);
   const target = links < maxLinks ? attempt(() => readlinkSync(path)) : undefined;
-  return target === undefined ? join(folder, basename(path)) : follow(resolve(folder, target), links + 1);
+  return target === undefined ? join(folder, basename(path)) : followLinks(resolve(folder, target), links + 1);
 }
 
 /** Undefined when it adds nothing to the path as it was written. */
@@ -27,7 +27,7 @@ export function realPathOf(path: string, cwd: string): string | undefined {
   const home = homedir();
   const expanded = path.replace(/^~(?=$|[/\\])/, () => home);
   // Not `resolve`, which would cancel `link/..` before the link is followed.
-  const real = follow(isAbsolute(expanded) ? expanded : cwd + sep + expanded);
+  const real = followLinks(isAbsolute(expanded) ? expanded : cwd + sep + expanded);
   if (real !== resolve(cwd, expanded)) return real;
   // The server knows a home folder only in its usual places.
   return real.startsWith(home + sep) ? `~${real.slice(home.length)}` : undefined;

@@ -32,17 +32,11 @@ function replyTo(command: string, input: string): Promise<unknown> {
   return new Promise((resolve, reject) => {
     const child = exec(command, { timeout: patience }, (error, stdout, stderr) => {
       if (error?.killed) return reject(new Error(`The hook gave no answer within ${patience / 1000} s.`));
-      if (error)
-        return reject(
-          new Error(
-            `The hook's command failed: ${
-              stderr
-                .trim()
-                .split('\n')
-                .find((line) => /error|not found/i.test(line)) ?? `exit code ${error.code}`
-            }. Install the hook again.`,
-          ),
-        );
+      if (error) {
+        const why = stderr.split(/\r?\n/).find((line) => /error|not found/i.test(line)) ?? `exit code ${error.code}`;
+        const remedy = command.startsWith('gatehouse ') ? 'Put "gatehouse" on the PATH.' : 'Install the hook again.';
+        return reject(new Error(`The hook's command failed: ${why.trim()}. ${remedy}`));
+      }
       try {
         resolve(stdout.trim() === '' ? undefined : JSON.parse(stdout));
       } catch {

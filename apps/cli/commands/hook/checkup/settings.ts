@@ -1,6 +1,7 @@
 /** Looks for what, in a host's settings, would let a call slip past the hook. */
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { joinWords } from '../../../shell-words.js';
 import { hosts } from '../hosts/index.js';
 import type { Fields } from '../payload.js';
 import type { HostName } from '../replies.js';
@@ -16,21 +17,19 @@ export interface Candidate {
 }
 
 /** A project's settings may be a stranger's, so nothing else in them is run. */
-const plainCommand = /^gatehouse hook \w+(?: [\w.=-]+)*(?: \|\| exit 2)?$/;
+const plainCommand = /^gatehouse hook \w+(?: [\w@+=:,./-]+| '[\p{L}\w @+=:,./-]+')*(?: \|\| exit 2)?$/u;
 
 const textIn = (path: string): string => (existsSync(path) ? readFileSync(path, 'utf8') : '');
 
-function faultsOf(host: HostName, settings: Fields, { command, handler, matcher }: InstalledHook): string[] {
-  const { timeout, failClosed = {}, offSwitch } = layouts[host];
+function faultsOf(host: HostName, { command, handler, matcher }: InstalledHook): string[] {
+  const { timeout, failClosed = {} } = layouts[host];
   const { defaultTimeout } = hosts[host];
   const hostWaits = Math.min(
     Number(handler[timeout.key]) / (timeout.perSecond ?? 1) || defaultTimeout,
     timeout.max ?? Infinity,
   );
   const hookWaits = Number(/--timeout[ =]([\d.]+)/.exec(command)?.[1] ?? defaultTimeout);
-  const off = offSwitch?.(settings);
   return [
-    off && `"${off}" keeps the hook from running`,
     hookWaits > hostWaits && `the host gives up after ${hostWaits} s, but the hook counts on ${hookWaits} s`,
     typeof matcher === 'string' &&
       !['', '*', '.*'].includes(matcher) &&
@@ -65,27 +64,51 @@ function consentOf(host: HostName, settings: Fields): Check[] {
   return config.includes('trusted_hash') ? [] : [missing];
 }
 
-export function inspectSettings(host: HostName): { checks: Check[]; candidates: Candidate[] } {
-  const { userFile, projectFile } = layouts[host];
+/** A file that the host reads, with the options of `hook install` that write it. */
+interface Source {
+  readonly path: string;
+  readonly options: readonly string[];
+  readonly isTrusted: boolean;
+}
+
+function sourcesOf(host: HostName, named: string | undefined): Source[] {
+  const { userFile, projectFile, localFile } = layouts[host];
+  const sources = [
+    { path: userFile(), options: [], isTrusted: true },
+    named && { path: named, options: ['--file', named], isTrusted: true },
+    projectFile && { path: projectFile, options: ['--project'], isTrusted: false },
+    localFile && { path: localFile, options: ['--file', localFile], isTrusted: false },
+  ].flatMap((source) => (source ? { ...source, path: resolve(source.path) } : []));
+  return sources.filter(({ path }, at) => sources.findIndex((first) => first.path === path) === at);
+}
+
+/** `named` is a file that must hold the hook. No checks means that the host has no hook. */
+export function inspectSettings(host: HostName, named?: string): { checks: Check[]; candidates: Candidate[] } {
+  const { event, offSwitch, readsComments } = layouts[host];
   const name = `${host} settings`;
   const checks: Check[] = [];
+  const switchedOff: Check[] = [];
   const candidates: Candidate[] = [];
-  for (const path of new Set([resolve(userFile()), resolve(projectFile ?? userFile())])) {
+  for (const { path, options, isTrusted } of sourcesOf(host, named)) {
+    const install = `"gatehouse hook install ${joinWords([host, ...options])}"`;
     try {
-      const settings = new SettingsFile(path).settings();
-      const hooks = hooksIn(settings, host);
-      const hook = hooks.find(({ event }) => event === layouts[host].event);
+      const file = new SettingsFile(path);
+      const settings = file.settings();
+      // One file's switch also turns off the hooks of the others.
+      const off = offSwitch?.(settings);
+      if (off) switchedOff.push({ name, status: 'fail', detail: `${path}: "${off}" keeps the hook from running.` });
+      const hook = hooksIn(settings, host).find((each) => each.event === event);
+      if (!hook && named && path === resolve(named)) throw new Error(`${path} has no hook. Run ${install}.`);
       if (!hook) continue;
-      const faults = faultsOf(host, settings, hook);
-      const remedy = `Correct that, or run "gatehouse hook install ${host}" again.`;
+      const faults = faultsOf(host, hook);
+      const warning = file.warning(readsComments);
       checks.push(
         faults.length > 0
-          ? { name, status: 'fail', detail: `${path}: ${faults.join('; ')}. ${remedy}` }
-          : { name, status: 'ok', detail: path },
+          ? { name, status: 'fail', detail: `${path}: ${faults.join('; ')}. Correct that, or run ${install} again.` }
+          : { name, status: warning ? 'warn' : 'ok', detail: warning ?? path },
         ...consentOf(host, settings),
       );
-      if (path === resolve(userFile()) || plainCommand.test(hook.command))
-        candidates.push({ host, command: hook.command });
+      if (isTrusted || plainCommand.test(hook.command)) candidates.push({ host, command: hook.command });
       else
         checks.push({
           name: `${host} hook`,
@@ -96,5 +119,5 @@ export function inspectSettings(host: HostName): { checks: Check[]; candidates: 
       checks.push({ name, status: 'fail', detail: (error as Error).message });
     }
   }
-  return { checks, candidates };
+  return { checks: checks.length > 0 ? [...checks, ...switchedOff] : [], candidates };
 }

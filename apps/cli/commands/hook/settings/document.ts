@@ -5,9 +5,10 @@ export type Place = readonly (string | number)[];
 export interface SettingsDocument {
   /** Throws, naming the line, if the text cannot be read. */
   value(): unknown;
-  /** An index just past a list's end appends. Missing parents are made. */
+  /** Adds a key or gives an empty one its value. An index just past a list's end appends. */
   set(place: Place, value: unknown): void;
   remove(place: Place): void;
+  hasComments(place: Place): boolean;
   text(): string;
 }
 

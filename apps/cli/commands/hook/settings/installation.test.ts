@@ -14,6 +14,7 @@ import { parse as parseJsonc } from 'jsonc-parser';
 import { afterAll, describe, expect, it } from 'vitest';
 import { parse as parseYaml } from 'yaml';
 import { install, uninstall } from './installation.js';
+import { SettingsFile } from './settings-file.js';
 
 const root = mkdtempSync(join(tmpdir(), 'gatehouse-settings-'));
 afterAll(() => rmSync(root, { recursive: true }));
@@ -145,6 +146,14 @@ describe('settings that are already there', () => {
     'hooks:\n  pre_tool_call: []\na: 1\n',
     'hooks:\n  pre_tool_call:\na: 1\n',
     '{a: 1}',
+    '{}',
+    '{a: 1, hooks: }',
+    '---\n',
+    '  a: 1\n  b: 2\n',
+    'hooks: ~ # none\n',
+    'hooks:\n  {}\n',
+    'hooks: {pre_tool_call: []}\n',
+    'a: |\n  text\n\n# end\n',
   ])('take the hook in YAML written as %j', (text) => {
     const path = saved(text, 'config.yaml');
     install('hermes', path, wanted);
@@ -152,6 +161,44 @@ describe('settings that are already there', () => {
       ...parseYaml(text),
       hooks: { pre_tool_call: [expect.objectContaining({ fail_closed: true })] },
     });
+  });
+
+  it.each([
+    'hooks:\n    post_tool_call:\n        -   command: x\n            mode: 0644\n    # Later.\nb: 2\n',
+    'lint: &lint {command: ./lint.sh}\nhooks:\n  pre_tool_call:\n    - *lint\n',
+    'hooks:\n  pre_tool_call: [ {command: ./lint.sh} ]  # one\n',
+    'hooks: { post_tool_call: [] }\n',
+    'hooks:\n  pre_tool_call:\n  - command: >-\n      ./lint.sh\n    matcher:\n\nb: 2\n',
+    'hooks: # None yet.\nb: 2\n',
+    'hooks:\n  # Mine.\n  pre_tool_call: # None yet.\nb: 2\n',
+  ])('keep the spelling and comments of the hooks section itself: %j', (text) => {
+    const path = saved(text, 'config.yaml');
+    install('hermes', path, wanted);
+    install('hermes', path, { ...wanted, timeout: 20 });
+    expect(parseYaml(read(path)).hooks.pre_tool_call.at(-1).timeout).toBe(20);
+    uninstall('hermes', path);
+    expect(read(path)).toBe(text);
+  });
+
+  it('keep the comments of a list that held only the hook', () => {
+    const path = saved('{\n  "hooks": {\n    // One.\n    "PreToolUse": [\n      // Two.\n    ]\n  }\n}\n');
+    install('codex', path, wanted);
+    install('codex', path, { ...wanted, timeout: 20 });
+    uninstall('codex', path);
+    expect(read(path)).toMatch(/One[^]*Two/);
+    expect(parseJsonc(read(path))).toEqual({ hooks: { PreToolUse: [] } });
+  });
+
+  it.each([
+    ['settings.json', Buffer.from('\uFEFF{}', 'utf16le'), 'not in UTF-8'],
+    ['config.yaml', Buffer.from('a: é', 'latin1'), 'not in UTF-8'],
+    ['settings.json', '\uFEFF{}', 'byte-order mark'],
+    ['settings.json', '{} // mine', 'comments'],
+    ['settings.json', '{"a": 1,}', 'trailing comma'],
+    ['settings.json', '{"a": "//"}\r\n', undefined],
+    ['config.yaml', '\uFEFFa: 1 # mine', undefined],
+  ])('get a warning if the host may not read them: %s %#', (name, content, why) => {
+    expect(new SettingsFile(saved(content, name)).warning()).toEqual(why && expect.stringContaining(why));
   });
 
   it('have an older entry replaced, and its neighbour in the group kept', () => {
@@ -176,7 +223,22 @@ describe('settings that are already there', () => {
     ]).toEqual([true, 0o600, true]);
   });
 
+  it('stay a link to a file that is not there yet', () => {
+    const [target, link] = [saved(undefined), saved(undefined)];
+    symlinkSync(target, link);
+    install('codex', link, wanted);
+    expect(read(target)).toContain('hook codex');
+  });
+
+  it('are named when they cannot be read or written', () => {
+    const below = join(saved('{}'), 'settings.json');
+    expect(() => install('codex', root, wanted)).toThrow(`Cannot read ${root}: `);
+    expect(() => install('codex', below, wanted)).toThrow(`Cannot write ${below}: not a directory.`);
+  });
+
   it.each([
+    ['requirements.toml', '', 'TOML'],
+    ['config.yaml', 'mine: &mine {}\nhooks: *mine\n', 'alias'],
     ['settings.json', '{\n"a": 1\n"b": 2}', 'line 3 is not valid JSON'],
     ['settings.json', '[]', 'does not hold a set of settings'],
     ['settings.json', '{"hooks": []}', '"hooks" should map'],

@@ -75,9 +75,12 @@ function removeHooks(file: SettingsFile, host: HostName): void {
     const hook = hooksIn(file.settings(), host).at(-1);
     if (!hook) break;
     const events = eventsOf(file.settings());
-    const emptiesEvent = hook.place.length === 3 && listOf(events[hook.event]).length === 1;
-    if (!emptiesEvent) file.document.remove(hook.place);
-    else file.document.remove(Object.keys(events).length === 1 ? ['hooks'] : ['hooks', hook.event]);
+    const emptied: Place[] = [];
+    if (hook.place.length === 3 && listOf(events[hook.event]).length === 1) {
+      if (Object.keys(events).length === 1) emptied.push(['hooks']);
+      emptied.push(['hooks', hook.event]);
+    }
+    file.document.remove(emptied.find((place) => !file.document.hasComments(place)) ?? hook.place);
   }
 }
 
@@ -108,7 +111,8 @@ export function install(host: HostName, path: string, wanted: Wanted): boolean {
     else if (isFields(hooks)) file.document.set(['hooks', event], [entry]);
     else file.document.set(['hooks'], { [event]: [entry] });
   }
-  if (!isComplete(file.settings())) throw file.fault('the hook would not take effect; "hooks" may be there twice');
+  if (!isComplete(file.settings()))
+    throw file.fault('the hook would not take effect; "hooks" may be there twice, or be an alias');
   file.save();
   return true;
 }

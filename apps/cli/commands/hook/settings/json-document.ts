@@ -52,11 +52,9 @@ export class JsonDocument implements SettingsDocument {
 
   /** The library's own removal takes neighbouring comments with it, and breaks a list that is written on one line. */
   remove(place: Place): void {
-    const root = parseTree(this.source, [], lenient);
-    const found = root && findNodeAtLocation(root, [...place]);
-    const node = found?.parent?.type === 'property' ? found.parent : found;
-    if (!node) return;
-    const [start, end] = [node.offset, node.offset + node.length];
+    const span = this.spanOf(place);
+    if (!span) return;
+    const [start, end] = span;
     const bare = blankComments(this.source);
     const [before, after] = [
       bare.slice(0, start).trimEnd().length - 1,
@@ -72,7 +70,28 @@ export class JsonDocument implements SettingsDocument {
     );
   }
 
+  hasComments(place: Place): boolean {
+    const span = this.spanOf(place);
+    return span !== undefined && this.source.slice(...span) !== blankComments(this.source).slice(...span);
+  }
+
   text(): string {
     return this.source.replace(/^\{\s*\}/, '{}');
+  }
+
+  /** What it holds that JSON does not allow. */
+  extension(): 'a trailing comma' | 'comments' | undefined {
+    const errors: ParseError[] = [];
+    parse(this.source, errors);
+    if (errors.length > 0) return 'a trailing comma';
+    return blankComments(this.source) === this.source ? undefined : 'comments';
+  }
+
+  /** Of a value, with its key if it has one. */
+  private spanOf(place: Place): [start: number, end: number] | undefined {
+    const root = parseTree(this.source, [], lenient);
+    const found = root && findNodeAtLocation(root, [...place]);
+    const node = found?.parent?.type === 'property' ? found.parent : found;
+    return node && [node.offset, node.offset + node.length];
   }
 }

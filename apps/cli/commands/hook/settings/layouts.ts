@@ -7,6 +7,9 @@ import type { HostName } from '../replies.js';
 export interface Layout {
   readonly userFile: () => string;
   readonly projectFile?: string;
+  /** A project's settings that are not shared. */
+  readonly localFile?: string;
+  readonly readsComments?: boolean;
   /** Top-level settings without which the host ignores the file. */
   readonly required?: Fields;
   readonly event: string;
@@ -42,6 +45,7 @@ export const layouts: Record<HostName, Layout> = {
   claude: {
     userFile: () => join(home('CLAUDE_CONFIG_DIR', '.claude'), 'settings.json'),
     projectFile: '.claude/settings.json',
+    localFile: '.claude/settings.local.json',
     event: 'PreToolUse',
     sessionEndEvent: 'SessionEnd',
     matchAll: '*',
@@ -67,6 +71,7 @@ export const layouts: Record<HostName, Layout> = {
   gemini: {
     userFile: () => join(home('GEMINI_CLI_HOME', '.'), '.gemini', 'settings.json'),
     projectFile: '.gemini/settings.json',
+    readsComments: true,
     event: 'BeforeTool',
     sessionEndEvent: 'SessionEnd',
     matchAll: '.*',
