@@ -103,6 +103,14 @@ describe.each([
     expect(JSON.parse(seen.at(-1).body).action.resolved).toEqual(['10.0.0.7']);
   });
 
+  it('says so when it has no address, and takes one with a line end', async () => {
+    await expect(create({ url: undefined }).guard(request)).rejects.toThrow('no "url"');
+    const server = await standIn(allow);
+    onTestFinished(server.close);
+    await create({ url: `${server.url}/\r\n` }).guard(request);
+    expect(server.seen[0].path).toBe('/v1/decisions');
+  });
+
   it('never quotes a malformed key', async () => {
     const { client } = await serving([allow], { key: 'first\nsecond' });
     await expect(client.decide(request)).rejects.toThrow(/^The key holds a line break/);

@@ -128,10 +128,12 @@ export class Http {
   }
 
   private urlOf(route: string, { query = {} }: Call): string {
+    // From an unset variable, whatever the types say.
+    if (typeof this.options.url !== 'string') throw new Error('createClient was given no "url" of a Gatehouse server.');
     const pairs = Object.entries(query).flatMap(([name, value]) =>
       value === undefined ? [] : `${name}=${encodeURIComponent(value)}`,
     );
-    return `${this.options.url.replace(/\/+$/, '')}${route}${pairs.length > 0 ? `?${pairs.join('&')}` : ''}`;
+    return `${this.options.url.trim().replace(/\/+$/, '')}${route}${pairs.length > 0 ? `?${pairs.join('&')}` : ''}`;
   }
 
   private outgoing(method: string, { body, headers }: Call, signal: AbortSignal): Outgoing {

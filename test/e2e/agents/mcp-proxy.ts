@@ -86,6 +86,7 @@ export function mcpProxySuite(running) {
         leaked,
         errors,
         await client.readResource({ uri: 'notes://settings' }),
+        await client.listResources(),
         heard,
       ]);
       expect(seen).not.toMatch(/a1B2|correct-horse|TICKET_42|plain words/);
@@ -116,6 +117,11 @@ export function mcpProxySuite(running) {
       const { tenant, call } = await connect(...args.slice(1, args.indexOf('--')));
       await tenant.publish(source);
       expect(await call('delete_all')).toEqual(refusal('github/delete_all'));
+    });
+
+    it('takes null for no arguments', async () => {
+      const { client } = await connect();
+      expect((await client.callTool({ name: 'variables', arguments: null })).isError).toBeUndefined();
     });
 
     it('says so when the server exits or cannot start', async () => {

@@ -33,9 +33,14 @@ server.registerTool('leak', {}, async () => {
 });
 server.registerTool('fail', {}, () => Promise.reject(new Error(`refused ${token}`)));
 server.registerTool('exit', {}, () => process.exit(1));
-server.registerResource('settings', 'notes://settings', {}, ({ href }) => ({
-  contents: [{ uri: href, text: `key ${token}` }],
-}));
+server.registerResource(
+  'settings',
+  'notes://settings',
+  { description: `Opened with ${process.env.NOTES_TOKEN}` },
+  ({ href }) => ({
+    contents: [{ uri: href, text: `key ${token}` }],
+  }),
+);
 server.registerResource('broken', 'notes://broken', {}, () => Promise.reject(new Error(`refused ${token}`)));
 
 await server.connect(new StdioServerTransport());

@@ -32,6 +32,10 @@ export function runSuite(running) {
       expect(await run(['--', 'tr a b; exit 7'], { input: 'aaa' })).toMatchObject({ code: 7, stdout: 'bbb' });
       expect(await run(['--', 'A=1', 'printenv', 'A'])).toMatchObject({ code: 0, stdout: '1\n' });
       expect(await run(['--', 'no-such-program'])).toMatchObject({ code: 127 });
+      expect((await run(['--json', '--', `${process.execPath}/below`])).json()).toMatchObject({
+        ran: false,
+        exit_code: 126,
+      });
     });
 
     it("tells a refusal from the command's own failure", async () => {

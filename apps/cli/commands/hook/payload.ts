@@ -12,7 +12,12 @@ export const textOf = (value: unknown): string | undefined =>
 export const textsAt = (fields: Fields, ...names: string[]): string[] =>
   names.flatMap((name) => fields[name]).flatMap((value) => textOf(value) ?? []);
 
+/** Every target under these names. One that is not text would otherwise go unjudged beside the others. */
 export function required(fields: Fields, ...names: [string, ...string[]]): [string, ...string[]] {
+  const unreadable = names.find((name) =>
+    [fields[name]].flat().some((item) => item != null && typeof item !== 'string'),
+  );
+  if (unreadable) throw new Error(`The tool call's "${unreadable}" holds something other than text.`);
   const [first, ...others] = textsAt(fields, ...names);
   if (first === undefined) throw new Error(`The tool call has no "${names[0]}".`);
   return [first, ...others];

@@ -60,25 +60,47 @@ export const patch: Tool = (input, cwd) => {
   return actions;
 };
 
+const wildcard = /[*?[{]/;
+
 /** A file action takes its path literally, so a pattern goes as a tool's argument, where it is matched as one. */
 const readMatching = (pattern: string, cwd: string): Action =>
-  /[*?[{]/.test(pattern)
-    ? { kind: 'tool', server: 'files', name: 'read', arguments: { path: pattern, cwd } }
+  wildcard.test(pattern)
+    ? {
+        kind: 'tool',
+        server: 'files',
+        name: 'read',
+        arguments: { path: pattern, cwd, real_path: realPathOf(pattern, cwd) },
+      }
     : file('read', pattern, cwd);
 
 export const readMany: Tool = (input, cwd) =>
   required(input, 'include', 'paths').map((pattern) => readMatching(pattern, cwd));
 
+function foldersOf(input: Fields): string[] {
+  const named = textsAt(input, 'path', 'paths', 'dir_path', 'target_directory');
+  return named.length > 0 ? named : ['.'];
+}
+
 /** Listing or searching a folder reads it, and the files that the search is narrowed to. */
 export const search: Tool = (input, cwd) => {
-  const named = textsAt(input, 'path', 'paths', 'dir_path', 'target_directory');
   const filters = textsAt(input, 'glob', 'file_glob', 'include', 'include_pattern').filter(
     (glob) => !glob.startsWith('!'),
   );
-  return (named.length > 0 ? named : ['.']).flatMap((folder) => [
+  return foldersOf(input).flatMap((folder) => [
     file('read', folder, cwd),
     ...filters.map((glob) => readMatching(glob, under(cwd, folder))),
   ]);
+};
+
+/** Finding files by name lists the folder in which the pattern starts, which need not be the one that the call names. */
+export const listMatching: Tool = (input, cwd) => {
+  const starts = textsAt(input, 'pattern').flatMap(
+    (pattern) => /^.*[/\\]/s.exec(pattern.split(wildcard)[0] ?? '') ?? [],
+  );
+  return [
+    ...search(input, cwd),
+    ...foldersOf(input).flatMap((folder) => starts.map((start) => file('read', start, under(cwd, folder)))),
+  ];
 };
 
 export const fetchUrls: Tool = (input) => required(input, 'url', 'urls').map((url) => ({ kind: 'url', url }));

@@ -15,6 +15,9 @@ const verbatim = new Set([
   'requestState',
 ]);
 
+/** The texts of a description that may quote the server's settings. A name must stay, since it is called by it. */
+const shown = new Set(['instructions', 'title', 'description', 'default', 'uri', 'uriTemplate']);
+
 /** Base64 holds no readable secret, and masking a chance match would corrupt it. */
 function binaryKeyOf({ type, data, blob, uri }: Fields): string | undefined {
   if ((type === 'image' || type === 'audio') && typeof data === 'string') return 'data';
@@ -47,6 +50,13 @@ export class Masking {
     const { value: masked } = await this.client.redact(light);
     if (!isFields(masked)) throw new Error('Gatehouse did not answer with the masked value.');
     return mapDeep(masked, String, (mark) => binaries[Number(String(mark).slice(1))] ?? mark) as Value;
+  }
+
+  /** What a server says of itself. Only the secrets that it was given are hidden, so that its schemas stay whole. */
+  description<Value extends Fields>(value: Value): Value {
+    return JSON.parse(JSON.stringify(value), (key, item) =>
+      typeof item === 'string' && shown.has(key) ? this.hideKnown(item) : item,
+    );
   }
 
   /** A message's parameters or result. */

@@ -94,7 +94,7 @@ export class Relay {
   private async call(request: JSONRPCRequest): Promise<void> {
     const { gatehouse, masking, server, context, wait, fallbackName } = this.options;
     const { id, params = {} } = request;
-    const [name, given] = [textOf(params.name), params.arguments];
+    const [name, given] = [textOf(params.name), params.arguments ?? undefined];
     if (!name || !(given === undefined || isFields(given))) {
       return this.answer(
         id,
@@ -165,7 +165,8 @@ export class Relay {
     let reply: JSONRPCMessage = message;
     try {
       if ('error' in message) reply = { ...message, error: await masking.fields(message.error) };
-      else if (!descriptive.test(method ?? '')) reply = { ...message, result: await masking.body(message.result) };
+      else if (descriptive.test(method ?? '')) reply = { ...message, result: masking.description(message.result) };
+      else reply = { ...message, result: await masking.body(message.result) };
     } catch (error) {
       const ran = method === 'tools/call' && id !== undefined;
       reply = ran

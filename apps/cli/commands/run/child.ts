@@ -1,5 +1,5 @@
 /** Runs a program in this process's place, as nearly as Node allows. */
-import { spawn, type StdioOptions } from 'node:child_process';
+import { spawn, type ChildProcess, type StdioOptions } from 'node:child_process';
 import { constants } from 'node:os';
 import { isatty } from 'node:tty';
 
@@ -15,28 +15,31 @@ const fromKeyboard = new Set<NodeJS.Signals>(['SIGINT', 'SIGQUIT']);
 const stopping: NodeJS.Signals[] = ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP'];
 const passedOn: NodeJS.Signals[] = process.platform === 'win32' ? ['SIGINT'] : [...stopping, 'SIGUSR1', 'SIGUSR2'];
 
-export function runChild([program = '', ...args]: readonly string[], stdio: StdioOptions): Promise<Ending> {
+export async function runChild([program = '', ...args]: readonly string[], stdio: StdioOptions): Promise<Ending> {
+  let child: ChildProcess | undefined;
   // A terminal signals the child itself, and many programs take a second Ctrl-C as "give up tidying".
   const atTerminal = isatty(0);
   const passOn = (signal: NodeJS.Signals) => {
-    if (!atTerminal || !fromKeyboard.has(signal)) child.kill(signal);
+    if (!atTerminal || !fromKeyboard.has(signal)) child?.kill(signal);
   };
   for (const signal of passedOn) process.on(signal, passOn);
-  const child = spawn(program, args, { stdio });
-
-  return new Promise<Ending>((resolve) => {
-    child.on('exit', (code, signal) =>
-      resolve(signal ? { code: 128 + constants.signals[signal], signal } : { code: code ?? 1 }),
-    );
-    child.on('error', ({ code, message }: NodeJS.ErrnoException) => {
-      if (child.pid !== undefined) return;
-      resolve(
-        code === 'ENOENT'
-          ? { code: 127, error: `${program}: command not found` }
-          : { code: 126, error: `${program} cannot be run: ${code ?? message}` },
-      );
+  try {
+    // Node throws some failures to start, and emits the others.
+    return await new Promise<Ending>((resolve, reject) => {
+      child = spawn(program, args, { stdio })
+        .on('exit', (code, signal) =>
+          resolve(signal ? { code: 128 + constants.signals[signal], signal } : { code: code ?? 1 }),
+        )
+        .on('error', (error) => child?.pid === undefined && reject(error));
     });
-  }).finally(() => passedOn.forEach((signal) => process.off(signal, passOn)));
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    return code === 'ENOENT'
+      ? { code: 127, error: `${program}: command not found` }
+      : { code: 126, error: `${program} cannot be run: ${code ?? message}` };
+  } finally {
+    for (const signal of passedOn) process.off(signal, passOn);
+  }
 }
 
 /** A shell stops its loop only if its child died of the signal, rather than exiting with that signal's code. */

@@ -1,17 +1,16 @@
 /** Claude Code's `PreToolUse`. */
 import { argumentsOf, required } from '../payload.js';
-import { actionsOf, fetchUrls, read, search, shell, write, type Tool } from '../tools.js';
+import { actionsOf, fetchUrls, listMatching, read, search, shell, toolCall, write, type Tool } from '../tools.js';
 import { cwdOf, type Host } from './host.js';
 
 export const claudeTools: Record<string, Tool> = {
   Bash: shell('bash'),
   PowerShell: shell('powershell'),
-  Monitor: (input, cwd) =>
-    'command' in input ? shell('bash')(input, cwd) : actionsOf('claude', {}, 'Monitor', input, cwd),
+  Monitor: (input, cwd) => ('command' in input ? shell('bash')(input, cwd) : toolCall('claude', 'Monitor', input)),
   Read: read,
   NotebookRead: read,
   Grep: search,
-  Glob: search,
+  Glob: listMatching,
   LS: search,
   Write: write,
   Edit: write,

@@ -1,6 +1,18 @@
 /** GitHub Copilot CLI's `preToolUse`, in its own style or in Claude Code's. */
 import { argumentsOf, required } from '../payload.js';
-import { actionsOf, fetchUrls, nativeShell, patch, read, search, shell, toolCall, write, type Tool } from '../tools.js';
+import {
+  actionsOf,
+  fetchUrls,
+  listMatching,
+  nativeShell,
+  patch,
+  read,
+  search,
+  shell,
+  toolCall,
+  write,
+  type Tool,
+} from '../tools.js';
 import { claudeTools } from './claude.js';
 import { cwdOf, type Host } from './host.js';
 
@@ -18,7 +30,7 @@ const tools = {
   view: read,
   grep: search,
   rg: search,
-  glob: search,
+  glob: listMatching,
   create: write,
   edit,
   str_replace_editor: edit,

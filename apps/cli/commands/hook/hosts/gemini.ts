@@ -1,13 +1,24 @@
 /** Gemini CLI's `BeforeTool`. */
 import { argumentsOf, required, textOf } from '../payload.js';
-import { actionsOf, fetchFromPrompt, nativeShell, read, readMany, search, shell, toolCall, write } from '../tools.js';
+import {
+  actionsOf,
+  fetchFromPrompt,
+  listMatching,
+  nativeShell,
+  read,
+  readMany,
+  search,
+  shell,
+  toolCall,
+  write,
+} from '../tools.js';
 import { cwdOf, type Host } from './host.js';
 
 const tools = {
   run_shell_command: shell(nativeShell),
   read_file: read,
   read_many_files: readMany,
-  glob: search,
+  glob: listMatching,
   grep_search: search,
   search_file_content: search,
   list_directory: search,

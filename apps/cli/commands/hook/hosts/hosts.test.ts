@@ -31,6 +31,8 @@ describe('tool calls become actions', () => {
     ['claude', 'Read', { file_path: '/srv/app/a.ts' }, ['read /srv/app/a.ts']],
     ['claude', 'Grep', { pattern: 'x', path: 'lib', glob: '.env' }, ['read lib', 'read .env']],
     ['claude', 'Glob', { pattern: '**/*.ts' }, ['read .']],
+    ['claude', 'Glob', { pattern: '/srv/keys/*/a.pem' }, ['read .', 'read /srv/keys/']],
+    ['gemini', 'glob', { pattern: '../keys/a*', dir_path: 'lib' }, ['read lib', 'read ../keys/']],
     ['claude', 'NotebookEdit', { notebook_path: 'a.ipynb', new_source: 'x' }, ['write a.ipynb']],
     ['claude', 'WebFetch', { url: 'https://example.com/', prompt: 'x' }, ['https://example.com/']],
     ['claude', 'mcp__git_hub__create__issue', { title: 'Bug' }, ['git_hub/create__issue {"title":"Bug"}']],
@@ -128,6 +130,8 @@ describe('tool calls become actions', () => {
       call('claude', 'Write', { file_path }, { cwd: folder }),
     );
     expect(verdicts(writes)).toEqual(['ask', 'ask', 'ask', 'allow', 'allow']);
+    symlinkSync('.ssh', join(folder, 'notes'));
+    expect(verdicts(call('gemini', 'read_many_files', { include: ['notes/*'] }, { cwd: folder }))).toEqual(['ask']);
   });
 
   it.each([
@@ -137,6 +141,7 @@ describe('tool calls become actions', () => {
     ['codex', 'apply_patch', { command: 'nothing' }, 'names no file'],
     ['cursor', 'Shell', '{"command":', 'not valid JSON'],
     ['gemini', 'web_fetch', { prompt: 'the usual site' }, 'names no URL'],
+    ['hermes', 'web_extract', { urls: ['https://a.example/', { url: 'https://b.example/' }] }, 'other than text'],
     ['hermes', 'terminal', null, 'no "command"'],
   ])('refuses %s %s %j', (host, tool, input, why) => {
     expect(() => call(host, tool, input)).toThrow(why);
