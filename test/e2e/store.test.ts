@@ -163,7 +163,7 @@ describe('starting', () => {
   test.skipIf(!hasProduction || !pgbouncer)('it migrates and decides behind PgBouncer’s transaction pool', async () => {
     installation = await Installation.production();
     const pooler = await startPooler(installation.env.GATEHOUSE_DATABASE_URL!);
-    onTestFinished(async () => void (await pooler.stop()));
+    onTestFinished(() => pooler.stop());
     const server = await installation.serve({ env: { GATEHOUSE_DATABASE_URL: pooler.url } });
     const tenants = await Promise.all([1, 2, 3].map(() => server.tenant()));
     await Promise.all(

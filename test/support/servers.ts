@@ -116,5 +116,10 @@ pool_mode = transaction\ndefault_pool_size = 4\n`,
   );
   const program = new Program(pgbouncer!, ['pgbouncer.ini'], { ...unprivileged, cwd: folder });
   await eventually(() => query(url.href, 'select 1')).finally(() => rmSync(folder, { recursive: true }));
-  return { url: url.href, stop: () => program.stop('SIGKILL') };
+  return {
+    url: url.href,
+    async stop() {
+      await program.stop('SIGKILL');
+    },
+  };
 }

@@ -37,7 +37,7 @@ export function sandboxCommand(
   const runtime = request.runtime ?? (sandbox.backend === 'singularity' ? 'singularity' : 'docker');
   const section = runtime === 'docker' ? 'docker' : 'singularity';
   const image = sandbox[section].image ?? request.image;
-  if (!image) return { error: `No image to run: set terminal.${section}.image in the policy, or pass --image.` };
+  if (!image) return { error: `No image to run: set terminal.${section}.image in the policy.` };
   if (request.image !== undefined && request.image !== image) {
     return { error: `The policy sets the image to ${image}; leave out --image, or change terminal.${section}.image.` };
   }
