@@ -1,8 +1,12 @@
 /** Queries on tenants, fleets and keys. */
-import type { Selectable } from 'kysely';
+import { sql, type Selectable } from 'kysely';
 import type { Fleet, Key, Tenant } from '#contract';
 import type { Db, Tables } from '#store';
 import { noSuchFleet } from './caller.js';
+
+/** The rows of one fleet, or (null) all of them. */
+export const inFleet = (fleet: string | null, column = 'fleet') =>
+  fleet === null ? sql<boolean>`true` : sql<boolean>`${sql.ref(column)} = ${fleet}`;
 
 export const toKey = (row: Selectable<Tables['keys']>): Key => ({
   id: row.id,
@@ -16,11 +20,7 @@ export const toKey = (row: Selectable<Tables['keys']>): Key => ({
   revoked_at: row.revoked_at?.toISOString() ?? null,
 });
 
-export const selectKeys = (db: Db, fleet: string | null) =>
-  db
-    .selectFrom('keys')
-    .selectAll()
-    .$if(fleet !== null, (query) => query.where('fleet', '=', fleet));
+export const selectKeys = (db: Db, fleet: string | null) => db.selectFrom('keys').selectAll().where(inFleet(fleet));
 
 export async function findKey(db: Db, id: string): Promise<Key> {
   return toKey(await selectKeys(db, null).where('id', '=', id).executeTakeFirstOrThrow());
@@ -33,8 +33,7 @@ export async function findTenants(db: Db): Promise<Tenant[]> {
 
 /** All of a tenant's fleets, or the one named. */
 export async function findFleets(db: Db, only: string | null): Promise<Fleet[]> {
-  const all = db.selectFrom('fleets').selectAll().orderBy('name');
-  const rows = await (only === null ? all : all.where('name', '=', only)).execute();
+  const rows = await db.selectFrom('fleets').selectAll().where(inFleet(only, 'name')).orderBy('name').execute();
   return rows.map(({ name, frozen, created_at }) => ({ name, frozen, created_at: created_at.toISOString() }));
 }
 

@@ -62,6 +62,21 @@ describeModes('approvals', (running) => {
     }
   });
 
+  test('a page of grants ends early at huge commands, and none is lost', async () => {
+    const { agent, approver } = await running.server.tenant();
+    const ids = [];
+    for (let n = 0; n < 5; n++) {
+      const decision = await agent.decide(`rm -r x${n} # ${'a '.repeat(800_000)}`);
+      await approver.answer(decision, 'always');
+      ids.push(decision.approval.id);
+    }
+    const first = await approver.ok('GET', '/v1/grants');
+    expect(first.items).toHaveLength(3);
+    const second = await approver.ok('GET', `/v1/grants?after=${first.next}`);
+    expect([...first.items, ...second.items].map(({ approval_id }) => approval_id)).toEqual(ids);
+    expect(second.next).toBeNull();
+  });
+
   test('a time that cannot be stored is refused', async () => {
     const { admin, agent, approver } = await running.server.tenant();
     const expires_at = '9999-12-31T23:59:59-23:00';
