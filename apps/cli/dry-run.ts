@@ -1,7 +1,7 @@
-/** Chooses where a dry run happens: against a policy file, at the configured server, or on the default policy. */
+/** A dry run, in this process or at the server. */
 import type { Evaluation, EvaluationRequest } from '#contract';
-import { defaultPolicySpec, evaluate, preparePolicy, type PolicySpec } from '#engine';
-import { configuredServer } from './profile.js';
+import { evaluate, preparePolicy, type PolicySpec } from '#engine';
+import { choosePolicy } from './policy-source.js';
 
 export interface DryRun {
   /** Which policy answers, to be shown to the person. */
@@ -21,14 +21,9 @@ function inProcess(name: string, spec: PolicySpec): DryRun {
   };
 }
 
-/** A configured server that cannot be reached is an error, never a reason to fall back. */
 export async function openDryRun(policyFile: string | undefined): Promise<DryRun> {
-  if (policyFile !== undefined) {
-    const { loadPolicyFile } = await import('./policy-file.js');
-    return inProcess(policyFile, (await loadPolicyFile(policyFile)).spec);
-  }
-  const server = configuredServer();
-  if (!server) return inProcess('the built-in default policy', defaultPolicySpec);
-  const { connect } = await import('./connection.js');
-  return { policy: `the server at ${server.url}`, evaluate: connect().evaluate };
+  const source = await choosePolicy(policyFile);
+  return 'spec' in source
+    ? inProcess(source.name, source.spec)
+    : { policy: source.name, evaluate: source.client.evaluate };
 }

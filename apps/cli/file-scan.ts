@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import type { FileAction, Finding, Verdict } from '#contract';
 import { decodeText } from '#policy';
 import type { DryRun } from './dry-run.js';
+import { strictest } from './output.js';
 
 export interface Scan {
   readonly file: string;
@@ -16,9 +17,6 @@ const maxFileBytes = 64 * 2 ** 20;
 const partLength = 300_000;
 /** Each part repeats the end of the one before, so that nothing is missed across a cut. */
 const overlap = 4096;
-
-export const strictest = (verdicts: readonly Verdict[]): Verdict =>
-  verdicts.includes('deny') ? 'deny' : verdicts.includes('ask') ? 'ask' : 'allow';
 
 /** A link is followed when it is named or leads to a file; git's own store is left out. */
 export async function* filesAt(path: string, fail: (path: string, error: unknown) => void): AsyncGenerator<string> {

@@ -1,8 +1,7 @@
-/** Chooses whose guards apply: a policy file's, the configured server's, or the default policy's. */
+/** Masking and the sandbox's settings, in this process or at the server. */
 import type { Redaction, Sandbox } from '#contract';
-import { defaultPolicySpec, prepareGuards, redaction, sandboxOf, type PolicySpec } from '#engine';
-import { connect } from './connection.js';
-import { configuredServer } from './profile.js';
+import { prepareGuards, redaction, sandboxOf, type PolicySpec } from '#engine';
+import { choosePolicy } from './policy-source.js';
 
 export interface GuardSource {
   /** Which policy answers, to be shown to the person. */
@@ -17,12 +16,8 @@ function inProcess(policy: string, spec: PolicySpec): GuardSource {
 }
 
 export async function openGuards(policyFile: string | undefined, as?: 'agent'): Promise<GuardSource> {
-  if (policyFile !== undefined) {
-    const { loadPolicyFile } = await import('./policy-file.js');
-    return inProcess(policyFile, (await loadPolicyFile(policyFile)).spec);
-  }
-  const server = configuredServer(as);
-  if (!server) return inProcess('the built-in default policy', defaultPolicySpec);
-  const { redact, sandbox } = connect(as);
-  return { policy: `the server at ${server.url}`, redact, sandbox };
+  const source = await choosePolicy(policyFile, as);
+  if ('spec' in source) return inProcess(source.name, source.spec);
+  const { redact, sandbox } = source.client;
+  return { policy: source.name, redact, sandbox };
 }

@@ -8,6 +8,9 @@ export const exitCodes: Record<Verdict, number> = { allow: 0, ask: 2, deny: 3 };
 /** A verdict that this version does not know is a deny. */
 export const exitCodeOf = (verdict: Verdict): number => exitCodes[verdict] ?? exitCodes.deny;
 
+export const strictest = (verdicts: readonly Verdict[]): Verdict =>
+  verdicts.reduce((worst, verdict) => (exitCodeOf(verdict) > exitCodeOf(worst) ? verdict : worst), 'allow');
+
 export const wantsJson = (command: Command): boolean => command.optsWithGlobals<{ json?: boolean }>().json === true;
 
 export const say = (text = ''): void => void process.stdout.write(`${visible(text)}\n`);

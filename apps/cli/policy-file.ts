@@ -2,6 +2,7 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
+import type { PolicySpec } from '#engine';
 import {
   compileLayer,
   decodeText,
@@ -11,8 +12,6 @@ import {
   namedFiles,
   policyLimits,
   type CompiledLayer,
-  type EffectivePolicy,
-  type Origin,
   type PolicyDocument,
   type Problem,
 } from '#policy';
@@ -109,14 +108,12 @@ export function readPolicyFile(path: string): PolicyDocument {
   );
 }
 
-export function compilePolicyFile(path: string, origin: Origin = 'org'): { source: string; layer: CompiledLayer } {
+export function compilePolicyFile(path: string): { source: string; layer: CompiledLayer } {
   const document = readPolicyFile(path);
-  const compiled = compileLayer(document, origin);
+  const compiled = compileLayer(document, 'org');
   if (!compiled.ok) throw new PolicyRefused(path, compiled.errors);
   return { source: document.source, layer: compiled.layer };
 }
 
 /** The file as an organisation's policy. Throws with every fault in it. */
-export async function loadPolicyFile(path: string): Promise<EffectivePolicy> {
-  return effectivePolicy(compilePolicyFile(path).layer);
-}
+export const loadPolicyFile = (path: string): PolicySpec => effectivePolicy(compilePolicyFile(path).layer).spec;

@@ -3,8 +3,8 @@ import type { Command } from 'commander';
 import { GatehouseError } from '#client';
 import { visibleLine, type Finding } from '#contract';
 import { openDryRun } from '../dry-run.js';
-import { filesAt, scanFile, strictest, type Scan } from '../file-scan.js';
-import { exitCodeOf, note, say, sayJson, wantsJson } from '../output.js';
+import { filesAt, scanFile, type Scan } from '../file-scan.js';
+import { exitCodeOf, note, say, sayJson, strictest, wantsJson } from '../output.js';
 
 const systemErrors: Record<string, string> = { ENOENT: 'no such file or folder', EACCES: 'permission denied' };
 

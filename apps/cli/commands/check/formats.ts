@@ -3,12 +3,11 @@ import { isAbsolute } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { visibleLine } from '#contract';
 import { catalogue } from '#engine';
+import { plural } from '#policy';
 import { version } from '../../version.js';
 import type { PlacedFinding, Survey } from './survey.js';
 
 const maxCommandWidth = 160;
-
-const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 function describe({ file, line, verdict, rule, reason, text }: PlacedFinding): string {
   const [first = ''] = text.split('\n', 1);
@@ -24,11 +23,11 @@ export function asText({ files, findings, policy }: Survey): string {
   const outcome =
     findings.length === 0
       ? 'nothing would ask or be denied'
-      : `${counted(denied, 'line')} would be denied and ${asking} would ask`;
+      : `${plural(denied, 'line')} would be denied and ${asking} would ask`;
   const summary =
     files.length === 0
       ? 'Nothing was checked.'
-      : `Checked ${counted(files.length, 'file')} against ${policy}: ${outcome}.`;
+      : `Checked ${plural(files.length, 'file')} against ${policy}: ${outcome}.`;
   return [...findings.map(describe), ...(findings.length > 0 ? [''] : []), summary].join('\n');
 }
 

@@ -1,7 +1,7 @@
 /** Asks about every command of some scripts, and keeps those that would not simply be allowed. */
 import type { Evaluation, EvaluationRequest, Finding, Verdict } from '#contract';
 import type { DryRun } from '../../dry-run.js';
-import { exitCodeOf } from '../../output.js';
+import { strictest } from '../../output.js';
 import { loadScript, UnreadableScript, type Script, type ScriptKind } from './script.js';
 
 export interface PlacedFinding extends Finding {
@@ -23,9 +23,6 @@ export interface Circumstances extends Pick<EvaluationRequest, 'env_type' | 'fle
   readonly shell?: ScriptKind;
   readonly cwd?: string;
 }
-
-const strictest = (verdicts: readonly Verdict[]): Verdict =>
-  verdicts.reduce((worst, verdict) => (exitCodeOf(verdict) > exitCodeOf(worst) ? verdict : worst), 'allow');
 
 /** Their text is the whole script, which says nothing beside a line number. */
 const aboutWholeScript = new Set(['opaque.syntax', 'opaque.limit']);

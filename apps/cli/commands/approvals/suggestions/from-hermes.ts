@@ -38,7 +38,7 @@ export function fromHermes(db: string, { days, minCount, limit, fleet, policy: f
     flags: ['--db', db, '--policy', file ?? 'FILE'],
 
     async list() {
-      const spec = file === undefined ? defaultPolicySpec : (await loadPolicyFile(file)).spec;
+      const spec = file === undefined ? defaultPolicySpec : loadPolicyFile(file);
       const { mineHermes } = await import('#suggestions');
       const proposals = await mineHermes(db, { policy: preparePolicy(spec), now: Date.now(), days, minCount });
       return { items: proposals.slice(0, limit), total: proposals.length };
