@@ -1,7 +1,7 @@
 /** People in the loop: approvals, the grants that their answers leave, and who may speak to an agent. */
 export { AnswerApproval } from './answer-approval.js';
 export { ApprovalsModule } from './approvals.module.js';
-export { approvalOpened, approvalSettled, approvalStream, type Opened, type Question, type Settled } from './events.js';
+export { approvalSettled, approvalStream, type Question, type Settled } from './events.js';
 export { grantsUsed } from './grants/events.js';
 export { Grants } from './grants/grants.js';
 export { ListGrants } from './grants/list-grants.js';

@@ -2,11 +2,12 @@
 import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { sql } from 'kysely';
 import { toPage, type Approval, type ApprovalQuery, type Page } from '#contract';
-import { Batcher, Database, fillingSeq, systemActor } from '#store';
+import { Batcher, Database, fillingSeq } from '#store';
 import { fleetInView, type Caller } from '#tenancy';
 import { noSuchApproval } from './approval.js';
 import { Expiry } from './expiry.js';
-import { isOverdue, maySee, selectApprovals, toApproval, type ApprovalRow } from './repository.js';
+import { isInReach, reachOf } from './reach.js';
+import { isOverdue, selectApprovals, toApproval, type ApprovalRow } from './repository.js';
 import { WaitingRoom } from './waiting-room.js';
 
 const longestWait = 60;
@@ -28,7 +29,7 @@ export class GetApprovalHandler implements IQueryHandler<GetApproval> {
     { batch: 100, backlog: 40_000 },
     async (tenantId, ids) => {
       const rows = await this.database.tenant(tenantId, (db) =>
-        selectApprovals(db, { actor: systemActor, fleet: null }).where('approvals.id', 'in', ids).execute(),
+        selectApprovals(db).where('approvals.id', 'in', ids).execute(),
       );
       return ids.map((id) => rows.find((row) => row.id === id));
     },
@@ -55,7 +56,7 @@ export class GetApprovalHandler implements IQueryHandler<GetApproval> {
 
   private async read(caller: Caller, id: string): Promise<Approval> {
     const row = await this.reads.submit(caller.tenantId, id);
-    if (!row || !maySee(caller, row)) throw noSuchApproval();
+    if (!row || !isInReach(caller, row)) throw noSuchApproval();
     if (!row.overdue) return toApproval(row);
     await this.expiry.settleOverdue(caller.tenantId);
     return this.read(caller, id);
@@ -81,7 +82,7 @@ export class ListApprovalsHandler implements IQueryHandler<ListApprovals> {
   /** Pending approvals come oldest first, as a queue; any other list newest first, as a history. */
   async execute({ caller, query: { status, fleet, after, limit } }: ListApprovals): Promise<Page<Approval>> {
     const { tenantId, actor } = caller;
-    const view = { actor, fleet: fleetInView(caller, fleet) };
+    const reach = reachOf({ actor, fleet: fleetInView(caller, fleet) });
     const overdue = await this.database.tenant(tenantId, (db) =>
       db.selectFrom('approvals').select('id').where(isOverdue).limit(1).execute(),
     );
@@ -89,7 +90,9 @@ export class ListApprovalsHandler implements IQueryHandler<ListApprovals> {
 
     const order = status === 'pending' ? 'asc' : 'desc';
     return this.database.tenant(tenantId, async (db) => {
-      let query = selectApprovals(db, view).orderBy('approvals.seq', order);
+      let query = selectApprovals(db)
+        .where((eb) => eb.and(reach))
+        .orderBy('approvals.seq', order);
       if (status) query = query.where('status', '=', status);
       if (after !== undefined) query = query.where('approvals.seq', order === 'asc' ? '>' : '<', after);
 

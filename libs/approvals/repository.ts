@@ -2,7 +2,6 @@
 import { sql } from 'kysely';
 import { actionText, type Action, type Approval, type DecisionRequest, type Judgement, type Review } from '#contract';
 import type { Db } from '#store';
-import type { Caller } from '#tenancy';
 import { choicesFor } from './approval.js';
 import type { Opened, Question, Settled } from './events.js';
 
@@ -11,8 +10,7 @@ type Asked = Judgement & { request: DecisionRequest; review?: Review };
 
 export const isOverdue = sql<boolean>`status = 'pending' and expires_at <= clock_timestamp()`;
 
-/** An agent sees the approvals that its own key opened; anybody else, those of the fleets in their reach. */
-export const selectApprovals = (db: Db, { actor, fleet }: Pick<Caller, 'actor' | 'fleet'>) =>
+export const selectApprovals = (db: Db) =>
   db
     .selectFrom('approvals')
     .innerJoin('events as opened', 'opened.seq', 'approvals.seq')
@@ -25,15 +23,9 @@ export const selectApprovals = (db: Db, { actor, fleet }: Pick<Caller, 'actor' |
       sql<Asked>`decision.data`.as('asked'),
       sql<Settled | null>`settled.data`.as('settled'),
       isOverdue.as('overdue'),
-    ])
-    .$if(fleet !== null, (query) => query.where('fleet', '=', fleet))
-    .$if(actor.type === 'agent', (query) => query.where('key_id', '=', actor.key_id));
+    ]);
 
 export type ApprovalRow = Awaited<ReturnType<ReturnType<typeof selectApprovals>['executeTakeFirstOrThrow']>>;
-
-/** The same test as `selectApprovals` makes, for a row that was read on behalf of many callers. */
-export const maySee = ({ actor, fleet }: Caller, row: ApprovalRow): boolean =>
-  (fleet === null || fleet === row.fleet) && (actor.type !== 'agent' || actor.key_id === row.key_id);
 
 export const coveredText = ({ text, whole }: Question, action: Action): string => (whole ? actionText(action) : text);
 

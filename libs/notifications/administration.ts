@@ -3,7 +3,7 @@ import { Command, CommandHandler, Query, QueryHandler, type ICommandHandler, typ
 import { Refusal, type Channel, type CreatedChannel, type NewChannel, type Page } from '#contract';
 import { maskText } from '#engine';
 import { Database, EventLog, newId, type Db } from '#store';
-import { findFleet, fleetInView, type Caller } from '#tenancy';
+import { findFleet, fleetInView, inFleet, type Caller } from '#tenancy';
 import { Channels, toChannel } from './channels.js';
 import { channelCreated, channelRemoved } from './events.js';
 import { DeliveryError } from './platforms/platform.js';
@@ -11,11 +11,7 @@ import { Platforms } from './platforms/platforms.js';
 
 const maxChannels = 100;
 
-const withinReach = (db: Db, { fleet }: Caller) =>
-  db
-    .selectFrom('channels')
-    .selectAll()
-    .$if(fleet !== null, (query) => query.where('fleet', '=', fleet));
+const withinReach = (db: Db, { fleet }: Caller) => db.selectFrom('channels').selectAll().where(inFleet(fleet));
 
 export class CreateChannel extends Command<CreatedChannel> {
   constructor(

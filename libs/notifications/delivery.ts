@@ -44,9 +44,7 @@ export class Delivery {
   ): Promise<NewEvent[]> {
     const [channel] = await this.channels.wired(tenantId, { id: channel_id });
     const [row, earlier] = await this.database.tenant(tenantId, async (db) => [
-      await selectApprovals(db, { actor: systemActor, fleet: null })
-        .where('approvals.id', '=', approval_id)
-        .executeTakeFirst(),
+      await selectApprovals(db).where('approvals.id', '=', approval_id).executeTakeFirst(),
       await db
         .selectFrom('notifications')
         .select('message')

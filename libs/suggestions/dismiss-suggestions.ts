@@ -2,7 +2,7 @@
 import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { Refusal, type DismissedSuggestions } from '#contract';
 import { EventLog } from '#store';
-import type { Caller } from '#tenancy';
+import { inFleet, type Caller } from '#tenancy';
 import { suggestionDismissed } from './events.js';
 
 export const noSuchSuggestion = (id: string): Refusal =>
@@ -30,9 +30,13 @@ export class DismissSuggestionsHandler implements ICommandHandler<DismissSuggest
     const dismissed = [...new Set(ids)];
     return this.log.transact(caller.tenantId, async (tx) => {
       const layersIn = async (table: 'suggestions' | 'dismissed_suggestions') => {
-        const rows = await tx.db.selectFrom(table).select(['id', 'fleet']).where('id', 'in', dismissed).execute();
-        const inReach = rows.filter(({ fleet }) => caller.fleet === null || caller.fleet === fleet);
-        return new Map(inReach.map(({ id, fleet }) => [id, fleet]));
+        const rows = await tx.db
+          .selectFrom(table)
+          .select(['id', 'fleet'])
+          .where('id', 'in', dismissed)
+          .where(inFleet(caller.fleet))
+          .execute();
+        return new Map(rows.map(({ id, fleet }) => [id, fleet]));
       };
       const [offered, gone] = [await layersIn('suggestions'), await layersIn('dismissed_suggestions')];
       const events = dismissed

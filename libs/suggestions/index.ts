@@ -3,6 +3,5 @@ export { ApplySuggestions } from './apply-suggestions.js';
 export { DismissSuggestions } from './dismiss-suggestions.js';
 export { mineHermes } from './hermes/mine-hermes.js';
 export { ListSuggestions } from './list-suggestions.js';
-export type { Proposal } from './mining/ranking.js';
 export { GetSuggestionRun, MineSuggestions } from './runs.js';
 export { SuggestionsModule } from './suggestions.module.js';

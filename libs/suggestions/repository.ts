@@ -1,7 +1,8 @@
 /** Queries on runs, and on what the last of them found. */
 import { sql } from 'kysely';
-import type { ErasureRecord } from '#decisions';
+import { erasureRecorded, type ErasureRecord } from '#decisions';
 import type { Db } from '#store';
+import { inFleet } from '#tenancy';
 import type { Mined } from './mining/evidence.js';
 
 export type Stored = Mined & { readonly id: string };
@@ -21,7 +22,7 @@ export async function findSuggestions(db: Db, fleet: string | null): Promise<Sto
     .selectFrom('suggestions')
     .select(['id', sql<Mined>`mined`.as('mined')])
     .where('id', 'not in', db.selectFrom('dismissed_suggestions').select('id'))
-    .$if(fleet !== null, (query) => query.where('fleet', '=', fleet))
+    .where(inFleet(fleet))
     .execute();
   return rows.map(({ id, mined }) => ({ ...mined, id }));
 }
@@ -50,7 +51,7 @@ export async function findErasuresAfter(db: Db, seq: number): Promise<ErasureRec
   const rows = await db
     .selectFrom('events')
     .select(sql<ErasureRecord>`data`.as('data'))
-    .where('type', '=', 'erasure.recorded')
+    .where('type', '=', erasureRecorded.type)
     .where('seq', '>', seq)
     .execute();
   return rows.map(({ data }) => data);

@@ -8,14 +8,14 @@ import { HealthController } from './health.js';
 import { PairingsController } from './pairings.js';
 import { policyControllers } from './policy.js';
 import { SignInsController } from './sign-ins.js';
-import { suggestionControllers } from './suggestions.js';
+import { SuggestionsController } from './suggestions.js';
 import { FleetsController, KeysController, TenantsController } from './tenancy.js';
 
 export const controllers = [
   DecisionsController,
   ApprovalsController,
   ...policyControllers,
-  ...suggestionControllers,
+  SuggestionsController,
   ...complianceControllers,
   GuardsController,
   ChannelsController,

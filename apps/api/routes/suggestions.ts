@@ -14,7 +14,7 @@ import { Id, Route, Who } from '../http/route.js';
 import { BusController } from './controller.js';
 
 @Controller('v1/suggestions')
-class SuggestionsController extends BusController {
+export class SuggestionsController extends BusController {
   @Get()
   @Route({ allow: 'admin', summary: 'List the allowlist entries that the last run suggests', returns: SuggestionList })
   list(@Who() who: Principal, @Query({ schema: SuggestionQuery }) query: SuggestionQuery) {
@@ -45,5 +45,3 @@ class SuggestionsController extends BusController {
     return this.commands.execute(new DismissSuggestions(who, ids));
   }
 }
-
-export const suggestionControllers = [SuggestionsController];

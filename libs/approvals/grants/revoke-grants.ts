@@ -3,15 +3,15 @@ import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { Refusal } from '#contract';
 import { EventLog, type Db } from '#store';
 import type { Caller } from '#tenancy';
+import { reachOf } from '../reach.js';
 import { Covers } from './covers.js';
 import { grantRevoked } from './events.js';
 
-const withinReach = (db: Db, { fleet, actor }: Caller) =>
+const withinReach = (db: Db, caller: Caller) =>
   db
     .selectFrom('grants')
     .select(['id as grant_id', 'fleet'])
-    .$if(fleet !== null, (query) => query.where('fleet', '=', fleet))
-    .$if(actor.type === 'agent', (query) => query.where('key_id', '=', actor.key_id));
+    .where((eb) => eb.and(reachOf(caller)));
 
 export class RevokeGrant extends Command<void> {
   constructor(

@@ -2,15 +2,11 @@
 import { Command, CommandHandler, Query, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { Refusal, toPage, type Page, type PageQuery, type Pairing } from '#contract';
 import { Database, EventLog, type Db } from '#store';
-import type { Caller } from '#tenancy';
+import { inFleet, type Caller } from '#tenancy';
 import { pairingRevoked, type Person } from './events.js';
 import { personOf, toPairing } from './pairings.js';
 
-const withinReach = (db: Db, { fleet }: Caller) =>
-  db
-    .selectFrom('pairings')
-    .selectAll()
-    .$if(fleet !== null, (query) => query.where('fleet', '=', fleet));
+const withinReach = (db: Db, { fleet }: Caller) => db.selectFrom('pairings').selectAll().where(inFleet(fleet));
 
 type Which = { id: string } | Person;
 

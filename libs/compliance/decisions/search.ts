@@ -3,7 +3,7 @@ import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { sql } from 'kysely';
 import type { DecisionEntry, DecisionQuery, Page } from '#contract';
 import { Database } from '#store';
-import { fleetInView, type Caller } from '#tenancy';
+import { fleetInView, inFleet, type Caller } from '#tenancy';
 import { pageOfEvents } from '../log/paging.js';
 import { within } from '../log/span.js';
 import { actionWords, toEntry, withApprovals } from './repository.js';
@@ -30,13 +30,14 @@ export class SearchDecisionsHandler implements IQueryHandler<SearchDecisions> {
 
   async execute({ caller, query }: SearchDecisions): Promise<Page<DecisionEntry>> {
     const { agent, verdict, kind, rule, text, order } = query;
-    const fleet = fleetInView(caller, query.fleet) ?? undefined;
+    const fleet = fleetInView(caller, query.fleet);
     const { items, next } = await pageOfEvents(this.database, caller.tenantId, query, (db, window, count) => {
       let found = db
         .selectFrom('decisions')
         .select('seq')
         .where(within(window))
-        .where((eb) => eb.and({ fleet, agent, verdict, kind }));
+        .where(inFleet(fleet))
+        .where((eb) => eb.and({ agent, verdict, kind }));
       if (rule) found = found.where(decidedBy(rule));
       if (text) found = found.where(mentions(text));
       return found.orderBy('seq', order).limit(count).execute();

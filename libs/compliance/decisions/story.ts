@@ -60,7 +60,7 @@ export class GetDecisionHandler implements IQueryHandler<GetDecision> {
       const event = await findDecision(db, caller, id);
       if (!decisionMade.is(event)) return toErased(db, event);
       const { request, findings, step, lossy, engine_version, review, approval: asked } = event.data;
-      const row = asked && (await selectApprovals(db, caller).where('approvals.id', '=', asked.id).executeTakeFirst());
+      const row = asked && (await selectApprovals(db).where('approvals.id', '=', asked.id).executeTakeFirst());
       const followers = asked
         ? await selectEvents(db).where('stream', '=', approvalStream(asked.id)).orderBy('seq').execute()
         : [];

@@ -2,6 +2,7 @@
 import { sql } from 'kysely';
 import { Refusal, type Export, type ExportFormat } from '#contract';
 import type { Db } from '#store';
+import { inFleet } from '#tenancy';
 import { exportJob } from './projection.js';
 
 const extensions: Record<ExportFormat, string> = { jsonl: 'jsonl', csv: 'csv', ocsf: 'ocsf.jsonl' };
@@ -16,7 +17,7 @@ export const selectExports = (db: Db, fleet: string | null) =>
         'progress',
       ),
     )
-    .$if(fleet !== null, (query) => query.where('fleet', '=', fleet));
+    .where(inFleet(fleet));
 
 export type ExportRow = Awaited<ReturnType<ReturnType<typeof selectExports>['executeTakeFirstOrThrow']>>;
 

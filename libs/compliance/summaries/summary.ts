@@ -3,7 +3,7 @@ import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { sql } from 'kysely';
 import type { ApprovalStatus, Summary, SummaryQuery, Verdict } from '#contract';
 import { Database, type Db } from '#store';
-import { fleetInView, type Caller } from '#tenancy';
+import { fleetInView, inFleet, type Caller } from '#tenancy';
 import { opensApproval } from '../decisions/repository.js';
 import { periodOf, within, type Span } from '../log/span.js';
 import { timelineOf, type Timeline } from './timeline.js';
@@ -21,7 +21,7 @@ export class GetSummary extends Query<Summary> {
 }
 
 interface View extends Span {
-  readonly fleet: string | undefined;
+  readonly fleet: string | null;
 }
 
 const countOf = <Name extends Verdict | ApprovalStatus>(column: 'verdict' | 'status', name: Name) =>
@@ -32,10 +32,7 @@ const settlements = [countOf('status', 'approved'), countOf('status', 'denied'),
 const busiest = sql`count(*) desc`;
 
 const decisionsIn = (db: Db, view: View) =>
-  db
-    .selectFrom('decisions')
-    .where(within(view, 'decisions.seq'))
-    .where((eb) => eb.and({ 'decisions.fleet': view.fleet }));
+  db.selectFrom('decisions').where(within(view, 'decisions.seq')).where(inFleet(view.fleet, 'decisions.fleet'));
 
 /** The approvals of a span's decisions are opened one event later. */
 const openedIn = ({ first, last }: Span) => within({ first: first + 1, last: last + 1 }, 'approvals.seq');
@@ -88,7 +85,7 @@ async function answersIn(db: Db, view: View): Promise<Pick<Summary, 'approvals' 
     .select([countOf('status', 'pending'), ...settlements, sql<number>`count(choice)`.as('answers')])
     .select([wait(0.5).as('median'), wait(0.9).as('p90'), wait(1).as('longest')])
     .where(openedIn(view))
-    .where((eb) => eb.and({ fleet: view.fleet }))
+    .where(inFleet(view.fleet))
     .executeTakeFirstOrThrow();
   return { approvals, time_to_answer: { answers, median, p90, longest } };
 }
@@ -99,7 +96,7 @@ export class GetSummaryHandler implements IQueryHandler<GetSummary> {
 
   /** Each figure has a transaction of its own, to let decisions pass. The span is fixed first, so they agree. */
   async execute({ caller, query }: GetSummary): Promise<Summary> {
-    const fleet = fleetInView(caller, query.fleet) ?? undefined;
+    const fleet = fleetInView(caller, query.fleet);
     const read = <T>(work: (db: Db) => Promise<T>) => this.database.tenant(caller.tenantId, work);
     const { from, to, ...span } = await read((db) => periodOf(db, query, defaultDays));
     const timeline = timelineOf(Date.parse(from), Date.parse(to), query.interval);

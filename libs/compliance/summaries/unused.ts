@@ -6,7 +6,7 @@ import type { Grant, Unused, UnusedQuery, UnusedRule } from '#contract';
 import type { PolicySpec } from '#engine';
 import { ActivePolicies } from '#publishing';
 import { Database, readHead, type Db } from '#store';
-import { findFleets, fleetInView, type Caller } from '#tenancy';
+import { findFleets, fleetInView, inFleet, type Caller } from '#tenancy';
 import { partsOf, periodOf, within, type Span } from '../log/span.js';
 
 const defaultDays = 90;
@@ -46,9 +46,7 @@ async function matchesIn(db: Db, part: Span, fleet: string | null): Promise<stri
         as finding(source text, verdict text, pattern text, cleared jsonb),
       lateral (values (source, finding.verdict, pattern), (cleared->>'source', cleared->>'by', cleared->>'pattern'))
         as entry(source, effect, pattern)
-    where ${within(part)} and rule is not null and entry.pattern is not null and fleet = coalesce(${fleet}, fleet)`.execute(
-    db,
-  );
+    where ${within(part)} and rule is not null and entry.pattern is not null and ${inFleet(fleet)}`.execute(db);
   return rows.map(({ source, effect, pattern }) => keyOf(source, effect, pattern));
 }
 
@@ -74,7 +72,7 @@ export class GetUnusedHandler implements IQueryHandler<GetUnused> {
         .selectFrom('decisions')
         .select(sql<number>`count(*)`.as('decisions'))
         .where(within(span))
-        .where((eb) => eb.and({ fleet: fleet ?? undefined }))
+        .where(inFleet(fleet))
         .executeTakeFirstOrThrow(),
     );
     return { from, to, decisions, rules: [...unused.values()], grants: await this.idleGrants(caller, query.fleet) };
