@@ -8,7 +8,7 @@ import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest'
 import { describeServer } from '../support/modes.js';
 import { eventually } from '../support/programs.js';
 import { Api, type Tenant } from '../support/tenant.js';
-import { button, confirm, flawsOf, hasBrowser, reads, sees, useBrowser } from './browser.js';
+import { button, confirm, flawsOf, hasBrowser, phone, reads, sees, useBrowser } from './browser.js';
 
 const editor = (page: Page) => page.getByRole('textbox', { name: 'Policy' });
 
@@ -110,6 +110,26 @@ describe.skipIf(!hasBrowser)('in a browser', () =>
           expect(await button(page, 'Review and publish').isEnabled()).toBe(false);
         });
 
+        test('signing out warns of a draft, on whatever page', async () => {
+          const page = await visit(tenant.admin, '/policy');
+          await write(page, '# unpublished');
+          await page.goto('/exports');
+          await confirm(page, 'Sign out', 'Cancel');
+          await page.getByRole('link', { name: 'Policy' }).click();
+          await sees(editor(page), '# unpublished');
+          await confirm(page, 'Sign out', 'Discard and sign out');
+          await sees(page, 'A new server prints');
+          await page.waitForURL('/');
+          expect(await page.evaluate(() => sessionStorage.length)).toBe(0);
+        });
+
+        test("a fleet's long name leaves room for the title", async () => {
+          await tenant.admin.ok('POST', '/v1/fleets', { name: 'w'.repeat(63) });
+          const page = await visit(tenant.admin, '/policy', phone);
+          await page.getByLabel('Layer').selectOption('w'.repeat(63));
+          expect((await page.getByRole('heading', { level: 1 }).boundingBox())!.height).toBeLessThan(50);
+        });
+
         test("a fleet's layer takes a file, and keys are completed", async () => {
           const page = await visit(tenant.admin, '/policy?fleet=default');
           await editor(page).pressSequentially('secu');
@@ -197,6 +217,17 @@ describe.skipIf(!hasBrowser)('in a browser', () =>
           expect(await page.getByRole('textbox', { name: 'Command' }).inputValue()).toBe('git reset --hard');
         });
 
+        test("an auditor can type a fleet whose name begins with another's", async () => {
+          await tenant.agent.decide('ls');
+          const page = await visit(tenant.auditor, '/decisions');
+          await page.locator('datalist option', { hasText: /^default$/ }).waitFor({ state: 'attached' });
+          await page.getByLabel('Fleet').focus();
+          await page.keyboard.type('default-eu\n');
+          await page.waitForURL('/decisions?fleet=default-eu');
+          await button(page, 'Clear filters').click();
+          await expect.poll(() => page.getByLabel('Fleet').inputValue()).toBe('');
+        });
+
         test('a decision can be erased, and one that is not there says so', async () => {
           const { id } = await tenant.agent.decide('echo something-private');
           const page = await visit(tenant.admin, `/decisions/${id}`);
@@ -261,6 +292,12 @@ describe.skipIf(!hasBrowser)('in a browser', () =>
           expect((await agent.decide('ls')).verdict).toBe('deny');
           await confirm(page, 'Revoke the key of builder', 'Revoke');
           await eventually(async () => (await agent.request('GET', '/v1/me')).status === 401);
+        });
+
+        test("a grant for one of the tenant's own rules says which", async () => {
+          await tenant.publish('approvals: { ask: ["make *", "just *"] }');
+          await tenant.approver.answer(await tenant.agent.decide('make all'), 'always', { scope: 'rule' });
+          await sees(await visit(tenant.approver, '/access'), 'flagged by policy.ask in the same way as make all');
         });
 
         test('a grant is revoked, a person is paired, and a channel is added', async () => {

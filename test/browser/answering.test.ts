@@ -4,7 +4,7 @@ import { beforeEach, describe, expect, test } from 'vitest';
 import { describeServer } from '../support/modes.js';
 import { eventually } from '../support/programs.js';
 import type { Tenant } from '../support/tenant.js';
-import { button, flawsOf, hasBrowser, phone, reads, sees, useBrowser } from './browser.js';
+import { button, desktop, flawsOf, hasBrowser, phone, reads, sees, useBrowser } from './browser.js';
 
 const sectionsOf = {
   admin: ['Inbox', 'Overview', 'Decisions', 'Playground', 'Policy', 'Suggestions', 'Exports', 'Access'],
@@ -64,6 +64,16 @@ describe.skipIf(!hasBrowser)('in a browser', () =>
         await sees(page, 'Nothing is waiting');
         await tenant.admin.ok('DELETE', `/v1/keys/${tenant.approver.id}`);
         await sees(page, 'Your sign-in has ended');
+      });
+
+      test('a sign-in in another tab drops what was loaded for the first tenant', async () => {
+        const other = await running.server.tenant();
+        await tenant.publish('# of the first tenant\n');
+        await other.publish('# of the second tenant\n');
+        const page = await visit(tenant.admin, '/policy');
+        await sees(page, 'of the first tenant');
+        await page.request.post('/v1/sign-in', { headers: { authorization: `Bearer ${other.admin.key}` } });
+        await sees(page, 'of the second tenant');
       });
 
       test.each([
@@ -216,6 +226,29 @@ describe.skipIf(!hasBrowser)('in a browser', () =>
         ];
         expect(mark!.y).toBeLessThan(box!.y + box!.height);
         expect(await flawsOf(page)).toEqual([]);
+      });
+
+      test('padding hides neither a second finding nor the command', async () => {
+        const command = `rm -r ${'x'.repeat(400)}${'\n'.repeat(200)}terraform destroy`;
+        const { approval } = await tenant.agent.decide({ kind: 'command', command, cwd: `/${'d'.repeat(4000)}\u200b` });
+        const page = await visit(tenant.approver, `/inbox/${approval.id}`, phone);
+        await sees(page, /\d highlighted parts? did not fit/);
+        await sees(page, '1 invisible character');
+        const [heading, text] = [
+          await panel(page).getByRole('heading', { level: 2 }).boundingBox(),
+          await panel(page).locator('pre').boundingBox(),
+        ];
+        expect(heading!.x + heading!.width).toBeLessThan(phone.viewport.width);
+        expect(text!.y).toBeLessThan(phone.viewport.height / 2);
+      });
+
+      test('the queue keeps the open approval in sight', async () => {
+        let last;
+        for (let made = 0; made < 12; made++) last = await tenant.agent.decide(`rm -r ${made}`);
+        const page = await visit(tenant.approver, `/inbox/${last.approval.id}`);
+        const open = page.getByRole('navigation', { name: 'Approvals' }).locator('[aria-current]');
+        await expect.poll(async () => (await open.boundingBox())!.y).toBeLessThan(desktop.viewport.height - 50);
+        expect(await page.getByText('did not fit').count()).toBe(0);
       });
 
       test('on a phone, the answers are under the thumb', async () => {

@@ -72,9 +72,9 @@ describe('gatehouse demo', () => {
     );
   });
 
-  test('it stops cleanly, and leaves nothing behind', async () => {
+  test('it stops cleanly when its terminal is closed, and leaves nothing behind', async () => {
     expect(readdirSync(temporary).filter((name) => name.startsWith('gatehouse-demo-'))).toHaveLength(1);
-    expect(await demo.stop('SIGINT')).toBe(0);
+    expect(await demo.stop('SIGHUP')).toBe(0);
     expect(demo.stderr).toBe('Setting up the demo…\n');
     expect(readdirSync(temporary).filter((name) => name.startsWith('gatehouse-demo-'))).toEqual([]);
   });

@@ -27,14 +27,15 @@ export function FleetField({ label = 'Fleet', none, ...field }: FleetFieldProps)
   const { key, may } = useSession();
   const { data: fleets = [] } = useFleets();
   if (key.fleet) return <SelectField {...field} label={label} value={key.fleet} options={{ [key.fleet]: key.fleet }} />;
-  if (!may('admin')) return <TypedFleet key={field.value} {...field} label={label} none={none} />;
+  if (!may('admin')) return <TypedFleet {...field} label={label} none={none} />;
   const options = { ...(none && { '': none }), ...Object.fromEntries(fleets.map(({ name }) => [name, name])) };
   return <SelectField<string> {...field} label={label} options={options} />;
 }
 
 function TypedFleet({ none, value, onChange, ...field }: FleetFieldProps & { label: string }) {
   const { api, may } = useSession();
-  const [typed, setTyped] = useState(value);
+  // Undefined once it has been passed on, so that the field follows a value that changes from outside.
+  const [typed, setTyped] = useState<string>();
   const list = useId();
   const { data: seen = [] } = useQuery({
     queryKey: ['fleets', 'seen'],
@@ -44,21 +45,22 @@ function TypedFleet({ none, value, onChange, ...field }: FleetFieldProps & { lab
       ),
     staleTime: 60_000,
   });
-  const commit = () => onChange(typed.trim());
-  function type(text: string) {
-    setTyped(text);
-    if (seen.includes(text) && !seen.some((other) => other !== text && other.startsWith(text))) onChange(text);
+  function commit(text: string | undefined) {
+    if (text !== undefined) onChange(text.trim());
+    setTyped(undefined);
   }
+  const isWhole = (text: string) =>
+    seen.includes(text) && !seen.some((other) => other !== text && other.startsWith(text));
   return (
     <div>
       <TextField
         {...field}
         list={list}
         placeholder={none}
-        value={typed}
-        onChange={type}
-        onBlur={commit}
-        onKeyDown={({ key }) => key === 'Enter' && commit()}
+        value={typed ?? value}
+        onChange={(text) => (isWhole(text) ? commit(text) : setTyped(text))}
+        onBlur={() => commit(typed)}
+        onKeyDown={({ key }) => key === 'Enter' && commit(typed)}
       />
       <datalist id={list}>
         {[...new Set(seen)].map((name) => (

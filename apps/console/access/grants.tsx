@@ -2,7 +2,6 @@
 import { BadgeCheck } from 'lucide-react';
 import { Link } from 'react-router';
 import type { Grant } from '#client';
-import { excerptOf } from '../actions/pieces.js';
 import { Code, Text } from '../actions/text.js';
 import { Confirm } from '../design/confirm.js';
 import { Empty, Loaded, LoadMore } from '../design/states.js';
@@ -19,11 +18,18 @@ function Covered({ grant: { scope, rule, text, cwd, session } }: { grant: Grant 
       {scope === 'rule' ? (
         <>
           Anything flagged by <Code>{rule}</Code>
+          {/* A tenant's own rules share one id, so only this tells which of them is meant. */}
+          {text !== null && (
+            <>
+              {' '}
+              in the same way as <Code excerpt>{text}</Code>
+            </>
+          )}
         </>
       ) : text === null ? (
         'An action whose record was erased'
       ) : (
-        <Code>{excerptOf(text)}</Code>
+        <Code excerpt>{text}</Code>
       )}
       <p className="faint">
         <Text>{terms.filter(Boolean).join(' · ')}</Text>

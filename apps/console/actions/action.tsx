@@ -1,22 +1,31 @@
 /** What an agent asked to do: in a line for a list, and in full for a decision. */
 import { Box, FileText, Globe, MessageSquare, SquareTerminal, Wrench } from 'lucide-react';
-import { useEffect, useRef } from 'react';
+import { useEffect, useRef, useState } from 'react';
 import { actionText, type Action } from '#contract';
 import { Notice } from '../design/surfaces.js';
 import { count } from '../design/words.js';
-import { countHidden, excerptOf, type Cause } from './pieces.js';
+import { countHidden, type Cause } from './pieces.js';
 import { Code, Text } from './text.js';
 
-const kinds = {
-  command: { icon: SquareTerminal, name: 'Command' },
-  url: { icon: Globe, name: 'URL' },
-  file: { icon: FileText, name: 'File' },
-  tool: { icon: Wrench, name: 'Tool call' },
-  container: { icon: Box, name: 'Container' },
-  message: { icon: MessageSquare, name: 'Message' },
+export const kindNames: Record<Action['kind'], string> = {
+  command: 'Command',
+  url: 'URL',
+  file: 'File',
+  tool: 'Tool call',
+  container: 'Container',
+  message: 'Message',
 };
 
-/** Past this many characters, the block states its size. */
+const icons = {
+  command: SquareTerminal,
+  url: Globe,
+  file: FileText,
+  tool: Wrench,
+  container: Box,
+  message: MessageSquare,
+};
+
+/** Past this many characters, the block states its size, and the folder and addresses go below the text. */
 const longText = 240;
 
 interface ActionProps {
@@ -25,30 +34,60 @@ interface ActionProps {
 }
 
 export function ActionLine({ action, findings }: ActionProps) {
-  const excerpt = excerptOf(actionText(action), findings).replaceAll('\n', ' ⏎ ');
   return (
     <span className="action-line">
-      <Code findings={findings}>{excerpt}</Code>
+      <Code excerpt findings={findings}>
+        {actionText(action)}
+      </Code>
     </span>
   );
 }
 
-export function ActionBlock({ action, findings }: ActionProps) {
-  const { icon: Icon, name } = kinds[action.kind];
-  const text = actionText(action);
-  const lines = text.split('\n').length;
-  const hidden = countHidden(text);
-
-  // Padding must not push the dangerous part out of sight.
+/** Padding must not hide a dangerous part: the box opens at the first, and counts those that it cannot show with it. */
+function useHighlights(text: string, findings: ActionProps['findings']) {
   const box = useRef<HTMLPreElement>(null);
+  const [outOfSight, setOutOfSight] = useState(0);
+  // By value: a refresh of the same findings must not undo the reader's scrolling.
+  const found = JSON.stringify(findings);
   useEffect(() => {
-    const mark = box.current?.querySelector('mark');
-    if (mark) box.current?.scrollTo({ top: mark.offsetTop - box.current.clientHeight / 2 });
-  }, [text]);
+    const element = box.current;
+    if (!element) return undefined;
+    const marks = [...element.querySelectorAll('mark')];
+    const top = Math.max(0, (marks[0]?.offsetTop ?? 0) - element.clientHeight / 2);
+    element.scrollTo({ top });
+    const watcher = new ResizeObserver(() =>
+      setOutOfSight(marks.filter((mark) => mark.offsetTop + mark.offsetHeight > top + element.clientHeight).length),
+    );
+    watcher.observe(element);
+    return () => watcher.disconnect();
+  }, [text, found]);
+  return { box, outOfSight };
+}
+
+const placesOf = (action: Action): string =>
+  [
+    'cwd' in action && action.cwd,
+    'real_path' in action && action.real_path,
+    'resolved' in action && action.resolved?.join(),
+  ]
+    .filter(Boolean)
+    .join(' ');
+
+export function ActionBlock({ action, findings }: ActionProps) {
+  const Icon = icons[action.kind];
+  const name = kindNames[action.kind];
+  const text = actionText(action);
+  const places = placesOf(action);
+  const lines = text.split('\n').length;
+  const hidden = countHidden(`${text} ${places}`);
+  const { box, outOfSight } = useHighlights(text, findings);
 
   return (
     <div className="stack tight">
-      <div className="action-block">
+      {outOfSight > 0 && (
+        <Notice tone="ask">Scroll the text to its end: {count(outOfSight, 'highlighted part')} did not fit.</Notice>
+      )}
+      <div className="action-block" data-head-last={places.length > longText || places.includes('\n')}>
         <div className="action-head">
           <span>
             <Icon />

@@ -5,10 +5,9 @@ import { hiddenCharacters } from '#contract';
 import { excerptOf, spelledOut, stretchesOf, type Cause } from './pieces.js';
 
 const ask = (text: string, more = {}): Cause => ({ text, verdict: 'ask', ...more });
-const drawn = (text: string, ...causes: Cause[]) =>
-  stretchesOf(text, causes)
-    .map(({ text, tone }) => (tone ? `[${tone} ${text}]` : text))
-    .join('');
+const draw = (stretches: ReturnType<typeof stretchesOf>) =>
+  stretches.map(({ text, tone }) => (tone ? `[${tone} ${text}]` : text)).join('');
+const drawn = (text: string, ...causes: Cause[]) => draw(stretchesOf(text, causes));
 
 describe('highlighting', () => {
   test.each([
@@ -42,10 +41,15 @@ describe('highlighting', () => {
     );
   });
 
-  test('an excerpt skips padding to reach the finding', () => {
-    expect(excerptOf(`echo ${'x'.repeat(900)}; rm -r x`, [ask('rm -r x')])).toBe('… rm -r x');
-    expect(excerptOf('ls; rm -r x', [ask('rm -r x')])).toBe('ls; rm -r x');
-  });
+  test.each([
+    ['skips padding to reach the finding', `echo ${'x'.repeat(900)}; rm -r x`, 'rm -r x', '… [ask rm -r x]'],
+    ['keeps a short text whole', 'ls; rm -r x', 'rm -r x', 'ls; [ask rm -r x]'],
+    ['marks a finding of two lines', 'rm -r "a\nb"', 'rm -r "a\nb"', '[ask rm -r "a ⏎ b"]'],
+    ['marks a finding that it cuts', 'x'.repeat(300), 'x'.repeat(300), `[ask ${'x'.repeat(240)}…]`],
+    ['cuts no character in half', `a${'😀'.repeat(200)}`, '', `a${'😀'.repeat(119)}…`],
+  ])('an excerpt %s', (_, text, found, wanted) =>
+    expect(draw(excerptOf(stretchesOf(text, [ask(found)])))).toBe(wanted),
+  );
 });
 
 describe('invisible characters', () => {
@@ -57,6 +61,13 @@ describe('invisible characters', () => {
       { text: '<U+200B>×3', hidden: true },
       { text: '<U+E0041>', hidden: true },
       { text: '\n' },
+    ]);
+  });
+
+  test('so is a pile of marks, past what any script needs', () => {
+    expect(spelledOut(`e${'\u0301'.repeat(200)}`)).toEqual([
+      { text: `e${'\u0301'.repeat(4)}` },
+      { text: '<U+0301>×196', hidden: true },
     ]);
   });
 

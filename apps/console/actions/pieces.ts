@@ -1,5 +1,5 @@
 /** Cuts an agent's text into the pieces that are drawn differently: what a finding is about, and what would be invisible. */
-import { hiddenCharacters, spell, visible, type Finding } from '#contract';
+import { hiddenCharacters, spell, type Finding } from '#contract';
 
 export type Cause = Pick<Finding, 'text' | 'verdict' | 'cleared' | 'line'>;
 
@@ -51,7 +51,10 @@ export function stretchesOf(text: string, causes: readonly Cause[]): Stretch[] {
   return stretches;
 }
 
-const hiddenRun = new RegExp(`(${hiddenCharacters.source})\\1{0,999}`, 'gu');
+/** No script piles up more than four marks on a letter. A taller pile is drawn over the lines around it. */
+const concealing = new RegExp(`${hiddenCharacters.source}|\\p{M}(?<=\\p{M}{5})`, 'gu');
+
+const hiddenRun = new RegExp(`(${concealing.source})\\1{0,999}`, 'gu');
 
 /** Past this many, they are spelled in the text itself: an element for each would stall the page. */
 const mostMarked = 500;
@@ -68,18 +71,26 @@ export function spelledOut(text: string): { text: string; hidden?: true }[] {
     );
     done = index + run.length;
   }
-  return [...pieces, { text: visible(text.slice(done)) }].filter((piece) => piece.text !== '');
+  return [...pieces, { text: text.slice(done).replace(concealing, spell) }].filter((piece) => piece.text !== '');
 }
 
-export const countHidden = (text: string): number => text.match(hiddenCharacters)?.length ?? 0;
+export const countHidden = (text: string): number => text.match(concealing)?.length ?? 0;
 
 const longestExcerpt = 240;
 const longestLeadIn = 48;
 
-/** The start of a text, for a list; or, if the first finding would be out of sight, the text from there on. */
-export function excerptOf(text: string, causes: readonly Cause[] = []): string {
-  const [first, second] = stretchesOf(text, causes);
-  const skipped = first && second && !first.tone && first.text.length > longestLeadIn ? first.text.length : 0;
-  const rest = text.slice(skipped);
-  return `${skipped ? '… ' : ''}${rest.slice(0, longestExcerpt)}${rest.length > longestExcerpt ? '…' : ''}`;
+/** The start of a text on one line, for a list; or, if the first finding would be out of sight, the text from there on. */
+export function excerptOf(stretches: readonly Stretch[]): Stretch[] {
+  const [first, second] = stretches;
+  const skips = first && second && !first.tone && first.text.length > longestLeadIn;
+  const excerpt: Stretch[] = skips ? [{ text: '… ' }] : [];
+  let room = longestExcerpt;
+  for (const { text, tone } of stretches.slice(skips ? 1 : 0)) {
+    // Half of a surrogate pair would be spelled out as an invisible character.
+    const kept = text.length > room ? `${text.slice(0, room).replace(/[\ud800-\udbff]$/, '')}…` : text;
+    excerpt.push({ text: kept.replaceAll('\n', ' ⏎ '), tone });
+    room -= text.length;
+    if (room < 0) break;
+  }
+  return excerpt;
 }

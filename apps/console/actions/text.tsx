@@ -1,7 +1,7 @@
 /** Text that an agent or a user wrote. It is only ever text, and nothing in it can hide or reorder itself. */
 import './actions.css';
 import { Fragment, useMemo, type ReactNode } from 'react';
-import { spelledOut, stretchesOf, type Cause } from './pieces.js';
+import { excerptOf, spelledOut, stretchesOf, type Cause } from './pieces.js';
 
 /** A line that broke after the dash of `-rf` would read as another command. */
 const option = /(?<=^|\s)(-[\w-]{1,22})/;
@@ -43,9 +43,19 @@ export function Text({ children }: { children: string }) {
 
 const none: readonly Cause[] = [];
 
+interface CodeProps {
+  children: string;
+  findings?: readonly Cause[];
+  /** Cuts it short, for a list. */
+  excerpt?: boolean;
+}
+
 /** Code, with the part that each of `findings` is about highlighted. */
-export function Code({ children, findings = none }: { children: string; findings?: readonly Cause[] }) {
-  const stretches = useMemo(() => stretchesOf(children, findings), [children, findings]);
+export function Code({ children, findings = none, excerpt }: CodeProps) {
+  const stretches = useMemo(() => {
+    const whole = stretchesOf(children, findings);
+    return excerpt ? excerptOf(whole) : whole;
+  }, [children, findings, excerpt]);
   return (
     <code className="code">
       {stretches.map(({ text, tone }, index) =>

@@ -15,7 +15,7 @@ export function VerdictBadge({ verdict }: { verdict: Verdict }) {
   );
 }
 
-const statuses = {
+export const statuses = {
   pending: { tone: 'ask', icon: Clock, name: 'Waiting' },
   approved: { tone: 'allow', icon: Check, name: 'Approved' },
   denied: { tone: 'deny', icon: Ban, name: 'Denied' },

@@ -4,6 +4,7 @@ import { ListFilter, RefreshCw } from 'lucide-react';
 import { useEffect, useEffectEvent, useId, useState, type ComponentProps } from 'react';
 import type { DecisionQuery, QueryOf } from '#client';
 import { FleetField } from '../access/fleet-field.js';
+import { kindNames } from '../actions/action.js';
 import { Button, IconButton } from '../design/button.js';
 import { Segmented, SelectField, TextField } from '../design/fields.js';
 import { timeField, toApiTime, toFieldTime } from '../design/local-time.js';
@@ -27,15 +28,7 @@ export const noFilters = {
 type Filters = typeof noFilters;
 
 const verdicts = { '': 'All', allow: 'Allow', ask: 'Ask', deny: 'Deny' };
-const kinds = {
-  '': 'Any kind',
-  command: 'Command',
-  url: 'URL',
-  file: 'File',
-  tool: 'Tool call',
-  container: 'Container',
-  message: 'Message',
-};
+const kinds = { '': 'Any kind', ...kindNames };
 
 export function queryOf({ text, verdict, fleet, agent, rule, kind, span, from, to }: Filters): QueryOf<DecisionQuery> {
   return {

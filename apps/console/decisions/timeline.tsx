@@ -1,9 +1,9 @@
 /** From the agent's question to the last answer. */
-import { Ban, Bot, Check, Clock, SquareTerminal, TimerOff, UserX } from 'lucide-react';
+import { Bot, Clock, SquareTerminal, UserX } from 'lucide-react';
 import { Link } from 'react-router';
 import type { Approval, KeptDecision } from '#client';
 import { Text } from '../actions/text.js';
-import { verdictIcons } from '../actions/verdicts.js';
+import { statuses, verdictIcons } from '../actions/verdicts.js';
 import { Steps, type Step } from '../design/surfaces.js';
 import { moment } from '../design/words.js';
 import { Countdown } from '../inbox/countdown.js';
@@ -12,15 +12,9 @@ import { useSession } from '../sign-in/session.js';
 
 const rulings = { allow: 'Allowed it', ask: 'Held it for a person', deny: 'Denied it' };
 
-const endings = {
-  approved: { name: 'Approved', icon: Check, tone: 'allow' },
-  denied: { name: 'Denied', icon: Ban, tone: 'deny' },
-  expired: { name: 'Expired', icon: TimerOff },
-} as const;
-
 function endingOf(approval: Approval, mayAnswer: boolean): Step {
   if (approval.status !== 'pending')
-    return { ...endings[approval.status], detail: <OutcomeText approval={approval} /> };
+    return { ...statuses[approval.status], detail: <OutcomeText approval={approval} /> };
   const detail = (
     <>
       <Countdown until={approval.expires_at} /> {mayAnswer && <Link to={`/inbox/${approval.id}`}>Answer it</Link>}

@@ -104,7 +104,7 @@ function Desk({ approvals, empty, footer }: { approvals: Approval[]; empty: Reac
   const nextWaiting = [following, ...approvals].find((each) => each?.status === 'pending' && each.id !== openId);
   return (
     <div className="desk" data-open={openId !== ''}>
-      <Queue approvals={approvals} linkTo={linkTo} footer={footer} />
+      <Queue approvals={approvals} openId={openId} linkTo={linkTo} footer={footer} />
       {openId && (
         <ApprovalPanel
           key={openId}

@@ -1,5 +1,5 @@
 /** The list of approvals. */
-import type { ReactNode } from 'react';
+import { useEffect, useRef, type ReactNode } from 'react';
 import { NavLink, type To } from 'react-router';
 import type { Approval } from '#client';
 import { ActionLine } from '../actions/action.js';
@@ -10,6 +10,7 @@ import { Countdown } from './countdown.js';
 
 interface QueueProps {
   approvals: readonly Approval[];
+  openId: string;
   linkTo: (approval: Approval) => To;
   footer: ReactNode;
 }
@@ -18,11 +19,15 @@ const risksOf = ({ findings }: Approval) => [
   ...new Set(findings.filter(({ cleared }) => !cleared).map(({ category }) => category)),
 ];
 
-export function Queue({ approvals, linkTo, footer }: QueueProps) {
+export function Queue({ approvals, openId, linkTo, footer }: QueueProps) {
+  const list = useRef<HTMLUListElement>(null);
+  useEffect(() => {
+    list.current?.querySelector('[aria-current]')?.scrollIntoView({ block: 'nearest' });
+  }, [openId]);
   return (
     <div className="queue">
       <nav className="card" aria-label="Approvals">
-        <ul>
+        <ul ref={list}>
           {approvals.map((approval) => (
             <li key={approval.id}>
               <NavLink to={linkTo(approval)}>

@@ -1,6 +1,5 @@
 /** The policy's entries and the grants that nothing has matched. */
 import { useQuery } from '@tanstack/react-query';
-import { excerptOf } from '../actions/pieces.js';
 import { Code } from '../actions/text.js';
 import { sourceName } from '../actions/verdicts.js';
 import { Loaded } from '../design/states.js';
@@ -25,7 +24,7 @@ export function Unused({ fleet }: { fleet?: string }) {
     <ul className="stack tight">
       {entries.map(({ text, where }, index) => (
         <li key={index} className="unused">
-          <Code>{excerptOf(text)}</Code>
+          <Code excerpt>{text}</Code>
           <span className="faint">{where}</span>
         </li>
       ))}

@@ -4,31 +4,7 @@ import { useMemo, useState } from 'react';
 import type { StoredPolicy } from '#client';
 import { useSession } from '../sign-in/session.js';
 import { documentOf, draftOf, merged, type Draft, type PolicyDocument } from './draft.js';
-
-/** Drafts by layer. Session storage backs it when it has room, and is cleared at sign-out. */
-const drafts = new Map<string, Draft>();
-
-function load(name: string): Draft | undefined {
-  const stored = sessionStorage.getItem(name);
-  if (stored && !drafts.has(name)) drafts.set(name, JSON.parse(stored));
-  return drafts.get(name);
-}
-
-function save(name: string, draft: Draft | undefined): void {
-  drafts.delete(name);
-  sessionStorage.removeItem(name);
-  if (!draft) return;
-  drafts.set(name, draft);
-  try {
-    sessionStorage.setItem(name, JSON.stringify(draft));
-  } catch {
-    // Too large to store: it stays in memory, and the warning below still guards it.
-  }
-}
-
-addEventListener('beforeunload', (event) => {
-  if (drafts.size > 0) event.preventDefault();
-});
+import { keepDraft, keptDraft } from './kept-drafts.js';
 
 const revisionKey = (revision: number) => ['revision', revision];
 
@@ -68,15 +44,15 @@ export function useRevision(revision: number, known?: StoredPolicy) {
 
 export function useDraft(published: StoredPolicy) {
   const { tenant, key } = useSession();
-  const name = `gatehouse.draft:${tenant.id}:${key.name}:${published.fleet ?? ''}`;
-  const [draft, setDraft] = useState(() => load(name));
+  const name = `${tenant.id}:${key.name}:${published.fleet ?? ''}`;
+  const [draft, setDraft] = useState(() => keptDraft(name));
   const isBehind = draft !== undefined && draft.base < published.revision;
   const baseQuery = useRevision(draft?.base ?? published.revision, isBehind ? undefined : published);
   const base = baseQuery.data;
   const document = useMemo(() => base && documentOf(base, draft), [base, draft]);
 
   function keep(next: Draft | undefined) {
-    save(name, next);
+    keepDraft(name, next);
     setDraft(next);
   }
   const editing = base &&

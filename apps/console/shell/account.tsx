@@ -4,20 +4,23 @@ import { LogOut } from 'lucide-react';
 import { useState } from 'react';
 import { Text } from '../actions/text.js';
 import { IconButton } from '../design/button.js';
+import { FormDialog } from '../design/dialog.js';
 import { Segmented } from '../design/fields.js';
 import { toast } from '../design/toasts.js';
 import { capitalised } from '../design/words.js';
+import { discardDrafts, hasDrafts } from '../policy/kept-drafts.js';
 import { useSession } from '../sign-in/session.js';
 import { applyTheme, savedTheme, themes } from './theme.js';
 
 export function Account() {
   const { api, key } = useSession();
   const [theme, setTheme] = useState(savedTheme);
+  const [warning, setWarning] = useState(false);
   const signOut = useMutation({
     mutationFn: api.signOut,
     onError: (error) => toast(`You are still signed in. ${error.message}`, 'deny'),
     onSuccess() {
-      sessionStorage.clear();
+      discardDrafts();
       location.assign('/');
     },
   });
@@ -43,8 +46,25 @@ export function Account() {
             {key.fleet && ` · ${key.fleet}`}
           </span>
         </div>
-        <IconButton label="Sign out" icon={LogOut} busy={signOut.isPending} onClick={() => signOut.mutate()} />
+        <IconButton
+          label="Sign out"
+          icon={LogOut}
+          busy={signOut.isPending}
+          onClick={() => (hasDrafts() ? setWarning(true) : signOut.mutate())}
+        />
       </div>
+      {warning && (
+        <FormDialog
+          title="Sign out, and discard your draft?"
+          action="Discard and sign out"
+          destructive
+          change={signOut}
+          onSubmit={signOut.mutate}
+          onClose={() => setWarning(false)}
+        >
+          <p>You have changes to the policy that are not published. They are kept nowhere else.</p>
+        </FormDialog>
+      )}
     </div>
   );
 }

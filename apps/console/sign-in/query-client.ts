@@ -7,9 +7,13 @@ export const identityKey = ['me'];
 export const statusOf = (error: unknown): number | undefined =>
   error instanceof GatehouseError ? error.status : undefined;
 
+export function forgetAnswers(): void {
+  queryClient.removeQueries({ predicate: ({ queryKey }) => queryKey[0] !== identityKey[0] });
+}
+
 export function forgetSignIn(): void {
   queryClient.setQueryData(identityKey, null);
-  queryClient.removeQueries({ predicate: ({ queryKey }) => queryKey[0] !== identityKey[0] });
+  forgetAnswers();
 }
 
 function onError(error: Error): void {

@@ -3,7 +3,7 @@ import { useQuery } from '@tanstack/react-query';
 import { useMemo, useState, type ReactNode } from 'react';
 import { createClient, type Identity } from '#client';
 import { Loaded } from '../design/states.js';
-import { forgetSignIn, identityKey, statusOf } from './query-client.js';
+import { forgetAnswers, forgetSignIn, identityKey, queryClient, statusOf } from './query-client.js';
 import { SessionContext, type Session } from './session.js';
 import { SignInPage } from './sign-in-page.js';
 
@@ -11,7 +11,10 @@ const url = location.origin;
 
 async function whoIsSignedIn(): Promise<Identity | null> {
   try {
-    return await createClient({ url }).me();
+    const identity = await createClient({ url }).me();
+    // Tabs share the cookie, so another may have signed in as somebody else, even of another tenant.
+    if (identity.key.id !== queryClient.getQueryData<Identity | null>(identityKey)?.key.id) forgetAnswers();
+    return identity;
   } catch (error) {
     if (statusOf(error) !== 401) throw error;
     forgetSignIn();

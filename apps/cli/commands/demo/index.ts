@@ -52,7 +52,8 @@ async function runDemo(
 
 export function register(command: Command): void {
   command.action(async () => {
-    const stopped = stopSignal();
+    // Closing the terminal ends a throwaway as often as Ctrl-C does, and must leave no data either.
+    const stopped = Promise.race([stopSignal(), new Promise((resolve) => process.on('SIGHUP', resolve))]);
     const dataDir = await mkdtemp(join(tmpdir(), 'gatehouse-demo-'));
     const operatorKey = randomBytes(24).toString('hex');
     try {
