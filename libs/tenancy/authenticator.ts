@@ -22,7 +22,7 @@ export class Authenticator {
   /** So that a fleet which goes on trying a revoked key costs no query, and does not count as guessing. */
   private readonly refused = new LRUCache<string, Refusal>({ max: 10_000, ttl: 10_000 });
 
-  /** Only a key that this replica does not know is held to it, so a guesser behind the same proxy stops no known one. */
+  /** By tenant and address, and only for keys not seen before: behind a proxy, a guesser shares its address with all. */
   private readonly wrongKeys = new RateLimit(50, 'Too many wrong keys have come from this address. Try again shortly.');
 
   constructor(
@@ -40,7 +40,7 @@ export class Authenticator {
     if (!tenantId) throw unknownKey();
     const refusal = this.refused.get(credential);
     if (refusal) throw refusal;
-    const allowance = this.wrongKeys.check(address);
+    const allowance = this.wrongKeys.check(`${tenantId} ${address}`);
     return this.refresh({ tenantId, credential }).catch((error: unknown) => {
       if (error instanceof Refusal && error.status === 401) {
         allowance.tokens--;

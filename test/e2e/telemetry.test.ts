@@ -90,8 +90,9 @@ describeModes(
       expect((await other.decide('ls')).verdict).toBe('allow');
     });
 
-    test('guessing at keys gets 429, while known keys go on and a revoked one is still told so', async () => {
+    test('guessing at keys gets 429, while known keys and other tenants go on and a revoked one is still told so', async () => {
       const { admin, agent, key } = await running.server.tenant();
+      const neighbour = await running.server.tenant();
       const revoked = await key({ role: 'agent' });
       await admin.ok('DELETE', `/v1/keys/${revoked.id}`);
       await agent.decide('ls');
@@ -103,6 +104,7 @@ describeModes(
       const guess = () => agent.key!.slice(0, -16) + randomBytes(8).toString('hex');
       const refused = await eventually(async () => (await tries(guess)).find(({ status }) => status === 429));
       expect(refused.body.detail).toContain('wrong keys');
+      expect((await neighbour.agent.decide('ls')).verdict).toBe('allow');
       expect((await agent.decide('ls')).verdict).toBe('allow');
     });
   },

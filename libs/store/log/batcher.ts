@@ -26,7 +26,7 @@ export interface BatchLimits {
 }
 
 const tooMany = () =>
-  new Refusal('unavailable', "Too many of this tenant's requests are waiting. Try again shortly.", { retry_after: 1 });
+  new Refusal('unavailable', 'Too many requests are waiting. Try again shortly.', { retry_after: 1 });
 
 export class Batcher<Item, Result> {
   private readonly lines = new Map<string, Line<Item, Result>>();

@@ -14,7 +14,10 @@ interface Fenced {
   readonly epoch: number;
 }
 
-const readEpoch = { name: 'read_epoch', text: 'select read_epoch($1) as epoch' };
+const readEpochs = {
+  name: 'read_epochs',
+  text: 'select id, read_epoch(id::uuid) as epoch from unnest($1::text[]) as id',
+};
 
 @Injectable()
 export class GroupCommit {
@@ -25,11 +28,15 @@ export class GroupCommit {
   );
 
   // A read already in flight may have missed a change that has since returned, so a newcomer waits for the next.
-  private readonly epochs = new Batcher<null, number | null>(
-    { batch: Infinity, backlog: 16_384 },
-    async (tenantId, readers) => {
-      const [row] = await this.database.call<{ epoch: number | null }>(readEpoch, [tenantId]);
-      return readers.map(() => row?.epoch ?? null);
+  // All tenants share the reads, so that keys which name made-up tenants cannot use up the connections.
+  private readonly epochs = new Batcher<string, number | null>(
+    { batch: 1024, backlog: 16_384, overlap: { waiting: 1, batches: 2 } },
+    async (_, tenantIds) => {
+      const rows = await this.database.call<{ id: string; epoch: number | null }>(readEpochs, [
+        [...new Set(tenantIds)],
+      ]);
+      const epochs = new Map(rows.map(({ id, epoch }) => [id, epoch]));
+      return tenantIds.map((id) => epochs.get(id) ?? null);
     },
   );
 
@@ -61,7 +68,7 @@ export class GroupCommit {
 
   /** The tenant's epoch as of now; null if there is no such tenant. */
   epoch(tenantId: string): Promise<number | null> {
-    return this.epochs.submit(tenantId, null);
+    return this.epochs.submit('', tenantId);
   }
 
   private async commit(tenantId: string, entries: Fenced[]): Promise<(Appended | Error)[]> {
