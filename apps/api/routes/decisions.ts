@@ -1,6 +1,7 @@
 /** Asking for a verdict. */
-import { Body, Controller, Get, Headers, Post } from '@nestjs/common';
+import { Body, Controller, Get, Headers, Post, Res } from '@nestjs/common';
 import { ApiHeader } from '@nestjs/swagger';
+import type { FastifyReply } from 'fastify';
 import { CatalogueRule, Decision, Evaluation, EvaluationRequest, LiveRequest, pageOf } from '#contract';
 import { EvaluateRequest, MakeDecision } from '#decisions';
 import { catalogue } from '#engine';
@@ -8,6 +9,10 @@ import type { Principal } from '#tenancy';
 import { Route, Who } from '../http/route.js';
 import { BusController } from './controller.js';
 
+/**
+ * The two busy routes send their own replies. Nest notes each reply that it sends in a WeakMap, which keeps the whole
+ * request alive until a full garbage collection.
+ */
 @Controller('v1')
 export class DecisionsController extends BusController {
   @Post('decisions')
@@ -22,18 +27,23 @@ export class DecisionsController extends BusController {
     required: false,
     description: 'A retry within 24 hours gets the first answer.',
   })
-  decide(
+  async decide(
     @Who() who: Principal,
     @Body({ schema: LiveRequest }) request: LiveRequest,
+    @Res() reply: FastifyReply,
     @Headers('idempotency-key') key?: string,
   ) {
-    return this.commands.execute(new MakeDecision(who, request, key));
+    void reply.send(await this.commands.execute(new MakeDecision(who, request, key)));
   }
 
   @Post('evaluations')
   @Route({ allow: 'any', summary: 'A dry run, which stores nothing and asks nobody', returns: Evaluation })
-  evaluate(@Who() who: Principal, @Body({ schema: EvaluationRequest }) request: EvaluationRequest) {
-    return this.queries.execute(new EvaluateRequest(who, request));
+  async evaluate(
+    @Who() who: Principal,
+    @Body({ schema: EvaluationRequest }) request: EvaluationRequest,
+    @Res() reply: FastifyReply,
+  ) {
+    void reply.send(await this.queries.execute(new EvaluateRequest(who, request)));
   }
 
   @Get('rules')
