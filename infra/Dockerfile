@@ -13,7 +13,7 @@ COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/dist dist
 RUN install -d -o node -g node /data && ln -s /app/dist/gatehouse.cjs /usr/local/bin/gatehouse
 ENV NODE_ENV=production GATEHOUSE_HOST=0.0.0.0 GATEHOUSE_DATA_DIR=/data
-# Node 22 and later would let the young generation grow by another 100 MB, for no gain in speed.
+# Node 22 and later would let the young generation grow by another 100 MB.
 ENV NODE_OPTIONS=--max-semi-space-size=16
 USER 1000:1000
 EXPOSE 8640

@@ -20,7 +20,7 @@ export { createFirstTenant, type FirstKeys } from './first-start.js';
 
 /** How long requests in flight get to finish at shutdown. */
 const drainFor = 20_000;
-const convoySize = 24;
+const convoySize = 32;
 
 @Module({ controllers, providers: [Gate] })
 class ApiModule {}

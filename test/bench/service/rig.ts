@@ -52,7 +52,11 @@ export interface Rig {
 
 export async function withServer(work: (server: Server) => Promise<void>) {
   const [postgres, redis] = await Promise.all([Postgres.create({ durable: true }), RedisServer.create()]);
-  const installation = await Installation.production({}, { postgresUrl: postgres.url, redisUrl: redis.url });
+  const { NODE_OPTIONS } = process.env;
+  const installation = await Installation.production(
+    { NODE_OPTIONS },
+    { postgresUrl: postgres.url, redisUrl: redis.url },
+  );
   try {
     await work(await installation.serve());
   } finally {
