@@ -15,6 +15,7 @@ import {
   type PolicyDocument,
   type Problem,
 } from '#policy';
+import { reasonOf } from './file-errors.js';
 
 /** Carries its errors as a server's refusal does, so `--json` prints them alike. */
 export class PolicyRefused extends Error {
@@ -24,18 +25,6 @@ export class PolicyRefused extends Error {
     super([`${path} is refused:`, ...errors.map((error) => formatProblem(error, path))].join('\n'));
     this.problem = { errors };
   }
-}
-
-const reasons: Record<string, string> = {
-  ENOENT: 'it does not exist',
-  ENOTDIR: 'it is not a folder',
-  EISDIR: 'it is a folder',
-  EACCES: 'permission is denied',
-};
-
-function reasonOf(error: unknown): string {
-  const { code = '', message }: NodeJS.ErrnoException = error instanceof Error ? error : new Error(String(error));
-  return reasons[code] ?? message;
 }
 
 /** A path as a policy writes it: relative to `folder`, with `~` for home. */

@@ -100,7 +100,7 @@ describe('gatehouse check', () => {
     expect(run.stdout).toContain('a.sh:1: ask');
     for (const message of [
       'gone.sh: no such file',
-      '.: is a folder',
+      '.: it is a folder',
       'b.py: is not a shell',
       'c.cron:1: not a cron job',
       'd.sh: is larger',

@@ -45,7 +45,7 @@ describe('without a server', () => {
     const run = await gatehouse(['policy', 'validate', 'p.yaml', '--json'], { cwd });
     expect(run.code).toBe(1);
     expect(run.json().errors).toMatchObject([
-      { line: 2, message: expect.stringMatching(/"lists\/sites.txt" is missing .*does not exist/) },
+      { line: 2, message: expect.stringMatching(/"lists\/sites.txt" is missing .*no such file/) },
       { line: 3, path: 'security.tirith_policy_dir' },
       { line: 7, path: 'aprovals' },
     ]);

@@ -3,10 +3,9 @@ import type { Command } from 'commander';
 import { GatehouseError } from '#client';
 import { visibleLine, type Finding } from '#contract';
 import { openDryRun } from '../dry-run.js';
+import { reasonOf } from '../file-errors.js';
 import { filesAt, scanFile, type Scan } from '../file-scan.js';
 import { exitCodeOf, note, say, sayJson, strictest, wantsJson } from '../output.js';
-
-const systemErrors: Record<string, string> = { ENOENT: 'no such file or folder', EACCES: 'permission denied' };
 
 function lineFor(file: string, { line, verdict, rule, reason, cleared }: Finding): string {
   const outcome = cleared ? `allowed by ${cleared.by}` : verdict;
@@ -26,7 +25,7 @@ export function register(command: Command): void {
       let scanned = 0;
       const fail = (file: string, error: unknown) => {
         if (error instanceof GatehouseError || !(error instanceof Error)) throw error;
-        const message = systemErrors['code' in error ? String(error.code) : ''] ?? error.message;
+        const message = reasonOf(error);
         errors.push({ file, message });
         note(`gatehouse: ${visibleLine(file)}: ${message}`);
       };

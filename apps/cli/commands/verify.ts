@@ -2,23 +2,17 @@
 import { createReadStream, existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { readPublicKey, verifyExport, type Verification } from '#compliance/verifier';
+import { reasonOf } from '../file-errors.js';
 import { linesOf } from '../lines.js';
 import { present } from '../output.js';
 
 const longestKeyFile = 4096;
 
-const unreadable: Record<string, string> = {
-  ENOENT: 'there is no such file',
-  EISDIR: 'it is a folder',
-  EACCES: 'permission is denied',
-};
-
 async function* bytesOf(file: string, end?: number): AsyncGenerator<Buffer> {
   try {
     yield* file === '-' ? process.stdin : createReadStream(file, { end });
   } catch (cause) {
-    const { code = '', message } = cause as NodeJS.ErrnoException;
-    throw new Error(`Cannot read ${file}: ${unreadable[code] ?? message}.`, { cause });
+    throw new Error(`Cannot read ${file}: ${reasonOf(cause)}.`, { cause });
   }
 }
 

@@ -4,6 +4,7 @@ import { basename, resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import type { CommandAction } from '#contract';
 import { decodeText } from '#policy';
+import { reasonOf } from '../../file-errors.js';
 import { looksLikeCrontab, namesUsers, readCrontab } from './crontab.js';
 
 export const scriptKinds = ['bash', 'powershell', 'cmd', 'crontab', 'system-crontab'] as const;
@@ -27,11 +28,6 @@ export class UnreadableScript extends Error {}
 
 /** Room for the longest text that the engine reads, even as UTF-16. */
 const maxBytes = 1024 * 1024;
-const remedies: Readonly<Record<string, string>> = {
-  ENOENT: 'no such file',
-  EISDIR: 'is a folder; name the scripts in it',
-  EACCES: 'permission to read it is denied',
-};
 
 export async function loadScript(
   file: string,
@@ -83,8 +79,7 @@ async function bytesOf(file: string): Promise<Buffer> {
       if ((size += chunk.length) > maxBytes) break;
     }
   } catch (error) {
-    const code = error instanceof Error && 'code' in error ? String(error.code) : '';
-    throw new UnreadableScript(`${file}: ${remedies[code] ?? `cannot be read (${code})`}`);
+    throw new UnreadableScript(`${file}: ${reasonOf(error)}`);
   }
   if (size > maxBytes) throw new UnreadableScript(`${file}: is larger than 1 MiB; split it into smaller scripts`);
   return Buffer.concat(chunks);
