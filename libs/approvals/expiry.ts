@@ -6,19 +6,13 @@ import { fleetFrozen } from '#tenancy';
 import { expired } from './approval.js';
 import { approvalSettled } from './events.js';
 import { expiryJob } from './projection.js';
-import { isOverdue } from './repository.js';
+import { findOverdue, isOverdue } from './repository.js';
 
 /** Each turn holds the log's lock, so a large backlog is settled a part at a time. */
 const perTurn = 100;
 
 async function expireSome(tx: LogTransaction): Promise<number> {
-  const overdue = await tx.db
-    .selectFrom('approvals')
-    .select(['id', 'fleet'])
-    .where(isOverdue)
-    .orderBy('seq')
-    .limit(perTurn)
-    .execute();
+  const overdue = await findOverdue(tx.db, perTurn);
   await tx.append(systemActor, ...overdue.map(({ id, fleet }) => expired(id, fleet)));
   return overdue.length;
 }
@@ -54,7 +48,7 @@ export class Expiry {
         const expiries = (await jobs.backlog()).find(({ name }) => name === expiryJob);
         if (expiries) result.observe(expiries.later);
       });
-    jobs.define({ name: expiryJob, run: ({ tenantId }) => this.settleOverdue(tenantId) });
+    jobs.define({ name: expiryJob, oneRunDoesAll: true, run: ({ tenantId }) => this.settleOverdue(tenantId) });
   }
 
   /** A reader calls this too, so that a time-out holds with no worker, and nobody is told of one that an answer then beats. */

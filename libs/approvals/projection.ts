@@ -1,5 +1,6 @@
 /** The table of approvals, and the expiry that each pending one is owed. */
-import { on, type Projection } from '#store';
+import { sql } from 'kysely';
+import { onRun, type Projection } from '#store';
 import { approvalOpened, approvalSettled } from './events.js';
 
 /** The SQL function `open_approval` owes it, under the approval's id. */
@@ -9,14 +10,21 @@ export const approvalsProjection: Projection = {
   tables: ['approvals'],
   inDatabase: [approvalOpened],
   handlers: [
-    on(approvalSettled, async (tx, { seq, at, actor, data }) => {
-      const answered_by = data.cause === 'timeout' ? null : JSON.stringify(actor);
-      await tx.db
-        .updateTable('approvals')
-        .set({ status: data.status, choice: data.choice, settled_at: at, settled_seq: seq, answered_by })
-        .where('id', '=', data.approval_id)
-        .execute();
-      await tx.discharge(expiryJob, data.approval_id);
+    onRun(approvalSettled, async (tx, events) => {
+      const ids = events.map(({ data }) => data.approval_id);
+      const outcomes = events.map(({ seq, at, actor, data: { approval_id, status, choice, cause } }) => ({
+        id: approval_id,
+        status,
+        choice,
+        settled_at: at,
+        settled_seq: seq,
+        answered_by: cause === 'timeout' ? null : actor,
+      }));
+      await sql`update approvals set status = outcome.status, choice = outcome.choice, settled_at = outcome.settled_at,
+          settled_seq = outcome.settled_seq, answered_by = outcome.answered_by
+        from jsonb_populate_recordset(null::approvals, ${JSON.stringify(outcomes)}) as outcome
+        where approvals.id = outcome.id and approvals.id = any(${ids}::uuid[])`.execute(tx.db);
+      await tx.discharge(expiryJob, ...ids);
     }),
   ],
 };

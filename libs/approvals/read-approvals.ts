@@ -7,7 +7,7 @@ import { fleetInView, type Caller } from '#tenancy';
 import { noSuchApproval } from './approval.js';
 import { Expiry } from './expiry.js';
 import { isInReach, reachOf } from './reach.js';
-import { isOverdue, selectApprovals, toApproval, type ApprovalRow } from './repository.js';
+import { findOverdue, selectApprovals, toApproval, type ApprovalRow } from './repository.js';
 import { WaitingRoom } from './waiting-room.js';
 
 const longestWait = 60;
@@ -83,9 +83,7 @@ export class ListApprovalsHandler implements IQueryHandler<ListApprovals> {
   async execute({ caller, query: { status, fleet, after, limit } }: ListApprovals): Promise<Page<Approval>> {
     const { tenantId, actor } = caller;
     const reach = reachOf({ actor, fleet: fleetInView(caller, fleet) });
-    const overdue = await this.database.tenant(tenantId, (db) =>
-      db.selectFrom('approvals').select('id').where(isOverdue).limit(1).execute(),
-    );
+    const overdue = await this.database.tenant(tenantId, (db) => findOverdue(db, 1));
     if (overdue.length > 0) await this.expiry.settleOverdue(tenantId);
 
     const order = status === 'pending' ? 'asc' : 'desc';

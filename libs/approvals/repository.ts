@@ -8,7 +8,18 @@ import type { Opened, Question, Settled } from './events.js';
 /** The part of a decision's record that an approval shows. */
 type Asked = Judgement & { request: DecisionRequest; review?: Review };
 
-export const isOverdue = sql<boolean>`status = 'pending' and expires_at <= clock_timestamp()`;
+/** As a sub-select the clock is read once, so an index can be searched for it. */
+export const isOverdue = sql<boolean>`status = 'pending' and expires_at <= (select clock_timestamp())`;
+
+export const findOverdue = (db: Db, limit: number) =>
+  db
+    .selectFrom('approvals')
+    .select(['id', 'fleet'])
+    .where(isOverdue)
+    .orderBy('expires_at')
+    .orderBy('seq')
+    .limit(limit)
+    .execute();
 
 export const selectApprovals = (db: Db) =>
   db

@@ -1,6 +1,6 @@
 /** The table of channels, and one job for each channel and approval, owed until the channel shows the approval as it is. */
 import { approvalSettled } from '#approvals';
-import { on, type LogTransaction, type Projection } from '#store';
+import { on, onRun, type LogTransaction, type Projection } from '#store';
 import {
   channelCreated,
   channelDisabled,
@@ -47,13 +47,13 @@ export const notificationsProjection: Projection = {
       await forgetDeliveries(tx, data.channel_id);
     }),
 
-    on(approvalSettled, async (tx, event) => {
-      const shown = await tx.db
-        .selectFrom('notifications')
-        .selectAll()
-        .where('approval_id', '=', event.data.approval_id)
-        .execute();
-      for (const notification of shown) await tx.owe(notifyJob, subjectOf(notification), event);
+    onRun(approvalSettled, async (tx, events) => {
+      const ids = events.map(({ data }) => data.approval_id);
+      const shown = await tx.db.selectFrom('notifications').selectAll().where('approval_id', 'in', ids).execute();
+      for (const event of events) {
+        for (const notification of shown.filter(({ approval_id }) => approval_id === event.data.approval_id))
+          await tx.owe(notifyJob, subjectOf(notification), event);
+      }
     }),
 
     on(notificationSent, async (tx, { data }) => {

@@ -108,6 +108,21 @@ describeModes('approvals', (running) => {
     expect((await approver.answer(decision, 'once')).status).toBe(409);
   });
 
+  test('a backlog of time-outs is recorded once each, and spares an older approval that still has time', async () => {
+    const { agent, approver, auditor, publish } = await running.server.tenant();
+    const patient = await agent.decide('rm -r y');
+    await publish('approvals:\n  timeout: 1');
+    const decisions = await Promise.all(Array.from({ length: 250 }, (_, n) => agent.decide(`rm -r x${n}`)));
+    await eventually(async () => (await auditor.events('approval.settled')).length >= decisions.length);
+    const ids = decisions.map(({ approval }) => approval.id).sort();
+    expect((await auditor.events('approval.settled')).map(({ data }) => data.approval_id).sort()).toEqual(ids);
+    const { items } = await approver.ok('GET', '/v1/approvals?status=expired&limit=1000');
+    expect(items.map(({ id, answered_by, choice }) => [id, answered_by, choice]).sort()).toEqual(
+      ids.map((id) => [id, null, null]),
+    );
+    expect((await read(agent, patient)).status).toBe('pending');
+  });
+
   test('"always" covers that invocation, there, in that fleet, until it is revoked', async () => {
     const { admin, agent, approver, key } = await running.server.tenant();
     await admin.ok('POST', '/v1/fleets', { name: 'other' });

@@ -22,6 +22,8 @@ export interface JobDefinition {
   readonly name: string;
   /** A scheduled job runs for every tenant once an interval, without being owed. */
   readonly scheduled?: boolean;
+  /** One run discharges all that a tenant is due of this kind, so the sweep queues only the oldest. */
+  readonly oneRunDoesAll?: boolean;
   readonly concurrency?: number;
   /** Milliseconds to wait before each retry. */
   readonly retryDelays?: readonly number[];

@@ -57,6 +57,7 @@ export class Jobs {
 
   /** Tenants take turns in this list. */
   async due(): Promise<OwedJob[]> {
+    const single = this.definitions.filter(({ oneRunDoesAll }) => oneRunDoesAll).map(({ name }) => name);
     const rows = await this.database.directory((db) => {
       const turn = sql<number>`row_number() over (partition by tenant_id, name order by due_at)`.as('turn');
       const due = db
@@ -68,6 +69,7 @@ export class Jobs {
         .selectFrom(due.as('due'))
         .selectAll()
         .where('turn', '<=', sweptPerTenant)
+        .where(sql<boolean>`(turn = 1 or name <> all(${single}::text[]))`)
         .orderBy('turn')
         .limit(5000)
         .execute();

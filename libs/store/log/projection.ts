@@ -7,18 +7,36 @@ import type { LogTransaction } from './transaction.js';
 
 export interface Handler {
   readonly type: string;
-  handle(tx: LogTransaction, event: RecordedEvent): Promise<unknown>;
+  readonly takesRuns?: boolean;
+  /** Is given one event, unless every handler of the type takes runs. */
+  handle(tx: LogTransaction, events: readonly RecordedEvent[]): Promise<unknown>;
 }
 
 export const on = <Data>(
   eventType: EventType<Data>,
   handle: (tx: LogTransaction, event: RecordedEvent<Data>) => Promise<unknown>,
-): Handler => ({ type: eventType.type, handle: async (tx, event) => eventType.is(event) && handle(tx, event) });
+): Handler => ({
+  type: eventType.type,
+  handle: async (tx, [event]) => event && eventType.is(event) && handle(tx, event),
+});
+
+/** Takes neighbouring events of one type together, so that the log's lock is not held for a round trip each. */
+export const onRun = <Data>(
+  eventType: EventType<Data>,
+  handle: (tx: LogTransaction, events: readonly RecordedEvent<Data>[]) => Promise<unknown>,
+): Handler => ({
+  type: eventType.type,
+  takesRuns: true,
+  async handle(tx, run) {
+    const events = run.filter((event) => eventType.is(event));
+    if (events.length > 0) await handle(tx, events);
+  },
+});
 
 export const replayInDatabase = ({ type }: Pick<Handler, 'type'>): Handler => ({
   type,
-  handle: ({ db }, { seq }) =>
-    sql`select from events, project_event(events, null) where seq = ${seq} and data is not null`.execute(db),
+  handle: ({ db }, [event]) =>
+    sql`select from events, project_event(events, null) where seq = ${event?.seq} and data is not null`.execute(db),
 });
 
 export interface Projection {
@@ -48,8 +66,13 @@ export class Handlers {
   }
 
   async run(tx: LogTransaction, events: readonly RecordedEvent[]): Promise<void> {
-    for (const event of events) {
-      for (const handler of this.byType.get(event.type) ?? []) await handler.handle(tx, event);
+    let run: RecordedEvent[] = [];
+    for (const [index, event] of events.entries()) {
+      const handlers = this.byType.get(event.type) ?? [];
+      run.push(event);
+      if (events[index + 1]?.type === event.type && handlers.every(({ takesRuns }) => takesRuns)) continue;
+      for (const handler of handlers) await handler.handle(tx, run);
+      run = [];
     }
   }
 }

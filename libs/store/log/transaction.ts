@@ -66,7 +66,7 @@ export class LogTransaction {
     if (dueAt === cause.at) this.owed.push({ tenantId: this.tenantId, name, subject, traceparent });
   }
 
-  async discharge(name: string, subject: string): Promise<void> {
-    await this.db.deleteFrom('owed_jobs').where('name', '=', name).where('subject', '=', subject).execute();
+  async discharge(name: string, ...subjects: string[]): Promise<void> {
+    await this.db.deleteFrom('owed_jobs').where('name', '=', name).where('subject', 'in', subjects).execute();
   }
 }

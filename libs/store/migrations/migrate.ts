@@ -11,6 +11,7 @@ import { notifications } from './0006-notifications.js';
 import { suggestions } from './0007-suggestions.js';
 import { compliance } from './0008-compliance.js';
 import { append } from './0009-append.js';
+import { expiry } from './0010-expiry.js';
 
 /** A released migration is never edited: add another. */
 const scripts = {
@@ -23,6 +24,7 @@ const scripts = {
   '0007-suggestions': suggestions,
   '0008-compliance': compliance,
   '0009-append': append,
+  '0010-expiry': expiry,
 };
 
 async function run(script: string, db: Kysely<unknown>): Promise<void> {
