@@ -114,12 +114,13 @@ describeModes('approvals', (running) => {
     await publish('approvals:\n  timeout: 1');
     const decisions = await Promise.all(Array.from({ length: 250 }, (_, n) => agent.decide(`rm -r x${n}`)));
     await eventually(async () => (await auditor.events('approval.settled')).length >= decisions.length);
-    const ids = decisions.map(({ approval }) => approval.id).sort();
-    expect((await auditor.events('approval.settled')).map(({ data }) => data.approval_id).sort()).toEqual(ids);
+    const ids = decisions.map(({ approval }) => approval.id);
+    const settled = await auditor.events('approval.settled');
+    expect(settled).toHaveLength(ids.length);
+    expect(new Set(settled.map(({ data }) => data.approval_id))).toEqual(new Set(ids));
     const { items } = await approver.ok('GET', '/v1/approvals?status=expired&limit=1000');
-    expect(items.map(({ id, answered_by, choice }) => [id, answered_by, choice]).sort()).toEqual(
-      ids.map((id) => [id, null, null]),
-    );
+    expect(new Set(items.map(({ id }) => id))).toEqual(new Set(ids));
+    expect(items).toMatchObject(ids.map(() => ({ answered_by: null, choice: null })));
     expect((await read(agent, patient)).status).toBe('pending');
   });
 
