@@ -1,8 +1,8 @@
 /** `gatehouse export`: asks for an export, waits for it, and saves it whole or not at all. */
 import { createHash } from 'node:crypto';
-import { constants, createWriteStream, existsSync, statSync } from 'node:fs';
+import { constants, createWriteStream, existsSync } from 'node:fs';
 import { access, rename, rm } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, sep } from 'node:path';
 import type { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { Option, type Command } from 'commander';
@@ -10,6 +10,7 @@ import { allOf, type Client } from '#client';
 import { ExportFormat, type Export } from '#contract';
 import { ProgressBar, waitFor } from '../audit/waiting.js';
 import { connect } from '../connection.js';
+import { isFile, isFolder } from '../file-kinds.js';
 import { present, table } from '../output.js';
 import { pastTime } from '../times.js';
 
@@ -23,19 +24,17 @@ interface ExportOptions {
   force?: boolean;
 }
 
-const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
-
 const formatOf = (name: string): ExportFormat =>
   /\.csv$/i.test(name) ? 'csv' : /\.ocsf(\.jsonl?)?$/i.test(name) ? 'ocsf' : 'jsonl';
 
 async function requireRoom(path: string, force: boolean): Promise<void> {
   const folder = isFolder(path) ? path : dirname(path);
   if (folder !== path && existsSync(path)) {
-    if (!statSync(path).isFile())
-      throw new Error(`${path} is not a regular file. For standard output, use "--output -".`);
+    if (!isFile(path)) throw new Error(`${path} is not a regular file. For standard output, use "--output -".`);
     if (!force) throw new Error(`${path} already exists. Name another file, or add --force.`);
   }
-  await access(folder, constants.W_OK).catch(() => {
+  // With a separator at its end, the path of a file is refused too.
+  await access(folder + sep, constants.W_OK).catch(() => {
     throw new Error(`Cannot write in the folder ${folder}. Check that it exists, or name another with --output.`);
   });
 }

@@ -1,9 +1,10 @@
 /** `gatehouse policy import`. */
-import { existsSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative } from 'node:path';
 import type { Command } from 'commander';
 import { visibleLine } from '#contract';
 import { importHermes, type ImportReport } from '#policy';
+import { isFile, isFolder } from '../../file-kinds.js';
 import { note, say, sayJson, wantsJson } from '../../output.js';
 import { locate, PolicyRefused, readText } from '../../policy-file.js';
 import { sayDocument } from './read.js';
@@ -37,8 +38,6 @@ function nameFor(path: string, out: string | undefined): string {
   return fromPolicy.startsWith('..') || isAbsolute(fromPolicy) ? path : fromPolicy.replaceAll('\\', '/');
 }
 
-const isFile = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
-
 function run(
   given: string | undefined,
   givenEnv: string | undefined,
@@ -46,7 +45,7 @@ function run(
   command: Command,
 ): void {
   const named = given ?? locate(process.env.HERMES_HOME ?? '~/.hermes', '.');
-  const config = statSync(named, { throwIfNoEntry: false })?.isDirectory() ? join(named, 'config.yaml') : named;
+  const config = isFolder(named) ? join(named, 'config.yaml') : named;
   if (basename(config) === '.env')
     throw new Error('Name the config.yaml; the .env beside it is read too, or pass --env.');
   if (out !== undefined && existsSync(out) && !force)

@@ -1,17 +1,8 @@
 /** A host's settings file, written back as it was saved: the same encoding, line ends, permissions and link. */
 import { isUtf8 } from 'node:buffer';
-import {
-  chmodSync,
-  chownSync,
-  existsSync,
-  mkdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
+import { chmodSync, chownSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { statsOf } from '../../../file-kinds.js';
 import { followLinks } from '../links.js';
 import { isFields, type Fields } from '../payload.js';
 import type { SettingsDocument } from './document.js';
@@ -91,8 +82,8 @@ export class SettingsFile {
     const target = followLinks(this.path);
     const draft = `${target}.${process.pid}.new`;
     onDisk('write', this.path, () => {
-      const previous = statSync(target, { throwIfNoEntry: false });
-      mkdirSync(dirname(target), { recursive: true });
+      const previous = statsOf(target);
+      if (!existsSync(dirname(target))) mkdirSync(dirname(target), { recursive: true });
       try {
         writeFileSync(draft, this.encode(this.document.text()), { mode: previous?.mode, flag: 'wx' });
         if (previous) chmodSync(draft, previous.mode);
