@@ -20,6 +20,7 @@ export const approvalsProjection: Projection = {
         settled_seq: seq,
         answered_by: cause === 'timeout' ? null : actor,
       }));
+      // The planner cannot see into the JSON, so the ids are repeated for it to find the rows by their key.
       await sql`update approvals set status = outcome.status, choice = outcome.choice, settled_at = outcome.settled_at,
           settled_seq = outcome.settled_seq, answered_by = outcome.answered_by
         from jsonb_populate_recordset(null::approvals, ${JSON.stringify(outcomes)}) as outcome

@@ -17,7 +17,9 @@ export const on = <Data>(
   handle: (tx: LogTransaction, event: RecordedEvent<Data>) => Promise<unknown>,
 ): Handler => ({
   type: eventType.type,
-  handle: async (tx, [event]) => event && eventType.is(event) && handle(tx, event),
+  async handle(tx, events) {
+    for (const event of events) if (eventType.is(event)) await handle(tx, event);
+  },
 });
 
 /** Takes neighbouring events of one type together, so that the log's lock is not held for a round trip each. */
@@ -35,8 +37,10 @@ export const onRun = <Data>(
 
 export const replayInDatabase = ({ type }: Pick<Handler, 'type'>): Handler => ({
   type,
-  handle: ({ db }, [event]) =>
-    sql`select from events, project_event(events, null) where seq = ${event?.seq} and data is not null`.execute(db),
+  async handle({ db }, events) {
+    for (const { seq } of events)
+      await sql`select from events, project_event(events, null) where seq = ${seq} and data is not null`.execute(db);
+  },
 });
 
 export interface Projection {

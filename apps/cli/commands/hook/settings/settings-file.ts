@@ -83,6 +83,7 @@ export class SettingsFile {
     const draft = `${target}.${process.pid}.new`;
     onDisk('write', this.path, () => {
       const previous = statsOf(target);
+      // Where a file stands in the folder's place, `mkdirSync` says "already exists"; the write names the real cause.
       if (!existsSync(dirname(target))) mkdirSync(dirname(target), { recursive: true });
       try {
         writeFileSync(draft, this.encode(this.document.text()), { mode: previous?.mode, flag: 'wx' });
