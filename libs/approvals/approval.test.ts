@@ -31,6 +31,12 @@ test('an answer at the time-out is too late', () => {
   ]);
 });
 
+test('a withdrawal at the time-out is too late', () => {
+  expect(given(approval, opened()).when({ withdrawnBy: actor('ci', 'agent'), now: after(300) })).toMatchObject([
+    { data: { status: 'expired' } },
+  ]);
+});
+
 test('a settled approval takes no other outcome', () => {
   expect(() => given(approval, opened(), expired('a', 'web')).when(answer({ choice: 'once' }))).toThrow(
     'already expired',

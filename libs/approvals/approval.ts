@@ -14,10 +14,17 @@ export interface AnswerCommand {
   readonly now: Date;
 }
 
+export interface WithdrawCommand {
+  readonly withdrawnBy: Actor;
+  readonly now: Date;
+}
+
 export const noSuchApproval = (): Refusal => new Refusal('not-found', 'There is no such approval.');
 
 export const alreadySettled = (status: ApprovalStatus): Refusal =>
   new Refusal('conflict', `This approval is already ${status}.`, { approval_status: status });
+
+export const hasTimedOut = ({ expiresAt }: Standing, now: Date): boolean => now >= expiresAt;
 
 export const expired = (id: string, fleet: string): NewEvent =>
   approvalSettled({ approval_id: id, fleet, status: 'expired', cause: 'timeout' });
@@ -47,7 +54,37 @@ function grantsOf(state: Standing, choice: 'session' | 'always', { scope = 'exac
   );
 }
 
-export const approval: Decider<ApprovalState, AnswerCommand> = {
+function decideAnswer({ answer, by, selfApproval, now }: AnswerCommand, state: ApprovalState): NewEvent[] {
+  if (!state || (by.fleet !== null && by.fleet !== state.fleet)) throw noSuchApproval();
+  if (state.status !== 'pending') throw alreadySettled(state.status);
+  if (hasTimedOut(state, now)) return [expired(state.id, state.fleet)];
+
+  const about = { approval_id: state.id, fleet: state.fleet };
+  const settled = { ...about, cause: 'answer', comment: answer.comment } as const;
+  if (answer.choice === 'deny') return [approvalSettled({ ...settled, status: 'denied', choice: 'deny' })];
+  if (!selfApproval && isRequester(state, by.actor))
+    return [answerRefused({ ...about, choice: answer.choice, cause: 'self_approval' })];
+  if (answer.expires_at && new Date(answer.expires_at) <= now)
+    throw new Refusal('invalid', 'expires_at: that time has already passed.');
+
+  const choice = choicesFor(state).includes(answer.choice) ? answer.choice : 'once';
+  if (choice === 'once') return [approvalSettled({ ...settled, status: 'approved', choice })];
+  return [
+    approvalSettled({ ...settled, status: 'approved', choice, scope: answer.scope ?? 'exact' }),
+    ...grantsOf(state, choice, answer),
+  ];
+}
+
+/** Withdrawing twice changes nothing, so that a client may retry. */
+function decideWithdrawal({ withdrawnBy, now }: WithdrawCommand, state: ApprovalState): NewEvent[] {
+  if (!state || state.asker.key_id !== withdrawnBy.key_id) throw noSuchApproval();
+  if (state.status === 'withdrawn') return [];
+  if (state.status !== 'pending') throw alreadySettled(state.status);
+  if (hasTimedOut(state, now)) return [expired(state.id, state.fleet)];
+  return [approvalSettled({ approval_id: state.id, fleet: state.fleet, status: 'withdrawn', cause: 'withdrawal' })];
+}
+
+export const approval: Decider<ApprovalState, AnswerCommand | WithdrawCommand> = {
   initialState: () => undefined,
 
   evolve(state, event) {
@@ -58,24 +95,5 @@ export const approval: Decider<ApprovalState, AnswerCommand> = {
     return state && approvalSettled.is(event) ? { ...state, status: event.data.status } : state;
   },
 
-  decide({ answer, by, selfApproval, now }, state) {
-    if (!state || (by.fleet !== null && by.fleet !== state.fleet)) throw noSuchApproval();
-    if (state.status !== 'pending') throw alreadySettled(state.status);
-    if (now >= state.expiresAt) return [expired(state.id, state.fleet)];
-
-    const about = { approval_id: state.id, fleet: state.fleet };
-    const settled = { ...about, cause: 'answer', comment: answer.comment } as const;
-    if (answer.choice === 'deny') return [approvalSettled({ ...settled, status: 'denied', choice: 'deny' })];
-    if (!selfApproval && isRequester(state, by.actor))
-      return [answerRefused({ ...about, choice: answer.choice, cause: 'self_approval' })];
-    if (answer.expires_at && new Date(answer.expires_at) <= now)
-      throw new Refusal('invalid', 'expires_at: that time has already passed.');
-
-    const choice = choicesFor(state).includes(answer.choice) ? answer.choice : 'once';
-    if (choice === 'once') return [approvalSettled({ ...settled, status: 'approved', choice })];
-    return [
-      approvalSettled({ ...settled, status: 'approved', choice, scope: answer.scope ?? 'exact' }),
-      ...grantsOf(state, choice, answer),
-    ];
-  },
+  decide: (command, state) => ('answer' in command ? decideAnswer(command, state) : decideWithdrawal(command, state)),
 };

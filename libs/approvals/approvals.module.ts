@@ -16,6 +16,7 @@ import { Pairings, pairingsProjection } from './pairing/pairings.js';
 import { approvalsProjection } from './projection.js';
 import { GetApprovalHandler, ListApprovalsHandler } from './read-approvals.js';
 import { WaitingRoom } from './waiting-room.js';
+import { WithdrawApprovalHandler } from './withdraw-approval.js';
 
 const services = [ApprovalOpener, Grants, Pairings, WaitingRoom];
 
@@ -26,6 +27,7 @@ const services = [ApprovalOpener, Grants, Pairings, WaitingRoom];
     Covers,
     Expiry,
     AnswerApprovalHandler,
+    WithdrawApprovalHandler,
     GetApprovalHandler,
     ListApprovalsHandler,
     ListGrantsHandler,

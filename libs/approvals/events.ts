@@ -1,5 +1,5 @@
 /** What happens to an approval. These events can be erased once it is settled, so no lasting state is built from them. */
-import type { ApprovalStatus, Choice, Scope } from '#contract';
+import type { ApprovalStatus, Choice, Scope, SettlementCause } from '#contract';
 import { defineEvent } from '#store';
 
 export const approvalStream = (id: string): string => `approval:${id}`;
@@ -38,7 +38,7 @@ export interface Settled {
   approval_id: string;
   fleet: string;
   status: Exclude<ApprovalStatus, 'pending'>;
-  cause: 'answer' | 'timeout' | 'freeze';
+  cause: SettlementCause;
   choice?: Choice;
   scope?: Scope;
   comment?: string;

@@ -14,3 +14,4 @@ export { expiryJob } from './projection.js';
 export { GetApproval, ListApprovals } from './read-approvals.js';
 export { selectApprovals, toApproval } from './repository.js';
 export { WaitingRoom } from './waiting-room.js';
+export { WithdrawApproval } from './withdraw-approval.js';

@@ -18,7 +18,7 @@ export const approvalsProjection: Projection = {
         choice,
         settled_at: at,
         settled_seq: seq,
-        answered_by: cause === 'timeout' ? null : actor,
+        answered_by: cause === 'timeout' || cause === 'withdrawal' ? null : actor,
       }));
       // The planner cannot see into the JSON, so the ids are repeated for it to find the rows by their key.
       await sql`update approvals set status = outcome.status, choice = outcome.choice, settled_at = outcome.settled_at,

@@ -64,6 +64,7 @@ export function toApproval({ opened, asked, settled, ...row }: ApprovalRow): App
     created_at: row.created_at.toISOString(),
     expires_at: row.expires_at.toISOString(),
     settled_at: row.settled_at?.toISOString() ?? null,
+    cause: settled?.cause,
     choice: row.choice,
     scope: settled?.scope ?? null,
     comment: settled?.comment ?? null,

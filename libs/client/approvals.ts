@@ -23,6 +23,9 @@ export const approvalsApi = (http: Http) => ({
       http.json<Approval>('GET', path`/v1/approvals/${id}`, { query: { wait }, signal, timeout: (wait + 15) * 1000 }),
     answer: (id: string, answer: Answer) =>
       http.json<Approval>('POST', path`/v1/approvals/${id}/answer`, { body: answer }),
+    /** For the agent that asked, once it has stopped waiting. A 409 means that it was settled first. */
+    withdraw: (id: string, signal?: AbortSignal) =>
+      http.json<Approval>('DELETE', path`/v1/approvals/${id}`, { signal, repeatable: true }),
   },
   grants: {
     list: (query?: QueryOf<GrantQuery>) => http.json<Page<Grant>>('GET', '/v1/grants', { query }),

@@ -22,7 +22,7 @@ export interface Permit {
 }
 
 /** `denied` is by the policy, `rejected` by a person. `unanswered` is still pending. `failed` has a `cause`. */
-export type RefusalKind = 'denied' | 'rejected' | 'expired' | 'unanswered' | 'failed';
+export type RefusalKind = 'denied' | 'rejected' | 'expired' | 'withdrawn' | 'unanswered' | 'failed';
 
 export class ActionRefused extends Error {
   override name = 'ActionRefused';
@@ -95,6 +95,8 @@ export function guardApi(http: Http) {
     if (approval.status === 'approved') return { decision, approval };
     if (approval.status === 'expired')
       throw new ActionRefused('expired', `${reason} Nobody approved it in time.`, { decision, approval });
+    if (approval.status === 'withdrawn')
+      throw new ActionRefused('withdrawn', `${reason} The request was withdrawn.`, { decision, approval });
     const answer = `${approval.answered_by?.id ?? 'The approver'} said no${approval.comment ? `: ${approval.comment}` : '.'}`;
     throw new ActionRefused('rejected', `${reason} ${answer}`, { decision, approval });
   }

@@ -18,6 +18,7 @@ export function approvalRisks({ findings, review }: Approval): string[] {
 export function approvalOutcome({ status, choice, answered_by, expires_at }: Approval): string {
   if (status === 'pending') return `Denied at ${expires_at.slice(11, 19)} UTC unless somebody answers.`;
   if (status === 'expired') return 'Nobody answered in time, so it was denied.';
+  if (status === 'withdrawn') return 'The agent withdrew it, so it needs no answer.';
   const by = answered_by ? ` by ${visibleLine(answered_by.id)}` : '';
   return status === 'approved' ? `Approved (${choice})${by}.` : `Denied${by}.`;
 }

@@ -8,8 +8,11 @@ import { StoredTime } from './stored-time.js';
 import { FleetName } from './tenancy.js';
 import { Finding } from './verdicts.js';
 
-export const ApprovalStatus = z.enum(['pending', 'approved', 'denied', 'expired']);
+export const ApprovalStatus = z.enum(['pending', 'approved', 'denied', 'expired', 'withdrawn']);
 export type ApprovalStatus = z.infer<typeof ApprovalStatus>;
+
+export const SettlementCause = z.enum(['answer', 'timeout', 'freeze', 'withdrawal']);
+export type SettlementCause = z.infer<typeof SettlementCause>;
 
 export const Choice = z.enum(['once', 'session', 'always', 'deny']);
 export type Choice = z.infer<typeof Choice>;
@@ -44,6 +47,7 @@ export const Approval = DecisionRequest.omit({ yolo: true, unattended: true }).e
   created_at: Time,
   expires_at: Time,
   settled_at: Time.nullable(),
+  cause: SettlementCause.optional().describe('What settled it. Absent while it is pending.'),
   choice: Choice.nullable(),
   scope: Scope.nullable(),
   comment: z.string().nullable(),

@@ -32,7 +32,7 @@ export const DecisionQuery = PageQuery.extend({
 export type DecisionQuery = z.infer<typeof DecisionQuery>;
 
 export const DecisionOutcome = z
-  .enum(['allowed', 'blocked', 'pending', 'approved', 'denied', 'expired', 'handed_to_host'])
+  .enum(['allowed', 'blocked', 'pending', 'approved', 'denied', 'expired', 'withdrawn', 'handed_to_host'])
   .describe('`allowed` and `blocked` are the verdicts allow and deny. The others say what became of an ask.');
 export type DecisionOutcome = z.infer<typeof DecisionOutcome>;
 

@@ -17,6 +17,8 @@ export type SummaryQuery = z.infer<typeof SummaryQuery>;
 export const VerdictCounts = z.object({ allow: z.int(), ask: z.int(), deny: z.int() });
 export type VerdictCounts = z.infer<typeof VerdictCounts>;
 
+const settlements = { approved: z.int(), denied: z.int(), expired: z.int(), withdrawn: z.int() };
+
 const Seconds = z.number().nullable();
 
 export const Summary = z.object({
@@ -28,9 +30,9 @@ export const Summary = z.object({
   fleets: z.array(VerdictCounts.extend({ fleet: z.string() })).describe('Those with decisions, busiest first.'),
   top_rules: z.array(VerdictCounts.extend({ rule: z.string() })).describe('The twenty that decided most.'),
   prompting_rules: z
-    .array(z.object({ rule: z.string(), asks: z.int(), approved: z.int(), denied: z.int(), expired: z.int() }))
+    .array(z.object({ rule: z.string(), asks: z.int(), ...settlements }))
     .describe('The twenty that asked most.'),
-  approvals: z.object({ pending: z.int(), approved: z.int(), denied: z.int(), expired: z.int() }),
+  approvals: z.object({ pending: z.int(), ...settlements }),
   time_to_answer: z
     .object({ answers: z.int(), median: Seconds, p90: Seconds, longest: Seconds })
     .describe('Seconds until a person answered; null without answers.'),

@@ -17,6 +17,7 @@ const publicRoutes = [
 ];
 
 const agentRoutes = [
+  'DELETE /v1/approvals/{id}',
   'DELETE /v1/sessions/{session}',
   'GET /v1/approvals',
   'GET /v1/approvals/{id}',

@@ -68,6 +68,15 @@ describeModes(
       expect(JSON.stringify(await auditor.events())).not.toMatch(new RegExp(`${slack.token}|${slack.signingSecret}`));
     });
 
+    test('Slack: a withdrawn request loses its buttons', async () => {
+      const { agent, message, buttons } = await withSlack();
+      const { approval } = await agent.decide('rm -r x');
+      await eventually(message);
+      await agent.ok('DELETE', `/v1/approvals/${approval.id}`);
+      await eventually(() => JSON.stringify(message()).includes('The agent withdrew it'));
+      expect(buttons()).toEqual([]);
+    });
+
     test("Slack: one fleet's approvers cannot answer for another", async () => {
       const { admin, agent, key, wanted, callback } = await withSlack({ fleet: 'default' });
       await admin.ok('POST', '/v1/fleets', { name: 'other' });

@@ -1,6 +1,14 @@
 /** Approvals, grants and sessions. */
 import { Body, Controller, Delete, Get, Param, Post, Query } from '@nestjs/common';
-import { AnswerApproval, EndSession, GetApproval, ListApprovals, ListGrants, RevokeGrant } from '#approvals';
+import {
+  AnswerApproval,
+  EndSession,
+  GetApproval,
+  ListApprovals,
+  ListGrants,
+  RevokeGrant,
+  WithdrawApproval,
+} from '#approvals';
 import { Answer, Approval, ApprovalQuery, Grant, GrantQuery, pageOf, WaitQuery } from '#contract';
 import type { Principal } from '#tenancy';
 import { Id, Route, Who } from '../http/route.js';
@@ -24,6 +32,16 @@ export class ApprovalsController extends BusController {
   @Route({ allow: 'approver', summary: 'Answer an approval; 409 if it is already settled', returns: Approval })
   answer(@Who() who: Principal, @Id() id: string, @Body({ schema: Answer }) answer: Answer) {
     return this.commands.execute(new AnswerApproval(who, id, answer));
+  }
+
+  @Delete('approvals/:id')
+  @Route({
+    allow: 'agent',
+    summary: "Withdraw this key's own request; 409 if it is already settled",
+    returns: Approval,
+  })
+  withdraw(@Who() who: Principal, @Id() id: string) {
+    return this.commands.execute(new WithdrawApproval(who, id));
   }
 
   @Get('grants')

@@ -33,10 +33,11 @@ export function summaryText({
         APPROVED: ({ approved }) => approved,
         DENIED: ({ denied }) => denied,
         EXPIRED: ({ expired }) => expired,
+        WITHDRAWN: ({ withdrawn }) => withdrawn,
       },
       'Nobody was asked.',
     ),
-    `Approvals: ${approvals.approved} approved, ${approvals.denied} denied, ${approvals.expired} expired, ${approvals.pending} pending.` +
+    `Approvals: ${approvals.approved} approved, ${approvals.denied} denied, ${approvals.expired} expired, ${approvals.withdrawn} withdrawn, ${approvals.pending} pending.` +
       (waits.answers > 0
         ? `\nTime to answer: median ${seconds(waits.median)}, 90th percentile ${seconds(waits.p90)}, longest ${seconds(waits.longest)}.`
         : ''),

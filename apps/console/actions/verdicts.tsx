@@ -1,5 +1,5 @@
 /** Verdicts, outcomes and findings. Each has a word and a shape as well as a colour. */
-import { Ban, Check, Clock, Hand, SquareTerminal, TimerOff } from 'lucide-react';
+import { Ban, Check, Clock, Hand, SquareTerminal, TimerOff, Undo2 } from 'lucide-react';
 import type { Clearance, Evaluation, Finding, Review, Verdict } from '#client';
 import { Badge, Notice } from '../design/surfaces.js';
 import { capitalised } from '../design/words.js';
@@ -20,6 +20,7 @@ export const statuses = {
   approved: { tone: 'allow', icon: Check, name: 'Approved' },
   denied: { tone: 'deny', icon: Ban, name: 'Denied' },
   expired: { tone: 'neutral', icon: TimerOff, name: 'Expired' },
+  withdrawn: { tone: 'neutral', icon: Undo2, name: 'Withdrawn' },
   handed_to_host: { tone: 'neutral', icon: SquareTerminal, name: 'Asked at the terminal' },
 } as const;
 

@@ -19,6 +19,7 @@ export function OutcomeText({
   approval: Settled;
 }) {
   if (status === 'expired') return <>Nobody answered in time, so it was denied.</>;
+  if (status === 'withdrawn') return <>The agent withdrew it, so it needs no answer.</>;
   if (!choice || !answered_by) return <>It was denied when its fleet was frozen.</>;
   return (
     <>

@@ -55,7 +55,13 @@ export function OverviewPage() {
   );
 }
 
-const outcomes = { approved: 'allow', denied: 'deny', expired: 'neutral', waiting: 'ask' } as const;
+const outcomes = {
+  approved: 'allow',
+  denied: 'deny',
+  expired: 'neutral',
+  withdrawn: 'neutral',
+  waiting: 'ask',
+} as const;
 const verdicts = { allow: 'allow', ask: 'ask', deny: 'deny' } as const;
 
 function Charts({
@@ -78,10 +84,10 @@ function Charts({
       </Card>
     );
 
-  const rules = summary.prompting_rules.slice(0, 7).map(({ rule, asks, approved, denied, expired }) => ({
+  const rules = summary.prompting_rules.slice(0, 7).map(({ rule, asks, approved, denied, expired, withdrawn }) => ({
     name: rule,
     to: search({ rule, verdict: 'ask' }),
-    parts: { approved, denied, expired, waiting: asks - approved - denied - expired },
+    parts: { approved, denied, expired, withdrawn, waiting: asks - approved - denied - expired - withdrawn },
   }));
   const fleets = summary.fleets
     .slice(0, 12)

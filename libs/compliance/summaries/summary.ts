@@ -28,7 +28,12 @@ const countOf = <Name extends Verdict | ApprovalStatus>(column: 'verdict' | 'sta
   sql<number>`count(*) filter (where ${sql.ref(column)} = ${sql.lit(name)})`.as(name);
 
 const verdicts = [countOf('verdict', 'allow'), countOf('verdict', 'ask'), countOf('verdict', 'deny')] as const;
-const settlements = [countOf('status', 'approved'), countOf('status', 'denied'), countOf('status', 'expired')] as const;
+const settlements = [
+  countOf('status', 'approved'),
+  countOf('status', 'denied'),
+  countOf('status', 'expired'),
+  countOf('status', 'withdrawn'),
+] as const;
 const busiest = sql`count(*) desc`;
 
 const decisionsIn = (db: Db, view: View) =>
@@ -75,7 +80,7 @@ const promptingRules = (db: Db, view: View) =>
     .execute();
 
 async function answersIn(db: Db, view: View): Promise<Pick<Summary, 'approvals' | 'time_to_answer'>> {
-  // A time-out or a freeze settles an approval without a choice.
+  // Only a person's answer has a choice.
   const wait = (fraction: number) =>
     sql<
       number | null

@@ -1,7 +1,7 @@
 /** `ocsf`: each decision and each approval's outcome as an OCSF 1.8.0 API Activity with the Security Control profile. */
 import { sql } from 'kysely';
 import { approvalSettled, type Settled } from '#approvals';
-import { actionText } from '#contract';
+import { actionText, type Actor } from '#contract';
 import { decisionMade, type DecisionRecord } from '#decisions';
 import type { Db, RecordedEvent } from '#store';
 import { actionWords } from '../../decisions/repository.js';
@@ -23,7 +23,11 @@ const controls = {
   unanswered: { ...denied, disposition_id: 2, disposition: 'Blocked', ...medium },
 };
 
-const endings = { timeout: 'Nobody answered in time.', freeze: 'The fleet was frozen.' };
+const endings = {
+  timeout: 'Nobody answered in time.',
+  freeze: 'The fleet was frozen.',
+  withdrawal: 'The agent withdrew its request.',
+};
 
 /** An outcome repeats only the start of its action; the decision's own record has all of it. */
 const repeatedLength = 4096;
@@ -91,6 +95,12 @@ const questionsBehind = (db: Db, approvalIds: string[]) =>
 
 type Question = Awaited<ReturnType<typeof questionsBehind>>[number];
 
+function settlerOf({ type, id, key_id }: Actor, agent: string) {
+  if (type === 'system') return { app_name: 'Gatehouse' };
+  const uid = key_id ?? undefined;
+  return type === 'agent' ? { app_name: agent, app_uid: uid } : { user: { name: id, uid } };
+}
+
 function ofOutcome(
   tenantId: string,
   event: RecordedEvent<Settled>,
@@ -103,10 +113,7 @@ function ofOutcome(
     ...activity('Settle', tenantId, event, decision_id),
     ...controls[answered ? (status === 'approved' ? 'approved' : 'refused') : 'unanswered'],
     message: answered ? `${actor.id} ${status} it.` : endings[cause],
-    actor:
-      actor.type === 'system'
-        ? { app_name: 'Gatehouse' }
-        : { user: { name: actor.id, uid: actor.key_id ?? undefined } },
+    actor: settlerOf(actor, agent),
     api: { operation: 'approval.settle' },
     src_endpoint: { svc_name: actor.via },
     resources: [{ type: kind, name: text }],

@@ -1,0 +1,58 @@
+import { expect, test } from 'vitest';
+import { createClient } from '#client';
+import { exported, jsonLines } from '../support/audit.js';
+import { gatehouse } from '../support/cli.js';
+import { describeServer } from '../support/modes.js';
+
+describeServer('withdrawing an approval', (running) => {
+  test('only the agent that asked can, and a wait for it ends in a refusal', async () => {
+    const { admin, agent, approver, key } = await running.server.tenant();
+    const client = createClient({ url: agent.url, key: agent.key });
+    const decision = await agent.decide('rm -r x');
+    const { id } = decision.approval;
+    const waiting = client.enforce(decision).catch((error) => error);
+
+    const others = [await key({ role: 'agent' }), approver, admin];
+    const refused = await Promise.all(others.map((other) => other.request('DELETE', `/v1/approvals/${id}`)));
+    expect(refused.map(({ status }) => status)).toEqual([404, 403, 403]);
+
+    const withdrawn = await client.approvals.withdraw(id);
+    expect(withdrawn).toMatchObject({ status: 'withdrawn', cause: 'withdrawal', choice: null });
+    expect(await client.approvals.withdraw(id)).toEqual(withdrawn);
+    expect(await waiting).toMatchObject({ kind: 'withdrawn' });
+    expect((await approver.ok('GET', '/v1/approvals?status=pending')).items).toEqual([]);
+    expect(await approver.answer(decision, 'always')).toMatchObject({
+      status: 409,
+      body: { approval_status: 'withdrawn' },
+    });
+  });
+
+  test('an answer that came first stands', async () => {
+    const { agent, approver } = await running.server.tenant();
+    const decision = await agent.decide('rm -r x');
+    await approver.answer(decision, 'once');
+    expect(await agent.request('DELETE', `/v1/approvals/${decision.approval.id}`)).toMatchObject({
+      status: 409,
+      body: { approval_status: 'approved' },
+    });
+  });
+
+  test('the record shows it, and takes it for nobody’s answer', async () => {
+    const { agent, admin } = await running.server.tenant();
+    const decision = await agent.decide('rm -r x');
+    await agent.ok('DELETE', `/v1/approvals/${decision.approval.id}`);
+
+    expect(await admin.ok('GET', '/v1/summary')).toMatchObject({
+      approvals: { pending: 0, denied: 0, withdrawn: 1 },
+      prompting_rules: [{ asks: 1, withdrawn: 1 }],
+      time_to_answer: { answers: 0 },
+    });
+    expect((await gatehouse(['logs', 'show', decision.id], { as: admin })).stdout).toMatch(/Outcome +withdrawn\n/);
+    expect((await exported(admin, { format: 'csv' })).text).toMatch(/"withdrawn","[^"]+",,,,/);
+    expect(jsonLines((await exported(admin, { format: 'ocsf' })).text)[1]).toMatchObject({
+      message: 'The agent withdrew its request.',
+      actor: { app_name: 'agent' },
+      disposition: 'Blocked',
+    });
+  });
+});
