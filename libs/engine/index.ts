@@ -9,5 +9,5 @@ export * from './guards/index.js';
 export type * from './outcome.js';
 export * from './policy-spec.js';
 
-/** Recorded with each decision. Raise it when a change can alter a verdict. */
-export const engineVersion = '2';
+/** Recorded with each decision. Raise it when a change can alter a verdict, then run `npm run record-verdicts`. */
+export const engineVersion = '3';
