@@ -7,6 +7,7 @@ import type { FastifyInstance, FastifyReply } from 'fastify';
 import { WaitingRoom } from '#approvals';
 import type { Service } from '#service';
 import { NestLogger } from '#telemetry';
+import { RefusedKeys } from '#tenancy';
 import { defaultBodyLimit, readBodiesAsJson, schemaPipe } from './http/bodies.js';
 import { serveConsole } from './http/console.js';
 import { Convoy } from './http/convoy.js';
@@ -57,7 +58,7 @@ export async function startApi({ module, settings, telemetry }: Service): Promis
   readBodiesAsJson(fastify);
   publishOpenApi(app, fastify);
   await serveConsole(fastify);
-  app.useGlobalPipes(schemaPipe).useGlobalFilters(new ProblemFilter(telemetry.logger));
+  app.useGlobalPipes(schemaPipe).useGlobalFilters(new ProblemFilter(telemetry.logger, app.get(RefusedKeys)));
   await app.listen(settings.port, settings.host);
 
   const { port } = fastify.server.address() as AddressInfo;

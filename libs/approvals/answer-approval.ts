@@ -2,7 +2,7 @@
 import { Command, CommandHandler, QueryBus, type ICommandHandler } from '@nestjs/cqrs';
 import { Refusal, type Answer, type Approval } from '#contract';
 import { ActivePolicies } from '#publishing';
-import { EventLog, GroupCommit, readHead, systemActor } from '#store';
+import { Database, EventLog, readHead, systemActor } from '#store';
 import type { Caller } from '#tenancy';
 import { alreadySettled, approval } from './approval.js';
 import { answerRefused, approvalSettled, approvalStream } from './events.js';
@@ -22,7 +22,7 @@ export class AnswerApproval extends Command<Approval> {
 export class AnswerApprovalHandler implements ICommandHandler<AnswerApproval> {
   constructor(
     private readonly log: EventLog,
-    private readonly commits: GroupCommit,
+    private readonly database: Database,
     private readonly policies: ActivePolicies,
     private readonly queries: QueryBus,
   ) {}
@@ -30,7 +30,7 @@ export class AnswerApprovalHandler implements ICommandHandler<AnswerApproval> {
   async execute(command: AnswerApproval): Promise<Approval> {
     const { caller, id } = command;
     const { fleet } = await this.queries.execute(new GetApproval(caller, id));
-    const epoch = (await this.commits.epoch(caller.tenantId)) ?? 0;
+    const { epoch } = await this.database.tenant(caller.tenantId, readHead);
     const { settings, policy } = await this.policies.of(caller.tenantId, fleet, epoch);
     const answer = {
       ...command.answer,

@@ -57,6 +57,7 @@ export const Key = z.object({
   created_at: Time,
   expires_at: Time.nullable(),
   revoked_at: Time.nullable(),
+  refused_at: Time.optional().describe('When it was last tried after it had ended, to within an hour.'),
 });
 export type Key = z.infer<typeof Key>;
 

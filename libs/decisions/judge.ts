@@ -12,26 +12,28 @@ export interface Ruling {
   readonly outcome: Judged;
   readonly facts: Case['facts'];
   readonly active: ActivePolicy;
+  /** The ids of the grants that it was judged with, also those for findings past the limit of what is shown. */
+  readonly grants: readonly string[];
 }
 
 @Injectable()
 export class Judge {
-  private readonly fleets = new EpochCache<Fleet>(10_000);
+  private readonly fleets;
 
   constructor(
-    private readonly database: Database,
+    database: Database,
     private readonly policies: ActivePolicies,
     private readonly grants: Grants,
     private readonly pairings: Pairings,
     private readonly engine: EngineRoom,
-  ) {}
+  ) {
+    this.fleets = new EpochCache<Fleet>(database, 10_000);
+  }
 
   /** Everything that it reads is at least as new as `principal.epoch`. In a dry run, being unattended is a what-if. */
   async rule(principal: Principal, fleet: string, request: EvaluationRequest, run: 'live' | 'dry'): Promise<Ruling> {
     const { tenantId, epoch, key } = principal;
-    const { frozen } = await this.fleets.get(`${tenantId}/${fleet}`, epoch, () =>
-      this.database.tenant(tenantId, (db) => findFleet(db, fleet)),
-    );
+    const { frozen } = await this.fleets.get(tenantId, epoch, fleet, (db) => findFleet(db, fleet));
     const active = await this.policies.of(tenantId, fleet, epoch);
     const paired = request.action.kind === 'message' && (await this.pairings.isPaired(tenantId, fleet, request.action));
     const facts = { frozen, paired, unattendedKey: run === 'live' ? key.unattended : request.unattended };
@@ -44,13 +46,14 @@ export class Judge {
       outcome.grantable.length > 0
         ? await this.grants.covering(principal, fleet, request.session, outcome.grantable)
         : [];
-    if (granted.length === 0) return { outcome, facts, active };
+    if (granted.length === 0) return { outcome, facts, active, grants: [] };
     return {
       outcome: await judge(
         new Map(granted.map(({ grantable, finding, grantId }) => [grantKey(grantable, finding), grantId])),
       ),
       facts,
       active,
+      grants: [...new Set(granted.map(({ grantId }) => grantId))],
     };
   }
 }

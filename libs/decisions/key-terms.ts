@@ -18,11 +18,17 @@ export function withKeyDefaults(request: EvaluationRequest, key: Key): Evaluatio
   return { action, agent, session, requested_by, yolo, exhaustive, env_type, unattended };
 }
 
-export function refuseFalseIsolation({ env_type }: DecisionRequest, key: Key): void {
-  if (env_type && isIsolated(env_type) && !isIsolated(key.env_type)) {
+/** A live request, in a backend that is judged no more loosely than its key's own. */
+export function withinKeyTerms(asked: DecisionRequest, key: Key): EvaluationRequest {
+  const request = withKeyDefaults(asked, key);
+  const { env_type: claimed } = asked;
+  if (claimed === undefined || !isIsolated(claimed)) return request;
+  if (!isIsolated(key.env_type)) {
     throw new Refusal(
       'forbidden',
-      `env_type: this key runs in "${key.env_type}", so it cannot claim the isolation of "${env_type}".`,
+      `env_type: this key runs in "${key.env_type}", so it cannot claim the isolation of "${claimed}".`,
     );
   }
+  // A policy's host mounts can end Docker's isolation and no other backend's, so any other would be a step up from it.
+  return key.env_type === 'docker' ? { ...request, env_type: 'docker' } : request;
 }

@@ -8,7 +8,7 @@ import { Telemetry } from '#telemetry';
 import { Authenticator, defaultFleet, type Principal } from '#tenancy';
 import { decisionMade, toDecision, type DecisionRecord } from './events.js';
 import { Judge, type Ruling } from './judge.js';
-import { refuseFalseIsolation, withKeyDefaults } from './key-terms.js';
+import { withinKeyTerms } from './key-terms.js';
 import { Repeats } from './repeats.js';
 import { Reviewer } from './smart/reviewer.js';
 
@@ -64,14 +64,13 @@ export class MakeDecisionHandler implements ICommandHandler<MakeDecision> {
     });
   }
 
-  /** Undefined if the tenant's epoch has moved, so that the key, the policy or a grant may no longer stand. */
+  /** Undefined if the key, the policy or a grant that it was judged under no longer stands. */
   private async attempt(
     principal: Principal,
     { request: asked, idempotencyKey }: MakeDecision,
   ): Promise<Decision | undefined> {
     const { tenantId, epoch, actor, key } = principal;
-    refuseFalseIsolation(asked, key);
-    const request = withKeyDefaults(asked, key);
+    const request = withinKeyTerms(asked, key);
     const fleet = principal.fleet ?? defaultFleet;
     const ruling = await this.judge.rule(principal, fleet, request, 'live');
     const record = recordOf(fleet, ruling);
@@ -79,7 +78,7 @@ export class MakeDecisionHandler implements ICommandHandler<MakeDecision> {
 
     // Anybody can write to a bot, so a stranger's message must not be able to fill the log.
     if (request.action.kind === 'message' && record.verdict === 'deny') {
-      if ((await this.commits.epoch(tenantId)) !== epoch) return undefined;
+      if ((await this.authenticator.refresh(principal)).epoch !== epoch) return undefined;
       count();
       return {
         verdict: 'deny',
@@ -94,7 +93,7 @@ export class MakeDecisionHandler implements ICommandHandler<MakeDecision> {
     const events = this.eventsOf(principal, record, ruling, request, asked.host_can_ask);
     const idempotency =
       idempotencyKey === undefined ? undefined : this.repeats.idempotencyOf(principal, idempotencyKey, asked);
-    const appended = await this.commits.append(tenantId, epoch, { actor, events, idempotency });
+    const appended = await this.commits.append(tenantId, epoch, { actor, events, idempotency, grants: ruling.grants });
     if (appended === 'stale') return undefined;
     if (appended === 'repeated') return idempotency && this.repeats.firstAnswer(tenantId, idempotency);
     count();

@@ -2,7 +2,7 @@
 import { Injectable } from '@nestjs/common';
 import { preparePolicy, type Policy } from '#engine';
 import { effectivePolicy, type CompiledLayer, type EffectivePolicy } from '#policy';
-import { Database, EpochCache } from '#store';
+import { Database, EpochCache, type Epoch } from '#store';
 import { Layers } from './layers.js';
 import { findHeads, type Heads } from './repository.js';
 
@@ -34,18 +34,18 @@ export function runnable(org?: CompiledLayer, fleet?: CompiledLayer): Runnable {
 @Injectable()
 export class ActivePolicies {
   /** Held weakly: `Layers` decides, by size, which policies stay in memory. */
-  private readonly known = new EpochCache<{ heads: Heads; last?: WeakRef<Runnable> }>(10_000);
+  private readonly known;
 
   constructor(
-    private readonly database: Database,
+    database: Database,
     private readonly layers: Layers,
-  ) {}
+  ) {
+    this.known = new EpochCache<{ heads: Heads; last?: WeakRef<Runnable> }>(database, 10_000);
+  }
 
   /** A null fleet gives the organisation's layer alone. */
-  async of(tenantId: string, fleet: string | null, epoch: number): Promise<ActivePolicy> {
-    const known = await this.known.get(`${tenantId}/${fleet ?? ''}`, epoch, async () => ({
-      heads: await this.database.tenant(tenantId, findHeads),
-    }));
+  async of(tenantId: string, fleet: string | null, epoch: Epoch): Promise<ActivePolicy> {
+    const known = await this.known.get(tenantId, epoch, fleet ?? '', async (db) => ({ heads: await findHeads(db) }));
     let found = known.last?.deref();
     if (!found) {
       found = runnable(...(await this.layers.of(tenantId, known.heads, fleet)));

@@ -1,6 +1,6 @@
 /** What happens to a tenant's policy. */
 import type { Evidence } from '#contract';
-import { defineEvent } from '#store';
+import { defineEvent, storeFormat } from '#store';
 
 /** A document as the log holds it: each file as the digests of its parts, in order. */
 export interface StoredDocument {
@@ -18,7 +18,12 @@ export interface PublishedPolicy extends StoredDocument {
   suggestions?: string[];
 }
 
-export const policyPublished = defineEvent<PublishedPolicy>('policy.published', { version: 1, raisesEpoch: true });
+/** What a document means is up to the version that reads it, so no older one may serve it. */
+export const policyPublished = defineEvent<PublishedPolicy>('policy.published', {
+  version: 1,
+  changesEpoch: true,
+  format: () => storeFormat,
+});
 
 /** Part of a file, stored once however many revisions name it. `digest` is the SHA-256 of `text`. */
 export const filePartStored = defineEvent<{ fleet: string | null; digest: string; text: string }>(

@@ -1,13 +1,17 @@
 /** Storage: the event log on Postgres, and the cache, wake-ups and jobs on Redis, each with an embedded stand-in. */
 export { Database, type Db } from './database/database.js';
+export { newerFormat } from './database/errors.js';
+export { Lookup } from './database/lookup.js';
 export { JobQueue, type JobDefinition, type JobRun, type OwedJob } from './jobs/job.js';
 export { jobProgress, Jobs } from './jobs/jobs.js';
 export type { Idempotency } from './log/append.js';
 export { Batcher } from './log/batcher.js';
-export { EpochCache } from './log/epoch-cache.js';
+export { EpochCache, type Epoch } from './log/epoch-cache.js';
+export { Epochs, type SeenHead } from './log/epochs.js';
 export {
   defineEvent,
   newId,
+  storeFormat,
   systemActor,
   type Decider,
   type EventType,

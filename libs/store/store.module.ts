@@ -5,8 +5,10 @@ import { Telemetry } from '#telemetry';
 import { Database } from './database/database.js';
 import { JobQueue } from './jobs/job.js';
 import { Jobs } from './jobs/jobs.js';
+import { Epochs } from './log/epochs.js';
 import { EventLog } from './log/event-log.js';
 import { GroupCommit } from './log/group-commit.js';
+import { HeadLocks } from './log/head-locks.js';
 import { PolicyCache } from './redis/policy-cache.js';
 import { Signals } from './redis/signals.js';
 import { Store } from './store.js';
@@ -24,6 +26,8 @@ export class StoreModule {
       { provide: JobQueue, useValue: store.queue },
       { provide: Signals, useValue: store.signals },
       { provide: PolicyCache, useValue: store.policyCache },
+      Epochs,
+      HeadLocks,
       EventLog,
       GroupCommit,
       Jobs,

@@ -1,7 +1,7 @@
 /** The job that mines a tenant's history, and the schedule that asks for it. */
 import { Injectable } from '@nestjs/common';
 import { erasureRecorded } from '#decisions';
-import { Database, EventLog, Jobs, on, readHead, systemActor, Vault, type Db, type JobRun } from '#store';
+import { Database, EventLog, Jobs, on, readHead, systemActor, Vault, type Db, type JobRun, type Epoch } from '#store';
 import { miningEnded, miningRequested } from './events.js';
 import { keyOf } from './mining/entry.js';
 import { mine, type History } from './mining/miner.js';
@@ -63,7 +63,7 @@ export class MiningJob {
     }
   }
 
-  private historyOf(job: JobRun, epoch: number, through: number): History {
+  private historyOf(job: JobRun, epoch: Epoch, through: number): History {
     let reportedAt = -Infinity;
     return (pass) =>
       this.history.stopped({ tenantId: job.tenantId, epoch }, through, async (seq) => {

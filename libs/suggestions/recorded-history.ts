@@ -5,12 +5,12 @@ import { sql } from 'kysely';
 import type { Actor } from '#contract';
 import type { Policy } from '#engine';
 import { ActivePolicies } from '#publishing';
-import { Database, fillingSeq, type Db } from '#store';
+import { Database, fillingSeq, type Db, type Epoch } from '#store';
 import type { Prompt } from './mining/prompt.js';
 
 export interface Reading {
   readonly tenantId: string;
-  readonly epoch: number;
+  readonly epoch: Epoch;
 }
 
 const pageSize = 250;

@@ -1,87 +1,116 @@
 /** From a key or a cookie to a principal. */
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { Refusal } from '#contract';
-import { Database, EpochCache, GroupCommit } from '#store';
+import { Refusal, type Actor } from '#contract';
+import { Database, Epochs, Lookup, newerFormat, storeFormat, type SeenHead } from '#store';
 import type { Principal } from './caller.js';
 import { RateLimit } from './rate-limit.js';
-import { toKey } from './repository.js';
+import { RefusedKey } from './refused-keys.js';
+import { toKey, type KeyRow } from './repository.js';
 import { hashToken, tenantOfToken } from './tokens.js';
 
-const unknownKey = () => new Refusal('unauthenticated', 'This key is not known here.');
+interface Found extends SeenHead {
+  readonly format: number;
+  readonly key: KeyRow | null;
+  readonly sign_in_ends: string | null;
+}
 
 function unexpired(principal: Principal): Principal {
-  if (principal.validUntil <= Date.now()) throw new Refusal('unauthenticated', 'This key or sign-in has expired.');
-  return principal;
+  const { tenantId, key, validUntil } = principal;
+  if (validUntil > Date.now()) return principal;
+  const keyExpired = key.expires_at !== null && Date.parse(key.expires_at) <= Date.now();
+  throw keyExpired
+    ? new RefusedKey('expired', tenantId, key)
+    : new Refusal('unauthenticated', 'This sign-in has expired.');
 }
 
 @Injectable()
 export class Authenticator {
-  private readonly principals = new EpochCache<Principal>(20_000);
+  /** A key's terms never change. Whether it still stands is asked of the database for every request. */
+  private readonly principals = new LRUCache<string, Principal>({ max: 50_000 });
 
   /** So that a fleet which goes on trying a revoked key costs no query, and does not count as guessing. */
   private readonly refused = new LRUCache<string, Refusal>({ max: 10_000, ttl: 10_000 });
 
-  /** By tenant and address, and only for keys not seen before: behind a proxy, a guesser shares its address with all. */
+  /** By tenant and address, and only for keys not seen before: behind a proxy, a guesser may share its address with all. */
   private readonly wrongKeys = new RateLimit(50, 'Too many wrong keys have come from this address. Try again shortly.');
 
-  constructor(
-    private readonly database: Database,
-    private readonly commits: GroupCommit,
-  ) {}
+  private readonly credentials;
 
-  /** With `fenced` the answer may be out of date: the caller promises to commit under its `epoch`, which then fails. */
+  constructor(
+    database: Database,
+    private readonly epochs: Epochs,
+  ) {
+    this.credentials = new Lookup<{ tenant: string; hash: string }, Found>(database, 'find_credential', {
+      tenant: 'uuid',
+      hash: 'text',
+    });
+  }
+
+  /** With `fenced` the answer may be out of date: the caller promises a commit, which checks the key and the epoch. */
   async authenticate(token: string, address: string, fenced = false): Promise<Principal> {
     const credential = hashToken(token);
-    const cached = this.principals.peek(credential);
-    if (cached) return fenced ? unexpired(await cached) : this.refresh(await cached);
+    const known = this.principals.get(credential);
+    if (known) {
+      // A commit does not check sign-ins.
+      const epoch = fenced && known.actor.via === 'api' && this.epochs.lastSeen(known.tenantId);
+      return epoch ? unexpired(this.at(epoch, known)) : this.refresh(known);
+    }
 
     const tenantId = tenantOfToken(token);
-    if (!tenantId) throw unknownKey();
+    if (!tenantId) throw new RefusedKey('unknown');
     const refusal = this.refused.get(credential);
     if (refusal) throw refusal;
     const allowance = this.wrongKeys.check(`${tenantId} ${address}`);
     return this.refresh({ tenantId, credential }).catch((error: unknown) => {
-      if (error instanceof Refusal && error.status === 401) {
-        allowance.tokens--;
-        this.refused.set(credential, error);
-      }
+      if (error instanceof Refusal && error.status === 401) allowance.tokens--;
       throw error;
     });
   }
 
   /** The principal as of now. */
   async refresh({ tenantId, credential }: Pick<Principal, 'tenantId' | 'credential'>): Promise<Principal> {
-    const epoch = await this.commits.epoch(tenantId);
-    if (epoch === null) throw unknownKey();
-    return unexpired(await this.principals.get(credential, epoch, () => this.load(tenantId, credential, epoch)));
+    const found = await this.credentials.find({ tenant: tenantId, hash: credential });
+    if (!found) throw this.refuse(credential, new RefusedKey('unknown'));
+    if (found.format > storeFormat) throw newerFormat();
+    this.epochs.note(tenantId, found);
+    if (!found.key) throw this.refuse(credential, new RefusedKey('unknown', tenantId));
+    if (found.key.revoked_at) throw this.refuse(credential, new RefusedKey('revoked', tenantId, toKey(found.key)));
+
+    let principal = this.principals.get(credential);
+    if (!principal) {
+      const key = toKey(found.key);
+      const ends = [key.expires_at, found.sign_in_ends].map((time) => (time ? Date.parse(time) : Infinity));
+      const actor: Actor = {
+        type: key.role === 'agent' ? 'agent' : 'person',
+        id: key.name,
+        key_id: key.id,
+        via: found.sign_in_ends ? 'console' : 'api',
+      };
+      principal = {
+        tenantId,
+        credential,
+        epoch: found.epoch,
+        key,
+        fleet: key.fleet,
+        actor,
+        validUntil: Math.min(...ends),
+      };
+      this.principals.set(credential, principal);
+    }
+    return unexpired(this.at(found.epoch, principal));
   }
 
-  private async load(tenantId: string, credential: string, epoch: number): Promise<Principal> {
-    const row = await this.database.tenant(tenantId, (db) =>
-      db
-        .selectFrom('credentials')
-        .innerJoin('keys', 'keys.id', 'credentials.key_id')
-        .selectAll('keys')
-        .select('credentials.expires_at as sign_in_ends')
-        .where('hash', '=', credential)
-        .executeTakeFirst(),
-    );
-    if (!row) throw unknownKey();
-    if (row.revoked_at) throw new Refusal('unauthenticated', 'This key has been revoked.');
-    return {
-      tenantId,
-      credential,
-      epoch,
-      key: toKey(row),
-      fleet: row.fleet,
-      actor: {
-        type: row.role === 'agent' ? 'agent' : 'person',
-        id: row.name,
-        key_id: row.id,
-        via: row.sign_in_ends ? 'console' : 'api',
-      },
-      validUntil: Math.min(row.expires_at?.getTime() ?? Infinity, row.sign_in_ends?.getTime() ?? Infinity),
-    };
+  private at(epoch: Principal['epoch'], known: Principal): Principal {
+    if (known.epoch === epoch) return known;
+    const principal = { ...known, epoch };
+    this.principals.set(known.credential, principal);
+    return principal;
+  }
+
+  private refuse(credential: string, refusal: Refusal): Refusal {
+    this.principals.delete(credential);
+    this.refused.set(credential, refusal);
+    return refusal;
   }
 }

@@ -1,5 +1,6 @@
 /** Who is acting, and how far that reaches. */
 import { Refusal, type Actor, type Key } from '#contract';
+import type { Epoch } from '#store';
 
 export interface Caller {
   readonly tenantId: string;
@@ -15,8 +16,8 @@ export interface Principal extends Caller {
   readonly credential: string;
   /** In milliseconds: the sooner of the key's expiry and the cookie's. */
   readonly validUntil: number;
-  /** The tenant's epoch at which all this was true. */
-  readonly epoch: number;
+  /** The tenant's epoch, which this request is to be judged at. */
+  readonly epoch: Epoch;
 }
 
 export const operatorActor: Actor = { type: 'operator', id: 'operator', key_id: null, via: 'api' };

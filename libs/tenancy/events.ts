@@ -2,8 +2,8 @@
 import type { EnvType, Role } from '#contract';
 import { defineEvent } from '#store';
 
-export const accessStream = 'access';
-const stream = () => accessStream;
+/** Running replicas of the first release load fleets and keys from this one stream. */
+const stream = () => 'access';
 
 /** Its id is the tenant's, which ties the chain to the tenant. */
 export const tenantCreated = defineEvent<{ name: string }>('tenant.created', { version: 1, stream });
@@ -13,16 +13,16 @@ export const fleetCreated = defineEvent<{ fleet: string }>('fleet.created', { ve
 export const fleetFrozen = defineEvent<{ fleet: string; by_organisation: boolean; reason?: string }>('fleet.frozen', {
   version: 1,
   stream,
-  raisesEpoch: true,
+  changesEpoch: true,
 });
 
 export const fleetUnfrozen = defineEvent<{ fleet: string }>('fleet.unfrozen', {
   version: 1,
   stream,
-  raisesEpoch: true,
+  changesEpoch: true,
 });
 
-export interface KeyTerms {
+interface KeyTerms {
   name: string;
   role: Role;
   fleet: string | null;
@@ -37,9 +37,18 @@ export const keyIssued = defineEvent<KeyTerms>('key.issued', { version: 1, strea
 export const keyRevoked = defineEvent<{ key_id: string; name: string; fleet: string | null }>('key.revoked', {
   version: 1,
   stream,
-  raisesEpoch: true,
 });
+
+export type RefusalCause = 'unknown' | 'revoked' | 'expired';
+
+export const keyRefused = defineEvent<{
+  cause: RefusalCause;
+  key_id?: string;
+  name?: string;
+  fleet: string | null;
+  address: string;
+}>('key.refused', { version: 1 });
 
 export const signInStarted = defineEvent<{ fleet: string | null }>('sign_in.started', { version: 1 });
 
-export const signInEnded = defineEvent<{ fleet: string | null }>('sign_in.ended', { version: 1, raisesEpoch: true });
+export const signInEnded = defineEvent<{ fleet: string | null }>('sign_in.ended', { version: 1 });

@@ -3,15 +3,14 @@ import { Command, CommandHandler, Query, QueryHandler, type ICommandHandler, typ
 import { Refusal, type Fleet, type Page } from '#contract';
 import { maskText } from '#engine';
 import { Database, EventLog } from '#store';
-import { access } from './access.js';
 import type { Caller } from './caller.js';
-import { accessStream } from './events.js';
+import { fleetEvents, fleets, type FleetCommand } from './fleet.js';
 import { findFleet, findFleets } from './repository.js';
 
 export class ChangeFleet extends Command<Fleet> {
   constructor(
     readonly caller: Caller,
-    readonly type: 'create-fleet' | 'freeze' | 'unfreeze',
+    readonly type: FleetCommand['type'],
     readonly fleet: string,
     readonly reason?: string,
   ) {
@@ -28,8 +27,8 @@ export class ChangeFleetHandler implements ICommandHandler<ChangeFleet> {
       throw new Refusal('invalid', 'That name looks like a credential, and a name is stored for ever.');
     return this.log.transact(caller.tenantId, async (tx) => {
       await tx.decide(
-        accessStream,
-        access,
+        fleetEvents,
+        fleets,
         { type, fleet, reason: reason && maskText(reason), by: caller },
         caller.actor,
       );

@@ -5,6 +5,7 @@ export { fleetFrozen } from './events.js';
 export { ChangeFleet, ListFleets } from './fleets.js';
 export { defaultFleet, IssueKey, ListKeys, RevokeKey } from './keys.js';
 export { RateLimit } from './rate-limit.js';
+export { RefusedKey, RefusedKeys } from './refused-keys.js';
 export { findFleet, findFleets, inFleet } from './repository.js';
 export { SignIns, signInSeconds } from './sign-ins.js';
 export { TenancyModule } from './tenancy.module.js';

@@ -1,12 +1,11 @@
-/** Issuing, revoking and listing keys. */
+/** Issuing, revoking and listing keys. A tenant can have very many, so these commands read the table, not the events. */
 import { Command, CommandHandler, Query, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
-import { toPage, type IssuedKey, type Key, type NewKey, type Page, type PageQuery } from '#contract';
+import { Refusal, toPage, type IssuedKey, type Key, type NewKey, type Page, type PageQuery } from '#contract';
 import { maskText } from '#engine';
 import { Database, EventLog, newId, type LogTransaction } from '#store';
-import { access } from './access.js';
-import type { Caller } from './caller.js';
-import { accessStream } from './events.js';
-import { findKey, selectKeys, toKey } from './repository.js';
+import { requireReach, type Caller } from './caller.js';
+import { keyIssued, keyRevoked } from './events.js';
+import { findAdminKeys, findFleet, findKey, selectKeys, toKey } from './repository.js';
 import { mintToken } from './tokens.js';
 
 export const defaultFleet = 'default';
@@ -21,13 +20,22 @@ export async function issueKey(tx: LogTransaction, caller: Caller, wanted: NewKe
     unattended: wanted.unattended ?? false,
     expires_at: wanted.expires_at ? new Date(wanted.expires_at).toISOString() : null,
   };
-  await tx.decide(
-    accessStream,
-    access,
-    { type: 'issue-key', id, terms, by: caller, now: await tx.now() },
-    caller.actor,
-  );
+  requireReach(caller, terms.fleet);
+  if (terms.fleet !== null) await findFleet(tx.db, terms.fleet);
+  if (terms.expires_at !== null && new Date(terms.expires_at) <= (await tx.now()))
+    throw new Refusal('invalid', 'expires_at: that time has already passed.');
+  await tx.append(caller.actor, keyIssued(terms, id));
   return { ...(await findKey(tx.db, id)), key: await mintToken(tx.db, tx.tenantId, id) };
+}
+
+async function revokeKey(tx: LogTransaction, caller: Caller, id: string): Promise<void> {
+  const key = await selectKeys(tx.db, caller.fleet).where('id', '=', id).executeTakeFirst();
+  if (!key) throw new Refusal('not-found', 'There is no such key.');
+  if (key.revoked_at) return;
+  const admins = key.role === 'admin' ? await findAdminKeys(tx.db, await tx.now()) : [];
+  if (admins.length === 1 && admins[0] === id)
+    throw new Refusal('conflict', "This is the organisation's last admin key. Issue another before you revoke it.");
+  await tx.append(caller.actor, keyRevoked({ key_id: id, name: key.name, fleet: key.fleet }));
 }
 
 export class IssueKey extends Command<IssuedKey> {
@@ -62,9 +70,7 @@ export class RevokeKeyHandler implements ICommandHandler<RevokeKey> {
   constructor(private readonly log: EventLog) {}
 
   async execute({ caller, id }: RevokeKey): Promise<void> {
-    await this.log.transact(caller.tenantId, async (tx) =>
-      tx.decide(accessStream, access, { type: 'revoke-key', id, by: caller, now: await tx.now() }, caller.actor),
-    );
+    await this.log.transact(caller.tenantId, (tx) => revokeKey(tx, caller, id));
   }
 }
 

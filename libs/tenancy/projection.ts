@@ -1,6 +1,14 @@
 /** The tables of tenants, fleets and keys. */
 import { on, type Projection } from '#store';
-import { fleetCreated, fleetFrozen, fleetUnfrozen, keyIssued, keyRevoked, tenantCreated } from './events.js';
+import {
+  fleetCreated,
+  fleetFrozen,
+  fleetUnfrozen,
+  keyIssued,
+  keyRefused,
+  keyRevoked,
+  tenantCreated,
+} from './events.js';
 
 export const tenancyProjection: Projection = {
   tables: ['tenants', 'fleets', 'keys'],
@@ -26,5 +34,8 @@ export const tenancyProjection: Projection = {
     on(keyRevoked, ({ db }, { data, at }) =>
       db.updateTable('keys').set({ revoked_at: at }).where('id', '=', data.key_id).execute(),
     ),
+    on(keyRefused, async ({ db }, { data, at }) => {
+      if (data.key_id) await db.updateTable('keys').set({ refused_at: at }).where('id', '=', data.key_id).execute();
+    }),
   ],
 };

@@ -1,29 +1,50 @@
 /** Queries on tenants, fleets and keys. */
-import { sql, type Selectable } from 'kysely';
+import { sql } from 'kysely';
 import type { Fleet, Key, Tenant } from '#contract';
-import type { Db, Tables } from '#store';
+import type { Db } from '#store';
 import { noSuchFleet } from './caller.js';
 
 /** The rows of one fleet, or (null) all of them. */
 export const inFleet = (fleet: string | null, column = 'fleet') =>
   fleet === null ? sql<boolean>`true` : sql<boolean>`${sql.ref(column)} = ${fleet}`;
 
-export const toKey = (row: Selectable<Tables['keys']>): Key => ({
+/** Its times are text when it was read as JSON. */
+export type KeyRow = Pick<Key, 'id' | 'name' | 'role' | 'fleet' | 'env_type' | 'unattended'> &
+  Record<'created_at', Date | string> &
+  Record<'expires_at' | 'revoked_at' | 'refused_at', Date | string | null>;
+
+const timeOf = (time: Date | string) => new Date(time).toISOString();
+
+export const toKey = (row: KeyRow): Key => ({
   id: row.id,
   name: row.name,
   role: row.role,
   fleet: row.fleet,
   env_type: row.env_type,
   unattended: row.unattended,
-  created_at: row.created_at.toISOString(),
-  expires_at: row.expires_at?.toISOString() ?? null,
-  revoked_at: row.revoked_at?.toISOString() ?? null,
+  created_at: timeOf(row.created_at),
+  expires_at: row.expires_at && timeOf(row.expires_at),
+  revoked_at: row.revoked_at && timeOf(row.revoked_at),
+  refused_at: row.refused_at ? timeOf(row.refused_at) : undefined,
 });
 
 export const selectKeys = (db: Db, fleet: string | null) => db.selectFrom('keys').selectAll().where(inFleet(fleet));
 
 export async function findKey(db: Db, id: string): Promise<Key> {
   return toKey(await selectKeys(db, null).where('id', '=', id).executeTakeFirstOrThrow());
+}
+
+/** The ids of two of the organisation's admin keys that work, or of as many as there are. */
+export async function findAdminKeys(db: Db, now: Date): Promise<string[]> {
+  const rows = await db
+    .selectFrom('keys')
+    .select('id')
+    .where(
+      sql<boolean>`role = 'admin' and fleet is null and revoked_at is null and (expires_at is null or expires_at > ${now})`,
+    )
+    .limit(2)
+    .execute();
+  return rows.map(({ id }) => id);
 }
 
 export async function findTenants(db: Db): Promise<Tenant[]> {

@@ -5,12 +5,14 @@ import { Authenticator } from './authenticator.js';
 import { ChangeFleetHandler, ListFleetsHandler } from './fleets.js';
 import { IssueKeyHandler, ListKeysHandler, RevokeKeyHandler } from './keys.js';
 import { tenancyProjection } from './projection.js';
+import { RefusedKeys } from './refused-keys.js';
 import { SignIns } from './sign-ins.js';
 import { CreateTenantHandler, ListTenantsHandler, RecoverTenantHandler } from './tenants.js';
 
 @Module({
   providers: [
     Authenticator,
+    RefusedKeys,
     SignIns,
     CreateTenantHandler,
     RecoverTenantHandler,
@@ -21,7 +23,7 @@ import { CreateTenantHandler, ListTenantsHandler, RecoverTenantHandler } from '.
     RevokeKeyHandler,
     ListKeysHandler,
   ],
-  exports: [Authenticator, SignIns],
+  exports: [Authenticator, RefusedKeys, SignIns],
 })
 export class TenancyModule {
   constructor(log: EventLog) {

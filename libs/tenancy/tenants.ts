@@ -2,7 +2,7 @@
 import { Command, CommandHandler, Query, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { Refusal, type CreatedTenant, type IssuedKey, type Page, type Tenant } from '#contract';
 import { maskText } from '#engine';
-import { Database, EventLog, GroupCommit, newId, type LogTransaction } from '#store';
+import { Database, EventLog, newId, type LogTransaction } from '#store';
 import { operatorActor } from './caller.js';
 import { fleetCreated, tenantCreated } from './events.js';
 import { defaultFleet, issueKey } from './keys.js';
@@ -42,11 +42,12 @@ export class RecoverTenant extends Command<IssuedKey> {
 export class RecoverTenantHandler implements ICommandHandler<RecoverTenant> {
   constructor(
     private readonly log: EventLog,
-    private readonly commits: GroupCommit,
+    private readonly database: Database,
   ) {}
 
   async execute({ tenantId }: RecoverTenant): Promise<IssuedKey> {
-    if ((await this.commits.epoch(tenantId)) === null) throw new Refusal('not-found', 'There is no such tenant.');
+    const [tenant] = await this.database.tenant(tenantId, findTenants);
+    if (!tenant) throw new Refusal('not-found', 'There is no such tenant.');
     return this.log.transact(tenantId, issueAdminKey);
   }
 }

@@ -4,6 +4,7 @@ import { Catch, HttpException, type ArgumentsHost, type ExceptionFilter } from '
 import type { FastifyReply } from 'fastify';
 import { Refusal, type ProblemDocument } from '#contract';
 import type { Logger } from '#telemetry';
+import { RefusedKey, type RefusedKeys } from '#tenancy';
 
 const outageLogEvery = 5000;
 
@@ -29,12 +30,16 @@ export function sendProblem(
 export class ProblemFilter implements ExceptionFilter {
   private outageLoggedAt = 0;
 
-  constructor(private readonly logger: Logger) {}
+  constructor(
+    private readonly logger: Logger,
+    private readonly refusedKeys: RefusedKeys,
+  ) {}
 
   catch(error: unknown, host: ArgumentsHost): void {
     const reply = host.switchToHttp().getResponse<FastifyReply>();
     if (error instanceof Refusal) {
-      if (error.cause) this.logOutage(error.cause);
+      if (error.cause) this.logOutage(error);
+      if (error instanceof RefusedKey) this.refusedKeys.record(error, reply.request.ip);
       return sendProblem(reply, error.status, error.message, error.members);
     }
     if (error instanceof HttpException && error.getStatus() < 500) {
@@ -45,9 +50,9 @@ export class ProblemFilter implements ExceptionFilter {
     sendProblem(reply, 500, "Something went wrong, and nothing was allowed. The server's log has the cause.");
   }
 
-  private logOutage(cause: unknown): void {
+  private logOutage({ message, cause }: Refusal): void {
     if (Date.now() - this.outageLoggedAt < outageLogEvery) return;
     this.outageLoggedAt = Date.now();
-    this.logger.error({ err: cause }, 'the database cannot be reached');
+    this.logger.error({ err: cause }, message);
   }
 }

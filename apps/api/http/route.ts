@@ -10,7 +10,7 @@ import type { Principal } from '#tenancy';
 export type Access = 'public' | readonly (Role | 'operator')[];
 
 interface RouteBehaviour {
-  /** Its handler commits under the principal's epoch, so the key may come from the cache. */
+  /** Its handler commits under a fence that checks the key and the epoch, so the key may come from the cache. */
   readonly fenced?: boolean;
   /** In bytes, in place of the default. */
   readonly bodyLimit?: number;

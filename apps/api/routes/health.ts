@@ -21,7 +21,7 @@ export class HealthController {
   }
 
   @Get('readyz')
-  @Route({ allow: 'public', summary: 'The database answers; verdicts do not need Redis', returns: Readiness })
+  @Route({ allow: 'public', summary: 'The database takes writes; verdicts do not need Redis', returns: Readiness })
   async readiness(): Promise<z.infer<typeof Readiness>> {
     const { database, redis } = this.store;
     await database.ping();

@@ -15,16 +15,13 @@ export interface GrantTerms {
 }
 
 /** Its id is the grant's, and its actor the owner. */
-export const grantCreated = defineEvent<GrantTerms>('grant.created', { version: 1, raisesEpoch: true });
+export const grantCreated = defineEvent<GrantTerms>('grant.created', { version: 1 });
 
 export const grantUsed = defineEvent<{ grant_id: string; fleet: string }>('grant.used', { version: 1 });
 
 export const grantRevoked = defineEvent<{ grant_id: string; fleet: string; cause: 'revoked' | 'session_ended' }>(
   'grant.revoked',
-  {
-    version: 1,
-    raisesEpoch: true,
-  },
+  { version: 1 },
 );
 
 export function grantsUsed(fleet: string, findings: readonly Finding[]): NewEvent[] {

@@ -1,9 +1,8 @@
 /** Finds the grants that stand for a request. */
 import { Injectable } from '@nestjs/common';
-import { sql } from 'kysely';
 import type { Finding } from '#contract';
 import type { Grantable } from '#engine';
-import { Database, EpochCache } from '#store';
+import { Database, Lookup } from '#store';
 import type { Principal } from '#tenancy';
 import { Covers } from './covers.js';
 
@@ -12,56 +11,50 @@ interface Wanted {
   readonly finding: Finding;
 }
 
+interface Search {
+  readonly tenant: string;
+  readonly covers: string[];
+  readonly asker: string;
+  readonly session: string | null;
+}
+
 @Injectable()
 export class Grants {
-  /** The rules for which a tenant has any grant. Only those cost a query, which the database's clock then settles. */
-  private readonly grantedRules = new EpochCache<Set<string>>(10_000);
+  private readonly standing;
 
   constructor(
-    private readonly database: Database,
+    database: Database,
     private readonly covers: Covers,
-  ) {}
+  ) {
+    this.standing = new Lookup<Search, Record<string, string>>(database, 'find_grants', {
+      tenant: 'uuid',
+      covers: 'text[]',
+      asker: 'uuid',
+      session: 'text',
+    });
+  }
 
-  /** Those of `findings` that a grant covers. */
+  /** Those of `findings` that a grant covers. Grants are never cached, so a new one counts at once and disturbs nothing. */
   async covering(
-    { tenantId, key, epoch }: Principal,
+    { tenantId, key }: Principal,
     fleet: string,
     session: string | undefined,
     findings: readonly Wanted[],
   ): Promise<(Wanted & { grantId: string })[]> {
-    const rules = await this.grantedRules.get(tenantId, epoch, () => this.loadRules(tenantId));
-    const wanted = findings
-      .filter(({ grantable }) => rules.has(grantable.rule))
-      .map(({ grantable, finding }) => ({
-        grantable,
-        finding,
-        ...this.covers.of(tenantId, fleet, grantable, finding),
-      }));
-    if (wanted.length === 0) return [];
-
-    const ownSession = session === undefined ? null : this.covers.session(tenantId, session);
-    const rows = await this.database.tenant(tenantId, (db) =>
-      db
-        .selectFrom('standing_grants')
-        .select(['cover', 'id'])
-        .where(sql<boolean>`cover = any(${wanted.flatMap(({ exact, rule }) => [exact, rule])}::text[])`)
-        .where((eb) =>
-          eb.or([eb('session', 'is', null), eb.and([eb('session', '=', ownSession), eb('key_id', '=', key.id)])]),
-        )
-        .orderBy('seq')
-        .execute(),
-    );
-    const ids = new Map(rows.map(({ cover, id }) => [cover, id]));
+    const wanted = findings.map(({ grantable, finding }) => ({
+      grantable,
+      finding,
+      ...this.covers.of(tenantId, fleet, grantable, finding),
+    }));
+    const ids = await this.standing.find({
+      tenant: tenantId,
+      covers: [...new Set(wanted.flatMap(({ exact, rule }) => [exact, rule]))],
+      asker: key.id,
+      session: session === undefined ? null : this.covers.session(tenantId, session),
+    });
     return wanted.flatMap(({ grantable, finding, exact, rule }) => {
-      const grantId = ids.get(exact) ?? ids.get(rule);
+      const grantId = ids?.[exact] ?? ids?.[rule];
       return grantId ? [{ grantable, finding, grantId }] : [];
     });
-  }
-
-  private async loadRules(tenantId: string): Promise<Set<string>> {
-    const rows = await this.database.tenant(tenantId, (db) =>
-      db.selectFrom('grants').select('rule').distinct().execute(),
-    );
-    return new Set(rows.map(({ rule }) => rule));
   }
 }

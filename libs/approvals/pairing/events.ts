@@ -26,5 +26,5 @@ export const pairingFailed = defineEvent<Person & { fleet: string | null }>('pai
 export const pairingRevoked = defineEvent<Person & { pairing_id: string; fleet: string | null }>('pairing.revoked', {
   version: 1,
   stream,
-  raisesEpoch: true,
+  changesEpoch: true,
 });

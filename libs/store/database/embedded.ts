@@ -33,14 +33,16 @@ export async function openEmbedded(dataDir: string): Promise<Connector> {
   };
 
   return {
-    pool: {
+    perTenant: 2,
+    // Nothing in process can fall silent, so there is nothing to time out.
+    pool: () => ({
       connect: async () => ({ query, release: await borrow() }) as unknown as PostgresPoolClient,
       async end() {
         const release = await borrow();
         await pglite.close().finally(release);
         await unlock();
       },
-    },
+    }),
     async call<Row>({ text }: Statement, values: unknown[]) {
       const release = await borrow();
       return (await query(text, values).finally(release)).rows as Row[];

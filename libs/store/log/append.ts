@@ -15,21 +15,26 @@ export interface Entry {
   readonly actor: Actor;
   readonly events: readonly NewEvent[];
   readonly idempotency?: Idempotency;
+  /** The ids of the grants that it rests on, each once. It is stale if one of them no longer stands. */
+  readonly grants?: readonly string[];
 }
 
 export interface Draft extends Pick<Entry, 'actor' | 'events'> {
   readonly json: string;
 }
 
+/** `stale`: the epoch, the key or a grant that it was decided under has changed. `repeated`: its idempotency key is known. */
+type Skip = 'stale' | 'repeated';
+
 interface Accepted {
   readonly at: string;
   readonly first_seq: number;
-  /** The ids of events that were left out because their idempotency key was known. */
-  readonly repeats: readonly string[] | null;
+  /** Why entries were left out, by the id of their first event. */
+  readonly skips: Readonly<Record<string, Skip>> | null;
   readonly owed: readonly { tenant_id: string; name: string; subject: string; traceparent: string | null }[] | null;
 }
 
-/** `stale`: the epoch has moved. `busy`: the head is locked, and the caller would not wait for it. */
+/** `stale`: the epoch has changed. `busy`: the head is locked, and the caller would not wait for it. */
 export type Receipt = Accepted | { readonly refused: 'stale' | 'busy' };
 
 /** A NUL or half a surrogate pair, as `JSON.stringify` spells them. Neither jsonb nor RFC 8785 can hold one. */
@@ -54,10 +59,12 @@ function storableActor(given: Actor) {
   return actor;
 }
 
-const member = (name: string, value: string | boolean | undefined): string =>
-  value ? `,"${name}":${JSON.stringify(value)}` : '';
+const member = (name: string, value: unknown): string => (value ? `,"${name}":${JSON.stringify(value)}` : '');
 
-export function draft({ actor: givenActor, events: givenEvents, idempotency }: Entry, traceparent?: string): Draft {
+export function draft(
+  { actor: givenActor, events: givenEvents, idempotency, grants }: Entry,
+  traceparent?: string,
+): Draft {
   const actor = storableActor(givenActor);
   const events: NewEvent[] = [];
   const rows = givenEvents.map((event, index) => {
@@ -69,9 +76,13 @@ export function draft({ actor: givenActor, events: givenEvents, idempotency }: E
       `,"data":${data.json},"salt":"${salt}","digest":"${digestOf(salt, data.json)}"` +
       member('stream', event.stream) +
       member('traceparent', traceparent) +
+      member('changes_epoch', event.changesEpoch) +
+      member('format', event.format) +
       (index > 0
         ? member('follows', true)
-        : member('key', idempotency?.key) + member('fingerprint', idempotency?.fingerprint)) +
+        : member('key', idempotency?.key) +
+          member('fingerprint', idempotency?.fingerprint) +
+          member('grants', grants?.length && grants)) +
       '}'
     );
   });
@@ -81,16 +92,16 @@ export function draft({ actor: givenActor, events: givenEvents, idempotency }: E
 export const payloadOf = (drafts: readonly Draft[]): string => `[${drafts.map(({ json }) => json).join(',')}]`;
 
 /** What became of an entry: its events, or the reason why it was left out. */
-export type Appended = RecordedEvent[] | 'stale' | 'repeated';
+export type Appended = RecordedEvent[] | Skip;
 
 export function outcomesOf(drafts: readonly Draft[], receipt: Receipt): Appended[] {
   if ('refused' in receipt) return drafts.map(() => 'stale');
-  const { at, repeats } = receipt;
+  const { at, skips } = receipt;
   let seq = receipt.first_seq;
-  return drafts.map(({ actor, events }) =>
-    repeats && events.some(({ id }) => repeats.includes(id))
-      ? 'repeated'
-      : events.map(({ id, type, version, data }) => ({ seq: seq++, id, type, version, at, actor, data })),
+  return drafts.map(
+    ({ actor, events }) =>
+      skips?.[events[0]?.id ?? ''] ??
+      events.map(({ id, type, version, data }) => ({ seq: seq++, id, type, version, at, actor, data })),
   );
 }
 

@@ -1,8 +1,11 @@
 /** Every tenant's ordered, gapless, hash-chained log, and the projections that follow it. */
 import { Injectable } from '@nestjs/common';
-import { Database } from '../database/database.js';
+import { sql } from 'kysely';
+import { Database, timeouts, type Timeout } from '../database/database.js';
+import { TenantLimit } from '../database/tenant-limit.js';
 import { JobQueue } from '../jobs/job.js';
-import type { NewEvent, RecordedEvent } from './event.js';
+import { storeFormat, type NewEvent, type RecordedEvent } from './event.js';
+import { HeadLocks } from './head-locks.js';
 import { Handlers, replayInDatabase, type Handler, type Projection } from './projection.js';
 import { selectEvents, toLogEvent } from './reading.js';
 import { LogTransaction } from './transaction.js';
@@ -19,9 +22,12 @@ export class EventLog {
   private readonly replayers = new Handlers();
   private readonly reactions = new Handlers();
   private readonly listeners: Listener[] = [];
+  /** A tenant's commands are serial anyway, so all but one wait without a connection. */
+  private readonly commands = new TenantLimit(1, timeouts.usual);
 
   constructor(
     private readonly database: Database,
+    private readonly locks: HeadLocks,
     private readonly queue: JobQueue,
   ) {}
 
@@ -41,16 +47,20 @@ export class EventLog {
     this.listeners.push(listener);
   }
 
-  needsTransaction({ type, raisesEpoch = false }: NewEvent): boolean {
-    return raisesEpoch || this.projectors.has(type) || this.reactions.has(type);
+  needsTransaction({ type, changesEpoch = false }: NewEvent): boolean {
+    return changesEpoch || this.projectors.has(type) || this.reactions.has(type);
   }
 
-  /** The tenant's decisions wait while `work` runs, so do slow things before it. */
-  transact<T>(tenantId: string, work: (tx: LogTransaction) => Promise<T>): Promise<T> {
-    return this.commit(tenantId, async (tx) => {
-      await tx.db.selectFrom('heads').select('seq').forUpdate().executeTakeFirstOrThrow();
+  /** The tenant's decisions wait while `work` runs, so do slow things before it. It may be rolled back and run again. */
+  transact<T>(tenantId: string, work: (tx: LogTransaction) => Promise<T>, timeout?: Timeout): Promise<T> {
+    const asked = performance.now();
+    const locked = async (tx: LogTransaction) => {
+      await sql`select lock_head(${storeFormat})`.execute(tx.db);
       return work(tx);
-    });
+    };
+    return this.commands.run(tenantId, () =>
+      this.locks.retry(tenantId, asked, () => this.commit(tenantId, locked, timeout)),
+    );
   }
 
   /** Starts a new tenant's log. */
@@ -80,17 +90,21 @@ export class EventLog {
       tx.owed.length = 0;
       await tx.db
         .updateTable('heads')
-        .set((eb) => ({ epoch: eb('epoch', '+', 1) }))
+        .set((eb) => ({ policy_epoch: sql`gen_random_uuid()`, epoch: eb('epoch', '+', 1) }))
         .execute();
       return replayed;
     });
   }
 
-  private async commit<T>(tenantId: string, work: (tx: LogTransaction) => Promise<T>): Promise<T> {
-    const { tx, result } = await this.database.tenant(tenantId, async (db) => {
-      const tx = new LogTransaction(db, tenantId, this.projectors, this.reactions);
-      return { tx, result: await work(tx) };
-    });
+  private async commit<T>(tenantId: string, work: (tx: LogTransaction) => Promise<T>, timeout?: Timeout): Promise<T> {
+    const { tx, result } = await this.database.tenant(
+      tenantId,
+      async (db) => {
+        const tx = new LogTransaction(db, tenantId, this.projectors, this.reactions);
+        return { tx, result: await work(tx) };
+      },
+      timeout,
+    );
     this.queue.add(tx.owed);
     for (const event of tx.appended) for (const listener of this.listeners) listener(tenantId, event);
     return result;

@@ -22,13 +22,20 @@ export const newId = (): string => v7({ random: entropy.subarray(draw(), used) }
 
 export const systemActor: Actor = { type: 'system', id: 'gatehouse', key_id: null, via: 'system' };
 
+/**
+ * What this version reads and writes. A release raises it when a running replica of the release before could misread its
+ * events, keys or policies. The first release's is 1.
+ */
+export const storeFormat = 2;
+
 export interface NewEvent<Data = unknown> {
   readonly id: string;
   readonly type: string;
   readonly version: number;
   readonly data: Data;
   readonly stream?: string;
-  readonly raisesEpoch?: boolean;
+  readonly changesEpoch?: boolean;
+  readonly format?: number;
 }
 
 export interface RecordedEvent<Data = unknown> {
@@ -53,16 +60,26 @@ interface EventOptions<Data> {
   readonly version: number;
   /** The aggregate that is loaded from it. */
   readonly stream?: (data: Data, id: string) => string;
-  /** It can change a verdict or who may ask for one, so no replica may go on from what it has cached. */
-  readonly raisesEpoch?: boolean;
+  /** It changes what replicas cache, or what any decision in flight may rest on. Keys and grants are checked apart. */
+  readonly changesEpoch?: boolean;
+  /** A replica of an older `storeFormat` would misread it, so from then on such replicas answer this tenant with 503. */
+  readonly format?: (data: Data) => number | undefined;
 }
 
 /** An event about one fleet keeps that fleet's name in `data.fleet`: a key confined to the fleet reads only those. */
 export function defineEvent<Data extends object>(
   type: string,
-  { version, stream, raisesEpoch }: EventOptions<Data>,
+  { version, stream, changesEpoch, format }: EventOptions<Data>,
 ): EventType<Data> {
-  const create = (data: Data, id = newId()) => ({ id, type, version, data, stream: stream?.(data, id), raisesEpoch });
+  const create = (data: Data, id = newId()) => ({
+    id,
+    type,
+    version,
+    data,
+    stream: stream?.(data, id),
+    changesEpoch,
+    format: format?.(data),
+  });
   const is = (event: RecordedEvent): event is RecordedEvent<Data> => event.type === type && event.data !== null;
   return Object.assign(create, { type, is });
 }

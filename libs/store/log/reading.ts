@@ -41,7 +41,7 @@ export async function firstSeqAt(db: Db, moment: Date | string): Promise<number>
 export const readHead = (db: Db) =>
   db
     .selectFrom('heads')
-    .select(['seq', 'hash', 'epoch', sql<Date>`clock_timestamp()`.as('now')])
+    .select(['seq', 'hash', 'policy_epoch as epoch', sql<Date>`clock_timestamp()`.as('now')])
     .executeTakeFirstOrThrow();
 
 /** The event that an idempotency key was first used for. */

@@ -5,9 +5,12 @@ import { currentTraceparent } from '#telemetry';
 import type { Db } from '../database/database.js';
 import type { OwedJob } from '../jobs/job.js';
 import { draft, jobsOf, outcomesOf, payloadOf, type Receipt } from './append.js';
-import type { Decider, NewEvent, RecordedEvent } from './event.js';
+import { storeFormat, type Decider, type NewEvent, type RecordedEvent } from './event.js';
 import type { Handlers } from './projection.js';
 import { readHead, selectEvents, toLogEvent } from './reading.js';
+
+/** Where an aggregate is loaded from: the name of a stream, or all events of some types. */
+type Source = string | readonly { readonly type: string }[];
 
 export class LogTransaction {
   /** The jobs to queue once this has committed. */
@@ -26,26 +29,35 @@ export class LogTransaction {
     return (await readHead(this.db)).now;
   }
 
-  async load<State>(stream: string, decider: Decider<State, never>): Promise<State> {
-    const rows = await selectEvents(this.db).where('stream', '=', stream).orderBy('seq').execute();
+  async load<State>(source: Source, decider: Decider<State, never>): Promise<State> {
+    const events = selectEvents(this.db);
+    const wanted =
+      typeof source === 'string'
+        ? events.where('stream', '=', source)
+        : events.where(
+            'type',
+            'in',
+            source.map(({ type }) => type),
+          );
+    // Sorted here, or a planner without statistics would walk the tenant's whole log to get them in order.
+    const rows = (await wanted.execute()).sort((one, other) => one.seq - other.seq);
     return rows.reduce((state, row) => decider.evolve(state, toLogEvent(row)), decider.initialState());
   }
 
   /** Loads an aggregate, decides, and appends. */
   async decide<State, Command>(
-    stream: string,
+    source: Source,
     decider: Decider<State, Command>,
     command: Command,
     actor: Actor,
   ): Promise<RecordedEvent[]> {
-    return this.append(actor, ...decider.decide(command, await this.load(stream, decider)));
+    return this.append(actor, ...decider.decide(command, await this.load(source, decider)));
   }
 
   async append(actor: Actor, ...events: NewEvent[]): Promise<RecordedEvent[]> {
     if (events.length === 0) return [];
     const drafts = [draft({ actor, events }, currentTraceparent())];
-    const tightens = events.some(({ raisesEpoch }) => raisesEpoch);
-    const call = sql<Receipt>`append_events(${this.tenantId}, null, ${tightens}, ${payloadOf(drafts)}, true)`;
+    const call = sql<Receipt>`append_events(${this.tenantId}, ${storeFormat}, null, ${payloadOf(drafts)}, true, null)`;
     const { receipt } = await this.db.selectNoFrom(call.as('receipt')).executeTakeFirstOrThrow();
     const recorded = outcomesOf(drafts, receipt).flatMap((outcome) => (typeof outcome === 'string' ? [] : outcome));
     for (const event of recorded) this.appended.push(event);

@@ -1,26 +1,36 @@
 /** Carries tenants' batches to Postgres, each in one round trip. Small ones share a trip and its commit. */
-import type { Database } from '../database/database.js';
-import { isDataError } from '../database/errors.js';
+import { timeouts, type Database, type Statement } from '../database/database.js';
+import { fieldOf, isDataError, isLockTimeout } from '../database/errors.js';
 import type { Receipt } from './append.js';
 import { Batcher } from './batcher.js';
+import type { Epoch } from './epoch-cache.js';
+import { storeFormat } from './event.js';
+import type { HeadLocks } from './head-locks.js';
 
 interface Load {
   readonly tenantId: string;
-  readonly epoch: number;
+  readonly epoch: Epoch;
+  /** When its oldest entry began to wait, by `performance.now`. */
+  readonly since: number;
   /** The drafts, as JSON. */
   readonly payload: string;
 }
 
-const appendAlone = { name: 'append_events', text: 'select append_events($1, $2, false, $3, $4) as receipt' };
+const appendAlone = {
+  name: 'append_events_alone',
+  text: `select append_events($2, ${storeFormat}, $3, $4, $5, $1) as receipt`,
+};
 
 const appendTogether = {
-  name: 'append_events_together',
-  text: `select append_events(tenant, fence, false, drafts, false) as receipt
-    from jsonb_to_recordset($1) as (tenant uuid, fence bigint, drafts jsonb)`,
+  name: 'append_events_shared',
+  text: `select append_events(tenant, ${storeFormat}, fence, drafts, false, $1) as receipt
+    from jsonb_to_recordset($2) as (tenant uuid, fence uuid, drafts jsonb)`,
 };
 
 /** In characters of JSON. */
 const small = 6 << 10;
+
+const busy: Receipt = { refused: 'busy' };
 
 export class Trips {
   /** These trips pass over a tenant whose head is locked, so that none waits for another and two cannot deadlock. */
@@ -29,31 +39,54 @@ export class Trips {
     (_, loads) => this.together(loads),
   );
 
-  constructor(private readonly database: Database) {}
+  /** Milliseconds by which the database's clock was last seen to be ahead of this one. */
+  private clockOffset = 0;
+
+  constructor(
+    private readonly database: Database,
+    private readonly locks: HeadLocks,
+  ) {}
 
   async send(load: Load): Promise<Receipt> {
-    if (load.payload.length > small) return this.alone(load, true);
-    const receipt = await this.shared.submit('', load, load.payload.length);
-    return 'refused' in receipt && receipt.refused === 'busy' ? this.alone(load, true) : receipt;
+    const receipt = load.payload.length > small ? busy : await this.shared.submit('', load, load.payload.length);
+    if (!('refused' in receipt) || receipt.refused === 'stale') return receipt;
+    return this.locks.retry(load.tenantId, load.since, () => this.alone(load, true));
   }
 
   private async alone({ tenantId, epoch, payload }: Load, waits: boolean): Promise<Receipt> {
-    const [row] = await this.database.call<{ receipt: Receipt }>(appendAlone, [tenantId, epoch, payload, waits]);
-    if (!row) throw new Error('append_events gave no receipt.');
-    return row.receipt;
+    const [receipt] = await this.call(appendAlone, [tenantId, epoch, payload, waits]);
+    if (!receipt) throw new Error('append_events gave no receipt.');
+    return receipt;
   }
 
   private async together(loads: Load[]): Promise<Receipt[]> {
-    if (loads.length === 1) return Promise.all(loads.map((load) => this.alone(load, false)));
-    const json = loads.map(
-      ({ tenantId, epoch, payload }) => `{"tenant":"${tenantId}","fence":${epoch},"drafts":${payload}}`,
-    );
     try {
-      const rows = await this.database.call<{ receipt: Receipt }>(appendTogether, [`[${json.join(',')}]`]);
-      return rows.map(({ receipt }) => receipt);
+      if (loads.length === 1) return await Promise.all(loads.map((load) => this.alone(load, false)));
+      const json = loads.map(
+        ({ tenantId, epoch, payload }) => `{"tenant":"${tenantId}","fence":"${epoch}","drafts":${payload}}`,
+      );
+      return await this.call(appendTogether, [`[${json.join(',')}]`]);
     } catch (error) {
       // Nothing was committed. Each goes again alone, so that the fault falls on its own tenant.
-      if (isDataError(error)) return loads.map(() => ({ refused: 'busy' }));
+      if (isDataError(error) || isLockTimeout(error)) return loads.map(() => busy);
+      throw error;
+    }
+  }
+
+  /** Postgres is told when this process will stop waiting, so that what was answered with 503 is not committed later. */
+  private async call(statement: Statement, values: unknown[]): Promise<Receipt[]> {
+    const sentAt = Date.now();
+    const deadline = new Date(sentAt + this.clockOffset + timeouts.usual).toISOString();
+    try {
+      const rows = await this.database.call<{ receipt: Receipt }>(statement, [deadline, ...values]);
+      const receipts = rows.map(({ receipt }) => receipt);
+      if (receipts[0] && 'at' in receipts[0]) this.clockOffset = Date.parse(receipts[0].at) - Date.now();
+      return receipts;
+    } catch (error) {
+      if (fieldOf(error, 'constraint') !== 'append_deadline') throw error;
+      this.clockOffset = Number(fieldOf(error, 'detail')) - Date.now();
+      // It was not late by this clock, so the offset was wrong.
+      if (Date.now() - sentAt < timeouts.usual) return this.call(statement, values);
       throw error;
     }
   }

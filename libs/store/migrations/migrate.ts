@@ -12,6 +12,7 @@ import { suggestions } from './0007-suggestions.js';
 import { compliance } from './0008-compliance.js';
 import { append } from './0009-append.js';
 import { expiry } from './0010-expiry.js';
+import { fence } from './0011-fence.js';
 
 /** A released migration is never edited: add another. */
 const scripts = {
@@ -25,6 +26,7 @@ const scripts = {
   '0008-compliance': compliance,
   '0009-append': append,
   '0010-expiry': expiry,
+  '0011-fence': fence,
 };
 
 async function run(script: string, db: Kysely<unknown>): Promise<void> {

@@ -18,6 +18,9 @@ export interface LogTables {
     seq: Generated<number>;
     hash: Generated<string>;
     at: Generated<Date>;
+    policy_epoch: Generated<string>;
+    format: Generated<number>;
+    /** Kept up for running replicas of the first release. */
     epoch: Generated<number>;
   };
   events: Owned & {

@@ -17,6 +17,7 @@ export interface TenancyTables {
     created_at: Timestamp;
     expires_at: Timestamp | null;
     revoked_at: Timestamp | null;
+    refused_at: Timestamp | null;
   };
   credentials: Owned & { hash: string; key_id: string; expires_at: Timestamp | null };
 }
