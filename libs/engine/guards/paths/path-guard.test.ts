@@ -51,7 +51,11 @@ describe('changes', () => {
     instructions: String.raw`
       AGENTS.md pkg/agents.md CLAUDE.local.md SOUL.md GEMINI.md .cursorrules .cursor/rules/a.mdc D:\app\CLAUDE.md.
       .github/copilot-instructions.md .claude/settings.json ~/.claude/settings.local.json .mcp.json ~/.codex/config.toml
-      ~/.hermes/config.yaml .git/hooks/pre-commit .git/hooks .husky/pre-push gatehouse.yaml a/.gatehouse/x .gatehouse`,
+      ~/.hermes/config.yaml .git/hooks/pre-commit .git/hooks .husky/pre-push gatehouse.yaml a/.gatehouse/x .gatehouse
+      ~/.gemini/trustedFolders.json .gemini/extensions/a/hooks/hooks.json ~/.hermes/skills/a/SKILL.md ~/.hermes/scripts/a.sh
+      ~/.hermes/cron/jobs.json ~/.hermes/shell-hooks-allowlist.json ~/.hermes/profiles/work/shell-hooks-allowlist.json
+      ~/.hermes/profiles/work/skills/a/b.py ~/.hermes/active_profile ~/AppData/Local/hermes/config.yaml
+      C:\Users\Ann\AppData\Local\hermes\profiles\work\config.yaml`,
   };
   it.each(Object.entries(asked).flatMap(([category, paths]) => list(paths).map((path) => [path, category])))(
     'asks before writing or deleting %s (%s)',
@@ -67,7 +71,8 @@ describe('changes', () => {
       docs/credentials.md src/credentials.ts src/credentials src/keys.ts id_rsa.pub public.pem cert.pem fullchain.pem ca.pem
       .npmrc package.json README.md docs/agents-guide.md AGENTS.md.bak src/agents/index.md src/hooks/useUser.ts .gitignore
       .github/workflows/ci.yml .vscode/settings.json etc/app.conf rootfs/etc/hostname /etcetera/x /srv/etc/x bin/run lib/a.rb
-      /tmp/x /var/log/app.log /usr/src/app/a.js /opt/app/a dotfiles/.bashrc config.yaml C:\src\windows\a.cs .git`),
+      /tmp/x /var/log/app.log /usr/src/app/a.js /opt/app/a dotfiles/.bashrc config.yaml C:\src\windows\a.cs .git
+      ~/.hermes/logs/agent.log ~/.hermes/profiles/work/workspace/a.ts src/hermes/config.yaml scripts/a.sh skills/a.md`),
   )('is quiet about %s', (path) => {
     for (const access of ['read', 'write', 'delete']) expect(categories(access, path)).toEqual([]);
   });

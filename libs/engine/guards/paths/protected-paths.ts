@@ -19,6 +19,9 @@ const templates = 'example|sample|template|tmpl|tpl|dist|defaults?|schema';
 const shellStartup = `.{bashrc,bash_profile,bash_login,bash_logout,bash_aliases,profile}
   .{zshrc,zshenv,zprofile,zlogin,zlogout,kshrc,cshrc,tcshrc}`;
 
+/** Hermes' usual home, its home on Windows, and each profile's inside them. */
+const hermes = '{.hermes,appdata/local/hermes}{,/profiles/*}';
+
 export const protections: readonly Protection[] = [
   {
     rule: rules.privateKey,
@@ -74,7 +77,7 @@ export const protections: readonly Protection[] = [
       c:/windows/system32/config/{sam,security,system} ntds.dit *.kdbx ~/.password-store/**
       library/keychains/** ~/.local/share/keyrings/** ~/appdata/*/microsoft/credentials/**
       ~/**/{login?data,logins.json,key4.db,cookies.sqlite}
-      .hermes/{auth.json,.anthropic_oauth.json,auth/**,mcp-tokens/**} .codex/auth.json .gemini/oauth_creds.json
+      ${hermes}/{auth.json,.anthropic_oauth.json,auth/**,mcp-tokens/**} .codex/auth.json .gemini/oauth_creds.json
       $kubeconfig $google_application_credentials $aws_shared_credentials_file ~/.config/gatehouse/**`,
     folders: '.aws .kube ~/.docker ~/.config/{gcloud,gh} ~/.terraform.d',
     except: new RegExp(`[_.-](?:${templates})(?:\\.[a-z]+)?$|^~/\\.(?:azure|oci)/(?:logs|bin)/`),
@@ -98,18 +101,20 @@ export const protections: readonly Protection[] = [
     what: 'which instructs agents',
     globs: `{agents,claude,soul,gemini,qwen}.md {agents.override,claude.local,.hermes}.md
       .{cursorrules,windsurfrules,goosehints,roorules} .clinerules/** .{cursor,windsurf,roo,continue}/rules/**
-      .github/{copilot-instructions.md,instructions/**} .claude/{rules,agents,commands,skills}/** .kiro/steering/**`,
+      .github/{copilot-instructions.md,instructions/**} .claude/{rules,agents,commands,skills}/** .kiro/steering/**
+      ${hermes}/skills/** .gemini/{agents,commands,skills}/** .{codex,copilot,cursor,agents}/skills/**`,
   },
   {
     rule: rules.agentSettings,
     what: 'which sets what an agent may do',
-    globs: `.claude/{settings.json,settings.local.json,hooks/**} .claude.json managed-settings.json .mcp.json
-      .codex/{config.toml,hooks.json,rules/**} .gemini/{settings.json,policies/**} .vscode/mcp.json .github/hooks/**
-      .cursor/{hooks.json,mcp.json,cli.json,cli-config.json} claude_desktop_config.json opencode.{json,jsonc}
-      .aider.conf.yml .hermes/{config.yaml,config.yml,.env,hooks/**,plugins/**,security/**,pairing/**}
-      .hermes/profiles/*/config.yaml .copilot/{hooks/**,settings.json,config.json}
+    globs: `.claude/{settings.json,settings.local.json,hooks/**,plugins/**} .claude.json managed-settings.json .mcp.json
+      .codex/{config.toml,hooks.json,rules/**} .vscode/mcp.json .github/hooks/**
+      .gemini/{settings.json,trustedfolders.json,trusted_hooks.json,policies/**,extensions/**}
+      .cursor/{hooks.json,hooks/**,mcp.json,cli.json,cli-config.json} claude_desktop_config.json opencode.{json,jsonc}
+      ${hermes}/{config.yaml,config.yml,.env,active_profile,shell-hooks-allowlist.json}
+      ${hermes}/{hooks,plugins,security,pairing,scripts,cron}/** .aider.conf.yml .copilot/{hooks/**,settings.json,config.json}
       .github/copilot/settings{,.local}.json`,
-    folders: '.claude .codex .gemini .cursor .hermes .copilot',
+    folders: `.claude .codex .gemini .cursor .copilot ${hermes} {.hermes,appdata/local/hermes}/profiles`,
   },
   {
     rule: rules.gitHook,
