@@ -6,7 +6,7 @@ import type { Invocation } from '../command/invocation.js';
 import { approvalAnswers } from '../command/tools/gates.js';
 import { guardAction, guardEffects } from '../guards/index.js';
 import { judgeNamedPaths } from '../guards/paths/named-paths.js';
-import { commandIn } from '../guards/tool-commands.js';
+import { commandsIn } from '../guards/tool-commands.js';
 import type { Facts } from '../outcome.js';
 import type { Hit, Rule } from '../rule.js';
 import { isIsolated, staysInside } from './backend.js';
@@ -35,13 +35,21 @@ export function find(policy: Policy, request: DecisionRequest, facts: Facts, eff
   if (action.kind === 'command') return findInCommand(policy, action, containedOf, effort);
 
   const hits = guardAction(policy.guards, action, facts);
-  const carried = action.kind === 'tool' ? commandIn(action) : undefined;
-  if (!carried) return { hits, contained: containedOf(hits), invocations: [], effects: [] };
+  const carried = action.kind === 'tool' ? commandsIn(action) : [];
+  if (carried.length === 0) return { hits, contained: containedOf(hits), invocations: [], effects: [] };
 
-  const found = findInCommand(policy, carried.action, containedOf, effort);
-  // No shell sees a database tool's statement, so what a shell would make of it does not count.
-  const inside = found.hits.filter(({ invocation }) => !carried.isSql || !invocation || invocation.program === 'sql');
-  return { ...found, hits: [...hits, ...inside] };
+  const parts = carried.map(({ action: command, isSql }) => {
+    const found = findInCommand(policy, command, containedOf, effort / carried.length);
+    // No shell sees a database tool's statement, so what a shell would make of it does not count.
+    const inside = found.hits.filter(({ invocation }) => !isSql || !invocation || invocation.program === 'sql');
+    return { ...found, hits: inside };
+  });
+  return {
+    hits: [...hits, ...parts.flatMap((part) => part.hits)],
+    contained: new Set(parts.flatMap((part) => [...part.contained])),
+    invocations: parts.flatMap((part) => part.invocations),
+    effects: parts.flatMap((part) => part.effects),
+  };
 }
 
 function findInCommand(policy: Policy, action: CommandAction, containedOf: Containment, effort: number): Found {

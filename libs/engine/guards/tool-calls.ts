@@ -9,7 +9,7 @@ import type { Access } from './paths/path-guard.js';
 import { expandBraces, hasWildcard, wildcard } from './paths/wildcard.js';
 import { rules } from './rules.js';
 import { isRecord, maxJsonDepth, nestsTooDeep } from './secrets/json.js';
-import { commandIn } from './tool-commands.js';
+import { commandsIn } from './tool-commands.js';
 import { endingIn, holding, wordsOf } from './tool-names.js';
 
 /** `SERVER/TOOL` globs, in any letter case. One without a slash is tried on the server and on the tool. */
@@ -73,7 +73,7 @@ export function judgeToolCall(guards: Guards, action: ToolAction): Hit[] {
   const file = path ?? file_path;
   const judged = new Set<string>();
   // A command is analysed as one: `/bin/ls` in it is no path that the tool writes.
-  const commandKeys = commandIn(action)?.keys ?? [];
+  const commandKeys = commandsIn(action).flatMap(({ keys }) => keys);
   const others = isRecord(given)
     ? Object.fromEntries(Object.entries(given).filter(([key]) => !commandKeys.includes(key)))
     : given;

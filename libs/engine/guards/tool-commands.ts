@@ -1,4 +1,4 @@
-/** Finds the shell command or the SQL that a tool call hands to a tool which runs it. */
+/** Finds the shell commands, the Python and the SQL that a tool call hands to a tool which runs it. */
 import type { CommandAction, Shell, ToolAction } from '#contract';
 import { bareSql } from '../command/sql/bare.js';
 import { isRecord } from './secrets/json.js';
@@ -16,32 +16,58 @@ const runningTool = holding('run|exec|execute|command|commands|process|spawn');
 const databaseTool = holding(
   '(?:my|ms|p|postgre)?sql|sqlite|postgres|mariadb|duckdb|clickhouse|snowflake|bigquery|supabase|neon|database|db',
 );
+const pythonTool = holding('i?python3?|jupyter');
+const typingTool = holding('(?:write|send|interact)_(?:to_|with_)?(?:stdin|process|shell|bash|powershell|terminal)');
 const commandKey = /^(?:(?:shell_)?commands?|cmd|command_?line|argv)$/;
 const scriptKey = /^(?:script|code|input)$/;
+const typedKey = /^(?:data|chars|input)$/;
 
 const strings = (value: unknown): string[] =>
   (Array.isArray(value) ? value : [value]).filter((item) => typeof item === 'string');
 
 const quoted = (word: string): string => (/^[\w@%+=:,./~-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
 
-/** The name of the tool decides, for `{ command: "shutdown" }` means something else to a debugger. */
-export function commandIn({ server, name, arguments: given }: ToolAction): CarriedCommand | undefined {
-  if (!isRecord(given)) return undefined;
-  const tool = wordsOf(`${server}/${name}`);
-  const keyLike = (pattern: RegExp) =>
-    Object.keys(given).find((key) => pattern.test(wordsOf(key)) && strings(given[key]).length > 0);
+/** What is typed into a running program is taken for shell, since that program may well be one. */
+function types(name: string, { action }: Record<string, unknown>): boolean {
+  const managesProcesses = /^process(?:_manage)?$/.test(name);
+  return managesProcesses ? strings(action).some((verb) => /write|submit/i.test(verb)) : typingTool.test(name);
+}
 
-  const sqlKey = keyLike(databaseTool.test(tool) ? /^(?:sql|query|statement)$/ : /^sql$/);
-  const sql = sqlKey && strings(given[sqlKey]).join(';\n');
-  if (sql && bareSql(sql)) return { action: { kind: 'command', command: sql }, isSql: true, keys: [sqlKey] };
+/**
+ * The name of the tool decides, for `{ command: "shutdown" }` means something else to a debugger. Every argument that
+ * could be run counts: a tool ignores those that it does not know, so a harmless one could hide the real one.
+ */
+export function commandsIn({ server, name, arguments: given }: ToolAction): CarriedCommand[] {
+  if (!isRecord(given)) return [];
+  const [tool, ownName] = [wordsOf(`${server}/${name}`), wordsOf(name)];
+  const keysLike = (pattern: RegExp) =>
+    Object.keys(given).filter((key) => pattern.test(wordsOf(key)) && strings(given[key]).length > 0);
+  const whole = (key: string, command: string, shell?: Shell): CarriedCommand => ({
+    action: { kind: 'command', command, shell },
+    isSql: false,
+    keys: [key],
+  });
 
-  const isShell = shellTool.test(tool);
-  const key =
-    isShell || runningTool.test(wordsOf(name))
-      ? (keyLike(commandKey) ?? (isShell ? keyLike(scriptKey) : undefined))
-      : undefined;
-  if (key === undefined) return undefined;
+  const sql = keysLike(databaseTool.test(tool) ? /^(?:sql|query|statement)$/ : /^sql$/)
+    .map((key) => ({ ...whole(key, strings(given[key]).join(';\n')), isSql: true }))
+    .filter(({ action }) => bareSql(action.command));
 
+  const [isShell, runs] = [shellTool.test(tool), runningTool.test(ownName)];
+  const isPython = ownName === 'browser_exec' || (runs && !isShell && pythonTool.test(tool));
+  const python = isPython ? keysLike(/^code$/) : [];
+  const typed = types(ownName, given) ? keysLike(typedKey) : [];
+  const commands = isShell || runs ? keysLike(commandKey) : [];
+  // Beside a command, `code` and `input` are what that command reads, in any language.
+  const scripts = isShell ? keysLike(commands.length > 0 ? /^script$/ : scriptKey) : [];
+  return [
+    ...sql,
+    ...python.map((key) => whole(key, `python3 -c ${quoted(strings(given[key]).join('\n'))}`)),
+    ...typed.map((key) => whole(key, strings(given[key]).join('\n'), shellOf(tool))),
+    ...[...commands, ...scripts].filter((key) => !typed.includes(key)).map((key) => commandLine(tool, given, key)),
+  ];
+}
+
+function commandLine(tool: string, given: Record<string, unknown>, key: string): CarriedCommand {
   const value = given[key];
   const isArgv = Array.isArray(value) && !key.endsWith('s');
   const head = isArgv ? strings(value).map(quoted).join(' ') : strings(value).join('\n');
