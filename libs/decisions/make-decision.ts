@@ -10,7 +10,7 @@ import { decisionMade, toDecision, type DecisionRecord } from './events.js';
 import { Judge, type Ruling } from './judge.js';
 import { withinKeyTerms } from './key-terms.js';
 import { Repeats } from './repeats.js';
-import { Reviewer } from './smart/reviewer.js';
+import { Reviewer, type Reviews } from './smart/reviewer.js';
 
 /** How often one request is judged afresh because the tenant changed under it. */
 const maxRounds = 20;
@@ -46,8 +46,9 @@ export class MakeDecisionHandler implements ICommandHandler<MakeDecision> {
   execute(command: MakeDecision): Promise<Decision> {
     return this.telemetry.span('decide', {}, async (span) => {
       let { principal } = command;
+      const reviews: Reviews = new Map();
       for (let round = 0; round < maxRounds; round++) {
-        const decision = await this.attempt(principal, command);
+        const decision = await this.attempt(principal, command, reviews);
         if (decision) {
           span?.setAttributes({
             'gatehouse.decision.id': decision.id,
@@ -68,6 +69,7 @@ export class MakeDecisionHandler implements ICommandHandler<MakeDecision> {
   private async attempt(
     principal: Principal,
     { request: asked, idempotencyKey }: MakeDecision,
+    reviews: Reviews,
   ): Promise<Decision | undefined> {
     const { tenantId, epoch, actor, key } = principal;
     const request = withinKeyTerms(asked, key);
@@ -89,7 +91,7 @@ export class MakeDecisionHandler implements ICommandHandler<MakeDecision> {
       };
     }
 
-    if (record.verdict === 'ask') Object.assign(record, await this.reviewer.review(ruling));
+    if (record.verdict === 'ask') Object.assign(record, await this.reviewer.review(ruling, reviews));
     const events = this.eventsOf(principal, record, ruling, request, asked.host_can_ask);
     const idempotency =
       idempotencyKey === undefined ? undefined : this.repeats.idempotencyOf(principal, idempotencyKey, asked);

@@ -3,6 +3,7 @@ export { catalogue } from './catalogue.js';
 export { checkAllowlistEntry, checkCommandPattern, clearsDestructive, patternShadows } from './chain/pattern-checks.js';
 export { exactEntry } from './chain/pattern-words.js';
 export { preparePolicy, type Policy } from './chain/policy.js';
+export { modelMayClear } from './chain/review.js';
 export { TooCostly } from './command/limits.js';
 export { evaluate } from './evaluate.js';
 export * from './guards/index.js';

@@ -1,10 +1,14 @@
 import { randomBytes } from 'node:crypto';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { useLoopback, type Reply } from '../support/mocks/loopback.js';
 import { describeServer } from '../support/modes.js';
 
 const saying = (content: string): Reply => ({ body: { choices: [{ message: { role: 'assistant', content } }] } });
-const model = useLoopback(() => saying('```json\n{"risk":"LOW","assessment":"A build folder."}\n```'));
+let whileThinking: (() => Promise<unknown>) | undefined;
+const model = useLoopback(async () => {
+  await whileThinking?.();
+  return saying('```json\n{"risk":"LOW","assessment":"A build folder."}\n```');
+});
 
 describeServer(
   'smart mode',
@@ -46,6 +50,17 @@ describeServer(
         risk,
         assessment: expect.any(String),
       });
+    });
+
+    test('a publication while it thinks does not ask it twice, and still counts', async () => {
+      const { agent, publish } = await smart();
+      const before = model.received.length;
+      onTestFinished(() => (whileThinking = undefined));
+      whileThinking = () => publish('approvals: { mode: smart, deny: ["make *"] }');
+      expect(await agent.decide('rm -rf build')).toMatchObject({ verdict: 'allow', policy_revision: 2 });
+      expect(model.received).toHaveLength(before + 1);
+      whileThinking = () => publish('approvals: { mode: manual }');
+      expect(await agent.decide('rm -rf build')).toMatchObject({ verdict: 'ask', policy_revision: 3 });
     });
 
     test('it is not consulted on ask rules, instructions, opaque commands, denials or allowed commands', async () => {

@@ -1,22 +1,17 @@
 /** Smart mode: a model may clear a low-risk command for one run. Anything else goes to a person. */
 import { Injectable } from '@nestjs/common';
-import type { OpenFinding, PolicySpec } from '#engine';
+import type { CommandAction, Review } from '#contract';
+import { modelMayClear } from '#engine';
 import { Settings } from '#settings';
 import { Telemetry } from '#telemetry';
 import type { DecisionRecord } from '../events.js';
 import type { Ruling } from '../judge.js';
 import { askModel } from './model.js';
 
-/** A model that saw only part of a command could not vouch for it. */
-const maxCommandLength = 8192;
 const maxInFlight = 64;
 
-/** What a tenant itself said to ask about stays with people, except `default: ask` under the same layer's `smart`. */
-function mayClear({ finding, grantable }: OpenFinding, { mode }: PolicySpec['approvals']): boolean {
-  if (!grantable || finding.category === 'instructions' || finding.category === 'opaque') return false;
-  if (finding.rule === 'policy.default') return finding.source !== 'org' || mode.source === 'org';
-  return finding.source === 'builtin';
-}
+/** The reviews that one request has had, by what was flagged. It may be judged several times, but is paid for once. */
+export type Reviews = Map<string, Review>;
 
 @Injectable()
 export class Reviewer {
@@ -28,19 +23,14 @@ export class Reviewer {
   ) {}
 
   /** What the review changes in the record of an `ask`; nothing if the model has no say. */
-  async review({ outcome, active }: Ruling): Promise<Partial<DecisionRecord>> {
-    const { model } = this.settings;
-    const { approvals } = active.spec;
+  async review({ outcome, active }: Ruling, earlier: Reviews): Promise<Partial<DecisionRecord>> {
     const { action } = outcome.request;
-    if (!model || approvals.mode.value !== 'smart' || outcome.step !== 'ask' || this.inFlight >= maxInFlight) return {};
-    if (action.kind !== 'command' || action.command.length > maxCommandLength) return {};
-    if (!outcome.open.every((open) => mayClear(open, approvals))) return {};
-
-    this.inFlight++;
+    if (action.kind !== 'command' || !modelMayClear(active.spec, outcome)) return {};
     const flagged = outcome.open.map(({ finding }) => finding.reason);
-    const review = await this.telemetry
-      .span('review', {}, () => askModel(model, action, flagged))
-      .finally(() => this.inFlight--);
+    const question = JSON.stringify(flagged);
+    const review = earlier.get(question) ?? (await this.ask(action, flagged));
+    if (!review) return {};
+    earlier.set(question, review);
     if (review.risk !== 'low') return { review };
     return {
       review,
@@ -48,5 +38,12 @@ export class Reviewer {
       step: 'model',
       reason: `Allowed for this run: ${review.model} rated it low risk. ${review.assessment}`.trim(),
     };
+  }
+
+  private async ask(action: CommandAction, flagged: string[]): Promise<Review | undefined> {
+    const { model } = this.settings;
+    if (!model || this.inFlight >= maxInFlight) return undefined;
+    this.inFlight++;
+    return this.telemetry.span('review', {}, () => askModel(model, action, flagged)).finally(() => this.inFlight--);
   }
 }

@@ -8,7 +8,14 @@ const [manual, smart] = [policy(''), policy('approvals: { mode: smart }')];
 const asked = { ...evaluate(manual, { action: { kind: 'command', command: 'rm -r old' } }), fleet: 'a', facts: {} };
 const clearedByModel = { ...asked, verdict: 'allow' as const, step: 'model', review: { risk: 'low' } };
 
+const askedOf = (command) => ({ ...evaluate(smart, { action: { kind: 'command', command } }), fleet: 'a', facts: {} });
+const smartAndAsking = policy('approvals: { mode: smart, default: ask }');
+const reviewedInPart = { ...askedOf('rm -r old && make'), verdict: 'allow', step: 'model', review: { risk: 'low' } };
+
 it.each([
+  ['an opaque command, which no model may clear', askedOf('$CMD'), smart, 'unchanged'],
+  ['a command too long for the model', askedOf(`rm -r old # ${'x '.repeat(5000)}`), smart, 'unchanged'],
+  ['one that the model would now be asked more about', reviewedInPart, smartAndAsking, 'indeterminate'],
   ['an erased decision', null, manual, 'indeterminate'],
   ['a decision that a model would now be asked about', asked, smart, 'indeterminate'],
   ['one that the model passed to a person', { ...asked, review: { risk: 'high' } }, smart, 'unchanged'],
@@ -20,4 +27,10 @@ it.each([
   const tally = new Tally('recorded');
   Array.from(tally.addAll([{ seq: 1, data }], () => ({ draft, current: manual })));
   expect(tally.result()).toMatchObject({ unchanged: 0, loosened: 0, tightened: 0, indeterminate: 0, [outcome]: 1 });
+});
+
+it('takes smart mode for manual mode where there is no model', () => {
+  const tally = new Tally('recorded', false);
+  Array.from(tally.addAll([{ seq: 1, data: asked }], () => ({ draft: smart, current: manual })));
+  expect(tally.result()).toMatchObject({ unchanged: 1, indeterminate: 0 });
 });

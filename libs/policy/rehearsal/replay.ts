@@ -1,6 +1,6 @@
 /** Replays recorded decisions under a draft, and tallies what would flip. */
 import type { Baseline, DecisionRequest, Finding, Flip, Judgement, Verdict } from '#contract';
-import { evaluate, type Policy } from '#engine';
+import { evaluate, modelMayClear, type Policy } from '#engine';
 
 /** What a replay needs of a decision's record. */
 export interface PastDecision extends Judgement {
@@ -29,20 +29,18 @@ const strictness: Record<Verdict, number> = { allow: 0, ask: 1, deny: 2 };
 const MAX_EXAMPLES = 3;
 const MAX_FLIPS = 500;
 
-/** Undefined when a model would have had the last word, and it was not asked at the time. */
-function replay(policy: Policy, past: PastDecision): Replayed | undefined {
+/** Undefined when a model would have had the last word, and it was not asked the same at the time. */
+function replay(policy: Policy, past: PastDecision, hasModel: boolean): Replayed | undefined {
   const grantFor = (_: unknown, { rule, text }: Finding) =>
     past.findings.find((found) => found.rule === rule && found.text === text)?.cleared?.grant_id;
   const { frozen, unattended_key: unattendedKey, paired } = past.facts;
   const outcome = evaluate(policy, past.request, { frozen, unattendedKey, paired, grantFor });
 
-  const modelDecides =
-    policy.spec.approvals.mode.value === 'smart' &&
-    past.request.action.kind === 'command' &&
-    outcome.step === 'ask' &&
-    outcome.open.every(({ finding }) => finding.source === 'builtin' || finding.rule === 'policy.default');
-  if (!modelDecides) return outcome;
-  if (past.review === undefined) return undefined;
+  if (!modelMayClear(policy.spec, outcome)) return outcome;
+  const wasFlagged = ({ rule, text }: Finding) =>
+    past.findings.some((found) => found.rule === rule && found.text === text && !found.cleared);
+  if (past.review === undefined || !outcome.open.every(({ finding }) => wasFlagged(finding)))
+    return hasModel ? undefined : outcome;
   return past.step === 'model' ? { verdict: 'allow', rule: outcome.rule } : outcome;
 }
 
@@ -50,7 +48,11 @@ export class Tally {
   private readonly counts = { unchanged: 0, loosened: 0, tightened: 0, indeterminate: 0 };
   private readonly flips = new Map<string, { flip: TalliedFlip; actions: Set<string> }>();
 
-  constructor(private readonly against: Baseline) {}
+  /** Without a model, smart mode asks people as manual mode does. */
+  constructor(
+    private readonly against: Baseline,
+    private readonly hasModel = true,
+  ) {}
 
   /** Yields after each decision. One that has been erased has no data. */
   *addAll(
@@ -63,8 +65,8 @@ export class Tally {
         continue;
       }
       const { draft, current } = policiesOf(past.fleet);
-      const before = this.against === 'recorded' ? past : replay(current, past);
-      const after = replay(draft, past);
+      const before = this.against === 'recorded' ? past : replay(current, past, this.hasModel);
+      const after = replay(draft, past, this.hasModel);
       if (!before || !after) this.counts.indeterminate++;
       else if (before.verdict === after.verdict) this.counts.unchanged++;
       else this.addFlip(seq, JSON.stringify(past.request.action), before, after);

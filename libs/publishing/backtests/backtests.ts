@@ -2,6 +2,7 @@
 import { Command, CommandHandler, Query, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { Refusal, type Backtest, type BacktestReport, type NewBacktest } from '#contract';
 import { plural, type Tallied } from '#policy';
+import { Settings } from '#settings';
 import { Database, EventLog, jobProgress, newId, type Db } from '#store';
 import type { Caller } from '#tenancy';
 import { Documents } from '../documents.js';
@@ -26,6 +27,7 @@ export class RequestBacktestHandler implements ICommandHandler<RequestBacktest> 
     private readonly log: EventLog,
     private readonly drafts: Drafts,
     private readonly documents: Documents,
+    private readonly settings: Settings,
   ) {}
 
   async execute({ caller, backtest }: RequestBacktest): Promise<Backtest> {
@@ -43,7 +45,8 @@ export class RequestBacktestHandler implements ICommandHandler<RequestBacktest> 
         });
       }
       const id = newId();
-      await tx.append(caller.actor, backtestRequested({ fleet, days, against, ...document }, id));
+      const has_model = this.settings.model !== undefined;
+      await tx.append(caller.actor, backtestRequested({ fleet, days, against, has_model, ...document }, id));
       return backtestOf(tx.db, caller, id);
     });
   }

@@ -12,6 +12,8 @@ export interface BacktestTerms extends StoredDocument {
   fleet: string | null;
   days: number;
   against: Baseline;
+  /** Whether the API has a model for smart mode, which a worker's own settings need not say. */
+  has_model?: boolean;
 }
 
 /** Its id is the backtest's. The period ends at this event. */

@@ -57,7 +57,7 @@ export class Replayer implements JobDefinition {
     const start = await this.database.tenant(tenantId, (db) =>
       firstSeqAt(db, new Date(Date.parse(at) - terms.days * dayMs)),
     );
-    const tally = new Tally(terms.against);
+    const tally = new Tally(terms.against, terms.has_model);
     const published = new Map<string, (CompiledLayer | undefined)[]>();
 
     for (let first = start, reportedAt = -Infinity; first < end;) {
