@@ -36,6 +36,7 @@ export async function startApi({ module, settings, telemetry }: Service): Promis
   const adapter = new FastifyAdapter({
     bodyLimit: defaultBodyLimit,
     requestTimeout: 120_000,
+    trustProxy: settings.trustedProxies,
     return503OnClosing: false,
     routerOptions: { maxParamLength: 1024 },
     frameworkErrors: (error: Error, _request: unknown, reply: FastifyReply) => sendProblem(reply, 400, error.message),

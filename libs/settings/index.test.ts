@@ -17,6 +17,7 @@ test.each([
     { GATEHOUSE_DATABSE_URL: 'postgres://db/x' },
     /GATEHOUSE_DATABSE_URL is not a setting; did you mean GATEHOUSE_DATABASE_URL/,
   ],
+  [{ GATEHOUSE_TRUSTED_PROXIES: '10.0.0.0/8, balancer' }, /GATEHOUSE_TRUSTED_PROXIES: /],
   [
     { GATEHOUSE_PORT: 'http', GATEHOUSE_SECRET_KEY: 'short' },
     /GATEHOUSE_PORT: expected a whole number.*\nGATEHOUSE_SECRET_KEY: expected 32/,

@@ -9,11 +9,21 @@ const whole = (min: number, max: number) => {
   return z.coerce.number({ error }).int({ error }).min(min, { error }).max(max, { error });
 };
 const web = url(/^https?$/, 'https://host/path');
+const addressOrRange = z
+  .union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()], {
+    error: ({ input }) => `expected an address or a range such as 10.0.0.0/8, not "${String(input)}"`,
+  })
+  .refine((range) => !range.endsWith('/0'), 'trusting every address would let any caller choose its own');
 
 const Environment = z.object({
   GATEHOUSE_HOST: z.string().default('127.0.0.1'),
   GATEHOUSE_PORT: whole(0, 65_535).default(8640),
   GATEHOUSE_PUBLIC_URL: web.optional(),
+  GATEHOUSE_TRUSTED_PROXIES: z
+    .string()
+    .transform((list) => list.split(/[\s,]+/).filter(Boolean))
+    .pipe(z.array(addressOrRange))
+    .optional(),
   GATEHOUSE_DATA_DIR: z.string().default('.gatehouse'),
   GATEHOUSE_DATABASE_URL: z
     .string()
@@ -45,6 +55,8 @@ export class Settings {
   readonly host;
   readonly port;
   readonly publicUrl;
+  /** The addresses whose `X-Forwarded-For` is believed. */
+  readonly trustedProxies;
   readonly dataDir;
   /** Absent in the embedded mode. */
   readonly servers;
@@ -72,7 +84,7 @@ export class Settings {
     const parsed = Environment.safeParse(given);
     const faults = [
       ...unknown.misspelt,
-      ...(parsed.error?.issues ?? []).map((issue) => `${issue.path.join('.')}: ${issue.message}`),
+      ...(parsed.error?.issues ?? []).map((issue) => `${String(issue.path[0])}: ${issue.message}`),
       ...together(given, 'GATEHOUSE_DATABASE_URL', 'GATEHOUSE_REDIS_URL', 'neither to run on the embedded store'),
       ...together(given, 'GATEHOUSE_MODEL_URL', 'GATEHOUSE_MODEL_NAME', 'neither to run without smart mode'),
     ];
@@ -83,6 +95,7 @@ export class Settings {
     this.host = env.GATEHOUSE_HOST;
     this.port = env.GATEHOUSE_PORT;
     this.publicUrl = env.GATEHOUSE_PUBLIC_URL?.replace(/\/+$/, '');
+    this.trustedProxies = env.GATEHOUSE_TRUSTED_PROXIES;
     this.dataDir = resolve(env.GATEHOUSE_DATA_DIR);
     this.servers =
       env.GATEHOUSE_DATABASE_URL && env.GATEHOUSE_REDIS_URL

@@ -10,3 +10,4 @@ export { findFleet, findFleets, inFleet } from './repository.js';
 export { SignIns, signInSeconds } from './sign-ins.js';
 export { TenancyModule } from './tenancy.module.js';
 export { CreateTenant, ListTenants, RecoverTenant } from './tenants.js';
+export { looksLikeKey } from './tokens.js';

@@ -4,6 +4,8 @@ import type { Db } from '#store';
 
 const shape = /^gth_[\w-]{64}$/;
 
+export const looksLikeKey = (token: string): boolean => shape.test(token);
+
 /** A fast hash will do: a token cannot be guessed. */
 export const hashToken = (token: string): string => hash('sha256', token);
 
@@ -23,7 +25,7 @@ export async function mintToken(
 }
 
 export function tenantOfToken(token: string): string | undefined {
-  if (!shape.test(token)) return undefined;
+  if (!looksLikeKey(token)) return undefined;
   const hex = Buffer.from(token.slice(4), 'base64url').toString('hex', 0, 16);
   return hex.replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
 }

@@ -83,6 +83,16 @@ describeModes('decisions', (running) => {
     expect((await agent.evaluate('rm -rf ./old', { env_type: 'docker' })).verdict).toBe('allow');
   });
 
+  test("naming another isolated backend is never looser than the key's own", async () => {
+    const { key, publish } = await running.server.tenant();
+    await publish('terminal: { docker: { allowed_mounts: [/srv/app] } }');
+    const [docker, modal] = await Promise.all(['docker', 'modal'].map((env_type) => key({ role: 'agent', env_type })));
+    for (const env_type of [undefined, 'docker', 'modal', 'singularity', 'daytona', 'vercel_sandbox'])
+      expect((await docker.decide('rm -rf /', { env_type })).verdict).toBe('deny');
+    expect((await modal.decide('rm -rf /', { env_type: 'daytona' })).verdict).toBe('allow');
+    expect((await modal.decide('rm -rf /', { env_type: 'docker' })).verdict).toBe('deny');
+  });
+
   test('bad requests get a clear answer and leave their neighbours alone', async () => {
     const { agent, auditor } = await running.server.tenant();
     const command = (json: string) => `{"action":{"kind":"command","command":${json}}}`;

@@ -4,7 +4,8 @@ import type { FastifyRequest } from 'fastify';
 import { Refusal } from '#contract';
 import { Settings } from '#settings';
 import { sameSecret } from '#store';
-import { Authenticator, RateLimit, SignIns, type Principal } from '#tenancy';
+import { Authenticator, looksLikeKey, RateLimit, SignIns, type Principal } from '#tenancy';
+import { networkOf } from './address.js';
 import { readSignInCookie } from './sign-in-cookie.js';
 
 const forbidden = (access: readonly string[], role: string) =>
@@ -14,6 +15,12 @@ const forbidden = (access: readonly string[], role: string) =>
 export class Gate {
   private readonly keyRate: RateLimit;
   private readonly tenantRate: RateLimit;
+  private readonly operatorGuesses = new RateLimit(
+    10,
+    'Too many wrong keys have come from this address. Try again shortly.',
+  );
+  private readonly callbackRate = new RateLimit(500, 'This address may send 500 callbacks a second.');
+  private readonly tenantCallbackRate = new RateLimit(50, 'This address may send one tenant 50 callbacks a second.');
 
   constructor(
     private readonly settings: Settings,
@@ -26,23 +33,39 @@ export class Gate {
   }
 
   async admit(request: FastifyRequest): Promise<void> {
-    const { access, fenced } = request.routeOptions.config;
+    const { access, fenced, callback } = request.routeOptions.config;
+    if (callback) this.limitCallback(request);
     if (access === 'public' || request.is404) return;
     if (!access) throw new Refusal('forbidden', 'This route declares no role, so nobody may call it.');
 
     const bearer = /^bearer +(\S+) *$/i.exec(request.headers.authorization ?? '')?.[1];
     const token = bearer ?? readSignInCookie(request);
     if (!token) throw new Refusal('unauthenticated', 'Send a key as "Authorization: Bearer KEY".');
-    if (access.includes('operator') && this.isOperator(bearer)) return;
+    // Any answer that tells the operator's key from a wrong one is a guess at it, so the allowance is checked first.
+    const network = networkOf(request);
+    const guesses =
+      access.includes('operator') || !looksLikeKey(token) ? this.operatorGuesses.check(network) : undefined;
+    if (guesses && this.isOperator(bearer)) {
+      if (access.includes('operator')) return;
+      throw forbidden(access, 'operator');
+    }
 
-    const principal = await this.authenticator.authenticate(token, request.ip, fenced).catch((error: unknown) => {
-      throw this.isOperator(bearer) ? forbidden(access, 'operator') : error;
-    });
+    // Taken before the look-up, so that guesses sent together are all counted.
+    if (guesses) guesses.tokens--;
+    const principal = await this.authenticator.authenticate(token, network, fenced);
+    if (guesses) guesses.tokens++;
     if (!access.includes(principal.key.role)) throw forbidden(access, principal.key.role);
     if (!bearer && request.method !== 'GET' && request.method !== 'HEAD') this.refuseForgery(request, principal);
     this.keyRate.take(principal.key.id);
     this.tenantRate.take(principal.tenantId);
     request.principal = principal;
+  }
+
+  private limitCallback(request: FastifyRequest): void {
+    const network = networkOf(request);
+    const { tenant } = request.params as { tenant: string };
+    this.tenantCallbackRate.take(`${tenant.toLowerCase()} ${network}`);
+    this.callbackRate.take(network);
   }
 
   private isOperator(token: string | undefined): boolean {

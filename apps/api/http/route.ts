@@ -12,6 +12,8 @@ export type Access = 'public' | readonly (Role | 'operator')[];
 interface RouteBehaviour {
   /** Its handler commits under a fence that checks the key and the epoch, so the key may come from the cache. */
   readonly fenced?: boolean;
+  /** It takes no key, and reads the tenant named in its path, so its callers are limited by address. */
+  readonly callback?: boolean;
   /** In bytes, in place of the default. */
   readonly bodyLimit?: number;
   /** The body arrives as a Buffer, for checking a signature. */

@@ -7,7 +7,7 @@ import type { Principal } from '#tenancy';
 import { Id, Route, Who } from '../http/route.js';
 import { BusController } from './controller.js';
 
-const callback = { allow: 'public', status: 200, rawBody: true, bodyLimit: 256 * 1024 } as const;
+const callback = { allow: 'public', status: 200, callback: true, rawBody: true, bodyLimit: 256 * 1024 } as const;
 
 const callbackOf = ({ headers, body }: FastifyRequest) => ({
   headers,

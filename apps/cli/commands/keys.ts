@@ -32,6 +32,7 @@ export function register(keys: Command): void {
         ROLE: (key: Key) => key.role,
         FLEET: (key: Key) => key.fleet,
         STATE: stateOf,
+        'LAST REFUSED': (key: Key) => key.refused_at,
       };
       present(keys, { items, next: null }, () => table(items, columns, 'There are no keys.'));
     });

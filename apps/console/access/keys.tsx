@@ -20,25 +20,34 @@ import { NewKeyDialog } from './new-key-dialog.js';
 const isLive = ({ revoked_at, expires_at }: Key) =>
   !revoked_at && !(expires_at && Date.parse(expires_at) <= Date.now());
 
+/** A key that has ended and is still being used may be in the wrong hands, so it stays in sight for a week. */
+const isStillTried = ({ refused_at }: Key) =>
+  refused_at !== undefined && Date.parse(refused_at) > Date.now() - 7 * 86_400_000;
+
 export function Keys() {
   const { api, key: own } = useSession();
   const [ended, setEnded] = useState(false);
   const [sought, setSought] = useState('');
   const keys = useQuery({ queryKey: ['keys'], queryFn: () => allOf((after) => api.keys.list({ after, limit: 1000 })) });
   const isShown = (key: Key) =>
-    (ended || isLive(key)) &&
+    (ended || isLive(key) || isStillTried(key)) &&
     `${key.name} ${key.role} ${key.fleet ?? ''}`.toLowerCase().includes(sought.trim().toLowerCase());
 
   const columns: Column<Key>[] = [
     {
       name: 'Name',
       kind: 'main',
-      cell: ({ id, name }) => (
+      cell: ({ id, name, refused_at }) => (
         <>
           <strong>
             <Text>{name}</Text>
           </strong>{' '}
           {id === own.id && <Badge tone="accent">You</Badge>}
+          {refused_at && (
+            <Badge tone="deny">
+              Refused <When time={refused_at} />
+            </Badge>
+          )}
         </>
       ),
     },
