@@ -30,12 +30,29 @@ export async function startWorker(service: Service): Promise<{ stop(): Promise<v
   };
 }
 
-/** One tenant at a time; each one's decisions wait while its own tables are made again. */
-export async function rebuildProjections(service: Service): Promise<{ tenants: number; events: number }> {
+export interface Rebuilt {
+  readonly tenants: number;
+  readonly events: number;
+  /** The longest that a tenant's decisions had to wait. */
+  readonly longest_lock_ms: number;
+}
+
+/** All tenants one at a time, or `only` those named. */
+export async function rebuildProjections(service: Service, only?: readonly string[]): Promise<Rebuilt> {
   const app = await contextOf(service);
-  const tenantIds = await app.get(Jobs).tenantIds();
-  let events = 0;
-  for (const tenantId of tenantIds) events += await app.get(EventLog).rebuild(tenantId);
-  await app.close();
-  return { tenants: tenantIds.length, events };
+  try {
+    const all = await app.get(Jobs).tenantIds();
+    const unknown = only?.find((id) => !all.includes(id));
+    if (unknown) throw new Error(`There is no tenant with the id "${unknown}". "gatehouse tenants" lists them.`);
+    const rebuilt = { tenants: 0, events: 0, longest_lock_ms: 0 };
+    for (const tenantId of only ?? all) {
+      const { events, lockedMs } = await app.get(EventLog).rebuild(tenantId);
+      rebuilt.tenants++;
+      rebuilt.events += events;
+      rebuilt.longest_lock_ms = Math.max(rebuilt.longest_lock_ms, lockedMs);
+    }
+    return rebuilt;
+  } finally {
+    await app.close();
+  }
 }

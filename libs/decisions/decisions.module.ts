@@ -30,11 +30,14 @@ import { Reviewer } from './smart/reviewer.js';
 export class DecisionsModule {
   constructor(log: EventLog) {
     log.project({
-      tables: ['decisions'],
+      tables: [],
       handlers: [],
-      refill: (db) =>
-        sql`insert into decisions select (decision_of(events)).* from events
-          where type = ${decisionMade.type} and data is not null`.execute(db),
+      async reindex(db, first, last) {
+        const range = sql<boolean>`seq between ${first} and ${last}`;
+        await db.deleteFrom('decisions').where(range).execute();
+        await sql`insert into decisions select (decision_of(events)).* from events
+          where ${range} and type = ${decisionMade.type} and data is not null`.execute(db);
+      },
     });
   }
 }

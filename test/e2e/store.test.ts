@@ -90,7 +90,7 @@ describeProduction('the database itself', (running) => {
   });
 
   test('a rebuild makes every projection again, exactly', async () => {
-    const { admin, agent, approver, key, publish } = await running.server.tenant();
+    const { id, admin, agent, approver, key, publish } = await running.server.tenant();
     await publish('approvals:\n  ask: ["make *"]');
     await approver.answer(await agent.decide('make a', { session: 's' }), 'session');
     await approver.answer(await agent.decide('make b'), 'always');
@@ -114,7 +114,11 @@ describeProduction('the database itself', (running) => {
     await sql(
       `truncate tenants, fleets, grants, approvals, decisions, pairings, owed_jobs; update keys set role = 'admin'`,
     );
-    expect(await running.server.installation.run(['migrate', '--rebuild'])).toMatchObject({ code: 0 });
+    const rebuild = (...more: string[]) => running.server.installation.run(['migrate', '--rebuild', '--json', ...more]);
+    expect((await rebuild('--tenant', id)).json().rebuilt.tenants).toBe(1);
+    expect(await sql('select tenant_id from tenants')).toEqual([{ tenant_id: id }]);
+    expect(await rebuild('--tenant', 'acme')).toMatchObject({ code: 1, stderr: expect.stringContaining('no tenant') });
+    expect(await rebuild()).toMatchObject({ code: 0 });
     expect(await contents()).toEqual(before);
     expect((await agent.decide('make b')).verdict).toBe('allow');
   });

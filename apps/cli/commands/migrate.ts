@@ -8,15 +8,18 @@ import { present } from '../output.js';
 export function register(command: Command): void {
   command
     .option('--rebuild', 'also make every projection again from the log')
-    .action(async ({ rebuild }: { rebuild?: boolean }) => {
+    .option('--tenant <id...>', 'with --rebuild: only these tenants')
+    .action(async ({ rebuild, tenant }: { rebuild?: boolean; tenant?: string[] }) => {
+      if (tenant && !rebuild) throw new Error('--tenant goes with --rebuild; the schema is one for all tenants.');
+      const only = tenant?.map((id) => id.trim().toLowerCase());
       const result = await withService('gatehouse-migrate', new Settings(process.env), async (service) => ({
         applied: service.store.migrated,
-        rebuilt: rebuild ? await rebuildProjections(service) : undefined,
+        rebuilt: rebuild ? await rebuildProjections(service, only) : undefined,
       }));
       present(command, result, ({ applied, rebuilt }) => {
         const schema = applied.length > 0 ? `Applied ${applied.join(', ')}.` : 'The schema is up to date.';
         return rebuilt
-          ? `${schema}\nRebuilt the projections of ${rebuilt.tenants} tenant(s) from ${rebuilt.events} event(s).`
+          ? `${schema}\nRebuilt the projections of ${rebuilt.tenants} tenant(s) from ${rebuilt.events} event(s). No tenant waited more than ${rebuilt.longest_lock_ms} ms.`
           : schema;
       });
     });

@@ -7,12 +7,13 @@ import { JobQueue } from '../jobs/job.js';
 import { storeFormat, type NewEvent, type RecordedEvent } from './event.js';
 import { HeadLocks } from './head-locks.js';
 import { Handlers, replayInDatabase, type Handler, type Projection } from './projection.js';
-import { selectEvents, toLogEvent } from './reading.js';
+import { readHead } from './reading.js';
+import { replay } from './replay.js';
 import { LogTransaction } from './transaction.js';
 
 type Listener = (tenantId: string, event: RecordedEvent) => void;
 
-const replayPage = 200;
+const reindexedPerTurn = 1000;
 
 @Injectable()
 export class EventLog {
@@ -71,29 +72,17 @@ export class EventLog {
     });
   }
 
-  /** Makes a tenant's projections again from its log, in one transaction. Returns how many events were replayed. */
-  rebuild(tenantId: string): Promise<number> {
-    return this.transact(tenantId, async (tx) => {
-      for (const table of new Set(['owed_jobs' as const, ...this.projections.flatMap(({ tables }) => tables)])) {
-        await tx.db.deleteFrom(table).execute();
-      }
-      for (const projection of this.projections) await projection.refill?.(tx.db);
-
-      const followed = selectEvents(tx.db).where('type', 'in', this.replayers.types).orderBy('seq').limit(replayPage);
-      let replayed = 0;
-      for (let rows = await followed.execute(); rows.length > 0;) {
-        await this.replayers.run(tx, rows.map(toLogEvent));
-        replayed += rows.length;
-        rows = await followed.where('seq', '>', Math.max(...rows.map(({ seq }) => seq))).execute();
-      }
-      // The sweep queues whatever is still owed at the end.
-      tx.owed.length = 0;
-      await tx.db
-        .updateTable('heads')
-        .set((eb) => ({ policy_epoch: sql`gen_random_uuid()`, epoch: eb('epoch', '+', 1) }))
-        .execute();
-      return replayed;
-    });
+  /** Makes a tenant's projections again from its log. Returns how many events were replayed, and how long that held the head. */
+  async rebuild(tenantId: string): Promise<{ events: number; lockedMs: number }> {
+    const { seq: last } = await this.database.tenant(tenantId, readHead);
+    for (let first = 1; first <= last; first += reindexedPerTurn) {
+      await this.transact(tenantId, async ({ db }) => {
+        for (const projection of this.projections) await projection.reindex?.(db, first, first + reindexedPerTurn - 1);
+      });
+    }
+    const started = performance.now();
+    const events = await this.transact(tenantId, (tx) => replay(tx, this.projections, this.replayers), 'long');
+    return { events, lockedMs: Math.round(performance.now() - started) };
   }
 
   private async commit<T>(tenantId: string, work: (tx: LogTransaction) => Promise<T>, timeout?: Timeout): Promise<T> {

@@ -50,8 +50,8 @@ export interface Projection {
   readonly handlers: readonly Handler[];
   /** Events that come with a decision. The SQL function `project_event` applies them, which spares it a transaction. */
   readonly inDatabase?: readonly Pick<Handler, 'type'>[];
-  /** Refills a table that the database itself keeps up. */
-  refill?(db: Db): Promise<unknown>;
+  /** For a table with a row for each event: makes those of one range again, so that the head is held only briefly. */
+  reindex?(db: Db, first: number, last: number): Promise<unknown>;
 }
 
 export class Handlers {
