@@ -1,7 +1,8 @@
 /** Brings the schema up to date. Replicas that start together take turns under Kysely's advisory lock. */
+import { setTimeout } from 'node:timers/promises';
 import { Migrator, sql, type Kysely } from 'kysely';
 import type { Database } from '../database/database.js';
-import { asRefusal } from '../database/errors.js';
+import { isLockTimeout } from '../database/errors.js';
 import { log } from './0001-log.js';
 import { tenancy } from './0002-tenancy.js';
 import { publishing } from './0003-publishing.js';
@@ -13,6 +14,7 @@ import { compliance } from './0008-compliance.js';
 import { append } from './0009-append.js';
 import { expiry } from './0010-expiry.js';
 import { fence } from './0011-fence.js';
+import { explain } from './explain.js';
 
 /** A released migration is never edited: add another. */
 const scripts = {
@@ -29,8 +31,12 @@ const scripts = {
   '0011-fence': fence,
 };
 
+/** Attempts to get the locks, half a second each and as long between. */
+const attempts = 120;
+
 async function run(script: string, db: Kysely<unknown>): Promise<void> {
-  await sql.raw(script).execute(db);
+  // Requests queue behind a migration that waits for a lock, so it gives way, and sooner than a deadlock is looked for.
+  await sql.raw(`set local lock_timeout = '500ms'; ${script}`).execute(db);
 }
 
 /** Returns the names of the migrations that this call applied. */
@@ -39,12 +45,10 @@ export async function migrate({ owner }: Database): Promise<string[]> {
     Object.entries(scripts).map(([name, script]) => [name, { up: (db: Kysely<unknown>) => run(script, db) }]),
   );
   const migrator = new Migrator({ db: owner, provider: { getMigrations: async () => migrations } });
-  const { error, results = [] } = await migrator.migrateToLatest();
-  if (error instanceof Error && /previously executed migration .* is missing/.test(error.message)) {
-    throw new Error('This database was migrated by a newer Gatehouse. Run that version or a later one.', {
-      cause: error,
-    });
+  for (let attempt = 1; ; attempt++) {
+    const { error, results = [] } = await migrator.migrateToLatest();
+    if (!error) return results.map((result) => result.migrationName);
+    if (!isLockTimeout(error) || attempt === attempts) throw await explain(error, owner, Object.keys(scripts));
+    await setTimeout(500);
   }
-  if (error) asRefusal(error);
-  return results.map((result) => result.migrationName);
 }
