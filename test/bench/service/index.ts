@@ -1,9 +1,10 @@
 /** `npm run bench -- [SCENARIO…] [--commands FILE] [--seconds N]`, where FILE is JSON Lines of `{"command": …}`. */
 import { parseArgs } from 'node:util';
+import * as fleet from './fleet.js';
 import { readMix, withServer, type Rig } from './rig.js';
 import * as all from './scenarios.js';
 
-const scenarios: Record<string, (rig: Rig) => Promise<void>> = all;
+const scenarios: Record<string, (rig: Rig) => Promise<void>> = { ...all, ...fleet };
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { commands: { type: 'string' }, seconds: { type: 'string', default: '3' } },

@@ -31,17 +31,21 @@ export const asking = (agents: Api[], requests: object[], route = '/v1/decisions
   requests: requests.map((request, n) => post(route, request, agents[n % agents.length].key)),
 });
 
-/** A tenant with a policy of the usual size, so that verdicts are not made on an empty one. */
-export async function agentOfNewTenant(server: Server) {
-  const { agent, publish } = await server.tenant();
-  await publish(`approvals:
+export const usualPolicy = `approvals:
   deny: ["git push --force*", "npm publish*", "terraform destroy*", "helm uninstall *"]
   ask: ["kubectl apply *", "make deploy*"]
 command_allowlist: ["systemctl restart myapp", "rm -rf build"]
 security:
-  website_blocklist: ["*.internal.example.com", "admin.example.com"]`);
-  return agent;
+  website_blocklist: ["*.internal.example.com", "admin.example.com"]`;
+
+/** A tenant with a policy of the usual size, so that verdicts are not made on an empty one. */
+export async function tenantWithPolicy(server: Server) {
+  const tenant = await server.tenant();
+  await tenant.publish(usualPolicy);
+  return tenant;
 }
+
+export const agentOfNewTenant = async (server: Server) => (await tenantWithPolicy(server)).agent;
 
 export interface Rig {
   server: Server;
