@@ -42,10 +42,11 @@ export class Repeats {
   }
 
   private async forgetOld(tenantId: string): Promise<void> {
-    await this.database.tenant(tenantId, async (db) => {
+    const forget = async (db: Db) => {
       const { now } = await readHead(db);
       const firstKept = await firstSeqAt(db, new Date(now.getTime() - keptFor));
       await db.deleteFrom('idempotency_keys').where('seq', '<', firstKept).execute();
-    });
+    };
+    await this.database.tenant(tenantId, forget, 'long');
   }
 }

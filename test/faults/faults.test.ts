@@ -3,7 +3,7 @@ import { Installation, type Server } from '../support/installation.js';
 import { eventually, type Program } from '../support/programs.js';
 import { hasServerPrograms, Postgres, redisCommand, RedisServer } from '../support/servers.js';
 import { requestFor, type Tenant } from '../support/tenant.js';
-import { startCuttingProxy } from './cutting-proxy.js';
+import { startDatabaseProxy } from './database-proxy.js';
 import { startTraffic, type Traffic } from './traffic.js';
 
 describe.skipIf(!hasServerPrograms)(
@@ -12,14 +12,14 @@ describe.skipIf(!hasServerPrograms)(
   () => {
     let postgres: Postgres;
     let redis: RedisServer;
-    let proxy: Awaited<ReturnType<typeof startCuttingProxy>>;
+    let proxy: Awaited<ReturnType<typeof startDatabaseProxy>>;
     let installation: Installation;
     let replicas: Server[];
     let worker: Program;
 
     beforeAll(async () => {
       [postgres, redis] = await Promise.all([Postgres.create(), RedisServer.create()]);
-      proxy = await startCuttingProxy(postgres.url);
+      proxy = await startDatabaseProxy(postgres.url);
       installation = await Installation.production({}, { postgresUrl: proxy.url, redisUrl: redis.url });
       [worker, ...replicas] = await Promise.all([
         installation.worker(),

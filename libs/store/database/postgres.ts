@@ -1,4 +1,5 @@
 /** Connects to a Postgres server. */
+import { setTimeout } from 'node:timers/promises';
 import type { PostgresPoolClient } from 'kysely';
 import pg from 'pg';
 import type { Logger } from '#telemetry';
@@ -64,7 +65,8 @@ export function connectPostgres(connectionString: string, poolSize: number, logg
     pool: (timeout) => ({
       // Kysely also declares cursors, which nothing here uses.
       connect: async () => (await borrow(timeout)) as unknown as PostgresPoolClient,
-      end: () => pool.end(),
+      // A silent connection never says goodbye.
+      end: () => Promise.race([pool.end(), setTimeout(grace, undefined, { ref: false })]),
     }),
     call,
   };

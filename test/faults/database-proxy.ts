@@ -1,0 +1,52 @@
+/** Stands between Gatehouse and Postgres, to count statements, hold one back, or cut a connection in mid-commit. */
+import { once } from 'node:events';
+import { connect, createServer, type AddressInfo } from 'node:net';
+
+export async function startDatabaseProxy(databaseUrl: string) {
+  const url = new URL(databaseUrl);
+  const { hostname: host, port } = url;
+  const state = { cutsLeft: 0, commits: 0, sent: undefined as string[] | undefined };
+  const holds = new Map<string, (release: () => Promise<unknown>) => void>();
+
+  const server = createServer({ noDelay: true }, (client) => {
+    const postgres = connect({ host, port: Number(port || 5432), noDelay: true });
+    let doomed = false;
+    let silent = false;
+    const cut = () => silent || [client, postgres].forEach((socket) => socket.destroy());
+    client.on('data', (bytes) => {
+      if (silent) return;
+      state.sent?.push(bytes.toString());
+      const held = [...holds.keys()].find((text) => bytes.includes(text));
+      if (held) {
+        silent = true;
+        holds.get(held)!(() => once(postgres.end(bytes), 'close'));
+        return void holds.delete(held);
+      }
+      const commits = bytes.includes('append_events') || bytes.includes('commit\0');
+      if (commits && !doomed && state.cutsLeft > 0 && ++state.commits % 3 === 0) {
+        doomed = true;
+        state.cutsLeft--;
+      }
+      postgres.write(bytes);
+    });
+    postgres.on('data', (bytes) => silent || (doomed ? cut() : client.write(bytes)));
+    for (const socket of [client, postgres]) socket.on('error', cut).on('close', cut);
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  url.host = `127.0.0.1:${(server.address() as AddressInfo).port}`;
+
+  return Object.assign(state, {
+    url: url.href,
+    close: () => server.close(),
+
+    /** The next connection to send `text` falls silent and stays open. Resolves with a way to deliver it late. */
+    hold: (text: string) => new Promise<() => Promise<unknown>>((resolve) => holds.set(text, resolve)),
+
+    /** What was sent to Postgres during `work`, one item a write. */
+    async record(work: () => Promise<unknown>) {
+      const sent = (state.sent = [] as string[]);
+      await work().finally(() => (state.sent = undefined));
+      return sent;
+    },
+  });
+}
