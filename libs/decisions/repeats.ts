@@ -1,7 +1,7 @@
 /** `Idempotency-Key`: a retry gets the first answer, and leaves no second event. */
 import { Injectable } from '@nestjs/common';
 import { Refusal, type Decision, type LiveRequest } from '#contract';
-import { Database, findRepeat, firstSeqAt, Jobs, readHead, Vault, type Idempotency } from '#store';
+import { Database, findRepeat, firstSeqAt, Jobs, readHead, Vault, type Db, type Idempotency } from '#store';
 import type { Principal } from '#tenancy';
 import { decisionMade, toDecision } from './events.js';
 
