@@ -14,6 +14,7 @@ import { compliance } from './0008-compliance.js';
 import { append } from './0009-append.js';
 import { expiry } from './0010-expiry.js';
 import { fence } from './0011-fence.js';
+import { answering } from './0012-approvals.js';
 import { explain } from './explain.js';
 
 /** A released migration is never edited: add another. */
@@ -29,6 +30,7 @@ const scripts = {
   '0009-append': append,
   '0010-expiry': expiry,
   '0011-fence': fence,
+  '0012-approvals': answering,
 };
 
 /** Attempts to get the locks, half a second each and as long between. */

@@ -19,6 +19,8 @@ interface GrantRow extends Owned {
   expires_at: Timestamp | null;
   last_used_at: Timestamp | null;
   uses: Generated<number>;
+  /** It counts for nothing, and waits to be removed. */
+  void: Generated<boolean>;
 }
 
 export interface ApprovalsTables {
@@ -35,9 +37,12 @@ export interface ApprovalsTables {
     settled_seq: number | null;
     choice: Choice | null;
     answered_by: Json<Actor> | null;
+    answered_with: string | null;
+    fingerprint: string | null;
+    first_covers: string[] | null;
   };
   grants: GrantRow;
-  /** A view: the grants that have neither expired nor gone idle, by the database's clock. */
+  /** A view: the grants that are not void, expired or idle by the database's clock, nor of a revoked key's session. */
   standing_grants: GrantRow;
   pairings: Owned & {
     id: string;
