@@ -17,6 +17,8 @@ export class GetApproval extends Query<Approval> {
     readonly caller: Caller,
     readonly id: string,
     readonly wait = 0,
+    /** Aborted when the caller has gone. */
+    readonly hangUp?: AbortSignal,
   ) {
     super();
   }
@@ -41,14 +43,14 @@ export class GetApprovalHandler implements IQueryHandler<GetApproval> {
     private readonly room: WaitingRoom,
   ) {}
 
-  async execute({ caller, id, wait }: GetApproval): Promise<Approval> {
+  async execute({ caller, id, wait, hangUp }: GetApproval): Promise<Approval> {
     if (wait === 0) return this.read(caller, id);
-    const waiting = this.room.enter(caller.tenantId, id, Math.min(wait, longestWait));
+    const waiting = this.room.enter(caller.tenantId, id, Math.min(wait, longestWait), hangUp);
     try {
       const approval = await this.read(caller, id);
       if (approval.status !== 'pending') return approval;
       await waiting.over;
-      return await this.read(caller, id);
+      return hangUp?.aborted ? approval : await this.read(caller, id);
     } finally {
       waiting.leave();
     }
