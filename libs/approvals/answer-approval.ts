@@ -1,12 +1,17 @@
 /** A person's answer, from the API, the console or a chat. */
 import { Command, CommandHandler, QueryBus, type ICommandHandler } from '@nestjs/cqrs';
-import { Refusal, type Answer, type Approval } from '#contract';
+import { organisationRules, Refusal, type Answer, type Approval } from '#contract';
 import { ActivePolicies } from '#publishing';
-import { Database, EventLog, readHead, systemActor } from '#store';
+import { Database, EventLog, readHead, systemActor, type RecordedEvent } from '#store';
 import type { Caller } from '#tenancy';
-import { alreadySettled, approval } from './approval.js';
+import { alreadySettled, approval, hasTimedOut, noSuchApproval } from './approval.js';
 import { answerRefused, approvalSettled, approvalStream } from './events.js';
 import { GetApproval } from './read-approvals.js';
+import { keyIsRevoked } from './repository.js';
+import { settleAlike } from './settle-alike.js';
+
+/** Only a publication or a freeze, between reading the policy and taking the log's lock, costs another round. */
+const maxRounds = 5;
 
 export class AnswerApproval extends Command<Approval> {
   constructor(
@@ -16,6 +21,16 @@ export class AnswerApproval extends Command<Approval> {
   ) {
     super();
   }
+}
+
+function refuseOverreach({ fleet }: Caller, asked: Approval, { choice, scope }: Answer): void {
+  const leavesGrant = (choice === 'session' || choice === 'always') && asked.choices.includes(choice);
+  const [rule] = organisationRules(asked);
+  if (fleet === null || scope !== 'rule' || !leavesGrant || asked.status !== 'pending' || !rule) return;
+  throw new Refusal(
+    'forbidden',
+    `scope: the organisation set the rule ${rule.rule}${rule.pattern ? ` "${rule.pattern}"` : ''}, so a key of the fleet "${fleet}" cannot grant all of it. Answer with the scope "exact", or ask one of the organisation's approvers.`,
+  );
 }
 
 @CommandHandler(AnswerApproval)
@@ -29,29 +44,19 @@ export class AnswerApprovalHandler implements ICommandHandler<AnswerApproval> {
 
   async execute(command: AnswerApproval): Promise<Approval> {
     const { caller, id } = command;
-    const { fleet } = await this.queries.execute(new GetApproval(caller, id));
-    const { epoch } = await this.database.tenant(caller.tenantId, readHead);
-    const { settings, policy } = await this.policies.of(caller.tenantId, fleet, epoch);
-    const answer = {
-      ...command.answer,
-      comment: command.answer.comment && policy.guards.masker.mask(command.answer.comment),
-    };
+    const asked = await this.queries.execute(new GetApproval(caller, id));
+    refuseOverreach(caller, asked, command.answer);
 
-    const events = await this.log.transact(caller.tenantId, async (tx) => {
-      const head = await readHead(tx.db);
-      if (head.epoch !== epoch) return undefined;
-      const state = await tx.load(approvalStream(id), approval);
-      const decided = approval.decide(
-        { answer, by: caller, selfApproval: settings.selfApproval, now: head.now },
-        state,
-      );
-      return tx.append(state && head.now >= state.expiresAt ? systemActor : caller.actor, ...decided);
-    });
-    if (!events) return this.execute(command);
+    let events: RecordedEvent[] | undefined;
+    for (let round = 0; !events && round < maxRounds; round++) events = await this.attempt(command, asked.fleet);
+    if (!events)
+      throw new Refusal('unavailable', 'The policy is changing faster than this answer can be taken. Try again.', {
+        retry_after: 1,
+      });
 
     // These two are refused only now, so that their events are kept.
-    if (events.some((event) => approvalSettled.is(event) && event.data.cause === 'timeout'))
-      throw alreadySettled('expired');
+    const outcome = events.find((event) => approvalSettled.is(event))?.data;
+    if (outcome && outcome.cause !== 'answer') throw alreadySettled(outcome.status);
     if (events.some((event) => answerRefused.is(event))) {
       throw new Refusal(
         'forbidden',
@@ -59,5 +64,33 @@ export class AnswerApprovalHandler implements ICommandHandler<AnswerApproval> {
       );
     }
     return this.queries.execute(new GetApproval(caller, id));
+  }
+
+  /** Undefined if the epoch has changed, so that the policy may no longer be the one that was read. */
+  private async attempt({ caller, id, answer: given }: AnswerApproval, fleet: string) {
+    const { tenantId, actor } = caller;
+    const { epoch } = await this.database.tenant(tenantId, readHead);
+    const { settings, policy, revision } = await this.policies.of(tenantId, fleet, epoch);
+    const { selfApproval } = settings;
+    const answer = { ...given, comment: given.comment && policy.guards.masker.mask(given.comment) };
+
+    return this.log.transact(tenantId, async (tx) => {
+      const { now, ...head } = await readHead(tx.db);
+      if (head.epoch !== epoch) return undefined;
+      const state = await tx.load(approvalStream(id), approval);
+      if (!state) throw noSuchApproval();
+      const { answererRevoked, askerRevoked } = await tx.db
+        .selectNoFrom([
+          keyIsRevoked(actor.key_id).as('answererRevoked'),
+          keyIsRevoked(state.asker.key_id).as('askerRevoked'),
+        ])
+        .executeTakeFirstOrThrow();
+      if (answererRevoked) throw new Refusal('unauthenticated', 'This key has been revoked.');
+
+      const decided = approval.decide({ answer, by: caller, selfApproval, askerRevoked, now }, state);
+      const recorded = await tx.append(hasTimedOut(state, now) || askerRevoked ? systemActor : actor, ...decided);
+      await settleAlike(tx, state, recorded, { by: actor, selfApproval, revision });
+      return recorded;
+    });
   }
 }

@@ -1,16 +1,24 @@
 /** The aggregate of one approval. Deciding under the log's lock is what gives it exactly one outcome. */
-import { Refusal, type Actor, type Answer, type ApprovalStatus, type Choice } from '#contract';
+import { Refusal, type Actor, type Answer, type ApprovalStatus, type Choice, type SettlementCause } from '#contract';
 import type { Decider, NewEvent } from '#store';
-import { answerRefused, approvalOpened, approvalSettled, type Opened } from './events.js';
+import { answerRefused, approvalOpened, approvalSettled, type Opened, type Settled } from './events.js';
 import { grantCreated } from './grants/events.js';
 
-type Standing = Opened & { id: string; asker: Actor; expiresAt: Date; status: ApprovalStatus };
+export type Standing = Opened & {
+  id: string;
+  asker: Actor;
+  expiresAt: Date;
+  status: ApprovalStatus;
+  outcome?: Settled;
+};
 export type ApprovalState = Standing | undefined;
 
 export interface AnswerCommand {
   readonly answer: Answer;
   readonly by: { readonly actor: Actor; readonly fleet: string | null };
   readonly selfApproval: boolean;
+  /** A replica of the first release revokes a key and leaves its requests waiting. */
+  readonly askerRevoked?: boolean;
   readonly now: Date;
 }
 
@@ -29,13 +37,19 @@ export const hasTimedOut = ({ expiresAt }: Standing, now: Date): boolean => now 
 export const expired = (id: string, fleet: string): NewEvent =>
   approvalSettled({ approval_id: id, fleet, status: 'expired', cause: 'timeout' });
 
+export const denied = (id: string, fleet: string, cause: SettlementCause): NewEvent =>
+  approvalSettled({ approval_id: id, fleet, status: 'denied', cause });
+
 /** A standing choice needs something that a grant may cover, and `session` needs a session. */
 export function choicesFor({ questions, session }: Opened): Choice[] {
   if (!questions.some(({ covers }) => covers)) return ['once', 'deny'];
   return session === undefined ? ['once', 'always', 'deny'] : ['once', 'session', 'always', 'deny'];
 }
 
-function isRequester({ requested_by, asker }: Standing, { id: approver }: Actor): boolean {
+export function isRequester(
+  { requested_by, asker }: Pick<Standing, 'requested_by' | 'asker'>,
+  { id: approver }: Actor,
+): boolean {
   const plain = (name: string) => name.normalize('NFKC').trim().toLowerCase();
   return [requested_by, asker.id].some((name) => name !== undefined && plain(name) === plain(approver));
 }
@@ -54,10 +68,22 @@ function grantsOf(state: Standing, choice: 'session' | 'always', { scope = 'exac
   );
 }
 
-function decideAnswer({ answer, by, selfApproval, now }: AnswerCommand, state: ApprovalState): NewEvent[] {
+/** Whoever works down the inbox may find that an earlier answer has already done what this one asks. */
+function wasGivenAlong({ outcome }: Standing, { choice, scope = 'exact' }: Answer): boolean {
+  if (!outcome?.answered_with) return false;
+  if (choice === 'once' || choice === 'deny') return outcome.status === (choice === 'once' ? 'approved' : 'denied');
+  return choice === outcome.choice && scope === outcome.scope;
+}
+
+function decideAnswer(
+  { answer, by, selfApproval, askerRevoked, now }: AnswerCommand,
+  state: ApprovalState,
+): NewEvent[] {
   if (!state || (by.fleet !== null && by.fleet !== state.fleet)) throw noSuchApproval();
+  if (wasGivenAlong(state, answer)) return [];
   if (state.status !== 'pending') throw alreadySettled(state.status);
   if (hasTimedOut(state, now)) return [expired(state.id, state.fleet)];
+  if (askerRevoked) return [denied(state.id, state.fleet, 'key_revoked')];
 
   const about = { approval_id: state.id, fleet: state.fleet };
   const settled = { ...about, cause: 'answer', comment: answer.comment } as const;
@@ -92,7 +118,7 @@ export const approval: Decider<ApprovalState, AnswerCommand | WithdrawCommand> =
       const expiresAt = new Date(Date.parse(event.at) + event.data.timeout * 1000);
       return { ...event.data, id: event.id, asker: event.actor, expiresAt, status: 'pending' };
     }
-    return state && approvalSettled.is(event) ? { ...state, status: event.data.status } : state;
+    return state && approvalSettled.is(event) ? { ...state, status: event.data.status, outcome: event.data } : state;
   },
 
   decide: (command, state) => ('answer' in command ? decideAnswer(command, state) : decideWithdrawal(command, state)),

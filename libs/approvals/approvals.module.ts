@@ -8,7 +8,9 @@ import { Covers } from './grants/covers.js';
 import { Grants } from './grants/grants.js';
 import { ListGrantsHandler } from './grants/list-grants.js';
 import { grantsProjection } from './grants/projection.js';
-import { EndSessionHandler, RevokeGrantHandler } from './grants/revoke-grants.js';
+import { EndSessionHandler, RevokeGivenGrantsHandler, RevokeGrantHandler } from './grants/revoke-grants.js';
+import { GrantSweep } from './grants/sweep.js';
+import { onLossOfTrust } from './loss-of-trust.js';
 import { ApprovalOpener } from './opener.js';
 import { GetPairingHandler, ListPairingsHandler, RevokePairingHandler } from './pairing/administration.js';
 import { IssuePairingCodeHandler, RedeemPairingCodeHandler } from './pairing/codes.js';
@@ -26,12 +28,14 @@ const services = [ApprovalOpener, Grants, Pairings, WaitingRoom];
     ...services,
     Covers,
     Expiry,
+    GrantSweep,
     AnswerApprovalHandler,
     WithdrawApprovalHandler,
     GetApprovalHandler,
     ListApprovalsHandler,
     ListGrantsHandler,
     RevokeGrantHandler,
+    RevokeGivenGrantsHandler,
     EndSessionHandler,
     IssuePairingCodeHandler,
     RedeemPairingCodeHandler,
@@ -44,5 +48,6 @@ const services = [ApprovalOpener, Grants, Pairings, WaitingRoom];
 export class ApprovalsModule {
   constructor(log: EventLog) {
     for (const projection of [approvalsProjection, grantsProjection, pairingsProjection]) log.project(projection);
+    log.react(...onLossOfTrust);
   }
 }

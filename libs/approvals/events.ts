@@ -26,6 +26,8 @@ export interface Opened {
   session?: string;
   requested_by?: string;
   questions: Question[];
+  /** A keyed hash, shared by the requests of one key that are identical in all that a person is shown. */
+  fingerprint?: string;
 }
 
 /** Its id is the approval's, and its actor the agent that asked. */
@@ -42,11 +44,19 @@ export interface Settled {
   choice?: Choice;
   scope?: Scope;
   comment?: string;
+  /** The approval that the person answered, if it was another. */
+  answered_with?: string;
 }
 
 const stream = ({ approval_id }: { approval_id: string }) => approvalStream(approval_id);
 
-export const approvalSettled = defineEvent<Settled>('approval.settled', { version: 1, stream });
+export const approvalSettled = defineEvent<Settled>('approval.settled', {
+  version: 1,
+  stream,
+  // The first release would take these causes for a freeze, and an answer given along for one that a person read.
+  format: ({ cause, answered_with }) =>
+    cause === 'withdrawal' || cause === 'key_revoked' || answered_with ? 2 : undefined,
+});
 
 export const answerRefused = defineEvent<{
   approval_id: string;

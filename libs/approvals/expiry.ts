@@ -1,12 +1,10 @@
-/** Settling the approvals that nobody answered: at their time-out, or when their fleet is frozen. */
+/** Settling the approvals that nobody answered in time. */
 import { Injectable } from '@nestjs/common';
-import { EventLog, Jobs, on, systemActor, type LogTransaction } from '#store';
+import { EventLog, Jobs, systemActor, type LogTransaction } from '#store';
 import { Telemetry } from '#telemetry';
-import { fleetFrozen } from '#tenancy';
 import { expired } from './approval.js';
-import { approvalSettled } from './events.js';
 import { expiryJob } from './projection.js';
-import { findOverdue, isOverdue } from './repository.js';
+import { findOverdue } from './repository.js';
 
 /** Each turn holds the log's lock, so a large backlog is settled a part at a time. */
 const perTurn = 100;
@@ -17,20 +15,6 @@ async function expireSome(tx: LogTransaction): Promise<number> {
   return overdue.length;
 }
 
-const denyPendingOnFreeze = on(fleetFrozen, async (tx, { actor, data: { fleet } }) => {
-  const pending = await tx.db
-    .selectFrom('approvals')
-    .select(['id', isOverdue.as('overdue')])
-    .where('status', '=', 'pending')
-    .where('fleet', '=', fleet)
-    .execute();
-  const denials = pending
-    .filter(({ overdue }) => !overdue)
-    .map(({ id }) => approvalSettled({ approval_id: id, fleet, status: 'denied', cause: 'freeze' }));
-  for (let from = 0; from < denials.length; from += perTurn)
-    await tx.append(actor, ...denials.slice(from, from + perTurn));
-});
-
 @Injectable()
 export class Expiry {
   private readonly running = new Map<string, Promise<void>>();
@@ -40,7 +24,6 @@ export class Expiry {
     jobs: Jobs,
     { meter }: Telemetry,
   ) {
-    log.react(denyPendingOnFreeze);
     // Each pending approval is owed its expiry, so they can be counted without reading any tenant's approvals.
     meter
       .createObservableGauge('gatehouse.approvals.pending', { description: 'Approvals that wait for a person.' })

@@ -5,13 +5,14 @@ export { approvalSettled, approvalStream, type Question, type Settled } from './
 export { grantsUsed } from './grants/events.js';
 export { Grants } from './grants/grants.js';
 export { ListGrants } from './grants/list-grants.js';
-export { EndSession, RevokeGrant } from './grants/revoke-grants.js';
+export { EndSession, RevokeGivenGrants, RevokeGrant } from './grants/revoke-grants.js';
 export { ApprovalOpener } from './opener.js';
 export { GetPairing, ListPairings, RevokePairing } from './pairing/administration.js';
 export { IssuePairingCode, RedeemPairingCode } from './pairing/codes.js';
 export { Pairings } from './pairing/pairings.js';
 export { expiryJob } from './projection.js';
 export { GetApproval, ListApprovals } from './read-approvals.js';
-export { selectApprovals, toApproval } from './repository.js';
+export { findNextRepeats, isSpokenFor } from './repeats.js';
+export { fromDecision, selectApprovals, toApproval } from './repository.js';
 export { WaitingRoom } from './waiting-room.js';
 export { WithdrawApproval } from './withdraw-approval.js';

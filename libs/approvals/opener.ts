@@ -19,7 +19,14 @@ interface Asking {
 export class ApprovalOpener {
   constructor(private readonly covers: Covers) {}
 
-  open({ tenantId }: Principal, { decisionId, fleet, session, outcome, settings }: Asking): NewEvent<Opened> {
+  open({ tenantId, key }: Principal, { decisionId, fleet, session, outcome, settings }: Asking): NewEvent<Opened> {
+    const questions = outcome.open.map(({ finding, grantable, invocation }) => ({
+      rule: finding.rule,
+      text: finding.text,
+      whole: grantable?.whole || undefined,
+      invocation,
+      covers: grantable && this.covers.of(tenantId, fleet, grantable, finding),
+    }));
     return approvalOpened({
       decision_id: decisionId,
       fleet,
@@ -27,13 +34,8 @@ export class ApprovalOpener {
       session_idle: settings.sessionIdle,
       session: session && this.covers.session(tenantId, session),
       requested_by: outcome.request.requested_by,
-      questions: outcome.open.map(({ finding, grantable, invocation }) => ({
-        rule: finding.rule,
-        text: finding.text,
-        whole: grantable?.whole || undefined,
-        invocation,
-        covers: grantable && this.covers.of(tenantId, fleet, grantable, finding),
-      })),
+      questions,
+      fingerprint: this.covers.fingerprint(tenantId, [key.id, outcome.request, questions]),
     });
   }
 }

@@ -1,9 +1,18 @@
-/** Reads approvals, joining each to the events that hold its text. */
-import { sql } from 'kysely';
-import { actionText, type Action, type Approval, type DecisionRequest, type Judgement, type Review } from '#contract';
+/** Reads approvals, each with the events that hold its text. */
+import { sql, type Expression } from 'kysely';
+import {
+  actionText,
+  type Action,
+  type Actor,
+  type Approval,
+  type DecisionRequest,
+  type Judgement,
+  type Review,
+} from '#contract';
 import type { Db } from '#store';
 import { choicesFor } from './approval.js';
 import type { Opened, Question, Settled } from './events.js';
+import { repeatedApproval } from './repeats.js';
 
 /** The part of a decision's record that an approval shows. */
 type Asked = Judgement & { request: DecisionRequest; review?: Review };
@@ -21,18 +30,26 @@ export const findOverdue = (db: Db, limit: number) =>
     .limit(limit)
     .execute();
 
+/** For a row of `approvals`. Unlike a join, a sub-select is one look-up by key whatever the planner expects. */
+export const fromOpening = <T>(value: Expression<unknown>) =>
+  sql<T>`(select ${value} from events where events.seq = approvals.seq)`;
+
+export const fromDecision = <T>(value: Expression<unknown>) =>
+  sql<T>`(select ${value} from events where events.id = approvals.decision_id)`;
+
+export const keyIsRevoked = (id: Expression<unknown> | string | null) =>
+  sql<boolean>`(select revoked_at from keys where keys.id = ${id}) is not null`;
+
 export const selectApprovals = (db: Db) =>
   db
     .selectFrom('approvals')
-    .innerJoin('events as opened', 'opened.seq', 'approvals.seq')
-    .innerJoin('events as decision', 'decision.id', 'approvals.decision_id')
-    .leftJoin('events as settled', 'settled.seq', 'approvals.settled_seq')
     .selectAll('approvals')
     .select([
-      'opened.actor as asker',
-      sql<Opened>`opened.data`.as('opened'),
-      sql<Asked>`decision.data`.as('asked'),
-      sql<Settled | null>`settled.data`.as('settled'),
+      fromOpening<Actor>(sql`actor`).as('asker'),
+      fromOpening<Opened>(sql`data`).as('opened'),
+      fromDecision<Asked>(sql`data`).as('asked'),
+      sql<Settled | null>`(select data from events where events.seq = approvals.settled_seq)`.as('settled'),
+      repeatedApproval.as('repeats'),
       isOverdue.as('overdue'),
     ]);
 
@@ -69,5 +86,7 @@ export function toApproval({ opened, asked, settled, ...row }: ApprovalRow): App
     scope: settled?.scope ?? null,
     comment: settled?.comment ?? null,
     answered_by: row.answered_by,
+    answered_with: row.answered_with ?? undefined,
+    repeats: row.repeats ?? undefined,
   };
 }

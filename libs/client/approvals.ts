@@ -12,6 +12,7 @@ import type {
   Pairing,
   PairingCode,
   QueryOf,
+  RevokedGrants,
 } from '#contract';
 import { path, type Http } from './http.js';
 
@@ -30,6 +31,10 @@ export const approvalsApi = (http: Http) => ({
   grants: {
     list: (query?: QueryOf<GrantQuery>) => http.json<Page<Grant>>('GET', '/v1/grants', { query }),
     revoke: (id: string) => http.json<void>('DELETE', path`/v1/grants/${id}`),
+    /** Those that the holder of a key gave. They outlive the key, until `revokeGiven` ends them. */
+    listGiven: (keyId: string, query?: QueryOf<GrantQuery>) =>
+      http.json<Page<Grant>>('GET', path`/v1/keys/${keyId}/grants`, { query }),
+    revokeGiven: (keyId: string) => http.json<RevokedGrants>('DELETE', path`/v1/keys/${keyId}/grants`),
   },
   sessions: {
     end: (session: string) => http.json<void>('DELETE', path`/v1/sessions/${session}`),

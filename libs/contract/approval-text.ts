@@ -2,10 +2,12 @@
 import type { Approval } from './approvals.js';
 import { visibleLine } from './visible.js';
 
-export function approvalAsker({ action, agent, key_name, fleet, requested_by }: Approval): string {
+export function approvalAsker({ action, agent, key_name, fleet, requested_by, repeats }: Approval): string {
   const who = agent && agent !== key_name ? `${agent} (key ${key_name})` : key_name;
   const where = 'cwd' in action && action.cwd ? `, in ${action.cwd}` : '';
-  return visibleLine(`${who} of the fleet ${fleet} asks${requested_by ? ` for ${requested_by}` : ''}${where}:`);
+  return visibleLine(
+    `${who} of the fleet ${fleet} asks${repeats ? ' again' : ''}${requested_by ? ` for ${requested_by}` : ''}${where}:`,
+  );
 }
 
 export function approvalRisks({ findings, review }: Approval): string[] {
@@ -15,10 +17,12 @@ export function approvalRisks({ findings, review }: Approval): string[] {
   );
 }
 
-export function approvalOutcome({ status, choice, answered_by, expires_at }: Approval): string {
+export function approvalOutcome({ status, cause, choice, answered_by, answered_with, expires_at }: Approval): string {
   if (status === 'pending') return `Denied at ${expires_at.slice(11, 19)} UTC unless somebody answers.`;
   if (status === 'expired') return 'Nobody answered in time, so it was denied.';
   if (status === 'withdrawn') return 'The agent withdrew it, so it needs no answer.';
-  const by = answered_by ? ` by ${visibleLine(answered_by.id)}` : '';
+  if (cause === 'key_revoked') return "The agent's key was revoked, so it was denied.";
+  const along = answered_with ? ', along with another request' : '';
+  const by = answered_by ? ` by ${visibleLine(answered_by.id)}${along}` : '';
   return status === 'approved' ? `Approved (${choice})${by}.` : `Denied${by}.`;
 }

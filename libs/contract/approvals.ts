@@ -11,7 +11,7 @@ import { Finding } from './verdicts.js';
 export const ApprovalStatus = z.enum(['pending', 'approved', 'denied', 'expired', 'withdrawn']);
 export type ApprovalStatus = z.infer<typeof ApprovalStatus>;
 
-export const SettlementCause = z.enum(['answer', 'timeout', 'freeze', 'withdrawal']);
+export const SettlementCause = z.enum(['answer', 'timeout', 'freeze', 'withdrawal', 'key_revoked']);
 export type SettlementCause = z.infer<typeof SettlementCause>;
 
 export const Choice = z.enum(['once', 'session', 'always', 'deny']);
@@ -52,6 +52,8 @@ export const Approval = DecisionRequest.omit({ yolo: true, unattended: true }).e
   scope: Scope.nullable(),
   comment: z.string().nullable(),
   answered_by: Actor.nullable(),
+  answered_with: z.string().optional().describe('The approval whose answer settled this one too.'),
+  repeats: z.string().optional().describe('While it is pending: an identical request that waits ahead of it.'),
 });
 export type Approval = z.infer<typeof Approval>;
 
@@ -73,6 +75,7 @@ export const Grant = z.object({
   cwd: z.string().nullable(),
   session: z.string().nullable(),
   owner: z.string().describe('Who approved it.'),
+  owner_revoked_at: Time.optional().describe('A key of that person has been revoked since, at this time.'),
   approval_id: z.string(),
   created_at: Time,
   expires_at: Time.nullable(),
@@ -81,8 +84,11 @@ export const Grant = z.object({
 });
 export type Grant = z.infer<typeof Grant>;
 
-export const GrantQuery = PageQuery.extend({ fleet: FleetName.optional() });
+export const GrantQuery = PageQuery.extend({ fleet: FleetName.optional(), used: z.enum(['never']).optional() });
 export type GrantQuery = z.infer<typeof GrantQuery>;
+
+export const RevokedGrants = z.object({ revoked: z.int().describe('How many there were.') });
+export type RevokedGrants = z.infer<typeof RevokedGrants>;
 
 export const NewPairingCode = z.strictObject({
   fleet: FleetName.optional().describe("Pairs the person with this fleet's agents alone."),

@@ -8,6 +8,7 @@ export * from './decisions.js';
 export * from './environments.js';
 export * from './events.js';
 export * from './exports.js';
+export * from './grant-scope.js';
 export * from './integrity.js';
 export * from './json.js';
 export * from './lists.js';

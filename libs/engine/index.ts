@@ -4,6 +4,7 @@ export { checkAllowlistEntry, checkCommandPattern, clearsDestructive, patternSha
 export { exactEntry } from './chain/pattern-words.js';
 export { preparePolicy, type Policy } from './chain/policy.js';
 export { modelMayClear } from './chain/review.js';
+export { MAX_FINDINGS } from './chain/weighing.js';
 export { TooCostly } from './command/limits.js';
 export { evaluate } from './evaluate.js';
 export * from './guards/index.js';

@@ -2,6 +2,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { sql } from 'kysely';
+import { fromDecision } from '#approvals';
 import type { Actor } from '#contract';
 import type { Policy } from '#engine';
 import { ActivePolicies } from '#publishing';
@@ -23,13 +24,13 @@ const selectPrompts = (db: Db, seqs: readonly number[]) =>
       (eb) =>
         eb
           .selectFrom('approvals')
-          .select(['seq', 'choice', 'answered_by'])
+          .select(['seq', 'choice', 'answered_by', 'answered_with'])
           .whereRef('decision_id', '=', 'events.id')
           .limit(1)
           .as('approval'),
       (join) => join.onTrue(),
     )
-    .select(['events.seq', 'events.at', 'approval.choice'])
+    .select(['events.seq', 'events.at', 'approval.choice', 'approval.answered_with'])
     .select([
       sql<string>`events.data->>'fleet'`.as('fleet'),
       sql<Prompt['request']>`events.data->'request'`.as('request'),
@@ -81,8 +82,7 @@ export class RecordedHistory {
     const denied = await this.database.tenant(reading.tenantId, (db) =>
       db
         .selectFrom('approvals')
-        .innerJoin('events', 'events.id', 'approvals.decision_id')
-        .select('events.seq')
+        .select(fromDecision<number>(sql`events.seq`).as('seq'))
         .where('status', '=', 'denied')
         .where('settled_seq', '>', seq)
         .execute(),
@@ -103,11 +103,11 @@ export class RecordedHistory {
         from += page.length;
         return selectPrompts(db, page).execute();
       });
-      for (const { seq, at, fleet, request, choice, answerer, questions } of rows) {
+      for (const { seq, at, fleet, request, choice, answerer, answered_with, questions } of rows) {
         const policy = policies.get(fleet) ?? (await this.policies.of(tenantId, fleet, epoch)).policy;
         policies.set(fleet, policy);
-        // A time-out and a freeze settle an approval with no choice.
-        const person = choice !== null && answerer?.type === 'person' ? answerer.id : undefined;
+        // Only an answer has a choice, and it is evidence only about the request that the person read.
+        const person = choice !== null && !answered_with && answerer?.type === 'person' ? answerer.id : undefined;
         const answer = person === undefined ? 'none' : choice === 'deny' ? 'denied' : 'approved';
         yield {
           seq,

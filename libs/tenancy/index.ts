@@ -1,7 +1,7 @@
 /** Tenants, their fleets, and the keys that name who is calling. */
 export { Authenticator } from './authenticator.js';
 export { fleetInView, operatorActor, requireReach, type Caller, type Principal } from './caller.js';
-export { fleetFrozen } from './events.js';
+export { fleetFrozen, keyRevoked } from './events.js';
 export { ChangeFleet, ListFleets } from './fleets.js';
 export { defaultFleet, IssueKey, ListKeys, RevokeKey } from './keys.js';
 export { RateLimit } from './rate-limit.js';

@@ -300,6 +300,32 @@ describe.skipIf(!hasBrowser)('in a browser', () =>
           await sees(await visit(tenant.approver, '/access'), 'flagged by policy.ask in the same way as make all');
         });
 
+        test("revoking an approver's key shows that person's grants, and ends them if asked", async () => {
+          const ann = await tenant.key({ role: 'approver', name: 'ann' });
+          await ann.answer(await tenant.agent.decide('rm -r ended'), 'always');
+          await tenant.approver.answer(await tenant.agent.decide('rm -r kept'), 'always');
+          await tenant.admin.ok('DELETE', `/v1/keys/${tenant.approver.id}`);
+          const page = await visit(tenant.admin, '/access/keys');
+          await button(page, 'Revoke the key of ann').click();
+          const dialog = page.getByRole('dialog');
+          await sees(dialog, 'rm -r ended');
+          await dialog.getByRole('checkbox').check();
+          await button(dialog, 'Revoke').click();
+          await sees(page, 'The key is revoked.');
+          await page.getByRole('link', { name: 'Grants' }).click();
+          await sees(page, 'Key revoked');
+          expect((await tenant.admin.ok('GET', '/v1/grants')).items).toMatchObject([{ text: 'rm -r kept' }]);
+        });
+
+        test("a fleet's approver is not offered all of the organisation's rule", async () => {
+          await tenant.publish('approvals: { ask: ["make *"] }');
+          await tenant.agent.decide('make all');
+          const page = await visit(await tenant.key({ role: 'approver', fleet: 'default' }), '/inbox');
+          await button(page, 'Always').click();
+          await sees(page, 'The organisation set this rule');
+          expect(await page.getByRole('radio', { name: 'The whole rule' }).count()).toBe(0);
+        });
+
         test('a grant is revoked, a person is paired, and a channel is added', async () => {
           await tenant.approver.answer(await tenant.agent.decide('rm -r out'), 'always');
           const page = await visit(tenant.admin, '/access/grants');

@@ -1,18 +1,27 @@
 /** Approvals, grants and sessions. */
-import { Body, Controller, Delete, Get, Param, Post, Query } from '@nestjs/common';
+import { Body, Controller, Delete, Get, Param, Post, Query, Res } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
 import {
   AnswerApproval,
   EndSession,
   GetApproval,
   ListApprovals,
   ListGrants,
+  RevokeGivenGrants,
   RevokeGrant,
   WithdrawApproval,
 } from '#approvals';
-import { Answer, Approval, ApprovalQuery, Grant, GrantQuery, pageOf, WaitQuery } from '#contract';
+import { Answer, Approval, ApprovalQuery, Grant, GrantQuery, pageOf, RevokedGrants, WaitQuery } from '#contract';
 import type { Principal } from '#tenancy';
 import { Id, Route, Who } from '../http/route.js';
 import { BusController } from './controller.js';
+
+function hangUpOf({ raw }: FastifyReply): AbortSignal {
+  if (raw.destroyed) return AbortSignal.abort();
+  const connection = new AbortController();
+  raw.once('close', () => connection.abort());
+  return connection.signal;
+}
 
 @Controller('v1')
 export class ApprovalsController extends BusController {
@@ -24,8 +33,13 @@ export class ApprovalsController extends BusController {
 
   @Get('approvals/:id')
   @Route({ allow: ['approver', 'agent'], summary: 'Read an approval, or wait for its outcome', returns: Approval })
-  get(@Who() who: Principal, @Id() id: string, @Query({ schema: WaitQuery }) { wait }: WaitQuery) {
-    return this.queries.execute(new GetApproval(who, id, wait));
+  get(
+    @Who() who: Principal,
+    @Id() id: string,
+    @Query({ schema: WaitQuery }) { wait }: WaitQuery,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ) {
+    return this.queries.execute(new GetApproval(who, id, wait, hangUpOf(reply)));
   }
 
   @Post('approvals/:id/answer')
@@ -54,6 +68,18 @@ export class ApprovalsController extends BusController {
   @Route({ allow: 'approver', summary: 'Revoke a grant, at once on every replica' })
   revoke(@Who() who: Principal, @Id() id: string) {
     return this.commands.execute(new RevokeGrant(who, id));
+  }
+
+  @Get('keys/:id/grants')
+  @Route({ allow: 'admin', summary: "List the standing grants that a key's holder gave", returns: pageOf(Grant) })
+  givenGrants(@Who() who: Principal, @Id() id: string, @Query({ schema: GrantQuery }) query: GrantQuery) {
+    return this.queries.execute(new ListGrants(who, query, id));
+  }
+
+  @Delete('keys/:id/grants')
+  @Route({ allow: 'admin', summary: "Revoke the standing grants that a key's holder gave", returns: RevokedGrants })
+  revokeGiven(@Who() who: Principal, @Id() id: string) {
+    return this.commands.execute(new RevokeGivenGrants(who, id));
   }
 
   @Delete('sessions/:session')

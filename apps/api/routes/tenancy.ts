@@ -1,5 +1,6 @@
 /** Tenants, fleets and keys. */
-import { Body, Controller, Delete, Get, Param, Post, Put, Query } from '@nestjs/common';
+import { Body, Controller, Delete, Get, Param, Post, Put, Query, Res } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
 import {
   CreatedTenant,
   Fleet,
@@ -100,8 +101,12 @@ export class KeysController extends BusController {
   }
 
   @Delete(':id')
-  @Route({ allow: 'admin', summary: 'Revoke a key, at once on every replica' })
-  revoke(@Who() who: Principal, @Id() id: string) {
-    return this.commands.execute(new RevokeKey(who, id));
+  @Route({
+    allow: 'admin',
+    summary: 'Revoke a key, at once on every replica; `Link` names the grants that its holder gave',
+  })
+  async revoke(@Who() who: Principal, @Id() id: string, @Res({ passthrough: true }) reply: FastifyReply) {
+    await this.commands.execute(new RevokeKey(who, id));
+    void reply.header('link', `</v1/keys/${id}/grants>; rel="related"`);
   }
 }

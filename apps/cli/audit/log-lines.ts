@@ -82,6 +82,8 @@ export function storyText(story: DecisionStory): string {
     ['Model', review && `${review.risk} risk: ${review.assessment}`],
     ['Outcome', ending(story)],
     ['Answer', approval?.choice && `${approval.choice}, via ${approval.answered_by?.via}, at ${approval.settled_at}`],
+    ['Along with', approval?.answered_with && `approval ${approval.answered_with}`],
+    ['Cause', approval?.cause === 'key_revoked' ? "the agent's key was revoked" : undefined],
     ['Comment', approval?.comment],
   ]);
 }

@@ -5,12 +5,12 @@ import type { Grant } from '#contract';
 import { connect } from '../connection.js';
 import { present, table } from '../output.js';
 
-const columns: Record<string, (grant: Grant) => string | null> = {
+export const grantColumns: Record<string, (grant: Grant) => string | null> = {
   ID: ({ id }) => id,
   FLEET: ({ fleet }) => fleet,
   LASTS: ({ session, kind, expires_at }) =>
     kind === 'session' ? `session ${session}` : expires_at ? `until ${expires_at}` : 'always',
-  OWNER: ({ owner }) => owner,
+  OWNER: ({ owner, owner_revoked_at }) => (owner_revoked_at ? `${owner} (key revoked)` : owner),
   'LAST USED': ({ last_used_at }) => last_used_at,
   COVERS: ({ scope, rule, text }) => (scope === 'rule' ? `the rule ${rule}` : text),
 };
@@ -20,9 +20,10 @@ export function register(grants: Command): void {
     .command('list', { isDefault: true })
     .description('list what "session" and "always" left standing')
     .option('--fleet <name>', 'of one fleet')
-    .action(async ({ fleet }: { fleet?: string }) => {
-      const items = await allOf((after) => connect().grants.list({ after, fleet }));
-      present(grants, { items, next: null }, () => table(items, columns, 'No grant stands.'));
+    .option('--unused', 'only those that have never been used')
+    .action(async ({ fleet, unused }: { fleet?: string; unused?: true }) => {
+      const items = await allOf((after) => connect().grants.list({ after, fleet, used: unused && 'never' }));
+      present(grants, { items, next: null }, () => table(items, grantColumns, 'No grant stands.'));
     });
   grants
     .command('revoke <id>')

@@ -1,10 +1,11 @@
 /** `gatehouse keys`. */
 import { Option, type Command } from 'commander';
 import { allOf } from '#client';
-import { envTypes, roles, type EnvType, type Key, type Role } from '#contract';
+import { envTypes, roles, type EnvType, type Grant, type Key, type Role } from '#contract';
 import { connect } from '../connection.js';
 import { present, table } from '../output.js';
 import { futureTime } from '../times.js';
+import { grantColumns } from './grants.js';
 
 interface KeyOptions {
   role: Role;
@@ -18,6 +19,16 @@ function stateOf({ revoked_at, expires_at }: Key): string {
   if (revoked_at) return 'revoked';
   if (!expires_at) return 'active';
   return Date.parse(expires_at) < Date.now() ? 'expired' : `until ${expires_at}`;
+}
+
+function revocationText(id: string, ended: number, standing: Grant[]): string {
+  const done = `Revoked ${id}${ended > 0 ? `, and ${ended} grant(s) that its holder gave` : ''}.`;
+  if (standing.length === 0) return done;
+  return [
+    `${done} Its holder gave these grants, which still stand:`,
+    table(standing, grantColumns, ''),
+    `To end them all: gatehouse keys revoke ${id} --end-grants`,
+  ].join('\n\n');
 }
 
 export function register(keys: Command): void {
@@ -58,8 +69,17 @@ export function register(keys: Command): void {
   keys
     .command('revoke <id>')
     .description('revoke a key, at once on every replica')
-    .action(async (id: string) => {
-      await connect().keys.revoke(id);
-      present(keys, { id, revoked: true }, () => `Revoked ${id}.`);
+    .option('--end-grants', 'also revoke the standing grants that its holder gave')
+    .action(async (id: string, { endGrants }: { endGrants?: true }) => {
+      const client = connect();
+      // The key goes first, so that it can give no more. The caller's own goes last, since nothing works after it.
+      const isOwn = (await client.me()).key.id === id.toLowerCase();
+      if (!isOwn) await client.keys.revoke(id);
+      const ended = endGrants ? (await client.grants.revokeGiven(id)).revoked : 0;
+      const standing = await allOf((after) => client.grants.listGiven(id, { after }));
+      if (isOwn) await client.keys.revoke(id);
+      present(keys, { id, revoked: true, grants_ended: ended, grants_standing: standing }, () =>
+        revocationText(id, ended, standing),
+      );
     });
 }

@@ -11,7 +11,7 @@ import { When } from '../design/time.js';
 import { number } from '../design/words.js';
 import { usePages, useSession } from '../sign-in/session.js';
 
-function Covered({ grant: { scope, rule, text, cwd, session } }: { grant: Grant }) {
+export function Covered({ grant: { scope, rule, text, cwd, session } }: { grant: Grant }) {
   const terms = [scope === 'exact' && rule, scope === 'exact' && cwd && `in ${cwd}`, session && `session ${session}`];
   return (
     <div>
@@ -51,10 +51,13 @@ export function Grants() {
     { name: 'Fleet', cell: ({ fleet }) => fleet },
     {
       name: 'Given by',
-      cell: ({ owner, approval_id }) => (
-        <Link to={`/inbox/${approval_id}?view=history`}>
-          <Text>{owner}</Text>
-        </Link>
+      cell: ({ owner, owner_revoked_at, approval_id }) => (
+        <>
+          <Link to={`/inbox/${approval_id}?view=history`}>
+            <Text>{owner}</Text>
+          </Link>{' '}
+          {owner_revoked_at && <Badge tone="ask">Key revoked</Badge>}
+        </>
       ),
     },
     { name: 'Uses', kind: 'number', cell: ({ uses }) => number(uses) },

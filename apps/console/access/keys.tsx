@@ -3,9 +3,7 @@ import { useQuery } from '@tanstack/react-query';
 import { KeyRound, Plus } from 'lucide-react';
 import { useState } from 'react';
 import { allOf, type Key } from '#client';
-import { visible } from '#contract';
 import { Text } from '../actions/text.js';
-import { Confirm } from '../design/confirm.js';
 import { Opens } from '../design/dialog.js';
 import { Checkbox, TextField } from '../design/fields.js';
 import { Empty, Loaded } from '../design/states.js';
@@ -16,6 +14,7 @@ import { capitalised } from '../design/words.js';
 import { useSession } from '../sign-in/session.js';
 import { backends } from './backends.js';
 import { NewKeyDialog } from './new-key-dialog.js';
+import { RevokeKey } from './revoke-key.js';
 
 const isLive = ({ revoked_at, expires_at }: Key) =>
   !revoked_at && !(expires_at && Date.parse(expires_at) <= Date.now());
@@ -64,22 +63,7 @@ export function Keys() {
       name: 'Actions',
       kind: 'actions',
       cell: (key) =>
-        isLive(key) ? (
-          <Confirm
-            action="Revoke"
-            subject={`the key of ${visible(key.name)}`}
-            run={() => api.keys.revoke(key.id)}
-            refreshes={['keys']}
-            confirmation="The key is revoked."
-          >
-            <p>
-              It stops working at once, and so does every sign-in made with it.{' '}
-              {key.id === own.id && <strong>You are signed in with this key.</strong>}
-            </p>
-          </Confirm>
-        ) : (
-          <Badge>{key.revoked_at ? 'Revoked' : 'Expired'}</Badge>
-        ),
+        isLive(key) ? <RevokeKey revoked={key} /> : <Badge>{key.revoked_at ? 'Revoked' : 'Expired'}</Badge>,
     },
   ];
   const actions = (

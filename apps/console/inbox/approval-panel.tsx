@@ -64,6 +64,9 @@ function Details({ approval, onAnswered }: { approval: Approval; onAnswered: () 
             Backend: env_type,
             Session: session && <Text>{session}</Text>,
             'On behalf of': requested_by && <Text>{requested_by}</Text>,
+            Repeats: approval.repeats && (
+              <Link to={`/inbox/${approval.repeats}`}>An identical request, still waiting</Link>
+            ),
             Asked: may('auditor') ? (
               <Link to={`/decisions/${approval.decision_id}`}>
                 <When time={approval.created_at} />

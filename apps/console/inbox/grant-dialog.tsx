@@ -1,10 +1,12 @@
 /** Confirms an answer that leaves a grant standing, and lets the approver choose how wide and how long. */
 import { useState } from 'react';
 import type { Answer, Approval, Scope } from '#client';
+import { organisationRules } from '#contract';
 import { FormDialog } from '../design/dialog.js';
 import { Segmented, SelectField } from '../design/fields.js';
 import { Facts, Notice } from '../design/surfaces.js';
 import { duration, secondsFromNow } from '../design/words.js';
+import { useSession } from '../sign-in/session.js';
 import { naturalEnd, WhatIsCovered, WhoIsCovered, type Standing } from './coverage.js';
 
 const scopes = { exact: 'Exactly this', rule: 'The whole rule' };
@@ -28,6 +30,7 @@ interface GrantDialogProps {
 export function GrantDialog({ approval, choice, onAnswer, ...dialog }: GrantDialogProps) {
   const [scope, setScope] = useState<Scope>('exact');
   const [limit, setLimit] = useState('0');
+  const mayWiden = useSession().key.fleet === null || organisationRules(approval).length === 0;
   const seconds = Number(limit);
   const action = choice === 'always' ? 'Allow always' : 'Allow for this session';
   const destructive = approval.findings.some((finding) => finding.destructive && !finding.cleared);
@@ -39,7 +42,11 @@ export function GrantDialog({ approval, choice, onAnswer, ...dialog }: GrantDial
       action={action}
       onSubmit={() => onAnswer({ choice, scope, expires_at: seconds ? secondsFromNow(seconds) : undefined })}
     >
-      <Segmented label="Scope" options={scopes} value={scope} onChange={setScope} />
+      {mayWiden ? (
+        <Segmented label="Scope" options={scopes} value={scope} onChange={setScope} />
+      ) : (
+        <p className="faint">The organisation set this rule, so only one of its own approvers can grant all of it.</p>
+      )}
       <Facts
         facts={{
           Covers: <WhatIsCovered approval={approval} scope={scope} />,

@@ -11,15 +11,14 @@ const answers = {
   deny: 'denied it',
 };
 
-type Settled = Pick<Approval, 'status' | 'choice' | 'scope' | 'comment' | 'answered_by' | 'created_at' | 'settled_at'>;
-
 export function OutcomeText({
-  approval: { status, choice, scope, comment, answered_by, created_at, settled_at },
+  approval: { status, cause, choice, scope, comment, answered_by, answered_with, created_at, settled_at },
 }: {
-  approval: Settled;
+  approval: Approval;
 }) {
   if (status === 'expired') return <>Nobody answered in time, so it was denied.</>;
   if (status === 'withdrawn') return <>The agent withdrew it, so it needs no answer.</>;
+  if (cause === 'key_revoked') return <>It was denied when the agent's key was revoked.</>;
   if (!choice || !answered_by) return <>It was denied when its fleet was frozen.</>;
   return (
     <>
@@ -28,6 +27,7 @@ export function OutcomeText({
       </strong>{' '}
       {answers[choice]}
       {scope === 'rule' && ', for the whole rule'}
+      {answered_with && ', along with another request'}
       {settled_at && `, after ${duration(secondsBetween(created_at, settled_at))}`}, via {answered_by.via}.
       {comment && (
         <>
@@ -39,7 +39,7 @@ export function OutcomeText({
   );
 }
 
-export function Outcome({ approval }: { approval: Settled }) {
+export function Outcome({ approval }: { approval: Approval }) {
   const tone = approval.status === 'approved' ? 'allow' : 'neutral';
   return (
     <Notice tone={tone}>

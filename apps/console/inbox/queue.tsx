@@ -43,7 +43,7 @@ export function Queue({ approvals, openId, linkTo, footer }: QueueProps) {
                 </span>
                 <ActionLine action={approval.action} findings={approval.findings} />
                 <span className="faint">
-                  {[approval.fleet, ...risksOf(approval)].join(' · ')}
+                  {[approval.fleet, ...risksOf(approval), ...(approval.repeats ? ['repeat'] : [])].join(' · ')}
                   {approval.settled_at && (
                     <>
                       {' '}

@@ -25,7 +25,11 @@ export class Covers {
     return this.hash(tenantId, ['session', name]);
   }
 
-  private hash(tenantId: string, parts: string[]): string {
+  fingerprint(tenantId: string, parts: unknown[]): string {
+    return this.hash(tenantId, ['request', ...parts]);
+  }
+
+  private hash(tenantId: string, parts: unknown[]): string {
     return this.vault.keyedHash('grant', tenantId, JSON.stringify(parts));
   }
 }

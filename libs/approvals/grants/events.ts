@@ -19,10 +19,12 @@ export const grantCreated = defineEvent<GrantTerms>('grant.created', { version: 
 
 export const grantUsed = defineEvent<{ grant_id: string; fleet: string }>('grant.used', { version: 1 });
 
-export const grantRevoked = defineEvent<{ grant_id: string; fleet: string; cause: 'revoked' | 'session_ended' }>(
-  'grant.revoked',
-  { version: 1 },
-);
+/** A grant that is `expired` or `void` had stopped counting before this event. */
+type Ending = 'revoked' | 'session_ended' | 'key_revoked' | 'expired' | 'void';
+
+export const grantRevoked = defineEvent<{ grant_id: string; fleet: string; cause: Ending }>('grant.revoked', {
+  version: 1,
+});
 
 export function grantsUsed(fleet: string, findings: readonly Finding[]): NewEvent[] {
   const ids = new Set(findings.flatMap(({ cleared }) => cleared?.grant_id ?? []));

@@ -1,32 +1,30 @@
 /** The grants that still stand, with what each was given for. */
 import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
-import { sql } from 'kysely';
+import { sql, type Expression } from 'kysely';
 import { toPage, type Action, type Grant, type GrantQuery, type Page } from '#contract';
 import { Database, type Db } from '#store';
 import { fleetInView, inFleet, type Caller } from '#tenancy';
 import type { Question } from '../events.js';
-import { coveredText } from '../repository.js';
+import { coveredText, fromDecision, fromOpening } from '../repository.js';
+import { givenByHolderOf, ownerRevokedAt } from './givers.js';
 
 const pageBytes = 4 * 1024 * 1024;
 
-const selectGrants = (db: Db, fleet: string | null, after: number) =>
-  db
-    .selectFrom('standing_grants as grants')
-    .leftJoin('approvals', 'approvals.id', 'grants.approval_id')
-    .leftJoin('events as opened', 'opened.seq', 'approvals.seq')
-    .leftJoin('events as decision', 'decision.id', 'approvals.decision_id')
-    .where('grants.seq', '>', after)
-    .where(inFleet(fleet, 'grants.fleet'))
-    .orderBy('grants.seq');
+const selectGrants = (db: Db) => db.selectFrom('standing_grants as grants').orderBy('seq');
+
+/** Null once the grant's decision has been erased. */
+const fromApproval = <T>(value: Expression<T>) =>
+  sql<T | null>`(select ${value} from approvals where approvals.id = grants.approval_id)`;
 
 /** A decision can be megabytes and is read once for each of its grants, so a page ends at the grant that fills it. */
 async function countFitting(db: Db, grants: ReturnType<typeof selectGrants>, limit: number): Promise<number> {
+  const size = fromApproval(fromDecision<number>(sql`octet_length(data::text)`));
   const running = db
-    .selectFrom(grants.select(['grants.seq', 'decision.data']).limit(limit).as('page'))
+    .selectFrom(grants.select(['seq', 'approval_id']).limit(limit).as('grants'))
     .select([
       'seq',
       sql<number>`row_number() over (order by seq rows unbounded preceding)`.as('count'),
-      sql<number>`sum(octet_length(data::text)) over (order by seq rows unbounded preceding)`.as('bytes'),
+      sql<number>`sum(${size}) over (order by seq rows unbounded preceding)`.as('bytes'),
     ]);
   const filling = db.selectFrom(running.as('running')).select('count').where('bytes', '>', pageBytes);
   return (await filling.orderBy('seq').limit(1).executeTakeFirst())?.count ?? limit;
@@ -51,6 +49,8 @@ export class ListGrants extends Query<Page<Grant>> {
   constructor(
     readonly caller: Caller,
     readonly query: GrantQuery,
+    /** Only those that the holder of this key gave. */
+    readonly keyId?: string,
   ) {
     super();
   }
@@ -60,17 +60,20 @@ export class ListGrants extends Query<Page<Grant>> {
 export class ListGrantsHandler implements IQueryHandler<ListGrants> {
   constructor(private readonly database: Database) {}
 
-  async execute({ caller, query: { after = 0, limit, fleet: asked } }: ListGrants): Promise<Page<Grant>> {
+  async execute({ caller, query: { after = 0, limit, fleet: asked, used }, keyId }: ListGrants): Promise<Page<Grant>> {
     const fleet = fleetInView(caller, asked);
     const { rows, size } = await this.database.tenant(caller.tenantId, async (db) => {
-      const grants = selectGrants(db, fleet, after);
+      let grants = selectGrants(db).where('seq', '>', after).where(inFleet(fleet));
+      if (used === 'never') grants = grants.where('uses', '=', 0);
+      if (keyId) grants = grants.where(await givenByHolderOf(db, caller, keyId));
       const size = await countFitting(db, grants, limit);
       const rows = await grants
-        .selectAll('grants')
+        .selectAll()
         .select([
-          sql<Question[] | null>`opened.data->'questions'`.as('questions'),
-          sql<Action | null>`decision.data#>'{request,action}'`.as('action'),
-          sql<string | null>`decision.data#>>'{request,session}'`.as('session_name'),
+          fromApproval(fromOpening<Question[]>(sql`data->'questions'`)).as('questions'),
+          fromApproval(fromDecision<Action>(sql`data#>'{request,action}'`)).as('action'),
+          fromApproval(fromDecision<string | null>(sql`data#>>'{request,session}'`)).as('session_name'),
+          ownerRevokedAt.as('owner_revoked_at'),
         ])
         .limit(size + 1)
         .execute();
@@ -86,6 +89,7 @@ export class ListGrantsHandler implements IQueryHandler<ListGrants> {
       cwd: (row.action && 'cwd' in row.action && row.action.cwd) || null,
       session: row.session === null ? null : row.session_name,
       owner: row.owner,
+      owner_revoked_at: row.owner_revoked_at?.toISOString(),
       approval_id: row.approval_id,
       created_at: row.created_at.toISOString(),
       expires_at: row.expires_at?.toISOString() ?? null,

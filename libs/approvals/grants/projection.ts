@@ -1,5 +1,5 @@
 /** The table of grants. */
-import { on, type Projection } from '#store';
+import { on, onRun, type Projection } from '#store';
 import { grantCreated, grantRevoked, grantUsed } from './events.js';
 
 export const grantsProjection: Projection = {
@@ -21,6 +21,9 @@ export const grantsProjection: Projection = {
         })
         .execute(),
     ),
-    on(grantRevoked, ({ db }, { data }) => db.deleteFrom('grants').where('id', '=', data.grant_id).execute()),
+    onRun(grantRevoked, ({ db }, events) => {
+      const ids = events.map(({ data }) => data.grant_id);
+      return db.deleteFrom('grants').where('id', 'in', ids).execute();
+    }),
   ],
 };

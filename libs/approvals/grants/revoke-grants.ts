@@ -1,11 +1,13 @@
-/** Taking grants back: one by its id, or all those of a session that has ended. */
+/** Taking grants back: one by its id, all that a person gave, or all those of a session that has ended. */
 import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
-import { Refusal } from '#contract';
+import { Refusal, type RevokedGrants } from '#contract';
 import { EventLog, type Db } from '#store';
 import type { Caller } from '#tenancy';
+import { appendAll } from '../append-all.js';
 import { reachOf } from '../reach.js';
 import { Covers } from './covers.js';
 import { grantRevoked } from './events.js';
+import { givenByHolderOf } from './givers.js';
 
 const withinReach = (db: Db, caller: Caller) =>
   db
@@ -35,6 +37,36 @@ export class RevokeGrantHandler implements ICommandHandler<RevokeGrant> {
   }
 }
 
+export class RevokeGivenGrants extends Command<RevokedGrants> {
+  constructor(
+    readonly caller: Caller,
+    readonly keyId: string,
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(RevokeGivenGrants)
+export class RevokeGivenGrantsHandler implements ICommandHandler<RevokeGivenGrants> {
+  constructor(private readonly log: EventLog) {}
+
+  execute({ caller, keyId }: RevokeGivenGrants): Promise<RevokedGrants> {
+    return this.log.transact(caller.tenantId, async (tx) => {
+      const grants = await tx.db
+        .selectFrom('standing_grants')
+        .select(['id as grant_id', 'fleet'])
+        .where(await givenByHolderOf(tx.db, caller, keyId))
+        .execute();
+      await appendAll(
+        tx,
+        caller.actor,
+        grants.map((grant) => grantRevoked({ ...grant, cause: 'revoked' })),
+      );
+      return { revoked: grants.length };
+    });
+  }
+}
+
 export class EndSession extends Command<void> {
   constructor(
     readonly caller: Caller,
@@ -56,7 +88,11 @@ export class EndSessionHandler implements ICommandHandler<EndSession> {
       const grants = await withinReach(tx.db, caller)
         .where('session', '=', this.covers.session(caller.tenantId, session))
         .execute();
-      await tx.append(caller.actor, ...grants.map((grant) => grantRevoked({ ...grant, cause: 'session_ended' })));
+      await appendAll(
+        tx,
+        caller.actor,
+        grants.map((grant) => grantRevoked({ ...grant, cause: 'session_ended' })),
+      );
     });
   }
 }

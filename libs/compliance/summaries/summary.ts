@@ -74,20 +74,28 @@ const rulesIn = (db: Db, view: View) =>
 
 const promptingRules = (db: Db, view: View) =>
   rulesIn(db, view)
-    .leftJoin('approvals', (join) => join.on(opensApproval).on(openedIn(view)))
+    // The limit keeps it a look-up by key, whatever the planner expects of the span.
+    .leftJoinLateral(
+      (eb) => eb.selectFrom('approvals').select('status').where(opensApproval).limit(1).as('approval'),
+      (join) => join.onTrue(),
+    )
     .where('verdict', '=', 'ask')
     .select([sql<number>`count(*)`.as('asks'), ...settlements])
     .execute();
 
 async function answersIn(db: Db, view: View): Promise<Pick<Summary, 'approvals' | 'time_to_answer'>> {
-  // Only a person's answer has a choice.
+  const answered = sql`choice is not null and answered_with is null`;
   const wait = (fraction: number) =>
     sql<
       number | null
-    >`percentile_cont(${sql.lit(fraction)}) within group (order by extract(epoch from settled_at - created_at)) filter (where choice is not null)`;
+    >`percentile_cont(${sql.lit(fraction)}) within group (order by extract(epoch from settled_at - created_at)) filter (where ${answered})`;
   const { answers, median, p90, longest, ...approvals } = await db
     .selectFrom('approvals')
-    .select([countOf('status', 'pending'), ...settlements, sql<number>`count(choice)`.as('answers')])
+    .select([
+      countOf('status', 'pending'),
+      ...settlements,
+      sql<number>`count(*) filter (where ${answered})`.as('answers'),
+    ])
     .select([wait(0.5).as('median'), wait(0.9).as('p90'), wait(1).as('longest')])
     .where(openedIn(view))
     .where(inFleet(view.fleet))
@@ -102,7 +110,7 @@ export class GetSummaryHandler implements IQueryHandler<GetSummary> {
   /** Each figure has a transaction of its own, to let decisions pass. The span is fixed first, so they agree. */
   async execute({ caller, query }: GetSummary): Promise<Summary> {
     const fleet = fleetInView(caller, query.fleet);
-    const read = <T>(work: (db: Db) => Promise<T>) => this.database.tenant(caller.tenantId, work);
+    const read = <T>(work: (db: Db) => Promise<T>) => this.database.tenant(caller.tenantId, work, 'long');
     const { from, to, ...span } = await read((db) => periodOf(db, query, defaultDays));
     const timeline = timelineOf(Date.parse(from), Date.parse(to), query.interval);
     const view = { ...span, fleet };

@@ -1,6 +1,6 @@
 /** `ocsf`: each decision and each approval's outcome as an OCSF 1.8.0 API Activity with the Security Control profile. */
 import { sql } from 'kysely';
-import { approvalSettled, type Settled } from '#approvals';
+import { approvalSettled, fromDecision, type Settled } from '#approvals';
 import { actionText, type Actor } from '#contract';
 import { decisionMade, type DecisionRecord } from '#decisions';
 import type { Db, RecordedEvent } from '#store';
@@ -27,6 +27,7 @@ const endings = {
   timeout: 'Nobody answered in time.',
   freeze: 'The fleet was frozen.',
   withdrawal: 'The agent withdrew its request.',
+  key_revoked: "The agent's key was revoked.",
 };
 
 /** An outcome repeats only the start of its action; the decision's own record has all of it. */
@@ -86,11 +87,14 @@ function ofDecision(tenantId: string, event: RecordedEvent<DecisionRecord>) {
 const questionsBehind = (db: Db, approvalIds: string[]) =>
   db
     .selectFrom('approvals')
-    .innerJoin('events', 'events.id', 'approvals.decision_id')
-    .innerJoin('decisions', 'decisions.seq', 'events.seq')
-    .select(['approvals.id', 'decision_id', 'agent', 'kind', 'rule'])
-    .select(sql<string>`left(${actionWords}, ${sql.lit(repeatedLength)})`.as('text'))
-    .where(sql<boolean>`approvals.id = any(${approvalIds}::uuid[])`)
+    .select(['id', 'decision_id'])
+    .select([
+      fromDecision<string>(sql`coalesce(data#>>'{request,agent}', actor->>'id')`).as('agent'),
+      fromDecision<string>(sql`data#>>'{request,action,kind}'`).as('kind'),
+      fromDecision<string | null>(sql`data#>>'{rule,id}'`).as('rule'),
+      fromDecision<string>(sql`left(${actionWords}, ${sql.lit(repeatedLength)})`).as('text'),
+    ])
+    .where(sql<boolean>`id = any(${approvalIds}::uuid[])`)
     .execute();
 
 type Question = Awaited<ReturnType<typeof questionsBehind>>[number];
@@ -106,7 +110,7 @@ function ofOutcome(
   event: RecordedEvent<Settled>,
   { decision_id, agent, kind, rule, text }: Question,
 ) {
-  const { approval_id, fleet, status, cause, choice, scope, comment } = event.data;
+  const { approval_id, fleet, status, cause, choice, scope, comment, answered_with } = event.data;
   const { actor } = event;
   const answered = cause === 'answer';
   return {
@@ -117,7 +121,7 @@ function ofOutcome(
     api: { operation: 'approval.settle' },
     src_endpoint: { svc_name: actor.via },
     resources: [{ type: kind, name: text }],
-    unmapped: { fleet, agent, rule, approval_id, outcome: status, cause, choice, scope, comment },
+    unmapped: { fleet, agent, rule, approval_id, outcome: status, cause, choice, scope, comment, answered_with },
   };
 }
 
