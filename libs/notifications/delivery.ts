@@ -1,10 +1,10 @@
 /** The job that brings one channel up to date with one approval. */
 import { setTimeout } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import { selectApprovals, toApproval } from '#approvals';
+import { isSpokenFor, selectApprovals, toApproval } from '#approvals';
 import { Database, EventLog, Jobs, systemActor, type JobRun, type NewEvent } from '#store';
 import { Channels } from './channels.js';
-import { channelDisabled, notificationFailed, notificationSent } from './events.js';
+import { channelDisabled, notificationFailed, notificationSent, notificationWithheld } from './events.js';
 import { DeliveryError } from './platforms/platform.js';
 import { Platforms } from './platforms/platforms.js';
 import { notifyJob } from './projection.js';
@@ -34,7 +34,11 @@ export class Delivery {
     // It stays owed, and the sweep offers it again. A retry goes ahead, or it would lose count of its attempts.
     if (job.attempt === 1 && this.slow.isFull(channelId)) return;
     const events = await this.slow.watch(channelId, () => this.deliver(job, channelId, approvalId));
-    await this.log.transact(job.tenantId, (tx) => tx.append(systemActor, ...events));
+    await this.log.transact(job.tenantId, async (tx) => {
+      // If its turn has come meanwhile, the job stays owed.
+      if (events[0]?.type === notificationWithheld.type && !(await isSpokenFor(tx.db, approvalId))) return;
+      await tx.append(systemActor, ...events);
+    });
   }
 
   private async deliver(
@@ -60,6 +64,10 @@ export class Delivery {
           error: 'The approval was erased, or the channel removed, before it could be sent.',
         }),
       ];
+
+    // A webhook's receiver is a program, which may count on hearing of every approval.
+    if (channel.kind !== 'webhook' && !earlier && (row.repeats || row.answered_with))
+      return [notificationWithheld(delivery)];
 
     try {
       return [

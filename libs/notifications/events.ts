@@ -29,6 +29,9 @@ export const notificationSent = defineEvent<Delivery & { showed: ApprovalStatus;
 
 export const notificationFailed = defineEvent<Delivery & { error: string }>('notification.failed', { version: 1 });
 
+/** A chat was not sent this approval, because another speaks for it. */
+export const notificationWithheld = defineEvent<Delivery>('notification.withheld', { version: 1 });
+
 /** Somebody who is not a named approver pressed a button. */
 export const clickRefused = defineEvent<{ approval_id: string; fleet: string }>('notification.click_refused', {
   version: 1,

@@ -1,12 +1,13 @@
 /** The table of channels, and one job for each channel and approval, owed until the channel shows the approval as it is. */
-import { approvalSettled } from '#approvals';
-import { on, onRun, type LogTransaction, type Projection } from '#store';
+import { approvalSettled, findNextRepeats } from '#approvals';
+import { on, onRun, type LogTransaction, type Projection, type RecordedEvent } from '#store';
 import {
   channelCreated,
   channelDisabled,
   channelRemoved,
   notificationFailed,
   notificationSent,
+  notificationWithheld,
   type Delivery,
 } from './events.js';
 
@@ -27,6 +28,25 @@ async function finish(tx: LogTransaction, delivery: Delivery): Promise<void> {
 async function forgetDeliveries({ db }: LogTransaction, channelId: string): Promise<void> {
   await db.deleteFrom('notifications').where('channel_id', '=', channelId).execute();
   await db.deleteFrom('owed_jobs').where('name', '=', notifyJob).where('subject', 'like', `${channelId}:%`).execute();
+}
+
+/** The chats are told of a repeated request when the one ahead of it is settled. */
+async function announceRepeats(tx: LogTransaction, settled: string[], cause: RecordedEvent): Promise<void> {
+  for (const { id: approval_id, fleet } of await findNextRepeats(tx.db, settled)) {
+    const untold = await tx.db
+      .selectFrom('channels')
+      .select('id as channel_id')
+      .where('kind', '<>', 'webhook')
+      .where('disabled', '=', false)
+      .where((eb) => eb.or([eb('fleet', 'is', null), eb('fleet', '=', fleet)]))
+      .where(
+        'id',
+        'not in',
+        tx.db.selectFrom('notifications').select('channel_id').where('approval_id', '=', approval_id),
+      )
+      .execute();
+    for (const { channel_id } of untold) await tx.owe(notifyJob, subjectOf({ channel_id, approval_id }), cause);
+  }
 }
 
 export const notificationsProjection: Projection = {
@@ -54,7 +74,9 @@ export const notificationsProjection: Projection = {
         for (const notification of shown.filter(({ approval_id }) => approval_id === event.data.approval_id))
           await tx.owe(notifyJob, subjectOf(notification), event);
       }
+      if (events[0]) await announceRepeats(tx, ids, events[0]);
     }),
+    on(notificationWithheld, (tx, { data }) => tx.discharge(notifyJob, subjectOf(data))),
 
     on(notificationSent, async (tx, { data }) => {
       const { approval_id, channel_id, message } = data;

@@ -77,6 +77,23 @@ describeModes(
       expect(buttons()).toEqual([]);
     });
 
+    test('Slack: identical requests are shown one at a time, and not at all once an answer covers them', async () => {
+      const { agent, approver, auditor, wanted } = await withSlack();
+      const withheld = (count: number) =>
+        eventually(async () => (await auditor.events('notification.withheld')).length === count);
+      const shown = () => slack.inChannel(wanted.channel).map((message) => JSON.stringify(message));
+      const asked = [await agent.decide('rm -r x'), await agent.decide('rm -r x'), await agent.decide('rm -r x')];
+      await withheld(2);
+      await eventually(() => shown()[0]);
+      expect(shown()).toEqual([expect.stringContaining(asked[0].approval.id)]);
+
+      await approver.answer(asked[0], 'once');
+      expect(await eventually(() => shown()[1])).toContain(`once:${asked[1].approval.id}`);
+      await approver.answer(asked[1], 'always');
+      await withheld(3);
+      expect(shown()).toHaveLength(2);
+    });
+
     test("Slack: one fleet's approvers cannot answer for another", async () => {
       const { admin, agent, key, wanted, callback } = await withSlack({ fleet: 'default' });
       await admin.ok('POST', '/v1/fleets', { name: 'other' });
