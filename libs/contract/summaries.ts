@@ -50,10 +50,12 @@ export const UnusedRule = z.object({
 export type UnusedRule = z.infer<typeof UnusedRule>;
 
 export const Unused = z.object({
-  from: Time.describe('By default 90 days before `to`.'),
+  from: Time.describe('By default 90 days before `to`. Later than was asked for, if `shortened`.'),
+  shortened: z.boolean().optional().describe('The span was too long to read in time, so only its newest part was.'),
   to: Time,
   decisions: z.int().describe('How many the span holds. With none, everything is unused.'),
   rules: z.array(UnusedRule).describe('Entries of the policy in force that no decision of the span matched.'),
-  grants: z.array(Grant).describe('Standing grants that have never been used.'),
+  grants: z.array(Grant).describe('Standing grants that have never been used: the oldest 1,000 at most.'),
+  more_grants: z.string().optional().describe('If there are more, the `after` for `GET /v1/grants?used=never`.'),
 });
 export type Unused = z.infer<typeof Unused>;

@@ -44,7 +44,7 @@ export function summaryText({
   ].join('\n\n');
 }
 
-export function unusedText({ from, to, decisions, rules, grants }: Unused): string {
+export function unusedText({ from, to, decisions, shortened, rules, grants, more_grants }: Unused): string {
   return [
     decisions === 0
       ? `There are no decisions from ${from} to ${to}, so nothing could be used.`
@@ -64,6 +64,8 @@ export function unusedText({ from, to, decisions, rules, grants }: Unused): stri
       },
       'No grant is unused.',
     ),
+    ...(more_grants ? ['More grants are unused. "gatehouse grants --unused" lists them all.'] : []),
+    ...(shortened ? [`The span was too long to read at once. For what came before, ask again up to ${from}.`] : []),
   ].join('\n\n');
 }
 

@@ -4,7 +4,7 @@ import { Code } from '../actions/text.js';
 import { sourceName } from '../actions/verdicts.js';
 import { Loaded } from '../design/states.js';
 import { Card } from '../design/surfaces.js';
-import { number } from '../design/words.js';
+import { moment, number } from '../design/words.js';
 import { useSession } from '../sign-in/session.js';
 
 const shown = 5;
@@ -15,11 +15,16 @@ export function Unused({ fleet }: { fleet?: string }) {
     queryKey: ['summary', 'unused', fleet],
     queryFn: () => api.summary.unused({ fleet }),
     staleTime: 60_000,
-    select: ({ rules, grants }) => [
-      ...grants.map(({ text, rule, fleet: name }) => ({ text: text ?? rule, where: `grant · fleet ${name}` })),
-      ...rules.map(({ pattern, list, source }) => ({ text: pattern, where: `${list} · ${sourceName(source)}` })),
-    ],
+    select: ({ rules, grants, from, shortened, more_grants }) => ({
+      entries: [
+        ...grants.map(({ text, rule, fleet: name }) => ({ text: text ?? rule, where: `grant · fleet ${name}` })),
+        ...rules.map(({ pattern, list, source }) => ({ text: pattern, where: `${list} · ${sourceName(source)}` })),
+      ],
+      since: shortened && from,
+      more_grants,
+    }),
   });
+  const span = unused.data?.since ? `since ${moment(unused.data.since)}` : 'in 90 days';
   const list = (entries: { text: string; where: string }[]) => (
     <ul className="stack tight">
       {entries.map(({ text, where }, index) => (
@@ -31,15 +36,18 @@ export function Unused({ fleet }: { fleet?: string }) {
     </ul>
   );
   return (
-    <Card title="Never used" about="Policy entries and grants that no decision matched in 90 days.">
+    <Card title="Never used" about={`Policy entries and grants that no decision matched ${span}.`}>
       <Loaded query={unused}>
-        {(entries) => (
+        {({ entries, more_grants }) => (
           <div className="stack tight">
             {entries.length === 0 ? <p className="faint">There are none.</p> : list(entries.slice(0, shown))}
             {entries.length > shown && (
               <details>
                 <summary>{number(entries.length - shown)} more</summary>
                 {list(entries.slice(shown))}
+                {more_grants && (
+                  <p className="faint">Only the oldest of the unused grants are here. Access lists every grant.</p>
+                )}
               </details>
             )}
           </div>

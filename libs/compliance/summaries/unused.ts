@@ -2,15 +2,17 @@
 import { Query, QueryBus, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { sql } from 'kysely';
 import { ListGrants } from '#approvals';
-import type { Grant, Unused, UnusedQuery, UnusedRule } from '#contract';
+import type { Unused, UnusedQuery, UnusedRule } from '#contract';
 import type { PolicySpec } from '#engine';
 import { ActivePolicies } from '#publishing';
 import { Database, readHead, type Db } from '#store';
 import { findFleets, fleetInView, inFleet, type Caller } from '#tenancy';
-import { partsOf, periodOf, within, type Span } from '../log/span.js';
+import { periodOf, within, type Span } from '../log/span.js';
+import { readBackwards } from './read-backwards.js';
 
 const defaultDays = 90;
-const decisionsPerPart = 20_000;
+const reading = { size: 20_000, patience: 5000 };
+const mostGrants = 1000;
 
 export class GetUnused extends Query<Unused> {
   constructor(
@@ -50,6 +52,14 @@ async function matchesIn(db: Db, part: Span, fleet: string | null): Promise<stri
   return rows.map(({ source, effect, pattern }) => keyOf(source, effect, pattern));
 }
 
+async function countIn(db: Db, part: Span, fleet: string | null): Promise<number> {
+  const counted = db.selectFrom('decisions').select(sql<number>`count(*)`.as('count'));
+  return (await counted.where(within(part)).where(inFleet(fleet)).executeTakeFirstOrThrow()).count;
+}
+
+const timeOf = async (db: Db, seq: number): Promise<string> =>
+  (await db.selectFrom('events').select('at').where('seq', '=', seq).executeTakeFirstOrThrow()).at.toISOString();
+
 @QueryHandler(GetUnused)
 export class GetUnusedHandler implements IQueryHandler<GetUnused> {
   constructor(
@@ -61,21 +71,19 @@ export class GetUnusedHandler implements IQueryHandler<GetUnused> {
   async execute({ caller, query }: GetUnused): Promise<Unused> {
     const { tenantId } = caller;
     const fleet = fleetInView(caller, query.fleet);
-    const { from, to, ...span } = await this.database.tenant(tenantId, (db) => periodOf(db, query, defaultDays));
+    const read = <T>(work: (db: Db) => Promise<T>) => this.database.tenant(tenantId, work, 'long');
+    const { from, to, ...span } = await read((db) => periodOf(db, query, defaultDays));
     const unused = await this.entriesInForce(tenantId, fleet);
-    for (const part of partsOf(span, decisionsPerPart)) {
-      if (unused.size === 0) break;
-      for (const key of await this.database.tenant(tenantId, (db) => matchesIn(db, part, fleet))) unused.delete(key);
-    }
-    const { decisions } = await this.database.tenant(tenantId, (db) =>
-      db
-        .selectFrom('decisions')
-        .select(sql<number>`count(*)`.as('decisions'))
-        .where(within(span))
-        .where(inFleet(fleet))
-        .executeTakeFirstOrThrow(),
+    let decisions = 0;
+    const first = await readBackwards(span, reading, async (part) => {
+      decisions += await read((db) => countIn(db, part, fleet));
+      if (unused.size > 0) for (const key of await read((db) => matchesIn(db, part, fleet))) unused.delete(key);
+    });
+    const shortened = first > span.first && { from: await read((db) => timeOf(db, first)), shortened: true };
+    const { items: grants, next } = await this.queries.execute(
+      new ListGrants(caller, { fleet: query.fleet, used: 'never', limit: mostGrants }),
     );
-    return { from, to, decisions, rules: [...unused.values()], grants: await this.idleGrants(caller, query.fleet) };
+    return { from, to, ...shortened, decisions, rules: [...unused.values()], grants, more_grants: next ?? undefined };
   }
 
   private async entriesInForce(tenantId: string, only: string | null): Promise<Map<string, UnusedRule>> {
@@ -90,11 +98,5 @@ export class GetUnusedHandler implements IQueryHandler<GetUnused> {
       }
     }
     return entries;
-  }
-
-  private async idleGrants(caller: Caller, fleet: string | undefined, after?: number): Promise<Grant[]> {
-    const { items, next } = await this.queries.execute(new ListGrants(caller, { fleet, after, limit: 1000 }));
-    const idle = items.filter(({ uses }) => uses === 0);
-    return next === null ? idle : idle.concat(await this.idleGrants(caller, fleet, Number(next)));
   }
 }

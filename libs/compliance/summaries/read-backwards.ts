@@ -1,0 +1,19 @@
+/** Reads a span that may be too long for one request. */
+import { partsOf, type Span } from '../log/span.js';
+
+/** Gives `read` parts of `size` events, the newest first, for `patience` milliseconds. Returns the first `seq` that was read. */
+export async function readBackwards(
+  span: Span,
+  { size, patience }: { size: number; patience: number },
+  read: (part: Span) => Promise<void>,
+): Promise<number> {
+  const deadline = performance.now() + patience;
+  let { first } = span;
+  for (const part of [...partsOf(span, size)].reverse()) {
+    await read(part);
+    first = part.first;
+    // The newest part may be a sliver, so at least one whole part is read.
+    if (performance.now() >= deadline && span.last - first + 1 >= size) break;
+  }
+  return first;
+}
