@@ -2,7 +2,7 @@
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
-const whole = ['test/{e2e,faults,browser}/**/*.test.ts'];
+const whole = ['test/{e2e,faults,browser,releases}/**/*.test.ts'];
 
 export default defineConfig({
   root: fileURLToPath(new URL('..', import.meta.url)),

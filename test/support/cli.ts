@@ -7,9 +7,11 @@ export interface RunOptions {
   as?: { url: string; key?: string };
   cwd?: string;
   input?: string | Buffer;
+  /** Another version's program. */
+  bin?: string;
 }
 
-export function startGatehouse(args: string[], { env, as, cwd }: RunOptions = {}) {
+export function startGatehouse(args: string[], { env, as, cwd, bin: program = bin }: RunOptions = {}) {
   const home = env?.HOME ?? scratchFolder('home');
   const clean = {
     PATH: process.env.PATH,
@@ -18,7 +20,7 @@ export function startGatehouse(args: string[], { env, as, cwd }: RunOptions = {}
     GATEHOUSE_URL: as?.url,
     GATEHOUSE_KEY: as?.key,
   };
-  return new Program(process.execPath, [bin, ...args], { cwd: cwd ?? home, env: { ...clean, ...env } });
+  return new Program(process.execPath, [program, ...args], { cwd: cwd ?? home, env: { ...clean, ...env } });
 }
 
 export async function gatehouse(args: string[], options: RunOptions = {}) {

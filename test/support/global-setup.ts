@@ -5,11 +5,13 @@ import { existsSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:
 import { dirname, join } from 'node:path';
 import { gatehouse } from './cli.js';
 import { findProgram, root, scratchFolder } from './programs.js';
+import { isInHistory } from './releases/build.js';
+import { releases } from './releases/releases.js';
 import { hasServerPrograms, pgbouncer, Postgres, RedisServer } from './servers.js';
 
 const { env } = process;
 
-function leftOut() {
+function lackingPrograms() {
   const notes = [];
   if (!env.GATEHOUSE_TEST_DATABASE_URL) {
     notes.push(
@@ -21,8 +23,16 @@ function leftOut() {
   if (!pgbouncer) notes.push('the test behind a connection pooler: install PgBouncer');
   if (!env.GATEHOUSE_TEST_BROWSER)
     notes.push('the browser tests: install Chromium, or set GATEHOUSE_TEST_BROWSER to its path');
-  return notes.map((note) => `LEFT OUT: ${note}.`).join('\n');
+  return notes;
 }
+
+/** No installation can supply these, so they may be left out even where everything else must run. */
+const lackingHistory = () =>
+  releases
+    .filter(({ commit }) => !isInHistory(commit))
+    .map(
+      ({ version, commit }) => `the rolling upgrade from ${version}: it needs a git clone that has commit ${commit}`,
+    );
 
 async function provideServers() {
   // Each test makes and drops a database of its own, so a developer's own servers are safe to borrow.
@@ -67,13 +77,14 @@ export default async function setUp() {
   const browser = env.GATEHOUSE_TEST_BROWSER ?? findProgram('chromium', 'chromium-browser', 'google-chrome');
   if (browser) env.GATEHOUSE_TEST_BROWSER = browser;
 
-  const missing = leftOut();
+  const missing = lackingPrograms();
+  const notes = [...missing, ...lackingHistory()].map((note) => `LEFT OUT: ${note}.`);
   const tearDown = async () => {
     await stopServers();
     rmSync(scratch, { recursive: true, force: true });
-    if (missing) console.warn(`\n${missing}\n`);
+    if (notes.length > 0) console.warn(`\n${notes.join('\n')}\n`);
   };
-  if (missing && env.GATEHOUSE_TEST_EVERYTHING) {
+  if (missing.length > 0 && env.GATEHOUSE_TEST_EVERYTHING) {
     await tearDown();
     throw new Error('GATEHOUSE_TEST_EVERYTHING is set, so nothing may be left out.');
   }

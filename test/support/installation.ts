@@ -74,8 +74,8 @@ export class Installation {
     return query(this.env.GATEHOUSE_DATABASE_URL!, text, values);
   }
 
-  async serve({ env = {}, worker = true }: { env?: Env; worker?: boolean } = {}) {
-    const program = await this.start(['serve', '--json', ...(worker ? [] : ['--no-worker'])], env);
+  async serve({ env = {}, worker = true, bin }: { env?: Env; worker?: boolean; bin?: string } = {}) {
+    const program = await this.start(['serve', '--json', ...(worker ? [] : ['--no-worker'])], env, bin);
     return new Server(program, JSON.parse(program.stdout).url, this);
   }
 
@@ -93,8 +93,8 @@ export class Installation {
     await this.drop?.();
   }
 
-  private async start(args: string[], env: Env) {
-    const program = startGatehouse(args, { env: { ...this.env, ...env } });
+  private async start(args: string[], env: Env, bin?: string) {
+    const program = startGatehouse(args, { env: { ...this.env, ...env }, bin });
     this.programs.push(program);
     await eventually(() => program.stdout.includes('\n') || !program.running, 110);
     if (!program.running || 'error' in JSON.parse(program.stdout))

@@ -9,7 +9,9 @@ import { setTimeout } from 'node:timers/promises';
 
 /** `npm test` and the benchmarks run in the project's root. */
 export const root = process.cwd();
-export const bin = join(root, JSON.parse(readFileSync(join(root, 'package.json'), 'utf8')).bin.gatehouse);
+export const readJson = (...path: string[]) => JSON.parse(readFileSync(join(...path), 'utf8'));
+export const binOf = (checkout: string) => join(checkout, readJson(checkout, 'package.json').bin.gatehouse);
+export const bin = binOf(root);
 
 /** On the PATH, or where Debian keeps Postgres and PgBouncer. */
 export function findProgram(...names: string[]) {

@@ -19,8 +19,10 @@ export interface Reply {
   body?: unknown;
 }
 
-/** Listens for the whole file. `next` holds replies that go before the handler's, for playing a fault. */
-export function useLoopback(handle: (request: Received) => Reply | Promise<Reply> = () => ({})) {
+type Handler = (request: Received) => Reply | Promise<Reply>;
+
+/** `next` holds replies that go before the handler's, for playing a fault. */
+export function createLoopback(handle: Handler) {
   const mock = { url: '', received: [] as Received[], next: [] as (Reply | 'hang')[] };
   const server = createServer((request, response) => {
     void buffer(request).then(
@@ -40,10 +42,19 @@ export function useLoopback(handle: (request: Received) => Reply | Promise<Reply
       () => {},
     );
   });
-  beforeAll(async () => {
-    await once(server.listen(0, '127.0.0.1'), 'listening');
-    mock.url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  return Object.assign(mock, {
+    async listen() {
+      await once(server.listen(0, '127.0.0.1'), 'listening');
+      mock.url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+    },
+    close: () => server.close().closeAllConnections(),
   });
-  afterAll(() => server.close().closeAllConnections());
+}
+
+/** Listens for the whole file. */
+export function useLoopback(handle: Handler = () => ({})) {
+  const mock = createLoopback(handle);
+  beforeAll(() => mock.listen());
+  afterAll(() => mock.close());
   return mock;
 }
