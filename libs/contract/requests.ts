@@ -11,6 +11,10 @@ export type EnvType = z.infer<typeof EnvType>;
 const Path = z.string().min(1).max(4096);
 const Label = z.string().min(1).max(256);
 
+/** zod checks every item before the length, and an action's body has room for half a million wrong ones. */
+const upTo = <Item extends z.ZodType>(most: number, item: Item) =>
+  z.preprocess((given) => (Array.isArray(given) ? given.slice(0, most + 1) : given), z.array(item).max(most));
+
 export const CommandAction = z.strictObject({
   kind: z.literal('command'),
   command: z.string(),
@@ -22,7 +26,7 @@ export type CommandAction = z.infer<typeof CommandAction>;
 export const UrlAction = z.strictObject({
   kind: z.literal('url'),
   url: z.string().max(65_536),
-  resolved: z.array(z.string().max(64)).max(64).optional().describe("The addresses that the caller's DNS gave."),
+  resolved: upTo(64, z.string().max(64)).optional().describe("The addresses that the caller's DNS gave."),
 });
 export type UrlAction = z.infer<typeof UrlAction>;
 
@@ -60,8 +64,8 @@ export type Mount = z.infer<typeof Mount>;
 export const ContainerAction = z.strictObject({
   kind: z.literal('container'),
   image: Path,
-  mounts: z.array(Mount).max(256).optional(),
-  flags: z.array(z.string().max(4096)).max(256).optional(),
+  mounts: upTo(256, Mount).optional(),
+  flags: upTo(256, z.string().max(4096)).optional(),
 });
 export type ContainerAction = z.infer<typeof ContainerAction>;
 

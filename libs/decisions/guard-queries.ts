@@ -1,15 +1,16 @@
 /** What an agent needs to enforce the guards itself, by its fleet's policy: a value masked, and the sandbox's settings. */
 import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
-import type { Redaction, Sandbox } from '#contract';
+import type { Sandbox } from '#contract';
 import { sandboxOf } from '#engine';
 import { ActivePolicies } from '#publishing';
 import { defaultFleet, type Principal } from '#tenancy';
 import { EngineRoom } from './engine-room/engine-room.js';
 
-export class RedactValue extends Query<Redaction> {
+/** Takes a `RedactionRequest` and gives a `Redaction`, both as JSON text. */
+export class RedactValue extends Query<string> {
   constructor(
     readonly principal: Principal,
-    readonly value: unknown,
+    readonly json: string,
   ) {
     super();
   }
@@ -22,9 +23,9 @@ export class RedactValueHandler implements IQueryHandler<RedactValue> {
     private readonly engine: EngineRoom,
   ) {}
 
-  async execute({ principal: { tenantId, fleet, epoch }, value }: RedactValue): Promise<Redaction> {
+  async execute({ principal: { tenantId, fleet, epoch }, json }: RedactValue): Promise<string> {
     const { policy } = await this.policies.of(tenantId, fleet ?? defaultFleet, epoch);
-    return this.engine.run(tenantId, policy, 'redact', value);
+    return this.engine.run(tenantId, policy, 'redact', json);
   }
 }
 

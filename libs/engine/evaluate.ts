@@ -9,7 +9,7 @@ import { alwaysAsks, chainRules } from './chain/rules.js';
 import { runChain } from './chain/steps.js';
 import { MAX_EXHAUSTIVE_FINDINGS, MAX_FINDINGS, Weighing } from './chain/weighing.js';
 import type { Invocation } from './command/invocation.js';
-import { TooCostly } from './command/limits.js';
+import { TooCostly, withEffort } from './effort.js';
 import { maskRequest } from './guards/index.js';
 import type { Facts, OpenFinding, Outcome } from './outcome.js';
 import type { Hit, Rule } from './rule.js';
@@ -21,12 +21,15 @@ const FROZEN = 'The fleet is frozen, so every action is denied.';
 
 /**
  * A fault of the engine's own is a denial. It throws only `TooCostly`, and only if it is given an `effort`:
- * the units of work, as `limits.work` counts them, past which the caller would rather judge the command elsewhere.
+ * the units of work, reading and matching together, past which the caller would rather judge the action elsewhere.
  */
 export function evaluate(policy: Policy, request: EvaluationRequest, facts: Facts = {}, effort = Infinity): Outcome {
   try {
-    if (facts.frozen) return refusal(storable(policy, request), 'frozen', chainRules.frozen, FROZEN);
-    return judge(policy, request, facts, effort);
+    return withEffort(effort, () =>
+      facts.frozen
+        ? refusal(storable(policy, request), 'frozen', chainRules.frozen, FROZEN)
+        : judge(policy, request, facts),
+    );
   } catch (error) {
     if (error instanceof TooCostly) throw error;
     // An error's message may quote the raw action, so only its kind is told.
@@ -40,13 +43,14 @@ function storable({ guards }: Policy, raw: DecisionRequest): Stored {
   try {
     const { request, lossy } = maskRequest(guards, raw);
     return { request, lossy };
-  } catch {
+  } catch (error) {
+    if (error instanceof TooCostly) throw error;
     return { request: { action: { kind: 'command', command: '' } }, lossy: true };
   }
 }
 
-function judge(policy: Policy, request: EvaluationRequest, facts: Facts, effort: number): Outcome {
-  const found = find(policy, request, facts, effort);
+function judge(policy: Policy, request: EvaluationRequest, facts: Facts): Outcome {
+  const found = find(policy, request, facts);
   const masked = maskRequest(policy.guards, request, found.invocations);
   const weighing = new Weighing(found.hits, masked.mask);
   const { ruling, steps } = runChain({ policy, request, facts, found, weighing });

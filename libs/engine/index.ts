@@ -2,10 +2,10 @@
 export { catalogue } from './catalogue.js';
 export { checkAllowlistEntry, checkCommandPattern, clearsDestructive, patternShadows } from './chain/pattern-checks.js';
 export { exactEntry } from './chain/pattern-words.js';
-export { preparePolicy, type Policy } from './chain/policy.js';
+export { preparationSteps, preparePolicy, type Policy } from './chain/policy.js';
 export { modelMayClear } from './chain/review.js';
 export { MAX_FINDINGS } from './chain/weighing.js';
-export { TooCostly } from './command/limits.js';
+export { efforts, TooCostly, withEffort, within } from './effort.js';
 export { evaluate } from './evaluate.js';
 export * from './guards/index.js';
 export type * from './outcome.js';

@@ -2,6 +2,7 @@
 export { Database, type Db } from './database/database.js';
 export { newerFormat } from './database/errors.js';
 export { Lookup } from './database/lookup.js';
+export { TenantLimit } from './database/tenant-limit.js';
 export { JobQueue, type JobDefinition, type JobRun, type OwedJob } from './jobs/job.js';
 export { jobProgress, Jobs } from './jobs/jobs.js';
 export type { Idempotency } from './log/append.js';

@@ -16,7 +16,9 @@ interface RouteBehaviour {
   readonly callback?: boolean;
   /** In bytes, in place of the default. */
   readonly bodyLimit?: number;
-  /** The body arrives as a Buffer, for checking a signature. */
+  /** How many values its JSON may hold, in place of the default. */
+  readonly maxValues?: number;
+  /** The body arrives as a Buffer, for checking a signature or for parsing in a thread. */
   readonly rawBody?: boolean;
 }
 

@@ -2,7 +2,7 @@
 import { Body, Controller, Get, Headers, Post, Res } from '@nestjs/common';
 import { ApiHeader } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import { CatalogueRule, Decision, Evaluation, EvaluationRequest, LiveRequest, pageOf } from '#contract';
+import { CatalogueRule, Decision, Evaluation, EvaluationRequest, LiveRequest, maxJsonValues, pageOf } from '#contract';
 import { EvaluateRequest, MakeDecision } from '#decisions';
 import { catalogue } from '#engine';
 import type { Principal } from '#tenancy';
@@ -21,6 +21,7 @@ export class DecisionsController extends BusController {
     summary: 'Decide, and record the decision before answering',
     returns: Decision,
     fenced: true,
+    maxValues: maxJsonValues.action,
   })
   @ApiHeader({
     name: 'idempotency-key',
@@ -37,7 +38,12 @@ export class DecisionsController extends BusController {
   }
 
   @Post('evaluations')
-  @Route({ allow: 'any', summary: 'A dry run, which stores nothing and asks nobody', returns: Evaluation })
+  @Route({
+    allow: 'any',
+    summary: 'A dry run, which stores nothing and asks nobody',
+    returns: Evaluation,
+    maxValues: maxJsonValues.action,
+  })
   async evaluate(
     @Who() who: Principal,
     @Body({ schema: EvaluationRequest }) request: EvaluationRequest,

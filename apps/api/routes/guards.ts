@@ -1,17 +1,26 @@
 /** Masking a value, and the sandbox's settings. */
-import { Body, Controller, Get, Post } from '@nestjs/common';
+import { Body, Controller, Get, Post, Res } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
 import { Redaction, RedactionRequest, Sandbox } from '#contract';
 import { GetSandbox, RedactValue } from '#decisions';
 import type { Principal } from '#tenancy';
+import { textOf } from '../http/bodies.js';
 import { Route, Who } from '../http/route.js';
 import { BusController } from './controller.js';
 
 @Controller('v1')
 export class GuardsController extends BusController {
   @Post('redactions')
-  @Route({ allow: 'any', summary: 'Mask the credentials in a JSON value', returns: Redaction, bodyLimit: 8 << 20 })
-  redact(@Who() who: Principal, @Body({ schema: RedactionRequest }) { value }: RedactionRequest) {
-    return this.queries.execute(new RedactValue(who, value));
+  @Route({
+    allow: 'any',
+    summary: 'Mask the credentials in a JSON value',
+    returns: Redaction,
+    bodyLimit: 8 << 20,
+    rawBody: true,
+  })
+  async redact(@Who() who: Principal, @Body({ schema: RedactionRequest }) body: Buffer, @Res() reply: FastifyReply) {
+    const redaction = await this.queries.execute(new RedactValue(who, textOf(body)));
+    void reply.type('application/json; charset=utf-8').send(redaction);
   }
 
   @Get('sandbox')

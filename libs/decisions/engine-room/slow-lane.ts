@@ -1,17 +1,13 @@
 /** One thread, at which tenants take turns. It starts when it is needed and ends when it is idle. */
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
-import { LRUCache } from 'lru-cache';
+import pLimit from 'p-limit';
+import { Refusal } from '#contract';
 import type { PolicySpec } from '#engine';
 import { Batcher } from '#store';
-import type { Input, Output, TaskName } from './tasks.js';
-import type { Errand } from './thread.js';
-
-export interface Timed<Result> {
-  readonly output: Result;
-  /** Milliseconds of work, without the wait. */
-  readonly took: number;
-}
+import { PolicySender } from './shipping.js';
+import type { Input, Output, TaskName, Timed } from './tasks.js';
+import type { Errand, Reply } from './thread.js';
 
 /** In characters. A small request counts for `leastSize`, so that their number is bounded too. */
 const backlog = 32 << 20;
@@ -19,62 +15,51 @@ const leastSize = 32 << 10;
 const idleFor = 30_000;
 
 export class SlowLane {
-  /** Each tenant has one task in the line at a time, which is what makes the turns fair. */
-  private readonly tenants = new Batcher<() => Promise<unknown>, unknown>({ batch: 0, backlog }, (_, work) =>
-    Promise.all(work.map((each) => this.inLine(each))),
+  /** Each tenant has one task waiting for the thread at a time, which is what makes the turns fair. */
+  private readonly tenants = new Batcher<() => Promise<Reply>, Reply>({ batch: 0, backlog }, (_, work) =>
+    Promise.all(work.map((each) => this.turns(each))),
   );
-  private readonly held = new LRUCache<PolicySpec, number>({ max: 8 });
-  private line: Promise<unknown> = Promise.resolve();
-  private worker: Worker | undefined;
+  private readonly turns = pLimit(1);
+  private thread: { readonly worker: Worker; readonly policies: PolicySender } | undefined;
   private idle: NodeJS.Timeout | undefined;
-  private policyIds = 0;
 
-  run<Name extends TaskName>(tenantId: string, spec: PolicySpec, name: Name, input: Input<Name>, size: number) {
-    return this.tenants.submit(tenantId, () => this.send(spec, name, input), Math.max(size, leastSize)) as Promise<
-      Timed<Output<Name>>
-    >;
+  constructor(private readonly effort: number) {}
+
+  /** Undefined if the task takes more than this lane's effort. */
+  async run<Name extends TaskName>(
+    tenantId: string,
+    spec: PolicySpec,
+    name: Name,
+    input: Input<Name>,
+    size: number,
+  ): Promise<Timed<Output<Name>> | undefined> {
+    const send = () => this.send(spec, name, input);
+    const reply = (await this.tenants.submit(tenantId, send, Math.max(size, leastSize))) as Reply<Name>;
+    if ('timed' in reply) return reply.timed;
+    throw new Refusal(reply.refusal.kind, reply.refusal.message, reply.refusal.members);
   }
 
-  private inLine(work: () => Promise<unknown>): Promise<unknown> {
-    const done = this.line.then(work);
-    this.line = done.catch(() => {});
-    return done;
+  stop(): void {
+    void this.thread?.worker.terminate();
+    this.thread = undefined;
   }
 
-  private async send(spec: PolicySpec, name: TaskName, input: unknown): Promise<unknown> {
+  private async send(spec: PolicySpec, name: TaskName, input: Errand['input']): Promise<Reply> {
     clearTimeout(this.idle);
-    const worker = (this.worker ??= new Worker(new URL('thread.js', import.meta.url), {
-      resourceLimits: { maxOldGenerationSizeMb: 1024, maxYoungGenerationSizeMb: 16, stackSizeMb: 4 },
-    }));
-    const known = this.held.get(spec);
-    const policyId = known ?? ++this.policyIds;
-    this.held.set(spec, policyId);
+    const { worker, policies } = (this.thread ??= {
+      worker: new Worker(new URL('thread.js', import.meta.url), {
+        resourceLimits: { maxOldGenerationSizeMb: 1024, maxYoungGenerationSizeMb: 16, stackSizeMb: 4 },
+      }),
+      policies: new PolicySender(),
+    });
     try {
-      worker.postMessage({
-        name,
-        input,
-        policyId,
-        policy: known ? undefined : shippable(spec),
-        keep: [...this.held.values()],
-      } satisfies Errand);
-      const [timed] = await once(worker, 'message');
+      worker.postMessage({ name, input, effort: this.effort, policy: policies.ship(spec) } satisfies Errand);
+      const [reply] = await once(worker, 'message');
       this.idle = setTimeout(() => this.stop(), idleFor).unref();
-      return timed;
+      return reply;
     } catch (error) {
       this.stop();
       throw error;
     }
   }
-
-  stop(): void {
-    void this.worker?.terminate();
-    this.worker = undefined;
-    this.held.clear();
-  }
-}
-
-function shippable(spec: PolicySpec): Errand['policy'] {
-  const { blocklists } = spec.guards;
-  const guards = { ...spec.guards, blocklists: blocklists.map((list) => ({ ...list, rules: [] })) };
-  return { spec: { ...spec, guards }, rules: blocklists.map(({ rules }) => rules.join('\n')) };
 }

@@ -3,6 +3,7 @@ import type { Shell } from '#contract';
 import { analyse } from '../command/analyse.js';
 import { literal, type Invocation, type Redirect, type Word } from '../command/invocation.js';
 import { rules } from '../command/tools/unix/rules.js';
+import { spend } from '../effort.js';
 import { guardEffects, prepareGuards, type Guards } from '../guards/index.js';
 import { defaultPolicySpec } from '../policy-spec.js';
 import type { Hit, Rule } from '../rule.js';
@@ -23,6 +24,10 @@ const DUPLICATION = /^\d?>&[\d-]$/;
 const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
 
 const STATEMENT = /[\s(]/;
+
+/** Units of effort. */
+const ATTEMPT_COST = 0.3;
+const DEMANDS_COST = 4;
 
 let builtinGuards: Guards | undefined;
 
@@ -54,6 +59,7 @@ export class AllowlistEntry {
   }
 
   clears(hit: Hit): boolean {
+    spend(ATTEMPT_COST);
     if (this.ruleId !== undefined) return this.ruleId === hit.rule.id;
     const { invocation } = hit;
     if (!invocation) return false;
@@ -83,6 +89,7 @@ export class AllowlistEntry {
     const cause =
       hit.cause ??
       (builtin && hit.rule.category === 'database' ? own.args.filter(({ text }) => STATEMENT.test(text)) : []);
+    spend(DEMANDS_COST + words.length);
     const texts = new Set(cause.map(({ text }) => text));
     return {
       causes: new Set(texts.size === 0 ? [] : words.filter((word) => carries(word, texts))),

@@ -2,6 +2,7 @@
 import { literal, type Invocation } from '../command/invocation.js';
 import { programName } from '../command/paths.js';
 import { toolFor } from '../command/tools/index.js';
+import { spend } from '../effort.js';
 import { compileGlob, type Matcher } from './glob.js';
 import { patternWords } from './pattern-words.js';
 
@@ -32,6 +33,7 @@ const canonicalOf = (invocation: Invocation): readonly string[] | undefined =>
 
 /** How many characters of a pattern's start are compared before anything else is tried. */
 const HEAD = 16;
+const HEAD_COST = 0.1;
 
 /** An invocation that patterns are tried on. Most are ruled out by how they start, before they are spelled out. */
 export class Candidate {
@@ -46,6 +48,7 @@ export class Candidate {
   }
 
   mayStartWith(head: string): boolean {
+    spend(HEAD_COST);
     return this.starts.some((start) => start.startsWith(head));
   }
 

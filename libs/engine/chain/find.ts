@@ -28,18 +28,18 @@ type Containment = (hits: readonly Hit[]) => ReadonlySet<Hit>;
 
 const NONE: ReadonlySet<Hit> = new Set();
 
-export function find(policy: Policy, request: DecisionRequest, facts: Facts, effort: number): Found {
+export function find(policy: Policy, request: DecisionRequest, facts: Facts): Found {
   const { action } = request;
   const containedOf: Containment = (hits) =>
     isIsolated(policy.spec, request) ? new Set(hits.filter((hit) => staysInside(policy.spec, hit))) : NONE;
-  if (action.kind === 'command') return findInCommand(policy, action, containedOf, effort);
+  if (action.kind === 'command') return findInCommand(policy, action, containedOf);
 
   const hits = guardAction(policy.guards, action, facts);
   const carried = action.kind === 'tool' ? commandsIn(action) : [];
   if (carried.length === 0) return { hits, contained: containedOf(hits), invocations: [], effects: [] };
 
   const parts = carried.map(({ action: command, isSql }) => {
-    const found = findInCommand(policy, command, containedOf, effort / carried.length);
+    const found = findInCommand(policy, command, containedOf);
     // No shell sees a database tool's statement, so what a shell would make of it does not count.
     const inside = found.hits.filter(({ invocation }) => !isSql || !invocation || invocation.program === 'sql');
     return { ...found, hits: inside };
@@ -52,9 +52,9 @@ export function find(policy: Policy, request: DecisionRequest, facts: Facts, eff
   };
 }
 
-function findInCommand(policy: Policy, action: CommandAction, containedOf: Containment, effort: number): Found {
+function findInCommand(policy: Policy, action: CommandAction, containedOf: Containment): Found {
   const { spec, guards } = policy;
-  const analysis = analyse(action, effort);
+  const analysis = analyse(action);
   const { invocations, effects } = analysis;
   const listed = patternHits(policy, action, invocations);
   const touched = [...guardEffects(guards, effects), ...judgeNamedPaths(guards.paths, invocations, effects)];
@@ -119,7 +119,6 @@ function patternHits({ deny, ask }: Policy, { command }: CommandAction, invocati
   };
   const applies = ({ compiled }: Compiled<CommandPattern>) =>
     compiled.matchesText(whole) || candidates.some((candidate) => compiled.matches(candidate));
-  if (!deny.some(applies) && !ask.some(applies)) return [];
   return [
     ...deny.filter(applies).flatMap((entry) => hitsOf(chainRules.deny, entry)),
     ...ask.filter(applies).flatMap((entry) => hitsOf(chainRules.ask, entry)),

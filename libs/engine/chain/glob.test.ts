@@ -42,3 +42,13 @@ test('it agrees with the plain translation to a regular expression', () => {
   });
   fc.assert(agrees, { seed: 1, numRuns: 2000 });
 });
+
+test('ignoring case, it agrees with a regular expression on letters that fold oddly', () => {
+  const text = (alphabet) => fc.string({ unit: fc.constantFrom(...alphabet), maxLength: 4 });
+  const letters = ['s', 'S', 'ſ', 'k', '\u212a', 'i', 'İ', 'σ', 'Σ'];
+  const agrees = fc.property(text([...letters, '*', '*', '?']), text(letters), (glob, subject) => {
+    const plain = new RegExp(`^${glob.replaceAll('?', '.').replaceAll('*', '.*')}$`, 'iu');
+    expect(compileGlob(glob, true)(subject)).toBe(plain.test(subject));
+  });
+  fc.assert(agrees, { seed: 1, numRuns: 5000 });
+});

@@ -1,5 +1,6 @@
 /** Matches an allowlist entry's words against an invocation's, holding its wildcards to what they may cover. */
 import type { Word } from '../command/invocation.js';
+import { spend } from '../effort.js';
 import { loadsCode } from './circumstances.js';
 import { compileGlob, globTokens, hasWildcard, type Matcher } from './glob.js';
 import type { PatternWord } from './pattern-words.js';
@@ -101,6 +102,7 @@ function coverable(word: Word, { causes, reread }: Demands): boolean {
 export function matchWords(patterns: readonly WordPattern[], words: readonly Word[], demands: Demands): boolean {
   let reached = [true];
   for (const [index, pattern] of patterns.entries()) {
+    spend(words.length);
     const next = [false];
     let runningOn = false;
     for (const [at, word] of words.entries()) {

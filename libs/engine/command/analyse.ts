@@ -27,8 +27,8 @@ const PAST_LIMIT: Record<keyof typeof limits, string> = {
   work: 'expands to more text than can be checked',
 };
 
-export function analyse({ command, shell = 'bash', cwd }: CommandAction, effort = Infinity): Analysis {
-  const analyser = new CommandAnalyser(command.length, effort);
+export function analyse({ command, shell = 'bash', cwd }: CommandAction): Analysis {
+  const analyser = new CommandAnalyser(command.length);
   const tooLong = command.length > limits.size;
   try {
     const source = {

@@ -1,4 +1,5 @@
 /** The shell-neutral core: it hands texts to their readers and invocations to their tools, within the limits. */
+import { spend } from '../effort.js';
 import type { Hit } from '../rule.js';
 import { readBash } from './bash/index.js';
 import { inspectVariable } from './code-variables.js';
@@ -7,7 +8,7 @@ import type { Effect } from './effect.js';
 import type { Core } from './file-report.js';
 import { Flow } from './flow.js';
 import type { Invocation, Word } from './invocation.js';
-import { LimitReached, limits, TooCostly, WORK_PER_CHARACTER } from './limits.js';
+import { LimitReached, limits, WORK_PER_CHARACTER } from './limits.js';
 import { inspectUnknown, isSystemProgram, isWellKnownHelper } from './other-programs.js';
 import type { Source } from './reader.js';
 import { InvocationReport } from './report.js';
@@ -30,10 +31,7 @@ export class CommandAnalyser implements Core {
   private spent = 0;
   private readonly mostWork: number;
 
-  constructor(
-    length: number,
-    private readonly effort: number,
-  ) {
+  constructor(length: number) {
     this.mostWork = limits.work + WORK_PER_CHARACTER * Math.min(length, limits.size);
   }
 
@@ -104,7 +102,7 @@ export class CommandAnalyser implements Core {
 
   spend(work: number): void {
     this.spent += work;
-    if (this.spent > this.effort) throw new TooCostly();
+    spend(work);
     if (this.spent > this.mostWork) throw new LimitReached('work');
   }
 

@@ -26,9 +26,6 @@ export function substitutionDepth(text: string): number {
   return unclosed > 32 ? 4 : 32;
 }
 
-/** Not a limit of the engine's: the caller allowed less work than the command takes, and gets no verdict. */
-export class TooCostly extends Error {}
-
 export class LimitReached extends Error {
   constructor(readonly limit: keyof typeof limits) {
     super(`The limit on ${limit} was reached.`);

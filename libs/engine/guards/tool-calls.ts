@@ -1,30 +1,35 @@
 /** Judges an MCP tool call by its name, and by the URLs and paths among its arguments. */
 import type { ToolAction } from '#contract';
+import { compiledOnce } from '../compiled-once.js';
 import type { GlobLists } from '../policy-spec.js';
 import type { Hit } from '../rule.js';
 import type { Guards } from './guards.js';
 import { isAbsolute, normalisePath, pathInFileUrl } from './paths/path.js';
 import { checkGlob } from './paths/path-glob.js';
 import type { Access } from './paths/path-guard.js';
-import { expandBraces, hasWildcard, wildcard } from './paths/wildcard.js';
+import { compileAlternatives, hasWildcard, wildcard } from './paths/wildcard.js';
 import { rules } from './rules.js';
 import { isRecord, maxJsonDepth, nestsTooDeep } from './secrets/json.js';
 import { commandsIn } from './tool-commands.js';
 import { endingIn, holding, wordsOf } from './tool-names.js';
+
+export const toolMatcher = compiledOnce((glob) => {
+  const compiled = compileAlternatives(glob.trim().toLowerCase(), (alternatives) => alternatives.map(wildcard));
+  return (name: string): boolean => compiled().some((fits) => fits(name));
+});
 
 /** `SERVER/TOOL` globs, in any letter case. One without a slash is tried on the server and on the tool. */
 export function toolNameGuard({ deny, ask }: GlobLists): (action: ToolAction) => Hit[] {
   const entries = [
     ...deny.map((entry) => ({ ...entry, rule: rules.toolDeny, effect: 'forbids' })),
     ...ask.map((entry) => ({ ...entry, rule: rules.toolAsk, effect: 'asks about' })),
-  ].map((entry) => ({ ...entry, globs: expandBraces(entry.value.trim().toLowerCase()).map(wildcard) }));
+  ].map((entry) => ({ ...entry, matches: toolMatcher(entry.value) }));
 
   return ({ server, name }) => {
     const text = `${server.trim()}/${name.trim()}`;
+    const [whole, parts] = [text.toLowerCase(), [server.toLowerCase(), name.toLowerCase()]];
     return entries
-      .filter(({ value, globs }) =>
-        (value.includes('/') ? [text] : [server, name]).some((one) => globs.some((fits) => fits(one.toLowerCase()))),
-      )
+      .filter(({ value, matches }) => (value.includes('/') ? matches(whole) : parts.some(matches)))
       .map(({ rule, effect, value, source }) => {
         const reason = `Calls ${text}, which the policy ${effect} with "${value}".`;
         return { rule, reason, text, source, pattern: value };

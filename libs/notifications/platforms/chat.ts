@@ -1,6 +1,16 @@
 /** What Slack and Telegram have in common: the words of a message, and a JSON call to a bot API. */
 import { z } from 'zod';
-import { actionText, approvalAsker, approvalOutcome, approvalRisks, Choice, visible, type Approval } from '#contract';
+import {
+  actionText,
+  approvalAsker,
+  approvalOutcome,
+  approvalRisks,
+  Choice,
+  maxJsonValues,
+  parseRequestJson,
+  visible,
+  type Approval,
+} from '#contract';
 import { DeliveryError, requestTimeout } from './platform.js';
 
 /** Together within Telegram's 4,096 characters, and each within a Slack section's 3,000. */
@@ -39,7 +49,7 @@ export const ButtonValue = z
 
 export function parsed<T>(schema: z.ZodType<T>, json: string): T | undefined {
   try {
-    return schema.parse(JSON.parse(json));
+    return schema.parse(parseRequestJson(json, maxJsonValues.usual));
   } catch {
     return undefined;
   }

@@ -3,7 +3,7 @@ import type { FileAction } from '#contract';
 import type { GuardsSpec } from '../../policy-spec.js';
 import type { Hit, Rule } from '../../rule.js';
 import { protectionsOf } from '../paths/classify.js';
-import { pathMatcher } from '../paths/path-glob.js';
+import { pathMatcher, splitPath } from '../paths/path-glob.js';
 import { compileRegex } from '../regex.js';
 import { rules } from '../rules.js';
 import type { Secret } from '../secrets/secret.js';
@@ -46,8 +46,9 @@ export class Scanner {
 
   #scanCustom(places: readonly string[], content: string): Hit[] {
     const [path = ''] = places;
+    const splits = places.map(splitPath);
     const applicable = this.#custom.filter(
-      ({ scopes }) => scopes.length === 0 || scopes.some((covers) => places.some((place) => covers(place))),
+      ({ scopes }) => scopes.length === 0 || scopes.some((covers) => splits.some((split) => covers(split))),
     );
     const lines = applicable.length > 0 ? content.replace(/^\ufeff/, '').split(/\r\n?|\n/) : [];
     return applicable.flatMap(({ id, regex, message, verdict, source }) => {

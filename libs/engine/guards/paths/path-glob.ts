@@ -1,6 +1,16 @@
 /** Globs over paths, which can also be tried on a shell's glob or on a whole folder. */
+import { compiledOnce } from '../../compiled-once.js';
+import { spend } from '../../effort.js';
 import { foldPath, fromHome, isAbsolute, normalisePath } from './path.js';
-import { expandBraces, fitsPattern, hasWildcard, maxAlternatives, mayOverlap, wildcard } from './wildcard.js';
+import {
+  compileAlternatives,
+  expandBraces,
+  fitsPattern,
+  hasWildcard,
+  maxAlternatives,
+  mayOverlap,
+  wildcard,
+} from './wildcard.js';
 
 export interface Reach {
   /** The path holds wildcards that a shell will expand. */
@@ -46,33 +56,51 @@ export class PathGlob {
 function couldExpandTo(shellGlob: string, { text }: Segment, pinned: boolean): boolean {
   if (!hasWildcard(shellGlob) || text === '' || text === '~') return false;
   if (text.startsWith('.') && !shellGlob.startsWith('.')) return false;
+  spend(1 + shellGlob.length / 8);
   if (hasWildcard(text)) return pinned && mayOverlap(shellGlob, text);
   const vague = /^(?!\.)[^*]{0,2}\*|^\?+$/.test(shellGlob);
   return (pinned || !vague) && wildcard(shellGlob)(text);
 }
 
-/** A tenant's glob. It ignores letter case, and a folder that it matches is covered with all that is in it. */
-export function pathMatcher(glob: string): (normalised: string, reach?: Reach) => boolean {
-  const globs = expandBraces(glob.trim()).map(
-    (one) => new PathGlob(`${foldPath(normalisePath(one)).replace(/\/$/, '')}/**`),
-  );
-  // `~/x` may be the very file that the glob calls /home/ann/x, as nobody has said whose home `~` is.
-  // A glob for a whole home is taken to mean somebody else's: /root/** must not close every `~` path.
-  const homeGlobs = expandBraces(glob.trim())
-    .map((one) => fromHome(foldPath(normalisePath(one))))
-    .filter((one) => /^~\/[^*]|^~\/.*[^*/]/.test(one))
-    .map((one) => new PathGlob(`${one}/**`));
+/** A path as a tenant's globs see it. It is worked out once for all of them. */
+interface SplitPath {
+  readonly names: readonly string[];
+  /** With anybody's home folder as `~`. */
+  readonly fromHome: readonly string[];
+  readonly inUnknownHome: boolean;
+}
 
-  return (normalised, reach) => {
-    const path = foldPath(normalised);
-    const tryOn = (candidates: PathGlob[], spelling: string) => {
-      const names = spelling === '/' ? [''] : spelling.split('/');
-      return candidates.some((candidate) => candidate.matches(names, reach));
-    };
-    if (tryOn(globs, path)) return true;
-    return path.startsWith('~') ? tryOn(homeGlobs, fromHome(path)) : tryOn(globs, fromHome(path));
+const namesIn = (path: string): string[] => (path === '/' ? [''] : path.split('/'));
+
+export function splitPath(normalised: string): SplitPath {
+  const path = foldPath(normalised);
+  return { names: namesIn(path), fromHome: namesIn(fromHome(path)), inUnknownHome: path.startsWith('~') };
+}
+
+function pathGlobsOf(alternatives: readonly string[]) {
+  const folded = alternatives.map((one) => foldPath(normalisePath(one)));
+  return {
+    globs: folded.map((one) => new PathGlob(`${one.replace(/\/$/, '')}/**`)),
+    // `~/x` may be the very file that the glob calls /home/ann/x, as nobody has said whose home `~` is.
+    // A glob for a whole home is taken to mean somebody else's: /root/** must not close every `~` path.
+    homeGlobs: folded
+      .map(fromHome)
+      .filter((one) => /^~\/[^*]|^~\/.*[^*/]/.test(one))
+      .map((one) => new PathGlob(`${one}/**`)),
   };
 }
+
+/** A tenant's glob. It ignores letter case, and a folder that it matches is covered with all that is in it. */
+export const pathMatcher = compiledOnce((glob) => {
+  const compiled = compileAlternatives(glob.trim(), pathGlobsOf);
+  return (path: SplitPath, reach?: Reach): boolean => {
+    const { globs, homeGlobs } = compiled();
+    return (
+      globs.some((one) => one.matches(path.names, reach)) ||
+      (path.inUnknownHome ? homeGlobs : globs).some((one) => one.matches(path.fromHome, reach))
+    );
+  };
+});
 
 /** Why the glob is refused, if it is. */
 export function checkGlob(glob: string): string | undefined {

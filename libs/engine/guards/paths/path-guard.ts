@@ -3,7 +3,7 @@ import type { GlobLists } from '../../policy-spec.js';
 import type { Hit } from '../../rule.js';
 import { rules } from '../rules.js';
 import { protectionsOf } from './classify.js';
-import { pathMatcher, type Reach } from './path-glob.js';
+import { pathMatcher, splitPath, type Reach } from './path-glob.js';
 
 export type Access = 'read' | 'write' | 'delete' | 'send';
 
@@ -40,9 +40,10 @@ export class PathGuard {
   /** What the tenant's own lists say about the path. */
   listed(verb: string, path: string, reach: Reach): Hit[] {
     const hits: Hit[] = [];
+    const split = splitPath(path);
     for (const { rule, effect, value, source, matches } of this.#listed) {
       // Each layer's entry is a finding of its own: a fleet may clear its own, but not the organisation's.
-      if (hits.some((hit) => hit.rule === rule && hit.source === source) || !matches(path, reach)) continue;
+      if (hits.some((hit) => hit.rule === rule && hit.source === source) || !matches(split, reach)) continue;
       const reason = `${verb} ${path}, which the policy ${effect} with "${value}".`;
       hits.push({ rule, reason, text: path, source, pattern: value });
     }

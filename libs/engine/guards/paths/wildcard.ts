@@ -1,4 +1,8 @@
 /** Matches `*`, `?`, `[a-z]` and `{a,b}` without a backtracking regular expression. */
+import { spend } from '../../effort.js';
+
+/** Units of effort. */
+const cost = { step: 0.15, alternative: 4 };
 
 /** Whether `items` fit `pattern`, where a star stands for any run of items. At worst it takes their product in steps. */
 export function fitsPattern<P>(
@@ -9,6 +13,7 @@ export function fitsPattern<P>(
 ): boolean {
   let [at, item, starAt, starItem] = [0, 0, -1, 0];
   while (item < items.length) {
+    spend(cost.step);
     const part = pattern[at];
     if (part === star) {
       starAt = at++;
@@ -32,6 +37,7 @@ const tokensOf = (glob: string): string[] => glob.match(/\[[!^]?[^[\]]{1,64}\]|[
 
 function fitsCharacter(token: string, character: string): boolean {
   if (token.length === 1) return token === '?' || token === character;
+  spend(cost.step * token.length);
   const negated = token[1] === '!' || token[1] === '^';
   const members = token.slice(negated ? 2 : 1, -1).match(/.-.|./gs) ?? [];
   return negated !== members.some((member) => member.charAt(0) <= character && character <= member.slice(-1));
@@ -58,6 +64,7 @@ export function expandBraces(glob: string): string[] {
   const done: string[] = [];
   const pending = [glob];
   for (let next = pending.pop(); next !== undefined && done.length <= maxAlternatives; next = pending.pop()) {
+    spend(cost.alternative);
     const group = /\{([^{}]*,[^{}]*)\}/.exec(next);
     if (!group?.[1]) {
       done.push(next);
@@ -67,4 +74,12 @@ export function expandBraces(glob: string): string[] {
     for (const choice of group[1].split(',')) pending.push(before + choice + after);
   }
   return done;
+}
+
+/** Braces multiply, so a glob with more alternatives than its length could spell is compiled at each use, not kept. */
+export function compileAlternatives<T>(glob: string, compile: (alternatives: string[]) => T): () => T {
+  const alternatives = expandBraces(glob);
+  if (alternatives.length > Math.max(8, glob.length / 3)) return () => compile(expandBraces(glob));
+  const compiled = compile(alternatives);
+  return () => compiled;
 }

@@ -1,4 +1,5 @@
 /** Tells hosts inside the network from those on the internet. */
+import { spend } from '../../effort.js';
 import { rangeBits, within, type Bits } from './address.js';
 import { canonicalHost, type Host } from './host.js';
 import { readBlocklistRule } from './site-rule.js';
@@ -50,6 +51,8 @@ const internalName =
 
 export const isInternalName = (host: Host): boolean => internalName.test(host.name);
 
+const entryCost = 0.1;
+
 /** Hosts that a tenant lets through. Unlike a blocklist rule, a name does not cover its subdomains. */
 export class Exemptions {
   readonly #names: string[] = [];
@@ -65,10 +68,12 @@ export class Exemptions {
   }
 
   hasName({ name }: Host): boolean {
+    spend(entryCost * this.#names.length);
     return this.#names.some((entry) => (entry.startsWith('*.') ? name.endsWith(entry.slice(1)) : name === entry));
   }
 
   hasAddress(address: Bits): boolean {
+    spend(entryCost * this.#ranges.length);
     return this.#ranges.some((range) => address.startsWith(range));
   }
 }

@@ -1,0 +1,67 @@
+import { expect, test } from 'vitest';
+import { defaultPolicySpec, efforts, evaluate, preparationSteps, redact, TooCostly, within } from '#engine';
+import { org, policyWith } from './judge.js';
+
+const many = (count, entry) => Array.from({ length: count }, (_, at) => org(entry(at)));
+const command = (text) => ({ kind: 'command', command: text });
+const words = 'some/file.txt '.repeat(100);
+const expressions = Array.from({ length: 100 }, (_, at) => `key${at}_[a-z]{20,40}`);
+const masking = {
+  redaction: { enabled: true, patterns: expressions.map((pattern) => ({ pattern, replacement: '*' })) },
+};
+const scanRule = (pattern) => ({ id: pattern, pattern, message: '', verdict: 'ask', paths: [], source: 'org' });
+
+test.each([
+  ['deny globs', { deny: many(5000, (at) => `*word${at}*`) }, {}, command(`echo ${words}`)],
+  ['ask globs', { ask: many(5000, (at) => `tool${at} *`) }, {}, command('a;'.repeat(60))],
+  ['an allowlist', { allowlist: many(2000, (at) => `rm -r * dir${at}`) }, {}, command(`rm -r ${words}`)],
+  ['path globs', {}, { paths: { deny: many(2000, (at) => `*.x${at}`), ask: [] } }, command(`cat ${words}`)],
+  [
+    'tool globs',
+    {},
+    { tools: { deny: many(5000, (at) => `*x${at}*`), ask: [] } },
+    { kind: 'tool', server: 'a'.repeat(200), name: 'read' },
+  ],
+  ['redaction patterns', {}, masking, command(`echo ${words}`)],
+  [
+    'scan rules',
+    {},
+    { scanning: { enabled: true, rules: expressions.map(scanRule) } },
+    { kind: 'file', operation: 'write', path: 'a.txt', content: 'a line\n'.repeat(500) },
+  ],
+])('trying %s counts as effort', (_, approvals, guards, action) => {
+  const policy = policyWith(approvals, guards);
+  const { verdict } = evaluate(policyWith(), { action }, {}, efforts.brief);
+  expect(() => evaluate(policy, { action }, {}, efforts.brief)).toThrow(TooCostly);
+  expect(evaluate(policy, { action }, {}, efforts.long).verdict).toBe(verdict);
+});
+
+test('masking that runs out of effort gives no result, even for a frozen fleet', () => {
+  const policy = policyWith({}, masking);
+  expect(() => evaluate(policy, { action: command(words) }, { frozen: true }, 1000)).toThrow(TooCostly);
+  expect(within(1000, () => redact(policy.guards, words))).toBeUndefined();
+  expect(redact(policy.guards, words)).toBe(words);
+});
+
+test('the first short command under a full list is brief work', () => {
+  const policy = policyWith({ deny: many(10_000, (at) => `fresh${at} push --force*`) });
+  expect(evaluate(policy, { action: command('fresh7 push -v --force') }, {}, efforts.brief).verdict).toBe('deny');
+});
+
+test('a policy is prepared a pattern at a time, and shares what another has compiled', () => {
+  const deny = many(100, (at) => `tool${at} *`);
+  const paths = { deny: many(50, (at) => `/srv/${at}`), ask: [] };
+  const { approvals, guards } = defaultPolicySpec;
+  const steps = preparationSteps({ approvals: { ...approvals, deny }, guards: { ...guards, paths } });
+  let [step, count] = [steps.next(), 0];
+  for (; !step.done; step = steps.next()) count++;
+  expect(count).toBe(150);
+  expect(evaluate(step.value, { action: command('cat /srv/7/a') }).verdict).toBe('deny');
+  expect(policyWith({ deny: [...deny, org('halt')] }).deny[7].compiled).toBe(step.value.deny[7].compiled);
+});
+
+test('a glob whose braces multiply still matches each alternative', () => {
+  const policy = policyWith({}, { paths: { deny: [org(`/x/${'{a,b}'.repeat(8)}`)], ask: [] } });
+  const verdicts = ['/x/abbaabab', '/x/abbaabac'].map((path) => evaluate(policy, { action: command(`cat ${path}`) }));
+  expect(verdicts.map(({ verdict }) => verdict)).toEqual(['deny', 'allow']);
+});
