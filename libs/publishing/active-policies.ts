@@ -1,8 +1,9 @@
 /** The policy that a fleet's requests are judged by, never older than the epoch at which it is asked for. */
 import { Injectable } from '@nestjs/common';
-import { preparePolicy, type Policy } from '#engine';
+import { preparationSteps, type Policy } from '#engine';
 import { effectivePolicy, type CompiledLayer, type EffectivePolicy } from '#policy';
 import { Database, EpochCache, type Epoch } from '#store';
+import { inTurns } from './compiler/turns.js';
 import { Layers } from './layers.js';
 import { findHeads, type Heads } from './repository.js';
 
@@ -17,18 +18,19 @@ export interface ActivePolicy extends Runnable {
 
 const noLayer = {};
 /** Most changes of epoch leave a fleet's layers as they were, and most fleets have none of their own. */
-const prepared = new WeakMap<object, WeakMap<object, Runnable>>();
+const prepared = new WeakMap<object, WeakMap<object, Promise<Runnable>>>();
 
-export function runnable(org?: CompiledLayer, fleet?: CompiledLayer): Runnable {
-  const byFleet = prepared.get(org ?? noLayer) ?? new WeakMap<object, Runnable>();
+export function runnable(org?: CompiledLayer, fleet?: CompiledLayer): Promise<Runnable> {
+  const byFleet = prepared.get(org ?? noLayer) ?? new WeakMap<object, Promise<Runnable>>();
   prepared.set(org ?? noLayer, byFleet);
-  let found = byFleet.get(fleet ?? noLayer);
-  if (!found) {
-    const { spec, settings } = effectivePolicy(org, fleet);
-    found = { spec, settings, policy: preparePolicy(spec) };
-    byFleet.set(fleet ?? noLayer, found);
-  }
+  const found = byFleet.get(fleet ?? noLayer) ?? inTurns(preparing(org, fleet));
+  byFleet.set(fleet ?? noLayer, found);
   return found;
+}
+
+function* preparing(org?: CompiledLayer, fleet?: CompiledLayer): Generator<void, Runnable> {
+  const { spec, settings } = effectivePolicy(org, fleet);
+  return { spec, settings, policy: yield* preparationSteps(spec) };
 }
 
 @Injectable()
@@ -48,7 +50,7 @@ export class ActivePolicies {
     const known = await this.known.get(tenantId, epoch, fleet ?? '', async (db) => ({ heads: await findHeads(db) }));
     let found = known.last?.deref();
     if (!found) {
-      found = runnable(...(await this.layers.of(tenantId, known.heads, fleet)));
+      found = await runnable(...(await this.layers.of(tenantId, known.heads, fleet)));
       known.last = new WeakRef(found);
     }
     const { policy, spec, settings } = found;

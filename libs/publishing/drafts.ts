@@ -1,12 +1,11 @@
 /** Everything that is checked of a draft before it may be published. Nothing here changes anything. */
 import { Injectable } from '@nestjs/common';
 import { Refusal, type Evidence } from '#contract';
-import { formatProblem, rehearsalSteps, type CompiledLayer, type PolicyDocument, type Problem } from '#policy';
+import { formatProblem, type CompiledLayer, type PolicyDocument, type Problem } from '#policy';
 import { Settings } from '#settings';
 import { Database, type Db } from '#store';
 import { findFleets, type Caller } from '#tenancy';
 import { Compiler, type Compiled, type Refused } from './compiler/compiler.js';
-import { inTurns } from './compiler/turns.js';
 import { Layers } from './layers.js';
 import { findHeads, originOf, requireLayer } from './repository.js';
 import type { PolicyState } from './revising.js';
@@ -56,7 +55,7 @@ export class Drafts {
   ): Promise<Rehearsed> {
     if (!compiled.ok) return compiled;
     const standing = await this.layers.around(tenantId, state.heads, fleet, state.fleets);
-    const rehearsal = await inTurns(rehearsalSteps(compiled, standing));
+    const rehearsal = await this.compiler.rehearse(tenantId, compiled, standing);
     const errors = [...this.missingModel(compiled.layer), ...(rehearsal.ok ? [] : rehearsal.errors)];
     return rehearsal.ok && errors.length === 0
       ? { ...compiled, ...rehearsal }

@@ -83,7 +83,8 @@ export class PublishPolicyHandler implements ICommandHandler<PublishPolicy> {
     text: string,
   ): Promise<string> {
     const [org] = fleet === null ? [layer] : await this.layers.of(tenantId, heads, null);
-    return runnable(org, fleet === null ? undefined : layer).policy.guards.masker.mask(text);
+    const { policy } = await runnable(org, fleet === null ? undefined : layer);
+    return policy.guards.masker.mask(text);
   }
 }
 

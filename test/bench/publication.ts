@@ -1,65 +1,66 @@
-/** Publishes a large blocklist while another tenant asks for decisions, and shows how long those wait. */
+/**
+ * Publishes a large policy while another tenant asks for decisions, and shows how long those wait.
+ * Each argument is a number of blocklist rules, or `globs` for three full lists of command patterns.
+ */
 import { setTimeout } from 'node:timers/promises';
-import { Worker } from 'node:worker_threads';
-import { once } from 'node:events';
-import { Installation } from '../support/installation.js';
-import { Postgres, RedisServer } from '../support/servers.js';
-import type { Api } from '../support/tenant.js';
+import type { Api, Tenant } from '../support/tenant.js';
+import { send, waitsDuring, withServers } from './bystander.js';
 
-const rules = Number(process.argv[2] ?? 500_000);
+type Stages = Record<string, () => Promise<unknown>>;
 
-/** In a thread, so that sending the list does not delay the measurements here. */
-const publisher = `
-  const { workerData: { url, key, rules }, parentPort } = require('node:worker_threads');
-  const sites = Array.from({ length: rules }, (_, i) => 'host-' + i + '.site-' + (i % 9973) + '.example').join('\\n');
-  const body = JSON.stringify({ source: 'security: { website_blocklist: { shared_files: [s] } }', files: { s: sites } });
-  const started = performance.now();
-  fetch(url + '/v1/policy', { method: 'PUT', headers: { authorization: 'Bearer ' + key }, body })
-    .then((answer) => parentPort.postMessage({ status: answer.status, ms: performance.now() - started }));`;
+const lines = (count: number, line: (index: number) => string) => Array.from({ length: count }, (_, at) => line(at));
 
-async function waitsDuring<T>(agent: Api, work: Promise<T>) {
-  const state = { done: false };
-  const result = work.finally(() => (state.done = true));
-  const waits: number[] = [];
-  while (!state.done) {
-    const started = performance.now();
-    await agent.decide('ls');
-    waits.push(performance.now() - started);
-    await setTimeout(5);
-  }
-  waits.sort((a, b) => a - b);
-  const at = (share: number) => waits[Math.floor(share * (waits.length - 1))].toFixed(1);
-  return {
-    result: await result,
-    text: `median ${at(0.5)} ms, p99 ${at(0.99)} ms, longest ${at(1)} ms (${waits.length} decisions)`,
+function publishing({ admin }: Tenant, path: string, policy: object) {
+  const body = Buffer.from(JSON.stringify(policy));
+  return async () => {
+    const status = await send(admin, 'PUT', path, body);
+    if (status !== 200) throw new Error(`The publication answered ${status}.`);
   };
 }
 
-const [postgres, redis] = await Promise.all([Postgres.create({ durable: true }), RedisServer.create()]);
-const installations = {
-  production: await Installation.production({}, { postgresUrl: postgres.url, redisUrl: redis.url }),
-  embedded: Installation.embedded(),
+const denied = (agent: Api, action: string | object) => async () => {
+  const { verdict } = await agent.decide(action);
+  if (verdict !== 'deny') throw new Error(`A rule of the policy gave ${verdict}.`);
 };
-try {
-  for (const [mode, installation] of Object.entries(installations)) {
-    const server = await installation.serve();
-    const [large, bystander] = [await server.tenant('large'), await server.tenant('bystander')];
-    const idle = await waitsDuring(bystander.agent, setTimeout(3000));
-    const before = server.program.megabytes();
-    const workerData = { url: server.url, key: large.admin.key, rules };
-    const busy = await waitsDuring(bystander.agent, once(new Worker(publisher, { eval: true, workerData }), 'message'));
-    const [{ status, ms }] = busy.result;
-    const { verdict } = await large.agent.decide({ kind: 'url', url: 'https://host-7.site-7.example/' });
-    if (status !== 200 || verdict !== 'deny')
-      throw new Error(`The publication answered ${status}, and its rule gave ${verdict}.`);
 
-    console.log(
-      `${mode}: ${rules} rules published in ${(ms / 1000).toFixed(1)} s; peak MB ${before} → ${server.program.megabytes()}`,
-    );
-    console.log(`  another tenant, before: ${idle.text}\n  another tenant, during: ${busy.text}`);
+function blocklist(tenant: Tenant, rules: number): Stages {
+  const sites = lines(rules, (at) => `h${at}.s${at % 9973}.example`).join('\n');
+  const source = 'security: { website_blocklist: { shared_files: [s] } }';
+  const url = 'https://h7.s7.example/';
+  return {
+    publication: publishing(tenant, '/v1/policy', { source, files: { s: sites } }),
+    'first decision': denied(tenant.agent, { kind: 'url', url }),
+    'a long command': denied(tenant.agent, `curl ${url} ${'-H a:b '.repeat(3000)}`),
+  };
+}
+
+function globs(tenant: Tenant): Stages {
+  const source = JSON.stringify({
+    approvals: {
+      deny: lines(10_000, (at) => `tool${at} push --force*`),
+      ask: lines(10_000, (at) => `*deploy${at} * --prod*`),
+    },
+    command_allowlist: lines(10_000, (at) => `service${at} restart web-*`),
+  });
+  return {
+    publication: publishing(tenant, '/v1/policy', { source, comment: 'Full lists' }),
+    'first decision': denied(tenant.agent, 'tool7 push --force'),
+    'a one-line layer': publishing(tenant, '/v1/fleets/default/policy', { source: 'approvals: { deny: [halt] }' }),
+    "the fleet's first decision": denied(tenant.agent, 'tool7 push --force'),
+    'a long command': denied(tenant.agent, `tool7 push --force ${'some/file.txt '.repeat(1000)}`),
+  };
+}
+
+await withServers(async (serve) => {
+  for (const size of process.argv.length > 2 ? process.argv.slice(2) : ['500000', 'globs']) {
+    const server = await serve();
+    const [large, bystander] = [await server.tenant('large'), await server.tenant('bystander')];
+    const stages = size === 'globs' ? globs(large) : blocklist(large, Number(size));
+    console.log(size);
+    for (const [name, stage] of Object.entries({ 'at rest': () => setTimeout(1000), ...stages })) {
+      const { text } = await waitsDuring(bystander.agent, stage);
+      console.log(`  ${name}: ${text}; ${server.program.megabytes('now')} MB, peak ${server.program.megabytes()}`);
+    }
     await server.program.stop();
   }
-} finally {
-  for (const installation of Object.values(installations)) await installation.destroy();
-  await Promise.all([postgres.destroy(), redis.stop()]);
-}
+});

@@ -28,11 +28,16 @@ const globProbes: readonly [RuleList, (example: string) => Action][] = [
 /** Spread over the whole list, so that a head that repeats another list does not use up the attempts. */
 function sample<T>(items: readonly T[]): T[] {
   const step = Math.ceil(items.length / ATTEMPTS);
-  return items.filter((_, index) => index % step === 0);
+  return Array.from({ length: ATTEMPTS }, (_, index) => items[index * step]).filter((item) => item !== undefined);
 }
 
-function probe(policy: Policy, actions: readonly Action[], isOwn: (finding: Finding) => boolean) {
+function* probe(
+  policy: Policy,
+  actions: readonly Action[],
+  isOwn: (finding: Finding) => boolean,
+): Generator<void, SourceEvidence['probe']> {
   for (const action of actions) {
+    yield;
     const { verdict, findings } = evaluate(policy, { action });
     const own = findings.find((finding) => finding.verdict === 'deny' && isOwn(finding));
     if (verdict !== 'deny' || !own) continue;
@@ -45,7 +50,7 @@ function probe(policy: Policy, actions: readonly Action[], isOwn: (finding: Find
   return null;
 }
 
-function blocklistEvidence(policy: Policy, { source, rules, lines }: BlocklistSpec): SourceEvidence {
+function* blocklistEvidence(policy: Policy, { source, rules, lines }: BlocklistSpec): Generator<void, SourceEvidence> {
   const probes = sample(rules).map(siteProbe);
   const blocked = (finding: Finding) => finding.category === 'blocklist';
   const fromHere = (finding: Finding) => blocked(finding) && `${finding.source}:`.startsWith(`${source}:`);
@@ -54,24 +59,25 @@ function blocklistEvidence(policy: Policy, { source, rules, lines }: BlocklistSp
     source,
     rules: rules.length,
     // A list that only repeats another is denied in the other's name.
-    probe: probe(policy, probes, fromHere) ?? probe(policy, probes, blocked),
+    probe: (yield* probe(policy, probes, fromHere)) ?? (yield* probe(policy, probes, blocked)),
   };
 }
 
-export function sourceEvidence(policy: Policy, layer: CompiledLayer): SourceEvidence[] {
+export function* sourceEvidence(policy: Policy, layer: CompiledLayer): Generator<void, SourceEvidence[]> {
   const { origin, written } = layer;
-  const globs = globProbes.flatMap(([list, actionFor]) => {
+  const probed: SourceEvidence[] = [];
+  for (const [list, actionFor] of globProbes) {
     const entries = list.in(written).map(({ value }) => value);
-    if (entries.length === 0) return [];
+    if (entries.length === 0) continue;
     const actions = sample(entries).flatMap(examplesOf).map(actionFor);
-    const found = probe(policy, actions, ({ source }) => source === origin);
-    return { key: list.key, source: origin, rules: entries.length, probe: found };
-  });
+    const found = yield* probe(policy, actions, ({ source }) => source === origin);
+    probed.push({ key: list.key, source: origin, rules: entries.length, probe: found });
+  }
   const blocklists = settings.blocklist.in(written)?.value === false ? [] : layer.blocklists;
+  for (const list of blocklists) probed.push(yield* blocklistEvidence(policy, list));
   const scanFiles = policy.spec.guards.scanning.enabled ? layer.scanRules.map(({ file }) => file ?? origin) : [];
   return [
-    ...globs,
-    ...blocklists.map((list) => blocklistEvidence(policy, list)),
+    ...probed,
     ...[...new Set(scanFiles)].map((source) => ({
       key: 'security.tirith_policy_dir',
       source,

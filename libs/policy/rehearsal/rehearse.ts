@@ -1,6 +1,6 @@
 /** Rehearses a publication: the new layer among the others, for every fleet that it affects. */
 import type { Evidence } from '#contract';
-import { preparePolicy, type Policy } from '#engine';
+import { preparationSteps, type Policy } from '#engine';
 import { shadowedByFloor } from '../checks/shadows.js';
 import { switchedOffByFloor } from '../checks/warnings.js';
 import { compileLayer, presentable, type Compilation } from '../compile.js';
@@ -32,7 +32,7 @@ export function rehearse(document: PolicyDocument, origin: Origin, standing?: St
   return step.value;
 }
 
-/** Yields after each test, so that a server can answer other requests in between. */
+/** Yields after each pattern, test and probe, so that a server can answer other requests in between. */
 export function* rehearsalSteps(compiled: Compilation, standing?: Standing): Generator<void, Rehearsal> {
   if (!compiled.ok) return compiled;
   const { layer } = compiled;
@@ -48,11 +48,11 @@ export function* rehearsalSteps(compiled: Compilation, standing?: Standing): Gen
   if (org && org !== layer) warnings.push(...shadowedByFloor(org, layer), ...switchedOffByFloor(org, layer));
   (standing ? errors : warnings).push(...testsOfUnknownFleets(layer, [...affected.keys()]));
 
-  const ownPolicy = preparePolicy(own.spec);
+  const ownPolicy = yield* preparationSteps(own.spec);
   const tests = new TestRun(layer);
   for (const [fleet, fleetLayer] of affected) {
     const other = fleetLayer && fleetLayer !== layer ? effectivePolicy(org, fleetLayer) : undefined;
-    yield* tests.run(fleet, other ? preparePolicy(other.spec) : ownPolicy, [org, fleetLayer]);
+    yield* tests.run(fleet, other ? yield* preparationSteps(other.spec) : ownPolicy, [org, fleetLayer]);
     for (const { path, line } of other?.overruled ?? []) {
       const message = `${path} (line ${line}) of the fleet ${quote(fleet)} is looser than this policy, and is overruled`;
       warnings.push(problemAt(wholeDocument, message));
@@ -61,7 +61,7 @@ export function* rehearsalSteps(compiled: Compilation, standing?: Standing): Gen
   errors.push(...tests.failures());
 
   if (errors.length > 0) return { ok: false, errors: presentable(errors), warnings: presentable(warnings) };
-  const evidence = { sources: sourceEvidence(ownPolicy, layer), tests: tests.passed };
+  const evidence = { sources: yield* sourceEvidence(ownPolicy, layer), tests: tests.passed };
   return { ok: true, layer, evidence, warnings: presentable(warnings) };
 }
 

@@ -1,6 +1,6 @@
 /** Replays recorded decisions under a draft, and tallies what would flip. */
 import type { Baseline, DecisionRequest, Finding, Flip, Judgement, Verdict } from '#contract';
-import { evaluate, modelMayClear, type Policy } from '#engine';
+import { efforts, evaluate, modelMayClear, within, type Policy } from '#engine';
 
 /** What a replay needs of a decision's record. */
 export interface PastDecision extends Judgement {
@@ -29,12 +29,15 @@ const strictness: Record<Verdict, number> = { allow: 0, ask: 1, deny: 2 };
 const MAX_EXAMPLES = 3;
 const MAX_FLIPS = 500;
 
-/** Undefined when a model would have had the last word, and it was not asked the same at the time. */
+/** Undefined when a model would have had the last word, and it was not asked the same at the time; or if it takes too long. */
 function replay(policy: Policy, past: PastDecision, hasModel: boolean): Replayed | undefined {
   const grantFor = (_: unknown, { rule, text }: Finding) =>
     past.findings.find((found) => found.rule === rule && found.text === text)?.cleared?.grant_id;
   const { frozen, unattended_key: unattendedKey, paired } = past.facts;
-  const outcome = evaluate(policy, past.request, { frozen, unattendedKey, paired, grantFor });
+  const outcome = within(efforts.long, () =>
+    evaluate(policy, past.request, { frozen, unattendedKey, paired, grantFor }),
+  );
+  if (!outcome) return undefined;
 
   if (!modelMayClear(policy.spec, outcome)) return outcome;
   const wasFlagged = ({ rule, text }: Finding) =>
@@ -57,14 +60,15 @@ export class Tally {
   /** Yields after each decision. One that has been erased has no data. */
   *addAll(
     decisions: readonly { seq: number; data: PastDecision | null }[],
-    policiesOf: (fleet: string) => { draft: Policy; current: Policy },
+    policiesOf: (fleet: string) => { draft: Policy; current: Policy } | undefined,
   ): Generator<void> {
     for (const { seq, data: past } of decisions) {
-      if (!past || past.lossy) {
+      const ofFleet = past && policiesOf(past.fleet);
+      if (!ofFleet || past.lossy) {
         this.counts.indeterminate++;
         continue;
       }
-      const { draft, current } = policiesOf(past.fleet);
+      const { draft, current } = ofFleet;
       const before = this.against === 'recorded' ? past : replay(current, past, this.hasModel);
       const after = replay(draft, past, this.hasModel);
       if (!before || !after) this.counts.indeterminate++;

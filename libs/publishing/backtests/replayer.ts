@@ -1,5 +1,6 @@
 /** The worker's side of a backtest. It holds one page of decisions at a time. */
 import { Injectable } from '@nestjs/common';
+import type { Policy } from '#engine';
 import { Tally, type CompiledLayer, type Tallied } from '#policy';
 import {
   Database,
@@ -58,7 +59,7 @@ export class Replayer implements JobDefinition {
       firstSeqAt(db, new Date(Date.parse(at) - terms.days * dayMs)),
     );
     const tally = new Tally(terms.against, terms.has_model);
-    const published = new Map<string, (CompiledLayer | undefined)[]>();
+    const policies = new Map<string, { draft: Policy; current: Policy }>();
 
     for (let first = start, reportedAt = -Infinity; first < end;) {
       job.signal.throwIfAborted();
@@ -70,16 +71,12 @@ export class Replayer implements JobDefinition {
         pageOfDecisions(db, terms.fleet, first, end),
       );
       for (const { data } of decisions) {
-        if (data && !published.has(data.fleet))
-          published.set(data.fleet, await this.layers.of(tenantId, heads, data.fleet));
+        if (!data || policies.has(data.fleet)) continue;
+        const [org, own] = await this.layers.of(tenantId, heads, data.fleet);
+        const drafted = await (terms.fleet === null ? runnable(draft, own) : runnable(org, draft));
+        policies.set(data.fleet, { draft: drafted.policy, current: (await runnable(org, own)).policy });
       }
-      await inTurns(
-        tally.addAll(decisions, (fleet) => {
-          const [org, own] = published.get(fleet) ?? [];
-          const drafted = terms.fleet === null ? runnable(draft, own) : runnable(org, draft);
-          return { draft: drafted.policy, current: runnable(org, own).policy };
-        }),
-      );
+      await inTurns(tally.addAll(decisions, (fleet) => policies.get(fleet)));
       first = next;
     }
     return tally.result();

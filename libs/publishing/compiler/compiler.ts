@@ -2,20 +2,27 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { Injectable } from '@nestjs/common';
-import type { Compilation, Origin, PolicyDocument } from '#policy';
-import { Batcher } from '#store';
-import { unpack } from './packing.js';
-import { perform, type Task, type TaskName, type tasks } from './tasks.js';
+import pLimit from 'p-limit';
+import { Refusal } from '#contract';
+import { efforts, TooCostly, within } from '#engine';
+import { rehearsalSteps, type Compilation, type Origin, type PolicyDocument, type Standing } from '#policy';
+import { Batcher, TenantLimit } from '#store';
+import { packStanding, unpack } from './packing.js';
+import { perform, type Findings, type Task, type TaskName, type tasks } from './tasks.js';
+import { inTurns } from './turns.js';
 
 export type Compiled = Extract<Compilation, { ok: true }> & { readonly packed: string };
 export type Refused = Extract<Compilation, { ok: false }>;
 
-type Documents<Name extends TaskName> =
+type DocumentTask = Exclude<TaskName, 'rehearse'>;
+type Documents<Name extends DocumentTask> =
   Parameters<(typeof tasks)[Name]> extends [Origin, ...infer Rest extends PolicyDocument[]] ? Rest : never;
 
-/** Below this, the work takes a few milliseconds, and less than starting a thread. */
+/** Below this, the work usually takes a few milliseconds, and less than starting a thread. */
 const threadFromCharacters = 8192;
 const threadHeapMb = 1536;
+/** For drafts, and as many again for loads. */
+const maxThreads = 2;
 /** Characters that may wait for a tenant's thread. A small draft counts for `leastSize`, so their number is bounded too. */
 const backlog = 128 << 20;
 const leastSize = 1 << 20;
@@ -26,26 +33,44 @@ const sizeOf = ({ source, files = {} }: PolicyDocument): number =>
 
 @Injectable()
 export class Compiler {
-  /** A tenant has one thread at a time, so that its large policies queue behind each other and nobody else's. */
-  private readonly queues = new Batcher<Task, unknown>({ batch: 0, backlog }, (_, waiting) =>
-    Promise.all(waiting.map(inThread)),
+  /** A tenant takes one thread of each kind at a time, so that it always leaves one to the others. */
+  private readonly drafts = new Batcher<Task, unknown>({ batch: 0, backlog }, (_, waiting) =>
+    Promise.all(waiting.map((task) => this.threads.drafts(inThread, task))),
   );
+  private readonly loads = new TenantLimit(1, Infinity);
+  private readonly threads = { drafts: pLimit(maxThreads), loads: pLimit(maxThreads) };
 
   async compile(tenantId: string, origin: Origin, document: PolicyDocument): Promise<Compiled | Refused> {
     const compiled = await this.run(tenantId, 'compile', origin, document);
     return compiled.ok ? { ...compiled, layer: await unpack(compiled.packed) } : compiled;
   }
 
-  async run<Name extends TaskName>(tenantId: string, name: Name, origin: Origin, ...documents: Documents<Name>) {
-    const task: Task = { name, origin, documents };
-    const size = task.documents.reduce((sum, document) => sum + sizeOf(document), 0);
-    const result = size < threadFromCharacters ? perform(task) : await this.queued(tenantId, task, size);
+  /** In turns on the event loop, where the layers already are, unless one of the policy's tests is too much for a turn. */
+  async rehearse(tenantId: string, compiled: Compiled, standing: Standing): Promise<Findings> {
+    try {
+      return await inTurns(rehearsalSteps(compiled, standing), efforts.turn);
+    } catch (error) {
+      if (!(error instanceof TooCostly)) throw error;
+    }
+    const { packed, warnings } = compiled;
+    const task = { name: 'rehearse', args: [packed, warnings, await inTurns(packStanding(standing))] } as const;
+    return (await this.queued(tenantId, task, packed.length)) as Findings;
+  }
+
+  async run<Name extends DocumentTask>(tenantId: string, name: Name, origin: Origin, ...documents: Documents<Name>) {
+    const task = { name, args: [origin, ...documents] };
+    const size = (documents as PolicyDocument[]).reduce((sum, document) => sum + sizeOf(document), 0);
+    const result =
+      (size < threadFromCharacters && within(efforts.turn, () => perform(task))) ||
+      (await this.queued(tenantId, task, size));
     return result as ReturnType<(typeof tasks)[Name]>;
   }
 
   private queued(tenantId: string, task: Task, size: number): Promise<unknown> {
     // Verdicts wait for a load, so it does not stand behind drafts.
-    return task.name === 'load' ? inThread(task) : this.queues.submit(tenantId, task, Math.max(size, leastSize));
+    return task.name === 'load'
+      ? this.loads.run(tenantId, () => this.threads.loads(inThread, task))
+      : this.drafts.submit(tenantId, task, Math.max(size, leastSize));
   }
 }
 
@@ -55,5 +80,11 @@ async function inThread(task: Task): Promise<unknown> {
     resourceLimits: { maxOldGenerationSizeMb: threadHeapMb },
   });
   const [result] = await once(worker, 'message');
-  return result;
+  // Its memory is free only once it has ended, and the next thread should not start before that.
+  await worker.terminate();
+  if (result !== undefined) return result;
+  throw new Refusal(
+    'unprocessable',
+    "Running the policy's tests would take too long, and nothing has changed. Shorten the tests or the lists of patterns.",
+  );
 }

@@ -1,18 +1,23 @@
-/** A compiled layer as lines of JSON, so that half a million rules can be read back a slice at a time. */
-import { setImmediate } from 'node:timers/promises';
+/** A compiled layer as lines of JSON, so that half a million rules can be written and read back a slice at a time. */
 import { indexBlocklist } from '#engine';
-import type { CompiledLayer } from '#policy';
-import { inTurns } from './turns.js';
+import type { CompiledLayer, Standing } from '#policy';
+import { atOnce, inTurns } from './turns.js';
 
 type Slice = [list: number, rules: string[], lines?: number[]];
 
+export interface PackedStanding {
+  readonly org?: string;
+  readonly fleets: readonly (readonly [name: string, packed?: string])[];
+}
+
 const rulesInSlice = 10_000;
 
-export function pack(layer: CompiledLayer): string {
+function* packing(layer: CompiledLayer): Generator<void, string> {
   const hollow = layer.blocklists.map(({ source, lines }) => ({ source, rules: [], lines: lines && [] }));
   const packed = [JSON.stringify({ ...layer, blocklists: hollow })];
   for (const [list, { rules, lines }] of layer.blocklists.entries()) {
     for (let at = 0; at < rules.length; at += rulesInSlice) {
+      yield;
       const end = at + rulesInSlice;
       packed.push(
         JSON.stringify(lines ? [list, rules.slice(at, end), lines.slice(at, end)] : [list, rules.slice(at, end)]),
@@ -23,16 +28,34 @@ export function pack(layer: CompiledLayer): string {
 }
 
 /** Also builds the blocklists' indexes, which `preparePolicy` would otherwise do in one go. */
-export async function unpack(packed: string): Promise<CompiledLayer> {
+function* unpacking(packed: string): Generator<void, CompiledLayer> {
   const [head = '', ...slices] = packed.split('\n');
   const layer: CompiledLayer & { blocklists: { rules: string[]; lines?: number[] }[] } = JSON.parse(head);
   for (const slice of slices) {
+    yield;
     const [list, rules, lines = []]: Slice = JSON.parse(slice);
     const blocklist: { rules: string[]; lines?: number[] } | undefined = layer.blocklists[list];
     blocklist?.rules.push(...rules);
     blocklist?.lines?.push(...lines);
-    await setImmediate();
   }
-  for (const blocklist of layer.blocklists) await inTurns(indexBlocklist(blocklist));
+  for (const blocklist of layer.blocklists) yield* indexBlocklist(blocklist);
   return layer;
+}
+
+export const pack = (layer: CompiledLayer): string => atOnce(packing(layer));
+export const unpack = (packed: string): Promise<CompiledLayer> => inTurns(unpacking(packed));
+export const unpackAtOnce = (packed: string): CompiledLayer => atOnce(unpacking(packed));
+
+export function* packStanding({ org, fleets }: Standing): Generator<void, PackedStanding> {
+  const packed: [string, string?][] = [];
+  for (const [name, layer] of fleets) {
+    packed.push([name, layer && (yield* packing(layer))]);
+    yield;
+  }
+  return { org: org && (yield* packing(org)), fleets: packed };
+}
+
+export function unpackStanding({ org, fleets }: PackedStanding): Standing {
+  const layerOf = (packed?: string) => (packed === undefined ? undefined : unpackAtOnce(packed));
+  return { org: layerOf(org), fleets: new Map(fleets.map(([name, packed]) => [name, layerOf(packed)])) };
 }

@@ -1,11 +1,26 @@
 /** The compiler's work, as plain data in and out, so that it can be done on either side of a thread. */
-import type { PolicyComparison } from '#contract';
-import { compareVersions, compileLayer, loadLayer, type Origin, type PolicyDocument } from '#policy';
-import { pack } from './packing.js';
+import type { Evidence, PolicyComparison } from '#contract';
+import { efforts, within } from '#engine';
+import {
+  compareVersions,
+  compileLayer,
+  loadLayer,
+  rehearsalSteps,
+  type Origin,
+  type PolicyDocument,
+  type Problem,
+} from '#policy';
+import { pack, unpackAtOnce, unpackStanding, type PackedStanding } from './packing.js';
+import { atOnce } from './turns.js';
 
 interface NamedDocument extends PolicyDocument {
   readonly name: string;
 }
+
+/** What a rehearsal found. */
+export type Findings =
+  | { readonly ok: true; readonly evidence: Evidence; readonly warnings: Problem[] }
+  | { readonly ok: false; readonly errors: Problem[]; readonly warnings: Problem[] };
 
 export const tasks = {
   compile(origin: Origin, document: PolicyDocument) {
@@ -14,6 +29,13 @@ export const tasks = {
   },
 
   load: (origin: Origin, document: PolicyDocument): string => pack(loadLayer(document, origin)),
+
+  /** Undefined if it is too costly even for a thread. The layer is not sent back. */
+  rehearse(packed: string, warnings: Problem[], standing: PackedStanding): Findings | undefined {
+    const steps = rehearsalSteps({ ok: true, layer: unpackAtOnce(packed), warnings }, unpackStanding(standing));
+    const found = within(efforts.utmost, () => atOnce(steps));
+    return found?.ok ? { ok: true, evidence: found.evidence, warnings: found.warnings } : found;
+  },
 
   compare(origin: Origin, before: NamedDocument, after: NamedDocument): PolicyComparison {
     const version = (document: NamedDocument) => ({ ...document, layer: loadLayer(document, origin) });
@@ -25,9 +47,7 @@ export type TaskName = keyof typeof tasks;
 
 export interface Task {
   readonly name: TaskName;
-  readonly origin: Origin;
-  readonly documents: readonly PolicyDocument[];
+  readonly args: readonly unknown[];
 }
 
-export const perform = ({ name, origin, documents }: Task): unknown =>
-  Reflect.apply(tasks[name], undefined, [origin, ...documents]);
+export const perform = ({ name, args }: Task): unknown => Reflect.apply(tasks[name], undefined, args);

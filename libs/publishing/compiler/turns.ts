@@ -1,15 +1,25 @@
 /** Runs long work on the event loop without keeping verdicts waiting. */
 import { setImmediate } from 'node:timers/promises';
+import { withEffort } from '#engine';
 
 const turnMs = 4;
 
-export async function inTurns<Result>(steps: Generator<void, Result>): Promise<Result> {
+/** Throws `TooCostly` if one step takes more than `effort`. */
+export async function inTurns<Result>(steps: Generator<void, Result>, effort = Infinity): Promise<Result> {
   let turnEnds = performance.now() + turnMs;
   for (;;) {
-    const step = steps.next();
+    const step = withEffort(effort, () => steps.next());
     if (step.done) return step.value;
     if (performance.now() < turnEnds) continue;
     await setImmediate();
     turnEnds = performance.now() + turnMs;
+  }
+}
+
+/** The same work in one go, for a thread. */
+export function atOnce<Result>(steps: Generator<void, Result>): Result {
+  for (;;) {
+    const step = steps.next();
+    if (step.done) return step.value;
   }
 }
