@@ -9,6 +9,7 @@ import {
   effectivePolicy,
   formatProblem,
   isScanFile,
+  maskBlocklist,
   namedFiles,
   policyLimits,
   type CompiledLayer,
@@ -72,9 +73,10 @@ export function readPolicyFile(path: string): PolicyDocument {
   };
 
   for (const file of sharedFiles) {
-    attempt(file, `the shared file "${file.value}"`, () =>
-      contents.set(file.value, readText(locate(file.value, dirname(path)))),
-    );
+    attempt(file, `the shared file "${file.value}"`, () => {
+      const content = readText(locate(file.value, dirname(path)));
+      contents.set(file.value, file.skipInvalid ? maskBlocklist(content) : content);
+    });
   }
   if (scanFolder) {
     attempt(scanFolder, `the scan folder "${scanFolder.value}"`, () => {

@@ -19,10 +19,11 @@ export function compileLayer(document: PolicyDocument, origin: Origin): Compilat
   const beyondLimits = checkLimits(document);
   if (beyondLimits.length > 0) return { ok: false, errors: presentable(beyondLimits), warnings: [] };
 
-  const { layer, unreadable, deadRules } = readLayer(document, origin);
+  const { layer, unreadable, deadRules, warnings: onLists } = readLayer(document, origin);
   const errors = presentable([...unreadable, ...deadRules, ...checkRules(layer), ...checkSecrets(document)]);
   // Half a document would earn warnings that the whole of it does not.
-  const warnings = unreadable.length > 0 ? [] : presentable([...idleParts(document, layer), ...shadowedRules(layer)]);
+  const warnings =
+    unreadable.length > 0 ? [] : presentable([...onLists, ...idleParts(document, layer), ...shadowedRules(layer)]);
   return errors.length > 0 ? { ok: false, errors, warnings } : { ok: true, layer, warnings };
 }
 

@@ -1,6 +1,6 @@
 /** The files that travel with a policy. Their names are only labels here: nothing is opened. */
 import { readPolicy } from './document/read.js';
-import type { WrittenPolicy } from './document/schema.js';
+import type { SharedFile, WrittenPolicy } from './document/schema.js';
 import type { Written } from './problem.js';
 
 export interface PolicyDocument {
@@ -34,7 +34,7 @@ export function scanFileNames({ files = {} }: PolicyDocument, written: WrittenPo
 }
 
 /** What a caller must read from disk before it compiles or sends a policy. */
-export function namedFiles(source: string): { sharedFiles: readonly Written<string>[]; scanFolder?: Written<string> } {
+export function namedFiles(source: string): { sharedFiles: readonly SharedFile[]; scanFolder?: Written<string> } {
   const { security } = readPolicy(source).written;
   return { sharedFiles: security?.website_blocklist?.shared_files ?? [], scanFolder: security?.tirith_policy_dir };
 }

@@ -2,6 +2,7 @@
 export { withAllowlistEntries } from './allowlisting.js';
 export { auditChecks, auditKeys, auditPolicy, type AuditFinding } from './audit.js';
 export { policyLimits } from './checks/limits.js';
+export { maskBlocklist } from './checks/secrets.js';
 export { compareVersions } from './compare.js';
 export { compileLayer, type Compilation } from './compile.js';
 export { policyJsonSchema } from './document/schema.js';

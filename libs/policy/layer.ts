@@ -1,20 +1,13 @@
 /** One layer of policy: the organisation's or a fleet's, read together with the files that it names. */
-import {
-  clearsDestructive,
-  engineVersion,
-  readBlocklistFile,
-  readBlocklistRule,
-  type BlocklistSpec,
-  type ScanRuleSpec,
-} from '#engine';
+import { clearsDestructive, engineVersion, type BlocklistSpec, type ScanRuleSpec } from '#engine';
+import { readBlocklists } from './blocklists.js';
 import { readPolicy, readShape } from './document/read.js';
 import { scanFileShape, type WrittenPolicy } from './document/schema.js';
-import { findFile, scanFileNames, type PolicyDocument } from './files.js';
-import { formatProblem, problemAt, quote, type Problem, type Written } from './problem.js';
-import { normaliseText } from './text.js';
+import { scanFileNames, type PolicyDocument } from './files.js';
+import { formatProblem, type Problem, type Written } from './problem.js';
 
 /** Part of the key under which compiled layers are cached. Raise it when a document would compile differently. */
-export const compilerVersion = `2.${engineVersion}`;
+export const compilerVersion = `3.${engineVersion}`;
 
 export type Origin = 'org' | `fleet:${string}`;
 
@@ -35,6 +28,7 @@ interface LayerReading {
   readonly unreadable: Problem[];
   /** Blocklist rules that name no site. They were left out, which loosens nothing. */
   readonly deadRules: Problem[];
+  readonly warnings: Problem[];
 }
 
 /** Loads a stored revision. The checks of a publication are skipped, as they may have grown stricter since. */
@@ -45,36 +39,13 @@ export function loadLayer(document: PolicyDocument, origin: Origin): CompiledLay
 }
 
 export function readLayer(document: PolicyDocument, origin: Origin): LayerReading {
-  const { written, problems: unreadable } = readPolicy(document.source);
-  const deadRules: Problem[] = [];
-  const { domains = [], shared_files: sharedFiles = [] } = written.security?.website_blocklist ?? {};
-
-  const rules: string[] = [];
-  for (const entry of domains) {
-    const read = readBlocklistRule(entry.value);
-    if ('rule' in read) rules.push(read.rule);
-    else deadRules.push(problemAt(entry, read.error));
-  }
-  const blocklists: BlocklistSpec[] = rules.length > 0 ? [{ source: origin, rules }] : [];
-
-  for (const entry of sharedFiles) {
-    const file = entry.value;
-    if (blocklists.some(({ source, lines }) => lines && source === file)) continue;
-    const content = findFile(document, file)?.content;
-    if (content === undefined) {
-      const remedy = 'send its content under that name in "files", as `gatehouse policy apply` does, or remove it';
-      unreadable.push(problemAt(entry, `the shared file ${quote(file)} is missing; ${remedy}`));
-      continue;
-    }
-    const read = readBlocklistFile(normaliseText(content));
-    blocklists.push({ source: file, rules: read.rules, lines: read.lines });
-    for (const { line, message } of read.errors) deadRules.push({ path: entry.path, line, message, file });
-  }
-
+  const { written, problems } = readPolicy(document.source);
+  const { blocklists, deadRules, warnings, ...lists } = readBlocklists(document, written, origin);
+  const unreadable = [...problems, ...lists.unreadable];
   const scanRules = scanFileNames(document, written).flatMap((file) => readScanFile(document, file, unreadable));
   const allowlist = origin === 'org' ? [] : (written.command_allowlist ?? []);
   const destructiveEntries = allowlist.map(({ value }) => value).filter(clearsDestructive);
-  return { layer: { origin, written, blocklists, scanRules, destructiveEntries }, unreadable, deadRules };
+  return { layer: { origin, written, blocklists, scanRules, destructiveEntries }, unreadable, deadRules, warnings };
 }
 
 function readScanFile(document: PolicyDocument, file: string, unreadable: Problem[]): Written<ScanRuleSpec>[] {

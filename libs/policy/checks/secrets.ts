@@ -1,5 +1,5 @@
 /** A policy is stored, shown and exported for ever, so one that holds a secret is refused. */
-import { findSecrets } from '#engine';
+import { findSecrets, type Secret } from '#engine';
 import { readYaml, childPath, type Node } from '../document/yaml.js';
 import type { PolicyDocument } from '../files.js';
 import { problemAt, wholeDocument, type Problem } from '../problem.js';
@@ -7,6 +7,34 @@ import { normaliseText } from '../text.js';
 
 /** `password=*`, `token=acme_[a-z]+` and `token=REDACTED` describe secrets; they are not ones. */
 const describesSecrets = /^["']?[\w-]{0,6}([*?[(]|\.[*+]|\\+[sSwWd])|^(<|(redacted|hidden|masked|removed|x+)\W*$)/i;
+
+/** The rest of a host name, to its top-level domain, unless it is a URL's user. */
+const restOfHost = /^[\w.-]{0,253}?\.(?:[a-z]{2,18}|xn--[a-z\d-]{2,59})\.?(?![\w.@-]|:[^\s/]*@)/i;
+/** The start of a host name, after what may stand before one: not a path, a query or a password. */
+const startOfHost = /(?:^|[\s"'[,|#!;*@]|\/\/|\b(?:address|local|server)=(?:\/[\w.-]+)*\/)[\w.-]*$/i;
+
+/** `fw-cdn-0123456789abcdef.example.com` only begins like a provider's key. A real one often mixes letter cases. */
+function isInHostName(text: string, { start, end, kind }: Secret): boolean {
+  const rest = restOfHost.exec(text.slice(start, start + 512))?.[0];
+  if (kind !== 'token' || !rest || start + rest.length < end || /[a-z]\d*[A-Z]/.test(rest)) return false;
+  return startOfHost.test(text.slice(Math.max(0, start - 512), start));
+}
+
+/** The secrets that keep a text out of a policy. */
+export const secretsIn = (text: string): Secret[] =>
+  findSecrets(text).filter(
+    (secret) => !describesSecrets.test(text.slice(secret.start, secret.end + 1)) && !isInHostName(text, secret),
+  );
+
+/** Published lists quote signed URLs, in rules and in comments. Only a rule's host counts, so masking loses nothing. */
+export function maskBlocklist(content: string): string {
+  let [masked, at] = ['', 0];
+  for (const { start, end } of secretsIn(content)) {
+    masked += `${content.slice(at, start)}****`;
+    at = end;
+  }
+  return masked + content.slice(at);
+}
 
 export function checkSecrets({ source, files = {} }: PolicyDocument): Problem[] {
   const text = normaliseText(source);
@@ -28,8 +56,7 @@ function secretLines(text: string): number[] {
   const lines = new Set<number>();
   let line = 1;
   let lineEnd = text.indexOf('\n');
-  for (const { start, end } of findSecrets(text)) {
-    if (describesSecrets.test(text.slice(start, end + 1))) continue;
+  for (const { start } of secretsIn(text)) {
     for (; lineEnd !== -1 && lineEnd < start; lineEnd = text.indexOf('\n', lineEnd + 1)) line++;
     lines.add(line);
   }

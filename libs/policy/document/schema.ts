@@ -1,7 +1,8 @@
 /** Every key of a policy document and of a scan-rule file. */
 import type { EnvType, Shell } from '#contract';
+import type { Written } from '../problem.js';
 import { choice, exactText, flag, formatted, identifier, positiveNumber, text, wholeNumber } from './scalars.js';
-import { described, dictionary, list, orItsList, section, type JsonSchema, type ValueOf } from './shape.js';
+import { described, dictionary, list, orItsList, section, type JsonSchema, type Shape, type ValueOf } from './shape.js';
 
 // Spelled out, so that reading a policy does not load the API's schemas.
 const backends = [
@@ -85,6 +86,32 @@ const terminal = section({
 
 const denyAndAsk = section({ deny: texts, ask: texts });
 
+const sharedFileSettings = section(
+  {
+    path: text,
+    skip_invalid: described('Skip the lines that are no rule, with a warning. Default false.', flag),
+    include_apex: described('Read *.example.com as example.com and its subdomains. Default false.', flag),
+  },
+  ['path'],
+);
+
+/** Its value is the file's name. */
+export interface SharedFile extends Written<string> {
+  readonly skipInvalid: boolean;
+  readonly includeApex: boolean;
+}
+
+/** A file's name, or a mapping with its settings. */
+const sharedFile: Shape<SharedFile> = {
+  schema: { anyOf: [text.schema, sharedFileSettings.schema] },
+  read(node, path, reading) {
+    const settings = node.kind === 'mapping' ? sharedFileSettings.read(node, path, reading) : undefined;
+    const name = settings ? settings.path : text.read(node, path, reading);
+    const [skipInvalid = false, includeApex = false] = [settings?.skip_invalid?.value, settings?.include_apex?.value];
+    return name && { ...name, path, skipInvalid, includeApex };
+  },
+};
+
 const security = section({
   ssrf_protection: described('Deny URLs on loopback, private and metadata addresses. Default true.', flag),
   ssrf_exempt: described('Hosts and ranges that the SSRF guard lets through; never cloud metadata.', texts),
@@ -94,7 +121,7 @@ const security = section({
       {
         enabled: described('Default true.', flag),
         domains: described('Domains with their subdomains, *. wildcards, addresses and CIDR ranges.', texts),
-        shared_files: described('Files of one rule a line, relative to the policy file.', texts),
+        shared_files: described('Files of one rule a line, relative to the policy file.', list(sharedFile)),
       },
       'domains',
     ),

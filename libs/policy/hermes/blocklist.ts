@@ -1,5 +1,6 @@
 /** Carries over the website blocklist and its shared files, so that all that was blocked stays blocked. */
-import { findSecrets, readBlocklistFile, readBlocklistRule } from '#engine';
+import { readBlocklistFile, readBlocklistRule } from '#engine';
+import { secretsIn } from '../checks/secrets.js';
 import { plural, quote } from '../problem.js';
 import type { Draft } from './draft.js';
 import { isOn, itemsOf, textOf, type HermesSource, type Key } from './source.js';
@@ -74,18 +75,17 @@ function importFile(item: Key, draft: Draft, findFile: FindSharedFile): void {
     return draft.note('ignored', item, `${quote(hermesName)} is missing, so Hermes skipped it; it is left out`);
 
   const { rules, errors } = readBlocklistFile(file.content);
-  const publishable = errors.length === 0 && findSecrets(file.content).length === 0;
+  const publishable = errors.length === 0 && secretsIn(file.content).length === 0;
   const inlined = !publishable && rules.length <= MAX_INLINED;
   for (const { line, message } of errors.slice(0, 20)) {
-    const outcome = inlined ? '' : ' (mend it before you publish)';
-    draft.note('ignored', { path: item.path, line, file: file.name }, `${message}${outcome}`);
+    draft.note('ignored', { path: item.path, line, file: file.name }, message);
   }
   if (inlined) {
     draft.append(DOMAINS, rules.map(wholeSite));
     const copied = `${plural(rules.length, 'rule')} copied from ${quote(file.name)}`;
     return draft.note('mapped', item, `${DOMAINS}: ${copied}, since some of its lines cannot be published`);
   }
-  draft.append(`${BLOCKLIST}.shared_files`, [file.name]);
+  draft.append(`${BLOCKLIST}.shared_files`, [publishable ? file.name : { path: file.name, skip_invalid: true }]);
   draft.note('mapped', item, `${BLOCKLIST}.shared_files: ${quote(file.name)}, ${plural(rules.length, 'rule')}`);
 
   const widened = rules.filter((rule) => wholeSite(rule) !== rule).map(wholeSite);

@@ -59,7 +59,7 @@ export class Draft {
   }
 
   /** For entries that the caller has checked and reports itself. */
-  append(path: string, entries: readonly string[]): void {
+  append(path: string, entries: readonly unknown[]): void {
     const earlier = this.values.get(path);
     this.values.set(path, [...new Set<unknown>([...(Array.isArray(earlier) ? earlier : []), ...entries])]);
   }

@@ -1,6 +1,7 @@
-/** Reads a shared blocklist: plain lists, hosts files, ad blockers' and dnsmasq's lists, pasted URLs. */
+/** Reads a shared blocklist: plain lists, hosts files, ad blockers' and DNS resolvers' lists, pasted URLs. */
 import { addressBits } from './address.js';
-import { readBlocklistRule } from './site-rule.js';
+import { ResolverSyntax } from './resolver-syntax.js';
+import { readBlocklistRule, refuse, type RuleReading } from './site-rule.js';
 
 export interface BlocklistFile {
   readonly rules: string[];
@@ -9,43 +10,75 @@ export interface BlocklistFile {
   readonly errors: { readonly line: number; readonly message: string }[];
 }
 
+export interface BlocklistOptions {
+  /** Nobody will look at the errors, so a filter for pages or paths must not pass for a rule about its whole site. */
+  readonly skipInvalid?: boolean;
+  /** `*.example.com` stands for `example.com` too. */
+  readonly includeApex?: boolean;
+}
+
 const remark = /^(?:[#!;]|\/\/(?:\s|$)|\[adblock[^\]]*\]$|$)/i;
 const trailingRemark = /\s(?:[#;]|\/\/)|(?<=^[^/#]*)#(?![@?$]?#)/;
 /** What every hosts file says about the machine itself. */
 const ownName = /^(?:localhost(?:[46]|[46]?\.localdomain[46]?)?|local|broadcasthost|ip6-[a-z]+|0\.0\.0\.0)$/i;
 
-export function readBlocklistFile(text: string): BlocklistFile {
+const filterListMark = /^[ \t]*(?:\[adblock|\|\||@@)/im;
+/** In an ad blocker's list these match a part of a URL or a page: `example.com/ads/`, `.com^`, `example.com#%#…`. */
+const partialFilter = /^(?:[^\s/?#]*(?:[/?]|#[@%$?]*#)|\.[^.]*$)/;
+/** So do `||shop.` and `.ads.`, which would otherwise block a top-level domain. */
+const partialName = /^(?:\|\||\.)?[\w-]+\.?(?:\$.*)?$/;
+/** These have a slash too, and still name a whole site or range. */
+const wholeSite = /^(?:\|\||[\da-f.:]+\/\d+(?:\s|$)|\w+=\/|(?:[a-z*]+:\/\/)?[\w*-]+\.[\w.-]+\/\*?$)/i;
+
+export function readBlocklistFile(text: string, { skipInvalid, includeApex }: BlocklistOptions = {}): BlocklistFile {
   const file: BlocklistFile = { rules: [], lines: [], errors: [] };
-  let line = 0;
-  for (const written of text.split(/\r\n?|\n/)) {
-    line++;
-    for (const entry of entriesOf(written)) {
-      const reading = readBlocklistRule(entry);
+  const resolver = new ResolverSyntax();
+  const skipsPartialFilters = skipInvalid && filterListMark.test(text);
+
+  function read(written: string): RuleReading[] {
+    // Zero-width characters come with text copied from a page; Ctrl-Z ends some DOS files.
+    const line = written
+      .replace(/[\u200b\u2060\ufeff]/g, '')
+      .replaceAll('\x1a', '')
+      .trim();
+    if (remark.test(line) || resolver.continues(withoutRemark(line))) return [];
+
+    const readings = entriesOf(line).map(readBlocklistRule);
+    if (readings.every((reading) => 'rule' in reading)) {
+      const isPartial =
+        skipsPartialFilters && (partialName.test(line) || (partialFilter.test(line) && !wholeSite.test(line)));
+      return isPartial ? [refuse(line, 'matches part of a URL or of a page, not a site')] : readings;
+    }
+    const sites = resolver.sitesIn(withoutRemark(line));
+    if (!sites) return readings;
+    return sites.filter((site) => !ownName.test(site.replace(/\.$/, ''))).map(readBlocklistRule);
+  }
+
+  for (const [index, written] of text.split(/\r\n?|\n/).entries()) {
+    for (const reading of read(written)) {
       if ('error' in reading) {
-        file.errors.push({ line, message: reading.error });
+        file.errors.push({ line: index + 1, message: reading.error });
       } else {
-        file.rules.push(reading.rule);
-        file.lines.push(line);
+        file.rules.push(includeApex ? reading.rule.replace(/^\*\./, '') : reading.rule);
+        file.lines.push(index + 1);
       }
     }
   }
   return file;
 }
 
-function entriesOf(written: string): string[] {
-  if (/^[\w.-]+$/.test(written)) return [written];
-  // Zero-width characters come with text copied from a page; Ctrl-Z ends some DOS files.
-  const line = written
-    .replace(/[\u200b\u2060\ufeff]/g, '')
-    .replaceAll('\x1a', '')
-    .trim();
-  if (remark.test(line)) return [];
+function withoutRemark(line: string): string {
+  if (!/[#;/]/.test(line)) return line;
+  const remarkAt = line.slice(0, 4096).search(trailingRemark);
+  return remarkAt < 0 ? line : line.slice(0, remarkAt).trimEnd();
+}
 
+function entriesOf(line: string): string[] {
+  if (/^[\w.-]+$/.test(line)) return [line];
   const dnsmasq = /^(?:address|local|server)=\/(.+)\/(?:#|0\.0\.0\.0|127\.0\.0\.1|::1?)?$/.exec(line)?.[1];
   if (dnsmasq) return dnsmasq.split('/');
 
-  const remarkAt = line.slice(0, 4096).search(trailingRemark);
-  const entry = remarkAt < 0 ? line : line.slice(0, remarkAt).trimEnd();
+  const entry = withoutRemark(line);
   const [first = '', ...names] = entry.split(/\s+/);
   if (names.length > 0 && addressBits(first)) {
     const isHostsLine = names.every((name) => ownName.test(name) || /^[^/:]*\p{L}[^/:]*$/u.test(name.slice(0, 256)));

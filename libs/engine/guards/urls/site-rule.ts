@@ -8,7 +8,7 @@ const forms = 'write a domain (example.com), *.example.com, an address or a CIDR
 const domain = /^[a-z\d_-]{1,63}(?:\.[a-z\d_-]{1,63})*$/;
 const endsInNumber = /(?:^|\.)(?:\d+|0x[\da-f]*)\.?$/i;
 
-const refuse = (text: string, why: string): RuleReading => ({
+export const refuse = (text: string, why: string): RuleReading => ({
   error: `${JSON.stringify(text.length > 80 ? `${text.slice(0, 80)}…` : text)} ${why}`,
 });
 
