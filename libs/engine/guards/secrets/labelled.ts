@@ -2,6 +2,7 @@
 import { secretNamed } from './names.js';
 import { leadHint, passwordLeads } from './password-options.js';
 import { eachMatch, endOf, hidden, type Extent, type Secret, type Syntax } from './secret.js';
+import { isCode, wrappedLiteralAt } from './source-code.js';
 
 /** Words that follow "password:" or "Bearer" in prose and in type declarations. */
 const ordinaryWord = new RegExp(
@@ -14,6 +15,8 @@ const ordinaryWord = new RegExp(
 );
 /** `$NAME`, `${{ secrets.X }}`, `%NAME%` and `<your token>` say where the secret is, not what it is. */
 const reference = /^(?:\$[{(]|\$[A-Z_]+$|\{\{|%\w+%$|<[a-z_ -]+>?$)/;
+/** A shell's or PHP's variable, except in single quotes or after a colon, where `$ecret` is more likely data. */
+const variable = /(?<!'|:[ \t]{0,8}(?:\\?")?)\$(?:[a-z_]+|[a-z]+(?:[A-Z][a-z]+)+|\d)(?=[;,)]*(?:["'\s]|$))/y;
 const scheme = /(?:Bearer|Basic|Digest|Token|Bot|Negotiate|NTLM|ApiKey|OAuth|AWS4-HMAC-SHA256) +(?=\S)/iy;
 /** Its own prefix stays visible: `api_key=sk-****`. */
 const providerKey = /^(?:sk-(?:ant-)?|AIza)(?:\*{4}|[\w-]{35,})$/;
@@ -81,10 +84,16 @@ class Search {
     const { start, end } = this.syntax.valueAt(at, extent);
     const valueStart = Math.min(endOf(scheme, this.text, start), end);
     const value = { text: this.text.slice(valueStart, end), quoted: start > at, end };
-    const accepted = value.text !== '' && !reference.test(value.text) && isSecret(value);
+    const isReference = reference.test(value.text) || this.#isVariable(valueStart, end);
+    const accepted = value.text !== '' && !isReference && isSecret(value);
     const secret = accepted ? this.syntax.hideable({ start: valueStart, end, kind: 'password' }) : undefined;
     if (secret) this.found.push(secret);
     return secret?.end ?? (value.quoted ? at : end - maxReread);
+  }
+
+  #isVariable(start: number, end: number): boolean {
+    const nameEnd = endOf(variable, this.text, start);
+    return nameEnd > start && /^[;,)]*$/.test(this.text.slice(nameEnd, end));
   }
 
   flag({ 0: match, 1: name = '', index }: RegExpExecArray): number {
@@ -111,6 +120,11 @@ class Search {
       const mayBeKey = /^[A-Z\d_]+_KEY$/.test(name) || (inQuery && name === 'key');
       return mayBeKey ? this.take(at, 'token', (value) => isRandomKey(value.text)) : at;
     }
+
+    const rest = text.slice(at, at + 128);
+    if (isCode({ before, name, subscripted: /\w\]/.test(match), separator, rest })) return at;
+    const literalAt = wrappedLiteralAt(rest);
+    if (literalAt) return this.take(at + literalAt, named);
 
     const jsonQuote = /\\?"(?=:)/.exec(match)?.[0];
     const numberEnd = jsonQuote ? endOf(jsonNumber, text, at) : at;

@@ -69,6 +69,16 @@ describe('masking text', () => {
         'ENV API_TOKEN §',
         'the token: § is new',
       ],
+      [
+        'gh secret set A --body §',
+        "gh secret set A -b '§' -R a/b",
+        'gh secret set A --body=§',
+        'gh secret set A <<< §',
+      ],
+      ['printf %s § | gh secret set A', String.raw`printf '%s\n' "§" | npx wrangler secret put A`],
+      ['echo -n § | docker secret create a -', 'az keyvault secret set -n a --value §', 'sudo -S id <<< "§"'],
+      ['connect(password=§)', 'f(g(password=§));', 'f(password=§, a=1)', 'f(password=§).then(g)', '[password=§]'],
+      ['password=SecretStr("§")', 'user[password]=§', '    token = §', 'self.password = "§"'],
     ].flat(),
   )('masks %s', (form) => {
     expect(maskText(form.replace('§', 'hunter2x'))).toBe(form.replace('§', '****'));
@@ -146,6 +156,47 @@ describe('masking text', () => {
       ['-----BEGIN PUBLIC KEY-----\nMIIBIjANBgkqhkiG9w0BAQEFAAOC', 'hf_hub_download', 'Authorization: see the manual'],
     ].flat(),
   )('leaves %s alone', (text) => expect(maskText(text)).toBe(text));
+
+  it.each([
+    'client = Client(api_key=api_key, timeout=30)',
+    'link = connect(user=user, password=password)',
+    'connect(\n    password=db_password,\n)',
+    'login(token=args.token, retries=3)',
+    'token=lexer.next_token()',
+    'password=os.environ["DB_PASSWORD"]',
+    'password=getpass("Password? ")',
+    'password=hash(password)',
+    'self.password = password',
+    'const token = accessToken;',
+    '    token = next_item',
+    '    secret: SecretStr',
+    'for token in tokens: count[token]=1',
+    "fetch(url, { credentials: 'same-origin' });",
+    '<Login user={user} password={password} />',
+    'token=$1',
+    'password=$entered',
+    'password="$entered"',
+    'echo "$value" | gh secret set A',
+    "gh issue comment 7 --body 'This one is no secret'",
+    'gh secret set A < a.txt',
+  ])('leaves the code %j alone', (code) => expect(maskText(code)).toBe(code));
+
+  it.each([
+    ['POSTGRES_PASSWORD=§', 'password'],
+    ['mysql --password=§', 'password'],
+    ['User(name=ann, password=§)', 'swordfish'],
+    ['password = §', 'correct_horse'],
+    ['  password: §', 'SuperSecret'],
+    ['password=§', 'my.dog'],
+    ['password=§', 'sword(fish)'],
+    ['password=§', 'fish)'],
+    ['f(password=§)', 'a)b'],
+    ["password='§'", '$ecret'],
+    ['{"password": "§"}', '$ecret'],
+    ['password="§"', '$ix pence'],
+  ])('masks %s although %s resembles code', (form, secret) => {
+    expect(maskText(form.replace('§', () => secret))).toBe(form.replace('§', '****'));
+  });
 
   it("applies a tenant's patterns, once", () => {
     const masker = new Masker([

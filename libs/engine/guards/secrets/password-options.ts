@@ -1,6 +1,9 @@
 /** Where programs take a password without naming it as one. */
 
 const sameCommand = String.raw`\b[^\n|;&]{0,300}?[ \t]`;
+const storesSecret = String.raw`\bsecrets? (?:set|put|create|versions add)`;
+/** Commands that read a secret from standard input. */
+const readsSecret = String.raw`(?:\bsudo -S|\bchpasswd|--password-stdin|--with-token|${storesSecret})`;
 /** Each ends where a password begins. */
 export const passwordLeads = new RegExp(
   [
@@ -18,7 +21,9 @@ export const passwordLeads = new RegExp(
     String.raw`\bConvertTo-SecureString[ \t]+(?:-String[ \t]+)?(?=["'])`,
     String.raw`\blogin[ \t]+\S{1,128}\s{1,16}password[ \t]+`,
     String.raw`\b(?:config|configure) set[ \t]+\S{0,128}(?:[tT]oken|password|secret|secret_access_key|api[_-]key)[ \t]+`,
-    String.raw`\b(?:echo|printf)[ \t]+(?:-n[ \t]+)?(?=[^\n|]{1,200}\|[ \t]*(?:sudo -S|(?:sudo )?chpasswd|[^\n|]{0,200}--(?:password-stdin|with-token)))`,
+    String.raw`${storesSecret}${sameCommand}(?:-b[ \t=]*|--(?:body|value)[ \t=]+)`,
+    String.raw`\b(?:echo(?:[ \t]+-[ne]{1,2})?|printf(?:[ \t]+["']?%[sb](?:\\n)?["']?)?)[ \t]+(?=[^\n|]{1,200}\|[^\n|;&]{0,200}${readsSecret})`,
+    String.raw`${readsSecret}\b[^\n|;&<]{0,300}<<<[ \t]*`,
   ].join('|'),
   'g',
 );

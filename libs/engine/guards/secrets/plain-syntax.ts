@@ -29,13 +29,23 @@ export function quotedAt(text: string, start: number): { start: number; end: num
 const closesJsonString = (text: string, at: number): boolean =>
   /^["'](?:[,:]\s*(?:["'\d[{-]|true|false|null)|[\]}]|,?[ \t]*(?:\r?\n|$))/.test(text.slice(at, at + 12));
 
+/** In `connect(password=abc);` the last two characters belong to the call. */
+function endInBrackets(text: string, start: number, end: number): number {
+  if (!/[([{][^()[\]{}\n]*$/.test(text.slice(Math.max(0, start - 200), start))) return end;
+  const tailAt = text
+    .slice(start, Math.min(end, start + 256))
+    .search(/(?<=^[^([{]+)(?:[)\]}]+(?:[,;:.]?$|\.\w+\()|,$)/);
+  return tailAt < 0 ? end : start + tailAt;
+}
+
 export const plainSyntax = (text: string): Syntax => ({
   valueAt(start, extent) {
     if (closesJsonString(text, start)) return { start, end: start };
     const quoted = quotedAt(text, start);
     if (quoted) return quoted;
     const from = endOf(opening, text, start);
-    return { start: from, end: endOf(bare[extent], text, from) };
+    const end = endOf(bare[extent], text, from);
+    return { start: from, end: extent === 'password' ? endInBrackets(text, from, end) : end };
   },
   hideable: (secret) => secret,
 });
