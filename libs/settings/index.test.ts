@@ -22,11 +22,30 @@ test.each([
     { GATEHOUSE_PORT: 'http', GATEHOUSE_SECRET_KEY: 'short' },
     /GATEHOUSE_PORT: expected a whole number.*\nGATEHOUSE_SECRET_KEY: expected 32/,
   ],
+  [{ GATEHOUSE_MODEL_EXTRA_BODY: 'think=false' }, /GATEHOUSE_MODEL_EXTRA_BODY: expected a JSON object/],
+  [{ GATEHOUSE_MODEL_EXTRA_BODY: '[]' }, /GATEHOUSE_MODEL_EXTRA_BODY: expected a JSON object/],
 ])('%o is refused', (environment, message) => {
   expect(() => new Settings(environment)).toThrow(message);
 });
 
 test("a name that is nobody's misspelling only warns, and the client's names pass", () => {
-  const { warnings } = new Settings({ GATEHOUSE_SERVICE_HOST: '10.0.0.1', GATEHOUSE_URL: 'x', GATEHOUSE_KEY: 'y' });
-  expect(warnings).toEqual([expect.stringContaining('GATEHOUSE_SERVICE_HOST is not a setting')]);
+  const { warnings } = new Settings({ GATEHOUSE_IMAGE_TAG: '1', GATEHOUSE_URL: 'x', GATEHOUSE_KEY: 'y' });
+  expect(warnings).toEqual([expect.stringContaining('GATEHOUSE_IMAGE_TAG is not a setting')]);
 });
+
+test.each(['GATEHOUSE', 'GATEHOUSE_DB', 'GATEHOUSE_WORKER_METRICS'])(
+  'the links to a Kubernetes Service %s are no settings',
+  (service) => {
+    const links = {
+      SERVICE_HOST: '10.0.0.11',
+      SERVICE_PORT: '80',
+      SERVICE_PORT_HTTP: '80',
+      PORT: 'tcp://10.0.0.11:80',
+      PORT_80_TCP: 'tcp://10.0.0.11:80',
+      PORT_80_TCP_PORT: '80',
+      PORT_80_TCP_ADDR: '10.0.0.11',
+    };
+    const environment = Object.fromEntries(Object.entries(links).map(([name, value]) => [`${service}_${name}`, value]));
+    expect(new Settings(environment)).toEqual(new Settings({}));
+  },
+);

@@ -14,6 +14,14 @@ const addressOrRange = z
     error: ({ input }) => `expected an address or a range such as 10.0.0.0/8, not "${String(input)}"`,
   })
   .refine((range) => !range.endsWith('/0'), 'trusting every address would let any caller choose its own');
+const jsonObject = z.string().transform((text, context) => {
+  try {
+    return z.record(z.string(), z.unknown()).parse(JSON.parse(text));
+  } catch {
+    context.addIssue('expected a JSON object such as {"reasoning_effort": "none"}');
+    return z.NEVER;
+  }
+});
 
 const Environment = z.object({
   GATEHOUSE_HOST: z.string().default('127.0.0.1'),
@@ -43,6 +51,7 @@ const Environment = z.object({
   GATEHOUSE_MODEL_NAME: z.string().optional(),
   GATEHOUSE_MODEL_KEY: z.string().optional(),
   GATEHOUSE_MODEL_TIMEOUT: whole(1, 120).default(10),
+  GATEHOUSE_MODEL_EXTRA_BODY: jsonObject.default({}),
   GATEHOUSE_WEBHOOK_ALLOWED_RANGES: z.string().optional(),
   GATEHOUSE_SLACK_API_URL: web.default('https://slack.com/api'),
   GATEHOUSE_TELEGRAM_API_URL: web.default('https://api.telegram.org'),
@@ -50,6 +59,9 @@ const Environment = z.object({
 
 /** The CLI's and the test suite's variables may share the server's environment. */
 const otherNames = /^GATEHOUSE_(URL|KEY|TEST_\w+)$/;
+
+/** What Kubernetes gives every pod for a Service named `gatehouse` or `gatehouse-…`, such as GATEHOUSE_PORT=tcp://…. */
+const serviceLink = /^\w+_(?:SERVICE_(?:HOST|PORT\w*)=|PORT_\d+_(?:TCP|UDP|SCTP)\w*=|PORT=(?:tcp|udp|sctp):\/\/)/;
 
 export class Settings {
   readonly host;
@@ -78,7 +90,8 @@ export class Settings {
   constructor(environment: NodeJS.ProcessEnv) {
     const given: Record<string, string> = {};
     for (const [name, value] of Object.entries(environment)) {
-      if (name.startsWith('GATEHOUSE_') && value?.trim()) given[name] = value.trim();
+      if (name.startsWith('GATEHOUSE_') && value?.trim() && !serviceLink.test(`${name}=${value}`))
+        given[name] = value.trim();
     }
     const unknown = unknownNames(Object.keys(given));
     const parsed = Environment.safeParse(given);
@@ -119,6 +132,7 @@ export class Settings {
             name: env.GATEHOUSE_MODEL_NAME,
             key: env.GATEHOUSE_MODEL_KEY,
             timeout: env.GATEHOUSE_MODEL_TIMEOUT,
+            extraBody: env.GATEHOUSE_MODEL_EXTRA_BODY,
           }
         : undefined;
     this.notifications = {
@@ -135,7 +149,7 @@ function together(given: Record<string, string>, one: string, other: string, oth
   return [`${set} is set but ${missing} is not. Set both, or ${otherwise}.`];
 }
 
-/** A near miss stops the start. A far one only warns: Kubernetes sets GATEHOUSE_SERVICE_HOST and its like. */
+/** A near miss stops the start. A far one only warns: it may be another program's, or a later version's. */
 function unknownNames(names: string[]) {
   const real = Object.keys(Environment.shape);
   const unknown = { misspelt: [] as string[], foreign: [] as string[] };

@@ -1,7 +1,13 @@
 /** One process's logger, meter and tracer. */
 import { context, SpanStatusCode, type Meter, type Span, type SpanOptions, type Tracer } from '@opentelemetry/api';
 import { PrometheusExporter, PrometheusSerializer } from '@opentelemetry/exporter-prometheus';
-import { defaultResource, detectResources, envDetector, resourceFromAttributes } from '@opentelemetry/resources';
+import {
+  defaultResource,
+  detectResources,
+  envDetector,
+  resourceFromAttributes,
+  serviceInstanceIdDetector,
+} from '@opentelemetry/resources';
 import {
   MeterProvider,
   PeriodicExportingMetricReader,
@@ -47,7 +53,7 @@ export class Telemetry {
   static async start(service: string, logLevel: string): Promise<Telemetry> {
     const resource = defaultResource()
       .merge(resourceFromAttributes({ 'service.name': service }))
-      .merge(detectResources({ detectors: [envDetector] }));
+      .merge(detectResources({ detectors: [serviceInstanceIdDetector, envDetector] }));
     const prometheus = new PrometheusExporter({ preventServerStart: true });
     const readers: MetricReader[] = [prometheus];
     if (exported('METRICS')) {

@@ -7,10 +7,20 @@ import type { Settings } from '#settings';
 
 type Model = NonNullable<Settings['model']>;
 
-const maxReplyBytes = 64 * 1024;
+const maxReplyBytes = 256 * 1024;
 const maxAssessment = 500;
+/** A reasoning model thinks out of the same budget, before it writes a word. */
+const maxTokens = 2048;
 
-const Completion = z.object({ choices: z.tuple([z.object({ message: z.object({ content: z.string() }) })]) });
+/** Most endpoints take the first. OpenAI's reasoning models refuse both of its fields. */
+const dialects = [{ temperature: 0, max_tokens: maxTokens }, { max_completion_tokens: maxTokens }];
+const lastAccepted = new WeakMap<Model, object>();
+
+const Completion = z.object({
+  choices: z.tuple([
+    z.object({ message: z.object({ content: z.string().nullish() }), finish_reason: z.unknown().optional() }),
+  ]),
+});
 const Rating = z.object({
   risk: z
     .string()
@@ -41,20 +51,9 @@ export async function askModel(model: Model, action: CommandAction, flagged: rea
   ];
   const unknown = (assessment: string): Review => ({ model: model.name, risk: 'unknown', assessment });
 
-  let body;
+  let reply;
   try {
-    const response = await fetch(
-      `${model.url.replace(/\/+$/, '').replace(/\/chat\/completions$/, '')}/chat/completions`,
-      {
-        method: 'POST',
-        headers: { 'content-type': 'application/json', ...(model.key && { authorization: `Bearer ${model.key}` }) },
-        body: JSON.stringify({ model: model.name, messages, temperature: 0, max_tokens: 200 }),
-        redirect: 'error',
-        signal: AbortSignal.timeout(model.timeout * 1000),
-      },
-    );
-    body = await readBounded(response);
-    if (!response.ok) return unknown(`The model's endpoint answered ${response.status}.`);
+    reply = await complete(model, messages);
   } catch (error) {
     return unknown(
       (error as Error).name === 'TimeoutError'
@@ -63,13 +62,45 @@ export async function askModel(model: Model, action: CommandAction, flagged: rea
     );
   }
 
+  if (!reply.ok) return unknown(`The model's endpoint answered ${reply.status}.`);
+
   try {
-    const { content } = Completion.parse(JSON.parse(body)).choices[0].message;
-    const { risk, assessment } = Rating.parse(JSON.parse(content.trim().replace(/^```(?:json)?|```$/g, '')));
+    const [{ message, finish_reason }] = Completion.parse(JSON.parse(reply.body)).choices;
+    if (finish_reason === 'length')
+      return unknown(
+        'The model ran out of tokens (finish_reason: "length"). GATEHOUSE_MODEL_EXTRA_BODY can lower its reasoning effort.',
+      );
+    // Some servers leave the model's thinking in front of its answer.
+    const answer = (message.content ?? '').replace(/^\s*<think>[^]*?<\/think>/, '').trim();
+    const { risk, assessment } = Rating.parse(JSON.parse(answer.replace(/^```(?:json)?|```$/g, '')));
     return { model: model.name, risk, assessment: maskText(assessment).slice(0, maxAssessment) };
   } catch {
     return unknown("The model's reply was not a rating.");
   }
+}
+
+/** After a 400 it tries the other dialect, within the same time limit. */
+async function complete(model: Model, messages: readonly object[]) {
+  const signal = AbortSignal.timeout(model.timeout * 1000);
+  async function post(dialect: object | undefined) {
+    const fields = Object.entries({ ...dialect, ...model.extraBody }).filter(([, value]) => value !== null);
+    const response = await fetch(
+      `${model.url.replace(/\/+$/, '').replace(/\/chat\/completions$/, '')}/chat/completions`,
+      {
+        method: 'POST',
+        headers: { 'content-type': 'application/json', ...(model.key && { authorization: `Bearer ${model.key}` }) },
+        body: JSON.stringify({ ...Object.fromEntries(fields), model: model.name, messages }),
+        redirect: 'error',
+        signal,
+      },
+    );
+    if (response.ok && dialect) lastAccepted.set(model, dialect);
+    return { ok: response.ok, status: response.status, body: await readBounded(response) };
+  }
+
+  const first = lastAccepted.get(model) ?? dialects[0];
+  const reply = await post(first);
+  return reply.status === 400 ? post(dialects.find((dialect) => dialect !== first)) : reply;
 }
 
 async function readBounded(response: Response): Promise<string> {
