@@ -4,7 +4,7 @@ import { Injectable } from '@nestjs/common';
 import { isSpokenFor, selectApprovals, toApproval } from '#approvals';
 import { Database, EventLog, Jobs, systemActor, type JobRun, type NewEvent } from '#store';
 import { Channels } from './channels.js';
-import { channelDisabled, notificationFailed, notificationSent, notificationWithheld } from './events.js';
+import { channelDisabled, channelMoved, notificationFailed, notificationSent, notificationWithheld } from './events.js';
 import { DeliveryError } from './platforms/platform.js';
 import { Platforms } from './platforms/platforms.js';
 import { notifyJob } from './projection.js';
@@ -70,12 +70,11 @@ export class Delivery {
       return [notificationWithheld(delivery)];
 
     try {
-      return [
-        notificationSent({
-          ...delivery,
-          ...(await this.platforms.of(channel.kind).show(channel, toApproval(row), earlier?.message)),
-        }),
-      ];
+      const { movedTo, ...shown } = await this.platforms
+        .of(channel.kind)
+        .show(channel, toApproval(row), earlier?.message);
+      const sent = notificationSent({ ...delivery, ...shown });
+      return movedTo ? [channelMoved({ channel_id, fleet: channel.fleet, target: movedTo }), sent] : [sent];
     } catch (error) {
       if (!(error instanceof DeliveryError)) throw error;
       if (error.outlook === 'passing' && !isLastAttempt) {

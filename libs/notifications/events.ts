@@ -17,6 +17,8 @@ export const channelRemoved = defineEvent<OfChannel>('channel.removed', { versio
 
 export const channelDisabled = defineEvent<OfChannel>('channel.disabled', { version: 1 });
 
+export const channelMoved = defineEvent<OfChannel & Pick<Channel, 'target'>>('channel.moved', { version: 1 });
+
 export interface Delivery extends OfChannel {
   approval_id: string;
 }

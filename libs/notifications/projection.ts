@@ -4,6 +4,7 @@ import { on, onRun, type LogTransaction, type Projection, type RecordedEvent } f
 import {
   channelCreated,
   channelDisabled,
+  channelMoved,
   channelRemoved,
   notificationFailed,
   notificationSent,
@@ -65,6 +66,17 @@ export const notificationsProjection: Projection = {
     on(channelDisabled, async (tx, { data }) => {
       await tx.db.updateTable('channels').set({ disabled: true }).where('id', '=', data.channel_id).execute();
       await forgetDeliveries(tx, data.channel_id);
+    }),
+    on(channelMoved, async ({ db }, { data: { channel_id, target } }) => {
+      const moved = await db
+        .updateTable('channels')
+        .set({ target })
+        .where('id', '=', channel_id)
+        .where('target', '!=', target)
+        .returning('id')
+        .executeTakeFirst();
+      // The messages at the old target can no longer be updated.
+      if (moved) await db.deleteFrom('notifications').where('channel_id', '=', channel_id).execute();
     }),
 
     onRun(approvalSettled, async (tx, events) => {

@@ -124,6 +124,29 @@ describeModes(
       expect((await approver.answer(decision, 'once')).status).toBe(200);
     });
 
+    test('Telegram: a group that becomes a supergroup is followed, and no old message id is used there', async () => {
+      const { id, admin, agent, approver } = await running.server.tenant();
+      const group = `-${parseInt(id.slice(-8), 16)}`;
+      const supergroup = group.replace('-', '-100');
+      await admin.ok('POST', '/v1/channels', {
+        kind: 'telegram',
+        name: 'ops',
+        chat_id: group,
+        bot_token: telegram.token,
+      });
+      const earlier = [await agent.decide('rm -r a'), await agent.decide('rm -r b')];
+      await eventually(async () => (await admin.events('notification.sent')).length === 2);
+
+      telegram.supergroups.set(group, Number(supergroup));
+      await approver.answer(earlier[0], 'deny');
+      await eventually(async () => (await admin.ok('GET', '/v1/channels')).items[0].target === supergroup);
+      await approver.answer(earlier[1], 'deny');
+      await agent.decide('rm -r c');
+      await eventually(() => telegram.inChat(supergroup).some(({ text }) => text.includes('rm -r c')));
+      expect(telegram.inChat(supergroup).map(({ message_id }) => message_id)).toEqual([undefined, undefined]);
+      expect(await admin.events('notification.failed')).toEqual([]);
+    });
+
     test('Telegram: set up from the CLI, answered by a named approver who is not the requester', async () => {
       const { id, admin, agent, publish } = await running.server.tenant();
       await publish('approvals:\n  allow_self_approval: false');

@@ -17,13 +17,16 @@ export interface Connection {
   readonly shownOnce?: Pick<CreatedChannel, 'secret' | 'callback_url'>;
 }
 
+export interface Shown {
+  readonly showed: ApprovalStatus;
+  readonly message: string;
+  /** The channel's new target, if the platform has given it another. */
+  readonly movedTo?: string;
+}
+
 export interface Platform {
   /** Sends a message, or updates the `earlier` one. */
-  show(
-    channel: Wired,
-    approval: Approval,
-    earlier: string | undefined,
-  ): Promise<{ showed: ApprovalStatus; message: string }>;
+  show(channel: Wired, approval: Approval, earlier: string | undefined): Promise<Shown>;
 }
 
 export interface Callback {

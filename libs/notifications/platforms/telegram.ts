@@ -10,6 +10,7 @@ import {
   type Click,
   type Connection,
   type Secrets,
+  type Shown,
   type Wired,
 } from './platform.js';
 
@@ -19,7 +20,7 @@ const Reply = z.object({
   ok: z.boolean(),
   description: z.string().optional(),
   result: z.union([z.object({ message_id: z.int() }), z.boolean()]).optional(),
-  parameters: z.object({ retry_after: z.number().optional() }).optional(),
+  parameters: z.object({ retry_after: z.number().optional(), migrate_to_chat_id: z.int().optional() }).optional(),
 });
 
 const Update = z.object({
@@ -46,6 +47,13 @@ function contentOf(approval: Approval) {
   };
 }
 
+/** The group has become a supergroup, which has another id. */
+class ChatMoved extends DeliveryError {
+  constructor(readonly target: string) {
+    super(`Telegram has moved the chat to ${target}.`, 'final');
+  }
+}
+
 export class Telegram implements ChatPlatform {
   constructor(private readonly apiUrl: string) {}
 
@@ -64,7 +72,17 @@ export class Telegram implements ChatPlatform {
     return { target: String(chat_id), secrets };
   }
 
-  async show({ target, secrets }: Wired, approval: Approval, earlier: string | undefined) {
+  async show(channel: Wired, approval: Approval, earlier: string | undefined): Promise<Shown> {
+    try {
+      return await this.send(channel, approval, earlier);
+    } catch (error) {
+      if (!(error instanceof ChatMoved)) throw error;
+      // A supergroup numbers its messages afresh, so the earlier id would name another message there.
+      return { ...(await this.send({ ...channel, target: error.target }, approval)), movedTo: error.target };
+    }
+  }
+
+  private async send({ target, secrets }: Wired, approval: Approval, earlier?: string): Promise<Shown> {
     const body = { chat_id: target, ...(earlier && { message_id: Number(earlier) }), ...contentOf(approval) };
     const { result } = await this.call(secrets, earlier ? 'editMessageText' : 'sendMessage', body);
     return {
@@ -99,6 +117,7 @@ export class Telegram implements ChatPlatform {
     );
     // An update that is sent twice has done its work.
     if (reply && (reply.ok || reply.description?.includes('message is not modified'))) return reply;
+    if (reply?.parameters?.migrate_to_chat_id) throw new ChatMoved(String(reply.parameters.migrate_to_chat_id));
     throw new DeliveryError(
       `Telegram answered ${method} with: ${reply?.description ?? status}`,
       busy ? 'passing' : 'final',

@@ -85,11 +85,13 @@ const Webhook = z.object({ url: z.url({ protocol: /^https$/ }), secret_token: z.
 export function useTelegram() {
   const token = `123456789:AA${randomBytes(25).toString('base64url').slice(0, 33)}`;
   const messages: Record<string, any>[] = [];
+  /** The new id of each group that has become a supergroup. */
+  const supergroups = new Map<string, number>();
   let webhook: z.infer<typeof Webhook>;
   const mock = useLoopback(({ path, json }) => {
-    const refuse = (status: number, description: string) => ({
+    const refuse = (status: number, description: string, parameters?: object) => ({
       status,
-      body: { ok: false, error_code: status, description },
+      body: { ok: false, error_code: status, description, parameters },
     });
     if (!path.startsWith(`/bot${token}/`)) return refuse(401, 'Unauthorized');
     const method = path.split('/')[2];
@@ -102,6 +104,9 @@ export function useTelegram() {
       webhook = json;
       return { body: { ok: true, result: true } };
     }
+    const migrate_to_chat_id = supergroups.get(json.chat_id);
+    if (migrate_to_chat_id)
+      return refuse(400, 'Bad Request: group chat was upgraded to a supergroup chat', { migrate_to_chat_id });
     const message_id = json.message_id ?? messages.length + 1;
     messages[message_id - 1] = json;
     return { body: { ok: true, result: { message_id } } };
@@ -121,5 +126,5 @@ export function useTelegram() {
   }
 
   const inChat = (chat: string) => messages.filter(({ chat_id }) => chat_id === chat);
-  return Object.assign(mock, { token, click, inChat });
+  return Object.assign(mock, { token, click, inChat, supergroups });
 }
