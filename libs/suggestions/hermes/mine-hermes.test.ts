@@ -66,6 +66,7 @@ describe('a transcript', () => {
     ]),
   });
   const result = (content: string, session_id = 's') => ({ role: 'tool', session_id, tool_call_id: 'call_0', content });
+  const ran = '{"output": "", "exit_code": 0}';
   const answers = (...messages: object[]) =>
     [...terminalCalls(messages)].map(({ command, answer }) => `${command} ${answer}`);
 
@@ -82,12 +83,29 @@ describe('a transcript', () => {
     'BLOCKED: this command matches the user-defined deny rule',
     'BLOCKED by smart approval',
   ])('holds no approval where the result says %s', (error) => {
-    expect(answers(call('a'), result(JSON.stringify({ output: '', error })))).toEqual(['a none']);
+    expect(answers(call('a'), result(JSON.stringify({ output: '', exit_code: 1, error })))).toEqual(['a none']);
+  });
+
+  it.each([
+    ['{"output": "no such unit", "exit_code": 5, "error": null}', 'approved'],
+    [`${ran}\n\n[Subdirectory context discovered]`, 'approved'],
+    ['{"output": "", "exit_code": -1, "error": "Failed to execute command"}', 'none'],
+    ['{"output": "", "exit_code": 0, "status": "pending_approval"}', 'none'],
+    ['{"output": "", "exit_code": 1, "status": "blocked"}', 'none'],
+    ['[Tool execution cancelled — terminal was skipped due to user interrupt]', 'none'],
+    [JSON.stringify({ error: `Bad arguments: ${ran}` }), 'none'],
+    ['', 'none'],
+    ['{"error": "Gatehouse could not check this action, so it is blocked."}', 'none'],
+    ['{"error": "Gatehouse blocked this action. Stops a service. Nobody approved it in time."}', 'none'],
+    ['{"error": "Gatehouse blocked this action. Stops a service. ann said no. (rule service.stop)"}', 'denied'],
+    ['{"error": "Gatehouse blocked this action. Stops a service. ann said no: not today"}', 'denied'],
+  ])('reads the result %j as %s', (content, answer) => {
+    expect(answers(call('a'), result(content))).toEqual([`a ${answer}`]);
   });
 
   it('pairs results with calls when ids are used again', () => {
-    const messages = [call('a', 's1'), call('b', 's2'), result('BLOCKED: User denied', 's1'), result('ok', 's2')];
-    expect(answers(...messages, call('c', 's1'), result('ok', 's1'))).toEqual(['a denied', 'b approved', 'c approved']);
+    const messages = [call('a', 's1'), call('b', 's2'), result('BLOCKED: User denied', 's1'), result(ran, 's2')];
+    expect(answers(...messages, call('c', 's1'), result(ran, 's1'))).toEqual(['a denied', 'b approved', 'c approved']);
   });
 
   it('passes over other tools and malformed calls', () => {
@@ -98,8 +116,8 @@ describe('a transcript', () => {
       '[{"function":{"name":"terminal","arguments":"{"}}]',
       call('a').tool_calls.replace('terminal', 'browser'),
     ];
-    expect(
-      answers(...broken.map((tool_calls) => ({ role: 'assistant', tool_calls })), result('ok'), call('b')),
-    ).toEqual(['b approved']);
+    expect(answers(...broken.map((tool_calls) => ({ role: 'assistant', tool_calls })), result(ran), call('b'))).toEqual(
+      ['b none'],
+    );
   });
 });

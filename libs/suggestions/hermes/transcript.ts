@@ -23,13 +23,18 @@ interface Waiting extends Omit<TerminalCall, 'answer'> {
 /** A result follows its call closely, so a call that is this far back never had one. */
 const maxWaiting = 1000;
 
-const DENIED_BY_PERSON = /BLOCKED: (?:User denied|(?:Action|Command) denied by (?:the )?user)/;
+const DENIED_BY_PERSON =
+  /BLOCKED: (?:User denied|(?:Action|Command) denied by (?:the )?user)|Gatehouse blocked this action\..* said no[.:]/;
 /** Wider than Hermes' own list, which takes the refusals of a deny rule and of smart approval for approvals. */
 const REFUSED = /BLOCKED(?::| by | \()|The user has NOT consented|Asking the user for approval|approval_required/;
 
+/** Searched for, not parsed: Hermes appends hints to a result and cuts a long one. In the output, quotes are escaped. */
+const EXITED = /"exit_code":\s*(?!-1\b)-?\d/;
+const NOT_RUN = /"status":\s*"(?:blocked|pending|disabled)/;
+
 function answerIn(result: string): Prompt['answer'] {
   if (DENIED_BY_PERSON.test(result)) return 'denied';
-  return REFUSED.test(result) ? 'none' : 'approved';
+  return EXITED.test(result) && !NOT_RUN.test(result) && !REFUSED.test(result) ? 'approved' : 'none';
 }
 
 function parsed(value: unknown): unknown {
@@ -58,7 +63,7 @@ function callsIn({ tool_calls, session_id: session, timestamp }: Message): Waiti
   });
 }
 
-/** As in Hermes, a call counts as approved unless its result is a refusal. */
+/** A call counts as approved only if its result shows that it ran. */
 export function* terminalCalls(messages: Iterable<Message>): Generator<TerminalCall> {
   const waiting: Waiting[] = [];
   const settle = (calls: Waiting[], result = '') =>
