@@ -15,6 +15,8 @@ export interface SandboxRequest {
   readonly image?: string;
   /** Absolute paths within `allowed_mounts`; by default the whole list. */
   readonly mounts?: readonly string[];
+  /** The `UID:GID` that may write to the mounted folders. Root without capabilities obeys their modes like anyone. */
+  readonly userFor?: (folders: readonly string[]) => string | undefined;
   readonly interactive?: boolean;
   readonly command?: readonly string[];
 }
@@ -61,7 +63,12 @@ export function sandboxCommand(
   const command = request.command ?? [];
   const start =
     section === 'docker'
-      ? ['run', '--rm', ...(request.interactive ? ['--interactive'] : []), ...dockerFlags(sandbox, layout)]
+      ? [
+          'run',
+          '--rm',
+          ...(request.interactive ? ['--interactive'] : []),
+          ...dockerFlags(sandbox, layout, request.userFor?.(sources)),
+        ]
       : [command.length > 0 ? 'exec' : 'run', ...singularityFlags(sandbox, layout)];
   return { argv: [runtime, ...start, image, ...command] };
 }
@@ -76,7 +83,7 @@ const limits = ({ pids_limit, memory, cpus }: Sandbox['docker']): string[][] => 
   ['--cpus', String(cpus)],
 ];
 
-const dockerFlags = ({ docker }: Sandbox, { binds, workdir }: Layout): string[] =>
+const dockerFlags = ({ docker }: Sandbox, { binds, workdir }: Layout, user: string | undefined): string[] =>
   [
     ['--cap-drop', 'ALL'],
     ['--security-opt', 'no-new-privileges'],
@@ -86,6 +93,8 @@ const dockerFlags = ({ docker }: Sandbox, { binds, workdir }: Layout): string[] 
     ['--read-only'],
     ['--tmpfs', `/tmp:size=${docker.tmpfs_size}`],
     ['--network', docker.network],
+    // The image has no home folder for this user.
+    user ? ['--user', user, '--env', 'HOME=/tmp'] : [],
     ...binds.map(({ source, target }) => ['--mount', `type=bind,source=${source},target=${target}`]),
     workdir ? ['--workdir', workdir] : [],
   ].flat();
