@@ -30,8 +30,10 @@ export const keysOnlyGatehouseReads = [
 const hostPath = /^(?:[A-Za-z]:[\\/]|[/~]|\.\.?(?=[/:]))[^:]*/;
 
 export function importSandbox(hermes: HermesSource, draft: Draft): void {
+  /** Hermes copies each key that the config has over its variable. */
+  const setting = (path: string) => hermes.take(path) ?? hermes.takeVariable(path.replace('.', '_').toUpperCase());
   const legacy = hermes.take('terminal.env_type');
-  const backend = hermes.take('terminal.backend') ?? legacy;
+  const backend = hermes.take('terminal.backend') ?? legacy ?? hermes.takeVariable('TERMINAL_ENV');
   const name = backend && textOf(backend).toLowerCase();
   if (backend && draft.set('terminal.backend', name, backend) && name !== 'local' && name !== 'ssh') {
     const difference =
@@ -39,11 +41,11 @@ export function importSandbox(hermes: HermesSource, draft: Draft): void {
     draft.note('differs', backend, difference);
   }
   for (const [theirs, ours, convert] of renamedKeys) {
-    const key = hermes.take(theirs);
+    const key = setting(theirs);
     const text = key && draft.expand(textOf(key), key);
     if (key && text) draft.set(ours, convert(text), key);
   }
-  const volumes = hermes.take('terminal.docker_volumes');
+  const volumes = setting('terminal.docker_volumes');
   for (const volume of volumes ? itemsOf(volumes) : []) {
     const text = draft.expand(textOf(volume), volume);
     if (text === undefined) continue;

@@ -177,3 +177,47 @@ it('copies no secret into the policy or the report', () => {
 it('refuses a config that Hermes could not parse either', () => {
   expect(importHermes('approvals:\n  deny:\n    - *rm*', '', () => undefined)).toMatchObject({ errors: [{ line: 3 }] });
 });
+
+describe('allow_from', () => {
+  it.each([
+    'telegram: { allow_from: ["111"] }',
+    'telegram: { extra: { allow_from: 111 } }',
+    'platforms: { telegram: { allow_from: [111] } }',
+    'gateway: { telegram: { allow_from: "111" } }',
+    'gateway: { platforms: { telegram: { allow_from: ["111"] } } }',
+  ])('is found in %s', (config) => {
+    const { document, notes } = imported(config);
+    expect(document.gateway).toEqual({ allowed_users: { telegram: ['111'] } });
+    expect(notes('not_policy')).toMatch(/^\S+: the rest of it stays in Hermes$/);
+  });
+
+  it('lets nobody in from a list that another overrides, or from a list for groups', () => {
+    const { document, notes } = imported(
+      'telegram: { allow_from: [1], group_allow_from: [3] }\nplatforms: { telegram: { extra: { allow_from: [2] } } }',
+    );
+    expect(document.gateway.allowed_users).toEqual({ telegram: ['1'] });
+    expect(notes('ignored')).toContain('platforms.telegram.extra.allow_from: telegram.allow_from takes its place');
+    expect(notes('differs')).toContain('telegram.group_allow_from: left out');
+  });
+});
+
+describe('the sandbox in .env', () => {
+  const env = `TERMINAL_ENV=docker\nTERMINAL_DOCKER_IMAGE=example/box:1\nTERMINAL_DOCKER_VOLUMES='["/srv/app:/app"]'`;
+
+  it('is carried over', () => {
+    const { document, report } = imported('', env);
+    expect(document.terminal).toEqual({
+      backend: 'docker',
+      docker: { image: 'example/box:1', allowed_mounts: ['/srv/app'] },
+    });
+    expect(report.mapped).toContainEqual(
+      expect.objectContaining({ path: 'TERMINAL_DOCKER_VOLUMES[0]', file: '.env', line: 3 }),
+    );
+    expect(report.not_policy).toEqual([]);
+  });
+
+  it('gives way to the config', () => {
+    const { document } = imported('terminal: { backend: local, docker_image: example/box:2 }', env);
+    expect(document.terminal).toMatchObject({ backend: 'local', docker: { image: 'example/box:2' } });
+  });
+});

@@ -82,6 +82,8 @@ export function reportLeftovers(hermes: HermesSource, draft: Draft): void {
       const home = misplaced(name);
       if (lost && JSON.stringify(plain(key.node)) !== JSON.stringify(lost.idleAt)) {
         draft.note('differs', key, `left out: ${lost.why}`);
+      } else if (hermes.tookFrom(key.path)) {
+        draft.note('not_policy', key, 'the rest of it stays in Hermes');
       } else if (lost || other.includes(name) || name.startsWith('_')) {
         draft.note('not_policy', key, 'it stays in Hermes');
       } else if (home ?? likely) {
@@ -108,10 +110,13 @@ function misplaced(name: string): string | undefined {
   return [...paths, ...keysOnlyGatehouseReads].find((path) => path.endsWith(`.${name}`))?.replace(/^\./, '');
 }
 
-function reportVariables({ variables }: HermesSource, draft: Draft): void {
+function reportVariables(hermes: HermesSource, draft: Draft): void {
+  const { variables } = hermes;
   const safeRoot = variables.get('HERMES_WRITE_SAFE_ROOT');
   if (safeRoot) draft.note('differs', safeRoot, 'left out: list the paths to protect under security.paths instead');
-  const others = [...variables.keys()].filter((name) => !policyVariable.test(name)).length;
+  const others = [...variables.keys()].filter(
+    (name) => !policyVariable.test(name) && !hermes.tookVariable(name),
+  ).length;
   if (others > 0)
     draft.note('not_policy', { ...wholeDocument, file: ENV }, `${plural(others, 'other variable')}, not copied`);
 }

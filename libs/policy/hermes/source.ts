@@ -51,6 +51,28 @@ export class HermesSource {
     return childrenOf(this.peek(path.replace(/\.?[^.]*$/, ''))).find((child) => child.path === path);
   }
 
+  /** A variable as a key. Hermes writes a list into one as JSON. */
+  takeVariable(name: string): Key | undefined {
+    const variable = this.variables.get(name);
+    if (!variable?.value) return undefined;
+    this.seen.add(name);
+    const { value: text, ...place } = variable;
+    const node: Node = text.startsWith('[')
+      ? readYaml(text).root
+      : { kind: 'scalar', line: place.line, text, bare: false };
+    return { ...place, node };
+  }
+
+  /** Whether a variable of `.env` has been taken. */
+  tookVariable(name: string): boolean {
+    return this.seen.has(name) && this.variables.get(name)?.file === ENV;
+  }
+
+  /** Whether a key somewhere under this one has been taken. */
+  tookFrom(section: string): boolean {
+    return [...this.seen].some((path) => path.startsWith(`${section}.`) && this.peek(path));
+  }
+
   /** The keys of a section that nothing has taken. */
   leftIn(section: string): Key[] {
     return childrenOf(this.peek(section)).filter(({ path }) => !this.seen.has(path));
@@ -80,9 +102,14 @@ export function childrenOf(parent: Key | undefined): Key[] {
   }));
 }
 
-export const itemsOf = ({ node, path }: Key): Key[] =>
+export const itemsOf = ({ node, path, line, file }: Key): Key[] =>
   node.kind === 'list'
-    ? node.items.map((item, index) => ({ path: `${path}[${index}]`, line: item.line, file: CONFIG, node: item }))
+    ? node.items.map((item, index) => ({
+        path: `${path}[${index}]`,
+        line: file === ENV ? line : item.line,
+        file,
+        node: item,
+      }))
     : [];
 
 export const textOf = ({ node }: Key): string => (node.kind === 'scalar' ? node.text.trim() : '');

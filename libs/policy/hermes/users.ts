@@ -9,6 +9,7 @@ const platforms =
   wecom_callback weixin bluebubbles qq yuanbao teams google_chat irc line ntfy simplex photon buzz`.split(/\s+/);
 
 const NO_EVERYONE = 'Gatehouse has no "everyone": list each user, or let them pair';
+const NO_GROUPS = 'left out: users are allowed one by one, not by role, group or chat';
 
 export function importUsers(hermes: HermesSource, draft: Draft): void {
   const allow = (names: readonly string[], ids: string, from: Place) => {
@@ -27,23 +28,26 @@ export function importUsers(hermes: HermesSource, draft: Draft): void {
     else if (name.endsWith('_ALLOW_ALL_USERS')) {
       if (isOn(variable.value)) draft.note('differs', variable, NO_EVERYONE);
     } else if (/_(GROUP_ALLOWED_\w+|ALLOWED_(ROLES|CHATS|CHANNELS))$/.test(name)) {
-      draft.note('differs', variable, 'left out: users are allowed one by one, not by role, group or chat');
+      draft.note('differs', variable, NO_GROUPS);
     } else if (misspelt && /allow/i.test(name)) {
       draft.note('ignored', variable, `Hermes reads no such variable; did you mean ${quote(misspelt)}? It is left out`);
     } else if (platform !== '') allow([platform], variable.value, variable);
   }
 
-  const allowListed = (section: Key, users: Key | undefined) => {
-    const platform = section.path.slice(section.path.lastIndexOf('.') + 1).toLowerCase();
-    const items = users?.node.kind === 'scalar' ? [users] : users ? itemsOf(users) : [];
-    for (const item of items) allow([platform], textOf(item), item);
+  const allowListed = (platform: string, users: Key) => {
+    for (const item of users.node.kind === 'scalar' ? [users] : itemsOf(users))
+      allow([platform.toLowerCase()], textOf(item), item);
   };
-  for (const section of [...childrenOf(hermes.peek('gateway.platforms')), ...childrenOf(hermes.peek('platforms'))]) {
-    allowListed(section, hermes.take(`${section.path}.extra.allow_from`));
+  for (const platform of configuredPlatforms(hermes)) {
+    const [users, ...overridden] = placesOf(platform, 'allow_from').flatMap((path) => hermes.take(path) ?? []);
+    if (users) allowListed(platform, users);
+    for (const key of overridden) draft.note('ignored', key, `${users?.path} takes its place; it is left out`);
+    for (const key of placesOf(platform, 'group_allow_from').flatMap((path) => hermes.take(path) ?? []))
+      draft.note('differs', key, NO_GROUPS);
   }
   const unread = hermes.take('gateway.allowed_users');
   if (unread) draft.note('ignored', unread, 'Hermes has no such key; here it takes effect');
-  for (const section of childrenOf(unread)) allowListed(section, section);
+  for (const section of childrenOf(unread)) allowListed(nameOf(section), section);
 
   const strangers = hermes.take('unauthorized_dm_behavior');
   if (!strangers) return;
@@ -53,6 +57,23 @@ export function importUsers(hermes: HermesSource, draft: Draft): void {
     draft.note('differs', strangers, 'an admin makes the code with `gatehouse pair`, and the new user sends it');
 }
 
+const nameOf = ({ path }: Key): string => path.slice(path.lastIndexOf('.') + 1);
+
+/** Under `platforms` any name is a platform's. Among other keys, only a known one is. */
+function configuredPlatforms(hermes: HermesSource): Set<string> {
+  const namesIn = (section: string) => childrenOf(hermes.peek(section)).map(nameOf);
+  const known = ['', 'gateway'].flatMap(namesIn).filter((name) => platforms.includes(name));
+  return new Set([...known, ...['gateway.platforms', 'platforms'].flatMap(namesIn)]);
+}
+
+/** Where Hermes reads a platform's setting. The first that is set wins. */
+const placesOf = (platform: string, key: string): string[] => [
+  `${platform}.${key}`,
+  `${platform}.extra.${key}`,
+  ...['gateway.platforms', 'platforms', 'gateway'].map((section) => `${section}.${platform}.${key}`),
+  ...['gateway', 'platforms', 'gateway.platforms'].map((section) => `${section}.${platform}.extra.${key}`),
+];
+
 const variableFor = (platform: string): string => `${platform.toUpperCase()}_ALLOWED_USERS`;
 
 /** Hermes' gateway-wide list holds on every platform, and a policy names them one by one. */
@@ -61,7 +82,8 @@ function platformsInUse(hermes: HermesSource): string[] {
   const inUse = platforms.filter(
     (platform) =>
       names.some((name) => name.startsWith(`${platform.toUpperCase()}_`)) ||
-      hermes.peek(`gateway.platforms.${platform}`),
+      hermes.peek(`gateway.platforms.${platform}`) ||
+      hermes.peek(`platforms.${platform}`),
   );
   return inUse.length > 0 ? inUse : ['telegram', 'discord', 'slack'];
 }
