@@ -42,7 +42,8 @@ export const policyApi = (http: Http) => ({
       http.json<Publication>('POST', '/v1/policy/rollbacks', { body, headers: headersOf(options), timeout }),
     revisions: (query?: QueryOf<RevisionsQuery>) => http.json<Page<Revision>>('GET', '/v1/policy/revisions', { query }),
     revision: (revision: number) => http.json<StoredPolicy>('GET', path`/v1/policy/revisions/${revision}`, { timeout }),
-    effective: (fleet: string) => http.json<EffectivePolicy>('GET', path`/v1/fleets/${fleet}/effective-policy`),
+    effective: (fleet: string, revision?: number) =>
+      http.json<EffectivePolicy>('GET', path`/v1/fleets/${fleet}/effective-policy`, { query: { revision } }),
   },
   backtests: {
     start: (body: NewBacktest) => http.json<Backtest>('POST', '/v1/policy/backtests', { body, timeout }),

@@ -75,6 +75,11 @@ export const RevisionsQuery = PageQuery.extend({
 });
 export type RevisionsQuery = z.infer<typeof RevisionsQuery>;
 
+export const EffectivePolicyQuery = z.object({
+  revision: RevisionInPath.optional().describe('What was in force at this revision. By default, the latest.'),
+});
+export type EffectivePolicyQuery = z.infer<typeof EffectivePolicyQuery>;
+
 export const NewDiff = z
   .strictObject({
     from: RevisionNumber.optional().describe('By default, what is in force; with `to`, the revision before it.'),

@@ -198,6 +198,7 @@ describe('warnings', () => {
     ['security: { website_blocklist: { enabled: false, domains: [a.example] } }', /1 blocklist rule switched off/],
     ['approvals: { mode: off, ask: ["a *", "b *"] }', /2 ask rules switched off/],
     [' ', /the policy is empty/],
+    ['\ufeff# approvals:\r\n---\r\n  # deny: [a]', /the policy is empty/],
     ['security: { tirith_policy_dir: rules }', /no scan rules were loaded/],
     ['gateway: { allowed_users: { telegarm: ["1"] } }', /did you mean "telegram"/],
     ['gateway: { allowed_users: { telegram: ["@ann"] } }', /not a number/],

@@ -232,3 +232,12 @@
     - [3, 'tests[1]', has no "expect"]
     - [4, 'tests[2]', has both command and url]
     - [5, 'tests[3]', means nothing beside url]
+- name: keys whose opposites exist
+  policy: |
+    security: { website_allowlist: [a.example] }
+    command_blocklist: [a]
+    gateway: { disallowed_users: {} }
+  errors:
+    - [1, security.website_allowlist, 'there is no list of allowed sites']
+    - [2, command_blocklist, 'commands are denied under approvals.deny']
+    - [3, gateway.disallowed_users, 'remove it, or use']

@@ -1,6 +1,13 @@
 /** Reading a policy: its text, its history, and what is in force for a fleet. */
 import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
-import type { EffectivePolicy, Page, Revision, RevisionsQuery, StoredPolicy } from '#contract';
+import {
+  Refusal,
+  type EffectivePolicy,
+  type Page,
+  type Revision,
+  type RevisionsQuery,
+  type StoredPolicy,
+} from '#contract';
 import { policyInForce } from '#policy';
 import { Database } from '#store';
 import type { Caller } from '#tenancy';
@@ -57,6 +64,7 @@ export class GetEffectivePolicy extends Query<EffectivePolicy> {
   constructor(
     readonly caller: Caller,
     readonly fleet: string,
+    readonly revision?: number,
   ) {
     super();
   }
@@ -69,11 +77,13 @@ export class GetEffectivePolicyHandler implements IQueryHandler<GetEffectivePoli
     private readonly layers: Layers,
   ) {}
 
-  async execute({ caller, fleet }: GetEffectivePolicy): Promise<EffectivePolicy> {
+  async execute({ caller, fleet, revision }: GetEffectivePolicy): Promise<EffectivePolicy> {
     const heads = await this.database.tenant(caller.tenantId, async (db) => {
       await requireLayer(db, caller, fleet);
-      return findHeads(db);
+      return findHeads(db, revision);
     });
+    if (revision !== undefined && revision !== heads.revision)
+      throw new Refusal('not-found', `There is no revision ${revision}.`);
     const [org, own] = await this.layers.of(caller.tenantId, heads, fleet);
     return { fleet, policy_revision: heads.revision, ...policyInForce(org, own) };
   }

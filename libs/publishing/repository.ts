@@ -31,11 +31,13 @@ export async function requireLayer(db: Db, caller: Caller, fleet: string | null)
   if (fleet !== null) await findFleet(db, fleet);
 }
 
-export async function findHeads(db: Db): Promise<Heads> {
+/** As they are now, or as they were at the revision `asOf`. */
+export async function findHeads(db: Db, asOf?: number): Promise<Heads> {
   const rows = await db
     .selectFrom('policy_revisions')
     .distinctOn('layer')
     .select(['layer', 'revision', 'digest'])
+    .$call((query) => (asOf === undefined ? query : query.where('revision', '<=', asOf)))
     .orderBy('layer')
     .orderBy('revision', 'desc')
     .execute();

@@ -119,8 +119,21 @@ describeServer('with a server', (running) => {
     expect((await policy('show', '--effective')).stdout).toMatch(/approvals.deny +helm \* +org, line 1/);
     expect((await policy('rollback')).stdout).toContain('with the text of revision 1');
     expect((await policy('show')).stdout).toBe(withFiles);
+    expect((await policy('show', '--effective', '2')).stdout).toMatch(/at revision 2:[^]*helm \*/);
     expect((await policy('history')).stdout).toMatch(/\n3 +org .*Roll back[^]*\n1 +org .*First/);
     expect((await agent.evaluate({ kind: 'url', url: 'https://ads.example/' })).verdict).toBe('deny');
+  });
+
+  it('does not erase a policy with an empty file, unless told to', async () => {
+    const { admin, agent, publish } = await running.server.tenant();
+    await publish('approvals: { deny: ["helm *"] }');
+    const cwd = folderWith({ 'empty.yaml': '', 'comments.yaml': asNotepad('---\n# approvals:\n') });
+    const apply = (...args: string[]) => gatehouse(['policy', 'apply', ...args], { as: admin, cwd });
+    for (const file of ['empty.yaml', 'comments.yaml'])
+      expect(await apply(file)).toMatchObject({ code: 1, stderr: expect.stringContaining('--allow-empty') });
+    expect(await agent.evaluate('helm list')).toMatchObject({ verdict: 'deny', policy_revision: 1 });
+    expect((await apply('empty.yaml', '--allow-empty')).code).toBe(0);
+    expect((await agent.evaluate('helm list')).verdict).toBe('allow');
   });
 
   it("takes a fleet's admin to mean its own layer", async () => {

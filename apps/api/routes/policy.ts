@@ -5,6 +5,7 @@ import type { FastifyReply } from 'fastify';
 import {
   Backtest,
   EffectivePolicy,
+  EffectivePolicyQuery,
   NewBacktest,
   NewDiff,
   NewPolicy,
@@ -161,8 +162,12 @@ class FleetPolicyController extends BusController {
     summary: 'Read what is in force for a fleet, with the origin of each rule',
     returns: EffectivePolicy,
   })
-  effective(@Who() who: Principal, @Param('fleet') fleet: string) {
-    return this.queries.execute(new GetEffectivePolicy(who, fleet));
+  effective(
+    @Who() who: Principal,
+    @Param('fleet') fleet: string,
+    @Query({ schema: EffectivePolicyQuery }) { revision }: EffectivePolicyQuery,
+  ) {
+    return this.queries.execute(new GetEffectivePolicy(who, fleet, revision));
   }
 }
 

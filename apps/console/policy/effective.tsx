@@ -41,8 +41,24 @@ const origin: Column<Entry> = {
 
 export function Effective({ fleet }: { fleet: string }) {
   const { api } = useSession();
-  const effective = useQuery({ queryKey: ['policy', 'effective', fleet], queryFn: () => api.policy.effective(fleet) });
-  return <Loaded query={effective}>{(policy) => <InForce policy={policy} />}</Loaded>;
+  const [typed, setTyped] = useState('');
+  const revision = typed === '' ? undefined : Number(typed);
+  const effective = useQuery({
+    queryKey: ['policy', 'effective', fleet, revision],
+    queryFn: () => api.policy.effective(fleet, revision),
+  });
+  return (
+    <>
+      <TextField
+        label="As of revision"
+        placeholder="Latest"
+        inputMode="numeric"
+        value={typed}
+        onChange={(text) => setTyped(text.replace(/\D/g, ''))}
+      />
+      <Loaded query={effective}>{(policy) => <InForce policy={policy} />}</Loaded>
+    </>
+  );
 }
 
 function InForce({

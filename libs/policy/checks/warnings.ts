@@ -1,5 +1,6 @@
 /** Warnings about parts of a policy that are valid and do nothing. */
 import { nearest } from '../document/nearest.js';
+import { isBlank } from '../document/read.js';
 import type { WrittenPolicy } from '../document/schema.js';
 import { findFile, scanFileNames, type PolicyDocument } from '../files.js';
 import type { CompiledLayer } from '../layer.js';
@@ -9,9 +10,7 @@ import { plural, problemAt, quote, wholeDocument, type Place, type Problem, type
 const knownPlatforms = ['telegram', 'discord', 'slack', 'whatsapp', 'signal', 'mattermost', 'matrix', 'teams'];
 
 export const idleParts = (document: PolicyDocument, layer: CompiledLayer): Problem[] => [
-  ...(document.source.trim() === ''
-    ? [problemAt(wholeDocument, 'the policy is empty; write {} if you mean that')]
-    : []),
+  ...(isBlank(document.source) ? [problemAt(wholeDocument, 'the policy is empty; write {} if you mean that')] : []),
   ...switchedOffLists(layer),
   ...emptySources(layer),
   ...unusedFiles(document, layer.written),

@@ -16,6 +16,15 @@ const hermesNames = new Map([
   ['terminal.singularity_image', 'terminal.singularity.image'],
 ]);
 
+/** Lists that people expect beside their opposites. */
+const absentLists: [RegExp, string][] = [
+  [
+    /^website_?(?:allow|white)_?list$/,
+    'there is no list of allowed sites: a site is open unless it is blocked, and security.ssrf_exempt opens an internal one',
+  ],
+  [/^command_?(?:block|deny|black)_?list$/, 'commands are denied under approvals.deny'],
+];
+
 function keyPaths(shape: Shape<unknown>, path = ''): string[] {
   return Object.entries(shape.fields ?? {}).flatMap(([key, field]) => [
     childPath(path, key),
@@ -28,6 +37,8 @@ const everyKeyPath = keyPaths(policyShape);
 function adviseOn(key: string, parentPath: string): string | undefined {
   const ours = hermesNames.get(childPath(parentPath, key));
   if (ours) return `did you mean ${ours}? \`gatehouse policy import\` converts a whole Hermes config`;
+  const absent = absentLists.find(([name]) => name.test(key));
+  if (absent) return absent[1];
   if (parentPath.includes('[')) return undefined;
   const homes = everyKeyPath.filter((path) => `.${path}`.endsWith(`.${key}`));
   if (homes.length === 0) return undefined;
@@ -44,3 +55,6 @@ export function readPolicy(source: string): { written: WrittenPolicy; problems: 
   const { value, problems } = readShape(policyShape, source, adviseOn);
   return { written: value ?? { at: wholeDocument }, problems };
 }
+
+/** Nothing but space, comments and `---`: more likely a truncated file than a wish for no rules. */
+export const isBlank = (source: string): boolean => !/^[^\S\n]*(?!#|(?:---|\.\.\.)\s*(?:#.*)?$)\S/m.test(source);

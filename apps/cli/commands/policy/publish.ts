@@ -2,7 +2,7 @@
 import type { Command } from 'commander';
 import { GatehouseError } from '#client';
 import { actionText, type Evidence, type Publication, type Validation } from '#contract';
-import { formatProblem, plural, rehearse, type PolicyDocument, type Problem } from '#policy';
+import { formatProblem, isBlank, plural, rehearse, type PolicyDocument, type Problem } from '#policy';
 import { connect } from '../../connection.js';
 import { note, present, table } from '../../output.js';
 import { compilePolicyFile, PolicyRefused, readPolicyFile } from '../../policy-file.js';
@@ -13,6 +13,13 @@ interface ValidateOptions {
   fleet?: string;
   org?: string;
   offline?: boolean;
+}
+
+interface ApplyOptions {
+  fleet?: string;
+  comment?: string;
+  ifMatch?: number;
+  allowEmpty?: boolean;
 }
 
 type Checked = Omit<Validation, 'errors'> & { errors: readonly Problem[]; checked_by: string };
@@ -110,22 +117,21 @@ export function registerApply(policy: Command): void {
     .addOption(fleetOption())
     .option('-m, --comment <text>', 'why, for the history')
     .option('--if-match <revision>', 'refuse if the layer has changed since this revision', wholeNumber)
-    .action(
-      async (
-        path: string,
-        { fleet, comment, ifMatch }: { fleet?: string; comment?: string; ifMatch?: number },
-        command: Command,
-      ) => {
-        const document = readPolicyFile(path);
-        const client = connect();
-        const terms = { fleet: await layerOf(client, fleet), ifMatch };
-        present(
-          command,
-          await client.policy.publish({ ...document, comment }, terms).catch(refusedAs(path)),
-          publicationText(path),
+    .option('--allow-empty', 'publish a file that is empty or all comments, which removes every rule')
+    .action(async (path: string, { fleet, comment, ifMatch, allowEmpty }: ApplyOptions, command: Command) => {
+      const document = readPolicyFile(path);
+      if (isBlank(document.source) && !allowEmpty)
+        throw new Error(
+          `${path} is empty or all comments, and would remove every rule. If you mean that, write {} in it or pass --allow-empty.`,
         );
-      },
-    );
+      const client = connect();
+      const terms = { fleet: await layerOf(client, fleet), ifMatch };
+      present(
+        command,
+        await client.policy.publish({ ...document, comment }, terms).catch(refusedAs(path)),
+        publicationText(path),
+      );
+    });
 }
 
 export function registerRollback(policy: Command): void {

@@ -44,12 +44,10 @@ export function registerShow(policy: Command): void {
     .option('--effective', 'every setting and rule of the merged layers, with its origin')
     .action(
       async (revision: number | undefined, options: { fleet?: string; effective?: boolean }, command: Command) => {
-        if (options.effective && revision !== undefined)
-          throw new Error('--effective shows what is in force now; leave the revision out.');
         const client = connect();
         const fleet = await layerOf(client, options.fleet);
         if (options.effective)
-          return present(command, await client.policy.effective(fleet ?? 'default'), effectiveText);
+          return present(command, await client.policy.effective(fleet ?? 'default', revision), effectiveText);
 
         const stored = await (revision === undefined ? client.policy.get(fleet) : client.policy.revision(revision));
         if (wantsJson(command)) return sayJson(stored);
