@@ -132,6 +132,7 @@ describeModes(
         kind: 'telegram',
         name: 'ops',
         chat_id: group,
+        approvers: { 5000000001: 'ann' },
         bot_token: telegram.token,
       });
       const earlier = [await agent.decide('rm -r a'), await agent.decide('rm -r b')];
