@@ -51,7 +51,9 @@ for (const release of releases) {
 
     beforeAll(async () => {
       bin = binOf(await buildRelease(release.commit));
-      installation = await loadStore.production(release, outsideAt(outside));
+      // Copies of a store have one prefix in Redis, and store.test.ts runs on another copy meanwhile.
+      const GATEHOUSE_REDIS_URL = new URL('/1', process.env.GATEHOUSE_TEST_REDIS_URL).href;
+      installation = await loadStore.production(release, { ...outsideAt(outside), GATEHOUSE_REDIS_URL });
       released = await installation.serve({ bin, worker: false });
 
       migrating = { tenant: await released.tenant(), outcomes: [] };
