@@ -79,7 +79,8 @@ describe.each([
       'rejected',
       'Risky. ann said no: Not today.',
     ],
-    [status('withdrawn'), 'rejected', 'said no'],
+    [status('withdrawn'), 'withdrawn', 'was withdrawn'],
+    [status('of a later version'), 'rejected', 'said no'],
     [status('expired'), 'expired', 'Nobody approved it in time'],
     [answering(404, { detail: 'Gone.' }), 'failed', 'Gone.'],
     [silence, 'unanswered', 'nobody has answered a1'],
@@ -101,6 +102,20 @@ describe.each([
       await client.decide({ action: { kind: 'url', url } });
     expect(resolve.mock.calls).toEqual([['docs.example']]);
     expect(JSON.parse(seen.at(-1).body).action.resolved).toEqual(['10.0.0.7']);
+  });
+
+  it.each([
+    ['EAI_AGAIN', () => Promise.reject(Object.assign(new Error('getaddrinfo'), { code: 'EAI_AGAIN' }))],
+    ['more than 64', async () => Array.from({ length: 65 }, (_, at) => `192.0.2.${at}`)],
+  ])('gives no verdict on a URL whose addresses it could not check: %s', async (why, resolve) => {
+    const { client, seen } = await serving([allow], { resolve });
+    const fetching = { action: { kind: 'url', url: 'https://docs.example/' } };
+    await expect(client.guard(fetching)).rejects.toMatchObject({
+      kind: 'failed',
+      message: expect.stringContaining(`docs.example failed (${why}`),
+    });
+    expect(seen.map(({ path }) => path)).toEqual(['/v1/evaluations']);
+    expect((await client.evaluate(fetching)).reason).toContain(why);
   });
 
   it('says so when it has no address, and takes one with a line end', async () => {

@@ -26,6 +26,29 @@ function unresolvedName({ action }: EvaluationRequest): string | undefined {
   return /^(?:\[.*\]|[\d.]*)$/.test(hostname) ? undefined : hostname;
 }
 
+class LookupFailed extends GatehouseError {
+  constructor(name: string, why: string, options?: ErrorOptions) {
+    super(`The DNS look-up of ${name} failed (${why}), so its address could not be checked.`, undefined, options);
+  }
+}
+
+/** All of them or an error, since an address that is left out may be the private one. */
+async function addressesOf(
+  name: string,
+  resolve: (host: string) => Promise<string[]>,
+  signal?: AbortSignal,
+): Promise<string[]> {
+  const found = await within(lookupTimeout, signal, (limit) => Promise.race([resolve(name), aborted(limit)])).catch(
+    (cause: Error & { code?: string }) => {
+      throw new LookupFailed(name, cause.code ?? cause.message, { cause });
+    },
+  );
+  if (!found) throw new LookupFailed(name, 'no answer in time');
+  const addresses = [...new Set(found)].sort();
+  if (addresses.length > maxAddresses) throw new LookupFailed(name, `more than ${maxAddresses} addresses`);
+  return addresses;
+}
+
 export function decisionsApi(http: Http) {
   const { url, resolve } = http.options;
 
@@ -59,14 +82,8 @@ export function decisionsApi(http: Http) {
     if (!resolve || name === undefined) return request;
     // A look-up already tells the name's owner something, so a name that is denied gets none.
     if ((await dryRun({ action: request.action, fleet: request.fleet }, signal)).verdict === 'deny') return request;
-    const addresses = await within(lookupTimeout, signal, (limit) => Promise.race([resolve(name), aborted(limit)]));
-    if (!addresses)
-      throw new GatehouseError(`DNS gave no answer for ${name} in time, so its address could not be checked.`);
-    if (addresses.length === 0) return request;
-    return {
-      ...request,
-      action: { ...request.action, resolved: [...new Set(addresses)].sort().slice(0, maxAddresses) },
-    };
+    const resolved = await addressesOf(name, resolve, signal);
+    return resolved.length > 0 ? { ...request, action: { ...request.action, resolved } } : request;
   }
 
   return {
@@ -75,9 +92,16 @@ export function decisionsApi(http: Http) {
       ask<Decision>('/v1/decisions', await withAddresses(request, signal), signal, {
         'idempotency-key': idempotencyKey,
       }),
-    /** A dry run, which stores nothing and asks nobody. */
-    evaluate: async (request: EvaluationRequest, { signal }: AskOptions = {}) =>
-      dryRun(await withAddresses(request, signal), signal),
+    /** A dry run, which stores nothing and asks nobody. It lets nothing through, so a failed look-up is only told. */
+    evaluate: async (request: EvaluationRequest, { signal }: AskOptions = {}): Promise<Evaluation> => {
+      try {
+        return await dryRun(await withAddresses(request, signal), signal);
+      } catch (error) {
+        if (!(error instanceof LookupFailed)) throw error;
+        const byName = await dryRun(request, signal);
+        return { ...byName, reason: `${byName.reason} ${error.message}` };
+      }
+    },
     rules: () => http.json<Page<CatalogueRule>>('GET', '/v1/rules'),
   };
 }

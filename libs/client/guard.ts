@@ -13,7 +13,13 @@ export interface WaitOptions {
   readonly onAsk?: (decision: Decision) => void;
 }
 
-export interface GuardOptions extends DecideOptions, WaitOptions {}
+export interface GuardOptions extends DecideOptions, WaitOptions {
+  /**
+   * Whether to withdraw the approval if the wait ends first, so that nobody answers in vain. By default it does, unless
+   * you gave an `idempotencyKey`, with which you can come back to the same approval.
+   */
+  readonly withdraw?: boolean;
+}
 
 export interface Permit {
   readonly decision: Decision;
@@ -21,7 +27,7 @@ export interface Permit {
   readonly approval?: Approval;
 }
 
-/** `denied` is by the policy, `rejected` by a person. `unanswered` is still pending. `failed` has a `cause`. */
+/** `denied` is by the policy, `rejected` by a person. `unanswered` ended the wait. `failed` has a `cause`. */
 export type RefusalKind = 'denied' | 'rejected' | 'expired' | 'withdrawn' | 'unanswered' | 'failed';
 
 export class ActionRefused extends Error {
@@ -46,6 +52,8 @@ const shortestPoll = 250;
 const longestOutage = 30_000;
 /** How far this machine's clock may run ahead of the server's. */
 const clockSlack = 300_000;
+
+const withdrawalTime = 1000;
 
 const failure = (cause: unknown, decision?: Decision) =>
   new ActionRefused('failed', cause instanceof Error ? cause.message : String(cause), { decision, cause });
@@ -89,7 +97,7 @@ export function guardApi(http: Http) {
       },
     );
     if (!approval)
-      throw new ActionRefused('unanswered', `${reason} It needs an approval, and nobody has answered ${id} yet.`, {
+      throw new ActionRefused('unanswered', `${reason} It needs an approval, and nobody has answered ${id} in time.`, {
         decision,
       });
     if (approval.status === 'approved') return { decision, approval };
@@ -101,15 +109,26 @@ export function guardApi(http: Http) {
     throw new ActionRefused('rejected', `${reason} ${answer}`, { decision, approval });
   }
 
+  /** A failure is ignored: the refusal stands, and the approval is left to expire. */
+  const withdrawQuietly = (id: string) =>
+    within(withdrawalTime, undefined, (limit) => approvals.withdraw(id, limit)).catch(() => undefined);
+
   return {
     /** Resolves only if the action may go ahead, and throws `ActionRefused` otherwise. */
     async guard(request: DecisionRequest, options: GuardOptions = {}): Promise<Permit> {
       const decision = await decide(request, options).catch((cause: unknown) => {
         throw failure(cause);
       });
-      return enforce(decision, options);
+      try {
+        return await enforce(decision, options);
+      } catch (error) {
+        const { withdraw = options.idempotencyKey === undefined } = options;
+        const isSettled = error instanceof ActionRefused && error.approval !== undefined;
+        if (withdraw && decision.approval?.id && !isSettled) await withdrawQuietly(decision.approval.id);
+        throw error;
+      }
     },
-    /** The second half of `guard`, for a decision that `decide` gave. */
+    /** The second half of `guard`, for a decision that `decide` gave. It withdraws nothing, so it can be repeated. */
     enforce,
   };
 }

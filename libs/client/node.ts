@@ -22,11 +22,23 @@ const nodeTransport: Transport = async (url, { body, ...options }) => {
   });
 };
 
-/** A name that does not resolve here has no address to check; a proxy may still know it. */
+const isBehindProxy = (): boolean =>
+  Object.keys(process.env).some((name) => /^(?:https?|all)_proxy$/i.test(name) && process.env[name]);
+
+let hasWarned = false;
+
 async function systemResolver(host: string): Promise<string[]> {
   const { lookup } = await import('node:dns/promises');
-  const found = await lookup(host, { all: true }).catch(() => []);
-  return found.map(({ address }) => address);
+  try {
+    return (await lookup(host, { all: true })).map(({ address }) => address);
+  } catch (error) {
+    // Behind a proxy it is the proxy that resolves names, and this machine often cannot.
+    if (!isBehindProxy()) throw error;
+    if (!hasWarned)
+      process.emitWarning(`DNS cannot resolve ${host}. Behind a proxy such a URL is judged by name alone.`);
+    hasWarned = true;
+    return [];
+  }
 }
 
 export const createClient = (options: ClientOptions): Client =>

@@ -27,6 +27,23 @@ describeServer('withdrawing an approval', (running) => {
     });
   });
 
+  test('the client withdraws what it stops waiting for, unless its caller may come back to it', async () => {
+    const { agent } = await running.server.tenant();
+    const client = createClient({ url: agent.url, key: agent.key });
+    let asked = 0;
+    async function statusAfter(options) {
+      const action = { kind: 'command', command: `rm -r x${asked++}` };
+      const { kind, decision } = await client.guard({ action }, options).catch((error) => error);
+      expect(kind).toBe('unanswered');
+      return (await client.approvals.get(decision.approval.id)).status;
+    }
+    const cancel = new AbortController();
+    expect(await statusAfter({ wait: 10 })).toBe('withdrawn');
+    expect(await statusAfter({ signal: cancel.signal, onAsk: () => cancel.abort() })).toBe('withdrawn');
+    expect(await statusAfter({ wait: 10, withdraw: false })).toBe('pending');
+    expect(await statusAfter({ wait: 10, idempotencyKey: 'again-later' })).toBe('pending');
+  });
+
   test('an answer that came first stands', async () => {
     const { agent, approver } = await running.server.tenant();
     const decision = await agent.decide('rm -r x');
