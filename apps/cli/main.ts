@@ -1,8 +1,17 @@
 /** Loads only the command that was named, runs it, and turns a failure into one message and exit code 1. */
 import { Command } from 'commander';
 import type { commands as allCommands } from './commands/index.js';
-import { reportFailure } from './output.js';
+import { note, reportFailure } from './output.js';
 import { version } from './version.js';
+
+/** Their output is only for reading, so a reader such as `head` may stop early. Any other's may be a verdict or a key. */
+const listings = new Set(['list', 'show', 'history', 'logs', 'suggest']);
+
+function exitOnLostOutput({ code, message }: NodeJS.ErrnoException, isListing: boolean): never {
+  if (code === 'EPIPE' && isListing) process.exit();
+  note(`gatehouse: Cannot write to standard output (${code ?? message}), so the answer is incomplete.`);
+  process.exit(process.exitCode || 1);
+}
 
 function offerJson(command: Command): void {
   if (!command.options.some(({ long }) => long === '--json')) command.option('--json', 'print JSON');
@@ -11,11 +20,12 @@ function offerJson(command: Command): void {
 
 export async function main(given: string[], commands: typeof allCommands): Promise<void> {
   const argv = given[2] === '--json' && given[3] ? given.with(2, given[3]).with(3, '--json') : given;
-  // A reader such as `head` may stop early.
-  process.stdout.on('error', () => process.exit());
+  let isListing = true;
+  process.stdout.on('error', (error) => exitOnLostOutput(error, isListing));
   const program = new Command('gatehouse')
     .description('Agents ask before they act; Gatehouse answers, and keeps the record.')
-    .version(version);
+    .version(version)
+    .hook('preAction', (_, action) => void (isListing = listings.has(action.name())));
   try {
     const named = argv[2] === 'help' ? argv[3] : argv[2];
     for (const [name, { summary, load }] of Object.entries(commands)) {

@@ -37,6 +37,17 @@ describe('with no server', () => {
     });
   });
 
+  test.each([
+    [['eval'], '{"action": {"kind": "command", "command": "ls"}}\n'],
+    [['approvals', 'test', '--', 'ls'], ''],
+    [['redact'], 'plain text\n'],
+  ])('%j fails when its answer cannot be written', async (args, input) => {
+    const program = startGatehouse(args);
+    program.child.stdout!.destroy();
+    program.child.stdin!.end(input);
+    expect([await program.exited, program.stderr]).toEqual([1, expect.stringContaining('Cannot write')]);
+  });
+
   test('eval answers each line in order, a bad one with an error', async () => {
     const lines = [
       JSON.stringify(requestFor('ls')),
