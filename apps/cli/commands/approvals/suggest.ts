@@ -15,7 +15,7 @@ export function register(command: Command): void {
     .option('--min-count <n>', 'the fewest approvals that make a suggestion', integer(0), 2)
     .option('--limit <n>', 'the most suggestions to show', integer(1), 20)
     .option('--fleet <name>', "only those for this fleet's layer")
-    .option('--db [file]', 'mine a Hermes session database, with no server (default: ~/.hermes/state.db)')
+    .option('--db [file]', 'mine a Hermes session database, with no server (default: state.db of the active profile)')
     .option('--policy <file>', 'with --db: the policy to judge by, which --apply adds to')
     .option('--apply <numbers>', 'add these to the allowlist, by their numbers in the list last shown, as in 1,3')
     .addOption(new Option('--dismiss <numbers>', 'never suggest these again').conflicts('apply'))

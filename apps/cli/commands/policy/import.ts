@@ -5,6 +5,7 @@ import type { Command } from 'commander';
 import { visibleLine } from '#contract';
 import { importHermes, type ImportReport } from '#policy';
 import { isFile, isFolder } from '../../file-kinds.js';
+import { hermesHome } from '../../hermes-home.js';
 import { note, say, sayJson, wantsJson } from '../../output.js';
 import { locate, PolicyRefused, readText } from '../../policy-file.js';
 import { sayDocument } from './read.js';
@@ -44,7 +45,7 @@ function run(
   { env = givenEnv, out, force }: Options,
   command: Command,
 ): void {
-  const named = given ?? locate(process.env.HERMES_HOME ?? '~/.hermes', '.');
+  const named = given ?? hermesHome();
   const config = isFolder(named) ? join(named, 'config.yaml') : named;
   if (basename(config) === '.env')
     throw new Error('Name the config.yaml; the .env beside it is read too, or pass --env.');
@@ -72,7 +73,7 @@ export function registerImport(policy: Command): void {
   policy
     .command('import')
     .description('turn a Hermes Agent config.yaml and .env into a policy; needs no server')
-    .argument('[config]', 'the config.yaml, or its folder (default: $HERMES_HOME or ~/.hermes)')
+    .argument('[config]', 'the config.yaml, or its folder (default: that of the active Hermes profile)')
     .argument('[env]', 'the same as --env')
     .option('--env <file>', 'the .env (default: the one beside the config)')
     .option('-o, --out <file>', 'where to write the policy (default: standard output)')

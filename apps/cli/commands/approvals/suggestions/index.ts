@@ -1,6 +1,8 @@
 /** Lists, applies or dismisses suggestions. */
 import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Command } from 'commander';
+import { hermesHome } from '../../../hermes-home.js';
 import { present } from '../../../output.js';
 import { locate } from '../../../policy-file.js';
 import { configuredServer } from '../../../profile.js';
@@ -11,11 +13,11 @@ import { listingJson, listingText } from './listing.js';
 import type { Source, SuggestOptions } from './source.js';
 
 function sourceOf(options: SuggestOptions): Source {
-  const db = locate(typeof options.db === 'string' ? options.db : '~/.hermes/state.db', process.cwd());
-  if (options.db !== undefined) return fromHermes(db, options);
-  const server = configuredServer();
+  if (typeof options.db === 'string') return fromHermes(locate(options.db, process.cwd()), options);
+  const server = options.db ? undefined : configuredServer();
   if (server) return fromServer(server, options);
-  if (existsSync(db)) return fromHermes(db, options);
+  const db = join(hermesHome(), 'state.db');
+  if (options.db || existsSync(db)) return fromHermes(db, options);
   throw new Error(
     `No server is configured, and ${db} does not exist. Run "gatehouse login", or name a Hermes database with --db.`,
   );
