@@ -9,6 +9,8 @@ export interface Profile {
   readonly url: string;
   /** A person's key. */
   readonly key?: string;
+  /** That key's name, on whose behalf this machine's agents ask. */
+  readonly person?: string;
   /** For live decisions, which only an agent's key can ask for. */
   readonly agent_key?: string;
 }

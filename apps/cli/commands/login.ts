@@ -37,7 +37,7 @@ export function register(command: Command): void {
       saveProfile({
         ...(saved?.url === url && saved),
         url,
-        [identity.key.role === 'agent' ? 'agent_key' : 'key']: key,
+        ...(identity.key.role === 'agent' ? { agent_key: key } : { key, person: identity.key.name }),
       });
       present(
         command,

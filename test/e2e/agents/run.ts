@@ -4,7 +4,7 @@ import { delimiter, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { gatehouse, startGatehouse } from '../../support/cli.js';
 import { eventually, freePort, scratchFolder } from '../../support/programs.js';
-import { answerNext, decisions } from './approver.js';
+import { answerNext, decisions, pending, withdrawn } from './approver.js';
 
 export function runSuite(running) {
   async function setUp(policy = 'approvals: { deny: ["touch denied"], ask: ["touch asked"] }') {
@@ -64,13 +64,21 @@ export function runSuite(running) {
       expect((await Promise.all([run(asked), answerNext(tenant, 'deny')]))[0].code).toBe(3);
       expect((await run(['--unattended', ...asked])).code).toBe(3);
       expect((await run(['--timeout', '0.2', ...asked])).code).toBe(2);
-      await answerNext(tenant, 'once');
+      expect(await withdrawn(tenant)).toHaveLength(1);
       expect(files()).toEqual([]);
       expect((await Promise.all([run(asked), answerNext(tenant, 'once')]))[0]).toMatchObject({
         code: 0,
         stderr: expect.stringContaining('waiting for approval'),
       });
       expect(files()).toEqual(['asked']);
+    });
+
+    it('withdraws its request when it is interrupted, and dies of the signal', async () => {
+      const { tenant, cwd, files } = await setUp();
+      const program = startGatehouse(['run', '--', 'touch', 'asked'], { as: tenant.agent, cwd });
+      await eventually(() => program.stderr.includes('waiting for approval'));
+      await program.stop('SIGINT');
+      expect([program.child.signalCode, await pending(tenant), files()]).toEqual(['SIGINT', [], []]);
     });
 
     it.each([

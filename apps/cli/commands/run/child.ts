@@ -47,3 +47,20 @@ export function endAs({ code, signal }: Ending): void {
   process.exitCode = code;
   if (signal && signal !== 'SIGQUIT' && stopping.includes(signal)) process.kill(process.pid, signal);
 }
+
+/** A signal to stop aborts `work` and makes it fail. The process dies of that signal once `work` has tidied up. */
+export async function interruptible<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
+  const interruption = new AbortController();
+  const interrupt = (signal: NodeJS.Signals) => {
+    interruption.abort(new Error(`stopped by ${signal}`));
+    process.once('beforeExit', () => endAs({ code: 128 + constants.signals[signal], signal }));
+  };
+  for (const signal of stopping) process.once(signal, interrupt);
+  try {
+    const result = await work(interruption.signal);
+    interruption.signal.throwIfAborted();
+    return result;
+  } finally {
+    for (const signal of stopping) process.off(signal, interrupt);
+  }
+}

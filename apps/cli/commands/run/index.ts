@@ -3,9 +3,10 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import { ActionRefused, type Client, type Permit } from '#client';
 import { envTypes, type Decision, type EnvType } from '#contract';
 import { connect } from '../../connection.js';
+import { requester } from '../../identity.js';
 import { exitCodes, note, sayJson, wantsJson } from '../../output.js';
 import { seconds } from '../../seconds.js';
-import { endAs, runChild } from './child.js';
+import { endAs, interruptible, runChild } from './child.js';
 import { planInSandbox, planLocally, type Plan } from './plan.js';
 
 interface RunOptions {
@@ -71,25 +72,27 @@ export function register(command: Command): void {
     )
     .option('--agent <name>', 'who asks, for the log')
     .option('--session <id>', 'the session whose grants apply')
-    .option('--requested-by <person>', 'on whose behalf')
+    .option('--requested-by <person>', 'on whose behalf (default: who is signed in, or else this account)')
     .option('--unattended', "nobody can answer: let the policy's unattended_mode settle an ask")
     .option('--timeout <seconds>', 'stop waiting for the approval (default: when it expires)', seconds)
     .option('--refusal-code <code>', 'exit with this whenever Gatehouse kept the command from running', exitCode)
     .option('--json', "print the outcome as JSON, and the command's output on standard error")
     .addHelpText(
       'after',
-      "\nThe exit code is the command's own. If it was not run: 3 refused, 2 still waiting, 1 no verdict.",
+      "\nThe exit code is the command's own. If it was not run: 3 refused, 2 not answered in time, 1 no verdict.",
     )
     .action(async (words: string[], options: RunOptions) => {
       const asJson = wantsJson(command);
-      const { agent, session, requestedBy: requested_by, unattended, timeout } = options;
+      const { agent, session, requestedBy: requested_by = requester(), unattended, timeout } = options;
       let plan: Plan;
       let permit: Permit;
       try {
         const client = connect('agent', { timeout: 15_000 });
         plan = await planOf(client, words, options);
         const request = { action: plan.action, env_type: plan.envType, agent, session, requested_by, unattended };
-        permit = await client.guard(request, { wait: timeout && timeout * 1000, onAsk: announce });
+        permit = await interruptible((signal) =>
+          client.guard(request, { signal, wait: timeout && timeout * 1000, onAsk: announce }),
+        );
       } catch (error) {
         return refuse(error, options, asJson);
       }

@@ -1,0 +1,31 @@
+/** Who a request says that it is from. These are labels for people and for the log; only the key is proof. */
+import { hostname, userInfo, type UserInfo } from 'node:os';
+import { readProfile } from './profile.js';
+
+/** Undefined for a user id that the system has no entry for, as is common in containers. */
+export function account(): UserInfo<string> | undefined {
+  try {
+    return userInfo();
+  } catch {
+    return undefined;
+  }
+}
+
+function signedInPerson(): string | undefined {
+  try {
+    return readProfile()?.person;
+  } catch {
+    // With both variables set, a broken profile stops nothing.
+    return undefined;
+  }
+}
+
+/**
+ * The person behind the agent, as `approvals.allow_self_approval` compares them with an approver. The account comes
+ * from the system and not from `USER`, which a project can set.
+ */
+export const requester = (namedByHost?: string): string | undefined =>
+  signedInPerson() ?? namedByHost ?? account()?.username;
+
+/** Tells one copy of a coding agent from the others in its fleet. */
+export const agentOnThisMachine = (program: string): string => `${program}@${hostname().split('.')[0]}`;
