@@ -7,7 +7,7 @@ import { LoggingMessageNotificationSchema } from '@modelcontextprotocol/sdk/type
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { gatehouse } from '../../support/cli.js';
 import { bin, eventually, root } from '../../support/programs.js';
-import { answerNext, decisions, pending } from './approver.js';
+import { answerNext, decisions, pending, withdrawn } from './approver.js';
 
 const server = [process.execPath, join(root, 'test/e2e/agents/mcp-server.mjs')];
 const token = ['ghp', 'a1B2'.repeat(9)].join('_');
@@ -43,7 +43,11 @@ export function mcpProxySuite(running) {
     return { tenant, client, heard, call, valueOf, received };
   }
 
-  const refusal = (why) => ({ isError: true, content: [{ type: 'text', text: expect.stringContaining(why) }] });
+  const refusal = (why) => ({
+    resultType: 'complete',
+    isError: true,
+    content: [{ type: 'text', text: expect.stringContaining(why) }],
+  });
 
   describe('mcp-proxy', () => {
     it('decides each call, and lets others pass while one waits', async () => {
@@ -63,16 +67,37 @@ export function mcpProxySuite(running) {
       expect((await decisions(tenant)).map(({ verdict }) => verdict)).toEqual(['deny', 'ask', 'allow', 'ask', 'allow']);
     });
 
-    it('never sends a call that was cancelled while it waited', async () => {
+    it('withdraws a call that was cancelled while it waited, and never sends it', async () => {
       const { tenant, client, call, received } = await connect();
       const cancel = new AbortController();
       const publishing = call('publish', {}, { signal: cancel.signal });
       await eventually(async () => (await pending(tenant))[0]);
       cancel.abort();
       await expect(publishing).rejects.toThrow();
-      await client.ping();
-      await answerNext(tenant, 'once');
+      await eventually(async () => (await withdrawn(tenant))[0]);
       expect(await received()).toEqual([]);
+
+      const progress = [];
+      const left = call('publish', {}, { onprogress: (note) => progress.push(note) }).catch(String);
+      await eventually(() => progress[0]);
+      await Promise.all([client.close(), left]);
+      await eventually(async () => (await withdrawn(tenant))[1]);
+    });
+
+    it.each([
+      ['names itself in every result', ['notes'], 'notes/delete_*'],
+      ['gives no name', [], '--name'],
+    ])('refuses a first call, with no handshake, to a server that %s', async (_, name, why) => {
+      const tenant = await running.server.tenant();
+      await tenant.publish(policy);
+      const _meta = { 'io.modelcontextprotocol/protocolVersion': '2026-07-28' };
+      const call = { jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name: 'delete_all', _meta } };
+      const stateless = [process.execPath, join(root, 'test/e2e/agents/stateless-mcp-server.mjs'), ...name];
+      const { json } = await gatehouse(['mcp-proxy', '--', ...stateless], {
+        as: tenant.agent,
+        input: `${JSON.stringify(call)}\n`,
+      });
+      expect(json()).toMatchObject({ id: 1, result: refusal(why) });
     });
 
     it('masks credentials in both directions, and gives the server only what it was told to', async () => {

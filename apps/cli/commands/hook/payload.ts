@@ -8,6 +8,9 @@ export const isFields = (value: unknown): value is Fields =>
 export const textOf = (value: unknown): string | undefined =>
   typeof value === 'string' && value !== '' ? value : undefined;
 
+export const valueAt = (value: unknown, ...keys: readonly string[]): unknown =>
+  keys.reduce((inner, key) => (isFields(inner) ? inner[key] : undefined), value);
+
 /** Every text under any of these names, alone or in a list. */
 export const textsAt = (fields: Fields, ...names: string[]): string[] =>
   names.flatMap((name) => fields[name]).flatMap((value) => textOf(value) ?? []);

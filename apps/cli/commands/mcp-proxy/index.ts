@@ -1,7 +1,6 @@
 /** `gatehouse mcp-proxy`: stands between an MCP client and a stdio server. */
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { basename } from 'node:path';
 import { PassThrough } from 'node:stream';
 import { setTimeout } from 'node:timers/promises';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
@@ -9,6 +8,7 @@ import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import type { Command } from 'commander';
 import { maskablePieces, maskText } from '#engine';
 import { connect } from '../../connection.js';
+import { requester } from '../../identity.js';
 import { note } from '../../output.js';
 import { seconds } from '../../seconds.js';
 import { environmentOf, secretHider } from './environment.js';
@@ -19,6 +19,7 @@ interface ProxyOptions {
   name?: string;
   env?: string[];
   agent?: string;
+  requestedBy?: string;
   session?: string;
   unattended?: boolean;
   timeout?: number;
@@ -42,12 +43,17 @@ const complainOf = (side: string) => (error: Error) =>
 
 async function proxy(
   [program = '', ...args]: string[],
-  { name, env: given = [], agent, session, unattended, timeout }: ProxyOptions,
+  { name, env: given = [], agent, requestedBy, session, unattended, timeout }: ProxyOptions,
 ): Promise<void> {
   const gatehouse = connect('agent', { timeout: 15_000 });
   const env = environmentOf(given);
   const hideKnown = secretHider(env);
-  const context = { agent, session: session ?? `mcp-${randomUUID()}`, unattended };
+  const context = {
+    agent,
+    requested_by: requestedBy ?? requester(),
+    session: session ?? `mcp-${randomUUID()}`,
+    unattended,
+  };
   const client = new StdioServerTransport();
   const server = new StdioClientTransport({ command: program, args, env, stderr: 'pipe' });
   void copyMasked(server, hideKnown);
@@ -58,7 +64,6 @@ async function proxy(
     gatehouse,
     masking,
     name,
-    fallbackName: basename(program),
     context,
     wait: timeout && timeout * 1000,
   });
@@ -109,6 +114,7 @@ export function register(command: Command): void {
       (entry: string, earlier: string[] | undefined) => [...(earlier ?? []), entry],
     )
     .option('--agent <name>', 'who asks, for the log')
+    .option('--requested-by <person>', 'on whose behalf (default: who is signed in, or else this account)')
     .option('--session <id>', 'the session whose grants apply (default: this connection)')
     .option('--unattended', "nobody can answer: let the policy's unattended_mode settle an ask")
     .option('--timeout <seconds>', 'stop waiting for an approval (default: when it expires)', seconds)

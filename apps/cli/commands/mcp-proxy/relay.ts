@@ -12,15 +12,15 @@ import { note } from '../../output.js';
 import { isFields, textOf } from '../hook/payload.js';
 import { failureReason } from '../hook/replies.js';
 import type { Masking } from './masking.js';
+import { ServerName } from './server-name.js';
 
 export interface RelayOptions {
   readonly client: Transport;
   readonly server: Transport;
   readonly gatehouse: Client;
   readonly masking: Masking;
-  /** The server's name in the policy. Without it, the name that the server gives itself, or else `fallbackName`. */
+  /** The server's name in the policy. Without it, the name that the server gives itself. */
   readonly name: string | undefined;
-  readonly fallbackName: string;
   readonly context: Omit<DecisionRequest, 'action'>;
   /** Milliseconds to wait for an approval. */
   readonly wait: number | undefined;
@@ -43,21 +43,22 @@ const errorReply = (id: RequestId | undefined, code: number, message: string): J
 const toolError = (id: RequestId, text: string): JSONRPCMessage => ({
   jsonrpc: '2.0',
   id,
-  result: { content: [{ type: 'text', text }], isError: true },
+  result: { resultType: 'complete', content: [{ type: 'text', text }], isError: true },
 });
 
 export class Relay {
   /** The method of each of the client's requests that has no answer yet. */
   private readonly open = new Map<RequestId, string>();
   private readonly held = new Map<RequestId, AbortController>();
-  private serverName: string | undefined;
+  private readonly serverName: ServerName;
   /** Masking takes time, and the server's messages must keep their order. */
   private outbox: Promise<void> = Promise.resolve();
 
   constructor(private readonly options: RelayOptions) {
-    this.serverName = options.name;
+    this.serverName = new ServerName(options.server, options.name);
     options.client.onmessage = (message) => void this.fromClient(message).catch(report);
     options.server.onmessage = (message) => {
+      this.serverName.fromServer(message);
       this.outbox = this.outbox.then(() => this.fromServer(message)).catch(report);
     };
   }
@@ -80,6 +81,7 @@ export class Relay {
       if (this.open.has(message.id))
         return this.options.client.send(errorReply(message.id, ErrorCode.InvalidRequest, 'This id is already in use.'));
       this.open.set(message.id, message.method);
+      this.serverName.fromClient(message);
       return message.method === 'tools/call' ? this.call(message) : this.options.server.send(message);
     }
     if (message.method === 'tools/call') return note('gatehouse: dropped a tool call that has no id.');
@@ -92,7 +94,7 @@ export class Relay {
   }
 
   private async call(request: JSONRPCRequest): Promise<void> {
-    const { gatehouse, masking, server, context, wait, fallbackName } = this.options;
+    const { gatehouse, masking, server, context, wait } = this.options;
     const { id, params = {} } = request;
     const [name, given] = [textOf(params.name), params.arguments ?? undefined];
     if (!name || !(given === undefined || isFields(given))) {
@@ -106,7 +108,7 @@ export class Relay {
     this.held.set(id, hold);
     let heartbeat: NodeJS.Timeout | undefined;
     try {
-      const action = { kind: 'tool', server: this.serverName ?? fallbackName, name, arguments: given } as const;
+      const action = { kind: 'tool', server: await this.serverName.for(request), name, arguments: given } as const;
       await gatehouse.guard(
         { action, ...context },
         { signal: hold.signal, wait, onAsk: ({ approval }) => (heartbeat = this.keepWaiting(request, approval?.id)) },
@@ -126,7 +128,7 @@ export class Relay {
     }
   }
 
-  /** Progress keeps a client from timing out. It stays below 1, since the tool's own must come after it. */
+  /** Progress keeps some clients from timing out. It stays below 1, since the tool's own must come after it. */
   private keepWaiting({ params }: JSONRPCRequest, approvalId: string | undefined): NodeJS.Timeout | undefined {
     const message = `Waiting for approval ${approvalId}.`;
     note(`gatehouse: ${message}`);
@@ -158,10 +160,8 @@ export class Relay {
 
     const { id } = message;
     const method = id === undefined ? undefined : this.open.get(id);
-    // A late answer to a cancelled request.
+    // A late answer to a cancelled request, or the answer to the proxy's own.
     if (id !== undefined && method === undefined) return;
-    if (method === 'initialize' && 'result' in message && isFields(message.result.serverInfo))
-      this.serverName ??= textOf(message.result.serverInfo.name);
     let reply: JSONRPCMessage = message;
     try {
       if ('error' in message) reply = { ...message, error: await masking.fields(message.error) };
