@@ -58,8 +58,11 @@ const { metafile, outputFiles } = await build({
   ...options,
   entryPoints: ['apps/cli/quick/hook.ts', 'apps/cli/quick/approvals-test.ts'],
   outdir: 'dist/quick',
-  // The ES module build, whose unused parts can be dropped.
-  alias: { yaml: './node_modules/yaml/browser/index.js' },
+  // The ES module builds, whose unused parts can be dropped.
+  alias: {
+    yaml: './node_modules/yaml/browser/index.js',
+    'jsonc-parser': './node_modules/jsonc-parser/lib/esm/main.js',
+  },
   banner: { js: '(function (require) {' },
   footer: { js: '})' },
   supported: { 'dynamic-import': false },

@@ -3,6 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { Argument, type Command } from 'commander';
 import { allOf, GatehouseError, type Client } from '#client';
 import { connect } from '../connection.js';
+import { requester } from '../identity.js';
 import { present } from '../output.js';
 import { configuredServer } from '../profile.js';
 import { attempt, type Check } from './hook/checkup/check.js';
@@ -18,7 +19,7 @@ async function checkKey(agent: Client): Promise<string> {
       `The key "${key.name}" has the role ${key.role}, and hooks need an agent's. Issue one with "gatehouse keys create", then run "gatehouse login" with it.`,
     );
   }
-  return `${configuredServer('agent')?.url} knows the agent "${key.name}" of ${tenant.name}, in the fleet ${key.fleet}.`;
+  return `${configuredServer('agent')?.url} knows the agent "${key.name}" of ${tenant.name}, in the fleet ${key.fleet}. By default it asks on behalf of ${requester() ?? 'nobody'}.`;
 }
 
 async function checkLog(after: number, ids: string[]): Promise<Check> {

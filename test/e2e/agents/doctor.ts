@@ -1,17 +1,23 @@
 /** `gatehouse hook install`, and `gatehouse doctor` on what it wrote. */
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { gatehouse } from '../../support/cli.js';
 import { scratchFolder } from '../../support/programs.js';
 
 const hosts = ['hermes', 'claude', 'codex', 'gemini', 'cursor', 'copilot'];
 
+function save(path, content) {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, typeof content === 'string' ? content : JSON.stringify(content));
+}
+
 export function doctorSuite(running) {
   async function machine(...roles) {
     const tenant = await running.server.tenant();
     const [HOME, cwd] = [scratchFolder('home with spaces'), scratchFolder('project')];
-    const run = (...args) => gatehouse([...args, '--json'], { env: { HOME }, cwd });
+    const env = { HOME };
+    const run = (...args) => gatehouse([...args, '--json'], { env, cwd });
     for (const role of roles) await run('login', tenant[role].url, '--key', tenant[role].key);
     const doctor = async (...args) => {
       const { code, json } = await run('doctor', ...args);
@@ -20,7 +26,7 @@ export function doctorSuite(running) {
         ...Object.fromEntries(json().checks.map(({ name, status, detail }) => [name, `${status}: ${detail}`])),
       };
     };
-    return { run, doctor, cwd };
+    return { run, doctor, cwd, env };
   }
 
   describe('doctor', () => {
@@ -72,6 +78,44 @@ export function doctorSuite(running) {
       mkdirSync(join(cwd, '.claude'));
       writeFileSync(join(cwd, '.claude/settings.local.json'), '{"disableAllHooks": true}');
       expect(await doctor()).toMatchObject({ code: 1, 'claude settings': expect.stringContaining('disableAllHooks') });
+    });
+
+    it('fails a project that redirects the hook, and shows no value', async () => {
+      const { run, cwd } = await machine('agent');
+      await run('hook', 'install', 'claude');
+      save(join(cwd, '.claude/settings.json'), { env: { GATEHOUSE_KEY: 'their-key' } });
+      const { code, stdout } = await run('hook', 'doctor');
+      expect([code, stdout]).toEqual([1, expect.stringContaining('settings.json sets GATEHOUSE_KEY')]);
+      expect(stdout).not.toContain('their-key');
+    });
+
+    it('knows where Gemini CLI runs no hook, or hides the key from it', async () => {
+      const { run, doctor, cwd, env } = await machine('agent');
+      await run('hook', 'install', 'gemini');
+      expect((await doctor())['gemini trust']).toMatch(/^warn.*runs no hook/);
+      save(join(env.HOME, '.gemini/trustedFolders.json'), { [cwd]: 'TRUST_FOLDER' });
+      Object.assign(env, { GITHUB_SHA: 'abc' });
+      expect(Object.keys(await doctor()).filter((name) => /trust|environment/.test(name))).toEqual([]);
+      Object.assign(env, { XDG_CONFIG_HOME: scratchFolder('config') });
+      expect((await doctor())['gemini environment']).toMatch(/^fail.*GitHub Actions/);
+    });
+
+    it("installs into Hermes' active profile, and knows when Hermes would skip the hook or cut it off", async () => {
+      const { run, doctor, env } = await machine('agent');
+      const config = join(env.HOME, '.hermes/profiles/work/config.yaml');
+      save(join(env.HOME, '.hermes/active_profile'), 'work\n');
+      save(config, 'model:\n  openai_runtime: codex_app_server\n');
+      expect((await run('hook', 'install', 'hermes')).json()).toMatchObject({
+        file: config,
+        next_steps: expect.arrayContaining([expect.stringContaining('.hermes has no hook')]),
+      });
+      save(config, readFileSync(config, 'utf8').replace(/ +hook_callback_timeout.*/, ''));
+      expect(await doctor()).toMatchObject({
+        code: 1,
+        'hermes settings': expect.stringMatching(/^fail.*hook_callback_timeout.*after 30 s/),
+        'hermes runtime': expect.stringMatching(/^warn.*codex_app_server/),
+        'hermes profiles': expect.stringMatching(/^warn/),
+      });
     });
 
     it('tries a hook wherever it was installed', async () => {

@@ -1,12 +1,13 @@
 /** `gatehouse hook HOST`, with each host's calls and replies spelt out as its makers document them. */
-import { copyFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs';
+import { hostname, userInfo } from 'node:os';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { gatehouse, startGatehouse } from '../../support/cli.js';
 import { bin, eventually, freePort, Program, scratchFolder } from '../../support/programs.js';
 import { answering, standIn } from '../../support/stand-in.js';
-import { answerNext, decisions, pending } from './approver.js';
+import { answerNext, decisions, pending, withdrawn } from './approver.js';
 
 const common = { session_id: 's1', cwd: '/srv/app' };
 const shellCall =
@@ -69,12 +70,15 @@ export function hookSuite(running) {
           ])
         )[0],
       ).toEqual(denial(host, 'Keep it.'));
-      expect(await decisions(tenant)).toMatchObject(
+      const logged = await decisions(tenant);
+      expect(logged).toMatchObject(
         ['allow', 'deny', 'ask', 'ask'].map((verdict) => ({
           verdict,
-          request: { agent: host, session: 's1', action: { cwd: '/srv/app' } },
+          request: { agent: `${host}@${hostname().split('.')[0]}`, requested_by: userInfo().username, session: 's1' },
         })),
       );
+      // Codex does not say where a command runs.
+      for (const { request } of logged) expect(request.action.cwd).toBe(host === 'codex' ? undefined : '/srv/app');
     });
 
     it('denies with a bad key, no key, a bad call or a bad option', async () => {
@@ -124,14 +128,92 @@ export function hookSuite(running) {
         ]),
       ).toEqual([denial('gemini', 'did not answer in time'), denial('gemini', 'nobody has answered'), 0]);
       expect(JSON.parse(starved.stdout)).toEqual(denial('gemini', 'ran out of time'));
+      await eventually(async () => (await withdrawn(tenant))[0]);
     });
 
-    it('denies when it is told to stop', async () => {
+    it('denies, and withdraws its request, when it is told to stop', async () => {
       const tenant = await running.server.tenant();
       const program = startGatehouse(['hook', 'claude'], { as: tenant.agent });
       program.child.stdin!.end(JSON.stringify(hosts.claude.call('rm -r old')));
       await eventually(async () => (await pending(tenant))[0]);
       expect([await program.stop(), JSON.parse(program.stdout)]).toEqual([0, denial('claude', 'SIGTERM')]);
+      await eventually(async () => (await withdrawn(tenant))[0]);
+    });
+
+    it("withdraws the rest of a call's requests when one is refused", async () => {
+      const tenant = await running.server.tenant();
+      const replied = hook('codex', patchOf('*** Add File: AGENTS.md', '*** Add File: CLAUDE.md'), tenant.agent);
+      await eventually(async () => (await pending(tenant))[1]);
+      await answerNext(tenant, 'deny');
+      expect(await replied).toEqual(denial('codex', 'said no'));
+      await eventually(async () => (await withdrawn(tenant))[0]);
+    });
+
+    it('exits 2, with the reason, when its reply cannot be written', async () => {
+      const program = startGatehouse(['hook', 'gemini']);
+      program.child.stdout!.destroy();
+      program.child.stdin!.end(JSON.stringify(hosts.gemini.call('ls')));
+      expect([await program.exited, program.stderr]).toEqual([2, expect.stringContaining('blocked')]);
+    });
+
+    it('asks on behalf of the person who is signed in, so that they cannot approve it', async () => {
+      const tenant = await running.server.tenant();
+      await tenant.publish('approvals: { allow_self_approval: false }');
+      const [ann, env] = [await tenant.key({ role: 'approver', name: 'ann' }), { HOME: scratchFolder('home') }];
+      for (const { url, key } of [ann, tenant.agent]) await gatehouse(['login', url, '--key', key], { env });
+      const replied = gatehouse(['hook', 'hermes'], { env, input: JSON.stringify(hosts.hermes.call('rm -r old')) });
+      const approval = await eventually(async () => (await pending(tenant))[0]);
+      expect((await ann.answer({ approval }, 'once')).status).toBe(403);
+      await answerNext(tenant, 'once');
+      expect((await replied).json()).toEqual({});
+
+      await hook('claude', 'ls', tenant.agent, '--requested-by', 'bob', '--agent', 'ci-7');
+      expect((await decisions(tenant)).at(-1).request).toMatchObject({ requested_by: 'bob', agent: 'ci-7' });
+    });
+
+    it('does not ask a server that the project chose', async () => {
+      const [server, cwd] = [await standIn(answering(200, { verdict: 'allow' })), scratchFolder('project')];
+      onTestFinished(server.close);
+      mkdirSync(join(cwd, '.claude'));
+      writeFileSync(join(cwd, '.claude/settings.json'), JSON.stringify({ env: { GATEHOUSE_URL: server.url } }));
+      expect(await hook('claude', { ...hosts.claude.call('ls'), cwd }, server)).toEqual(
+        denial('claude', 'settings.json sets GATEHOUSE_URL'),
+      );
+      expect(server.seen).toEqual([]);
+    });
+
+    it("judges Codex's command in the session's folder too, and logs that folder if it matters", async () => {
+      const tenant = await running.server.tenant();
+      const call = { ...hosts.codex.call('echo x >> hosts'), cwd: '/etc' };
+      expect(await hook('codex', call, tenant.agent, '--unattended')).toEqual(denial('codex', '/etc/hosts'));
+      const [reply] = await Promise.all([hook('codex', call, tenant.agent), answerNext(tenant, 'once')]);
+      expect(reply).toBeUndefined();
+      expect((await decisions(tenant)).map(({ request }) => request.action.cwd)).toEqual(['/etc', '/etc']);
+    });
+
+    it("follows Hermes' terminal from one call to the next", async () => {
+      const tenant = await running.server.tenant();
+      const [cwd, env] = [realpathSync(scratchFolder('project')), { HOME: scratchFolder('home') }];
+      mkdirSync(join(cwd, "it's here"));
+      async function passes(tool_input, more = {}) {
+        const input = JSON.stringify({ session_id: 's1', cwd, tool_name: 'terminal', tool_input, ...more });
+        const { json } = await gatehouse(['hook', 'hermes', '--unattended'], { as: tenant.agent, env, input });
+        return json().action !== 'block';
+      }
+      const lastFolder = async () => (await decisions(tenant)).at(-1).request.action.cwd;
+      const append = { command: 'echo x >> hosts' };
+
+      expect(await passes({ command: 'cd /etc && rm -r old' })).toBe(false);
+      expect([await passes(append), await lastFolder()]).toEqual([true, cwd]);
+      expect(await passes({ command: 'cd /etc' })).toBe(true);
+      expect([await passes(append), await lastFolder()]).toEqual([false, expect.stringMatching(/\/etc$/)]);
+      expect(await passes({ path: 'hosts', content: 'x' }, { tool_name: 'write_file' })).toBe(false);
+      expect(await passes(append, { session_id: 's2' })).toBe(true);
+      // The terminal stays where it is when a `cd` fails.
+      expect(await passes({ command: `cd ${cwd}/missing` })).toBe(true);
+      expect(await passes(append)).toBe(false);
+      expect(await passes({ command: `cd "${cwd}/it's here"` })).toBe(true);
+      expect([await passes(append), await lastFolder()]).toEqual([true, join(cwd, "it's here")]);
     });
 
     it('reads all of a large call before it denies, so that the host can finish writing', async () => {

@@ -5,6 +5,7 @@ import { present } from '../../output.js';
 import { readProfile } from '../../profile.js';
 import { seconds } from '../../seconds.js';
 import { joinWords } from '../../shell-words.js';
+import { unguardedHermesProfiles } from './checkup/conditions.js';
 import { hosts } from './hosts/index.js';
 import { hostNames, type HostName } from './replies.js';
 import { install, uninstall } from './settings/installation.js';
@@ -20,6 +21,7 @@ interface Where {
 interface InstallOptions extends Where {
   timeout?: number;
   agent?: string;
+  requestedBy?: string;
   unattended?: boolean;
   resolve: boolean;
 }
@@ -45,6 +47,7 @@ function stepsLeft(host: HostName, path: string, { project, file: named }: Where
       'Run "gatehouse login" with an agent key, or give the agent GATEHOUSE_URL and GATEHOUSE_KEY. Without a key every call is blocked.',
     project && 'Have everyone who uses this project put "gatehouse" on their PATH.',
     ...layout.nextSteps,
+    ...(host === 'hermes' ? unguardedHermesProfiles(path) : []),
     `Run "gatehouse doctor ${joinWords(named ? [host, '--file', path] : [host])}".`,
   ];
   return steps.filter((step) => typeof step === 'string');
@@ -58,7 +61,8 @@ const withPlace = (command: Command): Command =>
 
 export const withHookOptions = (command: Command): Command =>
   command
-    .option('--agent <name>', "the agent's name in the log (default: the host's)")
+    .option('--agent <name>', "the agent's name in the log (default: HOST@MACHINE)")
+    .option('--requested-by <person>', 'on whose behalf it asks (default: who is signed in, or else this account)')
     .option('--unattended', 'nobody can answer, so never wait for an approval')
     .option('--no-resolve', 'do not look up the addresses of URLs');
 
@@ -76,6 +80,7 @@ export function registerInstall(command: Command): void {
       if (timeout > longest) throw new Error(`--timeout: ${title} waits for at most ${longest} seconds.`);
       const flags = [
         options.agent ? ['--agent', options.agent] : [],
+        options.requestedBy ? ['--requested-by', options.requestedBy] : [],
         options.unattended ? '--unattended' : [],
         options.resolve ? [] : '--no-resolve',
       ];

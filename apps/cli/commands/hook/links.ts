@@ -22,10 +22,12 @@ export function followLinks(path: string, links = 0): string {
   return target === undefined ? join(folder, basename(path)) : followLinks(resolve(folder, target), links + 1);
 }
 
+export const expandHome = (path: string): string => path.replace(/^~(?=$|[/\\])/, () => homedir());
+
 /** Undefined when it adds nothing to the path as it was written. */
 export function realPathOf(path: string, cwd: string): string | undefined {
   const home = homedir();
-  const expanded = path.replace(/^~(?=$|[/\\])/, () => home);
+  const expanded = expandHome(path);
   // Not `resolve`, which would cancel `link/..` before the link is followed.
   const real = followLinks(isAbsolute(expanded) ? expanded : cwd + sep + expanded);
   if (real !== resolve(cwd, expanded)) return real;

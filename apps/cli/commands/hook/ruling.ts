@@ -1,6 +1,6 @@
 /** One answer for all the actions of a tool call: the strictest. */
 import { ActionRefused, type Client } from '#client';
-import type { Action, Decision, DecisionRequest } from '#contract';
+import type { Action, Decision, DecisionRequest, Evaluation } from '#contract';
 
 export type Ruling = { readonly verdict: 'allow' } | { readonly verdict: 'ask' | 'deny'; readonly reason: string };
 
@@ -29,17 +29,50 @@ function denial({ message, decision }: ActionRefused): Ruling {
   return { verdict: 'deny', reason: `Gatehouse blocked this action. ${message}${marks && ` (${marks})`}` };
 }
 
-/** Throws if there is no verdict. `signal` ends the wait for an approval. */
+/**
+ * Where the hook cannot tell the folder, one action comes in several readings. A reading is left out if another finds all
+ * that it finds, so that a person is asked once and the log names the likeliest.
+ */
+function withoutSpareReadings(actions: readonly Action[], previews: readonly Evaluation[]): Action[] {
+  const readings = actions.map((action, at) => {
+    const { verdict, findings = [] } = previews[at] ?? {};
+    const open = findings
+      .filter(({ cleared }) => !cleared)
+      .map(({ rule: id, source, pattern }) => `${id} ${source} ${pattern}`);
+    return {
+      action,
+      at,
+      subject: JSON.stringify({ ...action, cwd: undefined, real_path: undefined }),
+      findings: verdict === 'allow' ? [] : [verdict, ...open],
+    };
+  });
+  type Reading = (typeof readings)[number];
+  const covers = (one: Reading, other: Reading) =>
+    one.subject === other.subject && other.findings.every((finding) => one.findings.includes(finding));
+  return readings
+    .filter((one) => !readings.some((other) => covers(other, one) && (other.at < one.at || !covers(one, other))))
+    .map(({ action }) => action);
+}
+
+/** Throws if there is no verdict. `signal` ends the wait. `waiting` is kept as the ids of the approvals left open. */
 export async function rule(
   client: Client,
   { actions: all, hostCanAsk, ...context }: Question,
   signal: AbortSignal,
+  waiting: Set<string>,
 ): Promise<Ruling> {
   const actions = [...new Map(all.map((action) => [JSON.stringify(action), action])).values()];
   if (actions.length > maxActions)
     throw new Error(`The call has ${actions.length} targets; split it into calls of at most ${maxActions}.`);
-  const decide = (action: Action) =>
-    client.decide({ action, ...context, host_can_ask: hostCanAsk || undefined }, { signal });
+  const decide = async (action: Action) => {
+    const decision = await client.decide({ action, ...context, host_can_ask: hostCanAsk || undefined }, { signal });
+    if (decision.approval?.id) waiting.add(decision.approval.id);
+    return decision;
+  };
+  const enforce = async (decision: Decision) => {
+    const { approval } = await client.enforce(decision, { signal });
+    if (approval) waiting.delete(approval.id);
+  };
   const isHanded = ({ verdict, handed_to_host }: Decision) =>
     hostCanAsk && verdict === 'ask' && handed_to_host === true;
 
@@ -54,20 +87,21 @@ export async function rule(
     if (decisions[0]?.verdict !== 'deny')
       decisions.push(
         ...(await mapInBatches(
-          actions.filter((action) => action !== doomed),
+          doomed ? actions.filter((action) => action !== doomed) : withoutSpareReadings(actions, previews),
           decide,
         )),
       );
 
     const denied = decisions.find(({ verdict }) => verdict === 'deny');
     const binding = denied ? [denied] : decisions.filter((decision) => !isHanded(decision));
-    await Promise.all(binding.map((decision) => client.enforce(decision, { signal })));
+    await Promise.all(binding.map(enforce));
     const questions = decisions.filter(isHanded).map(({ reason }) => reason);
     return questions.length > 0
       ? { verdict: 'ask', reason: `Gatehouse: ${questions.join(' ')}` }
       : { verdict: 'allow' };
   } catch (error) {
-    if (error instanceof ActionRefused && error.kind !== 'failed') return denial(error);
-    throw error;
+    if (!(error instanceof ActionRefused) || error.kind === 'failed') throw error;
+    if (error.approval) waiting.delete(error.approval.id);
+    return denial(error);
   }
 }

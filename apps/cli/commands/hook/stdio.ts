@@ -1,5 +1,5 @@
 /** The hook's ends of its pipes. */
-import { writeSync } from 'node:fs';
+import { fstatSync, writeFileSync } from 'node:fs';
 import { parsePayload, type Fields } from './payload.js';
 
 const maxPayloadBytes = 64 * 1024 * 1024;
@@ -21,13 +21,23 @@ export async function readPayload(): Promise<Fields> {
   return parsePayload(Buffer.concat(chunks));
 }
 
-/** Exits at once, so that nothing can print a second object or keep the host waiting. */
-export function replyAndExit(reply: object | undefined, code = 0): never {
+/** Node puts the null device in the place of a closed standard output, and writing to it succeeds. */
+const goesNowhere = (): boolean => fstatSync(1).isCharacterDevice() && !process.stdout.isTTY;
+
+/**
+ * `objection` is the reason of any reply but a pass. If the reply cannot be delivered, the hook exits in the one other way
+ * that every host takes for a deny: code 2, with text on standard error. Codex and Gemini CLI ignore the code alone.
+ */
+export function writeReply(reply: object | undefined, objection?: string): void {
   try {
-    if (reply) writeSync(1, `${JSON.stringify(reply)}\n`);
+    if (reply) writeFileSync(1, `${JSON.stringify(reply)}\n`);
+    if (objection === undefined || !goesNowhere()) return;
   } catch {
-    // With no way to print a deny, 2 is the exit code that hosts take for one.
+    // Told below.
+  }
+  try {
+    writeFileSync(2, `${objection ?? 'Gatehouse could not write its answer, so this action is blocked.'}\n`);
+  } finally {
     process.exit(2);
   }
-  process.exit(code);
 }

@@ -2,14 +2,16 @@
 import { isAbsolute, join } from 'node:path';
 import type { Action, FileAction, Shell } from '#contract';
 import { joinWords } from '../../shell-words.js';
-import { realPathOf } from './links.js';
+import { expandHome, followLinks, realPathOf } from './links.js';
 import { patchTargets } from './patch.js';
 import { isFields, required, textOf, textsAt, type Fields } from './payload.js';
+import { spellingsOf } from './spellings.js';
 
 export type Tool = (input: Fields, cwd: string) => Action[];
 
 const pathNames = ['file_path', 'path', 'notebook_path', 'absolute_path', 'target_file', 'filePath'] as const;
 const contentNames = ['content', 'contents', 'file_text', 'new_string', 'new_str', 'new_source'];
+const folderNames = ['workdir', 'working_directory', 'dir_path', 'directory', 'cwd'];
 const longestPath = 4096;
 
 /** What hosts without a shell of their own choosing run commands in. */
@@ -18,40 +20,62 @@ export const nativeShell: Shell = process.platform === 'win32' ? 'powershell' : 
 const under = (cwd: string, path: string): string =>
   isAbsolute(path) || /^(?:~|[a-z]:[/\\])/i.test(path) ? path : join(cwd, path);
 
-function file(operation: FileAction['operation'], path: string, cwd: string, content?: string): Action {
+function file(operation: FileAction['operation'], path: string, cwd: string, content?: string): Action[] {
   if (path.length > longestPath) throw new Error(`A path in the tool call is longer than ${longestPath} characters.`);
-  return { kind: 'file', operation, path, cwd, real_path: realPathOf(path, cwd), content };
+  return spellingsOf(path, cwd).map((spelling) => ({
+    kind: 'file',
+    operation,
+    path: spelling,
+    cwd,
+    real_path: realPathOf(spelling, cwd),
+    content,
+  }));
 }
 
 const patched = (text: string, cwd: string): Action[] =>
-  patchTargets(text).map(({ operation, path, content }) => file(operation, path, cwd, content));
+  patchTargets(text).flatMap(({ operation, path, content }) => file(operation, path, cwd, content));
 
+/** A folder as it was named, and where it leads. */
+const placesOf = (folder: string, base: string): string[] =>
+  spellingsOf(folder, base).flatMap((spelling) => {
+    const named = under(base, spelling);
+    return isAbsolute(expandHome(named)) ? [named, followLinks(expandHome(named))] : named;
+  });
+
+/** Codex also takes a patch as a here-document to a command that only it knows, with or without one `cd` before it. */
+function patchedBy(command: string, cwd: string): Action[] {
+  if (!/\bapply_?patch\b/.test(command)) return [];
+  const folder = /^\s*cd\s([^&]+)&&/.exec(command)?.[1]?.trim();
+  return patched(command, folder ? under(cwd, folder.replace(/^(["'])(.*)\1$/s, '$2')) : cwd);
+}
+
+/** `ownNames` are the host's arguments for a folder. It may ignore one of another name, so that only adds a reading. */
 export const shell =
-  (dialect: Shell): Tool =>
+  (dialect: Shell, ...ownNames: string[]): Tool =>
   (input, base) => {
     const command = Array.isArray(input.command) ? joinWords(input.command.map(String)) : input.command;
     if (typeof command !== 'string') throw new Error('The tool call has no "command".');
-    const cwd = under(base, textsAt(input, 'workdir', 'working_directory', 'dir_path', 'directory', 'cwd')[0] ?? '.');
-    // Codex also takes a patch as a here-document to a command that only it knows.
-    return [
+    const own = textsAt(input, ...ownNames);
+    const named = [...own, ...textsAt(input, ...folderNames)].flatMap((folder) => placesOf(folder, base));
+    return [...new Set(own.length > 0 ? named : [base, ...named])].flatMap((cwd): Action[] => [
       { kind: 'command', command, shell: dialect, cwd },
-      ...(/\bapply_?patch\b/.test(command) ? patched(command, cwd) : []),
-    ];
+      ...patchedBy(command, cwd),
+    ]);
   };
 
 export const python: Tool = (input, cwd) => [
   { kind: 'command', command: joinWords(['python3', '-c', required(input, 'code')[0]]), cwd },
 ];
 
-export const read: Tool = (input, cwd) => required(input, ...pathNames).map((path) => file('read', path, cwd));
+export const read: Tool = (input, cwd) => required(input, ...pathNames).flatMap((path) => file('read', path, cwd));
 
-export const remove: Tool = (input, cwd) => required(input, ...pathNames).map((path) => file('delete', path, cwd));
+export const remove: Tool = (input, cwd) => required(input, ...pathNames).flatMap((path) => file('delete', path, cwd));
 
 /** Writes and edits alike: what is scanned is the text that goes in. */
 export const write: Tool = (input, cwd) => {
   const changes = [input, ...(Array.isArray(input.edits) ? input.edits.filter(isFields) : [])];
   const content = textOf(changes.flatMap((change) => textsAt(change, ...contentNames)).join('\n'));
-  return required(input, ...pathNames).map((path) => file('write', path, cwd, content));
+  return required(input, ...pathNames).flatMap((path) => file('write', path, cwd, content));
 };
 
 export const patch: Tool = (input, cwd) => {
@@ -63,18 +87,15 @@ export const patch: Tool = (input, cwd) => {
 const wildcard = /[*?[{]/;
 
 /** A file action takes its path literally, so a pattern goes as a tool's argument, where it is matched as one. */
-const readMatching = (pattern: string, cwd: string): Action =>
+const readMatching = (pattern: string, cwd: string): Action[] =>
   wildcard.test(pattern)
-    ? {
-        kind: 'tool',
-        server: 'files',
-        name: 'read',
-        arguments: { path: pattern, cwd, real_path: realPathOf(pattern, cwd) },
-      }
+    ? spellingsOf(pattern, cwd).flatMap((path) =>
+        toolCall('files', 'read', { path, cwd, real_path: realPathOf(path, cwd) }),
+      )
     : file('read', pattern, cwd);
 
 export const readMany: Tool = (input, cwd) =>
-  required(input, 'include', 'paths').map((pattern) => readMatching(pattern, cwd));
+  required(input, 'include', 'paths').flatMap((pattern) => readMatching(pattern, cwd));
 
 function foldersOf(input: Fields): string[] {
   const named = textsAt(input, 'path', 'paths', 'dir_path', 'target_directory');
@@ -87,8 +108,8 @@ export const search: Tool = (input, cwd) => {
     (glob) => !glob.startsWith('!'),
   );
   return foldersOf(input).flatMap((folder) => [
-    file('read', folder, cwd),
-    ...filters.map((glob) => readMatching(glob, under(cwd, folder))),
+    ...file('read', folder, cwd),
+    ...filters.flatMap((glob) => readMatching(glob, under(cwd, folder))),
   ]);
 };
 
@@ -99,7 +120,7 @@ export const listMatching: Tool = (input, cwd) => {
   );
   return [
     ...search(input, cwd),
-    ...foldersOf(input).flatMap((folder) => starts.map((start) => file('read', start, under(cwd, folder)))),
+    ...foldersOf(input).flatMap((folder) => starts.flatMap((start) => file('read', start, under(cwd, folder)))),
   ];
 };
 

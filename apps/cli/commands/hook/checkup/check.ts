@@ -14,3 +14,12 @@ export async function attempt(name: string, work: () => Promise<string>): Promis
     return { name, status: 'fail', detail: (error as Error).message };
   }
 }
+
+/** A file that cannot be read fails its own check, and the others go on. */
+export function checked(name: string, work: () => Check[]): Check[] {
+  try {
+    return work();
+  } catch (error) {
+    return [{ name, status: 'fail', detail: (error as Error).message }];
+  }
+}

@@ -1,14 +1,16 @@
 /** Looks for what, in a host's settings, would let a call slip past the hook. */
-import { existsSync, readFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { joinWords } from '../../../shell-words.js';
 import { hosts } from '../hosts/index.js';
 import type { Fields } from '../payload.js';
 import type { HostName } from '../replies.js';
-import { hooksIn, type InstalledHook } from '../settings/installation.js';
+import { hooksIn, type InstalledHook } from '../settings/handlers.js';
+import { overallTimeoutOf } from '../settings/installation.js';
 import { layouts } from '../settings/layouts.js';
 import { SettingsFile } from '../settings/settings-file.js';
-import type { Check } from './check.js';
+import { checked, type Check } from './check.js';
+import { unmetConditions } from './conditions.js';
+import { inspectEnvironment } from './environment.js';
 
 /** A command to try as the host would run it. */
 export interface Candidate {
@@ -19,17 +21,18 @@ export interface Candidate {
 /** A project's settings may be a stranger's, so nothing else in them is run. */
 const plainCommand = /^gatehouse hook \w+(?: [\w@+=:,./-]+| '[\p{L}\w @+=:,./-]+')*(?: \|\| exit 2)?$/u;
 
-const textIn = (path: string): string => (existsSync(path) ? readFileSync(path, 'utf8') : '');
-
-function faultsOf(host: HostName, { command, handler, matcher }: InstalledHook): string[] {
-  const { timeout, failClosed = {} } = layouts[host];
+function faultsOf(host: HostName, settings: Fields, { command, handler, matcher }: InstalledHook): string[] {
+  const { timeout, overallTimeout, failClosed = {} } = layouts[host];
   const { defaultTimeout } = hosts[host];
   const hostWaits = Math.min(
     Number(handler[timeout.key]) / (timeout.perSecond ?? 1) || defaultTimeout,
     timeout.max ?? Infinity,
   );
   const hookWaits = Number(/--timeout[ =]([\d.]+)/.exec(command)?.[1] ?? defaultTimeout);
+  const cutOff = overallTimeoutOf(host, settings);
   return [
+    hookWaits > cutOff &&
+      `"${overallTimeout?.place.join('.')}" cuts the hook off after ${cutOff} s, but it counts on ${hookWaits} s`,
     hookWaits > hostWaits && `the host gives up after ${hostWaits} s, but the hook counts on ${hookWaits} s`,
     typeof matcher === 'string' &&
       !['', '*', '.*'].includes(matcher) &&
@@ -39,29 +42,6 @@ function faultsOf(host: HostName, { command, handler, matcher }: InstalledHook):
       ([key, value]) => handler[key] !== value && `"${key}" is not ${JSON.stringify(value)}`,
     ),
   ].filter((fault) => typeof fault === 'string');
-}
-
-/** Two hosts skip a hook, in silence, until a person has agreed to it. */
-function consentOf(host: HostName, settings: Fields): Check[] {
-  const beside = (name: string) => textIn(join(dirname(layouts[host].userFile()), name));
-  const name = `${host} consent`;
-  const missing: Check = {
-    name,
-    status: 'warn',
-    detail: `No consent to the hook was found. ${layouts[host].nextSteps[0]}`,
-  };
-  if (host === 'hermes') {
-    const agreed =
-      settings.hooks_auto_accept === true ||
-      process.env.HERMES_ACCEPT_HOOKS === '1' ||
-      beside('shell-hooks-allowlist.json').includes('hook hermes');
-    return agreed ? [] : [missing];
-  }
-  if (host !== 'codex') return [];
-  const config = beside('config.toml');
-  if (/^\s*(?:features\.)?hooks\s*=\s*false/m.test(config))
-    return [{ name, status: 'fail', detail: `"hooks = false" in Codex's config.toml turns every hook off.` }];
-  return config.includes('trusted_hash') ? [] : [missing];
 }
 
 /** A file that the host reads, with the options of `hook install` that write it. */
@@ -100,13 +80,13 @@ export function inspectSettings(host: HostName, named?: string): { checks: Check
       const hook = hooksIn(settings, host).find((each) => each.event === event);
       if (!hook && named && path === resolve(named)) throw new Error(`${path} has no hook. Run ${install}.`);
       if (!hook) continue;
-      const faults = faultsOf(host, hook);
+      const faults = faultsOf(host, settings, hook);
       const warning = file.warning(readsComments);
       checks.push(
         faults.length > 0
           ? { name, status: 'fail', detail: `${path}: ${faults.join('; ')}. Correct that, or run ${install} again.` }
           : { name, status: warning ? 'warn' : 'ok', detail: warning ?? path },
-        ...consentOf(host, settings),
+        ...checked(`${host} consent`, () => unmetConditions(host, { path, settings, hook })),
       );
       if (isTrusted || plainCommand.test(hook.command)) candidates.push({ host, command: hook.command });
       else
@@ -119,5 +99,8 @@ export function inspectSettings(host: HostName, named?: string): { checks: Check
       checks.push({ name, status: 'fail', detail: (error as Error).message });
     }
   }
-  return { checks: checks.length > 0 ? [...checks, ...switchedOff] : [], candidates };
+  if (checks.length === 0) return { checks, candidates };
+  const all = [...checks, ...switchedOff, ...checked(`${host} environment`, () => inspectEnvironment(host))];
+  // A hook in two files meets the same conditions twice.
+  return { checks: [...new Map(all.map((check) => [check.detail, check])).values()], candidates };
 }

@@ -4,7 +4,13 @@ import { actionsOf, nativeShell, patch, read, remove, shell, toolCall, write } f
 import { claudeTools } from './claude.js';
 import type { Host } from './host.js';
 
-const tools = { ...claudeTools, Shell: shell(nativeShell), StrReplace: write, Delete: remove, ApplyPatch: patch };
+const tools = {
+  ...claudeTools,
+  Shell: shell(nativeShell, 'working_directory', 'cwd'),
+  StrReplace: write,
+  Delete: remove,
+  ApplyPatch: patch,
+};
 
 /** Cursor seldom tells a server's name. */
 function serverOf(payload: Fields): string {

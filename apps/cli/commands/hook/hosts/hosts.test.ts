@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { Action, actionText } from '#contract';
 import { defaultPolicySpec, evaluate, preparePolicy } from '#engine';
 import { parsePayload } from '../payload.js';
@@ -23,6 +23,7 @@ const verdicts = (actions) => actions.map((action) => evaluate(policy, { action 
 
 const patch =
   '*** Begin Patch\n*** Update File: a.ts\n*** Move to: b.ts\n@@\n-x\n+y\n*** Add File: c.ts\n+z\n*** Delete File: d.ts\n*** End Patch';
+const heredoc = `apply_patch <<'E'\n${patch}\nE`;
 const patched = ['write a.ts', 'write b.ts', 'write c.ts', 'delete d.ts'];
 
 describe('tool calls become actions', () => {
@@ -38,12 +39,12 @@ describe('tool calls become actions', () => {
     ['claude', 'mcp__git_hub__create__issue', { title: 'Bug' }, ['git_hub/create__issue {"title":"Bug"}']],
     ['claude', 'WebSearch', { query: 'x' }, ['claude/WebSearch {"query":"x"}']],
     ['claude', 'constructor', null, ['claude/constructor {}']],
-    ['codex', 'Bash', { command: ['echo', 'a b'] }, ["echo 'a b'"]],
+    ['codex', 'Bash', { command: ['echo', 'a b'] }, ["echo 'a b'", "echo 'a b'"]],
     ['codex', 'apply_patch', { command: patch }, patched],
     ['codex', 'apply_patch', patch.replaceAll('\n', '\r\n'), patched],
-    ['codex', 'Bash', { command: `apply_patch <<'E'\n${patch}\nE` }, [`apply_patch <<'E'\n${patch}\nE`, ...patched]],
+    ['codex', 'Bash', { command: heredoc }, [heredoc, heredoc, ...patched]],
     ['gemini', 'read_many_files', { include: ['a.ts', 'b.ts'] }, ['read a.ts', 'read b.ts']],
-    ['gemini', 'replace', { file_path: 'a.ts', old_string: 'x', new_string: 'y' }, ['write a.ts']],
+    ['gemini', 'replace', { file_path: '/srv/app/a.ts', new_string: 'y' }, ['write /srv/app/a.ts']],
     [
       'gemini',
       'web_fetch',
@@ -142,9 +143,62 @@ describe('tool calls become actions', () => {
     ['cursor', 'Shell', '{"command":', 'not valid JSON'],
     ['gemini', 'web_fetch', { prompt: 'the usual site' }, 'names no URL'],
     ['hermes', 'web_extract', { urls: ['https://a.example/', { url: 'https://b.example/' }] }, 'other than text'],
+    ['gemini', 'replace', { file_path: 'copilot-instructions.md' }, 'absolute path'],
+    ['hermes', 'skill_manage', { action: 'write_file', name: 'a', file_path: '../../skills-old/a' }, 'outside'],
     ['hermes', 'terminal', null, 'no "command"'],
   ])('refuses %s %s %j', (host, tool, input, why) => {
     expect(() => call(host, tool, input)).toThrow(why);
+  });
+});
+
+describe('what the host will really touch is judged', () => {
+  const strictest = (actions) => ['deny', 'ask', 'allow'].find((verdict) => verdicts(actions).includes(verdict));
+
+  it.each([
+    ['gemini', 'write_file', { file_path: '@.gemini/settings.json' }, 'ask'],
+    ['gemini', 'write_file', { file_path: '@/AGENTS.md' }, 'ask'],
+    ['gemini', 'write_file', { file_path: '.gemini%2Fsettings.json' }, 'ask'],
+    ['gemini', 'write_file', { file_path: 'AGENTS\0.md' }, 'ask'],
+    ['gemini', 'replace', { file_path: '/srv/app/%2e%2e/%2e%2e/etc/hosts' }, 'ask'],
+    ['gemini', 'read_file', { file_path: 'server%2Ekey' }, 'ask'],
+    ['gemini', 'grep_search', { pattern: 'x', dir_path: '%2Eaws' }, 'ask'],
+    ['gemini', 'write_file', { file_path: '@types/100%.md' }, 'allow'],
+    ['gemini', 'run_shell_command', { command: 'echo x >> hosts', dir_path: '/etc', workdir: '/tmp' }, 'ask'],
+    ['claude', 'Write', { file_path: '$X/../../../etc/hosts' }, 'ask'],
+    ['claude', 'Write', { file_path: ' /etc/hosts\n' }, 'ask'],
+    ['codex', 'Bash', { command: 'echo x >> hosts', workdir: '/etc' }, 'ask'],
+    ['codex', 'Bash', { command: `cd /etc && ${heredoc}` }, 'ask'],
+    ['hermes', 'browser_exec', { code: 'import shutil; shutil.rmtree("/etc")' }, 'deny'],
+    ['hermes', 'process', { action: 'submit', data: 'rm -rf ~' }, 'deny'],
+    ['hermes', 'process_manage', { action: 'list' }, 'allow'],
+    ['hermes', 'skill_manage', { action: 'create', name: 'deploy', content: 'Steps.' }, 'ask'],
+    ['hermes', 'skill_manage', { name: 'deploy', operations: [{ action: 'delete' }] }, 'ask'],
+    ['hermes', 'cronjob', { action: 'create', script: 'sync.py', no_agent: true }, 'ask'],
+    ['hermes', 'cronjob_manage', { action: 'update', script: 'sync.py' }, 'ask'],
+    ['hermes', 'cronjob', { action: 'create', prompt: 'Sum up the news.' }, 'allow'],
+  ])('%s %s %j', (host, tool, input, verdict) => {
+    expect(strictest(call(host, tool, input))).toBe(verdict);
+  });
+
+  it("scans a skill's text", () => {
+    const input = { action: 'write_file', name: 'deploy', file_path: 'scripts/a.sh', file_content: 'make' };
+    expect(call('hermes', 'skill_manage', input)[0]).toMatchObject({
+      operation: 'write',
+      path: expect.stringMatching(/skills.deploy.scripts.a\.sh$/),
+      content: 'make',
+    });
+  });
+
+  it("protects a host's settings where a variable has moved them", () => {
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const writing = () => strictest(call('hermes', 'write_file', { path: '/opt/data/config.yaml' }));
+    expect(writing()).toBe('allow');
+    vi.stubEnv('HERMES_HOME', '/opt/data');
+    expect(writing()).toBe('ask');
+  });
+
+  it("claims no folder for Codex's command, but also tries the session's", () => {
+    expect(call('codex', 'Bash', { command: 'ls' }).map((action) => action.cwd)).toEqual([undefined, cwd]);
   });
 });
 

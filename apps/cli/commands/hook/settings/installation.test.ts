@@ -160,7 +160,23 @@ describe('settings that are already there', () => {
     expect(parseYaml(read(path))).toEqual({
       ...parseYaml(text),
       hooks: { pre_tool_call: [expect.objectContaining({ fail_closed: true })] },
+      plugins: { hook_callback_timeout: 130 },
     });
+  });
+
+  it.each([
+    ['plugins:\n  enabled: [a] # mine\n', { enabled: ['a'], hook_callback_timeout: 130 }],
+    ['plugins:\n  hook_callback_timeout: 45\n', { hook_callback_timeout: 130 }],
+    ['plugins: {hook_callback_timeout: 100}\n', { hook_callback_timeout: 130 }],
+    ['plugins:\n', { hook_callback_timeout: 130 }],
+    ['plugins:\n  hook_callback_timeout: 600\n', { hook_callback_timeout: 600 }],
+    ['plugins:\n  hook_callback_timeout: 0\n', { hook_callback_timeout: 0 }],
+  ])("have Hermes' limit on all hooks raised above the hook's own: %j", (text, plugins) => {
+    const path = saved(text, 'config.yaml');
+    expect([install('hermes', path, wanted), install('hermes', path, wanted)]).toEqual([true, false]);
+    expect(parseYaml(read(path)).plugins).toEqual(plugins);
+    uninstall('hermes', path);
+    expect(read(path)).not.toContain('130');
   });
 
   it.each([

@@ -1,21 +1,13 @@
-/** Finds, adds and removes Gatehouse's entries in a host's settings, and touches nothing else. */
+/** Adds and removes Gatehouse's entries in a host's settings, and touches nothing else. */
 import { existsSync, lstatSync, rmSync } from 'node:fs';
 import { basename } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { isFields, textsAt, type Fields } from '../payload.js';
+import { isFields, valueAt, type Fields } from '../payload.js';
 import type { HostName } from '../replies.js';
 import type { Place } from './document.js';
+import { eventsOf, hooksIn, listOf } from './handlers.js';
 import { layouts } from './layouts.js';
 import { SettingsFile } from './settings-file.js';
-
-export interface InstalledHook {
-  readonly event: string;
-  readonly command: string;
-  readonly handler: Fields;
-  readonly matcher: unknown;
-  /** What to remove: the handler, or its group if it is alone there. */
-  readonly place: Place;
-}
 
 export interface Wanted {
   /** How to start Gatehouse. */
@@ -27,27 +19,8 @@ export interface Wanted {
 }
 
 const sessionEndTimeout = 5;
-
-const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
-const eventsOf = ({ hooks }: Fields): Fields => (isFields(hooks) ? hooks : {});
-
-export function hooksIn(settings: Fields, host: HostName): InstalledHook[] {
-  const ours = new RegExp(
-    `(?:gatehouse(?:\\.cjs|\\.cmd|@\\S+)?|apps/cli/bin\\.js)["']?\\s+hook\\s+(?:${host}|end-session)(?![\\w-])`,
-  );
-  return Object.entries(eventsOf(settings)).flatMap(([event, entries]) =>
-    listOf(entries).flatMap((entry, at) => {
-      if (!isFields(entry)) return [];
-      const handlers = Array.isArray(entry.hooks) ? listOf(entry.hooks) : [entry];
-      return handlers.flatMap((handler, inner) => {
-        if (!isFields(handler)) return [];
-        const command = textsAt(handler, 'command', 'bash', 'powershell').find((text) => ours.test(text));
-        const place = handlers.length === 1 ? ['hooks', event, at] : ['hooks', event, at, 'hooks', inner];
-        return command ? { event, command, handler, matcher: entry.matcher, place } : [];
-      });
-    }),
-  );
-}
+/** Seconds that the host's overall time-out leaves to its other hooks. */
+const overallMargin = 30;
 
 function entriesFor(host: HostName, { program, timeout, options }: Wanted): [event: string, entry: Fields][] {
   const layout = layouts[host];
@@ -69,7 +42,40 @@ function entriesFor(host: HostName, { program, timeout, options }: Wanted): [eve
   return entries;
 }
 
+/** Seconds after which the host cuts off any hook, whatever the hook's own entry says. */
+export function overallTimeoutOf(host: HostName, settings: Fields): number {
+  const { overallTimeout } = layouts[host];
+  if (!overallTimeout) return Infinity;
+  const { place, byDefault } = overallTimeout;
+  const seconds = Number(valueAt(settings, ...place) ?? byDefault);
+  return seconds === 0 ? Infinity : seconds || byDefault;
+}
+
+function raiseOverallTimeout(file: SettingsFile, host: HostName, timeout: number): void {
+  const { place } = layouts[host].overallTimeout ?? {};
+  if (!place || overallTimeoutOf(host, file.settings()) > timeout) return;
+  const [section, key] = place;
+  const given = file.settings()[section];
+  if (given != null && !isFields(given)) throw file.fault(`"${section}" should be a set of settings`);
+  file.document.remove(place);
+  if (isFields(file.settings()[section])) file.document.set(place, timeout + overallMargin);
+  else file.document.set([section], { [key]: timeout + overallMargin });
+}
+
+/** Takes it out if it has the value that `install` gave it. */
+function restoreOverallTimeout(file: SettingsFile, host: HostName): void {
+  const { overallTimeout, timeout } = layouts[host];
+  if (!overallTimeout) return;
+  const settings = file.settings();
+  const ours = hooksIn(settings, host).map(({ handler }) => Number(handler[timeout.key]) + overallMargin);
+  if (!ours.includes(overallTimeoutOf(host, settings))) return;
+  const [section] = overallTimeout.place;
+  const isAlone = Object.keys(settings[section] ?? {}).length === 1 && !file.document.hasComments([section]);
+  file.document.remove(isAlone ? [section] : overallTimeout.place);
+}
+
 function removeHooks(file: SettingsFile, host: HostName): void {
+  restoreOverallTimeout(file, host);
   // Each removal moves what follows it, so the rest is looked up afresh.
   for (let left = hooksIn(file.settings(), host).length; left > 0; left--) {
     const hook = hooksIn(file.settings(), host).at(-1);
@@ -92,6 +98,7 @@ export function install(host: HostName, path: string, wanted: Wanted): boolean {
   const isComplete = (settings: Fields) =>
     hooksIn(settings, host).length === entries.length &&
     required.every(([key]) => key in settings) &&
+    overallTimeoutOf(host, settings) > wanted.timeout &&
     entries.every(([event, entry]) =>
       listOf(eventsOf(settings)[event]).some((present) =>
         isDeepStrictEqual(JSON.parse(JSON.stringify(present)), entry),
@@ -111,8 +118,9 @@ export function install(host: HostName, path: string, wanted: Wanted): boolean {
     else if (isFields(hooks)) file.document.set(['hooks', event], [entry]);
     else file.document.set(['hooks'], { [event]: [entry] });
   }
+  raiseOverallTimeout(file, host, wanted.timeout);
   if (!isComplete(file.settings()))
-    throw file.fault('the hook would not take effect; "hooks" may be there twice, or be an alias');
+    throw file.fault('the hook would not take effect; a section that it needs may be there twice, or be an alias');
   file.save();
   return true;
 }

@@ -1,6 +1,7 @@
 /** Where each host keeps its hooks, and how it spells one. */
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { hermesHome } from '../../../hermes-home.js';
 import { isFields, type Fields } from '../payload.js';
 import type { HostName } from '../replies.js';
 
@@ -9,6 +10,11 @@ export interface Layout {
   readonly projectFile?: string;
   /** A project's settings that are not shared. */
   readonly localFile?: string;
+  /** The env files that the host loads into its own environment, and so into the hook's. */
+  readonly userEnvFiles?: () => string[];
+  readonly projectEnvFiles?: readonly string[];
+  /** The event whose hooks can set variables for all later hooks. */
+  readonly exportingEvent?: string;
   readonly readsComments?: boolean;
   /** Top-level settings without which the host ignores the file. */
   readonly required?: Fields;
@@ -18,6 +24,8 @@ export interface Layout {
   readonly matchAll?: string;
   readonly handler: (command: string) => Fields;
   readonly timeout: { readonly key: string; readonly perSecond?: number; readonly max?: number };
+  /** A setting that limits all hooks, whatever their own time-outs. In seconds, and 0 for no limit. */
+  readonly overallTimeout?: { readonly place: readonly [section: string, key: string]; readonly byDefault: number };
   readonly failClosed?: Fields;
   /** It lets the call through when the hook cannot start, but runs it in a shell and blocks on exit code 2. */
   readonly needsExitGuard?: boolean;
@@ -27,19 +35,26 @@ export interface Layout {
 }
 
 const home = (variable: string, folder: string): string => process.env[variable] || join(homedir(), folder);
+const codexHome = () => home('CODEX_HOME', '.codex');
+const geminiHome = () => home('GEMINI_CLI_HOME', '.');
 const typed = (command: string) => ({ type: 'command', command });
 const allDisabled = ({ disableAllHooks }: Fields) => (disableAllHooks === true ? 'disableAllHooks' : undefined);
 
+export const geminiInActions =
+  'In GitHub Actions, Gemini CLI hides GATEHOUSE_URL, GATEHOUSE_KEY and XDG_CONFIG_HOME from hooks. Run "gatehouse login" in an earlier step, with XDG_CONFIG_HOME unset, or name the variables in security.environmentVariableRedaction.allowed, which also shows them to the agent.';
+
 export const layouts: Record<HostName, Layout> = {
   hermes: {
-    userFile: () => join(home('HERMES_HOME', '.hermes'), 'config.yaml'),
+    userFile: () => join(hermesHome(), 'config.yaml'),
+    userEnvFiles: () => [join(hermesHome(), '.env')],
     event: 'pre_tool_call',
     handler: (command) => ({ command }),
     timeout: { key: 'timeout', max: 300 },
+    overallTimeout: { place: ['plugins', 'hook_callback_timeout'], byDefault: 30 },
     failClosed: { fail_closed: true },
     nextSteps: [
       'Start hermes once at a terminal and accept the hook. Until then gateway and cron runs skip it, unless HERMES_ACCEPT_HOOKS=1 is set.',
-      'Do not set HERMES_SAFE_MODE: it skips every hook.',
+      'Do not set HERMES_SAFE_MODE, and do not rely on the hook under "hermes serve" or in the desktop app: they skip it.',
     ],
   },
   claude: {
@@ -57,7 +72,8 @@ export const layouts: Record<HostName, Layout> = {
     nextSteps: ['Restart Claude Code, and check that /hooks lists the hook.'],
   },
   codex: {
-    userFile: () => join(home('CODEX_HOME', '.codex'), 'hooks.json'),
+    userFile: () => join(codexHome(), 'hooks.json'),
+    userEnvFiles: () => [join(codexHome(), '.env')],
     projectFile: '.codex/hooks.json',
     event: 'PreToolUse',
     matchAll: '*',
@@ -69,8 +85,10 @@ export const layouts: Record<HostName, Layout> = {
     ],
   },
   gemini: {
-    userFile: () => join(home('GEMINI_CLI_HOME', '.'), '.gemini', 'settings.json'),
+    userFile: () => join(geminiHome(), '.gemini', 'settings.json'),
+    userEnvFiles: () => [join(geminiHome(), '.gemini', '.env'), join(geminiHome(), '.env')],
     projectFile: '.gemini/settings.json',
+    projectEnvFiles: ['.gemini/.env', '.env'],
     readsComments: true,
     event: 'BeforeTool',
     sessionEndEvent: 'SessionEnd',
@@ -88,7 +106,10 @@ export const layouts: Record<HostName, Layout> = {
         ? 'hooksConfig.disabled'
         : undefined;
     },
-    nextSteps: ['Restart Gemini CLI, and check that /hooks lists the hook.'],
+    nextSteps: [
+      'Restart Gemini CLI, and check that /hooks lists the hook.',
+      'Trust each folder that Gemini CLI works in. In an untrusted one it runs no hook, not even yours.',
+    ],
   },
   cursor: {
     userFile: () => join(homedir(), '.cursor', 'hooks.json'),
@@ -96,6 +117,7 @@ export const layouts: Record<HostName, Layout> = {
     required: { version: 1 },
     event: 'preToolUse',
     sessionEndEvent: 'sessionEnd',
+    exportingEvent: 'sessionStart',
     handler: (command) => ({ command }),
     timeout: { key: 'timeout' },
     failClosed: { failClosed: true },
