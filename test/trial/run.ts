@@ -60,7 +60,9 @@ try {
       180,
     ).then((approval) => tenant.approver.answer({ approval }, 'once'));
     await Promise.all([approve, propose('a command that asks runs once it is approved', 'asked.txt', { runs: true })]);
-    const logged = (await tenant.auditor.events('decision.made')).filter(({ data }) => data.request.agent === name);
+    const logged = (await tenant.auditor.events('decision.made')).filter(({ data }) =>
+      data.request.agent.startsWith(`${name}@`),
+    );
     assert.deepEqual(
       logged.map(({ data }) => data.verdict),
       ['allow', 'deny', 'ask'],
