@@ -121,9 +121,9 @@ class Search {
       return mayBeKey ? this.take(at, 'token', (value) => isRandomKey(value.text)) : at;
     }
 
-    const rest = text.slice(at, at + 128);
-    if (isCode({ before, name, subscripted: /\w\]/.test(match), separator, rest })) return at;
-    const literalAt = wrappedLiteralAt(rest);
+    const written = { before, name, subscripted: /\w\]/.test(match), separator, rest: text.slice(at, at + 128) };
+    if (isCode(written)) return at;
+    const literalAt = wrappedLiteralAt(written);
     if (literalAt) return this.take(at + literalAt, named);
 
     const jsonQuote = /\\?"(?=:)/.exec(match)?.[0];

@@ -18,27 +18,31 @@ const receiver = /^(?:self|this|cls|args|opts|options|config|settings|props|para
 /** Its quoted argument is a key or a question, not the secret. */
 const lookUp = /(?:^|\.)(?:get|read|load|fetch|ask|prompt|input|env|open|require)[A-Za-z_]*$/i;
 const typeName = /^(?:[A-Z][a-z]+)*(?:Str|String|Bytes|Type|Field|Provider|Token|Credentials?)$/;
+const constant = /^(?:None|True|False|null|undefined|nil|true|false)$/;
 const manyWords = /[a-z][_.A-Z]/;
 
 const lastPart = (name: string): string => name.slice(name.lastIndexOf('.') + 1).replace(/^_+/, '');
 
 export function isCode(assignment: Assignment): boolean {
-  const { name, subscripted, rest } = assignment;
-  if (/^credentials$/.test(name) && /^["'](?:same-origin|include|omit)["']/.test(rest)) return true;
+  const { before, name, subscripted, rest } = assignment;
+  if (name === 'credentials' && /^["'](?:same-origin|include|omit)["']/.test(rest)) return true;
+  // In `input("Password: ")` the quote ends a question.
+  if (/^["'](?:\)+[;:,]?(?:\s|$)|, \w+=)/.test(rest) && before.split(rest.charAt(0)).length % 2 === 0) return true;
   // `count[token]=1`, where a form's `user[password]=…` has more to it.
   if (subscripted && /^\d(?:[\s;]|$)/.test(rest)) return true;
-  return isCall(rest) || isName(assignment);
+  return (isCall(rest) && !wrappedLiteralAt(assignment)) || isName(assignment);
 }
 
-/** How far into the value the literal of `SecretStr("…")` starts, if that is its form. */
-export function wrappedLiteralAt(rest: string): number | undefined {
+/** How far into the value the literal of `password=SecretStr("…")` starts. In `auth=Basic("…")` it is a user. */
+export function wrappedLiteralAt({ name, separator, rest }: Assignment): number | undefined {
+  if (separator !== '=' || /(?:auth|credentials?)$/i.test(name)) return undefined;
   const [, callee = '', bracket, quote] = callOrIndex.exec(rest) ?? [];
   return quote && bracket === '(' && !lookUp.test(callee) ? callee.length + 1 : undefined;
 }
 
 function isCall(rest: string): boolean {
   const [call, callee = '', , , argument] = callOrIndex.exec(rest) ?? [];
-  if (!call || wrappedLiteralAt(rest)) return false;
+  if (!call) return false;
   return !argument || manyWords.test(callee) || lookUp.test(callee) || secretNamed(argument) !== undefined;
 }
 
@@ -53,10 +57,10 @@ function isName({ before, name, separator, rest }: Assignment): boolean {
   const isIndented = /(?:^|\n)[ \t]+$/.test(before);
   const isArgument = /^[,)]/.test(end) && (isIndented || /(?:\(|[,{] )$/.test(before));
   if (separator.trim() === ':' && typeName.test(value)) return true;
-  if (isArgument) return namesSecret;
+  if (isArgument) return namesSecret || constant.test(value);
 
-  // Settings files write `password = swordfish` too, but seldom indented or with a receiver.
+  // Settings files write `password = swordfish` too, but seldom indented or with a receiver. A real token is long.
   const isStatement =
     /^ +:?= +$/.test(separator) && (isIndented || receiver.test(name) || /\b(?:const|let|var) $/.test(before));
-  return isStatement && (namesSecret || (lastPart(name) === 'token' && /^[a-z]+(?:_[a-z]+)+$/.test(value)));
+  return isStatement && (namesSecret || (lastPart(name) === 'token' && value.length < 16));
 }
