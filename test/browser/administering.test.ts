@@ -64,6 +64,8 @@ describe.skipIf(!hasBrowser)('in a browser', () =>
 
           await page.getByRole('link', { name: 'In force' }).click();
           await sees(page.getByRole('row', { name: 'helm *' }), 'organisation, line 3');
+          await page.getByLabel('As of revision').fill('1');
+          await sees(page, 'No rules of your own');
           await page.getByRole('link', { name: 'History' }).click();
           await sees(page, 'No Helm');
           await confirm(page, 'Roll back to revision 1', 'Roll back');

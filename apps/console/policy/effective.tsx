@@ -51,6 +51,7 @@ export function Effective({ fleet }: { fleet: string }) {
     <>
       <TextField
         label="As of revision"
+        className="as-of-revision"
         placeholder="Latest"
         inputMode="numeric"
         value={typed}
