@@ -10,7 +10,7 @@ export { policyJsonSchema } from './document/schema.js';
 export { isScanFile, namedFiles, type PolicyDocument } from './files.js';
 export type { ImportReport } from './hermes/draft.js';
 export { importHermes } from './hermes/import.js';
-export { compilerVersion, loadLayer, type CompiledLayer, type Origin } from './layer.js';
+export { loadLayer, type CompiledLayer, type Origin } from './layer.js';
 export { effectivePolicy, type EffectivePolicy } from './layering/effective.js';
 export { policyInForce } from './layering/origins.js';
 export { formatProblem, plural, type Problem } from './problem.js';

@@ -1,13 +1,10 @@
 /** One layer of policy: the organisation's or a fleet's, read together with the files that it names. */
-import { clearsDestructive, engineVersion, type BlocklistSpec, type ScanRuleSpec } from '#engine';
+import { clearsDestructive, type BlocklistSpec, type ScanRuleSpec } from '#engine';
 import { readBlocklists } from './blocklists.js';
 import { readPolicy, readShape } from './document/read.js';
 import { scanFileShape, type WrittenPolicy } from './document/schema.js';
 import { scanFileNames, type PolicyDocument } from './files.js';
 import { formatProblem, type Problem, type Written } from './problem.js';
-
-/** Part of the key under which compiled layers are cached. Raise it when a document would compile differently. */
-export const compilerVersion = `3.${engineVersion}`;
 
 export type Origin = 'org' | `fleet:${string}`;
 

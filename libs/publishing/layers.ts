@@ -1,10 +1,11 @@
 /** Compiled layers: from this process's memory, else from Redis, else compiled again from the log. */
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { compilerVersion, type CompiledLayer, type Origin, type Standing } from '#policy';
+import type { CompiledLayer, Origin, Standing } from '#policy';
 import { Database, PolicyCache } from '#store';
 import { Telemetry } from '#telemetry';
 import { Compiler } from './compiler/compiler.js';
+import { compilerFingerprint } from './compiler/fingerprint.js';
 import { unpack } from './compiler/packing.js';
 import { Documents } from './documents.js';
 import { findRevision, originOf, type Head, type Heads } from './repository.js';
@@ -17,7 +18,8 @@ interface Loaded {
   readonly layer: Promise<CompiledLayer>;
 }
 
-const cacheKey = (origin: Origin, digest: string): string => `${compilerVersion}:${origin}:${digest}`;
+const fingerprint = compilerFingerprint();
+const cacheKey = (origin: Origin, digest: string): string => `${fingerprint}:${origin}:${digest}`;
 
 @Injectable()
 export class Layers {
