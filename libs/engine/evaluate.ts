@@ -10,11 +10,12 @@ import { runChain } from './chain/steps.js';
 import { MAX_EXHAUSTIVE_FINDINGS, MAX_FINDINGS, Weighing } from './chain/weighing.js';
 import type { Invocation } from './command/invocation.js';
 import { TooCostly, withEffort } from './effort.js';
+import { describeFault } from './fault.js';
 import { maskRequest } from './guards/index.js';
 import type { Facts, OpenFinding, Outcome } from './outcome.js';
 import type { Hit, Rule } from './rule.js';
 
-type Stored = Pick<Outcome, 'request' | 'lossy'>;
+type Stored = Pick<Outcome, 'request' | 'lossy' | 'fault'>;
 
 const MAX_TRACED_COMMANDS = 200;
 const FROZEN = 'The fleet is frozen, so every action is denied.';
@@ -34,7 +35,7 @@ export function evaluate(policy: Policy, request: EvaluationRequest, facts: Fact
     if (error instanceof TooCostly) throw error;
     // An error's message may quote the raw action, so only its kind is told.
     const reason = `The action could not be judged (${error instanceof Error ? error.name : 'Error'}), so it is denied.`;
-    return refusal(storable(policy, request), 'deny', chainRules.failure, reason);
+    return { ...refusal(storable(policy, request), 'deny', chainRules.failure, reason), fault: describeFault(error) };
   }
 }
 
@@ -45,7 +46,7 @@ function storable({ guards }: Policy, raw: DecisionRequest): Stored {
     return { request, lossy };
   } catch (error) {
     if (error instanceof TooCostly) throw error;
-    return { request: { action: { kind: 'command', command: '' } }, lossy: true };
+    return { request: { action: { kind: 'command', command: '' } }, lossy: true, fault: describeFault(error) };
   }
 }
 
@@ -57,6 +58,7 @@ function judge(policy: Policy, request: EvaluationRequest, facts: Facts): Outcom
   const { step, verdict, reason, hit: deciding } = ruling;
   const shown = weighing.shown(deciding, request.exhaustive ? MAX_EXHAUSTIVE_FINDINGS : MAX_FINDINGS);
   const open = verdict === 'ask' ? shown.filter((hit) => !weighing.clearanceOf(hit)) : [];
+  const fault = found.hits.find((hit) => hit.fault)?.fault;
   return {
     verdict,
     rule: deciding ? ruleOf(deciding, weighing) : null,
@@ -66,6 +68,7 @@ function judge(policy: Policy, request: EvaluationRequest, facts: Facts): Outcom
     request: masked.request,
     lossy: masked.lossy,
     open: open.map((hit) => openFinding(hit, request, found, weighing)),
+    fault: fault === undefined ? undefined : describeFault(fault),
     trace: () => ({
       commands: found.invocations.slice(0, MAX_TRACED_COMMANDS).map((invocation) => normalised(invocation, weighing)),
       steps,

@@ -39,6 +39,8 @@ export interface Outcome extends Judgement {
   readonly lossy: boolean;
   /** Empty unless the verdict is `ask`. */
   readonly open: readonly OpenFinding[];
+  /** Where the engine itself went wrong, if it did: an exception's kind and stack. It holds nothing of the action. */
+  readonly fault?: string;
   /** Built on demand: a live decision does not need it. */
   trace(): Trace;
 }

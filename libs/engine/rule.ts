@@ -54,4 +54,6 @@ export interface Hit {
   readonly invocation?: Invocation;
   /** The words that an allowlist glob must spell out to clear it. */
   readonly cause?: readonly Word[];
+  /** The exception behind it, if the engine itself went wrong. */
+  readonly fault?: unknown;
 }

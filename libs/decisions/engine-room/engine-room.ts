@@ -3,6 +3,7 @@ import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { Refusal } from '#contract';
 import { efforts, type Policy } from '#engine';
+import { Telemetry } from '#telemetry';
 import { SlowLane } from './slow-lane.js';
 import { attempt, type Input, type Output, type TaskName } from './tasks.js';
 
@@ -38,6 +39,17 @@ export class EngineRoom implements OnModuleDestroy {
   private readonly slowLane = new SlowLane(efforts.long);
   private readonly slowestLane = new SlowLane(efforts.utmost);
   private readonly debts = new LRUCache<string, { owed: number; at: number }>({ max: 10_000 });
+  /** An agent that retries must not fill the log, so each fault is logged once a minute. */
+  private readonly logged = new LRUCache<string, true>({ max: 100, ttl: 60_000 });
+  private readonly faults;
+
+  constructor(private readonly telemetry: Telemetry) {
+    this.faults = telemetry.meter.createCounter('gatehouse.engine.faults', {
+      description: 'Exceptions inside the engine, each of which became a denial or an ask.',
+    });
+    // An alert on an increase misses a series that starts at 1.
+    this.faults.add(0);
+  }
 
   /** A task that proves too costly for one place is begun again in the next. */
   async run<Name extends TaskName>(
@@ -55,12 +67,20 @@ export class EngineRoom implements OnModuleDestroy {
     const { output, took } = timed;
     if (took > slow && size <= large)
       this.debts.set(tenantId, { owed: Math.min(this.debtOf(tenantId) + took, debt.most), at: performance.now() });
+    if (typeof output === 'object' && output.fault) this.report(tenantId, output.fault);
     return output;
   }
 
   onModuleDestroy(): void {
     this.slowLane.stop();
     this.slowestLane.stop();
+  }
+
+  private report(tenant: string, fault: string): void {
+    this.faults.add(1);
+    if (this.logged.has(fault)) return;
+    this.logged.set(fault, true);
+    this.telemetry.logger.error({ tenant, fault }, 'the engine failed on an action, which was not allowed');
   }
 
   private debtOf(tenantId: string): number {

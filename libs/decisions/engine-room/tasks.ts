@@ -45,9 +45,9 @@ function judge(policy: Policy, { request, facts, grants, traced }: Case): Judged
     invocation,
     grantable: grantable && digested(grantable),
   }));
-  const { verdict, rule, reason, findings, step, request: masked, lossy } = outcome;
+  const { verdict, rule, reason, findings, step, request: masked, lossy, fault } = outcome;
   const trace = traced ? outcome.trace() : undefined;
-  return { verdict, rule, reason, findings, step, request: masked, lossy, open, trace, grantable: wanted };
+  return { verdict, rule, reason, findings, step, request: masked, lossy, fault, open, trace, grantable: wanted };
 }
 
 /** From a request's JSON to its answer's, so that a large value is never built on the event loop or copied to it. */

@@ -49,6 +49,7 @@ export function analyse({ command, shell = 'bash', cwd }: CommandAction): Analys
       rule: coreRules.limit,
       reason: `The command ${PAST_LIMIT[limit]}, so not all of it was checked.`,
       text: command,
+      ...(error instanceof RangeError && !error.message.includes('call stack') && { fault: error }),
     });
   }
   return analyser;
