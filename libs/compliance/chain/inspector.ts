@@ -55,7 +55,8 @@ export class Inspector {
     if (span.last === head.seq && walk.hash !== head.hash)
       return changed(head.seq, 'the head of the log names another hash');
     if (walk.erased > 0)
-      for (const erasure of await this.database.tenant(tenantId, (db) => erasuresIn(db, span))) walk.account(erasure);
+      for (const erasure of await this.database.tenant(tenantId, (db) => erasuresIn(db, span), 'long'))
+        walk.account(erasure);
     return walk.unaccounted();
   }
 }

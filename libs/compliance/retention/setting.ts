@@ -64,7 +64,7 @@ export class GetRetentionHandler implements IQueryHandler<GetRetention> {
 
   execute({ caller, query }: GetRetention): Promise<Retention> {
     requireReach(caller, null);
-    return this.database.tenant(caller.tenantId, (db) => readRetention(db, query.days));
+    return this.database.tenant(caller.tenantId, (db) => readRetention(db, query.days), 'long');
   }
 }
 
@@ -89,6 +89,6 @@ export class SetRetentionHandler implements ICommandHandler<SetRetention> {
     await this.log.transact(caller.tenantId, async (tx) => {
       if ((await retentionDays(tx.db)) !== setting.days) await tx.append(caller.actor, retentionChanged(setting));
     });
-    return this.database.tenant(caller.tenantId, (db) => readRetention(db));
+    return this.database.tenant(caller.tenantId, (db) => readRetention(db), 'long');
   }
 }

@@ -1,12 +1,11 @@
 /** Erases, on a schedule, the decisions that are past a tenant's retention. */
+import { setTimeout } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { Database, EventLog, Jobs, systemActor, type JobRun, type LogTransaction } from '#store';
 import { within, type Span } from '../log/span.js';
 import { erase } from './erasures.js';
+import { firstTurn, nextTurn } from './pace.js';
 import { dueBefore, firstKept, retentionDays } from './setting.js';
-
-/** Each turn holds the log's lock, and so the tenant's decisions. */
-const eventsPerTurn = 1000;
 
 /** The setting is read again under the lock: once it has been lengthened, nothing more goes by the old one. */
 async function eraseDue(tx: LogTransaction, part: Span): Promise<void> {
@@ -33,13 +32,21 @@ export class RetentionSweep {
 
   private async sweep({ tenantId, signal }: JobRun): Promise<void> {
     const kept = await this.database.tenant(tenantId, async (db) => firstKept(db, await retentionDays(db)));
-    for (let after = 0; !signal.aborted;) {
-      const oldest = await this.database.tenant(tenantId, (db) =>
-        dueBefore(db, kept).select('seq').where('seq', '>', after).orderBy('seq').limit(1).executeTakeFirst(),
+    for (let after = 0, turn = firstTurn; ;) {
+      await setTimeout(turn.pause, undefined, { signal });
+      const oldest = await this.database.tenant(
+        tenantId,
+        (db) => dueBefore(db, kept).select('seq').where('seq', '>', after).orderBy('seq').limit(1).executeTakeFirst(),
+        'long',
       );
       if (!oldest) return;
-      const part = { first: oldest.seq, last: oldest.seq + eventsPerTurn - 1 };
-      await this.log.transact(tenantId, (tx) => eraseDue(tx, part));
+      const part = { first: oldest.seq, last: oldest.seq + turn.events - 1 };
+      const lockedAt = await this.log.transact(tenantId, async (tx) => {
+        const started = performance.now();
+        await eraseDue(tx, part);
+        return started;
+      });
+      turn = nextTurn(turn, performance.now() - lockedAt);
       after = part.last;
     }
   }
