@@ -44,6 +44,18 @@ groups:
         annotations:
           summary: "Jobs of the kind {{ $labels.name }} keep failing. The worker's log has the cause."
 
+      - alert: GatehouseJobStuck
+        expr: sum by (name) (increase(gatehouse_jobs_stuck_total[2h])) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: "A job of the kind {{ $labels.name }} has failed all its attempts. The worker's log has the tenant and the cause."
+
+      - alert: GatehouseEngineFaults
+        expr: sum(increase(gatehouse_engine_faults_total[1h])) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: A bug in the engine made it deny or ask. The API's log has the stack.
+
       - alert: GatehouseApprovalsUnattended
         expr: max(gatehouse_approvals_pending) > 50
         for: 15m

@@ -7,6 +7,8 @@ import { Telemetry } from '#telemetry';
 
 const sweepEvery = 1000;
 const defaults = { concurrency: 4, retryDelays: [1000, 5000, 30_000] };
+/** Milliseconds before a job that is still owed after its last attempt is tried again. The pause doubles each time. */
+const pause = { first: 30_000, longest: 900_000 };
 
 export class JobRunner {
   private readonly jobs: Jobs;
@@ -15,7 +17,9 @@ export class JobRunner {
   private readonly intervalSeconds: number;
   private readonly stopping = new AbortController();
   private readonly durations;
-  private interval: number;
+  private readonly stuck;
+  private interval: number | undefined;
+  private sweepFails = false;
   private sweeping = Promise.resolve();
   private timer: NodeJS.Timeout | undefined;
 
@@ -24,7 +28,9 @@ export class JobRunner {
     this.queue = app.get(JobQueue);
     this.telemetry = app.get(Telemetry);
     this.intervalSeconds = app.get(Settings).scheduleInterval;
-    this.interval = this.currentInterval();
+    this.stuck = this.telemetry.meter.createCounter('gatehouse.jobs.stuck', {
+      description: 'Times that a job failed its last attempt and left its work undone, by job.',
+    });
     this.durations = this.telemetry.meter.createHistogram('gatehouse.job.duration', {
       description: 'Runs of background jobs, by job and outcome.',
       unit: 's',
@@ -34,10 +40,14 @@ export class JobRunner {
 
   start(): this {
     for (const definition of this.jobs.definitions) {
-      const { name, concurrency = defaults.concurrency, retryDelays = defaults.retryDelays } = definition;
+      const { name, concurrency = defaults.concurrency } = definition;
+      // An alert on an increase misses a series that starts at 1.
+      this.stuck.add(0, { name });
       const process = (job: OwedJob, attempt: number) =>
-        this.run(definition, job, attempt, attempt > retryDelays.length);
-      this.queue.consume({ name, concurrency, retryDelays, process });
+        this.telemetry.span(`job ${name}`, { kind: SpanKind.CONSUMER, traceparent: job.traceparent }, () =>
+          this.attempt(definition, job, attempt),
+        );
+      this.queue.consume({ name, concurrency, process });
     }
     this.sweepIn(0);
     return this;
@@ -51,58 +61,65 @@ export class JobRunner {
     await this.queue.close();
   }
 
-  private run(definition: JobDefinition, job: OwedJob, attempt: number, isLastAttempt: boolean): Promise<void> {
+  private async attempt(definition: JobDefinition, job: OwedJob, attempt: number): Promise<number | undefined> {
+    const { retryDelays = defaults.retryDelays, scheduled } = definition;
+    const about = { job: job.name, tenant: job.tenantId, attempt };
+    try {
+      await this.run(definition, job, attempt, attempt > retryDelays.length);
+      return undefined;
+    } catch (error) {
+      // If the database is away the sweep cannot queue the job again either, and it should run as soon as that is back.
+      const isStuck = attempt > retryDelays.length && (scheduled || (await this.jobs.isOwed(job).catch(() => false)));
+      if (!isStuck) {
+        this.telemetry.logger.warn({ err: error, ...about }, 'a job failed');
+        return retryDelays[attempt - 1];
+      }
+      this.stuck.add(1, { name: job.name });
+      this.telemetry.logger.error({ err: error, ...about }, 'a job keeps failing, and is put off');
+      return scheduled ? undefined : Math.min(pause.first * 2 ** (attempt - retryDelays.length - 1), pause.longest);
+    }
+  }
+
+  private async run(definition: JobDefinition, job: OwedJob, attempt: number, isLastAttempt: boolean): Promise<void> {
     const { signal } = this.stopping;
-    return this.telemetry.span(
-      `job ${job.name}`,
-      { kind: SpanKind.CONSUMER, traceparent: job.traceparent },
-      async () => {
-        const started = performance.now();
-        const record = (outcome: string) =>
-          this.durations.record((performance.now() - started) / 1000, { name: job.name, outcome });
-        try {
-          if (!definition.scheduled && !(await this.jobs.isOwed(job))) return;
-          await definition.run({
-            ...job,
-            attempt,
-            isLastAttempt,
-            signal,
-            progress: (fraction) => this.jobs.recordProgress(job, fraction),
-          });
-          record('done');
-        } catch (error) {
-          if (signal.aborted) return;
-          record('failed');
-          this.telemetry.logger.warn({ err: error, job: job.name, tenant: job.tenantId, attempt }, 'a job failed');
-          throw error;
-        }
-      },
-    );
+    const started = performance.now();
+    const record = (outcome: string) =>
+      this.durations.record((performance.now() - started) / 1000, { name: job.name, outcome });
+    try {
+      if (!definition.scheduled && !(await this.jobs.isOwed(job))) return;
+      const progress = (fraction: number) => this.jobs.recordProgress(job, fraction);
+      await definition.run({ ...job, attempt, isLastAttempt, signal, progress });
+      record('done');
+    } catch (error) {
+      if (signal.aborted) return;
+      record('failed');
+      throw error;
+    }
   }
 
   private sweepIn(delay: number): void {
     if (this.stopping.signal.aborted) return;
     this.timer = setTimeout(() => {
       this.sweeping = this.sweep()
-        .catch((error: unknown) => this.telemetry.logger.debug({ err: error }, 'could not sweep for owed jobs'))
+        .then(() => void (this.sweepFails = false))
+        .catch((error: unknown) => {
+          if (!this.sweepFails) this.telemetry.logger.warn({ err: error }, 'could not sweep for jobs, so they wait');
+          this.sweepFails = true;
+        })
         .finally(() => this.sweepIn(sweepEvery));
     }, delay);
   }
 
-  /** The schedule is kept by the clock rather than in Redis, so wiping Redis cannot end it. */
+  /** The schedule is kept by the clock, so wiping Redis cannot end it. A round that nobody has run is run at the start. */
   private async sweep(): Promise<void> {
     this.queue.add(await this.jobs.due());
-    const interval = this.currentInterval();
+    const interval = Math.floor(Date.now() / 1000 / this.intervalSeconds);
     if (interval === this.interval) return;
     const tenantIds = await this.jobs.tenantIds();
-    const claimed = await this.queue.claim(interval);
+    const claimed = await this.queue.claim(interval, this.intervalSeconds);
     this.interval = interval;
     for (const { name } of this.jobs.definitions.filter(({ scheduled }) => scheduled && claimed)) {
       this.queue.add(tenantIds.map((tenantId) => ({ tenantId, name, subject: 'schedule' })));
     }
-  }
-
-  private currentInterval(): number {
-    return Math.floor(Date.now() / 1000 / this.intervalSeconds);
   }
 }

@@ -38,7 +38,7 @@ const Environment = z.object({
     .regex(/^postgres(ql)?:\/\//, 'expected a URL such as postgres://user:password@host/database')
     .optional(),
   GATEHOUSE_DATABASE_POOL: whole(2, 1000).default(16),
-  GATEHOUSE_REDIS_URL: url(/^rediss?$/, 'redis://host:6379').optional(),
+  GATEHOUSE_REDIS_URL: url(/^rediss?$/, 'redis://host:6379; Sentinel and Cluster are not supported').optional(),
   GATEHOUSE_OPERATOR_KEY: z.string().optional(),
   GATEHOUSE_SECRET_KEY: z.string().min(32, 'expected 32 characters or more: try `openssl rand -hex 32`').optional(),
   GATEHOUSE_PREVIOUS_SECRET_KEY: z.string().optional(),

@@ -35,7 +35,7 @@ export class Store {
     try {
       const migrated = await migrate(database);
       const vault = await Vault.open(database, ...(await secretsOf(settings)));
-      if (!settings.servers) return new Store(database, migrated, vault, new LocalQueue());
+      if (!settings.servers) return new Store(database, migrated, vault, new LocalQueue(settings.dataDir));
 
       if (!settings.secretKey)
         logger.warn(
@@ -50,8 +50,8 @@ export class Store {
         `gatehouse:${vault.keyedHash('redis', '', '').slice(0, 12)}`,
         logger,
       );
-      await redis.settled();
-      return new Store(database, migrated, vault, new BullQueue(redis, logger), redis);
+      await redis.open();
+      return new Store(database, migrated, vault, new BullQueue(redis), redis);
     } catch (error) {
       await database.close();
       throw error;

@@ -43,7 +43,7 @@ export class MiningJob {
   }
 
   private async requestIfDue(tenantId: string): Promise<void> {
-    if (!(await this.database.tenant(tenantId, isDue))) return;
+    if (!(await this.database.tenant(tenantId, isDue, 'long'))) return;
     await this.log.transact(tenantId, async (tx) => {
       if (!(await hasWaitingRun(tx.db))) await tx.append(systemActor, miningRequested({ fleet: null }));
     });

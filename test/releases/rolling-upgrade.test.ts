@@ -62,7 +62,11 @@ for (const release of releases) {
       async function keepAsking() {
         while (isStarting) migrating.outcomes.push(await outcome(migrating.tenant.agent, 'make'));
       }
-      [current] = await Promise.all([installation.serve().finally(() => (isStarting = false)), keepAsking()]);
+      // A worker would run the scheduled jobs, and so change some of the recorded answers.
+      [current] = await Promise.all([
+        installation.serve({ worker: false }).finally(() => (isStarting = false)),
+        keepAsking(),
+      ]);
       // A publication raises a tenant to the format of the version that makes it.
       releasedFormat = await formatOf(migrating.tenant);
     }, 600_000);
@@ -173,6 +177,7 @@ for (const release of releases) {
     });
 
     test('a new worker does the jobs that it causes', async () => {
+      await installation.worker();
       const { agent, auditor, publish } = await released.tenant();
       await publish('approvals: { timeout: 1 }');
       const { approval } = await agent.decide('rm -r x');

@@ -4,7 +4,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { exported, jsonLines } from '../support/audit.js';
 import { chainFaults } from '../support/chain.js';
 import { gatehouse } from '../support/cli.js';
-import type { Installation } from '../support/installation.js';
+import type { Installation, Server } from '../support/installation.js';
 import { useLoopback } from '../support/mocks/loopback.js';
 import { hasProduction } from '../support/modes.js';
 import { eventually, scratchFolder } from '../support/programs.js';
@@ -40,6 +40,7 @@ describe.each(releases)('what $version stored', (release) => {
     describe.skipIf(mode === 'production' && !hasProduction)(`${state} (${mode})`, () => {
       let installation: Installation;
       let rebuild: { before: string[]; after: string[]; result: any };
+      let server: Server;
       let url: string;
       const as = (holder: string) => new Api(url, keys[holder]);
 
@@ -51,7 +52,9 @@ describe.each(releases)('what $version stored', (release) => {
           const result = (await installation.run(['migrate', '--rebuild', '--json'])).json();
           rebuild = { before, result, after: await rowsOf(installation) };
         }
-        ({ url } = await installation.serve());
+        // A worker would run the scheduled jobs, and so change some of the recorded answers.
+        server = await installation.serve({ worker: false });
+        ({ url } = server);
       });
       afterAll(() => installation?.destroy());
 
@@ -71,48 +74,55 @@ describe.each(releases)('what $version stored', (release) => {
       test('its keys, policies, grants and pending approval give the answers that the release gave', () =>
         expectRecordedAnswers(release, url));
 
-      test('its channels send with the tokens that they were given', async () => {
-        const { approval } = await as('web agent').decide('rm -r ./new');
-        const sent = () => outside.received.filter(({ text }) => text.includes(approval.id));
-        await eventually(() => sent().length === 2);
-        const addressed = sent().map(({ path, headers }) => headers.authorization ?? path);
-        expect(addressed.sort()).toEqual([`/telegram/bot${channels.telegram}/sendMessage`, `Bearer ${channels.slack}`]);
-      });
+      describe('with a worker', () => {
+        beforeAll(async () => void (await server.restart()));
 
-      test('its stored export downloads unchanged', async () => {
-        const { text } = await as('auditor').request('GET', `/v1/exports/${manifest.export_id}/download`);
-        expect(text).toBe(release.text('export.jsonl'));
-      });
-
-      test('the chain carries on from its checkpoint, under the same signing key', async () => {
-        const auditor = as('auditor');
-        const { head } = await auditor.ok('POST', '/v1/chain/checks');
-        await eventually(async () => !(await auditor.ok('GET', '/v1/chain')).checking);
-        const chain = await auditor.ok('GET', '/v1/chain');
-        expect(chain.status).toBe('intact');
-        expect(chain.checked_seq).toBeGreaterThanOrEqual(head.seq - 1);
-        expect(await verify((await exported(auditor, { format: 'jsonl' })).text)).toMatchObject({ code: 0 });
-      });
-
-      if (state === 'migrated')
-        test('the command line finds both keys in its profile', async () => {
-          const env = { XDG_CONFIG_HOME: scratchFolder('config') };
-          mkdirSync(join(env.XDG_CONFIG_HOME, 'gatehouse'));
-          const profile = release.text('profile.json').replace(release.json('profile.json').url, url);
-          writeFileSync(join(env.XDG_CONFIG_HOME, 'gatehouse/profile.json'), profile);
-          expect((await gatehouse(['fleets'], { env })).stdout).toContain('web');
-          const call = {
-            hook_event_name: 'PreToolUse',
-            tool_name: 'Bash',
-            tool_input: { command: 'make hooked' },
-            cwd: '/srv',
-          };
-          await gatehouse(['hook', 'claude'], { env, input: JSON.stringify(call) });
-          expect((await as('auditor').events('decision.made')).at(-1)).toMatchObject({
-            actor: { id: 'agent' },
-            data: { request: { action: { command: 'make hooked' } } },
-          });
+        test('its channels send with the tokens that they were given', async () => {
+          const { approval } = await as('web agent').decide('rm -r ./new');
+          const sent = () => outside.received.filter(({ text }) => text.includes(approval.id));
+          await eventually(() => sent().length === 2);
+          const addressed = sent().map(({ path, headers }) => headers.authorization ?? path);
+          expect(addressed.sort()).toEqual([
+            `/telegram/bot${channels.telegram}/sendMessage`,
+            `Bearer ${channels.slack}`,
+          ]);
         });
+
+        test('its stored export downloads unchanged', async () => {
+          const { text } = await as('auditor').request('GET', `/v1/exports/${manifest.export_id}/download`);
+          expect(text).toBe(release.text('export.jsonl'));
+        });
+
+        test('the chain carries on from its checkpoint, under the same signing key', async () => {
+          const auditor = as('auditor');
+          const { head } = await auditor.ok('POST', '/v1/chain/checks');
+          await eventually(async () => !(await auditor.ok('GET', '/v1/chain')).checking);
+          const chain = await auditor.ok('GET', '/v1/chain');
+          expect(chain.status).toBe('intact');
+          expect(chain.checked_seq).toBeGreaterThanOrEqual(head.seq - 1);
+          expect(await verify((await exported(auditor, { format: 'jsonl' })).text)).toMatchObject({ code: 0 });
+        });
+
+        if (state === 'migrated')
+          test('the command line finds both keys in its profile', async () => {
+            const env = { XDG_CONFIG_HOME: scratchFolder('config') };
+            mkdirSync(join(env.XDG_CONFIG_HOME, 'gatehouse'));
+            const profile = release.text('profile.json').replace(release.json('profile.json').url, url);
+            writeFileSync(join(env.XDG_CONFIG_HOME, 'gatehouse/profile.json'), profile);
+            expect((await gatehouse(['fleets'], { env })).stdout).toContain('web');
+            const call = {
+              hook_event_name: 'PreToolUse',
+              tool_name: 'Bash',
+              tool_input: { command: 'make hooked' },
+              cwd: '/srv',
+            };
+            await gatehouse(['hook', 'claude'], { env, input: JSON.stringify(call) });
+            expect((await as('auditor').events('decision.made')).at(-1)).toMatchObject({
+              actor: { id: 'agent' },
+              data: { request: { action: { command: 'make hooked' } } },
+            });
+          });
+      });
     });
   }
 });

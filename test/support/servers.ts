@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { Redis } from 'ioredis';
 import pg from 'pg';
-import { eventually, findProgram, freePort, Program } from './programs.js';
+import { eventually, findProgram, freePort, Program, scratchFolder } from './programs.js';
 
 const initdb = findProgram('initdb');
 const redisServer = findProgram('redis-server', 'valkey-server');
@@ -78,18 +78,28 @@ export class RedisServer {
   readonly url: string;
   program!: Program;
 
-  private constructor(private readonly port: number) {
+  private constructor(
+    private readonly port: number,
+    private readonly options: string[],
+  ) {
     this.url = `redis://127.0.0.1:${port}`;
   }
 
-  static async create() {
-    return new RedisServer(await freePort()).start();
+  static async create({ cluster = false } = {}) {
+    const options = cluster
+      ? ['--cluster-enabled', 'yes', '--cluster-port', String(await freePort()), '--dir', scratchFolder('redis')]
+      : [];
+    return new RedisServer(await freePort(), options).start();
   }
 
   async start() {
-    this.program = new Program(redisServer!, ['--bind', '127.0.0.1', '--port', String(this.port), '--save', ''], {
-      cwd: tmpdir(),
-    });
+    this.program = new Program(
+      redisServer!,
+      ['--bind', '127.0.0.1', '--port', String(this.port), '--save', '', ...this.options],
+      {
+        cwd: tmpdir(),
+      },
+    );
     await eventually(() => redisCommand(this.url, 'ping'));
     return this;
   }

@@ -1,39 +1,46 @@
 /** The production job queue: one BullMQ queue for each kind of job, so that a slow kind holds up no other. */
 import { setTimeout } from 'node:timers/promises';
-import { Queue, UnrecoverableError, Worker } from 'bullmq';
-import type { Logger } from '#telemetry';
+import { Queue, Worker } from 'bullmq';
 import type { RedisLink } from '../redis/redis-link.js';
 import { jobId, JobQueue, type Consumer, type OwedJob } from './job.js';
 
-/** The consumer's own delays decide when a job gives up. */
+/** The consumer decides whether a job is tried again, and when. */
 const jobOptions = { attempts: 1000, backoff: { type: 'custom' }, removeOnComplete: true, removeOnFail: true };
 
 /** A dead worker's job is taken over within about this many milliseconds. */
 const lockDuration = 10_000;
 
+/** Seconds by which workers' clocks may differ. */
+const clockSkew = 600;
+
+/** It has no cause: the runner has logged that, and BullMQ would keep its text in Redis, unmasked. */
+class Retry extends Error {
+  constructor(readonly delay: number) {
+    super('failed');
+  }
+}
+
+/** The keys and the jobs' ids are the same in every version, so that workers of two versions never both take a job. */
 export class BullQueue extends JobQueue {
   private readonly queues = new Map<string, Queue<OwedJob>>();
   private readonly workers: Worker<OwedJob>[] = [];
-  private readonly running = new Set<Promise<void>>();
+  private readonly running = new Set<Promise<unknown>>();
 
-  constructor(
-    private readonly redis: RedisLink,
-    private readonly logger: Logger,
-  ) {
+  constructor(private readonly redis: RedisLink) {
     super();
   }
 
   add(jobs: readonly OwedJob[]): void {
-    if (!this.redis.isUp) return;
+    if (!this.redis.isConnected) return;
     for (const job of jobs) {
       this.queue(job.name)
         .add(job.name, job, { ...jobOptions, jobId: jobId(job) })
-        .catch((error: unknown) => this.logger.debug({ err: error }, 'could not queue a job; the sweep will'));
+        .catch((error: unknown) => this.redis.report(error));
     }
   }
 
   consume(consumer: Consumer): void {
-    const { name, concurrency, retryDelays } = consumer;
+    const { name, concurrency } = consumer;
     const worker = new Worker<OwedJob>(
       name,
       ({ data, attemptsMade }) => this.process(consumer, data, attemptsMade + 1),
@@ -43,15 +50,16 @@ export class BullQueue extends JobQueue {
         concurrency,
         lockDuration,
         stalledInterval: lockDuration / 2,
-        settings: { backoffStrategy: (attemptsMade) => retryDelays[attemptsMade - 1] ?? 0 },
+        settings: { backoffStrategy: (_attempts, _type, error) => (error instanceof Retry ? error.delay : 0) },
       },
     );
-    worker.on('error', (error) => this.logger.debug({ err: error, job: name }, 'queue error'));
+    worker.on('error', (error) => this.redis.report(error));
     this.workers.push(worker);
   }
 
-  async claim(interval: number): Promise<boolean> {
-    return (await this.redis.client.set(`${this.redis.prefix}:schedule:${interval}`, '1', 'EX', 600, 'NX')) === 'OK';
+  async claim(interval: number, seconds: number): Promise<boolean> {
+    const key = `${this.redis.prefix}:schedule:${interval}`;
+    return (await this.redis.client.set(key, '1', 'EX', seconds + clockSkew, 'NX')) === 'OK';
   }
 
   async close(): Promise<void> {
@@ -64,14 +72,8 @@ export class BullQueue extends JobQueue {
   private async process(consumer: Consumer, job: OwedJob, attempt: number): Promise<void> {
     const run = consumer.process(job, attempt);
     this.running.add(run);
-    try {
-      await run;
-    } catch {
-      // The runner has logged the cause. BullMQ would keep its text in Redis, unmasked.
-      throw attempt > consumer.retryDelays.length ? new UnrecoverableError('failed') : new Error('failed');
-    } finally {
-      this.running.delete(run);
-    }
+    const delay = await run.finally(() => this.running.delete(run));
+    if (delay !== undefined) throw new Retry(delay);
   }
 
   private queue(name: string): Queue<OwedJob> {
@@ -83,7 +85,7 @@ export class BullQueue extends JobQueue {
         skipVersionCheck: true,
         streams: { events: { maxLen: 100 } },
       };
-      queue = new Queue<OwedJob>(name, options).on('error', () => {});
+      queue = new Queue<OwedJob>(name, options).on('error', (error) => this.redis.report(error));
       this.queues.set(name, queue);
     }
     return queue;

@@ -9,7 +9,7 @@ export interface OwedJob {
 }
 
 export interface JobRun extends OwedJob {
-  /** From 1. After the last attempt a job that is still owed starts afresh, so one that may give up must record that. */
+  /** From 1. A job that is still owed after its last attempt is tried again, rarely, so one that gives up must record that. */
   readonly attempt: number;
   readonly isLastAttempt: boolean;
   /** Aborted when the process shuts down. */
@@ -34,8 +34,8 @@ export interface JobDefinition {
 export interface Consumer {
   readonly name: string;
   readonly concurrency: number;
-  readonly retryDelays: readonly number[];
-  process(job: OwedJob, attempt: number): Promise<void>;
+  /** Never fails. Gives the milliseconds after which to try again, if the job is to be. */
+  process(job: OwedJob, attempt: number): Promise<number | undefined>;
 }
 
 export const jobId = ({ tenantId, subject }: OwedJob): string => `${tenantId}/${encodeURIComponent(subject)}`;
@@ -45,8 +45,8 @@ export abstract class JobQueue {
   /** Never fails and never waits: what is lost here is queued again by the sweep. A job already queued is left alone. */
   abstract add(jobs: readonly OwedJob[]): void;
   abstract consume(consumer: Consumer): void;
-  /** Claims one interval of the schedule for this process. */
-  abstract claim(interval: number): Promise<boolean>;
+  /** Claims one interval of the schedule for this process. The claim outlasts a restart. */
+  abstract claim(interval: number, seconds: number): Promise<boolean>;
   /** Stops taking jobs, and waits for those that are running. */
   abstract close(): Promise<void>;
 }

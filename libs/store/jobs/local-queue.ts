@@ -1,4 +1,7 @@
 /** The embedded mode's job queue: the same jobs, retries and de-duplication, in one process. */
+import { existsSync } from 'node:fs';
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { jobId, JobQueue, type Consumer, type OwedJob } from './job.js';
 
 interface Lane {
@@ -11,6 +14,10 @@ interface Lane {
 export class LocalQueue extends JobQueue {
   private readonly lanes = new Map<string, Lane>();
   private closed = false;
+
+  constructor(private readonly dataDir: string) {
+    super();
+  }
 
   add(jobs: readonly OwedJob[]): void {
     for (const job of jobs) {
@@ -25,7 +32,10 @@ export class LocalQueue extends JobQueue {
     this.lanes.set(consumer.name, { consumer, waiting: [], known: new Set(), running: new Set() });
   }
 
-  async claim(): Promise<boolean> {
+  async claim(interval: number): Promise<boolean> {
+    const file = join(this.dataDir, 'schedule');
+    if (existsSync(file) && (await readFile(file, 'utf8')) === String(interval)) return false;
+    await writeFile(file, String(interval));
     return true;
   }
 
@@ -50,12 +60,8 @@ export class LocalQueue extends JobQueue {
   }
 
   private async attempt(lane: Lane, job: OwedJob, attempt: number): Promise<void> {
-    try {
-      await lane.consumer.process(job, attempt);
-    } catch {
-      const delay = lane.consumer.retryDelays[attempt - 1];
-      if (delay !== undefined) return void setTimeout(() => this.push(lane, job, attempt + 1), delay).unref();
-    }
-    lane.known.delete(jobId(job));
+    const delay = await lane.consumer.process(job, attempt);
+    if (delay === undefined) lane.known.delete(jobId(job));
+    else setTimeout(() => this.push(lane, job, attempt + 1), delay).unref();
   }
 }

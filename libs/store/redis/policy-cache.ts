@@ -23,7 +23,7 @@ export class PolicyCache {
   put(tenantId: string, digest: string, compiled: string): void {
     this.redis?.client
       .set(this.key(tenantId, digest), this.seal(tenantId, digest, compiled) + compiled, 'EX', lifetime)
-      .catch(() => {});
+      .catch((error: unknown) => this.redis?.report(error));
   }
 
   private key(tenantId: string, digest: string): string {

@@ -3,16 +3,26 @@ import { once } from 'node:events';
 import { Redis, type RedisOptions } from 'ioredis';
 import type { Logger } from '#telemetry';
 
+/** Milliseconds. Redis counts as refusing for a few probes after a refusal, and is reported again after a quiet minute. */
+const probeEvery = 1000;
+const refusingFor = 3 * probeEvery;
+const quietFor = 60_000;
+
 export class RedisLink {
   readonly client: Redis;
   private readonly connections: Redis[] = [];
   private patientClient: Redis | undefined;
+  private refusedAt = -Infinity;
+  /** A Redis that is full or read-only still answers a ping, so only a write shows it. */
+  private readonly probe = setInterval(() => {
+    this.client.set(`${this.prefix}:probe`, '1', 'EX', 60).catch((error: unknown) => this.report(error));
+  }, probeEvery).unref();
 
   /** `prefix` comes from the database, so installations can share a Redis. */
   constructor(
     private readonly url: string,
     readonly prefix: string,
-    logger: Logger,
+    private readonly logger: Logger,
   ) {
     this.client = this.connect({
       enableOfflineQueue: false,
@@ -32,13 +42,34 @@ export class RedisLink {
     });
   }
 
-  get isUp(): boolean {
+  get isConnected(): boolean {
     return this.client.status === 'ready';
   }
 
-  /** Waits for the first attempt to connect, however it ends. */
-  async settled(): Promise<void> {
+  /** It is connected, and has not lately refused a command. */
+  get isUp(): boolean {
+    return this.isConnected && performance.now() - this.refusedAt > refusingFor;
+  }
+
+  /** Waits for the first attempt to connect. An absent Redis is outwaited, but one that could never run a job is refused. */
+  async open(): Promise<void> {
     await once(this.client, 'ready', { signal: AbortSignal.timeout(2000) }).catch(() => {});
+    const info = await this.client.info('server').catch(() => '');
+    const mode = /^(?:redis|server)_mode:(cluster|sentinel)/m.exec(info)?.[1];
+    if (!mode) return;
+    this.close();
+    throw new Error(
+      `GATEHOUSE_REDIS_URL names a Redis in ${mode} mode, which is not supported: no job would run. Give the address of a standalone Redis.`,
+    );
+  }
+
+  /** Takes the error of any failed command. A run of refusals gives one warning; a lost connection has its own. */
+  report(error: unknown): void {
+    if (!(error instanceof Error && error.name === 'ReplyError'))
+      return this.logger.debug({ err: error }, 'a command to Redis failed');
+    if (performance.now() - this.refusedAt > quietFor)
+      this.logger.warn({ err: error }, 'Redis refuses commands; verdicts go on, and jobs wait for it');
+    this.refusedAt = performance.now();
   }
 
   /** For BullMQ's workers, which must outwait an outage. */
@@ -54,6 +85,7 @@ export class RedisLink {
   }
 
   close(): void {
+    clearInterval(this.probe);
     for (const connection of this.connections) connection.disconnect();
   }
 }
