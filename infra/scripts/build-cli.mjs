@@ -51,6 +51,7 @@ await build({
   ...options,
   entryPoints: ['apps/cli/quick/launcher.ts'],
   outfile: 'dist/gatehouse.cjs',
+  minify: true,
   plugins: [wholeProgram],
 });
 chmodSync(join(root, 'dist/gatehouse.cjs'), 0o755);
@@ -85,13 +86,18 @@ for (const [bundle, { inputs }] of Object.entries(metafile.outputs)) {
     );
 }
 
-/** Bytecode is kept only for functions that have run, so each bundle is given some typical work, with no server. */
+/** Bytecode is kept only for functions that have run, so each bundle is given typical work. Each run adds to the last. */
 function warmUp(bundle, args, input) {
   const script = join(root, 'infra/scripts/warm-up.mjs');
   const env = { XDG_CONFIG_HOME: join(root, 'dist/quick') };
   spawnSync(process.execPath, [script, join(root, 'dist/quick', bundle), ...args], { env, input });
 }
-warmUp('hook.js', ['hook', 'claude'], JSON.stringify({ tool_name: 'Bash', tool_input: { command: 'ls' } }));
+for (const [host, tool_name, tool_input] of [
+  ['codex', 'Bash', { command: 'ls' }],
+  ['hermes', 'terminal', { command: 'ls' }],
+  ['claude', 'Write', { file_path: 'a.txt', content: 'a' }],
+])
+  warmUp('hook.js', ['hook', host], JSON.stringify({ session_id: 'warm-up', tool_name, tool_input }));
 warmUp('approvals-test.js', [
   'approvals',
   'test',

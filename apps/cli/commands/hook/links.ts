@@ -1,11 +1,11 @@
 /** Where a path really leads, which only the agent's own machine can tell. */
-import { readlinkSync, realpathSync } from 'node:fs';
+import { lstatSync, readlinkSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, resolve, sep } from 'node:path';
 
 const maxLinks = 40;
 
-function attempt(read: () => string): string | undefined {
+function attempt<Result>(read: () => Result): Result | undefined {
   try {
     return read();
   } catch {
@@ -15,10 +15,12 @@ function attempt(read: () => string): string | undefined {
 
 /** Also for a file that does not exist yet, and for a link to one: writing to the link creates it. */
 export function followLinks(path: string, links = 0): string {
-  const real = attempt(() => realpathSync.native(path));
+  // Asked first, because an exception costs more than a system call.
+  const isThere = attempt(() => lstatSync(path, { throwIfNoEntry: false })) !== undefined;
+  const real = isThere ? attempt(() => realpathSync.native(path)) : undefined;
   if (real !== undefined || dirname(path) === path) return real ?? path;
   const folder = followLinks(dirname(path), links);
-  const target = links < maxLinks ? attempt(() => readlinkSync(path)) : undefined;
+  const target = isThere && links < maxLinks ? attempt(() => readlinkSync(path)) : undefined;
   return target === undefined ? join(folder, basename(path)) : followLinks(resolve(folder, target), links + 1);
 }
 

@@ -28,12 +28,14 @@ const risky = (file: string, pairs: (readonly [name: string, value: unknown])[])
 
 /** Every line that any host's reader could take for an assignment counts, even one inside another's quotes. */
 export function assignmentsInEnvFile(file: string): Assignment[] {
+  const text = textIn(file);
+  if (!text) return [];
   const line = new RegExp(
     `^[^\\S\\r\\n\\u2028\\u2029]*(?:export[ \\t]+)?(${riskyNames().join('|')})\\s*[=:]` +
       `(?=\\s*(["'\`])([^]*?)\\2[ \\t]*(?:#|$)|([^#\\r\\n]*))`,
     'gim',
   );
-  const found = [...textIn(file).matchAll(line)];
+  const found = [...text.matchAll(line)];
   return risky(
     file,
     found.map(([, name = '', , quoted, bare]) => [name, quoted ?? bare]),
@@ -72,8 +74,9 @@ function textIn(file: string): string {
 function assignmentsInFolder(folder: string, host: HostName): Assignment[] {
   const { projectFile, localFile, projectEnvFiles = [] } = layouts[host];
   const inSettings = [projectFile, localFile].flatMap((name) => {
-    if (!name) return [];
-    const settings: unknown = parse(textIn(join(folder, name)), [], { allowTrailingComma: true });
+    const text = name && textIn(join(folder, name));
+    if (!text) return [];
+    const settings: unknown = parse(text, [], { allowTrailingComma: true });
     return isFields(settings) ? assignmentsInSettings(join(folder, name), settings, host) : [];
   });
   return [...inSettings, ...projectEnvFiles.flatMap((name) => assignmentsInEnvFile(join(folder, name)))];
