@@ -29,11 +29,24 @@ function denial({ message, decision }: ActionRefused): Ruling {
   return { verdict: 'deny', reason: `Gatehouse blocked this action. ${message}${marks && ` (${marks})`}` };
 }
 
+type Previews = readonly (Evaluation | undefined)[];
+
+/** What the readings of one action have in common. */
+const subjectOf = (action: Action): string => JSON.stringify({ ...action, cwd: undefined, real_path: undefined });
+
+/** The first action needs no dry run if it is the only one that will be decided. */
+async function previewsOf(actions: Action[], preview: (action: Action) => Promise<Evaluation>): Promise<Previews> {
+  const [first, ...others] = actions;
+  if (!first || new Set(actions.map(subjectOf)).size > 1) return mapInBatches(actions, preview);
+  const later = await mapInBatches(others, preview);
+  return [later.every(({ verdict }) => verdict === 'allow') ? undefined : await preview(first), ...later];
+}
+
 /**
  * Where the hook cannot tell the folder, one action comes in several readings. A reading is left out if another finds all
  * that it finds, so that a person is asked once and the log names the likeliest.
  */
-function withoutSpareReadings(actions: readonly Action[], previews: readonly Evaluation[]): Action[] {
+function withoutSpareReadings(actions: readonly Action[], previews: Previews): Action[] {
   const readings = actions.map((action, at) => {
     const { verdict, findings = [] } = previews[at] ?? {};
     const open = findings
@@ -42,7 +55,7 @@ function withoutSpareReadings(actions: readonly Action[], previews: readonly Eva
     return {
       action,
       at,
-      subject: JSON.stringify({ ...action, cwd: undefined, real_path: undefined }),
+      subject: subjectOf(action),
       findings: verdict === 'allow' ? [] : [verdict, ...open],
     };
   });
@@ -78,11 +91,8 @@ export async function rule(
 
   try {
     // Nobody should be asked about one target of a call that another has already sunk.
-    const previews =
-      actions.length > 1
-        ? await mapInBatches(actions, (action) => client.evaluate({ action, ...context }, { signal }))
-        : [];
-    const doomed = actions[previews.findIndex(({ verdict }) => verdict === 'deny')];
+    const previews = await previewsOf(actions, (action) => client.evaluate({ action, ...context }, { signal }));
+    const doomed = actions[previews.findIndex((preview) => preview?.verdict === 'deny')];
     const decisions = doomed ? [await decide(doomed)] : [];
     if (decisions[0]?.verdict !== 'deny')
       decisions.push(
