@@ -120,10 +120,12 @@ const projectDecisions = `
   where tenant_id = current_tenant() and seq > $1 and type = 'decision.made'`;
 
 const projectApprovals = `
-  insert into approvals (id, seq, decision_id, fleet, key_id, status, created_at, expires_at, settled_at, settled_seq, choice, answered_by)
+  insert into approvals (id, seq, decision_id, fleet, key_id, status, created_at, expires_at, settled_at, settled_seq, choice, answered_by,
+    fingerprint, first_covers)
   select opened.id, opened.seq, (opened.data->>'decision_id')::uuid, opened.data->>'fleet', (opened.actor->>'key_id')::uuid,
     settled.data->>'status', opened.at, opened.at + (opened.data->>'timeout')::float * interval '1 second',
-    settled.at, settled.seq, settled.data->>'choice', settled.actor
+    settled.at, settled.seq, settled.data->>'choice', settled.actor, opened.data->>'fingerprint',
+    array_remove(array[opened.data#>>'{questions,0,covers,exact}', opened.data#>>'{questions,0,covers,rule}'], null)
   from events opened join events settled using (tenant_id, stream)
   where tenant_id = current_tenant() and opened.seq > $1 and opened.type = 'approval.opened' and settled.type = 'approval.settled'`;
 
