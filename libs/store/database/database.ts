@@ -1,5 +1,6 @@
 /** The one way into Postgres: every query runs as the unprivileged role, confined to one tenant. */
 import { Kysely, PostgresDialect, sql, type PostgresPool } from 'kysely';
+import { storeFormat } from '../log/event.js';
 import type { Tables } from '../schema/index.js';
 import { asRefusal } from './errors.js';
 import { TenantLimit } from './tenant-limit.js';
@@ -69,6 +70,7 @@ export class Database {
     // One round trip, and all local to the transaction, so that a pooler may share the connection.
     // The idle time-out frees the locks of a replica that hangs, and ends a transaction whose commit is held up on its way.
     const begin = sql`begin; set local role gatehouse_app; set local ${sql.raw(setting)} = ${sql.lit(value)};
+      set local gatehouse.format = ${sql.lit(storeFormat)};
       set local statement_timeout = ${sql.lit(timeouts[timeout])};
       set local idle_in_transaction_session_timeout = ${sql.lit(timeouts.usual)}`;
     return this.kysely[timeout]

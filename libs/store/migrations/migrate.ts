@@ -15,6 +15,7 @@ import { append } from './0009-append.js';
 import { expiry } from './0010-expiry.js';
 import { fence } from './0011-fence.js';
 import { answering } from './0012-approvals.js';
+import { oldWorkers } from './0013-old-workers.js';
 import { explain } from './explain.js';
 
 /** A released migration is never edited: add another. */
@@ -31,6 +32,7 @@ const scripts = {
   '0010-expiry': expiry,
   '0011-fence': fence,
   '0012-approvals': answering,
+  '0013-old-workers': oldWorkers,
 };
 
 /** Attempts to get the locks, half a second each and as long between. */
