@@ -53,7 +53,8 @@ const paymentsPolicy = `approvals:
 `;
 
 export async function foundCompany(url: string, operatorKey: string): Promise<Company> {
-  const as = (key: string) => createClient({ url, key });
+  // The demo's hosts are made up, so none is looked up.
+  const as = (key: string) => createClient({ url, key, resolve: false });
   const { admin_key } = await as(operatorKey).tenants.create('Example Corp');
   const issue = async (terms: NewKey) => (await as(admin_key).keys.create(terms)).key;
 
