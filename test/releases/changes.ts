@@ -39,6 +39,13 @@ export const changes: Change[] = [
     outcomes: ['allow', 401],
   },
   {
+    name: 'a revoked key with a pending approval',
+    command: 'make',
+    prepare: ({ agent }) => agent.decide('rm -r x'),
+    change: ({ admin, agent }) => admin.ok('DELETE', `/v1/keys/${agent.id}`),
+    outcomes: ['allow', 401],
+  },
+  {
     name: 'a new grant',
     command: 'rm -r x',
     change: (tenant) => grant(tenant, 'always'),
