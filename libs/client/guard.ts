@@ -14,10 +14,7 @@ export interface WaitOptions {
 }
 
 export interface GuardOptions extends DecideOptions, WaitOptions {
-  /**
-   * Whether to withdraw the approval if the wait ends first, so that nobody answers in vain. By default it does, unless
-   * you gave an `idempotencyKey`, with which you can come back to the same approval.
-   */
+  /** Withdraws the approval if the wait ends first, so that nobody answers in vain. By default it stays pending. */
   readonly withdraw?: boolean;
 }
 
@@ -122,9 +119,8 @@ export function guardApi(http: Http) {
       try {
         return await enforce(decision, options);
       } catch (error) {
-        const { withdraw = options.idempotencyKey === undefined } = options;
         const isSettled = error instanceof ActionRefused && error.approval !== undefined;
-        if (withdraw && decision.approval?.id && !isSettled) await withdrawQuietly(decision.approval.id);
+        if (options.withdraw && decision.approval?.id && !isSettled) await withdrawQuietly(decision.approval.id);
         throw error;
       }
     },

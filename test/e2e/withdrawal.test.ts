@@ -27,7 +27,7 @@ describeServer('withdrawing an approval', (running) => {
     });
   });
 
-  test('the client withdraws what it stops waiting for, unless its caller may come back to it', async () => {
+  test('the client withdraws what it stops waiting for, if its caller says so', async () => {
     const { agent } = await running.server.tenant();
     const client = createClient({ url: agent.url, key: agent.key });
     let asked = 0;
@@ -38,10 +38,9 @@ describeServer('withdrawing an approval', (running) => {
       return (await client.approvals.get(decision.approval.id)).status;
     }
     const cancel = new AbortController();
-    expect(await statusAfter({ wait: 10 })).toBe('withdrawn');
-    expect(await statusAfter({ signal: cancel.signal, onAsk: () => cancel.abort() })).toBe('withdrawn');
-    expect(await statusAfter({ wait: 10, withdraw: false })).toBe('pending');
-    expect(await statusAfter({ wait: 10, idempotencyKey: 'again-later' })).toBe('pending');
+    expect(await statusAfter({ wait: 10, withdraw: true })).toBe('withdrawn');
+    expect(await statusAfter({ signal: cancel.signal, withdraw: true, onAsk: () => cancel.abort() })).toBe('withdrawn');
+    expect(await statusAfter({ wait: 10 })).toBe('pending');
   });
 
   test('an answer that came first stands', async () => {

@@ -111,7 +111,12 @@ export class Relay {
       const action = { kind: 'tool', server: await this.serverName.for(request), name, arguments: given } as const;
       await gatehouse.guard(
         { action, ...context },
-        { signal: hold.signal, wait, onAsk: ({ approval }) => (heartbeat = this.keepWaiting(request, approval?.id)) },
+        {
+          signal: hold.signal,
+          wait,
+          withdraw: true,
+          onAsk: ({ approval }) => (heartbeat = this.keepWaiting(request, approval?.id)),
+        },
       );
       const masked = given && (await masking.fields(given));
       if (!hold.signal.aborted) await server.send({ ...request, params: { ...params, arguments: masked } });

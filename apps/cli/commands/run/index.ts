@@ -91,7 +91,7 @@ export function register(command: Command): void {
         plan = await planOf(client, words, options);
         const request = { action: plan.action, env_type: plan.envType, agent, session, requested_by, unattended };
         permit = await interruptible((signal) =>
-          client.guard(request, { signal, wait: timeout && timeout * 1000, onAsk: announce }),
+          client.guard(request, { signal, wait: timeout && timeout * 1000, withdraw: true, onAsk: announce }),
         );
       } catch (error) {
         return refuse(error, options, asJson);
