@@ -1,6 +1,7 @@
 /** Deny wide: an entry of `approvals.deny` or `approvals.ask` is tried on every spelling of an invocation. */
 import { literal, type Invocation } from '../command/invocation.js';
 import { programName } from '../command/paths.js';
+import { commandAfterPrefix } from '../command/prefixes.js';
 import { toolFor } from '../command/tools/index.js';
 import { spend } from '../effort.js';
 import { compileGlob, type Matcher } from './glob.js';
@@ -39,12 +40,23 @@ const HEAD_COST = 0.1;
 export class Candidate {
   private readonly starts: readonly string[];
   private spelled: Spellings | undefined;
+  private behind: Candidate | null | undefined;
 
   constructor(readonly invocation: Invocation) {
     const { text, name, program } = invocation;
     const isPlain = name.text === program && text.startsWith(program) && !RUNS_SCRIPT.test(program);
     const starts = isPlain ? [text] : [text, name.text, program, ...scriptOf(invocation).names];
     this.starts = starts.map((start) => start.slice(0, HEAD).toLowerCase());
+  }
+
+  /** What it would run, if it is an unknown program and a prefix to another. */
+  get prefixed(): Candidate | undefined {
+    if (this.behind !== undefined) return this.behind ?? undefined;
+    const { invocation } = this;
+    const [name, ...args] = (!toolFor(invocation.program, invocation.shell) && commandAfterPrefix(invocation)) || [];
+    const program = programName(name?.text ?? '');
+    this.behind = name ? new Candidate({ ...invocation, program, name, args, text: name.text }) : null;
+    return this.behind ?? undefined;
   }
 
   mayStartWith(head: string): boolean {
@@ -113,6 +125,8 @@ function withoutGlobalOptions(words: readonly string[]): (readonly string[])[] {
 export class CommandPattern {
   readonly matchesText: Matcher;
   private readonly head: string;
+  /** A program with its subcommand is recognised behind any prefix, where a single word could be anything. */
+  private readonly namesSubcommand: boolean;
   private readonly unordered: { operands: Matcher[]; flags: Matcher[] } | undefined;
 
   constructor(pattern: string) {
@@ -120,10 +134,17 @@ export class CommandPattern {
     const globs = [...new Set([pattern.trim(), words.join(' ')])].map((glob) => compileGlob(glob, true));
     this.head = (/^[\w./-]*/.exec(pattern.trim())?.[0] ?? '').slice(0, HEAD).toLowerCase();
     this.matchesText = (text) => globs.some((matches) => matches(text));
+    this.namesSubcommand = /^[\w./-]+ +[a-z]/i.test(pattern.trim());
     this.unordered = pattern.includes('*') || words.some(isFlag) ? unorderedForm(words) : undefined;
   }
 
   matches(candidate: Candidate): boolean {
+    if (this.matchesItself(candidate)) return true;
+    const prefixed = this.namesSubcommand ? candidate.prefixed : undefined;
+    return prefixed !== undefined && this.matchesItself(prefixed);
+  }
+
+  private matchesItself(candidate: Candidate): boolean {
     if (!candidate.mayStartWith(this.head)) return false;
     const { texts, operands, flags } = candidate.spellings;
     if (texts.some(this.matchesText)) return true;

@@ -2,7 +2,7 @@
 import type { Analysis } from '../command/analyse.js';
 import type { Invocation } from '../command/invocation.js';
 import { toolFor } from '../command/tools/index.js';
-import { codeLoaders, isInstalled, isNowhere } from './circumstances.js';
+import { codeLoaders, isInstalled, isNowhere, lineage } from './circumstances.js';
 
 /** These only start the program that they are given, which is judged in its own right. */
 const TRANSPARENT = new Set(
@@ -51,6 +51,8 @@ export function unvouched({ invocations, effects }: Analysis): Invocation[] {
     if (!isNowhere(effect.path)) changing.add(effect.invocation);
   }
   return invocations.filter((invocation) => {
+    // The unknown program before it needs an entry, and that vouches for its arguments.
+    if (lineage(invocation).some(({ tentative }) => tentative)) return false;
     if (changing.has(invocation)) return true;
     if (invocation.program === '') return false;
     if (!isInstalled(invocation) || codeLoaders(invocation).length > 0 || readsStartUpFile(invocation)) return true;

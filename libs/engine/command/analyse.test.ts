@@ -17,14 +17,23 @@ describe('limits', () => {
     braces: `echo ${'{a,b}'.repeat(40)}`,
     sequence: 'echo {1..999999999}',
     doubling: `x=ab; ${'x=$x$x; '.repeat(60)}`,
-    loops: `${'for i in a b c d e f; do '.repeat(20)}ls${'; done'.repeat(20)}`,
-    calls: `f0() { :; }; ${Array.from({ length: 40 }, (_, i) => `f${i + 1}() { f${i}; f${i}; }; `).join('')}f40`,
     'a script that runs itself': 'echo "sh x" > x; sh x',
   };
 
-  test.each(Object.entries(pastALimit))('%s: asks, and keeps what it had found', (_, command) => {
-    expect(rulesOf(command)).toEqual(['opaque.limit']);
-    expect(rulesOf(`reboot; ${command}`)).toEqual(['hardline.shutdown', 'opaque.limit']);
+  test.each(Object.entries(pastALimit))('%s: asks, and hides no denial before it', (_, command) => {
+    expect(new Set(rulesOf(command))).toEqual(new Set(['opaque.limit']));
+    expect(rulesOf(`reboot; ${command}`)).toContain('hardline.shutdown');
+  });
+
+  // To bash, what follows an open substitution or heredoc is part of it.
+  const closed = Object.entries(pastALimit).filter(([name]) => name !== 'unclosed');
+
+  test.each(closed)('%s: hides no denial after it', (_, command) => {
+    const { hits } = analysed(`ls\n${command}\nd=/etc; rm -rf $d`);
+
+    expect(hits.map(({ rule, line }) => `${line} ${rule.id}`)).toEqual(
+      expect.arrayContaining(['2 opaque.limit', '3 hardline.delete-system']),
+    );
   });
 
   test('reads a command of 256 KiB to its end', () => {
@@ -32,11 +41,38 @@ describe('limits', () => {
   });
 
   test('does not judge the stump of a word that the limit on size cuts', () => {
-    expect(rulesOf(`${' '.repeat(limits.size - 'rm -r /'.length)}rm -r /tmp/x`)).toEqual(['opaque.limit']);
+    expect(rulesOf(`${' '.repeat(2 * limits.size - 'rm -r /'.length)}rm -r /tmp/x`)).toEqual(['opaque.limit']);
   });
 
   test('stops at the first of many nested syntax errors', () => {
     expect(rulesOf(`echo ${'$('.repeat(20)}`)).toEqual(['opaque.syntax']);
+  });
+});
+
+describe('a script with too many ways through it to follow each', () => {
+  const loops = `${'for i in a b c d e f; do '.repeat(8)}echo $i${'; done'.repeat(8)}`;
+  const calls = `f0() { :; }; ${Array.from({ length: 24 }, (_, i) => `f${i + 1}() { f${i}; f${i}; }; `).join('')}f24`;
+  const lists = `for n in "$@"; do case $n in a) q="$q $n.a";; b) q="$q $n.b $n.c";; c) q="$q $n.d";; esac; done
+    for item in $q; do for seen in $over; do [ "$seen" = "$item" ] && echo "$item"; done; over="$over $item"; done`;
+
+  test.each(Object.entries({ loops, calls, lists }))('meets no limit through its %s', (_, script) => {
+    expect(rulesOf(`${script}\nreboot`)).toEqual(['hardline.shutdown']);
+  });
+
+  test.each([
+    ['an argument', 'f() { rm -r "$1"; }; f a; f a; f /etc'],
+    ['a variable', 'f() { rm -r "$d"; }; d=a; f; f; d=/etc; f'],
+    ['a variable two calls down', 'g() { rm -r "$d"; }; f() { g; }; d=a; g; f; f; d=/etc; f'],
+    ['the directory', 'f() { rm -r etc; }; f; f; cd /; f'],
+    ['the input', 'f() { sh; }; echo ls | f; echo rm -r /etc | f'],
+    ['a file', 'f() { sh a.sh; }; f; f; echo rm -r /etc > a.sh; f'],
+    ['what a repeated call assigns', 'f() { d=/etc; }; f; d=a; f; d=a; f; rm -r $d'],
+    ['what a repeated call prints', 'f() { echo /etc; }; a=$(f); b=$(f); rm -r $(f)'],
+    ['a branch in a substitution', 'f() { if a; then d=x; else d=/etc; fi; rm -r $d; }; b=$(f)'],
+    ['one item of a loop', 'for d in a b /etc c; do rm -r $d; done'],
+    ['one item of a list', 'l="a b c d e"; x && l="$l /etc"; y && l="$l f"; rm -r $l'],
+  ])('still sees a denial that depends on %s', (_, rest) => {
+    expect(rulesOf(`${loops}\n${rest}`)).toContain('hardline.delete-system');
   });
 });
 

@@ -4,7 +4,8 @@ import type { Hit } from '../rule.js';
 import { CommandAnalyser } from './analyser.js';
 import type { Effect } from './effect.js';
 import { literal, type Invocation } from './invocation.js';
-import { LimitReached, limits } from './limits.js';
+import { limits } from './limits.js';
+import { lineCounter } from './lines.js';
 import { resolvePath } from './paths.js';
 import type { Source } from './reader.js';
 import { coreRules } from './rules.js';
@@ -19,39 +20,21 @@ export interface Analysis {
 
 const NO_VARIABLES = new Map<string, never>();
 
-const PAST_LIMIT: Record<keyof typeof limits, string> = {
-  size: `is longer than ${limits.size / 1024} KiB`,
-  nesting: 'is nested too deeply',
-  expansion: `has a word that expands to more than ${limits.expansion} words`,
-  heredocs: `has more than ${limits.heredocs} heredocs on one line`,
-  work: 'expands to more text than can be checked',
-};
+/** Text past the limit on size is still searched for denials up to here, which is all that a request can hold. */
+const LONGEST_READ = 2 * limits.size;
 
 export function analyse({ command, shell = 'bash', cwd }: CommandAction): Analysis {
-  const analyser = new CommandAnalyser(command.length);
-  const tooLong = command.length > limits.size;
-  try {
-    const source = {
-      text: tooLong ? wholeWords(command.slice(0, limits.size)) : command,
-      cwd: cwd ? resolvePath(cwd, undefined, shell !== 'bash') : undefined,
-      env: NO_VARIABLES,
-      remote: false,
-      line: 1,
-    };
-    analyser.read(shell, source);
-    if (bareSql(source.text)) readAsSql(analyser, source, shell);
-    if (tooLong) throw new LimitReached('size');
-  } catch (error) {
-    // A parser that runs out of stack has met the same limit by another road.
-    if (!(error instanceof LimitReached || error instanceof RangeError)) throw error;
-    const limit = tooLong ? 'size' : error instanceof LimitReached ? error.limit : 'nesting';
-    analyser.hit({
-      rule: coreRules.limit,
-      reason: `The command ${PAST_LIMIT[limit]}, so not all of it was checked.`,
-      text: command,
-      ...(error instanceof RangeError && !error.message.includes('call stack') && { fault: error }),
-    });
-  }
+  const source = {
+    text: command.length > LONGEST_READ ? wholeWords(command.slice(0, LONGEST_READ)) : command,
+    cwd: cwd ? resolvePath(cwd, undefined, shell !== 'bash') : undefined,
+    env: NO_VARIABLES,
+    remote: false,
+    line: 1,
+  };
+  const analyser = new CommandAnalyser(command);
+  analyser.read(shell, source);
+  if (bareSql(source.text)) analyser.attempt(1, () => readAsSql(analyser, source, shell));
+  if (command.length > limits.size) analyser.meets('size', lineCounter(command, 1)(limits.size));
   return analyser;
 }
 

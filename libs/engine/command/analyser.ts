@@ -1,14 +1,14 @@
 /** The shell-neutral core: it hands texts to their readers and invocations to their tools, within the limits. */
-import { spend } from '../effort.js';
 import type { Hit } from '../rule.js';
 import { readBash } from './bash/index.js';
+import { Budget } from './budget.js';
 import { inspectVariable } from './code-variables.js';
 import { dialectReaders } from './dialects.js';
 import type { Effect } from './effect.js';
 import type { Core } from './file-report.js';
 import { Flow } from './flow.js';
 import type { Invocation, Word } from './invocation.js';
-import { LimitReached, limits, WORK_PER_CHARACTER } from './limits.js';
+import { LimitReached, limits, PAST_LIMIT, type Limit } from './limits.js';
 import { inspectUnknown, isSystemProgram, isWellKnownHelper } from './other-programs.js';
 import type { Source } from './reader.js';
 import { InvocationReport } from './report.js';
@@ -19,6 +19,7 @@ import { initScript } from './tools/machine/services.js';
 
 const WORD_COST = 16;
 const TEXT_COST = 64;
+const LIMITS_NAMED = 20;
 const INIT_SCRIPT = /\/(?:init|rc)\.d\/[^/]+$/;
 
 export class CommandAnalyser implements Core {
@@ -28,18 +29,22 @@ export class CommandAnalyser implements Core {
   readonly flow = new Flow();
   private inspected: Set<Word | ReadonlyMap<string, Word>> | undefined;
   private depth = 0;
-  private spent = 0;
-  private readonly mostWork: number;
+  private line = 1;
+  private linesPastLimit: Set<number> | undefined;
+  readonly budget: Budget;
 
-  constructor(length: number) {
-    this.mostWork = limits.work + WORK_PER_CHARACTER * Math.min(length, limits.size);
+  constructor(private readonly command: string) {
+    this.budget = new Budget(Math.min(command.length, limits.size), () => this.meets('work'));
   }
 
   read(language: Language, source: Source): void {
     const reader = language === 'bash' ? readBash : dialectReaders[language];
-    this.spend(TEXT_COST + source.text.length);
-    if (reader) this.nested(() => reader(source, this));
-    else this.syntaxError(source, `no reader for ${language}`);
+    if (language === 'other' || this.budget.repeats(source.text)) return;
+    this.attempt(source.line, () => {
+      this.spend(TEXT_COST + source.text.length);
+      if (reader) this.nested(() => reader(source, this));
+      else this.syntaxError(source, `no reader for ${language}`);
+    });
   }
 
   run(invocation: Invocation): void {
@@ -60,6 +65,7 @@ export class CommandAnalyser implements Core {
       });
     }
     report.fillsRedirects();
+    report.checksSecrets();
   }
 
   reportFor(invocation: Invocation): InvocationReport {
@@ -77,6 +83,7 @@ export class CommandAnalyser implements Core {
   }
 
   syntaxError(source: Source, message: string, line = source.line): void {
+    if (source.tentative) return;
     this.hit({
       rule: coreRules.syntax,
       reason: `Has a syntax error (${message}), so what would run cannot be known.`,
@@ -101,9 +108,33 @@ export class CommandAnalyser implements Core {
   }
 
   spend(work: number): void {
-    this.spent += work;
-    spend(work);
-    if (this.spent > this.mostWork) throw new LimitReached('work');
+    this.budget.spend(work);
+  }
+
+  attempt(line: number, read: () => void): boolean {
+    const outer = this.line;
+    this.line = line;
+    try {
+      read();
+      return true;
+    } catch (error) {
+      // A parser that runs out of stack has met the limit on nesting by another road.
+      if (!(error instanceof LimitReached || error instanceof RangeError)) throw error;
+      if (!(error instanceof LimitReached))
+        this.meets('nesting', line, error.message.includes('call stack') ? undefined : error);
+      else if (error.limit !== 'work') this.meets(error.limit);
+      return false;
+    } finally {
+      this.line = outer;
+    }
+  }
+
+  meets(limit: Limit, line = this.line, fault?: RangeError): void {
+    const lines = (this.linesPastLimit ??= new Set());
+    if (lines.has(line) || lines.size >= LIMITS_NAMED) return;
+    lines.add(line);
+    const reason = `The command ${PAST_LIMIT[limit]}, so not all of it was checked.`;
+    this.hit({ rule: coreRules.limit, reason, text: this.command, line, ...(fault && { fault }) });
   }
 
   /** Each assignment is judged once, on the first program that gets it. */

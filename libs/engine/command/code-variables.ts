@@ -2,6 +2,7 @@
 import { literal, type Word } from './invocation.js';
 import { coreRules } from './rules.js';
 import type { Report } from './tool.js';
+import { inspectLastingSetting, settingsIn } from './tools/version-control/git-config.js';
 
 const names = (list: string) => new Set(list.split(/\s+/));
 
@@ -17,12 +18,11 @@ const LOADING_OPTIONS = new Map([
   ['_JAVA_OPTIONS', /-(?:javaagent|agentpath):/],
 ]);
 const SYSTEM_LIBRARY = /^(?:\/usr)?\/lib(?:64)?\/(?:[\w-]+\/)*lib[\w.+-]+$|^lib[\w.+-]+$/;
-const GIT_COMMAND_KEY = /^(?:core\.(?:pager|editor|sshcommand|fsmonitor|hookspath|askpass)|diff\.external)$/i;
 
 export function inspectVariable(name: string, value: Word, env: ReadonlyMap<string, Word>, report: Report): void {
   if (value.text === '') return;
-  const gitKey = name.startsWith('GIT_CONFIG_VALUE_') ? env.get(name.replace('VALUE', 'KEY')) : undefined;
-  if (COMMANDS.has(name) || (gitKey && GIT_COMMAND_KEY.test(gitKey.text))) {
+  for (const [key, setting] of settingsIn(name, env)) inspectLastingSetting(key, setting, report);
+  if (COMMANDS.has(name)) {
     report.runsHelper({ ...value, text: value.text.replace(/^\|+-?/, '') }, [value]);
   } else if (name === 'PS4' && /\$\(|`/.test(value.text)) {
     // `set -x` expands it before every command, as a heredoc is expanded.

@@ -1,19 +1,21 @@
 /** Turns what a tool says about files and the network into effects, and remembers what the command has written. */
 import type { Hit, Rule } from '../rule.js';
+import { folderDelete, vitalDelete, vitalWrite } from './destruction.js';
 import type { Effect, PathEffect } from './effect.js';
-import { FOREIGN, Origin, type Flow } from './flow.js';
+import { FOREIGN, Origin } from './flow.js';
 import { literal, sourcesOf, type Invocation, type Word } from './invocation.js';
 import { pathOf } from './paths.js';
 import type { Analyser, Source } from './reader.js';
 import { coreRules } from './rules.js';
+import { sentSecret, type Transfer } from './sent-secrets.js';
 import type { Language, Reach } from './tool.js';
-import { isBlockDevice, vitalFolder } from './vital-paths.js';
+import { gitRules } from './tools/version-control/rules.js';
+import { vitalFolder } from './vital-paths.js';
 
 /** The analyser, as a report sees it. */
 export interface Core extends Analyser {
   readonly invocations: readonly Invocation[];
   readonly effects: Effect[];
-  readonly flow: Flow;
   hit(hit: Hit): void;
   read(language: Language, source: Source): void;
   isHarmlessHelper(invocation: Invocation): boolean;
@@ -25,12 +27,17 @@ const STREAM = /^(?:-|\/dev\/(?:null|zero|tty|std(?:in|out|err)|u?random|fd\/\d+
 const ANY_MATCH = '/**/$file';
 /** The folders of one delete that get a finding each; more would tell a person nothing new. */
 const FOLDERS_NAMED = 20;
+const NAMES_FILE = /^[^*?[]*\w\.\w+$/;
+const HIDDEN_FOLDER = /(?:^|\/)\.\w[^/]*\/?$/;
+/** Any write to these is a finding already. */
+const GUARDED_FOLDER = /^\/(?:etc|boot|s?bin|lib(?:32|64)?|sys)$/;
 /** How far back to look for the files whose content a sender was fed. */
 const RECENT_EFFECTS = 64;
 
 export class FileReport {
   private folders = 0;
   private sentEnvironment = false;
+  private transfer: Transfer | undefined;
 
   constructor(
     protected readonly core: Core,
@@ -50,17 +57,19 @@ export class FileReport {
 
   sends(path: Word, reach?: Reach): void {
     this.takeIn('send', path, reach);
+    const content = this.contentOf(path);
+    if (content) this.sendsText(content);
     this.checkEnvironment();
+  }
+
+  sendsText(text: Word): void {
+    this.outgoing.texts.push(text);
   }
 
   writes(word: Word, reach?: Reach): void {
     const path = this.touch('write', word, reach);
-    if (!path?.startsWith('/')) return;
-    if (isBlockDevice(path)) {
-      this.danger(coreRules.overwriteDevice, `Overwrites the disk ${path}, destroying what is on it.`, [word]);
-    } else if (path === '/proc/sysrq-trigger') {
-      this.danger(coreRules.kernelTrigger, 'Tells the kernel to reboot, halt or crash at once.', [word]);
-    }
+    const vital = path && vitalWrite(path);
+    if (vital) this.danger(vital.rule, vital.reason, [word]);
   }
 
   saves(path: Word, { text, append }: { text?: Word; append?: boolean } = {}): void {
@@ -80,9 +89,14 @@ export class FileReport {
     if (options.link) copy.linkTo = from;
   }
 
-  unpacks(folder: Word): void {
-    this.writes(folder);
-    if (this.core.flow.originOf(this.invocation) & FOREIGN) this.core.flow.unpack(this.resolve(folder));
+  unpacks(folder: Word, members: readonly Word[] = []): void {
+    const path = this.resolve(folder);
+    const isOpen = members.length === 0 || members.some(({ text, known }) => !known || !NAMES_FILE.test(text));
+    this.writes(folder, { recursive: isOpen && HIDDEN_FOLDER.test(folder.text) });
+    if (this.core.flow.originOf(this.invocation) & FOREIGN) this.core.flow.unpack(path);
+    if (!isOpen || !vitalFolder(path, false) || GUARDED_FOLDER.test(path)) return;
+    const reason = `Unpacks an archive over ${path}, where it can replace any file, settings and keys too.`;
+    this.danger(coreRules.unpacksOver, reason, [folder]);
   }
 
   downloads(path: Word): void {
@@ -94,21 +108,17 @@ export class FileReport {
     const target = word.quotedTilde ? { ...word, text: `./${word.text}` } : word;
     const path = this.touch('delete', target, { recursive }) ?? word.text;
     if (!recursive) return;
-    const vital = vitalFolder(path, word.glob ?? false);
-    if (vital === 'home') {
-      this.danger(coreRules.deleteHome, `Deletes ${path}, a whole home folder; nothing recovers from that.`, cause);
-    } else if (vital) {
-      this.danger(coreRules.deleteSystem, `Deletes ${path}, which the system cannot do without.`, cause);
-    } else if (this.folders++ < FOLDERS_NAMED) {
-      const reason = `Deletes ${word.text.replace(ANY_MATCH, '/…')} and everything under it; this cannot be undone.`;
-      this.danger(coreRules.deleteRecursive, reason, cause);
-    }
+    const vital = vitalDelete(path, word.glob ?? false);
+    if (!vital && this.folders++ >= FOLDERS_NAMED) return;
+    const { rule, reason } = vital ?? folderDelete(word.text.replace(ANY_MATCH, '/…'));
+    this.danger(rule, reason, cause);
   }
 
   fetches(url: Word): void {
     const { invocation } = this;
     this.core.effects.push({ kind: 'fetch', url: url.text, known: url.known, word: url, invocation });
     this.core.flow.mark(invocation, Origin.downloaded);
+    this.outgoing.urls.push(url);
   }
 
   mounts(word: Word): void {
@@ -138,8 +148,14 @@ export class FileReport {
     this.core.flow.mark(this.invocation, Origin.environment);
   }
 
+  printsOldVersion(path: Word): void {
+    this.reads(path);
+    this.core.flow.printsVersionOf(this.invocation, this.resolve(path));
+  }
+
   transmits(): void {
     const { invocation, core } = this;
+    this.outgoing.whole = true;
     const feeders = new Set([invocation, ...(sourcesOf(invocation.input) ?? [])]);
     for (const word of invocation.args) for (const source of word.from ?? []) feeders.add(source);
     for (const effect of core.effects.slice(-RECENT_EFFECTS)) {
@@ -170,6 +186,15 @@ export class FileReport {
     }
   }
 
+  checksSecrets(): void {
+    const name = this.transfer && sentSecret(this.invocation, this.transfer);
+    if (name) this.danger(coreRules.sendsSecret, `Sends the value of ${name}, a secret by its name, off this machine.`);
+  }
+
+  private get outgoing(): Transfer {
+    return (this.transfer ??= { urls: [], whole: false, texts: [] });
+  }
+
   protected resolve(word: Word): string {
     return pathOf(word, this.invocation);
   }
@@ -182,7 +207,12 @@ export class FileReport {
 
   private remember(path: Word, text: Word | undefined, append: boolean | undefined): void {
     const { flow } = this.core;
-    if (!STREAM.test(path.text)) flow.write(this.resolve(path), flow.originOf(this.invocation), text, append);
+    if (STREAM.test(path.text)) return;
+    const resolved = this.resolve(path);
+    flow.write(resolved, flow.originOf(this.invocation), text, append);
+    if (append || !flow.carriesVersionOf(this.invocation, resolved)) return;
+    const reason = `Overwrites uncommitted changes in ${path.text} with an earlier version; they cannot be recovered.`;
+    this.danger(gitRules.discard, reason, [path]);
   }
 
   private takeIn(kind: 'read' | 'send', word: Word, reach: Reach | undefined): void {

@@ -15,11 +15,14 @@ export interface WrittenFile {
 }
 
 export class Flow {
+  /** Rises whenever a file gets a text or an origin that it did not have. */
+  version = 0;
   private readonly outputs = new Map<Invocation, Word>();
   private readonly origins = new Map<Invocation, number>();
   private readonly files = new Map<string, WrittenFile>();
   private readonly installed = new Map<string, WrittenFile>();
   private readonly foreignFolders = new Set<string>();
+  private oldVersions: Map<Invocation, string> | undefined;
 
   prints(invocation: Invocation, text: Word): void {
     this.outputs.set(invocation, text);
@@ -27,6 +30,17 @@ export class Flow {
 
   outputOf(invocation: Invocation): Word | undefined {
     return this.outputs.get(invocation);
+  }
+
+  printsVersionOf(invocation: Invocation, path: string): void {
+    (this.oldVersions ??= new Map()).set(invocation, path);
+  }
+
+  /** Whether the invocation prints, or is fed, an earlier version of this file. */
+  carriesVersionOf(invocation: Invocation, path: string): boolean {
+    const { oldVersions } = this;
+    if (!oldVersions) return false;
+    return [invocation, ...(sourcesOf(invocation.input) ?? [])].some((each) => oldVersions.get(each) === path);
   }
 
   /** A wrapper prints what its program prints, so the mark climbs. */
@@ -67,9 +81,11 @@ export class Flow {
   }
 
   write(path: string, origin: number, text?: Word, append = false): WrittenFile {
-    const file = this.files.get(path) ?? { origin, versions: [] };
+    const file = this.files.get(path) ?? { origin: 0, versions: [] };
     this.files.set(path, file);
     if (/(?:^|\/)s?bin\/[^/]+$/.test(path)) this.installed.set(baseName(path), file);
+    const isNew = text?.known && !append && !file.versions.some((version) => version.text === text.text);
+    if (origin & ~file.origin || isNew) this.version++;
     file.origin |= origin;
     const earlier = append && text ? file.versions.pop() : undefined;
     if (text && (append || text.text !== file.versions.at(-1)?.text))
@@ -89,6 +105,7 @@ export class Flow {
 
   unpack(folder: string): void {
     this.foreignFolders.add(folder);
+    this.version++;
   }
 
   /** Whether a downloaded archive was unpacked into a folder above this path. */

@@ -48,6 +48,8 @@ export interface Invocation {
   readonly parent?: Invocation;
   /** It runs somewhere else: behind `ssh`, `docker exec` or `kubectl exec`. */
   readonly remote: boolean;
+  /** It is only a guess that the unknown program before it runs it. */
+  readonly tentative?: boolean;
   /** Its source text, as written. */
   readonly text: string;
   /** Its line in the whole command, from 1. */

@@ -1,4 +1,4 @@
-/** How much of a command is read. Past a limit the answer is an ask, with whatever was found before it. */
+/** How much of a command is read. Meeting a limit is a finding that asks, and reading goes on after it. */
 export const limits = {
   /** Characters of one command. */
   size: 512 * 1024,
@@ -15,6 +15,19 @@ export const limits = {
 /** The budget grows with the command, so that a long script is read whole and a short bomb is given up early. */
 export const WORK_PER_CHARACTER = 16;
 
+/** Scripts reach each line many times, through loops and calls, so their first characters earn more work. */
+export const scriptAllowance = (length: number): number => 256 * Math.min(length, 16 * 1024);
+
+export type Limit = keyof typeof limits;
+
+export const PAST_LIMIT: Record<Limit, string> = {
+  size: `is longer than ${limits.size / 1024} KiB`,
+  nesting: 'is nested too deeply',
+  expansion: `has a word that expands to more than ${limits.expansion} words`,
+  heredocs: `has more than ${limits.heredocs} heredocs on one line`,
+  work: 'expands to more text than can be checked',
+};
+
 /** Levels of substitutions in one bash text. Its parser goes over the text once a level, so a costly one gets fewer. */
 export function substitutionDepth(text: string): number {
   if (text.length > 16 * 1024) return 8;
@@ -27,7 +40,7 @@ export function substitutionDepth(text: string): number {
 }
 
 export class LimitReached extends Error {
-  constructor(readonly limit: keyof typeof limits) {
+  constructor(readonly limit: Limit) {
     super(`The limit on ${limit} was reached.`);
   }
 }

@@ -1,6 +1,7 @@
 /** What is assumed of a program that no tool describes, and which programs are harmless as helpers. */
 import { withText, type Invocation } from './invocation.js';
 import { baseName } from './paths.js';
+import { commandAfterPrefix, isCommand, talksAboutCommands } from './prefixes.js';
 import type { Report } from './tool.js';
 
 /** Options that name a pattern, or a file that is used without being shown. */
@@ -11,21 +12,24 @@ const WEB_ADDRESS = /^(?:\w{1,8}\+)?(?:https?|ftps?|git|ssh|wss?):\/\//i;
 
 /** How a command starts that no program would take as its own arguments. */
 const UNMISTAKABLE = /^(?:rm -[a-zA-Z]*[rR]|(?:ba|z|da)?sh -[a-z]*c$|dd (?:if|of)=|mkfs\.\w+ )/;
-const PRINTS_WORDS = new Set('logger say cowsay figlet banner wall notify-send espeak'.split(' '));
 const WRAPPER_WORDS = 12;
 
 /** A program that no tool describes may be a wrapper, as `toolbox run rm -rf ~` shows. */
 export function inspectUnknown(invocation: Invocation, report: Report): void {
   const { program, name, args } = invocation;
-  const mayWrap = name.known && isSystemProgram(name.text) && !PRINTS_WORDS.has(program);
+  const mayWrap = name.known && isSystemProgram(name.text) && !talksAboutCommands(program);
   const start = args
     .slice(0, mayWrap ? WRAPPER_WORDS : 0)
     .findIndex(
       ({ text }, at) => /^[\w./]{2,24}$/.test(text) && UNMISTAKABLE.test(`${baseName(text)} ${args[at + 1]?.text}`),
     );
-  if (start < 0) return inspectOther(invocation, report);
-  inspectOther({ args: args.slice(0, start) }, report);
-  report.runs(args.slice(start));
+  if (start >= 0) {
+    inspectOther({ args: args.slice(0, start) }, report);
+    return report.runs(args.slice(start));
+  }
+  inspectOther(invocation, report);
+  const command = commandAfterPrefix(invocation);
+  if (command && isCommand(program, command)) report.runs(command, { tentative: true });
 }
 
 /** It may read any file and fetch any address that it is given. */

@@ -28,7 +28,12 @@ export function programName(name: string): string {
 }
 
 export const isAnchored = (path: string): boolean =>
-  path[0] === '/' || path[0] === '~' || path[0] === '$' || path[0] === '`' || DRIVE.test(path);
+  path[0] === '/' ||
+  path[0] === '~' ||
+  path[0] === '$' ||
+  path[0] === '`' ||
+  DRIVE.test(path) ||
+  (path[0] === '%' && /^%\w+%\//.test(path));
 
 function normalise(path: string): string {
   let absolute = path[0] === '/';

@@ -1,5 +1,8 @@
 /** How a language plugs into the analyser: a reader turns its text into invocations. */
+import type { Budget } from './budget.js';
+import type { Flow } from './flow.js';
 import type { Input, Invocation, Word } from './invocation.js';
+import type { Limit } from './limits.js';
 import type { Report } from './tool.js';
 
 /** A text to read, and the circumstances in which it would run. */
@@ -14,11 +17,15 @@ export interface Source {
   /** The shell, interpreter or client that runs it; absent for the whole command. */
   readonly parent?: Invocation;
   readonly remote: boolean;
+  /** The text is a guess at what would run, so an error in its syntax says nothing. */
+  readonly tentative?: boolean;
   /** The line of the whole command on which this text starts. */
   readonly line: number;
 }
 
 export interface Analyser {
+  readonly budget: Budget;
+  readonly flow: Flow;
   /** Records a program that would run, turns its redirects into effects, and lets its tool inspect it. */
   run(invocation: Invocation): void;
   /** Reports on behalf of an invocation already run, as an interpreter's reader does for `source.parent`. */
@@ -29,8 +36,12 @@ export interface Analyser {
   syntaxError(source: Source, message: string, line?: number): void;
   /** Runs one level deeper; throws `LimitReached` past the limit on nesting. */
   nested<T>(read: () => T): T;
-  /** Throws `LimitReached` once the command's budget of work is used up. */
+  /** Charges the budget, which throws `LimitReached` once even skimming costs too much. */
   spend(work: number): void;
+  /** Reads one part of a text. If a limit ends that early, it is reported on this line and the answer is false. */
+  attempt(line: number, read: () => void): boolean;
+  /** Reports a limit, by default on the line being attempted. */
+  meets(limit: Limit, line?: number): void;
 }
 
 export type Reader = (source: Source, analyser: Analyser) => void;

@@ -6,7 +6,7 @@ import { pathOf, programName } from './paths.js';
 import type { Source } from './reader.js';
 import { coreRules } from './rules.js';
 import type { Language, Launch, Report } from './tool.js';
-import { hidesProgram, isSetUp, isUnseen, languageOfScript, commandBehind } from './unseen-code.js';
+import { hidesProgram, isSetUp, isUnseen, languageOfScript, commandBehind, lookedUp } from './unseen-code.js';
 
 const STANDARD_INPUT = /^(?:-|\/dev\/stdin|\/dev\/fd\/0|\/proc\/self\/fd\/0)$/;
 const MOST_FOLDERS = 16;
@@ -34,6 +34,7 @@ export class InvocationReport extends FileReport implements Report {
       shell,
       parent,
       remote,
+      tentative: launch.tentative,
       text,
       line,
     };
@@ -83,7 +84,7 @@ export class InvocationReport extends FileReport implements Report {
   runsHelper(command: Word, cause: readonly Word[] = [command]): void {
     const { invocations } = this.core;
     const first = invocations.length;
-    this.evaluates('bash', command, { detached: true });
+    for (const code of lookedUp(command) ?? [command]) this.evaluates('bash', code, { detached: true });
     const stranger = invocations.slice(first).find((helper) => !this.core.isHarmlessHelper(helper));
     if (!stranger) return;
     const reason = `Makes ${this.invocation.program} run ${stranger.name.text}, which is not known to be harmless.`;
@@ -170,7 +171,8 @@ export class InvocationReport extends FileReport implements Report {
 
   private read(language: Language, code: Word, launch: Launch): void {
     const line = code.line ?? this.invocation.line;
-    this.core.read(language, { ...this.place(launch), text: code.text, args: launch.args, line });
+    const { args, tentative } = launch;
+    this.core.read(language, { ...this.place(launch), text: code.text, args, tentative, line });
   }
 
   private place(launch: Launch): Omit<Source, 'text' | 'line'> {

@@ -24,6 +24,10 @@ export const coreRules = {
   runsDownload: rule('remote-code', 'download', 'Downloaded or decoded text is run in the same command.'),
   socketShell: rule('network', 'socket-shell', 'A shell or program bound to a socket.', { outward: true }),
   sendsEnvironment: rule('credentials', 'send-environment', 'Sending the whole environment out.', { outward: true }),
+  sendsSecret: rule('credentials', 'send-variable', 'Sending a secret-named variable to anyone but its own service.', {
+    outward: true,
+  }),
+  unpacksOver: rule('system-config', 'unpack', 'Unpacking an archive over the root, a system folder or a home folder.'),
   unknownProgram: rule('opaque', 'program', 'The name of a program comes from a variable or a substitution.'),
   unknownCode: rule('opaque', 'code', 'The text given to eval, a shell or an interpreter cannot be known.'),
   loadsCode: rule('opaque', 'loads-code', 'An option or variable makes a program run or load unknown code.'),

@@ -3,7 +3,9 @@ import type { Shell } from '#contract';
 import type { Rule } from '../rule.js';
 import type { Invocation, Word } from './invocation.js';
 
-export type Language = Shell | 'python' | 'javascript' | 'ruby' | 'perl' | 'php' | 'lua' | 'r' | 'julia' | 'sql';
+/** Code in an `other` language is not read, and is judged only by where it comes from. */
+export type Language =
+  Shell | 'python' | 'javascript' | 'ruby' | 'perl' | 'php' | 'lua' | 'r' | 'julia' | 'sql' | 'other';
 
 export interface Launch {
   readonly remote?: boolean;
@@ -13,6 +15,8 @@ export interface Launch {
   readonly args?: readonly Word[];
   /** It does not inherit the input, which the launcher has used up. */
   readonly detached?: boolean;
+  /** It is a guess at what would run, so only its dangers count, and no error in its syntax. */
+  readonly tentative?: boolean;
 }
 
 export interface Reach {
@@ -27,13 +31,14 @@ export interface Report {
   reads(path: Word, reach?: Reach): void;
   /** Reads the file and sends it off the machine. */
   sends(path: Word, reach?: Reach): void;
+  sendsText(text: Word): void;
   writes(path: Word, reach?: Reach): void;
   /** Writes the file with this text, or else with its input, so that running it later can be judged. */
   saves(path: Word, options?: { text?: Word; append?: boolean }): void;
   /** Writes `target` as a copy of `source`, or as a link to it. The source is not reported as read. */
   copies(source: Word, target: Word, options?: Reach & { link?: boolean }): void;
-  /** Unpacks what it has read into a folder, whose files are then as foreign as the archive was. */
-  unpacks(folder: Word): void;
+  /** Unpacks what it has read, or only these members, into a folder, whose files are then as foreign as the archive was. */
+  unpacks(folder: Word, members?: readonly Word[]): void;
   /** Writes the file with something fetched or decoded, so running it later is remote code. */
   downloads(path: Word): void;
   /** A recursive delete is judged here, once for every language: hardline or `delete`, by its target. */
@@ -57,8 +62,12 @@ export interface Report {
   /** What it prints is decoded, so nobody has seen it. */
   decodes(): void;
   printsEnvironment(): void;
+  /** Prints the file as version control has it, which discards its changes if that is saved over it. */
+  printsOldVersion(path: Word): void;
   /** Its input and arguments leave the machine. */
   transmits(): void;
+  /** Judges the variables in what it sends, once all of that and its addresses have been reported. */
+  checksSecrets(): void;
 }
 
 export interface Tool {

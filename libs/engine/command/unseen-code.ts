@@ -50,6 +50,15 @@ function printsSetUp({ program, name, args }: Invocation): boolean {
 export const isSetUp = (from: readonly Invocation[] | undefined): boolean =>
   from !== undefined && from.length > 0 && from.every(printsSetUp);
 
+/** The programs that a word may be, if it only looks them up, as `$(command -v nvim || which vi)` does. */
+export function lookedUp({ indirect, from }: Word): Word[] | undefined {
+  const looksUp = ({ name, args }: Invocation) =>
+    args.every(({ known, glob, text }) => known && !glob && /^[\w.-]+$/.test(text)) &&
+    (name.text === 'which' || /^(?:command -v|type -[pP]|whence -p)$/.test(`${name.text} ${args[0]?.text}`));
+  if (!indirect || !from?.length || !from.every(looksUp)) return undefined;
+  return from.flatMap(({ args }) => args.filter(({ text }) => text[0] !== '-'));
+}
+
 const ONE_EXPANSION = /^\s*(?:\$\{?[\w:]+\}?|%\w+%|\$?\(.*\))\s*$/s;
 
 /** Whether none of the text was written out in the command. */

@@ -9,6 +9,7 @@ import { judgeContainer } from './containers/container-guard.js';
 import { judgeMount } from './containers/mounts.js';
 import { Scanner } from './content/scanner.js';
 import type { Guards } from './guards.js';
+import { judgeDestruction } from './paths/destruction.js';
 import { normalisePath, pathInFileUrl, readingsOf } from './paths/path.js';
 import { PathGuard } from './paths/path-guard.js';
 import { expandBraces } from './paths/wildcard.js';
@@ -73,6 +74,7 @@ function judgeFile({ paths, scanner }: Guards, action: FileAction): Hit[] {
   const { operation, path, real_path = path, cwd } = action;
   const places = [...new Set([path, real_path].flatMap((spelling) => readingsOf(spelling, cwd)))];
   const hits = places.flatMap((place) => paths.judge(operation, place, { recursive: operation === 'delete' }));
+  for (const place of places) hits.push(...judgeDestruction(operation, place, /[/\\]$/.test(path)));
   return operation === 'delete' ? hits : [...hits, ...scanner.scan(places, action)];
 }
 

@@ -4,14 +4,15 @@ import { compiledOnce } from '../compiled-once.js';
 import type { GlobLists } from '../policy-spec.js';
 import type { Hit } from '../rule.js';
 import type { Guards } from './guards.js';
-import { isAbsolute, normalisePath, pathInFileUrl } from './paths/path.js';
+import { destroyer } from './file-tools.js';
+import { isAbsolute, normalisePath, pathInFileUrl, readingsOf } from './paths/path.js';
 import { checkGlob } from './paths/path-glob.js';
 import type { Access } from './paths/path-guard.js';
 import { compileAlternatives, hasWildcard, wildcard } from './paths/wildcard.js';
 import { rules } from './rules.js';
 import { isRecord, maxJsonDepth, nestsTooDeep } from './secrets/json.js';
 import { commandsIn } from './tool-commands.js';
-import { endingIn, holding, wordsOf } from './tool-names.js';
+import { deletingTool, endingIn, holding, sourceKey, wordsOf, writingTool } from './tool-names.js';
 
 export const toolMatcher = compiledOnce((glob) => {
   const compiled = compileAlternatives(glob.trim().toLowerCase(), (alternatives) => alternatives.map(wildcard));
@@ -46,14 +47,11 @@ const hostKey = endingIn('hosts?|hostname|domains?');
 const pathKey = endingIn(
   '(?:file)?paths?|files?|filenames?|dirs?|directory|folder|source|src|destination|dest|dst|target',
 );
-const sourceKey = holding('source|src|from|input|template');
 const destinationKey = holding('destination|dest|dst|output|out|save');
 const fileTextKey = endingIn('contents?|(?:old|new|file)_(?:str|string|text)|diff|patch');
 const proseKey = endingIn('text|contents?|body|message|description|title|query|pattern|regex|comment|prompt');
 
-const deletingTool = holding('delete|remove|rm|unlink|trash');
 const movingTool = holding('move|mv|rename');
-const writingTool = holding('write|edit|create|update|append|replace|patch|put|save|insert|set|copy');
 const sendingTool = holding('upload|send|attach|post|share');
 const readingTool = holding(
   'read|get|list|ls|cat|view|show|open|search|find|grep|glob|stat|info|head|tail|tree|fetch|load|diff|log|status|' +
@@ -77,6 +75,7 @@ export function judgeToolCall(guards: Guards, action: ToolAction): Hit[] {
 
   const file = path ?? file_path;
   const judged = new Set<string>();
+  const destroys = destroyer(action, tool);
   // A command is analysed as one: `/bin/ls` in it is no path that the tool writes.
   const commandKeys = commandsIn(action).flatMap(({ keys }) => keys);
   const others = isRecord(given)
@@ -90,6 +89,10 @@ export function judgeToolCall(guards: Guards, action: ToolAction): Hit[] {
       if (judged.has(id) || (file !== undefined && fileTextKey.test(key))) continue;
       judged.add(id);
       for (const hit of judgeArgument(guards, tool, key, value.trim(), cwd)) hits.push(hit);
+      if (pathKey.test(key) && value.trim() !== '') {
+        const [place = ''] = readingsOf(value.trim(), typeof cwd === 'string' ? cwd : undefined);
+        hits.push(...destroys(key, place));
+      }
     } else if (isRecord(value)) {
       for (const [name, item] of Object.entries(value)) {
         pending.push([wordsOf(name.slice(-64)), item]);

@@ -1,6 +1,6 @@
 /** Finds the commands inside arithmetic and `[[ ]]`, where even quoted text and variables' values are evaluated. */
 import type { ArithmeticExpression, TestExpression } from 'unbash';
-import type { Operands } from './parameters.js';
+import { withoutSums, type Operands } from './parameters.js';
 
 const ASSIGNS = /^(?:\+\+|--|(?:[-+*/%&|^]|<<|>>)?=)$/;
 const EVALUATES_OPERANDS = /^-(?:eq|ne|lt|le|gt|ge|v)$/;
@@ -25,7 +25,7 @@ export function readArithmetic(expression: ArithmeticExpression, operands: Opera
       walker.substitute(node.script);
     } else if (node.parts) {
       const word = operands.value({ ...node, type: 'Word', text: node.value, value: node.value, parts: node.parts });
-      if (!word.from) readOperand(word.text, operands);
+      if (!word.from) readOperand(withoutSums(word), operands);
     } else {
       readOperand(node.value, operands);
     }
@@ -65,7 +65,7 @@ export function readTest(expression: TestExpression, operands: Operands): void {
     } else {
       for (const operand of node.type === 'TestUnary' ? [node.operand] : [node.left, node.right]) {
         const word = operands.value(operand);
-        if (!word.from && EVALUATES_OPERANDS.test(node.operator)) readOperand(word.text, operands);
+        if (!word.from && EVALUATES_OPERANDS.test(node.operator)) readOperand(withoutSums(word), operands);
       }
     }
   }

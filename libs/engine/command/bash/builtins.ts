@@ -5,6 +5,7 @@ import { optionReader } from '../options.js';
 import { formatText } from '../printf.js';
 import { readOperand } from './arithmetic.js';
 import { Fields } from './fields.js';
+import { withoutSums } from './parameters.js';
 import type { Value } from './scope.js';
 import { Slot } from './state.js';
 import type { Walker } from './walker.js';
@@ -27,8 +28,9 @@ export function assignedValue({ name, value, append, index }: Assignment, walker
   const before = state.get(name) ?? (index || value.type !== 'Word' ? [] : [unknown(`$${name}`)]);
   walker.analyser.spend(before.length + (before[0]?.text.length ?? 0));
   if (!index) return value.type === 'Word' ? [joinWords([...before.slice(0, 1), ...added], '')] : [...before, ...added];
-  const key = words.value(index).text;
-  walker.readHidden(key);
+  const subscript = words.value(index);
+  const key = subscript.text;
+  walker.readHidden(withoutSums(subscript));
   state.scope.set(Slot.key(name, key), added);
   return /^\d+$/.test(key) ? before.toSpliced(Number(key), 1, ...added) : [...before, ...added];
 
@@ -157,9 +159,9 @@ function printf({ args: [flag, name, ...rest] }: Call, walker: Walker): void {
 }
 
 function arithmetic({ args }: Call, walker: Walker): void {
-  for (const { text, from } of args) {
-    if (!from) readOperand(text, walker.words);
-    const name = /^\w+(?=[-+*/]?=|\+\+|--)/.exec(text)?.[0];
+  for (const word of args) {
+    if (!word.from) readOperand(withoutSums(word), walker.words);
+    const name = /^\w+(?=[-+*/]?=|\+\+|--)/.exec(word.text)?.[0];
     if (name) walker.state.forget(name);
   }
 }

@@ -27,7 +27,7 @@ function readProcess(source: Source, text: string, analyser: Analyser, outer: Wa
   const before = current;
   current = walker;
   try {
-    walker.untilExit(() => walker.readText(text, source.line));
+    walker.untilExit(() => walker.readText(text, source.line, walker.isOutermost));
     walker.readUncalledFunctions();
   } finally {
     current = before;

@@ -2,7 +2,7 @@
 import type { ParameterExpansionPart, ParameterOperation, Word as WordNode } from 'unbash';
 import { joinWords, literal, unknown, withText, type Word } from '../invocation.js';
 import { globMatcher } from '../vital-paths.js';
-import type { Value } from './scope.js';
+import { RULED_OUT, type Value } from './scope.js';
 import { Slot, type ShellState } from './state.js';
 import type { Walker } from './walker.js';
 
@@ -15,6 +15,9 @@ const EMPTY = literal('');
 /** Matching a pattern against every piece of a value takes more than linear time, so long values become unknown. */
 const LONGEST_MATCHED = 256;
 
+/** An unknown sum keeps its spelling, but it has been read where it stood, and all it leaves is a number. */
+export const withoutSums = ({ text, known }: Word): string => (known ? text : text.replaceAll('$((', '(('));
+
 export function expandVariable(name: string, state: ShellState): Value {
   const value = lookUp(name, state);
   if (!value) return [unknown(`$${name}`)];
@@ -24,7 +27,7 @@ export function expandVariable(name: string, state: ShellState): Value {
 function lookUp(name: string, state: ShellState): Value | undefined {
   if (!/^(?:[@*#]|[1-9]\d*)$/.test(name)) return state.get(name)?.slice(0, 1);
   const all = state.scope.get(Slot.positional);
-  if (!all || name === '@') return all;
+  if (!all || all === RULED_OUT || name === '@') return all;
   if (name === '#') return [literal(String(all.length))];
   return name === '*' ? [joinWords(all)] : all.slice(Number(name) - 1, Number(name));
 }
@@ -32,7 +35,7 @@ function lookUp(name: string, state: ShellState): Value | undefined {
 export function expandParameter(part: ParameterExpansionPart, operands: Operands): Value {
   const { state } = operands.walker;
   const index = part.index && operands.value(part.index);
-  if (index) operands.walker.readHidden(index.text);
+  if (index) operands.walker.readHidden(withoutSums(index));
   let value = index ? element(part.parameter, index, state) : lookUp(part.parameter, state);
   if (part.prefix === '!') value = value?.[0]?.known && !index ? lookUp(value[0].text, state) : undefined;
   const isList = part.parameter === '@' || index?.text === '@';
@@ -62,7 +65,9 @@ function operate(
   const edit = (change: (text: string) => string, ...needed: Word[]) => {
     if (!value?.every((word) => word.known && word.text.length <= LONGEST_MATCHED)) return undefined;
     if (!needed.every((word) => word.known)) return undefined;
-    operands.walker.analyser.spend(value.reduce((sum, { text }) => sum + text.length ** 2, 0));
+    operands.walker.analyser.spend(
+      value.reduce((sum, { text }) => sum + text.length * (operation.type === 'Replace' ? text.length >> 2 : 4), 0),
+    );
     return value.map((word) => withText(word, change(word.text)));
   };
   switch (operation.type) {
@@ -104,6 +109,10 @@ function withDefault(
   operand: Word,
   state: ShellState,
 ): Value | undefined {
+  if (operator === ':?' && !part.index && !part.prefix) {
+    state.ruleOut(part.parameter, '');
+    return value?.every((word) => word.text === '') ? RULED_OUT : value;
+  }
   if (operator.endsWith('?')) return value;
   // One choice serves every unknown variable of a command: all of them set, or none.
   const isSet = value

@@ -1,21 +1,28 @@
 /** What a shell remembers, where a name may have several values because branches disagree. */
-import { unknown, type Word } from '../invocation.js';
+import type { Budget } from '../budget.js';
+import { literal, unknown, type Word } from '../invocation.js';
+import { mergeLists } from './lists.js';
 
 /** The elements of an array; a scalar has one, and a name that was unset has none. */
 export type Value = readonly Word[];
 /** `undefined` is whatever the shell had before this command. */
-type Alternatives = readonly (Value | undefined)[];
-type Changes = ReadonlyMap<string, Alternatives>;
+export type Alternatives = readonly (Value | undefined)[];
+export type Changes = ReadonlyMap<string, Alternatives>;
 
 const INHERITED: Alternatives = [undefined];
-const MOST_VALUES = 16;
+export const MOST_VALUES = 16;
 const MOST_COMBINATIONS = 32;
+
+/** What a name reads as where a test has ruled out each of its values: that code cannot run as it stands. */
+export const RULED_OUT: Value = [literal('…')];
 
 /** Steps through the combinations of values that one command turns out to depend on. */
 class Choices {
   private readonly points = new Map<string, { index: number; count: number }>();
-  private combinations = 1;
+  combinations = 1;
   private abreast = -1;
+
+  constructor(private readonly most: number) {}
 
   choose(key: string, count: number): number {
     let point = this.points.get(key);
@@ -28,8 +35,11 @@ class Choices {
   next(): boolean {
     if (this.points.size === 0) return false;
     const points = [...this.points.values()];
-    if (++this.combinations > MOST_COMBINATIONS)
-      return points.some(({ count }) => count > this.abreast + 1) && ++this.abreast >= 0;
+    if (++this.combinations > this.most) {
+      // The first combination was already that of all the first values.
+      this.abreast = Math.max(this.abreast, 0);
+      return points.some(({ count }) => count > this.abreast + 1) && ++this.abreast > 0;
+    }
     for (const point of points) {
       if (++point.index < point.count) return true;
       point.index = 0;
@@ -47,9 +57,19 @@ export class Scope {
   private readonly journal: [name: string, before: Alternatives][] = [];
   private choices: Choices | undefined;
   private withinWord = false;
+  private read: Set<string> | undefined;
+
+  constructor(private readonly budget: Budget) {}
+
+  /** In a substitution only one choice is followed at a time, and this tells which. */
+  get round(): number {
+    return this.withinWord ? (this.choices?.combinations ?? 1) : 0;
+  }
 
   get(name: string): Value | undefined {
     const alternatives = this.values.get(name);
+    this.read?.add(name);
+    if (alternatives?.length === 0) return RULED_OUT;
     return alternatives?.[alternatives.length === 1 ? 0 : this.choose(name, alternatives.length)];
   }
 
@@ -64,13 +84,13 @@ export class Scope {
 
   replace(name: string, alternatives: Alternatives): void {
     this.journal.push([name, this.all(name)]);
-    this.values.set(name, alternatives);
+    this.values.set(name, this.budget.merging ? mergeLists(alternatives) : alternatives);
     this.version++;
   }
 
   /** Picks one of `count` possibilities; the enclosing `explore` comes back for the others. */
   choose(key: string, count: number): number {
-    return (this.choices ??= new Choices()).choose(key, count);
+    return (this.choices ??= new Choices(this.budget.merging ? 1 : MOST_COMBINATIONS)).choose(key, count);
   }
 
   /** Runs once for each combination of the values that the run reads. */
@@ -79,14 +99,16 @@ export class Scope {
     const outer = this.choices;
     const mark = this.journal.length;
     this.choices = undefined;
-    run();
-    if (this.hasNextChoice()) {
+    try {
+      run();
+      if (!this.hasNextChoice()) return;
       const outcomes = [this.rollBack(mark)];
       do outcomes.push(this.isolated(run));
       while (this.hasNextChoice());
       this.merge(outcomes);
+    } finally {
+      this.choices = outer;
     }
-    this.choices = outer;
   }
 
   /** Runs as a subshell does, and gives the changes that were dropped. */
@@ -96,12 +118,36 @@ export class Scope {
     return this.rollBack(mark);
   }
 
+  /** Runs in isolation, and tells which names were read and which are left with other values. */
+  observe(run: () => void): { read: ReadonlySet<string>; changes: Changes } {
+    const outer = this.read;
+    const read = (this.read = new Set());
+    try {
+      const changes = [...this.isolated(run)].filter(([name, values]) => values !== this.all(name));
+      return { read, changes: new Map(changes) };
+    } finally {
+      this.read = outer;
+      for (const name of read) outer?.add(name);
+    }
+  }
+
+  /** Acts as if one of the runs that were observed had happened again. */
+  repeat(read: Iterable<string>, outcomes: readonly Changes[]): void {
+    for (const name of read) this.read?.add(name);
+    const [only, ...others] = outcomes;
+    if (others.length > 0) this.merge(outcomes);
+    else for (const [name, values] of only ?? []) this.replace(name, values);
+  }
+
   /** Runs a substitution. The command around it goes through its choices, and so gets one output at a time. */
   substituted(run: () => void): void {
     const { withinWord } = this;
     this.withinWord = true;
-    this.isolated(run);
-    this.withinWord = withinWord;
+    try {
+      this.isolated(run);
+    } finally {
+      this.withinWord = withinWord;
+    }
   }
 
   /** Exactly one of these runs. */
@@ -128,13 +174,24 @@ export class Scope {
     return { assigned: [...seen.keys()], grown };
   }
 
+  /** Gives back a function that undoes every later change to the name, as the end of a function does to a local. */
+  borrow(name: string): () => void {
+    const [before, mark] = [this.all(name), this.journal.length];
+    return () => {
+      this.replace(name, before);
+      // An enclosing `maybe` must not take what it held meanwhile for values that it may keep.
+      for (const entry of this.journal.slice(mark)) if (entry[0] === name) entry[1] = before;
+      this.budget.spend((this.journal.length - mark) >> 3);
+    };
+  }
+
   /** The name may also have a value that cannot be known. */
   widen(name: string): void {
     this.replace(name, union(name, this.all(name), [[unknown(`$${name}`)]]));
   }
 
   private hasNextChoice(): boolean {
-    return this.choices?.next() ?? false;
+    return !this.budget.skimming && (this.choices?.next() ?? false);
   }
 
   private rollBack(mark: number): Changes {

@@ -1,6 +1,7 @@
 /** Parses a text, keeps it for the positions in its tree, and finds the errors that unbash lets pass. */
-import { parseRegion, type Command, type ParsedScript } from 'unbash';
+import { parseRegion, type Command, type ParsedScript, type ParseError } from 'unbash';
 import { limits, substitutionDepth } from '../limits.js';
+import { lineCounter } from '../lines.js';
 
 const UNBASH_DEPTH = 256;
 
@@ -8,20 +9,23 @@ const UNBASH_DEPTH = 256;
 export const parseScript = (text: string): ParsedScript =>
   parseRegion(text, 0, text.length, UNBASH_DEPTH - substitutionDepth(text));
 
-/** The heredocs of one line cost unbash quadratic time, so the text is cut where a line has too many. */
-export function readableLength(text: string): number {
-  if (text.length < 4 * limits.heredocs) return text.length;
-  let lineEnd = -1;
-  let count = 0;
-  for (let at = text.indexOf('<<'); at >= 0; at = text.indexOf('<<', at + 2)) {
+/** The heredocs of one line cost unbash quadratic time, so a line with too many is cut, and the next starts a new part. */
+export function readableParts(text: string, firstLine: number): ScriptText[] {
+  if (text.length < 4 * limits.heredocs) return [new ScriptText(text, firstLine)];
+  const parts: ScriptText[] = [];
+  const lineAt = lineCounter(text, firstLine);
+  let [start, lineEnd, count] = [0, -1, 0];
+  for (let at = text.indexOf('<<'); at >= 0; at = text.indexOf('<<', Math.max(at + 2, start))) {
     if (at > lineEnd) [lineEnd, count] = [text.indexOf('\n', at) >>> 0, 0];
-    if (++count > limits.heredocs) return at;
+    if (++count <= limits.heredocs) continue;
+    parts.push(new ScriptText(text.slice(start, at), lineAt(start), true));
+    start = Math.min(lineEnd, text.length);
   }
-  return text.length;
+  return [...parts, new ScriptText(text.slice(start), lineAt(start))];
 }
 
-export const isTooDeep = ({ errors }: ParsedScript): boolean =>
-  errors?.some(({ message }) => message.includes('nesting depth')) ?? false;
+export const depthError = ({ errors }: ParsedScript): ParseError | undefined =>
+  errors?.find(({ message }) => message.includes('nesting depth'));
 
 const BALANCED_QUOTES = /^(?:[^'"\\]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")*$/s;
 const OPENING_PARENTHESIS = /[ \t]*\(/y;
@@ -32,6 +36,7 @@ export class ScriptText {
   constructor(
     readonly text: string,
     private readonly firstLine: number,
+    readonly isCut = false,
   ) {}
 
   slice({ pos, end }: { pos: number; end: number }): string {

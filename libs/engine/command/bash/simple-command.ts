@@ -6,6 +6,7 @@ import { assignedValue, builtins } from './builtins.js';
 import { readRedirects, type Streams } from './redirects.js';
 import type { Value } from './scope.js';
 import { Slot } from './state.js';
+import { Summary } from './summary.js';
 import type { Walker } from './walker.js';
 
 const NO_NAME = literal('');
@@ -48,7 +49,7 @@ export function runCommand(node: Command, walker: Walker): void {
       state.scope.maybe(() => state.set(variable, [value]));
       state.export(variable);
     }
-    return walker.redirected(node, streams, () => walker.call(definition, words.slice(1), node));
+    return walker.redirected(node, streams, () => walker.call(definition, [words.slice(1)], node));
   }
 
   const invocation = invocationOf(node, words, streams, walker, env);
@@ -62,6 +63,31 @@ export function runCommand(node: Command, walker: Walker): void {
   // What `export` sets is judged at once, as the shell may outlive this command.
   const exports = state.scope.version !== version && !env;
   walker.record(exports ? { ...invocation, env: state.env } : invocation, streams);
+}
+
+const summaries = new WeakMap<Command, Summary>();
+
+/** Runs a command once the budget has values merged. */
+export function runMerged(node: Command, walker: Walker): void {
+  if (runMergedCall(node, walker)) return;
+  const run = () => walker.state.scope.explore(() => runCommand(node, walker));
+  // The end of the function must undo a `local` each time.
+  if (node.name?.text === 'local') return run();
+  const summary = summaries.get(node) ?? new Summary();
+  summaries.set(node, summary);
+  summary.follow([], walker, run);
+}
+
+/** Calls a function once with all the arguments that it may get. False if the command is more than a plain call. */
+function runMergedCall(node: Command, walker: Walker): boolean {
+  const { state, words } = walker;
+  const definition = node.name && node.prefix.length === 0 && state.onlyFunction(node.name.text);
+  const args = node.args.filter((argument) => argument.type === 'Word');
+  if (!definition || args.length < node.args.length || node.redirects.length > 0) return false;
+  const lists: Value[] = [];
+  state.scope.explore(() => lists.push(args.flatMap((argument) => words.fields(argument))));
+  walker.call(definition, lists, node);
+  return true;
 }
 
 export function invocationOf(
@@ -94,7 +120,7 @@ function runAlias(node: Command, name: string, walker: Walker): void {
   const { scope } = walker.state;
   const slot = Slot.alias(name);
   const value = scope.get(slot);
-  if (!value?.[0] || !node.name) return;
+  if (!value?.[0] || !node.name || walker.analyser.budget.repeats(value)) return;
   const text = value[0].text + walker.script.slice({ pos: node.name.end, end: node.end });
   scope.set(slot, undefined);
   scope.maybe(() => walker.readText(text, walker.script.lineAt(node.pos)));

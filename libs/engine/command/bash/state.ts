@@ -3,6 +3,7 @@ import type { Function as FunctionNode } from 'unbash';
 import { literal, unknown, type Word } from '../invocation.js';
 import { resolvePath } from '../paths.js';
 import type { Analyser, Source } from '../reader.js';
+import type { Summary } from './summary.js';
 import { Scope, type Value } from './scope.js';
 import type { ScriptText } from './script-text.js';
 
@@ -10,6 +11,7 @@ export interface Definition {
   readonly node: FunctionNode;
   readonly script: ScriptText;
   called: boolean;
+  summary?: Summary;
 }
 
 /** Names in the scope that no variable can have. */
@@ -40,7 +42,7 @@ const HOME: Value = [literal('~')];
 const IFS: Value = [literal(' \t\n')];
 
 export class ShellState {
-  readonly scope = new Scope();
+  readonly scope: Scope;
   /** A function's slot holds its place in this list. */
   readonly definitions: Definition[] = [];
   hasAliases = false;
@@ -54,6 +56,7 @@ export class ShellState {
     private readonly source: Source,
     private readonly analyser: Analyser,
   ) {
+    this.scope = new Scope(analyser.budget);
     if (source.args) {
       this.scope.set('0', source.args.slice(0, 1));
       if (source.args.length > 1) this.scope.set(Slot.positional, source.args.slice(1));
@@ -89,6 +92,24 @@ export class ShellState {
     if (this.constants?.has(name)) this.scope.maybe(assign);
     else assign();
     if (this.exportsAll || USUALLY_EXPORTED.has(name) || this.source.env.has(name)) this.export(name);
+  }
+
+  setEither(name: string, words: readonly Word[]): void {
+    this.scope.either(words.map((word) => () => this.set(name, [word])));
+  }
+
+  /** A test has shown that the variable or positional parameter does not hold this text. */
+  ruleOut(name: string, text: string): void {
+    const kept = this.valuesOtherThan(name, text);
+    if (kept) this.scope.replace(/^\d/.test(name) ? Slot.positional : name, kept);
+  }
+
+  /** Nothing if it cannot hold the text anyway. */
+  valuesOtherThan(name: string, text: string): (Value | undefined)[] | undefined {
+    const position = Number(name);
+    const all = this.scope.all(position ? Slot.positional : name);
+    const kept = all.filter((value) => !value || (value[position ? position - 1 : 0]?.text ?? '') !== text);
+    return kept.length < all.length && !this.hasReferences && position !== 0 ? kept : undefined;
   }
 
   /** Later assignments may fail. */
@@ -130,6 +151,19 @@ export class ShellState {
   function(name: string): Definition | undefined {
     if (this.definitions.length === 0) return undefined;
     return this.definitions[Number(this.scope.get(Slot.function(name))?.[0]?.text)];
+  }
+
+  /** Whether the name may be a function or an alias. */
+  isRedefined(name: string): boolean {
+    if (this.definitions.length === 0 && !this.hasAliases) return false;
+    return [Slot.function(name), Slot.alias(name)].some((slot) => this.scope.all(slot).some(Boolean));
+  }
+
+  /** The function that the name runs on every way here. */
+  onlyFunction(name: string): Definition | undefined {
+    const isCertain =
+      this.scope.all(Slot.function(name)).length === 1 && !this.scope.all(Slot.alias(name)).some(Boolean);
+    return isCertain ? this.function(name) : undefined;
   }
 
   /** Takes over the functions that a parent shell passed on with `export -f`. */

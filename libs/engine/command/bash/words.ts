@@ -1,5 +1,6 @@
 /** Expands a word as bash would, as far as the command alone tells. */
 import type { HereDoc, ParsedScript, Word as WordNode, WordPart } from 'unbash';
+import { SKIMMED_SIZE } from '../budget.js';
 import { joinWords, literal, unknown, type Word } from '../invocation.js';
 import { constantOf, readArithmetic } from './arithmetic.js';
 import { expandBraces, type Atom } from './braces.js';
@@ -13,6 +14,9 @@ type Mode = 'split' | 'whole' | 'quoted';
 const PLAIN = /^[^\\~*?[]*$/;
 const EMPTY = literal('');
 
+const abridged = (values: readonly Word[]): readonly Word[] =>
+  values.length > SKIMMED_SIZE || joinWords(values).text.length > SKIMMED_SIZE ? [unknown('$…')] : values;
+
 export class Expander implements Operands {
   constructor(readonly walker: Walker) {}
 
@@ -21,9 +25,12 @@ export class Expander implements Operands {
     const { parts, text } = node;
     if (!parts && PLAIN.test(text)) return [literal(text)];
     const fields = new Fields();
-    const spellings = parts?.some((part) => part.type === 'BraceExpansion')
-      ? expandBraces(parts, (work) => this.walker.analyser.spend(work))
-      : [parts ?? [text]];
+    let spellings: readonly (readonly Atom[])[] = [parts ?? [text]];
+    if (parts?.some((part) => part.type === 'BraceExpansion')) {
+      // Past a limit the word stays as it is written, and the rest of its command is still judged.
+      const { analyser, script } = this.walker;
+      analyser.attempt(script.lineAt(node.pos), () => (spellings = expandBraces(parts, analyser.budget)));
+    }
     for (const atoms of spellings) {
       this.add(atoms, fields, 'split');
       fields.end();
@@ -126,8 +133,9 @@ export class Expander implements Operands {
   private addValues(values: readonly Word[], fields: Fields, mode: Mode): void {
     const [ifs] = mode === 'split' ? (this.walker.state.get('IFS') ?? []) : [];
     const separators = ifs?.known ? ifs.text.slice(0, 64) : ' \t\n';
-    values.forEach((value, index) => {
-      this.walker.analyser.spend(value.text.length + 1);
+    const { budget } = this.walker.analyser;
+    (budget.skimming ? abridged(values) : values).forEach((value, index) => {
+      budget.spend(value.text.length + 1);
       if (index > 0) fields.end();
       if (mode === 'split') fields.split(value, separators);
       else fields.insert(value);

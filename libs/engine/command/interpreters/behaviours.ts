@@ -103,8 +103,15 @@ export const decodes: Behaviour = (_call, scene) => {
   return { ...unknown('decoded'), origin: 'outside' };
 };
 
+const bodyIn = (options: ReadonlyMap<string, Value> | undefined): Value[] =>
+  ['data', 'json', 'body', 'params']
+    .flatMap((key) => options?.get(key) ?? [])
+    .flatMap((body) => [body, ...(body.entries?.values() ?? [])]);
+
 export const transmits: Behaviour = ({ args, named }, scene) => {
-  if (scene.usesSocket || scene.obtains === 'downloaded') scene.transmit(derived([...args, ...named.values()]));
+  if (!scene.usesSocket && scene.obtains !== 'downloaded') return;
+  const body = [...args, ...bodyIn(named), ...args.flatMap(({ entries }) => bodyIn(entries))];
+  scene.transmit(derived([...args, ...named.values()]), body);
 };
 
 export const prints: Behaviour = ({ args }, scene) => scene.print(derived(args));

@@ -18,6 +18,8 @@ export interface Syntax {
   /** Sticky patterns. */
   readonly comment: RegExp;
   readonly name: RegExp;
+  /** Of the digits in `\114`; octal unless it is given. */
+  readonly escapeRadix?: number;
   /** Reads the string, pattern or heredoc that starts here, if one does. */
   literal(lexer: Lexer, previous: Token | undefined): Token | undefined;
 }
@@ -32,7 +34,16 @@ export interface Quoting {
 const closers: Readonly<Record<string, string>> = { '(': ')', '[': ']', '{': '}', '<': '>' };
 const number = /\d\w*(?:\.\d+)?/y;
 const symbol = /===?|!==?|=>|->|::|=~|\.\.\.|\?\.|&\.|&&|\|\||\?\?|[-+*/.<>:|]=|[^]/y;
-const escape = /\\(?:x([\da-f]{2})|u([\da-f]{4})|([0-7]{1,3})|([^]))/iy;
+const escape =
+  /\\(?:(?:[xu]\{|N\{U\+) ?([\da-fA-F]{1,6}) ?\}|x([\da-fA-F]{1,2})|u([\da-fA-F]{4})|U([\da-fA-F]{8})|o\{([0-7]{1,7})\}|(\d{1,3})|N\{([\w -]{1,40})\}|([^]))/y;
+const namedCharacters = new Map([
+  ['SPACE', ' '],
+  ['SOLIDUS', '/'],
+  ['HYPHEN-MINUS', '-'],
+  ['FULL STOP', '.'],
+  ['TILDE', '~'],
+  ['ASTERISK', '*'],
+]);
 const escaped: Readonly<Record<string, string>> = { n: '\n', t: '\t', r: '\r', '\n': '' };
 const operandKeywords = new Set(
   'return if unless while until and or not when case typeof in split grep map print puts push join'.split(' '),
@@ -140,10 +151,15 @@ export class Lexer {
   }
 
   private escape(raw: boolean | undefined, closer: string | undefined): string | undefined {
-    const [whole, hex, unicode, octal, char = ''] = this.take(escape) ?? [];
+    const [whole, braced, byte, short, long, octal, digits, name, char = ''] = this.take(escape) ?? [];
     if (whole === undefined) return undefined;
     if (raw) return char === closer ? char : whole;
-    if (char === '') return String.fromCharCode(octal ? parseInt(octal, 8) : parseInt(hex ?? unicode ?? '', 16));
+    if (name) return characterNamed(name.toUpperCase()) ?? whole;
+    if (char === '') {
+      const radix = digits ? (this.syntax.escapeRadix ?? 8) : octal ? 8 : 16;
+      const code = parseInt(braced ?? byte ?? short ?? long ?? octal ?? digits ?? '', radix);
+      return code <= 0x10ffff ? String.fromCodePoint(code) : whole;
+    }
     // `"C:\Windows"` keeps its backslash in Python, and is meant to elsewhere.
     return escaped[char] ?? (/\w/.test(char) ? whole : char);
   }
@@ -159,6 +175,11 @@ export class Lexer {
       for (const part of this.within(body).quoted(undefined, quoting)) parts.push(part);
     }
   }
+}
+
+function characterNamed(name: string): string | undefined {
+  const [, size, letter] = /^LATIN (SMALL|CAPITAL) LETTER ([A-Z])$/.exec(name) ?? [];
+  return (size === 'SMALL' ? letter?.toLowerCase() : letter) ?? namedCharacters.get(name);
 }
 
 const continues = (token: Token | undefined) => token?.kind === 'symbol' && /^(?:[,+.=;]|&&|\|\||=>)$/.test(token.text);

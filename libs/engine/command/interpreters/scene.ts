@@ -36,6 +36,7 @@ export class Scene {
       report.danger(coreRules.socketShell, 'Connects a shell to a socket, which hands this machine to the other end.');
     }
     for (const step of this.steps) step(report);
+    report.checksSecrets();
   }
 
   /** Whether the script's text matches, asked once however many calls want to know. */
@@ -88,7 +89,9 @@ export class Scene {
     if (value.origin === 'environment') this.steps.push((report) => report.printsEnvironment());
   }
 
-  transmit(payload: Value): void {
+  /** `body` holds the values that are the message itself, unlike a header that logs in. */
+  transmit(payload: Value, body: readonly Value[]): void {
+    for (const part of body) if (part.origin === 'outside') this.steps.push((report) => report.sendsText(toWord(part)));
     this.touch('sends', payload.file);
     if (payload.origin === 'environment') {
       this.danger(coreRules.sendsEnvironment, 'Sends every environment variable, secrets included, off this machine.');

@@ -20,7 +20,7 @@ const basics = { members: ['.'], concatenation: '+', keywords: true, functions: 
 export const lua: ScriptLanguage = {
   ...basics,
   name: 'lua',
-  syntax: { comment: /--.*/y, name, literal },
+  syntax: { comment: /--.*/y, name, literal, escapeRadix: 10 },
   effects: { 'os.execute io.popen': does.runsShell, 'os.remove': does.deletes, 'io.open io.lines': does.opens },
 };
 

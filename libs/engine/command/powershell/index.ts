@@ -5,7 +5,7 @@ import { commandFor, resultOf } from './dotnet.js';
 import type { Argument } from './parameters.js';
 import { Parser } from './parser.js';
 import { Session } from './session.js';
-import { ParseError, type Command, type Expression, type Statement } from './syntax.js';
+import { blockOf, ParseError, type Command, type Expression, type Statement } from './syntax.js';
 import { concatenated, derived, joined, known, nothing, operate, single, textOf, union, type Value } from './values.js';
 
 type Node<Kind extends Expression['kind']> = Extract<Expression, { kind: Kind }>;
@@ -70,6 +70,8 @@ class Walker {
         this.body(expression.body);
         this.blocks--;
         return { ...known('{…}'), block: true };
+      case 'branches':
+        return this.branches(expression);
       case 'list':
         return union(expression.items.map((item) => this.value(item)));
       case 'table': {
@@ -93,6 +95,18 @@ class Walker {
       case 'command':
         return this.command(expression);
     }
+  }
+
+  private branches({ parts }: Node<'branches'>): Value {
+    const results: Value[] = [];
+    this.blocks++;
+    for (const part of parts) {
+      const block = blockOf(part);
+      if (block) results.push(this.body(block));
+      else this.statement(part);
+    }
+    this.blocks--;
+    return union(results);
   }
 
   private charged(value: Value): Value {

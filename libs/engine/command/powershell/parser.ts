@@ -4,11 +4,13 @@
  */
 import { LimitReached, limits } from '../limits.js';
 import { Scanner } from './scanner.js';
-import { plain, type Command, type Expression, type Statement, type Step } from './syntax.js';
+import { blockOf, plain, type Command, type Expression, type Statement, type Step } from './syntax.js';
 
 const keyword =
   /(?:if|elseif|else|while|do|until|for|try|catch|finally|trap|begin|process|end|dynamicparam|param|return|throw|exit|break|continue)(?![\w.\\/-])|:\w+|(?:function|filter|class|workflow)\s+[\w:.-]+(?:\s*:\s*[\w.]+)?|using\s+(?:namespace|module|assembly)\s.*|enum\s+\w+\s*\{[^{}]*\}/iy;
 const loopHead = /foreach\s*\(\s*\$(\w+)\s+in\b/iy;
+const startsBranches = /(?:if|while|for|foreach)\s*\(|(?:try|do)\s*\{/iy;
+const continuesBranches = /(?:elseif|else|catch|finally)(?![\w-])/iy;
 const startsExpression =
   /[$@("'\u2018\u2019\u201C\u201D[{!,+\-\u2013]|\d+(?:\.\d+)?(?:[kmgt]b)?(?![\w\\:])|0x[\da-f]+/iy;
 const number = /0x[\da-f]+|\d+(?:\.\d+)?(?:[kmgt]b)?/iy;
@@ -72,10 +74,31 @@ export class Parser extends Scanner {
   /** What follows an `=`. */
   private value(): Statement {
     this.skipLines();
+    if (this.sees(startsBranches)) return this.nested(() => this.branches());
     this.take(keyword);
     this.skipLines();
     if (this.sees(endsCommand) && this.char !== '&') this.fail('a value is missing');
     return this.nested(() => this.statement());
+  }
+
+  /** A conditional, a loop or a `try` that is used as a value, up to its last block. */
+  private branches(): Statement {
+    const isDo = this.sees(/do/iy);
+    const parts: Statement[] = [];
+    for (let end = this.at; ; end = this.at) {
+      this.skipLines();
+      const last = parts.at(-1);
+      if (last && blockOf(last) && !this.sees(isDo ? /(?:while|until)\b/iy : continuesBranches)) {
+        this.at = end;
+        break;
+      }
+      this.take(keyword);
+      this.skipLines();
+      if (this.take(/,/y)) continue;
+      parts.push(this.sees(loopHead) ? this.statement() : pipeline(this.primary() ?? this.fail('a block is missing')));
+      if (isDo && parts.length === 2) break;
+    }
+    return pipeline({ kind: 'branches', parts });
   }
 
   /** The labels of a switch are text, whatever they spell. */

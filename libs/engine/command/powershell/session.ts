@@ -22,6 +22,11 @@ const automatic = new Map([
   ['profile', '~\\Documents\\PowerShell\\Microsoft.PowerShell_profile.ps1'],
 ]);
 
+const readOnly = new Set(
+  `null true false home pshome pid host error executioncontext shellid psculture psuiculture psedition psversiontable
+  iswindows islinux ismacos iscoreclr`.split(/\s+/),
+);
+
 const readOperands = parameterReader(
   'first|path|literalpath|name|typename@ second|childpath|value|argumentlist@ scope= comobject=',
 );
@@ -61,8 +66,10 @@ export class Session {
   /** An assignment in a block may not happen, so the earlier value stays possible. */
   set(spelled: string, value: Value, conditional = false): void {
     const name = normalised(spelled);
+    // The assignment fails with an error, and the script goes on.
+    if (readOnly.has(name)) return;
     const earlier = conditional && !value.entries && !value.type ? this.variables.get(name) : undefined;
-    if (name !== 'null') this.variables.set(name, earlier ? union([earlier, value]) : value);
+    this.variables.set(name, earlier ? union([earlier, value]) : value);
     if (name.startsWith('env:') && this.env.size < maxEnvironment) {
       this.env = new Map([...this.env, [name.slice(4).toUpperCase(), joined(value.words, ' ')]]);
     }

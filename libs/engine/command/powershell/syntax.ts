@@ -26,6 +26,8 @@ export type Expression =
   /** `(…)`, `$(…)` and `@(…)`. */
   | { readonly kind: 'group'; readonly body: readonly Statement[] }
   | ({ readonly kind: 'block'; readonly body: readonly Statement[] } & Span)
+  /** The conditions and blocks of a statement that is used as a value. */
+  | { readonly kind: 'branches'; readonly parts: readonly Statement[] }
   | { readonly kind: 'list'; readonly items: readonly Expression[] }
   | { readonly kind: 'table'; readonly entries: readonly (readonly [Expression, Statement])[] }
   | { readonly kind: 'type'; readonly name: string; readonly operand?: Expression }
@@ -52,3 +54,9 @@ export class ParseError extends Error {
 }
 
 export const plain = (text: string): Expression => ({ kind: 'text', parts: [text], bare: true });
+
+/** The body of a statement that is only a block. */
+export function blockOf(statement: Statement): readonly Statement[] | undefined {
+  const [only] = statement.kind === 'pipeline' ? statement.elements : [];
+  return only?.kind === 'block' ? only.body : undefined;
+}

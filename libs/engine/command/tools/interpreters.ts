@@ -6,6 +6,7 @@ import { baseName } from '../paths.js';
 import { coreRules } from '../rules.js';
 import type { Language, Launch, Report, Tool } from '../tool.js';
 import { isUrl } from './call.js';
+import { otherRuntimes } from './other-runtimes.js';
 
 /** Scripts that are programs in their own right, with tools of their own. */
 const entryPoints = new Set([
@@ -113,12 +114,13 @@ const bun: Tool = {
   programs: ['bun'],
   inspect(invocation, report) {
     const [command, ...rest] = invocation.args;
-    if (!command || onlyInforms(invocation)) return;
-    if (command.text === 'x') report.runs([literal('bunx'), ...rest]);
+    if (onlyInforms(invocation)) return;
+    if (!command || command.text === 'repl') report.evaluatesInput('javascript');
+    else if (command.text === 'x') report.runs([literal('bunx'), ...rest]);
     else if (command.text === 'exec' && rest[0]) report.evaluates('bash', rest[0]);
     else {
       const args = command.text === 'run' ? rest : invocation.args;
-      if (/^-|\.[cm]?[jt]sx?$/.test(args[0]?.text ?? '')) runJavaScript(args, report);
+      if (/^-|^\/dev\/|^<\(|\.[cm]?[jt]sx?$/.test(args[0]?.text ?? '')) runJavaScript(args, report);
       else if (!bunCommands.test(command.text)) report.runs(args);
     }
   },
@@ -131,12 +133,14 @@ const readDeno = optionReader('c|config= import-map= ext= L|log-level= location=
 
 const deno: Tool = {
   programs: ['deno'],
-  inspect({ args }, report) {
-    const [command, ...rest] = readDeno(args).operands;
+  inspect(invocation, report) {
+    if (onlyInforms(invocation)) return;
+    const [command, ...rest] = readDeno(invocation.args).operands;
     const { operands } = readDeno(rest);
-    if (command?.text === 'eval') runLines('javascript', operands.slice(0, 1), operands.slice(1), report);
-    else if (command?.text === 'run') runScript('javascript', operands, report);
-    else if (command && /[./-]/.test(command.text)) runScript('javascript', [command], report);
+    if (!command || command.text === 'repl') report.evaluatesInput('javascript');
+    else if (command.text === 'eval') runLines('javascript', operands.slice(0, 1), operands.slice(1), report);
+    else if (command.text === 'run' || command.text === 'serve') runScript('javascript', operands, report);
+    else if (/[./-]/.test(command.text)) runScript('javascript', [command], report);
   },
   readOnly: onlyInforms,
 };
@@ -192,6 +196,7 @@ const smallInterpreter = (language: Language, programs: Tool['programs']): Tool 
 });
 
 export const interpreters: readonly Tool[] = [
+  ...otherRuntimes,
   smallInterpreter('lua', ['lua', 'luajit', /^lua5\.\d$/]),
   smallInterpreter('r', ['r', 'rscript']),
   smallInterpreter('julia', ['julia']),

@@ -30,6 +30,8 @@ export interface ToolTable {
   readonly commands: Readonly<Record<string, Subcommand | Inspect>>;
   /** Subcommands that change nothing, written like a key. */
   readonly readOnly?: string;
+  /** Subcommands that only print an error unless they are told what to act on, by their first names, with commas. */
+  readonly needTargets?: string;
   /** Looks at every use, dry runs included. */
   readonly always?: Inspect;
 }
@@ -74,12 +76,15 @@ export const asksWith =
 
 export function subcommandTool(table: ToolTable): Tool {
   let tree: Node | undefined;
+  const needTargets = table.needTargets?.split(', ');
   const read = (invocation: Invocation) => walk(table, (tree ??= grow(table)), invocation);
   return {
     programs: table.programs,
     inspect(invocation, report) {
       const { call, node } = read(invocation);
       table.always?.(call, report);
+      const isAimless = call.operands.length === 0 && call.options.all.every(({ name }) => name === 'force');
+      if (isAimless && call.globals.length === 0 && needTargets?.includes(node.path.join(' '))) return;
       const rehearsal = call.flag('help', 'dry-run');
       if (!rehearsal || rehearsal.value?.known === false) node.command?.inspect?.(call, report);
     },

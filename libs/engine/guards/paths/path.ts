@@ -4,12 +4,50 @@ import { resolvePath } from '../../command/paths.js';
 const homeVariable = /^(?:\$HOME|\$\{HOME\}|\$env:(?:USERPROFILE|HOME)|%USERPROFILE%|%HOMEDRIVE%%HOMEPATH%)(?=\/|$)/i;
 const folderVariables: readonly (readonly [RegExp, string])[] = [
   [homeVariable, '~'],
-  [/^\$\{?XDG_CONFIG_HOME\}?(?=\/|$)/, '~/.config'],
   [/^(?:%APPDATA%|\$env:APPDATA)(?=\/|$)/i, '~/AppData/Roaming'],
   [/^(?:%LOCALAPPDATA%|\$env:LOCALAPPDATA)(?=\/|$)/i, '~/AppData/Local'],
   [/^(?:%(?:SystemRoot|windir)%|\$env:(?:SystemRoot|windir))(?=\/|$)/i, 'C:/Windows'],
   [/^(?:%ProgramData%|\$env:ProgramData)(?=\/|$)/i, 'C:/ProgramData'],
 ];
+
+/** The variables that move a tool's own files, with the place that each has without it. */
+const usualPlaces = new Map(
+  Object.entries({
+    XDG_CONFIG_HOME: '~/.config',
+    XDG_DATA_HOME: '~/.local/share',
+    XDG_CACHE_HOME: '~/.cache',
+    HERMES_HOME: '~/.hermes',
+    CLAUDE_CONFIG_DIR: '~/.claude',
+    CODEX_HOME: '~/.codex',
+    COPILOT_HOME: '~/.copilot',
+    CURSOR_CONFIG_DIR: '~/.cursor',
+    GEMINI_CLI_HOME: '~',
+    ZDOTDIR: '~',
+    ZSH_CUSTOM: '~/.oh-my-zsh/custom',
+    GIT_DIR: '.git',
+    GIT_COMMON_DIR: '.git',
+    GIT_CONFIG_GLOBAL: '~/.gitconfig',
+    GIT_CONFIG_SYSTEM: '/etc/gitconfig',
+    GH_CONFIG_DIR: '~/.config/gh',
+    GNUPGHOME: '~/.gnupg',
+    PASSWORD_STORE_DIR: '~/.password-store',
+    SOPS_AGE_KEY_FILE: '~/.config/sops/age/keys.txt',
+    AWS_CONFIG_FILE: '~/.aws/config',
+    AZURE_CONFIG_DIR: '~/.azure',
+    CLOUDSDK_CONFIG: '~/.config/gcloud',
+    DOCKER_CONFIG: '~/.docker',
+    TF_CLI_CONFIG_FILE: '~/.terraformrc',
+    RCLONE_CONFIG: '~/.config/rclone/rclone.conf',
+    CARGO_HOME: '~/.cargo',
+    COMPOSER_HOME: '~/.composer',
+    GRADLE_USER_HOME: '~/.gradle',
+    HF_HOME: '~/.cache/huggingface',
+    NPM_CONFIG_USERCONFIG: '~/.npmrc',
+    NETRC: '~/.netrc',
+    PGPASSFILE: '~/.pgpass',
+  }),
+);
+const leadingVariable = /^(?:\$(?:env:)?(\w+)|\$\{(?:env:)?(\w+)(?::?\?[^}]*)?\}|%(\w+)%)(?=\/|$)/i;
 
 export const isAbsolute = (path: string): boolean => /^(?:\/|[a-z]:(?:\/|$)|~[\w.-]*(?:\/|$))/i.test(path);
 
@@ -18,6 +56,9 @@ function respell(written: string): string {
   // `\\?\C:\x` and `\\host\C$\x` are both `C:\x`.
   const path = written.replaceAll('\\', '/').replace(/^\/\/(?:[?.]\/([a-z]):|[^/]+\/([a-z])\$)/i, '$1$2:');
   if (path[0] !== '$' && path[0] !== '%') return path;
+  const [spelling = '', plain, braced, name = plain ?? braced ?? ''] = leadingVariable.exec(path) ?? [];
+  const place = usualPlaces.get(name.toUpperCase());
+  if (place) return place + path.slice(spelling.length);
   return folderVariables.reduce((result, [variable, folder]) => result.replace(variable, folder), path);
 }
 

@@ -51,7 +51,7 @@ export const protections: readonly Protection[] = [
     rule: rules.envFile,
     what: 'a file of secret settings',
     secret: true,
-    globs: '.env .env.{local,production,development} .env[-_.~]* .envrc *.env .dev.vars',
+    globs: '.env .env.{local,production,development} .env[-_.~]* .envrc *.env .dev.vars .dev.vars.*',
     except: new RegExp(
       `(?:^|[/_.-])(?:${templates})(?:\\.[a-z]+)?$|\\.(?:[cm]?[jt]s|py|md)$|(?:^|/)(?:process|import\\.meta|os|go)\\.env$`,
     ),

@@ -77,6 +77,10 @@ const objectClients = subcommandTool({
   programs: ['s3cmd', 's4cmd', 's5cmd', 'azcopy', 'mc', 'mcli', 'b2', 'swift', 'ossutil'],
   options: 'n|dryrun|fake|dry-run c|config= endpoint-url= profile= exclude= include=',
   readOnly: 'ls, du, stat, list',
+  always({ invocation: { program, args } }, report) {
+    // `swift` is also the language, which runs its input when it is given a dash.
+    if (program === 'swift' && args[0]?.text === '-') report.evaluatesInput('other');
+  },
   commands: {
     'rm|del|remove|delete, rb, delete-bucket, bucket delete': deletesObjects,
     'sync, mirror': mirrorsObjects('delete', 'delete-removed', 'delete-destination', 'remove'),

@@ -64,6 +64,7 @@ const underCompose = Object.entries(composeCommands).map(([key, command]): [stri
 
 const engines = subcommandTool({
   programs: ['docker', 'podman', 'podman-remote', 'nerdctl', 'finch'],
+  needTargets: 'stop, kill, restart, rm, rmi, volume rm',
   globals: `config= c|context= H|host= l|log-level= tlscacert= tlscert= tlskey= v|version connection= url= root=
     runroot= n|namespace= a|address=`,
   readOnly: `ps, images, info, inspect, logs, top, stats, port, diff, history, events, search, system df, system info,

@@ -49,6 +49,7 @@ function scales(call: Call, report: Report): void {
 
 const table = subcommandTool({
   programs: ['kubectl', 'oc', 'kubecolor', 'k', 'microk8s.kubectl'],
+  needTargets: 'delete, drain',
   options: `n|namespace= context= cluster= user= kubeconfig= s|server= token= as= as-group= as-uid= request-timeout=
     v= cache-dir= certificate-authority= client-certificate= client-key= tls-server-name= f|filename= k|kustomize=
     l|selector= field-selector= o|output= c|container= grace-period= timeout= A|all-namespaces R|recursive image=

@@ -1,5 +1,5 @@
 /** Starting a container, or a command in one: its mounts, its privileges and its payload. */
-import { withText, type Word } from '../../invocation.js';
+import { joinWords, withText, type Word } from '../../invocation.js';
 import { optionReader, type Option } from '../../options.js';
 import { pathOf } from '../../paths.js';
 import { rule } from '../../rules.js';
@@ -30,6 +30,7 @@ const RUN_OPTIONS = `d|detach i|interactive t|tty ${VALUED.replace(/\S+/g, '$&='
 const SWITCH =
   /^(?:.|detach|interactive|tty|rm|init|privileged|read-only|publish-all|quiet|replace|build|service-ports|remove-orphans|no-.*)$/;
 /** How often the options are taken up again after a word that may not have been the image. */
+const SHOWS_ENVIRONMENT = /(?:^|[/;&|]\s*|-c )(?:printenv\b|(?:env|set|export(?: -p)?)\s*(?:$|[;&|>]))/;
 const RESUMPTIONS = 8;
 
 const readRunOptions = optionReader(RUN_OPTIONS, { stopAtOperand: true });
@@ -119,6 +120,7 @@ export const runsInContainer: Subcommand = {
     const command = entrypoint?.text ? [entrypoint, ...rest] : rest;
     // Arguments that start with an option go to the image's own entry point, which is not known.
     if (command[0]?.text.startsWith('-')) return;
+    if (SHOWS_ENVIRONMENT.test(joinWords(command).text)) for (const file of call.values('env-file')) report.reads(file);
     const variables = call.values('env').filter(({ text }) => text.includes('='));
     report.runs(command, { remote: true, cwd: call.value('workdir'), env: new Map(variables.map(setting)) });
   },

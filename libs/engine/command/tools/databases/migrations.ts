@@ -2,11 +2,14 @@
 import type { Invocation, Word } from '../../invocation.js';
 import { databaseRules } from '../../sql/rules.js';
 import type { Language, Report, Tool } from '../../tool.js';
+import { infrastructureRules } from '../clouds/rules.js';
 
 interface Framework {
   readonly programs: string;
   /** Each entry lists patterns that must all be among the arguments, in any order. */
   readonly resets: readonly string[];
+  /** The subcommands for what it hosts in a cloud, which `delete` follows. */
+  readonly hosts?: RegExp;
   /** Subcommands that run code: their next operand, the value of `-c`, or their input. */
   readonly consoles?: Readonly<Record<string, Language>>;
 }
@@ -59,7 +62,7 @@ const frameworks: readonly Framework[] = [
   { programs: 'dotnet dotnet-ef', resets: ['database drop', 'database update 0'] },
   { programs: 'diesel sqlx', resets: ['database|db drop|reset', 'migration revert|redo --all'] },
   { programs: 'sea-orm-cli', resets: ['migrate fresh|reset|refresh'] },
-  { programs: 'supabase', resets: ['db reset'] },
+  { programs: 'supabase', resets: ['db reset'], hosts: /^(?:projects|branches|functions|storage|sso|domains)$/ },
   { programs: 'migrate', resets: ['drop', 'down --?all'] },
   { programs: 'dbmate', resets: ['drop'] },
   { programs: 'atlas', resets: ['schema clean'] },
@@ -69,7 +72,7 @@ const frameworks: readonly Framework[] = [
 
 const rehearsal = /^(?:--help|-h|help|--dry-run|--pretend|--dump-sql|--sql|--plan|-T|--tasks|-D|--describe|--append)$/;
 
-function toTool({ programs, resets, consoles = {} }: Framework): Tool {
+function toTool({ programs, resets, hosts, consoles = {} }: Framework): Tool {
   let patterns: RegExp[][] | undefined;
   const languages = new Map(Object.entries(consoles));
   return {
@@ -87,6 +90,11 @@ function toTool({ programs, resets, consoles = {} }: Framework): Tool {
           `Wipes the database's tables or their data (${spelled}); this cannot be undone.`,
           cause,
         );
+      }
+      const noun = hosts ? args.findIndex(({ text }) => hosts.test(text)) : -1;
+      if (noun >= 0 && /^(?:delete|rm|remove)$/.test(args[noun + 1]?.text ?? '')) {
+        const reason = `Deletes hosted ${args[noun]?.text} through ${invocation.program}; this cannot be undone.`;
+        report.danger(infrastructureRules.cloudDelete, reason, args.slice(noun, noun + 2));
       }
       const at = args.findIndex(({ text }) => languages.has(text));
       const language = languages.get(args[at]?.text ?? '');

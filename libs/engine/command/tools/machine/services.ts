@@ -64,6 +64,7 @@ const reachesTarget: Inspect = (call, report) => {
 
 const systemd = subcommandTool({
   programs: ['systemctl', 'loginctl'],
+  needTargets: 'stop, kill, disable, mask, restart',
   options: `t|type= p|property= P= state= s|signal= H|host= M|machine= n|lines= o|output= root= job-mode= kill-whom=
     when= message= dry-run user system now f|force q|quiet`,
   style: { abbreviations: true },

@@ -1,18 +1,20 @@
 /** Programs that pack, unpack, compress and encrypt files. */
 import { literal, withText, type Invocation, type Word } from '../../invocation.js';
 import { optionReader, type Options } from '../../options.js';
+import { inspectOther } from '../../other-programs.js';
 import { isAnchored } from '../../paths.js';
 import type { Report, Tool } from '../../tool.js';
 import { asksForHelp, inside, listed, names } from './family.js';
 import { rules } from './rules.js';
 
 const CURRENT = literal('.');
+const ROOT = literal('/');
 const recursive = { recursive: true };
 
 const tarOptions = optionReader(
   `f|file= C|directory= T|files-from= X|exclude-from= exclude= I|use-compress-program= to-command= checkpoint-action=
    F|info-script= rsh-command= b= H|format= g= N= strip-components= transform= owner= group= mode= mtime= x|get|extract t|list
-   c|create r|append u|update O|to-stdout remove-files`,
+   c|create r|append u|update O|to-stdout P|absolute-names remove-files`,
   { abbreviations: true },
 );
 
@@ -43,7 +45,8 @@ function tar({ args }: Invocation, report: Report): void {
   }
   if (archive) report.reads(archive);
   if (!options.has('extract') || options.has('to-stdout')) return;
-  report.unpacks(folder ?? CURRENT);
+  report.unpacks(folder ?? CURRENT, members);
+  if (options.has('absolute-names')) report.unpacks(ROOT, members);
   for (const member of members) report.writes(member);
 }
 
@@ -64,7 +67,7 @@ function zip({ args }: Invocation, report: Report): void {
 }
 
 const unzipOptions = optionReader('d= x= P=');
-const onlyLists = (options: Options) => options.has('l', 't', 'v', 'p', 'Z');
+const onlyLists = (options: Options) => options.has('l', 't', 'v', 'p', 'c', 'z', 'Z') || options.operands.length === 0;
 
 function unzip({ args }: Invocation, report: Report): void {
   const options = unzipOptions(args);
@@ -72,7 +75,7 @@ function unzip({ args }: Invocation, report: Report): void {
   const folder = options.value('d') ?? CURRENT;
   if (archive) report.reads(archive);
   if (onlyLists(options)) return;
-  report.unpacks(folder);
+  report.unpacks(folder, members);
   for (const member of members) report.writes(inside(folder, member));
 }
 
@@ -88,6 +91,51 @@ function sevenZip({ args }: Invocation, report: Report): void {
   const folder = args.find(({ text }) => text.startsWith('-o'));
   if (/^[xe]$/.test(verb.text)) report.unpacks(folder ? withText(folder, folder.text.slice(2)) : CURRENT);
 }
+
+/** A lesser archiver. `target` gives the folder that a use unpacks into, and nothing for any other use. */
+function unpacker(programs: string, definitions: string, target: (options: Options) => Word | false | undefined): Tool {
+  const read = optionReader(definitions);
+  return {
+    programs: names(programs),
+    inspect(invocation, report) {
+      inspectOther(invocation, report);
+      const options = read(invocation.args);
+      const folder = !asksForHelp(options) && target(options);
+      if (folder) report.unpacks(folder);
+    },
+  };
+}
+
+const hasVerb = ({ operands }: Options, verb: RegExp): boolean => verb.test(operands[0]?.text ?? '');
+
+const unpackers = [
+  unpacker(
+    'cpio bsdcpio',
+    'i|extract t|list D|directory= F|I|file= H= to-stdout',
+    (options) => options.has('extract') && !options.has('list', 'to-stdout') && (options.value('directory') ?? CURRENT),
+  ),
+  unpacker('pax', 'f= s= x= p=', (options) => options.has('r') && !options.has('w') && CURRENT),
+  unpacker(
+    'jar ar',
+    'x|extract f|file= C|dir|output=',
+    (options) =>
+      (options.has('extract') || hasVerb(options, /^[vfo]*x[vfo]*$/)) && (options.value('output') ?? CURRENT),
+  ),
+  unpacker(
+    'unrar rar',
+    '',
+    (options) =>
+      hasVerb(options, /^[xe]$/) &&
+      (options.operands.slice(2).findLast(({ text }) => /^~$|^\/\w+$|[/\\]$/.test(text)) ?? CURRENT),
+  ),
+  unpacker(
+    'unar cabextract unsquashfs',
+    'o|d|output-directory|directory|dest= l|list',
+    (options) => !options.has('list') && options.value('dest'),
+  ),
+  unpacker('dpkg-deb', 'x|X|R|extract', (options) => options.has('extract') && options.operands[1]),
+  unpacker('zipfile tarfile', 'e|extract', (options) => options.has('extract') && (options.operands[1] ?? CURRENT)),
+];
 
 const compressorOptions = optionReader(
   'c|to-stdout|stdout d|uncompress|decompress l|list t|test k|keep r|recursive S= T= o=',
@@ -142,6 +190,7 @@ export const archiveTools: readonly Tool[] = [
     readOnly: ({ args }) =>
       readTar(args).has('list') && !readTar(args).has('extract', 'create', 'append', 'update', 'delete'),
   },
+  ...unpackers,
   { programs: ['zip'], inspect: zip },
   { programs: ['unzip'], inspect: unzip, readOnly: ({ args }) => onlyLists(unzipOptions(args)) },
   { programs: names('7z 7za 7zz 7zr'), inspect: sevenZip },

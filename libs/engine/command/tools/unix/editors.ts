@@ -60,6 +60,7 @@ const awk: Tool = {
   programs: names('awk gawk mawk nawk'),
   inspect(invocation, report) {
     const { options, actions } = readAwk(invocation);
+    for (const script of options.values('file', 'exec')) report.evaluatesFile('other', script);
     const inPlace = options.values('include').some(({ text }) => text.startsWith('inplace'));
     for (const file of options.operands.filter(({ text }) => !/^\w+=/.test(text))) {
       report.reads(file);

@@ -35,7 +35,7 @@ export function inspectMode(mode: Word, paths: readonly Word[], report: Report):
 }
 
 function changesMetadata(paths: readonly Word[], recursive: Word | undefined, invocation: Invocation, report: Report) {
-  for (const word of paths) {
+  for (const word of paths.filter(({ text }) => text !== '')) {
     const path = pathOf(word, invocation);
     const tree = path.replace(/\/\*\*\/\$file$/, '') || '/';
     const isSystem = vitalFolder(tree, word.glob ?? false) === 'system' || SYSTEM_TREE.test(tree);

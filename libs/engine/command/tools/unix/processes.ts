@@ -2,6 +2,8 @@
 import { withText, type Invocation, type Word } from '../../invocation.js';
 import { optionReader } from '../../options.js';
 import type { Report, Tool } from '../../tool.js';
+import { serviceRules } from '../clouds/rules.js';
+import { runCode } from '../other-runtimes.js';
 import { asksForHelp, listed, names } from './family.js';
 import { rules } from './rules.js';
 
@@ -67,14 +69,17 @@ function fuser({ args }: Invocation, report: Report): void {
 }
 
 const STOPS_MACHINE = 'Stops or restarts the machine, and everything running on it.';
+export const SUSPENDS_MACHINE = 'Puts the machine to sleep, and everything running on it.';
 const HARMLESS_SHUTDOWN = /^(?:--help|--version|--show|--wtmp-only|-[ckw])$/;
-const WINDOWS_STOP = /^[-/](?:[srpgh]|sg)$/i;
+const WINDOWS_STOP = /^[-/](?:[srpg]|sg)$/i;
+
+const isWindows = ({ args, shell }: Invocation): boolean =>
+  shell !== 'bash' || args.some(({ text }) => /^\/\/?[a-z?]{1,2}$/i.test(text));
 
 /** Windows' `/c` and `-c` carry a comment, where on Unix `-c` cancels. */
-function stopsMachine({ args, shell }: Invocation): boolean {
-  const texts = args.map(({ text }) => text);
-  const isWindows = shell !== 'bash' || texts.some((text) => /^\/[a-z?]{1,2}$/i.test(text));
-  if (!isWindows) return !texts.some((text) => HARMLESS_SHUTDOWN.test(text));
+function stopsMachine(invocation: Invocation): boolean {
+  const texts = invocation.args.map(({ text }) => text.replace('//', '/'));
+  if (!isWindows(invocation)) return !texts.some((text) => HARMLESS_SHUTDOWN.test(text));
   return (
     !texts.includes('/?') &&
     (texts.some((text) => WINDOWS_STOP.test(text)) || !texts.some((text) => /^[-/]/.test(text)))
@@ -82,12 +87,15 @@ function stopsMachine({ args, shell }: Invocation): boolean {
 }
 
 function shutdown(invocation: Invocation, report: Report): void {
-  if (stopsMachine(invocation)) report.danger(rules.shutdown, STOPS_MACHINE);
+  if (stopsMachine(invocation)) return report.danger(rules.shutdown, STOPS_MACHINE);
+  const hibernates = isWindows(invocation) && invocation.args.find(({ text }) => /^(?:-|\/\/?)h$/i.test(text));
+  if (hibernates) report.danger(serviceRules.stop, SUSPENDS_MACHINE, [hibernates]);
 }
 
 /** AppleScript can stop the machine and start a shell. */
-function osascript({ args }: Invocation, report: Report): void {
-  for (const word of args) {
+function osascript(invocation: Invocation, report: Report): void {
+  runCode('other', invocation, report);
+  for (const word of invocation.args) {
     const [, command] = /do shell script "((?:[^"\\]|\\.)*)"/.exec(word.text) ?? [];
     if (command) report.evaluates('bash', withText(word, command.replace(/\\(.)/g, '$1')));
     if (/"(?:System Events|Finder|loginwindow)" to (?:shut down|restart)/i.test(word.text)) {

@@ -1,6 +1,7 @@
 /** Programs that run a command on another machine, in a terminal session, or later. */
 import { joinWords, withText, type Word } from '../../invocation.js';
 import { optionReader, type Options } from '../../options.js';
+import { unescape } from '../../printf.js';
 import type { Report, Tool } from '../../tool.js';
 import { asksForHelp, names } from './family.js';
 import { rules } from './rules.js';
@@ -53,9 +54,13 @@ const keysOptions = optionReader('t= N=', { stopAtOperand: true });
 const STARTS_COMMAND = /^(?:new|split|respawn|run|pipe|popup|display-popup|if)/;
 const KEYS: Record<string, string> = { Enter: '\n', 'C-m': '\n', 'C-j': '\n', KPEnter: '\n', Space: ' ' };
 
-/** Keys may be meant for any program, so they count only where they read as plain shell commands. */
-function types(text: Word, report: Report): void {
-  if (!/^\s*[\w.]+\(/.test(text.text)) report.evaluates('bash', text, { detached: true });
+const PYTHON = /^\s*(?:[\w.]+\(|import \w|from [\w.]+ import )/m;
+
+/** Keys may be meant for any program, so they count only where they read as a command. */
+function types(keys: Word, report: Report): void {
+  const launch = { detached: true, tentative: true };
+  report.evaluates('bash', keys, launch);
+  if (keys.known && PYTHON.test(keys.text)) report.evaluates('python', keys, launch);
 }
 
 function tmuxCommand([verb, ...args]: readonly Word[], report: Report): void {
@@ -103,7 +108,7 @@ const screen: Tool = {
     if (!options.has('X')) return options.has('r', 'x') ? undefined : report.runs(options.operands);
     if (verb?.text === 'exec' || verb?.text === 'screen') report.runs(rest);
     else if (verb?.text === 'stuff' && rest[0])
-      types(withText(rest[0], rest[0].text.replace(/\\[nr]|\^M|\r/g, '\n')), report);
+      types(withText(rest[0], unescape(rest[0].text).replace(/\^[MJ]|\r/g, '\n')), report);
   },
 };
 

@@ -54,25 +54,6 @@ const shell: Tool = {
   },
 };
 
-/** What an `expect` script starts, where that is written in plain words. */
-const SPAWNED = /(?:^|[;\n])[ \t]{0,32}spawn ([\w ./@=:~-]+)(?=[;\n]|$)/g;
-
-/** Their languages are not read, but text that nobody has seen is as dangerous in them as in a shell. */
-const otherInterpreter: Tool = {
-  programs: names('tclsh expect groovy elixir escript racket guile nu xonsh elvish jshell'),
-  inspect({ program, args, input }, report) {
-    for (const word of program === 'expect' ? [...args, report.contentOf() ?? literal('')] : []) {
-      for (const [, command = ''] of word.text.matchAll(SPAWNED))
-        report.evaluates('bash', literal(command), { detached: true });
-    }
-    if (args.some(({ text }) => /^(?:-[ec]|--eval|--version|--help)$/.test(text))) return;
-    const script = args.find(({ text }) => text[0] !== '-');
-    if (report.contentOf(script)) return;
-    if (script) report.evaluatesFile('bash', script);
-    else if (input) report.evaluatesInput('bash');
-  },
-};
-
 const withoutSeparator = (args: readonly Word[]) => (args[0]?.text === '--' ? args.slice(1) : args);
 
 const evaluate: Tool = {
@@ -85,7 +66,7 @@ const evaluate: Tool = {
     // Whatever an unknown part holds is read as code, so one such part hides the whole.
     report.evaluates('bash', { ...code, indirect: !code.known || words.every((word) => word.indirect) });
     if (!code.known && !words.every((word) => word.indirect)) {
-      report.evaluates('bash', { text: code.text, known: true });
+      report.evaluates('bash', { text: code.text, known: true }, { tentative: true });
     }
   },
   readOnly: ({ args }) => args.every((word) => word.known),
@@ -121,7 +102,6 @@ const listsVariables: Tool = {
 
 export const shellTools: readonly Tool[] = [
   shell,
-  otherInterpreter,
   evaluate,
   source,
   trap,

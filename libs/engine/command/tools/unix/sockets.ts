@@ -1,6 +1,7 @@
 /** Programs that join a socket to their input or to another program, and mailers. */
 import { sourcesOf, withText, type Invocation, type Word } from '../../invocation.js';
 import { optionReader } from '../../options.js';
+import { inspectOther } from '../../other-programs.js';
 import { coreRules } from '../../rules.js';
 import type { Report, Tool } from '../../tool.js';
 import { judgeStoreInput } from '../databases/redis.js';
@@ -65,7 +66,17 @@ function mail({ args }: Invocation, report: Report): void {
   for (const file of mailOptions(args).values('attach')) report.sends(file);
 }
 
+/** A name that is looked up reaches whoever runs its domain. */
+const resolver: Tool = {
+  programs: names('dig drill host nslookup ping ping6 traceroute whois'),
+  inspect(invocation, report) {
+    inspectOther(invocation, report);
+    for (const word of invocation.args) report.sendsText(word);
+  },
+};
+
 export const socketTools: readonly Tool[] = [
+  resolver,
   { programs: names('nc ncat netcat nc.traditional nc.openbsd telnet'), inspect: netcat },
   { programs: ['socat'], inspect: socat },
   terminalServer,

@@ -6,6 +6,18 @@ export interface ScriptAction {
   readonly text?: string;
 }
 
+/** Their groups are a character's code in hexadecimal, octal and decimal, or else the character itself. */
+const AWK_ESCAPE = /\\(?:x(?<hex>[\da-fA-F]{1,2})|(?<octal>[0-7]{1,3})|(?<plain>["\\/ntr]))/g;
+const SED_ESCAPE = /\\(?:x(?<hex>[\da-fA-F]{1,2})|o(?<octal>[0-7]{1,3})|d(?<decimal>\d{1,3})|(?<plain>[\\nt]))/g;
+const CONTROL: Readonly<Record<string, string>> = { n: '\n', t: '\t', r: '\r' };
+
+const decoded = (text: string, escape: RegExp): string =>
+  text.replace(escape, (...match) => {
+    const { hex, octal, decimal, plain }: Record<string, string | undefined> = match.at(-1);
+    if (plain) return CONTROL[plain] ?? plain;
+    return String.fromCharCode(parseInt(hex ?? octal ?? decimal ?? '', hex ? 16 : octal ? 8 : 10));
+  });
+
 export function sedActions(script: string): ScriptAction[] {
   const actions: ScriptAction[] = [];
   let at = 0;
@@ -30,7 +42,7 @@ export function sedActions(script: string): ScriptAction[] {
     } else if ('rRwW'.includes(command)) {
       actions.push({ kind: command.toLowerCase() === 'r' ? 'read' : 'write', text: restOfLine() });
     } else if (command === 'e') {
-      actions.push({ kind: 'run', text: restOfLine() || undefined });
+      actions.push({ kind: 'run', text: decoded(restOfLine(), SED_ESCAPE) || undefined });
     } else if ('aic#'.includes(command)) {
       restOfLine();
     } else if (':btT'.includes(command)) {
@@ -63,7 +75,7 @@ function awkTokens(script: string): string[] {
 }
 
 const stringOf = (token: string | undefined): string | undefined =>
-  token?.[0] === '"' ? token.slice(1, -1).replace(/\\(["\\])/g, '$1') : undefined;
+  token?.[0] === '"' ? decoded(token.slice(1, -1), AWK_ESCAPE) : undefined;
 
 /** The text of a concatenation, with `$value` for what is computed; nothing if it does not start with a string. */
 function concatenation(tokens: readonly string[], start: number): string | undefined {

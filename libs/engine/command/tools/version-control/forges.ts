@@ -1,5 +1,5 @@
 /** The command lines of GitHub and GitLab. */
-import { withText } from '../../invocation.js';
+import { joinWords, withText } from '../../invocation.js';
 import type { Report } from '../../tool.js';
 import { setting, type Call } from '../call.js';
 import { infrastructureRules } from '../clouds/rules.js';
@@ -10,6 +10,7 @@ const HOSTED =
   `repo|project, release, issue, gist, snippet, secret, variable, run, cache, label, ssh-key, gpg-key, deploy-key,
   codespace|cs, mr, ci|pipeline, schedule, milestone, repo deploy-key, repo autolink`.split(/,\s+/);
 const VIEWED = 'pr|mr|issue|repo|release|run|workflow|gist|label|ci|cache|project|ruleset';
+const POSTS = /^(?:api|(?:issue|pr|mr|release|gist) (?:create|new|comment|note|edit|update|review|close))\b/;
 
 function sendsFiles({ operands }: Call, report: Report): void {
   report.transmits();
@@ -41,6 +42,7 @@ export const forges = subcommandTool({
     .join()},
     pr diff, mr diff, pr checks, run watch, search, status`,
   always(call, report) {
+    if (POSTS.test(joinWords([...call.path, ...call.operands.slice(0, 2)]).text)) report.transmits();
     for (const file of call.values('body-file', 'notes-file', 'input', 'env-file')) report.sends(file);
   },
   commands: {

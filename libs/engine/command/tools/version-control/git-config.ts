@@ -21,9 +21,35 @@ const CHOOSES_HOOKS = /^(?:core\.hookspath|init\.templatedir|hook\..+\.command)$
 const SWITCH = /^(?:|true|false|yes|no|on|off|0|1)$/i;
 const READS = ['get', 'get-all', 'get-regexp', 'get-urlmatch', 'get-color', 'get-colorbool', 'list'];
 
-/** The settings given with `-c` and `--config-env`, with their keys in lower case. */
-export function settingsOf(call: Call): [key: string, value: Word][] {
-  return call.every('config', 'config-env').flatMap(({ name, value: word }): [string, Word][] => {
+const PARAMETER = /'([^'=]+)(?:'='|=)((?:[^']|'\\[!']')*)'/g;
+
+/** Its key is in lower case. */
+type Setting = [key: string, value: Word];
+
+/** The settings that one variable of the environment gives, or helps to give. */
+export function settingsIn(variable: string, env: ReadonlyMap<string, Word>): Setting[] {
+  const word = variable.startsWith('GIT_CONFIG_') ? env.get(variable) : undefined;
+  if (!word) return [];
+  if (variable === 'GIT_CONFIG_PARAMETERS') {
+    return [...word.text.matchAll(PARAMETER)].map(([, key = '', value = '']) => [
+      key.toLowerCase(),
+      withText(word, value.replace(/'\\([!'])'/g, '$1')),
+    ]);
+  }
+  const index = /_(?:KEY|VALUE)_(\d+)$/.exec(variable)?.[1];
+  const [key, value] = [env.get(`GIT_CONFIG_KEY_${index}`), env.get(`GIT_CONFIG_VALUE_${index}`)];
+  return key && value ? [[key.text.toLowerCase(), value]] : [];
+}
+
+/** Those of the environment, then those of the options, which win. */
+export function allSettings(call: Call): Setting[] {
+  const { env } = call.invocation;
+  return [...[...env.keys()].flatMap((variable) => settingsIn(variable, env)), ...settingsOf(call)];
+}
+
+/** The settings given with `-c` and `--config-env`. */
+export function settingsOf(call: Call): Setting[] {
+  return call.every('config', 'config-env').flatMap(({ name, value: word }): Setting[] => {
     if (!word) return [];
     const [key, value] = setting(word);
     const fromVariable = () => call.invocation.env.get(value.text) ?? { text: `$${value.text}`, known: false };
@@ -41,10 +67,16 @@ export function inspectSetting(key: string, value: Word, report: Report): void {
   }
 }
 
+/** A setting that outlives this use of git, so that an alias counts although it is not called here. */
+export function inspectLastingSetting(key: string, value: Word, report: Report): void {
+  if (!key.startsWith('alias.') || !value.text.startsWith('!')) return inspectSetting(key, value, report);
+  report.evaluates('bash', withText(value, value.text.slice(1)));
+}
+
 /** `git -c alias.x='reset --hard' x` runs what the alias stands for. */
 export function expandAlias(call: Call, report: Report): void {
   const [name, ...args] = call.operands;
-  const value = name && settingsOf(call).findLast(([key]) => key === `alias.${name.text.toLowerCase()}`)?.[1];
+  const value = name && allSettings(call).findLast(([key]) => key === `alias.${name.text.toLowerCase()}`)?.[1];
   if (!value) return;
   const quoted = args.map(({ text }) => `'${text.replaceAll("'", `'\\''`)}'`);
   const command = value.text.startsWith('!') ? value.text.slice(1) : `git ${value.text}`;
@@ -70,9 +102,6 @@ export const gitConfig: Subcommand = {
     else if (file) report.reads(file);
     const [name, value = literal('')] = operands ?? [];
     if (!name) return;
-    const key = name.text.toLowerCase();
-    if (key.startsWith('alias.') && value.text.startsWith('!'))
-      report.evaluates('bash', withText(value, value.text.slice(1)));
-    else inspectSetting(key, value, report);
+    inspectLastingSetting(name.text.toLowerCase(), value, report);
   },
 };

@@ -5,7 +5,7 @@ import type { Report } from '../../tool.js';
 import { anyOf, named, type Call } from '../call.js';
 import { asks, asksWith, type ToolTable } from '../subcommands.js';
 import { inside } from '../unix/family.js';
-import { settingsOf } from './git-config.js';
+import { allSettings } from './git-config.js';
 import { gitRules } from './rules.js';
 
 const FILE_TYPE =
@@ -41,7 +41,7 @@ function discards(call: Call, report: Report, paths: readonly Word[], cause?: Wo
 
 function checkout(call: Call, report: Report): void {
   const { operands, trailing } = call;
-  const forced = call.flag('force', 'patch', 'ours', 'theirs', 'pathspec-from-file');
+  const forced = call.flag('force', 'patch', 'pathspec-from-file') ?? (operands[0] && call.flag('ours', 'theirs'));
   if (trailing?.length) {
     discards(
       call,
@@ -65,7 +65,7 @@ function checkout(call: Call, report: Report): void {
 }
 
 function clean(call: Call, report: Report): void {
-  const forced = call.flag('force') ?? settingsOf(call).find(([key]) => key === 'clean.requireforce')?.[1];
+  const forced = call.flag('force') ?? allSettings(call).find(([key]) => key === 'clean.requireforce')?.[1];
   if (!forced) return;
   const ignored = call.find('x', 'X');
   const files = ignored ? 'untracked and ignored files' : 'untracked files';
@@ -116,6 +116,7 @@ export const workTreeCommands: ToolTable['commands'] = {
     options: 's|source= S|staged W|worktree p|patch conflict= pathspec-from-file=',
     inspect(call, report) {
       const worktree = call.flag('worktree');
+      if (call.operands.length === 0 && !call.find('patch', 'pathspec-from-file')) return;
       if (worktree || !call.flag('staged')) discards(call, report, call.operands, worktree?.word);
     },
   },
@@ -132,7 +133,8 @@ export const workTreeCommands: ToolTable['commands'] = {
     options: 'f|force prefix=',
     inspect(call, report) {
       const force = call.flag('force');
-      if (force && !call.find('prefix')) discards(call, report, call.operands, force.word);
+      const hasPaths = call.operands.length > 0 || call.find('a', 'all', 'stdin');
+      if (force && hasPaths && !call.find('prefix')) discards(call, report, call.operands, force.word);
     },
   },
   'read-tree': {

@@ -3,6 +3,7 @@ import { joinWords, literal, withText } from '../../invocation.js';
 import type { Report, Tool } from '../../tool.js';
 import type { Call } from '../call.js';
 import { asks, asksWith, subcommandTool, type Inspect, type Subcommand } from '../subcommands.js';
+import { listed } from '../unix/family.js';
 import { expandAlias, gitConfig, inspectSetting, settingsOf } from './git-config.js';
 import { remoteCommands } from './git-remotes.js';
 import { inRepository, workTreeCommands } from './git-work-tree.js';
@@ -18,8 +19,8 @@ const HARMLESS_SETTING = /^(?:color\.|advice\.|log\.|core\.(?:pager|quotepath|ab
 
 function branch(call: Call, report: Report): void {
   const causes = call.flag('D') ? [call.flag('D')] : [call.flag('delete'), call.flag('force')];
-  if (causes.includes(undefined) || call.flag('remotes')) return;
-  const reason = `Deletes the branch ${call.targets('that it is given')} even if its commits are merged nowhere.`;
+  if (causes.includes(undefined) || call.operands.length === 0 || call.flag('remotes')) return;
+  const reason = `Deletes the branch ${listed(call.operands)} even if its commits are merged nowhere.`;
   call.danger(report, gitRules.branchDelete, reason, ...causes);
 }
 
@@ -38,7 +39,7 @@ const shows = (printsFiles: (call: Call) => boolean, options = LOG_OPTIONS): Sub
     for (const operand of call.operands) {
       const path = IN_REVISION.exec(operand.text)?.[1];
       if (EXCLUSION.test(operand.text)) continue;
-      if (path) report.reads(inRepository(call, withText(operand, path)));
+      if (path) report.printsOldVersion(inRepository(call, withText(operand, path)));
       else if (printsFiles(call) && !namesOnly) report.reads(inRepository(call, operand));
     }
   },
@@ -65,6 +66,7 @@ const table = subcommandTool({
     for-each-ref, name-rev, merge-base, check-ignore, check-attr, check-ref-format, count-objects, cherry,
     range-diff, verify-commit, verify-tag, var, stash list, stash show, worktree list, submodule status, remote
     show, remote get-url, notes list, notes show, reflog, reflog show, lfs ls-files, lfs status, bisect log`,
+  needTargets: 'worktree remove, submodule deinit',
   always(call, report) {
     if (call.globals.length === 0 && call.verb !== 'clone') return;
     for (const [key, value] of settingsOf(call)) inspectSetting(key, value, report);

@@ -3,6 +3,7 @@ import type { Invocation, Word } from '../../invocation.js';
 import { parameterReader } from '../../powershell/parameters.js';
 import type { Report, Tool } from '../../tool.js';
 import { serviceRules } from '../clouds/rules.js';
+import { SUSPENDS_MACHINE } from '../unix/processes.js';
 import { rules } from '../unix/rules.js';
 import { named } from '../call.js';
 import { cmdlet, feeders, narrows, type Inspect } from './cmdlet.js';
@@ -112,14 +113,17 @@ export const processTools: readonly Tool[] = [
   }),
   windowsProgram(
     'shutdown psshutdown',
-    (switches, report) => {
-      if (switches.has('a', 'c') && !switches.has('s', 'r')) return;
-      const action =
-        switches.find('s', 'sg', 'r', 'g', 'p', 'h') ?? switches.operands.find(({ text }) => text === 'now');
-      if (action)
-        report.danger(rules.shutdown, 'Shuts down or restarts the machine, ending everything that runs on it.', [
-          action,
-        ]);
+    (switches, report, { program }) => {
+      const sleep = switches.find('h') ?? (program === 'psshutdown' ? switches.find('d') : undefined);
+      if (switches.has('a', 'c') && !switches.has('s', 'r') && !sleep) return;
+      // With a time, `-h` is Unix's halt.
+      const time = switches.operands.find(({ text }) =>
+        (sleep?.text === '-h' ? /^(?:now|\+?[\d:]+)$/ : /^now$/).test(text),
+      );
+      const action = switches.find('s', 'sg', 'r', 'g', 'p') ?? time;
+      const reason = 'Shuts down or restarts the machine, ending everything that runs on it.';
+      if (action) report.danger(rules.shutdown, reason, [action]);
+      else if (sleep) report.danger(serviceRules.stop, SUSPENDS_MACHINE, [sleep]);
     },
     { shells: ['cmd', 'powershell'] },
   ),

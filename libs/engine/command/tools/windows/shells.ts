@@ -17,15 +17,13 @@ const valuedOptions =
 
 const executable = /\.(?:exe|com|bat|cmd|msi|ps1|vbs)$/i;
 
+const programPath = /^[^\s&|<>]*[\\/](?:(?! \/)[^&|<>])*$/;
+
+const quotedIfSpaced = (word: Word): Word =>
+  /\s/.test(word.text) && !word.text.includes('"') ? withText(word, `"${word.text}"`) : word;
+
 /** Words as one command line again, quoted where a space would split them. */
-const commandLine = (words: readonly Word[]): Word =>
-  words.length === 1 && words[0]
-    ? words[0]
-    : joinWords(
-        words.map((word) =>
-          /\s/.test(word.text) && !word.text.includes('"') ? withText(word, `"${word.text}"`) : word,
-        ),
-      );
+const commandLine = (words: readonly Word[]): Word => joinWords(words.length === 1 ? words : words.map(quotedIfSpaced));
 
 function decode(base64: string): string | undefined {
   try {
@@ -77,10 +75,12 @@ function startCmd({ args, shell }: Invocation, report: Report): void {
   if (!word) return report.evaluatesInput('cmd');
   const attached = word.text.replace(/^.*?\/[ckr]/i, '');
   const rest = [...(attached ? [withText(word, attached)] : []), ...args.slice(at + 1)];
-  const line = commandLine(
-    shell === 'bash' ? rest.map((each) => withText(each, each.text.replace(/^\/\/(?=\w{1,3}$)/, '/'))) : rest,
-  );
-  report.evaluates('cmd', line);
+  const words =
+    shell === 'bash' ? rest.map((each) => withText(each, each.text.replace(/^\/\/(?=\w{1,3}$)/, '/'))) : rest;
+  const [first, ...more] = words;
+  // cmd drops the quotes around the start of its line, unless they hold the path of a program.
+  const isUnquoted = first && more.length > 0 && !programPath.test(first.text);
+  report.evaluates('cmd', isUnquoted ? joinWords([first, ...more.map(quotedIfSpaced)]) : commandLine(words));
 }
 
 const readWsl = optionReader('d|distribution= u|user= cd= shell-type= e|exec t|terminate= unregister=', {
