@@ -16,7 +16,7 @@ const shapes: Record<string, [body: () => string[], times?: number]> = {
   records: [() => redaction(list(190_000, record))],
   objects: [() => redaction(list(2_700_000, () => '{}'))],
   brackets: [() => redaction('['.repeat(4e6) + ']'.repeat(4e6))],
-  most: [() => redaction(list(499_000, ownKey))],
+  most: [() => redaction(list(480_000, ownKey))],
   'call-records': [() => call(list(50_000, record))],
   'call-objects': [() => call(list(690_000, () => '{}'))],
   'call-keys': [() => call(list(120_000, ownKey))],
