@@ -1,7 +1,9 @@
 /** Builds a released commit from the clone's history, with the dependencies that it locked, and keeps it in .cache. */
+import assert from 'node:assert/strict';
 import { execFile, spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdirSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs';
+import { rename } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { readJson, root } from '../programs.js';
 
@@ -10,37 +12,35 @@ const run = promisify(execFile);
 export const isInHistory = (commit: string) =>
   spawnSync('git', ['cat-file', '-e', `${commit}^{commit}`], { cwd: root }).status === 0;
 
-/** Whether the project that is installed in `folder` has every package that `checkout` locked, at that version. */
-function hasDependenciesOf(checkout: string, folder: string) {
-  const list = join(folder, 'node_modules/.package-lock.json');
-  const installed = existsSync(list) ? readJson(list).packages : {};
-  return Object.entries<any>(readJson(checkout, 'package-lock.json').packages).every(
+/** Whether every package that the commit locked is installed here, at that version. */
+async function hasDependenciesOf(commit: string) {
+  const { stdout } = await run('git', ['show', `${commit}:package-lock.json`], { cwd: root, maxBuffer: 1 << 26 });
+  const installed = readJson(root, 'node_modules/.package-lock.json').packages;
+  return Object.entries<any>(JSON.parse(stdout).packages).every(
     ([path, { version, optional }]) => path === '' || optional || installed[path]?.version === version,
   );
 }
 
-async function provideDependencies(checkout: string) {
-  if (hasDependenciesOf(checkout, checkout)) return;
-  const modules = join(checkout, 'node_modules');
-  // This may be a link to our own modules, which `npm ci` would empty.
-  rmSync(modules, { recursive: true, force: true });
-  if (hasDependenciesOf(checkout, root)) return symlinkSync(join(root, 'node_modules'), modules, 'junction');
-  await run('npm', ['ci', '--include=dev', '--ignore-scripts', '--prefer-offline', '--no-audit'], { cwd: checkout });
+async function build(commit: string, cwd: string, sharesModules: boolean) {
+  await run('git', ['archive', '--output', join(cwd, 'source.tar'), commit], { cwd: root });
+  await run('tar', ['-xf', 'source.tar'], { cwd });
+  if (sharesModules) symlinkSync(join(root, 'node_modules'), join(cwd, 'node_modules'), 'junction');
+  else await run('npm', ['ci', '--include=dev', '--ignore-scripts', '--prefer-offline', '--no-audit'], { cwd });
+  await run(process.execPath, ['infra/scripts/build.mjs'], { cwd });
 }
 
-/** Returns the built checkout. */
+/** Returns the built checkout. Test files may ask at once, so each builds apart and the first to finish is kept. */
 export async function buildRelease(commit: string) {
-  const checkout = join(root, '.cache/releases', commit);
-  const stamp = join(checkout, 'ready');
-  const isBuilt = existsSync(stamp);
-  if (!isBuilt) {
-    rmSync(checkout, { recursive: true, force: true });
-    mkdirSync(checkout, { recursive: true });
-    await run('git', ['archive', '--output', join(checkout, 'source.tar'), commit], { cwd: root });
-    await run('tar', ['-xf', 'source.tar'], { cwd: checkout });
+  const sharesModules = await hasDependenciesOf(commit);
+  const checkout = join(root, '.cache/releases', `${commit}-${sharesModules ? 'linked' : 'installed'}`);
+  if (existsSync(checkout)) return checkout;
+  mkdirSync(dirname(checkout), { recursive: true });
+  const draft = mkdtempSync(`${checkout}-`);
+  try {
+    await build(commit, draft, sharesModules);
+    await rename(draft, checkout).catch((error) => assert(existsSync(checkout), error));
+  } finally {
+    rmSync(draft, { recursive: true, force: true });
   }
-  await provideDependencies(checkout);
-  if (!isBuilt) await run(process.execPath, ['infra/scripts/build.mjs', '--if-stale'], { cwd: checkout });
-  writeFileSync(stamp, '');
   return checkout;
 }
