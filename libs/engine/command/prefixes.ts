@@ -6,12 +6,22 @@ const names = (list: string) => new Set(list.split(/\s+/));
 
 const TALKS = names(`logger say cowsay figlet banner wall notify-send espeak man info help tldr cheat whatis apropos
   whereis pidof complete compgen`);
-/** Programs whose names no other program would use for a subcommand of its own. */
-const DISTINCTIVE =
+/** Their operands are the names of programs or packages, which they do not run. */
+const TAKES_NAMES =
+  names(`apt apt-get apt-cache apt-mark aptitude dpkg dpkg-query rpm yum dnf zypper pacman yay apk brew port
+  snap choco winget scoop pip pip3 gem ldd strings nm objdump`);
+/** Programs whose names no other would use for a subcommand, and which do nothing without a subcommand of their own. */
+const HAS_VERBS =
   names(`git hg svn gh glab docker docker-compose podman nerdctl kubectl oc helm terraform tofu terragrunt
-  pulumi ansible aws gcloud gsutil az doctl flyctl heroku rclone rsync psql mysql mariadb sqlite3 mongosh redis-cli
-  dropdb prisma npm npx pnpm yarn uv uvx systemctl launchctl iptables ufw crontab sudo doas chmod chown pkill killall
-  shred rimraf wipefs blkdiscard fdisk parted curl wget scp xargs nohup bash zsh python python3 node perl pwsh powershell`);
+  pulumi aws gcloud gsutil az doctl flyctl heroku rclone prisma npm pnpm yarn uv systemctl launchctl ufw`);
+/** As distinctive, but any operand means something to them, so they count only where a command would start. */
+const DISTINCTIVE =
+  names(`ansible rsync psql mysql mariadb sqlite3 mongosh redis-cli dropdb npx uvx iptables crontab sudo doas
+  chmod chown pkill killall shred rimraf wipefs blkdiscard fdisk parted curl wget scp xargs nohup bash zsh python python3
+  node perl pwsh powershell`);
+/** What follows these is a name, even if a program has it too. */
+const BEFORE_NAME =
+  /^(?:(?:un|re)?install|add|remove|update|upgrade|enable|disable|use|info|show|help|search|find|test|explain)$/;
 /** Ordinary words, which are programs only with arguments like these. */
 const TELLING_USE =
   /^(?:find [./~]|kill -|rm (?:-|[/~])|(?:cat|cp|mv|tee) [/~.]|shutdown -[hrP]|tar -?x|timeout \d|env \w+=)/;
@@ -23,23 +33,33 @@ const MOST_SKIPPED = 12;
 
 export const talksAboutCommands = (program: string): boolean => TALKS.has(program);
 
-/** The words from the first that is neither an option, an option's value nor a verb such as `run`. */
+/** The words from a known program on, or else from the first that is no option, option's value or verb like `run`. */
 export function commandAfterPrefix({ program, args }: Pick<Invocation, 'program' | 'args'>): Word[] | undefined {
   if (args.length < 2 && !PREFIXES.has(program)) return undefined;
-  if (TALKS.has(program) || (args[0]?.text === 'exec' && args.some(({ text }) => text === '--'))) return undefined;
-  const head = args.slice(0, MOST_SKIPPED);
-  const separator = head.findIndex(({ text }) => text === '--');
-  const start = head.findIndex(({ text }, at) => {
-    if (BEFORE_COMMAND.test(text) || (PREFIXES.has(program) && RTK_MODE.test(text))) return false;
-    return PREFIXES.has(program) || !/^-[\w-]*\w$/.test(args[at - 1]?.text ?? '') || DISTINCTIVE.has(text);
-  });
-  const first = separator >= 0 && !DISTINCTIVE.has(args[start]?.text ?? '') ? separator + 1 : start;
-  return first < 0 ? undefined : args.slice(first);
+  if (TALKS.has(program) || TAKES_NAMES.has(program)) return undefined;
+  const head = args.slice(0, MOST_SKIPPED).map(({ text }) => text);
+  // `exec … --` is known to run what follows.
+  if (head[0] === 'exec' && args.some(({ text }) => text === '--')) return undefined;
+  const start = PREFIXES.has(program)
+    ? head.findIndex((text) => !BEFORE_COMMAND.test(text) && !RTK_MODE.test(text))
+    : startIn(head);
+  return start < 0 ? undefined : args.slice(start);
+}
+
+function startIn(words: readonly string[]): number {
+  const first = words.findIndex((text, at) => !BEFORE_COMMAND.test(text) && !/^-[\w-]*\w$/.test(words[at - 1] ?? ''));
+  if (DISTINCTIVE.has(words[first] ?? '') && !words.slice(0, first).some((text) => HAS_VERBS.has(text))) return first;
+  const known = words.findIndex((text) => HAS_VERBS.has(text) || text === '--' || BEFORE_NAME.test(text));
+  if (words[known] === '--') return known + 1;
+  return HAS_VERBS.has(words[known] ?? '') ? known : first;
 }
 
 export function isCommand(prefix: string, [name, next]: readonly Word[]): boolean {
   if (!name?.known) return false;
   if (PREFIXES.has(prefix)) return true;
   const program = /^(?:\/usr(?:\/local)?)?\/s?bin\/|\.exe$/.test(name.text) ? programName(name.text) : name.text;
-  return next !== undefined && (DISTINCTIVE.has(program) || TELLING_USE.test(`${program} ${next.text}`));
+  return (
+    next !== undefined &&
+    (HAS_VERBS.has(program) || DISTINCTIVE.has(program) || TELLING_USE.test(`${program} ${next.text}`))
+  );
 }

@@ -3,16 +3,18 @@ import { secretNamed } from '../guards/secrets/names.js';
 import { sourcesOf, type Invocation, type Word } from './invocation.js';
 
 const VARIABLE = /\$\{?(?:env:)?([A-Za-z_]\w{1,79})|%([A-Za-z_]\w{1,79})%/gi;
+const SUBSTITUTION = /\$\((?:[^()]|\([^()]{0,256}\)){0,1024}\)|`[^`]{0,1024}`/g;
 /** Programs whose output holds their arguments or their input. */
 const REPEATS = /^(?:echo|printf|cat|tee|jq|base(?:32|64)|xxd|od|rev|tr|gzip|write-output|convertto-json)$/;
 /** Options whose value stays on this machine, or goes to a proxy. */
 const LOCAL_OPTION = /^(?:-[iUx]|--(?:key|cert|pass|proxy|proxy-user|output|netrc-file))$/;
-const LOGIN_OPTION = /^(?:-[a-zA-Z]*u|-[ab]|--(?:user|auth|oauth2-bearer|cookie|(?:http-|ftp-)?password)|-token)$/i;
+const LOGIN_OPTION = /^(?:-[a-zA-Z]*u|-[ab]|--(?:user|auth|oauth2-bearer|cookie|(?:http-|ftp-)?password)|-[Tt]oken)$/;
 const LOGIN = new RegExp(
   [
     '^(?:--header=|-H)?[\\w-]*(?:auth|token|key|secret|cookie|password)[\\w-]*:',
     '^(?:-u|--(?:user|auth|oauth2-bearer|(?:http-|ftp-)?password)=)',
     '^[a-z+]+://[^/@]*[$%][^/@]*@[^$%]*$',
+    '^[^?]*\\?(?:[^$%]*&)?(?:api_?key|access_token|appid)=[$%][{\\w:}%]+(?:&[^$%]*)?$',
   ].join('|'),
   'i',
 );
@@ -30,7 +32,6 @@ const ISSUERS = new Map(
     'hf huggingface': 'huggingface.co hf.co',
     'cf cloudflare': 'cloudflare.com',
     npm: 'npmjs.org npmjs.com',
-    'pypi twine': 'pypi.org',
     'dd datadog': 'datadoghq.com datadoghq.eu',
     'anthropic claude': 'anthropic.com',
     openai: 'openai.com azure.com',
@@ -38,6 +39,9 @@ const ISSUERS = new Map(
     stripe: 'stripe.com',
   }).flatMap(([names, domains]) => names.split(' ').map((name) => [name, domains.split(' ')] as const)),
 );
+
+const isSecret = (name: string): boolean =>
+  secretNamed(name) !== undefined || ISSUERS.has(/^([a-z]+)_key$/.exec(name.toLowerCase())?.[1] ?? '');
 
 const hostOf = (url: string): string =>
   (/^(?:[a-z+]+:\/\/)?(?:[^/?#]*@)?(\[[^\]]*\]|[^/:?#]*)/i.exec(url)?.[1] ?? '').toLowerCase();
@@ -50,18 +54,21 @@ function belongsAt(name: string, host: string, logsIn: boolean): boolean {
   if (THIS_MACHINE.test(host) || (logsIn && !(issuers && isKnown))) return true;
   if (issuers && isKnown) return issuers.some((domain) => `.${host}`.endsWith(`.${domain}`));
   const labels = host.split(/[^a-z\d]+/);
-  return words.some((word) => !GENERIC.test(word) && labels.includes(word));
+  return words.some(
+    (word) =>
+      !GENERIC.test(word) && labels.some((label) => label === word || (word.length > 5 && label.startsWith(word))),
+  );
 }
 
 function secretsIn({ text, known }: Word): string[] {
   if (known) return [];
   // A substitution keeps its spelling, but what it prints is told by its programs.
-  const own = text.replace(/\$\(.*\)|`.*`/s, '');
-  return [...own.matchAll(VARIABLE)].map(([, name, windows]) => name ?? windows ?? '').filter(secretNamed);
+  const own = text.replace(SUBSTITUTION, '');
+  return [...own.matchAll(VARIABLE)].map(([, name, windows]) => name ?? windows ?? '').filter(isSecret);
 }
 
 function printedBy({ program, args, input }: Invocation): string[] {
-  if (program === 'printenv') return args.map(({ text }) => text).filter(secretNamed);
+  if (program === 'printenv') return args.map(({ text }) => text).filter(isSecret);
   return REPEATS.test(program) ? [...args, ...(input?.kind === 'text' ? [input.text] : [])].flatMap(secretsIn) : [];
 }
 

@@ -12,7 +12,7 @@ const DISK =
   /^\/dev\/(?:(?:sd|hd|vd|xvd|dasd)[a-z*?[$]|(?:nvme|mmcblk|md|dm-|nbd|rbd|loop|r?disk|mtdblock|pmem|zd|bcache|drbd|ada|da|nvd)[\d*?[$]|root$|\$\{?\w*(?:disk|dev|drive|part))|^\/?\/(?:\.\/)?physicaldrive\d/i;
 /** A volume group may have any name, so a folder of /dev holds volumes unless it is known to hold something else. */
 const VOLUME =
-  /^\/dev\/(?!(?:shm|fd|pts|tcp|udp|mqueue|hugepages|input|snd|dri|bus|usb|net|serial|v4l|char|cpu|vfio|MAKEDEV|null|std\w+)\/)[^/]+\/./;
+  /^\/dev\/(?!(?:shm|fd|pts|tcp|udp|mqueue|hugepages|input|snd|dri|bus|usb|net|serial|v4l|char|cpu|vfio|MAKEDEV|null[^/]*|std\w+)\/)[^/]+\/./;
 
 export const isBlockDevice = (path: string): boolean => DISK.test(path) || VOLUME.test(path);
 

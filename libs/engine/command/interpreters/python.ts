@@ -119,6 +119,8 @@ export const python: ScriptLanguage = {
       call.args[0]?.textual || call.args[0]?.items ? does.reads(call, scene) : undefined,
     'tarfile.open().add zipfile.ZipFile().write': does.reads,
     'shutil.make_archive': ({ args, named }, scene) => scene.touch('reads', args[2] ?? named.get('root_dir')),
+    'shutil.unpack_archive': ({ args, named }, scene) => scene.touch('unpacks', args[1] ?? named.get('extract_dir')),
+    '.extractall': ({ args, named }, scene) => scene.touch('unpacks', args[0] ?? named.get('path')),
     'fileinput.input fileinput.FileInput': (call, scene) =>
       (isTrue(call.named.get('inplace')) ? does.writes : does.reads)(call, scene),
     '.load_dotenv .dotenv_values': does.readsDotenv,

@@ -7,7 +7,7 @@ import { coreRules } from '../rules.js';
 import type { Language, Launch, Report } from '../tool.js';
 import { choicesOf, text, toWord, unknown, type Value } from './values.js';
 
-type Access = 'reads' | 'writes' | 'sends' | 'deletes';
+type Access = 'reads' | 'writes' | 'sends' | 'deletes' | 'unpacks';
 
 const shellName =
   /^(?:\S*[\\/])?(?:(?:ba|z|da|a|k)?sh|cmd|powershell|pwsh)(?:\.exe)?(?:\s+-[il]+)*(?:\s+\d?[<>]&\S+)*\s*$/;

@@ -78,7 +78,7 @@ export const protections: readonly Protection[] = [
       library/keychains/** ~/.local/share/keyrings/** ~/appdata/*/microsoft/credentials/**
       ~/**/{login?data,logins.json,key4.db,cookies.sqlite}
       ${hermes}/{auth.json,.anthropic_oauth.json,auth/**,mcp-tokens/**} .codex/auth.json .gemini/oauth_creds.json
-      $kubeconfig $google_application_credentials $aws_shared_credentials_file ~/.config/gatehouse/**`,
+      ~/.config/gatehouse/**`,
     folders: '.aws .kube ~/.docker ~/.config/{gcloud,gh} ~/.terraform.d',
     except: new RegExp(`[_.-](?:${templates})(?:\\.[a-z]+)?$|^~/\\.(?:azure|oci)/(?:logs|bin)/`),
   },

@@ -133,7 +133,7 @@ const unpackers = [
     'o|d|output-directory|directory|dest= l|list',
     (options) => !options.has('list') && options.value('dest'),
   ),
-  unpacker('dpkg-deb', 'x|X|R|extract', (options) => options.has('extract') && options.operands[1]),
+  unpacker('dpkg dpkg-deb', 'x|X|R|extract', (options) => options.has('extract') && options.operands[1]),
   unpacker('zipfile tarfile', 'e|extract', (options) => options.has('extract') && (options.operands[1] ?? CURRENT)),
 ];
 
