@@ -33,9 +33,18 @@ export function queueLargeBodies(fastify: FastifyInstance): void {
   });
 }
 
-/** Once the answer is sent, or the client has gone. */
-const closed = ({ raw }: FastifyReply): Promise<void> =>
-  raw.closed ? Promise.resolve() : new Promise((resolve) => raw.once('close', resolve));
+/** Once the answer is sent, or the client has gone. The reply to a pipelined request is not told of the latter. */
+function closed({ raw, request }: FastifyReply): Promise<void> {
+  const { socket } = request.raw;
+  return new Promise((resolve) => {
+    if (raw.closed || socket.destroyed) return resolve();
+    socket.once('close', resolve);
+    raw.once('close', () => {
+      socket.off('close', resolve);
+      resolve();
+    });
+  });
+}
 
 /** A chunked body does not say how long it is, and most are short. */
 function pausedOnceLarge(payload: Readable, takeTurn: (proceed: Proceed) => void): Readable {
