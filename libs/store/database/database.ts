@@ -33,6 +33,8 @@ export class Database {
 
   private readonly kysely: Record<Timeout, Kysely<Tables>>;
   private readonly connections: TenantLimit;
+  /** Long transactions get half of a tenant's connections, so that its reports cannot keep a freeze waiting. */
+  private readonly longConnections: TenantLimit;
 
   constructor(private readonly connector: Connector) {
     const within = (timeout: number) =>
@@ -40,11 +42,13 @@ export class Database {
     this.kysely = { usual: within(timeouts.usual), long: within(timeouts.long) };
     this.owner = this.kysely.long;
     this.connections = new TenantLimit(connector.perTenant, timeouts.usual);
+    this.longConnections = new TenantLimit(Math.ceil(connector.perTenant / 2), timeouts.long);
   }
 
   /** Keep `work` short, and never nest two: the embedded store has a single connection. */
   tenant<T>(tenantId: string, work: (db: Db) => Promise<T>, timeout: Timeout = 'usual'): Promise<T> {
-    return this.connections.run(tenantId, () => this.confined('gatehouse.tenant', tenantId, work, timeout));
+    const run = () => this.connections.run(tenantId, () => this.confined('gatehouse.tenant', tenantId, work, timeout));
+    return timeout === 'long' ? this.longConnections.run(tenantId, run) : run();
   }
 
   /** Reads which tenants exist and which jobs are owed, and nothing of what they hold. */
