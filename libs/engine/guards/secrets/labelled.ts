@@ -1,4 +1,5 @@
 /** Secrets that are told by what stands before them: a name, a header, a flag, or a URL's user. */
+import { bracedValue, isOdbcPassword, isPlaceholder } from './connection-string.js';
 import { secretNamed } from './names.js';
 import { leadHint, passwordLeads } from './password-options.js';
 import { eachMatch, endOf, hidden, type Extent, type Secret, type Syntax } from './secret.js';
@@ -114,15 +115,21 @@ class Search {
     // An alias holds code; a URL's user and a variable's default have searches of their own.
     if (/(?:alias |:\/\/|\$\{)$/.test(before) && (separator !== '=' || before.endsWith(' '))) return at;
 
+    const written = { before, name, subscripted: /\w\]/.test(match), separator, rest: text.slice(at, at + 128) };
     const forced = separator === '=' ? alwaysSecret(name, inQuery) : undefined;
-    const named = forced ?? secretNamed(name);
+    const named = forced ?? (isOdbcPassword(written) ? 'password' : secretNamed(name));
     if (!named) {
       const mayBeKey = /^[A-Z\d_]+_KEY$/.test(name) || (inQuery && name === 'key');
       return mayBeKey ? this.take(at, 'token', (value) => isRandomKey(value.text)) : at;
     }
 
-    const written = { before, name, subscripted: /\w\]/.test(match), separator, rest: text.slice(at, at + 128) };
     if (isCode(written)) return at;
+    const braced = named === 'password' ? bracedValue(written) : undefined;
+    if (braced) {
+      const secret = this.syntax.hideable({ start: at + 1, end: at + 1 + braced.length, kind: 'password' });
+      if (secret && !isPlaceholder(braced)) this.found.push(secret);
+      return secret?.end ?? at;
+    }
     const literalAt = wrappedLiteralAt(written);
     if (literalAt) return this.take(at + literalAt, named);
 

@@ -185,6 +185,9 @@ describe('masking text', () => {
     'echo "$value" | gh secret set A',
     "gh issue comment 7 --body 'This one is no secret'",
     'gh secret set A < a.txt',
+    'connect(f"Server={host};UID={user};PWD={password}")',
+    'Format("Uid={0};Pwd={1};", user, secret)',
+    'SHLVL=1;PWD=/srv/app;TERM=xterm',
   ])('leaves the code %j alone', (code) => expect(maskText(code)).toBe(code));
 
   it.each([
@@ -202,6 +205,10 @@ describe('masking text', () => {
     ["password='§'", '$ecret'],
     ['{"password": "§"}', '$ecret'],
     ['password="§"', '$ix pence'],
+    ['Driver={ODBC Driver 18};Uid=sa;Pwd={§};Encrypt=yes', 'a;b c}}d'],
+    ['Password={§}; User Id=sa', 'a;b c'],
+    ['DSN=erp;UID=sa;PWD={§}', 'swordfish'],
+    ['DSN=erp;UID=sa;PWD=§', 'swordfish'],
   ])('masks %s although %s resembles code', (form, secret) => {
     expect(maskText(form.replace('§', () => secret))).toBe(form.replace('§', '****'));
   });
