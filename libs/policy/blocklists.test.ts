@@ -102,6 +102,12 @@ describe('a published list with lines that are no rule', () => {
     expect(rulesOf(compile(['||a.example^', filter], skipping))).toEqual(['a.example']),
   );
 
+  it("takes from Privoxy's list only the whole sites that it blocks", () => {
+    const blocked = ['{ +block{Ads.} }', '.a.example', '.com/ads/', '.shop. # stores', 'www.ads.', 'b.example/x.js'];
+    const others = ['{-block}', '.c.example', '{ fragile }', 'd.example', '{+block}', 'e.example # tracker'];
+    expect(rulesOf(compile([...blocked, ...others], skipping))).toEqual(['a.example', 'e.example']);
+  });
+
   it('keeps the whole sites that stand among filters', () => {
     const sites = [
       '||a.example^',

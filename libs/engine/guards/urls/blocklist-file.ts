@@ -30,10 +30,27 @@ const partialName = /^(?:\|\||\.)?[\w-]+\.?(?:\$.*)?$/;
 /** These have a slash too, and still name a whole site or range. */
 const wholeSite = /^(?:\|\||[\da-f.:]+\/\d+(?:\s|$)|\w+=\/|(?:[a-z*]+:\/\/)?[\w*-]+\.[\w.-]+\/\*?$)/i;
 
+const privoxyMark = /^[ \t]*\{[\s\\]{0,64}[+-][a-z]/m;
+/** To Privoxy, `www.ads.` is a name with any ending. */
+const openEnded = /^[^\s#]*\.(?:[\s#]|$)/;
+
+const isPartial = (line: string): boolean =>
+  partialName.test(line) || (partialFilter.test(line) && !wholeSite.test(line));
+
 export function readBlocklistFile(text: string, { skipInvalid, includeApex }: BlocklistOptions = {}): BlocklistFile {
   const file: BlocklistFile = { rules: [], lines: [], errors: [] };
   const resolver = new ResolverSyntax();
-  const skipsPartialFilters = skipInvalid && filterListMark.test(text);
+  const isFilterList = skipInvalid && filterListMark.test(text);
+  const isPrivoxy = skipInvalid && privoxyMark.test(text);
+  /** In Privoxy's list, the `{…}` above a pattern says what is done with it. */
+  let heading = '';
+
+  /** Why a line that reads as a site does not mean that the site is blocked. */
+  function objectionTo(line: string): string | undefined {
+    if (isPrivoxy && !heading.includes('+block')) return 'is not in a {+block} section';
+    const isPart = isPrivoxy ? isPartial(withoutRemark(line)) || openEnded.test(line) : isFilterList && isPartial(line);
+    return isPart ? 'matches part of a URL or of a page, not a site' : undefined;
+  }
 
   function read(written: string): RuleReading[] {
     // Zero-width characters come with text copied from a page; Ctrl-Z ends some DOS files.
@@ -42,12 +59,12 @@ export function readBlocklistFile(text: string, { skipInvalid, includeApex }: Bl
       .replaceAll('\x1a', '')
       .trim();
     if (remark.test(line) || resolver.continues(withoutRemark(line))) return [];
+    if (line.startsWith('{')) heading = line;
 
     const readings = entriesOf(line).map(readBlocklistRule);
     if (readings.every((reading) => 'rule' in reading)) {
-      const isPartial =
-        skipsPartialFilters && (partialName.test(line) || (partialFilter.test(line) && !wholeSite.test(line)));
-      return isPartial ? [refuse(line, 'matches part of a URL or of a page, not a site')] : readings;
+      const objection = objectionTo(line);
+      return objection ? [refuse(line, objection)] : readings;
     }
     const sites = resolver.sitesIn(withoutRemark(line));
     if (!sites) return readings;
