@@ -38,8 +38,8 @@ export function find(policy: Policy, request: DecisionRequest, facts: Facts): Fo
   const carried = action.kind === 'tool' ? commandsIn(action) : [];
   if (carried.length === 0) return { hits, contained: containedOf(hits), invocations: [], effects: [] };
 
-  const parts = carried.map(({ action: command, isSql }) => {
-    const found = findInCommand(policy, command, containedOf);
+  const parts = carried.map(({ action: command, isSql, isTyped }) => {
+    const found = findInCommand(policy, command, containedOf, isTyped);
     // No shell sees a database tool's statement, so what a shell would make of it does not count.
     const inside = found.hits.filter(({ invocation }) => !isSql || !invocation || invocation.program === 'sql');
     return { ...found, hits: inside };
@@ -52,9 +52,9 @@ export function find(policy: Policy, request: DecisionRequest, facts: Facts): Fo
   };
 }
 
-function findInCommand(policy: Policy, action: CommandAction, containedOf: Containment): Found {
+function findInCommand(policy: Policy, action: CommandAction, containedOf: Containment, isTyped?: boolean): Found {
   const { spec, guards } = policy;
-  const analysis = analyse(action);
+  const analysis = analyse(action, isTyped);
   const { invocations, effects } = analysis;
   const listed = patternHits(policy, action, invocations);
   const touched = [...guardEffects(guards, effects), ...judgeNamedPaths(guards.paths, invocations, effects)];

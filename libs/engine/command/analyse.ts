@@ -10,6 +10,7 @@ import { resolvePath } from './paths.js';
 import type { Source } from './reader.js';
 import { coreRules } from './rules.js';
 import { bareSql, statementPrograms } from './sql/bare.js';
+import { resemblesPython } from './typed-text.js';
 
 export interface Analysis {
   /** In the order in which they would run. One with an empty `program` only redirects, as `> file` does. */
@@ -23,16 +24,19 @@ const NO_VARIABLES = new Map<string, never>();
 /** Text past the limit on size is still searched for denials up to here, which is all that a request can hold. */
 const LONGEST_READ = 2 * limits.size;
 
-export function analyse({ command, shell = 'bash', cwd }: CommandAction): Analysis {
+/** Text that `isTyped` into a running program counts only where it reads as code. */
+export function analyse({ command, shell = 'bash', cwd }: CommandAction, isTyped = false): Analysis {
   const source = {
     text: command.length > LONGEST_READ ? wholeWords(command.slice(0, LONGEST_READ)) : command,
     cwd: cwd ? resolvePath(cwd, undefined, shell !== 'bash') : undefined,
     env: NO_VARIABLES,
     remote: false,
+    tentative: isTyped,
     line: 1,
   };
   const analyser = new CommandAnalyser(command);
   analyser.read(shell, source);
+  if (isTyped && resemblesPython(source.text)) analyser.attempt(1, () => readIn('python', analyser, source, shell));
   if (bareSql(source.text)) analyser.attempt(1, () => readAsSql(analyser, source, shell));
   if (command.length > limits.size) analyser.meets('size', lineCounter(command, 1)(limits.size));
   return analyser;
@@ -48,9 +52,14 @@ function readAsSql(analyser: CommandAnalyser, source: Source, shell: Shell): voi
       ? !invocation
       : invocation?.program === 'truncate' || statementPrograms.includes(invocation?.program ?? '');
   for (const hit of analyser.hits.splice(0)) if (!misread(hit)) analyser.hit(hit);
-  const client: Invocation = { ...source, program: 'sql', name: literal('sql'), args: [], redirects: [], shell };
+  readIn('sql', analyser, source, shell);
+}
+
+/** As if the text had been given to that language's own program. */
+function readIn(program: 'python' | 'sql', analyser: CommandAnalyser, source: Source, shell: Shell): void {
+  const client: Invocation = { ...source, program, name: literal(program), args: [], redirects: [], shell };
   analyser.run(client);
-  analyser.read('sql', { ...source, parent: client });
+  analyser.read(program, { ...source, parent: client });
 }
 
 /** A word cut in two could read as another: `/tmp/x` as `/`. */

@@ -7,6 +7,8 @@ import { holding, wordsOf } from './tool-names.js';
 export interface CarriedCommand {
   readonly action: CommandAction;
   readonly isSql: boolean;
+  /** It is typed into a running program, which need not be a shell. */
+  readonly isTyped?: boolean;
   /** The arguments that it is made of. */
   readonly keys: readonly string[];
 }
@@ -27,7 +29,6 @@ const strings = (value: unknown): string[] =>
 
 const quoted = (word: string): string => (/^[\w@%+=:,./~-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
 
-/** What is typed into a running program is taken for shell, since that program may well be one. */
 function types(name: string, { action }: Record<string, unknown>): boolean {
   const managesProcesses = /^process(?:_manage)?$/.test(name);
   return managesProcesses ? strings(action).some((verb) => /write|submit/i.test(verb)) : typingTool.test(name);
@@ -62,7 +63,7 @@ export function commandsIn({ server, name, arguments: given }: ToolAction): Carr
   return [
     ...sql,
     ...python.map((key) => whole(key, `python3 -c ${quoted(strings(given[key]).join('\n'))}`)),
-    ...typed.map((key) => whole(key, strings(given[key]).join('\n'), shellOf(tool))),
+    ...typed.map((key) => ({ ...whole(key, strings(given[key]).join('\n'), shellOf(tool)), isTyped: true })),
     ...[...commands, ...scripts].filter((key) => !typed.includes(key)).map((key) => commandLine(tool, given, key)),
   ];
 }

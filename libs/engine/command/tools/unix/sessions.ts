@@ -3,6 +3,7 @@ import { joinWords, withText, type Word } from '../../invocation.js';
 import { optionReader, type Options } from '../../options.js';
 import { unescape } from '../../printf.js';
 import type { Report, Tool } from '../../tool.js';
+import { resemblesPython } from '../../typed-text.js';
 import { asksForHelp, names } from './family.js';
 import { rules } from './rules.js';
 
@@ -54,13 +55,11 @@ const keysOptions = optionReader('t= N=', { stopAtOperand: true });
 const STARTS_COMMAND = /^(?:new|split|respawn|run|pipe|popup|display-popup|if)/;
 const KEYS: Record<string, string> = { Enter: '\n', 'C-m': '\n', 'C-j': '\n', KPEnter: '\n', Space: ' ' };
 
-const PYTHON = /^\s*(?:[\w.]+\(|import \w|from [\w.]+ import )/m;
-
 /** Keys may be meant for any program, so they count only where they read as a command. */
 function types(keys: Word, report: Report): void {
   const launch = { detached: true, tentative: true };
   report.evaluates('bash', keys, launch);
-  if (keys.known && PYTHON.test(keys.text)) report.evaluates('python', keys, launch);
+  if (keys.known && resemblesPython(keys.text)) report.evaluates('python', keys, launch);
 }
 
 function tmuxCommand([verb, ...args]: readonly Word[], report: Report): void {
