@@ -4,6 +4,7 @@ import { hostname, userInfo } from 'node:os';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { terminalCalls } from '../../../libs/suggestions/hermes/transcript.js';
 import { gatehouse, startGatehouse } from '../../support/cli.js';
 import { bin, eventually, freePort, Program, scratchFolder } from '../../support/programs.js';
 import { answering, standIn } from '../../support/stand-in.js';
@@ -273,6 +274,16 @@ export function hookSuite(running) {
           denial(host, 'said no'),
         );
       }
+    });
+
+    it("words a person's refusal so that suggestions recognise it in Hermes' transcript", async () => {
+      const tenant = await running.server.tenant();
+      const [reply] = await Promise.all([hook('hermes', 'rm -r old', tenant.agent), answerNext(tenant, 'deny')]);
+      const transcript = [
+        { role: 'assistant', tool_calls: [{ function: { name: 'terminal', arguments: { command: 'rm -r old' } } }] },
+        { role: 'tool', content: JSON.stringify({ error: reply.message }) },
+      ];
+      expect([...terminalCalls(transcript)]).toMatchObject([{ answer: 'denied' }]);
     });
 
     it("keeps a session's grant until the host ends the session", async () => {
