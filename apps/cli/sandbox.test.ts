@@ -15,7 +15,8 @@ function commandUnder(dockerInfo: string, mounted = true) {
   vi.stubEnv('PATH', folder);
   const sandbox = sandboxOf(effectivePolicy(undefined).spec.guards);
   const docker = { ...sandbox.docker, allowed_mounts: mounted ? [folder] : [] };
-  return { command: sandboxArgv({ ...sandbox, docker }, { image: 'img' }).join(' '), ...statSync(folder) };
+  const { uid, gid } = statSync(folder);
+  return { command: sandboxArgv({ ...sandbox, docker }, { image: 'img' }).join(' '), uid, gid };
 }
 
 describe.runIf(process.platform === 'linux')('the Docker sandbox', () => {

@@ -26,6 +26,13 @@ describeServer(
       expect((await admin.request('POST', '/v1/keys', { name: 'a', role: 'agent', fleet: 'none' })).status).toBe(404);
     });
 
+    test('a key that would already have expired is refused', async () => {
+      const { admin } = await running.server.tenant();
+      expect(
+        await admin.request('POST', '/v1/keys', { name: 'a', role: 'agent', expires_at: '2020-01-01T00:00:00Z' }),
+      ).toMatchObject({ status: 400, text: expect.stringContaining('already passed') });
+    });
+
     test('the last admin key that works cannot be revoked', async () => {
       const { admin, key } = await running.server.tenant();
       const own = (await admin.ok('GET', '/v1/me')).key.id;

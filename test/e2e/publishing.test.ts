@@ -117,7 +117,8 @@ describeModes('publishing', (running) => {
       overruled: [{ path: 'approvals.mode' }],
     });
 
-    const asOf = (revision: unknown) => webAdmin.request('GET', `/v1/fleets/web/effective-policy?revision=${revision}`);
+    const asOf = (revision: number | string) =>
+      webAdmin.request('GET', `/v1/fleets/web/effective-policy?revision=${revision}`);
     expect((await asOf(2)).body).toMatchObject({ policy_revision: 2, overruled: [] });
     expect((await asOf(0)).body).toMatchObject({ policy_revision: 0, rules: [] });
     expect([(await asOf(4)).status, (await asOf('last')).status]).toEqual([404, 400]);

@@ -64,13 +64,17 @@ describe.skipIf(!hasProduction || !hasServerPrograms)('jobs under faults', () =>
 
   it('a sweep that fails is a warning', async () => {
     await installation.sql('revoke select on owed_jobs from gatehouse_app');
-    onTestFinished(async () => void (await installation.sql('grant select on owed_jobs to gatehouse_app')));
+    onTestFinished(async () => {
+      await installation.sql('grant select on owed_jobs to gatehouse_app');
+    });
     expect(await eventually(() => logged(server, 'could not sweep')[0])).toMatchObject({ level: 'warn' });
   });
 
   it('a Redis in cluster mode is refused at the start', async () => {
     const cluster = await RedisServer.create({ cluster: true });
-    onTestFinished(async () => void (await cluster.stop()));
+    onTestFinished(async () => {
+      await cluster.stop();
+    });
     await expect(installation.serve({ env: { GATEHOUSE_REDIS_URL: cluster.url } })).rejects.toThrow(
       'a Redis in cluster mode, which is not supported',
     );

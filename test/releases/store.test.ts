@@ -68,14 +68,16 @@ describe.each(releases)('what $version stored', (release) => {
         const events = await as('auditor').events();
         expect(events.slice(0, exportedEvents.length)).toEqual(exportedEvents);
         expect(chainFaults(events)).toEqual([]);
-        expect([...new Set(events.map(({ type }) => type))].sort()).toEqual(event_types);
+        expect(new Set(events.map(({ type }) => type))).toEqual(new Set(event_types));
       });
 
       test('its keys, policies, grants and pending approval give the answers that the release gave', () =>
         expectRecordedAnswers(release, url));
 
       describe('with a worker', () => {
-        beforeAll(async () => void (await server.restart()));
+        beforeAll(async () => {
+          await server.restart();
+        });
 
         test('its channels send with the tokens that they were given', async () => {
           const { approval } = await as('web agent').decide('rm -r ./new');

@@ -20,7 +20,7 @@ vi.mock('node:worker_threads', () => ({
 
 async function running() {
   for (let turns = 0; turns < 10; turns++) await setImmediate();
-  return [...threads.keys()].sort();
+  return [...threads.keys()].map(String).sort();
 }
 
 function start(compiler, task, name) {

@@ -82,7 +82,8 @@ async function recordOnThrowawayServers(commit: string, checkout: string) {
     return await record(commit, checkout, installation, outside);
   } finally {
     await installation.destroy();
-    await Promise.all([postgres.destroy(), redis.stop(), outside.close()]);
+    outside.close();
+    await Promise.all([postgres.destroy(), redis.stop()]);
     rmSync(scratch, { recursive: true });
   }
 }

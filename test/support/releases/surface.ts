@@ -48,7 +48,7 @@ function entryPoints(checkout: string) {
     typeof target === 'string' ? [entry] : Object.keys(target).map((condition) => `${entry} (${condition})`),
   );
   // Installed hooks hold the program's path.
-  return [name, ...Object.entries(bin).map(([program, path]) => `${program} at ${path}`), ...conditions];
+  return [name, ...Object.entries<string>(bin).map(([program, path]) => `${program} at ${path}`), ...conditions];
 }
 
 /** Each part is kept in a fixture of its name. `api` is any key at a server that runs this checkout. */
