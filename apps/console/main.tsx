@@ -7,7 +7,7 @@ import { createRoot } from 'react-dom/client';
 import { BrowserRouter } from 'react-router';
 import { Shell } from './shell/shell.js';
 import { applyTheme, savedTheme } from './shell/theme.js';
-import { queryClient } from './sign-in/query-client.js';
+import { queryClient } from './requests/query-client.js';
 import { SignedIn } from './sign-in/signed-in.js';
 
 const container = document.getElementById('console');

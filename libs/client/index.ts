@@ -14,6 +14,7 @@ export type * from '#contract';
 export type { AskOptions, DecideOptions } from './decisions.js';
 export { ActionRefused, type GuardOptions, type Permit, type RefusalKind, type WaitOptions } from './guard.js';
 export { allOf, GatehouseError, type ClientOptions } from './http.js';
+export { fetchTransport, type Transport } from './transport.js';
 
 export type Client = ReturnType<typeof decisionsApi> &
   ReturnType<typeof guardApi> &

@@ -11,7 +11,6 @@ import { decisionMade } from './events.js';
 import { GetSandboxHandler, RedactValueHandler } from './guard-queries.js';
 import { Judge } from './judge.js';
 import { MakeDecisionHandler } from './make-decision.js';
-import { Repeats } from './repeats.js';
 import { Reviewer } from './smart/reviewer.js';
 
 @Module({
@@ -20,7 +19,6 @@ import { Reviewer } from './smart/reviewer.js';
     EngineRoom,
     Judge,
     Reviewer,
-    Repeats,
     MakeDecisionHandler,
     EvaluateRequestHandler,
     RedactValueHandler,

@@ -3,13 +3,12 @@ import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { ApprovalOpener, grantsUsed } from '#approvals';
 import { Refusal, type Decision, type DecisionRequest, type LiveRequest } from '#contract';
 import { engineVersion } from '#engine';
-import { GroupCommit, newId, type NewEvent } from '#store';
+import { GroupCommit, IdempotencyStore, newId, type Idempotency, type NewEvent } from '#store';
 import { Telemetry } from '#telemetry';
 import { Authenticator, defaultFleet, type Principal } from '#tenancy';
 import { decisionMade, toDecision, type DecisionRecord } from './events.js';
 import { Judge, type Ruling } from './judge.js';
 import { withinKeyTerms } from './key-terms.js';
-import { Repeats } from './repeats.js';
 import { Reviewer, type Reviews } from './smart/reviewer.js';
 
 /** How often one request is judged afresh because the tenant changed under it. */
@@ -34,7 +33,7 @@ export class MakeDecisionHandler implements ICommandHandler<MakeDecision> {
     private readonly judge: Judge,
     private readonly reviewer: Reviewer,
     private readonly opener: ApprovalOpener,
-    private readonly repeats: Repeats,
+    private readonly idempotency: IdempotencyStore,
     private readonly commits: GroupCommit,
     private readonly telemetry: Telemetry,
   ) {
@@ -94,12 +93,22 @@ export class MakeDecisionHandler implements ICommandHandler<MakeDecision> {
     if (record.verdict === 'ask') Object.assign(record, await this.reviewer.review(ruling, reviews));
     const events = this.eventsOf(principal, record, ruling, request, asked.host_can_ask);
     const idempotency =
-      idempotencyKey === undefined ? undefined : this.repeats.idempotencyOf(principal, idempotencyKey, asked);
+      idempotencyKey === undefined
+        ? undefined
+        : this.idempotency.identify(tenantId, principal.key.id, idempotencyKey, asked);
     const appended = await this.commits.append(tenantId, epoch, { actor, events, idempotency, grants: ruling.grants });
     if (appended === 'stale') return undefined;
-    if (appended === 'repeated') return idempotency && this.repeats.firstAnswer(tenantId, idempotency);
+    if (appended === 'repeated') return this.firstAnswer(tenantId, idempotency);
     count();
     return appended.filter((event) => decisionMade.is(event)).map(toDecision)[0];
+  }
+
+  /** Undefined if its key has been forgotten in the meantime. */
+  private async firstAnswer(tenantId: string, idempotency?: Idempotency): Promise<Decision | undefined> {
+    const first = await this.idempotency.firstEvent({ tenantId, idempotency });
+    if (!first) return undefined;
+    if (decisionMade.is(first)) return toDecision(first);
+    throw new Refusal('gone', 'The decision that this Idempotency-Key was used for has been erased.');
   }
 
   private eventsOf(

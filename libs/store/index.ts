@@ -21,8 +21,9 @@ export {
 } from './log/event.js';
 export { EventLog } from './log/event-log.js';
 export { GroupCommit } from './log/group-commit.js';
+export { IdempotencyStore, refuseRepeat } from './log/idempotency-store.js';
 export { on, onRun, type Projection } from './log/projection.js';
-export { fillingSeq, findRepeat, firstSeqAt, readHead, selectEvents, toLogEvent } from './log/reading.js';
+export { fillingSeq, firstSeqAt, readHead, selectEvents, toLogEvent } from './log/reading.js';
 export type { LogTransaction } from './log/transaction.js';
 export { PolicyCache } from './redis/policy-cache.js';
 export { Signals } from './redis/signals.js';

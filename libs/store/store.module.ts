@@ -9,6 +9,7 @@ import { Epochs } from './log/epochs.js';
 import { EventLog } from './log/event-log.js';
 import { GroupCommit } from './log/group-commit.js';
 import { HeadLocks } from './log/head-locks.js';
+import { IdempotencyStore } from './log/idempotency-store.js';
 import { PolicyCache } from './redis/policy-cache.js';
 import { Signals } from './redis/signals.js';
 import { Store } from './store.js';
@@ -31,6 +32,7 @@ export class StoreModule {
       EventLog,
       GroupCommit,
       Jobs,
+      IdempotencyStore,
     ];
     return { module: StoreModule, global: true, providers, exports: providers };
   }

@@ -1,12 +1,14 @@
 /** Who is acting, and how far that reaches. */
 import { Refusal, type Actor, type Key } from '#contract';
-import type { Epoch } from '#store';
+import type { Epoch, Idempotency } from '#store';
 
 export interface Caller {
   readonly tenantId: string;
   readonly actor: Actor;
   /** Null for the whole organisation. */
   readonly fleet: string | null;
+  /** On the routes that take an `Idempotency-Key`, when one was sent. */
+  readonly idempotency?: Idempotency;
 }
 
 /** A caller who showed a key, or a cookie that a key was exchanged for. */

@@ -2,7 +2,7 @@
 import { Command, CommandHandler, Query, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { Refusal, type Fleet, type Page } from '#contract';
 import { maskText } from '#engine';
-import { Database, EventLog } from '#store';
+import { Database, IdempotencyStore, type LogTransaction } from '#store';
 import type { Caller } from './caller.js';
 import { fleetEvents, fleets, type FleetCommand } from './fleet.js';
 import { findFleet, findFleets } from './repository.js';
@@ -20,12 +20,12 @@ export class ChangeFleet extends Command<Fleet> {
 
 @CommandHandler(ChangeFleet)
 export class ChangeFleetHandler implements ICommandHandler<ChangeFleet> {
-  constructor(private readonly log: EventLog) {}
+  constructor(private readonly idempotency: IdempotencyStore) {}
 
   async execute({ caller, type, fleet, reason }: ChangeFleet): Promise<Fleet> {
     if (maskText(fleet) !== fleet)
       throw new Refusal('invalid', 'That name looks like a credential, and a name is stored for ever.');
-    return this.log.transact(caller.tenantId, async (tx) => {
+    const change = async (tx: LogTransaction) => {
       await tx.decide(
         fleetEvents,
         fleets,
@@ -33,7 +33,8 @@ export class ChangeFleetHandler implements ICommandHandler<ChangeFleet> {
         caller.actor,
       );
       return findFleet(tx.db, fleet);
-    });
+    };
+    return this.idempotency.transact(caller, change, (_first, db) => findFleet(db, fleet));
   }
 }
 

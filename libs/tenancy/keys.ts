@@ -2,7 +2,7 @@
 import { Command, CommandHandler, Query, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { Refusal, toPage, type IssuedKey, type Key, type NewKey, type Page, type PageQuery } from '#contract';
 import { maskText } from '#engine';
-import { Database, EventLog, newId, type LogTransaction } from '#store';
+import { Database, EventLog, IdempotencyStore, newId, refuseRepeat, type LogTransaction } from '#store';
 import { requireReach, type Caller } from './caller.js';
 import { keyIssued, keyRevoked } from './events.js';
 import { findAdminKeys, findFleet, findKey, selectKeys, toKey } from './repository.js';
@@ -49,10 +49,11 @@ export class IssueKey extends Command<IssuedKey> {
 
 @CommandHandler(IssueKey)
 export class IssueKeyHandler implements ICommandHandler<IssueKey> {
-  constructor(private readonly log: EventLog) {}
+  constructor(private readonly idempotency: IdempotencyStore) {}
 
   execute({ caller, key }: IssueKey): Promise<IssuedKey> {
-    return this.log.transact(caller.tenantId, (tx) => issueKey(tx, caller, key));
+    const repeat = refuseRepeat('key', 'Revoke it, and issue another.');
+    return this.idempotency.transact(caller, (tx) => issueKey(tx, caller, key), repeat);
   }
 }
 

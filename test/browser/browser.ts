@@ -89,3 +89,28 @@ export async function flawsOf(page: Page) {
     ...(overflows ? ['it is wider than the screen'] : []),
   ];
 }
+
+/**
+ * Holds the page's next such request once the server has answered it. The result resolves when that has happened, with
+ * ways to let the answer arrive or to lose it.
+ */
+export async function holdAnswer(page: Page, method: string, url: string | RegExp) {
+  let onHeld: (held: { deliver: () => Promise<void>; lose: () => Promise<void> }) => void;
+  const held = new Promise<Parameters<typeof onHeld>[0]>((resolve) => (onHeld = resolve));
+  let taken = false;
+  await page.route(url, async (route) => {
+    if (taken || route.request().method() !== method) return route.fallback();
+    taken = true;
+    const response = await route.fetch();
+    onHeld({ deliver: () => route.fulfill({ response }), lose: () => route.abort() });
+  });
+  return () => held;
+}
+
+/** Answers such requests with 503 until the returned function is called. */
+export async function breakRoute(page: Page, url: string | RegExp | ((url: URL) => boolean), detail = 'It is down.') {
+  await page.route(url, (route) => route.fulfill({ status: 503, json: { detail } }));
+  return () => page.unroute(url);
+}
+
+export const failureList = (page: Page) => page.getByRole('region', { name: 'Failures' });

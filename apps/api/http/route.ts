@@ -1,11 +1,19 @@
 /** What a route declares: who may call it, and what it answers. One that declares nothing is refused. */
-import { applyDecorators, createParamDecorator, HttpCode, Param, type ExecutionContext } from '@nestjs/common';
+import {
+  applyDecorators,
+  createParamDecorator,
+  HttpCode,
+  Param,
+  UseGuards,
+  type ExecutionContext,
+} from '@nestjs/common';
 import { RouteConfig } from '@nestjs/platform-fastify';
-import { ApiBearerAuth, ApiExtension, ApiOperation, ApiResponse } from '@nestjs/swagger';
+import { ApiBearerAuth, ApiExtension, ApiHeader, ApiOperation, ApiResponse } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
 import type { z } from 'zod';
 import { ProblemDocument, Refusal, roles, type Role } from '#contract';
 import type { Principal } from '#tenancy';
+import { IdempotencyGuard } from './idempotency.js';
 
 export type Access = 'public' | readonly (Role | 'operator')[];
 
@@ -38,6 +46,8 @@ interface RouteOptions extends RouteBehaviour {
   readonly returns?: z.ZodType;
   /** 200 with `returns`, and 204 without. */
   readonly status?: number;
+  /** Its handler runs in `IdempotencyStore.transact`, so a retry with the same `Idempotency-Key` does nothing twice. */
+  readonly idempotent?: boolean;
 }
 
 function accessOf(allow: RouteOptions['allow']): Access {
@@ -47,11 +57,18 @@ function accessOf(allow: RouteOptions['allow']): Access {
   return named.includes('approver') || named.includes('auditor') ? [...new Set([...named, 'admin' as const])] : named;
 }
 
+export const idempotencyHeader = {
+  name: 'idempotency-key',
+  required: false,
+  description: 'A retry within 24 hours is not carried out again.',
+};
+
 export function Route({
   allow,
   summary,
   returns,
   status = returns ? 200 : 204,
+  idempotent,
   ...behaviour
 }: RouteOptions): MethodDecorator {
   const access = accessOf(allow);
@@ -63,6 +80,7 @@ export function Route({
     ApiResponse({ status, description: summary, ...(returns && { standardSchema: returns }) }),
     ApiResponse({ status: 'default', description: 'An RFC 9457 problem document.', standardSchema: ProblemDocument }),
     ...(access === 'public' ? [] : [ApiBearerAuth()]),
+    ...(idempotent ? [ApiHeader(idempotencyHeader), UseGuards(IdempotencyGuard)] : []),
   );
 }
 

@@ -90,7 +90,7 @@ class LogController extends BusController {
 @Controller('v1/exports')
 class ExportsController extends BusController {
   @Post()
-  @Route({ allow: 'auditor', summary: 'Start an export', returns: Export, status: 202 })
+  @Route({ allow: 'auditor', summary: 'Start an export', returns: Export, status: 202, idempotent: true })
   request(@Who() who: Principal, @Body({ schema: NewExport }) wanted: NewExport) {
     return this.commands.execute(new RequestExport(who, wanted));
   }

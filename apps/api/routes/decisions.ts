@@ -6,7 +6,7 @@ import { CatalogueRule, Decision, Evaluation, EvaluationRequest, LiveRequest, ma
 import { EvaluateRequest, MakeDecision } from '#decisions';
 import { catalogue } from '#engine';
 import type { Principal } from '#tenancy';
-import { Route, Who } from '../http/route.js';
+import { idempotencyHeader, Route, Who } from '../http/route.js';
 import { BusController } from './controller.js';
 
 /**
@@ -23,11 +23,7 @@ export class DecisionsController extends BusController {
     fenced: true,
     maxValues: maxJsonValues.action,
   })
-  @ApiHeader({
-    name: 'idempotency-key',
-    required: false,
-    description: 'A retry within 24 hours gets the first answer.',
-  })
+  @ApiHeader(idempotencyHeader)
   async decide(
     @Who() who: Principal,
     @Body({ schema: LiveRequest }) request: LiveRequest,

@@ -9,7 +9,13 @@ import { BusController } from './controller.js';
 @Controller('v1')
 export class PairingsController extends BusController {
   @Post('pairing-codes')
-  @Route({ allow: 'admin', summary: 'Issue a code that pairs one person', returns: PairingCode, status: 201 })
+  @Route({
+    allow: 'admin',
+    summary: 'Issue a code that pairs one person',
+    returns: PairingCode,
+    status: 201,
+    idempotent: true,
+  })
   issue(@Who() who: Principal, @Body({ schema: NewPairingCode }) wanted: NewPairingCode) {
     return this.commands.execute(new IssuePairingCode(who, wanted));
   }

@@ -68,7 +68,7 @@ export class FleetsController extends BusController {
   }
 
   @Post()
-  @Route({ allow: 'admin', summary: 'Create a fleet', returns: Fleet, status: 201 })
+  @Route({ allow: 'admin', summary: 'Create a fleet', returns: Fleet, status: 201, idempotent: true })
   create(@Who() who: Principal, @Body({ schema: NewFleet }) { name }: NewFleet) {
     return this.commands.execute(new ChangeFleet(who, 'create-fleet', name));
   }
@@ -95,7 +95,13 @@ export class KeysController extends BusController {
   }
 
   @Post()
-  @Route({ allow: 'admin', summary: 'Issue a key, which is shown once', returns: IssuedKey, status: 201 })
+  @Route({
+    allow: 'admin',
+    summary: 'Issue a key, which is shown once',
+    returns: IssuedKey,
+    status: 201,
+    idempotent: true,
+  })
   issue(@Who() who: Principal, @Body({ schema: NewKey }) key: NewKey) {
     return this.commands.execute(new IssueKey(who, key));
   }

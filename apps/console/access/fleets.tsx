@@ -10,7 +10,8 @@ import { Loaded } from '../design/states.js';
 import { Badge, Card } from '../design/surfaces.js';
 import { Table, type Column } from '../design/table.js';
 import { When } from '../design/time.js';
-import { useChange, useSession } from '../sign-in/session.js';
+import { useChange } from '../requests/use-change.js';
+import { useSession } from '../sign-in/session.js';
 import { useFleets } from './fleet-field.js';
 
 export function Fleets() {
@@ -79,12 +80,13 @@ function NewFleetDialog({ onClose }: { onClose: () => void }) {
   const { api } = useSession();
   const [name, setName] = useState('');
   const create = useChange(() => api.fleets.create(name.trim()), {
+    what: 'Creating the fleet',
     refreshes: ['fleets'],
     confirmation: (fleet) => `${fleet.name} is created.`,
     onDone: onClose,
   });
   return (
-    <FormDialog title="New fleet" action="Create" change={create} onSubmit={create.mutate} onClose={onClose}>
+    <FormDialog title="New fleet" action="Create" change={create} onSubmit={create.submit} onClose={onClose}>
       <TextField
         label="Name"
         required
@@ -100,6 +102,7 @@ function FreezeDialog({ fleet, onClose }: { fleet: string; onClose: () => void }
   const { api } = useSession();
   const [reason, setReason] = useState('');
   const freeze = useChange(() => api.fleets.freeze(fleet, reason.trim() || undefined), {
+    what: `Freezing ${fleet}`,
     refreshes: ['fleets', 'approvals'],
     confirmation: () => `${fleet} is frozen.`,
     onDone: onClose,
@@ -110,7 +113,7 @@ function FreezeDialog({ fleet, onClose }: { fleet: string; onClose: () => void }
       action="Freeze"
       destructive
       change={freeze}
-      onSubmit={freeze.mutate}
+      onSubmit={freeze.submit}
       onClose={onClose}
     >
       <p>Everything that its agents ask is denied until you unfreeze it, and so are its waiting approvals.</p>

@@ -9,7 +9,8 @@ import { Badge, Card } from '../design/surfaces.js';
 import { Table, type Column } from '../design/table.js';
 import { When } from '../design/time.js';
 import { number } from '../design/words.js';
-import { usePages, useSession } from '../sign-in/session.js';
+import { usePages } from '../requests/use-pages.js';
+import { useSession } from '../sign-in/session.js';
 
 export function Covered({ grant: { scope, rule, text, cwd, session } }: { grant: Grant }) {
   const terms = [scope === 'exact' && rule, scope === 'exact' && cwd && `in ${cwd}`, session && `session ${session}`];

@@ -5,7 +5,8 @@ import { Button } from '../design/button.js';
 import { Dialog, DialogBody, FormDialog } from '../design/dialog.js';
 import { CodeField, Segmented, TextField } from '../design/fields.js';
 import { Snippet } from '../design/surfaces.js';
-import { useChange, useSession } from '../sign-in/session.js';
+import { useChange } from '../requests/use-change.js';
+import { useSession } from '../sign-in/session.js';
 import { FleetField } from './fleet-field.js';
 import { ShownOnce } from './shown-once.js';
 
@@ -48,6 +49,8 @@ export function NewChannelDialog({ onClose }: { onClose: () => void }) {
     onChange: (value: string) => setForm({ ...form, [name]: value }),
   });
   const add = useChange(async () => api.channels.create(channelOf(kind, form)), {
+    what: 'Adding the channel',
+    ifUnseen: 'It was added after you had left, so nobody has seen how to finish it. Remove it, and add it again.',
     refreshes: ['channels'],
     confirmation: () => 'The channel is added.',
     onDone: ({ secret, callback_url }) => !secret && !callback_url && onClose(),
@@ -77,7 +80,7 @@ export function NewChannelDialog({ onClose }: { onClose: () => void }) {
     );
   }
   return (
-    <FormDialog title="Add a channel" action="Add" change={add} onSubmit={add.mutate} onClose={onClose}>
+    <FormDialog title="Add a channel" action="Add" change={add} onSubmit={add.submit} onClose={onClose}>
       <Segmented label="Kind" options={channelKinds} value={kind} onChange={setKind} />
       <div className="fields">
         <TextField label="Name" required {...bound('name')} />

@@ -3,8 +3,8 @@ import { useState } from 'react';
 import type { EnvType, Role } from '#client';
 import { FormDialog } from '../design/dialog.js';
 import { Checkbox, SelectField, TextField } from '../design/fields.js';
-import { secondsFromNow } from '../design/words.js';
-import { useChange, useSession } from '../sign-in/session.js';
+import { useChange } from '../requests/use-change.js';
+import { useSession } from '../sign-in/session.js';
 import { backends } from './backends.js';
 import { FleetField } from './fleet-field.js';
 import { ShownOnce } from './shown-once.js';
@@ -28,6 +28,8 @@ export function NewKeyDialog({ onClose }: { onClose: () => void }) {
   const [backend, setBackend] = useState<EnvType>('local');
   const [unattended, setUnattended] = useState(false);
   const [days, setDays] = useState('never');
+  // Fixed, so that a second attempt is the same request.
+  const [opened] = useState(Date.now);
   const isAgent = role === 'agent';
   const issue = useChange(
     () =>
@@ -35,10 +37,14 @@ export function NewKeyDialog({ onClose }: { onClose: () => void }) {
         name,
         role,
         fleet: fleet || undefined,
-        expires_at: days === 'never' ? undefined : secondsFromNow(Number(days) * 86_400),
+        expires_at: days === 'never' ? undefined : new Date(opened + Number(days) * 86_400_000).toISOString(),
         ...(isAgent && { env_type: backend, unattended }),
       }),
-    { refreshes: ['keys'] },
+    {
+      what: `Issuing the key ${name}`,
+      ifUnseen: 'It was issued after you had left, so nobody has seen it. Revoke it under Access.',
+      refreshes: ['keys'],
+    },
   );
 
   if (issue.data) {
@@ -55,7 +61,7 @@ export function NewKeyDialog({ onClose }: { onClose: () => void }) {
     );
   }
   return (
-    <FormDialog title="Issue a key" action="Issue" change={issue} onSubmit={issue.mutate} onClose={onClose}>
+    <FormDialog title="Issue a key" action="Issue" change={issue} onSubmit={issue.submit} onClose={onClose}>
       <TextField
         label="Name"
         required

@@ -10,7 +10,9 @@ import { Empty, Loaded, LoadMore } from '../design/states.js';
 import { Card } from '../design/surfaces.js';
 import { Table, type Column } from '../design/table.js';
 import { When } from '../design/time.js';
-import { useChange, usePages, useSession } from '../sign-in/session.js';
+import { useChange } from '../requests/use-change.js';
+import { usePages } from '../requests/use-pages.js';
+import { useSession } from '../sign-in/session.js';
 import { FleetField } from './fleet-field.js';
 import { ShownOnce } from './shown-once.js';
 
@@ -66,7 +68,10 @@ export function Pairings() {
 function CodeDialog({ onClose }: { onClose: () => void }) {
   const { api } = useSession();
   const [fleet, setFleet] = useState('');
-  const issue = useChange(() => api.pairings.issueCode({ fleet: fleet || undefined }), { refreshes: [] });
+  const issue = useChange(() => api.pairings.issueCode({ fleet: fleet || undefined }), {
+    what: 'Issuing a pairing code',
+    ifUnseen: 'It came after you had left. Issue another.',
+  });
   if (issue.data) {
     return (
       <ShownOnce what="pairing code" secret={issue.data.code} onClose={onClose}>
@@ -75,7 +80,7 @@ function CodeDialog({ onClose }: { onClose: () => void }) {
     );
   }
   return (
-    <FormDialog title="New pairing code" action="Issue" change={issue} onSubmit={issue.mutate} onClose={onClose}>
+    <FormDialog title="New pairing code" action="Issue" change={issue} onSubmit={issue.submit} onClose={onClose}>
       <FleetField label="May talk to the agents of" none="All fleets" value={fleet} onChange={setFleet} />
     </FormDialog>
   );

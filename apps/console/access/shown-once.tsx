@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { Button } from '../design/button.js';
 import { Dialog, DialogBody } from '../design/dialog.js';
 import { Notice, Snippet } from '../design/surfaces.js';
+import { useArmed } from '../design/time.js';
 
 interface ShownOnceProps {
   what: string;
@@ -11,12 +12,14 @@ interface ShownOnceProps {
   children: ReactNode;
 }
 
+/** Only Done closes it, and that has no focus: an impatient Enter or Escape must not take the secret away. */
 export function ShownOnce({ what, secret, onClose, children }: ShownOnceProps) {
+  const armed = useArmed(1000);
   return (
-    <Dialog title={`Your new ${what}`} onClose={onClose}>
+    <Dialog title={`Your new ${what}`}>
       <DialogBody
         footer={
-          <Button type="submit" look="primary" onClick={onClose}>
+          <Button look="primary" disabled={!armed} onClick={onClose}>
             Done
           </Button>
         }

@@ -12,7 +12,8 @@ import { Table, type Column } from '../design/table.js';
 import { When } from '../design/time.js';
 import { FirstAgent } from '../first-agent/first-agent.js';
 import { useAddress } from '../shell/address.js';
-import { usePages, useSession } from '../sign-in/session.js';
+import { usePages } from '../requests/use-pages.js';
+import { useSession } from '../sign-in/session.js';
 import { FilterBar, noFilters, queryOf } from './filters.js';
 import { StoryPage } from './story-page.js';
 

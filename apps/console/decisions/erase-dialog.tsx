@@ -2,12 +2,14 @@
 import { useState } from 'react';
 import { FormDialog } from '../design/dialog.js';
 import { TextField } from '../design/fields.js';
-import { useChange, useSession } from '../sign-in/session.js';
+import { useChange } from '../requests/use-change.js';
+import { useSession } from '../sign-in/session.js';
 
 export function EraseDialog({ id, onClose }: { id: string; onClose: () => void }) {
   const { api } = useSession();
   const [reason, setReason] = useState('');
   const erase = useChange(() => api.decisions.erase({ decision_id: id, reason: reason.trim() || undefined }), {
+    what: 'Erasing the decision',
     refreshes: ['decisions', 'approvals', 'exports'],
     confirmation: () => 'The decision is erased.',
     onDone: onClose,
@@ -18,7 +20,7 @@ export function EraseDialog({ id, onClose }: { id: string; onClose: () => void }
       action="Erase for good"
       destructive
       change={erase}
-      onSubmit={erase.mutate}
+      onSubmit={erase.submit}
       onClose={onClose}
     >
       <p>

@@ -10,9 +10,20 @@ interface ButtonProps extends ComponentProps<'button'> {
   busy?: boolean;
 }
 
-export function Button({ look, icon: Icon, busy, disabled, children, ...rest }: ButtonProps) {
+/**
+ * A busy button keeps the focus, which a disabled one would drop. The second click of a double click is ignored, since
+ * by then something else may have taken the place of what was aimed at.
+ */
+export function Button({ look, icon: Icon, busy, onClick, children, ...rest }: ButtonProps) {
   return (
-    <button type="button" className="button" data-look={look} disabled={disabled || busy} {...rest}>
+    <button
+      type="button"
+      className="button"
+      data-look={look}
+      aria-disabled={busy || undefined}
+      onClick={(event) => (busy || event.detail > 1 ? event.preventDefault() : onClick?.(event))}
+      {...rest}
+    >
       {busy ? <LoaderCircle className="spinning" /> : Icon && <Icon />}
       {children}
     </button>

@@ -1,6 +1,6 @@
 /** A button for taking something away, which first says what will follow. */
 import type { ReactNode } from 'react';
-import { useChange } from '../sign-in/session.js';
+import { useChange } from '../requests/use-change.js';
 import { FormDialog, Opens } from './dialog.js';
 
 interface ConfirmProps {
@@ -31,14 +31,19 @@ function Question({
   close,
   children,
 }: ConfirmProps & { close: () => void }) {
-  const change = useChange(run, { refreshes, confirmation: () => confirmation, onDone: close });
+  const change = useChange(run, {
+    what: `${action} ${subject}`,
+    refreshes,
+    confirmation: () => confirmation,
+    onDone: close,
+  });
   return (
     <FormDialog
       title={`${action} ${subject}?`}
       action={action}
       destructive
       change={change}
-      onSubmit={change.mutate}
+      onSubmit={change.submit}
       onClose={close}
     >
       {children}

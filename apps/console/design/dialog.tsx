@@ -3,13 +3,15 @@ import './overlays.css';
 import { X } from 'lucide-react';
 import { useId, useLayoutEffect, useRef, useState, type ReactNode } from 'react';
 import { createPortal } from 'react-dom';
+import type { ChangeState } from '../requests/use-change.js';
 import { Button, IconButton } from './button.js';
-import { Failure } from './states.js';
+import { Failure, FailureList } from './failure.js';
 
 interface DialogProps {
   title: string;
   wide?: boolean;
-  onClose: () => void;
+  /** Without it, only the dialog's own buttons can close it. */
+  onClose?: () => void;
   children: ReactNode;
 }
 
@@ -24,12 +26,26 @@ export function Dialog({ title, wide, onClose, children }: DialogProps) {
     return () => dialog?.close();
   }, [wide]);
   return createPortal(
-    <dialog ref={element} className="dialog" data-wide={wide} aria-labelledby={titleId} onCancel={onClose}>
+    <dialog
+      ref={element}
+      className="dialog"
+      data-wide={wide}
+      aria-labelledby={titleId}
+      // An Enter that is still held from opening it must not confirm it.
+      onKeyDown={(event) => event.key === 'Enter' && event.repeat && event.preventDefault()}
+      onCancel={(event) => {
+        event.preventDefault();
+        onClose?.();
+      }}
+      // A second Escape closes the element whatever the page says.
+      onClose={({ currentTarget: dialog }) => dialog.isConnected && !dialog.open && dialog.showModal()}
+    >
       <div className="dialog-head">
         <h2 id={titleId}>{title}</h2>
-        <IconButton label="Close" icon={X} onClick={onClose} />
+        <IconButton label="Close" icon={X} disabled={!onClose} onClick={onClose} />
       </div>
       {children}
+      <FailureList />
     </dialog>,
     document.body,
   );
@@ -49,23 +65,31 @@ interface FormDialogProps extends DialogProps {
   action: string;
   destructive?: boolean;
   disabled?: boolean;
-  change?: { isPending: boolean; error: Error | null };
+  /** Left out where nothing is sent. */
+  change?: ChangeState;
   onSubmit: () => void;
+  onClose: () => void;
 }
 
-/** A dialog that makes one change. If that is refused it says why, and keeps what was typed. */
+/** A dialog that makes one change. It stays open until that is answered; if refused, it says why and keeps what was typed. */
 export function FormDialog({ action, destructive, disabled, change, onSubmit, children, ...dialog }: FormDialogProps) {
+  function cancel() {
+    change?.dismiss();
+    dialog.onClose();
+  }
   const footer = (
     <>
       <Failure error={change?.error} />
-      <Button onClick={dialog.onClose}>Cancel</Button>
+      <Button disabled={change?.isPending} onClick={cancel}>
+        Cancel
+      </Button>
       <Button type="submit" look={destructive ? 'destructive' : 'primary'} busy={change?.isPending} disabled={disabled}>
         {action}
       </Button>
     </>
   );
   return (
-    <Dialog {...dialog}>
+    <Dialog {...dialog} onClose={change?.isPending ? undefined : cancel}>
       <form
         onSubmit={(event) => {
           event.preventDefault();

@@ -2,9 +2,10 @@
 import './states.css';
 import type { UseInfiniteQueryResult } from '@tanstack/react-query';
 import { CloudAlert, type LucideIcon } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { visible } from '#contract';
 import { Button } from './button.js';
+import { Failure, ShowsFailure } from './failure.js';
 import { Notice } from './surfaces.js';
 
 export function Loading() {
@@ -40,37 +41,50 @@ export function Empty({
   );
 }
 
-/** Why a change was refused, if it was. */
-export function Failure({ error }: { error?: Error | null }) {
-  return error && <Notice tone="deny">{visible(error.message)}</Notice>;
-}
-
 interface Answerable<Data> {
   data: Data | undefined;
   error: Error | null;
+  dataUpdatedAt: number;
+  errorUpdatedAt: number;
+  isFetching: boolean;
+  isFetchNextPageError?: boolean;
   refetch: () => Promise<unknown>;
+}
+
+/** A query forgets its error while it tries again, but the failure stands until an attempt succeeds. */
+export function useStandingError({ error, errorUpdatedAt, dataUpdatedAt }: Answerable<unknown>): Error | null {
+  const [last, setLast] = useState(error);
+  if (error && error !== last) setLast(error);
+  return error ?? (errorUpdatedAt > dataUpdatedAt ? last : null);
 }
 
 /** Shows a query's data once there is some. When a later refresh fails, the data stays, marked as out of date. */
 export function Loaded<Data>({ query, children }: { query: Answerable<Data>; children: (data: Data) => ReactNode }) {
-  const { data, error } = query;
-  const retry = <Button onClick={() => void query.refetch()}>Try again</Button>;
-  if (data === undefined && !error) return <Loading />;
+  const error = useStandingError(query);
+  const data = error && query.dataUpdatedAt === 0 ? undefined : query.data;
+  const retry = (
+    <Button busy={query.isFetching} onClick={() => void query.refetch()}>
+      Try again
+    </Button>
+  );
   if (data === undefined) {
+    if (!error) return <Loading />;
     return (
-      <div role="alert">
+      <ShowsFailure error={error} role="alert">
         <Empty icon={CloudAlert} title="This could not be loaded" action={retry}>
-          {visible(error?.message ?? '')}
+          {visible(error.message)}
         </Empty>
-      </div>
+      </ShowsFailure>
     );
   }
   return (
     <>
-      {error && (
-        <Notice tone="ask" actions={retry}>
-          This may be out of date. {visible(error.message)}
-        </Notice>
+      {error && !query.isFetchNextPageError && (
+        <ShowsFailure error={error}>
+          <Notice tone="ask" actions={retry}>
+            This may be out of date. {visible(error.message)}
+          </Notice>
+        </ShowsFailure>
       )}
       {children(data)}
     </>
@@ -80,7 +94,8 @@ export function Loaded<Data>({ query, children }: { query: Answerable<Data>; chi
 export function LoadMore({ query }: { query: UseInfiniteQueryResult }) {
   if (!query.hasNextPage) return null;
   return (
-    <div className="load-more">
+    <div className="load-more stack">
+      {query.isFetchNextPageError && <Failure error={query.error} />}
       <Button busy={query.isFetchingNextPage} onClick={() => void query.fetchNextPage()}>
         Show more
       </Button>

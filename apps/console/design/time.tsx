@@ -19,6 +19,16 @@ export function When({ time }: { time: string }) {
   );
 }
 
+/** False for a moment after a control appears, so that a press meant for what was there before does not reach it. */
+export function useArmed(afterMilliseconds: number): boolean {
+  const [armed, setArmed] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setArmed(true), afterMilliseconds);
+    return () => clearTimeout(timer);
+  }, [afterMilliseconds]);
+  return armed;
+}
+
 /** `value`, once it has stopped changing for a while. */
 export function useSettled<Value>(value: Value, milliseconds: number): Value {
   const [settled, setSettled] = useState(value);

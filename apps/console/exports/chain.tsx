@@ -4,11 +4,13 @@ import { ShieldCheck } from 'lucide-react';
 import type { ChainState } from '#client';
 import { Text } from '../actions/text.js';
 import { Button } from '../design/button.js';
-import { Failure, Loaded } from '../design/states.js';
+import { Failure } from '../design/failure.js';
+import { Loaded } from '../design/states.js';
 import { Card, Facts, Notice, Progress, Snippet } from '../design/surfaces.js';
 import { When } from '../design/time.js';
 import { count, number } from '../design/words.js';
-import { useChange, useSession } from '../sign-in/session.js';
+import { useChange } from '../requests/use-change.js';
+import { useSession } from '../sign-in/session.js';
 
 function Finding({ state: { status, break: fault, checked_at, checked_seq } }: { state: ChainState }) {
   if (status === 'broken')
@@ -38,9 +40,9 @@ export function Chain() {
     queryFn: api.chain.state,
     refetchInterval: ({ state }) => (state.data?.checking ? 700 : 10_000),
   });
-  const check = useChange(api.chain.check, { refreshes: ['chain'] });
+  const check = useChange(api.chain.check, { what: 'Starting a check of the chain', refreshes: ['chain'] });
   const button = (
-    <Button icon={ShieldCheck} busy={check.isPending || Boolean(chain.data?.checking)} onClick={() => check.mutate()}>
+    <Button icon={ShieldCheck} busy={check.isPending || Boolean(chain.data?.checking)} onClick={() => check.submit()}>
       Check now
     </Button>
   );

@@ -7,7 +7,8 @@ import { Badge, Card, Progress } from '../design/surfaces.js';
 import { Table, type Column } from '../design/table.js';
 import { When } from '../design/time.js';
 import { capitalised, moment, number } from '../design/words.js';
-import { usePages, useSession } from '../sign-in/session.js';
+import { usePages } from '../requests/use-pages.js';
+import { useSession } from '../sign-in/session.js';
 
 const isUnderWay = ({ status }: Export) => status === 'pending' || status === 'running';
 

@@ -5,7 +5,8 @@ import { FleetField } from '../access/fleet-field.js';
 import { FormDialog } from '../design/dialog.js';
 import { Segmented, TextField } from '../design/fields.js';
 import { timeField, toApiTime } from '../design/local-time.js';
-import { useChange, useSession } from '../sign-in/session.js';
+import { useChange } from '../requests/use-change.js';
+import { useSession } from '../sign-in/session.js';
 
 const uses: Record<ExportFormat, string> = {
   jsonl: 'Every event of every fleet, with a signed manifest. An auditor can verify it offline.',
@@ -23,10 +24,10 @@ export function NewExportDialog({ onClose }: { onClose: () => void }) {
   const create = useChange(
     () =>
       api.exports.create({ format, from: toApiTime(from), to: toApiTime(to), fleet: (byFleet && fleet) || undefined }),
-    { refreshes: ['exports'], onDone: onClose },
+    { what: 'Starting the export', refreshes: ['exports'], onDone: onClose },
   );
   return (
-    <FormDialog title="New export" action="Export" change={create} onSubmit={create.mutate} onClose={onClose}>
+    <FormDialog title="New export" action="Export" change={create} onSubmit={create.submit} onClose={onClose}>
       <Segmented<ExportFormat>
         label="Format"
         options={{ ...(!key.fleet && { jsonl: 'JSON Lines' }), csv: 'CSV', ocsf: 'OCSF' }}

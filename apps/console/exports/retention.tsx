@@ -3,11 +3,13 @@ import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { FormDialog, Opens } from '../design/dialog.js';
 import { TextField } from '../design/fields.js';
-import { Failure, Loaded } from '../design/states.js';
+import { Failure } from '../design/failure.js';
+import { Loaded } from '../design/states.js';
 import { Card, Facts, Notice } from '../design/surfaces.js';
 import { When } from '../design/time.js';
 import { count } from '../design/words.js';
-import { useChange, useSession } from '../sign-in/session.js';
+import { useChange } from '../requests/use-change.js';
+import { useSession } from '../sign-in/session.js';
 
 export function Retention() {
   const { api, may } = useSession();
@@ -51,6 +53,7 @@ function RetentionDialog({ current, onClose }: { current: number | null; onClose
   });
   const due = days === null ? 0 : preview.data?.due;
   const save = useChange(() => api.retention.set({ days }), {
+    what: 'Changing the retention',
     refreshes: ['retention'],
     confirmation: () => 'The retention is changed.',
     onDone: onClose,
@@ -62,7 +65,7 @@ function RetentionDialog({ current, onClose }: { current: number | null; onClose
       destructive={Boolean(due)}
       disabled={due === undefined}
       change={save}
-      onSubmit={save.mutate}
+      onSubmit={save.submit}
       onClose={onClose}
     >
       <TextField
@@ -74,7 +77,7 @@ function RetentionDialog({ current, onClose }: { current: number | null; onClose
         onChange={setTyped}
         hint="Leave it empty to keep them for ever."
       />
-      <Failure error={preview.error} />
+      <Failure error={preview.error} retry={preview.refetch} />
       {due !== undefined && (
         <Notice tone={due > 0 ? 'ask' : 'neutral'}>
           {due > 0 ? `This erases ${count(due, 'decision')} for good.` : 'This erases nothing today.'}

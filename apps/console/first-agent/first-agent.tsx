@@ -5,9 +5,11 @@ import { KeyRound, LoaderCircle } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { Button } from '../design/button.js';
 import { SelectField } from '../design/fields.js';
-import { Failure, Loading } from '../design/states.js';
+import { Failure } from '../design/failure.js';
+import { Loading } from '../design/states.js';
 import { Card, Snippet } from '../design/surfaces.js';
-import { useChange, useSession } from '../sign-in/session.js';
+import { useChange } from '../requests/use-change.js';
+import { useSession } from '../sign-in/session.js';
 
 /** Any other tenant sees `children`. So does an approver, who may not read the log. */
 export function FirstAgent({ children }: { children: ReactNode }) {
@@ -39,7 +41,11 @@ const sampleRequest = JSON.stringify({ action: { kind: 'command', command: 'rm -
 function Steps() {
   const { api, may } = useSession();
   const [host, setHost] = useState<keyof typeof hosts>('claude');
-  const issue = useChange(() => api.keys.create({ name: 'first-agent', role: 'agent' }), { refreshes: ['keys'] });
+  const issue = useChange(() => api.keys.create({ name: 'first-agent', role: 'agent' }), {
+    what: 'Issuing the key first-agent',
+    ifUnseen: 'It was issued after you had left, so nobody has seen it. Revoke it under Access.',
+    refreshes: ['keys'],
+  });
   const key = issue.data?.key ?? 'AGENT_KEY';
   return (
     <Card title="Connect your first agent" about="No agent has asked anything yet. This takes about a minute.">
@@ -53,7 +59,7 @@ function Steps() {
             </>
           ) : may('admin') ? (
             <div>
-              <Button look="primary" icon={KeyRound} busy={issue.isPending} onClick={() => issue.mutate()}>
+              <Button look="primary" icon={KeyRound} busy={issue.isPending} onClick={() => issue.submit()}>
                 Issue an agent key
               </Button>
             </div>

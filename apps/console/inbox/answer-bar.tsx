@@ -1,12 +1,13 @@
 /** The four choices, by button and by key. The two that leave a grant standing are confirmed first. */
 import { useQueryClient } from '@tanstack/react-query';
 import { Ban, Check } from 'lucide-react';
-import { useEffect, useState } from 'react';
+import { useState } from 'react';
 import type { Answer, Approval, Choice } from '#client';
 import { Button } from '../design/button.js';
 import { TextField } from '../design/fields.js';
-import { toast } from '../design/toasts.js';
-import { useChange, useSession } from '../sign-in/session.js';
+import { useArmed } from '../design/time.js';
+import { useChange } from '../requests/use-change.js';
+import { useSession } from '../sign-in/session.js';
 import type { Standing } from './coverage.js';
 import { GrantDialog } from './grant-dialog.js';
 import { useShortcuts } from './shortcuts.js';
@@ -34,15 +35,12 @@ export function AnswerBar({ approval, onAnswered }: { approval: Approval; onAnsw
   const queries = useQueryClient();
   const [comment, setComment] = useState('');
   const [confirming, setConfirming] = useState<Standing>();
-  const [armed, setArmed] = useState(false);
-  useEffect(() => {
-    const timer = setTimeout(() => setArmed(true), armsAfter);
-    return () => clearTimeout(timer);
-  }, []);
+  const armed = useArmed(armsAfter);
 
   const answer = useChange(
     (given: Answer) => api.approvals.answer(approval.id, { ...given, comment: comment.trim() || undefined }),
     {
+      what: `Answering ${approval.key_name}`,
       refreshes: ['approvals', 'grants'],
       confirmation: ({ choice }) => confirmations[choice ?? 'deny'],
       onDone() {
@@ -55,9 +53,9 @@ export function AnswerBar({ approval, onAnswered }: { approval: Approval; onAnsw
   const isOpen = (choice: Choice) => armed && !answer.isPending && approval.choices.includes(choice);
   function choose(choice: Choice) {
     if (!isOpen(choice)) return;
-    answer.reset();
+    answer.dismiss();
     if (choice === 'session' || choice === 'always') setConfirming(choice);
-    else answer.mutate({ choice }, { onError: (error) => toast(error.message, 'deny') });
+    else answer.submit({ choice });
   }
   useShortcuts(Object.fromEntries(choices.map(({ key, choice }) => [key, () => choose(choice)])));
 
@@ -81,7 +79,7 @@ export function AnswerBar({ approval, onAnswered }: { approval: Approval; onAnsw
             aria-keyshortcuts={key}
             data-offered={approval.choices.includes(choice)}
             disabled={!isOpen(choice)}
-            busy={answer.isPending && answer.variables.choice === choice}
+            busy={answer.isPending && answer.input?.choice === choice}
             onClick={() => choose(choice)}
           >
             {name}
@@ -94,7 +92,7 @@ export function AnswerBar({ approval, onAnswered }: { approval: Approval; onAnsw
           approval={approval}
           choice={confirming}
           change={answer}
-          onAnswer={answer.mutate}
+          onAnswer={answer.submit}
           onClose={() => setConfirming(undefined)}
         />
       )}

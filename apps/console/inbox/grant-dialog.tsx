@@ -6,6 +6,7 @@ import { FormDialog } from '../design/dialog.js';
 import { Segmented, SelectField } from '../design/fields.js';
 import { Facts, Notice } from '../design/surfaces.js';
 import { duration, secondsFromNow } from '../design/words.js';
+import type { ChangeState } from '../requests/use-change.js';
 import { useSession } from '../sign-in/session.js';
 import { naturalEnd, WhatIsCovered, WhoIsCovered, type Standing } from './coverage.js';
 
@@ -22,7 +23,7 @@ const limits = {
 interface GrantDialogProps {
   approval: Approval;
   choice: Standing;
-  change: { isPending: boolean; error: Error | null };
+  change: ChangeState;
   onAnswer: (answer: Answer) => void;
   onClose: () => void;
 }

@@ -12,7 +12,9 @@ import { Table, type Column } from '../design/table.js';
 import { When } from '../design/time.js';
 import { count, moment } from '../design/words.js';
 import { useAddress } from '../shell/address.js';
-import { useChange, usePages, useSession } from '../sign-in/session.js';
+import { useChange } from '../requests/use-change.js';
+import { usePages } from '../requests/use-pages.js';
+import { useSession } from '../sign-in/session.js';
 import { Comparison } from './comparison.js';
 import { usePublished, useRevision } from './use-draft.js';
 
@@ -135,6 +137,7 @@ function RollbackDialog({ to: { revision, fleet }, onClose }: { to: Revision; on
         { ifMatch: published.data?.revision },
       ),
     {
+      what: `Rolling back to revision ${revision}`,
       refreshes: ['policy'],
       confirmation: (made) => `Revision ${made.revision} is in force, with the text of ${revision}.`,
       onDone: onClose,
@@ -147,7 +150,7 @@ function RollbackDialog({ to: { revision, fleet }, onClose }: { to: Revision; on
       action="Roll back"
       disabled={!published.data}
       change={rollBack}
-      onSubmit={rollBack.mutate}
+      onSubmit={rollBack.submit}
       onClose={onClose}
     >
       <p>Its text is published again, as a new revision. This is what would change.</p>

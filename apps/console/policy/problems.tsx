@@ -4,7 +4,8 @@ import { CircleAlert, CircleCheck, LoaderCircle, TriangleAlert } from 'lucide-re
 import { useMemo } from 'react';
 import type { PolicyProblem, Validation } from '#client';
 import { Text } from '../actions/text.js';
-import { Failure } from '../design/states.js';
+import { Failure } from '../design/failure.js';
+import { useStandingError } from '../design/states.js';
 import { useSettled } from '../design/time.js';
 import { count } from '../design/words.js';
 import { useSession } from '../sign-in/session.js';
@@ -43,7 +44,15 @@ export function useProblems(document: PolicyDocument, fleet: string | null) {
     [validation],
   );
   const isCurrent = settled === document && check.isSuccess && !check.isPlaceholderData;
-  return { problems, validation, isCurrent, isValid: isCurrent && validation?.valid === true, error: check.error };
+  const error = useStandingError(check);
+  return {
+    problems,
+    validation,
+    isCurrent,
+    isValid: isCurrent && validation?.valid === true,
+    error,
+    retry: check.refetch,
+  };
 }
 
 function summaryOf({ valid, errors, warnings, evidence }: Validation): string {
@@ -63,11 +72,11 @@ interface ProblemsProps extends ReturnType<typeof useProblems> {
   onGoTo: (problem: PolicyProblem) => void;
 }
 
-export function Problems({ problems, validation, isCurrent, error, document, onGoTo }: ProblemsProps) {
+export function Problems({ problems, validation, isCurrent, error, retry, document, onGoTo }: ProblemsProps) {
   if (error)
     return (
       <div className="problems">
-        <Failure error={error} />
+        <Failure error={error} retry={retry} />
       </div>
     );
   return (

@@ -3,8 +3,9 @@ import type { PolicyDraft } from '#client';
 import { FormDialog } from '../design/dialog.js';
 import { TextField } from '../design/fields.js';
 import { Part } from '../design/surfaces.js';
-import { statusOf } from '../sign-in/query-client.js';
-import { useChange, useSession } from '../sign-in/session.js';
+import { statusOf } from '../requests/query-client.js';
+import { useChange } from '../requests/use-change.js';
+import { useSession } from '../sign-in/session.js';
 import { Backtest } from './backtest.js';
 import { Comparison } from './comparison.js';
 
@@ -21,19 +22,23 @@ interface ReviewProps {
 export function ReviewDialog({ draft, base, comment, onComment, onPublished, onClose }: ReviewProps) {
   const { api } = useSession();
   const { fleet, ...document } = draft;
+  // No failure: the editor then says who published first, and offers the merge.
+  const unlessOvertaken = (error: unknown) => (statusOf(error) === 412 ? undefined : Promise.reject(error));
   const publish = useChange(
-    () => api.policy.publish({ ...document, comment: comment.trim() || undefined }, { fleet, ifMatch: base }),
+    () =>
+      api.policy
+        .publish({ ...document, comment: comment.trim() || undefined }, { fleet, ifMatch: base })
+        .catch(unlessOvertaken),
     {
+      what: 'Publishing',
       refreshes: ['policy'],
-      confirmation: ({ revision }) => `Revision ${revision} is in force.`,
-      onDone() {
-        onPublished();
+      confirmation: (made) => made && `Revision ${made.revision} is in force.`,
+      onDone(made) {
+        if (made) onPublished();
         onClose();
       },
     },
   );
-  // The editor then says who published first, and offers the merge.
-  const backToMerge = (error: Error) => statusOf(error) === 412 && onClose();
 
   return (
     <FormDialog
@@ -41,7 +46,7 @@ export function ReviewDialog({ draft, base, comment, onComment, onPublished, onC
       title={`Publish ${fleet ? `the layer of ${fleet}` : "the organisation's policy"}`}
       action="Publish"
       change={publish}
-      onSubmit={() => publish.mutate(undefined, { onError: backToMerge })}
+      onSubmit={publish.submit}
       onClose={onClose}
     >
       <Part title="What changes">

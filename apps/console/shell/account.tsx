@@ -1,14 +1,13 @@
 /** Who is signed in, their choice of theme, and the way out. */
-import { useMutation } from '@tanstack/react-query';
 import { LogOut } from 'lucide-react';
 import { useState } from 'react';
 import { Text } from '../actions/text.js';
 import { IconButton } from '../design/button.js';
 import { FormDialog } from '../design/dialog.js';
 import { Segmented } from '../design/fields.js';
-import { toast } from '../design/toasts.js';
 import { capitalised } from '../design/words.js';
 import { discardDrafts, hasDrafts } from '../policy/kept-drafts.js';
+import { useChange } from '../requests/use-change.js';
 import { useSession } from '../sign-in/session.js';
 import { applyTheme, savedTheme, themes } from './theme.js';
 
@@ -16,10 +15,9 @@ export function Account() {
   const { api, key } = useSession();
   const [theme, setTheme] = useState(savedTheme);
   const [warning, setWarning] = useState(false);
-  const signOut = useMutation({
-    mutationFn: api.signOut,
-    onError: (error) => toast(`You are still signed in. ${error.message}`, 'deny'),
-    onSuccess() {
+  const signOut = useChange(api.signOut, {
+    what: 'Signing out',
+    onDone() {
       discardDrafts();
       location.assign('/');
     },
@@ -50,7 +48,7 @@ export function Account() {
           label="Sign out"
           icon={LogOut}
           busy={signOut.isPending}
-          onClick={() => (hasDrafts() ? setWarning(true) : signOut.mutate())}
+          onClick={() => (hasDrafts() ? setWarning(true) : signOut.submit())}
         />
       </div>
       {warning && (
@@ -59,7 +57,7 @@ export function Account() {
           action="Discard and sign out"
           destructive
           change={signOut}
-          onSubmit={signOut.mutate}
+          onSubmit={signOut.submit}
           onClose={() => setWarning(false)}
         >
           <p>You have changes to the policy that are not published. They are kept nowhere else.</p>

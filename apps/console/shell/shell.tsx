@@ -3,6 +3,7 @@ import './shell.css';
 import { Lock } from 'lucide-react';
 import { Suspense, useEffect } from 'react';
 import { Navigate, Route, Routes, useLocation } from 'react-router';
+import { FailureList } from '../design/failure.js';
 import { Empty, Loading } from '../design/states.js';
 import { Card, Page } from '../design/surfaces.js';
 import { Toasts } from '../design/toasts.js';
@@ -40,6 +41,7 @@ export function Shell() {
         </Routes>
       </main>
       <Toasts />
+      <FailureList />
     </div>
   );
 }

@@ -1,14 +1,15 @@
 /** Exchanges a key for the sign-in cookie. The key itself is kept nowhere. */
 import './sign-in.css';
-import { useMutation, useQueryClient } from '@tanstack/react-query';
+import { useQueryClient } from '@tanstack/react-query';
 import { useState } from 'react';
 import { createClient } from '#client';
 import { Button } from '../design/button.js';
 import { TextField } from '../design/fields.js';
 import logo from '../design/logo.svg';
-import { Failure } from '../design/states.js';
+import { Failure } from '../design/failure.js';
 import { Card, Notice } from '../design/surfaces.js';
-import { identityKey, statusOf } from './query-client.js';
+import { identityKey, statusOf } from '../requests/query-client.js';
+import { useChange } from '../requests/use-change.js';
 
 async function signIn(key: string) {
   const url = location.origin;
@@ -31,9 +32,9 @@ async function signIn(key: string) {
 export function SignInPage({ ended }: { ended: boolean }) {
   const queries = useQueryClient();
   const [key, setKey] = useState('');
-  const attempt = useMutation({
-    mutationFn: () => signIn(key.trim()),
-    onSuccess: (identity) => queries.setQueryData(identityKey, identity),
+  const attempt = useChange(() => signIn(key.trim()), {
+    what: 'Signing in',
+    onDone: (identity) => queries.setQueryData(identityKey, identity),
   });
 
   return (
@@ -49,10 +50,10 @@ export function SignInPage({ ended }: { ended: boolean }) {
           className="stack"
           onSubmit={(event) => {
             event.preventDefault();
-            attempt.mutate();
+            attempt.submit();
           }}
         >
-          {ended && attempt.isIdle && <Notice tone="neutral">Your sign-in has ended. Sign in again to go on.</Notice>}
+          {ended && !attempt.error && <Notice tone="neutral">Your sign-in has ended. Sign in again to go on.</Notice>}
           <TextField
             label="Key"
             type="password"

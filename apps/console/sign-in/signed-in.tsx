@@ -1,13 +1,15 @@
 /** Shows its children to somebody who is signed in, and the sign-in page to anybody else, at the same address. */
 import { useQuery } from '@tanstack/react-query';
 import { useMemo, useState, type ReactNode } from 'react';
-import { createClient, type Identity } from '#client';
+import { createClient, fetchTransport, type Identity } from '#client';
 import { Loaded } from '../design/states.js';
-import { forgetAnswers, forgetSignIn, identityKey, queryClient, statusOf } from './query-client.js';
+import { idempotent } from '../requests/idempotent-transport.js';
+import { endsSignIn, forgetAnswers, identityKey, queryClient } from '../requests/query-client.js';
 import { SessionContext, type Session } from './session.js';
 import { SignInPage } from './sign-in-page.js';
 
 const url = location.origin;
+const transport = idempotent(fetchTransport);
 
 async function whoIsSignedIn(): Promise<Identity | null> {
   try {
@@ -16,9 +18,8 @@ async function whoIsSignedIn(): Promise<Identity | null> {
     if (identity.key.id !== queryClient.getQueryData<Identity | null>(identityKey)?.key.id) forgetAnswers();
     return identity;
   } catch (error) {
-    if (statusOf(error) !== 401) throw error;
-    forgetSignIn();
-    return null;
+    if (endsSignIn(error)) return null;
+    throw error;
   }
 }
 
@@ -26,7 +27,7 @@ function sessionOf(identity: Identity): Session {
   const { role } = identity.key;
   return {
     ...identity,
-    api: createClient({ url, csrfToken: identity.csrf_token }),
+    api: createClient({ url, transport, csrfToken: identity.csrf_token }),
     may: (wanted) => role === wanted || role === 'admin',
   };
 }

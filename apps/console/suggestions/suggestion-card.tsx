@@ -8,7 +8,8 @@ import { FormDialog, Opens } from '../design/dialog.js';
 import { Badge, Facts, Figures, Notice } from '../design/surfaces.js';
 import { When } from '../design/time.js';
 import { count, number } from '../design/words.js';
-import { useChange, useSession } from '../sign-in/session.js';
+import { useChange } from '../requests/use-change.js';
+import { useSession } from '../sign-in/session.js';
 
 const layerOf = ({ fleet }: Suggestion) => (fleet ? `the fleet ${fleet}` : 'the organisation');
 
@@ -106,6 +107,7 @@ export function SuggestionCard({ suggestion }: { suggestion: Suggestion }) {
 function ApplyDialog({ suggestion, onClose }: { suggestion: Suggestion; onClose: () => void }) {
   const { api } = useSession();
   const apply = useChange(() => api.suggestions.apply([suggestion.id]), {
+    what: `Applying ${suggestion.pattern}`,
     refreshes: ['suggestions', 'policy'],
     confirmation: ({ revision }) => `Revision ${revision} is in force.`,
     onDone: onClose,
@@ -115,7 +117,7 @@ function ApplyDialog({ suggestion, onClose }: { suggestion: Suggestion; onClose:
       title="Apply this suggestion?"
       action="Publish"
       change={apply}
-      onSubmit={apply.mutate}
+      onSubmit={apply.submit}
       onClose={onClose}
     >
       <p>

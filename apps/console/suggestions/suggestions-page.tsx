@@ -5,12 +5,14 @@ import { Lightbulb, RefreshCw } from 'lucide-react';
 import type { SuggestionList } from '#client';
 import { Button } from '../design/button.js';
 import { SelectField } from '../design/fields.js';
-import { Empty, Failure, Loaded } from '../design/states.js';
+import { Failure } from '../design/failure.js';
+import { Empty, Loaded } from '../design/states.js';
 import { Card, Notice, Page, Progress } from '../design/surfaces.js';
 import { When } from '../design/time.js';
 import { count, number } from '../design/words.js';
 import { oneOf, useAddress } from '../shell/address.js';
-import { useChange, useSession } from '../sign-in/session.js';
+import { useChange } from '../requests/use-change.js';
+import { useSession } from '../sign-in/session.js';
 import { SuggestionCard } from './suggestion-card.js';
 
 const periods: Record<string, string> = { 7: 'Last 7 days', 30: 'Last 30 days', 90: 'Last 90 days', 365: 'Last year' };
@@ -27,11 +29,11 @@ export function SuggestionsPage() {
     placeholderData: keepPreviousData,
     refetchInterval: ({ state }) => (isMining(state.data) ? 700 : 10_000),
   });
-  const mine = useChange(api.suggestions.mine, { refreshes: ['suggestions'] });
+  const mine = useChange(api.suggestions.mine, { what: 'Looking for suggestions', refreshes: ['suggestions'] });
   const actions = (
     <>
       <SelectField label="Period" bare options={periods} value={days} onChange={(next) => change({ days: next })} />
-      <Button icon={RefreshCw} busy={mine.isPending || isMining(list.data)} onClick={() => mine.mutate()}>
+      <Button icon={RefreshCw} busy={mine.isPending || isMining(list.data)} onClick={() => mine.submit()}>
         Look again
       </Button>
     </>

@@ -4,7 +4,7 @@ import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { Refusal, type NewPairing, type NewPairingCode, type Pairing, type PairingCode } from '#contract';
 import { maskText } from '#engine';
 import { ActivePolicies } from '#publishing';
-import { EventLog, Vault } from '#store';
+import { EventLog, IdempotencyStore, refuseRepeat, Vault, type LogTransaction } from '#store';
 import { findFleet, fleetInView, type Principal } from '#tenancy';
 import { codeIssued, pairingStream, personPaired } from './events.js';
 import { pairing } from './pairing.js';
@@ -41,7 +41,7 @@ export class IssuePairingCode extends Command<PairingCode> {
 @CommandHandler(IssuePairingCode)
 export class IssuePairingCodeHandler implements ICommandHandler<IssuePairingCode> {
   constructor(
-    private readonly log: EventLog,
+    private readonly idempotency: IdempotencyStore,
     private readonly policies: ActivePolicies,
     private readonly vault: Vault,
   ) {}
@@ -50,12 +50,13 @@ export class IssuePairingCodeHandler implements ICommandHandler<IssuePairingCode
     const fleet = fleetInView(principal, wanted.fleet);
     const minutes = await codeExpiry(this.policies, principal, fleet);
     const code = `${half()}-${half()}`;
-    return this.log.transact(principal.tenantId, async (tx) => {
+    const issue = async (tx: LogTransaction) => {
       if (fleet !== null) await findFleet(tx.db, fleet);
       const expires_at = new Date((await tx.now()).getTime() + minutes * 60_000).toISOString();
       await tx.append(principal.actor, codeIssued({ hash: hashOf(this.vault, tx.tenantId, code), fleet, expires_at }));
       return { code, expires_at };
-    });
+    };
+    return this.idempotency.transact(principal, issue, refuseRepeat('code', 'Issue another.'));
   }
 }
 

@@ -1,7 +1,7 @@
 /** Asking for an export. */
 import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { Refusal, type Export, type NewExport } from '#contract';
-import { EventLog } from '#store';
+import { IdempotencyStore, type LogTransaction } from '#store';
 import { findFleet, fleetInView, type Caller } from '#tenancy';
 import { spanOf } from '../log/span.js';
 import { exportRequested } from './events.js';
@@ -22,7 +22,7 @@ const inUtc = (time: string | null | undefined): string | null => (time ? new Da
 
 @CommandHandler(RequestExport)
 export class RequestExportHandler implements ICommandHandler<RequestExport> {
-  constructor(private readonly log: EventLog) {}
+  constructor(private readonly idempotency: IdempotencyStore) {}
 
   execute({ caller, wanted }: RequestExport): Promise<Export> {
     const { format } = wanted;
@@ -31,7 +31,7 @@ export class RequestExportHandler implements ICommandHandler<RequestExport> {
       const message = `A jsonl export is an unbroken chain, so it cannot be confined to the fleet "${fleet}". Take csv or ocsf for one fleet.`;
       throw new Refusal(caller.fleet === null ? 'invalid' : 'forbidden', message);
     }
-    return this.log.transact(caller.tenantId, async (tx) => {
+    const request = async (tx: LogTransaction) => {
       if (fleet !== null) await findFleet(tx.db, fleet);
       const { first, last } = await spanOf(tx.db, wanted);
       const pending = await tx.db.selectFrom('exports').select('id').where('status', '=', 'pending').execute();
@@ -52,6 +52,7 @@ export class RequestExportHandler implements ICommandHandler<RequestExport> {
       });
       await tx.append(caller.actor, event);
       return toExport(await findExport(tx.db, event.id));
-    });
+    };
+    return this.idempotency.transact(caller, request, async ({ id }, db) => toExport(await findExport(db, id)));
   }
 }

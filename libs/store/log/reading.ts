@@ -43,13 +43,3 @@ export const readHead = (db: Db) =>
     .selectFrom('heads')
     .select(['seq', 'hash', 'policy_epoch as epoch', sql<Date>`clock_timestamp()`.as('now')])
     .executeTakeFirstOrThrow();
-
-/** The event that an idempotency key was first used for. */
-export async function findRepeat(db: Db, key: string): Promise<{ event: LogEvent; fingerprint: string } | undefined> {
-  const row = await selectEvents(db)
-    .innerJoin('idempotency_keys', 'idempotency_keys.seq', 'events.seq')
-    .select('fingerprint')
-    .where('key', '=', key)
-    .executeTakeFirst();
-  return row && { event: toLogEvent(row), fingerprint: row.fingerprint };
-}
