@@ -5,7 +5,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { Page } from 'playwright-core';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
-import { describeServer } from '../support/modes.js';
+import { describeReplicas } from '../support/modes.js';
 import { eventually } from '../support/programs.js';
 import { Api, type Tenant } from '../support/tenant.js';
 import { button, confirm, flawsOf, hasBrowser, phone, reads, sees, useBrowser } from './browser.js';
@@ -29,7 +29,7 @@ const settings = () => ({
 });
 
 describe.skipIf(!hasBrowser)('in a browser', () =>
-  describeServer(
+  describeReplicas(
     'the console',
     (running) => {
       const visit = useBrowser();

@@ -1,7 +1,7 @@
 /** Signing in, and answering approvals. */
 import type { Page } from 'playwright-core';
 import { beforeEach, describe, expect, test } from 'vitest';
-import { describeServer } from '../support/modes.js';
+import { describeReplicas } from '../support/modes.js';
 import { eventually } from '../support/programs.js';
 import type { Tenant } from '../support/tenant.js';
 import { button, desktop, flawsOf, hasBrowser, phone, reads, sees, useBrowser } from './browser.js';
@@ -22,7 +22,7 @@ async function press(page: Page, command: string, key: string) {
 }
 
 describe.skipIf(!hasBrowser)('in a browser', () =>
-  describeServer('the console', (running) => {
+  describeReplicas('the console', (running) => {
     const visit = useBrowser();
     let tenant: Tenant;
     beforeEach(async () => {

@@ -1,11 +1,11 @@
 /** Requests that are slow, lost, repeated or refused. */
 import { beforeEach, describe, expect, test } from 'vitest';
-import { describeServer } from '../support/modes.js';
+import { describeReplicas } from '../support/modes.js';
 import type { Tenant } from '../support/tenant.js';
 import { breakRoute, button, failureList, flawsOf, hasBrowser, holdAnswer, sees, useBrowser } from './browser.js';
 
 describe.skipIf(!hasBrowser)('in a browser', () =>
-  describeServer("the console's requests", (running) => {
+  describeReplicas("the console's requests", (running) => {
     const visit = useBrowser();
     let tenant: Tenant;
     beforeEach(async () => {

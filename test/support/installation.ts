@@ -2,6 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import { cpSync } from 'node:fs';
 import { gatehouse, startGatehouse } from './cli.js';
+import { startLoadBalancer } from './load-balancer.js';
 import { eventually, scratchFolder, type Program } from './programs.js';
 import { query } from './servers.js';
 import { Api, createTenant } from './tenant.js';
@@ -10,11 +11,11 @@ export type Env = Record<string, string | undefined>;
 
 const operatorKey = randomBytes(24).toString('hex');
 
-export class Server {
+/** An address of the API: one server's, or a load balancer's. */
+export class Endpoint {
   readonly operator: Api;
 
   constructor(
-    readonly program: Program,
     readonly url: string,
     readonly installation: Installation,
   ) {
@@ -23,6 +24,16 @@ export class Server {
 
   tenant(name?: string) {
     return createTenant(this.operator, name);
+  }
+}
+
+export class Server extends Endpoint {
+  constructor(
+    readonly program: Program,
+    url: string,
+    installation: Installation,
+  ) {
+    super(url, installation);
   }
 
   /** Ends the process and starts another on the same port. */
@@ -36,6 +47,7 @@ export class Server {
 export class Installation {
   readonly env: Env;
   private readonly programs: Program[] = [];
+  private stopLoadBalancer?: () => void;
 
   private constructor(
     env: Env,
@@ -83,12 +95,22 @@ export class Installation {
     return this.start(['worker', '--json'], env);
   }
 
+  /** Two replicas that run no jobs, behind a load balancer, and a worker. Production only. */
+  async serveReplicas() {
+    const replica = () => this.serve({ worker: false });
+    const [one, other] = await Promise.all([replica(), replica(), this.worker()]);
+    const { url, stop } = await startLoadBalancer([one.url, other.url]);
+    this.stopLoadBalancer = stop;
+    return new Endpoint(url, this);
+  }
+
   /** A command such as `migrate --rebuild`, with this installation's settings. */
   run(args: string[], env: Env = {}) {
     return gatehouse(args, { env: { ...this.env, ...env } });
   }
 
   async destroy() {
+    this.stopLoadBalancer?.();
     await Promise.all(this.programs.map((program) => program.stop('SIGKILL')));
     await this.drop?.();
   }

@@ -1,40 +1,48 @@
 /** Runs a suite against a real server in each mode that this machine can offer. */
 import { afterAll, beforeAll, describe } from 'vitest';
-import { Installation, type Env, type Server } from './installation.js';
+import { Installation, type Endpoint, type Env, type Server } from './installation.js';
 
 export const hasProduction = process.env.GATEHOUSE_TEST_DATABASE_URL !== undefined;
 
-export interface Running {
+export interface Running<Served = Server> {
   mode: 'embedded' | 'production';
   /** Set once the suite has started; a test that restarts it puts the new one here. */
-  server: Server;
+  server: Served;
 }
 
-/** `env` may be a function, for settings that are known only once an earlier `beforeAll` has run. */
-function suiteIn(mode: Running['mode'], title: string, suite: (running: Running) => void, env: Env | (() => Env)) {
-  describe.skipIf(mode === 'production' && !hasProduction)(`${title} (${mode})`, () => {
-    const running = { mode } as Running;
-    let installation: Installation;
-    beforeAll(async () => {
-      installation = await Installation[mode](typeof env === 'function' ? env() : env);
-      running.server = await installation.serve();
+type Suite<Served = Server> = (running: Running<Served>) => void;
+
+/** A function, for settings that are known only once an earlier `beforeAll` has run. */
+type Settings = Env | (() => Env);
+
+const suitesOn =
+  <Served>(mode: Running['mode'], serve: (installation: Installation) => Promise<Served>, label: string = mode) =>
+  (title: string, suite: Suite<Served>, env: Settings = {}) =>
+    void describe.skipIf(mode === 'production' && !hasProduction)(`${title} (${label})`, () => {
+      const running = { mode } as Running<Served>;
+      let installation: Installation;
+      beforeAll(async () => {
+        installation = await Installation[mode](typeof env === 'function' ? env() : env);
+        running.server = await serve(installation);
+      });
+      afterAll(() => installation?.destroy());
+      suite(running);
     });
-    afterAll(() => installation?.destroy());
-    suite(running);
-  });
-}
 
-export function describeModes(title: string, suite: (running: Running) => void, env: Env | (() => Env) = {}) {
-  suiteIn('embedded', title, suite, env);
-  suiteIn('production', title, suite, env);
-}
+const describeEmbedded = suitesOn('embedded', (installation) => installation.serve());
 
 /** For what only Postgres and Redis can show, such as two replicas. */
-export function describeProduction(title: string, suite: (running: Running) => void, env: Env | (() => Env) = {}) {
-  suiteIn('production', title, suite, env);
+export const describeProduction = suitesOn('production', (installation) => installation.serve());
+
+export function describeModes(title: string, suite: Suite, env?: Settings) {
+  describeEmbedded(title, suite, env);
+  describeProduction(title, suite, env);
 }
 
 /** For what does not depend on the store, such as the CLI: one mode, the quicker that there is. */
-export function describeServer(title: string, suite: (running: Running) => void, env: Env | (() => Env) = {}) {
-  suiteIn(hasProduction ? 'production' : 'embedded', title, suite, env);
-}
+export const describeServer = hasProduction ? describeProduction : describeEmbedded;
+
+/** For the console: two replicas in turn and a separate worker, or the embedded store where there is no Postgres. */
+export const describeReplicas: (title: string, suite: Suite<Endpoint>, env?: Settings) => void = hasProduction
+  ? suitesOn('production', (installation) => installation.serveReplicas(), 'production, two replicas')
+  : describeEmbedded;

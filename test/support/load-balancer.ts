@@ -1,0 +1,27 @@
+/** A proxy on loopback that hands each request to the next replica, so that no two in a row meet the same one. */
+import { once } from 'node:events';
+import { createServer, request } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { pipeline } from 'node:stream';
+
+export async function startLoadBalancer(replicas: string[]) {
+  let turn = 0;
+  const server = createServer((incoming, outgoing) => {
+    const { method, url: path, headers } = incoming;
+    const hangUp = () => outgoing.destroy();
+    const forwarded = request(replicas[turn++ % replicas.length], { method, path, headers }, (answer) => {
+      outgoing.writeHead(answer.statusCode!, answer.headers);
+      pipeline(answer, outgoing, (error) => error && hangUp());
+    });
+    incoming.pipe(forwarded.on('error', hangUp));
+    // A replica must see that the caller of a long poll has left.
+    outgoing.on('close', () => outgoing.writableFinished || forwarded.destroy());
+  });
+  // Clients close idle connections, so that none is closed here just as a request is sent on it.
+  server.keepAliveTimeout = 0;
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    stop: () => server.close().closeAllConnections(),
+  };
+}
