@@ -2,7 +2,7 @@
 import type { INestApplicationContext } from '@nestjs/common';
 import { SpanKind } from '@opentelemetry/api';
 import { Settings } from '#settings';
-import { JobQueue, Jobs, type JobDefinition, type OwedJob } from '#store';
+import { JobQueue, Jobs, roundAt, type JobDefinition, type OwedJob } from '#store';
 import { Telemetry } from '#telemetry';
 
 const sweepEvery = 1000;
@@ -113,7 +113,7 @@ export class JobRunner {
   /** The schedule is kept by the clock, so wiping Redis cannot end it. A round that nobody has run is run at the start. */
   private async sweep(): Promise<void> {
     this.queue.add(await this.jobs.due());
-    const interval = Math.floor(Date.now() / 1000 / this.intervalSeconds);
+    const interval = roundAt(Date.now(), this.intervalSeconds);
     if (interval === this.interval) return;
     const tenantIds = await this.jobs.tenantIds();
     const claimed = await this.queue.claim(interval, this.intervalSeconds);

@@ -6,6 +6,7 @@ import type {
   DecisionQuery,
   DecisionStory,
   ErasedDecision,
+  ErasurePreview,
   Export,
   LogEvent,
   LogQuery,
@@ -15,8 +16,8 @@ import type {
   PageQuery,
   QueryOf,
   Retention,
+  RetentionChange,
   RetentionQuery,
-  RetentionSetting,
   SigningKey,
   Summary,
   SummaryQuery,
@@ -37,6 +38,7 @@ export const complianceApi = (http: Http) => ({
     search: (query?: QueryOf<DecisionQuery>, signal?: AbortSignal) =>
       http.json<Page<DecisionEntry>>('GET', '/v1/decisions', { query, signal }),
     get: (id: string) => http.json<DecisionStory>('GET', path`/v1/decisions/${id}`),
+    previewErasure: (id: string) => http.json<ErasurePreview>('GET', path`/v1/decisions/${id}/erasure`),
     erase: (erasure: NewErasure) => http.json<ErasedDecision>('POST', '/v1/erasures', { body: erasure }),
   },
   summary: {
@@ -58,6 +60,6 @@ export const complianceApi = (http: Http) => ({
   },
   retention: {
     get: (query?: RetentionQuery) => http.json<Retention>('GET', '/v1/retention', { query }),
-    set: (setting: RetentionSetting) => http.json<Retention>('PUT', '/v1/retention', { body: setting }),
+    set: (change: RetentionChange) => http.json<Retention>('PUT', '/v1/retention', { body: change }),
   },
 });

@@ -19,8 +19,9 @@ import { exportsProjection, fileRemovals } from './exports/projection.js';
 import { DownloadExportHandler, GetExportHandler, ListExportsHandler } from './exports/read-exports.js';
 import { RequestExportHandler } from './exports/request-export.js';
 import { ListEventsHandler } from './log/list-events.js';
-import { EraseDecisionHandler } from './retention/erase-decision.js';
+import { EraseDecisionHandler, PreviewErasureHandler } from './retention/erase-decision.js';
 import { erasuresProjection } from './retention/erasures.js';
+import { RetentionForecast } from './retention/forecast.js';
 import { GetRetentionHandler, retentionProjection, SetRetentionHandler } from './retention/setting.js';
 import { RetentionSweep } from './retention/sweep.js';
 import { GetSummaryHandler } from './summaries/summary.js';
@@ -37,7 +38,14 @@ const checking = [
   ListCheckpointsHandler,
   GetSigningKeyHandler,
 ];
-const erasing = [RetentionSweep, GetRetentionHandler, SetRetentionHandler, EraseDecisionHandler];
+const erasing = [
+  RetentionSweep,
+  RetentionForecast,
+  GetRetentionHandler,
+  SetRetentionHandler,
+  PreviewErasureHandler,
+  EraseDecisionHandler,
+];
 
 @Module({ imports: [PublishingModule], providers: [...reading, ...exporting, ...checking, ...erasing] })
 export class ComplianceModule {

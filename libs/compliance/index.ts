@@ -6,7 +6,7 @@ export { GetDecision } from './decisions/story.js';
 export { DownloadExport, GetExport, ListExports } from './exports/read-exports.js';
 export { RequestExport } from './exports/request-export.js';
 export { ListEvents } from './log/list-events.js';
-export { EraseDecision } from './retention/erase-decision.js';
+export { EraseDecision, PreviewErasure } from './retention/erase-decision.js';
 export { GetRetention, SetRetention } from './retention/setting.js';
 export { GetSummary } from './summaries/summary.js';
 export { GetUnused } from './summaries/unused.js';

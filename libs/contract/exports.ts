@@ -22,7 +22,9 @@ export const Export = z.object({
   id: z.string(),
   status: z
     .enum(['pending', 'running', 'done', 'failed', 'withdrawn'])
-    .describe('The job ends as `done` or `failed`. A file is `withdrawn` when it expires or an erasure reaches it.'),
+    .describe(
+      'The job ends as `done` or `failed`. A file is `withdrawn` when it expires or a decision that it holds is erased.',
+    ),
   progress: z.number().describe('From 0 to 1.'),
   format: ExportFormat,
   from: Time.nullable(),
@@ -34,6 +36,9 @@ export const Export = z.object({
   created_at: Time,
   finished_at: Time.nullable(),
   expires_at: Time.nullable(),
+  retention_withdraws_at: Time.nullable().describe(
+    'When retention is due to erase a decision that the file holds, if that is before it expires.',
+  ),
   filename: z.string(),
   records: z.int().nullable().describe('Events, or rows without the header.'),
   bytes: z.int().nullable(),
@@ -41,3 +46,6 @@ export const Export = z.object({
   detail: z.string().nullable().describe('Why it failed or was withdrawn.'),
 });
 export type Export = z.infer<typeof Export>;
+
+export const StoredExport = Export.pick({ id: true, filename: true, from: true, to: true, fleet: true });
+export type StoredExport = z.infer<typeof StoredExport>;

@@ -1,6 +1,8 @@
 /** The state of a tenant's chain, the key that vouches for it, and what may be erased from it. */
 import { z } from 'zod';
+import { StoredExport } from './exports.js';
 import { Time } from './lists.js';
+import { StoredTime } from './stored-time.js';
 
 export const SigningKey = z.object({
   algorithm: z.literal('Ed25519'),
@@ -48,7 +50,13 @@ export const RetentionSetting = z.strictObject({
 export type RetentionSetting = z.infer<typeof RetentionSetting>;
 
 export const RetentionQuery = z.strictObject({
-  days: z.coerce.number().int().min(1).max(36_500).optional().describe('Counts `due` as if this were the setting.'),
+  days: z.coerce
+    .number()
+    .int()
+    .min(1)
+    .max(36_500)
+    .optional()
+    .describe('Answers as if this were the setting, but for `days`.'),
 });
 export type RetentionQuery = z.infer<typeof RetentionQuery>;
 
@@ -56,8 +64,42 @@ export const Retention = z.object({
   ...RetentionSetting.shape,
   due: z.int().describe('Decisions that are past it and still to be erased.'),
   oldest_decision_at: Time.nullable(),
+  cutoff: Time.nullable().describe('Decisions from before this are past it. It moves with the clock.'),
+  next_run_at: Time.nullable().describe('When the workers next erase what is due.'),
+  spared: z
+    .object({
+      pending: z.int().describe('They still wait for an answer.'),
+      granted: z.int().describe('Each is the record of why a standing grant was given.'),
+    })
+    .describe('Decisions that are past it and stay.'),
+  withdraws: z.array(StoredExport).describe('The stored exports that hold a decision that is due.'),
 });
 export type Retention = z.infer<typeof Retention>;
+
+export const RetentionChange = RetentionSetting.extend({
+  seen: z
+    .object({
+      days: RetentionSetting.shape.days,
+      cutoff: StoredTime.nullable(),
+      due: z.int(),
+      withdraws: z.array(z.object({ id: z.string() })),
+    })
+    .optional()
+    .describe(
+      'The answer of `GET /v1/retention?days=`. The change is refused if the setting has changed since, or it would take more.',
+    ),
+});
+export type RetentionChange = z.infer<typeof RetentionChange>;
+
+export const ErasurePreview = z.object({
+  events: z
+    .int()
+    .describe("Events that would lose their data: the decision's and its approval's. 0 once it is erased."),
+  pending_approval_id: z.string().nullable().describe('The erasure is refused until this approval is settled.'),
+  grants: z.int().describe('Standing grants that were given with its approval. They go on working.'),
+  withdraws: z.array(StoredExport).describe('The stored exports that hold it, among those that the key may see.'),
+});
+export type ErasurePreview = z.infer<typeof ErasurePreview>;
 
 export const NewErasure = z.strictObject({
   decision_id: z.guid(),

@@ -10,6 +10,8 @@ export interface ErasureRecord {
   ranges: SeqRange[];
   /** How many of them are decisions. */
   decisions: number;
+  /** The exports that held any of them. An event without this withdrew every export whose range it reached. */
+  exports?: string[];
   /** These three belong to a `request`. */
   decision_id?: string;
   fleet?: string;

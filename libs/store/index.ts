@@ -5,6 +5,7 @@ export { Lookup } from './database/lookup.js';
 export { TenantLimit } from './database/tenant-limit.js';
 export { JobQueue, type JobDefinition, type JobRun, type OwedJob } from './jobs/job.js';
 export { jobProgress, Jobs } from './jobs/jobs.js';
+export { nextRoundAfter, roundAt } from './jobs/schedule.js';
 export type { Idempotency } from './log/append.js';
 export { Batcher } from './log/batcher.js';
 export { EpochCache, type Epoch } from './log/epoch-cache.js';

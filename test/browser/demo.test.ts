@@ -1,10 +1,10 @@
 /** `gatehouse demo` brings every page to life, and each is accessible in light and dark, on a desktop and a phone. */
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { startGatehouse } from '../support/cli.js';
 import { eventually, scratchFolder, type Program } from '../support/programs.js';
 import { Api } from '../support/tenant.js';
-import { desktop, flawsOf, hasBrowser, phone, sees, useBrowser } from './browser.js';
+import { button, desktop, flawsOf, hasBrowser, phone, sees, useBrowser } from './browser.js';
 
 /** Each page, and something that it shows only when it has data. */
 const pages = {
@@ -70,6 +70,25 @@ describe('gatehouse demo', () => {
       },
       300_000,
     );
+
+    test('on the embedded store, a request is answered, found in the log and exported', async () => {
+      const { key } = await admin.ok('POST', '/v1/keys', { name: 'newcomer', role: 'agent' });
+      const { id, approval } = await new Api(admin.url, key).decide('rm -rf ./main-path');
+      const page = await visit(admin, `/inbox/${approval.id}`);
+      await button(page, 'Allow once').click();
+      expect(await admin.ok('GET', `/v1/approvals/${approval.id}?wait=30`)).toMatchObject({ status: 'approved' });
+      await page.goto(`/decisions/${id}`);
+      await sees(page, 'rm -rf ./main-path');
+
+      await page.goto('/exports');
+      await button(page, 'New export').click();
+      await button(page, 'Export').click();
+      await page.getByRole('dialog').waitFor({ state: 'detached' });
+      const [{ filename }] = (await admin.ok('GET', '/v1/exports')).items;
+      const download = page.waitForEvent('download');
+      await page.getByRole('link', { name: filename }).click();
+      expect(readFileSync(await (await download).path(), 'utf8')).toContain('./main-path');
+    });
   });
 
   test('it stops cleanly when its terminal is closed, and leaves nothing behind', async () => {

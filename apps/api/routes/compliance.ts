@@ -15,6 +15,7 @@ import {
   ListCheckpoints,
   ListEvents,
   ListExports,
+  PreviewErasure,
   RequestExport,
   SearchDecisions,
   SetRetention,
@@ -26,6 +27,7 @@ import {
   DecisionQuery,
   DecisionStory,
   ErasedDecision,
+  ErasurePreview,
   Export,
   LogEvent,
   LogQuery,
@@ -34,8 +36,8 @@ import {
   pageOf,
   PageQuery,
   Retention,
+  RetentionChange,
   RetentionQuery,
-  RetentionSetting,
   SigningKey,
   Summary,
   SummaryQuery,
@@ -133,7 +135,13 @@ class ChainController extends BusController {
   }
 
   @Post('chain/checks')
-  @Route({ allow: 'auditor', summary: 'Start a check of the whole chain', returns: ChainState, status: 202 })
+  @Route({
+    allow: 'auditor',
+    summary: 'Start a check of the whole chain',
+    returns: ChainState,
+    status: 202,
+    idempotent: true,
+  })
   check(@Who() who: Principal) {
     return this.commands.execute(new CheckChain(who));
   }
@@ -158,15 +166,25 @@ class ChainController extends BusController {
 @Controller('v1')
 class RetentionController extends BusController {
   @Get('retention')
-  @Route({ allow: 'auditor', summary: 'Read how long decisions are kept', returns: Retention })
+  @Route({ allow: 'auditor', summary: 'Read how long decisions are kept, and what that erases', returns: Retention })
   get(@Who() who: Principal, @Query({ schema: RetentionQuery }) query: RetentionQuery) {
     return this.queries.execute(new GetRetention(who, query));
   }
 
   @Put('retention')
-  @Route({ allow: 'admin', summary: 'Set how long decisions are kept', returns: Retention })
-  set(@Who() who: Principal, @Body({ schema: RetentionSetting }) setting: RetentionSetting) {
-    return this.commands.execute(new SetRetention(who, setting));
+  @Route({
+    allow: 'admin',
+    summary: 'Set how long decisions are kept; 409 if `seen` is out of date',
+    returns: Retention,
+  })
+  set(@Who() who: Principal, @Body({ schema: RetentionChange }) change: RetentionChange) {
+    return this.commands.execute(new SetRetention(who, change));
+  }
+
+  @Get('decisions/:id/erasure')
+  @Route({ allow: 'admin', summary: 'Read what erasing a decision would take and withdraw', returns: ErasurePreview })
+  previewErasure(@Who() who: Principal, @Id() id: string) {
+    return this.queries.execute(new PreviewErasure(who, id));
   }
 
   @Post('erasures')

@@ -130,6 +130,12 @@ export function register(command: Command): void {
             FORMAT: ({ format }) => format,
             STATUS: ({ status }) => status,
             RECORDS: ({ records }) => records,
+            FROM: ({ from }) => from,
+            TO: ({ to }) => to,
+            FLEET: ({ fleet }) => fleet,
+            'KEPT UNTIL': (file) => (file.status === 'done' ? (file.retention_withdraws_at ?? file.expires_at) : null),
+            DETAIL: ({ detail, retention_withdraws_at }) =>
+              retention_withdraws_at ? 'Retention will withdraw it.' : detail,
           },
           'There are no exports.',
         ),

@@ -1,6 +1,6 @@
 /** `gatehouse retention`: how long decisions are kept, and the erasure of one. */
 import { InvalidArgumentError, type Command } from 'commander';
-import type { Retention, RetentionSetting } from '#contract';
+import type { ErasurePreview, Retention, RetentionSetting, StoredExport } from '#contract';
 import { connect } from '../connection.js';
 import { present } from '../output.js';
 
@@ -10,20 +10,52 @@ function settingOf(text: string): RetentionSetting {
   return { days: parseInt(text, 10) };
 }
 
-function retentionText({ days, due, oldest_decision_at: oldest }: Retention): string {
-  return [
-    days === null ? 'Decisions are kept for ever.' : `Decisions are kept for ${days} day(s).`,
+const sentences = (...parts: (string | false | null)[]) => parts.filter(Boolean).join(' ');
+
+const withdrawalText = (files: StoredExport[]) =>
+  files.length > 0 &&
+  `That withdraws ${files.length} stored export(s): ${files.map(({ filename }) => filename).join(', ')}.`;
+
+const sparedText = ({ spared: { granted, pending } }: Retention) =>
+  sentences(
+    granted > 0 && `${granted} older decision(s) stay, as the record of a grant that still stands.`,
+    pending > 0 && `${pending} older decision(s) stay until they are answered.`,
+  );
+
+function retentionText(retention: Retention): string {
+  const { days, due, cutoff, next_run_at, oldest_decision_at: oldest } = retention;
+  return sentences(
+    days === null ? 'Decisions are kept for ever.' : `Decisions are kept for ${days} day(s), back to ${cutoff}.`,
     oldest && `The oldest is from ${oldest}.`,
-    due > 0 && `${due} are past that, and the workers' next round erases them.`,
-  ]
-    .filter(Boolean)
-    .join(' ');
+    next_run_at && `The next run is at ${next_run_at}.`,
+    due > 0 && `It erases the ${due} that are past the cut-off.`,
+    withdrawalText(retention.withdraws),
+    sparedText(retention),
+  );
+}
+
+const lossText = (preview: Retention) =>
+  sentences(
+    `This would erase ${preview.due} decision(s) from before ${preview.cutoff} for good, at ${preview.next_run_at}.`,
+    withdrawalText(preview.withdraws),
+    sparedText(preview),
+    'Nothing has changed; download an export if you need them, then add --yes.',
+  );
+
+function erasureText({ events, withdraws, grants, pending_approval_id: pending }: ErasurePreview): string {
+  if (events === 0) return 'This decision is already erased.';
+  return sentences(
+    `This would erase the data of ${events} event(s) for good.`,
+    withdrawalText(withdraws) || 'No stored export holds it.',
+    grants > 0 && `${grants} grant(s) given with it would go on working.`,
+    pending && `Its approval ${pending} must be answered first.`,
+  );
 }
 
 export function register(retention: Command): void {
   retention
     .command('show', { isDefault: true })
-    .description('show how long decisions are kept')
+    .description('show how long decisions are kept, and what the next run erases')
     .action(async () => {
       present(retention, await connect().retention.get(), retentionText);
     });
@@ -34,18 +66,17 @@ export function register(retention: Command): void {
     .option('--yes', 'go ahead even though decisions are already older than that')
     .action(async ({ days }: RetentionSetting, { yes }: { yes?: boolean }) => {
       const client = connect();
-      const due = days === null || yes ? 0 : (await client.retention.get({ days })).due;
-      if (due > 0)
-        throw new Error(
-          `This would erase ${due} decision(s) for good. Nothing has changed; export them if you need them, then add --yes.`,
-        );
-      present(retention, await client.retention.set({ days }), retentionText);
+      const seen = days === null || yes ? undefined : await client.retention.get({ days });
+      if (seen?.due) throw new Error(lossText(seen));
+      present(retention, await client.retention.set({ days, seen }), retentionText);
     });
   retention
     .command('erase <decision-id>')
     .description('erase a decision and its approval for good, from the log and from stored exports')
     .option('--reason <text>', 'why; this is kept, so do not repeat the secret')
-    .action(async (decision_id: string, { reason }: { reason?: string }) => {
+    .option('--dry-run', 'only say what it would erase and withdraw')
+    .action(async (decision_id: string, { reason, dryRun }: { reason?: string; dryRun?: boolean }) => {
+      if (dryRun) return present(retention, await connect().decisions.previewErasure(decision_id), erasureText);
       const erased = await connect().decisions.erase({ decision_id, reason });
       present(
         retention,

@@ -1,13 +1,45 @@
 /** Erases one decision, as for a secret that masking missed. */
+import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
+import type { ErasurePreview } from '#client';
 import { FormDialog } from '../design/dialog.js';
 import { TextField } from '../design/fields.js';
+import { Loaded } from '../design/states.js';
+import { Notice } from '../design/surfaces.js';
+import { count } from '../design/words.js';
+import { Withdrawals } from '../exports/withdrawals.js';
 import { useChange } from '../requests/use-change.js';
 import { useSession } from '../sign-in/session.js';
+
+function Consequences({ events, grants, withdraws, pending_approval_id }: ErasurePreview) {
+  if (events === 0) return <Notice tone="neutral">This decision is already erased.</Notice>;
+  if (pending_approval_id)
+    return (
+      <Notice tone="ask">Its approval is still waiting. It can be erased once that is answered or has expired.</Notice>
+    );
+  return (
+    <>
+      <p>
+        {events > 1 ? 'Its text and its approval go' : 'Its text goes'} for good. The chain still verifies, and records
+        that you erased it.
+      </p>
+      <Withdrawals files={withdraws} />
+      {grants > 0 && (
+        <Notice tone="ask">Erasing revokes nothing: {count(grants, 'grant')} given with it will go on working.</Notice>
+      )}
+    </>
+  );
+}
 
 export function EraseDialog({ id, onClose }: { id: string; onClose: () => void }) {
   const { api } = useSession();
   const [reason, setReason] = useState('');
+  const preview = useQuery({
+    queryKey: ['erasure', id],
+    queryFn: () => api.decisions.previewErasure(id),
+    gcTime: 0,
+    refetchInterval: 3000,
+  });
   const erase = useChange(() => api.decisions.erase({ decision_id: id, reason: reason.trim() || undefined }), {
     what: 'Erasing the decision',
     refreshes: ['decisions', 'approvals', 'exports'],
@@ -19,17 +51,17 @@ export function EraseDialog({ id, onClose }: { id: string; onClose: () => void }
       title="Erase this decision?"
       action="Erase for good"
       destructive
+      disabled={!preview.data || preview.data.pending_approval_id !== null}
       change={erase}
       onSubmit={erase.submit}
       onClose={onClose}
     >
-      <p>
-        Its text and its approval go for good, and stored exports that hold it are withdrawn. The chain still verifies,
-        and records that you erased it.
-      </p>
+      <Loaded query={preview}>{(data) => <Consequences {...data} />}</Loaded>
       <TextField
         label="Reason"
         required
+        pattern=".*\S.*"
+        title="A reason needs more than spaces."
         maxLength={500}
         value={reason}
         onChange={setReason}

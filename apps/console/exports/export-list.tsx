@@ -7,8 +7,10 @@ import { Badge, Card, Progress } from '../design/surfaces.js';
 import { Table, type Column } from '../design/table.js';
 import { When } from '../design/time.js';
 import { capitalised, moment, number } from '../design/words.js';
+import { useChange } from '../requests/use-change.js';
 import { usePages } from '../requests/use-pages.js';
 import { useSession } from '../sign-in/session.js';
+import { extentOf } from './withdrawals.js';
 
 const isUnderWay = ({ status }: Export) => status === 'pending' || status === 'running';
 
@@ -17,10 +19,39 @@ function size(bytes: number): string {
   return `${(bytes / 1000 ** power).toLocaleString('en', { maximumFractionDigits: 1 })} ${['B', 'kB', 'MB', 'GB'][power]}`;
 }
 
-function extentOf({ from, to, fleet }: Export): string {
-  const span =
-    [from && `from ${moment(from)}`, to && `until ${moment(to)}`].filter(Boolean).join(' ') || 'the whole log';
-  return `${capitalised(span)}${fleet ? ` · fleet ${fleet}` : ''}`;
+function fateOf({ status, detail, expires_at, retention_withdraws_at }: Export): string | null {
+  if (retention_withdraws_at)
+    return `Download it before ${moment(retention_withdraws_at)}, when retention erases a decision in it. An export that starts later lasts longer.`;
+  return status === 'done' && expires_at ? `Expires on ${moment(expires_at)}.` : detail;
+}
+
+/** Asks first whether the file is still there, because a page never learns that a download was refused. */
+function DownloadLink({ file: { id, filename } }: { file: Export }) {
+  const { api } = useSession();
+  const href = `/v1/exports/${id}/download`;
+  const download = useChange(
+    async () => {
+      const { status, detail } = await api.exports.get(id);
+      if (status !== 'done') throw new Error(`${detail} Ask for a new export.`);
+      Object.assign(document.createElement('a'), { href, download: '' }).click();
+    },
+    { what: `Downloading ${filename}`, refreshes: ['exports'] },
+  );
+  return (
+    <a
+      className="button"
+      href={href}
+      download
+      aria-label={`Download ${filename}`}
+      onClick={(event) => {
+        event.preventDefault();
+        if (event.detail < 2) download.submit();
+      }}
+    >
+      <Download />
+      Download
+    </a>
+  );
 }
 
 function Status({ file }: { file: Export }) {
@@ -39,8 +70,9 @@ const columns: Column<Export>[] = [
           <Text>{file.filename}</Text>
         </strong>
         <p className="faint">
-          <Text>{file.detail ?? extentOf(file)}</Text>
+          <Text>{extentOf(file)}</Text>
         </p>
+        <p className="faint">{fateOf(file)}</p>
       </>
     ),
   },
@@ -58,13 +90,7 @@ const columns: Column<Export>[] = [
   {
     name: 'Actions',
     kind: 'actions',
-    cell: ({ id, status, filename }) =>
-      status === 'done' && (
-        <a className="button" href={`/v1/exports/${id}/download`} download aria-label={`Download ${filename}`}>
-          <Download />
-          Download
-        </a>
-      ),
+    cell: (file) => file.status === 'done' && <DownloadLink file={file} />,
   },
 ];
 
@@ -81,7 +107,11 @@ export function ExportList() {
     </Empty>
   );
   return (
-    <Card flush title="Files" about="Asking for an export and downloading it are both on the record.">
+    <Card
+      flush
+      title="Files"
+      about="A file is kept for seven days, or until a decision in it is erased. Asking for an export and downloading it are both on the record."
+    >
       <Loaded query={files}>
         {(rows) => <Table label="Exports" rows={rows} columns={columns} keyOf={({ id }) => id} empty={empty} />}
       </Loaded>

@@ -1,7 +1,7 @@
 /** What an auditor asks of the chain: its state, its checkpoints, its key, and a check. */
 import { Command, CommandHandler, Query, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { toPage, type ChainState, type Checkpoint, type Page, type PageQuery, type SigningKey } from '#contract';
-import { Database, EventLog, jobProgress } from '#store';
+import { Database, IdempotencyStore, jobProgress, type LogTransaction } from '#store';
 import { requireReach, type Caller } from '#tenancy';
 import { checkJob, checkRequested, wholeLog } from './events.js';
 import { readChainState, selectCheckpoints, toCheckpoint } from './repository.js';
@@ -31,15 +31,16 @@ export class CheckChain extends Command<ChainState> {
 
 @CommandHandler(CheckChain)
 export class CheckChainHandler implements ICommandHandler<CheckChain> {
-  constructor(private readonly log: EventLog) {}
+  constructor(private readonly idempotency: IdempotencyStore) {}
 
   execute({ caller }: CheckChain): Promise<ChainState> {
     requireReach(caller, null);
-    return this.log.transact(caller.tenantId, async (tx) => {
+    const start = async (tx: LogTransaction) => {
       if ((await jobProgress(tx.db, checkJob, wholeLog)) === undefined)
         await tx.append(caller.actor, checkRequested({}));
       return readChainState(tx.db);
-    });
+    };
+    return this.idempotency.transact(caller, start, (_first, db) => readChainState(db));
   }
 }
 

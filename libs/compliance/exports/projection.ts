@@ -15,8 +15,15 @@ async function reachedBy(
   exports: { execute(): Promise<{ id: string; first_seq: number; last_seq: number }[]> },
 ): Promise<string[]> {
   return (await exports.execute())
-    .filter(({ first_seq, last_seq }) => reaches(erasure, first_seq, last_seq))
+    .filter(({ id, first_seq, last_seq }) => erasure.exports?.includes(id) ?? reaches(erasure, first_seq, last_seq))
     .map(({ id }) => id);
+}
+
+function whyWithdrawn({ exports, cause }: ErasureRecord): string {
+  if (!exports) return 'Events in its range have since been erased.';
+  return cause === 'retention'
+    ? 'Retention has erased a decision that it held.'
+    : 'An admin has erased a decision that it held.';
 }
 
 const spans = (db: Db) => db.selectFrom('exports').select(['exports.id', 'first_seq', 'last_seq']);
@@ -75,11 +82,7 @@ export const exportsProjection: Projection = {
     }),
     on(erasureRecorded, async (tx, { data }) => {
       for (const id of await reachedBy(data, spans(tx.db).where('status', '=', 'done'))) {
-        await update(tx.db, id, {
-          status: 'withdrawn',
-          file_id: null,
-          detail: 'Events in its range have since been erased.',
-        });
+        await update(tx.db, id, { status: 'withdrawn', file_id: null, detail: whyWithdrawn(data) });
         await tx.discharge(expiryJob, id);
       }
     }),

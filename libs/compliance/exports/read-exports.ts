@@ -3,6 +3,7 @@ import { Command, CommandHandler, Query, QueryHandler, type ICommandHandler, typ
 import { Refusal, toPage, type Export, type Page, type PageQuery } from '#contract';
 import { Database, EventLog } from '#store';
 import type { Caller } from '#tenancy';
+import { RetentionForecast } from '../retention/forecast.js';
 import { exportDownloaded } from './events.js';
 import { readFile } from './files.js';
 import { findExport, selectExports, toExport, type ExportRow } from './repository.js';
@@ -18,17 +19,25 @@ export class ListExports extends Query<Page<Export>> {
 
 @QueryHandler(ListExports)
 export class ListExportsHandler implements IQueryHandler<ListExports> {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly forecast: RetentionForecast,
+  ) {}
 
-  async execute({ caller, query: { after = Number.MAX_SAFE_INTEGER, limit } }: ListExports): Promise<Page<Export>> {
-    const rows = await this.database.tenant(caller.tenantId, (db) =>
-      selectExports(db, caller.fleet)
-        .where('seq', '<', after)
-        .orderBy('seq', 'desc')
-        .limit(limit + 1)
-        .execute(),
+  execute({ caller, query: { after = Number.MAX_SAFE_INTEGER, limit } }: ListExports): Promise<Page<Export>> {
+    return this.database.tenant(
+      caller.tenantId,
+      async (db) => {
+        const rows = await selectExports(db, caller.fleet)
+          .where('seq', '<', after)
+          .orderBy('seq', 'desc')
+          .limit(limit + 1)
+          .execute();
+        const withdrawals = await this.forecast.withdrawals(db, rows);
+        return toPage(rows, limit, (row) => toExport(row, withdrawals.get(row.id)));
+      },
+      'long',
     );
-    return toPage(rows, limit, toExport);
   }
 }
 
@@ -43,10 +52,20 @@ export class GetExport extends Query<Export> {
 
 @QueryHandler(GetExport)
 export class GetExportHandler implements IQueryHandler<GetExport> {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly forecast: RetentionForecast,
+  ) {}
 
-  async execute({ caller, id }: GetExport): Promise<Export> {
-    return toExport(await this.database.tenant(caller.tenantId, (db) => findExport(db, id, caller.fleet)));
+  execute({ caller, id }: GetExport): Promise<Export> {
+    return this.database.tenant(
+      caller.tenantId,
+      async (db) => {
+        const row = await findExport(db, id, caller.fleet);
+        return toExport(row, (await this.forecast.withdrawals(db, [row])).get(row.id));
+      },
+      'long',
+    );
   }
 }
 

@@ -1,8 +1,9 @@
 /** Queries on exports. */
 import { sql } from 'kysely';
-import { Refusal, type Export, type ExportFormat } from '#contract';
+import { Refusal, type Export, type ExportFormat, type StoredExport } from '#contract';
 import type { Db } from '#store';
 import { inFleet } from '#tenancy';
+import { holdsAny, type Decisions } from './holdings.js';
 import { exportJob } from './projection.js';
 
 const extensions: Record<ExportFormat, string> = { jsonl: 'jsonl', csv: 'csv', ocsf: 'ocsf.jsonl' };
@@ -27,7 +28,20 @@ export async function findExport(db: Db, id: string, fleet: string | null = null
   return row;
 }
 
-export function toExport(row: ExportRow): Export {
+/** The stored exports that erasing these decisions would withdraw. */
+export async function withdrawnWith(db: Db, decisions: Decisions, onlyFleet: string | null): Promise<StoredExport[]> {
+  const rows = await selectExports(db, onlyFleet)
+    .where('status', '=', 'done')
+    .where(holdsAny(decisions))
+    .orderBy('seq', 'desc')
+    .execute();
+  return rows.map((row) => {
+    const { id, filename, from, to, fleet } = toExport(row);
+    return { id, filename, from, to, fleet };
+  });
+}
+
+export function toExport(row: ExportRow, retentionWithdrawsAt?: Date): Export {
   const { id, format, fleet, first_seq, last_seq, requested_by, records, bytes, sha256, detail } = row;
   const created_at = row.created_at.toISOString();
   return {
@@ -44,6 +58,7 @@ export function toExport(row: ExportRow): Export {
     created_at,
     finished_at: row.finished_at?.toISOString() ?? null,
     expires_at: row.expires_at?.toISOString() ?? null,
+    retention_withdraws_at: retentionWithdrawsAt?.toISOString() ?? null,
     filename: `gatehouse-${created_at.slice(0, 10)}-${id.slice(-8)}.${extensions[format]}`,
     records,
     bytes,

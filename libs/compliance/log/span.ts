@@ -19,7 +19,8 @@ export const sizeOf = ({ first, last }: Span): number => last - first + 1;
 export const within = ({ first, last }: Span, column = 'seq') =>
   sql<boolean>`${sql.ref(column)} between ${first} and ${last}`;
 
-export const among = (seqs: readonly number[]) => sql<boolean>`seq = any(${seqs}::bigint[])`;
+export const among = (seqs: readonly number[], column = 'seq') =>
+  sql<boolean>`${sql.ref(column)} = any(${seqs}::bigint[])`;
 
 export async function spanOf(db: Db, { from, to }: Times): Promise<Span> {
   if (from && to && Date.parse(from) > Date.parse(to))

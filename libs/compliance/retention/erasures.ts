@@ -4,10 +4,27 @@ import { approvalStream } from '#approvals';
 import type { Actor, LogEvent } from '#contract';
 import { erasureRecorded, reaches, type ErasureRecord } from '#decisions';
 import { on, selectEvents, toLogEvent, type Db, type LogTransaction, type Projection } from '#store';
+import { exportsHolding } from '../exports/holdings.js';
 import { among, type Span } from '../log/span.js';
 import { addToRuns, type Run } from '../verifier/ranges.js';
 
-type Grounds = Omit<ErasureRecord, 'ranges' | 'decisions'>;
+type Grounds = Omit<ErasureRecord, 'ranges' | 'decisions' | 'exports'>;
+
+/** The `seq` of these decisions and of every event of their approvals, in order. */
+export async function eventsOf(db: Db, decisions: readonly number[]): Promise<number[]> {
+  const asked = await db
+    .selectFrom('events')
+    .select(sql<string | null>`data#>>'{approval,id}'`.as('id'))
+    .where(among(decisions))
+    .execute();
+  const streams = asked.flatMap(({ id }) => (id === null ? [] : approvalStream(id)));
+  const followers = await db
+    .selectFrom('events')
+    .select('seq')
+    .where(sql<boolean>`stream = any(${streams}::text[])`)
+    .execute();
+  return [...decisions, ...followers.map(({ seq }) => seq)].sort((a, b) => a - b);
+}
 
 /** The caller has made sure that none of these decisions waits for an answer. */
 export async function erase(
@@ -16,20 +33,11 @@ export async function erase(
   decisions: readonly number[],
   grounds: Grounds,
 ): Promise<void> {
-  const asked = await tx.db
-    .selectFrom('events')
-    .select(sql<string | null>`data#>>'{approval,id}'`.as('id'))
-    .where(among(decisions))
-    .execute();
-  const streams = asked.flatMap(({ id }) => (id === null ? [] : approvalStream(id)));
-  const followers = await tx.db
-    .selectFrom('events')
-    .select('seq')
-    .where(sql<boolean>`stream = any(${streams}::text[])`)
-    .execute();
   const ranges: Run[] = [];
-  for (const seq of [...decisions, ...followers.map(({ seq }) => seq)].sort((a, b) => a - b)) addToRuns(ranges, seq);
-  await tx.append(actor, erasureRecorded({ ...grounds, ranges, decisions: decisions.length }));
+  for (const seq of await eventsOf(tx.db, decisions)) addToRuns(ranges, seq);
+  // Recorded, because a rebuild can no longer tell which fleet an erased decision was of.
+  const exports = await exportsHolding(tx.db, among(decisions, 'decisions.seq'));
+  await tx.append(actor, erasureRecorded({ ...grounds, ranges, decisions: decisions.length, exports }));
 }
 
 /**

@@ -1,10 +1,11 @@
-/** How long a tenant keeps its decisions, and which of them are past that. */
+/** How long a tenant keeps its decisions. */
 import { Command, CommandHandler, Query, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
-import { sql } from 'kysely';
-import type { Retention, RetentionQuery, RetentionSetting } from '#contract';
-import { Database, defineEvent, EventLog, firstSeqAt, on, readHead, type Db, type Projection } from '#store';
+import { Refusal, type Retention, type RetentionChange, type RetentionQuery, type RetentionSetting } from '#contract';
+import { Database, defineEvent, EventLog, on, type Db, type Projection } from '#store';
 import { requireReach, type Caller } from '#tenancy';
-import { opensApproval } from '../decisions/repository.js';
+import { withdrawnWith } from '../exports/repository.js';
+import { countDue, firstKept, firstSeqFrom, isDueBefore, retentionDays } from './due.js';
+import { RetentionForecast } from './forecast.js';
 
 const retentionChanged = defineEvent<RetentionSetting>('retention.changed', { version: 1 });
 
@@ -21,32 +22,25 @@ export const retentionProjection: Projection = {
   ],
 };
 
-export async function retentionDays(db: Db): Promise<number | null> {
-  return (await db.selectFrom('retention').select('days').executeTakeFirst())?.days ?? null;
+type Seen = NonNullable<RetentionChange['seen']>;
+
+const outdated = (what: string) => new Refusal('conflict', `${what} Nothing was changed; look again, then confirm.`);
+
+function requireSameSetting(current: number | null, seen: Seen): void {
+  if (current === seen.days) return;
+  const kept = current === null ? 'for ever' : `for ${current} day(s)`;
+  throw outdated(`Somebody has changed the retention meanwhile: decisions are now kept ${kept}.`);
 }
 
-/** The `seq` of the oldest event that a setting keeps. */
-export async function firstKept(db: Db, days: number | null): Promise<number> {
-  return days === null ? 1 : firstSeqAt(db, new Date((await readHead(db)).now.getTime() - days * 86_400_000));
-}
-
-/** A decision is spared while it waits for an answer, and while it is the record of why a grant stands. */
-const isSpared = sql<boolean>`verdict = 'ask' and exists (
-  select from approvals where ${opensApproval} and (status = 'pending' or id in (select approval_id from standing_grants)))`;
-
-export const dueBefore = (db: Db, seq: number) =>
-  db
-    .selectFrom('decisions')
-    .where('seq', '<', seq)
-    .where((eb) => eb.not(eb.parens(isSpared)));
-
-async function readRetention(db: Db, supposed?: number): Promise<Retention> {
-  const days = await retentionDays(db);
-  const { due } = await dueBefore(db, await firstKept(db, supposed ?? days))
-    .select(sql<number>`count(*)`.as('due'))
-    .executeTakeFirstOrThrow();
-  const oldest = await db.selectFrom('decisions').select('at').orderBy('seq').limit(1).executeTakeFirst();
-  return { days, due, oldest_decision_at: oldest?.at.toISOString() ?? null };
+/** Decisions are counted up to the cut-off that was seen, since under steady traffic more are past it every second. */
+async function requireNoMoreLoss(db: Db, days: number, seen: Seen): Promise<void> {
+  const kept = await firstKept(db, days);
+  const keptThen = seen.cutoff === null ? kept : await firstSeqFrom(db, new Date(seen.cutoff));
+  const due = await countDue(db, Math.min(kept, keptThen));
+  if (due > seen.due) throw outdated(`This would now erase ${due} decision(s), not ${seen.due}.`);
+  const shown = new Set(seen.withdraws.map(({ id }) => id));
+  const unseen = (await withdrawnWith(db, isDueBefore(kept), null)).find(({ id }) => !shown.has(id));
+  if (unseen) throw outdated(`This would now also withdraw the export ${unseen.filename}.`);
 }
 
 export class GetRetention extends Query<Retention> {
@@ -60,18 +54,21 @@ export class GetRetention extends Query<Retention> {
 
 @QueryHandler(GetRetention)
 export class GetRetentionHandler implements IQueryHandler<GetRetention> {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly forecast: RetentionForecast,
+  ) {}
 
   execute({ caller, query }: GetRetention): Promise<Retention> {
     requireReach(caller, null);
-    return this.database.tenant(caller.tenantId, (db) => readRetention(db, query.days), 'long');
+    return this.database.tenant(caller.tenantId, (db) => this.forecast.read(db, query.days), 'long');
   }
 }
 
 export class SetRetention extends Command<Retention> {
   constructor(
     readonly caller: Caller,
-    readonly setting: RetentionSetting,
+    readonly change: RetentionChange,
   ) {
     super();
   }
@@ -82,13 +79,22 @@ export class SetRetentionHandler implements ICommandHandler<SetRetention> {
   constructor(
     private readonly database: Database,
     private readonly log: EventLog,
+    private readonly forecast: RetentionForecast,
   ) {}
 
-  async execute({ caller, setting }: SetRetention): Promise<Retention> {
+  /** Setting what is already set changes nothing, so a repeat succeeds whatever it had seen. */
+  async execute({ caller, change: { days, seen } }: SetRetention): Promise<Retention> {
     requireReach(caller, null);
+    const read = <T>(work: (db: Db) => Promise<T>) => this.database.tenant(caller.tenantId, work, 'long');
+    // Counting can take seconds, so it is not done under the log's lock.
+    if (seen && days !== null && (await read(retentionDays)) !== days)
+      await read((db) => requireNoMoreLoss(db, days, seen));
     await this.log.transact(caller.tenantId, async (tx) => {
-      if ((await retentionDays(tx.db)) !== setting.days) await tx.append(caller.actor, retentionChanged(setting));
+      const current = await retentionDays(tx.db);
+      if (current === days) return;
+      if (seen) requireSameSetting(current, seen);
+      await tx.append(caller.actor, retentionChanged({ days }));
     });
-    return this.database.tenant(caller.tenantId, (db) => readRetention(db), 'long');
+    return read((db) => this.forecast.read(db));
   }
 }

@@ -3,9 +3,9 @@ import { setTimeout } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { Database, EventLog, Jobs, systemActor, type JobRun, type LogTransaction } from '#store';
 import { within, type Span } from '../log/span.js';
+import { dueBefore, firstKept, retentionDays } from './due.js';
 import { erase } from './erasures.js';
 import { firstTurn, nextTurn } from './pace.js';
-import { dueBefore, firstKept, retentionDays } from './setting.js';
 
 /** The setting is read again under the lock: once it has been lengthened, nothing more goes by the old one. */
 async function eraseDue(tx: LogTransaction, part: Span): Promise<void> {

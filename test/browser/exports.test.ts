@@ -1,0 +1,84 @@
+/** Retention, erasure and exports, while things change behind an open dialog. */
+import { beforeEach, describe, expect, test } from 'vitest';
+import { backdate } from '../bench/seed.js';
+import { exported } from '../support/audit.js';
+import { describeReplicas, hasProduction } from '../support/modes.js';
+import type { Tenant } from '../support/tenant.js';
+import { button, failureList, flawsOf, hasBrowser, holdAnswer, phone, sees, useBrowser } from './browser.js';
+
+describe.skipIf(!hasBrowser)('in a browser', () =>
+  describeReplicas('retention and erasure', (running) => {
+    const visit = useBrowser();
+    let tenant: Tenant;
+    beforeEach(async () => {
+      tenant = await running.server.tenant();
+    });
+
+    test.skipIf(!hasProduction)('a change of retention says what it takes, and takes no more', async () => {
+      await tenant.approver.answer(await tenant.agent.decide('rm -r out'), 'always');
+      await tenant.agent.decide('ls');
+      await backdate(running.server.installation, tenant.id, 10);
+      const page = await visit(tenant.admin, '/exports');
+      await button(page, 'Change the retention').click();
+      const dialog = page.getByRole('dialog');
+      await dialog.getByLabel('Days').fill('1.5');
+      await sees(dialog, 'must be a whole number');
+      expect(await button(dialog, 'Save').isEnabled()).toBe(false);
+      await dialog.getByLabel('Days').fill('5');
+      await sees(dialog, /This erases 1 decision from before .*The next run is on/);
+      await sees(dialog, '1 decision behind a standing grant');
+      await sees(dialog, 'No stored export is withdrawn');
+
+      const { done } = await exported(tenant.auditor, { format: 'csv' });
+      await button(dialog, 'Save').click();
+      await sees(dialog, 'would now also withdraw');
+      await sees(dialog.getByRole('list'), done.filename);
+      expect(await flawsOf(page)).toEqual([]);
+      expect((await tenant.admin.ok('GET', '/v1/retention')).days).toBeNull();
+
+      const held = await holdAnswer(page, 'PUT', '**/v1/retention');
+      await button(dialog, 'Save').click();
+      await (await held()).lose();
+      await sees(dialog, 'Cannot reach Gatehouse');
+      await button(dialog, 'Save').click();
+      await sees(page, 'Decisions are now kept for 5 days');
+      await sees(page, 'Cut-off');
+      await sees(page, /Download it before|Retention has erased/);
+    });
+
+    test('an erasure waits for the answer, names what it withdraws, and can be repeated', async () => {
+      const asked = await tenant.agent.decide('rm -r private');
+      const { done } = await exported(tenant.auditor, { format: 'csv', fleet: 'default' });
+      const page = await visit(tenant.admin, `/decisions/${asked.id}`, phone);
+      await button(page, 'Erase').click();
+      const dialog = page.getByRole('dialog');
+      await dialog.getByLabel('Reason').fill('A missed secret');
+      await sees(dialog, 'still waiting');
+      expect(await button(dialog, 'Erase for good').isEnabled()).toBe(false);
+      await tenant.approver.answer(asked, 'always');
+      await sees(dialog, done.filename);
+      await sees(dialog, '1 grant given with it will go on working');
+
+      const held = await holdAnswer(page, 'POST', '**/v1/erasures');
+      await button(dialog, 'Erase for good').click();
+      await (await held()).lose();
+      await sees(page, 'admin erased it');
+      await button(failureList(page), 'Try again').click();
+      await sees(page, 'The decision is erased.');
+      expect(await tenant.admin.events('erasure')).toHaveLength(1);
+    });
+
+    test('a download of a file that was just withdrawn says so, and the file keeps its range', async () => {
+      const { id } = await tenant.agent.decide('ls');
+      await exported(tenant.auditor, { format: 'csv', fleet: 'default' });
+      const page = await visit(tenant.auditor, '/exports');
+      await sees(page, 'Expires on');
+      const list = await holdAnswer(page, 'GET', '**/v1/exports?*');
+      await tenant.admin.ok('POST', '/v1/erasures', { decision_id: id });
+      await page.getByRole('link', { name: 'Download' }).click();
+      await sees(failureList(page), 'An admin has erased a decision that it held');
+      await (await list()).deliver();
+      await sees(page.getByRole('row', { name: 'Withdrawn' }), 'The whole log · fleet default');
+    });
+  }),
+);
