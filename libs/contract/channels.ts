@@ -43,10 +43,22 @@ export const Channel = z.object({
   target: z.string().describe("The Slack channel, the Telegram chat, or the webhook's origin."),
   approvers: z.record(z.string(), z.string()),
   created_at: Time,
-  last_error: z.string().nullable().describe('Why the latest delivery was given up, if it was.'),
-  disabled: z.boolean().describe('The endpoint answered 410 Gone.'),
+  state: z
+    .enum(['untested', 'working', 'failing', 'disabled'])
+    .describe('By the latest attempt to deliver, a test included.'),
+  last_error: z.string().nullable().describe('Why the latest attempt failed, if it did. It may yet be retried.'),
+  failing_since: Time.nullable().describe('Since when attempts have failed in that way.'),
+  last_success_at: Time.nullable(),
+  disabled: z.boolean().describe('The endpoint answered 410 Gone, and is sent no approval until it is enabled.'),
 });
 export type Channel = z.infer<typeof Channel>;
+
+export const ChannelTest = z.object({
+  delivered: z.boolean(),
+  error: z.string().nullable(),
+  channel: Channel,
+});
+export type ChannelTest = z.infer<typeof ChannelTest>;
 
 export const CreatedChannel = Channel.extend({
   secret: z.string().optional().describe("A webhook's signing secret. Shown once."),

@@ -1,17 +1,15 @@
-/** Creating, listing and removing channels. */
+/** Creating, listing, enabling and removing channels. */
 import { Command, CommandHandler, Query, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { Refusal, type Channel, type CreatedChannel, type NewChannel, type Page } from '#contract';
 import { maskText } from '#engine';
-import { Database, EventLog, newId, type Db } from '#store';
-import { findFleet, fleetInView, inFleet, type Caller } from '#tenancy';
-import { Channels, toChannel } from './channels.js';
-import { channelCreated, channelRemoved } from './events.js';
+import { Database, EventLog, IdempotencyStore, newId, refuseRepeat, type Db, type LogTransaction } from '#store';
+import { findFleet, fleetInView, type Caller } from '#tenancy';
+import { Channels, findChannels, requireChannel } from './channels.js';
+import { channelCreated, channelEnabled, channelRemoved } from './events.js';
 import { DeliveryError } from './platforms/platform.js';
 import { Platforms } from './platforms/platforms.js';
 
 const maxChannels = 100;
-
-const withinReach = (db: Db, { fleet }: Caller) => db.selectFrom('channels').selectAll().where(inFleet(fleet));
 
 export class CreateChannel extends Command<CreatedChannel> {
   constructor(
@@ -25,7 +23,7 @@ export class CreateChannel extends Command<CreatedChannel> {
 @CommandHandler(CreateChannel)
 export class CreateChannelHandler implements ICommandHandler<CreateChannel> {
   constructor(
-    private readonly log: EventLog,
+    private readonly idempotency: IdempotencyStore,
     private readonly channels: Channels,
     private readonly platforms: Platforms,
   ) {}
@@ -55,18 +53,21 @@ export class CreateChannelHandler implements ICommandHandler<CreateChannel> {
       id,
     );
 
-    return this.log.transact(caller.tenantId, async (tx) => {
+    const answer = async (made: { id: string }, db: Db) => ({
+      ...(await requireChannel(db, caller.fleet, made.id)),
+      ...shownOnce,
+    });
+    const create = async (tx: LogTransaction) => {
       if (fleet !== null) await findFleet(tx.db, fleet);
       const others = await tx.db.selectFrom('channels').select('id').execute();
       if (others.length >= maxChannels)
         throw new Refusal('conflict', `A tenant has at most ${maxChannels} channels. Remove one first.`);
       await tx.append(caller.actor, created);
       await this.channels.keepSecrets(tx, id, secrets);
-      return {
-        ...toChannel(await withinReach(tx.db, caller).where('id', '=', id).executeTakeFirstOrThrow()),
-        ...shownOnce,
-      };
-    });
+      return answer(created, tx.db);
+    };
+    const repeat = shownOnce?.secret ? refuseRepeat('webhook', 'Remove it, and add it again.') : answer;
+    return this.idempotency.transact(caller, create, repeat);
   }
 }
 
@@ -81,14 +82,37 @@ export class RemoveChannel extends Command<void> {
 
 @CommandHandler(RemoveChannel)
 export class RemoveChannelHandler implements ICommandHandler<RemoveChannel> {
-  constructor(private readonly log: EventLog) {}
+  constructor(private readonly idempotency: IdempotencyStore) {}
 
   execute({ caller, id }: RemoveChannel): Promise<void> {
-    return this.log.transact(caller.tenantId, async (tx) => {
-      const channel = await withinReach(tx.db, caller).where('id', '=', id).executeTakeFirst();
-      if (!channel) throw new Refusal('not-found', 'There is no such channel.');
-      await tx.append(caller.actor, channelRemoved({ channel_id: id, fleet: channel.fleet }));
+    const remove = async (tx: LogTransaction) => {
+      const { fleet } = await requireChannel(tx.db, caller.fleet, id);
+      await tx.append(caller.actor, channelRemoved({ channel_id: id, fleet }));
       await tx.db.deleteFrom('channel_secrets').where('channel_id', '=', id).execute();
+    };
+    return this.idempotency.transact(caller, remove, () => undefined);
+  }
+}
+
+export class EnableChannel extends Command<Channel> {
+  constructor(
+    readonly caller: Caller,
+    readonly id: string,
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(EnableChannel)
+export class EnableChannelHandler implements ICommandHandler<EnableChannel> {
+  constructor(private readonly log: EventLog) {}
+
+  /** Its last error stands until a delivery works. */
+  execute({ caller, id }: EnableChannel): Promise<Channel> {
+    return this.log.transact(caller.tenantId, async (tx) => {
+      const { fleet, disabled } = await requireChannel(tx.db, caller.fleet, id);
+      if (disabled) await tx.append(caller.actor, channelEnabled({ channel_id: id, fleet }));
+      return requireChannel(tx.db, caller.fleet, id);
     });
   }
 }
@@ -104,9 +128,6 @@ export class ListChannelsHandler implements IQueryHandler<ListChannels> {
   constructor(private readonly database: Database) {}
 
   async execute({ caller }: ListChannels): Promise<Page<Channel>> {
-    const rows = await this.database.tenant(caller.tenantId, (db) =>
-      withinReach(db, caller).orderBy('created_at').execute(),
-    );
-    return { items: rows.map(toChannel), next: null };
+    return { items: await this.database.tenant(caller.tenantId, (db) => findChannels(db, caller.fleet)), next: null };
   }
 }

@@ -1,31 +1,41 @@
 /** Reads channels, and keeps their tokens encrypted. */
 import { Injectable } from '@nestjs/common';
-import type { Selectable } from 'kysely';
-import type { Channel } from '#contract';
-import { Database, Vault, type LogTransaction, type Tables } from '#store';
+import { sql } from 'kysely';
+import { Refusal, type Channel } from '#contract';
+import { Database, Vault, type Db, type LogTransaction } from '#store';
+import { inFleet } from '#tenancy';
+import { streams } from './events.js';
 import type { Secrets, Wired } from './platforms/platform.js';
 
-export const toChannel = ({
-  id,
-  kind,
-  name,
-  fleet,
-  target,
-  approvers,
-  created_at,
-  last_error,
-  disabled,
-}: Selectable<Tables['channels']>): Channel => ({
-  id,
-  kind,
-  name,
-  fleet,
-  target,
-  approvers,
-  created_at: created_at.toISOString(),
-  last_error,
-  disabled,
-});
+const newestOf = (stream: string) =>
+  sql<Date | null>`(select at from events where stream = ${stream} || channels.id::text order by seq desc limit 1)`;
+
+/** Those within reach of a fleet's key, or all for null. With an id, only that one. */
+export async function findChannels(db: Db, fleet: string | null, id?: string): Promise<Channel[]> {
+  const rows = await db
+    .selectFrom('channels')
+    .select(['id', 'kind', 'name', 'fleet', 'target', 'approvers', 'created_at', 'last_error', 'disabled'])
+    .select([newestOf(streams.successes).as('last_success_at'), newestOf(streams.failures).as('failing_since')])
+    .where(inFleet(fleet))
+    .where((eb) => eb.and({ id }))
+    .orderBy('created_at')
+    .execute();
+  return rows.map((row) => ({
+    ...row,
+    state: row.disabled ? 'disabled' : row.last_error ? 'failing' : row.last_success_at ? 'working' : 'untested',
+    created_at: row.created_at.toISOString(),
+    last_success_at: row.last_success_at?.toISOString() ?? null,
+    failing_since: row.last_error && (row.failing_since?.toISOString() ?? null),
+  }));
+}
+
+export const noSuchChannel = (): Refusal => new Refusal('not-found', 'There is no such channel.');
+
+export async function requireChannel(db: Db, fleet: string | null, id: string): Promise<Channel> {
+  const [channel] = await findChannels(db, fleet, id);
+  if (!channel) throw noSuchChannel();
+  return channel;
+}
 
 @Injectable()
 export class Channels {
@@ -46,15 +56,14 @@ export class Channels {
       db
         .selectFrom('channels')
         .innerJoin('channel_secrets', 'channel_id', 'id')
-        .selectAll('channels')
-        .select('sealed')
+        .select(['id', 'kind', 'fleet', 'target', 'approvers', 'sealed'])
         .where((eb) => eb.and(which))
         .orderBy('created_at')
         .execute(),
     );
-    return rows.map((row) => ({
-      ...toChannel(row),
-      secrets: JSON.parse(this.vault.unseal('channel', tenantId, row.sealed)),
+    return rows.map(({ sealed, ...channel }) => ({
+      ...channel,
+      secrets: JSON.parse(this.vault.unseal('channel', tenantId, sealed)),
     }));
   }
 }

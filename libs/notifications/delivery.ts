@@ -4,7 +4,8 @@ import { Injectable } from '@nestjs/common';
 import { isSpokenFor, selectApprovals, toApproval } from '#approvals';
 import { Database, EventLog, Jobs, systemActor, type JobRun, type NewEvent } from '#store';
 import { Channels } from './channels.js';
-import { channelDisabled, channelMoved, notificationFailed, notificationSent, notificationWithheld } from './events.js';
+import { channelMoved, notificationFailed, notificationSent, notificationWithheld } from './events.js';
+import { healthEvents } from './health.js';
 import { DeliveryError } from './platforms/platform.js';
 import { Platforms } from './platforms/platforms.js';
 import { notifyJob } from './projection.js';
@@ -62,6 +63,7 @@ export class Delivery {
         notificationFailed({
           ...delivery,
           error: 'The approval was erased, or the channel removed, before it could be sent.',
+          attempted: false,
         }),
       ];
 
@@ -77,12 +79,14 @@ export class Delivery {
       return movedTo ? [channelMoved({ channel_id, fleet: channel.fleet, target: movedTo }), sent] : [sent];
     } catch (error) {
       if (!(error instanceof DeliveryError)) throw error;
+      await this.log.transact(tenantId, async (tx) =>
+        tx.append(systemActor, ...(await healthEvents(tx.db, channel_id, error))),
+      );
       if (error.outlook === 'passing' && !isLastAttempt) {
         await setTimeout(Math.min(error.retryAfter, longestPause) * 1000, undefined, { signal });
         throw error;
       }
-      const failed = notificationFailed({ ...delivery, error: error.message });
-      return error.outlook === 'gone' ? [failed, channelDisabled({ channel_id, fleet: channel.fleet })] : [failed];
+      return [notificationFailed({ ...delivery, error: error.message })];
     }
   }
 }

@@ -1,12 +1,18 @@
 /** Wires up notifications. */
 import { Module } from '@nestjs/common';
 import { EventLog } from '#store';
-import { CreateChannelHandler, ListChannelsHandler, RemoveChannelHandler } from './administration.js';
+import {
+  CreateChannelHandler,
+  EnableChannelHandler,
+  ListChannelsHandler,
+  RemoveChannelHandler,
+} from './administration.js';
 import { Channels } from './channels.js';
 import { Delivery } from './delivery.js';
 import { Platforms } from './platforms/platforms.js';
 import { notificationsProjection } from './projection.js';
 import { ReceiveClickHandler } from './receive-click.js';
+import { TestChannelHandler } from './test-channel.js';
 
 @Module({
   providers: [
@@ -15,6 +21,8 @@ import { ReceiveClickHandler } from './receive-click.js';
     Delivery,
     CreateChannelHandler,
     RemoveChannelHandler,
+    EnableChannelHandler,
+    TestChannelHandler,
     ListChannelsHandler,
     ReceiveClickHandler,
   ],

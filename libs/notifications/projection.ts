@@ -4,11 +4,14 @@ import { on, onRun, type LogTransaction, type Projection, type RecordedEvent } f
 import {
   channelCreated,
   channelDisabled,
+  channelEnabled,
+  channelFailing,
   channelMoved,
   channelRemoved,
   notificationFailed,
   notificationSent,
   notificationWithheld,
+  testSent,
   type Delivery,
 } from './events.js';
 
@@ -16,6 +19,9 @@ import {
 export const notifyJob = 'notify';
 
 const subjectOf = ({ channel_id, approval_id }: Omit<Delivery, 'fleet'>) => `${channel_id}:${approval_id}`;
+
+const setError = ({ db }: LogTransaction, channelId: string, error: string | null) =>
+  db.updateTable('channels').set({ last_error: error }).where('id', '=', channelId).execute();
 
 async function finish(tx: LogTransaction, delivery: Delivery): Promise<void> {
   await tx.db
@@ -67,6 +73,11 @@ export const notificationsProjection: Projection = {
       await tx.db.updateTable('channels').set({ disabled: true }).where('id', '=', data.channel_id).execute();
       await forgetDeliveries(tx, data.channel_id);
     }),
+    on(channelEnabled, ({ db }, { data }) =>
+      db.updateTable('channels').set({ disabled: false }).where('id', '=', data.channel_id).execute(),
+    ),
+    on(channelFailing, (tx, { data }) => setError(tx, data.channel_id, data.error)),
+    on(testSent, (tx, { data }) => setError(tx, data.channel_id, null)),
     on(channelMoved, async ({ db }, { data: { channel_id, target } }) => {
       const moved = await db
         .updateTable('channels')
@@ -92,7 +103,7 @@ export const notificationsProjection: Projection = {
 
     on(notificationSent, async (tx, { data }) => {
       const { approval_id, channel_id, message } = data;
-      await tx.db.updateTable('channels').set({ last_error: null }).where('id', '=', channel_id).execute();
+      await setError(tx, channel_id, null);
       const approval = await tx.db
         .selectFrom('approvals')
         .select('status')
@@ -108,7 +119,7 @@ export const notificationsProjection: Projection = {
       if (approval.status === 'pending') await tx.discharge(notifyJob, subjectOf(data));
     }),
     on(notificationFailed, async (tx, { data }) => {
-      await tx.db.updateTable('channels').set({ last_error: data.error }).where('id', '=', data.channel_id).execute();
+      if (data.attempted !== false) await setError(tx, data.channel_id, data.error);
       await finish(tx, data);
     }),
   ],

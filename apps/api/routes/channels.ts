@@ -1,8 +1,8 @@
 /** Where approvals are sent, and the callbacks of the chat platforms. */
 import { Body, Controller, Delete, Get, Post, Req } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
-import { Channel, CreatedChannel, NewChannel, pageOf } from '#contract';
-import { CreateChannel, ListChannels, ReceiveClick, RemoveChannel } from '#notifications';
+import { Channel, ChannelTest, CreatedChannel, NewChannel, pageOf } from '#contract';
+import { CreateChannel, EnableChannel, ListChannels, ReceiveClick, RemoveChannel, TestChannel } from '#notifications';
 import type { Principal } from '#tenancy';
 import { Id, Route, Who } from '../http/route.js';
 import { BusController } from './controller.js';
@@ -28,13 +28,31 @@ export class ChannelsController extends BusController {
     summary: 'Send approvals to Slack, Telegram or a webhook',
     returns: CreatedChannel,
     status: 201,
+    idempotent: true,
   })
   create(@Who() who: Principal, @Body({ schema: NewChannel }) channel: NewChannel) {
     return this.commands.execute(new CreateChannel(who, channel));
   }
 
+  @Post('channels/:id/test')
+  @Route({
+    allow: 'admin',
+    summary: 'Send a test message, and say how it went',
+    returns: ChannelTest,
+    idempotent: true,
+  })
+  test(@Who() who: Principal, @Id() id: string) {
+    return this.commands.execute(new TestChannel(who, id));
+  }
+
+  @Post('channels/:id/enable')
+  @Route({ allow: 'admin', summary: 'Send approvals to a disabled channel again', returns: Channel })
+  enable(@Who() who: Principal, @Id() id: string) {
+    return this.commands.execute(new EnableChannel(who, id));
+  }
+
   @Delete('channels/:id')
-  @Route({ allow: 'admin', summary: 'Remove a channel and its tokens' })
+  @Route({ allow: 'admin', summary: 'Remove a channel and its tokens', idempotent: true })
   remove(@Who() who: Principal, @Id() id: string) {
     return this.commands.execute(new RemoveChannel(who, id));
   }

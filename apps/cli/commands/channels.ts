@@ -1,6 +1,6 @@
 /** `gatehouse channels`. */
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import type { Channel, NewChannel } from '#contract';
+import { visibleLine, type Channel, type NewChannel } from '#contract';
 import { connect } from '../connection.js';
 import { present, table } from '../output.js';
 
@@ -26,7 +26,10 @@ const columns: Record<string, (channel: Channel) => string> = {
   NAME: ({ name }) => name,
   FLEET: ({ fleet }) => fleet ?? 'all',
   TARGET: ({ target }) => target,
-  STATE: ({ disabled, last_error }) => (disabled ? 'disabled' : (last_error ?? 'ok')),
+  STATE: ({ state }) => state,
+  'LAST SUCCESS': ({ last_success_at }) => last_success_at ?? '-',
+  ERROR: ({ last_error, failing_since }) =>
+    [last_error, failing_since && `Since ${failing_since}.`].filter(Boolean).join(' '),
 };
 
 export function register(channels: Command): void {
@@ -78,10 +81,35 @@ export function register(channels: Command): void {
 
   channels
     .command('list', { isDefault: true })
-    .description('list the channels')
+    .description('list the channels, with their health')
     .action(async () => {
       present(channels, await connect().channels.list(), ({ items }) =>
         table(items, columns, 'Approvals are sent nowhere.'),
+      );
+    });
+  channels
+    .command('test <id>')
+    .description('send a test message; exits 1 if it is not delivered')
+    .action(async (id: string) => {
+      const test = await connect().channels.test(id);
+      present(channels, test, ({ error, channel }) =>
+        [
+          error === null ? 'The test was delivered.' : `The test was not delivered. ${visibleLine(error)}`,
+          ...(channel.disabled
+            ? [`The channel is disabled. To send it approvals again: gatehouse channels enable ${id}`]
+            : []),
+        ].join('\n'),
+      );
+      if (!test.delivered) process.exitCode = 1;
+    });
+  channels
+    .command('enable <id>')
+    .description('send approvals to a disabled channel again')
+    .action(async (id: string) => {
+      present(
+        channels,
+        await connect().channels.enable(id),
+        () => `Enabled ${id}. It is sent the approvals that open from now on.`,
       );
     });
   channels

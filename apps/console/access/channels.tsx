@@ -7,35 +7,45 @@ import { Text } from '../actions/text.js';
 import { Confirm } from '../design/confirm.js';
 import { Opens } from '../design/dialog.js';
 import { Empty, Loaded } from '../design/states.js';
-import { Badge, Card } from '../design/surfaces.js';
+import { Card } from '../design/surfaces.js';
 import { Table, type Column } from '../design/table.js';
+import { When } from '../design/time.js';
 import { useSession } from '../sign-in/session.js';
+import { EnableButton, LastError, stateBadges, TestButton } from './channel-health.js';
 import { channelKinds, NewChannelDialog } from './new-channel-dialog.js';
-
-function Health({ channel: { disabled, last_error } }: { channel: Channel }) {
-  if (disabled) return <Badge tone="deny">Disabled</Badge>;
-  return last_error ? <Badge tone="ask">Failing</Badge> : <Badge tone="allow">Active</Badge>;
-}
 
 export function Channels() {
   const { api } = useSession();
-  const channels = useQuery({ queryKey: ['channels'], queryFn: api.channels.list, refetchInterval: 10_000 });
+  const channels = useQuery({ queryKey: ['channels'], queryFn: api.channels.list, refetchInterval: 2000 });
   const columns: Column<Channel>[] = [
     {
       name: 'Name',
       kind: 'main',
-      cell: ({ name, target, last_error }) => (
+      cell: (channel) => (
         <>
           <strong>
-            <Text>{name}</Text>
+            <Text>{channel.name}</Text>
           </strong>
           <p className="faint">
-            <Text>{[target, last_error].filter(Boolean).join(' · ')}</Text>
+            <Text>{channel.target}</Text>
           </p>
+          <LastError channel={channel} />
         </>
       ),
     },
-    { name: 'State', kind: 'plain', cell: (channel) => <Health channel={channel} /> },
+    {
+      name: 'State',
+      kind: 'plain',
+      cell: (channel) => (
+        <>
+          {stateBadges[channel.state]} {channel.disabled && <EnableButton channel={channel} />}
+        </>
+      ),
+    },
+    {
+      name: 'Last success',
+      cell: ({ last_success_at }) => (last_success_at ? <When time={last_success_at} /> : 'None recorded'),
+    },
     { name: 'Kind', kind: 'plain', cell: ({ kind }) => channelKinds[kind] },
     { name: 'Fleet', cell: ({ fleet }) => fleet ?? 'All' },
     {
@@ -45,16 +55,19 @@ export function Channels() {
     {
       name: 'Actions',
       kind: 'actions',
-      cell: ({ id, name }) => (
-        <Confirm
-          action="Remove"
-          subject={visible(name)}
-          run={() => api.channels.remove(id)}
-          refreshes={['channels']}
-          confirmation="The channel is removed."
-        >
-          <p>No more approvals are sent there. They still arrive in the inbox.</p>
-        </Confirm>
+      cell: (channel) => (
+        <div className="row">
+          <TestButton channel={channel} />
+          <Confirm
+            action="Remove"
+            subject={visible(channel.name)}
+            run={() => api.channels.remove(channel.id)}
+            refreshes={['channels']}
+            confirmation="The channel is removed."
+          >
+            <p>No more approvals are sent there. They still arrive in the inbox.</p>
+          </Confirm>
+        </div>
       ),
     },
   ];

@@ -18,6 +18,8 @@ const room = { asker: 400, action: 2400, risks: 800 };
 
 const labels: Record<Choice, string> = { once: 'Once', session: 'This session', always: 'Always', deny: 'Deny' };
 
+export const testMessage = 'This is a test from Gatehouse. It needs no answer.';
+
 const cut = (text: string, length: number) =>
   text.length > length ? `${text.slice(0, length - 1).toWellFormed()}…` : text;
 

@@ -65,7 +65,11 @@ export class GuardedPoster {
 
   async post(post: Post): Promise<Answer> {
     const unreachable = (error: NodeJS.ErrnoException): never => {
-      throw new DeliveryError(`The endpoint could not be reached (${error.code ?? error.name}).`, 'passing');
+      const what =
+        error.name === 'AbortError'
+          ? `did not answer within ${requestTimeout / 1000} seconds`
+          : `could not be reached (${error.code ?? error.name})`;
+      throw new DeliveryError(`The endpoint ${what}.`, 'passing');
     };
     this.refuseObvious(post.url);
     const addresses = await this.network.resolve(hostOf(post.url)).catch(unreachable);

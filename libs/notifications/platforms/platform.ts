@@ -9,7 +9,7 @@ export interface Secrets {
   readonly signing: string;
 }
 
-export type Wired = Channel & { readonly secrets: Secrets };
+export type Wired = Pick<Channel, 'id' | 'kind' | 'fleet' | 'target' | 'approvers'> & { readonly secrets: Secrets };
 
 export interface Connection {
   readonly target: string;
@@ -27,6 +27,8 @@ export interface Shown {
 export interface Platform {
   /** Sends a message, or updates the `earlier` one. */
   show(channel: Wired, approval: Approval, earlier: string | undefined): Promise<Shown>;
+  /** Sends a message that is about no approval. */
+  test(channel: Wired): Promise<Pick<Shown, 'movedTo'>>;
 }
 
 export interface Callback {

@@ -3,7 +3,7 @@ import { createHmac } from 'node:crypto';
 import { z } from 'zod';
 import type { Approval, NewChannel } from '#contract';
 import { sameSecret } from '#store';
-import { ButtonValue, callBotApi, chatMessage, parsed } from './chat.js';
+import { ButtonValue, callBotApi, chatMessage, parsed, testMessage } from './chat.js';
 import {
   DeliveryError,
   type Callback,
@@ -79,6 +79,12 @@ export class Slack implements ChatPlatform {
       ...(!ts && { unfurl_links: false, unfurl_media: false }),
     });
     return { showed: approval.status, message: earlier ?? `${reply.channel} ${reply.ts}` };
+  }
+
+  async test({ target, secrets }: Wired) {
+    const blocks = [{ type: 'section', text: plain(testMessage) }];
+    await this.call(secrets, 'chat.postMessage', { channel: target, text: testMessage, blocks });
+    return {};
   }
 
   verifies({ signing }: Secrets, { headers, body }: Callback): boolean {

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import type { Approval, NewChannel } from '#contract';
 import { sameSecret } from '#store';
-import { ButtonValue, callBotApi, chatMessage, parsed } from './chat.js';
+import { ButtonValue, callBotApi, chatMessage, parsed, testMessage } from './chat.js';
 import {
   DeliveryError,
   type Callback,
@@ -79,6 +79,18 @@ export class Telegram implements ChatPlatform {
       if (!(error instanceof ChatMoved)) throw error;
       // A supergroup numbers its messages afresh, so the earlier id would name another message there.
       return { ...(await this.send({ ...channel, target: error.target }, approval)), movedTo: error.target };
+    }
+  }
+
+  async test({ target, secrets }: Wired) {
+    const sendTo = (chat_id: string) => this.call(secrets, 'sendMessage', { chat_id, text: testMessage });
+    try {
+      await sendTo(target);
+      return {};
+    } catch (error) {
+      if (!(error instanceof ChatMoved)) throw error;
+      await sendTo(error.target);
+      return { movedTo: error.target };
     }
   }
 

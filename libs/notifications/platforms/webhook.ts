@@ -1,9 +1,9 @@
 /** Standard Webhooks: `approval.opened`, then `approval.settled`. The receiver answers through the API. */
-import { randomBytes } from 'node:crypto';
+import { randomBytes, randomUUID } from 'node:crypto';
 import { Webhook as Signer } from 'standardwebhooks';
 import type { Approval, NewChannel } from '#contract';
 import type { GuardedPoster } from './guarded-post.js';
-import { DeliveryError, type Connection, type Platform, type Wired } from './platform.js';
+import { DeliveryError, type Connection, type Platform, type Secrets, type Wired } from './platform.js';
 
 const recommendedSize = 20_000;
 
@@ -33,6 +33,17 @@ export class Webhook implements Platform {
     const [topic, time] = showed === 'pending' ? ['opened', approval.created_at] : ['settled', approval.settled_at];
     const body = bodyOf(`approval.${topic}`, time, approval);
     const message = `${topic}_${approval.id}_${id}`;
+    await this.post(secrets, message, body);
+    return { showed, message };
+  }
+
+  async test({ id, secrets }: Wired) {
+    const body = JSON.stringify({ type: 'channel.test', timestamp: new Date(), data: { channel_id: id } });
+    await this.post(secrets, `test_${randomUUID()}`, body);
+    return {};
+  }
+
+  private async post(secrets: Secrets, message: string, body: string): Promise<void> {
     const now = new Date();
     const headers = {
       'content-type': 'application/json',
@@ -41,7 +52,7 @@ export class Webhook implements Platform {
       'webhook-signature': new Signer(secrets.signing).sign(message, now, body),
     };
     const { status, retryAfter } = await this.poster.post({ url: new URL(secrets.outgoing), headers, body });
-    if (status >= 200 && status < 300) return { showed, message };
+    if (status >= 200 && status < 300) return;
     throw new DeliveryError(`The endpoint answered ${status}.`, status === 410 ? 'gone' : 'passing', retryAfter);
   }
 }

@@ -71,12 +71,14 @@ export function useSlack() {
 const Message = z
   .object({
     text: z.string().min(1).max(4096),
-    entities: z.array(z.object({ offset: z.int().min(0), length: z.int().min(1) })),
-    reply_markup: z.object({
-      inline_keyboard: z.array(
-        z.array(z.object({ callback_data: z.string().refine((data) => Buffer.byteLength(data) <= 64) })),
-      ),
-    }),
+    entities: z.array(z.object({ offset: z.int().min(0), length: z.int().min(1) })).default([]),
+    reply_markup: z
+      .object({
+        inline_keyboard: z.array(
+          z.array(z.object({ callback_data: z.string().refine((data) => Buffer.byteLength(data) <= 64) })),
+        ),
+      })
+      .optional(),
   })
   .refine(({ text, entities }) => entities.every(({ offset, length }) => offset + length <= text.length));
 
