@@ -6,7 +6,7 @@ import { FleetName } from './tenancy.js';
 export const Suggestion = z.object({
   id: z.string().describe('The same for one pattern in one layer, from run to run.'),
   pattern: z.string().describe('The entry for `command_allowlist`.'),
-  exact: z.boolean().describe('False when an argument varied, so that the pattern has a wildcard.'),
+  exact: z.boolean().describe('False when the number of a replica varied, so that the pattern has a wildcard.'),
   fleet: z.string().nullable().describe("The layer that it belongs in; null for the organisation's."),
   rules: z.array(z.string()).describe('The rules that it would clear.'),
   count: z.int().describe('Approvals by people.'),

@@ -1,5 +1,6 @@
 /** The pure engine: text → syntax tree → invocations → findings → verdict. No I/O, no clock, no framework. */
 export { catalogue } from './catalogue.js';
+export { changesOf, type Change } from './chain/changes.js';
 export { checkAllowlistEntry, checkCommandPattern, clearsDestructive, patternShadows } from './chain/pattern-checks.js';
 export { exactEntry } from './chain/pattern-words.js';
 export { preparationSteps, preparePolicy, type Policy } from './chain/policy.js';

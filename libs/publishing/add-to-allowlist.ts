@@ -8,7 +8,7 @@ import { Revisions } from './revisions.js';
 
 const maxAttempts = 5;
 
-export class AddToAllowlist extends Command<Publication> {
+export class AddToAllowlist extends Command<Pick<Publication, 'revision'>> {
   constructor(
     readonly caller: Caller,
     readonly fleet: string | null,
@@ -26,8 +26,13 @@ export class AddToAllowlistHandler implements ICommandHandler<AddToAllowlist> {
     private readonly commands: CommandBus,
   ) {}
 
-  /** When somebody publishes in between, the entries are added to their text instead. */
-  async execute({ caller, fleet, patterns, origin: { suggestions } }: AddToAllowlist): Promise<Publication> {
+  /** When somebody publishes in between, the entries are added to their text instead, unless it has them already. */
+  async execute({
+    caller,
+    fleet,
+    patterns,
+    origin: { suggestions },
+  }: AddToAllowlist): Promise<Pick<Publication, 'revision'>> {
     for (let attempt = 1; ; attempt++) {
       const { revision, source: current, files } = await this.revisions.read(caller, fleet);
       const source = withAllowlistEntries(current, patterns);
@@ -37,6 +42,7 @@ export class AddToAllowlistHandler implements ICommandHandler<AddToAllowlist> {
           'command_allowlist is written so that it cannot be changed alone, as through an alias. Add the entries by hand.',
         );
       }
+      if (source === current) return { revision };
       const policy = { source, files, comment: `Apply ${plural(suggestions.length, 'allowlist suggestion')}` };
       try {
         return await this.commands.execute(

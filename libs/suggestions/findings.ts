@@ -7,6 +7,7 @@ import type { Prompt } from './mining/prompt.js';
 import { RecordedHistory, type Reading } from './recorded-history.js';
 import { findLastDone, findSuggestions, type Stored } from './repository.js';
 import { findRun } from './runs.js';
+import { isSafe } from './safety/safety.js';
 
 interface Basis extends Reading {
   /** The last event that the run read. */
@@ -31,8 +32,12 @@ export class Findings {
     });
   }
 
-  /** Since the run, a publication may have allowed or forbidden a command, or a person may have denied it. */
-  async stillHolding(basis: Basis, suggestions: readonly Stored[]): Promise<Stored[]> {
+  /**
+   * Since the run, a publication may have allowed or forbidden a command, or a person may have denied it. And the worker
+   * that stored it may have been of a version that took more for safe.
+   */
+  async stillHolding(basis: Basis, stored: readonly Stored[]): Promise<Stored[]> {
+    const suggestions = stored.filter(({ pattern }) => isSafe(pattern));
     if (suggestions.length === 0) return [];
     const holding = new Set((await rehearse(suggestions, this.promptsFor(basis, suggestions))).map(keyOf));
     return suggestions.filter((suggestion) => holding.has(keyOf(suggestion)));

@@ -4,4 +4,5 @@ export { DismissSuggestions } from './dismiss-suggestions.js';
 export { mineHermes } from './hermes/mine-hermes.js';
 export { ListSuggestions } from './list-suggestions.js';
 export { GetSuggestionRun, MineSuggestions } from './runs.js';
+export { isSafe, whyUnsafe } from './safety/safety.js';
 export { SuggestionsModule } from './suggestions.module.js';

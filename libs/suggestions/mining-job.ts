@@ -3,7 +3,6 @@ import { Injectable } from '@nestjs/common';
 import { erasureRecorded } from '#decisions';
 import { Database, EventLog, Jobs, on, readHead, systemActor, Vault, type Db, type JobRun, type Epoch } from '#store';
 import { miningEnded, miningRequested } from './events.js';
-import { keyOf } from './mining/entry.js';
 import { mine, type History } from './mining/miner.js';
 import { lanes } from './projection.js';
 import { RecordedHistory } from './recorded-history.js';
@@ -15,10 +14,12 @@ import {
   hasWaitingRun,
   replaceSuggestions,
   selectRuns,
+  suggestionId,
   type Stored,
 } from './repository.js';
 
 const progressEvery = 500;
+const retryDelays = [1000, 5000];
 
 async function isDue(db: Db): Promise<boolean> {
   return !(await hasWaitingRun(db)) && hasNewsAfter(db, (await findLastDone(db))?.through_seq ?? 0);
@@ -36,8 +37,8 @@ export class MiningJob {
     // What a run found is its output, which a rebuild keeps, so this is no projection.
     log.react(on(erasureRecorded, (tx, { data }) => dropErased(tx.db, data)));
     jobs.define(
-      { name: lanes.short, concurrency: 4, run: (job) => this.run(job) },
-      { name: lanes.long, concurrency: 1, run: (job) => this.run(job) },
+      { name: lanes.short, concurrency: 4, retryDelays, run: (job) => this.run(job) },
+      { name: lanes.long, concurrency: 1, retryDelays, run: (job) => this.run(job) },
       { name: 'schedule-suggestions', scheduled: true, run: ({ tenantId }) => this.requestIfDue(tenantId) },
     );
   }
@@ -54,8 +55,7 @@ export class MiningJob {
     const { seq: through, epoch, now } = await this.database.tenant(tenantId, readHead);
     try {
       const mined = await mine(this.historyOf(job, epoch, through), now.getTime());
-      const idOf = (key: string) => this.vault.keyedHash('suggestion', tenantId, key).slice(0, 32);
-      const found = mined.map((each) => ({ ...each, id: idOf(keyOf(each)) }));
+      const found = mined.map((each) => ({ ...each, id: suggestionId(this.vault, tenantId, each) }));
       await this.end(tenantId, through, found);
     } catch (error) {
       if (job.isLastAttempt && !job.signal.aborted) await this.end(tenantId, through, undefined);

@@ -1,11 +1,27 @@
 /** Queries on runs, and on what the last of them found. */
 import { sql } from 'kysely';
 import { erasureRecorded, type ErasureRecord } from '#decisions';
-import type { Db } from '#store';
+import type { Db, Vault } from '#store';
 import { inFleet } from '#tenancy';
+import { keyOf, type Entry } from './mining/entry.js';
 import type { Mined } from './mining/evidence.js';
 
 export type Stored = Mined & { readonly id: string };
+
+/** An id stands for one pattern in one layer, so applying it can add nothing but what was listed under it. */
+export const suggestionId = (vault: Vault, tenantId: string, entry: Entry): string =>
+  vault.keyedHash('suggestion', tenantId, keyOf(entry)).slice(0, 32);
+
+/** The newest revision that applied this suggestion. */
+export const findPublication = (db: Db, id: string) =>
+  db
+    .selectFrom('events')
+    .select([sql<string | null>`data->>'fleet'`.as('fleet'), sql<number>`(data->>'revision')::int`.as('revision')])
+    .where('type', '=', 'policy.published')
+    .where(sql<boolean>`data->'suggestions' ? ${id}`)
+    .orderBy('seq', 'desc')
+    .limit(1)
+    .executeTakeFirst();
 
 /** The newest first. */
 export const selectRuns = (db: Db) => db.selectFrom('suggestion_runs').selectAll().orderBy('seq', 'desc').limit(1);

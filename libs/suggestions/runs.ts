@@ -1,7 +1,7 @@
 /** Asking for a run, and reading how it stands. */
 import { Command, CommandHandler, Query, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { Refusal, type SuggestionRun } from '#contract';
-import { Database, EventLog, newId, type Db } from '#store';
+import { Database, IdempotencyStore, newId, type Db, type LogTransaction } from '#store';
 import type { Caller } from '#tenancy';
 import { miningRequested } from './events.js';
 import { lanes } from './projection.js';
@@ -41,15 +41,16 @@ export class MineSuggestions extends Command<SuggestionRun> {
 
 @CommandHandler(MineSuggestions)
 export class MineSuggestionsHandler implements ICommandHandler<MineSuggestions> {
-  constructor(private readonly log: EventLog) {}
+  constructor(private readonly idempotency: IdempotencyStore) {}
 
   /** However many runs are waiting, one reading of the history ends them all. */
   execute({ caller }: MineSuggestions): Promise<SuggestionRun> {
-    return this.log.transact(caller.tenantId, async (tx) => {
+    const request = async (tx: LogTransaction) => {
       const id = newId();
       await tx.append(caller.actor, miningRequested({ fleet: caller.fleet }, id));
       return requireRun(tx.db, id);
-    });
+    };
+    return this.idempotency.transact(caller, request, (first, db) => requireRun(db, first.id));
   }
 }
 

@@ -10,7 +10,7 @@ const work = Array.from({ length: 2000 }, (_, n): Work => {
   if (n % 10 !== 0) return ['git status --short'];
   if (n % 100 === 0) return [`rm -rf ./build-${n}`];
   if (n % 100 === 10) return [`systemctl stop database-${n}`, 'deny'];
-  return [n % 100 < 50 ? `docker restart worker-${n}` : `systemctl restart app-${n}.service`];
+  return [n % 100 < 50 ? `docker restart worker-${1000 + n}` : `systemctl restart app-${1000 + n}.service`];
 });
 
 async function secondsToMine(admin: Api) {

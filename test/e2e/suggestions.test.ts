@@ -37,7 +37,22 @@ describeModes('suggestions', (running) => {
     ]);
     expect((await agent.decide(web)).verdict).toBe('allow');
     expect(await listed(admin)).toEqual([second]);
-    expect((await send(admin, 'apply', first)).status).toBe(409);
+  });
+
+  it('are published once, however often they are applied', async () => {
+    const tenant = await running.server.tenant();
+    const { admin } = tenant;
+    await answerEach(tenant, [web, web]);
+    const [suggestion] = await mined(admin);
+    const answers = await Promise.all([1, 2, 3].map(() => send(admin, 'apply', suggestion)));
+    expect(await mined(admin)).toEqual([]);
+    answers.push(await send(admin, 'apply', suggestion));
+    for (const answer of answers)
+      expect(answer).toMatchObject({ status: 200, body: { revision: 1, applied: [{ pattern: web }] } });
+    expect(await admin.events('policy.published')).toHaveLength(1);
+
+    await tenant.publish('approvals: { timeout: 60 }', { fleet: 'default' });
+    expect((await send(admin, 'apply', suggestion)).status).toBe(404);
   });
 
   it('are found beyond the huge commands that end a page early', async () => {
@@ -80,16 +95,16 @@ describeModes('suggestions', (running) => {
   it('keep to their layer, their role and their tenant', async () => {
     const [tenant, stranger] = [await running.server.tenant(), await running.server.tenant()];
     const { admin, approver, key } = tenant;
-    const helm = 'helm upgrade web chart';
+    const make = 'make test';
     await admin.ok('POST', '/v1/fleets', { name: 'ci' });
-    await tenant.publish('approvals: { ask: ["helm upgrade *"] }');
+    await tenant.publish('approvals: { ask: ["make *"] }');
     const [ciAgent, ciAdmin] = [await key({ role: 'agent', fleet: 'ci' }), await key({ role: 'admin', fleet: 'ci' })];
     await answerEach(tenant, [web, web]);
-    await answerEach({ agent: ciAgent, approver }, [db, db, helm, helm]);
+    await answerEach({ agent: ciAgent, approver }, [db, db, make, make]);
 
     expect(patterns(await mined(ciAdmin))).toEqual([db]);
     const all = await listed(admin);
-    expect(all).toMatchObject([{ fleet: 'ci' }, { pattern: helm, fleet: null }, { fleet: 'default' }]);
+    expect(all).toMatchObject([{ fleet: 'ci' }, { pattern: make, fleet: null }, { fleet: 'default' }]);
     for (const verb of ['apply', 'dismiss']) {
       for (const other of all.slice(1)) expect((await send(ciAdmin, verb, other)).status).toBe(404);
       expect((await send(stranger.admin, verb, all[0])).status).toBe(404);
@@ -100,7 +115,7 @@ describeModes('suggestions', (running) => {
     expect((await send(ciAdmin, 'apply', all[0])).status).toBe(200);
     expect((await send(admin, 'apply', all[1], all[2])).body.applied).toMatchObject([{ revision: 3 }, { revision: 4 }]);
     const verdicts = await Promise.all(
-      [db, helm, web].map(async (command) => (await ciAgent.evaluate(command)).verdict),
+      [db, make, web].map(async (command) => (await ciAgent.evaluate(command)).verdict),
     );
     expect(verdicts).toEqual(['allow', 'allow', 'ask']);
   });
@@ -130,6 +145,23 @@ describeModes('suggestions', (running) => {
 
   // Backdating takes SQL, which the embedded store offers to nobody else.
   if (running.mode === 'embedded') return;
+
+  it('that were stored although they are unsafe can be neither listed nor applied', async () => {
+    const tenant = await running.server.tenant();
+    const { admin } = tenant;
+    await answerEach(tenant, [web, web]);
+    const [suggestion] = await mined(admin);
+    await running.server.installation.sql(
+      `update suggestions set mined = mined || '{"pattern": "systemctl restart *"}' where tenant_id = $1`,
+      [tenant.id],
+    );
+    expect(await listed(admin)).toEqual([]);
+    expect(await send(admin, 'apply', suggestion)).toMatchObject({
+      status: 409,
+      body: { detail: expect.stringContaining('reach past') },
+    });
+    expect(await admin.events('policy.published')).toEqual([]);
+  });
 
   it('honour the days', async () => {
     const tenant = await running.server.tenant();
@@ -179,7 +211,17 @@ describeServer(
 
 describe('approvals suggest --db', () => {
   it('needs no server, says that its approvals are implied, and applies to a policy file', async () => {
-    const path = hermesDatabase([web, web, db, { command: db, result: 'BLOCKED by smart approval' }], { wal: true });
+    const path = hermesDatabase(
+      [
+        web,
+        web,
+        'systemctl disable cups',
+        'systemctl disable cups',
+        db,
+        { command: db, result: 'BLOCKED by smart approval' },
+      ],
+      { wal: true },
+    );
     const env = { HOME: scratchFolder('home') };
     const policy = join(env.HOME, 'policy.yaml');
     writeFileSync(policy, '# ours\ncommand_allowlist:\n  - make test\n');
@@ -197,6 +239,14 @@ describe('approvals suggest --db', () => {
     });
     expect(readFileSync(policy, 'utf8')).toBe(`# ours\ncommand_allowlist:\n  - make test\n  - "${web}"\n`);
     expect((await suggest('--policy', policy)).stdout).toMatch(/^Implied approvals.*No suggestions/s);
+
+    const shown = join(env.HOME, '.config/gatehouse/suggestions.json');
+    writeFileSync(shown, readFileSync(shown, 'utf8').replace('[]', '[{"pattern":"rm prod.db"}]'));
+    expect(await suggest('--apply', '1', '--policy', policy)).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('may delete'),
+    });
+    expect(readFileSync(policy, 'utf8')).not.toContain('prod.db');
   }, 180_000);
 
   it('exits 1 for a missing database', async () => {

@@ -1,11 +1,12 @@
 import pg from 'pg';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { seedLog } from '../bench/seed.js';
+import { gatehouse } from '../support/cli.js';
 import { Installation, type Server } from '../support/installation.js';
 import { hasProduction } from '../support/modes.js';
 import { eventually } from '../support/programs.js';
 import { hasServerPrograms, redisCommand, RedisServer } from '../support/servers.js';
-import { answerEach, finished, listed, runOf } from '../support/suggestions.js';
+import { answerEach, finished, listed, mined, runOf } from '../support/suggestions.js';
 
 const web = 'systemctl restart web';
 
@@ -59,6 +60,31 @@ describe.skipIf(!hasProduction || !hasServerPrograms)('mining under faults', { t
     await heir.stop();
   });
 
+  it('says that a run has failed, keeps the last list, and mines again once it can', async () => {
+    const tenant = await server.tenant();
+    const { admin } = tenant;
+    const worker = await installation.worker();
+    await answerEach(tenant, [web, web]);
+    await mined(admin);
+    const before = await admin.ok('GET', '/v1/suggestions');
+
+    await answerEach(tenant, ['docker restart db', 'docker restart db']);
+    await installation.sql('alter table suggestions add constraint broken check (false) not valid');
+    const command = await gatehouse(['approvals', 'suggest'], { as: admin });
+    await installation.sql('alter table suggestions drop constraint broken');
+    expect(command).toMatchObject({
+      stdout: expect.stringContaining(web),
+      stderr: expect.stringContaining('Mining failed'),
+    });
+    expect(await admin.ok('GET', '/v1/suggestions')).toMatchObject({ ...before, run: { status: 'failed' } });
+    expect(
+      await installation.sql('select from owed_jobs where tenant_id = $1 and name like $2', [tenant.id, 'mine-%']),
+    ).toEqual([]);
+
+    expect(await mined(admin)).toHaveLength(2);
+    await worker.stop();
+  });
+
   it("mines a short log while a long one's run is stuck, and answers a request made in mid-run afresh", async () => {
     const [large, small] = [await server.tenant(), await server.tenant()];
     await seedLog(installation, large, { events: 50_000 });
@@ -71,13 +97,13 @@ describe.skipIf(!hasProduction || !hasServerPrograms)('mining under faults', { t
 
     await answerEach(small, [web, web]);
     await finished(small.admin, await small.admin.ok('POST', '/v1/suggestions/runs'));
-    await answerEach(large, ['docker stop late', 'docker stop late']);
+    await answerEach(large, ['docker restart late', 'docker restart late']);
     const second = await large.admin.ok('POST', '/v1/suggestions/runs');
     expect((await runOf(large.admin, first)).finished_at).toBeNull();
 
     await release();
     await finished(large.admin, second, 120);
     expect(await large.admin.events('suggestions.mined')).toHaveLength(2);
-    expect(await listed(large.admin)).toContainEqual(expect.objectContaining({ pattern: 'docker stop late' }));
+    expect(await listed(large.admin)).toContainEqual(expect.objectContaining({ pattern: 'docker restart late' }));
   });
 });

@@ -22,7 +22,7 @@ export class SuggestionsController extends BusController {
   }
 
   @Post('runs')
-  @Route({ allow: 'admin', summary: 'Mine the history now', returns: SuggestionRun, status: 202 })
+  @Route({ allow: 'admin', summary: 'Mine the history now', returns: SuggestionRun, status: 202, idempotent: true })
   mine(@Who() who: Principal) {
     return this.commands.execute(new MineSuggestions(who));
   }

@@ -3,15 +3,12 @@ import { Check } from 'lucide-react';
 import type { Suggestion } from '#client';
 import { visible } from '#contract';
 import { Code, Text } from '../actions/text.js';
-import { Confirm } from '../design/confirm.js';
-import { FormDialog, Opens } from '../design/dialog.js';
+import { Button } from '../design/button.js';
 import { Badge, Facts, Figures, Notice } from '../design/surfaces.js';
 import { When } from '../design/time.js';
 import { count, number } from '../design/words.js';
-import { useChange } from '../requests/use-change.js';
-import { useSession } from '../sign-in/session.js';
 
-const layerOf = ({ fleet }: Suggestion) => (fleet ? `the fleet ${fleet}` : 'the organisation');
+export const layerOf = ({ fleet }: Suggestion) => (fleet ? `the fleet ${fleet}` : 'the organisation');
 
 function Commands({ texts }: { texts: readonly string[] }) {
   return (
@@ -25,7 +22,7 @@ function Commands({ texts }: { texts: readonly string[] }) {
   );
 }
 
-function AlsoAllows({ suggestion: { also_allows: others } }: { suggestion: Suggestion }) {
+export function AlsoAllows({ suggestion: { also_allows: others } }: { suggestion: Suggestion }) {
   if (others.count === 0) return null;
   return (
     <Notice tone="ask">
@@ -35,10 +32,14 @@ function AlsoAllows({ suggestion: { also_allows: others } }: { suggestion: Sugge
   );
 }
 
-export function SuggestionCard({ suggestion }: { suggestion: Suggestion }) {
-  const { api } = useSession();
+interface CardProps {
+  suggestion: Suggestion;
+  onApply: () => void;
+  onDismiss: () => void;
+}
+
+export function SuggestionCard({ suggestion, onApply, onDismiss }: CardProps) {
   const {
-    id,
     pattern,
     exact,
     rules,
@@ -61,24 +62,12 @@ export function SuggestionCard({ suggestion }: { suggestion: Suggestion }) {
           </p>
         </div>
         <div className="row">
-          <Confirm
-            action="Dismiss"
-            subject="this suggestion"
-            run={() => api.suggestions.dismiss([id])}
-            refreshes={['suggestions']}
-            confirmation="The suggestion is dismissed."
-          >
-            <p>
-              <Code>{pattern}</Code> will not be suggested again.
-            </p>
-          </Confirm>
-          <Opens
-            look="primary"
-            icon={Check}
-            dialog={(close) => <ApplyDialog suggestion={suggestion} onClose={close} />}
-          >
+          <Button aria-label="Dismiss this suggestion" aria-haspopup="dialog" onClick={onDismiss}>
+            Dismiss
+          </Button>
+          <Button look="primary" icon={Check} aria-haspopup="dialog" onClick={onApply}>
             Apply
-          </Opens>
+          </Button>
         </div>
       </div>
       <div className="card-body stack">
@@ -101,30 +90,5 @@ export function SuggestionCard({ suggestion }: { suggestion: Suggestion }) {
         <AlsoAllows suggestion={suggestion} />
       </div>
     </article>
-  );
-}
-
-function ApplyDialog({ suggestion, onClose }: { suggestion: Suggestion; onClose: () => void }) {
-  const { api } = useSession();
-  const apply = useChange(() => api.suggestions.apply([suggestion.id]), {
-    what: `Applying ${suggestion.pattern}`,
-    refreshes: ['suggestions', 'policy'],
-    confirmation: ({ revision }) => `Revision ${revision} is in force.`,
-    onDone: onClose,
-  });
-  return (
-    <FormDialog
-      title="Apply this suggestion?"
-      action="Publish"
-      change={apply}
-      onSubmit={apply.submit}
-      onClose={onClose}
-    >
-      <p>
-        This adds <Code>{suggestion.pattern}</Code> to the allowlist of {layerOf(suggestion)}, so that it runs without
-        asking. It is published as an ordinary revision, which you can roll back.
-      </p>
-      <AlsoAllows suggestion={suggestion} />
-    </FormDialog>
   );
 }

@@ -1,8 +1,9 @@
 /** Allowlist entries mined from what people approved, to apply or to dismiss. */
 import './suggestions.css';
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { Lightbulb, RefreshCw } from 'lucide-react';
-import type { SuggestionList } from '#client';
+import { useState } from 'react';
+import type { Suggestion, SuggestionList } from '#client';
 import { Button } from '../design/button.js';
 import { SelectField } from '../design/fields.js';
 import { Failure } from '../design/failure.js';
@@ -14,8 +15,14 @@ import { oneOf, useAddress } from '../shell/address.js';
 import { useChange } from '../requests/use-change.js';
 import { useSession } from '../sign-in/session.js';
 import { SuggestionCard } from './suggestion-card.js';
+import { ApplyDialog, DismissDialog } from './suggestion-dialogs.js';
 
 const periods: Record<string, string> = { 7: 'Last 7 days', 30: 'Last 30 days', 90: 'Last 90 days', 365: 'Last year' };
+
+interface Choice {
+  Dialog: typeof ApplyDialog;
+  suggestion: Suggestion;
+}
 
 const isMining = (list?: SuggestionList) => list?.run?.status === 'pending' || list?.run?.status === 'running';
 
@@ -26,10 +33,10 @@ export function SuggestionsPage() {
   const list = useQuery({
     queryKey: ['suggestions', days],
     queryFn: () => api.suggestions.list({ days: Number(days), limit: 100 }),
-    placeholderData: keepPreviousData,
     refetchInterval: ({ state }) => (isMining(state.data) ? 700 : 10_000),
   });
   const mine = useChange(api.suggestions.mine, { what: 'Looking for suggestions', refreshes: ['suggestions'] });
+  const [choice, choose] = useState<Choice>();
   const actions = (
     <>
       <SelectField label="Period" bare options={periods} value={days} onChange={(next) => change({ days: next })} />
@@ -41,16 +48,17 @@ export function SuggestionsPage() {
   return (
     <Page
       title="Suggestions"
-      about="What people keep approving. A destructive command is never suggested."
+      about="What people keep approving, if it is known not to delete, overwrite, truncate or disable."
       actions={actions}
     >
       <Failure error={mine.error} />
-      <Loaded query={list}>{(data) => <Suggestions list={data} />}</Loaded>
+      <Loaded query={list}>{(data) => <Suggestions list={data} choose={choose} />}</Loaded>
+      {choice && <choice.Dialog suggestion={choice.suggestion} onClose={() => choose(undefined)} />}
     </Page>
   );
 }
 
-function Suggestions({ list }: { list: SuggestionList }) {
+function Suggestions({ list, choose }: { list: SuggestionList; choose: (choice: Choice) => void }) {
   const { items, total, mined_at, run } = list;
   return (
     <>
@@ -63,12 +71,18 @@ function Suggestions({ list }: { list: SuggestionList }) {
       {items.length === 0 && (
         <Card>
           <Empty icon={Lightbulb} title={mined_at ? 'Nothing to suggest' : 'The approvals have not been read yet'}>
-            Once people have approved the same harmless thing twice, it appears here with its evidence.
+            A harmless command that people have approved twice appears here with its evidence. Press Look again to read
+            the latest approvals.
           </Empty>
         </Card>
       )}
       {items.map((suggestion) => (
-        <SuggestionCard key={suggestion.id} suggestion={suggestion} />
+        <SuggestionCard
+          key={suggestion.id}
+          suggestion={suggestion}
+          onApply={() => choose({ Dialog: ApplyDialog, suggestion })}
+          onDismiss={() => choose({ Dialog: DismissDialog, suggestion })}
+        />
       ))}
       {mined_at && (
         <p className="faint">

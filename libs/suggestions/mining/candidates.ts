@@ -1,5 +1,4 @@
 /** Chooses the entries that are worth a replay: the exact ones, and wildcards over them. */
-import { checkAllowlistEntry, clearsDestructive } from '#engine';
 import { heaviestFirst, type Counted } from './census.js';
 import type { Entry } from './entry.js';
 import { dayOf } from './prompt.js';
@@ -13,8 +12,6 @@ export interface Candidate extends Entry {
 }
 
 const maxCandidates = 1000;
-
-const isSafe = (pattern: string): boolean => !checkAllowlistEntry(pattern) && !clearsDestructive(pattern);
 
 function weighed({ pattern, fleet, members }: Wildcard) {
   const latest = members.map(({ lastAt }) => lastAt).sort((a, b) => b - a);
@@ -53,7 +50,5 @@ export function candidatesOf(entries: readonly Counted[]): Candidate[] {
     };
   });
   const ranked = [...wildcards.map(weighed), ...exact].sort(heaviestFirst).map(({ candidate }) => candidate);
-  return inTurns(ranked)
-    .slice(0, maxCandidates)
-    .filter(({ pattern }) => isSafe(pattern));
+  return inTurns(ranked).slice(0, maxCandidates);
 }

@@ -115,6 +115,9 @@ describe('what is never suggested', () => {
     'uv run python',
     'poetry shell',
     'psql',
+    'rm prod.db',
+    'systemctl disable cups',
+    'python3 tools/migrate.py',
     'deploy "$TARGET"',
     'deploy web\u202e',
     'deploy --key ****',
@@ -122,6 +125,15 @@ describe('what is never suggested', () => {
   ])('%s', async (command) => {
     expect(await patterns(times(9, command), asking)).toEqual([]);
   });
+
+  it.each(['rm prod.db', 'truncate -s 0 orders.csv', 'redis-cli del users', 'docker stop web', 'make release'])(
+    '%s, whichever rule asked',
+    async (command) => {
+      const pattern = `${command.split(' ')[0]} *`;
+      for (const approvals of [{}, asking, { ask: [org(pattern)] }, { ask: [fleet(pattern)] }])
+        expect(await patterns(times(3, command), approvals)).toEqual([]);
+    },
+  );
 
   it('what the policy has come to allow or deny', async () => {
     for (const change of [
@@ -134,20 +146,18 @@ describe('what is never suggested', () => {
   });
 
   it('what nobody was asked about', async () => {
-    const steps = times(2, { command: 'docker restart db && make release', policy: policyWith(asking) });
+    const steps = times(2, { command: 'docker restart db && make test', policy: policyWith(asking) });
     expect(await patterns(steps)).toEqual(['docker restart db']);
   });
 });
 
 describe('the pattern', () => {
   it.each([
-    'make release',
-    'npm run start',
-    'cargo run',
-    'python3 tools/migrate.py',
+    'make test',
+    'npm run lint',
     'systemctl restart ssh',
     'ssh staging systemctl restart web',
-    "notify 'all done'",
+    "git commit -m 'all done'",
   ])('is exact for %s', async (command) => {
     expect(await patterns(times(2, command), asking)).toEqual([command]);
   });
@@ -159,18 +169,16 @@ describe('the pattern', () => {
   });
 
   it("makes a command's own wildcard literal", async () => {
-    expect(await patterns(times(2, "tidy '*.log'"), asking)).toEqual(['tidy [*].log']);
+    expect(await patterns(times(2, "curl 'https://example.com/?a=1'"), asking)).toEqual([
+      'curl https://example.com/[?]a=1',
+    ]);
   });
 
   it.each([
-    ['docker restart %', 'web-1 web-2 web-13', 'docker restart web-[0-9]*'],
-    ['docker restart %', 'web1 web2 web3 nginx', 'docker restart web[0-9]*'],
-    ['systemctl restart %.service', 'app-mail app-cart app-pay', 'systemctl restart app-*.service'],
-    ['systemctl restart %', 'nginx redis cron', 'systemctl restart *'],
-    ['kubectl rollout restart deployment/% -n dev', 'a b c', 'kubectl rollout restart deployment/* -n dev'],
-    ['kubectl apply -f k8s/%.yaml', 'a b c', 'kubectl apply -f k8s/*.yaml'],
-    ['git push origin feature/%', 'a b c', 'git push origin feature/*'],
-    ['curl -X POST https://ci.example.com/jobs/%', '7 8 9', 'curl -X POST https://ci.example.com/jobs/[0-9]*'],
+    ['docker restart %', 'web-11 web-12 web-23', 'docker restart web-[0-9][0-9]'],
+    ['docker restart %', 'web1 web2 web3 nginx', 'docker restart web[0-9]'],
+    ['systemctl restart app@%.service', '1 2 3', 'systemctl restart app@[0-9].service'],
+    ['kubectl rollout restart deployment/w-% -n dev', '1 2 3', 'kubectl rollout restart deployment/w-[0-9] -n dev'],
   ])('widens %s over %s', async (template, values, pattern) => {
     const steps = values.split(' ').map((value) => template.replace('%', value));
     expect(await suggest(steps, asking)).toMatchObject([{ pattern, exact: false, count: 3 }]);
@@ -178,6 +186,14 @@ describe('the pattern', () => {
 
   it.each([
     ['docker restart %', 'web-1 web-2'],
+    ['systemctl restart %', 'nginx redis cron'],
+    ['systemctl restart app-%.service', 'mail cart pay'],
+    ['systemctl disable app-%', '1 2 3'],
+    ['kubectl rollout restart deployment/web -n tenant-%', '1 2 3'],
+    ['ssh host% systemctl restart web', '1 2 3'],
+    ['pm2 restart %', '1 2 3'],
+    ['mkdir out/run-%', '1 2 3'],
+    ['git push origin feature/%', 'a b c'],
     ['systemctl % web', 'restart stop disable'],
     ['docker compose %', 'restart stop kill'],
     ['git %', 'commit fetch push'],
@@ -193,6 +209,16 @@ describe('the pattern', () => {
     expect(await patterns(steps, asking)).toEqual([]);
   });
 
+  it('reaches no other service once it is applied', async () => {
+    const [pattern] = await patterns(
+      [1, 2, 3].map((n) => `docker restart web-${n}`),
+      asking,
+    );
+    const policy = policyWith({ ...asking, allowlist: [fleet(pattern)] });
+    const allowed = (names) => evaluate(policy, commandOf(`docker restart ${names}`)).verdict === 'allow';
+    expect(['web-4', 'web-1-db', 'web-1 db', 'web-db', 'db-1'].filter(allowed)).toEqual(['web-4']);
+  });
+
   it('stays exact for a few values that each recur', async () => {
     const commands = ['docker restart web-1', 'docker restart web-2', 'docker restart web-3'];
     expect(await patterns([...commands, ...commands])).toEqual(commands);
@@ -202,7 +228,7 @@ describe('the pattern', () => {
     const old = [1, 2, 3].map((n) => ({ command: `docker restart web-${n}`, daysAgo: 200 }));
     const steps = [...old, ...times(2, 'docker restart web-4')];
     expect(await patterns(steps)).toEqual(['docker restart web-4']);
-    expect(await patterns(steps, {}, { days: 0 })).toEqual(['docker restart web-[0-9]*']);
+    expect(await patterns(steps, {}, { days: 0 })).toEqual(['docker restart web-[0-9]']);
   });
 });
 
@@ -239,11 +265,11 @@ describe('a denial', () => {
 
 describe('the layer', () => {
   it.each([
-    [{ ask: [org('helm upgrade *')] }, null],
-    [{ ask: [fleet('helm upgrade *')] }, 'ci'],
+    [{ ask: [org('cargo build *')] }, null],
+    [{ ask: [fleet('cargo build *')] }, 'ci'],
     [asking, 'ci'],
   ])('under %j is %s', async (approvals, layer) => {
-    expect(await suggest(times(2, 'helm upgrade web chart'), approvals)).toMatchObject([
+    expect(await suggest(times(2, 'cargo build --release'), approvals)).toMatchObject([
       { fleet: layer, prompts_saved: 2 },
     ]);
   });
@@ -311,6 +337,7 @@ describe('applying any suggestions', () => {
   const family = fc
     .tuple(one(programs), one(stems), fc.subarray(values, { minLength: 3 }), one(['', '', '', ...dangers]))
     .map(([program, stem, chosen, tail]) => chosen.map((value) => `${program} ${stem}${value} ${tail}`.trim()));
+  const replicas = [1, 2, 3].map((n) => `docker restart worker-${n}`);
   const settings = one<Partial<ApprovalsSpec>>([{}, asking, { ask: [org('git *'), fleet('docker *')] }]);
 
   it('never loosens a destructive command, nor allows one that a person denied', async () => {
@@ -322,7 +349,7 @@ describe('applying any suggestions', () => {
         settings,
         fc.nat(),
         async (families, destructive, approvals, pick) => {
-          const commands = [...families.flat(), ...destructive];
+          const commands = [...families.flat(), ...destructive, ...replicas];
           const refused = commands[pick % commands.length];
           const history = historyOf([...commands, denied(refused)], approvals);
           const mined = await mine(() => history, now);
@@ -330,7 +357,7 @@ describe('applying any suggestions', () => {
           const allowlist = mined.map((each) => (each.fleet === null ? org(each.pattern) : fleet(each.pattern)));
           const [before, after] = [policyWith(approvals), policyWith({ ...approvals, allowlist })];
 
-          const probes = families.flatMap(([first]) => dangers.map((danger) => `${first} ${danger}`));
+          const probes = [...families, replicas].flatMap(([first]) => dangers.map((danger) => `${first} ${danger}`));
           for (const command of [...commands, ...probes]) {
             const [was, is] = [before, after].map((policy) => evaluate(policy, commandOf(command)));
             expect(

@@ -1,21 +1,19 @@
 /** The exact entries that one approval is evidence for. */
 import { visibleLine } from '#contract';
 import { exactEntry, type OpenFinding } from '#engine';
+import { isSafe } from '../safety/safety.js';
 import { trialOf, type Entry } from './entry.js';
-import { isBare, isCarrier, mayVary } from './programs.js';
 import { replay, type Prompt } from './prompt.js';
 
 export interface Spelling extends Entry {
   /** The invocation that is cleared, as `exactEntry` spells it. */
   readonly invocation: string;
-  /** Absent when no wildcard may come of it. */
-  readonly words?: readonly string[];
-  /** A built-in rule asked, so the engine knows what the words mean. */
-  readonly builtin: boolean;
 }
 
 const maxLength = 500;
 const MASK = /\*{3}|REDACTED/;
+/** A normalised command that carries another to a different host or container. */
+const CARRIER = /^(?:ssh|mosh) |^(?:docker|docker-compose|podman|nerdctl|kubectl|oc|lxc|incus) (?:.* )?(?:exec|run) /;
 
 /** An admin must be able to read all of an entry, and to see what it says. */
 const isLegible = (text: string): boolean => text.length <= maxLength && !MASK.test(text) && visibleLine(text) === text;
@@ -36,19 +34,15 @@ export function spellingsOf(prompt: Prompt): Spelling[] {
     byInvocation.set(invocation, { words, open: [...(byInvocation.get(invocation)?.open ?? []), open] });
   }
 
-  const carriers = byInvocation.size > 0 ? outcome.trace().commands.filter(isCarrier) : [];
-  return [...byInvocation].flatMap(([invocation, { words, open }]): Spelling | [] => {
+  const carriers = byInvocation.size > 0 ? outcome.trace().commands.filter((command) => CARRIER.test(command)) : [];
+  const spellings = [...byInvocation].flatMap(([invocation, { words, open }]): Spelling | [] => {
     const fleet = open.some(needsOrganisation) ? null : prompt.fleet;
-    const builtin = open.some(({ finding }) => finding.source === 'builtin' && finding.category !== 'policy');
-    // The last word of `systemctl restart ssh` is a service, as the engine knows.
-    if (!builtin && isBare(words)) return [];
     const carrier = carriers.find((command) => command !== invocation && words.every((word) => command.includes(word)));
-    if (carrier === undefined) {
-      return { pattern: invocation, fleet, invocation, builtin, words: builtin || mayVary(words) ? words : undefined };
-    }
+    if (carrier === undefined) return { pattern: invocation, fleet, invocation };
     // Approving `ssh staging systemctl restart web` says nothing about that command here, or on another host.
     const entry = { pattern: carrier, fleet };
     const isSound = isLegible(carrier) && !/[*?[]/.test(carrier) && trialOf(entry)(prompt).cleared.length > 0;
-    return isSound ? { ...entry, invocation, builtin } : [];
+    return isSound ? { ...entry, invocation } : [];
   });
+  return spellings.filter(({ pattern }) => isSafe(pattern));
 }

@@ -50,6 +50,10 @@ export function fromHermes(db: string, { days, minCount, limit, fleet, policy: f
           "With --db, --apply needs --policy FILE to add the entries to. Hermes' own files are never changed.",
         );
       }
+      // The list that was last shown may be an older version's.
+      const { isSafe, whyUnsafe } = await import('#suggestions');
+      const unsafe = chosen.find(({ pattern }) => !isSafe(pattern));
+      if (unsafe) throw new Error(whyUnsafe(unsafe.pattern));
       return addTo(
         file,
         chosen.map(({ pattern }) => pattern),
