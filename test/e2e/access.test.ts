@@ -1,11 +1,14 @@
 import { beforeAll, expect, test } from 'vitest';
 import { roles } from '#contract';
+import { useLoopback } from '../support/mocks/loopback.js';
 import { describeModes } from '../support/modes.js';
 import { eventually } from '../support/programs.js';
 import { Api, requestFor, type Tenant } from '../support/tenant.js';
 
 /** Anything of the first tenant's that another could name. */
 const marker = 'confidential';
+
+const endpoint = useLoopback();
 
 const publicRoutes = [
   'GET /healthz',
@@ -62,7 +65,7 @@ async function furnish({ id, admin, key, publish }: Tenant) {
     approvals: pending.approval.id,
     grants: (await admin.ok('GET', '/v1/grants')).items[0].id,
     pairings: await created('/v1/pairings', { code, platform: 'slack', user_id: marker }, agent),
-    channels: await created('/v1/channels', { kind: 'webhook', name: marker, url: 'http://127.0.0.1:9/' }),
+    channels: await created('/v1/channels', { kind: 'webhook', name: marker, url: endpoint.url }),
     backtests: await created('/v1/policy/backtests', { source: '' }),
     exports: await created('/v1/exports', { format: 'csv' }),
     runs,
