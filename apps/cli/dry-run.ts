@@ -14,7 +14,7 @@ function inProcess(name: string, spec: PolicySpec): DryRun {
   return {
     policy: name,
     async evaluate({ fleet: _, ...request }) {
-      const outcome = evaluate(policy, request, { unattendedKey: request.unattended });
+      const outcome = evaluate(policy, request, { unattendedKey: request.unattended_key ?? request.unattended });
       const { verdict, rule, reason, findings } = outcome;
       return { verdict, rule, reason, findings, policy_revision: 0, trace: outcome.trace() };
     },

@@ -1,8 +1,11 @@
 /** The log and what is made of it: searches, summaries, exports, checks, retention and erasure. */
 import type {
+  AgentQuery,
   ChainState,
   Checkpoint,
+  DecisionCount,
   DecisionEntry,
+  DecisionFilter,
   DecisionQuery,
   DecisionStory,
   ErasedDecision,
@@ -15,6 +18,7 @@ import type {
   Page,
   PageQuery,
   QueryOf,
+  RecentAgents,
   Retention,
   RetentionChange,
   RetentionQuery,
@@ -37,6 +41,8 @@ export const complianceApi = (http: Http) => ({
     /** Newest first. A page may be short, or empty, while `next` is not null. */
     search: (query?: QueryOf<DecisionQuery>, signal?: AbortSignal) =>
       http.json<Page<DecisionEntry>>('GET', '/v1/decisions', { query, signal }),
+    count: (query?: DecisionFilter) => http.json<DecisionCount>('GET', '/v1/decisions/count', { query }),
+    agents: (query?: AgentQuery) => http.json<RecentAgents>('GET', '/v1/decisions/agents', { query }),
     get: (id: string) => http.json<DecisionStory>('GET', path`/v1/decisions/${id}`),
     previewErasure: (id: string) => http.json<ErasurePreview>('GET', path`/v1/decisions/${id}/erasure`),
     erase: (erasure: NewErasure) => http.json<ErasedDecision>('POST', '/v1/erasures', { body: erasure }),

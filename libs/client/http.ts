@@ -19,7 +19,7 @@ export interface ClientOptions {
 
 export interface Call {
   readonly body?: unknown;
-  readonly query?: Readonly<Record<string, string | number | boolean | undefined>>;
+  readonly query?: Readonly<Record<string, string | number | boolean | readonly string[] | undefined>>;
   readonly headers?: Readonly<Record<string, string>>;
   readonly signal?: AbortSignal;
   readonly timeout?: number;
@@ -131,7 +131,7 @@ export class Http {
     // From an unset variable, whatever the types say.
     if (typeof this.options.url !== 'string') throw new Error('createClient was given no "url" of a Gatehouse server.');
     const pairs = Object.entries(query).flatMap(([name, value]) =>
-      value === undefined ? [] : `${name}=${encodeURIComponent(value)}`,
+      value === undefined ? [] : `${name}=${encodeURIComponent(String(value))}`,
     );
     return `${this.options.url.trim().replace(/\/+$/, '')}${route}${pairs.length > 0 ? `?${pairs.join('&')}` : ''}`;
   }

@@ -12,7 +12,8 @@ import {
 } from './chain/handlers.js';
 import { Inspector } from './chain/inspector.js';
 import { Signer } from './chain/signer.js';
-import { SearchDecisionsHandler } from './decisions/search.js';
+import { ListRecentAgentsHandler } from './decisions/agents.js';
+import { CountDecisionsHandler, SearchDecisionsHandler } from './decisions/search.js';
 import { GetDecisionHandler } from './decisions/story.js';
 import { Exporter } from './exports/exporter.js';
 import { exportsProjection, fileRemovals } from './exports/projection.js';
@@ -27,7 +28,15 @@ import { RetentionSweep } from './retention/sweep.js';
 import { GetSummaryHandler } from './summaries/summary.js';
 import { GetUnusedHandler } from './summaries/unused.js';
 
-const reading = [ListEventsHandler, SearchDecisionsHandler, GetDecisionHandler, GetSummaryHandler, GetUnusedHandler];
+const reading = [
+  ListEventsHandler,
+  SearchDecisionsHandler,
+  CountDecisionsHandler,
+  ListRecentAgentsHandler,
+  GetDecisionHandler,
+  GetSummaryHandler,
+  GetUnusedHandler,
+];
 const exporting = [Exporter, RequestExportHandler, ListExportsHandler, GetExportHandler, DownloadExportHandler];
 const checking = [
   Signer,

@@ -1,7 +1,8 @@
 /** What an auditor works with: the log, searches and summaries, exports, checks of the chain, retention and erasure. */
 export { CheckChain, GetChainState, GetSigningKey, ListCheckpoints } from './chain/handlers.js';
 export { ComplianceModule } from './compliance.module.js';
-export { SearchDecisions } from './decisions/search.js';
+export { ListRecentAgents } from './decisions/agents.js';
+export { CountDecisions, SearchDecisions } from './decisions/search.js';
 export { GetDecision } from './decisions/story.js';
 export { DownloadExport, GetExport, ListExports } from './exports/read-exports.js';
 export { RequestExport } from './exports/request-export.js';

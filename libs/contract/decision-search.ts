@@ -19,22 +19,65 @@ export type LogQuery = z.infer<typeof LogQuery>;
 
 const Term = z.string().min(1).max(256);
 
-export const DecisionQuery = PageQuery.extend({
-  ...TimeRange.shape,
-  fleet: FleetName.optional(),
-  agent: Term.optional().describe("The request's `agent`, or the key's name if it gave none."),
-  verdict: Verdict.optional(),
-  rule: Term.optional().describe('The id of the rule that decided, or a family such as `git.*`.'),
-  kind: z.enum(['command', 'url', 'file', 'tool', 'container', 'message']).optional(),
-  text: Term.optional().describe('Part of the masked action, in any letter case. It is not a pattern.'),
-  order: z.enum(['asc', 'desc']).default('desc'),
-});
-export type DecisionQuery = z.infer<typeof DecisionQuery>;
-
 export const DecisionOutcome = z
   .enum(['allowed', 'blocked', 'pending', 'approved', 'denied', 'expired', 'withdrawn', 'handed_to_host'])
   .describe('`allowed` and `blocked` are the verdicts allow and deny. The others say what became of an ask.');
 export type DecisionOutcome = z.infer<typeof DecisionOutcome>;
+
+export const DecisionFilter = TimeRange.extend({
+  fleet: FleetName.optional(),
+  agent: Term.optional().describe("The request's `agent`, or the key's name if it gave none."),
+  agent_contains: Term.optional().describe("Part of the agent's name or of its key's, in any letter case."),
+  verdict: Verdict.optional(),
+  outcome: z
+    .preprocess(
+      (given) =>
+        [given].flat().flatMap((list) =>
+          String(list)
+            .split(',')
+            .map((name) => name.trim()),
+        ),
+      z.array(DecisionOutcome),
+    )
+    .optional()
+    .describe('Any of these, separated by commas. `blocked,denied,expired` finds all that an agent was refused.'),
+  rule: Term.optional().describe('The id of the rule that decided, or a family such as `git.*`.'),
+  kind: z.enum(['command', 'url', 'file', 'tool', 'container', 'message']).optional(),
+  text: Term.optional().describe('Part of the masked action, in any letter case. It is not a pattern.'),
+});
+export type DecisionFilter = z.infer<typeof DecisionFilter>;
+
+export const DecisionQuery = PageQuery.extend({
+  ...DecisionFilter.shape,
+  order: z.enum(['asc', 'desc']).default('desc'),
+});
+export type DecisionQuery = z.infer<typeof DecisionQuery>;
+
+export const ErasedFromSpan = z
+  .object({
+    until: Time.nullable().describe('Retention has erased decisions of the span up to this moment.'),
+    on_request: z.int().describe('How many decisions of the rest of the span were erased one by one.'),
+  })
+  .describe('What the answer cannot take into account.');
+export type ErasedFromSpan = z.infer<typeof ErasedFromSpan>;
+
+export const DecisionCount = z.object({
+  count: z.int(),
+  exact: z.boolean().describe('If false there may be more: counting stops at 10,000, and after two seconds.'),
+  erased: ErasedFromSpan,
+});
+export type DecisionCount = z.infer<typeof DecisionCount>;
+
+export const AgentQuery = TimeRange.extend({ fleet: FleetName.optional() });
+export type AgentQuery = z.infer<typeof AgentQuery>;
+
+export const RecentAgents = z.object({
+  names: z.array(z.string()).describe('The latest to ask first.'),
+  complete: z
+    .boolean()
+    .describe('If false there may be more: it gives 200, from the newest 20,000 events of the span.'),
+});
+export type RecentAgents = z.infer<typeof RecentAgents>;
 
 export const DecisionEntry = z.object({
   id: z.string(),
@@ -60,6 +103,7 @@ export const KeptDecision = DecisionEntry.extend({
   findings: z.array(Finding),
   step: z.string().describe('The step of the chain that decided, or `model`.'),
   lossy: z.boolean().describe('Masking or the omission of content changed the action.'),
+  unattended_key: z.boolean().describe('The key that asked was issued as unattended.'),
   engine_version: z.string(),
   review: Review.optional(),
   approval: Approval.nullable(),

@@ -12,6 +12,7 @@ export * from './grant-scope.js';
 export * from './integrity.js';
 export * from './json.js';
 export * from './lists.js';
+export * from './outcomes.js';
 export * from './policy-reports.js';
 export * from './problems.js';
 export * from './publishing.js';

@@ -103,6 +103,10 @@ export type DecisionRequest = z.infer<typeof DecisionRequest>;
 
 export const EvaluationRequest = DecisionRequest.extend({
   fleet: Label.optional(),
+  unattended_key: z
+    .boolean()
+    .optional()
+    .describe('Whether to suppose a key that was issued as unattended. By default, the same as `unattended`.'),
   exhaustive: z
     .boolean()
     .optional()

@@ -1,7 +1,7 @@
 /** Figures on a span of decisions, and what in the policy went unused in it. */
 import { z } from 'zod';
 import { Grant } from './approvals.js';
-import { TimeRange } from './decision-search.js';
+import { ErasedFromSpan, TimeRange } from './decision-search.js';
 import { Time } from './lists.js';
 import { FleetName } from './tenancy.js';
 
@@ -26,12 +26,19 @@ export const Summary = z.object({
   to: Time,
   interval: Interval,
   totals: VerdictCounts,
+  outcomes: z
+    .object({ allowed: z.int(), blocked: z.int(), pending: z.int(), ...settlements, handed_to_host: z.int() })
+    .describe('The same decisions, by what became of them.'),
+  erased: ErasedFromSpan,
   over_time: z.array(VerdictCounts.extend({ at: Time })).describe('Every interval of the span, in UTC, oldest first.'),
   fleets: z.array(VerdictCounts.extend({ fleet: z.string() })).describe('Those with decisions, busiest first.'),
   top_rules: z.array(VerdictCounts.extend({ rule: z.string() })).describe('The twenty that decided most.'),
   prompting_rules: z
-    .array(z.object({ rule: z.string(), asks: z.int(), ...settlements }))
+    .array(z.object({ rule: z.string(), asks: z.int(), pending: z.int(), ...settlements, handed_to_host: z.int() }))
     .describe('The twenty that asked most.'),
+  rule_counts: z
+    .object({ deciding: z.int(), prompting: z.int() })
+    .describe('How many rules those two are chosen from.'),
   approvals: z.object({ pending: z.int(), ...settlements }),
   time_to_answer: z
     .object({ answers: z.int(), median: Seconds, p90: Seconds, longest: Seconds })
@@ -50,7 +57,8 @@ export const UnusedRule = z.object({
 export type UnusedRule = z.infer<typeof UnusedRule>;
 
 export const Unused = z.object({
-  from: Time.describe('By default 90 days before `to`. Later than was asked for, if `shortened`.'),
+  from: Time.describe('By default 90 days before `to`. Later than was asked for, if `shortened` or `erased.until`.'),
+  erased: ErasedFromSpan,
   shortened: z.boolean().optional().describe('The span was too long to read in time, so only its newest part was.'),
   to: Time,
   decisions: z.int().describe('How many the span holds. With none, everything is unused.'),

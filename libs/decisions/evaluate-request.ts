@@ -19,7 +19,7 @@ export class EvaluateRequestHandler implements IQueryHandler<EvaluateRequest> {
   constructor(private readonly judge: Judge) {}
 
   async execute({ principal, request: asked }: EvaluateRequest): Promise<Evaluation> {
-    const request = withKeyDefaults(asked, principal.key);
+    const request = { ...withKeyDefaults(asked, principal.key), unattended_key: asked.unattended_key };
     const fleet = fleetInView(principal, asked.fleet) ?? defaultFleet;
     const { outcome, active } = await this.judge.rule(principal, fleet, request, 'dry');
     const { verdict, rule, reason, findings, trace = { commands: [], steps: [] } } = outcome;

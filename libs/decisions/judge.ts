@@ -36,7 +36,11 @@ export class Judge {
     const { frozen } = await this.fleets.get(tenantId, epoch, fleet, (db) => findFleet(db, fleet));
     const active = await this.policies.of(tenantId, fleet, epoch);
     const paired = request.action.kind === 'message' && (await this.pairings.isPaired(tenantId, fleet, request.action));
-    const facts = { frozen, paired, unattendedKey: run === 'live' ? key.unattended : request.unattended };
+    const facts = {
+      frozen,
+      paired,
+      unattendedKey: run === 'live' ? key.unattended : (request.unattended_key ?? request.unattended),
+    };
     const judge = (grants?: Case['grants']) =>
       this.engine.run(tenantId, active.policy, 'judge', { request, facts, grants, traced: run === 'dry' });
 

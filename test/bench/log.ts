@@ -11,6 +11,7 @@ const pages = {
   'page of events, ms': '/v1/events?limit=100',
   'page of decisions, ms': '/v1/decisions?limit=100',
   'page by verdict, ms': '/v1/decisions?verdict=ask',
+  'page by outcome, ms': '/v1/decisions?outcome=blocked,denied,expired',
   'page by text, ms': '/v1/decisions?text=restart',
 };
 

@@ -198,7 +198,7 @@ describe.skipIf(!hasBrowser)('in a browser', () =>
           });
           for (const command of ['git status', 'rm -r out']) await tenant.agent.decide(command);
           const page = await visit(tenant.auditor, '/overview');
-          await reads(page.locator('.page > .figures .figure'), ['3', '1', '2', '0']);
+          await reads(page.locator('.page > .figures .figure'), ['3', '1', '2', '1']);
           await page.getByRole('link', { name: 'delete.recursive' }).click();
           const found = page.getByRole('table').locator('code');
           await reads(found, ['rm -r out']);

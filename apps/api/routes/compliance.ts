@@ -3,6 +3,7 @@ import { Readable } from 'node:stream';
 import { Body, Controller, Get, Header, Post, Put, Query, StreamableFile } from '@nestjs/common';
 import {
   CheckChain,
+  CountDecisions,
   DownloadExport,
   EraseDecision,
   GetChainState,
@@ -15,15 +16,19 @@ import {
   ListCheckpoints,
   ListEvents,
   ListExports,
+  ListRecentAgents,
   PreviewErasure,
   RequestExport,
   SearchDecisions,
   SetRetention,
 } from '#compliance';
 import {
+  AgentQuery,
   ChainState,
   Checkpoint,
+  DecisionCount,
   DecisionEntry,
+  DecisionFilter,
   DecisionQuery,
   DecisionStory,
   ErasedDecision,
@@ -35,6 +40,7 @@ import {
   NewExport,
   pageOf,
   PageQuery,
+  RecentAgents,
   Retention,
   RetentionChange,
   RetentionQuery,
@@ -68,6 +74,22 @@ class LogController extends BusController {
   })
   search(@Who() who: Principal, @Query({ schema: DecisionQuery }) query: DecisionQuery) {
     return this.queries.execute(new SearchDecisions(who, query));
+  }
+
+  @Get('decisions/count')
+  @Route({
+    allow: 'auditor',
+    summary: 'Count the decisions that a search finds, up to a bound',
+    returns: DecisionCount,
+  })
+  count(@Who() who: Principal, @Query({ schema: DecisionFilter }) filter: DecisionFilter) {
+    return this.queries.execute(new CountDecisions(who, filter));
+  }
+
+  @Get('decisions/agents')
+  @Route({ allow: 'auditor', summary: 'List the agents that asked last', returns: RecentAgents })
+  agents(@Who() who: Principal, @Query({ schema: AgentQuery }) query: AgentQuery) {
+    return this.queries.execute(new ListRecentAgents(who, query));
   }
 
   @Get('decisions/:id')

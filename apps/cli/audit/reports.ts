@@ -1,5 +1,15 @@
 /** Summaries and the chain's state, as text. */
-import type { ChainState, Summary, Unused, VerdictCounts } from '#contract';
+import {
+  outcomesByAnswer,
+  visibleLine,
+  type ChainState,
+  type DecisionCount,
+  type ErasedFromSpan,
+  type RecentAgents,
+  type Summary,
+  type Unused,
+  type VerdictCounts,
+} from '#contract';
 import { table } from '../output.js';
 
 const verdicts = {
@@ -10,21 +20,50 @@ const verdicts = {
 
 const seconds = (value: number | null): string => `${value?.toFixed(1)} s`;
 
+const erasedLines = ({ until, on_request }: ErasedFromSpan = { until: null, on_request: 0 }): string[] => [
+  ...(until ? [`Retention has erased decisions up to ${until}. They are left out.`] : []),
+  ...(on_request > 0 ? [`${on_request} decision(s) erased on request are left out.`] : []),
+];
+
+const leftOut = (listed: readonly unknown[], all = 0): string =>
+  all > listed.length ? `\nThese are the first ${listed.length} of ${all} rules.` : '';
+
+export const countText = ({ count, exact, erased }: DecisionCount): string =>
+  [
+    exact ? `${count} decision(s).` : `At least ${count} decision(s): counting stopped there.`,
+    ...erasedLines(erased),
+  ].join('\n');
+
+export const agentsText = ({ names, complete }: RecentAgents): string =>
+  [
+    ...names.map((name) => visibleLine(name)),
+    ...(complete ? [] : ['Others may have asked earlier; give --until to see them.']),
+  ].join('\n') || 'No agent has asked.';
+
+/** A server of the first release gives no `outcomes`, `erased` or `rule_counts`. */
 export function summaryText({
   from,
   to,
   totals,
+  outcomes,
+  erased,
+  rule_counts,
   fleets,
   top_rules,
   prompting_rules,
   approvals,
   time_to_answer: waits,
 }: Summary): string {
-  if (fleets.length === 0) return `There are no decisions from ${from} to ${to}.`;
+  if (fleets.length === 0) return [`There are no decisions from ${from} to ${to}.`, ...erasedLines(erased)].join('\n');
+  const ended = { blocked: totals.deny, ...approvals };
+  const refused = outcomesByAnswer.deny.reduce((sum, outcome) => sum + ended[outcome], 0);
   return [
-    `From ${from} to ${to}: ${totals.allow} allowed, ${totals.ask} asked, ${totals.deny} denied.`,
+    `From ${from} to ${to}: ${totals.allow} allowed, ${totals.ask} asked, ${totals.deny} denied.\n` +
+      `Refused in all: ${refused}, with the asks that a person denied or that expired.`,
+    ...erasedLines(erased),
     table(fleets, { FLEET: ({ fleet }) => fleet, ...verdicts }, ''),
-    table(top_rules, { RULE: ({ rule }) => rule, ...verdicts }, 'No rule decided anything.'),
+    table(top_rules, { RULE: ({ rule }) => rule, ...verdicts }, 'No rule decided anything.') +
+      leftOut(top_rules, rule_counts?.deciding),
     table(
       prompting_rules,
       {
@@ -34,17 +73,21 @@ export function summaryText({
         DENIED: ({ denied }) => denied,
         EXPIRED: ({ expired }) => expired,
         WITHDRAWN: ({ withdrawn }) => withdrawn,
+        'AT THE HOST': ({ handed_to_host }) => handed_to_host,
       },
       'Nobody was asked.',
-    ),
+    ) + leftOut(prompting_rules, rule_counts?.prompting),
     `Approvals: ${approvals.approved} approved, ${approvals.denied} denied, ${approvals.expired} expired, ${approvals.withdrawn} withdrawn, ${approvals.pending} pending.` +
+      (outcomes?.handed_to_host
+        ? `\nHanded to the agent's host, which keeps the answer: ${outcomes.handed_to_host}.`
+        : '') +
       (waits.answers > 0
         ? `\nTime to answer: median ${seconds(waits.median)}, 90th percentile ${seconds(waits.p90)}, longest ${seconds(waits.longest)}.`
         : ''),
   ].join('\n\n');
 }
 
-export function unusedText({ from, to, decisions, shortened, rules, grants, more_grants }: Unused): string {
+export function unusedText({ from, to, decisions, shortened, erased, rules, grants, more_grants }: Unused): string {
   return [
     decisions === 0
       ? `There are no decisions from ${from} to ${to}, so nothing could be used.`
@@ -64,6 +107,7 @@ export function unusedText({ from, to, decisions, shortened, rules, grants, more
       },
       'No grant is unused.',
     ),
+    ...erasedLines(erased),
     ...(more_grants ? ['More grants are unused. "gatehouse grants --unused" lists them all.'] : []),
     ...(shortened ? [`The span was too long to read at once. For what came before, ask again up to ${from}.`] : []),
   ].join('\n\n');

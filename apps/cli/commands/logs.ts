@@ -1,16 +1,17 @@
 /** `gatehouse logs`: searching and following the log, and what can be said of it as a whole. */
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { Client } from '#client';
-import { DecisionQuery, Verdict } from '#contract';
+import { DecisionOutcome, DecisionQuery, Verdict, type DecisionFilter } from '#contract';
 import { decisionLine, eventLine, storyText } from '../audit/log-lines.js';
-import { chainText, summaryText, unusedText } from '../audit/reports.js';
+import { agentsText, chainText, countText, summaryText, unusedText } from '../audit/reports.js';
 import { follow, newest, type Reader } from '../audit/tail.js';
 import { waitFor } from '../audit/waiting.js';
 import { connect } from '../connection.js';
-import { present } from '../output.js';
+import { note, present, wantsJson } from '../output.js';
 import { pastTime } from '../times.js';
 
-interface LogsOptions extends Omit<DecisionQuery, 'after' | 'order'> {
+interface LogsOptions extends Omit<DecisionQuery, 'after' | 'order' | 'agent_contains'> {
+  agentContains?: string;
   events?: boolean;
   type?: string;
   follow?: boolean;
@@ -20,6 +21,12 @@ function count(text: string): number {
   if (!/^\d{1,6}$/.test(text))
     throw new InvalidArgumentError('Expected a whole number below a million; for more, use "gatehouse export".');
   return Number(text);
+}
+
+function outcomes(text: string, earlier: DecisionOutcome[] = []): DecisionOutcome[] {
+  const { data } = DecisionQuery.shape.outcome.safeParse(text);
+  if (!data) throw new InvalidArgumentError(`Expected one or more of ${DecisionOutcome.options.join(', ')}.`);
+  return [...earlier, ...data];
 }
 
 const ofDecisions = (flags: string, description: string) =>
@@ -33,14 +40,14 @@ async function list<Item extends { seq: number }>(
 ): Promise<void> {
   const options = logs.opts<LogsOptions>();
   if (options.follow) return follow(client, read, options.limit, (item) => present(logs, item, line));
-  present(
-    logs,
-    await newest(read, options.limit),
-    ({ items }) => items.map(line).join('\n') || 'Nothing in the log matches.',
-  );
+  const page = await newest(read, options.limit);
+  present(logs, page, ({ items }) => items.map(line).join('\n') || 'Nothing in the log matches.');
+  if (page.next !== null && !wantsJson(logs))
+    note(`These are the newest ${page.items.length}. For older ones, raise --limit or give --until.`);
 }
 
 const scopeOptions = ['from', 'to', 'fleet'];
+const filterOptions = [...scopeOptions, 'agent', 'agentContains', 'verdict', 'outcome', 'rule', 'kind', 'text'];
 
 /** A subcommand's options are read by `logs`, which would otherwise accept a filter and ignore it. */
 const accepting = (logs: Command, names: readonly string[]) => (subcommand: Command) => {
@@ -56,12 +63,22 @@ export function register(logs: Command): void {
     const { from, to, fleet } = logs.opts<LogsOptions>();
     return { from, to, fleet };
   };
+  const filter = (): DecisionFilter => {
+    const { agent, agentContains, verdict, outcome, rule, kind, text } = logs.opts<LogsOptions>();
+    return { ...scope(), agent, agent_contains: agentContains, verdict, outcome, rule, kind, text };
+  };
   logs
     .option('--since, --from <time>', 'a time, a date, or a span back from now such as 12h', pastTime)
     .option('--until, --to <time>', 'the first moment to leave out', pastTime)
     .option('--fleet <name>', 'of one fleet')
     .addOption(ofDecisions('--agent <name>', 'of one agent'))
+    .addOption(ofDecisions('--agent-contains <text>', "whose agent's or key's name holds this text"))
     .addOption(ofDecisions('--verdict <verdict>', 'with this verdict').choices(Verdict.options))
+    .addOption(
+      ofDecisions('--outcome <outcomes>', 'that ended so; "blocked,denied,expired" is all that was refused').argParser(
+        outcomes,
+      ),
+    )
     .addOption(ofDecisions('--rule <id>', 'decided by this rule, or by a family such as "git.*"'))
     .addOption(
       ofDecisions('--kind <kind>', 'of this kind of action').choices(DecisionQuery.shape.kind.unwrap().options),
@@ -73,21 +90,26 @@ export function register(logs: Command): void {
     .addOption(new Option('-f, --follow', 'go on showing new ones; with --json, one a line').conflicts('to'))
     .action(() => {
       const client = connect();
-      const { events, type, agent, verdict, rule, kind, text } = logs.opts<LogsOptions>();
+      const { events, type } = logs.opts<LogsOptions>();
       if (events || type)
         return list(logs, client, (paging) => client.events.list({ ...scope(), type, ...paging }), eventLine);
-      return list(
-        logs,
-        client,
-        (paging) => client.decisions.search({ ...scope(), agent, verdict, rule, kind, text, ...paging }),
-        decisionLine,
-      );
+      return list(logs, client, (paging) => client.decisions.search({ ...filter(), ...paging }), decisionLine);
     });
 
   subcommand('show <decision-id>')
     .description("tell a decision's whole story")
     .action(async (id: string) => {
       present(logs, await connect().decisions.get(id), storyText);
+    });
+  subcommand('count', filterOptions)
+    .description('count the decisions that the filters find, up to 10,000')
+    .action(async () => {
+      present(logs, await connect().decisions.count(filter()), countText);
+    });
+  subcommand('agents', scopeOptions)
+    .description('list the agents that asked last; takes --from, --to and --fleet')
+    .action(async () => {
+      present(logs, await connect().decisions.agents(scope()), agentsText);
     });
   subcommand('summary', scopeOptions)
     .description('count verdicts, rules and answers; takes --from (7d), --to and --fleet')

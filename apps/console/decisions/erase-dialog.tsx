@@ -8,8 +8,10 @@ import { Loaded } from '../design/states.js';
 import { Notice } from '../design/surfaces.js';
 import { count } from '../design/words.js';
 import { Withdrawals } from '../exports/withdrawals.js';
+import { queryClient } from '../requests/query-client.js';
 import { useChange } from '../requests/use-change.js';
 import { useSession } from '../sign-in/session.js';
+import { storyKey } from './use-story.js';
 
 function Consequences({ events, grants, withdraws, pending_approval_id }: ErasurePreview) {
   if (events === 0) return <Notice tone="neutral">This decision is already erased.</Notice>;
@@ -40,7 +42,13 @@ export function EraseDialog({ id, onClose }: { id: string; onClose: () => void }
     gcTime: 0,
     refetchInterval: 3000,
   });
-  const erase = useChange(() => api.decisions.erase({ decision_id: id, reason: reason.trim() || undefined }), {
+  async function send() {
+    const erased = await api.decisions.erase({ decision_id: id, reason: reason.trim() || undefined });
+    // Any page that was visited may hold a copy, and would show it again while it reloads.
+    queryClient.removeQueries({ type: 'inactive' });
+    queryClient.setQueryData(storyKey(id), erased);
+  }
+  const erase = useChange(send, {
     what: 'Erasing the decision',
     refreshes: ['decisions', 'approvals', 'exports'],
     confirmation: () => 'The decision is erased.',

@@ -2,12 +2,14 @@
 import { useQuery } from '@tanstack/react-query';
 import { ListFilter, RefreshCw } from 'lucide-react';
 import { useEffect, useEffectEvent, useId, useState, type ComponentProps } from 'react';
-import type { DecisionQuery, QueryOf } from '#client';
+import { outcomesByAnswer, visible, type DecisionFilter, type DecisionOutcome } from '#contract';
 import { FleetField } from '../access/fleet-field.js';
 import { kindNames } from '../actions/action.js';
+import { statuses } from '../actions/verdicts.js';
 import { Button, IconButton } from '../design/button.js';
 import { Segmented, SelectField, TextField } from '../design/fields.js';
-import { timeField, toApiTime, toFieldTime } from '../design/local-time.js';
+import { toApiTime } from '../design/local-time.js';
+import { RangeFields } from '../design/range-fields.js';
 import { useSettled } from '../design/time.js';
 import { secondsFromNow } from '../design/words.js';
 import { spanOptions, spans } from '../overview/spans.js';
@@ -17,6 +19,7 @@ import { useSession } from '../sign-in/session.js';
 export const noFilters = {
   text: '',
   verdict: '',
+  outcome: '',
   fleet: '',
   agent: '',
   rule: '',
@@ -25,17 +28,41 @@ export const noFilters = {
   from: '',
   to: '',
 };
-type Filters = typeof noFilters;
+export type Filters = typeof noFilters;
 
 const verdicts = { '': 'All', allow: 'Allow', ask: 'Ask', deny: 'Deny' };
 const kinds = { '': 'Any kind', ...kindNames };
+const outcomes: Record<DecisionOutcome | '', string> = {
+  '': 'Any outcome',
+  allowed: 'Allowed at once',
+  blocked: 'Denied at once',
+  pending: statuses.pending.name,
+  approved: 'Approved by a person',
+  denied: 'Denied by a person',
+  expired: statuses.expired.name,
+  withdrawn: statuses.withdrawn.name,
+  handed_to_host: statuses.handed_to_host.name,
+};
 
-export function queryOf({ text, verdict, fleet, agent, rule, kind, span, from, to }: Filters): QueryOf<DecisionQuery> {
+/** The Agent filter's text for one agent alone. */
+export const exactly = (agent: string): string => `"${agent}"`;
+
+/** Allow and Deny go by the answer that the agent got in the end, from the policy or after an ask. */
+function endingOf(filters: Filters): Pick<DecisionFilter, 'verdict' | 'outcome'> {
+  const verdict = oneOf(verdicts, filters.verdict, '') || undefined;
+  const outcome = oneOf(outcomes, filters.outcome, '');
+  if (outcome) return { verdict, outcome: [outcome] };
+  return verdict && verdict !== 'ask' ? { outcome: outcomesByAnswer[verdict] } : { verdict };
+}
+
+export function queryOf(filters: Filters): DecisionFilter {
+  const { text, fleet, agent, rule, kind, span, from, to } = filters;
+  const [, quoted] = /^"(.+)"$/s.exec(agent.trim()) ?? [];
   return {
     text: text.trim() || undefined,
-    verdict: oneOf(verdicts, verdict, '') || undefined,
+    ...endingOf(filters),
     fleet: fleet || undefined,
-    agent: agent.trim() || undefined,
+    ...(quoted ? { agent: quoted } : { agent_contains: agent.trim() || undefined }),
     rule: rule.trim() || undefined,
     kind: oneOf(kinds, kind, '') || undefined,
     from: Object.hasOwn(spans, span) ? secondsFromNow(-spans[oneOf(spans, span, '7d')].seconds) : toApiTime(from),
@@ -63,42 +90,63 @@ function TypedFilter({ value, onChange, ...field }: ComponentProps<typeof TextFi
 interface FilterBarProps {
   filters: Filters;
   change: (changes: Partial<Filters>) => void;
-  searching: boolean;
   onRefresh: () => void;
 }
 
-export function FilterBar({ filters, change, searching, onRefresh }: FilterBarProps) {
+export function FilterBar({ filters, change, onRefresh }: FilterBarProps) {
   const { api } = useSession();
   const [unfolded, setUnfolded] = useState(false);
   const ruleList = useId();
   const { data: catalogue } = useQuery({ queryKey: ['rules'], queryFn: api.rules, staleTime: Infinity });
+  const agentList = useId();
+  const fleet = filters.fleet || undefined;
+  const { data: agents } = useQuery({
+    queryKey: ['decisions', 'agents', fleet],
+    queryFn: () => api.decisions.agents({ fleet }),
+  });
   const bound = (name: keyof Filters) => ({
     value: filters[name],
     onChange: (value: string) => change({ [name]: value }),
   });
-  const time = (name: 'from' | 'to') => ({
-    ...timeField,
-    value: toFieldTime(filters[name]),
-    onChange: (value: string) => change({ [name]: toApiTime(value) }),
-  });
   const span = filters.span || (filters.from || filters.to ? 'between' : '');
-  const folded = [filters.fleet, filters.agent, filters.rule, filters.kind, span].filter(Boolean).length;
+  const folded = [filters.outcome, filters.fleet, filters.agent, filters.rule, filters.kind, span].filter(
+    Boolean,
+  ).length;
 
   return (
     <div className="filters" role="search" data-unfolded={unfolded}>
       <div className="filters-main">
         <TypedFilter label="Search" bare placeholder="Search commands, URLs and paths" {...bound('text')} />
-        <Segmented<string> label="Verdict" options={verdicts} {...bound('verdict')} />
+        <Segmented<string>
+          label="Verdict"
+          options={verdicts}
+          value={filters.verdict}
+          onChange={(verdict) => change({ verdict, outcome: '' })}
+        />
         <Button icon={ListFilter} aria-expanded={unfolded} onClick={() => setUnfolded(!unfolded)}>
           Filters{folded > 0 && ` (${folded})`}
         </Button>
-        <IconButton label="Refresh" icon={RefreshCw} busy={searching} onClick={onRefresh} />
+        <IconButton label="Refresh" icon={RefreshCw} onClick={onRefresh} />
       </div>
       <div className="filters-more fields">
         <FleetField bare none="All fleets" {...bound('fleet')} />
-        <TypedFilter label="Agent" bare placeholder="Agent" {...bound('agent')} />
+        <TypedFilter
+          label="Agent"
+          bare
+          placeholder="Agent or key"
+          title="Part of a name, or a whole one in double quotes"
+          list={agentList}
+          {...bound('agent')}
+        />
         <TypedFilter label="Rule" bare placeholder="Rule, or git.*" list={ruleList} {...bound('rule')} />
         <SelectField<string> label="Kind" bare options={kinds} {...bound('kind')} />
+        <SelectField<string>
+          label="Outcome"
+          bare
+          options={outcomes}
+          value={filters.outcome}
+          onChange={(outcome) => change({ outcome, verdict: '' })}
+        />
         <SelectField<string>
           label="Span"
           bare
@@ -112,12 +160,14 @@ export function FilterBar({ filters, change, searching, onRefresh }: FilterBarPr
           </Button>
         )}
       </div>
-      {span === 'between' && (
-        <div className="filters-more fields">
-          <TypedFilter label="From" {...time('from')} />
-          <TypedFilter label="To" {...time('to')} />
-        </div>
-      )}
+      {span === 'between' && <RangeFields value={filters} onChange={change} />}
+      <datalist id={agentList}>
+        {agents?.names.map((name) => (
+          <option key={name} value={name}>
+            {visible(name)}
+          </option>
+        ))}
+      </datalist>
       <datalist id={ruleList}>
         {catalogue?.items.map(({ id }) => (
           <option key={id}>{id}</option>

@@ -1,5 +1,4 @@
 /** One decision's whole story: what was asked, what was found, under which revision, and who answered. */
-import { useQuery } from '@tanstack/react-query';
 import { Eraser, FlaskConical } from 'lucide-react';
 import { createSearchParams, Link, useLocation } from 'react-router';
 import type { ErasedDecision, KeptDecision } from '#client';
@@ -13,22 +12,19 @@ import { moment } from '../design/words.js';
 import { trialOf } from '../playground/trial.js';
 import { useSession } from '../sign-in/session.js';
 import { EraseDialog } from './erase-dialog.js';
+import { exactly } from './filters.js';
 import { Timeline } from './timeline.js';
+import { useStory } from './use-story.js';
 
 export function StoryPage({ id }: { id: string }) {
-  const { api, may, key } = useSession();
-  const { search } = useLocation();
-  const story = useQuery({
-    queryKey: ['decisions', 'one', id],
-    queryFn: () => api.decisions.get(id),
-    refetchInterval: ({ state: { data } }) => data?.erased === false && data.outcome === 'pending' && 2000,
-  });
+  const { may, key } = useSession();
+  const { search, state: place } = useLocation();
+  const story = useStory(id);
   const kept = story.data?.erased === false ? story.data : undefined;
-  const trial = kept && trialOf({ ...kept.request, fleet: kept.fleet });
   const actions = kept && (
     <>
-      {trial && (
-        <Link className="button" to="/playground" state={trial}>
+      {trialOf(kept) && (
+        <Link className="button" to={`/playground?decision=${id}`}>
           <FlaskConical />
           Try in the playground
         </Link>
@@ -42,7 +38,9 @@ export function StoryPage({ id }: { id: string }) {
   );
   return (
     <>
-      <BackLink to={{ pathname: '/decisions', search }}>Decisions</BackLink>
+      <BackLink to={{ pathname: '/decisions', search }} state={place}>
+        Decisions
+      </BackLink>
       <Page
         title={story.data ? `Decision ${story.data.seq}` : 'Decision'}
         about={story.data && moment(story.data.at)}
@@ -90,7 +88,7 @@ function Story({ decision }: { decision: KeptDecision }) {
         <Card title="Request">
           <Facts
             facts={{
-              Agent: others({ agent }, agent),
+              Agent: others({ agent: exactly(agent) }, agent),
               Key: <Text>{key_name}</Text>,
               Fleet: others({ fleet }, fleet),
               Backend: request.env_type,

@@ -180,9 +180,9 @@ export function Figures({
   );
 }
 
-export function BackLink({ to, children }: { to: To; children: string }) {
+export function BackLink({ to, state, children }: { to: To; state?: unknown; children: string }) {
   return (
-    <Link className="back-link" to={to}>
+    <Link className="back-link" to={to} state={state}>
       <ChevronLeft />
       {children}
     </Link>

@@ -19,6 +19,18 @@ export function When({ time }: { time: string }) {
   );
 }
 
+const days = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium' });
+const clock = new Intl.DateTimeFormat(undefined, { timeStyle: 'long' });
+
+/** With its zone, which tells apart the two runs of an hour that the clocks repeat. */
+export function ExactTime({ time }: { time: string }) {
+  return (
+    <time dateTime={time} className="two-lines">
+      <span>{clock.format(new Date(time))}</span> <span className="faint">{days.format(new Date(time))}</span>
+    </time>
+  );
+}
+
 /** False for a moment after a control appears, so that a press meant for what was there before does not reach it. */
 export function useArmed(afterMilliseconds: number): boolean {
   const [armed, setArmed] = useState(false);

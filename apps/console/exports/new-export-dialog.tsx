@@ -3,8 +3,9 @@ import { useState } from 'react';
 import type { ExportFormat } from '#client';
 import { FleetField } from '../access/fleet-field.js';
 import { FormDialog } from '../design/dialog.js';
-import { Segmented, TextField } from '../design/fields.js';
-import { timeField, toApiTime } from '../design/local-time.js';
+import { Segmented } from '../design/fields.js';
+import { rangeProblem, toApiTime } from '../design/local-time.js';
+import { RangeFields } from '../design/range-fields.js';
 import { useChange } from '../requests/use-change.js';
 import { useSession } from '../sign-in/session.js';
 
@@ -17,17 +18,28 @@ const uses: Record<ExportFormat, string> = {
 export function NewExportDialog({ onClose }: { onClose: () => void }) {
   const { api, key } = useSession();
   const [format, setFormat] = useState<ExportFormat>(key.fleet ? 'csv' : 'jsonl');
-  const [from, setFrom] = useState('');
-  const [to, setTo] = useState('');
+  const [range, setRange] = useState({ from: '', to: '' });
   const [fleet, setFleet] = useState('');
   const byFleet = format !== 'jsonl';
   const create = useChange(
     () =>
-      api.exports.create({ format, from: toApiTime(from), to: toApiTime(to), fleet: (byFleet && fleet) || undefined }),
+      api.exports.create({
+        format,
+        from: toApiTime(range.from),
+        to: toApiTime(range.to),
+        fleet: (byFleet && fleet) || undefined,
+      }),
     { what: 'Starting the export', refreshes: ['exports'], onDone: onClose },
   );
   return (
-    <FormDialog title="New export" action="Export" change={create} onSubmit={create.submit} onClose={onClose}>
+    <FormDialog
+      title="New export"
+      action="Export"
+      disabled={rangeProblem(range) !== undefined}
+      change={create}
+      onSubmit={create.submit}
+      onClose={onClose}
+    >
       <Segmented<ExportFormat>
         label="Format"
         options={{ ...(!key.fleet && { jsonl: 'JSON Lines' }), csv: 'CSV', ocsf: 'OCSF' }}
@@ -35,10 +47,7 @@ export function NewExportDialog({ onClose }: { onClose: () => void }) {
         onChange={setFormat}
       />
       <p className="faint">{uses[format]}</p>
-      <div className="fields">
-        <TextField label="From" {...timeField} value={from} onChange={setFrom} hint="Empty for the start." />
-        <TextField label="To" {...timeField} value={to} onChange={setTo} hint="Empty for now." />
-      </div>
+      <RangeFields value={range} onChange={(change) => setRange({ ...range, ...change })} />
       {byFleet && <FleetField none="All fleets" value={fleet} onChange={setFleet} />}
     </FormDialog>
   );

@@ -18,7 +18,9 @@ export function FirstAgent({ children }: { children: ReactNode }) {
     queryKey: ['decisions', 'none'],
     queryFn: async () => {
       const { items, next } = await api.decisions.search({ limit: 1 });
-      return items.length === 0 && next === null;
+      if (items.length > 0 || next !== null) return false;
+      const { erased } = await api.decisions.count();
+      return erased.until === null && erased.on_request === 0;
     },
     enabled: may('auditor'),
     refetchInterval: ({ state }) => state.data === true && 2000,

@@ -1,14 +1,15 @@
 /** The overview: how much is asked, what interrupts people, and how quickly they answer. */
 import './overview.css';
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { ChartColumn } from 'lucide-react';
 import { useState } from 'react';
 import { createSearchParams } from 'react-router';
-import type { Summary } from '#client';
+import { outcomesByAnswer, type Summary } from '#contract';
 import { FleetField } from '../access/fleet-field.js';
+import { erasedNote } from '../decisions/erased.js';
 import { SelectField } from '../design/fields.js';
 import { Empty, Loaded } from '../design/states.js';
-import { Card, Figures, Page } from '../design/surfaces.js';
+import { Card, Figures, Notice, Page } from '../design/surfaces.js';
 import { count, duration, number, percent, secondsFromNow } from '../design/words.js';
 import { FirstAgent } from '../first-agent/first-agent.js';
 import { oneOf, useAddress } from '../shell/address.js';
@@ -28,7 +29,6 @@ export function OverviewPage() {
     queryKey: ['summary', span, fleet],
     queryFn: () =>
       api.summary.get({ from: secondsFromNow(-spans[span].seconds), interval: spans[span].interval, fleet }),
-    placeholderData: keepPreviousData,
     refetchInterval: spans[span].interval === 'minute' ? 5000 : 60_000,
   });
   const search = (filters: Record<string, string>) =>
@@ -61,8 +61,20 @@ const outcomes = {
   expired: 'neutral',
   withdrawn: 'neutral',
   waiting: 'ask',
+  'asked at the terminal': 'accent',
 } as const;
 const verdicts = { allow: 'allow', ask: 'ask', deny: 'deny' } as const;
+
+type AskOutcomes = Omit<Summary['outcomes'], 'allowed' | 'blocked'>;
+
+const endingsOf = ({ approved, denied, expired, withdrawn, pending, handed_to_host }: AskOutcomes) => ({
+  approved,
+  denied,
+  expired,
+  withdrawn,
+  waiting: pending,
+  'asked at the terminal': handed_to_host,
+});
 
 function Charts({
   summary,
@@ -73,38 +85,39 @@ function Charts({
   search: (filters: Record<string, string>) => string;
   fleet?: string;
 }) {
-  const { totals, approvals, time_to_answer: answering } = summary;
+  const { totals, outcomes: ended, time_to_answer: answering } = summary;
   const all = totals.allow + totals.ask + totals.deny;
+  const erased = erasedNote(summary.erased);
   if (all === 0)
     return (
       <Card>
-        <Empty icon={ChartColumn} title="No decisions in this span">
-          Choose a longer span, or another fleet.
+        <Empty icon={ChartColumn} title={erased ? 'No decisions are kept from this span' : 'No decisions in this span'}>
+          {erased || 'Choose a longer span, or another fleet.'}
         </Empty>
       </Card>
     );
 
-  const rules = summary.prompting_rules.slice(0, 7).map(({ rule, asks, approved, denied, expired, withdrawn }) => ({
-    name: rule,
-    to: search({ rule, verdict: 'ask' }),
-    parts: { approved, denied, expired, withdrawn, waiting: asks - approved - denied - expired - withdrawn },
+  const rules = summary.prompting_rules.map((counts) => ({
+    name: counts.rule,
+    to: search({ rule: counts.rule, verdict: 'ask' }),
+    parts: endingsOf(counts),
   }));
-  const fleets = summary.fleets
-    .slice(0, 12)
-    .map(({ fleet: name, ...parts }) => ({ name, to: search({ fleet: name }), parts }));
+  const fleets = summary.fleets.map(({ fleet: name, ...parts }) => ({ name, to: search({ fleet: name }), parts }));
+  const answered = (answer: keyof typeof outcomesByAnswer) =>
+    number(outcomesByAnswer[answer].reduce((sum, outcome) => sum + ended[outcome], 0));
   const waited = (seconds: number | null) => (seconds === null ? '–' : duration(seconds));
-  const { pending: waiting, ...settled } = approvals;
 
   return (
     <>
+      {erased && <Notice tone="neutral">{erased} They are in none of these figures.</Notice>}
       <Figures
         figures={[
           { name: 'Decisions', value: number(all), note: `in ${count(summary.fleets.length, 'fleet')}` },
           {
             name: 'Allowed',
             tone: 'allow',
-            value: number(totals.allow),
-            note: `${percent(totals.allow, all)} ran at once`,
+            value: answered('allow'),
+            note: `${number(ended.allowed)} at once, ${number(ended.approved)} by a person`,
           },
           {
             name: 'Asked',
@@ -115,15 +128,20 @@ function Charts({
           {
             name: 'Denied',
             tone: 'deny',
-            value: number(totals.deny),
-            note: `${percent(totals.deny, all)} were stopped`,
+            value: answered('deny'),
+            note: `${number(ended.blocked)} at once, ${number(ended.denied)} by a person, ${number(ended.expired)} expired`,
           },
         ]}
       />
       <VerdictChart summary={summary} />
       <div className="columns">
         <Card title="Rules that prompt most" about="With what became of their questions.">
-          <Ranking rows={rules} tones={outcomes} empty="No rule asked for a person in this span." />
+          <Ranking
+            rows={rules}
+            fold={{ after: 7, noun: 'rule', outOf: summary.rule_counts.prompting }}
+            tones={outcomes}
+            empty="No rule asked for a person in this span."
+          />
         </Card>
         <Card
           title="Time to answer"
@@ -138,7 +156,7 @@ function Charts({
               ]}
             />
             <Ranking
-              rows={Object.entries({ ...settled, waiting }).map(([name, value]) => ({
+              rows={Object.entries(endingsOf(ended)).map(([name, value]) => ({
                 name,
                 parts: { [name]: value },
               }))}
@@ -147,8 +165,8 @@ function Charts({
             />
           </div>
         </Card>
-        <Card title="Fleets" about="Decisions of each, the busiest first.">
-          <Ranking rows={fleets} tones={verdicts} />
+        <Card title="Fleets" about="The verdicts of each, the busiest first.">
+          <Ranking rows={fleets} fold={{ after: 12, noun: 'fleet', outOf: fleets.length }} tones={verdicts} />
         </Card>
         <Unused fleet={fleet} />
       </div>

@@ -1,8 +1,10 @@
 /** Horizontal stacked bars on one scale. */
+import { useState } from 'react';
 import { Link } from 'react-router';
 import { Text } from '../actions/text.js';
+import { Button } from '../design/button.js';
 import type { Tone } from '../design/surfaces.js';
-import { capitalised, number } from '../design/words.js';
+import { capitalised, count, number } from '../design/words.js';
 
 interface Row {
   name: string;
@@ -17,17 +19,21 @@ interface RankingProps {
   /** Each row is one part, so it needs no legend. */
   plain?: boolean;
   empty?: string;
+  /** How many rows it shows at first, and how many there are, of which `rows` may be the first only. */
+  fold?: { after: number; noun: string; outOf: number };
 }
 
 const totalOf = ({ parts }: Row) => Object.values(parts).reduce((sum, value) => sum + value, 0);
 
-export function Ranking({ rows, tones, plain, empty }: RankingProps) {
+export function Ranking({ rows, tones, plain, empty, fold }: RankingProps) {
+  const [unfolded, setUnfolded] = useState(false);
+  const shown = unfolded ? rows : rows.slice(0, fold?.after);
   if (rows.length === 0) return <p className="faint">{empty}</p>;
   const longest = Math.max(1, ...rows.map(totalOf));
   return (
     <div className="stack">
       <ul className="ranking">
-        {rows.map((row) => {
+        {shown.map((row) => {
           const parts = Object.entries(row.parts).filter(([, value]) => value > 0);
           const told = parts.map(([name, value]) => `${number(value)} ${name}`).join(', ') || 'none';
           return (
@@ -49,6 +55,16 @@ export function Ranking({ rows, tones, plain, empty }: RankingProps) {
           );
         })}
       </ul>
+      {fold && fold.outOf > fold.after && (
+        <div className="row">
+          <p className="faint">
+            Showing {number(shown.length)} of {count(fold.outOf, fold.noun)}.
+          </p>
+          <Button look="quiet" aria-expanded={unfolded} onClick={() => setUnfolded(!unfolded)}>
+            {unfolded ? 'Show fewer' : `Show ${number(rows.length - fold.after)} more`}
+          </Button>
+        </div>
+      )}
       {!plain && (
         <p className="legend" aria-hidden>
           {Object.entries(tones).map(([name, tone]) => (

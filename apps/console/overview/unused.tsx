@@ -2,6 +2,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { Code } from '../actions/text.js';
 import { sourceName } from '../actions/verdicts.js';
+import { erasedNote } from '../decisions/erased.js';
 import { Loaded } from '../design/states.js';
 import { Card } from '../design/surfaces.js';
 import { moment, number } from '../design/words.js';
@@ -15,12 +16,16 @@ export function Unused({ fleet }: { fleet?: string }) {
     queryKey: ['summary', 'unused', fleet],
     queryFn: () => api.summary.unused({ fleet }),
     staleTime: 60_000,
-    select: ({ rules, grants, from, shortened, more_grants }) => ({
+    // A grant's text may be erased at any time.
+    gcTime: 0,
+    refetchInterval: 60_000,
+    select: ({ rules, grants, from, shortened, erased, more_grants }) => ({
       entries: [
         ...grants.map(({ text, rule, fleet: name }) => ({ text: text ?? rule, where: `grant · fleet ${name}` })),
         ...rules.map(({ pattern, list, source }) => ({ text: pattern, where: `${list} · ${sourceName(source)}` })),
       ],
-      since: shortened && from,
+      since: (shortened || erased.until) && from,
+      erased: erasedNote(erased),
       more_grants,
     }),
   });
@@ -36,10 +41,16 @@ export function Unused({ fleet }: { fleet?: string }) {
     </ul>
   );
   return (
-    <Card title="Never used" about={`Policy entries and grants that no decision matched ${span}.`}>
+    <Card
+      title="Unused"
+      about={unused.data && `Grants that were never used, and policy entries that no decision matched ${span}.`}
+    >
       <Loaded query={unused}>
-        {({ entries, more_grants }) => (
+        {({ entries, erased, more_grants }) => (
           <div className="stack tight">
+            {erased && entries.length > 0 && (
+              <p className="faint">{erased} An erased decision may have matched an entry that is listed here.</p>
+            )}
             {entries.length === 0 ? <p className="faint">There are none.</p> : list(entries.slice(0, shown))}
             {entries.length > shown && (
               <details>

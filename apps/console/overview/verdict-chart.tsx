@@ -1,5 +1,5 @@
 /** Verdicts over time, as stacked columns. Allows dwarf the rest, so each verdict can be turned off. */
-import { useState } from 'react';
+import { useState, type KeyboardEvent } from 'react';
 import type { Summary, Verdict } from '#client';
 import { Card } from '../design/surfaces.js';
 import { capitalised, number } from '../design/words.js';
@@ -16,11 +16,34 @@ function stepFor(highest: number): number {
 
 const compact = new Intl.NumberFormat('en', { notation: 'compact' });
 const clock = new Intl.DateTimeFormat(undefined, { hour: '2-digit', minute: '2-digit', hourCycle: 'h23' });
+// The zone tells apart the two runs of an hour that the clocks repeat.
+const zonedClock = new Intl.DateTimeFormat(undefined, {
+  hour: '2-digit',
+  minute: '2-digit',
+  hourCycle: 'h23',
+  timeZoneName: 'short',
+});
 // The server's days begin at midnight UTC.
 const calendar = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric', timeZone: 'UTC' });
 
+/** The chart is one stop for Tab, and these keys go from column to column. */
+function moveFocus(event: KeyboardEvent<HTMLLIElement>) {
+  const column = event.currentTarget;
+  const next = {
+    ArrowLeft: column.previousElementSibling,
+    ArrowRight: column.nextElementSibling,
+    Home: column.parentElement?.firstElementChild,
+    End: column.parentElement?.lastElementChild,
+  }[event.key];
+  if (!(next instanceof HTMLElement) || event.altKey) return;
+  event.preventDefault();
+  next.focus();
+}
+
 export function VerdictChart({ summary: { over_time: points, interval } }: { summary: Summary }) {
   const [off, setOff] = useState<readonly Verdict[]>([]);
+  const [focused, setFocused] = useState<string>();
+  const tabStop = points.find(({ at }) => at === focused) ?? points.at(-1);
   const shown = verdicts.filter((verdict) => !off.includes(verdict));
   const step = stepFor(Math.max(1, ...points.map((point) => shown.reduce((sum, verdict) => sum + point[verdict], 0))));
   const byClock = interval === 'minute' || interval === 'hour';
@@ -52,7 +75,13 @@ export function VerdictChart({ summary: { over_time: points, interval } }: { sum
         </div>
         <ol className="chart-columns" aria-label="Verdicts over time">
           {points.map((point, index) => (
-            <li key={point.at} data-side={index < points.length / 2 ? 'left' : 'right'}>
+            <li
+              key={point.at}
+              tabIndex={point === tabStop ? 0 : -1}
+              onFocus={() => setFocused(point.at)}
+              onKeyDown={moveFocus}
+              data-side={index < points.length / 2 ? 'left' : 'right'}
+            >
               {shown.map(
                 (verdict) =>
                   point[verdict] > 0 && (
@@ -63,7 +92,7 @@ export function VerdictChart({ summary: { over_time: points, interval } }: { sum
                 <time aria-hidden>{label(point.at)}</time>
               )}
               <div className="chart-reading">
-                <strong>{label(point.at)}</strong>
+                <strong>{(byClock ? zonedClock : calendar).format(new Date(point.at))}</strong>
                 {verdicts.map((verdict) => (
                   <p key={verdict}>
                     <span className="swatch" data-tone={verdict} />

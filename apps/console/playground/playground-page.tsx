@@ -1,19 +1,21 @@
 /** The playground: a dry run of whatever is typed. The text stays out of the address, since it may hold a secret. */
 import './playground.css';
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { FlaskConical } from 'lucide-react';
 import { useState } from 'react';
-import { useLocation } from 'react-router';
+import type { KeptDecision } from '#client';
 import { backends } from '../access/backends.js';
 import { FleetField } from '../access/fleet-field.js';
+import { useStory } from '../decisions/use-story.js';
 import { Checkbox, CodeField, Segmented, SelectField, TextField } from '../design/fields.js';
-import { Empty, Loaded } from '../design/states.js';
-import { Card, Page } from '../design/surfaces.js';
+import { Empty, Loaded, Loading } from '../design/states.js';
+import { Card, Notice, Page } from '../design/surfaces.js';
 import { useSettled } from '../design/time.js';
-import { oneOf } from '../shell/address.js';
+import { oneOf, useAddress } from '../shell/address.js';
 import { useSession } from '../sign-in/session.js';
+import { Origin } from './origin.js';
 import { Result } from './result.js';
-import { blankTrial, kinds, operations, requestOf, shells, type Trial } from './trial.js';
+import { blankTrial, kinds, operations, requestOf, shells, trialOf, type Trial } from './trial.js';
 
 const examples = {
   command: [
@@ -27,9 +29,40 @@ const examples = {
 };
 
 export function PlaygroundPage() {
+  const [{ decision }] = useAddress({ decision: '' });
+  return (
+    <Page
+      title="Playground"
+      about="The verdict that an agent would get now. Nothing is run or recorded, and nobody is asked."
+    >
+      {decision ? <FromDecision key={decision} id={decision} /> : <Playground />}
+    </Page>
+  );
+}
+
+function FromDecision({ id }: { id: string }) {
+  return (
+    <Loaded query={useStory(id)}>
+      {(story) =>
+        story.erased || !trialOf(story) ? (
+          <>
+            <Notice tone="ask">
+              Decision {story.seq} {story.erased ? 'has been erased' : 'is of a kind that cannot be tried here'}.
+            </Notice>
+            <Playground />
+          </>
+        ) : (
+          <Playground origin={story} />
+        )
+      }
+    </Loaded>
+  );
+}
+
+function Playground({ origin }: { origin?: KeptDecision }) {
   const { api } = useSession();
-  const brought: Trial | null = useLocation().state;
-  const [trial, setTrial] = useState({ ...blankTrial, ...brought });
+  const [first] = useState((origin && trialOf(origin)) ?? blankTrial);
+  const [trial, setTrial] = useState(first);
   const bound = <Name extends keyof Trial>(name: Name) => ({
     value: trial[name],
     onChange: (value: Trial[Name]) => setTrial({ ...trial, [name]: value }),
@@ -43,62 +76,79 @@ export function PlaygroundPage() {
     queryKey: ['evaluation', request],
     queryFn: async () => ({ action: request.action, evaluation: await api.evaluate(request) }),
     enabled: !isBlank,
-    placeholderData: keepPreviousData,
     gcTime: 0,
   });
 
   return (
-    <Page
-      title="Playground"
-      about="The verdict that an agent would get now. Nothing is run or recorded, and nobody is asked."
-    >
-      <div className="playground">
-        <Card>
-          <div className="stack">
-            <Segmented
-              label="Kind of action"
-              options={kinds}
-              value={kind}
-              onChange={(next) => setTrial({ ...trial, kind: next, text: '' })}
-            />
-            <CodeField
-              label={kind === 'file' ? 'Path' : kinds[kind]}
-              rows={kind === 'command' ? 4 : 2}
-              {...bound('text')}
-            />
-            <div className="fields">
-              <FleetField {...bound('fleet')} value={trial.fleet || 'default'} />
-              <SelectField<string> label="Backend" options={backends} {...bound('backend')} />
-              {kind === 'command' && <SelectField<string> label="Shell" options={shells} {...bound('shell')} />}
-              {kind === 'file' && (
-                <SelectField<string> label="Operation" options={operations} {...bound('operation')} />
-              )}
-              {kind !== 'url' && <TextField label="Working folder" placeholder="Optional" {...bound('cwd')} />}
-            </div>
-            <div className="fields">
-              <Checkbox label="Unattended" {...bound('unattended')} />
-              <Checkbox label="Claims yolo" {...bound('yolo')} />
-            </div>
-            <div className="examples" role="group" aria-label="Examples">
-              <span className="faint">Or try one of these</span>
-              {examples[kind].map((text) => (
-                <button key={text} type="button" className="mono" onClick={() => setTrial({ ...trial, text })}>
-                  {text}
-                </button>
-              ))}
-            </div>
+    <div className="playground">
+      <Card>
+        <div className="stack">
+          <Segmented
+            label="Kind of action"
+            options={kinds}
+            value={kind}
+            onChange={(next) => setTrial({ ...trial, kind: next, text: '' })}
+          />
+          <CodeField
+            label={kind === 'file' ? 'Path' : kinds[kind]}
+            rows={kind === 'command' ? 4 : 2}
+            {...bound('text')}
+          />
+          <div className="fields">
+            <FleetField {...bound('fleet')} value={trial.fleet || 'default'} />
+            <SelectField<string> label="Backend" options={backends} {...bound('backend')} />
+            {kind === 'command' && <SelectField<string> label="Shell" options={shells} {...bound('shell')} />}
+            {kind === 'file' && <SelectField<string> label="Operation" options={operations} {...bound('operation')} />}
+            {kind !== 'url' && <TextField label="Working folder" placeholder="Optional" {...bound('cwd')} />}
+            {kind === 'url' && <TextField label="Resolves to" placeholder="IP addresses" {...bound('resolved')} />}
+            {kind === 'file' && (
+              <>
+                <TextField label="Link's target" placeholder="Optional" {...bound('realPath')} />
+                <TextField label="Mode" placeholder="Such as 0644" {...bound('mode')} />
+              </>
+            )}
           </div>
-        </Card>
-        <section className="card" aria-label="Verdict" aria-busy={result.isFetching}>
-          {isBlank ? (
-            <Empty icon={FlaskConical} title="Type something to try">
-              The verdict appears as you type, with each step that led to it.
-            </Empty>
-          ) : (
-            <Loaded query={result}>{(tried) => <Result {...tried} />}</Loaded>
+          {kind === 'file' && trial.operation === 'write' && (
+            <CodeField label="Content" rows={4} {...bound('content')} />
           )}
-        </section>
-      </div>
-    </Page>
+          <div className="fields">
+            <Checkbox
+              label="Unattended"
+              value={trial.unattended}
+              onChange={(on) => setTrial({ ...trial, unattended: on, unattendedKey: on })}
+            />
+            {(trial.unattended || trial.unattendedKey) && (
+              <Checkbox label="Its key says so" {...bound('unattendedKey')} />
+            )}
+            <Checkbox label="Claims yolo" {...bound('yolo')} />
+          </div>
+          <div className="examples" role="group" aria-label="Examples">
+            <span className="faint">Or try one of these</span>
+            {examples[kind].map((text) => (
+              <button key={text} type="button" className="mono" onClick={() => setTrial({ ...trial, text })}>
+                {text}
+              </button>
+            ))}
+          </div>
+        </div>
+      </Card>
+      <section className="card" aria-label="Verdict" aria-busy={result.isFetching}>
+        {isBlank ? (
+          <Empty icon={FlaskConical} title="Type something to try">
+            The verdict appears as you type, with each step that led to it.
+          </Empty>
+        ) : settled !== trial ? (
+          <Loading />
+        ) : (
+          <Loaded query={result}>
+            {(tried) => (
+              <Result {...tried}>
+                {origin && <Origin decision={origin} evaluation={tried.evaluation} edited={trial !== first} />}
+              </Result>
+            )}
+          </Loaded>
+        )}
+      </section>
+    </div>
   );
 }

@@ -1,5 +1,6 @@
 /** A dry run's verdict, its findings, and each step of the chain. */
 import { ArrowDown } from 'lucide-react';
+import type { ReactNode } from 'react';
 import type { Action, Evaluation, Trace } from '#client';
 import { ActionBlock } from '../actions/action.js';
 import { Code, Text } from '../actions/text.js';
@@ -18,7 +19,15 @@ const stepNames: Record<Trace['steps'][number]['step'], string> = {
   unattended: 'Nobody to ask',
 };
 
-export function Result({ action, evaluation }: { action: Action; evaluation: Evaluation }) {
+export function Result({
+  action,
+  evaluation,
+  children,
+}: {
+  action: Action;
+  evaluation: Evaluation;
+  children?: ReactNode;
+}) {
   const { findings, trace } = evaluation;
   const steps = trace.steps.map(({ step, outcome, detail }) => ({
     name: stepNames[step],
@@ -27,6 +36,7 @@ export function Result({ action, evaluation }: { action: Action; evaluation: Eva
   }));
   return (
     <div className="card-body stack">
+      {children}
       <div role="status">
         <VerdictBanner {...evaluation} />
       </div>

@@ -1,5 +1,5 @@
 /** What the playground's form holds, and the dry run that it stands for. */
-import type { Action, EvaluationRequest } from '#client';
+import type { Action, EvaluationRequest, KeptDecision } from '#client';
 import { backends } from '../access/backends.js';
 import { oneOf } from '../shell/address.js';
 
@@ -13,43 +13,58 @@ export const blankTrial = {
   shell: 'bash',
   operation: 'read',
   cwd: '',
+  content: '',
+  realPath: '',
+  mode: '',
+  resolved: '',
   fleet: '',
   backend: 'local',
   unattended: false,
+  unattendedKey: false,
   yolo: false,
 };
 export type Trial = typeof blankTrial;
 
-function actionOf({ kind, text, shell, operation, cwd: folder }: Trial): Action {
-  const cwd = folder.trim() || undefined;
-  if (kind === 'url') return { kind, url: text.trim() };
-  if (kind === 'file') return { kind, operation: oneOf(operations, operation, 'read'), path: text.trim(), cwd };
+const given = (text: string) => text.trim() || undefined;
+
+function actionOf({ kind, text, shell, operation, content, realPath, mode, resolved, ...trial }: Trial): Action {
+  const cwd = given(trial.cwd);
+  if (kind === 'url') return { kind, url: text.trim(), resolved: resolved.match(/[^\s,]+/g) ?? undefined };
+  if (kind === 'file')
+    return {
+      kind,
+      operation: oneOf(operations, operation, 'read'),
+      path: text.trim(),
+      cwd,
+      real_path: given(realPath),
+      mode: given(mode),
+      content: (operation === 'write' && content) || undefined,
+    };
   return { kind: 'command', command: text, shell: oneOf(shells, shell, 'bash'), cwd };
 }
 
 export function requestOf(trial: Trial): EvaluationRequest {
-  const { fleet, backend, unattended, yolo } = trial;
+  const { fleet, backend, unattended, unattendedKey, yolo } = trial;
   return {
     action: actionOf(trial),
     fleet: fleet || undefined,
     env_type: oneOf(backends, backend, 'local'),
     unattended,
+    unattended_key: unattendedKey,
     yolo,
   };
 }
 
 /** Undefined for a kind of action that the form has no fields for. */
-export function trialOf({
-  action,
-  fleet = '',
-  env_type = 'local',
-  unattended = false,
-  yolo = false,
-}: EvaluationRequest): Trial | undefined {
-  const trial = { ...blankTrial, kind: action.kind, fleet, backend: env_type, unattended, yolo };
-  if (action.kind === 'url') return { ...trial, text: action.url };
-  if (action.kind === 'file')
-    return { ...trial, text: action.path, operation: action.operation, cwd: action.cwd ?? '' };
+export function trialOf({ request, fleet, unattended_key: unattendedKey }: KeptDecision): Trial | undefined {
+  const { action, env_type: backend = 'local', unattended = false, yolo = false } = request;
+  const trial = { ...blankTrial, kind: action.kind, fleet, backend, unattended, unattendedKey, yolo };
+  if (action.kind === 'url') return { ...trial, text: action.url, resolved: action.resolved?.join(', ') ?? '' };
+  if (action.kind === 'file') {
+    const { path, operation, cwd = '', real_path: realPath = '', mode = '' } = action;
+    const octal = typeof mode === 'number' ? mode.toString(8).padStart(4, '0') : mode;
+    return { ...trial, text: path, operation, cwd, realPath, mode: octal };
+  }
   if (action.kind === 'command')
     return { ...trial, text: action.command, shell: action.shell ?? 'bash', cwd: action.cwd ?? '' };
   return undefined;

@@ -1,5 +1,5 @@
 /** A list that is loaded a page at a time. */
-import { keepPreviousData, useInfiniteQuery, type QueryKey } from '@tanstack/react-query';
+import { useInfiniteQuery, type QueryKey } from '@tanstack/react-query';
 import type { Page } from '#client';
 
 /** Its data is every item so far. */
@@ -14,7 +14,6 @@ export function usePages<Item>(
     initialPageParam: undefined as string | undefined,
     getNextPageParam: ({ next }) => next,
     select: ({ pages }) => pages.flatMap(({ items }) => items),
-    placeholderData: keepPreviousData,
     refetchInterval:
       typeof refreshEvery === 'function'
         ? ({ state }) => refreshEvery(state.data?.pages.flatMap(({ items }) => items) ?? [])

@@ -19,11 +19,25 @@ export interface Decided {
 /** An approval is opened by the event that follows its decision, in the same commit. */
 export const opensApproval = sql<boolean>`approvals.seq = decisions.seq + 1`;
 
-/** The words of the action in a row of `events`, without the names of its fields. */
+/** The `DecisionOutcome` of a row of `decisions`. Only an ask that was handed to the host has no approval. */
+export const decisionOutcome = sql<DecisionOutcome>`case verdict when 'allow' then 'allowed' when 'deny' then 'blocked'
+  else coalesce((select status from approvals where ${opensApproval}), 'handed_to_host') end`;
+
+/** `actionText` of a row of `events`, but that Postgres writes JSON with a space after each colon and comma. */
 export const actionWords = sql<string>`(
-  select concat_ws(' ', command, url, operation, path, server || '/' || name, arguments, flags, mounts, image, user_id, platform)
-  from jsonb_to_record(events.data#>'{request,action}') as action(command text, url text, operation text, path text,
-    server text, name text, arguments text, flags text, mounts text, image text, user_id text, platform text))`;
+  select case kind
+    when 'command' then command
+    when 'url' then url
+    when 'file' then concat_ws(' ', operation, path)
+    when 'tool' then concat(server, '/', name, ' ', coalesce(arguments, '{}'))
+    when 'container' then concat_ws(' ', 'container',
+      (select string_agg(flag, ' ') from jsonb_array_elements_text(flags) as flag),
+      (select string_agg('-v ' || case jsonb_typeof(mount) when 'string' then mount#>>'{}'
+        else concat_ws(':', mount->>'source', mount->>'target') end, ' ') from jsonb_array_elements(mounts) as mount),
+      image)
+    when 'message' then concat('message from ', user_id, ' on ', platform) end
+  from jsonb_to_record(events.data#>'{request,action}') as action(kind text, command text, url text, operation text,
+    path text, server text, name text, arguments jsonb, flags jsonb, mounts jsonb, image text, user_id text, platform text))`;
 
 /** The decisions among `events` that have not been erased, each with its approval. */
 export async function withApprovals(db: Db, events: readonly RecordedEvent[]): Promise<Decided[]> {

@@ -1,12 +1,15 @@
-/** Searching decisions. */
+/** Searching decisions, and counting what a search finds. */
 import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
-import { sql } from 'kysely';
-import type { DecisionEntry, DecisionQuery, Page } from '#contract';
+import type { DecisionCount, DecisionEntry, DecisionFilter, DecisionQuery, Page } from '#contract';
 import { Database } from '#store';
-import { fleetInView, inFleet, type Caller } from '#tenancy';
-import { pageOfEvents } from '../log/paging.js';
-import { within } from '../log/span.js';
-import { actionWords, toEntry, withApprovals } from './repository.js';
+import { fleetInView, type Caller } from '#tenancy';
+import { erasedFrom } from '../log/erased.js';
+import { findSeqs, pageOfEvents } from '../log/paging.js';
+import { spanOf } from '../log/span.js';
+import { decisionFinder } from './filter.js';
+import { toEntry, withApprovals } from './repository.js';
+
+const mostCounted = 10_000;
 
 export class SearchDecisions extends Query<Page<DecisionEntry>> {
   constructor(
@@ -17,32 +20,38 @@ export class SearchDecisions extends Query<Page<DecisionEntry>> {
   }
 }
 
-const decidedBy = (rule: string) =>
-  rule.endsWith('*') ? sql<boolean>`starts_with(rule, ${rule.slice(0, -1)})` : sql<boolean>`rule = ${rule}`;
-
-/** No index holds text: it would slow every decision, and be one more copy to erase. */
-const mentions = (text: string) =>
-  sql<boolean>`(select strpos(lower(${actionWords}), lower(${text})) > 0 from events where events.seq = decisions.seq)`;
-
 @QueryHandler(SearchDecisions)
 export class SearchDecisionsHandler implements IQueryHandler<SearchDecisions> {
   constructor(private readonly database: Database) {}
 
   async execute({ caller, query }: SearchDecisions): Promise<Page<DecisionEntry>> {
-    const { agent, verdict, kind, rule, text, order } = query;
-    const fleet = fleetInView(caller, query.fleet);
-    const { items, next } = await pageOfEvents(this.database, caller.tenantId, query, (db, window, count) => {
-      let found = db
-        .selectFrom('decisions')
-        .select('seq')
-        .where(within(window))
-        .where(inFleet(fleet))
-        .where((eb) => eb.and({ agent, verdict, kind }));
-      if (rule) found = found.where(decidedBy(rule));
-      if (text) found = found.where(mentions(text));
-      return found.orderBy('seq', order).limit(count).execute();
-    });
+    const find = decisionFinder(caller, query, query.order);
+    const { items, next } = await pageOfEvents(this.database, caller.tenantId, query, find);
     const decided = await this.database.tenant(caller.tenantId, (db) => withApprovals(db, items));
     return { items: decided.map(toEntry), next };
+  }
+}
+
+export class CountDecisions extends Query<DecisionCount> {
+  constructor(
+    readonly caller: Caller,
+    readonly filter: DecisionFilter,
+  ) {
+    super();
+  }
+}
+
+@QueryHandler(CountDecisions)
+export class CountDecisionsHandler implements IQueryHandler<CountDecisions> {
+  constructor(private readonly database: Database) {}
+
+  async execute({ caller, filter }: CountDecisions): Promise<DecisionCount> {
+    const paging = { ...filter, limit: mostCounted, order: 'desc' } as const;
+    const find = decisionFinder(caller, filter, paging.order);
+    const { seqs, next } = await findSeqs(this.database, caller.tenantId, paging, find);
+    const erased = await this.database.tenant(caller.tenantId, async (db) =>
+      erasedFrom(db, await spanOf(db, filter), fleetInView(caller, filter.fleet)),
+    );
+    return { count: seqs.length, exact: next === undefined, erased };
   }
 }

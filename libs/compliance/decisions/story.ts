@@ -59,7 +59,7 @@ export class GetDecisionHandler implements IQueryHandler<GetDecision> {
     return this.database.tenant(caller.tenantId, async (db) => {
       const event = await findDecision(db, caller, id);
       if (!decisionMade.is(event)) return toErased(db, event);
-      const { request, findings, step, lossy, engine_version, review, approval: asked } = event.data;
+      const { request, facts, findings, step, lossy, engine_version, review, approval: asked } = event.data;
       const row = asked && (await selectApprovals(db).where('approvals.id', '=', asked.id).executeTakeFirst());
       const followers = asked
         ? await selectEvents(db).where('stream', '=', approvalStream(asked.id)).orderBy('seq').execute()
@@ -71,6 +71,7 @@ export class GetDecisionHandler implements IQueryHandler<GetDecision> {
         findings,
         step,
         lossy,
+        unattended_key: facts.unattended_key ?? false,
         engine_version,
         review,
         approval: row ? toApproval(row) : null,

@@ -7,7 +7,7 @@ import { among, sizeOf, spanOf, type Span } from './span.js';
 type Paging = PageQuery & TimeRange & { order: Order };
 
 /** Gives the first `count` matches in a window, in the page's order. */
-type Finder = (db: Db, window: Span, count: number) => Promise<{ seq: number }[]>;
+export type Finder = (db: Db, window: Span, count: number) => Promise<{ seq: number }[]>;
 
 const widestWindow = 20_000;
 
@@ -20,14 +20,14 @@ export async function pageOfEvents(
   paging: Paging,
   find: Finder,
 ): Promise<Page<LogEvent>> {
-  const { seqs, next } = await search(database, tenantId, paging, find);
+  const { seqs, next } = await findSeqs(database, tenantId, paging, find);
   const { events, filledAt } = await database.tenant(tenantId, (db) => readBatch(db, among(seqs), paging.order));
   const cursor = filledAt === seqs.at(-1) ? next : (filledAt ?? next);
   return { items: events, next: cursor === undefined ? null : String(cursor) };
 }
 
 /** Looks through ever wider windows, each in a transaction of its own, so that no plan can read the whole log. */
-async function search(
+export async function findSeqs(
   database: Database,
   tenantId: string,
   paging: Paging,

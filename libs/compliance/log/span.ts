@@ -32,12 +32,15 @@ export async function spanOf(db: Db, { from, to }: Times): Promise<Span> {
   return { first, last };
 }
 
+export const timeOf = async (db: Db, seq: number): Promise<string> =>
+  (await db.selectFrom('events').select('at').where('seq', '=', seq).executeTakeFirstOrThrow()).at.toISOString();
+
 /** For a report, which always has both ends: by default it covers `days` up to now. */
 export async function periodOf(db: Db, times: Times, days: number): Promise<Span & { from: string; to: string }> {
   const end = times.to ? Date.parse(times.to) : (await readHead(db)).now.getTime() + 1;
   const to = new Date(end).toISOString();
   const from = new Date(times.from ?? end - days * 86_400_000).toISOString();
-  return { from, to, ...(await spanOf(db, { from, to })) };
+  return { from, to, ...(await spanOf(db, { from: times.from ?? from, to: times.to ?? to })) };
 }
 
 /** Cuts a span into parts that are each short enough for one transaction. */

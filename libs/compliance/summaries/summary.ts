@@ -4,7 +4,8 @@ import { sql } from 'kysely';
 import type { ApprovalStatus, Summary, SummaryQuery, Verdict } from '#contract';
 import { Database, type Db } from '#store';
 import { fleetInView, inFleet, type Caller } from '#tenancy';
-import { opensApproval } from '../decisions/repository.js';
+import { decisionOutcome, opensApproval } from '../decisions/repository.js';
+import { erasedFrom } from '../log/erased.js';
 import { periodOf, within, type Span } from '../log/span.js';
 import { timelineOf, type Timeline } from './timeline.js';
 
@@ -65,7 +66,7 @@ const byFleet = (db: Db, view: View) =>
 
 const rulesIn = (db: Db, view: View) =>
   decisionsIn(db, view)
-    .select(sql<string>`rule`.as('rule'))
+    .select([sql<string>`rule`.as('rule'), sql<number>`count(*) over ()`.as('outOf')])
     .where('rule', 'is not', null)
     .groupBy('rule')
     .orderBy(busiest)
@@ -80,8 +81,18 @@ const promptingRules = (db: Db, view: View) =>
       (join) => join.onTrue(),
     )
     .where('verdict', '=', 'ask')
-    .select([sql<number>`count(*)`.as('asks'), ...settlements])
+    .select([sql<number>`count(*)`.as('asks'), countOf('status', 'pending'), ...settlements])
+    .select(sql<number>`count(*) filter (where status is null)`.as('handed_to_host'))
     .execute();
+
+const withoutTotal = <Row extends { outOf: number }>(rows: Row[]) => rows.map(({ outOf: _, ...row }) => row);
+
+const handedToHost = (db: Db, view: View) =>
+  decisionsIn(db, view)
+    .select(sql<number>`count(*)`.as('handed_to_host'))
+    .where('verdict', '=', 'ask')
+    .where(decisionOutcome, '=', 'handed_to_host')
+    .executeTakeFirstOrThrow();
 
 async function answersIn(db: Db, view: View): Promise<Pick<Summary, 'approvals' | 'time_to_answer'>> {
   const answered = sql`choice is not null and answered_with is null`;
@@ -116,16 +127,23 @@ export class GetSummaryHandler implements IQueryHandler<GetSummary> {
     const view = { ...span, fleet };
     const fleets = await read((db) => byFleet(db, view));
     const total = (verdict: Verdict) => fleets.reduce((sum, counts) => sum + counts[verdict], 0);
+    const deciding = await read((db) => rulesIn(db, view).select(verdicts).execute());
+    const prompting = await read((db) => promptingRules(db, view));
+    const answers = await read((db) => answersIn(db, view));
+    const handed = await read((db) => handedToHost(db, view));
     return {
       from,
       to,
       interval: timeline.interval,
       totals: { allow: total('allow'), ask: total('ask'), deny: total('deny') },
+      outcomes: { allowed: total('allow'), blocked: total('deny'), ...answers.approvals, ...handed },
+      erased: await read((db) => erasedFrom(db, span, fleet)),
       over_time: await read((db) => overTime(db, view, timeline)),
       fleets,
-      top_rules: await read((db) => rulesIn(db, view).select(verdicts).execute()),
-      prompting_rules: await read((db) => promptingRules(db, view)),
-      ...(await read((db) => answersIn(db, view))),
+      top_rules: withoutTotal(deciding),
+      prompting_rules: withoutTotal(prompting),
+      rule_counts: { deciding: deciding[0]?.outOf ?? 0, prompting: prompting[0]?.outOf ?? 0 },
+      ...answers,
     };
   }
 }

@@ -7,7 +7,8 @@ import type { PolicySpec } from '#engine';
 import { ActivePolicies } from '#publishing';
 import { Database, readHead, type Db } from '#store';
 import { findFleets, fleetInView, inFleet, type Caller } from '#tenancy';
-import { periodOf, within, type Span } from '../log/span.js';
+import { erasedFrom } from '../log/erased.js';
+import { periodOf, spanOf, timeOf, within, type Span } from '../log/span.js';
 import { readBackwards } from './read-backwards.js';
 
 const defaultDays = 90;
@@ -57,9 +58,6 @@ async function countIn(db: Db, part: Span, fleet: string | null): Promise<number
   return (await counted.where(within(part)).where(inFleet(fleet)).executeTakeFirstOrThrow()).count;
 }
 
-const timeOf = async (db: Db, seq: number): Promise<string> =>
-  (await db.selectFrom('events').select('at').where('seq', '=', seq).executeTakeFirstOrThrow()).at.toISOString();
-
 @QueryHandler(GetUnused)
 export class GetUnusedHandler implements IQueryHandler<GetUnused> {
   constructor(
@@ -74,16 +72,28 @@ export class GetUnusedHandler implements IQueryHandler<GetUnused> {
     const read = <T>(work: (db: Db) => Promise<T>) => this.database.tenant(tenantId, work, 'long');
     const { from, to, ...span } = await read((db) => periodOf(db, query, defaultDays));
     const unused = await this.entriesInForce(tenantId, fleet);
+    // A decision that retention spared still proves a use, but only after the erased ones does silence prove anything.
+    const erased = await read((db) => erasedFrom(db, span, fleet));
+    const whole = erased.until ? await read((db) => spanOf(db, { from: erased.until, to })) : span;
     let decisions = 0;
     const first = await readBackwards(span, reading, async (part) => {
-      decisions += await read((db) => countIn(db, part, fleet));
+      decisions += await read((db) => countIn(db, { ...part, first: Math.max(part.first, whole.first) }, fleet));
       if (unused.size > 0) for (const key of await read((db) => matchesIn(db, part, fleet))) unused.delete(key);
     });
-    const shortened = first > span.first && { from: await read((db) => timeOf(db, first)), shortened: true };
+    const shortened = first > whole.first && { from: await read((db) => timeOf(db, first)), shortened: true };
     const { items: grants, next } = await this.queries.execute(
       new ListGrants(caller, { fleet: query.fleet, used: 'never', limit: mostGrants }),
     );
-    return { from, to, ...shortened, decisions, rules: [...unused.values()], grants, more_grants: next ?? undefined };
+    return {
+      from: erased.until ?? from,
+      to,
+      ...shortened,
+      erased,
+      decisions,
+      rules: [...unused.values()],
+      grants,
+      more_grants: next ?? undefined,
+    };
   }
 
   private async entriesInForce(tenantId: string, only: string | null): Promise<Map<string, UnusedRule>> {
