@@ -2,7 +2,7 @@
 import type { Page } from 'playwright-core';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { backdate } from '../bench/seed.js';
-import { describeServer } from '../support/modes.js';
+import { describeReplicas } from '../support/modes.js';
 import { applyRetention, describePast, tenantAcrossClockChanges } from '../support/past.js';
 import type { Tenant } from '../support/tenant.js';
 import { button, desktop, flawsOf, hasBrowser, holdAnswer, reads, sees, useBrowser } from './browser.js';
@@ -14,7 +14,7 @@ const go = (page: Page, name: string) => page.getByRole('navigation').getByRole(
 describe.skipIf(!hasBrowser)('in a browser', () => {
   const visit = useBrowser();
 
-  describeServer('searching and summarising', (running) => {
+  describeReplicas('searching and summarising', (running) => {
     let tenant: Tenant;
     beforeEach(async () => {
       tenant = await running.server.tenant();
