@@ -1,16 +1,19 @@
 /** Policies, their revisions, and backtests. */
 import type {
   Backtest,
-  EffectivePolicy,
+  DecidingRule,
+  EffectiveLayers,
+  FlippedDecision,
+  ListedRevision,
   NewBacktest,
   NewDiff,
   NewPolicy,
   Page,
+  PageQuery,
   PolicyDiff,
   PolicyDraft,
   Publication,
   QueryOf,
-  Revision,
   RevisionsQuery,
   Rollback,
   StoredPolicy,
@@ -40,13 +43,23 @@ export const policyApi = (http: Http) => ({
     diff: (body: NewDiff) => http.json<PolicyDiff>('POST', '/v1/policy/diffs', { body, timeout }),
     rollBack: (body: Rollback = {}, options: Unless = {}) =>
       http.json<Publication>('POST', '/v1/policy/rollbacks', { body, headers: headersOf(options), timeout }),
-    revisions: (query?: QueryOf<RevisionsQuery>) => http.json<Page<Revision>>('GET', '/v1/policy/revisions', { query }),
+    revisions: (query?: QueryOf<RevisionsQuery>) =>
+      http.json<Page<ListedRevision>>('GET', '/v1/policy/revisions', { query }),
     revision: (revision: number) => http.json<StoredPolicy>('GET', path`/v1/policy/revisions/${revision}`, { timeout }),
-    effective: (fleet: string, revision?: number) =>
-      http.json<EffectivePolicy>('GET', path`/v1/fleets/${fleet}/effective-policy`, { query: { revision } }),
+    /** A null fleet gives the organisation's layer alone. `site` is looked up in the blocklists. */
+    effective: <Fleet extends string | null>(fleet: Fleet, revision?: number, site?: string) =>
+      http.json<EffectiveLayers & { fleet: Fleet }>(
+        'GET',
+        fleet === null ? '/v1/policy/effective' : path`/v1/fleets/${fleet}/effective-policy`,
+        { query: { revision, site } },
+      ),
+    decidingRule: (decisionId: string) => http.json<DecidingRule>('GET', path`/v1/decisions/${decisionId}/rule`),
   },
   backtests: {
     start: (body: NewBacktest) => http.json<Backtest>('POST', '/v1/policy/backtests', { body, timeout }),
     get: (id: string) => http.json<Backtest>('GET', path`/v1/policy/backtests/${id}`),
+    /** The decisions of the report's flip at this index. */
+    flipped: (id: string, flip: number, query?: QueryOf<PageQuery>) =>
+      http.json<Page<FlippedDecision>>('GET', path`/v1/policy/backtests/${id}/flips/${flip}`, { query }),
   },
 });

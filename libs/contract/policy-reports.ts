@@ -22,6 +22,8 @@ export const Evidence = z.object({
 });
 export type Evidence = z.infer<typeof Evidence>;
 
+const NoEffect = z.string().optional().describe('Why it changes no verdict, where another rule or layer prevails.');
+
 export const PolicyChange = z.object({
   key: z.string(),
   change: z.enum(['added', 'removed', 'changed']),
@@ -30,6 +32,7 @@ export const PolicyChange = z.object({
   after: SettingValue.optional(),
   file: z.string().optional(),
   more: z.int().optional().describe('How many more rules changed in the same way, and are not listed.'),
+  no_effect: NoEffect,
 });
 export type PolicyChange = z.infer<typeof PolicyChange>;
 
@@ -39,7 +42,7 @@ export const PolicyComparison = z.object({
 });
 export type PolicyComparison = z.infer<typeof PolicyComparison>;
 
-const InForce = z.object({
+export const InForce = z.object({
   key: z.string(),
   value: SettingValue,
   source: z.string().describe('`builtin`, `org` or `fleet:NAME`.'),
@@ -49,7 +52,8 @@ const InForce = z.object({
 
 export const PolicyInForce = z.object({
   settings: z.array(InForce),
-  rules: z.array(InForce),
+  rules: z.array(InForce.extend({ no_effect: NoEffect })),
+  site_rule: InForce.optional().describe('The rule that blocks the `site` that was asked about, if one does.'),
   shared_files: z.array(z.object({ file: z.string(), source: z.string(), rules: z.int() })),
   limits_mounts: z.boolean().describe('Whether `allowed_mounts` is set, even if to an empty list.'),
   overruled: z

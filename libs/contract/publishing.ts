@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { Actor } from './events.js';
 import { PageQuery, Time } from './lists.js';
-import { Evidence, PolicyComparison, PolicyInForce } from './policy-reports.js';
+import { Evidence, InForce, PolicyComparison, PolicyInForce } from './policy-reports.js';
 import { Action } from './requests.js';
 import { FleetName } from './tenancy.js';
 import { RuleRef, Verdict } from './verdicts.js';
@@ -44,7 +44,16 @@ export const Revision = z.object({
 });
 export type Revision = z.infer<typeof Revision>;
 
-export const Publication = Revision.extend({ warnings: z.array(PolicyProblem) });
+export const ListedRevision = Revision.extend({
+  in_force: z.boolean().describe("It is its layer's latest."),
+  previous: z.int().describe("Its layer's revision before it. 0 is no policy."),
+});
+export type ListedRevision = z.infer<typeof ListedRevision>;
+
+export const Publication = Revision.extend({
+  warnings: z.array(PolicyProblem),
+  unchanged: z.boolean().optional().describe('True if this text was in force already, as the revision given here.'),
+});
 export type Publication = z.infer<typeof Publication>;
 
 export const StoredPolicy = Revision.partial().extend({
@@ -77,6 +86,7 @@ export type RevisionsQuery = z.infer<typeof RevisionsQuery>;
 
 export const EffectivePolicyQuery = z.object({
   revision: RevisionInPath.optional().describe('What was in force at this revision. By default, the latest.'),
+  site: z.string().max(2048).optional().describe('A domain, address or URL to look up in the blocklists.'),
 });
 export type EffectivePolicyQuery = z.infer<typeof EffectivePolicyQuery>;
 
@@ -100,6 +110,16 @@ export type PolicyDiff = z.infer<typeof PolicyDiff>;
 export const EffectivePolicy = PolicyInForce.extend({ fleet: z.string(), policy_revision: z.int() });
 export type EffectivePolicy = z.infer<typeof EffectivePolicy>;
 
+export const EffectiveLayers = EffectivePolicy.extend({ fleet: Revision.shape.fleet });
+export type EffectiveLayers = z.infer<typeof EffectiveLayers>;
+
+export const DecidingRule = z.object({
+  rule: InForce.extend({ line: z.int(), revision: z.int().describe('That of its layer, in force at the time.') })
+    .nullable()
+    .describe('Null where no line of a policy decided, as with a built-in rule or a grant.'),
+});
+export type DecidingRule = z.infer<typeof DecidingRule>;
+
 export const Baseline = z
   .enum(['recorded', 'current'])
   .describe('Compare with the verdict that was given, or with the one that the published policy gives now.');
@@ -111,15 +131,24 @@ export const NewBacktest = PolicyDraft.extend({
 });
 export type NewBacktest = z.infer<typeof NewBacktest>;
 
+export const FlippedDecision = z.object({ id: z.string(), seq: z.int(), at: Time, fleet: z.string(), action: Action });
+export type FlippedDecision = z.infer<typeof FlippedDecision>;
+
+export const FlipInPath = z.coerce.number().int().min(0);
+
 export const Flip = z.object({
   effect: z.enum(['loosened', 'tightened']),
   before: Verdict,
   after: Verdict,
   rule: RuleRef.nullable().describe('The rule behind the stricter of the two verdicts.'),
   count: z.int(),
-  examples: z.array(z.object({ id: z.string(), seq: z.int(), at: Time, fleet: z.string(), action: Action })),
+  examples: z.array(FlippedDecision),
+  listed: z.int().describe('How many of its decisions can be listed: all, or else the earliest.'),
 });
 export type Flip = z.infer<typeof Flip>;
+
+export const Indeterminacy = z.enum(['erased', 'masked', 'content', 'model', 'too_long']);
+export type Indeterminacy = z.infer<typeof Indeterminacy>;
 
 export const BacktestReport = z.object({
   summary: z.string(),
@@ -128,7 +157,11 @@ export const BacktestReport = z.object({
   loosened: z.int(),
   tightened: z.int(),
   indeterminate: z.int().describe('Masked or erased so that a replay could differ, or up to a model.'),
+  causes: z
+    .array(z.object({ cause: Indeterminacy, count: z.int(), explanation: z.string() }))
+    .describe('Why decisions are indeterminate.'),
   flips: z.array(Flip).describe('By rule: loosenings first, then the most frequent.'),
+  omitted: z.int().describe('Decisions that change under further rules, for which `flips` has no room.'),
 });
 export type BacktestReport = z.infer<typeof BacktestReport>;
 

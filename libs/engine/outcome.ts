@@ -1,5 +1,6 @@
 /** What `evaluate` is given beside the request, and what it gives back. */
 import type { ChainStep, DecisionRequest, Finding, Judgement, Trace } from '#contract';
+import type { Hit } from './rule.js';
 
 /** What a grant would have to cover. `subject` is raw text: hash it, never store it. */
 export interface Grantable {
@@ -16,6 +17,8 @@ export interface Facts {
   readonly unattendedKey?: boolean;
   /** The sender of a `message` action has been paired. */
   readonly paired?: boolean;
+  /** For the replay of a `file` action, whose content was not kept: what the scan finds in it. */
+  readonly contentHits?: readonly Hit[];
   /** The id of a grant in force that covers this finding. A look-up in values already loaded. */
   readonly grantFor?: (grantable: Grantable, finding: Finding) => string | undefined;
 }

@@ -1,9 +1,22 @@
 /** How two versions of one layer differ: in meaning, and as text. */
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import type { PolicyChange, PolicyComparison } from '#contract';
+import { preparePolicy } from '#engine';
+import { idleEntries } from './checks/idle-entries.js';
 import type { CompiledLayer } from './layer.js';
-import { allLists, allSettings, lists } from './layering/keys.js';
+import { effectivePolicy } from './layering/effective.js';
+import { Floor, isWithin } from './layering/floor.js';
+import {
+  allLists,
+  allSettings,
+  lists,
+  settings,
+  type RuleList,
+  type Setting,
+  type SettingValue,
+} from './layering/keys.js';
 import { requestOf } from './rehearsal/tests.js';
+import { atOnce } from './steps.js';
 import { normaliseText } from './text.js';
 
 export interface Version {
@@ -22,11 +35,14 @@ const MAX_EDITS = 2000;
 const opposite = { loosens: 'tightens', tightens: 'loosens', neutral: 'neutral' } as const;
 const order: readonly Effect[] = ['loosens', 'tightens', 'neutral'];
 
-export function compareVersions(before: Version, after: Version): PolicyComparison {
+/** The organisation's layer, where the versions are a fleet's. */
+type Org = CompiledLayer | undefined;
+
+export function compareVersions(before: Version, after: Version, org?: CompiledLayer): PolicyComparison {
   const changes = [
-    ...settingChanges(before.layer, after.layer),
-    ...mountLimitChange(before.layer, after.layer),
-    ...ruleChanges(before.layer, after.layer),
+    ...settingChanges(before.layer, after.layer, org),
+    ...mountLimitChange(before.layer, after.layer, org),
+    ...ruleChanges(before.layer, after.layer, org),
   ];
   return {
     changes: changes.sort((a, b) => order.indexOf(a.effect) - order.indexOf(b.effect)),
@@ -44,17 +60,30 @@ function patch(before: Version, after: Version): string {
   );
 }
 
-function settingChanges(old: CompiledLayer, next: CompiledLayer): PolicyChange[] {
+const stacked = (layer: CompiledLayer, org: Org): [Org, CompiledLayer?] =>
+  layer.origin === 'org' ? [layer] : [org, layer];
+
+const floorOf = (layer: CompiledLayer, org: Org): Floor => new Floor(...stacked(layer, org));
+
+/** The blocklist's switch is the one setting that each layer has for itself. */
+const valueOf = (setting: Setting, layer: CompiledLayer, org: Org): SettingValue =>
+  setting === settings.blocklist
+    ? (setting.in(layer.written)?.value ?? setting.fallback)
+    : floorOf(layer, org).setting(setting).value;
+
+function settingChanges(old: CompiledLayer, next: CompiledLayer, org: Org): PolicyChange[] {
   return allSettings.flatMap((setting) => {
     const [before, after] = [setting.in(old.written)?.value, setting.in(next.written)?.value];
     if (before === after) return [];
-    const loosening = setting.looseness(after ?? setting.fallback) - setting.looseness(before ?? setting.fallback);
+    const [was, is] = [valueOf(setting, old, org), valueOf(setting, next, org)];
+    const loosening = setting.looseness(is) - setting.looseness(was);
     return {
       key: setting.key,
       change: before === undefined ? 'added' : after === undefined ? 'removed' : 'changed',
       effect: loosening > 0 ? 'loosens' : loosening < 0 ? 'tightens' : 'neutral',
       before,
       after,
+      ...(was === is && { no_effect: `${is} is in force either way` }),
     };
   });
 }
@@ -62,7 +91,7 @@ function settingChanges(old: CompiledLayer, next: CompiledLayer): PolicyChange[]
 const limitsMounts = ({ written }: CompiledLayer): boolean => written.terminal?.docker?.allowed_mounts !== undefined;
 
 /** The list itself is a limit: to have one at all is tighter than to have none. */
-function mountLimitChange(old: CompiledLayer, next: CompiledLayer): PolicyChange[] {
+function mountLimitChange(old: CompiledLayer, next: CompiledLayer, org: Org): PolicyChange[] {
   if (limitsMounts(old) === limitsMounts(next)) return [];
   const describe = (layer: CompiledLayer) =>
     limitsMounts(layer)
@@ -71,23 +100,53 @@ function mountLimitChange(old: CompiledLayer, next: CompiledLayer): PolicyChange
           .map(({ value }) => value)
           .join(', ')}]`
       : 'no limit';
-  const effect = limitsMounts(next) ? 'tightens' : 'loosens';
+  const exceeds = (one: CompiledLayer, other: CompiledLayer) => {
+    const [mounts, limit] = [one, other].map((layer) => floorOf(layer, org).mounts()?.value);
+    return limit !== undefined && (mounts?.some(({ value }) => !isWithin(value, limit)) ?? true);
+  };
+  const effect = exceeds(next, old) ? 'loosens' : exceeds(old, next) ? 'tightens' : 'neutral';
   return [{ key: lists.mounts.key, change: 'changed', effect, before: describe(old), after: describe(next) }];
 }
 
-function ruleChanges(old: CompiledLayer, next: CompiledLayer): PolicyChange[] {
+/** Why each of a layer's entries changes no verdict, for those that do not. */
+function idleIn(list: RuleList, layer: CompiledLayer, org: Org): Map<string, string> {
+  if (list === lists.mounts) return new Map();
+  const inForce = floorOf(layer, org).list(list);
+  const sources = new Map(inForce.map(({ value, source }) => [value, source]));
+  const idle = new Map<string, string>();
+  for (const { value } of list.in(layer.written)) {
+    if (!sources.has(value)) idle.set(value, "the organisation's policy overrules it");
+    else if (sources.get(value) !== layer.origin) idle.set(value, "the organisation's policy has it too");
+  }
+  if (list !== lists.allowlist || inForce.length === 0) return idle;
+
+  const { spec } = effectivePolicy(...stacked(layer, org));
+  const policy = preparePolicy({ ...spec, guards: { ...spec.guards, blocklists: [] } });
+  for (const { value, why } of atOnce(idleEntries(policy, layer))) idle.set(value, why);
+  return idle;
+}
+
+function ruleChanges(old: CompiledLayer, next: CompiledLayer, org: Org): PolicyChange[] {
   const changesOf = (
     key: string,
     effect: Effect,
     rulesOf: (layer: CompiledLayer) => readonly string[],
-    file?: string,
+    { file, list }: { file?: string; list?: RuleList } = {},
   ) => {
     const [before, after] = [new Set(rulesOf(old)), new Set(rulesOf(next))];
     const added = [...after].filter((rule) => !before.has(rule));
     const removed = [...before].filter((rule) => !after.has(rule));
+    const judged = (rules: string[], layer: CompiledLayer, change: (rule: string) => PolicyChange) => {
+      const idle = list && rules.length > 0 ? idleIn(list, layer, org) : new Map<string, string>();
+      const [active, inactive] = [rules.filter((rule) => !idle.has(rule)), rules.filter((rule) => idle.has(rule))];
+      return [
+        ...listed(active, change),
+        ...listed(inactive, (rule) => ({ ...change(rule), effect: 'neutral', no_effect: idle.get(rule) })),
+      ];
+    };
     return [
-      ...listed(removed, (rule) => ({ key, change: 'removed', effect: opposite[effect], before: rule, file })),
-      ...listed(added, (rule) => ({ key, change: 'added', effect, after: rule, file })),
+      ...judged(removed, old, (rule) => ({ key, change: 'removed', effect: opposite[effect], before: rule, file })),
+      ...judged(added, next, (rule) => ({ key, change: 'added', effect, after: rule, file })),
     ];
   };
   const sharedFiles = new Set(
@@ -96,10 +155,12 @@ function ruleChanges(old: CompiledLayer, next: CompiledLayer): PolicyChange[] {
   return [
     ...allLists
       .filter((list) => list !== lists.mounts || limitsMounts(old) === limitsMounts(next))
-      .flatMap((list) => changesOf(list.key, list.effect, ({ written }) => list.in(written).map(({ value }) => value))),
+      .flatMap((list) =>
+        changesOf(list.key, list.effect, ({ written }) => list.in(written).map(({ value }) => value), { list }),
+      ),
     ...changesOf('security.website_blocklist.domains', 'tightens', (layer) => sites(layer)),
     ...[...sharedFiles].flatMap((file) =>
-      changesOf('security.website_blocklist.shared_files', 'tightens', (layer) => sites(layer, file), file),
+      changesOf('security.website_blocklist.shared_files', 'tightens', (layer) => sites(layer, file), { file }),
     ),
     ...changesOf('security.custom_redaction_patterns', 'tightens', redactions),
     ...changesOf('security.tirith_policy_dir', 'tightens', scanRules),

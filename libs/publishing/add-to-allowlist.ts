@@ -33,6 +33,8 @@ export class AddToAllowlistHandler implements ICommandHandler<AddToAllowlist> {
     patterns,
     origin: { suggestions },
   }: AddToAllowlist): Promise<Pick<Publication, 'revision'>> {
+    // One request may add to several layers, so its key names no one publication. Adding an entry twice changes nothing.
+    const publisher = { ...caller, idempotency: undefined };
     for (let attempt = 1; ; attempt++) {
       const { revision, source: current, files } = await this.revisions.read(caller, fleet);
       const source = withAllowlistEntries(current, patterns);
@@ -46,7 +48,7 @@ export class AddToAllowlistHandler implements ICommandHandler<AddToAllowlist> {
       const policy = { source, files, comment: `Apply ${plural(suggestions.length, 'allowlist suggestion')}` };
       try {
         return await this.commands.execute(
-          new PublishPolicy(caller, fleet, policy, { ifMatch: `"${revision}"`, suggestions }),
+          new PublishPolicy(publisher, fleet, policy, { ifMatch: `"${revision}"`, suggestions }),
         );
       } catch (error) {
         if (!(error instanceof Refusal && error.kind === 'precondition-failed') || attempt === maxAttempts) throw error;

@@ -5,7 +5,7 @@ import { Database } from '#store';
 import type { Caller } from '#tenancy';
 import { Compiler } from './compiler/compiler.js';
 import { refusalOf } from './drafts.js';
-import { latestRevision, originOf } from './repository.js';
+import { findRevision, latestRevision, originOf } from './repository.js';
 import { Revisions } from './revisions.js';
 
 const named = ({ revision, source, files }: StoredPolicy) => ({ name: `revision ${revision}`, source, files });
@@ -36,21 +36,29 @@ export class DiffPolicyHandler implements IQueryHandler<DiffPolicy> {
       const compiled = await this.compiler.run(tenantId, 'compile', origin, { source, files });
       if (!compiled.ok) throw refusalOf(compiled);
       const before = await this.revisions.read(caller, fleet, from);
-      const comparison = await this.compiler.run(tenantId, 'compare', origin, named(before), {
-        name: 'draft',
-        source,
-        files,
-      });
+      const draft = { name: 'draft', source, files };
+      const floor = await this.floorOf(tenantId, fleet);
+      const comparison = await this.compiler.run(tenantId, 'compare', origin, named(before), draft, floor);
       return { from: before.revision, to: null, ...comparison };
     }
 
     const after = await this.revisions.read(caller, fleet, to);
     const previous = from ?? (await this.database.tenant(tenantId, (db) => latestRevision(db, fleet, after.revision)));
     const before = await this.revisions.read(caller, fleet, previous);
+    // What one revision changed is judged by the floor that it was published on.
+    const floor = await this.floorOf(tenantId, fleet, from === undefined ? after.revision : undefined);
     return {
       from: before.revision,
       to: after.revision,
-      ...(await this.compiler.run(tenantId, 'compare', origin, named(before), named(after))),
+      ...(await this.compiler.run(tenantId, 'compare', origin, named(before), named(after), floor)),
     };
+  }
+
+  private async floorOf(tenantId: string, fleet: string | null, before?: number): Promise<{ source: string }> {
+    if (fleet === null) return { source: '' };
+    return this.database.tenant(tenantId, async (db) => {
+      const revision = await latestRevision(db, null, before);
+      return { source: revision === 0 ? '' : (await findRevision(db, revision)).document.source };
+    });
   }
 }

@@ -14,6 +14,14 @@ const sha256 = (text: string): string => createHash('sha256').update(text).diges
 export const digestOf = ({ source, files }: StoredDocument): string =>
   sha256(JSON.stringify([source, files.map(({ name, parts }) => [name, parts])]));
 
+const inNameOrder = ({ source, files }: StoredDocument): StoredDocument => ({
+  source,
+  files: files.toSorted((a, b) => (a.name < b.name ? -1 : 1)),
+});
+
+export const isSameDocument = (one: StoredDocument, other: StoredDocument): boolean =>
+  digestOf(inNameOrder(one)) === digestOf(inNameOrder(other));
+
 function* partsOf(content: string): Generator<string> {
   for (let start = 0, end = 0; start < content.length; start = end) {
     end = start + partLength;

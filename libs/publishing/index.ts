@@ -1,9 +1,10 @@
 /** Policy revisions: publishing, reading, comparing and rehearsing them, and the policy in force for a fleet. */
 export { ActivePolicies, type ActivePolicy } from './active-policies.js';
 export { AddToAllowlist } from './add-to-allowlist.js';
-export { GetBacktest, RequestBacktest } from './backtests/backtests.js';
+export { GetBacktest, ListFlipped, RequestBacktest } from './backtests/backtests.js';
 export { DiffPolicy } from './diff.js';
+export { GetDecidingRule, GetEffectivePolicy } from './in-force.js';
 export { PublishPolicy, ValidatePolicy } from './publish.js';
 export { PublishingModule } from './publishing.module.js';
-export { GetEffectivePolicy, GetPolicy, ListRevisions } from './queries.js';
+export { GetPolicy, ListRevisions } from './queries.js';
 export { RollBackPolicy } from './roll-back.js';

@@ -47,6 +47,17 @@ export class Layers {
     ]);
   }
 
+  /** As `of`, for heads that may be superseded: those do not take the place in memory of the layers in force. */
+  past(tenantId: string, heads: Heads, fleet: string | null): Promise<(CompiledLayer | undefined)[]> {
+    const load = async (origin: Origin) => {
+      const head = heads.layers.get(origin);
+      if (!head) return undefined;
+      const known = this.loaded.get(`${tenantId}/${origin}`);
+      return known?.digest === head.digest ? known.layer : unpack(await this.fetchPacked(tenantId, origin, head));
+    };
+    return Promise.all([load('org'), fleet === null ? undefined : load(originOf(fleet))]);
+  }
+
   /** Undefined for a layer that has never been published. */
   private async get(tenantId: string, heads: Heads, fleet: string | null): Promise<CompiledLayer | undefined> {
     const origin = originOf(fleet);

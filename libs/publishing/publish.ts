@@ -1,15 +1,15 @@
 /** Publishing a layer, and its dry run. */
 import { Command, CommandHandler, Query, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
-import { Refusal, type NewPolicy, type PolicyDraft, type Publication, type Validation } from '#contract';
+import { Refusal, type LogEvent, type NewPolicy, type PolicyDraft, type Publication, type Validation } from '#contract';
 import type { CompiledLayer } from '#policy';
-import { EventLog } from '#store';
+import { IdempotencyStore, type LogTransaction } from '#store';
 import type { Caller } from '#tenancy';
 import { runnable } from './active-policies.js';
-import { digestOf, Documents } from './documents.js';
+import { digestOf, Documents, isSameDocument } from './documents.js';
 import { Drafts, readState, refusalOf } from './drafts.js';
 import { policyPublished, type PublishedPolicy } from './events.js';
 import { Layers } from './layers.js';
-import { toRevision } from './repository.js';
+import { findRevision, originOf, toRevision } from './repository.js';
 import { rehearsalHolds, requireMatch, type PolicyState } from './revising.js';
 
 /** How often a draft is rehearsed afresh because another layer changed meanwhile. */
@@ -18,6 +18,12 @@ const maxRehearsals = 20;
 interface PublicationTerms extends Pick<PublishedPolicy, 'restores' | 'suggestions'> {
   /** The header's value: a revision since which the layer must not have changed. */
   readonly ifMatch?: string;
+}
+
+/** The answer to a retry. Warnings are not kept. */
+function publishedBy(first: LogEvent): Publication {
+  if (!policyPublished.is(first)) throw new Error(`A publication cannot have begun with ${first.type}.`);
+  return { ...toRevision(first), warnings: [] };
 }
 
 export class PublishPolicy extends Command<Publication> {
@@ -34,14 +40,30 @@ export class PublishPolicy extends Command<Publication> {
 @CommandHandler(PublishPolicy)
 export class PublishPolicyHandler implements ICommandHandler<PublishPolicy> {
   constructor(
-    private readonly log: EventLog,
+    private readonly attempts: IdempotencyStore,
     private readonly drafts: Drafts,
     private readonly documents: Documents,
     private readonly layers: Layers,
   ) {}
 
+  /** A retry can be refused for what its own first attempt did, which is then its answer. */
+  async execute(command: PublishPolicy): Promise<Publication> {
+    try {
+      return await this.publish(command);
+    } catch (error) {
+      const first = error instanceof Refusal && (await this.attempts.firstEvent(command.caller));
+      if (!first) throw error;
+      return publishedBy(first);
+    }
+  }
+
   /** The slow work is done before the tenant's log is locked, and checked to still hold once it is. */
-  async execute({ caller, fleet, policy, terms: { ifMatch, ...origins } }: PublishPolicy): Promise<Publication> {
+  private async publish({
+    caller,
+    fleet,
+    policy,
+    terms: { ifMatch, ...origins },
+  }: PublishPolicy): Promise<Publication> {
     requireMatch(await this.drafts.state(caller, fleet), fleet, ifMatch);
     const compiled = await this.drafts.compile(caller, fleet, policy);
 
@@ -52,24 +74,24 @@ export class PublishPolicyHandler implements ICommandHandler<PublishPolicy> {
       if (!rehearsed.ok) throw refusalOf(rehearsed);
       const comment = policy.comment ? await this.masked(caller, fleet, state, rehearsed.layer, policy.comment) : null;
       const document = await this.documents.store(caller, fleet, policy);
+      const { evidence, warnings } = rehearsed;
 
-      const published = await this.log.transact(caller.tenantId, async (tx) => {
+      const commit = async (tx: LogTransaction): Promise<Publication | undefined> => {
         const now = await readState(tx.db);
         requireMatch(now, fleet, ifMatch);
+        const head = now.heads.layers.get(originOf(fleet));
+        const inForce = head && (await findRevision(tx.db, head.revision));
+        if (inForce && isSameDocument(inForce.document, document))
+          return { ...inForce.about, evidence, warnings, unchanged: true };
         if (!rehearsalHolds(state, now, fleet)) return undefined;
-        const data = {
-          revision: now.heads.revision + 1,
-          fleet,
-          ...document,
-          comment,
-          evidence: rehearsed.evidence,
-          ...origins,
-        };
-        return (await tx.append(caller.actor, policyPublished(data))).find((event) => policyPublished.is(event));
-      });
+        const data = { revision: now.heads.revision + 1, fleet, ...document, comment, evidence, ...origins };
+        const event = (await tx.append(caller.actor, policyPublished(data))).find((each) => policyPublished.is(each));
+        return event && { ...toRevision(event), warnings };
+      };
+      const published = await this.attempts.transact(caller, commit, publishedBy);
       if (!published) continue;
       this.layers.remember(caller.tenantId, digestOf(document), rehearsed.layer, rehearsed.packed);
-      return { ...toRevision(published), warnings: rehearsed.warnings };
+      return published;
     }
     throw new Refusal('conflict', 'Other layers keep changing while this one is rehearsed. Publish it again.');
   }

@@ -1,18 +1,9 @@
-/** Reading a policy: its text, its history, and what is in force for a fleet. */
+/** Reading a policy: its text and its history. */
 import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
-import {
-  Refusal,
-  type EffectivePolicy,
-  type Page,
-  type Revision,
-  type RevisionsQuery,
-  type StoredPolicy,
-} from '#contract';
-import { policyInForce } from '#policy';
+import type { ListedRevision, Page, RevisionsQuery, StoredPolicy } from '#contract';
 import { Database } from '#store';
 import type { Caller } from '#tenancy';
-import { Layers } from './layers.js';
-import { findHeads, findRevisions, requireLayer } from './repository.js';
+import { findRevisions, requireLayer } from './repository.js';
 import { Revisions } from './revisions.js';
 
 export class GetPolicy extends Query<StoredPolicy> {
@@ -38,7 +29,7 @@ export class GetPolicyHandler implements IQueryHandler<GetPolicy> {
   }
 }
 
-export class ListRevisions extends Query<Page<Revision>> {
+export class ListRevisions extends Query<Page<ListedRevision>> {
   constructor(
     readonly caller: Caller,
     readonly query: RevisionsQuery,
@@ -51,40 +42,11 @@ export class ListRevisions extends Query<Page<Revision>> {
 export class ListRevisionsHandler implements IQueryHandler<ListRevisions> {
   constructor(private readonly database: Database) {}
 
-  execute({ caller, query }: ListRevisions): Promise<Page<Revision>> {
+  execute({ caller, query }: ListRevisions): Promise<Page<ListedRevision>> {
     const fleet = query.fleet ?? caller.fleet;
     return this.database.tenant(caller.tenantId, async (db) => {
       await requireLayer(db, caller, fleet);
       return findRevisions(db, fleet, query);
     });
-  }
-}
-
-export class GetEffectivePolicy extends Query<EffectivePolicy> {
-  constructor(
-    readonly caller: Caller,
-    readonly fleet: string,
-    readonly revision?: number,
-  ) {
-    super();
-  }
-}
-
-@QueryHandler(GetEffectivePolicy)
-export class GetEffectivePolicyHandler implements IQueryHandler<GetEffectivePolicy> {
-  constructor(
-    private readonly database: Database,
-    private readonly layers: Layers,
-  ) {}
-
-  async execute({ caller, fleet, revision }: GetEffectivePolicy): Promise<EffectivePolicy> {
-    const heads = await this.database.tenant(caller.tenantId, async (db) => {
-      await requireLayer(db, caller, fleet);
-      return findHeads(db, revision);
-    });
-    if (revision !== undefined && revision !== heads.revision)
-      throw new Refusal('not-found', `There is no revision ${revision}.`);
-    const [org, own] = await this.layers.of(caller.tenantId, heads, fleet);
-    return { fleet, policy_revision: heads.revision, ...policyInForce(org, own) };
   }
 }

@@ -1,6 +1,6 @@
 /** Queries on revisions. */
 import { sql } from 'kysely';
-import { Refusal, toPage, type Actor, type Page, type PageQuery, type Revision } from '#contract';
+import { Refusal, toPage, type Actor, type ListedRevision, type Page, type PageQuery, type Revision } from '#contract';
 import type { Origin } from '#policy';
 import type { Db } from '#store';
 import { findFleet, requireReach, type Caller } from '#tenancy';
@@ -96,8 +96,15 @@ export async function findRevisions(
   db: Db,
   onlyFleet: string | null,
   { after, limit }: PageQuery,
-): Promise<Page<Revision>> {
-  const all = selectRevisions(db, onlyFleet).select(sql<About>`data - 'source' - 'files'`.as('data'));
+): Promise<Page<ListedRevision>> {
+  const ofLayer = sql`from policy_revisions as other where other.layer = revisions.layer`;
+  const all = selectRevisions(db, onlyFleet).select([
+    sql<About>`data - 'source' - 'files'`.as('data'),
+    sql<boolean>`not exists (select ${ofLayer} and other.revision > revisions.revision)`.as('in_force'),
+    sql<number>`(select coalesce(max(other.revision), 0) ${ofLayer} and other.revision < revisions.revision)`.as(
+      'previous',
+    ),
+  ]);
   const older = after === undefined ? all : all.where('revisions.seq', '<', after);
   return toPage(
     await older
@@ -105,6 +112,6 @@ export async function findRevisions(
       .limit(limit + 1)
       .execute(),
     limit,
-    toRevision,
+    (row) => ({ ...toRevision(row), in_force: row.in_force, previous: row.previous }),
   );
 }

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { gatehouse } from '../support/cli.js';
-import { describeModes } from '../support/modes.js';
+import { describeModes, describeProduction } from '../support/modes.js';
 import { eventually, scratchFolder } from '../support/programs.js';
 import type { Api } from '../support/tenant.js';
 
@@ -47,6 +47,44 @@ describeModes('backtests', (running) => {
 
     expect(verdicts.map(({ verdict }) => verdict)).toEqual(['allow', 'allow', 'allow', 'deny']);
     expect(await backtest(admin, { source })).toMatchObject({ decisions: 5, unchanged: 5, flips: [] });
+  });
+
+  it('judge a write without its content, unless a scan that never ran could decide', async () => {
+    const { admin, agent, publish } = await running.server.tenant();
+    const scanning = (...rules: string[]) => ({
+      source: 'security: { tirith_policy_dir: scan, paths: { deny: ["/srv/prod/**"] } }',
+      files: { 'scan/own.yaml': `rules: [${rules.map((word) => `{ id: ${word}, pattern: ${word} }`).join()}]` },
+    });
+    await publish(scanning('wombat').source, scanning('wombat'));
+    const writes = { '/srv/prod/a': 'plain', '/srv/app/b': 'plain', '/srv/app/c': 'wombat' };
+    for (const [path, content] of Object.entries(writes))
+      await agent.decide({ kind: 'file', operation: 'write', path, content });
+
+    expect(await backtest(admin, scanning('wombat'))).toMatchObject({ unchanged: 3, causes: [] });
+    expect(await backtest(admin, { source: 'security: { paths: { ask: ["/srv/app/b"] } }' })).toMatchObject({
+      loosened: 2,
+      tightened: 1,
+    });
+    expect(await backtest(admin, scanning('wombat', 'quokka'))).toMatchObject({
+      unchanged: 2,
+      causes: [{ cause: 'content', count: 1 }],
+    });
+  });
+
+  it('list every decision of a flip', async () => {
+    const { admin, agent } = await running.server.tenant();
+    for (let n = 0; n < 5; n++) await agent.decide(`helm get ${n}`);
+    const cwd = scratchFolder();
+    writeFileSync(join(cwd, 'tight.yaml'), 'approvals: { deny: ["helm *"] }');
+    const { stdout } = await gatehouse(['policy', 'backtest', 'tight.yaml', '--all', '--json'], { as: admin, cwd });
+    const { id, report } = JSON.parse(stdout);
+    expect(report.flips[0].examples).toHaveLength(5);
+
+    const path = `/v1/policy/backtests/${id}/flips`;
+    const first = await admin.ok('GET', `${path}/0?limit=3`);
+    const rest = await admin.ok('GET', `${path}/0?after=${first.next}`);
+    expect([[...first.items, ...rest.items], rest.next]).toEqual([report.flips[0].examples, null]);
+    expect((await admin.request('GET', `${path}/1`)).status).toBe(404);
   });
 
   it('can leave out what has been published since', async () => {
@@ -114,5 +152,32 @@ describeModes('backtests', (running) => {
       code: 1,
       stderr: expect.stringContaining('typo.yaml:1: unknown key'),
     });
+  });
+});
+
+describeProduction('a backtest that fails', (running) => {
+  it('ends as failed, fails a CI job, and can be run again', async () => {
+    const { id, admin, agent, publish } = await running.server.tenant();
+    const source = 'security: { website_blocklist: { shared_files: [sites.txt] } }';
+    const files = { 'sites.txt': 'ads.example' };
+    const cwd = scratchFolder();
+    for (const [name, text] of Object.entries({ 'policy.yaml': source, ...files }))
+      writeFileSync(join(cwd, name), text);
+    await publish(source, { files });
+    await agent.decide('ls');
+    const misplaceFile = (by: number) =>
+      running.server.installation.sql('update policy_file_parts set seq = seq + $1 where tenant_id = $2', [by, id]);
+
+    await misplaceFile(1000);
+    expect(await gatehouse(['policy', 'backtest', 'policy.yaml'], { as: admin, cwd })).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('The replay failed'),
+    });
+    const [ended, ...others] = await admin.events('backtest.ended');
+    expect(others).toEqual([]);
+    expect(await admin.ok('GET', `/v1/policy/backtests/${ended.data.backtest_id}`)).toMatchObject({ status: 'failed' });
+
+    await misplaceFile(-1000);
+    expect(await backtest(admin, { source, files })).toMatchObject({ decisions: 1, unchanged: 1 });
   });
 });

@@ -2,18 +2,24 @@
 import { Body, Controller, Get, Headers, Param, Post, Put, Query, Res } from '@nestjs/common';
 import { ApiHeader } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
+import { GetDecision } from '#compliance';
 import {
   Backtest,
+  DecidingRule,
+  EffectiveLayers,
   EffectivePolicy,
   EffectivePolicyQuery,
+  FlipInPath,
+  FlippedDecision,
+  ListedRevision,
   NewBacktest,
   NewDiff,
   NewPolicy,
   pageOf,
+  PageQuery,
   PolicyDiff,
   PolicyDraft,
   Publication,
-  Revision,
   RevisionInPath,
   RevisionsQuery,
   Rollback,
@@ -24,8 +30,10 @@ import { policyJsonSchema } from '#policy';
 import {
   DiffPolicy,
   GetBacktest,
+  GetDecidingRule,
   GetEffectivePolicy,
   GetPolicy,
+  ListFlipped,
   ListRevisions,
   PublishPolicy,
   RequestBacktest,
@@ -60,7 +68,13 @@ class PolicyController extends BusController {
 
   @Put()
   @Conditional()
-  @Route({ allow: 'admin', summary: "Publish the organisation's policy", returns: Publication, bodyLimit })
+  @Route({
+    allow: 'admin',
+    summary: "Publish the organisation's policy",
+    returns: Publication,
+    idempotent: true,
+    bodyLimit,
+  })
   async publish(
     @Who() who: Principal,
     @Body({ schema: NewPolicy }) policy: NewPolicy,
@@ -94,7 +108,12 @@ class PolicyController extends BusController {
 
   @Post('rollbacks')
   @Conditional()
-  @Route({ allow: 'admin', summary: "Publish an earlier revision's text again", returns: Publication })
+  @Route({
+    allow: 'admin',
+    summary: "Publish an earlier revision's text again",
+    returns: Publication,
+    idempotent: true,
+  })
   async rollBack(
     @Who() who: Principal,
     @Body({ schema: Rollback }) rollback: Rollback,
@@ -105,7 +124,11 @@ class PolicyController extends BusController {
   }
 
   @Get('revisions')
-  @Route({ allow: 'admin', summary: 'List the revisions of every layer, newest first', returns: pageOf(Revision) })
+  @Route({
+    allow: 'admin',
+    summary: 'List the revisions of every layer, newest first',
+    returns: pageOf(ListedRevision),
+  })
   revisions(@Who() who: Principal, @Query({ schema: RevisionsQuery }) query: RevisionsQuery) {
     return this.queries.execute(new ListRevisions(who, query));
   }
@@ -116,12 +139,23 @@ class PolicyController extends BusController {
     return this.queries.execute(new GetPolicy(who, { revision }));
   }
 
+  @Get('effective')
+  @Route({
+    allow: 'admin',
+    summary: "Read what the organisation's layer alone puts in force",
+    returns: EffectiveLayers,
+  })
+  effective(@Who() who: Principal, @Query({ schema: EffectivePolicyQuery }) query: EffectivePolicyQuery) {
+    return this.queries.execute(new GetEffectivePolicy(who, null, query));
+  }
+
   @Post('backtests')
   @Route({
     allow: 'admin',
     summary: 'Replay recorded decisions against a draft',
     returns: Backtest,
     status: 202,
+    idempotent: true,
     bodyLimit,
   })
   startBacktest(@Who() who: Principal, @Body({ schema: NewBacktest }) backtest: NewBacktest) {
@@ -132,6 +166,34 @@ class PolicyController extends BusController {
   @Route({ allow: 'admin', summary: "Read a backtest's progress or report", returns: Backtest })
   backtest(@Who() who: Principal, @Id() id: string) {
     return this.queries.execute(new GetBacktest(who, id));
+  }
+
+  @Get('backtests/:id/flips/:flip')
+  @Route({
+    allow: 'admin',
+    summary: "List the decisions of one of a report's flips, counted from 0",
+    returns: pageOf(FlippedDecision),
+  })
+  flipped(
+    @Who() who: Principal,
+    @Id() id: string,
+    @Param('flip', { schema: FlipInPath }) flip: number,
+    @Query({ schema: PageQuery }) page: PageQuery,
+  ) {
+    return this.queries.execute(new ListFlipped(who, id, flip, page));
+  }
+}
+
+@Controller('v1/decisions')
+class DecidingRuleController extends BusController {
+  @Get(':id/rule')
+  @Route({
+    allow: 'admin',
+    summary: 'Find the layer, revision and line of the rule that decided',
+    returns: DecidingRule,
+  })
+  async rule(@Who() who: Principal, @Id() id: string) {
+    return this.queries.execute(new GetDecidingRule(who, await this.queries.execute(new GetDecision(who, id))));
   }
 }
 
@@ -145,7 +207,7 @@ class FleetPolicyController extends BusController {
 
   @Put('policy')
   @Conditional()
-  @Route({ allow: 'admin', summary: "Publish a fleet's layer", returns: Publication, bodyLimit })
+  @Route({ allow: 'admin', summary: "Publish a fleet's layer", returns: Publication, idempotent: true, bodyLimit })
   async publish(
     @Who() who: Principal,
     @Param('fleet') fleet: string,
@@ -165,9 +227,9 @@ class FleetPolicyController extends BusController {
   effective(
     @Who() who: Principal,
     @Param('fleet') fleet: string,
-    @Query({ schema: EffectivePolicyQuery }) { revision }: EffectivePolicyQuery,
+    @Query({ schema: EffectivePolicyQuery }) query: EffectivePolicyQuery,
   ) {
-    return this.queries.execute(new GetEffectivePolicy(who, fleet, revision));
+    return this.queries.execute(new GetEffectivePolicy(who, fleet, query));
   }
 }
 
@@ -180,4 +242,9 @@ class PolicySchemaController {
   }
 }
 
-export const policyControllers = [PolicyController, FleetPolicyController, PolicySchemaController];
+export const policyControllers = [
+  PolicyController,
+  FleetPolicyController,
+  DecidingRuleController,
+  PolicySchemaController,
+];

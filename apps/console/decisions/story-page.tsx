@@ -10,6 +10,7 @@ import { Empty, Loaded } from '../design/states.js';
 import { BackLink, Card, Facts, Page, Part } from '../design/surfaces.js';
 import { moment } from '../design/words.js';
 import { trialOf } from '../playground/trial.js';
+import { PolicyLink } from '../policy/policy-link.js';
 import { useSession } from '../sign-in/session.js';
 import { EraseDialog } from './erase-dialog.js';
 import { exactly } from './filters.js';
@@ -55,8 +56,7 @@ export function StoryPage({ id }: { id: string }) {
 }
 
 function Story({ decision }: { decision: KeptDecision }) {
-  const { may } = useSession();
-  const { action, findings, review, request, agent, key_name, fleet, policy_revision: revision, events } = decision;
+  const { action, findings, review, request, agent, key_name, fleet, events } = decision;
   const others = (filter: Record<string, string>, text: string) => (
     <Link to={`/decisions?${createSearchParams(filter).toString()}`}>
       <Text>{text}</Text>
@@ -102,14 +102,7 @@ function Story({ decision }: { decision: KeptDecision }) {
           <div className="stack">
             <Facts
               facts={{
-                Policy:
-                  revision === 0 ? (
-                    'The default'
-                  ) : may('admin') ? (
-                    <Link to={`/policy/history?revision=${revision}`}>Revision {revision}</Link>
-                  ) : (
-                    `Revision ${revision}`
-                  ),
+                Policy: <PolicyLink decision={decision} />,
                 Engine: decision.engine_version,
                 Id: <code className="digest">{decision.id}</code>,
                 Hash: <code className="digest">{events[0]?.hash}</code>,

@@ -2,14 +2,17 @@
 import { useQuery } from '@tanstack/react-query';
 import { ArrowRight } from 'lucide-react';
 import { useId, useState } from 'react';
-import type { BacktestReport, Flip, PolicyDraft } from '#client';
+import type { BacktestReport, Flip, FlippedDecision, PolicyDraft } from '#client';
 import { ActionLine } from '../actions/action.js';
 import { Text } from '../actions/text.js';
 import { VerdictBadge } from '../actions/verdicts.js';
+import { Button } from '../design/button.js';
 import { SelectField } from '../design/fields.js';
-import { Loaded } from '../design/states.js';
+import { Loaded, LoadMore } from '../design/states.js';
 import { Figures, Notice, Progress } from '../design/surfaces.js';
+import { When } from '../design/time.js';
 import { count, number } from '../design/words.js';
+import { usePages } from '../requests/use-pages.js';
 import { useSession } from '../sign-in/session.js';
 
 const periods = { 1: 'Last day', 7: 'Last 7 days', 30: 'Last 30 days', 90: 'Last 90 days' };
@@ -17,8 +20,9 @@ const periods = { 1: 'Last day', 7: 'Last 7 days', 30: 'Last 30 days', 90: 'Last
 export function Backtest({ draft }: { draft: PolicyDraft }) {
   const { api } = useSession();
   const [days, setDays] = useState('30');
+  const [attempt, setAttempt] = useState(0);
   const started = useQuery({
-    queryKey: ['backtest', useId(), days],
+    queryKey: ['backtest', useId(), days, attempt],
     queryFn: () => api.backtests.start({ ...draft, days: Number(days), against: 'current' }),
     staleTime: Infinity,
     gcTime: 0,
@@ -30,12 +34,12 @@ export function Backtest({ draft }: { draft: PolicyDraft }) {
         <p className="faint">Recorded decisions, judged by this draft and by the policy in force.</p>
         <SelectField<string> label="Period" bare options={periods} value={days} onChange={setDays} />
       </div>
-      <Loaded query={started}>{({ id }) => <Running id={id} />}</Loaded>
+      <Loaded query={started}>{({ id }) => <Running id={id} onRetry={() => setAttempt(attempt + 1)} />}</Loaded>
     </div>
   );
 }
 
-function Running({ id }: { id: string }) {
+function Running({ id, onRetry }: { id: string; onRetry: () => void }) {
   const { api } = useSession();
   const backtest = useQuery({
     queryKey: ['backtest', id],
@@ -45,24 +49,21 @@ function Running({ id }: { id: string }) {
   return (
     <Loaded query={backtest}>
       {({ status, progress, report, error }) => {
-        if (report) return <Report report={report} />;
+        if (report) return <Report id={id} report={report} />;
         return status === 'failed' ? (
-          <Notice tone="deny">
+          <Notice tone="deny" actions={<Button onClick={onRetry}>Try again</Button>}>
             The backtest failed. <Text>{error ?? ''}</Text>
           </Notice>
         ) : (
-          <Progress label="Replaying decisions" fraction={progress} />
+          <Progress label={status === 'queued' ? 'Waiting for a worker' : 'Replaying decisions'} fraction={progress} />
         );
       }}
     </Loaded>
   );
 }
 
-function Report({
-  report: { decisions, loosened, tightened, unchanged, indeterminate, flips, summary },
-}: {
-  report: BacktestReport;
-}) {
+function Report({ id, report }: { id: string; report: BacktestReport }) {
+  const { decisions, loosened, tightened, unchanged, indeterminate, causes, flips, omitted, summary } = report;
   if (decisions === 0) return <Notice tone="ask">{summary}</Notice>;
   return (
     <>
@@ -74,19 +75,33 @@ function Report({
           { name: 'Indeterminate', value: number(indeterminate) },
         ]}
       />
+      {causes.map(({ cause, count: times, explanation }) => (
+        <p key={cause} className="faint">
+          {number(times)} indeterminate. {explanation}
+        </p>
+      ))}
       {flips.length > 0 && (
         <ul className="divided" aria-label="Verdicts that change">
           {flips.map((flip, index) => (
-            <Flipped key={index} flip={flip} />
+            <Flipped key={index} id={id} index={index} flip={flip} />
           ))}
         </ul>
       )}
+      {omitted > 0 && <p className="faint">{count(omitted, 'more decision')} would change, under other rules.</p>}
     </>
   );
 }
 
-function Flipped({ flip: { before, after, rule, count: times, examples } }: { flip: Flip }) {
-  const distinct = [...new Map(examples.map((example) => [JSON.stringify(example.action), example])).values()];
+interface FlipProps {
+  /** The backtest's, and the flip's place in its report. */
+  id: string;
+  index: number;
+  flip: Flip;
+}
+
+function Flipped({ id, index, flip }: FlipProps) {
+  const { before, after, rule, count: times, examples, listed } = flip;
+  const [showsAll, setShowsAll] = useState(false);
   return (
     <li className="stack tight">
       <p className="row">
@@ -100,9 +115,36 @@ function Flipped({ flip: { before, after, rule, count: times, examples } }: { fl
           </span>
         )}
       </p>
-      {distinct.map(({ id, action }) => (
-        <ActionLine key={id} action={action} />
-      ))}
+      {showsAll ? <AllDecisions id={id} index={index} /> : <Decisions decisions={examples} />}
+      {listed > examples.length && (
+        <div className="row">
+          <Button look="quiet" aria-expanded={showsAll} onClick={() => setShowsAll(!showsAll)}>
+            {showsAll ? 'Show examples only' : `Show ${listed < times ? 'the first' : 'all'} ${number(listed)}`}
+          </Button>
+        </div>
+      )}
     </li>
   );
+}
+
+function AllDecisions({ id, index }: Omit<FlipProps, 'flip'>) {
+  const { api } = useSession();
+  const pages = usePages(['backtest', id, index], (after) => api.backtests.flipped(id, index, { after, limit: 50 }));
+  return (
+    <>
+      <Loaded query={pages}>{(decisions) => <Decisions decisions={decisions} />}</Loaded>
+      <LoadMore query={pages} />
+    </>
+  );
+}
+
+function Decisions({ decisions }: { decisions: readonly FlippedDecision[] }) {
+  return decisions.map(({ id, action, fleet, at }) => (
+    <div key={id} className="flipped">
+      <ActionLine action={action} />
+      <span className="faint">
+        {fleet}, <When time={at} />
+      </span>
+    </div>
+  ));
 }

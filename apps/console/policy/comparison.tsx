@@ -10,11 +10,23 @@ import { useSession } from '../sign-in/session.js';
 
 const effects = { loosens: 'ask', tightens: 'accent', neutral: 'neutral' } as const;
 
-function Change({ change: { key, change, effect, before, after, file, more } }: { change: PolicyChange }) {
+export function NoEffect({ why }: { why: string }) {
+  return (
+    <span className="faint no-effect">
+      <Text>{`${capitalised(why)}.`}</Text>
+    </span>
+  );
+}
+
+function Change({
+  change: { key, change, effect, before, after, file, more, no_effect: idle },
+}: {
+  change: PolicyChange;
+}) {
   const value = (side: PolicyChange['after']) => <Code>{String(side)}</Code>;
   return (
     <li>
-      <Badge tone={effects[effect]}>{capitalised(effect)}</Badge>
+      <Badge tone={effects[effect]}>{idle ? 'No effect' : capitalised(effect)}</Badge>
       <span>
         <span className="faint">
           <Text>{file ?? key}</Text> {change}
@@ -27,6 +39,7 @@ function Change({ change: { key, change, effect, before, after, file, more } }: 
           (after ?? before) !== undefined && value(after ?? before)
         )}
         {more !== undefined && <span className="faint"> and {number(more)} more</span>}
+        {idle && <NoEffect why={idle} />}
       </span>
     </li>
   );
@@ -53,15 +66,22 @@ function Patch({ patch }: { patch: string }) {
 }
 
 /** `sides` is read once: a draft is too large to be a query's key. */
-export function Comparison({ sides }: { sides: NewDiff }) {
+export function useComparison(sides: NewDiff) {
   const { api } = useSession();
-  const diff = useQuery({
+  return useQuery({
     queryKey: ['diff', useId(), sides.from, sides.to],
     queryFn: () => api.policy.diff(sides),
     gcTime: 0,
   });
+}
+
+export function Comparison({ sides }: { sides: NewDiff }) {
+  return <Changes query={useComparison(sides)} />;
+}
+
+export function Changes({ query }: { query: ReturnType<typeof useComparison> }) {
   return (
-    <Loaded query={diff}>
+    <Loaded query={query}>
       {({ changes, patch }) => (
         <div className="stack">
           {changes.length === 0 ? (

@@ -39,3 +39,10 @@ test('files merge one by one, and an edit outlives a removal', () => {
     theirs: 't',
   });
 });
+
+test('line ends are no change, and no conflict', () => {
+  const base = { revision: 1, ...layer('a\r\nb\r\nc\r\n', { list: 'x\r\n' }) };
+  expect(draftOf(base, layer('a\nb\nc\n', { list: 'x\n' }))).toBeUndefined();
+  const result = merged(base, layer('mine\nb\nc\n'), layer('\uFEFFa\r\nb\r\ntheirs\r\n'), 'revision 2');
+  expect(result.source).toBe('mine\nb\ntheirs\n');
+});

@@ -20,6 +20,12 @@ const namesIn = (...documents: PolicyDocument[]) => [...new Set(documents.flatMa
 export const fileOf = ({ files }: PolicyDocument, name: string): string | undefined =>
   Object.hasOwn(files, name) ? files[name] : undefined;
 
+/** Line ends and a byte-order mark are no part of what a person wrote. The editor gives every text back with `\n`. */
+export const linesOf = (text: string): string[] => text.replace(/^\uFEFF/, '').split(/\r\n?|\n/);
+
+const isSameText = (one?: string, other?: string): boolean =>
+  one === other || one?.replace(/\r\n?/g, '\n') === other?.replace(/\r\n?/g, '\n');
+
 const present = (entries: [string, string | null | undefined][]) =>
   Object.fromEntries(entries.flatMap(([name, text]) => (text == null ? [] : [[name, text] as const])));
 
@@ -30,8 +36,8 @@ export const documentOf = (base: PolicyDocument, draft?: Draft): PolicyDocument 
 
 /** Undefined when nothing differs. */
 export function draftOf(base: PolicyDocument & { revision: number }, edited: PolicyDocument): Draft | undefined {
-  const changed = namesIn(base, edited).filter((name) => fileOf(base, name) !== fileOf(edited, name));
-  if (changed.length === 0 && edited.source === base.source) return undefined;
+  const changed = namesIn(base, edited).filter((name) => !isSameText(fileOf(base, name), fileOf(edited, name)));
+  if (changed.length === 0 && isSameText(edited.source, base.source)) return undefined;
   return {
     base: base.revision,
     source: edited.source,
@@ -40,8 +46,7 @@ export function draftOf(base: PolicyDocument & { revision: number }, edited: Pol
 }
 
 function mergeText(base: string, mine: string, theirs: string, theirName: string): string {
-  const lines = (text: string) => text.split('\n');
-  return diff3Merge(lines(mine), lines(base), lines(theirs))
+  return diff3Merge(linesOf(mine), linesOf(base), linesOf(theirs))
     .flatMap(
       ({ ok, conflict }) =>
         ok ?? ['<<<<<<< your draft', ...conflict.a, '=======', ...conflict.b, `>>>>>>> ${theirName}`],
@@ -57,8 +62,8 @@ export function merged(
   theirName: string,
 ): PolicyDocument {
   function merge(was: string | undefined, my: string | undefined, their: string | undefined) {
-    if (my === was) return their;
-    if (their === was) return my;
+    if (isSameText(my, was)) return their;
+    if (isSameText(their, was)) return my;
     return my === undefined || their === undefined ? (my ?? their) : mergeText(was ?? '', my, their, theirName);
   }
   return {

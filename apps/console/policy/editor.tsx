@@ -2,10 +2,10 @@
 import { autocompletion } from '@codemirror/autocomplete';
 import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
 import { yaml } from '@codemirror/lang-yaml';
-import { bracketMatching, indentOnInput, syntaxHighlighting } from '@codemirror/language';
+import { bracketMatching, indentOnInput, indentService, syntaxHighlighting } from '@codemirror/language';
 import { lintGutter, setDiagnostics, type Diagnostic } from '@codemirror/lint';
 import { searchKeymap } from '@codemirror/search';
-import { Annotation, Transaction, type Extension, type Text } from '@codemirror/state';
+import { EditorState, type Extension, type Text } from '@codemirror/state';
 import {
   drawSelection,
   EditorView,
@@ -36,8 +36,6 @@ interface EditorProps {
   onChange: (text: string) => void;
 }
 
-const fromOutside = Annotation.define<true>();
-
 const styleNonce = document.querySelector<HTMLMetaElement>('meta[name=style-nonce]')?.nonce ?? '';
 
 /** Left to type over a selection, Chromium writes an inline style, which the Content-Security-Policy reports. */
@@ -47,6 +45,13 @@ const typeOverSelection = EditorView.domEventHandlers({
     view.dispatch(view.state.replaceSelection(data), { userEvent: 'input.type', scrollIntoView: true });
     return true;
   },
+});
+
+/** YAML's grammar sees no block under a key until something stands in it. */
+const indentUnderKey = indentService.of((context, position) => {
+  const before = context.lineAt(position, -1);
+  const [, lead] = /^([ -]*)[^\s#-][^#]*:(?:\s+#.*|\s*)$/.exec(before.text) ?? [];
+  return context.simulatedBreak === position && lead !== undefined ? lead.length + context.unit : undefined;
 });
 
 function extensionsFor(file: string | undefined): Extension[] {
@@ -65,7 +70,7 @@ function extensionsFor(file: string | undefined): Extension[] {
     highlightSpecialChars({ addSpecialChars: hiddenCharacters }),
     keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap]),
     file === undefined || /\.ya?ml$/i.test(file)
-      ? [yaml(), syntaxHighlighting(classHighlighter), indentOnInput(), bracketMatching()]
+      ? [indentUnderKey, yaml(), syntaxHighlighting(classHighlighter), indentOnInput(), bracketMatching()]
       : [],
     file === undefined ? autocompletion({ override: [completePolicy], icons: false }) : [],
   ];
@@ -83,25 +88,30 @@ export function Editor({ ref, file, text, problems, onChange }: EditorProps) {
   const view = useRef<EditorView>(null);
   const report = useEffectEvent(onChange);
 
-  useLayoutEffect(() => {
-    const reportChanges = EditorView.updateListener.of(({ docChanged, transactions, state }) => {
-      if (docChanged && !transactions.some((each) => each.annotation(fromOutside))) report(state.doc.toString());
-    });
-    const created = new EditorView({
-      parent: host.current ?? undefined,
-      extensions: [extensionsFor(file), reportChanges],
-    });
-    view.current = created;
-    return () => created.destroy();
-  }, [file]);
+  // Each file's text, with its cursor and its undo history.
+  const { current: states } = useRef(new Map<string | undefined, EditorState>());
 
   useLayoutEffect(() => {
-    const current = view.current;
-    if (!current || current.state.doc.eq(current.state.toText(text))) return;
-    // What was loaded or merged is not the admin's to undo.
-    const annotations = [fromOutside.of(true), Transaction.addToHistory.of(false)];
-    current.dispatch({ changes: { from: 0, to: current.state.doc.length, insert: text }, annotations });
-  }, [text]);
+    const created = new EditorView({ parent: host.current ?? undefined });
+    view.current = created;
+    return () => created.destroy();
+  }, []);
+
+  useLayoutEffect(() => {
+    const keepAndReport = EditorView.updateListener.of(({ docChanged, state }) => {
+      states.set(file, state);
+      if (docChanged) report(state.doc.toString());
+    });
+    let state = states.get(file);
+    // Text that was loaded, merged or discarded begins a new history: the old one's steps do not fit it.
+    if (!state?.doc.eq(state.toText(text))) {
+      const anchor = state?.selection.main.head ?? 0;
+      const fresh = EditorState.create({ doc: text, extensions: [extensionsFor(file), keepAndReport] });
+      state = fresh.update({ selection: { anchor: Math.min(anchor, fresh.doc.length) } }).state;
+      states.set(file, state);
+    }
+    if (view.current?.state !== state) view.current?.setState(state);
+  }, [file, text, states]);
 
   useEffect(() => {
     const current = view.current;

@@ -1,18 +1,22 @@
 /** What is in force for a fleet once the layers are put together, and where each part comes from. */
-import { useQuery } from '@tanstack/react-query';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { ScrollText } from 'lucide-react';
 import { useState } from 'react';
-import type { EffectivePolicy } from '#client';
+import type { EffectiveLayers } from '#client';
 import { Code, Text } from '../actions/text.js';
 import { sourceName } from '../actions/verdicts.js';
 import { TextField } from '../design/fields.js';
 import { Empty, Loaded } from '../design/states.js';
 import { Badge, Card, Notice } from '../design/surfaces.js';
 import { Table, type Column } from '../design/table.js';
+import { useSettled } from '../design/time.js';
 import { count, number } from '../design/words.js';
+import { useAddress } from '../shell/address.js';
 import { useSession } from '../sign-in/session.js';
+import { NoEffect } from './comparison.js';
+import { pollEvery, useNewestRevision } from './publications.js';
 
-type Entry = EffectivePolicy['rules'][number];
+type Entry = EffectiveLayers['rules'][number];
 
 const mostRows = 200;
 
@@ -26,6 +30,16 @@ const key: Column<Entry> = {
   ),
 };
 const value: Column<Entry> = { name: 'Value', kind: 'plain', cell: (entry) => <Code>{String(entry.value)}</Code> };
+const rule: Column<Entry> = {
+  name: 'Rule',
+  kind: 'main',
+  cell: (entry) => (
+    <>
+      <Code>{String(entry.value)}</Code> {entry.no_effect && <Badge tone="ask">No effect</Badge>}
+      {entry.no_effect && <NoEffect why={entry.no_effect} />}
+    </>
+  ),
+};
 const origin: Column<Entry> = {
   name: 'From',
   kind: 'plain',
@@ -39,14 +53,32 @@ const origin: Column<Entry> = {
     ),
 };
 
-export function Effective({ fleet }: { fleet: string }) {
-  const { api } = useSession();
-  const [typed, setTyped] = useState('');
-  const revision = typed === '' ? undefined : Number(typed);
+/** Shared files are too long to send, so the server looks up what may be a site. */
+const siteIn = (text: string) => (/^\S{1,1000}[.:]\S{1,1000}$/.test(text) ? text : undefined);
+
+/** A null fleet gives the organisation's layer alone. */
+export function Effective({ fleet }: { fleet: string | null }) {
+  const { api, key: own } = useSession();
+  const [address, change] = useAddress({ as_of: '', find: '' });
+  const [typed, setTyped] = useState(address.as_of.replace(/\D/g, ''));
+  const [sought, setSought] = useState(address.find);
+  const asOf = useSettled(typed, 300);
+  const revision = asOf === '' ? undefined : Number(asOf);
+  const settled = useSettled(sought.trim(), 300);
+  const site = siteIn(settled);
+  const { data: newest } = useNewestRevision();
   const effective = useQuery({
-    queryKey: ['policy', 'effective', fleet, revision],
-    queryFn: () => api.policy.effective(fleet, revision),
+    queryKey: ['policy', 'effective', fleet, revision ?? { newest }, site],
+    queryFn: async () => ({ ...(await api.policy.effective(fleet, revision, site)), site }),
+    placeholderData: keepPreviousData,
+    // A fleet's key is not told of the organisation's revisions.
+    ...(own.fleet && revision === undefined && { refetchInterval: pollEvery }),
   });
+  function type(text: string) {
+    const digits = text.replace(/\D/g, '').slice(0, 9);
+    setTyped(digits);
+    change({ as_of: digits });
+  }
   return (
     <>
       <TextField
@@ -55,35 +87,43 @@ export function Effective({ fleet }: { fleet: string }) {
         placeholder="Latest"
         inputMode="numeric"
         value={typed}
-        onChange={(text) => setTyped(text.replace(/\D/g, ''))}
+        onChange={type}
       />
-      <Loaded query={effective}>{(policy) => <InForce policy={policy} />}</Loaded>
+      <Loaded query={effective}>{(policy) => <InForce policy={policy} sought={sought} onSeek={setSought} />}</Loaded>
     </>
   );
 }
 
-function InForce({
-  policy: { fleet, policy_revision, settings, rules, shared_files, overruled },
-}: {
-  policy: EffectivePolicy;
-}) {
-  const [sought, setSought] = useState('');
+interface InForceProps {
+  /** `site` is what was looked up for it. */
+  policy: EffectiveLayers & { site?: string };
+  sought: string;
+  onSeek: (text: string) => void;
+}
+
+function InForce({ policy, sought, onSeek }: InForceProps) {
+  const { fleet, policy_revision, settings, rules, shared_files, overruled, site, site_rule } = policy;
   const files = shared_files.map(({ file, source, rules: size }) => ({
     key: 'shared file',
     value: `${file} (${count(size, 'rule')})`,
     source,
   }));
-  const matching = [...rules, ...files].filter((entry) =>
-    `${entry.key} ${entry.value}`.toLowerCase().includes(sought.trim().toLowerCase()),
-  );
+  const blocking = site_rule && site === sought.trim() ? [site_rule] : [];
+  const isSought = (entry: Entry) =>
+    `${entry.key} ${entry.value}`.toLowerCase().includes(sought.trim().toLowerCase()) &&
+    !blocking.some((found) => found.value === entry.value && found.source === entry.source);
+  const matching = [...blocking, ...[...rules, ...files].filter(isSought)];
+  const isLookingUp = siteIn(sought.trim()) !== site;
   const filter = (
-    <TextField label="Filter the rules" bare type="search" placeholder="Filter" value={sought} onChange={setSought} />
+    <TextField label="Filter the rules" bare type="search" placeholder="Filter" value={sought} onChange={onSeek} />
   );
   const empty = sought ? (
-    <Empty icon={ScrollText} title="No rule matches" />
+    <Empty icon={ScrollText} title={isLookingUp ? 'Looking it up…' : 'No rule matches'}>
+      {files.length > 0 && !siteIn(sought.trim()) && 'To search the shared files, type a whole domain.'}
+    </Empty>
   ) : (
     <Empty icon={ScrollText} title="No rules of your own">
-      The built-in rules hold for this fleet.
+      The built-in rules hold.
     </Empty>
   );
   return (
@@ -95,14 +135,14 @@ function InForce({
       ))}
       <Card
         flush
-        title={`Rules for the fleet ${fleet}`}
-        about={`Beside the built-in rules, as of revision ${policy_revision}.`}
+        title={fleet ? `Rules for the fleet ${fleet}` : "The organisation's rules"}
+        about={`Beside the built-in rules, as of revision ${policy_revision}.${fleet ? '' : ' A fleet may add to them.'}`}
         actions={filter}
       >
         <Table
           label="Rules in force"
           rows={matching.slice(0, mostRows)}
-          columns={[{ ...value, name: 'Rule', kind: 'main' }, key, origin]}
+          columns={[rule, key, origin]}
           keyOf={(_, index) => index}
           empty={empty}
         />

@@ -1,48 +1,64 @@
 /** Every revision, what it changed, and the way back to it. */
 import { History as HistoryIcon, Undo2 } from 'lucide-react';
 import { useState } from 'react';
-import type { Revision, StoredPolicy } from '#client';
-import { Code, Text } from '../actions/text.js';
+import type { ListedRevision } from '#client';
+import { Text } from '../actions/text.js';
 import { Button } from '../design/button.js';
-import { Dialog, DialogBody, FormDialog, Opens } from '../design/dialog.js';
-import { TextField } from '../design/fields.js';
 import { Empty, Loaded, LoadMore } from '../design/states.js';
-import { Badge, Card, Facts, Part } from '../design/surfaces.js';
+import { Badge, Card } from '../design/surfaces.js';
 import { Table, type Column } from '../design/table.js';
 import { When } from '../design/time.js';
-import { count, moment } from '../design/words.js';
+import { count } from '../design/words.js';
 import { useAddress } from '../shell/address.js';
-import { useChange } from '../requests/use-change.js';
 import { usePages } from '../requests/use-pages.js';
 import { useSession } from '../sign-in/session.js';
-import { Comparison } from './comparison.js';
-import { usePublished, useRevision } from './use-draft.js';
+import { pollEvery } from './publications.js';
+import { RevisionDialog } from './revision-dialog.js';
+import { revisionName, RollbackDialog } from './rollback-dialog.js';
 
-function titleOf({ comment, restores, suggestions }: Revision): string {
+const nothingOpen = { revision: '', file: '', line: '' };
+
+function titleOf({ comment, suggestions }: ListedRevision): string {
   if (comment) return comment;
-  if (restores !== undefined) return `Rolled back to revision ${restores}`;
   return suggestions?.length ? `Applied ${count(suggestions.length, 'suggestion')}` : 'No comment';
 }
 
 export function History({ fleet }: { fleet: string | null }) {
   const { api } = useSession();
-  const [{ revision: open }, change] = useAddress({ revision: '' });
+  const [{ revision: open, file, line }, change] = useAddress(nothingOpen);
+  const [rollback, setRollback] = useState<{ to: number; inForce: ListedRevision }>();
   const revisions = usePages(
     ['policy', 'revisions', fleet],
     (after) => api.policy.revisions({ after, limit: 50, fleet: fleet ?? undefined }),
-    10_000,
+    pollEvery,
   );
-  const isInForce = (row: Revision) => revisions.data?.find((each) => each.fleet === row.fleet) === row;
+  // Newest first, so it is loaded whenever another revision of its layer is.
+  const inForceOver = (row: ListedRevision) =>
+    revisions.data?.find((each) => each.in_force && each.fleet === row.fleet) ?? row;
+  const rollBackTo = (to: number, row: ListedRevision) => (
+    <Button
+      icon={Undo2}
+      aria-haspopup="dialog"
+      aria-label={to === 0 ? `Roll back revision ${row.revision}` : `Roll back to revision ${to}`}
+      onClick={() => setRollback({ to, inForce: inForceOver(row) })}
+    >
+      Roll back
+    </Button>
+  );
 
-  const columns: Column<Revision>[] = [
+  const columns: Column<ListedRevision>[] = [
     { name: 'Revision', cell: ({ revision }) => <strong>{revision}</strong> },
     {
       name: 'Change',
       kind: 'main',
       cell: (row) => (
-        <>
-          <Text>{titleOf(row)}</Text> {isInForce(row) && <Badge tone="allow">In force</Badge>}
-        </>
+        <div className="row">
+          <span className="revision-title">
+            <Text>{titleOf(row)}</Text>
+          </span>
+          {row.restores !== undefined && <Badge tone="neutral">Rollback to {revisionName(row.restores)}</Badge>}
+          {row.in_force && <Badge tone="allow">In force</Badge>}
+        </div>
       ),
     },
     { name: 'Layer', kind: 'plain', cell: (row) => row.fleet ?? 'Organisation' },
@@ -53,15 +69,8 @@ export function History({ fleet }: { fleet: string | null }) {
       kind: 'actions',
       cell: (row) => (
         <div className="row">
-          {!isInForce(row) && (
-            <Opens
-              icon={Undo2}
-              aria-label={`Roll back to revision ${row.revision}`}
-              dialog={(close) => <RollbackDialog to={row} onClose={close} />}
-            >
-              Roll back
-            </Opens>
-          )}
+          {row.previous === 0 && row.in_force && rollBackTo(0, row)}
+          {!row.in_force && rollBackTo(row.revision, row)}
           <Button
             aria-label={`View revision ${row.revision}`}
             onClick={() => change({ revision: String(row.revision) })}
@@ -85,79 +94,20 @@ export function History({ fleet }: { fleet: string | null }) {
         )}
       </Loaded>
       <LoadMore query={revisions} />
-      {Number(open) > 0 && <RevisionDialog revision={Number(open)} onClose={() => change({ revision: '' })} />}
+      {Number(open) > 0 && (
+        <RevisionDialog
+          revision={Number(open)}
+          place={Number(line) > 0 ? { file: file || undefined, line: Number(line) } : undefined}
+          onClose={() => change(nothingOpen)}
+        />
+      )}
+      {rollback && (
+        <RollbackDialog
+          to={rollback.to}
+          inForce={inForceOver(rollback.inForce)}
+          onClose={() => setRollback(undefined)}
+        />
+      )}
     </Card>
-  );
-}
-
-function RevisionDialog({ revision, onClose }: { revision: number; onClose: () => void }) {
-  const details = ({ fleet, author, published_at, comment, source, files }: StoredPolicy) => (
-    <>
-      <Facts
-        across
-        facts={{
-          Layer: fleet ?? 'Organisation',
-          By: author && <Text>{author.id}</Text>,
-          Published: published_at && moment(published_at),
-          Comment: comment && <Text>{comment}</Text>,
-        }}
-      />
-      <Part title="What it changed">
-        <Comparison sides={{ to: revision, fleet }} />
-      </Part>
-      <details>
-        <summary>
-          The whole text{Object.keys(files).length > 0 && `, without its ${count(Object.keys(files).length, 'file')}`}
-        </summary>
-        <pre className="patch" tabIndex={0} role="group" aria-label="The whole text">
-          <span>
-            <Code>{source}</Code>
-          </span>
-        </pre>
-      </details>
-    </>
-  );
-  return (
-    <Dialog wide title={`Revision ${revision}`} onClose={onClose}>
-      <DialogBody>
-        <Loaded query={useRevision(revision)}>{details}</Loaded>
-      </DialogBody>
-    </Dialog>
-  );
-}
-
-function RollbackDialog({ to: { revision, fleet }, onClose }: { to: Revision; onClose: () => void }) {
-  const { api } = useSession();
-  const [comment, setComment] = useState('');
-  const published = usePublished(fleet);
-  const rollBack = useChange(
-    () =>
-      api.policy.rollBack(
-        { revision, fleet, comment: comment.trim() || undefined },
-        { ifMatch: published.data?.revision },
-      ),
-    {
-      what: `Rolling back to revision ${revision}`,
-      refreshes: ['policy'],
-      confirmation: (made) => `Revision ${made.revision} is in force, with the text of ${revision}.`,
-      onDone: onClose,
-    },
-  );
-  return (
-    <FormDialog
-      wide
-      title={`Roll back to revision ${revision}?`}
-      action="Roll back"
-      disabled={!published.data}
-      change={rollBack}
-      onSubmit={rollBack.submit}
-      onClose={onClose}
-    >
-      <p>Its text is published again, as a new revision. This is what would change.</p>
-      <Loaded query={published}>
-        {(current) => <Comparison sides={{ from: current.revision, to: revision, fleet }} />}
-      </Loaded>
-      <TextField label="Comment" placeholder="Why roll back?" maxLength={2000} value={comment} onChange={setComment} />
-    </FormDialog>
   );
 }

@@ -34,7 +34,7 @@ export default function PolicyPage() {
       <Routes>
         <Route index element={<Workbench key={fleet} fleet={fleet} />} />
         <Route path="history" element={<History key={fleet} fleet={fleet} />} />
-        <Route path="effective" element={<Effective fleet={fleet ?? 'default'} />} />
+        <Route path="effective" element={<Effective key={fleet} fleet={fleet} />} />
         <Route path="*" element={<Navigate to="/policy" replace />} />
       </Routes>
     </Page>

@@ -11,6 +11,7 @@ import { count } from '../design/words.js';
 import { useSession } from '../sign-in/session.js';
 import { conflictsIn, fileOf, type PolicyDocument } from './draft.js';
 import { policyName } from './file-tabs.js';
+import { useNewestRevision } from './publications.js';
 
 export interface Problem extends PolicyProblem {
   severity: 'error' | 'warning';
@@ -24,8 +25,10 @@ export function useProblems(document: PolicyDocument, fleet: string | null) {
   const settled = useSettled(document, size > largeDocument ? 3000 : 400);
   // An id stands for the document in the key, which is serialised at every render.
   const id = useMemo(() => Math.random(), [settled]);
+  // The other layers bear on whether a draft is valid.
+  const { data: newest } = useNewestRevision();
   const check = useQuery({
-    queryKey: ['validation', id],
+    queryKey: ['validation', id, newest],
     async queryFn({ signal }): Promise<Validation> {
       const conflicts = conflictsIn(settled);
       return conflicts.length > 0

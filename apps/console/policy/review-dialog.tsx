@@ -2,28 +2,28 @@
 import type { PolicyDraft } from '#client';
 import { FormDialog } from '../design/dialog.js';
 import { TextField } from '../design/fields.js';
-import { Part } from '../design/surfaces.js';
-import { statusOf } from '../requests/query-client.js';
+import { Notice, Part } from '../design/surfaces.js';
 import { useChange } from '../requests/use-change.js';
 import { useSession } from '../sign-in/session.js';
 import { Backtest } from './backtest.js';
 import { Comparison } from './comparison.js';
+import { unlessOvertaken } from './publications.js';
 
 interface ReviewProps {
   draft: PolicyDraft;
   /** The revision that the draft started from. If the layer has moved since, nothing is published. */
   base: number;
+  /** The layer's revision in force, if that is no longer `base`. */
+  newer?: number;
   comment: string;
   onComment: (comment: string) => void;
   onPublished: () => void;
   onClose: () => void;
 }
 
-export function ReviewDialog({ draft, base, comment, onComment, onPublished, onClose }: ReviewProps) {
+export function ReviewDialog({ draft, base, newer, comment, onComment, onPublished, onClose }: ReviewProps) {
   const { api } = useSession();
   const { fleet, ...document } = draft;
-  // No failure: the editor then says who published first, and offers the merge.
-  const unlessOvertaken = (error: unknown) => (statusOf(error) === 412 ? undefined : Promise.reject(error));
   const publish = useChange(
     () =>
       api.policy
@@ -32,7 +32,11 @@ export function ReviewDialog({ draft, base, comment, onComment, onPublished, onC
     {
       what: 'Publishing',
       refreshes: ['policy'],
-      confirmation: (made) => made && `Revision ${made.revision} is in force.`,
+      confirmation: (made) =>
+        made &&
+        (made.unchanged
+          ? `Nothing changed: revision ${made.revision} has this text already.`
+          : `Revision ${made.revision} is in force.`),
       onDone(made) {
         if (made) onPublished();
         onClose();
@@ -56,6 +60,12 @@ export function ReviewDialog({ draft, base, comment, onComment, onPublished, onC
         <Backtest draft={draft} />
       </Part>
       <TextField label="Comment" placeholder="Why this change?" maxLength={2000} value={comment} onChange={onComment} />
+      {newer !== undefined && !publish.isPending && !publish.error && (
+        <Notice tone="ask">
+          <strong>Revision {newer} was published while this was open.</strong> Your draft is safe, and cannot be
+          published until you have merged that into it.
+        </Notice>
+      )}
     </FormDialog>
   );
 }

@@ -1,10 +1,11 @@
 /** A layer as it is being edited. The draft outlasts a reload, a visit to another page, and the end of a sign-in. */
 import { keepPreviousData, useQuery, useQueryClient } from '@tanstack/react-query';
-import { useMemo, useState } from 'react';
+import { useEffect, useEffectEvent, useMemo, useState } from 'react';
 import type { StoredPolicy } from '#client';
 import { useSession } from '../sign-in/session.js';
 import { documentOf, draftOf, merged, type Draft, type PolicyDocument } from './draft.js';
 import { keepDraft, keptDraft } from './kept-drafts.js';
+import { useNewestRevision } from './publications.js';
 
 const revisionKey = (revision: number) => ['revision', revision];
 
@@ -12,11 +13,7 @@ const revisionKey = (revision: number) => ['revision', revision];
 export function usePublished(fleet: string | null) {
   const { api } = useSession();
   const queries = useQueryClient();
-  const newest = useQuery({
-    queryKey: ['policy', 'newest'],
-    queryFn: async () => (await api.policy.revisions({ limit: 1 })).items[0]?.revision ?? 0,
-    refetchInterval: 4000,
-  });
+  const newest = useNewestRevision();
   return useQuery({
     queryKey: ['policy', 'layer', fleet, newest.data],
     async queryFn() {
@@ -55,6 +52,11 @@ export function useDraft(published: StoredPolicy) {
     keepDraft(name, next);
     setDraft(next);
   }
+  // As when a publication went through and its answer was lost.
+  const isPublished = isBehind && document !== undefined && draftOf(published, document) === undefined;
+  const discard = useEffectEvent(() => keep(undefined));
+  useEffect(() => void (isPublished && discard()), [isPublished]);
+
   const editing = base &&
     document && {
       document,

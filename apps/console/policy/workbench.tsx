@@ -1,6 +1,6 @@
 /** Edits a layer: its files, their problems as one types, and the way to publication. */
 import { useRef, useState } from 'react';
-import type { PolicyProblem, StoredPolicy } from '#client';
+import type { PolicyDraft, PolicyProblem, StoredPolicy } from '#client';
 import { Text } from '../actions/text.js';
 import { Button } from '../design/button.js';
 import { Confirm } from '../design/confirm.js';
@@ -37,7 +37,8 @@ function Drafting({ published }: { published: StoredPolicy }) {
 function Bench({ published, editing }: { published: StoredPolicy; editing: Editing }) {
   const { document, edit, isChanged, isBehind } = editing;
   const [chosen, setChosen] = useState<string>();
-  const [reviewing, setReviewing] = useState(false);
+  // What is reviewed is what is published, whatever arrives while the dialog is open.
+  const [reviewed, setReviewed] = useState<{ draft: PolicyDraft; base: number }>();
   const [comment, setComment] = useState('');
   const editor = useRef<EditorHandle>(null);
   const checked = useProblems(document, published.fleet);
@@ -95,7 +96,7 @@ function Bench({ published, editing }: { published: StoredPolicy; editing: Editi
           <Button
             look="primary"
             disabled={!isChanged || isBehind || !checked.isValid}
-            onClick={() => setReviewing(true)}
+            onClick={() => setReviewed({ draft: { ...document, fleet: published.fleet }, base: editing.base })}
           >
             Review and publish
           </Button>
@@ -104,7 +105,6 @@ function Bench({ published, editing }: { published: StoredPolicy; editing: Editi
       <div className="card">
         <FileTabs document={document} open={file} onOpen={setChosen} onEdit={edit} />
         <Editor
-          key={file}
           ref={editor}
           file={file}
           text={fileText ?? document.source}
@@ -113,13 +113,13 @@ function Bench({ published, editing }: { published: StoredPolicy; editing: Editi
         />
         <Problems {...checked} document={document} onGoTo={goTo} />
       </div>
-      {reviewing && (
+      {reviewed && (
         <ReviewDialog
-          draft={{ ...document, fleet: published.fleet }}
-          base={editing.base}
+          {...reviewed}
+          newer={published.revision > reviewed.base ? published.revision : undefined}
           comment={comment}
           onComment={setComment}
-          onClose={() => setReviewing(false)}
+          onClose={() => setReviewed(undefined)}
           onPublished={() => {
             editing.discard();
             setComment('');

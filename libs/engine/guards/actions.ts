@@ -37,7 +37,7 @@ export function guardAction(guards: Guards, action: Action, facts: Facts = {}): 
     case 'url':
       return guards.urls.judge(action.url, action.resolved);
     case 'file':
-      return judgeFile(guards, action);
+      return judgeFile(guards, action, facts);
     case 'tool':
       return judgeToolCall(guards, action);
     case 'container':
@@ -70,12 +70,12 @@ function judgeEffect({ spec, urls, paths }: Guards, effect: Effect): Hit[] {
   ];
 }
 
-function judgeFile({ paths, scanner }: Guards, action: FileAction): Hit[] {
+function judgeFile({ paths, scanner }: Guards, action: FileAction, { contentHits }: Facts): Hit[] {
   const { operation, path, real_path = path, cwd } = action;
   const places = [...new Set([path, real_path].flatMap((spelling) => readingsOf(spelling, cwd)))];
   const hits = places.flatMap((place) => paths.judge(operation, place, { recursive: operation === 'delete' }));
   for (const place of places) hits.push(...judgeDestruction(operation, place, /[/\\]$/.test(path)));
-  return operation === 'delete' ? hits : [...hits, ...scanner.scan(places, action)];
+  return operation === 'delete' ? hits : [...hits, ...scanner.scan(places, action, contentHits)];
 }
 
 function judgeSender({ allowedUsers }: GuardsSpec, action: MessageAction): Hit[] {

@@ -9,7 +9,7 @@ export { guardRules } from './rules.js';
 export { findSecrets, maskText } from './secrets/masker.js';
 export type { MaskedRequest } from './secrets/request.js';
 export { maskablePieces } from './secrets/pieces.js';
-export type { Secret } from './secrets/secret.js';
+export { hidden, type Secret } from './secrets/secret.js';
 export { checkToolGlob } from './tool-calls.js';
 export { readBlocklistFile } from './urls/blocklist-file.js';
 export { indexBlocklist } from './urls/site-index.js';

@@ -17,7 +17,7 @@ const from = <T>(layer: CompiledLayer, { value, line }: Written<T>): InForce<T> 
 });
 
 const asFolder = (path: string): string => posix.normalize(`${path.replaceAll('\\', '/')}/`);
-const isWithin = (path: string, folders: readonly { value: string }[]): boolean =>
+export const isWithin = (path: string, folders: readonly { value: string }[]): boolean =>
   folders.some(({ value }) => asFolder(path).startsWith(asFolder(value)));
 
 export class Floor {

@@ -97,6 +97,16 @@ export const lists = {
 
 export const allLists: readonly RuleList[] = Object.values(lists);
 
+/** The list behind each of the engine's rules that come from one. */
+export const listsByRule: ReadonlyMap<string, RuleList> = new Map([
+  ['policy.deny', lists.deny],
+  ['policy.ask', lists.ask],
+  ['policy.path-deny', lists.deniedPaths],
+  ['policy.path-ask', lists.askedPaths],
+  ['policy.tool-deny', lists.deniedTools],
+  ['policy.tool-ask', lists.askedTools],
+]);
+
 /** The keys that a fleet can loosen, and so the ones that `delegate` can name. */
 export const delegableKeys: readonly string[] = [
   ...allSettings.filter((each) => each.looseness !== neither),

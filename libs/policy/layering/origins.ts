@@ -1,10 +1,34 @@
 /** Lists what is in force for a fleet, with the layer and line that each part comes from. */
 import type { PolicyInForce } from '#contract';
+import type { Policy } from '#engine';
+import { idleEntries } from '../checks/idle-entries.js';
 import type { CompiledLayer } from '../layer.js';
 import { Floor } from './floor.js';
 import { allLists, allSettings, lists, settings } from './keys.js';
+import { locateRule } from './locate.js';
 
 type Rule = PolicyInForce['rules'][number];
+
+/** As `policyInForce`, with what only the engine can tell: which entries are idle, and which rule blocks `site`. */
+export function* policyInForceSteps(
+  policy: Policy,
+  org?: CompiledLayer,
+  fleet?: CompiledLayer,
+  site?: string,
+): Generator<void, PolicyInForce> {
+  const idle = new Map<string, string>();
+  for (const layer of [org, fleet].filter((each) => each !== undefined))
+    for (const { value, why } of yield* idleEntries(policy, layer)) idle.set(`${layer.origin} ${value}`, why);
+  const explained = (rule: Rule): Rule =>
+    rule.key === lists.allowlist.key ? { ...rule, no_effect: idle.get(`${rule.source} ${rule.value}`) } : rule;
+
+  const inForce = policyInForce(org, fleet);
+  const [hit] = site ? policy.guards.urls.judgeLoosely(site.trim()) : [];
+  const siteRule = hit?.source
+    ? locateRule([org, fleet], { ...hit.rule, source: hit.source, pattern: hit.pattern })
+    : undefined;
+  return { ...inForce, rules: inForce.rules.map(explained), site_rule: siteRule };
+}
 
 export function policyInForce(org?: CompiledLayer, fleet?: CompiledLayer): PolicyInForce {
   const floor = new Floor(org, fleet);

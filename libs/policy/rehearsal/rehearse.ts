@@ -1,6 +1,7 @@
 /** Rehearses a publication: the new layer among the others, for every fleet that it affects. */
 import type { Evidence } from '#contract';
 import { preparationSteps, type Policy } from '#engine';
+import { idleEntries } from '../checks/idle-entries.js';
 import { shadowedByFloor } from '../checks/shadows.js';
 import { switchedOffByFloor } from '../checks/warnings.js';
 import { compileLayer, presentable, type Compilation } from '../compile.js';
@@ -9,6 +10,7 @@ import type { PolicyDocument } from '../files.js';
 import type { CompiledLayer, Origin } from '../layer.js';
 import { effectivePolicy } from '../layering/effective.js';
 import { problemAt, quote, wholeDocument, type Problem } from '../problem.js';
+import { atOnce } from '../steps.js';
 import { sourceEvidence } from './evidence.js';
 import { runTest } from './tests.js';
 
@@ -26,10 +28,7 @@ const fleetOf = (origin: Origin): string | undefined => (origin === 'org' ? unde
 
 /** Without `standing`, the document is tried as an organisation's only layer. */
 export function rehearse(document: PolicyDocument, origin: Origin, standing?: Standing): Rehearsal {
-  const steps = rehearsalSteps(compileLayer(document, origin), standing);
-  let step = steps.next();
-  while (!step.done) step = steps.next();
-  return step.value;
+  return atOnce(rehearsalSteps(compileLayer(document, origin), standing));
 }
 
 /** Yields after each pattern, test and probe, so that a server can answer other requests in between. */
@@ -49,10 +48,20 @@ export function* rehearsalSteps(compiled: Compilation, standing?: Standing): Gen
   (standing ? errors : warnings).push(...testsOfUnknownFleets(layer, [...affected.keys()]));
 
   const ownPolicy = yield* preparationSteps(own.spec);
+  const warnedOf = new Set(warnings.map(({ path }) => path));
+  for (const entry of yield* idleEntries(ownPolicy, layer)) {
+    if (!warnedOf.has(entry.path)) warnings.push(problemAt(entry, `${quote(entry.value)} has no effect: ${entry.why}`));
+  }
+
   const tests = new TestRun(layer);
   for (const [fleet, fleetLayer] of affected) {
     const other = fleetLayer && fleetLayer !== layer ? effectivePolicy(org, fleetLayer) : undefined;
-    yield* tests.run(fleet, other ? yield* preparationSteps(other.spec) : ownPolicy, [org, fleetLayer]);
+    const policy = other ? yield* preparationSteps(other.spec) : ownPolicy;
+    yield* tests.run(fleet, policy, [org, fleetLayer]);
+    for (const { value, line, why } of other && fleetLayer ? yield* idleEntries(policy, fleetLayer) : []) {
+      const message = `${quote(value)} (line ${line}) of the fleet ${quote(fleet)} has no effect: ${why}`;
+      warnings.push(problemAt(wholeDocument, message));
+    }
     for (const { path, line } of other?.overruled ?? []) {
       const message = `${path} (line ${line}) of the fleet ${quote(fleet)} is looser than this policy, and is overruled`;
       warnings.push(problemAt(wholeDocument, message));

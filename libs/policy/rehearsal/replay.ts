@@ -1,10 +1,12 @@
-/** Replays recorded decisions under a draft, and tallies what would flip. */
-import type { Baseline, DecisionRequest, Finding, Flip, Judgement, Verdict } from '#contract';
-import { efforts, evaluate, modelMayClear, within, type Policy } from '#engine';
+/** Judges a recorded decision again, under another policy. */
+import type { DecisionRequest, Finding, Indeterminacy, Judgement } from '#contract';
+import { efforts, evaluate, hidden, modelMayClear, within, type Facts, type GuardsSpec, type Policy } from '#engine';
+import { contentHits } from './omitted-content.js';
 
 /** What a replay needs of a decision's record. */
 export interface PastDecision extends Judgement {
   readonly fleet: string;
+  readonly policy_revision: number;
   readonly request: DecisionRequest;
   readonly facts: { readonly frozen?: boolean; readonly unattended_key?: boolean; readonly paired?: boolean };
   readonly step: string;
@@ -12,97 +14,56 @@ export interface PastDecision extends Judgement {
   readonly review?: unknown;
 }
 
-/** Examples are kept as places in the log, so that erasing a decision also takes it out of every report. */
-type TalliedFlip = Omit<Flip, 'examples'> & { example_seqs: number[] };
+/** How the policy of the time read a file's content and masked its path. */
+export type PastGuards = Pick<GuardsSpec, 'scanning' | 'redaction'>;
 
-export interface Tallied {
-  unchanged: number;
-  loosened: number;
-  tightened: number;
-  indeterminate: number;
-  flips: TalliedFlip[];
+export type Replayed = Pick<Judgement, 'verdict' | 'rule'>;
+
+export const mayLackContent = ({ lossy, request }: PastDecision): boolean => lossy && request.action.kind === 'file';
+
+/** The verdict, or why it cannot be known. `then` is needed where the decision `mayLackContent`. */
+export function replay(
+  policy: Policy,
+  past: PastDecision,
+  hasModel: boolean,
+  then?: PastGuards,
+): Replayed | Indeterminacy {
+  if (!past.lossy) return judge(policy, past, hasModel);
+  if (!then || !mayLackContent(past) || isMasked(past, then)) return 'masked';
+
+  // A further finding never loosens a verdict, so if these two agree, so does everything between them.
+  const { certain, possible } = contentHits(past.findings, then.scanning, policy.spec.guards.scanning);
+  const least = judge(policy, past, hasModel, certain);
+  if (typeof least === 'string' || possible.length === 0) return least;
+  const most = judge(policy, past, hasModel, [...certain, ...possible]);
+  return typeof most !== 'string' && most.verdict === least.verdict ? least : 'content';
 }
 
-type Replayed = Pick<Judgement, 'verdict' | 'rule'>;
+function isMasked({ request }: PastDecision, { redaction }: PastGuards): boolean {
+  const masks = [hidden, ...redaction.patterns.map(({ replacement }) => replacement)];
+  return Object.values(request.action).some(
+    (value) => typeof value === 'string' && masks.some((mask) => value.includes(mask)),
+  );
+}
 
-const strictness: Record<Verdict, number> = { allow: 0, ask: 1, deny: 2 };
-const MAX_EXAMPLES = 3;
-const MAX_FLIPS = 500;
-
-/** Undefined when a model would have had the last word, and it was not asked the same at the time; or if it takes too long. */
-function replay(policy: Policy, past: PastDecision, hasModel: boolean): Replayed | undefined {
+function judge(
+  policy: Policy,
+  past: PastDecision,
+  hasModel: boolean,
+  contentHits?: Facts['contentHits'],
+): Replayed | Indeterminacy {
   const grantFor = (_: unknown, { rule, text }: Finding) =>
     past.findings.find((found) => found.rule === rule && found.text === text)?.cleared?.grant_id;
   const { frozen, unattended_key: unattendedKey, paired } = past.facts;
   const outcome = within(efforts.long, () =>
-    evaluate(policy, past.request, { frozen, unattendedKey, paired, grantFor }),
+    evaluate(policy, past.request, { frozen, unattendedKey, paired, grantFor, contentHits }),
   );
-  if (!outcome) return undefined;
+  if (!outcome) return 'too_long';
 
   if (!modelMayClear(policy.spec, outcome)) return outcome;
   const wasFlagged = ({ rule, text }: Finding) =>
     past.findings.some((found) => found.rule === rule && found.text === text && !found.cleared);
   if (past.review === undefined || !outcome.open.every(({ finding }) => wasFlagged(finding)))
-    return hasModel ? undefined : outcome;
+    return hasModel ? 'model' : outcome;
   return past.step === 'model' ? { verdict: 'allow', rule: outcome.rule } : outcome;
-}
-
-export class Tally {
-  private readonly counts = { unchanged: 0, loosened: 0, tightened: 0, indeterminate: 0 };
-  private readonly flips = new Map<string, { flip: TalliedFlip; actions: Set<string> }>();
-
-  /** Without a model, smart mode asks people as manual mode does. */
-  constructor(
-    private readonly against: Baseline,
-    private readonly hasModel = true,
-  ) {}
-
-  /** Yields after each decision. One that has been erased has no data. */
-  *addAll(
-    decisions: readonly { seq: number; data: PastDecision | null }[],
-    policiesOf: (fleet: string) => { draft: Policy; current: Policy } | undefined,
-  ): Generator<void> {
-    for (const { seq, data: past } of decisions) {
-      const ofFleet = past && policiesOf(past.fleet);
-      if (!ofFleet || past.lossy) {
-        this.counts.indeterminate++;
-        continue;
-      }
-      const { draft, current } = ofFleet;
-      const before = this.against === 'recorded' ? past : replay(current, past, this.hasModel);
-      const after = replay(draft, past, this.hasModel);
-      if (!before || !after) this.counts.indeterminate++;
-      else if (before.verdict === after.verdict) this.counts.unchanged++;
-      else this.addFlip(seq, JSON.stringify(past.request.action), before, after);
-      yield;
-    }
-  }
-
-  result(): Tallied {
-    const flips = [...this.flips.values()]
-      .map(({ flip }) => flip)
-      .sort((a, b) => a.effect.localeCompare(b.effect) || b.count - a.count);
-    return { ...this.counts, flips: flips.slice(0, MAX_FLIPS) };
-  }
-
-  private addFlip(seq: number, action: string, before: Replayed, after: Replayed): void {
-    const effect = strictness[after.verdict] < strictness[before.verdict] ? 'loosened' : 'tightened';
-    const { rule } = effect === 'loosened' ? before : after;
-    const key = JSON.stringify([before.verdict, after.verdict, rule?.id, rule?.pattern]);
-    const first: TalliedFlip = {
-      effect,
-      before: before.verdict,
-      after: after.verdict,
-      rule,
-      count: 0,
-      example_seqs: [],
-    };
-    const { flip, actions } = this.flips.get(key) ?? { flip: first, actions: new Set<string>() };
-    this.flips.set(key, { flip, actions });
-    this.counts[effect]++;
-    flip.count++;
-    if (actions.size === MAX_EXAMPLES || actions.has(action)) return;
-    actions.add(action);
-    flip.example_seqs.push(seq);
-  }
 }

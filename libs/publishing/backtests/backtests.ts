@@ -1,14 +1,14 @@
 /** Asking for a backtest, and reading how it stands. */
 import { Command, CommandHandler, Query, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
-import { Refusal, type Backtest, type BacktestReport, type NewBacktest } from '#contract';
-import { plural, type Tallied } from '#policy';
+import { Refusal, type Backtest, type FlippedDecision, type NewBacktest, type Page, type PageQuery } from '#contract';
 import { Settings } from '#settings';
-import { Database, EventLog, jobProgress, newId, type Db } from '#store';
+import { Database, IdempotencyStore, jobProgress, newId, type Db, type LogTransaction } from '#store';
 import type { Caller } from '#tenancy';
 import { Documents } from '../documents.js';
 import { Drafts, refusalOf } from '../drafts.js';
 import { backtestJob, backtestRequested, findBacktest } from './events.js';
-import { findExamples } from './history.js';
+import { pageOfFlipped } from './history.js';
+import { reportOf } from './report.js';
 
 const maxWaiting = 20;
 
@@ -24,7 +24,7 @@ export class RequestBacktest extends Command<Backtest> {
 @CommandHandler(RequestBacktest)
 export class RequestBacktestHandler implements ICommandHandler<RequestBacktest> {
   constructor(
-    private readonly log: EventLog,
+    private readonly attempts: IdempotencyStore,
     private readonly drafts: Drafts,
     private readonly documents: Documents,
     private readonly settings: Settings,
@@ -37,7 +37,7 @@ export class RequestBacktestHandler implements ICommandHandler<RequestBacktest> 
     if (!checked.ok) throw refusalOf(checked);
     const document = await this.documents.store(caller, fleet, backtest);
 
-    return this.log.transact(caller.tenantId, async (tx) => {
+    const request = async (tx: LogTransaction) => {
       const waiting = await tx.db.selectFrom('owed_jobs').select('subject').where('name', '=', backtestJob).execute();
       if (waiting.length >= maxWaiting) {
         throw new Refusal('too-many-requests', `${maxWaiting} backtests are waiting already. Let one finish first.`, {
@@ -48,7 +48,8 @@ export class RequestBacktestHandler implements ICommandHandler<RequestBacktest> 
       const has_model = this.settings.model !== undefined;
       await tx.append(caller.actor, backtestRequested({ fleet, days, against, has_model, ...document }, id));
       return backtestOf(tx.db, caller, id);
-    });
+    };
+    return this.attempts.transact(caller, request, (first, db) => backtestOf(db, caller, first.id));
   }
 }
 
@@ -70,13 +71,42 @@ export class GetBacktestHandler implements IQueryHandler<GetBacktest> {
   }
 }
 
-async function backtestOf(db: Db, caller: Caller, id: string): Promise<Backtest> {
-  // Read first: the job's row goes in the commit that ends it.
-  const progress = (await jobProgress(db, backtestJob, id)) ?? 0;
+export class ListFlipped extends Query<Page<FlippedDecision>> {
+  constructor(
+    readonly caller: Caller,
+    readonly id: string,
+    readonly flip: number,
+    readonly page: PageQuery,
+  ) {
+    super();
+  }
+}
+
+@QueryHandler(ListFlipped)
+export class ListFlippedHandler implements IQueryHandler<ListFlipped> {
+  constructor(private readonly database: Database) {}
+
+  execute({ caller, id, flip, page }: ListFlipped): Promise<Page<FlippedDecision>> {
+    return this.database.tenant(caller.tenantId, async (db) => {
+      const found = (await findInReach(db, caller, id)).ended?.data.tally?.flips[flip];
+      if (!found) throw new Refusal('not-found', `This backtest has no flip ${flip}.`);
+      return pageOfFlipped(db, found.seqs ?? found.example_seqs, page);
+    });
+  }
+}
+
+async function findInReach(db: Db, caller: Caller, id: string) {
   const { requested, ended } = await findBacktest(db, id);
   if (!requested || (caller.fleet !== null && caller.fleet !== requested.data.fleet)) {
     throw new Refusal('not-found', 'There is no such backtest.');
   }
+  return { requested, ended };
+}
+
+async function backtestOf(db: Db, caller: Caller, id: string): Promise<Backtest> {
+  // Read first: the job's row goes in the commit that ends it.
+  const progress = (await jobProgress(db, backtestJob, id)) ?? 0;
+  const { requested, ended } = await findInReach(db, caller, id);
   const { fleet, days, against } = requested.data;
   const terms = { id, fleet, days, against, created_at: requested.at };
   if (!ended) return { ...terms, status: progress > 0 ? 'running' : 'queued', progress };
@@ -85,27 +115,5 @@ async function backtestOf(db: Db, caller: Caller, id: string): Promise<Backtest>
     ...terms,
     progress: 1,
     ...(tally ? { status: 'done', report: await reportOf(db, tally, days) } : { status: 'failed', error }),
-  };
-}
-
-async function reportOf(db: Db, { flips, ...counts }: Tallied, days: number): Promise<BacktestReport> {
-  const { unchanged, loosened, tightened, indeterminate } = counts;
-  const decisions = unchanged + loosened + tightened + indeterminate;
-  const examples = await findExamples(
-    db,
-    flips.flatMap((flip) => flip.example_seqs),
-  );
-  const period = `${plural(decisions, 'decision')} in the last ${plural(days, 'day')}`;
-  return {
-    summary:
-      decisions === indeterminate
-        ? `Nothing was checked: ${decisions === 0 ? `there were ${period}` : `none of ${period} can be replayed`}.`
-        : `Of ${period}: ${loosened} loosened, ${tightened} tightened, ${unchanged} unchanged, ${indeterminate} indeterminate.`,
-    decisions,
-    ...counts,
-    flips: flips.map(({ example_seqs: seqs, ...flip }) => ({
-      ...flip,
-      examples: examples.filter(({ seq }) => seqs.includes(seq)),
-    })),
   };
 }

@@ -20,6 +20,7 @@ import { Layers } from '../layers.js';
 import { findHeads, originOf } from '../repository.js';
 import { backtestEnded, backtestJob, findBacktest, type BacktestTerms } from './events.js';
 import { pageOfDecisions } from './history.js';
+import { pastGuardsOf } from './past-guards.js';
 
 const dayMs = 86_400_000;
 const progressEveryMs = 250;
@@ -60,6 +61,7 @@ export class Replayer implements JobDefinition {
     );
     const tally = new Tally(terms.against, terms.has_model);
     const policies = new Map<string, { draft: Policy; current: Policy }>();
+    const guardsOf = pastGuardsOf(this.database, this.layers, tenantId);
 
     for (let first = start, reportedAt = -Infinity; first < end;) {
       job.signal.throwIfAborted();
@@ -70,13 +72,15 @@ export class Replayer implements JobDefinition {
       const { decisions, next } = await this.database.tenant(tenantId, (db) =>
         pageOfDecisions(db, terms.fleet, first, end),
       );
-      for (const { data } of decisions) {
+      const page = [];
+      for (const { seq, data } of decisions) {
+        page.push({ seq, data, guards: await guardsOf(data) });
         if (!data || policies.has(data.fleet)) continue;
         const [org, own] = await this.layers.of(tenantId, heads, data.fleet);
         const drafted = await (terms.fleet === null ? runnable(draft, own) : runnable(org, draft));
         policies.set(data.fleet, { draft: drafted.policy, current: (await runnable(org, own)).policy });
       }
-      await inTurns(tally.addAll(decisions, (fleet) => policies.get(fleet)));
+      await inTurns(tally.addAll(page, (fleet) => policies.get(fleet)));
       first = next;
     }
     return tally.result();

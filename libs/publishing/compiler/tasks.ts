@@ -2,16 +2,17 @@
 import type { Evidence, PolicyComparison } from '#contract';
 import { efforts, within } from '#engine';
 import {
+  atOnce,
   compareVersions,
   compileLayer,
   loadLayer,
+  readLayer,
   rehearsalSteps,
   type Origin,
   type PolicyDocument,
   type Problem,
 } from '#policy';
 import { pack, unpackAtOnce, unpackStanding, type PackedStanding } from './packing.js';
-import { atOnce } from './turns.js';
 
 interface NamedDocument extends PolicyDocument {
   readonly name: string;
@@ -37,9 +38,10 @@ export const tasks = {
     return found?.ok ? { ok: true, evidence: found.evidence, warnings: found.warnings } : found;
   },
 
-  compare(origin: Origin, before: NamedDocument, after: NamedDocument): PolicyComparison {
+  /** `floor` is the organisation's text, without its files, which do not bear on a fleet's changes. */
+  compare(origin: Origin, before: NamedDocument, after: NamedDocument, floor: PolicyDocument): PolicyComparison {
     const version = (document: NamedDocument) => ({ ...document, layer: loadLayer(document, origin) });
-    return compareVersions(version(before), version(after));
+    return compareVersions(version(before), version(after), readLayer(floor, 'org').layer);
   },
 };
 

@@ -15,11 +15,3 @@ export async function inTurns<Result>(steps: Generator<void, Result>, effort = I
     turnEnds = performance.now() + turnMs;
   }
 }
-
-/** The same work in one go, for a thread. */
-export function atOnce<Result>(steps: Generator<void, Result>): Result {
-  for (;;) {
-    const step = steps.next();
-    if (step.done) return step.value;
-  }
-}

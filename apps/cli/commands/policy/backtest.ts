@@ -17,6 +17,7 @@ interface Options {
   against: Baseline;
   failOn?: (typeof failures)[number][];
   allowEmpty?: boolean;
+  all?: boolean;
   timeout: number;
 }
 
@@ -47,13 +48,34 @@ async function finished(client: Client, started: Backtest, seconds: number): Pro
   return backtest;
 }
 
-function flipLines({ effect, before, after, rule, count, examples }: Flip): string[] {
+/** Puts every decision that can be listed in the place of each flip's examples. */
+async function listAll(client: Client, id: string, { flips }: BacktestReport): Promise<void> {
+  for (const [index, flip] of flips.entries()) {
+    flip.examples = [];
+    for (let after: string | null = '0'; after !== null;) {
+      const page = await client.backtests.flipped(id, index, { after, limit: 1000 });
+      flip.examples.push(...page.items);
+      after = page.next;
+    }
+  }
+}
+
+const reportText = ({ flips, omitted, causes = [], summary }: BacktestReport, { all }: Options): string =>
+  [
+    ...flips.flatMap((flip) => flipLines(flip, all)),
+    ...(omitted > 0 ? [`${plural(omitted, 'more decision')} would change, under other rules.`] : []),
+    ...causes.map(({ count, explanation }) => `indeterminate: ${plural(count, 'decision')}. ${explanation}`),
+    summary,
+  ].join('\n');
+
+function flipLines({ effect, before, after, rule, count, examples }: Flip, all?: boolean): string[] {
   const by = rule ? `${rule.id}${rule.pattern ? ` "${visibleLine(rule.pattern)}"` : ''} (${rule.source})` : 'no rule';
   return [
     `${effect}: ${before} → ${after}, ${plural(count, 'decision')}, ${by}`,
     ...examples.map(
       ({ at, fleet, action }) => `  ${at}  ${fleet}  ${visibleLine(actionText(action).slice(0, EXAMPLE_LENGTH))}`,
     ),
+    ...(count > examples.length ? [`  and ${count - examples.length} more${all ? '' : '; --all lists them'}`] : []),
   ];
 }
 
@@ -82,6 +104,7 @@ export function registerBacktest(policy: Command): void {
       someOf(failures),
     )
     .option('--allow-empty', 'let --fail-on pass when nothing was checked')
+    .option('--all', 'list every decision that changes, and not three examples of each rule')
     .option('--timeout <seconds>', 'how long to wait for the report', wholeNumber, 900)
     .action(async (path: string, options: Options, command: Command) => {
       const { fleet, against } = options;
@@ -95,7 +118,8 @@ export function registerBacktest(policy: Command): void {
       const { report } = backtest;
       if (!report) throw new Error(backtest.error ?? `The backtest ended as ${backtest.status}.`);
 
-      present(command, backtest, () => [...report.flips.flatMap(flipLines), report.summary].join('\n'));
+      if (options.all) await listAll(client, backtest.id, report);
+      present(command, backtest, () => reportText(report, options));
       const failure = failureOf(report, options);
       if (failure === undefined) return;
       note(failure);

@@ -27,9 +27,9 @@ async function compare(first?: string, second?: string, fleet?: string): Promise
   return connect().policy.diff({ from: revisionIn(first), to: revisionIn(second), fleet });
 }
 
-function describe({ change, before, after, file, more }: PolicyChange): string {
+function describe({ change, before, after, file, more, no_effect: idle }: PolicyChange): string {
   const what = change === 'changed' ? `${before} → ${after}` : change === 'added' ? `+ ${after}` : `- ${before}`;
-  return `${what}${more ? ` and ${more} more` : ''}${file ? ` (${file})` : ''}`;
+  return `${what}${more ? ` and ${more} more` : ''}${file ? ` (${file})` : ''}${idle ? ` (no effect: ${idle})` : ''}`;
 }
 
 function comparisonText({ changes, patch }: PolicyComparison): string {

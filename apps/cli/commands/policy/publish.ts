@@ -44,12 +44,14 @@ function evidenceLines({ sources, tests }: Evidence): string[] {
   return [...(loaded ? [loaded] : []), ...(passed.length > 0 ? passed : ['No tests ran.'])];
 }
 
+function outcomeOf({ revision, fleet, restores, unchanged }: Publication): string {
+  const inForce = `Revision ${revision} is in force for ${layerName(fleet)}`;
+  if (unchanged) return `Nothing changed. ${inForce}, and has this text already.`;
+  return restores === undefined ? `${inForce}.` : `${inForce}, with the text of revision ${restores}.`;
+}
+
 const publicationText = (path: string) => (published: Publication) =>
-  [
-    ...warningLines(published.warnings, path),
-    ...evidenceLines(published.evidence),
-    `Revision ${published.revision} is in force for ${layerName(published.fleet)}${published.restores === undefined ? '' : `, with the text of revision ${published.restores}`}.`,
-  ].join('\n');
+  [...warningLines(published.warnings, path), ...evidenceLines(published.evidence), outcomeOf(published)].join('\n');
 
 function validateHere(document: PolicyDocument, { fleet, org }: ValidateOptions): Checked {
   const floor = org === undefined ? undefined : compilePolicyFile(org).layer;
@@ -138,19 +140,20 @@ export function registerRollback(policy: Command): void {
   policy
     .command('rollback')
     .description("publish an earlier revision's text again")
-    .argument('[revision]', 'default: the one before what is in force', wholeNumber)
+    .argument('[revision]', 'default: the one before what is in force; 0 is no policy', wholeNumber)
     .addOption(fleetOption())
+    .option('--if-match <revision>', 'refuse if the layer has changed since this revision', wholeNumber)
     .option('-m, --comment <text>', 'why, for the history')
     .action(
       async (
         revision: number | undefined,
-        { fleet, comment }: { fleet?: string; comment?: string },
+        { fleet, comment, ifMatch }: Omit<ApplyOptions, 'allowEmpty'>,
         command: Command,
       ) => {
         const name = revision === undefined ? 'the earlier revision' : `revision ${revision}`;
         present(
           command,
-          await connect().policy.rollBack({ revision, fleet, comment }).catch(refusedAs(name)),
+          await connect().policy.rollBack({ revision, fleet, comment }, { ifMatch }).catch(refusedAs(name)),
           publicationText(name),
         );
       },

@@ -1,6 +1,6 @@
 /** `gatehouse policy show` and `history`. */
-import type { Command } from 'commander';
-import type { EffectivePolicy } from '#contract';
+import { Option, type Command } from 'commander';
+import type { DecidingRule, EffectiveLayers } from '#contract';
 import { plural } from '#policy';
 import { connect } from '../../connection.js';
 import { note, present, say, sayJson, table, wantsJson } from '../../output.js';
@@ -12,6 +12,19 @@ export function sayDocument(source: string): void {
   else process.stdout.write(source);
 }
 
+type Entry = EffectiveLayers['rules'][number];
+
+const origin = ({ source, file, line }: Entry): string =>
+  `${source}${file ? `, ${file}` : ''}${line ? `, line ${line}` : ''}`;
+
+const entryText = (entry: Entry): string => `"${entry.value}" in ${entry.key} (${origin(entry)})`;
+
+const siteText = ({ site_rule: rule }: EffectiveLayers): string =>
+  rule ? `Blocked by ${entryText(rule)}.` : 'No blocklist has a rule for it.';
+
+const decidingText = ({ rule }: DecidingRule): string =>
+  rule ? `${entryText(rule)}, in revision ${rule.revision}.` : 'No line of a policy decided it.';
+
 function effectiveText({
   fleet,
   policy_revision: revision,
@@ -19,20 +32,27 @@ function effectiveText({
   rules,
   shared_files: files,
   overruled,
-}: EffectivePolicy): string {
+}: EffectiveLayers): string {
   const fromFiles = files.map(({ file, source, rules: count }) => ({
     key: 'security.website_blocklist.shared_files',
     value: `${file} (${plural(count, 'rule')})`,
     source,
   }));
-  const rows: EffectivePolicy['rules'] = [...settings, ...rules, ...fromFiles];
-  const origin = ({ source, file, line }: (typeof rows)[number]) =>
-    `${source}${file ? `, ${file}` : ''}${line ? `, line ${line}` : ''}`;
+  const rows: Entry[] = [...settings, ...rules, ...fromFiles];
   return [
-    `In force for the fleet ${fleet} at revision ${revision}:`,
+    `In force for ${layerName(fleet)} at revision ${revision}:`,
     table(rows, { KEY: ({ key }) => key, VALUE: ({ value }) => value, FROM: origin }, ''),
+    ...rules.flatMap((rule) => (rule.no_effect ? `${entryText(rule)} has no effect: ${rule.no_effect}.` : [])),
     ...overruled.map(({ line, message }) => `Overruled, on line ${line} of the fleet's layer: ${message}`),
   ].join('\n');
+}
+
+interface ShowOptions {
+  fleet?: string;
+  effective?: boolean;
+  org?: boolean;
+  site?: string;
+  decision?: string;
 }
 
 export function registerShow(policy: Command): void {
@@ -42,24 +62,29 @@ export function registerShow(policy: Command): void {
     .argument('[revision]', 'default: the one in force', wholeNumber)
     .addOption(fleetOption())
     .option('--effective', 'every setting and rule of the merged layers, with its origin')
-    .action(
-      async (revision: number | undefined, options: { fleet?: string; effective?: boolean }, command: Command) => {
-        const client = connect();
-        const fleet = await layerOf(client, options.fleet);
-        if (options.effective)
-          return present(command, await client.policy.effective(fleet ?? 'default', revision), effectiveText);
+    .addOption(new Option('--org', "what the organisation's layer alone puts in force").conflicts('fleet'))
+    .option('--site <domain>', 'the rule that blocks this site, in the policy or a shared file')
+    .option('--decision <id>', 'the layer, revision and line of the rule that decided this')
+    .action(async (revision: number | undefined, options: ShowOptions, command: Command) => {
+      const client = connect();
+      const { effective, org, site, decision } = options;
+      if (decision !== undefined) return present(command, await client.policy.decidingRule(decision), decidingText);
+      const fleet = await layerOf(client, options.fleet);
+      if (effective || org || site) {
+        const inForce = await client.policy.effective(org ? null : (fleet ?? 'default'), revision, site);
+        return present(command, inForce, site ? siteText : effectiveText);
+      }
 
-        const stored = await (revision === undefined ? client.policy.get(fleet) : client.policy.revision(revision));
-        if (wantsJson(command)) return sayJson(stored);
-        const layer = layerName(stored.fleet);
-        note(
-          stored.author
-            ? `Revision ${stored.revision} of ${layer}, by ${stored.author.id} at ${stored.published_at}.`
-            : `No policy is published for ${layer}.`,
-        );
-        sayDocument(stored.source);
-      },
-    );
+      const stored = await (revision === undefined ? client.policy.get(fleet) : client.policy.revision(revision));
+      if (wantsJson(command)) return sayJson(stored);
+      const layer = layerName(stored.fleet);
+      note(
+        stored.author
+          ? `Revision ${stored.revision} of ${layer}, by ${stored.author.id} at ${stored.published_at}.`
+          : `No policy is published for ${layer}.`,
+      );
+      sayDocument(stored.source);
+    });
 }
 
 export function registerHistory(policy: Command): void {
@@ -80,6 +105,7 @@ export function registerHistory(policy: Command): void {
               LAYER: ({ fleet }) => (fleet === null ? 'org' : `fleet:${fleet}`),
               PUBLISHED: ({ published_at }) => published_at,
               AUTHOR: ({ author }) => author.id,
+              RESTORES: ({ restores }) => restores,
               COMMENT: ({ comment }) => comment,
             },
             'No policy has been published.',

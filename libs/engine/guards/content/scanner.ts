@@ -33,10 +33,14 @@ export class Scanner {
   }
 
   /** `places` are the file's normalised paths: as it was named, then with links resolved. */
-  scan(places: readonly string[], { content, mode }: Pick<FileAction, 'content' | 'mode'>): Hit[] {
+  scan(
+    places: readonly string[],
+    { content, mode }: Pick<FileAction, 'content' | 'mode'>,
+    recorded: readonly Hit[] = [],
+  ): Hit[] {
     if (!this.#enabled) return [];
     const [path = ''] = places;
-    const hits = content ? [...scanBuiltIn(places, content), ...this.#scanCustom(places, content)] : [];
+    const hits = content ? [...scanBuiltIn(places, content), ...this.#scanCustom(places, content)] : [...recorded];
     if (mode === undefined) return hits;
     const isSecret =
       hits.some(({ rule }) => rule === rules.keyMaterial) ||
