@@ -81,7 +81,9 @@ export class PublishPolicyHandler implements ICommandHandler<PublishPolicy> {
         requireMatch(now, fleet, ifMatch);
         const head = now.heads.layers.get(originOf(fleet));
         const inForce = head && (await findRevision(tx.db, head.revision));
-        if (inForce && isSameDocument(inForce.document, document))
+        // A rollback is recorded even if the text is the same, but only once.
+        const isNewRollback = origins.restores !== undefined && origins.restores !== inForce?.about.restores;
+        if (inForce && !isNewRollback && isSameDocument(inForce.document, document))
           return { ...inForce.about, evidence, warnings, unchanged: true };
         if (!rehearsalHolds(state, now, fleet)) return undefined;
         const data = { revision: now.heads.revision + 1, fleet, ...document, comment, evidence, ...origins };

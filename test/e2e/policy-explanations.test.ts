@@ -24,6 +24,10 @@ describeModes('a policy explained', (running) => {
     for (const answer of [await rollBack(), await rollBack()])
       expect(answer).toMatchObject({ revision: 3, restores: 1 });
     expect(await second()).toMatchObject({ revision: 2 });
+    expect(await admin.ok('POST', '/v1/policy/rollbacks', { revision: 1 })).toMatchObject({
+      revision: 3,
+      unchanged: true,
+    });
 
     const backtest = () => send('POST', '/v1/policy/backtests', { source: '' }, { 'idempotency-key': 'c' });
     await Promise.all([backtest(), backtest()]);

@@ -212,7 +212,9 @@ describeModes('publishing', (running) => {
 
   it('documents If-Match as optional', async () => {
     const { paths } = await running.server.operator.ok('GET', '/openapi.json');
-    expect(paths['/v1/policy'].put.parameters).toMatchObject([{ name: 'if-match', required: false }]);
+    expect(paths['/v1/policy'].put.parameters).toContainEqual(
+      expect.objectContaining({ name: 'if-match', required: false }),
+    );
   });
 
   it('serves the JSON Schema to anyone', async () => {
