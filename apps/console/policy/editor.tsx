@@ -36,7 +36,9 @@ interface EditorProps {
   onChange: (text: string) => void;
 }
 
-const styleNonce = document.querySelector<HTMLMetaElement>('meta[name=style-nonce]')?.nonce ?? '';
+const withNonce = EditorView.cspNonce.of(
+  document.querySelector<HTMLMetaElement>('meta[name=style-nonce]')?.nonce ?? '',
+);
 
 /** Left to type over a selection, Chromium writes an inline style, which the Content-Security-Policy reports. */
 const typeOverSelection = EditorView.domEventHandlers({
@@ -56,7 +58,7 @@ const indentUnderKey = indentService.of((context, position) => {
 
 function extensionsFor(file: string | undefined): Extension[] {
   return [
-    EditorView.cspNonce.of(styleNonce),
+    withNonce,
     EditorView.contentAttributes.of({ 'aria-label': file ?? 'Policy', tabindex: '0' }),
     editorTheme,
     typeOverSelection,
@@ -92,7 +94,7 @@ export function Editor({ ref, file, text, problems, onChange }: EditorProps) {
   const { current: states } = useRef(new Map<string | undefined, EditorState>());
 
   useLayoutEffect(() => {
-    const created = new EditorView({ parent: host.current ?? undefined });
+    const created = new EditorView({ parent: host.current ?? undefined, extensions: withNonce });
     view.current = created;
     return () => created.destroy();
   }, []);
