@@ -1,7 +1,7 @@
 /** Editing, reviewing and rolling back while other admins publish. */
 import type { Page } from 'playwright-core';
 import { beforeEach, describe, expect, test } from 'vitest';
-import { describeServer } from '../support/modes.js';
+import { describeReplicas } from '../support/modes.js';
 import type { Tenant } from '../support/tenant.js';
 import { button, confirm, flawsOf, hasBrowser, holdAnswer, phone, reads, sees, useBrowser } from './browser.js';
 
@@ -18,7 +18,7 @@ async function append(page: Page, text: string) {
 }
 
 describe.skipIf(!hasBrowser)('in a browser', () =>
-  describeServer('policy', (running) => {
+  describeReplicas('policy', (running) => {
     const visit = useBrowser();
     let tenant: Tenant;
     beforeEach(async () => {
