@@ -2,7 +2,7 @@
 import { Command, CommandHandler, QueryBus, type ICommandHandler } from '@nestjs/cqrs';
 import { organisationRules, Refusal, type Answer, type Approval } from '#contract';
 import { ActivePolicies } from '#publishing';
-import { Database, EventLog, readHead, systemActor, type RecordedEvent } from '#store';
+import { Database, IdempotencyStore, readHead, systemActor, type LogTransaction, type RecordedEvent } from '#store';
 import type { Caller } from '#tenancy';
 import { alreadySettled, approval, hasTimedOut, noSuchApproval } from './approval.js';
 import { answerRefused, approvalSettled, approvalStream } from './events.js';
@@ -36,7 +36,7 @@ function refuseOverreach({ fleet }: Caller, asked: Approval, { choice, scope }: 
 @CommandHandler(AnswerApproval)
 export class AnswerApprovalHandler implements ICommandHandler<AnswerApproval> {
   constructor(
-    private readonly log: EventLog,
+    private readonly idempotency: IdempotencyStore,
     private readonly database: Database,
     private readonly policies: ActivePolicies,
     private readonly queries: QueryBus,
@@ -74,7 +74,7 @@ export class AnswerApprovalHandler implements ICommandHandler<AnswerApproval> {
     const { selfApproval } = settings;
     const answer = { ...given, comment: given.comment && policy.guards.masker.mask(given.comment) };
 
-    return this.log.transact(tenantId, async (tx) => {
+    const settle = async (tx: LogTransaction): Promise<RecordedEvent[] | undefined> => {
       const { now, ...head } = await readHead(tx.db);
       if (head.epoch !== epoch) return undefined;
       const state = await tx.load(approvalStream(id), approval);
@@ -91,6 +91,7 @@ export class AnswerApprovalHandler implements ICommandHandler<AnswerApproval> {
       const recorded = await tx.append(hasTimedOut(state, now) || askerRevoked ? systemActor : actor, ...decided);
       await settleAlike(tx, state, recorded, { by: actor, selfApproval, revision });
       return recorded;
-    });
+    };
+    return this.idempotency.transact(caller, settle, (first) => [first]);
   }
 }

@@ -1,5 +1,13 @@
 /** The aggregate of one approval. Deciding under the log's lock is what gives it exactly one outcome. */
-import { Refusal, type Actor, type Answer, type ApprovalStatus, type Choice, type SettlementCause } from '#contract';
+import {
+  Refusal,
+  type Actor,
+  type Answer,
+  type ApprovalStatus,
+  type Choice,
+  type Scope,
+  type SettlementCause,
+} from '#contract';
 import type { Decider, NewEvent } from '#store';
 import { answerRefused, approvalOpened, approvalSettled, type Opened, type Settled } from './events.js';
 import { grantCreated } from './grants/events.js';
@@ -54,7 +62,12 @@ export function isRequester(
   return [requested_by, asker.id].some((name) => name !== undefined && plain(name) === plain(approver));
 }
 
-function grantsOf(state: Standing, choice: 'session' | 'always', { scope = 'exact', expires_at }: Answer): NewEvent[] {
+function grantExpiry({ expires_at, expires_in }: Answer, now: Date): string | undefined {
+  const end = Math.min(expires_at ? Date.parse(expires_at) : Infinity, now.getTime() + (expires_in ?? Infinity) * 1000);
+  return Number.isFinite(end) ? new Date(end).toISOString() : undefined;
+}
+
+function grantsOf(state: Standing, choice: 'session' | 'always', scope: Scope, expires_at: string | null): NewEvent[] {
   const rulesByCover = new Map(
     state.questions.flatMap(({ rule, covers }) => (covers ? [[covers[scope], rule] as const] : [])),
   );
@@ -62,9 +75,8 @@ function grantsOf(state: Standing, choice: 'session' | 'always', { scope = 'exac
     choice === 'session' && state.session && state.asker.key_id
       ? { key_id: state.asker.key_id, name: state.session, idle: state.session_idle }
       : undefined;
-  const expiresAt = expires_at ? new Date(expires_at).toISOString() : null;
   return [...rulesByCover].map(([cover, rule]) =>
-    grantCreated({ approval_id: state.id, fleet: state.fleet, rule, scope, cover, session, expires_at: expiresAt }),
+    grantCreated({ approval_id: state.id, fleet: state.fleet, rule, scope, cover, session, expires_at }),
   );
 }
 
@@ -95,9 +107,10 @@ function decideAnswer(
 
   const choice = choicesFor(state).includes(answer.choice) ? answer.choice : 'once';
   if (choice === 'once') return [approvalSettled({ ...settled, status: 'approved', choice })];
+  const [scope, grant_expires_at] = [answer.scope ?? 'exact', grantExpiry(answer, now)];
   return [
-    approvalSettled({ ...settled, status: 'approved', choice, scope: answer.scope ?? 'exact' }),
-    ...grantsOf(state, choice, answer),
+    approvalSettled({ ...settled, status: 'approved', choice, scope, grant_expires_at }),
+    ...grantsOf(state, choice, scope, grant_expires_at ?? null),
   ];
 }
 

@@ -14,7 +14,9 @@ import { onLossOfTrust } from './loss-of-trust.js';
 import { ApprovalOpener } from './opener.js';
 import { GetPairingHandler, ListPairingsHandler, RevokePairingHandler } from './pairing/administration.js';
 import { IssuePairingCodeHandler, RedeemPairingCodeHandler } from './pairing/codes.js';
+import { LiftLockoutHandler, ListLockoutsHandler } from './pairing/lockouts.js';
 import { Pairings, pairingsProjection } from './pairing/pairings.js';
+import { GetSenderAccessHandler } from './pairing/sender-access.js';
 import { approvalsProjection } from './projection.js';
 import { GetApprovalHandler, ListApprovalsHandler } from './read-approvals.js';
 import { WaitingRoom } from './waiting-room.js';
@@ -42,6 +44,9 @@ const services = [ApprovalOpener, Grants, Pairings, WaitingRoom];
     ListPairingsHandler,
     GetPairingHandler,
     RevokePairingHandler,
+    GetSenderAccessHandler,
+    ListLockoutsHandler,
+    LiftLockoutHandler,
   ],
   exports: services,
 })

@@ -1,5 +1,5 @@
 /** What happens to an approval. These events can be erased once it is settled, so no lasting state is built from them. */
-import type { ApprovalStatus, Choice, Scope, SettlementCause } from '#contract';
+import type { ApprovalStatus, Choice, Extent, Scope, SettlementCause } from '#contract';
 import { defineEvent } from '#store';
 
 export const approvalStream = (id: string): string => `approval:${id}`;
@@ -10,6 +10,8 @@ export interface Question {
   text: string;
   /** A grant would cover the whole action, because `text` alone does not say what runs. */
   whole?: true;
+  /** Where and how a grant would apply. The first release did not record it. */
+  extent?: Extent;
   /** The masked words that an allowlist entry would have to spell, if one could clear it. */
   invocation?: readonly string[];
   /** Keyed hashes of what a grant would cover under each scope, if one may. */
@@ -43,6 +45,7 @@ export interface Settled {
   cause: SettlementCause;
   choice?: Choice;
   scope?: Scope;
+  grant_expires_at?: string;
   comment?: string;
   /** The approval that the person answered, if it was another. */
   answered_with?: string;

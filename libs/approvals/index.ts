@@ -9,7 +9,9 @@ export { EndSession, RevokeGivenGrants, RevokeGrant } from './grants/revoke-gran
 export { ApprovalOpener } from './opener.js';
 export { GetPairing, ListPairings, RevokePairing } from './pairing/administration.js';
 export { IssuePairingCode, RedeemPairingCode } from './pairing/codes.js';
+export { LiftLockout, ListLockouts } from './pairing/lockouts.js';
 export { Pairings } from './pairing/pairings.js';
+export { GetSenderAccess } from './pairing/sender-access.js';
 export { expiryJob } from './projection.js';
 export { GetApproval, ListApprovals } from './read-approvals.js';
 export { findNextRepeats, isSpokenFor } from './repeats.js';

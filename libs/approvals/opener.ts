@@ -20,10 +20,11 @@ export class ApprovalOpener {
   constructor(private readonly covers: Covers) {}
 
   open({ tenantId, key }: Principal, { decisionId, fleet, session, outcome, settings }: Asking): NewEvent<Opened> {
-    const questions = outcome.open.map(({ finding, grantable, invocation }) => ({
+    const questions = outcome.open.map(({ finding, grantable, extent, invocation }) => ({
       rule: finding.rule,
       text: finding.text,
       whole: grantable?.whole || undefined,
+      extent,
       invocation,
       covers: grantable && this.covers.of(tenantId, fleet, grantable, finding),
     }));

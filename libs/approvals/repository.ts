@@ -6,6 +6,7 @@ import {
   type Actor,
   type Approval,
   type DecisionRequest,
+  type Extent,
   type Judgement,
   type Review,
 } from '#contract';
@@ -55,10 +56,17 @@ export const selectApprovals = (db: Db) =>
 
 export type ApprovalRow = Awaited<ReturnType<ReturnType<typeof selectApprovals>['executeTakeFirstOrThrow']>>;
 
-export const coveredText = ({ text, whole }: Question, action: Action): string => (whole ? actionText(action) : text);
+/** What an exact grant for this question covers. */
+export function coverOf({ text: part, whole, extent }: Question, action: Action): Extent & { text: string } {
+  const text = whole ? actionText(action) : part;
+  if (extent) return { text, ...extent };
+  // The caller's folder is sure to be the right one only if nothing runs before the text.
+  return { text, cwd: 'cwd' in action && actionText(action).startsWith(text) ? action.cwd : undefined };
+}
 
 export function toApproval({ opened, asked, settled, ...row }: ApprovalRow): Approval {
   const { action, agent, session, requested_by, env_type } = asked.request;
+  const uncovered = opened.questions.filter(({ covers }) => !covers).map(({ rule, text }) => ({ rule, text }));
   return {
     id: row.id,
     status: row.status,
@@ -76,7 +84,8 @@ export function toApproval({ opened, asked, settled, ...row }: ApprovalRow): App
     choices: choicesFor(opened),
     covers: opened.questions
       .filter(({ covers }) => covers)
-      .map((question) => ({ rule: question.rule, text: coveredText(question, action) })),
+      .map((question) => ({ rule: question.rule, ...coverOf(question, action) })),
+    uncovered: uncovered.length > 0 ? uncovered : undefined,
     session_idle: opened.session_idle,
     created_at: row.created_at.toISOString(),
     expires_at: row.expires_at.toISOString(),
@@ -84,6 +93,7 @@ export function toApproval({ opened, asked, settled, ...row }: ApprovalRow): App
     cause: settled?.cause,
     choice: row.choice,
     scope: settled?.scope ?? null,
+    grant_expires_at: settled?.grant_expires_at,
     comment: settled?.comment ?? null,
     answered_by: row.answered_by,
     answered_with: row.answered_with ?? undefined,

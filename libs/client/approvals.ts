@@ -11,8 +11,11 @@ import type {
   PageQuery,
   Pairing,
   PairingCode,
+  PairingLockout,
   QueryOf,
   RevokedGrants,
+  SenderAccess,
+  SenderQuery,
 } from '#contract';
 import { path, type Http } from './http.js';
 
@@ -30,6 +33,9 @@ export const approvalsApi = (http: Http) => ({
   },
   grants: {
     list: (query?: QueryOf<GrantQuery>) => http.json<Page<Grant>>('GET', '/v1/grants', { query }),
+    /** The others that allow all or part of what this one does, and so outlast its revocation. */
+    overlaps: (id: string, query?: QueryOf<GrantQuery>) =>
+      http.json<Page<Grant>>('GET', path`/v1/grants/${id}/overlaps`, { query }),
     revoke: (id: string) => http.json<void>('DELETE', path`/v1/grants/${id}`),
     /** Those that the holder of a key gave. They outlive the key, until `revokeGiven` ends them. */
     listGiven: (keyId: string, query?: QueryOf<GrantQuery>) =>
@@ -46,5 +52,10 @@ export const approvalsApi = (http: Http) => ({
     revoke: (id: string) => http.json<void>('DELETE', path`/v1/pairings/${id}`),
     revokePerson: (platform: string, userId: string) =>
       http.json<void>('DELETE', path`/v1/pairings/${platform}/${userId}`),
+    access: (platform: string, userId: string, query?: SenderQuery) =>
+      http.json<SenderAccess>('GET', path`/v1/senders/${platform}/${userId}`, { query }),
+    lockouts: () => http.json<Page<PairingLockout>>('GET', '/v1/pairing-lockouts'),
+    /** Without a platform, it lifts every lockout. */
+    liftLockout: (platform?: string) => http.json<void>('DELETE', '/v1/pairing-lockouts', { query: { platform } }),
   },
 });

@@ -9,6 +9,7 @@ import type {
   Page,
   PageQuery,
   QueryOf,
+  StandingFreeze,
   Tenant,
 } from '#contract';
 import { path, type Http } from './http.js';
@@ -25,6 +26,7 @@ export const tenancyApi = (http: Http) => ({
   fleets: {
     list: () => http.json<Page<Fleet>>('GET', '/v1/fleets'),
     create: (name: string) => http.json<Fleet>('POST', '/v1/fleets', { body: { name } }),
+    freezes: () => http.json<Page<StandingFreeze>>('GET', '/v1/freezes'),
     freeze: (fleet: string, reason?: string) =>
       http.json<Fleet>('PUT', path`/v1/fleets/${fleet}/freeze`, { body: { reason } }),
     unfreeze: (fleet: string) => http.json<Fleet>('DELETE', path`/v1/fleets/${fleet}/freeze`),

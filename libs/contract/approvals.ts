@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { Review } from './decisions.js';
 import { Actor } from './events.js';
 import { PageQuery, Time } from './lists.js';
+import { remark } from './remark.js';
 import { DecisionRequest, MessageAction } from './requests.js';
 import { StoredTime } from './stored-time.js';
 import { FleetName } from './tenancy.js';
@@ -26,9 +27,29 @@ export const Answer = z.strictObject({
     'What `session` and `always` cover: this invocation (the default), or its whole rule.',
   ),
   expires_at: StoredTime.nullish().describe('When the grant ends.'),
-  comment: z.string().max(2000).optional(),
+  expires_in: z
+    .int()
+    .min(1)
+    .max(315_360_000)
+    .optional()
+    .describe('The same, in seconds from the answer. The sooner of the two counts.'),
+  comment: remark(2000),
 });
 export type Answer = z.infer<typeof Answer>;
+
+/** Where and how a text must run for an exact grant to cover it. */
+export const Extent = z.object({
+  cwd: z.string().optional().describe('The folder in which it runs, after any `cd`.'),
+  within: z
+    .string()
+    .optional()
+    .describe('The command that starts it, such as `ssh HOST …`, which must be the same too.'),
+  remote: z.boolean().optional().describe('It runs on another host or in a container, which `within` names.'),
+  any_content: z.boolean().optional().describe('A write is covered whatever it writes.'),
+});
+export type Extent = z.infer<typeof Extent>;
+
+const Part = z.object({ rule: z.string(), text: z.string() });
 
 export const Approval = DecisionRequest.omit({ yolo: true, unattended: true }).extend({
   id: z.string(),
@@ -41,8 +62,9 @@ export const Approval = DecisionRequest.omit({ yolo: true, unattended: true }).e
   review: Review.optional(),
   choices: z.array(Choice).describe('The choices that would have their full effect here.'),
   covers: z
-    .array(z.object({ rule: z.string(), text: z.string() }))
+    .array(Part.extend(Extent.shape))
     .describe('What a grant would cover: each text under the scope `exact`, each rule under `rule`.'),
+  uncovered: z.array(Part).optional().describe('The parts that no grant covers, and that ask every time.'),
   session_idle: z.int().describe('Seconds without use after which a `session` grant ends.'),
   created_at: Time,
   expires_at: Time,
@@ -50,6 +72,7 @@ export const Approval = DecisionRequest.omit({ yolo: true, unattended: true }).e
   cause: SettlementCause.optional().describe('What settled it. Absent while it is pending.'),
   choice: Choice.nullable(),
   scope: Scope.nullable(),
+  grant_expires_at: Time.optional().describe('When the grants that the answer left end, if it set a limit.'),
   comment: z.string().nullable(),
   answered_by: Actor.nullable(),
   answered_with: z.string().optional().describe('The approval whose answer settled this one too.'),
@@ -72,7 +95,8 @@ export const Grant = z.object({
   scope: Scope,
   rule: z.string(),
   text: z.string().nullable().describe('What was approved, masked. Null once its decision has been erased.'),
-  cwd: z.string().nullable(),
+  ...Extent.shape,
+  cwd: z.string().nullable().describe('The folder in which it runs, after any `cd`.'),
   session: z.string().nullable(),
   owner: z.string().describe('Who approved it.'),
   owner_revoked_at: Time.optional().describe('A key of that person has been revoked since, at this time.'),
@@ -109,3 +133,25 @@ export const Pairing = z.object({
   paired_at: Time,
 });
 export type Pairing = z.infer<typeof Pairing>;
+
+export const SenderQuery = z.strictObject({
+  without: z.uuid().optional().describe('Leaves this pairing out, to show what revoking it would leave.'),
+});
+export type SenderQuery = z.infer<typeof SenderQuery>;
+
+export const SenderAccess = z.object({
+  paired_with: z.array(z.string().nullable()).describe('The fleet of each pairing. Null is every fleet.'),
+  listed_in: z.array(z.string()).describe('The fleets whose policy admits the person without a pairing.'),
+});
+export type SenderAccess = z.infer<typeof SenderAccess>;
+
+export const PairingLockout = z.object({
+  platform: z.string().nullable().describe('Null is every platform.'),
+  until: Time,
+});
+export type PairingLockout = z.infer<typeof PairingLockout>;
+
+export const LockoutQuery = z.strictObject({
+  platform: z.string().trim().min(1).optional().describe('Without it, every lockout is lifted.'),
+});
+export type LockoutQuery = z.infer<typeof LockoutQuery>;

@@ -1,4 +1,5 @@
 /** The public API's shapes. Each zod schema gives the type, the validation and the OpenAPI document. */
+export * from './access-text.js';
 export * from './action-text.js';
 export * from './approval-text.js';
 export * from './approvals.js';
@@ -9,6 +10,7 @@ export * from './environments.js';
 export * from './events.js';
 export * from './exports.js';
 export * from './grant-scope.js';
+export * from './grant-text.js';
 export * from './integrity.js';
 export * from './json.js';
 export * from './lists.js';

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { StoredExport } from './exports.js';
 import { Time } from './lists.js';
+import { remark } from './remark.js';
 import { StoredTime } from './stored-time.js';
 
 export const SigningKey = z.object({
@@ -103,6 +104,6 @@ export type ErasurePreview = z.infer<typeof ErasurePreview>;
 
 export const NewErasure = z.strictObject({
   decision_id: z.guid(),
-  reason: z.string().max(500).optional().describe('Kept for ever, so it must not repeat the secret.'),
+  reason: remark(500).describe('Kept for ever, so it must not repeat the secret.'),
 });
 export type NewErasure = z.infer<typeof NewErasure>;

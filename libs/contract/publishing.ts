@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { Actor } from './events.js';
 import { PageQuery, Time } from './lists.js';
 import { Evidence, InForce, PolicyComparison, PolicyInForce } from './policy-reports.js';
+import { remark } from './remark.js';
 import { Action } from './requests.js';
 import { FleetName } from './tenancy.js';
 import { RuleRef, Verdict } from './verdicts.js';
@@ -10,7 +11,7 @@ import { RuleRef, Verdict } from './verdicts.js';
 const Files = z
   .record(z.string().min(1).max(4096), z.string())
   .describe('The shared files and scan rules that it names: content by name.');
-const Comment = z.string().max(2000).optional();
+const Comment = remark(2000);
 const Layer = FleetName.nullish().describe("A fleet's layer. By default the key's own fleet, else the organisation's.");
 const RevisionNumber = z.int().min(0).max(2_147_483_647);
 

@@ -1,6 +1,7 @@
 /** Tenants, fleets and keys. */
 import { z } from 'zod';
 import { Time } from './lists.js';
+import { remark } from './remark.js';
 import { EnvType } from './requests.js';
 import { StoredTime } from './stored-time.js';
 
@@ -31,10 +32,24 @@ export type CreatedTenant = z.infer<typeof CreatedTenant>;
 export const NewFleet = z.strictObject({ name: FleetName });
 export type NewFleet = z.infer<typeof NewFleet>;
 
-export const Freeze = z.strictObject({ reason: z.string().max(1000).optional() });
+export const Freeze = z.strictObject({ reason: remark(1000) });
 export type Freeze = z.infer<typeof Freeze>;
 
-export const Fleet = z.object({ name: z.string(), frozen: z.boolean(), created_at: Time });
+export const StandingFreeze = z.object({
+  fleet: z.string(),
+  frozen_by: z.string(),
+  frozen_at: Time,
+  by_organisation: z.boolean().describe("Only one of the organisation's admins can lift it."),
+  reason: z.string().nullable(),
+});
+export type StandingFreeze = z.infer<typeof StandingFreeze>;
+
+export const Fleet = z.object({
+  name: z.string(),
+  frozen: z.boolean(),
+  freeze: StandingFreeze.optional(),
+  created_at: Time,
+});
 export type Fleet = z.infer<typeof Fleet>;
 
 export const NewKey = z.strictObject({

@@ -2,7 +2,7 @@
 import type { ChainStep, DecisionRequest, EvaluationRequest, RuleRef } from '#contract';
 import { AllowlistEntry } from './chain/allowlist-entry.js';
 import { find, type Found } from './chain/find.js';
-import { grantableOf } from './chain/grantable.js';
+import { extentOf, grantableOf } from './chain/grantable.js';
 import { exactEntry, quoteWord } from './chain/pattern-words.js';
 import type { Policy } from './chain/policy.js';
 import { alwaysAsks, chainRules } from './chain/rules.js';
@@ -102,6 +102,10 @@ function openFinding(hit: Hit, { action }: DecisionRequest, { effects }: Found, 
     finding: weighing.finding(hit),
     get grantable() {
       return grantableOf(hit, action, effects);
+    },
+    get extent() {
+      const { grantable } = this;
+      return grantable && extentOf(hit, action, grantable, (text) => weighing.mask(text));
     },
     get invocation() {
       if (!hit.invocation || alwaysAsks(hit.rule)) return undefined;

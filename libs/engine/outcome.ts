@@ -1,5 +1,5 @@
 /** What `evaluate` is given beside the request, and what it gives back. */
-import type { ChainStep, DecisionRequest, Finding, Judgement, Trace } from '#contract';
+import type { ChainStep, DecisionRequest, Extent, Finding, Judgement, Trace } from '#contract';
 import type { Hit } from './rule.js';
 
 /** What a grant would have to cover. `subject` is raw text: hash it, never store it. */
@@ -28,6 +28,8 @@ export interface OpenFinding {
   readonly finding: Finding;
   /** Absent when no grant may cover it. */
   readonly grantable?: Grantable;
+  /** Where and how that grant would apply. */
+  readonly extent?: Extent;
   /** The masked invocation as an allowlist entry would have to spell it; absent when no entry could clear it. */
   readonly invocation?: readonly string[];
 }

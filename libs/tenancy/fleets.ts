@@ -1,11 +1,16 @@
 /** Creating, freezing and listing fleets. */
 import { Command, CommandHandler, Query, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
-import { Refusal, type Fleet, type Page } from '#contract';
+import { Refusal, type Fleet, type Page, type StandingFreeze } from '#contract';
 import { maskText } from '#engine';
-import { Database, IdempotencyStore, type LogTransaction } from '#store';
+import { Database, IdempotencyStore, type Db, type LogTransaction } from '#store';
 import type { Caller } from './caller.js';
 import { fleetEvents, fleets, type FleetCommand } from './fleet.js';
-import { findFleet, findFleets } from './repository.js';
+import { findFleet, findFleets, findFreezes } from './repository.js';
+
+async function describeFleet(db: Db, name: string): Promise<Fleet> {
+  const [freeze] = await findFreezes(db, name);
+  return { ...(await findFleet(db, name)), freeze };
+}
 
 export class ChangeFleet extends Command<Fleet> {
   constructor(
@@ -32,9 +37,9 @@ export class ChangeFleetHandler implements ICommandHandler<ChangeFleet> {
         { type, fleet, reason: reason && maskText(reason), by: caller },
         caller.actor,
       );
-      return findFleet(tx.db, fleet);
+      return describeFleet(tx.db, fleet);
     };
-    return this.idempotency.transact(caller, change, (_first, db) => findFleet(db, fleet));
+    return this.idempotency.transact(caller, change, (_first, db) => describeFleet(db, fleet));
   }
 }
 
@@ -48,7 +53,29 @@ export class ListFleets extends Query<Page<Fleet>> {
 export class ListFleetsHandler implements IQueryHandler<ListFleets> {
   constructor(private readonly database: Database) {}
 
-  async execute({ caller }: ListFleets): Promise<Page<Fleet>> {
-    return { items: await this.database.tenant(caller.tenantId, (db) => findFleets(db, caller.fleet)), next: null };
+  execute({ caller }: ListFleets): Promise<Page<Fleet>> {
+    return this.database.tenant(caller.tenantId, async (db) => {
+      const freezes = new Map((await findFreezes(db, caller.fleet)).map((freeze) => [freeze.fleet, freeze]));
+      const items = (await findFleets(db, caller.fleet)).map((fleet) => ({
+        ...fleet,
+        freeze: freezes.get(fleet.name),
+      }));
+      return { items, next: null };
+    });
+  }
+}
+
+export class ListFreezes extends Query<Page<StandingFreeze>> {
+  constructor(readonly caller: Caller) {
+    super();
+  }
+}
+
+@QueryHandler(ListFreezes)
+export class ListFreezesHandler implements IQueryHandler<ListFreezes> {
+  constructor(private readonly database: Database) {}
+
+  async execute({ caller }: ListFreezes): Promise<Page<StandingFreeze>> {
+    return { items: await this.database.tenant(caller.tenantId, (db) => findFreezes(db, caller.fleet)), next: null };
   }
 }

@@ -1,8 +1,9 @@
 /** Queries on tenants, fleets and keys. */
 import { sql } from 'kysely';
-import type { Fleet, Key, Tenant } from '#contract';
+import type { Fleet, Key, StandingFreeze, Tenant } from '#contract';
 import type { Db } from '#store';
 import { noSuchFleet } from './caller.js';
+import { fleetFrozen } from './events.js';
 
 /** The rows of one fleet, or (null) all of them. */
 export const inFleet = (fleet: string | null, column = 'fleet') =>
@@ -63,4 +64,16 @@ export async function findFleet(db: Db, name: string): Promise<Fleet> {
   const [fleet] = await findFleets(db, name);
   if (!fleet) throw noSuchFleet(name);
   return fleet;
+}
+
+/** The latest freeze of each frozen fleet: of all of a tenant's, or of the one named. */
+export async function findFreezes(db: Db, only: string | null): Promise<StandingFreeze[]> {
+  const { rows } = await sql<Omit<StandingFreeze, 'frozen_at'> & { at: Date }>`
+    select name as fleet, latest.* from fleets, lateral (
+      select actor->>'id' as frozen_by, at, (data->'by_organisation')::boolean as by_organisation,
+        nullif(trim(data->>'reason'), '') as reason
+      from events where type = ${sql.lit(fleetFrozen.type)} and data->>'fleet' = fleets.name
+      order by seq desc limit 1) as latest
+    where frozen and ${inFleet(only, 'name')} order by name`.execute(db);
+  return rows.map(({ at, ...freeze }) => ({ ...freeze, frozen_at: timeOf(at) }));
 }

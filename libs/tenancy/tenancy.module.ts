@@ -2,7 +2,7 @@
 import { Module } from '@nestjs/common';
 import { EventLog } from '#store';
 import { Authenticator } from './authenticator.js';
-import { ChangeFleetHandler, ListFleetsHandler } from './fleets.js';
+import { ChangeFleetHandler, ListFleetsHandler, ListFreezesHandler } from './fleets.js';
 import { IssueKeyHandler, ListKeysHandler, RevokeKeyHandler } from './keys.js';
 import { tenancyProjection } from './projection.js';
 import { RefusedKeys } from './refused-keys.js';
@@ -19,6 +19,7 @@ import { CreateTenantHandler, ListTenantsHandler, RecoverTenantHandler } from '.
     ListTenantsHandler,
     ChangeFleetHandler,
     ListFleetsHandler,
+    ListFreezesHandler,
     IssueKeyHandler,
     RevokeKeyHandler,
     ListKeysHandler,

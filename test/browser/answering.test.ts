@@ -127,6 +127,7 @@ describe.skipIf(!hasBrowser)('in a browser', () =>
         expect(await page.title()).toBe('(1) Inbox · Gatehouse');
         expect(await panel(page).getByRole('timer').textContent()).toMatch(/^[45]:\d\d left$/);
 
+        await page.clock.setFixedTime(Date.now());
         await page.getByLabel('Comment').pressSequentially('ok, do so');
         await button(page, 'Allow once').click();
         expect(await outcomeOf(decision)).toMatchObject({
@@ -142,6 +143,8 @@ describe.skipIf(!hasBrowser)('in a browser', () =>
           tenant.agent.decide({ kind: 'command', command, cwd: '/ws' }, { session });
         const decisions = [await ask('rm -r a'), await ask('rm -r b'), await ask('rm -r c'), await ask('rm -r d')];
         const page = await visit(tenant.approver, '/');
+        // The next approval opens only after a prompt answer, and a busy machine may give none.
+        await page.clock.setFixedTime(Date.now());
         const dialog = page.getByRole('dialog');
         await press(page, 'rm -r a', 'j');
         await press(page, 'rm -r b', 'k');
@@ -268,7 +271,7 @@ describe.skipIf(!hasBrowser)('in a browser', () =>
         await page.context().setOffline(true);
         await sees(page, 'This may be out of date');
         await button(page, 'Allow once').click();
-        await sees(page.locator('.toast'), 'Cannot reach Gatehouse');
+        await sees(page.getByRole('alert'), 'Cannot reach Gatehouse');
         await page.context().setOffline(false);
         await page.getByText('This may be out of date').waitFor({ state: 'detached' });
         expect((await tenant.admin.ok('GET', `/v1/approvals/${approval.id}`)).status).toBe('pending');

@@ -151,8 +151,9 @@ describeModes(
         if (!role) continue;
         const body = method === 'GET' ? undefined : bodies[template];
         const { status, text } = await stranger[role].request(method, pathOf(template), body);
-        // A session is a name that any tenant may use, so ending one is no look-up.
-        if ((template.includes('{') || body) && !template.includes('sessions'))
+        // A session or a sender is a name that any tenant may use, so it is no look-up.
+        if (template.includes('senders')) expect(JSON.parse(text), name).toEqual({ paired_with: [], listed_in: [] });
+        else if ((template.includes('{') || body) && !template.includes('sessions'))
           expect(status, `${name}: ${text}`).toBe(404);
         else expect(text, name).not.toMatch(new RegExp(`${marker}|${owner.id}`));
         expect(status, name).toBeLessThan(500);
@@ -169,7 +170,10 @@ describeModes(
           pathOf(template),
           template.endsWith('answer') ? { choice: 'deny' } : undefined,
         );
-        if (status < 300 && !template.includes('sessions'))
+        // A pairing with every fleet admits the person to this one too.
+        if (template.includes('senders'))
+          expect(JSON.parse(text), name).toEqual({ paired_with: [null], listed_in: [] });
+        else if (status < 300 && !template.includes('sessions'))
           expect([template.includes('{'), text.includes(marker)], name).toEqual([false, false]);
       }
       expect((await owner.admin.ok('GET', '/v1/grants')).items).toHaveLength(1);

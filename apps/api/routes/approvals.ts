@@ -43,7 +43,12 @@ export class ApprovalsController extends BusController {
   }
 
   @Post('approvals/:id/answer')
-  @Route({ allow: 'approver', summary: 'Answer an approval; 409 if it is already settled', returns: Approval })
+  @Route({
+    allow: 'approver',
+    summary: 'Answer an approval; 409 if it is already settled',
+    returns: Approval,
+    idempotent: true,
+  })
   answer(@Who() who: Principal, @Id() id: string, @Body({ schema: Answer }) answer: Answer) {
     return this.commands.execute(new AnswerApproval(who, id, answer));
   }
@@ -64,8 +69,18 @@ export class ApprovalsController extends BusController {
     return this.queries.execute(new ListGrants(who, query));
   }
 
+  @Get('grants/:id/overlaps')
+  @Route({
+    allow: 'approver',
+    summary: 'List the other grants that allow all or part of what this one does',
+    returns: pageOf(Grant),
+  })
+  overlaps(@Who() who: Principal, @Id() id: string, @Query({ schema: GrantQuery }) query: GrantQuery) {
+    return this.queries.execute(new ListGrants(who, query, { overlaps: id }));
+  }
+
   @Delete('grants/:id')
-  @Route({ allow: 'approver', summary: 'Revoke a grant, at once on every replica' })
+  @Route({ allow: 'approver', summary: 'Revoke a grant, at once on every replica', idempotent: true })
   revoke(@Who() who: Principal, @Id() id: string) {
     return this.commands.execute(new RevokeGrant(who, id));
   }
@@ -73,7 +88,7 @@ export class ApprovalsController extends BusController {
   @Get('keys/:id/grants')
   @Route({ allow: 'admin', summary: "List the standing grants that a key's holder gave", returns: pageOf(Grant) })
   givenGrants(@Who() who: Principal, @Id() id: string, @Query({ schema: GrantQuery }) query: GrantQuery) {
-    return this.queries.execute(new ListGrants(who, query, id));
+    return this.queries.execute(new ListGrants(who, query, { keyId: id }));
   }
 
   @Delete('keys/:id/grants')

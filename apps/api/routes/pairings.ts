@@ -1,7 +1,27 @@
 /** Who may talk to an agent. */
 import { Body, Controller, Delete, Get, Param, Post, Query } from '@nestjs/common';
-import { GetPairing, IssuePairingCode, ListPairings, RedeemPairingCode, RevokePairing } from '#approvals';
-import { NewPairing, NewPairingCode, pageOf, PageQuery, Pairing, PairingCode } from '#contract';
+import {
+  GetPairing,
+  GetSenderAccess,
+  IssuePairingCode,
+  LiftLockout,
+  ListLockouts,
+  ListPairings,
+  RedeemPairingCode,
+  RevokePairing,
+} from '#approvals';
+import {
+  LockoutQuery,
+  NewPairing,
+  NewPairingCode,
+  pageOf,
+  PageQuery,
+  Pairing,
+  PairingCode,
+  PairingLockout,
+  SenderAccess,
+  SenderQuery,
+} from '#contract';
 import type { Principal } from '#tenancy';
 import { Id, Route, Who } from '../http/route.js';
 import { BusController } from './controller.js';
@@ -45,14 +65,41 @@ export class PairingsController extends BusController {
   }
 
   @Delete('pairings/:id')
-  @Route({ allow: 'admin', summary: 'Revoke a pairing' })
+  @Route({ allow: 'admin', summary: 'Revoke a pairing', idempotent: true })
   revoke(@Who() who: Principal, @Id() id: string) {
     return this.commands.execute(new RevokePairing(who, { id }));
   }
 
   @Delete('pairings/:platform/:user_id')
-  @Route({ allow: 'admin', summary: "Revoke a person's pairings" })
+  @Route({ allow: 'admin', summary: "Revoke a person's pairings", idempotent: true })
   revokePerson(@Who() who: Principal, @Param('platform') platform: string, @Param('user_id') user_id: string) {
     return this.commands.execute(new RevokePairing(who, { platform, user_id }));
+  }
+
+  @Get('senders/:platform/:user_id')
+  @Route({
+    allow: 'admin',
+    summary: 'Say which pairings and policies let a person talk to agents',
+    returns: SenderAccess,
+  })
+  sender(
+    @Who() who: Principal,
+    @Param('platform') platform: string,
+    @Param('user_id') user_id: string,
+    @Query({ schema: SenderQuery }) { without }: SenderQuery,
+  ) {
+    return this.queries.execute(new GetSenderAccess(who, { platform, user_id }, without));
+  }
+
+  @Get('pairing-lockouts')
+  @Route({ allow: 'admin', summary: 'List the lockouts that wrong codes have caused', returns: pageOf(PairingLockout) })
+  lockouts(@Who() who: Principal) {
+    return this.queries.execute(new ListLockouts(who));
+  }
+
+  @Delete('pairing-lockouts')
+  @Route({ allow: 'admin', summary: "Lift a platform's lockout, or all of them", idempotent: true })
+  liftLockout(@Who() who: Principal, @Query({ schema: LockoutQuery }) { platform }: LockoutQuery) {
+    return this.commands.execute(new LiftLockout(who, platform));
   }
 }

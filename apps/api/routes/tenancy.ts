@@ -12,6 +12,7 @@ import {
   NewTenant,
   pageOf,
   PageQuery,
+  StandingFreeze,
   Tenant,
 } from '#contract';
 import {
@@ -19,6 +20,7 @@ import {
   CreateTenant,
   IssueKey,
   ListFleets,
+  ListFreezes,
   ListKeys,
   ListTenants,
   RecoverTenant,
@@ -59,28 +61,43 @@ export class TenantsController extends BusController {
   }
 }
 
-@Controller('v1/fleets')
+@Controller('v1')
 export class FleetsController extends BusController {
-  @Get()
+  @Get('freezes')
+  @Route({
+    allow: ['approver', 'auditor'],
+    summary: 'List the frozen fleets, with who froze each and why',
+    returns: pageOf(StandingFreeze),
+  })
+  freezes(@Who() who: Principal) {
+    return this.queries.execute(new ListFreezes(who));
+  }
+
+  @Get('fleets')
   @Route({ allow: 'admin', summary: 'List the fleets', returns: pageOf(Fleet) })
   list(@Who() who: Principal) {
     return this.queries.execute(new ListFleets(who));
   }
 
-  @Post()
+  @Post('fleets')
   @Route({ allow: 'admin', summary: 'Create a fleet', returns: Fleet, status: 201, idempotent: true })
   create(@Who() who: Principal, @Body({ schema: NewFleet }) { name }: NewFleet) {
     return this.commands.execute(new ChangeFleet(who, 'create-fleet', name));
   }
 
-  @Put(':fleet/freeze')
-  @Route({ allow: 'admin', summary: 'Deny everything that a fleet asks, and its pending approvals', returns: Fleet })
+  @Put('fleets/:fleet/freeze')
+  @Route({
+    allow: 'admin',
+    summary: 'Deny everything that a fleet asks, and its pending approvals',
+    returns: Fleet,
+    idempotent: true,
+  })
   freeze(@Who() who: Principal, @Param('fleet') fleet: string, @Body({ schema: Freeze }) { reason }: Freeze) {
     return this.commands.execute(new ChangeFleet(who, 'freeze', fleet, reason));
   }
 
-  @Delete(':fleet/freeze')
-  @Route({ allow: 'admin', summary: 'Lift a freeze', returns: Fleet })
+  @Delete('fleets/:fleet/freeze')
+  @Route({ allow: 'admin', summary: 'Lift a freeze', returns: Fleet, idempotent: true })
   unfreeze(@Who() who: Principal, @Param('fleet') fleet: string) {
     return this.commands.execute(new ChangeFleet(who, 'unfreeze', fleet));
   }

@@ -1,6 +1,8 @@
 /** Summaries and the chain's state, as text. */
 import {
+  grantCoverage,
   outcomesByAnswer,
+  phraseText,
   visibleLine,
   type ChainState,
   type DecisionCount,
@@ -103,7 +105,7 @@ export function unusedText({ from, to, decisions, shortened, erased, rules, gran
         GRANT: ({ id }) => id,
         OWNER: ({ owner }) => owner,
         SINCE: ({ created_at }) => created_at,
-        COVERS: ({ text, rule }) => text ?? rule,
+        COVERS: (grant) => phraseText(grantCoverage(grant), Infinity),
       },
       'No grant is unused.',
     ),

@@ -15,6 +15,8 @@ export function register(fleets: Command): void {
             NAME: ({ name }) => name,
             STATE: ({ frozen }) => (frozen ? 'frozen' : 'active'),
             CREATED: ({ created_at }) => created_at,
+            'FROZEN BY': ({ freeze }) => freeze?.frozen_by ?? null,
+            REASON: ({ freeze }) => freeze?.reason ?? null,
           },
           'There are no fleets.',
         ),
@@ -29,7 +31,7 @@ export function register(fleets: Command): void {
   fleets
     .command('freeze <name>')
     .description('deny everything that it asks, and its pending approvals')
-    .option('--reason <text>', 'for the log')
+    .option('--reason <text>', 'for the log and the approvers')
     .action(async (name: string, { reason }: { reason?: string }) => {
       present(
         fleets,

@@ -1,7 +1,7 @@
 /** `gatehouse grants`. */
 import type { Command } from 'commander';
 import { allOf } from '#client';
-import type { Grant } from '#contract';
+import { grantCoverage, overlapText, phraseText, type Grant } from '#contract';
 import { connect } from '../connection.js';
 import { present, table } from '../output.js';
 
@@ -9,10 +9,12 @@ export const grantColumns: Record<string, (grant: Grant) => string | null> = {
   ID: ({ id }) => id,
   FLEET: ({ fleet }) => fleet,
   LASTS: ({ session, kind, expires_at }) =>
-    kind === 'session' ? `session ${session}` : expires_at ? `until ${expires_at}` : 'always',
+    [kind === 'session' && `session ${session ?? '(erased)'}`, expires_at && `until ${expires_at}`]
+      .filter(Boolean)
+      .join(', ') || 'always',
   OWNER: ({ owner, owner_revoked_at }) => (owner_revoked_at ? `${owner} (key revoked)` : owner),
   'LAST USED': ({ last_used_at }) => last_used_at,
-  COVERS: ({ scope, rule, text }) => (scope === 'rule' ? `the rule ${rule}` : text),
+  COVERS: (grant) => phraseText(grantCoverage(grant), Infinity),
 };
 
 export function register(grants: Command): void {
@@ -29,8 +31,12 @@ export function register(grants: Command): void {
     .command('revoke <id>')
     .description('revoke a grant, at once on every replica')
     .action(async (id: string) => {
-      await connect().grants.revoke(id);
-      present(grants, { id, revoked: true }, () => `Revoked ${id}.`);
+      const client = connect();
+      await client.grants.revoke(id);
+      const overlaps = await allOf((after) => client.grants.overlaps(id, { after }));
+      present(grants, { id, revoked: true, overlaps }, () =>
+        `Revoked ${id}. ${overlapText(overlaps)}\n${table(overlaps, grantColumns, '')}`.trim(),
+      );
     });
   grants
     .command('end-session <session>')

@@ -1,8 +1,14 @@
 /** `gatehouse pair`. */
 import type { Command } from 'commander';
 import { allOf } from '#client';
+import { lockedPlatform, senderAccessText, type Page, type PairingLockout } from '#contract';
 import { connect } from '../connection.js';
 import { present, table } from '../output.js';
+
+const lockoutLine = (lockout: PairingLockout) =>
+  `Too many wrong codes: pairing on ${lockedPlatform(lockout)} is locked until ${lockout.until}. "gatehouse pair unlock" lifts it.`;
+
+const lockoutsText = ({ items }: Page<PairingLockout>) => items.map(lockoutLine).join('\n') || 'Pairing is not locked.';
 
 export function register(pair: Command): void {
   pair
@@ -10,9 +16,12 @@ export function register(pair: Command): void {
     .description('issue a code that works once')
     .option('--fleet <name>', "for this fleet's agents alone")
     .action(async ({ fleet }: { fleet?: string }) => {
-      present(pair, await connect().pairings.issueCode({ fleet }), ({ code, expires_at }) => {
+      const { pairings } = connect();
+      const lockouts = (await pairings.lockouts()).items.map(lockoutLine);
+      present(pair, await pairings.issueCode({ fleet }), ({ code, expires_at }) => {
         const minutes = Math.round((Date.parse(expires_at) - Date.now()) / 60_000);
-        return `Pairing code: ${code}\nValid once, for ${minutes} minute(s). Have the person send it to the agent.`;
+        const validity = `Valid once, for ${minutes} minute(s). Have the person send it to the agent.`;
+        return [`Pairing code: ${code}`, validity, ...lockouts].join('\n');
       });
     });
   pair
@@ -37,7 +46,27 @@ export function register(pair: Command): void {
     .command('revoke <platform> <user>')
     .description("revoke a person's pairing")
     .action(async (platform: string, user_id: string) => {
-      await connect().pairings.revokePerson(platform, user_id);
-      present(pair, { platform, user_id, revoked: true }, () => `${user_id} on ${platform} is no longer paired.`);
+      const { pairings } = connect();
+      await pairings.revokePerson(platform, user_id);
+      const access = await pairings.access(platform, user_id);
+      present(
+        pair,
+        { platform, user_id, revoked: true, access },
+        () => `Revoked the pairing of ${user_id} on ${platform}. ${senderAccessText(access)}`,
+      );
+    });
+  pair
+    .command('lockouts')
+    .description('list the lockouts that wrong codes have caused')
+    .action(async () => {
+      present(pair, await connect().pairings.lockouts(), lockoutsText);
+    });
+  pair
+    .command('unlock [platform]')
+    .description("lift a platform's lockout, or all of them")
+    .action(async (platform?: string) => {
+      const { pairings } = connect();
+      await pairings.liftLockout(platform);
+      present(pair, await pairings.lockouts(), lockoutsText);
     });
 }

@@ -3,6 +3,7 @@ import { Plus, Snowflake } from 'lucide-react';
 import { useState } from 'react';
 import { Link } from 'react-router';
 import type { Fleet } from '#client';
+import { freezeText } from '#contract';
 import { Confirm } from '../design/confirm.js';
 import { FormDialog, Opens } from '../design/dialog.js';
 import { TextField } from '../design/fields.js';
@@ -18,7 +19,20 @@ export function Fleets() {
   const { api, key } = useSession();
   const fleets = useFleets();
   const columns: Column<Fleet>[] = [
-    { name: 'Name', kind: 'main', cell: ({ name }) => <strong>{name}</strong> },
+    {
+      name: 'Name',
+      kind: 'main',
+      cell: ({ name, freeze }) => (
+        <div>
+          <strong>{name}</strong>
+          {freeze && (
+            <p className="faint">
+              {freezeText(freeze)} <When time={freeze.frozen_at} />
+            </p>
+          )}
+        </div>
+      ),
+    },
     {
       name: 'State',
       kind: 'plain',
@@ -40,8 +54,8 @@ export function Fleets() {
     {
       name: 'Actions',
       kind: 'actions',
-      cell: ({ name, frozen }) =>
-        frozen ? (
+      cell: ({ name, freeze }) =>
+        freeze ? (
           <Confirm
             action="Unfreeze"
             subject={name}
@@ -49,6 +63,7 @@ export function Fleets() {
             refreshes={['fleets']}
             confirmation={`${name} is active again.`}
           >
+            <p>{freezeText(freeze)}</p>
             <p>Its agents get their verdicts from the policy again.</p>
           </Confirm>
         ) : (
@@ -117,7 +132,13 @@ function FreezeDialog({ fleet, onClose }: { fleet: string; onClose: () => void }
       onClose={onClose}
     >
       <p>Everything that its agents ask is denied until you unfreeze it, and so are its waiting approvals.</p>
-      <TextField label="Reason (optional)" maxLength={1000} value={reason} onChange={setReason} />
+      <TextField
+        label="Reason (optional)"
+        maxLength={1000}
+        value={reason}
+        onChange={setReason}
+        hint="The fleet's approvers see it in their inbox."
+      />
     </FormDialog>
   );
 }

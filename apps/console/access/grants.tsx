@@ -1,47 +1,64 @@
 /** What `session` and `always` left standing. */
+import { useQuery } from '@tanstack/react-query';
 import { BadgeCheck } from 'lucide-react';
 import { Link } from 'react-router';
 import type { Grant } from '#client';
-import { Code, Text } from '../actions/text.js';
+import { grantCoverage, overlapText } from '#contract';
+import { PhraseText } from '../actions/phrase.js';
+import { Text } from '../actions/text.js';
 import { Confirm } from '../design/confirm.js';
 import { Empty, Loaded, LoadMore } from '../design/states.js';
-import { Badge, Card } from '../design/surfaces.js';
+import { Badge, Card, Notice } from '../design/surfaces.js';
 import { Table, type Column } from '../design/table.js';
 import { When } from '../design/time.js';
 import { number } from '../design/words.js';
 import { usePages } from '../requests/use-pages.js';
 import { useSession } from '../sign-in/session.js';
 
-export function Covered({ grant: { scope, rule, text, cwd, session } }: { grant: Grant }) {
-  const terms = [scope === 'exact' && rule, scope === 'exact' && cwd && `in ${cwd}`, session && `session ${session}`];
+export function Covered({ grant }: { grant: Grant }) {
+  const { scope, rule, session } = grant;
   return (
     <div>
-      {scope === 'rule' ? (
-        <>
-          Anything flagged by <Code>{rule}</Code>
-          {/* A tenant's own rules share one id, so only this tells which of them is meant. */}
-          {text !== null && (
-            <>
-              {' '}
-              in the same way as <Code excerpt>{text}</Code>
-            </>
-          )}
-        </>
-      ) : text === null ? (
-        'An action whose record was erased'
-      ) : (
-        <Code excerpt>{text}</Code>
-      )}
+      <PhraseText phrase={grantCoverage(grant)} excerpt />
       <p className="faint">
-        <Text>{terms.filter(Boolean).join(' · ')}</Text>
+        <Text>{[scope === 'exact' && rule, session && `session ${session}`].filter(Boolean).join(' · ')}</Text>
       </p>
     </div>
+  );
+}
+
+const overlapsShown = 5;
+
+function Overlaps({ id }: { id: string }) {
+  const { api } = useSession();
+  const overlaps = useQuery({
+    queryKey: ['grants', 'overlaps', id],
+    queryFn: () => api.grants.overlaps(id, { limit: overlapsShown }),
+    gcTime: 0,
+  });
+  return (
+    <Loaded query={overlaps}>
+      {({ items, next }) => (
+        <>
+          <Notice tone={items.length > 0 ? 'ask' : 'neutral'}>{overlapText(items)}</Notice>
+          {items.map((grant) => (
+            <Covered key={grant.id} grant={grant} />
+          ))}
+          {next && <p className="faint">There are more than these.</p>}
+        </>
+      )}
+    </Loaded>
   );
 }
 
 export function Grants() {
   const { api } = useSession();
   const grants = usePages(['grants'], (after) => api.grants.list({ after }), 10_000);
+  async function revoke({ id }: Grant) {
+    const { items } = await api.grants.overlaps(id, { limit: overlapsShown });
+    await api.grants.revoke(id);
+    return items;
+  }
   const columns: Column<Grant>[] = [
     { name: 'Covers', kind: 'main', cell: (grant) => <Covered grant={grant} /> },
     {
@@ -74,12 +91,12 @@ export function Grants() {
         <Confirm
           action="Revoke"
           subject="this grant"
-          run={() => api.grants.revoke(grant.id)}
+          run={() => revoke(grant)}
           refreshes={['grants']}
-          confirmation="The grant is revoked."
+          confirmation={(others) => `The grant is revoked. ${overlapText(others)}`}
         >
           <Covered grant={grant} />
-          <p>From now on, this needs a person again.</p>
+          <Overlaps id={grant.id} />
         </Confirm>
       ),
     },

@@ -1,8 +1,9 @@
 /** The people who have paired, and so may talk to an agent in a chat. */
+import { useQuery } from '@tanstack/react-query';
 import { MessagesSquare, Plus } from 'lucide-react';
 import { useState } from 'react';
-import type { Pairing } from '#client';
-import { visible } from '#contract';
+import type { Pairing, SenderAccess } from '#client';
+import { senderAccessText, visible } from '#contract';
 import { Code, Text } from '../actions/text.js';
 import { Confirm } from '../design/confirm.js';
 import { FormDialog, Opens } from '../design/dialog.js';
@@ -14,6 +15,7 @@ import { useChange } from '../requests/use-change.js';
 import { usePages } from '../requests/use-pages.js';
 import { useSession } from '../sign-in/session.js';
 import { FleetField } from './fleet-field.js';
+import { Lockouts } from './lockouts.js';
 import { ShownOnce } from './shown-once.js';
 
 export function Pairings() {
@@ -27,17 +29,7 @@ export function Pairings() {
     {
       name: 'Actions',
       kind: 'actions',
-      cell: ({ id, user_id }) => (
-        <Confirm
-          action="Revoke"
-          subject={`the pairing of ${visible(user_id)}`}
-          run={() => api.pairings.revoke(id)}
-          refreshes={['pairings']}
-          confirmation="The pairing is revoked."
-        >
-          <p>Their messages are refused from now on, unless the policy lists them.</p>
-        </Confirm>
-      ),
+      cell: (pairing) => <RevokePairing pairing={pairing} />,
     },
   ];
   const issue = (
@@ -51,18 +43,47 @@ export function Pairings() {
     </Empty>
   );
   return (
-    <Card
-      flush
-      title="Pairing"
-      about="Who may talk to an agent in a chat, beside the users that the policy lists."
-      actions={issue}
-    >
-      <Loaded query={pairings}>
-        {(rows) => <Table label="Pairings" rows={rows} columns={columns} keyOf={({ id }) => id} empty={empty} />}
-      </Loaded>
-      <LoadMore query={pairings} />
-    </Card>
+    <>
+      <Lockouts />
+      <Card
+        flush
+        title="Pairing"
+        about="Who may talk to an agent in a chat, beside the users that the policy lists."
+        actions={issue}
+      >
+        <Loaded query={pairings}>
+          {(rows) => <Table label="Pairings" rows={rows} columns={columns} keyOf={({ id }) => id} empty={empty} />}
+        </Loaded>
+        <LoadMore query={pairings} />
+      </Card>
+    </>
   );
+}
+
+function RevokePairing({ pairing: { id, platform, user_id } }: { pairing: Pairing }) {
+  const { api } = useSession();
+  const findRemaining = () => api.pairings.access(platform, user_id, { without: id });
+  async function revoke() {
+    const remaining = await findRemaining();
+    await api.pairings.revoke(id);
+    return remaining;
+  }
+  return (
+    <Confirm
+      action="Revoke"
+      subject={`the pairing of ${visible(user_id)}`}
+      run={revoke}
+      refreshes={['pairings']}
+      confirmation={(remaining) => `The pairing is revoked. ${senderAccessText(remaining)}`}
+    >
+      <RemainingAccess id={id} find={findRemaining} />
+    </Confirm>
+  );
+}
+
+function RemainingAccess({ id, find }: { id: string; find: () => Promise<SenderAccess> }) {
+  const remaining = useQuery({ queryKey: ['pairings', 'without', id], queryFn: find, gcTime: 0 });
+  return <Loaded query={remaining}>{(access) => <p>{senderAccessText(access)}</p>}</Loaded>;
 }
 
 function CodeDialog({ onClose }: { onClose: () => void }) {

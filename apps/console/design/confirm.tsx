@@ -3,17 +3,17 @@ import type { ReactNode } from 'react';
 import { useChange } from '../requests/use-change.js';
 import { FormDialog, Opens } from './dialog.js';
 
-interface ConfirmProps {
+interface ConfirmProps<Result> {
   /** The verb, and what it is done to. */
   action: string;
   subject: string;
-  run: () => Promise<unknown>;
+  run: () => Promise<Result>;
   refreshes: readonly string[];
-  confirmation: string;
+  confirmation: string | ((result: Result) => string);
   children: ReactNode;
 }
 
-export function Confirm(props: ConfirmProps) {
+export function Confirm<Result>(props: ConfirmProps<Result>) {
   const { action, subject } = props;
   return (
     <Opens aria-label={`${action} ${subject}`} dialog={(close) => <Question {...props} close={close} />}>
@@ -22,7 +22,7 @@ export function Confirm(props: ConfirmProps) {
   );
 }
 
-function Question({
+function Question<Result>({
   action,
   subject,
   run,
@@ -30,11 +30,11 @@ function Question({
   confirmation,
   close,
   children,
-}: ConfirmProps & { close: () => void }) {
+}: ConfirmProps<Result> & { close: () => void }) {
   const change = useChange(run, {
     what: `${action} ${subject}`,
     refreshes,
-    confirmation: () => confirmation,
+    confirmation: typeof confirmation === 'string' ? () => confirmation : confirmation,
     onDone: close,
   });
   return (

@@ -43,9 +43,12 @@ function Field({ label, bare, hint, children }: FieldProps) {
 }
 
 export function TextField({ label, bare, hint, onChange, ...input }: Labelled<string> & Native<'input'>) {
+  const notBlank = input.required && { pattern: '.*\\S.*', title: 'Spaces alone do not count.' };
   return (
     <Field {...{ label, bare, hint }}>
-      {(ids) => <input {...ids} {...verbatim} {...input} onChange={(event) => onChange(event.target.value)} />}
+      {(ids) => (
+        <input {...ids} {...verbatim} {...notBlank} {...input} onChange={(event) => onChange(event.target.value)} />
+      )}
     </Field>
   );
 }

@@ -36,7 +36,10 @@ export function duration(seconds: number, parts = 2): string {
 export function relative(time: string, now: number): string {
   const seconds = (Date.parse(time) - now) / 1000;
   if (Math.abs(seconds) < 10) return 'just now';
-  return seconds < 0 ? `${duration(-seconds, 1)} ago` : `in ${duration(seconds, 1)}`;
+  if (seconds < 0) return `${duration(-seconds, 1)} ago`;
+  // Rounded, or seven days would read as six a moment after they began.
+  const [, unit] = units.find(([, size]) => seconds >= size) ?? units[3];
+  return `in ${duration(Math.round(seconds / unit) * unit, 1)}`;
 }
 
 const moments = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'long' });

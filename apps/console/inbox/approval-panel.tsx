@@ -9,20 +9,19 @@ import { Loaded } from '../design/states.js';
 import { BackLink, Facts, Part } from '../design/surfaces.js';
 import { When } from '../design/time.js';
 import { useSession } from '../sign-in/session.js';
-import { AnswerBar } from './answer-bar.js';
+import { AnswerBar, type Answering } from './answer-bar.js';
 import { Countdown } from './countdown.js';
 import { CoverageSummary } from './coverage.js';
 import { Outcome } from './outcome.js';
 
-interface PanelProps {
+interface PanelProps extends Answering {
   id: string;
   /** Absent when the list does not have it, as when somebody else has just answered. */
   listed?: Approval;
   back: To;
-  onAnswered: () => void;
 }
 
-export function ApprovalPanel({ id, listed, back, onAnswered }: PanelProps) {
+export function ApprovalPanel({ id, listed, back, ...answering }: PanelProps) {
   const { api } = useSession();
   const alone = useQuery({
     queryKey: ['approvals', 'one', id],
@@ -35,13 +34,13 @@ export function ApprovalPanel({ id, listed, back, onAnswered }: PanelProps) {
     <div className="approval">
       <BackLink to={back}>Inbox</BackLink>
       <article className="card" aria-label="Approval">
-        <Loaded query={alone}>{(fetched) => <Details approval={listed ?? fetched} onAnswered={onAnswered} />}</Loaded>
+        <Loaded query={alone}>{(fetched) => <Details approval={listed ?? fetched} {...answering} />}</Loaded>
       </article>
     </div>
   );
 }
 
-function Details({ approval, onAnswered }: { approval: Approval; onAnswered: () => void }) {
+function Details({ approval, ...answering }: Answering & { approval: Approval }) {
   const { may } = useSession();
   const { status, key_name, agent, fleet, session, requested_by, env_type, action, findings, review } = approval;
   return (
@@ -82,7 +81,7 @@ function Details({ approval, onAnswered }: { approval: Approval; onAnswered: () 
         </Part>
         {status === 'pending' && <CoverageSummary approval={approval} />}
       </div>
-      {status === 'pending' && <AnswerBar approval={approval} onAnswered={onAnswered} />}
+      <AnswerBar approval={approval} {...answering} />
     </>
   );
 }

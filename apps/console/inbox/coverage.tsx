@@ -1,55 +1,17 @@
 /** Says exactly what `session` and `always` will cover. */
 import type { Approval, Scope } from '#client';
-import { actionText } from '#contract';
-import { Code, Text } from '../actions/text.js';
+import { approvalCoverage, approvalUncovered } from '#contract';
+import { PhraseText } from '../actions/phrase.js';
+import { Text } from '../actions/text.js';
 import { Facts, Part } from '../design/surfaces.js';
 import { duration } from '../design/words.js';
 
 export type Standing = 'session' | 'always';
 
-/** Past this many characters, a command that is covered whole is not written out again. */
-const longCommand = 240;
-
-const distinct = (texts: string[]) => [...new Set(texts)];
-
-export function WhatIsCovered({ approval: { covers, action, findings }, scope }: { approval: Approval; scope: Scope }) {
-  if (scope === 'rule') {
-    // A tenant's own rules share one id, and a grant widens only to the pattern that matched.
-    const flagged = findings.filter(({ rule, cleared }) => !cleared && covers.some((cover) => cover.rule === rule));
-    const rules = distinct(flagged.map(({ rule, pattern }) => (pattern ? `${rule} “${pattern}”` : rule)));
-    return (
-      <>
-        Anything flagged by <Listed texts={rules} />, with any arguments and in any folder.
-      </>
-    );
-  }
-  const texts = distinct(covers.map(({ text }) => text));
-  const isLongAndWhole = texts.every((text) => text.length > longCommand && text === actionText(action));
-  const cwd = 'cwd' in action ? action.cwd : undefined;
-  return (
-    <>
-      Only {isLongAndWhole ? 'this whole request, unchanged' : <Listed texts={texts} />}
-      {cwd && (
-        <>
-          {' '}
-          in <Listed texts={[cwd]} />
-        </>
-      )}
-      . Anything else asks again.
-    </>
-  );
-}
-
-function Listed({ texts }: { texts: string[] }) {
-  return texts.map((text, index) => (
-    <span key={text}>
-      {index > 0 && ' and '}
-      <span className="covered">
-        <Code>{text}</Code>
-      </span>
-    </span>
-  ));
-}
+export const coverageFacts = (approval: Approval, scope: Scope) => ({
+  Covers: <PhraseText phrase={approvalCoverage(approval, scope)} />,
+  'Leaves out': approval.uncovered && <PhraseText phrase={approvalUncovered(approval)} />,
+});
 
 export function WhoIsCovered({
   approval: { key_name, session = '', fleet },
@@ -93,7 +55,7 @@ export function CoverageSummary({ approval }: { approval: Approval }) {
       {approval.choices.includes('always') ? (
         <Facts
           facts={{
-            Covers: <WhatIsCovered approval={approval} scope="exact" />,
+            ...coverageFacts(approval, 'exact'),
             'This session': approval.choices.includes('session')
               ? terms('session')
               : 'Not offered: the agent named no session.',

@@ -5,10 +5,11 @@ import { organisationRules } from '#contract';
 import { FormDialog } from '../design/dialog.js';
 import { Segmented, SelectField } from '../design/fields.js';
 import { Facts, Notice } from '../design/surfaces.js';
-import { duration, secondsFromNow } from '../design/words.js';
+import { duration } from '../design/words.js';
 import type { ChangeState } from '../requests/use-change.js';
 import { useSession } from '../sign-in/session.js';
-import { naturalEnd, WhatIsCovered, WhoIsCovered, type Standing } from './coverage.js';
+import { coverageFacts, naturalEnd, WhoIsCovered, type Standing } from './coverage.js';
+import { Outcome } from './outcome.js';
 
 const scopes = { exact: 'Exactly this', rule: 'The whole rule' };
 const limits = {
@@ -32,6 +33,7 @@ export function GrantDialog({ approval, choice, onAnswer, ...dialog }: GrantDial
   const [scope, setScope] = useState<Scope>('exact');
   const [limit, setLimit] = useState('0');
   const mayWiden = useSession().key.fleet === null || organisationRules(approval).length === 0;
+  const ended = approval.status !== 'pending' && !dialog.change.isPending;
   const seconds = Number(limit);
   const action = choice === 'always' ? 'Allow always' : 'Allow for this session';
   const destructive = approval.findings.some((finding) => finding.destructive && !finding.cleared);
@@ -41,8 +43,10 @@ export function GrantDialog({ approval, choice, onAnswer, ...dialog }: GrantDial
       {...dialog}
       title={`${action}?`}
       action={action}
-      onSubmit={() => onAnswer({ choice, scope, expires_at: seconds ? secondsFromNow(seconds) : undefined })}
+      onSubmit={() => onAnswer({ choice, scope, expires_in: seconds || undefined })}
+      disabled={ended}
     >
+      {ended && <Outcome approval={approval} />}
       {mayWiden ? (
         <Segmented label="Scope" options={scopes} value={scope} onChange={setScope} />
       ) : (
@@ -50,7 +54,7 @@ export function GrantDialog({ approval, choice, onAnswer, ...dialog }: GrantDial
       )}
       <Facts
         facts={{
-          Covers: <WhatIsCovered approval={approval} scope={scope} />,
+          ...coverageFacts(approval, scope),
           For: <WhoIsCovered approval={approval} choice={choice} />,
           Lasts: `From now ${naturalEnd(approval, choice)}${seconds ? `, and ${duration(seconds)} at most` : ''}.`,
         }}

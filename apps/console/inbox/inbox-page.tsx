@@ -1,7 +1,7 @@
 /** The inbox: the queue of approvals beside the one that is open. A phone shows one of the two at a time. */
 import './inbox.css';
 import { CheckCheck, History } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { Navigate, useLocation, useNavigate, useParams } from 'react-router';
 import type { Approval } from '#client';
 import { Segmented } from '../design/fields.js';
@@ -12,6 +12,7 @@ import { useAddress } from '../shell/address.js';
 import { usePages } from '../requests/use-pages.js';
 import { useSession } from '../sign-in/session.js';
 import { ApprovalPanel } from './approval-panel.js';
+import { Freezes } from './freezes.js';
 import { Queue } from './queue.js';
 import { useShortcuts } from './shortcuts.js';
 import { useWaiting } from './waiting.js';
@@ -43,6 +44,7 @@ export function InboxPage() {
       actions={switcher}
     >
       {current === 'history' ? <Past /> : <Waiting />}
+      {current === 'waiting' && <Freezes />}
     </Page>
   );
 }
@@ -88,20 +90,31 @@ function Past() {
   );
 }
 
+/** The state of an address that the person did not choose. */
+const openedByItself = 'opened by itself';
+
 /** The open approval is named in the address, so that nothing else slides under a finger when the queue changes. */
 function Desk({ approvals, empty, footer }: { approvals: Approval[]; empty: ReactNode; footer: ReactNode }) {
   const openId = useParams()['*'] ?? '';
-  const { search } = useLocation();
+  const { search, state } = useLocation();
+  const chosen = state !== openedByItself;
   const navigate = useNavigate();
   const linkTo = (approval?: Approval) => ({ pathname: approval ? `/inbox/${approval.id}` : '/inbox', search });
   const open = (approval?: Approval) => void navigate(linkTo(approval), { replace: true });
 
   const at = approvals.findIndex(({ id }) => id === openId);
   const [previous, following] = [approvals[at - 1], approvals[at + 1]];
-  useShortcuts({ j: following && (() => open(following)), k: previous && (() => open(previous)) });
+  const next = chosen || at < 0 ? following : approvals[at];
+  useShortcuts({ j: next && (() => open(next)), k: previous && (() => open(previous)) });
+
+  // Whoever comes to the inbox chooses what is first in it, but nothing that arrives later.
+  const [firstOnEntry] = useState(approvals[0]?.id);
 
   if (!openId && approvals.length === 0) return empty;
-  if (!openId && hasRoomForBoth()) return <Navigate to={linkTo(approvals[0])} replace />;
+  if (!openId && hasRoomForBoth()) {
+    const [first] = approvals;
+    return <Navigate to={linkTo(first)} state={first?.id === firstOnEntry ? null : openedByItself} replace />;
+  }
   const nextWaiting = [following, ...approvals].find((each) => each?.status === 'pending' && each.id !== openId);
   return (
     <div className="desk" data-open={openId !== ''}>
@@ -112,6 +125,7 @@ function Desk({ approvals, empty, footer }: { approvals: Approval[]; empty: Reac
           id={openId}
           listed={approvals[at]}
           back={linkTo()}
+          chosen={chosen}
           onAnswered={() => open(nextWaiting)}
         />
       )}

@@ -1,25 +1,35 @@
 /** How an approval ended, and who ended it. */
 import type { Approval } from '#client';
+import { grantLimits } from '#contract';
 import { Text } from '../actions/text.js';
 import { Notice } from '../design/surfaces.js';
-import { duration, secondsBetween } from '../design/words.js';
+import { duration, moment, secondsBetween } from '../design/words.js';
 
 const answers = {
   once: 'allowed it once',
-  session: 'allowed it for the session',
-  always: 'allowed it always',
+  session: 'allowed it, with a grant for the session',
+  always: 'allowed it, with a grant for the fleet',
   deny: 'denied it',
 };
 
-export function OutcomeText({
-  approval: { status, cause, choice, scope, comment, answered_by, answered_with, created_at, settled_at },
-}: {
-  approval: Approval;
-}) {
+export function OutcomeText({ approval }: { approval: Approval }) {
+  const { status, cause, choice, scope, comment, answered_by, answered_with, created_at, settled_at } = approval;
   if (status === 'expired') return <>Nobody answered in time, so it was denied.</>;
   if (status === 'withdrawn') return <>The agent withdrew it, so it needs no answer.</>;
   if (cause === 'key_revoked') return <>It was denied when the agent's key was revoked.</>;
-  if (!choice || !answered_by) return <>It was denied when its fleet was frozen.</>;
+  if (!choice || !answered_by)
+    return (
+      <>
+        It was denied when its fleet was frozen
+        {answered_by && (
+          <>
+            {' '}
+            by <Text>{answered_by.id}</Text>
+          </>
+        )}
+        .
+      </>
+    );
   return (
     <>
       <strong>
@@ -28,7 +38,8 @@ export function OutcomeText({
       {answers[choice]}
       {scope === 'rule' && ', for the whole rule'}
       {answered_with && ', along with another request'}
-      {settled_at && `, after ${duration(secondsBetween(created_at, settled_at))}`}, via {answered_by.via}.
+      {settled_at && `, after ${duration(secondsBetween(created_at, settled_at))}`}, via {answered_by.via}.{' '}
+      {grantLimits(approval, moment)}
       {comment && (
         <>
           {' '}

@@ -5,8 +5,10 @@ import type { Approval } from '#client';
 import { ActionLine } from '../actions/action.js';
 import { Text } from '../actions/text.js';
 import { StatusBadge } from '../actions/verdicts.js';
+import { Badge } from '../design/surfaces.js';
 import { When } from '../design/time.js';
 import { Countdown } from './countdown.js';
+import { useSteadyRows } from './steady-rows.js';
 
 interface QueueProps {
   approvals: readonly Approval[];
@@ -24,18 +26,23 @@ export function Queue({ approvals, openId, linkTo, footer }: QueueProps) {
   useEffect(() => {
     list.current?.querySelector('[aria-current]')?.scrollIntoView({ block: 'nearest' });
   }, [openId]);
+  const { rows, hover } = useSteadyRows(approvals);
+  // Beside an open approval the list is one stop for Tab, and J and K move within it.
+  const tabStop = (approvals.find(({ id }) => id === openId) ?? approvals[0])?.id;
   return (
     <div className="queue">
       <nav className="card" aria-label="Approvals">
-        <ul ref={list}>
-          {approvals.map((approval) => (
+        <ul ref={list} {...hover}>
+          {rows.map(({ row: approval, isGone }) => (
             <li key={approval.id}>
-              <NavLink to={linkTo(approval)}>
+              <NavLink to={linkTo(approval)} tabIndex={openId && approval.id !== tabStop ? -1 : undefined}>
                 <span className="queue-head">
                   <strong>
                     <Text>{approval.key_name}</Text>
                   </strong>
-                  {approval.status === 'pending' ? (
+                  {isGone && approval.status === 'pending' ? (
+                    <Badge>Ended</Badge>
+                  ) : approval.status === 'pending' ? (
                     <Countdown until={approval.expires_at} />
                   ) : (
                     <StatusBadge status={approval.status} />
@@ -55,11 +62,11 @@ export function Queue({ approvals, openId, linkTo, footer }: QueueProps) {
             </li>
           ))}
         </ul>
-        {approvals.length === 0 && <p className="queue-note faint">Nothing else is here.</p>}
+        {rows.length === 0 && <p className="queue-note faint">Nothing else is here.</p>}
         {footer}
       </nav>
       <p className="faint row keyboard-only">
-        <kbd>J</kbd> next <kbd>K</kbd> previous
+        <kbd>J</kbd> next <kbd>K</kbd> previous <kbd>C</kbd> comment
       </p>
     </div>
   );

@@ -23,8 +23,10 @@ export function useWaitingCount(): string | undefined {
   return data?.items.length ? `${data.items.length}${data.next ? '+' : ''}` : undefined;
 }
 
-/** Takes an answered approval off the list without waiting for the next refresh. */
-export function dropFromWaiting(queries: QueryClient, id: string): void {
+/** Shows an answer's outcome without waiting for the next refresh. */
+export function recordOutcome(queries: QueryClient, settled: Approval): void {
+  const { id } = settled;
+  queries.setQueryData(['approvals', 'one', id], settled);
   queries.setQueryData<Page<Approval>>(
     queryKey,
     (page) => page && { ...page, items: page.items.filter((approval) => approval.id !== id) },

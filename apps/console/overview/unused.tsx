@@ -1,5 +1,6 @@
 /** The policy's entries and the grants that nothing has matched. */
 import { useQuery } from '@tanstack/react-query';
+import { grantCoverage, phraseText } from '#contract';
 import { Code } from '../actions/text.js';
 import { sourceName } from '../actions/verdicts.js';
 import { erasedNote } from '../decisions/erased.js';
@@ -21,7 +22,7 @@ export function Unused({ fleet }: { fleet?: string }) {
     refetchInterval: 60_000,
     select: ({ rules, grants, from, shortened, erased, more_grants }) => ({
       entries: [
-        ...grants.map(({ text, rule, fleet: name }) => ({ text: text ?? rule, where: `grant · fleet ${name}` })),
+        ...grants.map((grant) => ({ text: phraseText(grantCoverage(grant)), where: `grant · fleet ${grant.fleet}` })),
         ...rules.map(({ pattern, list, source }) => ({ text: pattern, where: `${list} · ${sourceName(source)}` })),
       ],
       since: (shortened || erased.until) && from,

@@ -5,8 +5,9 @@ import { toPage, type Action, type Grant, type GrantQuery, type Page } from '#co
 import { Database, type Db } from '#store';
 import { fleetInView, inFleet, type Caller } from '#tenancy';
 import type { Question } from '../events.js';
-import { coveredText, fromDecision, fromOpening } from '../repository.js';
+import { coverOf, fromDecision, fromOpening } from '../repository.js';
 import { givenByHolderOf, ownerRevokedAt } from './givers.js';
+import { overlapping } from './overlap.js';
 
 const pageBytes = 4 * 1024 * 1024;
 
@@ -30,7 +31,7 @@ async function countFitting(db: Db, grants: ReturnType<typeof selectGrants>, lim
   return (await filling.orderBy('seq').limit(1).executeTakeFirst())?.count ?? limit;
 }
 
-function textOf({
+function coveredBy({
   questions,
   action,
   scope,
@@ -42,15 +43,16 @@ function textOf({
   cover: string;
 }) {
   const question = questions?.find(({ covers }) => covers?.[scope] === cover);
-  return question && action ? coveredText(question, action) : null;
+  const covered = question && action ? coverOf(question, action) : undefined;
+  return { ...covered, text: covered?.text ?? null, cwd: covered?.cwd ?? null };
 }
 
 export class ListGrants extends Query<Page<Grant>> {
   constructor(
     readonly caller: Caller,
     readonly query: GrantQuery,
-    /** Only those that the holder of this key gave. */
-    readonly keyId?: string,
+    /** Only those that the holder of a key gave, or those that overlap a grant. */
+    readonly only: { keyId?: string; overlaps?: string } = {},
   ) {
     super();
   }
@@ -60,12 +62,13 @@ export class ListGrants extends Query<Page<Grant>> {
 export class ListGrantsHandler implements IQueryHandler<ListGrants> {
   constructor(private readonly database: Database) {}
 
-  async execute({ caller, query: { after = 0, limit, fleet: asked, used }, keyId }: ListGrants): Promise<Page<Grant>> {
+  async execute({ caller, query: { after = 0, limit, fleet: asked, used }, only }: ListGrants): Promise<Page<Grant>> {
     const fleet = fleetInView(caller, asked);
     const { rows, size } = await this.database.tenant(caller.tenantId, async (db) => {
       let grants = selectGrants(db).where('seq', '>', after).where(inFleet(fleet));
       if (used === 'never') grants = grants.where('uses', '=', 0);
-      if (keyId) grants = grants.where(await givenByHolderOf(db, caller, keyId));
+      if (only.keyId) grants = grants.where(await givenByHolderOf(db, caller, only.keyId));
+      if (only.overlaps) grants = grants.where(await overlapping(db, caller, only.overlaps));
       const size = await countFitting(db, grants, limit);
       const rows = await grants
         .selectAll()
@@ -85,8 +88,7 @@ export class ListGrantsHandler implements IQueryHandler<ListGrants> {
       kind: row.session === null ? 'always' : 'session',
       scope: row.scope,
       rule: row.rule,
-      text: textOf(row),
-      cwd: (row.action && 'cwd' in row.action && row.action.cwd) || null,
+      ...coveredBy(row),
       session: row.session === null ? null : row.session_name,
       owner: row.owner,
       owner_revoked_at: row.owner_revoked_at?.toISOString(),

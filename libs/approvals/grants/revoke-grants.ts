@@ -1,7 +1,7 @@
 /** Taking grants back: one by its id, all that a person gave, or all those of a session that has ended. */
 import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { Refusal, type RevokedGrants } from '#contract';
-import { EventLog, type Db } from '#store';
+import { EventLog, IdempotencyStore, type Db, type LogTransaction } from '#store';
 import type { Caller } from '#tenancy';
 import { appendAll } from '../append-all.js';
 import { reachOf } from '../reach.js';
@@ -26,14 +26,15 @@ export class RevokeGrant extends Command<void> {
 
 @CommandHandler(RevokeGrant)
 export class RevokeGrantHandler implements ICommandHandler<RevokeGrant> {
-  constructor(private readonly log: EventLog) {}
+  constructor(private readonly idempotency: IdempotencyStore) {}
 
   execute({ caller, id }: RevokeGrant): Promise<void> {
-    return this.log.transact(caller.tenantId, async (tx) => {
+    const revoke = async (tx: LogTransaction) => {
       const grant = await withinReach(tx.db, caller).where('id', '=', id).executeTakeFirst();
       if (!grant) throw new Refusal('not-found', 'There is no such grant.');
       await tx.append(caller.actor, grantRevoked({ ...grant, cause: 'revoked' }));
-    });
+    };
+    return this.idempotency.transact(caller, revoke, () => {});
   }
 }
 

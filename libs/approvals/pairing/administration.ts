@@ -1,7 +1,7 @@
 /** Listing, reading and revoking pairings. */
 import { Command, CommandHandler, Query, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { Refusal, toPage, type Page, type PageQuery, type Pairing } from '#contract';
-import { Database, EventLog, type Db } from '#store';
+import { Database, IdempotencyStore, type Db, type LogTransaction } from '#store';
 import { inFleet, type Caller } from '#tenancy';
 import { pairingRevoked, type Person } from './events.js';
 import { personOf, toPairing } from './pairings.js';
@@ -75,15 +75,16 @@ export class RevokePairing extends Command<void> {
 
 @CommandHandler(RevokePairing)
 export class RevokePairingHandler implements ICommandHandler<RevokePairing> {
-  constructor(private readonly log: EventLog) {}
+  constructor(private readonly idempotency: IdempotencyStore) {}
 
   execute({ caller, which }: RevokePairing): Promise<void> {
-    return this.log.transact(caller.tenantId, async (tx) => {
+    const revoke = async (tx: LogTransaction) => {
       const rows = await findPairings(tx.db, caller, which);
       await tx.append(
         caller.actor,
         ...rows.map(({ id, platform, user_id, fleet }) => pairingRevoked({ pairing_id: id, platform, user_id, fleet })),
       );
-    });
+    };
+    return this.idempotency.transact(caller, revoke, () => {});
   }
 }

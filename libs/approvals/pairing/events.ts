@@ -28,3 +28,10 @@ export const pairingRevoked = defineEvent<Person & { pairing_id: string; fleet: 
   stream,
   changesEpoch: true,
 });
+
+/** Null lifts every lockout. The first release would go on refusing codes. */
+export const lockoutLifted = defineEvent<{ platform: string | null }>('pairing.lockout_lifted', {
+  version: 1,
+  stream,
+  format: () => 2,
+});

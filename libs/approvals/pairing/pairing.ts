@@ -1,9 +1,9 @@
 /** The aggregate of a tenant's pairing codes and the wrong guesses at them. */
-import { Refusal } from '#contract';
+import { Refusal, type PairingLockout } from '#contract';
 import type { Decider } from '#store';
-import { codeIssued, pairingFailed, personPaired, type Person } from './events.js';
+import { codeIssued, lockoutLifted, pairingFailed, personPaired, type Person } from './events.js';
 
-const lockout = 3600_000;
+export const lockout = 3600_000;
 
 /** Wrong codes within an hour that lock one platform, and all of them. */
 const allowedFailures = { platform: 5, tenant: 20 };
@@ -22,6 +22,11 @@ export interface Redeem extends Person {
   readonly fleet: string | null;
   readonly now: Date;
 }
+
+export const lockoutsOf = ({ lockedUntil }: PairingState, now: Date): PairingLockout[] =>
+  [...lockedUntil]
+    .filter(([, until]) => until > now.getTime())
+    .map(([platform, until]) => ({ platform: platform || null, until: new Date(until).toISOString() }));
 
 export const pairing: Decider<PairingState, Redeem> = {
   initialState: () => ({ codes: new Map(), failures: [], lockedUntil: new Map() }),
@@ -42,6 +47,11 @@ export const pairing: Decider<PairingState, Redeem> = {
       if (state.failures.filter((failure) => failure.platform === platform).length >= allowedFailures.platform)
         state.lockedUntil.set(platform, at + lockout);
       if (state.failures.length >= allowedFailures.tenant) state.lockedUntil.set('', at + lockout);
+    } else if (lockoutLifted.is(event)) {
+      const { platform } = event.data;
+      state.failures = state.failures.filter((failure) => platform !== null && failure.platform !== platform);
+      if (platform === null) state.lockedUntil.clear();
+      else state.lockedUntil.delete(platform);
     }
     return state;
   },

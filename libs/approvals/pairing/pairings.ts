@@ -2,7 +2,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Selectable } from 'kysely';
 import type { MessageAction, Pairing } from '#contract';
-import { Database, on, type Projection, type Tables } from '#store';
+import { Database, on, type Db, type Projection, type Tables } from '#store';
 import { pairingRevoked, personPaired, type Person } from './events.js';
 
 export const personOf = ({ platform, user_id }: Pick<MessageAction, 'platform' | 'user_id'>): Person => ({
@@ -17,6 +17,13 @@ export const toPairing = ({ id, platform, user_id, fleet, paired_at }: Selectabl
   fleet,
   paired_at: paired_at.toISOString(),
 });
+
+export const findPairingsOf = (db: Db, person: Pick<MessageAction, 'platform' | 'user_id'>) =>
+  db
+    .selectFrom('pairings')
+    .select(['id', 'fleet'])
+    .where((eb) => eb.and(personOf(person)))
+    .execute();
 
 export const pairingsProjection: Projection = {
   tables: ['pairings'],
@@ -40,15 +47,7 @@ export class Pairings {
   constructor(private readonly database: Database) {}
 
   async isPaired(tenantId: string, fleet: string, action: MessageAction): Promise<boolean> {
-    const { platform, user_id } = personOf(action);
-    const rows = await this.database.tenant(tenantId, (db) =>
-      db
-        .selectFrom('pairings')
-        .select('fleet')
-        .where('platform', '=', platform)
-        .where('user_id', '=', user_id)
-        .execute(),
-    );
+    const rows = await this.database.tenant(tenantId, (db) => findPairingsOf(db, action));
     return rows.some((row) => row.fleet === null || row.fleet === fleet);
   }
 }

@@ -40,8 +40,9 @@ function judge(policy: Policy, { request, facts, grants, traced }: Case): Judged
     return grants?.get(grantKey(grantable, finding));
   };
   const outcome = evaluate(policy, request, { frozen, paired, unattendedKey, grantFor });
-  const open = outcome.open.map(({ finding, grantable, invocation }) => ({
+  const open = outcome.open.map(({ finding, grantable, extent, invocation }) => ({
     finding,
+    extent,
     invocation,
     grantable: grantable && digested(grantable),
   }));

@@ -1,5 +1,5 @@
 /** Names exactly what a person approved, so that a grant covers that and nothing else. */
-import type { Action } from '#contract';
+import type { Action, Extent } from '#contract';
 import type { Effect } from '../command/effect.js';
 import type { Invocation, Word } from '../command/invocation.js';
 import { baseName } from '../command/paths.js';
@@ -13,6 +13,21 @@ export function grantableOf(hit: Hit, action: Action, effects: readonly Effect[]
   if (hit.rule.verdict === 'deny' || alwaysAsks(hit.rule)) return undefined;
   const subject = subjectOf(hit, action, effects);
   return { rule: hit.rule.id, subject: JSON.stringify(subject), whole: subject[0] !== 'invocation' };
+}
+
+/** The parts of a subject that its finding's text does not show, for a person to read. */
+export function extentOf(hit: Hit, action: Action, { whole }: Grantable, mask: (text: string) => string): Extent {
+  const { invocation, rule } = hit;
+  if (whole || !invocation) {
+    const anyContent = action.kind === 'file' && action.operation === 'write' && rule.category !== 'content';
+    return { cwd: 'cwd' in action && action.cwd ? mask(action.cwd) : undefined, any_content: anyContent || undefined };
+  }
+  const outermost = lineage(invocation).findLast((step) => step !== invocation && !isTransparent(step));
+  return {
+    cwd: invocation.cwd && mask(invocation.cwd),
+    within: outermost && mask(outermost.text),
+    remote: invocation.remote || undefined,
+  };
 }
 
 /** Grants are stored under a hash of this, so a change to its shape silently ends every grant in force. */

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import {
   actionText,
   approvalAsker,
+  approvalOffer,
   approvalOutcome,
   approvalRisks,
   Choice,
@@ -14,7 +15,7 @@ import {
 import { DeliveryError, requestTimeout } from './platform.js';
 
 /** Together within Telegram's 4,096 characters, and each within a Slack section's 3,000. */
-const room = { asker: 400, action: 2400, risks: 800 };
+const room = { asker: 400, action: 2400, risks: 800, outcome: 480 };
 
 const labels: Record<Choice, string> = { once: 'Once', session: 'This session', always: 'Always', deny: 'Deny' };
 
@@ -29,6 +30,8 @@ export function chatMessage(approval: Approval) {
   // Nobody should approve what they cannot read to its end.
   const whole = action.length <= room.action;
   const offered = pending ? Choice.options.filter((choice) => whole || choice === 'deny') : [];
+  const tooLong = 'This is too long to show in full, so it can be approved only in the console.';
+  const terms = whole ? approvalOffer(approval, 80) : tooLong;
   return {
     asker: cut(approvalAsker(approval), room.asker),
     action: cut(action, room.action) || ' ',
@@ -38,7 +41,7 @@ export function chatMessage(approval: Approval) {
         .join('\n'),
       room.risks,
     ),
-    outcome: `${pending && !whole ? 'This is too long to show in full, so it can be approved only in the console. ' : ''}${approvalOutcome(approval)}`,
+    outcome: cut(`${approvalOutcome(approval)} ${pending ? terms : ''}`.trim(), room.outcome),
     buttons: offered.map((choice) => ({ choice, label: labels[choice], value: `${choice}:${approval.id}` })),
   };
 }

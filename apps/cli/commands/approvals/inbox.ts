@@ -1,15 +1,35 @@
 /** `gatehouse approvals list` and `answer`. */
 import { Argument, Option, type Command } from 'commander';
-import { allOf } from '#client';
-import { actionText, approvalOutcome, ApprovalStatus, Choice, Scope, type Approval } from '#contract';
+import { allOf, GatehouseError, type Client } from '#client';
+import {
+  actionText,
+  approvalCoverage,
+  approvalOutcome,
+  ApprovalStatus,
+  Choice,
+  freezeText,
+  phraseText,
+  Scope,
+  type Approval,
+} from '#contract';
 import { connect } from '../../connection.js';
-import { present, table } from '../../output.js';
+import { note, present, table, wantsJson } from '../../output.js';
 import { futureTime } from '../../times.js';
 
 const widest = 100;
 
 export const secondsLeft = ({ expires_at }: Approval): number =>
   Math.max(0, Math.ceil((Date.parse(expires_at) - Date.now()) / 1000));
+
+/** A frozen fleet asks nothing, so an empty inbox would mislead. An agent's key is not told. */
+export async function noteFreezes(client: Client, fleet?: string): Promise<void> {
+  try {
+    const { items } = await client.fleets.freezes();
+    for (const freeze of items) if ((fleet ?? freeze.fleet) === freeze.fleet) note(freezeText(freeze));
+  } catch (error) {
+    if (!(error instanceof GatehouseError && error.status === 403)) throw error;
+  }
+}
 
 const columns: Record<string, (approval: Approval) => string> = {
   ID: ({ id }) => id,
@@ -35,6 +55,7 @@ export function registerList(command: Command): void {
       const list = (after?: string) =>
         connect().approvals.list({ status: status === 'all' ? undefined : status, fleet, after });
       const page = status === 'pending' ? { items: await allOf(list), next: null } : await list();
+      if (status === 'pending' && !wantsJson(command)) await noteFreezes(connect(), fleet);
       present(command, page, ({ items }) =>
         table(items, columns, status === 'pending' ? 'Nothing is waiting.' : 'There are none.'),
       );
@@ -58,7 +79,10 @@ export function registerAnswer(command: Command): void {
       ) => {
         const approval = await connect().approvals.answer(id, { choice, scope, expires_at: expires, comment });
         const narrowed = approval.choice === choice ? '' : ` "${choice}" cannot apply to this request.`;
-        present(command, approval, () => approvalOutcome(approval) + narrowed);
+        const covered = approval.scope
+          ? `\nIt covers: ${phraseText(approvalCoverage(approval, approval.scope), Infinity)}`
+          : '';
+        present(command, approval, () => `${approvalOutcome(approval)}${narrowed}${covered}`);
       },
     );
 }

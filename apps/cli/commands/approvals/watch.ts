@@ -2,22 +2,33 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { allOf, GatehouseError, type Client } from '#client';
-import { actionText, approvalAsker, approvalOutcome, approvalRisks, Choice, type Approval } from '#contract';
+import {
+  actionText,
+  approvalAsker,
+  approvalOffer,
+  approvalOutcome,
+  approvalRisks,
+  Choice,
+  type Approval,
+} from '#contract';
 import { connect } from '../../connection.js';
 import { note, say, sayJson, wantsJson } from '../../output.js';
-import { secondsLeft } from './inbox.js';
+import { noteFreezes, secondsLeft } from './inbox.js';
 
 const pollEvery = 500;
 
 /** A key pressed this soon was meant for the approval before. */
 const settleTime = 400;
 
+/** When an approval ends under somebody's hands, their key may already be on its way. It must find no prompt. */
+const pauseAfterOutcome = 2000;
+
 function card(approval: Approval): string {
   const { id, action, fleet, choices, session_idle } = approval;
   const meanings: Record<Choice, string> = {
     once: 'this request only',
-    session: `exactly this, until the session ends or it goes unused for ${Math.round(session_idle / 60)} minutes`,
-    always: `exactly this, for every agent of ${fleet}, until revoked`,
+    session: `a grant, until the session ends or it goes unused for ${Math.round(session_idle / 60)} minutes`,
+    always: `a grant for every agent of ${fleet}, until revoked`,
     deny: 'do not run it',
   };
   return [
@@ -35,6 +46,7 @@ function card(approval: Approval): string {
       (choice, index) =>
         `  [${index + 1}] ${choice.padEnd(8)} ${choices.includes(choice) ? meanings[choice] : '(counts as once here)'}`,
     ),
+    ...(approval.covers.length > 0 ? ['', `  ${approvalOffer(approval, Infinity)}`] : []),
   ].join('\n');
 }
 
@@ -78,6 +90,7 @@ async function ask(client: Client, approval: Approval): Promise<void> {
   try {
     const outcome = choice ? await client.approvals.answer(approval.id, { choice }) : await settled;
     say(outcome ? approvalOutcome(outcome) : 'Skipped.');
+    if (outcome && !choice) await setTimeout(pauseAfterOutcome);
   } catch (error) {
     note((error as Error).message);
   }
@@ -100,6 +113,7 @@ export function registerWatch(command: Command): void {
     const list = () => allOf((after) => client.approvals.list({ status: 'pending', fleet, after }));
     const interactive = process.stdin.isTTY && !wantsJson(command);
     let pending = await list();
+    if (!wantsJson(command)) await noteFreezes(client, fleet);
     if (interactive) readKeys();
     note(
       `Watching for approvals${interactive ? '; q quits' : '. Answer with "gatehouse approvals answer ID CHOICE"'}.`,
