@@ -53,7 +53,7 @@ describe.skipIf(!hasBrowser)('in a browser', () =>
       await tenant.publish(denying('a*'));
       const page = await visit(tenant.admin, '/policy/history');
       const held = await holdAnswer(page, 'POST', /rollbacks/);
-      await confirm(page, 'Roll back revision 1', 'Roll back');
+      await confirm(page, 'Undo revision 1', 'Roll back');
       await (await held()).lose();
       await sees(page, 'Rollback to no policy');
       await button(dialog(page), 'Roll back').click();

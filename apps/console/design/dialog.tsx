@@ -67,18 +67,30 @@ interface FormDialogProps extends DialogProps {
   disabled?: boolean;
   /** Left out where nothing is sent. */
   change?: ChangeState;
+  /** News that bears on the change. It stands by the buttons, however far the dialog is scrolled. */
+  notice?: ReactNode;
   onSubmit: () => void;
   onClose: () => void;
 }
 
 /** A dialog that makes one change. It stays open until that is answered; if refused, it says why and keeps what was typed. */
-export function FormDialog({ action, destructive, disabled, change, onSubmit, children, ...dialog }: FormDialogProps) {
+export function FormDialog({
+  action,
+  destructive,
+  disabled,
+  change,
+  notice,
+  onSubmit,
+  children,
+  ...dialog
+}: FormDialogProps) {
   function cancel() {
     change?.dismiss();
     dialog.onClose();
   }
   const footer = (
     <>
+      {notice}
       <Failure error={change?.error} />
       <Button disabled={change?.isPending} onClick={cancel}>
         Cancel

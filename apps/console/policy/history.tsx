@@ -39,10 +39,10 @@ export function History({ fleet }: { fleet: string | null }) {
     <Button
       icon={Undo2}
       aria-haspopup="dialog"
-      aria-label={to === 0 ? `Roll back revision ${row.revision}` : `Roll back to revision ${to}`}
+      aria-label={to === 0 ? `Undo revision ${row.revision}` : `Roll back to revision ${to}`}
       onClick={() => setRollback({ to, inForce: inForceOver(row) })}
     >
-      Roll back
+      {to === 0 ? 'Undo' : 'Roll back'}
     </Button>
   );
 

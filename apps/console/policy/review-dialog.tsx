@@ -44,9 +44,16 @@ export function ReviewDialog({ draft, base, newer, comment, onComment, onPublish
     },
   );
 
+  const notice = newer !== undefined && !publish.isPending && !publish.error && (
+    <Notice tone="ask">
+      <strong>Revision {newer} was published while this was open.</strong> Your draft is safe, and cannot be published
+      until you have merged that into it.
+    </Notice>
+  );
   return (
     <FormDialog
       wide
+      notice={notice}
       title={`Publish ${fleet ? `the layer of ${fleet}` : "the organisation's policy"}`}
       action="Publish"
       change={publish}
@@ -60,12 +67,6 @@ export function ReviewDialog({ draft, base, newer, comment, onComment, onPublish
         <Backtest draft={draft} />
       </Part>
       <TextField label="Comment" placeholder="Why this change?" maxLength={2000} value={comment} onChange={onComment} />
-      {newer !== undefined && !publish.isPending && !publish.error && (
-        <Notice tone="ask">
-          <strong>Revision {newer} was published while this was open.</strong> Your draft is safe, and cannot be
-          published until you have merged that into it.
-        </Notice>
-      )}
     </FormDialog>
   );
 }

@@ -46,9 +46,24 @@ export function RollbackDialog({ to, inForce, onClose }: RollbackProps) {
   // While its own answer is outstanding or lost, the newer revision may be this very rollback.
   const isNewer = inForce.revision > from && !rollBack.isPending && !rollBack.error;
   const isOvertaken = isNewer || refused === from;
+  const notice = isOvertaken && (
+    <Notice
+      tone="ask"
+      actions={
+        isNewer && <Button onClick={() => setFrom(inForce.revision)}>Compare with revision {inForce.revision}</Button>
+      }
+    >
+      <strong>
+        <Text>{isNewer ? `${inForce.author.id} published revision ${inForce.revision}` : 'Somebody published'}</Text>{' '}
+        while this was open.
+      </strong>{' '}
+      Nothing was rolled back, as that would undo their change too.
+    </Notice>
+  );
   return (
     <FormDialog
       wide
+      notice={notice}
       title={`Roll back to ${revisionName(to)}?`}
       action="Roll back"
       disabled={!comparison.data || isOvertaken}
@@ -62,24 +77,6 @@ export function RollbackDialog({ to, inForce, onClose }: RollbackProps) {
       </p>
       <Changes query={comparison} />
       <TextField label="Comment" placeholder="Why roll back?" maxLength={2000} value={comment} onChange={setComment} />
-      {isOvertaken && (
-        <Notice
-          tone="ask"
-          actions={
-            isNewer && (
-              <Button onClick={() => setFrom(inForce.revision)}>Compare with revision {inForce.revision}</Button>
-            )
-          }
-        >
-          <strong>
-            <Text>
-              {isNewer ? `${inForce.author.id} published revision ${inForce.revision}` : 'Somebody published'}
-            </Text>{' '}
-            while this was open.
-          </strong>{' '}
-          Nothing was rolled back, as that would undo their change too.
-        </Notice>
-      )}
     </FormDialog>
   );
 }
