@@ -3,6 +3,7 @@ import type {
   Backtest,
   DecidingRule,
   EffectiveLayers,
+  EffectivePolicy,
   FlippedDecision,
   ListedRevision,
   NewBacktest,
@@ -46,13 +47,12 @@ export const policyApi = (http: Http) => ({
     revisions: (query?: QueryOf<RevisionsQuery>) =>
       http.json<Page<ListedRevision>>('GET', '/v1/policy/revisions', { query }),
     revision: (revision: number) => http.json<StoredPolicy>('GET', path`/v1/policy/revisions/${revision}`, { timeout }),
-    /** A null fleet gives the organisation's layer alone. `site` is looked up in the blocklists. */
-    effective: <Fleet extends string | null>(fleet: Fleet, revision?: number, site?: string) =>
-      http.json<EffectiveLayers & { fleet: Fleet }>(
-        'GET',
-        fleet === null ? '/v1/policy/effective' : path`/v1/fleets/${fleet}/effective-policy`,
-        { query: { revision, site } },
-      ),
+    /** `site` is looked up in the blocklists. */
+    effective: (fleet: string, revision?: number, site?: string) =>
+      http.json<EffectivePolicy>('GET', path`/v1/fleets/${fleet}/effective-policy`, { query: { revision, site } }),
+    /** As `effective`, for the organisation's layer alone. */
+    floor: (revision?: number, site?: string) =>
+      http.json<EffectiveLayers>('GET', '/v1/policy/effective', { query: { revision, site } }),
     decidingRule: (decisionId: string) => http.json<DecidingRule>('GET', path`/v1/decisions/${decisionId}/rule`),
   },
   backtests: {

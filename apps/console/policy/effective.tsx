@@ -69,7 +69,10 @@ export function Effective({ fleet }: { fleet: string | null }) {
   const { data: newest } = useNewestRevision();
   const effective = useQuery({
     queryKey: ['policy', 'effective', fleet, revision ?? { newest }, site],
-    queryFn: async () => ({ ...(await api.policy.effective(fleet, revision, site)), site }),
+    queryFn: async () => ({
+      ...(await (fleet ? api.policy.effective(fleet, revision, site) : api.policy.floor(revision, site))),
+      site,
+    }),
     placeholderData: keepPreviousData,
     // A fleet's key is not told of the organisation's revisions.
     ...(own.fleet && revision === undefined && { refetchInterval: pollEvery }),

@@ -71,7 +71,9 @@ export function registerShow(policy: Command): void {
       if (decision !== undefined) return present(command, await client.policy.decidingRule(decision), decidingText);
       const fleet = await layerOf(client, options.fleet);
       if (effective || org || site) {
-        const inForce = await client.policy.effective(org ? null : (fleet ?? 'default'), revision, site);
+        const inForce = await (org
+          ? client.policy.floor(revision, site)
+          : client.policy.effective(fleet ?? 'default', revision, site));
         return present(command, inForce, site ? siteText : effectiveText);
       }
 
