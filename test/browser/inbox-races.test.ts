@@ -1,7 +1,7 @@
 /** Whatever happens while a person answers, the answer goes only where it was aimed. */
 import type { Page } from 'playwright-core';
 import { beforeEach, describe, expect, test } from 'vitest';
-import { describeServer } from '../support/modes.js';
+import { describeReplicas } from '../support/modes.js';
 import { eventually } from '../support/programs.js';
 import type { Tenant } from '../support/tenant.js';
 import { button, confirm, failureList, flawsOf, hasBrowser, holdAnswer, reads, sees, useBrowser } from './browser.js';
@@ -16,7 +16,7 @@ async function ready(page: Page, command: string) {
 }
 
 describe.skipIf(!hasBrowser)('in a browser', () =>
-  describeServer('answering while things change', (running) => {
+  describeReplicas('answering while things change', (running) => {
     const visit = useBrowser();
     let tenant: Tenant;
     beforeEach(async () => {
