@@ -61,6 +61,7 @@ async function furnish({ id, admin, key, publish }: Tenant) {
     sessions: marker,
     keys: agent.id!,
     revisions: '1',
+    flips: '0',
     decisions: pending.id,
     approvals: pending.approval.id,
     grants: (await admin.ok('GET', '/v1/grants')).items[0].id,
