@@ -55,7 +55,9 @@ export function useDraft(published: StoredPolicy) {
   // As when a publication went through and its answer was lost.
   const isPublished = isBehind && document !== undefined && draftOf(published, document) === undefined;
   const discard = useEffectEvent(() => keep(undefined));
-  useEffect(() => void (isPublished && discard()), [isPublished]);
+  useEffect(() => {
+    if (isPublished) discard();
+  }, [isPublished]);
 
   const editing = base &&
     document && {

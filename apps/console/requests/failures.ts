@@ -70,7 +70,9 @@ export function markInView(error: Error): () => void {
   const mark = { error };
   inView.add(mark);
   changed(0);
-  return () => void (inView.delete(mark) && changed());
+  return () => {
+    if (inView.delete(mark)) changed();
+  };
 }
 
 function subscribe(listener: () => void) {

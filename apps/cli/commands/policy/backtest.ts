@@ -60,7 +60,7 @@ async function listAll(client: Client, id: string, { flips }: BacktestReport): P
   }
 }
 
-const reportText = ({ flips, omitted, causes = [], summary }: BacktestReport, { all }: Options): string =>
+const reportText = ({ flips, omitted, causes, summary }: BacktestReport, { all }: Options): string =>
   [
     ...flips.flatMap((flip) => flipLines(flip, all)),
     ...(omitted > 0 ? [`${plural(omitted, 'more decision')} would change, under other rules.`] : []),
