@@ -13,7 +13,7 @@ export { importHermes } from './hermes/import.js';
 export { loadLayer, readLayer, type CompiledLayer, type Origin } from './layer.js';
 export { effectivePolicy, type EffectivePolicy } from './layering/effective.js';
 export { locateRule } from './layering/locate.js';
-export { policyInForce, policyInForceSteps } from './layering/origins.js';
+export { explainPolicyInForce, idleReasonSteps, policyInForce, type IdleReasons } from './layering/origins.js';
 export { formatProblem, plural, type Problem } from './problem.js';
 export { rehearsalSteps, rehearse, type Standing } from './rehearsal/rehearse.js';
 export { mayLackContent, type PastDecision, type PastGuards } from './rehearsal/replay.js';

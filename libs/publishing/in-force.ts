@@ -1,5 +1,6 @@
 /** What is in force, or was at a revision, and where a decision's rule was written. */
 import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
+import { LRUCache } from 'lru-cache';
 import {
   Refusal,
   type DecidingRule,
@@ -7,13 +8,17 @@ import {
   type EffectiveLayers,
   type EffectivePolicyQuery,
 } from '#contract';
-import { locateRule, policyInForceSteps } from '#policy';
+import { explainPolicyInForce, locateRule, type IdleReasons } from '#policy';
 import { Database } from '#store';
 import type { Caller } from '#tenancy';
 import { runnable } from './active-policies.js';
-import { inTurns } from './compiler/turns.js';
+import { Compiler } from './compiler/compiler.js';
 import { Layers } from './layers.js';
-import { findHeads, requireLayer } from './repository.js';
+import { findHeads, originOf, requireLayer } from './repository.js';
+
+/** What is kept in memory, and what the smallest result counts for. */
+const mostIdleEntries = 100_000;
+const leastIdleEntries = 10;
 
 export class GetEffectivePolicy extends Query<EffectiveLayers> {
   /** A null fleet gives the organisation's layer alone. */
@@ -28,9 +33,18 @@ export class GetEffectivePolicy extends Query<EffectiveLayers> {
 
 @QueryHandler(GetEffectivePolicy)
 export class GetEffectivePolicyHandler implements IQueryHandler<GetEffectivePolicy> {
+  /** The console polls, and finding them can take seconds. Requests that arrive meanwhile share the work. */
+  private readonly idle = new LRUCache<string, IdleReasons, () => Promise<IdleReasons>>({
+    maxSize: mostIdleEntries,
+    sizeCalculation: ({ size }) => size + leastIdleEntries,
+    fetchMethod: (_key, _stale, { context: find }) => find(),
+    ignoreFetchAbort: true,
+  });
+
   constructor(
     private readonly database: Database,
     private readonly layers: Layers,
+    private readonly compiler: Compiler,
   ) {}
 
   async execute({ caller, fleet, query: { revision, site } }: GetEffectivePolicy): Promise<EffectiveLayers> {
@@ -41,10 +55,13 @@ export class GetEffectivePolicyHandler implements IQueryHandler<GetEffectivePoli
     });
     if (revision !== undefined && revision !== heads.revision)
       throw new Refusal('not-found', `There is no revision ${revision}.`);
-    const [org, own] = await this.layers[revision === undefined ? 'of' : 'past'](tenantId, heads, fleet);
-    const { policy } = await runnable(org, own);
-    const inForce = await inTurns(policyInForceSteps(policy, org, own, site));
-    return { fleet, policy_revision: heads.revision, ...inForce };
+    const layers = await this.layers[revision === undefined ? 'of' : 'past'](tenantId, heads, fleet);
+    const { policy } = await runnable(...layers);
+    const revisions = [null, fleet].map((layer) => heads.layers.get(originOf(layer))?.revision);
+    const idle = await this.idle.forceFetch(`${tenantId} ${revisions.join()}`, {
+      context: () => this.compiler.idleReasons(tenantId, layers),
+    });
+    return { fleet, policy_revision: heads.revision, ...explainPolicyInForce(policy, idle, layers, site) };
   }
 }
 

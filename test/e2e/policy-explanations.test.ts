@@ -57,6 +57,23 @@ describeModes('a policy explained', (running) => {
     expect((await admin.ok('GET', '/v1/policy/effective')).rules.map(({ source }) => source)).toEqual(['org', 'org']);
   });
 
+  it('finds the idle entries of a long allowlist too, and afresh once the floor has changed', async () => {
+    const { admin, publish } = await running.server.tenant();
+    const floor = 'approvals: { ask: ["kubectl apply *"], deny: ["helm *"] }';
+    await publish(floor);
+    const many = Array.from({ length: 300 }, (_, at) => `make target${at}`);
+    const source = `command_allowlist: ${JSON.stringify([...many, 'kubectl apply -f web.yaml', 'helm list'])}`;
+    const { warnings } = await publish(source, { fleet: 'default' });
+    expect(warnings.filter(({ message }) => message.includes('helm list'))).toHaveLength(1);
+    const idle = async () =>
+      (await admin.ok('GET', '/v1/fleets/default/effective-policy')).rules.flatMap(({ value, no_effect }) =>
+        no_effect ? value : [],
+      );
+    expect(await idle()).toEqual(['kubectl apply -f web.yaml', 'helm list']);
+    await publish(`${floor}\ncommand_allowlist: ["kubectl apply -f *"]`);
+    expect(await idle()).toEqual(['helm list']);
+  });
+
   it('leads from a decision, or a site, to its line in the layer and revision of the time', async () => {
     const { admin, agent, key, publish } = await running.server.tenant();
     await admin.ok('POST', '/v1/fleets', { name: 'web' });

@@ -19,10 +19,13 @@ export function* idleEntries(policy: Policy, layer: CompiledLayer): Generator<vo
   const rivals = [approvals.deny, approvals.ask, guards.paths.deny, guards.paths.ask, guards.tools.ask];
   if (rivals.every((rules) => rules.length === 0)) return [];
 
+  // Each evaluation scans the allowlist, and only the organisation's can clear what overrides a fleet's entry.
+  const allowlist = layer.origin === 'org' ? [] : policy.allowlist.filter(({ source }) => source === 'org');
+  const judging = { ...policy, allowlist };
   const idle: IdleEntry[] = [];
   for (const entry of lists.allowlist.in(layer.written)) {
     const ruleId = /^rule:\s*(.*)/i.exec(entry.value.trim())?.[1]?.toLowerCase();
-    const why = ruleId === undefined ? overridingRule(policy, layer, entry.value) : emptyRule(layer, ruleId);
+    const why = ruleId === undefined ? overridingRule(judging, layer, entry.value) : emptyRule(layer, ruleId);
     if (why) idle.push({ ...entry, why });
     yield;
   }

@@ -1,24 +1,34 @@
 /** Lists what is in force for a fleet, with the layer and line that each part comes from. */
 import type { PolicyInForce } from '#contract';
-import type { Policy } from '#engine';
+import { preparationSteps, type Policy } from '#engine';
 import { idleEntries } from '../checks/idle-entries.js';
 import type { CompiledLayer } from '../layer.js';
+import { effectivePolicy } from './effective.js';
 import { Floor } from './floor.js';
 import { allLists, allSettings, lists, settings } from './keys.js';
 import { locateRule } from './locate.js';
 
 type Rule = PolicyInForce['rules'][number];
 
-/** As `policyInForce`, with what only the engine can tell: which entries are idle, and which rule blocks `site`. */
-export function* policyInForceSteps(
-  policy: Policy,
-  org?: CompiledLayer,
-  fleet?: CompiledLayer,
-  site?: string,
-): Generator<void, PolicyInForce> {
+/** Why an allowlist entry has no effect, by its layer and its text. */
+export type IdleReasons = ReadonlyMap<string, string>;
+
+export function* idleReasonSteps(org?: CompiledLayer, fleet?: CompiledLayer): Generator<void, IdleReasons> {
+  const { spec } = effectivePolicy(org, fleet);
+  const policy = yield* preparationSteps({ ...spec, guards: { ...spec.guards, blocklists: [] } });
   const idle = new Map<string, string>();
   for (const layer of [org, fleet].filter((each) => each !== undefined))
     for (const { value, why } of yield* idleEntries(policy, layer)) idle.set(`${layer.origin} ${value}`, why);
+  return idle;
+}
+
+/** As `policyInForce`, with what only the engine can tell: which entries are idle, and which rule blocks `site`. */
+export function explainPolicyInForce(
+  policy: Policy,
+  idle: IdleReasons,
+  [org, fleet]: readonly (CompiledLayer | undefined)[],
+  site?: string,
+): PolicyInForce {
   const explained = (rule: Rule): Rule =>
     rule.key === lists.allowlist.key ? { ...rule, no_effect: idle.get(`${rule.source} ${rule.value}`) } : rule;
 

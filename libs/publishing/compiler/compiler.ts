@@ -5,7 +5,16 @@ import { Injectable } from '@nestjs/common';
 import pLimit from 'p-limit';
 import { Refusal } from '#contract';
 import { efforts, TooCostly, within } from '#engine';
-import { rehearsalSteps, type Compilation, type Origin, type PolicyDocument, type Standing } from '#policy';
+import {
+  idleReasonSteps,
+  rehearsalSteps,
+  type Compilation,
+  type CompiledLayer,
+  type IdleReasons,
+  type Origin,
+  type PolicyDocument,
+  type Standing,
+} from '#policy';
 import { Batcher, TenantLimit } from '#store';
 import { packStanding, unpack } from './packing.js';
 import { perform, type Findings, type Task, type TaskName, type tasks } from './tasks.js';
@@ -14,12 +23,14 @@ import { inTurns } from './turns.js';
 export type Compiled = Extract<Compilation, { ok: true }> & { readonly packed: string };
 export type Refused = Extract<Compilation, { ok: false }>;
 
-type DocumentTask = Exclude<TaskName, 'rehearse'>;
+type DocumentTask = Exclude<TaskName, 'rehearse' | 'idleReasons'>;
 type Documents<Name extends DocumentTask> =
   Parameters<(typeof tasks)[Name]> extends [Origin, ...infer Rest extends PolicyDocument[]] ? Rest : never;
 
 /** Below this, the work usually takes a few milliseconds, and less than starting a thread. */
 const threadFromCharacters = 8192;
+/** Each entry of an allowlist is evaluated, which takes up to a millisecond. */
+const threadFromEntries = 100;
 const threadHeapMb = 1536;
 /** For drafts, and as many again for loads. */
 const maxThreads = 2;
@@ -30,6 +41,20 @@ const threadEntry = new URL('thread.js', import.meta.url);
 
 const sizeOf = ({ source, files = {} }: PolicyDocument): number =>
   Object.values(files).reduce((sum, content) => sum + content.length, source.length);
+
+type SomeLayers = readonly (CompiledLayer | undefined)[];
+
+/** On the event loop, where the layers already are. Undefined if their allowlists are long, or a step is too much for a turn. */
+async function ifLight<Result>(layers: SomeLayers, steps: Generator<void, Result>): Promise<Result | undefined> {
+  const entries = layers.reduce((sum, layer) => sum + (layer?.written.command_allowlist?.length ?? 0), 0);
+  if (entries >= threadFromEntries) return undefined;
+  try {
+    return await inTurns(steps, efforts.turn);
+  } catch (error) {
+    if (error instanceof TooCostly) return undefined;
+    throw error;
+  }
+}
 
 @Injectable()
 export class Compiler {
@@ -45,16 +70,20 @@ export class Compiler {
     return compiled.ok ? { ...compiled, layer: await unpack(compiled.packed) } : compiled;
   }
 
-  /** In turns on the event loop, where the layers already are, unless one of the policy's tests is too much for a turn. */
   async rehearse(tenantId: string, compiled: Compiled, standing: Standing): Promise<Findings> {
-    try {
-      return await inTurns(rehearsalSteps(compiled, standing), efforts.turn);
-    } catch (error) {
-      if (!(error instanceof TooCostly)) throw error;
-    }
+    const layers = [compiled.layer, ...standing.fleets.values()];
+    const found = await ifLight(layers, rehearsalSteps(compiled, standing));
+    if (found) return found;
     const { packed, warnings } = compiled;
     const task = { name: 'rehearse', args: [packed, warnings, await inTurns(packStanding(standing))] } as const;
     return (await this.queued(tenantId, task, packed.length)) as Findings;
+  }
+
+  /** Of the organisation's layer and a fleet's. Their blocklists do not bear on it, and are not sent to the thread. */
+  async idleReasons(tenantId: string, layers: SomeLayers): Promise<IdleReasons> {
+    const args = layers.map((layer) => layer && { ...layer, blocklists: [] });
+    const found = await ifLight(layers, idleReasonSteps(...args));
+    return found ?? ((await this.queued(tenantId, { name: 'idleReasons', args }, leastSize)) as IdleReasons);
   }
 
   async run<Name extends DocumentTask>(tenantId: string, name: Name, origin: Origin, ...documents: Documents<Name>) {

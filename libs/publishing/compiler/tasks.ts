@@ -5,9 +5,12 @@ import {
   atOnce,
   compareVersions,
   compileLayer,
+  idleReasonSteps,
   loadLayer,
   readLayer,
   rehearsalSteps,
+  type CompiledLayer,
+  type IdleReasons,
   type Origin,
   type PolicyDocument,
   type Problem,
@@ -37,6 +40,8 @@ export const tasks = {
     const found = within(efforts.utmost, () => atOnce(steps));
     return found?.ok ? { ok: true, evidence: found.evidence, warnings: found.warnings } : found;
   },
+
+  idleReasons: (...layers: (CompiledLayer | undefined)[]): IdleReasons => atOnce(idleReasonSteps(...layers)),
 
   /** `floor` is the organisation's text, without its files, which do not bear on a fleet's changes. */
   compare(origin: Origin, before: NamedDocument, after: NamedDocument, floor: PolicyDocument): PolicyComparison {
