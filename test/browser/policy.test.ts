@@ -49,6 +49,28 @@ describe.skipIf(!hasBrowser)('in a browser', () =>
       expect(await flawsOf(page)).toEqual([]);
     });
 
+    test('a revision that is still loading has no other standing in for it', async () => {
+      await tenant.publish(denying('first*'));
+      const page = await visit(tenant.admin, '/policy');
+      await append(page, '  ask: [second*]');
+      await button(page, 'Review and publish').click();
+      const layer = await holdAnswer(page, 'GET', '**/v1/policy');
+      await button(dialog(page), 'Publish').click();
+      const heldLayer = await layer();
+      expect(await editor(page).count()).toBe(0);
+      await heldLayer.deliver();
+      await sees(editor(page), 'second*');
+
+      await page.getByRole('link', { name: 'In force' }).click();
+      await sees(page, 'as of revision 2');
+      const rules = await holdAnswer(page, 'GET', /effective\?revision=1/);
+      await page.getByLabel('As of revision').fill('1');
+      const heldRules = await rules();
+      expect(await page.getByText('second*').count()).toBe(0);
+      await heldRules.deliver();
+      await sees(page, 'as of revision 1');
+    });
+
     test('a first revision is rolled back once, though the answer is lost', async () => {
       await tenant.publish(denying('a*'));
       const page = await visit(tenant.admin, '/policy/history');

@@ -1,5 +1,5 @@
 /** What is in force for a fleet once the layers are put together, and where each part comes from. */
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { ScrollText } from 'lucide-react';
 import { useState } from 'react';
 import type { EffectiveLayers } from '#client';
@@ -68,12 +68,13 @@ export function Effective({ fleet }: { fleet: string | null }) {
   const site = siteIn(settled);
   const { data: newest } = useNewestRevision();
   const effective = useQuery({
-    queryKey: ['policy', 'effective', fleet, revision ?? { newest }, site],
+    queryKey: ['policy', 'effective', fleet, revision, revision ?? newest, site],
     queryFn: async () => ({
       ...(await (fleet ? api.policy.effective(fleet, revision, site) : api.policy.floor(revision, site))),
       site,
     }),
-    placeholderData: keepPreviousData,
+    // The rules stay while a site is looked up, but never under another revision's number.
+    placeholderData: (shown, last) => (last?.queryKey[3] === revision ? shown : undefined),
     // A fleet's key is not told of the organisation's revisions.
     ...(own.fleet && revision === undefined && { refetchInterval: pollEvery }),
   });

@@ -17,7 +17,7 @@ interface ReviewProps {
   newer?: number;
   comment: string;
   onComment: (comment: string) => void;
-  onPublished: () => void;
+  onPublished: (revision: number) => void;
   onClose: () => void;
 }
 
@@ -38,7 +38,7 @@ export function ReviewDialog({ draft, base, newer, comment, onComment, onPublish
           ? `Nothing changed: revision ${made.revision} has this text already.`
           : `Revision ${made.revision} is in force.`),
       onDone(made) {
-        if (made) onPublished();
+        if (made) onPublished(made.revision);
         onClose();
       },
     },

@@ -4,7 +4,7 @@ import type { PolicyDraft, PolicyProblem, StoredPolicy } from '#client';
 import { Text } from '../actions/text.js';
 import { Button } from '../design/button.js';
 import { Confirm } from '../design/confirm.js';
-import { Loaded } from '../design/states.js';
+import { Loaded, Loading } from '../design/states.js';
 import { Badge, Notice } from '../design/surfaces.js';
 import { When } from '../design/time.js';
 import { fileOf } from './draft.js';
@@ -26,15 +26,28 @@ tests: # run at every publication
   - { command: "git push --force origin main", expect: deny }
 `;
 
+interface DraftingProps {
+  published: StoredPolicy;
+  onPublished: (revision: number) => void;
+}
+
 export function Workbench({ fleet }: { fleet: string | null }) {
-  return <Loaded query={usePublished(fleet)}>{(published) => <Drafting published={published} />}</Loaded>;
+  // Until one's own publication has been read back, the text that it replaced must not pass for what is in force.
+  const [own, setOwn] = useState(0);
+  return (
+    <Loaded query={usePublished(fleet)}>
+      {(published) =>
+        published.revision < own ? <Loading /> : <Drafting published={published} onPublished={setOwn} />
+      }
+    </Loaded>
+  );
 }
 
-function Drafting({ published }: { published: StoredPolicy }) {
-  return <Loaded query={useDraft(published)}>{(editing) => <Bench published={published} editing={editing} />}</Loaded>;
+function Drafting(props: DraftingProps) {
+  return <Loaded query={useDraft(props.published)}>{(editing) => <Bench {...props} editing={editing} />}</Loaded>;
 }
 
-function Bench({ published, editing }: { published: StoredPolicy; editing: Editing }) {
+function Bench({ published, onPublished, editing }: DraftingProps & { editing: Editing }) {
   const { document, edit, isChanged, isBehind } = editing;
   const [chosen, setChosen] = useState<string>();
   // What is reviewed is what is published, whatever arrives while the dialog is open.
@@ -120,7 +133,8 @@ function Bench({ published, editing }: { published: StoredPolicy; editing: Editi
           comment={comment}
           onComment={setComment}
           onClose={() => setReviewed(undefined)}
-          onPublished={() => {
+          onPublished={(revision) => {
+            onPublished(revision);
             editing.discard();
             setComment('');
           }}
