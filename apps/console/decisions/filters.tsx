@@ -136,6 +136,7 @@ export function FilterBar({ filters, change, onRefresh }: FilterBarProps) {
           placeholder="Agent or key"
           title="Part of a name, or a whole one in double quotes"
           list={agentList}
+          hint={agents?.complete === false && 'Suggests recent agents only.'}
           {...bound('agent')}
         />
         <TypedFilter label="Rule" bare placeholder="Rule, or git.*" list={ruleList} {...bound('rule')} />
