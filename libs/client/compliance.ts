@@ -11,6 +11,8 @@ import type {
   ErasedDecision,
   ErasurePreview,
   Export,
+  LastingStart,
+  LastingStartQuery,
   LogEvent,
   LogQuery,
   NewErasure,
@@ -53,6 +55,7 @@ export const complianceApi = (http: Http) => ({
   },
   exports: {
     create: (wanted: NewExport) => http.json<Export>('POST', '/v1/exports', { body: wanted }),
+    lastingStart: (query?: LastingStartQuery) => http.json<LastingStart>('GET', '/v1/exports/lasting-start', { query }),
     list: (query?: QueryOf<PageQuery>) => http.json<Page<Export>>('GET', '/v1/exports', { query }),
     get: (id: string) => http.json<Export>('GET', path`/v1/exports/${id}`),
     download: (id: string) => http.send('GET', path`/v1/exports/${id}/download`, { timeout: downloadTimeout }),

@@ -16,6 +16,7 @@ import { ListRecentAgentsHandler } from './decisions/agents.js';
 import { CountDecisionsHandler, SearchDecisionsHandler } from './decisions/search.js';
 import { GetDecisionHandler } from './decisions/story.js';
 import { Exporter } from './exports/exporter.js';
+import { GetLastingStartHandler } from './exports/lasting-start.js';
 import { exportsProjection, fileRemovals } from './exports/projection.js';
 import { DownloadExportHandler, GetExportHandler, ListExportsHandler } from './exports/read-exports.js';
 import { RequestExportHandler } from './exports/request-export.js';
@@ -37,7 +38,14 @@ const reading = [
   GetSummaryHandler,
   GetUnusedHandler,
 ];
-const exporting = [Exporter, RequestExportHandler, ListExportsHandler, GetExportHandler, DownloadExportHandler];
+const exporting = [
+  Exporter,
+  GetLastingStartHandler,
+  RequestExportHandler,
+  ListExportsHandler,
+  GetExportHandler,
+  DownloadExportHandler,
+];
 const checking = [
   Signer,
   Inspector,

@@ -18,6 +18,17 @@ export const NewExport = z.strictObject({
 });
 export type NewExport = z.infer<typeof NewExport>;
 
+export const LastingStartQuery = NewExport.pick({ fleet: true });
+export type LastingStartQuery = z.infer<typeof LastingStartQuery>;
+
+export const LastingStart = z.object({
+  needed: z.boolean().describe('Whether retention would withdraw an export of the whole log before it expires.'),
+  from: Time.nullable().describe(
+    'A start from which an export outlasts retention, if it is finished within the hour. Null if none is needed, or if retention is too short for any.',
+  ),
+});
+export type LastingStart = z.infer<typeof LastingStart>;
+
 export const Export = z.object({
   id: z.string(),
   status: z

@@ -46,6 +46,20 @@ describe.skipIf(!hasBrowser)('in a browser', () =>
       await sees(page, /Download it before|Retention has erased/);
     });
 
+    test.skipIf(!hasProduction)('a new export is offered a start from which it outlasts retention', async () => {
+      await tenant.agent.decide('ls');
+      await backdate(running.server.installation, tenant.id, 10);
+      await tenant.admin.ok('PUT', '/v1/retention', { days: 12 });
+      const page = await visit(tenant.auditor, '/exports', phone);
+      await button(page, 'New export').click();
+      await sees(page, 'or start there and leave them out');
+      expect(await flawsOf(page)).toEqual([]);
+      await button(page, 'Start there').click();
+      await sees(page, 'Retention will not withdraw this file');
+      await button(page.getByRole('dialog'), 'Export').click();
+      await sees(page.getByRole('row', { name: 'Expires on' }), /^From /);
+    });
+
     test('an erasure waits for the answer, names what it withdraws, and can be repeated', async () => {
       const asked = await tenant.agent.decide('rm -r private');
       const { done } = await exported(tenant.auditor, { format: 'csv', fleet: 'default' });

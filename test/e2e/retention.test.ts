@@ -109,6 +109,28 @@ describeProduction(
       );
     });
 
+    it('gives a start from which an export lasts, where one is needed and there is one', async () => {
+      const { admin, agent } = await oldTenant();
+      await agent.decide('ls');
+      async function startUnder(days: number | null, query = '') {
+        await admin.ok('PUT', '/v1/retention', { days });
+        return admin.ok('GET', `/v1/exports/lasting-start${query}`);
+      }
+      const notNeeded = { needed: false, from: null };
+      for (const days of [null, 18]) expect(await startUnder(days)).toEqual(notNeeded);
+      expect(await startUnder(7)).toEqual({ needed: true, from: null });
+      expect((await gatehouse(['export', '--lasting', '-o', '-'], { as: admin })).stderr).toContain('too short');
+      expect(await startUnder(12, '?fleet=web')).toEqual(notNeeded);
+      expect((Date.now() - Date.parse((await startUnder(12)).from)) / day).toBeCloseTo(5 - 1 / 24, 2);
+
+      await stored(admin, { format: 'csv' });
+      const { stderr } = await gatehouse(['export', '--lasting', '--format', 'csv', '-o', '-'], { as: admin });
+      const [lasting, whole] = (await admin.ok('GET', '/v1/exports')).items;
+      expect(stderr).toContain(`Leaving out everything before ${lasting.from}`);
+      expect(lasting).toMatchObject({ status: 'done', records: 1, retention_withdraws_at: null });
+      expect(whole.retention_withdraws_at).not.toBeNull();
+    });
+
     it('says when it will withdraw an export, withdraws only those, and leaves a later one alone', async () => {
       const { id, admin, agent } = await oldTenant();
       await agent.decide('ls');

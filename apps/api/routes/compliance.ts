@@ -9,6 +9,7 @@ import {
   GetChainState,
   GetDecision,
   GetExport,
+  GetLastingStart,
   GetRetention,
   GetSigningKey,
   GetSummary,
@@ -34,6 +35,8 @@ import {
   ErasedDecision,
   ErasurePreview,
   Export,
+  LastingStart,
+  LastingStartQuery,
   LogEvent,
   LogQuery,
   NewErasure,
@@ -123,6 +126,12 @@ class ExportsController extends BusController {
   @Route({ allow: 'auditor', summary: 'List exports, newest first', returns: pageOf(Export) })
   list(@Who() who: Principal, @Query({ schema: PageQuery }) query: PageQuery) {
     return this.queries.execute(new ListExports(who, query));
+  }
+
+  @Get('lasting-start')
+  @Route({ allow: 'auditor', summary: 'Find a start from which an export outlasts retention', returns: LastingStart })
+  lastingStart(@Who() who: Principal, @Query({ schema: LastingStartQuery }) query: LastingStartQuery) {
+    return this.queries.execute(new GetLastingStart(who, query));
   }
 
   @Get(':id')

@@ -22,6 +22,7 @@ interface ExportOptions {
   output?: string;
   id?: string;
   force?: boolean;
+  lasting?: boolean;
 }
 
 const formatOf = (name: string): ExportFormat =>
@@ -75,12 +76,25 @@ async function save(client: Client, done: Export, file: string): Promise<void> {
   }
 }
 
+/** Says what it leaves out on standard error, since the file itself may go to standard output. */
+async function lastingStart(client: Client, fleet?: string): Promise<string | undefined> {
+  const { needed, from } = await client.exports.lastingStart({ fleet });
+  if (!needed) return undefined;
+  if (!from)
+    throw new Error(
+      'Retention is too short for an export of decisions to be stored for seven days. Leave out --lasting.',
+    );
+  process.stderr.write(`Leaving out everything before ${from}, so that retention does not withdraw the export.\n`);
+  return from;
+}
+
 async function run(
   command: Command,
-  { format, from, to, fleet, output = '.', id: earlier, force = false }: ExportOptions,
+  { format, from: since, to, fleet, output = '.', id: earlier, force = false, lasting }: ExportOptions,
 ): Promise<void> {
   const client = connect();
   if (output !== '-') await requireRoom(output, force);
+  const from = lasting ? await lastingStart(client, fleet) : since;
   const id = earlier ?? (await client.exports.create({ format: format ?? formatOf(output), from, to, fleet })).id;
   const going = ({ status, progress }: Export) => (status === 'pending' || status === 'running' ? progress : undefined);
   const done = await waitFor('Exporting', () => client.exports.get(id), going);
@@ -108,6 +122,12 @@ export function register(command: Command): void {
     )
     .option('--since, --from <time>', 'a time, a date, or a span back from now such as 30d', pastTime)
     .option('--until, --to <time>', 'the first moment to leave out', pastTime)
+    .addOption(
+      new Option('--lasting', 'start late enough that retention leaves it stored for seven days').conflicts([
+        'from',
+        'id',
+      ]),
+    )
     .option('--fleet <name>', 'of one fleet, in csv or ocsf')
     .option('-o, --output <path>', 'a file, a folder, or - for standard output (default: this folder)')
     .option('--force', 'replace the file if it exists')

@@ -8,6 +8,7 @@ import { rangeProblem, toApiTime } from '../design/local-time.js';
 import { RangeFields } from '../design/range-fields.js';
 import { useChange } from '../requests/use-change.js';
 import { useSession } from '../sign-in/session.js';
+import { LastingStart } from './lasting-start.js';
 
 const uses: Record<ExportFormat, string> = {
   jsonl: 'Every event of every fleet, with a signed manifest. An auditor can verify it offline.',
@@ -21,13 +22,14 @@ export function NewExportDialog({ onClose }: { onClose: () => void }) {
   const [range, setRange] = useState({ from: '', to: '' });
   const [fleet, setFleet] = useState('');
   const byFleet = format !== 'jsonl';
+  const onlyFleet = (byFleet && fleet) || undefined;
   const create = useChange(
     () =>
       api.exports.create({
         format,
         from: toApiTime(range.from),
         to: toApiTime(range.to),
-        fleet: (byFleet && fleet) || undefined,
+        fleet: onlyFleet,
       }),
     { what: 'Starting the export', refreshes: ['exports'], onDone: onClose },
   );
@@ -49,6 +51,7 @@ export function NewExportDialog({ onClose }: { onClose: () => void }) {
       <p className="faint">{uses[format]}</p>
       <RangeFields value={range} onChange={(change) => setRange({ ...range, ...change })} />
       {byFleet && <FleetField none="All fleets" value={fleet} onChange={setFleet} />}
+      <LastingStart fleet={onlyFleet} range={range} onStart={(from) => setRange({ ...range, from })} />
     </FormDialog>
   );
 }

@@ -15,7 +15,7 @@ import { ocsf } from './formats/ocsf.js';
 import { expiryJob, exportJob } from './projection.js';
 import { findExport, type ExportRow } from './repository.js';
 
-const keptFor = 7 * 24 * 3600;
+export const keptFor = 7 * 24 * 3600;
 const largeExport = 50_000;
 
 /** A tenant's large exports take turns, so that they cannot fill every worker. The sweep offers the next one again. */
