@@ -130,6 +130,11 @@ test.each([
   ['bash -c ls', 'bash script.sh'],
   ['npm ls', 'npm install'],
   ['kill -0 7', 'kill 7'],
+  ['kubectl cluster-info dump', 'kubectl cluster-info dump --output-directory out'],
+  ['kubectl cluster-info', 'kubectl cluster-info --output-directory=out dump'],
+  ['kubectl get pods', 'kubectl get pods --profile=cpu'],
+  ['redis-cli get a', 'redis-cli --rdb dump.rdb get a'],
+  ['redis-cli -n 2 keys a', 'redis-cli --eval tidy.lua keys a'],
 ])('%s is read-only, and %s is not', (...commands) => {
   const answers = commands.map((command) => {
     const invocation = analysed(`\\${command}`).invocations[0];

@@ -61,6 +61,11 @@ const table = subcommandTool({
     for (const url of call.values('filename', 'kustomize').filter(isUrl)) report.fetches(url);
   },
   commands: {
+    'cluster-info dump': {
+      options: 'output-directory=',
+      inspect: (call, report) => call.values('output-directory').forEach((folder) => report.writes(folder)),
+      readOnly: (call) => !call.value('output-directory'),
+    },
     logs: { options: 'f|follow', readOnly: () => true },
     delete: (call, report) =>
       call.danger(
@@ -107,7 +112,8 @@ const table = subcommandTool({
 
 export const kubectl: Tool = {
   ...table,
-  // A kubeconfig can name a program to run for credentials.
+  // A kubeconfig can name a program to run for credentials, and a profile is written to a file.
   readOnly: (invocation) =>
-    table.readOnly?.(invocation) === true && !invocation.args.some(({ text }) => text.startsWith('--kubeconfig')),
+    table.readOnly?.(invocation) === true &&
+    !invocation.args.some(({ text }) => /^--(?:kubeconfig|profile)/.test(text)),
 };

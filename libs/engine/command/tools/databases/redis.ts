@@ -30,7 +30,12 @@ export const redis: Tool = {
       judge([verb.replaceAll(/["';]/g, ''), rest.join(' ')].map(literal), false, report);
     }
   },
-  readOnly: ({ args }) => queries.has(read(args).operands[0]?.text.toUpperCase() ?? ''),
+  readOnly({ args }) {
+    const options = read(args);
+    // With one of these, the operands are not the command that runs.
+    const hasOtherMode = options.has('rdb', 'eval', 'pipe', 'cluster');
+    return !hasOtherMode && queries.has(options.operands[0]?.text.toUpperCase() ?? '');
+  },
 };
 
 function judge([command, ...rest]: readonly Word[], fedKeys: boolean, report: Report): void {
