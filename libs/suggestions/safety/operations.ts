@@ -21,7 +21,9 @@ const services = [
   'systemctl(?: --user)? (?:start|restart|reload|try-restart|reload-or-restart)(?: REPLICA)+',
   'systemctl(?: --user)? daemon-reload',
   '(?:service|rc-service) REPLICA (?:start|restart|reload)',
-  '(?:supervisorctl|pm2|brew services) (?:start|restart)(?: REPLICA)+',
+  '(?:supervisorctl|brew services) (?:start|restart)(?: REPLICA)+',
+  // `pm2 start` runs any script, and so does `pm2 restart` with a file of settings.
+  String.raw`pm2 restart(?!.*\.)(?: REPLICA)+`,
   '(?:restart|start)-service(?: -Name)? REPLICA',
   '(?:docker|podman)(?: container)? (?:start|restart|unpause)(?: (?:-t|--time)[ =]NUMBER)?(?: REPLICA)+',
   'COMPOSE (?:start|restart)(?: REPLICA)*',

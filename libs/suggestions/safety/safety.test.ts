@@ -9,6 +9,7 @@ it.each(
     docker compose -f compose.yaml restart api
     kubectl -n web rollout restart deployment/api
     docker restart web-[0-9]
+    pm2 restart api
     make test
     uv run pytest -q tests/unit
     ./gradlew test
@@ -40,17 +41,25 @@ const unsafe = {
     pytest --basetemp data
     curl -o index.html https://example.com/
     curl https://example.com/cache/purge
+    curl https://example.com/api/cachePurge
+    redis-cli --rdb prod.rdb get users
+    systemctl start logrotate
     ssh prod rm prod.db
     ssh prod 'make test > prod.db'
     docker exec db truncate -s 0 wal.log`,
   disables: `
     systemctl disable cups
     systemctl start rescue.target
+    systemctl start rescue.service
+    curl https://example.com/users/4/deactivate
     docker stop web
     pkill nginx
     kubectl scale deployment/web --replicas=0`,
   'has unknown effects': `
     ./deploy.sh
+    pm2 start deploy.sh
+    pm2 restart ecosystem.config.js
+    redis-cli --eval tidy.lua get
     ./make test
     frobnicate status
     make release

@@ -14,14 +14,16 @@ const RESTART = /^service\.(?:\w+-)?restart$/;
 
 /** A unit, a test file or a URL does what its author likes, so a name that announces harm is believed. */
 const HARMFUL_NAME =
-  /(?<![a-z])(?:clean|clear|delete|destroy|disable|drop|erase|flush|halt|kill|overwrite|poweroff|prune|purge|reboot|remove|reset|restore|revoke|rotate|shutdown|stop|suspend|truncate|wipe)|\.target$/i;
+  /(?<![a-z])(?:clean|clear|deactivate|delete|destroy|disable|drop|emergency|erase|flush|halt|hibernate|kill|logrotate|nologin|overwrite|poweroff|prune|purge|reboot|remove|rescue|reset|restore|revoke|rm\b|rotate|shutdown|stop|suspend|truncate|wipe)|\.target$/i;
+
+const announcesHarm = (word: string) => HARMFUL_NAME.test(word.replace(/(?<=[a-z])(?=[A-Z])/g, '-'));
 
 function isHarmless({ words, isSpelledOut, startedBy, startsOthers, rules }: Change): boolean {
   if (!isSpelledOut || !rules.every((rule) => RESTART.test(rule))) return false;
   if (startsOthers && onlyCarries(words)) return true;
   // The engine cannot tell whether `yarn lint` runs a task or a program, so it reports a program too.
   const isTask = (startedBy === 'yarn' || startedBy === 'pnpm') && isHarmlessOperation([startedBy, ...words]);
-  return (isTask || isHarmlessOperation(words)) && !words.some((word) => HARMFUL_NAME.test(word));
+  return (isTask || isHarmlessOperation(words)) && !words.some(announcesHarm);
 }
 
 export function isSafe(pattern: string): boolean {
