@@ -2,7 +2,17 @@
 import { beforeEach, describe, expect, test } from 'vitest';
 import { describeReplicas } from '../support/modes.js';
 import type { Tenant } from '../support/tenant.js';
-import { breakRoute, button, failureList, flawsOf, hasBrowser, holdAnswer, sees, useBrowser } from './browser.js';
+import {
+  breakRoute,
+  button,
+  confirm,
+  failureList,
+  flawsOf,
+  hasBrowser,
+  holdAnswer,
+  sees,
+  useBrowser,
+} from './browser.js';
 
 describe.skipIf(!hasBrowser)('in a browser', () =>
   describeReplicas("the console's requests", (running) => {
@@ -59,6 +69,30 @@ describe.skipIf(!hasBrowser)('in a browser', () =>
       await button(failureList(page), 'Try again').click();
       expect((await retried).status()).toBe(202);
       await failureList(page).waitFor({ state: 'detached' });
+    });
+
+    test('a new freeze is not passed off as done by an old one whose answer was lost', async () => {
+      const page = await visit(tenant.admin, '/access/fleets');
+      const isFrozen = async () => (await tenant.admin.ok('GET', '/v1/fleets')).items[0].frozen;
+      async function loseFreeze() {
+        const held = await holdAnswer(page, 'PUT', '**/freeze');
+        await confirm(page, 'Freeze default', 'Freeze');
+        await (await held()).lose();
+        await button(failureList(page), 'Dismiss').click();
+      }
+      await loseFreeze();
+      await confirm(page, 'Unfreeze default', 'Unfreeze');
+      await loseFreeze();
+      expect(await isFrozen()).toBe(true);
+
+      await tenant.admin.ok('DELETE', '/v1/fleets/default/freeze');
+      await page.getByRole('link', { name: 'Grants' }).click();
+      await page.getByRole('link', { name: 'Fleets' }).click();
+      await confirm(page, 'Freeze default', 'Freeze');
+      await sees(page.getByRole('dialog'), 'has been unfrozen again since');
+      await button(page.getByRole('dialog'), 'Freeze').click();
+      await sees(page, 'default is frozen.');
+      expect(await isFrozen()).toBe(true);
     });
 
     test('a load that no page shows is listed, also over a dialog, until it heals', async () => {

@@ -15,6 +15,14 @@ import { useChange } from '../requests/use-change.js';
 import { useSession } from '../sign-in/session.js';
 import { useFleets } from './fleet-field.js';
 
+/** A retry changes nothing, and is answered with the fleet as somebody else may have left it since. */
+function requireFrozen(wanted: boolean) {
+  return ({ name, frozen }: Fleet) => {
+    if (frozen === wanted) return;
+    throw new Error(`An earlier attempt worked, but ${name} has been ${frozen ? 'frozen' : 'unfrozen'} again since.`);
+  };
+}
+
 export function Fleets() {
   const { api, key } = useSession();
   const fleets = useFleets();
@@ -59,7 +67,7 @@ export function Fleets() {
           <Confirm
             action="Unfreeze"
             subject={name}
-            run={() => api.fleets.unfreeze(name)}
+            run={() => api.fleets.unfreeze(name).then(requireFrozen(false))}
             refreshes={['fleets']}
             confirmation={`${name} is active again.`}
           >
@@ -116,7 +124,7 @@ function NewFleetDialog({ onClose }: { onClose: () => void }) {
 function FreezeDialog({ fleet, onClose }: { fleet: string; onClose: () => void }) {
   const { api } = useSession();
   const [reason, setReason] = useState('');
-  const freeze = useChange(() => api.fleets.freeze(fleet, reason.trim() || undefined), {
+  const freeze = useChange(() => api.fleets.freeze(fleet, reason.trim() || undefined).then(requireFrozen(true)), {
     what: `Freezing ${fleet}`,
     refreshes: ['fleets', 'approvals'],
     confirmation: () => `${fleet} is frozen.`,

@@ -8,17 +8,18 @@ const retriedWithin = 15 * 60_000;
 const newKey = () => crypto.getRandomValues(new BigUint64Array(2)).join('-');
 
 export function idempotent(transport: Transport): Transport {
-  const unanswered = new Map<string, { body?: string; key: string; at: number }>();
+  // By address, so that any other change of the same thing, such as its opposite, ends the retrying.
+  const unanswered = new Map<string, { content: string; key: string; at: number }>();
   return async (url, request) => {
     if (request.method === 'GET') return transport(url, request);
-    const route = `${request.method} ${url}`;
-    const last = unanswered.get(route);
-    const isRetry = last && last.body === request.body && Date.now() - last.at < retriedWithin;
+    const content = `${request.method} ${request.body}`;
+    const last = unanswered.get(url);
+    const isRetry = last?.content === content && Date.now() - last.at < retriedWithin;
     const key = isRetry ? last.key : newKey();
-    unanswered.set(route, { body: request.body, key, at: Date.now() });
+    unanswered.set(url, { content, key, at: Date.now() });
 
     const answer = await transport(url, { ...request, headers: { 'idempotency-key': key, ...request.headers } });
-    if (answer.status < 500 && unanswered.get(route)?.key === key) unanswered.delete(route);
+    if (answer.status < 500 && unanswered.get(url)?.key === key) unanswered.delete(url);
     return answer;
   };
 }
