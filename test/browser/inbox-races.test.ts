@@ -91,7 +91,7 @@ describe.skipIf(!hasBrowser)('in a browser', () =>
       await page.getByRole('link', { name: 'Playground' }).first().click();
       await page.getByRole('heading', { name: 'Playground', level: 1 }).waitFor();
       await second.lose();
-      await sees(failureList(page), 'Answering “rm -r b” failed.');
+      await sees(failureList(page), 'Denying “rm -r b” failed.');
       await button(failureList(page), 'Try again').click();
       await sees(page, 'Denied.');
       expect(page.url()).toContain('/playground');

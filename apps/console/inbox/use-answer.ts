@@ -15,6 +15,14 @@ const confirmations = {
   deny: 'Denied.',
 };
 
+/** A failure names the choice, because Try again sends that one. */
+const attempts = {
+  once: 'Allowing ',
+  session: 'Allowing for the session ',
+  always: 'Always allowing ',
+  deny: 'Denying ',
+};
+
 /** An answer that takes longer is no longer felt as the effect of the key press. */
 const promptWithin = 2000;
 
@@ -37,7 +45,7 @@ export function useAnswer(approval: Approval, onPrompt: () => void) {
     return settled;
   }
   const answer = useChange(send, {
-    what: `Answering ${phraseText([{ quote: actionText(approval.action) }], 60)}`,
+    what: ({ choice }) => phraseText([attempts[choice], { quote: actionText(approval.action) }], 60),
     refreshes: ['approvals', 'grants'],
     confirmation: (settled) => `${confirmations[settled.choice ?? 'deny']} ${grantLimits(settled, moment)}`.trim(),
     onDone: () => Date.now() < promptUntil.current && onPrompt(),

@@ -4,9 +4,9 @@ import { toast } from '../design/toasts.js';
 import { clearFailure, reportFailure } from './failures.js';
 import { endsSignIn, queryClient } from './query-client.js';
 
-interface ChangeOptions<Result> {
+interface ChangeOptions<Result, Input> {
   /** Its subject in the list of failures, such as "Issuing the key". */
-  what: string;
+  what: string | ((input: Input) => string);
   /** The first words of the keys of the queries that it makes stale. */
   refreshes?: readonly string[];
   confirmation?: (result: Result) => string | undefined;
@@ -32,7 +32,7 @@ export interface Change<Result, Input> extends ChangeState {
 
 export function useChange<Result, Input = void>(
   send: (input: Input) => Promise<Result>,
-  { what, refreshes = [], confirmation, onDone, ifUnseen }: ChangeOptions<Result>,
+  { what: subject, refreshes = [], confirmation, onDone, ifUnseen }: ChangeOptions<Result, Input>,
 ): Change<Result, Input> {
   const [state, setState] = useState<Omit<Change<Result, Input>, 'submit' | 'dismiss'>>({ isPending: false });
   // Not state, because a second click can come before the next render.
@@ -45,6 +45,7 @@ export function useChange<Result, Input = void>(
   async function attempt(input: Input) {
     if (request.sending) return;
     request.sending = true;
+    const what = typeof subject === 'string' ? subject : subject(input);
     clearFailure(request);
     setState({ isPending: true, input });
     try {
