@@ -12,6 +12,7 @@ const slack = useSlack();
 const telegram = useTelegram();
 const statuses = new Map<string, number>();
 const endpoint = useLoopback(({ path }) => ({ status: statuses.get(path) }));
+const silent = useLoopback(() => new Promise(() => {}));
 
 const settings = () => ({
   GATEHOUSE_PUBLIC_URL: 'https://gate.example.com',
@@ -78,6 +79,14 @@ describeServer(
       expect(healed.last_success_at > last_success_at).toBe(true);
       expect(await admin.events('channel.failing')).toHaveLength(1);
       expect(await admin.events('notification.failed')).toEqual([]);
+    });
+
+    test('an endpoint that hangs is failing', async () => {
+      const { admin, agent } = await running.server.tenant();
+      await admin.ok('POST', '/v1/channels', { kind: 'webhook', name: 'siem', url: silent.url });
+      await agent.decide('rm -r a');
+      const failure = await eventually(async () => (await admin.ok('GET', '/v1/channels')).items[0].last_error);
+      expect(failure).toBe('The endpoint did not answer within 15 seconds.');
     });
 
     test('the command line tests a channel, and enables one that a 410 disabled', async () => {

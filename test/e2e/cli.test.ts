@@ -1,9 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { setTimeout } from 'node:timers/promises';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { gatehouse, startGatehouse } from '../support/cli.js';
 import { describeServer } from '../support/modes.js';
-import { eventually, freePort, scratchFolder } from '../support/programs.js';
+import { bin, eventually, findProgram, freePort, Program, scratchFolder } from '../support/programs.js';
 import { requestFor } from '../support/tenant.js';
 
 describe('with no server', () => {
@@ -112,4 +113,33 @@ describeServer('the command line', (running) => {
     expect((await gatehouse(['grants'], { as: approver })).stdout).toContain('rm -rf x');
     expect((await gatehouse(['approvals', 'answer', approval.id, 'deny'], { as: approver })).code).toBe(1);
   });
+
+  test.runIf(process.platform === 'linux' && findProgram('script'))(
+    'in a terminal, a key meant for an approval that has just ended does not answer the next',
+    async () => {
+      const { agent, approver } = await running.server.tenant();
+      const [first, second] = [await agent.decide('rm -r a'), await agent.decide('terraform destroy')];
+      const watch = new Program('script', ['-qc', '"$NODE" "$BIN" approvals watch', '/dev/null'], {
+        env: {
+          PATH: process.env.PATH,
+          HOME: scratchFolder('home'),
+          NODE: process.execPath,
+          BIN: bin,
+          GATEHOUSE_URL: approver.url,
+          GATEHOUSE_KEY: approver.key,
+        },
+      });
+      onTestFinished(async () => void (await watch.stop()));
+      async function pressAfter(text: string, key: string) {
+        await eventually(() => watch.stdout.includes(text));
+        await setTimeout(700);
+        watch.child.stdin!.write(key);
+      }
+      await eventually(() => watch.stdout.includes('Your choice'));
+      await approver.answer(first, 'deny');
+      await pressAfter('Denied', '1');
+      await pressAfter('terraform destroy', '4');
+      expect(await agent.ok('GET', `/v1/approvals/${second.approval.id}?wait=30`)).toMatchObject({ status: 'denied' });
+    },
+  );
 });

@@ -24,6 +24,16 @@ describeModes('what is covered and what is left', (running) => {
     expect((await grantsAt(approver))[0]).toMatchObject({ cwd: null, ...cover });
   });
 
+  test('an exact grant whose decision was erased still reads as exact', async () => {
+    const { agent, approver, admin } = await running.server.tenant();
+    const asked = await agent.decide('rm -r private');
+    await approver.answer(asked, 'always');
+    await admin.ok('POST', '/v1/erasures', { decision_id: asked.id, reason: 'a private name' });
+    const said = await cli(approver, 'grants');
+    expect(said).toContain('One exact action whose record was erased');
+    expect(said).not.toContain('private');
+  });
+
   test('a repeated answer or revocation gets the first reply, and spaces are no comment', async () => {
     const { agent, approver } = await running.server.tenant();
     const { approval } = await agent.decide('rm -r a');
