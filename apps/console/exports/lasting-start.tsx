@@ -27,7 +27,7 @@ export function LastingStart({ fleet, range, onStart }: LastingStartProps) {
   if (!from)
     return (
       <Notice tone="ask">
-        Within seven days, retention withdraws any file that holds a decision. Download it at once.
+        Retention may withdraw this file before its seven days are up, whatever its start. Download it at once.
       </Notice>
     );
 

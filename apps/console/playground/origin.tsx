@@ -24,7 +24,7 @@ function differences({ decision, evaluation, edited }: OriginProps): string[] {
     verdict !== evaluation.verdict &&
       findings.some(({ cleared }) => cleared?.by === 'grant') &&
       "A grant covered it then, which has ended or holds only in the agent's own session.",
-    revision !== evaluation.policy_revision && 'The policy has changed since.',
+    revision !== evaluation.policy_revision && 'A revision has been published since, for this fleet or another.',
   ].filter((each) => each !== false);
   if (known.length > 0 || verdict === evaluation.verdict) return known;
   return ['The request and the policy are the same, so a grant, a freeze or a newer engine makes the difference.'];
