@@ -74,7 +74,8 @@ function extensionsFor(file: string | undefined): Extension[] {
     file === undefined || /\.ya?ml$/i.test(file)
       ? [indentUnderKey, yaml(), syntaxHighlighting(classHighlighter), indentOnInput(), bracketMatching()]
       : [],
-    file === undefined ? autocompletion({ override: [completePolicy], icons: false }) : [],
+    // In every file, because its timer outlives a switch of files and throws in a state that lacks it.
+    autocompletion({ override: file === undefined ? [completePolicy] : [], icons: false }),
   ];
 }
 
