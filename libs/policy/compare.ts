@@ -122,7 +122,7 @@ function idleIn(list: RuleList, layer: CompiledLayer, org: Org): Map<string, str
 
   const { spec } = effectivePolicy(...stacked(layer, org));
   const policy = preparePolicy({ ...spec, guards: { ...spec.guards, blocklists: [] } });
-  for (const { value, why } of atOnce(idleEntries(policy, layer))) idle.set(value, why);
+  for (const { value, why } of atOnce(idleEntries(policy, layer)).idle) idle.set(value, why);
   return idle;
 }
 

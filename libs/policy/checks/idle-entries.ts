@@ -13,23 +13,36 @@ export interface IdleEntry extends Written<string> {
 /** Stands for whatever a `*` matches. Only another `*` matches it. */
 const anything = 'zq0any0text0qz';
 
+/** Each entry is tried against every rule, and the check is only advice, so it ends after about a second's work. */
+const maxComparisons = 3_000_000;
+/** What evaluating an entry costs with no rules at all. */
+const comparisonsToRead = 250;
+
+interface IdleCheck {
+  readonly idle: IdleEntry[];
+  readonly firstUnchecked?: Written<string>;
+}
+
 /** `policy` is the one that the layer is part of. Yields after each entry. */
-export function* idleEntries(policy: Policy, layer: CompiledLayer): Generator<void, IdleEntry[]> {
+export function* idleEntries(policy: Policy, layer: CompiledLayer): Generator<void, IdleCheck> {
   const { approvals, guards } = policy.spec;
   const rivals = [approvals.deny, approvals.ask, guards.paths.deny, guards.paths.ask, guards.tools.ask];
-  if (rivals.every((rules) => rules.length === 0)) return [];
+  const rules = rivals.reduce((sum, { length }) => sum + length, 0);
+  if (rules === 0) return { idle: [] };
 
   // Each evaluation scans the allowlist, and only the organisation's can clear what overrides a fleet's entry.
   const allowlist = layer.origin === 'org' ? [] : policy.allowlist.filter(({ source }) => source === 'org');
   const judging = { ...policy, allowlist };
+  const entries = lists.allowlist.in(layer.written);
+  const checked = Math.floor(maxComparisons / (comparisonsToRead + rules + allowlist.length));
   const idle: IdleEntry[] = [];
-  for (const entry of lists.allowlist.in(layer.written)) {
+  for (const entry of entries.slice(0, checked)) {
     const ruleId = /^rule:\s*(.*)/i.exec(entry.value.trim())?.[1]?.toLowerCase();
     const why = ruleId === undefined ? overridingRule(judging, layer, entry.value) : emptyRule(layer, ruleId);
     if (why) idle.push({ ...entry, why });
     yield;
   }
-  return idle;
+  return { idle, firstUnchecked: entries[checked] };
 }
 
 function overridingRule(policy: Policy, { origin }: CompiledLayer, entry: string): string | undefined {

@@ -18,7 +18,7 @@ export function* idleReasonSteps(org?: CompiledLayer, fleet?: CompiledLayer): Ge
   const policy = yield* preparationSteps({ ...spec, guards: { ...spec.guards, blocklists: [] } });
   const idle = new Map<string, string>();
   for (const layer of [org, fleet].filter((each) => each !== undefined))
-    for (const { value, why } of yield* idleEntries(policy, layer)) idle.set(`${layer.origin} ${value}`, why);
+    for (const { value, why } of (yield* idleEntries(policy, layer)).idle) idle.set(`${layer.origin} ${value}`, why);
   return idle;
 }
 

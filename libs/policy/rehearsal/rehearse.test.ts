@@ -110,3 +110,21 @@ describe('the evidence', () => {
     expect(sources('security: { website_blocklist: { enabled: false, domains: [a.example] } }')).toEqual([]);
   });
 });
+
+it('long lists are published, and a warning says from where their entries are not checked', () => {
+  const list = (count: number, entry: (n: number) => string) => Array.from({ length: count }, (_, n) => entry(n));
+  const source = JSON.stringify({
+    approvals: { deny: list(4750, (n) => `tool${n} push`) },
+    command_allowlist: ['tool1 push', ...list(700, (n) => `service${n} restart`)],
+  });
+  expect(rehearse({ source }, 'org')).toMatchObject({
+    ok: true,
+    warnings: expect.arrayContaining([
+      expect.objectContaining({ path: 'command_allowlist[0]' }),
+      expect.objectContaining({
+        path: 'command_allowlist[600]',
+        message: expect.stringContaining('too long to check'),
+      }),
+    ]),
+  });
+});

@@ -49,7 +49,15 @@ export function* rehearsalSteps(compiled: Compilation, standing?: Standing): Gen
 
   const ownPolicy = yield* preparationSteps(own.spec);
   const warnedOf = new Set(warnings.map(({ path }) => path));
-  for (const entry of yield* idleEntries(ownPolicy, layer)) {
+  const { idle, firstUnchecked } = yield* idleEntries(ownPolicy, layer);
+  if (firstUnchecked)
+    warnings.push(
+      problemAt(
+        firstUnchecked,
+        'the lists are too long to check whether a rule overrides this entry or the later ones',
+      ),
+    );
+  for (const entry of idle) {
     if (!warnedOf.has(entry.path)) warnings.push(problemAt(entry, `${quote(entry.value)} has no effect: ${entry.why}`));
   }
 
@@ -58,7 +66,7 @@ export function* rehearsalSteps(compiled: Compilation, standing?: Standing): Gen
     const other = fleetLayer && fleetLayer !== layer ? effectivePolicy(org, fleetLayer) : undefined;
     const policy = other ? yield* preparationSteps(other.spec) : ownPolicy;
     yield* tests.run(fleet, policy, [org, fleetLayer]);
-    for (const { value, line, why } of other && fleetLayer ? yield* idleEntries(policy, fleetLayer) : []) {
+    for (const { value, line, why } of other && fleetLayer ? (yield* idleEntries(policy, fleetLayer)).idle : []) {
       const message = `${quote(value)} (line ${line}) of the fleet ${quote(fleet)} has no effect: ${why}`;
       warnings.push(problemAt(wholeDocument, message));
     }
