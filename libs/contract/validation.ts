@@ -49,9 +49,11 @@ function plainly(issue: z.core.$ZodRawIssue): string | undefined {
 }
 
 export function validated<T>(schema: z.ZodType<T>, value: unknown): T {
-  const result = schema.safeParse(value, { error: plainly });
+  // Options slow every parse down, so only what has failed is parsed again for its wording.
+  const result = schema.safeParse(value);
   if (result.success) return result.data;
-  const errors = result.error.issues
+  const { error = result.error } = schema.safeParse(value, { error: plainly });
+  const errors = error.issues
     .slice(0, shown)
     .map((issue) => ({ path: issue.path.join('.'), message: issue.message.slice(0, 500) }));
   throw new Refusal('invalid', errors.map(({ path, message }) => (path ? `${path}: ${message}` : message)).join('; '), {

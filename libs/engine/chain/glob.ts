@@ -18,7 +18,7 @@ const NOT_PLAIN = /\[!?\]?[^\]]*\]|[*?]|[^\0-\x7f]/;
 const COST = { attempt: 0.2, perCharacter: 0.005, perStretch: 60 };
 
 /** As a regular expression that ignores case sees the letters of ASCII, to which the long s belongs. */
-const foldCase = (text: string): string => text.toLowerCase().replaceAll('ſ', 's');
+const foldCase = (text: string): string => (text.includes('ſ') ? text.replaceAll('ſ', 's') : text).toLowerCase();
 
 /**
  * A regular expression costs far more to compile than to run, and a policy has thousands of globs. So one is compiled

@@ -40,6 +40,7 @@ export class PathGuard {
   /** What the tenant's own lists say about the path. */
   listed(verb: string, path: string, reach: Reach): Hit[] {
     const hits: Hit[] = [];
+    if (this.#listed.length === 0) return hits;
     const split = splitPath(path);
     for (const { rule, effect, value, source, matches } of this.#listed) {
       // Each layer's entry is a finding of its own: a fleet may clear its own, but not the organisation's.
