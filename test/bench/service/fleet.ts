@@ -25,10 +25,23 @@ let serial = 0;
 const grant = async ({ agent, approver }: Tenant) =>
   approver.answer(await agent.decide(`rm -r old-${serial++}`), 'always');
 
+/** The quickest of five. */
+async function timeToFreeze({ admin }: Tenant) {
+  let quickest = Infinity;
+  for (let round = 0; round < 5; round++) {
+    const started = performance.now();
+    await admin.ok('PUT', '/v1/fleets/default/freeze', {});
+    quickest = Math.min(quickest, performance.now() - started);
+    await admin.ok('DELETE', '/v1/fleets/default/freeze');
+  }
+  return Math.round(quickest);
+}
+
 /** Decisions from 5,000 keys in turn, against those of one key. */
 export async function keys({ server, mix, seconds }: Rig) {
   const tenant = await tenantWithPolicy(server);
   const agents: Api[] = await times(5000, () => tenant.key({ role: 'agent' }));
+  const freezes = { '5,000 keys': await timeToFreeze(tenant), '4 keys': await timeToFreeze(await server.tenant()) };
   const requests = agents.map((_, n) => mix[n % mix.length]);
   const [one, all] = [asking([tenant.agent], requests), asking(agents, requests)];
   const replaceKey = async () => tenant.admin.ok('DELETE', `/v1/keys/${(await tenant.key({ role: 'agent' })).id}`);
@@ -51,12 +64,7 @@ export async function keys({ server, mix, seconds }: Rig) {
   console.table(
     results.map((row) => ({ ...row, 'of 1 key': (row['per second'] / results[0]['per second']).toFixed(2) })),
   );
-
-  for (const [name, { admin }] of Object.entries({ 'a new tenant': await server.tenant(), 'this one': tenant })) {
-    const started = performance.now();
-    await admin.ok('PUT', '/v1/fleets/default/freeze', {});
-    console.log(`A freeze of ${name}: ${(performance.now() - started).toFixed(0)} ms`);
-  }
+  console.log('Milliseconds to freeze a fleet with nothing waiting:', freezes);
 }
 
 /** How long a tenant's decisions wait while `migrate --rebuild` works on it. */
