@@ -129,7 +129,9 @@ describeServer('the command line', (running) => {
           GATEHOUSE_KEY: approver.key,
         },
       });
-      onTestFinished(async () => void (await watch.stop()));
+      onTestFinished(async () => {
+        await watch.stop();
+      });
       async function pressAfter(text: string, key: string) {
         await eventually(() => watch.stdout.includes(text));
         await setTimeout(700);
