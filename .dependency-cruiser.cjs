@@ -1,19 +1,8 @@
-/** Imports point one way: apps → contexts → store and policy → engine. */
+/** Imports point one way: apps → contexts → platform and policy → engine. */
 const contexts = ['tenancy', 'publishing', 'approvals', 'decisions', 'notifications', 'compliance', 'suggestions'];
 
 /** Lowest first: a library imports only those before it. */
-const order = [
-  'contract',
-  'engine',
-  'policy',
-  'offline',
-  'client',
-  'settings',
-  'telemetry',
-  'store',
-  ...contexts,
-  'service',
-];
+const order = ['contract', 'engine', 'policy', 'client', 'platform', ...contexts.map((name) => `contexts/${name}`)];
 
 const libs = (names) => `^libs/(${names.join('|')})/`;
 const rule = (name, from, to) => ({ name, severity: 'error', from, to });
@@ -21,7 +10,11 @@ const rule = (name, from, to) => ({ name, severity: 'error', from, to });
 module.exports = {
   forbidden: [
     ...order.map((name, at) =>
-      rule(`${name}-imports-downwards`, { path: libs([name]) }, { path: `^apps/|${libs(order.slice(at + 1))}` }),
+      rule(
+        `${name}-imports-downwards`,
+        { path: libs([name]) },
+        { path: '^(apps|libs)/', pathNot: libs(order.slice(0, at + 1)) },
+      ),
     ),
     rule(
       'pure-libraries-do-no-io',

@@ -29,7 +29,7 @@ it('the client loads nothing but Node', async () => {
 
 it('the exported engine loads neither the server nor any I/O', async () => {
   expect(
-    (await packagesLoadedBy('libs/offline/index.ts')).filter((name) =>
+    (await packagesLoadedBy('libs/policy/standalone.ts')).filter((name) =>
       /^node:(?!path$|util$)|nestjs|kysely|^pg|redis|bullmq/.test(name),
     ),
   ).toEqual([]);

@@ -2,7 +2,7 @@
 import type { INestApplicationContext } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import type { Service } from '#service';
-import { EventLog, Jobs } from '#store';
+import { EventLog, Jobs } from '#platform';
 import { NestLogger } from '#telemetry';
 import { JobRunner } from './job-runner.js';
 import { serveMetrics } from './metrics-server.js';

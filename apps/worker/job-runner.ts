@@ -2,7 +2,7 @@
 import type { INestApplicationContext } from '@nestjs/common';
 import { SpanKind } from '@opentelemetry/api';
 import { Settings } from '#settings';
-import { JobQueue, Jobs, roundAt, type JobDefinition, type OwedJob } from '#store';
+import { JobQueue, Jobs, roundAt, type JobDefinition, type OwedJob } from '#platform';
 import { Telemetry } from '#telemetry';
 
 const sweepEvery = 1000;

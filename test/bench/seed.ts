@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import pg from 'pg';
 import { v7 } from 'uuid';
 import type { LogEvent } from '#contract';
-import { canonicalJson, digestOf, genesisHash, hashOf } from '#store/hash';
+import { canonicalJson, digestOf, genesisHash, hashOf } from '#platform/hash';
 import type { Installation } from '../support/installation.js';
 import type { Tenant } from '../support/tenant.js';
 

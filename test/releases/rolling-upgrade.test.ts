@@ -1,7 +1,7 @@
 /** A replica of each release, built from its commit, keeps running while this version migrates its store and joins it. */
 import { isDeepStrictEqual } from 'node:util';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { storeFormat } from '#store';
+import { storeFormat } from '#platform';
 import { chainFaults } from '../support/chain.js';
 import type { Installation, Server } from '../support/installation.js';
 import { useLoopback } from '../support/mocks/loopback.js';

@@ -1,6 +1,6 @@
 /** Given, when, then, for a decider. */
 import type { Actor } from '#contract';
-import type { Decider, NewEvent } from '#store';
+import type { Decider, NewEvent } from '#platform';
 
 export const start = new Date('2026-01-01T00:00:00.000Z');
 export const after = (seconds: number) => new Date(start.getTime() + seconds * 1000);

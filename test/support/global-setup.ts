@@ -51,7 +51,7 @@ async function provideServers() {
 
 /** A migrated embedded store for tests to copy. Making one takes seconds, so it is kept until a migration changes. */
 async function emptyStore() {
-  const migrations = join(root, 'libs/store/migrations');
+  const migrations = join(root, 'libs/platform/database/migrations');
   const sources = [
     join(root, 'node_modules/@electric-sql/pglite/package.json'),
     ...readdirSync(migrations).map((name) => join(migrations, name)),

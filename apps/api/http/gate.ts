@@ -3,7 +3,7 @@ import { Injectable } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { Refusal } from '#contract';
 import { Settings } from '#settings';
-import { sameSecret } from '#store';
+import { sameSecret } from '#platform';
 import { Authenticator, looksLikeKey, RateLimit, SignIns, type Principal } from '#tenancy';
 import { networkOf } from './address.js';
 import { readSignInCookie } from './sign-in-cookie.js';

@@ -1,7 +1,7 @@
 /** Puts a request's `Idempotency-Key` on its caller, for the handler to commit with its events. */
 import { Injectable, type CanActivate, type ExecutionContext } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
-import { IdempotencyStore } from '#store';
+import { IdempotencyStore } from '#platform';
 
 @Injectable()
 export class IdempotencyGuard implements CanActivate {

@@ -4,7 +4,7 @@
  */
 import { Transform, type Readable } from 'node:stream';
 import type { FastifyInstance, FastifyReply } from 'fastify';
-import { TenantLimit } from '#store';
+import { TenantLimit } from '#platform';
 
 /** In bytes. */
 const large = 16 << 10;

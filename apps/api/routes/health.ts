@@ -1,7 +1,7 @@
 /** What an orchestrator and a scraper ask. */
 import { Controller, Get, Header } from '@nestjs/common';
 import { z } from 'zod';
-import { Store } from '#store';
+import { Store } from '#platform';
 import { Telemetry } from '#telemetry';
 import { Route } from '../http/route.js';
 

@@ -1,0 +1,97 @@
+/** A person's answer, from the API, the console or a chat. */
+import { Command, CommandHandler, QueryBus, type ICommandHandler } from '@nestjs/cqrs';
+import { organisationRules, Refusal, type Answer, type Approval } from '#contract';
+import { ActivePolicies } from '#publishing';
+import { Database, IdempotencyStore, readHead, systemActor, type LogTransaction, type RecordedEvent } from '#platform';
+import type { Caller } from '#tenancy';
+import { alreadySettled, approval, hasTimedOut, noSuchApproval } from './approval.js';
+import { answerRefused, approvalSettled, approvalStream } from './events.js';
+import { GetApproval } from './read-approvals.js';
+import { keyIsRevoked } from './repository.js';
+import { settleAlike } from './settle-alike.js';
+
+/** Only a publication or a freeze, between reading the policy and taking the log's lock, costs another round. */
+const maxRounds = 5;
+
+export class AnswerApproval extends Command<Approval> {
+  constructor(
+    readonly caller: Caller,
+    readonly id: string,
+    readonly answer: Answer,
+  ) {
+    super();
+  }
+}
+
+function refuseOverreach({ fleet }: Caller, asked: Approval, { choice, scope }: Answer): void {
+  const leavesGrant = (choice === 'session' || choice === 'always') && asked.choices.includes(choice);
+  const [rule] = organisationRules(asked);
+  if (fleet === null || scope !== 'rule' || !leavesGrant || asked.status !== 'pending' || !rule) return;
+  throw new Refusal(
+    'forbidden',
+    `scope: the organisation set the rule ${rule.rule}${rule.pattern ? ` "${rule.pattern}"` : ''}, so a key of the fleet "${fleet}" cannot grant all of it. Answer with the scope "exact", or ask one of the organisation's approvers.`,
+  );
+}
+
+@CommandHandler(AnswerApproval)
+export class AnswerApprovalHandler implements ICommandHandler<AnswerApproval> {
+  constructor(
+    private readonly idempotency: IdempotencyStore,
+    private readonly database: Database,
+    private readonly policies: ActivePolicies,
+    private readonly queries: QueryBus,
+  ) {}
+
+  async execute(command: AnswerApproval): Promise<Approval> {
+    const { caller, id } = command;
+    const asked = await this.queries.execute(new GetApproval(caller, id));
+    refuseOverreach(caller, asked, command.answer);
+
+    let events: RecordedEvent[] | undefined;
+    for (let round = 0; !events && round < maxRounds; round++) events = await this.attempt(command, asked.fleet);
+    if (!events)
+      throw new Refusal('unavailable', 'The policy is changing faster than this answer can be taken. Try again.', {
+        retry_after: 1,
+      });
+
+    // These two are refused only now, so that their events are kept.
+    const outcome = events.find((event) => approvalSettled.is(event))?.data;
+    if (outcome && outcome.cause !== 'answer') throw alreadySettled(outcome.status);
+    if (events.some((event) => answerRefused.is(event))) {
+      throw new Refusal(
+        'forbidden',
+        'The policy does not let the requester approve. Somebody else must answer; you can still deny.',
+      );
+    }
+    return this.queries.execute(new GetApproval(caller, id));
+  }
+
+  /** Undefined if the epoch has changed, so that the policy may no longer be the one that was read. */
+  private async attempt({ caller, id, answer: given }: AnswerApproval, fleet: string) {
+    const { tenantId, actor } = caller;
+    const { epoch } = await this.database.tenant(tenantId, readHead);
+    const { settings, policy, revision } = await this.policies.of(tenantId, fleet, epoch);
+    const { selfApproval } = settings;
+    const answer = { ...given, comment: given.comment && policy.guards.masker.mask(given.comment) };
+
+    const settle = async (tx: LogTransaction): Promise<RecordedEvent[] | undefined> => {
+      const { now, ...head } = await readHead(tx.db);
+      if (head.epoch !== epoch) return undefined;
+      const state = await tx.load(approvalStream(id), approval);
+      if (!state) throw noSuchApproval();
+      const { answererRevoked, askerRevoked } = await tx.db
+        .selectNoFrom([
+          keyIsRevoked(actor.key_id).as('answererRevoked'),
+          keyIsRevoked(state.asker.key_id).as('askerRevoked'),
+        ])
+        .executeTakeFirstOrThrow();
+      if (answererRevoked) throw new Refusal('unauthenticated', 'This key has been revoked.');
+
+      const decided = approval.decide({ answer, by: caller, selfApproval, askerRevoked, now }, state);
+      const recorded = await tx.append(hasTimedOut(state, now) || askerRevoked ? systemActor : actor, ...decided);
+      await settleAlike(tx, state, recorded, { by: actor, selfApproval, revision });
+      return recorded;
+    };
+    return this.idempotency.transact(caller, settle, (first) => [first]);
+  }
+}

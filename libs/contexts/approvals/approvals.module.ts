@@ -1,0 +1,58 @@
+/** Wires up approvals, grants and pairing. */
+import { Module } from '@nestjs/common';
+import { PublishingModule } from '#publishing';
+import { EventLog } from '#platform';
+import { AnswerApprovalHandler } from './answer-approval.js';
+import { Expiry } from './expiry.js';
+import { Covers } from './grants/covers.js';
+import { Grants } from './grants/grants.js';
+import { ListGrantsHandler } from './grants/list-grants.js';
+import { grantsProjection } from './grants/projection.js';
+import { EndSessionHandler, RevokeGivenGrantsHandler, RevokeGrantHandler } from './grants/revoke-grants.js';
+import { GrantSweep } from './grants/sweep.js';
+import { onLossOfTrust } from './loss-of-trust.js';
+import { ApprovalOpener } from './opener.js';
+import { GetPairingHandler, ListPairingsHandler, RevokePairingHandler } from './pairing/administration.js';
+import { IssuePairingCodeHandler, RedeemPairingCodeHandler } from './pairing/codes.js';
+import { LiftLockoutHandler, ListLockoutsHandler } from './pairing/lockouts.js';
+import { Pairings, pairingsProjection } from './pairing/pairings.js';
+import { GetSenderAccessHandler } from './pairing/sender-access.js';
+import { approvalsProjection } from './projection.js';
+import { GetApprovalHandler, ListApprovalsHandler } from './read-approvals.js';
+import { WaitingRoom } from './waiting-room.js';
+import { WithdrawApprovalHandler } from './withdraw-approval.js';
+
+const services = [ApprovalOpener, Grants, Pairings, WaitingRoom];
+
+@Module({
+  imports: [PublishingModule],
+  providers: [
+    ...services,
+    Covers,
+    Expiry,
+    GrantSweep,
+    AnswerApprovalHandler,
+    WithdrawApprovalHandler,
+    GetApprovalHandler,
+    ListApprovalsHandler,
+    ListGrantsHandler,
+    RevokeGrantHandler,
+    RevokeGivenGrantsHandler,
+    EndSessionHandler,
+    IssuePairingCodeHandler,
+    RedeemPairingCodeHandler,
+    ListPairingsHandler,
+    GetPairingHandler,
+    RevokePairingHandler,
+    GetSenderAccessHandler,
+    ListLockoutsHandler,
+    LiftLockoutHandler,
+  ],
+  exports: services,
+})
+export class ApprovalsModule {
+  constructor(log: EventLog) {
+    for (const projection of [approvalsProjection, grantsProjection, pairingsProjection]) log.project(projection);
+    log.react(...onLossOfTrust);
+  }
+}

@@ -1,0 +1,60 @@
+/** Finds the grants that stand for a request. */
+import { Injectable } from '@nestjs/common';
+import type { Finding } from '#contract';
+import type { Grantable } from '#engine';
+import { Database, Lookup } from '#platform';
+import type { Principal } from '#tenancy';
+import { Covers } from './covers.js';
+
+interface Wanted {
+  readonly grantable: Grantable;
+  readonly finding: Finding;
+}
+
+interface Search {
+  readonly tenant: string;
+  readonly covers: string[];
+  readonly asker: string;
+  readonly session: string | null;
+}
+
+@Injectable()
+export class Grants {
+  private readonly standing;
+
+  constructor(
+    database: Database,
+    private readonly covers: Covers,
+  ) {
+    this.standing = new Lookup<Search, Record<string, string>>(database, 'find_grants', {
+      tenant: 'uuid',
+      covers: 'text[]',
+      asker: 'uuid',
+      session: 'text',
+    });
+  }
+
+  /** Those of `findings` that a grant covers. Grants are never cached, so a new one counts at once and disturbs nothing. */
+  async covering(
+    { tenantId, key }: Principal,
+    fleet: string,
+    session: string | undefined,
+    findings: readonly Wanted[],
+  ): Promise<(Wanted & { grantId: string })[]> {
+    const wanted = findings.map(({ grantable, finding }) => ({
+      grantable,
+      finding,
+      ...this.covers.of(tenantId, fleet, grantable, finding),
+    }));
+    const ids = await this.standing.find({
+      tenant: tenantId,
+      covers: [...new Set(wanted.flatMap(({ exact, rule }) => [exact, rule]))],
+      asker: key.id,
+      session: session === undefined ? null : this.covers.session(tenantId, session),
+    });
+    return wanted.flatMap(({ grantable, finding, exact, rule }) => {
+      const grantId = ids?.[exact] ?? ids?.[rule];
+      return grantId ? [{ grantable, finding, grantId }] : [];
+    });
+  }
+}

@@ -1,0 +1,102 @@
+/** The grants that still stand, with what each was given for. */
+import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
+import { sql, type Expression } from 'kysely';
+import { toPage, type Action, type Grant, type GrantQuery, type Page } from '#contract';
+import { Database, type Db } from '#platform';
+import { fleetInView, inFleet, type Caller } from '#tenancy';
+import type { Question } from '../events.js';
+import { coverOf, fromDecision, fromOpening } from '../repository.js';
+import { givenByHolderOf, ownerRevokedAt } from './givers.js';
+import { overlapping } from './overlap.js';
+
+const pageBytes = 4 * 1024 * 1024;
+
+const selectGrants = (db: Db) => db.selectFrom('standing_grants as grants').orderBy('seq');
+
+/** Null once the grant's decision has been erased. */
+const fromApproval = <T>(value: Expression<T>) =>
+  sql<T | null>`(select ${value} from approvals where approvals.id = grants.approval_id)`;
+
+/** A decision can be megabytes and is read once for each of its grants, so a page ends at the grant that fills it. */
+async function countFitting(db: Db, grants: ReturnType<typeof selectGrants>, limit: number): Promise<number> {
+  const size = fromApproval(fromDecision<number>(sql`octet_length(data::text)`));
+  const running = db
+    .selectFrom(grants.select(['seq', 'approval_id']).limit(limit).as('grants'))
+    .select([
+      'seq',
+      sql<number>`row_number() over (order by seq rows unbounded preceding)`.as('count'),
+      sql<number>`sum(${size}) over (order by seq rows unbounded preceding)`.as('bytes'),
+    ]);
+  const filling = db.selectFrom(running.as('running')).select('count').where('bytes', '>', pageBytes);
+  return (await filling.orderBy('seq').limit(1).executeTakeFirst())?.count ?? limit;
+}
+
+function coveredBy({
+  questions,
+  action,
+  scope,
+  cover,
+}: {
+  questions: Question[] | null;
+  action: Action | null;
+  scope: Grant['scope'];
+  cover: string;
+}) {
+  const question = questions?.find(({ covers }) => covers?.[scope] === cover);
+  const covered = question && action ? coverOf(question, action) : undefined;
+  return { ...covered, text: covered?.text ?? null, cwd: covered?.cwd ?? null };
+}
+
+export class ListGrants extends Query<Page<Grant>> {
+  constructor(
+    readonly caller: Caller,
+    readonly query: GrantQuery,
+    /** Only those that the holder of a key gave, or those that overlap a grant. */
+    readonly only: { keyId?: string; overlaps?: string } = {},
+  ) {
+    super();
+  }
+}
+
+@QueryHandler(ListGrants)
+export class ListGrantsHandler implements IQueryHandler<ListGrants> {
+  constructor(private readonly database: Database) {}
+
+  async execute({ caller, query: { after = 0, limit, fleet: asked, used }, only }: ListGrants): Promise<Page<Grant>> {
+    const fleet = fleetInView(caller, asked);
+    const { rows, size } = await this.database.tenant(caller.tenantId, async (db) => {
+      let grants = selectGrants(db).where('seq', '>', after).where(inFleet(fleet));
+      if (used === 'never') grants = grants.where('uses', '=', 0);
+      if (only.keyId) grants = grants.where(await givenByHolderOf(db, caller, only.keyId));
+      if (only.overlaps) grants = grants.where(await overlapping(db, caller, only.overlaps));
+      const size = await countFitting(db, grants, limit);
+      const rows = await grants
+        .selectAll()
+        .select([
+          fromApproval(fromOpening<Question[]>(sql`data->'questions'`)).as('questions'),
+          fromApproval(fromDecision<Action>(sql`data#>'{request,action}'`)).as('action'),
+          fromApproval(fromDecision<string | null>(sql`data#>>'{request,session}'`)).as('session_name'),
+          ownerRevokedAt.as('owner_revoked_at'),
+        ])
+        .limit(size + 1)
+        .execute();
+      return { rows, size };
+    });
+    return toPage(rows, size, (row) => ({
+      id: row.id,
+      fleet: row.fleet,
+      kind: row.session === null ? 'always' : 'session',
+      scope: row.scope,
+      rule: row.rule,
+      ...coveredBy(row),
+      session: row.session === null ? null : row.session_name,
+      owner: row.owner,
+      owner_revoked_at: row.owner_revoked_at?.toISOString(),
+      approval_id: row.approval_id,
+      created_at: row.created_at.toISOString(),
+      expires_at: row.expires_at?.toISOString() ?? null,
+      last_used_at: row.last_used_at?.toISOString() ?? null,
+      uses: row.uses,
+    }));
+  }
+}

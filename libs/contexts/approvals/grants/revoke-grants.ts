@@ -1,0 +1,99 @@
+/** Taking grants back: one by its id, all that a person gave, or all those of a session that has ended. */
+import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { Refusal, type RevokedGrants } from '#contract';
+import { EventLog, IdempotencyStore, type Db, type LogTransaction } from '#platform';
+import type { Caller } from '#tenancy';
+import { appendAll } from '../append-all.js';
+import { reachOf } from '../reach.js';
+import { Covers } from './covers.js';
+import { grantRevoked } from './events.js';
+import { givenByHolderOf } from './givers.js';
+
+const withinReach = (db: Db, caller: Caller) =>
+  db
+    .selectFrom('grants')
+    .select(['id as grant_id', 'fleet'])
+    .where((eb) => eb.and(reachOf(caller)));
+
+export class RevokeGrant extends Command<void> {
+  constructor(
+    readonly caller: Caller,
+    readonly id: string,
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(RevokeGrant)
+export class RevokeGrantHandler implements ICommandHandler<RevokeGrant> {
+  constructor(private readonly idempotency: IdempotencyStore) {}
+
+  execute({ caller, id }: RevokeGrant): Promise<void> {
+    const revoke = async (tx: LogTransaction) => {
+      const grant = await withinReach(tx.db, caller).where('id', '=', id).executeTakeFirst();
+      if (!grant) throw new Refusal('not-found', 'There is no such grant.');
+      await tx.append(caller.actor, grantRevoked({ ...grant, cause: 'revoked' }));
+    };
+    return this.idempotency.transact(caller, revoke, () => {});
+  }
+}
+
+export class RevokeGivenGrants extends Command<RevokedGrants> {
+  constructor(
+    readonly caller: Caller,
+    readonly keyId: string,
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(RevokeGivenGrants)
+export class RevokeGivenGrantsHandler implements ICommandHandler<RevokeGivenGrants> {
+  constructor(private readonly log: EventLog) {}
+
+  execute({ caller, keyId }: RevokeGivenGrants): Promise<RevokedGrants> {
+    return this.log.transact(caller.tenantId, async (tx) => {
+      const grants = await tx.db
+        .selectFrom('standing_grants')
+        .select(['id as grant_id', 'fleet'])
+        .where(await givenByHolderOf(tx.db, caller, keyId))
+        .execute();
+      await appendAll(
+        tx,
+        caller.actor,
+        grants.map((grant) => grantRevoked({ ...grant, cause: 'revoked' })),
+      );
+      return { revoked: grants.length };
+    });
+  }
+}
+
+export class EndSession extends Command<void> {
+  constructor(
+    readonly caller: Caller,
+    readonly session: string,
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(EndSession)
+export class EndSessionHandler implements ICommandHandler<EndSession> {
+  constructor(
+    private readonly log: EventLog,
+    private readonly covers: Covers,
+  ) {}
+
+  execute({ caller, session }: EndSession): Promise<void> {
+    return this.log.transact(caller.tenantId, async (tx) => {
+      const grants = await withinReach(tx.db, caller)
+        .where('session', '=', this.covers.session(caller.tenantId, session))
+        .execute();
+      await appendAll(
+        tx,
+        caller.actor,
+        grants.map((grant) => grantRevoked({ ...grant, cause: 'session_ended' })),
+      );
+    });
+  }
+}

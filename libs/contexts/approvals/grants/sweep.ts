@@ -1,0 +1,50 @@
+/** Removes, on a schedule, the grants that have stopped counting, so that they do not pile up. */
+import { Injectable } from '@nestjs/common';
+import { sql } from 'kysely';
+import { Database, EventLog, Jobs, systemActor, type Db, type JobRun, type LogTransaction } from '#platform';
+import { keyIsRevoked } from '../repository.js';
+import { grantRevoked } from './events.js';
+
+/** Each turn holds the log's lock. */
+const perTurn = 100;
+
+const selectLapsed = (db: Db) =>
+  db
+    .selectFrom('grants')
+    .select(['id', 'seq', 'fleet', 'void', keyIsRevoked(sql.ref('grants.key_id')).as('revoked')])
+    .where(sql<boolean>`(select id from standing_grants as standing where standing.id = grants.id) is null`);
+
+/** They are read again under the lock: a decision that was in flight may have kept a session's grant alive. */
+async function remove(tx: LogTransaction, ids: string[]): Promise<void> {
+  const lapsed = await selectLapsed(tx.db).where('id', 'in', ids).execute();
+  await tx.append(
+    systemActor,
+    ...lapsed.map((grant) => {
+      const cause = grant.void ? 'void' : grant.revoked ? 'key_revoked' : 'expired';
+      return grantRevoked({ grant_id: grant.id, fleet: grant.fleet, cause });
+    }),
+  );
+}
+
+@Injectable()
+export class GrantSweep {
+  constructor(
+    private readonly database: Database,
+    private readonly log: EventLog,
+    jobs: Jobs,
+  ) {
+    jobs.define({ name: 'remove-lapsed-grants', scheduled: true, run: (job) => this.sweep(job) });
+  }
+
+  private async sweep({ tenantId, signal }: JobRun): Promise<void> {
+    for (let after = 0; !signal.aborted;) {
+      const lapsed = await this.database.tenant(tenantId, (db) =>
+        selectLapsed(db).where('seq', '>', after).orderBy('seq').limit(perTurn).execute(),
+      );
+      if (lapsed.length === 0) return;
+      const ids = lapsed.map(({ id }) => id);
+      await this.log.transact(tenantId, (tx) => remove(tx, ids));
+      after = Math.max(...lapsed.map(({ seq }) => seq));
+    }
+  }
+}

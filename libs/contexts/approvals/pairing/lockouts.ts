@@ -1,0 +1,69 @@
+/** Seeing and lifting the lockouts that wrong codes cause. */
+import { Command, CommandHandler, Query, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
+import type { Page, PairingLockout } from '#contract';
+import {
+  Database,
+  IdempotencyStore,
+  readHead,
+  selectEvents,
+  toLogEvent,
+  type Db,
+  type LogTransaction,
+} from '#platform';
+import { requireReach, type Caller } from '#tenancy';
+import { lockoutLifted, pairingFailed } from './events.js';
+import { lockout, lockoutsOf, pairing } from './pairing.js';
+
+async function findLockouts(db: Db): Promise<PairingLockout[]> {
+  const { now } = await readHead(db);
+  // A lockout that still holds began within one period, from the failures of the period before.
+  const rows = await selectEvents(db)
+    .where('type', 'in', [pairingFailed.type, lockoutLifted.type])
+    .where('at', '>', new Date(now.getTime() - 2 * lockout))
+    .execute();
+  const state = rows
+    .sort((one, other) => one.seq - other.seq)
+    .reduce((before, row) => pairing.evolve(before, toLogEvent(row)), pairing.initialState());
+  return lockoutsOf(state, now);
+}
+
+export class ListLockouts extends Query<Page<PairingLockout>> {
+  constructor(readonly caller: Caller) {
+    super();
+  }
+}
+
+@QueryHandler(ListLockouts)
+export class ListLockoutsHandler implements IQueryHandler<ListLockouts> {
+  constructor(private readonly database: Database) {}
+
+  async execute({ caller }: ListLockouts): Promise<Page<PairingLockout>> {
+    return { items: await this.database.tenant(caller.tenantId, findLockouts), next: null };
+  }
+}
+
+export class LiftLockout extends Command<void> {
+  constructor(
+    readonly caller: Caller,
+    /** Without one, every lockout is lifted. */
+    readonly platform?: string,
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(LiftLockout)
+export class LiftLockoutHandler implements ICommandHandler<LiftLockout> {
+  constructor(private readonly idempotency: IdempotencyStore) {}
+
+  async execute({ caller, platform: named }: LiftLockout): Promise<void> {
+    // A lockout holds for all of the tenant's fleets.
+    requireReach(caller, null);
+    const platform = named?.toLowerCase() ?? null;
+    const lift = async (tx: LogTransaction) => {
+      const holds = (await findLockouts(tx.db)).some((each) => platform === null || each.platform === platform);
+      if (holds) await tx.append(caller.actor, lockoutLifted({ platform }));
+    };
+    await this.idempotency.transact(caller, lift, () => {});
+  }
+}

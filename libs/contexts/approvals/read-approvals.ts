@@ -1,0 +1,107 @@
+/** The inbox, and the long poll on one approval. */
+import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
+import { sql } from 'kysely';
+import { toPage, type Approval, type ApprovalQuery, type Page } from '#contract';
+import { Batcher, Database, fillingSeq } from '#platform';
+import { fleetInView, type Caller } from '#tenancy';
+import { noSuchApproval } from './approval.js';
+import { Expiry } from './expiry.js';
+import { isInReach, reachOf } from './reach.js';
+import { findOverdue, selectApprovals, toApproval, type ApprovalRow } from './repository.js';
+import { WaitingRoom } from './waiting-room.js';
+
+const longestWait = 60;
+
+export class GetApproval extends Query<Approval> {
+  constructor(
+    readonly caller: Caller,
+    readonly id: string,
+    readonly wait = 0,
+    /** Aborted when the caller has gone. */
+    readonly hangUp?: AbortSignal,
+  ) {
+    super();
+  }
+}
+
+@QueryHandler(GetApproval)
+export class GetApprovalHandler implements IQueryHandler<GetApproval> {
+  /** A freeze wakes a whole fleet at once, so a tenant's reads share one query and one connection. */
+  private readonly reads = new Batcher<string, ApprovalRow | undefined>(
+    { batch: 100, backlog: 40_000 },
+    async (tenantId, ids) => {
+      const rows = await this.database.tenant(tenantId, (db) =>
+        selectApprovals(db).where('approvals.id', 'in', ids).execute(),
+      );
+      return ids.map((id) => rows.find((row) => row.id === id));
+    },
+  );
+
+  constructor(
+    private readonly database: Database,
+    private readonly expiry: Expiry,
+    private readonly room: WaitingRoom,
+  ) {}
+
+  async execute({ caller, id, wait, hangUp }: GetApproval): Promise<Approval> {
+    if (wait === 0) return this.read(caller, id);
+    const waiting = this.room.enter(caller.tenantId, id, Math.min(wait, longestWait), hangUp);
+    try {
+      const approval = await this.read(caller, id);
+      if (approval.status !== 'pending') return approval;
+      await waiting.over;
+      return hangUp?.aborted ? approval : await this.read(caller, id);
+    } finally {
+      waiting.leave();
+    }
+  }
+
+  private async read(caller: Caller, id: string): Promise<Approval> {
+    const row = await this.reads.submit(caller.tenantId, id);
+    if (!row || !isInReach(caller, row)) throw noSuchApproval();
+    if (!row.overdue) return toApproval(row);
+    await this.expiry.settleOverdue(caller.tenantId);
+    return this.read(caller, id);
+  }
+}
+
+export class ListApprovals extends Query<Page<Approval>> {
+  constructor(
+    readonly caller: Caller,
+    readonly query: ApprovalQuery,
+  ) {
+    super();
+  }
+}
+
+@QueryHandler(ListApprovals)
+export class ListApprovalsHandler implements IQueryHandler<ListApprovals> {
+  constructor(
+    private readonly database: Database,
+    private readonly expiry: Expiry,
+  ) {}
+
+  /** Pending approvals come oldest first, as a queue; any other list newest first, as a history. */
+  async execute({ caller, query: { status, fleet, after, limit } }: ListApprovals): Promise<Page<Approval>> {
+    const { tenantId, actor } = caller;
+    const reach = reachOf({ actor, fleet: fleetInView(caller, fleet) });
+    const overdue = await this.database.tenant(tenantId, (db) => findOverdue(db, 1));
+    if (overdue.length > 0) await this.expiry.settleOverdue(tenantId);
+
+    const order = status === 'pending' ? 'asc' : 'desc';
+    return this.database.tenant(tenantId, async (db) => {
+      let query = selectApprovals(db)
+        .where((eb) => eb.and(reach))
+        .orderBy('approvals.seq', order);
+      if (status) query = query.where('status', '=', status);
+      if (after !== undefined) query = query.where('approvals.seq', order === 'asc' ? '>' : '<', after);
+
+      // The bulk of an approval is its decision, which is the event before it.
+      const opened = await query.clearSelect().select('approvals.seq').limit(limit).execute();
+      const decisions = opened.map(({ seq }) => seq - 1);
+      const last = await fillingSeq(db, sql`seq = any(${decisions}::bigint[])`, order);
+      const size = last === undefined ? limit : decisions.indexOf(last) + 1;
+      return toPage(await query.limit(size + 1).execute(), size, toApproval);
+    });
+  }
+}

@@ -1,0 +1,94 @@
+/**
+ * One answer also settles the waiting requests that it leaves no question about: a denial their identical repeats, and
+ * `session` or `always` those that its grants wholly cover. `once` is for one run, so it settles no other.
+ */
+import { sql } from 'kysely';
+import type { Actor } from '#contract';
+import { MAX_FINDINGS } from '#engine';
+import type { Db, LogTransaction, NewEvent, RecordedEvent } from '#platform';
+import { isRequester, type Standing } from './approval.js';
+import { approvalSettled, type Opened, type Question } from './events.js';
+import { grantCreated, grantUsed, type GrantTerms } from './grants/events.js';
+import { fromDecision, fromOpening, isOverdue, keyIsRevoked } from './repository.js';
+
+/** The log's lock is held meanwhile. Any more stay in the inbox. */
+const mostAtOnce = 1000;
+
+interface Terms {
+  readonly by: Actor;
+  readonly selfApproval: boolean;
+  /** Of the policy in force. */
+  readonly revision: number;
+}
+
+const selectWaiting = (db: Db, fleet: string) =>
+  db
+    .selectFrom('approvals')
+    .select('id')
+    .where('status', '=', sql.lit('pending'))
+    .where('fleet', '=', fleet)
+    .where((eb) => eb.not(eb.parens(isOverdue)))
+    .orderBy('seq')
+    .limit(mostAtOnce);
+
+/** The grants that answer every question, if they do. */
+function grantsCovering(questions: readonly Question[], grants: readonly RecordedEvent<GrantTerms>[]) {
+  const found = questions.map(({ covers }) => grants.find(({ data }) => data.cover === covers?.[data.scope]));
+  return found.length > 0 && found.every((grant) => grant !== undefined) ? [...new Set(found)] : undefined;
+}
+
+/** For a decision's event: a grant cleared part of it, and has ended since. */
+const lostGrant = sql`exists (
+  select from jsonb_path_query(data, '$.findings[*].cleared.grant_id') as used
+  where (select id from standing_grants where id = (used #>> '{}')::uuid) is null)`;
+
+async function findCovered(db: Db, answered: Standing, grants: readonly RecordedEvent<GrantTerms>[], terms: Terms) {
+  const session = grants[0]?.data.session;
+  const rows = await selectWaiting(db, answered.fleet)
+    .where(sql<boolean>`coalesce(first_covers && ${grants.map(({ data }) => data.cover)}::text[], true)`)
+    .where((eb) => eb.and({ key_id: session?.key_id }))
+    .select([
+      fromOpening<Opened>(sql`data`).as('opened'),
+      fromOpening<Actor>(sql`actor`).as('asker'),
+      fromDecision<number>(sql`data->'policy_revision'`).as('revision'),
+      fromDecision<number>(sql`jsonb_array_length(data->'findings')`).as('findings'),
+      fromDecision<boolean>(lostGrant).as('lost'),
+      keyIsRevoked(sql.ref('approvals.key_id')).as('revoked'),
+    ])
+    .execute();
+  return rows.flatMap(({ id, opened, asker, revision, findings, lost, revoked }) => {
+    if (revoked || lost) return [];
+    // A newer policy may find more in it, and a full list of findings may have left some out.
+    if (revision !== terms.revision || findings >= MAX_FINDINGS) return [];
+    if (session && session.name !== opened.session) return [];
+    if (!terms.selfApproval && isRequester({ ...opened, asker }, terms.by)) return [];
+    const used = grantsCovering(opened.questions, grants);
+    return used ? [{ id, used }] : [];
+  });
+}
+
+/** `recorded` is what the answer to `answered` appended. */
+export async function settleAlike(
+  tx: LogTransaction,
+  answered: Standing,
+  recorded: readonly RecordedEvent[],
+  terms: Terms,
+): Promise<void> {
+  const outcome = recorded.find((event) => approvalSettled.is(event))?.data;
+  if (outcome?.cause !== 'answer') return;
+  const { fleet, fingerprint } = answered;
+  // The comment is not copied, so that erasing one decision erases all of it.
+  const alike = ({ id }: { id: string }): NewEvent =>
+    approvalSettled({ ...outcome, approval_id: id, comment: undefined, answered_with: answered.id });
+
+  if (outcome.status === 'denied' && fingerprint) {
+    const repeats = await selectWaiting(tx.db, fleet).where('fingerprint', '=', fingerprint).execute();
+    await tx.append(terms.by, ...repeats.map(alike));
+  }
+  const grants = recorded.filter((event) => grantCreated.is(event));
+  if (grants.length > 0) {
+    const covered = await findCovered(tx.db, answered, grants, terms);
+    const uses = covered.flatMap(({ used }) => used.map(({ id }) => grantUsed({ grant_id: id, fleet })));
+    await tx.append(terms.by, ...covered.map(alike), ...uses);
+  }
+}

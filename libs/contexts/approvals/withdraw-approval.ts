@@ -1,0 +1,37 @@
+/** An agent takes back a request that it will not run whatever the answer, so that nobody is kept asking about it. */
+import { Command, CommandHandler, QueryBus, type ICommandHandler } from '@nestjs/cqrs';
+import type { Approval } from '#contract';
+import { EventLog, systemActor } from '#platform';
+import type { Caller } from '#tenancy';
+import { alreadySettled, approval, hasTimedOut } from './approval.js';
+import { approvalStream } from './events.js';
+import { GetApproval } from './read-approvals.js';
+
+export class WithdrawApproval extends Command<Approval> {
+  constructor(
+    readonly caller: Caller,
+    readonly id: string,
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(WithdrawApproval)
+export class WithdrawApprovalHandler implements ICommandHandler<WithdrawApproval> {
+  constructor(
+    private readonly log: EventLog,
+    private readonly queries: QueryBus,
+  ) {}
+
+  async execute({ caller, id }: WithdrawApproval): Promise<Approval> {
+    await this.log.transact(caller.tenantId, async (tx) => {
+      const [state, now] = [await tx.load(approvalStream(id), approval), await tx.now()];
+      const events = approval.decide({ withdrawnBy: caller.actor, now }, state);
+      await tx.append(state && hasTimedOut(state, now) ? systemActor : caller.actor, ...events);
+    });
+    // A time-out is refused only here, so that its event is kept.
+    const settled = await this.queries.execute(new GetApproval(caller, id));
+    if (settled.status !== 'withdrawn') throw alreadySettled(settled.status);
+    return settled;
+  }
+}

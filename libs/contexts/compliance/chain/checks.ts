@@ -1,0 +1,141 @@
+/** Checks each tenant's chain, on a schedule and on demand, and signs a checkpoint of one that holds. */
+import { Injectable } from '@nestjs/common';
+import { sql } from 'kysely';
+import type { ChainBreak } from '#contract';
+import { Database, EventLog, jobProgress, Jobs, systemActor, type Db, type JobRun } from '#platform';
+import { Telemetry } from '#telemetry';
+import type { Span } from '../log/span.js';
+import { added } from '../verifier/walk.js';
+import { chainChecked, checkJob, wholeLog } from './events.js';
+import { Inspector, type Head } from './inspector.js';
+import { lastCheck, newestCheckpoint } from './repository.js';
+import { Signer } from './signer.js';
+
+/** Beside the new events a scheduled check looks at some old ones again, so that this many checks cover them all. */
+const checksPerRound = 24;
+const leastPatrol = 20_000;
+
+interface Result {
+  readonly head: Head;
+  readonly startedAt: Date;
+  readonly found: ChainBreak | undefined;
+  readonly whole: boolean;
+  readonly patrolSeq: number;
+}
+
+/** One statement, so that an append cannot come between the head and the newest event. */
+const readEnd = (db: Db) =>
+  db
+    .selectFrom('heads')
+    .select([
+      'seq',
+      'hash',
+      sql<number | null>`(select max(seq) from events)`.as('newest'),
+      sql<Date>`clock_timestamp()`.as('now'),
+    ])
+    .executeTakeFirstOrThrow();
+
+function patrolFrom(first: number, signed: number): Span {
+  return { first, last: Math.min(signed, first + Math.max(leastPatrol, Math.ceil(signed / checksPerRound))) };
+}
+
+@Injectable()
+export class ChainChecks {
+  private readonly counted;
+
+  constructor(
+    private readonly database: Database,
+    private readonly log: EventLog,
+    private readonly inspector: Inspector,
+    private readonly signer: Signer,
+    private readonly telemetry: Telemetry,
+    jobs: Jobs,
+  ) {
+    this.counted = telemetry.meter.createCounter('gatehouse.chain.checks', {
+      description: "Checks of a tenant's hash chain, by result.",
+    });
+    // An alert on an increase misses a series that starts at 1.
+    for (const result of ['intact', 'broken']) this.counted.add(0, { result });
+    jobs.define(
+      {
+        name: 'patrol-chain',
+        scheduled: true,
+        concurrency: 2,
+        run: async (job) => {
+          await this.check(job, false);
+        },
+      },
+      { name: checkJob, concurrency: 2, run: (job) => this.checkOnDemand(job) },
+    );
+  }
+
+  private async checkOnDemand(job: JobRun): Promise<void> {
+    const { head, found } = await this.check(job, true);
+    await this.log.transact(job.tenantId, async (tx) => {
+      if ((await jobProgress(tx.db, checkJob, wholeLog)) === undefined) return;
+      await tx.append(systemActor, chainChecked({ checked_seq: head.seq, break: found ?? null }));
+    });
+  }
+
+  private async check(job: JobRun, onDemand: boolean): Promise<Result> {
+    const { tenantId: tenant } = job;
+    const result = await this.examine(job, onDemand);
+    await this.database.tenant(tenant, (db) => this.record(db, tenant, result));
+    this.counted.add(1, { result: result.found ? 'broken' : 'intact' });
+    if (result.found)
+      this.telemetry.logger.error(
+        { tenant, kind: result.found.kind, seq: result.found.seq },
+        "a tenant's chain is broken",
+      );
+    return result;
+  }
+
+  private async examine(job: JobRun, onDemand: boolean): Promise<Result> {
+    const read = <T>(work: (db: Db) => Promise<T>) => this.database.tenant(job.tenantId, work);
+    const before = await read(lastCheck);
+    const signed = (await read(newestCheckpoint))?.seq ?? 0;
+    const { newest, now: startedAt, ...head } = await read(readEnd);
+    // A checkpoint beyond the head shows a tail that was cut off together with the head.
+    const last = Math.max(head.seq, signed);
+    const whole = onDemand || !before || before.break !== null || signed === 0;
+    const patrol = patrolFrom(Math.min(before?.patrol_seq ?? 1, signed), signed);
+
+    let found: ChainBreak | undefined;
+    for (const span of whole ? [{ first: 1, last }] : [patrol, { first: signed, last }])
+      found ??= await this.inspector.inspect(job, span, head);
+    if (newest !== null && newest > head.seq)
+      found ??= added(newest, `beyond the head of the log, which is event ${head.seq}`);
+    return { head, startedAt, found, whole, patrolSeq: whole || patrol.last === signed ? 1 : patrol.last };
+  }
+
+  /** A break stands until a check of the whole log, begun after it was found, finds none. */
+  private async record(db: Db, tenantId: string, { head, startedAt, found, whole, patrolSeq }: Result): Promise<void> {
+    const row = {
+      checked_at: sql<Date>`clock_timestamp()`,
+      checked_seq: head.seq,
+      break: found ? JSON.stringify(found) : null,
+      patrol_seq: patrolSeq,
+    };
+    const counts = sql<boolean>`${found !== undefined} or chain_checks.break is null or (${whole} and chain_checks.checked_at < ${startedAt})`;
+    const kept = await db
+      .insertInto('chain_checks')
+      .values(row)
+      .onConflict((conflict) => conflict.column('tenant_id').doUpdateSet(row).where(counts))
+      .returning('checked_at')
+      .executeTakeFirst();
+    if (!kept || found) return;
+
+    const at = kept.checked_at.toISOString();
+    const statement = { kind: 'gatehouse.checkpoint', tenant_id: tenantId, ...head, at };
+    const signature = this.signer.sign(tenantId, statement);
+    const inserted = await db
+      .insertInto('checkpoints')
+      .values({ ...head, at, signature })
+      .onConflict((conflict) => conflict.doNothing())
+      .returning('seq')
+      .execute();
+    // Whoever keeps the server's log then has a copy that the database's owner cannot reach.
+    if (inserted.length > 0)
+      this.telemetry.logger.info({ checkpoint: { ...statement, signature } }, 'signed a checkpoint');
+  }
+}

@@ -1,0 +1,88 @@
+/** What an auditor asks of the chain: its state, its checkpoints, its key, and a check. */
+import { Command, CommandHandler, Query, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
+import { toPage, type ChainState, type Checkpoint, type Page, type PageQuery, type SigningKey } from '#contract';
+import { Database, IdempotencyStore, jobProgress, type LogTransaction } from '#platform';
+import { requireReach, type Caller } from '#tenancy';
+import { checkJob, checkRequested, wholeLog } from './events.js';
+import { readChainState, selectCheckpoints, toCheckpoint } from './repository.js';
+import { Signer } from './signer.js';
+
+export class GetChainState extends Query<ChainState> {
+  constructor(readonly caller: Caller) {
+    super();
+  }
+}
+
+@QueryHandler(GetChainState)
+export class GetChainStateHandler implements IQueryHandler<GetChainState> {
+  constructor(private readonly database: Database) {}
+
+  execute({ caller }: GetChainState): Promise<ChainState> {
+    requireReach(caller, null);
+    return this.database.tenant(caller.tenantId, readChainState);
+  }
+}
+
+export class CheckChain extends Command<ChainState> {
+  constructor(readonly caller: Caller) {
+    super();
+  }
+}
+
+@CommandHandler(CheckChain)
+export class CheckChainHandler implements ICommandHandler<CheckChain> {
+  constructor(private readonly idempotency: IdempotencyStore) {}
+
+  execute({ caller }: CheckChain): Promise<ChainState> {
+    requireReach(caller, null);
+    const start = async (tx: LogTransaction) => {
+      if ((await jobProgress(tx.db, checkJob, wholeLog)) === undefined)
+        await tx.append(caller.actor, checkRequested({}));
+      return readChainState(tx.db);
+    };
+    return this.idempotency.transact(caller, start, (_first, db) => readChainState(db));
+  }
+}
+
+export class ListCheckpoints extends Query<Page<Checkpoint>> {
+  constructor(
+    readonly caller: Caller,
+    readonly query: PageQuery,
+  ) {
+    super();
+  }
+}
+
+@QueryHandler(ListCheckpoints)
+export class ListCheckpointsHandler implements IQueryHandler<ListCheckpoints> {
+  constructor(private readonly database: Database) {}
+
+  async execute({
+    caller,
+    query: { after = Number.MAX_SAFE_INTEGER, limit },
+  }: ListCheckpoints): Promise<Page<Checkpoint>> {
+    requireReach(caller, null);
+    const rows = await this.database.tenant(caller.tenantId, (db) =>
+      selectCheckpoints(db)
+        .where('seq', '<', after)
+        .limit(limit + 1)
+        .execute(),
+    );
+    return toPage(rows, limit, toCheckpoint);
+  }
+}
+
+export class GetSigningKey extends Query<SigningKey> {
+  constructor(readonly caller: Caller) {
+    super();
+  }
+}
+
+@QueryHandler(GetSigningKey)
+export class GetSigningKeyHandler implements IQueryHandler<GetSigningKey> {
+  constructor(private readonly signer: Signer) {}
+
+  async execute({ caller }: GetSigningKey): Promise<SigningKey> {
+    return this.signer.publicKey(caller.tenantId);
+  }
+}

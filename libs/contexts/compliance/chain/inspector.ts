@@ -1,0 +1,62 @@
+/** Walks a stretch of the stored log, holding it to its checkpoints and its head. */
+import { Injectable } from '@nestjs/common';
+import type { ChainBreak } from '#contract';
+import { Database, type JobRun } from '#platform';
+import { genesisHash } from '#platform/hash';
+import { batchesOf } from '../log/batches.js';
+import { within, type Span } from '../log/span.js';
+import { progressReporter } from '../log/progress.js';
+import { erasuresIn } from '../retention/erasures.js';
+import { isSigned } from '../verifier/signature.js';
+import { changed, cutOff, Walk } from '../verifier/walk.js';
+import { selectCheckpoints, toCheckpoint } from './repository.js';
+import { Signer } from './signer.js';
+
+export interface Head {
+  readonly seq: number;
+  readonly hash: string;
+}
+
+@Injectable()
+export class Inspector {
+  constructor(
+    private readonly database: Database,
+    private readonly signer: Signer,
+  ) {}
+
+  /** The link into the span's first event is taken on trust, so spans that are to join up must share an event. */
+  async inspect(job: JobRun, span: Span, head: Head): Promise<ChainBreak | undefined> {
+    const { tenantId } = job;
+    const walk = new Walk(span.first, span.first === 1 ? genesisHash : undefined);
+    const { public_key } = this.signer.publicKey(tenantId);
+    const checkpoints = await this.database.tenant(tenantId, (db) =>
+      selectCheckpoints(db).where(within(span)).execute(),
+    );
+    for (const { signature, ...checkpoint } of checkpoints.map(toCheckpoint).reverse()) {
+      const { seq } = checkpoint;
+      if (!isSigned(checkpoint, signature, public_key))
+        return { kind: 'changed', seq, message: `The checkpoint at event ${seq} does not match its signature.` };
+      walk.expect(checkpoint);
+    }
+
+    const report = progressReporter(job, span);
+    for await (const { events, through } of batchesOf(this.database, tenantId, span)) {
+      for (const event of events) {
+        const found = walk.step(event);
+        if (found) return found;
+      }
+      await report(through);
+    }
+    if (walk.next <= span.last) {
+      return span.last < head.seq
+        ? { kind: 'removed', seq: walk.next, message: `Event ${walk.next} is missing.` }
+        : cutOff(walk.next, span.last);
+    }
+    if (span.last === head.seq && walk.hash !== head.hash)
+      return changed(head.seq, 'the head of the log names another hash');
+    if (walk.erased > 0)
+      for (const erasure of await this.database.tenant(tenantId, (db) => erasuresIn(db, span), 'long'))
+        walk.account(erasure);
+    return walk.unaccounted();
+  }
+}

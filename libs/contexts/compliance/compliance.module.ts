@@ -1,0 +1,74 @@
+/** Wires up compliance. */
+import { Module } from '@nestjs/common';
+import { PublishingModule } from '#publishing';
+import { EventLog } from '#platform';
+import { ChainChecks } from './chain/checks.js';
+import { checksProjection } from './chain/events.js';
+import {
+  CheckChainHandler,
+  GetChainStateHandler,
+  GetSigningKeyHandler,
+  ListCheckpointsHandler,
+} from './chain/handlers.js';
+import { Inspector } from './chain/inspector.js';
+import { Signer } from './chain/signer.js';
+import { ListRecentAgentsHandler } from './decisions/agents.js';
+import { CountDecisionsHandler, SearchDecisionsHandler } from './decisions/search.js';
+import { GetDecisionHandler } from './decisions/story.js';
+import { Exporter } from './exports/exporter.js';
+import { GetLastingStartHandler } from './exports/lasting-start.js';
+import { exportsProjection, fileRemovals } from './exports/projection.js';
+import { DownloadExportHandler, GetExportHandler, ListExportsHandler } from './exports/read-exports.js';
+import { RequestExportHandler } from './exports/request-export.js';
+import { ListEventsHandler } from './log/list-events.js';
+import { EraseDecisionHandler, PreviewErasureHandler } from './retention/erase-decision.js';
+import { erasuresProjection } from './retention/erasures.js';
+import { RetentionForecast } from './retention/forecast.js';
+import { GetRetentionHandler, retentionProjection, SetRetentionHandler } from './retention/setting.js';
+import { RetentionSweep } from './retention/sweep.js';
+import { GetSummaryHandler } from './summaries/summary.js';
+import { GetUnusedHandler } from './summaries/unused.js';
+
+const reading = [
+  ListEventsHandler,
+  SearchDecisionsHandler,
+  CountDecisionsHandler,
+  ListRecentAgentsHandler,
+  GetDecisionHandler,
+  GetSummaryHandler,
+  GetUnusedHandler,
+];
+const exporting = [
+  Exporter,
+  GetLastingStartHandler,
+  RequestExportHandler,
+  ListExportsHandler,
+  GetExportHandler,
+  DownloadExportHandler,
+];
+const checking = [
+  Signer,
+  Inspector,
+  ChainChecks,
+  CheckChainHandler,
+  GetChainStateHandler,
+  ListCheckpointsHandler,
+  GetSigningKeyHandler,
+];
+const erasing = [
+  RetentionSweep,
+  RetentionForecast,
+  GetRetentionHandler,
+  SetRetentionHandler,
+  PreviewErasureHandler,
+  EraseDecisionHandler,
+];
+
+@Module({ imports: [PublishingModule], providers: [...reading, ...exporting, ...checking, ...erasing] })
+export class ComplianceModule {
+  constructor(log: EventLog) {
+    for (const projection of [erasuresProjection, retentionProjection, exportsProjection, checksProjection])
+      log.project(projection);
+    log.react(...fileRemovals);
+  }
+}

@@ -1,0 +1,57 @@
+/** Searching decisions, and counting what a search finds. */
+import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
+import type { DecisionCount, DecisionEntry, DecisionFilter, DecisionQuery, Page } from '#contract';
+import { Database } from '#platform';
+import { fleetInView, type Caller } from '#tenancy';
+import { erasedFrom } from '../log/erased.js';
+import { findSeqs, pageOfEvents } from '../log/paging.js';
+import { spanOf } from '../log/span.js';
+import { decisionFinder } from './filter.js';
+import { toEntry, withApprovals } from './repository.js';
+
+const mostCounted = 10_000;
+
+export class SearchDecisions extends Query<Page<DecisionEntry>> {
+  constructor(
+    readonly caller: Caller,
+    readonly query: DecisionQuery,
+  ) {
+    super();
+  }
+}
+
+@QueryHandler(SearchDecisions)
+export class SearchDecisionsHandler implements IQueryHandler<SearchDecisions> {
+  constructor(private readonly database: Database) {}
+
+  async execute({ caller, query }: SearchDecisions): Promise<Page<DecisionEntry>> {
+    const find = decisionFinder(caller, query, query.order);
+    const { items, next } = await pageOfEvents(this.database, caller.tenantId, query, find);
+    const decided = await this.database.tenant(caller.tenantId, (db) => withApprovals(db, items));
+    return { items: decided.map(toEntry), next };
+  }
+}
+
+export class CountDecisions extends Query<DecisionCount> {
+  constructor(
+    readonly caller: Caller,
+    readonly filter: DecisionFilter,
+  ) {
+    super();
+  }
+}
+
+@QueryHandler(CountDecisions)
+export class CountDecisionsHandler implements IQueryHandler<CountDecisions> {
+  constructor(private readonly database: Database) {}
+
+  async execute({ caller, filter }: CountDecisions): Promise<DecisionCount> {
+    const paging = { ...filter, limit: mostCounted, order: 'desc' } as const;
+    const find = decisionFinder(caller, filter, paging.order);
+    const { seqs, next } = await findSeqs(this.database, caller.tenantId, paging, find);
+    const erased = await this.database.tenant(caller.tenantId, async (db) =>
+      erasedFrom(db, await spanOf(db, filter), fleetInView(caller, filter.fleet)),
+    );
+    return { count: seqs.length, exact: next === undefined, erased };
+  }
+}

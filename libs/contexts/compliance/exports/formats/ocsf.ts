@@ -1,0 +1,143 @@
+/** `ocsf`: each decision and each approval's outcome as an OCSF 1.8.0 API Activity with the Security Control profile. */
+import { sql } from 'kysely';
+import { approvalSettled, fromDecision, type Settled } from '#approvals';
+import { actionText, type Actor } from '#contract';
+import { decisionMade, type DecisionRecord } from '#decisions';
+import type { Db, RecordedEvent } from '#platform';
+import { actionWords } from '../../decisions/repository.js';
+import { isWanted, type Format } from './format.js';
+
+const allowed = { action_id: 1, action: 'Allowed' };
+const denied = { action_id: 2, action: 'Denied' };
+const informational = { severity_id: 1, severity: 'Informational' };
+const low = { severity_id: 2, severity: 'Low' };
+const medium = { severity_id: 3, severity: 'Medium' };
+const high = { severity_id: 4, severity: 'High' };
+
+const controls = {
+  allow: { ...allowed, disposition_id: 1, disposition: 'Allowed', ...informational },
+  ask: { action_id: 99, action: 'Awaiting approval', disposition_id: 14, disposition: 'Delayed', ...medium },
+  deny: { ...denied, disposition_id: 2, disposition: 'Blocked', ...high },
+  approved: { ...allowed, disposition_id: 8, disposition: 'Approved', ...low },
+  refused: { ...denied, disposition_id: 25, disposition: 'Rejected', ...high },
+  unanswered: { ...denied, disposition_id: 2, disposition: 'Blocked', ...medium },
+};
+
+const endings = {
+  timeout: 'Nobody answered in time.',
+  freeze: 'The fleet was frozen.',
+  withdrawal: 'The agent withdrew its request.',
+  key_revoked: "The agent's key was revoked.",
+};
+
+/** An outcome repeats only the start of its action; the decision's own record has all of it. */
+const repeatedLength = 4096;
+
+function activity(name: string, tenantId: string, { id, seq, at }: RecordedEvent, decisionId: string) {
+  return {
+    category_uid: 6,
+    category_name: 'Application Activity',
+    class_uid: 6003,
+    class_name: 'API Activity',
+    activity_id: 99,
+    activity_name: name,
+    type_uid: 600_399,
+    time: Date.parse(at),
+    status_id: 1,
+    metadata: {
+      version: '1.8.0',
+      profiles: ['security_control'],
+      product: { name: 'Gatehouse', vendor_name: 'Gatehouse' },
+      tenant_uid: tenantId,
+      uid: id,
+      correlation_uid: decisionId,
+      sequence: seq,
+    },
+  };
+}
+
+function ofDecision(tenantId: string, event: RecordedEvent<DecisionRecord>) {
+  const { request, verdict, rule, reason, findings, fleet, policy_revision, approval } = event.data;
+  const { action, agent = event.actor.id, session, requested_by } = request;
+  return {
+    ...activity('Evaluate', tenantId, event, event.id),
+    ...controls[verdict],
+    message: reason,
+    actor: {
+      app_name: agent,
+      app_uid: event.actor.key_id ?? undefined,
+      session: session && { uid: session },
+      user: requested_by && { name: requested_by },
+    },
+    api: { operation: `${action.kind}.evaluate` },
+    src_endpoint: { name: event.actor.id },
+    policy: { name: rule?.source ?? 'default', uid: rule?.id, version: String(policy_revision) },
+    resources: [{ type: action.kind, name: actionText(action) }],
+    unmapped: {
+      fleet,
+      verdict,
+      rule: rule?.id,
+      cwd: 'cwd' in action ? action.cwd : undefined,
+      approval_id: approval?.id,
+      findings,
+    },
+  };
+}
+
+const questionsBehind = (db: Db, approvalIds: string[]) =>
+  db
+    .selectFrom('approvals')
+    .select(['id', 'decision_id'])
+    .select([
+      fromDecision<string>(sql`coalesce(data#>>'{request,agent}', actor->>'id')`).as('agent'),
+      fromDecision<string>(sql`data#>>'{request,action,kind}'`).as('kind'),
+      fromDecision<string | null>(sql`data#>>'{rule,id}'`).as('rule'),
+      fromDecision<string>(sql`left(${actionWords}, ${sql.lit(repeatedLength)})`).as('text'),
+    ])
+    .where(sql<boolean>`id = any(${approvalIds}::uuid[])`)
+    .execute();
+
+type Question = Awaited<ReturnType<typeof questionsBehind>>[number];
+
+function settlerOf({ type, id, key_id }: Actor, agent: string) {
+  if (type === 'system') return { app_name: 'Gatehouse' };
+  const uid = key_id ?? undefined;
+  return type === 'agent' ? { app_name: agent, app_uid: uid } : { user: { name: id, uid } };
+}
+
+function ofOutcome(
+  tenantId: string,
+  event: RecordedEvent<Settled>,
+  { decision_id, agent, kind, rule, text }: Question,
+) {
+  const { approval_id, fleet, status, cause, choice, scope, comment, answered_with } = event.data;
+  const { actor } = event;
+  const answered = cause === 'answer';
+  return {
+    ...activity('Settle', tenantId, event, decision_id),
+    ...controls[answered ? (status === 'approved' ? 'approved' : 'refused') : 'unanswered'],
+    message: answered ? `${actor.id} ${status} it.` : endings[cause],
+    actor: settlerOf(actor, agent),
+    api: { operation: 'approval.settle' },
+    src_endpoint: { svc_name: actor.via },
+    resources: [{ type: kind, name: text }],
+    unmapped: { fleet, agent, rule, approval_id, outcome: status, cause, choice, scope, comment, answered_with },
+  };
+}
+
+export const ocsf: Format = {
+  opening: () => '',
+  async records(read, events: readonly RecordedEvent[], wanted) {
+    const settled = events.filter((event) => approvalSettled.is(event)).map(({ data }) => data.approval_id);
+    const questions = new Map(
+      (await read((db) => questionsBehind(db, settled))).map((question) => [question.id, question]),
+    );
+    const recordOf = (event: RecordedEvent) => {
+      if (decisionMade.is(event)) return isWanted(wanted, event.data) && ofDecision(wanted.tenant_id, event);
+      if (!approvalSettled.is(event) || !isWanted(wanted, event.data)) return undefined;
+      const question = questions.get(event.data.approval_id);
+      return question && ofOutcome(wanted.tenant_id, event, question);
+    };
+    return events.flatMap((event) => recordOf(event) || []).map((record) => `${JSON.stringify(record)}\n`);
+  },
+};

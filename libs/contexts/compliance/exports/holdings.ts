@@ -1,0 +1,38 @@
+/** Which exports hold which decisions. An erasure withdraws by this, and every preview of one reads it. */
+import { sql, type Expression } from 'kysely';
+import { approvalStream } from '#approvals';
+import type { Db } from '#platform';
+import { opensApproval } from '../decisions/repository.js';
+
+/** A condition on a row of `decisions`. */
+export type Decisions = Expression<boolean>;
+
+/**
+ * For a row of `exports`: the time of the oldest of these decisions that it holds. One from before its range counts too if
+ * the file has an event of its approval: a `jsonl` has them all, an `ocsf` has the outcome, and a `csv` has none.
+ */
+export function oldestHeld(decisions: Decisions) {
+  const wanted = sql`(${decisions}) and (exports.fleet is null or exports.fleet = decisions.fleet)`;
+  return sql<Date | null>`coalesce(
+    (select min(decisions.at) from approvals join decisions on ${opensApproval}
+      where exports.format <> 'csv' and exports.first_seq > 1 and ${wanted}
+        and decisions.seq < exports.first_seq and approvals.settled_seq >= exports.first_seq and exists (
+          select from events where stream = ${approvalStream('')}::text || approvals.id::text
+            and events.seq between exports.first_seq and exports.last_seq
+            and (exports.format = 'jsonl' or events.seq = approvals.settled_seq))),
+    (select at from decisions where decisions.seq between exports.first_seq and exports.last_seq and ${wanted}
+      order by decisions.seq limit 1))`;
+}
+
+export const holdsAny = (decisions: Decisions) => sql<boolean>`${oldestHeld(decisions)} is not null`;
+
+/** Those that are stored, and those that are being written, which must start again. */
+export async function exportsHolding(db: Db, decisions: Decisions): Promise<string[]> {
+  const rows = await db
+    .selectFrom('exports')
+    .select('id')
+    .where('status', 'in', ['pending', 'done'])
+    .where(holdsAny(decisions))
+    .execute();
+  return rows.map(({ id }) => id);
+}

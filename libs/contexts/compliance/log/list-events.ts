@@ -1,0 +1,42 @@
+/** A page of the log. */
+import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
+import { sql } from 'kysely';
+import type { LogEvent, LogQuery, Page } from '#contract';
+import { decisionMade } from '#decisions';
+import { Database } from '#platform';
+import { fleetInView, type Caller } from '#tenancy';
+import { pageOfEvents } from './paging.js';
+import { within } from './span.js';
+
+export class ListEvents extends Query<Page<LogEvent>> {
+  constructor(
+    readonly caller: Caller,
+    readonly query: LogQuery,
+  ) {
+    super();
+  }
+}
+
+function isOfType(type: string) {
+  if (type.includes('.')) return sql<boolean>`type = ${type}`;
+  const inFamily = sql<boolean>`starts_with(type, ${`${type}.`})`;
+  // The index by type leaves decisions out, and serves only a query that says so.
+  return decisionMade.type.startsWith(`${type}.`)
+    ? inFamily
+    : sql<boolean>`${inFamily} and type <> ${decisionMade.type}`;
+}
+
+@QueryHandler(ListEvents)
+export class ListEventsHandler implements IQueryHandler<ListEvents> {
+  constructor(private readonly database: Database) {}
+
+  execute({ caller, query }: ListEvents): Promise<Page<LogEvent>> {
+    const fleet = fleetInView(caller, query.fleet);
+    return pageOfEvents(this.database, caller.tenantId, query, (db, window, count) => {
+      let found = db.selectFrom('events').select('seq').where(within(window));
+      if (query.type) found = found.where(isOfType(query.type));
+      if (fleet !== null) found = found.where(sql`data->>'fleet'`, '=', fleet);
+      return found.orderBy('seq', query.order).limit(count).execute();
+    });
+  }
+}

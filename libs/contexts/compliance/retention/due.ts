@@ -1,0 +1,50 @@
+/** Which decisions are past a tenant's retention, and which of those stay all the same. */
+import { sql } from 'kysely';
+import { firstSeqAt, readHead, type Db } from '#platform';
+import { opensApproval } from '../decisions/repository.js';
+
+export const day = 86_400_000;
+
+export async function retentionDays(db: Db): Promise<number | null> {
+  return (await db.selectFrom('retention').select('days').executeTakeFirst())?.days ?? null;
+}
+
+export async function cutoffOf(db: Db, days: number | null): Promise<Date | null> {
+  return days === null ? null : new Date((await readHead(db)).now.getTime() - days * day);
+}
+
+export const firstSeqFrom = async (db: Db, cutoff: Date | null): Promise<number> =>
+  cutoff ? firstSeqAt(db, cutoff) : 1;
+
+/** The `seq` of the oldest event that a setting keeps. */
+export const firstKept = async (db: Db, days: number | null): Promise<number> =>
+  firstSeqFrom(db, await cutoffOf(db, days));
+
+/** A decision is spared while it waits for an answer, and while it is the record of why a grant stands. */
+const spares = sql<boolean>`(status = 'pending' or id in (select approval_id from standing_grants))`;
+
+export const isDueBefore = (seq: number) =>
+  sql<boolean>`decisions.seq < ${seq} and not (verdict = 'ask' and exists (
+    select from approvals where ${opensApproval} and ${spares}))`;
+
+export const dueBefore = (db: Db, seq: number) => db.selectFrom('decisions').where(isDueBefore(seq));
+
+export async function countDue(db: Db, seq: number): Promise<number> {
+  return (
+    await dueBefore(db, seq)
+      .select(sql<number>`count(*)`.as('due'))
+      .executeTakeFirstOrThrow()
+  ).due;
+}
+
+export const countSpared = (db: Db, seq: number) =>
+  db
+    .selectFrom('approvals')
+    .innerJoin('decisions', (join) => join.on(opensApproval))
+    .select([
+      sql<number>`count(*) filter (where status = 'pending')`.as('pending'),
+      sql<number>`count(*) filter (where status <> 'pending')`.as('granted'),
+    ])
+    .where('decisions.seq', '<', seq)
+    .where(spares)
+    .executeTakeFirstOrThrow();

@@ -1,0 +1,69 @@
+/** Reads channels, and keeps their tokens encrypted. */
+import { Injectable } from '@nestjs/common';
+import { sql } from 'kysely';
+import { Refusal, type Channel } from '#contract';
+import { Database, Vault, type Db, type LogTransaction } from '#platform';
+import { inFleet } from '#tenancy';
+import { streams } from './events.js';
+import type { Secrets, Wired } from './platforms/platform.js';
+
+const newestOf = (stream: string) =>
+  sql<Date | null>`(select at from events where stream = ${stream} || channels.id::text order by seq desc limit 1)`;
+
+/** Those within reach of a fleet's key, or all for null. With an id, only that one. */
+export async function findChannels(db: Db, fleet: string | null, id?: string): Promise<Channel[]> {
+  const rows = await db
+    .selectFrom('channels')
+    .select(['id', 'kind', 'name', 'fleet', 'target', 'approvers', 'created_at', 'last_error', 'disabled'])
+    .select([newestOf(streams.successes).as('last_success_at'), newestOf(streams.failures).as('failing_since')])
+    .where(inFleet(fleet))
+    .where((eb) => eb.and({ id }))
+    .orderBy('created_at')
+    .execute();
+  return rows.map((row) => ({
+    ...row,
+    state: row.disabled ? 'disabled' : row.last_error ? 'failing' : row.last_success_at ? 'working' : 'untested',
+    created_at: row.created_at.toISOString(),
+    last_success_at: row.last_success_at?.toISOString() ?? null,
+    failing_since: row.last_error && (row.failing_since?.toISOString() ?? null),
+  }));
+}
+
+export const noSuchChannel = (): Refusal => new Refusal('not-found', 'There is no such channel.');
+
+export async function requireChannel(db: Db, fleet: string | null, id: string): Promise<Channel> {
+  const [channel] = await findChannels(db, fleet, id);
+  if (!channel) throw noSuchChannel();
+  return channel;
+}
+
+@Injectable()
+export class Channels {
+  constructor(
+    private readonly database: Database,
+    private readonly vault: Vault,
+  ) {}
+
+  async keepSecrets({ db, tenantId }: LogTransaction, channelId: string, secrets: Secrets): Promise<void> {
+    await db
+      .insertInto('channel_secrets')
+      .values({ channel_id: channelId, sealed: this.vault.seal('channel', tenantId, JSON.stringify(secrets)) })
+      .execute();
+  }
+
+  async wired(tenantId: string, which: { id: string } | { kind: Channel['kind'] }): Promise<Wired[]> {
+    const rows = await this.database.tenant(tenantId, (db) =>
+      db
+        .selectFrom('channels')
+        .innerJoin('channel_secrets', 'channel_id', 'id')
+        .select(['id', 'kind', 'fleet', 'target', 'approvers', 'sealed'])
+        .where((eb) => eb.and(which))
+        .orderBy('created_at')
+        .execute(),
+    );
+    return rows.map(({ sealed, ...channel }) => ({
+      ...channel,
+      secrets: JSON.parse(this.vault.unseal('channel', tenantId, sealed)),
+    }));
+  }
+}

@@ -1,0 +1,92 @@
+/** The job that brings one channel up to date with one approval. */
+import { setTimeout } from 'node:timers/promises';
+import { Injectable } from '@nestjs/common';
+import { isSpokenFor, selectApprovals, toApproval } from '#approvals';
+import { Database, EventLog, Jobs, systemActor, type JobRun, type NewEvent } from '#platform';
+import { Channels } from './channels.js';
+import { channelMoved, notificationFailed, notificationSent, notificationWithheld } from './events.js';
+import { healthEvents } from './health.js';
+import { DeliveryError } from './platforms/platform.js';
+import { Platforms } from './platforms/platforms.js';
+import { notifyJob } from './projection.js';
+import { SlowChannels } from './slow-channels.js';
+
+const retryDelays = [1000, 5000, 30_000, 120_000, 600_000, 1_800_000];
+
+/** The most seconds of a platform's Retry-After that hold a worker's slot. */
+const longestPause = 30;
+
+@Injectable()
+export class Delivery {
+  private readonly slow = new SlowChannels();
+
+  constructor(
+    private readonly database: Database,
+    private readonly log: EventLog,
+    private readonly channels: Channels,
+    private readonly platforms: Platforms,
+    jobs: Jobs,
+  ) {
+    jobs.define({ name: notifyJob, concurrency: 32, retryDelays, run: (job) => this.run(job) });
+  }
+
+  private async run(job: JobRun): Promise<void> {
+    const [channelId = '', approvalId = ''] = job.subject.split(':');
+    // It stays owed, and the sweep offers it again. A retry goes ahead, or it would lose count of its attempts.
+    if (job.attempt === 1 && this.slow.isFull(channelId)) return;
+    const events = await this.slow.watch(channelId, () => this.deliver(job, channelId, approvalId));
+    await this.log.transact(job.tenantId, async (tx) => {
+      // If its turn has come meanwhile, the job stays owed.
+      if (events[0]?.type === notificationWithheld.type && !(await isSpokenFor(tx.db, approvalId))) return;
+      await tx.append(systemActor, ...events);
+    });
+  }
+
+  private async deliver(
+    { tenantId, isLastAttempt, signal }: JobRun,
+    channel_id: string,
+    approval_id: string,
+  ): Promise<NewEvent[]> {
+    const [channel] = await this.channels.wired(tenantId, { id: channel_id });
+    const [row, earlier] = await this.database.tenant(tenantId, async (db) => [
+      await selectApprovals(db).where('approvals.id', '=', approval_id).executeTakeFirst(),
+      await db
+        .selectFrom('notifications')
+        .select('message')
+        .where('approval_id', '=', approval_id)
+        .where('channel_id', '=', channel_id)
+        .executeTakeFirst(),
+    ]);
+    const delivery = { channel_id, approval_id, fleet: row?.fleet ?? null };
+    if (!channel || !row)
+      return [
+        notificationFailed({
+          ...delivery,
+          error: 'The approval was erased, or the channel removed, before it could be sent.',
+          attempted: false,
+        }),
+      ];
+
+    // A webhook's receiver is a program, which may count on hearing of every approval.
+    if (channel.kind !== 'webhook' && !earlier && (row.repeats || row.answered_with))
+      return [notificationWithheld(delivery)];
+
+    try {
+      const { movedTo, ...shown } = await this.platforms
+        .of(channel.kind)
+        .show(channel, toApproval(row), earlier?.message);
+      const sent = notificationSent({ ...delivery, ...shown });
+      return movedTo ? [channelMoved({ channel_id, fleet: channel.fleet, target: movedTo }), sent] : [sent];
+    } catch (error) {
+      if (!(error instanceof DeliveryError)) throw error;
+      await this.log.transact(tenantId, async (tx) =>
+        tx.append(systemActor, ...(await healthEvents(tx.db, channel_id, error))),
+      );
+      if (error.outlook === 'passing' && !isLastAttempt) {
+        await setTimeout(Math.min(error.retryAfter, longestPause) * 1000, undefined, { signal });
+        throw error;
+      }
+      return [notificationFailed({ ...delivery, error: error.message })];
+    }
+  }
+}

@@ -1,0 +1,34 @@
+/** Wires up notifications. */
+import { Module } from '@nestjs/common';
+import { EventLog } from '#platform';
+import {
+  CreateChannelHandler,
+  EnableChannelHandler,
+  ListChannelsHandler,
+  RemoveChannelHandler,
+} from './administration.js';
+import { Channels } from './channels.js';
+import { Delivery } from './delivery.js';
+import { Platforms } from './platforms/platforms.js';
+import { notificationsProjection } from './projection.js';
+import { ReceiveClickHandler } from './receive-click.js';
+import { TestChannelHandler } from './test-channel.js';
+
+@Module({
+  providers: [
+    Channels,
+    Platforms,
+    Delivery,
+    CreateChannelHandler,
+    RemoveChannelHandler,
+    EnableChannelHandler,
+    TestChannelHandler,
+    ListChannelsHandler,
+    ReceiveClickHandler,
+  ],
+})
+export class NotificationsModule {
+  constructor(log: EventLog) {
+    log.project(notificationsProjection);
+  }
+}

@@ -1,0 +1,139 @@
+/** Telegram: messages with an inline keyboard, and callbacks that repeat a secret token. */
+import { z } from 'zod';
+import type { Approval, NewChannel } from '#contract';
+import { sameSecret } from '#platform';
+import { ButtonValue, callBotApi, chatMessage, parsed, testMessage } from './chat.js';
+import {
+  DeliveryError,
+  type Callback,
+  type ChatPlatform,
+  type Click,
+  type Connection,
+  type Secrets,
+  type Shown,
+  type Wired,
+} from './platform.js';
+
+const longestReply = 200;
+
+const Reply = z.object({
+  ok: z.boolean(),
+  description: z.string().optional(),
+  result: z.union([z.object({ message_id: z.int() }), z.boolean()]).optional(),
+  parameters: z.object({ retry_after: z.number().optional(), migrate_to_chat_id: z.int().optional() }).optional(),
+});
+
+const Update = z.object({
+  callback_query: z.object({ id: z.string(), from: z.object({ id: z.int() }), data: ButtonValue }),
+});
+
+/** Without a parse mode nothing is markup; and as code, a mention or a link in an agent's words is not made live either. */
+function contentOf(approval: Approval) {
+  const { asker, action, risks, outcome, buttons } = chatMessage(approval);
+  const actionAt = asker.length + 2;
+  const entities = [
+    { type: 'code', offset: 0, length: asker.length },
+    { type: 'pre', offset: actionAt, length: action.length },
+    { type: 'code', offset: actionAt + action.length + 2, length: risks.length },
+  ];
+  return {
+    text: [asker, action, risks, outcome].join('\n\n'),
+    entities: entities.filter(({ length }) => length > 0),
+    link_preview_options: { is_disabled: true },
+    reply_markup: {
+      inline_keyboard:
+        buttons.length > 0 ? [buttons.map(({ label, value }) => ({ text: label, callback_data: value }))] : [],
+    },
+  };
+}
+
+/** The group has become a supergroup, which has another id. */
+class ChatMoved extends DeliveryError {
+  constructor(readonly target: string) {
+    super(`Telegram has moved the chat to ${target}.`, 'final');
+  }
+}
+
+export class Telegram implements ChatPlatform {
+  constructor(private readonly apiUrl: string) {}
+
+  /** A bot has one webhook, so `secretToken` must be the same for all the channels that share it. */
+  async connect(
+    { chat_id, bot_token }: NewChannel & { kind: 'telegram' },
+    callbackUrl: string,
+    secretToken: string,
+  ): Promise<Connection> {
+    const secrets = { outgoing: bot_token, signing: secretToken };
+    await this.call(secrets, 'setWebhook', {
+      url: callbackUrl,
+      secret_token: secretToken,
+      allowed_updates: ['callback_query'],
+    });
+    return { target: String(chat_id), secrets };
+  }
+
+  async show(channel: Wired, approval: Approval, earlier: string | undefined): Promise<Shown> {
+    try {
+      return await this.send(channel, approval, earlier);
+    } catch (error) {
+      if (!(error instanceof ChatMoved)) throw error;
+      // A supergroup numbers its messages afresh, so the earlier id would name another message there.
+      return { ...(await this.send({ ...channel, target: error.target }, approval)), movedTo: error.target };
+    }
+  }
+
+  async test({ target, secrets }: Wired) {
+    const sendTo = (chat_id: string) => this.call(secrets, 'sendMessage', { chat_id, text: testMessage });
+    try {
+      await sendTo(target);
+      return {};
+    } catch (error) {
+      if (!(error instanceof ChatMoved)) throw error;
+      await sendTo(error.target);
+      return { movedTo: error.target };
+    }
+  }
+
+  private async send({ target, secrets }: Wired, approval: Approval, earlier?: string): Promise<Shown> {
+    const body = { chat_id: target, ...(earlier && { message_id: Number(earlier) }), ...contentOf(approval) };
+    const { result } = await this.call(secrets, earlier ? 'editMessageText' : 'sendMessage', body);
+    return {
+      showed: approval.status,
+      message: earlier ?? (typeof result === 'object' ? String(result.message_id) : ''),
+    };
+  }
+
+  verifies({ signing }: Secrets, { headers }: Callback): boolean {
+    return sameSecret(headers['x-telegram-bot-api-secret-token'], signing);
+  }
+
+  clickOf(body: Buffer): Click | undefined {
+    const query = parsed(Update, body.toString())?.callback_query;
+    return query && { ...query.data, userId: String(query.from.id), replyTo: query.id };
+  }
+
+  async reply(secrets: Secrets, { replyTo }: Click, text: string): Promise<void> {
+    await this.call(secrets, 'answerCallbackQuery', {
+      callback_query_id: replyTo,
+      text: text.slice(0, longestReply).toWellFormed(),
+    });
+  }
+
+  private async call({ outgoing }: Secrets, method: string, body: object) {
+    const { status, busy, reply } = await callBotApi(
+      'Telegram',
+      `${this.apiUrl}/bot${outgoing}/${method}`,
+      {},
+      body,
+      Reply,
+    );
+    // An update that is sent twice has done its work.
+    if (reply && (reply.ok || reply.description?.includes('message is not modified'))) return reply;
+    if (reply?.parameters?.migrate_to_chat_id) throw new ChatMoved(String(reply.parameters.migrate_to_chat_id));
+    throw new DeliveryError(
+      `Telegram answered ${method} with: ${reply?.description ?? status}`,
+      busy ? 'passing' : 'final',
+      reply?.parameters?.retry_after,
+    );
+  }
+}

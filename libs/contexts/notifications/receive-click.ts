@@ -1,0 +1,76 @@
+/** A button pressed in a chat: verified, matched to a named approver, and only then an answer. */
+import { Command, CommandBus, CommandHandler, QueryBus, type ICommandHandler } from '@nestjs/cqrs';
+import { AnswerApproval, GetApproval } from '#approvals';
+import { approvalOutcome, Refusal, type Actor } from '#contract';
+import { EventLog } from '#platform';
+import { Telemetry } from '#telemetry';
+import { Channels } from './channels.js';
+import { clickRefused } from './events.js';
+import type { Callback, Click, Wired } from './platforms/platform.js';
+import { Platforms } from './platforms/platforms.js';
+
+export class ReceiveClick extends Command<void> {
+  constructor(
+    readonly tenantId: string,
+    readonly kind: 'slack' | 'telegram',
+    readonly callback: Callback,
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(ReceiveClick)
+export class ReceiveClickHandler implements ICommandHandler<ReceiveClick> {
+  constructor(
+    private readonly log: EventLog,
+    private readonly channels: Channels,
+    private readonly platforms: Platforms,
+    private readonly commands: CommandBus,
+    private readonly queries: QueryBus,
+    private readonly telemetry: Telemetry,
+  ) {}
+
+  /** An app or a bot has one callback address, so the callback counts for every channel whose secret verifies it. */
+  async execute({ tenantId, kind, callback }: ReceiveClick): Promise<void> {
+    const platform = this.platforms[kind];
+    const verified = (await this.channels.wired(tenantId, { kind })).filter(({ secrets }) =>
+      platform.verifies(secrets, callback),
+    );
+    const [first] = verified;
+    if (!first) throw new Refusal('unauthenticated', 'This callback is not signed by any channel of this tenant.');
+    const click = platform.clickOf(callback.body);
+    if (!click) return;
+
+    const reply = await this.answer(tenantId, kind, verified, click).catch((error: unknown) => {
+      if (error instanceof Refusal && error.status < 500) return error.message;
+      throw error;
+    });
+    // The platform wants its own answer within three seconds, so this one is not waited for.
+    platform
+      .reply(first.secrets, click, reply)
+      .catch((error: unknown) => this.telemetry.logger.warn({ err: error }, 'could not reply to a click'));
+  }
+
+  private async answer(
+    tenantId: string,
+    via: string,
+    verified: Wired[],
+    { userId, approvalId, choice }: Click,
+  ): Promise<string> {
+    const person = (id: string): Actor => ({ type: 'person', id, key_id: null, via });
+    const stranger = person(`${via}:${userId}`);
+    const { fleet } = await this.queries.execute(
+      new GetApproval({ tenantId, actor: stranger, fleet: null }, approvalId),
+    );
+    const name = verified.find(
+      (channel) => (channel.fleet ?? fleet) === fleet && Object.hasOwn(channel.approvers, userId),
+    )?.approvers[userId];
+    if (name === undefined) {
+      await this.log.transact(tenantId, (tx) => tx.append(stranger, clickRefused({ approval_id: approvalId, fleet })));
+      return 'You are not one of the approvers named for this channel.';
+    }
+    return approvalOutcome(
+      await this.commands.execute(new AnswerApproval({ tenantId, actor: person(name), fleet }, approvalId, { choice })),
+    );
+  }
+}

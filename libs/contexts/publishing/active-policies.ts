@@ -1,0 +1,59 @@
+/** The policy that a fleet's requests are judged by, never older than the epoch at which it is asked for. */
+import { Injectable } from '@nestjs/common';
+import { preparationSteps, type Policy } from '#engine';
+import { effectivePolicy, type CompiledLayer, type EffectivePolicy } from '#policy';
+import { Database, EpochCache, type Epoch } from '#platform';
+import { inTurns } from './compiler/turns.js';
+import { Layers } from './layers.js';
+import { findHeads, type Heads } from './repository.js';
+
+interface Runnable extends Pick<EffectivePolicy, 'spec' | 'settings'> {
+  readonly policy: Policy;
+}
+
+export interface ActivePolicy extends Runnable {
+  /** The tenant's counter, whichever layer raised it last. */
+  readonly revision: number;
+}
+
+const noLayer = {};
+/** Most changes of epoch leave a fleet's layers as they were, and most fleets have none of their own. */
+const prepared = new WeakMap<object, WeakMap<object, Promise<Runnable>>>();
+
+export function runnable(org?: CompiledLayer, fleet?: CompiledLayer): Promise<Runnable> {
+  const byFleet = prepared.get(org ?? noLayer) ?? new WeakMap<object, Promise<Runnable>>();
+  prepared.set(org ?? noLayer, byFleet);
+  const found = byFleet.get(fleet ?? noLayer) ?? inTurns(preparing(org, fleet));
+  byFleet.set(fleet ?? noLayer, found);
+  return found;
+}
+
+function* preparing(org?: CompiledLayer, fleet?: CompiledLayer): Generator<void, Runnable> {
+  const { spec, settings } = effectivePolicy(org, fleet);
+  return { spec, settings, policy: yield* preparationSteps(spec) };
+}
+
+@Injectable()
+export class ActivePolicies {
+  /** Held weakly: `Layers` decides, by size, which policies stay in memory. */
+  private readonly known;
+
+  constructor(
+    database: Database,
+    private readonly layers: Layers,
+  ) {
+    this.known = new EpochCache<{ heads: Heads; last?: WeakRef<Runnable> }>(database, 10_000);
+  }
+
+  /** A null fleet gives the organisation's layer alone. */
+  async of(tenantId: string, fleet: string | null, epoch: Epoch): Promise<ActivePolicy> {
+    const known = await this.known.get(tenantId, epoch, fleet ?? '', async (db) => ({ heads: await findHeads(db) }));
+    let found = known.last?.deref();
+    if (!found) {
+      found = await runnable(...(await this.layers.of(tenantId, known.heads, fleet)));
+      known.last = new WeakRef(found);
+    }
+    const { policy, spec, settings } = found;
+    return { policy, spec, settings, revision: known.heads.revision };
+  }
+}

@@ -1,0 +1,94 @@
+/** What is in force, or was at a revision, and where a decision's rule was written. */
+import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
+import { LRUCache } from 'lru-cache';
+import {
+  Refusal,
+  type DecidingRule,
+  type DecisionStory,
+  type EffectiveLayers,
+  type EffectivePolicyQuery,
+} from '#contract';
+import { explainPolicyInForce, locateRule, type IdleReasons } from '#policy';
+import { Database } from '#platform';
+import type { Caller } from '#tenancy';
+import { runnable } from './active-policies.js';
+import { Compiler } from './compiler/compiler.js';
+import { Layers } from './layers.js';
+import { findHeads, originOf, requireLayer } from './repository.js';
+
+/** What is kept in memory, and what the smallest result counts for. */
+const mostIdleEntries = 100_000;
+const leastIdleEntries = 10;
+
+export class GetEffectivePolicy extends Query<EffectiveLayers> {
+  /** A null fleet gives the organisation's layer alone. */
+  constructor(
+    readonly caller: Caller,
+    readonly fleet: string | null,
+    readonly query: EffectivePolicyQuery,
+  ) {
+    super();
+  }
+}
+
+@QueryHandler(GetEffectivePolicy)
+export class GetEffectivePolicyHandler implements IQueryHandler<GetEffectivePolicy> {
+  /** The console polls, and finding them can take seconds. Requests that arrive meanwhile share the work. */
+  private readonly idle = new LRUCache<string, IdleReasons, () => Promise<IdleReasons>>({
+    maxSize: mostIdleEntries,
+    sizeCalculation: ({ size }) => size + leastIdleEntries,
+    fetchMethod: (_key, _stale, { context: find }) => find(),
+    ignoreFetchAbort: true,
+  });
+
+  constructor(
+    private readonly database: Database,
+    private readonly layers: Layers,
+    private readonly compiler: Compiler,
+  ) {}
+
+  async execute({ caller, fleet, query: { revision, site } }: GetEffectivePolicy): Promise<EffectiveLayers> {
+    const { tenantId } = caller;
+    const heads = await this.database.tenant(tenantId, async (db) => {
+      await requireLayer(db, caller, fleet);
+      return findHeads(db, revision);
+    });
+    if (revision !== undefined && revision !== heads.revision)
+      throw new Refusal('not-found', `There is no revision ${revision}.`);
+    const layers = await this.layers[revision === undefined ? 'of' : 'past'](tenantId, heads, fleet);
+    const { policy } = await runnable(...layers);
+    const revisions = [null, fleet].map((layer) => heads.layers.get(originOf(layer))?.revision);
+    const idle = await this.idle.forceFetch(`${tenantId} ${revisions.join()}`, {
+      context: () => this.compiler.idleReasons(tenantId, layers),
+    });
+    return { fleet, policy_revision: heads.revision, ...explainPolicyInForce(policy, idle, layers, site) };
+  }
+}
+
+export class GetDecidingRule extends Query<DecidingRule> {
+  /** The caller has been allowed to read `decision`. */
+  constructor(
+    readonly caller: Caller,
+    readonly decision: DecisionStory,
+  ) {
+    super();
+  }
+}
+
+@QueryHandler(GetDecidingRule)
+export class GetDecidingRuleHandler implements IQueryHandler<GetDecidingRule> {
+  constructor(
+    private readonly database: Database,
+    private readonly layers: Layers,
+  ) {}
+
+  async execute({ caller: { tenantId }, decision }: GetDecidingRule): Promise<DecidingRule> {
+    if (decision.erased) throw new Refusal('not-found', 'This decision has been erased, and its rule with it.');
+    const { fleet, policy_revision: asOf, rule, findings } = decision;
+    if (!rule || rule.source === 'builtin') return { rule: null };
+    const heads = await this.database.tenant(tenantId, (db) => findHeads(db, asOf));
+    const found = locateRule(await this.layers.past(tenantId, heads, fleet), rule, findings);
+    const head = found && heads.layers.get(found.source);
+    return { rule: head ? { ...found, revision: head.revision } : null };
+  }
+}

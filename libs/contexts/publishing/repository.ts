@@ -1,0 +1,117 @@
+/** Queries on revisions. */
+import { sql } from 'kysely';
+import { Refusal, toPage, type Actor, type ListedRevision, type Page, type PageQuery, type Revision } from '#contract';
+import type { Origin } from '#policy';
+import type { Db } from '#platform';
+import { findFleet, requireReach, type Caller } from '#tenancy';
+import type { PublishedPolicy, StoredDocument } from './events.js';
+
+/** The revision of a layer that is in force. */
+export interface Head {
+  readonly revision: number;
+  readonly digest: string;
+}
+
+export interface Heads {
+  /** The tenant's one counter. */
+  readonly revision: number;
+  readonly layers: ReadonlyMap<string, Head>;
+}
+
+export interface StoredRevision {
+  readonly about: Revision;
+  readonly document: StoredDocument;
+}
+
+export const originOf = (fleet: string | null): Origin => (fleet === null ? 'org' : `fleet:${fleet}`);
+
+/** Refuses a layer that is beyond the caller's reach, or whose fleet does not exist. */
+export async function requireLayer(db: Db, caller: Caller, fleet: string | null): Promise<void> {
+  requireReach(caller, fleet);
+  if (fleet !== null) await findFleet(db, fleet);
+}
+
+/** As they are now, or as they were at the revision `asOf`. */
+export async function findHeads(db: Db, asOf?: number): Promise<Heads> {
+  const rows = await db
+    .selectFrom('policy_revisions')
+    .distinctOn('layer')
+    .select(['layer', 'revision', 'digest'])
+    .$call((query) => (asOf === undefined ? query : query.where('revision', '<=', asOf)))
+    .orderBy('layer')
+    .orderBy('revision', 'desc')
+    .execute();
+  return {
+    revision: rows.reduce((latest, { revision }) => Math.max(latest, revision), 0),
+    layers: new Map(rows.map(({ layer, ...head }) => [layer, head])),
+  };
+}
+
+/** A layer's latest revision, or its latest before `before`; 0 if there is none. */
+export async function latestRevision(db: Db, fleet: string | null, before?: number): Promise<number> {
+  const ofLayer = db.selectFrom('policy_revisions').select('revision').where('layer', '=', originOf(fleet));
+  const earlier = before === undefined ? ofLayer : ofLayer.where('revision', '<', before);
+  return (await earlier.orderBy('revision', 'desc').limit(1).executeTakeFirst())?.revision ?? 0;
+}
+
+const selectRevisions = (db: Db, fleet: string | null) =>
+  db
+    .selectFrom('policy_revisions as revisions')
+    .innerJoin('events', 'events.seq', 'revisions.seq')
+    .select(['events.seq', 'at', 'actor'])
+    .$if(fleet !== null, (query) => query.where('layer', '=', originOf(fleet)));
+
+type About = Omit<PublishedPolicy, keyof StoredDocument>;
+
+export function toRevision({ at, actor, data }: { at: Date | string; actor: Actor; data: About }): Revision {
+  const { revision, fleet, comment, restores, suggestions, evidence } = data;
+  return {
+    revision,
+    fleet,
+    author: actor,
+    published_at: new Date(at).toISOString(),
+    comment,
+    restores,
+    suggestions,
+    evidence,
+  };
+}
+
+/** With `onlyFleet`, another layer's revision does not exist. */
+export async function findRevision(db: Db, revision: number, onlyFleet: string | null = null): Promise<StoredRevision> {
+  const row = await selectRevisions(db, onlyFleet)
+    .select(sql<PublishedPolicy>`data`.as('data'))
+    .where('revision', '=', revision)
+    .executeTakeFirst();
+  if (!row)
+    throw new Refusal(
+      'not-found',
+      `There is no revision ${revision}${onlyFleet ? ` of the fleet "${onlyFleet}"` : ''}.`,
+    );
+  return { about: toRevision(row), document: { source: row.data.source, files: row.data.files } };
+}
+
+/** Newest first. */
+export async function findRevisions(
+  db: Db,
+  onlyFleet: string | null,
+  { after, limit }: PageQuery,
+): Promise<Page<ListedRevision>> {
+  const ofLayer = sql`from policy_revisions as other where other.layer = revisions.layer`;
+  const all = selectRevisions(db, onlyFleet).select([
+    sql<About>`data - 'source' - 'files'`.as('data'),
+    sql<boolean>`not exists (select ${ofLayer} and other.revision > revisions.revision)`.as('in_force'),
+    sql<number>`(select coalesce(max(other.revision), 0) ${ofLayer} and other.revision < revisions.revision)`.as(
+      'previous',
+    ),
+  ]);
+  const older = after === undefined ? all : all.where('revisions.seq', '<', after);
+  return toPage(
+    await older
+      .orderBy('revision', 'desc')
+      .limit(limit + 1)
+      .execute(),
+    limit,
+    (row) => ({ ...toRevision(row), in_force: row.in_force, previous: row.previous }),
+  );
+}

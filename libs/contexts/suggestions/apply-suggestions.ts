@@ -1,0 +1,90 @@
+/** Applying suggestions: an ordinary revision of each layer that they belong in. */
+import { Command, CommandBus, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { Refusal, type AppliedSuggestions } from '#contract';
+import { ActivePolicies, AddToAllowlist } from '#publishing';
+import { Database, readHead, Vault } from '#platform';
+import type { Caller } from '#tenancy';
+import { noSuchSuggestion } from './dismiss-suggestions.js';
+import { Findings } from './findings.js';
+import { findPublication, suggestionId, type Stored } from './repository.js';
+import { isSafe, whyUnsafe } from './safety/safety.js';
+
+type Applied = AppliedSuggestions['applied'][number];
+
+export class ApplySuggestions extends Command<AppliedSuggestions> {
+  constructor(
+    readonly caller: Caller,
+    readonly ids: readonly string[],
+  ) {
+    super();
+  }
+}
+
+function refusalOf(id: string, stale: Stored | undefined): Refusal {
+  if (!stale) return noSuchSuggestion(id);
+  const message = isSafe(stale.pattern)
+    ? `The suggestion "${stale.pattern}" no longer holds: the policy now settles its commands, or a person has denied one. Nothing was applied; list the suggestions again.`
+    : whyUnsafe(stale.pattern);
+  return new Refusal('conflict', message, { id });
+}
+
+@CommandHandler(ApplySuggestions)
+export class ApplySuggestionsHandler implements ICommandHandler<ApplySuggestions> {
+  constructor(
+    private readonly findings: Findings,
+    private readonly commands: CommandBus,
+    private readonly policies: ActivePolicies,
+    private readonly database: Database,
+    private readonly vault: Vault,
+  ) {}
+
+  async execute({ caller, ids }: ApplySuggestions): Promise<AppliedSuggestions> {
+    const { holding, applied } = await this.choose(caller, new Set(ids));
+    for (const fleet of new Set(holding.map((each) => each.fleet))) {
+      const own = holding.filter((each) => each.fleet === fleet);
+      const [patterns, suggestions] = [own.map(({ pattern }) => pattern), own.map(({ id }) => id)];
+      const { revision } = await this.commands.execute(new AddToAllowlist(caller, fleet, patterns, { suggestions }));
+      applied.push(...own.map(({ id, pattern }) => ({ id, pattern, fleet, revision })));
+    }
+    const layers = [...new Set(applied.map(({ fleet }) => fleet))];
+    const allowlists = await Promise.all(layers.map((fleet) => this.allowlistOf(caller.tenantId, fleet)));
+    const revision = Math.max(...applied.map((each) => each.revision));
+    return { revision, applied, allowlist_size: allowlists.flat().length };
+  }
+
+  /** Refuses them all unless every one still holds, or has been applied already. */
+  private async choose(caller: Caller, ids: ReadonlySet<string>): Promise<{ holding: Stored[]; applied: Applied[] }> {
+    const { basis, suggestions } = await this.findings.read(caller.tenantId, caller.fleet);
+    const stored = new Map(suggestions.map((each) => [each.id, each]));
+    const holding = await this.findings.stillHolding(
+      basis,
+      [...ids].flatMap((id) => stored.get(id) ?? []),
+    );
+    const applied = [];
+    for (const id of ids) {
+      if (holding.some((each) => each.id === id)) continue;
+      const earlier = await this.findApplied(caller, id);
+      if (!earlier) throw refusalOf(id, stored.get(id));
+      applied.push(earlier);
+    }
+    return { holding, applied };
+  }
+
+  /** Only while its entry is in force. A later run has forgotten the suggestion, so the pattern is read from the layer. */
+  private async findApplied({ tenantId, fleet: reach }: Caller, id: string): Promise<Applied | undefined> {
+    const publication = await this.database.tenant(tenantId, (db) => findPublication(db, id));
+    if (!publication || (reach !== null && reach !== publication.fleet)) return undefined;
+    const { fleet, revision } = publication;
+    const allowlist = await this.allowlistOf(tenantId, fleet);
+    const pattern = allowlist.find((each) => suggestionId(this.vault, tenantId, { pattern: each, fleet }) === id);
+    return pattern === undefined ? undefined : { id, pattern, fleet, revision };
+  }
+
+  private async allowlistOf(tenantId: string, fleet: string | null): Promise<string[]> {
+    const { epoch } = await this.database.tenant(tenantId, readHead);
+    const { spec } = await this.policies.of(tenantId, fleet, epoch);
+    return spec.approvals.allowlist
+      .filter(({ source }) => fleet === null || source !== 'org')
+      .map(({ value }) => value);
+  }
+}

@@ -1,0 +1,38 @@
+/** Who is acting, and how far that reaches. */
+import { Refusal, type Actor, type Key } from '#contract';
+import type { Epoch, Idempotency } from '#platform';
+
+export interface Caller {
+  readonly tenantId: string;
+  readonly actor: Actor;
+  /** Null for the whole organisation. */
+  readonly fleet: string | null;
+  /** On the routes that take an `Idempotency-Key`, when one was sent. */
+  readonly idempotency?: Idempotency;
+}
+
+/** A caller who showed a key, or a cookie that a key was exchanged for. */
+export interface Principal extends Caller {
+  readonly key: Key;
+  /** The hash of what was shown. */
+  readonly credential: string;
+  /** In milliseconds: the sooner of the key's expiry and the cookie's. */
+  readonly validUntil: number;
+  /** The tenant's epoch, which this request is to be judged at. */
+  readonly epoch: Epoch;
+}
+
+export const operatorActor: Actor = { type: 'operator', id: 'operator', key_id: null, via: 'api' };
+
+/** Refuses a key that is confined to a fleet anything of another fleet, or (null) of the organisation. */
+export function requireReach({ fleet: own }: Pick<Caller, 'fleet'>, fleet: string | null): void {
+  if (own !== null && own !== fleet) throw new Refusal('forbidden', `This key acts on the fleet "${own}" alone.`);
+}
+
+/** The fleet to filter a list by: the one asked for, or the caller's own. */
+export function fleetInView(caller: Pick<Caller, 'fleet'>, asked?: string): string | null {
+  if (asked !== undefined) requireReach(caller, asked);
+  return asked ?? caller.fleet;
+}
+
+export const noSuchFleet = (fleet: string): Refusal => new Refusal('not-found', `There is no fleet "${fleet}".`);

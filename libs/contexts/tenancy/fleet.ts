@@ -1,0 +1,63 @@
+/** The aggregate of a tenant's fleets. */
+import { Refusal } from '#contract';
+import type { Decider } from '#platform';
+import { noSuchFleet, requireReach } from './caller.js';
+import { fleetCreated, fleetFrozen, fleetUnfrozen } from './events.js';
+
+type Fleets = Map<string, 'open' | 'frozen' | 'frozen-by-organisation'>;
+
+export interface FleetCommand {
+  readonly type: 'create-fleet' | 'freeze' | 'unfreeze';
+  readonly fleet: string;
+  readonly reason?: string;
+  /** `fleet` is the one that the caller's key is confined to. */
+  readonly by: { readonly fleet: string | null };
+}
+
+/** It is loaded by type, because its stream also holds the events of every key. */
+export const fleetEvents = [fleetCreated, fleetFrozen, fleetUnfrozen];
+
+function standingOf(state: Fleets, { by, fleet }: FleetCommand) {
+  requireReach(by, fleet);
+  const standing = state.get(fleet);
+  if (!standing) throw noSuchFleet(fleet);
+  return standing;
+}
+
+export const fleets: Decider<Fleets, FleetCommand> = {
+  initialState: () => new Map(),
+
+  evolve(state, event) {
+    if (fleetFrozen.is(event))
+      state.set(event.data.fleet, event.data.by_organisation ? 'frozen-by-organisation' : 'frozen');
+    if (fleetCreated.is(event) || fleetUnfrozen.is(event)) state.set(event.data.fleet, 'open');
+    return state;
+  },
+
+  decide(command, state) {
+    const byOrganisation = command.by.fleet === null;
+    switch (command.type) {
+      case 'create-fleet': {
+        requireReach(command.by, null);
+        const twin = [...state.keys()].find((name) => name.toLowerCase() === command.fleet.toLowerCase());
+        if (twin) throw new Refusal('conflict', `The fleet "${twin}" already exists.`);
+        return [fleetCreated({ fleet: command.fleet })];
+      }
+      case 'freeze': {
+        const standing = standingOf(state, command);
+        if (standing === 'frozen-by-organisation' || (standing === 'frozen' && !byOrganisation)) return [];
+        return [fleetFrozen({ fleet: command.fleet, by_organisation: byOrganisation, reason: command.reason })];
+      }
+      case 'unfreeze': {
+        const standing = standingOf(state, command);
+        if (standing === 'frozen-by-organisation' && !byOrganisation) {
+          throw new Refusal(
+            'forbidden',
+            "The organisation froze this fleet, so only one of the organisation's admins can unfreeze it.",
+          );
+        }
+        return standing === 'open' ? [] : [fleetUnfrozen({ fleet: command.fleet })];
+      }
+    }
+  },
+};

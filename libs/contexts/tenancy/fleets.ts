@@ -1,0 +1,81 @@
+/** Creating, freezing and listing fleets. */
+import { Command, CommandHandler, Query, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
+import { Refusal, type Fleet, type Page, type StandingFreeze } from '#contract';
+import { maskText } from '#engine';
+import { Database, IdempotencyStore, type Db, type LogTransaction } from '#platform';
+import type { Caller } from './caller.js';
+import { fleetEvents, fleets, type FleetCommand } from './fleet.js';
+import { findFleet, findFleets, findFreezes } from './repository.js';
+
+async function describeFleet(db: Db, name: string): Promise<Fleet> {
+  const [freeze] = await findFreezes(db, name);
+  return { ...(await findFleet(db, name)), freeze };
+}
+
+export class ChangeFleet extends Command<Fleet> {
+  constructor(
+    readonly caller: Caller,
+    readonly type: FleetCommand['type'],
+    readonly fleet: string,
+    readonly reason?: string,
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(ChangeFleet)
+export class ChangeFleetHandler implements ICommandHandler<ChangeFleet> {
+  constructor(private readonly idempotency: IdempotencyStore) {}
+
+  async execute({ caller, type, fleet, reason }: ChangeFleet): Promise<Fleet> {
+    if (maskText(fleet) !== fleet)
+      throw new Refusal('invalid', 'That name looks like a credential, and a name is stored for ever.');
+    const change = async (tx: LogTransaction) => {
+      await tx.decide(
+        fleetEvents,
+        fleets,
+        { type, fleet, reason: reason && maskText(reason), by: caller },
+        caller.actor,
+      );
+      return describeFleet(tx.db, fleet);
+    };
+    return this.idempotency.transact(caller, change, (_first, db) => describeFleet(db, fleet));
+  }
+}
+
+export class ListFleets extends Query<Page<Fleet>> {
+  constructor(readonly caller: Caller) {
+    super();
+  }
+}
+
+@QueryHandler(ListFleets)
+export class ListFleetsHandler implements IQueryHandler<ListFleets> {
+  constructor(private readonly database: Database) {}
+
+  execute({ caller }: ListFleets): Promise<Page<Fleet>> {
+    return this.database.tenant(caller.tenantId, async (db) => {
+      const freezes = new Map((await findFreezes(db, caller.fleet)).map((freeze) => [freeze.fleet, freeze]));
+      const items = (await findFleets(db, caller.fleet)).map((fleet) => ({
+        ...fleet,
+        freeze: freezes.get(fleet.name),
+      }));
+      return { items, next: null };
+    });
+  }
+}
+
+export class ListFreezes extends Query<Page<StandingFreeze>> {
+  constructor(readonly caller: Caller) {
+    super();
+  }
+}
+
+@QueryHandler(ListFreezes)
+export class ListFreezesHandler implements IQueryHandler<ListFreezes> {
+  constructor(private readonly database: Database) {}
+
+  async execute({ caller }: ListFreezes): Promise<Page<StandingFreeze>> {
+    return { items: await this.database.tenant(caller.tenantId, (db) => findFreezes(db, caller.fleet)), next: null };
+  }
+}

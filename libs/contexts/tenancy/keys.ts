@@ -1,0 +1,101 @@
+/** Issuing, revoking and listing keys. A tenant can have very many, so these commands read the table, not the events. */
+import { Command, CommandHandler, Query, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
+import { Refusal, toPage, type IssuedKey, type Key, type NewKey, type Page, type PageQuery } from '#contract';
+import { maskText } from '#engine';
+import { Database, EventLog, IdempotencyStore, newId, refuseRepeat, type LogTransaction } from '#platform';
+import { requireReach, type Caller } from './caller.js';
+import { keyIssued, keyRevoked } from './events.js';
+import { findAdminKeys, findFleet, findKey, selectKeys, toKey } from './repository.js';
+import { mintToken } from './tokens.js';
+
+export const defaultFleet = 'default';
+
+export async function issueKey(tx: LogTransaction, caller: Caller, wanted: NewKey): Promise<IssuedKey> {
+  const id = newId();
+  const terms = {
+    name: maskText(wanted.name),
+    role: wanted.role,
+    fleet: wanted.fleet ?? caller.fleet ?? (wanted.role === 'agent' ? defaultFleet : null),
+    env_type: wanted.env_type ?? 'local',
+    unattended: wanted.unattended ?? false,
+    expires_at: wanted.expires_at ? new Date(wanted.expires_at).toISOString() : null,
+  };
+  requireReach(caller, terms.fleet);
+  if (terms.fleet !== null) await findFleet(tx.db, terms.fleet);
+  if (terms.expires_at !== null && new Date(terms.expires_at) <= (await tx.now()))
+    throw new Refusal('invalid', 'expires_at: that time has already passed.');
+  await tx.append(caller.actor, keyIssued(terms, id));
+  return { ...(await findKey(tx.db, id)), key: await mintToken(tx.db, tx.tenantId, id) };
+}
+
+async function revokeKey(tx: LogTransaction, caller: Caller, id: string): Promise<void> {
+  const key = await selectKeys(tx.db, caller.fleet).where('id', '=', id).executeTakeFirst();
+  if (!key) throw new Refusal('not-found', 'There is no such key.');
+  if (key.revoked_at) return;
+  const admins = key.role === 'admin' ? await findAdminKeys(tx.db, await tx.now()) : [];
+  if (admins.length === 1 && admins[0] === id)
+    throw new Refusal('conflict', "This is the organisation's last admin key. Issue another before you revoke it.");
+  await tx.append(caller.actor, keyRevoked({ key_id: id, name: key.name, fleet: key.fleet }));
+}
+
+export class IssueKey extends Command<IssuedKey> {
+  constructor(
+    readonly caller: Caller,
+    readonly key: NewKey,
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(IssueKey)
+export class IssueKeyHandler implements ICommandHandler<IssueKey> {
+  constructor(private readonly idempotency: IdempotencyStore) {}
+
+  execute({ caller, key }: IssueKey): Promise<IssuedKey> {
+    const repeat = refuseRepeat('key', 'Revoke it, and issue another.');
+    return this.idempotency.transact(caller, (tx) => issueKey(tx, caller, key), repeat);
+  }
+}
+
+export class RevokeKey extends Command<void> {
+  constructor(
+    readonly caller: Caller,
+    readonly id: string,
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(RevokeKey)
+export class RevokeKeyHandler implements ICommandHandler<RevokeKey> {
+  constructor(private readonly log: EventLog) {}
+
+  async execute({ caller, id }: RevokeKey): Promise<void> {
+    await this.log.transact(caller.tenantId, (tx) => revokeKey(tx, caller, id));
+  }
+}
+
+export class ListKeys extends Query<Page<Key>> {
+  constructor(
+    readonly caller: Caller,
+    readonly page: PageQuery,
+  ) {
+    super();
+  }
+}
+
+@QueryHandler(ListKeys)
+export class ListKeysHandler implements IQueryHandler<ListKeys> {
+  constructor(private readonly database: Database) {}
+
+  async execute({ caller, page: { after = 0, limit } }: ListKeys): Promise<Page<Key>> {
+    const rows = await this.database.tenant(caller.tenantId, (db) =>
+      selectKeys(db, caller.fleet)
+        .where('seq', '>', after)
+        .orderBy('seq')
+        .limit(limit + 1)
+        .execute(),
+    );
+    return toPage(rows, limit, toKey);
+  }
+}

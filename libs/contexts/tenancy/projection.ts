@@ -1,0 +1,41 @@
+/** The tables of tenants, fleets and keys. */
+import { on, type Projection } from '#platform';
+import {
+  fleetCreated,
+  fleetFrozen,
+  fleetUnfrozen,
+  keyIssued,
+  keyRefused,
+  keyRevoked,
+  tenantCreated,
+} from './events.js';
+
+export const tenancyProjection: Projection = {
+  tables: ['tenants', 'fleets', 'keys'],
+  handlers: [
+    on(tenantCreated, ({ db }, { data, at }) =>
+      db.insertInto('tenants').values({ name: data.name, created_at: at }).execute(),
+    ),
+    on(fleetCreated, ({ db }, { data, at }) =>
+      db.insertInto('fleets').values({ name: data.fleet, created_at: at }).execute(),
+    ),
+    on(fleetFrozen, ({ db }, { data }) =>
+      db.updateTable('fleets').set({ frozen: true }).where('name', '=', data.fleet).execute(),
+    ),
+    on(fleetUnfrozen, ({ db }, { data }) =>
+      db.updateTable('fleets').set({ frozen: false }).where('name', '=', data.fleet).execute(),
+    ),
+    on(keyIssued, ({ db }, { id, seq, data, at }) =>
+      db
+        .insertInto('keys')
+        .values({ ...data, id, seq, created_at: at })
+        .execute(),
+    ),
+    on(keyRevoked, ({ db }, { data, at }) =>
+      db.updateTable('keys').set({ revoked_at: at }).where('id', '=', data.key_id).execute(),
+    ),
+    on(keyRefused, async ({ db }, { data, at }) => {
+      if (data.key_id) await db.updateTable('keys').set({ refused_at: at }).where('id', '=', data.key_id).execute();
+    }),
+  ],
+};

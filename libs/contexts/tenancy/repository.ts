@@ -1,0 +1,79 @@
+/** Queries on tenants, fleets and keys. */
+import { sql } from 'kysely';
+import type { Fleet, Key, StandingFreeze, Tenant } from '#contract';
+import type { Db } from '#platform';
+import { noSuchFleet } from './caller.js';
+import { fleetFrozen } from './events.js';
+
+/** The rows of one fleet, or (null) all of them. */
+export const inFleet = (fleet: string | null, column = 'fleet') =>
+  fleet === null ? sql<boolean>`true` : sql<boolean>`${sql.ref(column)} = ${fleet}`;
+
+/** Its times are text when it was read as JSON. */
+export type KeyRow = Pick<Key, 'id' | 'name' | 'role' | 'fleet' | 'env_type' | 'unattended'> &
+  Record<'created_at', Date | string> &
+  Record<'expires_at' | 'revoked_at' | 'refused_at', Date | string | null>;
+
+const timeOf = (time: Date | string) => new Date(time).toISOString();
+
+export const toKey = (row: KeyRow): Key => ({
+  id: row.id,
+  name: row.name,
+  role: row.role,
+  fleet: row.fleet,
+  env_type: row.env_type,
+  unattended: row.unattended,
+  created_at: timeOf(row.created_at),
+  expires_at: row.expires_at && timeOf(row.expires_at),
+  revoked_at: row.revoked_at && timeOf(row.revoked_at),
+  refused_at: row.refused_at ? timeOf(row.refused_at) : undefined,
+});
+
+export const selectKeys = (db: Db, fleet: string | null) => db.selectFrom('keys').selectAll().where(inFleet(fleet));
+
+export async function findKey(db: Db, id: string): Promise<Key> {
+  return toKey(await selectKeys(db, null).where('id', '=', id).executeTakeFirstOrThrow());
+}
+
+/** The ids of two of the organisation's admin keys that work, or of as many as there are. */
+export async function findAdminKeys(db: Db, now: Date): Promise<string[]> {
+  const rows = await db
+    .selectFrom('keys')
+    .select('id')
+    .where(
+      sql<boolean>`role = 'admin' and fleet is null and revoked_at is null and (expires_at is null or expires_at > ${now})`,
+    )
+    .limit(2)
+    .execute();
+  return rows.map(({ id }) => id);
+}
+
+export async function findTenants(db: Db): Promise<Tenant[]> {
+  const rows = await db.selectFrom('tenants').selectAll().orderBy('created_at').execute();
+  return rows.map(({ tenant_id, name, created_at }) => ({ id: tenant_id, name, created_at: created_at.toISOString() }));
+}
+
+/** All of a tenant's fleets, or the one named. */
+export async function findFleets(db: Db, only: string | null): Promise<Fleet[]> {
+  const rows = await db.selectFrom('fleets').selectAll().where(inFleet(only, 'name')).orderBy('name').execute();
+  return rows.map(({ name, frozen, created_at }) => ({ name, frozen, created_at: created_at.toISOString() }));
+}
+
+/** Refuses with a 404 if there is none. */
+export async function findFleet(db: Db, name: string): Promise<Fleet> {
+  const [fleet] = await findFleets(db, name);
+  if (!fleet) throw noSuchFleet(name);
+  return fleet;
+}
+
+/** The latest freeze of each frozen fleet: of all of a tenant's, or of the one named. */
+export async function findFreezes(db: Db, only: string | null): Promise<StandingFreeze[]> {
+  const { rows } = await sql<Omit<StandingFreeze, 'frozen_at'> & { at: Date }>`
+    select name as fleet, latest.* from fleets, lateral (
+      select actor->>'id' as frozen_by, at, (data->'by_organisation')::boolean as by_organisation,
+        nullif(trim(data->>'reason'), '') as reason
+      from events where type = ${sql.lit(fleetFrozen.type)} and data->>'fleet' = fleets.name
+      order by seq desc limit 1) as latest
+    where frozen and ${inFleet(only, 'name')} order by name`.execute(db);
+  return rows.map(({ at, ...freeze }) => ({ ...freeze, frozen_at: timeOf(at) }));
+}

@@ -1,0 +1,51 @@
+/** A browser exchanges a key for a cookie, which ends at sign-out, after twelve hours, or with its key. */
+import { Injectable } from '@nestjs/common';
+import { Refusal, type Identity } from '#contract';
+import { Database, EventLog, Vault } from '#platform';
+import type { Principal } from './caller.js';
+import { signInEnded, signInStarted } from './events.js';
+import { findTenants } from './repository.js';
+import { mintToken } from './tokens.js';
+
+export const signInSeconds = 12 * 3600;
+
+const isSignIn = ({ actor }: Principal) => actor.via === 'console';
+
+@Injectable()
+export class SignIns {
+  constructor(
+    private readonly database: Database,
+    private readonly log: EventLog,
+    private readonly vault: Vault,
+  ) {}
+
+  /** Returns the cookie's value. */
+  async start(principal: Principal): Promise<string> {
+    if (isSignIn(principal)) throw new Refusal('forbidden', 'Sign in with a key; a sign-in cannot renew itself.');
+    return this.log.transact(principal.tenantId, async (tx) => {
+      const now = await tx.now();
+      await tx.db.deleteFrom('credentials').where('expires_at', '<', now).execute();
+      await tx.append(principal.actor, signInStarted({ fleet: principal.fleet }));
+      return mintToken(tx.db, tx.tenantId, principal.key.id, new Date(now.getTime() + signInSeconds * 1000));
+    });
+  }
+
+  async end(principal: Principal): Promise<void> {
+    if (!isSignIn(principal)) return;
+    await this.log.transact(principal.tenantId, async (tx) => {
+      await tx.db.deleteFrom('credentials').where('hash', '=', principal.credential).execute();
+      await tx.append(principal.actor, signInEnded({ fleet: principal.fleet }));
+    });
+  }
+
+  /** What a page must send back to show that it, and no other site, made a request. Undefined for a key. */
+  csrfToken(principal: Principal): string | undefined {
+    return isSignIn(principal) ? this.vault.keyedHash('csrf', principal.tenantId, principal.credential) : undefined;
+  }
+
+  async identity(principal: Principal): Promise<Identity> {
+    const [tenant] = await this.database.tenant(principal.tenantId, findTenants);
+    if (!tenant) throw new Error('A key has no tenant; rebuild the projections.');
+    return { tenant, key: principal.key, csrf_token: this.csrfToken(principal) };
+  }
+}

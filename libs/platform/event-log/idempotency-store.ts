@@ -1,0 +1,95 @@
+/** `Idempotency-Key`: a retry finds the event of its first attempt, and leaves no second one. */
+import { Injectable } from '@nestjs/common';
+import { Refusal, type LogEvent } from '#contract';
+import { Database, type Db } from '../database/database.js';
+import { Jobs } from '../jobs/jobs.js';
+import { Vault } from '../secrets/vault.js';
+import type { Idempotency } from './append.js';
+import { EventLog } from './event-log.js';
+import { firstSeqAt, readHead, selectEvents, toLogEvent } from './reading.js';
+import type { LogTransaction } from './transaction.js';
+
+const keptFor = 24 * 3600 * 1000;
+const wellFormed = /^[\x20-\x7e]{1,255}$/;
+
+interface Attempt {
+  readonly tenantId: string;
+  readonly idempotency?: Idempotency;
+}
+
+@Injectable()
+export class IdempotencyStore {
+  constructor(
+    private readonly database: Database,
+    private readonly log: EventLog,
+    private readonly vault: Vault,
+    jobs: Jobs,
+  ) {
+    jobs.define({ name: 'forget-idempotency-keys', scheduled: true, run: ({ tenantId }) => this.forgetOld(tenantId) });
+  }
+
+  /** Both halves are keyed hashes: the request is raw, and the caller may have put anything in its key. */
+  identify(tenantId: string, keyId: string, idempotencyKey: string, request: unknown): Idempotency {
+    if (!wellFormed.test(idempotencyKey))
+      throw new Refusal('invalid', 'Idempotency-Key: expected 1 to 255 printable ASCII characters.');
+    const hash = (text: string) => this.vault.keyedHash('idempotency', tenantId, text).slice(0, 32);
+    return { key: hash(keyId + idempotencyKey), fingerprint: hash(JSON.stringify(request)) };
+  }
+
+  /** The first event of an earlier attempt, unless there was none or it has been forgotten. */
+  async firstEvent({ tenantId, idempotency }: Attempt): Promise<LogEvent | undefined> {
+    return idempotency && this.database.tenant(tenantId, (db) => findFirst(db, idempotency));
+  }
+
+  /** As `EventLog.transact`, but a retry is answered by `repeat`, from the first event that `work` appended before. */
+  transact<T>(
+    { tenantId, idempotency }: Attempt,
+    work: (tx: LogTransaction) => Promise<T>,
+    repeat: (first: LogEvent, db: Db) => T | Promise<T>,
+  ): Promise<T> {
+    if (!idempotency) return this.log.transact(tenantId, work);
+    return this.log.transact(tenantId, async (tx) => {
+      const earlier = await findFirst(tx.db, idempotency);
+      if (earlier) return repeat(earlier, tx.db);
+      const result = await work(tx);
+      const [first] = tx.appended;
+      if (first) {
+        const record = { ...idempotency, tenant_id: tenantId, seq: first.seq };
+        await tx.db.insertInto('idempotency_keys').values(record).execute();
+      }
+      return result;
+    });
+  }
+
+  private async forgetOld(tenantId: string): Promise<void> {
+    const forget = async (db: Db) => {
+      const { now } = await readHead(db);
+      const firstKept = await firstSeqAt(db, new Date(now.getTime() - keptFor));
+      await db.deleteFrom('idempotency_keys').where('seq', '<', firstKept).execute();
+    };
+    await this.database.tenant(tenantId, forget, 'long');
+  }
+}
+
+async function findFirst(db: Db, { key, fingerprint }: Idempotency): Promise<LogEvent | undefined> {
+  const row = await selectEvents(db)
+    .innerJoin('idempotency_keys', 'idempotency_keys.seq', 'events.seq')
+    .select('fingerprint')
+    .where('key', '=', key)
+    .executeTakeFirst();
+  if (row && row.fingerprint !== fingerprint) {
+    throw new Refusal(
+      'unprocessable',
+      'This Idempotency-Key was already used for a different request. Use a new key for each request.',
+    );
+  }
+  return row && toLogEvent(row);
+}
+
+/** The `repeat` of a command whose answer holds a secret that is shown once. */
+export const refuseRepeat =
+  (what: string, remedy: string) =>
+  ({ id }: LogEvent): never => {
+    const message = `An earlier attempt already made this ${what}, and its secret cannot be shown again. ${remedy}`;
+    throw new Refusal('conflict', message, { id });
+  };

@@ -1,0 +1,35 @@
+/** Storage: the event log on Postgres, and the cache, wake-ups and jobs on Redis, each with an embedded stand-in. */
+export { Database, type Db } from './database/database.js';
+export { newerFormat } from './database/errors.js';
+export { Lookup } from './database/lookup.js';
+export { TenantLimit } from './database/tenant-limit.js';
+export { JobQueue, type JobDefinition, type JobRun, type OwedJob } from './jobs/job.js';
+export { jobProgress, Jobs } from './jobs/jobs.js';
+export { nextRoundAfter, roundAt } from './jobs/schedule.js';
+export type { Idempotency } from './event-log/append.js';
+export { Batcher } from './event-log/batcher.js';
+export { EpochCache, type Epoch } from './event-log/epoch-cache.js';
+export { Epochs, type SeenHead } from './event-log/epochs.js';
+export {
+  defineEvent,
+  newId,
+  storeFormat,
+  systemActor,
+  type Decider,
+  type EventType,
+  type NewEvent,
+  type RecordedEvent,
+} from './event-log/event.js';
+export { EventLog } from './event-log/event-log.js';
+export { GroupCommit } from './event-log/group-commit.js';
+export { IdempotencyStore, refuseRepeat } from './event-log/idempotency-store.js';
+export { on, onRun, type Projection } from './event-log/projection.js';
+export { fillingSeq, firstSeqAt, readHead, selectEvents, toLogEvent } from './event-log/reading.js';
+export type { LogTransaction } from './event-log/transaction.js';
+export { PolicyCache } from './redis/policy-cache.js';
+export { Signals } from './redis/signals.js';
+export { sameSecret } from './secrets/same-secret.js';
+export type { Tables } from './database/schema/index.js';
+export { Store } from './store.js';
+export { StoreModule } from './store.module.js';
+export { Vault } from './secrets/vault.js';

@@ -1,0 +1,39 @@
+/** Offers an open store, the settings and the telemetry to every context. */
+import { Module, type DynamicModule } from '@nestjs/common';
+import { Settings } from '#settings';
+import { Telemetry } from '#telemetry';
+import { Database } from './database/database.js';
+import { JobQueue } from './jobs/job.js';
+import { Jobs } from './jobs/jobs.js';
+import { Epochs } from './event-log/epochs.js';
+import { EventLog } from './event-log/event-log.js';
+import { GroupCommit } from './event-log/group-commit.js';
+import { HeadLocks } from './event-log/head-locks.js';
+import { IdempotencyStore } from './event-log/idempotency-store.js';
+import { PolicyCache } from './redis/policy-cache.js';
+import { Signals } from './redis/signals.js';
+import { Store } from './store.js';
+import { Vault } from './secrets/vault.js';
+
+@Module({})
+export class StoreModule {
+  static of(store: Store, settings: Settings, telemetry: Telemetry): DynamicModule {
+    const providers = [
+      { provide: Settings, useValue: settings },
+      { provide: Telemetry, useValue: telemetry },
+      { provide: Store, useValue: store },
+      { provide: Database, useValue: store.database },
+      { provide: Vault, useValue: store.vault },
+      { provide: JobQueue, useValue: store.queue },
+      { provide: Signals, useValue: store.signals },
+      { provide: PolicyCache, useValue: store.policyCache },
+      Epochs,
+      HeadLocks,
+      EventLog,
+      GroupCommit,
+      Jobs,
+      IdempotencyStore,
+    ];
+    return { module: StoreModule, global: true, providers, exports: providers };
+  }
+}

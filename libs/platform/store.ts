@@ -1,0 +1,89 @@
+/** Opens what a process stands on: Postgres and Redis, or their embedded stand-ins. */
+import { randomBytes } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { readFile, rename, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Settings } from '#settings';
+import type { Logger } from '#telemetry';
+import { Database, type Connector } from './database/database.js';
+import type { JobQueue } from './jobs/job.js';
+import { LocalQueue } from './jobs/local-queue.js';
+import { migrate } from './database/migrations/migrate.js';
+import { PolicyCache } from './redis/policy-cache.js';
+import type { RedisLink } from './redis/redis-link.js';
+import { Signals } from './redis/signals.js';
+import { Vault } from './secrets/vault.js';
+
+export class Store {
+  readonly signals: Signals;
+  readonly policyCache: PolicyCache;
+
+  private constructor(
+    readonly database: Database,
+    /** The migrations that opening it applied. */
+    readonly migrated: readonly string[],
+    readonly vault: Vault,
+    readonly queue: JobQueue,
+    readonly redis?: RedisLink,
+  ) {
+    this.signals = new Signals(redis);
+    this.policyCache = new PolicyCache(vault, redis);
+  }
+
+  static async open(settings: Settings, logger: Logger): Promise<Store> {
+    const database = new Database(await connect(settings, logger));
+    try {
+      const migrated = await migrate(database);
+      const vault = await Vault.open(database, ...(await secretsOf(settings)));
+      if (!settings.servers) return new Store(database, migrated, vault, new LocalQueue(settings.dataDir));
+
+      if (!settings.secretKey)
+        logger.warn(
+          'GATEHOUSE_SECRET_KEY is not set, so a copy of the database holds the key to its own encrypted tokens',
+        );
+      const [{ RedisLink }, { BullQueue }] = await Promise.all([
+        import('./redis/redis-link.js'),
+        import('./jobs/bull-queue.js'),
+      ]);
+      const redis = new RedisLink(
+        settings.servers.redisUrl,
+        `gatehouse:${vault.keyedHash('redis', '', '').slice(0, 12)}`,
+        logger,
+      );
+      await redis.open();
+      return new Store(database, migrated, vault, new BullQueue(redis), redis);
+    } catch (error) {
+      await database.close();
+      throw error;
+    }
+  }
+
+  async close(): Promise<void> {
+    await this.queue.close();
+    this.redis?.close();
+    await this.database.close();
+  }
+}
+
+/** Each mode loads only its own driver. */
+async function connect({ servers, dataDir }: Settings, logger: Logger): Promise<Connector> {
+  if (!servers) return (await import('./database/embedded.js')).openEmbedded(dataDir);
+  return (await import('./database/postgres.js')).connectPostgres(servers.databaseUrl, servers.poolSize, logger);
+}
+
+/** The current secret and the one before. The embedded store keeps one of its own in a file, until the operator sets one. */
+async function secretsOf({
+  servers,
+  dataDir,
+  secretKey,
+  previousSecretKey,
+}: Settings): Promise<[string | undefined, string | undefined]> {
+  if (servers) return [secretKey, previousSecretKey];
+  const file = join(dataDir, 'secret.key');
+  if (!existsSync(file)) {
+    await writeFile(`${file}.new`, randomBytes(32).toString('hex'), { mode: 0o600 });
+    await rename(`${file}.new`, file);
+  }
+  const own = (await readFile(file, 'utf8')).trim();
+  return [secretKey ?? own, previousSecretKey ?? own];
+}
