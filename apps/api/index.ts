@@ -10,7 +10,7 @@ import { NestLogger } from '#telemetry';
 import { RefusedKeys } from '#tenancy';
 import { defaultBodyLimit, readBodiesAsJson, schemaPipe } from './http/bodies.js';
 import { serveConsole } from './http/console.js';
-import { Convoy } from './http/convoy.js';
+import { Convoy } from './http/request-batcher.js';
 import { Gate } from './http/gate.js';
 import { observeRequests } from './http/observation.js';
 import { publishOpenApi } from './http/openapi.js';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { allRules } from './catalogue.js';
-import { alwaysAsks } from './chain/rules.js';
+import { alwaysAsks } from './decision/rules.js';
 
 const INTRODUCTION = `# Rules
 

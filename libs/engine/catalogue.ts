@@ -1,9 +1,9 @@
 /** Every rule that the engine can report. */
 import type { CatalogueRule } from '#contract';
-import { chainRules } from './chain/rules.js';
-import { dialectRules } from './command/tools/dialects.js';
-import { platformRules } from './command/tools/platforms.js';
-import { unixRules } from './command/tools/unix/index.js';
+import { chainRules } from './decision/rules.js';
+import { dialectRules } from './command/programs/dialects.js';
+import { platformRules } from './command/programs/platforms.js';
+import { unixRules } from './command/programs/unix/index.js';
 import { guardRules } from './guards/index.js';
 import type { Rule } from './rule.js';
 

@@ -1,13 +1,13 @@
 /** The one function behind every verdict. */
 import type { ChainStep, DecisionRequest, EvaluationRequest, RuleRef } from '#contract';
-import { AllowlistEntry } from './chain/allowlist-entry.js';
-import { find, type Found } from './chain/find.js';
-import { extentOf, grantableOf } from './chain/grantable.js';
-import { exactEntry, quoteWord } from './chain/pattern-words.js';
-import type { Policy } from './chain/policy.js';
-import { alwaysAsks, chainRules } from './chain/rules.js';
-import { runChain } from './chain/steps.js';
-import { MAX_EXHAUSTIVE_FINDINGS, MAX_FINDINGS, Weighing } from './chain/weighing.js';
+import { AllowlistEntry } from './decision/allowlist-entry.js';
+import { find, type Found } from './decision/find.js';
+import { extentOf, grantableOf } from './decision/grantable.js';
+import { exactEntry, quoteWord } from './decision/pattern-words.js';
+import type { Policy } from './decision/policy.js';
+import { alwaysAsks, chainRules } from './decision/rules.js';
+import { runChain } from './decision/steps.js';
+import { MAX_EXHAUSTIVE_FINDINGS, MAX_FINDINGS, Weighing } from './decision/finding-set.js';
 import type { Invocation } from './command/invocation.js';
 import { TooCostly, withEffort } from './effort.js';
 import { describeFault } from './fault.js';

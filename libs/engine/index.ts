@@ -1,11 +1,16 @@
 /** The pure engine: text → syntax tree → invocations → findings → verdict. No I/O, no clock, no framework. */
 export { catalogue } from './catalogue.js';
-export { changesOf, type Change } from './chain/changes.js';
-export { checkAllowlistEntry, checkCommandPattern, clearsDestructive, patternShadows } from './chain/pattern-checks.js';
-export { exactEntry } from './chain/pattern-words.js';
-export { preparationSteps, preparePolicy, type Policy } from './chain/policy.js';
-export { modelMayClear } from './chain/review.js';
-export { MAX_FINDINGS } from './chain/weighing.js';
+export { changesOf, type Change } from './decision/changes.js';
+export {
+  checkAllowlistEntry,
+  checkCommandPattern,
+  clearsDestructive,
+  patternShadows,
+} from './decision/pattern-checks.js';
+export { exactEntry } from './decision/pattern-words.js';
+export { preparationSteps, preparePolicy, type Policy } from './decision/policy.js';
+export { modelMayClear } from './decision/review.js';
+export { MAX_FINDINGS } from './decision/finding-set.js';
 export { efforts, TooCostly, withEffort, within } from './effort.js';
 export { evaluate } from './evaluate.js';
 export * from './guards/index.js';

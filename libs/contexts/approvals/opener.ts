@@ -4,7 +4,7 @@ import type { Outcome } from '#engine';
 import type { NewEvent } from '#platform';
 import type { Principal } from '#tenancy';
 import { approvalOpened, type Opened } from './events.js';
-import { Covers } from './grants/covers.js';
+import { Covers } from './grants/grant-hashes.js';
 
 interface Asking {
   readonly decisionId: string;

@@ -8,7 +8,7 @@ import { noSuchApproval } from './approval.js';
 import { Expiry } from './expiry.js';
 import { isInReach, reachOf } from './reach.js';
 import { findOverdue, selectApprovals, toApproval, type ApprovalRow } from './repository.js';
-import { WaitingRoom } from './waiting-room.js';
+import { WaitingRoom } from './long-polls.js';
 
 const longestWait = 60;
 

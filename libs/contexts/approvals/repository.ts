@@ -13,7 +13,7 @@ import {
 import type { Db } from '#platform';
 import { choicesFor } from './approval.js';
 import type { Opened, Question, Settled } from './events.js';
-import { repeatedApproval } from './repeats.js';
+import { repeatedApproval } from './duplicates.js';
 
 /** The part of a decision's record that an approval shows. */
 type Asked = Judgement & { request: DecisionRequest; review?: Review };

@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { Signals } from '#platform';
-import { WaitingRoom } from './waiting-room.js';
+import { WaitingRoom } from './long-polls.js';
 
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());

@@ -5,7 +5,7 @@ import { ApprovalsModule } from '#approvals';
 import { PublishingModule } from '#publishing';
 import { EventLog } from '#platform';
 import { TenancyModule } from '#tenancy';
-import { EngineRoom } from './engine-room/engine-room.js';
+import { EngineRoom } from './runner/engine-runner.js';
 import { EvaluateRequestHandler } from './evaluate-request.js';
 import { decisionMade } from './events.js';
 import { GetSandboxHandler, RedactValueHandler } from './guard-queries.js';

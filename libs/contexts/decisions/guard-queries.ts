@@ -4,7 +4,7 @@ import type { Sandbox } from '#contract';
 import { sandboxOf } from '#engine';
 import { ActivePolicies } from '#publishing';
 import { defaultFleet, type Principal } from '#tenancy';
-import { EngineRoom } from './engine-room/engine-room.js';
+import { EngineRoom } from './runner/engine-runner.js';
 
 /** Takes a `RedactionRequest` and gives a `Redaction`, both as JSON text. */
 export class RedactValue extends Query<string> {

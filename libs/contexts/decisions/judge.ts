@@ -5,8 +5,8 @@ import type { EvaluationRequest, Fleet } from '#contract';
 import { ActivePolicies, type ActivePolicy } from '#publishing';
 import { Database, EpochCache } from '#platform';
 import { findFleet, type Principal } from '#tenancy';
-import { EngineRoom } from './engine-room/engine-room.js';
-import { grantKey, type Case, type Judged } from './engine-room/tasks.js';
+import { EngineRoom } from './runner/engine-runner.js';
+import { grantKey, type Case, type Judged } from './runner/tasks.js';
 
 export interface Ruling {
   readonly outcome: Judged;

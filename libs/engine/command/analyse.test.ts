@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { analyse } from './analyse.js';
 import { limits } from './limits.js';
-import { toolFor } from './tools/index.js';
+import { toolFor } from './programs/index.js';
 
 const analysed = (command: string) => analyse({ kind: 'command', command, cwd: '/app' });
 const rulesOf = (command: string) => analysed(command).hits.map(({ rule }) => rule.id);

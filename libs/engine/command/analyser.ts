@@ -13,9 +13,9 @@ import { inspectUnknown, isSystemProgram, isWellKnownHelper } from './other-prog
 import type { Source } from './reader.js';
 import { InvocationReport } from './report.js';
 import { coreRules } from './rules.js';
-import type { Language } from './tool.js';
-import { toolFor } from './tools/index.js';
-import { initScript } from './tools/machine/services.js';
+import type { Language } from './program.js';
+import { toolFor } from './programs/index.js';
+import { initScript } from './programs/machine/services.js';
 
 const WORD_COST = 16;
 const TEXT_COST = 64;

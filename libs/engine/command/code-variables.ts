@@ -1,8 +1,8 @@
 /** Environment variables that make a program run or load other code. */
 import { literal, type Word } from './invocation.js';
 import { coreRules } from './rules.js';
-import type { Report } from './tool.js';
-import { inspectLastingSetting, settingsIn } from './tools/version-control/git-config.js';
+import type { Report } from './program.js';
+import { inspectLastingSetting, settingsIn } from './programs/version-control/git-config.js';
 
 const names = (list: string) => new Set(list.split(/\s+/));
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { analyse } from './analyse.js';
-import { toolFor } from './tools/index.js';
+import { toolFor } from './programs/index.js';
 
 const read = (command, shell = 'bash') => analyse({ kind: 'command', command, shell });
 const rulesOf = (command, shell?) => read(command, shell).hits.map(({ rule }) => rule.id);

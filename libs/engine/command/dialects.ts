@@ -10,7 +10,7 @@ import { julia, lua, r } from './interpreters/small-languages.js';
 import { readPowerShell } from './powershell/index.js';
 import type { Reader } from './reader.js';
 import { readSql } from './sql/index.js';
-import type { Language } from './tool.js';
+import type { Language } from './program.js';
 
 export const dialectReaders: Partial<Record<Language, Reader>> = {
   powershell: readPowerShell,

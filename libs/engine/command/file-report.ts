@@ -8,8 +8,8 @@ import { pathOf } from './paths.js';
 import type { Analyser, Source } from './reader.js';
 import { coreRules } from './rules.js';
 import { sentSecret, type Transfer } from './sent-secrets.js';
-import type { Language, Reach } from './tool.js';
-import { gitRules } from './tools/version-control/rules.js';
+import type { Language, Reach } from './program.js';
+import { gitRules } from './programs/version-control/rules.js';
 import { vitalFolder } from './vital-paths.js';
 
 /** The analyser, as a report sees it. */

@@ -2,7 +2,7 @@
 import { withText, type Invocation } from './invocation.js';
 import { baseName } from './paths.js';
 import { commandAfterPrefix, isCommand, talksAboutCommands } from './prefixes.js';
-import type { Report } from './tool.js';
+import type { Report } from './program.js';
 
 /** Options that name a pattern, or a file that is used without being shown. */
 const NOT_A_READ =

@@ -3,7 +3,7 @@ import type { Budget } from './budget.js';
 import type { Flow } from './flow.js';
 import type { Input, Invocation, Word } from './invocation.js';
 import type { Limit } from './limits.js';
-import type { Report } from './tool.js';
+import type { Report } from './program.js';
 
 /** A text to read, and the circumstances in which it would run. */
 export interface Source {

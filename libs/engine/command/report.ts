@@ -5,7 +5,7 @@ import { literal, sourcesOf, type Invocation, type Word } from './invocation.js'
 import { pathOf, programName } from './paths.js';
 import type { Source } from './reader.js';
 import { coreRules } from './rules.js';
-import type { Language, Launch, Report } from './tool.js';
+import type { Language, Launch, Report } from './program.js';
 import { hidesProgram, isSetUp, isUnseen, languageOfScript, commandBehind, lookedUp } from './unseen-code.js';
 
 const STANDARD_INPUT = /^(?:-|\/dev\/stdin|\/dev\/fd\/0|\/proc\/self\/fd\/0)$/;

@@ -1,7 +1,7 @@
 /** Tells code that can be read from code that cannot, and knows the set-up idioms that need no reading. */
 import { literal, type Invocation, type Word } from './invocation.js';
 import { programName } from './paths.js';
-import type { Language } from './tool.js';
+import type { Language } from './program.js';
 import { globMatcher } from './vital-paths.js';
 
 /** Tools that print shell set-up, with the words that ask for it; none means any use. */

@@ -9,7 +9,7 @@ import { Batcher } from './batcher.js';
 import type { Epoch } from './epoch-cache.js';
 import { EventLog } from './event-log.js';
 import { HeadLocks } from './head-locks.js';
-import { Trips } from './trips.js';
+import { Trips } from './batch-writer.js';
 
 interface Fenced {
   readonly draft: Draft;

@@ -4,7 +4,7 @@ import type { Finding } from '#contract';
 import type { Grantable } from '#engine';
 import { Database, Lookup } from '#platform';
 import type { Principal } from '#tenancy';
-import { Covers } from './covers.js';
+import { Covers } from './grant-hashes.js';
 
 interface Wanted {
   readonly grantable: Grantable;

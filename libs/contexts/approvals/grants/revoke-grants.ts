@@ -5,7 +5,7 @@ import { EventLog, IdempotencyStore, type Db, type LogTransaction } from '#platf
 import type { Caller } from '#tenancy';
 import { appendAll } from '../append-all.js';
 import { reachOf } from '../reach.js';
-import { Covers } from './covers.js';
+import { Covers } from './grant-hashes.js';
 import { grantRevoked } from './events.js';
 import { givenByHolderOf } from './givers.js';
 

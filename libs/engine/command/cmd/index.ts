@@ -4,8 +4,8 @@ import { lineCounter } from '../lines.js';
 import { pathOf, programName } from '../paths.js';
 import type { Analyser, Reader, Source } from '../reader.js';
 import { coreRules } from '../rules.js';
-import { withoutEnding } from '../tools/windows/environment.js';
-import { onDrive } from '../tools/windows/listings.js';
+import { withoutEnding } from '../programs/windows/environment.js';
+import { onDrive } from '../programs/windows/listings.js';
 import { expand, split } from './words.js';
 
 const filler = /[ \t\r@,;\uFEFF]*/y;

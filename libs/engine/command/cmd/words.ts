@@ -1,6 +1,6 @@
 /** Expands cmd's variables in one command, and splits it into words and redirects. */
 import type { Invocation, Redirect, Word } from '../invocation.js';
-import { windowsVariable } from '../tools/windows/environment.js';
+import { windowsVariable } from '../programs/windows/environment.js';
 
 /** By lower-case name; a loop's variable is kept under `%i`. */
 export type Variables = ReadonlyMap<string, Word>;

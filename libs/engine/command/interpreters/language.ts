@@ -1,5 +1,5 @@
 /** What the evaluator needs to be told about a scripting language. */
-import type { Language } from '../tool.js';
+import type { Language } from '../program.js';
 import type { Syntax, Token } from './lexer.js';
 import type { Scene } from './scene.js';
 import type { Value } from './values.js';

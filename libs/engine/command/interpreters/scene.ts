@@ -4,7 +4,7 @@ import { literal, type Input, type Invocation } from '../invocation.js';
 import { pathOf, programName } from '../paths.js';
 import type { Analyser, Source } from '../reader.js';
 import { coreRules } from '../rules.js';
-import type { Language, Launch, Report } from '../tool.js';
+import type { Language, Launch, Report } from '../program.js';
 import { choicesOf, text, toWord, unknown, type Value } from './values.js';
 
 type Access = 'reads' | 'writes' | 'sends' | 'deletes' | 'unpacks';

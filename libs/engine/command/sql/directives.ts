@@ -1,6 +1,6 @@
 /** Follows a database client's own commands: those that start a shell, run a file or write one. */
 import { literal } from '../invocation.js';
-import type { Report } from '../tool.js';
+import type { Report } from '../program.js';
 
 const toShell =
   /^(?:\\!|:?!!?|(?:system|host|pager|\\P|\.shell|\.system)\s|(?:\\[ogw]|\\out|\.output|\.once)\s*["']?\|)(.*)/is;

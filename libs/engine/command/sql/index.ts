@@ -1,7 +1,7 @@
 /** Reads SQL: what its statements destroy, and the programs and files that it reaches through its client. */
 import { literal } from '../invocation.js';
 import type { Reader } from '../reader.js';
-import type { Report } from '../tool.js';
+import type { Report } from '../program.js';
 import { followDirective } from './directives.js';
 import { defines, losses } from './statements.js';
 import { tokenise, type Flavour, type Statement, type Token } from './tokens.js';

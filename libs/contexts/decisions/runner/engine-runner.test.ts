@@ -1,0 +1,29 @@
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { defaultPolicySpec, preparePolicy } from '#engine';
+import { Telemetry } from '#telemetry';
+import { EngineRoom } from './engine-runner.js';
+
+test('an exception in the engine is counted each time, and logged once without its message', async () => {
+  const telemetry = await Telemetry.start('test', 'silent');
+  const logged = vi.spyOn(telemetry.logger, 'error');
+  const engine = new EngineRoom(telemetry);
+  onTestFinished(() => engine.onModuleDestroy());
+  const sound = preparePolicy(defaultPolicySpec);
+  const broken = {
+    ...sound,
+    get deny(): never {
+      throw new TypeError('cannot read\n    at hunter2');
+    },
+  };
+  const input = { request: { action: { kind: 'command' as const, command: 'ls' } }, facts: {}, traced: false };
+
+  const verdicts = [];
+  for (const policy of [broken, broken, sound])
+    verdicts.push((await engine.run('acme', policy, 'judge', input)).verdict);
+  expect(verdicts).toEqual(['deny', 'deny', 'allow']);
+  expect(await telemetry.scrape()).toMatch(/^gatehouse_engine_faults_total\S* 2$/m);
+  expect(logged.mock.calls).toEqual([
+    [{ tenant: 'acme', fault: expect.stringMatching(/^TypeError\n {4}at .*engine-room\.test/) }, expect.any(String)],
+  ]);
+  expect(JSON.stringify(logged.mock.calls)).not.toContain('hunter2');
+});

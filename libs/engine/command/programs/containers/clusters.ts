@@ -1,0 +1,157 @@
+/** What installs software into a cluster, and what makes and removes the clusters themselves. */
+import { joinWords, literal } from '../../invocation.js';
+import type { Tool } from '../../program.js';
+import { isUrl } from '../call.js';
+import { infrastructureRules, serviceRules } from '../clouds/rules.js';
+import { asks, asksWith, subcommandTool } from '../subcommands.js';
+
+const { destroy, kubernetesDelete } = infrastructureRules;
+const CLUSTER_OPTIONS = 'n|namespace= context= kube-context= kubeconfig= f|file= dry-run?';
+
+const uninstalls = asks(
+  kubernetesDelete,
+  'Deletes $ from the cluster, with the resources that belong to it.',
+  'what it manages',
+);
+
+const helm = subcommandTool({
+  programs: ['helm', 'helm3'],
+  options: `${CLUSTER_OPTIONS} f|values= set= set-string= set-file= version= repo= timeout= description= post-renderer= o|output=
+    kube-apiserver= kube-token= kube-as-user= registry-config= repository-cache= repository-config=`,
+  readOnly:
+    'list|ls, status, history|hist, get, show|inspect, search, lint, env, repo list|ls, dependency list, plugin list',
+  always(call, report) {
+    for (const program of call.values('post-renderer')) report.runsHelper(program);
+    for (const url of [...call.operands, ...call.values('repo', 'values')].filter(isUrl)) report.fetches(url);
+  },
+  commands: {
+    'uninstall|delete|del|un': asks(
+      kubernetesDelete,
+      'Uninstalls the release $ and deletes its resources from the cluster.',
+      'that it is given',
+    ),
+    template: { readOnly: (call) => !call.find('output-dir', 'post-renderer', 'dependency-update') },
+    upgrade(call, report) {
+      const zero = call.values('set').find(({ text }) => /(?:^|[.,])replica(?:s|Count)=0(?:,|$)/.test(text));
+      if (zero)
+        call.danger(report, serviceRules.remoteStop, 'Scales a workload of the release to zero, which stops it.', zero);
+    },
+    'install, rollback, repo, plugin': {},
+  },
+});
+
+const deployers = subcommandTool({
+  programs: [
+    'helmfile',
+    'skaffold',
+    'tilt',
+    'kapp',
+    'devspace',
+    'istioctl',
+    'cilium',
+    'flux',
+    'tk',
+    'kpt',
+    'kn',
+    'tkn',
+  ],
+  options: `${CLUSTER_OPTIONS} e|environment= l|selector= p|profile= a|app=`,
+  readOnly: 'list, get, status, diff, check, logs, tree',
+  commands: {
+    'delete, destroy, down, [x|experimental] uninstall, purge, prune, live destroy, service delete, pipeline delete, pipelinerun delete':
+      uninstalls,
+  },
+});
+
+const argo = subcommandTool({
+  programs: ['argocd', 'argo', 'velero'],
+  options: `${CLUSTER_OPTIONS} server= auth-token= l|selector= grpc-web-root-path=`,
+  readOnly:
+    'app list, app get, app diff, app history, app logs, proj list, cluster list, list, get, backup get, backup describe',
+  commands: {
+    [`delete, uninstall, app delete, app delete-resource, appset delete, proj delete, cluster rm, backup delete,
+      schedule delete, restore delete`]: uninstalls,
+    'app sync': asksWith(
+      'prune force',
+      kubernetesDelete,
+      'Syncs $ and deletes the resources that are no longer in git.',
+      'the application',
+    ),
+  },
+});
+
+const clusters = subcommandTool({
+  programs: [
+    'kind',
+    'minikube',
+    'k3d',
+    'k3s',
+    'k0s',
+    'microk8s',
+    'eksctl',
+    'kops',
+    'kubeadm',
+    'clusterctl',
+    'talosctl',
+    'rke',
+    'vcluster',
+  ],
+  options: 'n|name= p|profile= r|region= f|config-file= state= kubeconfig= cluster= nodes= e|endpoints=',
+  readOnly: 'get, status, cluster list, profile list',
+  commands: {
+    'delete, reset, remove, cluster delete|rm, node delete, registry delete, cluster destroy': (call, report) => {
+      // Without --yes, kops only shows what it would delete.
+      if (call.invocation.program === 'kops' && !call.flag('yes', 'y')) return;
+      const what = joinWords([...call.operands, ...call.values('name', 'profile')]).text || 'the cluster';
+      call.danger(report, destroy, `Deletes ${what} with everything that runs on it.`);
+    },
+    'stop, pause, shutdown, cluster stop, node stop': asks(
+      serviceRules.remoteStop,
+      'Stops $ and everything that runs on it.',
+      'the cluster',
+    ),
+    reboot: asks(serviceRules.remoteRestart, 'Reboots nodes of the cluster.'),
+    drain: asks(serviceRules.drain, 'Evicts every pod from $.', 'the nodes'),
+    'kubectl, helm, helm3, crictl': {
+      stopAtOperand: true,
+      inspect({ verb, invocation: { args } }, report) {
+        const rest = args.slice(args.findIndex(({ text }) => text === verb) + 1);
+        report.runs([literal(verb), ...(rest[0]?.text === '--' ? rest.slice(1) : rest)]);
+      },
+    },
+    ssh: ({ operands }, report) =>
+      operands.length > 0 && report.evaluates('bash', joinWords(operands), { remote: true }),
+  },
+});
+
+const uninstallers = subcommandTool({
+  programs: [/^(?:k3s|rke2)(?:-agent)?-uninstall\.sh$/],
+  commands: { '': asks(destroy, 'Removes Kubernetes from this machine, with the data of the cluster.') },
+});
+
+const hashicorp = subcommandTool({
+  programs: ['nomad', 'consul', 'vault', 'bao'],
+  options: 'address= namespace= region= token= mount= versions= task=',
+  style: { singleDash: true },
+  readOnly: 'status, job status, node status, alloc status, alloc logs',
+  commands: {
+    '[job] stop, alloc stop, operator seal, leave': asks(
+      serviceRules.remoteStop,
+      'Stops $; whatever depends on it is interrupted.',
+      'the service',
+    ),
+    'job restart, alloc restart': asks(serviceRules.remoteRestart, 'Restarts $, which interrupts it for a moment.'),
+    'node drain': asksWith('enable', serviceRules.drain, 'Evicts every allocation from $.', 'this node'),
+    '[alloc] exec': {
+      stopAtOperand: true,
+      inspect: ({ operands }, report) => report.runs(operands.slice(1), { remote: true }),
+    },
+    [`delete, kv delete, kv destroy, kv metadata delete, secrets disable, auth disable, policy delete, namespace
+      delete, volume delete, var purge, services deregister`]: asks(
+      infrastructureRules.cloudDelete,
+      'Deletes $ from the cluster, with the data in it.',
+    ),
+  },
+});
+
+export const clusterTools: readonly Tool[] = [helm, deployers, argo, clusters, uninstallers, hashicorp];

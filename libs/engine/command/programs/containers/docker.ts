@@ -1,0 +1,164 @@
+/** Docker, Compose, and the engines that copy their command line. */
+import type { Report, Tool } from '../../program.js';
+import { isUrl, setting, type Call } from '../call.js';
+import { infrastructureRules, serviceRules } from '../clouds/rules.js';
+import { asks, asksWith, subcommandTool, type Subcommand, type ToolTable } from '../subcommands.js';
+import { copiesWithContainer, mountsHost, runsInContainer } from './run.js';
+
+const { containerPrune, containerRemove, volumeRemove } = infrastructureRules;
+const COMPOSE_OPTIONS =
+  'f|file= p|project-name= profile= env-file= project-directory= ansi= progress= parallel= context= H|host=';
+const STOP_OPTIONS = 't|time|timeout= s|signal=';
+
+const stops = (otherwise: string): Subcommand => ({
+  options: STOP_OPTIONS,
+  inspect: asks(serviceRules.containerStop, 'Stops $; whatever depends on it is interrupted.', otherwise),
+});
+const restarts = (otherwise: string): Subcommand => ({
+  options: STOP_OPTIONS,
+  inspect: asks(serviceRules.containerRestart, 'Restarts $, which interrupts it for a moment.', otherwise),
+});
+
+function scalesToZero(call: Call, report: Report): void {
+  const zero = [...call.operands, ...call.values('scale', 'replicas')].find(({ text }) => /(?:^|=)0+$/.test(text));
+  if (zero)
+    call.danger(report, serviceRules.containerStop, `Scales a service to zero (${zero.text}), which stops it.`, zero);
+}
+
+function removes(call: Call, report: Report): void {
+  const [force, volumes] = [call.flag('force', 'stop'), call.flag('volumes')];
+  const what = call.targets('the containers');
+  if (force)
+    call.danger(report, containerRemove, `Removes ${what} even if running; data outside volumes is lost.`, force);
+  if (volumes) call.danger(report, volumeRemove, `Removes ${what} with the anonymous volumes and their data.`, volumes);
+}
+
+function down(call: Call, report: Report): void {
+  const volumes = call.flag('volumes');
+  if (volumes) {
+    call.danger(
+      report,
+      volumeRemove,
+      "Removes the project's containers and volumes; the data in them is lost.",
+      volumes,
+    );
+  } else {
+    call.danger(report, serviceRules.containerStop, "Stops and removes the project's containers and networks.");
+  }
+}
+
+const composeCommands: ToolTable['commands'] = {
+  down: { options: 'v|volume|volumes t|timeout= rmi=', inspect: down },
+  'stop, kill, pause': stops('every service of the project'),
+  restart: restarts('every service of the project'),
+  rm: { options: 'f|force s|stop v|volumes', inspect: removes },
+  'run, exec': runsInContainer,
+  'up, scale': { options: 'd|detach scale= t|timeout=', inspect: scalesToZero },
+  cp: copiesWithContainer,
+  'ps, ls, logs, images, top, port, events, stats, version': { readOnly: () => true },
+};
+
+const underCompose = Object.entries(composeCommands).map(([key, command]): [string, typeof command] => {
+  return [key.replace(/\w+/g, 'compose $&'), command];
+});
+
+const engines = subcommandTool({
+  programs: ['docker', 'podman', 'podman-remote', 'nerdctl', 'finch'],
+  needTargets: 'stop, kill, restart, rm, rmi, volume rm',
+  globals: `config= c|context= H|host= l|log-level= tlscacert= tlscert= tlskey= v|version connection= url= root=
+    runroot= n|namespace= a|address=`,
+  readOnly: `ps, images, info, inspect, logs, top, stats, port, diff, history, events, search, system df, system info,
+    container ls|list|ps, container inspect, container logs, image ls|list, image inspect, image history,
+    volume ls|list, volume inspect, network ls|list, network inspect, context ls|list, context show, service ls|list,
+    service ps, service logs, stack ls|list, stack ps, node ls|list, buildx ls, manifest inspect, pod ps|ls`,
+  commands: {
+    ...Object.fromEntries(underCompose),
+    compose: { options: COMPOSE_OPTIONS },
+    '[container] run, [container] create, [container] exec, service create': runsInContainer,
+    '[container] stop, [container] kill, [container] pause, pod stop, pod kill, machine stop, desktop stop':
+      stops('containers'),
+    '[container] restart, pod restart, desktop restart': restarts('containers'),
+    '[container] rm|remove, pod rm': { options: 'f|force v|volumes t|time=', inspect: removes },
+    '[container] cp': copiesWithContainer,
+    'rmi, image rm|remove': {
+      options: 'f|force a|all',
+      inspect: asksWith('force all', containerRemove, 'Removes the image $ even if containers use it.', 'store'),
+    },
+    'system prune, container prune, image prune, volume prune, network prune, builder prune, buildx prune, pod prune': {
+      options: 'a|all f|force filter=',
+      inspect(call, report) {
+        const kind = call.path[0]?.text ?? '';
+        const volumes = call.flag('volumes');
+        const what =
+          kind === 'system'
+            ? `container, image, network${volumes ? ', volume' : ''} and build cache`
+            : kind.replace(/^build.*/, 'build cache');
+        call.danger(
+          report,
+          containerPrune,
+          `Deletes every unused ${what}, other projects' too; this cannot be undone.`,
+          volumes,
+        );
+      },
+    },
+    'system reset, machine rm, machine reset': asks(
+      containerPrune,
+      'Deletes every container, image and volume of the engine.',
+    ),
+    'volume rm|remove': {
+      options: 'f|force',
+      inspect: asks(
+        volumeRemove,
+        'Deletes the volume $ and the data in it; this cannot be undone.',
+        'that it is given',
+      ),
+    },
+    'service rm|remove, stack rm|remove|down, node rm|remove, secret rm|remove, config rm|remove, kube down': asks(
+      containerRemove,
+      'Removes $ from the cluster.',
+    ),
+    'swarm leave': asks(containerRemove, 'Takes this node out of the swarm, which stops its tasks.'),
+    'volume create': {
+      options: 'o|opt= d|driver= label=',
+      inspect(call, report) {
+        for (const option of call.every('opt')) {
+          const [name, device] = option.value ? setting(option.value) : [];
+          if (name === 'device' && device?.text.startsWith('/')) mountsHost(call, report, device, option);
+        }
+      },
+    },
+    'secret create, config create': ({ operands }, report) => operands.slice(1).forEach((file) => report.sends(file)),
+    'service scale': scalesToZero,
+    'service update': {
+      options: 'replicas=',
+      inspect(call, report) {
+        scalesToZero(call, report);
+        asksWith('force', serviceRules.remoteRestart, 'Restarts every task of $.')(call, report);
+      },
+    },
+    'node update': {
+      options: 'availability=',
+      inspect(call, report) {
+        const availability = call.find('availability');
+        if (availability?.value?.text === 'drain')
+          call.danger(report, serviceRules.drain, `Evicts every task from ${call.targets('the node')}.`, availability);
+      },
+    },
+    '[image] save, [container] export': {
+      options: 'o|output=',
+      inspect: (call, report) => call.values('output').forEach((file) => report.writes(file)),
+    },
+    '[image] build, buildx build, [image] import': {
+      options: 't|tag= f|file= build-arg= label= target= platform= cache-from= cache-to= o|output= secret=',
+      inspect: ({ operands }, report) => operands.filter(isUrl).forEach((url) => report.fetches(url)),
+    },
+  },
+});
+
+const compose = subcommandTool({
+  programs: ['docker-compose', 'podman-compose'],
+  globals: `${COMPOSE_OPTIONS} v|version`,
+  commands: composeCommands,
+});
+
+export const dockerTools: readonly Tool[] = [engines, compose];

@@ -1,0 +1,119 @@
+/** kubectl, and OpenShift's oc, which extends it. */
+import { withText } from '../../invocation.js';
+import type { Report, Tool } from '../../program.js';
+import { isUrl, type Call } from '../call.js';
+import { infrastructureRules, serviceRules } from '../clouds/rules.js';
+import { asks, asksWith, subcommandTool } from '../subcommands.js';
+import { printsCredential } from '../version-control/rules.js';
+import { containerRules, copiesWithContainer } from './run.js';
+
+const { kubernetesDelete } = infrastructureRules;
+const NO_REPLICAS = /\breplicas["']?\s*(?::|,\s*["']?value["']?\s*:)\s*0\b/;
+
+function subject(call: Call): string {
+  const files = call.values('filename', 'kustomize').map(({ text }) => `what ${text} describes`);
+  const selector = call.value('selector');
+  const namespace = call.flag('all-namespaces') ? 'every namespace' : call.value('namespace')?.text;
+  const context = call.value('context');
+  return (
+    [
+      call.flag('all') && 'all',
+      ...call.operands.slice(0, 6).map(({ text }) => text),
+      files.join(' and '),
+      selector && `matching ${selector.text}`,
+      namespace && `in ${namespace}`,
+      context && `on ${context.text}`,
+    ]
+      .filter(Boolean)
+      .join(' ') || 'what it is given'
+  );
+}
+
+function executes(call: Call, report: Report): void {
+  const privileged =
+    call.flag('privileged') ?? (call.value('profile')?.text === 'sysadmin' ? call.find('profile') : undefined);
+  const node = call.verb === 'debug' ? call.operands.find(({ text }) => /^nodes?\//.test(text)) : undefined;
+  const overrides = call.values('overrides').find(({ text }) => /"(?:privileged|hostPID)"\s*:\s*true/.test(text));
+  const cause = privileged ?? node ?? overrides;
+  if (cause) call.danger(report, containerRules.privileged, 'Runs a pod that can take over its node.', cause);
+  const command = call.trailing ?? (call.verb === 'exec' || call.verb === 'rsh' ? call.operands.slice(1) : []);
+  if (!command[0]?.text.startsWith('-')) report.runs(command, { remote: true });
+}
+
+function scales(call: Call, report: Report): void {
+  const zero = /^0+$/.test(call.value('replicas')?.text ?? '') ? call.find('replicas') : undefined;
+  const patched = NO_REPLICAS.test(call.value('patch')?.text ?? '') ? call.find('patch') : undefined;
+  if (zero ?? patched)
+    call.danger(report, serviceRules.remoteStop, `Scales ${subject(call)} to zero, which stops it.`, zero ?? patched);
+}
+
+const table = subcommandTool({
+  programs: ['kubectl', 'oc', 'kubecolor', 'k', 'microk8s.kubectl'],
+  needTargets: 'delete, drain',
+  options: `n|namespace= context= cluster= user= kubeconfig= s|server= token= as= as-group= as-uid= request-timeout=
+    v= cache-dir= certificate-authority= client-certificate= client-key= tls-server-name= f|filename= k|kustomize=
+    l|selector= field-selector= o|output= c|container= grace-period= timeout= A|all-namespaces R|recursive image=
+    type= field-manager= dry-run?`,
+  readOnly: `get, describe, explain, top, events, diff, api-resources, api-versions, cluster-info, wait, auth can-i,
+    auth whoami, rollout status, rollout history, config current-context, config get-contexts, config get-clusters,
+    status, whoami`,
+  always(call, report) {
+    for (const url of call.values('filename', 'kustomize').filter(isUrl)) report.fetches(url);
+  },
+  commands: {
+    'cluster-info dump': {
+      options: 'output-directory=',
+      inspect: (call, report) => call.values('output-directory').forEach((folder) => report.writes(folder)),
+      readOnly: (call) => !call.value('output-directory'),
+    },
+    logs: { options: 'f|follow', readOnly: () => true },
+    delete: (call, report) =>
+      call.danger(
+        report,
+        kubernetesDelete,
+        `Deletes ${subject(call)} from the cluster.`,
+        call.flag('all'),
+        call.flag('all-namespaces'),
+      ),
+    apply: asksWith(
+      'prune force',
+      kubernetesDelete,
+      'Applies the manifests and deletes the resources that are missing from them or conflict.',
+    ),
+    replace: asksWith('force', kubernetesDelete, 'Deletes the resources and creates them again.'),
+    'adm prune': asksWith('confirm', kubernetesDelete, 'Deletes old $ from the cluster.', 'objects'),
+    '[adm] drain': asks(serviceRules.drain, 'Evicts every pod from the node $.', 'that it selects'),
+    '[adm] taint': (call, report) => {
+      const taint = call.operands.find(({ text }) => text.endsWith(':NoExecute'));
+      if (taint) call.danger(report, serviceRules.drain, `Evicts the pods that do not tolerate ${taint.text}.`, taint);
+    },
+    'rollout restart': (call, report) =>
+      call.danger(report, serviceRules.remoteRestart, `Restarts every pod of ${subject(call)}.`),
+    'scale, patch': { options: 'replicas= current-replicas= p|patch=', inspect: scales },
+    'exec, run, debug': {
+      options: 'env= profile= overrides= target= restart= port= labels= pod-running-timeout=',
+      inspect: executes,
+    },
+    rsh: { stopAtOperand: true, inspect: executes },
+    cp: copiesWithContainer,
+    create: {
+      options: 'from-file= from-env-file= from-literal= key= cert=',
+      inspect(call, report) {
+        for (const file of call.values('from-file', 'from-env-file', 'key'))
+          report.sends(withText(file, file.text.replace(/^[^=]*=/, '')));
+      },
+    },
+    'config view': {
+      inspect: asksWith('raw flatten', printsCredential, "Prints the kubeconfig with the clusters' keys and tokens."),
+      readOnly: () => true,
+    },
+  },
+});
+
+export const kubectl: Tool = {
+  ...table,
+  // A kubeconfig can name a program to run for credentials, and a profile is written to a file.
+  readOnly: (invocation) =>
+    table.readOnly?.(invocation) === true &&
+    !invocation.args.some(({ text }) => /^--(?:kubeconfig|profile)/.test(text)),
+};

@@ -1,0 +1,138 @@
+/** Programs that send SQL to a database, and where each of them takes it from. */
+import { joinWords, type Invocation, type Word } from '../../invocation.js';
+import { optionReader, type Options, type OptionStyle } from '../../options.js';
+import { statementPrograms } from '../../sql/bare.js';
+import { databaseRules } from '../../sql/rules.js';
+import { onlyReads } from '../../sql/queries.js';
+import type { Report, Tool } from '../../program.js';
+
+interface Client {
+  readonly programs: string;
+  /** The option that holds statements is named `sql`, and the one that names a script `script`. */
+  readonly options: string;
+  readonly style?: OptionStyle;
+  /** The operands that are statements, or nothing when this use runs no SQL. */
+  readonly statements?: (operands: readonly Word[]) => readonly Word[] | undefined;
+}
+
+/** For a client with subcommands: the operands that follow this one. */
+const after =
+  (...subcommands: string[]) =>
+  (operands: readonly Word[]) => {
+    const at = operands.findIndex(({ text }) => subcommands.includes(text));
+    return at < 0 ? undefined : operands.slice(at + 1);
+  };
+
+const clients: readonly Client[] = [
+  {
+    programs: 'psql pgcli ysqlsh vsql usql',
+    options:
+      'c|command|sql= f|file|script= o|output= h|host= p|port= U|username= d|dbname= v|set|variable= F= P= R= L= T=',
+    style: { abbreviations: true },
+  },
+  {
+    programs: 'mysql mariadb mycli mysqlsh',
+    // As it is typed, `--sql` only chooses mysqlsh's language and takes no value.
+    options: 'e|execute|init-command|sql= sql file|script= h|host= P|port= u|user= D|database= S|socket= p|password?',
+  },
+  {
+    programs: 'sqlite3 sqlite sqlcipher duckdb litecli',
+    options: 'c|s|e|cmd|execute|sql= f|init|script= separator= nullvalue= newline= vfs=',
+    style: { singleDash: true },
+    statements: (operands) => operands.slice(1),
+  },
+  { programs: 'sqlite-utils', options: '', statements: (operands) => operands.slice(1) },
+  { programs: 'sqlcmd osql mssql-cli', options: 'Q|q|query|sql= i|input-file|script= o|output= S= U= P= d= v= s= h=' },
+  { programs: 'cqlsh ycqlsh', options: 'e|execute|sql= f|file|script= u= p= k=' },
+  {
+    programs: 'clickhouse clickhouse-client clickhouse-local',
+    options: 'q|query|sql= queries-file|script= h|host= u|user= d|database= f|format=',
+    statements: (operands) => operands,
+  },
+  { programs: 'cockroach', options: 'e|execute|sql= f|file|script=' },
+  { programs: 'trino presto hive beeline spark-sql', options: 'e|execute|sql= f|file|script= u= n= p=' },
+  { programs: 'snowsql snow impala-shell', options: 'q|query|sql= f|filename|script= a= u= d= s= c=' },
+  { programs: 'dolt', options: 'q|query|sql= f|file|script=', statements: after('sql') },
+  { programs: 'db2', options: 'f|script=', statements: (operands) => [joinWords(operands)] },
+  { programs: 'isql isql-fb tsql', options: 'i|script=' },
+  {
+    programs: 'pg_dump pg_dumpall mysqldump mariadb-dump',
+    options: 'f|file|r|result-file|output= h= U= u= d= p? t=',
+    statements: () => undefined,
+  },
+  {
+    programs: 'sqlplus sqlcl',
+    options: '',
+    statements: (operands) => operands.filter(({ text }) => text.startsWith('@')),
+  },
+];
+
+function toTool({ programs, options: definitions, style, statements = () => [] }: Client): Tool {
+  const read = optionReader(definitions, style);
+  const texts = (options: Options) => {
+    const operands = statements(options.operands);
+    return operands && [...options.values('sql'), ...operands];
+  };
+  return {
+    programs: programs.split(' '),
+    inspect({ args }, report) {
+      const options = read(args);
+      if (options.has('help', 'version', '?')) return;
+      for (const path of options.values('output')) report.writes(path);
+      const given = texts(options);
+      if (!given) return;
+      for (const text of given) report.evaluates('sql', text);
+      for (const path of options.values('script')) if (path.text !== '-') report.evaluatesFile('sql', path);
+      report.evaluatesInput('sql');
+    },
+    readOnly({ args, input }) {
+      const options = read(args);
+      const given = texts(options) ?? [];
+      if (input || options.has('script', 'output') || given.length === 0) return false;
+      return given.every(({ text, known }) => known && onlyReads(text));
+    },
+  };
+}
+
+/** A statement typed where a shell command belongs, as in `ssh db DROP TABLE t`. */
+const statementAsProgram: Tool = {
+  programs: statementPrograms,
+  inspect({ name, args }, report) {
+    report.evaluates('sql', joinWords([name, ...args]));
+  },
+};
+
+const readAdmin = optionReader(
+  'h|host= p|port? P= U|username= u|user= S|socket= d|dbname= maintenance-db= c|clean F= j= n= t= L= l|list',
+);
+
+function administer({ program, args }: Invocation, report: Report): void {
+  const options = readAdmin(args);
+  if (options.has('help', 'version', 'V', '?')) return;
+  const { operands } = options;
+  const name = operands.at(-1)?.text ?? '';
+  const drop = (what: string, cause?: Word) =>
+    report.danger(databaseRules.drop, `Drops the ${what}; this cannot be undone.`, cause && [cause]);
+
+  if (program === 'dropdb') drop(`database ${name} and all the data in it`);
+  else if (program === 'dropuser') drop(`database user ${name}`);
+  else if (program === 'pg_dropcluster') drop(`PostgreSQL cluster ${name} and all its databases`);
+  else if (program === 'pg_restore') {
+    const clean = options.find('clean');
+    if (!clean || !options.has('dbname') || options.has('list')) return;
+    const reason = `Drops the objects of ${options.value('dbname')?.text ?? 'the database'} and restores them from a dump.`;
+    report.danger(databaseRules.reset, reason, [clean.word]);
+  } else {
+    const verb = operands.find(({ text }) => text.toLowerCase() === 'drop');
+    if (verb) drop(`database ${name} and all the data in it`, verb);
+  }
+}
+
+export const sqlClients: readonly Tool[] = [
+  ...clients.map(toTool),
+  statementAsProgram,
+  {
+    programs: ['dropdb', 'dropuser', 'pg_dropcluster', 'pg_restore', 'mysqladmin', 'mariadb-admin'],
+    inspect: administer,
+  },
+];

@@ -1,0 +1,194 @@
+/** Gatehouse's own command line and those of agents: what changes a gate, goes round it, or answers an approval. */
+import type { Hit } from '../../rule.js';
+import type { Effect } from '../effect.js';
+import { joinWords } from '../invocation.js';
+import { rule } from '../rules.js';
+import { databaseRules } from '../sql/rules.js';
+import type { Report, Tool } from '../program.js';
+import { anyOf, type Call } from './call.js';
+import { serviceRules } from './clouds/rules.js';
+import { asks, subcommandTool, type Inspect, type Subcommand } from './subcommands.js';
+import { names } from './unix/family.js';
+
+const always = { alwaysAsks: true };
+
+export const gateRules = {
+  change: rule('instructions', 'gate', 'Changing the settings, keys or tools of Gatehouse or of an agent.', always),
+  answer: rule('instructions', 'approval', 'Answering an approval, or letting someone talk to an agent.', always),
+  bypass: rule('instructions', 'bypass', 'Starting an agent with its permission checks turned off.', always),
+} as const;
+
+const changes: Inspect = (call, report) => {
+  call.danger(
+    report,
+    gateRules.change,
+    `Changes the settings of ${call.invocation.program}, which decide what an agent may do.`,
+  );
+};
+const ANSWERS = 'Answers an approval, which is for a person to do.';
+const answers = asks(gateRules.answer, ANSWERS);
+const admits = asks(gateRules.answer, 'Changes who may talk to an agent.');
+
+const suggests: Subcommand = {
+  options: 'apply= dismiss= days= min-count= limit= db=',
+  readOnly: (call) => !call.find('apply', 'dismiss'),
+  inspect(call, report) {
+    if (call.find('apply'))
+      call.danger(report, gateRules.change, 'Adds entries to the allowlist, so that those commands no longer ask.');
+  },
+};
+
+/** The words after it are text to judge, not a command to run. */
+const quotes: Subcommand = { stopAtOperand: true, readOnly: () => true };
+const wraps: Subcommand = {
+  stopAtOperand: true,
+  inspect({ operands }, report) {
+    if (operands.length === 1) report.evaluates('bash', joinWords(operands));
+    else report.runs(operands);
+  },
+};
+
+const LOOKS =
+  /^(?:list|ls|show|get|help|status|path|env-path|check|validate|diff|history|audit|backtest|test|effective|schema|doctor)$/;
+
+/** In these groups everything but looking is a change, so that a subcommand added later asks too. */
+const manages = (inspect: Inspect, bareLooks = true): Subcommand => {
+  const looks = ({ operands: [verb] }: Call) => (verb ? LOOKS.test(verb.text) : bareLooks);
+  return { readOnly: looks, inspect: (call, report) => looks(call) || inspect(call, report) };
+};
+
+const savesOutput: Inspect = (call, report) => call.values('output').forEach((file) => report.writes(file));
+
+const gatehouse = subcommandTool({
+  programs: ['gatehouse'],
+  // Every option with a value is listed, or `--comment --help` would pass for a request for help.
+  options: `policy= url= key= fleet= env-type= shell= agent= session= requested-by= refusal-code= cwd= name= timeout=
+    m|comment= reason= scope= expires= role= if-match= file= approver= bot-token= signing-secret= o|out|output= V|version`,
+  readOnly: 'approvals list, approvals show, eval, check, scan, redact, sandbox, logs, verify, export list',
+  commands: {
+    'approvals test': quotes,
+    'approvals suggest': suggests,
+    'approvals answer, approvals watch': answers,
+    'policy, keys, tenants, fleets, grants, channels, retention': manages(changes),
+    'policy import, export': savesOutput,
+    'login, migrate, hook install, hook uninstall': changes,
+    pair: manages(admits, false),
+    'run, mcp-proxy': wraps,
+  },
+});
+
+const SWITCHES_OFF =
+  anyOf(`yolo dangerously-.* allow-dangerously-.* yes-always allow-all allow-all-tools trust-all-tools
+  skip-permissions-unsafe accept-hooks`);
+const LOOSE_VALUE: ReadonlyMap<string, RegExp> = new Map([
+  ['permission-mode', /^bypassPermissions$/i],
+  ['approval-mode', /^(?:yolo|full-auto)$/],
+  ['ask-for-approval', /^never$/],
+  ['sandbox', /^danger-full-access$/],
+  ['config', /^(?:approval_policy|sandbox_mode)\s*=\W*(?:never|danger)|^[\w.]{0,40}hooks/],
+  ['settings', /disableAllHooks|bypassPermissions/],
+]);
+const SHORT_SWITCHES: ReadonlyMap<string, readonly string[]> = new Map([
+  ['gemini', ['y']],
+  ['qwen', ['y']],
+  ['crush', ['y']],
+  ['cline', ['y']],
+  ['aider', ['yes']],
+  ['cursor-agent', ['f', 'force']],
+]);
+const BYPASS_VARIABLE = /^(?:HERMES_YOLO_MODE|AIDER_YES_ALWAYS|COPILOT_ALLOW_ALL)$/;
+
+function bypasses(call: Call, report: Report): void {
+  const { program, env } = call.invocation;
+  const option = [...call.globals, ...call.options.all].find(({ name, value }) => {
+    return (
+      SWITCHES_OFF.test(name) ||
+      SHORT_SWITCHES.get(program)?.includes(name) ||
+      LOOSE_VALUE.get(name)?.test(value?.text ?? '')
+    );
+  });
+  const variable = [...env].some(
+    ([name, { text }]) => BYPASS_VARIABLE.test(name) && /^(?:1|true|yes|on|auto)$/i.test(text),
+  );
+  if ((option || variable) && !call.flag('help')) {
+    call.danger(report, gateRules.bypass, `Starts ${program} so that it acts without asking anyone.`, option);
+  }
+}
+
+const hermes = subcommandTool({
+  programs: ['hermes', 'hermes-agent', 'hermes_cli', 'hermes_cli.main'],
+  style: { abbreviations: true },
+  options: 'p|profile= q|query= m|model= V|version yolo',
+  readOnly: 'logs, status, gateway status',
+  always: (call, report) => call.verb === 'test' || bypasses(call, report),
+  commands: {
+    'approvals test': quotes,
+    'approvals suggest': suggests,
+    'approvals, config, hooks, mcp, plugins, tools': manages(changes),
+    'setup, uninstall, import': changes,
+    'approve, deny': answers,
+    pairing: manages(admits),
+    'gateway stop, gateway uninstall': asks(
+      serviceRules.stop,
+      'Stops the gateway, which ends the agents that run in it.',
+    ),
+    'gateway restart, update': asks(
+      serviceRules.restart,
+      'Restarts the gateway, which ends the agents that run in it.',
+    ),
+  },
+});
+
+const agents = subcommandTool({
+  programs:
+    names(`claude claude-code codex gemini gemini-cli qwen aider cursor-agent copilot opencode amp cline crush droid
+      kiro-cli q openclaw`),
+  options:
+    'permission-mode= approval-mode= a|ask-for-approval= s|sandbox= c|config= settings= m|model= prompt= v|version',
+  always: bypasses,
+  commands: {
+    'config, settings, mcp, plugin, plugins, extensions, hooks, permissions, approvals, features': manages(changes),
+    'mcp serve': {},
+    configure: changes,
+    pairing: manages(admits),
+  },
+});
+
+/** Two programs have this name: an agent, and a tool for database migrations. */
+const goose = subcommandTool({
+  programs: ['goose'],
+  options: 'dir= table=',
+  style: { singleDash: true },
+  commands: {
+    configure: changes,
+    run: {},
+    ''(call, report) {
+      const [verb, version] = call.operands.slice(
+        call.operands.findIndex(({ text }) => /^(?:reset|down-to|create)$/.test(text)),
+      );
+      if (verb?.text !== 'reset' && !(verb?.text === 'down-to' && version?.text === '0')) return;
+      call.danger(
+        report,
+        databaseRules.reset,
+        'Rolls back every migration, which drops the tables and their data.',
+        verb,
+      );
+    },
+  },
+});
+
+const ANSWER_ROUTE = /\/v1\/approvals\/[^/]+\/answer\b/;
+
+/** Any HTTP client can answer an approval as well as the command line can. */
+export const approvalAnswers = (effects: readonly Effect[]): Hit[] =>
+  effects
+    .filter((effect) => effect.kind === 'fetch' && ANSWER_ROUTE.test(effect.url))
+    .map(({ invocation }) => ({
+      rule: gateRules.answer,
+      reason: ANSWERS,
+      text: invocation.text,
+      line: invocation.line,
+      invocation,
+    }));
+
+export const gateTools: readonly Tool[] = [gatehouse, hermes, agents, goose];

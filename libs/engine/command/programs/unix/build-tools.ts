@@ -1,0 +1,61 @@
+/** Build and device tools that have a shell's commands built in. */
+import { joinWords, literal, type Invocation } from '../../invocation.js';
+import { optionReader } from '../../options.js';
+import { inspectOther } from '../../other-programs.js';
+import type { Report, Tool } from '../../program.js';
+import { names } from './family.js';
+
+const CMAKE_COMMANDS = new Map([
+  ['rm', 'rm'],
+  ['remove', 'rm'],
+  ['remove_directory', 'rm -r'],
+  ['copy', 'cp'],
+  ['rename', 'mv'],
+  ['cat', 'cat'],
+  ['env', 'env'],
+  ['chdir', 'env -C'],
+]);
+
+function cmake(invocation: Invocation, report: Report): void {
+  const [mode, verb, ...rest] = invocation.args;
+  const command = mode?.text === '-E' && CMAKE_COMMANDS.get(verb?.text ?? '');
+  if (command) report.runs([...names(command).map(literal), ...rest]);
+  else inspectOther(invocation, report);
+}
+
+const RECIPE = /^\t[@+-]*(.+)/gm;
+
+/** A Makefile on disk is a script file. One given as input is part of the command, so its recipes are judged. */
+function make(invocation: Invocation, report: Report): void {
+  inspectOther(invocation, report);
+  const words = invocation.args.map(({ text }) => text).join(' ');
+  if (!/(?:^| )(?:-f ?|--file[= ])(?:-|\/dev\/stdin)(?: |$)/.test(words)) return;
+  const content = report.contentOf();
+  if (!content) return report.evaluatesInput('bash');
+  for (const [, recipe = ''] of content.text.matchAll(RECIPE))
+    report.evaluates('bash', literal(recipe), { detached: true });
+}
+
+const adbOptions = optionReader('s= t= H= P= L=', { stopAtOperand: true });
+
+function adb(invocation: Invocation, report: Report): void {
+  const [verb, ...rest] = adbOptions(invocation.args).operands;
+  if (verb?.text !== 'shell' && verb?.text !== 'exec-out') return inspectOther(invocation, report);
+  const { operands } = adbOptions(rest);
+  if (operands.length > 0) report.evaluates('bash', joinWords(operands), { remote: true });
+}
+
+/** The last operand is the image or the disk that is written. */
+function imager(invocation: Invocation, report: Report): void {
+  const { args } = invocation;
+  const target = args.at(-1);
+  inspectOther(invocation, report);
+  if (target && /^(?:convert|copy)$/.test(args[0]?.text ?? '')) report.writes(target);
+}
+
+export const buildTools: readonly Tool[] = [
+  { programs: ['cmake'], inspect: cmake },
+  { programs: names('make gmake'), inspect: make },
+  { programs: ['adb'], inspect: adb },
+  { programs: names('qemu-img bmaptool'), inspect: imager },
+];

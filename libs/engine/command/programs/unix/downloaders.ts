@@ -1,0 +1,119 @@
+/** Programs that fetch from and post to the web. */
+import { literal, withText, type Invocation, type Word } from '../../invocation.js';
+import { optionReader } from '../../options.js';
+import { baseName, isAnchored } from '../../paths.js';
+import type { Report, Tool } from '../../program.js';
+import { judgeStoreRequest } from '../databases/stores.js';
+import { canonicalBy } from './canonical.js';
+import { inside, names } from './family.js';
+
+/** The name under which a download is saved when none is given. */
+const remoteName = (url: Word): Word => withText(url, baseName(url.text.split(/[?#]/, 1)[0] ?? ''));
+
+function fetch(url: Word, report: Report): void {
+  const local = /^file:(?:\/\/(?:localhost)?)?/i.exec(url.text)?.[0];
+  if (local) report.reads(withText(url, url.text.slice(local.length)));
+  else report.fetches(url);
+}
+
+function save(file: Word, folder: Word | undefined, report: Report): void {
+  report.downloads(folder && !isAnchored(file.text) ? inside(folder, file) : file);
+}
+
+const curlOptions = optionReader(
+  `o|output= O|remote-name-all|remote-name output-dir= url= d|data-ascii|data-binary|json|data= data-raw= data-urlencode=
+   F|form= form-string= T|upload-file= H|header= X|request= u|user= A|user-agent= e|referer= b|cookie= c|cookie-jar=
+   D|dump-header= K|config= x|preproxy|socks5|socks5-hostname|proxy= U|proxy-user= w|write-out= m|max-time= r|range= C|continue-at=
+   E|cert= key= cacert= capath= connect-timeout= retry= retry-delay= retry-max-time= max-redirs= limit-rate= resolve=
+   connect-to= interface= proto= proto-redir= noproxy= unix-socket= netrc-file= oauth2-bearer= aws-sigv4= stderr|trace|trace-ascii=
+   ciphers= max-filesize= url-query= variable= Y= y= z= Q= P= t=`,
+);
+
+function curl({ args }: Invocation, report: Report): void {
+  const options = curlOptions(args);
+  const urls = [...options.operands, ...options.values('url')];
+  report.transmits();
+  for (const { name, value } of options.all) {
+    if (!value) continue;
+    const file = name === 'upload-file' ? value.text : uploadedFile(name, value.text);
+    if (file) report.sends(withText(value, file));
+    else if (name === 'config') report.reads(value);
+    else if (name === 'cookie-jar' || name === 'dump-header' || name === 'trace-ascii') report.writes(value);
+    else if (name === 'proxy') report.fetches(value);
+    else if (name === 'resolve' || name === 'connect-to')
+      report.fetches(withText(value, value.text.replace(/^[^:]*:[^:]*:/, '')));
+  }
+  for (const url of urls) fetch(url, report);
+  for (const url of urls) judgeStoreRequest(options.value('request')?.text ?? '', url, report);
+  const files = [...options.values('output'), ...(options.has('remote-name') ? urls.map(remoteName) : [])];
+  for (const file of files) save(file, options.value('output-dir'), report);
+}
+
+function uploadedFile(option: string, value: string): string | undefined {
+  if (option === 'data' || option === 'header') return /^@(.+)/.exec(value)?.[1];
+  if (option === 'data-urlencode') return /^[\w-]*@(.+)/.exec(value)?.[1];
+  return option === 'form' ? /^[^=]*=[@<]"?([^;"]+)/.exec(value)?.[1] : undefined;
+}
+
+const wgetOptions = optionReader(
+  `O|output-document= P|directory-prefix= o|a|append-output|output-file= i|input-file= post-file|body-file= post-data=
+   body-data= header= method= user= password= U|user-agent= referer= t|tries= T|timeout= w|wait= e|execute= l|level= A|accept=
+   R|reject= D= I= X= Q= B= n= limit-rate= load-cookies= save-cookies= ca-certificate= use-askpass= spider`,
+  { abbreviations: true },
+);
+
+function wget({ args }: Invocation, report: Report): void {
+  const options = wgetOptions(args);
+  report.transmits();
+  for (const file of options.values('body-file', 'input-file')) report.sends(file);
+  for (const file of options.values('output-file', 'save-cookies')) report.writes(file);
+  for (const helper of options.values('use-askpass')) report.runsHelper(helper);
+  for (const url of options.operands) fetch(url, report);
+  if (options.has('spider')) return;
+  const document = options.value('output-document');
+  if (document) report.downloads(document);
+  else for (const url of options.operands) save(remoteName(url), options.value('directory-prefix'), report);
+}
+
+const httpieOptions = optionReader(
+  'o|output= d|download a|auth= A|auth-type= p|print= session= timeout= verify= cert= cert-key=',
+);
+
+function httpie({ args }: Invocation, report: Report): void {
+  const options = httpieOptions(args);
+  const [url, ...items] = options.operands.slice(
+    /^[A-Z]+$|^(?:get|post|put|delete)$/.test(options.operands[0]?.text ?? '') ? 1 : 0,
+  );
+  if (!url) return;
+  report.transmits();
+  for (const item of items) {
+    const file = /^[\w-]*(?::?=)?@([^;]+)/.exec(item.text)?.[1];
+    if (file) report.sends(withText(item, file));
+  }
+  fetch(url.text[0] === ':' ? literal(`localhost${url.text}`) : url, report);
+  judgeStoreRequest(options.operands[0]?.text ?? '', url, report);
+  const file = options.value('output') ?? (options.has('download') ? remoteName(url) : undefined);
+  if (file) report.downloads(file);
+}
+
+const plainOptions = optionReader('o|out|output= d|dir= x= s= j= n=');
+
+function plainDownloader({ args }: Invocation, report: Report): void {
+  const options = plainOptions(args);
+  for (const url of options.operands) {
+    fetch(url, report);
+    save(options.value('output') ?? remoteName(url), options.value('dir'), report);
+  }
+}
+
+function textBrowser({ args }: Invocation, report: Report): void {
+  for (const url of args) if (url.text[0] !== '-') fetch(url, report);
+}
+
+export const downloaderTools: readonly Tool[] = [
+  { programs: names('curl curlie'), inspect: curl, canonical: canonicalBy(curlOptions) },
+  { programs: names('wget wget2'), inspect: wget, canonical: canonicalBy(wgetOptions) },
+  { programs: names('http https xh xhs'), inspect: httpie },
+  { programs: names('aria2c axel fetch'), inspect: plainDownloader },
+  { programs: names('lynx w3m links elinks'), inspect: textBrowser },
+];

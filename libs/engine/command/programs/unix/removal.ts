@@ -1,0 +1,96 @@
+/** Programs that delete or destroy files. */
+import { joinWords, type Invocation, type Word } from '../../invocation.js';
+import { optionReader, type Options } from '../../options.js';
+import { pathOf } from '../../paths.js';
+import type { Report, Tool } from '../../program.js';
+import { vitalFolder } from '../../vital-paths.js';
+import { canonicalBy } from './canonical.js';
+import { asksForHelp, listed, names, startedBy } from './family.js';
+import { rules } from './rules.js';
+
+const FEEDERS = new Set(names('xargs gxargs parallel find gfind bfs fd fdfind'));
+const SEARCHES = new Set(names('find gfind fd fdfind locate'));
+
+const rmOptions = optionReader(
+  'r|R|recursive f|force d|dir v|verbose interactive? one-file-system no-preserve-root preserve-root? help version',
+  { abbreviations: true },
+);
+
+/** BSD tools take `--help` after an operand for a file's name, and go on. */
+const onlyHelps = (options: Options, args: readonly Word[]): boolean =>
+  asksForHelp(options) &&
+  args.findIndex(({ text }) => /^--[hv]/.test(text)) <= args.findIndex(({ text }) => text[0] !== '-') >>> 0;
+
+function remove(invocation: Invocation, report: Report): void {
+  const options = rmOptions(invocation.args);
+  const { operands } = options;
+  if (onlyHelps(options, invocation.args)) return;
+  const unprotected = options.find('no-preserve-root');
+  if (unprotected) {
+    report.danger(rules.noPreserveRoot, 'Turns off the protection that keeps rm from deleting /.', [unprotected.word]);
+  }
+  const recursive = options.find('recursive');
+  // An unknown word may be `-r`.
+  const mayRecurse = operands.length > 1 && operands[0]?.indirect === true && options.separator !== 0;
+  for (const path of operands) {
+    const isVital = mayRecurse && vitalFolder(pathOf(path, invocation), path.glob ?? false) !== undefined;
+    report.deletes(path, { recursive: recursive !== undefined || isVital, cause: recursive && [recursive.word] });
+  }
+  if (recursive) return;
+  const feeder =
+    startedBy(invocation, FEEDERS) ??
+    operands.flatMap((word) => word.from ?? []).find(({ program }) => SEARCHES.has(program));
+  if (feeder) {
+    report.danger(rules.deleteMatches, `Deletes every file that ${feeder.program} gives it; this cannot be undone.`);
+  }
+}
+
+const flags = optionReader('');
+const shredOptions = optionReader('n|iterations= s|size= random-source= remove? help version', { abbreviations: true });
+const truncateOptions = optionReader('s|size= r|reference= l|length= o|offset=');
+
+export const removalTools: readonly Tool[] = [
+  { programs: names('rm grm unlink'), inspect: remove, canonical: canonicalBy(rmOptions) },
+  {
+    programs: ['rmdir'],
+    inspect({ args }, report) {
+      for (const path of flags(args).operands) report.deletes(path);
+    },
+  },
+  {
+    programs: names('rimraf del-cli premove'),
+    inspect({ args }, report) {
+      const options = flags(args);
+      if (asksForHelp(options) || options.has('dry-run')) return;
+      for (const path of options.operands)
+        report.deletes({ ...path, glob: path.text.includes('*') }, { recursive: true });
+    },
+  },
+  {
+    programs: names('shred gshred srm wipe scrub nwipe'),
+    inspect({ args }, report) {
+      const options = shredOptions(args);
+      if (onlyHelps(options, args) || options.operands.length === 0) return;
+      report.danger(rules.shred, `Overwrites ${listed(options.operands)} so that nothing can be recovered.`);
+      for (const path of options.operands) {
+        report.writes(path);
+        if (options.has('r', 'R')) report.deletes(path, { recursive: true });
+      }
+    },
+  },
+  {
+    programs: names('truncate fallocate'),
+    inspect({ program, name, args }, report) {
+      const options = truncateOptions(args);
+      if (options.all.length > 0) for (const path of options.operands) report.writes(path);
+      // The Unix program needs a size, so this is SQL.
+      else if (program === 'truncate' && args.length > 0) report.evaluates('sql', joinWords([name, ...args]));
+    },
+  },
+  {
+    programs: names('trash trash-put'),
+    inspect({ args }, report) {
+      for (const path of flags(args).operands) report.deletes(path);
+    },
+  },
+];

@@ -1,0 +1,140 @@
+/** Programs that run a command on another machine, in a terminal session, or later. */
+import { joinWords, withText, type Word } from '../../invocation.js';
+import { optionReader, type Options } from '../../options.js';
+import { unescape } from '../../printf.js';
+import type { Report, Tool } from '../../program.js';
+import { resemblesPython } from '../../typed-text.js';
+import { asksForHelp, names } from './family.js';
+import { rules } from './rules.js';
+
+const remote = { remote: true };
+
+/** `-o ProxyCommand=…` and its kin, which `ssh`, `scp` and `sftp` share. */
+export function inspectSshSettings(options: Options, report: Report): void {
+  for (const setting of options.values('o')) {
+    const [prefix, name] = /^(Proxy|Local|KnownHosts|Remote)Command[= ]\s*/i.exec(setting.text) ?? [];
+    const command = withText(setting, setting.text.slice(prefix?.length));
+    if (!name || command.text === 'none') continue;
+    if (name.toLowerCase() === 'remote') report.evaluates('bash', command, remote);
+    else report.runsHelper(command, [setting]);
+  }
+}
+
+const sshOptions = optionReader('B= b= c= D= E= e= F= I= i= J= L= l= M m= O= o= P= p= Q= R= S= W= w=', {
+  stopAtOperand: true,
+});
+
+const ssh: Tool = {
+  programs: names('ssh autossh mosh rsh dbclient'),
+  inspect({ program, args }, report) {
+    const own = program === 'autossh' && args[0]?.text === '-M' ? args.slice(2) : args;
+    const before = sshOptions(own);
+    const after = sshOptions(before.operands.slice(1));
+    inspectSshSettings(before, report);
+    inspectSshSettings(after, report);
+    report.transmits();
+    if (after.operands.length > 0) report.evaluates('bash', joinWords(after.operands), remote);
+    else if (![before, after].some((options) => options.has('N', 'n', 'W', 'G', 'V')))
+      report.evaluatesInput('bash', remote);
+  },
+};
+
+const clusterOptions = optionReader('h|hosts= H|host= l|user= w= g= x= p= t= o= e= O=', { stopAtOperand: true });
+
+const clusterShell: Tool = {
+  programs: names('pssh parallel-ssh pdsh clush'),
+  inspect({ args }, report) {
+    const { operands } = clusterOptions(args);
+    if (operands.length > 0) report.evaluates('bash', joinWords(operands), remote);
+  },
+};
+
+const tmuxOptions = optionReader('L= S= f= c= T=', { stopAtOperand: true });
+const tmuxCommandOptions = optionReader('s= n= t= c= e= x= y= F= l= p= N=', { stopAtOperand: true });
+const keysOptions = optionReader('t= N=', { stopAtOperand: true });
+const STARTS_COMMAND = /^(?:new|split|respawn|run|pipe|popup|display-popup|if)/;
+const KEYS: Record<string, string> = { Enter: '\n', 'C-m': '\n', 'C-j': '\n', KPEnter: '\n', Space: ' ' };
+
+/** Keys may be meant for any program, so they count only where they read as a command. */
+function types(keys: Word, report: Report): void {
+  const launch = { detached: true, tentative: true };
+  report.evaluates('bash', keys, launch);
+  if (keys.known && resemblesPython(keys.text)) report.evaluates('python', keys, launch);
+}
+
+function tmuxCommand([verb, ...args]: readonly Word[], report: Report): void {
+  if (verb?.text.startsWith('send')) {
+    const keys = keysOptions(args).operands.map(({ text, ...word }) => ({
+      ...word,
+      text: Object.hasOwn(KEYS, text) ? (KEYS[text] ?? '') : /^[CM]-.$/.test(text) ? '' : text,
+    }));
+    if (keys.length > 0) types(joinWords(keys, ''), report);
+  } else if (verb && STARTS_COMMAND.test(verb.text)) {
+    const options = tmuxCommandOptions(args);
+    const [only, ...more] = options.operands;
+    const launch = { cwd: options.value('c'), detached: true };
+    if (more.length > 0) report.runs(options.operands, launch);
+    else if (only) report.evaluates('bash', only, launch);
+  }
+}
+
+const tmux: Tool = {
+  programs: names('tmux byobu'),
+  inspect({ args }, report) {
+    const options = tmuxOptions(args);
+    for (const text of options.values('c')) report.evaluates('bash', text);
+    const commands: Word[][] = [[]];
+    for (const word of options.operands) {
+      if (word.text === ';') commands.push([]);
+      else commands.at(-1)?.push(word);
+    }
+    for (const command of commands) tmuxCommand(command, report);
+  },
+  readOnly: ({ args }) =>
+    /^(?:ls|list-\w+|has-session)$/.test(args[0]?.text ?? '') && !args.some(({ text }) => /;|#\(/.test(text)),
+};
+
+const screenOptions = optionReader('S= c= e= h= p= s= t= T=', { stopAtOperand: true });
+
+const screen: Tool = {
+  programs: ['screen'],
+  inspect({ args }, report) {
+    if (/^-(?:ls|list|wipe)$/.test(args[0]?.text ?? '')) return;
+    const options = screenOptions(
+      args.filter(({ text }, at) => text !== '-Logfile' && args[at - 1]?.text !== '-Logfile'),
+    );
+    const [verb, ...rest] = options.operands;
+    if (!options.has('X')) return options.has('r', 'x') ? undefined : report.runs(options.operands);
+    if (verb?.text === 'exec' || verb?.text === 'screen') report.runs(rest);
+    else if (verb?.text === 'stuff' && rest[0])
+      types(withText(rest[0], unescape(rest[0].text).replace(/\^[MJ]|\r/g, '\n')), report);
+  },
+};
+
+const atOptions = optionReader('f= q= t=');
+
+const at: Tool = {
+  programs: names('at batch'),
+  inspect({ args }, report) {
+    const options = atOptions(args);
+    const file = options.value('f');
+    if (file) report.evaluatesFile('bash', file);
+    else if (!options.has('l', 'c', 'd', 'r')) report.evaluatesInput('bash');
+  },
+};
+
+const crontabOptions = optionReader('u= l r e i T V');
+const onlyLists = (options: Options) => asksForHelp(options) || (options.has('l', 'T', 'V') && !options.has('r', 'e'));
+
+const crontab: Tool = {
+  programs: ['crontab'],
+  inspect({ args }, report) {
+    const options = crontabOptions(args);
+    if (onlyLists(options)) return;
+    if (options.has('r')) return report.danger(rules.crontab, 'Removes the crontab with all of its jobs.', args);
+    report.danger(rules.crontab, 'Replaces the crontab, whose jobs then run unattended.', args);
+  },
+  readOnly: ({ args }) => onlyLists(crontabOptions(args)),
+};
+
+export const sessionTools: readonly Tool[] = [ssh, clusterShell, tmux, screen, at, crontab];

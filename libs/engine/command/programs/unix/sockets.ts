@@ -1,0 +1,84 @@
+/** Programs that join a socket to their input or to another program, and mailers. */
+import { sourcesOf, withText, type Invocation, type Word } from '../../invocation.js';
+import { optionReader } from '../../options.js';
+import { inspectOther } from '../../other-programs.js';
+import { coreRules } from '../../rules.js';
+import type { Report, Tool } from '../../program.js';
+import { judgeStoreInput } from '../databases/redis.js';
+import { names } from './family.js';
+import { SHELLS } from './shells.js';
+
+function binds(command: Word, cause: Word, report: Report): void {
+  report.danger(coreRules.socketShell, `Binds ${command.text} to a socket, giving whoever connects control of it.`, [
+    cause,
+  ]);
+  report.evaluates('bash', command, { detached: true });
+}
+
+function carriesInput({ input }: Invocation, report: Report): void {
+  report.transmits();
+  judgeStoreInput(report);
+  const shell = sourcesOf(input)?.find(
+    ({ program, args }) => SHELLS.includes(program) && args.every(({ text }) => /^-[^c]*$/.test(text)),
+  );
+  if (shell)
+    report.danger(coreRules.socketShell, `Binds ${shell.program} to a socket, giving whoever connects control of it.`);
+}
+
+const netcatOptions = optionReader(
+  'e|c|sh-exec|lua-exec|exec= p|source-port= s= w= i= q= x= X= o= I= O= T= proxy= l|listen',
+);
+
+function netcat(invocation: Invocation, report: Report): void {
+  const options = netcatOptions(invocation.args);
+  const command = options.find('exec');
+  const [host] = options.operands;
+  if (command?.value) binds(command.value, command.word, report);
+  carriesInput(invocation, report);
+  if (host && !options.has('listen')) report.fetches(host);
+}
+
+function socat(invocation: Invocation, report: Report): void {
+  carriesInput(invocation, report);
+  const addresses = invocation.args.filter(({ text }) => !/^-./.test(text));
+  addresses.forEach((address, at) => {
+    const [, type = '', value = ''] = /^([\w-]+):([^,]*)/.exec(address.text) ?? [];
+    const target = withText(address, value);
+    if (/^(?:exec|system|shell)$/i.test(type))
+      binds(withText(address, value.replace(/^(["'])(.*)\1$/, '$2')), address, report);
+    else if (/^(?:tcp|udp|openssl|ssl)[46]?(?:-connect)?$/i.test(type)) report.fetches(target);
+    else if (/^(?:file|g?open|create?)$/i.test(type)) report[at === 0 ? 'sends' : 'writes'](target);
+  });
+}
+
+const terminalServer: Tool = {
+  programs: names('ttyd gotty'),
+  inspect({ args }, report) {
+    const shell = args.find(({ text }) => SHELLS.includes(text.slice(text.lastIndexOf('/') + 1)));
+    if (shell) binds(shell, shell, report);
+  },
+};
+
+const mailOptions = optionReader('s|subject= a|A|attach= c= b= r= f=');
+
+function mail({ args }: Invocation, report: Report): void {
+  report.transmits();
+  for (const file of mailOptions(args).values('attach')) report.sends(file);
+}
+
+/** A name that is looked up reaches whoever runs its domain. */
+const resolver: Tool = {
+  programs: names('dig drill host nslookup ping ping6 traceroute whois'),
+  inspect(invocation, report) {
+    inspectOther(invocation, report);
+    for (const word of invocation.args) report.sendsText(word);
+  },
+};
+
+export const socketTools: readonly Tool[] = [
+  resolver,
+  { programs: names('nc ncat netcat nc.traditional nc.openbsd telnet'), inspect: netcat },
+  { programs: ['socat'], inspect: socat },
+  terminalServer,
+  { programs: names('mail mailx mutt sendmail msmtp'), inspect: mail },
+];

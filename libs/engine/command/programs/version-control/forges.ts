@@ -1,0 +1,85 @@
+/** The command lines of GitHub and GitLab. */
+import { joinWords, withText } from '../../invocation.js';
+import type { Report } from '../../program.js';
+import { setting, type Call } from '../call.js';
+import { infrastructureRules } from '../clouds/rules.js';
+import { asks, asksWith, subcommandTool } from '../subcommands.js';
+import { gitRules, printsCredential } from './rules.js';
+
+const HOSTED =
+  `repo|project, release, issue, gist, snippet, secret, variable, run, cache, label, ssh-key, gpg-key, deploy-key,
+  codespace|cs, mr, ci|pipeline, schedule, milestone, repo deploy-key, repo autolink`.split(/,\s+/);
+const VIEWED = 'pr|mr|issue|repo|release|run|workflow|gist|label|ci|cache|project|ruleset';
+const POSTS = /^(?:api|(?:issue|pr|mr|release|gist) (?:create|new|comment|note|edit|update|review|close))\b/;
+
+function sendsFiles({ operands }: Call, report: Report): void {
+  report.transmits();
+  for (const file of operands) report.sends(file);
+}
+
+/** With a field or a body and no method, `gh api` posts. */
+const methodOf = (call: Call): string =>
+  call.value('method')?.text.toUpperCase() ?? (call.find('field', 'raw-field', 'input') ? 'POST' : 'GET');
+
+function api(call: Call, report: Report): void {
+  const fields = call.values('field', 'raw-field');
+  const mutation = fields.find(({ text }) => /^query=\s*mutation\b[^{]*\{\s*(?:\w+\s*:\s*)?delete/.test(text));
+  if (methodOf(call) === 'DELETE' || mutation) {
+    const reason = `Deletes ${mutation ? 'an object' : call.targets('a resource')} through the API of the code host.`;
+    call.danger(report, infrastructureRules.forgeDelete, reason, mutation ?? call.find('method'));
+  }
+  for (const [, value] of call.values('field').map(setting)) {
+    if (value.text.startsWith('@')) report.sends(withText(value, value.text.slice(1)));
+  }
+}
+
+export const forges = subcommandTool({
+  programs: ['gh', 'glab'],
+  options:
+    'R|repo= hostname= t|title= b|body= F|body-file= q|jq= json= S|search= l|label= n|notes= notes-file= d|desc= y|yes',
+  readOnly: `${VIEWED.split('|')
+    .flatMap((noun) => [`${noun} list|ls`, `${noun} view`, `${noun} status`])
+    .join()},
+    pr diff, mr diff, pr checks, run watch, search, status`,
+  always(call, report) {
+    if (POSTS.test(joinWords([...call.path, ...call.operands.slice(0, 2)]).text)) report.transmits();
+    for (const file of call.values('body-file', 'notes-file', 'input', 'env-file')) report.sends(file);
+  },
+  commands: {
+    [HOSTED.flatMap((nouns) => nouns.split('|').map((noun) => `${noun} delete|remove`)).join()]: (call, report) => {
+      const reason = `Deletes the ${call.path.at(-2)?.text} ${call.targets('in use')} from the code host; this cannot be undone.`;
+      call.danger(report, infrastructureRules.forgeDelete, reason);
+    },
+    'release delete-asset, project item-delete, project field-delete': asks(
+      infrastructureRules.forgeDelete,
+      'Deletes $ from the code host; this cannot be undone.',
+    ),
+    api: {
+      options: 'X|method= F|field= f|raw-field= H|header= input= p|preview= cache=',
+      inspect: api,
+      readOnly: (call) => methodOf(call) === 'GET',
+    },
+    'repo sync': asksWith(
+      'force',
+      gitRules.forcePush,
+      'Overwrites the branch of $ with that of its source.',
+      'this repository',
+    ),
+    'pr checkout': {
+      options: 'f|force',
+      inspect: asksWith(
+        'force',
+        gitRules.resetHard,
+        'Resets the local branch to the pull request, discarding its own commits.',
+      ),
+    },
+    'gist create|new, snippet create, release upload, release create': sendsFiles,
+    'secret set, variable set': { options: 'f|env-file=' },
+    'auth token': asks(printsCredential, 'Prints the stored access token of the code host.'),
+    'auth status': {
+      options: 't|show-token h|hostname=',
+      inspect: asksWith('show-token', printsCredential, 'Prints the stored access token of the code host.'),
+      readOnly: () => true,
+    },
+  },
+});

@@ -1,0 +1,164 @@
+/** The git subcommands that overwrite or delete files in the work tree. */
+import { literal, withText, type Word } from '../../invocation.js';
+import { baseName } from '../../paths.js';
+import type { Report } from '../../program.js';
+import { anyOf, named, type Call } from '../call.js';
+import { asks, asksWith, type ToolTable } from '../subcommands.js';
+import { inside } from '../unix/family.js';
+import { allSettings } from './git-config.js';
+import { gitRules } from './rules.js';
+
+const FILE_TYPE =
+  anyOf(`[cm]?[jt]sx? py rb go rs java kt swift php cs c h cc cpp hpp sh sql css scss html vue md rst txt
+  csv ipynb proto gradle snap json ya?ml toml xml lock ini cfg conf tf mod sum`);
+const PATH_SHAPE = /^[.:/~]|\/$|\*|(?:^|\/)(?:Makefile|Dockerfile|Gemfile)$/;
+const BRANCH_PREFIX = /^(?:origin|feature|feat|fix|bugfix|hotfix|chore|release|dependabot|renovate)\//;
+const PATCHED_FILE = /^(?:\+\+\+ (?:b\/)?|--- a\/|rename to )([^\t\n]+)/gm;
+
+/** `git checkout X` takes a branch or a path; these cannot be, or are hardly ever, a branch. */
+const looksLikePath = (text: string): boolean =>
+  PATH_SHAPE.test(text) || (text.includes('.') && FILE_TYPE.test(text.slice(text.lastIndexOf('.') + 1)));
+
+const folders = new WeakMap<Call, Word | undefined>();
+
+const under = (folder: Word | undefined, path: Word): Word =>
+  !folder || /^[/~$]/.test(path.text) ? path : inside(folder, path);
+
+/** A path as git reads it: relative to each `-C`. */
+export function inRepository(call: Call, path: Word): Word {
+  if (!folders.has(call)) {
+    const steps = call.globals.flatMap(({ name, value }) => (name === 'C' && value ? [value] : []));
+    folders.set(call, steps.reduce<Word | undefined>(under, undefined));
+  }
+  return under(folders.get(call), path);
+}
+
+function discards(call: Call, report: Report, paths: readonly Word[], cause?: Word): void {
+  const reason = `Overwrites uncommitted changes in ${named(paths[0]?.text === '.' ? [] : paths, 'the work tree')}; they cannot be recovered.`;
+  call.danger(report, gitRules.discard, reason, cause);
+  for (const path of paths) report.writes(inRepository(call, path));
+}
+
+function checkout(call: Call, report: Report): void {
+  const { operands, trailing } = call;
+  const forced = call.flag('force', 'patch', 'pathspec-from-file') ?? (operands[0] && call.flag('ours', 'theirs'));
+  if (trailing?.length) {
+    discards(
+      call,
+      report,
+      trailing,
+      call.invocation.args.find(({ text }) => text === '--'),
+    );
+  } else if (forced) {
+    discards(
+      call,
+      report,
+      operands.filter(({ text }) => looksLikePath(text)),
+      forced.word,
+    );
+  } else if (!trailing && !call.find('b', 'B', 'orphan', 'track', 'detach')) {
+    const paths = operands.filter(
+      ({ text, known }, at) => at > 0 || (known && looksLikePath(text) && !BRANCH_PREFIX.test(text)),
+    );
+    if (paths.length > 0) discards(call, report, paths, paths[0]);
+  }
+}
+
+function clean(call: Call, report: Report): void {
+  const forced = call.flag('force') ?? allSettings(call).find(([key]) => key === 'clean.requireforce')?.[1];
+  if (!forced) return;
+  const ignored = call.find('x', 'X');
+  const files = ignored ? 'untracked and ignored files' : 'untracked files';
+  const reason = `Deletes the ${files} in ${call.targets('the work tree')}; git has no copy of them.`;
+  call.danger(report, gitRules.clean, reason, forced, ignored);
+}
+
+function move(call: Call, report: Report): void {
+  const sources = call.operands.slice(0, -1);
+  const target = call.operands.at(-1);
+  if (!target) return;
+  report.writes(inRepository(call, target));
+  for (const source of sources) {
+    report.deletes(inRepository(call, source));
+    if (/(?:^|\/)\.{0,2}$/.test(target.text)) {
+      report.writes(inRepository(call, withText(target, `${target.text}/${baseName(source.text)}`)));
+    }
+  }
+}
+
+function apply(call: Call, report: Report): void {
+  const { input } = call.invocation;
+  if (input?.kind !== 'text' || call.flag('check', 'stat', 'numstat', 'cached')) return;
+  for (const [, path = ''] of input.text.text.matchAll(PATCHED_FILE)) report.writes(inRepository(call, literal(path)));
+}
+
+export const workTreeCommands: ToolTable['commands'] = {
+  reset: {
+    options: 'hard soft mixed merge keep q|quiet p|patch pathspec-from-file=',
+    inspect: asksWith(
+      'hard',
+      gitRules.resetHard,
+      'Resets the work tree to $ and discards every uncommitted change.',
+      'HEAD',
+    ),
+  },
+  clean: {
+    options: 'f|force n|dry-run no-dry-run i|interactive e|exclude= q|quiet',
+    inspect: clean,
+    readOnly: (call) => !!call.flag('dry-run'),
+  },
+  checkout: {
+    options:
+      'b= B= orphan= f|force p|patch 2|ours 3|theirs t|track? d|detach m|merge conflict= pathspec-from-file= q|quiet',
+    inspect: checkout,
+  },
+  restore: {
+    options: 's|source= S|staged W|worktree p|patch conflict= pathspec-from-file=',
+    inspect(call, report) {
+      const worktree = call.flag('worktree');
+      if (call.operands.length === 0 && !call.find('patch', 'pathspec-from-file')) return;
+      if (worktree || !call.flag('staged')) discards(call, report, call.operands, worktree?.word);
+    },
+  },
+  switch: {
+    options: 'c|create= C|force-create= orphan= f|force discard-changes d|detach',
+    inspect: asksWith(
+      'force discard-changes',
+      gitRules.discard,
+      'Switches to $ and discards every uncommitted change.',
+      'another branch',
+    ),
+  },
+  'checkout-index': {
+    options: 'f|force prefix=',
+    inspect(call, report) {
+      const force = call.flag('force');
+      const hasPaths = call.operands.length > 0 || call.find('a', 'all', 'stdin');
+      if (force && hasPaths && !call.find('prefix')) discards(call, report, call.operands, force.word);
+    },
+  },
+  'read-tree': {
+    options: 'reset n|dry-run',
+    inspect: (call, report) =>
+      call.flag('reset') && call.flag('u') && discards(call, report, [], call.flag('reset')?.word),
+  },
+  stash: { options: 'm|message=' },
+  'stash drop': asks(gitRules.stashDrop, 'Drops $; the changes in it are lost.', 'the latest stash'),
+  'stash clear': asks(gitRules.stashDrop, 'Drops every stash; the changes in them are lost.'),
+  'worktree remove': {
+    options: 'f|force',
+    inspect: asksWith('force', gitRules.discard, 'Removes the work tree $ even if it holds uncommitted changes.'),
+  },
+  'submodule deinit': {
+    options: 'f|force',
+    inspect: asksWith('force', gitRules.discard, 'Empties $ even if it holds uncommitted changes.', 'every submodule'),
+  },
+  rm: {
+    options: 'n|dry-run cached f|force',
+    inspect(call, report) {
+      if (!call.flag('cached')) for (const path of call.operands) report.deletes(inRepository(call, path));
+    },
+  },
+  mv: { options: 'n|dry-run f|force', inspect: move },
+  'apply, am': { options: 'check stat numstat cached p= directory= exclude= include=', inspect: apply },
+};

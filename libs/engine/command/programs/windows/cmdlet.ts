@@ -1,0 +1,26 @@
+/** How a cmdlet is described: its parameters, and what it does unless it is only rehearsing. */
+import { sourcesOf, type Invocation, type Word } from '../../invocation.js';
+import { parameterReader, type Parameters } from '../../powershell/parameters.js';
+import type { Report, Tool } from '../../program.js';
+
+export type Inspect = (parameters: Parameters, report: Report, invocation: Invocation) => void;
+
+/** `programs` is a list of names; `definitions` is as `parameterReader` takes it. */
+export function cmdlet(programs: string, definitions: string, inspect: Inspect, readOnly = false): Tool {
+  const read = parameterReader(definitions);
+  return {
+    programs: programs.split(' '),
+    inspect(invocation, report) {
+      const parameters = read(invocation.args);
+      if (!parameters.has('whatif', '?')) inspect(parameters, report, invocation);
+    },
+    readOnly: ({ args }) => readOnly || read(args).has('whatif', '?'),
+  };
+}
+
+/** The programs whose output reaches this one, through the pipeline or through these of its arguments. */
+export const feeders = ({ input }: Invocation, words: readonly Word[] = []): readonly Invocation[] =>
+  words.length > 0 ? words.flatMap(({ from }) => from ?? []) : (sourcesOf(input) ?? []);
+
+export const narrows = ({ program }: Invocation): boolean =>
+  program === 'where-object' || program === 'select-object' || program === 'findstr' || program === 'find';

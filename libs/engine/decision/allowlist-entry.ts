@@ -1,0 +1,160 @@
+/** Allow narrow: an entry of `command_allowlist` clears a finding only where it spells out what causes it. */
+import type { Shell } from '#contract';
+import { analyse } from '../command/analyse.js';
+import { literal, type Invocation, type Redirect, type Word } from '../command/invocation.js';
+import { rules } from '../command/programs/unix/rules.js';
+import { spend } from '../effort.js';
+import { guardEffects, prepareGuards, type Guards } from '../guards/index.js';
+import { defaultPolicySpec } from '../policy-spec.js';
+import type { Hit, Rule } from '../rule.js';
+import { codeLoaders, fileRedirects, isInstalled, isSpliced, lineage } from './circumstances.js';
+import { globTokens, hasWildcard } from './glob.js';
+import { patternWords } from './pattern-words.js';
+import { matchWords, WordPattern, type Demands } from './word-pattern.js';
+
+/** What the entry's own text would do if it were run. An entry never clears more than that. */
+interface Meaning {
+  readonly rules: ReadonlyMap<string, Rule>;
+  readonly programs: ReadonlySet<string>;
+}
+
+const RULE_ENTRY = /^rule:\s*(.*)$/is;
+const REDIRECT = /^(?:\d?>>?\|?|&>>?|<)$/;
+const DUPLICATION = /^\d?>&[\d-]$/;
+const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
+
+const STATEMENT = /[\s(]/;
+
+/** Units of effort. */
+const ATTEMPT_COST = 0.3;
+const DEMANDS_COST = 4;
+
+let builtinGuards: Guards | undefined;
+
+export const isBuiltin = (hit: Hit): boolean =>
+  (hit.source ?? 'builtin') === 'builtin' && hit.rule.category !== 'policy';
+
+export class AllowlistEntry {
+  /** Set for `rule:ID`, which clears one whole rule. */
+  readonly ruleId: string | undefined;
+  private readonly words: WordPattern[] = [];
+  private readonly variables = new Map<string, WordPattern>();
+  private readonly redirects: { access: Redirect['access']; append: boolean; target: WordPattern }[] = [];
+  private readonly meanings: Partial<Record<Shell, Meaning>> = {};
+
+  constructor(private readonly text: string) {
+    this.ruleId = RULE_ENTRY.exec(text.trim())?.[1]?.toLowerCase();
+    const rest = patternWords(text).values();
+    for (const word of rest) {
+      const [, name, value] = (this.words.length === 0 && ASSIGNMENT.exec(word.text)) || [];
+      if (name !== undefined) {
+        this.variables.set(name, new WordPattern({ text: value ?? '', bare: false }));
+      } else if (word.bare && REDIRECT.test(word.text)) {
+        const target = new WordPattern({ text: rest.next().value?.text ?? '', bare: false });
+        this.redirects.push({ access: word.text === '<' ? 'read' : 'write', append: word.text.includes('>>'), target });
+      } else if (!DUPLICATION.test(word.text)) {
+        this.words.push(new WordPattern(word));
+      }
+    }
+  }
+
+  clears(hit: Hit): boolean {
+    spend(ATTEMPT_COST);
+    if (this.ruleId !== undefined) return this.ruleId === hit.rule.id;
+    const { invocation } = hit;
+    if (!invocation) return false;
+    // An entry for a wrapper, such as `sudo systemctl restart web`, spells out the program inside it too.
+    return lineage(invocation).some((candidate) => {
+      if (!this.mayName(candidate)) return false;
+      const demands = this.demandsOn(candidate, invocation, hit);
+      if (!demands || !this.covers(candidate, demands)) return false;
+      if (candidate !== invocation && !this.meaning(candidate.shell).programs.has(invocation.program)) return false;
+      return !isBuiltin(hit) || this.meaning(candidate.shell).rules.has(hit.rule.id);
+    });
+  }
+
+  meaning(shell: Shell): Meaning {
+    return (this.meanings[shell] ??= meaningOf(this.text, shell));
+  }
+
+  private mayName({ name, program }: Invocation): boolean {
+    return this.words[0]?.resembles(name.text) !== false || this.words[0].resembles(program);
+  }
+
+  private demandsOn(candidate: Invocation, own: Invocation, hit: Hit): Demands | undefined {
+    const builtin = isBuiltin(hit);
+    // Statements that arrive on standard input are in no word of the entry.
+    if (builtin && own.input && hit.rule.category === 'database') return undefined;
+    const words = [candidate.name, ...candidate.args, ...candidate.redirects.map(({ target }) => target)];
+    const cause =
+      hit.cause ??
+      (builtin && hit.rule.category === 'database' ? own.args.filter(({ text }) => STATEMENT.test(text)) : []);
+    spend(DEMANDS_COST + words.length);
+    const texts = new Set(cause.map(({ text }) => text));
+    return {
+      causes: new Set(texts.size === 0 ? [] : words.filter((word) => carries(word, texts))),
+      // What sudo starts is judged in its own right, so its words are no scope of the finding on sudo.
+      keepsScope: hit.rule !== rules.elevate && (hit.rule.category !== 'policy' || hit.cause !== undefined),
+      reread: (candidate !== own && !candidate.args.includes(own.name)) || isSpliced(candidate),
+      ignoreCase: candidate.shell !== 'bash',
+    };
+  }
+
+  private covers(invocation: Invocation, demands: Demands): boolean {
+    const { name, program, args, env } = invocation;
+    const byBaseName = name.text !== program && isInstalled(invocation);
+    if (
+      !matchWords(this.words, program === '' ? [] : [name, ...args], demands) &&
+      !(byBaseName && matchWords(this.words, [literal(program), ...args], demands))
+    ) {
+      return false;
+    }
+    for (const [variable, pattern] of this.variables) {
+      const value = env.get(variable);
+      if (!value || !pattern.matches(value, demands)) return false;
+    }
+    return (
+      codeLoaders(invocation).every(([variable]) => this.variables.has(variable)) &&
+      fileRedirects(invocation).every(({ access, append, target }) =>
+        this.redirects.some(
+          (spelled) =>
+            spelled.access === access && (append || !spelled.append) && spelled.target.matches(target, demands),
+        ),
+      )
+    );
+  }
+}
+
+/** A cause may be the value inside a word, as `.env` is in `file=@.env`. */
+function carries({ text }: Word, causes: ReadonlySet<string>): boolean {
+  if (causes.has(text)) return true;
+  if (text[0] === '-' && causes.has(text.slice(2))) return true;
+  return /[=@:,]/.test(text) && text.split(/[=@:,]/).some((part) => causes.has(part));
+}
+
+function meaningOf(entry: string, shell: Shell): Meaning {
+  const found = new Map<string, Rule>();
+  const programs = new Set<string>();
+  const guards = (builtinGuards ??= prepareGuards(defaultPolicySpec.guards));
+  for (const command of samplesOf(entry)) {
+    const { hits, effects, invocations } = analyse({ kind: 'command', command, shell });
+    for (const { rule } of [...hits, ...guardEffects(guards, effects)]) {
+      // Left as it is, a wildcard in the place of a program would read as a hidden program.
+      if (!(rule.category === 'opaque' && command === entry && hasWildcard(entry))) found.set(rule.id, rule);
+    }
+    for (const { program } of invocations) programs.add(program);
+  }
+  return { rules: found, programs };
+}
+
+/** Commands that the entry matches, in which its wildcards stand for a meaningless word, for nothing, or for themselves. */
+function samplesOf(entry: string): Set<string> {
+  const filled = (star: string) =>
+    globTokens(entry)
+      .map((token) => {
+        if (token === '*') return star;
+        return token === '?' ? '_' : token.length > 2 ? (token[1] === '!' ? '_' : token.charAt(1)) : token;
+      })
+      .join('');
+  return new Set([entry, filled('_'), filled(''), filled(' _')]);
+}

@@ -1,0 +1,75 @@
+/** The ways in which a finding that asks is let through without a person. Each gives back the hits that it cleared. */
+import type { Clearance, DecisionRequest } from '#contract';
+import type { Invocation } from '../command/invocation.js';
+import type { Facts } from '../outcome.js';
+import type { Hit } from '../rule.js';
+import { lineage } from './circumstances.js';
+import type { Found } from './find.js';
+import { grantableOf } from './grantable.js';
+import type { Policy } from './policy.js';
+import { alwaysAsks, chainRules } from './rules.js';
+import { MAX_FINDINGS, type Weighing } from './finding-set.js';
+
+export interface Case {
+  readonly policy: Policy;
+  readonly request: DecisionRequest;
+  readonly facts: Facts;
+  readonly found: Found;
+  readonly weighing: Weighing;
+}
+
+/** Each hit is matched against the whole of its invocation; past this much text in all, only `rule:ID` entries are tried. */
+const MAX_MATCHED_TEXT = 4 * 1024 * 1024;
+const WORD_COST = 16;
+
+const sizeOf = (invocation: Invocation): number =>
+  lineage(invocation)
+    .flatMap(({ args }) => args)
+    .reduce((sum, { text }) => sum + WORD_COST + text.length, 0);
+
+/** The organisation's own ask rules are a floor, which no setting or entry of a fleet lowers. */
+const mayClear = (source: string, hit: Hit): boolean =>
+  hit.rule.verdict === 'ask' &&
+  !alwaysAsks(hit.rule) &&
+  (!source.startsWith('fleet:') || hit.source !== 'org' || hit.rule === chainRules.default);
+
+export function bypassesOf({ policy, request }: Case): { by: 'mode' | 'yolo'; source: string }[] {
+  const { mode, allowYolo } = policy.spec.approvals;
+  return [
+    ...(mode.value === 'off' ? [{ by: 'mode', source: mode.source } as const] : []),
+    ...(request.yolo && allowYolo.value ? [{ by: 'yolo', source: allowYolo.source } as const] : []),
+  ];
+}
+
+export function clearByBypass(current: Case): Hit[] {
+  const bypasses = bypassesOf(current);
+  return current.weighing.clear((hit) => bypasses.find(({ source }) => mayClear(source, hit)));
+}
+
+export function clearByAllowlist({ policy, weighing }: Case): Hit[] {
+  if (policy.allowlist.length === 0) return [];
+  let budget = MAX_MATCHED_TEXT;
+  return weighing.clear((hit): Clearance | undefined => {
+    if (hit.invocation && budget >= 0) budget -= sizeOf(hit.invocation);
+    const entry = policy.allowlist.find(({ source, compiled }) => {
+      return (budget >= 0 || compiled.ruleId) && mayClear(source, hit) && compiled.clears(hit);
+    });
+    return entry && { by: 'allowlist', source: entry.source, pattern: weighing.mask(entry.value) };
+  });
+}
+
+export function clearByGrants({ request, facts: { grantFor }, found, weighing }: Case): Hit[] {
+  // Each subject can be as long as the command, and nobody was ever shown more findings than this to grant.
+  if (!grantFor || weighing.open.length > MAX_FINDINGS) return [];
+  return weighing.clear((hit): Clearance | undefined => {
+    const grantable = grantableOf(hit, request.action, found.effects);
+    const id = grantable && grantFor(grantable, weighing.finding(hit));
+    return id === undefined ? undefined : { by: 'grant', source: 'grant', grant_id: id };
+  });
+}
+
+export function clearUnattended({ policy, facts, weighing }: Case): Hit[] {
+  const { value, source } = policy.spec.approvals.unattendedMode;
+  if (value !== 'approve' || !facts.unattendedKey) return [];
+  return weighing.clear((hit) => (mayClear(source, hit) ? { by: 'unattended', source } : undefined));
+}
