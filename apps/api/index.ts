@@ -4,13 +4,13 @@ import { Module, type INestApplicationContext } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyInstance, FastifyReply } from 'fastify';
-import { WaitingRoom } from '#approvals';
+import { LongPolls } from '#approvals';
 import type { Service } from '#service';
 import { NestLogger } from '#telemetry';
 import { RefusedKeys } from '#tenancy';
 import { defaultBodyLimit, readBodiesAsJson, schemaPipe } from './http/bodies.js';
 import { serveConsole } from './http/console.js';
-import { Convoy } from './http/request-batcher.js';
+import { RequestBatcher } from './http/request-batcher.js';
 import { Gate } from './http/gate.js';
 import { observeRequests } from './http/observation.js';
 import { publishOpenApi } from './http/openapi.js';
@@ -21,7 +21,7 @@ export { createFirstTenant, type FirstKeys } from './first-start.js';
 
 /** How long requests in flight get to finish at shutdown. */
 const drainFor = 20_000;
-const convoySize = 32;
+const requestsPerBatch = 32;
 
 @Module({ controllers, providers: [Gate] })
 class ApiModule {}
@@ -49,11 +49,11 @@ export async function startApi({ module, settings, telemetry }: Service): Promis
   );
   const fastify = adapter.getInstance<FastifyInstance>();
   const gate = app.get(Gate);
-  const convoy = new Convoy(convoySize);
+  const requestBatcher = new RequestBatcher(requestsPerBatch);
 
   fastify.decorateRequest('principal', null);
-  // First, because a convoy sets off in the context of one of its requests, which must not be that request's span.
-  fastify.addHook('onRequest', (_request, _reply, done) => convoy.join(done));
+  // First, because a batch starts in the context of one of its requests, which must not be that request's span.
+  fastify.addHook('onRequest', (_request, _reply, done) => requestBatcher.join(done));
   observeRequests(fastify, telemetry);
   fastify.addHook('onRequest', (request) => gate.admit(request));
   readBodiesAsJson(fastify);
@@ -68,7 +68,7 @@ export async function startApi({ module, settings, telemetry }: Service): Promis
 }
 
 async function drain(app: NestFastifyApplication, { server }: FastifyInstance): Promise<void> {
-  app.get(WaitingRoom).close();
+  app.get(LongPolls).close();
   // A connection that is busy now would otherwise be kept alive after its answer.
   const sweep = setInterval(() => server.closeIdleConnections(), 100);
   const deadline = setTimeout(() => server.closeAllConnections(), drainFor);

@@ -2,7 +2,7 @@
 import type { INestApplicationContext } from '@nestjs/common';
 import { SpanKind } from '@opentelemetry/api';
 import { Settings } from '#settings';
-import { JobQueue, Jobs, roundAt, type JobDefinition, type OwedJob } from '#platform';
+import { JobQueue, Jobs, roundAt, type JobDefinition, type OutboxJob } from '#platform';
 import { Telemetry } from '#telemetry';
 
 const sweepEvery = 1000;
@@ -43,7 +43,7 @@ export class JobRunner {
       const { name, concurrency = defaults.concurrency } = definition;
       // An alert on an increase misses a series that starts at 1.
       this.stuck.add(0, { name });
-      const process = (job: OwedJob, attempt: number) =>
+      const process = (job: OutboxJob, attempt: number) =>
         this.telemetry.span(`job ${name}`, { kind: SpanKind.CONSUMER, traceparent: job.traceparent }, () =>
           this.attempt(definition, job, attempt),
         );
@@ -61,7 +61,7 @@ export class JobRunner {
     await this.queue.close();
   }
 
-  private async attempt(definition: JobDefinition, job: OwedJob, attempt: number): Promise<number | undefined> {
+  private async attempt(definition: JobDefinition, job: OutboxJob, attempt: number): Promise<number | undefined> {
     const { retryDelays = defaults.retryDelays, scheduled } = definition;
     const about = { job: job.name, tenant: job.tenantId, attempt };
     try {
@@ -69,7 +69,8 @@ export class JobRunner {
       return undefined;
     } catch (error) {
       // If the database is away the sweep cannot queue the job again either, and it should run as soon as that is back.
-      const isStuck = attempt > retryDelays.length && (scheduled || (await this.jobs.isOwed(job).catch(() => false)));
+      const isStuck =
+        attempt > retryDelays.length && (scheduled || (await this.jobs.isPending(job).catch(() => false)));
       if (!isStuck) {
         this.telemetry.logger.warn({ err: error, ...about }, 'a job failed');
         return retryDelays[attempt - 1];
@@ -80,13 +81,13 @@ export class JobRunner {
     }
   }
 
-  private async run(definition: JobDefinition, job: OwedJob, attempt: number, isLastAttempt: boolean): Promise<void> {
+  private async run(definition: JobDefinition, job: OutboxJob, attempt: number, isLastAttempt: boolean): Promise<void> {
     const { signal } = this.stopping;
     const started = performance.now();
     const record = (outcome: string) =>
       this.durations.record((performance.now() - started) / 1000, { name: job.name, outcome });
     try {
-      if (!definition.scheduled && !(await this.jobs.isOwed(job))) return;
+      if (!definition.scheduled && !(await this.jobs.isPending(job))) return;
       const progress = (fraction: number) => this.jobs.recordProgress(job, fraction);
       await definition.run({ ...job, attempt, isLastAttempt, signal, progress });
       record('done');

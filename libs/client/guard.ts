@@ -2,7 +2,7 @@
 import type { Approval, Decision, DecisionRequest } from '#contract';
 import { approvalsApi } from './approvals.js';
 import { decisionsApi, type DecideOptions } from './decisions.js';
-import { GatehouseError, isPassing, type Http } from './http.js';
+import { GatehouseError, isTransient, type Http } from './http.js';
 import { pause, within } from './timing.js';
 
 export interface WaitOptions {
@@ -71,7 +71,7 @@ export function guardApi(http: Http) {
       } catch (error) {
         if (signal.aborted) break;
         failingSince ??= Date.now();
-        if (!isPassing(error) || Date.now() - failingSince >= longestOutage) throw error;
+        if (!isTransient(error) || Date.now() - failingSince >= longestOutage) throw error;
       }
       await pause(Math.max(0, asked + shortestPoll - Date.now()), signal);
     }

@@ -45,7 +45,7 @@ export class GatehouseError extends Error {
 }
 
 /** Whether the same request may well succeed a moment later. */
-export const isPassing = (error: unknown): error is GatehouseError =>
+export const isTransient = (error: unknown): error is GatehouseError =>
   error instanceof GatehouseError &&
   (error.status === undefined || error.status >= 500 || [408, 429].includes(error.status));
 
@@ -87,7 +87,7 @@ export class Http {
         try {
           return (await this.exchange(this.urlOf(route, call), this.outgoing(method, call, signal))) as Answer;
         } catch (error) {
-          if (attempt >= retries || !isPassing(error)) throw error;
+          if (attempt >= retries || !isTransient(error)) throw error;
           const asked = Number(error.problem?.retry_after) || 0;
           if (asked > longestRetryAfter) throw error;
           await pause(asked * 1000 + firstPause * 2 ** Math.min(attempt, 5) * (1 + Math.random()), signal);

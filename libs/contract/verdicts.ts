@@ -34,7 +34,7 @@ export const Finding = z.object({
 });
 export type Finding = z.infer<typeof Finding>;
 
-export const ChainStep = z.enum([
+export const DecisionStep = z.enum([
   'frozen',
   'backend',
   'hardline',
@@ -45,11 +45,15 @@ export const ChainStep = z.enum([
   'ask',
   'unattended',
 ]);
-export type ChainStep = z.infer<typeof ChainStep>;
+export type DecisionStep = z.infer<typeof DecisionStep>;
+/** @deprecated The earlier name of `DecisionStep`. */
+export type ChainStep = DecisionStep;
 
 export const Trace = z.object({
   commands: z.array(z.string()).describe('Each program that would run, normalised and masked.'),
-  steps: z.array(z.object({ step: ChainStep, outcome: z.enum(['continue', ...Verdict.options]), detail: z.string() })),
+  steps: z.array(
+    z.object({ step: DecisionStep, outcome: z.enum(['continue', ...Verdict.options]), detail: z.string() }),
+  ),
 });
 export type Trace = z.infer<typeof Trace>;
 

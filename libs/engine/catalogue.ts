@@ -1,6 +1,6 @@
 /** Every rule that the engine can report. */
 import type { CatalogueRule } from '#contract';
-import { chainRules } from './decision/rules.js';
+import { stepRules } from './decision/rules.js';
 import { dialectRules } from './command/programs/dialects.js';
 import { platformRules } from './command/programs/platforms.js';
 import { unixRules } from './command/programs/unix/index.js';
@@ -8,7 +8,7 @@ import { guardRules } from './guards/index.js';
 import type { Rule } from './rule.js';
 
 export const allRules: readonly Rule[] = [
-  ...new Set([...unixRules, ...platformRules, ...dialectRules, ...guardRules, ...Object.values(chainRules)]),
+  ...new Set([...unixRules, ...platformRules, ...dialectRules, ...guardRules, ...Object.values(stepRules)]),
 ].sort((one, other) => (one.id < other.id ? -1 : 1));
 
 export const catalogue: CatalogueRule[] = allRules.map(({ id, category, verdict, destructive, summary }) => {

@@ -1,13 +1,13 @@
 /** The one function behind every verdict. */
-import type { ChainStep, DecisionRequest, EvaluationRequest, RuleRef } from '#contract';
+import type { DecisionStep, DecisionRequest, EvaluationRequest, RuleRef } from '#contract';
 import { AllowlistEntry } from './decision/allowlist-entry.js';
 import { find, type Found } from './decision/find.js';
 import { extentOf, grantableOf } from './decision/grantable.js';
 import { exactEntry, quoteWord } from './decision/pattern-words.js';
 import type { Policy } from './decision/policy.js';
-import { alwaysAsks, chainRules } from './decision/rules.js';
-import { runChain } from './decision/steps.js';
-import { MAX_EXHAUSTIVE_FINDINGS, MAX_FINDINGS, Weighing } from './decision/finding-set.js';
+import { alwaysAsks, stepRules } from './decision/rules.js';
+import { runSteps } from './decision/steps.js';
+import { MAX_EXHAUSTIVE_FINDINGS, MAX_FINDINGS, FindingSet } from './decision/finding-set.js';
 import type { Invocation } from './command/invocation.js';
 import { TooCostly, withEffort } from './effort.js';
 import { describeFault } from './fault.js';
@@ -28,14 +28,14 @@ export function evaluate(policy: Policy, request: EvaluationRequest, facts: Fact
   try {
     return withEffort(effort, () =>
       facts.frozen
-        ? refusal(storable(policy, request), 'frozen', chainRules.frozen, FROZEN)
+        ? refusal(storable(policy, request), 'frozen', stepRules.frozen, FROZEN)
         : judge(policy, request, facts),
     );
   } catch (error) {
     if (error instanceof TooCostly) throw error;
     // An error's message may quote the raw action, so only its kind is told.
     const reason = `The action could not be judged (${error instanceof Error ? error.name : 'Error'}), so it is denied.`;
-    return { ...refusal(storable(policy, request), 'deny', chainRules.failure, reason), fault: describeFault(error) };
+    return { ...refusal(storable(policy, request), 'deny', stepRules.failure, reason), fault: describeFault(error) };
   }
 }
 
@@ -53,30 +53,30 @@ function storable({ guards }: Policy, raw: DecisionRequest): Stored {
 function judge(policy: Policy, request: EvaluationRequest, facts: Facts): Outcome {
   const found = find(policy, request, facts);
   const masked = maskRequest(policy.guards, request, found.invocations);
-  const weighing = new Weighing(found.hits, masked.mask);
-  const { ruling, steps } = runChain({ policy, request, facts, found, weighing });
+  const findings = new FindingSet(found.hits, masked.mask);
+  const { ruling, steps } = runSteps({ policy, request, facts, found, findings });
   const { step, verdict, reason, hit: deciding } = ruling;
-  const shown = weighing.shown(deciding, request.exhaustive ? MAX_EXHAUSTIVE_FINDINGS : MAX_FINDINGS);
-  const open = verdict === 'ask' ? shown.filter((hit) => !weighing.clearanceOf(hit)) : [];
+  const shown = findings.shown(deciding, request.exhaustive ? MAX_EXHAUSTIVE_FINDINGS : MAX_FINDINGS);
+  const open = verdict === 'ask' ? shown.filter((hit) => !findings.clearanceOf(hit)) : [];
   const fault = found.hits.find((hit) => hit.fault)?.fault;
   return {
     verdict,
-    rule: deciding ? ruleOf(deciding, weighing) : null,
+    rule: deciding ? ruleOf(deciding, findings) : null,
     reason,
-    findings: shown.map((hit) => weighing.finding(hit)),
+    findings: shown.map((hit) => findings.finding(hit)),
     step,
     request: masked.request,
     lossy: masked.lossy,
-    open: open.map((hit) => openFinding(hit, request, found, weighing)),
+    open: open.map((hit) => openFinding(hit, request, found, findings)),
     fault: fault === undefined ? undefined : describeFault(fault),
     trace: () => ({
-      commands: found.invocations.slice(0, MAX_TRACED_COMMANDS).map((invocation) => normalised(invocation, weighing)),
+      commands: found.invocations.slice(0, MAX_TRACED_COMMANDS).map((invocation) => normalised(invocation, findings)),
       steps,
     }),
   };
 }
 
-function refusal(stored: Stored, step: ChainStep, { id, category }: Rule, reason: string): Outcome {
+function refusal(stored: Stored, step: DecisionStep, { id, category }: Rule, reason: string): Outcome {
   return {
     verdict: 'deny',
     rule: { id, category, source: 'builtin' },
@@ -90,39 +90,39 @@ function refusal(stored: Stored, step: ChainStep, { id, category }: Rule, reason
 }
 
 /** A rule that was cleared is named with the source of what cleared it. */
-function ruleOf(hit: Hit, weighing: Weighing): RuleRef {
-  const finding = weighing.finding(hit);
+function ruleOf(hit: Hit, findings: FindingSet): RuleRef {
+  const finding = findings.finding(hit);
   const { source = finding.source, pattern } = finding.cleared ?? finding;
   return { id: finding.rule, category: finding.category, source, ...(pattern !== undefined && { pattern }) };
 }
 
 /** Its parts are worked out when read: most callers need one of them at most, and each can be as long as the command. */
-function openFinding(hit: Hit, { action }: DecisionRequest, { effects }: Found, weighing: Weighing): OpenFinding {
+function openFinding(hit: Hit, { action }: DecisionRequest, { effects }: Found, findings: FindingSet): OpenFinding {
   return {
-    finding: weighing.finding(hit),
+    finding: findings.finding(hit),
     get grantable() {
       return grantableOf(hit, action, effects);
     },
     get extent() {
       const { grantable } = this;
-      return grantable && extentOf(hit, action, grantable, (text) => weighing.mask(text));
+      return grantable && extentOf(hit, action, grantable, (text) => findings.mask(text));
     },
     get invocation() {
       if (!hit.invocation || alwaysAsks(hit.rule)) return undefined;
       const words = [hit.invocation.name, ...hit.invocation.args];
       const texts = words.map(({ text }) => text);
       const entry = exactEntry(texts);
-      const spellable = words.every(({ known }) => known) && weighing.mask(entry) === entry;
+      const spellable = words.every(({ known }) => known) && findings.mask(entry) === entry;
       return spellable && new AllowlistEntry(entry).clears(hit) ? texts : undefined;
     },
   };
 }
 
-function normalised({ program, name, args, redirects }: Invocation, weighing: Weighing): string {
+function normalised({ program, name, args, redirects }: Invocation, findings: FindingSet): string {
   // Quoting respells an apostrophe, after which a secret that holds one would no longer be recognised.
   const words = args.map(({ text, known }) =>
-    known ? quoteWord(text.includes("'") ? weighing.mask(text) : text) : text,
+    known ? quoteWord(text.includes("'") ? findings.mask(text) : text) : text,
   );
   const files = redirects.map(({ access, target }) => `${access === 'read' ? '<' : '>'} ${target.text}`);
-  return weighing.mask([name.known ? program : name.text, ...words, ...files].join(' ').trim());
+  return findings.mask([name.known ? program : name.text, ...words, ...files].join(' ').trim());
 }

@@ -1,5 +1,5 @@
 /** What `evaluate` is given beside the request, and what it gives back. */
-import type { ChainStep, DecisionRequest, Extent, Finding, Judgement, Trace } from '#contract';
+import type { DecisionStep, DecisionRequest, Extent, Finding, Judgement, Trace } from '#contract';
 import type { Hit } from './rule.js';
 
 /** What a grant would have to cover. `subject` is raw text: hash it, never store it. */
@@ -37,7 +37,7 @@ export interface OpenFinding {
 /** Every text in an outcome is masked, except `Grantable.subject`. */
 export interface Outcome extends Judgement {
   /** The step of the chain that decided. */
-  readonly step: ChainStep;
+  readonly step: DecisionStep;
   /** The request as it may be stored: secrets masked, file content left out. */
   readonly request: DecisionRequest;
   /** Masking or the omission of content has changed the action, so a replay may differ. */

@@ -3,7 +3,7 @@ export { Database, type Db } from './database/database.js';
 export { newerFormat } from './database/errors.js';
 export { Lookup } from './database/lookup.js';
 export { TenantLimit } from './database/tenant-limit.js';
-export { JobQueue, type JobDefinition, type JobRun, type OwedJob } from './jobs/job.js';
+export { JobQueue, type JobDefinition, type JobRun, type OutboxJob } from './jobs/job.js';
 export { jobProgress, Jobs } from './jobs/jobs.js';
 export { nextRoundAfter, roundAt } from './jobs/schedule.js';
 export type { Idempotency } from './event-log/append.js';

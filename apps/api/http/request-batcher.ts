@@ -2,7 +2,7 @@
  * Requests that arrive in one turn of the event loop set off together, and so pass each stage one after another while
  * its code is still in the processor's caches. There is no timer: a lone request goes on in the same turn.
  */
-export class Convoy {
+export class RequestBatcher {
   private waiting: (() => void)[] = [];
   private turnEnd: NodeJS.Immediate | undefined;
 

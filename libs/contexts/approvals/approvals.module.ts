@@ -4,7 +4,7 @@ import { PublishingModule } from '#publishing';
 import { EventLog } from '#platform';
 import { AnswerApprovalHandler } from './answer-approval.js';
 import { Expiry } from './expiry.js';
-import { Covers } from './grants/grant-hashes.js';
+import { GrantHashes } from './grants/grant-hashes.js';
 import { Grants } from './grants/grants.js';
 import { ListGrantsHandler } from './grants/list-grants.js';
 import { grantsProjection } from './grants/projection.js';
@@ -19,16 +19,16 @@ import { Pairings, pairingsProjection } from './pairing/pairings.js';
 import { GetSenderAccessHandler } from './pairing/sender-access.js';
 import { approvalsProjection } from './projection.js';
 import { GetApprovalHandler, ListApprovalsHandler } from './read-approvals.js';
-import { WaitingRoom } from './long-polls.js';
+import { LongPolls } from './long-polls.js';
 import { WithdrawApprovalHandler } from './withdraw-approval.js';
 
-const services = [ApprovalOpener, Grants, Pairings, WaitingRoom];
+const services = [ApprovalOpener, Grants, Pairings, LongPolls];
 
 @Module({
   imports: [PublishingModule],
   providers: [
     ...services,
-    Covers,
+    GrantHashes,
     Expiry,
     GrantSweep,
     AnswerApprovalHandler,

@@ -16,5 +16,5 @@ export { expiryJob } from './projection.js';
 export { GetApproval, ListApprovals } from './read-approvals.js';
 export { findNextRepeats, isSpokenFor } from './duplicates.js';
 export { fromDecision, selectApprovals, toApproval } from './repository.js';
-export { WaitingRoom } from './long-polls.js';
+export { LongPolls } from './long-polls.js';
 export { WithdrawApproval } from './withdraw-approval.js';

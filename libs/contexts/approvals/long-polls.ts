@@ -25,7 +25,7 @@ export interface Wait {
 }
 
 @Injectable()
-export class WaitingRoom {
+export class LongPolls {
   private readonly waiters = new Map<string, Set<Waiter>>();
   private readonly places = new FairShare<Waiter>(capacity);
   private lookScheduled = false;

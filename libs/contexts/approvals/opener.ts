@@ -4,7 +4,7 @@ import type { Outcome } from '#engine';
 import type { NewEvent } from '#platform';
 import type { Principal } from '#tenancy';
 import { approvalOpened, type Opened } from './events.js';
-import { Covers } from './grants/grant-hashes.js';
+import { GrantHashes } from './grants/grant-hashes.js';
 
 interface Asking {
   readonly decisionId: string;
@@ -17,7 +17,7 @@ interface Asking {
 
 @Injectable()
 export class ApprovalOpener {
-  constructor(private readonly covers: Covers) {}
+  constructor(private readonly hashes: GrantHashes) {}
 
   open({ tenantId, key }: Principal, { decisionId, fleet, session, outcome, settings }: Asking): NewEvent<Opened> {
     const questions = outcome.open.map(({ finding, grantable, extent, invocation }) => ({
@@ -26,17 +26,17 @@ export class ApprovalOpener {
       whole: grantable?.whole || undefined,
       extent,
       invocation,
-      covers: grantable && this.covers.of(tenantId, fleet, grantable, finding),
+      covers: grantable && this.hashes.of(tenantId, fleet, grantable, finding),
     }));
     return approvalOpened({
       decision_id: decisionId,
       fleet,
       timeout: settings.timeout,
       session_idle: settings.sessionIdle,
-      session: session && this.covers.session(tenantId, session),
+      session: session && this.hashes.session(tenantId, session),
       requested_by: outcome.request.requested_by,
       questions,
-      fingerprint: this.covers.fingerprint(tenantId, [key.id, outcome.request, questions]),
+      fingerprint: this.hashes.fingerprint(tenantId, [key.id, outcome.request, questions]),
     });
   }
 }

@@ -28,7 +28,7 @@ export const approvalsProjection: Projection = {
           settled_seq = outcome.settled_seq, answered_by = outcome.answered_by, answered_with = outcome.answered_with
         from jsonb_populate_recordset(null::approvals, ${JSON.stringify(outcomes)}) as outcome
         where approvals.id = outcome.id and approvals.id = any(${ids}::uuid[])`.execute(tx.db);
-      await tx.discharge(expiryJob, ...ids);
+      await tx.completeJobs(expiryJob, ...ids);
     }),
   ],
 };

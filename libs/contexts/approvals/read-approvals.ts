@@ -8,7 +8,7 @@ import { noSuchApproval } from './approval.js';
 import { Expiry } from './expiry.js';
 import { isInReach, reachOf } from './reach.js';
 import { findOverdue, selectApprovals, toApproval, type ApprovalRow } from './repository.js';
-import { WaitingRoom } from './long-polls.js';
+import { LongPolls } from './long-polls.js';
 
 const longestWait = 60;
 
@@ -40,12 +40,12 @@ export class GetApprovalHandler implements IQueryHandler<GetApproval> {
   constructor(
     private readonly database: Database,
     private readonly expiry: Expiry,
-    private readonly room: WaitingRoom,
+    private readonly longPolls: LongPolls,
   ) {}
 
   async execute({ caller, id, wait, hangUp }: GetApproval): Promise<Approval> {
     if (wait === 0) return this.read(caller, id);
-    const waiting = this.room.enter(caller.tenantId, id, Math.min(wait, longestWait), hangUp);
+    const waiting = this.longPolls.enter(caller.tenantId, id, Math.min(wait, longestWait), hangUp);
     try {
       const approval = await this.read(caller, id);
       if (approval.status !== 'pending') return approval;

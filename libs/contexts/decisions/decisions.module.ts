@@ -5,7 +5,7 @@ import { ApprovalsModule } from '#approvals';
 import { PublishingModule } from '#publishing';
 import { EventLog } from '#platform';
 import { TenancyModule } from '#tenancy';
-import { EngineRoom } from './runner/engine-runner.js';
+import { EngineRunner } from './runner/engine-runner.js';
 import { EvaluateRequestHandler } from './evaluate-request.js';
 import { decisionMade } from './events.js';
 import { GetSandboxHandler, RedactValueHandler } from './guard-queries.js';
@@ -16,7 +16,7 @@ import { Reviewer } from './smart/reviewer.js';
 @Module({
   imports: [TenancyModule, PublishingModule, ApprovalsModule],
   providers: [
-    EngineRoom,
+    EngineRunner,
     Judge,
     Reviewer,
     MakeDecisionHandler,

@@ -1,5 +1,5 @@
 /** The record of a decision. Every text in it is masked. */
-import type { ChainStep, Decision, DecisionRequest, Judgement, Review } from '#contract';
+import type { DecisionStep, Decision, DecisionRequest, Judgement, Review } from '#contract';
 import { defineEvent, type RecordedEvent } from '#platform';
 
 export interface DecisionRecord extends Judgement {
@@ -9,7 +9,7 @@ export interface DecisionRecord extends Judgement {
   /** The facts that were true. The grants that counted are in `findings[].cleared`. */
   facts: { frozen?: true; unattended_key?: true; paired?: true };
   /** `model` when the reviewer of `smart` mode cleared what the chain would have asked about. */
-  step: ChainStep | 'model';
+  step: DecisionStep | 'model';
   /** Masking or the omission of content changed the action, so a replay may differ. */
   lossy: boolean;
   policy_revision: number;

@@ -4,7 +4,7 @@ import type { Sandbox } from '#contract';
 import { sandboxOf } from '#engine';
 import { ActivePolicies } from '#publishing';
 import { defaultFleet, type Principal } from '#tenancy';
-import { EngineRoom } from './runner/engine-runner.js';
+import { EngineRunner } from './runner/engine-runner.js';
 
 /** Takes a `RedactionRequest` and gives a `Redaction`, both as JSON text. */
 export class RedactValue extends Query<string> {
@@ -20,7 +20,7 @@ export class RedactValue extends Query<string> {
 export class RedactValueHandler implements IQueryHandler<RedactValue> {
   constructor(
     private readonly policies: ActivePolicies,
-    private readonly engine: EngineRoom,
+    private readonly engine: EngineRunner,
   ) {}
 
   async execute({ principal: { tenantId, fleet, epoch }, json }: RedactValue): Promise<string> {

@@ -5,7 +5,7 @@ import type { EvaluationRequest, Fleet } from '#contract';
 import { ActivePolicies, type ActivePolicy } from '#publishing';
 import { Database, EpochCache } from '#platform';
 import { findFleet, type Principal } from '#tenancy';
-import { EngineRoom } from './runner/engine-runner.js';
+import { EngineRunner } from './runner/engine-runner.js';
 import { grantKey, type Case, type Judged } from './runner/tasks.js';
 
 export interface Ruling {
@@ -25,7 +25,7 @@ export class Judge {
     private readonly policies: ActivePolicies,
     private readonly grants: Grants,
     private readonly pairings: Pairings,
-    private readonly engine: EngineRoom,
+    private readonly engine: EngineRunner,
   ) {
     this.fleets = new EpochCache<Fleet>(database, 10_000);
   }

@@ -29,7 +29,7 @@ async function finish(tx: LogTransaction, delivery: Delivery): Promise<void> {
     .where('approval_id', '=', delivery.approval_id)
     .where('channel_id', '=', delivery.channel_id)
     .execute();
-  await tx.discharge(notifyJob, subjectOf(delivery));
+  await tx.completeJobs(notifyJob, subjectOf(delivery));
 }
 
 async function forgetDeliveries({ db }: LogTransaction, channelId: string): Promise<void> {
@@ -52,7 +52,7 @@ async function announceRepeats(tx: LogTransaction, settled: string[], cause: Rec
         tx.db.selectFrom('notifications').select('channel_id').where('approval_id', '=', approval_id),
       )
       .execute();
-    for (const { channel_id } of untold) await tx.owe(notifyJob, subjectOf({ channel_id, approval_id }), cause);
+    for (const { channel_id } of untold) await tx.enqueueJob(notifyJob, subjectOf({ channel_id, approval_id }), cause);
   }
 }
 
@@ -95,11 +95,11 @@ export const notificationsProjection: Projection = {
       const shown = await tx.db.selectFrom('notifications').selectAll().where('approval_id', 'in', ids).execute();
       for (const event of events) {
         for (const notification of shown.filter(({ approval_id }) => approval_id === event.data.approval_id))
-          await tx.owe(notifyJob, subjectOf(notification), event);
+          await tx.enqueueJob(notifyJob, subjectOf(notification), event);
       }
       if (events[0]) await announceRepeats(tx, ids, events[0]);
     }),
-    on(notificationWithheld, (tx, { data }) => tx.discharge(notifyJob, subjectOf(data))),
+    on(notificationWithheld, (tx, { data }) => tx.completeJobs(notifyJob, subjectOf(data))),
 
     on(notificationSent, async (tx, { data }) => {
       const { approval_id, channel_id, message } = data;
@@ -116,7 +116,7 @@ export const notificationsProjection: Projection = {
         .onConflict((conflict) => conflict.doNothing())
         .execute();
       // If it was settled while the message was on its way, the job stays owed for the update.
-      if (approval.status === 'pending') await tx.discharge(notifyJob, subjectOf(data));
+      if (approval.status === 'pending') await tx.completeJobs(notifyJob, subjectOf(data));
     }),
     on(notificationFailed, async (tx, { data }) => {
       if (data.attempted !== false) await setError(tx, data.channel_id, data.error);

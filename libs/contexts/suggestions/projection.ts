@@ -12,7 +12,7 @@ const longLog = 50_000;
 export const miningSubject = 'history';
 
 const owe = (tx: LogTransaction, cause: RecordedEvent) =>
-  tx.owe(cause.seq < longLog ? lanes.short : lanes.long, miningSubject, cause);
+  tx.enqueueJob(cause.seq < longLog ? lanes.short : lanes.long, miningSubject, cause);
 
 async function startRun(tx: LogTransaction, event: RecordedEvent): Promise<void> {
   if (!(await hasWaitingRun(tx.db))) await owe(tx, event);
@@ -34,7 +34,7 @@ export const suggestionsProjection: Projection = {
         .where('status', '=', 'pending')
         .where('seq', '<=', through_seq)
         .execute();
-      for (const lane of Object.values(lanes)) await tx.discharge(lane, miningSubject);
+      for (const lane of Object.values(lanes)) await tx.completeJobs(lane, miningSubject);
       if (await hasWaitingRun(tx.db)) await owe(tx, event);
     }),
     on(suggestionDismissed, (tx, { data }) =>

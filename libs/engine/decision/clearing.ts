@@ -7,15 +7,15 @@ import { lineage } from './circumstances.js';
 import type { Found } from './find.js';
 import { grantableOf } from './grantable.js';
 import type { Policy } from './policy.js';
-import { alwaysAsks, chainRules } from './rules.js';
-import { MAX_FINDINGS, type Weighing } from './finding-set.js';
+import { alwaysAsks, stepRules } from './rules.js';
+import { MAX_FINDINGS, type FindingSet } from './finding-set.js';
 
 export interface Case {
   readonly policy: Policy;
   readonly request: DecisionRequest;
   readonly facts: Facts;
   readonly found: Found;
-  readonly weighing: Weighing;
+  readonly findings: FindingSet;
 }
 
 /** Each hit is matched against the whole of its invocation; past this much text in all, only `rule:ID` entries are tried. */
@@ -31,7 +31,7 @@ const sizeOf = (invocation: Invocation): number =>
 const mayClear = (source: string, hit: Hit): boolean =>
   hit.rule.verdict === 'ask' &&
   !alwaysAsks(hit.rule) &&
-  (!source.startsWith('fleet:') || hit.source !== 'org' || hit.rule === chainRules.default);
+  (!source.startsWith('fleet:') || hit.source !== 'org' || hit.rule === stepRules.default);
 
 export function bypassesOf({ policy, request }: Case): { by: 'mode' | 'yolo'; source: string }[] {
   const { mode, allowYolo } = policy.spec.approvals;
@@ -43,33 +43,33 @@ export function bypassesOf({ policy, request }: Case): { by: 'mode' | 'yolo'; so
 
 export function clearByBypass(current: Case): Hit[] {
   const bypasses = bypassesOf(current);
-  return current.weighing.clear((hit) => bypasses.find(({ source }) => mayClear(source, hit)));
+  return current.findings.clear((hit) => bypasses.find(({ source }) => mayClear(source, hit)));
 }
 
-export function clearByAllowlist({ policy, weighing }: Case): Hit[] {
+export function clearByAllowlist({ policy, findings }: Case): Hit[] {
   if (policy.allowlist.length === 0) return [];
   let budget = MAX_MATCHED_TEXT;
-  return weighing.clear((hit): Clearance | undefined => {
+  return findings.clear((hit): Clearance | undefined => {
     if (hit.invocation && budget >= 0) budget -= sizeOf(hit.invocation);
     const entry = policy.allowlist.find(({ source, compiled }) => {
       return (budget >= 0 || compiled.ruleId) && mayClear(source, hit) && compiled.clears(hit);
     });
-    return entry && { by: 'allowlist', source: entry.source, pattern: weighing.mask(entry.value) };
+    return entry && { by: 'allowlist', source: entry.source, pattern: findings.mask(entry.value) };
   });
 }
 
-export function clearByGrants({ request, facts: { grantFor }, found, weighing }: Case): Hit[] {
+export function clearByGrants({ request, facts: { grantFor }, found, findings }: Case): Hit[] {
   // Each subject can be as long as the command, and nobody was ever shown more findings than this to grant.
-  if (!grantFor || weighing.open.length > MAX_FINDINGS) return [];
-  return weighing.clear((hit): Clearance | undefined => {
+  if (!grantFor || findings.open.length > MAX_FINDINGS) return [];
+  return findings.clear((hit): Clearance | undefined => {
     const grantable = grantableOf(hit, request.action, found.effects);
-    const id = grantable && grantFor(grantable, weighing.finding(hit));
+    const id = grantable && grantFor(grantable, findings.finding(hit));
     return id === undefined ? undefined : { by: 'grant', source: 'grant', grant_id: id };
   });
 }
 
-export function clearUnattended({ policy, facts, weighing }: Case): Hit[] {
+export function clearUnattended({ policy, facts, findings }: Case): Hit[] {
   const { value, source } = policy.spec.approvals.unattendedMode;
   if (value !== 'approve' || !facts.unattendedKey) return [];
-  return weighing.clear((hit) => (mayClear(source, hit) ? { by: 'unattended', source } : undefined));
+  return findings.clear((hit) => (mayClear(source, hit) ? { by: 'unattended', source } : undefined));
 }

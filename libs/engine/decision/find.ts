@@ -14,7 +14,7 @@ import { isPlain, isSameRun, lineage } from './circumstances.js';
 import { Candidate, type CommandPattern } from './command-pattern.js';
 import type { Compiled, Policy } from './policy.js';
 import { isTransparent, unvouched } from './read-only.js';
-import { chainRules } from './rules.js';
+import { stepRules } from './rules.js';
 
 export interface Found {
   readonly hits: readonly Hit[];
@@ -99,7 +99,7 @@ function defaultHit(invocation: Invocation, source: string): Hit {
   const { name, text, line } = invocation;
   const what = name.text === '' ? 'Writes a file' : `Runs ${name.text}, which could change something here`;
   const reason = `${what}; the policy asks about every command that it does not know to be harmless.`;
-  return { rule: chainRules.default, reason, text, line, source, invocation, pattern: name.text };
+  return { rule: stepRules.default, reason, text, line, source, invocation, pattern: name.text };
 }
 
 function patternHits({ deny, ask }: Policy, { command }: CommandAction, invocations: readonly Invocation[]): Hit[] {
@@ -120,7 +120,7 @@ function patternHits({ deny, ask }: Policy, { command }: CommandAction, invocati
   const applies = ({ compiled }: Compiled<CommandPattern>) =>
     compiled.matchesText(whole) || candidates.some((candidate) => compiled.matches(candidate));
   return [
-    ...deny.filter(applies).flatMap((entry) => hitsOf(chainRules.deny, entry)),
-    ...ask.filter(applies).flatMap((entry) => hitsOf(chainRules.ask, entry)),
+    ...deny.filter(applies).flatMap((entry) => hitsOf(stepRules.deny, entry)),
+    ...ask.filter(applies).flatMap((entry) => hitsOf(stepRules.ask, entry)),
   ];
 }

@@ -9,7 +9,7 @@ export const MAX_EXHAUSTIVE_FINDINGS = 5000;
 const MAX_TEXT = 2000;
 const MAX_REASON = 600;
 
-export class Weighing {
+export class FindingSet {
   private readonly clearances = new Map<Hit, Clearance>();
   private readonly masked = new Map<string, string>();
 

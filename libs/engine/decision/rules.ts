@@ -5,7 +5,7 @@ import type { Rule } from '../rule.js';
 const denying = (base: Rule): Rule => ({ ...base, verdict: 'deny' });
 const harmless = { destructive: false };
 
-export const chainRules = {
+export const stepRules = {
   frozen: denying(rule('policy', 'frozen', 'The fleet is frozen.', harmless)),
   deny: denying(rule('policy', 'deny', 'The command matches an entry of `approvals.deny`.', harmless)),
   ask: rule('policy', 'ask', 'The command matches an entry of `approvals.ask`.', harmless),

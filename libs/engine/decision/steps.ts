@@ -1,11 +1,11 @@
 /** Steps 2 to 8 of the chain. The first that decides wins. */
-import type { ChainStep, Trace, Verdict } from '#contract';
+import type { DecisionStep, Trace, Verdict } from '#contract';
 import type { Hit } from '../rule.js';
 import { bypassesOf, clearByAllowlist, clearByBypass, clearByGrants, clearUnattended, type Case } from './clearing.js';
-import { alwaysAsks, chainRules } from './rules.js';
+import { alwaysAsks, stepRules } from './rules.js';
 
 export interface Ruling {
-  readonly step: ChainStep;
+  readonly step: DecisionStep;
   readonly verdict: Verdict;
   /** Masked. */
   readonly reason: string;
@@ -15,34 +15,34 @@ export interface Ruling {
 /** A step decides, or says why it passes the case on. */
 type Step = (current: Case) => Omit<Ruling, 'step'> | string;
 
-const findings = (count: number): string => `${count} ${count === 1 ? 'finding' : 'findings'}`;
-const reasonOf = ({ weighing }: Case, hit: Hit): string => weighing.finding(hit).reason;
+const counted = (count: number): string => `${count} ${count === 1 ? 'finding' : 'findings'}`;
+const reasonOf = ({ findings }: Case, hit: Hit): string => findings.finding(hit).reason;
 
 /** The finding that a person should read first. */
 const gravest = (hits: readonly Hit[]): Hit | undefined =>
   hits.find(({ rule }) => alwaysAsks(rule)) ??
   hits.find(({ rule }) => rule.destructive && rule.category !== 'privilege') ??
-  hits.find(({ rule }) => rule !== chainRules.default) ??
+  hits.find(({ rule }) => rule !== stepRules.default) ??
   hits[0];
 
-const backend: Step = ({ found, weighing, request }) => {
-  const dropped = weighing.clear((hit) => (found.contained.has(hit) ? { by: 'backend' } : undefined));
-  const total = `${findings(found.hits.length)} in the ${request.env_type ?? 'local'} backend`;
+const backend: Step = ({ found, findings, request }) => {
+  const dropped = findings.clear((hit) => (found.contained.has(hit) ? { by: 'backend' } : undefined));
+  const total = `${counted(found.hits.length)} in the ${request.env_type ?? 'local'} backend`;
   return dropped.length > 0 ? `${total}; it contains ${dropped.length}.` : `${total}.`;
 };
 
 const hardline: Step = (current) => {
-  const hit = current.weighing.open.find(({ rule }) => rule.category === 'hardline');
+  const hit = current.findings.open.find(({ rule }) => rule.category === 'hardline');
   return hit ? { verdict: 'deny', hit, reason: reasonOf(current, hit) } : 'Nothing is on the hardline list.';
 };
 
 const deny: Step = (current) => {
-  const hit = current.weighing.open.find(({ rule }) => rule.verdict === 'deny');
+  const hit = current.findings.open.find(({ rule }) => rule.verdict === 'deny');
   return hit ? { verdict: 'deny', hit, reason: reasonOf(current, hit) } : 'No deny rule matches.';
 };
 
 const alwaysAsk: Step = (current) => {
-  const hit = current.weighing.open.find(({ rule }) => alwaysAsks(rule));
+  const hit = current.findings.open.find(({ rule }) => alwaysAsks(rule));
   if (!hit) return 'Nothing needs a person every time.';
   // The person is asked only about what nothing else would let through.
   for (const clear of [clearByBypass, clearByAllowlist, clearByGrants]) clear(current);
@@ -50,28 +50,28 @@ const alwaysAsk: Step = (current) => {
 };
 
 const bypass: Step = (current) => {
-  const { policy, request, weighing } = current;
+  const { policy, request, findings } = current;
   if (bypassesOf(current).length === 0) {
     return `The mode is ${policy.spec.approvals.mode.value}${request.yolo ? ', and the policy does not count yolo' : ''}.`;
   }
   const [cleared] = clearByBypass(current);
-  if (weighing.open.length > 0) return "A fleet's setting does not lift the organisation's own ask rules.";
+  if (findings.open.length > 0) return "A fleet's setting does not lift the organisation's own ask rules.";
   if (!cleared) return 'There is nothing to bypass.';
-  const why = weighing.clearanceOf(cleared)?.by === 'mode' ? 'approvals are off' : 'the request is in yolo mode';
+  const why = findings.clearanceOf(cleared)?.by === 'mode' ? 'approvals are off' : 'the request is in yolo mode';
   return { verdict: 'allow', reason: `Allowed without asking, because ${why}.` };
 };
 
 const allowlist: Step = (current) => {
-  const { request, weighing, found } = current;
+  const { request, findings, found } = current;
   const listed = clearByAllowlist(current);
   const granted = clearByGrants(current);
-  const left = weighing.open.length;
+  const left = findings.open.length;
   if (left > 0)
-    return `The allowlist clears ${listed.length} and grants clear ${granted.length}, leaving ${findings(left)}.`;
+    return `The allowlist clears ${listed.length} and grants clear ${granted.length}, leaving ${counted(left)}.`;
 
   const hit = gravest(granted) ?? gravest(listed);
   if (hit) {
-    const { pattern, grant_id: grant } = weighing.clearanceOf(hit) ?? {};
+    const { pattern, grant_id: grant } = findings.clearanceOf(hit) ?? {};
     const by = grant === undefined ? `the allowlist entry "${pattern}"` : `the grant ${grant}`;
     return { verdict: 'allow', hit, reason: `Allowed by ${by}.` };
   }
@@ -79,7 +79,7 @@ const allowlist: Step = (current) => {
   return { verdict: 'allow', reason: found.contained.size > 0 ? isolated : 'No rule stands against it.' };
 };
 
-const STEPS: readonly (readonly [ChainStep, Step])[] = [
+const STEPS: readonly (readonly [DecisionStep, Step])[] = [
   ['backend', backend],
   ['hardline', hardline],
   ['deny', deny],
@@ -89,14 +89,14 @@ const STEPS: readonly (readonly [ChainStep, Step])[] = [
 ];
 
 function ask(current: Case): Ruling {
-  const hit = gravest(current.weighing.open);
+  const hit = gravest(current.findings.open);
   if (!hit) throw new Error('The chain reached its last step with nothing to ask about.');
   return { step: 'ask', verdict: 'ask', hit, reason: reasonOf(current, hit) };
 }
 
 function unattended(current: Case, question: Ruling): Ruling {
   clearUnattended(current);
-  const hit = gravest(current.weighing.open);
+  const hit = gravest(current.findings.open);
   if (!hit) {
     const reason = `${question.reason} Approved without a person, because the run is unattended.`;
     return { step: 'unattended', verdict: 'allow', hit: question.hit, reason };
@@ -105,7 +105,7 @@ function unattended(current: Case, question: Ruling): Ruling {
   return { step: 'unattended', verdict: 'deny', hit, reason };
 }
 
-export function runChain(current: Case): { ruling: Ruling; steps: Trace['steps'] } {
+export function runSteps(current: Case): { ruling: Ruling; steps: Trace['steps'] } {
   const steps: Trace['steps'] = [{ step: 'frozen', outcome: 'continue', detail: 'The fleet is not frozen.' }];
   const record = (ruling: Ruling) => {
     steps.push({ step: ruling.step, outcome: ruling.verdict, detail: ruling.reason });

@@ -1,6 +1,6 @@
 /** Prepares events for the `append_events` function, and reads its answer. */
 import type { Actor } from '#contract';
-import type { OwedJob } from '../jobs/job.js';
+import type { OutboxJob } from '../jobs/job.js';
 import { randomHex, type NewEvent, type RecordedEvent } from './event.js';
 import { canonicalJson, digestOf } from './hash.js';
 
@@ -106,7 +106,7 @@ export function outcomesOf(drafts: readonly Draft[], receipt: Receipt): Appended
 }
 
 /** The jobs that the database's own projections left due. */
-export function jobsOf(receipt: Receipt): OwedJob[] {
+export function jobsOf(receipt: Receipt): OutboxJob[] {
   if ('refused' in receipt || !receipt.owed) return [];
   return receipt.owed.map(({ tenant_id, name, subject, traceparent }) => ({
     tenantId: tenant_id,

@@ -32,7 +32,7 @@ const small = 6 << 10;
 
 const busy: Receipt = { refused: 'busy' };
 
-export class Trips {
+export class BatchWriter {
   /** These trips pass over a tenant whose head is locked, so that none waits for another and two cannot deadlock. */
   private readonly shared = new Batcher<Load, Receipt>(
     { batch: 256 << 10, backlog: 16 << 20, overlap: { waiting: 1, batches: 2 } },

@@ -94,7 +94,7 @@ export class EventLog {
       },
       timeout,
     );
-    this.queue.add(tx.owed);
+    this.queue.add(tx.dueJobs);
     for (const event of tx.appended) for (const listener of this.listeners) listener(tenantId, event);
     return result;
   }

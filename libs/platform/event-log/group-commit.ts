@@ -9,7 +9,7 @@ import { Batcher } from './batcher.js';
 import type { Epoch } from './epoch-cache.js';
 import { EventLog } from './event-log.js';
 import { HeadLocks } from './head-locks.js';
-import { Trips } from './batch-writer.js';
+import { BatchWriter } from './batch-writer.js';
 
 interface Fenced {
   readonly draft: Draft;
@@ -26,7 +26,7 @@ export class GroupCommit {
     (tenantId, entries) => this.commit(tenantId, entries),
   );
 
-  private readonly trips;
+  private readonly writer;
   private readonly batchSize;
 
   constructor(
@@ -36,7 +36,7 @@ export class GroupCommit {
     private readonly queue: JobQueue,
     private readonly telemetry: Telemetry,
   ) {
-    this.trips = new Trips(database, locks);
+    this.writer = new BatchWriter(database, locks);
     this.batchSize = telemetry.meter.createHistogram('gatehouse.commit.batch_size', {
       description: "One tenant's decisions in one commit.",
       advice: { explicitBucketBoundaries: [1, 2, 4, 8, 16, 32, 64, 128, 256, 512] },
@@ -71,7 +71,7 @@ export class GroupCommit {
     if (!oldest) return [];
     const drafts = batch.map((each) => each.draft);
     try {
-      const receipt = await this.trips.send({
+      const receipt = await this.writer.send({
         tenantId,
         epoch: oldest.epoch,
         since: oldest.since,

@@ -19,7 +19,7 @@ export async function replay(tx: LogTransaction, projections: readonly Projectio
     rows = await followed.where('seq', '>', Math.max(...rows.map(({ seq }) => seq))).execute();
   }
   // The sweep queues whatever is still owed at the end.
-  tx.owed.length = 0;
+  tx.dueJobs.length = 0;
   await tx.db
     .updateTable('heads')
     .set((eb) => ({ policy_epoch: sql`gen_random_uuid()`, epoch: eb('epoch', '+', 1) }))

@@ -3,7 +3,7 @@ import { sql } from 'kysely';
 import type { Actor } from '#contract';
 import { currentTraceparent } from '#telemetry';
 import type { Db } from '../database/database.js';
-import type { OwedJob } from '../jobs/job.js';
+import type { OutboxJob } from '../jobs/job.js';
 import { draft, jobsOf, outcomesOf, payloadOf, type Receipt } from './append.js';
 import { storeFormat, type Decider, type NewEvent, type RecordedEvent } from './event.js';
 import type { Handlers } from './projection.js';
@@ -14,7 +14,7 @@ type Source = string | readonly { readonly type: string }[];
 
 export class LogTransaction {
   /** The jobs to queue once this has committed. */
-  readonly owed: OwedJob[] = [];
+  readonly dueJobs: OutboxJob[] = [];
   readonly appended: RecordedEvent[] = [];
 
   constructor(
@@ -61,24 +61,29 @@ export class LogTransaction {
     const { receipt } = await this.db.selectNoFrom(call.as('receipt')).executeTakeFirstOrThrow();
     const recorded = outcomesOf(drafts, receipt).flatMap((outcome) => (typeof outcome === 'string' ? [] : outcome));
     for (const event of recorded) this.appended.push(event);
-    this.owed.push(...jobsOf(receipt));
+    this.dueJobs.push(...jobsOf(receipt));
     await this.projections.run(this, recorded);
     await this.reactions.run(this, recorded);
     return recorded;
   }
 
   /** For projections: `cause` leaves a job owed until another event discharges it. Owing it twice changes nothing. */
-  async owe(name: string, subject: string, cause: RecordedEvent, dueAt: Date | string = cause.at): Promise<void> {
+  async enqueueJob(
+    name: string,
+    subject: string,
+    cause: RecordedEvent,
+    dueAt: Date | string = cause.at,
+  ): Promise<void> {
     const traceparent = currentTraceparent();
     await this.db
       .insertInto('owed_jobs')
       .values({ name, subject, due_at: dueAt, traceparent })
       .onConflict((conflict) => conflict.doNothing())
       .execute();
-    if (dueAt === cause.at) this.owed.push({ tenantId: this.tenantId, name, subject, traceparent });
+    if (dueAt === cause.at) this.dueJobs.push({ tenantId: this.tenantId, name, subject, traceparent });
   }
 
-  async discharge(name: string, ...subjects: string[]): Promise<void> {
+  async completeJobs(name: string, ...subjects: string[]): Promise<void> {
     await this.db.deleteFrom('owed_jobs').where('name', '=', name).where('subject', 'in', subjects).execute();
   }
 }

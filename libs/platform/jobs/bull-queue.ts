@@ -2,7 +2,7 @@
 import { setTimeout } from 'node:timers/promises';
 import { Queue, Worker } from 'bullmq';
 import type { RedisLink } from '../redis/redis-link.js';
-import { jobId, JobQueue, type Consumer, type OwedJob } from './job.js';
+import { jobId, JobQueue, type Consumer, type OutboxJob } from './job.js';
 
 /** The consumer decides whether a job is tried again, and when. */
 const jobOptions = { attempts: 1000, backoff: { type: 'custom' }, removeOnComplete: true, removeOnFail: true };
@@ -22,15 +22,15 @@ class Retry extends Error {
 
 /** The keys and the jobs' ids are the same in every version, so that workers of two versions never both take a job. */
 export class BullQueue extends JobQueue {
-  private readonly queues = new Map<string, Queue<OwedJob>>();
-  private readonly workers: Worker<OwedJob>[] = [];
+  private readonly queues = new Map<string, Queue<OutboxJob>>();
+  private readonly workers: Worker<OutboxJob>[] = [];
   private readonly running = new Set<Promise<unknown>>();
 
   constructor(private readonly redis: RedisLink) {
     super();
   }
 
-  add(jobs: readonly OwedJob[]): void {
+  add(jobs: readonly OutboxJob[]): void {
     if (!this.redis.isConnected) return;
     for (const job of jobs) {
       this.queue(job.name)
@@ -41,7 +41,7 @@ export class BullQueue extends JobQueue {
 
   consume(consumer: Consumer): void {
     const { name, concurrency } = consumer;
-    const worker = new Worker<OwedJob>(
+    const worker = new Worker<OutboxJob>(
       name,
       ({ data, attemptsMade }) => this.process(consumer, data, attemptsMade + 1),
       {
@@ -69,14 +69,14 @@ export class BullQueue extends JobQueue {
     await Promise.race([closing, setTimeout(1000, undefined, { ref: false })]);
   }
 
-  private async process(consumer: Consumer, job: OwedJob, attempt: number): Promise<void> {
+  private async process(consumer: Consumer, job: OutboxJob, attempt: number): Promise<void> {
     const run = consumer.process(job, attempt);
     this.running.add(run);
     const delay = await run.finally(() => this.running.delete(run));
     if (delay !== undefined) throw new Retry(delay);
   }
 
-  private queue(name: string): Queue<OwedJob> {
+  private queue(name: string): Queue<OutboxJob> {
     let queue = this.queues.get(name);
     if (!queue) {
       const options = {
@@ -85,7 +85,7 @@ export class BullQueue extends JobQueue {
         skipVersionCheck: true,
         streams: { events: { maxLen: 100 } },
       };
-      queue = new Queue<OwedJob>(name, options).on('error', (error) => this.redis.report(error));
+      queue = new Queue<OutboxJob>(name, options).on('error', (error) => this.redis.report(error));
       this.queues.set(name, queue);
     }
     return queue;

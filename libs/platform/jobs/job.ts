@@ -1,6 +1,6 @@
 /** Background work. A job is owed because an event says so; the queue only hurries it along and may forget it. */
 
-export interface OwedJob {
+export interface OutboxJob {
   readonly tenantId: string;
   readonly name: string;
   /** What it is about: usually the id of the event that caused it. */
@@ -8,7 +8,7 @@ export interface OwedJob {
   readonly traceparent?: string;
 }
 
-export interface JobRun extends OwedJob {
+export interface JobRun extends OutboxJob {
   /** From 1. A job that is still owed after its last attempt is tried again, rarely, so one that gives up must record that. */
   readonly attempt: number;
   readonly isLastAttempt: boolean;
@@ -35,15 +35,15 @@ export interface Consumer {
   readonly name: string;
   readonly concurrency: number;
   /** Never fails. Gives the milliseconds after which to try again, if the job is to be. */
-  process(job: OwedJob, attempt: number): Promise<number | undefined>;
+  process(job: OutboxJob, attempt: number): Promise<number | undefined>;
 }
 
-export const jobId = ({ tenantId, subject }: OwedJob): string => `${tenantId}/${encodeURIComponent(subject)}`;
+export const jobId = ({ tenantId, subject }: OutboxJob): string => `${tenantId}/${encodeURIComponent(subject)}`;
 
 /** BullMQ in production; an in-process runner in the embedded mode. */
 export abstract class JobQueue {
   /** Never fails and never waits: what is lost here is queued again by the sweep. A job already queued is left alone. */
-  abstract add(jobs: readonly OwedJob[]): void;
+  abstract add(jobs: readonly OutboxJob[]): void;
   abstract consume(consumer: Consumer): void;
   /** Claims one interval of the schedule for this process. The claim outlasts a restart. */
   abstract claim(interval: number, seconds: number): Promise<boolean>;

@@ -4,7 +4,7 @@ import { sql } from 'kysely';
 import { LRUCache } from 'lru-cache';
 import { Telemetry } from '#telemetry';
 import { Database, type Db } from '../database/database.js';
-import type { JobDefinition, OwedJob } from './job.js';
+import type { JobDefinition, OutboxJob } from './job.js';
 
 /** How many of one tenant's jobs of one kind a sweep queues, so that a backlog cannot crowd out other tenants. */
 const sweptPerTenant = 200;
@@ -45,18 +45,18 @@ export class Jobs {
     this.definitions.push(...definitions);
   }
 
-  async isOwed({ tenantId, name, subject }: OwedJob): Promise<boolean> {
+  async isPending({ tenantId, name, subject }: OutboxJob): Promise<boolean> {
     return (await this.database.tenant(tenantId, (db) => jobProgress(db, name, subject))) !== undefined;
   }
 
-  async recordProgress({ tenantId, name, subject }: OwedJob, progress: number): Promise<void> {
+  async recordProgress({ tenantId, name, subject }: OutboxJob, progress: number): Promise<void> {
     await this.database.tenant(tenantId, (db) =>
       db.updateTable('owed_jobs').set({ progress }).where('name', '=', name).where('subject', '=', subject).execute(),
     );
   }
 
   /** Tenants take turns in this list. */
-  async due(): Promise<OwedJob[]> {
+  async due(): Promise<OutboxJob[]> {
     const single = this.definitions.filter(({ oneRunDoesAll }) => oneRunDoesAll).map(({ name }) => name);
     const rows = await this.database.directory((db) => {
       const turn = sql<number>`row_number() over (partition by tenant_id, name order by due_at)`.as('turn');

@@ -2,11 +2,11 @@
 import { existsSync } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { jobId, JobQueue, type Consumer, type OwedJob } from './job.js';
+import { jobId, JobQueue, type Consumer, type OutboxJob } from './job.js';
 
 interface Lane {
   readonly consumer: Consumer;
-  readonly waiting: { job: OwedJob; attempt: number }[];
+  readonly waiting: { job: OutboxJob; attempt: number }[];
   readonly known: Set<string>;
   readonly running: Set<Promise<void>>;
 }
@@ -19,7 +19,7 @@ export class LocalQueue extends JobQueue {
     super();
   }
 
-  add(jobs: readonly OwedJob[]): void {
+  add(jobs: readonly OutboxJob[]): void {
     for (const job of jobs) {
       const lane = this.lanes.get(job.name);
       if (!lane || lane.known.has(jobId(job))) continue;
@@ -44,7 +44,7 @@ export class LocalQueue extends JobQueue {
     await Promise.all([...this.lanes.values()].flatMap(({ running }) => [...running]));
   }
 
-  private push(lane: Lane, job: OwedJob, attempt: number): void {
+  private push(lane: Lane, job: OutboxJob, attempt: number): void {
     lane.waiting.push({ job, attempt });
     this.advance(lane);
   }
@@ -59,7 +59,7 @@ export class LocalQueue extends JobQueue {
     lane.running.add(run);
   }
 
-  private async attempt(lane: Lane, job: OwedJob, attempt: number): Promise<void> {
+  private async attempt(lane: Lane, job: OutboxJob, attempt: number): Promise<void> {
     const delay = await lane.consumer.process(job, attempt);
     if (delay === undefined) lane.known.delete(jobId(job));
     else setTimeout(() => this.push(lane, job, attempt + 1), delay).unref();

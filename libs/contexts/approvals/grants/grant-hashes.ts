@@ -5,7 +5,7 @@ import type { Grantable } from '#engine';
 import { Vault } from '#platform';
 
 @Injectable()
-export class Covers {
+export class GrantHashes {
   constructor(private readonly vault: Vault) {}
 
   /** A tenant's ask rules share one id, so widening to "the rule" means to that one pattern. */

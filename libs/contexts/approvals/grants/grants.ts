@@ -4,7 +4,7 @@ import type { Finding } from '#contract';
 import type { Grantable } from '#engine';
 import { Database, Lookup } from '#platform';
 import type { Principal } from '#tenancy';
-import { Covers } from './grant-hashes.js';
+import { GrantHashes } from './grant-hashes.js';
 
 interface Wanted {
   readonly grantable: Grantable;
@@ -24,7 +24,7 @@ export class Grants {
 
   constructor(
     database: Database,
-    private readonly covers: Covers,
+    private readonly hashes: GrantHashes,
   ) {
     this.standing = new Lookup<Search, Record<string, string>>(database, 'find_grants', {
       tenant: 'uuid',
@@ -44,13 +44,13 @@ export class Grants {
     const wanted = findings.map(({ grantable, finding }) => ({
       grantable,
       finding,
-      ...this.covers.of(tenantId, fleet, grantable, finding),
+      ...this.hashes.of(tenantId, fleet, grantable, finding),
     }));
     const ids = await this.standing.find({
       tenant: tenantId,
       covers: [...new Set(wanted.flatMap(({ exact, rule }) => [exact, rule]))],
       asker: key.id,
-      session: session === undefined ? null : this.covers.session(tenantId, session),
+      session: session === undefined ? null : this.hashes.session(tenantId, session),
     });
     return wanted.flatMap(({ grantable, finding, exact, rule }) => {
       const grantId = ids?.[exact] ?? ids?.[rule];

@@ -5,7 +5,7 @@ import { EventLog, IdempotencyStore, type Db, type LogTransaction } from '#platf
 import type { Caller } from '#tenancy';
 import { appendAll } from '../append-all.js';
 import { reachOf } from '../reach.js';
-import { Covers } from './grant-hashes.js';
+import { GrantHashes } from './grant-hashes.js';
 import { grantRevoked } from './events.js';
 import { givenByHolderOf } from './givers.js';
 
@@ -81,13 +81,13 @@ export class EndSession extends Command<void> {
 export class EndSessionHandler implements ICommandHandler<EndSession> {
   constructor(
     private readonly log: EventLog,
-    private readonly covers: Covers,
+    private readonly hashes: GrantHashes,
   ) {}
 
   execute({ caller, session }: EndSession): Promise<void> {
     return this.log.transact(caller.tenantId, async (tx) => {
       const grants = await withinReach(tx.db, caller)
-        .where('session', '=', this.covers.session(caller.tenantId, session))
+        .where('session', '=', this.hashes.session(caller.tenantId, session))
         .execute();
       await appendAll(
         tx,

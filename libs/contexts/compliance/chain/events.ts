@@ -16,7 +16,7 @@ export const chainChecked = defineEvent<{ checked_seq: number; break: ChainBreak
 export const checksProjection: Projection = {
   tables: [],
   handlers: [
-    on(checkRequested, (tx, event) => tx.owe(checkJob, wholeLog, event)),
-    on(chainChecked, (tx) => tx.discharge(checkJob, wholeLog)),
+    on(checkRequested, (tx, event) => tx.enqueueJob(checkJob, wholeLog, event)),
+    on(chainChecked, (tx) => tx.completeJobs(checkJob, wholeLog)),
   ],
 };

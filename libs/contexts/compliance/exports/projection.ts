@@ -51,7 +51,7 @@ export const exportsProjection: Projection = {
           created_at: at,
         })
         .execute();
-      await tx.owe(exportJob, id, event);
+      await tx.enqueueJob(exportJob, id, event);
     }),
     on(exportCompleted, async (tx, event) => {
       const { export_id, file_id, records, bytes, sha256, kept_for } = event.data;
@@ -65,8 +65,8 @@ export const exportsProjection: Projection = {
         bytes,
         sha256,
       });
-      await tx.discharge(exportJob, export_id);
-      await tx.owe(expiryJob, export_id, event, expires_at);
+      await tx.completeJobs(exportJob, export_id);
+      await tx.enqueueJob(expiryJob, export_id, event, expires_at);
     }),
     on(exportFailed, async (tx, { at, data }) => {
       await update(tx.db, data.export_id, {
@@ -74,16 +74,16 @@ export const exportsProjection: Projection = {
         finished_at: at,
         detail: "It could not be written; the worker's log has the cause.",
       });
-      await tx.discharge(exportJob, data.export_id);
+      await tx.completeJobs(exportJob, data.export_id);
     }),
     on(exportExpired, async (tx, { data }) => {
       await update(tx.db, data.export_id, { status: 'withdrawn', file_id: null, detail: 'It has expired.' });
-      await tx.discharge(expiryJob, data.export_id);
+      await tx.completeJobs(expiryJob, data.export_id);
     }),
     on(erasureRecorded, async (tx, { data }) => {
       for (const id of await reachedBy(data, spans(tx.db).where('status', '=', 'done'))) {
         await update(tx.db, id, { status: 'withdrawn', file_id: null, detail: whyWithdrawn(data) });
-        await tx.discharge(expiryJob, id);
+        await tx.completeJobs(expiryJob, id);
       }
     }),
   ],

@@ -1,12 +1,12 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { defaultPolicySpec, preparePolicy } from '#engine';
 import { Telemetry } from '#telemetry';
-import { EngineRoom } from './engine-runner.js';
+import { EngineRunner } from './engine-runner.js';
 
 test('an exception in the engine is counted each time, and logged once without its message', async () => {
   const telemetry = await Telemetry.start('test', 'silent');
   const logged = vi.spyOn(telemetry.logger, 'error');
-  const engine = new EngineRoom(telemetry);
+  const engine = new EngineRunner(telemetry);
   onTestFinished(() => engine.onModuleDestroy());
   const sound = preparePolicy(defaultPolicySpec);
   const broken = {

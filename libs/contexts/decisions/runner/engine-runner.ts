@@ -34,7 +34,7 @@ function sizeOf(value: unknown): number {
 }
 
 @Injectable()
-export class EngineRoom implements OnModuleDestroy {
+export class EngineRunner implements OnModuleDestroy {
   /** Two threads, so that a long command does not wait behind work that takes seconds. */
   private readonly slowLane = new SlowLane(efforts.long);
   private readonly slowestLane = new SlowLane(efforts.utmost);

@@ -32,8 +32,8 @@ export const backtestEnded = defineEvent<{
 export const backtestsProjection: Projection = {
   tables: [],
   handlers: [
-    on(backtestRequested, (tx, event) => tx.owe(backtestJob, event.id, event)),
-    on(backtestEnded, (tx, { data }) => tx.discharge(backtestJob, data.backtest_id)),
+    on(backtestRequested, (tx, event) => tx.enqueueJob(backtestJob, event.id, event)),
+    on(backtestEnded, (tx, { data }) => tx.completeJobs(backtestJob, data.backtest_id)),
   ],
 };
 

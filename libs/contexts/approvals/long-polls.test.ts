@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { Signals } from '#platform';
-import { WaitingRoom } from './long-polls.js';
+import { LongPolls } from './long-polls.js';
 
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
@@ -9,7 +9,7 @@ afterEach(() => void vi.useRealTimers());
 function emptyRoom() {
   const directory = vi.fn(async () => ({ rows: [] }));
   const meter = { createObservableGauge: () => ({ addCallback() {} }) };
-  const room = new WaitingRoom({ directory } as never, { listen() {} } as never, new Signals(), { meter } as never);
+  const room = new LongPolls({ directory } as never, { listen() {} } as never, new Signals(), { meter } as never);
   return { room, directory };
 }
 
