@@ -29,7 +29,7 @@ export type { LogTransaction } from './event-log/transaction.js';
 export { PolicyCache } from './redis/policy-cache.js';
 export { Signals } from './redis/signals.js';
 export { sameSecret } from './secrets/same-secret.js';
-export type { Tables } from './database/schema/index.js';
+export type { Json, Owned, Tables, Timestamp } from './database/tables.js';
 export { Store } from './store.js';
 export { StoreModule } from './store.module.js';
 export { Vault } from './secrets/vault.js';

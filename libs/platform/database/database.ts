@@ -1,7 +1,7 @@
 /** The one way into Postgres: every query runs as the unprivileged role, confined to one tenant. */
 import { Kysely, PostgresDialect, sql, type PostgresPool } from 'kysely';
 import { storeFormat } from '../event-log/event.js';
-import type { Tables } from './schema/index.js';
+import type { Tables } from './tables.js';
 import { asRefusal } from './errors.js';
 import { TenantLimit } from './tenant-limit.js';
 

@@ -1,7 +1,7 @@
 /** Projections turn events into tables, in the transaction that appends them and again on a rebuild. */
 import { sql } from 'kysely';
 import type { Db } from '../database/database.js';
-import type { Tables } from '../database/schema/index.js';
+import type { Tables } from '../database/tables.js';
 import type { EventType, RecordedEvent } from './event.js';
 import type { LogTransaction } from './transaction.js';
 

@@ -2,7 +2,7 @@
 import { sql, type Expression, type Selectable } from 'kysely';
 import type { LogEvent } from '#contract';
 import type { Db } from '../database/database.js';
-import type { Tables } from '../database/schema/index.js';
+import type { Tables } from '../database/tables.js';
 
 export const selectEvents = (db: Db) => db.selectFrom('events').selectAll('events');
 

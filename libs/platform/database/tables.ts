@@ -1,4 +1,4 @@
-/** The tables of the event log. */
+/** The platform's tables as Kysely sees them. `tenant_id` fills itself in, and row-level security filters on it. */
 import type { ColumnType, Generated } from 'kysely';
 import type { Actor } from '#contract';
 
@@ -12,7 +12,8 @@ export type Timestamp = ColumnType<Date, Date | string, Date | string>;
 /** Written as JSON text, read parsed. */
 export type Json<T> = ColumnType<T, string, string>;
 
-export interface LogTables {
+/** Each context adds its own, in its `tables.ts`. */
+export interface Tables {
   heads: {
     tenant_id: string;
     seq: Generated<number>;

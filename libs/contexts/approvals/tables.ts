@@ -1,0 +1,57 @@
+/** The tables of approvals. */
+import type { Generated } from 'kysely';
+import type { Actor, ApprovalStatus, Choice, Scope } from '#contract';
+import type { Json, Owned, Timestamp } from '#platform';
+
+interface GrantRow extends Owned {
+  id: string;
+  seq: number;
+  approval_id: string;
+  fleet: string;
+  rule: string;
+  scope: Scope;
+  cover: string;
+  key_id: string | null;
+  session: string | null;
+  idle: number | null;
+  owner: string;
+  created_at: Timestamp;
+  expires_at: Timestamp | null;
+  last_used_at: Timestamp | null;
+  uses: Generated<number>;
+  /** It counts for nothing, and waits to be removed. */
+  void: Generated<boolean>;
+}
+
+declare module '#platform' {
+  interface Tables {
+    approvals: Owned & {
+      id: string;
+      seq: number;
+      decision_id: string;
+      fleet: string;
+      key_id: string | null;
+      status: Generated<ApprovalStatus>;
+      created_at: Timestamp;
+      expires_at: Timestamp;
+      settled_at: Timestamp | null;
+      settled_seq: number | null;
+      choice: Choice | null;
+      answered_by: Json<Actor> | null;
+      answered_with: string | null;
+      fingerprint: string | null;
+      first_covers: string[] | null;
+    };
+    grants: GrantRow;
+    /** A view: the grants that are not void, expired or idle by the database's clock, nor of a revoked key's session. */
+    standing_grants: GrantRow;
+    pairings: Owned & {
+      id: string;
+      seq: number;
+      platform: string;
+      user_id: string;
+      fleet: string | null;
+      paired_at: Timestamp;
+    };
+  }
+}

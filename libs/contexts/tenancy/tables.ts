@@ -1,0 +1,25 @@
+/** The tables of tenancy. */
+import type { Generated } from 'kysely';
+import type { EnvType, Role } from '#contract';
+import type { Owned, Timestamp } from '#platform';
+
+declare module '#platform' {
+  interface Tables {
+    tenants: Owned & { name: string; created_at: Timestamp };
+    fleets: Owned & { name: string; frozen: Generated<boolean>; created_at: Timestamp };
+    keys: Owned & {
+      id: string;
+      seq: number;
+      name: string;
+      role: Role;
+      fleet: string | null;
+      env_type: EnvType;
+      unattended: boolean;
+      created_at: Timestamp;
+      expires_at: Timestamp | null;
+      revoked_at: Timestamp | null;
+      refused_at: Timestamp | null;
+    };
+    credentials: Owned & { hash: string; key_id: string; expires_at: Timestamp | null };
+  }
+}
