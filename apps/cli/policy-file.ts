@@ -16,7 +16,7 @@ import {
   type PolicyDocument,
   type Problem,
 } from '#policy';
-import { reasonOf } from './file-errors.js';
+import { reasonOf } from '../../libs/platform/files/errors.js';
 
 /** Carries its errors as a server's refusal does, so `--json` prints them alike. */
 export class PolicyRefused extends Error {

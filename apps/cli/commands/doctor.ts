@@ -6,11 +6,11 @@ import { connect } from '../connection.js';
 import { requester } from '../identity.js';
 import { present } from '../output.js';
 import { configuredServer } from '../profile.js';
-import { attempt, type Check } from './hook/checkup/check.js';
-import { probeHook } from './hook/checkup/probe.js';
-import { inspectSettings, type Candidate } from './hook/checkup/settings.js';
-import { hostNames, type HostName } from './hook/replies.js';
-import { programCommand } from './hook/settings/program.js';
+import { attempt, type Check } from '../../../libs/hosts/doctor/check.js';
+import { probeHook } from '../../../libs/hosts/doctor/probe.js';
+import { inspectSettings, type Candidate } from '../../../libs/hosts/doctor/settings.js';
+import { hostNames, type HostName } from '../../../libs/hosts/replies.js';
+import { programCommand } from './hook/program.js';
 
 async function checkKey(agent: Client): Promise<string> {
   const { tenant, key } = await agent.me();

@@ -10,7 +10,7 @@ import { allOf, type Client } from '#client';
 import { ExportFormat, type Export } from '#contract';
 import { ProgressBar, waitFor } from '../audit/waiting.js';
 import { connect } from '../connection.js';
-import { isFile, isFolder } from '../file-kinds.js';
+import { isFile, isFolder } from '../../../libs/platform/files/kinds.js';
 import { present, table } from '../output.js';
 import { pastTime } from '../times.js';
 

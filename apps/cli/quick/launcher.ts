@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 /** The installed program, built as CommonJS: even starting Node's ES module loader is too slow for a hook. */
-import { failureReason, hostNames, isHostName, replies } from '../commands/hook/replies.js';
+import { failureReason, hostNames, isHostName, replies } from '../../../libs/hosts/replies.js';
 import { writeReply } from '../commands/hook/stdio.js';
 import { runBundle } from './bundles.js';
 

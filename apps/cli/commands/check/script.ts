@@ -4,7 +4,7 @@ import { basename, resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import type { CommandAction } from '#contract';
 import { decodeText } from '#policy';
-import { reasonOf } from '../../file-errors.js';
+import { reasonOf } from '../../../../libs/platform/files/errors.js';
 import { looksLikeCrontab, namesUsers, readCrontab } from './crontab.js';
 
 export const scriptKinds = ['bash', 'powershell', 'cmd', 'crontab', 'system-crontab'] as const;

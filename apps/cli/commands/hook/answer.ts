@@ -4,14 +4,14 @@ import type { Client } from '#client';
 import { visible } from '#contract';
 import { connect } from '../../connection.js';
 import { agentOnThisMachine, requester } from '../../identity.js';
-import { refuseRedirection } from './environment/redirection.js';
-import type { Host } from './hosts/host.js';
-import { callerOf, hosts, sessionOf } from './hosts/index.js';
-import { textOf, type Fields } from './payload.js';
-import { failureReason, replies, type HostName } from './replies.js';
-import { rule } from './ruling.js';
+import { refuseRedirection } from '../../../../libs/hosts/environment/redirection.js';
+import type { Host } from '../../../../libs/hosts/host.js';
+import { callerOf, hosts, sessionOf } from '../../../../libs/hosts/hosts.js';
+import { textOf, type Fields } from '../../../../libs/hosts/calls/payload.js';
+import { failureReason, replies, type HostName } from '../../../../libs/hosts/replies.js';
+import { rule } from '../../../../libs/hosts/calls/decide-call.js';
 import { readPayload, writeReply } from './stdio.js';
-import { Terminal } from './terminal.js';
+import { Terminal } from '../../../../libs/hosts/calls/shell-session.js';
 
 /** For one decision, retries included. It leaves room for the model of `smart` mode. */
 const decisionTimeout = 15_000;

@@ -4,10 +4,10 @@ import { connect } from '../../connection.js';
 import { sayJson } from '../../output.js';
 import { register as registerDoctor } from '../doctor.js';
 import { answerHook } from './answer.js';
-import { refuseRedirection } from './environment/redirection.js';
-import { hosts, sessionOf } from './hosts/index.js';
+import { refuseRedirection } from '../../../../libs/hosts/environment/redirection.js';
+import { hosts, sessionOf } from '../../../../libs/hosts/hosts.js';
 import { registerInstall, registerUninstall, withHookOptions } from './install.js';
-import { hostNames } from './replies.js';
+import { hostNames } from '../../../../libs/hosts/replies.js';
 import { readPayload } from './stdio.js';
 
 async function endSession(): Promise<void> {

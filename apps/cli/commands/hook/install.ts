@@ -5,13 +5,13 @@ import { present } from '../../output.js';
 import { readProfile } from '../../profile.js';
 import { seconds } from '../../seconds.js';
 import { joinWords } from '../../shell-words.js';
-import { unguardedHermesProfiles } from './checkup/conditions.js';
-import { hosts } from './hosts/index.js';
-import { hostNames, type HostName } from './replies.js';
-import { install, uninstall } from './settings/installation.js';
-import { layouts } from './settings/layouts.js';
-import { programCommand } from './settings/program.js';
-import { SettingsFile } from './settings/settings-file.js';
+import { unguardedHermesProfiles } from '../../../../libs/hosts/doctor/conditions.js';
+import { hosts } from '../../../../libs/hosts/hosts.js';
+import { hostNames, type HostName } from '../../../../libs/hosts/replies.js';
+import { install, uninstall } from '../../../../libs/hosts/settings/installation.js';
+import { layouts } from '../../../../libs/hosts/settings/layouts.js';
+import { programCommand } from './program.js';
+import { SettingsFile } from '../../../../libs/hosts/settings/settings-file.js';
 
 interface Where {
   project?: boolean;

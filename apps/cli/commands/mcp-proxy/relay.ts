@@ -9,8 +9,8 @@ import {
 import { ActionRefused, type Client } from '#client';
 import type { DecisionRequest } from '#contract';
 import { note } from '../../output.js';
-import { isFields, textOf } from '../hook/payload.js';
-import { failureReason } from '../hook/replies.js';
+import { isFields, textOf } from '../../../../libs/hosts/calls/payload.js';
+import { failureReason } from '../../../../libs/hosts/replies.js';
 import type { Masking } from './masking.js';
 import { ServerName } from './server-name.js';
 

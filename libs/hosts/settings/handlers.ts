@@ -1,0 +1,40 @@
+/** Finds the hooks in a host's settings, and Gatehouse's own among them. */
+import { isFields, textsAt, type Fields } from '../calls/payload.js';
+import type { HostName } from '../replies.js';
+import type { Place } from './document.js';
+
+export interface InstalledHook {
+  readonly event: string;
+  readonly command: string;
+  readonly handler: Fields;
+  readonly matcher: unknown;
+  /** What to remove: the handler, or its group if it is alone there. */
+  readonly place: Place;
+}
+
+export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+export const eventsOf = ({ hooks }: Fields): Fields => (isFields(hooks) ? hooks : {});
+
+/** Those whose command matches. */
+export function handlersIn(settings: Fields, wanted = /./): InstalledHook[] {
+  return Object.entries(eventsOf(settings)).flatMap(([event, entries]) =>
+    listOf(entries).flatMap((entry, at) => {
+      if (!isFields(entry)) return [];
+      const handlers = Array.isArray(entry.hooks) ? listOf(entry.hooks) : [entry];
+      return handlers.flatMap((handler, inner) => {
+        if (!isFields(handler)) return [];
+        const command = textsAt(handler, 'command', 'bash', 'powershell').find((text) => wanted.test(text));
+        const place = handlers.length === 1 ? ['hooks', event, at] : ['hooks', event, at, 'hooks', inner];
+        return command ? { event, command, handler, matcher: entry.matcher, place } : [];
+      });
+    }),
+  );
+}
+
+export const hooksIn = (settings: Fields, host: HostName): InstalledHook[] =>
+  handlersIn(
+    settings,
+    new RegExp(
+      `(?:gatehouse(?:\\.cjs|\\.cmd|@\\S+)?|apps/cli/bin\\.js)["']?\\s+hook\\s+(?:${host}|end-session)(?![\\w-])`,
+    ),
+  );

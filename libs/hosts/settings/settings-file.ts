@@ -1,0 +1,98 @@
+/** A host's settings file, written back as it was saved: the same encoding, line ends, permissions and link. */
+import { isUtf8 } from 'node:buffer';
+import { chmodSync, chownSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { statsOf } from '../../platform/files/kinds.js';
+import { followLinks } from '../../platform/files/links.js';
+import { isFields, type Fields } from '../calls/payload.js';
+import type { SettingsDocument } from './document.js';
+import { JsonDocument } from './json-document.js';
+import { YamlDocument } from './yaml-document.js';
+
+function encodingOf(bytes: Buffer): { name: BufferEncoding; bigEndian: boolean } {
+  const [first, second] = bytes;
+  const bigEndian = (first === 0xfe && second === 0xff) || first === 0;
+  if (bytes.length % 2 === 0 && (bigEndian || (first === 0xff && second === 0xfe) || second === 0))
+    return { name: 'utf16le', bigEndian };
+  // Latin-1 gives back every byte, whatever the code page was.
+  return { name: isUtf8(bytes) ? 'utf8' : 'latin1', bigEndian: false };
+}
+
+function onDisk<Result>(verb: 'read' | 'write', path: string, work: () => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    // Node's own message goes on to name the system call, and a draft that the person never sees.
+    const why = (error as Error).message.replace(/^\w+: ([^,]+),.*/s, '$1');
+    throw new Error(`Cannot ${verb} ${path}: ${why}.`, { cause: error });
+  }
+}
+
+export class SettingsFile {
+  readonly document: SettingsDocument;
+  private readonly encode: (text: string) => Buffer;
+  private readonly isUtf8: boolean;
+  private readonly hasMark: boolean;
+
+  constructor(readonly path: string) {
+    if (/\.toml$/i.test(path))
+      throw new Error(`${path}: TOML settings cannot be edited. Name a JSON file, or write the hook into it yourself.`);
+    const bytes = onDisk('read', path, () => (existsSync(path) ? readFileSync(path) : Buffer.alloc(0)));
+    const { name, bigEndian } = encodingOf(bytes);
+    const saved = (bigEndian ? bytes.swap16() : bytes).toString(name);
+    const mark = /^\uFEFF*/.exec(saved)?.[0] ?? '';
+    const lineEnd = /\r*\n|\r/.exec(saved)?.[0] ?? '\n';
+    const text = saved.slice(mark.length).replace(/\r*\n|\r/g, '\n');
+    this.document = /\.ya?ml$/i.test(path) ? new YamlDocument(text) : new JsonDocument(text);
+    this.isUtf8 = name === 'utf8';
+    this.hasMark = mark !== '';
+    this.encode = (changed) => {
+      const encoded = Buffer.from(mark + changed.replaceAll('\n', lineEnd), name);
+      return bigEndian ? encoded.swap16() : encoded;
+    };
+  }
+
+  settings(): Fields {
+    try {
+      const value = this.document.value();
+      if (isFields(value)) return value;
+      throw new Error('it does not hold a set of settings');
+    } catch (error) {
+      throw this.fault((error as Error).message);
+    }
+  }
+
+  /** Gatehouse reads more than the hosts do, and a host that cannot read the file runs no hook from it. */
+  warning(hostReadsComments = false): string | undefined {
+    const warn = (what: string, remedy: string) =>
+      `${this.path} ${what}, so the agent may ignore it and run no hook. Save it ${remedy}.`;
+    if (!this.isUtf8) return warn('is not in UTF-8', 'as UTF-8');
+    if (!(this.document instanceof JsonDocument)) return undefined;
+    if (this.hasMark) return warn('starts with a byte-order mark', 'without one');
+    const extension = this.document.extension();
+    if (!extension || (extension === 'comments' && hostReadsComments)) return undefined;
+    return warn(`has ${extension}`, 'as plain JSON');
+  }
+
+  fault(what: string): Error {
+    return new Error(`${this.path}: ${what}. Nothing was changed: correct the file and try again.`);
+  }
+
+  save(): void {
+    const target = followLinks(this.path);
+    const draft = `${target}.${process.pid}.new`;
+    onDisk('write', this.path, () => {
+      const previous = statsOf(target);
+      // Where a file stands in the folder's place, `mkdirSync` says "already exists"; the write names the real cause.
+      if (!existsSync(dirname(target))) mkdirSync(dirname(target), { recursive: true });
+      try {
+        writeFileSync(draft, this.encode(this.document.text()), { mode: previous?.mode, flag: 'wx' });
+        if (previous) chmodSync(draft, previous.mode);
+        if (previous && process.getuid?.() === 0) chownSync(draft, previous.uid, previous.gid);
+        renameSync(draft, target);
+      } finally {
+        if (existsSync(draft)) rmSync(draft);
+      }
+    });
+  }
+}
