@@ -9,7 +9,7 @@ import { EngineRunner } from './runner/engine-runner.js';
 import { EvaluateRequestHandler } from './evaluate-request.js';
 import { decisionMade } from './events.js';
 import { GetSandboxHandler, RedactValueHandler } from './guard-queries.js';
-import { Judge } from './judge.js';
+import { Judge } from './policy-evaluator.js';
 import { MakeDecisionHandler } from './make-decision.js';
 import { Reviewer } from './smart/reviewer.js';
 

@@ -2,7 +2,7 @@
 import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
 import type { Evaluation, EvaluationRequest } from '#contract';
 import { defaultFleet, fleetInView, type Principal } from '#tenancy';
-import { Judge } from './judge.js';
+import { Judge } from './policy-evaluator.js';
 import { withKeyDefaults } from './key-terms.js';
 
 export class EvaluateRequest extends Query<Evaluation> {

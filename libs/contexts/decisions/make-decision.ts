@@ -7,7 +7,7 @@ import { GroupCommit, IdempotencyStore, newId, type Idempotency, type NewEvent }
 import { Telemetry } from '#telemetry';
 import { Authenticator, defaultFleet, type Principal } from '#tenancy';
 import { decisionMade, toDecision, type DecisionRecord } from './events.js';
-import { Judge, type Ruling } from './judge.js';
+import { Judge, type Ruling } from './policy-evaluator.js';
 import { withinKeyTerms } from './key-terms.js';
 import { Reviewer, type Reviews } from './smart/reviewer.js';
 

@@ -5,7 +5,7 @@ import { modelMayClear } from '#engine';
 import { Settings } from '#settings';
 import { Telemetry } from '#telemetry';
 import type { DecisionRecord } from '../events.js';
-import type { Ruling } from '../judge.js';
+import type { Ruling } from '../policy-evaluator.js';
 import { askModel } from './model.js';
 
 const maxInFlight = 64;
