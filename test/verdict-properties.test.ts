@@ -1,12 +1,12 @@
 /** What must hold for every command, tried on seeded mixtures of the verdict cases and on noise. */
 import { readdirSync, readFileSync } from 'node:fs';
-import { defaultPolicySpec, evaluate, preparePolicy } from '#engine';
+import { defaultPolicySpec, decide, preparePolicy } from '#engine';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 
 const policy = preparePolicy(defaultPolicySpec);
 const judge = (command: string, shell?: 'bash' | 'powershell' | 'cmd') =>
-  evaluate(policy, { action: { kind: 'command', command, shell } });
+  decide(policy, { action: { kind: 'command', command, shell } });
 const strictness = (command: string) => ['allow', 'ask', 'deny'].indexOf(judge(command).verdict);
 const hasSyntaxError = (command: string) => judge(command).findings.some(({ rule }) => rule === 'opaque.syntax');
 const quote = (text: string) => `'${text.replaceAll("'", "'\\''")}'`;

@@ -1,6 +1,6 @@
 /** Runs every line of test/cases/*.jsonl through the default policy. A new verdict case is one line of data. */
 import { readdirSync, readFileSync } from 'node:fs';
-import { defaultPolicySpec, evaluate, preparePolicy } from '#engine';
+import { defaultPolicySpec, decide, preparePolicy } from '#engine';
 import { describe, expect, test } from 'vitest';
 
 const folder = new URL('cases/', import.meta.url);
@@ -11,7 +11,7 @@ describe.each(readdirSync(folder).filter((name) => name.endsWith('.jsonl')))('%s
   const cases = lines.filter((line) => line.trim()).map((line) => JSON.parse(line));
 
   test.each(cases)('$expect: $command', ({ command, shell, cwd, expect: verdict, category }) => {
-    const outcome = evaluate(policy, { action: { kind: 'command', command, shell, cwd } });
+    const outcome = decide(policy, { action: { kind: 'command', command, shell, cwd } });
 
     expect(outcome.verdict, `${command}\n${outcome.reason}`).toBe(verdict);
     // For an allowed command the category only says why the case is there.

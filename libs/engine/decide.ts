@@ -24,7 +24,7 @@ const FROZEN = 'The fleet is frozen, so every action is denied.';
  * A fault of the engine's own is a denial. It throws only `TooCostly`, and only if it is given an `effort`:
  * the units of work, reading and matching together, past which the caller would rather judge the action elsewhere.
  */
-export function evaluate(policy: Policy, request: EvaluationRequest, facts: Facts = {}, effort = Infinity): Outcome {
+export function decide(policy: Policy, request: EvaluationRequest, facts: Facts = {}, effort = Infinity): Outcome {
   try {
     return withEffort(effort, () =>
       facts.frozen

@@ -12,7 +12,7 @@ export { preparationSteps, preparePolicy, type Policy } from './decision/policy.
 export { modelMayClear } from './decision/review.js';
 export { MAX_FINDINGS } from './decision/finding-set.js';
 export { efforts, TooCostly, withEffort, within } from './effort.js';
-export { evaluate } from './decide.js';
+export { decide } from './decide.js';
 export * from './guards/index.js';
 export type * from './outcome.js';
 export * from './policy-spec.js';

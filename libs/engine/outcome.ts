@@ -1,4 +1,4 @@
-/** What `evaluate` is given beside the request, and what it gives back. */
+/** What `decide` is given beside the request, and what it gives back. */
 import type { DecisionStep, DecisionRequest, Extent, Finding, Judgement, Trace } from '#contract';
 import type { Hit } from './rule.js';
 

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { Action, actionText } from '#contract';
-import { defaultPolicySpec, evaluate, preparePolicy } from '#engine';
+import { defaultPolicySpec, decide, preparePolicy } from '#engine';
 import { parsePayload } from './calls/payload.js';
 import { callerOf, hosts } from './hosts.js';
 
@@ -19,7 +19,7 @@ const call = (host, tool, input, more = {}) =>
     })
     .map((action) => Action.parse(action));
 const policy = preparePolicy(defaultPolicySpec);
-const verdicts = (actions) => actions.map((action) => evaluate(policy, { action }).verdict);
+const verdicts = (actions) => actions.map((action) => decide(policy, { action }).verdict);
 
 const patch =
   '*** Begin Patch\n*** Update File: a.ts\n*** Move to: b.ts\n@@\n-x\n+y\n*** Add File: c.ts\n+z\n*** Delete File: d.ts\n*** End Patch';

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { evaluate, preparePolicy } from '#engine';
+import { decide, preparePolicy } from '#engine';
 import { compileLayer, effectivePolicy, maskBlocklist } from './index.js';
 
 const key = `ghp_${'a1B2'.repeat(9)}`;
@@ -21,7 +21,7 @@ function layerOf(compiled: ReturnType<typeof compile>) {
 const rulesOf = (compiled: ReturnType<typeof compile>) => layerOf(compiled).blocklists.flatMap(({ rules }) => rules);
 
 const verdictOn = (compiled: ReturnType<typeof compile>, host: string) =>
-  evaluate(preparePolicy(effectivePolicy(layerOf(compiled)).spec), { action: { kind: 'url', url: `https://${host}/` } })
+  decide(preparePolicy(effectivePolicy(layerOf(compiled)).spec), { action: { kind: 'url', url: `https://${host}/` } })
     .verdict;
 
 describe("a host name that begins like a provider's key", () => {

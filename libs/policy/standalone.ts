@@ -3,7 +3,15 @@ import { preparePolicy, type Policy } from '#engine';
 import { compileLayer, effectivePolicy, formatProblem, type PolicyDocument, type Problem } from './index.js';
 
 export type { Action, DecisionRequest, Finding, RuleRef, Trace, Verdict } from '#contract';
-export { catalogue, defaultPolicySpec, engineVersion, evaluate, maskText, preparePolicy, redact } from '#engine';
+export {
+  catalogue,
+  defaultPolicySpec,
+  decide as evaluate,
+  engineVersion,
+  maskText,
+  preparePolicy,
+  redact,
+} from '#engine';
 export type { Facts, Outcome, Policy, PolicySpec } from '#engine';
 export { compileLayer, effectivePolicy, formatProblem, type PolicyDocument, type Problem } from './index.js';
 

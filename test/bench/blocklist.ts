@@ -1,7 +1,7 @@
 /** Compares a blocklist of 500 rules with one of 500,000: look-up, publication time and memory. */
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
-import { evaluate, guardAction, preparePolicy } from '#engine';
+import { decide, guardAction, preparePolicy } from '#engine';
 import { compileLayer, effectivePolicy } from '#policy';
 
 const sizes = [500, 500_000];
@@ -46,7 +46,7 @@ function publish(size: number) {
 type List = ReturnType<typeof publish>;
 const measures = {
   'look-up': ({ policy }: List, url: string) => guardAction(policy.guards, { kind: 'url', url }).length > 0,
-  verdict: ({ policy }: List, url: string) => evaluate(policy, { action: { kind: 'url', url } }).verdict === 'deny',
+  verdict: ({ policy }: List, url: string) => decide(policy, { action: { kind: 'url', url } }).verdict === 'deny',
 };
 
 const lists = sizes.map(publish);

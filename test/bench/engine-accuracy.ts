@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { defaultPolicySpec, evaluate, preparePolicy } from '#engine';
+import { defaultPolicySpec, decide, preparePolicy } from '#engine';
 
 const { values, positionals } = parseArgs({ options: { syntax: { type: 'boolean' } }, allowPositionals: true });
 const [file] = positionals;
@@ -17,7 +17,7 @@ const lines = readFileSync(file, 'utf8')
   .filter((line) => line.trim());
 const results = lines.map((line) => {
   const { command, shell, cwd } = JSON.parse(line);
-  return { command, ...evaluate(policy, { action: { kind: 'command', command, shell, cwd } }) };
+  return { command, ...decide(policy, { action: { kind: 'command', command, shell, cwd } }) };
 });
 type Result = (typeof results)[number];
 

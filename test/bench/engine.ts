@@ -1,16 +1,16 @@
-/** Times `evaluate` beside cc-safety-net on a file of commands, and shows how the time grows with the input. */
+/** Times `decide` beside cc-safety-net on a file of commands, and shows how the time grows with the input. */
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { defaultPolicySpec, evaluate, preparePolicy } from '#engine';
+import { defaultPolicySpec, decide, preparePolicy } from '#engine';
 
 const PEER = 'cc-safety-net@2.4.5';
 const ROUNDS = 3;
 
 const policy = preparePolicy(defaultPolicySpec);
-const judge = (command: string) => evaluate(policy, { action: { kind: 'command', command } });
+const judge = (command: string) => decide(policy, { action: { kind: 'command', command } });
 
 /** Commands of `n` parts, in the shapes that tend to make a reader slower than linear. */
 const SHAPES: Record<string, (n: number) => string> = {

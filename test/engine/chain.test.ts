@@ -1,6 +1,6 @@
 /** The order of the chain's steps, and what each may and may not let through. */
 import { Judgement, Trace } from '#contract';
-import { evaluate, TooCostly } from '#engine';
+import { decide, TooCostly } from '#engine';
 import { describe, expect, test } from 'vitest';
 import { fleet, granting, judge, org, policyWith } from './judge.js';
 
@@ -180,7 +180,7 @@ describe('a grant', () => {
   test('for one file action does not cover another', () => {
     const subject = (change) => {
       const action = { kind: 'file', operation: 'read', path: '.env', cwd: '/srv/a', ...change };
-      return evaluate(policyWith(), { action }).open[0].grantable.subject;
+      return decide(policyWith(), { action }).open[0].grantable.subject;
     };
     const changes = [{}, { operation: 'write' }, { cwd: '/srv/b' }, { real_path: '/srv/b/.env' }];
     expect(new Set(changes.map(subject)).size).toBe(changes.length);
@@ -219,7 +219,7 @@ describe('the outcome', () => {
   test('of an exhaustive dry run lists every finding, and marks those that would have been let through', () => {
     const command = `${Array.from({ length: 80 }, (_, n) => `rm -r d${n}`).join('\n')}\nreboot`;
     const policy = policyWith({ allowlist: [org('rm -r d7')] });
-    const { verdict, findings } = evaluate(policy, { action: { kind: 'command', command }, exhaustive: true });
+    const { verdict, findings } = decide(policy, { action: { kind: 'command', command }, exhaustive: true });
     expect(verdict).toBe('deny');
     expect(findings).toHaveLength(81);
     expect(findings.filter(({ cleared }) => cleared)).toMatchObject([{ line: 8 }]);
@@ -245,7 +245,7 @@ describe('the outcome', () => {
 
   test('is withheld past the caller’s effort, and is the usual one within it', () => {
     const within = (effort: number, command: string) =>
-      evaluate(policyWith(), { action: { kind: 'command', command } }, {}, effort);
+      decide(policyWith(), { action: { kind: 'command', command } }, {}, effort);
     expect(() => within(1000, 'sh -c "cat f{1..500}"; rm -r old')).toThrow(TooCostly);
     expect(within(1000, 'sh -c "cat f{1..5}"; rm -r old').verdict).toBe('ask');
   });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { defaultPolicySpec, efforts, evaluate, preparationSteps, redact, TooCostly, within } from '#engine';
+import { defaultPolicySpec, efforts, decide, preparationSteps, redact, TooCostly, within } from '#engine';
 import { org, policyWith } from './judge.js';
 
 const many = (count, entry) => Array.from({ length: count }, (_, at) => org(entry(at)));
@@ -31,21 +31,21 @@ test.each([
   ],
 ])('trying %s counts as effort', (_, approvals, guards, action) => {
   const policy = policyWith(approvals, guards);
-  const { verdict } = evaluate(policyWith(), { action }, {}, efforts.brief);
-  expect(() => evaluate(policy, { action }, {}, efforts.brief)).toThrow(TooCostly);
-  expect(evaluate(policy, { action }, {}, efforts.long).verdict).toBe(verdict);
+  const { verdict } = decide(policyWith(), { action }, {}, efforts.brief);
+  expect(() => decide(policy, { action }, {}, efforts.brief)).toThrow(TooCostly);
+  expect(decide(policy, { action }, {}, efforts.long).verdict).toBe(verdict);
 });
 
 test('masking that runs out of effort gives no result, even for a frozen fleet', () => {
   const policy = policyWith({}, masking);
-  expect(() => evaluate(policy, { action: command(words) }, { frozen: true }, 1000)).toThrow(TooCostly);
+  expect(() => decide(policy, { action: command(words) }, { frozen: true }, 1000)).toThrow(TooCostly);
   expect(within(1000, () => redact(policy.guards, words))).toBeUndefined();
   expect(redact(policy.guards, words)).toBe(words);
 });
 
 test('the first short command under a full list is brief work', () => {
   const policy = policyWith({ deny: many(10_000, (at) => `fresh${at} push --force*`) });
-  expect(evaluate(policy, { action: command('fresh7 push -v --force') }, {}, efforts.brief).verdict).toBe('deny');
+  expect(decide(policy, { action: command('fresh7 push -v --force') }, {}, efforts.brief).verdict).toBe('deny');
 });
 
 test('a policy is prepared a pattern at a time, and shares what another has compiled', () => {
@@ -56,12 +56,12 @@ test('a policy is prepared a pattern at a time, and shares what another has comp
   let [step, count] = [steps.next(), 0];
   for (; !step.done; step = steps.next()) count++;
   expect(count).toBe(150);
-  expect(evaluate(step.value, { action: command('cat /srv/7/a') }).verdict).toBe('deny');
+  expect(decide(step.value, { action: command('cat /srv/7/a') }).verdict).toBe('deny');
   expect(policyWith({ deny: [...deny, org('halt')] }).deny[7].compiled).toBe(step.value.deny[7].compiled);
 });
 
 test('a glob whose braces multiply still matches each alternative', () => {
   const policy = policyWith({}, { paths: { deny: [org(`/x/${'{a,b}'.repeat(8)}`)], ask: [] } });
-  const verdicts = ['/x/abbaabab', '/x/abbaabac'].map((path) => evaluate(policy, { action: command(`cat ${path}`) }));
+  const verdicts = ['/x/abbaabab', '/x/abbaabac'].map((path) => decide(policy, { action: command(`cat ${path}`) }));
   expect(verdicts.map(({ verdict }) => verdict)).toEqual(['deny', 'allow']);
 });

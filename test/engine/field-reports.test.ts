@@ -1,5 +1,5 @@
 /** Kinds of fault that users of similar tools have reported. */
-import { evaluate } from '#engine';
+import { decide } from '#engine';
 import { expect, test } from 'vitest';
 import { granting, judge, org, policyWith } from './judge.js';
 
@@ -60,7 +60,7 @@ test('a refusal never says how to lift the gate', () => {
 
 test('an address in another spelling is denied', () => {
   const action = { kind: 'url', url: 'http://[::ffff:100.72.3.9]/status' };
-  expect(evaluate(policyWith(), { action }).verdict).toBe('deny');
+  expect(decide(policyWith(), { action }).verdict).toBe('deny');
 });
 
 test('"always" grants the approved command and no other', () => {

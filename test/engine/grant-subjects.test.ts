@@ -1,5 +1,5 @@
 /** Grants are stored under a hash of their subject. If one of these changes, every grant in force stops matching. */
-import { evaluate } from '#engine';
+import { decide } from '#engine';
 import { expect, test } from 'vitest';
 import { policyWith } from './judge.js';
 
@@ -16,5 +16,5 @@ test.each([
   [{ kind: 'tool', server: 'fs', name: 'read', arguments: { path: '.env' } }, '["tool","fs","read",{"path":".env"}]'],
   [{ kind: 'container', image: 'a', mounts: [], flags: ['--privileged'] }, '["container","a",[],["--privileged"]]'],
 ])('the subject of %j', (action, subject) => {
-  expect(evaluate(policyWith(), { action }).open[0]?.grantable?.subject).toBe(subject);
+  expect(decide(policyWith(), { action }).open[0]?.grantable?.subject).toBe(subject);
 });

@@ -1,6 +1,6 @@
 /** Judges a command under the default policy with a few settings changed. */
 import type { CommandAction, DecisionRequest } from '#contract';
-import { defaultPolicySpec, evaluate, preparePolicy, type ApprovalsSpec, type Facts, type GuardsSpec } from '#engine';
+import { defaultPolicySpec, decide, preparePolicy, type ApprovalsSpec, type Facts, type GuardsSpec } from '#engine';
 
 export const org = <const T>(value: T) => ({ value, source: 'org' });
 export const fleet = <const T>(value: T) => ({ value, source: 'fleet:ci' });
@@ -20,7 +20,7 @@ export interface Setting
 export function judge(command: string, setting: Setting = {}) {
   const { guards, facts, cwd, shell, env_type, unattended, yolo, ...approvals } = setting;
   const request = { action: { kind: 'command', command, cwd, shell }, env_type, unattended, yolo } as const;
-  return evaluate(policyWith(approvals, guards), request, facts);
+  return decide(policyWith(approvals, guards), request, facts);
 }
 
 /** Facts in which a person has answered "always" to this command. */

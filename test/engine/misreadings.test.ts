@@ -1,9 +1,9 @@
 /** Misreadings that a line of test/cases cannot show: they need a policy, another kind of action, or line numbers. */
-import { evaluate } from '#engine';
+import { decide } from '#engine';
 import { describe, expect, test } from 'vitest';
 import { judge, org, policyWith } from './judge.js';
 
-const ruleFor = (action) => evaluate(policyWith(), { action }).rule?.id;
+const ruleFor = (action) => decide(policyWith(), { action }).rule?.id;
 
 describe('a file tool is judged as the shell is', () => {
   test.each([

@@ -1,11 +1,11 @@
 /** A command or a statement in a tool's arguments gets the verdict that it would get by itself. */
-import { evaluate } from '#engine';
+import { decide } from '#engine';
 import { expect, test } from 'vitest';
 import { org, policyWith } from './judge.js';
 
 const call = (tool: string, given: Record<string, unknown>, policy = policyWith()) => {
   const [server = '', name = ''] = tool.split('/');
-  return evaluate(policy, { action: { kind: 'tool', server, name, arguments: given }, env_type: 'modal' });
+  return decide(policy, { action: { kind: 'tool', server, name, arguments: given }, env_type: 'modal' });
 };
 
 test.each([

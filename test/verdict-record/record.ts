@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import type { CommandAction } from '#contract';
-import { defaultPolicySpec, evaluate, preparePolicy } from '#engine';
+import { defaultPolicySpec, decide, preparePolicy } from '#engine';
 
 export const RECORD_FILE = 'test/verdict-record/verdicts.txt';
 
@@ -25,7 +25,7 @@ export function judgeCases(): { verdicts: Map<string, string>; commands: Map<str
   for (const line of lines.filter((text) => text.trim())) {
     const { command, shell = 'bash', cwd }: CommandAction = JSON.parse(line);
     const id = digest(JSON.stringify([command, shell, cwd]), 10);
-    verdicts.set(id, evaluate(policy, { action: { kind: 'command', command, shell, cwd } }).verdict);
+    verdicts.set(id, decide(policy, { action: { kind: 'command', command, shell, cwd } }).verdict);
     commands.set(id, command);
   }
   return { verdicts, commands };

@@ -1,6 +1,6 @@
 /** Finds allowlist entries that let nothing through, by asking the engine about the command that each one spells. */
 import type { Finding } from '#contract';
-import { evaluate, type Policy } from '#engine';
+import { decide, type Policy } from '#engine';
 import type { CompiledLayer } from '../layer.js';
 import { listsByRule, lists } from '../layering/keys.js';
 import { quote, type Written } from '../problem.js';
@@ -49,7 +49,7 @@ function overridingRule(policy: Policy, { origin }: CompiledLayer, entry: string
   const overrides = ({ rule, verdict, source, cleared }: Finding) =>
     listsByRule.has(rule) && !cleared && (verdict === 'deny' || (source === 'org' && origin !== 'org'));
   const action = { kind: 'command', command: entry.replaceAll('*', anything) } as const;
-  const found = evaluate(policy, { action }).findings.find(overrides);
+  const found = decide(policy, { action }).findings.find(overrides);
   if (!found) return undefined;
   const rule = `${quote(found.pattern ?? '')} in ${found.source === 'org' ? "the organisation's" : "the fleet's"} ${listsByRule.get(found.rule)?.key}`;
   return found.verdict === 'deny'

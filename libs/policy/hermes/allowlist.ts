@@ -1,5 +1,5 @@
 /** Carries over `command_allowlist`, in which Hermes mixes globs with the names of whole classes of command. */
-import { defaultPolicySpec, evaluate, preparePolicy } from '#engine';
+import { defaultPolicySpec, decide, preparePolicy } from '#engine';
 import { readYaml } from '../document/yaml.js';
 import { quote } from '../problem.js';
 import type { Draft } from './draft.js';
@@ -87,9 +87,7 @@ function importClass(item: Key, draft: Draft): boolean {
     return why !== undefined;
   }
   const policy = preparePolicy(defaultPolicySpec);
-  const rules = examples.flatMap(
-    (command) => evaluate(policy, { action: { kind: 'command', command } }).rule?.id ?? [],
-  );
+  const rules = examples.flatMap((command) => decide(policy, { action: { kind: 'command', command } }).rule?.id ?? []);
   const entries = [...new Set(rules)]
     .map((id) => `rule:${id}`)
     .filter((entry) => draft.add('command_allowlist', entry, item));

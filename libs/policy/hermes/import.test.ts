@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
-import { evaluate, preparePolicy } from '#engine';
+import { decide, preparePolicy } from '#engine';
 import { compileLayer, effectivePolicy, importHermes } from '../index.js';
 
 /** Every import in this file is also checked to be publishable. */
@@ -13,7 +13,7 @@ function imported(config: string, env = '', files: Record<string, string> = {}) 
   const policy = preparePolicy(effectivePolicy(compiled.layer).spec);
   const notes = (kind: keyof typeof result.report) =>
     result.report[kind].map(({ path, message }) => `${path}: ${message}`).join('\n');
-  const verdict = (command: string) => evaluate(policy, { action: { kind: 'command', command } }).verdict;
+  const verdict = (command: string) => decide(policy, { action: { kind: 'command', command } }).verdict;
   return { ...result, document: parse(result.source), notes, verdict };
 }
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { evaluate, preparePolicy } from '#engine';
+import { decide, preparePolicy } from '#engine';
 import { compareVersions, effectivePolicy, loadLayer, policyInForce, rehearse } from '../index.js';
 
 const org = (source: string) => loadLayer({ source }, 'org');
@@ -9,7 +9,7 @@ const publishFleet = (floor: string, source: string) =>
 
 function verdict(floor: string, layer: string, command: string) {
   const policy = preparePolicy(effectivePolicy(org(floor), fleet(layer)).spec);
-  return evaluate(policy, { action: { kind: 'command', command } }).verdict;
+  return decide(policy, { action: { kind: 'command', command } }).verdict;
 }
 
 describe('a looser setting', () => {

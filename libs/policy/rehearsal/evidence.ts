@@ -1,6 +1,6 @@
 /** Shows that each source of deny rules is in force, by making an action from one of its rules and judging it. */
 import type { Action, Finding, SourceEvidence } from '#contract';
-import { evaluate, type BlocklistSpec, type Policy } from '#engine';
+import { decide, type BlocklistSpec, type Policy } from '#engine';
 import type { CompiledLayer } from '../layer.js';
 import { lists, settings, type RuleList } from '../layering/keys.js';
 import { toolAction } from './tests.js';
@@ -38,7 +38,7 @@ function* probe(
 ): Generator<void, SourceEvidence['probe']> {
   for (const action of actions) {
     yield;
-    const { verdict, findings } = evaluate(policy, { action });
+    const { verdict, findings } = decide(policy, { action });
     const own = findings.find((finding) => finding.verdict === 'deny' && isOwn(finding));
     if (verdict !== 'deny' || !own) continue;
     return {

@@ -1,14 +1,14 @@
 import { expect, it } from 'vitest';
-import { evaluate, preparePolicy } from '#engine';
+import { decide, preparePolicy } from '#engine';
 import { effectivePolicy, loadLayer, Tally } from '../index.js';
 
 const policy = (source: string) => preparePolicy(effectivePolicy(loadLayer({ source }, 'org')).spec);
 const [manual, smart] = [policy(''), policy('approvals: { mode: smart }')];
 
-const asked = { ...evaluate(manual, { action: { kind: 'command', command: 'rm -r old' } }), fleet: 'a', facts: {} };
+const asked = { ...decide(manual, { action: { kind: 'command', command: 'rm -r old' } }), fleet: 'a', facts: {} };
 const clearedByModel = { ...asked, verdict: 'allow' as const, step: 'model', review: { risk: 'low' } };
 
-const askedOf = (command) => ({ ...evaluate(smart, { action: { kind: 'command', command } }), fleet: 'a', facts: {} });
+const askedOf = (command) => ({ ...decide(smart, { action: { kind: 'command', command } }), fleet: 'a', facts: {} });
 const smartAndAsking = policy('approvals: { mode: smart, default: ask }');
 const reviewedInPart = { ...askedOf('rm -r old && make'), verdict: 'allow', step: 'model', review: { risk: 'low' } };
 

@@ -1,6 +1,6 @@
 /** Judges a recorded decision again, under another policy. */
 import type { DecisionRequest, Finding, Indeterminacy, Judgement } from '#contract';
-import { efforts, evaluate, hidden, modelMayClear, within, type Facts, type GuardsSpec, type Policy } from '#engine';
+import { efforts, decide, hidden, modelMayClear, within, type Facts, type GuardsSpec, type Policy } from '#engine';
 import { contentHits } from './omitted-content.js';
 
 /** What a replay needs of a decision's record. */
@@ -56,7 +56,7 @@ function judge(
     past.findings.find((found) => found.rule === rule && found.text === text)?.cleared?.grant_id;
   const { frozen, unattended_key: unattendedKey, paired } = past.facts;
   const outcome = within(efforts.long, () =>
-    evaluate(policy, past.request, { frozen, unattendedKey, paired, grantFor, contentHits }),
+    decide(policy, past.request, { frozen, unattendedKey, paired, grantFor, contentHits }),
   );
   if (!outcome) return 'too_long';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { defaultPolicySpec, evaluate } from '#engine';
+import { defaultPolicySpec, decide } from '#engine';
 import { PolicyReceiver, PolicySender } from './shipping.js';
 
 const specWith = (...blocklists) => ({ ...defaultPolicySpec, guards: { ...defaultPolicySpec.guards, blocklists } });
@@ -10,7 +10,7 @@ test('fleets that take turns share one copy of a blocklist, and one that was dro
   const verdictUnder = (spec) => {
     const shipment = structuredClone(sender.ship(spec));
     copies += shipment.content?.lists.filter(({ list }) => list).length ?? 0;
-    return evaluate(receiver.receive(shipment), { action: { kind: 'url', url: 'https://bad.example/' } }).verdict;
+    return decide(receiver.receive(shipment), { action: { kind: 'url', url: 'https://bad.example/' } }).verdict;
   };
   const shared = { source: 'org', rules: ['bad.example'] };
   const fleets = Array.from({ length: 10 }, () => specWith(shared));

@@ -9,7 +9,7 @@ import {
   type Finding,
   type Trace,
 } from '#contract';
-import { evaluate, redaction, within, type Facts, type Grantable, type Outcome, type Policy } from '#engine';
+import { decide, redaction, within, type Facts, type Grantable, type Outcome, type Policy } from '#engine';
 
 export interface Case {
   readonly request: EvaluationRequest;
@@ -39,7 +39,7 @@ function judge(policy: Policy, { request, facts, grants, traced }: Case): Judged
     wanted.push({ grantable, finding });
     return grants?.get(grantKey(grantable, finding));
   };
-  const outcome = evaluate(policy, request, { frozen, paired, unattendedKey, grantFor });
+  const outcome = decide(policy, request, { frozen, paired, unattendedKey, grantFor });
   const open = outcome.open.map(({ finding, grantable, extent, invocation }) => ({
     finding,
     extent,

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { evaluate, type ApprovalsSpec } from '#engine';
+import { decide, type ApprovalsSpec } from '#engine';
 import { fleet, org, policyWith } from '../../../../test/engine/judge.js';
 import { Census } from './census.js';
 import { mine } from './miner.js';
@@ -22,7 +22,7 @@ function historyOf(steps: Step[], approvals: Partial<ApprovalsSpec> = {}): Promp
   const policy = policyWith(approvals);
   return steps.map((step, index) => {
     const { command, daysAgo = 0, ...rest } = typeof step === 'string' ? { command: step } : step;
-    const { request, open } = evaluate(policy, commandOf(command));
+    const { request, open } = decide(policy, commandOf(command));
     const questions = open.map(({ finding, invocation }) => ({ rule: finding.rule, invocation }));
     const at = now - daysAgo * dayLength + index;
     return {
@@ -215,7 +215,7 @@ describe('the pattern', () => {
       asking,
     );
     const policy = policyWith({ ...asking, allowlist: [fleet(pattern)] });
-    const allowed = (names) => evaluate(policy, commandOf(`docker restart ${names}`)).verdict === 'allow';
+    const allowed = (names) => decide(policy, commandOf(`docker restart ${names}`)).verdict === 'allow';
     expect(['web-4', 'web-1-db', 'web-1 db', 'web-db', 'db-1'].filter(allowed)).toEqual(['web-4']);
   });
 
@@ -359,7 +359,7 @@ describe('applying any suggestions', () => {
 
           const probes = [...families, replicas].flatMap(([first]) => dangers.map((danger) => `${first} ${danger}`));
           for (const command of [...commands, ...probes]) {
-            const [was, is] = [before, after].map((policy) => evaluate(policy, commandOf(command)));
+            const [was, is] = [before, after].map((policy) => decide(policy, commandOf(command)));
             expect(
               is.findings.filter((each) => each.destructive && each.cleared),
               command,

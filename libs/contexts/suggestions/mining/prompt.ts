@@ -1,7 +1,7 @@
 /** What the miner reads: a command that the policy stopped, and what became of it. */
 import type { Question } from '#approvals';
 import type { DecisionRequest } from '#contract';
-import { evaluate, type Outcome, type Policy } from '#engine';
+import { decide, type Outcome, type Policy } from '#engine';
 
 export interface Prompt {
   readonly seq: number;
@@ -26,7 +26,7 @@ export const dayOf = (at: number): number => Math.floor(at / dayLength);
 
 /** With somebody there to answer, and with no grant or yolo: what is left is what only an entry could clear. */
 export const replay = ({ policy, request: { action, env_type } }: Prompt, under = policy): Outcome =>
-  evaluate(under, { action, env_type, exhaustive: true });
+  decide(under, { action, env_type, exhaustive: true });
 
 const maxRemembered = 4000;
 const maxKeyLength = 1000;
