@@ -8,7 +8,7 @@ import { guardEffects, prepareGuards, type Guards } from '../guards/index.js';
 import { defaultPolicySpec } from '../policy-spec.js';
 import type { Hit, Rule } from '../rule.js';
 import { codeLoaders, fileRedirects, isInstalled, isSpliced, lineage } from './circumstances.js';
-import { globTokens, hasWildcard } from './glob.js';
+import { globTokens, hasWildcard } from '../glob.js';
 import { patternWords } from './pattern-words.js';
 import { matchWords, WordPattern, type Demands } from './word-pattern.js';
 

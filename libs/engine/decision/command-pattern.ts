@@ -4,7 +4,7 @@ import { programName } from '../command/paths.js';
 import { commandAfterPrefix } from '../command/prefixes.js';
 import { toolFor } from '../command/programs/index.js';
 import { spend } from '../effort.js';
-import { compileGlob, type Matcher } from './glob.js';
+import { compileGlob, type Matcher } from '../glob.js';
 import { patternWords } from './pattern-words.js';
 
 interface Spellings {

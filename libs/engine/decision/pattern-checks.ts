@@ -3,7 +3,7 @@ import { closest, distance } from 'fastest-levenshtein';
 import { allRules } from '../catalogue.js';
 import type { Rule } from '../rule.js';
 import { AllowlistEntry } from './allowlist-entry.js';
-import { compileGlob, globTokens } from './glob.js';
+import { compileGlob, globTokens } from '../glob.js';
 import { patternWords } from './pattern-words.js';
 import { alwaysAsks } from './rules.js';
 

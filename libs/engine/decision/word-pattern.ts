@@ -2,7 +2,7 @@
 import type { Word } from '../command/invocation.js';
 import { spend } from '../effort.js';
 import { loadsCode } from './circumstances.js';
-import { compileGlob, globTokens, hasWildcard, type Matcher } from './glob.js';
+import { compileGlob, globTokens, hasWildcard, type Matcher } from '../glob.js';
 import type { PatternWord } from './pattern-words.js';
 
 export interface Demands {

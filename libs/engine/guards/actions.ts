@@ -12,7 +12,7 @@ import type { Guards } from './guards.js';
 import { judgeDestruction } from './paths/destruction.js';
 import { normalisePath, pathInFileUrl, readingsOf } from './paths/path.js';
 import { PathGuard } from './paths/path-guard.js';
-import { expandBraces } from './paths/wildcard.js';
+import { expandBraces } from './paths/name-glob.js';
 import { rules } from './rules.js';
 import { maskJson } from './secrets/json.js';
 import { Masker } from './secrets/masker.js';

@@ -8,7 +8,7 @@ import { destroyer } from './file-tools.js';
 import { isAbsolute, normalisePath, pathInFileUrl, readingsOf } from './paths/path.js';
 import { checkGlob } from './paths/path-glob.js';
 import type { Access } from './paths/path-guard.js';
-import { compileAlternatives, hasWildcard, wildcard } from './paths/wildcard.js';
+import { compileAlternatives, hasWildcard, wildcard } from './paths/name-glob.js';
 import { rules } from './rules.js';
 import { isRecord, maxJsonDepth, nestsTooDeep } from './secrets/json.js';
 import { commandsIn } from './tool-commands.js';

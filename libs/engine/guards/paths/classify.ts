@@ -2,7 +2,7 @@
 import { foldPath, fromHome, isAbsolute } from './path.js';
 import { PathGlob, type Reach } from './path-glob.js';
 import { protections, startupNameInUnknownFolder, type Protection } from './protected-paths.js';
-import { expandBraces, hasWildcard } from './wildcard.js';
+import { expandBraces, hasWildcard } from './name-glob.js';
 
 const globsIn = (list = ''): string[] => list.split(/\s+/).filter(Boolean).flatMap(expandBraces);
 

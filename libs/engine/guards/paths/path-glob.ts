@@ -10,7 +10,7 @@ import {
   maxAlternatives,
   mayOverlap,
   wildcard,
-} from './wildcard.js';
+} from './name-glob.js';
 
 export interface Reach {
   /** The path holds wildcards that a shell will expand. */

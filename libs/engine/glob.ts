@@ -1,5 +1,5 @@
 /** Python's fnmatch, in time linear in the text: `*` crosses everything, and there are no braces or escapes. */
-import { spend } from '../effort.js';
+import { spend } from './effort.js';
 
 export type Matcher = (text: string) => boolean;
 
