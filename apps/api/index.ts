@@ -11,7 +11,7 @@ import { RefusedKeys } from '#tenancy';
 import { defaultBodyLimit, readBodiesAsJson, schemaPipe } from './http/bodies.js';
 import { serveConsole } from './http/console.js';
 import { RequestBatcher } from './http/request-batcher.js';
-import { Gate } from './http/gate.js';
+import { Gate } from './http/access-control.js';
 import { observeRequests } from './http/observation.js';
 import { publishOpenApi } from './http/openapi.js';
 import { ProblemFilter, sendProblem } from './http/problems.js';

@@ -1,13 +1,14 @@
 /** Storage: the event log on Postgres, and the cache, wake-ups and jobs on Redis, each with an embedded stand-in. */
+export { Batcher } from './concurrency/batcher.js';
+export { RateLimit } from './concurrency/rate-limit.js';
+export { TenantLimit } from './concurrency/tenant-limit.js';
 export { Database, type Db } from './database/database.js';
 export { newerFormat } from './database/errors.js';
 export { Lookup } from './database/lookup.js';
-export { TenantLimit } from './database/tenant-limit.js';
 export { JobQueue, type JobDefinition, type JobRun, type OutboxJob } from './jobs/job.js';
 export { jobProgress, Jobs } from './jobs/jobs.js';
 export { nextRoundAfter, roundAt } from './jobs/schedule.js';
 export type { Idempotency } from './event-log/append.js';
-export { Batcher } from './event-log/batcher.js';
 export { EpochCache, type Epoch } from './event-log/epoch-cache.js';
 export { Epochs, type SeenHead } from './event-log/epochs.js';
 export {
@@ -27,7 +28,7 @@ export { on, onRun, type Projection } from './event-log/projection.js';
 export { fillingSeq, firstSeqAt, readHead, selectEvents, toLogEvent } from './event-log/reading.js';
 export type { LogTransaction } from './event-log/transaction.js';
 export { PolicyCache } from './redis/policy-cache.js';
-export { Signals } from './redis/signals.js';
+export { Signals } from './redis/pub-sub.js';
 export { sameSecret } from './secrets/same-secret.js';
 export type { Json, Owned, Tables, Timestamp } from './database/tables.js';
 export { Store } from './store.js';

@@ -11,7 +11,7 @@ import { GroupCommit } from './event-log/group-commit.js';
 import { HeadLocks } from './event-log/head-locks.js';
 import { IdempotencyStore } from './event-log/idempotency-store.js';
 import { PolicyCache } from './redis/policy-cache.js';
-import { Signals } from './redis/signals.js';
+import { Signals } from './redis/pub-sub.js';
 import { Store } from './store.js';
 import { Vault } from './secrets/vault.js';
 

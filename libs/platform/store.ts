@@ -10,8 +10,8 @@ import type { JobQueue } from './jobs/job.js';
 import { LocalQueue } from './jobs/local-queue.js';
 import { migrate } from './database/migrations/migrate.js';
 import { PolicyCache } from './redis/policy-cache.js';
-import type { RedisLink } from './redis/redis-link.js';
-import { Signals } from './redis/signals.js';
+import type { RedisLink } from './redis/connections.js';
+import { Signals } from './redis/pub-sub.js';
 import { Vault } from './secrets/vault.js';
 
 export class Store {
@@ -42,7 +42,7 @@ export class Store {
           'GATEHOUSE_SECRET_KEY is not set, so a copy of the database holds the key to its own encrypted tokens',
         );
       const [{ RedisLink }, { BullQueue }] = await Promise.all([
-        import('./redis/redis-link.js'),
+        import('./redis/connections.js'),
         import('./jobs/bull-queue.js'),
       ]);
       const redis = new RedisLink(

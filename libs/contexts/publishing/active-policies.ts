@@ -3,7 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { preparationSteps, type Policy } from '#engine';
 import { effectivePolicy, type CompiledLayer, type EffectivePolicy } from '#policy';
 import { Database, EpochCache, type Epoch } from '#platform';
-import { inTurns } from './compiler/turns.js';
+import { inTurns } from './compiler/time-slicing.js';
 import { Layers } from './layers.js';
 import { findHeads, type Heads } from './repository.js';
 

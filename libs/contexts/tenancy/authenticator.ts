@@ -2,9 +2,8 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { Refusal, type Actor } from '#contract';
-import { Database, Epochs, Lookup, newerFormat, storeFormat, type SeenHead } from '#platform';
+import { Database, Epochs, Lookup, newerFormat, RateLimit, storeFormat, type SeenHead } from '#platform';
 import type { Principal } from './caller.js';
-import { RateLimit } from './rate-limit.js';
 import { RefusedKey } from './refused-keys.js';
 import { toKey, type KeyRow } from './repository.js';
 import { hashToken, tenantOfToken } from './tokens.js';

@@ -4,7 +4,6 @@ export { fleetInView, operatorActor, requireReach, type Caller, type Principal }
 export { fleetFrozen, keyRevoked } from './events.js';
 export { ChangeFleet, ListFleets, ListFreezes } from './fleets.js';
 export { defaultFleet, IssueKey, ListKeys, RevokeKey } from './keys.js';
-export { RateLimit } from './rate-limit.js';
 export { RefusedKey, RefusedKeys } from './refused-keys.js';
 export { findFleet, findFleets, inFleet } from './repository.js';
 export { SignIns, signInSeconds } from './sign-ins.js';

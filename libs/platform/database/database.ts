@@ -3,7 +3,7 @@ import { Kysely, PostgresDialect, sql, type PostgresPool } from 'kysely';
 import { storeFormat } from '../event-log/event.js';
 import type { Tables } from './tables.js';
 import { asRefusal } from './errors.js';
-import { TenantLimit } from './tenant-limit.js';
+import { TenantLimit } from '../concurrency/tenant-limit.js';
 
 /** Kysely inside a transaction that row-level security has confined. */
 export type Db = Kysely<Tables>;

@@ -1,5 +1,5 @@
 /** Calls an SQL function for many callers, of any tenant, in one query. */
-import { Batcher } from '../event-log/batcher.js';
+import { Batcher } from '../concurrency/batcher.js';
 import type { Database, Statement } from './database.js';
 
 export class Lookup<Arguments extends object, Result> {

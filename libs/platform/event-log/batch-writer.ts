@@ -2,7 +2,7 @@
 import { timeouts, type Database, type Statement } from '../database/database.js';
 import { fieldOf, isDataError, isLockTimeout } from '../database/errors.js';
 import type { Receipt } from './append.js';
-import { Batcher } from './batcher.js';
+import { Batcher } from '../concurrency/batcher.js';
 import type { Epoch } from './epoch-cache.js';
 import { storeFormat } from './event.js';
 import type { HeadLocks } from './head-locks.js';

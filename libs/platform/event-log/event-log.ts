@@ -2,7 +2,7 @@
 import { Injectable } from '@nestjs/common';
 import { sql } from 'kysely';
 import { Database, timeouts, type Timeout } from '../database/database.js';
-import { TenantLimit } from '../database/tenant-limit.js';
+import { TenantLimit } from '../concurrency/tenant-limit.js';
 import { JobQueue } from '../jobs/job.js';
 import { storeFormat, type NewEvent, type RecordedEvent } from './event.js';
 import { HeadLocks } from './head-locks.js';

@@ -5,7 +5,7 @@ import { Database } from '../database/database.js';
 import { isDataError } from '../database/errors.js';
 import { JobQueue } from '../jobs/job.js';
 import { draft, jobsOf, outcomesOf, payloadOf, type Appended, type Draft, type Entry } from './append.js';
-import { Batcher } from './batcher.js';
+import { Batcher } from '../concurrency/batcher.js';
 import type { Epoch } from './epoch-cache.js';
 import { EventLog } from './event-log.js';
 import { HeadLocks } from './head-locks.js';

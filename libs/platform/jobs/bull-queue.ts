@@ -1,7 +1,7 @@
 /** The production job queue: one BullMQ queue for each kind of job, so that a slow kind holds up no other. */
 import { setTimeout } from 'node:timers/promises';
 import { Queue, Worker } from 'bullmq';
-import type { RedisLink } from '../redis/redis-link.js';
+import type { RedisLink } from '../redis/connections.js';
 import { jobId, JobQueue, type Consumer, type OutboxJob } from './job.js';
 
 /** The consumer decides whether a job is tried again, and when. */

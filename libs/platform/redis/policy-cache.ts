@@ -1,6 +1,6 @@
 /** Compiled policies in Redis, under the digest of what they were compiled from: an entry can be missing, never stale. */
 import type { Vault } from '../secrets/vault.js';
-import type { RedisLink } from './redis-link.js';
+import type { RedisLink } from './connections.js';
 
 const lifetime = 7 * 24 * 3600;
 const sealLength = 64;

@@ -14,7 +14,7 @@ import {
 import { runnable } from '../active-policies.js';
 import { Compiler } from '../compiler/compiler.js';
 import { unpack } from '../compiler/packing.js';
-import { inTurns } from '../compiler/turns.js';
+import { inTurns } from '../compiler/time-slicing.js';
 import { Documents } from '../documents.js';
 import { Layers } from '../layers.js';
 import { findHeads, originOf } from '../repository.js';

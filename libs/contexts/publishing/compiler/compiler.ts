@@ -18,7 +18,7 @@ import {
 import { Batcher, TenantLimit } from '#platform';
 import { packStanding, unpack } from './packing.js';
 import { perform, type Findings, type Task, type TaskName, type tasks } from './tasks.js';
-import { inTurns } from './turns.js';
+import { inTurns } from './time-slicing.js';
 
 export type Compiled = Extract<Compilation, { ok: true }> & { readonly packed: string };
 export type Refused = Extract<Compilation, { ok: false }>;

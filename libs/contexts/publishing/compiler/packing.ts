@@ -1,7 +1,7 @@
 /** A compiled layer as lines of JSON, so that half a million rules can be written and read back a slice at a time. */
 import { indexBlocklist } from '#engine';
 import { atOnce, type CompiledLayer, type Standing } from '#policy';
-import { inTurns } from './turns.js';
+import { inTurns } from './time-slicing.js';
 
 type Slice = [list: number, rules: string[], lines?: number[]];
 

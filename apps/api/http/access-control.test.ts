@@ -1,7 +1,7 @@
 import Fastify from 'fastify';
 import { expect, test } from 'vitest';
 import { Settings } from '#settings';
-import { Gate } from './gate.js';
+import { Gate } from './access-control.js';
 
 test('a route that declares no role is refused, even to the operator', async () => {
   const gate = new Gate(new Settings({ GATEHOUSE_OPERATOR_KEY: 'root' }), undefined as never, undefined as never);

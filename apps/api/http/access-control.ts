@@ -3,8 +3,8 @@ import { Injectable } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { Refusal } from '#contract';
 import { Settings } from '#settings';
-import { sameSecret } from '#platform';
-import { Authenticator, looksLikeKey, RateLimit, SignIns, type Principal } from '#tenancy';
+import { RateLimit, sameSecret } from '#platform';
+import { Authenticator, looksLikeKey, SignIns, type Principal } from '#tenancy';
 import { networkOf } from './address.js';
 import { readSignInCookie } from './sign-in-cookie.js';
 

@@ -1,7 +1,7 @@
 /** Wake-ups between replicas. One may be lost, so whoever waits for it must also look now and then. */
 import { EventEmitter } from 'node:events';
 import type { Redis } from 'ioredis';
-import type { RedisLink } from './redis-link.js';
+import type { RedisLink } from './connections.js';
 
 export class Signals {
   private readonly local = new EventEmitter();

@@ -1,6 +1,6 @@
 /** Bounds how much of one tenant's work runs at once. The rest waits here, holding no connection. */
 import pLimit, { type LimitFunction } from 'p-limit';
-import { unavailable } from './errors.js';
+import { unavailable } from '../database/errors.js';
 
 export class TenantLimit {
   private readonly tenants = new Map<string, { readonly limit: LimitFunction; users: number }>();
