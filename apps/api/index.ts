@@ -11,7 +11,7 @@ import { RefusedKeys } from '#tenancy';
 import { defaultBodyLimit, readBodiesAsJson, schemaPipe } from './http/bodies.js';
 import { serveConsole } from './http/console.js';
 import { RequestBatcher } from './http/request-batcher.js';
-import { Gate } from './http/access-control.js';
+import { AccessControl } from './http/access-control.js';
 import { observeRequests } from './http/observation.js';
 import { publishOpenApi } from './http/openapi.js';
 import { ProblemFilter, sendProblem } from './http/problems.js';
@@ -23,7 +23,7 @@ export { createFirstTenant, type FirstKeys } from './first-start.js';
 const drainFor = 20_000;
 const requestsPerBatch = 32;
 
-@Module({ controllers, providers: [Gate] })
+@Module({ controllers, providers: [AccessControl] })
 class ApiModule {}
 
 export interface Api {
@@ -48,14 +48,14 @@ export async function startApi({ module, settings, telemetry }: Service): Promis
     options,
   );
   const fastify = adapter.getInstance<FastifyInstance>();
-  const gate = app.get(Gate);
+  const access = app.get(AccessControl);
   const requestBatcher = new RequestBatcher(requestsPerBatch);
 
   fastify.decorateRequest('principal', null);
   // First, because a batch starts in the context of one of its requests, which must not be that request's span.
-  fastify.addHook('onRequest', (_request, _reply, done) => requestBatcher.join(done));
+  fastify.addHook('onRequest', (_request, _reply, done) => requestBatcher.add(done));
   observeRequests(fastify, telemetry);
-  fastify.addHook('onRequest', (request) => gate.admit(request));
+  fastify.addHook('onRequest', (request) => access.check(request));
   readBodiesAsJson(fastify);
   publishOpenApi(app, fastify);
   await serveConsole(fastify);

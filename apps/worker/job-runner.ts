@@ -1,4 +1,5 @@
-/** Runs the contexts' jobs, and keeps the queue supplied with whatever the log says is owed. */
+/** Runs the contexts' jobs, and keeps the queue supplied from the outbox. */
+import { setTimeout } from 'node:timers/promises';
 import type { INestApplicationContext } from '@nestjs/common';
 import { SpanKind } from '@opentelemetry/api';
 import { Settings } from '#settings';
@@ -7,7 +8,7 @@ import { Telemetry } from '#telemetry';
 
 const sweepEvery = 1000;
 const defaults = { concurrency: 4, retryDelays: [1000, 5000, 30_000] };
-/** Milliseconds before a job that is still owed after its last attempt is tried again. The pause doubles each time. */
+/** Milliseconds before a job that is still pending after its last attempt is tried again. The pause doubles each time. */
 const pause = { first: 30_000, longest: 900_000 };
 
 export class JobRunner {
@@ -18,10 +19,8 @@ export class JobRunner {
   private readonly stopping = new AbortController();
   private readonly durations;
   private readonly stuck;
-  private interval: number | undefined;
-  private sweepFails = false;
-  private sweeping = Promise.resolve();
-  private timer: NodeJS.Timeout | undefined;
+  private round: number | undefined;
+  private sweeping: Promise<void> | undefined;
 
   constructor(app: INestApplicationContext) {
     this.jobs = app.get(Jobs);
@@ -49,14 +48,13 @@ export class JobRunner {
         );
       this.queue.consume({ name, concurrency, process });
     }
-    this.sweepIn(0);
+    this.sweeping = this.keepSweeping();
     return this;
   }
 
-  /** A job that is cut short stays owed, so another worker takes it up. */
+  /** A job that is cut short stays pending, so another worker takes it up. */
   async stop(): Promise<void> {
     this.stopping.abort();
-    clearTimeout(this.timer);
     await this.sweeping;
     await this.queue.close();
   }
@@ -98,27 +96,28 @@ export class JobRunner {
     }
   }
 
-  private sweepIn(delay: number): void {
-    if (this.stopping.signal.aborted) return;
-    this.timer = setTimeout(() => {
-      this.sweeping = this.sweep()
-        .then(() => void (this.sweepFails = false))
-        .catch((error: unknown) => {
-          if (!this.sweepFails) this.telemetry.logger.warn({ err: error }, 'could not sweep for jobs, so they wait');
-          this.sweepFails = true;
-        })
-        .finally(() => this.sweepIn(sweepEvery));
-    }, delay);
+  private async keepSweeping(): Promise<void> {
+    const { signal } = this.stopping;
+    for (let isFailing = false; !signal.aborted;) {
+      try {
+        await this.sweep();
+        isFailing = false;
+      } catch (error) {
+        if (!isFailing) this.telemetry.logger.warn({ err: error }, 'could not sweep for jobs, so they wait');
+        isFailing = true;
+      }
+      await setTimeout(sweepEvery, undefined, { signal }).catch(() => {});
+    }
   }
 
   /** The schedule is kept by the clock, so wiping Redis cannot end it. A round that nobody has run is run at the start. */
   private async sweep(): Promise<void> {
     this.queue.add(await this.jobs.due());
-    const interval = roundAt(Date.now(), this.intervalSeconds);
-    if (interval === this.interval) return;
+    const round = roundAt(Date.now(), this.intervalSeconds);
+    if (round === this.round) return;
     const tenantIds = await this.jobs.tenantIds();
-    const claimed = await this.queue.claim(interval, this.intervalSeconds);
-    this.interval = interval;
+    const claimed = await this.queue.claim(round, this.intervalSeconds);
+    this.round = round;
     for (const { name } of this.jobs.definitions.filter(({ scheduled }) => scheduled && claimed)) {
       this.queue.add(tenantIds.map((tenantId) => ({ tenantId, name, subject: 'schedule' })));
     }

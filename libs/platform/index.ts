@@ -28,7 +28,7 @@ export { on, onRun, type Projection } from './event-log/projection.js';
 export { fillingSeq, firstSeqAt, readHead, selectEvents, toLogEvent } from './event-log/reading.js';
 export type { LogTransaction } from './event-log/transaction.js';
 export { PolicyCache } from './redis/policy-cache.js';
-export { Signals } from './redis/pub-sub.js';
+export { PubSub } from './redis/pub-sub.js';
 export { sameSecret } from './secrets/same-secret.js';
 export type { Json, Owned, Tables, Timestamp } from './database/tables.js';
 export { Store } from './store.js';

@@ -11,7 +11,7 @@ import { GroupCommit } from './event-log/group-commit.js';
 import { HeadLocks } from './event-log/head-locks.js';
 import { IdempotencyStore } from './event-log/idempotency-store.js';
 import { PolicyCache } from './redis/policy-cache.js';
-import { Signals } from './redis/pub-sub.js';
+import { PubSub } from './redis/pub-sub.js';
 import { Store } from './store.js';
 import { Vault } from './secrets/vault.js';
 
@@ -25,7 +25,7 @@ export class StoreModule {
       { provide: Database, useValue: store.database },
       { provide: Vault, useValue: store.vault },
       { provide: JobQueue, useValue: store.queue },
-      { provide: Signals, useValue: store.signals },
+      { provide: PubSub, useValue: store.pubSub },
       { provide: PolicyCache, useValue: store.policyCache },
       Epochs,
       HeadLocks,

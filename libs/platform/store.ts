@@ -10,12 +10,12 @@ import type { JobQueue } from './jobs/job.js';
 import { LocalQueue } from './jobs/local-queue.js';
 import { migrate } from './database/migrations/migrate.js';
 import { PolicyCache } from './redis/policy-cache.js';
-import type { RedisLink } from './redis/connections.js';
-import { Signals } from './redis/pub-sub.js';
+import type { RedisConnections } from './redis/connections.js';
+import { PubSub } from './redis/pub-sub.js';
 import { Vault } from './secrets/vault.js';
 
 export class Store {
-  readonly signals: Signals;
+  readonly pubSub: PubSub;
   readonly policyCache: PolicyCache;
 
   private constructor(
@@ -24,9 +24,9 @@ export class Store {
     readonly migrated: readonly string[],
     readonly vault: Vault,
     readonly queue: JobQueue,
-    readonly redis?: RedisLink,
+    readonly redis?: RedisConnections,
   ) {
-    this.signals = new Signals(redis);
+    this.pubSub = new PubSub(redis);
     this.policyCache = new PolicyCache(vault, redis);
   }
 
@@ -41,11 +41,11 @@ export class Store {
         logger.warn(
           'GATEHOUSE_SECRET_KEY is not set, so a copy of the database holds the key to its own encrypted tokens',
         );
-      const [{ RedisLink }, { BullQueue }] = await Promise.all([
+      const [{ RedisConnections }, { BullQueue }] = await Promise.all([
         import('./redis/connections.js'),
         import('./jobs/bull-queue.js'),
       ]);
-      const redis = new RedisLink(
+      const redis = new RedisConnections(
         settings.servers.redisUrl,
         `gatehouse:${vault.keyedHash('redis', '', '').slice(0, 12)}`,
         logger,

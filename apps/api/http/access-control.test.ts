@@ -1,11 +1,15 @@
 import Fastify from 'fastify';
 import { expect, test } from 'vitest';
 import { Settings } from '#settings';
-import { Gate } from './access-control.js';
+import { AccessControl } from './access-control.js';
 
 test('a route that declares no role is refused, even to the operator', async () => {
-  const gate = new Gate(new Settings({ GATEHOUSE_OPERATOR_KEY: 'root' }), undefined as never, undefined as never);
-  const app = Fastify().addHook('onRequest', (request) => gate.admit(request));
+  const access = new AccessControl(
+    new Settings({ GATEHOUSE_OPERATOR_KEY: 'root' }),
+    undefined as never,
+    undefined as never,
+  );
+  const app = Fastify().addHook('onRequest', (request) => access.check(request));
   app.get('/forgotten', () => 'reached').get('/declared', { config: { access: ['operator'] } }, () => 'reached');
   const status = async (url: string) =>
     (await app.inject({ url, headers: { authorization: 'Bearer root' } })).statusCode;

@@ -12,7 +12,7 @@ const forbidden = (access: readonly string[], role: string) =>
   new Refusal('forbidden', `This needs the role ${access.join(' or ')}; this key's is ${role}.`);
 
 @Injectable()
-export class Gate {
+export class AccessControl {
   private readonly keyRate: RateLimit;
   private readonly tenantRate: RateLimit;
   private readonly operatorGuesses = new RateLimit(
@@ -32,7 +32,7 @@ export class Gate {
     this.tenantRate = new RateLimit(tenant, `This tenant may make ${tenant} requests a second.`);
   }
 
-  async admit(request: FastifyRequest): Promise<void> {
+  async check(request: FastifyRequest): Promise<void> {
     const { access, fenced, callback } = request.routeOptions.config;
     if (callback) this.limitCallback(request);
     if (access === 'public' || request.is404) return;

@@ -9,12 +9,12 @@ import { TenantLimit } from '#platform';
 /** In bytes. */
 const large = 16 << 10;
 const huge = 256 << 10;
-const patience = 30_000;
+const maxWait = 30_000;
 
 type Proceed = (error?: Error) => void;
 
 export function queueLargeBodies(fastify: FastifyInstance): void {
-  const limits = { large: new TenantLimit(32, patience), huge: new TenantLimit(3, patience) };
+  const limits = { large: new TenantLimit(32, maxWait), huge: new TenantLimit(3, maxWait) };
 
   fastify.addHook('preParsing', (request, reply, payload, done) => {
     const { principal, headers } = request;

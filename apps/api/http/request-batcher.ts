@@ -1,24 +1,22 @@
 /**
- * Requests that arrive in one turn of the event loop set off together, and so pass each stage one after another while
- * its code is still in the processor's caches. There is no timer: a lone request goes on in the same turn.
+ * Starts together the requests that arrive in one turn of the event loop, so that each stage of their handling runs for
+ * all of them while its code is in the processor's caches. There is no timer: a lone request starts in the same turn.
  */
 export class RequestBatcher {
-  private waiting: (() => void)[] = [];
-  private turnEnd: NodeJS.Immediate | undefined;
+  private readonly waiting: (() => void)[] = [];
+  private scheduled: NodeJS.Immediate | undefined;
 
-  /** Once `size` requests wait they do not wait for the rest, so that their commit overlaps the work on the next. */
+  /** A batch of `size` requests starts at once, so that its commit overlaps the work on the next batch. */
   constructor(private readonly size: number) {}
 
-  join(go: () => void): void {
-    if (this.waiting.push(go) >= this.size) this.release();
-    else this.turnEnd ??= setImmediate(() => this.release());
+  add(start: () => void): void {
+    if (this.waiting.push(start) >= this.size) this.flush();
+    else this.scheduled ??= setImmediate(() => this.flush());
   }
 
-  private release(): void {
-    const leaving = this.waiting;
-    clearImmediate(this.turnEnd);
-    this.waiting = [];
-    this.turnEnd = undefined;
-    for (const go of leaving) go();
+  private flush(): void {
+    clearImmediate(this.scheduled);
+    this.scheduled = undefined;
+    for (const start of this.waiting.splice(0)) start();
   }
 }

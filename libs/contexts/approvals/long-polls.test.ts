@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { Signals } from '#platform';
+import { PubSub } from '#platform';
 import { LongPolls } from './long-polls.js';
 
 beforeEach(() => void vi.useFakeTimers());
@@ -9,7 +9,7 @@ afterEach(() => void vi.useRealTimers());
 function emptyRoom() {
   const directory = vi.fn(async () => ({ rows: [] }));
   const meter = { createObservableGauge: () => ({ addCallback() {} }) };
-  const room = new LongPolls({ directory } as never, { listen() {} } as never, new Signals(), { meter } as never);
+  const room = new LongPolls({ directory } as never, { listen() {} } as never, new PubSub(), { meter } as never);
   return { room, directory };
 }
 

@@ -1,8 +1,8 @@
-/** Where long polls wait, holding no database connection: woken by a signal, or by one shared query if that is lost. */
+/** Where long polls wait, holding no database connection: woken through pub/sub, or by one shared query if that is lost. */
 import { Injectable } from '@nestjs/common';
 import { sql } from 'kysely';
 import { Refusal } from '#contract';
-import { Database, EventLog, Signals } from '#platform';
+import { Database, EventLog, PubSub } from '#platform';
 import { Telemetry } from '#telemetry';
 import { approvalSettled } from './events.js';
 import { FairShare } from './fair-share.js';
@@ -34,14 +34,14 @@ export class LongPolls {
   constructor(
     private readonly database: Database,
     log: EventLog,
-    signals: Signals,
+    pubSub: PubSub,
     { meter }: Telemetry,
   ) {
     meter
       .createObservableGauge('gatehouse.long_polls', { description: 'Long polls that wait on this replica.' })
       .addCallback((result) => result.observe(this.places.size));
-    log.listen((_, event) => approvalSettled.is(event) && signals.publish(topic, event.data.approval_id));
-    signals.subscribe(topic, (id) => this.wake(id));
+    log.listen((_, event) => approvalSettled.is(event) && pubSub.publish(topic, event.data.approval_id));
+    pubSub.subscribe(topic, (id) => this.wake(id));
   }
 
   /** Enter before reading the approval, so that an answer between the two is not missed. */

@@ -3,7 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { preparationSteps, type Policy } from '#engine';
 import { effectivePolicy, type CompiledLayer, type EffectivePolicy } from '#policy';
 import { Database, EpochCache, type Epoch } from '#platform';
-import { inTurns } from './compiler/time-slicing.js';
+import { timeSliced } from './compiler/time-slicing.js';
 import { Layers } from './layers.js';
 import { findHeads, type Heads } from './repository.js';
 
@@ -23,7 +23,7 @@ const prepared = new WeakMap<object, WeakMap<object, Promise<Runnable>>>();
 export function runnable(org?: CompiledLayer, fleet?: CompiledLayer): Promise<Runnable> {
   const byFleet = prepared.get(org ?? noLayer) ?? new WeakMap<object, Promise<Runnable>>();
   prepared.set(org ?? noLayer, byFleet);
-  const found = byFleet.get(fleet ?? noLayer) ?? inTurns(preparing(org, fleet));
+  const found = byFleet.get(fleet ?? noLayer) ?? timeSliced(preparing(org, fleet));
   byFleet.set(fleet ?? noLayer, found);
   return found;
 }

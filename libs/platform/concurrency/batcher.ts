@@ -8,12 +8,12 @@ interface Waiter<Item, Result> {
   reject(error: unknown): void;
 }
 
-interface Line<Item, Result> {
+interface Queue<Item, Result> {
   readonly waiters: Waiter<Item, Result>[];
   weight: number;
   running: number;
   /** A batch is about to start. */
-  gathering: boolean;
+  starting: boolean;
 }
 
 export interface BatchLimits {
@@ -29,7 +29,7 @@ const tooMany = () =>
   new Refusal('unavailable', 'Too many requests are waiting. Try again shortly.', { retry_after: 1 });
 
 export class Batcher<Item, Result> {
-  private readonly lines = new Map<string, Line<Item, Result>>();
+  private readonly queues = new Map<string, Queue<Item, Result>>();
 
   /** `run` answers each item, in order; an `Error` fails that item alone. */
   constructor(
@@ -38,24 +38,24 @@ export class Batcher<Item, Result> {
   ) {}
 
   submit(key: string, item: Item, weight = 1): Promise<Result> {
-    let line = this.lines.get(key);
-    if (!line) this.lines.set(key, (line = { waiters: [], weight: 0, running: 0, gathering: false }));
-    else if (line.weight + weight > this.limits.backlog) return Promise.reject(tooMany());
-    line.weight += weight;
-    const { waiters } = line;
+    let queue = this.queues.get(key);
+    if (!queue) this.queues.set(key, (queue = { waiters: [], weight: 0, running: 0, starting: false }));
+    else if (queue.weight + weight > this.limits.backlog) return Promise.reject(tooMany());
+    queue.weight += weight;
+    const { waiters } = queue;
     const result = new Promise<Result>((resolve, reject) => waiters.push({ item, weight, resolve, reject }));
-    if (!line.gathering && this.mayStart(line)) void this.drain(key, line);
+    if (!queue.starting && this.mayStart(queue)) void this.drain(key, queue);
     return result;
   }
 
-  private async drain(key: string, line: Line<Item, Result>): Promise<void> {
+  private async drain(key: string, queue: Queue<Item, Result>): Promise<void> {
     // Items that are submitted in one burst of promise callbacks go together.
-    line.gathering = true;
+    queue.starting = true;
     await Promise.resolve();
-    line.gathering = false;
-    while (this.mayStart(line)) {
-      line.running++;
-      const batch = this.take(line);
+    queue.starting = false;
+    while (this.mayStart(queue)) {
+      queue.running++;
+      const batch = this.take(queue);
       const items = batch.map(({ item }) => item);
       try {
         const results = await this.run(key, items);
@@ -65,26 +65,26 @@ export class Batcher<Item, Result> {
       } catch (error) {
         for (const waiter of batch) waiter.reject(error);
       }
-      line.running--;
+      queue.running--;
     }
-    if (line.running === 0 && !line.gathering) this.lines.delete(key);
+    if (queue.running === 0 && !queue.starting) this.queues.delete(key);
   }
 
-  private mayStart({ waiters, running }: Line<Item, Result>): boolean {
+  private mayStart({ waiters, running }: Queue<Item, Result>): boolean {
     const { overlap } = this.limits;
     if (running === 0) return waiters.length > 0;
     return overlap !== undefined && waiters.length >= overlap.waiting && running < overlap.batches;
   }
 
-  private take(line: Line<Item, Result>): Waiter<Item, Result>[] {
+  private take(queue: Queue<Item, Result>): Waiter<Item, Result>[] {
     let count = 0;
     let weight = 0;
-    for (const waiter of line.waiters) {
+    for (const waiter of queue.waiters) {
       if (count > 0 && weight + waiter.weight > this.limits.batch) break;
       weight += waiter.weight;
       count++;
     }
-    line.weight -= weight;
-    return line.waiters.splice(0, count);
+    queue.weight -= weight;
+    return queue.waiters.splice(0, count);
   }
 }

@@ -1,7 +1,8 @@
 /** The production job queue: one BullMQ queue for each kind of job, so that a slow kind holds up no other. */
 import { setTimeout } from 'node:timers/promises';
 import { Queue, Worker } from 'bullmq';
-import type { RedisLink } from '../redis/connections.js';
+import type { Redis } from 'ioredis';
+import type { RedisConnections } from '../redis/connections.js';
 import { jobId, JobQueue, type Consumer, type OutboxJob } from './job.js';
 
 /** The consumer decides whether a job is tried again, and when. */
@@ -24,9 +25,10 @@ class Retry extends Error {
 export class BullQueue extends JobQueue {
   private readonly queues = new Map<string, Queue<OutboxJob>>();
   private readonly workers: Worker<OutboxJob>[] = [];
-  private readonly running = new Set<Promise<unknown>>();
+  /** Unlike the shared client, it waits through an outage, as BullMQ's workers need. */
+  private workerClient: Redis | undefined;
 
-  constructor(private readonly redis: RedisLink) {
+  constructor(private readonly redis: RedisConnections) {
     super();
   }
 
@@ -43,9 +45,12 @@ export class BullQueue extends JobQueue {
     const { name, concurrency } = consumer;
     const worker = new Worker<OutboxJob>(
       name,
-      ({ data, attemptsMade }) => this.process(consumer, data, attemptsMade + 1),
+      async ({ data, attemptsMade }) => {
+        const delay = await this.process(consumer, data, attemptsMade + 1);
+        if (delay !== undefined) throw new Retry(delay);
+      },
       {
-        connection: this.redis.patient(),
+        connection: (this.workerClient ??= this.redis.connect({ maxRetriesPerRequest: null })),
         prefix: this.redis.prefix,
         concurrency,
         lockDuration,
@@ -57,8 +62,8 @@ export class BullQueue extends JobQueue {
     this.workers.push(worker);
   }
 
-  async claim(interval: number, seconds: number): Promise<boolean> {
-    const key = `${this.redis.prefix}:schedule:${interval}`;
+  async claim(round: number, seconds: number): Promise<boolean> {
+    const key = `${this.redis.prefix}:schedule:${round}`;
     return (await this.redis.client.set(key, '1', 'EX', seconds + clockSkew, 'NX')) === 'OK';
   }
 
@@ -67,13 +72,6 @@ export class BullQueue extends JobQueue {
     await Promise.allSettled(this.running);
     // Closing waits for Redis, which may be gone.
     await Promise.race([closing, setTimeout(1000, undefined, { ref: false })]);
-  }
-
-  private async process(consumer: Consumer, job: OutboxJob, attempt: number): Promise<void> {
-    const run = consumer.process(job, attempt);
-    this.running.add(run);
-    const delay = await run.finally(() => this.running.delete(run));
-    if (delay !== undefined) throw new Retry(delay);
   }
 
   private queue(name: string): Queue<OutboxJob> {

@@ -1,4 +1,4 @@
-/** Background work. A job is owed because an event says so; the queue only hurries it along and may forget it. */
+/** Background work. An event puts a job in the outbox, a table; the queue only delivers it to a worker, and may lose it. */
 
 export interface OutboxJob {
   readonly tenantId: string;
@@ -9,7 +9,7 @@ export interface OutboxJob {
 }
 
 export interface JobRun extends OutboxJob {
-  /** From 1. A job that is still owed after its last attempt is tried again, rarely, so one that gives up must record that. */
+  /** From 1. A job that is still pending after its last attempt is tried again, rarely, so one that gives up must record that. */
   readonly attempt: number;
   readonly isLastAttempt: boolean;
   /** Aborted when the process shuts down. */
@@ -20,9 +20,9 @@ export interface JobRun extends OutboxJob {
 
 export interface JobDefinition {
   readonly name: string;
-  /** A scheduled job runs for every tenant once an interval, without being owed. */
+  /** A scheduled job runs for every tenant once an interval, and is never in the outbox. */
   readonly scheduled?: boolean;
-  /** One run discharges all that a tenant is due of this kind, so the sweep queues only the oldest. */
+  /** One run completes all of a tenant's due jobs of this kind, so the sweep queues only the oldest. */
   readonly oneRunDoesAll?: boolean;
   readonly concurrency?: number;
   /** Milliseconds to wait before each retry. */
@@ -34,7 +34,7 @@ export interface JobDefinition {
 export interface Consumer {
   readonly name: string;
   readonly concurrency: number;
-  /** Never fails. Gives the milliseconds after which to try again, if the job is to be. */
+  /** Never fails. Returns the milliseconds until a retry, or undefined for no retry. */
   process(job: OutboxJob, attempt: number): Promise<number | undefined>;
 }
 
@@ -42,11 +42,19 @@ export const jobId = ({ tenantId, subject }: OutboxJob): string => `${tenantId}/
 
 /** BullMQ in production; an in-process runner in the embedded mode. */
 export abstract class JobQueue {
+  protected readonly running = new Set<Promise<unknown>>();
+
   /** Never fails and never waits: what is lost here is queued again by the sweep. A job already queued is left alone. */
   abstract add(jobs: readonly OutboxJob[]): void;
   abstract consume(consumer: Consumer): void;
-  /** Claims one interval of the schedule for this process. The claim outlasts a restart. */
-  abstract claim(interval: number, seconds: number): Promise<boolean>;
+  /** Claims one round of the schedule for this process. The claim outlasts a restart. */
+  abstract claim(round: number, seconds: number): Promise<boolean>;
   /** Stops taking jobs, and waits for those that are running. */
   abstract close(): Promise<void>;
+
+  protected process(consumer: Consumer, job: OutboxJob, attempt: number): Promise<number | undefined> {
+    const run = consumer.process(job, attempt);
+    this.running.add(run);
+    return run.finally(() => this.running.delete(run));
+  }
 }

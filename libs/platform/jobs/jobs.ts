@@ -1,4 +1,4 @@
-/** The jobs that the contexts define, and what is still owed of them. */
+/** The jobs that the contexts define, and the outbox (the table `owed_jobs`) that holds the pending ones. */
 import { Injectable } from '@nestjs/common';
 import { sql } from 'kysely';
 import { LRUCache } from 'lru-cache';
@@ -9,12 +9,10 @@ import type { JobDefinition, OutboxJob } from './job.js';
 /** How many of one tenant's jobs of one kind a sweep queues, so that a backlog cannot crowd out other tenants. */
 const sweptPerTenant = 200;
 
-const owedRow = (db: Db, name: string, subject: string) =>
-  db.selectFrom('owed_jobs').select('progress').where('name', '=', name).where('subject', '=', subject);
-
-/** How far a job is, from 0 to 1; undefined once it is no longer owed. */
+/** How far a job is, from 0 to 1; undefined once it is no longer pending. */
 export async function jobProgress(db: Db, name: string, subject: string): Promise<number | undefined> {
-  return (await owedRow(db, name, subject).executeTakeFirst())?.progress;
+  const job = db.selectFrom('owed_jobs').select('progress').where('name', '=', name).where('subject', '=', subject);
+  return (await job.executeTakeFirst())?.progress;
 }
 
 interface Backlog {
@@ -55,7 +53,7 @@ export class Jobs {
     );
   }
 
-  /** Tenants take turns in this list. */
+  /** Every tenant's oldest job comes first, then every tenant's second, and so on. */
   async due(): Promise<OutboxJob[]> {
     const single = this.definitions.filter(({ oneRunDoesAll }) => oneRunDoesAll).map(({ name }) => name);
     const rows = await this.database.directory((db) => {
@@ -82,12 +80,12 @@ export class Jobs {
     }));
   }
 
-  /** For each kind of job that can be owed; empty while the database is away. */
+  /** For each kind of job that goes through the outbox; empty while the database is away. */
   async backlog(): Promise<Backlog[]> {
     const counts = await this.counted.fetch('all').catch(() => undefined);
-    const owable = this.definitions.filter(({ scheduled }) => !scheduled);
+    const outboxed = this.definitions.filter(({ scheduled }) => !scheduled);
     return counts
-      ? owable.map(({ name }) => counts.find((count) => count.name === name) ?? { name, due: 0, later: 0 })
+      ? outboxed.map(({ name }) => counts.find((count) => count.name === name) ?? { name, due: 0, later: 0 })
       : [];
   }
 

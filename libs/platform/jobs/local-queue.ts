@@ -2,17 +2,18 @@
 import { existsSync } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import pLimit, { type LimitFunction } from 'p-limit';
 import { jobId, JobQueue, type Consumer, type OutboxJob } from './job.js';
 
-interface Lane {
+interface Queue {
   readonly consumer: Consumer;
-  readonly waiting: { job: OutboxJob; attempt: number }[];
-  readonly known: Set<string>;
-  readonly running: Set<Promise<void>>;
+  readonly limit: LimitFunction;
+  /** Of the jobs that are waiting, running or to be retried. */
+  readonly ids: Set<string>;
 }
 
 export class LocalQueue extends JobQueue {
-  private readonly lanes = new Map<string, Lane>();
+  private readonly queues = new Map<string, Queue>();
   private closed = false;
 
   constructor(private readonly dataDir: string) {
@@ -21,47 +22,32 @@ export class LocalQueue extends JobQueue {
 
   add(jobs: readonly OutboxJob[]): void {
     for (const job of jobs) {
-      const lane = this.lanes.get(job.name);
-      if (!lane || lane.known.has(jobId(job))) continue;
-      lane.known.add(jobId(job));
-      this.push(lane, job, 1);
+      const queue = this.queues.get(job.name);
+      if (!queue || queue.ids.has(jobId(job))) continue;
+      queue.ids.add(jobId(job));
+      void this.attempt(queue, job, 1);
     }
   }
 
   consume(consumer: Consumer): void {
-    this.lanes.set(consumer.name, { consumer, waiting: [], known: new Set(), running: new Set() });
+    this.queues.set(consumer.name, { consumer, limit: pLimit(consumer.concurrency), ids: new Set() });
   }
 
-  async claim(interval: number): Promise<boolean> {
+  async claim(round: number): Promise<boolean> {
     const file = join(this.dataDir, 'schedule');
-    if (existsSync(file) && (await readFile(file, 'utf8')) === String(interval)) return false;
-    await writeFile(file, String(interval));
+    if (existsSync(file) && (await readFile(file, 'utf8')) === String(round)) return false;
+    await writeFile(file, String(round));
     return true;
   }
 
   async close(): Promise<void> {
     this.closed = true;
-    await Promise.all([...this.lanes.values()].flatMap(({ running }) => [...running]));
+    await Promise.all(this.running);
   }
 
-  private push(lane: Lane, job: OutboxJob, attempt: number): void {
-    lane.waiting.push({ job, attempt });
-    this.advance(lane);
-  }
-
-  private advance(lane: Lane): void {
-    const next = !this.closed && lane.running.size < lane.consumer.concurrency && lane.waiting.shift();
-    if (!next) return;
-    const run = this.attempt(lane, next.job, next.attempt).finally(() => {
-      lane.running.delete(run);
-      this.advance(lane);
-    });
-    lane.running.add(run);
-  }
-
-  private async attempt(lane: Lane, job: OutboxJob, attempt: number): Promise<void> {
-    const delay = await lane.consumer.process(job, attempt);
-    if (delay === undefined) lane.known.delete(jobId(job));
-    else setTimeout(() => this.push(lane, job, attempt + 1), delay).unref();
+  private async attempt(queue: Queue, job: OutboxJob, attempt: number): Promise<void> {
+    const delay = await queue.limit(() => (this.closed ? undefined : this.process(queue.consumer, job, attempt)));
+    if (delay === undefined) queue.ids.delete(jobId(job));
+    else setTimeout(() => void this.attempt(queue, job, attempt + 1), delay).unref();
   }
 }

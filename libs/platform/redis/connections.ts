@@ -1,4 +1,4 @@
-/** The connections to Redis. It holds no truth, so a command fails fast instead of waiting for it. */
+/** The connections to Redis. Nothing is stored only there, so a command fails fast instead of waiting for it. */
 import { once } from 'node:events';
 import { Redis, type RedisOptions } from 'ioredis';
 import type { Logger } from '#telemetry';
@@ -8,10 +8,9 @@ const probeEvery = 1000;
 const refusingFor = 3 * probeEvery;
 const quietFor = 60_000;
 
-export class RedisLink {
+export class RedisConnections {
   readonly client: Redis;
   private readonly connections: Redis[] = [];
-  private patientClient: Redis | undefined;
   private refusedAt = -Infinity;
   /** A Redis that is full or read-only still answers a ping, so only a write shows it. */
   private readonly probe = setInterval(() => {
@@ -51,7 +50,7 @@ export class RedisLink {
     return this.isConnected && performance.now() - this.refusedAt > refusingFor;
   }
 
-  /** Waits for the first attempt to connect. An absent Redis is outwaited, but one that could never run a job is refused. */
+  /** Waits for the first attempt to connect. Redis may come up later, but one that could never run a job is refused. */
   async open(): Promise<void> {
     await once(this.client, 'ready', { signal: AbortSignal.timeout(2000) }).catch(() => {});
     const info = await this.client.info('server').catch(() => '');
@@ -70,11 +69,6 @@ export class RedisLink {
     if (performance.now() - this.refusedAt > quietFor)
       this.logger.warn({ err: error }, 'Redis refuses commands; verdicts go on, and jobs wait for it');
     this.refusedAt = performance.now();
-  }
-
-  /** For BullMQ's workers, which must outwait an outage. */
-  patient(): Redis {
-    return (this.patientClient ??= this.connect({ maxRetriesPerRequest: null }));
   }
 
   connect(options: RedisOptions): Redis {

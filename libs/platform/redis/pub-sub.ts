@@ -1,14 +1,14 @@
 /** Wake-ups between replicas. One may be lost, so whoever waits for it must also look now and then. */
 import { EventEmitter } from 'node:events';
 import type { Redis } from 'ioredis';
-import type { RedisLink } from './connections.js';
+import type { RedisConnections } from './connections.js';
 
-export class Signals {
+export class PubSub {
   private readonly local = new EventEmitter();
   private subscriber: Redis | undefined;
 
   /** Without Redis there is one process, and nobody else to tell. */
-  constructor(private readonly redis?: RedisLink) {}
+  constructor(private readonly redis?: RedisConnections) {}
 
   /** Listeners in this process may hear it twice. */
   publish(topic: string, message: string): void {

@@ -14,7 +14,7 @@ import {
 import { runnable } from '../active-policies.js';
 import { Compiler } from '../compiler/compiler.js';
 import { unpack } from '../compiler/packing.js';
-import { inTurns } from '../compiler/time-slicing.js';
+import { timeSliced } from '../compiler/time-slicing.js';
 import { Documents } from '../documents.js';
 import { Layers } from '../layers.js';
 import { findHeads, originOf } from '../repository.js';
@@ -80,7 +80,7 @@ export class Replayer implements JobDefinition {
         const drafted = await (terms.fleet === null ? runnable(draft, own) : runnable(org, draft));
         policies.set(data.fleet, { draft: drafted.policy, current: (await runnable(org, own)).policy });
       }
-      await inTurns(tally.addAll(page, (fleet) => policies.get(fleet)));
+      await timeSliced(tally.addAll(page, (fleet) => policies.get(fleet)));
       first = next;
     }
     return tally.result();

@@ -18,7 +18,7 @@ import {
 import { Batcher, TenantLimit } from '#platform';
 import { packStanding, unpack } from './packing.js';
 import { perform, type Findings, type Task, type TaskName, type tasks } from './tasks.js';
-import { inTurns } from './time-slicing.js';
+import { timeSliced } from './time-slicing.js';
 
 export type Compiled = Extract<Compilation, { ok: true }> & { readonly packed: string };
 export type Refused = Extract<Compilation, { ok: false }>;
@@ -49,7 +49,7 @@ async function ifLight<Result>(layers: SomeLayers, steps: Generator<void, Result
   const entries = layers.reduce((sum, layer) => sum + (layer?.written.command_allowlist?.length ?? 0), 0);
   if (entries >= threadFromEntries) return undefined;
   try {
-    return await inTurns(steps, efforts.turn);
+    return await timeSliced(steps, efforts.turn);
   } catch (error) {
     if (error instanceof TooCostly) return undefined;
     throw error;
@@ -75,7 +75,7 @@ export class Compiler {
     const found = await ifLight(layers, rehearsalSteps(compiled, standing));
     if (found) return found;
     const { packed, warnings } = compiled;
-    const task = { name: 'rehearse', args: [packed, warnings, await inTurns(packStanding(standing))] } as const;
+    const task = { name: 'rehearse', args: [packed, warnings, await timeSliced(packStanding(standing))] } as const;
     return (await this.queued(tenantId, task, packed.length)) as Findings;
   }
 

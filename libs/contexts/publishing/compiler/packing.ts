@@ -1,7 +1,7 @@
 /** A compiled layer as lines of JSON, so that half a million rules can be written and read back a slice at a time. */
 import { indexBlocklist } from '#engine';
 import { atOnce, type CompiledLayer, type Standing } from '#policy';
-import { inTurns } from './time-slicing.js';
+import { timeSliced } from './time-slicing.js';
 
 type Slice = [list: number, rules: string[], lines?: number[]];
 
@@ -43,7 +43,7 @@ function* unpacking(packed: string): Generator<void, CompiledLayer> {
 }
 
 export const pack = (layer: CompiledLayer): string => atOnce(packing(layer));
-export const unpack = (packed: string): Promise<CompiledLayer> => inTurns(unpacking(packed));
+export const unpack = (packed: string): Promise<CompiledLayer> => timeSliced(unpacking(packed));
 export const unpackAtOnce = (packed: string): CompiledLayer => atOnce(unpacking(packed));
 
 export function* packStanding({ org, fleets }: Standing): Generator<void, PackedStanding> {

@@ -5,7 +5,7 @@ import { withEffort } from '#engine';
 const turnMs = 4;
 
 /** Throws `TooCostly` if one step takes more than `effort`. */
-export async function inTurns<Result>(steps: Generator<void, Result>, effort = Infinity): Promise<Result> {
+export async function timeSliced<Result>(steps: Generator<void, Result>, effort = Infinity): Promise<Result> {
   let turnEnds = performance.now() + turnMs;
   for (;;) {
     const step = withEffort(effort, () => steps.next());
