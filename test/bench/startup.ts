@@ -26,12 +26,11 @@ try {
     { name: 'node -e 0', args: ['-e', '0'] },
     {
       name: 'hook, allowed and logged',
-      target: 2,
       args: [bin, 'hook', 'claude'],
       env: { GATEHOUSE_URL: agent.url, GATEHOUSE_KEY: agent.key },
     },
-    { name: 'approvals test', target: 3, args: dryRun() },
-    { name: 'approvals test --policy', target: 3, args: dryRun('--policy', join(root, 'infra/scripts/warm-up.yaml')) },
+    { name: 'approvals test', args: dryRun() },
+    { name: 'approvals test --policy', args: dryRun('--policy', join(root, 'infra/scripts/warm-up.yaml')) },
   ].map((each) => ({ ...each, times: [] as number[] }));
 
   const warmUps = 3;
@@ -55,13 +54,12 @@ try {
     Number((percentile(times, share) / percentile(baseline, share)).toFixed(2));
   console.table(
     Object.fromEntries(
-      cases.map(({ name, target, times }) => [
+      cases.map(({ name, times }) => [
         name,
         {
           'median ms': Math.round(percentile(times, 0.5)),
           'ratio of medians': ratio(times, 0.5),
           'ratio of fastest': ratio(times, 0),
-          ...(target && { target }),
         },
       ]),
     ),
