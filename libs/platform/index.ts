@@ -11,21 +11,13 @@ export { nextRoundAfter, roundAt } from './jobs/schedule.js';
 export type { Idempotency } from './event-log/append.js';
 export { EpochCache, type Epoch } from './event-log/epoch-cache.js';
 export { Epochs, type SeenHead } from './event-log/epochs.js';
-export {
-  defineEvent,
-  newId,
-  storeFormat,
-  systemActor,
-  type Decider,
-  type EventType,
-  type NewEvent,
-  type RecordedEvent,
-} from './event-log/event.js';
+export { newId, storeFormat, systemActor, type Decider, type NewEvent, type RecordedEvent } from './event-log/event.js';
 export { EventLog } from './event-log/event-log.js';
 export { GroupCommit } from './event-log/group-commit.js';
 export { IdempotencyStore, refuseRepeat } from './event-log/idempotency-store.js';
 export { on, onRun, type Projection } from './event-log/projection.js';
 export { fillingSeq, firstSeqAt, readHead, selectEvents, toLogEvent } from './event-log/reading.js';
+export { declaredEvents, defineEvent, parseEvent } from './event-log/registry.js';
 export type { LogTransaction } from './event-log/transaction.js';
 export { PolicyCache } from './redis/policy-cache.js';
 export { PubSub } from './redis/pub-sub.js';

@@ -1,69 +1,68 @@
-/** What happens to an approval. These events can be erased once it is settled, so no lasting state is built from them. */
-import type { ApprovalStatus, Choice, Extent, Scope, SettlementCause } from '#contract';
+/** What happens to an approval. Its events are erased with its decision. */
+import { z } from 'zod';
+import { ApprovalStatus, Choice, Extent, Scope, SettlementCause } from '#contract';
 import { defineEvent } from '#platform';
 
 export const approvalStream = (id: string): string => `approval:${id}`;
 
 /** One finding that the person is asked about. */
-export interface Question {
-  rule: string;
-  text: string;
+const Question = z.object({
+  rule: z.string(),
+  text: z.string(),
   /** A grant would cover the whole action, because `text` alone does not say what runs. */
-  whole?: true;
+  whole: z.literal(true).optional(),
   /** Where and how a grant would apply. The first release did not record it. */
-  extent?: Extent;
+  extent: Extent.optional(),
   /** The masked words that an allowlist entry would have to spell, if one could clear it. */
-  invocation?: readonly string[];
+  invocation: z.array(z.string()).readonly().optional(),
   /** Keyed hashes of what a grant would cover under each scope, if one may. */
-  covers?: Record<Scope, string>;
-}
+  covers: z.object({ exact: z.string(), rule: z.string() }).optional(),
+});
+export type Question = z.infer<typeof Question>;
 
-export interface Opened {
-  decision_id: string;
-  fleet: string;
+const Opened = z.object({
+  decision_id: z.string(),
+  fleet: z.string(),
   /** Seconds from this event's time. */
-  timeout: number;
-  session_idle: number;
+  timeout: z.number(),
+  session_idle: z.number(),
   /** A keyed hash of the session's name. */
-  session?: string;
-  requested_by?: string;
-  questions: Question[];
+  session: z.string().optional(),
+  requested_by: z.string().optional(),
+  questions: z.array(Question),
   /** A keyed hash, shared by the requests of one key that are identical in all that a person is shown. */
-  fingerprint?: string;
-}
+  fingerprint: z.string().optional(),
+});
+export type Opened = z.infer<typeof Opened>;
 
 /** Its id is the approval's, and its actor the agent that asked. */
-export const approvalOpened = defineEvent<Opened>('approval.opened', {
-  version: 1,
+export const approvalOpened = defineEvent('approval.opened', Opened, {
+  erasable: true,
   stream: (_, id) => approvalStream(id),
 });
 
-export interface Settled {
-  approval_id: string;
-  fleet: string;
-  status: Exclude<ApprovalStatus, 'pending'>;
-  cause: SettlementCause;
-  choice?: Choice;
-  scope?: Scope;
-  grant_expires_at?: string;
-  comment?: string;
-  /** The approval that the person answered, if it was another. */
-  answered_with?: string;
-}
-
+const OfApproval = z.object({ approval_id: z.string(), fleet: z.string() });
 const stream = ({ approval_id }: { approval_id: string }) => approvalStream(approval_id);
 
-export const approvalSettled = defineEvent<Settled>('approval.settled', {
-  version: 1,
+const Settled = OfApproval.extend({
+  status: ApprovalStatus.exclude(['pending']),
+  cause: SettlementCause,
+  choice: Choice.optional(),
+  scope: Scope.optional(),
+  grant_expires_at: z.string().optional(),
+  comment: z.string().optional(),
+  /** The approval that the person answered, if it was another. */
+  answered_with: z.string().optional(),
+});
+export type Settled = z.infer<typeof Settled>;
+
+export const approvalSettled = defineEvent('approval.settled', Settled, {
+  erasable: true,
   stream,
-  // The first release would take these causes for a freeze, and an answer given along for one that a person read.
+  // The first release would take these causes for a freeze, and another approval's answer for one that a person read.
   format: ({ cause, answered_with }) =>
     cause === 'withdrawal' || cause === 'key_revoked' || answered_with ? 2 : undefined,
 });
 
-export const answerRefused = defineEvent<{
-  approval_id: string;
-  fleet: string;
-  choice: Choice;
-  cause: 'self_approval';
-}>('approval.answer_refused', { version: 1, stream });
+const Refused = OfApproval.extend({ choice: Choice, cause: z.literal('self_approval') });
+export const answerRefused = defineEvent('approval.answer_refused', Refused, { erasable: true, stream });

@@ -1,24 +1,23 @@
 /** The event that erases decisions. Whatever keeps a copy of a decision's text follows it, and drops that copy. */
+import { z } from 'zod';
 import { defineEvent } from '#platform';
 
-/** The first and the last `seq` of a run of events. */
-type SeqRange = readonly [first: number, last: number];
-
-export interface ErasureRecord {
-  cause: 'request' | 'retention';
-  /** Exactly the events whose data went in this commit, in order: decisions, and every event of their approvals. */
-  ranges: SeqRange[];
+const ErasureRecord = z.object({
+  cause: z.enum(['request', 'retention']),
+  /** The first and last `seq` of each run of events whose data went: decisions, and every event of their approvals. */
+  ranges: z.array(z.tuple([z.int(), z.int()]).readonly()),
   /** How many of them are decisions. */
-  decisions: number;
+  decisions: z.int(),
   /** The exports that held any of them. An event without this withdrew every export whose range it reached. */
-  exports?: string[];
+  exports: z.array(z.string()).optional(),
   /** These three belong to a `request`. */
-  decision_id?: string;
-  fleet?: string;
-  reason?: string;
-}
+  decision_id: z.string().optional(),
+  fleet: z.string().optional(),
+  reason: z.string().optional(),
+});
+export type ErasureRecord = z.infer<typeof ErasureRecord>;
 
-export const erasureRecorded = defineEvent<ErasureRecord>('erasure.recorded', { version: 1 });
+export const erasureRecorded = defineEvent('erasure.recorded', ErasureRecord);
 
 /** Whether an erasure took any event from `first` to `last`. */
 export const reaches = ({ ranges }: ErasureRecord, first: number, last = first): boolean =>

@@ -1,26 +1,30 @@
 /** The record of a decision. Every text in it is masked. */
-import type { DecisionStep, Decision, DecisionRequest, Judgement, Review } from '#contract';
+import { z } from 'zod';
+import { DecisionRequest, DecisionStep, Judgement, Review, type Decision } from '#contract';
 import { defineEvent, type RecordedEvent } from '#platform';
 
-export interface DecisionRecord extends Judgement {
-  fleet: string;
+const Flag = z.literal(true).optional();
+
+const DecisionRecord = Judgement.extend({
+  fleet: z.string(),
   /** With `env_type` and `unattended` as they counted, which may be the key's. */
-  request: DecisionRequest;
+  request: DecisionRequest,
   /** The facts that were true. The grants that counted are in `findings[].cleared`. */
-  facts: { frozen?: true; unattended_key?: true; paired?: true };
-  /** `model` when the reviewer of `smart` mode cleared what the chain would have asked about. */
-  step: DecisionStep | 'model';
+  facts: z.object({ frozen: Flag, unattended_key: Flag, paired: Flag }),
+  /** `model` when the reviewer of `smart` mode cleared what a person would have been asked about. */
+  step: z.enum([...DecisionStep.options, 'model']),
   /** Masking or the omission of content changed the action, so a replay may differ. */
-  lossy: boolean;
-  policy_revision: number;
-  engine_version: string;
-  approval?: { id: string; timeout: number };
-  handed_to_host?: true;
-  review?: Review;
-}
+  lossy: z.boolean(),
+  policy_revision: z.int(),
+  engine_version: z.string(),
+  approval: z.object({ id: z.string(), timeout: z.number() }).optional(),
+  handed_to_host: Flag,
+  review: Review.optional(),
+});
+export type DecisionRecord = z.infer<typeof DecisionRecord>;
 
 /** Its id is the decision's. */
-export const decisionMade = defineEvent<DecisionRecord>('decision.made', { version: 1 });
+export const decisionMade = defineEvent('decision.made', DecisionRecord, { erasable: true });
 
 /** The answer is made from the event alone, so a retry gets the very same one. */
 export function toDecision({ id, seq, at, data }: RecordedEvent<DecisionRecord>): Decision {

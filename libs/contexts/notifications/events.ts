@@ -1,61 +1,55 @@
 /** What happens to a channel, and to the messages sent through it. No token and no request's text is in any of it. */
-import type { ApprovalStatus, Channel } from '#contract';
+import { z } from 'zod';
+import { ApprovalStatus, Channel } from '#contract';
 import { defineEvent } from '#platform';
 
 /** Its id is the channel's. */
-export const channelCreated = defineEvent<Pick<Channel, 'kind' | 'name' | 'fleet' | 'target' | 'approvers'>>(
+export const channelCreated = defineEvent(
   'channel.created',
-  { version: 1 },
+  Channel.pick({ kind: true, name: true, fleet: true, target: true, approvers: true }),
 );
 
-interface OfChannel {
-  channel_id: string;
-  fleet: string | null;
-}
+const OfChannel = z.object({ channel_id: z.string(), fleet: z.string().nullable() });
+const Failure = OfChannel.extend({ error: z.string() });
 
-export const channelRemoved = defineEvent<OfChannel>('channel.removed', { version: 1 });
+export const channelRemoved = defineEvent('channel.removed', OfChannel);
 
-export const channelDisabled = defineEvent<OfChannel>('channel.disabled', { version: 1 });
+export const channelDisabled = defineEvent('channel.disabled', OfChannel);
 
-export const channelEnabled = defineEvent<OfChannel>('channel.enabled', { version: 1 });
+export const channelEnabled = defineEvent('channel.enabled', OfChannel);
 
 /** Prefixes of a channel's id. The newest event of each stream dates its health. */
 export const streams = { successes: 'channel-successes:', failures: 'channel-failures:' } as const;
 
 /** An attempt failed, and the one before it did not, or failed in another way. */
-export const channelFailing = defineEvent<OfChannel & { error: string }>('channel.failing', {
-  version: 1,
+export const channelFailing = defineEvent('channel.failing', Failure, {
   stream: ({ channel_id }) => streams.failures + channel_id,
 });
 
-export const testSent = defineEvent<OfChannel>('channel.test_sent', {
-  version: 1,
+export const testSent = defineEvent('channel.test_sent', OfChannel, {
   stream: ({ channel_id }) => streams.successes + channel_id,
 });
 
-export const testFailed = defineEvent<OfChannel & { error: string }>('channel.test_failed', { version: 1 });
+export const testFailed = defineEvent('channel.test_failed', Failure);
 
-export const channelMoved = defineEvent<OfChannel & Pick<Channel, 'target'>>('channel.moved', { version: 1 });
+export const channelMoved = defineEvent('channel.moved', OfChannel.extend({ target: z.string() }));
 
-export interface Delivery extends OfChannel {
-  approval_id: string;
-}
+const Delivery = OfChannel.extend({ approval_id: z.string() });
+export type Delivery = z.infer<typeof Delivery>;
 
 /** `message` is the platform's name for what was sent, by which it is later updated. */
-export const notificationSent = defineEvent<Delivery & { showed: ApprovalStatus; message: string }>(
-  'notification.sent',
-  { version: 1, stream: ({ channel_id }) => streams.successes + channel_id },
-);
+const Sent = Delivery.extend({ showed: ApprovalStatus, message: z.string() });
+export const notificationSent = defineEvent('notification.sent', Sent, {
+  stream: ({ channel_id }) => streams.successes + channel_id,
+});
 
 /** It was given up. One that was not `attempted` says nothing about the channel. */
-export const notificationFailed = defineEvent<Delivery & { error: string; attempted?: false }>('notification.failed', {
-  version: 1,
-});
+const Failed = Delivery.extend({ error: z.string(), attempted: z.literal(false).optional() });
+export const notificationFailed = defineEvent('notification.failed', Failed);
 
-/** A chat was not sent this approval, because another speaks for it. */
-export const notificationWithheld = defineEvent<Delivery>('notification.withheld', { version: 1 });
+/** A chat was not sent this approval, because it duplicates another. */
+export const notificationWithheld = defineEvent('notification.withheld', Delivery);
 
 /** Somebody who is not a named approver pressed a button. */
-export const clickRefused = defineEvent<{ approval_id: string; fleet: string }>('notification.click_refused', {
-  version: 1,
-});
+const Click = z.object({ approval_id: z.string(), fleet: z.string() });
+export const clickRefused = defineEvent('notification.click_refused', Click);

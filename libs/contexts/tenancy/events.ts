@@ -1,54 +1,43 @@
 /** What happens to a tenant, its fleets and its keys. */
-import type { EnvType, Role } from '#contract';
+import { z } from 'zod';
+import { Key } from '#contract';
 import { defineEvent } from '#platform';
 
 /** Running replicas of the first release load fleets and keys from this one stream. */
 const stream = () => 'access';
 
-/** Its id is the tenant's, which ties the chain to the tenant. */
-export const tenantCreated = defineEvent<{ name: string }>('tenant.created', { version: 1, stream });
+/** Its id is the tenant's, which ties the hash chain to the tenant. */
+export const tenantCreated = defineEvent('tenant.created', z.object({ name: z.string() }), { stream });
 
-export const fleetCreated = defineEvent<{ fleet: string }>('fleet.created', { version: 1, stream });
+const OfFleet = z.object({ fleet: z.string() });
 
-export const fleetFrozen = defineEvent<{ fleet: string; by_organisation: boolean; reason?: string }>('fleet.frozen', {
-  version: 1,
-  stream,
-  changesEpoch: true,
-});
+export const fleetCreated = defineEvent('fleet.created', OfFleet, { stream });
 
-export const fleetUnfrozen = defineEvent<{ fleet: string }>('fleet.unfrozen', {
-  version: 1,
-  stream,
-  changesEpoch: true,
-});
+const Freeze = OfFleet.extend({ by_organisation: z.boolean(), reason: z.string().optional() });
+export const fleetFrozen = defineEvent('fleet.frozen', Freeze, { stream, changesEpoch: true });
 
-interface KeyTerms {
-  name: string;
-  role: Role;
-  fleet: string | null;
-  env_type: EnvType;
-  unattended: boolean;
-  expires_at: string | null;
-}
+export const fleetUnfrozen = defineEvent('fleet.unfrozen', OfFleet, { stream, changesEpoch: true });
 
 /** Its id is the key's. */
-export const keyIssued = defineEvent<KeyTerms>('key.issued', { version: 1, stream });
+export const keyIssued = defineEvent(
+  'key.issued',
+  Key.pick({ name: true, role: true, fleet: true, env_type: true, unattended: true, expires_at: true }),
+  { stream },
+);
 
-export const keyRevoked = defineEvent<{ key_id: string; name: string; fleet: string | null }>('key.revoked', {
-  version: 1,
-  stream,
-});
+const OfKey = Key.pick({ name: true, fleet: true }).extend({ key_id: z.string() });
 
-export type RefusalCause = 'unknown' | 'revoked' | 'expired';
+export const keyRevoked = defineEvent('key.revoked', OfKey, { stream });
 
-export const keyRefused = defineEvent<{
-  cause: RefusalCause;
-  key_id?: string;
-  name?: string;
-  fleet: string | null;
-  address: string;
-}>('key.refused', { version: 1 });
+const RefusalCause = z.enum(['unknown', 'revoked', 'expired']);
+export type RefusalCause = z.infer<typeof RefusalCause>;
 
-export const signInStarted = defineEvent<{ fleet: string | null }>('sign_in.started', { version: 1 });
+/** A caller that has already hung up has no `address`. */
+export const keyRefused = defineEvent(
+  'key.refused',
+  OfKey.partial({ key_id: true, name: true }).extend({ cause: RefusalCause, address: z.string().optional() }),
+);
 
-export const signInEnded = defineEvent<{ fleet: string | null }>('sign_in.ended', { version: 1 });
+export const signInStarted = defineEvent('sign_in.started', Key.pick({ fleet: true }));
+
+export const signInEnded = defineEvent('sign_in.ended', Key.pick({ fleet: true }));

@@ -100,8 +100,7 @@ export function outcomesOf(drafts: readonly Draft[], receipt: Receipt): Appended
   let seq = receipt.first_seq;
   return drafts.map(
     ({ actor, events }) =>
-      skips?.[events[0]?.id ?? ''] ??
-      events.map(({ id, type, version, data }) => ({ seq: seq++, id, type, version, at, actor, data })),
+      skips?.[events[0]?.id ?? ''] ?? events.map(({ id, type, data }) => ({ seq: seq++, id, type, at, actor, data })),
   );
 }
 

@@ -1,4 +1,4 @@
-/** How a context declares its events, and the three functions of an aggregate. */
+/** An event before and after it is appended, and the three functions of an aggregate. */
 import { randomFillSync } from 'node:crypto';
 import { v7 } from 'uuid';
 import type { Actor } from '#contract';
@@ -42,46 +42,10 @@ export interface RecordedEvent<Data = unknown> {
   readonly seq: number;
   readonly id: string;
   readonly type: string;
-  readonly version: number;
   /** By the database's clock, in RFC 3339 with milliseconds. */
   readonly at: string;
   readonly actor: Actor;
   readonly data: Data;
-}
-
-export interface EventType<Data> {
-  (data: Data, id?: string): NewEvent<Data>;
-  readonly type: string;
-  /** False for an event whose data has been erased. */
-  is(event: RecordedEvent): event is RecordedEvent<Data>;
-}
-
-interface EventOptions<Data> {
-  readonly version: number;
-  /** The aggregate that is loaded from it. */
-  readonly stream?: (data: Data, id: string) => string;
-  /** It changes what replicas cache, or what any decision in flight may rest on. Keys and grants are checked apart. */
-  readonly changesEpoch?: boolean;
-  /** A replica of an older `storeFormat` would misread it, so from then on such replicas answer this tenant with 503. */
-  readonly format?: (data: Data) => number | undefined;
-}
-
-/** An event about one fleet keeps that fleet's name in `data.fleet`: a key confined to the fleet reads only those. */
-export function defineEvent<Data extends object>(
-  type: string,
-  { version, stream, changesEpoch, format }: EventOptions<Data>,
-): EventType<Data> {
-  const create = (data: Data, id = newId()) => ({
-    id,
-    type,
-    version,
-    data,
-    stream: stream?.(data, id),
-    changesEpoch,
-    format: format?.(data),
-  });
-  const is = (event: RecordedEvent): event is RecordedEvent<Data> => event.type === type && event.data !== null;
-  return Object.assign(create, { type, is });
 }
 
 export interface Decider<State, Command> {

@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
-import { defineEvent } from './event.js';
+import { z } from 'zod';
 import { Handlers, on, onRun } from './projection.js';
+import { defineEvent } from './registry.js';
 
-const [a, b] = ['a', 'b'].map((type) => defineEvent(type, { version: 1 }));
+const [a, b] = ['a', 'b'].map((type) => defineEvent(type, z.object({})));
 const logOf = (types) => [...types].map((type, index) => ({ type, version: 1, seq: index + 1, data: {} }));
 
 async function calls(make, events) {

@@ -2,7 +2,8 @@
 import { sql } from 'kysely';
 import type { Db } from '../database/database.js';
 import type { Tables } from '../database/tables.js';
-import type { EventType, RecordedEvent } from './event.js';
+import type { RecordedEvent } from './event.js';
+import type { EventType } from './registry.js';
 import type { LogTransaction } from './transaction.js';
 
 export interface Handler {

@@ -1,30 +1,31 @@
 /** What happens to a grant. None of it holds a request's text, so it outlives the erasure of its approval. */
-import type { Finding, Scope } from '#contract';
+import { z } from 'zod';
+import { Scope, type Finding } from '#contract';
 import { defineEvent, type NewEvent } from '#platform';
 
-export interface GrantTerms {
-  approval_id: string;
-  fleet: string;
-  rule: string;
-  scope: Scope;
+const GrantTerms = z.object({
+  approval_id: z.string(),
+  fleet: z.string(),
+  rule: z.string(),
+  scope: Scope,
   /** A keyed hash of the fleet, the rule and, under the scope `exact`, the raw invocation and its directory. */
-  cover: string;
+  cover: z.string(),
   /** For a `session` grant. `name` is a keyed hash; `idle` is in seconds. */
-  session?: { key_id: string; name: string; idle: number };
-  expires_at: string | null;
-}
+  session: z.object({ key_id: z.string(), name: z.string(), idle: z.number() }).optional(),
+  expires_at: z.string().nullable(),
+});
+export type GrantTerms = z.infer<typeof GrantTerms>;
 
 /** Its id is the grant's, and its actor the owner. */
-export const grantCreated = defineEvent<GrantTerms>('grant.created', { version: 1 });
+export const grantCreated = defineEvent('grant.created', GrantTerms);
 
-export const grantUsed = defineEvent<{ grant_id: string; fleet: string }>('grant.used', { version: 1 });
+const OfGrant = z.object({ grant_id: z.string(), fleet: z.string() });
+
+export const grantUsed = defineEvent('grant.used', OfGrant);
 
 /** A grant that is `expired` or `void` had stopped counting before this event. */
-type Ending = 'revoked' | 'session_ended' | 'key_revoked' | 'expired' | 'void';
-
-export const grantRevoked = defineEvent<{ grant_id: string; fleet: string; cause: Ending }>('grant.revoked', {
-  version: 1,
-});
+const Ending = z.enum(['revoked', 'session_ended', 'key_revoked', 'expired', 'void']);
+export const grantRevoked = defineEvent('grant.revoked', OfGrant.extend({ cause: Ending }));
 
 export function grantsUsed(fleet: string, findings: readonly Finding[]): NewEvent[] {
   const ids = new Set(findings.flatMap(({ cleared }) => cleared?.grant_id ?? []));

@@ -1,5 +1,6 @@
 /** A check of the whole log that somebody asked for. Scheduled checks leave no event. */
-import type { ChainBreak } from '#contract';
+import { z } from 'zod';
+import { ChainBreak } from '#contract';
 import { defineEvent, on, type Projection } from '#platform';
 
 export const checkJob = 'check-chain';
@@ -7,11 +8,10 @@ export const checkJob = 'check-chain';
 /** The subject of the job: a tenant has one such check at a time. */
 export const wholeLog = 'whole';
 
-export const checkRequested = defineEvent<Record<string, never>>('chain.check_requested', { version: 1 });
+export const checkRequested = defineEvent('chain.check_requested', z.object({}));
 
-export const chainChecked = defineEvent<{ checked_seq: number; break: ChainBreak | null }>('chain.checked', {
-  version: 1,
-});
+const Checked = z.object({ checked_seq: z.int(), break: ChainBreak.nullable() });
+export const chainChecked = defineEvent('chain.checked', Checked);
 
 export const checksProjection: Projection = {
   tables: [],

@@ -1,37 +1,27 @@
 /** What happens to an export. */
-import type { ExportFormat } from '#contract';
+import { z } from 'zod';
+import { Export } from '#contract';
 import { defineEvent } from '#platform';
 
-interface Requested {
-  format: ExportFormat;
-  from: string | null;
-  to: string | null;
-  fleet: string | null;
-  /** Fixed when it is asked for, so every run of the job covers the same events. */
-  first_seq: number;
-  last_seq: number;
-}
+/** Its id is the export's. The range is fixed when it is asked for, so every run of the job covers the same events. */
+export const exportRequested = defineEvent(
+  'export.requested',
+  Export.pick({ format: true, from: true, to: true, fleet: true, first_seq: true, last_seq: true }),
+);
 
-interface About {
-  export_id: string;
-  fleet: string | null;
-}
+const OfExport = z.object({ export_id: z.string(), fleet: z.string().nullable() });
 
-export interface Written {
-  file_id: string;
-  records: number;
-  bytes: number;
-  sha256: string;
-}
-
-/** Its id is the export's. */
-export const exportRequested = defineEvent<Requested>('export.requested', { version: 1 });
+const Written = z.object({ file_id: z.string(), records: z.int(), bytes: z.int(), sha256: z.string() });
+export type Written = z.infer<typeof Written>;
 
 /** `kept_for` is in seconds from this event's time. */
-export const exportCompleted = defineEvent<About & Written & { kept_for: number }>('export.completed', { version: 1 });
+export const exportCompleted = defineEvent(
+  'export.completed',
+  OfExport.extend({ ...Written.shape, kept_for: z.int() }),
+);
 
-export const exportFailed = defineEvent<About>('export.failed', { version: 1 });
+export const exportFailed = defineEvent('export.failed', OfExport);
 
-export const exportDownloaded = defineEvent<About>('export.downloaded', { version: 1 });
+export const exportDownloaded = defineEvent('export.downloaded', OfExport);
 
-export const exportExpired = defineEvent<About>('export.expired', { version: 1 });
+export const exportExpired = defineEvent('export.expired', OfExport);

@@ -1,13 +1,13 @@
 /** How long a tenant keeps its decisions. */
 import { Command, CommandHandler, Query, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
-import { Refusal, type Retention, type RetentionChange, type RetentionQuery, type RetentionSetting } from '#contract';
+import { Refusal, RetentionSetting, type Retention, type RetentionChange, type RetentionQuery } from '#contract';
 import { Database, defineEvent, EventLog, on, type Db, type Projection } from '#platform';
 import { requireReach, type Caller } from '#tenancy';
 import { withdrawnWith } from '../exports/repository.js';
 import { countDue, firstKept, firstSeqFrom, isDueBefore, retentionDays } from './due.js';
 import { RetentionForecast } from './forecast.js';
 
-const retentionChanged = defineEvent<RetentionSetting>('retention.changed', { version: 1 });
+const retentionChanged = defineEvent('retention.changed', RetentionSetting);
 
 export const retentionProjection: Projection = {
   tables: ['retention'],

@@ -1,33 +1,45 @@
-/** A backtest's life, and the job that it leaves owed. */
-import type { Baseline } from '#contract';
-import type { Tallied } from '#policy';
+/** A backtest's life, and the job that runs it. */
+import { z } from 'zod';
+import { BacktestReport, Baseline, Flip, Indeterminacy } from '#contract';
 import { defineEvent, on, selectEvents, toLogEvent, type Db, type Projection, type RecordedEvent } from '#platform';
-import type { StoredDocument } from '../events.js';
+import { StoredDocument } from '../events.js';
 
 export const backtestJob = 'backtest';
 
 const streamOf = (id: string): string => `backtest:${id}`;
 
-export interface BacktestTerms extends StoredDocument {
-  fleet: string | null;
-  days: number;
-  against: Baseline;
+const BacktestTerms = StoredDocument.extend({
+  fleet: z.string().nullable(),
+  days: z.number(),
+  against: Baseline,
   /** Whether the API has a model for smart mode, which a worker's own settings need not say. */
-  has_model?: boolean;
-}
+  has_model: z.boolean().optional(),
+});
+export type BacktestTerms = z.infer<typeof BacktestTerms>;
 
 /** Its id is the backtest's. The period ends at this event. */
-export const backtestRequested = defineEvent<BacktestTerms>('backtest.requested', {
-  version: 1,
-  stream: (_, id) => streamOf(id),
+export const backtestRequested = defineEvent('backtest.requested', BacktestTerms, { stream: (_, id) => streamOf(id) });
+
+const TalliedFlip = Flip.omit({ examples: true, listed: true }).extend({
+  example_seqs: z.array(z.int()),
+  seqs: z.array(z.int()).optional(),
 });
 
-export const backtestEnded = defineEvent<{
-  backtest_id: string;
-  fleet: string | null;
-  tally?: Tallied;
-  error?: string;
-}>('backtest.ended', { version: 1, stream: ({ backtest_id }) => streamOf(backtest_id) });
+const Tallied = BacktestReport.pick({ unchanged: true, loosened: true, tightened: true, indeterminate: true }).extend({
+  causes: z.partialRecord(Indeterminacy, z.int()).optional(),
+  flips: z.array(TalliedFlip),
+});
+
+const Ended = z.object({
+  backtest_id: z.string(),
+  fleet: z.string().nullable(),
+  tally: Tallied.optional(),
+  error: z.string().optional(),
+});
+
+export const backtestEnded = defineEvent('backtest.ended', Ended, {
+  stream: ({ backtest_id }) => streamOf(backtest_id),
+});
 
 export const backtestsProjection: Projection = {
   tables: [],
