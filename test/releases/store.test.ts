@@ -32,7 +32,7 @@ describe.each(releases)('what $version stored', (release) => {
   });
 
   test('the embedded Postgres is of the major version that can open its data folders', () => {
-    const version = readFileSync(join(process.env.GATEHOUSE_TEST_TEMPLATE!, 'postgres/PG_VERSION'), 'utf8');
+    const version = readFileSync(join(process.env.GATEHOUSE_TEST_TEMPLATE_FOLDER!, 'postgres/PG_VERSION'), 'utf8');
     expect(version.trim()).toBe(embedded_postgres);
   });
 

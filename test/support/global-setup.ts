@@ -4,10 +4,11 @@ import { hash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { gatehouse } from './cli.js';
+import { createTemplate } from './database-clock.js';
 import { findProgram, root, scratchFolder } from './programs.js';
 import { isInHistory } from './releases/build.js';
 import { releases } from './releases/releases.js';
-import { hasServerPrograms, pgbouncer, Postgres, RedisServer } from './servers.js';
+import { hasServerPrograms, pgbouncer, Postgres, query, RedisServer } from './servers.js';
 
 const { env } = process;
 
@@ -42,11 +43,15 @@ async function provideServers() {
     throw new Error('Set both GATEHOUSE_TEST_DATABASE_URL and GATEHOUSE_TEST_REDIS_URL, or neither.');
   if (!database && !hasServerPrograms) return async () => {};
   const [postgres, redis] = database ? [] : await Promise.all([Postgres.create(), RedisServer.create()]);
-  Object.assign(env, {
-    GATEHOUSE_TEST_DATABASE_URL: postgres?.url ?? database,
-    GATEHOUSE_TEST_REDIS_URL: redis?.url ?? cache,
+  const postgresUrl = (env.GATEHOUSE_TEST_DATABASE_URL = postgres?.url ?? database!);
+  const redisUrl = (env.GATEHOUSE_TEST_REDIS_URL = redis?.url ?? cache!);
+  const stop = () => Promise.all([postgres?.destroy(), redis?.stop()]);
+  const template = await createTemplate(postgresUrl, redisUrl).catch(async (error) => {
+    await stop();
+    throw error;
   });
-  return () => Promise.all([postgres?.destroy(), redis?.stop()]);
+  env.GATEHOUSE_TEST_TEMPLATE_DATABASE = template;
+  return () => query(postgresUrl, `drop database ${template}`).finally(stop);
 }
 
 /** A migrated embedded store for tests to copy. Making one takes seconds, so it is kept until a migration changes. */
@@ -72,7 +77,7 @@ async function emptyStore() {
 export default async function setUp() {
   execFileSync(process.execPath, ['infra/scripts/build.mjs', '--if-stale'], { stdio: 'inherit' });
   const scratch = (env.GATEHOUSE_TEST_SCRATCH = scratchFolder('test'));
-  env.GATEHOUSE_TEST_TEMPLATE = await emptyStore();
+  env.GATEHOUSE_TEST_TEMPLATE_FOLDER = await emptyStore();
   const stopServers = await provideServers();
   const browser = env.GATEHOUSE_TEST_BROWSER ?? findProgram('chromium', 'chromium-browser', 'google-chrome');
   if (browser) env.GATEHOUSE_TEST_BROWSER = browser;

@@ -2,6 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import { cpSync } from 'node:fs';
 import { gatehouse, startGatehouse } from './cli.js';
+import { findClockFirst } from './database-clock.js';
 import { startLoadBalancer } from './load-balancer.js';
 import { eventually, scratchFolder, type Program } from './programs.js';
 import { query } from './servers.js';
@@ -59,17 +60,23 @@ export class Installation {
   /** Starts from a copy of the run's empty store when there is one, which saves seconds. */
   static embedded(env: Env = {}) {
     const folder = scratchFolder('data');
-    if (process.env.GATEHOUSE_TEST_TEMPLATE) cpSync(process.env.GATEHOUSE_TEST_TEMPLATE, folder, { recursive: true });
+    if (process.env.GATEHOUSE_TEST_TEMPLATE_FOLDER)
+      cpSync(process.env.GATEHOUSE_TEST_TEMPLATE_FOLDER, folder, { recursive: true });
     return new Installation({ GATEHOUSE_DATA_DIR: folder, ...env });
   }
 
-  /** A new database, on the run's servers unless others are given. */
+  /** A new database, empty or cloned from a template, on the run's servers unless others are given. */
   static async production(
     env: Env = {},
-    { postgresUrl = process.env.GATEHOUSE_TEST_DATABASE_URL!, redisUrl = process.env.GATEHOUSE_TEST_REDIS_URL! } = {},
+    {
+      postgresUrl = process.env.GATEHOUSE_TEST_DATABASE_URL!,
+      redisUrl = process.env.GATEHOUSE_TEST_REDIS_URL!,
+      template = '',
+    } = {},
   ) {
     const name = `gatehouse_test_${randomBytes(6).toString('hex')}`;
-    await query(postgresUrl, `create database ${name}`);
+    await query(postgresUrl, `create database ${name} ${template && `template ${template}`}`);
+    if (template) await query(postgresUrl, findClockFirst(name));
     const databaseUrl = Object.assign(new URL(postgresUrl), { pathname: name }).href;
     const servers = {
       GATEHOUSE_DATABASE_URL: databaseUrl,

@@ -4,8 +4,11 @@ import { Installation, type Endpoint, type Env, type Server } from './installati
 
 export const hasProduction = process.env.GATEHOUSE_TEST_DATABASE_URL !== undefined;
 
+export type Mode = 'embedded' | 'production';
+export const modes: Mode[] = hasProduction ? ['embedded', 'production'] : ['embedded'];
+
 export interface Running<Served = Server> {
-  mode: 'embedded' | 'production';
+  mode: Mode;
   /** Set once the suite has started; a test that restarts it puts the new one here. */
   server: Served;
 }
@@ -16,7 +19,7 @@ type Suite<Served = Server> = (running: Running<Served>) => void;
 type Settings = Env | (() => Env);
 
 const suitesOn =
-  <Served>(mode: Running['mode'], serve: (installation: Installation) => Promise<Served>, label: string = mode) =>
+  <Served>(mode: Mode, serve: (installation: Installation) => Promise<Served>, label: string = mode) =>
   (title: string, suite: Suite<Served>, env: Settings = {}) =>
     void describe.skipIf(mode === 'production' && !hasProduction)(`${title} (${label})`, () => {
       const running = { mode } as Running<Served>;

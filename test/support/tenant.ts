@@ -1,4 +1,5 @@
 /** A tenant with a key of each role, speaking plain HTTP as any outside program would. */
+import { createClient } from '#client';
 
 export class Api {
   constructor(
@@ -6,6 +7,11 @@ export class Api {
     readonly key?: string,
     readonly id?: string,
   ) {}
+
+  /** The typed client, with this key. */
+  get client() {
+    return createClient({ url: this.url, key: this.key });
+  }
 
   /** The same key at another replica. */
   at({ url }: { url: string }) {
