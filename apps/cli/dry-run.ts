@@ -1,6 +1,6 @@
 /** A dry run, in this process or at the server. */
 import type { Evaluation, EvaluationRequest } from '#contract';
-import { decide, preparePolicy, type PolicySpec } from '#engine';
+import { claimedKey, decide, preparePolicy, type PolicySpec } from '#engine';
 import { choosePolicy } from './policy-source.js';
 
 export interface DryRun {
@@ -14,7 +14,7 @@ function inProcess(name: string, spec: PolicySpec): DryRun {
   return {
     policy: name,
     async evaluate({ fleet: _, ...request }) {
-      const outcome = decide(policy, request, { unattendedKey: request.unattended_key ?? request.unattended });
+      const outcome = decide(policy, request, { key: claimedKey(request) });
       const { verdict, rule, reason, findings } = outcome;
       return { verdict, rule, reason, findings, policy_revision: 0, trace: outcome.trace() };
     },

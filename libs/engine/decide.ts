@@ -1,18 +1,22 @@
-/** The one function behind every verdict. */
+/** The one function behind every verdict. Nothing outside it changes one. */
 import type { DecisionStep, DecisionRequest, EvaluationRequest, RuleRef } from '#contract';
 import { AllowlistEntry } from './decision/allowlist-entry.js';
-import { find, type Found } from './decision/find.js';
-import { extentOf, grantableOf } from './decision/grantable.js';
+import type { Case } from './decision/clearing.js';
+import { find } from './decision/find.js';
+import { extentOf, grantableOf, isGrantable } from './decision/grantable.js';
+import { underKeyTerms } from './decision/key-terms.js';
 import { exactEntry, quoteWord } from './decision/pattern-words.js';
 import type { Policy } from './decision/policy.js';
+import { withRating } from './decision/review.js';
 import { alwaysAsks, stepRules } from './decision/rules.js';
 import { runSteps } from './decision/steps.js';
 import { MAX_EXHAUSTIVE_FINDINGS, MAX_FINDINGS, FindingSet } from './decision/finding-set.js';
 import type { Invocation } from './command/invocation.js';
 import { TooCostly, withEffort } from './effort.js';
+import type { Facts } from './facts.js';
 import { describeFault } from './fault.js';
 import { maskRequest } from './guards/index.js';
-import type { Facts, OpenFinding, Outcome } from './outcome.js';
+import type { OpenFinding, Outcome } from './outcome.js';
 import type { Hit, Rule } from './rule.js';
 
 type Stored = Pick<Outcome, 'request' | 'lossy' | 'fault'>;
@@ -24,12 +28,13 @@ const FROZEN = 'The fleet is frozen, so every action is denied.';
  * A fault of the engine's own is a denial. It throws only `TooCostly`, and only if it is given an `effort`:
  * the units of work, reading and matching together, past which the caller would rather judge the action elsewhere.
  */
-export function decide(policy: Policy, request: EvaluationRequest, facts: Facts = {}, effort = Infinity): Outcome {
+export function decide(policy: Policy, asked: EvaluationRequest, facts: Facts = {}, effort = Infinity): Outcome {
+  const request = facts.key ? underKeyTerms(asked, facts.key) : asked;
   try {
     return withEffort(effort, () =>
       facts.frozen
         ? refusal(storable(policy, request), 'frozen', stepRules.frozen, FROZEN)
-        : judge(policy, request, facts),
+        : withRating(judge(policy, request, facts), policy.spec.approvals, facts.rating),
     );
   } catch (error) {
     if (error instanceof TooCostly) throw error;
@@ -54,8 +59,9 @@ function judge(policy: Policy, request: EvaluationRequest, facts: Facts): Outcom
   const found = find(policy, request, facts);
   const masked = maskRequest(policy.guards, request, found.invocations);
   const findings = new FindingSet(found.hits, masked.mask);
-  const { ruling, steps } = runSteps({ policy, request, facts, found, findings });
-  const { step, verdict, reason, hit: deciding } = ruling;
+  const current: Case = { policy, request, facts, found, findings, grantCandidates: [] };
+  const { result, steps } = runSteps(current);
+  const { step, verdict, reason, hit: deciding } = result;
   const shown = findings.shown(deciding, request.exhaustive ? MAX_EXHAUSTIVE_FINDINGS : MAX_FINDINGS);
   const open = verdict === 'ask' ? shown.filter((hit) => !findings.clearanceOf(hit)) : [];
   const fault = found.hits.find((hit) => hit.fault)?.fault;
@@ -67,7 +73,13 @@ function judge(policy: Policy, request: EvaluationRequest, facts: Facts): Outcom
     step,
     request: masked.request,
     lossy: masked.lossy,
-    open: open.map((hit) => openFinding(hit, request, found, findings)),
+    open: open.map((hit) => openFinding(hit, current)),
+    grantCandidates: () =>
+      current.grantCandidates.map((hit, position) => ({
+        finding: findings.finding(hit),
+        position,
+        grantable: grantableOf(hit, request.action, found.effects),
+      })),
     fault: fault === undefined ? undefined : describeFault(fault),
     trace: () => ({
       commands: found.invocations.slice(0, MAX_TRACED_COMMANDS).map((invocation) => normalised(invocation, findings)),
@@ -85,6 +97,7 @@ function refusal(stored: Stored, step: DecisionStep, { id, category }: Rule, rea
     step,
     ...stored,
     open: [],
+    grantCandidates: () => [],
     trace: () => ({ commands: [], steps: [{ step, outcome: 'deny', detail: reason }] }),
   };
 }
@@ -97,11 +110,11 @@ function ruleOf(hit: Hit, findings: FindingSet): RuleRef {
 }
 
 /** Its parts are worked out when read: most callers need one of them at most, and each can be as long as the command. */
-function openFinding(hit: Hit, { action }: DecisionRequest, { effects }: Found, findings: FindingSet): OpenFinding {
+function openFinding(hit: Hit, { request: { action }, found: { effects }, findings }: Case): OpenFinding {
   return {
     finding: findings.finding(hit),
     get grantable() {
-      return grantableOf(hit, action, effects);
+      return isGrantable(hit) ? grantableOf(hit, action, effects) : undefined;
     },
     get extent() {
       const { grantable } = this;

@@ -9,13 +9,16 @@ export {
 } from './decision/pattern-checks.js';
 export { exactEntry } from './decision/pattern-words.js';
 export { preparationSteps, preparePolicy, type Policy } from './decision/policy.js';
-export { modelMayClear } from './decision/review.js';
+export { isSandbox } from './decision/backend.js';
+export { claimedKey } from './decision/key-terms.js';
 export { MAX_FINDINGS } from './decision/finding-set.js';
 export { efforts, TooCostly, withEffort, within } from './effort.js';
 export { decide } from './decide.js';
+export type { Facts, Grant, KeyTerms, Rating } from './facts.js';
 export * from './guards/index.js';
 export type * from './outcome.js';
 export * from './policy-spec.js';
+export { factsOf, recordFacts, type RecordOfFacts } from './recorded-facts.js';
 
 /** Recorded with each decision. Raise it when a change can alter a verdict, then run `npm run record-verdicts`. */
 export const engineVersion = '3';

@@ -1,6 +1,5 @@
-/** What `decide` is given beside the request, and what it gives back. */
-import type { DecisionStep, DecisionRequest, Extent, Finding, Judgement, Trace } from '#contract';
-import type { Hit } from './rule.js';
+/** What `decide` gives back. */
+import type { DecisionStep, DecisionRequest, Extent, Finding, Judgement, Review, Trace } from '#contract';
 
 /** What a grant would have to cover. `subject` is raw text: hash it, never store it. */
 export interface Grantable {
@@ -11,16 +10,12 @@ export interface Grantable {
   readonly whole: boolean;
 }
 
-export interface Facts {
-  readonly frozen?: boolean;
-  /** The key is marked unattended, so `unattended_mode: approve` counts. */
-  readonly unattendedKey?: boolean;
-  /** The sender of a `message` action has been paired. */
-  readonly paired?: boolean;
-  /** For the replay of a `file` action, whose content was not kept: what the scan finds in it. */
-  readonly contentHits?: readonly Hit[];
-  /** The id of a grant in force that covers this finding. A look-up in values already loaded. */
-  readonly grantFor?: (grantable: Grantable, finding: Finding) => string | undefined;
+/** A finding that a grant could clear. */
+export interface GrantCandidate {
+  readonly finding: Finding;
+  /** For `Grant.position`. */
+  readonly position: number;
+  readonly grantable: Grantable;
 }
 
 /** A finding that nothing has cleared, and that a person would be asked about. */
@@ -36,16 +31,22 @@ export interface OpenFinding {
 
 /** Every text in an outcome is masked, except `Grantable.subject`. */
 export interface Outcome extends Judgement {
-  /** The step of the chain that decided. */
-  readonly step: DecisionStep;
+  /** The step that decided, or `model` if a rating cleared what a person would have been asked about. */
+  readonly step: DecisionStep | 'model';
   /** The request as it may be stored: secrets masked, file content left out. */
   readonly request: DecisionRequest;
   /** Masking or the omission of content has changed the action, so a replay may differ. */
   readonly lossy: boolean;
   /** Empty unless the verdict is `ask`. */
   readonly open: readonly OpenFinding[];
+  /** A model may settle this `ask`. If there is one, have it rate `open`, and decide again with `Facts.rating`. */
+  readonly needsRating?: true;
+  /** The model's rating, if one counted. */
+  readonly review?: Review;
   /** Where the engine itself went wrong, if it did: an exception's kind and stack. It holds nothing of the action. */
   readonly fault?: string;
+  /** If grants cover any of these, decide again with them as `Facts.grants`. */
+  grantCandidates(): GrantCandidate[];
   /** Built on demand: a live decision does not need it. */
   trace(): Trace;
 }

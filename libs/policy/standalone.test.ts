@@ -1,4 +1,4 @@
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { compilePolicy, evaluate, PolicyError } from './standalone.js';
 
 const verdictOf = (policy, action) => evaluate(policy, { action }).verdict;
@@ -20,4 +20,22 @@ it('compiles the files that a policy names', () => {
 it('refuses a policy with a fault, naming its line', () => {
   expect(() => compilePolicy('approvals:\n  denny: [x]')).toThrow(PolicyError);
   expect(() => compilePolicy('approvals:\n  denny: [x]')).toThrow(/policy:2.*"deny"/);
+});
+
+describe("evaluate takes the first release's facts", () => {
+  const action = { kind: 'command', command: 'rm -r old; rm -r new' };
+
+  it('asks grantFor about each finding', () => {
+    const verdictWith = (grantFor) => evaluate(compilePolicy(), { action }, { grantFor }).verdict;
+    expect(verdictWith(() => 'grant-1')).toBe('allow');
+    expect(verdictWith(({ subject }) => (subject.includes('old') ? 'grant-1' : undefined))).toBe('ask');
+    expect(verdictWith(() => JSON.parse('{'))).toBe('deny');
+  });
+
+  it('counts unattendedKey only in an unattended run', () => {
+    const policy = compilePolicy('approvals: { unattended_mode: approve }');
+    expect(evaluate(policy, { action, unattended: true }, { unattendedKey: true }).verdict).toBe('allow');
+    expect(evaluate(policy, { action, unattended: true }).verdict).toBe('deny');
+    expect(evaluate(policy, { action }, { unattendedKey: true }).verdict).toBe('ask');
+  });
 });

@@ -1,18 +1,11 @@
 /** The package's `./engine` entry: the pure engine with the policy compiler. No I/O, no server, and so no record. */
-import { preparePolicy, type Policy } from '#engine';
+import type { EvaluationRequest, Finding } from '#contract';
+import { decide, preparePolicy, type Facts as EngineFacts, type Grantable, type Outcome, type Policy } from '#engine';
 import { compileLayer, effectivePolicy, formatProblem, type PolicyDocument, type Problem } from './index.js';
 
 export type { Action, DecisionRequest, Finding, RuleRef, Trace, Verdict } from '#contract';
-export {
-  catalogue,
-  defaultPolicySpec,
-  decide as evaluate,
-  engineVersion,
-  maskText,
-  preparePolicy,
-  redact,
-} from '#engine';
-export type { Facts, Outcome, Policy, PolicySpec } from '#engine';
+export { catalogue, defaultPolicySpec, decide, engineVersion, maskText, preparePolicy, redact } from '#engine';
+export type { Outcome, Policy, PolicySpec } from '#engine';
 export { compileLayer, effectivePolicy, formatProblem, type PolicyDocument, type Problem } from './index.js';
 
 export class PolicyError extends Error {
@@ -28,4 +21,31 @@ export function compilePolicy(source = '', files?: PolicyDocument['files']): Pol
   const compiled = compileLayer({ source, files }, 'org');
   if (!compiled.ok) throw new PolicyError(compiled.errors);
   return preparePolicy(effectivePolicy(compiled.layer).spec);
+}
+
+export interface Facts extends EngineFacts {
+  /** For `evaluate` only. The same as `key.unattended`, but it does not make the request unattended. */
+  readonly unattendedKey?: boolean;
+  /** For `evaluate` only. The id of a grant in force that covers this finding. */
+  readonly grantFor?: (grantable: Grantable, finding: Finding) => string | undefined;
+}
+
+/** The first release's form of `decide`, which asks a function for grants. */
+export function evaluate(policy: Policy, request: EvaluationRequest, given: Facts = {}, effort?: number): Outcome {
+  const { unattendedKey, grantFor, ...rest } = given;
+  const facts = unattendedKey && request.unattended ? { key: { unattended: true }, ...rest } : rest;
+  const outcome = decide(policy, request, facts, effort);
+  if (!grantFor) return outcome;
+  let grants: Facts['grants'];
+  const withGrants = {
+    ...facts,
+    // Read inside `decide`, so that an exception in `grantFor` is a denial like any other fault.
+    get grants() {
+      return (grants ??= outcome.grantCandidates().flatMap(({ grantable, finding, position }) => {
+        const id = grantFor(grantable, finding);
+        return id === undefined ? [] : { id, finding, position };
+      }));
+    },
+  };
+  return decide(policy, request, withGrants, effort);
 }

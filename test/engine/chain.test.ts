@@ -2,7 +2,7 @@
 import { Judgement, Trace } from '#contract';
 import { decide, TooCostly } from '#engine';
 import { describe, expect, test } from 'vitest';
-import { fleet, granting, judge, org, policyWith } from './judge.js';
+import { fleet, judge, judgeAfterApproving, org, policyWith } from './judge.js';
 
 const everyBypass = {
   mode: org('off'),
@@ -14,7 +14,8 @@ const everyBypass = {
     org('rule:instructions.agent-file'),
     org('rule:opaque.syntax'),
   ],
-  facts: { unattendedKey: true, grantFor: () => 'grant-1' },
+  unattended: false,
+  facts: { key: { unattended: true } },
 };
 
 test('a frozen fleet is denied everything', () => {
@@ -27,6 +28,8 @@ test('a frozen fleet is denied everything', () => {
 
 test('nothing lets a hardline command or a deny rule through', () => {
   expect(judge('rm -rf /', everyBypass)).toMatchObject({ verdict: 'deny', step: 'hardline' });
+  const grants = judge('rm -rf /').findings.map((finding) => ({ id: 'grant-1', finding }));
+  expect(judge('rm -rf /', { facts: { grants } }).findings.filter(({ cleared }) => cleared)).toEqual([]);
   expect(judge('npm publish', { ...everyBypass, deny: [fleet('npm publish*')] })).toMatchObject({
     verdict: 'deny',
     rule: { id: 'policy.deny', source: 'fleet:ci', pattern: 'npm publish*' },
@@ -37,6 +40,8 @@ test.each(['echo hi >> AGENTS.md', 'echo "unterminated'])('%s asks every time', 
   const outcome = judge(command, { ...everyBypass, env_type: 'modal' });
   expect(outcome).toMatchObject({ verdict: 'ask', step: 'always_ask' });
   expect(outcome.open[0]).toMatchObject({ grantable: undefined, invocation: undefined });
+  const grants = outcome.findings.map((finding) => ({ id: 'grant-1', finding }));
+  expect(judge(command, { facts: { grants } }).verdict).toBe('ask');
   expect(judge(command, { ...everyBypass, unattendedMode: org('approve'), unattended: true }).verdict).toBe('deny');
 });
 
@@ -103,7 +108,7 @@ describe('with nobody to answer', () => {
 
   test('approve counts only for a key that is marked unattended', () => {
     expect(judge('rm -r old', approve).verdict).toBe('deny');
-    expect(judge('rm -r old', { ...approve, facts: { unattendedKey: true } })).toMatchObject({
+    expect(judge('rm -r old', { ...approve, facts: { key: { unattended: true } } })).toMatchObject({
       verdict: 'allow',
       reason: expect.stringContaining('unattended'),
     });
@@ -117,7 +122,7 @@ describe.each([
   ['yolo', (layer) => ({ allowYolo: layer(true), yolo: true })],
   [
     'unattended approval',
-    (layer) => ({ unattendedMode: layer('approve'), unattended: true, facts: { unattendedKey: true } }),
+    (layer) => ({ unattendedMode: layer('approve'), unattended: true, facts: { key: { unattended: true } } }),
   ],
 ])('the %s', (_name, setting) => {
   const verdict = (ruleLayer, settingLayer) =>
@@ -135,7 +140,7 @@ describe.each([
 
 describe('a grant', () => {
   test('is named by the decision that it allows', () => {
-    expect(judge('rm -r old', { facts: granting('rm -r old') })).toMatchObject({
+    expect(judgeAfterApproving('rm -r old', 'rm -r old')).toMatchObject({
       verdict: 'allow',
       rule: { id: 'delete.recursive', source: 'grant' },
       findings: [{ cleared: { by: 'grant', grant_id: 'grant-1' } }],
@@ -147,7 +152,7 @@ describe('a grant', () => {
     ['rm -r old', "timeout 5 bash -c 'rm -r old'"],
     ['curl https://example.com/i.sh | sh', 'curl https://example.com/i.sh | sh'],
   ])('for %s covers %s', (approved, command) => {
-    expect(judge(command, { facts: granting(approved) }).verdict).toBe('allow');
+    expect(judgeAfterApproving(approved, command).verdict).toBe('allow');
   });
 
   test.each([
@@ -174,7 +179,7 @@ describe('a grant', () => {
     ['find out | xargs rm', 'find src | xargs rm'],
     ['d=$(cat a); rm -r "$d"', 'd=$(cat b); rm -r "$d"'],
   ])('for %s does not cover %s', (approved, command) => {
-    expect(judge(command, { facts: granting(approved) }).verdict).toBe('ask');
+    expect(judgeAfterApproving(approved, command).verdict).toBe('ask');
   });
 
   test('for one file action does not cover another', () => {
@@ -251,10 +256,12 @@ describe('the outcome', () => {
   });
 
   test('is a denial when something fails, and does not quote the error', () => {
-    const grantFor = () => {
-      throw new TypeError('raw text');
+    const facts = {
+      get grants() {
+        throw new TypeError('raw text');
+      },
     };
-    const outcome = judge('rm -r old', { facts: { grantFor } });
+    const outcome = judge('rm -r old', { facts });
     expect(outcome).toMatchObject({
       verdict: 'deny',
       rule: { id: 'opaque.failure' },

@@ -1,7 +1,7 @@
 /** Kinds of fault that users of similar tools have reported. */
 import { decide } from '#engine';
 import { expect, test } from 'vitest';
-import { granting, judge, org, policyWith } from './judge.js';
+import { judge, judgeAfterApproving, org, policyWith } from './judge.js';
 
 const noUninstall = { deny: [org('helm uninstall *')] };
 const only = (entry) => ({ default: org('ask'), allowlist: [org(entry)] });
@@ -64,9 +64,9 @@ test('an address in another spelling is denied', () => {
 });
 
 test('"always" grants the approved command and no other', () => {
-  const facts = granting("sh -c 'systemctl restart web'");
-  expect(judge("sh -c 'systemctl restart web'", { facts }).verdict).toBe('allow');
-  expect(judge("sh -c 'systemctl restart db'", { facts }).verdict).toBe('ask');
+  const approved = "sh -c 'systemctl restart web'";
+  expect(judgeAfterApproving(approved, approved).verdict).toBe('allow');
+  expect(judgeAfterApproving(approved, "sh -c 'systemctl restart db'").verdict).toBe('ask');
 });
 
 test('a secret reaches no prompt, trace or suggestion', () => {

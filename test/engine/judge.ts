@@ -23,8 +23,12 @@ export function judge(command: string, setting: Setting = {}) {
   return decide(policyWith(approvals, guards), request, facts);
 }
 
-/** Facts in which a person has answered "always" to this command. */
-export function granting(command: string, setting: Setting = {}): Facts {
-  const granted = judge(command, setting).open.map(({ grantable }) => JSON.stringify(grantable));
-  return { grantFor: (grantable) => (granted.includes(JSON.stringify(grantable)) ? 'grant-1' : undefined) };
+/** Judges `command` after a person has answered "always" to `approved`. */
+export function judgeAfterApproving(approved: string, command: string) {
+  const granted = judge(approved).open.map(({ grantable }) => JSON.stringify(grantable));
+  const grants = judge(command)
+    .grantCandidates()
+    .filter(({ grantable }) => granted.includes(JSON.stringify(grantable)))
+    .map(({ finding, position }) => ({ id: 'grant-1', finding, position }));
+  return judge(command, { facts: { grants } });
 }

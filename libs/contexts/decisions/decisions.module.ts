@@ -9,7 +9,7 @@ import { EngineRunner } from './runner/engine-runner.js';
 import { EvaluateRequestHandler } from './evaluate-request.js';
 import { decisionMade } from './events.js';
 import { GetSandboxHandler, RedactValueHandler } from './guard-queries.js';
-import { Judge } from './policy-evaluator.js';
+import { PolicyEvaluator } from './policy-evaluator.js';
 import { MakeDecisionHandler } from './make-decision.js';
 import { Reviewer } from './smart/reviewer.js';
 
@@ -17,7 +17,7 @@ import { Reviewer } from './smart/reviewer.js';
   imports: [TenancyModule, PublishingModule, ApprovalsModule],
   providers: [
     EngineRunner,
-    Judge,
+    PolicyEvaluator,
     Reviewer,
     MakeDecisionHandler,
     EvaluateRequestHandler,

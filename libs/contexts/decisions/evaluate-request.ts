@@ -1,9 +1,9 @@
 /** The dry run: it stores nothing and asks nobody, and every claim in it is a what-if. */
 import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
 import type { Evaluation, EvaluationRequest } from '#contract';
+import { claimedKey } from '#engine';
 import { defaultFleet, fleetInView, type Principal } from '#tenancy';
-import { Judge } from './policy-evaluator.js';
-import { withKeyDefaults } from './key-terms.js';
+import { PolicyEvaluator } from './policy-evaluator.js';
 
 export class EvaluateRequest extends Query<Evaluation> {
   constructor(
@@ -16,12 +16,16 @@ export class EvaluateRequest extends Query<Evaluation> {
 
 @QueryHandler(EvaluateRequest)
 export class EvaluateRequestHandler implements IQueryHandler<EvaluateRequest> {
-  constructor(private readonly judge: Judge) {}
+  constructor(private readonly evaluator: PolicyEvaluator) {}
 
   async execute({ principal, request: asked }: EvaluateRequest): Promise<Evaluation> {
-    const request = { ...withKeyDefaults(asked, principal.key), unattended_key: asked.unattended_key };
+    const { env_type, unattended } = principal.key;
+    const request = { env_type, unattended, ...asked };
     const fleet = fleetInView(principal, asked.fleet) ?? defaultFleet;
-    const { outcome, active } = await this.judge.rule(principal, fleet, request, 'dry');
+    const { outcome, active } = await this.evaluator.evaluate(principal, fleet, request, {
+      key: claimedKey(request),
+      traced: true,
+    });
     const { verdict, rule, reason, findings, trace = { commands: [], steps: [] } } = outcome;
     return { verdict, rule, reason, findings, policy_revision: active.revision, trace };
   }

@@ -1,15 +1,14 @@
 /** The live decision: judged, recorded, and only then answered. */
 import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { ApprovalOpener, grantsUsed } from '#approvals';
-import { Refusal, type Decision, type DecisionRequest, type LiveRequest } from '#contract';
-import { engineVersion } from '#engine';
+import { Refusal, type Decision, type Key, type LiveRequest } from '#contract';
+import { engineVersion, isSandbox, recordFacts } from '#engine';
 import { GroupCommit, IdempotencyStore, newId, type Idempotency, type NewEvent } from '#platform';
 import { Telemetry } from '#telemetry';
 import { Authenticator, defaultFleet, type Principal } from '#tenancy';
 import { decisionMade, toDecision, type DecisionRecord } from './events.js';
-import { Judge, type Ruling } from './policy-evaluator.js';
-import { withinKeyTerms } from './key-terms.js';
-import { Reviewer, type Reviews } from './smart/reviewer.js';
+import { PolicyEvaluator, type Evaluated } from './policy-evaluator.js';
+import { Reviewer, type Rate } from './smart/reviewer.js';
 
 /** How often one request is judged afresh because the tenant changed under it. */
 const maxRounds = 20;
@@ -30,7 +29,7 @@ export class MakeDecisionHandler implements ICommandHandler<MakeDecision> {
 
   constructor(
     private readonly authenticator: Authenticator,
-    private readonly judge: Judge,
+    private readonly evaluator: PolicyEvaluator,
     private readonly reviewer: Reviewer,
     private readonly opener: ApprovalOpener,
     private readonly idempotency: IdempotencyStore,
@@ -45,9 +44,10 @@ export class MakeDecisionHandler implements ICommandHandler<MakeDecision> {
   execute(command: MakeDecision): Promise<Decision> {
     return this.telemetry.span('decide', {}, async (span) => {
       let { principal } = command;
-      const reviews: Reviews = new Map();
+      refuseFalseIsolation(command.request, principal.key);
+      const rate = this.reviewer.forOneRequest();
       for (let round = 0; round < maxRounds; round++) {
-        const decision = await this.attempt(principal, command, reviews);
+        const decision = await this.attempt(principal, command, rate);
         if (decision) {
           span?.setAttributes({
             'gatehouse.decision.id': decision.id,
@@ -67,14 +67,14 @@ export class MakeDecisionHandler implements ICommandHandler<MakeDecision> {
   /** Undefined if the key, the policy or a grant that it was judged under no longer stands. */
   private async attempt(
     principal: Principal,
-    { request: asked, idempotencyKey }: MakeDecision,
-    reviews: Reviews,
+    { request, idempotencyKey }: MakeDecision,
+    rate: Rate,
   ): Promise<Decision | undefined> {
     const { tenantId, epoch, actor, key } = principal;
-    const request = withinKeyTerms(asked, key);
     const fleet = principal.fleet ?? defaultFleet;
-    const ruling = await this.judge.rule(principal, fleet, request, 'live');
-    const record = recordOf(fleet, ruling);
+    const terms = { env_type: key.env_type, unattended: key.unattended };
+    const evaluated = await this.evaluator.evaluate(principal, fleet, request, { key: terms, rate });
+    const record = recordOf(fleet, evaluated);
     const count = () => this.verdicts.add(1, { verdict: record.verdict, kind: request.action.kind });
 
     // Anybody can write to a bot, so a stranger's message must not be able to fill the log.
@@ -90,13 +90,12 @@ export class MakeDecisionHandler implements ICommandHandler<MakeDecision> {
       };
     }
 
-    if (record.verdict === 'ask') Object.assign(record, await this.reviewer.review(ruling, reviews));
-    const events = this.eventsOf(principal, record, ruling, request, asked.host_can_ask);
+    const events = this.eventsOf(principal, record, evaluated, request);
     const idempotency =
-      idempotencyKey === undefined
-        ? undefined
-        : this.idempotency.identify(tenantId, principal.key.id, idempotencyKey, asked);
-    const appended = await this.commits.append(tenantId, epoch, { actor, events, idempotency, grants: ruling.grants });
+      idempotencyKey === undefined ? undefined : this.idempotency.identify(tenantId, key.id, idempotencyKey, request);
+    // The commit checks that each still stands, also those for findings past the limit of what is shown.
+    const grants = [...new Set(evaluated.facts.grants?.map(({ id }) => id))];
+    const appended = await this.commits.append(tenantId, epoch, { actor, events, idempotency, grants });
     if (appended === 'stale') return undefined;
     if (appended === 'repeated') return this.firstAnswer(tenantId, idempotency);
     count();
@@ -114,15 +113,14 @@ export class MakeDecisionHandler implements ICommandHandler<MakeDecision> {
   private eventsOf(
     principal: Principal,
     record: DecisionRecord,
-    { outcome, active }: Ruling,
-    request: DecisionRequest,
-    hostCanAsk = false,
+    { outcome, active }: Evaluated,
+    request: LiveRequest,
   ): NewEvent[] {
     const id = newId();
     const { fleet } = record;
     if (record.verdict !== 'ask')
       return [decisionMade(record, id), ...(record.verdict === 'allow' ? grantsUsed(fleet, record.findings) : [])];
-    if (hostCanAsk && active.settings.hostAsk) return [decisionMade({ ...record, handed_to_host: true }, id)];
+    if (request.host_can_ask && active.settings.hostAsk) return [decisionMade({ ...record, handed_to_host: true }, id)];
 
     const opened = this.opener.open(principal, {
       decisionId: id,
@@ -135,16 +133,21 @@ export class MakeDecisionHandler implements ICommandHandler<MakeDecision> {
   }
 }
 
-function recordOf(fleet: string, { outcome, facts, active }: Ruling): DecisionRecord {
-  const { request, verdict, rule, reason, findings, step, lossy } = outcome;
+/** The engine would ignore such a claim. Refusing it tells the agent's operator that the key is the wrong one. */
+function refuseFalseIsolation({ env_type: claimed }: LiveRequest, { env_type: own }: Key): void {
+  if (claimed === undefined || !isSandbox(claimed) || isSandbox(own)) return;
+  throw new Refusal(
+    'forbidden',
+    `env_type: this key runs in "${own}", so it cannot claim the isolation of "${claimed}".`,
+  );
+}
+
+function recordOf(fleet: string, { outcome, facts, active }: Evaluated): DecisionRecord {
+  const { request, verdict, rule, reason, findings, step, lossy, review } = outcome;
   return {
     fleet,
     request,
-    facts: {
-      frozen: facts.frozen || undefined,
-      unattended_key: facts.unattendedKey || undefined,
-      paired: facts.paired || undefined,
-    },
+    facts: recordFacts(facts),
     verdict,
     rule,
     reason,
@@ -153,5 +156,6 @@ function recordOf(fleet: string, { outcome, facts, active }: Ruling): DecisionRe
     lossy,
     policy_revision: active.revision,
     engine_version: engineVersion,
+    review,
   };
 }

@@ -2,22 +2,29 @@
 import { Injectable } from '@nestjs/common';
 import { Grants, Pairings } from '#approvals';
 import type { EvaluationRequest, Fleet } from '#contract';
-import { ActivePolicies, type ActivePolicy } from '#publishing';
+import type { Facts, KeyTerms } from '#engine';
 import { Database, EpochCache } from '#platform';
+import { ActivePolicies, type ActivePolicy } from '#publishing';
 import { findFleet, type Principal } from '#tenancy';
 import { EngineRunner } from './runner/engine-runner.js';
-import { grantKey, type Case, type Judged } from './runner/tasks.js';
+import type { PlainOutcome } from './runner/tasks.js';
+import type { Rate } from './smart/reviewer.js';
 
-export interface Ruling {
-  readonly outcome: Judged;
-  readonly facts: Case['facts'];
+/** All in which a live decision and a dry run differ. */
+interface Options {
+  readonly key: KeyTerms;
+  readonly rate?: Rate;
+  readonly traced?: boolean;
+}
+
+export interface Evaluated {
+  readonly outcome: PlainOutcome;
+  readonly facts: Facts;
   readonly active: ActivePolicy;
-  /** The ids of the grants that it was judged with, also those for findings past the limit of what is shown. */
-  readonly grants: readonly string[];
 }
 
 @Injectable()
-export class Judge {
+export class PolicyEvaluator {
   private readonly fleets;
 
   constructor(
@@ -30,34 +37,31 @@ export class Judge {
     this.fleets = new EpochCache<Fleet>(database, 10_000);
   }
 
-  /** Everything that it reads is at least as new as `principal.epoch`. In a dry run, being unattended is a what-if. */
-  async rule(principal: Principal, fleet: string, request: EvaluationRequest, run: 'live' | 'dry'): Promise<Ruling> {
-    const { tenantId, epoch, key } = principal;
+  /** Everything that it reads is at least as new as `principal.epoch`. */
+  async evaluate(
+    principal: Principal,
+    fleet: string,
+    request: EvaluationRequest,
+    { key, rate, traced }: Options,
+  ): Promise<Evaluated> {
+    const { tenantId, epoch } = principal;
     const { frozen } = await this.fleets.get(tenantId, epoch, fleet, (db) => findFleet(db, fleet));
     const active = await this.policies.of(tenantId, fleet, epoch);
     const paired = request.action.kind === 'message' && (await this.pairings.isPaired(tenantId, fleet, request.action));
-    const facts = {
-      frozen,
-      paired,
-      unattendedKey: run === 'live' ? key.unattended : (request.unattended_key ?? request.unattended),
-    };
-    const judge = (grants?: Case['grants']) =>
-      this.engine.run(tenantId, active.policy, 'judge', { request, facts, grants, traced: run === 'dry' });
+    const decide = (facts: Facts) => this.engine.run(tenantId, active.policy, 'decide', { request, facts, traced });
 
-    // Few requests get as far as needing a grant, so grants are looked up only for those, which are then judged again.
-    const outcome = await judge();
-    const granted =
-      outcome.grantable.length > 0
-        ? await this.grants.covering(principal, fleet, request.session, outcome.grantable)
-        : [];
-    if (granted.length === 0) return { outcome, facts, active, grants: [] };
-    return {
-      outcome: await judge(
-        new Map(granted.map(({ grantable, finding, grantId }) => [grantKey(grantable, finding), grantId])),
-      ),
-      facts,
-      active,
-      grants: [...new Set(granted.map(({ grantId }) => grantId))],
-    };
+    let facts: Facts = { frozen, key, paired };
+    let outcome = await decide(facts);
+
+    // Grants and a rating are slow to get and seldom matter, so they are fetched only when the outcome asks for them.
+    if (outcome.grantCandidates.length > 0) {
+      const grants = await this.grants.covering(principal, fleet, request.session, outcome.grantCandidates);
+      if (grants.length > 0) outcome = await decide((facts = { ...facts, grants }));
+    }
+    if (outcome.needsRating) {
+      const rating = await rate?.(outcome);
+      if (rating) outcome = await decide((facts = { ...facts, rating }));
+    }
+    return { outcome, facts, active };
   }
 }

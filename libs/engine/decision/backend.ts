@@ -1,5 +1,5 @@
-/** Step 2: which built-in findings an isolated backend makes harmless. */
-import type { DecisionRequest } from '#contract';
+/** Which built-in findings an isolated backend makes harmless. */
+import type { DecisionRequest, EnvType } from '#contract';
 import type { PolicySpec } from '../policy-spec.js';
 import type { Category, Hit } from '../rule.js';
 import { isBuiltin } from './allowlist-entry.js';
@@ -8,11 +8,13 @@ import { alwaysAsks } from './rules.js';
 const EVERY_BACKEND: readonly Category[] = ['blocklist', 'ssrf', 'identity'];
 const REACHES_OUT: readonly Category[] = ['database', 'infrastructure'];
 
+export const isSandbox = (backend: EnvType): boolean => backend !== 'local' && backend !== 'ssh';
+
 export function isIsolated({ guards }: PolicySpec, { env_type: backend = 'local', action }: DecisionRequest): boolean {
   // Only commands and file tools run inside the backend; an MCP server or a new container is outside it.
   if (action.kind !== 'command' && action.kind !== 'file') return false;
   if (backend === 'docker') return !guards.allowedMounts?.value.length;
-  return backend !== 'local' && backend !== 'ssh';
+  return isSandbox(backend);
 }
 
 export function staysInside({ approvals }: PolicySpec, hit: Hit): boolean {

@@ -1,14 +1,14 @@
 /** The ways in which a finding that asks is let through without a person. Each gives back the hits that it cleared. */
 import type { Clearance, DecisionRequest } from '#contract';
 import type { Invocation } from '../command/invocation.js';
-import type { Facts } from '../outcome.js';
+import { isSameFinding, type Facts } from '../facts.js';
 import type { Hit } from '../rule.js';
 import { lineage } from './circumstances.js';
 import type { Found } from './find.js';
-import { grantableOf } from './grantable.js';
+import { MAX_FINDINGS, type FindingSet } from './finding-set.js';
+import { isGrantable } from './grantable.js';
 import type { Policy } from './policy.js';
 import { alwaysAsks, stepRules } from './rules.js';
-import { MAX_FINDINGS, type FindingSet } from './finding-set.js';
 
 export interface Case {
   readonly policy: Policy;
@@ -16,6 +16,8 @@ export interface Case {
   readonly facts: Facts;
   readonly found: Found;
   readonly findings: FindingSet;
+  /** The hits that grants were tried on. Empty if the verdict came before that. */
+  grantCandidates: readonly Hit[];
 }
 
 /** Each hit is matched against the whole of its invocation; past this much text in all, only `rule:ID` entries are tried. */
@@ -58,18 +60,23 @@ export function clearByAllowlist({ policy, findings }: Case): Hit[] {
   });
 }
 
-export function clearByGrants({ request, facts: { grantFor }, found, findings }: Case): Hit[] {
+export function clearByGrants(current: Case): Hit[] {
+  const { facts, findings } = current;
   // Each subject can be as long as the command, and nobody was ever shown more findings than this to grant.
-  if (!grantFor || findings.open.length > MAX_FINDINGS) return [];
+  if (findings.open.length > MAX_FINDINGS) return [];
+  const candidates = (current.grantCandidates = findings.open.filter(isGrantable));
   return findings.clear((hit): Clearance | undefined => {
-    const grantable = grantableOf(hit, request.action, found.effects);
-    const id = grantable && grantFor(grantable, findings.finding(hit));
-    return id === undefined ? undefined : { by: 'grant', source: 'grant', grant_id: id };
+    const at = candidates.indexOf(hit);
+    if (at < 0) return undefined;
+    const grant = facts.grants?.find(
+      ({ finding, position = at }) => position === at && isSameFinding(finding, findings.finding(hit)),
+    );
+    return grant && { by: 'grant', source: 'grant', grant_id: grant.id };
   });
 }
 
 export function clearUnattended({ policy, facts, findings }: Case): Hit[] {
   const { value, source } = policy.spec.approvals.unattendedMode;
-  if (value !== 'approve' || !facts.unattendedKey) return [];
+  if (value !== 'approve' || !facts.key?.unattended) return [];
   return findings.clear((hit) => (mayClear(source, hit) ? { by: 'unattended', source } : undefined));
 }

@@ -1,4 +1,4 @@
-/** Step 2: everything that the built-in rules, the guards and the tenant's own patterns find in an action. */
+/** Everything that the built-in rules, the guards and the tenant's own patterns find in an action. */
 import type { CommandAction, DecisionRequest } from '#contract';
 import { analyse } from '../command/analyse.js';
 import type { Effect } from '../command/effect.js';
@@ -7,7 +7,7 @@ import { approvalAnswers } from '../command/programs/gates.js';
 import { guardAction, guardEffects } from '../guards/index.js';
 import { judgeNamedPaths } from '../guards/paths/named-paths.js';
 import { commandsIn } from '../guards/tool-commands.js';
-import type { Facts } from '../outcome.js';
+import type { Facts } from '../facts.js';
 import type { Hit, Rule } from '../rule.js';
 import { isIsolated, staysInside } from './backend.js';
 import { isPlain, isSameRun, lineage } from './circumstances.js';

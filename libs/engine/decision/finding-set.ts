@@ -1,4 +1,4 @@
-/** The hits of one evaluation as they go down the chain: which are still open, and what cleared the others. */
+/** The hits of one decision as they pass its steps: which are still open, and what cleared the others. */
 import type { Clearance, Finding } from '#contract';
 import type { Hit } from '../rule.js';
 

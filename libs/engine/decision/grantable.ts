@@ -9,8 +9,9 @@ import { lineage } from './circumstances.js';
 import { isTransparent } from './read-only.js';
 import { alwaysAsks } from './rules.js';
 
-export function grantableOf(hit: Hit, action: Action, effects: readonly Effect[]): Grantable | undefined {
-  if (hit.rule.verdict === 'deny' || alwaysAsks(hit.rule)) return undefined;
+export const isGrantable = ({ rule }: Hit): boolean => rule.verdict === 'ask' && !alwaysAsks(rule);
+
+export function grantableOf(hit: Hit, action: Action, effects: readonly Effect[]): Grantable {
   const subject = subjectOf(hit, action, effects);
   return { rule: hit.rule.id, subject: JSON.stringify(subject), whole: subject[0] !== 'invocation' };
 }

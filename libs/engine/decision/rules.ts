@@ -1,4 +1,4 @@
-/** The rules that come from the policy and the chain itself, not from what a command does. */
+/** The rules that come from the policy and the steps themselves, not from what a command does. */
 import { rule } from '../command/rules.js';
 import type { Rule } from '../rule.js';
 
@@ -13,6 +13,6 @@ export const stepRules = {
   failure: denying(rule('opaque', 'failure', 'The engine failed while judging the action.')),
 } as const;
 
-/** Step 5: nothing but a person's answer, each time, lets it through. */
+/** Nothing but a person's answer, each time, lets it through. */
 export const alwaysAsks = ({ alwaysAsks: marked, category }: Rule): boolean =>
   marked === true || category === 'instructions';

@@ -1,10 +1,10 @@
-/** Steps 2 to 8 of the chain. The first that decides wins. */
+/** The steps that turn findings into a verdict, in order. The first that decides wins. */
 import type { DecisionStep, Trace, Verdict } from '#contract';
 import type { Hit } from '../rule.js';
 import { bypassesOf, clearByAllowlist, clearByBypass, clearByGrants, clearUnattended, type Case } from './clearing.js';
 import { alwaysAsks, stepRules } from './rules.js';
 
-export interface Ruling {
+export interface StepResult {
   readonly step: DecisionStep;
   readonly verdict: Verdict;
   /** Masked. */
@@ -13,7 +13,7 @@ export interface Ruling {
 }
 
 /** A step decides, or says why it passes the case on. */
-type Step = (current: Case) => Omit<Ruling, 'step'> | string;
+type Step = (current: Case) => Omit<StepResult, 'step'> | string;
 
 const counted = (count: number): string => `${count} ${count === 1 ? 'finding' : 'findings'}`;
 const reasonOf = ({ findings }: Case, hit: Hit): string => findings.finding(hit).reason;
@@ -88,13 +88,13 @@ const STEPS: readonly (readonly [DecisionStep, Step])[] = [
   ['allowlist', allowlist],
 ];
 
-function ask(current: Case): Ruling {
+function ask(current: Case): StepResult {
   const hit = gravest(current.findings.open);
-  if (!hit) throw new Error('The chain reached its last step with nothing to ask about.');
+  if (!hit) throw new Error('The last step was reached with nothing to ask about.');
   return { step: 'ask', verdict: 'ask', hit, reason: reasonOf(current, hit) };
 }
 
-function unattended(current: Case, question: Ruling): Ruling {
+function unattended(current: Case, question: StepResult): StepResult {
   clearUnattended(current);
   const hit = gravest(current.findings.open);
   if (!hit) {
@@ -105,25 +105,25 @@ function unattended(current: Case, question: Ruling): Ruling {
   return { step: 'unattended', verdict: 'deny', hit, reason };
 }
 
-export function runSteps(current: Case): { ruling: Ruling; steps: Trace['steps'] } {
+export function runSteps(current: Case): { result: StepResult; steps: Trace['steps'] } {
   const steps: Trace['steps'] = [{ step: 'frozen', outcome: 'continue', detail: 'The fleet is not frozen.' }];
-  const record = (ruling: Ruling) => {
-    steps.push({ step: ruling.step, outcome: ruling.verdict, detail: ruling.reason });
-    return ruling;
+  const record = (result: StepResult) => {
+    steps.push({ step: result.step, outcome: result.verdict, detail: result.reason });
+    return result;
   };
 
-  let decided: Ruling | undefined;
+  let decided: StepResult | undefined;
   for (const [step, run] of STEPS) {
-    const result = run(current);
-    if (typeof result !== 'string') {
-      decided = { step, ...result };
+    const said = run(current);
+    if (typeof said !== 'string') {
+      decided = { step, ...said };
       break;
     }
-    steps.push({ step, outcome: 'continue', detail: result });
+    steps.push({ step, outcome: 'continue', detail: said });
   }
-  const ruling = record(decided ?? ask(current));
+  const result = record(decided ?? ask(current));
   // Whatever decided, the other findings say whether they would have asked by themselves.
-  if (ruling.verdict === 'deny') for (const clear of [clearByBypass, clearByAllowlist]) clear(current);
-  const nobodyToAsk = ruling.verdict === 'ask' && current.request.unattended;
-  return { ruling: nobodyToAsk ? record(unattended(current, ruling)) : ruling, steps };
+  if (result.verdict === 'deny') for (const clear of [clearByBypass, clearByAllowlist]) clear(current);
+  const nobodyToAsk = result.verdict === 'ask' && current.request.unattended;
+  return { result: nobodyToAsk ? record(unattended(current, result)) : result, steps };
 }

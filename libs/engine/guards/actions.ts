@@ -2,7 +2,7 @@
 import type { Action, DecisionRequest, FileAction, MessageAction, Redaction } from '#contract';
 import type { Effect } from '../command/effect.js';
 import type { Invocation } from '../command/invocation.js';
-import type { Facts } from '../outcome.js';
+import type { Facts } from '../facts.js';
 import type { GuardsSpec } from '../policy-spec.js';
 import type { Hit } from '../rule.js';
 import { judgeContainer } from './containers/container-guard.js';

@@ -6,11 +6,21 @@ const policy = (source: string) => preparePolicy(effectivePolicy(loadLayer({ sou
 const [manual, smart] = [policy(''), policy('approvals: { mode: smart }')];
 
 const asked = { ...decide(manual, { action: { kind: 'command', command: 'rm -r old' } }), fleet: 'a', facts: {} };
-const clearedByModel = { ...asked, verdict: 'allow' as const, step: 'model', review: { risk: 'low' } };
+const clearedByModel = {
+  ...asked,
+  verdict: 'allow' as const,
+  step: 'model',
+  review: { model: 'm', risk: 'low', assessment: '' },
+};
 
 const askedOf = (command) => ({ ...decide(smart, { action: { kind: 'command', command } }), fleet: 'a', facts: {} });
 const smartAndAsking = policy('approvals: { mode: smart, default: ask }');
-const reviewedInPart = { ...askedOf('rm -r old && make'), verdict: 'allow', step: 'model', review: { risk: 'low' } };
+const reviewedInPart = {
+  ...askedOf('rm -r old && make'),
+  verdict: 'allow',
+  step: 'model',
+  review: { model: 'm', risk: 'low', assessment: '' },
+};
 
 it.each([
   ['an opaque command, which no model may clear', askedOf('$CMD'), smart, 'unchanged'],

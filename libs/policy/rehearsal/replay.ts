@@ -1,17 +1,23 @@
 /** Judges a recorded decision again, under another policy. */
-import type { DecisionRequest, Finding, Indeterminacy, Judgement } from '#contract';
-import { efforts, decide, hidden, modelMayClear, within, type Facts, type GuardsSpec, type Policy } from '#engine';
+import type { Indeterminacy, Judgement } from '#contract';
+import {
+  efforts,
+  decide,
+  factsOf,
+  hidden,
+  within,
+  type Facts,
+  type GuardsSpec,
+  type Policy,
+  type RecordOfFacts,
+} from '#engine';
 import { contentHits } from './omitted-content.js';
 
 /** What a replay needs of a decision's record. */
-export interface PastDecision extends Judgement {
+export interface PastDecision extends RecordOfFacts, Replayed {
   readonly fleet: string;
   readonly policy_revision: number;
-  readonly request: DecisionRequest;
-  readonly facts: { readonly frozen?: boolean; readonly unattended_key?: boolean; readonly paired?: boolean };
-  readonly step: string;
   readonly lossy: boolean;
-  readonly review?: unknown;
 }
 
 /** How the policy of the time read a file's content and masked its path. */
@@ -52,18 +58,7 @@ function judge(
   hasModel: boolean,
   contentHits?: Facts['contentHits'],
 ): Replayed | Indeterminacy {
-  const grantFor = (_: unknown, { rule, text }: Finding) =>
-    past.findings.find((found) => found.rule === rule && found.text === text)?.cleared?.grant_id;
-  const { frozen, unattended_key: unattendedKey, paired } = past.facts;
-  const outcome = within(efforts.long, () =>
-    decide(policy, past.request, { frozen, unattendedKey, paired, grantFor, contentHits }),
-  );
+  const outcome = within(efforts.long, () => decide(policy, past.request, { ...factsOf(past), contentHits }));
   if (!outcome) return 'too_long';
-
-  if (!modelMayClear(policy.spec, outcome)) return outcome;
-  const wasFlagged = ({ rule, text }: Finding) =>
-    past.findings.some((found) => found.rule === rule && found.text === text && !found.cleared);
-  if (past.review === undefined || !outcome.open.every(({ finding }) => wasFlagged(finding)))
-    return hasModel ? 'model' : outcome;
-  return past.step === 'model' ? { verdict: 'allow', rule: outcome.rule } : outcome;
+  return outcome.needsRating && hasModel ? 'model' : outcome;
 }

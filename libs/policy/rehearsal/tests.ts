@@ -1,6 +1,6 @@
 /** A policy's own `tests:`, run through the engine that gives live verdicts. */
 import type { Action, DecisionRequest } from '#contract';
-import { decide, type Policy } from '#engine';
+import { claimedKey, decide, type Policy } from '#engine';
 import type { WrittenTest } from '../document/schema.js';
 import { problemAt, quote, type Problem } from '../problem.js';
 
@@ -60,7 +60,7 @@ export function requestOf(test: WrittenTest): { request: DecisionRequest; tried:
 export function runTest(policy: Policy, test: WrittenTest): string | undefined {
   const read = requestOf(test);
   if ('problem' in read) return read.problem.message;
-  const { verdict, rule } = decide(policy, read.request, { unattendedKey: read.request.unattended });
+  const { verdict, rule } = decide(policy, read.request, { key: claimedKey(read.request) });
   if (verdict === test.expect?.value && (!test.rule || test.rule.value === rule?.id)) return undefined;
 
   const expected = `${test.expect?.value}${test.rule ? ` by ${test.rule.value}` : ''}`;

@@ -1,15 +1,9 @@
 /** Finds the grants that stand for a request. */
 import { Injectable } from '@nestjs/common';
-import type { Finding } from '#contract';
-import type { Grantable } from '#engine';
+import type { Grant, GrantCandidate } from '#engine';
 import { Database, Lookup } from '#platform';
 import type { Principal } from '#tenancy';
 import { GrantHashes } from './grant-hashes.js';
-
-interface Wanted {
-  readonly grantable: Grantable;
-  readonly finding: Finding;
-}
 
 interface Search {
   readonly tenant: string;
@@ -34,15 +28,15 @@ export class Grants {
     });
   }
 
-  /** Those of `findings` that a grant covers. Grants are never cached, so a new one counts at once and disturbs nothing. */
+  /** The grants that cover any of `candidates`. Grants are never cached, so a new one counts at once and disturbs nothing. */
   async covering(
     { tenantId, key }: Principal,
     fleet: string,
     session: string | undefined,
-    findings: readonly Wanted[],
-  ): Promise<(Wanted & { grantId: string })[]> {
-    const wanted = findings.map(({ grantable, finding }) => ({
-      grantable,
+    candidates: readonly GrantCandidate[],
+  ): Promise<Grant[]> {
+    const wanted = candidates.map(({ grantable, finding, position }) => ({
+      position,
       finding,
       ...this.hashes.of(tenantId, fleet, grantable, finding),
     }));
@@ -52,9 +46,9 @@ export class Grants {
       asker: key.id,
       session: session === undefined ? null : this.hashes.session(tenantId, session),
     });
-    return wanted.flatMap(({ grantable, finding, exact, rule }) => {
-      const grantId = ids?.[exact] ?? ids?.[rule];
-      return grantId ? [{ grantable, finding, grantId }] : [];
+    return wanted.flatMap(({ finding, position, exact, rule }) => {
+      const id = ids?.[exact] ?? ids?.[rule];
+      return id ? { id, finding, position } : [];
     });
   }
 }

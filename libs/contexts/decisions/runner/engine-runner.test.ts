@@ -19,11 +19,11 @@ test('an exception in the engine is counted each time, and logged once without i
 
   const verdicts = [];
   for (const policy of [broken, broken, sound])
-    verdicts.push((await engine.run('acme', policy, 'judge', input)).verdict);
+    verdicts.push((await engine.run('acme', policy, 'decide', input)).verdict);
   expect(verdicts).toEqual(['deny', 'deny', 'allow']);
   expect(await telemetry.scrape()).toMatch(/^gatehouse_engine_faults_total\S* 2$/m);
   expect(logged.mock.calls).toEqual([
-    [{ tenant: 'acme', fault: expect.stringMatching(/^TypeError\n {4}at .*engine-room\.test/) }, expect.any(String)],
+    [{ tenant: 'acme', fault: expect.stringMatching(/^TypeError\n {4}at .*engine-runner\.test/) }, expect.any(String)],
   ]);
   expect(JSON.stringify(logged.mock.calls)).not.toContain('hunter2');
 });

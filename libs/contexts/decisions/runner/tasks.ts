@@ -6,49 +6,51 @@ import {
   RedactionRequest,
   validated,
   type EvaluationRequest,
-  type Finding,
   type Trace,
 } from '#contract';
-import { decide, redaction, within, type Facts, type Grantable, type Outcome, type Policy } from '#engine';
+import {
+  decide,
+  redaction,
+  within,
+  type Facts,
+  type Grantable,
+  type GrantCandidate,
+  type Outcome,
+  type Policy,
+} from '#engine';
 
-export interface Case {
+export interface DecideInput {
   readonly request: EvaluationRequest;
-  readonly facts: Omit<Facts, 'grantFor'>;
-  /** Grant ids, by `grantKey`. */
-  readonly grants?: ReadonlyMap<string, string>;
-  readonly traced: boolean;
+  readonly facts: Facts;
+  readonly traced?: boolean;
 }
 
-export interface Judged extends Omit<Outcome, 'trace'> {
+/** An outcome with its lazy parts worked out, so that it can be sent between threads. */
+export interface PlainOutcome extends Omit<Outcome, 'grantCandidates' | 'trace'> {
+  readonly grantCandidates: readonly GrantCandidate[];
   readonly trace?: Trace;
-  /** The findings that a grant could have cleared. */
-  readonly grantable: readonly { readonly grantable: Grantable; readonly finding: Finding }[];
 }
-
-export const grantKey = ({ rule, subject }: Grantable, { source, pattern }: Finding): string =>
-  JSON.stringify([rule, subject, source, pattern]);
 
 /** A subject can be as long as its command, and only its identity matters from here on. */
 const digested = (grantable: Grantable): Grantable => ({ ...grantable, subject: hash('sha256', grantable.subject) });
 
-function judge(policy: Policy, { request, facts, grants, traced }: Case): Judged {
-  const { frozen, paired, unattendedKey } = facts;
-  const wanted: Judged['grantable'][number][] = [];
-  const grantFor = (raw: Grantable, finding: Finding) => {
-    const grantable = digested(raw);
-    wanted.push({ grantable, finding });
-    return grants?.get(grantKey(grantable, finding));
+function decidePlainly(policy: Policy, { request, facts, traced }: DecideInput): PlainOutcome {
+  const outcome = decide(policy, request, facts);
+  return {
+    ...outcome,
+    open: outcome.open.map(({ finding, grantable, extent, invocation }) => ({
+      finding,
+      extent,
+      invocation,
+      grantable: grantable && digested(grantable),
+    })),
+    grantCandidates: outcome.grantCandidates().map(({ finding, position, grantable }) => ({
+      finding,
+      position,
+      grantable: digested(grantable),
+    })),
+    trace: traced ? outcome.trace() : undefined,
   };
-  const outcome = decide(policy, request, { frozen, paired, unattendedKey, grantFor });
-  const open = outcome.open.map(({ finding, grantable, extent, invocation }) => ({
-    finding,
-    extent,
-    invocation,
-    grantable: grantable && digested(grantable),
-  }));
-  const { verdict, rule, reason, findings, step, request: masked, lossy, fault } = outcome;
-  const trace = traced ? outcome.trace() : undefined;
-  return { verdict, rule, reason, findings, step, request: masked, lossy, fault, open, trace, grantable: wanted };
 }
 
 /** From a request's JSON to its answer's, so that a large value is never built on the event loop or copied to it. */
@@ -58,7 +60,7 @@ function redact({ guards }: Policy, json: string): string {
 }
 
 interface Signatures {
-  judge: [Case, Judged];
+  decide: [DecideInput, PlainOutcome];
   redact: [string, string];
 }
 
@@ -66,7 +68,10 @@ export type TaskName = keyof Signatures;
 export type Input<Name extends TaskName> = Signatures[Name][0];
 export type Output<Name extends TaskName> = Signatures[Name][1];
 
-const tasks: { [Name in TaskName]: (policy: Policy, input: Input<Name>) => Output<Name> } = { judge, redact };
+const tasks: { [Name in TaskName]: (policy: Policy, input: Input<Name>) => Output<Name> } = {
+  decide: decidePlainly,
+  redact,
+};
 
 export interface Timed<Result> {
   readonly output: Result;

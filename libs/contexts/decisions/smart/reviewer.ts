@@ -1,17 +1,15 @@
-/** Smart mode: a model may clear a low-risk command for one run. Anything else goes to a person. */
+/** Smart mode: gets a model's rating of a command. The engine says when one is wanted, and what it counts for. */
 import { Injectable } from '@nestjs/common';
 import type { CommandAction, Review } from '#contract';
-import { modelMayClear } from '#engine';
+import type { Outcome, Rating } from '#engine';
 import { Settings } from '#settings';
 import { Telemetry } from '#telemetry';
-import type { DecisionRecord } from '../events.js';
-import type { Ruling } from '../policy-evaluator.js';
 import { askModel } from './model.js';
 
 const maxInFlight = 64;
 
-/** The reviews that one request has had, by what was flagged. It may be judged several times, but is paid for once. */
-export type Reviews = Map<string, Review>;
+/** Undefined if there is no model, or it is too busy. */
+export type Rate = (outcome: Pick<Outcome, 'request' | 'open'>) => Promise<Rating | undefined>;
 
 @Injectable()
 export class Reviewer {
@@ -22,21 +20,16 @@ export class Reviewer {
     private readonly telemetry: Telemetry,
   ) {}
 
-  /** What the review changes in the record of an `ask`; nothing if the model has no say. */
-  async review({ outcome, active }: Ruling, earlier: Reviews): Promise<Partial<DecisionRecord>> {
-    const { action } = outcome.request;
-    if (action.kind !== 'command' || !modelMayClear(active.spec, outcome)) return {};
-    const flagged = outcome.open.map(({ finding }) => finding.reason);
-    const question = JSON.stringify(flagged);
-    const review = earlier.get(question) ?? (await this.ask(action, flagged));
-    if (!review) return {};
-    earlier.set(question, review);
-    if (review.risk !== 'low') return { review };
-    return {
-      review,
-      verdict: 'allow',
-      step: 'model',
-      reason: `Allowed for this run: ${review.model} rated it low risk. ${review.assessment}`.trim(),
+  /** A request may be decided several times, but the model is asked about the same findings only once. */
+  forOneRequest(): Rate {
+    let last: { flagged: string; review?: Review } | undefined;
+    return async ({ request: { action }, open }) => {
+      if (action.kind !== 'command') return undefined;
+      const findings = open.map(({ finding }) => finding);
+      const reasons = findings.map(({ reason }) => reason);
+      const flagged = JSON.stringify(reasons);
+      if (!last?.review || last.flagged !== flagged) last = { flagged, review: await this.ask(action, reasons) };
+      return last.review && { review: last.review, findings };
     };
   }
 
