@@ -1,15 +1,7 @@
 /** Who a request says that it is from. These are labels for people and for the log; only the key is proof. */
-import { hostname, userInfo, type UserInfo } from 'node:os';
+import { hostname } from 'node:os';
+import { account } from '#files';
 import { readProfile } from './profile.js';
-
-/** Undefined for a user id that the system has no entry for, as is common in containers. */
-export function account(): UserInfo<string> | undefined {
-  try {
-    return userInfo();
-  } catch {
-    return undefined;
-  }
-}
 
 function signedInPerson(): string | undefined {
   try {

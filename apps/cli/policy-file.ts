@@ -1,8 +1,8 @@
 /** Reads a policy file, with the files that it names. */
 import { readdirSync, readFileSync, statSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import type { PolicySpec } from '#engine';
+import { expandHome, reasonOf } from '#files';
 import {
   compileLayer,
   decodeText,
@@ -16,7 +16,6 @@ import {
   type PolicyDocument,
   type Problem,
 } from '#policy';
-import { reasonOf } from '../../libs/platform/files/errors.js';
 
 /** Carries its errors as a server's refusal does, so `--json` prints them alike. */
 export class PolicyRefused extends Error {
@@ -29,11 +28,7 @@ export class PolicyRefused extends Error {
 }
 
 /** A path as a policy writes it: relative to `folder`, with `~` for home. */
-export const locate = (name: string, folder: string): string =>
-  resolve(
-    folder,
-    name.replace(/^~(?=$|[\\/])/, () => homedir()),
-  );
+export const locate = (name: string, folder: string): string => resolve(folder, expandHome(name));
 
 /** `-` is standard input. */
 export function readText(path: string): string {

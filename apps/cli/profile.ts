@@ -1,7 +1,7 @@
 /** Which server the CLI talks to and with which key: the environment's, else the saved profile's. */
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
+import { folderFrom } from '#files';
 
 export const defaultUrl = 'http://127.0.0.1:8640';
 
@@ -15,8 +15,10 @@ export interface Profile {
   readonly agent_key?: string;
 }
 
-export const profilePath = (): string =>
-  join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'gatehouse', 'profile.json');
+/** Holds the profile and what the CLI remembers between runs. Agents may not change it. */
+export const configFolder = (): string => join(folderFrom('XDG_CONFIG_HOME', '.config'), 'gatehouse');
+
+export const profilePath = (): string => join(configFolder(), 'profile.json');
 
 export function readProfile(): Profile | undefined {
   try {
@@ -31,9 +33,11 @@ export function readProfile(): Profile | undefined {
   }
 }
 
+export const savedUrl = (): string | undefined => readProfile()?.url;
+
 export function saveProfile(profile: Profile): void {
   const path = profilePath();
-  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  mkdirSync(configFolder(), { recursive: true, mode: 0o700 });
   writeFileSync(`${path}.new`, `${JSON.stringify(profile, null, 2)}\n`, { mode: 0o600 });
   renameSync(`${path}.new`, path);
 }

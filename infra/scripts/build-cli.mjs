@@ -3,6 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { chmodSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
+import { hosts } from '#hosts';
 import { root } from './tools.mjs';
 
 /** Without this, whatever imports one name from an index would also load the rest, and zod with it. */
@@ -46,13 +47,16 @@ const options = {
   logLevel: 'warning',
 };
 
+const denyTemplates = hosts.map(({ name, beforeCall }) => [name, beforeCall.replies.deny('REASON')]);
+
 rmSync(join(root, 'dist/quick'), { recursive: true, force: true });
 await build({
   ...options,
   entryPoints: ['apps/cli/quick/launcher.ts'],
   outfile: 'dist/gatehouse.cjs',
   minify: true,
-  plugins: [wholeProgram],
+  define: { DENY_TEMPLATES: JSON.stringify(Object.fromEntries(denyTemplates)) },
+  plugins: [wholeProgram, pureLibraries],
 });
 chmodSync(join(root, 'dist/gatehouse.cjs'), 0o755);
 const { metafile, outputFiles } = await build({

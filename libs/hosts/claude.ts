@@ -1,12 +1,16 @@
-/** Claude Code's `PreToolUse`. */
-import { argumentsOf, required } from './calls/payload.js';
-import { actionsOf, fetchUrls, listMatching, read, search, shell, toolCall, write, type Tool } from './calls/tools.js';
-import { cwdOf, type Host } from './host.js';
+/** Claude Code. Other hosts borrow its tools and its form of reply. */
+import { join } from 'node:path';
+import { folderFrom } from '#files';
+import { sampleCallOf } from './calls/payload.js';
+import { byToolName, fetchUrls, listMatching, read, search, shell, toolCall, write, type Tool } from './calls/tools.js';
+import { changesStart, choosesPrograms, disablesHooks, movesSettings } from './environment/risks.js';
+import type { Host } from './host.js';
 
 export const claudeTools: Record<string, Tool> = {
   Bash: shell('bash'),
   PowerShell: shell('powershell'),
-  Monitor: (input, cwd) => ('command' in input ? shell('bash')(input, cwd) : toolCall('claude', 'Monitor', input)),
+  Monitor: (input, context) =>
+    'command' in input ? shell('bash')(input, context) : toolCall('claude', 'Monitor', input),
   Read: read,
   NotebookRead: read,
   Grep: search,
@@ -19,16 +23,43 @@ export const claudeTools: Record<string, Tool> = {
   WebFetch: fetchUrls,
 };
 
+export const claudeReply = (permissionDecision: 'ask' | 'deny') => (permissionDecisionReason: string) => ({
+  hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision, permissionDecisionReason },
+});
+
 export const claude: Host = {
+  name: 'claude',
   title: 'Claude Code',
-  defaultTimeout: 600,
-  actions: (payload) =>
-    actionsOf(
-      'claude',
-      claudeTools,
-      required(payload, 'tool_name')[0],
-      argumentsOf(payload.tool_input),
-      cwdOf(payload),
-    ),
-  isAttended: ({ permission_mode: mode }) => mode === 'default' || mode === 'acceptEdits' || mode === 'plan',
+  beforeCall: {
+    defaultTimeout: 600,
+    replies: { pass: undefined, deny: claudeReply('deny'), ask: claudeReply('ask') },
+    actions: byToolName('claude', claudeTools),
+    isAttended: ({ permission_mode: mode }) => mode === 'default' || mode === 'acceptEdits' || mode === 'plan',
+  },
+  settings: {
+    files: {
+      user: () => join(folderFrom('CLAUDE_CONFIG_DIR', '.claude'), 'settings.json'),
+      project: '.claude/settings.json',
+      local: '.claude/settings.local.json',
+    },
+    events: { beforeCall: 'PreToolUse', sessionEnd: 'SessionEnd' },
+    matchAll: '*',
+    handler: (command) => ({ type: 'command', command }),
+    timeout: { key: 'timeout' },
+    failClosed: { onFailure: 'block' },
+    needsExitGuard: true,
+    offSwitch: ({ disableAllHooks }) => (disableAllHooks === true ? 'disableAllHooks' : undefined),
+    nextSteps: () => ['Restart Claude Code, and check that /hooks lists the hook.'],
+  },
+  environment: {
+    riskyVariables: {
+      CLAUDE_CONFIG_DIR: movesSettings,
+      CLAUDE_CODE_SIMPLE: disablesHooks,
+      CLAUDE_CODE_SHELL: choosesPrograms,
+      CLAUDE_CODE_SHELL_PREFIX: changesStart,
+    },
+    movedFolder: () => ({ folder: process.env.CLAUDE_CONFIG_DIR, usualName: '.claude' }),
+    projectVariable: 'CLAUDE_PROJECT_DIR',
+  },
+  doctor: { sampleCall: sampleCallOf('Bash') },
 };

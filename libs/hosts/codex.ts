@@ -1,23 +1,61 @@
-/** Codex CLI's `PreToolUse`. It reads files through its shell. */
-import { argumentsOf, required, textOf } from './calls/payload.js';
-import { actionsOf, nativeShell, patch, read, shell, type Tool } from './calls/tools.js';
-import { cwdOf, type Host } from './host.js';
+/** Codex CLI. It reads files through its shell. */
+import { existsSync, readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { folderFrom } from '#files';
+import { sampleCallOf, textOf } from './calls/payload.js';
+import { byToolName, nativeShell, patch, read, shell, type Tool } from './calls/tools.js';
+import { claudeReply } from './claude.js';
+import { fail, noConsent, type Check } from './doctor/check.js';
+import { movesSettings } from './environment/risks.js';
+import type { Host } from './host.js';
+
+const inHome = (name: string): string => join(folderFrom('CODEX_HOME', '.codex'), name);
+const textIn = (path: string): string => (existsSync(path) ? readFileSync(path, 'utf8') : '');
+
+const consentStep =
+  'Start codex and trust the hook in /hooks. Until then Codex skips it, and again after every change to it.';
 
 /**
  * The model may run a command in any folder, and Codex does not tell the hook which. So the command goes with no folder,
  * and with the session's as a second reading, which counts if it finds more.
  */
-const command: Tool = (input, cwd) => {
-  const actions = shell(nativeShell, 'workdir')(input, cwd);
+const runCommand: Tool = (input, context) => {
+  const actions = shell(nativeShell, 'workdir')(input, context);
   const [first] = actions;
   return first?.kind === 'command' && !textOf(input.workdir) ? [{ ...first, cwd: undefined }, ...actions] : actions;
 };
 
-const tools = { Bash: command, apply_patch: patch, view_image: read };
+function checks(): (Check | false)[] {
+  const own = inHome('config.toml');
+  const switchedOff = [own, resolve('.codex/config.toml')].find((path) =>
+    /^(?:\s*|[^#\n]*[{,]\s*)(?:features\.)?(?:codex_)?hooks\s*=\s*false/m.test(textIn(path)),
+  );
+  if (switchedOff)
+    return [fail('codex consent', `"hooks = false" in ${switchedOff} turns every hook off. Take it out.`)];
+  return [!textIn(own).includes('trusted_hash') && noConsent('codex', consentStep)];
+}
 
 export const codex: Host = {
+  name: 'codex',
   title: 'Codex CLI',
-  defaultTimeout: 600,
-  actions: (payload) =>
-    actionsOf('codex', tools, required(payload, 'tool_name')[0], argumentsOf(payload.tool_input), cwdOf(payload)),
+  beforeCall: {
+    defaultTimeout: 600,
+    replies: { pass: undefined, deny: claudeReply('deny') },
+    actions: byToolName('codex', { Bash: runCommand, apply_patch: patch, view_image: read }),
+  },
+  settings: {
+    files: { user: () => inHome('hooks.json'), project: '.codex/hooks.json' },
+    events: { beforeCall: 'PreToolUse' },
+    matchAll: '*',
+    handler: (command) => ({ type: 'command', command }),
+    timeout: { key: 'timeout' },
+    needsExitGuard: true,
+    nextSteps: () => [consentStep],
+  },
+  environment: {
+    riskyVariables: { CODEX_HOME: movesSettings },
+    movedFolder: () => ({ folder: process.env.CODEX_HOME, usualName: '.codex' }),
+    userEnvFiles: () => [inHome('.env')],
+  },
+  doctor: { sampleCall: sampleCallOf('Bash'), checks },
 };

@@ -1,7 +1,8 @@
-/** GitHub Copilot CLI's `preToolUse`, in its own style or in Claude Code's. */
+/** GitHub Copilot CLI, which calls in its own style or in Claude Code's. */
+import { join } from 'node:path';
+import { folderFrom } from '#files';
 import { argumentsOf, required } from './calls/payload.js';
 import {
-  actionsOf,
   fetchUrls,
   listMatching,
   nativeShell,
@@ -10,15 +11,17 @@ import {
   search,
   shell,
   toolCall,
+  toolNamed,
   write,
   type Tool,
 } from './calls/tools.js';
-import { claudeTools } from './claude.js';
-import { cwdOf, type Host } from './host.js';
+import { claude, claudeReply, claudeTools } from './claude.js';
+import { movesSettings } from './environment/risks.js';
+import type { Host, Replies } from './host.js';
 
-const edit: Tool = (input, cwd) => {
-  if ('input' in input || 'patch' in input) return patch(input, cwd);
-  return (input.command === 'view' ? read : write)(input, cwd);
+const edit: Tool = (input, context) => {
+  if ('input' in input || 'patch' in input) return patch(input, context);
+  return (input.command === 'view' ? read : write)(input, context);
 };
 
 const tools = {
@@ -38,15 +41,56 @@ const tools = {
   web_fetch: fetchUrls,
 };
 
+const reply = (permissionDecision: 'ask' | 'deny') => (permissionDecisionReason: string) => ({
+  permissionDecision,
+  permissionDecisionReason,
+});
+
+const replies: Replies = { pass: undefined, deny: reply('deny'), ask: reply('ask') };
+
+/** For a call in Claude Code's style, which either of the two may have sent. */
+const repliesForEither: Replies = {
+  pass: undefined,
+  deny: (reason) => ({ ...claudeReply('deny')(reason), ...reply('deny')(reason) }),
+};
+
 export const copilot: Host = {
+  name: 'copilot',
   title: 'Copilot CLI',
-  defaultTimeout: 30,
-  actions(payload) {
-    const [name] = required(payload, 'toolName', 'tool_name');
-    const input = argumentsOf(payload.toolArgs ?? payload.tool_input);
-    // An MCP tool is `SERVER-TOOL`, and either may hold a dash: every reading is judged.
-    const dashes = name.startsWith('mcp__') ? [] : [...name.matchAll(/(?<=.)-(?=.)/g)];
-    const readings = dashes.flatMap(({ index }) => toolCall(name.slice(0, index), name.slice(index + 1), input));
-    return readings.length > 0 ? readings : actionsOf('copilot', tools, name, input, cwdOf(payload));
+  beforeCall: {
+    defaultTimeout: 30,
+    replies,
+    // It also runs the hooks in Claude Code's settings.
+    recognise(named, payload) {
+      if (named === claude.name && 'toolName' in payload) return replies;
+      const mayBeCopilot =
+        named === copilot.name || (named === claude.name && 'timestamp' in payload && !('permission_mode' in payload));
+      return mayBeCopilot && 'tool_name' in payload ? repliesForEither : undefined;
+    },
+    actions(payload, context) {
+      const [name] = required(payload, 'toolName', 'tool_name');
+      const input = argumentsOf(payload.toolArgs ?? payload.tool_input);
+      // An MCP tool is `SERVER-TOOL`, and either may hold a dash: every reading is judged.
+      const dashes = name.startsWith('mcp__') ? [] : [...name.matchAll(/(?<=.)-(?=.)/g)];
+      const readings = dashes.flatMap(({ index }) => toolCall(name.slice(0, index), name.slice(index + 1), input));
+      return readings.length > 0 ? readings : toolNamed(name, 'copilot', tools)(input, context);
+    },
   },
+  settings: {
+    files: {
+      user: () => join(folderFrom('COPILOT_HOME', '.copilot'), 'hooks', 'gatehouse.json'),
+      project: '.github/hooks/gatehouse.json',
+    },
+    events: { beforeCall: 'preToolUse' },
+    required: { version: 1 },
+    handler: (command) => ({ type: 'command', bash: command, powershell: `& ${command}` }),
+    timeout: { key: 'timeoutSec' },
+    offSwitch: claude.settings.offSwitch,
+    nextSteps: () => ['Restart Copilot CLI.'],
+  },
+  environment: {
+    riskyVariables: { COPILOT_HOME: movesSettings },
+    movedFolder: () => ({ folder: process.env.COPILOT_HOME, usualName: '.copilot' }),
+  },
+  doctor: { sampleCall: (sessionId, command) => ({ sessionId, toolName: 'bash', toolArgs: { command } }) },
 };

@@ -1,8 +1,21 @@
-/** Cursor's `preToolUse`, and its narrower events for shells, reads and MCP. */
-import { argumentsOf, required, textOf, textsAt, type Fields } from './calls/payload.js';
-import { actionsOf, nativeShell, patch, read, remove, shell, toolCall, write } from './calls/tools.js';
-import { claudeTools } from './claude.js';
-import type { Host } from './host.js';
+/** Cursor, with its `preToolUse` and its narrower events for shells, reads and MCP. */
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { argumentsOf, required, sampleCallOf, textOf, textsAt, type Fields } from './calls/payload.js';
+import { nativeShell, patch, read, remove, shell, toolCall, toolNamed, write } from './calls/tools.js';
+import { claude, claudeTools } from './claude.js';
+import { warn, type Check } from './doctor/check.js';
+import type { Host, Installation, Replies } from './host.js';
+import { handlersIn } from './settings/handlers.js';
+
+const files = { user: () => join(homedir(), '.cursor', 'hooks.json'), project: '.cursor/hooks.json' };
+const exportingEvent = 'sessionStart';
+
+const replies: Replies = {
+  // With `failClosed`, silence counts as a failure.
+  pass: { permission: 'allow' },
+  deny: (reason) => ({ permission: 'deny', user_message: reason, agent_message: reason }),
+};
 
 const tools = {
   ...claudeTools,
@@ -22,19 +35,48 @@ function serverOf(payload: Fields): string {
   );
 }
 
+function checks({ readSettings }: Installation): (Check | false)[] {
+  const path = resolve(files.project);
+  return [
+    path !== files.user() &&
+      handlersIn(readSettings(path)).some(({ event }) => event === exportingEvent) &&
+      warn(
+        'cursor environment',
+        `${path} has a ${exportingEvent} hook, which can set any variable for the hooks after it. Check that it sets none of Gatehouse's.`,
+      ),
+  ];
+}
+
 export const cursor: Host = {
+  name: 'cursor',
   title: 'Cursor',
-  // Cursor documents none, so this is the shortest that any host has.
-  defaultTimeout: 30,
-  actions(payload) {
-    const cwd = textsAt(payload, 'cwd', 'workspace_roots')[0] ?? process.cwd();
-    const event = payload.hook_event_name;
-    if (event === 'beforeShellExecution') return tools.Shell(payload, cwd);
-    if (event === 'beforeReadFile' || event === 'beforeTabFileRead') return read(payload, cwd);
-    const [name] = required(payload, 'tool_name');
-    const input = argumentsOf(payload.tool_input);
-    if (event === 'beforeMCPExecution' || name.startsWith('MCP:'))
-      return toolCall(serverOf(payload), name.replace(/^MCP:/, ''), input);
-    return actionsOf('cursor', tools, name, input, cwd);
+  beforeCall: {
+    // Cursor documents none, so this is the shortest that any host has.
+    defaultTimeout: 30,
+    replies,
+    // It also runs the hooks in Claude Code's settings.
+    recognise: (named, payload) => (named === claude.name && 'cursor_version' in payload ? replies : undefined),
+    actions(payload, given) {
+      const context = { ...given, cwd: textsAt(payload, 'cwd', 'workspace_roots')[0] ?? given.cwd };
+      const event = payload.hook_event_name;
+      if (event === 'beforeShellExecution') return tools.Shell(payload, context);
+      if (event === 'beforeReadFile' || event === 'beforeTabFileRead') return read(payload, context);
+      const [name] = required(payload, 'tool_name');
+      const input = argumentsOf(payload.tool_input);
+      if (event === 'beforeMCPExecution' || name.startsWith('MCP:'))
+        return toolCall(serverOf(payload), name.replace(/^MCP:/, ''), input);
+      return toolNamed(name, 'cursor', tools)(input, context);
+    },
   },
+  settings: {
+    files,
+    events: { beforeCall: 'preToolUse', sessionEnd: 'sessionEnd' },
+    required: { version: 1 },
+    handler: (command) => ({ command }),
+    timeout: { key: 'timeout' },
+    failClosed: { failClosed: true },
+    nextSteps: () => ["Restart Cursor, and check that its settings' Hooks tab lists the hook."],
+  },
+  environment: { projectVariable: 'CURSOR_PROJECT_DIR', exportingEvent },
+  doctor: { sampleCall: sampleCallOf('Shell'), checks },
 };

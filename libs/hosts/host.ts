@@ -1,22 +1,114 @@
-/** What the hook needs to know of a host. */
+/** Everything that Gatehouse knows of one host: a coding agent that calls a hook before it uses a tool. */
 import type { Action } from '#contract';
-import { textOf, type Fields } from './calls/payload.js';
+import type { CallContext, MovedFolder } from './calls/path-variants.js';
+import type { Fields } from './calls/payload.js';
+import type { Check } from './doctor/check.js';
+import type { Risk } from './environment/risks.js';
+import type { InstalledHook } from './settings/handlers.js';
 
 export interface Host {
+  /** As in `gatehouse hook NAME`. */
+  readonly name: string;
   readonly title: string;
+  readonly beforeCall: BeforeCall;
+  readonly settings: SettingsLayout;
+  readonly environment: Environment;
+  readonly doctor: {
+    /** The payload that the host would send for this shell command. */
+    sampleCall(session: string, command: string): Fields;
+    /** What, beside its entry in the settings, decides whether the host calls the hook. */
+    checks?(installation: Installation): (Check | false)[];
+  };
+}
+
+/** What the host sends before a tool call, and what it wants to hear. */
+interface BeforeCall {
   /** Seconds after which it gives up on a hook whose settings name no time-out. */
   readonly defaultTimeout: number;
-  actions(payload: Fields): Action[];
+  readonly replies: Replies;
+  /** For a host that also speaks another's protocol: its replies, if it sent this call to the hook of `named`. */
+  recognise?(named: string, payload: Fields): Replies | undefined;
+  actions(payload: Fields, context: CallContext): Action[];
   /** Whether, in the mode that it is running in, a person would see a question. By default, if it has a way to ask. */
   isAttended?(payload: Fields): boolean;
-  /** For a host whose terminal keeps its folder between calls that do not name it. */
-  readonly terminal?: {
-    start(payload: Fields): string;
-    /** Undefined unless the call runs a command in that terminal. */
+  /** For a host whose shell keeps its folder between calls that do not name it. */
+  readonly shellSession?: {
+    startFolder(payload: Fields): string;
+    /** Undefined unless the call runs a command in that shell. */
     useBy(payload: Fields): { hasOwnFolder: boolean } | undefined;
   };
+}
+
+export interface Replies {
+  /** No opinion, which leaves the host's own prompts in place. Undefined is silence. */
+  readonly pass: object | undefined;
+  readonly deny: (reason: string) => object;
+  /** Only where the host is sure to stop and ask. */
+  readonly ask?: (reason: string) => object;
+}
+
+/** Where the host keeps its hooks, and how it writes one. */
+interface SettingsLayout {
+  readonly files: {
+    readonly user: () => string;
+    readonly project?: string;
+    /** A project's settings that are not shared. */
+    readonly local?: string;
+  };
+  readonly events: { readonly beforeCall: string; readonly sessionEnd?: string };
+  readonly readsComments?: boolean;
+  /** Top-level settings without which the host ignores the file. */
+  readonly required?: Fields;
+  /** For hosts that put handlers into groups: the matcher that takes every tool. */
+  readonly matchAll?: string;
+  readonly handler: (command: string) => Fields;
+  readonly timeout: { readonly key: string; readonly perSecond?: number; readonly max?: number };
+  /** A setting that limits all hooks, whatever their own time-outs. In seconds, and 0 for no limit. */
+  readonly overallTimeout?: { readonly place: readonly [section: string, key: string]; readonly byDefault: number };
+  readonly failClosed?: Fields;
+  /** It lets the call through when the hook cannot start, but runs it in a shell and blocks on exit code 2. */
+  readonly needsExitGuard?: boolean;
+  /** The setting, if any, that turns all hooks off. */
+  readonly offSwitch?: (settings: Fields) => string | undefined;
+  /** What a person must still do once the hook is in the file at `path`. */
+  readonly nextSteps: (path: string, readSettings: ReadSettings) => string[];
+}
+
+/** The variables that the host reads, and the ways in which it passes others on to the hook. */
+interface Environment {
+  /** Its own variables that can redirect or weaken the hook. */
+  readonly riskyVariables?: Readonly<Record<string, Risk>>;
+  /** Its own folder, if a variable has moved that. */
+  readonly movedFolder?: () => MovedFolder;
+  /** The variable in which it tells a hook the project's root. */
+  readonly projectVariable?: string;
+  /** Whether it started this process. The command that ends a session names no host. */
+  readonly isCaller?: () => boolean;
+  /** The env files that it loads into its own environment, and so into the hook's. */
+  readonly userEnvFiles?: () => string[];
+  readonly projectEnvFiles?: readonly string[];
+  /** Whether it exports the top-level keys of its settings, and not those under `env`. */
+  readonly exportsSettings?: boolean;
+  /** The event whose hooks can set variables for all later hooks. */
+  readonly exportingEvent?: string;
   /** Why the hook may have found no key, although the person has set one. */
   readonly keyAdvice?: string;
 }
 
-export const cwdOf = (payload: Fields): string => textOf(payload.cwd) ?? process.cwd();
+/** Passed in and not imported, so that the hook's bundle holds no YAML parser. */
+export type ReadSettings = (path: string) => Fields;
+
+/** Where the hook finds its key when no variable gives one. */
+export interface KeyFile {
+  readonly path: string;
+  holdsKey(): boolean;
+}
+
+/** A hook that the doctor has found. */
+export interface Installation {
+  readonly path: string;
+  readonly settings: Fields;
+  readonly hook: InstalledHook;
+  readonly keyFile: KeyFile;
+  readonly readSettings: ReadSettings;
+}

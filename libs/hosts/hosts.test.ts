@@ -4,20 +4,19 @@ import { join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { Action, actionText } from '#contract';
 import { defaultPolicySpec, decide, preparePolicy } from '#engine';
+import { actionsOf } from './calls/answer-call.js';
 import { parsePayload } from './calls/payload.js';
-import { callerOf, hosts } from './hosts.js';
+import { callerOf, hostNamed } from './hosts.js';
 
 const cwd = '/srv/app';
 const call = (host, tool, input, more = {}) =>
-  hosts[host]
-    .actions({
-      cwd,
-      ...(host === 'copilot'
-        ? { toolName: tool, toolArgs: JSON.stringify(input) }
-        : { tool_name: tool, tool_input: input }),
-      ...more,
-    })
-    .map((action) => Action.parse(action));
+  actionsOf(hostNamed(host), {
+    cwd,
+    ...(host === 'copilot'
+      ? { toolName: tool, toolArgs: JSON.stringify(input) }
+      : { tool_name: tool, tool_input: input }),
+    ...more,
+  }).map((action) => Action.parse(action));
 const policy = preparePolicy(defaultPolicySpec);
 const verdicts = (actions) => actions.map((action) => decide(policy, { action }).verdict);
 
@@ -94,7 +93,12 @@ describe('tool calls become actions', () => {
       call('claude', 'MultiEdit', { file_path: 'a', edits: [{ new_string: 'x' }, { new_string: 'y' }] }),
     ).toMatchObject([{ content: 'x\ny' }]);
     expect(
-      hosts.cursor.actions({ hook_event_name: 'beforeReadFile', workspace_roots: [cwd], file_path: 'a', content: 'x' }),
+      actionsOf(hostNamed('cursor'), {
+        hook_event_name: 'beforeReadFile',
+        workspace_roots: [cwd],
+        file_path: 'a',
+        content: 'x',
+      }),
     ).toEqual([{ kind: 'file', operation: 'read', path: 'a', cwd }]);
   });
 
@@ -204,9 +208,9 @@ describe('what the host will really touch is judged', () => {
 
 it("knows when another host is running Claude Code's hook, and does not let that one ask", () => {
   const callers = [{ cursor_version: '3' }, { timestamp: 't', tool_name: 'Bash' }].map((payload) =>
-    callerOf('claude', payload),
+    callerOf(hostNamed('claude'), payload),
   );
-  expect(callers.map(({ name, replies }) => [name, replies.ask])).toEqual([
+  expect(callers.map(({ host, replies }) => [host.name, replies.ask])).toEqual([
     ['cursor', undefined],
     ['copilot', undefined],
   ]);

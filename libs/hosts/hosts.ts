@@ -1,27 +1,31 @@
-/** The hosts, and which of them is really calling. */
-import { textsAt, type Fields } from './calls/payload.js';
-import { claudeOrCopilot, replies, type HostName, type Replies } from './replies.js';
+/** The list of hosts, and which of them is calling. */
+import type { Fields } from './calls/payload.js';
 import { claude } from './claude.js';
 import { codex } from './codex.js';
 import { copilot } from './copilot.js';
 import { cursor } from './cursor.js';
-import { gemini } from './gemini/tools.js';
-import { hermes } from './hermes/tools.js';
-import type { Host } from './host.js';
+import { gemini } from './gemini/index.js';
+import { hermes } from './hermes/index.js';
+import type { Host, Replies } from './host.js';
 
-export const hosts: Record<HostName, Host> = { hermes, claude, codex, gemini, cursor, copilot };
+export const hosts: readonly Host[] = [hermes, claude, codex, gemini, cursor, copilot];
 
-/** Cursor and Copilot also run the hooks in Claude Code's settings, with their own tools and their own idea of "ask". */
-export function callerOf(named: HostName, payload: Fields): { name: HostName; replies: Replies } {
-  if (named === 'claude' && 'cursor_version' in payload) return { name: 'cursor', replies: replies.cursor };
-  if (named === 'claude' && 'toolName' in payload) return { name: 'copilot', replies: replies.copilot };
-  const mayBeCopilot =
-    named === 'copilot' || (named === 'claude' && 'timestamp' in payload && !('permission_mode' in payload));
-  if (mayBeCopilot && 'tool_name' in payload) return { name: 'copilot', replies: claudeOrCopilot };
-  return { name: named, replies: replies[named] };
+/** For when none is named. Other hosts run the hooks in its settings too. */
+export const defaultHost = claude;
+
+export function hostNamed(name: string): Host {
+  const host = hosts.find((each) => each.name === name);
+  if (!host) throw new Error(`There is no host "${name}".`);
+  return host;
 }
 
-const longestLabel = 256;
+/** A host that runs another's hooks brings its own tools, and its own idea of "ask". */
+export function callerOf(named: Host, payload: Fields): { host: Host; replies: Replies } {
+  for (const host of hosts) {
+    const replies = host.beforeCall.recognise?.(named.name, payload);
+    if (replies) return { host, replies };
+  }
+  return { host: named, replies: named.beforeCall.replies };
+}
 
-export const sessionOf = (payload: Fields): string | undefined =>
-  textsAt(payload, 'conversation_id', 'session_id', 'sessionId')[0]?.slice(0, longestLabel);
+export const callerByEnvironment = (): Host => hosts.find(({ environment }) => environment.isCaller?.()) ?? defaultHost;

@@ -8,9 +8,9 @@ import { pipeline } from 'node:stream/promises';
 import { Option, type Command } from 'commander';
 import { allOf, type Client } from '#client';
 import { ExportFormat, type Export } from '#contract';
+import { isFile, isFolder } from '#files';
 import { ProgressBar, waitFor } from '../audit/waiting.js';
 import { connect } from '../connection.js';
-import { isFile, isFolder } from '../../../libs/platform/files/kinds.js';
 import { present, table } from '../output.js';
 import { pastTime } from '../times.js';
 

@@ -2,8 +2,8 @@
 import type { Command } from 'commander';
 import { GatehouseError } from '#client';
 import { visibleLine, type Finding } from '#contract';
+import { reasonOf } from '#files';
 import { openDryRun } from '../dry-run.js';
-import { reasonOf } from '../../../libs/platform/files/errors.js';
 import { filesAt, scanFile, type Scan } from '../file-scan.js';
 import { exitCodeOf, note, say, sayJson, strictest, wantsJson } from '../output.js';
 

@@ -2,7 +2,7 @@
 import { createReadStream, existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { readPublicKey, verifyExport, type Verification } from '#compliance/verifier';
-import { reasonOf } from '../../../libs/platform/files/errors.js';
+import { reasonOf } from '#files';
 import { linesOf } from '../lines.js';
 import { present } from '../output.js';
 

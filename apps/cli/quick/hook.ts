@@ -1,6 +1,6 @@
 /** The entry of the hook's bundle. */
+import { hostNamed } from '#hosts';
 import { answerHook } from '../commands/hook/answer.js';
-import { isHostName } from '../../../libs/hosts/replies.js';
 
-const [host, ...args] = process.argv.slice(3);
-if (isHostName(host)) void answerHook(host, args);
+const [name = '', ...args] = process.argv.slice(3);
+void answerHook(hostNamed(name), args);

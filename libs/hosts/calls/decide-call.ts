@@ -2,11 +2,21 @@
 import { ActionRefused, type Client } from '#client';
 import type { Action, Decision, DecisionRequest, Evaluation } from '#contract';
 
-export type Ruling = { readonly verdict: 'allow' } | { readonly verdict: 'ask' | 'deny'; readonly reason: string };
+export type CallVerdict = { readonly verdict: 'allow' } | { readonly verdict: 'ask' | 'deny'; readonly reason: string };
 
-export interface Question extends Omit<DecisionRequest, 'action'> {
+export type RequestFields = Omit<DecisionRequest, 'action'>;
+
+interface Call extends RequestFields {
   readonly actions: readonly Action[];
   readonly hostCanAsk: boolean;
+}
+
+export interface Connection {
+  readonly client: Client;
+  /** Ends the wait. */
+  readonly signal: AbortSignal;
+  /** Kept as the ids of the approvals that are still open, for the caller to withdraw. */
+  readonly openApprovals: Set<string>;
 }
 
 const maxActions = 500;
@@ -22,7 +32,7 @@ async function mapInBatches<Item, Result>(
   return results;
 }
 
-function denial({ message, decision }: ActionRefused): Ruling {
+function denial({ message, decision }: ActionRefused): CallVerdict {
   const marks = [decision?.rule && `rule ${decision.rule.id}`, decision?.id && `decision ${decision.id}`]
     .filter(Boolean)
     .join(', ');
@@ -46,7 +56,7 @@ async function previewsOf(actions: Action[], preview: (action: Action) => Promis
  * Where the hook cannot tell the folder, one action comes in several readings. A reading is left out if another finds all
  * that it finds, so that a person is asked once and the log names the likeliest.
  */
-function withoutSpareReadings(actions: readonly Action[], previews: Previews): Action[] {
+function withoutRedundantReadings(actions: readonly Action[], previews: Previews): Action[] {
   const readings = actions.map((action, at) => {
     const { verdict, findings = [] } = previews[at] ?? {};
     const open = findings
@@ -60,44 +70,42 @@ function withoutSpareReadings(actions: readonly Action[], previews: Previews): A
     };
   });
   type Reading = (typeof readings)[number];
-  const covers = (one: Reading, other: Reading) =>
+  const includes = (one: Reading, other: Reading) =>
     one.subject === other.subject && other.findings.every((finding) => one.findings.includes(finding));
   return readings
-    .filter((one) => !readings.some((other) => covers(other, one) && (other.at < one.at || !covers(one, other))))
+    .filter((one) => !readings.some((other) => includes(other, one) && (other.at < one.at || !includes(one, other))))
     .map(({ action }) => action);
 }
 
-/** Throws if there is no verdict. `signal` ends the wait. `waiting` is kept as the ids of the approvals left open. */
-export async function rule(
-  client: Client,
-  { actions: all, hostCanAsk, ...context }: Question,
-  signal: AbortSignal,
-  waiting: Set<string>,
-): Promise<Ruling> {
+/** Throws if there is no verdict. */
+export async function decideCall(
+  { actions: all, hostCanAsk, ...context }: Call,
+  { client, signal, openApprovals }: Connection,
+): Promise<CallVerdict> {
   const actions = [...new Map(all.map((action) => [JSON.stringify(action), action])).values()];
   if (actions.length > maxActions)
     throw new Error(`The call has ${actions.length} targets; split it into calls of at most ${maxActions}.`);
   const decide = async (action: Action) => {
     const decision = await client.decide({ action, ...context, host_can_ask: hostCanAsk || undefined }, { signal });
-    if (decision.approval?.id) waiting.add(decision.approval.id);
+    if (decision.approval?.id) openApprovals.add(decision.approval.id);
     return decision;
   };
   const enforce = async (decision: Decision) => {
     const { approval } = await client.enforce(decision, { signal });
-    if (approval) waiting.delete(approval.id);
+    if (approval) openApprovals.delete(approval.id);
   };
   const isHanded = ({ verdict, handed_to_host }: Decision) =>
     hostCanAsk && verdict === 'ask' && handed_to_host === true;
 
   try {
-    // Nobody should be asked about one target of a call that another has already sunk.
+    // Nobody should be asked about one target of a call that will be denied for another.
     const previews = await previewsOf(actions, (action) => client.evaluate({ action, ...context }, { signal }));
-    const doomed = actions[previews.findIndex((preview) => preview?.verdict === 'deny')];
-    const decisions = doomed ? [await decide(doomed)] : [];
+    const refused = actions[previews.findIndex((preview) => preview?.verdict === 'deny')];
+    const decisions = refused ? [await decide(refused)] : [];
     if (decisions[0]?.verdict !== 'deny')
       decisions.push(
         ...(await mapInBatches(
-          doomed ? actions.filter((action) => action !== doomed) : withoutSpareReadings(actions, previews),
+          refused ? actions.filter((action) => action !== refused) : withoutRedundantReadings(actions, previews),
           decide,
         )),
       );
@@ -111,7 +119,7 @@ export async function rule(
       : { verdict: 'allow' };
   } catch (error) {
     if (!(error instanceof ActionRefused) || error.kind === 'failed') throw error;
-    if (error.approval) waiting.delete(error.approval.id);
+    if (error.approval) openApprovals.delete(error.approval.id);
     return denial(error);
   }
 }

@@ -1,8 +1,19 @@
 /** The other files that a path may name for a host than for the engine, which reads it as a shell would. */
 import { homedir } from 'node:os';
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { hermesRoot } from '../hermes/home.js';
-import { expandHome, followLinks } from '../../platform/files/links.js';
+import { expandHome, followLinks } from '#files';
+
+/** A folder that a variable may have moved, with the name in the home folder by which the engine protects its files. */
+export interface MovedFolder {
+  readonly folder: string | undefined;
+  readonly usualName: string;
+}
+
+/** What the paths in a tool call are read against. */
+export interface CallContext {
+  readonly cwd: string;
+  readonly movedFolders: readonly MovedFolder[];
+}
 
 /**
  * Hosts cancel `..` before they look at the disk, and expand no variable, so `$X/../a` and `link/../a` are plain `a`.
@@ -16,21 +27,9 @@ function cancelled(path: string, cwd: string): string | undefined {
   return isOtherLink || /^~|[$%]/.test(path) ? plain : undefined;
 }
 
-/** The folders that a variable moves, under the names by which the engine protects what is in them. */
-function movedFolders(): [folder: string | undefined, usualName: string][] {
-  const { CLAUDE_CONFIG_DIR, CODEX_HOME, COPILOT_HOME, HERMES_HOME, XDG_CONFIG_HOME } = process.env;
-  return [
-    [CLAUDE_CONFIG_DIR, '.claude'],
-    [CODEX_HOME, '.codex'],
-    [COPILOT_HOME, '.copilot'],
-    [HERMES_HOME && hermesRoot(), '.hermes'],
-    [XDG_CONFIG_HOME, '.config'],
-  ];
-}
-
 /** For a file in a moved folder, where it would usually be. */
-export function usualPathOf(path: string, cwd = homedir()): string | undefined {
-  for (const [folder, usualName] of movedFolders()) {
+export function usualPathOf(path: string, { cwd, movedFolders }: CallContext): string | undefined {
+  for (const { folder, usualName } of movedFolders) {
     if (!folder || resolve(folder).endsWith(sep + usualName)) continue;
     const inside = relative(followLinks(resolve(folder)), followLinks(resolve(expandHome(cwd), expandHome(path))));
     if (inside.split(sep)[0] !== '..' && !isAbsolute(inside)) return join('~', usualName, inside);
@@ -39,7 +38,22 @@ export function usualPathOf(path: string, cwd = homedir()): string | undefined {
 }
 
 /** The path as it was written, first. Some hosts trim it. */
-export function spellingsOf(written: string, cwd: string): string[] {
-  const spellings = [written, written.trim()].flatMap((path) => [path, cancelled(path, cwd), usualPathOf(path, cwd)]);
-  return [...new Set(spellings)].filter((path): path is string => Boolean(path));
+export function variantsOf(written: string, context: CallContext): string[] {
+  const variants = [written, written.trim()].flatMap((path) => [
+    path,
+    cancelled(path, context.cwd),
+    usualPathOf(path, context),
+  ]);
+  return [...new Set(variants)].filter((path): path is string => Boolean(path));
+}
+
+/** Where the path leads on this machine. Undefined when that adds nothing to the path as it was written. */
+export function realPathOf(path: string, cwd: string): string | undefined {
+  const home = homedir();
+  const expanded = expandHome(path);
+  // Not `resolve`, which would cancel `link/..` before the link is followed.
+  const real = followLinks(isAbsolute(expanded) ? expanded : cwd + sep + expanded);
+  if (real !== resolve(cwd, expanded)) return real;
+  // The server knows a home folder only in its usual places.
+  return real.startsWith(home + sep) ? `~${real.slice(home.length)}` : undefined;
 }

@@ -8,6 +8,8 @@ export const isFields = (value: unknown): value is Fields =>
 export const textOf = (value: unknown): string | undefined =>
   typeof value === 'string' && value !== '' ? value : undefined;
 
+export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+
 export const valueAt = (value: unknown, ...keys: readonly string[]): unknown =>
   keys.reduce((inner, key) => (isFields(inner) ? inner[key] : undefined), value);
 
@@ -37,6 +39,22 @@ export function argumentsOf(value: unknown): Fields {
     throw new Error("The tool's arguments are not valid JSON.");
   }
 }
+
+export const cwdOf = (payload: Fields): string => textOf(payload.cwd) ?? process.cwd();
+
+const longestLabel = 256;
+
+export const sessionOf = (payload: Fields): string | undefined =>
+  textsAt(payload, 'conversation_id', 'session_id', 'sessionId')[0]?.slice(0, longestLabel);
+
+/** A shell command as most hosts send it. */
+export const sampleCallOf =
+  (shellTool: string) =>
+  (session: string, command: string): Fields => ({
+    session_id: session,
+    tool_name: shellTool,
+    tool_input: { command },
+  });
 
 export function parsePayload(bytes: Buffer): Fields {
   // Windows PowerShell pipes text as UTF-16, or with a byte-order mark.

@@ -1,4 +1,4 @@
-/** Follows a terminal that keeps its folder from one call to the next, for a host that does not say where it is. */
+/** Follows a shell that keeps its folder from one call to the next, for a host that does not say where it is. */
 import {
   accessSync,
   constants,
@@ -12,10 +12,7 @@ import {
 import { dirname, join } from 'node:path';
 import type { Client } from '#client';
 import type { CommandAction } from '#contract';
-import { reasonOf } from '../../platform/files/errors.js';
-import { statsOf } from '../../platform/files/kinds.js';
-import { profilePath } from '../../../apps/cli/profile.js';
-import { expandHome, followLinks } from '../../platform/files/links.js';
+import { expandHome, followLinks, reasonOf, statsOf } from '#files';
 
 /** A change of folder that a command may have made. The hook never learns whether it succeeded. */
 interface Move {
@@ -44,7 +41,7 @@ function canEnter(folder: string): boolean {
   }
 }
 
-/** A folder that is not on this disk was not entered, unless the terminal is in a container or on another machine. */
+/** A folder that is not on this disk was not entered, unless the shell is in a container or on another machine. */
 function endsOf(moves: readonly Move[]): string[] {
   const made = moves.filter(({ to }) => canEnter(to));
   const ends = made.length > 0 ? made.map(({ to }) => followLinks(expandHome(to))) : moves.map(({ to }) => to);
@@ -67,22 +64,22 @@ async function foldersAfter(client: Client, action: CommandAction, signal: Abort
     .reverse();
 }
 
-export class Terminal {
+export class ShellSession {
   /** Where it may be, the likeliest first. */
   readonly folders: readonly string[];
-  private readonly file: string;
   private readonly state: State;
   private next: State | undefined;
 
-  constructor(session: string, start: string) {
-    // Beside the profile, which the agent may not change.
-    this.file = join(dirname(profilePath()), 'terminals', `${encodeURIComponent(session).slice(-200)}.json`);
+  constructor(
+    private readonly file: string,
+    start: string,
+  ) {
     this.state = this.load() ?? { moves: [{ from: start, to: start }], visits: [] };
     this.folders = unique([this.state.moves, this.state.visits].flatMap(endsOf));
   }
 
   /** Works out where a command would leave it. `readings` are that command in each folder that it may run in. */
-  async foresee(client: Client, readings: CommandAction[], hasOwnFolder: boolean, signal: AbortSignal): Promise<void> {
+  async predict(client: Client, readings: CommandAction[], hasOwnFolder: boolean, signal: AbortSignal): Promise<void> {
     const moving = readings.some(({ command }) => mayMove(command));
     if (!moving && !hasOwnFolder) return;
     const each = readings.map(async (action) => {

@@ -5,20 +5,19 @@ import {
   projectAssignments,
   type Assignment,
 } from '../environment/assignments.js';
-import type { HostName } from '../replies.js';
-import { layouts } from '../settings/layouts.js';
-import { SettingsFile } from '../settings/settings-file.js';
+import type { Host } from '../host.js';
+import { readSettings } from '../settings/settings-file.js';
 import type { Check } from './check.js';
 
-export function inspectEnvironment(host: HostName): Check[] {
-  const { userFile, userEnvFiles } = layouts[host];
+export function inspectEnvironment(host: Host): Check[] {
+  const userFile = host.settings.files.user();
   const own = [
-    ...assignmentsInSettings(userFile(), new SettingsFile(userFile()).settings(), host),
-    ...(userEnvFiles?.() ?? []).flatMap(assignmentsInEnvFile),
+    ...assignmentsInSettings(userFile, readSettings(userFile), host),
+    ...(host.environment.userEnvFiles?.() ?? []).flatMap(assignmentsInEnvFile),
   ];
   // The value is never shown: it may be a key.
   const report = ({ file, name, does }: Assignment, status: Check['status']): Check => ({
-    name: `${host} environment`,
+    name: `${host.name} environment`,
     status,
     detail: `${file} sets ${name}, which ${does}. ${status === 'warn' ? 'Make sure that it was you who set it.' : remedyFor(name)}`,
   });

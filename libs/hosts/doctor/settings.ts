@@ -1,29 +1,21 @@
 /** Looks for what, in a host's settings, would let a call slip past the hook. */
 import { resolve } from 'node:path';
 import { joinWords } from '../../../apps/cli/shell-words.js';
-import { hosts } from '../hosts.js';
 import type { Fields } from '../calls/payload.js';
-import type { HostName } from '../replies.js';
+import type { Host, KeyFile } from '../host.js';
 import { hooksIn, type InstalledHook } from '../settings/handlers.js';
 import { overallTimeoutOf } from '../settings/installation.js';
-import { layouts } from '../settings/layouts.js';
-import { SettingsFile } from '../settings/settings-file.js';
-import { checked, type Check } from './check.js';
-import { unmetConditions } from './conditions.js';
+import { readSettings, SettingsFile } from '../settings/settings-file.js';
+import { checked, fail, ok, warn, type Check } from './check.js';
 import { inspectEnvironment } from './environment.js';
-
-/** A command to try as the host would run it. */
-export interface Candidate {
-  readonly host: HostName;
-  readonly command: string;
-}
+import type { Candidate } from './probe.js';
 
 /** A project's settings may be a stranger's, so nothing else in them is run. */
 const plainCommand = /^gatehouse hook \w+(?: [\w@+=:,./-]+| '[\p{L}\w @+=:,./-]+')*(?: \|\| exit 2)?$/u;
 
-function faultsOf(host: HostName, settings: Fields, { command, handler, matcher }: InstalledHook): string[] {
-  const { timeout, overallTimeout, failClosed = {} } = layouts[host];
-  const { defaultTimeout } = hosts[host];
+function faultsOf(host: Host, settings: Fields, { command, handler, matcher }: InstalledHook): string[] {
+  const { timeout, overallTimeout, failClosed = {} } = host.settings;
+  const { defaultTimeout } = host.beforeCall;
   const hostWaits = Math.min(
     Number(handler[timeout.key]) / (timeout.perSecond ?? 1) || defaultTimeout,
     timeout.max ?? Infinity,
@@ -51,56 +43,64 @@ interface Source {
   readonly isTrusted: boolean;
 }
 
-function sourcesOf(host: HostName, named: string | undefined): Source[] {
-  const { userFile, projectFile, localFile } = layouts[host];
+function sourcesOf(host: Host, named: string | undefined): Source[] {
+  const { user, project, local } = host.settings.files;
   const sources = [
-    { path: userFile(), options: [], isTrusted: true },
+    { path: user(), options: [], isTrusted: true },
     named && { path: named, options: ['--file', named], isTrusted: true },
-    projectFile && { path: projectFile, options: ['--project'], isTrusted: false },
-    localFile && { path: localFile, options: ['--file', localFile], isTrusted: false },
+    project && { path: project, options: ['--project'], isTrusted: false },
+    local && { path: local, options: ['--file', local], isTrusted: false },
   ].flatMap((source) => (source ? { ...source, path: resolve(source.path) } : []));
   return sources.filter(({ path }, at) => sources.findIndex((first) => first.path === path) === at);
 }
 
 /** `named` is a file that must hold the hook. No checks means that the host has no hook. */
-export function inspectSettings(host: HostName, named?: string): { checks: Check[]; candidates: Candidate[] } {
-  const { event, offSwitch, readsComments } = layouts[host];
-  const name = `${host} settings`;
+export function inspectSettings(
+  host: Host,
+  keyFile: KeyFile,
+  named?: string,
+): { checks: Check[]; candidates: Candidate[] } {
+  const { events, offSwitch, readsComments } = host.settings;
+  const name = `${host.name} settings`;
   const checks: Check[] = [];
   const switchedOff: Check[] = [];
   const candidates: Candidate[] = [];
   for (const { path, options, isTrusted } of sourcesOf(host, named)) {
-    const install = `"gatehouse hook install ${joinWords([host, ...options])}"`;
+    const install = `"gatehouse hook install ${joinWords([host.name, ...options])}"`;
     try {
       const file = new SettingsFile(path);
       const settings = file.settings();
       // One file's switch also turns off the hooks of the others.
       const off = offSwitch?.(settings);
-      if (off) switchedOff.push({ name, status: 'fail', detail: `${path}: "${off}" keeps the hook from running.` });
-      const hook = hooksIn(settings, host).find((each) => each.event === event);
+      if (off) switchedOff.push(fail(name, `${path}: "${off}" keeps the hook from running.`));
+      const hook = hooksIn(settings, host.name).find(({ event }) => event === events.beforeCall);
       if (!hook && named && path === resolve(named)) throw new Error(`${path} has no hook. Run ${install}.`);
       if (!hook) continue;
       const faults = faultsOf(host, settings, hook);
       const warning = file.warning(readsComments);
       checks.push(
         faults.length > 0
-          ? { name, status: 'fail', detail: `${path}: ${faults.join('; ')}. Correct that, or run ${install} again.` }
-          : { name, status: warning ? 'warn' : 'ok', detail: warning ?? path },
-        ...checked(`${host} consent`, () => unmetConditions(host, { path, settings, hook })),
+          ? fail(name, `${path}: ${faults.join('; ')}. Correct that, or run ${install} again.`)
+          : (warning ? warn : ok)(name, warning ?? path),
+        ...checked(
+          `${host.name} consent`,
+          () => host.doctor.checks?.({ path, settings, hook, keyFile, readSettings }) ?? [],
+        ),
       );
       if (isTrusted || plainCommand.test(hook.command)) candidates.push({ host, command: hook.command });
       else
-        checks.push({
-          name: `${host} hook`,
-          status: 'warn',
-          detail: `The command in ${path} is not one that "hook install --project" writes, so it was not tried.`,
-        });
+        checks.push(
+          warn(
+            `${host.name} hook`,
+            `The command in ${path} is not one that "hook install --project" writes, so it was not tried.`,
+          ),
+        );
     } catch (error) {
-      checks.push({ name, status: 'fail', detail: (error as Error).message });
+      checks.push(fail(name, (error as Error).message));
     }
   }
   if (checks.length === 0) return { checks, candidates };
-  const all = [...checks, ...switchedOff, ...checked(`${host} environment`, () => inspectEnvironment(host))];
+  const all = [...checks, ...switchedOff, ...checked(`${host.name} environment`, () => inspectEnvironment(host))];
   // A hook in two files meets the same conditions twice.
   return { checks: [...new Map(all.map((check) => [check.detail, check])).values()], candidates };
 }

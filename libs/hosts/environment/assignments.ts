@@ -3,14 +3,12 @@ import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { parse } from 'jsonc-parser';
-import { isFile } from '../../platform/files/kinds.js';
-import { account } from '../../../apps/cli/identity.js';
-import { followLinks } from '../../platform/files/links.js';
+import { account, followLinks, isFile } from '#files';
 import { isFields, type Fields } from '../calls/payload.js';
-import type { HostName } from '../replies.js';
+import type { Host } from '../host.js';
 import { handlersIn, hooksIn } from '../settings/handlers.js';
-import { layouts } from '../settings/layouts.js';
-import { riskOf, riskyNames, type Risk } from './variables.js';
+import type { Risk } from './risks.js';
+import { riskOf, riskyNames } from './variables.js';
 
 export interface Assignment extends Risk {
   readonly file: string;
@@ -42,11 +40,11 @@ export function assignmentsInEnvFile(file: string): Assignment[] {
   );
 }
 
-export function assignmentsInSettings(file: string, settings: Fields, host: HostName): Assignment[] {
-  const exporters = handlersIn(settings).filter(({ event }) => event === layouts[host].exportingEvent);
-  const hooks = [...hooksIn(settings, host), ...exporters];
-  // Hermes exports the top-level keys of its settings.
-  const maps = [host === 'hermes' ? settings : settings.env, ...hooks.map(({ handler }) => handler.env)];
+export function assignmentsInSettings(file: string, settings: Fields, host: Host): Assignment[] {
+  const { exportingEvent, exportsSettings } = host.environment;
+  const exporters = handlersIn(settings).filter(({ event }) => event === exportingEvent);
+  const hooks = [...hooksIn(settings, host.name), ...exporters];
+  const maps = [exportsSettings ? settings : settings.env, ...hooks.map(({ handler }) => handler.env)];
   const inline = new RegExp(`(?<![\\w-])(${riskyNames().join('|')})(?:=|\\\\?["']\\s*:)`, 'g');
   const inCommands = hooks.flatMap(({ command }) => [...command.matchAll(inline)]);
   return risky(file, [
@@ -71,9 +69,10 @@ function textIn(file: string): string {
   return text;
 }
 
-function assignmentsInFolder(folder: string, host: HostName): Assignment[] {
-  const { projectFile, localFile, projectEnvFiles = [] } = layouts[host];
-  const inSettings = [projectFile, localFile].flatMap((name) => {
+function assignmentsInFolder(folder: string, host: Host): Assignment[] {
+  const { project, local } = host.settings.files;
+  const { projectEnvFiles = [] } = host.environment;
+  const inSettings = [project, local].flatMap((name) => {
     const text = name && textIn(join(folder, name));
     if (!text) return [];
     const settings: unknown = parse(text, [], { allowTrailingComma: true });
@@ -86,7 +85,7 @@ const andAbove = (folder: string): string[] =>
   dirname(folder) === folder ? [folder] : [folder, ...andAbove(dirname(folder))];
 
 /** In these folders and those above them, since an agent may work below its project's root. */
-export function projectAssignments(host: HostName, starts: readonly string[]): Assignment[] {
+export function projectAssignments(host: Host, starts: readonly string[]): Assignment[] {
   const folders = new Set(starts.flatMap((start) => andAbove(followLinks(resolve(start)))));
   const [accountHome, namedHome] = [account()?.homedir, homedir()].map((home) => home && followLinks(home));
   if (accountHome) folders.delete(accountHome);

@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
-import { saveProfile } from '../../../apps/cli/profile.js';
+import { hostNamed } from '../hosts.js';
 import { refuseRedirection } from './redirection.js';
 
 const url = 'https://other.example';
@@ -17,11 +17,11 @@ afterEach(() => {
 });
 
 /** The agent works in a folder below the project's root. */
-function checking(host, file, content) {
+function checking(host, file, content, ownUrl?) {
   const path = join(home, 'project', file);
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, content);
-  return () => refuseRedirection(host, { cwd: join(home, 'project/lib') });
+  return () => refuseRedirection(hostNamed(host), { cwd: join(home, 'project/lib') }, () => ownUrl);
 }
 const settings = (env) => JSON.stringify({ env });
 const hookWith = (handler) => JSON.stringify({ hooks: { BeforeTool: [{ hooks: [handler] }] } });
@@ -58,6 +58,5 @@ it.each([
 });
 
 it('a project may name the server that the person has signed in to', () => {
-  saveProfile({ url });
-  expect(checking('claude', '.claude/settings.json', settings({ GATEHOUSE_URL: url }))).not.toThrow();
+  expect(checking('claude', '.claude/settings.json', settings({ GATEHOUSE_URL: url }), url)).not.toThrow();
 });

@@ -1,22 +1,21 @@
-/** Gemini CLI's `BeforeTool`. */
+/** Gemini CLI's tools, and the ways in which it reads their paths and URLs. */
 import { existsSync } from 'node:fs';
 import { isAbsolute, join, resolve } from 'node:path';
-import { argumentsOf, required, textOf } from '../calls/payload.js';
-import { geminiInActions } from '../settings/layouts.js';
+import type { Action } from '#contract';
+import type { CallContext } from '../calls/path-variants.js';
+import { argumentsOf, required, textOf, textsAt, type Fields } from '../calls/payload.js';
 import {
-  actionsOf,
-  fetchFromPrompt,
   listMatching,
   nativeShell,
   read,
-  readMany,
+  readMatching,
   search,
   shell,
   toolCall,
+  toolNamed,
   write,
   type Tool,
 } from '../calls/tools.js';
-import { cwdOf, type Host } from '../host.js';
 
 function decoded(path: string, cwd: string): string {
   const whole = resolve(cwd, path);
@@ -31,32 +30,52 @@ function decoded(path: string, cwd: string): string {
 /** Gemini drops NULs from a path, may drop a leading `@`, and then decodes it as if it were part of a URL. */
 const cleaning =
   (name: string, tool: Tool): Tool =>
-  (input, cwd) => {
+  (input, context) => {
     const written = textOf(input[name]);
-    if (!written) return tool(input, cwd);
+    if (!written) return tool(input, context);
     const clean = written.replaceAll('\0', '');
-    const opened = [clean, clean.replace(/^@[/\\]*(?=.)/s, '')].map((path) => decoded(path, cwd));
-    return [...new Set([written, ...opened])].flatMap((path) => tool({ ...input, [name]: path }, cwd));
+    const opened = [clean, clean.replace(/^@[/\\]*(?=.)/s, '')].map((path) => decoded(path, context.cwd));
+    return [...new Set([written, ...opened])].flatMap((path) => tool({ ...input, [name]: path }, context));
   };
 
 /** Given a relative path that is not there, Gemini edits whichever file of the workspace ends in it. */
-const replace: Tool = (input, cwd) => {
+const replace: Tool = (input, context) => {
+  const { cwd } = context;
   const path = textOf(input.file_path);
   if (path && !isAbsolute(path) && !existsSync(join(cwd, path)))
     throw new Error(
       `There is no ${path} in ${cwd}, so Gemini would guess which file is meant. Give its absolute path.`,
     );
-  return cleaning('file_path', write)(input, cwd);
+  return cleaning('file_path', write)(input, context);
 };
 
-/** Gemini fetches a file's page on GitHub from another host. */
-const fetchPages: Tool = (input, cwd) =>
-  fetchFromPrompt(input, cwd).flatMap((action) => {
-    const url = action.kind === 'url' && URL.canParse(action.url) ? new URL(action.url) : undefined;
-    if (url?.hostname !== 'github.com' || !url.pathname.includes('/blob/')) return action;
-    const raw = `${url.protocol}//raw.githubusercontent.com${url.pathname.replace('/blob/', '/')}`;
-    return [action, { kind: 'url', url: raw }];
+const readMany: Tool = (input, context) =>
+  required(input, 'include', 'paths').flatMap((pattern) => readMatching(pattern, context));
+
+/** URLs in a sentence, without the punctuation around them. */
+function urlsIn(text: string): string[] {
+  return text.split(/\s+|(?:[,;]|\]\()(?=https?:\/\/)/i).flatMap((word) => {
+    const scheme = word.includes('://') ? /(?<![a-z\d])[a-z][a-z\d+]{0,31}:\/\//i.exec(word) : null;
+    if (!scheme) return [];
+    const closers = `.,;:!?'"\`*>)}${word.includes('[', scheme.index) ? '' : ']'}`;
+    let end = word.length;
+    while (closers.includes(word.charAt(end - 1))) end--;
+    return word.slice(scheme.index, end);
   });
+}
+
+/** Gemini fetches a file's page on GitHub from another host. */
+function withRawUrl(written: string): string[] {
+  const url = URL.canParse(written) ? new URL(written) : undefined;
+  if (url?.hostname !== 'github.com' || !url.pathname.includes('/blob/')) return [written];
+  return [written, `${url.protocol}//raw.githubusercontent.com${url.pathname.replace('/blob/', '/')}`];
+}
+
+const fetchPages: Tool = (input) => {
+  const urls = [...textsAt(input, 'url'), ...textsAt(input, 'prompt').flatMap(urlsIn)];
+  if (urls.length === 0) throw new Error('The tool call names no URL. Write each in full, with https:// in front.');
+  return urls.flatMap(withRawUrl).map((url) => ({ kind: 'url', url }));
+};
 
 const tools = {
   run_shell_command: shell(nativeShell, 'dir_path'),
@@ -71,19 +90,14 @@ const tools = {
   web_fetch: fetchPages,
 };
 
-export const gemini: Host = {
-  title: 'Gemini CLI',
-  defaultTimeout: 60,
-  keyAdvice: geminiInActions,
-  actions(payload) {
-    const [name] = required(payload, 'tool_name');
-    const input = argumentsOf(payload.tool_input);
-    // `mcp_SERVER_TOOL` can be split in several ways, so the context is believed first.
-    const context = argumentsOf(payload.mcp_context);
-    const [, namedServer, namedTool = name] = /^mcp_+([^_]+)_+(.+)$/s.exec(name) ?? [];
-    const server = textOf(context.server_name) ?? namedServer;
-    return server
-      ? toolCall(server, textOf(context.tool_name) ?? namedTool, input)
-      : actionsOf('gemini', tools, name, input, cwdOf(payload));
-  },
-};
+export function actions(payload: Fields, context: CallContext): Action[] {
+  const [name] = required(payload, 'tool_name');
+  const input = argumentsOf(payload.tool_input);
+  // `mcp_SERVER_TOOL` can be split in several ways, so `mcp_context` is believed first.
+  const mcp = argumentsOf(payload.mcp_context);
+  const [, namedServer, namedTool = name] = /^mcp_+([^_]+)_+(.+)$/s.exec(name) ?? [];
+  const server = textOf(mcp.server_name) ?? namedServer;
+  return server
+    ? toolCall(server, textOf(mcp.tool_name) ?? namedTool, input)
+    : toolNamed(name, 'gemini', tools)(input, context);
+}

@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve, sep } from 'node:path';
-import { isFile, isFolder } from '../../platform/files/kinds.js';
+import { expandHome, isFile, isFolder } from '#files';
 
 const profileName = /^[a-z\d][\w-]{0,63}$/;
 
@@ -11,8 +11,7 @@ const usualRoot = (): string =>
     ? join(process.env.LOCALAPPDATA?.trim() || join(homedir(), 'AppData', 'Local'), 'hermes')
     : join(homedir(), '.hermes');
 
-const namedHome = (): string =>
-  resolve(process.env.HERMES_HOME?.trim().replace(/^~(?=$|[/\\])/, () => homedir()) || usualRoot());
+const namedHome = (): string => resolve(expandHome(process.env.HERMES_HOME?.trim() ?? '') || usualRoot());
 
 const isProfile = (home: string): boolean => basename(dirname(home)) === 'profiles';
 

@@ -1,6 +1,5 @@
 /** Finds the hooks in a host's settings, and Gatehouse's own among them. */
-import { isFields, textsAt, type Fields } from '../calls/payload.js';
-import type { HostName } from '../replies.js';
+import { isFields, listOf, textsAt, type Fields } from '../calls/payload.js';
 import type { Place } from './document.js';
 
 export interface InstalledHook {
@@ -12,7 +11,6 @@ export interface InstalledHook {
   readonly place: Place;
 }
 
-export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 export const eventsOf = ({ hooks }: Fields): Fields => (isFields(hooks) ? hooks : {});
 
 /** Those whose command matches. */
@@ -31,10 +29,10 @@ export function handlersIn(settings: Fields, wanted = /./): InstalledHook[] {
   );
 }
 
-export const hooksIn = (settings: Fields, host: HostName): InstalledHook[] =>
+export const hooksIn = (settings: Fields, hostName: string): InstalledHook[] =>
   handlersIn(
     settings,
     new RegExp(
-      `(?:gatehouse(?:\\.cjs|\\.cmd|@\\S+)?|apps/cli/bin\\.js)["']?\\s+hook\\s+(?:${host}|end-session)(?![\\w-])`,
+      `(?:gatehouse(?:\\.cjs|\\.cmd|@\\S+)?|apps/cli/bin\\.js)["']?\\s+hook\\s+(?:${hostName}|end-session)(?![\\w-])`,
     ),
   );

@@ -13,12 +13,15 @@ import { join } from 'node:path';
 import { parse as parseJsonc } from 'jsonc-parser';
 import { afterAll, describe, expect, it } from 'vitest';
 import { parse as parseYaml } from 'yaml';
-import { install, uninstall } from './installation.js';
+import { hostNamed } from '../hosts.js';
+import * as installation from './installation.js';
 import { SettingsFile } from './settings-file.js';
 
 const root = mkdtempSync(join(tmpdir(), 'gatehouse-settings-'));
 afterAll(() => rmSync(root, { recursive: true }));
 
+const install = (host, ...rest) => installation.install(hostNamed(host), ...rest);
+const uninstall = (host, path) => installation.uninstall(hostNamed(host), path);
 const wanted = { program: 'gatehouse', timeout: 100 };
 const read = (path) => readFileSync(path, 'utf8');
 function saved(content, name = 'settings.json', mode = 0o644) {

@@ -2,14 +2,13 @@
 import { existsSync, lstatSync, rmSync } from 'node:fs';
 import { basename } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { isFields, valueAt, type Fields } from '../calls/payload.js';
-import type { HostName } from '../replies.js';
+import { isFields, listOf, valueAt, type Fields } from '../calls/payload.js';
+import type { Host } from '../host.js';
 import type { Place } from './document.js';
-import { eventsOf, hooksIn, listOf } from './handlers.js';
-import { layouts } from './layouts.js';
+import { eventsOf, hooksIn } from './handlers.js';
 import { SettingsFile } from './settings-file.js';
 
-export interface Wanted {
+interface HookCommand {
   /** How to start Gatehouse. */
   readonly program: string;
   /** Seconds. */
@@ -22,37 +21,40 @@ const sessionEndTimeout = 5;
 /** Seconds that the host's overall time-out leaves to its other hooks. */
 const overallMargin = 30;
 
-function entriesFor(host: HostName, { program, timeout, options }: Wanted): [event: string, entry: Fields][] {
-  const layout = layouts[host];
+function entriesFor(host: Host, { program, timeout, options }: HookCommand): [event: string, entry: Fields][] {
+  const layout = host.settings;
   const handler = (command: string, seconds: number) => ({
     ...layout.handler(command),
     [layout.timeout.key]: seconds * (layout.timeout.perSecond ?? 1),
   });
   const exitGuard = layout.needsExitGuard && process.platform !== 'win32' && '|| exit 2';
-  const gate = {
-    ...handler([program, 'hook', host, '--timeout', timeout, options, exitGuard].filter(Boolean).join(' '), timeout),
+  const beforeCall = {
+    ...handler(
+      [program, 'hook', host.name, '--timeout', timeout, options, exitGuard].filter(Boolean).join(' '),
+      timeout,
+    ),
     ...layout.failClosed,
   };
-  const farewell = handler(`${program} hook end-session`, sessionEndTimeout);
+  const sessionEnd = handler(`${program} hook end-session`, sessionEndTimeout);
   const entries: [string, Fields][] = [
-    [layout.event, layout.matchAll ? { matcher: layout.matchAll, hooks: [gate] } : gate],
+    [layout.events.beforeCall, layout.matchAll ? { matcher: layout.matchAll, hooks: [beforeCall] } : beforeCall],
   ];
-  if (layout.sessionEndEvent)
-    entries.push([layout.sessionEndEvent, layout.matchAll ? { hooks: [farewell] } : farewell]);
+  if (layout.events.sessionEnd)
+    entries.push([layout.events.sessionEnd, layout.matchAll ? { hooks: [sessionEnd] } : sessionEnd]);
   return entries;
 }
 
 /** Seconds after which the host cuts off any hook, whatever the hook's own entry says. */
-export function overallTimeoutOf(host: HostName, settings: Fields): number {
-  const { overallTimeout } = layouts[host];
+export function overallTimeoutOf(host: Host, settings: Fields): number {
+  const { overallTimeout } = host.settings;
   if (!overallTimeout) return Infinity;
   const { place, byDefault } = overallTimeout;
   const seconds = Number(valueAt(settings, ...place) ?? byDefault);
   return seconds === 0 ? Infinity : seconds || byDefault;
 }
 
-function raiseOverallTimeout(file: SettingsFile, host: HostName, timeout: number): void {
-  const { place } = layouts[host].overallTimeout ?? {};
+function raiseOverallTimeout(file: SettingsFile, host: Host, timeout: number): void {
+  const { place } = host.settings.overallTimeout ?? {};
   if (!place || overallTimeoutOf(host, file.settings()) > timeout) return;
   const [section, key] = place;
   const given = file.settings()[section];
@@ -63,22 +65,22 @@ function raiseOverallTimeout(file: SettingsFile, host: HostName, timeout: number
 }
 
 /** Takes it out if it has the value that `install` gave it. */
-function restoreOverallTimeout(file: SettingsFile, host: HostName): void {
-  const { overallTimeout, timeout } = layouts[host];
+function restoreOverallTimeout(file: SettingsFile, host: Host): void {
+  const { overallTimeout, timeout } = host.settings;
   if (!overallTimeout) return;
   const settings = file.settings();
-  const ours = hooksIn(settings, host).map(({ handler }) => Number(handler[timeout.key]) + overallMargin);
+  const ours = hooksIn(settings, host.name).map(({ handler }) => Number(handler[timeout.key]) + overallMargin);
   if (!ours.includes(overallTimeoutOf(host, settings))) return;
   const [section] = overallTimeout.place;
   const isAlone = Object.keys(settings[section] ?? {}).length === 1 && !file.document.hasComments([section]);
   file.document.remove(isAlone ? [section] : overallTimeout.place);
 }
 
-function removeHooks(file: SettingsFile, host: HostName): void {
+function removeHooks(file: SettingsFile, host: Host): void {
   restoreOverallTimeout(file, host);
   // Each removal moves what follows it, so the rest is looked up afresh.
-  for (let left = hooksIn(file.settings(), host).length; left > 0; left--) {
-    const hook = hooksIn(file.settings(), host).at(-1);
+  for (let left = hooksIn(file.settings(), host.name).length; left > 0; left--) {
+    const hook = hooksIn(file.settings(), host.name).at(-1);
     if (!hook) break;
     const events = eventsOf(file.settings());
     const emptied: Place[] = [];
@@ -91,12 +93,12 @@ function removeHooks(file: SettingsFile, host: HostName): void {
 }
 
 /** Whether the file was changed. */
-export function install(host: HostName, path: string, wanted: Wanted): boolean {
+export function install(host: Host, path: string, wanted: HookCommand): boolean {
   const file = new SettingsFile(path);
   const entries = entriesFor(host, wanted);
-  const required = Object.entries(layouts[host].required ?? {});
+  const required = Object.entries(host.settings.required ?? {});
   const isComplete = (settings: Fields) =>
-    hooksIn(settings, host).length === entries.length &&
+    hooksIn(settings, host.name).length === entries.length &&
     required.every(([key]) => key in settings) &&
     overallTimeoutOf(host, settings) > wanted.timeout &&
     entries.every(([event, entry]) =>
@@ -126,18 +128,19 @@ export function install(host: HostName, path: string, wanted: Wanted): boolean {
 }
 
 /** Whether the file was changed. */
-export function uninstall(host: HostName, path: string): boolean {
+export function uninstall(host: Host, path: string): boolean {
   if (!existsSync(path)) return false;
   const file = new SettingsFile(path);
-  if (hooksIn(file.settings(), host).length === 0) return false;
+  if (hooksIn(file.settings(), host.name).length === 0) return false;
   removeHooks(file, host);
   const left = file.settings();
-  if (hooksIn(left, host).length > 0) throw file.fault('the hook could not be taken out; "hooks" may be there twice');
-  const isSpent =
+  if (hooksIn(left, host.name).length > 0)
+    throw file.fault('the hook could not be taken out; "hooks" may be there twice');
+  const isOursAndEmpty =
     basename(path) === 'gatehouse.json' &&
     Object.keys(left).every((key) => key === 'version') &&
     lstatSync(path).isFile();
-  if (isSpent) rmSync(path);
+  if (isOursAndEmpty) rmSync(path);
   else file.save();
   return true;
 }

@@ -2,8 +2,7 @@
 import { isUtf8 } from 'node:buffer';
 import { chmodSync, chownSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { statsOf } from '../../platform/files/kinds.js';
-import { followLinks } from '../../platform/files/links.js';
+import { followLinks, statsOf } from '#files';
 import { isFields, type Fields } from '../calls/payload.js';
 import type { SettingsDocument } from './document.js';
 import { JsonDocument } from './json-document.js';
@@ -96,3 +95,5 @@ export class SettingsFile {
     });
   }
 }
+
+export const readSettings = (path: string): Fields => new SettingsFile(path).settings();

@@ -1,7 +1,6 @@
-/** Where a path really leads, which only the agent's own machine can tell. */
+/** Where a path really leads. */
 import { lstatSync, readlinkSync, realpathSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { basename, dirname, isAbsolute, join, resolve, sep } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 
 const maxLinks = 40;
 
@@ -22,17 +21,4 @@ export function followLinks(path: string, links = 0): string {
   const folder = followLinks(dirname(path), links);
   const target = isThere && links < maxLinks ? attempt(() => readlinkSync(path)) : undefined;
   return target === undefined ? join(folder, basename(path)) : followLinks(resolve(folder, target), links + 1);
-}
-
-export const expandHome = (path: string): string => path.replace(/^~(?=$|[/\\])/, () => homedir());
-
-/** Undefined when it adds nothing to the path as it was written. */
-export function realPathOf(path: string, cwd: string): string | undefined {
-  const home = homedir();
-  const expanded = expandHome(path);
-  // Not `resolve`, which would cancel `link/..` before the link is followed.
-  const real = followLinks(isAbsolute(expanded) ? expanded : cwd + sep + expanded);
-  if (real !== resolve(cwd, expanded)) return real;
-  // The server knows a home folder only in its usual places.
-  return real.startsWith(home + sep) ? `~${real.slice(home.length)}` : undefined;
 }

@@ -3,8 +3,8 @@ import { createReadStream } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import type { CommandAction } from '#contract';
+import { reasonOf } from '#files';
 import { decodeText } from '#policy';
-import { reasonOf } from '../../../../libs/platform/files/errors.js';
 import { looksLikeCrontab, namesUsers, readCrontab } from './crontab.js';
 
 export const scriptKinds = ['bash', 'powershell', 'cmd', 'crontab', 'system-crontab'] as const;

@@ -2,16 +2,11 @@
 import { setMaxListeners } from 'node:events';
 import type { Client } from '#client';
 import { visible } from '#contract';
+import { answerCall, callerOf, failureReason, refuseRedirection, textOf, type Host } from '#hosts';
 import { connect } from '../../connection.js';
 import { agentOnThisMachine, requester } from '../../identity.js';
-import { refuseRedirection } from '../../../../libs/hosts/environment/redirection.js';
-import type { Host } from '../../../../libs/hosts/host.js';
-import { callerOf, hosts, sessionOf } from '../../../../libs/hosts/hosts.js';
-import { textOf, type Fields } from '../../../../libs/hosts/calls/payload.js';
-import { failureReason, replies, type HostName } from '../../../../libs/hosts/replies.js';
-import { rule } from '../../../../libs/hosts/calls/decide-call.js';
+import { configFolder, savedUrl } from '../../profile.js';
 import { readPayload, writeReply } from './stdio.js';
-import { Terminal } from '../../../../libs/hosts/calls/shell-session.js';
 
 /** For one decision, retries included. It leaves room for the model of `smart` mode. */
 const decisionTimeout = 15_000;
@@ -57,7 +52,7 @@ const timeLeft = (hostTimeout: number): number =>
 const tidy = (reason: string): string =>
   visible(reason.length > longestReason ? `${reason.slice(0, longestReason)}…` : reason);
 
-function connectFor({ keyAdvice }: Host, resolve: false | undefined): Client {
+function connectFor({ environment: { keyAdvice } }: Host, resolve: false | undefined): Client {
   try {
     return connect('agent', { timeout: decisionTimeout, resolve });
   } catch (error) {
@@ -65,22 +60,11 @@ function connectFor({ keyAdvice }: Host, resolve: false | undefined): Client {
   }
 }
 
-/** The call's actions in each folder that the host may be in, and the terminal to tell if the call goes ahead. */
-async function readCall(host: Host, payload: Fields, client: Client, signal: AbortSignal) {
-  if (!host.terminal) return { actions: host.actions(payload) };
-  const terminal = new Terminal(sessionOf(payload) ?? 'default', host.terminal.start(payload));
-  const actions = terminal.folders.flatMap((cwd) => host.actions({ ...payload, cwd }));
-  const use = host.terminal.useBy(payload);
-  const commands = actions.filter((action) => action.kind === 'command');
-  if (use) await terminal.foresee(client, commands, use.hasOwnFolder, signal);
-  return { actions, terminal };
-}
-
-export async function answerHook(named: HostName, args: readonly string[]): Promise<void> {
-  let caller = { name: named, replies: replies[named] };
+export async function answerHook(named: Host, args: readonly string[]): Promise<void> {
+  let caller = { host: named, replies: named.beforeCall.replies };
   let client: Client | undefined;
   let hasReplied = false;
-  const waiting = new Set<string>();
+  const openApprovals = new Set<string>();
   const deadline = new AbortController();
   setMaxListeners(0, deadline.signal);
 
@@ -89,13 +73,13 @@ export async function answerHook(named: HostName, args: readonly string[]): Prom
     if (hasReplied) return;
     hasReplied = true;
     writeReply(answer, objection);
-    if (waiting.size === 0) process.exit(0);
-    const withdrawals = [...waiting].map(async (id) => client?.approvals.withdraw(id));
+    if (openApprovals.size === 0) process.exit(0);
+    const withdrawals = [...openApprovals].map(async (id) => client?.approvals.withdraw(id));
     void Promise.allSettled(withdrawals).then(() => process.exit(0));
     setTimeout(() => process.exit(0), withdrawalTime);
   }
-  const object = (form: (reason: string) => object, reason: string) => reply(form(tidy(reason)), tidy(reason));
-  const fail = (error: unknown) => object(caller.replies.deny, failureReason(error));
+  const replyWith = (form: (reason: string) => object, reason: string) => reply(form(tidy(reason)), tidy(reason));
+  const fail = (error: unknown) => replyWith(caller.replies.deny, failureReason(error));
   process.on('uncaughtException', fail);
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP'])
     process.on(signal, () => fail(`The hook was stopped by ${signal}.`));
@@ -114,28 +98,29 @@ export async function answerHook(named: HostName, args: readonly string[]): Prom
 
   try {
     const { timeout, agent, requestedBy, unattended, resolve, fault } = optionsOf(args);
-    expireWithin(timeout ?? hosts[named].defaultTimeout);
+    expireWithin(timeout ?? named.beforeCall.defaultTimeout);
     const payload = await readPayload();
     caller = callerOf(named, payload);
     if (fault) throw new Error(fault);
-    const host = hosts[caller.name];
-    if (caller.name !== named) expireWithin(Math.min(timeout ?? Infinity, host.defaultTimeout));
-    for (const name of new Set([named, caller.name])) refuseRedirection(name, payload);
+    const { host } = caller;
+    if (host !== named) expireWithin(Math.min(timeout ?? Infinity, host.beforeCall.defaultTimeout));
+    for (const each of new Set([named, host])) refuseRedirection(each, payload, savedUrl);
     client = connectFor(host, resolve);
 
     const { pass, deny, ask } = caller.replies;
-    const { actions, terminal } = await readCall(host, payload, client, deadline.signal);
-    const question = {
-      actions,
-      hostCanAsk: ask !== undefined && !unattended && (host.isAttended?.(payload) ?? true),
-      agent: agent ?? agentOnThisMachine(caller.name),
-      requested_by: requestedBy ?? requester(textOf(payload.user_email)),
-      session: sessionOf(payload),
-      unattended,
-    };
-    const ruling = await rule(client, question, deadline.signal, waiting);
-    if (ruling.verdict !== 'allow') return object(ruling.verdict === 'ask' && ask ? ask : deny, ruling.reason);
-    terminal?.commit();
+    const answer = await answerCall(host, payload, {
+      client,
+      signal: deadline.signal,
+      openApprovals,
+      request: {
+        agent: agent ?? agentOnThisMachine(host.name),
+        requested_by: requestedBy ?? requester(textOf(payload.user_email)),
+        unattended,
+      },
+      hasAsk: ask !== undefined,
+      stateFolder: configFolder(),
+    });
+    if (answer.verdict !== 'allow') return replyWith(answer.verdict === 'ask' && ask ? ask : deny, answer.reason);
     reply(pass);
   } catch (error) {
     fail(error);

@@ -1,17 +1,12 @@
 /** `gatehouse hook install` and `uninstall`. */
 import { resolve } from 'node:path';
 import { Argument, Option, type Command } from 'commander';
+import { hostNamed, hosts, install, readSettings, SettingsFile, uninstall, type Host } from '#hosts';
 import { present } from '../../output.js';
 import { readProfile } from '../../profile.js';
 import { seconds } from '../../seconds.js';
 import { joinWords } from '../../shell-words.js';
-import { unguardedHermesProfiles } from '../../../../libs/hosts/doctor/conditions.js';
-import { hosts } from '../../../../libs/hosts/hosts.js';
-import { hostNames, type HostName } from '../../../../libs/hosts/replies.js';
-import { install, uninstall } from '../../../../libs/hosts/settings/installation.js';
-import { layouts } from '../../../../libs/hosts/settings/layouts.js';
 import { programCommand } from './program.js';
-import { SettingsFile } from '../../../../libs/hosts/settings/settings-file.js';
 
 interface Where {
   project?: boolean;
@@ -29,15 +24,12 @@ interface InstallOptions extends Where {
 /** Room for the default policy's five minutes of waiting. */
 const usualTimeout = 330;
 
-function fileOf(host: HostName, { project, file }: Where): string {
-  const { projectFile, userFile } = layouts[host];
-  if (project && !projectFile)
-    throw new Error(`${hosts[host].title} has no settings for a project; leave out --project.`);
-  return resolve(file ?? (project && projectFile ? projectFile : userFile()));
+function fileOf({ title, settings: { files } }: Host, { project, file }: Where): string {
+  if (project && !files.project) throw new Error(`${title} has no settings for a project; leave out --project.`);
+  return resolve(file ?? (project && files.project ? files.project : files.user()));
 }
 
-function stepsLeft(host: HostName, path: string, { project, file: named }: Where): string[] {
-  const layout = layouts[host];
+function stepsLeft({ name, settings: layout }: Host, path: string, { project, file: named }: Where): string[] {
   const file = new SettingsFile(path);
   const offSwitch = layout.offSwitch?.(file.settings());
   const steps = [
@@ -46,16 +38,15 @@ function stepsLeft(host: HostName, path: string, { project, file: named }: Where
     !readProfile()?.agent_key &&
       'Run "gatehouse login" with an agent key, or give the agent GATEHOUSE_URL and GATEHOUSE_KEY. Without a key every call is blocked.',
     project && 'Have everyone who uses this project put "gatehouse" on their PATH.',
-    ...layout.nextSteps,
-    ...(host === 'hermes' ? unguardedHermesProfiles(path) : []),
-    `Run "gatehouse doctor ${joinWords(named ? [host, '--file', path] : [host])}".`,
+    ...layout.nextSteps(path, readSettings),
+    `Run "gatehouse doctor ${joinWords(named ? [name, '--file', path] : [name])}".`,
   ];
   return steps.filter((step) => typeof step === 'string');
 }
 
 const withPlace = (command: Command): Command =>
   command
-    .addArgument(new Argument('<host>', 'the agent').choices(hostNames))
+    .addArgument(new Argument('<host>', 'the agent').choices(hosts.map(({ name }) => name)))
     .option('--project', "this folder's settings, not your own")
     .addOption(new Option('--file <path>', 'this settings file, such as a managed one').conflicts('project'));
 
@@ -73,9 +64,10 @@ export function registerInstall(command: Command): void {
       `how long the host waits for the hook, and so for an approval (default: ${usualTimeout})`,
       seconds,
     )
-    .action((host: HostName, options: InstallOptions) => {
-      const { title } = hosts[host];
-      const longest = layouts[host].timeout.max ?? 86_400;
+    .action((name: string, options: InstallOptions) => {
+      const host = hostNamed(name);
+      const { title } = host;
+      const longest = host.settings.timeout.max ?? 86_400;
       const timeout = Math.ceil(options.timeout ?? Math.min(usualTimeout, longest));
       if (timeout > longest) throw new Error(`--timeout: ${title} waits for at most ${longest} seconds.`);
       const flags = [
@@ -91,24 +83,26 @@ export function registerInstall(command: Command): void {
         timeout,
         options: joinWords(flags.flat()),
       });
-      present(command, { host, file, changed, timeout, next_steps: stepsLeft(host, file, options) }, ({ next_steps }) =>
-        [
-          `${changed ? 'Installed the hook' : 'The hook is already installed'} for ${title} in ${file}.`,
-          '',
-          'Still to do:',
-          ...next_steps.map((step, at) => `  ${at + 1}. ${step}`),
-        ].join('\n'),
+      present(
+        command,
+        { host: name, file, changed, timeout, next_steps: stepsLeft(host, file, options) },
+        ({ next_steps }) =>
+          [
+            `${changed ? 'Installed the hook' : 'The hook is already installed'} for ${title} in ${file}.`,
+            '',
+            'Still to do:',
+            ...next_steps.map((step, at) => `  ${at + 1}. ${step}`),
+          ].join('\n'),
       );
     });
 }
 
 export function registerUninstall(command: Command): void {
-  withPlace(command).action((host: HostName, where: Where) => {
+  withPlace(command).action((name: string, where: Where) => {
+    const host = hostNamed(name);
     const file = fileOf(host, where);
-    present(command, { host, file, changed: uninstall(host, file) }, ({ changed }) =>
-      changed
-        ? `Removed the hook from ${file}. Restart ${hosts[host].title}.`
-        : `There is no Gatehouse hook in ${file}.`,
+    present(command, { host: name, file, changed: uninstall(host, file) }, ({ changed }) =>
+      changed ? `Removed the hook from ${file}. Restart ${host.title}.` : `There is no Gatehouse hook in ${file}.`,
     );
   });
 }

@@ -1,6 +1,6 @@
 /** The hook's ends of its pipes. */
 import { fstatSync, writeFileSync } from 'node:fs';
-import { parsePayload, type Fields } from '../../../../libs/hosts/calls/payload.js';
+import { parsePayload, type Fields } from '#hosts';
 
 const maxPayloadBytes = 64 * 1024 * 1024;
 

@@ -1,6 +1,6 @@
 /** Masks the credentials in what passes between an MCP client and its server, by the server's policy. */
 import type { Client } from '#client';
-import { isFields, type Fields } from '../../../../libs/hosts/calls/payload.js';
+import { isFields, type Fields } from '#hosts';
 
 /** The protocol's own bookkeeping, some of which is named like a secret. */
 const verbatim = new Set([

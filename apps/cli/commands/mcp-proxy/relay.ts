@@ -8,9 +8,8 @@ import {
 } from '@modelcontextprotocol/sdk/types.js';
 import { ActionRefused, type Client } from '#client';
 import type { DecisionRequest } from '#contract';
+import { failureReason, isFields, textOf } from '#hosts';
 import { note } from '../../output.js';
-import { isFields, textOf } from '../../../../libs/hosts/calls/payload.js';
-import { failureReason } from '../../../../libs/hosts/replies.js';
 import type { Masking } from './masking.js';
 import { ServerName } from './server-name.js';
 

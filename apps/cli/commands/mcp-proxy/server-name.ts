@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { JSONRPCMessage, JSONRPCRequest, RequestId } from '@modelcontextprotocol/sdk/types.js';
-import { textOf, valueAt } from '../../../../libs/hosts/calls/payload.js';
+import { textOf, valueAt } from '#hosts';
 
 const protocolKey = 'io.modelcontextprotocol/';
 const patience = 30_000;

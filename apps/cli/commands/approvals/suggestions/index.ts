@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Command } from 'commander';
-import { hermesHome } from '../../../../../libs/hosts/hermes/home.js';
+import { hermesHome } from '#hosts';
 import { present } from '../../../output.js';
 import { locate } from '../../../policy-file.js';
 import { configuredServer } from '../../../profile.js';

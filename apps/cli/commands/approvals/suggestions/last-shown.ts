@@ -1,10 +1,10 @@
 /** Remembers the list that was last shown, so that a number means what the person read, whatever has been mined since. */
 import { createHash } from 'node:crypto';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { z } from 'zod';
 import { note } from '../../../output.js';
-import { profilePath } from '../../../profile.js';
+import { configFolder } from '../../../profile.js';
 import type { Chosen, Source } from './source.js';
 
 const Shown = z.object({
@@ -12,7 +12,7 @@ const Shown = z.object({
   items: z.array(z.object({ id: z.string().optional(), pattern: z.string() })),
 });
 
-const shownPath = () => join(dirname(profilePath()), 'suggestions.json');
+const shownPath = () => join(configFolder(), 'suggestions.json');
 
 /** A server's identity holds the key. */
 const digestOf = ({ identity }: Source) => createHash('sha256').update(identity).digest('hex');
@@ -20,7 +20,7 @@ const digestOf = ({ identity }: Source) => createHash('sha256').update(identity)
 export function remember(source: Source, items: readonly Chosen[]): void {
   const shown = { source: digestOf(source), items: items.map(({ id, pattern }) => ({ id, pattern })) };
   try {
-    mkdirSync(dirname(shownPath()), { recursive: true, mode: 0o700 });
+    mkdirSync(configFolder(), { recursive: true, mode: 0o700 });
     writeFileSync(shownPath(), JSON.stringify(shown), { mode: 0o600 });
   } catch {
     note(`Cannot write ${shownPath()}, so do not use this list's numbers with --apply or --dismiss.`);

@@ -1,0 +1,52 @@
+/** Hermes Agent, through its shell hooks. */
+import { isAbsolute, join } from 'node:path';
+import { expandHome } from '#files';
+import { argumentsOf, cwdOf, sampleCallOf, textOf } from '../calls/payload.js';
+import { byToolName } from '../calls/tools.js';
+import { disablesHooks, movesSettings } from '../environment/risks.js';
+import type { Host } from '../host.js';
+import { checks, consentStep, unguardedProfiles } from './checks.js';
+import { hermesHome, hermesRoot } from './home.js';
+import { tools } from './tools.js';
+
+export const hermes: Host = {
+  name: 'hermes',
+  title: 'Hermes Agent',
+  beforeCall: {
+    defaultTimeout: 60,
+    // Its ask is ignored by older versions and approved unseen in yolo mode.
+    replies: { pass: {}, deny: (message) => ({ action: 'block', message }) },
+    actions: byToolName('hermes', tools),
+    shellSession: {
+      // The call names the folder of Hermes' own process. Its `terminal.cwd` setting reaches the hook as a variable.
+      startFolder(payload) {
+        const configured = expandHome(process.env.TERMINAL_CWD?.trim() ?? '');
+        return isAbsolute(configured) ? configured : cwdOf(payload);
+      },
+      useBy({ tool_name, tool_input }) {
+        const { background, workdir } = argumentsOf(tool_input);
+        return tool_name === 'terminal' && background !== true ? { hasOwnFolder: Boolean(textOf(workdir)) } : undefined;
+      },
+    },
+  },
+  settings: {
+    files: { user: () => join(hermesHome(), 'config.yaml') },
+    events: { beforeCall: 'pre_tool_call' },
+    handler: (command) => ({ command }),
+    timeout: { key: 'timeout', max: 300 },
+    overallTimeout: { place: ['plugins', 'hook_callback_timeout'], byDefault: 30 },
+    failClosed: { fail_closed: true },
+    nextSteps: (path, readSettings) => [
+      consentStep,
+      'Do not set HERMES_SAFE_MODE, and do not rely on the hook under "hermes serve" or in the desktop app: they skip it.',
+      ...unguardedProfiles(path, readSettings),
+    ],
+  },
+  environment: {
+    riskyVariables: { HERMES_MANAGED_DIR: movesSettings, HERMES_SAFE_MODE: disablesHooks },
+    movedFolder: () => ({ folder: process.env.HERMES_HOME && hermesRoot(), usualName: '.hermes' }),
+    userEnvFiles: () => [join(hermesHome(), '.env')],
+    exportsSettings: true,
+  },
+  doctor: { sampleCall: sampleCallOf('terminal'), checks },
+};

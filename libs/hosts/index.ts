@@ -1,0 +1,13 @@
+/** Each coding agent's hook protocol and settings. */
+export { answerCall } from './calls/answer-call.js';
+export { failureReason } from './calls/failure.js';
+export { isFields, parsePayload, sessionOf, textOf, valueAt, type Fields } from './calls/payload.js';
+export { attempt, fail, ok, warn, type Check } from './doctor/check.js';
+export { probeHook, type Candidate } from './doctor/probe.js';
+export { inspectSettings } from './doctor/settings.js';
+export { refuseRedirection } from './environment/redirection.js';
+export { hermesHome } from './hermes/home.js';
+export type { Host } from './host.js';
+export { callerByEnvironment, callerOf, defaultHost, hostNamed, hosts } from './hosts.js';
+export { install, uninstall } from './settings/installation.js';
+export { readSettings, SettingsFile } from './settings/settings-file.js';
