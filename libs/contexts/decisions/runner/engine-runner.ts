@@ -4,7 +4,7 @@ import { LRUCache } from 'lru-cache';
 import { Refusal } from '#contract';
 import { efforts, type Policy } from '#engine';
 import { Telemetry } from '#telemetry';
-import { SlowLane } from './slow-lane.js';
+import { SlowLane } from './engine-thread.js';
 import { attempt, type Input, type Output, type TaskName } from './tasks.js';
 
 /** Characters, past which a request is not even tried on the event loop, or in the first thread. */

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { defaultPolicySpec, decide } from '#engine';
-import { PolicyReceiver, PolicySender } from './shipping.js';
+import { PolicyReceiver, PolicySender } from './policy-transfer.js';
 
 const specWith = (...blocklists) => ({ ...defaultPolicySpec, guards: { ...defaultPolicySpec.guards, blocklists } });
 

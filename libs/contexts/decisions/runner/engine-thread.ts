@@ -5,9 +5,9 @@ import pLimit from 'p-limit';
 import { Refusal } from '#contract';
 import type { PolicySpec } from '#engine';
 import { Batcher } from '#platform';
-import { PolicySender } from './shipping.js';
+import { PolicySender } from './policy-transfer.js';
 import type { Input, Output, TaskName, Timed } from './tasks.js';
-import type { Errand, Reply } from './thread.js';
+import type { Errand, Reply } from './thread-task.js';
 
 /** In characters. A small request counts for `leastSize`, so that their number is bounded too. */
 const backlog = 32 << 20;

@@ -2,7 +2,7 @@
 import { constants, setPriority } from 'node:os';
 import { parentPort } from 'node:worker_threads';
 import { Refusal } from '#contract';
-import { PolicyReceiver, type Shipment } from './shipping.js';
+import { PolicyReceiver, type Shipment } from './policy-transfer.js';
 import { attempt, type Input, type Output, type TaskName, type Timed } from './tasks.js';
 
 export interface Errand<Name extends TaskName = TaskName> {
