@@ -1,6 +1,6 @@
 /** Storage: the event log on Postgres, and the cache, wake-ups and jobs on Redis, each with an embedded stand-in. */
 export { Batcher } from './concurrency/batcher.js';
-export { RateLimit } from './concurrency/rate-limit.js';
+export { RateLimit, TokenBuckets } from './concurrency/rate-limit.js';
 export { TenantLimit } from './concurrency/tenant-limit.js';
 export { Database, type Db } from './database/database.js';
 export { newerFormat } from './database/errors.js';
@@ -25,4 +25,5 @@ export { sameSecret } from './secrets/same-secret.js';
 export type { Json, Owned, Tables, Timestamp } from './database/tables.js';
 export { Store } from './store.js';
 export { StoreModule } from './store.module.js';
+export { ThreadPool } from './threads/thread-pool.js';
 export { Vault } from './secrets/vault.js';

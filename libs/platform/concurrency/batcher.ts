@@ -1,5 +1,5 @@
 /** Whatever arrives under a key while its batch is running goes into the next; there is no timer. */
-import { Refusal } from '#contract';
+import { unavailable } from '../database/errors.js';
 
 interface Waiter<Item, Result> {
   readonly item: Item;
@@ -25,9 +25,6 @@ export interface BatchLimits {
   readonly overlap?: { readonly waiting: number; readonly batches: number };
 }
 
-const tooMany = () =>
-  new Refusal('unavailable', 'Too many requests are waiting. Try again shortly.', { retry_after: 1 });
-
 export class Batcher<Item, Result> {
   private readonly queues = new Map<string, Queue<Item, Result>>();
 
@@ -40,7 +37,8 @@ export class Batcher<Item, Result> {
   submit(key: string, item: Item, weight = 1): Promise<Result> {
     let queue = this.queues.get(key);
     if (!queue) this.queues.set(key, (queue = { waiters: [], weight: 0, running: 0, starting: false }));
-    else if (queue.weight + weight > this.limits.backlog) return Promise.reject(tooMany());
+    else if (queue.weight + weight > this.limits.backlog)
+      return Promise.reject(unavailable('Too many requests are waiting.'));
     queue.weight += weight;
     const { waiters } = queue;
     const result = new Promise<Result>((resolve, reject) => waiters.push({ item, weight, resolve, reject }));

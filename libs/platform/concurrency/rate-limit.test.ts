@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { RateLimit } from './rate-limit.js';
+import { RateLimit, TokenBuckets } from './rate-limit.js';
 
 test('a bucket holds one second of requests, refills with time, and is nobody else’s', () => {
   const limit = new RateLimit(2, 'At most 2 requests a second.');
@@ -8,4 +8,10 @@ test('a bucket holds one second of requests, refills with time, and is nobody el
   limit.take('b', 600);
   for (const now of [60_000, 60_000]) limit.take('a', now);
   expect(() => limit.take('a', 60_000)).toThrow('2 requests a second');
+});
+
+test('an overdrawn bucket refills from its minimum, and no further than its maximum', () => {
+  const buckets = new TokenBuckets({ max: 200, min: -800, perSecond: 100 });
+  buckets.of('a', 0).tokens -= 5000;
+  expect([0, 8000, 60_000].map((now) => buckets.of('a', now).tokens)).toEqual([-800, 0, 200]);
 });

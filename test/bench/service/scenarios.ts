@@ -88,23 +88,38 @@ export async function embedded({ server, mix, seconds }: Rig) {
   }
 }
 
-/** A bystander's latency while another tenant sends the costliest commands as fast as it can. */
+/** A bystander's latency while another tenant sends the costliest requests as fast as it can. */
 export async function fairness({ server, mix, seconds }: Rig) {
   const bystander = asking([await agentOfNewTenant(server)], mix);
-  const floods = {
-    'with a flood of 512 KiB commands': 'grep -rn needle src/a | sort > out; '.repeat(14_500),
-    'with a flood of short, costly ones': 'for i in {1..60}; do for j in {1..60}; do cat f{1..60}$i$j; done; done',
+  const floods: Record<string, [request: object, route?: string]> = {
+    'with a flood of 512 KiB commands': [requestFor('grep -rn needle src/a | sort > out; '.repeat(14_500))],
+    'with a flood of short, costly ones': [
+      requestFor('for i in {1..60}; do for j in {1..60}; do cat f{1..60}$i$j; done; done'),
+    ],
+    'with a flood of 16 kB texts full of secrets': [{ value: 'password=a '.repeat(1450) }, '/v1/redactions'],
   };
   await load(bystander, 64, seconds * 2);
   const results = { alone: summary([await load(bystander, 4, seconds * 2)]) };
-  for (const [name, command] of Object.entries(floods)) {
-    const flood = asking([await agentOfNewTenant(server)], [requestFor(command)]);
+  for (const [name, [request, route]] of Object.entries(floods)) {
+    const flood = asking([await agentOfNewTenant(server)], [request], route);
     const [during] = await Promise.all([load(bystander, 4, seconds * 2), load(flood, 16, seconds * 2)]);
     Object.assign(results, { [name]: summary([during]) });
   }
   console.log("\nAnother tenant's decisions, 4 connections");
   console.table(results);
   console.log(`Peak memory of the API process: ${server.program.megabytes()} MB`);
+}
+
+/** Commands that need a thread, while another tenant's redactions keep a thread busy for seconds each. */
+export async function threads({ server, seconds }: Rig) {
+  const long = requestFor(`cat > notes.md <<EOF\n${'some words on a line\n'.repeat(1000)}EOF`);
+  const bystander = asking([await agentOfNewTenant(server)], [long]);
+  const flood = asking([await agentOfNewTenant(server)], [{ value: 'password=a '.repeat(400_000) }], '/v1/redactions');
+  await load(bystander, 1, seconds);
+  const alone = await load(bystander, 1, seconds * 2);
+  const [during] = await Promise.all([load(bystander, 1, seconds * 2), load(flood, 2, seconds * 2)]);
+  console.log("\nAnother tenant's 21 kB commands, 1 connection");
+  console.table({ alone: summary([alone]), 'with a flood of 4 MB redactions': summary([during]) });
 }
 
 /** Decisions on a log of a million events, against a new one. */

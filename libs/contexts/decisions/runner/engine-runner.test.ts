@@ -7,7 +7,10 @@ test('an exception in the engine is counted each time, and logged once without i
   const telemetry = await Telemetry.start('test', 'silent');
   const logged = vi.spyOn(telemetry.logger, 'error');
   const engine = new EngineRunner(telemetry);
-  onTestFinished(() => engine.onModuleDestroy());
+  onTestFinished(() => engine.onApplicationShutdown());
+  // On a busy machine the first run could use up the tenant's time budget, and a thread would get the sound policy.
+  const clock = vi.spyOn(performance, 'now').mockReturnValue(1);
+  onTestFinished(() => clock.mockRestore());
   const sound = preparePolicy(defaultPolicySpec);
   const broken = {
     ...sound,

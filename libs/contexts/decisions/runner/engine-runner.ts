@@ -1,10 +1,11 @@
 /** Runs the engine on the event loop when that is quick, and in a thread when it would keep other tenants waiting. */
-import { Injectable, type OnModuleDestroy } from '@nestjs/common';
+import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { Refusal } from '#contract';
 import { efforts, type Policy } from '#engine';
+import { TokenBuckets } from '#platform';
 import { Telemetry } from '#telemetry';
-import { SlowLane } from './engine-thread.js';
+import { EngineThread } from './engine-thread.js';
 import { attempt, type Input, type Output, type TaskName } from './tasks.js';
 
 /** Characters, past which a request is not even tried on the event loop, or in the first thread. */
@@ -12,11 +13,11 @@ const large = 16_384;
 const huge = 1 << 20;
 
 /**
- * The built-in masking is not counted as effort, so time is watched too. Milliseconds: a run over `slow` adds to a debt
- * that fades, and a tenant in too much debt goes straight to a thread.
+ * The built-in masking is not counted as effort, so time is watched too. In milliseconds: a run that takes over `slow` is
+ * charged to its tenant's budget, and while that is overdrawn the tenant's requests go straight to a thread.
  */
 const slow = 10;
-const debt = { allowed: 200, most: 1000, fadesPerSecond: 100 };
+const timeBudget = { max: 200, min: -800, perSecond: 100 };
 
 const tooCostly = () =>
   new Refusal(
@@ -34,11 +35,11 @@ function sizeOf(value: unknown): number {
 }
 
 @Injectable()
-export class EngineRunner implements OnModuleDestroy {
+export class EngineRunner implements OnApplicationShutdown {
   /** Two threads, so that a long command does not wait behind work that takes seconds. */
-  private readonly slowLane = new SlowLane(efforts.long);
-  private readonly slowestLane = new SlowLane(efforts.utmost);
-  private readonly debts = new LRUCache<string, { owed: number; at: number }>({ max: 10_000 });
+  private readonly firstThread = new EngineThread(efforts.long);
+  private readonly secondThread = new EngineThread(efforts.utmost);
+  private readonly timeBudgets = new TokenBuckets(timeBudget);
   /** An agent that retries must not fill the log, so each fault is logged once a minute. */
   private readonly logged = new LRUCache<string, true>({ max: 100, ttl: 60_000 });
   private readonly faults;
@@ -59,21 +60,20 @@ export class EngineRunner implements OnModuleDestroy {
     input: Input<Name>,
   ): Promise<Output<Name>> {
     const size = sizeOf(input);
+    const fitsEventLoop = size <= large && this.timeBudgets.of(tenantId).tokens >= 0;
     const timed =
-      (size <= large && this.debtOf(tenantId) <= debt.allowed && attempt(policy, name, input, efforts.brief)) ||
-      (size <= huge && (await this.slowLane.run(tenantId, policy.spec, name, input, size))) ||
-      (await this.slowestLane.run(tenantId, policy.spec, name, input, size));
+      (fitsEventLoop && attempt(policy, name, input, efforts.brief)) ||
+      (size <= huge && (await this.firstThread.run(tenantId, policy.spec, name, input, size))) ||
+      (await this.secondThread.run(tenantId, policy.spec, name, input, size));
     if (!timed) throw tooCostly();
     const { output, took } = timed;
-    if (took > slow && size <= large)
-      this.debts.set(tenantId, { owed: Math.min(this.debtOf(tenantId) + took, debt.most), at: performance.now() });
+    if (took > slow && size <= large) this.timeBudgets.of(tenantId).tokens -= took;
     if (typeof output === 'object' && output.fault) this.report(tenantId, output.fault);
     return output;
   }
 
-  onModuleDestroy(): void {
-    this.slowLane.stop();
-    this.slowestLane.stop();
+  async onApplicationShutdown(): Promise<void> {
+    await Promise.all([this.firstThread.close(), this.secondThread.close()]);
   }
 
   private report(tenant: string, fault: string): void {
@@ -81,10 +81,5 @@ export class EngineRunner implements OnModuleDestroy {
     if (this.logged.has(fault)) return;
     this.logged.set(fault, true);
     this.telemetry.logger.error({ tenant, fault }, 'the engine failed on an action, which was not allowed');
-  }
-
-  private debtOf(tenantId: string): number {
-    const known = this.debts.get(tenantId);
-    return known ? Math.max(0, known.owed - ((performance.now() - known.at) / 1000) * debt.fadesPerSecond) : 0;
   }
 }

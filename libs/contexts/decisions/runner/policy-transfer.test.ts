@@ -8,9 +8,9 @@ test('fleets that take turns share one copy of a blocklist, and one that was dro
   const [sender, receiver] = [new PolicySender(), new PolicyReceiver()];
   let copies = 0;
   const verdictUnder = (spec) => {
-    const shipment = structuredClone(sender.ship(spec));
-    copies += shipment.content?.lists.filter(({ list }) => list).length ?? 0;
-    return decide(receiver.receive(shipment), { action: { kind: 'url', url: 'https://bad.example/' } }).verdict;
+    const message = structuredClone(sender.send(spec));
+    copies += message.content?.lists.filter(({ list }) => list).length ?? 0;
+    return decide(receiver.receive(message), { action: { kind: 'url', url: 'https://bad.example/' } }).verdict;
   };
   const shared = { source: 'org', rules: ['bad.example'] };
   const fleets = Array.from({ length: 10 }, () => specWith(shared));

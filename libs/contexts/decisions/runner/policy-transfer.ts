@@ -1,11 +1,11 @@
-/** Brings policies to a thread. Each is sent once, and so is a blocklist that several fleets' policies share. */
+/** Sends policies to a thread. Each is sent once, and so is a blocklist that several fleets' policies share. */
 import { LRUCache } from 'lru-cache';
 import { preparePolicy, type BlocklistSpec, type Policy, type PolicySpec } from '#engine';
 
 /** A blocklist with its rules as lines: one long string is far quicker to copy. */
 type FlatList = Omit<BlocklistSpec, 'rules'> & { readonly rules: string };
 
-export interface Shipment {
+export interface PolicyMessage {
   readonly id: number;
   /** The first time only. A list that the thread has already is named by its id alone. */
   readonly content?: { readonly spec: PolicySpec; readonly lists: { id: number; list?: FlatList }[] };
@@ -31,7 +31,7 @@ export class PolicySender {
   /** The ids of the policies in the thread, with those of their lists. */
   private readonly sent = new LRUCache<number, number[]>({ max: 8 });
 
-  ship(spec: PolicySpec): Shipment {
+  send(spec: PolicySpec): PolicyMessage {
     const id = idOf(spec);
     if (this.sent.get(id)) return { id, keep: this.kept() };
     const had = this.kept();
@@ -52,7 +52,7 @@ export class PolicyReceiver {
   private readonly policies = new Map<number, Policy>();
   private readonly lists = new Map<number, BlocklistSpec>();
 
-  receive({ id, content, keep }: Shipment): Policy {
+  receive({ id, content, keep }: PolicyMessage): Policy {
     for (const held of [this.policies, this.lists])
       for (const known of held.keys()) if (!keep.includes(known)) held.delete(known);
     if (content) {

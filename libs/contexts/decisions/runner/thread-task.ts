@@ -1,34 +1,15 @@
-/** The entry of a thread that takes costly requests. */
-import { constants, setPriority } from 'node:os';
-import { parentPort } from 'node:worker_threads';
-import { Refusal } from '#contract';
-import { PolicyReceiver, type Shipment } from './policy-transfer.js';
-import { attempt, type Input, type Output, type TaskName, type Timed } from './tasks.js';
+/** What an `EngineThread` does with each task that it is sent. */
+import { PolicyReceiver, type PolicyMessage } from './policy-transfer.js';
+import { attempt, type Input, type TaskName } from './tasks.js';
 
-export interface Errand<Name extends TaskName = TaskName> {
-  readonly name: Name;
-  readonly input: Input<Name>;
+export interface ThreadTask {
+  readonly policy: PolicyMessage;
+  readonly name: TaskName;
+  readonly input: Input<TaskName>;
   readonly effort: number;
-  readonly policy: Shipment;
 }
-
-/** An error loses its class on the way between threads, so a refusal travels as its parts. */
-export type Reply<Name extends TaskName = TaskName> =
-  | { readonly timed: Timed<Output<Name>> | undefined }
-  | { readonly refusal: Pick<Refusal, 'kind' | 'message' | 'members'> };
 
 const policies = new PolicyReceiver();
 
-function perform({ name, input, effort, policy }: Errand): Reply {
-  try {
-    return { timed: attempt(policies.receive(policy), name, input, effort) };
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    const { kind, message, members } = error;
-    return { refusal: { kind, message, members } };
-  }
-}
-
-// On Linux a priority belongs to one thread; elsewhere this would slow the whole process.
-if (process.platform === 'linux') setPriority(constants.priority.PRIORITY_BELOW_NORMAL);
-parentPort?.on('message', (errand: Errand) => parentPort?.postMessage(perform(errand)));
+export const perform = ({ policy, name, input, effort }: ThreadTask) =>
+  attempt(policies.receive(policy), name, input, effort);

@@ -1,20 +1,18 @@
-import { EventEmitter } from 'node:events';
 import { setImmediate } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
 import { Compiler } from './compiler.js';
 
-/** Threads that end only when told to. Each is named by its document's first line. */
+/** Tasks that end only when told to. Each is named by its document's first line. */
 const threads = vi.hoisted(() => new Map());
 
-vi.mock('node:worker_threads', () => ({
-  Worker: class extends EventEmitter {
-    name;
-    constructor(_entry, { workerData }) {
-      super();
-      [this.name] = workerData.args[1].source.split('\n');
-      threads.set(this.name, this);
+vi.mock('tinypool', () => ({
+  Tinypool: class {
+    threads = [];
+    on() {}
+    run({ task }) {
+      const [name] = task.args[1].source.split('\n');
+      return new Promise((resolve) => threads.set(name, resolve)).finally(() => threads.delete(name));
     }
-    terminate = async () => threads.delete(this.name);
   },
 }));
 
@@ -29,7 +27,7 @@ function start(compiler, task, name) {
 }
 
 async function finish(name) {
-  threads.get(name).emit('message', name);
+  threads.get(name)({ result: name });
   return running();
 }
 

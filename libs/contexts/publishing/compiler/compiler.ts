@@ -1,8 +1,5 @@
 /** Compiles policies. A large one goes to a thread, so that no tenant's verdicts wait for another's blocklist. */
-import { once } from 'node:events';
-import { Worker } from 'node:worker_threads';
 import { Injectable } from '@nestjs/common';
-import pLimit from 'p-limit';
 import { Refusal } from '#contract';
 import { efforts, TooCostly, within } from '#engine';
 import {
@@ -15,7 +12,7 @@ import {
   type PolicyDocument,
   type Standing,
 } from '#policy';
-import { Batcher, TenantLimit } from '#platform';
+import { ThreadPool } from '#platform';
 import { packStanding, unpack } from './packing.js';
 import { perform, type Findings, type Task, type TaskName, type tasks } from './tasks.js';
 import { timeSliced } from './time-slicing.js';
@@ -31,13 +28,12 @@ type Documents<Name extends DocumentTask> =
 const threadFromCharacters = 8192;
 /** Each entry of an allowlist is evaluated, which takes up to a millisecond. */
 const threadFromEntries = 100;
-const threadHeapMb = 1536;
-/** For drafts, and as many again for loads. */
-const maxThreads = 2;
-/** Characters that may wait for a tenant's thread. A small draft counts for `leastSize`, so their number is bounded too. */
-const backlog = 128 << 20;
-const leastSize = 1 << 20;
-const threadEntry = new URL('thread.js', import.meta.url);
+const poolOptions = {
+  module: new URL('tasks.js', import.meta.url),
+  threads: 2,
+  resourceLimits: { maxOldGenerationSizeMb: 1536 },
+  idleTimeout: 0,
+};
 
 const sizeOf = ({ source, files = {} }: PolicyDocument): number =>
   Object.values(files).reduce((sum, content) => sum + content.length, source.length);
@@ -58,12 +54,9 @@ async function ifLight<Result>(layers: SomeLayers, steps: Generator<void, Result
 
 @Injectable()
 export class Compiler {
-  /** A tenant takes one thread of each kind at a time, so that it always leaves one to the others. */
-  private readonly drafts = new Batcher<Task, unknown>({ batch: 0, backlog }, (_, waiting) =>
-    Promise.all(waiting.map((task) => this.threads.drafts(inThread, task))),
-  );
-  private readonly loads = new TenantLimit(1, Infinity);
-  private readonly threads = { drafts: pLimit(maxThreads), loads: pLimit(maxThreads) };
+  private readonly drafts = new ThreadPool<Task>({ ...poolOptions, backlog: { characters: 128 << 20, tasks: 128 } });
+  /** Verdicts wait for a load, so it does not queue behind drafts. */
+  private readonly loads = new ThreadPool<Task>(poolOptions);
 
   async compile(tenantId: string, origin: Origin, document: PolicyDocument): Promise<Compiled | Refused> {
     const compiled = await this.run(tenantId, 'compile', origin, document);
@@ -76,44 +69,28 @@ export class Compiler {
     if (found) return found;
     const { packed, warnings } = compiled;
     const task = { name: 'rehearse', args: [packed, warnings, await timeSliced(packStanding(standing))] } as const;
-    return (await this.queued(tenantId, task, packed.length)) as Findings;
+    const findings = await this.drafts.run<Findings | undefined>(tenantId, packed.length, () => task);
+    if (findings) return findings;
+    throw new Refusal(
+      'unprocessable',
+      "Running the policy's tests would take too long, and nothing has changed. Shorten the tests or the lists of patterns.",
+    );
   }
 
   /** Of the organisation's layer and a fleet's. Their blocklists do not bear on it, and are not sent to the thread. */
   async idleReasons(tenantId: string, layers: SomeLayers): Promise<IdleReasons> {
     const args = layers.map((layer) => layer && { ...layer, blocklists: [] });
     const found = await ifLight(layers, idleReasonSteps(...args));
-    return found ?? ((await this.queued(tenantId, { name: 'idleReasons', args }, leastSize)) as IdleReasons);
+    return found ?? this.drafts.run(tenantId, 0, () => ({ name: 'idleReasons', args }));
   }
 
   async run<Name extends DocumentTask>(tenantId: string, name: Name, origin: Origin, ...documents: Documents<Name>) {
     const task = { name, args: [origin, ...documents] };
     const size = (documents as PolicyDocument[]).reduce((sum, document) => sum + sizeOf(document), 0);
+    const pool = name === 'load' ? this.loads : this.drafts;
     const result =
       (size < threadFromCharacters && within(efforts.turn, () => perform(task))) ||
-      (await this.queued(tenantId, task, size));
+      (await pool.run(tenantId, size, () => task));
     return result as ReturnType<(typeof tasks)[Name]>;
   }
-
-  private queued(tenantId: string, task: Task, size: number): Promise<unknown> {
-    // Verdicts wait for a load, so it does not stand behind drafts.
-    return task.name === 'load'
-      ? this.loads.run(tenantId, () => this.threads.loads(inThread, task))
-      : this.drafts.submit(tenantId, task, Math.max(size, leastSize));
-  }
-}
-
-async function inThread(task: Task): Promise<unknown> {
-  const worker = new Worker(threadEntry, {
-    workerData: task,
-    resourceLimits: { maxOldGenerationSizeMb: threadHeapMb },
-  });
-  const [result] = await once(worker, 'message');
-  // Its memory is free only once it has ended, and the next thread should not start before that.
-  await worker.terminate();
-  if (result !== undefined) return result;
-  throw new Refusal(
-    'unprocessable',
-    "Running the policy's tests would take too long, and nothing has changed. Shorten the tests or the lists of patterns.",
-  );
 }
