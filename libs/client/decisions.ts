@@ -1,7 +1,7 @@
 /** Asking for a verdict. An answer that is not one is an error, and a verdict that is not known is a deny. */
 import type { CatalogueRule, Decision, Evaluation, EvaluationRequest, Judgement, LiveRequest, Page } from '#contract';
 import { GatehouseError, type Http } from './http.js';
-import { aborted, within } from './timing.js';
+import { aborted, within } from './timeouts.js';
 
 export interface AskOptions {
   readonly signal?: AbortSignal;

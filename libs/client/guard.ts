@@ -3,7 +3,7 @@ import type { Approval, Decision, DecisionRequest } from '#contract';
 import { approvalsApi } from './approvals.js';
 import { decisionsApi, type DecideOptions } from './decisions.js';
 import { GatehouseError, isTransient, type Http } from './http.js';
-import { pause, within } from './timing.js';
+import { pause, within } from './timeouts.js';
 
 export interface WaitOptions {
   readonly signal?: AbortSignal;

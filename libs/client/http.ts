@@ -1,6 +1,6 @@
 /** How the client reaches a server, and what it throws when that fails. */
 import type { Page, ProblemDocument } from '#contract';
-import { pause, within } from './timing.js';
+import { pause, within } from './timeouts.js';
 import { fetchTransport, incomingOf, type Incoming, type Outgoing, type Transport } from './transport.js';
 
 export interface ClientOptions {

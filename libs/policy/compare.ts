@@ -2,10 +2,10 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import type { PolicyChange, PolicyComparison } from '#contract';
 import { preparePolicy } from '#engine';
-import { idleEntries } from './checks/idle-entries.js';
+import { idleEntries } from './checks/ineffective-entries.js';
 import type { CompiledLayer } from './layer.js';
 import { effectivePolicy } from './layering/effective.js';
-import { Floor, isWithin } from './layering/floor.js';
+import { Floor, isWithin } from './layering/merged-layers.js';
 import {
   allLists,
   allSettings,

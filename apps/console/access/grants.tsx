@@ -11,7 +11,7 @@ import { Empty, Loaded, LoadMore } from '../design/states.js';
 import { Badge, Card, Notice } from '../design/surfaces.js';
 import { Table, type Column } from '../design/table.js';
 import { When } from '../design/time.js';
-import { number } from '../design/words.js';
+import { number } from '../design/format.js';
 import { usePages } from '../requests/use-pages.js';
 import { useSession } from '../sign-in/session.js';
 

@@ -10,7 +10,7 @@ import { Empty, Loaded } from '../design/states.js';
 import { Badge, Card } from '../design/surfaces.js';
 import { Table, type Column } from '../design/table.js';
 import { When } from '../design/time.js';
-import { capitalised } from '../design/words.js';
+import { capitalised } from '../design/format.js';
 import { useSession } from '../sign-in/session.js';
 import { backends } from './backends.js';
 import { NewKeyDialog } from './new-key-dialog.js';

@@ -3,8 +3,8 @@ import { Box, FileText, Globe, MessageSquare, SquareTerminal, Wrench } from 'luc
 import { useEffect, useRef, useState } from 'react';
 import { actionText, type Action } from '#contract';
 import { Notice } from '../design/surfaces.js';
-import { count } from '../design/words.js';
-import { countHidden, type Cause } from './pieces.js';
+import { count } from '../design/format.js';
+import { countHidden, type Cause } from './segments.js';
 import { Code, Text } from './text.js';
 
 export const kindNames: Record<Action['kind'], string> = {

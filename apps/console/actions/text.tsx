@@ -1,7 +1,7 @@
 /** Text that an agent or a user wrote. It is only ever text, and nothing in it can hide or reorder itself. */
 import './actions.css';
 import { Fragment, useMemo, type ReactNode } from 'react';
-import { excerptOf, spelledOut, stretchesOf, type Cause } from './pieces.js';
+import { excerptOf, spelledOut, stretchesOf, type Cause } from './segments.js';
 
 /** A line that broke after the dash of `-rf` would read as another command. */
 const option = /(?<=^|\s)(-[\w-]{1,22})/;

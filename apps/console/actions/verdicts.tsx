@@ -2,7 +2,7 @@
 import { Ban, Check, Clock, Hand, SquareTerminal, TimerOff, Undo2 } from 'lucide-react';
 import type { Clearance, Evaluation, Finding, Review, Verdict } from '#client';
 import { Badge, Notice } from '../design/surfaces.js';
-import { capitalised } from '../design/words.js';
+import { capitalised } from '../design/format.js';
 import { Code, Text } from './text.js';
 
 export const verdictIcons = { allow: Check, ask: Hand, deny: Ban };

@@ -5,7 +5,7 @@ import { useParams } from 'react-router';
 import { rangeProblem } from '../design/local-time.js';
 import { Page } from '../design/surfaces.js';
 import { FirstAgent } from '../first-agent/first-agent.js';
-import { useAddress } from '../shell/address.js';
+import { useAddress } from '../shell/query-params.js';
 import { FilterBar, noFilters } from './filters.js';
 import { Results } from './results.js';
 import { StoryPage } from './story-page.js';

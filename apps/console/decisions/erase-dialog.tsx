@@ -6,7 +6,7 @@ import { FormDialog } from '../design/dialog.js';
 import { TextField } from '../design/fields.js';
 import { Loaded } from '../design/states.js';
 import { Notice } from '../design/surfaces.js';
-import { count } from '../design/words.js';
+import { count } from '../design/format.js';
 import { Withdrawals } from '../exports/withdrawals.js';
 import { queryClient } from '../requests/query-client.js';
 import { useChange } from '../requests/use-change.js';

@@ -1,6 +1,6 @@
 /** Says what erasures have taken from a span that is being reported on. */
 import type { ErasedFromSpan } from '#client';
-import { count, moment } from '../design/words.js';
+import { count, moment } from '../design/format.js';
 
 /** Empty if nothing is missing. */
 export const erasedNote = ({ until, on_request }: ErasedFromSpan): string =>

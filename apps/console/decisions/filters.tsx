@@ -11,9 +11,9 @@ import { Segmented, SelectField, TextField } from '../design/fields.js';
 import { toApiTime } from '../design/local-time.js';
 import { RangeFields } from '../design/range-fields.js';
 import { useSettled } from '../design/time.js';
-import { secondsFromNow } from '../design/words.js';
+import { secondsFromNow } from '../design/format.js';
 import { spanOptions, spans } from '../overview/spans.js';
-import { oneOf } from '../shell/address.js';
+import { oneOf } from '../shell/query-params.js';
 import { useSession } from '../sign-in/session.js';
 
 export const noFilters = {

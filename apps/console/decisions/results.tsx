@@ -8,13 +8,13 @@ import { Button } from '../design/button.js';
 import { Empty, Loaded, LoadMore } from '../design/states.js';
 import { Card } from '../design/surfaces.js';
 import { Table } from '../design/table.js';
-import { count, number } from '../design/words.js';
+import { count, number } from '../design/format.js';
 import { usePages } from '../requests/use-pages.js';
 import { useSession } from '../sign-in/session.js';
 import { columnsOf } from './columns.js';
 import { erasedNote } from './erased.js';
 import { queryOf, type Filters } from './filters.js';
-import { useEarlierPlace, usePlace } from './place.js';
+import { useEarlierPlace, usePlace } from './scroll-position.js';
 
 const pageSize = 50;
 const largestPage = 1000;

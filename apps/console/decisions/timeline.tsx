@@ -5,7 +5,7 @@ import type { Approval, KeptDecision } from '#client';
 import { Text } from '../actions/text.js';
 import { statuses, verdictIcons } from '../actions/verdicts.js';
 import { Steps, type Step } from '../design/surfaces.js';
-import { moment } from '../design/words.js';
+import { moment } from '../design/format.js';
 import { Countdown } from '../inbox/countdown.js';
 import { OutcomeText } from '../inbox/outcome.js';
 import { useSession } from '../sign-in/session.js';

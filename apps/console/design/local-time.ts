@@ -1,5 +1,5 @@
 /** Between the API's times and a date and a time of day as they are typed, in the browser's zone. */
-import { moment } from './words.js';
+import { moment } from './format.js';
 
 export interface TypedTime {
   date: string;

@@ -3,7 +3,7 @@ import './controls.css';
 import { useId, useRef, useState } from 'react';
 import { fromTyped, isTime, rangeProblem, toTyped, unfinished, type Range, type TypedTime } from './local-time.js';
 import { Notice } from './surfaces.js';
-import { moment } from './words.js';
+import { moment } from './format.js';
 
 const ends = {
   from: { label: 'From', open: 'Empty for the start.', at: 'Starts at' },

@@ -1,6 +1,6 @@
 /** Times that keep themselves current. */
 import { useEffect, useState } from 'react';
-import { moment, relative } from './words.js';
+import { moment, relative } from './format.js';
 
 export function useNow(everyMilliseconds: number): number {
   const [now, setNow] = useState(Date.now);

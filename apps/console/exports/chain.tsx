@@ -8,7 +8,7 @@ import { Failure } from '../design/failure.js';
 import { Loaded } from '../design/states.js';
 import { Card, Facts, Notice, Progress, Snippet } from '../design/surfaces.js';
 import { When } from '../design/time.js';
-import { count, number } from '../design/words.js';
+import { count, number } from '../design/format.js';
 import { useChange } from '../requests/use-change.js';
 import { useSession } from '../sign-in/session.js';
 

@@ -4,7 +4,7 @@ import { Button } from '../design/button.js';
 import { Failure } from '../design/failure.js';
 import { isTime, type Range } from '../design/local-time.js';
 import { Notice } from '../design/surfaces.js';
-import { moment } from '../design/words.js';
+import { moment } from '../design/format.js';
 import { useSession } from '../sign-in/session.js';
 
 interface LastingStartProps {

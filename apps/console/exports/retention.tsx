@@ -8,7 +8,7 @@ import { TextField } from '../design/fields.js';
 import { Loaded, Loading } from '../design/states.js';
 import { Card, Facts, Notice } from '../design/surfaces.js';
 import { When } from '../design/time.js';
-import { count, moment } from '../design/words.js';
+import { count, moment } from '../design/format.js';
 import { statusOf } from '../requests/query-client.js';
 import { useChange } from '../requests/use-change.js';
 import { useSession } from '../sign-in/session.js';

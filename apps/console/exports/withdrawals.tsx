@@ -1,7 +1,7 @@
 /** The stored exports that an erasure takes with it. */
 import type { StoredExport } from '#client';
 import { Text } from '../actions/text.js';
-import { capitalised, count, moment } from '../design/words.js';
+import { capitalised, count, moment } from '../design/format.js';
 
 export function extentOf({ from, to, fleet }: StoredExport): string {
   const span =

@@ -2,7 +2,7 @@
 import { Timer } from 'lucide-react';
 import { Badge } from '../design/surfaces.js';
 import { useNow } from '../design/time.js';
-import { duration, moment } from '../design/words.js';
+import { duration, moment } from '../design/format.js';
 
 export function Countdown({ until }: { until: string }) {
   const left = Math.max(0, Math.ceil((Date.parse(until) - useNow(1000)) / 1000));

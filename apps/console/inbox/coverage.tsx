@@ -4,7 +4,7 @@ import { approvalCoverage, approvalUncovered } from '#contract';
 import { PhraseText } from '../actions/phrase.js';
 import { Text } from '../actions/text.js';
 import { Facts, Part } from '../design/surfaces.js';
-import { duration } from '../design/words.js';
+import { duration } from '../design/format.js';
 
 export type Standing = 'session' | 'always';
 

@@ -5,7 +5,7 @@ import { organisationRules } from '#contract';
 import { FormDialog } from '../design/dialog.js';
 import { Segmented, SelectField } from '../design/fields.js';
 import { Facts, Notice } from '../design/surfaces.js';
-import { duration } from '../design/words.js';
+import { duration } from '../design/format.js';
 import type { ChangeState } from '../requests/use-change.js';
 import { useSession } from '../sign-in/session.js';
 import { coverageFacts, naturalEnd, WhoIsCovered, type Standing } from './coverage.js';

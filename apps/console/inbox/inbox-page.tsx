@@ -8,14 +8,14 @@ import { Segmented } from '../design/fields.js';
 import { Empty, Loaded, LoadMore } from '../design/states.js';
 import { Card, Page } from '../design/surfaces.js';
 import { FirstAgent } from '../first-agent/first-agent.js';
-import { useAddress } from '../shell/address.js';
+import { useAddress } from '../shell/query-params.js';
 import { usePages } from '../requests/use-pages.js';
 import { useSession } from '../sign-in/session.js';
 import { ApprovalPanel } from './approval-panel.js';
 import { Freezes } from './freezes.js';
 import { Queue } from './queue.js';
 import { useShortcuts } from './shortcuts.js';
-import { useWaiting } from './waiting.js';
+import { useWaiting } from './use-pending.js';
 
 const views = { waiting: 'Waiting', history: 'History' };
 

@@ -3,7 +3,7 @@ import type { Approval } from '#client';
 import { grantLimits } from '#contract';
 import { Text } from '../actions/text.js';
 import { Notice } from '../design/surfaces.js';
-import { duration, moment, secondsBetween } from '../design/words.js';
+import { duration, moment, secondsBetween } from '../design/format.js';
 
 const answers = {
   once: 'allowed it once',

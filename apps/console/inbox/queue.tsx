@@ -8,7 +8,7 @@ import { StatusBadge } from '../actions/verdicts.js';
 import { Badge } from '../design/surfaces.js';
 import { When } from '../design/time.js';
 import { Countdown } from './countdown.js';
-import { useSteadyRows } from './steady-rows.js';
+import { useSteadyRows } from './use-stable-rows.js';
 
 interface QueueProps {
   approvals: readonly Approval[];

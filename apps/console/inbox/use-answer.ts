@@ -3,10 +3,10 @@ import { useQueryClient } from '@tanstack/react-query';
 import { useEffect, useRef } from 'react';
 import type { Answer, Approval } from '#client';
 import { actionText, grantLimits, phraseText } from '#contract';
-import { moment } from '../design/words.js';
+import { moment } from '../design/format.js';
 import { useChange } from '../requests/use-change.js';
 import { useSession } from '../sign-in/session.js';
-import { recordOutcome } from './waiting.js';
+import { recordOutcome } from './use-pending.js';
 
 const confirmations = {
   once: 'Allowed once.',

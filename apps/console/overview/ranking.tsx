@@ -4,7 +4,7 @@ import { Link } from 'react-router';
 import { Text } from '../actions/text.js';
 import { Button } from '../design/button.js';
 import type { Tone } from '../design/surfaces.js';
-import { capitalised, count, number } from '../design/words.js';
+import { capitalised, count, number } from '../design/format.js';
 
 interface Row {
   name: string;

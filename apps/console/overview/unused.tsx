@@ -6,7 +6,7 @@ import { sourceName } from '../actions/verdicts.js';
 import { erasedNote } from '../decisions/erased.js';
 import { Loaded } from '../design/states.js';
 import { Card } from '../design/surfaces.js';
-import { moment, number } from '../design/words.js';
+import { moment, number } from '../design/format.js';
 import { useSession } from '../sign-in/session.js';
 
 const shown = 5;

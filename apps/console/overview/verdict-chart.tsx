@@ -2,7 +2,7 @@
 import { useState, type KeyboardEvent } from 'react';
 import type { Summary, Verdict } from '#client';
 import { Card } from '../design/surfaces.js';
-import { capitalised, number } from '../design/words.js';
+import { capitalised, number } from '../design/format.js';
 
 const verdicts: readonly Verdict[] = ['allow', 'ask', 'deny'];
 const gridLines = [4, 3, 2, 1, 0];

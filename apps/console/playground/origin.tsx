@@ -2,7 +2,7 @@
 import { Link } from 'react-router';
 import type { Evaluation, KeptDecision } from '#client';
 import { Notice } from '../design/surfaces.js';
-import { capitalised } from '../design/words.js';
+import { capitalised } from '../design/format.js';
 
 interface OriginProps {
   decision: KeptDecision;

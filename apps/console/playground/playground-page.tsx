@@ -11,11 +11,11 @@ import { Checkbox, CodeField, Segmented, SelectField, TextField } from '../desig
 import { Empty, Loaded, Loading } from '../design/states.js';
 import { Card, Notice, Page } from '../design/surfaces.js';
 import { useSettled } from '../design/time.js';
-import { oneOf, useAddress } from '../shell/address.js';
+import { oneOf, useAddress } from '../shell/query-params.js';
 import { useSession } from '../sign-in/session.js';
 import { Origin } from './origin.js';
 import { Result } from './result.js';
-import { blankTrial, kinds, operations, requestOf, shells, trialOf, type Trial } from './trial.js';
+import { blankTrial, kinds, operations, requestOf, shells, trialOf, type Trial } from './form.js';
 
 const examples = {
   command: [

@@ -11,7 +11,7 @@ import { SelectField } from '../design/fields.js';
 import { Loaded, LoadMore } from '../design/states.js';
 import { Figures, Notice, Progress } from '../design/surfaces.js';
 import { When } from '../design/time.js';
-import { count, number } from '../design/words.js';
+import { count, number } from '../design/format.js';
 import { usePages } from '../requests/use-pages.js';
 import { useSession } from '../sign-in/session.js';
 

@@ -5,7 +5,7 @@ import type { NewDiff, PolicyChange } from '#client';
 import { Code, Text } from '../actions/text.js';
 import { Loaded } from '../design/states.js';
 import { Badge } from '../design/surfaces.js';
-import { capitalised, count, number } from '../design/words.js';
+import { capitalised, count, number } from '../design/format.js';
 import { useSession } from '../sign-in/session.js';
 
 const effects = { loosens: 'ask', tightens: 'accent', neutral: 'neutral' } as const;

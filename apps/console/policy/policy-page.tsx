@@ -3,11 +3,11 @@ import './policy.css';
 import { Navigate, Route, Routes } from 'react-router';
 import { FleetField } from '../access/fleet-field.js';
 import { Page, Tabs } from '../design/surfaces.js';
-import { useAddress } from '../shell/address.js';
+import { useAddress } from '../shell/query-params.js';
 import { useSession } from '../sign-in/session.js';
 import { Effective } from './effective.js';
 import { History } from './history.js';
-import { Workbench } from './workbench.js';
+import { Workbench } from './layer-editor.js';
 
 const tabs = { '/policy': 'Editor', '/policy/history': 'History', '/policy/effective': 'In force' };
 

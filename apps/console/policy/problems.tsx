@@ -7,7 +7,7 @@ import { Text } from '../actions/text.js';
 import { Failure } from '../design/failure.js';
 import { useStandingError } from '../design/states.js';
 import { useSettled } from '../design/time.js';
-import { count } from '../design/words.js';
+import { count } from '../design/format.js';
 import { useSession } from '../sign-in/session.js';
 import { conflictsIn, fileOf, type PolicyDocument } from './draft.js';
 import { policyName } from './file-tabs.js';

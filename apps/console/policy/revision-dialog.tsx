@@ -4,7 +4,7 @@ import { Code, Text } from '../actions/text.js';
 import { Dialog, DialogBody } from '../design/dialog.js';
 import { Loaded } from '../design/states.js';
 import { Facts, Part } from '../design/surfaces.js';
-import { count, moment } from '../design/words.js';
+import { count, moment } from '../design/format.js';
 import { Comparison } from './comparison.js';
 import { fileOf, linesOf } from './draft.js';
 import { policyName } from './file-tabs.js';

@@ -4,7 +4,7 @@ import { useEffect, useEffectEvent, useMemo, useState } from 'react';
 import type { StoredPolicy } from '#client';
 import { useSession } from '../sign-in/session.js';
 import { documentOf, draftOf, merged, type Draft, type PolicyDocument } from './draft.js';
-import { keepDraft, keptDraft } from './kept-drafts.js';
+import { keepDraft, keptDraft } from './stored-drafts.js';
 import { useNewestRevision } from './publications.js';
 
 const revisionKey = (revision: number) => ['revision', revision];

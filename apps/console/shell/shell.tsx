@@ -7,9 +7,9 @@ import { FailureList } from '../design/failure.js';
 import { Empty, Loading } from '../design/states.js';
 import { Card, Page } from '../design/surfaces.js';
 import { Toasts } from '../design/toasts.js';
-import { useWaitingCount } from '../inbox/waiting.js';
+import { useWaitingCount } from '../inbox/use-pending.js';
 import { useSession } from '../sign-in/session.js';
-import { CrashBarrier } from './crash-barrier.js';
+import { CrashBarrier } from './error-boundary.js';
 import { PhoneBars, Sidebar } from './navigation.js';
 import { sections, type Section } from './sections.js';
 

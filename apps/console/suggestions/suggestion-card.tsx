@@ -6,7 +6,7 @@ import { Code, Text } from '../actions/text.js';
 import { Button } from '../design/button.js';
 import { Badge, Facts, Figures, Notice } from '../design/surfaces.js';
 import { When } from '../design/time.js';
-import { count, number } from '../design/words.js';
+import { count, number } from '../design/format.js';
 
 export const layerOf = ({ fleet }: Suggestion) => (fleet ? `the fleet ${fleet}` : 'the organisation');
 

@@ -6,7 +6,7 @@ import { importApprovals } from './approvals.js';
 import { importBlocklist, type FindSharedFile } from './blocklist.js';
 import { Draft, type ImportReport } from './draft.js';
 import { importKeysHermesNeverRead, importSandbox, importSwitches } from './guards.js';
-import { reportLeftovers } from './leftovers.js';
+import { reportLeftovers } from './unmapped-keys.js';
 import { CONFIG, HermesSource } from './source.js';
 import { importUsers } from './users.js';
 

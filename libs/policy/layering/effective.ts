@@ -2,7 +2,7 @@
 import type { PolicySpec, Sourced } from '#engine';
 import type { CompiledLayer } from '../layer.js';
 import type { Problem } from '../problem.js';
-import { Floor } from './floor.js';
+import { Floor } from './merged-layers.js';
 import { lists, settings, type RuleList, type Setting, type SettingValue } from './keys.js';
 
 /** What a policy says beside its verdicts. */

@@ -1,10 +1,10 @@
 /** Lists what is in force for a fleet, with the layer and line that each part comes from. */
 import type { PolicyInForce } from '#contract';
 import { preparationSteps, type Policy } from '#engine';
-import { idleEntries } from '../checks/idle-entries.js';
+import { idleEntries } from '../checks/ineffective-entries.js';
 import type { CompiledLayer } from '../layer.js';
 import { effectivePolicy } from './effective.js';
-import { Floor } from './floor.js';
+import { Floor } from './merged-layers.js';
 import { allLists, allSettings, lists, settings } from './keys.js';
 import { locateRule } from './locate.js';
 

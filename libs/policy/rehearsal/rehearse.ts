@@ -1,7 +1,7 @@
 /** Rehearses a publication: the new layer among the others, for every fleet that it affects. */
 import type { Evidence } from '#contract';
 import { preparationSteps, type Policy } from '#engine';
-import { idleEntries } from '../checks/idle-entries.js';
+import { idleEntries } from '../checks/ineffective-entries.js';
 import { shadowedByFloor } from '../checks/shadows.js';
 import { switchedOffByFloor } from '../checks/warnings.js';
 import { compileLayer, presentable, type Compilation } from '../compile.js';

@@ -1,6 +1,6 @@
 /** Figures in words. */
 import { expect, test } from 'vitest';
-import { duration, percent, relative } from './words.js';
+import { duration, percent, relative } from './format.js';
 
 test('a duration keeps its two largest units', () => {
   expect([0.2, 59.6, 90, 3600, 5400, 90_061].map((seconds) => duration(seconds))).toEqual([

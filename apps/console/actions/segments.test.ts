@@ -2,7 +2,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { hiddenCharacters } from '#contract';
-import { excerptOf, spelledOut, stretchesOf, type Cause } from './pieces.js';
+import { excerptOf, spelledOut, stretchesOf, type Cause } from './segments.js';
 
 const ask = (text: string, more = {}): Cause => ({ text, verdict: 'ask', ...more });
 const draw = (stretches: ReturnType<typeof stretchesOf>) =>

@@ -1,7 +1,7 @@
 /** What the playground's form holds, and the dry run that it stands for. */
 import type { Action, EvaluationRequest, KeptDecision } from '#client';
 import { backends } from '../access/backends.js';
-import { oneOf } from '../shell/address.js';
+import { oneOf } from '../shell/query-params.js';
 
 export const kinds = { command: 'Command', url: 'URL', file: 'File' };
 export const shells = { bash: 'Bash', powershell: 'PowerShell', cmd: 'cmd' };
