@@ -1,7 +1,7 @@
 /** Asking for a verdict. An answer that is not one is an error, and a verdict that is not known is a deny. */
 import type { CatalogueRule, Decision, Evaluation, EvaluationRequest, Judgement, LiveRequest, Page } from '#contract';
 import { GatehouseError, type Http } from './http.js';
-import { aborted, within } from './timeouts.js';
+import { aborted, withTimeout } from './timeouts.js';
 
 export interface AskOptions {
   readonly signal?: AbortSignal;
@@ -38,11 +38,11 @@ async function addressesOf(
   resolve: (host: string) => Promise<string[]>,
   signal?: AbortSignal,
 ): Promise<string[]> {
-  const found = await within(lookupTimeout, signal, (limit) => Promise.race([resolve(name), aborted(limit)])).catch(
-    (cause: Error & { code?: string }) => {
-      throw new LookupFailed(name, cause.code ?? cause.message, { cause });
-    },
-  );
+  const found = await withTimeout(lookupTimeout, signal, (limit) =>
+    Promise.race([resolve(name), aborted(limit)]),
+  ).catch((cause: Error & { code?: string }) => {
+    throw new LookupFailed(name, cause.code ?? cause.message, { cause });
+  });
   if (!found) throw new LookupFailed(name, 'no answer in time');
   const addresses = [...new Set(found)].sort();
   if (addresses.length > maxAddresses) throw new LookupFailed(name, `more than ${maxAddresses} addresses`);

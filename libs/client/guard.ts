@@ -3,7 +3,7 @@ import type { Approval, Decision, DecisionRequest } from '#contract';
 import { approvalsApi } from './approvals.js';
 import { decisionsApi, type DecideOptions } from './decisions.js';
 import { GatehouseError, isTransient, type Http } from './http.js';
-import { pause, within } from './timeouts.js';
+import { pause, withTimeout } from './timeouts.js';
 
 export interface WaitOptions {
   readonly signal?: AbortSignal;
@@ -48,7 +48,7 @@ const shortestPoll = 250;
 /** An approval outlives a restart of the server, and so does the wait for it. */
 const longestOutage = 30_000;
 /** How far this machine's clock may run ahead of the server's. */
-const clockSlack = 300_000;
+const maxClockSkew = 300_000;
 
 const withdrawalTime = 1000;
 
@@ -87,8 +87,8 @@ export function guardApi(http: Http) {
 
     const { id, expires_at } = decision.approval;
     onAsk?.(decision);
-    const untilExpiry = Math.max(0, Date.parse(expires_at) - Date.now() || 0) + clockSlack;
-    const approval = await within(wait ?? untilExpiry, signal, (limit) => settled(id, limit)).catch(
+    const untilExpiry = Math.max(0, Date.parse(expires_at) - Date.now() || 0) + maxClockSkew;
+    const approval = await withTimeout(wait ?? untilExpiry, signal, (limit) => settled(id, limit)).catch(
       (cause: unknown) => {
         throw failure(cause, decision);
       },
@@ -108,7 +108,7 @@ export function guardApi(http: Http) {
 
   /** A failure is ignored: the refusal stands, and the approval is left to expire. */
   const withdrawQuietly = (id: string) =>
-    within(withdrawalTime, undefined, (limit) => approvals.withdraw(id, limit)).catch(() => undefined);
+    withTimeout(withdrawalTime, undefined, (limit) => approvals.withdraw(id, limit)).catch(() => undefined);
 
   return {
     /** Resolves only if the action may go ahead, and throws `ActionRefused` otherwise. */

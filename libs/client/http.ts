@@ -1,6 +1,6 @@
 /** How the client reaches a server, and what it throws when that fails. */
 import type { Page, ProblemDocument } from '#contract';
-import { pause, within } from './timeouts.js';
+import { pause, withTimeout } from './timeouts.js';
 import { fetchTransport, incomingOf, type Incoming, type Outgoing, type Transport } from './transport.js';
 
 export interface ClientOptions {
@@ -81,7 +81,7 @@ export class Http {
   constructor(readonly options: ClientOptions) {}
 
   json<Answer>(method: string, route: string, call: Call = {}): Promise<Answer> {
-    return within(this.timeoutOf(call), call.signal, async (signal) => {
+    return withTimeout(this.timeoutOf(call), call.signal, async (signal) => {
       const retries = call.repeatable ? (this.options.retries ?? 2) : 0;
       for (let attempt = 0; ; attempt++) {
         try {
@@ -99,7 +99,7 @@ export class Http {
 
   /** For an answer that is read as a stream: the time limit ends with its headers. Resolves only for a 2xx answer. */
   send(method: string, route: string, call: Call = {}): Promise<Response> {
-    return within(this.timeoutOf(call), undefined, async (deadline) => {
+    return withTimeout(this.timeoutOf(call), undefined, async (deadline) => {
       const signal = call.signal ? AbortSignal.any([call.signal, deadline]) : deadline;
       const response = await fetch(this.urlOf(route, call), this.outgoing(method, call, signal)).catch(
         (cause: Error) => {

@@ -25,24 +25,24 @@ import { path, type Http } from './http.js';
 /** A blocklist of tens of megabytes takes a while to send and compile. */
 const timeout = 180_000;
 
-interface Unless {
+interface Precondition {
   /** Refuse with 412 if the layer has changed since this revision. */
   readonly ifMatch?: number;
 }
 
 const layerPath = (fleet?: string | null) => (fleet ? path`/v1/fleets/${fleet}/policy` : '/v1/policy');
-const headersOf = ({ ifMatch }: Unless) => (ifMatch === undefined ? undefined : { 'if-match': `"${ifMatch}"` });
+const headersOf = ({ ifMatch }: Precondition) => (ifMatch === undefined ? undefined : { 'if-match': `"${ifMatch}"` });
 
 export const policyApi = (http: Http) => ({
   policy: {
     /** Without a fleet, the organisation's layer. */
     get: (fleet?: string | null) => http.json<StoredPolicy>('GET', layerPath(fleet), { timeout }),
-    publish: (body: NewPolicy, options: Unless & { fleet?: string | null } = {}) =>
+    publish: (body: NewPolicy, options: Precondition & { fleet?: string | null } = {}) =>
       http.json<Publication>('PUT', layerPath(options.fleet), { body, headers: headersOf(options), timeout }),
     validate: (body: PolicyDraft, signal?: AbortSignal) =>
       http.json<Validation>('POST', '/v1/policy/validations', { body, signal, timeout }),
     diff: (body: NewDiff) => http.json<PolicyDiff>('POST', '/v1/policy/diffs', { body, timeout }),
-    rollBack: (body: Rollback = {}, options: Unless = {}) =>
+    rollBack: (body: Rollback = {}, options: Precondition = {}) =>
       http.json<Publication>('POST', '/v1/policy/rollbacks', { body, headers: headersOf(options), timeout }),
     revisions: (query?: QueryOf<RevisionsQuery>) =>
       http.json<Page<ListedRevision>>('GET', '/v1/policy/revisions', { query }),
@@ -51,7 +51,7 @@ export const policyApi = (http: Http) => ({
     effective: (fleet: string, revision?: number, site?: string) =>
       http.json<EffectivePolicy>('GET', path`/v1/fleets/${fleet}/effective-policy`, { query: { revision, site } }),
     /** As `effective`, for the organisation's layer alone. */
-    floor: (revision?: number, site?: string) =>
+    effectiveForOrg: (revision?: number, site?: string) =>
       http.json<EffectiveLayers>('GET', '/v1/policy/effective', { query: { revision, site } }),
     decidingRule: (decisionId: string) => http.json<DecidingRule>('GET', path`/v1/decisions/${decisionId}/rule`),
   },

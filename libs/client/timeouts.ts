@@ -3,7 +3,7 @@
 const longestTimer = 2 ** 31 - 1;
 
 /** Runs `work` with a signal that aborts after `milliseconds`, or with `outer`. No timer outlives it. */
-export async function within<Result>(
+export async function withTimeout<Result>(
   milliseconds: number,
   outer: AbortSignal | undefined,
   work: (signal: AbortSignal) => Promise<Result>,
@@ -32,4 +32,4 @@ export const aborted = (signal: AbortSignal): Promise<void> =>
 
 /** Ends early if the signal aborts. */
 export const pause = (milliseconds: number, signal?: AbortSignal): Promise<void> =>
-  within(milliseconds, signal, aborted);
+  withTimeout(milliseconds, signal, aborted);

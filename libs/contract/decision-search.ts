@@ -101,7 +101,7 @@ export const KeptDecision = DecisionEntry.extend({
   erased: z.literal(false),
   request: DecisionRequest,
   findings: z.array(Finding),
-  step: z.string().describe('The step of the chain that decided, or `model`.'),
+  step: z.string().describe('The step that decided, or `model`.'),
   lossy: z.boolean().describe('Masking or the omission of content changed the action.'),
   unattended_key: z.boolean().describe('The key that asked was issued as unattended.'),
   engine_version: z.string(),

@@ -58,6 +58,6 @@ export const PolicyInForce = z.object({
   limits_mounts: z.boolean().describe('Whether `allowed_mounts` is set, even if to an empty list.'),
   overruled: z
     .array(z.object({ path: z.string(), line: z.int(), message: z.string() }))
-    .describe("What the fleet's layer asks for and the organisation's floor does not let it have."),
+    .describe("What the fleet's layer asks for and the organisation's policy does not let it have."),
 });
 export type PolicyInForce = z.infer<typeof PolicyInForce>;

@@ -2,10 +2,10 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import type { PolicyChange, PolicyComparison } from '#contract';
 import { preparePolicy } from '#engine';
-import { idleEntries } from './checks/ineffective-entries.js';
+import { ineffectiveEntries } from './checks/ineffective-entries.js';
 import type { CompiledLayer } from './layer.js';
 import { effectivePolicy } from './layering/effective.js';
-import { Floor, isWithin } from './layering/merged-layers.js';
+import { MergedLayers, isWithin } from './layering/merged-layers.js';
 import {
   allLists,
   allSettings,
@@ -63,13 +63,13 @@ function patch(before: Version, after: Version): string {
 const stacked = (layer: CompiledLayer, org: Org): [Org, CompiledLayer?] =>
   layer.origin === 'org' ? [layer] : [org, layer];
 
-const floorOf = (layer: CompiledLayer, org: Org): Floor => new Floor(...stacked(layer, org));
+const merged = (layer: CompiledLayer, org: Org): MergedLayers => new MergedLayers(...stacked(layer, org));
 
 /** The blocklist's switch is the one setting that each layer has for itself. */
 const valueOf = (setting: Setting, layer: CompiledLayer, org: Org): SettingValue =>
   setting === settings.blocklist
     ? (setting.in(layer.written)?.value ?? setting.fallback)
-    : floorOf(layer, org).setting(setting).value;
+    : merged(layer, org).setting(setting).value;
 
 function settingChanges(old: CompiledLayer, next: CompiledLayer, org: Org): PolicyChange[] {
   return allSettings.flatMap((setting) => {
@@ -101,7 +101,7 @@ function mountLimitChange(old: CompiledLayer, next: CompiledLayer, org: Org): Po
           .join(', ')}]`
       : 'no limit';
   const exceeds = (one: CompiledLayer, other: CompiledLayer) => {
-    const [mounts, limit] = [one, other].map((layer) => floorOf(layer, org).mounts()?.value);
+    const [mounts, limit] = [one, other].map((layer) => merged(layer, org).mounts()?.value);
     return limit !== undefined && (mounts?.some(({ value }) => !isWithin(value, limit)) ?? true);
   };
   const effect = exceeds(next, old) ? 'loosens' : exceeds(old, next) ? 'tightens' : 'neutral';
@@ -109,21 +109,21 @@ function mountLimitChange(old: CompiledLayer, next: CompiledLayer, org: Org): Po
 }
 
 /** Why each of a layer's entries changes no verdict, for those that do not. */
-function idleIn(list: RuleList, layer: CompiledLayer, org: Org): Map<string, string> {
+function ineffectiveIn(list: RuleList, layer: CompiledLayer, org: Org): Map<string, string> {
   if (list === lists.mounts) return new Map();
-  const inForce = floorOf(layer, org).list(list);
+  const inForce = merged(layer, org).list(list);
   const sources = new Map(inForce.map(({ value, source }) => [value, source]));
-  const idle = new Map<string, string>();
+  const ineffective = new Map<string, string>();
   for (const { value } of list.in(layer.written)) {
-    if (!sources.has(value)) idle.set(value, "the organisation's policy overrules it");
-    else if (sources.get(value) !== layer.origin) idle.set(value, "the organisation's policy has it too");
+    if (!sources.has(value)) ineffective.set(value, "the organisation's policy overrules it");
+    else if (sources.get(value) !== layer.origin) ineffective.set(value, "the organisation's policy has it too");
   }
-  if (list !== lists.allowlist || inForce.length === 0) return idle;
+  if (list !== lists.allowlist || inForce.length === 0) return ineffective;
 
   const { spec } = effectivePolicy(...stacked(layer, org));
   const policy = preparePolicy({ ...spec, guards: { ...spec.guards, blocklists: [] } });
-  for (const { value, why } of atOnce(idleEntries(policy, layer)).idle) idle.set(value, why);
-  return idle;
+  for (const { value, why } of atOnce(ineffectiveEntries(policy, layer)).ineffective) ineffective.set(value, why);
+  return ineffective;
 }
 
 function ruleChanges(old: CompiledLayer, next: CompiledLayer, org: Org): PolicyChange[] {
@@ -137,11 +137,14 @@ function ruleChanges(old: CompiledLayer, next: CompiledLayer, org: Org): PolicyC
     const added = [...after].filter((rule) => !before.has(rule));
     const removed = [...before].filter((rule) => !after.has(rule));
     const judged = (rules: string[], layer: CompiledLayer, change: (rule: string) => PolicyChange) => {
-      const idle = list && rules.length > 0 ? idleIn(list, layer, org) : new Map<string, string>();
-      const [active, inactive] = [rules.filter((rule) => !idle.has(rule)), rules.filter((rule) => idle.has(rule))];
+      const ineffective = list && rules.length > 0 ? ineffectiveIn(list, layer, org) : new Map<string, string>();
+      const [active, inactive] = [
+        rules.filter((rule) => !ineffective.has(rule)),
+        rules.filter((rule) => ineffective.has(rule)),
+      ];
       return [
         ...listed(active, change),
-        ...listed(inactive, (rule) => ({ ...change(rule), effect: 'neutral', no_effect: idle.get(rule) })),
+        ...listed(inactive, (rule) => ({ ...change(rule), effect: 'neutral', no_effect: ineffective.get(rule) })),
       ];
     };
     return [

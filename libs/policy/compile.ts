@@ -4,7 +4,7 @@ import { checkLimits } from './checks/limits.js';
 import { checkRules } from './checks/rules.js';
 import { checkSecrets } from './checks/secrets.js';
 import { shadowedRules } from './checks/shadows.js';
-import { idleParts } from './checks/warnings.js';
+import { ineffectiveParts } from './checks/warnings.js';
 import type { PolicyDocument } from './files.js';
 import { readLayer, type CompiledLayer, type Origin } from './layer.js';
 import { inReadingOrder, plural, problemAt, type Problem } from './problem.js';
@@ -23,7 +23,9 @@ export function compileLayer(document: PolicyDocument, origin: Origin): Compilat
   const errors = presentable([...unreadable, ...deadRules, ...checkRules(layer), ...checkSecrets(document)]);
   // Half a document would earn warnings that the whole of it does not.
   const warnings =
-    unreadable.length > 0 ? [] : presentable([...onLists, ...idleParts(document, layer), ...shadowedRules(layer)]);
+    unreadable.length > 0
+      ? []
+      : presentable([...onLists, ...ineffectiveParts(document, layer), ...shadowedRules(layer)]);
   return errors.length > 0 ? { ok: false, errors, warnings } : { ok: true, layer, warnings };
 }
 

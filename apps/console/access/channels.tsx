@@ -5,7 +5,7 @@ import type { Channel } from '#client';
 import { visible } from '#contract';
 import { Text } from '../actions/text.js';
 import { Confirm } from '../design/confirm.js';
-import { Opens } from '../design/dialog.js';
+import { DialogButton } from '../design/dialog.js';
 import { Empty, Loaded } from '../design/states.js';
 import { Card } from '../design/surfaces.js';
 import { Table, type Column } from '../design/table.js';
@@ -72,9 +72,9 @@ export function Channels() {
     },
   ];
   const add = (
-    <Opens look="primary" icon={Plus} dialog={(close) => <NewChannelDialog onClose={close} />}>
+    <DialogButton look="primary" icon={Plus} dialog={(close) => <NewChannelDialog onClose={close} />}>
       Add a channel
-    </Opens>
+    </DialogButton>
   );
   const empty = (
     <Empty icon={BellRing} title="No channel yet">

@@ -5,7 +5,7 @@ import { Link } from 'react-router';
 import type { Fleet } from '#client';
 import { freezeText } from '#contract';
 import { Confirm } from '../design/confirm.js';
-import { FormDialog, Opens } from '../design/dialog.js';
+import { FormDialog, DialogButton } from '../design/dialog.js';
 import { TextField } from '../design/fields.js';
 import { Loaded } from '../design/states.js';
 import { Badge, Card } from '../design/surfaces.js';
@@ -75,20 +75,20 @@ export function Fleets() {
             <p>Its agents get their verdicts from the policy again.</p>
           </Confirm>
         ) : (
-          <Opens
+          <DialogButton
             icon={Snowflake}
             aria-label={`Freeze ${name}`}
             dialog={(close) => <FreezeDialog fleet={name} onClose={close} />}
           >
             Freeze
-          </Opens>
+          </DialogButton>
         ),
     },
   ];
   const create = !key.fleet && (
-    <Opens look="primary" icon={Plus} dialog={(close) => <NewFleetDialog onClose={close} />}>
+    <DialogButton look="primary" icon={Plus} dialog={(close) => <NewFleetDialog onClose={close} />}>
       New fleet
-    </Opens>
+    </DialogButton>
   );
   return (
     <Card flush title="Fleets" about="A fleet is a team's agents, with a layer of policy of its own." actions={create}>

@@ -4,7 +4,7 @@ import { KeyRound, Plus } from 'lucide-react';
 import { useState } from 'react';
 import { allOf, type Key } from '#client';
 import { Text } from '../actions/text.js';
-import { Opens } from '../design/dialog.js';
+import { DialogButton } from '../design/dialog.js';
 import { Checkbox, TextField } from '../design/fields.js';
 import { Empty, Loaded } from '../design/states.js';
 import { Badge, Card } from '../design/surfaces.js';
@@ -76,9 +76,9 @@ export function Keys() {
         value={sought}
         onChange={setSought}
       />
-      <Opens look="primary" icon={Plus} dialog={(close) => <NewKeyDialog onClose={close} />}>
+      <DialogButton look="primary" icon={Plus} dialog={(close) => <NewKeyDialog onClose={close} />}>
         Issue a key
-      </Opens>
+      </DialogButton>
     </>
   );
   return (

@@ -6,7 +6,7 @@ import type { Pairing, SenderAccess } from '#client';
 import { senderAccessText, visible } from '#contract';
 import { Code, Text } from '../actions/text.js';
 import { Confirm } from '../design/confirm.js';
-import { FormDialog, Opens } from '../design/dialog.js';
+import { FormDialog, DialogButton } from '../design/dialog.js';
 import { Empty, Loaded, LoadMore } from '../design/states.js';
 import { Card } from '../design/surfaces.js';
 import { Table, type Column } from '../design/table.js';
@@ -33,9 +33,9 @@ export function Pairings() {
     },
   ];
   const issue = (
-    <Opens look="primary" icon={Plus} dialog={(close) => <CodeDialog onClose={close} />}>
+    <DialogButton look="primary" icon={Plus} dialog={(close) => <CodeDialog onClose={close} />}>
       New pairing code
-    </Opens>
+    </DialogButton>
   );
   const empty = (
     <Empty icon={MessagesSquare} title="Nobody is paired">

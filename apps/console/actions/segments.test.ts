@@ -2,12 +2,12 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { hiddenCharacters } from '#contract';
-import { excerptOf, spelledOut, stretchesOf, type Cause } from './segments.js';
+import { excerptOf, spelledOut, segmentsOf, type Cause } from './segments.js';
 
 const ask = (text: string, more = {}): Cause => ({ text, verdict: 'ask', ...more });
-const draw = (stretches: ReturnType<typeof stretchesOf>) =>
-  stretches.map(({ text, tone }) => (tone ? `[${tone} ${text}]` : text)).join('');
-const drawn = (text: string, ...causes: Cause[]) => draw(stretchesOf(text, causes));
+const draw = (segments: ReturnType<typeof segmentsOf>) =>
+  segments.map(({ text, tone }) => (tone ? `[${tone} ${text}]` : text)).join('');
+const drawn = (text: string, ...causes: Cause[]) => draw(segmentsOf(text, causes));
 
 describe('highlighting', () => {
   test.each([
@@ -33,7 +33,7 @@ describe('highlighting', () => {
         text,
         causes,
         (whole, found) =>
-          stretchesOf(whole, found)
+          segmentsOf(whole, found)
             .map((each) => each.text)
             .join('') === whole,
       ),
@@ -47,9 +47,7 @@ describe('highlighting', () => {
     ['marks a finding of two lines', 'rm -r "a\nb"', 'rm -r "a\nb"', '[ask rm -r "a ⏎ b"]'],
     ['marks a finding that it cuts', 'x'.repeat(300), 'x'.repeat(300), `[ask ${'x'.repeat(240)}…]`],
     ['cuts no character in half', `a${'😀'.repeat(200)}`, '', `a${'😀'.repeat(119)}…`],
-  ])('an excerpt %s', (_, text, found, wanted) =>
-    expect(draw(excerptOf(stretchesOf(text, [ask(found)])))).toBe(wanted),
-  );
+  ])('an excerpt %s', (_, text, found, wanted) => expect(draw(excerptOf(segmentsOf(text, [ask(found)])))).toBe(wanted));
 });
 
 describe('invisible characters', () => {

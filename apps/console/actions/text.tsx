@@ -1,7 +1,7 @@
 /** Text that an agent or a user wrote. It is only ever text, and nothing in it can hide or reorder itself. */
 import './actions.css';
 import { Fragment, useMemo, type ReactNode } from 'react';
-import { excerptOf, spelledOut, stretchesOf, type Cause } from './segments.js';
+import { excerptOf, spelledOut, segmentsOf, type Cause } from './segments.js';
 
 /** A line that broke after the dash of `-rf` would read as another command. */
 const option = /(?<=^|\s)(-[\w-]{1,22})/;
@@ -52,13 +52,13 @@ interface CodeProps {
 
 /** Code, with the part that each of `findings` is about highlighted. */
 export function Code({ children, findings = none, excerpt }: CodeProps) {
-  const stretches = useMemo(() => {
-    const whole = stretchesOf(children, findings);
+  const segments = useMemo(() => {
+    const whole = segmentsOf(children, findings);
     return excerpt ? excerptOf(whole) : whole;
   }, [children, findings, excerpt]);
   return (
     <code className="code">
-      {stretches.map(({ text, tone }, index) =>
+      {segments.map(({ text, tone }, index) =>
         tone ? (
           <mark key={index} data-tone={tone}>
             <Spelled text={text} />

@@ -5,7 +5,7 @@ import { useParams } from 'react-router';
 import { rangeProblem } from '../design/local-time.js';
 import { Page } from '../design/surfaces.js';
 import { FirstAgent } from '../first-agent/first-agent.js';
-import { useAddress } from '../shell/query-params.js';
+import { useQueryParams } from '../shell/query-params.js';
 import { FilterBar, noFilters } from './filters.js';
 import { Results } from './results.js';
 import { StoryPage } from './story-page.js';
@@ -23,7 +23,7 @@ export function DecisionsPage() {
 }
 
 function Search() {
-  const [filters, change] = useAddress(noFilters);
+  const [filters, change] = useQueryParams(noFilters);
   const [round, setRound] = useState(0);
   function refresh() {
     // Any change of the address forgets the place in the list.

@@ -10,7 +10,7 @@ import { Button, IconButton } from '../design/button.js';
 import { Segmented, SelectField, TextField } from '../design/fields.js';
 import { toApiTime } from '../design/local-time.js';
 import { RangeFields } from '../design/range-fields.js';
-import { useSettled } from '../design/time.js';
+import { useDebounced } from '../design/time.js';
 import { secondsFromNow } from '../design/format.js';
 import { spanOptions, spans } from '../overview/spans.js';
 import { oneOf } from '../shell/query-params.js';
@@ -74,7 +74,7 @@ export function queryOf(filters: Filters): DecisionFilter {
 function TypedFilter({ value, onChange, ...field }: ComponentProps<typeof TextField>) {
   const [typed, setTyped] = useState(value);
   const [passed, setPassed] = useState(value);
-  const settled = useSettled(typed, 300);
+  const settled = useDebounced(typed, 300);
   const pass = useEffectEvent((text: string) => {
     setPassed(text);
     if (text !== value) onChange(text);

@@ -14,7 +14,7 @@ import { useSession } from '../sign-in/session.js';
 import { columnsOf } from './columns.js';
 import { erasedNote } from './erased.js';
 import { queryOf, type Filters } from './filters.js';
-import { useEarlierPlace, usePlace } from './scroll-position.js';
+import { useSavedScrollPosition, useScrollPosition } from './scroll-position.js';
 
 const pageSize = 50;
 const largestPage = 1000;
@@ -32,7 +32,7 @@ export function Results({ filters, onRefresh }: { filters: Filters; onRefresh: (
   const { search } = useLocation();
   // Its own key, so that it never shows rows from the cache, which may have been erased since.
   const key = ['decisions', 'search', useId()];
-  const earlier = useEarlierPlace();
+  const earlier = useSavedScrollPosition();
   const top = useRef(earlier?.top);
   const firstSize = Math.min(Math.max(earlier?.rows ?? 0, pageSize), largestPage);
 
@@ -59,7 +59,7 @@ export function Results({ filters, onRefresh }: { filters: Filters; onRefresh: (
     enabled: found.data !== undefined,
     refetchInterval: refreshEvery,
   });
-  const { table, open } = usePlace(found, earlier);
+  const { table, open } = useScrollPosition(found, earlier);
 
   const empty = found.hasNextPage ? (
     <Empty icon={SearchX} title="No match so far">

@@ -1,8 +1,8 @@
-/** The reader's place in a list of decisions. It is kept in the browser's history, so Back and a reload return to it. */
+/** The reader's position in a list of decisions. It is kept in the browser's history, so Back and a reload return to it. */
 import { useEffect, useEffectEvent, useRef, useState } from 'react';
 import { useLocation, useNavigate } from 'react-router';
 
-export interface Place {
+export interface ScrollPosition {
   /** The `seq` of the list's first row. */
   top: number;
   rows: number;
@@ -12,8 +12,8 @@ export interface Place {
 }
 
 /** As it was when the list appeared. */
-export function useEarlierPlace(): Place | undefined {
-  const { state }: { state: Place | null } = useLocation();
+export function useSavedScrollPosition(): ScrollPosition | undefined {
+  const { state }: { state: ScrollPosition | null } = useLocation();
   return useState(state ?? undefined)[0];
 }
 
@@ -26,7 +26,7 @@ interface List {
 }
 
 /** Returns to `earlier`, and from then on follows the scrolling. `table` goes on an element around the list's table. */
-export function usePlace(list: List, earlier?: Place) {
+export function useScrollPosition(list: List, earlier?: ScrollPosition) {
   const navigate = useNavigate();
   const table = useRef<HTMLDivElement>(null);
   const returning = useRef(earlier);
@@ -34,30 +34,30 @@ export function usePlace(list: List, earlier?: Place) {
   const rowElements = () => [...(table.current?.querySelectorAll('tbody tr') ?? [])];
 
   useEffect(() => {
-    const place = returning.current;
-    if (!place || isFetching || isError) return;
+    const position = returning.current;
+    if (!position || isFetching || isError) return;
     // The row itself may have been erased since.
-    const index = items.findIndex(({ seq }) => seq <= place.row);
+    const index = items.findIndex(({ seq }) => seq <= position.row);
     if (index < 0 && hasNextPage) return void fetchNextPage();
     returning.current = undefined;
     const element = rowElements().at(index);
-    if (element) scrollBy(0, element.getBoundingClientRect().top - place.offset);
+    if (element) scrollBy(0, element.getBoundingClientRect().top - position.offset);
   });
 
-  function placeInView(): Place | undefined {
+  function currentPosition(): ScrollPosition | undefined {
     const offsets = rowElements().map((element) => element.getBoundingClientRect().top);
     const index = offsets.findIndex((offset) => offset >= 0);
     const [first, inView, offset] = [items[0], items[index], offsets[index]];
     if (!first || !inView || offset === undefined) return undefined;
     return { top: first.seq, rows: items.length, row: inView.seq, offset };
   }
-  function keep(place: Place | undefined) {
-    void navigate({ search: location.search }, { replace: true, state: place });
-    return place;
+  function save(position: ScrollPosition | undefined) {
+    void navigate({ search: location.search }, { replace: true, state: position });
+    return position;
   }
 
   // At the top, a reload should bring the newest decisions.
-  const onScrolled = useEffectEvent(() => returning.current ?? keep(scrollY > 0 ? placeInView() : undefined));
+  const onScrolled = useEffectEvent(() => returning.current ?? save(scrollY > 0 ? currentPosition() : undefined));
   useEffect(() => {
     let timer: ReturnType<typeof setTimeout>;
     function onScroll() {
@@ -71,9 +71,9 @@ export function usePlace(list: List, earlier?: Place) {
     };
   }, []);
 
-  /** The page that it opens gets the place too, for its link back. */
+  /** The page that it opens gets the position too, for its link back. */
   function open(pathname: string) {
-    void navigate({ pathname, search: location.search }, { state: keep(placeInView()) });
+    void navigate({ pathname, search: location.search }, { state: save(currentPosition()) });
   }
   return { table, open };
 }

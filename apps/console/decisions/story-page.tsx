@@ -5,11 +5,11 @@ import type { ErasedDecision, KeptDecision } from '#client';
 import { ActionBlock } from '../actions/action.js';
 import { Text } from '../actions/text.js';
 import { Findings, ModelReview, VerdictBanner } from '../actions/verdicts.js';
-import { Opens } from '../design/dialog.js';
+import { DialogButton } from '../design/dialog.js';
 import { Empty, Loaded } from '../design/states.js';
 import { BackLink, Card, Facts, Page, Part } from '../design/surfaces.js';
 import { moment } from '../design/format.js';
-import { trialOf } from '../playground/form.js';
+import { formOf } from '../playground/form.js';
 import { PolicyLink } from '../policy/policy-link.js';
 import { useSession } from '../sign-in/session.js';
 import { EraseDialog } from './erase-dialog.js';
@@ -19,27 +19,27 @@ import { useStory } from './use-story.js';
 
 export function StoryPage({ id }: { id: string }) {
   const { may, key } = useSession();
-  const { search, state: place } = useLocation();
+  const { search, state: scrollPosition } = useLocation();
   const story = useStory(id);
   const kept = story.data?.erased === false ? story.data : undefined;
   const actions = kept && (
     <>
-      {trialOf(kept) && (
+      {formOf(kept) && (
         <Link className="button" to={`/playground?decision=${id}`}>
           <FlaskConical />
           Try in the playground
         </Link>
       )}
       {may('admin') && !key.fleet && (
-        <Opens icon={Eraser} dialog={(close) => <EraseDialog id={id} onClose={close} />}>
+        <DialogButton icon={Eraser} dialog={(close) => <EraseDialog id={id} onClose={close} />}>
           Erase
-        </Opens>
+        </DialogButton>
       )}
     </>
   );
   return (
     <>
-      <BackLink to={{ pathname: '/decisions', search }} state={place}>
+      <BackLink to={{ pathname: '/decisions', search }} state={scrollPosition}>
         Decisions
       </BackLink>
       <Page

@@ -10,7 +10,7 @@ import { Countdown } from '../inbox/countdown.js';
 import { OutcomeText } from '../inbox/outcome.js';
 import { useSession } from '../sign-in/session.js';
 
-const rulings = { allow: 'Allowed it', ask: 'Held it for a person', deny: 'Denied it' };
+const verdictTexts = { allow: 'Allowed it', ask: 'Held it for a person', deny: 'Denied it' };
 
 function endingOf(approval: Approval, mayAnswer: boolean): Step {
   if (approval.status !== 'pending')
@@ -44,7 +44,7 @@ export function Timeline({
         </>
       ),
     },
-    { name: 'Judged', icon: verdictIcons[verdict], tone: verdict, detail: `${rulings[verdict]}, ${where}.` },
+    { name: 'Judged', icon: verdictIcons[verdict], tone: verdict, detail: `${verdictTexts[verdict]}, ${where}.` },
     ...refused.map(({ actor }) => ({
       name: 'Answer refused',
       icon: UserX,

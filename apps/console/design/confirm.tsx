@@ -1,7 +1,7 @@
 /** A button for taking something away, which first says what will follow. */
 import type { ReactNode } from 'react';
 import { useChange } from '../requests/use-change.js';
-import { FormDialog, Opens } from './dialog.js';
+import { FormDialog, DialogButton } from './dialog.js';
 
 interface ConfirmProps<Result> {
   /** The verb, and what it is done to. */
@@ -16,9 +16,9 @@ interface ConfirmProps<Result> {
 export function Confirm<Result>(props: ConfirmProps<Result>) {
   const { action, subject } = props;
   return (
-    <Opens aria-label={`${action} ${subject}`} dialog={(close) => <Question {...props} close={close} />}>
+    <DialogButton aria-label={`${action} ${subject}`} dialog={(close) => <Question {...props} close={close} />}>
       {action}
-    </Opens>
+    </DialogButton>
   );
 }
 

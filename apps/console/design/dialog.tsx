@@ -115,7 +115,7 @@ export function FormDialog({
 }
 
 /** A button that opens a dialog, whose state starts afresh each time. */
-export function Opens({
+export function DialogButton({
   dialog,
   ...button
 }: Parameters<typeof Button>[0] & { dialog: (close: () => void) => ReactNode }) {

@@ -41,7 +41,7 @@ export function Empty({
   );
 }
 
-interface Answerable<Data> {
+interface QueryState<Data> {
   data: Data | undefined;
   error: Error | null;
   dataUpdatedAt: number;
@@ -52,15 +52,15 @@ interface Answerable<Data> {
 }
 
 /** A query forgets its error while it tries again, but the failure stands until an attempt succeeds. */
-export function useStandingError({ error, errorUpdatedAt, dataUpdatedAt }: Answerable<unknown>): Error | null {
+export function useLastError({ error, errorUpdatedAt, dataUpdatedAt }: QueryState<unknown>): Error | null {
   const [last, setLast] = useState(error);
   if (error && error !== last) setLast(error);
   return error ?? (errorUpdatedAt > dataUpdatedAt ? last : null);
 }
 
 /** Shows a query's data once there is some. When a later refresh fails, the data stays, marked as out of date. */
-export function Loaded<Data>({ query, children }: { query: Answerable<Data>; children: (data: Data) => ReactNode }) {
-  const error = useStandingError(query);
+export function Loaded<Data>({ query, children }: { query: QueryState<Data>; children: (data: Data) => ReactNode }) {
+  const error = useLastError(query);
   const data = error && query.dataUpdatedAt === 0 ? undefined : query.data;
   const retry = (
     <Button busy={query.isFetching} onClick={() => void query.refetch()}>

@@ -7,14 +7,14 @@ import { CopyButton } from './button.js';
 
 export type Tone = 'neutral' | 'accent' | 'allow' | 'ask' | 'deny';
 
-interface Headed {
+interface HeaderProps {
   title: string;
   about?: ReactNode;
   actions?: ReactNode;
   children: ReactNode;
 }
 
-export function Page({ title, about, actions, children }: Headed) {
+export function Page({ title, about, actions, children }: HeaderProps) {
   return (
     <div className="page">
       <header className="page-head">
@@ -42,7 +42,7 @@ export function Tabs({ label, tabs }: { label: string; tabs: Record<string, stri
 }
 
 /** `flush` lets a table or a list reach the card's edges. */
-export function Card({ title, about, actions, flush, children }: Partial<Headed> & { flush?: boolean }) {
+export function Card({ title, about, actions, flush, children }: Partial<HeaderProps> & { flush?: boolean }) {
   return (
     <section className="card" aria-label={title}>
       {title && (

@@ -42,7 +42,7 @@ export function useArmed(afterMilliseconds: number): boolean {
 }
 
 /** `value`, once it has stopped changing for a while. */
-export function useSettled<Value>(value: Value, milliseconds: number): Value {
+export function useDebounced<Value>(value: Value, milliseconds: number): Value {
   const [settled, setSettled] = useState(value);
   useEffect(() => {
     const timer = setTimeout(() => setSettled(value), milliseconds);

@@ -19,7 +19,7 @@ function size(bytes: number): string {
   return `${(bytes / 1000 ** power).toLocaleString('en', { maximumFractionDigits: 1 })} ${['B', 'kB', 'MB', 'GB'][power]}`;
 }
 
-function fateOf({ status, detail, expires_at, retention_withdraws_at }: Export): string | null {
+function expiryText({ status, detail, expires_at, retention_withdraws_at }: Export): string | null {
   if (retention_withdraws_at)
     return `Download it before ${moment(retention_withdraws_at)}, when retention erases a decision in it. An export that starts later lasts longer.`;
   return status === 'done' && expires_at ? `Expires on ${moment(expires_at)}.` : detail;
@@ -72,7 +72,7 @@ const columns: Column<Export>[] = [
         <p className="faint">
           <Text>{extentOf(file)}</Text>
         </p>
-        <p className="faint">{fateOf(file)}</p>
+        <p className="faint">{expiryText(file)}</p>
       </>
     ),
   },

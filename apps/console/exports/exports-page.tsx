@@ -1,6 +1,6 @@
 /** What an auditor takes away, and what vouches for it. */
 import { Plus } from 'lucide-react';
-import { Opens } from '../design/dialog.js';
+import { DialogButton } from '../design/dialog.js';
 import { Page } from '../design/surfaces.js';
 import { useSession } from '../sign-in/session.js';
 import { Chain, Verifying } from './chain.js';
@@ -11,9 +11,9 @@ import { Retention } from './retention.js';
 export function ExportsPage() {
   const { key } = useSession();
   const create = (
-    <Opens look="primary" icon={Plus} dialog={(close) => <NewExportDialog onClose={close} />}>
+    <DialogButton look="primary" icon={Plus} dialog={(close) => <NewExportDialog onClose={close} />}>
       New export
-    </Opens>
+    </DialogButton>
   );
   // The chain runs through every fleet, so a key that is confined to one may not see it.
   const seesTheChain = key.fleet === null;

@@ -2,7 +2,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import type { Retention as Forecast } from '#client';
-import { FormDialog, Opens } from '../design/dialog.js';
+import { FormDialog, DialogButton } from '../design/dialog.js';
 import { Failure } from '../design/failure.js';
 import { TextField } from '../design/fields.js';
 import { Loaded, Loading } from '../design/states.js';
@@ -21,12 +21,12 @@ export function Retention() {
   const retention = useQuery({ queryKey: ['retention'], queryFn: () => api.retention.get(), refetchInterval: 30_000 });
   const { data } = retention;
   const edit = may('admin') && data && (
-    <Opens
+    <DialogButton
       aria-label="Change the retention"
       dialog={(close) => <RetentionDialog current={data.days} onClose={close} />}
     >
       Change
-    </Opens>
+    </DialogButton>
   );
   return (
     <Card title="Retention" about="Older decisions are erased, and the chain still verifies." actions={edit}>

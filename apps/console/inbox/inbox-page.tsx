@@ -8,21 +8,21 @@ import { Segmented } from '../design/fields.js';
 import { Empty, Loaded, LoadMore } from '../design/states.js';
 import { Card, Page } from '../design/surfaces.js';
 import { FirstAgent } from '../first-agent/first-agent.js';
-import { useAddress } from '../shell/query-params.js';
+import { useQueryParams } from '../shell/query-params.js';
 import { usePages } from '../requests/use-pages.js';
 import { useSession } from '../sign-in/session.js';
 import { ApprovalPanel } from './approval-panel.js';
 import { Freezes } from './freezes.js';
 import { Queue } from './queue.js';
 import { useShortcuts } from './shortcuts.js';
-import { useWaiting } from './use-pending.js';
+import { usePending } from './use-pending.js';
 
 const views = { waiting: 'Waiting', history: 'History' };
 
 const hasRoomForBoth = () => matchMedia('(width >= 62rem)').matches;
 
 export function InboxPage() {
-  const [{ view }] = useAddress({ view: 'waiting' });
+  const [{ view }] = useQueryParams({ view: 'waiting' });
   const navigate = useNavigate();
   const current = view === 'history' ? view : 'waiting';
   const switcher = (
@@ -50,7 +50,7 @@ export function InboxPage() {
 }
 
 function Waiting() {
-  const waiting = useWaiting();
+  const waiting = usePending();
   const empty = (
     <FirstAgent>
       <Card>
@@ -63,7 +63,7 @@ function Waiting() {
   return (
     <Loaded query={waiting}>
       {({ items, next }) => (
-        <Desk
+        <QueueWithPanel
           approvals={items}
           empty={empty}
           footer={next && <p className="queue-note faint">More are waiting behind these.</p>}
@@ -85,7 +85,7 @@ function Past() {
   );
   return (
     <Loaded query={past}>
-      {(approvals) => <Desk approvals={approvals} empty={empty} footer={<LoadMore query={past} />} />}
+      {(approvals) => <QueueWithPanel approvals={approvals} empty={empty} footer={<LoadMore query={past} />} />}
     </Loaded>
   );
 }
@@ -94,7 +94,7 @@ function Past() {
 const openedByItself = 'opened by itself';
 
 /** The open approval is named in the address, so that nothing else slides under a finger when the queue changes. */
-function Desk({ approvals, empty, footer }: { approvals: Approval[]; empty: ReactNode; footer: ReactNode }) {
+function QueueWithPanel({ approvals, empty, footer }: { approvals: Approval[]; empty: ReactNode; footer: ReactNode }) {
   const openId = useParams()['*'] ?? '';
   const { search, state } = useLocation();
   const chosen = state !== openedByItself;
@@ -117,7 +117,7 @@ function Desk({ approvals, empty, footer }: { approvals: Approval[]; empty: Reac
   }
   const nextWaiting = [following, ...approvals].find((each) => each?.status === 'pending' && each.id !== openId);
   return (
-    <div className="desk" data-open={openId !== ''}>
+    <div className="queue-with-panel" data-open={openId !== ''}>
       <Queue approvals={approvals} openId={openId} linkTo={linkTo} footer={footer} />
       {openId && (
         <ApprovalPanel

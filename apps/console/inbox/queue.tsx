@@ -8,7 +8,7 @@ import { StatusBadge } from '../actions/verdicts.js';
 import { Badge } from '../design/surfaces.js';
 import { When } from '../design/time.js';
 import { Countdown } from './countdown.js';
-import { useSteadyRows } from './use-stable-rows.js';
+import { useStableRows } from './use-stable-rows.js';
 
 interface QueueProps {
   approvals: readonly Approval[];
@@ -26,7 +26,7 @@ export function Queue({ approvals, openId, linkTo, footer }: QueueProps) {
   useEffect(() => {
     list.current?.querySelector('[aria-current]')?.scrollIntoView({ block: 'nearest' });
   }, [openId]);
-  const { rows, hover } = useSteadyRows(approvals);
+  const { rows, hover } = useStableRows(approvals);
   // Beside an open approval the list is one stop for Tab, and J and K move within it.
   const tabStop = (approvals.find(({ id }) => id === openId) ?? approvals[0])?.id;
   return (

@@ -5,7 +5,7 @@ import { useSession } from '../sign-in/session.js';
 
 const queryKey = ['approvals', 'pending'];
 
-export function useWaiting() {
+export function usePending() {
   const { api, may } = useSession();
   return useQuery({
     queryKey,
@@ -18,8 +18,8 @@ export function useWaiting() {
 }
 
 /** Undefined when there are none. */
-export function useWaitingCount(): string | undefined {
-  const { data } = useWaiting();
+export function usePendingCount(): string | undefined {
+  const { data } = usePending();
   return data?.items.length ? `${data.items.length}${data.next ? '+' : ''}` : undefined;
 }
 

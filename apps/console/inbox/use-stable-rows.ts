@@ -1,7 +1,7 @@
 /** Keeps a list's rows in their places while the pointer is over it, so that a click reaches the row that it was aimed at. */
 import { useState } from 'react';
 
-export function useSteadyRows<Row extends { id: string }>(current: readonly Row[]) {
+export function useStableRows<Row extends { id: string }>(current: readonly Row[]) {
   const [held, setHeld] = useState<readonly Row[]>();
   const byId = new Map(current.map((row) => [row.id, row]));
   const heldIds = new Set(held?.map(({ id }) => id));

@@ -12,7 +12,7 @@ import { Empty, Loaded } from '../design/states.js';
 import { Card, Figures, Notice, Page } from '../design/surfaces.js';
 import { count, duration, number, percent, secondsFromNow } from '../design/format.js';
 import { FirstAgent } from '../first-agent/first-agent.js';
-import { oneOf, useAddress } from '../shell/query-params.js';
+import { oneOf, useQueryParams } from '../shell/query-params.js';
 import { useSession } from '../sign-in/session.js';
 import { Ranking } from './ranking.js';
 import { spanForAge, spanOptions, spans } from './spans.js';
@@ -22,7 +22,7 @@ import { VerdictChart } from './verdict-chart.js';
 export function OverviewPage() {
   const { api, tenant } = useSession();
   const [fitting] = useState(() => spanForAge(tenant.created_at));
-  const [address, change] = useAddress({ span: '', fleet: '' });
+  const [address, change] = useQueryParams({ span: '', fleet: '' });
   const span = oneOf(spans, address.span, fitting);
   const fleet = address.fleet || undefined;
   const summary = useQuery({

@@ -7,7 +7,7 @@ export const kinds = { command: 'Command', url: 'URL', file: 'File' };
 export const shells = { bash: 'Bash', powershell: 'PowerShell', cmd: 'cmd' };
 export const operations = { read: 'Read', write: 'Write', delete: 'Delete' };
 
-export const blankTrial = {
+export const blankForm = {
   kind: 'command',
   text: '',
   shell: 'bash',
@@ -23,12 +23,22 @@ export const blankTrial = {
   unattendedKey: false,
   yolo: false,
 };
-export type Trial = typeof blankTrial;
+export type PlaygroundForm = typeof blankForm;
 
 const given = (text: string) => text.trim() || undefined;
 
-function actionOf({ kind, text, shell, operation, content, realPath, mode, resolved, ...trial }: Trial): Action {
-  const cwd = given(trial.cwd);
+function actionOf({
+  kind,
+  text,
+  shell,
+  operation,
+  content,
+  realPath,
+  mode,
+  resolved,
+  ...form
+}: PlaygroundForm): Action {
+  const cwd = given(form.cwd);
   if (kind === 'url') return { kind, url: text.trim(), resolved: resolved.match(/[^\s,]+/g) ?? undefined };
   if (kind === 'file')
     return {
@@ -43,10 +53,10 @@ function actionOf({ kind, text, shell, operation, content, realPath, mode, resol
   return { kind: 'command', command: text, shell: oneOf(shells, shell, 'bash'), cwd };
 }
 
-export function requestOf(trial: Trial): EvaluationRequest {
-  const { fleet, backend, unattended, unattendedKey, yolo } = trial;
+export function requestOf(form: PlaygroundForm): EvaluationRequest {
+  const { fleet, backend, unattended, unattendedKey, yolo } = form;
   return {
-    action: actionOf(trial),
+    action: actionOf(form),
     fleet: fleet || undefined,
     env_type: oneOf(backends, backend, 'local'),
     unattended,
@@ -56,16 +66,16 @@ export function requestOf(trial: Trial): EvaluationRequest {
 }
 
 /** Undefined for a kind of action that the form has no fields for. */
-export function trialOf({ request, fleet, unattended_key: unattendedKey }: KeptDecision): Trial | undefined {
+export function formOf({ request, fleet, unattended_key: unattendedKey }: KeptDecision): PlaygroundForm | undefined {
   const { action, env_type: backend = 'local', unattended = false, yolo = false } = request;
-  const trial = { ...blankTrial, kind: action.kind, fleet, backend, unattended, unattendedKey, yolo };
-  if (action.kind === 'url') return { ...trial, text: action.url, resolved: action.resolved?.join(', ') ?? '' };
+  const form = { ...blankForm, kind: action.kind, fleet, backend, unattended, unattendedKey, yolo };
+  if (action.kind === 'url') return { ...form, text: action.url, resolved: action.resolved?.join(', ') ?? '' };
   if (action.kind === 'file') {
     const { path, operation, cwd = '', real_path: realPath = '', mode = '' } = action;
     const octal = typeof mode === 'number' ? mode.toString(8).padStart(4, '0') : mode;
-    return { ...trial, text: path, operation, cwd, realPath, mode: octal };
+    return { ...form, text: path, operation, cwd, realPath, mode: octal };
   }
   if (action.kind === 'command')
-    return { ...trial, text: action.command, shell: action.shell ?? 'bash', cwd: action.cwd ?? '' };
+    return { ...form, text: action.command, shell: action.shell ?? 'bash', cwd: action.cwd ?? '' };
   return undefined;
 }

@@ -10,12 +10,12 @@ import { useStory } from '../decisions/use-story.js';
 import { Checkbox, CodeField, Segmented, SelectField, TextField } from '../design/fields.js';
 import { Empty, Loaded, Loading } from '../design/states.js';
 import { Card, Notice, Page } from '../design/surfaces.js';
-import { useSettled } from '../design/time.js';
-import { oneOf, useAddress } from '../shell/query-params.js';
+import { useDebounced } from '../design/time.js';
+import { oneOf, useQueryParams } from '../shell/query-params.js';
 import { useSession } from '../sign-in/session.js';
 import { Origin } from './origin.js';
 import { Result } from './result.js';
-import { blankTrial, kinds, operations, requestOf, shells, trialOf, type Trial } from './form.js';
+import { blankForm, kinds, operations, requestOf, shells, formOf, type PlaygroundForm } from './form.js';
 
 const examples = {
   command: [
@@ -29,7 +29,7 @@ const examples = {
 };
 
 export function PlaygroundPage() {
-  const [{ decision }] = useAddress({ decision: '' });
+  const [{ decision }] = useQueryParams({ decision: '' });
   return (
     <Page
       title="Playground"
@@ -44,7 +44,7 @@ function FromDecision({ id }: { id: string }) {
   return (
     <Loaded query={useStory(id)}>
       {(story) =>
-        story.erased || !trialOf(story) ? (
+        story.erased || !formOf(story) ? (
           <>
             <Notice tone="ask">
               Decision {story.seq} {story.erased ? 'has been erased' : 'is of a kind that cannot be tried here'}.
@@ -61,17 +61,17 @@ function FromDecision({ id }: { id: string }) {
 
 function Playground({ origin }: { origin?: KeptDecision }) {
   const { api } = useSession();
-  const [first] = useState((origin && trialOf(origin)) ?? blankTrial);
-  const [trial, setTrial] = useState(first);
-  const bound = <Name extends keyof Trial>(name: Name) => ({
-    value: trial[name],
-    onChange: (value: Trial[Name]) => setTrial({ ...trial, [name]: value }),
+  const [first] = useState((origin && formOf(origin)) ?? blankForm);
+  const [form, setForm] = useState(first);
+  const bound = <Name extends keyof PlaygroundForm>(name: Name) => ({
+    value: form[name],
+    onChange: (value: PlaygroundForm[Name]) => setForm({ ...form, [name]: value }),
   });
-  const kind = oneOf(kinds, trial.kind, 'command');
+  const kind = oneOf(kinds, form.kind, 'command');
 
-  const settled = useSettled(trial, 200);
-  const request = requestOf(settled);
-  const isBlank = settled.text.trim() === '';
+  const debounced = useDebounced(form, 200);
+  const request = requestOf(debounced);
+  const isBlank = debounced.text.trim() === '';
   const result = useQuery({
     queryKey: ['evaluation', request],
     queryFn: async () => ({ action: request.action, evaluation: await api.evaluate(request) }),
@@ -87,7 +87,7 @@ function Playground({ origin }: { origin?: KeptDecision }) {
             label="Kind of action"
             options={kinds}
             value={kind}
-            onChange={(next) => setTrial({ ...trial, kind: next, text: '' })}
+            onChange={(next) => setForm({ ...form, kind: next, text: '' })}
           />
           <CodeField
             label={kind === 'file' ? 'Path' : kinds[kind]}
@@ -95,7 +95,7 @@ function Playground({ origin }: { origin?: KeptDecision }) {
             {...bound('text')}
           />
           <div className="fields">
-            <FleetField {...bound('fleet')} value={trial.fleet || 'default'} />
+            <FleetField {...bound('fleet')} value={form.fleet || 'default'} />
             <SelectField<string> label="Backend" options={backends} {...bound('backend')} />
             {kind === 'command' && <SelectField<string> label="Shell" options={shells} {...bound('shell')} />}
             {kind === 'file' && <SelectField<string> label="Operation" options={operations} {...bound('operation')} />}
@@ -108,16 +108,16 @@ function Playground({ origin }: { origin?: KeptDecision }) {
               </>
             )}
           </div>
-          {kind === 'file' && trial.operation === 'write' && (
+          {kind === 'file' && form.operation === 'write' && (
             <CodeField label="Content" rows={4} {...bound('content')} />
           )}
           <div className="fields">
             <Checkbox
               label="Unattended"
-              value={trial.unattended}
-              onChange={(on) => setTrial({ ...trial, unattended: on, unattendedKey: on })}
+              value={form.unattended}
+              onChange={(on) => setForm({ ...form, unattended: on, unattendedKey: on })}
             />
-            {(trial.unattended || trial.unattendedKey) && (
+            {(form.unattended || form.unattendedKey) && (
               <Checkbox label="Its key says so" {...bound('unattendedKey')} />
             )}
             <Checkbox label="Claims yolo" {...bound('yolo')} />
@@ -125,7 +125,7 @@ function Playground({ origin }: { origin?: KeptDecision }) {
           <div className="examples" role="group" aria-label="Examples">
             <span className="faint">Or try one of these</span>
             {examples[kind].map((text) => (
-              <button key={text} type="button" className="mono" onClick={() => setTrial({ ...trial, text })}>
+              <button key={text} type="button" className="mono" onClick={() => setForm({ ...form, text })}>
                 {text}
               </button>
             ))}
@@ -137,13 +137,13 @@ function Playground({ origin }: { origin?: KeptDecision }) {
           <Empty icon={FlaskConical} title="Type something to try">
             The verdict appears as you type, with each step that led to it.
           </Empty>
-        ) : settled !== trial ? (
+        ) : debounced !== form ? (
           <Loading />
         ) : (
           <Loaded query={result}>
             {(tried) => (
               <Result {...tried}>
-                {origin && <Origin decision={origin} evaluation={tried.evaluation} edited={trial !== first} />}
+                {origin && <Origin decision={origin} evaluation={tried.evaluation} edited={form !== first} />}
               </Result>
             )}
           </Loaded>

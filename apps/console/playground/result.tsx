@@ -1,4 +1,4 @@
-/** A dry run's verdict, its findings, and each step of the chain. */
+/** A dry run's verdict, its findings, and each step of the decision. */
 import { ArrowDown } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Action, Evaluation, Trace } from '#client';

@@ -9,9 +9,9 @@ import { TextField } from '../design/fields.js';
 import { Empty, Loaded } from '../design/states.js';
 import { Badge, Card, Notice } from '../design/surfaces.js';
 import { Table, type Column } from '../design/table.js';
-import { useSettled } from '../design/time.js';
+import { useDebounced } from '../design/time.js';
 import { count, number } from '../design/format.js';
-import { useAddress } from '../shell/query-params.js';
+import { useQueryParams } from '../shell/query-params.js';
 import { useSession } from '../sign-in/session.js';
 import { NoEffect } from './comparison.js';
 import { pollEvery, useNewestRevision } from './publications.js';
@@ -59,18 +59,18 @@ const siteIn = (text: string) => (/^\S{1,1000}[.:]\S{1,1000}$/.test(text) ? text
 /** A null fleet gives the organisation's layer alone. */
 export function Effective({ fleet }: { fleet: string | null }) {
   const { api, key: own } = useSession();
-  const [address, change] = useAddress({ as_of: '', find: '' });
+  const [address, change] = useQueryParams({ as_of: '', find: '' });
   const [typed, setTyped] = useState(address.as_of.replace(/\D/g, ''));
   const [sought, setSought] = useState(address.find);
-  const asOf = useSettled(typed, 300);
+  const asOf = useDebounced(typed, 300);
   const revision = asOf === '' ? undefined : Number(asOf);
-  const settled = useSettled(sought.trim(), 300);
+  const settled = useDebounced(sought.trim(), 300);
   const site = siteIn(settled);
   const { data: newest } = useNewestRevision();
   const effective = useQuery({
     queryKey: ['policy', 'effective', fleet, revision, revision ?? newest, site],
     queryFn: async () => ({
-      ...(await (fleet ? api.policy.effective(fleet, revision, site) : api.policy.floor(revision, site))),
+      ...(await (fleet ? api.policy.effective(fleet, revision, site) : api.policy.effectiveForOrg(revision, site))),
       site,
     }),
     // The rules stay while a site is looked up, but never under another revision's number.

@@ -3,7 +3,7 @@ import { FileText, Plus } from 'lucide-react';
 import { useState } from 'react';
 import { visible } from '#contract';
 import { Confirm } from '../design/confirm.js';
-import { FormDialog, Opens } from '../design/dialog.js';
+import { FormDialog, DialogButton } from '../design/dialog.js';
 import { TextField } from '../design/fields.js';
 import { fileOf, type PolicyDocument } from './draft.js';
 
@@ -48,7 +48,7 @@ export function FileTabs({ document, open, onOpen, onEdit }: FileTabsProps) {
           <p>It leaves your draft. What is in force changes only when you publish.</p>
         </Confirm>
       )}
-      <Opens
+      <DialogButton
         look="quiet"
         icon={Plus}
         data-square

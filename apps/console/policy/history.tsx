@@ -9,7 +9,7 @@ import { Badge, Card } from '../design/surfaces.js';
 import { Table, type Column } from '../design/table.js';
 import { When } from '../design/time.js';
 import { count } from '../design/format.js';
-import { useAddress } from '../shell/query-params.js';
+import { useQueryParams } from '../shell/query-params.js';
 import { usePages } from '../requests/use-pages.js';
 import { useSession } from '../sign-in/session.js';
 import { pollEvery } from './publications.js';
@@ -25,7 +25,7 @@ function titleOf({ comment, suggestions }: ListedRevision): string {
 
 export function History({ fleet }: { fleet: string | null }) {
   const { api } = useSession();
-  const [{ revision: open, file, line }, change] = useAddress(nothingOpen);
+  const [{ revision: open, file, line }, change] = useQueryParams(nothingOpen);
   const [rollback, setRollback] = useState<{ to: number; inForce: ListedRevision }>();
   const revisions = usePages(
     ['policy', 'revisions', fleet],

@@ -26,28 +26,28 @@ tests: # run at every publication
   - { command: "git push --force origin main", expect: deny }
 `;
 
-interface DraftingProps {
+interface DraftProps {
   published: StoredPolicy;
   onPublished: (revision: number) => void;
 }
 
-export function Workbench({ fleet }: { fleet: string | null }) {
+export function LayerEditor({ fleet }: { fleet: string | null }) {
   // Until one's own publication has been read back, the text that it replaced must not pass for what is in force.
   const [own, setOwn] = useState(0);
   return (
     <Loaded query={usePublished(fleet)}>
       {(published) =>
-        published.revision < own ? <Loading /> : <Drafting published={published} onPublished={setOwn} />
+        published.revision < own ? <Loading /> : <DraftLoader published={published} onPublished={setOwn} />
       }
     </Loaded>
   );
 }
 
-function Drafting(props: DraftingProps) {
-  return <Loaded query={useDraft(props.published)}>{(editing) => <Bench {...props} editing={editing} />}</Loaded>;
+function DraftLoader(props: DraftProps) {
+  return <Loaded query={useDraft(props.published)}>{(editing) => <DraftEditor {...props} editing={editing} />}</Loaded>;
 }
 
-function Bench({ published, onPublished, editing }: DraftingProps & { editing: Editing }) {
+function DraftEditor({ published, onPublished, editing }: DraftProps & { editing: Editing }) {
   const { document, edit, isChanged, isBehind } = editing;
   const [chosen, setChosen] = useState<string>();
   // What is reviewed is what is published, whatever arrives while the dialog is open.

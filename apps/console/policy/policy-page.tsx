@@ -3,17 +3,17 @@ import './policy.css';
 import { Navigate, Route, Routes } from 'react-router';
 import { FleetField } from '../access/fleet-field.js';
 import { Page, Tabs } from '../design/surfaces.js';
-import { useAddress } from '../shell/query-params.js';
+import { useQueryParams } from '../shell/query-params.js';
 import { useSession } from '../sign-in/session.js';
 import { Effective } from './effective.js';
 import { History } from './history.js';
-import { Workbench } from './layer-editor.js';
+import { LayerEditor } from './layer-editor.js';
 
 const tabs = { '/policy': 'Editor', '/policy/history': 'History', '/policy/effective': 'In force' };
 
 export default function PolicyPage() {
   const { key } = useSession();
-  const [address, change] = useAddress({ fleet: '' });
+  const [address, change] = useQueryParams({ fleet: '' });
   const fleet = key.fleet ?? (address.fleet || null);
   const layer = (
     <FleetField
@@ -32,7 +32,7 @@ export default function PolicyPage() {
     >
       <Tabs label="Policy" tabs={tabs} />
       <Routes>
-        <Route index element={<Workbench key={fleet} fleet={fleet} />} />
+        <Route index element={<LayerEditor key={fleet} fleet={fleet} />} />
         <Route path="history" element={<History key={fleet} fleet={fleet} />} />
         <Route path="effective" element={<Effective key={fleet} fleet={fleet} />} />
         <Route path="*" element={<Navigate to="/policy" replace />} />

@@ -5,8 +5,8 @@ import { useMemo } from 'react';
 import type { PolicyProblem, Validation } from '#client';
 import { Text } from '../actions/text.js';
 import { Failure } from '../design/failure.js';
-import { useStandingError } from '../design/states.js';
-import { useSettled } from '../design/time.js';
+import { useLastError } from '../design/states.js';
+import { useDebounced } from '../design/time.js';
 import { count } from '../design/format.js';
 import { useSession } from '../sign-in/session.js';
 import { conflictsIn, fileOf, type PolicyDocument } from './draft.js';
@@ -22,7 +22,7 @@ const largeDocument = 1 << 20;
 export function useProblems(document: PolicyDocument, fleet: string | null) {
   const { api } = useSession();
   const size = Object.values(document.files).reduce((sum, text) => sum + text.length, document.source.length);
-  const settled = useSettled(document, size > largeDocument ? 3000 : 400);
+  const settled = useDebounced(document, size > largeDocument ? 3000 : 400);
   // An id stands for the document in the key, which is serialised at every render.
   const id = useMemo(() => Math.random(), [settled]);
   // The other layers bear on whether a draft is valid.
@@ -47,7 +47,7 @@ export function useProblems(document: PolicyDocument, fleet: string | null) {
     [validation],
   );
   const isCurrent = settled === document && check.isSuccess && !check.isPlaceholderData;
-  const error = useStandingError(check);
+  const error = useLastError(check);
   return {
     problems,
     validation,

@@ -16,4 +16,4 @@ export function useNewestRevision() {
 }
 
 /** A `catch` handler. Losing a race is no failure: the page then says who published first. */
-export const unlessOvertaken = (error: unknown) => (statusOf(error) === 412 ? undefined : Promise.reject(error));
+export const ignoreConflict = (error: unknown) => (statusOf(error) === 412 ? undefined : Promise.reject(error));

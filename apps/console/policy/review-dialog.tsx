@@ -7,7 +7,7 @@ import { useChange } from '../requests/use-change.js';
 import { useSession } from '../sign-in/session.js';
 import { Backtest } from './backtest.js';
 import { Comparison } from './comparison.js';
-import { unlessOvertaken } from './publications.js';
+import { ignoreConflict } from './publications.js';
 
 interface ReviewProps {
   draft: PolicyDraft;
@@ -28,7 +28,7 @@ export function ReviewDialog({ draft, base, newer, comment, onComment, onPublish
     () =>
       api.policy
         .publish({ ...document, comment: comment.trim() || undefined }, { fleet, ifMatch: base })
-        .catch(unlessOvertaken),
+        .catch(ignoreConflict),
     {
       what: 'Publishing',
       refreshes: ['policy'],

@@ -9,7 +9,7 @@ import { Notice } from '../design/surfaces.js';
 import { useChange } from '../requests/use-change.js';
 import { useSession } from '../sign-in/session.js';
 import { Changes, useComparison } from './comparison.js';
-import { unlessOvertaken } from './publications.js';
+import { ignoreConflict } from './publications.js';
 
 export const revisionName = (revision: number): string => (revision === 0 ? 'no policy' : `revision ${revision}`);
 
@@ -30,7 +30,7 @@ export function RollbackDialog({ to, inForce, onClose }: RollbackProps) {
     () =>
       api.policy
         .rollBack({ revision: to, fleet, comment: comment.trim() || undefined }, { ifMatch: from })
-        .catch(unlessOvertaken),
+        .catch(ignoreConflict),
     {
       what: `Rolling back to ${revisionName(to)}`,
       refreshes: ['policy'],

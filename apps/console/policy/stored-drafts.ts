@@ -16,11 +16,11 @@ function storedDrafts(): [string, Draft][] {
 
 const drafts = new Map(storedDrafts());
 
-export const keptDraft = (name: string): Draft | undefined => drafts.get(name);
+export const storedDraft = (name: string): Draft | undefined => drafts.get(name);
 
 export const hasDrafts = (): boolean => drafts.size > 0;
 
-export function keepDraft(name: string, draft: Draft | undefined): void {
+export function storeDraft(name: string, draft: Draft | undefined): void {
   drafts.delete(name);
   sessionStorage.removeItem(prefix + name);
   if (!draft) return;
@@ -33,7 +33,7 @@ export function keepDraft(name: string, draft: Draft | undefined): void {
 }
 
 export function discardDrafts(): void {
-  for (const name of drafts.keys()) keepDraft(name, undefined);
+  for (const name of drafts.keys()) storeDraft(name, undefined);
 }
 
 addEventListener('beforeunload', (event) => {

@@ -3,7 +3,7 @@ import { GitMerge } from 'lucide-react';
 import type { StoredPolicy } from '#client';
 import { Text } from '../actions/text.js';
 import { Button } from '../design/button.js';
-import { Dialog, DialogBody, Opens } from '../design/dialog.js';
+import { Dialog, DialogBody, DialogButton } from '../design/dialog.js';
 import { Notice } from '../design/surfaces.js';
 import { Comparison } from './comparison.js';
 
@@ -25,7 +25,7 @@ export function TheirChanges({
   );
   const actions = (
     <>
-      <Opens dialog={theirs}>See their changes</Opens>
+      <DialogButton dialog={theirs}>See their changes</DialogButton>
       <Button look="primary" icon={GitMerge} onClick={onMerge}>
         Merge into my draft
       </Button>

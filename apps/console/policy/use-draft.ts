@@ -4,7 +4,7 @@ import { useEffect, useEffectEvent, useMemo, useState } from 'react';
 import type { StoredPolicy } from '#client';
 import { useSession } from '../sign-in/session.js';
 import { documentOf, draftOf, merged, type Draft, type PolicyDocument } from './draft.js';
-import { keepDraft, keptDraft } from './stored-drafts.js';
+import { storeDraft, storedDraft } from './stored-drafts.js';
 import { useNewestRevision } from './publications.js';
 
 const revisionKey = (revision: number) => ['revision', revision];
@@ -42,14 +42,14 @@ export function useRevision(revision: number, known?: StoredPolicy) {
 export function useDraft(published: StoredPolicy) {
   const { tenant, key } = useSession();
   const name = `${tenant.id}:${key.name}:${published.fleet ?? ''}`;
-  const [draft, setDraft] = useState(() => keptDraft(name));
+  const [draft, setDraft] = useState(() => storedDraft(name));
   const isBehind = draft !== undefined && draft.base < published.revision;
   const baseQuery = useRevision(draft?.base ?? published.revision, isBehind ? undefined : published);
   const base = baseQuery.data;
   const document = useMemo(() => base && documentOf(base, draft), [base, draft]);
 
   function keep(next: Draft | undefined) {
-    keepDraft(name, next);
+    storeDraft(name, next);
     setDraft(next);
   }
   // As when a publication went through and its answer was lost.

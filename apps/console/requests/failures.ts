@@ -1,4 +1,4 @@
-/** Every request that has failed, until it heals or is dismissed. Those that no page has in view are listed on top. */
+/** Every request that has failed, until it succeeds or is dismissed. Those that no page has in view are listed on top. */
 import { useSyncExternalStore } from 'react';
 
 export interface FailedRequest {

@@ -8,7 +8,7 @@ export const identityKey = ['me'];
 export const statusOf = (error: unknown): number | undefined =>
   error instanceof GatehouseError ? error.status : undefined;
 
-const mayHeal = (error: unknown) => (statusOf(error) ?? 500) >= 500;
+const isTransient = (error: unknown) => (statusOf(error) ?? 500) >= 500;
 
 export function forgetAnswers(): void {
   queryClient.removeQueries({ predicate: ({ queryKey }) => queryKey[0] !== identityKey[0] });
@@ -40,8 +40,8 @@ export const queryClient = new QueryClient({
   defaultOptions: {
     queries: {
       networkMode: 'always',
-      retry: (failures, error) => failures < 1 && mayHeal(error),
-      refetchInterval: ({ state }) => state.error !== null && mayHeal(state.error) && 5000,
+      retry: (failures, error) => failures < 1 && isTransient(error),
+      refetchInterval: ({ state }) => state.error !== null && isTransient(state.error) && 5000,
     },
   },
 });

@@ -4,7 +4,7 @@ import { Component, type ReactNode } from 'react';
 import { Button } from '../design/button.js';
 import { Empty } from '../design/states.js';
 
-export class CrashBarrier extends Component<{ children: ReactNode }, { crashed: boolean }> {
+export class ErrorBoundary extends Component<{ children: ReactNode }, { crashed: boolean }> {
   override state = { crashed: false };
 
   static getDerivedStateFromError() {

@@ -5,7 +5,7 @@ import { NavLink, useLocation } from 'react-router';
 import { Text } from '../actions/text.js';
 import { Dialog, DialogBody } from '../design/dialog.js';
 import logo from '../design/logo.svg';
-import { useWaitingCount } from '../inbox/use-pending.js';
+import { usePendingCount } from '../inbox/use-pending.js';
 import { useSession } from '../sign-in/session.js';
 import { Account } from './account.js';
 import type { Section } from './sections.js';
@@ -26,7 +26,7 @@ function Brand() {
 }
 
 function Links({ sections, onFollow }: { sections: readonly Section[]; onFollow?: () => void }) {
-  const waiting = useWaitingCount();
+  const waiting = usePendingCount();
   return sections.map(({ path, name, icon: Icon }) => (
     <NavLink key={path} to={path} onClick={onFollow}>
       <Icon />

@@ -2,7 +2,7 @@
 import { useSearchParams } from 'react-router';
 
 /** A value that equals its default is left out of the address. */
-export function useAddress<Name extends string>(defaults: Record<Name, string>) {
+export function useQueryParams<Name extends string>(defaults: Record<Name, string>) {
   const [search, setSearch] = useSearchParams();
   const values = { ...defaults };
   for (const name in defaults) values[name] = search.get(name) ?? defaults[name];

@@ -7,9 +7,9 @@ import { FailureList } from '../design/failure.js';
 import { Empty, Loading } from '../design/states.js';
 import { Card, Page } from '../design/surfaces.js';
 import { Toasts } from '../design/toasts.js';
-import { useWaitingCount } from '../inbox/use-pending.js';
+import { usePendingCount } from '../inbox/use-pending.js';
 import { useSession } from '../sign-in/session.js';
-import { CrashBarrier } from './error-boundary.js';
+import { ErrorBoundary } from './error-boundary.js';
 import { PhoneBars, Sidebar } from './navigation.js';
 import { sections, type Section } from './sections.js';
 
@@ -48,9 +48,9 @@ export function Shell() {
 
 function SectionPage({ section: { name, role, page: Content }, allowed }: { section: Section; allowed: boolean }) {
   const { key } = useSession();
-  const waiting = useWaitingCount();
+  const waiting = usePendingCount();
   return (
-    <CrashBarrier>
+    <ErrorBoundary>
       <title>{`${waiting ? `(${waiting}) ` : ''}${name} · Gatehouse`}</title>
       {allowed ? (
         <Suspense fallback={<Loading />}>
@@ -65,6 +65,6 @@ function SectionPage({ section: { name, role, page: Content }, allowed }: { sect
           </Card>
         </Page>
       )}
-    </CrashBarrier>
+    </ErrorBoundary>
   );
 }

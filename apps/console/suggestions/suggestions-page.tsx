@@ -11,7 +11,7 @@ import { Empty, Loaded } from '../design/states.js';
 import { Card, Notice, Page, Progress } from '../design/surfaces.js';
 import { When } from '../design/time.js';
 import { count, number } from '../design/format.js';
-import { oneOf, useAddress } from '../shell/query-params.js';
+import { oneOf, useQueryParams } from '../shell/query-params.js';
 import { useChange } from '../requests/use-change.js';
 import { useSession } from '../sign-in/session.js';
 import { SuggestionCard } from './suggestion-card.js';
@@ -28,7 +28,7 @@ const isMining = (list?: SuggestionList) => list?.run?.status === 'pending' || l
 
 export function SuggestionsPage() {
   const { api } = useSession();
-  const [address, change] = useAddress({ days: '90' });
+  const [address, change] = useQueryParams({ days: '90' });
   const days = oneOf(periods, address.days, '90');
   const list = useQuery({
     queryKey: ['suggestions', days],

@@ -5,7 +5,7 @@ import type { CompiledLayer } from '../layer.js';
 import { listsByRule, lists } from '../layering/keys.js';
 import { quote, type Written } from '../problem.js';
 
-export interface IdleEntry extends Written<string> {
+export interface IneffectiveEntry extends Written<string> {
   /** Completes "it has no effect: …". */
   readonly why: string;
 }
@@ -18,31 +18,31 @@ const maxComparisons = 3_000_000;
 /** What evaluating an entry costs with no rules at all. */
 const comparisonsToRead = 250;
 
-interface IdleCheck {
-  readonly idle: IdleEntry[];
+interface CheckedEntries {
+  readonly ineffective: IneffectiveEntry[];
   readonly firstUnchecked?: Written<string>;
 }
 
 /** `policy` is the one that the layer is part of. Yields after each entry. */
-export function* idleEntries(policy: Policy, layer: CompiledLayer): Generator<void, IdleCheck> {
+export function* ineffectiveEntries(policy: Policy, layer: CompiledLayer): Generator<void, CheckedEntries> {
   const { approvals, guards } = policy.spec;
-  const rivals = [approvals.deny, approvals.ask, guards.paths.deny, guards.paths.ask, guards.tools.ask];
-  const rules = rivals.reduce((sum, { length }) => sum + length, 0);
-  if (rules === 0) return { idle: [] };
+  const overridingLists = [approvals.deny, approvals.ask, guards.paths.deny, guards.paths.ask, guards.tools.ask];
+  const rules = overridingLists.reduce((sum, { length }) => sum + length, 0);
+  if (rules === 0) return { ineffective: [] };
 
   // Each evaluation scans the allowlist, and only the organisation's can clear what overrides a fleet's entry.
   const allowlist = layer.origin === 'org' ? [] : policy.allowlist.filter(({ source }) => source === 'org');
   const judging = { ...policy, allowlist };
   const entries = lists.allowlist.in(layer.written);
   const checked = Math.floor(maxComparisons / (comparisonsToRead + rules + allowlist.length));
-  const idle: IdleEntry[] = [];
+  const ineffective: IneffectiveEntry[] = [];
   for (const entry of entries.slice(0, checked)) {
     const ruleId = /^rule:\s*(.*)/i.exec(entry.value.trim())?.[1]?.toLowerCase();
     const why = ruleId === undefined ? overridingRule(judging, layer, entry.value) : emptyRule(layer, ruleId);
-    if (why) idle.push({ ...entry, why });
+    if (why) ineffective.push({ ...entry, why });
     yield;
   }
-  return { idle, firstUnchecked: entries[checked] };
+  return { ineffective, firstUnchecked: entries[checked] };
 }
 
 function overridingRule(policy: Policy, { origin }: CompiledLayer, entry: string): string | undefined {

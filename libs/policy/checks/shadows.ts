@@ -5,31 +5,31 @@ import { lists, type RuleList } from '../layering/keys.js';
 import { problemAt, quote, type Problem, type Written } from '../problem.js';
 
 /** Whether `wide` matches all that `narrow` does. */
-type Covers = (wide: string, narrow: string) => boolean;
+type Subsumes = (wide: string, narrow: string) => boolean;
 
 /** Every pair is compared, so in a longer list only repeats are looked for. */
 const MAX_COMPARED = 500;
 
-const coversByPrefix =
-  (wildcard: string): Covers =>
+const subsumesByPrefix =
+  (wildcard: string): Subsumes =>
   (wide, narrow) =>
     wide === narrow || (wide.endsWith(wildcard) && narrow.startsWith(wide.slice(0, -wildcard.length)));
 
 /** Most pairs part ways in their first letters, which is far cheaper to see. */
-const coversCommands: Covers = (wide, narrow) =>
+const subsumesCommand: Subsumes = (wide, narrow) =>
   narrow.toLowerCase().startsWith(/^[\w -]*\w|^/.exec(wide.toLowerCase())?.[0] ?? '') && patternShadows(wide, narrow);
 
-/** A wider allowlist entry clears less than one that spells the dangerous words out, so only a repeat is idle. */
-const repeats: Covers = (wide, narrow) => wide === narrow;
+/** A wider allowlist entry clears less than one that spells the dangerous words out, so only a repeat is ineffective. */
+const isRepeat: Subsumes = (wide, narrow) => wide === narrow;
 
-const rivals: readonly [list: RuleList, among: Covers, overriddenBy?: [RuleList, Covers]][] = [
-  [lists.deny, coversCommands],
-  [lists.ask, coversCommands, [lists.deny, coversCommands]],
-  [lists.allowlist, repeats, [lists.deny, coversCommands]],
-  [lists.deniedPaths, coversByPrefix('**')],
-  [lists.askedPaths, coversByPrefix('**'), [lists.deniedPaths, coversByPrefix('**')]],
-  [lists.deniedTools, coversByPrefix('*')],
-  [lists.askedTools, coversByPrefix('*'), [lists.deniedTools, coversByPrefix('*')]],
+const comparisons: readonly [list: RuleList, among: Subsumes, overriddenBy?: [RuleList, Subsumes]][] = [
+  [lists.deny, subsumesCommand],
+  [lists.ask, subsumesCommand, [lists.deny, subsumesCommand]],
+  [lists.allowlist, isRepeat, [lists.deny, subsumesCommand]],
+  [lists.deniedPaths, subsumesByPrefix('**')],
+  [lists.askedPaths, subsumesByPrefix('**'), [lists.deniedPaths, subsumesByPrefix('**')]],
+  [lists.deniedTools, subsumesByPrefix('*')],
+  [lists.askedTools, subsumesByPrefix('*'), [lists.deniedTools, subsumesByPrefix('*')]],
 ];
 
 const shadowed = (entry: Written<string>, by: string, where: string): Problem =>
@@ -37,17 +37,17 @@ const shadowed = (entry: Written<string>, by: string, where: string): Problem =>
 
 export function shadowedRules(layer: CompiledLayer): Problem[] {
   const { written } = layer;
-  const globs = rivals.flatMap(([list, covers, overriddenBy]) => {
+  const globs = comparisons.flatMap(([list, subsumes, overriddenBy]) => {
     const entries = list.in(written);
     if (entries.length > MAX_COMPARED) return repeated(entries);
     const stronger = overriddenBy?.[0].in(written).slice(0, MAX_COMPARED) ?? [];
     return entries.flatMap((entry, index) => {
       const by =
         stronger.find((other) => overriddenBy?.[1](other.value, entry.value)) ??
-        // Of two rules that cover each other, the later is the idle one.
+        // Of two rules that cover each other, the later is the ineffective one.
         entries.find(
           (other, at) =>
-            at !== index && covers(other.value, entry.value) && (at < index || !covers(entry.value, other.value)),
+            at !== index && subsumes(other.value, entry.value) && (at < index || !subsumes(entry.value, other.value)),
         );
       return by ? shadowed(entry, by.value, `${by.path}, line ${by.line}`) : [];
     });
@@ -64,16 +64,16 @@ function repeated(entries: readonly Written<string>[]): Problem[] {
 }
 
 /** What the organisation denies, a fleet can neither ask about nor allow. */
-export function shadowedByFloor(org: CompiledLayer, fleet: CompiledLayer): Problem[] {
-  return rivals.flatMap(([list, , overriddenBy]) => {
+export function shadowedByOrg(org: CompiledLayer, fleet: CompiledLayer): Problem[] {
+  return comparisons.flatMap(([list, , overriddenBy]) => {
     if (!overriddenBy) return [];
-    const [denyList, covers] = overriddenBy;
+    const [denyList, subsumes] = overriddenBy;
     const denied = denyList.in(org.written).slice(0, MAX_COMPARED);
     return list
       .in(fleet.written)
       .slice(0, MAX_COMPARED)
       .flatMap((entry) => {
-        const by = denied.find(({ value }) => covers(value, entry.value));
+        const by = denied.find(({ value }) => subsumes(value, entry.value));
         return by ? shadowed(entry, by.value, `the organisation's ${denyList.key}`) : [];
       });
   });

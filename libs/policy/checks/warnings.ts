@@ -9,7 +9,7 @@ import { plural, problemAt, quote, wholeDocument, type Place, type Problem, type
 
 const knownPlatforms = ['telegram', 'discord', 'slack', 'whatsapp', 'signal', 'mattermost', 'matrix', 'teams'];
 
-export const idleParts = (document: PolicyDocument, layer: CompiledLayer): Problem[] => [
+export const ineffectiveParts = (document: PolicyDocument, layer: CompiledLayer): Problem[] => [
   ...(isBlank(document.source) ? [problemAt(wholeDocument, 'the policy is empty; write {} if you mean that')] : []),
   ...switchedOffLists(layer),
   ...emptySources(layer),
@@ -17,8 +17,8 @@ export const idleParts = (document: PolicyDocument, layer: CompiledLayer): Probl
   ...doubtfulUsers(layer.written),
 ];
 
-/** A fleet's rules that a switch of the organisation's leaves idle. */
-export function switchedOffByFloor(org: CompiledLayer, { written, scanRules }: CompiledLayer): Problem[] {
+/** A fleet's rules that a switch of the organisation's leaves ineffective. */
+export function switchedOffByOrg(org: CompiledLayer, { written, scanRules }: CompiledLayer): Problem[] {
   const cases: [Setting, off: SettingValue, first: Place | undefined][] = [
     [settings.mode, 'off', written.approvals?.ask?.[0]],
     [settings.scanning, false, scanRules[0]],

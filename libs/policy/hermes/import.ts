@@ -6,7 +6,7 @@ import { importApprovals } from './approvals.js';
 import { importBlocklist, type FindSharedFile } from './blocklist.js';
 import { Draft, type ImportReport } from './draft.js';
 import { importKeysHermesNeverRead, importSandbox, importSwitches } from './guards.js';
-import { reportLeftovers } from './unmapped-keys.js';
+import { reportUnmappedKeys } from './unmapped-keys.js';
 import { CONFIG, HermesSource } from './source.js';
 import { importUsers } from './users.js';
 
@@ -26,7 +26,7 @@ export function importHermes(config: string, env: string, findSharedFile: FindSh
   importSwitches(hermes, draft);
   importBlocklist(hermes, draft, findSharedFile);
   importKeysHermesNeverRead(hermes, draft);
-  reportLeftovers(hermes, draft);
+  reportUnmappedKeys(hermes, draft);
 
   const everyPolicy = { path: '', line: 1, file: CONFIG };
   const stricter = 'more commands ask, such as sudo and reading credentials; try yours with `gatehouse approvals test`';

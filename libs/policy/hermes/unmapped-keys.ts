@@ -56,18 +56,21 @@ const sections: Readonly<Record<string, { policy: string; other: string }>> = {
 };
 
 /** Policy in Hermes that has no key here, with the value at which that makes no difference. */
-const withoutEquivalent = new Map<string, { why: string; idleAt: unknown }>([
-  ['approvals.smart_policy', { why: "the model's instructions are fixed", idleAt: '' }],
-  ['security.tirith_fail_open', { why: 'Gatehouse never fails open', idleAt: false }],
-  ['security.protected_instruction_files', { why: 'a write to an instruction file always asks', idleAt: true }],
-  ['security.fake_ip_ranges', { why: 'list those ranges under security.ssrf_exempt if you need them', idleAt: [] }],
-  ['terminal.docker_extra_args', { why: '`gatehouse sandbox` prints its own hardened flags', idleAt: [] }],
-  ['terminal.docker_mount_cwd_to_workspace', { why: 'add that folder to allowed_mounts', idleAt: false }],
+const withoutEquivalent = new Map<string, { why: string; neutralValue: unknown }>([
+  ['approvals.smart_policy', { why: "the model's instructions are fixed", neutralValue: '' }],
+  ['security.tirith_fail_open', { why: 'Gatehouse never fails open', neutralValue: false }],
+  ['security.protected_instruction_files', { why: 'a write to an instruction file always asks', neutralValue: true }],
+  [
+    'security.fake_ip_ranges',
+    { why: 'list those ranges under security.ssrf_exempt if you need them', neutralValue: [] },
+  ],
+  ['terminal.docker_extra_args', { why: '`gatehouse sandbox` prints its own hardened flags', neutralValue: [] }],
+  ['terminal.docker_mount_cwd_to_workspace', { why: 'add that folder to allowed_mounts', neutralValue: false }],
 ]);
 
 const policyVariable = /ALLOW|^HERMES_(YOLO_MODE|REDACT_SECRETS|WRITE_SAFE_ROOT)$/;
 
-export function reportLeftovers(hermes: HermesSource, draft: Draft): void {
+export function reportUnmappedKeys(hermes: HermesSource, draft: Draft): void {
   for (const [section, known] of Object.entries(sections)) {
     const [policy, other] = [words(known.policy), words(known.other)];
     for (const key of hermes.leftIn(section)) {
@@ -80,7 +83,7 @@ export function reportLeftovers(hermes: HermesSource, draft: Draft): void {
       const lost = withoutEquivalent.get(key.path);
       const likely = nearest(name, [...policy, ...other]);
       const home = misplaced(name);
-      if (lost && JSON.stringify(plain(key.node)) !== JSON.stringify(lost.idleAt)) {
+      if (lost && JSON.stringify(plain(key.node)) !== JSON.stringify(lost.neutralValue)) {
         draft.note('differs', key, `left out: ${lost.why}`);
       } else if (hermes.tookFrom(key.path)) {
         draft.note('not_policy', key, 'the rest of it stays in Hermes');

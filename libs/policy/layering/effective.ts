@@ -2,7 +2,7 @@
 import type { PolicySpec, Sourced } from '#engine';
 import type { CompiledLayer } from '../layer.js';
 import type { Problem } from '../problem.js';
-import { Floor } from './merged-layers.js';
+import { MergedLayers } from './merged-layers.js';
 import { lists, settings, type RuleList, type Setting, type SettingValue } from './keys.js';
 
 /** What a policy says beside its verdicts. */
@@ -20,25 +20,25 @@ export interface PolicySettings {
 export interface EffectivePolicy {
   readonly spec: PolicySpec;
   readonly settings: PolicySettings;
-  /** What the fleet wrote that is looser than the floor, and so is not in force. */
+  /** What the fleet wrote that is looser than the organisation's policy, and so is not in force. */
   readonly overruled: readonly Problem[];
 }
 
 const sourced = <T>({ value, source }: Sourced<T>): Sourced<T> => ({ value, source });
 
 export function effectivePolicy(org?: CompiledLayer, fleet?: CompiledLayer): EffectivePolicy {
-  const floor = new Floor(org, fleet);
+  const merged = new MergedLayers(org, fleet);
   const layers = [org, fleet].filter((layer) => layer !== undefined);
-  const value = <T extends SettingValue>(setting: Setting<T>): T => floor.setting(setting).value;
-  const entries = (list: RuleList): Sourced<string>[] => floor.list(list).map(sourced);
-  const mounts = floor.mounts();
+  const value = <T extends SettingValue>(setting: Setting<T>): T => merged.setting(setting).value;
+  const entries = (list: RuleList): Sourced<string>[] => merged.list(list).map(sourced);
+  const mounts = merged.mounts();
 
   const spec: PolicySpec = {
     approvals: {
-      mode: sourced(floor.setting(settings.mode)),
-      default: sourced(floor.setting(settings.default)),
-      unattendedMode: sourced(floor.setting(settings.unattendedMode)),
-      allowYolo: sourced(floor.setting(settings.allowYolo)),
+      mode: sourced(merged.setting(settings.mode)),
+      default: sourced(merged.setting(settings.default)),
+      unattendedMode: sourced(merged.setting(settings.unattendedMode)),
+      allowYolo: sourced(merged.setting(settings.allowYolo)),
       containerGuards: value(settings.containerGuards),
       deny: entries(lists.deny),
       ask: entries(lists.ask),
@@ -46,7 +46,7 @@ export function effectivePolicy(org?: CompiledLayer, fleet?: CompiledLayer): Eff
     },
     guards: {
       ssrf: { enabled: value(settings.ssrf), exempt: entries(lists.ssrfExempt) },
-      blocklists: floor.blocklistLayers().flatMap((layer) => layer.blocklists),
+      blocklists: merged.blocklistLayers().flatMap((layer) => layer.blocklists),
       paths: { deny: entries(lists.deniedPaths), ask: entries(lists.askedPaths) },
       tools: { deny: entries(lists.deniedTools), ask: entries(lists.askedTools) },
       redaction: { enabled: value(settings.redaction), patterns: layers.flatMap(redactionPatterns) },
@@ -79,7 +79,7 @@ export function effectivePolicy(org?: CompiledLayer, fleet?: CompiledLayer): Eff
       hostAsk: value(settings.hostAsk),
       pairing: { enabled: value(settings.authMode) !== 'allowlist', codeExpiry: value(settings.codeExpiry) },
     },
-    overruled: floor.overruled,
+    overruled: merged.overruled,
   };
 }
 

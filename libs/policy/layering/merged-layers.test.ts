@@ -4,11 +4,11 @@ import { compareVersions, effectivePolicy, loadLayer, policyInForce, rehearse } 
 
 const org = (source: string) => loadLayer({ source }, 'org');
 const fleet = (source: string) => loadLayer({ source }, 'fleet:web');
-const publishFleet = (floor: string, source: string) =>
-  rehearse({ source }, 'fleet:web', { org: org(floor), fleets: new Map([['web', undefined]]) });
+const publishFleet = (base: string, source: string) =>
+  rehearse({ source }, 'fleet:web', { org: org(base), fleets: new Map([['web', undefined]]) });
 
-function verdict(floor: string, layer: string, command: string) {
-  const policy = preparePolicy(effectivePolicy(org(floor), fleet(layer)).spec);
+function verdict(base: string, layer: string, command: string) {
+  const policy = preparePolicy(effectivePolicy(org(base), fleet(layer)).spec);
   return decide(policy, { action: { kind: 'command', command } }).verdict;
 }
 
@@ -40,23 +40,26 @@ describe('a looser setting', () => {
     ],
   ];
 
-  it.each(cases)('over "%s", "%s" is refused', (floor, layer, key) => {
-    expect(publishFleet(floor, layer)).toMatchObject({
+  it.each(cases)('over "%s", "%s" is refused', (base, layer, key) => {
+    expect(publishFleet(base, layer)).toMatchObject({
       ok: false,
       errors: [{ line: 1, message: expect.stringContaining(`list "${key}" under delegate`) }],
     });
   });
 
-  it.each(cases)('over "%s", "%s" takes effect once delegated', (floor, layer, key) => {
-    const delegating = `${floor}\ndelegate: [${key}]`;
+  it.each(cases)('over "%s", "%s" takes effect once delegated', (base, layer, key) => {
+    const delegating = `${base}\ndelegate: [${key}]`;
     expect(publishFleet(delegating, layer).ok).toBe(true);
-    expect(effectivePolicy(org(delegating), fleet(layer))).not.toEqual(effectivePolicy(org(floor)));
+    expect(effectivePolicy(org(delegating), fleet(layer))).not.toEqual(effectivePolicy(org(base)));
   });
 
-  it.each(cases.slice(0, -1))('over "%s", "%s" has no effect after the floor has risen', (floor, layer) => {
-    const { spec, settings } = effectivePolicy(org(floor));
-    expect(effectivePolicy(org(floor), fleet(layer))).toMatchObject({ spec, settings, overruled: [{ line: 1 }] });
-  });
+  it.each(cases.slice(0, -1))(
+    'over "%s", "%s" has no effect after the organisation has tightened its policy',
+    (base, layer) => {
+      const { spec, settings } = effectivePolicy(org(base));
+      expect(effectivePolicy(org(base), fleet(layer))).toMatchObject({ spec, settings, overruled: [{ line: 1 }] });
+    },
+  );
 });
 
 it('lets a fleet tighten, and add what clears nothing destructive', () => {
@@ -68,20 +71,20 @@ it('lets a fleet tighten, and add what clears nothing destructive', () => {
 });
 
 it("never lets a fleet's allowlist or mode clear the organisation's own rules", () => {
-  const floor = 'approvals: { deny: ["helm *"], ask: ["make deploy"] }\ndelegate: [approvals, command_allowlist]';
+  const base = 'approvals: { deny: ["helm *"], ask: ["make deploy"] }\ndelegate: [approvals, command_allowlist]';
   const layer = 'approvals: { mode: off }\ncommand_allowlist: ["helm list", "make deploy"]';
-  expect(['helm list', 'make deploy', 'rm -r old'].map((command) => verdict(floor, layer, command))).toEqual([
+  expect(['helm list', 'make deploy', 'rm -r old'].map((command) => verdict(base, layer, command))).toEqual([
     'deny',
     'ask',
     'allow',
   ]);
-  expect(publishFleet(floor, layer).warnings[0]?.message).toMatch(/shadowed by "helm \*" \(the organisation's/);
+  expect(publishFleet(base, layer).warnings[0]?.message).toMatch(/shadowed by "helm \*" \(the organisation's/);
 });
 
-it("warns a fleet of ask rules that the organisation's mode leaves idle", () => {
-  const [floor, layer] = ['approvals: { mode: off }', 'approvals: { ask: ["helm *"] }'];
-  expect(verdict(floor, layer, 'helm list')).toBe('allow');
-  expect(publishFleet(floor, layer).warnings).toMatchObject([{ path: 'approvals.ask[0]' }]);
+it("warns a fleet of ask rules that the organisation's mode leaves ineffective", () => {
+  const [base, layer] = ['approvals: { mode: off }', 'approvals: { ask: ["helm *"] }'];
+  expect(verdict(base, layer, 'helm list')).toBe('allow');
+  expect(publishFleet(base, layer).warnings).toMatchObject([{ path: 'approvals.ask[0]' }]);
 });
 
 it('does not let a fleet delegate to itself', () => {
@@ -95,9 +98,9 @@ it("keeps the part of a fleet's mounts that lies within the organisation's", () 
 });
 
 it("shares the organisation's blocklists by identity", () => {
-  const floor = org('security: { website_blocklist: [a.example] }');
-  const { blocklists } = effectivePolicy(floor, fleet('security: { website_blocklist: [b.example] }')).spec.guards;
-  expect(blocklists[0]).toBe(floor.blocklists[0]);
+  const base = org('security: { website_blocklist: [a.example] }');
+  const { blocklists } = effectivePolicy(base, fleet('security: { website_blocklist: [b.example] }')).spec.guards;
+  expect(blocklists[0]).toBe(base.blocklists[0]);
   expect(blocklists[1]).toEqual({ source: 'fleet:web', rules: ['b.example'] });
 });
 

@@ -1,10 +1,10 @@
 /** Lists what is in force for a fleet, with the layer and line that each part comes from. */
 import type { PolicyInForce } from '#contract';
 import { preparationSteps, type Policy } from '#engine';
-import { idleEntries } from '../checks/ineffective-entries.js';
+import { ineffectiveEntries } from '../checks/ineffective-entries.js';
 import type { CompiledLayer } from '../layer.js';
 import { effectivePolicy } from './effective.js';
-import { Floor } from './merged-layers.js';
+import { MergedLayers } from './merged-layers.js';
 import { allLists, allSettings, lists, settings } from './keys.js';
 import { locateRule } from './locate.js';
 
@@ -16,21 +16,22 @@ export type IdleReasons = ReadonlyMap<string, string>;
 export function* idleReasonSteps(org?: CompiledLayer, fleet?: CompiledLayer): Generator<void, IdleReasons> {
   const { spec } = effectivePolicy(org, fleet);
   const policy = yield* preparationSteps({ ...spec, guards: { ...spec.guards, blocklists: [] } });
-  const idle = new Map<string, string>();
+  const ineffective = new Map<string, string>();
   for (const layer of [org, fleet].filter((each) => each !== undefined))
-    for (const { value, why } of (yield* idleEntries(policy, layer)).idle) idle.set(`${layer.origin} ${value}`, why);
-  return idle;
+    for (const { value, why } of (yield* ineffectiveEntries(policy, layer)).ineffective)
+      ineffective.set(`${layer.origin} ${value}`, why);
+  return ineffective;
 }
 
-/** As `policyInForce`, with what only the engine can tell: which entries are idle, and which rule blocks `site`. */
+/** As `policyInForce`, with what only the engine can tell: which entries are ineffective, and which rule blocks `site`. */
 export function explainPolicyInForce(
   policy: Policy,
-  idle: IdleReasons,
+  ineffective: IdleReasons,
   [org, fleet]: readonly (CompiledLayer | undefined)[],
   site?: string,
 ): PolicyInForce {
   const explained = (rule: Rule): Rule =>
-    rule.key === lists.allowlist.key ? { ...rule, no_effect: idle.get(`${rule.source} ${rule.value}`) } : rule;
+    rule.key === lists.allowlist.key ? { ...rule, no_effect: ineffective.get(`${rule.source} ${rule.value}`) } : rule;
 
   const inForce = policyInForce(org, fleet);
   const [hit] = site ? policy.guards.urls.judgeLoosely(site.trim()) : [];
@@ -41,18 +42,18 @@ export function explainPolicyInForce(
 }
 
 export function policyInForce(org?: CompiledLayer, fleet?: CompiledLayer): PolicyInForce {
-  const floor = new Floor(org, fleet);
+  const merged = new MergedLayers(org, fleet);
   const layers = [org, fleet].filter((layer) => layer !== undefined);
-  const blocking = floor.blocklistLayers();
+  const blocking = merged.blocklistLayers();
   const values = allSettings.flatMap((setting) => {
     if (setting === settings.blocklist) return [];
-    const { value, ...origin } = floor.setting(setting);
+    const { value, ...origin } = merged.setting(setting);
     return value === undefined ? [] : { key: setting.key, value, ...origin };
   });
   const scanning = values.some(({ key, value }) => key === settings.scanning.key && value === true);
-  const mounts = floor.mounts();
+  const mounts = merged.mounts();
   const rules = allLists.flatMap((list) =>
-    (list === lists.mounts ? (mounts?.value ?? []) : floor.list(list)).map((entry) => ({
+    (list === lists.mounts ? (mounts?.value ?? []) : merged.list(list)).map((entry) => ({
       key: list.key,
       ...entry,
     })),
@@ -70,7 +71,7 @@ export function policyInForce(org?: CompiledLayer, fleet?: CompiledLayer): Polic
       blocklists.flatMap((list) => (list.lines ? { file: list.source, source: origin, rules: list.rules.length } : [])),
     ),
     limits_mounts: mounts !== undefined,
-    overruled: floor.overruled,
+    overruled: merged.overruled,
   };
 }
 

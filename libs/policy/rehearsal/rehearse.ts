@@ -1,9 +1,9 @@
 /** Rehearses a publication: the new layer among the others, for every fleet that it affects. */
 import type { Evidence } from '#contract';
 import { preparationSteps, type Policy } from '#engine';
-import { idleEntries } from '../checks/ineffective-entries.js';
-import { shadowedByFloor } from '../checks/shadows.js';
-import { switchedOffByFloor } from '../checks/warnings.js';
+import { ineffectiveEntries } from '../checks/ineffective-entries.js';
+import { shadowedByOrg } from '../checks/shadows.js';
+import { switchedOffByOrg } from '../checks/warnings.js';
 import { compileLayer, presentable, type Compilation } from '../compile.js';
 import { nearest } from '../document/nearest.js';
 import type { PolicyDocument } from '../files.js';
@@ -44,12 +44,12 @@ export function* rehearsalSteps(compiled: Compilation, standing?: Standing): Gen
   const warnings = [...compiled.warnings];
   const own = effectivePolicy(org, name === undefined ? undefined : layer);
   errors.push(...own.overruled);
-  if (org && org !== layer) warnings.push(...shadowedByFloor(org, layer), ...switchedOffByFloor(org, layer));
+  if (org && org !== layer) warnings.push(...shadowedByOrg(org, layer), ...switchedOffByOrg(org, layer));
   (standing ? errors : warnings).push(...testsOfUnknownFleets(layer, [...affected.keys()]));
 
   const ownPolicy = yield* preparationSteps(own.spec);
   const warnedOf = new Set(warnings.map(({ path }) => path));
-  const { idle, firstUnchecked } = yield* idleEntries(ownPolicy, layer);
+  const { ineffective, firstUnchecked } = yield* ineffectiveEntries(ownPolicy, layer);
   if (firstUnchecked)
     warnings.push(
       problemAt(
@@ -57,7 +57,7 @@ export function* rehearsalSteps(compiled: Compilation, standing?: Standing): Gen
         'the lists are too long to check whether a rule overrides this entry or the later ones',
       ),
     );
-  for (const entry of idle) {
+  for (const entry of ineffective) {
     if (!warnedOf.has(entry.path)) warnings.push(problemAt(entry, `${quote(entry.value)} has no effect: ${entry.why}`));
   }
 
@@ -66,7 +66,9 @@ export function* rehearsalSteps(compiled: Compilation, standing?: Standing): Gen
     const other = fleetLayer && fleetLayer !== layer ? effectivePolicy(org, fleetLayer) : undefined;
     const policy = other ? yield* preparationSteps(other.spec) : ownPolicy;
     yield* tests.run(fleet, policy, [org, fleetLayer]);
-    for (const { value, line, why } of other && fleetLayer ? (yield* idleEntries(policy, fleetLayer)).idle : []) {
+    for (const { value, line, why } of other && fleetLayer
+      ? (yield* ineffectiveEntries(policy, fleetLayer)).ineffective
+      : []) {
       const message = `${quote(value)} (line ${line}) of the fleet ${quote(fleet)} has no effect: ${why}`;
       warnings.push(problemAt(wholeDocument, message));
     }

@@ -54,10 +54,10 @@ const publicationText = (path: string) => (published: Publication) =>
   [...warningLines(published.warnings, path), ...evidenceLines(published.evidence), outcomeOf(published)].join('\n');
 
 function validateHere(document: PolicyDocument, { fleet, org }: ValidateOptions): Checked {
-  const floor = org === undefined ? undefined : compilePolicyFile(org).layer;
-  const asFleet = fleet !== undefined || floor !== undefined;
+  const orgLayer = org === undefined ? undefined : compilePolicyFile(org).layer;
+  const asFleet = fleet !== undefined || orgLayer !== undefined;
   const result = asFleet
-    ? rehearse(document, `fleet:${fleet ?? 'default'}`, { org: floor, fleets: new Map() })
+    ? rehearse(document, `fleet:${fleet ?? 'default'}`, { org: orgLayer, fleets: new Map() })
     : rehearse(document, 'org');
   const outcome = result.ok
     ? { valid: true, errors: [], evidence: result.evidence }

@@ -72,7 +72,7 @@ export function registerShow(policy: Command): void {
       const fleet = await layerOf(client, options.fleet);
       if (effective || org || site) {
         const inForce = await (org
-          ? client.policy.floor(revision, site)
+          ? client.policy.effectiveForOrg(revision, site)
           : client.policy.effective(fleet ?? 'default', revision, site));
         return present(command, inForce, site ? siteText : effectiveText);
       }
