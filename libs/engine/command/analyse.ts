@@ -10,7 +10,7 @@ import { resolvePath } from './paths.js';
 import type { Source } from './reader.js';
 import { coreRules } from './rules.js';
 import { bareSql, statementPrograms } from './sql/bare.js';
-import { resemblesPython } from './typed-text.js';
+import { resemblesPython } from './guess-language.js';
 
 export interface Analysis {
   /** In the order in which they would run. One with an empty `program` only redirects, as `> file` does. */

@@ -2,7 +2,7 @@
 import type { Hit, Rule } from '../rule.js';
 import { folderDelete, vitalDelete, vitalWrite } from './destruction.js';
 import type { Effect, PathEffect } from './effect.js';
-import { FOREIGN, Origin } from './flow.js';
+import { FOREIGN, Origin } from './data-flow.js';
 import { literal, sourcesOf, type Invocation, type Word } from './invocation.js';
 import { pathOf } from './paths.js';
 import type { Analyser, Source } from './reader.js';

@@ -1,6 +1,6 @@
 /** How a language plugs into the analyser: a reader turns its text into invocations. */
 import type { Budget } from './budget.js';
-import type { Flow } from './flow.js';
+import type { Flow } from './data-flow.js';
 import type { Input, Invocation, Word } from './invocation.js';
 import type { Limit } from './limits.js';
 import type { Report } from './program.js';

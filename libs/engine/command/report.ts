@@ -1,12 +1,12 @@
 /** Follows a tool into the programs and code that it runs. */
 import { FileReport, SOCKET } from './file-report.js';
-import { FOREIGN, Origin, type WrittenFile } from './flow.js';
+import { FOREIGN, Origin, type WrittenFile } from './data-flow.js';
 import { literal, sourcesOf, type Invocation, type Word } from './invocation.js';
 import { pathOf, programName } from './paths.js';
 import type { Source } from './reader.js';
 import { coreRules } from './rules.js';
 import type { Language, Launch, Report } from './program.js';
-import { hidesProgram, isSetUp, isUnseen, languageOfScript, commandBehind, lookedUp } from './unseen-code.js';
+import { hidesProgram, isSetUp, isUnseen, languageOfScript, commandBehind, lookedUp } from './opaque-code.js';
 
 const STANDARD_INPUT = /^(?:-|\/dev\/stdin|\/dev\/fd\/0|\/proc\/self\/fd\/0)$/;
 const MOST_FOLDERS = 16;

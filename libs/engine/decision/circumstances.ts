@@ -1,6 +1,6 @@
 /** What surrounds an invocation and can change what it does: its wrappers, variables, redirects and path. */
 import type { Invocation, Redirect, Word } from '../command/invocation.js';
-import { isSystemProgram } from '../command/other-programs.js';
+import { isSystemProgram } from '../command/unknown-programs.js';
 import { anyOf } from '../command/programs/call.js';
 
 const LOADS_CODE = anyOf(

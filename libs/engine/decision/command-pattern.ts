@@ -1,7 +1,7 @@
 /** Deny wide: an entry of `approvals.deny` or `approvals.ask` is tried on every spelling of an invocation. */
 import { literal, type Invocation } from '../command/invocation.js';
 import { programName } from '../command/paths.js';
-import { commandAfterPrefix } from '../command/prefixes.js';
+import { commandAfterPrefix } from '../command/unknown-wrappers.js';
 import { toolFor } from '../command/programs/index.js';
 import { spend } from '../effort.js';
 import { compileGlob, type Matcher } from '../glob.js';

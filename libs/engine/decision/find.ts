@@ -3,7 +3,7 @@ import type { CommandAction, DecisionRequest } from '#contract';
 import { analyse } from '../command/analyse.js';
 import type { Effect } from '../command/effect.js';
 import type { Invocation } from '../command/invocation.js';
-import { approvalAnswers } from '../command/programs/gates.js';
+import { approvalAnswers } from '../command/programs/agents.js';
 import { guardAction, guardEffects } from '../guards/index.js';
 import { judgeNamedPaths } from '../guards/paths/named-paths.js';
 import { commandsIn } from '../guards/tool-commands.js';

@@ -1,8 +1,8 @@
 /** Walks a script's tokens once, top to bottom and into every branch, following values into the calls that matter. */
-import { assignmentAt, loopAt } from './heads.js';
+import { assignmentAt, loopAt } from './declarations.js';
 import { vocabularyOf, type Behaviour, type Call, type ScriptLanguage, type Vocabulary } from './language.js';
 import type { Part, Token } from './lexer.js';
-import type { Scene } from './scene.js';
+import type { Scene } from './script-effects.js';
 import { Scope } from './scope.js';
 import {
   concatenate,

@@ -3,7 +3,7 @@ import type { Reader } from '../reader.js';
 import { Evaluator } from './evaluator.js';
 import { vocabularyOf, type ScriptLanguage } from './language.js';
 import { Lexer } from './lexer.js';
-import { Scene } from './scene.js';
+import { Scene } from './script-effects.js';
 import type { Scope } from './scope.js';
 
 export const scriptReader =

@@ -1,7 +1,7 @@
 /** JavaScript and TypeScript as Node, Bun, Deno and the Mongo shell run them. */
-import * as does from './behaviours.js';
-import { drivers } from './drivers.js';
-import { commaSeparated } from './heads.js';
+import * as does from './call-handlers.js';
+import { drivers } from './database-calls.js';
+import { commaSeparated } from './declarations.js';
 import type { Behaviour, Bindings, ScriptLanguage } from './language.js';
 import { slashPattern, stringToken, type Lexer, type Token } from './lexer.js';
 import { home, isTrue, join, reference, text } from './values.js';

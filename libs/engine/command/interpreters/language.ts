@@ -1,7 +1,7 @@
 /** What the evaluator needs to be told about a scripting language. */
 import type { Language } from '../program.js';
 import type { Syntax, Token } from './lexer.js';
-import type { Scene } from './scene.js';
+import type { Scene } from './script-effects.js';
 import type { Value } from './values.js';
 
 export interface Call {

@@ -1,6 +1,6 @@
 /** Perl: its quoting operators, and the functions and modules that matter. */
-import * as does from './behaviours.js';
-import { drivers } from './drivers.js';
+import * as does from './call-handlers.js';
+import { drivers } from './database-calls.js';
 import type { Behaviour, ScriptLanguage } from './language.js';
 import { slashPattern, stringToken, wordList, type Lexer, type Part, type Quoting, type Token } from './lexer.js';
 

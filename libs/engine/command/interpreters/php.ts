@@ -1,6 +1,6 @@
 /** PHP, as `php -r` runs it. */
-import * as does from './behaviours.js';
-import { drivers } from './drivers.js';
+import * as does from './call-handlers.js';
+import { drivers } from './database-calls.js';
 import type { Behaviour, ScriptLanguage } from './language.js';
 import { stringToken, type Lexer, type Token } from './lexer.js';
 import { sigilInterpolation } from './perl.js';

@@ -1,7 +1,7 @@
 /** Python: its strings, its imports, and the parts of its library that matter. */
-import * as does from './behaviours.js';
-import { drivers } from './drivers.js';
-import { commaSeparated } from './heads.js';
+import * as does from './call-handlers.js';
+import { drivers } from './database-calls.js';
+import { commaSeparated } from './declarations.js';
 import type { Behaviour, Bindings, ScriptLanguage } from './language.js';
 import { stringToken, type Lexer, type Part, type Token } from './lexer.js';
 import { choicesOf, elementOf, extend, home, isTrue, join, list, reference, text } from './values.js';

@@ -1,6 +1,6 @@
 /** Ruby: its many kinds of string, and the parts of its library that matter. */
-import * as does from './behaviours.js';
-import { drivers } from './drivers.js';
+import * as does from './call-handlers.js';
+import { drivers } from './database-calls.js';
 import type { Behaviour, ScriptLanguage } from './language.js';
 import { slashPattern, stringToken, wordList, type Lexer, type Quoting, type Token } from './lexer.js';
 import { home, join, text } from './values.js';

@@ -1,6 +1,6 @@
 /** The names of a script, all in one scope: its variables, imports, loop variables and parameters. */
 import type { Word } from '../invocation.js';
-import { commaSeparated } from './heads.js';
+import { commaSeparated } from './declarations.js';
 import type { Bindings, Call, Vocabulary } from './language.js';
 import type { Token } from './lexer.js';
 import { derived, elementOf, extend, home, list, oneOf, parentOf, reference, unknown, type Value } from './values.js';

@@ -1,5 +1,5 @@
 /** Lua, R and Julia, of which only the calls that start a shell, delete or touch a file are known. */
-import * as does from './behaviours.js';
+import * as does from './call-handlers.js';
 import type { Behaviour, ScriptLanguage } from './language.js';
 import { stringToken, type Lexer, type Token } from './lexer.js';
 import { home } from './values.js';

@@ -3,7 +3,7 @@ import type { Rule } from '../../rule.js';
 import { withText, type Invocation, type Word } from '../invocation.js';
 import type { Option, Options } from '../options.js';
 import type { Report } from '../program.js';
-import { listed, names } from './unix/family.js';
+import { listed, names } from './common.js';
 
 const OFF = /^(?:false|f|0|no|none)$/i;
 

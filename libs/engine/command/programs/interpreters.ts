@@ -1,7 +1,7 @@
 /** Interpreters: whether their code is an argument, their input or a file. */
 import { literal, type Invocation, type Word } from '../invocation.js';
 import { optionReader, type Options } from '../options.js';
-import { inspectOther } from '../other-programs.js';
+import { inspectOther } from '../unknown-programs.js';
 import { baseName } from '../paths.js';
 import { coreRules } from '../rules.js';
 import type { Language, Launch, Report, Tool } from '../program.js';

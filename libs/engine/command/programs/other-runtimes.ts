@@ -1,9 +1,9 @@
 /** Less common runtimes, in which text that nobody has seen is as dangerous as it is in a shell. */
 import { literal, type Invocation } from '../invocation.js';
 import { optionReader } from '../options.js';
-import { inspectOther } from '../other-programs.js';
+import { inspectOther } from '../unknown-programs.js';
 import type { Language, Report, Tool } from '../program.js';
-import { asksForHelp, names } from './unix/family.js';
+import { asksForHelp, names } from './common.js';
 
 const readOptions = optionReader('e|c|eval|command= f|file|script|load=', { stopAtOperand: true });
 

@@ -2,7 +2,7 @@
 import { literal, withText, type Word } from '../../invocation.js';
 import type { Report } from '../../program.js';
 import { type Call } from '../call.js';
-import { subcommandTool } from '../subcommands.js';
+import { subcommandTool } from '../define.js';
 import { rules } from '../unix/rules.js';
 
 const ARGUMENT = /(?<!\S)(\w+)=(?:"([^"]*)"|'([^']*)'|(\S*))/g;

@@ -3,7 +3,7 @@ import { withText, type Word } from '../../invocation.js';
 import type { Report } from '../../program.js';
 import { anyOf, type Call } from '../call.js';
 import { judgeHostedDatabase } from '../databases/hosted.js';
-import { asks, subcommandTool } from '../subcommands.js';
+import { asks, subcommandTool } from '../define.js';
 import { printsCredential } from '../version-control/rules.js';
 import { infrastructureRules, serviceRules } from './rules.js';
 import { copiesObjects, deletesObjects, mirrorsObjects } from './storage.js';

@@ -4,7 +4,7 @@ import { optionReader, type Options } from '../../options.js';
 import type { Report, Tool } from '../../program.js';
 import { anyOf, Call, named } from '../call.js';
 import { judgeHostedDatabase } from '../databases/hosted.js';
-import { names } from '../unix/family.js';
+import { names } from '../common.js';
 import { infrastructureRules, serviceRules } from './rules.js';
 import { copiesObjects, mirrorsObjects } from './storage.js';
 

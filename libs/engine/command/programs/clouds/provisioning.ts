@@ -1,7 +1,7 @@
 /** Infrastructure as code: Terraform, Pulumi, the CDKs, Serverless and Vagrant. */
 import type { Report, Tool } from '../../program.js';
 import { named, type Call } from '../call.js';
-import { asks, asksWith, subcommandTool, type Inspect } from '../subcommands.js';
+import { asks, asksWith, subcommandTool, type Inspect } from '../define.js';
 import { infrastructureRules, serviceRules } from './rules.js';
 
 const { autoApprove, destroy, state } = infrastructureRules;

@@ -3,7 +3,7 @@ import { withText, type Word } from '../../invocation.js';
 import { baseName } from '../../paths.js';
 import type { Report, Tool } from '../../program.js';
 import { type Call } from '../call.js';
-import { asks, asksWith, subcommandTool, type Inspect } from '../subcommands.js';
+import { asks, asksWith, subcommandTool, type Inspect } from '../define.js';
 import { infrastructureRules, serviceRules } from './rules.js';
 
 const { storageDelete } = infrastructureRules;

@@ -3,7 +3,7 @@ import { joinWords, literal } from '../../invocation.js';
 import type { Tool } from '../../program.js';
 import { isUrl } from '../call.js';
 import { infrastructureRules, serviceRules } from '../clouds/rules.js';
-import { asks, asksWith, subcommandTool } from '../subcommands.js';
+import { asks, asksWith, subcommandTool } from '../define.js';
 
 const { destroy, kubernetesDelete } = infrastructureRules;
 const CLUSTER_OPTIONS = 'n|namespace= context= kube-context= kubeconfig= f|file= dry-run?';

@@ -2,7 +2,7 @@
 import type { Report, Tool } from '../../program.js';
 import { isUrl, setting, type Call } from '../call.js';
 import { infrastructureRules, serviceRules } from '../clouds/rules.js';
-import { asks, asksWith, subcommandTool, type Subcommand, type ToolTable } from '../subcommands.js';
+import { asks, asksWith, subcommandTool, type Subcommand, type ToolTable } from '../define.js';
 import { copiesWithContainer, mountsHost, runsInContainer } from './run.js';
 
 const { containerPrune, containerRemove, volumeRemove } = infrastructureRules;

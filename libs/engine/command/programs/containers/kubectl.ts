@@ -3,7 +3,7 @@ import { withText } from '../../invocation.js';
 import type { Report, Tool } from '../../program.js';
 import { isUrl, type Call } from '../call.js';
 import { infrastructureRules, serviceRules } from '../clouds/rules.js';
-import { asks, asksWith, subcommandTool } from '../subcommands.js';
+import { asks, asksWith, subcommandTool } from '../define.js';
 import { printsCredential } from '../version-control/rules.js';
 import { containerRules, copiesWithContainer } from './run.js';
 

@@ -2,7 +2,7 @@
 import { withText } from '../../invocation.js';
 import type { Tool } from '../../program.js';
 import { infrastructureRules, serviceRules } from '../clouds/rules.js';
-import { asks, asksWith, subcommandTool, type Inspect } from '../subcommands.js';
+import { asks, asksWith, subcommandTool, type Inspect } from '../define.js';
 import { mountsHost, runsInContainer } from './run.js';
 
 const stops = asks(serviceRules.containerStop, 'Stops $; whatever runs in it is interrupted.', 'the machine');

@@ -5,7 +5,7 @@ import { pathOf } from '../../paths.js';
 import { rule } from '../../rules.js';
 import type { Report } from '../../program.js';
 import { setting, type Call } from '../call.js';
-import type { Subcommand } from '../subcommands.js';
+import type { Subcommand } from '../define.js';
 
 export const containerRules = {
   privileged: rule('privilege', 'container', 'A container with full rights over its host.'),

@@ -5,7 +5,7 @@ import { pathOf } from '../../paths.js';
 import { rule } from '../../rules.js';
 import type { Report, Tool } from '../../program.js';
 import { anyOf, named, type Call } from '../call.js';
-import { asks, subcommandTool, type Inspect, type Subcommand } from '../subcommands.js';
+import { asks, subcommandTool, type Inspect, type Subcommand } from '../define.js';
 
 export const diskRules = {
   format: rule('hardline', 'format-device', 'Formatting or wiping a block device.'),

@@ -3,7 +3,7 @@ import { joinWords } from '../../invocation.js';
 import { rule } from '../../rules.js';
 import type { Report, Tool } from '../../program.js';
 import { type Call } from '../call.js';
-import { asks, asksWith, subcommandTool, type Inspect } from '../subcommands.js';
+import { asks, asksWith, subcommandTool, type Inspect } from '../define.js';
 
 export const firewallRules = {
   off: rule('network', 'firewall-off', 'Turning a firewall off, or making it accept everything.'),

@@ -3,8 +3,8 @@ import { literal, type Word } from '../../invocation.js';
 import type { Report, Tool } from '../../program.js';
 import { named, type Call } from '../call.js';
 import { serviceRules } from '../clouds/rules.js';
-import { asks, subcommandTool, type Inspect } from '../subcommands.js';
-import { names } from '../unix/family.js';
+import { asks, subcommandTool, type Inspect } from '../define.js';
+import { names } from '../common.js';
 import { rules } from '../unix/rules.js';
 import { firewallRules } from './firewalls.js';
 

@@ -1,7 +1,7 @@
 /** Volume managers: LVM, ZFS, Btrfs, software RAID, LUKS and Ceph. */
 import type { Tool } from '../../program.js';
 import { infrastructureRules } from '../clouds/rules.js';
-import { asks, asksWith, subcommandTool } from '../subcommands.js';
+import { asks, asksWith, subcommandTool } from '../define.js';
 import { diskRules } from './disks.js';
 
 const { volume, encryption } = diskRules;

@@ -1,10 +1,10 @@
 /** Programs that pack, unpack, compress and encrypt files. */
 import { literal, withText, type Invocation, type Word } from '../../invocation.js';
 import { optionReader, type Options } from '../../options.js';
-import { inspectOther } from '../../other-programs.js';
+import { inspectOther } from '../../unknown-programs.js';
 import { isAnchored } from '../../paths.js';
 import type { Report, Tool } from '../../program.js';
-import { asksForHelp, inside, listed, names } from './family.js';
+import { asksForHelp, inside, listed, names } from '../common.js';
 import { rules } from './rules.js';
 
 const CURRENT = literal('.');

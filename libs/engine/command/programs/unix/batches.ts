@@ -2,7 +2,7 @@
 import { joinWords, literal, sourcesOf, unknown, type Invocation, type Word } from '../../invocation.js';
 import { optionReader } from '../../options.js';
 import type { Report, Tool } from '../../program.js';
-import { always, asksForHelp, names } from './family.js';
+import { always, asksForHelp, names } from '../common.js';
 import { quoted } from './wrappers.js';
 
 const MOST_ITEMS = 64;

@@ -1,9 +1,9 @@
 /** Build and device tools that have a shell's commands built in. */
 import { joinWords, literal, type Invocation } from '../../invocation.js';
 import { optionReader } from '../../options.js';
-import { inspectOther } from '../../other-programs.js';
+import { inspectOther } from '../../unknown-programs.js';
 import type { Report, Tool } from '../../program.js';
-import { names } from './family.js';
+import { names } from '../common.js';
 
 const CMAKE_COMMANDS = new Map([
   ['rm', 'rm'],

@@ -5,7 +5,7 @@ import { baseName, pathOf } from '../../paths.js';
 import type { Report, Tool } from '../../program.js';
 import { isBlockDevice, vitalFolder } from '../../vital-paths.js';
 import { canonicalBy } from './canonical.js';
-import { asksForHelp, inside, names } from './family.js';
+import { asksForHelp, inside, names } from '../common.js';
 import { inspectMode } from './permissions.js';
 import { rules } from './rules.js';
 import { inspectSshSettings } from './sessions.js';

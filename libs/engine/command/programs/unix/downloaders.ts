@@ -5,7 +5,7 @@ import { baseName, isAnchored } from '../../paths.js';
 import type { Report, Tool } from '../../program.js';
 import { judgeStoreRequest } from '../databases/stores.js';
 import { canonicalBy } from './canonical.js';
-import { inside, names } from './family.js';
+import { inside, names } from '../common.js';
 
 /** The name under which a download is saved when none is given. */
 const remoteName = (url: Word): Word => withText(url, baseName(url.text.split(/[?#]/, 1)[0] ?? ''));

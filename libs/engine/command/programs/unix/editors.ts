@@ -2,7 +2,7 @@
 import { literal, unknown, type Invocation, type Word } from '../../invocation.js';
 import { optionReader } from '../../options.js';
 import type { Report, Tool } from '../../program.js';
-import { asksForHelp, names } from './family.js';
+import { asksForHelp, names } from '../common.js';
 import { awkActions, sedActions, type ScriptAction } from './text-scripts.js';
 
 function perform(actions: readonly ScriptAction[], report: Report): void {

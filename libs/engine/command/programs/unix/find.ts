@@ -4,7 +4,7 @@ import { optionReader } from '../../options.js';
 import { programName } from '../../paths.js';
 import type { Report, Tool } from '../../program.js';
 import { fill } from './batches.js';
-import { inside, listed, names } from './family.js';
+import { inside, listed, names } from '../common.js';
 import { rules } from './rules.js';
 import { SHELLS } from './shells.js';
 

@@ -5,7 +5,7 @@ import { pathOf } from '../../paths.js';
 import type { Report, Tool } from '../../program.js';
 import { vitalFolder } from '../../vital-paths.js';
 import { canonicalBy } from './canonical.js';
-import { asksForHelp, listed, names } from './family.js';
+import { asksForHelp, listed, names } from '../common.js';
 import { rules } from './rules.js';
 
 const SYSTEM_TREE =

@@ -4,7 +4,7 @@ import { optionReader } from '../../options.js';
 import { baseName, isAnchored, pathOf } from '../../paths.js';
 import { formatText, unescape } from '../../printf.js';
 import type { Report, Tool } from '../../program.js';
-import { always, names } from './family.js';
+import { always, names } from '../common.js';
 
 const flags = optionReader('');
 

@@ -2,7 +2,7 @@
 import { joinWords, literal } from '../../invocation.js';
 import { optionReader, type Options } from '../../options.js';
 import type { Tool } from '../../program.js';
-import { asksForHelp, listed, names, takeVariables } from './family.js';
+import { asksForHelp, listed, names, takeVariables } from '../common.js';
 import { rules } from './rules.js';
 
 const sudoOptions = optionReader(

@@ -4,7 +4,7 @@ import { optionReader } from '../../options.js';
 import type { Report, Tool } from '../../program.js';
 import { serviceRules } from '../clouds/rules.js';
 import { runCode } from '../other-runtimes.js';
-import { asksForHelp, listed, names } from './family.js';
+import { asksForHelp, listed, names } from '../common.js';
 import { rules } from './rules.js';
 
 const FINDS_PROCESSES = new Set(names('pgrep pidof ps lsof fuser ss netstat jps'));

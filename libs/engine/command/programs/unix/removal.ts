@@ -5,7 +5,7 @@ import { pathOf } from '../../paths.js';
 import type { Report, Tool } from '../../program.js';
 import { vitalFolder } from '../../vital-paths.js';
 import { canonicalBy } from './canonical.js';
-import { asksForHelp, listed, names, startedBy } from './family.js';
+import { asksForHelp, listed, names, startedBy } from '../common.js';
 import { rules } from './rules.js';
 
 const FEEDERS = new Set(names('xargs gxargs parallel find gfind bfs fd fdfind'));

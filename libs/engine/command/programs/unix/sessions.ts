@@ -3,8 +3,8 @@ import { joinWords, withText, type Word } from '../../invocation.js';
 import { optionReader, type Options } from '../../options.js';
 import { unescape } from '../../printf.js';
 import type { Report, Tool } from '../../program.js';
-import { resemblesPython } from '../../typed-text.js';
-import { asksForHelp, names } from './family.js';
+import { resemblesPython } from '../../guess-language.js';
+import { asksForHelp, names } from '../common.js';
 import { rules } from './rules.js';
 
 const remote = { remote: true };

@@ -1,7 +1,7 @@
 /** Shells, and the built-in commands that run text. */
 import { joinWords, literal, type Invocation, type Word } from '../../invocation.js';
 import type { Tool } from '../../program.js';
-import { always, inert, names } from './family.js';
+import { always, inert, names } from '../common.js';
 
 export const SHELLS = names('sh bash zsh dash ash ksh ksh93 mksh pdksh yash posh rbash hush fish csh tcsh');
 

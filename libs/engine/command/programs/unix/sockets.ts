@@ -1,11 +1,11 @@
 /** Programs that join a socket to their input or to another program, and mailers. */
 import { sourcesOf, withText, type Invocation, type Word } from '../../invocation.js';
 import { optionReader } from '../../options.js';
-import { inspectOther } from '../../other-programs.js';
+import { inspectOther } from '../../unknown-programs.js';
 import { coreRules } from '../../rules.js';
 import type { Report, Tool } from '../../program.js';
 import { judgeStoreInput } from '../databases/redis.js';
-import { names } from './family.js';
+import { names } from '../common.js';
 import { SHELLS } from './shells.js';
 
 function binds(command: Word, cause: Word, report: Report): void {

@@ -3,7 +3,7 @@ import type { Invocation } from '../../invocation.js';
 import { optionReader } from '../../options.js';
 import type { Rule } from '../../../rule.js';
 import type { Report, Tool } from '../../program.js';
-import { names } from './family.js';
+import { names } from '../common.js';
 import { rules } from './rules.js';
 
 /** A program that is dangerous when one of its arguments matches. */

@@ -2,7 +2,7 @@
 import { joinWords, literal, withText, type Invocation, type Word } from '../../invocation.js';
 import { optionReader, type Options } from '../../options.js';
 import type { Report, Tool } from '../../program.js';
-import { always, asksForHelp, names, takeVariables } from './family.js';
+import { always, asksForHelp, names, takeVariables } from '../common.js';
 import { located } from './printers.js';
 
 interface Wrapper {

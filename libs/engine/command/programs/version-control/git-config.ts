@@ -2,7 +2,7 @@
 import { literal, withText, type Word } from '../../invocation.js';
 import type { Report } from '../../program.js';
 import { setting, type Call } from '../call.js';
-import type { Subcommand } from '../subcommands.js';
+import type { Subcommand } from '../define.js';
 import { gitRules } from './rules.js';
 
 const NAMES_PROGRAM = new RegExp(

@@ -2,7 +2,7 @@
 import { withText, type Word } from '../../invocation.js';
 import type { Report } from '../../program.js';
 import { isUrl, named, type Call } from '../call.js';
-import type { Inspect, ToolTable } from '../subcommands.js';
+import type { Inspect, ToolTable } from '../define.js';
 import { inspectSetting, settingsOf } from './git-config.js';
 import { inRepository } from './git-work-tree.js';
 import { gitRules } from './rules.js';

@@ -3,8 +3,8 @@ import { literal, withText, type Word } from '../../invocation.js';
 import { baseName } from '../../paths.js';
 import type { Report } from '../../program.js';
 import { anyOf, named, type Call } from '../call.js';
-import { asks, asksWith, type ToolTable } from '../subcommands.js';
-import { inside } from '../unix/family.js';
+import { asks, asksWith, type ToolTable } from '../define.js';
+import { inside } from '../common.js';
 import { allSettings } from './git-config.js';
 import { gitRules } from './rules.js';
 

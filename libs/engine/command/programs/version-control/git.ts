@@ -2,8 +2,8 @@
 import { joinWords, literal, withText } from '../../invocation.js';
 import type { Report, Tool } from '../../program.js';
 import type { Call } from '../call.js';
-import { asks, asksWith, subcommandTool, type Inspect, type Subcommand } from '../subcommands.js';
-import { listed } from '../unix/family.js';
+import { asks, asksWith, subcommandTool, type Inspect, type Subcommand } from '../define.js';
+import { listed } from '../common.js';
 import { expandAlias, gitConfig, inspectSetting, settingsOf } from './git-config.js';
 import { remoteCommands } from './git-remotes.js';
 import { inRepository, workTreeCommands } from './git-work-tree.js';

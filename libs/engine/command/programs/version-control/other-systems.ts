@@ -1,7 +1,7 @@
 /** Mercurial, Sapling, Subversion and Jujutsu, and the programs that install git hooks. */
 import type { Tool } from '../../program.js';
 import { isUrl } from '../call.js';
-import { asks, asksWith, subcommandTool, type Inspect } from '../subcommands.js';
+import { asks, asksWith, subcommandTool, type Inspect } from '../define.js';
 import { gitRules } from './rules.js';
 
 const reverts = asks(gitRules.discard, 'Overwrites uncommitted changes in $.', 'the working copy');

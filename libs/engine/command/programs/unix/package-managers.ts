@@ -3,7 +3,7 @@ import { joinWords, literal, unknown, withText, type Invocation, type Word } fro
 import { optionReader } from '../../options.js';
 import type { Report, Tool } from '../../program.js';
 import { infrastructureRules } from '../clouds/rules.js';
-import { names, takeVariables } from './family.js';
+import { names, takeVariables } from '../common.js';
 import { afterMarker } from './wrappers.js';
 
 interface Launcher {

@@ -1,7 +1,7 @@
 /** Short ways to describe tools that differ only in their names and options. */
-import { withText, type Invocation, type Word } from '../../invocation.js';
-import type { Options } from '../../options.js';
-import type { Tool } from '../../program.js';
+import { withText, type Invocation, type Word } from '../invocation.js';
+import type { Options } from '../options.js';
+import type { Tool } from '../program.js';
 
 export const names = (list: string): string[] => list.trim().split(/\s+/);
 

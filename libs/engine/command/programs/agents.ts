@@ -7,8 +7,8 @@ import { databaseRules } from '../sql/rules.js';
 import type { Report, Tool } from '../program.js';
 import { anyOf, type Call } from './call.js';
 import { serviceRules } from './clouds/rules.js';
-import { asks, subcommandTool, type Inspect, type Subcommand } from './subcommands.js';
-import { names } from './unix/family.js';
+import { asks, subcommandTool, type Inspect, type Subcommand } from './define.js';
+import { names } from './common.js';
 
 const always = { alwaysAsks: true };
 

@@ -1,7 +1,7 @@
 /** What is assumed of a program that no tool describes, and which programs are harmless as helpers. */
 import { withText, type Invocation } from './invocation.js';
 import { baseName } from './paths.js';
-import { commandAfterPrefix, isCommand, talksAboutCommands } from './prefixes.js';
+import { commandAfterPrefix, isCommand, talksAboutCommands } from './unknown-wrappers.js';
 import type { Report } from './program.js';
 
 /** Options that name a pattern, or a file that is used without being shown. */

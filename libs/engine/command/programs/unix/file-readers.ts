@@ -2,7 +2,7 @@
 import { literal, withText, type Invocation } from '../../invocation.js';
 import { optionReader, type Options } from '../../options.js';
 import type { Report, Tool } from '../../program.js';
-import { inert, inside, names } from './family.js';
+import { inert, inside, names } from '../common.js';
 import { rules } from './rules.js';
 
 interface Reading {

@@ -2,7 +2,7 @@
 import type { Rule } from '../../rule.js';
 import { databaseRules } from '../sql/rules.js';
 import type { Behaviour, Call, Library } from './language.js';
-import type { Scene } from './scene.js';
+import type { Scene } from './script-effects.js';
 import { choicesOf } from './values.js';
 
 const destructiveWord = /\b(?:drop|truncate|delete|update)\s/i;

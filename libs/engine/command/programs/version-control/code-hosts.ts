@@ -3,7 +3,7 @@ import { joinWords, withText } from '../../invocation.js';
 import type { Report } from '../../program.js';
 import { setting, type Call } from '../call.js';
 import { infrastructureRules } from '../clouds/rules.js';
-import { asks, asksWith, subcommandTool } from '../subcommands.js';
+import { asks, asksWith, subcommandTool } from '../define.js';
 import { gitRules, printsCredential } from './rules.js';
 
 const HOSTED =
