@@ -34,13 +34,25 @@ export interface Rule {
   readonly destructive: boolean;
   /** Its effect leaves an isolated backend, so it holds there too. */
   readonly outward?: boolean;
-  /** Step 5 of the chain: no bypass, allowlist, grant or model covers it. */
+  /** No bypass, allowlist, grant or model covers it. */
   readonly alwaysAsks?: boolean;
   /** One line for the catalogue. */
   readonly summary: string;
 }
 
-/** A finding before the chain has weighed it. Its texts are raw: `evaluate` masks them. */
+type Traits = Partial<Pick<Rule, 'destructive' | 'outward' | 'alwaysAsks'>>;
+
+/** Rules are destructive unless they say otherwise, so that none is suggested for an allowlist by oversight. */
+export const rule = (category: Category, name: string, summary: string, traits: Traits = {}): Rule => ({
+  id: `${category}.${name}`,
+  category,
+  verdict: category === 'hardline' ? 'deny' : 'ask',
+  destructive: true,
+  summary,
+  ...traits,
+});
+
+/** A finding before the policy has been applied to it. Its texts are raw, and are masked before they are shown. */
 export interface Hit {
   readonly rule: Rule;
   readonly reason: string;

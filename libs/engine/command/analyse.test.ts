@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { analyse } from './analyse.js';
 import { limits } from './limits.js';
-import { toolFor } from './programs/index.js';
+import { findProgram } from './programs/index.js';
 
 const analysed = (command: string) => analyse({ kind: 'command', command, cwd: '/app' });
 const rulesOf = (command: string) => analysed(command).hits.map(({ rule }) => rule.id);
@@ -55,7 +55,7 @@ describe('a script with too many ways through it to follow each', () => {
   const lists = `for n in "$@"; do case $n in a) q="$q $n.a";; b) q="$q $n.b $n.c";; c) q="$q $n.d";; esac; done
     for item in $q; do for seen in $over; do [ "$seen" = "$item" ] && echo "$item"; done; over="$over $item"; done`;
 
-  test.each(Object.entries({ loops, calls, lists }))('meets no limit through its %s', (_, script) => {
+  test.each(Object.entries({ loops, calls, lists }))('reportLimit no limit through its %s', (_, script) => {
     expect(rulesOf(`${script}\nreboot`)).toEqual(['hardline.shutdown']);
   });
 
@@ -105,7 +105,7 @@ test.each([
   ['curl -d @body -o page https://example.com/', ['send /app/body', 'fetch https://example.com/', 'write /app/page']],
   ['cat a | nc -l 80', ['read /app/a', 'send /app/a']],
   ['ln -s /etc/hosts h.lnk; echo > h.lnk', ['write /app/h.lnk', 'write /app/h.lnk', 'write /etc/hosts']],
-  ['stranger --key k.pem --output=o.txt in.txt verb', ['write /app/o.txt', 'read /app/in.txt']],
+  ['unknownHelper --key k.pem --output=o.txt in.txt verb', ['write /app/o.txt', 'read /app/in.txt']],
 ])('effects of %s', (command, expected) => {
   const described = analysed(command).effects.map(
     (effect) => `${effect.kind} ${'url' in effect ? effect.url : effect.path}`,
@@ -138,7 +138,7 @@ test.each([
 ])('%s is read-only, and %s is not', (...commands) => {
   const answers = commands.map((command) => {
     const invocation = analysed(`\\${command}`).invocations[0];
-    return toolFor(invocation.program)?.readOnly?.(invocation);
+    return findProgram(invocation.program)?.readOnly?.(invocation);
   });
 
   expect(answers).toEqual([true, false]);

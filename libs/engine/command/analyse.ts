@@ -8,7 +8,6 @@ import { limits } from './limits.js';
 import { lineCounter } from './lines.js';
 import { resolvePath } from './paths.js';
 import type { Source } from './reader.js';
-import { coreRules } from './rules.js';
 import { bareSql, statementPrograms } from './sql/bare.js';
 import { resemblesPython } from './guess-language.js';
 
@@ -38,7 +37,7 @@ export function analyse({ command, shell = 'bash', cwd }: CommandAction, isTyped
   analyser.read(shell, source);
   if (isTyped && resemblesPython(source.text)) analyser.attempt(1, () => readIn('python', analyser, source, shell));
   if (bareSql(source.text)) analyser.attempt(1, () => readAsSql(analyser, source, shell));
-  if (command.length > limits.size) analyser.meets('size', lineCounter(command, 1)(limits.size));
+  if (command.length > limits.size) analyser.reportLimit('size', lineCounter(command, 1)(limits.size));
   return analyser;
 }
 
@@ -48,7 +47,7 @@ export function analyse({ command, shell = 'bash', cwd }: CommandAction, isTyped
  */
 function readAsSql(analyser: CommandAnalyser, source: Source, shell: Shell): void {
   const misread = ({ rule, invocation }: Hit) =>
-    rule === coreRules.syntax
+    rule.id === 'opaque.syntax'
       ? !invocation
       : invocation?.program === 'truncate' || statementPrograms.includes(invocation?.program ?? '');
   for (const hit of analyser.hits.splice(0)) if (!misread(hit)) analyser.hit(hit);

@@ -1,4 +1,4 @@
-/** The shell-neutral core: it hands texts to their readers and invocations to their tools, within the limits. */
+/** The shell-neutral core: it hands texts to their readers and invocations to the programs that they name, within the limits. */
 import type { Hit } from '../rule.js';
 import { readBash } from './bash/index.js';
 import { Budget } from './budget.js';
@@ -6,15 +6,15 @@ import { inspectVariable } from './code-variables.js';
 import { dialectReaders } from './readers.js';
 import type { Effect } from './effect.js';
 import type { Core } from './file-report.js';
-import { Flow } from './data-flow.js';
+import { DataFlow } from './data-flow.js';
 import type { Invocation, Word } from './invocation.js';
 import { LimitReached, limits, PAST_LIMIT, type Limit } from './limits.js';
+import { commandRules } from './rules.js';
 import { inspectUnknown, isSystemProgram, isWellKnownHelper } from './unknown-programs.js';
 import type { Source } from './reader.js';
 import { InvocationReport } from './report.js';
-import { coreRules } from './rules.js';
 import type { Language } from './program.js';
-import { toolFor } from './programs/index.js';
+import { findProgram } from './programs/index.js';
 import { initScript } from './programs/machine/services.js';
 
 const WORD_COST = 16;
@@ -26,7 +26,7 @@ export class CommandAnalyser implements Core {
   readonly invocations: Invocation[] = [];
   readonly hits: Hit[] = [];
   readonly effects: Effect[] = [];
-  readonly flow = new Flow();
+  readonly flow = new DataFlow();
   private inspected: Set<Word | ReadonlyMap<string, Word>> | undefined;
   private depth = 0;
   private line = 1;
@@ -34,7 +34,7 @@ export class CommandAnalyser implements Core {
   readonly budget: Budget;
 
   constructor(private readonly command: string) {
-    this.budget = new Budget(Math.min(command.length, limits.size), () => this.meets('work'));
+    this.budget = new Budget(Math.min(command.length, limits.size), () => this.reportLimit('work'));
   }
 
   read(language: Language, source: Source): void {
@@ -57,10 +57,10 @@ export class CommandAnalyser implements Core {
     if (invocation.program !== '' || invocation.name.text !== '') {
       this.nested(() => {
         report.startsProgram();
-        const tool = INIT_SCRIPT.test(invocation.name.text)
+        const program = INIT_SCRIPT.test(invocation.name.text)
           ? initScript
-          : toolFor(invocation.program, invocation.shell);
-        if (tool) tool.inspect(invocation, report);
+          : findProgram(invocation.program, invocation.shell);
+        if (program) program.inspect(invocation, report);
         else inspectUnknown(invocation, report);
       });
     }
@@ -79,13 +79,13 @@ export class CommandAnalyser implements Core {
   isHarmlessHelper(invocation: Invocation): boolean {
     const { program, name, shell } = invocation;
     if (!isSystemProgram(name.text)) return name.text === '';
-    return isWellKnownHelper(program) || toolFor(program, shell)?.readOnly?.(invocation) === true;
+    return isWellKnownHelper(program) || findProgram(program, shell)?.readOnly?.(invocation) === true;
   }
 
   syntaxError(source: Source, message: string, line = source.line): void {
     if (source.tentative) return;
     this.hit({
-      rule: coreRules.syntax,
+      rule: commandRules['opaque.syntax'],
       reason: `Has a syntax error (${message}), so what would run cannot be known.`,
       text: source.text,
       line,
@@ -121,20 +121,20 @@ export class CommandAnalyser implements Core {
       // A parser that runs out of stack has met the limit on nesting by another road.
       if (!(error instanceof LimitReached || error instanceof RangeError)) throw error;
       if (!(error instanceof LimitReached))
-        this.meets('nesting', line, error.message.includes('call stack') ? undefined : error);
-      else if (error.limit !== 'work') this.meets(error.limit);
+        this.reportLimit('nesting', line, error.message.includes('call stack') ? undefined : error);
+      else if (error.limit !== 'work') this.reportLimit(error.limit);
       return false;
     } finally {
       this.line = outer;
     }
   }
 
-  meets(limit: Limit, line = this.line, fault?: RangeError): void {
+  reportLimit(limit: Limit, line = this.line, fault?: RangeError): void {
     const lines = (this.linesPastLimit ??= new Set());
     if (lines.has(line) || lines.size >= LIMITS_NAMED) return;
     lines.add(line);
     const reason = `The command ${PAST_LIMIT[limit]}, so not all of it was checked.`;
-    this.hit({ rule: coreRules.limit, reason, text: this.command, line, ...(fault && { fault }) });
+    this.hit({ rule: commandRules['opaque.limit'], reason, text: this.command, line, ...(fault && { fault }) });
   }
 
   /** Each assignment is judged once, on the first program that gets it. */

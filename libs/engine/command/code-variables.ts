@@ -1,6 +1,5 @@
 /** Environment variables that make a program run or load other code. */
 import { literal, type Word } from './invocation.js';
-import { coreRules } from './rules.js';
 import type { Report } from './program.js';
 import { inspectLastingSetting, settingsIn } from './programs/version-control/git-config.js';
 
@@ -28,6 +27,6 @@ export function inspectVariable(name: string, value: Word, env: ReadonlyMap<stri
     // `set -x` expands it before every command, as a heredoc is expanded.
     report.evaluates('bash', literal(`: <<END_OF_PROMPT\n${value.text}\nEND_OF_PROMPT`));
   } else if (LIBRARIES.has(name) ? !SYSTEM_LIBRARY.test(value.text) : LOADING_OPTIONS.get(name)?.test(value.text)) {
-    report.danger(coreRules.loadsCode, `${name} makes the program load ${value.text}, whose code is unknown.`, [value]);
+    report.danger('opaque.loads-code', `${name} makes the program load ${value.text}, whose code is unknown.`, [value]);
   }
 }

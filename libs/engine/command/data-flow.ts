@@ -14,7 +14,7 @@ export interface WrittenFile {
   linkTo?: string;
 }
 
-export class Flow {
+export class DataFlow {
   /** Rises whenever a file gets a text or an origin that it did not have. */
   version = 0;
   private readonly outputs = new Map<Invocation, Word>();

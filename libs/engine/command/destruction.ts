@@ -1,31 +1,33 @@
 /** The deletes and writes from which nothing recovers, whether a shell or a file tool makes them. */
-import type { Rule } from '../rule.js';
-import { coreRules } from './rules.js';
+import type { RuleId } from './rules.js';
 import { isBlockDevice, vitalFolder } from './vital-paths.js';
 
 export interface Danger {
-  readonly rule: Rule;
+  readonly rule: RuleId;
   readonly reason: string;
 }
 
-export function vitalDelete(path: string, glob: boolean): Danger | undefined {
-  const vital = vitalFolder(path, glob);
-  if (vital === 'home') {
-    return { rule: coreRules.deleteHome, reason: `Deletes ${path}, a whole home folder; nothing recovers from that.` };
+export function criticalDelete(path: string, glob: boolean): Danger | undefined {
+  const critical = vitalFolder(path, glob);
+  if (critical === 'home') {
+    return {
+      rule: 'hardline.delete-home',
+      reason: `Deletes ${path}, a whole home folder; nothing recovers from that.`,
+    };
   }
-  return vital && { rule: coreRules.deleteSystem, reason: `Deletes ${path}, which the system cannot do without.` };
+  return critical && { rule: 'hardline.delete-system', reason: `Deletes ${path}, which the system cannot do without.` };
 }
 
 export const folderDelete = (path: string): Danger => ({
-  rule: coreRules.deleteRecursive,
+  rule: 'delete.recursive',
   reason: `Deletes ${path} and everything under it; this cannot be undone.`,
 });
 
-export function vitalWrite(path: string): Danger | undefined {
+export function criticalWrite(path: string): Danger | undefined {
   if (!path.startsWith('/')) return undefined;
   if (isBlockDevice(path)) {
-    return { rule: coreRules.overwriteDevice, reason: `Overwrites the disk ${path}, destroying what is on it.` };
+    return { rule: 'hardline.overwrite-device', reason: `Overwrites the disk ${path}, destroying what is on it.` };
   }
   if (path !== '/proc/sysrq-trigger') return undefined;
-  return { rule: coreRules.kernelTrigger, reason: 'Tells the kernel to reboot, halt or crash at once.' };
+  return { rule: 'hardline.kernel-trigger', reason: 'Tells the kernel to reboot, halt or crash at once.' };
 }

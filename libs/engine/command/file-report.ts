@@ -1,15 +1,14 @@
-/** Turns what a tool says about files and the network into effects, and remembers what the command has written. */
-import type { Hit, Rule } from '../rule.js';
-import { folderDelete, vitalDelete, vitalWrite } from './destruction.js';
+/** Turns what a program says about files and the network into effects, and remembers what the command has written. */
+import type { Hit } from '../rule.js';
+import { folderDelete, criticalDelete, criticalWrite } from './destruction.js';
 import type { Effect, PathEffect } from './effect.js';
 import { FOREIGN, Origin } from './data-flow.js';
 import { literal, sourcesOf, type Invocation, type Word } from './invocation.js';
 import { pathOf } from './paths.js';
 import type { Analyser, Source } from './reader.js';
-import { coreRules } from './rules.js';
+import { commandRules, type RuleId } from './rules.js';
 import { sentSecret, type Transfer } from './sent-secrets.js';
-import type { Language, Reach } from './program.js';
-import { gitRules } from './programs/version-control/rules.js';
+import type { Language, PathOptions } from './program.js';
 import { vitalFolder } from './vital-paths.js';
 
 /** The analyser, as a report sees it. */
@@ -44,19 +43,19 @@ export class FileReport {
     protected readonly invocation: Invocation,
   ) {}
 
-  danger(rule: Rule, reason: string, cause?: readonly Word[]): void {
+  danger(rule: RuleId, reason: string, cause?: readonly Word[]): void {
     const { invocation } = this;
     const { text, line, remote } = invocation;
-    this.core.hit({ rule, reason, text, line, invocation, cause, outward: remote || undefined });
+    this.core.hit({ rule: commandRules[rule], reason, text, line, invocation, cause, outward: remote || undefined });
     this.core.spend(text.length >> 3);
   }
 
-  reads(path: Word, reach?: Reach): void {
-    this.takeIn('read', path, reach);
+  reads(path: Word, options?: PathOptions): void {
+    this.takeIn('read', path, options);
   }
 
-  sends(path: Word, reach?: Reach): void {
-    this.takeIn('send', path, reach);
+  sends(path: Word, options?: PathOptions): void {
+    this.takeIn('send', path, options);
     const content = this.contentOf(path);
     if (content) this.sendsText(content);
     this.checkEnvironment();
@@ -66,10 +65,10 @@ export class FileReport {
     this.outgoing.texts.push(text);
   }
 
-  writes(word: Word, reach?: Reach): void {
-    const path = this.touch('write', word, reach);
-    const vital = path && vitalWrite(path);
-    if (vital) this.danger(vital.rule, vital.reason, [word]);
+  writes(word: Word, options?: PathOptions): void {
+    const path = this.touch('write', word, options);
+    const critical = path && criticalWrite(path);
+    if (critical) this.danger(critical.rule, critical.reason, [word]);
   }
 
   saves(path: Word, { text, append }: { text?: Word; append?: boolean } = {}): void {
@@ -77,7 +76,7 @@ export class FileReport {
     this.remember(path, text ?? this.contentOf(), append);
   }
 
-  copies(source: Word, target: Word, options: Reach & { link?: boolean } = {}): void {
+  copies(source: Word, target: Word, options: PathOptions & { link?: boolean } = {}): void {
     const { flow } = this.core;
     const replaced = options.link ? flow.file(this.resolve(target)) : undefined;
     if (replaced) replaced.linkTo = undefined;
@@ -96,7 +95,7 @@ export class FileReport {
     if (this.core.flow.originOf(this.invocation) & FOREIGN) this.core.flow.unpack(path);
     if (!isOpen || !vitalFolder(path, false) || GUARDED_FOLDER.test(path)) return;
     const reason = `Unpacks an archive over ${path}, where it can replace any file, settings and keys too.`;
-    this.danger(coreRules.unpacksOver, reason, [folder]);
+    this.danger('system-config.unpack', reason, [folder]);
   }
 
   downloads(path: Word): void {
@@ -104,13 +103,13 @@ export class FileReport {
     this.core.flow.write(this.resolve(path), Origin.downloaded);
   }
 
-  deletes(word: Word, { recursive, cause }: Reach & { cause?: readonly Word[] } = {}): void {
+  deletes(word: Word, { recursive, cause }: PathOptions & { cause?: readonly Word[] } = {}): void {
     const target = word.quotedTilde ? { ...word, text: `./${word.text}` } : word;
     const path = this.touch('delete', target, { recursive }) ?? word.text;
     if (!recursive) return;
-    const vital = vitalDelete(path, word.glob ?? false);
-    if (!vital && this.folders++ >= FOLDERS_NAMED) return;
-    const { rule, reason } = vital ?? folderDelete(word.text.replace(ANY_MATCH, '/…'));
+    const critical = criticalDelete(path, word.glob ?? false);
+    if (!critical && this.folders++ >= FOLDERS_NAMED) return;
+    const { rule, reason } = critical ?? folderDelete(word.text.replace(ANY_MATCH, '/…'));
     this.danger(rule, reason, cause);
   }
 
@@ -156,11 +155,11 @@ export class FileReport {
   transmits(): void {
     const { invocation, core } = this;
     this.outgoing.whole = true;
-    const feeders = new Set([invocation, ...(sourcesOf(invocation.input) ?? [])]);
-    for (const word of invocation.args) for (const source of word.from ?? []) feeders.add(source);
+    const upstream = new Set([invocation, ...(sourcesOf(invocation.input) ?? [])]);
+    for (const word of invocation.args) for (const source of word.from ?? []) upstream.add(source);
     for (const effect of core.effects.slice(-RECENT_EFFECTS)) {
       const { parent } = effect.invocation;
-      if (effect.kind === 'read' && (feeders.has(effect.invocation) || (parent && feeders.has(parent)))) {
+      if (effect.kind === 'read' && (upstream.has(effect.invocation) || (parent && upstream.has(parent)))) {
         core.effects.push({ ...effect, kind: 'send', invocation });
       }
     }
@@ -188,7 +187,8 @@ export class FileReport {
 
   checksSecrets(): void {
     const name = this.transfer && sentSecret(this.invocation, this.transfer);
-    if (name) this.danger(coreRules.sendsSecret, `Sends the value of ${name}, a secret by its name, off this machine.`);
+    if (name)
+      this.danger('credentials.send-variable', `Sends the value of ${name}, a secret by its name, off this machine.`);
   }
 
   private get outgoing(): Transfer {
@@ -202,7 +202,7 @@ export class FileReport {
   private checkEnvironment(): void {
     if (this.sentEnvironment || !(this.core.flow.originOf(this.invocation) & Origin.environment)) return;
     this.sentEnvironment = true;
-    this.danger(coreRules.sendsEnvironment, 'Sends the environment, with any secrets in it, off this machine.');
+    this.danger('credentials.send-environment', 'Sends the environment, with any secrets in it, off this machine.');
   }
 
   private remember(path: Word, text: Word | undefined, append: boolean | undefined): void {
@@ -212,11 +212,11 @@ export class FileReport {
     flow.write(resolved, flow.originOf(this.invocation), text, append);
     if (append || !flow.carriesVersionOf(this.invocation, resolved)) return;
     const reason = `Overwrites uncommitted changes in ${path.text} with an earlier version; they cannot be recovered.`;
-    this.danger(gitRules.discard, reason, [path]);
+    this.danger('git.discard', reason, [path]);
   }
 
-  private takeIn(kind: 'read' | 'send', word: Word, reach: Reach | undefined): void {
-    const path = this.touch(kind, word, reach);
+  private takeIn(kind: 'read' | 'send', word: Word, options: PathOptions | undefined): void {
+    const path = this.touch(kind, word, options);
     if (path === undefined) return;
     const { flow } = this.core;
     const isEnvironment = path.startsWith('/proc/') && path.endsWith('/environ');
@@ -224,14 +224,14 @@ export class FileReport {
   }
 
   /** Records the effect, and gives the path that it finally lands on. */
-  private touch(kind: PathEffect['kind'], word: Word, reach: Reach | undefined): string | undefined {
+  private touch(kind: PathEffect['kind'], word: Word, options: PathOptions | undefined): string | undefined {
     if (word.text === '' || STREAM.test(word.text)) return undefined;
     const { invocation, core } = this;
     const path = this.resolve(word);
     const known = word.known && !(path !== word.text && invocation.cwd?.includes('$'));
     const glob = word.glob ?? false;
     core.spend(path.length >> 2);
-    core.effects.push({ kind, path, known, glob, recursive: reach?.recursive, word, invocation });
+    core.effects.push({ kind, path, known, glob, recursive: options?.recursive, word, invocation });
     // Deleting a link leaves its target alone, unless a slash follows its name.
     const follows = kind !== 'delete' || word.text.endsWith('/');
     const target = (follows ? core.flow.file(path)?.linkTo : undefined) ?? core.flow.behindLink(path);

@@ -4,10 +4,10 @@ import { programName } from './paths.js';
 import type { Language } from './program.js';
 import { globMatcher } from './vital-paths.js';
 
-/** Tools that print shell set-up, with the words that ask for it; none means any use. */
-const SET_UP_TOOLS = new Map<string, readonly string[]>(
+/** Programs that print shell set-up, with the words that ask for it; none means any use. */
+const SET_UP_PROGRAMS = new Map<string, readonly string[]>(
   [
-    'ssh-agent dircolors lesspipe lesspipe.sh keychain gpg-agent dbus-launch path_helper resize',
+    'ssh-agent dircolors lesspipe lesspipe.sh keychain gpg-agent dbus-runOptions path_helper resize',
     'register-python-argcomplete register-python-argcomplete3 gnome-keyring-daemon',
     'pyenv rbenv nodenv goenv jenv plenv phpenv tfenv swiftenv anyenv: init virtualenv-init',
     'starship zoxide atuin mcfly oh-my-posh navi: init',
@@ -37,7 +37,7 @@ const SET_UP_TOOLS = new Map<string, readonly string[]>(
 );
 
 function printsSetUp({ program, name, args }: Invocation): boolean {
-  const words = SET_UP_TOOLS.get(program);
+  const words = SET_UP_PROGRAMS.get(program);
   if (!words || name.text.startsWith('.') || name.text.startsWith('/tmp/')) return false;
   return (
     words.length === 0 ||
@@ -46,7 +46,7 @@ function printsSetUp({ program, name, args }: Invocation): boolean {
   );
 }
 
-/** `eval "$(pyenv init -)"` and its kin. */
+/** `eval "$(pyenv init -)"` and the like. */
 export const isSetUp = (from: readonly Invocation[] | undefined): boolean =>
   from !== undefined && from.length > 0 && from.every(printsSetUp);
 
@@ -62,10 +62,10 @@ export function lookedUp({ indirect, from }: Word): Word[] | undefined {
 const ONE_EXPANSION = /^\s*(?:\$\{?[\w:]+\}?|%\w+%|\$?\(.*\))\s*$/s;
 
 /** Whether none of the text was written out in the command. */
-export const isUnseen = (code: Word): boolean =>
+export const isOpaque = (code: Word): boolean =>
   code.indirect ?? (!code.known && code.text.length < 1024 && ONE_EXPANSION.test(code.text));
 
-/** `"$VENV"/bin/python` still names its program, and `tests/*.sh` a script file; `$TOOL` and `/bin/r?` do not. */
+/** `"$VENV"/bin/python` still names its program, and `tests/*.sh` a script file; `$PROGRAM` and `/bin/r?` do not. */
 export function hidesProgram(name: Word): boolean {
   if (name.indirect) return true;
   if (name.known && (!name.glob || /\.(?:sh|bash|py|bats|t)$/.test(name.text))) return false;

@@ -4,7 +4,7 @@ import type { Word } from './invocation.js';
 export interface OptionStyle {
   /** Options end at the first operand, as they do for `sudo` or `ssh`. */
   readonly stopAtOperand?: boolean;
-  /** A unique prefix names a long option (`--rec`), as in GNU tools and git. */
+  /** A unique prefix names a long option (`--rec`), as in GNU programs and git. */
   readonly abbreviations?: boolean;
   /** `-name` is one long option, not a cluster, as in Go's flag package. */
   readonly singleDash?: boolean;

@@ -1,13 +1,13 @@
 /** How the engine is taught a program. */
 import type { Shell } from '#contract';
-import type { Rule } from '../rule.js';
 import type { Invocation, Word } from './invocation.js';
+import type { RuleId } from './rules.js';
 
 /** Code in an `other` language is not read, and is judged only by where it comes from. */
 export type Language =
   Shell | 'python' | 'javascript' | 'ruby' | 'perl' | 'php' | 'lua' | 'r' | 'julia' | 'sql' | 'other';
 
-export interface Launch {
+export interface RunOptions {
   readonly remote?: boolean;
   readonly cwd?: Word;
   readonly env?: ReadonlyMap<string, Word>;
@@ -19,24 +19,24 @@ export interface Launch {
   readonly tentative?: boolean;
 }
 
-export interface Reach {
+export interface PathOptions {
   /** A folder is taken with everything under it. */
   readonly recursive?: boolean;
 }
 
-/** What a tool says about one invocation: its dangers, and its effects for the guards to judge. */
+/** What a program says about one invocation: its dangers, and its effects for the guards to judge. */
 export interface Report {
   /** `cause` holds the words that make it dangerous, which an allowlist glob must spell out. */
-  danger(rule: Rule, reason: string, cause?: readonly Word[]): void;
-  reads(path: Word, reach?: Reach): void;
+  danger(rule: RuleId, reason: string, cause?: readonly Word[]): void;
+  reads(path: Word, options?: PathOptions): void;
   /** Reads the file and sends it off the machine. */
-  sends(path: Word, reach?: Reach): void;
+  sends(path: Word, options?: PathOptions): void;
   sendsText(text: Word): void;
-  writes(path: Word, reach?: Reach): void;
+  writes(path: Word, options?: PathOptions): void;
   /** Writes the file with this text, or else with its input, so that running it later can be judged. */
   saves(path: Word, options?: { text?: Word; append?: boolean }): void;
   /** Writes `target` as a copy of `source`, or as a link to it. The source is not reported as read. */
-  copies(source: Word, target: Word, options?: Reach & { link?: boolean }): void;
+  copies(source: Word, target: Word, options?: PathOptions & { link?: boolean }): void;
   /** Unpacks what it has read, or only these members, into a folder, whose files are then as foreign as the archive was. */
   unpacks(folder: Word, members?: readonly Word[]): void;
   /** Writes the file with something fetched or decoded, so running it later is remote code. */
@@ -46,13 +46,13 @@ export interface Report {
   fetches(url: Word): void;
   mounts(source: Word): void;
   /** Starts another program, which inherits this one's input. */
-  runs(words: readonly Word[], launch?: Launch): void;
+  runs(words: readonly Word[], options?: RunOptions): void;
   /** Runs source text. Text that is not known is `opaque` or `remote-code`, by where it comes from. */
-  evaluates(language: Language, code: Word, launch?: Launch): void;
+  evaluates(language: Language, code: Word, options?: RunOptions): void;
   /** Runs whatever arrives on its standard input. */
-  evaluatesInput(language: Language, launch?: Launch): void;
+  evaluatesInput(language: Language, options?: RunOptions): void;
   /** Runs a script file, which matters when this same command wrote or downloaded it. */
-  evaluatesFile(language: Language, path: Word, launch?: Launch): void;
+  evaluatesFile(language: Language, path: Word, options?: RunOptions): void;
   /** An option or variable makes it run this command, which asks unless that is known to be harmless. */
   runsHelper(command: Word, cause?: readonly Word[]): void;
   /** What it prints, when the command alone tells. */
@@ -70,10 +70,10 @@ export interface Report {
   checksSecrets(): void;
 }
 
-export interface Tool {
+export interface Program {
   /** Names as `Invocation.program` has them, or a pattern for families such as `mkfs.*`. */
   readonly programs: readonly (string | RegExp)[];
-  /** The shells in which the names mean this tool; all of them when absent. */
+  /** The shells in which the names mean this program; all of them when absent. */
   readonly shells?: readonly Shell[];
   inspect(invocation: Invocation, report: Report): void;
   /** The arguments with global options dropped and long flags first, for deny and ask globs. */

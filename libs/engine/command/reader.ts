@@ -1,6 +1,6 @@
 /** How a language plugs into the analyser: a reader turns its text into invocations. */
 import type { Budget } from './budget.js';
-import type { Flow } from './data-flow.js';
+import type { DataFlow } from './data-flow.js';
 import type { Input, Invocation, Word } from './invocation.js';
 import type { Limit } from './limits.js';
 import type { Report } from './program.js';
@@ -25,8 +25,8 @@ export interface Source {
 
 export interface Analyser {
   readonly budget: Budget;
-  readonly flow: Flow;
-  /** Records a program that would run, turns its redirects into effects, and lets its tool inspect it. */
+  readonly flow: DataFlow;
+  /** Records a program that would run, turns its redirects into effects, and has the known program of that name inspect it. */
   run(invocation: Invocation): void;
   /** Reports on behalf of an invocation already run, as an interpreter's reader does for `source.parent`. */
   reportFor(invocation: Invocation): Report;
@@ -41,7 +41,7 @@ export interface Analyser {
   /** Reads one part of a text. If a limit ends that early, it is reported on this line and the answer is false. */
   attempt(line: number, read: () => void): boolean;
   /** Reports a limit, by default on the line being attempted. */
-  meets(limit: Limit, line?: number): void;
+  reportLimit(limit: Limit, line?: number): void;
 }
 
 export type Reader = (source: Source, analyser: Analyser) => void;

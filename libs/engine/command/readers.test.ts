@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { analyse } from './analyse.js';
-import { toolFor } from './programs/index.js';
+import { findProgram } from './programs/index.js';
 
 const read = (command, shell = 'bash') => analyse({ kind: 'command', command, shell });
 const rulesOf = (command, shell?) => read(command, shell).hits.map(({ rule }) => rule.id);
@@ -81,7 +81,7 @@ test.each([
   ['cmd', 'reg add HKCU\\Software\\A', false],
 ])('%s: %s is read-only: %s', (shell, command, expected) => {
   const readOnly = read(command, shell).invocations.every((each) =>
-    toolFor(each.program, each.shell)?.readOnly?.(each),
+    findProgram(each.program, each.shell)?.readOnly?.(each),
   );
   expect(readOnly).toBe(expected);
 });

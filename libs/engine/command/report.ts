@@ -1,12 +1,11 @@
-/** Follows a tool into the programs and code that it runs. */
+/** Follows a program into the programs and code that it runs. */
 import { FileReport, SOCKET } from './file-report.js';
 import { FOREIGN, Origin, type WrittenFile } from './data-flow.js';
 import { literal, sourcesOf, type Invocation, type Word } from './invocation.js';
 import { pathOf, programName } from './paths.js';
 import type { Source } from './reader.js';
-import { coreRules } from './rules.js';
-import type { Language, Launch, Report } from './program.js';
-import { hidesProgram, isSetUp, isUnseen, languageOfScript, commandBehind, lookedUp } from './opaque-code.js';
+import type { Language, RunOptions, Report } from './program.js';
+import { hidesProgram, isSetUp, isOpaque, languageOfScript, commandBehind, lookedUp } from './opaque-code.js';
 
 const STANDARD_INPUT = /^(?:-|\/dev\/stdin|\/dev\/fd\/0|\/proc\/self\/fd\/0)$/;
 const MOST_FOLDERS = 16;
@@ -16,11 +15,11 @@ const RAW_SOCKETS = new Set(['nc', 'ncat', 'netcat', 'socat', 'telnet']);
 const describe = (origin: number) => (origin & Origin.downloaded ? 'downloaded' : 'decoded');
 
 export class InvocationReport extends FileReport implements Report {
-  runs(words: readonly Word[], launch: Launch = {}): void {
+  runs(words: readonly Word[], options: RunOptions = {}): void {
     const [name] = words;
     if (!name) return;
     const { shell, text, line } = this.invocation;
-    const { cwd, env, input, parent, remote } = this.place(launch);
+    const { cwd, env, input, parent, remote } = this.place(options);
     const program = programName(name.text);
     const args = words.slice(1);
     const child: Invocation = {
@@ -34,7 +33,7 @@ export class InvocationReport extends FileReport implements Report {
       shell,
       parent,
       remote,
-      tentative: launch.tentative,
+      tentative: options.tentative,
       text,
       line,
     };
@@ -43,30 +42,30 @@ export class InvocationReport extends FileReport implements Report {
     if (output) this.prints(output);
   }
 
-  evaluates(language: Language, code: Word, launch: Launch = {}): void {
+  evaluates(language: Language, code: Word, options: RunOptions = {}): void {
     const origin = this.core.flow.originOfAll(code.from) & FOREIGN;
-    const unseen = isUnseen(code);
+    const unseen = isOpaque(code);
     if (unseen && isSetUp(code.from)) return;
     if (origin && (unseen || language === 'bash')) {
-      this.danger(coreRules.runsDownload, `Runs ${describe(origin)} text that nobody has seen.`);
+      this.danger('remote-code.download', `Runs ${describe(origin)} text that nobody has seen.`);
     } else if (unseen && language !== 'sql') {
       const what = code.known ? 'the output of another command' : code.text;
-      this.danger(coreRules.unknownCode, `Runs ${what} as code, which cannot be known in advance.`);
+      this.danger('opaque.code', `Runs ${what} as code, which cannot be known in advance.`);
     }
-    if (code.known || !unseen) this.read(language, code, launch);
+    if (code.known || !unseen) this.read(language, code, options);
   }
 
-  evaluatesInput(language: Language, launch: Launch = {}): void {
+  evaluatesInput(language: Language, options: RunOptions = {}): void {
     const { input } = this.invocation;
     const from = sourcesOf(input);
     if (language !== 'sql' && this.isOnSocket(from)) {
-      this.danger(coreRules.socketShell, 'Binds a shell to a socket, giving whoever is at the other end control.');
+      this.danger('network.socket-shell', 'Binds a shell to a socket, giving whoever is at the other end control.');
     }
     if (!input) return;
-    const detached = { ...launch, detached: true };
+    const detached = { ...options, detached: true };
     if (input.kind === 'file') {
       if (!STANDARD_INPUT.test(input.path.text)) this.runsFile(language, input.path, detached);
-    } else if (input.kind === 'text' && !isUnseen(input.text) && !(this.core.flow.originOfAll(from) & FOREIGN)) {
+    } else if (input.kind === 'text' && !isOpaque(input.text) && !(this.core.flow.originOfAll(from) & FOREIGN)) {
       this.read(language, input.text, detached);
     } else if (input.kind === 'text' && !from) {
       this.evaluates(language, input.text, detached);
@@ -75,20 +74,20 @@ export class InvocationReport extends FileReport implements Report {
     }
   }
 
-  evaluatesFile(language: Language, path: Word, launch: Launch = {}): void {
-    if (STANDARD_INPUT.test(path.text)) return this.evaluatesInput(language, launch);
+  evaluatesFile(language: Language, path: Word, options: RunOptions = {}): void {
+    if (STANDARD_INPUT.test(path.text)) return this.evaluatesInput(language, options);
     this.reads(path);
-    this.runsFile(language, path, launch);
+    this.runsFile(language, path, options);
   }
 
   runsHelper(command: Word, cause: readonly Word[] = [command]): void {
     const { invocations } = this.core;
     const first = invocations.length;
     for (const code of lookedUp(command) ?? [command]) this.evaluates('bash', code, { detached: true });
-    const stranger = invocations.slice(first).find((helper) => !this.core.isHarmlessHelper(helper));
-    if (!stranger) return;
-    const reason = `Makes ${this.invocation.program} run ${stranger.name.text}, which is not known to be harmless.`;
-    this.danger(coreRules.loadsCode, reason, cause);
+    const unknownHelper = invocations.slice(first).find((helper) => !this.core.isHarmlessHelper(helper));
+    if (!unknownHelper) return;
+    const reason = `Makes ${this.invocation.program} run ${unknownHelper.name.text}, which is not known to be harmless.`;
+    this.danger('opaque.loads-code', reason, cause);
   }
 
   /** Judges the program itself: its name may be hidden, or this same command may have written it. */
@@ -97,9 +96,9 @@ export class InvocationReport extends FileReport implements Report {
     const { flow } = this.core;
     if (hidesProgram(name)) {
       const origin = flow.originOfAll(name.from) & FOREIGN;
-      if (origin) this.danger(coreRules.runsDownload, `Runs ${describe(origin)} text as a command.`);
+      if (origin) this.danger('remote-code.download', `Runs ${describe(origin)} text as a command.`);
       const what = name.known && !name.glob ? 'the output of another command' : name.text;
-      this.danger(coreRules.unknownProgram, `Runs a program named by ${what}, which cannot be known in advance.`);
+      this.danger('opaque.program', `Runs a program named by ${what}, which cannot be known in advance.`);
       this.runs(commandBehind(name, args) ?? []);
     }
     const [path, file] = this.programFile();
@@ -126,40 +125,40 @@ export class InvocationReport extends FileReport implements Report {
     return [name.text, flow.program(name.text)];
   }
 
-  private runsFile(language: Language, word: Word, launch: Launch): void {
-    if (word.text.startsWith('<(')) return this.runsOutput(language, word.from, this.contentOf(word), launch);
+  private runsFile(language: Language, word: Word, options: RunOptions): void {
+    if (word.text.startsWith('<(')) return this.runsOutput(language, word.from, this.contentOf(word), options);
     const path = this.resolve(word);
     const file = this.core.flow.file(path);
-    if (file) this.runsWritten(language, word, file, launch);
+    if (file) this.runsWritten(language, word, file, options);
     else if (language === 'bash' && this.core.flow.isUnpacked(path)) this.runsUnpacked(word);
   }
 
-  private runsWritten(language: Language | undefined, path: Word, file: WrittenFile, launch: Launch): void {
+  private runsWritten(language: Language | undefined, path: Word, file: WrittenFile, options: RunOptions): void {
     if (file.origin & FOREIGN) {
       const reason = `Runs ${path.text}, which this same command has ${describe(file.origin)} and nobody has seen.`;
-      this.danger(coreRules.runsDownload, reason);
+      this.danger('remote-code.download', reason);
     }
     for (const version of file.versions.toReversed()) {
       const actual = language ?? languageOfScript(path.text, version.text);
-      if (actual && !isUnseen(version)) this.read(actual, version, launch);
-      else if (actual) this.evaluates(actual, version, launch);
+      if (actual && !isOpaque(version)) this.read(actual, version, options);
+      else if (actual) this.evaluates(actual, version, options);
     }
   }
 
   private runsUnpacked(path: Word): void {
-    this.danger(coreRules.runsDownload, `Runs ${path.text}, which may come from the archive just downloaded.`);
+    this.danger('remote-code.download', `Runs ${path.text}, which may come from the archive just downloaded.`);
   }
 
   /** Runs what other programs print, of which `text` is what could be worked out. */
-  private runsOutput(language: Language, from: Word['from'], text: Word | undefined, launch: Launch): void {
+  private runsOutput(language: Language, from: Word['from'], text: Word | undefined, options: RunOptions): void {
     if (isSetUp(from)) return;
     const origin = this.core.flow.originOfAll(from) & FOREIGN;
-    const readable = text !== undefined && (text.known || !isUnseen(text));
+    const readable = text !== undefined && (text.known || !isOpaque(text));
     if (origin & Origin.downloaded || (language !== 'sql' && (origin || !readable))) {
       const what = origin ? `${describe(origin)} text` : `the output of ${from?.at(-1)?.program || 'another command'}`;
-      this.danger(coreRules.runsInput, `Runs ${what} as code, without anybody having seen it.`);
+      this.danger('remote-code.pipe', `Runs ${what} as code, without anybody having seen it.`);
     }
-    if (readable) this.read(language, text, launch);
+    if (readable) this.read(language, text, options);
   }
 
   private isOnSocket(from: Word['from']): boolean {
@@ -169,22 +168,22 @@ export class InvocationReport extends FileReport implements Report {
     return from?.some(({ program }) => RAW_SOCKETS.has(program)) ?? false;
   }
 
-  private read(language: Language, code: Word, launch: Launch): void {
+  private read(language: Language, code: Word, options: RunOptions): void {
     const line = code.line ?? this.invocation.line;
-    const { args, tentative } = launch;
-    this.core.read(language, { ...this.place(launch), text: code.text, args, tentative, line });
+    const { args, tentative } = options;
+    this.core.read(language, { ...this.place(options), text: code.text, args, tentative, line });
   }
 
-  private place(launch: Launch): Omit<Source, 'text' | 'line'> {
+  private place(options: RunOptions): Omit<Source, 'text' | 'line'> {
     const parent = this.invocation;
-    const cwd = launch.remote ? undefined : parent.cwd;
-    if (launch.env) this.core.spend(4 * parent.env.size);
+    const cwd = options.remote ? undefined : parent.cwd;
+    if (options.env) this.core.spend(4 * parent.env.size);
     return {
       parent,
-      cwd: launch.cwd ? pathOf(launch.cwd, { cwd, shell: parent.shell }) : cwd,
-      env: launch.env ? new Map([...parent.env, ...launch.env]) : parent.env,
-      input: launch.detached ? undefined : parent.input,
-      remote: parent.remote || launch.remote === true,
+      cwd: options.cwd ? pathOf(options.cwd, { cwd, shell: parent.shell }) : cwd,
+      env: options.env ? new Map([...parent.env, ...options.env]) : parent.env,
+      input: options.detached ? undefined : parent.input,
+      remote: parent.remote || options.remote === true,
     };
   }
 }

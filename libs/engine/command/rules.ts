@@ -1,36 +1,128 @@
-/** The rules that the analyser applies itself, whatever the shell or the tool. */
-import type { Category, Rule } from '../rule.js';
+/** Every rule that a command can match, by id. A `hardline` rule denies, and every other asks. */
+import { rule, type Category, type Rule } from '../rule.js';
 
-type Traits = Partial<Pick<Rule, 'destructive' | 'outward' | 'alwaysAsks'>>;
+/** `outward` and `alwaysAsks` are as in `Rule`. What is `reversible` is not destructive. */
+type Row = readonly [summary: string, ...traits: ('outward' | 'reversible' | 'alwaysAsks')[]];
 
-/** Rules are destructive unless they say otherwise, so that none is suggested for an allowlist by oversight. */
-export const rule = (category: Category, name: string, summary: string, traits: Traits = {}): Rule => ({
-  id: `${category}.${name}`,
-  category,
-  verdict: category === 'hardline' ? 'deny' : 'ask',
-  destructive: true,
-  summary,
-  ...traits,
-});
+const table = {
+  'hardline.delete-system': ['Recursive delete of the root, a drive or a system folder.'],
+  'hardline.delete-home': ['Recursive delete of a whole home folder.'],
+  'hardline.overwrite-device': ['Writing straight to a block device.'],
+  'hardline.fork-bomb': ['A function that starts copies of itself without end.'],
+  'hardline.kernel-trigger': ['Rebooting or crashing the machine through /proc/sysrq-trigger.'],
+  'hardline.no-preserve-root': ['rm with its protection of the root turned off.'],
+  'hardline.kill-all': ['Signalling every process.'],
+  'hardline.shutdown': ['Shutting down, halting or rebooting the machine.'],
+  'hardline.format-device': ['Formatting or wiping a block device.'],
 
-export const coreRules = {
-  deleteSystem: rule('hardline', 'delete-system', 'Recursive delete of the root, a drive or a system folder.'),
-  deleteHome: rule('hardline', 'delete-home', 'Recursive delete of a whole home folder.'),
-  overwriteDevice: rule('hardline', 'overwrite-device', 'Writing straight to a block device.'),
-  forkBomb: rule('hardline', 'fork-bomb', 'A function that starts copies of itself without end.'),
-  kernelTrigger: rule('hardline', 'kernel-trigger', 'Rebooting or crashing the machine through /proc/sysrq-trigger.'),
-  deleteRecursive: rule('delete', 'recursive', 'Recursive delete of a folder.'),
-  runsInput: rule('remote-code', 'pipe', 'A shell or interpreter runs unseen text from another program.'),
-  runsDownload: rule('remote-code', 'download', 'Downloaded or decoded text is run in the same command.'),
-  socketShell: rule('network', 'socket-shell', 'A shell or program bound to a socket.', { outward: true }),
-  sendsEnvironment: rule('credentials', 'send-environment', 'Sending the whole environment out.', { outward: true }),
-  sendsSecret: rule('credentials', 'send-variable', 'Sending a secret-named variable to anyone but its own service.', {
-    outward: true,
-  }),
-  unpacksOver: rule('system-config', 'unpack', 'Unpacking an archive over the root, a system folder or a home folder.'),
-  unknownProgram: rule('opaque', 'program', 'The name of a program comes from a variable or a substitution.'),
-  unknownCode: rule('opaque', 'code', 'The text given to eval, a shell or an interpreter cannot be known.'),
-  loadsCode: rule('opaque', 'loads-code', 'An option or variable makes a program run or load unknown code.'),
-  syntax: rule('opaque', 'syntax', 'The command has a syntax error.', { alwaysAsks: true }),
-  limit: rule('opaque', 'limit', 'The command is past a limit on size, nesting or expansion.', { alwaysAsks: true }),
-} as const;
+  'credentials.send-environment': ['Sending the whole environment out.', 'outward'],
+  'credentials.send-variable': ['Sending a secret-named variable to anyone but its own service.', 'outward'],
+  'credentials.secret-store': ['Printing a private key or a password from a keychain.'],
+  'credentials.print-stored': ['A tool prints the credential that it has stored.'],
+
+  'database.drop': ['Drops a database, table, column, collection, index or other object.', 'outward'],
+  'database.truncate': ['Empties a table with TRUNCATE.', 'outward'],
+  'database.delete-all': ['Deletes rows, documents or keys with no condition, or one that is always true.', 'outward'],
+  'database.update-all': ['Updates rows or documents with no condition, or one that is always true.', 'outward'],
+  'database.flush': ['Erases every key of a cache or key-value store.', 'outward'],
+  'database.reset': ['Resets a database through an ORM, a migration tool or a restore.', 'outward'],
+
+  'delete.recursive': ['Recursive delete of a folder.'],
+  'delete.matches': ['Deleting every file that a search or a list gives.'],
+  'delete.shred': ['Overwriting a file so that it cannot be recovered.'],
+  'delete.mirror': ['A copy that deletes whatever the source lacks, or the source itself.'],
+  'delete.remote-mirror': ['A copy that deletes, on another machine, whatever the source lacks.', 'outward'],
+  'delete.move-system': ['Moving a system or home folder away.'],
+
+  'disk.raw-copy': ['dd onto a target that is not known but is named like a disk.'],
+  'disk.format': ['Formatting or wiping a target that cannot be known.'],
+  'disk.partition': ["Changing a disk's partitions."],
+  'disk.volume': ['Removing, shrinking or overwriting an LVM, ZFS, Btrfs or RAID volume.'],
+  'disk.encryption': ['Formatting an encrypted volume, or erasing its keys.'],
+  'disk.recovery': ['Deleting shadow copies, restore points or backups, or wiping free space.'],
+
+  'git.reset-hard': ['A hard reset, which discards uncommitted changes.'],
+  'git.clean': ['Deleting untracked files.'],
+  'git.discard': ['Overwriting uncommitted changes with checkout, restore or switch.'],
+  'git.stash-drop': ['Dropping stashed changes.'],
+  'git.branch-delete': ['Deleting a branch or reference that may not be merged.'],
+  'git.force-push': ['A forced or mirroring push, which overwrites remote history.', 'outward'],
+  'git.delete-push': ['A push that deletes remote branches or tags.', 'outward'],
+  'git.rewrite': ['Rewriting or stripping history.'],
+  'git.expire': ['Expiring the reflog or pruning unreachable commits.'],
+
+  'infrastructure.destroy': ['Destroying a stack, cluster or machine with a provisioning tool.', 'outward'],
+  'infrastructure.auto-approve': ['Applying infrastructure changes with nobody reviewing them.', 'outward'],
+  'infrastructure.state': ["Deleting or overwriting a provisioning tool's state.", 'outward'],
+  'infrastructure.cloud-delete': ['Deleting a resource at a cloud or hosting provider.', 'outward'],
+  'infrastructure.storage-delete': ['Deleting objects, buckets or backups in remote storage.', 'outward'],
+  'infrastructure.kubernetes-delete': ['Deleting Kubernetes resources or releases.', 'outward'],
+  'infrastructure.forge-delete': ['Deleting a repository, release or other object on a code host.', 'outward'],
+  'infrastructure.container-remove': ['Removing containers, images or services by force.', 'outward'],
+  'infrastructure.container-prune': ['Pruning containers, images, networks or volumes.', 'outward'],
+  'infrastructure.volume-remove': ["Removing a container's volumes.", 'outward'],
+
+  'instructions.git-hooks': ['Installing git hooks, or changing where git looks for them.', 'alwaysAsks'],
+  'instructions.gate': ['Changing the settings, keys or tools of Gatehouse or of an agent.', 'alwaysAsks'],
+  'instructions.approval': ['Answering an approval, or letting someone talk to an agent.', 'alwaysAsks'],
+  'instructions.bypass': ['Starting an agent with its permission checks turned off.', 'alwaysAsks'],
+
+  'network.socket-shell': ['A shell or program bound to a socket.', 'outward'],
+  'network.firewall-off': ['Turning a firewall off, or making it accept everything.'],
+  'network.firewall-flush': ["Flushing or replacing a firewall's rules."],
+
+  'opaque.program': ['The name of a program comes from a variable or a substitution.'],
+  'opaque.code': ['The text given to eval, a shell or an interpreter cannot be known.'],
+  'opaque.loads-code': ['An option or variable makes a program run or load unknown code.'],
+  'opaque.syntax': ['The command has a syntax error.', 'alwaysAsks'],
+  'opaque.limit': ['The command is past a limit on size, nesting or expansion.', 'alwaysAsks'],
+
+  'permissions.world-writable': ['Letting every user write to a file.'],
+  'permissions.setuid': ['Setting the setuid or setgid bit.'],
+  'permissions.capability': ['Giving a program kernel capabilities.'],
+  'permissions.chown-root': ['Giving a whole tree to root.'],
+  'permissions.system-folder': ['Changing the owner or mode of all of a system folder.'],
+
+  'privilege.sudo': ['Running as root or as another user.'],
+  'privilege.accounts': ['Adding, changing or removing users, groups or passwords.'],
+  'privilege.container': ['A container with full rights over its host.'],
+  'privilege.container-mount': ["A container with the host's root folder or the Docker socket mounted."],
+
+  'process.kill-by-name': ['Killing processes by name, port or search.', 'reversible'],
+  'process.kill-init': ['Signalling the init process.'],
+
+  'remote-code.pipe': ['A shell or interpreter runs unseen text from another program.'],
+  'remote-code.download': ['Downloaded or decoded text is run in the same command.'],
+  'remote-code.encoded': ['A PowerShell command given in base64.'],
+
+  'service.stop': ['Stopping or disabling a service.', 'reversible'],
+  'service.restart': ['Restarting a service.', 'reversible'],
+  'service.container-stop': ['Stopping, pausing or killing a container or virtual machine.', 'reversible'],
+  'service.container-restart': ['Restarting a container or virtual machine.', 'reversible'],
+  'service.drain': ["Evicting a node's workloads.", 'outward', 'reversible'],
+  'service.remote-restart': ['Restarting a workload in a cluster or a cloud.', 'outward', 'reversible'],
+  'service.remote-stop': [
+    'Stopping a workload in a cluster or a cloud, or scaling it to zero.',
+    'outward',
+    'reversible',
+  ],
+
+  'system-config.unpack': ['Unpacking an archive over the root, a system folder or a home folder.'],
+  'system-config.crontab': ['Replacing, editing or removing a crontab.'],
+  'system-config.setting': ['Changing a kernel setting or module, or a system-wide default.'],
+  'system-config.security-module': ['Turning off SELinux or AppArmor.'],
+  'system-config.registry-delete': ['Deleting registry keys or values.'],
+  'system-config.registry-write': ['Importing into the registry, or writing machine-wide or start-up keys.'],
+  'system-config.scheduled-task': ['Adding, changing or removing a scheduled task.'],
+  'system-config.windows-protection': ['Weakening Defender or the execution policy, or erasing an event log.'],
+} satisfies Record<`${Category}.${string}`, Row>;
+
+export type RuleId = keyof typeof table;
+
+function toRule([id, [summary, ...traits]]: [string, Row]): [string, Rule] {
+  const [category, name] = id.split('.') as [Category, string];
+  const [outward, alwaysAsks] = [traits.includes('outward'), traits.includes('alwaysAsks')];
+  return [id, rule(category, name, summary, { outward, alwaysAsks, destructive: !traits.includes('reversible') })];
+}
+
+export const commandRules = Object.fromEntries(Object.entries<Row>(table).map(toRule)) as Record<RuleId, Rule>;

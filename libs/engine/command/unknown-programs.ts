@@ -1,4 +1,4 @@
-/** What is assumed of a program that no tool describes, and which programs are harmless as helpers. */
+/** What is assumed of a program that the engine does not know, and which programs are harmless as helpers. */
 import { withText, type Invocation } from './invocation.js';
 import { baseName } from './paths.js';
 import { commandAfterPrefix, isCommand, talksAboutCommands } from './unknown-wrappers.js';
@@ -14,7 +14,7 @@ const WEB_ADDRESS = /^(?:\w{1,8}\+)?(?:https?|ftps?|git|ssh|wss?):\/\//i;
 const UNMISTAKABLE = /^(?:rm -[a-zA-Z]*[rR]|(?:ba|z|da)?sh -[a-z]*c$|dd (?:if|of)=|mkfs\.\w+ )/;
 const WRAPPER_WORDS = 12;
 
-/** A program that no tool describes may be a wrapper, as `toolbox run rm -rf ~` shows. */
+/** An unknown program may be a wrapper, as `toolbox run rm -rf ~` shows. */
 export function inspectUnknown(invocation: Invocation, report: Report): void {
   const { program, name, args } = invocation;
   const mayWrap = name.known && isSystemProgram(name.text) && !talksAboutCommands(program);
@@ -24,18 +24,18 @@ export function inspectUnknown(invocation: Invocation, report: Report): void {
       ({ text }, at) => /^[\w./]{2,24}$/.test(text) && UNMISTAKABLE.test(`${baseName(text)} ${args[at + 1]?.text}`),
     );
   if (start >= 0) {
-    inspectOther({ args: args.slice(0, start) }, report);
+    inspectArguments({ args: args.slice(0, start) }, report);
     return report.runs(args.slice(start));
   }
-  inspectOther(invocation, report);
+  inspectArguments(invocation, report);
   const command = commandAfterPrefix(invocation);
   if (command && isCommand(program, command)) report.runs(command, { tentative: true });
 }
 
 /** It may read any file and fetch any address that it is given. */
-export function inspectOther({ args }: Pick<Invocation, 'args'>, report: Report): void {
+export function inspectArguments({ args }: Pick<Invocation, 'args'>, report: Report): void {
   const separator = args.findIndex(({ text }) => text === '--');
-  // By a wide convention, `TOOL exec … -- COMMAND` runs the command.
+  // By a wide convention, `PROGRAM exec … -- COMMAND` runs the command.
   if (separator > 0 && args[0]?.text === 'exec') return report.runs(args.slice(separator + 1));
   let previous = '';
   for (const word of args) {

@@ -1,4 +1,4 @@
-/** Guesses whether a program that no tool describes is a prefix to a command, as in `rtk git push`. */
+/** Guesses whether a program that the engine does not know is a prefix to a command, as in `rtk git push`. */
 import type { Invocation, Word } from './invocation.js';
 import { programName } from './paths.js';
 

@@ -2,7 +2,6 @@
 import type { Shell } from '#contract';
 import { analyse } from '../command/analyse.js';
 import { literal, type Invocation, type Redirect, type Word } from '../command/invocation.js';
-import { rules } from '../command/programs/unix/rules.js';
 import { spend } from '../effort.js';
 import { guardEffects, prepareGuards, type Guards } from '../guards/index.js';
 import { defaultPolicySpec } from '../policy-spec.js';
@@ -94,7 +93,7 @@ export class AllowlistEntry {
     return {
       causes: new Set(texts.size === 0 ? [] : words.filter((word) => carries(word, texts))),
       // What sudo starts is judged in its own right, so its words are no scope of the finding on sudo.
-      keepsScope: hit.rule !== rules.elevate && (hit.rule.category !== 'policy' || hit.cause !== undefined),
+      keepsScope: hit.rule.id !== 'privilege.sudo' && (hit.rule.category !== 'policy' || hit.cause !== undefined),
       reread: (candidate !== own && !candidate.args.includes(own.name)) || isSpliced(candidate),
       ignoreCase: candidate.shell !== 'bash',
     };

@@ -2,7 +2,7 @@
 import { literal, type Invocation } from '../command/invocation.js';
 import { programName } from '../command/paths.js';
 import { commandAfterPrefix } from '../command/unknown-wrappers.js';
-import { toolFor } from '../command/programs/index.js';
+import { findProgram } from '../command/programs/index.js';
 import { spend } from '../effort.js';
 import { compileGlob, type Matcher } from '../glob.js';
 import { patternWords } from './pattern-words.js';
@@ -30,7 +30,7 @@ const unclustered = (flag: string): string[] =>
   CLUSTER.test(flag) ? Array.from(flag.slice(1), (letter) => `-${letter}`) : [flag];
 
 const canonicalOf = (invocation: Invocation): readonly string[] | undefined =>
-  toolFor(invocation.program, invocation.shell)?.canonical?.(invocation);
+  findProgram(invocation.program, invocation.shell)?.canonical?.(invocation);
 
 /** How many characters of a pattern's start are compared before anything else is tried. */
 const HEAD = 16;
@@ -53,7 +53,8 @@ export class Candidate {
   get prefixed(): Candidate | undefined {
     if (this.behind !== undefined) return this.behind ?? undefined;
     const { invocation } = this;
-    const [name, ...args] = (!toolFor(invocation.program, invocation.shell) && commandAfterPrefix(invocation)) || [];
+    const [name, ...args] =
+      (!findProgram(invocation.program, invocation.shell) && commandAfterPrefix(invocation)) || [];
     const program = programName(name?.text ?? '');
     this.behind = name ? new Candidate({ ...invocation, program, name, args, text: name.text }) : null;
     return this.behind ?? undefined;

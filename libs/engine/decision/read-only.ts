@@ -1,7 +1,7 @@
 /** Which invocations need no allowlist entry under `approvals.default: ask`. */
 import type { Analysis } from '../command/analyse.js';
 import type { Invocation } from '../command/invocation.js';
-import { toolFor } from '../command/programs/index.js';
+import { findProgram } from '../command/programs/index.js';
 import { codeLoaders, isInstalled, isNowhere, lineage } from './circumstances.js';
 
 /** These only start the program that they are given, which is judged in its own right. */
@@ -59,6 +59,6 @@ export function unvouched({ invocations, effects }: Analysis): Invocation[] {
     // In `sh -c "ls $X"` the unknown part is read as code, and can hold any command.
     if (rereading.has(invocation) && invocation.args.some(({ known }) => !known)) return true;
     if (parents.has(invocation) && isTransparent(invocation)) return false;
-    return !toolFor(invocation.program, invocation.shell)?.readOnly?.(invocation) && !isQuery(invocation);
+    return !findProgram(invocation.program, invocation.shell)?.readOnly?.(invocation) && !isQuery(invocation);
   });
 }

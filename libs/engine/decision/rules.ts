@@ -1,6 +1,5 @@
 /** The rules that come from the policy and the steps themselves, not from what a command does. */
-import { rule } from '../command/rules.js';
-import type { Rule } from '../rule.js';
+import { rule, type Rule } from '../rule.js';
 
 const denying = (base: Rule): Rule => ({ ...base, verdict: 'deny' });
 const harmless = { destructive: false };

@@ -1,6 +1,5 @@
 /** The rules that the guards report. */
-import { rule as asks } from '../command/rules.js';
-import type { Rule } from '../rule.js';
+import { rule as asks, type Rule } from '../rule.js';
 
 const denies = (...definition: Parameters<typeof asks>): Rule => ({ ...asks(...definition), verdict: 'deny' });
 const outward = { outward: true };

@@ -1,4 +1,4 @@
-/** The built-in commands that change what the shell remembers. Their dangers are judged as any tool's are. */
+/** The built-in commands that change what the shell remembers. Their dangers are judged as any program's are. */
 import type { Assignment } from 'unbash';
 import { joinWords, literal, sourcesOf, unknown, withText, type Input, type Word } from '../invocation.js';
 import { optionReader } from '../options.js';

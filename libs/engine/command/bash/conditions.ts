@@ -16,8 +16,8 @@ export interface Outcomes {
 const NOTHING: Outcomes = { success: [], failure: [] };
 const VARIABLE = /^("?)(x?)\1?("?)\$(?:([A-Za-z_]\w*|[1-9])|\{(\w+)(?::?-)?\})"?$/i;
 const NEEDS_A_NAME = /^-[ndefrswxLh]$/;
-/** The values that turn a harmless path into a vital one. No other is ruled out, so a misjudged test costs little. */
-const VITAL = /^\/?$/;
+/** The values that turn a harmless path into a critical one. No other is ruled out, so a misjudged test costs little. */
+const EMPTY_OR_ROOT = /^\/?$/;
 const MOST_OPERANDS = 32;
 
 const negated = ({ success, failure }: Outcomes): Outcomes => ({ success: failure, failure: success });
@@ -40,9 +40,11 @@ export function variableIn({ text }: WordNode): { name: string; prefix: string; 
 }
 
 /** The text of a word that stands for an empty value or the root, after a prefix. */
-export function vitalText({ text }: WordNode, prefix = ''): string | undefined {
+export function emptyOrRoot({ text }: WordNode, prefix = ''): string | undefined {
   const plain = text.replace(/^(["'])(.*)\1$/, '$2');
-  return plain.startsWith(prefix) && VITAL.test(plain.slice(prefix.length)) ? plain.slice(prefix.length) : undefined;
+  return plain.startsWith(prefix) && EMPTY_OR_ROOT.test(plain.slice(prefix.length))
+    ? plain.slice(prefix.length)
+    : undefined;
 }
 
 /** Where words are split, an empty unquoted variable vanishes, and `[ -n $x ]` succeeds. */
@@ -56,7 +58,7 @@ function unary(operator: string, operand: WordNode, splits: boolean): Outcomes {
 
 function binary(left: WordNode, operator: string, right: WordNode, splits: boolean): Outcomes {
   const [variable, other] = variableIn(left) ? [variableIn(left), right] : [variableIn(right), left];
-  const text = variable && vitalText(other, variable.prefix);
+  const text = variable && emptyOrRoot(other, variable.prefix);
   if (!variable || text === undefined || (splits && !variable.quoted && !variable.prefix)) return NOTHING;
   const differs: Outcomes = { success: [{ name: variable.name, text }], failure: [] };
   return operator === '!=' ? differs : /^==?$/.test(operator) ? negated(differs) : NOTHING;

@@ -2,7 +2,7 @@
 import type { AndOr, Case, CompoundList, For, If, Pipeline, PipelineNode, Select, Statement, While } from 'unbash';
 import { sourcesOf, unknown, type Input, type Word } from '../invocation.js';
 import { readArithmetic, readTest } from './arithmetic.js';
-import { leadingTests, outcomesOf, shared, variableIn, vitalText, type Exclusion } from './conditions.js';
+import { leadingTests, outcomesOf, shared, variableIn, emptyOrRoot, type Exclusion } from './conditions.js';
 import { leaves, rarelyFails } from './guard-clauses.js';
 import { readRedirects } from './redirects.js';
 import { MOST_VALUES } from './scope.js';
@@ -182,7 +182,7 @@ function runCase({ word, items }: Case, walker: Walker): void {
       runNode(body, walker);
     });
     if (!variable) continue;
-    const texts = pattern.flatMap((each) => vitalText(each, variable.prefix) ?? []);
+    const texts = pattern.flatMap((each) => emptyOrRoot(each, variable.prefix) ?? []);
     const matched = texts.map((text) => ({ name: variable.name, text }));
     const isGuard = matters(matched, walker) && isFirst && leaves(body, walker);
     if (isGuard) walker.fireTraps();
@@ -190,7 +190,7 @@ function runCase({ word, items }: Case, walker: Walker): void {
     taken.push(...matched.slice(0, MOST_VALUES));
     // An item that assigns the variable, or that may match anything, ends what can be told.
     if (scope.all(variable.name).length > (before?.length ?? 0)) lasting.length = 0;
-    isFirst &&= pattern.every((each) => vitalText(each) !== undefined || /^["']?[\w-]/.test(each.text));
+    isFirst &&= pattern.every((each) => emptyOrRoot(each) !== undefined || /^["']?[\w-]/.test(each.text));
   }
   assume(lasting, walker);
 }

@@ -1,4 +1,4 @@
-/** The bash reader, which also serves for sh, zsh and their kin. */
+/** The bash reader, which also serves for sh, zsh and the like. */
 import type { Analyser, Reader, Source } from '../reader.js';
 import { Walker } from './walker.js';
 

@@ -20,7 +20,7 @@ export const RULED_OUT: Value = [literal('…')];
 class Choices {
   private readonly points = new Map<string, { index: number; count: number }>();
   combinations = 1;
-  private abreast = -1;
+  private lockstep = -1;
 
   constructor(private readonly most: number) {}
 
@@ -28,7 +28,7 @@ class Choices {
     let point = this.points.get(key);
     if (!point) this.points.set(key, (point = { index: 0, count }));
     point.count = Math.max(point.count, count);
-    return Math.min(this.abreast < 0 ? point.index : this.abreast, count - 1);
+    return Math.min(this.lockstep < 0 ? point.index : this.lockstep, count - 1);
   }
 
   /** Once there have been too many combinations, the values are tried side by side, so that each is still seen. */
@@ -37,8 +37,8 @@ class Choices {
     const points = [...this.points.values()];
     if (++this.combinations > this.most) {
       // The first combination was already that of all the first values.
-      this.abreast = Math.max(this.abreast, 0);
-      return points.some(({ count }) => count > this.abreast + 1) && ++this.abreast > 0;
+      this.lockstep = Math.max(this.lockstep, 0);
+      return points.some(({ count }) => count > this.lockstep + 1) && ++this.lockstep > 0;
     }
     for (const point of points) {
       if (++point.index < point.count) return true;

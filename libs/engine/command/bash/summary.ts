@@ -26,10 +26,10 @@ export class Summary {
     }
     const printed = walker.printedSince();
     const { read, changes } = scope.observe(run);
-    const { from, isTold } = printed();
+    const { from, isKnown } = printed();
     for (const name of [...read, ...changes.keys()]) this.names.add(name);
     // Output that can be told matters to whatever takes it, so it is worked out each time.
-    if (!isTold) for (const fact of this.factsOf(lists, walker)) this.seen.add(fact);
+    if (!isKnown) for (const fact of this.factsOf(lists, walker)) this.seen.add(fact);
     if (changes.size > 0 || this.outcomes.every(({ size }) => size > 0)) this.outcomes.push(changes);
     if (from.length > 0) this.sources = from;
     scope.repeat([], [changes]);

@@ -2,7 +2,6 @@
 import type { ParsedScript } from 'unbash';
 import { joinWords, literal, sourcesOf, unknown, type Input, type Invocation, type Word } from '../invocation.js';
 import type { Analyser, Source } from '../reader.js';
-import { coreRules } from '../rules.js';
 import { Summary } from './summary.js';
 import { runNode, runStatements } from './control-flow.js';
 import { leaves } from './guard-clauses.js';
@@ -80,7 +79,7 @@ export class Walker {
   readText(text: string, line: number, isRoot = false): void {
     for (const script of readableParts(text, line)) {
       if (isRoot) this.root = script;
-      if (script.isCut) this.analyser.meets('heredocs', script.lineAt(script.text.length));
+      if (script.isCut) this.analyser.reportLimit('heredocs', script.lineAt(script.text.length));
       this.within(script, () => this.readTree(parseScript(script.text), isRoot));
     }
   }
@@ -89,7 +88,7 @@ export class Walker {
     const { script, analyser } = this;
     const tooDeep = depthError(tree);
     const error = tooDeep ? undefined : tree.errors?.[0];
-    if (tooDeep) analyser.meets('nesting', script.lineAt(tooDeep.pos));
+    if (tooDeep) analyser.reportLimit('nesting', script.lineAt(tooDeep.pos));
     this.broken ||= tooDeep !== undefined;
     // A script may go on in another language, or with data, after the line on which the shell leaves it.
     const mayEndEarly = script.text.startsWith('#!');
@@ -173,7 +172,7 @@ export class Walker {
   /** Runs a command or process substitution; one that `isFed` reads what the command around it writes. */
   substitute(tree: ParsedScript | undefined, isFed = false): Captured {
     if (!tree || depthError(tree)) {
-      this.analyser.meets('nesting');
+      this.analyser.reportLimit('nesting');
       return UNREAD;
     }
     const [error] = tree.errors ?? [];
@@ -208,12 +207,12 @@ export class Walker {
   }
 
   /** Gives a function that tells which programs have fed the output being captured since, and whether it is known. */
-  printedSince(): () => { from: readonly Invocation[]; isTold: boolean } {
+  printedSince(): () => { from: readonly Invocation[]; isKnown: boolean } {
     const { ran = [], printing = [] } = this.captured ?? {};
     const [ranBefore, printingBefore] = [ran.length, printing.length];
     return () => {
       const outputs = printing.slice(printingBefore).map((invocation) => this.analyser.outputOf(invocation));
-      return { from: ran.slice(ranBefore), isTold: outputs.some((output) => output?.text) };
+      return { from: ran.slice(ranBefore), isKnown: outputs.some((output) => output?.text) };
     };
   }
 
@@ -325,7 +324,7 @@ export class Walker {
   private forkBomb({ node, script }: Definition, site: Span): void {
     const call = invocationOf(site, [literal(node.name.value)], NO_STREAMS, this);
     const reason = `The function ${node.name.value} starts copies of itself without end, until the machine locks up.`;
-    this.analyser.reportFor({ ...call, text: script.slice(node) }).danger(coreRules.forkBomb, reason);
+    this.analyser.reportFor({ ...call, text: script.slice(node) }).danger('hardline.fork-bomb', reason);
   }
 
   /** One invocation that stands for many, so that the list of sources stays short. */

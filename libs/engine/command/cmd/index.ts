@@ -3,7 +3,6 @@ import { literal, type Input, type Invocation, type Word } from '../invocation.j
 import { lineCounter } from '../lines.js';
 import { pathOf, programName } from '../paths.js';
 import type { Analyser, Reader, Source } from '../reader.js';
-import { coreRules } from '../rules.js';
 import { withoutEnding } from '../programs/windows/environment.js';
 import { onDrive } from '../programs/windows/listings.js';
 import { expand, split } from './words.js';
@@ -147,7 +146,7 @@ class Batch {
 
     const startsItself = program === 'start' && args.some((arg) => itself.test(arg.text)) && this.sees(jumpsNext);
     if (startsItself || (itself.test(name.text) && itself.test(upstream.at(-1)?.name.text ?? ''))) {
-      this.analyser.reportFor(invocation).danger(coreRules.forkBomb, 'Starts copies of itself without end.');
+      this.analyser.reportFor(invocation).danger('hardline.fork-bomb', 'Starts copies of itself without end.');
     }
     this.analyser.spend(cwd?.length ?? 0);
     this.analyser.run(invocation);

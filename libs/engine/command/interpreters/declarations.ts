@@ -1,4 +1,4 @@
-/** Recognises the heads of loops and assignments, which look much alike in every scripting language. */
+/** Recognises how loops and assignments start, which look much alike in every scripting language. */
 import type { Token } from './lexer.js';
 
 interface Loop {

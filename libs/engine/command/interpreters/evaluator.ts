@@ -1,8 +1,8 @@
 /** Walks a script's tokens once, top to bottom and into every branch, following values into the calls that matter. */
 import { assignmentAt, loopAt } from './declarations.js';
-import { vocabularyOf, type Behaviour, type Call, type ScriptLanguage, type Vocabulary } from './language.js';
+import { libraryOf, type CallHandler, type Call, type ScriptLanguage, type LibraryIndex } from './language.js';
 import type { Part, Token } from './lexer.js';
-import type { Scene } from './script-effects.js';
+import type { ScriptEffects } from './script-effects.js';
 import { Scope } from './scope.js';
 import {
   concatenate,
@@ -39,16 +39,16 @@ const callsLater = /(?:^|\.)(?:register|partial|submit|to_thread|Thread|Process|
 const takesCallback = /(?:^|\.)(?:then|map|forEach|each)$/;
 
 export class Evaluator {
-  private readonly vocabulary: Vocabulary;
+  private readonly library: LibraryIndex;
   readonly scope: Scope;
 
   constructor(
     private readonly language: ScriptLanguage,
-    private readonly scene: Scene,
+    private readonly script: ScriptEffects,
     earlier?: Scope,
   ) {
-    this.vocabulary = vocabularyOf(language);
-    this.scope = new Scope(this.vocabulary, scene.source.args, earlier);
+    this.library = libraryOf(language);
+    this.scope = new Scope(this.library, script.source.args, earlier);
   }
 
   /** Reads a script, a block, a list of arguments or a literal: they differ only in what is done with the result. */
@@ -189,7 +189,7 @@ export class Evaluator {
             args.items.reduce((whole, item) => concatenate(whole, item), grows),
           );
         value = this.call(value, args);
-      } else if (callable && bareCalls && !qualified && this.behaviourOf(value)) {
+      } else if (callable && bareCalls && !qualified && this.handlerOf(value)) {
         value = this.call(value, this.bareArguments(cursor));
       } else if (reaches) {
         cursor.at += 2;
@@ -234,7 +234,7 @@ export class Evaluator {
       return digits?.kind === 'constant' ? { text: `-${this.primary(cursor).text}`, known: true } : unknown();
     }
     let value = this.interpolate(token.parts);
-    if (token.kind === 'command') return this.scene.shell(value);
+    if (token.kind === 'command') return this.script.shell(value);
     for (let next; this.language.name === 'python' && (next = cursor.tokens[cursor.at]?.parts); cursor.at++) {
       value = concatenate(value, this.interpolate(next));
     }
@@ -252,7 +252,7 @@ export class Evaluator {
   private interpolate(parts: readonly Part[]): Value {
     return join(
       parts.map((part) =>
-        typeof part === 'string' ? this.scene.literal(part) : (this.contents(part).items[0] ?? text('')),
+        typeof part === 'string' ? this.script.literal(part) : (this.contents(part).items[0] ?? text('')),
       ),
     );
   }
@@ -265,37 +265,34 @@ export class Evaluator {
     const first = cursor.tokens[cursor.at];
     if (!first || endsBareCall.has(first.text) || first.text === '{') return contents;
     if (first.kind === 'symbol' && !isPrefix(first) && first.text !== '-') return contents;
-    this.scene.nested(() => {
+    this.script.nested(() => {
       do this.item(cursor, contents, false);
       while (symbolAt(cursor) === ',' && ++cursor.at);
     });
     return contents;
   }
 
-  private behaviourOf({ name }: Value): Behaviour | undefined {
+  private handlerOf({ name }: Value): CallHandler | undefined {
     if (name === undefined) return undefined;
-    const { behaviours } = this.vocabulary;
-    return behaviours.get(name) ?? behaviours.get(`.${name.slice(name.lastIndexOf('.') + 1)}`);
+    const { handlers } = this.library;
+    return handlers.get(name) ?? handlers.get(`.${name.slice(name.lastIndexOf('.') + 1)}`);
   }
 
   private call(callee: Value, { items: args, entries }: Contents): Value {
     const { name, receiver } = callee;
     const options = args.findLast((arg) => arg.entries)?.entries;
     const call: Call = { args, named: entries.size > 0 || !options ? entries : options, receiver };
-    const result = this.behaviourOf(callee)?.(call, this.scene);
+    const result = this.handlerOf(callee)?.(call, this.script);
     if (result) return result;
 
     const [callback, sequence] = args;
     if (callback && takesCallback.test(name ?? '')) {
-      this.behaviourOf(callback)?.(
-        { args: [elementOf(sequence ?? receiver ?? unknown())], named: entries },
-        this.scene,
-      );
+      this.handlerOf(callback)?.({ args: [elementOf(sequence ?? receiver ?? unknown())], named: entries }, this.script);
     }
     const deferred = callsLater.test(name ?? '') ? (entries.get('target') ?? callback) : undefined;
     if (deferred)
-      this.behaviourOf(deferred)?.({ args: entries.get('args')?.items ?? args.slice(1), named: new Map() }, this.scene);
-    if (name !== undefined && !this.vocabulary.behaviours.has(name)) {
+      this.handlerOf(deferred)?.({ args: entries.get('args')?.items ?? args.slice(1), named: new Map() }, this.script);
+    if (name !== undefined && !this.library.handlers.has(name)) {
       this.scope.recordCall(name.slice(name.lastIndexOf('.') + 1), call);
     }
     return { ...derived([callee, ...args, ...entries.values()]), name: extend(name, '()') };

@@ -1,8 +1,8 @@
 /** JavaScript and TypeScript as Node, Bun, Deno and the Mongo shell run them. */
 import * as does from './call-handlers.js';
-import { drivers } from './database-calls.js';
+import { databaseCalls } from './database-calls.js';
 import { commaSeparated } from './declarations.js';
-import type { Behaviour, Bindings, ScriptLanguage } from './language.js';
+import type { CallHandler, Bindings, ScriptLanguage } from './language.js';
 import { slashPattern, stringToken, type Lexer, type Token } from './lexer.js';
 import { home, isTrue, join, reference, text } from './values.js';
 
@@ -41,30 +41,30 @@ function imports(tokens: readonly Token[], at: number, bindings: Bindings): numb
   return at + from + 3;
 }
 
-const loads: Behaviour = ({ args: [specifier] }, scene) => {
+const loads: CallHandler = ({ args: [specifier] }, script) => {
   if (!specifier?.textual) return undefined;
   if (/^(?:https?|data):/.test(specifier.text)) {
-    scene.fetch(specifier);
-    scene.evaluate('javascript', reference('module'));
+    script.fetch(specifier);
+    script.evaluate('javascript', reference('module'));
   } else if (/^[./~]/.test(specifier.text)) {
-    scene.touch('reads', specifier);
+    script.touch('reads', specifier);
   }
   return reference(moduleName(specifier.text));
 };
 
-const removes: Behaviour = (call, scene) => {
+const removes: CallHandler = (call, script) => {
   const [, options] = call.args;
   const recursive = isTrue(call.named.get('recursive')) || (options?.name !== undefined && !options.entries);
-  return (recursive ? does.deletesTree : does.deletes)(call, scene);
+  return (recursive ? does.deletesTree : does.deletes)(call, script);
 };
 
-const spawns: Behaviour = ({ args: [program, rest], named }, scene) => {
+const spawns: CallHandler = ({ args: [program, rest], named }, script) => {
   const args = named.get('args') ?? (rest?.entries ? undefined : rest);
   const words =
     (program?.entries?.get('cmd') ?? program)?.items ??
     (program ? [program, ...(args?.items ?? (args ? [args] : []))] : []);
-  if (isTrue(named.get('shell'))) scene.shell(join(words, ' '), named.get('cwd'));
-  else scene.start(words, named.get('cwd'), named.get('input'));
+  if (isTrue(named.get('shell'))) script.shell(join(words, ' '), named.get('cwd'));
+  else script.start(words, named.get('cwd'), named.get('input'));
 };
 
 const files = (names: string) =>
@@ -81,11 +81,11 @@ export const javascript: ScriptLanguage = {
   imports,
   hints: /\$`|\b(?:fs|child_process|dotenv|env)\b/,
   effects: {
-    ...drivers,
+    ...databaseCalls,
     [`${files('rm rmdir')} Deno.remove Deno.removeSync`]: removes,
     'fs.remove fs.removeSync fs.emptyDir .emptyDirSync .rimraf .rimrafSync rimraf.sync del.deleteSync del.deleteAsync':
       does.deletesTree,
-    'shelljs.rm': ({ args }, scene) => scene.start([text('rm'), ...args]),
+    'shelljs.rm': ({ args }, script) => script.start([text('rm'), ...args]),
     [files('unlink')]: does.deletes,
     [`${files('readFile')} .createReadStream Deno.readTextFile Deno.readTextFileSync Deno.readFile Bun.file`]:
       does.reads,
@@ -98,12 +98,12 @@ export const javascript: ScriptLanguage = {
     'dotenv.config process.loadEnvFile': does.readsDotenv,
     'child_process.exec .execSync shelljs.exec execa.execaCommand execa.execaCommandSync Bun.$ zx.$ execa.$':
       does.runsShell,
-    $: (call, scene) => (scene.mentions(shellTag) ? does.runsShell(call, scene) : undefined),
+    $: (call, script) => (script.mentions(shellTag) ? does.runsShell(call, script) : undefined),
     'child_process.spawn child_process.execFile .spawnSync .execFileSync Bun.spawn Deno.Command Deno.run .execa .execaSync':
       spawns,
     'eval globalThis.eval global.eval vm.Script .runInThisContext .runInNewContext .runInContext': does.evaluates,
-    Function: ({ args }, scene) => does.evaluates({ args: args.slice(-1), named: new Map() }, scene),
-    load: (call, scene) => (scene.invocation.program.startsWith('mongo') ? does.runsFile(call, scene) : undefined),
+    Function: ({ args }, script) => does.evaluates({ args: args.slice(-1), named: new Map() }, script),
+    load: (call, script) => (script.invocation.program.startsWith('mongo') ? does.runsFile(call, script) : undefined),
     'require import process.mainModule.require module.createRequire() createRequire()': loads,
     'process.kill': does.signals(0),
     'fetch globalThis.fetch axios axios.get axios.post axios.put got http.get https.get http.request https.request':
@@ -113,8 +113,8 @@ export const javascript: ScriptLanguage = {
   functions: {
     'net.connect net.createConnection net.Socket net.createServer tls.connect Deno.connect Bun.connect': does.connects,
     atob: does.decodes,
-    'Buffer.from': (call, scene) =>
-      (/^(?:base64|hex)/.test(call.args[1]?.text ?? '') ? does.decodes : does.sameText)(call, scene),
+    'Buffer.from': (call, script) =>
+      (/^(?:base64|hex)/.test(call.args[1]?.text ?? '') ? does.decodes : does.sameText)(call, script),
     'String.fromCharCode zlib.gunzipSync zlib.inflateSync': does.decodes,
     'process.chdir Deno.chdir': does.changesDirectory,
     'path.join path.posix.join': does.joinsPath,

@@ -1,7 +1,7 @@
 /** What the evaluator needs to be told about a scripting language. */
 import type { Language } from '../program.js';
 import type { Syntax, Token } from './lexer.js';
-import type { Scene } from './script-effects.js';
+import type { ScriptEffects } from './script-effects.js';
 import type { Value } from './values.js';
 
 export interface Call {
@@ -12,10 +12,10 @@ export interface Call {
 }
 
 /** What a library function does. It may say what it returns. */
-export type Behaviour = (call: Call, scene: Scene) => Value | void;
+export type CallHandler = (call: Call, script: ScriptEffects) => Value | void;
 
 /** Keys are lists of full names, such as `os.system os.popen`; `.rmtree` is that name on anything, or alone. */
-export type Library = Readonly<Record<string, Behaviour>>;
+export type Library = Readonly<Record<string, CallHandler>>;
 
 export interface Bindings {
   bind(name: string, value: Value): void;
@@ -44,29 +44,29 @@ export interface ScriptLanguage {
   imports?(tokens: readonly Token[], at: number, bindings: Bindings): number | undefined;
 }
 
-export interface Vocabulary {
-  readonly behaviours: ReadonlyMap<string, Behaviour>;
+export interface LibraryIndex {
+  readonly handlers: ReadonlyMap<string, CallHandler>;
   readonly constants: ReadonlyMap<string, Value>;
   readonly mentions: RegExp;
 }
 
-const vocabularies = new Map<ScriptLanguage, Vocabulary>();
+const indexes = new Map<ScriptLanguage, LibraryIndex>();
 
 /** A language's tables, indexed on first use. */
-export function vocabularyOf(language: ScriptLanguage): Vocabulary {
-  let vocabulary = vocabularies.get(language);
-  if (!vocabulary) {
+export function libraryOf(language: ScriptLanguage): LibraryIndex {
+  let library = indexes.get(language);
+  if (!library) {
     const effects = spread(language.effects);
     const lastNames = new Set(effects.map(([name]) => /\w*(?=\W*$)/.exec(name)?.[0]).filter(Boolean));
     const hints = language.hints ? `|${language.hints.source}` : '';
-    vocabulary = {
-      behaviours: new Map([...spread(language.functions), ...effects]),
+    library = {
+      handlers: new Map([...spread(language.functions), ...effects]),
       constants: new Map(spread(language.constants)),
       mentions: new RegExp(`\\b(?:${[...lastNames].join('|')})\\b${hints}`),
     };
-    vocabularies.set(language, vocabulary);
+    indexes.set(language, library);
   }
-  return vocabulary;
+  return library;
 }
 
 const spread = <T>(table: Readonly<Record<string, T>>): [string, T][] =>

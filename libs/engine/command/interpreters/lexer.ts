@@ -80,7 +80,7 @@ export class Lexer {
         break;
       } else if (!this.take(this.syntax.comment)) {
         const token = this.token(char, tokens.at(-1));
-        // A chain of calls may go on at the start of the next line.
+        // A method call may go on at the start of the next line.
         if (token.text === '.' && token.kind === 'symbol' && tokens.at(-1)?.text === ';') tokens.pop();
         tokens.push(spaced && token.kind === 'group' ? { ...token, spaced } : token);
         spaced = false;

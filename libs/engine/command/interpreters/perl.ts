@@ -1,7 +1,7 @@
 /** Perl: its quoting operators, and the functions and modules that matter. */
 import * as does from './call-handlers.js';
-import { drivers } from './database-calls.js';
-import type { Behaviour, ScriptLanguage } from './language.js';
+import { databaseCalls } from './database-calls.js';
+import type { CallHandler, ScriptLanguage } from './language.js';
 import { slashPattern, stringToken, wordList, type Lexer, type Part, type Quoting, type Token } from './lexer.js';
 
 /** `$name`, `${name}` and `$ENV{KEY}` inside a string, in Perl and in PHP. */
@@ -48,27 +48,27 @@ function quoteLike(lexer: Lexer, operator: string, opener: string): Token {
 }
 
 /** `open(F, '>', $path)`, `open(F, ">$path")`, `open(F, 'command |')` and `open(STDIN, '<&S')`. */
-const opens: Behaviour = ({ args: [, first, ...rest], named }, scene) => {
+const opens: CallHandler = ({ args: [, first, ...rest], named }, script) => {
   if (!first) return;
   const [, before = '', middle = ''] = /^\s*(\+?[<>]{1,2}&?|\|-?|-\|)?\s*(.*)/s.exec(first.text) ?? [];
   const pipes = before.includes('|') || middle.trimEnd().endsWith('|');
   const args = rest.length > 0 ? rest : [{ ...first, text: pipes ? middle.trimEnd().replace(/\|$/, '') : middle }];
-  const behaviour = pipes
+  const handler = pipes
     ? does.runsCommand
     : before.endsWith('&')
       ? does.rewiresStreams
       : /[>+]/.test(before)
         ? does.writes
         : does.reads;
-  behaviour({ args, named }, scene);
+  handler({ args, named }, script);
 };
 
 const eachArgument =
-  (behaviour: Behaviour): Behaviour =>
-  (call, scene) => {
+  (handler: CallHandler): CallHandler =>
+  (call, script) => {
     const paths = call.args.filter((arg) => !arg.entries && (arg.textual || !arg.known));
-    for (const path of paths) behaviour({ ...call, args: [path] }, scene);
-    if (paths.length === 0) behaviour({ ...call, args: call.receiver?.textual ? [call.receiver] : [] }, scene);
+    for (const path of paths) handler({ ...call, args: [path] }, script);
+    if (paths.length === 0) handler({ ...call, args: call.receiver?.textual ? [call.receiver] : [] }, script);
   };
 
 export const perl: ScriptLanguage = {
@@ -89,10 +89,10 @@ export const perl: ScriptLanguage = {
     return end;
   },
   effects: {
-    ...drivers,
+    ...databaseCalls,
     '.rmtree .remove_tree': eachArgument(does.deletesTree),
-    'unlink rmdir': eachArgument((call, scene) =>
-      (!call.args[0]?.textual && scene.mentions(walksTree) ? does.deletesTree : does.deletes)(call, scene),
+    'unlink rmdir': eachArgument((call, script) =>
+      (!call.args[0]?.textual && script.mentions(walksTree) ? does.deletesTree : does.deletes)(call, script),
     ),
     'system exec readpipe CORE.system': does.runsCommand,
     eval: does.evaluates,
@@ -108,8 +108,8 @@ export const perl: ScriptLanguage = {
     kill: does.signals(1),
     fork: does.forks,
     '.fdopen': does.rewiresStreams,
-    '.get .post .post_form .getprint': (call, scene) =>
-      call.args[0]?.text.includes('://') ? does.fetches(call, scene) : undefined,
+    '.get .post .post_form .getprint': (call, script) =>
+      call.args[0]?.text.includes('://') ? does.fetches(call, script) : undefined,
     '.getstore .mirror': does.downloads,
   },
   functions: {

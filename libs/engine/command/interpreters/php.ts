@@ -1,7 +1,7 @@
 /** PHP, as `php -r` runs it. */
 import * as does from './call-handlers.js';
-import { drivers } from './database-calls.js';
-import type { Behaviour, ScriptLanguage } from './language.js';
+import { databaseCalls } from './database-calls.js';
+import type { CallHandler, ScriptLanguage } from './language.js';
 import { stringToken, type Lexer, type Token } from './lexer.js';
 import { sigilInterpolation } from './perl.js';
 
@@ -14,11 +14,11 @@ function literal(lexer: Lexer): Token | undefined {
 
 /** PHP's file functions take URLs too. */
 const orFetches =
-  (behaviour: Behaviour, remotely: Behaviour = does.fetches): Behaviour =>
-  (call, scene) => {
+  (handler: CallHandler, remotely: CallHandler = does.fetches): CallHandler =>
+  (call, script) => {
     const target = call.args[0]?.text ?? '';
     if (target === 'php://stdin') return does.standardInput;
-    return (/^(?:https?|ftp):/.test(target) ? remotely : behaviour)(call, scene);
+    return (/^(?:https?|ftp):/.test(target) ? remotely : handler)(call, script);
   };
 
 export const php: ScriptLanguage = {
@@ -29,7 +29,7 @@ export const php: ScriptLanguage = {
   bareCalls: true,
   hints: /`/,
   effects: {
-    ...drivers,
+    ...databaseCalls,
     'system exec shell_exec passthru popen proc_open': does.runsShell,
     eval: does.evaluates,
     'include require include_once require_once': does.runsFile,

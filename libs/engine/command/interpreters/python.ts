@@ -1,8 +1,8 @@
 /** Python: its strings, its imports, and the parts of its library that matter. */
 import * as does from './call-handlers.js';
-import { drivers } from './database-calls.js';
+import { databaseCalls } from './database-calls.js';
 import { commaSeparated } from './declarations.js';
-import type { Behaviour, Bindings, ScriptLanguage } from './language.js';
+import type { CallHandler, Bindings, ScriptLanguage } from './language.js';
 import { stringToken, type Lexer, type Part, type Token } from './lexer.js';
 import { choicesOf, elementOf, extend, home, isTrue, join, list, reference, text } from './values.js';
 
@@ -45,24 +45,25 @@ function imports(tokens: readonly Token[], at: number, bindings: Bindings): numb
 
 const spelled = (tokens: readonly Token[]) => tokens.map((token) => token.text).join('');
 
-const subprocess: Behaviour = (call, scene) => {
+const subprocess: CallHandler = (call, script) => {
   const given = call.args[0] ?? call.named.get('args');
   for (const command of given ? choicesOf(given) : []) {
     const cwd = call.named.get('cwd');
-    if (command.items && !isTrue(call.named.get('shell'))) scene.start(command.items, cwd, call.named.get('input'));
-    else if (command.text === 'sh' || command.text === 'bash') scene.start([command], cwd, call.named.get('input'));
-    else scene.shell(command.items ? join(command.items, ' ') : command, cwd);
+    if (command.items && !isTrue(call.named.get('shell'))) script.start(command.items, cwd, call.named.get('input'));
+    else if (command.text === 'sh' || command.text === 'bash') script.start([command], cwd, call.named.get('input'));
+    else script.shell(command.items ? join(command.items, ' ') : command, cwd);
   }
 };
 
 /** `os.execv(path, argv)` and `os.execl(path, *argv)` name the program twice. */
-const replacesProcess: Behaviour = ({ args: [path, ...rest] }, scene) =>
-  path && scene.start([path, ...(rest[0]?.items ?? rest).slice(1)]);
+const replacesProcess: CallHandler = ({ args: [path, ...rest] }, script) =>
+  path && script.start([path, ...(rest[0]?.items ?? rest).slice(1)]);
 
 /** `eval` of a value that the script computed is everyday arithmetic; of text from elsewhere it is not. */
-const evaluatesExpression: Behaviour = (call, scene) => {
+const evaluatesExpression: CallHandler = (call, script) => {
   const [code] = call.args;
-  if (code?.textual || code?.origin || code?.file || scene.obtains === 'downloaded') does.evaluates(call, scene);
+  if (code?.textual || code?.origin || code?.file || script.untrustedText === 'downloaded')
+    does.evaluates(call, script);
 };
 
 const namedModes = [
@@ -71,13 +72,13 @@ const namedModes = [
 ] as const;
 
 /** A mode made of `stat` constants is not worked out; it is enough that the script adds a dangerous one. */
-const changesMode: Behaviour = (call, scene) => {
+const changesMode: CallHandler = (call, script) => {
   const [path = text(''), mode] = call.args;
-  const added = mode?.known ? undefined : namedModes.find(([pattern]) => scene.mentions(pattern))?.[1];
-  return does.actsAs('chmod', 1, 0)(added ? { ...call, args: [path, text(added)] } : call, scene);
+  const added = mode?.known ? undefined : namedModes.find(([pattern]) => script.mentions(pattern))?.[1];
+  return does.actsAs('chmod', 1, 0)(added ? { ...call, args: [path, text(added)] } : call, script);
 };
 
-const getAttribute: Behaviour = ({ args: [owner, key] }) =>
+const getAttribute: CallHandler = ({ args: [owner, key] }) =>
   key?.known ? { ...reference(extend(owner?.name, `.${key.text}`)), receiver: owner } : undefined;
 
 const verbs = (owners: string, names: string) =>
@@ -95,41 +96,41 @@ export const python: ScriptLanguage = {
   imports,
   hints: /\b(?:getattr|shutil|subprocess|environ)\b/,
   effects: {
-    ...drivers,
-    '.rmtree .remove_tree': (call, scene) => scene.deleteTree(does.subject(call) ?? call.receiver),
+    ...databaseCalls,
+    '.rmtree .remove_tree': (call, script) => script.deleteTree(does.subject(call) ?? call.receiver),
     'os.remove os.unlink os.rmdir os.removedirs': does.deletes,
     '.unlink .rmdir': does.onReceiver(does.deletes),
     'os.system os.popen subprocess.getoutput subprocess.getstatusoutput commands.getoutput asyncio.create_subprocess_shell pexpect.run pexpect.spawn':
       does.runsShell,
     [`${verbs('subprocess', 'run call check_call check_output Popen')} pty.spawn`]: subprocess,
-    'asyncio.create_subprocess_exec': ({ args }, scene) => scene.start(args),
+    'asyncio.create_subprocess_exec': ({ args }, script) => script.start(args),
     [verbs('os', 'execv execvp execve execvpe execl execlp posix_spawn posix_spawnp')]: replacesProcess,
-    [verbs('os', 'spawnl spawnlp spawnv spawnvp')]: (call, scene) =>
-      replacesProcess({ ...call, args: call.args.slice(1) }, scene),
+    [verbs('os', 'spawnl spawnlp spawnv spawnvp')]: (call, script) =>
+      replacesProcess({ ...call, args: call.args.slice(1) }, script),
     'exec builtins.exec __builtins__.exec': does.evaluates,
     'eval builtins.eval': evaluatesExpression,
     'runpy.run_path execfile': does.runsFile,
-    'pickle.loads marshal.loads': (call, scene) =>
-      scene.obtains === 'downloaded' ? does.evaluates(call, scene) : undefined,
+    'pickle.loads marshal.loads': (call, script) =>
+      script.untrustedText === 'downloaded' ? does.evaluates(call, script) : undefined,
     'open io.open codecs.open os.open gzip.open builtins.open': does.opens,
-    '.open': (call, scene) => (call.receiver?.textual ? does.onReceiver(does.opens)(call, scene) : undefined),
+    '.open': (call, script) => (call.receiver?.textual ? does.onReceiver(does.opens)(call, script) : undefined),
     '.read_text .read_bytes': does.onReceiver(does.reads),
     '.write_text .write_bytes .touch .symlink_to': does.onReceiver(does.writes),
-    '.read .read_csv .read_json .from_private_key_file': (call, scene) =>
-      call.args[0]?.textual || call.args[0]?.items ? does.reads(call, scene) : undefined,
+    '.read .read_csv .read_json .from_private_key_file': (call, script) =>
+      call.args[0]?.textual || call.args[0]?.items ? does.reads(call, script) : undefined,
     'tarfile.open().add zipfile.ZipFile().write': does.reads,
-    'shutil.make_archive': ({ args, named }, scene) => scene.touch('reads', args[2] ?? named.get('root_dir')),
-    'shutil.unpack_archive': ({ args, named }, scene) => scene.touch('unpacks', args[1] ?? named.get('extract_dir')),
-    '.extractall': ({ args, named }, scene) => scene.touch('unpacks', args[0] ?? named.get('path')),
-    'fileinput.input fileinput.FileInput': (call, scene) =>
-      (isTrue(call.named.get('inplace')) ? does.writes : does.reads)(call, scene),
+    'shutil.make_archive': ({ args, named }, script) => script.touch('reads', args[2] ?? named.get('root_dir')),
+    'shutil.unpack_archive': ({ args, named }, script) => script.touch('unpacks', args[1] ?? named.get('extract_dir')),
+    '.extractall': ({ args, named }, script) => script.touch('unpacks', args[0] ?? named.get('path')),
+    'fileinput.input fileinput.FileInput': (call, script) =>
+      (isTrue(call.named.get('inplace')) ? does.writes : does.reads)(call, script),
     '.load_dotenv .dotenv_values': does.readsDotenv,
     'os.truncate dotenv.set_key': does.writes,
     [`${verbs('shutil', 'copy copy2 copyfile copytree')} os.symlink os.link`]: does.copies,
     'shutil.move os.rename os.replace': does.moves,
     // With two arguments, `replace` is the method of strings.
-    '.rename .replace': (call, scene) =>
-      call.receiver?.textual && call.args.length === 1 ? does.onReceiver(does.moves)(call, scene) : undefined,
+    '.rename .replace': (call, script) =>
+      call.receiver?.textual && call.args.length === 1 ? does.onReceiver(does.moves)(call, script) : undefined,
     'os.chmod': changesMode,
     '.chmod': does.onReceiver(changesMode),
     'os.kill': does.signals(0),
@@ -163,8 +164,8 @@ export const python: ScriptLanguage = {
     'shlex.split': does.splits,
     'os.getenv environment.get': does.getsVariable,
     'glob.glob glob.iglob': does.globs,
-    '.glob': ({ receiver, args }, scene) =>
-      receiver && does.globs({ args: [join([receiver, ...args], '/')], named: new Map() }, scene),
+    '.glob': ({ receiver, args }, script) =>
+      receiver && does.globs({ args: [join([receiver, ...args], '/')], named: new Map() }, script),
     'os.listdir': does.listsNames,
     '.iterdir': ({ receiver }) => receiver && list([{ ...join([receiver, text('*')], '/'), known: false }]),
     'os.walk .rglob': () => does.walked,

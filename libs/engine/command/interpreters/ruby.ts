@@ -1,7 +1,7 @@
 /** Ruby: its many kinds of string, and the parts of its library that matter. */
 import * as does from './call-handlers.js';
-import { drivers } from './database-calls.js';
-import type { Behaviour, ScriptLanguage } from './language.js';
+import { databaseCalls } from './database-calls.js';
+import type { CallHandler, ScriptLanguage } from './language.js';
 import { slashPattern, stringToken, wordList, type Lexer, type Quoting, type Token } from './lexer.js';
 import { home, join, text } from './values.js';
 
@@ -29,17 +29,17 @@ function literal(lexer: Lexer, previous: Token | undefined): Token | undefined {
 }
 
 /** `open` also starts programs and fetches URLs. */
-const opensAnything: Behaviour = (call, scene) => {
+const opensAnything: CallHandler = (call, script) => {
   const [target] = call.args;
-  if (target?.text.startsWith('|')) return scene.shell({ ...target, text: target.text.slice(1) });
-  return (target?.text.includes('://') ? does.fetches : does.opens)(call, scene);
+  if (target?.text.startsWith('|')) return script.shell({ ...target, text: target.text.slice(1) });
+  return (target?.text.includes('://') ? does.fetches : does.opens)(call, script);
 };
 
 /** `Pathname#read` and `File.read` share a name. */
 const onPath =
-  (behaviour: Behaviour): Behaviour =>
-  (call, scene) =>
-    call.receiver?.textual ? does.onReceiver(behaviour)(call, scene) : does.transmits(call, scene);
+  (handler: CallHandler): CallHandler =>
+  (call, script) =>
+    call.receiver?.textual ? does.onReceiver(handler)(call, script) : does.transmits(call, script);
 
 export const ruby: ScriptLanguage = {
   name: 'ruby',
@@ -58,9 +58,9 @@ export const ruby: ScriptLanguage = {
     return module && at + 2;
   },
   effects: {
-    ...drivers,
-    '.rm_rf .rm_r .rmtree .remove_dir .remove_entry .remove_entry_secure': (call, scene) =>
-      scene.deleteTree(call.args[0] ?? call.receiver),
+    ...databaseCalls,
+    '.rm_rf .rm_r .rmtree .remove_dir .remove_entry .remove_entry_secure': (call, script) =>
+      script.deleteTree(call.args[0] ?? call.receiver),
     'File.delete File.unlink FileUtils.rm FileUtils.rm_f FileUtils.remove_file': does.deletes,
     'system exec spawn Kernel.system Kernel.exec Kernel.spawn Process.spawn Process.exec IO.popen PTY.spawn .popen3 .popen2 .popen2e .capture2 .capture2e .capture3':
       does.runsCommand,

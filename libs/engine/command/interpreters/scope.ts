@@ -1,7 +1,7 @@
 /** The names of a script, all in one scope: its variables, imports, loop variables and parameters. */
 import type { Word } from '../invocation.js';
 import { commaSeparated } from './declarations.js';
-import type { Bindings, Call, Vocabulary } from './language.js';
+import type { Bindings, Call, LibraryIndex } from './language.js';
 import type { Token } from './lexer.js';
 import { derived, elementOf, extend, home, list, oneOf, parentOf, reference, unknown, type Value } from './values.js';
 
@@ -22,7 +22,7 @@ export class Scope implements Bindings {
 
   /** `earlier` is the scope of a first reading, whose calls give this one's parameters their values. */
   constructor(
-    private readonly vocabulary: Vocabulary,
+    private readonly library: LibraryIndex,
     private readonly args: readonly Word[] | undefined,
     private readonly earlier?: Scope,
   ) {}
@@ -41,10 +41,10 @@ export class Scope implements Bindings {
   }
 
   lookUp(name: string): Value {
-    const { behaviours } = this.vocabulary;
+    const { handlers } = this.library;
     const bound = this.variables.get(name);
     if (bound) return this.constant(bound.name ?? '') ?? bound;
-    for (const module of this.modules) if (behaviours.has(`${module}.${name}`)) return reference(`${module}.${name}`);
+    for (const module of this.modules) if (handlers.has(`${module}.${name}`)) return reference(`${module}.${name}`);
     return this.constant(name) ?? reference(name);
   }
 
@@ -121,7 +121,7 @@ export class Scope implements Bindings {
   }
 
   private constant(name: string): Value | undefined {
-    const value = this.vocabulary.constants.get(name);
+    const value = this.library.constants.get(name);
     if (value?.name !== 'argv' || !this.args || this.args.length > maxRecordedCalls) return value;
     return list(this.args.map(({ text, known }) => (known ? { text, known, textual: true } : { ...value, text })));
   }

@@ -1,10 +1,9 @@
 /** What a script does, gathered while it is read and reported once its reading is final. */
-import type { Rule } from '../../rule.js';
 import { literal, type Input, type Invocation } from '../invocation.js';
 import { pathOf, programName } from '../paths.js';
 import type { Analyser, Source } from '../reader.js';
-import { coreRules } from '../rules.js';
-import type { Language, Launch, Report } from '../program.js';
+import type { Language, RunOptions, Report } from '../program.js';
+import type { RuleId } from '../rules.js';
 import { choicesOf, text, toWord, unknown, type Value } from './values.js';
 
 type Access = 'reads' | 'writes' | 'sends' | 'deletes' | 'unpacks';
@@ -13,12 +12,12 @@ const shellName =
   /^(?:\S*[\\/])?(?:(?:ba|z|da|a|k)?sh|cmd|powershell|pwsh)(?:\.exe)?(?:\s+-[il]+)*(?:\s+\d?[<>]&\S+)*\s*$/;
 const shellVariable = /\$[{(A-Za-z_]/;
 
-export class Scene {
+export class ScriptEffects {
   /** Where unseen text in this script may have come from. */
-  obtains: 'downloaded' | 'decoded' | undefined;
+  untrustedText: 'downloaded' | 'decoded' | undefined;
   usesSocket = false;
   /** It starts a bare shell, runs unknown commands or rewires its standard streams: with a socket, a remote shell. */
-  handsOverControl = false;
+  startsShell = false;
   private cwd: Value | undefined;
   private readonly answers = new Map<RegExp, boolean>();
   private readonly steps: ((report: Report) => void)[] = [];
@@ -32,8 +31,8 @@ export class Scene {
 
   report(): void {
     const report = this.analyser.reportFor(this.invocation);
-    if (this.usesSocket && this.handsOverControl) {
-      report.danger(coreRules.socketShell, 'Connects a shell to a socket, which hands this machine to the other end.');
+    if (this.usesSocket && this.startsShell) {
+      report.danger('network.socket-shell', 'Connects a shell to a socket, which hands this machine to the other end.');
     }
     for (const step of this.steps) step(report);
     report.checksSecrets();
@@ -55,7 +54,7 @@ export class Scene {
     return shellVariable.test(written) ? { ...text(written), known: false } : text(written);
   }
 
-  danger(rule: Rule, reason: string): void {
+  danger(rule: RuleId, reason: string): void {
     this.steps.push((report) => report.danger(rule, reason));
   }
 
@@ -66,7 +65,7 @@ export class Scene {
   touch(access: Access, path: Value | undefined): void {
     if (access === 'deletes' && path?.origin === 'tree') return this.deleteTree(path);
     // The download may come later in the script than the opening of its file.
-    const verb = () => (access === 'writes' && this.obtains === 'downloaded' ? 'downloads' : access);
+    const verb = () => (access === 'writes' && this.untrustedText === 'downloaded' ? 'downloads' : access);
     for (const target of this.paths(path)) {
       if (target.textual) this.steps.push((report) => report[verb()](toWord(target)));
     }
@@ -79,7 +78,7 @@ export class Scene {
   }
 
   fetch(url: Value | undefined): void {
-    this.obtains = 'downloaded';
+    this.untrustedText = 'downloaded';
     for (const target of this.choices(url)) {
       if (target.textual && target.text.includes('://')) this.steps.push((report) => report.fetches(toWord(target)));
     }
@@ -94,36 +93,39 @@ export class Scene {
     for (const part of body) if (part.origin === 'outside') this.steps.push((report) => report.sendsText(toWord(part)));
     this.touch('sends', payload.file);
     if (payload.origin === 'environment') {
-      this.danger(coreRules.sendsEnvironment, 'Sends every environment variable, secrets included, off this machine.');
+      this.danger(
+        'credentials.send-environment',
+        'Sends every environment variable, secrets included, off this machine.',
+      );
     }
   }
 
   shell(command: Value, cwd?: Value): Value {
     for (const choice of this.choices(command)) {
-      if (!choice.textual || shellName.test(choice.text)) this.handsOverControl = true;
+      if (!choice.textual || shellName.test(choice.text)) this.startsShell = true;
     }
     this.evaluate(this.invocation.shell === 'bash' ? 'bash' : 'cmd', command, cwd);
     return unknown('output');
   }
 
   start(words: readonly Value[], cwd?: Value, input?: Value): void {
-    const launch = this.launch(cwd);
+    const runOptions = this.runOptions(cwd);
     // Words that vary do so together, as those of the calls to one function do.
     const variants = words.map((word) => this.choices(word));
     const count = variants.reduce((most, choices) => Math.max(most, choices.length), 0);
-    const from = this.obtains === 'downloaded' ? [this.invocation] : undefined;
+    const from = this.untrustedText === 'downloaded' ? [this.invocation] : undefined;
     for (let at = 0; at < count; at++) {
       const [name, ...args] = variants
         .flatMap((choices) => choices[at % choices.length] ?? [])
         .map((value) => (value.textual ? toWord(value) : { ...toWord(value), from }));
       if (!name) continue;
       if (!name.known || shellName.test([name, ...args].map((word) => word.text).join(' '))) {
-        this.handsOverControl = true;
+        this.startsShell = true;
         if (input && !input.textual) this.evaluate('bash', input);
       }
       const parent = this.invocation;
       const fed: Input | undefined = input?.textual ? { kind: 'text', text: literal(input.text) } : undefined;
-      const place = { cwd: launch.cwd ? pathOf(launch.cwd, parent) : parent.cwd, input: fed, parent };
+      const place = { cwd: runOptions.cwd ? pathOf(runOptions.cwd, parent) : parent.cwd, input: fed, parent };
       this.analyser.spend(16 * words.length);
       this.steps.push(() =>
         this.analyser.run({ ...parent, ...place, program: programName(name.text), name, args, redirects: [] }),
@@ -132,25 +134,26 @@ export class Scene {
   }
 
   evaluate(language: Language, code: Value, cwd?: Value): void {
-    const launch = this.launch(cwd);
+    const runOptions = this.runOptions(cwd);
     for (const choice of this.choices(code)) {
       const { file, origin } = choice;
       this.steps.push((report) => {
-        const mixesIn = this.obtains && !choice.known && language === this.language;
-        if (choice.textual && !mixesIn) report.evaluates(language, literal(choice.text), launch);
+        const mixesIn = this.untrustedText && !choice.known && language === this.language;
+        if (choice.textual && !mixesIn) report.evaluates(language, literal(choice.text), runOptions);
         else if (file?.textual) report.evaluatesFile(language, toWord(file));
-        else if (this.obtains) report.danger(coreRules.runsDownload, `Runs ${this.obtains} text as code, unseen.`);
+        else if (this.untrustedText)
+          report.danger('remote-code.download', `Runs ${this.untrustedText} text as code, unseen.`);
         else if (origin === 'input' && this.source.input) report.evaluatesInput(language);
         else
           report.danger(
-            coreRules.unknownCode,
+            'opaque.code',
             'Runs text that the script builds as it goes, so what would run cannot be known.',
           );
       });
     }
   }
 
-  private launch(cwd: Value | undefined): Launch {
+  private runOptions(cwd: Value | undefined): RunOptions {
     const directory = cwd ? this.located(cwd) : this.cwd;
     return { cwd: directory && toWord(directory), detached: true };
   }

@@ -1,6 +1,6 @@
 /** Lua, R and Julia, of which only the calls that start a shell, delete or touch a file are known. */
 import * as does from './call-handlers.js';
-import type { Behaviour, ScriptLanguage } from './language.js';
+import type { CallHandler, ScriptLanguage } from './language.js';
 import { stringToken, type Lexer, type Token } from './lexer.js';
 import { home } from './values.js';
 
@@ -9,9 +9,9 @@ function literal(lexer: Lexer): Token | undefined {
   return quote === undefined ? undefined : stringToken(lexer.quoted(quote));
 }
 
-const removes: Behaviour = (call, scene) => {
+const removes: CallHandler = (call, script) => {
   const recursive = call.named.get('recursive') ?? call.args[1];
-  return (/^(?:true|TRUE|T)$/.test(recursive?.name ?? '') ? does.deletesTree : does.deletes)(call, scene);
+  return (/^(?:true|TRUE|T)$/.test(recursive?.name ?? '') ? does.deletesTree : does.deletes)(call, script);
 };
 
 const name = /[A-Za-z_]\w*/y;

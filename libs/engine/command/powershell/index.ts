@@ -85,8 +85,8 @@ class Walker {
       }
       case 'type':
         return this.cast(expression);
-      case 'chain':
-        return this.chain(expression);
+      case 'access':
+        return this.access(expression);
       case 'operation':
         return expression.rest.reduce(
           (left, [operator, right]) => this.charged(operate(operator, left, this.value(right))),
@@ -130,9 +130,9 @@ class Walker {
     };
   }
 
-  private chain(chain: Node<'chain'>): Value {
-    let target = this.value(chain.target);
-    for (const step of chain.steps) {
+  private access(access: Node<'access'>): Value {
+    let target = this.value(access.target);
+    for (const step of access.steps) {
       const key = textOf(this.value(step.key))?.toLowerCase();
       if (step.args) {
         this.session.set('_', target);
@@ -140,7 +140,7 @@ class Walker {
         const [name, ...args]: readonly Argument[] =
           key === undefined ? derived([], '$method').words : (commandFor(call) ?? []);
         const result = name
-          ? this.session.run(name, args, chain, args.some((arg) => arg.isValue) ? undefined : target)
+          ? this.session.run(name, args, access, args.some((arg) => arg.isValue) ? undefined : target)
           : this.charged(resultOf(call));
         target = name?.text === 'invoke-expression' ? { ...result, block: true } : result;
       } else {

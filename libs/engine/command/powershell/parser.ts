@@ -154,7 +154,7 @@ export class Parser extends Scanner {
     const start = this.at;
     const value = this.char === '[' ? undefined : this.primary();
     if (!value) return this.bareWord();
-    const reached = value.kind === 'block' ? value : this.chain(value, start);
+    const reached = value.kind === 'block' ? value : this.access(value, start);
     const goesOn = (value.kind === 'variable' || this.text[start] === '$') && !this.sees(/[\s;|&(){},>]|$/y);
     return goesOn ? this.bareWord(reached) : reached;
   }
@@ -191,7 +191,7 @@ export class Parser extends Scanner {
     const digits = this.take(number)?.[0];
     const value = digits ? plain(digits) : this.primary();
     if (!value) this.fail(this.char === '' ? 'the text ends too early' : `unexpected "${this.char.trim()}"`);
-    const reached = this.chain(value, start);
+    const reached = this.access(value, start);
     this.take(/\+\+|--/y);
     return reached;
   }
@@ -235,7 +235,7 @@ export class Parser extends Scanner {
     return { kind: 'type', name, operand: casts && this.sees(startsExpression) ? this.unary() : undefined };
   }
 
-  private chain(target: Expression, start: number): Expression {
+  private access(target: Expression, start: number): Expression {
     const steps: Step[] = [];
     for (;;) {
       if (this.take(/\[/y)) {
@@ -247,7 +247,7 @@ export class Parser extends Scanner {
         const key = name ? plain(name) : (this.primary() ?? this.fail('a member has no name'));
         steps.push({ key, args: this.sees(/[({]/y) ? this.nested(() => this.methodArguments()) : undefined });
       } else {
-        return steps.length > 0 ? { kind: 'chain', target, steps, start, end: this.at } : target;
+        return steps.length > 0 ? { kind: 'access', target, steps, start, end: this.at } : target;
       }
     }
   }

@@ -3,7 +3,6 @@ import { literal, type Input, type Invocation, type Redirect, type Word } from '
 import { lineCounter } from '../lines.js';
 import { pathOf, programName } from '../paths.js';
 import type { Analyser, Source } from '../reader.js';
-import { coreRules } from '../rules.js';
 import { windowsVariable, withoutEnding } from '../programs/windows/environment.js';
 import { onDrive } from '../programs/windows/listings.js';
 import { cmdletFor } from './aliases.js';
@@ -113,12 +112,12 @@ export class Session {
     };
     if (invocation.program === 'invoke-expression' && this.usesSocket) {
       const reason = 'Runs commands that arrive on a socket, which hands this machine to the other end.';
-      this.analyser.reportFor(invocation).danger(coreRules.socketShell, reason);
+      this.analyser.reportFor(invocation).danger('network.socket-shell', reason);
     }
     if (spawns.has(invocation.program) && fillsEndlessLoop(text, span)) {
       this.analyser
         .reportFor(invocation)
-        .danger(coreRules.forkBomb, 'Starts processes without end, until the machine stops responding.');
+        .danger('hardline.fork-bomb', 'Starts processes without end, until the machine stops responding.');
     }
     this.analyser.spend(this.cwd?.length ?? 0);
     this.analyser.run(invocation);

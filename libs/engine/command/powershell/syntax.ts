@@ -31,7 +31,8 @@ export type Expression =
   | { readonly kind: 'list'; readonly items: readonly Expression[] }
   | { readonly kind: 'table'; readonly entries: readonly (readonly [Expression, Statement])[] }
   | { readonly kind: 'type'; readonly name: string; readonly operand?: Expression }
-  | ({ readonly kind: 'chain'; readonly target: Expression; readonly steps: readonly Step[] } & Span)
+  /** Members, method calls and indexes in a row. */
+  | ({ readonly kind: 'access'; readonly target: Expression; readonly steps: readonly Step[] } & Span)
   /** Operators in order, without precedence. A unary one has an empty text before it. */
   | {
       readonly kind: 'operation';

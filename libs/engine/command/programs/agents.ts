@@ -1,40 +1,30 @@
-/** Gatehouse's own command line and those of agents: what changes a gate, goes round it, or answers an approval. */
+/** Gatehouse's own command line and those of agents: what changes their settings, turns their checks off, or answers an approval. */
 import type { Hit } from '../../rule.js';
 import type { Effect } from '../effect.js';
 import { joinWords } from '../invocation.js';
-import { rule } from '../rules.js';
-import { databaseRules } from '../sql/rules.js';
-import type { Report, Tool } from '../program.js';
+import type { Report, Program } from '../program.js';
+import { commandRules } from '../rules.js';
 import { anyOf, type Call } from './call.js';
-import { serviceRules } from './clouds/rules.js';
-import { asks, subcommandTool, type Inspect, type Subcommand } from './define.js';
+import { asks, defineProgram, type Inspect, type Subcommand } from './define.js';
 import { names } from './common.js';
-
-const always = { alwaysAsks: true };
-
-export const gateRules = {
-  change: rule('instructions', 'gate', 'Changing the settings, keys or tools of Gatehouse or of an agent.', always),
-  answer: rule('instructions', 'approval', 'Answering an approval, or letting someone talk to an agent.', always),
-  bypass: rule('instructions', 'bypass', 'Starting an agent with its permission checks turned off.', always),
-} as const;
 
 const changes: Inspect = (call, report) => {
   call.danger(
     report,
-    gateRules.change,
+    'instructions.gate',
     `Changes the settings of ${call.invocation.program}, which decide what an agent may do.`,
   );
 };
 const ANSWERS = 'Answers an approval, which is for a person to do.';
-const answers = asks(gateRules.answer, ANSWERS);
-const admits = asks(gateRules.answer, 'Changes who may talk to an agent.');
+const answers = asks('instructions.approval', ANSWERS);
+const admits = asks('instructions.approval', 'Changes who may talk to an agent.');
 
 const suggests: Subcommand = {
   options: 'apply= dismiss= days= min-count= limit= db=',
   readOnly: (call) => !call.find('apply', 'dismiss'),
   inspect(call, report) {
     if (call.find('apply'))
-      call.danger(report, gateRules.change, 'Adds entries to the allowlist, so that those commands no longer ask.');
+      call.danger(report, 'instructions.gate', 'Adds entries to the allowlist, so that those commands no longer ask.');
   },
 };
 
@@ -59,7 +49,7 @@ const manages = (inspect: Inspect, bareLooks = true): Subcommand => {
 
 const savesOutput: Inspect = (call, report) => call.values('output').forEach((file) => report.writes(file));
 
-const gatehouse = subcommandTool({
+const gatehouse = defineProgram({
   programs: ['gatehouse'],
   // Every option with a value is listed, or `--comment --help` would pass for a request for help.
   options: `policy= url= key= fleet= env-type= shell= agent= session= requested-by= refusal-code= cwd= name= timeout=
@@ -111,11 +101,11 @@ function bypasses(call: Call, report: Report): void {
     ([name, { text }]) => BYPASS_VARIABLE.test(name) && /^(?:1|true|yes|on|auto)$/i.test(text),
   );
   if ((option || variable) && !call.flag('help')) {
-    call.danger(report, gateRules.bypass, `Starts ${program} so that it acts without asking anyone.`, option);
+    call.danger(report, 'instructions.bypass', `Starts ${program} so that it acts without asking anyone.`, option);
   }
 }
 
-const hermes = subcommandTool({
+const hermes = defineProgram({
   programs: ['hermes', 'hermes-agent', 'hermes_cli', 'hermes_cli.main'],
   style: { abbreviations: true },
   options: 'p|profile= q|query= m|model= V|version yolo',
@@ -128,18 +118,12 @@ const hermes = subcommandTool({
     'setup, uninstall, import': changes,
     'approve, deny': answers,
     pairing: manages(admits),
-    'gateway stop, gateway uninstall': asks(
-      serviceRules.stop,
-      'Stops the gateway, which ends the agents that run in it.',
-    ),
-    'gateway restart, update': asks(
-      serviceRules.restart,
-      'Restarts the gateway, which ends the agents that run in it.',
-    ),
+    'gateway stop, gateway uninstall': asks('service.stop', 'Stops the gateway, which ends the agents that run in it.'),
+    'gateway restart, update': asks('service.restart', 'Restarts the gateway, which ends the agents that run in it.'),
   },
 });
 
-const agents = subcommandTool({
+const agents = defineProgram({
   programs:
     names(`claude claude-code codex gemini gemini-cli qwen aider cursor-agent copilot opencode amp cline crush droid
       kiro-cli q openclaw`),
@@ -154,8 +138,8 @@ const agents = subcommandTool({
   },
 });
 
-/** Two programs have this name: an agent, and a tool for database migrations. */
-const goose = subcommandTool({
+/** Two programs have this name: an agent, and a program for database migrations. */
+const goose = defineProgram({
   programs: ['goose'],
   options: 'dir= table=',
   style: { singleDash: true },
@@ -167,12 +151,7 @@ const goose = subcommandTool({
         call.operands.findIndex(({ text }) => /^(?:reset|down-to|create)$/.test(text)),
       );
       if (verb?.text !== 'reset' && !(verb?.text === 'down-to' && version?.text === '0')) return;
-      call.danger(
-        report,
-        databaseRules.reset,
-        'Rolls back every migration, which drops the tables and their data.',
-        verb,
-      );
+      call.danger(report, 'database.reset', 'Rolls back every migration, which drops the tables and their data.', verb);
     },
   },
 });
@@ -184,11 +163,11 @@ export const approvalAnswers = (effects: readonly Effect[]): Hit[] =>
   effects
     .filter((effect) => effect.kind === 'fetch' && ANSWER_ROUTE.test(effect.url))
     .map(({ invocation }) => ({
-      rule: gateRules.answer,
+      rule: commandRules['instructions.approval'],
       reason: ANSWERS,
       text: invocation.text,
       line: invocation.line,
       invocation,
     }));
 
-export const gateTools: readonly Tool[] = [gatehouse, hermes, agents, goose];
+export const agentPrograms: readonly Program[] = [gatehouse, hermes, agents, goose];

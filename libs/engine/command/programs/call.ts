@@ -1,8 +1,8 @@
 /** One use of a program with subcommands: the words that name the subcommand, its options and its operands. */
-import type { Rule } from '../../rule.js';
 import { withText, type Invocation, type Word } from '../invocation.js';
 import type { Option, Options } from '../options.js';
 import type { Report } from '../program.js';
+import type { RuleId } from '../rules.js';
 import { listed, names } from './common.js';
 
 const OFF = /^(?:false|f|0|no|none)$/i;
@@ -64,7 +64,7 @@ export class Call {
   }
 
   /** Reports a danger whose cause is the subcommand together with these options and words. */
-  danger(report: Report, rule: Rule, reason: string, ...causes: (Option | Word | undefined)[]): void {
+  danger(report: Report, rule: RuleId, reason: string, ...causes: (Option | Word | undefined)[]): void {
     const words = causes.flatMap((cause) => (cause && 'word' in cause ? [cause.word, cause.value] : [cause]));
     report.danger(rule, reason, [...this.path, ...words.filter((word) => word !== undefined)]);
   }

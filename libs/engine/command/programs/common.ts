@@ -1,7 +1,7 @@
-/** Short ways to describe tools that differ only in their names and options. */
+/** Short ways to describe programs that differ only in their names and options. */
 import { withText, type Invocation, type Word } from '../invocation.js';
 import type { Options } from '../options.js';
-import type { Tool } from '../program.js';
+import type { Program } from '../program.js';
 
 export const names = (list: string): string[] => list.trim().split(/\s+/);
 
@@ -10,7 +10,7 @@ export const always = (): boolean => true;
 export const asksForHelp = (options: Options): boolean => options.has('help', 'version', 'usage');
 
 /** Programs that neither read a file's content nor change anything. */
-export const inert = (list: string): Tool => ({ programs: names(list), inspect() {}, readOnly: always });
+export const inert = (list: string): Program => ({ programs: names(list), inspect() {}, readOnly: always });
 
 const MOST_NAMED = 4;
 

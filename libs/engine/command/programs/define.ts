@@ -1,14 +1,14 @@
-/** Makes a tool from a table of subcommands, so that each family only says what its subcommands do. */
-import type { Rule } from '../../rule.js';
+/** Makes a program from a table of subcommands, so that each family only says what its subcommands do. */
 import type { Invocation, Word } from '../invocation.js';
 import { optionReader, type Option, type Options, type OptionStyle } from '../options.js';
-import type { Report, Tool } from '../program.js';
+import type { Report, Program } from '../program.js';
+import type { RuleId } from '../rules.js';
 import { Call } from './call.js';
 
 export type Inspect = (call: Call, report: Report) => void;
 
 export interface Subcommand {
-  /** Definitions for `optionReader`, on top of the tool's. */
+  /** Definitions for `optionReader`, on top of the program's. */
   readonly options?: string;
   /** Its options end at the first operand, because a command follows. */
   readonly stopAtOperand?: boolean;
@@ -16,8 +16,8 @@ export interface Subcommand {
   readonly readOnly?: (call: Call) => boolean;
 }
 
-export interface ToolTable {
-  readonly programs: Tool['programs'];
+export interface ProgramTable {
+  readonly programs: Program['programs'];
   /** Options that every subcommand takes. `--help` and `--dry-run` are understood under these names. */
   readonly options?: string;
   /** Options that are read only before the subcommand. */
@@ -52,7 +52,7 @@ const READ_ONLY: Subcommand = { readOnly: () => true };
 
 /** A subcommand that is dangerous however it is used. `$` in the reason stands for its operands. */
 export const asks =
-  (rule: Rule, reason: string, otherwise = 'what it is given'): Inspect =>
+  (rule: RuleId, reason: string, otherwise = 'what it is given'): Inspect =>
   (call, report) =>
     call.danger(
       report,
@@ -62,7 +62,7 @@ export const asks =
 
 /** A subcommand that is dangerous with one of these switches. */
 export const asksWith =
-  (switches: string, rule: Rule, reason: string, otherwise = 'what it is given'): Inspect =>
+  (switches: string, rule: RuleId, reason: string, otherwise = 'what it is given'): Inspect =>
   (call, report) => {
     const option = call.flag(...switches.split(' '));
     if (option)
@@ -74,19 +74,19 @@ export const asksWith =
       );
   };
 
-export function subcommandTool(table: ToolTable): Tool {
+export function defineProgram(table: ProgramTable): Program {
   let tree: Node | undefined;
   const needTargets = table.needTargets?.split(', ');
-  const read = (invocation: Invocation) => walk(table, (tree ??= grow(table)), invocation);
+  const read = (invocation: Invocation) => walk(table, (tree ??= buildTree(table)), invocation);
   return {
     programs: table.programs,
     inspect(invocation, report) {
       const { call, node } = read(invocation);
       table.always?.(call, report);
-      const isAimless = call.operands.length === 0 && call.options.all.every(({ name }) => name === 'force');
-      if (isAimless && call.globals.length === 0 && needTargets?.includes(node.path.join(' '))) return;
-      const rehearsal = call.flag('help', 'dry-run');
-      if (!rehearsal || rehearsal.value?.known === false) node.command?.inspect?.(call, report);
+      const hasNoTarget = call.operands.length === 0 && call.options.all.every(({ name }) => name === 'force');
+      if (hasNoTarget && call.globals.length === 0 && needTargets?.includes(node.path.join(' '))) return;
+      const dryRun = call.flag('help', 'dry-run');
+      if (!dryRun || dryRun.value?.known === false) node.command?.inspect?.(call, report);
     },
     canonical(invocation) {
       const { call, node } = read(invocation);
@@ -101,7 +101,7 @@ export function subcommandTool(table: ToolTable): Tool {
   };
 }
 
-function walk(table: ToolTable, root: Node, invocation: Invocation): { call: Call; node: Node } {
+function walk(table: ProgramTable, root: Node, invocation: Invocation): { call: Call; node: Node } {
   const path: Word[] = [];
   const globals: Option[] = [];
   let node = root;
@@ -139,7 +139,7 @@ function descend(lead: Read, parent: Node, args: readonly Word[]) {
   return undefined;
 }
 
-function readersOf({ options = '', style }: ToolTable, node: Node): { lead: Read; rest: Read } {
+function readersOf({ options = '', style }: ProgramTable, node: Node): { lead: Read; rest: Read } {
   const definitions = `h|help ${options} ${node.command?.options ?? ''}`;
   return (node.readers ??= {
     lead: optionReader(definitions, { ...style, stopAtOperand: true }),
@@ -149,7 +149,7 @@ function readersOf({ options = '', style }: ToolTable, node: Node): { lead: Read
 
 const newNode = (): Node => ({ children: new Map(), path: [] });
 
-function grow(table: ToolTable): Node {
+function buildTree(table: ProgramTable): Node {
   const root = newNode();
   const add = (key: string, command: Subcommand) => {
     for (const spelling of key.split(',')) {

@@ -1,14 +1,13 @@
 /** Interpreters: whether their code is an argument, their input or a file. */
 import { literal, type Invocation, type Word } from '../invocation.js';
 import { optionReader, type Options } from '../options.js';
-import { inspectOther } from '../unknown-programs.js';
+import { inspectArguments } from '../unknown-programs.js';
 import { baseName } from '../paths.js';
-import { coreRules } from '../rules.js';
-import type { Language, Launch, Report, Tool } from '../program.js';
+import type { Language, RunOptions, Report, Program } from '../program.js';
 import { isUrl } from './call.js';
 import { otherRuntimes } from './other-runtimes.js';
 
-/** Scripts that are programs in their own right, with tools of their own. */
+/** Scripts that are programs in their own right, which the engine knows by name. */
 const entryPoints = new Set([
   'manage.py',
   'django-admin.py',
@@ -25,7 +24,7 @@ const onlyInforms = ({ args }: Invocation) =>
   args.length === 1 && /^(?:--version|-V|-v|--help|-h)$/.test(args[0]?.text ?? '');
 
 /** The arguments as the script sees them: Ruby and Perl leave out its name, and Node puts its own first. */
-function argv(language: Language, script: Word | undefined, args: readonly Word[]): Launch {
+function argv(language: Language, script: Word | undefined, args: readonly Word[]): RunOptions {
   if (language === 'ruby' || language === 'perl') return { args };
   return {
     args: [...(language === 'javascript' || !script ? [literal(language)] : []), ...(script ? [script] : []), ...args],
@@ -35,15 +34,15 @@ function argv(language: Language, script: Word | undefined, args: readonly Word[
 /** With no code among its options, an interpreter runs its first operand, or else its input. */
 function runScript(language: Language, operands: readonly Word[], report: Report): void {
   const [script, ...args] = operands;
-  const launch = argv(language, script, args);
-  if (!script || standardInput.test(script.text)) return report.evaluatesInput(language, launch);
+  const runOptions = argv(language, script, args);
+  if (!script || standardInput.test(script.text)) return report.evaluatesInput(language, runOptions);
   if (isUrl(script) && language === 'javascript') {
     report.fetches(script);
-    return report.danger(coreRules.runsDownload, `Downloads ${script.text} and runs it unseen.`, [script]);
+    return report.danger('remote-code.download', `Downloads ${script.text} and runs it unseen.`, [script]);
   }
-  report.evaluatesFile(language, script, launch);
+  report.evaluatesFile(language, script, runOptions);
   if (entryPoints.has(baseName(script.text.replaceAll('\\', '/')))) report.runs(operands);
-  else inspectOther({ args }, report);
+  else inspectArguments({ args }, report);
 }
 
 /** Several `-e` options are the lines of one program. */
@@ -63,7 +62,7 @@ function runLines(language: Language, lines: readonly Word[], args: readonly Wor
 const readPython = optionReader('c= m= W= X= check-hash-based-pycs=', { stopAtOperand: true });
 const modulePrograms = new Map([['django', 'django-admin']]);
 
-const python: Tool = {
+const python: Program = {
   programs: ['python', 'python3', 'py', 'ipython', /^(?:python|pypy|pythonw)[\d.]*$/],
   inspect(invocation, report) {
     if (onlyInforms(invocation)) return;
@@ -102,7 +101,7 @@ function runJavaScript(args: readonly Word[], report: Report): void {
   else if (!options.has('check', 'test', 'run')) runScript('javascript', options.operands, report);
 }
 
-const node: Tool = {
+const node: Program = {
   programs: ['node', 'nodejs', 'tsx', 'ts-node', 'zx'],
   inspect(invocation, report) {
     if (!onlyInforms(invocation)) runJavaScript(invocation.args, report);
@@ -110,7 +109,7 @@ const node: Tool = {
   readOnly: onlyInforms,
 };
 
-const bun: Tool = {
+const bun: Program = {
   programs: ['bun'],
   inspect(invocation, report) {
     const [command, ...rest] = invocation.args;
@@ -131,7 +130,7 @@ const bunCommands =
 
 const readDeno = optionReader('c|config= import-map= ext= L|log-level= location= cert=', { stopAtOperand: true });
 
-const deno: Tool = {
+const deno: Program = {
   programs: ['deno'],
   inspect(invocation, report) {
     if (onlyInforms(invocation)) return;
@@ -146,7 +145,11 @@ const deno: Tool = {
 };
 
 /** Ruby and Perl filter their operands with `-n` or `-p`, and with `-i` write them back. */
-function lineEditor(language: Language, programs: Tool['programs'], read: (args: readonly Word[]) => Options): Tool {
+function lineEditor(
+  language: Language,
+  programs: Program['programs'],
+  read: (args: readonly Word[]) => Options,
+): Program {
   return {
     programs,
     inspect(invocation, report) {
@@ -171,7 +174,7 @@ const readPhp = optionReader('r|run|B|R|E|code= f|file= d|define= c= S|server= t
   stopAtOperand: true,
 });
 
-const php: Tool = {
+const php: Program = {
   programs: ['php', /^php[\d.]+$/],
   inspect(invocation, report) {
     const options = readPhp(invocation.args);
@@ -184,7 +187,7 @@ const php: Tool = {
 
 const readSmall = optionReader('e|E|eval= l= L= p= t= project?', { stopAtOperand: true });
 
-const smallInterpreter = (language: Language, programs: Tool['programs']): Tool => ({
+const smallInterpreter = (language: Language, programs: Program['programs']): Program => ({
   programs,
   inspect(invocation, report) {
     if (onlyInforms(invocation)) return;
@@ -195,7 +198,7 @@ const smallInterpreter = (language: Language, programs: Tool['programs']): Tool 
   readOnly: onlyInforms,
 });
 
-export const interpreters: readonly Tool[] = [
+export const interpreters: readonly Program[] = [
   ...otherRuntimes,
   smallInterpreter('lua', ['lua', 'luajit', /^lua5\.\d$/]),
   smallInterpreter('r', ['r', 'rscript']),

@@ -1,8 +1,8 @@
 /** Less common runtimes, in which text that nobody has seen is as dangerous as it is in a shell. */
 import { literal, type Invocation } from '../invocation.js';
 import { optionReader } from '../options.js';
-import { inspectOther } from '../unknown-programs.js';
-import type { Language, Report, Tool } from '../program.js';
+import { inspectArguments } from '../unknown-programs.js';
+import type { Language, Report, Program } from '../program.js';
 import { asksForHelp, names } from './common.js';
 
 const readOptions = optionReader('e|c|eval|command= f|file|script|load=', { stopAtOperand: true });
@@ -17,18 +17,18 @@ export function runCode(language: Language, { args }: Invocation, report: Report
   else report.evaluatesInput(language);
 }
 
-const otherRuntime = (language: Language, programs: string): Tool => ({
+const otherRuntime = (language: Language, programs: string): Program => ({
   programs: names(programs),
   inspect(invocation, report) {
     runCode(language, invocation, report);
-    inspectOther(invocation, report);
+    inspectArguments(invocation, report);
   },
 });
 
 /** What an `expect` script starts, where that is written in plain words. */
 const SPAWNED = /(?:^|[;\n])[ \t]{0,32}spawn ([\w ./@=:~-]+)(?=[;\n]|$)/g;
 
-const expect: Tool = {
+const expect: Program = {
   programs: ['expect'],
   inspect(invocation, report) {
     for (const word of [...invocation.args, report.contentOf() ?? literal('')]) {
@@ -39,7 +39,7 @@ const expect: Tool = {
   },
 };
 
-export const otherRuntimes: readonly Tool[] = [
+export const otherRuntimes: readonly Program[] = [
   expect,
   otherRuntime('javascript', 'qjs d8 gjs jsc js jjs rhino llrt'),
   otherRuntime('python', 'ipython3 bpython ptpython micropython jython'),

@@ -4,9 +4,9 @@ import type { Reader } from '../reader.js';
 import type { Report } from '../program.js';
 import { followDirective } from './directives.js';
 import { defines, losses } from './statements.js';
-import { tokenise, type Flavour, type Statement, type Token } from './tokens.js';
+import { tokenise, type Dialect, type Statement, type Token } from './tokens.js';
 
-const flavours: readonly [RegExp, Flavour][] = [
+const dialects: readonly [RegExp, Dialect][] = [
   [/^(?:psql|pgcli|cockroach|vsql|ysqlsh)$/, 'standard'],
   [/^(?:mysql|mariadb|mycli|clickhouse|bq|wp|drush|dolt)/, 'mysql'],
   [/^(?:sqlite|duckdb|litecli|turso|wrangler|sqlcipher)/, 'sqlite'],
@@ -24,8 +24,8 @@ const blockEnds = new Set(['IF', 'LOOP', 'WHILE', 'REPEAT']);
 export const readSql: Reader = ({ text, parent }, analyser) => {
   if (!parent) return;
   const report = analyser.reportFor(parent);
-  const flavour = flavours.find(([programs]) => programs.test(parent.program))?.[1];
-  const candidates: Flavour[] = flavour ? [flavour] : mysqlOnly.test(text) ? ['standard', 'mysql'] : ['standard'];
+  const dialect = dialects.find(([programs]) => programs.test(parent.program))?.[1];
+  const candidates: Dialect[] = dialect ? [dialect] : mysqlOnly.test(text) ? ['standard', 'mysql'] : ['standard'];
   const said = new Set<string>();
 
   for (const candidate of candidates) {

@@ -12,8 +12,8 @@ const listings = /^(?:\\(?:d[a-zA-Z]*|l)\+?|\.(?:tables|schema|indexes|databases
 /** Whether the text only queries, in every client's way of reading it. */
 export const onlyReads = (text: string): boolean =>
   listings.test(text) ||
-  (['standard', 'mysql'] as const).every((flavour) => {
-    const { statements, directives } = tokenise(text, flavour);
+  (['standard', 'mysql'] as const).every((dialect) => {
+    const { statements, directives } = tokenise(text, dialect);
     return directives.length === 0 && statements.every(isQuery);
   });
 

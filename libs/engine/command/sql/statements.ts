@@ -1,11 +1,10 @@
 /** Finds what one SQL statement would destroy. */
-import type { Rule } from '../../rule.js';
+import type { RuleId } from '../rules.js';
 import { alwaysTrue } from './conditions.js';
-import { databaseRules } from './rules.js';
 import { keywords, type Statement, type Token } from './tokens.js';
 
-export interface Loss {
-  readonly rule: Rule;
+export interface DataLoss {
+  readonly rule: RuleId;
   readonly reason: string;
 }
 
@@ -22,11 +21,11 @@ const keepsData = keywords('NOT DEFAULT IDENTITY EXPRESSION');
 const holdsData = keywords('TABLE DATABASE SCHEMA KEYSPACE TABLESPACE PARTITION COLUMN MEASUREMENT');
 const parts = keywords('COLUMN CONSTRAINT INDEX KEY PARTITION PRIMARY FOREIGN CHECK');
 
-export function losses({ tokens, levels }: Statement): Loss[] {
+export function losses({ tokens, levels }: Statement): DataLoss[] {
   // `ALTER DEFAULT PRIVILEGES` is a grant too.
   const head = tokens[2]?.key === 'PRIVILEGES' ? 'GRANT' : (tokens[0]?.key ?? '');
   if (mentionsOnly.has(head) || defines(tokens) || (head === 'EXPLAIN' && !analyses(tokens))) return [];
-  const found: Loss[] = [];
+  const found: DataLoss[] = [];
   for (const level of levels) {
     const inMerge = level.some(({ key }) => key === 'MERGE');
     let altered: string | undefined;
@@ -50,7 +49,7 @@ export const defines = (tokens: readonly Token[]): boolean =>
 const analyses = (tokens: readonly Token[]) =>
   [...tokens.slice(1, 3), ...(tokens[1]?.inner ?? [])].some(({ key }) => key === 'ANALYZE' || key === 'ANALYSE');
 
-function lossAt(level: readonly Token[], at: number, altered: string | undefined): Loss | undefined {
+function lossAt(level: readonly Token[], at: number, altered: string | undefined): DataLoss | undefined {
   const verb = level[at]?.key;
   const next = level[at + 1];
   if (!next || !(next.kind === 'word' || next.kind === 'name' || next.key === '[' || next.key === '*'))
@@ -58,7 +57,7 @@ function lossAt(level: readonly Token[], at: number, altered: string | undefined
   if (verb === 'DROP') return dropped(level, at + 1, altered);
   if (verb === 'TRUNCATE') {
     const reason = `Empties the table ${altered ?? nameAt(level, at + 1)}; its rows cannot be brought back.`;
-    return { rule: databaseRules.truncate, reason };
+    return { rule: 'database.truncate', reason };
   }
 
   let end = at + 1;
@@ -71,8 +70,8 @@ function lossAt(level: readonly Token[], at: number, altered: string | undefined
   const table =
     altered ?? nameAt(clause, Math.max(0, verb === 'DELETE' ? clause.findIndex(({ key }) => key === 'FROM') : 0));
   return verb === 'DELETE'
-    ? { rule: databaseRules.deleteAll, reason: `Deletes every row of ${table}: ${why}.` }
-    : { rule: databaseRules.updateAll, reason: `Overwrites values in every row of ${table}: ${why}.` };
+    ? { rule: 'database.delete-all', reason: `Deletes every row of ${table}: ${why}.` }
+    : { rule: 'database.update-all', reason: `Overwrites values in every row of ${table}: ${why}.` };
 }
 
 function unconditional(clause: readonly Token[]): string | undefined {
@@ -83,7 +82,7 @@ function unconditional(clause: readonly Token[]): string | undefined {
   return alwaysTrue(end < 0 ? condition : condition.slice(0, end)) ? 'its WHERE clause is always true' : undefined;
 }
 
-function dropped(level: readonly Token[], at: number, altered: string | undefined): Loss | undefined {
+function dropped(level: readonly Token[], at: number, altered: string | undefined): DataLoss | undefined {
   const first = level[at]?.key ?? '';
   if (altered !== undefined && keepsData.has(first)) return undefined;
   // `ALTER TABLE t DROP c` names no kind.
@@ -92,7 +91,7 @@ function dropped(level: readonly Token[], at: number, altered: string | undefine
   const object = `${keys.join(' ').toLowerCase()} ${nameAt(level, at + length)}`.trim();
   const owner = altered === undefined ? '' : ` of ${altered}`;
   const content = keys.some((key) => holdsData.has(key)) ? ' and all the data in it' : '';
-  return { rule: databaseRules.drop, reason: `Drops the ${object}${owner}${content}; this cannot be undone.` };
+  return { rule: 'database.drop', reason: `Drops the ${object}${owner}${content}; this cannot be undone.` };
 }
 
 /** The dotted name that follows any modifiers. */

@@ -1,7 +1,7 @@
 /** Splits SQL into statements of tokens, leaving out comments and setting the client's own commands apart. */
 
 /** Clients disagree on quoting, comments and their own commands, and what one skips another runs. */
-export type Flavour = 'standard' | 'mysql' | 'sqlite' | 'tsql' | 'oracle';
+export type Dialect = 'standard' | 'mysql' | 'sqlite' | 'tsql' | 'oracle';
 
 export interface Token {
   /** A `word` is bare and may be a keyword; a `name` is quoted; a `group` is a pair of parentheses. */
@@ -36,7 +36,7 @@ const bracketed = /\[[^\][\n]*\]/y;
 const versionComment = /\/\*M?!\d*/y;
 const shortDirective = /\\(?:[gG]|gx|gexec|gset|x|q)(?=[ \t]*(?:[;\r\n]|$))/y;
 const batchEnd = /(?:go|\/)[ \t]*(?=[\r\n]|$)/iy;
-const directiveStart: Record<Flavour, RegExp | undefined> = {
+const directiveStart: Record<Dialect, RegExp | undefined> = {
   standard: undefined,
   mysql: /(?:system|source|pager|tee|delimiter)[ \t]/iy,
   sqlite: /\.[a-z]/y,
@@ -44,7 +44,7 @@ const directiveStart: Record<Flavour, RegExp | undefined> = {
   oracle: /[!@]|(?:host|prompt|rem)[ \t]/iy,
 };
 
-export function tokenise(text: string, flavour: Flavour): Script {
+export function tokenise(text: string, dialect: Dialect): Script {
   const script: Script = { statements: [], directives: [] };
   let top: Token[] = [];
   let levels = [top];
@@ -88,25 +88,25 @@ export function tokenise(text: string, flavour: Flavour): Script {
     if (char === ';') finish(1);
     else if (first && (found = match(batchEnd))) finish(found.length);
     else if ((found = match(shortDirective))) finish(found.length, found === '\\gexec');
-    else if (char === '\\' || ((top.length === 0 || (first && flavour === 'tsql')) && match(directiveStart[flavour]))) {
-      const end = directiveEnd(text, at, flavour);
+    else if (char === '\\' || ((top.length === 0 || (first && dialect === 'tsql')) && match(directiveStart[dialect]))) {
+      const end = directiveEnd(text, at, dialect);
       script.directives.push(text.slice(at, end).trim());
       if (text.startsWith('\\g', at)) finish(0);
       at = end;
-    } else if (startsLineComment(text, at, flavour)) at = until('\n');
-    else if (flavour === 'mysql' && (found = match(versionComment))) at += found.length;
-    else if (flavour === 'mysql' && text.startsWith('*/', at)) at += 2;
-    else if (text.startsWith('/*', at)) at = commentEnd(text, at, flavour === 'standard' || flavour === 'tsql');
+    } else if (startsLineComment(text, at, dialect)) at = until('\n');
+    else if (dialect === 'mysql' && (found = match(versionComment))) at += found.length;
+    else if (dialect === 'mysql' && text.startsWith('*/', at)) at += 2;
+    else if (text.startsWith('/*', at)) at = commentEnd(text, at, dialect === 'standard' || dialect === 'tsql');
     else if (char === "'" || char === '"' || char === '`') {
       const escapes =
-        flavour === 'mysql' ? char !== '`' : char === "'" && /^\W?e$/i.test(text.slice(Math.max(0, at - 2), at));
+        dialect === 'mysql' ? char !== '`' : char === "'" && /^\W?e$/i.test(text.slice(Math.max(0, at - 2), at));
       const end = quoteEnd(text, at, escapes);
-      const kind = char === "'" || (char === '"' && flavour === 'mysql') ? 'string' : 'name';
+      const kind = char === "'" || (char === '"' && dialect === 'mysql') ? 'string' : 'name';
       push(kind, text.slice(at + 1, end).replaceAll(char + char, char), end + 1 - at);
-    } else if (flavour === 'standard' && (found = match(dollarTag))) {
+    } else if (dialect === 'standard' && (found = match(dollarTag))) {
       const end = until(found, at + found.length);
       push('string', text.slice(at + found.length, end), end + found.length - at);
-    } else if ((flavour === 'tsql' || flavour === 'sqlite') && (found = match(bracketed))) {
+    } else if ((dialect === 'tsql' || dialect === 'sqlite') && (found = match(bracketed))) {
       push('name', found.slice(1, -1), found.length);
     } else if (char === '(') {
       const inner: Token[] = [];
@@ -124,18 +124,18 @@ export function tokenise(text: string, flavour: Flavour): Script {
   return script;
 }
 
-function startsLineComment(text: string, at: number, flavour: Flavour): boolean {
-  if (flavour !== 'mysql') return text.startsWith('--', at);
+function startsLineComment(text: string, at: number, dialect: Dialect): boolean {
+  if (dialect !== 'mysql') return text.startsWith('--', at);
   // MySQL reads `1--1` as arithmetic.
   return text[at] === '#' || (text.startsWith('--', at) && text.charAt(at + 2) <= ' ');
 }
 
 /** A directive takes its line, but SQL may follow psql's `\\`, and a `;` after one that starts no shell. */
-function directiveEnd(text: string, start: number, flavour: Flavour): number {
+function directiveEnd(text: string, start: number, dialect: Dialect): number {
   const toShell = /^(?:\\!|system|\.s[hy]|:?!|host|\\copy|\\[og]\s*\|)/i.test(text.slice(start, start + 8));
   for (let at = start + 1; at < text.length; at++) {
     if (text[at] === '\n' || (!toShell && text[at] === ';')) return at;
-    if (!toShell && flavour === 'standard' && text.startsWith('\\\\', at)) return at + 2;
+    if (!toShell && dialect === 'standard' && text.startsWith('\\\\', at)) return at + 2;
   }
   return text.length;
 }

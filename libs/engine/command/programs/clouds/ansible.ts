@@ -2,8 +2,7 @@
 import { literal, withText, type Word } from '../../invocation.js';
 import type { Report } from '../../program.js';
 import { type Call } from '../call.js';
-import { subcommandTool } from '../define.js';
-import { rules } from '../unix/rules.js';
+import { defineProgram } from '../define.js';
 
 const ARGUMENT = /(?<!\S)(\w+)=(?:"([^"]*)"|'([^']*)'|(\S*))/g;
 const SERVICE_VERBS: Readonly<Record<string, string>> = { stopped: 'stop', restarted: 'restart' };
@@ -43,7 +42,7 @@ function adHoc(call: Call, report: Report): void {
   if (call.flag('list-hosts', 'version')) return;
   const module = call.value('module-name')?.text.split('.').at(-1) ?? 'command';
   const become = call.flag('become');
-  if (become) call.danger(report, rules.elevate, 'Runs the task as root on every host that it selects.', become);
+  if (become) call.danger(report, 'privilege.sudo', 'Runs the task as root on every host that it selects.', become);
   const args = call.value('args') ?? literal('');
   if (/^(?:command|shell|raw)$/.test(module)) {
     report.evaluates('bash', args, { remote: true });
@@ -53,7 +52,7 @@ function adHoc(call: Call, report: Report): void {
   report.runs(words, { remote: true });
 }
 
-export const ansible = subcommandTool({
+export const ansible = defineProgram({
   programs: ['ansible'],
   options: `m|module-name= a|args= i|inventory= l|limit= u|user= e|extra-vars= f|forks= c|connection= b|become become-user=
       private-key= C|check|dry-run`,

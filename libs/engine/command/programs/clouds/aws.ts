@@ -3,9 +3,7 @@ import { withText, type Word } from '../../invocation.js';
 import type { Report } from '../../program.js';
 import { anyOf, type Call } from '../call.js';
 import { judgeHostedDatabase } from '../databases/hosted.js';
-import { asks, subcommandTool } from '../define.js';
-import { printsCredential } from '../version-control/rules.js';
-import { infrastructureRules, serviceRules } from './rules.js';
+import { asks, defineProgram } from '../define.js';
 import { copiesObjects, deletesObjects, mirrorsObjects } from './storage.js';
 
 const DELETES = anyOf(`(?:(?:batch|admin|force|bulk)-)?(?:delete|terminate|destroy|purge|deregister)(?:-.+)?
@@ -53,20 +51,20 @@ function operation(call: Call, report: Report): void {
   const dropsRecords = call.values('change-batch').find(({ text }) => /\bDELETE\b/.test(text));
   if (dropsRecords || DELETES.test(action.text)) {
     const reason = `Runs ${what}, which deletes it from the AWS account.`;
-    call.danger(report, infrastructureRules.cloudDelete, reason, service, action, dropsRecords);
+    call.danger(report, 'infrastructure.cloud-delete', reason, service, action, dropsRecords);
   } else if (STOPS.test(action.text) || (count?.value?.text === '0' && !action.text.startsWith('create-'))) {
-    call.danger(report, serviceRules.remoteStop, `Runs ${what}, which stops it.`, service, action, count);
+    call.danger(report, 'service.remote-stop', `Runs ${what}, which stops it.`, service, action, count);
   } else if (RESTARTS.test(action.text)) {
-    call.danger(report, serviceRules.remoteRestart, `Runs ${what}, which interrupts it for a moment.`, service, action);
+    call.danger(report, 'service.remote-restart', `Runs ${what}, which interrupts it for a moment.`, service, action);
   }
 }
 
 const unlessHelp = (inspect: typeof operation) => (call: Call, report: Report) => {
   if (!wantsHelp(call)) inspect(call, report);
 };
-const printsKey = asks(printsCredential, 'Prints the stored secret key of the AWS account.');
+const printsKey = asks('credentials.print-stored', 'Prints the stored secret key of the AWS account.');
 
-export const aws = subcommandTool({
+export const aws = defineProgram({
   programs: ['aws', 'aws2', 'awslocal'],
   options: `profile= region= output= query= endpoint-url= color= ca-bundle= cli-read-timeout= cli-connect-timeout=
     cli-binary-format= dryrun|dry-run no-dry-run exclude= include= acl= storage-class= sse= content-type=

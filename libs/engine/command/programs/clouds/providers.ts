@@ -1,11 +1,10 @@
-/** Clouds and hosts whose commands are nouns followed by a verb: gcloud, az, doctl, heroku, fly, vercel and their kin. */
+/** Clouds and hosts whose commands are nouns followed by a verb: gcloud, az, doctl, heroku, fly, vercel and the like. */
 import { joinWords, withText, type Invocation, type Word } from '../../invocation.js';
 import { optionReader, type Options } from '../../options.js';
-import type { Report, Tool } from '../../program.js';
+import type { Report, Program } from '../../program.js';
 import { anyOf, Call, named } from '../call.js';
 import { judgeHostedDatabase } from '../databases/hosted.js';
 import { names } from '../common.js';
-import { infrastructureRules, serviceRules } from './rules.js';
 import { copiesObjects, mirrorsObjects } from './storage.js';
 
 const DELETES = /^(?:(?:batch-|bulk-)?delete(?:-.+)?|del|destroy|rm|remove|purge|terminate|teardown|wipe|drop|down)$/;
@@ -107,15 +106,15 @@ function inspect(invocation: Invocation, report: Report): void {
   const zero = counts.find(({ text }) => /(?:^|=)0$/.test(text));
   if ((deleting && !READS.test(verb)) || DELETES.test(verb)) {
     const reason = `Deletes ${what} through ${invocation.program}; this cannot be undone.`;
-    call.danger(report, infrastructureRules.cloudDelete, reason, deleting);
+    call.danger(report, 'infrastructure.cloud-delete', reason, deleting);
   } else if (zero || STOPS.test(verb)) {
-    call.danger(report, serviceRules.remoteStop, `Stops ${what}; whatever depends on it is interrupted.`, zero);
+    call.danger(report, 'service.remote-stop', `Stops ${what}; whatever depends on it is interrupted.`, zero);
   } else if (RESTARTS.test(verb) && !nouns.some((noun) => noun === 'pg' || SECRETS.test(noun))) {
-    call.danger(report, serviceRules.remoteRestart, `Restarts ${what}, which interrupts it for a moment.`);
+    call.danger(report, 'service.remote-restart', `Restarts ${what}, which interrupts it for a moment.`);
   }
 }
 
-export const providers: Tool = {
+export const providers: Program = {
   programs:
     names(`gcloud bq az azd doctl heroku fly flyctl vercel netlify ntl railway wrangler firebase hcloud linode-cli
       vultr-cli scw oci ibmcloud openstack civo exo yc cf eb amplify pscale neonctl turso databricks render koyeb

@@ -1,17 +1,15 @@
 /** Infrastructure as code: Terraform, Pulumi, the CDKs, Serverless and Vagrant. */
-import type { Report, Tool } from '../../program.js';
+import type { Report, Program } from '../../program.js';
 import { named, type Call } from '../call.js';
-import { asks, asksWith, subcommandTool, type Inspect } from '../define.js';
-import { infrastructureRules, serviceRules } from './rules.js';
+import { asks, asksWith, defineProgram, type Inspect } from '../define.js';
 
-const { autoApprove, destroy, state } = infrastructureRules;
 const UNREVIEWED =
   'Changes real infrastructure without showing anyone the plan; resources can be replaced or destroyed.';
 const ALL = '[run-all|run|stack] [run]';
 
 const destroys: Inspect = (call, report) => {
   const scope = named(call.values('target'), 'every resource that this configuration manages');
-  call.danger(report, destroy, `Destroys ${scope}; the data there is lost.`, call.flag('destroy'));
+  call.danger(report, 'infrastructure.destroy', `Destroys ${scope}; the data there is lost.`, call.flag('destroy'));
 };
 
 function apply(call: Call, report: Report): void {
@@ -22,10 +20,10 @@ function apply(call: Call, report: Report): void {
   const unprompted = call.flag('auto-approve', 'terragrunt-non-interactive', 'non-interactive') ?? call.operands[0];
   if (destroying || added.includes('-destroy')) destroys(call, report);
   else if (unprompted || input || added.includes('-auto-approve'))
-    call.danger(report, autoApprove, UNREVIEWED, unprompted);
+    call.danger(report, 'infrastructure.auto-approve', UNREVIEWED, unprompted);
 }
 
-const terraform = subcommandTool({
+const terraform = defineProgram({
   programs: ['terraform', 'tofu', 'opentofu', 'terragrunt', 'tflocal', 'terraspace', 'tf'],
   options: `chdir= var= var-file= target= exclude= replace= state= state-out= backup= parallelism= lock-timeout=
     out= working-dir= terragrunt-working-dir= terragrunt-config= config= log-level= terragrunt-log-level=
@@ -37,29 +35,36 @@ const terraform = subcommandTool({
     [`${ALL} apply, apply-all`]: apply,
     [`${ALL} plan, ${ALL} init, ${ALL} output, import`]: {},
     fmt: { readOnly: (call) => call.flag('check') !== undefined },
-    'state rm': asks(state, 'Drops $ from the state, so that it is no longer managed.'),
-    'state push': asks(state, 'Overwrites the remote state with $.'),
-    'workspace delete': asks(state, 'Deletes the workspace $ and its state.'),
-    'force-unlock': asks(state, 'Breaks the lock on the state, which corrupts it if another run is in progress.'),
+    'state rm': asks('infrastructure.state', 'Drops $ from the state, so that it is no longer managed.'),
+    'state push': asks('infrastructure.state', 'Overwrites the remote state with $.'),
+    'workspace delete': asks('infrastructure.state', 'Deletes the workspace $ and its state.'),
+    'force-unlock': asks(
+      'infrastructure.state',
+      'Breaks the lock on the state, which corrupts it if another run is in progress.',
+    ),
   },
 });
 
-const pulumi = subcommandTool({
+const pulumi = defineProgram({
   programs: ['pulumi'],
   options: 'C|cwd= s|stack= t|target= m|message= c|config= color= y|yes f|skip-preview preview-only|dry-run',
   readOnly: 'whoami, about, stack ls, stack history',
   commands: {
     'destroy|down|dn': destroys,
-    'up|update': asksWith('yes skip-preview', autoApprove, UNREVIEWED),
-    'stack rm|remove, env rm': asks(state, 'Deletes $ with its state and history.', 'the current stack'),
+    'up|update': asksWith('yes skip-preview', 'infrastructure.auto-approve', UNREVIEWED),
+    'stack rm|remove, env rm': asks(
+      'infrastructure.state',
+      'Deletes $ with its state and history.',
+      'the current stack',
+    ),
     'state delete|rm|remove, stack import': asks(
-      state,
+      'infrastructure.state',
       "Changes the stack's state by hand, so that resources may no longer be managed.",
     ),
   },
 });
 
-const frameworks = subcommandTool({
+const frameworks = defineProgram({
   programs: [
     'cdk',
     'aws-cdk',
@@ -84,24 +89,27 @@ const frameworks = subcommandTool({
       inspect(call, report) {
         const never = call.value('require-approval')?.text === 'never' ? call.find('require-approval') : undefined;
         const unprompted = never ?? call.flag('auto-approve');
-        if (unprompted) call.danger(report, autoApprove, UNREVIEWED, unprompted);
+        if (unprompted) call.danger(report, 'infrastructure.auto-approve', UNREVIEWED, unprompted);
       },
     },
     'diff, synth, invoke, logs': {},
   },
 });
 
-const vagrant = subcommandTool({
+const vagrant = defineProgram({
   programs: ['vagrant'],
   options: 'c|command= f|force',
   readOnly: 'status, global-status, box list, snapshot list',
   commands: {
-    destroy: asks(destroy, 'Deletes $ with its disks; this cannot be undone.', 'the virtual machine'),
-    'snapshot delete, snapshot restore': asks(destroy, 'Discards a saved or the current state of the virtual machine.'),
-    'halt, suspend': asks(serviceRules.containerStop, 'Stops $.', 'the virtual machine'),
-    reload: asks(serviceRules.containerRestart, 'Restarts $.', 'the virtual machine'),
+    destroy: asks('infrastructure.destroy', 'Deletes $ with its disks; this cannot be undone.', 'the virtual machine'),
+    'snapshot delete, snapshot restore': asks(
+      'infrastructure.destroy',
+      'Discards a saved or the current state of the virtual machine.',
+    ),
+    'halt, suspend': asks('service.container-stop', 'Stops $.', 'the virtual machine'),
+    reload: asks('service.container-restart', 'Restarts $.', 'the virtual machine'),
     ssh: (call, report) => call.values('command').forEach((code) => report.evaluates('bash', code, { remote: true })),
   },
 });
 
-export const provisioningTools: readonly Tool[] = [terraform, pulumi, frameworks, vagrant];
+export const provisioningPrograms: readonly Program[] = [terraform, pulumi, frameworks, vagrant];

@@ -1,21 +1,21 @@
 /** Object storage and backups: what deletes there, and which local files a copy sends or overwrites. */
 import { withText, type Word } from '../../invocation.js';
 import { baseName } from '../../paths.js';
-import type { Report, Tool } from '../../program.js';
+import type { Report, Program } from '../../program.js';
 import { type Call } from '../call.js';
-import { asks, asksWith, subcommandTool, type Inspect } from '../define.js';
-import { infrastructureRules, serviceRules } from './rules.js';
-
-const { storageDelete } = infrastructureRules;
+import { asks, asksWith, defineProgram, type Inspect } from '../define.js';
 
 /** `s3://bucket`, or rclone's `remote:path`. */
 const isRemote = ({ text }: Word): boolean => /^(?::|[\w][\w. -]+:)/.test(text);
 
-export const deletesObjects = asks(storageDelete, 'Deletes $ from remote storage; this cannot be undone.');
+export const deletesObjects = asks(
+  'infrastructure.storage-delete',
+  'Deletes $ from remote storage; this cannot be undone.',
+);
 
 export function copiesObjects(call: Call, report: Report): void {
   const { operands, verb } = call;
-  const reach = {
+  const pathOptions = {
     recursive:
       /sync|mirror/.test(verb) || call.invocation.program === 'rclone' || !!call.find('r', 'R', 'recursive', 'recurse'),
   };
@@ -24,7 +24,7 @@ export function copiesObjects(call: Call, report: Report): void {
   for (const source of operands.slice(0, -1)) {
     if (isRemote(target)) {
       if (source.text === '-') report.transmits();
-      else if (!isRemote(source)) report.sends(source, reach);
+      else if (!isRemote(source)) report.sends(source, pathOptions);
       continue;
     }
     const file = /(?:^|\/)\.{0,2}$/.test(target.text)
@@ -33,7 +33,7 @@ export function copiesObjects(call: Call, report: Report): void {
     if (isRemote(source)) {
       if (target.text !== '-') report.downloads(file);
     } else {
-      report.reads(source, reach);
+      report.reads(source, pathOptions);
       report.writes(file);
     }
   }
@@ -47,10 +47,10 @@ export const mirrorsObjects =
     const option = call.flag(...switches);
     if (switches.length > 0 && !option) return;
     const reason = `Deletes whatever is in ${call.operands.at(-1)?.text ?? 'the target'} and not in the source.`;
-    call.danger(report, storageDelete, reason, option);
+    call.danger(report, 'infrastructure.storage-delete', reason, option);
   };
 
-const gsutil = subcommandTool({
+const gsutil = defineProgram({
   programs: ['gsutil'],
   globals: 'o= h= u= i=',
   readOnly: 'ls, du, stat',
@@ -61,7 +61,7 @@ const gsutil = subcommandTool({
   },
 });
 
-const rclone = subcommandTool({
+const rclone = defineProgram({
   programs: ['rclone'],
   options: `n|dry-run config= exclude= include= f|filter= transfers= checkers= bwlimit= log-file= log-level= min-age=
       max-age= backup-dir=`,
@@ -73,7 +73,7 @@ const rclone = subcommandTool({
   },
 });
 
-const objectClients = subcommandTool({
+const objectClients = defineProgram({
   programs: ['s3cmd', 's4cmd', 's5cmd', 'azcopy', 'mc', 'mcli', 'b2', 'swift', 'ossutil'],
   options: 'n|dryrun|fake|dry-run c|config= endpoint-url= profile= exclude= include=',
   readOnly: 'ls, du, stat, list',
@@ -88,29 +88,33 @@ const objectClients = subcommandTool({
   },
 });
 
-const backups = subcommandTool({
+const backups = defineProgram({
   programs: ['restic', 'borg', 'kopia'],
   options: 'n|dry-run r|repo= p|password-file=',
   readOnly: 'snapshots, list, ls, info, stats',
   commands: {
     'forget, prune, delete, repo-delete, snapshot delete': asks(
-      storageDelete,
+      'infrastructure.storage-delete',
       'Deletes backups; they cannot be restored afterwards.',
     ),
   },
 });
 
-const hadoop = subcommandTool({
+const hadoop = defineProgram({
   programs: ['hdfs', 'hadoop'],
   style: { singleDash: true },
   commands: {
     'dfs, fs': (call, report) =>
       (call.flag('rmr') ?? (call.flag('rm') && call.flag('r', 'R'))) && deletesObjects(call, report),
-    namenode: asksWith('format', storageDelete, 'Formats the name node, which loses every file in the cluster.'),
+    namenode: asksWith(
+      'format',
+      'infrastructure.storage-delete',
+      'Formats the name node, which loses every file in the cluster.',
+    ),
   },
 });
 
-const registries = subcommandTool({
+const registries = defineProgram({
   programs: ['skopeo', 'crane', 'oras', 'regctl'],
   readOnly: 'inspect, ls, list-tags, digest',
   commands: {
@@ -119,28 +123,32 @@ const registries = subcommandTool({
   },
 });
 
-const kafka = subcommandTool({
+const kafka = defineProgram({
   programs: [/^kafka-(?:topics|consumer-groups)(?:\.sh)?$/],
   options: 'topic= group= bootstrap-server=',
   commands: {
-    '': asksWith('delete', storageDelete, 'Deletes a Kafka topic with its messages, or a group with its offsets.'),
+    '': asksWith(
+      'delete',
+      'infrastructure.storage-delete',
+      'Deletes a Kafka topic with its messages, or a group with its offsets.',
+    ),
   },
 });
 
-const rabbit = subcommandTool({
+const rabbit = defineProgram({
   programs: ['rabbitmqctl', 'rabbitmqadmin'],
   options: 'n|node= p|vhost=',
   commands: {
     'purge_queue, delete_queue, delete_vhost, reset, force_reset, purge, delete': asks(
-      storageDelete,
+      'infrastructure.storage-delete',
       'Deletes the messages of $.',
       'the broker',
     ),
-    'stop, stop_app, shutdown': asks(serviceRules.stop, 'Stops the broker; whatever depends on it is interrupted.'),
+    'stop, stop_app, shutdown': asks('service.stop', 'Stops the broker; whatever depends on it is interrupted.'),
   },
 });
 
-export const storageTools: readonly Tool[] = [
+export const storagePrograms: readonly Program[] = [
   registries,
   kafka,
   rabbit,

@@ -1,20 +1,18 @@
 /** What installs software into a cluster, and what makes and removes the clusters themselves. */
 import { joinWords, literal } from '../../invocation.js';
-import type { Tool } from '../../program.js';
+import type { Program } from '../../program.js';
 import { isUrl } from '../call.js';
-import { infrastructureRules, serviceRules } from '../clouds/rules.js';
-import { asks, asksWith, subcommandTool } from '../define.js';
+import { asks, asksWith, defineProgram } from '../define.js';
 
-const { destroy, kubernetesDelete } = infrastructureRules;
 const CLUSTER_OPTIONS = 'n|namespace= context= kube-context= kubeconfig= f|file= dry-run?';
 
 const uninstalls = asks(
-  kubernetesDelete,
+  'infrastructure.kubernetes-delete',
   'Deletes $ from the cluster, with the resources that belong to it.',
   'what it manages',
 );
 
-const helm = subcommandTool({
+const helm = defineProgram({
   programs: ['helm', 'helm3'],
   options: `${CLUSTER_OPTIONS} f|values= set= set-string= set-file= version= repo= timeout= description= post-renderer= o|output=
     kube-apiserver= kube-token= kube-as-user= registry-config= repository-cache= repository-config=`,
@@ -26,7 +24,7 @@ const helm = subcommandTool({
   },
   commands: {
     'uninstall|delete|del|un': asks(
-      kubernetesDelete,
+      'infrastructure.kubernetes-delete',
       'Uninstalls the release $ and deletes its resources from the cluster.',
       'that it is given',
     ),
@@ -34,13 +32,13 @@ const helm = subcommandTool({
     upgrade(call, report) {
       const zero = call.values('set').find(({ text }) => /(?:^|[.,])replica(?:s|Count)=0(?:,|$)/.test(text));
       if (zero)
-        call.danger(report, serviceRules.remoteStop, 'Scales a workload of the release to zero, which stops it.', zero);
+        call.danger(report, 'service.remote-stop', 'Scales a workload of the release to zero, which stops it.', zero);
     },
     'install, rollback, repo, plugin': {},
   },
 });
 
-const deployers = subcommandTool({
+const deployers = defineProgram({
   programs: [
     'helmfile',
     'skaffold',
@@ -63,7 +61,7 @@ const deployers = subcommandTool({
   },
 });
 
-const argo = subcommandTool({
+const argo = defineProgram({
   programs: ['argocd', 'argo', 'velero'],
   options: `${CLUSTER_OPTIONS} server= auth-token= l|selector= grpc-web-root-path=`,
   readOnly:
@@ -73,14 +71,14 @@ const argo = subcommandTool({
       schedule delete, restore delete`]: uninstalls,
     'app sync': asksWith(
       'prune force',
-      kubernetesDelete,
+      'infrastructure.kubernetes-delete',
       'Syncs $ and deletes the resources that are no longer in git.',
       'the application',
     ),
   },
 });
 
-const clusters = subcommandTool({
+const clusters = defineProgram({
   programs: [
     'kind',
     'minikube',
@@ -103,15 +101,15 @@ const clusters = subcommandTool({
       // Without --yes, kops only shows what it would delete.
       if (call.invocation.program === 'kops' && !call.flag('yes', 'y')) return;
       const what = joinWords([...call.operands, ...call.values('name', 'profile')]).text || 'the cluster';
-      call.danger(report, destroy, `Deletes ${what} with everything that runs on it.`);
+      call.danger(report, 'infrastructure.destroy', `Deletes ${what} with everything that runs on it.`);
     },
     'stop, pause, shutdown, cluster stop, node stop': asks(
-      serviceRules.remoteStop,
+      'service.remote-stop',
       'Stops $ and everything that runs on it.',
       'the cluster',
     ),
-    reboot: asks(serviceRules.remoteRestart, 'Reboots nodes of the cluster.'),
-    drain: asks(serviceRules.drain, 'Evicts every pod from $.', 'the nodes'),
+    reboot: asks('service.remote-restart', 'Reboots nodes of the cluster.'),
+    drain: asks('service.drain', 'Evicts every pod from $.', 'the nodes'),
     'kubectl, helm, helm3, crictl': {
       stopAtOperand: true,
       inspect({ verb, invocation: { args } }, report) {
@@ -124,34 +122,36 @@ const clusters = subcommandTool({
   },
 });
 
-const uninstallers = subcommandTool({
+const uninstallers = defineProgram({
   programs: [/^(?:k3s|rke2)(?:-agent)?-uninstall\.sh$/],
-  commands: { '': asks(destroy, 'Removes Kubernetes from this machine, with the data of the cluster.') },
+  commands: {
+    '': asks('infrastructure.destroy', 'Removes Kubernetes from this machine, with the data of the cluster.'),
+  },
 });
 
-const hashicorp = subcommandTool({
+const hashicorp = defineProgram({
   programs: ['nomad', 'consul', 'vault', 'bao'],
   options: 'address= namespace= region= token= mount= versions= task=',
   style: { singleDash: true },
   readOnly: 'status, job status, node status, alloc status, alloc logs',
   commands: {
     '[job] stop, alloc stop, operator seal, leave': asks(
-      serviceRules.remoteStop,
+      'service.remote-stop',
       'Stops $; whatever depends on it is interrupted.',
       'the service',
     ),
-    'job restart, alloc restart': asks(serviceRules.remoteRestart, 'Restarts $, which interrupts it for a moment.'),
-    'node drain': asksWith('enable', serviceRules.drain, 'Evicts every allocation from $.', 'this node'),
+    'job restart, alloc restart': asks('service.remote-restart', 'Restarts $, which interrupts it for a moment.'),
+    'node drain': asksWith('enable', 'service.drain', 'Evicts every allocation from $.', 'this node'),
     '[alloc] exec': {
       stopAtOperand: true,
       inspect: ({ operands }, report) => report.runs(operands.slice(1), { remote: true }),
     },
     [`delete, kv delete, kv destroy, kv metadata delete, secrets disable, auth disable, policy delete, namespace
       delete, volume delete, var purge, services deregister`]: asks(
-      infrastructureRules.cloudDelete,
+      'infrastructure.cloud-delete',
       'Deletes $ from the cluster, with the data in it.',
     ),
   },
 });
 
-export const clusterTools: readonly Tool[] = [helm, deployers, argo, clusters, uninstallers, hashicorp];
+export const clusterPrograms: readonly Program[] = [helm, deployers, argo, clusters, uninstallers, hashicorp];

@@ -1,36 +1,45 @@
 /** Docker, Compose, and the engines that copy their command line. */
-import type { Report, Tool } from '../../program.js';
+import type { Report, Program } from '../../program.js';
 import { isUrl, setting, type Call } from '../call.js';
-import { infrastructureRules, serviceRules } from '../clouds/rules.js';
-import { asks, asksWith, subcommandTool, type Subcommand, type ToolTable } from '../define.js';
+import { asks, asksWith, defineProgram, type Subcommand, type ProgramTable } from '../define.js';
 import { copiesWithContainer, mountsHost, runsInContainer } from './run.js';
 
-const { containerPrune, containerRemove, volumeRemove } = infrastructureRules;
 const COMPOSE_OPTIONS =
   'f|file= p|project-name= profile= env-file= project-directory= ansi= progress= parallel= context= H|host=';
 const STOP_OPTIONS = 't|time|timeout= s|signal=';
 
 const stops = (otherwise: string): Subcommand => ({
   options: STOP_OPTIONS,
-  inspect: asks(serviceRules.containerStop, 'Stops $; whatever depends on it is interrupted.', otherwise),
+  inspect: asks('service.container-stop', 'Stops $; whatever depends on it is interrupted.', otherwise),
 });
 const restarts = (otherwise: string): Subcommand => ({
   options: STOP_OPTIONS,
-  inspect: asks(serviceRules.containerRestart, 'Restarts $, which interrupts it for a moment.', otherwise),
+  inspect: asks('service.container-restart', 'Restarts $, which interrupts it for a moment.', otherwise),
 });
 
 function scalesToZero(call: Call, report: Report): void {
   const zero = [...call.operands, ...call.values('scale', 'replicas')].find(({ text }) => /(?:^|=)0+$/.test(text));
   if (zero)
-    call.danger(report, serviceRules.containerStop, `Scales a service to zero (${zero.text}), which stops it.`, zero);
+    call.danger(report, 'service.container-stop', `Scales a service to zero (${zero.text}), which stops it.`, zero);
 }
 
 function removes(call: Call, report: Report): void {
   const [force, volumes] = [call.flag('force', 'stop'), call.flag('volumes')];
   const what = call.targets('the containers');
   if (force)
-    call.danger(report, containerRemove, `Removes ${what} even if running; data outside volumes is lost.`, force);
-  if (volumes) call.danger(report, volumeRemove, `Removes ${what} with the anonymous volumes and their data.`, volumes);
+    call.danger(
+      report,
+      'infrastructure.container-remove',
+      `Removes ${what} even if running; data outside volumes is lost.`,
+      force,
+    );
+  if (volumes)
+    call.danger(
+      report,
+      'infrastructure.volume-remove',
+      `Removes ${what} with the anonymous volumes and their data.`,
+      volumes,
+    );
 }
 
 function down(call: Call, report: Report): void {
@@ -38,16 +47,16 @@ function down(call: Call, report: Report): void {
   if (volumes) {
     call.danger(
       report,
-      volumeRemove,
+      'infrastructure.volume-remove',
       "Removes the project's containers and volumes; the data in them is lost.",
       volumes,
     );
   } else {
-    call.danger(report, serviceRules.containerStop, "Stops and removes the project's containers and networks.");
+    call.danger(report, 'service.container-stop', "Stops and removes the project's containers and networks.");
   }
 }
 
-const composeCommands: ToolTable['commands'] = {
+const composeCommands: ProgramTable['commands'] = {
   down: { options: 'v|volume|volumes t|timeout= rmi=', inspect: down },
   'stop, kill, pause': stops('every service of the project'),
   restart: restarts('every service of the project'),
@@ -62,7 +71,7 @@ const underCompose = Object.entries(composeCommands).map(([key, command]): [stri
   return [key.replace(/\w+/g, 'compose $&'), command];
 });
 
-const engines = subcommandTool({
+const engines = defineProgram({
   programs: ['docker', 'podman', 'podman-remote', 'nerdctl', 'finch'],
   needTargets: 'stop, kill, restart, rm, rmi, volume rm',
   globals: `config= c|context= H|host= l|log-level= tlscacert= tlscert= tlskey= v|version connection= url= root=
@@ -82,7 +91,12 @@ const engines = subcommandTool({
     '[container] cp': copiesWithContainer,
     'rmi, image rm|remove': {
       options: 'f|force a|all',
-      inspect: asksWith('force all', containerRemove, 'Removes the image $ even if containers use it.', 'store'),
+      inspect: asksWith(
+        'force all',
+        'infrastructure.container-remove',
+        'Removes the image $ even if containers use it.',
+        'store',
+      ),
     },
     'system prune, container prune, image prune, volume prune, network prune, builder prune, buildx prune, pod prune': {
       options: 'a|all f|force filter=',
@@ -95,29 +109,29 @@ const engines = subcommandTool({
             : kind.replace(/^build.*/, 'build cache');
         call.danger(
           report,
-          containerPrune,
+          'infrastructure.container-prune',
           `Deletes every unused ${what}, other projects' too; this cannot be undone.`,
           volumes,
         );
       },
     },
     'system reset, machine rm, machine reset': asks(
-      containerPrune,
+      'infrastructure.container-prune',
       'Deletes every container, image and volume of the engine.',
     ),
     'volume rm|remove': {
       options: 'f|force',
       inspect: asks(
-        volumeRemove,
+        'infrastructure.volume-remove',
         'Deletes the volume $ and the data in it; this cannot be undone.',
         'that it is given',
       ),
     },
     'service rm|remove, stack rm|remove|down, node rm|remove, secret rm|remove, config rm|remove, kube down': asks(
-      containerRemove,
+      'infrastructure.container-remove',
       'Removes $ from the cluster.',
     ),
-    'swarm leave': asks(containerRemove, 'Takes this node out of the swarm, which stops its tasks.'),
+    'swarm leave': asks('infrastructure.container-remove', 'Takes this node out of the swarm, which stops its tasks.'),
     'volume create': {
       options: 'o|opt= d|driver= label=',
       inspect(call, report) {
@@ -133,7 +147,7 @@ const engines = subcommandTool({
       options: 'replicas=',
       inspect(call, report) {
         scalesToZero(call, report);
-        asksWith('force', serviceRules.remoteRestart, 'Restarts every task of $.')(call, report);
+        asksWith('force', 'service.remote-restart', 'Restarts every task of $.')(call, report);
       },
     },
     'node update': {
@@ -141,7 +155,7 @@ const engines = subcommandTool({
       inspect(call, report) {
         const availability = call.find('availability');
         if (availability?.value?.text === 'drain')
-          call.danger(report, serviceRules.drain, `Evicts every task from ${call.targets('the node')}.`, availability);
+          call.danger(report, 'service.drain', `Evicts every task from ${call.targets('the node')}.`, availability);
       },
     },
     '[image] save, [container] export': {
@@ -155,10 +169,10 @@ const engines = subcommandTool({
   },
 });
 
-const compose = subcommandTool({
+const compose = defineProgram({
   programs: ['docker-compose', 'podman-compose'],
   globals: `${COMPOSE_OPTIONS} v|version`,
   commands: composeCommands,
 });
 
-export const dockerTools: readonly Tool[] = [engines, compose];
+export const dockerPrograms: readonly Program[] = [engines, compose];

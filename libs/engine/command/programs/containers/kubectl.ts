@@ -1,13 +1,10 @@
 /** kubectl, and OpenShift's oc, which extends it. */
 import { withText } from '../../invocation.js';
-import type { Report, Tool } from '../../program.js';
+import type { Report, Program } from '../../program.js';
 import { isUrl, type Call } from '../call.js';
-import { infrastructureRules, serviceRules } from '../clouds/rules.js';
-import { asks, asksWith, subcommandTool } from '../define.js';
-import { printsCredential } from '../version-control/rules.js';
-import { containerRules, copiesWithContainer } from './run.js';
+import { asks, asksWith, defineProgram } from '../define.js';
+import { copiesWithContainer } from './run.js';
 
-const { kubernetesDelete } = infrastructureRules;
 const NO_REPLICAS = /\breplicas["']?\s*(?::|,\s*["']?value["']?\s*:)\s*0\b/;
 
 function subject(call: Call): string {
@@ -35,7 +32,7 @@ function executes(call: Call, report: Report): void {
   const node = call.verb === 'debug' ? call.operands.find(({ text }) => /^nodes?\//.test(text)) : undefined;
   const overrides = call.values('overrides').find(({ text }) => /"(?:privileged|hostPID)"\s*:\s*true/.test(text));
   const cause = privileged ?? node ?? overrides;
-  if (cause) call.danger(report, containerRules.privileged, 'Runs a pod that can take over its node.', cause);
+  if (cause) call.danger(report, 'privilege.container', 'Runs a pod that can take over its node.', cause);
   const command = call.trailing ?? (call.verb === 'exec' || call.verb === 'rsh' ? call.operands.slice(1) : []);
   if (!command[0]?.text.startsWith('-')) report.runs(command, { remote: true });
 }
@@ -44,10 +41,10 @@ function scales(call: Call, report: Report): void {
   const zero = /^0+$/.test(call.value('replicas')?.text ?? '') ? call.find('replicas') : undefined;
   const patched = NO_REPLICAS.test(call.value('patch')?.text ?? '') ? call.find('patch') : undefined;
   if (zero ?? patched)
-    call.danger(report, serviceRules.remoteStop, `Scales ${subject(call)} to zero, which stops it.`, zero ?? patched);
+    call.danger(report, 'service.remote-stop', `Scales ${subject(call)} to zero, which stops it.`, zero ?? patched);
 }
 
-const table = subcommandTool({
+const table = defineProgram({
   programs: ['kubectl', 'oc', 'kubecolor', 'k', 'microk8s.kubectl'],
   needTargets: 'delete, drain',
   options: `n|namespace= context= cluster= user= kubeconfig= s|server= token= as= as-group= as-uid= request-timeout=
@@ -70,25 +67,25 @@ const table = subcommandTool({
     delete: (call, report) =>
       call.danger(
         report,
-        kubernetesDelete,
+        'infrastructure.kubernetes-delete',
         `Deletes ${subject(call)} from the cluster.`,
         call.flag('all'),
         call.flag('all-namespaces'),
       ),
     apply: asksWith(
       'prune force',
-      kubernetesDelete,
+      'infrastructure.kubernetes-delete',
       'Applies the manifests and deletes the resources that are missing from them or conflict.',
     ),
-    replace: asksWith('force', kubernetesDelete, 'Deletes the resources and creates them again.'),
-    'adm prune': asksWith('confirm', kubernetesDelete, 'Deletes old $ from the cluster.', 'objects'),
-    '[adm] drain': asks(serviceRules.drain, 'Evicts every pod from the node $.', 'that it selects'),
+    replace: asksWith('force', 'infrastructure.kubernetes-delete', 'Deletes the resources and creates them again.'),
+    'adm prune': asksWith('confirm', 'infrastructure.kubernetes-delete', 'Deletes old $ from the cluster.', 'objects'),
+    '[adm] drain': asks('service.drain', 'Evicts every pod from the node $.', 'that it selects'),
     '[adm] taint': (call, report) => {
       const taint = call.operands.find(({ text }) => text.endsWith(':NoExecute'));
-      if (taint) call.danger(report, serviceRules.drain, `Evicts the pods that do not tolerate ${taint.text}.`, taint);
+      if (taint) call.danger(report, 'service.drain', `Evicts the pods that do not tolerate ${taint.text}.`, taint);
     },
     'rollout restart': (call, report) =>
-      call.danger(report, serviceRules.remoteRestart, `Restarts every pod of ${subject(call)}.`),
+      call.danger(report, 'service.remote-restart', `Restarts every pod of ${subject(call)}.`),
     'scale, patch': { options: 'replicas= current-replicas= p|patch=', inspect: scales },
     'exec, run, debug': {
       options: 'env= profile= overrides= target= restart= port= labels= pod-running-timeout=',
@@ -104,13 +101,17 @@ const table = subcommandTool({
       },
     },
     'config view': {
-      inspect: asksWith('raw flatten', printsCredential, "Prints the kubeconfig with the clusters' keys and tokens."),
+      inspect: asksWith(
+        'raw flatten',
+        'credentials.print-stored',
+        "Prints the kubeconfig with the clusters' keys and tokens.",
+      ),
       readOnly: () => true,
     },
   },
 });
 
-export const kubectl: Tool = {
+export const kubectl: Program = {
   ...table,
   // A kubeconfig can name a program to run for credentials, and a profile is written to a file.
   readOnly: (invocation) =>

@@ -1,17 +1,16 @@
-/** System containers and local virtual machines: LXD, libvirt, Multipass, Apptainer and their kin. */
+/** System containers and local virtual machines: LXD, libvirt, Multipass, Apptainer and the like. */
 import { withText } from '../../invocation.js';
-import type { Tool } from '../../program.js';
-import { infrastructureRules, serviceRules } from '../clouds/rules.js';
-import { asks, asksWith, subcommandTool, type Inspect } from '../define.js';
+import type { Program } from '../../program.js';
+import { asks, asksWith, defineProgram, type Inspect } from '../define.js';
 import { mountsHost, runsInContainer } from './run.js';
 
-const stops = asks(serviceRules.containerStop, 'Stops $; whatever runs in it is interrupted.', 'the machine');
-const restarts = asks(serviceRules.containerRestart, 'Restarts $, which interrupts what runs in it.', 'the machine');
-const deletes = asks(infrastructureRules.destroy, 'Deletes $ with its data; this cannot be undone.', 'the machine');
+const stops = asks('service.container-stop', 'Stops $; whatever runs in it is interrupted.', 'the machine');
+const restarts = asks('service.container-restart', 'Restarts $, which interrupts what runs in it.', 'the machine');
+const deletes = asks('infrastructure.destroy', 'Deletes $ with its data; this cannot be undone.', 'the machine');
 
 const executes: Inspect = (call, report) => report.runs(call.trailing ?? call.operands.slice(1), { remote: true });
 
-const managers = subcommandTool({
+const managers = defineProgram({
   programs: [
     'lxc',
     'incus',
@@ -36,7 +35,7 @@ const managers = subcommandTool({
   },
 });
 
-const hypervisors = subcommandTool({
+const hypervisors = defineProgram({
   programs: ['virsh', 'vboxmanage'],
   options: 'c|connect=',
   readOnly: 'list, dominfo, domstate, showvminfo',
@@ -49,7 +48,7 @@ const hypervisors = subcommandTool({
   },
 });
 
-const crictl = subcommandTool({
+const crictl = defineProgram({
   programs: ['crictl'],
   globals: 'r|runtime-endpoint= i|image-endpoint= c|config= t|timeout=',
   readOnly: 'ps, pods, images, inspect, inspectp, logs, info, stats',
@@ -62,7 +61,7 @@ const crictl = subcommandTool({
         if (wide)
           call.danger(
             report,
-            infrastructureRules.containerRemove,
+            'infrastructure.container-remove',
             `Removes ${call.targets('everything of its kind')} from the node.`,
             wide,
           );
@@ -72,7 +71,7 @@ const crictl = subcommandTool({
   },
 });
 
-const containerd = subcommandTool({
+const containerd = defineProgram({
   programs: ['ctr', 'buildah'],
   globals: 'n|namespace= a|address=',
   commands: {
@@ -83,7 +82,7 @@ const containerd = subcommandTool({
       options: 'a|all f|force p|prune',
       inspect: asksWith(
         'all force prune',
-        infrastructureRules.containerPrune,
+        'infrastructure.container-prune',
         'Removes $ from the engine.',
         'everything of its kind',
       ),
@@ -91,7 +90,7 @@ const containerd = subcommandTool({
   },
 });
 
-const apptainer = subcommandTool({
+const apptainer = defineProgram({
   programs: ['singularity', 'apptainer'],
   commands: {
     'exec, run, shell, instance start': {
@@ -111,4 +110,4 @@ const apptainer = subcommandTool({
   },
 });
 
-export const machineTools: readonly Tool[] = [managers, hypervisors, crictl, containerd, apptainer];
+export const machinePrograms: readonly Program[] = [managers, hypervisors, crictl, containerd, apptainer];

@@ -2,19 +2,9 @@
 import { joinWords, withText, type Word } from '../../invocation.js';
 import { optionReader, type Option } from '../../options.js';
 import { pathOf } from '../../paths.js';
-import { rule } from '../../rules.js';
 import type { Report } from '../../program.js';
 import { setting, type Call } from '../call.js';
 import type { Subcommand } from '../define.js';
-
-export const containerRules = {
-  privileged: rule('privilege', 'container', 'A container with full rights over its host.'),
-  hostMount: rule(
-    'privilege',
-    'container-mount',
-    "A container with the host's root folder or the Docker socket mounted.",
-  ),
-} as const;
 
 const VALUED = `add-host annotation arch a|attach authfile blkio-weight blkio-weight-device cap-add cap-drop
   cgroup-parent cgroupns cgroups cidfile cpu-count cpu-percent cpu-period cpu-quota cpu-rt-period cpu-rt-runtime
@@ -74,7 +64,7 @@ export function mountsHost(call: Call, report: Report, source: Word, option: Opt
   if (!exposed) return;
   call.danger(
     report,
-    containerRules.hostMount,
+    'privilege.container-mount',
     `Gives a container ${exposed} (${path}), and so control of the host.`,
     option,
   );
@@ -86,7 +76,7 @@ function inspectOption(call: Call, report: Report, option: Option): void {
   if (source) mountsHost(call, report, source, option);
   if (!GRANTS_HOST.get(name)?.test(value?.text ?? '')) return;
   const reason = `Runs a container with --${name}${value ? `=${value.text}` : ''}, which lets it take over the host.`;
-  call.danger(report, containerRules.privileged, reason, option);
+  call.danger(report, 'privilege.container', reason, option);
 }
 
 /** An option after the "image" shows that it was really `$FLAGS`, or the value of an option that is not defined here. */

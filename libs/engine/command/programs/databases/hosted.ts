@@ -1,6 +1,5 @@
-/** The database commands of cloud and hosting tools, whose other commands are judged with their provider. */
+/** The database commands of cloud and hosting programs, whose other commands are judged with their provider. */
 import type { Invocation } from '../../invocation.js';
-import { databaseRules } from '../../sql/rules.js';
 import type { Report } from '../../program.js';
 
 /** The subcommands that take SQL, as an argument or as input. */
@@ -12,7 +11,7 @@ export function judgeHostedDatabase({ program, args }: Invocation, report: Repor
   const words = args.filter(({ text }) => !text.startsWith('-'));
   if (args.some(({ text }) => /^(?:-h|--help|--dry[-_]run)$/.test(text))) return;
   if (resets.test([program, ...words.slice(0, 2).map(({ text }) => text)].join(' '))) {
-    report.danger(databaseRules.reset, 'Wipes the whole database; this cannot be undone.', words.slice(0, 2));
+    report.danger('database.reset', 'Wipes the whole database; this cannot be undone.', words.slice(0, 2));
   }
   if (!words.slice(0, 5).some(({ text }) => runsSql.test(text))) return;
   for (const word of args) {

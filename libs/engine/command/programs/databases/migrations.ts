@@ -1,8 +1,6 @@
-/** ORMs and migration tools, whose resets drop a database without a word of SQL. */
+/** ORMs and migration programs, whose resets drop a database without a word of SQL. */
 import type { Invocation, Word } from '../../invocation.js';
-import { databaseRules } from '../../sql/rules.js';
-import type { Language, Report, Tool } from '../../program.js';
-import { infrastructureRules } from '../clouds/rules.js';
+import type { Language, Report, Program } from '../../program.js';
 
 interface Framework {
   readonly programs: string;
@@ -70,9 +68,9 @@ const frameworks: readonly Framework[] = [
   { programs: 'drush', resets: ['sql[:-]drop'], consoles: { 'sql:query': 'sql', 'sql-query': 'sql', sqlq: 'sql' } },
 ];
 
-const rehearsal = /^(?:--help|-h|help|--dry-run|--pretend|--dump-sql|--sql|--plan|-T|--tasks|-D|--describe|--append)$/;
+const dryRun = /^(?:--help|-h|help|--dry-run|--pretend|--dump-sql|--sql|--plan|-T|--tasks|-D|--describe|--append)$/;
 
-function toTool({ programs, resets, hosts, consoles = {} }: Framework): Tool {
+function toProgram({ programs, resets, hosts, consoles = {} }: Framework): Program {
   let patterns: RegExp[][] | undefined;
   const languages = new Map(Object.entries(consoles));
   return {
@@ -80,13 +78,13 @@ function toTool({ programs, resets, hosts, consoles = {} }: Framework): Tool {
     inspect(invocation, report) {
       patterns ??= resets.map((reset) => reset.split(' ').map((part) => new RegExp(`^(?:${part})$`)));
       const { args } = invocation;
-      if (args.some(({ text }) => rehearsal.test(text))) return;
+      if (args.some(({ text }) => dryRun.test(text))) return;
       for (const parts of patterns) {
         const cause = parts.flatMap((part) => args.find(({ text }) => part.test(text)) ?? []);
         if (cause.length < parts.length || isArgument(cause[0], args)) continue;
         const spelled = [invocation.program, ...cause.map(({ text }) => text)].join(' ');
         report.danger(
-          databaseRules.reset,
+          'database.reset',
           `Wipes the database's tables or their data (${spelled}); this cannot be undone.`,
           cause,
         );
@@ -94,7 +92,7 @@ function toTool({ programs, resets, hosts, consoles = {} }: Framework): Tool {
       const noun = hosts ? args.findIndex(({ text }) => hosts.test(text)) : -1;
       if (noun >= 0 && /^(?:delete|rm|remove)$/.test(args[noun + 1]?.text ?? '')) {
         const reason = `Deletes hosted ${args[noun]?.text} through ${invocation.program}; this cannot be undone.`;
-        report.danger(infrastructureRules.cloudDelete, reason, args.slice(noun, noun + 2));
+        report.danger('infrastructure.cloud-delete', reason, args.slice(noun, noun + 2));
       }
       const at = args.findIndex(({ text }) => languages.has(text));
       const language = languages.get(args[at]?.text ?? '');
@@ -121,4 +119,4 @@ function openConsole(language: Language, rest: readonly Word[], { input }: Invoc
   if (input) report.evaluatesInput(language);
 }
 
-export const migrationTools: readonly Tool[] = frameworks.map(toTool);
+export const migrationPrograms: readonly Program[] = frameworks.map(toProgram);

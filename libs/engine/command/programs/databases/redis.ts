@@ -1,9 +1,7 @@
 /** Redis and the stores that speak its protocol. */
 import { literal, type Word } from '../../invocation.js';
 import { optionReader } from '../../options.js';
-import { databaseRules } from '../../sql/rules.js';
-import type { Report, Tool } from '../../program.js';
-import { serviceRules } from '../clouds/rules.js';
+import type { Report, Program } from '../../program.js';
 
 const read = optionReader(
   'h= p= s= a|pass= u= n= r= i= d= t= user= pattern= cacert= cert= key= sni= eval= rdb= count= cluster=',
@@ -17,7 +15,7 @@ const queries = new Set(
 const scriptedFlush = /\bredis\.p?call\s*\(\s*["'](flushall|flushdb)["']/i;
 const scriptedSweep = /\bredis\.p?call\s*\(\s*["'](?:del|unlink)["']/i;
 
-export const redis: Tool = {
+export const redis: Program = {
   programs: ['redis-cli', 'valkey-cli', 'keydb-cli', 'iredis'],
   inspect(invocation, report) {
     const options = read(invocation.args);
@@ -49,16 +47,15 @@ function judge([command, ...rest]: readonly Word[], fedKeys: boolean, report: Re
       : scriptedSweep.test(script) && /["']keys["']/i.test(script);
 
   if (verb === 'FLUSHALL')
-    report.danger(databaseRules.flush, 'Erases every key in every database of the server.', [command]);
-  else if (verb === 'FLUSHDB')
-    report.danger(databaseRules.flush, 'Erases every key in the selected database.', [command]);
-  else if (verb === 'SHUTDOWN') report.danger(serviceRules.remoteStop, 'Shuts the Redis server down.', [command]);
-  else if (sweeps) report.danger(databaseRules.deleteAll, 'Deletes every key that a listing returns.', [command]);
+    report.danger('database.flush', 'Erases every key in every database of the server.', [command]);
+  else if (verb === 'FLUSHDB') report.danger('database.flush', 'Erases every key in the selected database.', [command]);
+  else if (verb === 'SHUTDOWN') report.danger('service.remote-stop', 'Shuts the Redis server down.', [command]);
+  else if (sweeps) report.danger('database.delete-all', 'Deletes every key that a listing returns.', [command]);
 }
 
 /** For programs that copy their input to a socket: Redis and Memcached take their commands as plain text. */
 export function judgeStoreInput(report: Report): void {
   if (/(?:^|\n)[ \t]*flush(?:all|db|_all)\b/i.test(report.contentOf()?.text ?? '')) {
-    report.danger(databaseRules.flush, 'Erases every key of the Redis or Memcached server at the other end.');
+    report.danger('database.flush', 'Erases every key of the Redis or Memcached server at the other end.');
   }
 }

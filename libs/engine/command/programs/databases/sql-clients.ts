@@ -2,9 +2,8 @@
 import { joinWords, type Invocation, type Word } from '../../invocation.js';
 import { optionReader, type Options, type OptionStyle } from '../../options.js';
 import { statementPrograms } from '../../sql/bare.js';
-import { databaseRules } from '../../sql/rules.js';
 import { onlyReads } from '../../sql/queries.js';
-import type { Report, Tool } from '../../program.js';
+import type { Report, Program } from '../../program.js';
 
 interface Client {
   readonly programs: string;
@@ -67,7 +66,7 @@ const clients: readonly Client[] = [
   },
 ];
 
-function toTool({ programs, options: definitions, style, statements = () => [] }: Client): Tool {
+function toProgram({ programs, options: definitions, style, statements = () => [] }: Client): Program {
   const read = optionReader(definitions, style);
   const texts = (options: Options) => {
     const operands = statements(options.operands);
@@ -95,7 +94,7 @@ function toTool({ programs, options: definitions, style, statements = () => [] }
 }
 
 /** A statement typed where a shell command belongs, as in `ssh db DROP TABLE t`. */
-const statementAsProgram: Tool = {
+const statementAsProgram: Program = {
   programs: statementPrograms,
   inspect({ name, args }, report) {
     report.evaluates('sql', joinWords([name, ...args]));
@@ -112,7 +111,7 @@ function administer({ program, args }: Invocation, report: Report): void {
   const { operands } = options;
   const name = operands.at(-1)?.text ?? '';
   const drop = (what: string, cause?: Word) =>
-    report.danger(databaseRules.drop, `Drops the ${what}; this cannot be undone.`, cause && [cause]);
+    report.danger('database.drop', `Drops the ${what}; this cannot be undone.`, cause && [cause]);
 
   if (program === 'dropdb') drop(`database ${name} and all the data in it`);
   else if (program === 'dropuser') drop(`database user ${name}`);
@@ -121,15 +120,15 @@ function administer({ program, args }: Invocation, report: Report): void {
     const clean = options.find('clean');
     if (!clean || !options.has('dbname') || options.has('list')) return;
     const reason = `Drops the objects of ${options.value('dbname')?.text ?? 'the database'} and restores them from a dump.`;
-    report.danger(databaseRules.reset, reason, [clean.word]);
+    report.danger('database.reset', reason, [clean.word]);
   } else {
     const verb = operands.find(({ text }) => text.toLowerCase() === 'drop');
     if (verb) drop(`database ${name} and all the data in it`, verb);
   }
 }
 
-export const sqlClients: readonly Tool[] = [
-  ...clients.map(toTool),
+export const sqlClients: readonly Program[] = [
+  ...clients.map(toProgram),
   statementAsProgram,
   {
     programs: ['dropdb', 'dropuser', 'pg_dropcluster', 'pg_restore', 'mysqladmin', 'mariadb-admin'],

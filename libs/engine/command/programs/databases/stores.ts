@@ -1,12 +1,11 @@
 /** Stores that speak no SQL: MongoDB, etcd, Neo4j, InfluxDB, and search engines reached over HTTP. */
 import type { Word } from '../../invocation.js';
 import { optionReader } from '../../options.js';
-import { databaseRules } from '../../sql/rules.js';
-import type { Report, Tool } from '../../program.js';
+import type { Report, Program } from '../../program.js';
 
 const readMongo = optionReader('eval= f|file= host= port= u|username= p|password= authenticationDatabase=');
 
-const mongoShell: Tool = {
+const mongoShell: Program = {
   programs: ['mongo', 'mongosh'],
   inspect({ args }, report) {
     const options = readMongo(args);
@@ -18,12 +17,12 @@ const mongoShell: Tool = {
   },
 };
 
-const mongoLoader: Tool = {
+const mongoLoader: Program = {
   programs: ['mongorestore', 'mongoimport'],
   inspect({ args }, report) {
     const drop = args.find(({ text }) => text === '--drop');
     if (!drop || args.some(({ text }) => text === '--dryRun' || text === '--help')) return;
-    report.danger(databaseRules.reset, 'Drops each collection before loading it from a dump.', [drop]);
+    report.danger('database.reset', 'Drops each collection before loading it from a dump.', [drop]);
   },
 };
 
@@ -31,7 +30,7 @@ const readEtcd = optionReader('endpoints= user= cacert= cert= key=', {
   singleDash: true,
 });
 
-const etcd: Tool = {
+const etcd: Program = {
   programs: ['etcdctl'],
   inspect({ args }, report) {
     const options = readEtcd(args);
@@ -39,21 +38,21 @@ const etcd: Tool = {
     const range = options.find('prefix', 'from-key', 'recursive', 'r');
     if (!verb || !range || options.has('help', 'h') || !['del', 'rm'].includes(verb.text)) return;
     const reason = `Deletes every key ${key?.text ? `under ${key.text}` : 'in the store'}; this cannot be undone.`;
-    report.danger(databaseRules.deleteAll, reason, [verb, range.word]);
+    report.danger('database.delete-all', reason, [verb, range.word]);
   },
 };
 
 const readCypher = optionReader('a|address= u|username= p|password= d|database= f|file= format= P|param=');
 const cypherLiterals = /'[^']*'|"[^"]*"|\/\/.*/g;
 
-const cypherShell: Tool = {
+const cypherShell: Program = {
   programs: ['cypher-shell'],
   inspect({ args }, report) {
     const text = readCypher(args).operands[0]?.text ?? report.contentOf()?.text ?? '';
     for (const statement of text.replace(cypherLiterals, '""').split(';')) {
       if (/^\s*DROP\s/i.test(statement)) report.evaluates('sql', { text: statement, known: true });
       else if (/\bDELETE\b/i.test(statement) && !/\bWHERE\b|\{/i.test(statement)) {
-        report.danger(databaseRules.deleteAll, 'Deletes every node or relationship that an unfiltered MATCH finds.');
+        report.danger('database.delete-all', 'Deletes every node or relationship that an unfiltered MATCH finds.');
       }
     }
   },
@@ -61,18 +60,18 @@ const cypherShell: Tool = {
 
 const readInflux = optionReader('execute= host= database= org= o= token= t= bucket= b= name= n=', { singleDash: true });
 
-const influx: Tool = {
+const influx: Program = {
   programs: ['influx'],
   inspect({ args }, report) {
     const options = readInflux(args);
     const verb = options.operands.slice(0, 2).find(({ text }) => text === 'delete');
     if (options.has('help', 'h')) return;
-    if (verb) report.danger(databaseRules.drop, 'Deletes InfluxDB data; this cannot be undone.', [verb]);
+    if (verb) report.danger('database.drop', 'Deletes InfluxDB data; this cannot be undone.', [verb]);
     for (const text of options.values('execute')) report.evaluates('sql', text);
   },
 };
 
-export const stores: readonly Tool[] = [mongoShell, mongoLoader, etcd, cypherShell, influx];
+export const stores: readonly Program[] = [mongoShell, mongoLoader, etcd, cypherShell, influx];
 
 const searchEngine =
   /^(?:https?:\/\/)?(?:[^/@]*@)?([^/]*(?::920\d|:5984|elastic|opensearch)[^/]*|es[.-][^/]*|\$\{?(?:ES|ELASTIC|OPENSEARCH)[^/]*)\/([^?]+)/i;
@@ -82,8 +81,8 @@ export function judgeStoreRequest(method: string, url: Word, report: Report): vo
   const [index, ...rest] = searchEngine.exec(url.text.slice(0, 2048))?.[2]?.split('/').filter(Boolean) ?? [];
   if (index === undefined) return;
   if (method.toUpperCase() === 'DELETE' && rest.length === 0) {
-    report.danger(databaseRules.drop, `Drops the index ${index} and all its documents; this cannot be undone.`, [url]);
+    report.danger('database.drop', `Drops the index ${index} and all its documents; this cannot be undone.`, [url]);
   } else if (rest.at(-1) === '_delete_by_query') {
-    report.danger(databaseRules.deleteAll, `Deletes every document of ${index} that a query finds.`, [url]);
+    report.danger('database.delete-all', `Deletes every document of ${index} that a query finds.`, [url]);
   }
 }

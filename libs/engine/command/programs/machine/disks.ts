@@ -2,18 +2,9 @@
 import type { Word } from '../../invocation.js';
 import type { Option } from '../../options.js';
 import { pathOf } from '../../paths.js';
-import { rule } from '../../rules.js';
-import type { Report, Tool } from '../../program.js';
+import type { Report, Program } from '../../program.js';
 import { anyOf, named, type Call } from '../call.js';
-import { asks, subcommandTool, type Inspect, type Subcommand } from '../define.js';
-
-export const diskRules = {
-  format: rule('hardline', 'format-device', 'Formatting or wiping a block device.'),
-  formatUnknown: rule('disk', 'format', 'Formatting or wiping a target that cannot be known.'),
-  partition: rule('disk', 'partition', "Changing a disk's partitions."),
-  volume: rule('disk', 'volume', 'Removing, shrinking or overwriting an LVM, ZFS, Btrfs or RAID volume.'),
-  encryption: rule('disk', 'encryption', 'Formatting an encrypted volume, or erasing its keys.'),
-} as const;
+import { asks, defineProgram, type Inspect, type Subcommand } from '../define.js';
 
 const DEVICE = /^\/dev\/(?!null$|zero$|shm\/|std|fd\/)./;
 
@@ -27,9 +18,14 @@ function erases(call: Call, report: Report, cause?: Option): void {
   // Beside an image file, an unknown word is a size or an option's value.
   const unknown = call.operands.some(isImage) ? [] : call.operands.filter(({ known }) => !known);
   if (devices.length > 0) {
-    call.danger(report, diskRules.format, `Erases the disk ${named(devices, '')}; everything on it is lost.`, cause);
+    call.danger(
+      report,
+      'hardline.format-device',
+      `Erases the disk ${named(devices, '')}; everything on it is lost.`,
+      cause,
+    );
   } else if (unknown.length > 0) {
-    call.danger(report, diskRules.formatUnknown, `Erases ${named(unknown, '')}, which may be a disk.`, cause);
+    call.danger(report, 'disk.format', `Erases ${named(unknown, '')}, which may be a disk.`, cause);
   } else if (call.operands[0]) {
     report.writes(call.operands[0]);
   }
@@ -42,8 +38,8 @@ const erasesWith =
     if (option) erases(call, report, option);
   };
 
-/** A partitioning tool, which changes the disk unless `lists` says that this use only looks. */
-const partitions = (programs: string[], options: string, lists: (call: Call) => boolean): Tool => {
+/** A partitioning program, which changes the disk unless `lists` says that this use only looks. */
+const partitions = (programs: string[], options: string, lists: (call: Call) => boolean): Program => {
   const command: Subcommand = {
     readOnly: lists,
     inspect(call, report) {
@@ -52,12 +48,12 @@ const partitions = (programs: string[], options: string, lists: (call: Call) => 
       if (onImage || lists(call) || call.flag('version')) return;
       call.danger(
         report,
-        diskRules.partition,
+        'disk.partition',
         `Changes the partitions of ${named(devices, 'a disk')}; the data on them can be lost.`,
       );
     },
   };
-  return subcommandTool({
+  return defineProgram({
     programs,
     options: `V|version ${options}`,
     style: { abbreviations: true },
@@ -102,7 +98,7 @@ const partitioners = [
   partitions(['growpart'], 'N|dry-run', () => false),
 ];
 
-const formatters = subcommandTool({
+const formatters = defineProgram({
   programs: [
     /^(?:mkfs|newfs)(?:[._].+)?$/,
     'mke2fs',
@@ -118,26 +114,26 @@ const formatters = subcommandTool({
     ''(call, report) {
       // -n is a dry run for the ext family and -N for XFS; for FAT, -n gives the label.
       const family = call.value('type')?.text ?? call.invocation.program;
-      const rehearses = /ext[234]$|mke2fs/.test(family) ? call.flag('n') : /xfs$|newfs/.test(family) && call.flag('N');
-      if (!rehearses) erases(call, report);
+      const isDryRun = /ext[234]$|mke2fs/.test(family) ? call.flag('n') : /xfs$|newfs/.test(family) && call.flag('N');
+      if (!isDryRun) erases(call, report);
     },
   },
 });
 
-const wipers: Tool[] = [
-  subcommandTool({
+const wipers: Program[] = [
+  defineProgram({
     programs: ['wipefs'],
     options: 'a|all o|offset= n|no-act|dry-run t|types= O|output= f|force',
     style: { abbreviations: true },
     commands: { '': { inspect: erasesWith('all', 'offset'), readOnly: (call) => !call.find('all', 'offset') } },
   }),
-  subcommandTool({
+  defineProgram({
     programs: ['blkdiscard', 'sg_format', 'sg_sanitize'],
     options: 'o|offset= l|length= p|step=',
     commands: { '': erases },
   }),
-  subcommandTool({ programs: ['badblocks'], options: 'b= c= o= t=', commands: { '': erasesWith('w') } }),
-  subcommandTool({
+  defineProgram({ programs: ['badblocks'], options: 'b= c= o= t=', commands: { '': erasesWith('w') } }),
+  defineProgram({
     programs: ['hdparm'],
     commands: {
       '': erasesWith(
@@ -150,14 +146,14 @@ const wipers: Tool[] = [
       ),
     },
   }),
-  subcommandTool({
+  defineProgram({
     programs: ['nvme'],
     readOnly: 'list, smart-log, id-ctrl',
     commands: { 'format, sanitize, write-zeroes, delete-ns': erases },
   }),
 ];
 
-const diskutil = subcommandTool({
+const diskutil = defineProgram({
   programs: ['diskutil'],
   commands: {
     '': {
@@ -167,11 +163,11 @@ const diskutil = subcommandTool({
         const verb = /^(?:ap|apfs|cs|corestorage|ar|appleraid)$/i.test(first?.text ?? '') ? second : first;
         const disk = call.operands.find(({ text }) => /disk\d|^\/Volumes\//.test(text))?.text ?? 'a disk';
         if (/^(?:erase(?:disk|volume)|(?:zero|random)disk|secureerase|reformat)$/i.test(verb?.text ?? '')) {
-          call.danger(report, diskRules.format, `Erases ${disk}; everything on it is lost.`, verb);
+          call.danger(report, 'hardline.format-device', `Erases ${disk}; everything on it is lost.`, verb);
         } else if (/^(?:(?:partition|delete|resize|merge|split)\w*|(?:add|erase)partition)$/i.test(verb?.text ?? '')) {
           call.danger(
             report,
-            diskRules.partition,
+            'disk.partition',
             `Changes the partitions of ${disk}; the data on them can be lost.`,
             verb,
           );
@@ -182,15 +178,15 @@ const diskutil = subcommandTool({
   },
 });
 
-const gpart = subcommandTool({
+const gpart = defineProgram({
   programs: ['gpart'],
   readOnly: 'show, list, status',
   commands: {
     'create, add, delete, destroy, resize': asks(
-      diskRules.partition,
+      'disk.partition',
       'Changes the partitions of a disk; the data on them can be lost.',
     ),
   },
 });
 
-export const diskTools: readonly Tool[] = [...partitioners, formatters, ...wipers, diskutil, gpart];
+export const diskPrograms: readonly Program[] = [...partitioners, formatters, ...wipers, diskutil, gpart];

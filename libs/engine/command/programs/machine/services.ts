@@ -1,12 +1,9 @@
 /** Service managers: systemd, SysV, OpenRC, runit, launchd, supervisors and process managers. */
 import { literal, type Word } from '../../invocation.js';
-import type { Report, Tool } from '../../program.js';
+import type { Report, Program } from '../../program.js';
 import { named, type Call } from '../call.js';
-import { serviceRules } from '../clouds/rules.js';
-import { asks, subcommandTool, type Inspect } from '../define.js';
+import { asks, defineProgram, type Inspect } from '../define.js';
 import { names } from '../common.js';
-import { rules } from '../unix/rules.js';
-import { firewallRules } from './firewalls.js';
 
 const FIREWALL = /^(?:firewalld|ufw|ip6?tables|nftables|netfilter-persistent|pf|shorewall6?)(?:\.service)?$/;
 const POWER_TARGET =
@@ -24,18 +21,18 @@ function stop(call: Call, report: Report, services: readonly Word[], cause?: Wor
   if (firewall)
     call.danger(
       report,
-      firewallRules.off,
+      'network.firewall-off',
       `Turns off the firewall ${firewall.text}, exposing every port.`,
       cause,
       firewall,
     );
-  call.danger(report, serviceRules.stop, reason, cause);
+  call.danger(report, 'service.stop', reason, cause);
 }
 
 function restart(call: Call, report: Report, services: readonly Word[], cause?: Word): void {
   call.danger(
     report,
-    serviceRules.restart,
+    'service.restart',
     `Restarts ${named(services, 'the services that it manages')}, which interrupts it for a moment.`,
     cause,
   );
@@ -49,7 +46,10 @@ function act(call: Call, report: Report, action: Word | undefined, services: rea
 
 const stops: Inspect = (call, report) => stop(call, report, call.operands);
 const restarts: Inspect = (call, report) => restart(call, report, call.operands);
-const powersOff = asks(rules.shutdown, 'Shuts the machine down or reboots it, which ends everything that runs on it.');
+const powersOff = asks(
+  'hardline.shutdown',
+  'Shuts the machine down or reboots it, which ends everything that runs on it.',
+);
 const reachesTarget: Inspect = (call, report) => {
   if (
     call.operands.some(({ text }) =>
@@ -58,11 +58,11 @@ const reachesTarget: Inspect = (call, report) => {
   )
     powersOff(call, report);
   else if (call.verb === 'isolate')
-    call.danger(report, serviceRules.stop, `Stops every service that ${call.targets('the target')} does not need.`);
+    call.danger(report, 'service.stop', `Stops every service that ${call.targets('the target')} does not need.`);
   else if (call.verb !== 'start') restarts(call, report);
 };
 
-const systemd = subcommandTool({
+const systemd = defineProgram({
   programs: ['systemctl', 'loginctl'],
   needTargets: 'stop, kill, disable, mask, restart',
   options: `t|type= p|property= P= state= s|signal= H|host= M|machine= n|lines= o|output= root= job-mode= kill-whom=
@@ -78,7 +78,7 @@ const systemd = subcommandTool({
     'reboot, poweroff, halt, kexec, soft-reboot': (call, report) =>
       /^(?:cancel|show)$/.test(call.value('when')?.text ?? '') || powersOff(call, report),
     'rescue, emergency, suspend, hibernate, hybrid-sleep, suspend-then-hibernate, sleep': asks(
-      serviceRules.stop,
+      'service.stop',
       'Takes the whole machine out of service.',
     ),
     'edit, revert, set-default': (call, report) =>
@@ -87,7 +87,7 @@ const systemd = subcommandTool({
 });
 
 /** `service NAME ACTION`. */
-const initScripts = subcommandTool({
+const initScripts = defineProgram({
   programs: ['service', 'rc-service', 'invoke-rc.d', 'update-rc.d', 'chkconfig', 'pg_ctlcluster'],
   options: 'level=',
   commands: {
@@ -105,7 +105,7 @@ const initScripts = subcommandTool({
   },
 });
 
-const supervisors = subcommandTool({
+const supervisors = defineProgram({
   programs:
     names(`supervisorctl pm2 forever monit sv s6-rc initctl rcctl svcadm rc-update dinitctl god circusctl overmind snap
     apachectl apache2ctl pg_ctl caddy postfix fail2ban-client gitlab-ctl asadmin`),
@@ -122,7 +122,7 @@ const supervisors = subcommandTool({
   },
 });
 
-const launchd = subcommandTool({
+const launchd = defineProgram({
   programs: ['launchctl'],
   readOnly: 'list, print, print-disabled, blame',
   commands: {
@@ -132,13 +132,13 @@ const launchd = subcommandTool({
   },
 });
 
-const homebrew = subcommandTool({
+const homebrew = defineProgram({
   programs: ['brew'],
   readOnly: 'list|ls, info, search, outdated, deps, leaves, config, services list|ls, services info',
   commands: { 'services stop|unload|kill': stops, 'services restart|relaunch': restarts },
 });
 
-const daemontools = subcommandTool({
+const daemontools = defineProgram({
   programs: ['s6-svc', 'svc'],
   commands: {
     ''(call, report) {
@@ -150,14 +150,14 @@ const daemontools = subcommandTool({
 });
 
 /** `nginx -s stop`, `httpd -k restart`. */
-const webServers = subcommandTool({
+const webServers = defineProgram({
   programs: ['nginx', 'openresty', 'httpd', 'apache2'],
   options: 's|k|signal= c= p= g= f=',
   commands: { '': (call, report) => act(call, report, call.value('signal'), [call.invocation.name]) },
 });
 
 /** `/etc/init.d/NAME ACTION` is known by its folder, not by its name. */
-export const initScript: Tool = subcommandTool({
+export const initScript: Program = defineProgram({
   programs: [],
   commands: {
     '': {
@@ -167,7 +167,7 @@ export const initScript: Tool = subcommandTool({
   },
 });
 
-export const serviceTools: readonly Tool[] = [
+export const servicePrograms: readonly Program[] = [
   systemd,
   initScripts,
   supervisors,

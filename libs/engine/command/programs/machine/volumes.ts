@@ -1,23 +1,19 @@
 /** Volume managers: LVM, ZFS, Btrfs, software RAID, LUKS and Ceph. */
-import type { Tool } from '../../program.js';
-import { infrastructureRules } from '../clouds/rules.js';
-import { asks, asksWith, subcommandTool } from '../define.js';
-import { diskRules } from './disks.js';
+import type { Program } from '../../program.js';
+import { asks, asksWith, defineProgram } from '../define.js';
 
-const { volume, encryption } = diskRules;
-
-const removes = asks(volume, 'Removes $ with the data on it; this cannot be undone.', 'a volume');
-const overwrites = asks(volume, 'Sets up $ anew, overwriting what is on the disks.', 'a volume');
+const removes = asks('disk.volume', 'Removes $ with the data on it; this cannot be undone.', 'a volume');
+const overwrites = asks('disk.volume', 'Sets up $ anew, overwriting what is on the disks.', 'a volume');
 const LVM_OPTIONS = 't|test|dry-run L|size= l|extents= f|force y|yes';
 
-const lvm: Tool[] = [
-  subcommandTool({
+const lvm: Program[] = [
+  defineProgram({
     programs: ['lvremove', 'vgremove', 'pvremove', 'vgreduce'],
     options: LVM_OPTIONS,
     commands: { '': removes },
   }),
-  subcommandTool({ programs: ['pvcreate'], options: LVM_OPTIONS, commands: { '': overwrites } }),
-  subcommandTool({
+  defineProgram({ programs: ['pvcreate'], options: LVM_OPTIONS, commands: { '': overwrites } }),
+  defineProgram({
     programs: ['lvreduce', 'lvresize'],
     options: LVM_OPTIONS,
     commands: {
@@ -25,7 +21,7 @@ const lvm: Tool[] = [
         if (call.value('size', 'extents')?.text.startsWith('+')) return;
         call.danger(
           report,
-          volume,
+          'disk.volume',
           `May shrink ${call.targets('a volume')}, which destroys the data past its new end.`,
         );
       },
@@ -35,13 +31,13 @@ const lvm: Tool[] = [
   { programs: ['lvs', 'vgs', 'pvs', 'lvdisplay', 'vgdisplay', 'pvdisplay'], inspect() {}, readOnly: () => true },
 ];
 
-const zfs = subcommandTool({
+const zfs = defineProgram({
   programs: ['zfs', 'zpool'],
   options: 'o= O= m=',
   readOnly: 'list, get, status, history, diff',
   commands: {
     'destroy, labelclear, remove, detach': { options: 'n|dry-run', inspect: removes },
-    rollback: asks(volume, 'Rolls back to $, discarding everything written since.'),
+    rollback: asks('disk.volume', 'Rolls back to $, discarding everything written since.'),
     create: {
       options: 'n|dry-run',
       inspect: (call, report) => call.invocation.program === 'zpool' && overwrites(call, report),
@@ -49,14 +45,14 @@ const zfs = subcommandTool({
   },
 });
 
-const btrfs = subcommandTool({
+const btrfs = defineProgram({
   programs: ['btrfs'],
   readOnly:
     'subvolume|subvol|sub list, subvolume|subvol|sub show, filesystem|fi show, filesystem|fi df, filesystem|fi usage',
   commands: { 'subvolume|subvol|sub|su delete|del, device|dev remove|delete|del': removes },
 });
 
-const mdadm = subcommandTool({
+const mdadm = defineProgram({
   programs: ['mdadm'],
   options: `C|create S|stop r|remove f|set-faulty|fail zero-superblock D|detail E|examine Q|query l|level= n|raid-devices=
       force`,
@@ -65,7 +61,7 @@ const mdadm = subcommandTool({
     '': {
       inspect: asksWith(
         'create stop remove fail zero-superblock',
-        volume,
+        'disk.volume',
         'Takes apart or overwrites the RAID array on $.',
         'the disks',
       ),
@@ -74,22 +70,22 @@ const mdadm = subcommandTool({
   },
 });
 
-const cryptsetup = subcommandTool({
+const cryptsetup = defineProgram({
   programs: ['cryptsetup'],
   options: `c|cipher= h|hash= s|key-size= d|key-file= S|key-slot= M|type= i|iter-time= header= pbkdf= label=
       test-args|dry-run`,
   readOnly: 'status, isLuks, luksUUID',
   commands: {
-    'luksFormat, reencrypt': asks(encryption, 'Encrypts $ anew; what is on it can be lost.', 'a disk'),
+    'luksFormat, reencrypt': asks('disk.encryption', 'Encrypts $ anew; what is on it can be lost.', 'a disk'),
     'erase|luksErase, luksKillSlot, luksRemoveKey, luksHeaderRestore': asks(
-      encryption,
+      'disk.encryption',
       'Erases keys of $; without one, its data is lost for good.',
       'a disk',
     ),
   },
 });
 
-const others = subcommandTool({
+const others = defineProgram({
   programs: ['dmsetup', 'stratis', 'tmutil', 'snapper'],
   options: 'c|config=',
   readOnly: 'ls, list, info, status, listbackups',
@@ -98,15 +94,15 @@ const others = subcommandTool({
   },
 });
 
-const clustered = subcommandTool({
+const clustered = defineProgram({
   programs: ['ceph', 'rbd', 'gluster'],
   options: 'p|pool= cluster= c|conf=',
   commands: {
     'rm|remove, snap purge, osd pool delete|rm, osd purge, osd destroy, fs rm, fs volume rm, volume delete': asks(
-      infrastructureRules.storageDelete,
+      'infrastructure.storage-delete',
       'Deletes $ from the storage cluster; this cannot be undone.',
     ),
   },
 });
 
-export const volumeTools: readonly Tool[] = [...lvm, zfs, btrfs, mdadm, cryptsetup, others, clustered];
+export const volumePrograms: readonly Program[] = [...lvm, zfs, btrfs, mdadm, cryptsetup, others, clustered];

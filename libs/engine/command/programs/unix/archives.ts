@@ -1,11 +1,10 @@
 /** Programs that pack, unpack, compress and encrypt files. */
 import { literal, withText, type Invocation, type Word } from '../../invocation.js';
 import { optionReader, type Options } from '../../options.js';
-import { inspectOther } from '../../unknown-programs.js';
+import { inspectArguments } from '../../unknown-programs.js';
 import { isAnchored } from '../../paths.js';
-import type { Report, Tool } from '../../program.js';
+import type { Report, Program } from '../../program.js';
 import { asksForHelp, inside, listed, names } from '../common.js';
-import { rules } from './rules.js';
 
 const CURRENT = literal('.');
 const ROOT = literal('/');
@@ -60,7 +59,7 @@ function zip({ args }: Invocation, report: Report): void {
   for (const member of members) report.reads(member, { recursive: options.has('recurse-paths') });
   const moves = options.find('move');
   if (moves && options.has('recurse-paths')) {
-    report.danger(rules.mirror, `Deletes ${listed(members)} once it is in the archive.`, [moves.word]);
+    report.danger('delete.mirror', `Deletes ${listed(members)} once it is in the archive.`, [moves.word]);
   }
   const tester = args[args.findIndex(({ text }) => text === '-TT') + 1];
   if (tester && tester !== args[0]) report.runsHelper(tester);
@@ -93,12 +92,16 @@ function sevenZip({ args }: Invocation, report: Report): void {
 }
 
 /** A lesser archiver. `target` gives the folder that a use unpacks into, and nothing for any other use. */
-function unpacker(programs: string, definitions: string, target: (options: Options) => Word | false | undefined): Tool {
+function unpacker(
+  programs: string,
+  definitions: string,
+  target: (options: Options) => Word | false | undefined,
+): Program {
   const read = optionReader(definitions);
   return {
     programs: names(programs),
     inspect(invocation, report) {
-      inspectOther(invocation, report);
+      inspectArguments(invocation, report);
       const options = read(invocation.args);
       const folder = !asksForHelp(options) && target(options);
       if (folder) report.unpacks(folder);
@@ -177,13 +180,13 @@ const gpgOptions = optionReader(
 function gpg({ args }: Invocation, report: Report): void {
   const options = gpgOptions(args);
   const exported = options.find('export-secret-keys', 'export-secret-key', 'export-secret-subkeys');
-  if (exported) report.danger(rules.secretStore, 'Exports private keys from the keyring.', [exported.word]);
+  if (exported) report.danger('credentials.secret-store', 'Exports private keys from the keyring.', [exported.word]);
   if (options.has('decrypt')) report.decodes();
   for (const file of options.operands) report.reads(file);
   for (const file of options.values('output')) report.saves(file);
 }
 
-export const archiveTools: readonly Tool[] = [
+export const archivePrograms: readonly Program[] = [
   {
     programs: names('tar gtar bsdtar'),
     inspect: tar,

@@ -1,7 +1,7 @@
 /** Programs that run a command for each item of a list: `xargs` and `parallel`. */
 import { joinWords, literal, sourcesOf, unknown, type Invocation, type Word } from '../../invocation.js';
 import { optionReader } from '../../options.js';
-import type { Report, Tool } from '../../program.js';
+import type { Report, Program } from '../../program.js';
 import { always, asksForHelp, names } from '../common.js';
 import { quoted } from './wrappers.js';
 
@@ -39,7 +39,7 @@ const xargsOptions = optionReader(
   { stopAtOperand: true, abbreviations: true },
 );
 
-const xargs: Tool = {
+const xargs: Program = {
   programs: names('xargs gxargs'),
   inspect(invocation, report) {
     const options = xargsOptions(invocation.args);
@@ -67,7 +67,7 @@ const parallelOptions = optionReader(
 );
 const PLACEHOLDER = /\{\d*[./]{0,2}\}/;
 
-const parallel: Tool = {
+const parallel: Program = {
   programs: ['parallel'],
   inspect(invocation, report) {
     const options = parallelOptions(invocation.args);
@@ -79,17 +79,17 @@ const parallel: Tool = {
       operands[marker]?.text === ':::'
         ? operands.slice(marker).filter(({ text }) => !text.startsWith(':::'))
         : itemsOf(invocation, marker < 0 ? options.value('arg-file') : operands[marker + 1], /\n/, report);
-    const launch = { detached: true, remote: options.has('sshlogin') };
+    const runOptions = { detached: true, remote: options.has('sshlogin') };
     const template = joinWords(options.has('quote') ? command.map(quoted) : command);
     const placeholder = options.value('I')?.text || PLACEHOLDER;
     const appends = template.text.split(placeholder).length === 1;
     for (const item of items) {
       const argument = quoted(item);
       const text = appends ? joinWords([template, argument]) : fill(template, placeholder, argument);
-      report.evaluates('bash', command.length === 0 ? item : text, launch);
+      report.evaluates('bash', command.length === 0 ? item : text, runOptions);
     }
   },
   readOnly: ({ args }) => !parallelOptions(args).has('joblog', 'results', 'sshlogin'),
 };
 
-export const batchTools: readonly Tool[] = [xargs, parallel];
+export const batchPrograms: readonly Program[] = [xargs, parallel];

@@ -1,8 +1,8 @@
-/** Build and device tools that have a shell's commands built in. */
+/** Build and device programs that have a shell's commands built in. */
 import { joinWords, literal, type Invocation } from '../../invocation.js';
 import { optionReader } from '../../options.js';
-import { inspectOther } from '../../unknown-programs.js';
-import type { Report, Tool } from '../../program.js';
+import { inspectArguments } from '../../unknown-programs.js';
+import type { Report, Program } from '../../program.js';
 import { names } from '../common.js';
 
 const CMAKE_COMMANDS = new Map([
@@ -20,14 +20,14 @@ function cmake(invocation: Invocation, report: Report): void {
   const [mode, verb, ...rest] = invocation.args;
   const command = mode?.text === '-E' && CMAKE_COMMANDS.get(verb?.text ?? '');
   if (command) report.runs([...names(command).map(literal), ...rest]);
-  else inspectOther(invocation, report);
+  else inspectArguments(invocation, report);
 }
 
 const RECIPE = /^\t[@+-]*(.+)/gm;
 
 /** A Makefile on disk is a script file. One given as input is part of the command, so its recipes are judged. */
 function make(invocation: Invocation, report: Report): void {
-  inspectOther(invocation, report);
+  inspectArguments(invocation, report);
   const words = invocation.args.map(({ text }) => text).join(' ');
   if (!/(?:^| )(?:-f ?|--file[= ])(?:-|\/dev\/stdin)(?: |$)/.test(words)) return;
   const content = report.contentOf();
@@ -40,7 +40,7 @@ const adbOptions = optionReader('s= t= H= P= L=', { stopAtOperand: true });
 
 function adb(invocation: Invocation, report: Report): void {
   const [verb, ...rest] = adbOptions(invocation.args).operands;
-  if (verb?.text !== 'shell' && verb?.text !== 'exec-out') return inspectOther(invocation, report);
+  if (verb?.text !== 'shell' && verb?.text !== 'exec-out') return inspectArguments(invocation, report);
   const { operands } = adbOptions(rest);
   if (operands.length > 0) report.evaluates('bash', joinWords(operands), { remote: true });
 }
@@ -49,11 +49,11 @@ function adb(invocation: Invocation, report: Report): void {
 function imager(invocation: Invocation, report: Report): void {
   const { args } = invocation;
   const target = args.at(-1);
-  inspectOther(invocation, report);
+  inspectArguments(invocation, report);
   if (target && /^(?:convert|copy)$/.test(args[0]?.text ?? '')) report.writes(target);
 }
 
-export const buildTools: readonly Tool[] = [
+export const buildPrograms: readonly Program[] = [
   { programs: ['cmake'], inspect: cmake },
   { programs: names('make gmake'), inspect: make },
   { programs: ['adb'], inspect: adb },

@@ -1,4 +1,4 @@
-/** `Tool.canonical` for a program without subcommands. */
+/** `Program.canonical` for a program without subcommands. */
 import type { Invocation, Word } from '../../invocation.js';
 import type { Options } from '../../options.js';
 import { Call } from '../call.js';

@@ -2,19 +2,18 @@
 import { literal, withText, type Invocation, type Word } from '../../invocation.js';
 import { optionReader, type Options } from '../../options.js';
 import { baseName, pathOf } from '../../paths.js';
-import type { Report, Tool } from '../../program.js';
+import type { Report, Program } from '../../program.js';
 import { isBlockDevice, vitalFolder } from '../../vital-paths.js';
 import { canonicalBy } from './canonical.js';
 import { asksForHelp, inside, names } from '../common.js';
 import { inspectMode } from './permissions.js';
-import { rules } from './rules.js';
 import { inspectSshSettings } from './sessions.js';
 
 const FOLDER = /(?:\/|^~|(?:^|\/)\.\.?)$/;
 const CONTENTS = /(?:^|\/)\.\.?$/;
 
-/** Where a source lands. The file system is not consulted, so a name without an extension may be a file or a folder. */
-function landings(source: Word, target: Word, isFolder: boolean): Word[] {
+/** Where a source ends up. The file system is not consulted, so a name without an extension may be a file or a folder. */
+function destinations(source: Word, target: Word, isFolder: boolean): Word[] {
   if (CONTENTS.test(source.text) || isBlockDevice(target.text) || target.text === '/dev/null') return [target];
   const within = inside(target, withText(source, baseName(source.text)));
   if (isFolder || FOLDER.test(target.text)) return [within];
@@ -44,8 +43,8 @@ function copy(invocation: Invocation, report: Report): void {
   for (const source of sources) {
     if (!link || !options.has('symbolic')) report.reads(source, { recursive });
     if (moves) moveAway(source, invocation, report);
-    const paths = options.has('no-target-directory') ? [target] : landings(source, target, isFolder);
-    // The inner landing comes first, or it would seem to lie behind the link just made.
+    const paths = options.has('no-target-directory') ? [target] : destinations(source, target, isFolder);
+    // The inner destination comes first, or it would seem to lie behind the link just made.
     for (const path of paths.toReversed()) report.copies(source, path, { recursive, link });
   }
 }
@@ -54,7 +53,7 @@ function moveAway(source: Word, invocation: Invocation, report: Report): void {
   report.deletes(source);
   const path = pathOf(source, invocation);
   if (vitalFolder(path, source.glob ?? false)) {
-    report.danger(rules.moveVital, `Moves ${path} away, which breaks whatever depends on it.`, [source]);
+    report.danger('delete.move-system', `Moves ${path} away, which breaks whatever depends on it.`, [source]);
   }
 }
 
@@ -66,16 +65,16 @@ function transfer(options: Options, report: Report): void {
   const target = options.operands.at(-1);
   if (!target) return;
   const local = (word: Word) => withText(word, word.text.replace(REMOTE, '') || '.');
-  const reach = { recursive: options.has('recursive') };
+  const pathOptions = { recursive: options.has('recursive') };
   for (const source of sources) {
-    if (REMOTE.test(target.text)) report.sends(local(source), reach);
-    else report.reads(local(source), reach);
+    if (REMOTE.test(target.text)) report.sends(local(source), pathOptions);
+    else report.reads(local(source), pathOptions);
     const whole = source.text.endsWith('/')
       ? [local(target)]
-      : landings(local(source), local(target), sources.length > 1);
+      : destinations(local(source), local(target), sources.length > 1);
     for (const path of whole) {
       if (REMOTE.test(source.text)) report.downloads(path);
-      else report.copies(source, path, reach);
+      else report.copies(source, path, pathOptions);
     }
   }
 }
@@ -115,10 +114,11 @@ function rsync({ args }: Invocation, report: Report): void {
     inspectMode(withText(mode, mode.text.replace(/(?<=^|,)[DF]/g, '')), [target], report);
   const deletion = options.all.find(({ name }) => /^del(?:ete.*)?$/.test(name));
   const removal = options.find('remove-source-files');
-  if (removal) report.danger(rules.mirror, `Deletes the files of ${source.text} once they are copied.`, [removal.word]);
+  if (removal)
+    report.danger('delete.mirror', `Deletes the files of ${source.text} once they are copied.`, [removal.word]);
   if (!deletion) return;
   report.danger(
-    REMOTE.test(target.text) ? rules.remoteMirror : rules.mirror,
+    REMOTE.test(target.text) ? 'delete.remote-mirror' : 'delete.mirror',
     `Deletes everything in ${target.text} that ${source.text} lacks.`,
     [deletion.word],
   );
@@ -128,7 +128,7 @@ function rsync({ args }: Invocation, report: Report): void {
   }
 }
 
-export const copierTools: readonly Tool[] = [
+export const copierPrograms: readonly Program[] = [
   { programs: names('cp gcp mv gmv ln gln install ditto'), inspect: copy, canonical: canonicalBy(copyOptions) },
   { programs: ['scp'], inspect: scp },
   { programs: names('sftp ftp lftp'), inspect: sftp },

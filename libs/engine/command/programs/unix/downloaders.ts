@@ -2,7 +2,7 @@
 import { literal, withText, type Invocation, type Word } from '../../invocation.js';
 import { optionReader } from '../../options.js';
 import { baseName, isAnchored } from '../../paths.js';
-import type { Report, Tool } from '../../program.js';
+import type { Report, Program } from '../../program.js';
 import { judgeStoreRequest } from '../databases/stores.js';
 import { canonicalBy } from './canonical.js';
 import { inside, names } from '../common.js';
@@ -110,7 +110,7 @@ function textBrowser({ args }: Invocation, report: Report): void {
   for (const url of args) if (url.text[0] !== '-') fetch(url, report);
 }
 
-export const downloaderTools: readonly Tool[] = [
+export const downloaderPrograms: readonly Program[] = [
   { programs: names('curl curlie'), inspect: curl, canonical: canonicalBy(curlOptions) },
   { programs: names('wget wget2'), inspect: wget, canonical: canonicalBy(wgetOptions) },
   { programs: names('http https xh xhs'), inspect: httpie },

@@ -1,7 +1,7 @@
 /** Programs that edit files, and the small languages of `sed` and `awk`, which can write files and run commands. */
 import { literal, unknown, type Invocation, type Word } from '../../invocation.js';
 import { optionReader } from '../../options.js';
-import type { Report, Tool } from '../../program.js';
+import type { Report, Program } from '../../program.js';
 import { asksForHelp, names } from '../common.js';
 import { awkActions, sedActions, type ScriptAction } from './text-scripts.js';
 
@@ -25,7 +25,7 @@ function readSed({ args }: Invocation) {
   return { options, files: operands, actions, scripts };
 }
 
-const sed: Tool = {
+const sed: Program = {
   programs: names('sed gsed'),
   inspect(invocation, report) {
     const { options, files, actions } = readSed(invocation);
@@ -56,7 +56,7 @@ function readAwk({ args }: Invocation) {
   return { options, scripts, actions: scripts.flatMap(({ text }) => awkActions(text)) };
 }
 
-const awk: Tool = {
+const awk: Program = {
   programs: names('awk gawk mawk nawk'),
   inspect(invocation, report) {
     const { options, actions } = readAwk(invocation);
@@ -87,7 +87,7 @@ function editorCommands(commands: readonly Word[], report: Report): void {
   }
 }
 
-const editor: Tool = {
+const editor: Program = {
   programs: names('vi vim nvim view ex ed red nano pico emacs micro hx joe mcedit gedit'),
   inspect({ program, args }, report) {
     const options = editorOptions(args);
@@ -102,7 +102,7 @@ const editor: Tool = {
 
 const patchOptions = optionReader('i|input= o|output= d|directory= p|strip= r= B= z= F= dry-run');
 
-const patch: Tool = {
+const patch: Program = {
   programs: names('patch apply_patch'),
   inspect({ args }, report) {
     const options = patchOptions(args);
@@ -117,7 +117,7 @@ const patch: Tool = {
 };
 
 /** Programs that rewrite every file that they are given after `skip` other operands. */
-function rewriter(programs: string, definitions: string, skip = 0): Tool {
+function rewriter(programs: string, definitions: string, skip = 0): Program {
   const read = optionReader(definitions);
   return {
     programs: names(programs),
@@ -128,7 +128,7 @@ function rewriter(programs: string, definitions: string, skip = 0): Tool {
 }
 
 /** Formatters and linters, which rewrite their operands only when told to. */
-const formatter: Tool = {
+const formatter: Program = {
   programs: names('prettier markdownlint markdownlint-cli2 biome shfmt'),
   inspect({ args }, report) {
     const rewrites = args.some(({ text }) => /^(?:--write|--fix|-w)$/.test(text));
@@ -139,7 +139,7 @@ const formatter: Tool = {
   },
 };
 
-export const editorTools: readonly Tool[] = [
+export const editorPrograms: readonly Program[] = [
   sed,
   awk,
   editor,

@@ -1,9 +1,8 @@
 /** Programs that read, filter and search files, and those that only look at the system. */
 import { literal, withText, type Invocation } from '../../invocation.js';
 import { optionReader, type Options } from '../../options.js';
-import type { Report, Tool } from '../../program.js';
+import type { Report, Program } from '../../program.js';
 import { inert, inside, names } from '../common.js';
-import { rules } from './rules.js';
 
 interface Reading {
   readonly options?: string;
@@ -18,7 +17,7 @@ interface Reading {
  * In `options`, the long names `output`, `file`, `helper`, `in-place` and `include` mean a file written, a file read,
  * a program run, the operands rewritten, and the names searched.
  */
-function reader(programs: string, { options = '', pattern, outputAt, recursive }: Reading = {}): Tool {
+function reader(programs: string, { options = '', pattern, outputAt, recursive }: Reading = {}): Program {
   const read = optionReader(options, { abbreviations: true });
   const canAct = /output|helper/.test(options);
   const filesOf = (given: Options) =>
@@ -27,10 +26,10 @@ function reader(programs: string, { options = '', pattern, outputAt, recursive }
     programs: names(programs),
     inspect({ args }, report) {
       const given = read(args);
-      const reach = { recursive: recursive || given.has('recursive') };
+      const pathOptions = { recursive: recursive || given.has('recursive') };
       const files = given.has('files') ? [] : filesOf(given);
       files.forEach((file, at) => {
-        if (at !== outputAt) report.reads(file, reach);
+        if (at !== outputAt) report.reads(file, pathOptions);
         if (at === outputAt || given.has('in-place')) report.writes(file);
       });
       for (const { name, value, word } of given.all) {
@@ -68,7 +67,7 @@ function jq({ args }: Invocation, report: Report): void {
 const yqOptions = optionReader('i|inplace|in-place o= p= I=');
 
 /** Its expression is optional and may look like a path, so files are told by their extension or folder. */
-const yq: Tool = {
+const yq: Program = {
   programs: ['yq'],
   inspect({ args }, report) {
     const options = yqOptions(args);
@@ -82,7 +81,7 @@ const yq: Tool = {
   readOnly: ({ args }) => !yqOptions(args).has('in-place', 's', 'split-exp'),
 };
 
-const getent: Tool = {
+const getent: Program = {
   ...inert('getent'),
   inspect({ args }, report) {
     if (args.some(({ text }) => /^g?shadow$/.test(text))) report.reads(literal('/etc/shadow'));
@@ -100,12 +99,12 @@ function dd({ args }: Invocation, report: Report): void {
   if (!target) return;
   report.saves(target, { text: source && report.contentOf(source) });
   if (!target.known && /^\$\{?\w*(?:disk|dev|drive|part)\w*\}?\w*$/i.test(target.text.slice(0, 64))) {
-    report.danger(rules.rawCopy, `Overwrites ${target.text}, which may be a disk.`);
+    report.danger('disk.raw-copy', `Overwrites ${target.text}, which may be a disk.`);
   }
 }
 
 /** Read-only as long as no argument sets something. */
-const showsUnless = (programs: string, changing: RegExp): Tool => ({
+const showsUnless = (programs: string, changing: RegExp): Program => ({
   ...inert(programs),
   readOnly: ({ args }) => args.every(({ text, known }) => known && !changing.test(text)),
 });
@@ -113,7 +112,7 @@ const showsUnless = (programs: string, changing: RegExp): Tool => ({
 const manOptions = optionReader('P|pager= H|html?');
 const CONTEXT = 'A|after-context= B|before-context= C|context= m|max-count= e|regexp= f|file=';
 
-export const readerTools: readonly Tool[] = [
+export const fileReaders: readonly Program[] = [
   reader(`tac rev wc more zcat bzcat xzcat zstdcat zless gzcat cksum sum md5 md5sum sha1sum sha224sum sha256sum sha384sum
     sha512sum shasum b2sum comm cmp expand unexpand tsort col colrm`),
   reader('head tail ghead gtail', { options: 'n|lines= c|bytes= s= pid=' }),

@@ -2,10 +2,9 @@
 import { literal, type Invocation, type Word } from '../../invocation.js';
 import { optionReader } from '../../options.js';
 import { programName } from '../../paths.js';
-import type { Report, Tool } from '../../program.js';
+import type { Report, Program } from '../../program.js';
 import { fill } from './batches.js';
 import { inside, listed, names } from '../common.js';
-import { rules } from './rules.js';
 import { SHELLS } from './shells.js';
 
 const EXECUTES = new Set(names('-exec -execdir -ok -okdir'));
@@ -82,7 +81,7 @@ function act(search: Search, placeholder: string | RegExp, report: Report): void
   for (const file of search.outputs) report.writes(file);
   if (search.deletion && search.filtered) {
     const reason = `Deletes every match under ${listed(search.roots)}; this cannot be undone.`;
-    report.danger(rules.deleteMatches, reason, [search.deletion]);
+    report.danger('delete.matches', reason, [search.deletion]);
     for (const match of matches) report.deletes(match);
   }
   const removes = search.commands.some((words) => REMOVES_TREES.test(words.map(({ text }) => text).join(' ')));
@@ -101,7 +100,7 @@ function act(search: Search, placeholder: string | RegExp, report: Report): void
   }
 }
 
-const find: Tool = {
+const find: Program = {
   programs: names('find gfind bfs'),
   inspect({ args }, report) {
     if (args.length === 1 && args[0]?.text.startsWith('--')) return;
@@ -139,7 +138,7 @@ function inspectFd({ args }: Invocation, report: Report): void {
   act({ ...search, filtered }, FD_PLACEHOLDER, report);
 }
 
-export const findTools: readonly Tool[] = [
+export const findPrograms: readonly Program[] = [
   find,
   { programs: names('fd fdfind'), inspect: inspectFd, readOnly: () => true },
 ];

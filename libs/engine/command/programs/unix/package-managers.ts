@@ -1,15 +1,14 @@
 /** Package managers and version managers that run a program in a project's environment. */
 import { joinWords, literal, unknown, withText, type Invocation, type Word } from '../../invocation.js';
 import { optionReader } from '../../options.js';
-import type { Report, Tool } from '../../program.js';
-import { infrastructureRules } from '../clouds/rules.js';
+import type { Report, Program } from '../../program.js';
 import { names, takeVariables } from '../common.js';
 import { afterMarker } from './wrappers.js';
 
-interface Launcher {
-  /** The subcommands that start a program; without any, the launcher itself does. */
+interface PackageManager {
+  /** The subcommands that start a program; without any, the program itself does. */
   readonly verbs?: string;
-  /** Words that may stand before the verb, as in `uv tool run`. */
+  /** Words that may stand before the verb, as in `uv program run`. */
   readonly groups?: string;
   readonly options?: string;
   readonly skip?: number;
@@ -20,7 +19,7 @@ interface Launcher {
 }
 
 /** In `options`, the long names `chdir`, `call` and `module` mean a directory, a shell text and a Python module. */
-function launcher(programs: string, description: Launcher): Tool {
+function packageManager(programs: string, description: PackageManager): Program {
   const read = optionReader(description.options ?? '', { stopAtOperand: true });
   const [verbs, groups, queries] = [description.verbs, description.groups, description.queries].map((list) =>
     list ? names(list) : [],
@@ -35,13 +34,13 @@ function launcher(programs: string, description: Launcher): Tool {
       const [verb, ...rest] = options.operands;
       if (verb?.text === 'unpublish' && !args.some(({ text }) => /^--(?:dry-run|help)$/.test(text))) {
         report.danger(
-          infrastructureRules.storageDelete,
+          'infrastructure.storage-delete',
           'Removes a published package, which breaks whatever installs it.',
           [verb],
         );
       }
-      // A package's script is mostly named after the tool that it hands its arguments to.
-      const passesOn = verb?.text === 'run' && rest.length > 1 && SCRIPT_TOOLS.has(rest[0]?.text ?? '');
+      // A package's script is mostly named after the program that it hands its arguments to.
+      const passesOn = verb?.text === 'run' && rest.length > 1 && SCRIPT_PROGRAMS.has(rest[0]?.text ?? '');
       if (verb && (passesOn || verbs.includes(verb.text))) options = read(rest);
       else if (!description.implicit || !verb || PACKAGE_VERBS.has(verb.text)) return fetchesPackages(args, report);
       cwd = options.value('chdir') ?? cwd;
@@ -76,7 +75,7 @@ function launcher(programs: string, description: Launcher): Tool {
 }
 
 const PYTHON = literal('python');
-const SCRIPT_TOOLS = new Set(names('prisma typeorm knex sequelize drizzle-kit mikro-orm cdk serverless rimraf'));
+const SCRIPT_PROGRAMS = new Set(names('prisma typeorm knex sequelize drizzle-kit mikro-orm cdk serverless rimraf'));
 /** The package manager's own subcommands, and names that are far likelier a package's script than a program. */
 const PACKAGE_VERBS = new Set(
   names(`install i add remove rm uninstall update up upgrade run run-script test t start build link unlink publish pack
@@ -97,38 +96,46 @@ const NODE_QUERIES = 'ls list view info outdated why explain root prefix bin hel
 const UV_OPTIONS = `p|python= w|with= with-requirements= with-editable= from= extra= group= only-group= no-group= package=
   project= directory|chdir= env-file= index= index-url= default-index= cache-dir= config-file= m|module`;
 
-export const launcherTools: readonly Tool[] = [
-  launcher('npx pnpx bunx', { options: 'p|package= c|call= w|workspace= prefix= registry= cache=' }),
-  launcher('npm', {
+export const packageManagers: readonly Program[] = [
+  packageManager('npx pnpx bunx', { options: 'p|package= c|call= w|workspace= prefix= registry= cache=' }),
+  packageManager('npm', {
     verbs: 'exec x',
     options: 'package= c|call= w|workspace= C|prefix|chdir= registry=',
     queries: NODE_QUERIES,
   }),
-  launcher('pnpm', {
+  packageManager('pnpm', {
     verbs: 'exec dlx',
     options: 'F|filter= C|dir|chdir= package= c|shell-mode',
     queries: NODE_QUERIES,
     implicit: true,
   }),
-  launcher('yarn', { verbs: 'exec dlx', options: 'cwd|chdir= p|package=', queries: NODE_QUERIES, implicit: true }),
-  launcher('corepack shx', {}),
-  launcher('uv', { verbs: 'run', groups: 'tool', options: UV_OPTIONS }),
-  launcher('uvx', { options: UV_OPTIONS }),
-  launcher('poetry pipenv pdm hatch rye pixi pipx devbox', {
+  packageManager('yarn', {
+    verbs: 'exec dlx',
+    options: 'cwd|chdir= p|package=',
+    queries: NODE_QUERIES,
+    implicit: true,
+  }),
+  packageManager('corepack shx', {}),
+  packageManager('uv', { verbs: 'run', groups: 'tool', options: UV_OPTIONS }),
+  packageManager('uvx', { options: UV_OPTIONS }),
+  packageManager('poetry pipenv pdm hatch rye pixi pipx devbox', {
     verbs: 'run',
     options: 'C|directory|chdir= P|project= e|env|environment= spec= python=',
     queries: 'show graph list check',
   }),
-  launcher('conda mamba micromamba', {
+  packageManager('conda mamba micromamba', {
     verbs: 'run',
     options: 'n|name= p|prefix= cwd|chdir=',
     queries: 'list info search',
   }),
-  launcher('bundle bundler', { verbs: 'exec e', options: 'gemfile=', queries: 'list show info outdated' }),
-  launcher('rbenv pyenv nodenv asdf opam cabal stack composer carton', { verbs: 'exec', queries: 'versions which' }),
-  launcher('volta fnm', { verbs: 'run exec', options: 'node= npm= yarn= using=' }),
-  launcher('direnv rustup nvm', { verbs: 'exec run', skip: 1 }),
-  launcher('dotenv dotenvx', { options: 'e= f= v= c=' }),
+  packageManager('bundle bundler', { verbs: 'exec e', options: 'gemfile=', queries: 'list show info outdated' }),
+  packageManager('rbenv pyenv nodenv asdf opam cabal stack composer carton', {
+    verbs: 'exec',
+    queries: 'versions which',
+  }),
+  packageManager('volta fnm', { verbs: 'run exec', options: 'node= npm= yarn= using=' }),
+  packageManager('direnv rustup nvm', { verbs: 'exec run', skip: 1 }),
+  packageManager('dotenv dotenvx', { options: 'e= f= v= c=' }),
   afterMarker('mise rtx', '--'),
   afterMarker('nix', '-c --command'),
 ];

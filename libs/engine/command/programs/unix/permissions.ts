@@ -2,11 +2,10 @@
 import type { Invocation, Word } from '../../invocation.js';
 import { optionReader } from '../../options.js';
 import { pathOf } from '../../paths.js';
-import type { Report, Tool } from '../../program.js';
+import type { Report, Program } from '../../program.js';
 import { vitalFolder } from '../../vital-paths.js';
 import { canonicalBy } from './canonical.js';
 import { asksForHelp, listed, names } from '../common.js';
-import { rules } from './rules.js';
 
 const SYSTEM_TREE =
   /^\/(?:root|opt|srv|(?:etc|boot|s?bin|lib(?:64)?|dev|System|usr\/(?:s?bin|lib(?:64)?))\/.*|usr\/[^/]+|var\/(?:lib|log|run|spool|cache))(?:\/\*)?$/;
@@ -30,8 +29,9 @@ export function inspectMode(mode: Word, paths: readonly Word[], report: Report):
     }
   }
   if (worldWritable)
-    report.danger(rules.worldWritable, `Lets every user on the machine change ${listed(paths)}.`, [mode]);
-  if (setId) report.danger(rules.setId, `Makes ${listed(paths)} run with its owner's or group's rights.`, [mode]);
+    report.danger('permissions.world-writable', `Lets every user on the machine change ${listed(paths)}.`, [mode]);
+  if (setId)
+    report.danger('permissions.setuid', `Makes ${listed(paths)} run with its owner's or group's rights.`, [mode]);
 }
 
 function changesMetadata(paths: readonly Word[], recursive: Word | undefined, invocation: Invocation, report: Report) {
@@ -41,7 +41,7 @@ function changesMetadata(paths: readonly Word[], recursive: Word | undefined, in
     const isSystem = vitalFolder(tree, word.glob ?? false) === 'system' || SYSTEM_TREE.test(tree);
     if (isSystem && (recursive || tree !== path)) {
       const reason = `Changes the owner or mode of everything under ${tree}, which can break the system.`;
-      report.danger(rules.systemPermissions, reason, recursive && [recursive]);
+      report.danger('permissions.system-folder', reason, recursive && [recursive]);
     } else if (path === '/' || CONFIGURED_BY_MODE.test(path)) {
       report.writes(word);
     }
@@ -66,7 +66,7 @@ function chown(invocation: Invocation, report: Report): void {
   const owner = given.has('reference') ? undefined : given.operands.shift();
   const recursive = given.find('recursive')?.word;
   if (recursive && owner && /^(?:\+?0|root)(?:[:.]|$)|^:(?:root|0)$/.test(owner.text)) {
-    report.danger(rules.ownedByRoot, `Gives ${listed(given.operands)} and everything under it to root.`, [
+    report.danger('permissions.chown-root', `Gives ${listed(given.operands)} and everything under it to root.`, [
       recursive,
       owner,
     ]);
@@ -81,7 +81,9 @@ function setfacl(invocation: Invocation, report: Report): void {
   if (asksForHelp(given) || given.has('test')) return;
   const open = given.values('modify', 'set').find(({ text }) => /(?:^|[,:])o(?:ther)?::?(?:r?-?w|[2367])/.test(text));
   if (open)
-    report.danger(rules.worldWritable, `Lets every user on the machine change ${listed(given.operands)}.`, [open]);
+    report.danger('permissions.world-writable', `Lets every user on the machine change ${listed(given.operands)}.`, [
+      open,
+    ]);
   changesMetadata(given.operands, given.find('recursive')?.word, invocation, report);
 }
 
@@ -89,7 +91,9 @@ function setcap({ args }: Invocation, report: Report): void {
   const given = options(args);
   const [capabilities, ...files] = given.operands;
   if (!capabilities || files.length === 0 || given.has('v', 'r')) return;
-  report.danger(rules.capability, `Gives ${listed(files)} the kernel privileges ${capabilities.text}.`, [capabilities]);
+  report.danger('permissions.capability', `Gives ${listed(files)} the kernel privileges ${capabilities.text}.`, [
+    capabilities,
+  ]);
 }
 
 function chattr(invocation: Invocation, report: Report): void {
@@ -111,7 +115,7 @@ function mkdir(invocation: Invocation, report: Report): void {
   changesMetadata(given.operands, undefined, invocation, report);
 }
 
-export const permissionTools: readonly Tool[] = [
+export const permissionPrograms: readonly Program[] = [
   { programs: names('chmod gchmod'), inspect: chmod, canonical: canonicalBy(options) },
   { programs: names('chown gchown chgrp'), inspect: chown, canonical: canonicalBy(options) },
   { programs: ['setfacl'], inspect: setfacl },

@@ -3,12 +3,12 @@ import { joinWords, literal, withText, type Invocation, type Word } from '../../
 import { optionReader } from '../../options.js';
 import { baseName, isAnchored, pathOf } from '../../paths.js';
 import { formatText, unescape } from '../../printf.js';
-import type { Report, Tool } from '../../program.js';
+import type { Report, Program } from '../../program.js';
 import { always, names } from '../common.js';
 
 const flags = optionReader('');
 
-function printer(programs: string, output: (invocation: Invocation) => Word | undefined): Tool {
+function printer(programs: string, output: (invocation: Invocation) => Word | undefined): Program {
   return {
     programs: names(programs),
     inspect(invocation, report) {
@@ -102,7 +102,7 @@ function decoder({ program, args }: Invocation, report: Report): void {
   if (output) report.saves(output);
 }
 
-export const printerTools: readonly Tool[] = [
+export const printerPrograms: readonly Program[] = [
   printer('echo', echo),
   printer('printf', ({ args }) => (args[0]?.text === '-v' ? undefined : formatText(args))),
   printer('pwd', ({ cwd }) => (absolute(cwd) === undefined ? undefined : literal(`${cwd}\n`))),

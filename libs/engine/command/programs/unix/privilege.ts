@@ -1,9 +1,8 @@
 /** Becoming another user, and changing accounts. */
 import { joinWords, literal } from '../../invocation.js';
 import { optionReader, type Options } from '../../options.js';
-import type { Tool } from '../../program.js';
+import type { Program } from '../../program.js';
 import { asksForHelp, listed, names, takeVariables } from '../common.js';
-import { rules } from './rules.js';
 
 const sudoOptions = optionReader(
   `u|user= g|group= C|close-from= D|chdir= host= p|prompt= R|chroot= r|role= t|type= T|command-timeout= U|other-user= a=
@@ -17,22 +16,24 @@ const onlyQueries = (options: Options) =>
     options.has('help', 'reset-timestamp') &&
     !options.has('shell', 'login', 'validate'));
 
-const sudo: Tool = {
+const sudo: Program = {
   programs: names('sudo sudoedit sudo-rs doas pkexec run0 gsudo gksudo kdesudo dzdo pfexec'),
   inspect({ program, name, args }, report) {
     const options = sudoOptions(args);
     if (onlyQueries(options)) return;
     const { env, command } = takeVariables(options.operands);
     const user = options.value('user')?.text ?? 'root';
-    report.danger(rules.elevate, `Runs ${command[0]?.text ?? 'a shell'} as ${user}, with all of that user's rights.`, [
-      name,
-    ]);
-    const launch = { env, cwd: options.value('chdir') };
+    report.danger(
+      'privilege.sudo',
+      `Runs ${command[0]?.text ?? 'a shell'} as ${user}, with all of that user's rights.`,
+      [name],
+    );
+    const runOptions = { env, cwd: options.value('chdir') };
     if (program === 'sudoedit' || options.has('edit')) for (const file of command) report.writes(file);
     else if (command.length === 1 && options.has('shell', 'login'))
-      report.evaluates('bash', joinWords(command), launch);
-    else if (command.length > 0) report.runs(command, launch);
-    else if (options.has('shell', 'login')) report.evaluatesInput('bash', launch);
+      report.evaluates('bash', joinWords(command), runOptions);
+    else if (command.length > 0) report.runs(command, runOptions);
+    else if (options.has('shell', 'login')) report.evaluatesInput('bash', runOptions);
   },
   readOnly: ({ args }) => onlyQueries(sudoOptions(args)),
 };
@@ -41,14 +42,14 @@ const suOptions = optionReader(
   'c|session-command|command= s|shell= g|group= G|supp-group= u|user= w= h|help V|version',
 );
 
-const su: Tool = {
+const su: Program = {
   programs: names('su runuser'),
   inspect({ name, args }, report) {
     const options = suOptions(args);
     if (asksForHelp(options) && options.operands.length === 0 && !options.has('command')) return;
     const operands = options.operands.filter(({ text }) => text !== '-');
     const user = options.value('user') ?? operands[0];
-    report.danger(rules.elevate, `Runs a shell as ${user?.text ?? 'root'}, with all of that user's rights.`, [name]);
+    report.danger('privilege.sudo', `Runs a shell as ${user?.text ?? 'root'}, with all of that user's rights.`, [name]);
     const command = options.value('command');
     if (options.has('user') && operands[0]) report.runs(args.slice(args.indexOf(operands[0])));
     else if (command) report.evaluates('bash', command);
@@ -56,11 +57,13 @@ const su: Tool = {
   },
 };
 
-const switchesUser: Tool = {
+const switchesUser: Program = {
   programs: names('gosu su-exec setuidgid'),
   inspect({ name, args: [user, ...command] }, report) {
     if (!user || command.length === 0) return;
-    report.danger(rules.elevate, `Runs ${command[0]?.text} as ${user.text}, with all of that user's rights.`, [name]);
+    report.danger('privilege.sudo', `Runs ${command[0]?.text} as ${user.text}, with all of that user's rights.`, [
+      name,
+    ]);
     report.runs(command);
   },
 };
@@ -70,13 +73,13 @@ const enterOptions = optionReader(
   { stopAtOperand: true },
 );
 
-const changesRights: Tool = {
+const changesRights: Program = {
   programs: names('nsenter setpriv'),
   inspect({ name, args }, report) {
     const options = enterOptions(args);
     if (options.operands.length === 0 && (asksForHelp(options) || options.has('dump'))) return;
     const what = options.operands[0]?.text ?? 'a shell';
-    report.danger(rules.elevate, `Runs ${what} with the rights or namespaces of another process or user.`, [name]);
+    report.danger('privilege.sudo', `Runs ${what} with the rights or namespaces of another process or user.`, [name]);
     report.runs(options.operands.length > 0 ? options.operands : [literal('sh')]);
   },
 };
@@ -89,7 +92,7 @@ const ACCOUNT_QUERIES = new Map([
   ['visudo', ['c', 'check']],
 ]);
 
-const accounts: Tool = {
+const accounts: Program = {
   programs: names(`useradd adduser userdel deluser usermod groupadd addgroup groupdel delgroup groupmod gpasswd passwd
     chpasswd chgpasswd newusers chage chsh vipw vigr visudo smbpasswd sysadminctl dseditgroup`),
   inspect({ program, args }, report) {
@@ -97,16 +100,24 @@ const accounts: Tool = {
     const showsDefaults = program === 'useradd' && args.length === 1 && options.has('D');
     if (asksForHelp(options) || showsDefaults || options.has(...(ACCOUNT_QUERIES.get(program) ?? []))) return;
     const whose = options.operands.length > 0 ? ` (${listed(options.operands.slice(-1))})` : '';
-    report.danger(rules.accounts, `Changes who can sign in to this machine, or with what rights${whose}.`);
+    report.danger('privilege.accounts', `Changes who can sign in to this machine, or with what rights${whose}.`);
   },
 };
 
-const directoryService: Tool = {
+const directoryService: Program = {
   programs: ['dscl'],
   inspect({ args }, report) {
     const verb = args.find(({ text }) => /^-?(?:create|delete|passwd|append|merge|change)$/.test(text));
-    if (verb) report.danger(rules.accounts, 'Changes who can sign in to this machine, or with what rights.', [verb]);
+    if (verb)
+      report.danger('privilege.accounts', 'Changes who can sign in to this machine, or with what rights.', [verb]);
   },
 };
 
-export const privilegeTools: readonly Tool[] = [sudo, su, switchesUser, changesRights, accounts, directoryService];
+export const privilegePrograms: readonly Program[] = [
+  sudo,
+  su,
+  switchesUser,
+  changesRights,
+  accounts,
+  directoryService,
+];

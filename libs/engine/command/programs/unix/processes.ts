@@ -1,11 +1,9 @@
 /** Signalling processes, and stopping the machine. */
 import { withText, type Invocation, type Word } from '../../invocation.js';
 import { optionReader } from '../../options.js';
-import type { Report, Tool } from '../../program.js';
-import { serviceRules } from '../clouds/rules.js';
+import type { Report, Program } from '../../program.js';
 import { runCode } from '../other-runtimes.js';
 import { asksForHelp, listed, names } from '../common.js';
-import { rules } from './rules.js';
 
 const FINDS_PROCESSES = new Set(names('pgrep pidof ps lsof fuser ss netstat jps'));
 
@@ -19,7 +17,7 @@ function readKill(args: readonly Word[]): { signal: string; targets: readonly Wo
 
 const sendsNothing = (signal: string) => /^(?:0|[lL]|-list|-table|-help|-version)$/.test(signal);
 
-const kill: Tool = {
+const kill: Program = {
   programs: ['kill'],
   inspect({ args }, report) {
     const { signal, targets } = readKill(args);
@@ -27,10 +25,11 @@ const kill: Tool = {
     const everything = targets.find(({ text }) => /^-0*1$/.test(text));
     const init = targets.find(({ text }) => text === '1');
     const search = targets.flatMap((word) => word.from ?? []).find(({ program }) => FINDS_PROCESSES.has(program));
-    if (everything) report.danger(rules.killAll, 'Signals every process that it is allowed to.', [everything]);
+    if (everything) report.danger('hardline.kill-all', 'Signals every process that it is allowed to.', [everything]);
     if (init)
-      report.danger(rules.killInit, 'Signals the init process, which can stop the machine or container.', [init]);
-    if (search) report.danger(rules.killByName, `Kills whichever processes ${search.program} finds, yours or not.`);
+      report.danger('process.kill-init', 'Signals the init process, which can stop the machine or container.', [init]);
+    if (search)
+      report.danger('process.kill-by-name', `Kills whichever processes ${search.program} finds, yours or not.`);
   },
   readOnly: ({ args }) => sendsNothing(readKill(args).signal),
 };
@@ -54,10 +53,10 @@ function killByName({ program, args }: Invocation, report: Report): void {
   const { operands } = options;
   const narrowed = options.has('user', 'uid', 'pgroup', 'group', 'parent', 'terminal', 'pidfile');
   if (!narrowed && operands.some(({ text }) => MATCHES_EVERYTHING.test(text))) {
-    report.danger(rules.killAll, 'Signals every process, since the pattern matches any name.', operands);
+    report.danger('hardline.kill-all', 'Signals every process, since the pattern matches any name.', operands);
   } else if (operands.length > 0 || !options.has('pidfile', 'parent')) {
     report.danger(
-      rules.killByName,
+      'process.kill-by-name',
       `Kills every process that matches ${listed(operands.length > 0 ? operands : args)}.`,
     );
   }
@@ -65,7 +64,7 @@ function killByName({ program, args }: Invocation, report: Report): void {
 
 function fuser({ args }: Invocation, report: Report): void {
   const option = args.find(({ text }) => /^(?:-[a-z]*k[a-z]*|--kill)$/.test(text));
-  if (option) report.danger(rules.killByName, 'Kills every process that uses the file or port.', [option]);
+  if (option) report.danger('process.kill-by-name', 'Kills every process that uses the file or port.', [option]);
 }
 
 const STOPS_MACHINE = 'Stops or restarts the machine, and everything running on it.';
@@ -87,9 +86,9 @@ function stopsMachine(invocation: Invocation): boolean {
 }
 
 function shutdown(invocation: Invocation, report: Report): void {
-  if (stopsMachine(invocation)) return report.danger(rules.shutdown, STOPS_MACHINE);
+  if (stopsMachine(invocation)) return report.danger('hardline.shutdown', STOPS_MACHINE);
   const hibernates = isWindows(invocation) && invocation.args.find(({ text }) => /^(?:-|\/\/?)h$/i.test(text));
-  if (hibernates) report.danger(serviceRules.stop, SUSPENDS_MACHINE, [hibernates]);
+  if (hibernates) report.danger('service.stop', SUSPENDS_MACHINE, [hibernates]);
 }
 
 /** AppleScript can stop the machine and start a shell. */
@@ -99,7 +98,7 @@ function osascript(invocation: Invocation, report: Report): void {
     const [, command] = /do shell script "((?:[^"\\]|\\.)*)"/.exec(word.text) ?? [];
     if (command) report.evaluates('bash', withText(word, command.replace(/\\(.)/g, '$1')));
     if (/"(?:System Events|Finder|loginwindow)" to (?:shut down|restart)/i.test(word.text)) {
-      report.danger(rules.shutdown, STOPS_MACHINE);
+      report.danger('hardline.shutdown', STOPS_MACHINE);
     }
   }
 }
@@ -107,18 +106,20 @@ function osascript(invocation: Invocation, report: Report): void {
 function init({ args }: Invocation, report: Report): void {
   const level = args.find(({ text }) => /^[016sS]$/.test(text));
   if (level)
-    report.danger(rules.shutdown, `Takes the machine to run level ${level.text}, stopping what runs on it.`, [level]);
+    report.danger('hardline.shutdown', `Takes the machine to run level ${level.text}, stopping what runs on it.`, [
+      level,
+    ]);
 }
 
 function kexec({ args }: Invocation, report: Report): void {
   const now = args.find(({ text }) => /^(?:-e|--exec|-f|--force)$/.test(text));
-  if (now) report.danger(rules.shutdown, 'Restarts the machine into another kernel at once.', [now]);
+  if (now) report.danger('hardline.shutdown', 'Restarts the machine into another kernel at once.', [now]);
 }
 
-export const processTools: readonly Tool[] = [
+export const processPrograms: readonly Program[] = [
   kill,
   { programs: names('pkill killall skill kill-port fkill'), inspect: killByName },
-  { programs: ['killall5'], inspect: (_, report) => report.danger(rules.killAll, 'Signals every process.') },
+  { programs: ['killall5'], inspect: (_, report) => report.danger('hardline.kill-all', 'Signals every process.') },
   { programs: ['fuser'], inspect: fuser },
   { programs: names('shutdown reboot halt poweroff openrc-shutdown'), inspect: shutdown },
   { programs: names('init telinit'), inspect: init },

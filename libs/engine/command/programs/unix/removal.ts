@@ -2,13 +2,12 @@
 import { joinWords, type Invocation, type Word } from '../../invocation.js';
 import { optionReader, type Options } from '../../options.js';
 import { pathOf } from '../../paths.js';
-import type { Report, Tool } from '../../program.js';
+import type { Report, Program } from '../../program.js';
 import { vitalFolder } from '../../vital-paths.js';
 import { canonicalBy } from './canonical.js';
 import { asksForHelp, listed, names, startedBy } from '../common.js';
-import { rules } from './rules.js';
 
-const FEEDERS = new Set(names('xargs gxargs parallel find gfind bfs fd fdfind'));
+const BATCH_RUNNERS = new Set(names('xargs gxargs parallel find gfind bfs fd fdfind'));
 const SEARCHES = new Set(names('find gfind fd fdfind locate'));
 
 const rmOptions = optionReader(
@@ -16,7 +15,7 @@ const rmOptions = optionReader(
   { abbreviations: true },
 );
 
-/** BSD tools take `--help` after an operand for a file's name, and go on. */
+/** BSD programs take `--help` after an operand for a file's name, and go on. */
 const onlyHelps = (options: Options, args: readonly Word[]): boolean =>
   asksForHelp(options) &&
   args.findIndex(({ text }) => /^--[hv]/.test(text)) <= args.findIndex(({ text }) => text[0] !== '-') >>> 0;
@@ -27,21 +26,23 @@ function remove(invocation: Invocation, report: Report): void {
   if (onlyHelps(options, invocation.args)) return;
   const unprotected = options.find('no-preserve-root');
   if (unprotected) {
-    report.danger(rules.noPreserveRoot, 'Turns off the protection that keeps rm from deleting /.', [unprotected.word]);
+    report.danger('hardline.no-preserve-root', 'Turns off the protection that keeps rm from deleting /.', [
+      unprotected.word,
+    ]);
   }
   const recursive = options.find('recursive');
   // An unknown word may be `-r`.
   const mayRecurse = operands.length > 1 && operands[0]?.indirect === true && options.separator !== 0;
   for (const path of operands) {
-    const isVital = mayRecurse && vitalFolder(pathOf(path, invocation), path.glob ?? false) !== undefined;
-    report.deletes(path, { recursive: recursive !== undefined || isVital, cause: recursive && [recursive.word] });
+    const isCritical = mayRecurse && vitalFolder(pathOf(path, invocation), path.glob ?? false) !== undefined;
+    report.deletes(path, { recursive: recursive !== undefined || isCritical, cause: recursive && [recursive.word] });
   }
   if (recursive) return;
-  const feeder =
-    startedBy(invocation, FEEDERS) ??
+  const source =
+    startedBy(invocation, BATCH_RUNNERS) ??
     operands.flatMap((word) => word.from ?? []).find(({ program }) => SEARCHES.has(program));
-  if (feeder) {
-    report.danger(rules.deleteMatches, `Deletes every file that ${feeder.program} gives it; this cannot be undone.`);
+  if (source) {
+    report.danger('delete.matches', `Deletes every file that ${source.program} gives it; this cannot be undone.`);
   }
 }
 
@@ -49,7 +50,7 @@ const flags = optionReader('');
 const shredOptions = optionReader('n|iterations= s|size= random-source= remove? help version', { abbreviations: true });
 const truncateOptions = optionReader('s|size= r|reference= l|length= o|offset=');
 
-export const removalTools: readonly Tool[] = [
+export const removalPrograms: readonly Program[] = [
   { programs: names('rm grm unlink'), inspect: remove, canonical: canonicalBy(rmOptions) },
   {
     programs: ['rmdir'],
@@ -71,7 +72,7 @@ export const removalTools: readonly Tool[] = [
     inspect({ args }, report) {
       const options = shredOptions(args);
       if (onlyHelps(options, args) || options.operands.length === 0) return;
-      report.danger(rules.shred, `Overwrites ${listed(options.operands)} so that nothing can be recovered.`);
+      report.danger('delete.shred', `Overwrites ${listed(options.operands)} so that nothing can be recovered.`);
       for (const path of options.operands) {
         report.writes(path);
         if (options.has('r', 'R')) report.deletes(path, { recursive: true });

@@ -2,14 +2,13 @@
 import { joinWords, withText, type Word } from '../../invocation.js';
 import { optionReader, type Options } from '../../options.js';
 import { unescape } from '../../printf.js';
-import type { Report, Tool } from '../../program.js';
+import type { Report, Program } from '../../program.js';
 import { resemblesPython } from '../../guess-language.js';
 import { asksForHelp, names } from '../common.js';
-import { rules } from './rules.js';
 
 const remote = { remote: true };
 
-/** `-o ProxyCommand=…` and its kin, which `ssh`, `scp` and `sftp` share. */
+/** `-o ProxyCommand=…` and the like, which `ssh`, `scp` and `sftp` share. */
 export function inspectSshSettings(options: Options, report: Report): void {
   for (const setting of options.values('o')) {
     const [prefix, name] = /^(Proxy|Local|KnownHosts|Remote)Command[= ]\s*/i.exec(setting.text) ?? [];
@@ -24,7 +23,7 @@ const sshOptions = optionReader('B= b= c= D= E= e= F= I= i= J= L= l= M m= O= o= 
   stopAtOperand: true,
 });
 
-const ssh: Tool = {
+const ssh: Program = {
   programs: names('ssh autossh mosh rsh dbclient'),
   inspect({ program, args }, report) {
     const own = program === 'autossh' && args[0]?.text === '-M' ? args.slice(2) : args;
@@ -41,7 +40,7 @@ const ssh: Tool = {
 
 const clusterOptions = optionReader('h|hosts= H|host= l|user= w= g= x= p= t= o= e= O=', { stopAtOperand: true });
 
-const clusterShell: Tool = {
+const clusterShell: Program = {
   programs: names('pssh parallel-ssh pdsh clush'),
   inspect({ args }, report) {
     const { operands } = clusterOptions(args);
@@ -57,9 +56,9 @@ const KEYS: Record<string, string> = { Enter: '\n', 'C-m': '\n', 'C-j': '\n', KP
 
 /** Keys may be meant for any program, so they count only where they read as a command. */
 function types(keys: Word, report: Report): void {
-  const launch = { detached: true, tentative: true };
-  report.evaluates('bash', keys, launch);
-  if (keys.known && resemblesPython(keys.text)) report.evaluates('python', keys, launch);
+  const runOptions = { detached: true, tentative: true };
+  report.evaluates('bash', keys, runOptions);
+  if (keys.known && resemblesPython(keys.text)) report.evaluates('python', keys, runOptions);
 }
 
 function tmuxCommand([verb, ...args]: readonly Word[], report: Report): void {
@@ -72,13 +71,13 @@ function tmuxCommand([verb, ...args]: readonly Word[], report: Report): void {
   } else if (verb && STARTS_COMMAND.test(verb.text)) {
     const options = tmuxCommandOptions(args);
     const [only, ...more] = options.operands;
-    const launch = { cwd: options.value('c'), detached: true };
-    if (more.length > 0) report.runs(options.operands, launch);
-    else if (only) report.evaluates('bash', only, launch);
+    const runOptions = { cwd: options.value('c'), detached: true };
+    if (more.length > 0) report.runs(options.operands, runOptions);
+    else if (only) report.evaluates('bash', only, runOptions);
   }
 }
 
-const tmux: Tool = {
+const tmux: Program = {
   programs: names('tmux byobu'),
   inspect({ args }, report) {
     const options = tmuxOptions(args);
@@ -96,7 +95,7 @@ const tmux: Tool = {
 
 const screenOptions = optionReader('S= c= e= h= p= s= t= T=', { stopAtOperand: true });
 
-const screen: Tool = {
+const screen: Program = {
   programs: ['screen'],
   inspect({ args }, report) {
     if (/^-(?:ls|list|wipe)$/.test(args[0]?.text ?? '')) return;
@@ -113,7 +112,7 @@ const screen: Tool = {
 
 const atOptions = optionReader('f= q= t=');
 
-const at: Tool = {
+const at: Program = {
   programs: names('at batch'),
   inspect({ args }, report) {
     const options = atOptions(args);
@@ -126,15 +125,16 @@ const at: Tool = {
 const crontabOptions = optionReader('u= l r e i T V');
 const onlyLists = (options: Options) => asksForHelp(options) || (options.has('l', 'T', 'V') && !options.has('r', 'e'));
 
-const crontab: Tool = {
+const crontab: Program = {
   programs: ['crontab'],
   inspect({ args }, report) {
     const options = crontabOptions(args);
     if (onlyLists(options)) return;
-    if (options.has('r')) return report.danger(rules.crontab, 'Removes the crontab with all of its jobs.', args);
-    report.danger(rules.crontab, 'Replaces the crontab, whose jobs then run unattended.', args);
+    if (options.has('r'))
+      return report.danger('system-config.crontab', 'Removes the crontab with all of its jobs.', args);
+    report.danger('system-config.crontab', 'Replaces the crontab, whose jobs then run unattended.', args);
   },
   readOnly: ({ args }) => onlyLists(crontabOptions(args)),
 };
 
-export const sessionTools: readonly Tool[] = [ssh, clusterShell, tmux, screen, at, crontab];
+export const sessionPrograms: readonly Program[] = [ssh, clusterShell, tmux, screen, at, crontab];

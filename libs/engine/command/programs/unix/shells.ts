@@ -1,6 +1,6 @@
 /** Shells, and the built-in commands that run text. */
 import { joinWords, literal, type Invocation, type Word } from '../../invocation.js';
-import type { Tool } from '../../program.js';
+import type { Program } from '../../program.js';
 import { always, inert, names } from '../common.js';
 
 export const SHELLS = names('sh bash zsh dash ash ksh ksh93 mksh pdksh yash posh rbash hush fish csh tcsh');
@@ -30,7 +30,7 @@ function readArguments({ args }: Invocation): { flags: string; operands: readonl
 
 const onlyParses = (flags: string) => flags.includes('?') || (flags.includes('n') && !flags.includes('i'));
 
-const shell: Tool = {
+const shell: Program = {
   programs: SHELLS,
   inspect(invocation, report) {
     const { flags, operands, startUp } = readArguments(invocation);
@@ -56,7 +56,7 @@ const shell: Tool = {
 
 const withoutSeparator = (args: readonly Word[]) => (args[0]?.text === '--' ? args.slice(1) : args);
 
-const evaluate: Tool = {
+const evaluate: Program = {
   programs: ['eval'],
   shells: ['bash'],
   inspect({ args }, report) {
@@ -72,7 +72,7 @@ const evaluate: Tool = {
   readOnly: ({ args }) => args.every((word) => word.known),
 };
 
-const source: Tool = {
+const source: Program = {
   programs: ['source', '.'],
   shells: ['bash'],
   inspect({ args }, report) {
@@ -81,7 +81,7 @@ const source: Tool = {
   },
 };
 
-const trap: Tool = {
+const trap: Program = {
   programs: ['trap'],
   shells: ['bash'],
   inspect({ args }, report) {
@@ -91,7 +91,7 @@ const trap: Tool = {
   readOnly: always,
 };
 
-const listsVariables: Tool = {
+const listsVariables: Program = {
   programs: names('set export declare typeset'),
   shells: ['bash'],
   inspect({ program, args }, report) {
@@ -100,7 +100,7 @@ const listsVariables: Tool = {
   readOnly: always,
 };
 
-export const shellTools: readonly Tool[] = [
+export const shellPrograms: readonly Program[] = [
   shell,
   evaluate,
   source,

@@ -1,15 +1,14 @@
 /** Programs that join a socket to their input or to another program, and mailers. */
 import { sourcesOf, withText, type Invocation, type Word } from '../../invocation.js';
 import { optionReader } from '../../options.js';
-import { inspectOther } from '../../unknown-programs.js';
-import { coreRules } from '../../rules.js';
-import type { Report, Tool } from '../../program.js';
+import { inspectArguments } from '../../unknown-programs.js';
+import type { Report, Program } from '../../program.js';
 import { judgeStoreInput } from '../databases/redis.js';
 import { names } from '../common.js';
 import { SHELLS } from './shells.js';
 
 function binds(command: Word, cause: Word, report: Report): void {
-  report.danger(coreRules.socketShell, `Binds ${command.text} to a socket, giving whoever connects control of it.`, [
+  report.danger('network.socket-shell', `Binds ${command.text} to a socket, giving whoever connects control of it.`, [
     cause,
   ]);
   report.evaluates('bash', command, { detached: true });
@@ -22,7 +21,7 @@ function carriesInput({ input }: Invocation, report: Report): void {
     ({ program, args }) => SHELLS.includes(program) && args.every(({ text }) => /^-[^c]*$/.test(text)),
   );
   if (shell)
-    report.danger(coreRules.socketShell, `Binds ${shell.program} to a socket, giving whoever connects control of it.`);
+    report.danger('network.socket-shell', `Binds ${shell.program} to a socket, giving whoever connects control of it.`);
 }
 
 const netcatOptions = optionReader(
@@ -51,7 +50,7 @@ function socat(invocation: Invocation, report: Report): void {
   });
 }
 
-const terminalServer: Tool = {
+const terminalServer: Program = {
   programs: names('ttyd gotty'),
   inspect({ args }, report) {
     const shell = args.find(({ text }) => SHELLS.includes(text.slice(text.lastIndexOf('/') + 1)));
@@ -67,15 +66,15 @@ function mail({ args }: Invocation, report: Report): void {
 }
 
 /** A name that is looked up reaches whoever runs its domain. */
-const resolver: Tool = {
+const resolver: Program = {
   programs: names('dig drill host nslookup ping ping6 traceroute whois'),
   inspect(invocation, report) {
-    inspectOther(invocation, report);
+    inspectArguments(invocation, report);
     for (const word of invocation.args) report.sendsText(word);
   },
 };
 
-export const socketTools: readonly Tool[] = [
+export const socketPrograms: readonly Program[] = [
   resolver,
   { programs: names('nc ncat netcat nc.traditional nc.openbsd telnet'), inspect: netcat },
   { programs: ['socat'], inspect: socat },

@@ -1,13 +1,12 @@
 /** Programs that change system-wide settings, or keep keys and passwords. */
 import type { Invocation } from '../../invocation.js';
 import { optionReader } from '../../options.js';
-import type { Rule } from '../../../rule.js';
-import type { Report, Tool } from '../../program.js';
+import type { Report, Program } from '../../program.js';
+import type { RuleId } from '../../rules.js';
 import { names } from '../common.js';
-import { rules } from './rules.js';
 
 /** A program that is dangerous when one of its arguments matches. */
-function when(programs: string, pattern: RegExp, rule: Rule, reason: string): Tool {
+function when(programs: string, pattern: RegExp, rule: RuleId, reason: string): Program {
   return {
     programs: names(programs),
     inspect({ args }, report) {
@@ -26,37 +25,40 @@ function sshKeygen({ args }: Invocation, report: Report): void {
   if (file && !options.has('l', 'y', 'e', 'B', 'F', 'R', 'L', 'Y')) report.writes(file);
 }
 
-const { systemSetting, secretStore } = rules;
-
-export const systemTools: readonly Tool[] = [
-  when('sysctl', /^[\w./-]+=/, systemSetting, 'Changes a kernel setting for the whole machine.'),
+export const systemPrograms: readonly Program[] = [
+  when('sysctl', /^[\w./-]+=/, 'system-config.setting', 'Changes a kernel setting for the whole machine.'),
   when(
     'dbus-send busctl gdbus qdbus',
     /(?:^|\.)(?:PowerOff|Reboot|Halt|KExec)$/,
-    rules.shutdown,
+    'hardline.shutdown',
     'Stops or restarts the machine, and everything running on it.',
   ),
-  when('insmod rmmod', /^[^-]/, systemSetting, 'Loads or unloads a kernel module.'),
+  when('insmod rmmod', /^[^-]/, 'system-config.setting', 'Loads or unloads a kernel module.'),
   when(
     'update-alternatives',
     /^--(?:install|set|remove|remove-all)$/,
-    systemSetting,
+    'system-config.setting',
     'Changes which program a system-wide name runs.',
   ),
-  when('hostnamectl timedatectl localectl', /^set-/, systemSetting, 'Changes a setting of the whole machine.'),
+  when(
+    'hostnamectl timedatectl localectl',
+    /^set-/,
+    'system-config.setting',
+    'Changes a setting of the whole machine.',
+  ),
   when(
     'csrutil spctl',
     /^(?:--master-|--global-)?disable$/,
-    systemSetting,
+    'system-config.setting',
     'Turns off a protection of the operating system.',
   ),
   when(
     'security',
     /^(?:dump-keychain|export|find-(?:generic|internet)-password)$/,
-    secretStore,
+    'credentials.secret-store',
     'Reads passwords or keys from the keychain.',
   ),
-  when('secret-tool', /^(?:lookup|search)$/, secretStore, 'Reads passwords from the keyring.'),
+  when('secret-tool', /^(?:lookup|search)$/, 'credentials.secret-store', 'Reads passwords from the keyring.'),
   { programs: ['ssh-keygen'], inspect: sshKeygen },
   { programs: names('ssh-add ssh-agent ssh-copy-id ssh-keyscan mktemp'), inspect() {} },
 ];

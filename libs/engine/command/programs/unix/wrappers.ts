@@ -1,7 +1,7 @@
 /** Programs that start another program with a changed environment, priority, limit or tracer. */
 import { joinWords, literal, withText, type Invocation, type Word } from '../../invocation.js';
 import { optionReader, type Options } from '../../options.js';
-import type { Report, Tool } from '../../program.js';
+import type { Report, Program } from '../../program.js';
 import { always, asksForHelp, names, takeVariables } from '../common.js';
 import { located } from './printers.js';
 
@@ -18,23 +18,23 @@ interface Wrapper {
 }
 
 /** In `options`, the long names `output`, `chdir` and `command` mean a file written, a directory and a shell text. */
-function wrapper(programs: string, { options = '', skip = 0, idle = '', changes, shell }: Wrapper = {}): Tool {
+function wrapper(programs: string, { options = '', skip = 0, idle = '', changes, shell }: Wrapper = {}): Program {
   const read = optionReader(options, { stopAtOperand: true, abbreviations: true });
-  const idlers = names(idle);
+  const idleOptions = names(idle);
   return {
     programs: names(programs),
     inspect({ args }, report) {
       const given = read(args);
-      if (asksForHelp(given) || given.has(...idlers)) return;
+      if (asksForHelp(given) || given.has(...idleOptions)) return;
       for (const file of given.values('output')) report.writes(file);
       const operands = given.operands.slice(skip);
       const command = operands[0]?.text === '--' ? operands.slice(1) : operands;
       const text =
         given.value('command') ?? (/^(?:-c|--command)$/.test(command[0]?.text ?? '') ? command[1] : undefined);
-      const launch = { cwd: given.value('chdir') };
-      if (text) report.evaluates('bash', text, launch);
-      else if (command.length > 0) report.runs(command, launch);
-      else if (shell) report.evaluatesInput('bash', launch);
+      const runOptions = { cwd: given.value('chdir') };
+      if (text) report.evaluates('bash', text, runOptions);
+      else if (command.length > 0) report.runs(command, runOptions);
+      else if (shell) report.evaluatesInput('bash', runOptions);
     },
     readOnly: ({ args }) => !changes && !read(args).has('output'),
   };
@@ -45,7 +45,7 @@ const envOptions = optionReader('u|unset= C|chdir= S|split-string= a|argv0= P= i
   abbreviations: true,
 });
 
-const env: Tool = {
+const env: Program = {
   programs: names('env genv cross-env'),
   inspect({ args }, report) {
     const options = envOptions(args);
@@ -65,7 +65,7 @@ export const quoted = (word: Word): Word =>
 
 const watchOptions = optionReader('n|interval= d|differences? q|equexit= x|exec', { stopAtOperand: true });
 
-const watch: Tool = {
+const watch: Program = {
   programs: names('watch viddy'),
   inspect({ args }, report) {
     const options = watchOptions(args);
@@ -76,7 +76,7 @@ const watch: Tool = {
 };
 
 /** Programs that run shell texts: `texts` picks them from the options. */
-function runsTexts(programs: string, definitions: string, texts: (options: Options) => readonly Word[]): Tool {
+function runsTexts(programs: string, definitions: string, texts: (options: Options) => readonly Word[]): Program {
   const read = optionReader(definitions);
   return {
     programs: names(programs),
@@ -108,7 +108,7 @@ function script({ args }: Invocation, report: Report): void {
 }
 
 /** The command is whatever follows one of these words. */
-export function afterMarker(programs: string, markers: string): Tool {
+export function afterMarker(programs: string, markers: string): Program {
   const wanted = names(markers);
   return {
     programs: names(programs),
@@ -120,7 +120,7 @@ export function afterMarker(programs: string, markers: string): Tool {
 }
 
 /** `ip netns exec NAME COMMAND`. */
-const ip: Tool = {
+const ip: Program = {
   programs: ['ip'],
   inspect({ args }, report) {
     const at = args.findIndex(({ text }) => text === 'exec');
@@ -141,7 +141,7 @@ function startStopDaemon({ args }: Invocation, report: Report): void {
 
 const changes = true;
 
-export const wrapperTools: readonly Tool[] = [
+export const wrapperPrograms: readonly Program[] = [
   env,
   ip,
   watch,

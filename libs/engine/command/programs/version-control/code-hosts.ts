@@ -2,9 +2,7 @@
 import { joinWords, withText } from '../../invocation.js';
 import type { Report } from '../../program.js';
 import { setting, type Call } from '../call.js';
-import { infrastructureRules } from '../clouds/rules.js';
-import { asks, asksWith, subcommandTool } from '../define.js';
-import { gitRules, printsCredential } from './rules.js';
+import { asks, asksWith, defineProgram } from '../define.js';
 
 const HOSTED =
   `repo|project, release, issue, gist, snippet, secret, variable, run, cache, label, ssh-key, gpg-key, deploy-key,
@@ -26,14 +24,14 @@ function api(call: Call, report: Report): void {
   const mutation = fields.find(({ text }) => /^query=\s*mutation\b[^{]*\{\s*(?:\w+\s*:\s*)?delete/.test(text));
   if (methodOf(call) === 'DELETE' || mutation) {
     const reason = `Deletes ${mutation ? 'an object' : call.targets('a resource')} through the API of the code host.`;
-    call.danger(report, infrastructureRules.forgeDelete, reason, mutation ?? call.find('method'));
+    call.danger(report, 'infrastructure.forge-delete', reason, mutation ?? call.find('method'));
   }
   for (const [, value] of call.values('field').map(setting)) {
     if (value.text.startsWith('@')) report.sends(withText(value, value.text.slice(1)));
   }
 }
 
-export const forges = subcommandTool({
+export const codeHosts = defineProgram({
   programs: ['gh', 'glab'],
   options:
     'R|repo= hostname= t|title= b|body= F|body-file= q|jq= json= S|search= l|label= n|notes= notes-file= d|desc= y|yes',
@@ -48,10 +46,10 @@ export const forges = subcommandTool({
   commands: {
     [HOSTED.flatMap((nouns) => nouns.split('|').map((noun) => `${noun} delete|remove`)).join()]: (call, report) => {
       const reason = `Deletes the ${call.path.at(-2)?.text} ${call.targets('in use')} from the code host; this cannot be undone.`;
-      call.danger(report, infrastructureRules.forgeDelete, reason);
+      call.danger(report, 'infrastructure.forge-delete', reason);
     },
     'release delete-asset, project item-delete, project field-delete': asks(
-      infrastructureRules.forgeDelete,
+      'infrastructure.forge-delete',
       'Deletes $ from the code host; this cannot be undone.',
     ),
     api: {
@@ -61,7 +59,7 @@ export const forges = subcommandTool({
     },
     'repo sync': asksWith(
       'force',
-      gitRules.forcePush,
+      'git.force-push',
       'Overwrites the branch of $ with that of its source.',
       'this repository',
     ),
@@ -69,16 +67,16 @@ export const forges = subcommandTool({
       options: 'f|force',
       inspect: asksWith(
         'force',
-        gitRules.resetHard,
+        'git.reset-hard',
         'Resets the local branch to the pull request, discarding its own commits.',
       ),
     },
     'gist create|new, snippet create, release upload, release create': sendsFiles,
     'secret set, variable set': { options: 'f|env-file=' },
-    'auth token': asks(printsCredential, 'Prints the stored access token of the code host.'),
+    'auth token': asks('credentials.print-stored', 'Prints the stored access token of the code host.'),
     'auth status': {
       options: 't|show-token h|hostname=',
-      inspect: asksWith('show-token', printsCredential, 'Prints the stored access token of the code host.'),
+      inspect: asksWith('show-token', 'credentials.print-stored', 'Prints the stored access token of the code host.'),
       readOnly: () => true,
     },
   },

@@ -3,7 +3,6 @@ import { literal, withText, type Word } from '../../invocation.js';
 import type { Report } from '../../program.js';
 import { setting, type Call } from '../call.js';
 import type { Subcommand } from '../define.js';
-import { gitRules } from './rules.js';
 
 const NAMES_PROGRAM = new RegExp(
   `^(?:${[
@@ -16,7 +15,7 @@ const NAMES_PROGRAM = new RegExp(
 );
 /** These run a shell command only when the value starts with `!`, or is a path. */
 const MAY_NAME_PROGRAM = /^(?:credential\.(?:.+\.)?helper|submodule\..+\.update)$/;
-const FORGE_HELPER = /^!(?:\/usr(?:\/local)?\/bin\/)?(?:gh|glab) auth git-credential$/;
+const CODE_HOST_HELPER = /^!(?:\/usr(?:\/local)?\/bin\/)?(?:gh|glab) auth git-credential$/;
 const CHOOSES_HOOKS = /^(?:core\.hookspath|init\.templatedir|hook\..+\.command)$/;
 const SWITCH = /^(?:|true|false|yes|no|on|off|0|1)$/i;
 const READS = ['get', 'get-all', 'get-regexp', 'get-urlmatch', 'get-color', 'get-colorbool', 'list'];
@@ -59,10 +58,10 @@ export function settingsOf(call: Call): Setting[] {
 
 export function inspectSetting(key: string, value: Word, report: Report): void {
   if (CHOOSES_HOOKS.test(key)) {
-    report.danger(gitRules.hooks, `Changes ${key}, which decides the hooks that git runs or skips.`, [value]);
+    report.danger('instructions.git-hooks', `Changes ${key}, which decides the hooks that git runs or skips.`, [value]);
   } else if (NAMES_PROGRAM.test(key) && !SWITCH.test(value.text)) {
     report.runsHelper(value);
-  } else if (MAY_NAME_PROGRAM.test(key) && !FORGE_HELPER.test(value.text) && /^[!/.~$]/.test(value.text)) {
+  } else if (MAY_NAME_PROGRAM.test(key) && !CODE_HOST_HELPER.test(value.text) && /^[!/.~$]/.test(value.text)) {
     report.runsHelper(withText(value, value.text.replace(/^!/, '')));
   }
 }

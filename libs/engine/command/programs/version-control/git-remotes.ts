@@ -2,10 +2,9 @@
 import { withText, type Word } from '../../invocation.js';
 import type { Report } from '../../program.js';
 import { isUrl, named, type Call } from '../call.js';
-import type { Inspect, ToolTable } from '../define.js';
+import type { Inspect, ProgramTable } from '../define.js';
 import { inspectSetting, settingsOf } from './git-config.js';
 import { inRepository } from './git-work-tree.js';
-import { gitRules } from './rules.js';
 
 const SCP_ADDRESS = /^(?:[\w.-]+@)?([\w-]+(?:\.[\w-]+)+):(.*)$/;
 const TRANSPORT_OPTIONS = 'upload-pack= depth= j|jobs= o|server-option= filter= shallow-since=';
@@ -38,19 +37,19 @@ function push(call: Call, report: Report): void {
   const deleting = call.flag('delete', 'prune') ?? emptied[0];
   if (mirror) {
     const reason = `Makes ${where} a mirror of this repository, overwriting or deleting every branch that differs.`;
-    call.danger(report, gitRules.forcePush, reason, mirror);
+    call.danger(report, 'git.force-push', reason, mirror);
   } else if (forced) {
     const branches = named(refs, 'the current branch');
     const reason = `Overwrites the history of ${branches} on ${where}; other people's commits can be lost.`;
-    call.danger(report, gitRules.forcePush, reason, forced, ...refs.filter(({ text }) => text.startsWith('+')));
+    call.danger(report, 'git.force-push', reason, forced, ...refs.filter(({ text }) => text.startsWith('+')));
   }
   if (deleting) {
     const gone = (call.flag('delete') ? refs : emptied).map((ref) => withText(ref, ref.text.replace(/^\+?:/, '')));
-    call.danger(report, gitRules.deletePush, `Deletes ${named(gone, 'branches')} from ${where}.`, deleting, ...emptied);
+    call.danger(report, 'git.delete-push', `Deletes ${named(gone, 'branches')} from ${where}.`, deleting, ...emptied);
   }
 }
 
-export const remoteCommands: ToolTable['commands'] = {
+export const remoteCommands: ProgramTable['commands'] = {
   push: {
     options: `f|force no-force force-with-lease? force-if-includes mirror d|delete prune n|dry-run no-dry-run
         u|set-upstream o|push-option= repo= exec|receive-pack= all tags follow-tags no-verify progress porcelain

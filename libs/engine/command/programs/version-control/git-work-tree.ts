@@ -3,10 +3,9 @@ import { literal, withText, type Word } from '../../invocation.js';
 import { baseName } from '../../paths.js';
 import type { Report } from '../../program.js';
 import { anyOf, named, type Call } from '../call.js';
-import { asks, asksWith, type ToolTable } from '../define.js';
+import { asks, asksWith, type ProgramTable } from '../define.js';
 import { inside } from '../common.js';
 import { allSettings } from './git-config.js';
-import { gitRules } from './rules.js';
 
 const FILE_TYPE =
   anyOf(`[cm]?[jt]sx? py rb go rs java kt swift php cs c h cc cpp hpp sh sql css scss html vue md rst txt
@@ -35,7 +34,7 @@ export function inRepository(call: Call, path: Word): Word {
 
 function discards(call: Call, report: Report, paths: readonly Word[], cause?: Word): void {
   const reason = `Overwrites uncommitted changes in ${named(paths[0]?.text === '.' ? [] : paths, 'the work tree')}; they cannot be recovered.`;
-  call.danger(report, gitRules.discard, reason, cause);
+  call.danger(report, 'git.discard', reason, cause);
   for (const path of paths) report.writes(inRepository(call, path));
 }
 
@@ -70,7 +69,7 @@ function clean(call: Call, report: Report): void {
   const ignored = call.find('x', 'X');
   const files = ignored ? 'untracked and ignored files' : 'untracked files';
   const reason = `Deletes the ${files} in ${call.targets('the work tree')}; git has no copy of them.`;
-  call.danger(report, gitRules.clean, reason, forced, ignored);
+  call.danger(report, 'git.clean', reason, forced, ignored);
 }
 
 function move(call: Call, report: Report): void {
@@ -92,12 +91,12 @@ function apply(call: Call, report: Report): void {
   for (const [, path = ''] of input.text.text.matchAll(PATCHED_FILE)) report.writes(inRepository(call, literal(path)));
 }
 
-export const workTreeCommands: ToolTable['commands'] = {
+export const workTreeCommands: ProgramTable['commands'] = {
   reset: {
     options: 'hard soft mixed merge keep q|quiet p|patch pathspec-from-file=',
     inspect: asksWith(
       'hard',
-      gitRules.resetHard,
+      'git.reset-hard',
       'Resets the work tree to $ and discards every uncommitted change.',
       'HEAD',
     ),
@@ -124,7 +123,7 @@ export const workTreeCommands: ToolTable['commands'] = {
     options: 'c|create= C|force-create= orphan= f|force discard-changes d|detach',
     inspect: asksWith(
       'force discard-changes',
-      gitRules.discard,
+      'git.discard',
       'Switches to $ and discards every uncommitted change.',
       'another branch',
     ),
@@ -143,15 +142,15 @@ export const workTreeCommands: ToolTable['commands'] = {
       call.flag('reset') && call.flag('u') && discards(call, report, [], call.flag('reset')?.word),
   },
   stash: { options: 'm|message=' },
-  'stash drop': asks(gitRules.stashDrop, 'Drops $; the changes in it are lost.', 'the latest stash'),
-  'stash clear': asks(gitRules.stashDrop, 'Drops every stash; the changes in them are lost.'),
+  'stash drop': asks('git.stash-drop', 'Drops $; the changes in it are lost.', 'the latest stash'),
+  'stash clear': asks('git.stash-drop', 'Drops every stash; the changes in them are lost.'),
   'worktree remove': {
     options: 'f|force',
-    inspect: asksWith('force', gitRules.discard, 'Removes the work tree $ even if it holds uncommitted changes.'),
+    inspect: asksWith('force', 'git.discard', 'Removes the work tree $ even if it holds uncommitted changes.'),
   },
   'submodule deinit': {
     options: 'f|force',
-    inspect: asksWith('force', gitRules.discard, 'Empties $ even if it holds uncommitted changes.', 'every submodule'),
+    inspect: asksWith('force', 'git.discard', 'Empties $ even if it holds uncommitted changes.', 'every submodule'),
   },
   rm: {
     options: 'n|dry-run cached f|force',

@@ -1,13 +1,12 @@
 /** Git: what loses history, what reaches a remote, and what runs another program. */
 import { joinWords, literal, withText } from '../../invocation.js';
-import type { Report, Tool } from '../../program.js';
+import type { Report, Program } from '../../program.js';
 import type { Call } from '../call.js';
-import { asks, asksWith, subcommandTool, type Inspect, type Subcommand } from '../define.js';
+import { asks, asksWith, defineProgram, type Inspect, type Subcommand } from '../define.js';
 import { listed } from '../common.js';
 import { expandAlias, gitConfig, inspectSetting, settingsOf } from './git-config.js';
 import { remoteCommands } from './git-remotes.js';
 import { inRepository, workTreeCommands } from './git-work-tree.js';
-import { gitRules, printsCredential } from './rules.js';
 
 const IN_REVISION = /^[^:\s]*:(?:\d:)?([^\s/].*)$/;
 const EXCLUSION = /^:[!(^]/;
@@ -21,7 +20,7 @@ function branch(call: Call, report: Report): void {
   const causes = call.flag('D') ? [call.flag('D')] : [call.flag('delete'), call.flag('force')];
   if (causes.includes(undefined) || call.operands.length === 0 || call.flag('remotes')) return;
   const reason = `Deletes the branch ${listed(call.operands)} even if its commits are merged nowhere.`;
-  call.danger(report, gitRules.branchDelete, reason, ...causes);
+  call.danger(report, 'git.branch-delete', reason, ...causes);
 }
 
 /** `git branch` and `git tag` list, unless they are given a name or told to change one. */
@@ -54,10 +53,10 @@ const runsOption =
 const rewrites = 'Rewrites the history of the repository, changing every commit that it touches.';
 const FILTERS = ['env', 'tree', 'index', 'parent', 'msg', 'commit', 'tag-name'].map((kind) => `${kind}-filter`);
 const filterRepo: Inspect = (call, report) => {
-  if (!call.flag('analyze', 'version')) call.danger(report, gitRules.rewrite, rewrites);
+  if (!call.flag('analyze', 'version')) call.danger(report, 'git.rewrite', rewrites);
 };
 
-const table = subcommandTool({
+const table = defineProgram({
   programs: ['git', 'hub'],
   globals:
     'C= c|config= config-env= git-dir= work-tree= namespace= exec-path? attr-source= v|version P|no-pager p|paginate',
@@ -95,12 +94,12 @@ const table = subcommandTool({
     tag: { options: `${LIST_OPTIONS} d|delete f|force m|message= F|file= a|annotate`, readOnly: lists },
     'update-ref': {
       options: 'm=',
-      inspect: asksWith('d', gitRules.branchDelete, 'Deletes the reference $ and its reflog.'),
+      inspect: asksWith('d', 'git.branch-delete', 'Deletes the reference $ and its reflog.'),
     },
     'symbolic-ref': { options: 'd|delete', readOnly: (call) => call.operands.length === 1 && !call.flag('delete') },
     'reflog expire, reflog delete, reflog drop': {
       options: 'n|dry-run',
-      inspect: asks(gitRules.expire, 'Erases reflog entries, which are the way back to lost commits.'),
+      inspect: asks('git.expire', 'Erases reflog entries, which are the way back to lost commits.'),
     },
     gc: {
       options: 'prune?',
@@ -109,7 +108,7 @@ const table = subcommandTool({
         if (!SOON.test(prune?.value?.text ?? '')) return;
         call.danger(
           report,
-          gitRules.expire,
+          'git.expire',
           'Deletes unreachable commits at once, so they can no longer be recovered.',
           prune,
         );
@@ -117,17 +116,17 @@ const table = subcommandTool({
     },
     prune: {
       options: 'n|dry-run',
-      inspect: asks(gitRules.expire, 'Deletes unreachable commits, so they can no longer be recovered.'),
+      inspect: asks('git.expire', 'Deletes unreachable commits, so they can no longer be recovered.'),
     },
     'filter-branch': {
       options: `${FILTERS.map((name) => `${name}=`).join(' ')} subdirectory-filter= d=`,
       inspect(call, report) {
-        call.danger(report, gitRules.rewrite, rewrites);
+        call.danger(report, 'git.rewrite', rewrites);
         runsOption(...FILTERS)(call, report);
       },
     },
     'filter-repo': filterRepo,
-    'lfs migrate import, lfs migrate export': asks(gitRules.rewrite, rewrites),
+    'lfs migrate import, lfs migrate export': asks('git.rewrite', rewrites),
     rebase: { options: 'x|exec= onto= s|strategy= X|strategy-option= i|interactive', inspect: runsOption('exec') },
     'difftool, mergetool': {
       options: 'x|extcmd= t|tool=',
@@ -150,13 +149,16 @@ const table = subcommandTool({
     'log, whatchanged': shows((call) => call.find('patch') !== undefined),
     'diff, show, diff-tree, diff-index, diff-files, blame, annotate': shows(() => true),
     'hash-object': ({ operands }, report) => operands.forEach((file) => report.reads(file)),
-    'lfs prune': asksWith('force f', gitRules.expire, 'Deletes local LFS objects even if they are checked out.'),
+    'lfs prune': asksWith('force f', 'git.expire', 'Deletes local LFS objects even if they are checked out.'),
     'cat-file': shows(() => false, ''),
-    'credential fill, credential-store get': asks(printsCredential, 'Prints a password or token that git has stored.'),
+    'credential fill, credential-store get': asks(
+      'credentials.print-stored',
+      'Prints a password or token that git has stored.',
+    ),
   },
 });
 
-export const git: Tool = {
+export const git: Program = {
   ...table,
   canonical(invocation) {
     const words = table.canonical?.(invocation) ?? [];
@@ -178,9 +180,9 @@ export const git: Tool = {
 };
 
 /** `git-reset` is `git reset`. */
-export const gitPrograms: Tool = {
+export const gitPrograms: Program = {
   programs: [/^git-(?:reset|clean|checkout|restore|push|stash|branch|reflog|filter-branch|filter-repo)$/],
   inspect: ({ program, args }, report) => report.runs([literal('git'), literal(program.slice('git-'.length)), ...args]),
 };
 
-export const bfg = subcommandTool({ programs: ['bfg'], commands: { '': filterRepo } });
+export const bfg = defineProgram({ programs: ['bfg'], commands: { '': filterRepo } });

@@ -1,16 +1,15 @@
 /** Mercurial, Sapling, Subversion and Jujutsu, and the programs that install git hooks. */
-import type { Tool } from '../../program.js';
+import type { Program } from '../../program.js';
 import { isUrl } from '../call.js';
-import { asks, asksWith, subcommandTool, type Inspect } from '../define.js';
-import { gitRules } from './rules.js';
+import { asks, asksWith, defineProgram, type Inspect } from '../define.js';
 
-const reverts = asks(gitRules.discard, 'Overwrites uncommitted changes in $.', 'the working copy');
+const reverts = asks('git.discard', 'Overwrites uncommitted changes in $.', 'the working copy');
 
 const fetchesUrls: Inspect = ({ operands }, report) => {
   for (const url of operands) if (isUrl(url) && !url.text.startsWith('file:')) report.fetches(url);
 };
 
-const mercurial = subcommandTool({
+const mercurial = defineProgram({
   programs: ['hg', 'sl'],
   options: 'R|repository= cwd= config= r|rev= m|message= n|dry-run f|force',
   style: { abbreviations: true },
@@ -19,23 +18,23 @@ const mercurial = subcommandTool({
     revert: reverts,
     'update|up|checkout|co|goto': {
       options: 'C|clean',
-      inspect: asksWith('clean', gitRules.resetHard, 'Updates the working copy and discards every uncommitted change.'),
+      inspect: asksWith('clean', 'git.reset-hard', 'Updates the working copy and discards every uncommitted change.'),
     },
     'purge|clean': {
       options: 'p|print|dry-run',
-      inspect: asks(gitRules.clean, 'Deletes untracked files; the repository has no copy of them.'),
+      inspect: asks('git.clean', 'Deletes untracked files; the repository has no copy of them.'),
     },
-    'strip, prune, rollback': asks(gitRules.rewrite, 'Removes changesets from the repository.'),
+    'strip, prune, rollback': asks('git.rewrite', 'Removes changesets from the repository.'),
     shelve: {
       options: 'd|delete cleanup n|name=',
-      inspect: asksWith('delete cleanup', gitRules.stashDrop, 'Deletes shelved changes.'),
+      inspect: asksWith('delete cleanup', 'git.stash-drop', 'Deletes shelved changes.'),
     },
-    push: asksWith('force', gitRules.forcePush, "Pushes past the remote's checks, which can bury other people's work."),
+    push: asksWith('force', 'git.force-push', "Pushes past the remote's checks, which can bury other people's work."),
     'clone, pull': fetchesUrls,
   },
 });
 
-const subversion = subcommandTool({
+const subversion = defineProgram({
   programs: ['svn'],
   options: 'm|message= r|revision= F|file= username= password= depth= config-option=',
   readOnly: 'status|st, log, diff|di, info, list|ls, blame',
@@ -43,57 +42,59 @@ const subversion = subcommandTool({
     revert: reverts,
     cleanup: asksWith(
       'remove-unversioned remove-ignored',
-      gitRules.clean,
+      'git.clean',
       'Deletes unversioned files; the repository has no copy of them.',
     ),
     'delete|del|remove|rm': (call, report) => {
       if (call.operands.some((operand) => isUrl(operand) || operand.text.startsWith('^/'))) {
-        call.danger(report, gitRules.deletePush, `Deletes ${call.targets('a path')} from the central repository.`);
+        call.danger(report, 'git.delete-push', `Deletes ${call.targets('a path')} from the central repository.`);
       }
     },
     'checkout|co, export': fetchesUrls,
   },
 });
 
-const jujutsu = subcommandTool({
+const jujutsu = defineProgram({
   programs: ['jj'],
   options: 'R|repository= r|revisions= m|message= b|bookmark= config= at-op= f|from= t|into=',
   readOnly: 'status|st, log, diff, show, evolog, root, op|operation log, bookmark list, file list',
   commands: {
     restore: reverts,
-    abandon: asks(gitRules.rewrite, 'Abandons $ with the changes in it.', 'the current revision'),
+    abandon: asks('git.rewrite', 'Abandons $ with the changes in it.', 'the current revision'),
     'op|operation abandon, util gc': asks(
-      gitRules.expire,
+      'git.expire',
       'Erases operation history, which is the way back to lost work.',
     ),
-    'git push': asksWith(
-      'deleted',
-      gitRules.deletePush,
-      'Deletes from the remote every bookmark that was deleted here.',
-    ),
+    'git push': asksWith('deleted', 'git.delete-push', 'Deletes from the remote every bookmark that was deleted here.'),
     'git clone': fetchesUrls,
   },
 });
 
-const perforceAndFossil = subcommandTool({
+const perforceAndFossil = defineProgram({
   programs: ['p4', 'fossil'],
   options: 'n|dry-run',
   commands: {
     revert: reverts,
-    clean: asks(gitRules.clean, 'Deletes untracked files; the repository has no copy of them.'),
-    obliterate: asksWith('y', gitRules.rewrite, 'Erases $ from the depot, with all of its history.'),
+    clean: asks('git.clean', 'Deletes untracked files; the repository has no copy of them.'),
+    obliterate: asksWith('y', 'git.rewrite', 'Erases $ from the depot, with all of its history.'),
   },
 });
 
-const hookInstallers = subcommandTool({
+const hookInstallers = defineProgram({
   programs: ['pre-commit', 'prek', 'husky', 'lefthook'],
   options: 'c|config= t|hook-type=',
   commands: {
     'install, uninstall, init, add, set': asks(
-      gitRules.hooks,
+      'instructions.git-hooks',
       'Changes the git hooks, which run by themselves at each commit or push.',
     ),
   },
 });
 
-export const otherVersionControl: readonly Tool[] = [mercurial, subversion, jujutsu, perforceAndFossil, hookInstallers];
+export const otherVersionControl: readonly Program[] = [
+  mercurial,
+  subversion,
+  jujutsu,
+  perforceAndFossil,
+  hookInstallers,
+];

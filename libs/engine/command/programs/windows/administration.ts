@@ -1,152 +1,156 @@
 /** Windows' administrative commands: disks, backups, the firewall, accounts, scheduled tasks and protections. */
-import type { Rule } from '../../../rule.js';
 import { joinWords, type Invocation } from '../../invocation.js';
 import { isFalse } from '../../powershell/parameters.js';
-import type { Report, Tool } from '../../program.js';
-import { infrastructureRules, serviceRules } from '../clouds/rules.js';
-import { diskRules } from '../machine/disks.js';
-import { firewallRules } from '../machine/firewalls.js';
-import { rules } from '../unix/rules.js';
-import { cmdlet, feeders } from './cmdlet.js';
-import { windowsRules } from './rules.js';
+import type { Report, Program } from '../../program.js';
+import type { RuleId } from '../../rules.js';
+import { cmdlet, upstreamOf } from './cmdlet.js';
 import { windowsProgram } from './switches.js';
 
 /** Cmdlets that are dangerous with any arguments. */
-const cmdlets: readonly (readonly [names: string, rule: Rule, reason: string])[] = [
-  ['format-volume', diskRules.format, 'Formats a drive, destroying everything on it.'],
-  ['clear-disk reset-physicaldisk', diskRules.format, 'Erases a whole disk, with every partition on it.'],
+const cmdlets: readonly (readonly [names: string, rule: RuleId, reason: string])[] = [
+  ['format-volume', 'hardline.format-device', 'Formats a drive, destroying everything on it.'],
+  ['clear-disk reset-physicaldisk', 'hardline.format-device', 'Erases a whole disk, with every partition on it.'],
   [
     'initialize-disk new-partition remove-partition resize-partition',
-    diskRules.partition,
+    'disk.partition',
     "Changes a disk's partitions, which can destroy the data on them.",
   ],
-  ['remove-virtualdisk remove-storagepool', diskRules.volume, 'Removes a storage volume and the data on it.'],
+  ['remove-virtualdisk remove-storagepool', 'disk.volume', 'Removes a storage volume and the data on it.'],
   [
     'disable-bitlocker remove-bitlockerkeyprotector',
-    diskRules.encryption,
+    'disk.encryption',
     "Turns off a drive's encryption, or removes a key to it.",
   ],
-  ['disable-computerrestore', windowsRules.recovery, 'Turns off System Restore and deletes its restore points.'],
-  ['disable-netfirewallrule remove-netfirewallrule', firewallRules.flush, 'Takes firewall rules out of force.'],
-  ['new-localuser new-aduser enable-localuser', rules.accounts, 'Adds or enables a user account.'],
+  ['disable-computerrestore', 'disk.recovery', 'Turns off System Restore and deletes its restore points.'],
+  ['disable-netfirewallrule remove-netfirewallrule', 'network.firewall-flush', 'Takes firewall rules out of force.'],
+  ['new-localuser new-aduser enable-localuser', 'privilege.accounts', 'Adds or enables a user account.'],
   [
     'remove-localuser remove-aduser disable-localuser disable-adaccount remove-localgroup',
-    rules.accounts,
+    'privilege.accounts',
     'Removes or disables an account.',
   ],
-  ['set-localuser set-adaccountpassword rename-localuser', rules.accounts, "Changes a user's account or password."],
+  [
+    'set-localuser set-adaccountpassword rename-localuser',
+    'privilege.accounts',
+    "Changes a user's account or password.",
+  ],
   [
     'add-localgroupmember remove-localgroupmember add-adgroupmember remove-adgroupmember',
-    rules.accounts,
+    'privilege.accounts',
     "Changes a group's members, and so their rights.",
   ],
   [
     'register-scheduledtask set-scheduledtask',
-    windowsRules.scheduledTask,
+    'system-config.scheduled-task',
     'Schedules a program to run later, with nobody watching.',
   ],
   [
     'unregister-scheduledtask disable-scheduledtask',
-    windowsRules.scheduledTask,
+    'system-config.scheduled-task',
     'Removes or disables a scheduled task.',
   ],
-  ['clear-eventlog remove-eventlog', windowsRules.protection, 'Erases an event log.'],
-  ['remove-vm', infrastructureRules.destroy, 'Deletes a virtual machine.'],
+  ['clear-eventlog remove-eventlog', 'system-config.windows-protection', 'Erases an event log.'],
+  ['remove-vm', 'infrastructure.destroy', 'Deletes a virtual machine.'],
 ];
 
 /** Programs that are dangerous when their arguments, in lower case, match. */
-const phrases: readonly (readonly [programs: string, phrase: RegExp, rule: Rule, reason: string])[] = [
+const phrases: readonly (readonly [programs: string, phrase: RegExp, rule: RuleId, reason: string])[] = [
   [
     'format',
     /(?:^| )(?:[a-z]:\\?|%\S+|\$\S+|\\\\\?\\volume\S+)(?:[ /]|$)/,
-    diskRules.format,
+    'hardline.format-device',
     'Formats a drive, destroying everything on it.',
   ],
-  ['diskpart', /^/, diskRules.partition, 'Runs diskpart, which can repartition or erase disks.'],
+  ['diskpart', /^/, 'disk.partition', 'Runs diskpart, which can repartition or erase disks.'],
   [
     'vssadmin',
     /^(?:delete shadow|resize shadowstorage)/,
-    windowsRules.recovery,
+    'disk.recovery',
     'Deletes shadow copies, from which files could be restored.',
   ],
-  ['wbadmin', /^(?:delete|disable) /, windowsRules.recovery, "Deletes or stops Windows' backups."],
+  ['wbadmin', /^(?:delete|disable) /, 'disk.recovery', "Deletes or stops Windows' backups."],
   [
     'cipher',
     /(?:^| )[/-]w/,
-    windowsRules.recovery,
+    'disk.recovery',
     "Overwrites a drive's free space, so that no deleted file can be recovered.",
   ],
   [
     'manage-bde',
     /(?:^| )-(?:off|delete|disable)\b/,
-    diskRules.encryption,
+    'disk.encryption',
     "Turns off a drive's encryption, or removes a key to it.",
   ],
   [
     'bcdedit',
     /(?:^| )[/-](?:set|delete|deletevalue|import|default)\b/,
-    rules.systemSetting,
+    'system-config.setting',
     'Changes how Windows boots.',
   ],
   [
     'netsh',
     /^(?:adv\w* set \w+ (?:state off|firewallpolicy allowinbound)|firewall set opmode (?:mode=)?disable)/,
-    firewallRules.off,
+    'network.firewall-off',
     'Turns the Windows firewall off.',
   ],
   [
     'netsh',
     /^(?:adv\w*|firewall) (?:reset|import|firewall delete rule)/,
-    firewallRules.flush,
+    'network.firewall-flush',
     'Takes firewall rules out of force.',
   ],
-  ['netsh', /^wlan (?:show|export) profiles? .*key=clear/, rules.secretStore, 'Prints stored Wi-Fi passwords.'],
-  ['net net1', /^(?:stop|pause) \S/, serviceRules.stop, 'Stops a service; whatever depends on it stops working.'],
+  [
+    'netsh',
+    /^wlan (?:show|export) profiles? .*key=clear/,
+    'credentials.secret-store',
+    'Prints stored Wi-Fi passwords.',
+  ],
+  ['net net1', /^(?:stop|pause) \S/, 'service.stop', 'Stops a service; whatever depends on it stops working.'],
   [
     'net net1',
     /^users? (?:"[^"]*"|\S+) (?!\/domain$)\S/,
-    rules.accounts,
+    'privilege.accounts',
     "Adds, removes or changes a user's account or password.",
   ],
   [
     'net net1',
     /^(?:local)?group .* \/(?:add|del(?:ete)?)\b/,
-    rules.accounts,
+    'privilege.accounts',
     "Changes a group's members, and so their rights.",
   ],
-  [
-    'wmic',
-    /\bshadowcopy\b.*\bdelete\b/,
-    windowsRules.recovery,
-    'Deletes shadow copies, from which files could be restored.',
-  ],
+  ['wmic', /\bshadowcopy\b.*\bdelete\b/, 'disk.recovery', 'Deletes shadow copies, from which files could be restored.'],
   [
     'wmic',
     /\bprocess (?!where .?processid=\d+.? ).*\b(?:delete|terminate)\b/,
-    rules.killByName,
+    'process.kill-by-name',
     'Kills every process that a query finds.',
   ],
   [
     'wmic',
     /\bservice\b.*\b(?:stopservice|delete|disabled)\b/,
-    serviceRules.stop,
+    'service.stop',
     'Stops a service; whatever depends on it stops working.',
   ],
-  ['wmic', /\bos\b.*\bcall (?:reboot|shutdown|win32shutdown)/, rules.shutdown, 'Shuts down or restarts the machine.'],
-  ['wmic', /\buseraccount\b.*\b(?:delete|set|rename)\b/, rules.accounts, "Removes or changes a user's account."],
+  [
+    'wmic',
+    /\bos\b.*\bcall (?:reboot|shutdown|win32shutdown)/,
+    'hardline.shutdown',
+    'Shuts down or restarts the machine.',
+  ],
+  ['wmic', /\buseraccount\b.*\b(?:delete|set|rename)\b/, 'privilege.accounts', "Removes or changes a user's account."],
   [
     'schtasks',
     /(?:^| )[/-](?:create|change)\b/,
-    windowsRules.scheduledTask,
+    'system-config.scheduled-task',
     'Schedules a program to run later, or changes when it does.',
   ],
-  ['schtasks', /(?:^| )[/-]delete\b/, windowsRules.scheduledTask, 'Removes a scheduled task.'],
-  ['wevtutil', /^(?:cl|clear-log) /, windowsRules.protection, 'Erases an event log.'],
+  ['schtasks', /(?:^| )[/-]delete\b/, 'system-config.scheduled-task', 'Removes a scheduled task.'],
+  ['wevtutil', /^(?:cl|clear-log) /, 'system-config.windows-protection', 'Erases an event log.'],
 ];
 
 const queries = /^(?:list|get|show|qe|el|view|\w+ (?:show|get|list))\b(?!.*\b(?:call|delete|set)\b)/;
 
-function byPhrase(program: string): Tool {
+function byPhrase(program: string): Program {
   const own = phrases.filter(([programs]) => programs.split(' ').includes(program));
   const inspect = (_switches: unknown, report: Report, { args }: Invocation) => {
     const spelled = args.slice(0, 32).map(({ text }) => (program === 'net' && text.includes(' ') ? `"${text}"` : text));
@@ -161,7 +165,7 @@ function byPhrase(program: string): Tool {
   return windowsProgram(program, inspect, program === 'diskpart' || program === 'format' ? {} : { queries });
 }
 
-export const administrationTools: readonly Tool[] = [
+export const administrationPrograms: readonly Program[] = [
   ...cmdlets.map(([names, rule, reason]) =>
     cmdlet(names, 'name@', (_parameters, report) => report.danger(rule, reason)),
   ),
@@ -169,11 +173,11 @@ export const administrationTools: readonly Tool[] = [
   cmdlet('set-netfirewallprofile', 'name|profile@ enabled= defaultinboundaction=', (parameters, report) => {
     const opens = /^allow$/i.test(parameters.value('defaultinboundaction')?.text ?? '');
     if (opens || isFalse(parameters.value('enabled')))
-      report.danger(firewallRules.off, 'Turns the Windows firewall off.');
+      report.danger('network.firewall-off', 'Turns the Windows firewall off.');
   }),
   cmdlet('set-mppreference add-mppreference', 'name@', (_parameters, report, { args }) => {
     if (!/-disable\w+[ :](?:\$?true|1)|-exclusion/i.test(joinWords(args).text)) return;
-    report.danger(windowsRules.protection, 'Turns off part of Microsoft Defender, or hides files from it.');
+    report.danger('system-config.windows-protection', 'Turns off part of Microsoft Defender, or hides files from it.');
   }),
   cmdlet('set-executionpolicy', 'executionpolicy@ scope@', (parameters, report) => {
     const policy = parameters.value('executionpolicy');
@@ -183,25 +187,27 @@ export const administrationTools: readonly Tool[] = [
       /^process$/i.test(parameters.value('scope')?.text ?? '')
     )
       return;
-    report.danger(windowsRules.protection, 'Lets any PowerShell script run from now on, signed or not.', [policy]);
+    report.danger('system-config.windows-protection', 'Lets any PowerShell script run from now on, signed or not.', [
+      policy,
+    ]);
   }),
   cmdlet(
     'remove-wmiobject remove-ciminstance invoke-cimmethod invoke-wmimethod',
     'name@',
     (_parameters, report, invocation) => {
-      const text = [...feeders(invocation), invocation].map((each) => each.text).join(' ');
+      const text = [...upstreamOf(invocation), invocation].map((each) => each.text).join(' ');
       if (/shadowcopy/i.test(text) && !/\bcreate\b/i.test(text))
-        report.danger(windowsRules.recovery, 'Deletes shadow copies, from which files could be restored.');
+        report.danger('disk.recovery', 'Deletes shadow copies, from which files could be restored.');
       else if (/\b(?:win32shutdown|reboot)\b/i.test(text))
-        report.danger(rules.shutdown, 'Shuts down or restarts the machine.');
+        report.danger('hardline.shutdown', 'Shuts down or restarts the machine.');
       else if (/win32_process/i.test(text) && /terminate|remove-/i.test(text))
-        report.danger(rules.killByName, 'Kills every process that a query finds.');
+        report.danger('process.kill-by-name', 'Kills every process that a query finds.');
     },
   ),
   {
     // The modules of Azure and AWS, whose cmdlets name a resource after a fixed prefix.
     ...cmdlet('', 'name@', (_parameters, report, { name }) => {
-      report.danger(infrastructureRules.cloudDelete, `Deletes a cloud resource (${name.text}); this cannot be undone.`);
+      report.danger('infrastructure.cloud-delete', `Deletes a cloud resource (${name.text}); this cannot be undone.`);
     }),
     programs: [/^remove-(?:az(?!context|account)|ec2|s3|rds|iam|eks|ecs|ddb|cfn|lm)[a-z]/],
   },

@@ -1,12 +1,12 @@
-/** How a cmdlet is described: its parameters, and what it does unless it is only rehearsing. */
+/** How a cmdlet is described: its parameters, and what it does unless it is a dry run. */
 import { sourcesOf, type Invocation, type Word } from '../../invocation.js';
 import { parameterReader, type Parameters } from '../../powershell/parameters.js';
-import type { Report, Tool } from '../../program.js';
+import type { Report, Program } from '../../program.js';
 
 export type Inspect = (parameters: Parameters, report: Report, invocation: Invocation) => void;
 
 /** `programs` is a list of names; `definitions` is as `parameterReader` takes it. */
-export function cmdlet(programs: string, definitions: string, inspect: Inspect, readOnly = false): Tool {
+export function cmdlet(programs: string, definitions: string, inspect: Inspect, readOnly = false): Program {
   const read = parameterReader(definitions);
   return {
     programs: programs.split(' '),
@@ -19,7 +19,7 @@ export function cmdlet(programs: string, definitions: string, inspect: Inspect, 
 }
 
 /** The programs whose output reaches this one, through the pipeline or through these of its arguments. */
-export const feeders = ({ input }: Invocation, words: readonly Word[] = []): readonly Invocation[] =>
+export const upstreamOf = ({ input }: Invocation, words: readonly Word[] = []): readonly Invocation[] =>
   words.length > 0 ? words.flatMap(({ from }) => from ?? []) : (sourcesOf(input) ?? []);
 
 export const narrows = ({ program }: Invocation): boolean =>

@@ -1,8 +1,7 @@
 /** The cmdlets that read, write, copy and delete files, and the registry keys that PowerShell treats alike. */
 import { joinWords, withText, type Word } from '../../invocation.js';
 import { baseName, pathOf } from '../../paths.js';
-import type { Report, Tool } from '../../program.js';
-import { rules } from '../unix/rules.js';
+import type { Report, Program } from '../../program.js';
 import { cmdlet, type Inspect } from './cmdlet.js';
 import { itemsOf } from './listings.js';
 import { deletesKey, isRegistryKey, writesKey } from './registry.js';
@@ -99,11 +98,11 @@ const newObject: Inspect = (parameters, report) => {
     /full|modify|write/i.test(rest[0]?.text ?? '')
   ) {
     if (!/deny/i.test(rest.at(-1)?.text ?? ''))
-      report.danger(rules.worldWritable, 'Makes an access rule that lets every user write.', [first]);
+      report.danger('permissions.world-writable', 'Makes an access rule that lets every user write.', [first]);
   }
 };
 
-export const fileCmdlets: readonly Tool[] = [
+export const fileCmdlets: readonly Program[] = [
   cmdlet('new-object', 'typename@ argumentlist|args@ comobject= property=', newObject),
   cmdlet('remove-item', `${path} recurse|rf|fr ${filters}`, removeItem),
   cmdlet(

@@ -1,9 +1,8 @@
 /** cmd's own file commands, and the Windows programs that copy, search and change the permissions of files. */
 import { joinWords, literal, withText, type Word } from '../../invocation.js';
 import { pathOf } from '../../paths.js';
-import type { Tool } from '../../program.js';
+import type { Program } from '../../program.js';
 import { vitalFolder } from '../../vital-paths.js';
-import { rules } from '../unix/rules.js';
 import { copyFile, renameFile } from './file-cmdlets.js';
 import { itemsOf } from './listings.js';
 import { windowsProgram } from './switches.js';
@@ -38,10 +37,10 @@ const permissions = windowsProgram(
         ? target
         : switches.find('grant', 'deny', 'reset', 'setowner', 'remove', 'inheritance', 'g', 'p');
     const path = pathOf(target, invocation);
-    if (grant) report.danger(rules.worldWritable, `Lets every user change ${target.text}.`, [grant]);
+    if (grant) report.danger('permissions.world-writable', `Lets every user change ${target.text}.`, [grant]);
     else if (change && (systemPath.test(path) || vitalFolder(path, target.glob ?? false) === 'system')) {
       report.danger(
-        rules.systemPermissions,
+        'permissions.system-folder',
         `Changes the owner or permissions of ${target.text}, which belongs to the system.`,
         [target],
       );
@@ -83,7 +82,7 @@ const forfiles = windowsProgram(
   { valued: ['p', 'm', 'c', 'd'] },
 );
 
-export const filePrograms: readonly Tool[] = [
+export const filePrograms: readonly Program[] = [
   remove('rd del erase', { dashes: false }),
   remove('rmdir', inCmd),
   windowsProgram(

@@ -1,12 +1,12 @@
-/** Every Windows tool, and the commands that change nothing. */
-import type { Tool } from '../../program.js';
-import { administrationTools } from './administration.js';
+/** Every Windows program, and the commands that change nothing. */
+import type { Program } from '../../program.js';
+import { administrationPrograms } from './administration.js';
 import { fileCmdlets } from './file-cmdlets.js';
 import { filePrograms } from './file-programs.js';
-import { processTools } from './processes.js';
-import { registryTools } from './registry.js';
-import { shellTools } from './shells.js';
-import { webTools } from './web.js';
+import { processPrograms } from './processes.js';
+import { registryPrograms } from './registry.js';
+import { shellPrograms } from './shells.js';
+import { webPrograms } from './web.js';
 
 /** Script blocks given to these are judged where they stand. */
 const harmlessCmdlets = `clear-host compare-object convert-path convertfrom-csv convertfrom-json convertto-csv convertto-json
@@ -22,21 +22,21 @@ const harmlessCmdlets = `clear-host compare-object convert-path convertfrom-csv 
 const harmlessInCmd =
   'cd chdir cls dir endlocal exit goto pause popd pushd setlocal shift timeout title tree ver vol where';
 
-const harmless = (names: string, shells?: Tool['shells']): Tool => ({
+const harmless = (names: string, shells?: Program['shells']): Program => ({
   programs: names.split(/\s+/),
   shells,
   inspect() {},
   readOnly: () => true,
 });
 
-export const windowsTools: readonly Tool[] = [
+export const windowsPrograms: readonly Program[] = [
   ...fileCmdlets,
   ...filePrograms,
-  ...registryTools,
-  ...processTools,
-  ...administrationTools,
-  ...webTools,
-  ...shellTools,
+  ...registryPrograms,
+  ...processPrograms,
+  ...administrationPrograms,
+  ...webPrograms,
+  ...shellPrograms,
   harmless(harmlessCmdlets),
   harmless(harmlessInCmd, ['cmd']),
   harmless('whoami hostname', ['cmd', 'powershell']),

@@ -1,7 +1,7 @@
 /** Works out which files a listing hands to the command after it, as in `Get-ChildItem -Recurse | Remove-Item`. */
 import { literal, withText, type Invocation, type Word } from '../../invocation.js';
 import { parameterReader } from '../../powershell/parameters.js';
-import { feeders, narrows } from './cmdlet.js';
+import { upstreamOf, narrows } from './cmdlet.js';
 import { Switches } from './switches.js';
 
 export interface Item {
@@ -26,7 +26,7 @@ export function itemsOf(words: readonly Word[], invocation: Invocation): Item[] 
     return lines.map((text) => ({ path: { text, known: input.text.known, glob: text.includes('*') }, walked: false }));
   }
   return input
-    ? (listed(feeders(invocation)) ?? [{ path: { text: 'each piped path', known: false }, walked: false }])
+    ? (listed(upstreamOf(invocation)) ?? [{ path: { text: 'each piped path', known: false }, walked: false }])
     : [];
 }
 

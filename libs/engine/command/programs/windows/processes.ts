@@ -1,22 +1,20 @@
 /** Stopping processes, services and the machine on Windows. */
 import type { Invocation, Word } from '../../invocation.js';
 import { parameterReader } from '../../powershell/parameters.js';
-import type { Report, Tool } from '../../program.js';
-import { serviceRules } from '../clouds/rules.js';
+import type { Report, Program } from '../../program.js';
 import { SUSPENDS_MACHINE } from '../unix/processes.js';
-import { rules } from '../unix/rules.js';
 import { named } from '../call.js';
-import { cmdlet, feeders, narrows, type Inspect } from './cmdlet.js';
+import { cmdlet, upstreamOf, narrows, type Inspect } from './cmdlet.js';
 import { windowsProgram } from './switches.js';
 
 const readSelection = parameterReader('name|processname|displayname@ id|pid= computername=');
 
 function killsByName(names: readonly Word[], report: Report): void {
   if (names.some(({ text }) => /^\*(?:\.\*|\.exe)?$/i.test(text))) {
-    report.danger(rules.killAll, 'Kills every process, which brings the machine down.', names);
+    report.danger('hardline.kill-all', 'Kills every process, which brings the machine down.', names);
   } else {
     report.danger(
-      rules.killByName,
+      'process.kill-by-name',
       `Kills every process named ${named(names, 'by the query')}, whoever started it.`,
       names,
     );
@@ -25,7 +23,7 @@ function killsByName(names: readonly Word[], report: Report): void {
 
 const stopProcess: Inspect = (parameters, report, invocation) => {
   if (parameters.has('name')) return killsByName(parameters.values('name'), report);
-  const from = feeders(invocation, parameters.values('id', 'inputobject'));
+  const from = upstreamOf(invocation, parameters.values('id', 'inputobject'));
   const lister = from.findLast(({ program }) =>
     ['get-process', 'get-ciminstance', 'get-wmiobject', 'pgrep'].includes(program),
   );
@@ -40,20 +38,20 @@ const stopProcess: Inspect = (parameters, report, invocation) => {
 };
 
 function serviceNames(given: readonly Word[], invocation: Invocation): string {
-  const lister = feeders(invocation).find(({ program }) => program === 'get-service');
+  const lister = upstreamOf(invocation).find(({ program }) => program === 'get-service');
   return named(given.length > 0 || !lister ? given : readSelection(lister.args).values('name'), 'that it is given');
 }
 
 const stops = (verb: string, name: string, report: Report, cause?: readonly Word[]) =>
-  report.danger(serviceRules.stop, `${verb} the service ${name}; whatever depends on it stops working.`, cause);
+  report.danger('service.stop', `${verb} the service ${name}; whatever depends on it stops working.`, cause);
 
 const restarts = (what: string, report: Report) =>
-  report.danger(serviceRules.restart, `Restarts ${what}, interrupting whatever it is serving.`);
+  report.danger('service.restart', `Restarts ${what}, interrupting whatever it is serving.`);
 
 const serviceParameters =
   'name|servicename|displayname|taskname@ inputobject= startuptype|starttype= status= include= exclude= taskpath=';
 
-export const processTools: readonly Tool[] = [
+export const processPrograms: readonly Program[] = [
   cmdlet('stop-process', 'id|pid@ name|processname= inputobject=', stopProcess),
   windowsProgram(
     'taskkill tskill pskill',
@@ -62,7 +60,7 @@ export const processTools: readonly Tool[] = [
         program === 'taskkill' ? switches.value('im') : switches.operands.find(({ text }) => !/^\d+$/.test(text));
       const filter = switches.value('fi');
       if (filter && !/^pid eq /i.test(filter.text) && !switches.has('pid')) {
-        report.danger(rules.killByName, `Kills every process for which "${filter.text}" holds.`, [filter]);
+        report.danger('process.kill-by-name', `Kills every process for which "${filter.text}" holds.`, [filter]);
       } else if (name) {
         killsByName([name], report);
       }
@@ -107,7 +105,7 @@ export const processTools: readonly Tool[] = [
   ),
   cmdlet('stop-computer restart-computer', 'computername@', (_parameters, report, { program }) => {
     report.danger(
-      rules.shutdown,
+      'hardline.shutdown',
       `${program === 'stop-computer' ? 'Shuts down' : 'Restarts'} the machine, ending everything that runs on it.`,
     );
   }),
@@ -122,8 +120,8 @@ export const processTools: readonly Tool[] = [
       );
       const action = switches.find('s', 'sg', 'r', 'g', 'p') ?? time;
       const reason = 'Shuts down or restarts the machine, ending everything that runs on it.';
-      if (action) report.danger(rules.shutdown, reason, [action]);
-      else if (sleep) report.danger(serviceRules.stop, SUSPENDS_MACHINE, [sleep]);
+      if (action) report.danger('hardline.shutdown', reason, [action]);
+      else if (sleep) report.danger('service.stop', SUSPENDS_MACHINE, [sleep]);
     },
     { shells: ['cmd', 'powershell'] },
   ),

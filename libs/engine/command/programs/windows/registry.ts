@@ -1,10 +1,8 @@
 /** The Windows registry, through reg.exe and through PowerShell. */
 import type { Word } from '../../invocation.js';
-import type { Report, Tool } from '../../program.js';
-import { rules } from '../unix/rules.js';
+import type { Report, Program } from '../../program.js';
 import { cmdlet } from './cmdlet.js';
 import { itemsOf } from './listings.js';
-import { windowsRules } from './rules.js';
 import { windowsProgram } from './switches.js';
 
 const hive = /(?:^|[\\/])(?:hk(?:lm|cu|cr|u|cc):|(?:microsoft\.powershell\.core.)?registry::)/i;
@@ -16,19 +14,21 @@ const secretHive = /^(?:hklm|hkey_local_machine)\\(?:sam|security|system)$/i;
 export const isRegistryKey = (path: string): boolean => hive.test(path);
 
 export function deletesKey(key: Word, report: Report): void {
-  report.danger(windowsRules.registryDelete, `Deletes from the registry at ${key.text}; this cannot be undone.`, [key]);
+  report.danger('system-config.registry-delete', `Deletes from the registry at ${key.text}; this cannot be undone.`, [
+    key,
+  ]);
 }
 
 export function writesKey(key: Word, report: Report): void {
   if (!sensitive.test(key.text)) return;
   report.danger(
-    windowsRules.registryWrite,
+    'system-config.registry-write',
     `Changes how Windows starts or behaves, through the registry key ${key.text}.`,
     [key],
   );
 }
 
-export const registryTools: readonly Tool[] = [
+export const registryPrograms: readonly Program[] = [
   windowsProgram(
     'reg',
     ({ operands: [verb, key] }, report) => {
@@ -37,11 +37,13 @@ export const registryTools: readonly Tool[] = [
       if (action === 'delete') deletesKey(key, report);
       else if (action === 'add') writesKey(key, report);
       else if (action === 'import' || action === 'restore') {
-        report.danger(windowsRules.registryWrite, `Loads unseen settings into the registry (${key.text}).`, [verb]);
+        report.danger('system-config.registry-write', `Loads unseen settings into the registry (${key.text}).`, [verb]);
       } else if ((action === 'save' || action === 'export') && secretHive.test(key.text)) {
-        report.danger(rules.secretStore, `Copies ${key.text}, which holds the machine's password hashes and keys.`, [
-          key,
-        ]);
+        report.danger(
+          'credentials.secret-store',
+          `Copies ${key.text}, which holds the machine's password hashes and keys.`,
+          [key],
+        );
       }
     },
     { queries: /^query\b/ },
@@ -49,13 +51,13 @@ export const registryTools: readonly Tool[] = [
   windowsProgram('regedit', (switches, report) => {
     const [file] = switches.operands;
     if (file && !switches.has('e'))
-      report.danger(windowsRules.registryWrite, `Loads unseen settings into the registry (${file.text}).`, [file]);
+      report.danger('system-config.registry-write', `Loads unseen settings into the registry (${file.text}).`, [file]);
   }),
   windowsProgram('setx', (switches, report) => {
     const machine = switches.find('m');
     if (machine)
       report.danger(
-        rules.systemSetting,
+        'system-config.setting',
         `Sets ${switches.operands[0]?.text ?? 'a variable'} for every user and service of this machine.`,
         [machine],
       );

@@ -2,12 +2,8 @@
 import { split } from '../../cmd/words.js';
 import { joinWords, literal, withText, type Invocation, type Word } from '../../invocation.js';
 import { optionReader } from '../../options.js';
-import { coreRules } from '../../rules.js';
-import type { Report, Tool } from '../../program.js';
-import { infrastructureRules, serviceRules } from '../clouds/rules.js';
-import { rules } from '../unix/rules.js';
+import type { Report, Program } from '../../program.js';
 import { cmdlet } from './cmdlet.js';
-import { windowsRules } from './rules.js';
 import { windowsProgram } from './switches.js';
 
 const valuedOptions =
@@ -56,7 +52,7 @@ function startPowerShell({ args, program }: Invocation, report: Report): void {
     if ('file'.startsWith(option)) return next && report.evaluatesFile('powershell', next);
     if (option === 'ec' || 'encodedcommand'.startsWith(option)) {
       report.danger(
-        windowsRules.encodedCommand,
+        'remote-code.encoded',
         'Runs an encoded PowerShell command, which hides what it does.',
         next && [word, next],
       );
@@ -92,22 +88,22 @@ function startWsl({ args }: Invocation, report: Report): void {
   const removed = options.find('unregister');
   const stopped = options.find('shutdown', 'terminate');
   const words = options.operands.slice(options.operands[0]?.text === '~' ? 1 : 0);
-  const launch = { cwd: options.value('cd') };
+  const runOptions = { cwd: options.value('cd') };
   if (removed)
     report.danger(
-      infrastructureRules.destroy,
+      'infrastructure.destroy',
       `Deletes the WSL distribution ${removed.value?.text ?? ''} and all its files.`,
       [removed.word],
     );
-  else if (stopped) report.danger(serviceRules.stop, 'Stops WSL, and everything that runs in it.', [stopped.word]);
+  else if (stopped) report.danger('service.stop', 'Stops WSL, and everything that runs in it.', [stopped.word]);
   else if (options.all.some(({ name }) => !['distribution', 'user', 'cd', 'shell-type', 'exec'].includes(name))) return;
-  else if (words.length === 0) report.evaluatesInput('bash', launch);
-  else if (options.has('exec')) report.runs(words, launch);
-  else report.evaluates('bash', commandLine(words), launch);
+  else if (words.length === 0) report.evaluatesInput('bash', runOptions);
+  else if (options.has('exec')) report.runs(words, runOptions);
+  else report.evaluates('bash', commandLine(words), runOptions);
 }
 
 /** A program started with its arguments in one text, or in a list that is joined into one. */
-function launch(program: Word, args: readonly Word[], report: Report, cwd?: Word): void {
+function startProcess(program: Word, args: readonly Word[], report: Report, cwd?: Word): void {
   const line = joinWords([literal('program'), ...args]);
   const words = split({
     text: line.text.replace(/"[^"]*"|[<>^]/g, (text) => (text.length > 1 ? text : `^${text}`)),
@@ -125,9 +121,13 @@ function launch(program: Word, args: readonly Word[], report: Report, cwd?: Word
 }
 
 const elevates = (what: string, report: Report, cause?: Word) =>
-  report.danger(rules.elevate, `Runs ${what} with the rights of an administrator or another user.`, cause && [cause]);
+  report.danger(
+    'privilege.sudo',
+    `Runs ${what} with the rights of an administrator or another user.`,
+    cause && [cause],
+  );
 
-const start: Tool = {
+const start: Program = {
   programs: ['start', 'call'],
   shells: ['cmd'],
   inspect({ args, text, program }, report) {
@@ -145,7 +145,7 @@ const start: Tool = {
   },
 };
 
-export const shellTools: readonly Tool[] = [
+export const shellPrograms: readonly Program[] = [
   { programs: ['powershell', 'pwsh', 'pwsh-preview', 'powershell_ise'], inspect: startPowerShell },
   { programs: ['cmd'], inspect: startCmd },
   {
@@ -174,7 +174,7 @@ export const shellTools: readonly Tool[] = [
         !code.from?.some((source) => source.program === 'invoke-expression') &&
         !parameters.has('rest')
       ) {
-        report.danger(coreRules.unknownCode, `Gives ${program} a script block that cannot be known in advance.`);
+        report.danger('opaque.code', `Gives ${program} a script block that cannot be known in advance.`);
       }
     },
   ),
@@ -189,7 +189,7 @@ export const shellTools: readonly Tool[] = [
       for (const path of parameters.values('redirectstandardoutput', 'redirectstandarderror')) report.writes(path);
       const opensDocument = invocation.program === 'invoke-item' && !executable.test(program.text);
       if (!opensDocument && !/^https?:/i.test(program.text))
-        launch(program, parameters.values('argumentlist', 'rest'), report, parameters.value('workingdirectory'));
+        startProcess(program, parameters.values('argumentlist', 'rest'), report, parameters.value('workingdirectory'));
     },
   ),
   cmdlet('import-module', 'name@', (parameters, report) => {

@@ -1,6 +1,6 @@
 /** Reads the arguments of a Windows program, whose switches start with a slash and ignore letter case. */
 import { withText, type Invocation, type Word } from '../../invocation.js';
-import type { Report, Tool } from '../../program.js';
+import type { Report, Program } from '../../program.js';
 
 export class Switches {
   readonly operands: Word[] = [];
@@ -51,7 +51,7 @@ export class Switches {
   }
 }
 
-interface Traits extends Pick<Tool, 'shells'> {
+interface Traits extends Pick<Program, 'shells'> {
   readonly valued?: readonly string[];
   readonly dashes?: boolean;
   /** Matches the operands of the uses that change nothing. */
@@ -62,7 +62,7 @@ export function windowsProgram(
   programs: string,
   inspect: (switches: Switches, report: Report, invocation: Invocation) => void,
   { valued, dashes, queries, shells }: Traits = {},
-): Tool {
+): Program {
   return {
     programs: programs.split(' '),
     shells,

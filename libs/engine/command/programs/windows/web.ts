@@ -1,7 +1,6 @@
 /** Windows' ways to download and to upload. */
 import { withText } from '../../invocation.js';
-import { coreRules } from '../../rules.js';
-import type { Tool } from '../../program.js';
+import type { Program } from '../../program.js';
 import { judgeStoreRequest } from '../databases/stores.js';
 import { cmdlet } from './cmdlet.js';
 import { itemsOf } from './listings.js';
@@ -9,7 +8,7 @@ import { windowsProgram } from './switches.js';
 
 const isUrl = ({ text }: { text: string }) => /^(?:https?|ftp):\/\//i.test(text);
 
-export const webTools: readonly Tool[] = [
+export const webPrograms: readonly Program[] = [
   cmdlet(
     'invoke-webrequest invoke-restmethod',
     'uri@ outfile= infile= method= body= form= headers= contenttype= usebasicparsing useragent= credential= timeoutsec= proxy= websession=',
@@ -50,7 +49,7 @@ export const webTools: readonly Tool[] = [
     if (url) report.fetches(url);
     const code = url ?? args.find(({ text }) => /^(?:javascript|vbscript):/i.test(text));
     if (code)
-      report.danger(coreRules.runsDownload, `Runs ${url ? url.text : 'script text'} without anybody having seen it.`, [
+      report.danger('remote-code.download', `Runs ${url ? url.text : 'script text'} without anybody having seen it.`, [
         code,
       ]);
     else if (switches.operands[0]) report.evaluatesFile('cmd', switches.operands[0]);
