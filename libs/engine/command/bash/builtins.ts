@@ -8,7 +8,7 @@ import { Fields } from './fields.js';
 import { withoutSums } from './parameters.js';
 import type { Value } from './scope.js';
 import { Slot } from './state.js';
-import type { Walker } from './walker.js';
+import type { Walker } from './shell-process.js';
 
 export interface Call {
   readonly name: string;

@@ -8,7 +8,7 @@ import { readRedirects } from './redirects.js';
 import { MOST_VALUES } from './scope.js';
 import { runCommand, runMerged } from './simple-command.js';
 import { Slot } from './state.js';
-import type { Walker } from './walker.js';
+import type { Walker } from './shell-process.js';
 
 type Node = PipelineNode | AndOr | CompoundList;
 

@@ -1,6 +1,6 @@
 /** The bash reader, which also serves for sh, zsh and the like. */
 import type { Analyser, Reader, Source } from '../reader.js';
-import { Walker } from './walker.js';
+import { Walker } from './shell-process.js';
 
 /** These read their text in the shell that runs them, with its variables and functions. */
 const SAME_SHELL = new Set(['eval', 'source', '.', 'trap']);

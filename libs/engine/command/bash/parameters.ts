@@ -4,7 +4,7 @@ import { joinWords, literal, unknown, withText, type Word } from '../invocation.
 import { globMatcher } from '../vital-paths.js';
 import { RULED_OUT, type Value } from './scope.js';
 import { Slot, type ShellState } from './state.js';
-import type { Walker } from './walker.js';
+import type { Walker } from './shell-process.js';
 
 export interface Operands {
   readonly walker: Walker;

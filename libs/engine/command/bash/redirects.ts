@@ -2,7 +2,7 @@
 import type { Redirect as RedirectNode, Redirection } from 'unbash';
 import type { Input, Redirect, Word } from '../invocation.js';
 import { Slot } from './state.js';
-import type { Walker } from './walker.js';
+import type { Walker } from './shell-process.js';
 
 export interface Streams {
   readonly redirects: readonly Redirect[];

@@ -1,7 +1,7 @@
 /** What a shell remembers, where a name may have several values because branches disagree. */
 import type { Budget } from '../budget.js';
 import { literal, unknown, type Word } from '../invocation.js';
-import { mergeLists } from './lists.js';
+import { mergeLists } from './values.js';
 
 /** The elements of an array; a scalar has one, and a name that was unset has none. */
 export type Value = readonly Word[];

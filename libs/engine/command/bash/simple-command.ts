@@ -7,7 +7,7 @@ import { readRedirects, type Streams } from './redirects.js';
 import type { Value } from './scope.js';
 import { Slot } from './state.js';
 import { Summary } from './summary.js';
-import type { Walker } from './walker.js';
+import type { Walker } from './shell-process.js';
 
 const NO_NAME = literal('');
 

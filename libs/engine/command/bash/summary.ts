@@ -2,7 +2,7 @@
 import { sourcesOf, type Invocation, type Word } from '../invocation.js';
 import type { Alternatives, Changes } from './scope.js';
 import { Slot } from './state.js';
-import type { Walker } from './walker.js';
+import type { Walker } from './shell-process.js';
 
 const LONGEST_WHOLE = 128;
 

@@ -6,7 +6,7 @@ import { constantOf, readArithmetic } from './arithmetic.js';
 import { expandBraces, type Atom } from './braces.js';
 import { Fields, hasGlob } from './fields.js';
 import { expandParameter, expandVariable, type Operands } from './parameters.js';
-import type { Walker } from './walker.js';
+import type { Walker } from './shell-process.js';
 
 /** `split` is an unquoted argument; `whole` an assignment's value; `quoted` the inside of double quotes. */
 type Mode = 'split' | 'whole' | 'quoted';
