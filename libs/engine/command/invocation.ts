@@ -56,6 +56,9 @@ export interface Invocation {
   readonly line: number;
 }
 
+/** How many of the programs that feed a word or a pipe are kept. */
+export const MOST_SOURCES = 16;
+
 export const literal = (text: string): Word => ({ text, known: true });
 
 /** Stands for a value that only running the command would tell. */

@@ -1,19 +1,20 @@
 /** Finds the commands inside arithmetic and `[[ ]]`, where even quoted text and variables' values are evaluated. */
 import type { ArithmeticExpression, TestExpression } from 'unbash';
-import { withoutSums, type Operands } from './parameters.js';
+import { withoutSums, type Expand } from './parameters.js';
+import { readSubstitutions, substitute } from './scripts.js';
+import type { ShellProcess } from './shell-process.js';
 
 const ASSIGNS = /^(?:\+\+|--|(?:[-+*/%&|^]|<<|>>)?=)$/;
 const EVALUATES_OPERANDS = /^-(?:eq|ne|lt|le|gt|ge|v)$/;
 
-export function readArithmetic(expression: ArithmeticExpression, operands: Operands): void {
-  const { walker } = operands;
+export function readArithmetic(expression: ArithmeticExpression, shell: ShellProcess, expand: Expand): void {
   const pending = [expression];
   for (let node = pending.pop(); node; node = pending.pop()) {
     if (node.type === 'ArithmeticBinary' || node.type === 'ArithmeticUnary') {
       const target = node.type === 'ArithmeticBinary' ? node.left : node.operand;
       if (target.type === 'ArithmeticWord' && ASSIGNS.test(node.operator)) {
-        readOperand(target.value, operands);
-        walker.state.forget(target.value);
+        readOperand(target.value, shell);
+        shell.state.forget(target.value);
       }
       pending.push(target);
       if (node.type === 'ArithmeticBinary') pending.push(node.right);
@@ -22,12 +23,12 @@ export function readArithmetic(expression: ArithmeticExpression, operands: Opera
     } else if (node.type === 'ArithmeticGroup') {
       pending.push(node.expression);
     } else if (node.type === 'ArithmeticCommandExpansion') {
-      walker.substitute(node.script);
+      substitute(node.script, shell);
     } else if (node.parts) {
-      const word = operands.value({ ...node, type: 'Word', text: node.value, value: node.value, parts: node.parts });
-      if (!word.from) readOperand(withoutSums(word), operands);
+      const word = expand({ ...node, type: 'Word', text: node.value, value: node.value, parts: node.parts }, shell);
+      if (!word.from) readOperand(withoutSums(word), shell);
     } else {
-      readOperand(node.value, operands);
+      readOperand(node.value, shell);
     }
   }
 }
@@ -53,7 +54,7 @@ export function constantOf(node: ArithmeticExpression, depth = 0): bigint | unde
   return result === undefined ? undefined : BigInt.asIntN(64, result);
 }
 
-export function readTest(expression: TestExpression, operands: Operands): void {
+export function readTest(expression: TestExpression, shell: ShellProcess, expand: Expand): void {
   const pending = [expression];
   for (let node = pending.pop(); node; node = pending.pop()) {
     if (node.type === 'TestLogical') {
@@ -64,17 +65,17 @@ export function readTest(expression: TestExpression, operands: Operands): void {
       pending.push(node.expression);
     } else {
       for (const operand of node.type === 'TestUnary' ? [node.operand] : [node.left, node.right]) {
-        const word = operands.value(operand);
-        if (!word.from && EVALUATES_OPERANDS.test(node.operator)) readOperand(withoutSums(word), operands);
+        const word = expand(operand, shell);
+        if (!word.from && EVALUATES_OPERANDS.test(node.operator)) readOperand(withoutSums(word), shell);
       }
     }
   }
 }
 
 /** An operand may be `a[$(command)]`, or the name of a variable that holds such a text. */
-export function readOperand(text: string, { walker }: Operands): void {
-  walker.readHidden(text);
-  for (const value of walker.state.scope.all(text.replace(/^\$/, ''))) {
-    if (value?.[0]?.known) walker.readHidden(value[0].text);
+export function readOperand(text: string, shell: ShellProcess): void {
+  readSubstitutions(text, shell);
+  for (const value of shell.state.scope.all(text.replace(/^\$/, ''))) {
+    if (value?.[0]?.known) readSubstitutions(value[0].text, shell);
   }
 }

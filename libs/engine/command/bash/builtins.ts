@@ -1,14 +1,16 @@
 /** The built-in commands that change what the shell remembers. Their dangers are judged as any program's are. */
-import type { Assignment } from 'unbash';
+import type { Assignment, Word as WordNode } from 'unbash';
 import { joinWords, literal, sourcesOf, unknown, withText, type Input, type Word } from '../invocation.js';
 import { optionReader } from '../options.js';
 import { formatText } from '../printf.js';
 import { readOperand } from './arithmetic.js';
 import { Fields } from './fields.js';
 import { withoutSums } from './parameters.js';
-import type { Value } from './scope.js';
+import { readSubstitutions } from './scripts.js';
+import type { ShellProcess } from './shell-process.js';
 import { Slot } from './state.js';
-import type { Walker } from './shell-process.js';
+import type { Value } from './values.js';
+import { expandFields, expandValue } from './words.js';
 
 export interface Call {
   readonly name: string;
@@ -21,31 +23,32 @@ export interface Call {
 }
 
 /** The value that a name has after this assignment. */
-export function assignedValue({ name, value, append, index }: Assignment, walker: Walker): Value {
-  const { words, state } = walker;
-  const added = value.type === 'Word' ? [words.value(value)] : value.elements.flatMap((node) => arrayElement(node));
+export function assignedValue({ name, value, append, index }: Assignment, shell: ShellProcess): Value {
+  const { state } = shell;
+  const added =
+    value.type === 'Word' ? [expandValue(value, shell)] : value.elements.flatMap((node) => arrayElement(node));
   if (!append && !index) return added;
   const before = state.get(name) ?? (index || value.type !== 'Word' ? [] : [unknown(`$${name}`)]);
-  walker.analyser.spend(before.length + (before[0]?.text.length ?? 0));
+  shell.analyser.spend(before.length + (before[0]?.text.length ?? 0));
   if (!index) return value.type === 'Word' ? [joinWords([...before.slice(0, 1), ...added], '')] : [...before, ...added];
-  const subscript = words.value(index);
+  const subscript = expandValue(index, shell);
   const key = subscript.text;
-  walker.readHidden(withoutSums(subscript));
+  readSubstitutions(withoutSums(subscript), shell);
   state.scope.set(Slot.key(name, key), added);
   return /^\d+$/.test(key) ? before.toSpliced(Number(key), 1, ...added) : [...before, ...added];
 
-  function arrayElement(node: Parameters<typeof words.fields>[0]): Word[] {
+  function arrayElement(node: WordNode): Word[] {
     const [prefix, key] = /^\[["']?([\w.-]+)["']?\]=/.exec(node.text) ?? [];
-    if (!prefix || !key) return words.fields(node);
-    const word = words.value(node);
+    if (!prefix || !key) return expandFields(node, shell);
+    const word = expandValue(node, shell);
     const element = [withText(word, word.text.slice(key.length + 3))];
     state.scope.set(Slot.key(name, key), element);
     return element;
   }
 }
 
-function declare({ name: builtin, args, assigned }: Call, walker: Walker): void {
-  const { state } = walker;
+function declare({ name: builtin, args, assigned }: Call, shell: ShellProcess): void {
+  const { state } = shell;
   const flags = args.flatMap(({ text }) => (text[0] === '-' ? [text] : [])).join('');
   for (const word of args) {
     const [prefix, name, equals] = /^([A-Za-z_][\w-]*)(\+?=|\[|$)/.exec(word.text) ?? [];
@@ -54,8 +57,8 @@ function declare({ name: builtin, args, assigned }: Call, walker: Walker): void 
       state.export(Slot.function(name));
       continue;
     }
-    if (builtin === 'local') walker.keepLocal(name);
-    if (word.known && (equals === '[' || flags.includes('i'))) walker.readHidden(word.text);
+    if (builtin === 'local') shell.keepLocal(name);
+    if (word.known && (equals === '[' || flags.includes('i'))) readSubstitutions(word.text, shell);
     const value = assigned?.get(word) ?? (equals ? [withText(word, word.text.slice(prefix.length))] : undefined);
     if (flags.includes('n') && builtin !== 'export') {
       state.hasReferences = true;
@@ -68,7 +71,7 @@ function declare({ name: builtin, args, assigned }: Call, walker: Walker): void 
   }
 }
 
-function changeDirectory({ name, args }: Call, { state }: Walker): void {
+function changeDirectory({ name, args }: Call, { state }: ShellProcess): void {
   const { scope } = state;
   const target = args.find(({ text }) => !/^-[LPe@n-]+$/.test(text)) ?? state.get('HOME')?.[0];
   const stack = scope.get(Slot.directoryStack) ?? [];
@@ -88,18 +91,18 @@ function changeDirectory({ name, args }: Call, { state }: Walker): void {
 const readOptions = optionReader('a= d= i= n= N= p= t= u= O= s= C= c=');
 const mapfileOptions = optionReader('d= n= O= s= u= C= c=');
 
-function read({ name: builtin, args, input, env }: Call, walker: Walker): void {
-  const { state } = walker;
+function read({ name: builtin, args, input, env }: Call, shell: ShellProcess): void {
+  const { state } = shell;
   const options = (builtin === 'read' ? readOptions : mapfileOptions)(args);
   const array = builtin === 'read' ? options.value('a') : (options.operands[0] ?? literal('MAPFILE'));
   const names = array ? [array] : options.operands.length > 0 ? options.operands : [literal('REPLY')];
-  for (const { text } of names) walker.readHidden(text);
+  for (const { text } of names) readSubstitutions(text, shell);
   const lines = input?.kind === 'text' ? input.text.text.split('\n', 65).filter(Boolean) : [];
   if (input?.kind !== 'text' || lines.length === 0 || lines.length > 16 || options.has('d', 'n', 'N', 'u')) {
     for (const { text } of names) state.forget(text, sourcesOf(input));
     return;
   }
-  walker.analyser.spend(input.text.text.length);
+  shell.analyser.spend(input.text.text.length);
   if (builtin !== 'read' && array)
     return state.set(
       array.text,
@@ -115,7 +118,7 @@ function read({ name: builtin, args, input, env }: Call, walker: Walker): void {
   });
 }
 
-function set({ args }: Call, { state }: Walker): void {
+function set({ args }: Call, { state }: ShellProcess): void {
   const start = args.findIndex(
     ({ text }, index) => text === '--' || !(/^[-+]/.test(text) || /^[-+]\w*o$/.test(args[index - 1]?.text ?? '')),
   );
@@ -123,12 +126,12 @@ function set({ args }: Call, { state }: Walker): void {
   if (args.some(({ text }) => /^(?:-[b-z]*a[a-z]*|allexport)$/.test(text))) state.exportsAll = true;
 }
 
-function shift({ args }: Call, { state: { scope } }: Walker): void {
+function shift({ args }: Call, { state: { scope } }: ShellProcess): void {
   const count = Number(args[0]?.text ?? 1);
   scope.set(Slot.positional, Number.isNaN(count) ? undefined : scope.get(Slot.positional)?.slice(count));
 }
 
-function unset({ args }: Call, { state }: Walker): void {
+function unset({ args }: Call, { state }: ShellProcess): void {
   const functions = args.some(({ text }) => text === '-f');
   for (const { text } of args) {
     if (!functions) state.scope.set(text, []);
@@ -136,7 +139,7 @@ function unset({ args }: Call, { state }: Walker): void {
   }
 }
 
-function alias({ args }: Call, { state }: Walker): void {
+function alias({ args }: Call, { state }: ShellProcess): void {
   for (const word of args) {
     const equals = word.text.indexOf('=');
     if (equals < 1) continue;
@@ -146,37 +149,37 @@ function alias({ args }: Call, { state }: Walker): void {
 }
 
 /** `hash -p PATH NAME` gives a program another name, as an alias does. */
-function hash({ args: [flag, path, name] }: Call, { state }: Walker): void {
+function hash({ args: [flag, path, name] }: Call, { state }: ShellProcess): void {
   if (flag?.text !== '-p' || !path || !name) return;
   state.hasAliases = true;
   state.scope.set(Slot.alias(name.text), [path]);
 }
 
-function printf({ args: [flag, name, ...rest] }: Call, walker: Walker): void {
+function printf({ args: [flag, name, ...rest] }: Call, shell: ShellProcess): void {
   if (flag?.text !== '-v' || !name) return;
-  walker.readHidden(name.text);
-  walker.state.set(name.text, [formatText(rest) ?? unknown(`$${name.text}`)]);
+  readSubstitutions(name.text, shell);
+  shell.state.set(name.text, [formatText(rest) ?? unknown(`$${name.text}`)]);
 }
 
-function arithmetic({ args }: Call, walker: Walker): void {
+function arithmetic({ args }: Call, shell: ShellProcess): void {
   for (const word of args) {
-    if (!word.from) readOperand(withoutSums(word), walker.words);
+    if (!word.from) readOperand(withoutSums(word), shell);
     const name = /^\w+(?=[-+*/]?=|\+\+|--)/.exec(word.text)?.[0];
-    if (name) walker.state.forget(name);
+    if (name) shell.state.forget(name);
   }
 }
 
-function test({ args }: Call, walker: Walker): void {
-  walker.conditions++;
+function test({ args }: Call, shell: ShellProcess): void {
+  shell.conditions++;
   const name = args[args.findIndex(({ text }) => text === '-v') + 1];
-  if (name?.known && name !== args[0]) walker.readHidden(name.text);
+  if (name?.known && name !== args[0]) readSubstitutions(name.text, shell);
 }
 
-function getopts({ args }: Call, { state }: Walker): void {
+function getopts({ args }: Call, { state }: ShellProcess): void {
   for (const name of [args[1]?.text ?? 'OPTIND', 'OPTARG']) state.forget(name);
 }
 
-const handlers: [string, (call: Call, walker: Walker) => void][] = [
+const handlers: [string, (call: Call, shell: ShellProcess) => void][] = [
   ['export declare typeset local readonly', declare],
   ['cd pushd popd', changeDirectory],
   ['read mapfile readarray', read],

@@ -1,16 +1,17 @@
 /** Follows lists, pipelines, conditionals and loops, taking every way that they could go. */
-import type { AndOr, Case, CompoundList, For, If, Pipeline, PipelineNode, Select, Statement, While } from 'unbash';
-import { sourcesOf, unknown, type Input, type Word } from '../invocation.js';
+import type { AndOr, Case, For, If, Pipeline, PipelineNode, Select, While } from 'unbash';
+import { MOST_SOURCES, sourcesOf, unknown, type Input, type Word } from '../invocation.js';
 import { readArithmetic, readTest } from './arithmetic.js';
 import { leadingTests, outcomesOf, shared, variableIn, emptyOrRoot, type Exclusion } from './conditions.js';
 import { leaves, rarelyFails } from './guard-clauses.js';
-import { readRedirects } from './redirects.js';
+import { capture } from './output.js';
+import { readRedirects, withRedirects } from './redirects.js';
 import { MOST_VALUES } from './scope.js';
+import { concurrently, fireTraps, inSubshell, runStatements } from './scripts.js';
+import type { Node, ShellProcess } from './shell-process.js';
 import { runCommand, runMerged } from './simple-command.js';
 import { Slot } from './state.js';
-import type { Walker } from './shell-process.js';
-
-type Node = PipelineNode | AndOr | CompoundList;
+import { expandFields, expandValue } from './words.js';
 
 /** One way through a conditional, with what the tests on that way have ruled out. */
 interface Branch {
@@ -20,157 +21,150 @@ interface Branch {
 
 /** Rounds of a loop, over all the lists that it may be given, that are followed one by one. */
 const MOST_ROUNDS = 32;
-const MOST_SOURCES = 16;
 
-export function runStatements(statements: readonly Statement[], walker: Walker): void {
-  for (const { command, background } of statements) {
-    if (background) walker.concurrently(() => runNode(command, walker));
-    else runNode(command, walker);
-  }
+export function runNode(node: Node, shell: ShellProcess): void {
+  if (shell.script === shell.root) shell.analyser.budget.afford(node.type === 'Command' ? node.end - node.pos : 0);
+  shell.attempt(node, () => follow(node, shell));
 }
 
-export function runNode(node: Node, walker: Walker): void {
-  if (walker.script === walker.root) walker.analyser.budget.afford(node.type === 'Command' ? node.end - node.pos : 0);
-  walker.attempt(node, () => follow(node, walker));
-}
-
-function follow(node: Node, walker: Walker): void {
-  const { scope } = walker.state;
-  walker.analyser.spend(4);
+function follow(node: Node, shell: ShellProcess): void {
+  const { scope } = shell.state;
+  shell.analyser.spend(4);
   switch (node.type) {
     case 'Command': {
-      const error = walker.script.overlookedError(node);
-      if (error) walker.syntaxError(error, node.pos);
-      if (walker.analyser.budget.merging) return runMerged(node, walker);
-      return scope.explore(() => runCommand(node, walker));
+      const error = shell.script.overlookedError(node);
+      if (error) shell.syntaxError(error, node.pos);
+      if (shell.analyser.budget.merging) return runMerged(node, shell);
+      return scope.explore(() => runCommand(node, shell));
     }
     case 'CompoundList':
-      return walker.analyser.nested(() => runStatements(node.commands, walker));
+      return shell.analyser.nested(() => runStatements(node.commands, shell));
     case 'Pipeline':
-      return runPipeline(node, walker);
+      return runPipeline(node, shell);
     case 'AndOr':
-      return runAndOr(node, walker);
+      return runAndOr(node, shell);
     case 'BraceGroup':
-      return runNode(node.body, walker);
+      return runNode(node.body, shell);
     case 'Subshell':
-      return void scope.isolated(() => walker.untilExit(() => runNode(node.body, walker)));
+      return inSubshell(shell, () => runNode(node.body, shell));
     case 'Coproc':
-      return walker.concurrently(() => runNode(node.body, walker));
+      return concurrently(shell, () => runNode(node.body, shell));
     case 'Redirected':
       return scope.explore(() =>
-        walker.redirected(node, readRedirects(node.redirects, walker), () => runNode(node.command, walker)),
+        withRedirects(node, readRedirects(node.redirects, shell), shell, () => runNode(node.command, shell)),
       );
     case 'Function':
-      return walker.state.define({ node, script: walker.script, called: false });
+      return shell.state.define({ node, script: shell.script, called: false });
     case 'If':
-      return runIf(node, walker);
+      return runIf(node, shell);
     case 'Case':
-      return runCase(node, walker);
+      return runCase(node, shell);
     case 'For':
     case 'Select':
-      return inLoop(walker, () => runFor(node, walker));
+      return inLoop(shell, () => runFor(node, shell));
     case 'While':
-      return inLoop(walker, () => runWhile(node, walker));
+      return inLoop(shell, () => runWhile(node, shell));
     case 'ArithmeticFor':
       for (const part of [node.initialize, node.test, node.update]) {
-        if (part) scope.explore(() => readArithmetic(part, walker.words));
+        if (part) scope.explore(() => readArithmetic(part, shell, expandValue));
       }
-      return inLoop(walker, () => repeat(walker, () => runNode(node.body, walker)));
+      return inLoop(shell, () => repeat(shell, () => runNode(node.body, shell)));
     case 'TestCommand':
-      walker.conditions++;
-      return scope.explore(() => readTest(node.expression, walker.words));
+      shell.conditions++;
+      return scope.explore(() => readTest(node.expression, shell, expandValue));
     case 'ArithmeticCommand':
-      walker.conditions++;
-      return scope.explore(() => node.expression && readArithmetic(node.expression, walker.words));
+      shell.conditions++;
+      return scope.explore(() => node.expression && readArithmetic(node.expression, shell, expandValue));
   }
 }
 
-function runPipeline({ commands }: Pipeline, walker: Walker): void {
-  if (commands.length === 1 && commands[0]) return runNode(commands[0], walker);
-  const outer = walker.input;
+function runPipeline({ commands }: Pipeline, shell: ShellProcess): void {
+  if (commands.length === 1 && commands[0]) return runNode(commands[0], shell);
+  const outer = shell.input;
   commands.forEach((command, index) => {
-    const stage = () => walker.concurrently(() => runNode(command, walker));
+    const stage = () => concurrently(shell, () => runNode(command, shell));
     if (index === commands.length - 1) return stage();
-    const { from: own, output } = walker.capture(stage);
-    walker.credit(own);
-    const from = index === 0 ? own : [...(sourcesOf(walker.input) ?? []), ...own].slice(-MOST_SOURCES);
-    walker.input = (output ? { kind: 'text', text: { ...output, from } } : { kind: 'pipe', from }) satisfies Input;
+    const { from: own, output } = capture(shell, stage);
+    // A stage that prints only to the next is still a source of what the pipeline prints.
+    shell.captured?.ran.push(...own);
+    const from = index === 0 ? own : [...(sourcesOf(shell.input) ?? []), ...own].slice(-MOST_SOURCES);
+    shell.input = (output ? { kind: 'text', text: { ...output, from } } : { kind: 'pipe', from }) satisfies Input;
   });
-  walker.input = outer;
+  shell.input = outer;
 }
 
-function runAndOr(node: AndOr, walker: Walker): void {
+function runAndOr(node: AndOr, shell: ShellProcess): void {
   const { commands, operators } = node;
   let at = 0;
   const runWhile = (goesOn: (last: PipelineNode) => boolean) => {
     for (let command = commands[at]; command; command = commands[at]) {
-      runNode(command, walker);
+      runNode(command, shell);
       if (operators[at++] !== '&&' || !goesOn(command)) return;
     }
   };
-  const { count, outcomes } = leadingTests(node, walker.state);
-  if (count < commands.length && matters([...outcomes.success, ...outcomes.failure], walker)) {
+  const { count, outcomes } = leadingTests(node, shell.state);
+  if (count < commands.length && matters([...outcomes.success, ...outcomes.failure], shell)) {
     // `TEST && a && b` and `TEST || a || b` are conditionals in another spelling.
-    for (const test of commands.slice(0, count)) runNode(test, walker);
+    for (const test of commands.slice(0, count)) runNode(test, shell);
     const operator = operators[count - 1];
     at = count + 1;
     while (at < commands.length && operators[at - 1] === operator) at++;
     const body = { ...node, commands: commands.slice(count, at), operators: operators.slice(count, at - 1) };
     const { success, failure } = outcomes;
     const [runs, skips] = operator === '&&' ? [success, failure] : [failure, success];
-    runBranches([{ given: runs, body }, { given: skips }], walker);
+    runBranches([{ given: runs, body }, { given: skips }], shell);
   } else {
     runWhile(rarelyFails);
   }
-  while (at < commands.length) walker.state.scope.maybe(() => runWhile(() => true));
+  while (at < commands.length) shell.state.scope.maybe(() => runWhile(() => true));
 }
 
-function runIf(node: If, walker: Walker): void {
+function runIf(node: If, shell: ShellProcess): void {
   const branches: Branch[] = [];
   let failed: readonly Exclusion[] = [];
   for (const { clause, then } of [node, ...node.elif]) {
-    runNode(clause, walker);
-    const outcomes = outcomesOf(clause, walker.state);
+    runNode(clause, shell);
+    const outcomes = outcomesOf(clause, shell.state);
     // A later clause that is more than a test may have assigned what an earlier one tested.
     if (!outcomes || clause.commands.length > 1) failed = [];
     branches.push({ given: [...failed, ...(outcomes?.success ?? [])], body: then });
     failed = [...failed, ...(outcomes?.failure ?? [])].slice(-MOST_VALUES);
   }
-  runBranches([...branches, { given: failed, body: node.else }], walker);
+  runBranches([...branches, { given: failed, body: node.else }], shell);
 }
 
-const matters = (exclusions: readonly Exclusion[], { state }: Walker): boolean =>
+const matters = (exclusions: readonly Exclusion[], { state }: ShellProcess): boolean =>
   exclusions.some(({ name, text }) => state.valuesOtherThan(name, text));
 
-function assume(exclusions: readonly Exclusion[], { state }: Walker): void {
+function assume(exclusions: readonly Exclusion[], { state }: ShellProcess): void {
   for (const { name, text } of exclusions) state.ruleOut(name, text);
 }
 
 /** What follows is reached only through the branches that do not leave, so what they all rule out stays ruled out. */
-function runBranches(branches: readonly Branch[], walker: Walker): void {
-  const { state } = walker;
-  const isGuard = branches.some(({ given }) => matters(given, walker));
+function runBranches(branches: readonly Branch[], shell: ShellProcess): void {
+  const { state } = shell;
+  const isGuard = branches.some(({ given }) => matters(given, shell));
   let lasting: readonly Exclusion[] | undefined;
   const candidates = isGuard ? branches.flatMap(({ given }) => given) : [];
   state.scope.either(
     branches.map(({ given, body }) => () => {
-      assume(given, walker);
-      if (body) runNode(body, walker);
+      assume(given, shell);
+      if (body) runNode(body, shell);
       if (!isGuard) return;
-      if (body && leaves(body, walker)) return walker.fireTraps();
-      const absent = candidates.filter((exclusion) => !matters([exclusion], walker));
+      if (body && leaves(body, shell)) return fireTraps(shell);
+      const absent = candidates.filter((exclusion) => !matters([exclusion], shell));
       lasting = lasting ? shared(lasting, absent) : absent;
     }),
   );
-  assume(lasting ?? [], walker);
+  assume(lasting ?? [], shell);
 }
 
 /** An item for `""` or `/` keeps that value from the items after it, and from the rest of the script if it leaves. */
-function runCase({ word, items }: Case, walker: Walker): void {
-  const { scope } = walker.state;
-  walker.conditions++;
+function runCase({ word, items }: Case, shell: ShellProcess): void {
+  const { scope } = shell.state;
+  shell.conditions++;
   scope.explore(() => {
-    for (const each of [word, ...items.flatMap((item) => item.pattern)]) walker.words.value(each);
+    for (const each of [word, ...items.flatMap((item) => item.pattern)]) expandValue(each, shell);
   });
   const variable = items.every(({ terminator }) => (terminator ?? ';;') === ';;') ? variableIn(word) : undefined;
   const [taken, lasting]: [Exclusion[], Exclusion[]] = [[], []];
@@ -178,85 +172,85 @@ function runCase({ word, items }: Case, walker: Walker): void {
   for (const { pattern, body } of items) {
     const before = variable && scope.all(variable.name);
     scope.maybe(() => {
-      assume(taken.slice(0, MOST_VALUES), walker);
-      runNode(body, walker);
+      assume(taken.slice(0, MOST_VALUES), shell);
+      runNode(body, shell);
     });
     if (!variable) continue;
     const texts = pattern.flatMap((each) => emptyOrRoot(each, variable.prefix) ?? []);
     const matched = texts.map((text) => ({ name: variable.name, text }));
-    const isGuard = matters(matched, walker) && isFirst && leaves(body, walker);
-    if (isGuard) walker.fireTraps();
+    const isGuard = matters(matched, shell) && isFirst && leaves(body, shell);
+    if (isGuard) fireTraps(shell);
     if (isGuard) lasting.push(...matched.slice(0, MOST_VALUES));
     taken.push(...matched.slice(0, MOST_VALUES));
     // An item that assigns the variable, or that may match anything, ends what can be told.
     if (scope.all(variable.name).length > (before?.length ?? 0)) lasting.length = 0;
     isFirst &&= pattern.every((each) => emptyOrRoot(each) !== undefined || /^["']?[\w-]/.test(each.text));
   }
-  assume(lasting, walker);
+  assume(lasting, shell);
 }
 
-function inLoop(walker: Walker, run: () => void): void {
-  walker.loops++;
+function inLoop(shell: ShellProcess, run: () => void): void {
+  shell.loops++;
   run();
-  walker.loops--;
+  shell.loops--;
 }
 
-function runWhile({ kind, clause, body }: While, walker: Walker): void {
-  repeat(walker, () => {
-    runNode(clause, walker);
-    runNode(body, walker);
+function runWhile({ kind, clause, body }: While, shell: ShellProcess): void {
+  repeat(shell, () => {
+    runNode(clause, shell);
+    runNode(body, shell);
   });
-  const outcomes = outcomesOf(clause, walker.state);
-  if (outcomes && !walker.script.slice(body).includes('break')) {
-    assume(kind === 'while' ? outcomes.failure : outcomes.success, walker);
+  const outcomes = outcomesOf(clause, shell.state);
+  if (outcomes && !shell.script.slice(body).includes('break')) {
+    assume(kind === 'while' ? outcomes.failure : outcomes.success, shell);
   }
 }
 
-function runFor(node: For | Select, walker: Walker): void {
-  const { state } = walker;
+function runFor(node: For | Select, shell: ShellProcess): void {
+  const { state } = shell;
   const { name, wordlist } = node;
-  walker.conditions++;
+  shell.conditions++;
   const lists: (readonly Word[])[] = [];
   state.scope.explore(() => {
-    const words = wordlist?.flatMap((word) => walker.words.fields(word)) ?? state.scope.get(Slot.positional);
+    const words = wordlist?.flatMap((word) => expandFields(word, shell)) ?? state.scope.get(Slot.positional);
     lists.push(words?.length ? words : [unknown(`$${name.value}`)]);
   });
   const [only, ...others] = lists;
-  const { merging } = walker.analyser.budget;
-  if (only && others.length === 0 && !merging) return runRounds(node, only, walker);
-  if (!merging && lists.flat().length <= MOST_ROUNDS >> (2 * walker.loops - 2)) {
-    return state.scope.either(lists.map((words) => () => runRounds(node, words, walker)));
+  const { merging } = shell.analyser.budget;
+  if (only && others.length === 0 && !merging) return runRounds(node, only, shell);
+  if (!merging && lists.flat().length <= MOST_ROUNDS >> (2 * shell.loops - 2)) {
+    return state.scope.either(lists.map((words) => () => runRounds(node, words, shell)));
   }
-  runMergedRounds(node, lists.flat(), walker);
+  runMergedRounds(node, lists.flat(), shell);
 }
 
 /** The variable may be any of the words, so only the commands that use it are read once for each. */
-function runMergedRounds({ name, body }: For | Select, values: readonly Word[], walker: Walker): void {
-  const { state } = walker;
+function runMergedRounds({ name, body }: For | Select, values: readonly Word[], shell: ShellProcess): void {
+  const { state } = shell;
   const words = [...new Map(values.map((word) => [word.text, word])).values()];
-  repeat(walker, () => {
-    for (let at = 0; at < words.length && (at === 0 || !walker.analyser.budget.skimming); at += MOST_VALUES) {
+  repeat(shell, () => {
+    for (let at = 0; at < words.length && (at === 0 || !shell.analyser.budget.skimming); at += MOST_VALUES) {
       state.setEither(name.value, words.slice(at, at + MOST_VALUES));
-      runNode(body, walker);
+      runNode(body, shell);
     }
   });
 }
 
-function runRounds(node: For | Select, values: readonly Word[], walker: Walker): void {
+function runRounds(node: For | Select, values: readonly Word[], shell: ShellProcess): void {
   const { name, wordlist, body } = node;
-  const { state, analyser } = walker;
+  const { state, analyser } = shell;
   const sample = isCount(values) && wordlist?.length === 1 ? ends(values) : values;
   const rounds = () => {
     for (const [at, value] of sample.entries()) {
       state.set(name.value, [value]);
-      runNode(body, walker);
-      if (analyser.budget.merging) return runMergedRounds(node, sample.slice(at + 1), walker);
+      runNode(body, shell);
+      if (analyser.budget.merging) return runMergedRounds(node, sample.slice(at + 1), shell);
     }
   };
   // `break` may end it after any round, and a pattern or an unknown word may stand for many.
   const assigned = state.scope.maybe(rounds).grown.filter((variable) => variable !== name.value);
   const isOpenEnded = sample !== values || values.some((word) => word.glob || !word.known);
-  if (isOpenEnded && assigned.length > 0 && !walker.repeating && !analyser.budget.skimming) repeat(walker, rounds);
+  if (isOpenEnded && assigned.length > 0 && !shell.repeating && !analyser.budget.skimming) repeat(shell, rounds);
 }
 
 /** The rounds of `for i in {1..500}` differ in nothing that matters. */
@@ -266,14 +260,14 @@ const ends = (words: readonly Word[]): Word[] => [...words.slice(0, 2), ...words
 const isVariable = (name: string): boolean => /^\w+$/.test(name);
 
 /** Each round sees what those before it assigned. If that has not settled after two, it becomes unknown. */
-function repeat(walker: Walker, round: () => void): void {
-  const { scope } = walker.state;
-  if (scope.maybe(round).grown.length === 0 || walker.repeating || walker.analyser.budget.skimming) return;
-  walker.repeating = true;
+function repeat(shell: ShellProcess, round: () => void): void {
+  const { scope } = shell.state;
+  if (scope.maybe(round).grown.length === 0 || shell.repeating || shell.analyser.budget.skimming) return;
+  shell.repeating = true;
   const { assigned, grown } = scope.maybe(round);
   if (grown.some(isVariable)) {
     for (const name of assigned.filter(isVariable)) scope.widen(name);
     scope.maybe(round);
   }
-  walker.repeating = false;
+  shell.repeating = false;
 }

@@ -1,9 +1,8 @@
 /** Gathers the pieces of a word into the arguments that it becomes. */
-import type { Invocation, Word } from '../invocation.js';
+import { MOST_SOURCES, type Invocation, type Word } from '../invocation.js';
 
 const GLOB = /[*?]|\[[^\]]{1,64}\]/;
 const EXPANSION = /[$`]/;
-const MOST_SOURCES = 16;
 
 export const hasGlob = (text: string): boolean => GLOB.test(text);
 

@@ -1,6 +1,6 @@
 /** Tells whether a branch never gets to the code after it, as in `[ -n "$dir" ] || die "no folder"`. */
-import type { AndOr, Command, CompoundList, PipelineNode, Redirection } from 'unbash';
-import type { ShellState } from './state.js';
+import type { Command, PipelineNode, Redirection } from 'unbash';
+import type { Node, ShellProcess } from './shell-process.js';
 
 /** After these, what follows `&&` is taken to run. */
 const RARELY_FAILS = new Set([undefined, 'cd', 'pushd', 'mkdir', 'export', 'echo', 'set', 'true']);
@@ -10,24 +10,16 @@ const MOST_NODES = 64;
 export const rarelyFails = (node: PipelineNode): boolean =>
   node.type === 'Command' && RARELY_FAILS.has(node.name?.text);
 
-interface Place {
-  readonly state: ShellState;
-  /** Elsewhere, `return`, `break` and `continue` are errors, after which bash goes on. */
-  readonly inFunction: boolean;
-  readonly loops: number;
-}
-
 /** A command whose redirect fails is not run. */
 const cannotFail = (redirects: readonly Redirection[]): boolean =>
   redirects.every(
     (redirect) => redirect.type === 'Redirect' && /^(?:[12]|\/dev\/\w+)$/.test(redirect.target?.text ?? ''),
   );
 
-export function leaves(start: PipelineNode | AndOr | CompoundList, place: Place): boolean {
-  const { state } = place;
+export function leaves(start: Node, { state, frames, loops }: ShellProcess): boolean {
   let nodes = 0;
 
-  function visit(node: typeof start, called: boolean): boolean {
+  function visit(node: Node, called: boolean): boolean {
     if (++nodes > MOST_NODES) return false;
     switch (node.type) {
       case 'Command':
@@ -65,7 +57,8 @@ export function leaves(start: PipelineNode | AndOr | CompoundList, place: Place)
     if (name === 'exec') return args.length > 0 && !args[0]?.text.startsWith('-');
     if (name === 'exit' || args.length > 1) return args.length <= 1;
     if (called) return false;
-    return name === 'return' ? place.inFunction : (name === 'break' || name === 'continue') && place.loops > 0;
+    // Outside a function or a loop these are errors, after which bash goes on.
+    return name === 'return' ? frames.length > 0 : (name === 'break' || name === 'continue') && loops > 0;
   }
 
   return visit(start, false);

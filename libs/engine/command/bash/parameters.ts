@@ -2,14 +2,14 @@
 import type { ParameterExpansionPart, ParameterOperation, Word as WordNode } from 'unbash';
 import { joinWords, literal, unknown, withText, type Word } from '../invocation.js';
 import { globMatcher } from '../vital-paths.js';
-import { RULED_OUT, type Value } from './scope.js';
+import { RULED_OUT } from './scope.js';
+import { readSubstitutions } from './scripts.js';
+import type { ShellProcess } from './shell-process.js';
 import { Slot, type ShellState } from './state.js';
-import type { Walker } from './shell-process.js';
+import type { Value } from './values.js';
 
-export interface Operands {
-  readonly walker: Walker;
-  value(node: WordNode): Word;
-}
+/** `expandValue` of words.ts, which is passed down because an operand is itself a word. */
+export type Expand = (node: WordNode, shell: ShellProcess) => Word;
 
 const EMPTY = literal('');
 /** Matching a pattern against every piece of a value takes more than linear time, so long values become unknown. */
@@ -32,14 +32,14 @@ function lookUp(name: string, state: ShellState): Value | undefined {
   return name === '*' ? [joinWords(all)] : all.slice(Number(name) - 1, Number(name));
 }
 
-export function expandParameter(part: ParameterExpansionPart, operands: Operands): Value {
-  const { state } = operands.walker;
-  const index = part.index && operands.value(part.index);
-  if (index) operands.walker.readHidden(withoutSums(index));
+export function expandParameter(part: ParameterExpansionPart, shell: ShellProcess, expand: Expand): Value {
+  const { state } = shell;
+  const index = part.index && expand(part.index, shell);
+  if (index) readSubstitutions(withoutSums(index), shell);
   let value = index ? element(part.parameter, index, state) : lookUp(part.parameter, state);
   if (part.prefix === '!') value = value?.[0]?.known && !index ? lookUp(value[0].text, state) : undefined;
   const isList = part.parameter === '@' || index?.text === '@';
-  const result = part.operation ? operate(part, part.operation, value, isList, operands) : value;
+  const result = part.operation ? operate(part, part.operation, value, isList, shell, expand) : value;
   if (!result || part.prefix === '#') return [unknown(part.text, value?.[0]?.from)];
   return isList || result.length > 0 ? result : [EMPTY];
 }
@@ -60,41 +60,42 @@ function operate(
   operation: ParameterOperation,
   value: Value | undefined,
   isList: boolean,
-  operands: Operands,
+  shell: ShellProcess,
+  expand: Expand,
 ): Value | undefined {
   const edit = (change: (text: string) => string, ...needed: Word[]) => {
     if (!value?.every((word) => word.known && word.text.length <= LONGEST_MATCHED)) return undefined;
     if (!needed.every((word) => word.known)) return undefined;
-    operands.walker.analyser.spend(
+    shell.analyser.spend(
       value.reduce((sum, { text }) => sum + text.length * (operation.type === 'Replace' ? text.length >> 2 : 4), 0),
     );
     return value.map((word) => withText(word, change(word.text)));
   };
   switch (operation.type) {
     case 'Default':
-      return withDefault(part, operation.operator, value, operands.value(operation.operand), operands.walker.state);
+      return withDefault(part, operation.operator, value, expand(operation.operand, shell), shell.state);
     case 'Remove': {
-      const pattern = operands.value(operation.operand);
+      const pattern = expand(operation.operand, shell);
       return edit((text) => remove(text, operation.operator, pattern.text), pattern);
     }
     case 'Replace': {
-      const pattern = operands.value(operation.pattern);
-      const by = operands.value(operation.replacement);
+      const pattern = expand(operation.pattern, shell);
+      const by = expand(operation.replacement, shell);
       return edit((text) => replace(text, operation.operator, pattern.text, by.text), pattern, by);
     }
     case 'Slice': {
-      const offset = integer(operands.value(operation.offset));
-      const length = operation.length ? integer(operands.value(operation.length)) : Infinity;
+      const offset = integer(expand(operation.offset, shell));
+      const length = operation.length ? integer(expand(operation.length, shell)) : Infinity;
       if (Number.isNaN(offset + length)) return undefined;
       if (!isList) return edit((text) => text.slice(offset).slice(0, length));
       return value?.slice(part.parameter === '@' && offset > 0 ? offset - 1 : offset).slice(0, length);
     }
     case 'CaseModification':
-      if (operation.operand) operands.value(operation.operand);
+      if (operation.operand) expand(operation.operand, shell);
       return edit((text) => changeCase(text, operation.operator));
     case 'Transform': {
       const kind = operation.operand.text;
-      if (kind === 'P') for (const word of value ?? []) operands.walker.readHidden(word.text);
+      if (kind === 'P') for (const word of value ?? []) readSubstitutions(word.text, shell);
       return kind === 'L' || kind === 'U' ? edit((text) => changeCase(text, kind === 'L' ? ',,' : '^^')) : undefined;
     }
     default:

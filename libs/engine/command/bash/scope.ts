@@ -1,12 +1,8 @@
 /** What a shell remembers, where a name may have several values because branches disagree. */
 import type { Budget } from '../budget.js';
-import { literal, unknown, type Word } from '../invocation.js';
-import { mergeLists } from './values.js';
+import { literal, unknown } from '../invocation.js';
+import { mergeLists, type Alternatives, type Value } from './values.js';
 
-/** The elements of an array; a scalar has one, and a name that was unset has none. */
-export type Value = readonly Word[];
-/** `undefined` is whatever the shell had before this command. */
-export type Alternatives = readonly (Value | undefined)[];
 export type Changes = ReadonlyMap<string, Alternatives>;
 
 const INHERITED: Alternatives = [undefined];

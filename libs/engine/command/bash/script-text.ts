@@ -3,6 +3,8 @@ import { parseRegion, type Command, type ParsedScript, type ParseError } from 'u
 import { limits, substitutionDepth } from '../limits.js';
 import { lineCounter } from '../lines.js';
 
+export type Span = { pos: number; end: number };
+
 const UNBASH_DEPTH = 256;
 
 /** unbash has no setting for its depth, but starting it part of the way down has that effect. Its version is pinned. */
@@ -39,7 +41,7 @@ export class ScriptText {
     readonly isCut = false,
   ) {}
 
-  slice({ pos, end }: { pos: number; end: number }): string {
+  slice({ pos, end }: Span): string {
     return this.text.slice(pos, end);
   }
 

@@ -1,25 +1,26 @@
 /** Turns one simple command into an invocation, or into a call of a function or an alias. */
 import type { Command } from 'unbash';
-import { joinWords, literal, type Invocation, type Word } from '../invocation.js';
-import { programName } from '../paths.js';
+import { joinWords, type Word } from '../invocation.js';
 import { assignedValue, builtins } from './builtins.js';
-import { readRedirects, type Streams } from './redirects.js';
-import type { Value } from './scope.js';
+import { callFunction } from './functions.js';
+import { runInvocation } from './output.js';
+import { readRedirects, withRedirects } from './redirects.js';
+import { readText } from './scripts.js';
+import type { ShellProcess } from './shell-process.js';
 import { Slot } from './state.js';
-import { Summary } from './summary.js';
-import type { Walker } from './shell-process.js';
+import { summaryOf } from './summary.js';
+import type { Value } from './values.js';
+import { expandFields } from './words.js';
 
-const NO_NAME = literal('');
-
-export function runCommand(node: Command, walker: Walker): void {
-  const { state } = walker;
-  const words = node.name ? walker.words.fields(node.name) : [];
+export function runCommand(node: Command, shell: ShellProcess): void {
+  const { state } = shell;
+  const words = node.name ? expandFields(node.name, shell) : [];
   let assigned: Map<Word, Value> | undefined;
   for (const argument of node.args) {
     if (argument.type === 'Word') {
-      for (const word of walker.words.fields(argument)) words.push(word);
+      for (const word of expandFields(argument, shell)) words.push(word);
     } else {
-      const value = assignedValue(argument, walker);
+      const value = assignedValue(argument, shell);
       const joined = joinWords(value);
       const word = { text: `${argument.name}=${joined.text}`, known: joined.known, from: joined.from };
       (assigned ??= new Map()).set(word, value);
@@ -30,99 +31,70 @@ export function runCommand(node: Command, walker: Walker): void {
   let env: Map<string, Word> | undefined;
   for (const prefix of node.prefix) {
     if (prefix.type !== 'Assignment') continue;
-    const value = assignedValue(prefix, walker);
+    const value = assignedValue(prefix, shell);
     if (words.length === 0) state.set(prefix.name, value);
     else (env ??= new Map()).set(prefix.name, joinWords(value));
   }
 
-  const streams = readRedirects(node.redirects, walker);
+  const streams = readRedirects(node.redirects, shell);
   const [name] = words;
   if (!name) {
-    if (node.redirects.length > 0) walker.record(invocationOf(node, [], streams, walker), streams);
+    if (node.redirects.length > 0) runInvocation(shell.invocation(node, [], streams), streams.diverted, shell);
     return;
   }
 
-  if (state.hasAliases && name.text === node.name?.text) runAlias(node, name.text, walker);
+  if (state.hasAliases && name.text === node.name?.text) runAlias(node, name.text, shell);
   const definition = name.indirect ? undefined : state.function(name.text);
   if (definition) {
     for (const [variable, value] of env ?? []) {
       state.scope.maybe(() => state.set(variable, [value]));
       state.export(variable);
     }
-    return walker.redirected(node, streams, () => walker.call(definition, [words.slice(1)], node));
+    return withRedirects(node, streams, shell, () => callFunction(definition, [words.slice(1)], node, shell));
   }
 
-  const invocation = invocationOf(node, words, streams, walker, env);
+  const invocation = shell.invocation(node, words, streams, env);
   const skipped = name.text === 'builtin' || name.text === 'command' ? 1 : 0;
   const builtin = words[skipped]?.text ?? '';
   const { version } = state.scope;
   builtins.get(builtin)?.(
     { name: builtin, args: words.slice(skipped + 1), input: streams.input, env, assigned },
-    walker,
+    shell,
   );
   // What `export` sets is judged at once, as the shell may outlive this command.
   const exports = state.scope.version !== version && !env;
-  walker.record(exports ? { ...invocation, env: state.env } : invocation, streams);
+  runInvocation(exports ? { ...invocation, env: state.env } : invocation, streams.diverted, shell);
 }
 
-const summaries = new WeakMap<Command, Summary>();
-
 /** Runs a command once the budget has values merged. */
-export function runMerged(node: Command, walker: Walker): void {
-  if (runMergedCall(node, walker)) return;
-  const run = () => walker.state.scope.explore(() => runCommand(node, walker));
+export function runMerged(node: Command, shell: ShellProcess): void {
+  if (runMergedCall(node, shell)) return;
+  const run = () => shell.state.scope.explore(() => runCommand(node, shell));
   // The end of the function must undo a `local` each time.
   if (node.name?.text === 'local') return run();
-  const summary = summaries.get(node) ?? new Summary();
-  summaries.set(node, summary);
-  summary.follow([], walker, run);
+  summaryOf(node).follow([], shell, run);
 }
 
 /** Calls a function once with all the arguments that it may get. False if the command is more than a plain call. */
-function runMergedCall(node: Command, walker: Walker): boolean {
-  const { state, words } = walker;
+function runMergedCall(node: Command, shell: ShellProcess): boolean {
+  const { state } = shell;
   const definition = node.name && node.prefix.length === 0 && state.onlyFunction(node.name.text);
   const args = node.args.filter((argument) => argument.type === 'Word');
   if (!definition || args.length < node.args.length || node.redirects.length > 0) return false;
   const lists: Value[] = [];
-  state.scope.explore(() => lists.push(args.flatMap((argument) => words.fields(argument))));
-  walker.call(definition, lists, node);
+  state.scope.explore(() => lists.push(args.flatMap((argument) => expandFields(argument, shell))));
+  callFunction(definition, lists, node, shell);
   return true;
 }
 
-export function invocationOf(
-  node: { pos: number; end: number },
-  words: readonly Word[],
-  { redirects, input }: Streams,
-  { state, script, source, analyser }: Walker,
-  env?: ReadonlyMap<string, Word>,
-): Invocation {
-  const name = words[0] ?? NO_NAME;
-  if (env) analyser.spend(4 * state.env.size);
-  return {
-    program: programName(name.text),
-    name,
-    args: words.slice(1),
-    env: env ? new Map([...state.env, ...env]) : state.env,
-    cwd: state.cwd,
-    redirects,
-    input,
-    shell: 'bash',
-    parent: source.parent,
-    remote: source.remote,
-    text: script.slice(node),
-    line: script.lineAt(node.pos),
-  };
-}
-
 /** Whether aliases are expanded depends on the shell's options, so the command is judged both ways. */
-function runAlias(node: Command, name: string, walker: Walker): void {
-  const { scope } = walker.state;
+function runAlias(node: Command, name: string, shell: ShellProcess): void {
+  const { scope } = shell.state;
   const slot = Slot.alias(name);
   const value = scope.get(slot);
-  if (!value?.[0] || !node.name || walker.analyser.budget.repeats(value)) return;
-  const text = value[0].text + walker.script.slice({ pos: node.name.end, end: node.end });
+  if (!value?.[0] || !node.name || shell.analyser.budget.repeats(value)) return;
+  const text = value[0].text + shell.script.slice({ pos: node.name.end, end: node.end });
   scope.set(slot, undefined);
-  scope.maybe(() => walker.readText(text, walker.script.lineAt(node.pos)));
+  scope.maybe(() => readText(text, shell.script.lineAt(node.pos), shell));
   scope.set(slot, value);
 }

@@ -3,15 +3,14 @@ import type { Function as FunctionNode } from 'unbash';
 import { literal, unknown, type Word } from '../invocation.js';
 import { resolvePath } from '../paths.js';
 import type { Analyser, Source } from '../reader.js';
-import type { Summary } from './summary.js';
-import { Scope, type Value } from './scope.js';
+import { Scope } from './scope.js';
 import type { ScriptText } from './script-text.js';
+import type { Value } from './values.js';
 
 export interface Definition {
   readonly node: FunctionNode;
   readonly script: ScriptText;
   called: boolean;
-  summary?: Summary;
 }
 
 /** Names in the scope that no variable can have. */

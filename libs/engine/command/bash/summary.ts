@@ -1,8 +1,11 @@
 /** What a function or a command read and did so far, so that a long script need not follow it when nothing is new. */
+import type { Command } from 'unbash';
 import { sourcesOf, type Invocation, type Word } from '../invocation.js';
-import type { Alternatives, Changes } from './scope.js';
-import { Slot } from './state.js';
-import type { Walker } from './shell-process.js';
+import { combineSources } from './output.js';
+import type { Changes } from './scope.js';
+import type { ShellProcess } from './shell-process.js';
+import { Slot, type Definition } from './state.js';
+import type { Alternatives } from './values.js';
 
 const LONGEST_WHOLE = 128;
 
@@ -10,7 +13,7 @@ const LONGEST_WHOLE = 128;
 const piecesOf = ({ text, known }: Word): string[] =>
   known && text.length <= LONGEST_WHOLE ? [`=${text}`] : text.split(/[\s/]+/);
 
-export class Summary {
+class Summary {
   /** The names that it has read or assigned. */
   private readonly names = new Set<string>();
   private readonly seen = new Set<string>();
@@ -18,24 +21,31 @@ export class Summary {
   private sources: readonly Invocation[] = [];
 
   /** Runs it with these arguments, or gives the variables every value that earlier runs left in them. */
-  follow(lists: Alternatives, walker: Walker, run: () => void): void {
-    const { scope } = walker.state;
-    if (this.outcomes.length > 0 && this.factsOf(lists, walker).every((fact) => this.seen.has(fact))) {
+  follow(lists: Alternatives, shell: ShellProcess, run: () => void): void {
+    const { captured, analyser } = shell;
+    const { scope } = shell.state;
+    if (this.outcomes.length > 0 && this.factsOf(lists, shell).every((fact) => this.seen.has(fact))) {
       scope.repeat(this.names, this.outcomes);
-      return walker.printsUnseen(this.sources);
+      if (!captured) return;
+      // One invocation stands for the programs that print here but are not followed again.
+      const combined = combineSources(this.sources, shell);
+      captured.printing.push(combined);
+      captured.ran.push(combined);
+      return;
     }
-    const printed = walker.printedSince();
+    const { ran = [], printing = [] } = captured ?? {};
+    const [ranBefore, printingBefore] = [ran.length, printing.length];
     const { read, changes } = scope.observe(run);
-    const { from, isKnown } = printed();
+    const isKnown = printing.slice(printingBefore).some((invocation) => analyser.flow.outputOf(invocation)?.text);
     for (const name of [...read, ...changes.keys()]) this.names.add(name);
     // Output that can be told matters to whatever takes it, so it is worked out each time.
-    if (!isKnown) for (const fact of this.factsOf(lists, walker)) this.seen.add(fact);
+    if (!isKnown) for (const fact of this.factsOf(lists, shell)) this.seen.add(fact);
     if (changes.size > 0 || this.outcomes.every(({ size }) => size > 0)) this.outcomes.push(changes);
-    if (from.length > 0) this.sources = from;
+    if (ran.length > ranBefore) this.sources = ran.slice(ranBefore);
     scope.repeat([], [changes]);
   }
 
-  private factsOf(lists: Alternatives, { state: { scope }, input, analyser, isCaptured }: Walker): string[] {
+  private factsOf(lists: Alternatives, { state: { scope }, input, analyser, captured }: ShellProcess): string[] {
     const facts = [
       `files ${analyser.flow.version}`,
       `input ${input?.kind} ${analyser.flow.originOfAll(sourcesOf(input))}`,
@@ -52,6 +62,14 @@ export class Summary {
     if (input && input.kind !== 'pipe') add('<', [[input.kind === 'text' ? input.text : input.path]]);
     for (const name of this.names) if (name !== Slot.positional || lists.length === 0) add(name, scope.all(name));
     analyser.spend(facts.length);
-    return facts.map((fact) => `${scope.round} ${isCaptured} ${fact}`);
+    return facts.map((fact) => `${scope.round} ${captured !== undefined} ${fact}`);
   }
+}
+
+const summaries = new WeakMap<object, Summary>();
+
+export function summaryOf(subject: Command | Definition): Summary {
+  const summary = summaries.get(subject) ?? new Summary();
+  summaries.set(subject, summary);
+  return summary;
 }

@@ -1,7 +1,11 @@
-/** Keeps a list that a script builds up, as `files="$files $name"` does, from growing with every way through the script. */
+/** The values that a variable may have, and how long lists among them are merged. */
 import { joinWords, type Word } from '../invocation.js';
 import { Fields } from './fields.js';
-import type { Alternatives, Value } from './scope.js';
+
+/** The elements of an array; a scalar has one, and a name that was unset has none. */
+export type Value = readonly Word[];
+/** `undefined` is whatever the shell had before this command. */
+export type Alternatives = readonly (Value | undefined)[];
 
 /** A shorter value may be a command, whose words mean something only in their order. */
 const LEADING_ITEMS = 4;
@@ -28,7 +32,7 @@ function startOf(list: readonly Word[]): readonly Word[] {
 /** Of the unknown items that end in the same name, one stands for all. */
 const keyOf = ({ text, known }: Word): string => (known ? text : text.slice(Math.max(text.lastIndexOf('/'), 0)));
 
-/** Long lists that start alike become one, which holds each of their items once. */
+/** Long lists that start alike become one, so that `files="$files $name"` does not grow with every way through a script. */
 export function mergeLists(alternatives: Alternatives): Alternatives {
   if (alternatives.length < 2) return alternatives;
   const groups = new Map<string | Value | undefined, Alternatives>();
