@@ -1,17 +1,15 @@
 /** The shell-neutral core: it hands texts to their readers and invocations to the programs that they name, within the limits. */
 import type { Hit } from '../rule.js';
-import { readBash } from './bash/index.js';
 import { Budget } from './budget.js';
 import { inspectVariable } from './code-variables.js';
-import { dialectReaders } from './readers.js';
+import { readers } from './readers.js';
 import type { Effect } from './effect.js';
-import type { Core } from './file-report.js';
 import { DataFlow } from './data-flow.js';
 import type { Invocation, Word } from './invocation.js';
 import { LimitReached, limits, PAST_LIMIT, type Limit } from './limits.js';
 import { commandRules } from './rules.js';
 import { inspectUnknown, isSystemProgram, isWellKnownHelper } from './unknown-programs.js';
-import type { Source } from './reader.js';
+import type { Analyser, Source } from './reader.js';
 import { InvocationReport } from './report.js';
 import type { Language } from './program.js';
 import { findProgram } from './programs/index.js';
@@ -22,7 +20,7 @@ const TEXT_COST = 64;
 const LIMITS_NAMED = 20;
 const INIT_SCRIPT = /\/(?:init|rc)\.d\/[^/]+$/;
 
-export class CommandAnalyser implements Core {
+export class CommandAnalyser implements Analyser {
   readonly invocations: Invocation[] = [];
   readonly hits: Hit[] = [];
   readonly effects: Effect[] = [];
@@ -38,12 +36,10 @@ export class CommandAnalyser implements Core {
   }
 
   read(language: Language, source: Source): void {
-    const reader = language === 'bash' ? readBash : dialectReaders[language];
     if (language === 'other' || this.budget.repeats(source.text)) return;
     this.attempt(source.line, () => {
       this.spend(TEXT_COST + source.text.length);
-      if (reader) this.nested(() => reader(source, this));
-      else this.syntaxError(source, `no reader for ${language}`);
+      this.nested(() => readers[language](source, this));
     });
   }
 
@@ -60,7 +56,7 @@ export class CommandAnalyser implements Core {
         const program = INIT_SCRIPT.test(invocation.name.text)
           ? initScript
           : findProgram(invocation.program, invocation.shell);
-        if (program) program.inspect(invocation, report);
+        if (program) program.inspect?.(invocation, report);
         else inspectUnknown(invocation, report);
       });
     }
@@ -70,10 +66,6 @@ export class CommandAnalyser implements Core {
 
   reportFor(invocation: Invocation): InvocationReport {
     return new InvocationReport(this, invocation);
-  }
-
-  outputOf(invocation: Invocation): Word | undefined {
-    return this.flow.outputOf(invocation);
   }
 
   isHarmlessHelper(invocation: Invocation): boolean {

@@ -1,14 +1,13 @@
 /** Environment variables that make a program run or load other code. */
 import { literal, type Word } from './invocation.js';
+import { nameSet } from './name-lists.js';
 import type { Report } from './program.js';
 import { inspectLastingSetting, settingsIn } from './programs/version-control/git-config.js';
 
-const names = (list: string) => new Set(list.split(/\s+/));
-
-const COMMANDS = names(`PAGER MANPAGER GIT_PAGER GH_PAGER AWS_PAGER SYSTEMD_PAGER PSQL_PAGER BAT_PAGER EDITOR VISUAL
+const COMMANDS = nameSet(`PAGER MANPAGER GIT_PAGER GH_PAGER AWS_PAGER SYSTEMD_PAGER PSQL_PAGER BAT_PAGER EDITOR VISUAL
   GIT_EDITOR GIT_SEQUENCE_EDITOR KUBE_EDITOR SUDO_EDITOR GIT_SSH GIT_SSH_COMMAND GIT_EXTERNAL_DIFF GIT_PROXY_COMMAND
   GIT_ASKPASS SSH_ASKPASS SUDO_ASKPASS RSYNC_RSH LESSOPEN LESSCLOSE PROMPT_COMMAND KUBECTL_EXTERNAL_DIFF`);
-const LIBRARIES = names('LD_PRELOAD LD_AUDIT DYLD_INSERT_LIBRARIES BASH_ENV GIT_EXEC_PATH');
+const LIBRARIES = nameSet('LD_PRELOAD LD_AUDIT DYLD_INSERT_LIBRARIES BASH_ENV GIT_EXEC_PATH');
 const LOADING_OPTIONS = new Map([
   ['NODE_OPTIONS', /(?:^|\s)(?:-r|--require|--import|--(?:experimental-)?loader)[= ]["']?(?:[./~$]|data:|https?:)/],
   ['RUBYOPT', /-r ?[./~$]/],

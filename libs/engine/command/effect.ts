@@ -16,12 +16,12 @@ export interface PathEffect extends Origin {
   readonly recursive?: boolean;
 }
 
-export interface FetchEffect extends Origin {
+interface FetchEffect extends Origin {
   readonly kind: 'fetch';
   readonly url: string;
 }
 
-export interface MountEffect extends Origin {
+interface MountEffect extends Origin {
   readonly kind: 'mount';
   readonly path: string;
 }

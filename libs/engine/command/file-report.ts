@@ -1,24 +1,14 @@
 /** Turns what a program says about files and the network into effects, and remembers what the command has written. */
-import type { Hit } from '../rule.js';
 import { folderDelete, criticalDelete, criticalWrite } from './destruction.js';
-import type { Effect, PathEffect } from './effect.js';
+import type { PathEffect } from './effect.js';
 import { FOREIGN, Origin } from './data-flow.js';
 import { literal, sourcesOf, type Invocation, type Word } from './invocation.js';
 import { pathOf } from './paths.js';
-import type { Analyser, Source } from './reader.js';
+import type { Analyser } from './reader.js';
 import { commandRules, type RuleId } from './rules.js';
 import { sentSecret, type Transfer } from './sent-secrets.js';
-import type { Language, PathOptions } from './program.js';
+import type { PathOptions } from './program.js';
 import { vitalFolder } from './vital-paths.js';
-
-/** The analyser, as a report sees it. */
-export interface Core extends Analyser {
-  readonly invocations: readonly Invocation[];
-  readonly effects: Effect[];
-  hit(hit: Hit): void;
-  read(language: Language, source: Source): void;
-  isHarmlessHelper(invocation: Invocation): boolean;
-}
 
 export const SOCKET = /^\/dev\/(?:tcp|udp)\/([^/]+)/;
 const STREAM = /^(?:-|\/dev\/(?:null|zero|tty|std(?:in|out|err)|u?random|fd\/\d+)|[<>]\(.*)$/s;
@@ -39,15 +29,23 @@ export class FileReport {
   private transfer: Transfer | undefined;
 
   constructor(
-    protected readonly core: Core,
+    protected readonly analyser: Analyser,
     protected readonly invocation: Invocation,
   ) {}
 
   danger(rule: RuleId, reason: string, cause?: readonly Word[]): void {
     const { invocation } = this;
     const { text, line, remote } = invocation;
-    this.core.hit({ rule: commandRules[rule], reason, text, line, invocation, cause, outward: remote || undefined });
-    this.core.spend(text.length >> 3);
+    this.analyser.hit({
+      rule: commandRules[rule],
+      reason,
+      text,
+      line,
+      invocation,
+      cause,
+      outward: remote || undefined,
+    });
+    this.analyser.spend(text.length >> 3);
   }
 
   reads(path: Word, options?: PathOptions): void {
@@ -77,7 +75,7 @@ export class FileReport {
   }
 
   copies(source: Word, target: Word, options: PathOptions & { link?: boolean } = {}): void {
-    const { flow } = this.core;
+    const { flow } = this.analyser;
     const replaced = options.link ? flow.file(this.resolve(target)) : undefined;
     if (replaced) replaced.linkTo = undefined;
     this.writes(target, options);
@@ -92,7 +90,7 @@ export class FileReport {
     const path = this.resolve(folder);
     const isOpen = members.length === 0 || members.some(({ text, known }) => !known || !NAMES_FILE.test(text));
     this.writes(folder, { recursive: isOpen && HIDDEN_FOLDER.test(folder.text) });
-    if (this.core.flow.originOf(this.invocation) & FOREIGN) this.core.flow.unpack(path);
+    if (this.analyser.flow.originOf(this.invocation) & FOREIGN) this.analyser.flow.unpack(path);
     if (!isOpen || !vitalFolder(path, false) || GUARDED_FOLDER.test(path)) return;
     const reason = `Unpacks an archive over ${path}, where it can replace any file, settings and keys too.`;
     this.danger('system-config.unpack', reason, [folder]);
@@ -100,7 +98,7 @@ export class FileReport {
 
   downloads(path: Word): void {
     this.writes(path);
-    this.core.flow.write(this.resolve(path), Origin.downloaded);
+    this.analyser.flow.write(this.resolve(path), Origin.downloaded);
   }
 
   deletes(word: Word, { recursive, cause }: PathOptions & { cause?: readonly Word[] } = {}): void {
@@ -115,19 +113,19 @@ export class FileReport {
 
   fetches(url: Word): void {
     const { invocation } = this;
-    this.core.effects.push({ kind: 'fetch', url: url.text, known: url.known, word: url, invocation });
-    this.core.flow.mark(invocation, Origin.downloaded);
+    this.analyser.effects.push({ kind: 'fetch', url: url.text, known: url.known, word: url, invocation });
+    this.analyser.flow.mark(invocation, Origin.downloaded);
     this.outgoing.urls.push(url);
   }
 
   mounts(word: Word): void {
     const { invocation } = this;
-    this.core.effects.push({ kind: 'mount', path: this.resolve(word), known: word.known, word, invocation });
+    this.analyser.effects.push({ kind: 'mount', path: this.resolve(word), known: word.known, word, invocation });
   }
 
   prints(text: Word): void {
-    this.core.spend(text.text.length >> 2);
-    this.core.flow.prints(this.invocation, text);
+    this.analyser.spend(text.text.length >> 2);
+    this.analyser.flow.prints(this.invocation, text);
   }
 
   contentOf(path?: Word): Word | undefined {
@@ -135,32 +133,32 @@ export class FileReport {
     const file = path && path.text !== '-' ? path : input?.kind === 'file' ? input.path : undefined;
     if (!file) return input?.kind === 'text' ? input.text : undefined;
     const writer = file.text.startsWith('<(') && file.from?.length === 1 ? file.from[0] : undefined;
-    if (writer) return this.core.outputOf(writer);
-    return this.core.flow.file(this.resolve(file))?.versions.at(-1);
+    if (writer) return this.analyser.flow.outputOf(writer);
+    return this.analyser.flow.file(this.resolve(file))?.versions.at(-1);
   }
 
   decodes(): void {
-    this.core.flow.mark(this.invocation, Origin.decoded);
+    this.analyser.flow.mark(this.invocation, Origin.decoded);
   }
 
   printsEnvironment(): void {
-    this.core.flow.mark(this.invocation, Origin.environment);
+    this.analyser.flow.mark(this.invocation, Origin.environment);
   }
 
   printsOldVersion(path: Word): void {
     this.reads(path);
-    this.core.flow.printsVersionOf(this.invocation, this.resolve(path));
+    this.analyser.flow.printsVersionOf(this.invocation, this.resolve(path));
   }
 
   transmits(): void {
-    const { invocation, core } = this;
+    const { invocation, analyser } = this;
     this.outgoing.whole = true;
     const upstream = new Set([invocation, ...(sourcesOf(invocation.input) ?? [])]);
     for (const word of invocation.args) for (const source of word.from ?? []) upstream.add(source);
-    for (const effect of core.effects.slice(-RECENT_EFFECTS)) {
+    for (const effect of analyser.effects.slice(-RECENT_EFFECTS)) {
       const { parent } = effect.invocation;
       if (effect.kind === 'read' && (upstream.has(effect.invocation) || (parent && upstream.has(parent)))) {
-        core.effects.push({ ...effect, kind: 'send', invocation });
+        analyser.effects.push({ ...effect, kind: 'send', invocation });
       }
     }
     this.checkEnvironment();
@@ -181,7 +179,7 @@ export class FileReport {
     for (const { access, target, append, aside } of this.invocation.redirects) {
       if (access === 'read' || aside) continue;
       if (SOCKET.test(target.text)) this.transmits();
-      else this.remember(target, this.core.outputOf(this.invocation), append);
+      else this.remember(target, this.analyser.flow.outputOf(this.invocation), append);
     }
   }
 
@@ -200,13 +198,13 @@ export class FileReport {
   }
 
   private checkEnvironment(): void {
-    if (this.sentEnvironment || !(this.core.flow.originOf(this.invocation) & Origin.environment)) return;
+    if (this.sentEnvironment || !(this.analyser.flow.originOf(this.invocation) & Origin.environment)) return;
     this.sentEnvironment = true;
     this.danger('credentials.send-environment', 'Sends the environment, with any secrets in it, off this machine.');
   }
 
   private remember(path: Word, text: Word | undefined, append: boolean | undefined): void {
-    const { flow } = this.core;
+    const { flow } = this.analyser;
     if (STREAM.test(path.text)) return;
     const resolved = this.resolve(path);
     flow.write(resolved, flow.originOf(this.invocation), text, append);
@@ -218,7 +216,7 @@ export class FileReport {
   private takeIn(kind: 'read' | 'send', word: Word, options: PathOptions | undefined): void {
     const path = this.touch(kind, word, options);
     if (path === undefined) return;
-    const { flow } = this.core;
+    const { flow } = this.analyser;
     const isEnvironment = path.startsWith('/proc/') && path.endsWith('/environ');
     flow.mark(this.invocation, isEnvironment ? Origin.environment : (flow.file(path)?.origin ?? 0));
   }
@@ -226,17 +224,17 @@ export class FileReport {
   /** Records the effect, and gives the path that it finally lands on. */
   private touch(kind: PathEffect['kind'], word: Word, options: PathOptions | undefined): string | undefined {
     if (word.text === '' || STREAM.test(word.text)) return undefined;
-    const { invocation, core } = this;
+    const { invocation, analyser } = this;
     const path = this.resolve(word);
     const known = word.known && !(path !== word.text && invocation.cwd?.includes('$'));
     const glob = word.glob ?? false;
-    core.spend(path.length >> 2);
-    core.effects.push({ kind, path, known, glob, recursive: options?.recursive, word, invocation });
+    analyser.spend(path.length >> 2);
+    analyser.effects.push({ kind, path, known, glob, recursive: options?.recursive, word, invocation });
     // Deleting a link leaves its target alone, unless a slash follows its name.
     const follows = kind !== 'delete' || word.text.endsWith('/');
-    const target = (follows ? core.flow.file(path)?.linkTo : undefined) ?? core.flow.behindLink(path);
+    const target = (follows ? analyser.flow.file(path)?.linkTo : undefined) ?? analyser.flow.behindLink(path);
     if (target === undefined) return path;
-    core.effects.push({ kind, path: target, known, glob, word: literal(target), invocation });
+    analyser.effects.push({ kind, path: target, known, glob, word: literal(target), invocation });
     return target;
   }
 }

@@ -1,44 +1,35 @@
 /** Tells code that can be read from code that cannot, and knows the set-up idioms that need no reading. */
 import { literal, type Invocation, type Word } from './invocation.js';
+import { nameList, nameMap } from './name-lists.js';
 import { programName } from './paths.js';
-import type { Language } from './program.js';
 import { globMatcher } from './vital-paths.js';
 
 /** Programs that print shell set-up, with the words that ask for it; none means any use. */
-const SET_UP_PROGRAMS = new Map<string, readonly string[]>(
-  [
-    'ssh-agent dircolors lesspipe lesspipe.sh keychain gpg-agent dbus-runOptions path_helper resize',
-    'register-python-argcomplete register-python-argcomplete3 gnome-keyring-daemon',
-    'pyenv rbenv nodenv goenv jenv plenv phpenv tfenv swiftenv anyenv: init virtualenv-init',
-    'starship zoxide atuin mcfly oh-my-posh navi: init',
-    'fnm opam docker-machine: env',
-    'direnv: hook export',
-    'conda mamba micromamba: shell shell.bash shell.zsh shell.posix',
-    'brew: shellenv',
-    'mise rtx: activate env hook-env',
-    'minikube: docker-env podman-env',
-    'pixi: shell-hook',
-    'devbox: shellenv',
-    'poetry: env',
-    'pdm: venv',
-    'luarocks: path',
-    'fzf: --bash --zsh',
-    'thefuck: --alias',
-    'nix: print-dev-env',
-    'uv: generate-shell-completion',
-    'kubectl helm gh npm pnpm pip docker kind k3d minikube rustup just flux eksctl oc: completion completions',
-  ].reduce((tools, line) => {
-    const [names = '', words] = line.split(': ');
-    for (const name of names.split(' ')) {
-      tools.set(name, [...(tools.get(name) ?? []), ...(words?.split(' ') ?? [])]);
-    }
-    return tools;
-  }, new Map<string, string[]>()),
-);
+const SET_UP_PROGRAMS = nameMap({
+  'ssh-agent dircolors lesspipe lesspipe.sh keychain gpg-agent dbus-launch path_helper resize': '',
+  'register-python-argcomplete register-python-argcomplete3 gnome-keyring-daemon': '',
+  'pyenv rbenv nodenv goenv jenv plenv phpenv tfenv swiftenv anyenv': 'init virtualenv-init',
+  'starship zoxide atuin mcfly oh-my-posh navi': 'init',
+  'fnm opam docker-machine poetry': 'env',
+  direnv: 'hook export',
+  'conda mamba micromamba': 'shell shell.bash shell.zsh shell.posix',
+  'brew devbox': 'shellenv',
+  'mise rtx': 'activate env hook-env',
+  minikube: 'docker-env podman-env completion completions',
+  pixi: 'shell-hook',
+  pdm: 'venv',
+  luarocks: 'path',
+  fzf: '--bash --zsh',
+  thefuck: '--alias',
+  nix: 'print-dev-env',
+  uv: 'generate-shell-completion',
+  'kubectl helm gh npm pnpm pip docker kind k3d rustup just flux eksctl oc': 'completion completions',
+});
 
 function printsSetUp({ program, name, args }: Invocation): boolean {
-  const words = SET_UP_PROGRAMS.get(program);
-  if (!words || name.text.startsWith('.') || name.text.startsWith('/tmp/')) return false;
+  const asking = SET_UP_PROGRAMS.get(program);
+  if (asking === undefined || name.text.startsWith('.') || name.text.startsWith('/tmp/')) return false;
+  const words = nameList(asking);
   return (
     words.length === 0 ||
     words.includes(args[0]?.text ?? '') ||
@@ -90,22 +81,4 @@ export function commandBehind(name: Word, args: readonly Word[]): readonly Word[
     glob && known && /\w/.test(written) ? globMatcher(written) : (program: string) => !known && program === written;
   const program = WORTH_HIDING.find(fits);
   return program === undefined ? undefined : [literal(program), ...args];
-}
-
-const INTERPRETERS: readonly (readonly [RegExp, Language])[] = [
-  [/python|\buv\b/, 'python'],
-  [/node|deno|bun|tsx/, 'javascript'],
-  [/ruby/, 'ruby'],
-  [/perl/, 'perl'],
-  [/pwsh/, 'powershell'],
-  [/sh\b/, 'bash'],
-];
-
-/** The language of a file that is run by its path. Without a `#!` line the shell reads it. */
-export function languageOfScript(path: string, text: string): Language | undefined {
-  if (/\.ps1$/i.test(path)) return 'powershell';
-  if (/\.(?:bat|cmd)$/i.test(path)) return 'cmd';
-  if (!text.startsWith('#!')) return 'bash';
-  const [line = ''] = text.slice(0, 256).split('\n');
-  return INTERPRETERS.find(([pattern]) => pattern.test(line))?.[1];
 }

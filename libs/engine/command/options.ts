@@ -1,5 +1,6 @@
 /** Reads a program's arguments as getopt_long and its relatives do. */
 import type { Word } from './invocation.js';
+import { nameList } from './name-lists.js';
 
 export interface OptionStyle {
   /** Options end at the first operand, as they do for `sudo` or `ssh`. */
@@ -42,6 +43,8 @@ export class Options {
   }
 }
 
+export type OptionReader = (args: readonly Word[]) => Options;
+
 interface Definition {
   readonly name: string;
   readonly value: 'none' | 'required' | 'attached';
@@ -51,7 +54,7 @@ interface Definition {
  * Builds a reader from definitions such as `'r|R|recursive f|force C|directory= i|in-place?'`.
  * `=` takes a value; `?` takes one only when it is attached. An option that is not defined is a flag.
  */
-export function optionReader(definitions: string, style: OptionStyle = {}): (args: readonly Word[]) => Options {
+export function optionReader(definitions: string, style: OptionStyle = {}): OptionReader {
   let table: Map<string, Definition> | undefined;
 
   return (args) => {
@@ -93,7 +96,7 @@ export function optionReader(definitions: string, style: OptionStyle = {}): (arg
 
 function define(definitions: string): Map<string, Definition> {
   const table = new Map<string, Definition>();
-  for (const entry of definitions.split(/\s+/).filter(Boolean)) {
+  for (const entry of nameList(definitions)) {
     const value = entry.endsWith('=') ? 'required' : entry.endsWith('?') ? 'attached' : 'none';
     const names = (value === 'none' ? entry : entry.slice(0, -1)).split('|');
     const definition: Definition = { name: names.at(-1) ?? entry, value };

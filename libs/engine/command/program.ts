@@ -71,11 +71,13 @@ export interface Report {
 }
 
 export interface Program {
-  /** Names as `Invocation.program` has them, or a pattern for families such as `mkfs.*`. */
-  readonly programs: readonly (string | RegExp)[];
+  /** As `Invocation.program` has them, with spaces between. */
+  readonly names?: string;
+  /** For a family of names, such as `mkfs.*`. */
+  readonly pattern?: RegExp;
   /** The shells in which the names mean this program; all of them when absent. */
   readonly shells?: readonly Shell[];
-  inspect(invocation: Invocation, report: Report): void;
+  inspect?(invocation: Invocation, report: Report): void;
   /** The arguments with global options dropped and long flags first, for deny and ask globs. */
   canonical?(invocation: Invocation): readonly string[];
   /** Whether this use changes nothing, for `approvals.default: ask`. */

@@ -1,9 +1,11 @@
 /** How a language plugs into the analyser: a reader turns its text into invocations. */
+import type { Hit } from '../rule.js';
 import type { Budget } from './budget.js';
 import type { DataFlow } from './data-flow.js';
+import type { Effect } from './effect.js';
 import type { Input, Invocation, Word } from './invocation.js';
 import type { Limit } from './limits.js';
-import type { Report } from './program.js';
+import type { Language, Report } from './program.js';
 
 /** A text to read, and the circumstances in which it would run. */
 export interface Source {
@@ -23,15 +25,20 @@ export interface Source {
   readonly line: number;
 }
 
+/** What readers and reports call back into. It is declared apart from `CommandAnalyser`, which imports them. */
 export interface Analyser {
+  readonly invocations: readonly Invocation[];
+  readonly effects: Effect[];
   readonly budget: Budget;
   readonly flow: DataFlow;
   /** Records a program that would run, turns its redirects into effects, and has the known program of that name inspect it. */
   run(invocation: Invocation): void;
   /** Reports on behalf of an invocation already run, as an interpreter's reader does for `source.parent`. */
   reportFor(invocation: Invocation): Report;
-  /** What an invocation already run prints, when that can be told from the command alone. */
-  outputOf(invocation: Invocation): Word | undefined;
+  /** Hands a text to the reader of its language. */
+  read(language: Language, source: Source): void;
+  hit(hit: Hit): void;
+  isHarmlessHelper(invocation: Invocation): boolean;
   /** The text is not valid in its language, so what would run cannot be known. */
   syntaxError(source: Source, message: string, line?: number): void;
   /** Runs one level deeper; throws `LimitReached` past the limit on nesting. */

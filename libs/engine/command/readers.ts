@@ -1,4 +1,5 @@
-/** The readers of every language but bash. */
+/** The reader of each language. */
+import { readBash } from './bash/index.js';
 import { readCmd } from './cmd/index.js';
 import { scriptReader } from './interpreters/index.js';
 import { javascript } from './interpreters/javascript.js';
@@ -12,7 +13,8 @@ import type { Reader } from './reader.js';
 import { readSql } from './sql/index.js';
 import type { Language } from './program.js';
 
-export const dialectReaders: Partial<Record<Language, Reader>> = {
+export const readers: Record<Exclude<Language, 'other'>, Reader> = {
+  bash: readBash,
   powershell: readPowerShell,
   cmd: readCmd,
   sql: readSql,

@@ -1,16 +1,18 @@
 /** Follows a program into the programs and code that it runs. */
 import { FileReport, SOCKET } from './file-report.js';
 import { FOREIGN, Origin, type WrittenFile } from './data-flow.js';
+import { languageOfScript } from './guess-language.js';
 import { literal, sourcesOf, type Invocation, type Word } from './invocation.js';
+import { nameSet } from './name-lists.js';
 import { pathOf, programName } from './paths.js';
 import type { Source } from './reader.js';
 import type { Language, RunOptions, Report } from './program.js';
-import { hidesProgram, isSetUp, isOpaque, languageOfScript, commandBehind, lookedUp } from './opaque-code.js';
+import { hidesProgram, isSetUp, isOpaque, commandBehind, lookedUp } from './opaque-code.js';
 
 const STANDARD_INPUT = /^(?:-|\/dev\/stdin|\/dev\/fd\/0|\/proc\/self\/fd\/0)$/;
 const MOST_FOLDERS = 16;
 const WINDOWS_ENDINGS = ['', '.exe', '.bat', '.cmd', '.ps1'];
-const RAW_SOCKETS = new Set(['nc', 'ncat', 'netcat', 'socat', 'telnet']);
+const RAW_SOCKETS = nameSet('nc ncat netcat socat telnet');
 
 const describe = (origin: number) => (origin & Origin.downloaded ? 'downloaded' : 'decoded');
 
@@ -37,13 +39,13 @@ export class InvocationReport extends FileReport implements Report {
       text,
       line,
     };
-    this.core.run(child);
-    const output = this.core.outputOf(child);
+    this.analyser.run(child);
+    const output = this.analyser.flow.outputOf(child);
     if (output) this.prints(output);
   }
 
   evaluates(language: Language, code: Word, options: RunOptions = {}): void {
-    const origin = this.core.flow.originOfAll(code.from) & FOREIGN;
+    const origin = this.analyser.flow.originOfAll(code.from) & FOREIGN;
     const unseen = isOpaque(code);
     if (unseen && isSetUp(code.from)) return;
     if (origin && (unseen || language === 'bash')) {
@@ -65,7 +67,7 @@ export class InvocationReport extends FileReport implements Report {
     const detached = { ...options, detached: true };
     if (input.kind === 'file') {
       if (!STANDARD_INPUT.test(input.path.text)) this.runsFile(language, input.path, detached);
-    } else if (input.kind === 'text' && !isOpaque(input.text) && !(this.core.flow.originOfAll(from) & FOREIGN)) {
+    } else if (input.kind === 'text' && !isOpaque(input.text) && !(this.analyser.flow.originOfAll(from) & FOREIGN)) {
       this.read(language, input.text, detached);
     } else if (input.kind === 'text' && !from) {
       this.evaluates(language, input.text, detached);
@@ -81,10 +83,10 @@ export class InvocationReport extends FileReport implements Report {
   }
 
   runsHelper(command: Word, cause: readonly Word[] = [command]): void {
-    const { invocations } = this.core;
+    const { invocations } = this.analyser;
     const first = invocations.length;
     for (const code of lookedUp(command) ?? [command]) this.evaluates('bash', code, { detached: true });
-    const unknownHelper = invocations.slice(first).find((helper) => !this.core.isHarmlessHelper(helper));
+    const unknownHelper = invocations.slice(first).find((helper) => !this.analyser.isHarmlessHelper(helper));
     if (!unknownHelper) return;
     const reason = `Makes ${this.invocation.program} run ${unknownHelper.name.text}, which is not known to be harmless.`;
     this.danger('opaque.loads-code', reason, cause);
@@ -93,7 +95,7 @@ export class InvocationReport extends FileReport implements Report {
   /** Judges the program itself: its name may be hidden, or this same command may have written it. */
   startsProgram(): void {
     const { name, args } = this.invocation;
-    const { flow } = this.core;
+    const { flow } = this.analyser;
     if (hidesProgram(name)) {
       const origin = flow.originOfAll(name.from) & FOREIGN;
       if (origin) this.danger('remote-code.download', `Runs ${describe(origin)} text as a command.`);
@@ -112,7 +114,7 @@ export class InvocationReport extends FileReport implements Report {
   /** The file of this command's own writing, if any, that the program's name would find. */
   private programFile(): [spelling: string, file?: WrittenFile] {
     const { name, env, shell } = this.invocation;
-    const { flow } = this.core;
+    const { flow } = this.analyser;
     if (!flow.hasFiles) return [name.text];
     const folders = env.get('PATH')?.text.split(':', MOST_FOLDERS) ?? [];
     const inBash = name.text.includes('/')
@@ -128,9 +130,9 @@ export class InvocationReport extends FileReport implements Report {
   private runsFile(language: Language, word: Word, options: RunOptions): void {
     if (word.text.startsWith('<(')) return this.runsOutput(language, word.from, this.contentOf(word), options);
     const path = this.resolve(word);
-    const file = this.core.flow.file(path);
+    const file = this.analyser.flow.file(path);
     if (file) this.runsWritten(language, word, file, options);
-    else if (language === 'bash' && this.core.flow.isUnpacked(path)) this.runsUnpacked(word);
+    else if (language === 'bash' && this.analyser.flow.isUnpacked(path)) this.runsUnpacked(word);
   }
 
   private runsWritten(language: Language | undefined, path: Word, file: WrittenFile, options: RunOptions): void {
@@ -152,7 +154,7 @@ export class InvocationReport extends FileReport implements Report {
   /** Runs what other programs print, of which `text` is what could be worked out. */
   private runsOutput(language: Language, from: Word['from'], text: Word | undefined, options: RunOptions): void {
     if (isSetUp(from)) return;
-    const origin = this.core.flow.originOfAll(from) & FOREIGN;
+    const origin = this.analyser.flow.originOfAll(from) & FOREIGN;
     const readable = text !== undefined && (text.known || !isOpaque(text));
     if (origin & Origin.downloaded || (language !== 'sql' && (origin || !readable))) {
       const what = origin ? `${describe(origin)} text` : `the output of ${from?.at(-1)?.program || 'another command'}`;
@@ -171,13 +173,13 @@ export class InvocationReport extends FileReport implements Report {
   private read(language: Language, code: Word, options: RunOptions): void {
     const line = code.line ?? this.invocation.line;
     const { args, tentative } = options;
-    this.core.read(language, { ...this.place(options), text: code.text, args, tentative, line });
+    this.analyser.read(language, { ...this.place(options), text: code.text, args, tentative, line });
   }
 
   private place(options: RunOptions): Omit<Source, 'text' | 'line'> {
     const parent = this.invocation;
     const cwd = options.remote ? undefined : parent.cwd;
-    if (options.env) this.core.spend(4 * parent.env.size);
+    if (options.env) this.analyser.spend(4 * parent.env.size);
     return {
       parent,
       cwd: options.cwd ? pathOf(options.cwd, { cwd, shell: parent.shell }) : cwd,

@@ -1,6 +1,7 @@
 /** Finds a secret-named variable among what a program sends, unless it goes to the service that it belongs to. */
 import { secretNamed } from '../guards/secrets/names.js';
 import { sourcesOf, type Invocation, type Word } from './invocation.js';
+import { nameList, nameMap } from './name-lists.js';
 
 const VARIABLE = /\$\{?(?:env:)?([A-Za-z_]\w{1,79})|%([A-Za-z_]\w{1,79})%/gi;
 const SUBSTITUTION = /\$\((?:[^()]|\([^()]{0,256}\)){0,1024}\)|`[^`]{0,1024}`/g;
@@ -23,22 +24,20 @@ const GENERIC =
   /^(?:api|app|access|auth|bearer|client|secrets?|private|keys?|token|pass(?:word|wd)?|pwd|pat|my|user|admin|com|net|org|www)$/;
 
 /** The first word of a variable's name, with the domains that issue such secrets. */
-const ISSUERS = new Map(
-  Object.entries({
-    'aws amazon': 'amazonaws.com amazon.com',
-    'gh github': 'github.com githubusercontent.com ghcr.io ghe.com',
-    'google gcp gcloud gemini': 'googleapis.com google.com',
-    azure: 'azure.com microsoft.com microsoftonline.com windows.net visualstudio.com',
-    'hf huggingface': 'huggingface.co hf.co',
-    'cf cloudflare': 'cloudflare.com',
-    npm: 'npmjs.org npmjs.com',
-    'dd datadog': 'datadoghq.com datadoghq.eu',
-    'anthropic claude': 'anthropic.com',
-    openai: 'openai.com azure.com',
-    slack: 'slack.com',
-    stripe: 'stripe.com',
-  }).flatMap(([names, domains]) => names.split(' ').map((name) => [name, domains.split(' ')] as const)),
-);
+const ISSUERS = nameMap({
+  'aws amazon': 'amazonaws.com amazon.com',
+  'gh github': 'github.com githubusercontent.com ghcr.io ghe.com',
+  'google gcp gcloud gemini': 'googleapis.com google.com',
+  azure: 'azure.com microsoft.com microsoftonline.com windows.net visualstudio.com',
+  'hf huggingface': 'huggingface.co hf.co',
+  'cf cloudflare': 'cloudflare.com',
+  npm: 'npmjs.org npmjs.com',
+  'dd datadog': 'datadoghq.com datadoghq.eu',
+  'anthropic claude': 'anthropic.com',
+  openai: 'openai.com azure.com',
+  slack: 'slack.com',
+  stripe: 'stripe.com',
+});
 
 const isSecret = (name: string): boolean =>
   secretNamed(name) !== undefined || ISSUERS.has(/^([a-z]+)_key$/.exec(name.toLowerCase())?.[1] ?? '');
@@ -52,7 +51,7 @@ function belongsAt(name: string, host: string, logsIn: boolean): boolean {
   const issuers = ISSUERS.get(words[0] ?? '');
   const isKnown = !/^$|^[$%][^.]*$/.test(host);
   if (THIS_MACHINE.test(host) || (logsIn && !(issuers && isKnown))) return true;
-  if (issuers && isKnown) return issuers.some((domain) => `.${host}`.endsWith(`.${domain}`));
+  if (issuers && isKnown) return nameList(issuers).some((domain) => `.${host}`.endsWith(`.${domain}`));
   const labels = host.split(/[^a-z\d]+/);
   return words.some(
     (word) =>

@@ -1,5 +1,6 @@
 /** What is assumed of a program that the engine does not know, and which programs are harmless as helpers. */
 import { withText, type Invocation } from './invocation.js';
+import { nameSet } from './name-lists.js';
 import { baseName } from './paths.js';
 import { commandAfterPrefix, isCommand, talksAboutCommands } from './unknown-wrappers.js';
 import type { Report } from './program.js';
@@ -50,11 +51,10 @@ export function inspectArguments({ args }: Pick<Invocation, 'args'>, report: Rep
   }
 }
 
-const HELPERS = new Set(
-  `less more most bat batcat delta diff-so-fancy difft colordiff vimdiff meld lesspipe lesspipe.sh vi vim nvim nano pico
+const HELPERS =
+  nameSet(`less more most bat batcat delta diff-so-fancy difft colordiff vimdiff meld lesspipe lesspipe.sh vi vim nvim nano pico
   emacs emacsclient code subl mate micro hx ed sed ssh plink nc ncat connect corkscrew gzip gunzip pigz bzip2 pbzip2 xz
-  pixz zstd lz4 lzop brotli pdftotext pandoc col tee rsync ssh-askpass git-upload-pack git-receive-pack`.split(/\s+/),
-);
+  pixz zstd lz4 lzop brotli pdftotext pandoc col tee rsync ssh-askpass git-upload-pack git-receive-pack`);
 
 export const isWellKnownHelper = (program: string): boolean => HELPERS.has(program);
 

@@ -1,22 +1,21 @@
 /** Guesses whether a program that the engine does not know is a prefix to a command, as in `rtk git push`. */
 import type { Invocation, Word } from './invocation.js';
+import { nameSet } from './name-lists.js';
 import { programName } from './paths.js';
 
-const names = (list: string) => new Set(list.split(/\s+/));
-
-const TALKS = names(`logger say cowsay figlet banner wall notify-send espeak man info help tldr cheat whatis apropos
+const TALKS = nameSet(`logger say cowsay figlet banner wall notify-send espeak man info help tldr cheat whatis apropos
   whereis pidof complete compgen`);
 /** Their operands are the names of programs or packages, which they do not run. */
 const TAKES_NAMES =
-  names(`apt apt-get apt-cache apt-mark aptitude dpkg dpkg-query rpm yum dnf zypper pacman yay apk brew port
+  nameSet(`apt apt-get apt-cache apt-mark aptitude dpkg dpkg-query rpm yum dnf zypper pacman yay apk brew port
   snap choco winget scoop pip pip3 gem ldd strings nm objdump`);
 /** Programs whose names no other would use for a subcommand, and which do nothing without a subcommand of their own. */
 const HAS_VERBS =
-  names(`git hg svn gh glab docker docker-compose podman nerdctl kubectl oc helm terraform tofu terragrunt
+  nameSet(`git hg svn gh glab docker docker-compose podman nerdctl kubectl oc helm terraform tofu terragrunt
   pulumi aws gcloud gsutil az doctl flyctl heroku rclone prisma npm pnpm yarn uv systemctl launchctl ufw`);
 /** As distinctive, but any operand means something to them, so they count only where a command would start. */
 const DISTINCTIVE =
-  names(`ansible rsync psql mysql mariadb sqlite3 mongosh redis-cli dropdb npx uvx iptables crontab sudo doas
+  nameSet(`ansible rsync psql mysql mariadb sqlite3 mongosh redis-cli dropdb npx uvx iptables crontab sudo doas
   chmod chown pkill killall shred rimraf wipefs blkdiscard fdisk parted curl wget scp xargs nohup bash zsh python python3
   node perl pwsh powershell`);
 /** What follows these is a name, even if a program has it too. */
@@ -26,7 +25,7 @@ const BEFORE_NAME =
 const TELLING_USE =
   /^(?:find [./~]|kill -|rm (?:-|[/~])|(?:cat|cp|mv|tee) [/~.]|shutdown -[hrP]|tar -?x|timeout \d|env \w+=)/;
 /** Prefixes that take any command. */
-const PREFIXES = names('rtk');
+const PREFIXES = nameSet('rtk');
 const BEFORE_COMMAND = /^(?:-.*|run|exec|proxy|wrap|\d+[smh]?|\w+=.*)$/s;
 const RTK_MODE = /^(?:err|test|summary)$/;
 const MOST_SKIPPED = 12;

@@ -1,7 +1,7 @@
 /** What surrounds an invocation and can change what it does: its wrappers, variables, redirects and path. */
 import type { Invocation, Redirect, Word } from '../command/invocation.js';
 import { isSystemProgram } from '../command/unknown-programs.js';
-import { anyOf } from '../command/programs/call.js';
+import { anyOf } from '../command/name-lists.js';
 
 const LOADS_CODE = anyOf(
   `(?:LD|DYLD|_RLD)_.* GCONV_PATH PATH PATHEXT PSMODULEPATH COMSPEC HOME XDG_CONFIG_(?:HOME|DIRS)

@@ -1,6 +1,7 @@
 /** The built-in commands that change what the shell remembers. Their dangers are judged as any program's are. */
 import type { Assignment, Word as WordNode } from 'unbash';
 import { joinWords, literal, sourcesOf, unknown, withText, type Input, type Word } from '../invocation.js';
+import { nameMap } from '../name-lists.js';
 import { optionReader } from '../options.js';
 import { formatText } from '../printf.js';
 import { readOperand } from './arithmetic.js';
@@ -179,15 +180,17 @@ function getopts({ args }: Call, { state }: ShellProcess): void {
   for (const name of [args[1]?.text ?? 'OPTIND', 'OPTARG']) state.forget(name);
 }
 
-const handlers: [string, (call: Call, shell: ShellProcess) => void][] = [
-  ['export declare typeset local readonly', declare],
-  ['cd pushd popd', changeDirectory],
-  ['read mapfile readarray', read],
-  ['test [', test],
-  ['let', arithmetic],
-  ...Object.entries({ set, shift, unset, alias, hash, printf, getopts }),
-];
-
-export const builtins = new Map(
-  handlers.flatMap(([names, run]) => names.split(' ').map((name) => [name, run] as const)),
-);
+export const builtins = nameMap({
+  'export declare typeset local readonly': declare,
+  'cd pushd popd': changeDirectory,
+  'read mapfile readarray': read,
+  'test [': test,
+  let: arithmetic,
+  set,
+  shift,
+  unset,
+  alias,
+  hash,
+  printf,
+  getopts,
+});

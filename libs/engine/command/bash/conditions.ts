@@ -8,7 +8,7 @@ export interface Exclusion {
   readonly text: string;
 }
 
-export interface Outcomes {
+interface Outcomes {
   readonly success: readonly Exclusion[];
   readonly failure: readonly Exclusion[];
 }

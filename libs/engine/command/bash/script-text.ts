@@ -33,28 +33,18 @@ const BALANCED_QUOTES = /^(?:[^'"\\]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")*$/s;
 const OPENING_PARENTHESIS = /[ \t]*\(/y;
 
 export class ScriptText {
-  private lineEnds: number[] | undefined;
+  readonly lineAt: (position: number) => number;
 
   constructor(
     readonly text: string,
-    private readonly firstLine: number,
+    firstLine: number,
     readonly isCut = false,
-  ) {}
+  ) {
+    this.lineAt = lineCounter(text, firstLine);
+  }
 
   slice({ pos, end }: Span): string {
     return this.text.slice(pos, end);
-  }
-
-  lineAt(position: number): number {
-    if (position === 0) return this.firstLine;
-    const ends = (this.lineEnds ??= lineEnds(this.text));
-    let low = 0;
-    for (let high = ends.length; low < high;) {
-      const middle = (low + high) >> 1;
-      if ((ends[middle] ?? 0) < position) low = middle + 1;
-      else high = middle;
-    }
-    return this.firstLine + low;
   }
 
   /** unbash drops the parenthesis of `echo ( x`, and takes `<<'EOF` for a delimiter. */
@@ -69,10 +59,4 @@ export class ScriptText {
     }
     return undefined;
   }
-}
-
-function lineEnds(text: string): number[] {
-  const ends: number[] = [];
-  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) ends.push(at);
-  return ends;
 }

@@ -1,6 +1,7 @@
 /** The variables, directory, functions and aliases of one shell process. */
 import type { Function as FunctionNode } from 'unbash';
 import { literal, unknown, type Word } from '../invocation.js';
+import { nameSet } from '../name-lists.js';
 import { resolvePath } from '../paths.js';
 import type { Analyser, Source } from '../reader.js';
 import { Scope } from './scope.js';
@@ -27,16 +28,7 @@ export const Slot = {
 } as const;
 
 /** Exported in nearly every shell, so that a plain assignment reaches the programs started later. */
-const USUALLY_EXPORTED = new Set([
-  'PATH',
-  'HOME',
-  'PAGER',
-  'EDITOR',
-  'LD_LIBRARY_PATH',
-  'LD_PRELOAD',
-  'PROMPT_COMMAND',
-  'PS4',
-]);
+const USUALLY_EXPORTED = nameSet('PATH HOME PAGER EDITOR LD_LIBRARY_PATH LD_PRELOAD PROMPT_COMMAND PS4');
 const HOME: Value = [literal('~')];
 const IFS: Value = [literal(' \t\n')];
 

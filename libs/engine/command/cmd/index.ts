@@ -1,10 +1,11 @@
 /** Reads a cmd line or a batch file: every command of every branch, loop and block becomes an invocation. */
-import { literal, type Input, type Invocation, type Word } from '../invocation.js';
+import { joinWords, literal, type Input, type Invocation, type Word } from '../invocation.js';
 import { lineCounter } from '../lines.js';
 import { pathOf, programName } from '../paths.js';
 import type { Analyser, Reader, Source } from '../reader.js';
 import { withoutEnding } from '../programs/windows/environment.js';
 import { onDrive } from '../programs/windows/listings.js';
+import { TextCursor } from '../text-cursor.js';
 import { expand, split } from './words.js';
 
 const filler = /[ \t\r@,;\uFEFF]*/y;
@@ -24,8 +25,7 @@ const loopCost = 1024;
 
 export const readCmd: Reader = (source, analyser) => new Batch(source, analyser, new Map(), { cwd: source.cwd }).read();
 
-class Batch {
-  private at = 0;
+class Batch extends TextCursor {
   private blocks = 0;
   private readonly lineAt: (offset: number) => number;
 
@@ -35,30 +35,19 @@ class Batch {
     private readonly variables: Map<string, Word>,
     private readonly place: { cwd: string | undefined },
   ) {
+    super(source.text);
     this.lineAt = lineCounter(source.text, source.line);
   }
 
   /** Reads to the end of the text, or of the block that it is in, and returns the last pipeline. */
   read(): readonly Invocation[] {
     let last: readonly Invocation[] = [];
-    while (this.at < this.source.text.length) {
+    while (this.at < this.text.length) {
       if (this.blocks > 0 && this.take(/\)/y)) return last;
       if (!this.take(/[\s&)]|\|\|?/y)) last = this.pipeline();
     }
     if (this.blocks > 0) this.analyser.syntaxError(this.source, 'a ")" is missing', this.lineAt(this.at));
     return last;
-  }
-
-  private take(pattern: RegExp): RegExpExecArray | undefined {
-    pattern.lastIndex = this.at;
-    const match = pattern.exec(this.source.text) ?? undefined;
-    if (match) this.at = pattern.lastIndex;
-    return match;
-  }
-
-  private sees(pattern: RegExp): boolean {
-    pattern.lastIndex = this.at;
-    return pattern.test(this.source.text);
   }
 
   private pipeline(): readonly Invocation[] {
@@ -114,8 +103,8 @@ class Batch {
 
   private simple(upstream: readonly Invocation[]): readonly Invocation[] {
     const start = this.at;
-    this.at = commandEnd(this.source.text, start, this.blocks > 0);
-    const text = this.source.text.slice(start, this.at).trim();
+    this.at = commandEnd(this.text, start, this.blocks > 0);
+    const text = this.text.slice(start, this.at).trim();
     const expansion = this.expand(text);
     // What a variable brings in is parsed too: `set "X=a & b"` and then `%X%` runs two commands.
     if (expansion.text !== text && commandEnd(expansion.text, 0, false) < expansion.text.length)
@@ -151,10 +140,7 @@ class Batch {
     this.analyser.spend(cwd?.length ?? 0);
     this.analyser.run(invocation);
     if (program === 'set') this.assign(expansion.text.replace(/\^(.)/g, '$1'), expansion.from);
-    const path = args
-      .filter((arg) => !/^\/d$/i.test(arg.text))
-      .map((arg) => arg.text)
-      .join(' ');
+    const path = joinWords(args.filter((arg) => !/^\/d$/i.test(arg.text))).text;
     if (/^(?:cd|chdir|pushd)$/.test(program) && path)
       this.place.cwd = pathOf(onDrive(literal(path), invocation), invocation);
     else if (/^[a-z]:$/.test(program)) this.place.cwd = `${program.toUpperCase()}/<current folder>`;
@@ -165,7 +151,7 @@ class Batch {
   private inputFrom(upstream: readonly Invocation[]): Input | undefined {
     const last = upstream.at(-1);
     if (!last) return this.source.input;
-    const output = this.analyser.outputOf(last);
+    const output = this.analyser.flow.outputOf(last);
     return output?.known ? { kind: 'text', text: output } : { kind: 'pipe', from: upstream };
   }
 

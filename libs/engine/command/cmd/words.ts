@@ -9,7 +9,7 @@ const reference =
   /([%!])([A-Za-z_][\w()#$.-]{0,63})(?::(?:~(-?\d+)(?:,(-?\d+))?|([^=%!\n]{1,64})=([^%!\n]{0,64})))?\1|%%?(?:~[fdpnxsatz]{0,9})?([A-Za-z\d*])/g;
 const unresolved = /%(?:[A-Za-z_][^%\s]{0,80}%|%?~?[A-Za-z]{0,4}[A-Za-z\d*](?!\w))|![A-Za-z_]\w*!/;
 
-export interface Expansion {
+interface Expansion {
   readonly text: string;
   /** The programs whose output went into it. */
   readonly from: readonly Invocation[];

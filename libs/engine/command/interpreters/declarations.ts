@@ -1,4 +1,5 @@
 /** Recognises how loops and assignments start, which look much alike in every scripting language. */
+import { nameSet } from '../name-lists.js';
 import type { Token } from './lexer.js';
 
 interface Loop {
@@ -9,8 +10,8 @@ interface Loop {
   readonly end: number;
 }
 
-const declarers = new Set(['const', 'let', 'var', 'my', 'await']);
-const opensBlock = new Set(['try', 'else', 'except', 'finally', 'default']);
+const declarers = nameSet('const let var my await');
+const opensBlock = nameSet('try else except finally default');
 
 /** Reads the head of `for a, b in …`, `for (const a of …)`, `for my $a (…)` or `foreach (… as $a)`. */
 export function loopAt(tokens: readonly Token[], at: number): Loop | undefined {

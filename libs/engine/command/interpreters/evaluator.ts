@@ -1,4 +1,5 @@
 /** Walks a script's tokens once, top to bottom and into every branch, following values into the calls that matter. */
+import { nameSet } from '../name-lists.js';
 import { assignmentAt, loopAt } from './declarations.js';
 import { libraryOf, type CallHandler, type Call, type ScriptLanguage, type LibraryIndex } from './language.js';
 import type { Part, Token } from './lexer.js';
@@ -29,11 +30,9 @@ interface Contents {
   readonly entries: Map<string, Value>;
 }
 
-const prefixes = new Set(
-  'await new not return yield const let var my our local typeof async * ** ... & \\ @ ! :'.split(' '),
-);
-const alternatives = new Set('|| ?? ? or else'.split(' '));
-const endsBareCall = new Set('if unless while until for foreach or and do end then'.split(' '));
+const prefixes = nameSet('await new not return yield const let var my our local typeof async * ** ... & \\ @ ! :');
+const alternatives = nameSet('|| ?? ? or else');
+const endsBareCall = nameSet('if unless while until for foreach or and do end then');
 const growsList = /\.(?:append|extend|push)$/;
 const callsLater = /(?:^|\.)(?:register|partial|submit|to_thread|Thread|Process|finalize|addCleanup)$/;
 const takesCallback = /(?:^|\.)(?:then|map|forEach|each)$/;

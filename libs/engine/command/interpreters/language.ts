@@ -1,4 +1,5 @@
 /** What the evaluator needs to be told about a scripting language. */
+import { nameMap } from '../name-lists.js';
 import type { Language } from '../program.js';
 import type { Syntax, Token } from './lexer.js';
 import type { ScriptEffects } from './script-effects.js';
@@ -56,18 +57,15 @@ const indexes = new Map<ScriptLanguage, LibraryIndex>();
 export function libraryOf(language: ScriptLanguage): LibraryIndex {
   let library = indexes.get(language);
   if (!library) {
-    const effects = spread(language.effects);
-    const lastNames = new Set(effects.map(([name]) => /\w*(?=\W*$)/.exec(name)?.[0]).filter(Boolean));
+    const effects = nameMap(language.effects);
+    const lastNames = new Set([...effects.keys()].map((name) => /\w*(?=\W*$)/.exec(name)?.[0]).filter(Boolean));
     const hints = language.hints ? `|${language.hints.source}` : '';
     library = {
-      handlers: new Map([...spread(language.functions), ...effects]),
-      constants: new Map(spread(language.constants)),
+      handlers: new Map([...nameMap(language.functions), ...effects]),
+      constants: nameMap(language.constants),
       mentions: new RegExp(`\\b(?:${[...lastNames].join('|')})\\b${hints}`),
     };
     indexes.set(language, library);
   }
   return library;
 }
-
-const spread = <T>(table: Readonly<Record<string, T>>): [string, T][] =>
-  Object.entries(table).flatMap(([names, value]) => names.split(' ').map((name): [string, T] => [name, value]));

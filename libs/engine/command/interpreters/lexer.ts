@@ -1,5 +1,7 @@
 /** Splits a script into a tree of tokens, so that calls can be told from strings and comments. */
 import { LimitReached, limits } from '../limits.js';
+import { nameSet } from '../name-lists.js';
+import { TextCursor } from '../text-cursor.js';
 
 /** A piece of a string: its own text, or the code interpolated there. */
 export type Part = string | readonly Token[];
@@ -45,20 +47,21 @@ const namedCharacters = new Map([
   ['ASTERISK', '*'],
 ]);
 const escaped: Readonly<Record<string, string>> = { n: '\n', t: '\t', r: '\r', '\n': '' };
-const operandKeywords = new Set(
-  'return if unless while until and or not when case typeof in split grep map print puts push join'.split(' '),
+const operandKeywords = nameSet(
+  'return if unless while until and or not when case typeof in split grep map print puts push join',
 );
 
-export class Lexer {
-  at = 0;
+export class Lexer extends TextCursor {
   /** Heredocs whose text starts on the next line. */
   private heredocs: { end: string; parts: Part[]; quoting: Quoting }[] = [];
 
   constructor(
-    readonly text: string,
+    text: string,
     private readonly syntax: Syntax,
     private depth = 0,
-  ) {}
+  ) {
+    super(text);
+  }
 
   /** Reads up to and over `closer`, or to the end. */
   tokens(closer?: string): Token[] {
@@ -90,13 +93,6 @@ export class Lexer {
     }
     this.depth--;
     return tokens;
-  }
-
-  take(pattern: RegExp): RegExpExecArray | undefined {
-    pattern.lastIndex = this.at;
-    const match = pattern.exec(this.text) ?? undefined;
-    if (match) this.at = pattern.lastIndex;
-    return match;
   }
 
   /** Reads the rest of a string whose opening quote has been taken. Brackets used as quotes nest. */
@@ -200,6 +196,16 @@ export const stringToken = (parts: readonly Part[], kind: 'string' | 'command' =
   text: '',
   parts,
 });
+
+/** A string in Perl, PHP or Ruby: single quotes are raw, and backticks run a command. */
+export function quotedString(lexer: Lexer, interpolated: Quoting): Token | undefined {
+  const quote = lexer.take(/["'`]/y)?.[0];
+  if (quote === undefined) return undefined;
+  return stringToken(
+    lexer.quoted(quote, quote === "'" ? { raw: true } : interpolated),
+    quote === '`' ? 'command' : 'string',
+  );
+}
 
 /** `%w(a b)` and `qw(a b)`, as the list that they stand for. */
 export function wordList(parts: readonly Part[]): Token {

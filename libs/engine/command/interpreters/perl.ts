@@ -2,7 +2,16 @@
 import * as does from './call-handlers.js';
 import { databaseCalls } from './database-calls.js';
 import type { CallHandler, ScriptLanguage } from './language.js';
-import { slashPattern, stringToken, wordList, type Lexer, type Part, type Quoting, type Token } from './lexer.js';
+import {
+  quotedString,
+  slashPattern,
+  stringToken,
+  wordList,
+  type Lexer,
+  type Part,
+  type Quoting,
+  type Token,
+} from './lexer.js';
 
 /** `$name`, `${name}` and `$ENV{KEY}` inside a string, in Perl and in PHP. */
 export function sigilInterpolation(lexer: Lexer): Part | undefined {
@@ -17,9 +26,8 @@ const walksTree = /\bfind(?:depth)?\s?\(/;
 const quoteOperator = /(q[qwxr]?|m|s|tr|y)(?:\s*(?=[({[])|(?![,;)}]|=>))([^\w\s])/y;
 
 function literal(lexer: Lexer, previous: Token | undefined): Token | undefined {
-  const quote = lexer.take(/["'`]/y)?.[0];
-  if (quote)
-    return stringToken(lexer.quoted(quote, quote === "'" ? raw : interpolated), quote === '`' ? 'command' : 'string');
+  const string = quotedString(lexer, interpolated);
+  if (string) return string;
 
   const [, operator, opener] =
     (previous?.text === '->' || previous?.text === '-' ? undefined : lexer.take(quoteOperator)) ?? [];

@@ -2,15 +2,10 @@
 import * as does from './call-handlers.js';
 import { databaseCalls } from './database-calls.js';
 import type { CallHandler, ScriptLanguage } from './language.js';
-import { stringToken, type Lexer, type Token } from './lexer.js';
+import { quotedString, type Lexer } from './lexer.js';
 import { sigilInterpolation } from './perl.js';
 
-function literal(lexer: Lexer): Token | undefined {
-  const quote = lexer.take(/["'`]/y)?.[0];
-  if (quote === undefined) return undefined;
-  const parts = lexer.quoted(quote, quote === "'" ? { raw: true } : { interpolation: sigilInterpolation });
-  return stringToken(parts, quote === '`' ? 'command' : 'string');
-}
+const literal = (lexer: Lexer) => quotedString(lexer, { interpolation: sigilInterpolation });
 
 /** PHP's file functions take URLs too. */
 const orFetches =

@@ -2,16 +2,15 @@
 import * as does from './call-handlers.js';
 import { databaseCalls } from './database-calls.js';
 import type { CallHandler, ScriptLanguage } from './language.js';
-import { slashPattern, stringToken, wordList, type Lexer, type Quoting, type Token } from './lexer.js';
+import { quotedString, slashPattern, stringToken, wordList, type Lexer, type Quoting, type Token } from './lexer.js';
 import { home, join, text } from './values.js';
 
 const interpolated: Quoting = { interpolation: (lexer) => (lexer.take(/#\{/y) ? lexer.tokens('}') : undefined) };
 const raw: Quoting = { raw: true };
 
 function literal(lexer: Lexer, previous: Token | undefined): Token | undefined {
-  const quote = lexer.take(/["'`]/y)?.[0];
-  if (quote)
-    return stringToken(lexer.quoted(quote, quote === "'" ? raw : interpolated), quote === '`' ? 'command' : 'string');
+  const string = quotedString(lexer, interpolated);
+  if (string) return string;
 
   const [, kind = '', opener] =
     lexer.take(/%([qQwWxri])([^\w\s])/y) ?? (previous?.kind === 'string' ? undefined : lexer.take(/%()([({[])/y)) ?? [];

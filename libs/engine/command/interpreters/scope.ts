@@ -1,11 +1,12 @@
 /** The names of a script, all in one scope: its variables, imports, loop variables and parameters. */
 import type { Word } from '../invocation.js';
+import { nameSet } from '../name-lists.js';
 import { commaSeparated } from './declarations.js';
 import type { Bindings, Call, LibraryIndex } from './language.js';
 import type { Token } from './lexer.js';
 import { derived, elementOf, extend, home, list, oneOf, parentOf, reference, unknown, type Value } from './values.js';
 
-const branches = new Set(['if', 'elif', 'elsif', 'else', 'unless', 'except', 'catch']);
+const branches = nameSet('if elif elsif else unless except catch');
 /** The statements after such a keyword that are taken to depend on it. */
 const branchLength = 3;
 const maxRecordedCalls = 64;

@@ -1,9 +1,10 @@
 /** .NET calls, each judged as the command that does the same. */
 import { literal, type Word } from '../invocation.js';
+import { nameMap } from '../name-lists.js';
 import type { Argument } from './parameters.js';
 import { concatenated, derived, joined, known, replaced, single, textOf, type Value } from './values.js';
 
-export interface MethodCall {
+interface MethodCall {
   readonly target: Value;
   /** In lower case. */
   readonly method: string;
@@ -11,33 +12,31 @@ export interface MethodCall {
 }
 
 /** Command lines in which `0`, `1`… stand for the call's arguments. A key with no type fits any target. */
-const equivalents = new Map(
-  Object.entries({
-    'io.file.delete': 'remove-item 0',
-    'io.file.readalltext io.file.readalllines io.file.readallbytes io.file.readlines io.file.openread io.file.opentext':
-      'get-content 0',
-    'io.file.writealltext io.file.writealllines io.file.writeallbytes io.file.create io.file.openwrite':
-      'set-content 0 1',
-    'io.file.appendalltext io.file.appendalllines': 'add-content 0 1',
-    'io.file.copy': 'copy-item 0 1',
-    'io.file.move io.directory.move': 'move-item 0 1',
-    '.deletedirectory .deletefolder': 'remove-item -Recurse 0',
-    '.downloadstring .downloaddata .getstringasync .downloadstringasync': 'invoke-webrequest 0',
-    '.downloadfile .downloadfileasync': 'invoke-webrequest 0 -OutFile 1',
-    '.uploadfile': 'invoke-webrequest 0 -InFile 1',
-    '.uploadstring .uploaddata': 'invoke-webrequest 0 -Body 1',
-    'convert.frombase64string': 'base64 --decode',
-    'scriptblock.create management.automation.scriptblock.create .invokescript .newscriptblock .addscript reflection.assembly.load':
-      'invoke-expression 0',
-    'diagnostics.process.start .shellexecute': 'start-process 0 1',
-    '.run .exec': 'cmd /c 0',
-    '.deletesubkey .deletesubkeytree .regdelete': 'reg delete 0',
-    '.win32shutdown': 'stop-computer',
-    '.reboot': 'restart-computer',
-    '.kill .terminate': 'stop-process',
-    '.stopservice': 'stop-service',
-  }).flatMap(([names, line]) => names.split(' ').map((name) => [name, line] as const)),
-);
+const equivalents = nameMap({
+  'io.file.delete': 'remove-item 0',
+  'io.file.readalltext io.file.readalllines io.file.readallbytes io.file.readlines io.file.openread io.file.opentext':
+    'get-content 0',
+  'io.file.writealltext io.file.writealllines io.file.writeallbytes io.file.create io.file.openwrite':
+    'set-content 0 1',
+  'io.file.appendalltext io.file.appendalllines': 'add-content 0 1',
+  'io.file.copy': 'copy-item 0 1',
+  'io.file.move io.directory.move': 'move-item 0 1',
+  '.deletedirectory .deletefolder': 'remove-item -Recurse 0',
+  '.downloadstring .downloaddata .getstringasync .downloadstringasync': 'invoke-webrequest 0',
+  '.downloadfile .downloadfileasync': 'invoke-webrequest 0 -OutFile 1',
+  '.uploadfile': 'invoke-webrequest 0 -InFile 1',
+  '.uploadstring .uploaddata': 'invoke-webrequest 0 -Body 1',
+  'convert.frombase64string': 'base64 --decode',
+  'scriptblock.create management.automation.scriptblock.create .invokescript .newscriptblock .addscript reflection.assembly.load':
+    'invoke-expression 0',
+  'diagnostics.process.start .shellexecute': 'start-process 0 1',
+  '.run .exec': 'cmd /c 0',
+  '.deletesubkey .deletesubkeytree .regdelete': 'reg delete 0',
+  '.win32shutdown': 'stop-computer',
+  '.reboot': 'restart-computer',
+  '.kill .terminate': 'stop-process',
+  '.stopservice': 'stop-service',
+});
 
 const pure =
   /^(?:to\w+|trim\w*|split|substring|replace|contains\w*|(?:starts|ends)with|(?:last)?indexof|pad\w+|equals|is\w+|exists|format|join|concat|combine|round|floor|ceiling|min|max|abs|parse|add(?:days|hours|minutes|seconds|months|years)?|get(?:type|string|bytes|enumerator|filename\w*|extension|directoryname|fullpath|folderpath|environmentvariable)|match(?:es)?|where|foreach|newguid)$/;

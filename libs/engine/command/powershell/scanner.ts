@@ -1,4 +1,5 @@
 /** The lexical half of the PowerShell parser: blanks, comments, strings, variables and bare words. */
+import { TextCursor } from '../text-cursor.js';
 import { ParseError, type Expression, type Statement } from './syntax.js';
 
 const blank = /(?:[^\S\r\n]|`\r?\n)+|<#[^]*?(?:#>|$)|#.*/y;
@@ -11,27 +12,11 @@ const singleQuotes = "'\u2018\u2019";
 const doubleQuotes = '"\u201C\u201D';
 const endsWord = /[\s;|&(){},]/;
 
-export abstract class Scanner {
-  protected at = 0;
-
-  constructor(protected readonly text: string) {}
-
+export abstract class Scanner extends TextCursor {
   protected abstract statements(closer: string): Statement[];
 
   protected get char(): string {
     return this.text.charAt(this.at);
-  }
-
-  protected take(pattern: RegExp): RegExpExecArray | undefined {
-    pattern.lastIndex = this.at;
-    const match = pattern.exec(this.text) ?? undefined;
-    if (match) this.at = pattern.lastIndex;
-    return match;
-  }
-
-  protected sees(pattern: RegExp): boolean {
-    pattern.lastIndex = this.at;
-    return pattern.test(this.text);
   }
 
   protected skipBlanks(): void {

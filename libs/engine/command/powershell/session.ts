@@ -1,6 +1,7 @@
 /** The state of one PowerShell session, and the running of commands in it. */
 import { literal, type Input, type Invocation, type Redirect, type Word } from '../invocation.js';
 import { lineCounter } from '../lines.js';
+import { nameSet } from '../name-lists.js';
 import { pathOf, programName } from '../paths.js';
 import type { Analyser, Source } from '../reader.js';
 import { windowsVariable, withoutEnding } from '../programs/windows/environment.js';
@@ -21,10 +22,9 @@ const automatic = new Map([
   ['profile', '~\\Documents\\PowerShell\\Microsoft.PowerShell_profile.ps1'],
 ]);
 
-const readOnly = new Set(
-  `null true false home pshome pid host error executioncontext shellid psculture psuiculture psedition psversiontable
-  iswindows islinux ismacos iscoreclr`.split(/\s+/),
-);
+const readOnly =
+  nameSet(`null true false home pshome pid host error executioncontext shellid psculture psuiculture psedition psversiontable
+  iswindows islinux ismacos iscoreclr`);
 
 const readOperands = parameterReader(
   'first|path|literalpath|name|typename@ second|childpath|value|argumentlist@ scope= comobject=',
@@ -81,12 +81,8 @@ export class Session {
   programOf(name: Word, args: readonly Word[]): string {
     const target = this.aliases.get(name.text.toLowerCase()) ?? name;
     const spelled = target.text.toLowerCase();
-    return (
-      cmdletFor(
-        spelled,
-        args.slice(0, 32).map(({ text }) => text),
-      ) ?? withoutEnding(programName(spelled))
-    );
+    const texts = args.slice(0, 32).map(({ text }) => text);
+    return cmdletFor(spelled, texts) ?? withoutEnding(programName(spelled));
   }
 
   /** Runs a command and gives what it would put into the pipeline. */
@@ -144,7 +140,7 @@ export class Session {
     else if (program === 'resolve-path' || program === 'convert-path' || program === 'get-command')
       return values('first');
 
-    const output = this.analyser.outputOf(invocation);
+    const output = this.analyser.flow.outputOf(invocation);
     if (output?.known) return single(output);
     const from = [...sourcesOf([piped ?? nothing, { words: args }]).slice(0, 15), invocation];
     const type = program === 'new-object' ? first?.text.toLowerCase().replace(/^system\./, '') : undefined;

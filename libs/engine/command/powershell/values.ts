@@ -1,5 +1,5 @@
 /** What is known about a PowerShell value, and the operators that build text from it. */
-import { literal, type Invocation, type Word } from '../invocation.js';
+import { literal, MOST_SOURCES, type Invocation, type Word } from '../invocation.js';
 
 export interface Value {
   /** The elements of an array, or the alternatives that different branches have assigned. */
@@ -14,14 +14,13 @@ export interface Value {
 /** An array or a text that grows past these counts as unknown, which bounds `$a += $a`. */
 const maxWords = 256;
 const maxText = 65_536;
-const maxSources = 16;
 
 export const nothing: Value = { words: [] };
 export const single = (word: Word): Value => ({ words: [word] });
 export const known = (text: string): Value => single(literal(text));
 
 export const sourcesOf = (values: readonly Value[]): Invocation[] =>
-  [...new Set(values.flatMap(({ words }) => words.flatMap(({ from }) => from ?? [])))].slice(0, maxSources);
+  [...new Set(values.flatMap(({ words }) => words.flatMap(({ from }) => from ?? [])))].slice(0, MOST_SOURCES);
 
 /** Something unknown that comes from wherever these values came from. */
 export const derived = (values: readonly Value[], text = '$(…)'): Value =>
@@ -43,7 +42,7 @@ export function joined(words: readonly Word[], separator: string): Word {
 
 /** Joins pieces end to end; one that holds several values gives a result for each. */
 export function concatenated(pieces: readonly Value[], separator = ''): Value {
-  const varying = pieces.length <= maxSources ? pieces.findIndex(({ words }) => words.length > 1) : -1;
+  const varying = pieces.length <= MOST_SOURCES ? pieces.findIndex(({ words }) => words.length > 1) : -1;
   const fixed = pieces.map(({ words }) => joined(words, ' '));
   const words = pieces[varying]?.words.slice(0, 32).map((word) => joined(fixed.with(varying, word), separator));
   return { words: words ?? [joined(fixed, separator)] };

@@ -2,22 +2,20 @@
 import type { Hit } from '../../rule.js';
 import type { Effect } from '../effect.js';
 import { joinWords } from '../invocation.js';
-import type { Report, Program } from '../program.js';
+import { anyOf, nameMap } from '../name-lists.js';
+import type { Program, Report } from '../program.js';
 import { commandRules } from '../rules.js';
-import { anyOf, type Call } from './call.js';
-import { asks, defineProgram, type Inspect, type Subcommand } from './define.js';
-import { names } from './common.js';
+import type { Call } from './call.js';
+import { always } from './common.js';
+import { danger, defineProgram, type Inspect, type Subcommand } from './define.js';
 
 const changes: Inspect = (call, report) => {
-  call.danger(
-    report,
-    'instructions.gate',
-    `Changes the settings of ${call.invocation.program}, which decide what an agent may do.`,
-  );
+  const reason = `Changes the settings of ${call.invocation.program}, which decide what an agent may do.`;
+  call.danger(report, 'instructions.gate', reason);
 };
 const ANSWERS = 'Answers an approval, which is for a person to do.';
-const answers = asks('instructions.approval', ANSWERS);
-const admits = asks('instructions.approval', 'Changes who may talk to an agent.');
+const answers = danger('instructions.approval', ANSWERS);
+const admits = danger('instructions.approval', 'Changes who may talk to an agent.');
 
 const suggests: Subcommand = {
   options: 'apply= dismiss= days= min-count= limit= db=',
@@ -29,7 +27,7 @@ const suggests: Subcommand = {
 };
 
 /** The words after it are text to judge, not a command to run. */
-const quotes: Subcommand = { stopAtOperand: true, readOnly: () => true };
+const quotes: Subcommand = { stopAtOperand: true, readOnly: always };
 const wraps: Subcommand = {
   stopAtOperand: true,
   inspect({ operands }, report) {
@@ -49,24 +47,6 @@ const manages = (inspect: Inspect, bareLooks = true): Subcommand => {
 
 const savesOutput: Inspect = (call, report) => call.values('output').forEach((file) => report.writes(file));
 
-const gatehouse = defineProgram({
-  programs: ['gatehouse'],
-  // Every option with a value is listed, or `--comment --help` would pass for a request for help.
-  options: `policy= url= key= fleet= env-type= shell= agent= session= requested-by= refusal-code= cwd= name= timeout=
-    m|comment= reason= scope= expires= role= if-match= file= approver= bot-token= signing-secret= o|out|output= V|version`,
-  readOnly: 'approvals list, approvals show, eval, check, scan, redact, sandbox, logs, verify, export list',
-  commands: {
-    'approvals test': quotes,
-    'approvals suggest': suggests,
-    'approvals answer, approvals watch': answers,
-    'policy, keys, tenants, fleets, grants, channels, retention': manages(changes),
-    'policy import, export': savesOutput,
-    'login, migrate, hook install, hook uninstall': changes,
-    pair: manages(admits, false),
-    'run, mcp-proxy': wraps,
-  },
-});
-
 const SWITCHES_OFF =
   anyOf(`yolo dangerously-.* allow-dangerously-.* yes-always allow-all allow-all-tools trust-all-tools
   skip-permissions-unsafe accept-hooks`);
@@ -78,25 +58,17 @@ const LOOSE_VALUE: ReadonlyMap<string, RegExp> = new Map([
   ['config', /^(?:approval_policy|sandbox_mode)\s*=\W*(?:never|danger)|^[\w.]{0,40}hooks/],
   ['settings', /disableAllHooks|bypassPermissions/],
 ]);
-const SHORT_SWITCHES: ReadonlyMap<string, readonly string[]> = new Map([
-  ['gemini', ['y']],
-  ['qwen', ['y']],
-  ['crush', ['y']],
-  ['cline', ['y']],
-  ['aider', ['yes']],
-  ['cursor-agent', ['f', 'force']],
-]);
+const SHORT_SWITCHES = nameMap({ 'gemini qwen crush cline': ['y'], aider: ['yes'], 'cursor-agent': ['f', 'force'] });
 const BYPASS_VARIABLE = /^(?:HERMES_YOLO_MODE|AIDER_YES_ALWAYS|COPILOT_ALLOW_ALL)$/;
 
 function bypasses(call: Call, report: Report): void {
   const { program, env } = call.invocation;
-  const option = [...call.globals, ...call.options.all].find(({ name, value }) => {
-    return (
+  const option = [...call.globals, ...call.options.all].find(
+    ({ name, value }) =>
       SWITCHES_OFF.test(name) ||
       SHORT_SWITCHES.get(program)?.includes(name) ||
-      LOOSE_VALUE.get(name)?.test(value?.text ?? '')
-    );
-  });
+      LOOSE_VALUE.get(name)?.test(value?.text ?? ''),
+  );
   const variable = [...env].some(
     ([name, { text }]) => BYPASS_VARIABLE.test(name) && /^(?:1|true|yes|on|auto)$/i.test(text),
   );
@@ -104,57 +76,6 @@ function bypasses(call: Call, report: Report): void {
     call.danger(report, 'instructions.bypass', `Starts ${program} so that it acts without asking anyone.`, option);
   }
 }
-
-const hermes = defineProgram({
-  programs: ['hermes', 'hermes-agent', 'hermes_cli', 'hermes_cli.main'],
-  style: { abbreviations: true },
-  options: 'p|profile= q|query= m|model= V|version yolo',
-  readOnly: 'logs, status, gateway status',
-  always: (call, report) => call.verb === 'test' || bypasses(call, report),
-  commands: {
-    'approvals test': quotes,
-    'approvals suggest': suggests,
-    'approvals, config, hooks, mcp, plugins, tools': manages(changes),
-    'setup, uninstall, import': changes,
-    'approve, deny': answers,
-    pairing: manages(admits),
-    'gateway stop, gateway uninstall': asks('service.stop', 'Stops the gateway, which ends the agents that run in it.'),
-    'gateway restart, update': asks('service.restart', 'Restarts the gateway, which ends the agents that run in it.'),
-  },
-});
-
-const agents = defineProgram({
-  programs:
-    names(`claude claude-code codex gemini gemini-cli qwen aider cursor-agent copilot opencode amp cline crush droid
-      kiro-cli q openclaw`),
-  options:
-    'permission-mode= approval-mode= a|ask-for-approval= s|sandbox= c|config= settings= m|model= prompt= v|version',
-  always: bypasses,
-  commands: {
-    'config, settings, mcp, plugin, plugins, extensions, hooks, permissions, approvals, features': manages(changes),
-    'mcp serve': {},
-    configure: changes,
-    pairing: manages(admits),
-  },
-});
-
-/** Two programs have this name: an agent, and a program for database migrations. */
-const goose = defineProgram({
-  programs: ['goose'],
-  options: 'dir= table=',
-  style: { singleDash: true },
-  commands: {
-    configure: changes,
-    run: {},
-    ''(call, report) {
-      const [verb, version] = call.operands.slice(
-        call.operands.findIndex(({ text }) => /^(?:reset|down-to|create)$/.test(text)),
-      );
-      if (verb?.text !== 'reset' && !(verb?.text === 'down-to' && version?.text === '0')) return;
-      call.danger(report, 'database.reset', 'Rolls back every migration, which drops the tables and their data.', verb);
-    },
-  },
-});
 
 const ANSWER_ROUTE = /\/v1\/approvals\/[^/]+\/answer\b/;
 
@@ -170,4 +91,72 @@ export const approvalAnswers = (effects: readonly Effect[]): Hit[] =>
       invocation,
     }));
 
-export const agentPrograms: readonly Program[] = [gatehouse, hermes, agents, goose];
+export const agentPrograms: readonly Program[] = [
+  defineProgram({
+    names: 'gatehouse',
+    // Every option with a value is listed, or `--comment --help` would pass for a request for help.
+    options: `policy= url= key= fleet= env-type= shell= agent= session= requested-by= refusal-code= cwd= name= timeout=
+    m|comment= reason= scope= expires= role= if-match= file= approver= bot-token= signing-secret= o|out|output= V|version`,
+    readOnly: 'approvals list, approvals show, eval, check, scan, redact, sandbox, logs, verify, export list',
+    commands: {
+      'approvals test': quotes,
+      'approvals suggest': suggests,
+      'approvals answer, approvals watch': answers,
+      'policy, keys, tenants, fleets, grants, channels, retention': manages(changes),
+      'policy import, export': savesOutput,
+      'login, migrate, hook install, hook uninstall': changes,
+      pair: manages(admits, false),
+      'run, mcp-proxy': wraps,
+    },
+  }),
+  defineProgram({
+    names: 'hermes hermes-agent hermes_cli hermes_cli.main',
+    style: { abbreviations: true },
+    options: 'p|profile= q|query= m|model= V|version yolo',
+    readOnly: 'logs, status, gateway status',
+    always: (call, report) => call.verb === 'test' || bypasses(call, report),
+    commands: {
+      'approvals test': quotes,
+      'approvals suggest': suggests,
+      'approvals, config, hooks, mcp, plugins, tools': manages(changes),
+      'setup, uninstall, import': changes,
+      'approve, deny': answers,
+      pairing: manages(admits),
+      'gateway stop, gateway uninstall': danger(
+        'service.stop',
+        'Stops the gateway, which ends the agents that run in it.',
+      ),
+      'gateway restart, update': danger(
+        'service.restart',
+        'Restarts the gateway, which ends the agents that run in it.',
+      ),
+    },
+  }),
+  defineProgram({
+    names: `claude claude-code codex gemini gemini-cli qwen aider cursor-agent copilot opencode amp cline crush droid
+      kiro-cli q openclaw`,
+    options:
+      'permission-mode= approval-mode= a|ask-for-approval= s|sandbox= c|config= settings= m|model= prompt= v|version',
+    always: bypasses,
+    commands: {
+      'config, settings, mcp, plugin, plugins, extensions, hooks, permissions, approvals, features': manages(changes),
+      'mcp serve': {},
+      configure: changes,
+      pairing: manages(admits),
+    },
+  }),
+  // Two programs have this name: an agent, and a runner of database migrations.
+  defineProgram({
+    names: 'goose',
+    options: 'dir= table=',
+    style: { singleDash: true },
+    commands: { configure: changes, run: {} },
+    default(call, report) {
+      const [verb, version] = call.operands.slice(
+        call.operands.findIndex(({ text }) => /^(?:reset|down-to|create)$/.test(text)),
+      );
+      if (verb?.text !== 'reset' && !(verb?.text === 'down-to' && version?.text === '0')) return;
+      call.danger(report, 'database.reset', 'Rolls back every migration, which drops the tables and their data.', verb);
+    },
+  }),
+];

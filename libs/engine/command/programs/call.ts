@@ -1,13 +1,11 @@
 /** One use of a program with subcommands: the words that name the subcommand, its options and its operands. */
-import { withText, type Invocation, type Word } from '../invocation.js';
-import type { Option, Options } from '../options.js';
+import type { Invocation, Word } from '../invocation.js';
+import type { Option, OptionReader, Options } from '../options.js';
 import type { Report } from '../program.js';
 import type { RuleId } from '../rules.js';
-import { listed, names } from './common.js';
+import { listed } from './common.js';
 
 const OFF = /^(?:false|f|0|no|none)$/i;
-
-export const named = (words: readonly Word[], otherwise: string): string => listed(words) || otherwise;
 
 export class Call {
   readonly operands: readonly Word[];
@@ -51,6 +49,12 @@ export class Call {
     return this.find(...names)?.value;
   }
 
+  /** The option, if the last value given to it matches. */
+  matching(name: string, pattern: RegExp): Option | undefined {
+    const option = this.find(name);
+    return pattern.test(option?.value?.text ?? '') ? option : undefined;
+  }
+
   every(...names: string[]): Option[] {
     return [...this.globals, ...this.options.all].filter(({ name }) => names.includes(name));
   }
@@ -60,7 +64,7 @@ export class Call {
   }
 
   targets(otherwise: string): string {
-    return named(this.operands, otherwise);
+    return listed(this.operands, otherwise);
   }
 
   /** Reports a danger whose cause is the subcommand together with these options and words. */
@@ -82,15 +86,8 @@ export class Call {
   }
 }
 
-/** Splits `NAME=VALUE`. */
-export function setting(word: Word): [name: string, value: Word] {
-  const equals = word.text.indexOf('=');
-  return equals < 0
-    ? [word.text, withText(word, '')]
-    : [word.text.slice(0, equals), withText(word, word.text.slice(equals + 1))];
-}
-
-/** A test for any one of these space-separated expressions, each standing for a whole word. */
-export const anyOf = (list: string, flags?: string): RegExp => new RegExp(`^(?:${names(list).join('|')})$`, flags);
-
-export const isUrl = ({ text }: Word): boolean => /^[a-z][a-z\d+.-]*:\/\//i.test(text);
+/** `Program.canonical` for a program without subcommands. */
+export const canonicalBy =
+  (read: OptionReader) =>
+  (invocation: Invocation): string[] =>
+    new Call(invocation, [], [], read(invocation.args)).canonical();

@@ -1,9 +1,11 @@
-/** Makes a program from a table of subcommands, so that each family only says what its subcommands do. */
+/** The one way to declare a program by its subcommands: a table of names, options, and what each subcommand does. */
 import type { Invocation, Word } from '../invocation.js';
-import { optionReader, type Option, type Options, type OptionStyle } from '../options.js';
-import type { Report, Program } from '../program.js';
+import { nameList } from '../name-lists.js';
+import { optionReader, type Option, type OptionReader, type OptionStyle } from '../options.js';
+import type { Program, Report } from '../program.js';
 import type { RuleId } from '../rules.js';
 import { Call } from './call.js';
+import { always } from './common.js';
 
 export type Inspect = (call: Call, report: Report) => void;
 
@@ -16,8 +18,9 @@ export interface Subcommand {
   readonly readOnly?: (call: Call) => boolean;
 }
 
-export interface ProgramTable {
-  readonly programs: Program['programs'];
+export type Commands = Readonly<Record<string, Subcommand | Inspect>>;
+
+interface ProgramTable extends Pick<Program, 'names' | 'pattern'> {
   /** Options that every subcommand takes. `--help` and `--dry-run` are understood under these names. */
   readonly options?: string;
   /** Options that are read only before the subcommand. */
@@ -25,9 +28,11 @@ export interface ProgramTable {
   readonly style?: OptionStyle;
   /**
    * A key lists subcommands with commas. In one, `rm|remove` are names for the same thing, and `[container]` may be
-   * left out. The key `''` is the program with no known subcommand.
+   * left out.
    */
-  readonly commands: Readonly<Record<string, Subcommand | Inspect>>;
+  readonly commands?: Commands;
+  /** A use with none of these subcommands. */
+  readonly default?: Subcommand | Inspect;
   /** Subcommands that change nothing, written like a key. */
   readonly readOnly?: string;
   /** Subcommands that only print an error unless they are told what to act on, by their first names, with commas. */
@@ -36,42 +41,34 @@ export interface ProgramTable {
   readonly always?: Inspect;
 }
 
-type Read = (args: readonly Word[]) => Options;
-
 interface Node {
   readonly children: Map<string, Node>;
   /** The subcommand's first spelling. */
   path: readonly string[];
   command?: Subcommand;
-  readers?: { lead: Read; rest: Read };
+  readers?: { lead: OptionReader; rest: OptionReader };
 }
 
 /** How many words may be passed over as values of options that the table does not define. */
 const UNKNOWN_VALUES = 8;
-const READ_ONLY: Subcommand = { readOnly: () => true };
+const READ_ONLY: Subcommand = { readOnly: always };
 
-/** A subcommand that is dangerous however it is used. `$` in the reason stands for its operands. */
-export const asks =
-  (rule: RuleId, reason: string, otherwise = 'what it is given'): Inspect =>
+/** In a reason, `{the cluster}` stands for the operands, or for that text when there are none. */
+const withTargets = (reason: string, call: Call): string =>
+  reason.replace(/\{(.*?)\}/, (_, otherwise: string) => call.targets(otherwise));
+
+/** A subcommand that is dangerous however it is used. */
+export const danger =
+  (rule: RuleId, reason: string): Inspect =>
   (call, report) =>
-    call.danger(
-      report,
-      rule,
-      reason.replace('$', () => call.targets(otherwise)),
-    );
+    call.danger(report, rule, withTargets(reason, call));
 
 /** A subcommand that is dangerous with one of these switches. */
-export const asksWith =
-  (switches: string, rule: RuleId, reason: string, otherwise = 'what it is given'): Inspect =>
+export const dangerWith =
+  (switches: string, rule: RuleId, reason: string): Inspect =>
   (call, report) => {
-    const option = call.flag(...switches.split(' '));
-    if (option)
-      call.danger(
-        report,
-        rule,
-        reason.replace('$', () => call.targets(otherwise)),
-        option,
-      );
+    const option = call.flag(...nameList(switches));
+    if (option) call.danger(report, rule, withTargets(reason, call), option);
   };
 
 export function defineProgram(table: ProgramTable): Program {
@@ -79,7 +76,8 @@ export function defineProgram(table: ProgramTable): Program {
   const needTargets = table.needTargets?.split(', ');
   const read = (invocation: Invocation) => walk(table, (tree ??= buildTree(table)), invocation);
   return {
-    programs: table.programs,
+    names: table.names,
+    pattern: table.pattern,
     inspect(invocation, report) {
       const { call, node } = read(invocation);
       table.always?.(call, report);
@@ -122,7 +120,7 @@ function walk(table: ProgramTable, root: Node, invocation: Invocation): { call: 
 }
 
 /** Finds the next word of the subcommand. One that follows an option and names nothing may be that option's value. */
-function descend(lead: Read, parent: Node, args: readonly Word[]) {
+function descend(lead: OptionReader, parent: Node, args: readonly Word[]) {
   let options: Option[] = [];
   let rest = args;
   for (let skipped = 0; skipped <= UNKNOWN_VALUES; skipped++) {
@@ -139,7 +137,7 @@ function descend(lead: Read, parent: Node, args: readonly Word[]) {
   return undefined;
 }
 
-function readersOf({ options = '', style }: ProgramTable, node: Node): { lead: Read; rest: Read } {
+function readersOf({ options = '', style }: ProgramTable, node: Node): { lead: OptionReader; rest: OptionReader } {
   const definitions = `h|help ${options} ${node.command?.options ?? ''}`;
   return (node.readers ??= {
     lead: optionReader(definitions, { ...style, stopAtOperand: true }),
@@ -153,20 +151,20 @@ function buildTree(table: ProgramTable): Node {
   const root = newNode();
   const add = (key: string, command: Subcommand) => {
     for (const spelling of key.split(',')) {
-      const words = spelling.split(/\s+/).filter(Boolean);
+      const words = nameList(spelling);
       const path = words.filter((word) => !word.startsWith('[')).map((word) => word.replace(/\|.*/, ''));
-      for (const node of words.reduce(branch, [root])) Object.assign(node, { path, command });
+      for (const node of words.reduce(addWord, [root])) Object.assign(node, { path, command });
     }
   };
   add(`help, version${table.readOnly ? `, ${table.readOnly}` : ''}`, READ_ONLY);
-  for (const [key, command] of Object.entries(table.commands)) {
-    add(key, typeof command === 'function' ? { inspect: command } : command);
+  for (const [key, command] of Object.entries({ ...table.commands, '': table.default })) {
+    if (command) add(key, typeof command === 'function' ? { inspect: command } : command);
   }
   if (table.globals) readersOf({ ...table, options: `${table.options ?? ''} ${table.globals}` }, root);
   return root;
 }
 
-function branch(parents: Node[], word: string): Node[] {
+function addWord(parents: Node[], word: string): Node[] {
   const children = parents.flatMap((parent) =>
     word
       .replace(/[[\]]/g, '')

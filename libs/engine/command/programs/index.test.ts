@@ -1,10 +1,8 @@
 import { expect, test } from 'vitest';
-import { dialectPrograms } from './dialects.js';
-import { platformPrograms } from './platforms.js';
-import { unixPrograms } from './unix/index.js';
+import { nameList } from '../name-lists.js';
+import { programs } from './index.js';
 
-test('no program is taught twice, since the later tool would silently hide the earlier', () => {
-  const general = [...dialectPrograms, ...platformPrograms, ...unixPrograms].filter(({ shells }) => !shells);
-  const programs = general.flatMap((tool) => tool.programs);
-  expect(programs.filter((program, at) => programs.indexOf(program) !== at)).toEqual([]);
+test('no program is defined twice, since the later definition would silently hide the earlier', () => {
+  const names = programs.filter(({ shells }) => !shells).flatMap((program) => nameList(program.names ?? ''));
+  expect(names.filter((name, at) => names.indexOf(name) !== at)).toEqual([]);
 });

@@ -2,8 +2,8 @@
 import { literal, type Invocation } from '../invocation.js';
 import { optionReader } from '../options.js';
 import { inspectArguments } from '../unknown-programs.js';
-import type { Language, Report, Program } from '../program.js';
-import { asksForHelp, names } from './common.js';
+import type { Language, Program, Report } from '../program.js';
+import { asksForHelp } from './common.js';
 
 const readOptions = optionReader('e|c|eval|command= f|file|script|load=', { stopAtOperand: true });
 
@@ -17,8 +17,8 @@ export function runCode(language: Language, { args }: Invocation, report: Report
   else report.evaluatesInput(language);
 }
 
-const otherRuntime = (language: Language, programs: string): Program => ({
-  programs: names(programs),
+const otherRuntime = (language: Language, names: string): Program => ({
+  names,
   inspect(invocation, report) {
     runCode(language, invocation, report);
     inspectArguments(invocation, report);
@@ -29,7 +29,7 @@ const otherRuntime = (language: Language, programs: string): Program => ({
 const SPAWNED = /(?:^|[;\n])[ \t]{0,32}spawn ([\w ./@=:~-]+)(?=[;\n]|$)/g;
 
 const expect: Program = {
-  programs: ['expect'],
+  names: 'expect',
   inspect(invocation, report) {
     for (const word of [...invocation.args, report.contentOf() ?? literal('')]) {
       for (const [, command = ''] of word.text.matchAll(SPAWNED))

@@ -1,5 +1,6 @@
 /** Reads SQL: what its statements destroy, and the programs and files that it reaches through its client. */
 import { literal } from '../invocation.js';
+import { nameSet } from '../name-lists.js';
 import type { Reader } from '../reader.js';
 import type { Report } from '../program.js';
 import { followDirective } from './directives.js';
@@ -15,11 +16,11 @@ const dialects: readonly [RegExp, Dialect][] = [
 ];
 const mysqlOnly = /\s#\s|\\'|\/\*!/;
 /** The words after which a string is itself run as SQL. */
-const runsString = new Set(['DO', 'EXEC', 'EXECUTE', 'IMMEDIATE', 'SP_EXECUTESQL', 'PREPARE']);
+const runsString = nameSet('DO EXEC EXECUTE IMMEDIATE SP_EXECUTESQL PREPARE');
 const runsProgram = new Set(['PROGRAM', 'XP_CMDSHELL']);
-const readsFile = new Set(['PG_READ_FILE', 'LOAD_FILE', 'READFILE', 'READ_TEXT', 'READ_CSV', 'INFILE']);
+const readsFile = nameSet('PG_READ_FILE LOAD_FILE READFILE READ_TEXT READ_CSV INFILE');
 const writesFile = new Set(['WRITEFILE', 'OUTFILE', 'DUMPFILE']);
-const blockEnds = new Set(['IF', 'LOOP', 'WHILE', 'REPEAT']);
+const blockEnds = nameSet('IF LOOP WHILE REPEAT');
 
 export const readSql: Reader = ({ text, parent }, analyser) => {
   if (!parent) return;

@@ -1,10 +1,11 @@
 /** Tells SQL that only reads, for `approvals.default: ask`. */
-import { keywords, tokenise, type Statement } from './tokens.js';
+import { nameSet } from '../name-lists.js';
+import { tokenise, type Statement } from './tokens.js';
 
-const queries = keywords('SELECT SHOW DESCRIBE DESC EXPLAIN WITH VALUES TABLE');
-const changes = keywords('INSERT UPDATE DELETE MERGE INTO DROP TRUNCATE CREATE ALTER ANALYZE ANALYSE');
+const queries = nameSet('SELECT SHOW DESCRIBE DESC EXPLAIN WITH VALUES TABLE');
+const changes = nameSet('INSERT UPDATE DELETE MERGE INTO DROP TRUNCATE CREATE ALTER ANALYZE ANALYSE');
 /** Any other function might have an effect, as `setval` and `pg_terminate_backend` do. */
-const beforeGroup = keywords(
+const beforeGroup = nameSet(
   'COUNT SUM AVG MIN MAX NOW COALESCE LOWER UPPER LENGTH ROUND CAST VERSION DATE IN AS FROM JOIN ON AND OR NOT EXISTS WHERE SELECT OVER USING',
 );
 const listings = /^(?:\\(?:d[a-zA-Z]*|l)\+?|\.(?:tables|schema|indexes|databases))(?:\s[\w\s.*"]*)?$/;

@@ -1,31 +1,27 @@
 /** Finds what one SQL statement would destroy. */
-import type { RuleId } from '../rules.js';
+import type { Danger } from '../destruction.js';
+import { nameSet } from '../name-lists.js';
 import { alwaysTrue } from './conditions.js';
-import { keywords, type Statement, type Token } from './tokens.js';
-
-export interface DataLoss {
-  readonly rule: RuleId;
-  readonly reason: string;
-}
+import type { Statement, Token } from './tokens.js';
 
 /** Statements that only mention a verb: as a privilege, a trigger's event or a body to run later. */
-const mentionsOnly = keywords('GRANT REVOKE DENY SHOW DESCRIBE DESC COMMENT HELP');
-const definitions = keywords('TRIGGER FUNCTION PROCEDURE PROC RULE POLICY EVENT PUBLICATION');
-const notBeforeVerb = keywords('ON FOR DO KEY BEFORE AFTER OF OR COMMIT SELECT BY WHERE AND SET COLUMN . , = :');
-const verbs = keywords('DROP TRUNCATE DELETE UPDATE');
-const nextStatement = keywords('DROP TRUNCATE DELETE UPDATE SELECT INSERT ALTER CREATE EXEC PRINT COMMIT ROLLBACK');
-const afterCondition = keywords('RETURNING ORDER LIMIT OPTION SETTINGS END');
-const modifiers = keywords('IF EXISTS ONLY FROM TABLE LOW_PRIORITY QUICK IGNORE CONCURRENTLY TOP OR REPLACE');
-const kindPrefixes = keywords('MATERIALIZED FOREIGN TEMPORARY TEMP EXTERNAL PRIMARY ALL');
-const keepsData = keywords('NOT DEFAULT IDENTITY EXPRESSION');
-const holdsData = keywords('TABLE DATABASE SCHEMA KEYSPACE TABLESPACE PARTITION COLUMN MEASUREMENT');
-const parts = keywords('COLUMN CONSTRAINT INDEX KEY PARTITION PRIMARY FOREIGN CHECK');
+const mentionsOnly = nameSet('GRANT REVOKE DENY SHOW DESCRIBE DESC COMMENT HELP');
+const definitions = nameSet('TRIGGER FUNCTION PROCEDURE PROC RULE POLICY EVENT PUBLICATION');
+const notBeforeVerb = nameSet('ON FOR DO KEY BEFORE AFTER OF OR COMMIT SELECT BY WHERE AND SET COLUMN . , = :');
+const verbs = nameSet('DROP TRUNCATE DELETE UPDATE');
+const nextStatement = nameSet('DROP TRUNCATE DELETE UPDATE SELECT INSERT ALTER CREATE EXEC PRINT COMMIT ROLLBACK');
+const afterCondition = nameSet('RETURNING ORDER LIMIT OPTION SETTINGS END');
+const modifiers = nameSet('IF EXISTS ONLY FROM TABLE LOW_PRIORITY QUICK IGNORE CONCURRENTLY TOP OR REPLACE');
+const kindPrefixes = nameSet('MATERIALIZED FOREIGN TEMPORARY TEMP EXTERNAL PRIMARY ALL');
+const keepsData = nameSet('NOT DEFAULT IDENTITY EXPRESSION');
+const holdsData = nameSet('TABLE DATABASE SCHEMA KEYSPACE TABLESPACE PARTITION COLUMN MEASUREMENT');
+const parts = nameSet('COLUMN CONSTRAINT INDEX KEY PARTITION PRIMARY FOREIGN CHECK');
 
-export function losses({ tokens, levels }: Statement): DataLoss[] {
+export function losses({ tokens, levels }: Statement): Danger[] {
   // `ALTER DEFAULT PRIVILEGES` is a grant too.
   const head = tokens[2]?.key === 'PRIVILEGES' ? 'GRANT' : (tokens[0]?.key ?? '');
   if (mentionsOnly.has(head) || defines(tokens) || (head === 'EXPLAIN' && !analyses(tokens))) return [];
-  const found: DataLoss[] = [];
+  const found: Danger[] = [];
   for (const level of levels) {
     const inMerge = level.some(({ key }) => key === 'MERGE');
     let altered: string | undefined;
@@ -49,7 +45,7 @@ export const defines = (tokens: readonly Token[]): boolean =>
 const analyses = (tokens: readonly Token[]) =>
   [...tokens.slice(1, 3), ...(tokens[1]?.inner ?? [])].some(({ key }) => key === 'ANALYZE' || key === 'ANALYSE');
 
-function lossAt(level: readonly Token[], at: number, altered: string | undefined): DataLoss | undefined {
+function lossAt(level: readonly Token[], at: number, altered: string | undefined): Danger | undefined {
   const verb = level[at]?.key;
   const next = level[at + 1];
   if (!next || !(next.kind === 'word' || next.kind === 'name' || next.key === '[' || next.key === '*'))
@@ -82,7 +78,7 @@ function unconditional(clause: readonly Token[]): string | undefined {
   return alwaysTrue(end < 0 ? condition : condition.slice(0, end)) ? 'its WHERE clause is always true' : undefined;
 }
 
-function dropped(level: readonly Token[], at: number, altered: string | undefined): DataLoss | undefined {
+function dropped(level: readonly Token[], at: number, altered: string | undefined): Danger | undefined {
   const first = level[at]?.key ?? '';
   if (altered !== undefined && keepsData.has(first)) return undefined;
   // `ALTER TABLE t DROP c` names no kind.

@@ -26,8 +26,6 @@ export interface Script {
   readonly directives: string[];
 }
 
-export const keywords = (text: string): ReadonlySet<string> => new Set(text.split(' '));
-
 const word = /[\p{L}_@#$][\p{L}\p{N}_@$]*/uy;
 const number = /\d+(?:\.\d*)?/y;
 const operator = /<=>|<>|!=|<=|>=|==|\|\||&&|::|[^]/y;

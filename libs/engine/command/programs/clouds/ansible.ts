@@ -53,9 +53,9 @@ function adHoc(call: Call, report: Report): void {
 }
 
 export const ansible = defineProgram({
-  programs: ['ansible'],
+  names: 'ansible',
   options: `m|module-name= a|args= i|inventory= l|limit= u|user= e|extra-vars= f|forks= c|connection= b|become become-user=
       private-key= C|check|dry-run`,
   style: { abbreviations: true },
-  commands: { '': adHoc },
+  default: adHoc,
 });

@@ -1,9 +1,10 @@
 /** The AWS command line, whose operations are named regularly enough to be judged by their verb. */
 import { withText, type Word } from '../../invocation.js';
+import { anyOf } from '../../name-lists.js';
 import type { Report } from '../../program.js';
-import { anyOf, type Call } from '../call.js';
+import type { Call } from '../call.js';
 import { judgeHostedDatabase } from '../databases/hosted.js';
-import { asks, defineProgram } from '../define.js';
+import { danger, defineProgram } from '../define.js';
 import { copiesObjects, deletesObjects, mirrorsObjects } from './storage.js';
 
 const DELETES = anyOf(`(?:(?:batch|admin|force|bulk)-)?(?:delete|terminate|destroy|purge|deregister)(?:-.+)?
@@ -62,20 +63,20 @@ function operation(call: Call, report: Report): void {
 const unlessHelp = (inspect: typeof operation) => (call: Call, report: Report) => {
   if (!wantsHelp(call)) inspect(call, report);
 };
-const printsKey = asks('credentials.print-stored', 'Prints the stored secret key of the AWS account.');
+const printsKey = danger('credentials.print-stored', 'Prints the stored secret key of the AWS account.');
 
 export const aws = defineProgram({
-  programs: ['aws', 'aws2', 'awslocal'],
+  names: 'aws aws2 awslocal',
   options: `profile= region= output= query= endpoint-url= color= ca-bundle= cli-read-timeout= cli-connect-timeout=
     cli-binary-format= dryrun|dry-run no-dry-run exclude= include= acl= storage-class= sse= content-type=
     cache-control= metadata= command= parameters= change-batch= desired-count= desired-capacity=`,
   readOnly: 's3 ls, configure list, configure list-profiles',
   commands: {
-    '': { inspect: operation, readOnly: ({ operands }) => READS.test(operands[1]?.text ?? '') },
     's3 rm, s3 rb': unlessHelp(deletesObjects),
     's3 cp, s3 mv': copiesObjects,
     's3 sync': mirrorsObjects('delete'),
     'configure export-credentials': unlessHelp(printsKey),
     'configure get': (call, report) => /secret|token/.test(call.operands[0]?.text ?? '') && printsKey(call, report),
   },
+  default: { inspect: operation, readOnly: ({ operands }) => READS.test(operands[1]?.text ?? '') },
 });

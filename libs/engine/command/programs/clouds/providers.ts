@@ -1,10 +1,11 @@
 /** Clouds and hosts whose commands are nouns followed by a verb: gcloud, az, doctl, heroku, fly, vercel and the like. */
 import { joinWords, withText, type Invocation, type Word } from '../../invocation.js';
+import { anyOf } from '../../name-lists.js';
 import { optionReader, type Options } from '../../options.js';
-import type { Report, Program } from '../../program.js';
-import { anyOf, Call, named } from '../call.js';
+import type { Program, Report } from '../../program.js';
+import { Call } from '../call.js';
+import { listed } from '../common.js';
 import { judgeHostedDatabase } from '../databases/hosted.js';
-import { names } from '../common.js';
 import { copiesObjects, mirrorsObjects } from './storage.js';
 
 const DELETES = /^(?:(?:batch-|bulk-)?delete(?:-.+)?|del|destroy|rm|remove|purge|terminate|teardown|wipe|drop|down)$/;
@@ -95,7 +96,7 @@ function inspect(invocation: Invocation, report: Report): void {
   else if (verb === 'cp' || verb === 'mv' || verb === 'scp') copiesObjects(call, report);
 
   const given = call.values('name', 'app', 'ids', 'url');
-  const target = named(given.length > 0 ? given : operands.slice(0, 1), '');
+  const target = listed(given.length > 0 ? given : operands.slice(0, 1));
   const what = nouns.length > 0 ? `${nouns.join(' ')}${target && ` "${target}"`}` : target || 'the deployment';
   const deleting = call.options.all.find(
     ({ name, value }) => DELETING_VALUES.get(name) === value?.text.toLowerCase() && value,
@@ -115,10 +116,9 @@ function inspect(invocation: Invocation, report: Report): void {
 }
 
 export const providers: Program = {
-  programs:
-    names(`gcloud bq az azd doctl heroku fly flyctl vercel netlify ntl railway wrangler firebase hcloud linode-cli
+  names: `gcloud bq az azd doctl heroku fly flyctl vercel netlify ntl railway wrangler firebase hcloud linode-cli
       vultr-cli scw oci ibmcloud openstack civo exo yc cf eb amplify pscale neonctl turso databricks render koyeb
-      modal`),
+      modal`,
   inspect,
   canonical: (invocation) => read(invocation).canonical(),
   readOnly(invocation) {

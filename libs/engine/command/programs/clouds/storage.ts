@@ -1,16 +1,16 @@
 /** Object storage and backups: what deletes there, and which local files a copy sends or overwrites. */
 import { withText, type Word } from '../../invocation.js';
 import { baseName } from '../../paths.js';
-import type { Report, Program } from '../../program.js';
+import type { Program, Report } from '../../program.js';
 import { type Call } from '../call.js';
-import { asks, asksWith, defineProgram, type Inspect } from '../define.js';
+import { danger, dangerWith, defineProgram, type Inspect } from '../define.js';
 
 /** `s3://bucket`, or rclone's `remote:path`. */
 const isRemote = ({ text }: Word): boolean => /^(?::|[\w][\w. -]+:)/.test(text);
 
-export const deletesObjects = asks(
+export const deletesObjects = danger(
   'infrastructure.storage-delete',
-  'Deletes $ from remote storage; this cannot be undone.',
+  'Deletes {what it is given} from remote storage; this cannot be undone.',
 );
 
 export function copiesObjects(call: Call, report: Report): void {
@@ -50,111 +50,92 @@ export const mirrorsObjects =
     call.danger(report, 'infrastructure.storage-delete', reason, option);
   };
 
-const gsutil = defineProgram({
-  programs: ['gsutil'],
-  globals: 'o= h= u= i=',
-  readOnly: 'ls, du, stat',
-  commands: {
-    'rm|del|delete|remove, rb': deletesObjects,
-    'cp, mv': { options: 'a= j= L= s= z=', inspect: copiesObjects },
-    rsync: { options: 'n|dry-run x= y= a= j=', inspect: mirrorsObjects('d') },
-  },
-});
-
-const rclone = defineProgram({
-  programs: ['rclone'],
-  options: `n|dry-run config= exclude= include= f|filter= transfers= checkers= bwlimit= log-file= log-level= min-age=
-      max-age= backup-dir=`,
-  readOnly: 'ls, lsd, lsl, lsf, lsjson, size, about, tree, listremotes',
-  commands: {
-    'delete, deletefile, purge, cleanup': deletesObjects,
-    'sync, bisync': mirrorsObjects(),
-    'copy, copyto, move, moveto': copiesObjects,
-  },
-});
-
-const objectClients = defineProgram({
-  programs: ['s3cmd', 's4cmd', 's5cmd', 'azcopy', 'mc', 'mcli', 'b2', 'swift', 'ossutil'],
-  options: 'n|dryrun|fake|dry-run c|config= endpoint-url= profile= exclude= include=',
-  readOnly: 'ls, du, stat, list',
-  always({ invocation: { program, args } }, report) {
-    // `swift` is also the language, which runs its input when it is given a dash.
-    if (program === 'swift' && args[0]?.text === '-') report.evaluatesInput('other');
-  },
-  commands: {
-    'rm|del|remove|delete, rb, delete-bucket, bucket delete': deletesObjects,
-    'sync, mirror': mirrorsObjects('delete', 'delete-removed', 'delete-destination', 'remove'),
-    'cp, copy, put, get, mv': copiesObjects,
-  },
-});
-
-const backups = defineProgram({
-  programs: ['restic', 'borg', 'kopia'],
-  options: 'n|dry-run r|repo= p|password-file=',
-  readOnly: 'snapshots, list, ls, info, stats',
-  commands: {
-    'forget, prune, delete, repo-delete, snapshot delete': asks(
-      'infrastructure.storage-delete',
-      'Deletes backups; they cannot be restored afterwards.',
-    ),
-  },
-});
-
-const hadoop = defineProgram({
-  programs: ['hdfs', 'hadoop'],
-  style: { singleDash: true },
-  commands: {
-    'dfs, fs': (call, report) =>
-      (call.flag('rmr') ?? (call.flag('rm') && call.flag('r', 'R'))) && deletesObjects(call, report),
-    namenode: asksWith(
-      'format',
-      'infrastructure.storage-delete',
-      'Formats the name node, which loses every file in the cluster.',
-    ),
-  },
-});
-
-const registries = defineProgram({
-  programs: ['skopeo', 'crane', 'oras', 'regctl'],
-  readOnly: 'inspect, ls, list-tags, digest',
-  commands: {
-    'delete|rm, manifest delete|rm, blob delete|rm, tag delete|rm, image delete|rm': deletesObjects,
-    'copy, cp, tag': {},
-  },
-});
-
-const kafka = defineProgram({
-  programs: [/^kafka-(?:topics|consumer-groups)(?:\.sh)?$/],
-  options: 'topic= group= bootstrap-server=',
-  commands: {
-    '': asksWith(
+export const storagePrograms: readonly Program[] = [
+  defineProgram({
+    names: 'skopeo crane oras regctl',
+    readOnly: 'inspect, ls, list-tags, digest',
+    commands: {
+      'delete|rm, manifest delete|rm, blob delete|rm, tag delete|rm, image delete|rm': deletesObjects,
+      'copy, cp, tag': {},
+    },
+  }),
+  defineProgram({
+    pattern: /^kafka-(?:topics|consumer-groups)(?:\.sh)?$/,
+    options: 'topic= group= bootstrap-server=',
+    default: dangerWith(
       'delete',
       'infrastructure.storage-delete',
       'Deletes a Kafka topic with its messages, or a group with its offsets.',
     ),
-  },
-});
-
-const rabbit = defineProgram({
-  programs: ['rabbitmqctl', 'rabbitmqadmin'],
-  options: 'n|node= p|vhost=',
-  commands: {
-    'purge_queue, delete_queue, delete_vhost, reset, force_reset, purge, delete': asks(
-      'infrastructure.storage-delete',
-      'Deletes the messages of $.',
-      'the broker',
-    ),
-    'stop, stop_app, shutdown': asks('service.stop', 'Stops the broker; whatever depends on it is interrupted.'),
-  },
-});
-
-export const storagePrograms: readonly Program[] = [
-  registries,
-  kafka,
-  rabbit,
-  gsutil,
-  rclone,
-  objectClients,
-  backups,
-  hadoop,
+  }),
+  defineProgram({
+    names: 'rabbitmqctl rabbitmqadmin',
+    options: 'n|node= p|vhost=',
+    commands: {
+      'purge_queue, delete_queue, delete_vhost, reset, force_reset, purge, delete': danger(
+        'infrastructure.storage-delete',
+        'Deletes the messages of {the broker}.',
+      ),
+      'stop, stop_app, shutdown': danger('service.stop', 'Stops the broker; whatever depends on it is interrupted.'),
+    },
+  }),
+  defineProgram({
+    names: 'gsutil',
+    globals: 'o= h= u= i=',
+    readOnly: 'ls, du, stat',
+    commands: {
+      'rm|del|delete|remove, rb': deletesObjects,
+      'cp, mv': { options: 'a= j= L= s= z=', inspect: copiesObjects },
+      rsync: { options: 'n|dry-run x= y= a= j=', inspect: mirrorsObjects('d') },
+    },
+  }),
+  defineProgram({
+    names: 'rclone',
+    options: `n|dry-run config= exclude= include= f|filter= transfers= checkers= bwlimit= log-file= log-level= min-age=
+      max-age= backup-dir=`,
+    readOnly: 'ls, lsd, lsl, lsf, lsjson, size, about, tree, listremotes',
+    commands: {
+      'delete, deletefile, purge, cleanup': deletesObjects,
+      'sync, bisync': mirrorsObjects(),
+      'copy, copyto, move, moveto': copiesObjects,
+    },
+  }),
+  defineProgram({
+    names: 's3cmd s4cmd s5cmd azcopy mc mcli b2 swift ossutil',
+    options: 'n|dryrun|fake|dry-run c|config= endpoint-url= profile= exclude= include=',
+    readOnly: 'ls, du, stat, list',
+    always({ invocation: { program, args } }, report) {
+      // `swift` is also the language, which runs its input when it is given a dash.
+      if (program === 'swift' && args[0]?.text === '-') report.evaluatesInput('other');
+    },
+    commands: {
+      'rm|del|remove|delete, rb, delete-bucket, bucket delete': deletesObjects,
+      'sync, mirror': mirrorsObjects('delete', 'delete-removed', 'delete-destination', 'remove'),
+      'cp, copy, put, get, mv': copiesObjects,
+    },
+  }),
+  defineProgram({
+    names: 'restic borg kopia',
+    options: 'n|dry-run r|repo= p|password-file=',
+    readOnly: 'snapshots, list, ls, info, stats',
+    commands: {
+      'forget, prune, delete, repo-delete, snapshot delete': danger(
+        'infrastructure.storage-delete',
+        'Deletes backups; they cannot be restored afterwards.',
+      ),
+    },
+  }),
+  defineProgram({
+    names: 'hdfs hadoop',
+    style: { singleDash: true },
+    commands: {
+      'dfs, fs': (call, report) =>
+        (call.flag('rmr') ?? (call.flag('rm') && call.flag('r', 'R'))) && deletesObjects(call, report),
+      namenode: dangerWith(
+        'format',
+        'infrastructure.storage-delete',
+        'Formats the name node, which loses every file in the cluster.',
+      ),
+    },
+  }),
 ];

@@ -1,8 +1,9 @@
 /** kubectl, and OpenShift's oc, which extends it. */
 import { withText } from '../../invocation.js';
-import type { Report, Program } from '../../program.js';
-import { isUrl, type Call } from '../call.js';
-import { asks, asksWith, defineProgram } from '../define.js';
+import type { Program, Report } from '../../program.js';
+import type { Call } from '../call.js';
+import { always, isUrl } from '../common.js';
+import { danger, dangerWith, defineProgram } from '../define.js';
 import { copiesWithContainer } from './run.js';
 
 const NO_REPLICAS = /\breplicas["']?\s*(?::|,\s*["']?value["']?\s*:)\s*0\b/;
@@ -27,8 +28,7 @@ function subject(call: Call): string {
 }
 
 function executes(call: Call, report: Report): void {
-  const privileged =
-    call.flag('privileged') ?? (call.value('profile')?.text === 'sysadmin' ? call.find('profile') : undefined);
+  const privileged = call.flag('privileged') ?? call.matching('profile', /^sysadmin$/);
   const node = call.verb === 'debug' ? call.operands.find(({ text }) => /^nodes?\//.test(text)) : undefined;
   const overrides = call.values('overrides').find(({ text }) => /"(?:privileged|hostPID)"\s*:\s*true/.test(text));
   const cause = privileged ?? node ?? overrides;
@@ -38,14 +38,12 @@ function executes(call: Call, report: Report): void {
 }
 
 function scales(call: Call, report: Report): void {
-  const zero = /^0+$/.test(call.value('replicas')?.text ?? '') ? call.find('replicas') : undefined;
-  const patched = NO_REPLICAS.test(call.value('patch')?.text ?? '') ? call.find('patch') : undefined;
-  if (zero ?? patched)
-    call.danger(report, 'service.remote-stop', `Scales ${subject(call)} to zero, which stops it.`, zero ?? patched);
+  const zero = call.matching('replicas', /^0+$/) ?? call.matching('patch', NO_REPLICAS);
+  if (zero) call.danger(report, 'service.remote-stop', `Scales ${subject(call)} to zero, which stops it.`, zero);
 }
 
 const table = defineProgram({
-  programs: ['kubectl', 'oc', 'kubecolor', 'k', 'microk8s.kubectl'],
+  names: 'kubectl oc kubecolor k microk8s.kubectl',
   needTargets: 'delete, drain',
   options: `n|namespace= context= cluster= user= kubeconfig= s|server= token= as= as-group= as-uid= request-timeout=
     v= cache-dir= certificate-authority= client-certificate= client-key= tls-server-name= f|filename= k|kustomize=
@@ -63,23 +61,19 @@ const table = defineProgram({
       inspect: (call, report) => call.values('output-directory').forEach((folder) => report.writes(folder)),
       readOnly: (call) => !call.value('output-directory'),
     },
-    logs: { options: 'f|follow', readOnly: () => true },
-    delete: (call, report) =>
-      call.danger(
-        report,
-        'infrastructure.kubernetes-delete',
-        `Deletes ${subject(call)} from the cluster.`,
-        call.flag('all'),
-        call.flag('all-namespaces'),
-      ),
-    apply: asksWith(
+    logs: { options: 'f|follow', readOnly: always },
+    delete(call, report) {
+      const reason = `Deletes ${subject(call)} from the cluster.`;
+      call.danger(report, 'infrastructure.kubernetes-delete', reason, call.flag('all'), call.flag('all-namespaces'));
+    },
+    apply: dangerWith(
       'prune force',
       'infrastructure.kubernetes-delete',
       'Applies the manifests and deletes the resources that are missing from them or conflict.',
     ),
-    replace: asksWith('force', 'infrastructure.kubernetes-delete', 'Deletes the resources and creates them again.'),
-    'adm prune': asksWith('confirm', 'infrastructure.kubernetes-delete', 'Deletes old $ from the cluster.', 'objects'),
-    '[adm] drain': asks('service.drain', 'Evicts every pod from the node $.', 'that it selects'),
+    replace: dangerWith('force', 'infrastructure.kubernetes-delete', 'Deletes the resources and creates them again.'),
+    'adm prune': dangerWith('confirm', 'infrastructure.kubernetes-delete', 'Deletes old {objects} from the cluster.'),
+    '[adm] drain': danger('service.drain', 'Evicts every pod from the node {that it selects}.'),
     '[adm] taint': (call, report) => {
       const taint = call.operands.find(({ text }) => text.endsWith(':NoExecute'));
       if (taint) call.danger(report, 'service.drain', `Evicts the pods that do not tolerate ${taint.text}.`, taint);
@@ -101,12 +95,12 @@ const table = defineProgram({
       },
     },
     'config view': {
-      inspect: asksWith(
+      inspect: dangerWith(
         'raw flatten',
         'credentials.print-stored',
         "Prints the kubeconfig with the clusters' keys and tokens.",
       ),
-      readOnly: () => true,
+      readOnly: always,
     },
   },
 });

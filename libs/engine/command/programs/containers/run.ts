@@ -3,7 +3,8 @@ import { joinWords, withText, type Word } from '../../invocation.js';
 import { optionReader, type Option } from '../../options.js';
 import { pathOf } from '../../paths.js';
 import type { Report } from '../../program.js';
-import { setting, type Call } from '../call.js';
+import type { Call } from '../call.js';
+import { splitSetting } from '../common.js';
 import type { Subcommand } from '../define.js';
 
 const VALUED = `add-host annotation arch a|attach authfile blkio-weight blkio-weight-device cap-add cap-drop
@@ -46,7 +47,7 @@ function volumeSource(volume: Word): Word | undefined {
 function mountSource(mount: Word): Word | undefined {
   const fields = new Map(
     mount.text.split(',').map((field) => {
-      const [name, value] = setting(withText(mount, field.replaceAll('"', '')));
+      const [name, value] = splitSetting(withText(mount, field.replaceAll('"', '')));
       return [name.toLowerCase(), value];
     }),
   );
@@ -62,12 +63,8 @@ export function mountsHost(call: Call, report: Report, source: Word, option: Opt
     ? "the host's whole file system"
     : ENGINE_SOCKET.test(path) && 'the container engine';
   if (!exposed) return;
-  call.danger(
-    report,
-    'privilege.container-mount',
-    `Gives a container ${exposed} (${path}), and so control of the host.`,
-    option,
-  );
+  const reason = `Gives a container ${exposed} (${path}), and so control of the host.`;
+  call.danger(report, 'privilege.container-mount', reason, option);
 }
 
 function inspectOption(call: Call, report: Report, option: Option): void {
@@ -112,7 +109,7 @@ export const runsInContainer: Subcommand = {
     if (command[0]?.text.startsWith('-')) return;
     if (SHOWS_ENVIRONMENT.test(joinWords(command).text)) for (const file of call.values('env-file')) report.reads(file);
     const variables = call.values('env').filter(({ text }) => text.includes('='));
-    report.runs(command, { remote: true, cwd: call.value('workdir'), env: new Map(variables.map(setting)) });
+    report.runs(command, { remote: true, cwd: call.value('workdir'), env: new Map(variables.map(splitSetting)) });
   },
 };
 

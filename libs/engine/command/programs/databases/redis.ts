@@ -1,22 +1,23 @@
 /** Redis and the stores that speak its protocol. */
 import { literal, type Word } from '../../invocation.js';
+import { nameList, nameSet } from '../../name-lists.js';
 import { optionReader } from '../../options.js';
-import type { Report, Program } from '../../program.js';
+import type { Program, Report } from '../../program.js';
 
 const read = optionReader(
   'h= p= s= a|pass= u= n= r= i= d= t= user= pattern= cacert= cert= key= sni= eval= rdb= count= cluster=',
   { stopAtOperand: true },
 );
-const queries = new Set(
-  'PING GET MGET EXISTS TYPE TTL KEYS SCAN DBSIZE INFO HGET HGETALL HKEYS LRANGE LLEN SMEMBERS SCARD ZRANGE ZCARD XLEN XRANGE'.split(
-    ' ',
-  ),
-);
+const queries =
+  nameSet(`PING GET MGET EXISTS TYPE TTL KEYS SCAN DBSIZE INFO HGET HGETALL HKEYS LRANGE LLEN SMEMBERS SCARD
+  ZRANGE ZCARD XLEN XRANGE`);
 const scriptedFlush = /\bredis\.p?call\s*\(\s*["'](flushall|flushdb)["']/i;
 const scriptedSweep = /\bredis\.p?call\s*\(\s*["'](?:del|unlink)["']/i;
 
+const clients = 'redis-cli valkey-cli keydb-cli iredis';
+
 export const redis: Program = {
-  programs: ['redis-cli', 'valkey-cli', 'keydb-cli', 'iredis'],
+  names: clients,
   inspect(invocation, report) {
     const options = read(invocation.args);
     if (options.has('help', 'version')) return;
@@ -43,7 +44,7 @@ function judge([command, ...rest]: readonly Word[], fedKeys: boolean, report: Re
   const verb = scriptedFlush.exec(script)?.[1]?.toUpperCase() ?? name;
   const sweeps =
     name === 'DEL' || name === 'UNLINK'
-      ? fedKeys || rest.some(({ from }) => from?.some(({ program }) => redis.programs.includes(program)))
+      ? fedKeys || rest.some(({ from }) => from?.some(({ program }) => nameList(clients).includes(program)))
       : scriptedSweep.test(script) && /["']keys["']/i.test(script);
 
   if (verb === 'FLUSHALL')

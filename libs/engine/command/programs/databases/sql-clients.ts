@@ -3,10 +3,10 @@ import { joinWords, type Invocation, type Word } from '../../invocation.js';
 import { optionReader, type Options, type OptionStyle } from '../../options.js';
 import { statementPrograms } from '../../sql/bare.js';
 import { onlyReads } from '../../sql/queries.js';
-import type { Report, Program } from '../../program.js';
+import type { Program, Report } from '../../program.js';
 
 interface Client {
-  readonly programs: string;
+  readonly names: string;
   /** The option that holds statements is named `sql`, and the one that names a script `script`. */
   readonly options: string;
   readonly style?: OptionStyle;
@@ -24,56 +24,56 @@ const after =
 
 const clients: readonly Client[] = [
   {
-    programs: 'psql pgcli ysqlsh vsql usql',
+    names: 'psql pgcli ysqlsh vsql usql',
     options:
       'c|command|sql= f|file|script= o|output= h|host= p|port= U|username= d|dbname= v|set|variable= F= P= R= L= T=',
     style: { abbreviations: true },
   },
   {
-    programs: 'mysql mariadb mycli mysqlsh',
+    names: 'mysql mariadb mycli mysqlsh',
     // As it is typed, `--sql` only chooses mysqlsh's language and takes no value.
     options: 'e|execute|init-command|sql= sql file|script= h|host= P|port= u|user= D|database= S|socket= p|password?',
   },
   {
-    programs: 'sqlite3 sqlite sqlcipher duckdb litecli',
+    names: 'sqlite3 sqlite sqlcipher duckdb litecli',
     options: 'c|s|e|cmd|execute|sql= f|init|script= separator= nullvalue= newline= vfs=',
     style: { singleDash: true },
     statements: (operands) => operands.slice(1),
   },
-  { programs: 'sqlite-utils', options: '', statements: (operands) => operands.slice(1) },
-  { programs: 'sqlcmd osql mssql-cli', options: 'Q|q|query|sql= i|input-file|script= o|output= S= U= P= d= v= s= h=' },
-  { programs: 'cqlsh ycqlsh', options: 'e|execute|sql= f|file|script= u= p= k=' },
+  { names: 'sqlite-utils', options: '', statements: (operands) => operands.slice(1) },
+  { names: 'sqlcmd osql mssql-cli', options: 'Q|q|query|sql= i|input-file|script= o|output= S= U= P= d= v= s= h=' },
+  { names: 'cqlsh ycqlsh', options: 'e|execute|sql= f|file|script= u= p= k=' },
   {
-    programs: 'clickhouse clickhouse-client clickhouse-local',
+    names: 'clickhouse clickhouse-client clickhouse-local',
     options: 'q|query|sql= queries-file|script= h|host= u|user= d|database= f|format=',
     statements: (operands) => operands,
   },
-  { programs: 'cockroach', options: 'e|execute|sql= f|file|script=' },
-  { programs: 'trino presto hive beeline spark-sql', options: 'e|execute|sql= f|file|script= u= n= p=' },
-  { programs: 'snowsql snow impala-shell', options: 'q|query|sql= f|filename|script= a= u= d= s= c=' },
-  { programs: 'dolt', options: 'q|query|sql= f|file|script=', statements: after('sql') },
-  { programs: 'db2', options: 'f|script=', statements: (operands) => [joinWords(operands)] },
-  { programs: 'isql isql-fb tsql', options: 'i|script=' },
+  { names: 'cockroach', options: 'e|execute|sql= f|file|script=' },
+  { names: 'trino presto hive beeline spark-sql', options: 'e|execute|sql= f|file|script= u= n= p=' },
+  { names: 'snowsql snow impala-shell', options: 'q|query|sql= f|filename|script= a= u= d= s= c=' },
+  { names: 'dolt', options: 'q|query|sql= f|file|script=', statements: after('sql') },
+  { names: 'db2', options: 'f|script=', statements: (operands) => [joinWords(operands)] },
+  { names: 'isql isql-fb tsql', options: 'i|script=' },
   {
-    programs: 'pg_dump pg_dumpall mysqldump mariadb-dump',
+    names: 'pg_dump pg_dumpall mysqldump mariadb-dump',
     options: 'f|file|r|result-file|output= h= U= u= d= p? t=',
     statements: () => undefined,
   },
   {
-    programs: 'sqlplus sqlcl',
+    names: 'sqlplus sqlcl',
     options: '',
     statements: (operands) => operands.filter(({ text }) => text.startsWith('@')),
   },
 ];
 
-function toProgram({ programs, options: definitions, style, statements = () => [] }: Client): Program {
+function toProgram({ names, options: definitions, style, statements = () => [] }: Client): Program {
   const read = optionReader(definitions, style);
   const texts = (options: Options) => {
     const operands = statements(options.operands);
     return operands && [...options.values('sql'), ...operands];
   };
   return {
-    programs: programs.split(' '),
+    names,
     inspect({ args }, report) {
       const options = read(args);
       if (options.has('help', 'version', '?')) return;
@@ -95,7 +95,7 @@ function toProgram({ programs, options: definitions, style, statements = () => [
 
 /** A statement typed where a shell command belongs, as in `ssh db DROP TABLE t`. */
 const statementAsProgram: Program = {
-  programs: statementPrograms,
+  names: statementPrograms.join(' '),
   inspect({ name, args }, report) {
     report.evaluates('sql', joinWords([name, ...args]));
   },
@@ -131,7 +131,7 @@ export const sqlClients: readonly Program[] = [
   ...clients.map(toProgram),
   statementAsProgram,
   {
-    programs: ['dropdb', 'dropuser', 'pg_dropcluster', 'pg_restore', 'mysqladmin', 'mariadb-admin'],
+    names: 'dropdb dropuser pg_dropcluster pg_restore mysqladmin mariadb-admin',
     inspect: administer,
   },
 ];

@@ -1,24 +1,23 @@
 /** Stores that speak no SQL: MongoDB, etcd, Neo4j, InfluxDB, and search engines reached over HTTP. */
 import type { Word } from '../../invocation.js';
 import { optionReader } from '../../options.js';
-import type { Report, Program } from '../../program.js';
+import type { Program, Report } from '../../program.js';
+import { unixProgram } from '../common.js';
 
-const readMongo = optionReader('eval= f|file= host= port= u|username= p|password= authenticationDatabase=');
-
-const mongoShell: Program = {
-  programs: ['mongo', 'mongosh'],
-  inspect({ args }, report) {
-    const options = readMongo(args);
+const mongoShell = unixProgram(
+  'mongo mongosh',
+  'eval= f|file= host= port= u|username= p|password= authenticationDatabase=',
+  (options, report) => {
     if (options.has('help', 'version')) return;
     const scripts = [...options.values('file'), ...options.operands.filter(({ text }) => text.endsWith('.js'))];
     for (const code of options.values('eval')) report.evaluates('javascript', code);
     for (const path of scripts) report.evaluatesFile('javascript', path);
     if (!options.has('eval') && scripts.length === 0) report.evaluatesInput('javascript');
   },
-};
+);
 
 const mongoLoader: Program = {
-  programs: ['mongorestore', 'mongoimport'],
+  names: 'mongorestore mongoimport',
   inspect({ args }, report) {
     const drop = args.find(({ text }) => text === '--drop');
     if (!drop || args.some(({ text }) => text === '--dryRun' || text === '--help')) return;
@@ -31,7 +30,7 @@ const readEtcd = optionReader('endpoints= user= cacert= cert= key=', {
 });
 
 const etcd: Program = {
-  programs: ['etcdctl'],
+  names: 'etcdctl',
   inspect({ args }, report) {
     const options = readEtcd(args);
     const [verb, key] = options.operands;
@@ -46,7 +45,7 @@ const readCypher = optionReader('a|address= u|username= p|password= d|database= 
 const cypherLiterals = /'[^']*'|"[^"]*"|\/\/.*/g;
 
 const cypherShell: Program = {
-  programs: ['cypher-shell'],
+  names: 'cypher-shell',
   inspect({ args }, report) {
     const text = readCypher(args).operands[0]?.text ?? report.contentOf()?.text ?? '';
     for (const statement of text.replace(cypherLiterals, '""').split(';')) {
@@ -61,7 +60,7 @@ const cypherShell: Program = {
 const readInflux = optionReader('execute= host= database= org= o= token= t= bucket= b= name= n=', { singleDash: true });
 
 const influx: Program = {
-  programs: ['influx'],
+  names: 'influx',
   inspect({ args }, report) {
     const options = readInflux(args);
     const verb = options.operands.slice(0, 2).find(({ text }) => text === 'delete');

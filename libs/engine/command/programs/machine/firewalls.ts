@@ -1,15 +1,15 @@
 /** Firewalls, and the kernel's own security modules. */
 import { joinWords } from '../../invocation.js';
-import type { Report, Program } from '../../program.js';
+import type { Program, Report } from '../../program.js';
 import { type Call } from '../call.js';
-import { asks, asksWith, defineProgram, type Inspect } from '../define.js';
+import { danger, dangerWith, defineProgram, type Inspect } from '../define.js';
 
 const OFF = 'Turns the firewall off, exposing every port of the machine.';
 const OPEN = 'Makes the firewall accept whatever no rule refuses.';
 const FLUSH = "Removes the firewall's rules, which can expose the machine or cut it off.";
 
-const turnsOff = asks('network.firewall-off', OFF);
-const flushes = asks('network.firewall-flush', FLUSH);
+const turnsOff = danger('network.firewall-off', OFF);
+const flushes = danger('network.firewall-flush', FLUSH);
 const both =
   (...inspectors: Inspect[]): Inspect =>
   (call, report) =>
@@ -30,31 +30,27 @@ function policy(call: Call, report: Report): void {
     call.danger(report, 'network.firewall-off', OPEN, option, accept);
 }
 
-const iptables = defineProgram({
-  programs: [/^(?:ip6?|eb|arp)tables(?:-legacy|-nft)?$/],
-  options: `t|table= F|flush X|delete-chain P|policy= L|list S|list-rules Z|zero A|append= I|insert= D|delete=
+export const firewallPrograms: readonly Program[] = [
+  defineProgram({
+    pattern: /^(?:ip6?|eb|arp)tables(?:-legacy|-nft)?$/,
+    options: `t|table= F|flush X|delete-chain P|policy= L|list S|list-rules Z|zero A|append= I|insert= D|delete=
     C|check= N|new-chain= j|jump= m|match= p|protocol= s|source= d|destination= i|in-interface= o|out-interface=
     comment= log-prefix= f|fragment`,
-  style: { abbreviations: true },
-  commands: {
-    '': {
-      inspect: both(asksWith('flush delete-chain', 'network.firewall-flush', FLUSH), policy),
+    style: { abbreviations: true },
+    default: {
+      inspect: both(dangerWith('flush delete-chain', 'network.firewall-flush', FLUSH), policy),
       readOnly: (call) => !!call.find('list', 'list-rules', 'check') && !call.find('zero', 'modprobe'),
     },
-  },
-});
-
-const restore = defineProgram({
-  programs: [/^ip6?tables(?:-legacy|-nft)?-restore$/],
-  options: 'n|noflush t|test|dry-run',
-  commands: { '': (call, report) => call.flag('noflush') ?? flushes(call, report) },
-});
-
-const nft = defineProgram({
-  programs: ['nft'],
-  options: 'f|file= c|check|dry-run I|includepath= D|define=',
-  commands: {
-    '': {
+  }),
+  defineProgram({
+    pattern: /^ip6?tables(?:-legacy|-nft)?-restore$/,
+    options: 'n|noflush t|test|dry-run',
+    default: (call, report) => call.flag('noflush') ?? flushes(call, report),
+  }),
+  defineProgram({
+    names: 'nft',
+    options: 'f|file= c|check|dry-run I|includepath= D|define=',
+    default: {
       inspect(call, report) {
         const { input } = call.invocation;
         const script = `${joinWords(call.operands).text}\n${input?.kind === 'text' ? input.text.text : ''}`;
@@ -65,72 +61,50 @@ const nft = defineProgram({
       },
       readOnly: (call) => !call.find('file') && /^list [^;\n]*$/.test(joinWords(call.operands).text),
     },
-  },
-});
-
-const ufw = defineProgram({
-  programs: ['ufw'],
-  readOnly: 'status, show, app list, app info',
-  commands: {
-    disable: turnsOff,
-    reset: flushes,
-    'default allow': (call, report) =>
-      call.operands[0]?.text === 'outgoing' || call.danger(report, 'network.firewall-off', OPEN),
-  },
-});
-
-const firewalld = defineProgram({
-  programs: ['firewall-cmd', 'firewall-offline-cmd'],
-  options: 'set-default-zone= set-target= zone=',
-  commands: {
-    '': {
+  }),
+  defineProgram({
+    names: 'ufw',
+    readOnly: 'status, show, app list, app info',
+    commands: {
+      disable: turnsOff,
+      reset: flushes,
+      'default allow': (call, report) =>
+        call.operands[0]?.text === 'outgoing' || call.danger(report, 'network.firewall-off', OPEN),
+    },
+  }),
+  defineProgram({
+    names: 'firewall-cmd firewall-offline-cmd',
+    options: 'set-default-zone= set-target= zone=',
+    default: {
       inspect: both(
         opensWith(/^(?:trusted|ACCEPT)$/, 'set-default-zone', 'set-target'),
-        asksWith('reset-to-defaults panic-on', 'network.firewall-flush', FLUSH),
-        asksWith('disabled', 'network.firewall-off', OFF),
+        dangerWith('reset-to-defaults panic-on', 'network.firewall-flush', FLUSH),
+        dangerWith('disabled', 'network.firewall-off', OFF),
       ),
       readOnly: ({ options }) =>
         options.all.every(({ name }) => /^(?:state|zone|permanent|(?:list|get|query|info)-.*)$/.test(name)),
     },
-  },
-});
-
-const pf = defineProgram({
-  programs: ['pfctl'],
-  options: 'F|flush= f= s= a= t= T= n|dry-run',
-  commands: {
-    '': both(asksWith('d', 'network.firewall-off', OFF), asksWith('flush', 'network.firewall-flush', FLUSH)),
-  },
-});
-
-const others = defineProgram({
-  programs: ['ipfw', 'ipset', 'shorewall', 'shorewall6', 'netfilter-persistent', 'csf', 'socketfilterfw'],
-  options: 'setglobalstate= x|disable',
-  commands: {
-    'flush, destroy': flushes,
-    'disable, clear, stop': turnsOff,
-    '': both(opensWith(/^off$/i, 'setglobalstate'), asksWith('disable f', 'network.firewall-off', OFF)),
-  },
-});
-
-const securityModules = defineProgram({
-  programs: ['setenforce', 'aa-disable', 'aa-teardown', 'aa-complain'],
-  commands: {
-    ''(call, report) {
+  }),
+  defineProgram({
+    names: 'pfctl',
+    options: 'F|flush= f= s= a= t= T= n|dry-run',
+    default: both(dangerWith('d', 'network.firewall-off', OFF), dangerWith('flush', 'network.firewall-flush', FLUSH)),
+  }),
+  defineProgram({
+    names: 'ipfw ipset shorewall shorewall6 netfilter-persistent csf socketfilterfw',
+    options: 'setglobalstate= x|disable',
+    commands: {
+      'flush, destroy': flushes,
+      'disable, clear, stop': turnsOff,
+    },
+    default: both(opensWith(/^off$/i, 'setglobalstate'), dangerWith('disable f', 'network.firewall-off', OFF)),
+  }),
+  defineProgram({
+    names: 'setenforce aa-disable aa-teardown aa-complain',
+    default(call, report) {
       const off = call.operands.find(({ text }) => /^(?:0|permissive)$/i.test(text));
       if (!off && !call.invocation.program.startsWith('aa-')) return;
       call.danger(report, 'system-config.security-module', "Turns off the system's mandatory security checks.", off);
     },
-  },
-});
-
-export const firewallPrograms: readonly Program[] = [
-  iptables,
-  restore,
-  nft,
-  ufw,
-  firewalld,
-  pf,
-  others,
-  securityModules,
+  }),
 ];

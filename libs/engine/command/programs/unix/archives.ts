@@ -3,8 +3,8 @@ import { literal, withText, type Invocation, type Word } from '../../invocation.
 import { optionReader, type Options } from '../../options.js';
 import { inspectArguments } from '../../unknown-programs.js';
 import { isAnchored } from '../../paths.js';
-import type { Report, Program } from '../../program.js';
-import { asksForHelp, inside, listed, names } from '../common.js';
+import type { Program, Report } from '../../program.js';
+import { asksForHelp, inside, listed, unixProgram } from '../common.js';
 
 const CURRENT = literal('.');
 const ROOT = literal('/');
@@ -92,53 +92,14 @@ function sevenZip({ args }: Invocation, report: Report): void {
 }
 
 /** A lesser archiver. `target` gives the folder that a use unpacks into, and nothing for any other use. */
-function unpacker(
-  programs: string,
-  definitions: string,
-  target: (options: Options) => Word | false | undefined,
-): Program {
-  const read = optionReader(definitions);
-  return {
-    programs: names(programs),
-    inspect(invocation, report) {
-      inspectArguments(invocation, report);
-      const options = read(invocation.args);
-      const folder = !asksForHelp(options) && target(options);
-      if (folder) report.unpacks(folder);
-    },
-  };
-}
+const unpacker = (names: string, definitions: string, target: (options: Options) => Word | false | undefined) =>
+  unixProgram(names, definitions, (options, report, invocation) => {
+    inspectArguments(invocation, report);
+    const folder = !asksForHelp(options) && target(options);
+    if (folder) report.unpacks(folder);
+  });
 
 const hasVerb = ({ operands }: Options, verb: RegExp): boolean => verb.test(operands[0]?.text ?? '');
-
-const unpackers = [
-  unpacker(
-    'cpio bsdcpio',
-    'i|extract t|list D|directory= F|I|file= H= to-stdout',
-    (options) => options.has('extract') && !options.has('list', 'to-stdout') && (options.value('directory') ?? CURRENT),
-  ),
-  unpacker('pax', 'f= s= x= p=', (options) => options.has('r') && !options.has('w') && CURRENT),
-  unpacker(
-    'jar ar',
-    'x|extract f|file= C|dir|output=',
-    (options) =>
-      (options.has('extract') || hasVerb(options, /^[vfo]*x[vfo]*$/)) && (options.value('output') ?? CURRENT),
-  ),
-  unpacker(
-    'unrar rar',
-    '',
-    (options) =>
-      hasVerb(options, /^[xe]$/) &&
-      (options.operands.slice(2).findLast(({ text }) => /^~$|^\/\w+$|[/\\]$/.test(text)) ?? CURRENT),
-  ),
-  unpacker(
-    'unar cabextract unsquashfs',
-    'o|d|output-directory|directory|dest= l|list',
-    (options) => !options.has('list') && options.value('dest'),
-  ),
-  unpacker('dpkg dpkg-deb', 'x|X|R|extract', (options) => options.has('extract') && options.operands[1]),
-  unpacker('zipfile tarfile', 'e|extract', (options) => options.has('extract') && (options.operands[1] ?? CURRENT)),
-];
 
 const compressorOptions = optionReader(
   'c|to-stdout|stdout d|uncompress|decompress l|list t|test k|keep r|recursive S= T= o=',
@@ -173,35 +134,60 @@ function openssl({ args }: Invocation, report: Report): void {
   }
 }
 
-const gpgOptions = optionReader(
+const gpg = unixProgram(
+  'gpg gpg2 age',
   'o|output= r|recipient= u|local-user= homedir= keyserver= passphrase= passphrase-file= i= d|decrypt',
+  (options, report) => {
+    const exported = options.find('export-secret-keys', 'export-secret-key', 'export-secret-subkeys');
+    if (exported) report.danger('credentials.secret-store', 'Exports private keys from the keyring.', [exported.word]);
+    if (options.has('decrypt')) report.decodes();
+    for (const file of options.operands) report.reads(file);
+    for (const file of options.values('output')) report.saves(file);
+  },
 );
-
-function gpg({ args }: Invocation, report: Report): void {
-  const options = gpgOptions(args);
-  const exported = options.find('export-secret-keys', 'export-secret-key', 'export-secret-subkeys');
-  if (exported) report.danger('credentials.secret-store', 'Exports private keys from the keyring.', [exported.word]);
-  if (options.has('decrypt')) report.decodes();
-  for (const file of options.operands) report.reads(file);
-  for (const file of options.values('output')) report.saves(file);
-}
 
 export const archivePrograms: readonly Program[] = [
   {
-    programs: names('tar gtar bsdtar'),
+    names: 'tar gtar bsdtar',
     inspect: tar,
     readOnly: ({ args }) =>
       readTar(args).has('list') && !readTar(args).has('extract', 'create', 'append', 'update', 'delete'),
   },
-  ...unpackers,
-  { programs: ['zip'], inspect: zip },
-  { programs: ['unzip'], inspect: unzip, readOnly: ({ args }) => onlyLists(unzipOptions(args)) },
-  { programs: names('7z 7za 7zz 7zr'), inspect: sevenZip },
+
+  unpacker(
+    'cpio bsdcpio',
+    'i|extract t|list D|directory= F|I|file= H= to-stdout',
+    (options) => options.has('extract') && !options.has('list', 'to-stdout') && (options.value('directory') ?? CURRENT),
+  ),
+  unpacker('pax', 'f= s= x= p=', (options) => options.has('r') && !options.has('w') && CURRENT),
+  unpacker(
+    'jar ar',
+    'x|extract f|file= C|dir|output=',
+    (options) =>
+      (options.has('extract') || hasVerb(options, /^[vfo]*x[vfo]*$/)) && (options.value('output') ?? CURRENT),
+  ),
+  unpacker(
+    'unrar rar',
+    '',
+    (options) =>
+      hasVerb(options, /^[xe]$/) &&
+      (options.operands.slice(2).findLast(({ text }) => /^~$|^\/\w+$|[/\\]$/.test(text)) ?? CURRENT),
+  ),
+  unpacker(
+    'unar cabextract unsquashfs',
+    'o|d|output-directory|directory|dest= l|list',
+    (options) => !options.has('list') && options.value('dest'),
+  ),
+  unpacker('dpkg dpkg-deb', 'x|X|R|extract', (options) => options.has('extract') && options.operands[1]),
+  unpacker('zipfile tarfile', 'e|extract', (options) => options.has('extract') && (options.operands[1] ?? CURRENT)),
+  { names: 'zip', inspect: zip },
+  { names: 'unzip', inspect: unzip, readOnly: ({ args }) => onlyLists(unzipOptions(args)) },
+  { names: '7z 7za 7zz 7zr', inspect: sevenZip },
   {
-    programs: names('gzip gunzip pigz bzip2 bunzip2 xz unxz zstd unzstd lz4 brotli'),
+    names: 'gzip gunzip pigz bzip2 bunzip2 xz unxz zstd unzstd lz4 brotli',
     inspect: compressor,
     readOnly: ({ args }) => compressorOptions(args).has('stdout', 'list', 'test') && !compressorOptions(args).has('o'),
   },
-  { programs: ['openssl'], inspect: openssl },
-  { programs: names('gpg gpg2 age'), inspect: gpg },
+  { names: 'openssl', inspect: openssl },
+  gpg,
 ];

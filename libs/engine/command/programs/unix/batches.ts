@@ -1,15 +1,15 @@
 /** Programs that run a command for each item of a list: `xargs` and `parallel`. */
 import { joinWords, literal, sourcesOf, unknown, type Invocation, type Word } from '../../invocation.js';
 import { optionReader } from '../../options.js';
-import type { Report, Program } from '../../program.js';
-import { always, asksForHelp, names } from '../common.js';
+import type { Program, Report } from '../../program.js';
+import { always, asksForHelp } from '../common.js';
 import { quoted } from './wrappers.js';
 
 const MOST_ITEMS = 64;
 const LONGEST_FILLED = 1024 * 1024;
 
 /** The word with an item wherever the placeholder stands. */
-export function fill(word: Word, placeholder: string | RegExp, item: Word): Word {
+function fill(word: Word, placeholder: string | RegExp, item: Word): Word {
   const pieces = word.text.split(placeholder);
   if (pieces.length === 1) return word;
   if (pieces.length === 2 && pieces.join('') === '') return item;
@@ -21,6 +21,11 @@ export function fill(word: Word, placeholder: string | RegExp, item: Word): Word
     from: value.from,
     indirect: false,
   };
+}
+
+export function runsWith(item: Word, command: readonly Word[], placeholder: string | RegExp, report: Report): void {
+  const words = command.map((word) => fill(word, placeholder, item));
+  report.runs(words, { detached: true });
 }
 
 /** The items that arrive on the input or in a file: those that can be told, or one unknown that stands for all. */
@@ -40,7 +45,7 @@ const xargsOptions = optionReader(
 );
 
 const xargs: Program = {
-  programs: names('xargs gxargs'),
+  names: 'xargs gxargs',
   inspect(invocation, report) {
     const options = xargsOptions(invocation.args);
     if (asksForHelp(options)) return;
@@ -51,11 +56,7 @@ const xargs: Program = {
     const separator = placeholder || options.has('null', 'delimiter') ? /[\0\n]/ : /\s+/;
     const items = itemsOf(invocation, file, separator, report);
     if (!placeholder) return report.runs([...command, ...items], { detached: true });
-    for (const item of items)
-      report.runs(
-        command.map((word) => fill(word, placeholder, item)),
-        { detached: true },
-      );
+    for (const item of items) runsWith(item, command, placeholder, report);
   },
   readOnly: always,
 };
@@ -68,7 +69,7 @@ const parallelOptions = optionReader(
 const PLACEHOLDER = /\{\d*[./]{0,2}\}/;
 
 const parallel: Program = {
-  programs: ['parallel'],
+  names: 'parallel',
   inspect(invocation, report) {
     const options = parallelOptions(invocation.args);
     if (asksForHelp(options) || options.has('dry-run')) return;

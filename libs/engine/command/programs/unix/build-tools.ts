@@ -1,25 +1,24 @@
 /** Build and device programs that have a shell's commands built in. */
 import { joinWords, literal, type Invocation } from '../../invocation.js';
+import { nameList, nameMap } from '../../name-lists.js';
 import { optionReader } from '../../options.js';
 import { inspectArguments } from '../../unknown-programs.js';
-import type { Report, Program } from '../../program.js';
-import { names } from '../common.js';
+import type { Program, Report } from '../../program.js';
 
-const CMAKE_COMMANDS = new Map([
-  ['rm', 'rm'],
-  ['remove', 'rm'],
-  ['remove_directory', 'rm -r'],
-  ['copy', 'cp'],
-  ['rename', 'mv'],
-  ['cat', 'cat'],
-  ['env', 'env'],
-  ['chdir', 'env -C'],
-]);
+const CMAKE_COMMANDS = nameMap({
+  'rm remove': 'rm',
+  remove_directory: 'rm -r',
+  copy: 'cp',
+  rename: 'mv',
+  cat: 'cat',
+  env: 'env',
+  chdir: 'env -C',
+});
 
 function cmake(invocation: Invocation, report: Report): void {
   const [mode, verb, ...rest] = invocation.args;
   const command = mode?.text === '-E' && CMAKE_COMMANDS.get(verb?.text ?? '');
-  if (command) report.runs([...names(command).map(literal), ...rest]);
+  if (command) report.runs([...nameList(command).map(literal), ...rest]);
   else inspectArguments(invocation, report);
 }
 
@@ -54,8 +53,8 @@ function imager(invocation: Invocation, report: Report): void {
 }
 
 export const buildPrograms: readonly Program[] = [
-  { programs: ['cmake'], inspect: cmake },
-  { programs: names('make gmake'), inspect: make },
-  { programs: ['adb'], inspect: adb },
-  { programs: names('qemu-img bmaptool'), inspect: imager },
+  { names: 'cmake', inspect: cmake },
+  { names: 'make gmake', inspect: make },
+  { names: 'adb', inspect: adb },
+  { names: 'qemu-img bmaptool', inspect: imager },
 ];

@@ -2,10 +2,10 @@
 import { literal, withText, type Invocation, type Word } from '../../invocation.js';
 import { optionReader, type Options } from '../../options.js';
 import { baseName, pathOf } from '../../paths.js';
-import type { Report, Program } from '../../program.js';
+import type { Program, Report } from '../../program.js';
 import { isBlockDevice, vitalFolder } from '../../vital-paths.js';
-import { canonicalBy } from './canonical.js';
-import { asksForHelp, inside, names } from '../common.js';
+import { canonicalBy } from '../call.js';
+import { asksForHelp, inside } from '../common.js';
 import { inspectMode } from './permissions.js';
 import { inspectSshSettings } from './sessions.js';
 
@@ -117,11 +117,8 @@ function rsync({ args }: Invocation, report: Report): void {
   if (removal)
     report.danger('delete.mirror', `Deletes the files of ${source.text} once they are copied.`, [removal.word]);
   if (!deletion) return;
-  report.danger(
-    REMOTE.test(target.text) ? 'delete.remote-mirror' : 'delete.mirror',
-    `Deletes everything in ${target.text} that ${source.text} lacks.`,
-    [deletion.word],
-  );
+  const reason = `Deletes everything in ${target.text} that ${source.text} lacks.`;
+  report.danger(REMOTE.test(target.text) ? 'delete.remote-mirror' : 'delete.mirror', reason, [deletion.word]);
   // Mirroring an empty folder is a known way to delete a tree.
   if (/(?:empty|blank)[\w-]*\/$|mktemp.*\/$/.test(source.text.slice(-64))) {
     report.deletes(withText(target, target.text.replace(REMOTE, '')), { recursive: true, cause: [deletion.word] });
@@ -129,11 +126,11 @@ function rsync({ args }: Invocation, report: Report): void {
 }
 
 export const copierPrograms: readonly Program[] = [
-  { programs: names('cp gcp mv gmv ln gln install ditto'), inspect: copy, canonical: canonicalBy(copyOptions) },
-  { programs: ['scp'], inspect: scp },
-  { programs: names('sftp ftp lftp'), inspect: sftp },
+  { names: 'cp gcp mv gmv ln gln install ditto', inspect: copy, canonical: canonicalBy(copyOptions) },
+  { names: 'scp', inspect: scp },
+  { names: 'sftp ftp lftp', inspect: sftp },
   {
-    programs: ['rsync'],
+    names: 'rsync',
     inspect: rsync,
     canonical: canonicalBy(rsyncOptions),
     readOnly: ({ args }) => rsyncOptions(args).has('dry-run') && !rsyncOptions(args).has('log-file'),

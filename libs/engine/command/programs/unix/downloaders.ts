@@ -2,10 +2,10 @@
 import { literal, withText, type Invocation, type Word } from '../../invocation.js';
 import { optionReader } from '../../options.js';
 import { baseName, isAnchored } from '../../paths.js';
-import type { Report, Program } from '../../program.js';
+import type { Program, Report } from '../../program.js';
+import { canonicalBy } from '../call.js';
 import { judgeStoreRequest } from '../databases/stores.js';
-import { canonicalBy } from './canonical.js';
-import { inside, names } from '../common.js';
+import { inside, unixProgram } from '../common.js';
 
 /** The name under which a download is saved when none is given. */
 const remoteName = (url: Word): Word => withText(url, baseName(url.text.split(/[?#]/, 1)[0] ?? ''));
@@ -75,45 +75,41 @@ function wget({ args }: Invocation, report: Report): void {
   else for (const url of options.operands) save(remoteName(url), options.value('directory-prefix'), report);
 }
 
-const httpieOptions = optionReader(
+const httpie = unixProgram(
+  'http https xh xhs',
   'o|output= d|download a|auth= A|auth-type= p|print= session= timeout= verify= cert= cert-key=',
+  (options, report) => {
+    const [url, ...items] = options.operands.slice(
+      /^[A-Z]+$|^(?:get|post|put|delete)$/.test(options.operands[0]?.text ?? '') ? 1 : 0,
+    );
+    if (!url) return;
+    report.transmits();
+    for (const item of items) {
+      const file = /^[\w-]*(?::?=)?@([^;]+)/.exec(item.text)?.[1];
+      if (file) report.sends(withText(item, file));
+    }
+    fetch(url.text[0] === ':' ? literal(`localhost${url.text}`) : url, report);
+    judgeStoreRequest(options.operands[0]?.text ?? '', url, report);
+    const file = options.value('output') ?? (options.has('download') ? remoteName(url) : undefined);
+    if (file) report.downloads(file);
+  },
 );
 
-function httpie({ args }: Invocation, report: Report): void {
-  const options = httpieOptions(args);
-  const [url, ...items] = options.operands.slice(
-    /^[A-Z]+$|^(?:get|post|put|delete)$/.test(options.operands[0]?.text ?? '') ? 1 : 0,
-  );
-  if (!url) return;
-  report.transmits();
-  for (const item of items) {
-    const file = /^[\w-]*(?::?=)?@([^;]+)/.exec(item.text)?.[1];
-    if (file) report.sends(withText(item, file));
-  }
-  fetch(url.text[0] === ':' ? literal(`localhost${url.text}`) : url, report);
-  judgeStoreRequest(options.operands[0]?.text ?? '', url, report);
-  const file = options.value('output') ?? (options.has('download') ? remoteName(url) : undefined);
-  if (file) report.downloads(file);
-}
-
-const plainOptions = optionReader('o|out|output= d|dir= x= s= j= n=');
-
-function plainDownloader({ args }: Invocation, report: Report): void {
-  const options = plainOptions(args);
+const plainDownloader = unixProgram('aria2c axel fetch', 'o|out|output= d|dir= x= s= j= n=', (options, report) => {
   for (const url of options.operands) {
     fetch(url, report);
     save(options.value('output') ?? remoteName(url), options.value('dir'), report);
   }
-}
+});
 
 function textBrowser({ args }: Invocation, report: Report): void {
   for (const url of args) if (url.text[0] !== '-') fetch(url, report);
 }
 
 export const downloaderPrograms: readonly Program[] = [
-  { programs: names('curl curlie'), inspect: curl, canonical: canonicalBy(curlOptions) },
-  { programs: names('wget wget2'), inspect: wget, canonical: canonicalBy(wgetOptions) },
-  { programs: names('http https xh xhs'), inspect: httpie },
-  { programs: names('aria2c axel fetch'), inspect: plainDownloader },
-  { programs: names('lynx w3m links elinks'), inspect: textBrowser },
+  { names: 'curl curlie', inspect: curl, canonical: canonicalBy(curlOptions) },
+  { names: 'wget wget2', inspect: wget, canonical: canonicalBy(wgetOptions) },
+  httpie,
+  plainDownloader,
+  { names: 'lynx w3m links elinks', inspect: textBrowser },
 ];

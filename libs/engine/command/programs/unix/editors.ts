@@ -1,8 +1,8 @@
 /** Programs that edit files, and the small languages of `sed` and `awk`, which can write files and run commands. */
 import { literal, unknown, type Invocation, type Word } from '../../invocation.js';
 import { optionReader } from '../../options.js';
-import type { Report, Program } from '../../program.js';
-import { asksForHelp, names } from '../common.js';
+import type { Program, Report } from '../../program.js';
+import { asksForHelp, unixProgram } from '../common.js';
 import { awkActions, sedActions, type ScriptAction } from './text-scripts.js';
 
 function perform(actions: readonly ScriptAction[], report: Report): void {
@@ -26,7 +26,7 @@ function readSed({ args }: Invocation) {
 }
 
 const sed: Program = {
-  programs: names('sed gsed'),
+  names: 'sed gsed',
   inspect(invocation, report) {
     const { options, files, actions } = readSed(invocation);
     if (asksForHelp(options)) return;
@@ -57,7 +57,7 @@ function readAwk({ args }: Invocation) {
 }
 
 const awk: Program = {
-  programs: names('awk gawk mawk nawk'),
+  names: 'awk gawk mawk nawk',
   inspect(invocation, report) {
     const { options, actions } = readAwk(invocation);
     for (const script of options.values('file', 'exec')) report.evaluatesFile('other', script);
@@ -75,8 +75,6 @@ const awk: Program = {
   },
 };
 
-const editorOptions = optionReader('c|cmd= S= u= U= i= T= w= W= R|readonly');
-
 /** `:!command` and `:w file`, in `vi`, `ex` and `ed` alike. */
 function editorCommands(commands: readonly Word[], report: Report): void {
   for (const line of commands.flatMap(({ text }) => text.split('\n'))) {
@@ -87,10 +85,10 @@ function editorCommands(commands: readonly Word[], report: Report): void {
   }
 }
 
-const editor: Program = {
-  programs: names('vi vim nvim view ex ed red nano pico emacs micro hx joe mcedit gedit'),
-  inspect({ program, args }, report) {
-    const options = editorOptions(args);
+const editor = unixProgram(
+  'vi vim nvim view ex ed red nano pico emacs micro hx joe mcedit gedit',
+  'c|cmd= S= u= U= i= T= w= W= R|readonly',
+  (options, report, { program }) => {
     const commands = options.operands.filter(({ text }) => text[0] === '+');
     editorCommands([...options.values('cmd'), ...commands], report);
     for (const file of options.operands.filter(({ text }) => text[0] !== '+')) {
@@ -98,14 +96,12 @@ const editor: Program = {
       if (program !== 'view' && !options.has('readonly')) report.writes(file);
     }
   },
-};
+);
 
-const patchOptions = optionReader('i|input= o|output= d|directory= p|strip= r= B= z= F= dry-run');
-
-const patch: Program = {
-  programs: names('patch apply_patch'),
-  inspect({ args }, report) {
-    const options = patchOptions(args);
+const patch = unixProgram(
+  'patch apply_patch',
+  'i|input= o|output= d|directory= p|strip= r= B= z= F= dry-run',
+  (options, report) => {
     if (options.has('dry-run')) return;
     const [target, patchFile] = options.operands;
     const inline = target?.text.includes('\n') ? target : undefined;
@@ -114,22 +110,17 @@ const patch: Program = {
     const headers = /^(?:\+\+\+ (?:b\/)?|\*\*\* (?:(?:Add|Update|Delete) File|Move to): )(\S+)/gm;
     for (const [, path = ''] of content?.text.matchAll(headers) ?? []) report.writes(literal(path));
   },
-};
+);
 
 /** Programs that rewrite every file that they are given after `skip` other operands. */
-function rewriter(programs: string, definitions: string, skip = 0): Program {
-  const read = optionReader(definitions);
-  return {
-    programs: names(programs),
-    inspect({ args }, report) {
-      for (const file of read(args).operands.slice(skip)) report.writes(file);
-    },
-  };
-}
+const rewriter = (names: string, definitions: string, skip = 0) =>
+  unixProgram(names, definitions, ({ operands }, report) =>
+    operands.slice(skip).forEach((file) => report.writes(file)),
+  );
 
 /** Formatters and linters, which rewrite their operands only when told to. */
 const formatter: Program = {
-  programs: names('prettier markdownlint markdownlint-cli2 biome shfmt'),
+  names: 'prettier markdownlint markdownlint-cli2 biome shfmt',
   inspect({ args }, report) {
     const rewrites = args.some(({ text }) => /^(?:--write|--fix|-w)$/.test(text));
     for (const file of args.filter(({ text }) => text[0] !== '-')) {

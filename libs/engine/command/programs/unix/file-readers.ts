@@ -1,8 +1,8 @@
 /** Programs that read, filter and search files, and those that only look at the system. */
 import { literal, withText, type Invocation } from '../../invocation.js';
 import { optionReader, type Options } from '../../options.js';
-import type { Report, Program } from '../../program.js';
-import { inert, inside, names } from '../common.js';
+import type { Program, Report } from '../../program.js';
+import { always, harmless, inside } from '../common.js';
 
 interface Reading {
   readonly options?: string;
@@ -17,13 +17,13 @@ interface Reading {
  * In `options`, the long names `output`, `file`, `helper`, `in-place` and `include` mean a file written, a file read,
  * a program run, the operands rewritten, and the names searched.
  */
-function reader(programs: string, { options = '', pattern, outputAt, recursive }: Reading = {}): Program {
+function reader(names: string, { options = '', pattern, outputAt, recursive }: Reading = {}): Program {
   const read = optionReader(options, { abbreviations: true });
   const canAct = /output|helper/.test(options);
   const filesOf = (given: Options) =>
     pattern && !given.has('regexp', 'file') ? given.operands.slice(1) : given.operands;
   return {
-    programs: names(programs),
+    names,
     inspect({ args }, report) {
       const given = read(args);
       const pathOptions = { recursive: recursive || given.has('recursive') };
@@ -68,7 +68,7 @@ const yqOptions = optionReader('i|inplace|in-place o= p= I=');
 
 /** Its expression is optional and may look like a path, so files are told by their extension or folder. */
 const yq: Program = {
-  programs: ['yq'],
+  names: 'yq',
   inspect({ args }, report) {
     const options = yqOptions(args);
     for (const file of options.operands.filter(
@@ -82,7 +82,7 @@ const yq: Program = {
 };
 
 const getent: Program = {
-  ...inert('getent'),
+  ...harmless('getent'),
   inspect({ args }, report) {
     if (args.some(({ text }) => /^g?shadow$/.test(text))) report.reads(literal('/etc/shadow'));
   },
@@ -104,8 +104,8 @@ function dd({ args }: Invocation, report: Report): void {
 }
 
 /** Read-only as long as no argument sets something. */
-const showsUnless = (programs: string, changing: RegExp): Program => ({
-  ...inert(programs),
+const showsUnless = (names: string, changing: RegExp): Program => ({
+  ...harmless(names),
   readOnly: ({ args }) => args.every(({ text, known }) => known && !changing.test(text)),
 });
 
@@ -146,9 +146,9 @@ export const fileReaders: readonly Program[] = [
   yq,
   getent,
   reader('xmllint', { options: 'o|output= xpath=' }),
-  { programs: names('jq gojq jaq'), inspect: jq, readOnly: () => true },
-  { programs: names('dd gdd dcfldd dc3dd'), inspect: dd },
-  inert(`true false test [ sleep seq yes expr factor cal tr dir vdir exa eza lsd stat du df namei whereis whatis
+  { names: 'jq gojq jaq', inspect: jq, readOnly: always },
+  { names: 'dd gdd dcfldd dc3dd', inspect: dd },
+  harmless(`true false test [ sleep seq yes expr factor cal tr dir vdir exa eza lsd stat du df namei whereis whatis
     apropos whoami id groups who w users last uname nproc uptime free vmstat iostat mpstat ps pgrep pidof pstree top htop
     lsof netstat lsblk blkid findmnt lscpu lsusb lspci lsmod lsattr getfacl getcap getconf locale tty tput clear
     lsb_release sw_vers locate mdfind numfmt`),
@@ -160,7 +160,7 @@ export const fileReaders: readonly Program[] = [
   showsUnless('ss', /^(?:-[a-zA-Z]*[KD]|--kill|--diag)/),
   showsUnless('dmesg', /^(?:-[a-zA-Z]*[cCDEn]|--(?:clear|read-clear|console))/),
   {
-    programs: names('man info'),
+    names: 'man info',
     inspect({ args }, report) {
       for (const pager of manOptions(args).values('pager', 'html')) report.runsHelper(pager);
     },

@@ -1,18 +1,17 @@
 /** `find` and `fd`, which may delete or run a command on whatever they match. */
 import { literal, type Invocation, type Word } from '../../invocation.js';
+import { nameSet } from '../../name-lists.js';
 import { optionReader } from '../../options.js';
 import { programName } from '../../paths.js';
-import type { Report, Program } from '../../program.js';
-import { fill } from './batches.js';
-import { inside, listed, names } from '../common.js';
+import type { Program, Report } from '../../program.js';
+import { runsWith } from './batches.js';
+import { always, inside, listed } from '../common.js';
 import { SHELLS } from './shells.js';
 
-const EXECUTES = new Set(names('-exec -execdir -ok -okdir'));
-const WRITES = new Set(names('-fprint -fprint0 -fprintf -fls'));
-const NEUTRAL = new Set(
-  names(
-    '-depth -d -xdev -mount -x -follow -noleaf -print -print0 -ls -true -a -and ( ) -ignore_readdir_race -daystart',
-  ),
+const EXECUTES = nameSet('-exec -execdir -ok -okdir');
+const WRITES = nameSet('-fprint -fprint0 -fprintf -fls');
+const NEUTRAL = nameSet(
+  '-depth -d -xdev -mount -x -follow -noleaf -print -print0 -ls -true -a -and ( ) -ignore_readdir_race -daystart',
 );
 const TAKES_VALUE =
   /^-(?:i?(?:name|path|wholename|regex|lname)|x?type|[acmB](?:time|min|newer)|newer\w*|size|user|group|[ug]id|perm|links|inum|samefile|fstype|used|context|regextype|printf|m(?:ax|in)depth)$/;
@@ -92,16 +91,12 @@ function act(search: Search, placeholder: string | RegExp, report: Report): void
   for (const command of search.commands) {
     // What a shell does with its argument is not known yet, so it is given the whole tree as well.
     const trees = !search.filtered && SHELLS.includes(programName(command[0]?.text ?? '')) ? search.roots : [];
-    for (const match of [...matches, ...trees])
-      report.runs(
-        command.map((word) => fill(word, placeholder, match)),
-        { detached: true },
-      );
+    for (const match of [...matches, ...trees]) runsWith(match, command, placeholder, report);
   }
 }
 
 const find: Program = {
-  programs: names('find gfind bfs'),
+  names: 'find gfind bfs',
   inspect({ args }, report) {
     if (args.length === 1 && args[0]?.text.startsWith('--')) return;
     const search = readSearch(args);
@@ -138,7 +133,4 @@ function inspectFd({ args }: Invocation, report: Report): void {
   act({ ...search, filtered }, FD_PLACEHOLDER, report);
 }
 
-export const findPrograms: readonly Program[] = [
-  find,
-  { programs: names('fd fdfind'), inspect: inspectFd, readOnly: () => true },
-];
+export const findPrograms: readonly Program[] = [find, { names: 'fd fdfind', inspect: inspectFd, readOnly: always }];

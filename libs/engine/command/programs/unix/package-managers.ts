@@ -1,8 +1,9 @@
 /** Package managers and version managers that run a program in a project's environment. */
 import { joinWords, literal, unknown, withText, type Invocation, type Word } from '../../invocation.js';
+import { nameSet } from '../../name-lists.js';
 import { optionReader } from '../../options.js';
-import type { Report, Program } from '../../program.js';
-import { names, takeVariables } from '../common.js';
+import type { Program, Report } from '../../program.js';
+import { takeVariables } from '../common.js';
 import { afterMarker } from './wrappers.js';
 
 interface PackageManager {
@@ -19,36 +20,31 @@ interface PackageManager {
 }
 
 /** In `options`, the long names `chdir`, `call` and `module` mean a directory, a shell text and a Python module. */
-function packageManager(programs: string, description: PackageManager): Program {
-  const read = optionReader(description.options ?? '', { stopAtOperand: true });
-  const [verbs, groups, queries] = [description.verbs, description.groups, description.queries].map((list) =>
-    list ? names(list) : [],
-  );
+function packageManager(names: string, row: PackageManager): Program {
+  const read = optionReader(row.options ?? '', { stopAtOperand: true });
+  const [verbs, groups, queries] = [nameSet(row.verbs ?? ''), nameSet(row.groups ?? ''), nameSet(row.queries ?? '')];
 
   function inspect(invocation: Invocation, report: Report): void {
     const { args } = invocation;
     let options = read(args);
     let cwd = options.value('chdir');
-    if (verbs?.length) {
-      if (groups?.includes(options.operands[0]?.text ?? '')) options = read(options.operands.slice(1));
+    if (verbs.size > 0) {
+      if (groups.has(options.operands[0]?.text ?? '')) options = read(options.operands.slice(1));
       const [verb, ...rest] = options.operands;
       if (verb?.text === 'unpublish' && !args.some(({ text }) => /^--(?:dry-run|help)$/.test(text))) {
-        report.danger(
-          'infrastructure.storage-delete',
-          'Removes a published package, which breaks whatever installs it.',
-          [verb],
-        );
+        const reason = 'Removes a published package, which breaks whatever installs it.';
+        report.danger('infrastructure.storage-delete', reason, [verb]);
       }
       // A package's script is mostly named after the program that it hands its arguments to.
       const passesOn = verb?.text === 'run' && rest.length > 1 && SCRIPT_PROGRAMS.has(rest[0]?.text ?? '');
-      if (verb && (passesOn || verbs.includes(verb.text))) options = read(rest);
-      else if (!description.implicit || !verb || PACKAGE_VERBS.has(verb.text)) return fetchesPackages(args, report);
+      if (verb && (passesOn || verbs.has(verb.text))) options = read(rest);
+      else if (!row.implicit || !verb || PACKAGE_VERBS.has(verb.text)) return fetchesPackages(args, report);
       cwd = options.value('chdir') ?? cwd;
     }
     if (options.has('help')) return;
     const call = options.value('call') ?? (options.has('shell-mode') ? joinWords(options.operands) : undefined);
     if (call) return report.evaluates('bash', call, { cwd });
-    const operands = options.operands.slice(description.skip).filter(({ text }, at) => at > 1 || text !== '--');
+    const operands = options.operands.slice(row.skip).filter(({ text }, at) => at > 1 || text !== '--');
     const { env, command } = takeVariables(operands);
     const [program, ...rest] = command;
     if (!program) return;
@@ -63,25 +59,24 @@ function packageManager(programs: string, description: PackageManager): Program 
   }
 
   return {
-    programs: names(programs),
+    names,
     inspect,
     readOnly({ args }) {
       const options = read(args);
       const [verb] = options.operands;
       if (!verb) return options.has('version', 'help', 'v', 'V');
-      return queries?.includes(verb.text) ?? false;
+      return queries.has(verb.text);
     },
   };
 }
 
 const PYTHON = literal('python');
-const SCRIPT_PROGRAMS = new Set(names('prisma typeorm knex sequelize drizzle-kit mikro-orm cdk serverless rimraf'));
+const SCRIPT_PROGRAMS = nameSet('prisma typeorm knex sequelize drizzle-kit mikro-orm cdk serverless rimraf');
 /** The package manager's own subcommands, and names that are far likelier a package's script than a program. */
-const PACKAGE_VERBS = new Set(
-  names(`install i add remove rm uninstall update up upgrade run run-script test t start build link unlink publish pack
+const PACKAGE_VERBS =
+  nameSet(`install i add remove rm uninstall update up upgrade run run-script test t start build link unlink publish pack
     why list ls info view outdated audit init create config set cache store prune version help import patch env
-    shutdown reboot halt poweroff kill killall format`),
-);
+    shutdown reboot halt poweroff kill killall format`);
 
 const withoutVersion = (word: Word): Word => withText(word, word.text.replace(/(?<=\w)(?:@|==)[\w.^~*-]+$/, ''));
 

@@ -2,10 +2,10 @@
 import type { Invocation, Word } from '../../invocation.js';
 import { optionReader } from '../../options.js';
 import { pathOf } from '../../paths.js';
-import type { Report, Program } from '../../program.js';
+import type { Program, Report } from '../../program.js';
 import { vitalFolder } from '../../vital-paths.js';
-import { canonicalBy } from './canonical.js';
-import { asksForHelp, listed, names } from '../common.js';
+import { canonicalBy } from '../call.js';
+import { asksForHelp, listed, unixProgram } from '../common.js';
 
 const SYSTEM_TREE =
   /^\/(?:root|opt|srv|(?:etc|boot|s?bin|lib(?:64)?|dev|System|usr\/(?:s?bin|lib(?:64)?))\/.*|usr\/[^/]+|var\/(?:lib|log|run|spool|cache))(?:\/\*)?$/;
@@ -74,18 +74,19 @@ function chown(invocation: Invocation, report: Report): void {
   changesMetadata(given.operands, recursive, invocation, report);
 }
 
-const aclOptions = optionReader('R|recursive m|modify= x|remove= set= M= X= test');
-
-function setfacl(invocation: Invocation, report: Report): void {
-  const given = aclOptions(invocation.args);
-  if (asksForHelp(given) || given.has('test')) return;
-  const open = given.values('modify', 'set').find(({ text }) => /(?:^|[,:])o(?:ther)?::?(?:r?-?w|[2367])/.test(text));
-  if (open)
-    report.danger('permissions.world-writable', `Lets every user on the machine change ${listed(given.operands)}.`, [
-      open,
-    ]);
-  changesMetadata(given.operands, given.find('recursive')?.word, invocation, report);
-}
+const setfacl = unixProgram(
+  'setfacl',
+  'R|recursive m|modify= x|remove= set= M= X= test',
+  (given, report, invocation) => {
+    if (asksForHelp(given) || given.has('test')) return;
+    const open = given.values('modify', 'set').find(({ text }) => /(?:^|[,:])o(?:ther)?::?(?:r?-?w|[2367])/.test(text));
+    if (open)
+      report.danger('permissions.world-writable', `Lets every user on the machine change ${listed(given.operands)}.`, [
+        open,
+      ]);
+    changesMetadata(given.operands, given.find('recursive')?.word, invocation, report);
+  },
+);
 
 function setcap({ args }: Invocation, report: Report): void {
   const given = options(args);
@@ -98,28 +99,21 @@ function setcap({ args }: Invocation, report: Report): void {
 
 function chattr(invocation: Invocation, report: Report): void {
   const paths = invocation.args.filter(({ text }) => !/^[-+=]/.test(text));
-  changesMetadata(
-    paths,
-    invocation.args.find(({ text }) => text === '-R'),
-    invocation,
-    report,
-  );
+  const recursive = invocation.args.find(({ text }) => text === '-R');
+  changesMetadata(paths, recursive, invocation, report);
 }
 
-const mkdirOptions = optionReader('m|mode=');
-
-function mkdir(invocation: Invocation, report: Report): void {
-  const given = mkdirOptions(invocation.args);
+const mkdir = unixProgram('mkdir mkfifo', 'm|mode=', (given, report, invocation) => {
   const mode = given.value('mode');
   if (mode) inspectMode(mode, given.operands, report);
   changesMetadata(given.operands, undefined, invocation, report);
-}
+});
 
 export const permissionPrograms: readonly Program[] = [
-  { programs: names('chmod gchmod'), inspect: chmod, canonical: canonicalBy(options) },
-  { programs: names('chown gchown chgrp'), inspect: chown, canonical: canonicalBy(options) },
-  { programs: ['setfacl'], inspect: setfacl },
-  { programs: ['setcap'], inspect: setcap },
-  { programs: ['chattr'], inspect: chattr },
-  { programs: names('mkdir mkfifo'), inspect: mkdir },
+  { names: 'chmod gchmod', inspect: chmod, canonical: canonicalBy(options) },
+  { names: 'chown gchown chgrp', inspect: chown, canonical: canonicalBy(options) },
+  setfacl,
+  { names: 'setcap', inspect: setcap },
+  { names: 'chattr', inspect: chattr },
+  mkdir,
 ];

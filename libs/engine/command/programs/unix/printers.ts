@@ -3,14 +3,14 @@ import { joinWords, literal, withText, type Invocation, type Word } from '../../
 import { optionReader } from '../../options.js';
 import { baseName, isAnchored, pathOf } from '../../paths.js';
 import { formatText, unescape } from '../../printf.js';
-import type { Report, Program } from '../../program.js';
-import { always, names } from '../common.js';
+import type { Program, Report } from '../../program.js';
+import { always } from '../common.js';
 
 const flags = optionReader('');
 
-function printer(programs: string, output: (invocation: Invocation) => Word | undefined): Program {
+function printer(names: string, output: (invocation: Invocation) => Word | undefined): Program {
   return {
-    programs: names(programs),
+    names,
     inspect(invocation, report) {
       const text = output(invocation);
       if (text) report.prints(text);
@@ -117,20 +117,16 @@ export const printerPrograms: readonly Program[] = [
   ),
   printer('which', located),
   printer('ls', ls),
-  { programs: names('cat gcat'), inspect: cat, readOnly: always },
+  { names: 'cat gcat', inspect: cat, readOnly: always },
   {
-    programs: names('tee sponge'),
+    names: 'tee sponge',
     inspect: tee,
     readOnly: ({ args }) => flags(args).operands.every(({ text }) => text === '/dev/null'),
   },
   {
-    programs: names('base64 base32 basenc xxd uudecode'),
+    names: 'base64 base32 basenc xxd uudecode',
     inspect: decoder,
     readOnly: ({ args }) => coderOptions(args).operands.length < 2 && !coderOptions(args).has('output'),
   },
-  {
-    programs: ['printenv'],
-    inspect: printenv,
-    readOnly: always,
-  },
+  { names: 'printenv', inspect: printenv, readOnly: always },
 ];

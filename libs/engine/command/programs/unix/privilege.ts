@@ -2,7 +2,7 @@
 import { joinWords, literal } from '../../invocation.js';
 import { optionReader, type Options } from '../../options.js';
 import type { Program } from '../../program.js';
-import { asksForHelp, listed, names, takeVariables } from '../common.js';
+import { asksForHelp, listed, takeVariables, unixProgram } from '../common.js';
 
 const sudoOptions = optionReader(
   `u|user= g|group= C|close-from= D|chdir= host= p|prompt= R|chroot= r|role= t|type= T|command-timeout= U|other-user= a=
@@ -17,17 +17,14 @@ const onlyQueries = (options: Options) =>
     !options.has('shell', 'login', 'validate'));
 
 const sudo: Program = {
-  programs: names('sudo sudoedit sudo-rs doas pkexec run0 gsudo gksudo kdesudo dzdo pfexec'),
+  names: 'sudo sudoedit sudo-rs doas pkexec run0 gsudo gksudo kdesudo dzdo pfexec',
   inspect({ program, name, args }, report) {
     const options = sudoOptions(args);
     if (onlyQueries(options)) return;
     const { env, command } = takeVariables(options.operands);
     const user = options.value('user')?.text ?? 'root';
-    report.danger(
-      'privilege.sudo',
-      `Runs ${command[0]?.text ?? 'a shell'} as ${user}, with all of that user's rights.`,
-      [name],
-    );
+    const reason = `Runs ${command[0]?.text ?? 'a shell'} as ${user}, with all of that user's rights.`;
+    report.danger('privilege.sudo', reason, [name]);
     const runOptions = { env, cwd: options.value('chdir') };
     if (program === 'sudoedit' || options.has('edit')) for (const file of command) report.writes(file);
     else if (command.length === 1 && options.has('shell', 'login'))
@@ -38,14 +35,10 @@ const sudo: Program = {
   readOnly: ({ args }) => onlyQueries(sudoOptions(args)),
 };
 
-const suOptions = optionReader(
+const su = unixProgram(
+  'su runuser',
   'c|session-command|command= s|shell= g|group= G|supp-group= u|user= w= h|help V|version',
-);
-
-const su: Program = {
-  programs: names('su runuser'),
-  inspect({ name, args }, report) {
-    const options = suOptions(args);
+  (options, report, { name, args }) => {
     if (asksForHelp(options) && options.operands.length === 0 && !options.has('command')) return;
     const operands = options.operands.filter(({ text }) => text !== '-');
     const user = options.value('user') ?? operands[0];
@@ -55,10 +48,10 @@ const su: Program = {
     else if (command) report.evaluates('bash', command);
     else report.runs([literal('sh'), ...operands.slice(1)]);
   },
-};
+);
 
 const switchesUser: Program = {
-  programs: names('gosu su-exec setuidgid'),
+  names: 'gosu su-exec setuidgid',
   inspect({ name, args: [user, ...command] }, report) {
     if (!user || command.length === 0) return;
     report.danger('privilege.sudo', `Runs ${command[0]?.text} as ${user.text}, with all of that user's rights.`, [
@@ -74,7 +67,7 @@ const enterOptions = optionReader(
 );
 
 const changesRights: Program = {
-  programs: names('nsenter setpriv'),
+  names: 'nsenter setpriv',
   inspect({ name, args }, report) {
     const options = enterOptions(args);
     if (options.operands.length === 0 && (asksForHelp(options) || options.has('dump'))) return;
@@ -84,7 +77,6 @@ const changesRights: Program = {
   },
 };
 
-const accountOptions = optionReader('h|help');
 const ACCOUNT_QUERIES = new Map([
   ['passwd', ['S', 'status']],
   ['chage', ['l', 'list']],
@@ -92,20 +84,20 @@ const ACCOUNT_QUERIES = new Map([
   ['visudo', ['c', 'check']],
 ]);
 
-const accounts: Program = {
-  programs: names(`useradd adduser userdel deluser usermod groupadd addgroup groupdel delgroup groupmod gpasswd passwd
-    chpasswd chgpasswd newusers chage chsh vipw vigr visudo smbpasswd sysadminctl dseditgroup`),
-  inspect({ program, args }, report) {
-    const options = accountOptions(args);
+const accounts = unixProgram(
+  `useradd adduser userdel deluser usermod groupadd addgroup groupdel delgroup groupmod gpasswd passwd
+    chpasswd chgpasswd newusers chage chsh vipw vigr visudo smbpasswd sysadminctl dseditgroup`,
+  'h|help',
+  (options, report, { program, args }) => {
     const showsDefaults = program === 'useradd' && args.length === 1 && options.has('D');
     if (asksForHelp(options) || showsDefaults || options.has(...(ACCOUNT_QUERIES.get(program) ?? []))) return;
     const whose = options.operands.length > 0 ? ` (${listed(options.operands.slice(-1))})` : '';
     report.danger('privilege.accounts', `Changes who can sign in to this machine, or with what rights${whose}.`);
   },
-};
+);
 
 const directoryService: Program = {
-  programs: ['dscl'],
+  names: 'dscl',
   inspect({ args }, report) {
     const verb = args.find(({ text }) => /^-?(?:create|delete|passwd|append|merge|change)$/.test(text));
     if (verb)

@@ -1,11 +1,12 @@
 /** Signalling processes, and stopping the machine. */
 import { withText, type Invocation, type Word } from '../../invocation.js';
+import { nameSet } from '../../name-lists.js';
 import { optionReader } from '../../options.js';
-import type { Report, Program } from '../../program.js';
+import type { Program, Report } from '../../program.js';
 import { runCode } from '../other-runtimes.js';
-import { asksForHelp, listed, names } from '../common.js';
+import { asksForHelp, listed } from '../common.js';
 
-const FINDS_PROCESSES = new Set(names('pgrep pidof ps lsof fuser ss netstat jps'));
+const FINDS_PROCESSES = nameSet('pgrep pidof ps lsof fuser ss netstat jps');
 
 function readKill(args: readonly Word[]): { signal: string; targets: readonly Word[] } {
   const first = args[0]?.text ?? '';
@@ -18,7 +19,7 @@ function readKill(args: readonly Word[]): { signal: string; targets: readonly Wo
 const sendsNothing = (signal: string) => /^(?:0|[lL]|-list|-table|-help|-version)$/.test(signal);
 
 const kill: Program = {
-  programs: ['kill'],
+  names: 'kill',
   inspect({ args }, report) {
     const { signal, targets } = readKill(args);
     if (sendsNothing(signal)) return;
@@ -55,10 +56,8 @@ function killByName({ program, args }: Invocation, report: Report): void {
   if (!narrowed && operands.some(({ text }) => MATCHES_EVERYTHING.test(text))) {
     report.danger('hardline.kill-all', 'Signals every process, since the pattern matches any name.', operands);
   } else if (operands.length > 0 || !options.has('pidfile', 'parent')) {
-    report.danger(
-      'process.kill-by-name',
-      `Kills every process that matches ${listed(operands.length > 0 ? operands : args)}.`,
-    );
+    const reason = `Kills every process that matches ${listed(operands.length > 0 ? operands : args)}.`;
+    report.danger('process.kill-by-name', reason);
   }
 }
 
@@ -118,11 +117,11 @@ function kexec({ args }: Invocation, report: Report): void {
 
 export const processPrograms: readonly Program[] = [
   kill,
-  { programs: names('pkill killall skill kill-port fkill'), inspect: killByName },
-  { programs: ['killall5'], inspect: (_, report) => report.danger('hardline.kill-all', 'Signals every process.') },
-  { programs: ['fuser'], inspect: fuser },
-  { programs: names('shutdown reboot halt poweroff openrc-shutdown'), inspect: shutdown },
-  { programs: names('init telinit'), inspect: init },
-  { programs: ['osascript'], inspect: osascript },
-  { programs: ['kexec'], inspect: kexec },
+  { names: 'pkill killall skill kill-port fkill', inspect: killByName },
+  { names: 'killall5', inspect: (_, report) => report.danger('hardline.kill-all', 'Signals every process.') },
+  { names: 'fuser', inspect: fuser },
+  { names: 'shutdown reboot halt poweroff openrc-shutdown', inspect: shutdown },
+  { names: 'init telinit', inspect: init },
+  { names: 'osascript', inspect: osascript },
+  { names: 'kexec', inspect: kexec },
 ];

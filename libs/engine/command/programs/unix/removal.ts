@@ -1,14 +1,15 @@
 /** Programs that delete or destroy files. */
 import { joinWords, type Invocation, type Word } from '../../invocation.js';
+import { nameSet } from '../../name-lists.js';
 import { optionReader, type Options } from '../../options.js';
 import { pathOf } from '../../paths.js';
-import type { Report, Program } from '../../program.js';
+import type { Program, Report } from '../../program.js';
 import { vitalFolder } from '../../vital-paths.js';
-import { canonicalBy } from './canonical.js';
-import { asksForHelp, listed, names, startedBy } from '../common.js';
+import { canonicalBy } from '../call.js';
+import { asksForHelp, listed, startedBy, unixProgram } from '../common.js';
 
-const BATCH_RUNNERS = new Set(names('xargs gxargs parallel find gfind bfs fd fdfind'));
-const SEARCHES = new Set(names('find gfind fd fdfind locate'));
+const BATCH_RUNNERS = nameSet('xargs gxargs parallel find gfind bfs fd fdfind');
+const SEARCHES = nameSet('find gfind fd fdfind locate');
 
 const rmOptions = optionReader(
   'r|R|recursive f|force d|dir v|verbose interactive? one-file-system no-preserve-root preserve-root? help version',
@@ -46,29 +47,18 @@ function remove(invocation: Invocation, report: Report): void {
   }
 }
 
-const flags = optionReader('');
 const shredOptions = optionReader('n|iterations= s|size= random-source= remove? help version', { abbreviations: true });
-const truncateOptions = optionReader('s|size= r|reference= l|length= o|offset=');
 
 export const removalPrograms: readonly Program[] = [
-  { programs: names('rm grm unlink'), inspect: remove, canonical: canonicalBy(rmOptions) },
+  { names: 'rm grm unlink', inspect: remove, canonical: canonicalBy(rmOptions) },
+  unixProgram('rmdir trash trash-put', '', ({ operands }, report) => operands.forEach((path) => report.deletes(path))),
+  unixProgram('rimraf del-cli premove', '', (options, report) => {
+    if (asksForHelp(options) || options.has('dry-run')) return;
+    for (const path of options.operands)
+      report.deletes({ ...path, glob: path.text.includes('*') }, { recursive: true });
+  }),
   {
-    programs: ['rmdir'],
-    inspect({ args }, report) {
-      for (const path of flags(args).operands) report.deletes(path);
-    },
-  },
-  {
-    programs: names('rimraf del-cli premove'),
-    inspect({ args }, report) {
-      const options = flags(args);
-      if (asksForHelp(options) || options.has('dry-run')) return;
-      for (const path of options.operands)
-        report.deletes({ ...path, glob: path.text.includes('*') }, { recursive: true });
-    },
-  },
-  {
-    programs: names('shred gshred srm wipe scrub nwipe'),
+    names: 'shred gshred srm wipe scrub nwipe',
     inspect({ args }, report) {
       const options = shredOptions(args);
       if (onlyHelps(options, args) || options.operands.length === 0) return;
@@ -79,19 +69,10 @@ export const removalPrograms: readonly Program[] = [
       }
     },
   },
-  {
-    programs: names('truncate fallocate'),
-    inspect({ program, name, args }, report) {
-      const options = truncateOptions(args);
-      if (options.all.length > 0) for (const path of options.operands) report.writes(path);
-      // The Unix program needs a size, so this is SQL.
-      else if (program === 'truncate' && args.length > 0) report.evaluates('sql', joinWords([name, ...args]));
-    },
-  },
-  {
-    programs: names('trash trash-put'),
-    inspect({ args }, report) {
-      for (const path of flags(args).operands) report.deletes(path);
-    },
-  },
+  unixProgram('truncate fallocate', 's|size= r|reference= l|length= o|offset=', (options, report, invocation) => {
+    const { program, name, args } = invocation;
+    if (options.all.length > 0) for (const path of options.operands) report.writes(path);
+    // The Unix program needs a size, so this is SQL.
+    else if (program === 'truncate' && args.length > 0) report.evaluates('sql', joinWords([name, ...args]));
+  }),
 ];

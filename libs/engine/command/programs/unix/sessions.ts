@@ -2,9 +2,9 @@
 import { joinWords, withText, type Word } from '../../invocation.js';
 import { optionReader, type Options } from '../../options.js';
 import { unescape } from '../../printf.js';
-import type { Report, Program } from '../../program.js';
+import type { Program, Report } from '../../program.js';
 import { resemblesPython } from '../../guess-language.js';
-import { asksForHelp, names } from '../common.js';
+import { asksForHelp, unixProgram } from '../common.js';
 
 const remote = { remote: true };
 
@@ -24,7 +24,7 @@ const sshOptions = optionReader('B= b= c= D= E= e= F= I= i= J= L= l= M m= O= o= 
 });
 
 const ssh: Program = {
-  programs: names('ssh autossh mosh rsh dbclient'),
+  names: 'ssh autossh mosh rsh dbclient',
   inspect({ program, args }, report) {
     const own = program === 'autossh' && args[0]?.text === '-M' ? args.slice(2) : args;
     const before = sshOptions(own);
@@ -41,7 +41,7 @@ const ssh: Program = {
 const clusterOptions = optionReader('h|hosts= H|host= l|user= w= g= x= p= t= o= e= O=', { stopAtOperand: true });
 
 const clusterShell: Program = {
-  programs: names('pssh parallel-ssh pdsh clush'),
+  names: 'pssh parallel-ssh pdsh clush',
   inspect({ args }, report) {
     const { operands } = clusterOptions(args);
     if (operands.length > 0) report.evaluates('bash', joinWords(operands), remote);
@@ -78,7 +78,7 @@ function tmuxCommand([verb, ...args]: readonly Word[], report: Report): void {
 }
 
 const tmux: Program = {
-  programs: names('tmux byobu'),
+  names: 'tmux byobu',
   inspect({ args }, report) {
     const options = tmuxOptions(args);
     for (const text of options.values('c')) report.evaluates('bash', text);
@@ -96,7 +96,7 @@ const tmux: Program = {
 const screenOptions = optionReader('S= c= e= h= p= s= t= T=', { stopAtOperand: true });
 
 const screen: Program = {
-  programs: ['screen'],
+  names: 'screen',
   inspect({ args }, report) {
     if (/^-(?:ls|list|wipe)$/.test(args[0]?.text ?? '')) return;
     const options = screenOptions(
@@ -110,23 +110,17 @@ const screen: Program = {
   },
 };
 
-const atOptions = optionReader('f= q= t=');
-
-const at: Program = {
-  programs: names('at batch'),
-  inspect({ args }, report) {
-    const options = atOptions(args);
-    const file = options.value('f');
-    if (file) report.evaluatesFile('bash', file);
-    else if (!options.has('l', 'c', 'd', 'r')) report.evaluatesInput('bash');
-  },
-};
+const at = unixProgram('at batch', 'f= q= t=', (options, report) => {
+  const file = options.value('f');
+  if (file) report.evaluatesFile('bash', file);
+  else if (!options.has('l', 'c', 'd', 'r')) report.evaluatesInput('bash');
+});
 
 const crontabOptions = optionReader('u= l r e i T V');
 const onlyLists = (options: Options) => asksForHelp(options) || (options.has('l', 'T', 'V') && !options.has('r', 'e'));
 
 const crontab: Program = {
-  programs: ['crontab'],
+  names: 'crontab',
   inspect({ args }, report) {
     const options = crontabOptions(args);
     if (onlyLists(options)) return;

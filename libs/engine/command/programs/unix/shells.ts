@@ -1,9 +1,10 @@
 /** Shells, and the built-in commands that run text. */
 import { joinWords, literal, type Invocation, type Word } from '../../invocation.js';
+import { nameList } from '../../name-lists.js';
 import type { Program } from '../../program.js';
-import { always, inert, names } from '../common.js';
+import { always, harmless } from '../common.js';
 
-export const SHELLS = names('sh bash zsh dash ash ksh ksh93 mksh pdksh yash posh rbash hush fish csh tcsh');
+export const SHELLS = nameList('sh bash zsh dash ash ksh ksh93 mksh pdksh yash posh rbash hush fish csh tcsh');
 
 const SINGLE_DASH_LONG = /^-(?:login|no(?:rc|profile|editing)|posix|restricted|verbose|rcfile|init-file)$/;
 
@@ -31,7 +32,7 @@ function readArguments({ args }: Invocation): { flags: string; operands: readonl
 const onlyParses = (flags: string) => flags.includes('?') || (flags.includes('n') && !flags.includes('i'));
 
 const shell: Program = {
-  programs: SHELLS,
+  names: SHELLS.join(' '),
   inspect(invocation, report) {
     const { flags, operands, startUp } = readArguments(invocation);
     const [first, ...rest] = operands;
@@ -57,7 +58,7 @@ const shell: Program = {
 const withoutSeparator = (args: readonly Word[]) => (args[0]?.text === '--' ? args.slice(1) : args);
 
 const evaluate: Program = {
-  programs: ['eval'],
+  names: 'eval',
   shells: ['bash'],
   inspect({ args }, report) {
     const words = withoutSeparator(args);
@@ -73,7 +74,7 @@ const evaluate: Program = {
 };
 
 const source: Program = {
-  programs: ['source', '.'],
+  names: 'source .',
   shells: ['bash'],
   inspect({ args }, report) {
     const [file] = withoutSeparator(args);
@@ -82,7 +83,7 @@ const source: Program = {
 };
 
 const trap: Program = {
-  programs: ['trap'],
+  names: 'trap',
   shells: ['bash'],
   inspect({ args }, report) {
     const [action, signal] = withoutSeparator(args);
@@ -92,7 +93,7 @@ const trap: Program = {
 };
 
 const listsVariables: Program = {
-  programs: names('set export declare typeset'),
+  names: 'set export declare typeset',
   shells: ['bash'],
   inspect({ program, args }, report) {
     if (args.every(({ text }) => program !== 'set' && /^-[px]+$/.test(text))) report.printsEnvironment();
@@ -107,15 +108,15 @@ export const shellPrograms: readonly Program[] = [
   trap,
   listsVariables,
   {
-    programs: names(': cd'),
+    names: ': cd',
     shells: ['bash'],
     // Their silence is what lets `$(cd /; pwd)` be told.
     inspect: ({ args }, report) => (args[0]?.text === '-' ? undefined : report.prints(literal(''))),
     readOnly: always,
   },
-  {
-    ...inert(`pushd popd dirs local readonly unset shift read mapfile readarray let getopts alias unalias hash
-      return exit break continue wait jobs fg bg disown shopt umask ulimit times caller compgen complete help type`),
-    shells: ['bash'],
-  },
+  harmless(
+    `pushd popd dirs local readonly unset shift read mapfile readarray let getopts alias unalias hash
+      return exit break continue wait jobs fg bg disown shopt umask ulimit times caller compgen complete help type`,
+    ['bash'],
+  ),
 ];

@@ -1,10 +1,9 @@
 /** Programs that join a socket to their input or to another program, and mailers. */
 import { sourcesOf, withText, type Invocation, type Word } from '../../invocation.js';
-import { optionReader } from '../../options.js';
 import { inspectArguments } from '../../unknown-programs.js';
-import type { Report, Program } from '../../program.js';
+import type { Program, Report } from '../../program.js';
+import { unixProgram } from '../common.js';
 import { judgeStoreInput } from '../databases/redis.js';
-import { names } from '../common.js';
 import { SHELLS } from './shells.js';
 
 function binds(command: Word, cause: Word, report: Report): void {
@@ -24,18 +23,17 @@ function carriesInput({ input }: Invocation, report: Report): void {
     report.danger('network.socket-shell', `Binds ${shell.program} to a socket, giving whoever connects control of it.`);
 }
 
-const netcatOptions = optionReader(
+const netcat = unixProgram(
+  'nc ncat netcat nc.traditional nc.openbsd telnet',
   'e|c|sh-exec|lua-exec|exec= p|source-port= s= w= i= q= x= X= o= I= O= T= proxy= l|listen',
+  (options, report, invocation) => {
+    const command = options.find('exec');
+    const [host] = options.operands;
+    if (command?.value) binds(command.value, command.word, report);
+    carriesInput(invocation, report);
+    if (host && !options.has('listen')) report.fetches(host);
+  },
 );
-
-function netcat(invocation: Invocation, report: Report): void {
-  const options = netcatOptions(invocation.args);
-  const command = options.find('exec');
-  const [host] = options.operands;
-  if (command?.value) binds(command.value, command.word, report);
-  carriesInput(invocation, report);
-  if (host && !options.has('listen')) report.fetches(host);
-}
 
 function socat(invocation: Invocation, report: Report): void {
   carriesInput(invocation, report);
@@ -51,23 +49,21 @@ function socat(invocation: Invocation, report: Report): void {
 }
 
 const terminalServer: Program = {
-  programs: names('ttyd gotty'),
+  names: 'ttyd gotty',
   inspect({ args }, report) {
     const shell = args.find(({ text }) => SHELLS.includes(text.slice(text.lastIndexOf('/') + 1)));
     if (shell) binds(shell, shell, report);
   },
 };
 
-const mailOptions = optionReader('s|subject= a|A|attach= c= b= r= f=');
-
-function mail({ args }: Invocation, report: Report): void {
+const mail = unixProgram('mail mailx mutt sendmail msmtp', 's|subject= a|A|attach= c= b= r= f=', (options, report) => {
   report.transmits();
-  for (const file of mailOptions(args).values('attach')) report.sends(file);
-}
+  for (const file of options.values('attach')) report.sends(file);
+});
 
 /** A name that is looked up reaches whoever runs its domain. */
 const resolver: Program = {
-  programs: names('dig drill host nslookup ping ping6 traceroute whois'),
+  names: 'dig drill host nslookup ping ping6 traceroute whois',
   inspect(invocation, report) {
     inspectArguments(invocation, report);
     for (const word of invocation.args) report.sendsText(word);
@@ -76,8 +72,8 @@ const resolver: Program = {
 
 export const socketPrograms: readonly Program[] = [
   resolver,
-  { programs: names('nc ncat netcat nc.traditional nc.openbsd telnet'), inspect: netcat },
-  { programs: ['socat'], inspect: socat },
+  netcat,
+  { names: 'socat', inspect: socat },
   terminalServer,
-  { programs: names('mail mailx mutt sendmail msmtp'), inspect: mail },
+  mail,
 ];

@@ -1,14 +1,12 @@
 /** Programs that change system-wide settings, or keep keys and passwords. */
-import type { Invocation } from '../../invocation.js';
-import { optionReader } from '../../options.js';
-import type { Report, Program } from '../../program.js';
+import type { Program } from '../../program.js';
 import type { RuleId } from '../../rules.js';
-import { names } from '../common.js';
+import { unixProgram } from '../common.js';
 
 /** A program that is dangerous when one of its arguments matches. */
-function when(programs: string, pattern: RegExp, rule: RuleId, reason: string): Program {
+function when(names: string, pattern: RegExp, rule: RuleId, reason: string): Program {
   return {
-    programs: names(programs),
+    names,
     inspect({ args }, report) {
       const cause = args.find(({ text }) => pattern.test(text));
       if (cause && !args.some(({ text }) => text === '--help' || text === '--dry-run'))
@@ -17,13 +15,10 @@ function when(programs: string, pattern: RegExp, rule: RuleId, reason: string): 
   };
 }
 
-const keygenOptions = optionReader('f= t= b= C= N= P= R= F= E= m= a= s= I= n= V= O= Y=');
-
-function sshKeygen({ args }: Invocation, report: Report): void {
-  const options = keygenOptions(args);
+const sshKeygen = unixProgram('ssh-keygen', 'f= t= b= C= N= P= R= F= E= m= a= s= I= n= V= O= Y=', (options, report) => {
   const file = options.value('f');
   if (file && !options.has('l', 'y', 'e', 'B', 'F', 'R', 'L', 'Y')) report.writes(file);
-}
+});
 
 export const systemPrograms: readonly Program[] = [
   when('sysctl', /^[\w./-]+=/, 'system-config.setting', 'Changes a kernel setting for the whole machine.'),
@@ -59,6 +54,6 @@ export const systemPrograms: readonly Program[] = [
     'Reads passwords or keys from the keychain.',
   ),
   when('secret-tool', /^(?:lookup|search)$/, 'credentials.secret-store', 'Reads passwords from the keyring.'),
-  { programs: ['ssh-keygen'], inspect: sshKeygen },
-  { programs: names('ssh-add ssh-agent ssh-copy-id ssh-keyscan mktemp'), inspect() {} },
+  sshKeygen,
+  { names: 'ssh-add ssh-agent ssh-copy-id ssh-keyscan mktemp' },
 ];

@@ -1,8 +1,9 @@
 /** Programs that start another program with a changed environment, priority, limit or tracer. */
 import { joinWords, literal, withText, type Invocation, type Word } from '../../invocation.js';
+import { nameList } from '../../name-lists.js';
 import { optionReader, type Options } from '../../options.js';
-import type { Report, Program } from '../../program.js';
-import { always, asksForHelp, names, takeVariables } from '../common.js';
+import type { Program, Report } from '../../program.js';
+import { always, asksForHelp, takeVariables, unixProgram } from '../common.js';
 import { located } from './printers.js';
 
 interface Wrapper {
@@ -18,11 +19,11 @@ interface Wrapper {
 }
 
 /** In `options`, the long names `output`, `chdir` and `command` mean a file written, a directory and a shell text. */
-function wrapper(programs: string, { options = '', skip = 0, idle = '', changes, shell }: Wrapper = {}): Program {
+function wrapper(names: string, { options = '', skip = 0, idle = '', changes, shell }: Wrapper = {}): Program {
   const read = optionReader(options, { stopAtOperand: true, abbreviations: true });
-  const idleOptions = names(idle);
+  const idleOptions = nameList(idle);
   return {
-    programs: names(programs),
+    names,
     inspect({ args }, report) {
       const given = read(args);
       if (asksForHelp(given) || given.has(...idleOptions)) return;
@@ -46,7 +47,7 @@ const envOptions = optionReader('u|unset= C|chdir= S|split-string= a|argv0= P= i
 });
 
 const env: Program = {
-  programs: names('env genv cross-env'),
+  names: 'env genv cross-env',
   inspect({ args }, report) {
     const options = envOptions(args);
     if (asksForHelp(options)) return;
@@ -66,7 +67,7 @@ export const quoted = (word: Word): Word =>
 const watchOptions = optionReader('n|interval= d|differences? q|equexit= x|exec', { stopAtOperand: true });
 
 const watch: Program = {
-  programs: names('watch viddy'),
+  names: 'watch viddy',
   inspect({ args }, report) {
     const options = watchOptions(args);
     if (options.has('exec')) report.runs(options.operands);
@@ -76,15 +77,10 @@ const watch: Program = {
 };
 
 /** Programs that run shell texts: `texts` picks them from the options. */
-function runsTexts(programs: string, definitions: string, texts: (options: Options) => readonly Word[]): Program {
-  const read = optionReader(definitions);
-  return {
-    programs: names(programs),
-    inspect({ args }, report) {
-      for (const text of texts(read(args))) report.evaluates('bash', text);
-    },
-  };
-}
+const runsTexts = (names: string, definitions: string, texts: (options: Options) => readonly Word[]) =>
+  unixProgram(names, definitions, (options, report) =>
+    texts(options).forEach((text) => report.evaluates('bash', text)),
+  );
 
 const commandOptions = optionReader('', { stopAtOperand: true });
 
@@ -95,23 +91,24 @@ function command(invocation: Invocation, report: Report): void {
   if (path) report.prints(path);
 }
 
-const scriptOptions = optionReader('c|command= E|echo= B|log-io= I|log-in= O|log-out= T|log-timing= m= o= t?');
-
-function script({ args }: Invocation, report: Report): void {
-  const options = scriptOptions(args);
-  const [log, program] = options.operands;
-  const command = options.value('command');
-  if (log) report.writes(log);
-  if (command) report.evaluates('bash', command);
-  else if (program) report.runs(args.slice(args.indexOf(program)));
-  else report.evaluatesInput('bash');
-}
+const script = unixProgram(
+  'script',
+  'c|command= E|echo= B|log-io= I|log-in= O|log-out= T|log-timing= m= o= t?',
+  (options, report, { args }) => {
+    const [log, program] = options.operands;
+    const command = options.value('command');
+    if (log) report.writes(log);
+    if (command) report.evaluates('bash', command);
+    else if (program) report.runs(args.slice(args.indexOf(program)));
+    else report.evaluatesInput('bash');
+  },
+);
 
 /** The command is whatever follows one of these words. */
-export function afterMarker(programs: string, markers: string): Program {
-  const wanted = names(markers);
+export function afterMarker(names: string, markers: string): Program {
+  const wanted = nameList(markers);
   return {
-    programs: names(programs),
+    names,
     inspect({ args }, report) {
       const at = args.findIndex(({ text }) => wanted.includes(text));
       if (at >= 0) report.runs(args.slice(at + 1));
@@ -121,23 +118,22 @@ export function afterMarker(programs: string, markers: string): Program {
 
 /** `ip netns exec NAME COMMAND`. */
 const ip: Program = {
-  programs: ['ip'],
+  names: 'ip',
   inspect({ args }, report) {
     const at = args.findIndex(({ text }) => text === 'exec');
     if (at > 0) report.runs(args.slice(at + 2));
   },
 };
 
-const daemonOptions = optionReader(
+const startStopDaemon = unixProgram(
+  'start-stop-daemon',
   'S|start t|test x|exec= a|startas= d|chdir= p|pidfile= n|name= u|user= g|group= c|chuid= r|chroot= N|nicelevel= k|umask=',
+  (options, report) => {
+    const program = options.value('startas') ?? options.value('exec');
+    if (program && options.has('start') && !options.has('test'))
+      report.runs([program, ...options.operands], { cwd: options.value('chdir') });
+  },
 );
-
-function startStopDaemon({ args }: Invocation, report: Report): void {
-  const options = daemonOptions(args);
-  const program = options.value('startas') ?? options.value('exec');
-  if (program && options.has('start') && !options.has('test'))
-    report.runs([program, ...options.operands], { cwd: options.value('chdir') });
-}
 
 const changes = true;
 
@@ -145,9 +141,9 @@ export const wrapperPrograms: readonly Program[] = [
   env,
   ip,
   watch,
-  { programs: ['script'], inspect: script },
-  { programs: ['start-stop-daemon'], inspect: startStopDaemon },
-  { programs: ['command'], inspect: command, readOnly: always },
+  script,
+  startStopDaemon,
+  { names: 'command', inspect: command, readOnly: always },
   wrapper('builtin nohup setsid busybox toybox unbuffer chronic nocache eatmydata noglob nocorrect ifne catchsegv'),
   wrapper('exec', { options: 'a=' }),
   wrapper('time gtime', { options: 'f|format= o|output=' }),

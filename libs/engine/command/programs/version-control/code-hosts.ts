@@ -1,8 +1,9 @@
 /** The command lines of GitHub and GitLab. */
 import { joinWords, withText } from '../../invocation.js';
 import type { Report } from '../../program.js';
-import { setting, type Call } from '../call.js';
-import { asks, asksWith, defineProgram } from '../define.js';
+import type { Call } from '../call.js';
+import { always, splitSetting } from '../common.js';
+import { danger, dangerWith, defineProgram } from '../define.js';
 
 const HOSTED =
   `repo|project, release, issue, gist, snippet, secret, variable, run, cache, label, ssh-key, gpg-key, deploy-key,
@@ -26,13 +27,13 @@ function api(call: Call, report: Report): void {
     const reason = `Deletes ${mutation ? 'an object' : call.targets('a resource')} through the API of the code host.`;
     call.danger(report, 'infrastructure.forge-delete', reason, mutation ?? call.find('method'));
   }
-  for (const [, value] of call.values('field').map(setting)) {
+  for (const [, value] of call.values('field').map(splitSetting)) {
     if (value.text.startsWith('@')) report.sends(withText(value, value.text.slice(1)));
   }
 }
 
 export const codeHosts = defineProgram({
-  programs: ['gh', 'glab'],
+  names: 'gh glab',
   options:
     'R|repo= hostname= t|title= b|body= F|body-file= q|jq= json= S|search= l|label= n|notes= notes-file= d|desc= y|yes',
   readOnly: `${VIEWED.split('|')
@@ -48,24 +49,23 @@ export const codeHosts = defineProgram({
       const reason = `Deletes the ${call.path.at(-2)?.text} ${call.targets('in use')} from the code host; this cannot be undone.`;
       call.danger(report, 'infrastructure.forge-delete', reason);
     },
-    'release delete-asset, project item-delete, project field-delete': asks(
+    'release delete-asset, project item-delete, project field-delete': danger(
       'infrastructure.forge-delete',
-      'Deletes $ from the code host; this cannot be undone.',
+      'Deletes {what it is given} from the code host; this cannot be undone.',
     ),
     api: {
       options: 'X|method= F|field= f|raw-field= H|header= input= p|preview= cache=',
       inspect: api,
       readOnly: (call) => methodOf(call) === 'GET',
     },
-    'repo sync': asksWith(
+    'repo sync': dangerWith(
       'force',
       'git.force-push',
-      'Overwrites the branch of $ with that of its source.',
-      'this repository',
+      'Overwrites the branch of {this repository} with that of its source.',
     ),
     'pr checkout': {
       options: 'f|force',
-      inspect: asksWith(
+      inspect: dangerWith(
         'force',
         'git.reset-hard',
         'Resets the local branch to the pull request, discarding its own commits.',
@@ -73,11 +73,11 @@ export const codeHosts = defineProgram({
     },
     'gist create|new, snippet create, release upload, release create': sendsFiles,
     'secret set, variable set': { options: 'f|env-file=' },
-    'auth token': asks('credentials.print-stored', 'Prints the stored access token of the code host.'),
+    'auth token': danger('credentials.print-stored', 'Prints the stored access token of the code host.'),
     'auth status': {
       options: 't|show-token h|hostname=',
-      inspect: asksWith('show-token', 'credentials.print-stored', 'Prints the stored access token of the code host.'),
-      readOnly: () => true,
+      inspect: dangerWith('show-token', 'credentials.print-stored', 'Prints the stored access token of the code host.'),
+      readOnly: always,
     },
   },
 });

@@ -1,7 +1,8 @@
 /** Git's settings, some of which name a program to run or switch a safeguard off. */
 import { literal, withText, type Word } from '../../invocation.js';
 import type { Report } from '../../program.js';
-import { setting, type Call } from '../call.js';
+import type { Call } from '../call.js';
+import { splitSetting } from '../common.js';
 import type { Subcommand } from '../define.js';
 
 const NAMES_PROGRAM = new RegExp(
@@ -50,7 +51,7 @@ export function allSettings(call: Call): Setting[] {
 export function settingsOf(call: Call): Setting[] {
   return call.every('config', 'config-env').flatMap(({ name, value: word }): Setting[] => {
     if (!word) return [];
-    const [key, value] = setting(word);
+    const [key, value] = splitSetting(word);
     const fromVariable = () => call.invocation.env.get(value.text) ?? { text: `$${value.text}`, known: false };
     return [[key.toLowerCase(), name === 'config' ? value : fromVariable()]];
   });

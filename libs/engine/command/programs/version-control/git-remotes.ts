@@ -1,8 +1,9 @@
 /** The git subcommands that reach another repository. */
 import { withText, type Word } from '../../invocation.js';
 import type { Report } from '../../program.js';
-import { isUrl, named, type Call } from '../call.js';
-import type { Inspect, ProgramTable } from '../define.js';
+import type { Call } from '../call.js';
+import { always, isUrl, listed } from '../common.js';
+import type { Commands, Inspect } from '../define.js';
 import { inspectSetting, settingsOf } from './git-config.js';
 import { inRepository } from './git-work-tree.js';
 
@@ -39,17 +40,17 @@ function push(call: Call, report: Report): void {
     const reason = `Makes ${where} a mirror of this repository, overwriting or deleting every branch that differs.`;
     call.danger(report, 'git.force-push', reason, mirror);
   } else if (forced) {
-    const branches = named(refs, 'the current branch');
+    const branches = listed(refs, 'the current branch');
     const reason = `Overwrites the history of ${branches} on ${where}; other people's commits can be lost.`;
     call.danger(report, 'git.force-push', reason, forced, ...refs.filter(({ text }) => text.startsWith('+')));
   }
   if (deleting) {
     const gone = (call.flag('delete') ? refs : emptied).map((ref) => withText(ref, ref.text.replace(/^\+?:/, '')));
-    call.danger(report, 'git.delete-push', `Deletes ${named(gone, 'branches')} from ${where}.`, deleting, ...emptied);
+    call.danger(report, 'git.delete-push', `Deletes ${listed(gone, 'branches')} from ${where}.`, deleting, ...emptied);
   }
 }
 
-export const remoteCommands: ProgramTable['commands'] = {
+export const remoteCommands: Commands = {
   push: {
     options: `f|force no-force force-with-lease? force-if-includes mirror d|delete prune n|dry-run no-dry-run
         u|set-upstream o|push-option= repo= exec|receive-pack= all tags follow-tags no-verify progress porcelain
@@ -63,7 +64,7 @@ export const remoteCommands: ProgramTable['commands'] = {
   'ls-remote': {
     options: `${TRANSPORT_OPTIONS} h|heads exec|upload-pack=`,
     inspect: transfers,
-    readOnly: () => true,
+    readOnly: always,
   },
   'clone, submodule add': {
     options: `${TRANSPORT_OPTIONS} u|upload-pack= b|branch= o|origin= c|config= reference= template= separate-git-dir= name=`,

@@ -1,10 +1,11 @@
 /** The git subcommands that overwrite or delete files in the work tree. */
 import { literal, withText, type Word } from '../../invocation.js';
+import { anyOf } from '../../name-lists.js';
 import { baseName } from '../../paths.js';
 import type { Report } from '../../program.js';
-import { anyOf, named, type Call } from '../call.js';
-import { asks, asksWith, type ProgramTable } from '../define.js';
-import { inside } from '../common.js';
+import type { Call } from '../call.js';
+import { inside, listed } from '../common.js';
+import { danger, dangerWith, type Commands } from '../define.js';
 import { allSettings } from './git-config.js';
 
 const FILE_TYPE =
@@ -15,7 +16,7 @@ const BRANCH_PREFIX = /^(?:origin|feature|feat|fix|bugfix|hotfix|chore|release|d
 const PATCHED_FILE = /^(?:\+\+\+ (?:b\/)?|--- a\/|rename to )([^\t\n]+)/gm;
 
 /** `git checkout X` takes a branch or a path; these cannot be, or are hardly ever, a branch. */
-const looksLikePath = (text: string): boolean =>
+const looksLikePath = ({ text }: Word): boolean =>
   PATH_SHAPE.test(text) || (text.includes('.') && FILE_TYPE.test(text.slice(text.lastIndexOf('.') + 1)));
 
 const folders = new WeakMap<Call, Word | undefined>();
@@ -33,7 +34,7 @@ export function inRepository(call: Call, path: Word): Word {
 }
 
 function discards(call: Call, report: Report, paths: readonly Word[], cause?: Word): void {
-  const reason = `Overwrites uncommitted changes in ${named(paths[0]?.text === '.' ? [] : paths, 'the work tree')}; they cannot be recovered.`;
+  const reason = `Overwrites uncommitted changes in ${listed(paths[0]?.text === '.' ? [] : paths, 'the work tree')}; they cannot be recovered.`;
   call.danger(report, 'git.discard', reason, cause);
   for (const path of paths) report.writes(inRepository(call, path));
 }
@@ -42,22 +43,13 @@ function checkout(call: Call, report: Report): void {
   const { operands, trailing } = call;
   const forced = call.flag('force', 'patch', 'pathspec-from-file') ?? (operands[0] && call.flag('ours', 'theirs'));
   if (trailing?.length) {
-    discards(
-      call,
-      report,
-      trailing,
-      call.invocation.args.find(({ text }) => text === '--'),
-    );
+    const separator = call.invocation.args.find(({ text }) => text === '--');
+    discards(call, report, trailing, separator);
   } else if (forced) {
-    discards(
-      call,
-      report,
-      operands.filter(({ text }) => looksLikePath(text)),
-      forced.word,
-    );
+    discards(call, report, operands.filter(looksLikePath), forced.word);
   } else if (!trailing && !call.find('b', 'B', 'orphan', 'track', 'detach')) {
     const paths = operands.filter(
-      ({ text, known }, at) => at > 0 || (known && looksLikePath(text) && !BRANCH_PREFIX.test(text)),
+      (word, at) => at > 0 || (word.known && looksLikePath(word) && !BRANCH_PREFIX.test(word.text)),
     );
     if (paths.length > 0) discards(call, report, paths, paths[0]);
   }
@@ -91,14 +83,13 @@ function apply(call: Call, report: Report): void {
   for (const [, path = ''] of input.text.text.matchAll(PATCHED_FILE)) report.writes(inRepository(call, literal(path)));
 }
 
-export const workTreeCommands: ProgramTable['commands'] = {
+export const workTreeCommands: Commands = {
   reset: {
     options: 'hard soft mixed merge keep q|quiet p|patch pathspec-from-file=',
-    inspect: asksWith(
+    inspect: dangerWith(
       'hard',
       'git.reset-hard',
-      'Resets the work tree to $ and discards every uncommitted change.',
-      'HEAD',
+      'Resets the work tree to {HEAD} and discards every uncommitted change.',
     ),
   },
   clean: {
@@ -121,11 +112,10 @@ export const workTreeCommands: ProgramTable['commands'] = {
   },
   switch: {
     options: 'c|create= C|force-create= orphan= f|force discard-changes d|detach',
-    inspect: asksWith(
+    inspect: dangerWith(
       'force discard-changes',
       'git.discard',
-      'Switches to $ and discards every uncommitted change.',
-      'another branch',
+      'Switches to {another branch} and discards every uncommitted change.',
     ),
   },
   'checkout-index': {
@@ -142,15 +132,19 @@ export const workTreeCommands: ProgramTable['commands'] = {
       call.flag('reset') && call.flag('u') && discards(call, report, [], call.flag('reset')?.word),
   },
   stash: { options: 'm|message=' },
-  'stash drop': asks('git.stash-drop', 'Drops $; the changes in it are lost.', 'the latest stash'),
-  'stash clear': asks('git.stash-drop', 'Drops every stash; the changes in them are lost.'),
+  'stash drop': danger('git.stash-drop', 'Drops {the latest stash}; the changes in it are lost.'),
+  'stash clear': danger('git.stash-drop', 'Drops every stash; the changes in them are lost.'),
   'worktree remove': {
     options: 'f|force',
-    inspect: asksWith('force', 'git.discard', 'Removes the work tree $ even if it holds uncommitted changes.'),
+    inspect: dangerWith(
+      'force',
+      'git.discard',
+      'Removes the work tree {what it is given} even if it holds uncommitted changes.',
+    ),
   },
   'submodule deinit': {
     options: 'f|force',
-    inspect: asksWith('force', 'git.discard', 'Empties $ even if it holds uncommitted changes.', 'every submodule'),
+    inspect: dangerWith('force', 'git.discard', 'Empties {every submodule} even if it holds uncommitted changes.'),
   },
   rm: {
     options: 'n|dry-run cached f|force',

@@ -1,9 +1,9 @@
 /** Git: what loses history, what reaches a remote, and what runs another program. */
 import { joinWords, literal, withText } from '../../invocation.js';
-import type { Report, Program } from '../../program.js';
+import type { Program, Report } from '../../program.js';
 import type { Call } from '../call.js';
-import { asks, asksWith, defineProgram, type Inspect, type Subcommand } from '../define.js';
-import { listed } from '../common.js';
+import { always, listed } from '../common.js';
+import { danger, dangerWith, defineProgram, type Inspect, type Subcommand } from '../define.js';
 import { expandAlias, gitConfig, inspectSetting, settingsOf } from './git-config.js';
 import { remoteCommands } from './git-remotes.js';
 import { inRepository, workTreeCommands } from './git-work-tree.js';
@@ -31,7 +31,7 @@ const lists = (call: Call): boolean =>
 /** A subcommand that prints history, and with it the content of the files that it names. */
 const shows = (printsFiles: (call: Call) => boolean, options = LOG_OPTIONS): Subcommand => ({
   options,
-  readOnly: () => true,
+  readOnly: always,
   inspect(call, report) {
     for (const output of call.values('output')) report.writes(inRepository(call, output));
     const namesOnly = call.find('stat', 'name-only', 'name-status', 'quiet') && !call.find('patch');
@@ -57,7 +57,7 @@ const filterRepo: Inspect = (call, report) => {
 };
 
 const table = defineProgram({
-  programs: ['git', 'hub'],
+  names: 'git hub',
   globals:
     'C= c|config= config-env= git-dir= work-tree= namespace= exec-path? attr-source= v|version P|no-pager p|paginate',
   style: { abbreviations: true },
@@ -75,7 +75,6 @@ const table = defineProgram({
   commands: {
     ...workTreeCommands,
     ...remoteCommands,
-    '': { stopAtOperand: true, inspect: expandAlias },
     config: gitConfig,
     commit: {
       options: 'm|message= F|file= a|all n|no-verify C|reuse-message= c|reedit-message= author= date= amend',
@@ -94,29 +93,24 @@ const table = defineProgram({
     tag: { options: `${LIST_OPTIONS} d|delete f|force m|message= F|file= a|annotate`, readOnly: lists },
     'update-ref': {
       options: 'm=',
-      inspect: asksWith('d', 'git.branch-delete', 'Deletes the reference $ and its reflog.'),
+      inspect: dangerWith('d', 'git.branch-delete', 'Deletes the reference {what it is given} and its reflog.'),
     },
     'symbolic-ref': { options: 'd|delete', readOnly: (call) => call.operands.length === 1 && !call.flag('delete') },
     'reflog expire, reflog delete, reflog drop': {
       options: 'n|dry-run',
-      inspect: asks('git.expire', 'Erases reflog entries, which are the way back to lost commits.'),
+      inspect: danger('git.expire', 'Erases reflog entries, which are the way back to lost commits.'),
     },
     gc: {
       options: 'prune?',
       inspect(call, report) {
-        const prune = call.find('prune');
-        if (!SOON.test(prune?.value?.text ?? '')) return;
-        call.danger(
-          report,
-          'git.expire',
-          'Deletes unreachable commits at once, so they can no longer be recovered.',
-          prune,
-        );
+        const prune = call.matching('prune', SOON);
+        const reason = 'Deletes unreachable commits at once, so they can no longer be recovered.';
+        if (prune) call.danger(report, 'git.expire', reason, prune);
       },
     },
     prune: {
       options: 'n|dry-run',
-      inspect: asks('git.expire', 'Deletes unreachable commits, so they can no longer be recovered.'),
+      inspect: danger('git.expire', 'Deletes unreachable commits, so they can no longer be recovered.'),
     },
     'filter-branch': {
       options: `${FILTERS.map((name) => `${name}=`).join(' ')} subdirectory-filter= d=`,
@@ -126,7 +120,7 @@ const table = defineProgram({
       },
     },
     'filter-repo': filterRepo,
-    'lfs migrate import, lfs migrate export': asks('git.rewrite', rewrites),
+    'lfs migrate import, lfs migrate export': danger('git.rewrite', rewrites),
     rebase: { options: 'x|exec= onto= s|strategy= X|strategy-option= i|interactive', inspect: runsOption('exec') },
     'difftool, mergetool': {
       options: 'x|extcmd= t|tool=',
@@ -149,16 +143,17 @@ const table = defineProgram({
     'log, whatchanged': shows((call) => call.find('patch') !== undefined),
     'diff, show, diff-tree, diff-index, diff-files, blame, annotate': shows(() => true),
     'hash-object': ({ operands }, report) => operands.forEach((file) => report.reads(file)),
-    'lfs prune': asksWith('force f', 'git.expire', 'Deletes local LFS objects even if they are checked out.'),
+    'lfs prune': dangerWith('force f', 'git.expire', 'Deletes local LFS objects even if they are checked out.'),
     'cat-file': shows(() => false, ''),
-    'credential fill, credential-store get': asks(
+    'credential fill, credential-store get': danger(
       'credentials.print-stored',
       'Prints a password or token that git has stored.',
     ),
   },
+  default: { stopAtOperand: true, inspect: expandAlias },
 });
 
-export const git: Program = {
+const git: Program = {
   ...table,
   canonical(invocation) {
     const words = table.canonical?.(invocation) ?? [];
@@ -180,9 +175,9 @@ export const git: Program = {
 };
 
 /** `git-reset` is `git reset`. */
-export const gitPrograms: Program = {
-  programs: [/^git-(?:reset|clean|checkout|restore|push|stash|branch|reflog|filter-branch|filter-repo)$/],
+const dashed: Program = {
+  pattern: /^git-(?:reset|clean|checkout|restore|push|stash|branch|reflog|filter-branch|filter-repo)$/,
   inspect: ({ program, args }, report) => report.runs([literal('git'), literal(program.slice('git-'.length)), ...args]),
 };
 
-export const bfg = defineProgram({ programs: ['bfg'], commands: { '': filterRepo } });
+export const gitPrograms: readonly Program[] = [git, dashed, defineProgram({ names: 'bfg', default: filterRepo })];

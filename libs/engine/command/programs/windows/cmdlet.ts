@@ -1,15 +1,15 @@
 /** How a cmdlet is described: its parameters, and what it does unless it is a dry run. */
 import { sourcesOf, type Invocation, type Word } from '../../invocation.js';
 import { parameterReader, type Parameters } from '../../powershell/parameters.js';
-import type { Report, Program } from '../../program.js';
+import type { Program, Report } from '../../program.js';
 
 export type Inspect = (parameters: Parameters, report: Report, invocation: Invocation) => void;
 
-/** `programs` is a list of names; `definitions` is as `parameterReader` takes it. */
-export function cmdlet(programs: string, definitions: string, inspect: Inspect, readOnly = false): Program {
+/** `definitions` is as `parameterReader` takes it. */
+export function cmdlet(names: string, definitions: string, inspect: Inspect, readOnly = false): Program {
   const read = parameterReader(definitions);
   return {
-    programs: programs.split(' '),
+    names,
     inspect(invocation, report) {
       const parameters = read(invocation.args);
       if (!parameters.has('whatif', '?')) inspect(parameters, report, invocation);

@@ -1,7 +1,7 @@
 /** The cmdlets that read, write, copy and delete files, and the registry keys that PowerShell treats alike. */
 import { joinWords, withText, type Word } from '../../invocation.js';
 import { baseName, pathOf } from '../../paths.js';
-import type { Report, Program } from '../../program.js';
+import type { Program, Report } from '../../program.js';
 import { cmdlet, type Inspect } from './cmdlet.js';
 import { itemsOf } from './listings.js';
 import { deletesKey, isRegistryKey, writesKey } from './registry.js';

@@ -1,21 +1,22 @@
 /** cmd's own file commands, and the Windows programs that copy, search and change the permissions of files. */
-import { joinWords, literal, withText, type Word } from '../../invocation.js';
+import { joinWords, literal, withText, type Invocation, type Word } from '../../invocation.js';
 import { pathOf } from '../../paths.js';
-import type { Program } from '../../program.js';
+import type { Program, Report } from '../../program.js';
 import { vitalFolder } from '../../vital-paths.js';
+import { always } from '../common.js';
 import { copyFile, renameFile } from './file-cmdlets.js';
 import { itemsOf } from './listings.js';
-import { windowsProgram } from './switches.js';
+import { windowsProgram, type Switches } from './switches.js';
 
 const inCmd = { shells: ['cmd'], dashes: false } as const;
-const always = /^/;
+const anyUse = /^/;
 const everyone =
   /^(?:everyone|\*?s-1-1-0|(?:builtin\\)?users|(?:nt authority\\)?authenticated users):.*\b(?:f|m|w|c|ga|gw)\b/i;
 const systemPath = /^[a-z]:(?:\/?$|\/(?:windows|program files[^/]*)(?:\/|$))/i;
 
-const remove = (programs: string, traits: { shells?: readonly 'cmd'[]; dashes: false }) =>
+const remove = (names: string, traits: { shells?: readonly 'cmd'[]; dashes: false }) =>
   windowsProgram(
-    programs,
+    names,
     (switches, report, invocation) => {
       const recurse = switches.find('s');
       if (switches.operands.length === 0) return;
@@ -25,6 +26,11 @@ const remove = (programs: string, traits: { shells?: readonly 'cmd'[]; dashes: f
     },
     traits,
   );
+
+function searches(switches: Switches, report: Report, { program }: Invocation): void {
+  const hasPatternSwitch = program === 'findstr' && switches.has('c');
+  for (const path of switches.operands.slice(hasPatternSwitch ? 0 : 1)) report.reads(path);
+}
 
 const permissions = windowsProgram(
   'icacls cacls takeown',
@@ -39,11 +45,8 @@ const permissions = windowsProgram(
     const path = pathOf(target, invocation);
     if (grant) report.danger('permissions.world-writable', `Lets every user change ${target.text}.`, [grant]);
     else if (change && (systemPath.test(path) || vitalFolder(path, target.glob ?? false) === 'system')) {
-      report.danger(
-        'permissions.system-folder',
-        `Changes the owner or permissions of ${target.text}, which belongs to the system.`,
-        [target],
-      );
+      const reason = `Changes the owner or permissions of ${target.text}, which belongs to the system.`;
+      report.danger('permissions.system-folder', reason, [target]);
     }
   },
   { valued: ['f'], dashes: false },
@@ -121,29 +124,21 @@ export const filePrograms: readonly Program[] = [
       const content = operands.length === 1 ? report.contentOf(operands[0]) : undefined;
       if (content) report.prints(content);
     },
-    { ...inCmd, queries: always },
+    { ...inCmd, queries: anyUse },
   ),
-  ...[{ programs: 'findstr' }, { programs: 'find', shells: inCmd.shells }].map(({ programs, shells }) =>
-    windowsProgram(
-      programs,
-      (switches, report) => {
-        for (const path of switches.operands.slice(switches.has('c') && programs === 'findstr' ? 0 : 1))
-          report.reads(path);
-      },
-      { shells, queries: always },
-    ),
-  ),
+  windowsProgram('findstr', searches, { queries: anyUse }),
+  windowsProgram('find', searches, { shells: inCmd.shells, queries: anyUse }),
   windowsProgram('notepad', ({ operands }, report) => {
     for (const path of operands) report.writes(path);
   }),
   {
-    programs: ['echo'],
+    names: 'echo',
     shells: ['cmd'],
     inspect: ({ args }, report) => report.prints(withText(joinWords(args), `${joinWords(args).text}\n`)),
-    readOnly: () => true,
+    readOnly: always,
   },
   {
-    programs: ['set'],
+    names: 'set',
     shells: ['cmd'],
     inspect: ({ args }, report) => (args.length === 0 ? report.printsEnvironment() : undefined),
     readOnly: ({ args }) => !/^(?:path|pathext|comspec)=/i.test(args[0]?.text ?? ''),

@@ -1,9 +1,9 @@
 /** Stopping processes, services and the machine on Windows. */
 import type { Invocation, Word } from '../../invocation.js';
 import { parameterReader } from '../../powershell/parameters.js';
-import type { Report, Program } from '../../program.js';
+import type { Program, Report } from '../../program.js';
+import { listed } from '../common.js';
 import { SUSPENDS_MACHINE } from '../unix/processes.js';
-import { named } from '../call.js';
 import { cmdlet, upstreamOf, narrows, type Inspect } from './cmdlet.js';
 import { windowsProgram } from './switches.js';
 
@@ -13,11 +13,8 @@ function killsByName(names: readonly Word[], report: Report): void {
   if (names.some(({ text }) => /^\*(?:\.\*|\.exe)?$/i.test(text))) {
     report.danger('hardline.kill-all', 'Kills every process, which brings the machine down.', names);
   } else {
-    report.danger(
-      'process.kill-by-name',
-      `Kills every process named ${named(names, 'by the query')}, whoever started it.`,
-      names,
-    );
+    const reason = `Kills every process named ${listed(names, 'by the query')}, whoever started it.`;
+    report.danger('process.kill-by-name', reason, names);
   }
 }
 
@@ -39,7 +36,7 @@ const stopProcess: Inspect = (parameters, report, invocation) => {
 
 function serviceNames(given: readonly Word[], invocation: Invocation): string {
   const lister = upstreamOf(invocation).find(({ program }) => program === 'get-service');
-  return named(given.length > 0 || !lister ? given : readSelection(lister.args).values('name'), 'that it is given');
+  return listed(given.length > 0 || !lister ? given : readSelection(lister.args).values('name'), 'that it is given');
 }
 
 const stops = (verb: string, name: string, report: Report, cause?: readonly Word[]) =>
@@ -51,7 +48,7 @@ const restarts = (what: string, report: Report) =>
 const serviceParameters =
   'name|servicename|displayname|taskname@ inputobject= startuptype|starttype= status= include= exclude= taskpath=';
 
-export const processPrograms: readonly Program[] = [
+export const windowsProcessPrograms: readonly Program[] = [
   cmdlet('stop-process', 'id|pid@ name|processname= inputobject=', stopProcess),
   windowsProgram(
     'taskkill tskill pskill',

@@ -1,6 +1,6 @@
 /** The Windows registry, through reg.exe and through PowerShell. */
 import type { Word } from '../../invocation.js';
-import type { Report, Program } from '../../program.js';
+import type { Program, Report } from '../../program.js';
 import { cmdlet } from './cmdlet.js';
 import { itemsOf } from './listings.js';
 import { windowsProgram } from './switches.js';
@@ -21,11 +21,8 @@ export function deletesKey(key: Word, report: Report): void {
 
 export function writesKey(key: Word, report: Report): void {
   if (!sensitive.test(key.text)) return;
-  report.danger(
-    'system-config.registry-write',
-    `Changes how Windows starts or behaves, through the registry key ${key.text}.`,
-    [key],
-  );
+  const reason = `Changes how Windows starts or behaves, through the registry key ${key.text}.`;
+  report.danger('system-config.registry-write', reason, [key]);
 }
 
 export const registryPrograms: readonly Program[] = [
@@ -39,11 +36,8 @@ export const registryPrograms: readonly Program[] = [
       else if (action === 'import' || action === 'restore') {
         report.danger('system-config.registry-write', `Loads unseen settings into the registry (${key.text}).`, [verb]);
       } else if ((action === 'save' || action === 'export') && secretHive.test(key.text)) {
-        report.danger(
-          'credentials.secret-store',
-          `Copies ${key.text}, which holds the machine's password hashes and keys.`,
-          [key],
-        );
+        const reason = `Copies ${key.text}, which holds the machine's password hashes and keys.`;
+        report.danger('credentials.secret-store', reason, [key]);
       }
     },
     { queries: /^query\b/ },

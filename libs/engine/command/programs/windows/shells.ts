@@ -1,15 +1,14 @@
 /** The programs and cmdlets that start something else on Windows: PowerShell, cmd, WSL and their launchers. */
 import { split } from '../../cmd/words.js';
 import { joinWords, literal, withText, type Invocation, type Word } from '../../invocation.js';
+import { nameList } from '../../name-lists.js';
 import { optionReader } from '../../options.js';
-import type { Report, Program } from '../../program.js';
+import type { Program, Report } from '../../program.js';
 import { cmdlet } from './cmdlet.js';
 import { windowsProgram } from './switches.js';
 
-const valuedOptions =
-  'executionpolicy windowstyle workingdirectory inputformat outputformat configurationname psconsolefile settingsfile custompipename version'.split(
-    ' ',
-  );
+const valuedOptions = nameList(`executionpolicy windowstyle workingdirectory inputformat outputformat configurationname
+  psconsolefile settingsfile custompipename version`);
 
 const executable = /\.(?:exe|com|bat|cmd|msi|ps1|vbs)$/i;
 
@@ -51,11 +50,8 @@ function startPowerShell({ args, program }: Invocation, report: Report): void {
       return report.evaluates('powershell', joinWords(args.slice(at + 1)), { cwd });
     if ('file'.startsWith(option)) return next && report.evaluatesFile('powershell', next);
     if (option === 'ec' || 'encodedcommand'.startsWith(option)) {
-      report.danger(
-        'remote-code.encoded',
-        'Runs an encoded PowerShell command, which hides what it does.',
-        next && [word, next],
-      );
+      const reason = 'Runs an encoded PowerShell command, which hides what it does.';
+      report.danger('remote-code.encoded', reason, next && [word, next]);
       const code = next?.known ? decode(next.text) : undefined;
       return code === undefined ? undefined : report.evaluates('powershell', literal(code), { cwd });
     }
@@ -120,15 +116,13 @@ function startProcess(program: Word, args: readonly Word[], report: Report, cwd?
   );
 }
 
-const elevates = (what: string, report: Report, cause?: Word) =>
-  report.danger(
-    'privilege.sudo',
-    `Runs ${what} with the rights of an administrator or another user.`,
-    cause && [cause],
-  );
+function elevates(what: string, report: Report, cause?: Word): void {
+  const reason = `Runs ${what} with the rights of an administrator or another user.`;
+  report.danger('privilege.sudo', reason, cause && [cause]);
+}
 
 const start: Program = {
-  programs: ['start', 'call'],
+  names: 'start call',
   shells: ['cmd'],
   inspect({ args, text, program }, report) {
     let words = args;
@@ -145,11 +139,11 @@ const start: Program = {
   },
 };
 
-export const shellPrograms: readonly Program[] = [
-  { programs: ['powershell', 'pwsh', 'pwsh-preview', 'powershell_ise'], inspect: startPowerShell },
-  { programs: ['cmd'], inspect: startCmd },
+export const windowsShells: readonly Program[] = [
+  { names: 'powershell pwsh pwsh-preview powershell_ise', inspect: startPowerShell },
+  { names: 'cmd', inspect: startCmd },
   {
-    programs: ['wsl'],
+    names: 'wsl',
     inspect: startWsl,
     readOnly: ({ args }) => /^(?:-l|--list|--status|--version)$/.test(args[0]?.text ?? ''),
   },
@@ -208,7 +202,7 @@ export const shellPrograms: readonly Program[] = [
     if (operands.length > 0) report.evaluates('cmd', commandLine(operands));
   }),
   {
-    programs: ['psexec', 'psexec64'],
+    names: 'psexec psexec64',
     inspect({ args }, report) {
       const at = args.findIndex(
         ({ text }, index) => !/^(?:-|\\\\)/.test(text) && !/^-[upw]$/.test(args[index - 1]?.text ?? ''),

@@ -1,6 +1,6 @@
 /** Reads the arguments of a Windows program, whose switches start with a slash and ignore letter case. */
 import { withText, type Invocation, type Word } from '../../invocation.js';
-import type { Report, Program } from '../../program.js';
+import type { Program, Report } from '../../program.js';
 
 export class Switches {
   readonly operands: Word[] = [];
@@ -59,12 +59,12 @@ interface Traits extends Pick<Program, 'shells'> {
 }
 
 export function windowsProgram(
-  programs: string,
+  names: string,
   inspect: (switches: Switches, report: Report, invocation: Invocation) => void,
   { valued, dashes, queries, shells }: Traits = {},
 ): Program {
   return {
-    programs: programs.split(' '),
+    names,
     shells,
     inspect(invocation, report) {
       const switches = new Switches(invocation.args, valued, dashes);

@@ -1,12 +1,6 @@
-/** Every Windows program, and the commands that change nothing. */
+/** The Windows commands that change nothing. */
 import type { Program } from '../../program.js';
-import { administrationPrograms } from './administration.js';
-import { fileCmdlets } from './file-cmdlets.js';
-import { filePrograms } from './file-programs.js';
-import { processPrograms } from './processes.js';
-import { registryPrograms } from './registry.js';
-import { shellPrograms } from './shells.js';
-import { webPrograms } from './web.js';
+import { harmless } from '../common.js';
 
 /** Script blocks given to these are judged where they stand. */
 const harmlessCmdlets = `clear-host compare-object convert-path convertfrom-csv convertfrom-json convertto-csv convertto-json
@@ -22,24 +16,10 @@ const harmlessCmdlets = `clear-host compare-object convert-path convertfrom-csv 
 const harmlessInCmd =
   'cd chdir cls dir endlocal exit goto pause popd pushd setlocal shift timeout title tree ver vol where';
 
-const harmless = (names: string, shells?: Program['shells']): Program => ({
-  programs: names.split(/\s+/),
-  shells,
-  inspect() {},
-  readOnly: () => true,
-});
-
-export const windowsPrograms: readonly Program[] = [
-  ...fileCmdlets,
-  ...filePrograms,
-  ...registryPrograms,
-  ...processPrograms,
-  ...administrationPrograms,
-  ...webPrograms,
-  ...shellPrograms,
+export const harmlessPrograms: readonly Program[] = [
   harmless(harmlessCmdlets),
   harmless(harmlessInCmd, ['cmd']),
   harmless('whoami hostname', ['cmd', 'powershell']),
   // Without a block it calls the method that it names, as in `ForEach-Object Delete`.
-  { programs: ['foreach-object'], inspect() {}, readOnly: ({ args }) => args.every(({ text }) => /^[{-]/.test(text)) },
+  { names: 'foreach-object', readOnly: ({ args }) => args.every(({ text }) => /^[{-]/.test(text)) },
 ];

@@ -1,0 +1,13 @@
+/** Lists of names are written as one string with spaces between them, which keeps the tables short. */
+
+export const nameList = (names: string): string[] => names.match(/\S+/g) ?? [];
+
+export const nameSet = (names: string): ReadonlySet<string> => new Set(nameList(names));
+
+/** Gives each name in a key that key's value. */
+export const nameMap = <T>(table: Readonly<Record<string, T>>): ReadonlyMap<string, T> =>
+  new Map(Object.entries(table).flatMap(([names, value]) => nameList(names).map((name) => [name, value])));
+
+/** A test for any one of these expressions, each standing for a whole word. */
+export const anyOf = (patterns: string, flags?: string): RegExp =>
+  new RegExp(`^(?:${nameList(patterns).join('|')})$`, flags);
