@@ -52,7 +52,7 @@ const denyTemplates = hosts.map(({ name, beforeCall }) => [name, beforeCall.repl
 rmSync(join(root, 'dist/quick'), { recursive: true, force: true });
 await build({
   ...options,
-  entryPoints: ['apps/cli/quick/launcher.ts'],
+  entryPoints: ['apps/cli/bundles/launcher.ts'],
   outfile: 'dist/gatehouse.cjs',
   minify: true,
   define: { DENY_TEMPLATES: JSON.stringify(Object.fromEntries(denyTemplates)) },
@@ -61,7 +61,7 @@ await build({
 chmodSync(join(root, 'dist/gatehouse.cjs'), 0o755);
 const { metafile, outputFiles } = await build({
   ...options,
-  entryPoints: ['apps/cli/quick/hook.ts', 'apps/cli/quick/approvals-test.ts'],
+  entryPoints: ['apps/cli/bundles/hook.ts', 'apps/cli/bundles/approvals-test.ts'],
   outdir: 'dist/quick',
   // The ES module builds, whose unused parts can be dropped.
   alias: {

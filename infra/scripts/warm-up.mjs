@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { createRequire } from 'node:module';
-import { bytecodePath, runBundle } from '../../dist/apps/cli/quick/bundles.js';
+import { bytecodePath, runBundle } from '../../dist/apps/cli/bundles/run-bundle.js';
 
 const [bundle] = process.argv.splice(2, 1);
 // A hook gets to most of its code only if it has an answer.

@@ -3,7 +3,7 @@ import { setTimeout } from 'node:timers/promises';
 import type { Client } from '#client';
 import type { Page } from '#contract';
 import { note } from '../output.js';
-import { isOutage } from './waiting.js';
+import { isOutage } from '../jobs.js';
 
 export type Reader<Item> = (paging: {
   after?: string | number;

@@ -9,10 +9,10 @@ import { Option, type Command } from 'commander';
 import { allOf, type Client } from '#client';
 import { ExportFormat, type Export } from '#contract';
 import { isFile, isFolder } from '#files';
-import { ProgressBar, waitFor } from '../audit/waiting.js';
+import { ProgressBar, waitFor } from '../jobs.js';
 import { connect } from '../connection.js';
 import { present, table } from '../output.js';
-import { pastTime } from '../times.js';
+import { pastTime } from '../options.js';
 
 interface ExportOptions {
   format?: ExportFormat;

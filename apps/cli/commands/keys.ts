@@ -4,7 +4,7 @@ import { allOf } from '#client';
 import { envTypes, roles, type EnvType, type Grant, type Key, type Role } from '#contract';
 import { connect } from '../connection.js';
 import { present, table } from '../output.js';
-import { futureTime } from '../times.js';
+import { futureTime } from '../options.js';
 import { grantColumns } from './grants.js';
 
 interface KeyOptions {

@@ -5,10 +5,10 @@ import { DecisionOutcome, DecisionQuery, Verdict, type DecisionFilter } from '#c
 import { decisionLine, eventLine, storyText } from '../audit/log-lines.js';
 import { agentsText, chainText, countText, summaryText, unusedText } from '../audit/reports.js';
 import { follow, newest, type Reader } from '../audit/tail.js';
-import { waitFor } from '../audit/waiting.js';
+import { waitFor } from '../jobs.js';
 import { connect } from '../connection.js';
 import { note, present, wantsJson } from '../output.js';
-import { pastTime } from '../times.js';
+import { pastTime } from '../options.js';
 
 interface LogsOptions extends Omit<DecisionQuery, 'after' | 'order' | 'agent_contains'> {
   agentContains?: string;

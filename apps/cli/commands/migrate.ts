@@ -2,7 +2,7 @@
 import type { Command } from 'commander';
 import { Settings } from '#settings';
 import { rebuildProjections } from '#worker';
-import { withService } from '../lifetime.js';
+import { withService } from '../server-process.js';
 import { present } from '../output.js';
 
 export function register(command: Command): void {

@@ -2,7 +2,7 @@
 import type { Command } from 'commander';
 import { Settings } from '#settings';
 import { startWorker } from '#worker';
-import { stopSignal, withService } from '../lifetime.js';
+import { stopSignal, withService } from '../server-process.js';
 import { present } from '../output.js';
 
 export function register(command: Command): void {

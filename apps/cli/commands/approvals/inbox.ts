@@ -14,7 +14,7 @@ import {
 } from '#contract';
 import { connect } from '../../connection.js';
 import { note, present, table, wantsJson } from '../../output.js';
-import { futureTime } from '../../times.js';
+import { futureTime } from '../../options.js';
 
 const widest = 100;
 

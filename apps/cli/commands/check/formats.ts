@@ -5,7 +5,7 @@ import { visibleLine } from '#contract';
 import { catalogue } from '#engine';
 import { plural } from '#policy';
 import { version } from '../../version.js';
-import type { PlacedFinding, Survey } from './survey.js';
+import type { PlacedFinding, Survey } from './check-scripts.js';
 
 const maxCommandWidth = 160;
 

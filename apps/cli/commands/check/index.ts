@@ -5,7 +5,7 @@ import { openDryRun } from '../../dry-run.js';
 import { exitCodeOf, note, say, sayJson, wantsJson } from '../../output.js';
 import { asSarif, asText } from './formats.js';
 import { scriptKinds, type ScriptKind } from './script.js';
-import { survey } from './survey.js';
+import { survey } from './check-scripts.js';
 
 interface Flags {
   readonly policy?: string;

@@ -1,6 +1,6 @@
 /** The made-up company: its fleets, keys, policy and a pairing. */
 import { createClient, type Client, type NewKey } from '#client';
-import { agents, type AgentName } from './script.js';
+import { agents, type AgentName } from './sample-requests.js';
 
 export interface VisitorKeys {
   readonly admin_key: string;

@@ -8,10 +8,10 @@ import { startApi } from '#api';
 import type { Service } from '#service';
 import { Settings } from '#settings';
 import { JobRunner } from '#worker';
-import { stopSignal, withService } from '../../lifetime.js';
+import { stopSignal, withService } from '../../server-process.js';
 import { note, present } from '../../output.js';
 import { foundCompany, type VisitorKeys } from './company.js';
-import { Traffic } from './traffic.js';
+import { Traffic } from './simulation.js';
 
 function welcome({ url, admin_key, approver_key, auditor_key, agent_key }: VisitorKeys & { url: string }): string {
   return `The demo is running. Open ${url}/ and sign in with a key:

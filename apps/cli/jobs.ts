@@ -1,7 +1,7 @@
 /** Waits for a worker's job, with a progress bar on a terminal. */
 import { setTimeout } from 'node:timers/promises';
 import { GatehouseError } from '#client';
-import { note } from '../output.js';
+import { note } from './output.js';
 
 const width = 30;
 const longestPause = 1000;

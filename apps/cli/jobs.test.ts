@@ -1,7 +1,7 @@
 /** The progress bar, and the wait behind it. */
 import { expect, it } from 'vitest';
 import { GatehouseError } from '#client';
-import { ProgressBar, waitFor } from './waiting.js';
+import { ProgressBar, waitFor } from './jobs.js';
 
 it('draws on a terminal, and nowhere else', () => {
   const drawn = (isTTY) => {

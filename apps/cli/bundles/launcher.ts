@@ -2,7 +2,7 @@
 /** The installed program, built as CommonJS: even starting Node's ES module loader is too slow for a hook. */
 import { failureReason } from '#hosts';
 import { writeReply } from '../commands/hook/stdio.js';
-import { runBundle } from './bundles.js';
+import { runBundle } from './run-bundle.js';
 
 /** Each host's deny, with `REASON` for its reason. The build copies them in, so that they need nothing else to load. */
 declare const DENY_TEMPLATES: Record<string, object>;

@@ -11,7 +11,7 @@ import {
   refusedWork,
   usualQuestions,
   type Line,
-} from './script.js';
+} from './sample-requests.js';
 
 const keptWaiting = 5;
 
