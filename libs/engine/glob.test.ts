@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { compileGlob } from './glob.js';
+import { compileGlob, dialects } from './glob.js';
 
 test.each([
   ['git push *', 'git push origin main', true],
@@ -23,6 +23,18 @@ test.each([
   ['(a.b)+$', '(a.b)+$', true],
 ])('%j on %j is %s, as in fnmatch', (glob, text, matches) => {
   expect(compileGlob(glob)(text)).toBe(matches);
+});
+
+test.each([
+  ['[!a]', 'b', { command: true, name: true, shell: true }],
+  ['[^a]', 'b', { command: false, name: true, shell: true }],
+  ['[]a]', 'a', { command: true, name: false, shell: false }],
+  ['[[a]', 'a', { command: true, name: false, shell: true }],
+  ['[z-ae]', 'e', { command: true, name: true, shell: false }],
+  ['?', '😀', { command: true, name: false, shell: false }],
+])('the dialects read %j on %j as %j', (glob, text, answers) => {
+  for (const [name, matches] of Object.entries(answers))
+    expect(compileGlob(glob, false, dialects[name])(text), name).toBe(matches);
 });
 
 test('letter case counts unless it is ignored', () => {

@@ -1,21 +1,54 @@
-/** Python's fnmatch, in time linear in the text: `*` crosses everything, and there are no braces or escapes. */
+/**
+ * The engine's glob matcher: `*` is any text, `?` any character and `[a-z]` one of a set. There are no braces or escapes.
+ * It never backtracks over a star, so the time is at worst the text's length times the glob's.
+ */
 import { spend } from './effort.js';
 
 export type Matcher = (text: string) => boolean;
 
-const TOKEN = /\[!?\]?[^\]]*\]|[^]/gu;
-const WILDCARD = /[*?]|\[[^\]]+\]/;
+interface Syntax {
+  /** A whole bracket expression. Any other `[` stands for itself. */
+  readonly brackets: RegExp;
+  /** How a negated one opens. */
+  readonly negation: RegExp;
+  /** `?` takes a whole code point, where otherwise it takes one UTF-16 unit. */
+  readonly unicode?: boolean;
+  /** A range such as `z-a` makes its whole bracket expression match nothing, where otherwise it is left out. */
+  readonly strictRanges?: boolean;
+}
 
-export const hasWildcard = (glob: string): boolean => WILDCARD.test(glob);
+export interface Dialect extends Syntax {
+  /** What cannot go into a regular expression as it is. */
+  readonly special: RegExp;
+  /** Wildcards, and letters whose case only a regular expression knows. What lies between them is plain text. */
+  readonly notPlain: RegExp;
+}
 
-/** The glob's characters, wildcards and bracket classes, in order. */
-export const globTokens = (glob: string): string[] => glob.match(TOKEN) ?? [];
+const REGEX_SYNTAX = /[\\^$.*+?()[\]{}|-]/g;
 
-/** Wildcards, and letters whose case only a regular expression knows. What lies between them is plain text. */
-const NOT_PLAIN = /\[!?\]?[^\]]*\]|[*?]|[^\0-\x7f]/;
+const defineDialect = (syntax: Syntax): Dialect => ({
+  ...syntax,
+  special: new RegExp(`${syntax.brackets.source}|${REGEX_SYNTAX.source}`, 'g'),
+  notPlain: new RegExp(String.raw`${syntax.brackets.source}|[*?]|[^\0-\x7f]`),
+});
+
+/** Dialects differ only in the details of `?` and `[…]`. */
+export const dialects = {
+  /** A policy's command patterns, read as Python's fnmatch reads them. */
+  command: defineDialect({ brackets: /\[(?:!|(?!!))[^][^\]]*\]/, negation: /^\[!/, unicode: true }),
+  /** The names of files and tools. */
+  name: defineDialect({ brackets: /\[[!^]?[^[\]]{1,64}\]/, negation: /^\[[!^]/ }),
+  /** Patterns in the commands that are judged. */
+  shell: defineDialect({ brackets: /\[[^\]]+\]/, negation: /^\[(?:\^|!(?!\]))/, strictRanges: true }),
+};
+
+export const hasWildcard = (pattern: string): boolean => /[*?]|\[[^\]]+\]/.test(pattern);
+
+/** A command pattern's characters, wildcards and bracket expressions, in order. */
+export const globTokens = (pattern: string): string[] => pattern.match(/\[!?\]?[^\]]*\]|[^]/gu) ?? [];
 
 /** Units of effort. */
-const COST = { attempt: 0.2, perCharacter: 0.005, perStretch: 60 };
+const COST = { attempt: 0.2, perCharacter: 0.005, perSection: 60 };
 
 /** As a regular expression that ignores case sees the letters of ASCII, to which the long s belongs. */
 const foldCase = (text: string): string => (text.includes('ſ') ? text.replaceAll('ſ', 's') : text).toLowerCase();
@@ -24,30 +57,28 @@ const foldCase = (text: string): string => (text.includes('ſ') ? text.replaceAl
  * A regular expression costs far more to compile than to run, and a policy has thousands of globs. So one is compiled
  * only when a text turns up that holds all the glob's plain parts.
  */
-export function compileGlob(glob: string, ignoreCase = false): Matcher {
+export function compileGlob(glob: string, ignoreCase = false, dialect = dialects.command): Matcher {
   const fold = ignoreCase ? foldCase : String;
-  const [head = '', ...others] = glob.split(NOT_PLAIN).map((part) => fold(part));
+  const [head = '', ...others] = glob.split(dialect.notPlain).map((part) => fold(part));
   const parts = others.filter((part) => part !== '');
+  const longest = glob.includes('*') ? Infinity : 2 * glob.length;
   let matches: Matcher | undefined;
   return (text) => {
     spend(COST.attempt);
-    if (fold(text.slice(0, head.length)) !== head) return false;
+    if (text.length > longest || fold(text.slice(0, head.length)) !== head) return false;
     spend(COST.perCharacter * text.length * (1 + parts.length));
     const folded = fold(text);
-    return parts.every((part) => folded.includes(part)) && (matches ??= searchFor(glob, ignoreCase))(text);
+    return parts.every((part) => folded.includes(part)) && (matches ??= searchFor(glob, ignoreCase, dialect))(text);
   };
 }
 
-/** Each stretch between stars has a fixed length, so taking its leftmost match never needs to be undone. */
-function searchFor(glob: string, ignoreCase: boolean): Matcher {
-  const flags = ignoreCase ? 'sui' : 'su';
-  const stretches = [''];
-  for (const token of globTokens(glob)) {
-    stretches.push(token === '*' ? '' : `${stretches.pop() ?? ''}${tokenSource(token)}`);
-  }
-  spend(COST.perStretch * stretches.length + glob.length);
-  const searches = stretches.map((source, index) => {
-    return new RegExp(index === stretches.length - 1 ? `${source}$` : source, flags + (index === 0 ? 'y' : 'g'));
+/** Each section between stars has a fixed length, so taking its leftmost match never needs to be undone. */
+function searchFor(glob: string, ignoreCase: boolean, dialect: Dialect): Matcher {
+  const flags = `s${dialect.unicode ? 'u' : ''}${ignoreCase ? 'i' : ''}`;
+  const sections = sectionsOf(glob, dialect);
+  spend(COST.perSection * sections.length + glob.length);
+  const searches = sections.map((source, index) => {
+    return new RegExp(index === sections.length - 1 ? `${source}$` : source, flags + (index === 0 ? 'y' : 'g'));
   });
   return (text) => {
     spend(COST.perCharacter * text.length * glob.length);
@@ -61,17 +92,28 @@ function searchFor(glob: string, ignoreCase: boolean): Matcher {
   };
 }
 
-const point = (character: string): number => character.codePointAt(0) ?? 0;
-const escaped = (character: string): string => `\\u{${point(character).toString(16)}}`;
-
-function tokenSource(token: string): string {
-  if (token === '?') return '.';
-  if (token === '[]' || token === '[!]' || !token.startsWith('[') || token === '[')
-    return token.replace(/./gsu, escaped);
-  const negated = token[1] === '!';
-  const members = token.slice(negated ? 2 : 1, -1).replace(/(.)-(.)|./gsu, (member, low?: string, high?: string) => {
-    if (low === undefined || high === undefined) return escaped(member);
-    return point(low) <= point(high) ? `${escaped(low)}-${escaped(high)}` : '';
+/** What lies before, between and after the glob's stars, each as the source of a regular expression. */
+export function sectionsOf(glob: string, dialect: Dialect, anyCharacter = '.'): string[] {
+  const source = glob.replace(dialect.special, (token) => {
+    if (token.length > 1) return bracketSource(token, dialect);
+    return token === '*' ? token : token === '?' ? anyCharacter : escape(token);
   });
+  return source.split('*');
+}
+
+const point = (character: string): number => character.codePointAt(0) ?? 0;
+
+/** By number, so that no `*` is left but the wildcards. */
+const escape = (text: string): string => text.replace(REGEX_SYNTAX, (sign) => `\\x${point(sign).toString(16)}`);
+
+function bracketSource(token: string, { negation, unicode, strictRanges }: Dialect): string {
+  const negated = negation.test(token);
+  let members = '';
+  for (const [, low = '', high = low] of token
+    .slice(negated ? 2 : 1, -1)
+    .matchAll(unicode ? /(.)(?:-(.))?/gsu : /(.)(?:-(.))?/gs)) {
+    if (point(low) <= point(high)) members += `${escape(low)}-${escape(high)}`;
+    else if (strictRanges) return '[]';
+  }
   return `[${negated ? '^' : ''}${members}]`;
 }

@@ -1,4 +1,5 @@
 /** The folders and devices whose loss nothing recovers from. */
+import { compileGlob, dialects, type Matcher } from '../glob.js';
 
 const SYSTEM_FOLDERS = [
   ...'etc usr var bin sbin lib lib32 lib64 boot home root dev sys proc'.split(' '),
@@ -38,20 +39,9 @@ function withoutContent(path: string): string {
   return segments.join('/') || '/';
 }
 
-/** A shell pattern as a test of short names. One too intricate to try cheaply matches nothing. */
-export function globMatcher(glob: string): (name: string) => boolean {
+/** A shell pattern as a test of short names. It is tried very many times, so a long or intricate one matches nothing. */
+export function globMatcher(glob: string): Matcher {
   const collapsed = glob.replace(/\*+/g, '*');
-  if (collapsed.length > 64 || collapsed.split('*').length > 5) return () => false;
-  try {
-    const pattern = new RegExp(`^${globSource(collapsed)}$`, 's');
-    return (name) => pattern.test(name);
-  } catch {
-    return () => false;
-  }
+  const isIntricate = collapsed.length > 64 || collapsed.split('*').length > 5;
+  return isIntricate ? () => false : compileGlob(collapsed, false, dialects.shell);
 }
-
-const globSource = (glob: string): string =>
-  glob.replace(/\[([!^]?)([^\]]+)\]|[*?.+^${}()|[\]\\]/g, (token, negated?: string, members?: string) => {
-    if (members !== undefined) return `[${negated ? '^' : ''}${members.replaceAll('\\', '\\\\')}]`;
-    return token === '*' ? '.*' : token === '?' ? '.' : `\\${token}`;
-  });

@@ -8,14 +8,14 @@ import { destroyer } from './file-tools.js';
 import { isAbsolute, normalisePath, pathInFileUrl, readingsOf } from './paths/path.js';
 import { checkGlob } from './paths/path-glob.js';
 import type { Access } from './paths/path-guard.js';
-import { compileAlternatives, hasWildcard, wildcard } from './paths/name-glob.js';
+import { compileAlternatives, hasWildcard, nameMatcher } from './paths/name-glob.js';
 import { rules } from './rules.js';
 import { isRecord, maxJsonDepth, nestsTooDeep } from './secrets/json.js';
 import { commandsIn } from './tool-commands.js';
 import { deletingTool, endingIn, holding, sourceKey, wordsOf, writingTool } from './tool-names.js';
 
 export const toolMatcher = compiledOnce((glob) => {
-  const compiled = compileAlternatives(glob.trim().toLowerCase(), (alternatives) => alternatives.map(wildcard));
+  const compiled = compileAlternatives(glob.trim().toLowerCase(), (alternatives) => alternatives.map(nameMatcher));
   return (name: string): boolean => compiled().some((fits) => fits(name));
 });
 

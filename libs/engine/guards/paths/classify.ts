@@ -1,4 +1,5 @@
 /** Says which protections cover a path. */
+import { dialects, sectionsOf } from '../../glob.js';
 import { foldPath, fromHome, isAbsolute } from './path.js';
 import { PathGlob, type Reach } from './path-glob.js';
 import { protections, startupNameInUnknownFolder, type Protection } from './protected-paths.js';
@@ -7,12 +8,10 @@ import { expandBraces, hasWildcard } from './name-glob.js';
 const globsIn = (list = ''): string[] => list.split(/\s+/).filter(Boolean).flatMap(expandBraces);
 
 const sourceOf = (glob: string): string =>
-  glob.replace(/\/\*\*|\[[^\]]*\]|[*?.$]/g, (token) => {
-    if (token === '/**') return '(?:/.*)?';
-    if (token === '*') return '[^/]*';
-    if (token === '?') return '[^/]';
-    return token.length === 1 ? `\\${token}` : token;
-  });
+  glob
+    .split('/**')
+    .map((part) => sectionsOf(part, dialects.name, '[^/]').join('[^/]*'))
+    .join('(?:/.*)?');
 
 /** Globs that begin alike share that beginning, so that a name which begins otherwise is ruled out once for them all. */
 function anyOf(globs: string[]): string {

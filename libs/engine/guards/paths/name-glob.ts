@@ -1,53 +1,17 @@
-/** Matches `*`, `?`, `[a-z]` and `{a,b}` without a backtracking regular expression. */
+/** Globs over the name of a file or a tool, which may also hold braces: `*.{pem,key}`. */
 import { spend } from '../../effort.js';
+import { compileGlob, dialects, type Matcher } from '../../glob.js';
 
 /** Units of effort. */
-const cost = { step: 0.15, alternative: 4 };
-
-/** Whether `items` fit `pattern`, where a star stands for any run of items. At worst it takes their product in steps. */
-export function fitsPattern<P>(
-  pattern: readonly P[],
-  items: ArrayLike<string>,
-  star: P,
-  fits: (part: P, item: string, position: number) => boolean,
-): boolean {
-  let [at, item, starAt, starItem] = [0, 0, -1, 0];
-  while (item < items.length) {
-    spend(cost.step);
-    const part = pattern[at];
-    if (part === star) {
-      starAt = at++;
-      starItem = item;
-    } else if (part !== undefined && fits(part, items[item] ?? '', at)) {
-      at++;
-      item++;
-    } else if (starAt >= 0) {
-      at = starAt + 1;
-      item = ++starItem;
-    } else {
-      return false;
-    }
-  }
-  return pattern.slice(at).every((part) => part === star);
-}
+const costOfAlternative = 4;
 
 export const hasWildcard = (text: string): boolean => /[*?[]/.test(text);
 
-const tokensOf = (glob: string): string[] => glob.match(/\[[!^]?[^[\]]{1,64}\]|[^]/g) ?? [];
-
-function fitsCharacter(token: string, character: string): boolean {
-  if (token.length === 1) return token === '?' || token === character;
-  spend(cost.step * token.length);
-  const negated = token[1] === '!' || token[1] === '^';
-  const members = token.slice(negated ? 2 : 1, -1).match(/.-.|./gs) ?? [];
-  return negated !== members.some((member) => member.charAt(0) <= character && character <= member.slice(-1));
-}
-
-export function wildcard(glob: string): (text: string) => boolean {
-  if (!hasWildcard(glob)) return (text) => text === glob;
-  const tokens = tokensOf(glob);
+export function nameMatcher(glob: string): Matcher {
+  if (!hasWildcard(glob)) return (name) => name === glob;
+  const matches = compileGlob(glob, false, dialects.name);
   // A name such as `[id].tsx` also stands for itself.
-  return (text) => text === glob || fitsPattern(tokens, text, '*', fitsCharacter);
+  return (name) => name === glob || matches(name);
 }
 
 /** Whether some name could fit both globs, judged by what stands before their first wildcard and after their last. */
@@ -64,7 +28,7 @@ export function expandBraces(glob: string): string[] {
   const done: string[] = [];
   const pending = [glob];
   for (let next = pending.pop(); next !== undefined && done.length <= maxAlternatives; next = pending.pop()) {
-    spend(cost.alternative);
+    spend(costOfAlternative);
     const group = /\{([^{}]*,[^{}]*)\}/.exec(next);
     if (!group?.[1]) {
       done.push(next);

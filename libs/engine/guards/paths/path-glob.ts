@@ -5,11 +5,10 @@ import { foldPath, fromHome, isAbsolute, normalisePath } from './path.js';
 import {
   compileAlternatives,
   expandBraces,
-  fitsPattern,
   hasWildcard,
   maxAlternatives,
   mayOverlap,
-  wildcard,
+  nameMatcher,
 } from './name-glob.js';
 
 export interface Reach {
@@ -24,6 +23,9 @@ interface Segment {
   readonly fits: (name: string) => boolean;
 }
 
+/** Units of effort. */
+const costOfStep = 0.15;
+
 const anyDepth: Segment = { text: '**', fits: () => true };
 
 /** One glob without braces, folded. Unless it is absolute it matches at any depth. */
@@ -32,7 +34,7 @@ export class PathGlob {
 
   constructor(glob: string) {
     const names = (isAbsolute(glob) ? glob : `**/${glob.replace(/^\*\*\//, '')}`).split('/');
-    this.#segments = names.map((text) => (text === '**' ? anyDepth : { text, fits: wildcard(text) }));
+    this.#segments = names.map((text) => (text === '**' ? anyDepth : { text, fits: nameMatcher(text) }));
   }
 
   /** `names` are the segments of a folded path. */
@@ -40,7 +42,7 @@ export class PathGlob {
     const segments = this.#segments;
     const fits = (segment: Segment, name: string, position: number) =>
       segment.fits(name) || (glob === true && couldExpandTo(name, segment, segments[position - 1] !== anyDepth));
-    if (fitsPattern(segments, names, anyDepth, fits)) return true;
+    if (fitsAll(segments, names, fits)) return true;
     // Any folder might hold a match of `**/x`, so only the folders that the glob spells out count.
     return (
       recursive === true &&
@@ -52,6 +54,36 @@ export class PathGlob {
   }
 }
 
+/** Only the latest `**` is ever given more names, so this takes at worst segments × names steps. */
+function fitsAll(
+  segments: readonly Segment[],
+  names: readonly string[],
+  fits: (segment: Segment, name: string, position: number) => boolean,
+): boolean {
+  let [position, at] = [0, 0];
+  let [afterStars, takenByStars] = [-1, 0];
+  while (at < names.length) {
+    spend(costOfStep);
+    const segment = segments[position];
+    if (segment === anyDepth) {
+      afterStars = ++position;
+      takenByStars = at;
+    } else if (segment && fits(segment, names[at] ?? '', position)) {
+      position++;
+      at++;
+    } else if (afterStars >= 0) {
+      position = afterStars;
+      at = ++takenByStars;
+    } else {
+      return false;
+    }
+  }
+  return segments.slice(position).every((segment) => segment === anyDepth);
+}
+
+/** One name in a command is tried on hundreds of segments. */
+const shellGlobMatcher = compiledOnce(nameMatcher);
+
 /** `*` and `*.md` could be nearly any file, so they count only in a folder that the glob has `pinned` down. */
 function couldExpandTo(shellGlob: string, { text }: Segment, pinned: boolean): boolean {
   if (!hasWildcard(shellGlob) || text === '' || text === '~') return false;
@@ -59,7 +91,7 @@ function couldExpandTo(shellGlob: string, { text }: Segment, pinned: boolean): b
   spend(1 + shellGlob.length / 8);
   if (hasWildcard(text)) return pinned && mayOverlap(shellGlob, text);
   const vague = /^(?!\.)[^*]{0,2}\*|^\?+$/.test(shellGlob);
-  return (pinned || !vague) && wildcard(shellGlob)(text);
+  return (pinned || !vague) && shellGlobMatcher(shellGlob)(text);
 }
 
 /** A path as a tenant's globs see it. It is worked out once for all of them. */
