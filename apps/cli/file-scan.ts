@@ -2,7 +2,8 @@
 import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { FileAction, Finding, Verdict } from '#contract';
-import { decodeText } from '#policy';
+import { decodeText } from '#files/text';
+import { normaliseText } from '#policy';
 import type { DryRun } from './dry-run.js';
 import { strictest } from './output.js';
 
@@ -50,7 +51,7 @@ export async function scanFile(dryRun: DryRun, file: string): Promise<Scan> {
 
   const verdicts: Verdict[] = [];
   const findings = new Map<string, Finding>();
-  for (const { content, linesBefore } of partsOf(decodeText(await readFile(file)))) {
+  for (const { content, linesBefore } of partsOf(normaliseText(decodeText(await readFile(file))))) {
     const answer = await dryRun.evaluate({ action: { ...action, content } });
     if (answer.verdict !== 'allow' && answer.findings.length === 0) throw new Error(answer.reason);
     verdicts.push(answer.verdict);

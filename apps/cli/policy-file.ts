@@ -3,11 +3,12 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import type { PolicySpec } from '#engine';
 import { expandHome, reasonOf } from '#files';
+import { decodeText } from '#files/text';
 import {
   compileLayer,
-  decodeText,
   effectivePolicy,
   formatProblem,
+  normaliseText,
   isScanFile,
   maskBlocklist,
   namedFiles,
@@ -35,7 +36,7 @@ export function readText(path: string): string {
   try {
     // UTF-16 takes twice the bytes that the limit counts.
     if (path !== '-' && statSync(path).size > 2 * policyLimits.fileBytes) throw new Error('it is too large');
-    return decodeText(readFileSync(path === '-' ? 0 : path));
+    return normaliseText(decodeText(readFileSync(path === '-' ? 0 : path)));
   } catch (error) {
     throw new Error(`cannot read ${path}: ${reasonOf(error)}`, { cause: error });
   }

@@ -19,4 +19,4 @@ export { rehearsalSteps, rehearse, type Standing } from './rehearsal/rehearse.js
 export { mayLackContent, type PastDecision, type PastGuards } from './rehearsal/replay.js';
 export { Tally, type Tallied } from './rehearsal/tally.js';
 export { atOnce } from './steps.js';
-export { decodeText } from './text.js';
+export { normaliseText } from './text.js';

@@ -3,15 +3,17 @@ import type { ArgumentMetadata, PipeTransform } from '@nestjs/common';
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
 import { maxJsonValues, parseRequestJson, validated } from '#contract';
-import { decodeText } from '#policy';
+import { decodeText } from '#files/text';
+import { normaliseText } from '#policy';
 import { queueLargeBodies } from './large-bodies.js';
 
 export const defaultBodyLimit = 2 * 1024 * 1024;
 
 const openingBrace = 0x7b;
 
+/** Nearly every body is a JSON object in UTF-8, which needs no further look. */
 export const textOf = (bytes: Buffer): string =>
-  bytes[0] === openingBrace && bytes[1] !== 0 ? bytes.toString() : decodeText(bytes);
+  bytes[0] === openingBrace && bytes[1] !== 0 ? bytes.toString() : normaliseText(decodeText(bytes));
 
 /** Whatever its content type says, a body is read as JSON: `curl -d` alone should work. */
 export function readBodiesAsJson(fastify: FastifyInstance): void {

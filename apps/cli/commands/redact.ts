@@ -5,19 +5,17 @@ import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
 import { parseRequestJson } from '#contract';
 import { maskablePieces } from '#engine';
+import { encodingAtStart } from '#files/text';
 import { openGuards, type GuardSource } from '../guard-source.js';
 import { note, sayJson, wantsJson } from '../output.js';
 
 /** Windows PowerShell saves UTF-16, in which no pattern would match. It comes out as UTF-8. */
 async function* withoutUtf16(input: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
-  let decoder: InstanceType<typeof TextDecoder> | null | undefined;
+  let decoder: InstanceType<typeof TextDecoder> | undefined;
   for await (const chunk of input) {
-    if (decoder === undefined) {
-      const head = chunk.toString('hex', 0, 4);
-      const order = /^(?:fffe|(?:(?!00)..00){2})/.test(head) ? 'le' : /^(?:feff|(?:00(?!00)..){2})/.test(head) && 'be';
-      decoder = order ? new TextDecoder(`utf-16${order}`) : null;
-    }
-    yield decoder ? Buffer.from(decoder.decode(chunk, { stream: true })) : chunk;
+    // One character would not tell: the output of `find -print0` starts with a dot and a NUL.
+    decoder ??= new TextDecoder(encodingAtStart(chunk, 2));
+    yield decoder.encoding === 'utf-8' ? chunk : Buffer.from(decoder.decode(chunk, { stream: true }));
   }
 }
 

@@ -1,4 +1,5 @@
 /** Reads the loosely typed JSON that hosts send. Unknown fields are ignored; a missing one that matters is an error. */
+import { encodingAtStart } from '#files/text';
 
 export type Fields = Readonly<Record<string, unknown>>;
 
@@ -58,8 +59,7 @@ export const sampleCallOf =
 
 export function parsePayload(bytes: Buffer): Fields {
   // Windows PowerShell pipes text as UTF-16, or with a byte-order mark.
-  const isWide = bytes[0] === 0xff || bytes[1] === 0;
-  const text = bytes.toString(isWide ? 'utf16le' : 'utf8').trim();
+  const text = new TextDecoder(encodingAtStart(bytes)).decode(bytes).trim();
   if (text === '') throw new Error("Standard input was empty; it should hold the host's tool call as JSON.");
   let payload: unknown;
   try {

@@ -125,6 +125,13 @@ describe('settings that are already there', () => {
     }
   });
 
+  it('stay as they are if their code page cannot spell the command', () => {
+    const bytes = Buffer.from('{"note": "café"}', 'latin1');
+    const path = saved(bytes);
+    expect(() => install('claude', path, { ...wanted, program: '/home/michał/gatehouse' })).toThrow('save it as UTF-8');
+    expect(readFileSync(path)).toEqual(bytes);
+  });
+
   it.each([
     '',
     '// Nothing yet.',

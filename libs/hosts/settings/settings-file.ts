@@ -3,17 +3,16 @@ import { isUtf8 } from 'node:buffer';
 import { chmodSync, chownSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { followLinks, statsOf } from '#files';
+import { encodingAtStart } from '#files/text';
 import { isFields, type Fields } from '../calls/payload.js';
 import type { SettingsDocument } from './document.js';
 import { JsonDocument } from './json-document.js';
 import { YamlDocument } from './yaml-document.js';
 
-function encodingOf(bytes: Buffer): { name: BufferEncoding; bigEndian: boolean } {
-  const [first, second] = bytes;
-  const bigEndian = (first === 0xfe && second === 0xff) || first === 0;
-  if (bytes.length % 2 === 0 && (bigEndian || (first === 0xff && second === 0xfe) || second === 0))
-    return { name: 'utf16le', bigEndian };
-  // Latin-1 gives back every byte, whatever the code page was.
+/** Buffer's codecs give back every byte that they read, even of a damaged file or of another code page. */
+function codecFor(bytes: Buffer): { name: BufferEncoding; bigEndian: boolean } {
+  const encoding = encodingAtStart(bytes);
+  if (encoding !== 'utf-8' && bytes.length % 2 === 0) return { name: 'utf16le', bigEndian: encoding === 'utf-16be' };
   return { name: isUtf8(bytes) ? 'utf8' : 'latin1', bigEndian: false };
 }
 
@@ -37,7 +36,7 @@ export class SettingsFile {
     if (/\.toml$/i.test(path))
       throw new Error(`${path}: TOML settings cannot be edited. Name a JSON file, or write the hook into it yourself.`);
     const bytes = onDisk('read', path, () => (existsSync(path) ? readFileSync(path) : Buffer.alloc(0)));
-    const { name, bigEndian } = encodingOf(bytes);
+    const { name, bigEndian } = codecFor(bytes);
     const saved = (bigEndian ? bytes.swap16() : bytes).toString(name);
     const mark = /^\uFEFF*/.exec(saved)?.[0] ?? '';
     const lineEnd = /\r*\n|\r/.exec(saved)?.[0] ?? '\n';
@@ -46,6 +45,8 @@ export class SettingsFile {
     this.isUtf8 = name === 'utf8';
     this.hasMark = mark !== '';
     this.encode = (changed) => {
+      if (name === 'latin1' && /[^\0-\xff]/.test(changed))
+        throw new Error("its code page lacks a character of the hook's command; save it as UTF-8 and try again");
       const encoded = Buffer.from(mark + changed.replaceAll('\n', lineEnd), name);
       return bigEndian ? encoded.swap16() : encoded;
     };

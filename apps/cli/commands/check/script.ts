@@ -4,7 +4,8 @@ import { basename, resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import type { CommandAction } from '#contract';
 import { reasonOf } from '#files';
-import { decodeText } from '#policy';
+import { decodeText } from '#files/text';
+import { normaliseText } from '#policy';
 import { looksLikeCrontab, namesUsers, readCrontab } from './crontab.js';
 
 export const scriptKinds = ['bash', 'powershell', 'cmd', 'crontab', 'system-crontab'] as const;
@@ -34,7 +35,7 @@ export async function loadScript(
   given: ScriptKind | undefined,
   cwd: string | undefined,
 ): Promise<Script> {
-  const text = decodeText(await bytesOf(file));
+  const text = normaliseText(decodeText(await bytesOf(file)));
   if (text.includes('\0')) throw new UnreadableScript(`${file}: is not a text file`);
   const kind = given ?? kindOf(file, text);
   if (kind !== 'crontab' && kind !== 'system-crontab') {
