@@ -5,7 +5,7 @@ import type { Case } from './decision/clearing.js';
 import { find } from './decision/find.js';
 import { extentOf, grantableOf, isGrantable } from './decision/grantable.js';
 import { underKeyTerms } from './decision/key-terms.js';
-import { exactEntry, quoteWord } from './decision/pattern-words.js';
+import { exactEntry } from './decision/pattern-words.js';
 import type { Policy } from './decision/policy.js';
 import { withRating } from './decision/review.js';
 import { alwaysAsks, stepRules } from './decision/rules.js';
@@ -18,6 +18,7 @@ import { describeFault } from './fault.js';
 import { maskRequest } from './guards/index.js';
 import type { OpenFinding, Outcome } from './outcome.js';
 import type { Hit, Rule } from './rule.js';
+import { shellQuote } from './shell-quote.js';
 
 type Stored = Pick<Outcome, 'request' | 'lossy' | 'fault'>;
 
@@ -134,7 +135,7 @@ function openFinding(hit: Hit, { request: { action }, found: { effects }, findin
 function normalised({ program, name, args, redirects }: Invocation, findings: FindingSet): string {
   // Quoting respells an apostrophe, after which a secret that holds one would no longer be recognised.
   const words = args.map(({ text, known }) =>
-    known ? quoteWord(text.includes("'") ? findings.mask(text) : text) : text,
+    known ? shellQuote(text.includes("'") ? findings.mask(text) : text, 'pattern') : text,
   );
   const files = redirects.map(({ access, target }) => `${access === 'read' ? '<' : '>'} ${target.text}`);
   return findings.mask([name.known ? program : name.text, ...words, ...files].join(' ').trim());

@@ -1,9 +1,9 @@
 /** `gatehouse sandbox`: prints the hardened container command that the policy asks for. */
 import { Option, type Command } from 'commander';
+import { shellJoin } from '#engine/shell-quote';
 import { openGuards } from '../guard-source.js';
 import { note, present } from '../output.js';
 import { sandboxArgv } from '../sandbox.js';
-import { joinWords } from '../shell-words.js';
 
 interface Options {
   policy?: string;
@@ -42,6 +42,6 @@ export function register(command: Command): void {
 
       note(`Policy: ${policy}`);
       if (image === placeholder) note(`It names no image: set terminal.${section}.image, or pass --image.`);
-      present(command, { policy, argv, command: joinWords(argv) }, (result) => result.command);
+      present(command, { policy, argv, command: shellJoin(argv) }, (result) => result.command);
     });
 }

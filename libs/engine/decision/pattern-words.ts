@@ -1,4 +1,5 @@
 /** Splits a policy's pattern into words as a shell would, and spells words back as text. */
+import { shellQuote } from '../shell-quote.js';
 
 export interface PatternWord {
   readonly text: string;
@@ -9,7 +10,6 @@ export interface PatternWord {
 const WORD = /\d?>>?\|?(?!&)|&>>?|<(?![<(])|(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|\d?>&|[^\s<>])+|\S+/gs;
 // A backslash escapes only what a shell would trip over, so that Windows paths stay as they are.
 const QUOTING = /'([^']*)'|"((?:\\.|[^"\\])*)"|\\([\s;()&|<>'"])/gs;
-const PLAIN = /^[\w@%+=:,./~^{}*?[\]-]+$/;
 
 export const patternWords = (pattern: string): PatternWord[] =>
   (pattern.match(WORD) ?? []).map((spelling) => {
@@ -19,8 +19,6 @@ export const patternWords = (pattern: string): PatternWord[] =>
     return { text: text.replace(/^\$(?:HOME|\{HOME\})(?=\/|$)/, '~'), bare: text === spelling };
   });
 
-export const quoteWord = (text: string): string => (PLAIN.test(text) ? text : `'${text.replaceAll("'", `'"'"'`)}'`);
-
 /** The allowlist entry that covers exactly these words: their own wildcards are made literal. */
 export const exactEntry = (words: readonly string[]): string =>
-  words.map((word) => quoteWord(word.replace(/[*?[]/g, '[$&]'))).join(' ');
+  words.map((word) => shellQuote(word.replace(/[*?[]/g, '[$&]'), 'pattern')).join(' ');

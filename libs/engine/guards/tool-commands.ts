@@ -1,6 +1,7 @@
 /** Finds the shell commands, the Python and the SQL that a tool call hands to a tool which runs it. */
 import type { CommandAction, Shell, ToolAction } from '#contract';
 import { bareSql } from '../command/sql/bare.js';
+import { shellQuote } from '../shell-quote.js';
 import { isRecord } from './secrets/json.js';
 import { holding, wordsOf } from './tool-names.js';
 
@@ -27,7 +28,7 @@ const typedKey = /^(?:data|chars|input)$/;
 const strings = (value: unknown): string[] =>
   (Array.isArray(value) ? value : [value]).filter((item) => typeof item === 'string');
 
-const quoted = (word: string): string => (/^[\w@%+=:,./~-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
+const quoted = (word: string): string => shellQuote(word, 'toolArgument');
 
 function types(name: string, { action }: Record<string, unknown>): boolean {
   const managesProcesses = /^process(?:_manage)?$/.test(name);

@@ -1,8 +1,8 @@
 /** Turns each kind of tool call into the actions that it would take. The hosts differ mostly in what they call things. */
 import { isAbsolute, join } from 'node:path';
 import type { Action, FileAction, Shell } from '#contract';
+import { shellJoin } from '#engine/shell-quote';
 import { expandHome, followLinks } from '#files';
-import { joinWords } from '../../../apps/cli/shell-words.js';
 import { patchTargets } from './patch.js';
 import { realPathOf, variantsOf, type CallContext } from './path-variants.js';
 import { argumentsOf, isFields, required, textOf, textsAt, type Fields } from './payload.js';
@@ -60,7 +60,7 @@ function patchedBy(command: string, context: CallContext): Action[] {
 export const shell =
   (dialect: Shell, ...ownNames: string[]): Tool =>
   (input, context) => {
-    const command = Array.isArray(input.command) ? joinWords(input.command.map(String)) : input.command;
+    const command = Array.isArray(input.command) ? shellJoin(input.command.map(String)) : input.command;
     if (typeof command !== 'string') throw new Error('The tool call has no "command".');
     const own = textsAt(input, ...ownNames);
     const named = [...own, ...textsAt(input, ...folderNames)].flatMap((folder) => placesOf(folder, context));

@@ -1,6 +1,6 @@
 /** Looks for what, in a host's settings, would let a call slip past the hook. */
 import { resolve } from 'node:path';
-import { joinWords } from '../../../apps/cli/shell-words.js';
+import { shellJoin } from '#engine/shell-quote';
 import type { Fields } from '../calls/payload.js';
 import type { Host, KeyFile } from '../host.js';
 import { hooksIn, type InstalledHook } from '../settings/handlers.js';
@@ -66,7 +66,7 @@ export function inspectSettings(
   const switchedOff: Check[] = [];
   const candidates: Candidate[] = [];
   for (const { path, options, isTrusted } of sourcesOf(host, named)) {
-    const install = `"gatehouse hook install ${joinWords([host.name, ...options])}"`;
+    const install = `"gatehouse hook install ${shellJoin([host.name, ...options])}"`;
     try {
       const file = new SettingsFile(path);
       const settings = file.settings();

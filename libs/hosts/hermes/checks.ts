@@ -1,6 +1,6 @@
 /** When Hermes Agent skips the hook. */
 import { dirname, join } from 'node:path';
-import { joinWords } from '../../../apps/cli/shell-words.js';
+import { shellJoin } from '#engine/shell-quote';
 import { isFields, listOf, valueAt } from '../calls/payload.js';
 import { fail, noConsent, warn, type Check } from '../doctor/check.js';
 import type { Installation, ReadSettings } from '../host.js';
@@ -20,7 +20,7 @@ export function unguardedProfiles(installedIn: string, readSettings: ReadSetting
   return others.flatMap((path) => {
     try {
       if (hooksIn(readSettings(path), 'hermes').length > 0) return [];
-      return `The profile in ${dirname(path)} has no hook. Run "gatehouse hook install hermes --file ${joinWords([path])}".`;
+      return `The profile in ${dirname(path)} has no hook. Run "gatehouse hook install hermes --file ${shellJoin([path])}".`;
     } catch (error) {
       return (error as Error).message;
     }

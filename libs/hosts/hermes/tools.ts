@@ -1,13 +1,13 @@
 /** Hermes Agent's tools. */
 import { join, sep } from 'node:path';
-import { joinWords } from '../../../apps/cli/shell-words.js';
+import { shellJoin } from '#engine/shell-quote';
 import { usualPathOf } from '../calls/path-variants.js';
 import { isFields, required, textOf, textsAt, type Fields } from '../calls/payload.js';
 import { fetchUrls, patch, read, remove, search, shell, toolCall, write, type Tool } from '../calls/tools.js';
 import { hermesHome } from './home.js';
 
 const python: Tool = (input, { cwd }) => [
-  { kind: 'command', command: joinWords(['python3', '-c', required(input, 'code')[0]]), cwd },
+  { kind: 'command', command: shellJoin(['python3', '-c', required(input, 'code')[0]]), cwd },
 ];
 
 const actionOf = (input: Fields): string | undefined => textOf(input.action)?.trim().toLowerCase();

@@ -2,9 +2,9 @@
 import { Option, type Command } from 'commander';
 import { envTypes, shells, visibleLine, type EnvType, type Evaluation, type Shell } from '#contract';
 import { maskText } from '#engine';
+import { shellJoin } from '#engine/shell-quote';
 import { openDryRun } from '../../dry-run.js';
 import { exitCodeOf, present } from '../../output.js';
-import { joinWords } from '../../shell-words.js';
 
 interface TestOptions {
   envType: EnvType;
@@ -25,7 +25,7 @@ function hermesVerdict({ verdict, rule }: Evaluation): string {
 /** One word is a whole command line. Several are its arguments; Windows shells have no quoting in common with bash's. */
 function commandLine(words: string[], shell: Shell): string {
   if (words.length === 1) return words.join('');
-  return shell === 'bash' ? joinWords(words) : words.map((word) => (/\s/.test(word) ? `"${word}"` : word)).join(' ');
+  return shellJoin(words, shell === 'bash' ? 'argument' : 'windows');
 }
 
 function describe(evaluation: Evaluation, policy: string): string {

@@ -1,4 +1,5 @@
 /** Reads a crontab into the commands that cron would hand to the shell. */
+import { shellQuote } from '#engine/shell-quote';
 
 export interface CronJob {
   readonly line: number;
@@ -68,13 +69,12 @@ function readings(job: string, form: 'user' | 'system' | undefined): string[] {
   return commonPrograms.has(user) ? [job] : [job, command];
 }
 
-const quoted = (text: string) => `'${text.replaceAll("'", String.raw`'\''`)}'`;
-
 /** Cron ends the command at the first bare `%`, and feeds it the rest with each further `%` as a line break. */
 function asShell(job: string, variables: ReadonlyMap<string, string>): string {
   const [command = '', ...input] = job.split(/(?<!\\)%/).map((part) => part.replaceAll('\\%', '%'));
   const exports = [...variables]
     .filter(([name]) => loadsCode.test(name) || job.includes(`$${name}`) || job.includes(`\${${name}`))
-    .map(([name, value]) => `export ${name}=${quoted(value)}\n`);
-  return exports.join('') + (input.length > 0 ? `{ ${command}\n} <<< ${quoted(input.join('\n'))}` : command);
+    .map(([name, value]) => `export ${name}=${shellQuote(value, 'literal')}\n`);
+  const script = input.length > 0 ? `{ ${command}\n} <<< ${shellQuote(input.join('\n'), 'literal')}` : command;
+  return exports.join('') + script;
 }

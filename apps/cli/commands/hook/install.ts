@@ -1,11 +1,11 @@
 /** `gatehouse hook install` and `uninstall`. */
 import { resolve } from 'node:path';
 import { Argument, Option, type Command } from 'commander';
+import { shellJoin } from '#engine/shell-quote';
 import { hostNamed, hosts, install, readSettings, SettingsFile, uninstall, type Host } from '#hosts';
 import { present } from '../../output.js';
 import { readProfile } from '../../profile.js';
 import { seconds } from '../../seconds.js';
-import { joinWords } from '../../shell-words.js';
 import { programCommand } from './program.js';
 
 interface Where {
@@ -39,7 +39,7 @@ function stepsLeft({ name, settings: layout }: Host, path: string, { project, fi
       'Run "gatehouse login" with an agent key, or give the agent GATEHOUSE_URL and GATEHOUSE_KEY. Without a key every call is blocked.',
     project && 'Have everyone who uses this project put "gatehouse" on their PATH.',
     ...layout.nextSteps(path, readSettings),
-    `Run "gatehouse doctor ${joinWords(named ? [name, '--file', path] : [name])}".`,
+    `Run "gatehouse doctor ${shellJoin(named ? [name, '--file', path] : [name])}".`,
   ];
   return steps.filter((step) => typeof step === 'string');
 }
@@ -81,7 +81,7 @@ export function registerInstall(command: Command): void {
       const changed = install(host, file, {
         program: options.project ? 'gatehouse' : programCommand(),
         timeout,
-        options: joinWords(flags.flat()),
+        options: shellJoin(flags.flat()),
       });
       present(
         command,

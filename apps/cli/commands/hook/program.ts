@@ -2,7 +2,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { joinWords } from '../../shell-words.js';
+import { shellJoin } from '#engine/shell-quote';
 
 const launcher = fileURLToPath(new URL('../../../../gatehouse.cjs', import.meta.url));
 
@@ -18,5 +18,5 @@ function stableNameOf(file: string, name: string): string {
 export function programCommand(): string {
   // Windows hosts use three shells that quote differently, and all of them find npm's shim.
   if (process.platform === 'win32') return 'gatehouse';
-  return joinWords([stableNameOf(process.execPath, 'node'), stableNameOf(launcher, 'gatehouse')]);
+  return shellJoin([stableNameOf(process.execPath, 'node'), stableNameOf(launcher, 'gatehouse')]);
 }

@@ -1,7 +1,7 @@
 /** What is judged and what is run, made together so that they cannot differ. */
 import type { CommandAction, EnvType, Sandbox } from '#contract';
+import { shellJoin } from '#engine/shell-quote';
 import { sandboxArgv } from '../../sandbox.js';
-import { joinWords } from '../../shell-words.js';
 
 export interface Plan {
   readonly action: CommandAction;
@@ -13,11 +13,11 @@ export interface Plan {
 /** One word may be a whole command line, as in `approvals test`. Several are a program's arguments, and no shell sees them. */
 function commandOf(words: readonly string[]): { command: string; argv: readonly string[] } {
   const [first = '', ...rest] = words;
-  if (rest.length === 0 && (joinWords(words) !== first || first.includes('=')))
+  if (rest.length === 0 && (shellJoin(words) !== first || first.includes('=')))
     return { command: first, argv: ['bash', '-c', '--', first] };
   // A shell would take this for an assignment, and so would the engine.
   const argv = /^\w+=/.test(first) ? ['env', ...words] : words;
-  return { command: joinWords(argv), argv };
+  return { command: shellJoin(argv), argv };
 }
 
 export function planLocally(words: readonly string[], envType: EnvType): Plan {

@@ -1,7 +1,7 @@
 /** A list of suggestions as Hermes' JSON, and as text. */
 import { visibleLine } from '#contract';
+import { shellJoin } from '#engine/shell-quote';
 import { plural } from '#policy';
-import { joinWords } from '../../../shell-words.js';
 import { layerName, type Listed, type Source, type SuggestOptions } from './source.js';
 
 interface Listing {
@@ -59,7 +59,7 @@ export function listingText(source: Source, { days, minCount }: SuggestOptions, 
       `No suggestions: nothing that is safe to allow has ${plural(Math.max(minCount, 1), 'approval')} and still asks.`,
     ].join('\n');
   }
-  const again = (flag: string) => joinWords(['gatehouse', 'approvals', 'suggest', ...source.flags, flag, '1']);
+  const again = (flag: string) => shellJoin(['gatehouse', 'approvals', 'suggest', ...source.flags, flag, '1']);
   return [
     ...heading,
     ...items.flatMap((item, index) => itemLines(item, index, implied)),
