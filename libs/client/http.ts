@@ -10,7 +10,7 @@ export interface ClientOptions {
   readonly csrfToken?: string;
   /** Milliseconds for one call, its retries included. 30,000 by default. */
   readonly timeout?: number;
-  /** How often a decision or a dry run is sent again after a passing fault. 2 by default. */
+  /** How often a decision or a dry run is sent again after a transient fault. 2 by default. */
   readonly retries?: number;
   /** Gives the addresses of a `url` action's host. In Node it is the system's resolver, unless this is `false`. */
   readonly resolve?: ((host: string) => Promise<string[]>) | false;

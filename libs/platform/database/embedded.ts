@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { PGlite } from '@electric-sql/pglite';
 import type { PostgresPoolClient } from 'kysely';
+import pLimit from 'p-limit';
 import type { Connector, Statement } from './database.js';
 import { lockDirectory } from './directory-lock.js';
 
@@ -15,16 +16,11 @@ export async function openEmbedded(dataDir: string): Promise<Connector> {
   if (!existsSync(directory)) await initialise(directory);
   const pglite = await PGlite.create(directory);
 
-  let queue = Promise.resolve();
-  const borrow = async (): Promise<() => void> => {
-    const turn = queue;
-    let release = () => {};
-    queue = new Promise((resolve) => (release = resolve));
-    await turn;
-    // PGlite never yields to the event loop by itself. Waiting one turn lets requests arrive, and so share a commit.
-    await setImmediate();
-    return release;
-  };
+  const limit = pLimit(1);
+  // PGlite never yields to the event loop by itself. Waiting one turn lets requests arrive, and so share a commit.
+  const exclusively = <T>(work: () => Promise<T>) => limit(() => setImmediate().then(work));
+  const borrow = () =>
+    new Promise<() => void>((lend) => void exclusively(() => new Promise<void>((release) => lend(release))));
 
   const query = async (text: string, values: readonly unknown[]) => {
     const result = values.length > 0 ? await pglite.query(text, [...values]) : (await pglite.exec(text)).at(-1);
@@ -38,14 +34,12 @@ export async function openEmbedded(dataDir: string): Promise<Connector> {
     pool: () => ({
       connect: async () => ({ query, release: await borrow() }) as unknown as PostgresPoolClient,
       async end() {
-        const release = await borrow();
-        await pglite.close().finally(release);
+        await exclusively(() => pglite.close());
         await unlock();
       },
     }),
     async call<Row>({ text }: Statement, values: unknown[]) {
-      const release = await borrow();
-      return (await query(text, values).finally(release)).rows as Row[];
+      return (await exclusively(() => query(text, values))).rows as Row[];
     },
   };
 }
