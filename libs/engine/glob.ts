@@ -17,7 +17,7 @@ interface Syntax {
   readonly strictRanges?: boolean;
 }
 
-export interface Dialect extends Syntax {
+interface Dialect extends Syntax {
   /** What cannot go into a regular expression as it is. */
   readonly special: RegExp;
   /** Wildcards, and letters whose case only a regular expression knows. What lies between them is plain text. */
@@ -70,6 +70,13 @@ export function compileGlob(glob: string, ignoreCase = false, dialect = dialects
     const folded = fold(text);
     return parts.every((part) => folded.includes(part)) && (matches ??= searchFor(glob, ignoreCase, dialect))(text);
   };
+}
+
+/** A shell's pattern may be tried on every part of a text, so a long or intricate one is taken to match nothing. */
+export function compileShellGlob(glob: string): Matcher {
+  const collapsed = glob.replace(/\*+/g, '*');
+  const isIntricate = collapsed.length > 64 || collapsed.split('*').length > 5;
+  return isIntricate ? () => false : compileGlob(collapsed, false, dialects.shell);
 }
 
 /** Each section between stars has a fixed length, so taking its leftmost match never needs to be undone. */

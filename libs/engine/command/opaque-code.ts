@@ -1,8 +1,8 @@
 /** Tells code that can be read from code that cannot, and knows the set-up idioms that need no reading. */
+import { compileShellGlob } from '../glob.js';
 import { literal, type Invocation, type Word } from './invocation.js';
 import { nameList, nameMap } from './name-lists.js';
 import { programName } from './paths.js';
-import { globMatcher } from './vital-paths.js';
 
 /** Programs that print shell set-up, with the words that ask for it; none means any use. */
 const SET_UP_PROGRAMS = nameMap({
@@ -78,7 +78,9 @@ export function commandBehind(name: Word, args: readonly Word[]): readonly Word[
     return /sudo/i.test(text) || NEVER_A_SUBCOMMAND.test(programName(args[0]?.text ?? '')) ? args : undefined;
   }
   const fits =
-    glob && known && /\w/.test(written) ? globMatcher(written) : (program: string) => !known && program === written;
+    glob && known && /\w/.test(written)
+      ? compileShellGlob(written)
+      : (program: string) => !known && program === written;
   const program = WORTH_HIDING.find(fits);
   return program === undefined ? undefined : [literal(program), ...args];
 }

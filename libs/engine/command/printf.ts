@@ -1,4 +1,5 @@
 /** What `printf` and `echo -e` print. */
+import { shellQuote } from '../shell-quote.js';
 import { joinWords, type Word } from './invocation.js';
 
 const ESCAPE = /\\(?:x([\da-fA-F]{1,2})|u([\da-fA-F]{1,4})|(0[0-7]{0,3}|[0-7]{1,3})|([ntr\\]))/g;
@@ -22,7 +23,7 @@ export function formatText(words: readonly Word[]): Word | undefined {
     text += template.replace(/%[-+ #\d.]{0,12}([a-zA-Z%])/g, (_, conversion: string) => {
       if (conversion === '%') return '%';
       const argument = args[used++]?.text ?? '';
-      if (conversion === 'q') return `'${argument.replaceAll("'", "'\\''")}'`;
+      if (conversion === 'q') return shellQuote(argument, 'literal');
       return conversion === 'b' ? unescape(argument) : argument;
     });
   }

@@ -1,5 +1,5 @@
 /** The folders and devices whose loss nothing recovers from. */
-import { compileGlob, dialects, type Matcher } from '../glob.js';
+import { compileShellGlob } from '../glob.js';
 
 const SYSTEM_FOLDERS = [
   ...'etc usr var bin sbin lib lib32 lib64 boot home root dev sys proc'.split(' '),
@@ -25,7 +25,7 @@ export function vitalFolder(path: string, glob: boolean): 'system' | 'home' | un
   if (folder === '/' || WINDOWS_SYSTEM.test(folder)) return 'system';
   const name = /^(?:\/private(?=\/(?:etc|var)$))?\/([^/]+)$/.exec(folder)?.[1];
   if (name === undefined) return undefined;
-  const matches = glob ? alternativesOf(name).map(globMatcher) : [(system: string) => system === name];
+  const matches = glob ? alternativesOf(name).map(compileShellGlob) : [(system: string) => system === name];
   return matches.some((fits) => SYSTEM_FOLDERS.some(fits)) ? 'system' : undefined;
 }
 
@@ -37,11 +37,4 @@ function withoutContent(path: string): string {
   const segments = path.split('/');
   while (segments.length > 1 && EVERYTHING.test(segments.at(-1) ?? '')) segments.pop();
   return segments.join('/') || '/';
-}
-
-/** A shell pattern as a test of short names. It is tried very many times, so a long or intricate one matches nothing. */
-export function globMatcher(glob: string): Matcher {
-  const collapsed = glob.replace(/\*+/g, '*');
-  const isIntricate = collapsed.length > 64 || collapsed.split('*').length > 5;
-  return isIntricate ? () => false : compileGlob(collapsed, false, dialects.shell);
 }

@@ -1,7 +1,7 @@
 /** Parameter expansion: `$x`, `${x:-default}`, `${x%suffix}`, `${list[@]}` and the rest. */
 import type { ParameterExpansionPart, ParameterOperation, Word as WordNode } from 'unbash';
+import { compileShellGlob } from '../../glob.js';
 import { joinWords, literal, unknown, withText, type Word } from '../invocation.js';
-import { globMatcher } from '../vital-paths.js';
 import { RULED_OUT } from './scope.js';
 import { readSubstitutions } from './scripts.js';
 import type { ShellProcess } from './shell-process.js';
@@ -134,7 +134,7 @@ function changeCase(text: string, operator: string): string {
 }
 
 function remove(text: string, operator: string, pattern: string): string {
-  const matches = globMatcher(pattern);
+  const matches = compileShellGlob(pattern);
   const fromStart = operator[0] === '#';
   for (let step = 0; step <= text.length; step++) {
     const length = operator.length === 1 ? step : text.length - step;
@@ -151,7 +151,7 @@ function replace(text: string, operator: string, pattern: string, by: string): s
     if (rest === text && pattern !== '') return text;
     return operator === '/#' ? by + rest : rest + by;
   }
-  const matches = globMatcher(pattern);
+  const matches = compileShellGlob(pattern);
   let result = '';
   for (let start = 0; start < text.length;) {
     let end = text.length;

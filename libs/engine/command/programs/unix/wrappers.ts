@@ -1,4 +1,5 @@
 /** Programs that start another program with a changed environment, priority, limit or tracer. */
+import { shellQuote } from '../../../shell-quote.js';
 import { joinWords, literal, withText, type Invocation, type Word } from '../../invocation.js';
 import { nameList } from '../../name-lists.js';
 import { optionReader, type Options } from '../../options.js';
@@ -62,7 +63,7 @@ const env: Program = {
 
 /** The word as shell text that gives it back. */
 export const quoted = (word: Word): Word =>
-  word.known && !word.glob ? withText(word, `'${word.text.replaceAll("'", "'\\''")}'`) : word;
+  word.known && !word.glob ? withText(word, shellQuote(word.text, 'literal')) : word;
 
 const watchOptions = optionReader('n|interval= d|differences? q|equexit= x|exec', { stopAtOperand: true });
 

@@ -1,4 +1,5 @@
 /** Git's settings, some of which name a program to run or switch a safeguard off. */
+import { shellQuote } from '../../../shell-quote.js';
 import { literal, withText, type Word } from '../../invocation.js';
 import type { Report } from '../../program.js';
 import type { Call } from '../call.js';
@@ -78,7 +79,7 @@ export function expandAlias(call: Call, report: Report): void {
   const [name, ...args] = call.operands;
   const value = name && allSettings(call).findLast(([key]) => key === `alias.${name.text.toLowerCase()}`)?.[1];
   if (!value) return;
-  const quoted = args.map(({ text }) => `'${text.replaceAll("'", `'\\''`)}'`);
+  const quoted = args.map(({ text }) => shellQuote(text, 'literal'));
   const command = value.text.startsWith('!') ? value.text.slice(1) : `git ${value.text}`;
   report.evaluates('bash', withText(value, [command, ...quoted].join(' ')));
 }

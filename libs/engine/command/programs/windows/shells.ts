@@ -1,4 +1,5 @@
 /** The programs and cmdlets that start something else on Windows: PowerShell, cmd, WSL and their launchers. */
+import { shellQuote } from '../../../shell-quote.js';
 import { split } from '../../cmd/words.js';
 import { joinWords, literal, withText, type Invocation, type Word } from '../../invocation.js';
 import { nameList } from '../../name-lists.js';
@@ -15,7 +16,7 @@ const executable = /\.(?:exe|com|bat|cmd|msi|ps1|vbs)$/i;
 const programPath = /^[^\s&|<>]*[\\/](?:(?! \/)[^&|<>])*$/;
 
 const quotedIfSpaced = (word: Word): Word =>
-  /\s/.test(word.text) && !word.text.includes('"') ? withText(word, `"${word.text}"`) : word;
+  word.text.includes('"') ? word : withText(word, shellQuote(word.text, 'windows'));
 
 /** Words as one command line again, quoted where a space would split them. */
 const commandLine = (words: readonly Word[]): Word => joinWords(words.length === 1 ? words : words.map(quotedIfSpaced));
