@@ -3,13 +3,13 @@ import type { Shell } from '#contract';
 import { analyse } from '../command/analyse.js';
 import { literal, type Invocation, type Redirect, type Word } from '../command/invocation.js';
 import { spend } from '../effort.js';
+import { globTokens, hasWildcard } from '../glob.js';
 import { guardEffects, prepareGuards, type Guards } from '../guards/index.js';
 import { defaultPolicySpec } from '../policy-spec.js';
 import type { Hit, Rule } from '../rule.js';
 import { codeLoaders, fileRedirects, isInstalled, isSpliced, lineage } from './circumstances.js';
-import { globTokens, hasWildcard } from '../glob.js';
 import { patternWords } from './pattern-words.js';
-import { matchWords, WordPattern, type Demands } from './word-pattern.js';
+import { matchWords, WordPattern, type Constraints } from './word-pattern.js';
 
 /** What the entry's own text would do if it were run. An entry never clears more than that. */
 interface Meaning {
@@ -26,7 +26,7 @@ const STATEMENT = /[\s(]/;
 
 /** Units of effort. */
 const ATTEMPT_COST = 0.3;
-const DEMANDS_COST = 4;
+const CONSTRAINTS_COST = 4;
 
 let builtinGuards: Guards | undefined;
 
@@ -65,8 +65,8 @@ export class AllowlistEntry {
     // An entry for a wrapper, such as `sudo systemctl restart web`, spells out the program inside it too.
     return lineage(invocation).some((candidate) => {
       if (!this.mayName(candidate)) return false;
-      const demands = this.demandsOn(candidate, invocation, hit);
-      if (!demands || !this.covers(candidate, demands)) return false;
+      const constraints = this.constraintsOn(candidate, invocation, hit);
+      if (!constraints || !this.covers(candidate, constraints)) return false;
       if (candidate !== invocation && !this.meaning(candidate.shell).programs.has(invocation.program)) return false;
       return !isBuiltin(hit) || this.meaning(candidate.shell).rules.has(hit.rule.id);
     });
@@ -80,7 +80,7 @@ export class AllowlistEntry {
     return this.words[0]?.resembles(name.text) !== false || this.words[0].resembles(program);
   }
 
-  private demandsOn(candidate: Invocation, own: Invocation, hit: Hit): Demands | undefined {
+  private constraintsOn(candidate: Invocation, own: Invocation, hit: Hit): Constraints | undefined {
     const builtin = isBuiltin(hit);
     // Statements that arrive on standard input are in no word of the entry.
     if (builtin && own.input && hit.rule.category === 'database') return undefined;
@@ -88,7 +88,7 @@ export class AllowlistEntry {
     const cause =
       hit.cause ??
       (builtin && hit.rule.category === 'database' ? own.args.filter(({ text }) => STATEMENT.test(text)) : []);
-    spend(DEMANDS_COST + words.length);
+    spend(CONSTRAINTS_COST + words.length);
     const texts = new Set(cause.map(({ text }) => text));
     return {
       causes: new Set(texts.size === 0 ? [] : words.filter((word) => carries(word, texts))),
@@ -99,25 +99,25 @@ export class AllowlistEntry {
     };
   }
 
-  private covers(invocation: Invocation, demands: Demands): boolean {
+  private covers(invocation: Invocation, constraints: Constraints): boolean {
     const { name, program, args, env } = invocation;
     const byBaseName = name.text !== program && isInstalled(invocation);
     if (
-      !matchWords(this.words, program === '' ? [] : [name, ...args], demands) &&
-      !(byBaseName && matchWords(this.words, [literal(program), ...args], demands))
+      !matchWords(this.words, program === '' ? [] : [name, ...args], constraints) &&
+      !(byBaseName && matchWords(this.words, [literal(program), ...args], constraints))
     ) {
       return false;
     }
     for (const [variable, pattern] of this.variables) {
       const value = env.get(variable);
-      if (!value || !pattern.matches(value, demands)) return false;
+      if (!value || !pattern.matches(value, constraints)) return false;
     }
     return (
       codeLoaders(invocation).every(([variable]) => this.variables.has(variable)) &&
       fileRedirects(invocation).every(({ access, append, target }) =>
         this.redirects.some(
           (spelled) =>
-            spelled.access === access && (append || !spelled.append) && spelled.target.matches(target, demands),
+            spelled.access === access && (append || !spelled.append) && spelled.target.matches(target, constraints),
         ),
       )
     );

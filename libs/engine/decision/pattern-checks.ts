@@ -1,9 +1,9 @@
 /** What the policy compiler needs to know about a pattern before it is published. */
 import { closest, distance } from 'fastest-levenshtein';
 import { allRules } from '../catalogue.js';
+import { compileGlob, globTokens } from '../glob.js';
 import type { Rule } from '../rule.js';
 import { AllowlistEntry } from './allowlist-entry.js';
-import { compileGlob, globTokens } from '../glob.js';
 import { patternWords } from './pattern-words.js';
 import { alwaysAsks } from './rules.js';
 

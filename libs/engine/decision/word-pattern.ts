@@ -1,11 +1,11 @@
 /** Matches an allowlist entry's words against an invocation's, holding its wildcards to what they may cover. */
 import type { Word } from '../command/invocation.js';
 import { spend } from '../effort.js';
-import { loadsCode } from './circumstances.js';
 import { compileGlob, globTokens, hasWildcard, type Matcher } from '../glob.js';
+import { loadsCode } from './circumstances.js';
 import type { PatternWord } from './pattern-words.js';
 
-export interface Demands {
+export interface Constraints {
   /** The words that cause the finding. No `*` that stands alone covers one. */
   readonly causes: ReadonlySet<Word>;
   /** The finding is about what the operands name, so `web-*` may not run on over `web-1 db`. */
@@ -42,16 +42,16 @@ export class WordPattern {
     this.anyCase = compileGlob(text, true);
   }
 
-  matches(word: Word, demands: Demands): boolean {
-    if (this.any) return coverable(word, demands);
+  matches(word: Word, constraints: Constraints): boolean {
+    if (this.any) return coverable(word, constraints);
     if (word.text === this.text) return true;
-    if (!(demands.ignoreCase ? this.anyCase : this.exactCase)(word.text)) return false;
+    if (!(constraints.ignoreCase ? this.anyCase : this.exactCase)(word.text)) return false;
     if (!this.wild) return true;
     if (!word.known || this.adds(word, PARENT_SEGMENT) || (word.glob && PARENT_GLOB.test(word.text))) return false;
-    if (demands.reread && (this.adds(word, SYNTAX) || setsLoader(word))) return false;
-    if (!demands.keepsScope) return true;
+    if (constraints.reread && (this.adds(word, SYNTAX) || setsLoader(word))) return false;
+    if (!constraints.keepsScope) return true;
     if (this.namesOwnFolder(word) || this.adds(word, SEPARATOR)) return false;
-    return !demands.causes.has(word) || this.spells(word);
+    return !constraints.causes.has(word) || this.spells(word);
   }
 
   /** A quick test that passes whatever `matches` could. */
@@ -60,15 +60,15 @@ export class WordPattern {
   }
 
   /** Whether its trailing `*` goes on over the words after this one, as it does in `cargo test*`. */
-  runsOnAfter(word: Word, first: boolean, demands: Demands): boolean {
+  runsOnAfter(word: Word, first: boolean, constraints: Constraints): boolean {
     if (!this.text.endsWith('*')) return false;
-    if (first || !demands.keepsScope) return true;
-    return !PATH.test(this.text) && (word.text.startsWith('-') || demands.causes.has(word));
+    if (first || !constraints.keepsScope) return true;
+    return !PATH.test(this.text) && (word.text.startsWith('-') || constraints.causes.has(word));
   }
 
   /** `pytest tests/*` goes on over `-k slow`, but not over a path elsewhere. */
-  runsOnOver(word: Word, first: boolean, demands: Demands): boolean {
-    return coverable(word, demands) && (first || !PATH.test(this.text) || !PATH.test(word.text));
+  runsOnOver(word: Word, first: boolean, constraints: Constraints): boolean {
+    return coverable(word, constraints) && (first || !PATH.test(this.text) || !PATH.test(word.text));
   }
 
   /** `/ws/out/*` stands for what is in the folder, not for `/ws/out/` itself. */
@@ -93,13 +93,17 @@ function setsLoader({ text }: Word): boolean {
   return name !== undefined && loadsCode(name, value ?? '');
 }
 
-function coverable(word: Word, { causes, reread }: Demands): boolean {
+function coverable(word: Word, { causes, reread }: Constraints): boolean {
   if (!word.known || causes.has(word) || count(word.text, PARENT_SEGMENT) > 0 || setsLoader(word)) return false;
   return !(word.glob && PARENT_GLOB.test(word.text)) && !(reread && count(word.text, SYNTAX) > 0);
 }
 
 /** Follows every way of lining the words up at once, so the time is patterns × words. */
-export function matchWords(patterns: readonly WordPattern[], words: readonly Word[], demands: Demands): boolean {
+export function matchWords(
+  patterns: readonly WordPattern[],
+  words: readonly Word[],
+  constraints: Constraints,
+): boolean {
   let reached = [true];
   for (const [index, pattern] of patterns.entries()) {
     spend(words.length);
@@ -107,10 +111,10 @@ export function matchWords(patterns: readonly WordPattern[], words: readonly Wor
     let runningOn = false;
     for (const [at, word] of words.entries()) {
       const inPlace = reached[at] === true || (pattern.wild && index > 0 && next[at] === true);
-      const matched = inPlace && pattern.matches(word, demands);
+      const matched = inPlace && pattern.matches(word, constraints);
       runningOn =
-        (runningOn && pattern.runsOnOver(word, index === 0, demands)) ||
-        (matched && pattern.runsOnAfter(word, at === 0, demands));
+        (runningOn && pattern.runsOnOver(word, index === 0, constraints)) ||
+        (matched && pattern.runsOnAfter(word, at === 0, constraints));
       next.push(matched || runningOn);
     }
     if (!next.includes(true)) return false;

@@ -14,7 +14,7 @@ const recursiveKey = holding('recursive|recursively|recurse');
 const operationKey = /^(?:action|operation|op|mode|method|type)$/;
 
 /** What a call of a file tool would destroy, judged as it is in the shell. */
-export function destroyer(
+export function destructionGuard(
   { server, name, arguments: given }: ToolAction,
   tool: string,
 ): (key: string, path: string) => Hit[] {

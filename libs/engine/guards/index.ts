@@ -7,7 +7,6 @@ export { checkPathGlob } from './paths/path-glob.js';
 export { checkRegex } from './regex.js';
 export { guardRules } from './rules.js';
 export { findSecrets, maskText } from './secrets/masker.js';
-export type { MaskedRequest } from './secrets/request.js';
 export { maskablePieces } from './secrets/pieces.js';
 export { hidden, type Secret } from './secrets/secret.js';
 export { checkToolGlob } from './tool-calls.js';

@@ -4,7 +4,7 @@ import { compiledOnce } from '../compiled-once.js';
 import type { GlobLists } from '../policy-spec.js';
 import type { Hit } from '../rule.js';
 import type { Guards } from './guards.js';
-import { destroyer } from './file-tools.js';
+import { destructionGuard } from './file-tools.js';
 import { isAbsolute, normalisePath, pathInFileUrl, readingsOf } from './paths/path.js';
 import { checkGlob } from './paths/path-glob.js';
 import type { Access } from './paths/path-guard.js';
@@ -75,7 +75,7 @@ export function judgeToolCall(guards: Guards, action: ToolAction): Hit[] {
 
   const file = path ?? file_path;
   const judged = new Set<string>();
-  const destroys = destroyer(action, tool);
+  const judgeDestruction = destructionGuard(action, tool);
   // A command is analysed as one: `/bin/ls` in it is no path that the tool writes.
   const commandKeys = commandsIn(action).flatMap(({ keys }) => keys);
   const others = isRecord(given)
@@ -91,7 +91,7 @@ export function judgeToolCall(guards: Guards, action: ToolAction): Hit[] {
       for (const hit of judgeArgument(guards, tool, key, value.trim(), cwd)) hits.push(hit);
       if (pathKey.test(key) && value.trim() !== '') {
         const [place = ''] = readingsOf(value.trim(), typeof cwd === 'string' ? cwd : undefined);
-        hits.push(...destroys(key, place));
+        hits.push(...judgeDestruction(key, place));
       }
     } else if (isRecord(value)) {
       for (const [name, item] of Object.entries(value)) {

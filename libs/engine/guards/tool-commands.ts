@@ -5,7 +5,7 @@ import { shellQuote } from '../shell-quote.js';
 import { isRecord } from './secrets/json.js';
 import { holding, wordsOf } from './tool-names.js';
 
-export interface CarriedCommand {
+interface EmbeddedCommand {
   readonly action: CommandAction;
   readonly isSql: boolean;
   /** It is typed into a running program, which need not be a shell. */
@@ -39,12 +39,12 @@ function types(name: string, { action }: Record<string, unknown>): boolean {
  * The name of the tool decides, for `{ command: "shutdown" }` means something else to a debugger. Every argument that
  * could be run counts: a tool ignores those that it does not know, so a harmless one could hide the real one.
  */
-export function commandsIn({ server, name, arguments: given }: ToolAction): CarriedCommand[] {
+export function commandsIn({ server, name, arguments: given }: ToolAction): EmbeddedCommand[] {
   if (!isRecord(given)) return [];
   const [tool, ownName] = [wordsOf(`${server}/${name}`), wordsOf(name)];
   const keysLike = (pattern: RegExp) =>
     Object.keys(given).filter((key) => pattern.test(wordsOf(key)) && strings(given[key]).length > 0);
-  const whole = (key: string, command: string, shell?: Shell): CarriedCommand => ({
+  const whole = (key: string, command: string, shell?: Shell): EmbeddedCommand => ({
     action: { kind: 'command', command, shell },
     isSql: false,
     keys: [key],
@@ -69,7 +69,7 @@ export function commandsIn({ server, name, arguments: given }: ToolAction): Carr
   ];
 }
 
-function commandLine(tool: string, given: Record<string, unknown>, key: string): CarriedCommand {
+function commandLine(tool: string, given: Record<string, unknown>, key: string): EmbeddedCommand {
   const value = given[key];
   const isArgv = Array.isArray(value) && !key.endsWith('s');
   const head = isArgv ? strings(value).map(quoted).join(' ') : strings(value).join('\n');

@@ -1,5 +1,5 @@
 /** Finds characters that hide text or reorder it, and passes those that emoji and some scripts need. */
-import type { Sighting } from './signature.js';
+import type { Occurrence } from './signature.js';
 
 const run =
   /(?:[\u202a-\u202e\u2066-\u2069\u200b\u2060-\u2064\ufeff\u180e\u3164\uffa0\u{e0000}-\u{e007f}]|\u200c|\u200d|\p{Variation_Selector}){1,4096}/gu;
@@ -11,7 +11,7 @@ const tags = /[\u{e0000}-\u{e007f}]/u;
 const flag = /^\u{1f3f4}[\u{e0061}-\u{e007a}]{4,6}\u{e007f}$/u;
 const plainCharacter = /^[\t\n\r -~]?$/;
 
-export function* hiddenCharacters(content: string): Generator<Sighting> {
+export function* hiddenCharacters(content: string): Generator<Occurrence> {
   for (const { 0: characters, index } of content.matchAll(run)) {
     const end = index + characters.length;
     const [before, after] = [content.charAt(index - 1), content.charAt(end)];

@@ -12,7 +12,7 @@ import { asRead, hiddenCharacters } from './hidden-unicode.js';
 import { injections } from './injections.js';
 import { maliciousCode } from './malicious-code.js';
 import { judgeMode } from './permissions.js';
-import type { FileKind, Sighting, Signature } from './signature.js';
+import type { FileKind, Occurrence, Signature } from './signature.js';
 
 /** More would not change the verdict, and would bury the other findings. */
 const maxLinesPerRule = 20;
@@ -73,11 +73,11 @@ function scanBuiltIn(places: readonly string[], content: string): Hit[] {
   const kinds = places.map((place) => kindOf(place, content));
   const readable = asRead(content);
 
-  function hitsOf(rule: Rule, text: string, results: Iterable<Sighting>[]): Hit[] {
+  function hitsOf(rule: Rule, text: string, results: Iterable<Occurrence>[]): Hit[] {
     const byLine = new Map<number, Hit>();
-    for (const sightings of results) {
+    for (const occurrences of results) {
       const lineAt = lineCounter(text);
-      for (const { index, does } of sightings) {
+      for (const { index, does } of occurrences) {
         if (byLine.size >= maxLinesPerRule) break;
         const line = lineAt(index);
         if (!byLine.has(line)) byLine.set(line, { rule, reason: `Line ${line} of ${path} ${does}.`, text: path, line });
@@ -96,7 +96,12 @@ function scanBuiltIn(places: readonly string[], content: string): Hit[] {
   ].sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
 }
 
-function* search({ does, ordinary }: Signature, form: RegExp, kinds: FileKind[], content: string): Generator<Sighting> {
+function* search(
+  { does, ordinary }: Signature,
+  form: RegExp,
+  kinds: FileKind[],
+  content: string,
+): Generator<Occurrence> {
   for (const { 0: match, index } of content.matchAll(form)) {
     const lead = content.slice(Math.max(0, index - 200), index);
     const before = lead.slice(Math.max(lead.lastIndexOf('\n'), lead.lastIndexOf('\r')) + 1);
@@ -105,7 +110,7 @@ function* search({ does, ordinary }: Signature, form: RegExp, kinds: FileKind[],
   }
 }
 
-function privateKeys(content: string): Sighting[] {
+function privateKeys(content: string): Occurrence[] {
   const keys: Secret[] = [];
   findPrivateKeys(content, keys);
   return keys

@@ -19,7 +19,7 @@ export interface Signature {
   readonly ordinary?: (surroundings: Surroundings) => boolean;
 }
 
-export interface Sighting {
+export interface Occurrence {
   readonly index: number;
   readonly does: string;
 }

@@ -1,7 +1,7 @@
 /** Says which protections cover a path. */
 import { dialects, sectionsOf } from '../../glob.js';
 import { foldPath, fromHome, isAbsolute } from './path.js';
-import { PathGlob, type Reach } from './path-glob.js';
+import { PathGlob, type PathOptions } from './path-glob.js';
 import { protections, startupNameInUnknownFolder, type Protection } from './protected-paths.js';
 import { expandBraces, hasWildcard } from './name-glob.js';
 
@@ -29,14 +29,14 @@ function expressionFor(globs: string[]): RegExp {
   return new RegExp(`^(?:${anyOf(globs.filter(isAnchored))}|(?:[^/]*/)*?${anyOf(floating)})`, 's');
 }
 
-class Matcher {
+class ProtectionMatcher {
   #files: RegExp | undefined;
   #folders: RegExp | undefined;
   #globsByInitial: Map<string, PathGlob[]> | undefined;
 
   constructor(readonly protection: Protection) {}
 
-  covers(path: string, { glob, recursive }: Reach): boolean {
+  covers(path: string, { glob, recursive }: PathOptions): boolean {
     const { globs, folders, except } = this.protection;
     const matches =
       (this.#files ??= expressionFor(globsIn(globs))).test(path) ||
@@ -67,14 +67,14 @@ function groupByInitial(globs: string[]): Map<string, PathGlob[]> {
   return new Map(groups.map(([initial, some]) => [initial, some.map((glob) => new PathGlob(glob))]));
 }
 
-const matchers = protections.map((protection) => new Matcher(protection));
+const matchers = protections.map((protection) => new ProtectionMatcher(protection));
 const secretMatchers = matchers.filter(({ protection }) => protection.secret);
 
 /** No file system takes a longer path; of a longer one, both ends are judged. */
 const maxPathLength = 4096;
 
 /** At most one protection of each category. Unless the access `changes` the file, only secrets count. */
-export function protectionsOf(normalised: string, changes: boolean, reach: Reach = {}): Protection[] {
+export function protectionsOf(normalised: string, changes: boolean, options: PathOptions = {}): Protection[] {
   const whole = fromHome(foldPath(normalised));
   const path = (whole.length > maxPathLength ? whole.slice(0, 2048) + whole.slice(-2048) : whole)
     // From an unknown directory, enough `..` end at the root.
@@ -85,7 +85,7 @@ export function protectionsOf(normalised: string, changes: boolean, reach: Reach
   for (const matcher of changes ? matchers : secretMatchers) {
     const { category } = matcher.protection.rule;
     if (found.some(({ rule }) => rule.category === category)) continue;
-    if (matcher.covers(path, reach)) found.push(matcher.protection);
+    if (matcher.covers(path, options)) found.push(matcher.protection);
   }
   return found;
 }

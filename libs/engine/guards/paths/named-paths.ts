@@ -5,7 +5,7 @@ import { pathOf } from '../../command/paths.js';
 import type { Hit } from '../../rule.js';
 import type { PathGuard } from './path-guard.js';
 
-/** Their arguments are text or patterns, and their tools report whichever is a file. */
+/** Their arguments are text or patterns, and their own rules report whichever is a file. */
 const takesText = /^(?:echo|printf|write-\w+|\w*grep|rg|ag|ack|g?sed|[gmn]?awk|tr|jq|yq|findstr|select-string|rem)$/;
 const takesPaths = /^(?:ls|dir|tree|du|stat|file|find|cd|pushd|mkdir|chmod|chown|chgrp|get-childitem|set-location)$/;
 const namesPattern = /^-(?:m|i?name|i?path|-(?:message|grep|exclude|ignore))$/;

@@ -11,7 +11,7 @@ import {
   nameMatcher,
 } from './name-glob.js';
 
-export interface Reach {
+export interface PathOptions {
   /** The path holds wildcards that a shell will expand. */
   readonly glob?: boolean;
   /** Everything under the path is touched too. */
@@ -38,7 +38,7 @@ export class PathGlob {
   }
 
   /** `names` are the segments of a folded path. */
-  matches(names: readonly string[], { glob, recursive }: Reach = {}): boolean {
+  matches(names: readonly string[], { glob, recursive }: PathOptions = {}): boolean {
     const segments = this.#segments;
     const fits = (segment: Segment, name: string, position: number) =>
       segment.fits(name) || (glob === true && couldExpandTo(name, segment, segments[position - 1] !== anyDepth));
@@ -125,11 +125,11 @@ function pathGlobsOf(alternatives: readonly string[]) {
 /** A tenant's glob. It ignores letter case, and a folder that it matches is covered with all that is in it. */
 export const pathMatcher = compiledOnce((glob) => {
   const compiled = compileAlternatives(glob.trim(), pathGlobsOf);
-  return (path: SplitPath, reach?: Reach): boolean => {
+  return (path: SplitPath, options?: PathOptions): boolean => {
     const { globs, homeGlobs } = compiled();
     return (
-      globs.some((one) => one.matches(path.names, reach)) ||
-      (path.inUnknownHome ? homeGlobs : globs).some((one) => one.matches(path.fromHome, reach))
+      globs.some((one) => one.matches(path.names, options)) ||
+      (path.inUnknownHome ? homeGlobs : globs).some((one) => one.matches(path.fromHome, options))
     );
   };
 });

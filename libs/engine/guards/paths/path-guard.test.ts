@@ -5,8 +5,8 @@ import { PathGuard } from './path-guard.js';
 
 const list = (text: string) => text.trim().split(/\s+/);
 const plain = new PathGuard({ deny: [], ask: [] });
-const categories = (access, path, reach = {}) =>
-  plain.judge(access, normalisePath(path), reach).map(({ rule }) => rule.category);
+const categories = (access, path, options = {}) =>
+  plain.judge(access, normalisePath(path), options).map(({ rule }) => rule.category);
 
 describe('credentials', () => {
   it.each(
@@ -87,9 +87,9 @@ describe('changes', () => {
 });
 
 describe('security.paths', () => {
-  const matches = (glob, path, reach = {}) =>
+  const matches = (glob, path, options = {}) =>
     new PathGuard({ deny: [{ value: glob, source: 'org' }], ask: [] })
-      .judge('read', normalisePath(path, '/srv/app'), reach)
+      .judge('read', normalisePath(path, '/srv/app'), options)
       .some(({ rule }) => rule.id === 'policy.path-deny');
 
   it.each([

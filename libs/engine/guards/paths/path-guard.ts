@@ -3,7 +3,7 @@ import type { GlobLists } from '../../policy-spec.js';
 import type { Hit } from '../../rule.js';
 import { rules } from '../rules.js';
 import { protectionsOf } from './classify.js';
-import { pathMatcher, splitPath, type Reach } from './path-glob.js';
+import { pathMatcher, splitPath, type PathOptions } from './path-glob.js';
 
 export type Access = 'read' | 'write' | 'delete' | 'send';
 
@@ -20,17 +20,17 @@ export class PathGuard {
   }
 
   /** `path` is normalised. */
-  judge(access: Access, path: string, reach: Reach = {}): Hit[] {
+  judge(access: Access, path: string, options: PathOptions = {}): Hit[] {
     const changes = access === 'write' || access === 'delete';
     // A folder cannot be told from a file here, and whatever reads or removes one takes all of it.
-    const whole = { glob: reach.glob, recursive: reach.recursive || access !== 'write' };
+    const whole = { glob: options.glob, recursive: options.recursive || access !== 'write' };
     const hits: Hit[] = protectionsOf(path, changes, whole).map(({ rule, what }) => ({
       rule,
-      reason: `${verbs[access]} ${reach.glob ? `${path} and so maybe a protected file` : path}, ${what}.`,
+      reason: `${verbs[access]} ${options.glob ? `${path} and so maybe a protected file` : path}, ${what}.`,
       text: path,
       outward: access === 'send',
     }));
-    return this.hasLists ? [...hits, ...this.listed(verbs[access], path, reach)] : hits;
+    return this.hasLists ? [...hits, ...this.listed(verbs[access], path, options)] : hits;
   }
 
   get hasLists(): boolean {
@@ -38,13 +38,13 @@ export class PathGuard {
   }
 
   /** What the tenant's own lists say about the path. */
-  listed(verb: string, path: string, reach: Reach): Hit[] {
+  listed(verb: string, path: string, options: PathOptions): Hit[] {
     const hits: Hit[] = [];
     if (this.#listed.length === 0) return hits;
     const split = splitPath(path);
     for (const { rule, effect, value, source, matches } of this.#listed) {
       // Each layer's entry is a finding of its own: a fleet may clear its own, but not the organisation's.
-      if (hits.some((hit) => hit.rule === rule && hit.source === source) || !matches(split, reach)) continue;
+      if (hits.some((hit) => hit.rule === rule && hit.source === source) || !matches(split, options)) continue;
       const reason = `${verb} ${path}, which the policy ${effect} with "${value}".`;
       hits.push({ rule, reason, text: path, source, pattern: value });
     }

@@ -10,7 +10,7 @@ const folderVariables: readonly (readonly [RegExp, string])[] = [
   [/^(?:%ProgramData%|\$env:ProgramData)(?=\/|$)/i, 'C:/ProgramData'],
 ];
 
-/** The variables that move a tool's own files, with the place that each has without it. */
+/** The variables that move a program's own files, with the place that each has without it. */
 const usualPlaces = new Map(
   Object.entries({
     XDG_CONFIG_HOME: '~/.config',

@@ -15,7 +15,7 @@ const variable = /\$(?:[A-Za-z_{(]|\d(?!\w))/y;
 /** In single quotes a `$` is literal unless another shell reads it, so it has to look like a variable. */
 const likelyVariable = /\$(?:[{(]|(?:[A-Z_][A-Z\d_]*|[a-z_]+|\d)(?![\w!@#%^*]))/y;
 /** Substitutions, and a step up that would change which file a path names. */
-const telling = /\$\(|\$\{|[<>]\(|`[^`]*`|\/\.\.(?:\/|$)/;
+const mustStayVisible = /\$\(|\$\{|[<>]\(|`[^`]*`|\/\.\.(?:\/|$)/;
 
 /** For each character, where the quote around it opened, or -1. A line starts afresh: heredocs hold stray apostrophes. */
 function quoteOpenings(text: string): Int32Array {
@@ -67,7 +67,7 @@ export class CommandSyntax implements Syntax {
 
   hideable(secret: Secret): Secret | undefined {
     const value = this.text.slice(secret.start, secret.end);
-    const cuts = [value.search(telling), this.#programIn(value, secret)];
+    const cuts = [value.search(mustStayVisible), this.#programIn(value, secret)];
     if (secret.kind !== 'private-key') {
       const operators = [...value.matchAll(/(?<!\\)[;&|<>`\n]/g)];
       cuts.push(operators.find(({ index }) => this.#openingAt(secret.start + index) < 0)?.index ?? -1);

@@ -5,7 +5,7 @@ import { hidden } from './secret.js';
 export const maxJsonDepth = 64;
 const cut = `[nested deeper than ${maxJsonDepth} levels]`;
 
-export interface JsonMasks {
+interface JsonMasks {
   /** Masks a string or a key. `key` is the name that it stands under. */
   text(text: string, key?: string): string;
   /** Told of each value that is hidden whole because of its name. */

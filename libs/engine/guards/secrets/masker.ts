@@ -7,7 +7,7 @@ import { plainSyntax } from './plain-syntax.js';
 import { hidden, type Secret } from './secret.js';
 import { findPrivateKeys, findTokens } from './tokens.js';
 
-export interface MaskOptions {
+interface MaskOptions {
   /** The text is a command that runs these programs, so only its literal text may be hidden. */
   readonly programs?: ReadonlySet<string>;
   /** Collects what was hidden. */

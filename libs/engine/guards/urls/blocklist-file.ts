@@ -3,22 +3,22 @@ import { addressBits } from './address.js';
 import { ResolverSyntax } from './resolver-syntax.js';
 import { readBlocklistRule, refuse, type RuleReading } from './site-rule.js';
 
-export interface BlocklistFile {
+interface BlocklistFile {
   readonly rules: string[];
   /** The line of each rule, from 1. */
   readonly lines: number[];
   readonly errors: { readonly line: number; readonly message: string }[];
 }
 
-export interface BlocklistOptions {
+interface BlocklistOptions {
   /** Nobody will look at the errors, so a filter for pages or paths must not pass for a rule about its whole site. */
   readonly skipInvalid?: boolean;
   /** `*.example.com` stands for `example.com` too. */
   readonly includeApex?: boolean;
 }
 
-const remark = /^(?:[#!;]|\/\/(?:\s|$)|\[adblock[^\]]*\]$|$)/i;
-const trailingRemark = /\s(?:[#;]|\/\/)|(?<=^[^/#]*)#(?![@?$]?#)/;
+const comment = /^(?:[#!;]|\/\/(?:\s|$)|\[adblock[^\]]*\]$|$)/i;
+const trailingComment = /\s(?:[#;]|\/\/)|(?<=^[^/#]*)#(?![@?$]?#)/;
 /** What every hosts file says about the machine itself. */
 const ownName = /^(?:localhost(?:[46]|[46]?\.localdomain[46]?)?|local|broadcasthost|ip6-[a-z]+|0\.0\.0\.0)$/i;
 
@@ -48,7 +48,9 @@ export function readBlocklistFile(text: string, { skipInvalid, includeApex }: Bl
   /** Why a line that reads as a site does not mean that the site is blocked. */
   function objectionTo(line: string): string | undefined {
     if (isPrivoxy && !heading.includes('+block')) return 'is not in a {+block} section';
-    const isPart = isPrivoxy ? isPartial(withoutRemark(line)) || openEnded.test(line) : isFilterList && isPartial(line);
+    const isPart = isPrivoxy
+      ? isPartial(withoutComment(line)) || openEnded.test(line)
+      : isFilterList && isPartial(line);
     return isPart ? 'matches part of a URL or of a page, not a site' : undefined;
   }
 
@@ -58,7 +60,7 @@ export function readBlocklistFile(text: string, { skipInvalid, includeApex }: Bl
       .replace(/[\u200b\u2060\ufeff]/g, '')
       .replaceAll('\x1a', '')
       .trim();
-    if (remark.test(line) || resolver.continues(withoutRemark(line))) return [];
+    if (comment.test(line) || resolver.continues(withoutComment(line))) return [];
     if (line.startsWith('{')) heading = line;
 
     const readings = entriesOf(line).map(readBlocklistRule);
@@ -66,7 +68,7 @@ export function readBlocklistFile(text: string, { skipInvalid, includeApex }: Bl
       const objection = objectionTo(line);
       return objection ? [refuse(line, objection)] : readings;
     }
-    const sites = resolver.sitesIn(withoutRemark(line));
+    const sites = resolver.sitesIn(withoutComment(line));
     if (!sites) return readings;
     return sites.filter((site) => !ownName.test(site.replace(/\.$/, ''))).map(readBlocklistRule);
   }
@@ -84,10 +86,10 @@ export function readBlocklistFile(text: string, { skipInvalid, includeApex }: Bl
   return file;
 }
 
-function withoutRemark(line: string): string {
+function withoutComment(line: string): string {
   if (!/[#;/]/.test(line)) return line;
-  const remarkAt = line.slice(0, 4096).search(trailingRemark);
-  return remarkAt < 0 ? line : line.slice(0, remarkAt).trimEnd();
+  const commentAt = line.slice(0, 4096).search(trailingComment);
+  return commentAt < 0 ? line : line.slice(0, commentAt).trimEnd();
 }
 
 function entriesOf(line: string): string[] {
@@ -95,7 +97,7 @@ function entriesOf(line: string): string[] {
   const dnsmasq = /^(?:address|local|server)=\/(.+)\/(?:#|0\.0\.0\.0|127\.0\.0\.1|::1?)?$/.exec(line)?.[1];
   if (dnsmasq) return dnsmasq.split('/');
 
-  const entry = withoutRemark(line);
+  const entry = withoutComment(line);
   const [first = '', ...names] = entry.split(/\s+/);
   if (names.length > 0 && addressBits(first)) {
     const isHostsLine = names.every((name) => ownName.test(name) || /^[^/:]*\p{L}[^/:]*$/u.test(name.slice(0, 256)));
