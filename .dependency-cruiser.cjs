@@ -4,6 +4,9 @@ const contexts = ['tenancy', 'publishing', 'approvals', 'decisions', 'notificati
 /** Lowest first: a library imports only those before it. */
 const order = ['contract', 'engine', 'policy', 'client', 'platform', ...contexts.map((name) => `contexts/${name}`)];
 
+/** The contexts that a decision rests on also read its record, so any of them may import that declaration. */
+const decisionEvent = '^libs/contexts/decisions/events\\.ts$';
+
 const libs = (names) => `^libs/(${names.join('|')})/`;
 const rule = (name, from, to) => ({ name, severity: 'error', from, to });
 
@@ -13,7 +16,10 @@ module.exports = {
       rule(
         `${name}-imports-downwards`,
         { path: libs([name]) },
-        { path: '^(apps|libs)/', pathNot: libs(order.slice(0, at + 1)) },
+        {
+          path: '^(apps|libs)/',
+          pathNot: [libs(order.slice(0, at + 1)), ...(name.startsWith('contexts/') ? [decisionEvent] : [])],
+        },
       ),
     ),
     rule(

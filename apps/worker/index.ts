@@ -2,7 +2,7 @@
 import type { INestApplicationContext } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import type { Service } from '#service';
-import { EventLog, Jobs } from '#platform';
+import { EventLog } from '#platform';
 import { NestLogger } from '#telemetry';
 import { JobRunner } from './job-runner.js';
 import { serveMetrics } from './metrics-server.js';
@@ -41,7 +41,7 @@ export interface Rebuilt {
 export async function rebuildProjections(service: Service, only?: readonly string[]): Promise<Rebuilt> {
   const app = await contextOf(service);
   try {
-    const all = await app.get(Jobs).tenantIds();
+    const all = await app.get(EventLog).tenantIds();
     const unknown = only?.find((id) => !all.includes(id));
     if (unknown) throw new Error(`There is no tenant with the id "${unknown}". "gatehouse tenants" lists them.`);
     const rebuilt = { tenants: 0, events: 0, longest_lock_ms: 0 };

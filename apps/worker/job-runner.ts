@@ -3,7 +3,7 @@ import { setTimeout } from 'node:timers/promises';
 import type { INestApplicationContext } from '@nestjs/common';
 import { SpanKind } from '@opentelemetry/api';
 import { Settings } from '#settings';
-import { JobQueue, Jobs, roundAt, type JobDefinition, type OutboxJob } from '#platform';
+import { EventLog, JobQueue, Jobs, roundAt, type JobDefinition, type OutboxJob } from '#platform';
 import { Telemetry } from '#telemetry';
 
 const sweepEvery = 1000;
@@ -12,6 +12,7 @@ const defaults = { concurrency: 4, retryDelays: [1000, 5000, 30_000] };
 const pause = { first: 30_000, longest: 900_000 };
 
 export class JobRunner {
+  private readonly log: EventLog;
   private readonly jobs: Jobs;
   private readonly queue: JobQueue;
   private readonly telemetry: Telemetry;
@@ -23,6 +24,7 @@ export class JobRunner {
   private sweeping: Promise<void> | undefined;
 
   constructor(app: INestApplicationContext) {
+    this.log = app.get(EventLog);
     this.jobs = app.get(Jobs);
     this.queue = app.get(JobQueue);
     this.telemetry = app.get(Telemetry);
@@ -115,7 +117,7 @@ export class JobRunner {
     this.queue.add(await this.jobs.due());
     const round = roundAt(Date.now(), this.intervalSeconds);
     if (round === this.round) return;
-    const tenantIds = await this.jobs.tenantIds();
+    const tenantIds = await this.log.tenantIds();
     const claimed = await this.queue.claim(round, this.intervalSeconds);
     this.round = round;
     for (const { name } of this.jobs.definitions.filter(({ scheduled }) => scheduled && claimed)) {

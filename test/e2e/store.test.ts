@@ -1,6 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import pg from 'pg';
 import { afterEach, describe, expect, onTestFinished, test } from 'vitest';
+import { declaredEvents } from '#platform';
+import '#service';
+import { rewriteLog } from '../bench/seed.js';
 import { chainFaults } from '../support/chain.js';
 import { Installation } from '../support/installation.js';
 import { describeProduction, hasProduction } from '../support/modes.js';
@@ -41,6 +44,33 @@ describeProduction('the database itself', (running) => {
   ])('even the owner cannot %s', async (statement) => {
     await (await running.server.tenant()).agent.decide('ls');
     await expect(sql(statement)).rejects.toThrow('append-only');
+  });
+
+  test('the database lets exactly the types be erased that are declared erasable', async () => {
+    const { id } = await running.server.tenant();
+    const append = (type: string) => `update heads set seq = seq + 1 where tenant_id = '${id}';
+      insert into events select tenant_id, seq, gen_random_uuid(), at, 1, '${type}', null, '{}', '{}', '', '', '', ''
+      from heads where tenant_id = '${id}';`;
+    const erase = (type: string) => `do $$ begin ${append(type)} ${append('erasure.recorded')}
+      update events set data = null, salt = null where tenant_id = '${id}' and type = '${type}';
+      raise 'erased, and rolled back'; end $$`;
+    expect(declaredEvents().map(({ type }) => type)).toContain('decision.made');
+    for (const { type, erasable } of declaredEvents())
+      await expect(sql(erase(type)), type).rejects.toThrow(erasable ? 'erased, and rolled back' : 'append-only');
+  });
+
+  test('an event that cannot be read fails its readers by name, and is still served as it is stored', async () => {
+    const { id, agent, auditor } = await running.server.tenant();
+    const decision = await agent.decide('ls');
+    await rewriteLog(running.server.installation, id, (event) =>
+      event.id === decision.id ? { ...event, version: 99 } : event,
+    );
+    expect((await auditor.request('GET', `/v1/decisions/${decision.id}`)).status).toBe(500);
+    const message = `Event ${decision.seq} (decision.made, version 99) cannot be read`;
+    await eventually(() => running.server.program.stderr.includes(message));
+    const events = await auditor.events();
+    expect(events.at(-1)).toMatchObject({ id: decision.id, version: 99 });
+    expect(chainFaults(events)).toEqual([]);
   });
 
   test('an event that the database refuses fails alone', async () => {

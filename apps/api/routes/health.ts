@@ -1,7 +1,7 @@
 /** What an orchestrator and a scraper ask. */
 import { Controller, Get, Header } from '@nestjs/common';
 import { z } from 'zod';
-import { Store } from '#platform';
+import { EventLog, Store } from '#platform';
 import { Telemetry } from '#telemetry';
 import { Route } from '../http/route.js';
 
@@ -10,6 +10,7 @@ const Readiness = z.object({ status: z.literal('ready'), redis: z.enum(['up', 'd
 @Controller()
 export class HealthController {
   constructor(
+    private readonly log: EventLog,
     private readonly store: Store,
     private readonly telemetry: Telemetry,
   ) {}
@@ -23,8 +24,8 @@ export class HealthController {
   @Get('readyz')
   @Route({ allow: 'public', summary: 'The database takes writes; verdicts do not need Redis', returns: Readiness })
   async readiness(): Promise<z.infer<typeof Readiness>> {
-    const { database, redis } = this.store;
-    await database.ping();
+    await this.log.ping();
+    const { redis } = this.store;
     return { status: 'ready', redis: redis ? (redis.isUp ? 'up' : 'down') : 'embedded' };
   }
 

@@ -3,11 +3,10 @@ import { Command, CommandHandler, QueryBus, type ICommandHandler } from '@nestjs
 import { organisationRules, Refusal, type Answer, type Approval } from '#contract';
 import { ActivePolicies } from '#publishing';
 import { Database, IdempotencyStore, readHead, systemActor, type LogTransaction, type RecordedEvent } from '#platform';
-import type { Caller } from '#tenancy';
+import { keyIsRevoked, type Caller } from '#tenancy';
 import { alreadySettled, approval, hasTimedOut, noSuchApproval } from './approval.js';
 import { answerRefused, approvalSettled, approvalStream } from './events.js';
 import { GetApproval } from './read-approvals.js';
-import { keyIsRevoked } from './repository.js';
 import { settleAlike } from './settle-alike.js';
 
 /** Only a publication or a freeze, between reading the policy and taking the log's lock, costs another round. */

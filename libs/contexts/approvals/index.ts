@@ -1,7 +1,7 @@
 /** People in the loop: approvals, the grants that their answers leave, and who may speak to an agent. */
 export { AnswerApproval } from './answer-approval.js';
 export { ApprovalsModule } from './approvals.module.js';
-export { approvalSettled, approvalStream, type Question, type Settled } from './events.js';
+export { approvalOpened, approvalSettled, approvalStream, type Question, type Settled } from './events.js';
 export { grantsUsed } from './grants/events.js';
 export { Grants } from './grants/grants.js';
 export { ListGrants } from './grants/list-grants.js';
@@ -15,6 +15,7 @@ export { GetSenderAccess } from './pairing/sender-access.js';
 export { expiryJob } from './projection.js';
 export { GetApproval, ListApprovals } from './read-approvals.js';
 export { findNextRepeats, isSpokenFor } from './duplicates.js';
-export { fromDecision, selectApprovals, toApproval } from './repository.js';
+export * from './outcomes.js';
+export { findApproval } from './repository.js';
 export { LongPolls } from './long-polls.js';
 export { WithdrawApproval } from './withdraw-approval.js';

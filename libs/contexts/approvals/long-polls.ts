@@ -1,8 +1,7 @@
 /** Where long polls wait, holding no database connection: woken through pub/sub, or by one shared query if that is lost. */
 import { Injectable } from '@nestjs/common';
-import { sql } from 'kysely';
 import { Refusal } from '#contract';
-import { Database, EventLog, PubSub } from '#platform';
+import { Database, EventLog, findDoneOrDue, PubSub } from '#platform';
 import { Telemetry } from '#telemetry';
 import { approvalSettled } from './events.js';
 import { FairShare } from './fair-share.js';
@@ -91,14 +90,11 @@ export class LongPolls {
   /** An approval is pending just as long as it is owed an expiry that is not yet due, and owed jobs can be read across tenants. */
   private async look(): Promise<void> {
     const awaited = [...this.waiters].flatMap(([id, waiters]) =>
-      [...new Set([...waiters].map(({ tenantId }) => tenantId))].map((tenant) => ({ tenant, id })),
+      [...new Set([...waiters].map(({ tenantId }) => tenantId))].map((tenant) => ({ tenantId: tenant, subject: id })),
     );
     if (awaited.length === 0) return;
-    const ended = sql<{ tenant: string; id: string }>`
-      select tenant, id from json_to_recordset(${JSON.stringify(awaited)}) as awaited(tenant uuid, id text)
-      where (select due_at > now() from owed_jobs where tenant_id = tenant and name = ${expiryJob} and subject = id) is not true`;
     // While the database is away the polls simply wait on.
-    const { rows } = await this.database.directory((db) => ended.execute(db)).catch(() => ({ rows: [] }));
-    for (const { tenant, id } of rows) this.wake(id, tenant);
+    const ended = await this.database.directory((db) => findDoneOrDue(db, expiryJob, awaited)).catch(() => []);
+    for (const { tenantId, subject } of ended) this.wake(subject, tenantId);
   }
 }

@@ -2,12 +2,12 @@
 import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { sql } from 'kysely';
 import { toPage, type Approval, type ApprovalQuery, type Page } from '#contract';
-import { Batcher, Database, fillingSeq } from '#platform';
+import { Batcher, Database, fromEvents, seqAtByteLimit } from '#platform';
 import { fleetInView, type Caller } from '#tenancy';
 import { noSuchApproval } from './approval.js';
 import { Expiry } from './expiry.js';
 import { isInReach, reachOf } from './reach.js';
-import { findOverdue, selectApprovals, toApproval, type ApprovalRow } from './repository.js';
+import { findOverdue, itsDecision, selectApprovals, toApproval, type ApprovalRow } from './repository.js';
 import { LongPolls } from './long-polls.js';
 
 const longestWait = 60;
@@ -96,10 +96,10 @@ export class ListApprovalsHandler implements IQueryHandler<ListApprovals> {
       if (status) query = query.where('status', '=', status);
       if (after !== undefined) query = query.where('approvals.seq', order === 'asc' ? '>' : '<', after);
 
-      // The bulk of an approval is its decision, which is the event before it.
-      const opened = await query.clearSelect().select('approvals.seq').limit(limit).execute();
-      const decisions = opened.map(({ seq }) => seq - 1);
-      const last = await fillingSeq(db, sql`seq = any(${decisions}::bigint[])`, order);
+      // The bulk of an approval is its decision.
+      const decision = fromEvents<number>(itsDecision, sql`seq`).as('seq');
+      const decisions = (await query.clearSelect().select(decision).limit(limit).execute()).map(({ seq }) => seq);
+      const last = await seqAtByteLimit(db, { seq: decisions }, order);
       const size = last === undefined ? limit : decisions.indexOf(last) + 1;
       return toPage(await query.limit(size + 1).execute(), size, toApproval);
     });

@@ -1,22 +1,11 @@
 /** Reads approvals, each with the events that hold its text. */
-import { sql, type Expression } from 'kysely';
-import {
-  actionText,
-  type Action,
-  type Actor,
-  type Approval,
-  type DecisionRequest,
-  type Extent,
-  type Judgement,
-  type Review,
-} from '#contract';
-import type { Db } from '#platform';
+import { sql } from 'kysely';
+import { actionText, type Action, type Approval, type Extent } from '#contract';
+import { decisionMade } from '#decisions/events';
+import { eventAsJson, type Db } from '#platform';
 import { choicesFor } from './approval.js';
-import type { Opened, Question, Settled } from './events.js';
+import { approvalOpened, approvalSettled, type Question } from './events.js';
 import { repeatedApproval } from './duplicates.js';
-
-/** The part of a decision's record that an approval shows. */
-type Asked = Judgement & { request: DecisionRequest; review?: Review };
 
 /** As a sub-select the clock is read once, so an index can be searched for it. */
 export const isOverdue = sql<boolean>`status = 'pending' and expires_at <= (select clock_timestamp())`;
@@ -31,25 +20,18 @@ export const findOverdue = (db: Db, limit: number) =>
     .limit(limit)
     .execute();
 
-/** For a row of `approvals`. Unlike a join, a sub-select is one look-up by key whatever the planner expects. */
-export const fromOpening = <T>(value: Expression<unknown>) =>
-  sql<T>`(select ${value} from events where events.seq = approvals.seq)`;
-
-export const fromDecision = <T>(value: Expression<unknown>) =>
-  sql<T>`(select ${value} from events where events.id = approvals.decision_id)`;
-
-export const keyIsRevoked = (id: Expression<unknown> | string | null) =>
-  sql<boolean>`(select revoked_at from keys where keys.id = ${id}) is not null`;
+/** For a row of `approvals`: the event that opened it, and that of its decision. */
+export const itsOpening = { id: sql.ref('approvals.id') };
+export const itsDecision = { id: sql.ref('approvals.decision_id') };
 
 export const selectApprovals = (db: Db) =>
   db
     .selectFrom('approvals')
     .selectAll('approvals')
     .select([
-      fromOpening<Actor>(sql`actor`).as('asker'),
-      fromOpening<Opened>(sql`data`).as('opened'),
-      fromDecision<Asked>(sql`data`).as('asked'),
-      sql<Settled | null>`(select data from events where events.seq = approvals.settled_seq)`.as('settled'),
+      eventAsJson(itsOpening).as('opening'),
+      eventAsJson(itsDecision).as('decision'),
+      eventAsJson({ seq: sql.ref('approvals.settled_seq') }).as('settlement'),
       repeatedApproval.as('repeats'),
       isOverdue.as('overdue'),
     ]);
@@ -64,7 +46,15 @@ export function coverOf({ text: part, whole, extent }: Question, action: Action)
   return { text, cwd: 'cwd' in action && actionText(action).startsWith(text) ? action.cwd : undefined };
 }
 
-export function toApproval({ opened, asked, settled, ...row }: ApprovalRow): Approval {
+export async function findApproval(db: Db, id: string): Promise<Approval | undefined> {
+  const row = await selectApprovals(db).where('approvals.id', '=', id).executeTakeFirst();
+  return row && toApproval(row);
+}
+
+export function toApproval(row: ApprovalRow): Approval {
+  const { actor: asker, data: opened } = approvalOpened.parse(row.opening);
+  const asked = decisionMade.parse(row.decision).data;
+  const settled = row.settlement && approvalSettled.parse(row.settlement).data;
   const { action, agent, session, requested_by, env_type } = asked.request;
   const uncovered = opened.questions.filter(({ covers }) => !covers).map(({ rule, text }) => ({ rule, text }));
   return {
@@ -72,7 +62,7 @@ export function toApproval({ opened, asked, settled, ...row }: ApprovalRow): App
     status: row.status,
     decision_id: row.decision_id,
     fleet: row.fleet,
-    key_name: row.asker.id,
+    key_name: asker.id,
     action,
     agent,
     session,

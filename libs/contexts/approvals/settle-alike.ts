@@ -5,11 +5,12 @@
 import { sql } from 'kysely';
 import type { Actor } from '#contract';
 import { MAX_FINDINGS } from '#engine';
-import type { Db, LogTransaction, NewEvent, RecordedEvent } from '#platform';
+import { eventAsJson, fromEvents, type Db, type LogTransaction, type NewEvent, type RecordedEvent } from '#platform';
+import { keyIsRevoked } from '#tenancy';
 import { isRequester, type Standing } from './approval.js';
-import { approvalSettled, type Opened, type Question } from './events.js';
+import { approvalOpened, approvalSettled, type Question } from './events.js';
 import { grantCreated, grantUsed, type GrantTerms } from './grants/events.js';
-import { fromDecision, fromOpening, isOverdue, keyIsRevoked } from './repository.js';
+import { isOverdue, itsDecision, itsOpening } from './repository.js';
 
 /** The log's lock is held meanwhile. Any more stay in the inbox. */
 const mostAtOnce = 1000;
@@ -48,18 +49,18 @@ async function findCovered(db: Db, answered: Standing, grants: readonly Recorded
     .where(sql<boolean>`coalesce(first_covers && ${grants.map(({ data }) => data.cover)}::text[], true)`)
     .where((eb) => eb.and({ key_id: session?.key_id }))
     .select([
-      fromOpening<Opened>(sql`data`).as('opened'),
-      fromOpening<Actor>(sql`actor`).as('asker'),
-      fromDecision<number>(sql`data->'policy_revision'`).as('revision'),
-      fromDecision<number>(sql`jsonb_array_length(data->'findings')`).as('findings'),
-      fromDecision<boolean>(lostGrant).as('lost'),
+      eventAsJson(itsOpening).as('opening'),
+      fromEvents<number>(itsDecision, sql`data->'policy_revision'`).as('revision'),
+      fromEvents<number>(itsDecision, sql`jsonb_array_length(data->'findings')`).as('findings'),
+      fromEvents<boolean>(itsDecision, lostGrant).as('lost'),
       keyIsRevoked(sql.ref('approvals.key_id')).as('revoked'),
     ])
     .execute();
-  return rows.flatMap(({ id, opened, asker, revision, findings, lost, revoked }) => {
+  return rows.flatMap(({ id, opening, revision, findings, lost, revoked }) => {
     if (revoked || lost) return [];
     // A newer policy may find more in it, and a full list of findings may have left some out.
     if (revision !== terms.revision || findings >= MAX_FINDINGS) return [];
+    const { actor: asker, data: opened } = approvalOpened.parse(opening);
     if (session && session.name !== opened.session) return [];
     if (!terms.selfApproval && isRequester({ ...opened, asker }, terms.by)) return [];
     const used = grantsCovering(opened.questions, grants);

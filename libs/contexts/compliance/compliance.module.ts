@@ -13,6 +13,7 @@ import {
 import { Inspector } from './chain/inspector.js';
 import { Signer } from './chain/signer.js';
 import { ListRecentAgentsHandler } from './decisions/agents.js';
+import { decisionsProjection } from './decisions/projection.js';
 import { CountDecisionsHandler, SearchDecisionsHandler } from './decisions/search.js';
 import { GetDecisionHandler } from './decisions/story.js';
 import { Exporter } from './exports/exporter.js';
@@ -67,7 +68,13 @@ const erasing = [
 @Module({ imports: [PublishingModule], providers: [...reading, ...exporting, ...checking, ...erasing] })
 export class ComplianceModule {
   constructor(log: EventLog) {
-    for (const projection of [erasuresProjection, retentionProjection, exportsProjection, checksProjection])
+    for (const projection of [
+      decisionsProjection,
+      erasuresProjection,
+      retentionProjection,
+      exportsProjection,
+      checksProjection,
+    ])
       log.project(projection);
     log.react(...fileRemovals);
   }

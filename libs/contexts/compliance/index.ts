@@ -2,6 +2,7 @@
 export { CheckChain, GetChainState, GetSigningKey, ListCheckpoints } from './chain/handlers.js';
 export { ComplianceModule } from './compliance.module.js';
 export { ListRecentAgents } from './decisions/agents.js';
+export { findStoppedCommands } from './decisions/repository.js';
 export { CountDecisions, SearchDecisions } from './decisions/search.js';
 export { GetDecision } from './decisions/story.js';
 export { GetLastingStart } from './exports/lasting-start.js';

@@ -1,10 +1,21 @@
 /** The tables of compliance. */
 import type { Generated } from 'kysely';
-import type { Actor, ChainBreak, Export, ExportFormat } from '#contract';
+import type { Action, Actor, ChainBreak, Export, ExportFormat, Verdict } from '#contract';
 import type { Json, Owned, Timestamp } from '#platform';
 
 declare module '#platform' {
   interface Tables {
+    /** A narrow index of the decisions in the log, for searches and reports. */
+    decisions: Owned & {
+      seq: number;
+      at: Date;
+      fleet: string;
+      agent: string;
+      kind: Action['kind'];
+      verdict: Verdict;
+      rule: string | null;
+      approval_id: string | null;
+    };
     exports: Owned & {
       id: string;
       seq: number;

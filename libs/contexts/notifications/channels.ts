@@ -2,13 +2,13 @@
 import { Injectable } from '@nestjs/common';
 import { sql } from 'kysely';
 import { Refusal, type Channel } from '#contract';
-import { Database, Vault, type Db, type LogTransaction } from '#platform';
+import { Database, fromEvents, newest, Vault, type Db, type LogTransaction } from '#platform';
 import { inFleet } from '#tenancy';
 import { streams } from './events.js';
 import type { Secrets, Wired } from './platforms/platform.js';
 
 const newestOf = (stream: string) =>
-  sql<Date | null>`(select at from events where stream = ${stream} || channels.id::text order by seq desc limit 1)`;
+  fromEvents<Date | null>({ stream: sql`${stream} || channels.id::text` }, sql`at`, newest);
 
 /** Those within reach of a fleet's key, or all for null. With an id, only that one. */
 export async function findChannels(db: Db, fleet: string | null, id?: string): Promise<Channel[]> {

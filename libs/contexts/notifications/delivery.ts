@@ -1,7 +1,7 @@
 /** The job that brings one channel up to date with one approval. */
 import { setTimeout } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import { isSpokenFor, selectApprovals, toApproval } from '#approvals';
+import { findApproval, isSpokenFor } from '#approvals';
 import { Database, EventLog, Jobs, systemActor, type JobRun, type NewEvent } from '#platform';
 import { Channels } from './channels.js';
 import { channelMoved, notificationFailed, notificationSent, notificationWithheld } from './events.js';
@@ -48,8 +48,8 @@ export class Delivery {
     approval_id: string,
   ): Promise<NewEvent[]> {
     const [channel] = await this.channels.wired(tenantId, { id: channel_id });
-    const [row, earlier] = await this.database.tenant(tenantId, async (db) => [
-      await selectApprovals(db).where('approvals.id', '=', approval_id).executeTakeFirst(),
+    const [approval, earlier] = await this.database.tenant(tenantId, async (db) => [
+      await findApproval(db, approval_id),
       await db
         .selectFrom('notifications')
         .select('message')
@@ -57,8 +57,8 @@ export class Delivery {
         .where('channel_id', '=', channel_id)
         .executeTakeFirst(),
     ]);
-    const delivery = { channel_id, approval_id, fleet: row?.fleet ?? null };
-    if (!channel || !row)
+    const delivery = { channel_id, approval_id, fleet: approval?.fleet ?? null };
+    if (!channel || !approval)
       return [
         notificationFailed({
           ...delivery,
@@ -68,13 +68,11 @@ export class Delivery {
       ];
 
     // A webhook's receiver is a program, which may count on hearing of every approval.
-    if (channel.kind !== 'webhook' && !earlier && (row.repeats || row.answered_with))
+    if (channel.kind !== 'webhook' && !earlier && (approval.repeats || approval.answered_with))
       return [notificationWithheld(delivery)];
 
     try {
-      const { movedTo, ...shown } = await this.platforms
-        .of(channel.kind)
-        .show(channel, toApproval(row), earlier?.message);
+      const { movedTo, ...shown } = await this.platforms.of(channel.kind).show(channel, approval, earlier?.message);
       const sent = notificationSent({ ...delivery, ...shown });
       return movedTo ? [channelMoved({ channel_id, fleet: channel.fleet, target: movedTo }), sent] : [sent];
     } catch (error) {

@@ -1,6 +1,6 @@
 /** The table of channels, and one job for each channel and approval, owed until the channel shows the approval as it is. */
-import { approvalSettled, findNextRepeats } from '#approvals';
-import { on, onRun, type LogTransaction, type Projection, type RecordedEvent } from '#platform';
+import { approvalSettled, findNextRepeats, findOutcomes } from '#approvals';
+import { on, onRun, removeJobsStartingWith, type LogTransaction, type Projection, type RecordedEvent } from '#platform';
 import {
   channelCreated,
   channelDisabled,
@@ -34,7 +34,7 @@ async function finish(tx: LogTransaction, delivery: Delivery): Promise<void> {
 
 async function forgetDeliveries({ db }: LogTransaction, channelId: string): Promise<void> {
   await db.deleteFrom('notifications').where('channel_id', '=', channelId).execute();
-  await db.deleteFrom('owed_jobs').where('name', '=', notifyJob).where('subject', 'like', `${channelId}:%`).execute();
+  await removeJobsStartingWith(db, notifyJob, `${channelId}:`);
 }
 
 /** The chats are told of a repeated request when the one ahead of it is settled. */
@@ -104,11 +104,7 @@ export const notificationsProjection: Projection = {
     on(notificationSent, async (tx, { data }) => {
       const { approval_id, channel_id, message } = data;
       await setError(tx, channel_id, null);
-      const approval = await tx.db
-        .selectFrom('approvals')
-        .select('status')
-        .where('id', '=', approval_id)
-        .executeTakeFirst();
+      const approval = (await findOutcomes(tx.db, [approval_id])).get(approval_id);
       if (data.showed !== 'pending' || !approval) return finish(tx, data);
       await tx.db
         .insertInto('notifications')

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { sql } from 'kysely';
 import type { PolicyDocument } from '#policy';
-import { Database, EventLog } from '#platform';
+import { Database, eventAsJson, EventLog } from '#platform';
 import type { Caller } from '#tenancy';
 import { filePartStored, type StoredDocument } from './events.js';
 
@@ -75,14 +75,13 @@ export class Documents {
   }
 
   private async part(tenantId: string, digest: string): Promise<string> {
-    const { text } = await this.database.tenant(tenantId, (db) =>
+    const { event } = await this.database.tenant(tenantId, (db) =>
       db
         .selectFrom('policy_file_parts as parts')
-        .innerJoin('events', 'events.seq', 'parts.seq')
-        .select(sql<string>`data->>'text'`.as('text'))
+        .select(eventAsJson({ seq: sql.ref('parts.seq') }).as('event'))
         .where('parts.digest', '=', digest)
         .executeTakeFirstOrThrow(),
     );
-    return text;
+    return filePartStored.parse(event).data.text;
   }
 }

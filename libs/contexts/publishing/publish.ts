@@ -1,8 +1,8 @@
 /** Publishing a layer, and its dry run. */
 import { Command, CommandHandler, Query, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
-import { Refusal, type LogEvent, type NewPolicy, type PolicyDraft, type Publication, type Validation } from '#contract';
+import { Refusal, type NewPolicy, type PolicyDraft, type Publication, type Validation } from '#contract';
 import type { CompiledLayer } from '#policy';
-import { IdempotencyStore, type LogTransaction } from '#platform';
+import { IdempotencyStore, type LogTransaction, type RecordedEvent } from '#platform';
 import type { Caller } from '#tenancy';
 import { runnable } from './active-policies.js';
 import { digestOf, Documents, isSameDocument } from './documents.js';
@@ -21,7 +21,7 @@ interface PublicationTerms extends Pick<PublishedPolicy, 'restores' | 'suggestio
 }
 
 /** The answer to a retry. Warnings are not kept. */
-function publishedBy(first: LogEvent): Publication {
+function publishedBy(first: RecordedEvent): Publication {
   if (!policyPublished.is(first)) throw new Error(`A publication cannot have begun with ${first.type}.`);
   return { ...toRevision(first), warnings: [] };
 }

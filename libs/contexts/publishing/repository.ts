@@ -1,10 +1,10 @@
 /** Queries on revisions. */
 import { sql } from 'kysely';
-import { Refusal, toPage, type Actor, type ListedRevision, type Page, type PageQuery, type Revision } from '#contract';
+import { Refusal, toPage, type ListedRevision, type Page, type PageQuery, type Revision } from '#contract';
 import type { Origin } from '#policy';
-import type { Db } from '#platform';
+import { eventAsJson, newest, readEventsOf, type Db, type RecordedEvent } from '#platform';
 import { findFleet, requireReach, type Caller } from '#tenancy';
-import type { PublishedPolicy, StoredDocument } from './events.js';
+import { policyPublished, type PublishedPolicy, type StoredDocument } from './events.js';
 
 /** The revision of a layer that is in force. */
 export interface Head {
@@ -57,19 +57,21 @@ export async function latestRevision(db: Db, fleet: string | null, before?: numb
 const selectRevisions = (db: Db, fleet: string | null) =>
   db
     .selectFrom('policy_revisions as revisions')
-    .innerJoin('events', 'events.seq', 'revisions.seq')
-    .select(['events.seq', 'at', 'actor'])
+    .select('seq')
     .$if(fleet !== null, (query) => query.where('layer', '=', originOf(fleet)));
 
-type About = Omit<PublishedPolicy, keyof StoredDocument>;
+const publication = { seq: sql.ref('revisions.seq') };
 
-export function toRevision({ at, actor, data }: { at: Date | string; actor: Actor; data: About }): Revision {
+/** A document can be a megabyte, and is not needed to describe its revision. */
+const withoutDocument: StoredDocument = { source: '', files: [] };
+
+export function toRevision({ at, actor, data }: RecordedEvent<PublishedPolicy>): Revision {
   const { revision, fleet, comment, restores, suggestions, evidence } = data;
   return {
     revision,
     fleet,
     author: actor,
-    published_at: new Date(at).toISOString(),
+    published_at: at,
     comment,
     restores,
     suggestions,
@@ -80,7 +82,7 @@ export function toRevision({ at, actor, data }: { at: Date | string; actor: Acto
 /** With `onlyFleet`, another layer's revision does not exist. */
 export async function findRevision(db: Db, revision: number, onlyFleet: string | null = null): Promise<StoredRevision> {
   const row = await selectRevisions(db, onlyFleet)
-    .select(sql<PublishedPolicy>`data`.as('data'))
+    .select(eventAsJson(publication).as('event'))
     .where('revision', '=', revision)
     .executeTakeFirst();
   if (!row)
@@ -88,7 +90,14 @@ export async function findRevision(db: Db, revision: number, onlyFleet: string |
       'not-found',
       `There is no revision ${revision}${onlyFleet ? ` of the fleet "${onlyFleet}"` : ''}.`,
     );
-  return { about: toRevision(row), document: { source: row.data.source, files: row.data.files } };
+  const event = policyPublished.parse(row.event);
+  return { about: toRevision(event), document: { source: event.data.source, files: event.data.files } };
+}
+
+/** The newest revision that applied this suggestion. */
+export async function findRevisionApplying(db: Db, suggestionId: string): Promise<Revision | undefined> {
+  const where = sql`data->'suggestions' ? ${suggestionId}`;
+  return (await readEventsOf(db, policyPublished, { where }, newest)).map(toRevision)[0];
 }
 
 /** Newest first. */
@@ -99,7 +108,7 @@ export async function findRevisions(
 ): Promise<Page<ListedRevision>> {
   const ofLayer = sql`from policy_revisions as other where other.layer = revisions.layer`;
   const all = selectRevisions(db, onlyFleet).select([
-    sql<About>`data - 'source' - 'files'`.as('data'),
+    eventAsJson(publication, { blanked: withoutDocument }).as('event'),
     sql<boolean>`not exists (select ${ofLayer} and other.revision > revisions.revision)`.as('in_force'),
     sql<number>`(select coalesce(max(other.revision), 0) ${ofLayer} and other.revision < revisions.revision)`.as(
       'previous',
@@ -112,6 +121,6 @@ export async function findRevisions(
       .limit(limit + 1)
       .execute(),
     limit,
-    (row) => ({ ...toRevision(row), in_force: row.in_force, previous: row.previous }),
+    (row) => ({ ...toRevision(policyPublished.parse(row.event)), in_force: row.in_force, previous: row.previous }),
   );
 }

@@ -1,12 +1,12 @@
 /** Applying suggestions: an ordinary revision of each layer that they belong in. */
 import { Command, CommandBus, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { Refusal, type AppliedSuggestions } from '#contract';
-import { ActivePolicies, AddToAllowlist } from '#publishing';
+import { ActivePolicies, AddToAllowlist, findRevisionApplying } from '#publishing';
 import { Database, readHead, Vault } from '#platform';
 import type { Caller } from '#tenancy';
 import { noSuchSuggestion } from './dismiss-suggestions.js';
 import { Findings } from './findings.js';
-import { findPublication, suggestionId, type Stored } from './repository.js';
+import { suggestionId, type Stored } from './repository.js';
 import { isSafe, whyUnsafe } from './safety/safety.js';
 
 type Applied = AppliedSuggestions['applied'][number];
@@ -72,7 +72,7 @@ export class ApplySuggestionsHandler implements ICommandHandler<ApplySuggestions
 
   /** Only while its entry is in force. A later run has forgotten the suggestion, so the pattern is read from the layer. */
   private async findApplied({ tenantId, fleet: reach }: Caller, id: string): Promise<Applied | undefined> {
-    const publication = await this.database.tenant(tenantId, (db) => findPublication(db, id));
+    const publication = await this.database.tenant(tenantId, (db) => findRevisionApplying(db, id));
     if (!publication || (reach !== null && reach !== publication.fleet)) return undefined;
     const { fleet, revision } = publication;
     const allowlist = await this.allowlistOf(tenantId, fleet);

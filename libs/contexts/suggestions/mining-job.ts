@@ -6,12 +6,13 @@ import {
   EventLog,
   Jobs,
   on,
+  readEventsOf,
   readHead,
   systemActor,
   Vault,
   type Db,
-  type JobRun,
   type Epoch,
+  type JobRun,
 } from '#platform';
 import { miningEnded, miningRequested } from './events.js';
 import { mine, type History } from './mining/miner.js';
@@ -19,7 +20,6 @@ import { lanes } from './projection.js';
 import { RecordedHistory } from './recorded-history.js';
 import {
   dropErased,
-  findErasuresAfter,
   findLastDone,
   hasNewsAfter,
   hasWaitingRun,
@@ -92,7 +92,8 @@ export class MiningJob {
       if (answered?.status !== 'pending') return;
       if (found) {
         await replaceSuggestions(tx.db, found);
-        for (const erasure of await findErasuresAfter(tx.db, through)) await dropErased(tx.db, erasure);
+        for (const { data } of await readEventsOf(tx.db, erasureRecorded, { after: through }))
+          await dropErased(tx.db, data);
       }
       await tx.append(systemActor, miningEnded({ through_seq: through, status: found ? 'done' : 'failed' }));
     });

@@ -1,12 +1,12 @@
 /** Streams the commands that a tenant's policy stopped, a short transaction for each page. */
 import { setImmediate } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import { sql } from 'kysely';
-import { fromDecision } from '#approvals';
-import type { Actor } from '#contract';
+import { approvalOpened, findDeniedDecisions, findOutcomes, type ApprovalOutcome } from '#approvals';
+import { findStoppedCommands } from '#compliance';
+import { decisionMade } from '#decisions';
 import type { Policy } from '#engine';
 import { ActivePolicies } from '#publishing';
-import { Database, fillingSeq, type Db, type Epoch } from '#platform';
+import { Database, readEventsOf, seqAtByteLimit, type Db, type Epoch } from '#platform';
 import type { Prompt } from './mining/prompt.js';
 
 export interface Reading {
@@ -16,41 +16,33 @@ export interface Reading {
 
 const pageSize = 250;
 
-/** Each row is looked up by its key, whatever the planner believes about a table that has grown since it last looked. */
-const selectPrompts = (db: Db, seqs: readonly number[]) =>
-  db
-    .selectFrom('events')
-    .leftJoinLateral(
-      (eb) =>
-        eb
-          .selectFrom('approvals')
-          .select(['seq', 'choice', 'answered_by', 'answered_with'])
-          .whereRef('decision_id', '=', 'events.id')
-          .limit(1)
-          .as('approval'),
-      (join) => join.onTrue(),
-    )
-    .select(['events.seq', 'events.at', 'approval.choice', 'approval.answered_with'])
-    .select([
-      sql<string>`events.data->>'fleet'`.as('fleet'),
-      sql<Prompt['request']>`events.data->'request'`.as('request'),
-      sql<Actor | null>`approval.answered_by`.as('answerer'),
-      sql<Prompt['questions'] | null>`(select data->'questions' from events opened where opened.seq = approval.seq)`.as(
-        'questions',
-      ),
-    ])
-    .where(sql<boolean>`events.seq = any (${seqs})`)
-    .where('events.data', 'is not', null)
-    .orderBy('events.seq');
+/** The decisions at these places that have not been erased, each with what was asked and answered. */
+async function readPrompts(db: Db, seqs: readonly number[]) {
+  const decisions = await readEventsOf(db, decisionMade, { seq: seqs });
+  const ids = decisions.flatMap(({ data }) => data.approval?.id ?? []);
+  const outcomes = await findOutcomes(db, ids);
+  const openings = new Map((await readEventsOf(db, approvalOpened, { id: ids })).map(({ id, data }) => [id, data]));
+  return decisions.map(({ seq, at, data: { fleet, request, approval } }) => ({
+    seq,
+    at: Date.parse(at),
+    fleet,
+    request,
+    questions: approval && openings.get(approval.id)?.questions,
+    ...answerOf(approval && outcomes.get(approval.id)),
+  }));
+}
+
+/** Only an answer has a choice, and it is evidence only about the request that the person read. */
+function answerOf(outcome?: ApprovalOutcome): Pick<Prompt, 'answer' | 'approver'> {
+  if (!outcome?.choice || outcome.answered_with || outcome.answered_by?.type !== 'person') return { answer: 'none' };
+  return { answer: outcome.choice === 'deny' ? 'denied' : 'approved', approver: outcome.answered_by.id };
+}
 
 /** As many of these events, in order, as may be held at once. */
 async function fitting(db: Db, seqs: number[]): Promise<number[]> {
-  const last = await fillingSeq(db, sql`seq = any(${seqs}::bigint[])`);
+  const last = await seqAtByteLimit(db, { seq: seqs });
   return last === undefined ? seqs : seqs.filter((seq) => seq <= last);
 }
-
-const selectStopped = (db: Db) =>
-  db.selectFrom('decisions').select('seq').where('kind', '=', 'command').orderBy('seq').limit(pageSize);
 
 @Injectable()
 export class RecordedHistory {
@@ -62,14 +54,8 @@ export class RecordedHistory {
   /** Every command up to `through` that was asked about or denied. `onPage` hears how far it has come. */
   async *stopped(reading: Reading, through: number, onPage: (seq: number) => Promise<void>): AsyncGenerator<Prompt> {
     for (let after = 0; ;) {
-      const page = await this.database.tenant(reading.tenantId, (db) =>
-        selectStopped(db)
-          .where('verdict', '<>', sql.lit('allow'))
-          .where('seq', '>', after)
-          .where('seq', '<=', through)
-          .execute(),
-      );
-      const seqs = page.map(({ seq }) => seq);
+      const span = { first: after + 1, last: through };
+      const seqs = await this.database.tenant(reading.tenantId, (db) => findStoppedCommands(db, span, pageSize));
       if (seqs.length === 0) return;
       await onPage(after);
       yield* this.at(reading, seqs);
@@ -79,18 +65,7 @@ export class RecordedHistory {
 
   /** The commands that a person has denied since the event `seq`. */
   async *deniedAfter(reading: Reading, seq: number): AsyncGenerator<Prompt> {
-    const denied = await this.database.tenant(reading.tenantId, (db) =>
-      db
-        .selectFrom('approvals')
-        .select(fromDecision<number>(sql`events.seq`).as('seq'))
-        .where('status', '=', 'denied')
-        .where('settled_seq', '>', seq)
-        .execute(),
-    );
-    yield* this.at(
-      reading,
-      denied.map((row) => row.seq),
-    );
+    yield* this.at(reading, await this.database.tenant(reading.tenantId, (db) => findDeniedDecisions(db, seq)));
   }
 
   /** Leaves out those that have been erased. */
@@ -98,27 +73,16 @@ export class RecordedHistory {
     const policies = new Map<string, Policy>();
     const sorted = seqs.toSorted((a, b) => a - b);
     for (let from = 0; from < sorted.length;) {
-      const rows = await this.database.tenant(tenantId, async (db) => {
+      const prompts = await this.database.tenant(tenantId, async (db) => {
         const page = await fitting(db, sorted.slice(from, from + pageSize));
         from += page.length;
-        return selectPrompts(db, page).execute();
+        return readPrompts(db, page);
       });
-      for (const { seq, at, fleet, request, choice, answerer, answered_with, questions } of rows) {
+      for (const prompt of prompts) {
+        const { fleet } = prompt;
         const policy = policies.get(fleet) ?? (await this.policies.of(tenantId, fleet, epoch)).policy;
         policies.set(fleet, policy);
-        // Only an answer has a choice, and it is evidence only about the request that the person read.
-        const person = choice !== null && !answered_with && answerer?.type === 'person' ? answerer.id : undefined;
-        const answer = person === undefined ? 'none' : choice === 'deny' ? 'denied' : 'approved';
-        yield {
-          seq,
-          at: at.getTime(),
-          fleet,
-          policy,
-          request,
-          answer,
-          approver: person,
-          questions: questions ?? undefined,
-        };
+        yield { ...prompt, policy };
       }
       // The embedded store answers without leaving the event loop, which would starve the requests that it serves.
       await setImmediate();

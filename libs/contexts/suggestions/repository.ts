@@ -1,7 +1,9 @@
 /** Queries on runs, and on what the last of them found. */
 import { sql } from 'kysely';
-import { erasureRecorded, type ErasureRecord } from '#decisions';
-import type { Db, Vault } from '#platform';
+import { approvalSettled } from '#approvals';
+import type { ErasureRecord } from '#decisions';
+import { newest, readPositions, type Db, type EventFilter, type Vault } from '#platform';
+import { policyPublished } from '#publishing';
 import { inFleet } from '#tenancy';
 import { keyOf, type Entry } from './mining/entry.js';
 import type { Mined } from './mining/evidence.js';
@@ -11,17 +13,6 @@ export type Stored = Mined & { readonly id: string };
 /** An id stands for one pattern in one layer, so applying it can add nothing but what was listed under it. */
 export const suggestionId = (vault: Vault, tenantId: string, entry: Entry): string =>
   vault.keyedHash('suggestion', tenantId, keyOf(entry)).slice(0, 32);
-
-/** The newest revision that applied this suggestion. */
-export const findPublication = (db: Db, id: string) =>
-  db
-    .selectFrom('events')
-    .select([sql<string | null>`data->>'fleet'`.as('fleet'), sql<number>`(data->>'revision')::int`.as('revision')])
-    .where('type', '=', 'policy.published')
-    .where(sql<boolean>`data->'suggestions' ? ${id}`)
-    .orderBy('seq', 'desc')
-    .limit(1)
-    .executeTakeFirst();
 
 /** The newest first. */
 export const selectRuns = (db: Db) => db.selectFrom('suggestion_runs').selectAll().orderBy('seq', 'desc').limit(1);
@@ -63,20 +54,9 @@ export async function dropErased(db: Db, { ranges }: Pick<ErasureRecord, 'ranges
     .execute();
 }
 
-export async function findErasuresAfter(db: Db, seq: number): Promise<ErasureRecord[]> {
-  const rows = await db
-    .selectFrom('events')
-    .select(sql<ErasureRecord>`data`.as('data'))
-    .where('type', '=', erasureRecorded.type)
-    .where('seq', '>', seq)
-    .execute();
-  return rows.map(({ data }) => data);
-}
-
 /** Whether an answer or a publication has come since, which is all that can make a new suggestion. */
-export async function hasNewsAfter(db: Db, seq: number): Promise<boolean> {
-  const news = db.selectFrom('events').select('seq').where('seq', '>', seq).limit(1);
-  const answer = news.where('type', '=', 'approval.settled').where(sql`data->>'cause'`, '=', 'answer');
-  if (await answer.executeTakeFirst()) return true;
-  return seq > 0 && (await news.where('type', '=', 'policy.published').executeTakeFirst()) !== undefined;
+export async function hasNewsAfter(db: Db, after: number): Promise<boolean> {
+  const exists = async (filter: EventFilter) => (await readPositions(db, { ...filter, after }, newest)).length > 0;
+  if (await exists({ types: [approvalSettled], where: sql`data->>'cause' = 'answer'` })) return true;
+  return after > 0 && exists({ types: [policyPublished] });
 }

@@ -1,7 +1,7 @@
 /** Asking for a run, and reading how it stands. */
 import { Command, CommandHandler, Query, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { Refusal, type SuggestionRun } from '#contract';
-import { Database, IdempotencyStore, newId, type Db, type LogTransaction } from '#platform';
+import { Database, findPendingJobs, IdempotencyStore, newId, type Db, type LogTransaction } from '#platform';
 import type { Caller } from '#tenancy';
 import { miningRequested } from './events.js';
 import { lanes } from './projection.js';
@@ -10,11 +10,7 @@ import { selectRuns } from './repository.js';
 /** Without an id, the newest. */
 export async function findRun(db: Db, id?: string): Promise<SuggestionRun | undefined> {
   // Read first: the job's row goes in the commit that ends the run.
-  const job = await db
-    .selectFrom('owed_jobs')
-    .select('progress')
-    .where('name', 'in', Object.values(lanes))
-    .executeTakeFirst();
+  const [job] = await findPendingJobs(db, ...Object.values(lanes));
   const run = await (id === undefined ? selectRuns(db) : selectRuns(db).where('id', '=', id)).executeTakeFirst();
   if (!run) return undefined;
   const progress = run.status === 'pending' ? (job?.progress ?? 0) : 1;

@@ -5,7 +5,7 @@ export { fleetFrozen, keyRevoked } from './events.js';
 export { ChangeFleet, ListFleets, ListFreezes } from './fleets.js';
 export { defaultFleet, IssueKey, ListKeys, RevokeKey } from './keys.js';
 export { RefusedKey, RefusedKeys } from './refused-keys.js';
-export { findFleet, findFleets, inFleet } from './repository.js';
+export { aboutFleet, approverRevokedAt, findFleet, findFleets, findKey, inFleet, keyIsRevoked } from './repository.js';
 export { SignIns, signInSeconds } from './sign-ins.js';
 export { TenancyModule } from './tenancy.module.js';
 export { CreateTenant, ListTenants, RecoverTenant } from './tenants.js';

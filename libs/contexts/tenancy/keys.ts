@@ -29,8 +29,7 @@ export async function issueKey(tx: LogTransaction, caller: Caller, wanted: NewKe
 }
 
 async function revokeKey(tx: LogTransaction, caller: Caller, id: string): Promise<void> {
-  const key = await selectKeys(tx.db, caller.fleet).where('id', '=', id).executeTakeFirst();
-  if (!key) throw new Refusal('not-found', 'There is no such key.');
+  const key = await findKey(tx.db, id, caller.fleet);
   if (key.revoked_at) return;
   const admins = key.role === 'admin' ? await findAdminKeys(tx.db, await tx.now()) : [];
   if (admins.length === 1 && admins[0] === id)

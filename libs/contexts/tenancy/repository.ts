@@ -1,13 +1,17 @@
 /** Queries on tenants, fleets and keys. */
-import { sql } from 'kysely';
-import type { Fleet, Key, StandingFreeze, Tenant } from '#contract';
-import type { Db } from '#platform';
+import { sql, type Expression } from 'kysely';
+import { Refusal, type Fleet, type Key, type StandingFreeze, type Tenant } from '#contract';
+import { eventAsJson, newest, type Db } from '#platform';
 import { noSuchFleet } from './caller.js';
 import { fleetFrozen } from './events.js';
 
 /** The rows of one fleet, or (null) all of them. */
 export const inFleet = (fleet: string | null, column = 'fleet') =>
   fleet === null ? sql<boolean>`true` : sql<boolean>`${sql.ref(column)} = ${fleet}`;
+
+/** The same for events: one that is about a fleet keeps its name in `data.fleet`. */
+export const aboutFleet = (fleet: Expression<unknown> | string | null) =>
+  fleet === null ? sql<boolean>`true` : sql<boolean>`data->>'fleet' = ${fleet}`;
 
 /** Its times are text when it was read as JSON. */
 export type KeyRow = Pick<Key, 'id' | 'name' | 'role' | 'fleet' | 'env_type' | 'unattended'> &
@@ -31,9 +35,22 @@ export const toKey = (row: KeyRow): Key => ({
 
 export const selectKeys = (db: Db, fleet: string | null) => db.selectFrom('keys').selectAll().where(inFleet(fleet));
 
-export async function findKey(db: Db, id: string): Promise<Key> {
-  return toKey(await selectKeys(db, null).where('id', '=', id).executeTakeFirstOrThrow());
+/** Refuses with a 404 if there is none, or if it is not of the fleet `only`. */
+export async function findKey(db: Db, id: string, only: string | null = null): Promise<Key> {
+  const row = await selectKeys(db, only).where('id', '=', id).executeTakeFirst();
+  if (!row) throw new Refusal('not-found', 'There is no such key.');
+  return toKey(row);
 }
+
+export const keyIsRevoked = (id: Expression<unknown> | string | null) =>
+  sql<boolean>`(select revoked_at from keys where keys.id = ${id}) is not null`;
+
+/** A sub-select of when a key was first revoked, `since` a time, with which this person could answer for the fleet. */
+export const approverRevokedAt = ({ name, fleet, since }: Record<'name' | 'fleet' | 'since', Expression<unknown>>) =>
+  sql<Date | null>`(
+    select min(revoked_at) from keys
+    where revoked_at >= ${since} and role <> 'agent' and role <> 'auditor'
+      and lower(name) = lower(${name}) and coalesce(keys.fleet, ${fleet}) = ${fleet})`;
 
 /** The ids of two of the organisation's admin keys that work, or of as many as there are. */
 export async function findAdminKeys(db: Db, now: Date): Promise<string[]> {
@@ -68,12 +85,10 @@ export async function findFleet(db: Db, name: string): Promise<Fleet> {
 
 /** The latest freeze of each frozen fleet: of all of a tenant's, or of the one named. */
 export async function findFreezes(db: Db, only: string | null): Promise<StandingFreeze[]> {
-  const { rows } = await sql<Omit<StandingFreeze, 'frozen_at'> & { at: Date }>`
-    select name as fleet, latest.* from fleets, lateral (
-      select actor->>'id' as frozen_by, at, (data->'by_organisation')::boolean as by_organisation,
-        nullif(trim(data->>'reason'), '') as reason
-      from events where type = ${sql.lit(fleetFrozen.type)} and data->>'fleet' = fleets.name
-      order by seq desc limit 1) as latest
-    where frozen and ${inFleet(only, 'name')} order by name`.execute(db);
-  return rows.map(({ at, ...freeze }) => ({ ...freeze, frozen_at: timeOf(at) }));
+  const latest = eventAsJson({ types: [fleetFrozen], where: aboutFleet(sql.ref('fleets.name')) }, { slice: newest });
+  const frozen = db.selectFrom('fleets').where('frozen', '=', true).where(inFleet(only, 'name')).orderBy('name');
+  return (await frozen.select(latest.as('event')).execute()).map(({ event }) => {
+    const { at, actor, data } = fleetFrozen.parse(event);
+    return { ...data, frozen_by: actor.id, frozen_at: at, reason: data.reason?.trim() || null };
+  });
 }

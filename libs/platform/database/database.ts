@@ -61,11 +61,6 @@ export class Database {
     return this.connector.call<Row>(statement, values).catch(asRefusal);
   }
 
-  /** Refuses unless the database would take a write. It locks no row, but a read-only database will not even try. */
-  async ping(): Promise<void> {
-    await this.directory((db) => db.selectFrom('heads').select('seq').where(sql.lit(false)).forUpdate().execute());
-  }
-
   close(): Promise<void> {
     return this.connector.pool(timeouts.usual).end();
   }

@@ -4,6 +4,7 @@ import { LRUCache } from 'lru-cache';
 import { Telemetry } from '#telemetry';
 import { Database } from '../database/database.js';
 import type { Epoch } from './epoch-cache.js';
+import { readPositions } from './reading.js';
 
 export interface SeenHead {
   readonly epoch: Epoch;
@@ -34,9 +35,7 @@ export class Epochs {
   }
 
   private async warnIfLost(tenantId: string, { seq, hash }: SeenHead): Promise<void> {
-    const event = await this.database.tenant(tenantId, (db) =>
-      db.selectFrom('events').select('hash').where('seq', '=', seq).executeTakeFirst(),
-    );
+    const [event] = await this.database.tenant(tenantId, (db) => readPositions(db, { seq }));
     if (event?.hash === hash) return;
     this.telemetry.logger.warn(
       { tenant: tenantId, seq },

@@ -72,12 +72,25 @@ export class EventLog {
     });
   }
 
+  async tenantIds(): Promise<string[]> {
+    const rows = await this.database.directory((db) => db.selectFrom('heads').select('tenant_id').execute());
+    return rows.map((row) => row.tenant_id);
+  }
+
+  /** Refuses unless the database would take a write. It locks no row, but a read-only database will not even try. */
+  async ping(): Promise<void> {
+    await this.database.directory((db) =>
+      db.selectFrom('heads').select('seq').where(sql.lit(false)).forUpdate().execute(),
+    );
+  }
+
   /** Makes a tenant's projections again from its log. Returns how many events were replayed, and how long that held the head. */
   async rebuild(tenantId: string): Promise<{ events: number; lockedMs: number }> {
     const { seq: last } = await this.database.tenant(tenantId, readHead);
     for (let first = 1; first <= last; first += reindexedPerTurn) {
+      const span = { first, last: first + reindexedPerTurn - 1 };
       await this.transact(tenantId, async ({ db }) => {
-        for (const projection of this.projections) await projection.reindex?.(db, first, first + reindexedPerTurn - 1);
+        for (const projection of this.projections) await projection.reindex?.(db, span);
       });
     }
     const started = performance.now();

@@ -38,6 +38,7 @@ export interface NewEvent<Data = unknown> {
   readonly format?: number;
 }
 
+/** Its data is in the current version of its type, or null once it has been erased. */
 export interface RecordedEvent<Data = unknown> {
   readonly seq: number;
   readonly id: string;
@@ -46,6 +47,8 @@ export interface RecordedEvent<Data = unknown> {
   readonly at: string;
   readonly actor: Actor;
   readonly data: Data;
+  /** A stored event has one, and so cannot be passed off as this without `parseEvent`. */
+  readonly version?: never;
 }
 
 export interface Decider<State, Command> {

@@ -1,12 +1,13 @@
 /** `Idempotency-Key`: a retry finds the event of its first attempt, and leaves no second one. */
 import { Injectable } from '@nestjs/common';
-import { Refusal, type LogEvent } from '#contract';
+import { Refusal } from '#contract';
 import { Database, type Db } from '../database/database.js';
 import { Jobs } from '../jobs/jobs.js';
 import { Vault } from '../secrets/vault.js';
 import type { Idempotency } from './append.js';
 import { EventLog } from './event-log.js';
-import { firstSeqAt, readHead, selectEvents, toLogEvent } from './reading.js';
+import type { RecordedEvent } from './event.js';
+import { firstSeqAt, readEvents, readHead } from './reading.js';
 import type { LogTransaction } from './transaction.js';
 
 const keptFor = 24 * 3600 * 1000;
@@ -37,7 +38,7 @@ export class IdempotencyStore {
   }
 
   /** The first event of an earlier attempt, unless there was none or it has been forgotten. */
-  async firstEvent({ tenantId, idempotency }: Attempt): Promise<LogEvent | undefined> {
+  async firstEvent({ tenantId, idempotency }: Attempt): Promise<RecordedEvent | undefined> {
     return idempotency && this.database.tenant(tenantId, (db) => findFirst(db, idempotency));
   }
 
@@ -45,7 +46,7 @@ export class IdempotencyStore {
   transact<T>(
     { tenantId, idempotency }: Attempt,
     work: (tx: LogTransaction) => Promise<T>,
-    repeat: (first: LogEvent, db: Db) => T | Promise<T>,
+    repeat: (first: RecordedEvent, db: Db) => T | Promise<T>,
   ): Promise<T> {
     if (!idempotency) return this.log.transact(tenantId, work);
     return this.log.transact(tenantId, async (tx) => {
@@ -71,25 +72,21 @@ export class IdempotencyStore {
   }
 }
 
-async function findFirst(db: Db, { key, fingerprint }: Idempotency): Promise<LogEvent | undefined> {
-  const row = await selectEvents(db)
-    .innerJoin('idempotency_keys', 'idempotency_keys.seq', 'events.seq')
-    .select('fingerprint')
-    .where('key', '=', key)
-    .executeTakeFirst();
+async function findFirst(db: Db, { key, fingerprint }: Idempotency): Promise<RecordedEvent | undefined> {
+  const row = await db.selectFrom('idempotency_keys').selectAll().where('key', '=', key).executeTakeFirst();
   if (row && row.fingerprint !== fingerprint) {
     throw new Refusal(
       'unprocessable',
       'This Idempotency-Key was already used for a different request. Use a new key for each request.',
     );
   }
-  return row && toLogEvent(row);
+  return row && (await readEvents(db, { seq: row.seq }))[0];
 }
 
 /** The `repeat` of a command whose answer holds a secret that is shown once. */
 export const refuseRepeat =
   (what: string, remedy: string) =>
-  ({ id }: LogEvent): never => {
+  ({ id }: RecordedEvent): never => {
     const message = `An earlier attempt already made this ${what}, and its secret cannot be shown again. ${remedy}`;
     throw new Refusal('conflict', message, { id });
   };

@@ -3,6 +3,7 @@ import { sql } from 'kysely';
 import type { Db } from '../database/database.js';
 import type { Tables } from '../database/tables.js';
 import type { RecordedEvent } from './event.js';
+import type { Span } from './reading.js';
 import type { EventType } from './registry.js';
 import type { LogTransaction } from './transaction.js';
 
@@ -52,7 +53,7 @@ export interface Projection {
   /** Events that come with a decision. The SQL function `project_event` applies them, which spares it a transaction. */
   readonly inDatabase?: readonly Pick<Handler, 'type'>[];
   /** For a table with a row for each event: makes those of one range again, so that the head is held only briefly. */
-  reindex?(db: Db, first: number, last: number): Promise<unknown>;
+  reindex?(db: Db, span: Span): Promise<unknown>;
 }
 
 export class Handlers {

@@ -24,6 +24,8 @@ export interface EventType<Data> {
   readonly type: string;
   /** False for an event whose data has been erased. */
   is(this: void, event: RecordedEvent): event is RecordedEvent<Data>;
+  /** For a stored event that has to be there, of this type, and not erased. */
+  parse(this: void, stored: StoredEvent | null): RecordedEvent<Data>;
 }
 
 interface Declaration {
@@ -37,7 +39,6 @@ const declarations = new Map<string, Declaration>();
 export const declaredEvents = () =>
   [...declarations].map(([type, { schemas, erasable }]) => ({ type, version: schemas.length, erasable }));
 
-/** An event about one fleet keeps its name in `data.fleet`: a key that is confined to the fleet reads only those. */
 export function defineEvent<Data extends object>(
   type: string,
   schema: z.ZodType<Data>,
@@ -61,7 +62,12 @@ export function defineEvent<Data extends object>(
     format: format?.(data),
   });
   const is = (event: RecordedEvent): event is RecordedEvent<Data> => event.type === type && event.data !== null;
-  return Object.assign(create, { type, is });
+  const parse = (stored: StoredEvent | null) => {
+    const event = stored && parseEvent(stored);
+    if (event && is(event)) return event;
+    throw new Error(`An event ${type} that a table refers to is missing or erased. Check the log's hash chain.`);
+  };
+  return Object.assign(create, { type, is, parse });
 }
 
 export type StoredEvent = Pick<LogEvent, 'seq' | 'id' | 'type' | 'version' | 'at' | 'actor' | 'data'>;

@@ -4,10 +4,11 @@ import type { Actor } from '#contract';
 import { currentTraceparent } from '#telemetry';
 import type { Db } from '../database/database.js';
 import type { OutboxJob } from '../jobs/job.js';
+import { addJob, removeJobs } from '../jobs/outbox.js';
 import { draft, jobsOf, outcomesOf, payloadOf, type Receipt } from './append.js';
 import { storeFormat, type Decider, type NewEvent, type RecordedEvent } from './event.js';
 import type { Handlers } from './projection.js';
-import { readHead, selectEvents, toLogEvent } from './reading.js';
+import { readEvents, readHead } from './reading.js';
 
 /** Where an aggregate is loaded from: the name of a stream, or all events of some types. */
 type Source = string | readonly { readonly type: string }[];
@@ -30,18 +31,8 @@ export class LogTransaction {
   }
 
   async load<State>(source: Source, decider: Decider<State, never>): Promise<State> {
-    const events = selectEvents(this.db);
-    const wanted =
-      typeof source === 'string'
-        ? events.where('stream', '=', source)
-        : events.where(
-            'type',
-            'in',
-            source.map(({ type }) => type),
-          );
-    // Sorted here, or a planner without statistics would walk the tenant's whole log to get them in order.
-    const rows = (await wanted.execute()).sort((one, other) => one.seq - other.seq);
-    return rows.reduce((state, row) => decider.evolve(state, toLogEvent(row)), decider.initialState());
+    const events = await readEvents(this.db, typeof source === 'string' ? { stream: source } : { types: source });
+    return events.reduce((state, event) => decider.evolve(state, event), decider.initialState());
   }
 
   /** Loads an aggregate, decides, and appends. */
@@ -74,16 +65,18 @@ export class LogTransaction {
     cause: RecordedEvent,
     dueAt: Date | string = cause.at,
   ): Promise<void> {
-    const traceparent = currentTraceparent();
-    await this.db
-      .insertInto('owed_jobs')
-      .values({ name, subject, due_at: dueAt, traceparent })
-      .onConflict((conflict) => conflict.doNothing())
-      .execute();
-    if (dueAt === cause.at) this.dueJobs.push({ tenantId: this.tenantId, name, subject, traceparent });
+    const job = { tenantId: this.tenantId, name, subject, traceparent: currentTraceparent() };
+    await addJob(this.db, job, dueAt);
+    if (dueAt === cause.at) this.dueJobs.push(job);
   }
 
   async completeJobs(name: string, ...subjects: string[]): Promise<void> {
-    await this.db.deleteFrom('owed_jobs').where('name', '=', name).where('subject', 'in', subjects).execute();
+    await removeJobs(this.db, name, subjects);
+  }
+
+  /** The database allows it only for erasable types, and only while the event that records it is the newest. */
+  async eraseData(seqs: readonly number[]): Promise<void> {
+    const erase = sql`update events set data = null, salt = null where seq = any(${seqs}) and salt is not null`;
+    await erase.execute(this.db);
   }
 }

@@ -3,17 +3,12 @@ import { Injectable } from '@nestjs/common';
 import { sql } from 'kysely';
 import { LRUCache } from 'lru-cache';
 import { Telemetry } from '#telemetry';
-import { Database, type Db } from '../database/database.js';
+import { Database } from '../database/database.js';
 import type { JobDefinition, OutboxJob } from './job.js';
+import { jobProgress } from './outbox.js';
 
 /** How many of one tenant's jobs of one kind a sweep queues, so that a backlog cannot crowd out other tenants. */
 const sweptPerTenant = 200;
-
-/** How far a job is, from 0 to 1; undefined once it is no longer pending. */
-export async function jobProgress(db: Db, name: string, subject: string): Promise<number | undefined> {
-  const job = db.selectFrom('owed_jobs').select('progress').where('name', '=', name).where('subject', '=', subject);
-  return (await job.executeTakeFirst())?.progress;
-}
 
 interface Backlog {
   name: string;
@@ -101,10 +96,5 @@ export class Jobs {
         .groupBy('name')
         .execute(),
     );
-  }
-
-  async tenantIds(): Promise<string[]> {
-    const rows = await this.database.directory((db) => db.selectFrom('heads').select('tenant_id').execute());
-    return rows.map((row) => row.tenant_id);
   }
 }

@@ -4,14 +4,14 @@ import type { Policy } from '#engine';
 import { replay, type PastDecision, type PastGuards, type Replayed } from './replay.js';
 
 /** Decisions are kept as places in the log, so that erasing one also takes it out of every report. */
-type TalliedFlip = Omit<Flip, 'examples' | 'listed'> & { example_seqs: number[]; seqs?: number[] };
+type TalliedFlip = Omit<Flip, 'examples' | 'listed'> & { example_seqs: number[]; seqs: number[] };
 
 export interface Tallied {
   unchanged: number;
   loosened: number;
   tightened: number;
   indeterminate: number;
-  causes?: Partial<Record<Indeterminacy, number>>;
+  causes: Partial<Record<Indeterminacy, number>>;
   flips: TalliedFlip[];
 }
 
@@ -24,7 +24,7 @@ const MAX_LISTED = 20_000;
 export class Tally {
   private readonly counts = { unchanged: 0, loosened: 0, tightened: 0, indeterminate: 0 };
   private readonly causes: Partial<Record<Indeterminacy, number>> = {};
-  private readonly flips = new Map<string, { flip: Required<TalliedFlip>; actions: Set<string> }>();
+  private readonly flips = new Map<string, { flip: TalliedFlip; actions: Set<string> }>();
 
   /** Without a model, smart mode asks people as manual mode does. */
   constructor(
@@ -75,7 +75,7 @@ export class Tally {
     const effect = strictness[after.verdict] < strictness[before.verdict] ? 'loosened' : 'tightened';
     const { rule } = effect === 'loosened' ? before : after;
     const key = JSON.stringify([before.verdict, after.verdict, rule?.id, rule?.pattern]);
-    const first: Required<TalliedFlip> = {
+    const first: TalliedFlip = {
       effect,
       before: before.verdict,
       after: after.verdict,

@@ -1,11 +1,13 @@
 /** The grants that still stand, with what each was given for. */
 import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { sql, type Expression } from 'kysely';
-import { toPage, type Action, type Grant, type GrantQuery, type Page } from '#contract';
-import { Database, type Db } from '#platform';
+import { toPage, type Grant, type GrantQuery, type Page } from '#contract';
+import { decisionMade } from '#decisions/events';
+import { Database, eventAsJson, fromEvents, type Db, type StoredEvent } from '#platform';
 import { fleetInView, inFleet, type Caller } from '#tenancy';
-import type { Question } from '../events.js';
-import { coverOf, fromDecision, fromOpening } from '../repository.js';
+import { approvalOpened } from '../events.js';
+import { coverOf, itsDecision, itsOpening } from '../repository.js';
+import type { GrantTerms } from './events.js';
 import { givenByHolderOf, ownerRevokedAt } from './givers.js';
 import { overlapping } from './overlap.js';
 
@@ -19,7 +21,7 @@ const fromApproval = <T>(value: Expression<T>) =>
 
 /** A decision can be megabytes and is read once for each of its grants, so a page ends at the grant that fills it. */
 async function countFitting(db: Db, grants: ReturnType<typeof selectGrants>, limit: number): Promise<number> {
-  const size = fromApproval(fromDecision<number>(sql`octet_length(data::text)`));
+  const size = fromApproval(fromEvents<number>(itsDecision, sql`octet_length(data::text)`));
   const running = db
     .selectFrom(grants.select(['seq', 'approval_id']).limit(limit).as('grants'))
     .select([
@@ -31,20 +33,15 @@ async function countFitting(db: Db, grants: ReturnType<typeof selectGrants>, lim
   return (await filling.orderBy('seq').limit(1).executeTakeFirst())?.count ?? limit;
 }
 
-function coveredBy({
-  questions,
-  action,
-  scope,
-  cover,
-}: {
-  questions: Question[] | null;
-  action: Action | null;
-  scope: Grant['scope'];
-  cover: string;
-}) {
+type Origin = Pick<GrantTerms, 'scope' | 'cover'> & Record<'opening' | 'decision', StoredEvent | null>;
+
+/** What the grant was given for, as far as an erasure has left it. */
+function givenFor({ scope, cover, opening, decision }: Origin) {
+  const request = decision && decisionMade.parse(decision).data.request;
+  const questions = opening && approvalOpened.parse(opening).data.questions;
   const question = questions?.find(({ covers }) => covers?.[scope] === cover);
-  const covered = question && action ? coverOf(question, action) : undefined;
-  return { ...covered, text: covered?.text ?? null, cwd: covered?.cwd ?? null };
+  const covered = question && request ? coverOf(question, request.action) : undefined;
+  return { ...covered, text: covered?.text ?? null, cwd: covered?.cwd ?? null, session: request?.session ?? null };
 }
 
 export class ListGrants extends Query<Page<Grant>> {
@@ -73,9 +70,8 @@ export class ListGrantsHandler implements IQueryHandler<ListGrants> {
       const rows = await grants
         .selectAll()
         .select([
-          fromApproval(fromOpening<Question[]>(sql`data->'questions'`)).as('questions'),
-          fromApproval(fromDecision<Action>(sql`data#>'{request,action}'`)).as('action'),
-          fromApproval(fromDecision<string | null>(sql`data#>>'{request,session}'`)).as('session_name'),
+          fromApproval(eventAsJson(itsOpening)).as('opening'),
+          fromApproval(eventAsJson(itsDecision, { blanked: { findings: [] } })).as('decision'),
           ownerRevokedAt.as('owner_revoked_at'),
         ])
         .limit(size + 1)
@@ -88,8 +84,8 @@ export class ListGrantsHandler implements IQueryHandler<ListGrants> {
       kind: row.session === null ? 'always' : 'session',
       scope: row.scope,
       rule: row.rule,
-      ...coveredBy(row),
-      session: row.session === null ? null : row.session_name,
+      ...givenFor(row),
+      ...(row.session === null && { session: null }),
       owner: row.owner,
       owner_revoked_at: row.owner_revoked_at?.toISOString(),
       approval_id: row.approval_id,

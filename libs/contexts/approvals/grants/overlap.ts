@@ -1,31 +1,26 @@
 /** Which other grants allow some of what one grant does, so that revoking it alone does not end that. */
 import { sql, type Expression } from 'kysely';
 import { Refusal } from '#contract';
-import type { Db } from '#platform';
+import { fromEvents, readEventsOf, type Db } from '#platform';
 import type { Caller } from '#tenancy';
-import { fromOpening } from '../repository.js';
-import { grantCreated, type GrantTerms } from './events.js';
+import { itsOpening } from '../repository.js';
+import { grantCreated } from './events.js';
 
 type Text = Expression<unknown> | string;
 
 /** Whether an exact grant lies within a grant of the same rule. Once its decision is erased, it is taken to. */
 const liesWithin = (approvalId: Text, exact: Text, rule: Text) => sql<boolean>`coalesce((
-  select ${fromOpening(sql`data->'questions'`)} @> jsonb_build_array(
+  select ${fromEvents(itsOpening, sql`data->'questions'`)} @> jsonb_build_array(
     jsonb_build_object('covers', jsonb_build_object('exact', ${exact}::text, 'rule', ${rule}::text)))
   from approvals where approvals.id = ${approvalId}), true)`;
 
 /** The condition on `grants`. The terms are read from the log, so the grant itself may have ended. */
 export async function overlapping(db: Db, caller: Caller, id: string) {
-  const created = await db
-    .selectFrom('events')
-    .select(sql<GrantTerms>`data`.as('terms'))
-    .where('id', '=', id)
-    .where('type', '=', grantCreated.type)
-    .executeTakeFirst();
-  if (!created || (caller.fleet ?? created.terms.fleet) !== created.terms.fleet)
+  const [created] = await readEventsOf(db, grantCreated, { id });
+  if (!created || (caller.fleet ?? created.data.fleet) !== created.data.fleet)
     throw new Refusal('not-found', 'There is no such grant.');
 
-  const { approval_id, fleet, rule, scope, cover, session } = created.terms;
+  const { approval_id, fleet, rule, scope, cover, session } = created.data;
   const theirs = sql.ref('grants.cover');
   const nested =
     scope === 'exact'

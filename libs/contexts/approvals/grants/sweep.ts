@@ -2,7 +2,7 @@
 import { Injectable } from '@nestjs/common';
 import { sql } from 'kysely';
 import { Database, EventLog, Jobs, systemActor, type Db, type JobRun, type LogTransaction } from '#platform';
-import { keyIsRevoked } from '../repository.js';
+import { keyIsRevoked } from '#tenancy';
 import { grantRevoked } from './events.js';
 
 /** Each turn holds the log's lock. */

@@ -1,15 +1,8 @@
 /** Seeing and lifting the lockouts that wrong codes cause. */
 import { Command, CommandHandler, Query, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
+import { sql } from 'kysely';
 import type { Page, PairingLockout } from '#contract';
-import {
-  Database,
-  IdempotencyStore,
-  readHead,
-  selectEvents,
-  toLogEvent,
-  type Db,
-  type LogTransaction,
-} from '#platform';
+import { Database, IdempotencyStore, readEvents, readHead, type Db, type LogTransaction } from '#platform';
 import { requireReach, type Caller } from '#tenancy';
 import { lockoutLifted, pairingFailed } from './events.js';
 import { lockout, lockoutsOf, pairing } from './pairing.js';
@@ -17,13 +10,9 @@ import { lockout, lockoutsOf, pairing } from './pairing.js';
 async function findLockouts(db: Db): Promise<PairingLockout[]> {
   const { now } = await readHead(db);
   // A lockout that still holds began within one period, from the failures of the period before.
-  const rows = await selectEvents(db)
-    .where('type', 'in', [pairingFailed.type, lockoutLifted.type])
-    .where('at', '>', new Date(now.getTime() - 2 * lockout))
-    .execute();
-  const state = rows
-    .sort((one, other) => one.seq - other.seq)
-    .reduce((before, row) => pairing.evolve(before, toLogEvent(row)), pairing.initialState());
+  const where = sql`at > ${new Date(now.getTime() - 2 * lockout)}`;
+  const events = await readEvents(db, { types: [pairingFailed, lockoutLifted], where });
+  const state = events.reduce((before, event) => pairing.evolve(before, event), pairing.initialState());
   return lockoutsOf(state, now);
 }
 

@@ -2,9 +2,18 @@
 import { Injectable } from '@nestjs/common';
 import { sql } from 'kysely';
 import type { ChainBreak } from '#contract';
-import { Database, EventLog, jobProgress, Jobs, systemActor, type Db, type JobRun } from '#platform';
+import {
+  Database,
+  EventLog,
+  jobProgress,
+  Jobs,
+  readEnd,
+  systemActor,
+  type Db,
+  type JobRun,
+  type Span,
+} from '#platform';
 import { Telemetry } from '#telemetry';
-import type { Span } from '../log/span.js';
 import { added } from '../verifier/walk.js';
 import { chainChecked, checkJob, wholeLog } from './events.js';
 import { Inspector, type Head } from './inspector.js';
@@ -22,18 +31,6 @@ interface Result {
   readonly whole: boolean;
   readonly patrolSeq: number;
 }
-
-/** One statement, so that an append cannot come between the head and the newest event. */
-const readEnd = (db: Db) =>
-  db
-    .selectFrom('heads')
-    .select([
-      'seq',
-      'hash',
-      sql<number | null>`(select max(seq) from events)`.as('newest'),
-      sql<Date>`clock_timestamp()`.as('now'),
-    ])
-    .executeTakeFirstOrThrow();
 
 function patrolFrom(first: number, signed: number): Span {
   return { first, last: Math.min(signed, first + Math.max(leastPatrol, Math.ceil(signed / checksPerRound))) };

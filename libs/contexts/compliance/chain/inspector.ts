@@ -1,10 +1,10 @@
 /** Walks a stretch of the stored log, holding it to its checkpoints and its head. */
 import { Injectable } from '@nestjs/common';
 import type { ChainBreak } from '#contract';
-import { Database, type JobRun } from '#platform';
+import { Database, type JobRun, type Span } from '#platform';
 import { genesisHash } from '#platform/hash';
 import { batchesOf } from '../log/batches.js';
-import { within, type Span } from '../log/span.js';
+import { within } from '../log/span.js';
 import { progressReporter } from '../log/progress.js';
 import { erasuresIn } from '../retention/erasures.js';
 import { isSigned } from '../verifier/signature.js';

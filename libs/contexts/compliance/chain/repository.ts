@@ -1,8 +1,8 @@
 /** Queries on checkpoints, and on what the last check found. */
 import type { Selectable } from 'kysely';
 import type { ChainState, Checkpoint } from '#contract';
-import { jobProgress, readHead, type Db, type Tables } from '#platform';
-import { within, type Span } from '../log/span.js';
+import { jobProgress, readHead, type Db, type Span, type Tables } from '#platform';
+import { within } from '../log/span.js';
 import { checkJob, wholeLog } from './events.js';
 
 export const selectCheckpoints = (db: Db) => db.selectFrom('checkpoints').selectAll().orderBy('seq', 'desc');

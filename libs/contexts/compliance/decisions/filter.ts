@@ -1,11 +1,11 @@
 /** Finds the decisions that a search's filters match. */
 import { sql } from 'kysely';
 import type { DecisionFilter, DecisionOutcome, Verdict } from '#contract';
+import { fromEvents, type Order } from '#platform';
 import { fleetInView, inFleet, type Caller } from '#tenancy';
-import type { Order } from '../log/batches.js';
 import type { Finder } from '../log/paging.js';
 import { within } from '../log/span.js';
-import { actionWords, decisionOutcome } from './repository.js';
+import { actionWords, decisionOutcome, itsEvent } from './repository.js';
 
 const decidedBy = (rule: string) =>
   rule.endsWith('*') ? sql<boolean>`starts_with(rule, ${rule.slice(0, -1)})` : sql<boolean>`rule = ${rule}`;
@@ -19,10 +19,8 @@ const endedIn = (outcomes: DecisionOutcome[]) =>
 
 const contains = (whole: unknown, part: unknown) => sql<boolean>`strpos(lower(${whole}), lower(${part})) > 0`;
 
-const ofEvent = (value: unknown) => sql`(select ${value} from events where events.seq = decisions.seq)`;
-
 const askedBy = (part: string) =>
-  sql<boolean>`(${contains(sql`agent`, part)} or ${contains(ofEvent(sql`actor->>'id'`), part)})`;
+  sql<boolean>`(${contains(sql`agent`, part)} or ${contains(fromEvents(itsEvent, sql`actor->>'id'`), part)})`;
 
 const compact = (json: unknown) => sql`replace(replace(${json}, ': ', ':'), ', ', ',')`;
 
@@ -31,7 +29,7 @@ const compact = (json: unknown) => sql`replace(replace(${json}, ': ', ':'), ', '
  * they are shown, in compact JSON, and as the tool got them, without escapes.
  */
 function mentions(text: string) {
-  const words = ofEvent(actionWords);
+  const words = fromEvents(itsEvent, actionWords);
   const escaped = JSON.stringify(text).slice(1, -1);
   return sql<boolean>`case when kind = 'tool'
     then ${contains(compact(words), compact(text))} or ${contains(words, escaped)}

@@ -1,29 +1,25 @@
 /** Joins decisions to what became of them. */
 import { sql } from 'kysely';
-import type { Actor, ApprovalStatus, Choice, DecisionEntry, DecisionOutcome } from '#contract';
+import { approvalOutcomes, findOutcomes, type ApprovalOutcome } from '#approvals';
+import type { DecisionEntry, DecisionOutcome } from '#contract';
 import { decisionMade, type DecisionRecord } from '#decisions';
-import type { Db, RecordedEvent } from '#platform';
-
-interface Answered {
-  readonly status: ApprovalStatus;
-  readonly choice: Choice | null;
-  readonly answered_by: Actor | null;
-  readonly settled_at: Date | null;
-}
+import { parseEvent, type Db, type RecordedEvent, type Span, type StoredEvent } from '#platform';
+import { within } from '../log/span.js';
 
 export interface Decided {
   readonly event: RecordedEvent<DecisionRecord>;
-  readonly approval?: Answered;
+  readonly approval?: ApprovalOutcome;
 }
 
-/** An approval is opened by the event that follows its decision, in the same commit. */
-export const opensApproval = sql<boolean>`approvals.seq = decisions.seq + 1`;
+/** For a row of `decisions`: its event, and the condition on which to join its `approval`. */
+export const itsEvent = { seq: sql.ref('decisions.seq') };
+export const isItsApproval = sql<boolean>`approval.id = decisions.approval_id`;
 
 /** The `DecisionOutcome` of a row of `decisions`. Only an ask that was handed to the host has no approval. */
 export const decisionOutcome = sql<DecisionOutcome>`case verdict when 'allow' then 'allowed' when 'deny' then 'blocked'
-  else coalesce((select status from approvals where ${opensApproval}), 'handed_to_host') end`;
+  else coalesce((select status from ${approvalOutcomes} where ${isItsApproval}), 'handed_to_host') end`;
 
-/** `actionText` of a row of `events`, but that Postgres writes JSON with a space after each colon and comma. */
+/** `actionText` of a stored decision, but that Postgres writes JSON with a space after each colon and comma. */
 export const actionWords = sql<string>`(
   select case kind
     when 'command' then command
@@ -36,26 +32,31 @@ export const actionWords = sql<string>`(
         else concat_ws(':', mount->>'source', mount->>'target') end, ' ') from jsonb_array_elements(mounts) as mount),
       image)
     when 'message' then concat('message from ', user_id, ' on ', platform) end
-  from jsonb_to_record(events.data#>'{request,action}') as action(kind text, command text, url text, operation text,
+  from jsonb_to_record(data#>'{request,action}') as action(kind text, command text, url text, operation text,
     path text, server text, name text, arguments jsonb, flags jsonb, mounts jsonb, image text, user_id text, platform text))`;
 
 /** The decisions among `events` that have not been erased, each with its approval. */
-export async function withApprovals(db: Db, events: readonly RecordedEvent[]): Promise<Decided[]> {
-  const decisions = events.filter((event) => decisionMade.is(event));
-  const ids = decisions.flatMap(({ data }) => data.approval?.id ?? []);
-  const approvals = db.selectFrom('approvals').select(['id', 'status', 'choice', 'answered_by', 'settled_at']);
-  const rows = ids.length === 0 ? [] : await approvals.where(sql<boolean>`id = any(${ids}::uuid[])`).execute();
-  const byId = new Map(rows.map((row) => [row.id, row]));
+export async function withApprovals(db: Db, events: readonly StoredEvent[]): Promise<Decided[]> {
+  const decisions = events
+    .filter(({ type }) => type === decisionMade.type)
+    .map(parseEvent)
+    .filter(decisionMade.is);
+  const byId = await findOutcomes(
+    db,
+    decisions.flatMap(({ data }) => data.approval?.id ?? []),
+  );
   return decisions.map((event) => ({ event, approval: event.data.approval && byId.get(event.data.approval.id) }));
 }
 
-function outcomeOf({ event: { data }, approval }: Decided): DecisionOutcome {
+type Answered = Pick<ApprovalOutcome, 'status' | 'answered_by'>;
+
+function outcomeOf(data: DecisionRecord, approval?: Answered): DecisionOutcome {
   if (data.verdict !== 'ask') return data.verdict === 'allow' ? 'allowed' : 'blocked';
   return data.handed_to_host ? 'handed_to_host' : (approval?.status ?? 'pending');
 }
 
-export function toEntry(decided: Decided): DecisionEntry {
-  const { id, seq, at, actor, data } = decided.event;
+export function toEntry({ event, approval }: Pick<Decided, 'event'> & { approval?: Answered }): DecisionEntry {
+  const { id, seq, at, actor, data } = event;
   return {
     id,
     seq,
@@ -68,8 +69,14 @@ export function toEntry(decided: Decided): DecisionEntry {
     rule: data.rule,
     reason: data.reason,
     policy_revision: data.policy_revision,
-    outcome: outcomeOf(decided),
+    outcome: outcomeOf(data, approval),
     approval_id: data.approval?.id ?? null,
-    answered_by: decided.approval?.answered_by ?? null,
+    answered_by: approval?.answered_by ?? null,
   };
+}
+
+/** The `seq` of the first commands in a span that were asked about or denied. */
+export async function findStoppedCommands(db: Db, span: Span, limit: number): Promise<number[]> {
+  const stopped = db.selectFrom('decisions').where('kind', '=', 'command').where('verdict', '<>', sql.lit('allow'));
+  return (await stopped.select('seq').where(within(span)).orderBy('seq').limit(limit).execute()).map(({ seq }) => seq);
 }

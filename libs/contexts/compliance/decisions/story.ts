@@ -1,9 +1,9 @@
 /** One decision from its request to its outcome, or the erasure that took it. */
 import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
-import { approvalStream, selectApprovals, toApproval } from '#approvals';
-import { Refusal, type DecisionStory, type ErasedDecision, type LogEvent } from '#contract';
-import { decisionMade } from '#decisions';
-import { Database, selectEvents, toLogEvent, type Db } from '#platform';
+import { approvalStream, findApproval } from '#approvals';
+import { Refusal, type DecisionStory, type ErasedDecision } from '#contract';
+import { decisionMade, erasureRecorded } from '#decisions';
+import { Database, parseEvent, readStoredEvents, type Db, type RecordedEvent } from '#platform';
 import type { Caller } from '#tenancy';
 import { erasuresIn } from '../retention/erasures.js';
 import { toEntry } from './repository.js';
@@ -18,20 +18,22 @@ export class GetDecision extends Query<DecisionStory> {
 }
 
 /** An erased decision's fleet is known only from an erasure that names it. Without one it is in no fleet's reach. */
-export async function findDecision(db: Db, caller: Caller, id: string): Promise<LogEvent> {
-  const row = await selectEvents(db).where('id', '=', id).where('type', '=', decisionMade.type).executeTakeFirst();
-  const event = row && toLogEvent(row);
-  if (event && (caller.fleet === null || caller.fleet === (await fleetOf(db, event)))) return event;
+export async function findDecision(db: Db, caller: Caller, id: string) {
+  const [stored] = await readStoredEvents(db, { id, types: [decisionMade] });
+  const event = stored && parseEvent(stored);
+  if (stored && event && (caller.fleet === null || caller.fleet === (await fleetOf(db, event))))
+    return { event, stored };
   throw new Refusal('not-found', 'There is no such decision.');
 }
 
-async function fleetOf(db: Db, event: LogEvent): Promise<string | undefined> {
+async function fleetOf(db: Db, event: RecordedEvent): Promise<string | undefined> {
   return decisionMade.is(event) ? event.data.fleet : (await erasureOf(db, event))?.data.fleet;
 }
 
-const erasureOf = async (db: Db, { seq }: LogEvent) => (await erasuresIn(db, { first: seq, last: seq }))[0];
+const erasureOf = async (db: Db, { seq }: RecordedEvent) =>
+  (await erasuresIn(db, { first: seq, last: seq })).map(erasureRecorded.parse)[0];
 
-export async function toErased(db: Db, event: LogEvent): Promise<ErasedDecision> {
+export async function toErased(db: Db, event: RecordedEvent): Promise<ErasedDecision> {
   const found = await erasureOf(db, event);
   const erasure = found && {
     id: found.id,
@@ -57,16 +59,14 @@ export class GetDecisionHandler implements IQueryHandler<GetDecision> {
 
   execute({ caller, id }: GetDecision): Promise<DecisionStory> {
     return this.database.tenant(caller.tenantId, async (db) => {
-      const event = await findDecision(db, caller, id);
+      const { event, stored } = await findDecision(db, caller, id);
       if (!decisionMade.is(event)) return toErased(db, event);
       const { request, facts, findings, step, lossy, engine_version, review, approval: asked } = event.data;
-      const row = asked && (await selectApprovals(db).where('approvals.id', '=', asked.id).executeTakeFirst());
-      const followers = asked
-        ? await selectEvents(db).where('stream', '=', approvalStream(asked.id)).orderBy('seq').execute()
-        : [];
+      const approval = asked && (await findApproval(db, asked.id));
+      const followers = asked ? await readStoredEvents(db, { stream: approvalStream(asked.id) }) : [];
       return {
         erased: false,
-        ...toEntry({ event, approval: row }),
+        ...toEntry({ event, approval }),
         request,
         findings,
         step,
@@ -74,8 +74,8 @@ export class GetDecisionHandler implements IQueryHandler<GetDecision> {
         unattended_key: facts.unattended_key ?? false,
         engine_version,
         review,
-        approval: row ? toApproval(row) : null,
-        events: [event, ...followers.map(toLogEvent)],
+        approval: approval ?? null,
+        events: [stored, ...followers],
       };
     });
   }

@@ -1,8 +1,8 @@
 /** Which exports hold which decisions. An erasure withdraws by this, and every preview of one reads it. */
 import { sql, type Expression } from 'kysely';
-import { approvalStream } from '#approvals';
-import type { Db } from '#platform';
-import { opensApproval } from '../decisions/repository.js';
+import { approvalOutcomes, approvalStream } from '#approvals';
+import { fromEvents, type Db } from '#platform';
+import { isItsApproval } from '../decisions/repository.js';
 
 /** A condition on a row of `decisions`. */
 export type Decisions = Expression<boolean>;
@@ -13,13 +13,15 @@ export type Decisions = Expression<boolean>;
  */
 export function oldestHeld(decisions: Decisions) {
   const wanted = sql`(${decisions}) and (exports.fleet is null or exports.fleet = decisions.fleet)`;
+  const held = {
+    stream: sql`${approvalStream('')}::text || approval.id::text`,
+    where: sql`seq between exports.first_seq and exports.last_seq and (exports.format = 'jsonl' or seq = approval.settled_seq)`,
+  };
   return sql<Date | null>`coalesce(
-    (select min(decisions.at) from approvals join decisions on ${opensApproval}
-      where exports.format <> 'csv' and exports.first_seq > 1 and ${wanted}
-        and decisions.seq < exports.first_seq and approvals.settled_seq >= exports.first_seq and exists (
-          select from events where stream = ${approvalStream('')}::text || approvals.id::text
-            and events.seq between exports.first_seq and exports.last_seq
-            and (exports.format = 'jsonl' or events.seq = approvals.settled_seq))),
+    (select min(decisions.at) from ${approvalOutcomes} join decisions on ${isItsApproval}
+      where exports.format <> 'csv' and exports.first_seq > 1 and verdict = 'ask' and ${wanted}
+        and decisions.seq < exports.first_seq and approval.settled_seq >= exports.first_seq
+        and exists ${fromEvents(held, sql`seq`)}),
     (select at from decisions where decisions.seq between exports.first_seq and exports.last_seq and ${wanted}
       order by decisions.seq limit 1))`;
 }

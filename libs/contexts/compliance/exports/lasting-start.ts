@@ -1,9 +1,11 @@
 /** Where an export must start, so that retention erases nothing that it holds before it expires. */
 import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { sql } from 'kysely';
+import { approvalOutcomes } from '#approvals';
 import type { LastingStart, LastingStartQuery } from '#contract';
 import { Database, firstSeqAt, nextRoundAfter, readHead, type Db } from '#platform';
 import { fleetInView, inFleet, type Caller } from '#tenancy';
+import { isItsApproval } from '../decisions/repository.js';
 import { timeOf } from '../log/span.js';
 import { day, dueBefore, retentionDays } from '../retention/due.js';
 import { keptFor } from './exporter.js';
@@ -22,9 +24,11 @@ async function lastingStart(db: Db, fleet: string | null): Promise<LastingStart>
 
   // An export that has the answer to an ask holds that decision too.
   const { answer } = await db
-    .selectFrom('approvals')
+    .selectFrom('decisions')
+    .innerJoin(approvalOutcomes, (join) => join.on(isItsApproval))
     .select(sql<number | null>`max(settled_seq)`.as('answer'))
-    .where('seq', '<=', kept)
+    .where('verdict', '=', 'ask')
+    .where('seq', '<', kept)
     .where(inFleet(fleet))
     .executeTakeFirstOrThrow();
   const answeredAt = answer === null ? 0 : Date.parse(await timeOf(db, answer));

@@ -1,7 +1,7 @@
 /** Queries on exports. */
 import { sql } from 'kysely';
 import { Refusal, type Export, type ExportFormat, type StoredExport } from '#contract';
-import type { Db } from '#platform';
+import { progressOf, type Db } from '#platform';
 import { inFleet } from '#tenancy';
 import { holdsAny, type Decisions } from './holdings.js';
 import { exportJob } from './projection.js';
@@ -13,11 +13,7 @@ export const selectExports = (db: Db, fleet: string | null) =>
   db
     .selectFrom('exports')
     .selectAll()
-    .select(
-      sql<number | null>`(select progress from owed_jobs where name = ${exportJob} and subject = exports.id::text)`.as(
-        'progress',
-      ),
-    )
+    .select(progressOf(exportJob, sql`exports.id::text`).as('progress'))
     .where(inFleet(fleet));
 
 export type ExportRow = Awaited<ReturnType<ReturnType<typeof selectExports>['executeTakeFirstOrThrow']>>;

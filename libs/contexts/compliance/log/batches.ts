@@ -1,23 +1,27 @@
-/** Reads events in batches that are bounded in bytes as well as in number, since one event can be megabytes. */
-import type { Expression } from 'kysely';
+/** Reads stored events in batches that are bounded in bytes as well as in number, since one event can be megabytes. */
+import { sql } from 'kysely';
 import type { LogEvent } from '#contract';
-import { fillingSeq, selectEvents, toLogEvent, type Database, type Db } from '#platform';
-import { within, type Span } from './span.js';
-
-export type Order = 'asc' | 'desc';
+import {
+  readStoredEvents,
+  seqAtByteLimit,
+  type Database,
+  type Db,
+  type EventFilter,
+  type Order,
+  type Span,
+} from '#platform';
 
 const batchEvents = 500;
 
 /** The events that match, up to the one that fills the batch. `filledAt` is that one's `seq`. */
 export async function readBatch(
   db: Db,
-  wanted: Expression<boolean>,
+  wanted: Pick<EventFilter, 'seq' | 'span'>,
   order: Order = 'asc',
 ): Promise<{ events: LogEvent[]; filledAt?: number }> {
-  const filledAt = await fillingSeq(db, wanted, order);
-  let query = selectEvents(db).where(wanted).orderBy('seq', order);
-  if (filledAt !== undefined) query = query.where('seq', order === 'asc' ? '<=' : '>=', filledAt);
-  return { events: (await query.execute()).map(toLogEvent), filledAt };
+  const filledAt = await seqAtByteLimit(db, wanted, order);
+  const where = filledAt === undefined ? undefined : sql`seq ${sql.raw(order === 'asc' ? '<=' : '>=')} ${filledAt}`;
+  return { events: await readStoredEvents(db, { ...wanted, where }, { order }), filledAt };
 }
 
 /** Every event of a span, oldest first, in one short transaction a batch. `through` is the last `seq` looked at. */
@@ -28,7 +32,7 @@ export async function* batchesOf(
 ): AsyncGenerator<{ events: LogEvent[]; through: number }> {
   for (let through = span.first - 1; through < span.last;) {
     const part = { first: through + 1, last: Math.min(through + batchEvents, span.last) };
-    const { events, filledAt } = await database.tenant(tenantId, (db) => readBatch(db, within(part)));
+    const { events, filledAt } = await database.tenant(tenantId, (db) => readBatch(db, { span: part }));
     through = filledAt ?? part.last;
     yield { events, through };
   }

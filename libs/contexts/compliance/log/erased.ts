@@ -1,42 +1,33 @@
 /** What erasures have taken from a span, so that a report on it can say what it cannot know. */
-import { sql } from 'kysely';
+import { sql, type Expression, type RawBuilder } from 'kysely';
 import type { ErasedFromSpan } from '#contract';
-import { erasureRecorded, type ErasureRecord } from '#decisions';
-import type { Db } from '#platform';
-import { timeOf, type Span } from './span.js';
+import { erasureRecorded } from '#decisions';
+import { fromEvents, newest, type Db, type Span } from '#platform';
+import { aboutFleet } from '#tenancy';
+import { timeOf } from './span.js';
 
 const firstErased = sql<number>`(data#>>'{ranges,0,0}')::bigint`;
 const lastErased = sql<number>`(data#>>'{ranges,-1,1}')::bigint`;
 
-/** An erasure follows all that it erases, so none up to `seq` can have reached past `seq`. */
-const erasuresAfter = (db: Db, seq: number, cause: ErasureRecord['cause']) =>
-  db
-    .selectFrom('events')
-    .where('type', '=', erasureRecorded.type)
-    .where('seq', '>', seq)
-    .where(sql`data->>'cause'`, '=', cause);
+/** An erasure follows all that it erases, so none up to `after` can have reached past it. */
+const erasuresAfter = (after: number, where: Expression<unknown>) => ({ types: [erasureRecorded], after, where });
+
+const valueOf = async <Value>(db: Db, select: RawBuilder<Value>) =>
+  (await db.selectNoFrom(select.as('value')).executeTakeFirstOrThrow()).value;
 
 /** The newest sweep may have taken only an old decision that had been spared, so those before it count too. */
 async function lastTakenByRetention(db: Db): Promise<number> {
-  const newest = await erasuresAfter(db, 0, 'retention')
-    .select(lastErased.as('last'))
-    .orderBy('seq', 'desc')
-    .limit(1)
-    .executeTakeFirst();
-  if (!newest) return 0;
-  const sweeps = erasuresAfter(db, newest.last, 'retention').select(sql<number>`max(${lastErased})`.as('last'));
-  return (await sweeps.executeTakeFirstOrThrow()).last;
+  const sweeps = sql`data->>'cause' = 'retention'`;
+  const last = await valueOf(db, fromEvents<number | null>(erasuresAfter(0, sweeps), lastErased, newest));
+  return last === null ? 0 : valueOf(db, fromEvents<number>(erasuresAfter(last, sweeps), sql`max(${lastErased})`));
 }
 
 export async function erasedFrom(db: Db, span: Span, fleet: string | null): Promise<ErasedFromSpan> {
   const swept = Math.min(await lastTakenByRetention(db), span.last);
   const first = Math.max(span.first, swept + 1);
-  let requests = erasuresAfter(db, first, 'request')
-    .select(sql<number>`count(*)`.as('count'))
-    .where(sql<boolean>`${firstErased} between ${first} and ${span.last}`);
-  if (fleet !== null) requests = requests.where(sql`data->>'fleet'`, '=', fleet);
+  const requests = sql`data->>'cause' = 'request' and ${firstErased} between ${first} and ${span.last} and ${aboutFleet(fleet)}`;
   return {
     until: swept >= span.first ? await timeOf(db, swept) : null,
-    on_request: (await requests.executeTakeFirstOrThrow()).count,
+    on_request: await valueOf(db, fromEvents<number>(erasuresAfter(first, requests), sql`count(*)`)),
   };
 }

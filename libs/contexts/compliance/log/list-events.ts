@@ -3,10 +3,9 @@ import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { sql } from 'kysely';
 import type { LogEvent, LogQuery, Page } from '#contract';
 import { decisionMade } from '#decisions';
-import { Database } from '#platform';
-import { fleetInView, type Caller } from '#tenancy';
+import { Database, readPositions } from '#platform';
+import { aboutFleet, fleetInView, type Caller } from '#tenancy';
 import { pageOfEvents } from './paging.js';
-import { within } from './span.js';
 
 export class ListEvents extends Query<Page<LogEvent>> {
   constructor(
@@ -32,11 +31,9 @@ export class ListEventsHandler implements IQueryHandler<ListEvents> {
 
   execute({ caller, query }: ListEvents): Promise<Page<LogEvent>> {
     const fleet = fleetInView(caller, query.fleet);
-    return pageOfEvents(this.database, caller.tenantId, query, (db, window, count) => {
-      let found = db.selectFrom('events').select('seq').where(within(window));
-      if (query.type) found = found.where(isOfType(query.type));
-      if (fleet !== null) found = found.where(sql`data->>'fleet'`, '=', fleet);
-      return found.orderBy('seq', query.order).limit(count).execute();
-    });
+    const where = query.type ? sql`${isOfType(query.type)} and ${aboutFleet(fleet)}` : aboutFleet(fleet);
+    return pageOfEvents(this.database, caller.tenantId, query, (db, span, limit) =>
+      readPositions(db, { span, where }, { order: query.order, limit }),
+    );
   }
 }

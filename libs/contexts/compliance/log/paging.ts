@@ -1,8 +1,8 @@
 /** A page of the events that a filter finds. It costs about the same however long the log is. */
 import type { LogEvent, Page, PageQuery, TimeRange } from '#contract';
-import type { Database, Db } from '#platform';
-import { readBatch, type Order } from './batches.js';
-import { among, sizeOf, spanOf, type Span } from './span.js';
+import type { Database, Db, Order, Span } from '#platform';
+import { readBatch } from './batches.js';
+import { sizeOf, spanOf } from './span.js';
 
 type Paging = PageQuery & TimeRange & { order: Order };
 
@@ -21,7 +21,7 @@ export async function pageOfEvents(
   find: Finder,
 ): Promise<Page<LogEvent>> {
   const { seqs, next } = await findSeqs(database, tenantId, paging, find);
-  const { events, filledAt } = await database.tenant(tenantId, (db) => readBatch(db, among(seqs), paging.order));
+  const { events, filledAt } = await database.tenant(tenantId, (db) => readBatch(db, { seq: seqs }, paging.order));
   const cursor = filledAt === seqs.at(-1) ? next : (filledAt ?? next);
   return { items: events, next: cursor === undefined ? null : String(cursor) };
 }

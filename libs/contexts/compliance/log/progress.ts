@@ -1,6 +1,6 @@
 /** Reports a job's way through a span, and ends the job when its process is stopping. */
-import type { JobRun } from '#platform';
-import { sizeOf, type Span } from './span.js';
+import type { JobRun, Span } from '#platform';
+import { sizeOf } from './span.js';
 
 const reportEvery = 250;
 

@@ -1,13 +1,7 @@
-/** A stretch of the log. Times never fall along a log, so a span of time is a span of `seq`. */
+/** Spans of the log. Times never fall along a log, so a span of time is a span of `seq`. */
 import { sql } from 'kysely';
 import { Refusal } from '#contract';
-import { firstSeqAt, readHead, type Db } from '#platform';
-
-/** Both ends count. It is empty when `last` is `first - 1`. */
-export interface Span {
-  readonly first: number;
-  readonly last: number;
-}
+import { firstSeqAt, fromEvents, readHead, type Db, type Span } from '#platform';
 
 interface Times {
   readonly from?: string | null;
@@ -33,7 +27,7 @@ export async function spanOf(db: Db, { from, to }: Times): Promise<Span> {
 }
 
 export const timeOf = async (db: Db, seq: number): Promise<string> =>
-  (await db.selectFrom('events').select('at').where('seq', '=', seq).executeTakeFirstOrThrow()).at.toISOString();
+  (await db.selectNoFrom(fromEvents<Date>({ seq }, sql`at`).as('at')).executeTakeFirstOrThrow()).at.toISOString();
 
 /** For a report, which always has both ends: by default it covers `days` up to now. */
 export async function periodOf(db: Db, times: Times, days: number): Promise<Span & { from: string; to: string }> {

@@ -1,7 +1,8 @@
 /** Which decisions are past a tenant's retention, and which of those stay all the same. */
 import { sql } from 'kysely';
+import { approvalsInUse } from '#approvals';
 import { firstSeqAt, readHead, type Db } from '#platform';
-import { opensApproval } from '../decisions/repository.js';
+import { isItsApproval } from '../decisions/repository.js';
 
 export const day = 86_400_000;
 
@@ -21,11 +22,9 @@ export const firstKept = async (db: Db, days: number | null): Promise<number> =>
   firstSeqFrom(db, await cutoffOf(db, days));
 
 /** A decision is spared while it waits for an answer, and while it is the record of why a grant stands. */
-const spares = sql<boolean>`(status = 'pending' or id in (select approval_id from standing_grants))`;
-
 export const isDueBefore = (seq: number) =>
   sql<boolean>`decisions.seq < ${seq} and not (verdict = 'ask' and exists (
-    select from approvals where ${opensApproval} and ${spares}))`;
+    select from ${approvalsInUse} where ${isItsApproval}))`;
 
 export const dueBefore = (db: Db, seq: number) => db.selectFrom('decisions').where(isDueBefore(seq));
 
@@ -39,12 +38,12 @@ export async function countDue(db: Db, seq: number): Promise<number> {
 
 export const countSpared = (db: Db, seq: number) =>
   db
-    .selectFrom('approvals')
-    .innerJoin('decisions', (join) => join.on(opensApproval))
+    .selectFrom(approvalsInUse)
+    .innerJoin('decisions', (join) => join.on(isItsApproval))
     .select([
       sql<number>`count(*) filter (where status = 'pending')`.as('pending'),
       sql<number>`count(*) filter (where status <> 'pending')`.as('granted'),
     ])
     .where('decisions.seq', '<', seq)
-    .where(spares)
+    .where('verdict', '=', 'ask')
     .executeTakeFirstOrThrow();

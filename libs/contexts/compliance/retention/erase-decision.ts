@@ -1,7 +1,8 @@
 /** Erasing one decision by name, as for a secret that masking missed. */
 import { Command, CommandHandler, Query, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
+import { countGrantsGivenWith, findOutcomes } from '#approvals';
 import { Refusal, type ErasedDecision, type ErasurePreview, type NewErasure } from '#contract';
-import { decisionMade } from '#decisions';
+import { decisionMade, type DecisionRecord } from '#decisions';
 import { ActivePolicies } from '#publishing';
 import { Database, EventLog, readHead, type Db } from '#platform';
 import type { Caller } from '#tenancy';
@@ -10,13 +11,10 @@ import { withdrawnWith } from '../exports/repository.js';
 import { among } from '../log/span.js';
 import { erase, eventsOf } from './erasures.js';
 
-const pendingApproval = (db: Db, decisionId: string) =>
-  db
-    .selectFrom('approvals')
-    .select('id')
-    .where('decision_id', '=', decisionId)
-    .where('status', '=', 'pending')
-    .executeTakeFirst();
+async function pendingApprovalId(db: Db, { approval }: DecisionRecord): Promise<string | null> {
+  const outcome = approval && (await findOutcomes(db, [approval.id])).get(approval.id);
+  return outcome?.status === 'pending' ? outcome.id : null;
+}
 
 export class PreviewErasure extends Query<ErasurePreview> {
   constructor(
@@ -33,16 +31,13 @@ export class PreviewErasureHandler implements IQueryHandler<PreviewErasure> {
 
   execute({ caller, id }: PreviewErasure): Promise<ErasurePreview> {
     return this.database.tenant(caller.tenantId, async (db) => {
-      const event = await findDecision(db, caller, id);
+      const { event } = await findDecision(db, caller, id);
       if (!decisionMade.is(event)) return { events: 0, pending_approval_id: null, grants: 0, withdraws: [] };
       const { approval } = event.data;
-      const grants = approval
-        ? await db.selectFrom('standing_grants').select('id').where('approval_id', '=', approval.id).execute()
-        : [];
       return {
         events: (await eventsOf(db, [event.seq])).length,
-        pending_approval_id: (await pendingApproval(db, event.id))?.id ?? null,
-        grants: grants.length,
+        pending_approval_id: await pendingApprovalId(db, event.data),
+        grants: approval ? await countGrantsGivenWith(db, approval.id) : 0,
         withdraws: await withdrawnWith(db, among([event.seq], 'decisions.seq'), caller.fleet),
       };
     });
@@ -70,13 +65,13 @@ export class EraseDecisionHandler implements ICommandHandler<EraseDecision> {
   async execute({ caller, erasure: { decision_id, reason: given } }: EraseDecision): Promise<ErasedDecision> {
     const reason = given && (await this.masked(caller, decision_id, given));
     return this.log.transact(caller.tenantId, async (tx) => {
-      const event = await findDecision(tx.db, caller, decision_id);
+      const { event } = await findDecision(tx.db, caller, decision_id);
       if (decisionMade.is(event)) {
-        const waiting = await pendingApproval(tx.db, event.id);
+        const waiting = await pendingApprovalId(tx.db, event.data);
         if (waiting)
           throw new Refusal(
             'conflict',
-            `This decision's approval ${waiting.id} is still pending. Answer it, then erase the decision.`,
+            `This decision's approval ${waiting} is still pending. Answer it, then erase the decision.`,
           );
         await erase(tx, caller.actor, [event.seq], {
           cause: 'request',
@@ -90,7 +85,7 @@ export class EraseDecisionHandler implements ICommandHandler<EraseDecision> {
   }
 
   private async masked(caller: Caller, id: string, text: string): Promise<string> {
-    const event = await this.database.tenant(caller.tenantId, (db) => findDecision(db, caller, id));
+    const { event } = await this.database.tenant(caller.tenantId, (db) => findDecision(db, caller, id));
     const { epoch } = await this.database.tenant(caller.tenantId, readHead);
     const { policy } = await this.policies.of(caller.tenantId, decisionMade.is(event) ? event.data.fleet : null, epoch);
     return policy.guards.masker.mask(text);

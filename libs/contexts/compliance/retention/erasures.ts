@@ -1,28 +1,28 @@
 /** Erasing decisions with their approvals, and finding the erasures that reach a span. */
 import { sql } from 'kysely';
-import { approvalStream } from '#approvals';
+import { approvalStream, forgetApprovals } from '#approvals';
 import type { Actor, LogEvent } from '#contract';
 import { erasureRecorded, reaches, type ErasureRecord } from '#decisions';
-import { on, selectEvents, toLogEvent, type Db, type LogTransaction, type Projection } from '#platform';
+import {
+  on,
+  readPositions,
+  readStoredEvents,
+  type Db,
+  type LogTransaction,
+  type Projection,
+  type Span,
+} from '#platform';
 import { exportsHolding } from '../exports/holdings.js';
-import { among, type Span } from '../log/span.js';
+import { among } from '../log/span.js';
 import { addToRuns, type Run } from '../verifier/ranges.js';
 
 type Grounds = Omit<ErasureRecord, 'ranges' | 'decisions' | 'exports'>;
 
 /** The `seq` of these decisions and of every event of their approvals, in order. */
 export async function eventsOf(db: Db, decisions: readonly number[]): Promise<number[]> {
-  const asked = await db
-    .selectFrom('events')
-    .select(sql<string | null>`data#>>'{approval,id}'`.as('id'))
-    .where(among(decisions))
-    .execute();
-  const streams = asked.flatMap(({ id }) => (id === null ? [] : approvalStream(id)));
-  const followers = await db
-    .selectFrom('events')
-    .select('seq')
-    .where(sql<boolean>`stream = any(${streams}::text[])`)
-    .execute();
+  const rows = await db.selectFrom('decisions').select('approval_id').where(among(decisions)).execute();
+  const streams = rows.flatMap(({ approval_id }) => (approval_id === null ? [] : approvalStream(approval_id)));
+  const followers = await readPositions(db, { stream: streams });
   return [...decisions, ...followers.map(({ seq }) => seq)].sort((a, b) => a - b);
 }
 
@@ -47,32 +47,18 @@ export async function erase(
 export const erasuresProjection: Projection = {
   tables: [],
   handlers: [
-    on(erasureRecorded, async ({ db }, { data: { ranges } }) => {
-      const erased = among(
-        ranges.flatMap(([first, last]) => Array.from({ length: last - first + 1 }, (_, offset) => first + offset)),
-      );
-      await db
-        .updateTable('events')
-        .set({ data: null, salt: null })
-        .where(erased)
-        .where('salt', 'is not', null)
-        .execute();
-      await db.deleteFrom('decisions').where(erased).execute();
-      await db.deleteFrom('approvals').where(erased).execute();
+    on(erasureRecorded, async (tx, { data: { ranges } }) => {
+      const seqs = ranges.flatMap(([first, last]) => Array.from({ length: last - first + 1 }, (_, n) => first + n));
+      await tx.eraseData(seqs);
+      await tx.db.deleteFrom('decisions').where(among(seqs)).execute();
+      await forgetApprovals(tx.db, seqs);
     }),
   ],
 };
 
-export async function erasuresIn(db: Db, { first, last }: Span): Promise<(LogEvent & { data: ErasureRecord })[]> {
-  const rows = await selectEvents(db)
-    .where('type', '=', erasureRecorded.type)
-    .where('seq', '>', first)
-    .where(
-      sql<boolean>`data#>'{ranges,0,0}' <= to_jsonb(${last}::bigint) and data#>'{ranges,-1,1}' >= to_jsonb(${first}::bigint)`,
-    )
-    .orderBy('seq')
-    .execute();
-  return rows
-    .map(toLogEvent)
-    .flatMap((event) => (erasureRecorded.is(event) && reaches(event.data, first, last) ? [event] : []));
+/** As they are stored, since an export's manifest and a check of the hash chain need them so. */
+export async function erasuresIn(db: Db, { first, last }: Span): Promise<LogEvent[]> {
+  const where = sql`data#>'{ranges,0,0}' <= to_jsonb(${last}::bigint) and data#>'{ranges,-1,1}' >= to_jsonb(${first}::bigint)`;
+  const stored = await readStoredEvents(db, { types: [erasureRecorded], after: first, where });
+  return stored.filter((event) => reaches(erasureRecorded.parse(event).data, first, last));
 }

@@ -1,8 +1,8 @@
 /** Erases, on a schedule, the decisions that are past a tenant's retention. */
 import { setTimeout } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import { Database, EventLog, Jobs, systemActor, type JobRun, type LogTransaction } from '#platform';
-import { within, type Span } from '../log/span.js';
+import { Database, EventLog, Jobs, systemActor, type JobRun, type LogTransaction, type Span } from '#platform';
+import { within } from '../log/span.js';
 import { dueBefore, firstKept, retentionDays } from './due.js';
 import { erase } from './erasures.js';
 import { firstTurn, nextTurn } from './pace.js';

@@ -1,5 +1,6 @@
 /** Reads a span that may be too long for one request. */
-import { partsOf, type Span } from '../log/span.js';
+import type { Span } from '#platform';
+import { partsOf } from '../log/span.js';
 
 /** Gives `read` parts of `size` events, the newest first, for `patience` milliseconds. Returns the first `seq` that was read. */
 export async function readBackwards(

@@ -5,10 +5,11 @@ import { ListGrants } from '#approvals';
 import type { Unused, UnusedQuery, UnusedRule } from '#contract';
 import type { PolicySpec } from '#engine';
 import { ActivePolicies } from '#publishing';
-import { Database, readHead, type Db } from '#platform';
+import { Database, fromEvents, readHead, type Db, type Span } from '#platform';
 import { findFleets, fleetInView, inFleet, type Caller } from '#tenancy';
+import { itsEvent } from '../decisions/repository.js';
 import { erasedFrom } from '../log/erased.js';
-import { periodOf, spanOf, timeOf, within, type Span } from '../log/span.js';
+import { periodOf, spanOf, timeOf, within } from '../log/span.js';
 import { readBackwards } from './read-backwards.js';
 
 const defaultDays = 90;
@@ -45,7 +46,7 @@ async function matchesIn(db: Db, part: Span, fleet: string | null): Promise<stri
   const { rows } = await sql<{ source: string; effect: Effect; pattern: string }>`
     select distinct entry.source, entry.effect, entry.pattern
     from decisions,
-      jsonb_to_recordset((select data->'findings' from events where events.seq = decisions.seq))
+      jsonb_to_recordset(${fromEvents(itsEvent, sql`data->'findings'`)})
         as finding(source text, verdict text, pattern text, cleared jsonb),
       lateral (values (source, finding.verdict, pattern), (cleared->>'source', cleared->>'by', cleared->>'pattern'))
         as entry(source, effect, pattern)

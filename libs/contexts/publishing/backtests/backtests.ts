@@ -2,7 +2,15 @@
 import { Command, CommandHandler, Query, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { Refusal, type Backtest, type FlippedDecision, type NewBacktest, type Page, type PageQuery } from '#contract';
 import { Settings } from '#settings';
-import { Database, IdempotencyStore, jobProgress, newId, type Db, type LogTransaction } from '#platform';
+import {
+  Database,
+  findPendingJobs,
+  IdempotencyStore,
+  jobProgress,
+  newId,
+  type Db,
+  type LogTransaction,
+} from '#platform';
 import type { Caller } from '#tenancy';
 import { Documents } from '../documents.js';
 import { Drafts, refusalOf } from '../drafts.js';
@@ -38,7 +46,7 @@ export class RequestBacktestHandler implements ICommandHandler<RequestBacktest> 
     const document = await this.documents.store(caller, fleet, backtest);
 
     const request = async (tx: LogTransaction) => {
-      const waiting = await tx.db.selectFrom('owed_jobs').select('subject').where('name', '=', backtestJob).execute();
+      const waiting = await findPendingJobs(tx.db, backtestJob);
       if (waiting.length >= maxWaiting) {
         throw new Refusal('too-many-requests', `${maxWaiting} backtests are waiting already. Let one finish first.`, {
           retry_after: 5,
@@ -90,7 +98,7 @@ export class ListFlippedHandler implements IQueryHandler<ListFlipped> {
     return this.database.tenant(caller.tenantId, async (db) => {
       const found = (await findInReach(db, caller, id)).ended?.data.tally?.flips[flip];
       if (!found) throw new Refusal('not-found', `This backtest has no flip ${flip}.`);
-      return pageOfFlipped(db, found.seqs ?? found.example_seqs, page);
+      return pageOfFlipped(db, found.seqs, page);
     });
   }
 }

@@ -1,7 +1,7 @@
 /** A backtest's life, and the job that runs it. */
 import { z } from 'zod';
 import { BacktestReport, Baseline, Flip, Indeterminacy } from '#contract';
-import { defineEvent, on, selectEvents, toLogEvent, type Db, type Projection, type RecordedEvent } from '#platform';
+import { defineEvent, on, readEvents, type Db, type Projection } from '#platform';
 import { StoredDocument } from '../events.js';
 
 export const backtestJob = 'backtest';
@@ -22,11 +22,11 @@ export const backtestRequested = defineEvent('backtest.requested', BacktestTerms
 
 const TalliedFlip = Flip.omit({ examples: true, listed: true }).extend({
   example_seqs: z.array(z.int()),
-  seqs: z.array(z.int()).optional(),
+  seqs: z.array(z.int()),
 });
 
 const Tallied = BacktestReport.pick({ unchanged: true, loosened: true, tightened: true, indeterminate: true }).extend({
-  causes: z.partialRecord(Indeterminacy, z.int()).optional(),
+  causes: z.partialRecord(Indeterminacy, z.int()),
   flips: z.array(TalliedFlip),
 });
 
@@ -37,7 +37,21 @@ const Ended = z.object({
   error: z.string().optional(),
 });
 
+/** The first release counted no causes, and kept the places of a flip's examples alone. */
+const EndedV1 = Ended.extend({
+  tally: Tallied.partial({ causes: true })
+    .extend({ flips: z.array(TalliedFlip.partial({ seqs: true })) })
+    .optional(),
+}).transform(({ tally, ...ended }): z.infer<typeof Ended> => {
+  if (!tally) return ended;
+  const flips = tally.flips.map((flip) => ({ seqs: flip.example_seqs, ...flip }));
+  return { ...ended, tally: { causes: {}, ...tally, flips } };
+});
+
+/** It needs no higher `format`: the first release takes no notice of versions, and finds every field that it knows. */
 export const backtestEnded = defineEvent('backtest.ended', Ended, {
+  version: 2,
+  upcasters: { 1: EndedV1 },
   stream: ({ backtest_id }) => streamOf(backtest_id),
 });
 
@@ -50,10 +64,6 @@ export const backtestsProjection: Projection = {
 };
 
 export async function findBacktest(db: Db, id: string) {
-  const rows = await selectEvents(db).where('stream', '=', streamOf(id)).execute();
-  const events: RecordedEvent[] = rows.map(toLogEvent);
-  return {
-    requested: events.find((event) => backtestRequested.is(event)),
-    ended: events.find((event) => backtestEnded.is(event)),
-  };
+  const events = await readEvents(db, { stream: streamOf(id) });
+  return { requested: events.find(backtestRequested.is), ended: events.find(backtestEnded.is) };
 }

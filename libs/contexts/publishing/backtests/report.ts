@@ -28,9 +28,9 @@ export async function reportOf(db: Db, { flips, causes, ...counts }: Tallied, da
     decisions,
     ...counts,
     causes: Indeterminacy.options.flatMap((cause) =>
-      causes?.[cause] ? { cause, count: causes[cause], explanation: explanations[cause] } : [],
+      causes[cause] ? { cause, count: causes[cause], explanation: explanations[cause] } : [],
     ),
-    flips: flips.map(({ example_seqs: shown, seqs = shown, ...flip }) => ({
+    flips: flips.map(({ example_seqs: shown, seqs, ...flip }) => ({
       ...flip,
       examples: examples.filter(({ seq }) => shown.includes(seq)),
       listed: seqs.length,

@@ -16,6 +16,7 @@ import { expiry } from './0010-expiry.js';
 import { fence } from './0011-fence.js';
 import { answering } from './0012-approvals.js';
 import { oldWorkers } from './0013-old-workers.js';
+import { approvalIds } from './0014-approval-ids.js';
 import { explain } from './explain.js';
 
 /** A released migration is never edited: add another. */
@@ -33,6 +34,7 @@ const scripts = {
   '0011-fence': fence,
   '0012-approvals': answering,
   '0013-old-workers': oldWorkers,
+  '0014-approval-ids': approvalIds,
 };
 
 /** Attempts to get the locks, half a second each and as long between. */

@@ -1,9 +1,9 @@
 /** `jsonl`: a signed manifest, then the events exactly as the log holds them. */
-import type { Db } from '#platform';
+import { readPositions, type Db } from '#platform';
 import { genesisHash } from '#platform/hash';
 import { newestCheckpoint } from '../../chain/repository.js';
 import type { Signer } from '../../chain/signer.js';
-import { among, partsOf, sizeOf } from '../../log/span.js';
+import { partsOf, sizeOf } from '../../log/span.js';
 import { erasuresIn } from '../../retention/erasures.js';
 import { manifestVersion, type Manifest } from '../../verifier/manifest.js';
 import { toExport, type ExportRow } from '../repository.js';
@@ -15,12 +15,7 @@ async function manifestOf(db: Db, wanted: ExportRow, publicKey: string): Promise
   const { id, created_at, from, to, first_seq, last_seq } = toExport(wanted);
   const span = { first: first_seq, last: last_seq };
   const stops = [...partsOf(span, Math.ceil(sizeOf(span) / mostWaypoints))].map(({ last }) => last);
-  const hashes = await db
-    .selectFrom('events')
-    .select(['seq', 'hash'])
-    .where(among([first_seq - 1, ...stops]))
-    .orderBy('seq')
-    .execute();
+  const hashes = (await readPositions(db, { seq: [first_seq - 1, ...stops] })).map(({ seq, hash }) => ({ seq, hash }));
   return {
     kind: 'gatehouse.export',
     version: manifestVersion,

@@ -1,9 +1,9 @@
 /** `ocsf`: each decision and each approval's outcome as an OCSF 1.8.0 API Activity with the Security Control profile. */
-import { sql } from 'kysely';
-import { approvalSettled, fromDecision, type Settled } from '#approvals';
+import { sql, type Expression } from 'kysely';
+import { approvalSettled, approvalOutcomes, type Settled } from '#approvals';
 import { actionText, type Actor } from '#contract';
 import { decisionMade, type DecisionRecord } from '#decisions';
-import type { Db, RecordedEvent } from '#platform';
+import { fromEvents, parseEvent, type Db, type RecordedEvent } from '#platform';
 import { actionWords } from '../../decisions/repository.js';
 import { isWanted, type Format } from './format.js';
 
@@ -84,9 +84,13 @@ function ofDecision(tenantId: string, event: RecordedEvent<DecisionRecord>) {
   };
 }
 
+const fromDecision = <Value>(value: Expression<unknown>) =>
+  fromEvents<Value>({ id: sql.ref('approval.decision_id') }, value);
+
+/** A batch's size does not count these decisions, so only what is needed of each leaves the database. */
 const questionsBehind = (db: Db, approvalIds: string[]) =>
   db
-    .selectFrom('approvals')
+    .selectFrom(approvalOutcomes)
     .select(['id', 'decision_id'])
     .select([
       fromDecision<string>(sql`coalesce(data#>>'{request,agent}', actor->>'id')`).as('agent'),
@@ -127,7 +131,10 @@ function ofOutcome(
 
 export const ocsf: Format = {
   opening: () => '',
-  async records(read, events: readonly RecordedEvent[], wanted) {
+  async records(read, stored, wanted) {
+    const events = stored
+      .filter(({ type }) => type === decisionMade.type || type === approvalSettled.type)
+      .map(parseEvent);
     const settled = events.filter((event) => approvalSettled.is(event)).map(({ data }) => data.approval_id);
     const questions = new Map(
       (await read((db) => questionsBehind(db, settled))).map((question) => [question.id, question]),
