@@ -1,12 +1,13 @@
 /** A person's answer, from the API, the console or a chat. */
-import { Command, CommandHandler, QueryBus, type ICommandHandler } from '@nestjs/cqrs';
+import { Injectable } from '@nestjs/common';
+import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { organisationRules, Refusal, type Answer, type Approval } from '#contract';
 import { ActivePolicies } from '#publishing';
 import { Database, IdempotencyStore, readHead, systemActor, type LogTransaction, type RecordedEvent } from '#platform';
 import { keyIsRevoked, type Caller } from '#tenancy';
 import { alreadySettled, approval, hasTimedOut, noSuchApproval } from './approval.js';
 import { answerRefused, approvalSettled, approvalStream } from './events.js';
-import { GetApproval } from './read-approvals.js';
+import { ApprovalReader } from './read-approvals.js';
 import { settleAlike } from './settle-alike.js';
 
 /** Only a publication or a freeze, between reading the policy and taking the log's lock, costs another round. */
@@ -32,22 +33,22 @@ function refuseOverreach({ fleet }: Caller, asked: Approval, { choice, scope }: 
   );
 }
 
-@CommandHandler(AnswerApproval)
-export class AnswerApprovalHandler implements ICommandHandler<AnswerApproval> {
+@Injectable()
+export class Answers {
   constructor(
     private readonly idempotency: IdempotencyStore,
     private readonly database: Database,
     private readonly policies: ActivePolicies,
-    private readonly queries: QueryBus,
+    private readonly approvals: ApprovalReader,
   ) {}
 
-  async execute(command: AnswerApproval): Promise<Approval> {
-    const { caller, id } = command;
-    const asked = await this.queries.execute(new GetApproval(caller, id));
-    refuseOverreach(caller, asked, command.answer);
+  async give(caller: Caller, id: string, answer: Answer): Promise<Approval> {
+    const asked = await this.approvals.read(caller, id);
+    refuseOverreach(caller, asked, answer);
 
     let events: RecordedEvent[] | undefined;
-    for (let round = 0; !events && round < maxRounds; round++) events = await this.attempt(command, asked.fleet);
+    for (let round = 0; !events && round < maxRounds; round++)
+      events = await this.attempt(caller, id, answer, asked.fleet);
     if (!events)
       throw new Refusal('unavailable', 'The policy is changing faster than this answer can be taken. Try again.', {
         retry_after: 1,
@@ -62,11 +63,11 @@ export class AnswerApprovalHandler implements ICommandHandler<AnswerApproval> {
         'The policy does not let the requester approve. Somebody else must answer; you can still deny.',
       );
     }
-    return this.queries.execute(new GetApproval(caller, id));
+    return this.approvals.read(caller, id);
   }
 
   /** Undefined if the epoch has changed, so that the policy may no longer be the one that was read. */
-  private async attempt({ caller, id, answer: given }: AnswerApproval, fleet: string) {
+  private async attempt(caller: Caller, id: string, given: Answer, fleet: string) {
     const { tenantId, actor } = caller;
     const { epoch } = await this.database.tenant(tenantId, readHead);
     const { settings, policy, revision } = await this.policies.of(tenantId, fleet, epoch);
@@ -92,5 +93,14 @@ export class AnswerApprovalHandler implements ICommandHandler<AnswerApproval> {
       return recorded;
     };
     return this.idempotency.transact(caller, settle, (first) => [first]);
+  }
+}
+
+@CommandHandler(AnswerApproval)
+export class AnswerApprovalHandler implements ICommandHandler<AnswerApproval> {
+  constructor(private readonly answers: Answers) {}
+
+  execute({ caller, id, answer }: AnswerApproval): Promise<Approval> {
+    return this.answers.give(caller, id, answer);
   }
 }

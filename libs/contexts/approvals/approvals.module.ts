@@ -2,7 +2,7 @@
 import { Module } from '@nestjs/common';
 import { PublishingModule } from '#publishing';
 import { EventLog } from '#platform';
-import { AnswerApprovalHandler } from './answer-approval.js';
+import { AnswerApprovalHandler, Answers } from './answer-approval.js';
 import { Expiry } from './expiry.js';
 import { GrantHashes } from './grants/grant-hashes.js';
 import { Grants } from './grants/grants.js';
@@ -18,11 +18,11 @@ import { LiftLockoutHandler, ListLockoutsHandler } from './pairing/lockouts.js';
 import { Pairings, pairingsProjection } from './pairing/pairings.js';
 import { GetSenderAccessHandler } from './pairing/sender-access.js';
 import { approvalsProjection } from './projection.js';
-import { GetApprovalHandler, ListApprovalsHandler } from './read-approvals.js';
+import { ApprovalReader, GetApprovalHandler, ListApprovalsHandler } from './read-approvals.js';
 import { LongPolls } from './long-polls.js';
 import { WithdrawApprovalHandler } from './withdraw-approval.js';
 
-const services = [ApprovalOpener, Grants, Pairings, LongPolls];
+const services = [ApprovalOpener, ApprovalReader, Answers, Grants, Pairings, LongPolls];
 
 @Module({
   imports: [PublishingModule],

@@ -1,10 +1,10 @@
 /** People in the loop: approvals, the grants that their answers leave, and who may speak to an agent. */
-export { AnswerApproval } from './answer-approval.js';
+export { AnswerApproval, Answers } from './answer-approval.js';
 export { ApprovalsModule } from './approvals.module.js';
 export { approvalOpened, approvalSettled, approvalStream, type Question, type Settled } from './events.js';
 export { grantsUsed } from './grants/events.js';
 export { Grants } from './grants/grants.js';
-export { ListGrants } from './grants/list-grants.js';
+export { findGrants, ListGrants } from './grants/list-grants.js';
 export { EndSession, RevokeGivenGrants, RevokeGrant } from './grants/revoke-grants.js';
 export { ApprovalOpener } from './opener.js';
 export { GetPairing, ListPairings, RevokePairing } from './pairing/administration.js';
@@ -13,7 +13,7 @@ export { LiftLockout, ListLockouts } from './pairing/lockouts.js';
 export { Pairings } from './pairing/pairings.js';
 export { GetSenderAccess } from './pairing/sender-access.js';
 export { expiryJob } from './projection.js';
-export { GetApproval, ListApprovals } from './read-approvals.js';
+export { ApprovalReader, GetApproval, ListApprovals } from './read-approvals.js';
 export { findNextRepeats, isSpokenFor } from './duplicates.js';
 export * from './outcomes.js';
 export { findApproval } from './repository.js';

@@ -7,7 +7,7 @@ afterEach(() => void vi.useRealTimers());
 
 /** Its database only counts the transactions, and finds every approval still pending. */
 function emptyRoom() {
-  const directory = vi.fn(async () => ({ rows: [] }));
+  const directory = vi.fn(async () => []);
   const meter = { createObservableGauge: () => ({ addCallback() {} }) };
   const room = new LongPolls({ directory } as never, { listen() {} } as never, new PubSub(), { meter } as never);
   return { room, directory };

@@ -1,4 +1,5 @@
 /** The inbox, and the long poll on one approval. */
+import { Injectable } from '@nestjs/common';
 import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { sql } from 'kysely';
 import { toPage, type Approval, type ApprovalQuery, type Page } from '#contract';
@@ -11,6 +12,33 @@ import { findOverdue, itsDecision, selectApprovals, toApproval, type ApprovalRow
 import { LongPolls } from './long-polls.js';
 
 const longestWait = 60;
+
+@Injectable()
+export class ApprovalReader {
+  /** A freeze wakes a whole fleet at once, so a tenant's reads share one query and one connection. */
+  private readonly reads = new Batcher<string, ApprovalRow | undefined>(
+    { batch: 100, backlog: 40_000 },
+    async (tenantId, ids) => {
+      const rows = await this.database.tenant(tenantId, (db) =>
+        selectApprovals(db).where('approvals.id', 'in', ids).execute(),
+      );
+      return ids.map((id) => rows.find((row) => row.id === id));
+    },
+  );
+
+  constructor(
+    private readonly database: Database,
+    private readonly expiry: Expiry,
+  ) {}
+
+  async read(caller: Caller, id: string): Promise<Approval> {
+    const row = await this.reads.submit(caller.tenantId, id);
+    if (!row || !isInReach(caller, row)) throw noSuchApproval();
+    if (!row.overdue) return toApproval(row);
+    await this.expiry.settleOverdue(caller.tenantId);
+    return this.read(caller, id);
+  }
+}
 
 export class GetApproval extends Query<Approval> {
   constructor(
@@ -26,42 +54,22 @@ export class GetApproval extends Query<Approval> {
 
 @QueryHandler(GetApproval)
 export class GetApprovalHandler implements IQueryHandler<GetApproval> {
-  /** A freeze wakes a whole fleet at once, so a tenant's reads share one query and one connection. */
-  private readonly reads = new Batcher<string, ApprovalRow | undefined>(
-    { batch: 100, backlog: 40_000 },
-    async (tenantId, ids) => {
-      const rows = await this.database.tenant(tenantId, (db) =>
-        selectApprovals(db).where('approvals.id', 'in', ids).execute(),
-      );
-      return ids.map((id) => rows.find((row) => row.id === id));
-    },
-  );
-
   constructor(
-    private readonly database: Database,
-    private readonly expiry: Expiry,
+    private readonly approvals: ApprovalReader,
     private readonly longPolls: LongPolls,
   ) {}
 
   async execute({ caller, id, wait, hangUp }: GetApproval): Promise<Approval> {
-    if (wait === 0) return this.read(caller, id);
+    if (wait === 0) return this.approvals.read(caller, id);
     const waiting = this.longPolls.enter(caller.tenantId, id, Math.min(wait, longestWait), hangUp);
     try {
-      const approval = await this.read(caller, id);
+      const approval = await this.approvals.read(caller, id);
       if (approval.status !== 'pending') return approval;
       await waiting.over;
-      return hangUp?.aborted ? approval : await this.read(caller, id);
+      return hangUp?.aborted ? approval : await this.approvals.read(caller, id);
     } finally {
       waiting.leave();
     }
-  }
-
-  private async read(caller: Caller, id: string): Promise<Approval> {
-    const row = await this.reads.submit(caller.tenantId, id);
-    if (!row || !isInReach(caller, row)) throw noSuchApproval();
-    if (!row.overdue) return toApproval(row);
-    await this.expiry.settleOverdue(caller.tenantId);
-    return this.read(caller, id);
   }
 }
 

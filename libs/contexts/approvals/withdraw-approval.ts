@@ -1,11 +1,11 @@
 /** An agent takes back a request that it will not run whatever the answer, so that nobody is kept asking about it. */
-import { Command, CommandHandler, QueryBus, type ICommandHandler } from '@nestjs/cqrs';
+import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import type { Approval } from '#contract';
 import { EventLog, systemActor } from '#platform';
 import type { Caller } from '#tenancy';
 import { alreadySettled, approval, hasTimedOut } from './approval.js';
 import { approvalStream } from './events.js';
-import { GetApproval } from './read-approvals.js';
+import { ApprovalReader } from './read-approvals.js';
 
 export class WithdrawApproval extends Command<Approval> {
   constructor(
@@ -20,7 +20,7 @@ export class WithdrawApproval extends Command<Approval> {
 export class WithdrawApprovalHandler implements ICommandHandler<WithdrawApproval> {
   constructor(
     private readonly log: EventLog,
-    private readonly queries: QueryBus,
+    private readonly approvals: ApprovalReader,
   ) {}
 
   async execute({ caller, id }: WithdrawApproval): Promise<Approval> {
@@ -30,7 +30,7 @@ export class WithdrawApprovalHandler implements ICommandHandler<WithdrawApproval
       await tx.append(state && hasTimedOut(state, now) ? systemActor : caller.actor, ...events);
     });
     // A time-out is refused only here, so that its event is kept.
-    const settled = await this.queries.execute(new GetApproval(caller, id));
+    const settled = await this.approvals.read(caller, id);
     if (settled.status !== 'withdrawn') throw alreadySettled(settled.status);
     return settled;
   }

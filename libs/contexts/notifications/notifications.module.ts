@@ -1,5 +1,6 @@
 /** Wires up notifications. */
 import { Module } from '@nestjs/common';
+import { ApprovalsModule } from '#approvals';
 import { EventLog } from '#platform';
 import {
   CreateChannelHandler,
@@ -15,6 +16,7 @@ import { ReceiveClickHandler } from './receive-click.js';
 import { TestChannelHandler } from './test-channel.js';
 
 @Module({
+  imports: [ApprovalsModule],
   providers: [
     Channels,
     Platforms,

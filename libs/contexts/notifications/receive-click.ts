@@ -1,6 +1,6 @@
 /** A button pressed in a chat: verified, matched to a named approver, and only then an answer. */
-import { Command, CommandBus, CommandHandler, QueryBus, type ICommandHandler } from '@nestjs/cqrs';
-import { AnswerApproval, GetApproval } from '#approvals';
+import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { Answers, ApprovalReader } from '#approvals';
 import { approvalOutcome, Refusal, type Actor } from '#contract';
 import { EventLog } from '#platform';
 import { Telemetry } from '#telemetry';
@@ -25,8 +25,8 @@ export class ReceiveClickHandler implements ICommandHandler<ReceiveClick> {
     private readonly log: EventLog,
     private readonly channels: Channels,
     private readonly platforms: Platforms,
-    private readonly commands: CommandBus,
-    private readonly queries: QueryBus,
+    private readonly answers: Answers,
+    private readonly approvals: ApprovalReader,
     private readonly telemetry: Telemetry,
   ) {}
 
@@ -59,9 +59,7 @@ export class ReceiveClickHandler implements ICommandHandler<ReceiveClick> {
   ): Promise<string> {
     const person = (id: string): Actor => ({ type: 'person', id, key_id: null, via });
     const stranger = person(`${via}:${userId}`);
-    const { fleet } = await this.queries.execute(
-      new GetApproval({ tenantId, actor: stranger, fleet: null }, approvalId),
-    );
+    const { fleet } = await this.approvals.read({ tenantId, actor: stranger, fleet: null }, approvalId);
     const name = verified.find(
       (channel) => (channel.fleet ?? fleet) === fleet && Object.hasOwn(channel.approvers, userId),
     )?.approvers[userId];
@@ -69,8 +67,6 @@ export class ReceiveClickHandler implements ICommandHandler<ReceiveClick> {
       await this.log.transact(tenantId, (tx) => tx.append(stranger, clickRefused({ approval_id: approvalId, fleet })));
       return 'You are not one of the approvers named for this channel.';
     }
-    return approvalOutcome(
-      await this.commands.execute(new AnswerApproval({ tenantId, actor: person(name), fleet }, approvalId, { choice })),
-    );
+    return approvalOutcome(await this.answers.give({ tenantId, actor: person(name), fleet }, approvalId, { choice }));
   }
 }

@@ -1,40 +1,29 @@
 /** Adds entries to a layer's allowlist, as an ordinary revision of its text. */
-import { Command, CommandBus, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { Injectable } from '@nestjs/common';
 import { Refusal, type Publication } from '#contract';
 import { plural, withAllowlistEntries } from '#policy';
 import type { Caller } from '#tenancy';
-import { PublishPolicy } from './publish.js';
+import { Publisher } from './publish.js';
 import { Revisions } from './revisions.js';
 
 const maxAttempts = 5;
 
-export class AddToAllowlist extends Command<Pick<Publication, 'revision'>> {
-  constructor(
-    readonly caller: Caller,
-    readonly fleet: string | null,
-    readonly patterns: readonly string[],
-    readonly origin: { suggestions: string[] },
-  ) {
-    super();
-  }
-}
-
-@CommandHandler(AddToAllowlist)
-export class AddToAllowlistHandler implements ICommandHandler<AddToAllowlist> {
+@Injectable()
+export class Allowlists {
   constructor(
     private readonly revisions: Revisions,
-    private readonly commands: CommandBus,
+    private readonly publisher: Publisher,
   ) {}
 
   /** When somebody publishes in between, the entries are added to their text instead, unless it has them already. */
-  async execute({
-    caller,
-    fleet,
-    patterns,
-    origin: { suggestions },
-  }: AddToAllowlist): Promise<Pick<Publication, 'revision'>> {
+  async add(
+    caller: Caller,
+    fleet: string | null,
+    patterns: readonly string[],
+    suggestions: string[],
+  ): Promise<Pick<Publication, 'revision'>> {
     // One request may add to several layers, so its key names no one publication. Adding an entry twice changes nothing.
-    const publisher = { ...caller, idempotency: undefined };
+    const author = { ...caller, idempotency: undefined };
     for (let attempt = 1; ; attempt++) {
       const { revision, source: current, files } = await this.revisions.read(caller, fleet);
       const source = withAllowlistEntries(current, patterns);
@@ -47,9 +36,7 @@ export class AddToAllowlistHandler implements ICommandHandler<AddToAllowlist> {
       if (source === current) return { revision };
       const policy = { source, files, comment: `Apply ${plural(suggestions.length, 'allowlist suggestion')}` };
       try {
-        return await this.commands.execute(
-          new PublishPolicy(publisher, fleet, policy, { ifMatch: `"${revision}"`, suggestions }),
-        );
+        return await this.publisher.publish(author, fleet, policy, { ifMatch: `"${revision}"`, suggestions });
       } catch (error) {
         if (!(error instanceof Refusal && error.kind === 'precondition-failed') || attempt === maxAttempts) throw error;
       }

@@ -1,6 +1,6 @@
 /** Policy revisions: publishing, reading, comparing and rehearsing them, and the policy in force for a fleet. */
 export { ActivePolicies, type ActivePolicy } from './active-policies.js';
-export { AddToAllowlist } from './add-to-allowlist.js';
+export { Allowlists } from './add-to-allowlist.js';
 export { GetBacktest, ListFlipped, RequestBacktest } from './backtests/backtests.js';
 export { DiffPolicy } from './diff.js';
 export { policyPublished } from './events.js';

@@ -1,4 +1,5 @@
 /** Publishing a layer, and its dry run. */
+import { Injectable } from '@nestjs/common';
 import { Command, CommandHandler, Query, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { Refusal, type NewPolicy, type PolicyDraft, type Publication, type Validation } from '#contract';
 import type { CompiledLayer } from '#policy';
@@ -26,19 +27,8 @@ function publishedBy(first: RecordedEvent): Publication {
   return { ...toRevision(first), warnings: [] };
 }
 
-export class PublishPolicy extends Command<Publication> {
-  constructor(
-    readonly caller: Caller,
-    readonly fleet: string | null,
-    readonly policy: NewPolicy,
-    readonly terms: PublicationTerms = {},
-  ) {
-    super();
-  }
-}
-
-@CommandHandler(PublishPolicy)
-export class PublishPolicyHandler implements ICommandHandler<PublishPolicy> {
+@Injectable()
+export class Publisher {
   constructor(
     private readonly attempts: IdempotencyStore,
     private readonly drafts: Drafts,
@@ -47,23 +37,28 @@ export class PublishPolicyHandler implements ICommandHandler<PublishPolicy> {
   ) {}
 
   /** A retry can be refused for what its own first attempt did, which is then its answer. */
-  async execute(command: PublishPolicy): Promise<Publication> {
+  async publish(
+    caller: Caller,
+    fleet: string | null,
+    policy: NewPolicy,
+    terms: PublicationTerms = {},
+  ): Promise<Publication> {
     try {
-      return await this.publish(command);
+      return await this.rehearseAndCommit(caller, fleet, policy, terms);
     } catch (error) {
-      const first = error instanceof Refusal && (await this.attempts.firstEvent(command.caller));
+      const first = error instanceof Refusal && (await this.attempts.firstEvent(caller));
       if (!first) throw error;
       return publishedBy(first);
     }
   }
 
   /** The slow work is done before the tenant's log is locked, and checked to still hold once it is. */
-  private async publish({
-    caller,
-    fleet,
-    policy,
-    terms: { ifMatch, ...origins },
-  }: PublishPolicy): Promise<Publication> {
+  private async rehearseAndCommit(
+    caller: Caller,
+    fleet: string | null,
+    policy: NewPolicy,
+    { ifMatch, ...origins }: PublicationTerms,
+  ): Promise<Publication> {
     requireMatch(await this.drafts.state(caller, fleet), fleet, ifMatch);
     const compiled = await this.drafts.compile(caller, fleet, policy);
 
@@ -109,6 +104,26 @@ export class PublishPolicyHandler implements ICommandHandler<PublishPolicy> {
     const [org] = fleet === null ? [layer] : await this.layers.of(tenantId, heads, null);
     const { policy } = await runnable(org, fleet === null ? undefined : layer);
     return policy.guards.masker.mask(text);
+  }
+}
+
+export class PublishPolicy extends Command<Publication> {
+  constructor(
+    readonly caller: Caller,
+    readonly fleet: string | null,
+    readonly policy: NewPolicy,
+    readonly terms?: PublicationTerms,
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(PublishPolicy)
+export class PublishPolicyHandler implements ICommandHandler<PublishPolicy> {
+  constructor(private readonly publisher: Publisher) {}
+
+  execute({ caller, fleet, policy, terms }: PublishPolicy): Promise<Publication> {
+    return this.publisher.publish(caller, fleet, policy, terms);
   }
 }
 

@@ -2,7 +2,7 @@
 import { Module } from '@nestjs/common';
 import { EventLog, Jobs } from '#platform';
 import { ActivePolicies } from './active-policies.js';
-import { AddToAllowlistHandler } from './add-to-allowlist.js';
+import { Allowlists } from './add-to-allowlist.js';
 import { GetBacktestHandler, ListFlippedHandler, RequestBacktestHandler } from './backtests/backtests.js';
 import { backtestsProjection } from './backtests/events.js';
 import { Replayer } from './backtests/replayer.js';
@@ -13,7 +13,7 @@ import { Drafts } from './drafts.js';
 import { GetDecidingRuleHandler, GetEffectivePolicyHandler } from './in-force.js';
 import { Layers } from './layers.js';
 import { publishingProjection } from './projection.js';
-import { PublishPolicyHandler, ValidatePolicyHandler } from './publish.js';
+import { Publisher, PublishPolicyHandler, ValidatePolicyHandler } from './publish.js';
 import { GetPolicyHandler, ListRevisionsHandler } from './queries.js';
 import { Revisions } from './revisions.js';
 import { RollBackPolicyHandler } from './roll-back.js';
@@ -21,16 +21,17 @@ import { RollBackPolicyHandler } from './roll-back.js';
 @Module({
   providers: [
     ActivePolicies,
+    Allowlists,
     Compiler,
     Documents,
     Drafts,
     Layers,
+    Publisher,
     Replayer,
     Revisions,
     PublishPolicyHandler,
     ValidatePolicyHandler,
     RollBackPolicyHandler,
-    AddToAllowlistHandler,
     GetPolicyHandler,
     ListRevisionsHandler,
     GetEffectivePolicyHandler,
@@ -40,7 +41,7 @@ import { RollBackPolicyHandler } from './roll-back.js';
     GetBacktestHandler,
     ListFlippedHandler,
   ],
-  exports: [ActivePolicies],
+  exports: [ActivePolicies, Allowlists],
 })
 export class PublishingModule {
   constructor(log: EventLog, jobs: Jobs, replayer: Replayer) {

@@ -1,9 +1,9 @@
 /** A rollback publishes an earlier revision's text again, as a new revision that passes the same checks. */
-import { Command, CommandBus, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { Refusal, type Publication, type Rollback } from '#contract';
 import { Database } from '#platform';
 import type { Caller } from '#tenancy';
-import { PublishPolicy } from './publish.js';
+import { Publisher } from './publish.js';
 import { latestRevision } from './repository.js';
 import { Revisions } from './revisions.js';
 
@@ -22,7 +22,7 @@ export class RollBackPolicyHandler implements ICommandHandler<RollBackPolicy> {
   constructor(
     private readonly database: Database,
     private readonly revisions: Revisions,
-    private readonly commands: CommandBus,
+    private readonly publisher: Publisher,
   ) {}
 
   async execute({ caller, rollback, ifMatch }: RollBackPolicy): Promise<Publication> {
@@ -42,6 +42,6 @@ export class RollBackPolicyHandler implements ICommandHandler<RollBackPolicy> {
     const comment = rollback.comment ?? `Roll back to revision ${restores}`;
     // "The one before" was worked out from what is in force, which must not change meanwhile.
     const terms = { restores, ifMatch: ifMatch ?? (rollback.revision === undefined ? `"${inForce}"` : undefined) };
-    return this.commands.execute(new PublishPolicy(caller, fleet, { source, files, comment }, terms));
+    return this.publisher.publish(caller, fleet, { source, files, comment }, terms);
   }
 }

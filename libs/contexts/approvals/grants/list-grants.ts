@@ -44,12 +44,49 @@ function givenFor({ scope, cover, opening, decision }: Origin) {
   return { ...covered, text: covered?.text ?? null, cwd: covered?.cwd ?? null, session: request?.session ?? null };
 }
 
+/** Only those that the holder of a key gave, or those that overlap a grant. */
+type Only = { keyId?: string; overlaps?: string };
+
+export async function findGrants(db: Db, caller: Caller, query: GrantQuery, only: Only = {}): Promise<Page<Grant>> {
+  const { after = 0, limit, used } = query;
+  const fleet = fleetInView(caller, query.fleet);
+  let grants = selectGrants(db).where('seq', '>', after).where(inFleet(fleet));
+  if (used === 'never') grants = grants.where('uses', '=', 0);
+  if (only.keyId) grants = grants.where(await givenByHolderOf(db, caller, only.keyId));
+  if (only.overlaps) grants = grants.where(await overlapping(db, caller, only.overlaps));
+  const size = await countFitting(db, grants, limit);
+  const rows = await grants
+    .selectAll()
+    .select([
+      fromApproval(eventAsJson(itsOpening)).as('opening'),
+      fromApproval(eventAsJson(itsDecision, { blanked: { findings: [] } })).as('decision'),
+      ownerRevokedAt.as('owner_revoked_at'),
+    ])
+    .limit(size + 1)
+    .execute();
+  return toPage(rows, size, (row) => ({
+    id: row.id,
+    fleet: row.fleet,
+    kind: row.session === null ? 'always' : 'session',
+    scope: row.scope,
+    rule: row.rule,
+    ...givenFor(row),
+    ...(row.session === null && { session: null }),
+    owner: row.owner,
+    owner_revoked_at: row.owner_revoked_at?.toISOString(),
+    approval_id: row.approval_id,
+    created_at: row.created_at.toISOString(),
+    expires_at: row.expires_at?.toISOString() ?? null,
+    last_used_at: row.last_used_at?.toISOString() ?? null,
+    uses: row.uses,
+  }));
+}
+
 export class ListGrants extends Query<Page<Grant>> {
   constructor(
     readonly caller: Caller,
     readonly query: GrantQuery,
-    /** Only those that the holder of a key gave, or those that overlap a grant. */
-    readonly only: { keyId?: string; overlaps?: string } = {},
+    readonly only?: Only,
   ) {
     super();
   }
@@ -59,40 +96,7 @@ export class ListGrants extends Query<Page<Grant>> {
 export class ListGrantsHandler implements IQueryHandler<ListGrants> {
   constructor(private readonly database: Database) {}
 
-  async execute({ caller, query: { after = 0, limit, fleet: asked, used }, only }: ListGrants): Promise<Page<Grant>> {
-    const fleet = fleetInView(caller, asked);
-    const { rows, size } = await this.database.tenant(caller.tenantId, async (db) => {
-      let grants = selectGrants(db).where('seq', '>', after).where(inFleet(fleet));
-      if (used === 'never') grants = grants.where('uses', '=', 0);
-      if (only.keyId) grants = grants.where(await givenByHolderOf(db, caller, only.keyId));
-      if (only.overlaps) grants = grants.where(await overlapping(db, caller, only.overlaps));
-      const size = await countFitting(db, grants, limit);
-      const rows = await grants
-        .selectAll()
-        .select([
-          fromApproval(eventAsJson(itsOpening)).as('opening'),
-          fromApproval(eventAsJson(itsDecision, { blanked: { findings: [] } })).as('decision'),
-          ownerRevokedAt.as('owner_revoked_at'),
-        ])
-        .limit(size + 1)
-        .execute();
-      return { rows, size };
-    });
-    return toPage(rows, size, (row) => ({
-      id: row.id,
-      fleet: row.fleet,
-      kind: row.session === null ? 'always' : 'session',
-      scope: row.scope,
-      rule: row.rule,
-      ...givenFor(row),
-      ...(row.session === null && { session: null }),
-      owner: row.owner,
-      owner_revoked_at: row.owner_revoked_at?.toISOString(),
-      approval_id: row.approval_id,
-      created_at: row.created_at.toISOString(),
-      expires_at: row.expires_at?.toISOString() ?? null,
-      last_used_at: row.last_used_at?.toISOString() ?? null,
-      uses: row.uses,
-    }));
+  execute({ caller, query, only }: ListGrants): Promise<Page<Grant>> {
+    return this.database.tenant(caller.tenantId, (db) => findGrants(db, caller, query, only));
   }
 }

@@ -1,7 +1,7 @@
 /** The policy's entries that no decision of a span matched, and the grants that were never used. */
-import { Query, QueryBus, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
+import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { sql } from 'kysely';
-import { ListGrants } from '#approvals';
+import { findGrants } from '#approvals';
 import type { Unused, UnusedQuery, UnusedRule } from '#contract';
 import type { PolicySpec } from '#engine';
 import { ActivePolicies } from '#publishing';
@@ -64,7 +64,6 @@ export class GetUnusedHandler implements IQueryHandler<GetUnused> {
   constructor(
     private readonly database: Database,
     private readonly policies: ActivePolicies,
-    private readonly queries: QueryBus,
   ) {}
 
   async execute({ caller, query }: GetUnused): Promise<Unused> {
@@ -82,8 +81,8 @@ export class GetUnusedHandler implements IQueryHandler<GetUnused> {
       if (unused.size > 0) for (const key of await read((db) => matchesIn(db, part, fleet))) unused.delete(key);
     });
     const shortened = first > whole.first && { from: await read((db) => timeOf(db, first)), shortened: true };
-    const { items: grants, next } = await this.queries.execute(
-      new ListGrants(caller, { fleet: query.fleet, used: 'never', limit: mostGrants }),
+    const { items: grants, next } = await this.database.tenant(tenantId, (db) =>
+      findGrants(db, caller, { fleet: query.fleet, used: 'never', limit: mostGrants }),
     );
     return {
       from: erased.until ?? from,
