@@ -9,7 +9,7 @@ import { Database, type Connector } from './database/database.js';
 import type { JobQueue } from './jobs/job.js';
 import { LocalQueue } from './jobs/local-queue.js';
 import { migrate } from './database/migrations/migrate.js';
-import { PolicyCache } from './redis/policy-cache.js';
+import { PolicyCache } from './redis/shared-cache.js';
 import type { RedisConnections } from './redis/connections.js';
 import { PubSub } from './redis/pub-sub.js';
 import { Vault } from './secrets/vault.js';
