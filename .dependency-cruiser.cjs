@@ -29,6 +29,7 @@ module.exports = {
         path: '^(node:)?(fs|net|dns|https?|child_process|worker_threads)(/|$)|node_modules/(@nestjs|kysely|pg|ioredis)/',
       },
     ),
+    rule('platform-knows-no-domain', { path: libs(['platform']) }, { path: libs(['engine', 'policy', 'client']) }),
     rule('api-has-no-sql', { path: '^apps/api/' }, { path: 'node_modules/(kysely|pg)/' }),
     rule(
       'console-uses-the-public-api',

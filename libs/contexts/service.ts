@@ -5,6 +5,7 @@ import { CqrsModule } from '@nestjs/cqrs';
 import { ApprovalsModule } from '#approvals';
 import { ComplianceModule } from '#compliance';
 import { DecisionsModule } from '#decisions';
+import { maskText } from '#engine';
 import { NotificationsModule } from '#notifications';
 import { PublishingModule } from '#publishing';
 import type { Settings } from '#settings';
@@ -38,7 +39,7 @@ export class Service {
   }
 
   static async open(name: string, settings: Settings): Promise<Service> {
-    const telemetry = await Telemetry.start(name, settings.logLevel);
+    const telemetry = await Telemetry.start(name, settings.logLevel, maskText);
     for (const warning of settings.warnings) telemetry.logger.warn(warning);
     return new Service(settings, telemetry, await Store.open(settings, telemetry.logger));
   }

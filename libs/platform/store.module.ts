@@ -10,7 +10,7 @@ import { EventLog } from './event-log/event-log.js';
 import { GroupCommit } from './event-log/group-commit.js';
 import { HeadLocks } from './event-log/head-locks.js';
 import { IdempotencyStore } from './event-log/idempotency-store.js';
-import { PolicyCache } from './redis/shared-cache.js';
+import { SharedCache } from './redis/shared-cache.js';
 import { PubSub } from './redis/pub-sub.js';
 import { Store } from './store.js';
 import { Vault } from './secrets/vault.js';
@@ -26,7 +26,7 @@ export class StoreModule {
       { provide: Vault, useValue: store.vault },
       { provide: JobQueue, useValue: store.queue },
       { provide: PubSub, useValue: store.pubSub },
-      { provide: PolicyCache, useValue: store.policyCache },
+      { provide: SharedCache, useValue: store.cache },
       Epochs,
       HeadLocks,
       EventLog,

@@ -9,14 +9,14 @@ import { Database, type Connector } from './database/database.js';
 import type { JobQueue } from './jobs/job.js';
 import { LocalQueue } from './jobs/local-queue.js';
 import { migrate } from './database/migrations/migrate.js';
-import { PolicyCache } from './redis/shared-cache.js';
+import { SharedCache } from './redis/shared-cache.js';
 import type { RedisConnections } from './redis/connections.js';
 import { PubSub } from './redis/pub-sub.js';
 import { Vault } from './secrets/vault.js';
 
 export class Store {
   readonly pubSub: PubSub;
-  readonly policyCache: PolicyCache;
+  readonly cache: SharedCache;
 
   private constructor(
     readonly database: Database,
@@ -27,7 +27,7 @@ export class Store {
     readonly redis?: RedisConnections,
   ) {
     this.pubSub = new PubSub(redis);
-    this.policyCache = new PolicyCache(vault, redis);
+    this.cache = new SharedCache(vault, redis);
   }
 
   static async open(settings: Settings, logger: Logger): Promise<Store> {

@@ -94,8 +94,8 @@ export class MakeDecisionHandler implements ICommandHandler<MakeDecision> {
     const idempotency =
       idempotencyKey === undefined ? undefined : this.idempotency.identify(tenantId, key.id, idempotencyKey, request);
     // The commit checks that each still stands, also those for findings past the limit of what is shown.
-    const grants = [...new Set(evaluated.facts.grants?.map(({ id }) => id))];
-    const appended = await this.commits.append(tenantId, epoch, { actor, events, idempotency, grants });
+    const reliesOn = [...new Set(evaluated.facts.grants?.map(({ id }) => id))];
+    const appended = await this.commits.append(tenantId, epoch, { actor, events, idempotency, reliesOn });
     if (appended === 'stale') return undefined;
     if (appended === 'repeated') return this.firstAnswer(tenantId, idempotency);
     count();

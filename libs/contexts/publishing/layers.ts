@@ -2,7 +2,7 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import type { CompiledLayer, Origin, Standing } from '#policy';
-import { Database, PolicyCache } from '#platform';
+import { Database, SharedCache } from '#platform';
 import { Telemetry } from '#telemetry';
 import { Compiler } from './compiler/compiler.js';
 import { compilerFingerprint } from './compiler/fingerprint.js';
@@ -29,7 +29,7 @@ export class Layers {
 
   constructor(
     private readonly database: Database,
-    private readonly cache: PolicyCache,
+    private readonly cache: SharedCache,
     private readonly documents: Documents,
     private readonly compiler: Compiler,
     telemetry: Telemetry,
@@ -96,16 +96,16 @@ export class Layers {
   /** Spares every replica the compiling that a publication has just done. */
   remember(tenantId: string, digest: string, layer: CompiledLayer, packed: string): void {
     this.loaded.set(`${tenantId}/${layer.origin}`, { digest, layer: Promise.resolve(layer) }, { size: packed.length });
-    this.cache.put(tenantId, cacheKey(layer.origin, digest), packed);
+    this.cache.put('policy', tenantId, cacheKey(layer.origin, digest), packed);
   }
 
   private async fetchPacked(tenantId: string, origin: Origin, { revision, digest }: Head): Promise<string> {
-    const cached = await this.cache.get(tenantId, cacheKey(origin, digest));
+    const cached = await this.cache.get('policy', tenantId, cacheKey(origin, digest));
     this.loads.add(1, { from: cached === undefined ? 'log' : 'redis' });
     if (cached !== undefined) return cached;
     const { document } = await this.database.tenant(tenantId, (db) => findRevision(db, revision));
     const packed = await this.compiler.run(tenantId, 'load', origin, await this.documents.read(tenantId, document));
-    this.cache.put(tenantId, cacheKey(origin, digest), packed);
+    this.cache.put('policy', tenantId, cacheKey(origin, digest), packed);
     return packed;
   }
 }

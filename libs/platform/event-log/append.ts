@@ -15,15 +15,15 @@ export interface Entry {
   readonly actor: Actor;
   readonly events: readonly NewEvent[];
   readonly idempotency?: Idempotency;
-  /** The ids of the grants that it rests on, each once. It is stale if one of them no longer stands. */
-  readonly grants?: readonly string[];
+  /** The ids of what it relies on, each once. It is stale if `append_events` finds that one no longer stands. */
+  readonly reliesOn?: readonly string[];
 }
 
 export interface Draft extends Pick<Entry, 'actor' | 'events'> {
   readonly json: string;
 }
 
-/** `stale`: the epoch, the key or a grant that it was decided under has changed. `repeated`: its idempotency key is known. */
+/** `stale`: its epoch, its actor's key or what it relies on has changed. `repeated`: its idempotency key is known. */
 type Skip = 'stale' | 'repeated';
 
 interface Accepted {
@@ -62,7 +62,7 @@ function storableActor(given: Actor) {
 const member = (name: string, value: unknown): string => (value ? `,"${name}":${JSON.stringify(value)}` : '');
 
 export function draft(
-  { actor: givenActor, events: givenEvents, idempotency, grants }: Entry,
+  { actor: givenActor, events: givenEvents, idempotency, reliesOn }: Entry,
   traceparent?: string,
 ): Draft {
   const actor = storableActor(givenActor);
@@ -82,7 +82,7 @@ export function draft(
         ? member('follows', true)
         : member('key', idempotency?.key) +
           member('fingerprint', idempotency?.fingerprint) +
-          member('grants', grants?.length && grants)) +
+          member('grants', reliesOn?.length && reliesOn)) +
       '}'
     );
   });

@@ -43,7 +43,7 @@ export class GroupCommit {
     });
   }
 
-  /** Resolves once the entry is durable, or with `stale` if `epoch`, the actor's key or one of its grants no longer stands. */
+  /** Resolves once the entry is durable, or with `stale` if `epoch`, the actor's key or what it relies on no longer stands. */
   append(tenantId: string, epoch: Epoch, entry: Entry): Promise<Appended> {
     const misplaced = entry.events.find((event) => this.log.needsTransaction(event));
     if (misplaced) throw new Error(`${misplaced.type} cannot be appended outside a transaction.`);

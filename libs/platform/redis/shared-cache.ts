@@ -1,11 +1,11 @@
-/** Compiled policies in Redis, under the digest of what they were compiled from: an entry can be missing, never stale. */
+/** Costly results in Redis, under their kind and the digest of what they were made from: an entry can be missing, never stale. */
 import type { Vault } from '../secrets/vault.js';
 import type { RedisConnections } from './connections.js';
 
 const lifetime = 7 * 24 * 3600;
 const macLength = 64;
 
-export class PolicyCache {
+export class SharedCache {
   /** Without Redis there is one process, whose own memory is the cache. */
   constructor(
     private readonly vault: Vault,
@@ -13,24 +13,24 @@ export class PolicyCache {
   ) {}
 
   /** An entry that was damaged, forged or moved from another key counts as missing. */
-  async get(tenantId: string, digest: string): Promise<string | undefined> {
-    const entry = await this.redis?.client.get(this.key(tenantId, digest)).catch(() => null);
+  async get(kind: string, tenantId: string, digest: string): Promise<string | undefined> {
+    const entry = await this.redis?.client.get(this.key(kind, tenantId, digest)).catch(() => null);
     if (!entry) return undefined;
-    const compiled = entry.slice(macLength);
-    return entry.slice(0, macLength) === this.mac(tenantId, digest, compiled) ? compiled : undefined;
+    const value = entry.slice(macLength);
+    return entry.slice(0, macLength) === this.mac(kind, tenantId, digest, value) ? value : undefined;
   }
 
-  put(tenantId: string, digest: string, compiled: string): void {
+  put(kind: string, tenantId: string, digest: string, value: string): void {
     this.redis?.client
-      .set(this.key(tenantId, digest), this.mac(tenantId, digest, compiled) + compiled, 'EX', lifetime)
+      .set(this.key(kind, tenantId, digest), this.mac(kind, tenantId, digest, value) + value, 'EX', lifetime)
       .catch((error: unknown) => this.redis?.report(error));
   }
 
-  private key(tenantId: string, digest: string): string {
-    return `${this.redis?.prefix}:policy:${tenantId}:${digest}`;
+  private key(kind: string, tenantId: string, digest: string): string {
+    return `${this.redis?.prefix}:${kind}:${tenantId}:${digest}`;
   }
 
-  private mac(tenantId: string, digest: string, compiled: string): string {
-    return this.vault.keyedHash('policy-cache', tenantId, digest + compiled);
+  private mac(kind: string, tenantId: string, digest: string, value: string): string {
+    return this.vault.keyedHash(`${kind}-cache`, tenantId, digest + value);
   }
 }

@@ -4,7 +4,7 @@ import { Telemetry } from './telemetry.js';
 afterEach(() => vi.unstubAllEnvs());
 
 async function instanceId() {
-  const telemetry = await Telemetry.start('gatehouse', 'silent');
+  const telemetry = await Telemetry.start('gatehouse', 'silent', String);
   const metrics = await telemetry.scrape();
   await telemetry.shutdown();
   return /service_instance_id="([^"]+)"/.exec(metrics)?.[1];

@@ -14,7 +14,7 @@ import {
   type MetricData,
   type MetricReader,
 } from '@opentelemetry/sdk-metrics';
-import { createLogger, type Logger } from './logger.js';
+import { createLogger, type Logger, type Mask } from './logger.js';
 import { contextOf } from './traceparent.js';
 
 const exported = (signal: 'TRACES' | 'METRICS', env = process.env): boolean =>
@@ -50,7 +50,7 @@ export class Telemetry {
     private readonly providers: readonly { shutdown(): Promise<void> }[],
   ) {}
 
-  static async start(service: string, logLevel: string): Promise<Telemetry> {
+  static async start(service: string, logLevel: string, mask: Mask): Promise<Telemetry> {
     const resource = defaultResource()
       .merge(resourceFromAttributes({ 'service.name': service }))
       .merge(detectResources({ detectors: [serviceInstanceIdDetector, envDetector] }));
@@ -64,7 +64,7 @@ export class Telemetry {
       readers.push(new PeriodicExportingMetricReader({ exporter: new OTLPMetricExporter(), exportIntervalMillis }));
     }
     const meters = new MeterProvider({ resource, readers });
-    const logger = createLogger(logLevel);
+    const logger = createLogger(logLevel, mask);
     if (!exported('TRACES'))
       return new Telemetry(logger, meters.getMeter('gatehouse'), undefined, prometheus, [meters]);
 

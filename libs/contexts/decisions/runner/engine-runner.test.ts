@@ -4,7 +4,7 @@ import { Telemetry } from '#telemetry';
 import { EngineRunner } from './engine-runner.js';
 
 test('an exception in the engine is counted each time, and logged once without its message', async () => {
-  const telemetry = await Telemetry.start('test', 'silent');
+  const telemetry = await Telemetry.start('test', 'silent', String);
   const logged = vi.spyOn(telemetry.logger, 'error');
   const engine = new EngineRunner(telemetry);
   onTestFinished(() => engine.onApplicationShutdown());
