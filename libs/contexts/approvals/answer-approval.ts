@@ -8,7 +8,7 @@ import { keyIsRevoked, type Caller } from '#tenancy';
 import { alreadySettled, approval, hasTimedOut, noSuchApproval } from './approval.js';
 import { answerRefused, approvalSettled, approvalStream } from './events.js';
 import { ApprovalReader } from './read-approvals.js';
-import { settleAlike } from './settle-alike.js';
+import { settleAlike } from './settle-matching.js';
 
 /** Only a publication or a freeze, between reading the policy and taking the log's lock, costs another round. */
 const maxRounds = 5;

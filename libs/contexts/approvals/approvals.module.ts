@@ -10,7 +10,7 @@ import { ListGrantsHandler } from './grants/list-grants.js';
 import { grantsProjection } from './grants/projection.js';
 import { EndSessionHandler, RevokeGivenGrantsHandler, RevokeGrantHandler } from './grants/revoke-grants.js';
 import { GrantSweep } from './grants/sweep.js';
-import { onLossOfTrust } from './loss-of-trust.js';
+import { onLossOfTrust } from './cascades.js';
 import { ApprovalOpener } from './opener.js';
 import { GetPairingHandler, ListPairingsHandler, RevokePairingHandler } from './pairing/administration.js';
 import { IssuePairingCodeHandler, RedeemPairingCodeHandler } from './pairing/codes.js';

@@ -4,7 +4,7 @@ import { Refusal } from '#contract';
 import { Database, EventLog, findDoneOrDue, PubSub } from '#platform';
 import { Telemetry } from '#telemetry';
 import { approvalSettled } from './events.js';
-import { FairShare } from './fair-share.js';
+import { FairShare } from './tenant-slots.js';
 import { expiryJob } from './projection.js';
 
 const topic = 'approval-settled';

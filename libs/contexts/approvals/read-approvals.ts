@@ -7,7 +7,7 @@ import { Batcher, Database, fromEvents, seqAtByteLimit } from '#platform';
 import { fleetInView, type Caller } from '#tenancy';
 import { noSuchApproval } from './approval.js';
 import { Expiry } from './expiry.js';
-import { isInReach, reachOf } from './reach.js';
+import { isInReach, reachOf } from './access.js';
 import { findOverdue, itsDecision, selectApprovals, toApproval, type ApprovalRow } from './repository.js';
 import { LongPolls } from './long-polls.js';
 

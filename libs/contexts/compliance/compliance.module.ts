@@ -10,12 +10,12 @@ import {
   GetSigningKeyHandler,
   ListCheckpointsHandler,
 } from './chain/handlers.js';
-import { Inspector } from './chain/inspector.js';
+import { Inspector } from './chain/chain-verifier.js';
 import { Signer } from './chain/signer.js';
 import { ListRecentAgentsHandler } from './decisions/agents.js';
 import { decisionsProjection } from './decisions/projection.js';
 import { CountDecisionsHandler, SearchDecisionsHandler } from './decisions/search.js';
-import { GetDecisionHandler } from './decisions/story.js';
+import { GetDecisionHandler } from './decisions/get-decision.js';
 import { Exporter } from './exports/exporter.js';
 import { GetLastingStartHandler } from './exports/lasting-start.js';
 import { exportsProjection, fileRemovals } from './exports/projection.js';

@@ -4,7 +4,7 @@ export { ComplianceModule } from './compliance.module.js';
 export { ListRecentAgents } from './decisions/agents.js';
 export { findStoppedCommands } from './decisions/repository.js';
 export { CountDecisions, SearchDecisions } from './decisions/search.js';
-export { GetDecision } from './decisions/story.js';
+export { GetDecision } from './decisions/get-decision.js';
 export { GetLastingStart } from './exports/lasting-start.js';
 export { DownloadExport, GetExport, ListExports } from './exports/read-exports.js';
 export { RequestExport } from './exports/request-export.js';

@@ -5,7 +5,7 @@ import { ActivePolicies, Allowlists, findRevisionApplying } from '#publishing';
 import { Database, readHead, Vault } from '#platform';
 import type { Caller } from '#tenancy';
 import { noSuchSuggestion } from './dismiss-suggestions.js';
-import { Findings } from './findings.js';
+import { Findings } from './stored-suggestions.js';
 import { suggestionId, type Stored } from './repository.js';
 import { isSafe, whyUnsafe } from './safety/safety.js';
 

@@ -2,7 +2,7 @@
 import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
 import type { SuggestionList, SuggestionQuery } from '#contract';
 import { fleetInView, type Caller } from '#tenancy';
-import { Findings } from './findings.js';
+import { Findings } from './stored-suggestions.js';
 import { qualifies, rank, windowOf } from './mining/ranking.js';
 
 export class ListSuggestions extends Query<SuggestionList> {

@@ -8,7 +8,7 @@ import { fleetInView, inFleet, type Caller } from '#tenancy';
 import { approvalOpened } from '../events.js';
 import { coverOf, itsDecision, itsOpening } from '../repository.js';
 import type { GrantTerms } from './events.js';
-import { givenByHolderOf, ownerRevokedAt } from './givers.js';
+import { givenByHolderOf, ownerRevokedAt } from './owners.js';
 import { overlapping } from './overlap.js';
 
 const pageBytes = 4 * 1024 * 1024;

@@ -4,10 +4,10 @@ import { Refusal, type RevokedGrants } from '#contract';
 import { EventLog, IdempotencyStore, type Db, type LogTransaction } from '#platform';
 import type { Caller } from '#tenancy';
 import { appendAll } from '../append-all.js';
-import { reachOf } from '../reach.js';
+import { reachOf } from '../access.js';
 import { GrantHashes } from './grant-hashes.js';
 import { grantRevoked } from './events.js';
-import { givenByHolderOf } from './givers.js';
+import { givenByHolderOf } from './owners.js';
 
 const withinReach = (db: Db, caller: Caller) =>
   db

@@ -16,7 +16,7 @@ import {
 import { Telemetry } from '#telemetry';
 import { added } from '../verifier/walk.js';
 import { chainChecked, checkJob, wholeLog } from './events.js';
-import { Inspector, type Head } from './inspector.js';
+import { Inspector, type Head } from './chain-verifier.js';
 import { lastCheck, newestCheckpoint } from './repository.js';
 import { Signer } from './signer.js';
 

@@ -3,7 +3,7 @@ import { sql } from 'kysely';
 import { Refusal, type Export, type ExportFormat, type StoredExport } from '#contract';
 import { progressOf, type Db } from '#platform';
 import { inFleet } from '#tenancy';
-import { holdsAny, type Decisions } from './holdings.js';
+import { holdsAny, type Decisions } from './exported-decisions.js';
 import { exportJob } from './projection.js';
 
 const extensions: Record<ExportFormat, string> = { jsonl: 'jsonl', csv: 'csv', ocsf: 'ocsf.jsonl' };

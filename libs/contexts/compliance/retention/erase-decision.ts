@@ -6,7 +6,7 @@ import { decisionMade, type DecisionRecord } from '#decisions';
 import { ActivePolicies } from '#publishing';
 import { Database, EventLog, readHead, type Db } from '#platform';
 import type { Caller } from '#tenancy';
-import { findDecision, toErased } from '../decisions/story.js';
+import { findDecision, toErased } from '../decisions/get-decision.js';
 import { withdrawnWith } from '../exports/repository.js';
 import { among } from '../log/span.js';
 import { erase, eventsOf } from './erasures.js';

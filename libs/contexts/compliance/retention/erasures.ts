@@ -12,7 +12,7 @@ import {
   type Projection,
   type Span,
 } from '#platform';
-import { exportsHolding } from '../exports/holdings.js';
+import { exportsHolding } from '../exports/exported-decisions.js';
 import { among } from '../log/span.js';
 import { addToRuns, type Run } from '../verifier/ranges.js';
 

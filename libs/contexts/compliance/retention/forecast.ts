@@ -3,7 +3,7 @@ import { Injectable } from '@nestjs/common';
 import type { Retention } from '#contract';
 import { Settings } from '#settings';
 import { firstSeqAt, nextRoundAfter, type Db } from '#platform';
-import { oldestHeld } from '../exports/holdings.js';
+import { oldestHeld } from '../exports/exported-decisions.js';
 import { withdrawnWith, type ExportRow } from '../exports/repository.js';
 import { countDue, countSpared, cutoffOf, day, firstSeqFrom, isDueBefore, retentionDays } from './due.js';
 

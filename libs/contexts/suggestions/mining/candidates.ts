@@ -1,5 +1,5 @@
 /** Chooses the entries that are worth a replay: the exact ones, and wildcards over them. */
-import { heaviestFirst, type Counted } from './census.js';
+import { heaviestFirst, type Counted } from './entry-counter.js';
 import type { Entry } from './entry.js';
 import { dayOf } from './prompt.js';
 import { minVariants, wildcardsOf, type Wildcard } from './wildcards.js';

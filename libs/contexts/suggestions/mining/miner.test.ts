@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { decide, type ApprovalsSpec } from '#engine';
 import { fleet, org, policyWith } from '../../../../test/engine/judge.js';
-import { Census } from './census.js';
+import { Census } from './entry-counter.js';
 import { mine } from './miner.js';
 import { dayLength, type Prompt } from './prompt.js';
 import { rank, windowOf } from './ranking.js';

@@ -2,11 +2,11 @@
 import { actionText } from '#contract';
 import type { Outcome } from '#engine';
 import { candidatesOf, type Candidate } from './candidates.js';
-import { Census } from './census.js';
+import { Census } from './entry-counter.js';
 import { trialOf } from './entry.js';
 import { Evidence, type Effect, type Mined } from './evidence.js';
 import { remembering, replay, type Prompt } from './prompt.js';
-import { Shortlist } from './shortlist.js';
+import { Shortlist } from './entry-index.js';
 
 export type Prompts = AsyncIterable<Prompt> | Iterable<Prompt>;
 

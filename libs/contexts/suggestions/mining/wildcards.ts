@@ -1,6 +1,6 @@
 /** Finds the entries that differ only in the number of a replica, and the wildcard for each such family. */
 import { anyDigit, isSafe } from '../safety/safety.js';
-import type { Counted } from './census.js';
+import type { Counted } from './entry-counter.js';
 import { keyOf, type Entry } from './entry.js';
 
 export interface Wildcard extends Entry {
