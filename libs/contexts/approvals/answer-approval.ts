@@ -8,7 +8,7 @@ import { keyIsRevoked, type Caller } from '#tenancy';
 import { alreadySettled, approval, hasTimedOut, noSuchApproval } from './approval.js';
 import { answerRefused, approvalSettled, approvalStream } from './events.js';
 import { ApprovalReader } from './read-approvals.js';
-import { settleAlike } from './settle-matching.js';
+import { settleMatching } from './settle-matching.js';
 
 /** Only a publication or a freeze, between reading the policy and taking the log's lock, costs another round. */
 const maxRounds = 5;
@@ -23,7 +23,7 @@ export class AnswerApproval extends Command<Approval> {
   }
 }
 
-function refuseOverreach({ fleet }: Caller, asked: Approval, { choice, scope }: Answer): void {
+function requireMayGrantRule({ fleet }: Caller, asked: Approval, { choice, scope }: Answer): void {
   const leavesGrant = (choice === 'session' || choice === 'always') && asked.choices.includes(choice);
   const [rule] = organisationRules(asked);
   if (fleet === null || scope !== 'rule' || !leavesGrant || asked.status !== 'pending' || !rule) return;
@@ -44,7 +44,7 @@ export class Answers {
 
   async give(caller: Caller, id: string, answer: Answer): Promise<Approval> {
     const asked = await this.approvals.read(caller, id);
-    refuseOverreach(caller, asked, answer);
+    requireMayGrantRule(caller, asked, answer);
 
     let events: RecordedEvent[] | undefined;
     for (let round = 0; !events && round < maxRounds; round++)
@@ -89,7 +89,7 @@ export class Answers {
 
       const decided = approval.decide({ answer, by: caller, selfApproval, askerRevoked, now }, state);
       const recorded = await tx.append(hasTimedOut(state, now) || askerRevoked ? systemActor : actor, ...decided);
-      await settleAlike(tx, state, recorded, { by: actor, selfApproval, revision });
+      await settleMatching(tx, state, recorded, { by: actor, selfApproval, revision });
       return recorded;
     };
     return this.idempotency.transact(caller, settle, (first) => [first]);

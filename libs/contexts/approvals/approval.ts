@@ -12,14 +12,14 @@ import type { Decider, NewEvent } from '#platform';
 import { answerRefused, approvalOpened, approvalSettled, type Opened, type Settled } from './events.js';
 import { grantCreated } from './grants/events.js';
 
-export type Standing = Opened & {
+export type OpenedApproval = Opened & {
   id: string;
   asker: Actor;
   expiresAt: Date;
   status: ApprovalStatus;
   outcome?: Settled;
 };
-export type ApprovalState = Standing | undefined;
+export type ApprovalState = OpenedApproval | undefined;
 
 export interface AnswerCommand {
   readonly answer: Answer;
@@ -40,7 +40,7 @@ export const noSuchApproval = (): Refusal => new Refusal('not-found', 'There is 
 export const alreadySettled = (status: ApprovalStatus): Refusal =>
   new Refusal('conflict', `This approval is already ${status}.`, { approval_status: status });
 
-export const hasTimedOut = ({ expiresAt }: Standing, now: Date): boolean => now >= expiresAt;
+export const hasTimedOut = ({ expiresAt }: OpenedApproval, now: Date): boolean => now >= expiresAt;
 
 export const expired = (id: string, fleet: string): NewEvent =>
   approvalSettled({ approval_id: id, fleet, status: 'expired', cause: 'timeout' });
@@ -55,7 +55,7 @@ export function choicesFor({ questions, session }: Opened): Choice[] {
 }
 
 export function isRequester(
-  { requested_by, asker }: Pick<Standing, 'requested_by' | 'asker'>,
+  { requested_by, asker }: Pick<OpenedApproval, 'requested_by' | 'asker'>,
   { id: approver }: Actor,
 ): boolean {
   const plain = (name: string) => name.normalize('NFKC').trim().toLowerCase();
@@ -67,7 +67,12 @@ function grantExpiry({ expires_at, expires_in }: Answer, now: Date): string | un
   return Number.isFinite(end) ? new Date(end).toISOString() : undefined;
 }
 
-function grantsOf(state: Standing, choice: 'session' | 'always', scope: Scope, expires_at: string | null): NewEvent[] {
+function grantsOf(
+  state: OpenedApproval,
+  choice: 'session' | 'always',
+  scope: Scope,
+  expires_at: string | null,
+): NewEvent[] {
   const rulesByCover = new Map(
     state.questions.flatMap(({ rule, covers }) => (covers ? [[covers[scope], rule] as const] : [])),
   );
@@ -81,7 +86,7 @@ function grantsOf(state: Standing, choice: 'session' | 'always', scope: Scope, e
 }
 
 /** Whoever works down the inbox may find that an earlier answer has already done what this one asks. */
-function wasGivenAlong({ outcome }: Standing, { choice, scope = 'exact' }: Answer): boolean {
+function wasSettledTheSameWay({ outcome }: OpenedApproval, { choice, scope = 'exact' }: Answer): boolean {
   if (!outcome?.answered_with) return false;
   if (choice === 'once' || choice === 'deny') return outcome.status === (choice === 'once' ? 'approved' : 'denied');
   return choice === outcome.choice && scope === outcome.scope;
@@ -92,7 +97,7 @@ function decideAnswer(
   state: ApprovalState,
 ): NewEvent[] {
   if (!state || (by.fleet !== null && by.fleet !== state.fleet)) throw noSuchApproval();
-  if (wasGivenAlong(state, answer)) return [];
+  if (wasSettledTheSameWay(state, answer)) return [];
   if (state.status !== 'pending') throw alreadySettled(state.status);
   if (hasTimedOut(state, now)) return [expired(state.id, state.fleet)];
   if (askerRevoked) return [denied(state.id, state.fleet, 'key_revoked')];

@@ -10,7 +10,7 @@ import { ListGrantsHandler } from './grants/list-grants.js';
 import { grantsProjection } from './grants/projection.js';
 import { EndSessionHandler, RevokeGivenGrantsHandler, RevokeGrantHandler } from './grants/revoke-grants.js';
 import { GrantSweep } from './grants/sweep.js';
-import { onLossOfTrust } from './cascades.js';
+import { cascades } from './cascades.js';
 import { ApprovalOpener } from './opener.js';
 import { GetPairingHandler, ListPairingsHandler, RevokePairingHandler } from './pairing/administration.js';
 import { IssuePairingCodeHandler, RedeemPairingCodeHandler } from './pairing/codes.js';
@@ -53,6 +53,6 @@ const services = [ApprovalOpener, ApprovalReader, Answers, Grants, Pairings, Lon
 export class ApprovalsModule {
   constructor(log: EventLog) {
     for (const projection of [approvalsProjection, grantsProjection, pairingsProjection]) log.project(projection);
-    log.react(...onLossOfTrust);
+    log.react(...cascades);
   }
 }

@@ -1,4 +1,4 @@
-/** What ends in the same commit as a fleet's freeze, or the revocation of an agent's key. */
+/** The approvals and grants that end in the same commit as a fleet's freeze, or the revocation of an agent's key. */
 import type { Actor, SettlementCause } from '#contract';
 import { on, type LogTransaction } from '#platform';
 import { fleetFrozen, keyRevoked } from '#tenancy';
@@ -26,7 +26,7 @@ async function denyPending(
   );
 }
 
-export const onLossOfTrust = [
+export const cascades = [
   on(fleetFrozen, (tx, { actor, data: { fleet } }) => denyPending(tx, actor, { fleet }, 'freeze')),
 
   on(keyRevoked, async (tx, { actor, data: { key_id } }) => {

@@ -3,23 +3,23 @@ import { sql } from 'kysely';
 import type { Db } from '#platform';
 
 /** For a pending row of `approvals`, the oldest identical request that is waiting ahead of it. */
-export const repeatedApproval = sql<string | null>`case when approvals.status = 'pending' then (
+export const originalApproval = sql<string | null>`case when approvals.status = 'pending' then (
   select earlier.id from approvals as earlier
   where earlier.fingerprint = approvals.fingerprint and earlier.status = 'pending' and earlier.seq < approvals.seq
   order by earlier.seq limit 1) end`;
 
 /** It waits behind an identical request, or the answer to another has settled it. */
-export async function isSpokenFor(db: Db, id: string): Promise<boolean> {
+export async function isDuplicate(db: Db, id: string): Promise<boolean> {
   const row = await db
     .selectFrom('approvals')
-    .select(sql<string | null>`coalesce(answered_with, ${repeatedApproval})`.as('other'))
+    .select(sql<string | null>`coalesce(answered_with, ${originalApproval})`.as('other'))
     .where('id', '=', id)
     .executeTakeFirst();
   return Boolean(row?.other);
 }
 
 /** The waiting requests whose turn has come, now that these are settled. */
-export async function findNextRepeats(db: Db, settled: readonly string[]): Promise<{ id: string; fleet: string }[]> {
+export async function findNextDuplicates(db: Db, settled: readonly string[]): Promise<{ id: string; fleet: string }[]> {
   const { rows } = await sql<{ id: string; fleet: string }>`
     select next.id, next.fleet
     from (select distinct fingerprint from approvals where id = any(${settled}::uuid[])) as settled,

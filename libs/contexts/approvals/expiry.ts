@@ -24,7 +24,7 @@ export class Expiry {
     jobs: Jobs,
     { meter }: Telemetry,
   ) {
-    // Each pending approval is owed its expiry, so they can be counted without reading any tenant's approvals.
+    // Each pending approval has an expiry job, so they can be counted without reading any tenant's approvals.
     meter
       .createObservableGauge('gatehouse.approvals.pending', { description: 'Approvals that wait for a person.' })
       .addCallback(async (result) => {

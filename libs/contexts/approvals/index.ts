@@ -14,7 +14,7 @@ export { Pairings } from './pairing/pairings.js';
 export { GetSenderAccess } from './pairing/sender-access.js';
 export { expiryJob } from './projection.js';
 export { ApprovalReader, GetApproval, ListApprovals } from './read-approvals.js';
-export { findNextRepeats, isSpokenFor } from './duplicates.js';
+export { findNextDuplicates, isDuplicate } from './duplicates.js';
 export * from './outcomes.js';
 export { findApproval } from './repository.js';
 export { LongPolls } from './long-polls.js';

@@ -1,33 +1,33 @@
-/** Where long polls wait, holding no database connection: woken through pub/sub, or by one shared query if that is lost. */
+/** Long polls hold no database connection. They are woken through pub/sub, or by one shared query if that is lost. */
 import { Injectable } from '@nestjs/common';
 import { Refusal } from '#contract';
 import { Database, EventLog, findDoneOrDue, PubSub } from '#platform';
 import { Telemetry } from '#telemetry';
 import { approvalSettled } from './events.js';
-import { FairShare } from './tenant-slots.js';
+import { TenantSlots } from './tenant-slots.js';
 import { expiryJob } from './projection.js';
 
 const topic = 'approval-settled';
-const lookEvery = 500;
+const checkEvery = 500;
 const capacity = 20_000;
 
 interface Waiter {
   readonly tenantId: string;
-  /** Ends the wait, and gives up its place. */
-  leave(): void;
+  /** Ends the wait, and gives up its slot. */
+  end(): void;
 }
 
 export interface Wait {
-  /** Resolves when the approval may have changed, the time is up, or its place is needed. */
+  /** Resolves when the approval may have changed, the time is up, or its slot is needed. */
   readonly over: Promise<void>;
-  leave(): void;
+  end(): void;
 }
 
 @Injectable()
 export class LongPolls {
   private readonly waiters = new Map<string, Set<Waiter>>();
-  private readonly places = new FairShare<Waiter>(capacity);
-  private lookScheduled = false;
+  private readonly slots = new TenantSlots<Waiter>(capacity);
+  private checkScheduled = false;
   private closed = false;
 
   constructor(
@@ -38,34 +38,34 @@ export class LongPolls {
   ) {
     meter
       .createObservableGauge('gatehouse.long_polls', { description: 'Long polls that wait on this replica.' })
-      .addCallback((result) => result.observe(this.places.size));
+      .addCallback((result) => result.observe(this.slots.size));
     log.listen((_, event) => approvalSettled.is(event) && pubSub.publish(topic, event.data.approval_id));
     pubSub.subscribe(topic, (id) => this.wake(id));
   }
 
-  /** Enter before reading the approval, so that an answer between the two is not missed. */
-  enter(tenantId: string, id: string, seconds: number, hangUp?: AbortSignal): Wait {
-    if (!this.places.makeRoom(tenantId, (waiter) => waiter.leave()))
+  /** Start before reading the approval, so that an answer between the two is not missed. */
+  start(tenantId: string, id: string, seconds: number, hangUp?: AbortSignal): Wait {
+    if (!this.slots.tryFreeSlot(tenantId, (waiter) => waiter.end()))
       throw new Refusal('unavailable', 'Too many long polls are waiting on this replica.', { retry_after: 1 });
-    let end = () => {};
-    const over = new Promise<void>((resolve) => (end = resolve));
-    const leave = () => {
+    let resolveOver = () => {};
+    const over = new Promise<void>((resolve) => (resolveOver = resolve));
+    const end = () => {
       clearTimeout(timeout);
-      this.places.delete(tenantId, waiter);
+      this.slots.delete(tenantId, waiter);
       if (others.delete(waiter) && others.size === 0) this.waiters.delete(id);
-      end();
+      resolveOver();
     };
-    const timeout = setTimeout(leave, this.closed || hangUp?.aborted ? 0 : seconds * 1000);
-    const waiter = { tenantId, leave };
+    const timeout = setTimeout(end, this.closed || hangUp?.aborted ? 0 : seconds * 1000);
+    const waiter = { tenantId, end };
     const others = this.waiters.get(id) ?? new Set();
     this.waiters.set(id, others.add(waiter));
-    this.places.add(tenantId, waiter);
-    hangUp?.addEventListener('abort', leave);
-    this.scheduleLook();
-    return { over, leave };
+    this.slots.add(tenantId, waiter);
+    hangUp?.addEventListener('abort', end);
+    this.scheduleCheck();
+    return { over, end };
   }
 
-  /** Sends everybody away with what is known now, to ask again at another replica. */
+  /** Ends every wait, so that its caller gets what is known now and asks again at another replica. */
   close(): void {
     this.closed = true;
     for (const id of this.waiters.keys()) this.wake(id);
@@ -73,22 +73,22 @@ export class LongPolls {
 
   private wake(id: string, tenantId?: string): void {
     for (const waiter of this.waiters.get(id) ?? [])
-      if (waiter.tenantId === (tenantId ?? waiter.tenantId)) waiter.leave();
+      if (waiter.tenantId === (tenantId ?? waiter.tenantId)) waiter.end();
   }
 
-  private scheduleLook(): void {
-    if (this.lookScheduled) return;
-    this.lookScheduled = true;
+  private scheduleCheck(): void {
+    if (this.checkScheduled) return;
+    this.checkScheduled = true;
     setTimeout(() => {
-      void this.look().finally(() => {
-        this.lookScheduled = false;
-        if (this.waiters.size > 0) this.scheduleLook();
+      void this.check().finally(() => {
+        this.checkScheduled = false;
+        if (this.waiters.size > 0) this.scheduleCheck();
       });
-    }, lookEvery).unref();
+    }, checkEvery).unref();
   }
 
-  /** An approval is pending just as long as it is owed an expiry that is not yet due, and owed jobs can be read across tenants. */
-  private async look(): Promise<void> {
+  /** An approval is pending while its expiry job is not yet due, and the outbox can be read across tenants. */
+  private async check(): Promise<void> {
     const awaited = [...this.waiters].flatMap(([id, waiters]) =>
       [...new Set([...waiters].map(({ tenantId }) => tenantId))].map((tenant) => ({ tenantId: tenant, subject: id })),
     );

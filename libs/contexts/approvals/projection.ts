@@ -1,9 +1,9 @@
-/** The table of approvals, and the expiry that each pending one is owed. */
+/** The table of approvals, and the expiry job of each pending one. */
 import { sql } from 'kysely';
 import { onRun, type Projection } from '#platform';
 import { approvalOpened, approvalSettled } from './events.js';
 
-/** The SQL function `open_approval` owes it, under the approval's id. */
+/** The SQL function `open_approval` enqueues it, under the approval's id. */
 export const expiryJob = 'expire-approval';
 
 export const approvalsProjection: Projection = {

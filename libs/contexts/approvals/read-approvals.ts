@@ -7,7 +7,7 @@ import { Batcher, Database, fromEvents, seqAtByteLimit } from '#platform';
 import { fleetInView, type Caller } from '#tenancy';
 import { noSuchApproval } from './approval.js';
 import { Expiry } from './expiry.js';
-import { isInReach, reachOf } from './access.js';
+import { canAccess, accessFilter } from './access.js';
 import { findOverdue, itsDecision, selectApprovals, toApproval, type ApprovalRow } from './repository.js';
 import { LongPolls } from './long-polls.js';
 
@@ -33,7 +33,7 @@ export class ApprovalReader {
 
   async read(caller: Caller, id: string): Promise<Approval> {
     const row = await this.reads.submit(caller.tenantId, id);
-    if (!row || !isInReach(caller, row)) throw noSuchApproval();
+    if (!row || !canAccess(caller, row)) throw noSuchApproval();
     if (!row.overdue) return toApproval(row);
     await this.expiry.settleOverdue(caller.tenantId);
     return this.read(caller, id);
@@ -61,14 +61,14 @@ export class GetApprovalHandler implements IQueryHandler<GetApproval> {
 
   async execute({ caller, id, wait, hangUp }: GetApproval): Promise<Approval> {
     if (wait === 0) return this.approvals.read(caller, id);
-    const waiting = this.longPolls.enter(caller.tenantId, id, Math.min(wait, longestWait), hangUp);
+    const waiting = this.longPolls.start(caller.tenantId, id, Math.min(wait, longestWait), hangUp);
     try {
       const approval = await this.approvals.read(caller, id);
       if (approval.status !== 'pending') return approval;
       await waiting.over;
       return hangUp?.aborted ? approval : await this.approvals.read(caller, id);
     } finally {
-      waiting.leave();
+      waiting.end();
     }
   }
 }
@@ -92,14 +92,14 @@ export class ListApprovalsHandler implements IQueryHandler<ListApprovals> {
   /** Pending approvals come oldest first, as a queue; any other list newest first, as a history. */
   async execute({ caller, query: { status, fleet, after, limit } }: ListApprovals): Promise<Page<Approval>> {
     const { tenantId, actor } = caller;
-    const reach = reachOf({ actor, fleet: fleetInView(caller, fleet) });
+    const accessible = accessFilter({ actor, fleet: fleetInView(caller, fleet) });
     const overdue = await this.database.tenant(tenantId, (db) => findOverdue(db, 1));
     if (overdue.length > 0) await this.expiry.settleOverdue(tenantId);
 
     const order = status === 'pending' ? 'asc' : 'desc';
     return this.database.tenant(tenantId, async (db) => {
       let query = selectApprovals(db)
-        .where((eb) => eb.and(reach))
+        .where((eb) => eb.and(accessible))
         .orderBy('approvals.seq', order);
       if (status) query = query.where('status', '=', status);
       if (after !== undefined) query = query.where('approvals.seq', order === 'asc' ? '>' : '<', after);

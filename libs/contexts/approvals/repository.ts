@@ -5,7 +5,7 @@ import { decisionMade } from '#decisions/events';
 import { eventAsJson, type Db } from '#platform';
 import { choicesFor } from './approval.js';
 import { approvalOpened, approvalSettled, type Question } from './events.js';
-import { repeatedApproval } from './duplicates.js';
+import { originalApproval } from './duplicates.js';
 
 /** As a sub-select the clock is read once, so an index can be searched for it. */
 export const isOverdue = sql<boolean>`status = 'pending' and expires_at <= (select clock_timestamp())`;
@@ -32,7 +32,7 @@ export const selectApprovals = (db: Db) =>
       eventAsJson(itsOpening).as('opening'),
       eventAsJson(itsDecision).as('decision'),
       eventAsJson({ seq: sql.ref('approvals.settled_seq') }).as('settlement'),
-      repeatedApproval.as('repeats'),
+      originalApproval.as('repeats'),
       isOverdue.as('overdue'),
     ]);
 

@@ -1,5 +1,5 @@
 /**
- * One answer also settles the waiting requests that it leaves no question about: a denial their identical repeats, and
+ * One answer also settles the waiting requests that it leaves no question about: a denial its duplicates, and
  * `session` or `always` those that its grants wholly cover. `once` is for one run, so it settles no other.
  */
 import { sql } from 'kysely';
@@ -7,7 +7,7 @@ import type { Actor } from '#contract';
 import { MAX_FINDINGS } from '#engine';
 import { eventAsJson, fromEvents, type Db, type LogTransaction, type NewEvent, type RecordedEvent } from '#platform';
 import { keyIsRevoked } from '#tenancy';
-import { isRequester, type Standing } from './approval.js';
+import { isRequester, type OpenedApproval } from './approval.js';
 import { approvalOpened, approvalSettled, type Question } from './events.js';
 import { grantCreated, grantUsed, type GrantTerms } from './grants/events.js';
 import { isOverdue, itsDecision, itsOpening } from './repository.js';
@@ -43,7 +43,12 @@ const lostGrant = sql`exists (
   select from jsonb_path_query(data, '$.findings[*].cleared.grant_id') as used
   where (select id from standing_grants where id = (used #>> '{}')::uuid) is null)`;
 
-async function findCovered(db: Db, answered: Standing, grants: readonly RecordedEvent<GrantTerms>[], terms: Terms) {
+async function findCovered(
+  db: Db,
+  answered: OpenedApproval,
+  grants: readonly RecordedEvent<GrantTerms>[],
+  terms: Terms,
+) {
   const session = grants[0]?.data.session;
   const rows = await selectWaiting(db, answered.fleet)
     .where(sql<boolean>`coalesce(first_covers && ${grants.map(({ data }) => data.cover)}::text[], true)`)
@@ -69,9 +74,9 @@ async function findCovered(db: Db, answered: Standing, grants: readonly Recorded
 }
 
 /** `recorded` is what the answer to `answered` appended. */
-export async function settleAlike(
+export async function settleMatching(
   tx: LogTransaction,
-  answered: Standing,
+  answered: OpenedApproval,
   recorded: readonly RecordedEvent[],
   terms: Terms,
 ): Promise<void> {
@@ -79,17 +84,17 @@ export async function settleAlike(
   if (outcome?.cause !== 'answer') return;
   const { fleet, fingerprint } = answered;
   // The comment is not copied, so that erasing one decision erases all of it.
-  const alike = ({ id }: { id: string }): NewEvent =>
+  const settle = ({ id }: { id: string }): NewEvent =>
     approvalSettled({ ...outcome, approval_id: id, comment: undefined, answered_with: answered.id });
 
   if (outcome.status === 'denied' && fingerprint) {
-    const repeats = await selectWaiting(tx.db, fleet).where('fingerprint', '=', fingerprint).execute();
-    await tx.append(terms.by, ...repeats.map(alike));
+    const duplicates = await selectWaiting(tx.db, fleet).where('fingerprint', '=', fingerprint).execute();
+    await tx.append(terms.by, ...duplicates.map(settle));
   }
   const grants = recorded.filter((event) => grantCreated.is(event));
   if (grants.length > 0) {
     const covered = await findCovered(tx.db, answered, grants, terms);
     const uses = covered.flatMap(({ used }) => used.map(({ id }) => grantUsed({ grant_id: id, fleet })));
-    await tx.append(terms.by, ...covered.map(alike), ...uses);
+    await tx.append(terms.by, ...covered.map(settle), ...uses);
   }
 }

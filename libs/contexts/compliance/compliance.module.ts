@@ -10,7 +10,7 @@ import {
   GetSigningKeyHandler,
   ListCheckpointsHandler,
 } from './chain/handlers.js';
-import { Inspector } from './chain/chain-verifier.js';
+import { ChainVerifier } from './chain/chain-verifier.js';
 import { Signer } from './chain/signer.js';
 import { ListRecentAgentsHandler } from './decisions/agents.js';
 import { decisionsProjection } from './decisions/projection.js';
@@ -49,7 +49,7 @@ const exporting = [
 ];
 const checking = [
   Signer,
-  Inspector,
+  ChainVerifier,
   ChainChecks,
   CheckChainHandler,
   GetChainStateHandler,

@@ -5,12 +5,12 @@ import { Refusal, type Channel } from '#contract';
 import { Database, fromEvents, newest, Vault, type Db, type LogTransaction } from '#platform';
 import { inFleet } from '#tenancy';
 import { streams } from './events.js';
-import type { Secrets, Wired } from './platforms/platform.js';
+import type { Secrets, ChannelWithSecrets } from './platforms/platform.js';
 
 const newestOf = (stream: string) =>
   fromEvents<Date | null>({ stream: sql`${stream} || channels.id::text` }, sql`at`, newest);
 
-/** Those within reach of a fleet's key, or all for null. With an id, only that one. */
+/** Those of one fleet, or all for null. With an id, only that one. */
 export async function findChannels(db: Db, fleet: string | null, id?: string): Promise<Channel[]> {
   const rows = await db
     .selectFrom('channels')
@@ -51,7 +51,10 @@ export class Channels {
       .execute();
   }
 
-  async wired(tenantId: string, which: { id: string } | { kind: Channel['kind'] }): Promise<Wired[]> {
+  async withSecrets(
+    tenantId: string,
+    which: { id: string } | { kind: Channel['kind'] },
+  ): Promise<ChannelWithSecrets[]> {
     const rows = await this.database.tenant(tenantId, (db) =>
       db
         .selectFrom('channels')

@@ -1,7 +1,7 @@
 /** The job that brings one channel up to date with one approval. */
 import { setTimeout } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import { findApproval, isSpokenFor } from '#approvals';
+import { findApproval, isDuplicate } from '#approvals';
 import { Database, EventLog, Jobs, systemActor, type JobRun, type NewEvent } from '#platform';
 import { Channels } from './channels.js';
 import { channelMoved, notificationFailed, notificationSent, notificationWithheld } from './events.js';
@@ -32,12 +32,12 @@ export class Delivery {
 
   private async run(job: JobRun): Promise<void> {
     const [channelId = '', approvalId = ''] = job.subject.split(':');
-    // It stays owed, and the sweep offers it again. A retry goes ahead, or it would lose count of its attempts.
+    // It stays pending, and the sweep offers it again. A retry goes ahead, or it would lose count of its attempts.
     if (job.attempt === 1 && this.slow.isFull(channelId)) return;
     const events = await this.slow.watch(channelId, () => this.deliver(job, channelId, approvalId));
     await this.log.transact(job.tenantId, async (tx) => {
-      // If its turn has come meanwhile, the job stays owed.
-      if (events[0]?.type === notificationWithheld.type && !(await isSpokenFor(tx.db, approvalId))) return;
+      // If its turn has come meanwhile, the job stays pending.
+      if (events[0]?.type === notificationWithheld.type && !(await isDuplicate(tx.db, approvalId))) return;
       await tx.append(systemActor, ...events);
     });
   }
@@ -47,7 +47,7 @@ export class Delivery {
     channel_id: string,
     approval_id: string,
   ): Promise<NewEvent[]> {
-    const [channel] = await this.channels.wired(tenantId, { id: channel_id });
+    const [channel] = await this.channels.withSecrets(tenantId, { id: channel_id });
     const [approval, earlier] = await this.database.tenant(tenantId, async (db) => [
       await findApproval(db, approval_id),
       await db
@@ -80,7 +80,7 @@ export class Delivery {
       await this.log.transact(tenantId, async (tx) =>
         tx.append(systemActor, ...(await healthEvents(tx.db, channel_id, error))),
       );
-      if (error.outlook === 'passing' && !isLastAttempt) {
+      if (error.kind === 'transient' && !isLastAttempt) {
         await setTimeout(Math.min(error.retryAfter, longestPause) * 1000, undefined, { signal });
         throw error;
       }

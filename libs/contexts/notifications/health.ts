@@ -4,11 +4,7 @@ import { channelDisabled, channelFailing } from './events.js';
 import type { DeliveryError } from './platforms/platform.js';
 
 /** A failure that is already shown leaves no event, so an endpoint that is down does not fill the log. */
-export async function healthEvents(
-  db: Db,
-  channel_id: string,
-  { message, outlook }: DeliveryError,
-): Promise<NewEvent[]> {
+export async function healthEvents(db: Db, channel_id: string, { message, kind }: DeliveryError): Promise<NewEvent[]> {
   const channel = await db
     .selectFrom('channels')
     .select(['fleet', 'last_error', 'disabled'])
@@ -18,6 +14,6 @@ export async function healthEvents(
   const { fleet, last_error, disabled } = channel;
   return [
     ...(last_error === message ? [] : [channelFailing({ channel_id, fleet, error: message })]),
-    ...(outlook === 'gone' && !disabled ? [channelDisabled({ channel_id, fleet })] : []),
+    ...(kind === 'gone' && !disabled ? [channelDisabled({ channel_id, fleet })] : []),
   ];
 }

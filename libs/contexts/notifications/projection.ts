@@ -1,5 +1,5 @@
-/** The table of channels, and one job for each channel and approval, owed until the channel shows the approval as it is. */
-import { approvalSettled, findNextRepeats, findOutcomes } from '#approvals';
+/** The table of channels, and one job for each channel and approval, pending until the channel shows the approval as it is. */
+import { approvalSettled, findNextDuplicates, findOutcomes } from '#approvals';
 import { on, onRun, removeJobsStartingWith, type LogTransaction, type Projection, type RecordedEvent } from '#platform';
 import {
   channelCreated,
@@ -15,7 +15,7 @@ import {
   type Delivery,
 } from './events.js';
 
-/** The SQL function `open_approval` owes the first one, under the same subject as here. */
+/** The SQL function `open_approval` enqueues the first one, under the same subject as here. */
 export const notifyJob = 'notify';
 
 const subjectOf = ({ channel_id, approval_id }: Omit<Delivery, 'fleet'>) => `${channel_id}:${approval_id}`;
@@ -38,8 +38,8 @@ async function forgetDeliveries({ db }: LogTransaction, channelId: string): Prom
 }
 
 /** The chats are told of a repeated request when the one ahead of it is settled. */
-async function announceRepeats(tx: LogTransaction, settled: string[], cause: RecordedEvent): Promise<void> {
-  for (const { id: approval_id, fleet } of await findNextRepeats(tx.db, settled)) {
+async function announceDuplicates(tx: LogTransaction, settled: string[], cause: RecordedEvent): Promise<void> {
+  for (const { id: approval_id, fleet } of await findNextDuplicates(tx.db, settled)) {
     const untold = await tx.db
       .selectFrom('channels')
       .select('id as channel_id')
@@ -97,7 +97,7 @@ export const notificationsProjection: Projection = {
         for (const notification of shown.filter(({ approval_id }) => approval_id === event.data.approval_id))
           await tx.enqueueJob(notifyJob, subjectOf(notification), event);
       }
-      if (events[0]) await announceRepeats(tx, ids, events[0]);
+      if (events[0]) await announceDuplicates(tx, ids, events[0]);
     }),
     on(notificationWithheld, (tx, { data }) => tx.completeJobs(notifyJob, subjectOf(data))),
 
@@ -111,7 +111,7 @@ export const notificationsProjection: Projection = {
         .values({ approval_id, channel_id, message })
         .onConflict((conflict) => conflict.doNothing())
         .execute();
-      // If it was settled while the message was on its way, the job stays owed for the update.
+      // If it was settled while the message was on its way, the job stays pending for the update.
       if (approval.status === 'pending') await tx.completeJobs(notifyJob, subjectOf(data));
     }),
     on(notificationFailed, async (tx, { data }) => {

@@ -6,7 +6,7 @@ import { EventLog } from '#platform';
 import { Telemetry } from '#telemetry';
 import { Channels } from './channels.js';
 import { clickRefused } from './events.js';
-import type { Callback, Click, Wired } from './platforms/platform.js';
+import type { Callback, Click, ChannelWithSecrets } from './platforms/platform.js';
 import { Platforms } from './platforms/platforms.js';
 
 export class ReceiveClick extends Command<void> {
@@ -33,7 +33,7 @@ export class ReceiveClickHandler implements ICommandHandler<ReceiveClick> {
   /** An app or a bot has one callback address, so the callback counts for every channel whose secret verifies it. */
   async execute({ tenantId, kind, callback }: ReceiveClick): Promise<void> {
     const platform = this.platforms[kind];
-    const verified = (await this.channels.wired(tenantId, { kind })).filter(({ secrets }) =>
+    const verified = (await this.channels.withSecrets(tenantId, { kind })).filter(({ secrets }) =>
       platform.verifies(secrets, callback),
     );
     const [first] = verified;
@@ -54,7 +54,7 @@ export class ReceiveClickHandler implements ICommandHandler<ReceiveClick> {
   private async answer(
     tenantId: string,
     via: string,
-    verified: Wired[],
+    verified: ChannelWithSecrets[],
     { userId, approvalId, choice }: Click,
   ): Promise<string> {
     const person = (id: string): Actor => ({ type: 'person', id, key_id: null, via });

@@ -61,7 +61,7 @@ export class TestChannelHandler implements ICommandHandler<TestChannel> {
   }
 
   private async send(tenantId: string, id: string) {
-    const [channel] = await this.channels.wired(tenantId, { id });
+    const [channel] = await this.channels.withSecrets(tenantId, { id });
     if (!channel) throw noSuchChannel();
     try {
       return await this.platforms.of(channel.kind).test(channel);

@@ -5,7 +5,7 @@ import { effectivePolicy, type CompiledLayer, type EffectivePolicy } from '#poli
 import { Database, EpochCache, type Epoch } from '#platform';
 import { timeSliced } from './compiler/time-slicing.js';
 import { Layers } from './layers.js';
-import { findHeads, type Heads } from './repository.js';
+import { findLayerHeads, type LayerHeads } from './repository.js';
 
 interface Runnable extends Pick<EffectivePolicy, 'spec' | 'settings'> {
   readonly policy: Policy;
@@ -42,12 +42,14 @@ export class ActivePolicies {
     database: Database,
     private readonly layers: Layers,
   ) {
-    this.known = new EpochCache<{ heads: Heads; last?: WeakRef<Runnable> }>(database, 10_000);
+    this.known = new EpochCache<{ heads: LayerHeads; last?: WeakRef<Runnable> }>(database, 10_000);
   }
 
   /** A null fleet gives the organisation's layer alone. */
   async of(tenantId: string, fleet: string | null, epoch: Epoch): Promise<ActivePolicy> {
-    const known = await this.known.get(tenantId, epoch, fleet ?? '', async (db) => ({ heads: await findHeads(db) }));
+    const known = await this.known.get(tenantId, epoch, fleet ?? '', async (db) => ({
+      heads: await findLayerHeads(db),
+    }));
     let found = known.last?.deref();
     if (!found) {
       found = await runnable(...(await this.layers.of(tenantId, known.heads, fleet)));

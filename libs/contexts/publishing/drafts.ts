@@ -7,13 +7,13 @@ import { Database, type Db } from '#platform';
 import { findFleets, type Caller } from '#tenancy';
 import { Compiler, type Compiled, type Refused } from './compiler/compiler.js';
 import { Layers } from './layers.js';
-import { findHeads, originOf, requireLayer } from './repository.js';
+import { findLayerHeads, originOf, requireLayer } from './repository.js';
 import type { PolicyState } from './revising.js';
 
 type Rehearsed = (Compiled & { readonly evidence: Evidence }) | Refused;
 
 export const readState = async (db: Db): Promise<PolicyState> => ({
-  heads: await findHeads(db),
+  heads: await findLayerHeads(db),
   fleets: (await findFleets(db, null)).map(({ name }) => name),
 });
 

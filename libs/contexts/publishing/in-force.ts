@@ -14,7 +14,7 @@ import type { Caller } from '#tenancy';
 import { runnable } from './active-policies.js';
 import { Compiler } from './compiler/compiler.js';
 import { Layers } from './layers.js';
-import { findHeads, originOf, requireLayer } from './repository.js';
+import { findLayerHeads, originOf, requireLayer } from './repository.js';
 
 /** What is kept in memory, and what the smallest result counts for. */
 const mostIdleEntries = 100_000;
@@ -51,7 +51,7 @@ export class GetEffectivePolicyHandler implements IQueryHandler<GetEffectivePoli
     const { tenantId } = caller;
     const heads = await this.database.tenant(tenantId, async (db) => {
       await requireLayer(db, caller, fleet);
-      return findHeads(db, revision);
+      return findLayerHeads(db, revision);
     });
     if (revision !== undefined && revision !== heads.revision)
       throw new Refusal('not-found', `There is no revision ${revision}.`);
@@ -86,7 +86,7 @@ export class GetDecidingRuleHandler implements IQueryHandler<GetDecidingRule> {
     if (decision.erased) throw new Refusal('not-found', 'This decision has been erased, and its rule with it.');
     const { fleet, policy_revision: asOf, rule, findings } = decision;
     if (!rule || rule.source === 'builtin') return { rule: null };
-    const heads = await this.database.tenant(tenantId, (db) => findHeads(db, asOf));
+    const heads = await this.database.tenant(tenantId, (db) => findLayerHeads(db, asOf));
     const found = locateRule(await this.layers.past(tenantId, heads, fleet), rule, findings);
     const head = found && heads.layers.get(found.source);
     return { rule: head ? { ...found, revision: head.revision } : null };

@@ -8,7 +8,7 @@ import { Compiler } from './compiler/compiler.js';
 import { compilerFingerprint } from './compiler/fingerprint.js';
 import { unpack } from './compiler/packing.js';
 import { Documents } from './documents.js';
-import { findRevision, originOf, type Head, type Heads } from './repository.js';
+import { findRevision, originOf, type LayerHead, type LayerHeads } from './repository.js';
 
 /** About eight blocklists of half a million rules. */
 const maxPackedCharacters = 160_000_000;
@@ -40,7 +40,7 @@ export class Layers {
   }
 
   /** The organisation's layer and a fleet's own. */
-  of(tenantId: string, heads: Heads, fleet: string | null): Promise<(CompiledLayer | undefined)[]> {
+  of(tenantId: string, heads: LayerHeads, fleet: string | null): Promise<(CompiledLayer | undefined)[]> {
     return Promise.all([
       this.get(tenantId, heads, null),
       fleet === null ? undefined : this.get(tenantId, heads, fleet),
@@ -48,7 +48,7 @@ export class Layers {
   }
 
   /** As `of`, for heads that may be superseded: those do not take the place in memory of the layers in force. */
-  past(tenantId: string, heads: Heads, fleet: string | null): Promise<(CompiledLayer | undefined)[]> {
+  past(tenantId: string, heads: LayerHeads, fleet: string | null): Promise<(CompiledLayer | undefined)[]> {
     const load = async (origin: Origin) => {
       const head = heads.layers.get(origin);
       if (!head) return undefined;
@@ -59,7 +59,7 @@ export class Layers {
   }
 
   /** Undefined for a layer that has never been published. */
-  private async get(tenantId: string, heads: Heads, fleet: string | null): Promise<CompiledLayer | undefined> {
+  private async get(tenantId: string, heads: LayerHeads, fleet: string | null): Promise<CompiledLayer | undefined> {
     const origin = originOf(fleet);
     const head = heads.layers.get(origin);
     if (!head) return undefined;
@@ -86,7 +86,12 @@ export class Layers {
   }
 
   /** The layers around one that is to be replaced. That one is not loaded, so a broken layer can be replaced. */
-  async around(tenantId: string, heads: Heads, replaced: string | null, fleets: readonly string[]): Promise<Standing> {
+  async around(
+    tenantId: string,
+    heads: LayerHeads,
+    replaced: string | null,
+    fleets: readonly string[],
+  ): Promise<Standing> {
     if (replaced !== null) return { org: await this.get(tenantId, heads, null), fleets: new Map() };
     const layers = new Map<string, CompiledLayer | undefined>();
     for (const fleet of fleets) layers.set(fleet, await this.get(tenantId, heads, fleet));
@@ -99,7 +104,7 @@ export class Layers {
     this.cache.put('policy', tenantId, cacheKey(layer.origin, digest), packed);
   }
 
-  private async fetchPacked(tenantId: string, origin: Origin, { revision, digest }: Head): Promise<string> {
+  private async fetchPacked(tenantId: string, origin: Origin, { revision, digest }: LayerHead): Promise<string> {
     const cached = await this.cache.get('policy', tenantId, cacheKey(origin, digest));
     this.loads.add(1, { from: cached === undefined ? 'log' : 'redis' });
     if (cached !== undefined) return cached;

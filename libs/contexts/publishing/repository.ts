@@ -3,19 +3,19 @@ import { sql } from 'kysely';
 import { Refusal, toPage, type ListedRevision, type Page, type PageQuery, type Revision } from '#contract';
 import type { Origin } from '#policy';
 import { eventAsJson, newest, readEventsOf, type Db, type RecordedEvent } from '#platform';
-import { findFleet, requireReach, type Caller } from '#tenancy';
+import { findFleet, requireFleetAccess, type Caller } from '#tenancy';
 import { policyPublished, type PublishedPolicy, type StoredDocument } from './events.js';
 
 /** The revision of a layer that is in force. */
-export interface Head {
+export interface LayerHead {
   readonly revision: number;
   readonly digest: string;
 }
 
-export interface Heads {
+export interface LayerHeads {
   /** The tenant's one counter. */
   readonly revision: number;
-  readonly layers: ReadonlyMap<string, Head>;
+  readonly layers: ReadonlyMap<string, LayerHead>;
 }
 
 export interface StoredRevision {
@@ -25,14 +25,14 @@ export interface StoredRevision {
 
 export const originOf = (fleet: string | null): Origin => (fleet === null ? 'org' : `fleet:${fleet}`);
 
-/** Refuses a layer that is beyond the caller's reach, or whose fleet does not exist. */
+/** Refuses a layer that the caller's key does not act on, or whose fleet does not exist. */
 export async function requireLayer(db: Db, caller: Caller, fleet: string | null): Promise<void> {
-  requireReach(caller, fleet);
+  requireFleetAccess(caller, fleet);
   if (fleet !== null) await findFleet(db, fleet);
 }
 
 /** As they are now, or as they were at the revision `asOf`. */
-export async function findHeads(db: Db, asOf?: number): Promise<Heads> {
+export async function findLayerHeads(db: Db, asOf?: number): Promise<LayerHeads> {
   const rows = await db
     .selectFrom('policy_revisions')
     .distinctOn('layer')

@@ -1,10 +1,10 @@
 /** Decides whether a rehearsed layer may become the tenant's next revision. */
 import { Refusal } from '#contract';
-import { originOf, type Heads } from './repository.js';
+import { originOf, type LayerHeads } from './repository.js';
 
 /** A tenant's policy, as far as a publication depends on it. */
 export interface PolicyState {
-  readonly heads: Heads;
+  readonly heads: LayerHeads;
   readonly fleets: readonly string[];
 }
 

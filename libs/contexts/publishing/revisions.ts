@@ -1,4 +1,4 @@
-/** Reads revisions with their files, within a caller's reach. */
+/** Reads revisions with their files, of the layers that a caller may see. */
 import { Injectable } from '@nestjs/common';
 import { Refusal, type StoredPolicy } from '#contract';
 import { Database } from '#platform';

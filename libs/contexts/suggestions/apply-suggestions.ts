@@ -5,7 +5,7 @@ import { ActivePolicies, Allowlists, findRevisionApplying } from '#publishing';
 import { Database, readHead, Vault } from '#platform';
 import type { Caller } from '#tenancy';
 import { noSuchSuggestion } from './dismiss-suggestions.js';
-import { Findings } from './stored-suggestions.js';
+import { StoredSuggestions } from './stored-suggestions.js';
 import { suggestionId, type Stored } from './repository.js';
 import { isSafe, whyUnsafe } from './safety/safety.js';
 
@@ -31,7 +31,7 @@ function refusalOf(id: string, stale: Stored | undefined): Refusal {
 @CommandHandler(ApplySuggestions)
 export class ApplySuggestionsHandler implements ICommandHandler<ApplySuggestions> {
   constructor(
-    private readonly findings: Findings,
+    private readonly stored: StoredSuggestions,
     private readonly allowlists: Allowlists,
     private readonly policies: ActivePolicies,
     private readonly database: Database,
@@ -39,9 +39,9 @@ export class ApplySuggestionsHandler implements ICommandHandler<ApplySuggestions
   ) {}
 
   async execute({ caller, ids }: ApplySuggestions): Promise<AppliedSuggestions> {
-    const { holding, applied } = await this.choose(caller, new Set(ids));
-    for (const fleet of new Set(holding.map((each) => each.fleet))) {
-      const own = holding.filter((each) => each.fleet === fleet);
+    const { valid, applied } = await this.choose(caller, new Set(ids));
+    for (const fleet of new Set(valid.map((each) => each.fleet))) {
+      const own = valid.filter((each) => each.fleet === fleet);
       const [patterns, suggestions] = [own.map(({ pattern }) => pattern), own.map(({ id }) => id)];
       const { revision } = await this.allowlists.add(caller, fleet, patterns, suggestions);
       applied.push(...own.map(({ id, pattern }) => ({ id, pattern, fleet, revision })));
@@ -53,27 +53,27 @@ export class ApplySuggestionsHandler implements ICommandHandler<ApplySuggestions
   }
 
   /** Refuses them all unless every one still holds, or has been applied already. */
-  private async choose(caller: Caller, ids: ReadonlySet<string>): Promise<{ holding: Stored[]; applied: Applied[] }> {
-    const { basis, suggestions } = await this.findings.read(caller.tenantId, caller.fleet);
+  private async choose(caller: Caller, ids: ReadonlySet<string>): Promise<{ valid: Stored[]; applied: Applied[] }> {
+    const { basis, suggestions } = await this.stored.read(caller.tenantId, caller.fleet);
     const stored = new Map(suggestions.map((each) => [each.id, each]));
-    const holding = await this.findings.stillHolding(
+    const valid = await this.stored.stillValid(
       basis,
       [...ids].flatMap((id) => stored.get(id) ?? []),
     );
     const applied = [];
     for (const id of ids) {
-      if (holding.some((each) => each.id === id)) continue;
+      if (valid.some((each) => each.id === id)) continue;
       const earlier = await this.findApplied(caller, id);
       if (!earlier) throw refusalOf(id, stored.get(id));
       applied.push(earlier);
     }
-    return { holding, applied };
+    return { valid, applied };
   }
 
   /** Only while its entry is in force. A later run has forgotten the suggestion, so the pattern is read from the layer. */
-  private async findApplied({ tenantId, fleet: reach }: Caller, id: string): Promise<Applied | undefined> {
+  private async findApplied({ tenantId, fleet: own }: Caller, id: string): Promise<Applied | undefined> {
     const publication = await this.database.tenant(tenantId, (db) => findRevisionApplying(db, id));
-    if (!publication || (reach !== null && reach !== publication.fleet)) return undefined;
+    if (!publication || (own !== null && own !== publication.fleet)) return undefined;
     const { fleet, revision } = publication;
     const allowlist = await this.allowlistOf(tenantId, fleet);
     const pattern = allowlist.find((each) => suggestionId(this.vault, tenantId, { pattern: each, fleet }) === id);

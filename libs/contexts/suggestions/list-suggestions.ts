@@ -2,7 +2,7 @@
 import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
 import type { SuggestionList, SuggestionQuery } from '#contract';
 import { fleetInView, type Caller } from '#tenancy';
-import { Findings } from './stored-suggestions.js';
+import { StoredSuggestions } from './stored-suggestions.js';
 import { qualifies, rank, windowOf } from './mining/ranking.js';
 
 export class ListSuggestions extends Query<SuggestionList> {
@@ -16,17 +16,17 @@ export class ListSuggestions extends Query<SuggestionList> {
 
 @QueryHandler(ListSuggestions)
 export class ListSuggestionsHandler implements IQueryHandler<ListSuggestions> {
-  constructor(private readonly findings: Findings) {}
+  constructor(private readonly stored: StoredSuggestions) {}
 
   async execute({ caller, query }: ListSuggestions): Promise<SuggestionList> {
     const fleet = fleetInView(caller, query.fleet);
-    const { basis, now, run, minedAt, suggestions } = await this.findings.read(caller.tenantId, fleet);
+    const { basis, now, run, minedAt, suggestions } = await this.stored.read(caller.tenantId, fleet);
     const window = windowOf(now.getTime(), query.days, query.min_count);
-    const holding = await this.findings.stillHolding(
+    const valid = await this.stored.stillValid(
       basis,
       suggestions.filter((each) => qualifies(each, window)),
     );
-    const ranked = rank(holding, window);
+    const ranked = rank(valid, window);
     return {
       items: ranked.slice(0, query.limit).map(({ of, proposal }) => ({ id: of.id, ...proposal })),
       next: null,

@@ -16,12 +16,12 @@ import {
 } from '#platform';
 import { miningEnded, miningRequested } from './events.js';
 import { mine, type History } from './mining/miner.js';
-import { lanes } from './projection.js';
+import { miningJobs } from './projection.js';
 import { RecordedHistory } from './recorded-history.js';
 import {
   dropErased,
   findLastDone,
-  hasNewsAfter,
+  hasChangesAfter,
   hasWaitingRun,
   replaceSuggestions,
   selectRuns,
@@ -33,7 +33,7 @@ const progressEvery = 500;
 const retryDelays = [1000, 5000];
 
 async function isDue(db: Db): Promise<boolean> {
-  return !(await hasWaitingRun(db)) && hasNewsAfter(db, (await findLastDone(db))?.through_seq ?? 0);
+  return !(await hasWaitingRun(db)) && hasChangesAfter(db, (await findLastDone(db))?.through_seq ?? 0);
 }
 
 @Injectable()
@@ -48,8 +48,8 @@ export class MiningJob {
     // What a run found is its output, which a rebuild keeps, so this is no projection.
     log.react(on(erasureRecorded, (tx, { data }) => dropErased(tx.db, data)));
     jobs.define(
-      { name: lanes.short, concurrency: 4, retryDelays, run: (job) => this.run(job) },
-      { name: lanes.long, concurrency: 1, retryDelays, run: (job) => this.run(job) },
+      { name: miningJobs.short, concurrency: 4, retryDelays, run: (job) => this.run(job) },
+      { name: miningJobs.long, concurrency: 1, retryDelays, run: (job) => this.run(job) },
       { name: 'schedule-suggestions', scheduled: true, run: ({ tenantId }) => this.requestIfDue(tenantId) },
     );
   }

@@ -1,21 +1,21 @@
-/** The runs, the job that the waiting ones are owed, and the dismissals. */
+/** The runs, the job that does the waiting ones, and the dismissals. */
 import { erasureRecorded } from '#decisions';
 import { on, type LogTransaction, type Projection, type RecordedEvent } from '#platform';
 import { miningEnded, miningRequested, suggestionDismissed } from './events.js';
 import { hasWaitingRun, selectRuns } from './repository.js';
 
 /** Long logs have a queue of their own, so that a short one never waits behind them. */
-export const lanes = { short: 'mine-suggestions', long: 'mine-suggestions-long' } as const;
+export const miningJobs = { short: 'mine-suggestions', long: 'mine-suggestions-long' } as const;
 const longLog = 50_000;
 
 /** Being the same for all of a tenant's runs, it keeps them to one at a time. */
 export const miningSubject = 'history';
 
-const owe = (tx: LogTransaction, cause: RecordedEvent) =>
-  tx.enqueueJob(cause.seq < longLog ? lanes.short : lanes.long, miningSubject, cause);
+const enqueueMining = (tx: LogTransaction, cause: RecordedEvent) =>
+  tx.enqueueJob(cause.seq < longLog ? miningJobs.short : miningJobs.long, miningSubject, cause);
 
 async function startRun(tx: LogTransaction, event: RecordedEvent): Promise<void> {
-  if (!(await hasWaitingRun(tx.db))) await owe(tx, event);
+  if (!(await hasWaitingRun(tx.db))) await enqueueMining(tx, event);
   await tx.db.insertInto('suggestion_runs').values({ id: event.id, seq: event.seq, created_at: event.at }).execute();
 }
 
@@ -34,8 +34,8 @@ export const suggestionsProjection: Projection = {
         .where('status', '=', 'pending')
         .where('seq', '<=', through_seq)
         .execute();
-      for (const lane of Object.values(lanes)) await tx.completeJobs(lane, miningSubject);
-      if (await hasWaitingRun(tx.db)) await owe(tx, event);
+      for (const name of Object.values(miningJobs)) await tx.completeJobs(name, miningSubject);
+      if (await hasWaitingRun(tx.db)) await enqueueMining(tx, event);
     }),
     on(suggestionDismissed, (tx, { data }) =>
       tx.db

@@ -55,7 +55,7 @@ export async function dropErased(db: Db, { ranges }: Pick<ErasureRecord, 'ranges
 }
 
 /** Whether an answer or a publication has come since, which is all that can make a new suggestion. */
-export async function hasNewsAfter(db: Db, after: number): Promise<boolean> {
+export async function hasChangesAfter(db: Db, after: number): Promise<boolean> {
   const exists = async (filter: EventFilter) => (await readPositions(db, { ...filter, after }, newest)).length > 0;
   if (await exists({ types: [approvalSettled], where: sql`data->>'cause' = 'answer'` })) return true;
   return after > 0 && exists({ types: [policyPublished] });

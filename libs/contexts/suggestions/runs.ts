@@ -4,13 +4,13 @@ import { Refusal, type SuggestionRun } from '#contract';
 import { Database, findPendingJobs, IdempotencyStore, newId, type Db, type LogTransaction } from '#platform';
 import type { Caller } from '#tenancy';
 import { miningRequested } from './events.js';
-import { lanes } from './projection.js';
+import { miningJobs } from './projection.js';
 import { selectRuns } from './repository.js';
 
 /** Without an id, the newest. */
 export async function findRun(db: Db, id?: string): Promise<SuggestionRun | undefined> {
   // Read first: the job's row goes in the commit that ends the run.
-  const [job] = await findPendingJobs(db, ...Object.values(lanes));
+  const [job] = await findPendingJobs(db, ...Object.values(miningJobs));
   const run = await (id === undefined ? selectRuns(db) : selectRuns(db).where('id', '=', id)).executeTakeFirst();
   if (!run) return undefined;
   const progress = run.status === 'pending' ? (job?.progress ?? 0) : 1;

@@ -15,7 +15,7 @@ interface Basis extends Reading {
 }
 
 @Injectable()
-export class Findings {
+export class StoredSuggestions {
   constructor(
     private readonly database: Database,
     private readonly history: RecordedHistory,
@@ -36,11 +36,11 @@ export class Findings {
    * Since the run, a publication may have allowed or forbidden a command, or a person may have denied it. And the worker
    * that stored it may have been of a version that took more for safe.
    */
-  async stillHolding(basis: Basis, stored: readonly Stored[]): Promise<Stored[]> {
+  async stillValid(basis: Basis, stored: readonly Stored[]): Promise<Stored[]> {
     const suggestions = stored.filter(({ pattern }) => isSafe(pattern));
     if (suggestions.length === 0) return [];
-    const holding = new Set((await rehearse(suggestions, this.promptsFor(basis, suggestions))).map(keyOf));
-    return suggestions.filter((suggestion) => holding.has(keyOf(suggestion)));
+    const valid = new Set((await rehearse(suggestions, this.promptsFor(basis, suggestions))).map(keyOf));
+    return suggestions.filter((suggestion) => valid.has(keyOf(suggestion)));
   }
 
   private async *promptsFor(basis: Basis, suggestions: readonly Stored[]): AsyncGenerator<Prompt> {

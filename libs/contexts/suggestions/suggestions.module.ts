@@ -4,7 +4,7 @@ import { PublishingModule } from '#publishing';
 import { EventLog } from '#platform';
 import { ApplySuggestionsHandler } from './apply-suggestions.js';
 import { DismissSuggestionsHandler } from './dismiss-suggestions.js';
-import { Findings } from './stored-suggestions.js';
+import { StoredSuggestions } from './stored-suggestions.js';
 import { ListSuggestionsHandler } from './list-suggestions.js';
 import { MiningJob } from './mining-job.js';
 import { suggestionsProjection } from './projection.js';
@@ -15,7 +15,7 @@ import { GetSuggestionRunHandler, MineSuggestionsHandler } from './runs.js';
   imports: [PublishingModule],
   providers: [
     RecordedHistory,
-    Findings,
+    StoredSuggestions,
     MiningJob,
     MineSuggestionsHandler,
     GetSuggestionRunHandler,

@@ -1,4 +1,4 @@
-/** Who is acting, and how far that reaches. */
+/** Who is acting, and on which fleets. */
 import { Refusal, type Actor, type Key } from '#contract';
 import type { Epoch, Idempotency } from '#platform';
 
@@ -25,13 +25,13 @@ export interface Principal extends Caller {
 export const operatorActor: Actor = { type: 'operator', id: 'operator', key_id: null, via: 'api' };
 
 /** Refuses a key that is confined to a fleet anything of another fleet, or (null) of the organisation. */
-export function requireReach({ fleet: own }: Pick<Caller, 'fleet'>, fleet: string | null): void {
+export function requireFleetAccess({ fleet: own }: Pick<Caller, 'fleet'>, fleet: string | null): void {
   if (own !== null && own !== fleet) throw new Refusal('forbidden', `This key acts on the fleet "${own}" alone.`);
 }
 
 /** The fleet to filter a list by: the one asked for, or the caller's own. */
 export function fleetInView(caller: Pick<Caller, 'fleet'>, asked?: string): string | null {
-  if (asked !== undefined) requireReach(caller, asked);
+  if (asked !== undefined) requireFleetAccess(caller, asked);
   return asked ?? caller.fleet;
 }
 

@@ -1,7 +1,7 @@
 /** The aggregate of a tenant's fleets. */
 import { Refusal } from '#contract';
 import type { Decider } from '#platform';
-import { noSuchFleet, requireReach } from './caller.js';
+import { noSuchFleet, requireFleetAccess } from './caller.js';
 import { fleetCreated, fleetFrozen, fleetUnfrozen } from './events.js';
 
 type Fleets = Map<string, 'open' | 'frozen' | 'frozen-by-organisation'>;
@@ -17,11 +17,11 @@ export interface FleetCommand {
 /** It is loaded by type, because its stream also holds the events of every key. */
 export const fleetEvents = [fleetCreated, fleetFrozen, fleetUnfrozen];
 
-function standingOf(state: Fleets, { by, fleet }: FleetCommand) {
-  requireReach(by, fleet);
-  const standing = state.get(fleet);
-  if (!standing) throw noSuchFleet(fleet);
-  return standing;
+function statusOf(state: Fleets, { by, fleet }: FleetCommand) {
+  requireFleetAccess(by, fleet);
+  const status = state.get(fleet);
+  if (!status) throw noSuchFleet(fleet);
+  return status;
 }
 
 export const fleets: Decider<Fleets, FleetCommand> = {
@@ -38,25 +38,25 @@ export const fleets: Decider<Fleets, FleetCommand> = {
     const byOrganisation = command.by.fleet === null;
     switch (command.type) {
       case 'create-fleet': {
-        requireReach(command.by, null);
+        requireFleetAccess(command.by, null);
         const twin = [...state.keys()].find((name) => name.toLowerCase() === command.fleet.toLowerCase());
         if (twin) throw new Refusal('conflict', `The fleet "${twin}" already exists.`);
         return [fleetCreated({ fleet: command.fleet })];
       }
       case 'freeze': {
-        const standing = standingOf(state, command);
-        if (standing === 'frozen-by-organisation' || (standing === 'frozen' && !byOrganisation)) return [];
+        const status = statusOf(state, command);
+        if (status === 'frozen-by-organisation' || (status === 'frozen' && !byOrganisation)) return [];
         return [fleetFrozen({ fleet: command.fleet, by_organisation: byOrganisation, reason: command.reason })];
       }
       case 'unfreeze': {
-        const standing = standingOf(state, command);
-        if (standing === 'frozen-by-organisation' && !byOrganisation) {
+        const status = statusOf(state, command);
+        if (status === 'frozen-by-organisation' && !byOrganisation) {
           throw new Refusal(
             'forbidden',
             "The organisation froze this fleet, so only one of the organisation's admins can unfreeze it.",
           );
         }
-        return standing === 'open' ? [] : [fleetUnfrozen({ fleet: command.fleet })];
+        return status === 'open' ? [] : [fleetUnfrozen({ fleet: command.fleet })];
       }
     }
   },

@@ -1,6 +1,6 @@
 /** Tenants, their fleets, and the keys that name who is calling. */
 export { Authenticator } from './authenticator.js';
-export { fleetInView, operatorActor, requireReach, type Caller, type Principal } from './caller.js';
+export { fleetInView, operatorActor, requireFleetAccess, type Caller, type Principal } from './caller.js';
 export { fleetFrozen, keyRevoked } from './events.js';
 export { ChangeFleet, ListFleets, ListFreezes } from './fleets.js';
 export { defaultFleet, IssueKey, ListKeys, RevokeKey } from './keys.js';

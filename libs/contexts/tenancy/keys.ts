@@ -3,7 +3,7 @@ import { Command, CommandHandler, Query, QueryHandler, type ICommandHandler, typ
 import { Refusal, toPage, type IssuedKey, type Key, type NewKey, type Page, type PageQuery } from '#contract';
 import { maskText } from '#engine';
 import { Database, EventLog, IdempotencyStore, newId, refuseRepeat, type LogTransaction } from '#platform';
-import { requireReach, type Caller } from './caller.js';
+import { requireFleetAccess, type Caller } from './caller.js';
 import { keyIssued, keyRevoked } from './events.js';
 import { findAdminKeys, findFleet, findKey, selectKeys, toKey } from './repository.js';
 import { mintToken } from './tokens.js';
@@ -20,7 +20,7 @@ export async function issueKey(tx: LogTransaction, caller: Caller, wanted: NewKe
     unattended: wanted.unattended ?? false,
     expires_at: wanted.expires_at ? new Date(wanted.expires_at).toISOString() : null,
   };
-  requireReach(caller, terms.fleet);
+  requireFleetAccess(caller, terms.fleet);
   if (terms.fleet !== null) await findFleet(tx.db, terms.fleet);
   if (terms.expires_at !== null && new Date(terms.expires_at) <= (await tx.now()))
     throw new Refusal('invalid', 'expires_at: that time has already passed.');

@@ -51,7 +51,7 @@ export class Database {
     return timeout === 'long' ? this.longConnections.run(tenantId, run) : run();
   }
 
-  /** Reads which tenants exist and which jobs are owed, and nothing of what they hold. */
+  /** Reads which tenants exist and which jobs are pending, and nothing of what they hold. */
   directory<T>(work: (db: Db) => Promise<T>): Promise<T> {
     return this.confined('gatehouse.directory', 'on', work, 'usual');
   }

@@ -1,4 +1,4 @@
-/** Carries tenants' batches to Postgres, each in one round trip. Small ones share a trip and its commit. */
+/** Sends tenants' batches to Postgres, each in one round trip. Small ones share a query and its commit. */
 import { timeouts, type Database, type Statement } from '../database/database.js';
 import { fieldOf, isDataError, isLockTimeout } from '../database/errors.js';
 import type { Receipt } from './append.js';
@@ -7,7 +7,7 @@ import type { Epoch } from './epoch-cache.js';
 import { storeFormat } from './event.js';
 import type { HeadLocks } from './head-locks.js';
 
-interface Load {
+interface Batch {
   readonly tenantId: string;
   readonly epoch: Epoch;
   /** When its oldest entry began to wait, by `performance.now`. */
@@ -28,15 +28,15 @@ const appendTogether = {
 };
 
 /** In characters of JSON. */
-const small = 6 << 10;
+const maxSharedLength = 6 << 10;
 
 const busy: Receipt = { refused: 'busy' };
 
 export class BatchWriter {
-  /** These trips pass over a tenant whose head is locked, so that none waits for another and two cannot deadlock. */
-  private readonly shared = new Batcher<Load, Receipt>(
+  /** A shared query skips a tenant whose head is locked, so that none waits for another and two cannot deadlock. */
+  private readonly shared = new Batcher<Batch, Receipt>(
     { batch: 256 << 10, backlog: 16 << 20, overlap: { waiting: 1, batches: 2 } },
-    (_, loads) => this.together(loads),
+    (_, batches) => this.sendTogether(batches),
   );
 
   /** Milliseconds by which the database's clock was last seen to be ahead of this one. */
@@ -47,28 +47,29 @@ export class BatchWriter {
     private readonly locks: HeadLocks,
   ) {}
 
-  async send(load: Load): Promise<Receipt> {
-    const receipt = load.payload.length > small ? busy : await this.shared.submit('', load, load.payload.length);
+  async send(batch: Batch): Promise<Receipt> {
+    const receipt =
+      batch.payload.length > maxSharedLength ? busy : await this.shared.submit('', batch, batch.payload.length);
     if (!('refused' in receipt) || receipt.refused === 'stale') return receipt;
-    return this.locks.retry(load.tenantId, load.since, () => this.alone(load, true));
+    return this.locks.retry(batch.tenantId, batch.since, () => this.sendAlone(batch, true));
   }
 
-  private async alone({ tenantId, epoch, payload }: Load, waits: boolean): Promise<Receipt> {
+  private async sendAlone({ tenantId, epoch, payload }: Batch, waits: boolean): Promise<Receipt> {
     const [receipt] = await this.call(appendAlone, [tenantId, epoch, payload, waits]);
     if (!receipt) throw new Error('append_events gave no receipt.');
     return receipt;
   }
 
-  private async together(loads: Load[]): Promise<Receipt[]> {
+  private async sendTogether(batches: Batch[]): Promise<Receipt[]> {
     try {
-      if (loads.length === 1) return await Promise.all(loads.map((load) => this.alone(load, false)));
-      const json = loads.map(
+      if (batches.length === 1) return await Promise.all(batches.map((batch) => this.sendAlone(batch, false)));
+      const json = batches.map(
         ({ tenantId, epoch, payload }) => `{"tenant":"${tenantId}","fence":"${epoch}","drafts":${payload}}`,
       );
       return await this.call(appendTogether, [`[${json.join(',')}]`]);
     } catch (error) {
       // Nothing was committed. Each goes again alone, so that the fault falls on its own tenant.
-      if (isDataError(error) || isLockTimeout(error)) return loads.map(() => busy);
+      if (isDataError(error) || isLockTimeout(error)) return batches.map(() => busy);
       throw error;
     }
   }

@@ -18,7 +18,7 @@ export async function replay(tx: LogTransaction, projections: readonly Projectio
     await handlers.run(tx, events);
     replayed += events.length;
   }
-  // The sweep queues whatever is still owed at the end.
+  // The sweep queues whatever is still pending at the end.
   tx.dueJobs.length = 0;
   await tx.db
     .updateTable('heads')

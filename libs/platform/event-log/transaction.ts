@@ -1,4 +1,4 @@
-/** A turn at one tenant's log. Its head is locked, so what is loaded here stays true until the commit. */
+/** A transaction on one tenant's log. Its head is locked, so what is loaded here stays true until the commit. */
 import { sql } from 'kysely';
 import type { Actor } from '#contract';
 import { currentTraceparent } from '#telemetry';
@@ -58,7 +58,7 @@ export class LogTransaction {
     return recorded;
   }
 
-  /** For projections: `cause` leaves a job owed until another event discharges it. Owing it twice changes nothing. */
+  /** For projections: the job stays in the outbox until another event completes it. Enqueuing it twice changes nothing. */
   async enqueueJob(
     name: string,
     subject: string,

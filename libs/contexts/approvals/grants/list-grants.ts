@@ -8,7 +8,7 @@ import { fleetInView, inFleet, type Caller } from '#tenancy';
 import { approvalOpened } from '../events.js';
 import { coverOf, itsDecision, itsOpening } from '../repository.js';
 import type { GrantTerms } from './events.js';
-import { givenByHolderOf, ownerRevokedAt } from './owners.js';
+import { ownedByHolderOf, ownerRevokedAt } from './owners.js';
 import { overlapping } from './overlap.js';
 
 const pageBytes = 4 * 1024 * 1024;
@@ -52,7 +52,7 @@ export async function findGrants(db: Db, caller: Caller, query: GrantQuery, only
   const fleet = fleetInView(caller, query.fleet);
   let grants = selectGrants(db).where('seq', '>', after).where(inFleet(fleet));
   if (used === 'never') grants = grants.where('uses', '=', 0);
-  if (only.keyId) grants = grants.where(await givenByHolderOf(db, caller, only.keyId));
+  if (only.keyId) grants = grants.where(await ownedByHolderOf(db, caller, only.keyId));
   if (only.overlaps) grants = grants.where(await overlapping(db, caller, only.overlaps));
   const size = await countFitting(db, grants, limit);
   const rows = await grants

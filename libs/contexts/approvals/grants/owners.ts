@@ -3,14 +3,14 @@ import { sql } from 'kysely';
 import type { Db } from '#platform';
 import { approverRevokedAt, findKey, inFleet, type Caller } from '#tenancy';
 
-/** The condition on `grants` for what this key's holder gave, in the fleets that the key reaches. */
-export async function givenByHolderOf(db: Db, caller: Caller, keyId: string) {
+/** The condition on `grants` for what this key's holder gave, in the fleets that the key acts on. */
+export async function ownedByHolderOf(db: Db, caller: Caller, keyId: string) {
   const key = await findKey(db, keyId, caller.fleet);
   if (key.role !== 'approver' && key.role !== 'admin') return sql<boolean>`false`;
   return sql<boolean>`lower(owner) = lower(${key.name}) and ${inFleet(key.fleet)}`;
 }
 
-/** When a key of the giver's was first revoked after the grant was given, for a row of `grants`. */
+/** When a key of the owner's was first revoked after the grant was given, for a row of `grants`. */
 export const ownerRevokedAt = approverRevokedAt({
   name: sql.ref('grants.owner'),
   fleet: sql.ref('grants.fleet'),

@@ -4,16 +4,16 @@ import { Refusal, type RevokedGrants } from '#contract';
 import { EventLog, IdempotencyStore, type Db, type LogTransaction } from '#platform';
 import type { Caller } from '#tenancy';
 import { appendAll } from '../append-all.js';
-import { reachOf } from '../access.js';
+import { accessFilter } from '../access.js';
 import { GrantHashes } from './grant-hashes.js';
 import { grantRevoked } from './events.js';
-import { givenByHolderOf } from './owners.js';
+import { ownedByHolderOf } from './owners.js';
 
-const withinReach = (db: Db, caller: Caller) =>
+const selectAccessible = (db: Db, caller: Caller) =>
   db
     .selectFrom('grants')
     .select(['id as grant_id', 'fleet'])
-    .where((eb) => eb.and(reachOf(caller)));
+    .where((eb) => eb.and(accessFilter(caller)));
 
 export class RevokeGrant extends Command<void> {
   constructor(
@@ -30,7 +30,7 @@ export class RevokeGrantHandler implements ICommandHandler<RevokeGrant> {
 
   execute({ caller, id }: RevokeGrant): Promise<void> {
     const revoke = async (tx: LogTransaction) => {
-      const grant = await withinReach(tx.db, caller).where('id', '=', id).executeTakeFirst();
+      const grant = await selectAccessible(tx.db, caller).where('id', '=', id).executeTakeFirst();
       if (!grant) throw new Refusal('not-found', 'There is no such grant.');
       await tx.append(caller.actor, grantRevoked({ ...grant, cause: 'revoked' }));
     };
@@ -56,7 +56,7 @@ export class RevokeGivenGrantsHandler implements ICommandHandler<RevokeGivenGran
       const grants = await tx.db
         .selectFrom('standing_grants')
         .select(['id as grant_id', 'fleet'])
-        .where(await givenByHolderOf(tx.db, caller, keyId))
+        .where(await ownedByHolderOf(tx.db, caller, keyId))
         .execute();
       await appendAll(
         tx,
@@ -86,7 +86,7 @@ export class EndSessionHandler implements ICommandHandler<EndSession> {
 
   execute({ caller, session }: EndSession): Promise<void> {
     return this.log.transact(caller.tenantId, async (tx) => {
-      const grants = await withinReach(tx.db, caller)
+      const grants = await selectAccessible(tx.db, caller)
         .where('session', '=', this.hashes.session(caller.tenantId, session))
         .execute();
       await appendAll(

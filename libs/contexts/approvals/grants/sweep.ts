@@ -8,7 +8,7 @@ import { grantRevoked } from './events.js';
 /** Each turn holds the log's lock. */
 const perTurn = 100;
 
-const selectLapsed = (db: Db) =>
+const selectInactive = (db: Db) =>
   db
     .selectFrom('grants')
     .select(['id', 'seq', 'fleet', 'void', keyIsRevoked(sql.ref('grants.key_id')).as('revoked')])
@@ -16,10 +16,10 @@ const selectLapsed = (db: Db) =>
 
 /** They are read again under the lock: a decision that was in flight may have kept a session's grant alive. */
 async function remove(tx: LogTransaction, ids: string[]): Promise<void> {
-  const lapsed = await selectLapsed(tx.db).where('id', 'in', ids).execute();
+  const inactive = await selectInactive(tx.db).where('id', 'in', ids).execute();
   await tx.append(
     systemActor,
-    ...lapsed.map((grant) => {
+    ...inactive.map((grant) => {
       const cause = grant.void ? 'void' : grant.revoked ? 'key_revoked' : 'expired';
       return grantRevoked({ grant_id: grant.id, fleet: grant.fleet, cause });
     }),
@@ -38,13 +38,13 @@ export class GrantSweep {
 
   private async sweep({ tenantId, signal }: JobRun): Promise<void> {
     for (let after = 0; !signal.aborted;) {
-      const lapsed = await this.database.tenant(tenantId, (db) =>
-        selectLapsed(db).where('seq', '>', after).orderBy('seq').limit(perTurn).execute(),
+      const inactive = await this.database.tenant(tenantId, (db) =>
+        selectInactive(db).where('seq', '>', after).orderBy('seq').limit(perTurn).execute(),
       );
-      if (lapsed.length === 0) return;
-      const ids = lapsed.map(({ id }) => id);
+      if (inactive.length === 0) return;
+      const ids = inactive.map(({ id }) => id);
       await this.log.transact(tenantId, (tx) => remove(tx, ids));
-      after = Math.max(...lapsed.map(({ seq }) => seq));
+      after = Math.max(...inactive.map(({ seq }) => seq));
     }
   }
 }

@@ -6,13 +6,13 @@ import { inFleet, type Caller } from '#tenancy';
 import { pairingRevoked, type Person } from './events.js';
 import { personOf, toPairing } from './pairings.js';
 
-const withinReach = (db: Db, { fleet }: Caller) => db.selectFrom('pairings').selectAll().where(inFleet(fleet));
+const selectAccessible = (db: Db, { fleet }: Caller) => db.selectFrom('pairings').selectAll().where(inFleet(fleet));
 
 type Which = { id: string } | Person;
 
 /** Oldest first. A person may be paired with several fleets. */
 async function findPairings(db: Db, caller: Caller, which: Which): Promise<[Pairing, ...Pairing[]]> {
-  const rows = await withinReach(db, caller)
+  const rows = await selectAccessible(db, caller)
     .where((eb) => eb.and('id' in which ? which : personOf(which)))
     .orderBy('seq')
     .execute();
@@ -36,7 +36,7 @@ export class ListPairingsHandler implements IQueryHandler<ListPairings> {
 
   async execute({ caller, page: { after = 0, limit } }: ListPairings): Promise<Page<Pairing>> {
     const rows = await this.database.tenant(caller.tenantId, (db) =>
-      withinReach(db, caller)
+      selectAccessible(db, caller)
         .where('seq', '>', after)
         .orderBy('seq')
         .limit(limit + 1)

@@ -3,7 +3,7 @@ import { Command, CommandHandler, Query, QueryHandler, type ICommandHandler, typ
 import { sql } from 'kysely';
 import type { Page, PairingLockout } from '#contract';
 import { Database, IdempotencyStore, readEvents, readHead, type Db, type LogTransaction } from '#platform';
-import { requireReach, type Caller } from '#tenancy';
+import { requireFleetAccess, type Caller } from '#tenancy';
 import { lockoutLifted, pairingFailed } from './events.js';
 import { lockout, lockoutsOf, pairing } from './pairing.js';
 
@@ -47,7 +47,7 @@ export class LiftLockoutHandler implements ICommandHandler<LiftLockout> {
 
   async execute({ caller, platform: named }: LiftLockout): Promise<void> {
     // A lockout holds for all of the tenant's fleets.
-    requireReach(caller, null);
+    requireFleetAccess(caller, null);
     const platform = named?.toLowerCase() ?? null;
     const lift = async (tx: LogTransaction) => {
       const holds = (await findLockouts(tx.db)).some((each) => platform === null || each.platform === platform);

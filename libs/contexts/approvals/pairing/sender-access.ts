@@ -41,7 +41,7 @@ export class GetSenderAccessHandler implements IQueryHandler<GetSenderAccess> {
       const { policy } = await this.policies.of(tenantId, name, epoch);
       if (decide(policy, { action }).verdict === 'allow') listed_in.push(name);
     }
-    const inReach = pairings.filter(({ id, fleet }) => id !== without && (own === null || (fleet ?? own) === own));
-    return { paired_with: inReach.map(({ fleet }) => fleet), listed_in };
+    const accessible = pairings.filter(({ id, fleet }) => id !== without && (own === null || (fleet ?? own) === own));
+    return { paired_with: accessible.map(({ fleet }) => fleet), listed_in };
   }
 }

@@ -8,7 +8,7 @@ import { within } from '../log/span.js';
 import { progressReporter } from '../log/progress.js';
 import { erasuresIn } from '../retention/erasures.js';
 import { isSigned } from '../verifier/signature.js';
-import { changed, cutOff, Walk } from '../verifier/walk.js';
+import { changed, cutOff, ChainWalk } from '../verifier/walk.js';
 import { selectCheckpoints, toCheckpoint } from './repository.js';
 import { Signer } from './signer.js';
 
@@ -18,16 +18,16 @@ export interface Head {
 }
 
 @Injectable()
-export class Inspector {
+export class ChainVerifier {
   constructor(
     private readonly database: Database,
     private readonly signer: Signer,
   ) {}
 
   /** The link into the span's first event is taken on trust, so spans that are to join up must share an event. */
-  async inspect(job: JobRun, span: Span, head: Head): Promise<ChainBreak | undefined> {
+  async verify(job: JobRun, span: Span, head: Head): Promise<ChainBreak | undefined> {
     const { tenantId } = job;
-    const walk = new Walk(span.first, span.first === 1 ? genesisHash : undefined);
+    const walk = new ChainWalk(span.first, span.first === 1 ? genesisHash : undefined);
     const { public_key } = this.signer.publicKey(tenantId);
     const checkpoints = await this.database.tenant(tenantId, (db) =>
       selectCheckpoints(db).where(within(span)).execute(),

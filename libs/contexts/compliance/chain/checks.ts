@@ -16,24 +16,24 @@ import {
 import { Telemetry } from '#telemetry';
 import { added } from '../verifier/walk.js';
 import { chainChecked, checkJob, wholeLog } from './events.js';
-import { Inspector, type Head } from './chain-verifier.js';
+import { ChainVerifier, type Head } from './chain-verifier.js';
 import { lastCheck, newestCheckpoint } from './repository.js';
 import { Signer } from './signer.js';
 
 /** Beside the new events a scheduled check looks at some old ones again, so that this many checks cover them all. */
 const checksPerRound = 24;
-const leastPatrol = 20_000;
+const leastRechecked = 20_000;
 
 interface Result {
   readonly head: Head;
   readonly startedAt: Date;
   readonly found: ChainBreak | undefined;
   readonly whole: boolean;
-  readonly patrolSeq: number;
+  readonly recheckFrom: number;
 }
 
-function patrolFrom(first: number, signed: number): Span {
-  return { first, last: Math.min(signed, first + Math.max(leastPatrol, Math.ceil(signed / checksPerRound))) };
+function spanToRecheck(first: number, signed: number): Span {
+  return { first, last: Math.min(signed, first + Math.max(leastRechecked, Math.ceil(signed / checksPerRound))) };
 }
 
 @Injectable()
@@ -43,7 +43,7 @@ export class ChainChecks {
   constructor(
     private readonly database: Database,
     private readonly log: EventLog,
-    private readonly inspector: Inspector,
+    private readonly verifier: ChainVerifier,
     private readonly signer: Signer,
     private readonly telemetry: Telemetry,
     jobs: Jobs,
@@ -95,23 +95,27 @@ export class ChainChecks {
     // A checkpoint beyond the head shows a tail that was cut off together with the head.
     const last = Math.max(head.seq, signed);
     const whole = onDemand || !before || before.break !== null || signed === 0;
-    const patrol = patrolFrom(Math.min(before?.patrol_seq ?? 1, signed), signed);
+    const recheck = spanToRecheck(Math.min(before?.patrol_seq ?? 1, signed), signed);
 
     let found: ChainBreak | undefined;
-    for (const span of whole ? [{ first: 1, last }] : [patrol, { first: signed, last }])
-      found ??= await this.inspector.inspect(job, span, head);
+    for (const span of whole ? [{ first: 1, last }] : [recheck, { first: signed, last }])
+      found ??= await this.verifier.verify(job, span, head);
     if (newest !== null && newest > head.seq)
       found ??= added(newest, `beyond the head of the log, which is event ${head.seq}`);
-    return { head, startedAt, found, whole, patrolSeq: whole || patrol.last === signed ? 1 : patrol.last };
+    return { head, startedAt, found, whole, recheckFrom: whole || recheck.last === signed ? 1 : recheck.last };
   }
 
   /** A break stands until a check of the whole log, begun after it was found, finds none. */
-  private async record(db: Db, tenantId: string, { head, startedAt, found, whole, patrolSeq }: Result): Promise<void> {
+  private async record(
+    db: Db,
+    tenantId: string,
+    { head, startedAt, found, whole, recheckFrom }: Result,
+  ): Promise<void> {
     const row = {
       checked_at: sql<Date>`clock_timestamp()`,
       checked_seq: head.seq,
       break: found ? JSON.stringify(found) : null,
-      patrol_seq: patrolSeq,
+      patrol_seq: recheckFrom,
     };
     const counts = sql<boolean>`${found !== undefined} or chain_checks.break is null or (${whole} and chain_checks.checked_at < ${startedAt})`;
     const kept = await db

@@ -2,7 +2,7 @@
 import { Command, CommandHandler, Query, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { toPage, type ChainState, type Checkpoint, type Page, type PageQuery, type SigningKey } from '#contract';
 import { Database, IdempotencyStore, jobProgress, type LogTransaction } from '#platform';
-import { requireReach, type Caller } from '#tenancy';
+import { requireFleetAccess, type Caller } from '#tenancy';
 import { checkJob, checkRequested, wholeLog } from './events.js';
 import { readChainState, selectCheckpoints, toCheckpoint } from './repository.js';
 import { Signer } from './signer.js';
@@ -18,7 +18,7 @@ export class GetChainStateHandler implements IQueryHandler<GetChainState> {
   constructor(private readonly database: Database) {}
 
   execute({ caller }: GetChainState): Promise<ChainState> {
-    requireReach(caller, null);
+    requireFleetAccess(caller, null);
     return this.database.tenant(caller.tenantId, readChainState);
   }
 }
@@ -34,7 +34,7 @@ export class CheckChainHandler implements ICommandHandler<CheckChain> {
   constructor(private readonly idempotency: IdempotencyStore) {}
 
   execute({ caller }: CheckChain): Promise<ChainState> {
-    requireReach(caller, null);
+    requireFleetAccess(caller, null);
     const start = async (tx: LogTransaction) => {
       if ((await jobProgress(tx.db, checkJob, wholeLog)) === undefined)
         await tx.append(caller.actor, checkRequested({}));
@@ -61,7 +61,7 @@ export class ListCheckpointsHandler implements IQueryHandler<ListCheckpoints> {
     caller,
     query: { after = Number.MAX_SAFE_INTEGER, limit },
   }: ListCheckpoints): Promise<Page<Checkpoint>> {
-    requireReach(caller, null);
+    requireFleetAccess(caller, null);
     const rows = await this.database.tenant(caller.tenantId, (db) =>
       selectCheckpoints(db)
         .where('seq', '<', after)

@@ -31,7 +31,7 @@ export async function newestCheckpoint(db: Db, span?: Span): Promise<Checkpoint 
 export const lastCheck = (db: Db) => db.selectFrom('chain_checks').selectAll().executeTakeFirst();
 
 export async function readChainState(db: Db): Promise<ChainState> {
-  // Read first, so that a check which is no longer owed has its result in what follows.
+  // Read first, so that a check which is no longer pending has its result in what follows.
   const progress = await jobProgress(db, checkJob, wholeLog);
   const check = await lastCheck(db);
   const checkpoint = await newestCheckpoint(db);

@@ -17,7 +17,7 @@ export class GetDecision extends Query<DecisionStory> {
   }
 }
 
-/** An erased decision's fleet is known only from an erasure that names it. Without one it is in no fleet's reach. */
+/** An erased decision's fleet is known only from an erasure that names it. Without one no fleet's key can see it. */
 export async function findDecision(db: Db, caller: Caller, id: string) {
   const [stored] = await readStoredEvents(db, { id, types: [decisionMade] });
   const event = stored && parseEvent(stored);

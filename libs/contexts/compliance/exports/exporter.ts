@@ -51,7 +51,7 @@ export class Exporter {
     );
   }
 
-  /** A run that loses its file just ends: if the export is still owed, the sweep starts another. */
+  /** A run that loses its file just ends: if the export is still pending, the sweep starts another. */
   private async run(job: JobRun): Promise<void> {
     const fileId = newId();
     const wanted = await this.begin(job, fileId);

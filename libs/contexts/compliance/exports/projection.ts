@@ -1,4 +1,4 @@
-/** The table of exports, the jobs that they are owed, and the removal of files that are no longer on offer. */
+/** The table of exports, their jobs, and the removal of files that are no longer on offer. */
 import type { Updateable } from 'kysely';
 import { erasureRecorded, reaches, type ErasureRecord } from '#decisions';
 import { on, type Db, type Projection, type Tables } from '#platform';

@@ -12,7 +12,7 @@ export type Finder = (db: Db, window: Span, count: number) => Promise<{ seq: num
 const widestWindow = 20_000;
 
 /** Milliseconds after which a search for something rare answers with what it has, and a cursor. */
-const patience = 2000;
+const timeBudget = 2000;
 
 export async function pageOfEvents(
   database: Database,
@@ -35,7 +35,7 @@ export async function findSeqs(
 ): Promise<{ seqs: number[]; next?: number }> {
   const { after, limit } = paging;
   const forward = paging.order === 'asc';
-  const deadline = performance.now() + patience;
+  const deadline = performance.now() + timeBudget;
   const span = await database.tenant(tenantId, (db) => spanOf(db, paging));
   const beyond = (seq: number): Span =>
     forward

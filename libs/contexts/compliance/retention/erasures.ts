@@ -16,7 +16,7 @@ import { exportsHolding } from '../exports/exported-decisions.js';
 import { among } from '../log/span.js';
 import { addToRuns, type Run } from '../verifier/ranges.js';
 
-type Grounds = Omit<ErasureRecord, 'ranges' | 'decisions' | 'exports'>;
+type ErasureReason = Omit<ErasureRecord, 'ranges' | 'decisions' | 'exports'>;
 
 /** The `seq` of these decisions and of every event of their approvals, in order. */
 export async function eventsOf(db: Db, decisions: readonly number[]): Promise<number[]> {
@@ -31,13 +31,13 @@ export async function erase(
   tx: LogTransaction,
   actor: Actor,
   decisions: readonly number[],
-  grounds: Grounds,
+  reason: ErasureReason,
 ): Promise<void> {
   const ranges: Run[] = [];
   for (const seq of await eventsOf(tx.db, decisions)) addToRuns(ranges, seq);
   // Recorded, because a rebuild can no longer tell which fleet an erased decision was of.
   const exports = await exportsHolding(tx.db, among(decisions, 'decisions.seq'));
-  await tx.append(actor, erasureRecorded({ ...grounds, ranges, decisions: decisions.length, exports }));
+  await tx.append(actor, erasureRecorded({ ...reason, ranges, decisions: decisions.length, exports }));
 }
 
 /**

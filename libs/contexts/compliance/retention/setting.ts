@@ -2,7 +2,7 @@
 import { Command, CommandHandler, Query, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { Refusal, RetentionSetting, type Retention, type RetentionChange, type RetentionQuery } from '#contract';
 import { Database, defineEvent, EventLog, on, type Db, type Projection } from '#platform';
-import { requireReach, type Caller } from '#tenancy';
+import { requireFleetAccess, type Caller } from '#tenancy';
 import { withdrawnWith } from '../exports/repository.js';
 import { countDue, firstKept, firstSeqFrom, isDueBefore, retentionDays } from './due.js';
 import { RetentionForecast } from './forecast.js';
@@ -60,7 +60,7 @@ export class GetRetentionHandler implements IQueryHandler<GetRetention> {
   ) {}
 
   execute({ caller, query }: GetRetention): Promise<Retention> {
-    requireReach(caller, null);
+    requireFleetAccess(caller, null);
     return this.database.tenant(caller.tenantId, (db) => this.forecast.read(db, query.days), 'long');
   }
 }
@@ -84,7 +84,7 @@ export class SetRetentionHandler implements ICommandHandler<SetRetention> {
 
   /** Setting what is already set changes nothing, so a repeat succeeds whatever it had seen. */
   async execute({ caller, change: { days, seen } }: SetRetention): Promise<Retention> {
-    requireReach(caller, null);
+    requireFleetAccess(caller, null);
     const read = <T>(work: (db: Db) => Promise<T>) => this.database.tenant(caller.tenantId, work, 'long');
     // Counting can take seconds, so it is not done under the log's lock.
     if (seen && days !== null && (await read(retentionDays)) !== days)

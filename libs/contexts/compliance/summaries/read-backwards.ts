@@ -2,13 +2,13 @@
 import type { Span } from '#platform';
 import { partsOf } from '../log/span.js';
 
-/** Gives `read` parts of `size` events, the newest first, for `patience` milliseconds. Returns the first `seq` that was read. */
+/** Gives `read` parts of `size` events, the newest first, for `timeBudget` milliseconds. Returns the first `seq` that was read. */
 export async function readBackwards(
   span: Span,
-  { size, patience }: { size: number; patience: number },
+  { size, timeBudget }: { size: number; timeBudget: number },
   read: (part: Span) => Promise<void>,
 ): Promise<number> {
-  const deadline = performance.now() + patience;
+  const deadline = performance.now() + timeBudget;
   let { first } = span;
   for (const part of [...partsOf(span, size)].reverse()) {
     await read(part);

@@ -13,7 +13,7 @@ import { periodOf, spanOf, timeOf, within } from '../log/span.js';
 import { readBackwards } from './read-backwards.js';
 
 const defaultDays = 90;
-const reading = { size: 20_000, patience: 5000 };
+const reading = { size: 20_000, timeBudget: 5000 };
 const mostGrants = 1000;
 
 export class GetUnused extends Query<Unused> {

@@ -4,7 +4,7 @@ import type { ChainBreak, Checkpoint, LogEvent } from '#contract';
 import { matches, parseEvent, parseLine } from './lines.js';
 import { ManifestLine, manifestVersion, type Manifest } from './manifest.js';
 import { isSigned } from './signature.js';
-import { added, changed, cutOff, flawOf, Walk } from './walk.js';
+import { added, changed, cutOff, flawOf, ChainWalk } from './walk.js';
 
 type Fault =
   ChainBreak | { readonly kind: 'manifest' | 'signature'; readonly seq?: undefined; readonly message: string };
@@ -63,8 +63,8 @@ function readManifest(line: string | undefined, publicKey: string | undefined): 
   return { kind: 'signature', message: 'The manifest was changed: it does not match its signature.' };
 }
 
-function walkFor({ first_seq, prev_hash, last_seq, last_hash, waypoints, later_erasures }: Manifest): Walk {
-  const walk = new Walk(first_seq, prev_hash);
+function walkFor({ first_seq, prev_hash, last_seq, last_hash, waypoints, later_erasures }: Manifest): ChainWalk {
+  const walk = new ChainWalk(first_seq, prev_hash);
   for (const signed of [...waypoints, { seq: last_seq, hash: last_hash }]) walk.expect(signed);
   for (const erasure of later_erasures) if (!flawOf(erasure)) walk.account(erasure);
   return walk;
@@ -72,7 +72,7 @@ function walkFor({ first_seq, prev_hash, last_seq, last_hash, waypoints, later_e
 
 async function follow(
   lines: AsyncGenerator<string>,
-  walk: Walk,
+  walk: ChainWalk,
   { last_seq, checkpoint }: Manifest,
 ): Promise<ChainBreak | undefined> {
   let rewritten = false;
@@ -97,13 +97,13 @@ const rewrittenBefore = ({ seq, at }: Checkpoint): ChainBreak => ({
 });
 
 /** Whether an event is the one that the walk is waiting for. */
-const isDue = (event: LogEvent | undefined, walk: Walk): boolean =>
+const isDue = (event: LogEvent | undefined, walk: ChainWalk): boolean =>
   event?.seq === walk.next && event.prev_hash === walk.hash && !flawOf(event);
 
 async function explainUnreadable(
   line: string,
   rest: AsyncGenerator<string>,
-  walk: Walk,
+  walk: ChainWalk,
   lastSeq: number,
 ): Promise<ChainBreak> {
   const following = await rest.next();
@@ -118,7 +118,7 @@ async function explain(
   found: ChainBreak,
   intruder: LogEvent,
   rest: AsyncGenerator<string>,
-  walk: Walk,
+  walk: ChainWalk,
 ): Promise<ChainBreak> {
   const { next } = walk;
   if (found.kind === 'added') return found;

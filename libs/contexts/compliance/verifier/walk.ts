@@ -44,7 +44,7 @@ export function flawOf(event: LogEvent): string | undefined {
   }
 }
 
-export class Walk {
+export class ChainWalk {
   erased = 0;
   private readonly erasedRuns: Run[] = [];
   private readonly erasures: Run[] = [];

@@ -15,7 +15,7 @@ import {
 import { DeliveryError, requestTimeout } from './platform.js';
 
 /** Together within Telegram's 4,096 characters, and each within a Slack section's 3,000. */
-const room = { asker: 400, action: 2400, risks: 800, outcome: 480 };
+const maxLength = { asker: 400, action: 2400, risks: 800, outcome: 480 };
 
 const labels: Record<Choice, string> = { once: 'Once', session: 'This session', always: 'Always', deny: 'Deny' };
 
@@ -28,20 +28,20 @@ export function chatMessage(approval: Approval) {
   const action = visible(actionText(approval.action));
   const pending = approval.status === 'pending';
   // Nobody should approve what they cannot read to its end.
-  const whole = action.length <= room.action;
+  const whole = action.length <= maxLength.action;
   const offered = pending ? Choice.options.filter((choice) => whole || choice === 'deny') : [];
   const tooLong = 'This is too long to show in full, so it can be approved only in the console.';
   const terms = whole ? approvalOffer(approval, 80) : tooLong;
   return {
-    asker: cut(approvalAsker(approval), room.asker),
-    action: cut(action, room.action) || ' ',
+    asker: cut(approvalAsker(approval), maxLength.asker),
+    action: cut(action, maxLength.action) || ' ',
     risks: cut(
       approvalRisks(approval)
         .map((risk) => `• ${risk}`)
         .join('\n'),
-      room.risks,
+      maxLength.risks,
     ),
-    outcome: cut(`${approvalOutcome(approval)} ${pending ? terms : ''}`.trim(), room.outcome),
+    outcome: cut(`${approvalOutcome(approval)} ${pending ? terms : ''}`.trim(), maxLength.outcome),
     buttons: offered.map((choice) => ({ choice, label: labels[choice], value: `${choice}:${approval.id}` })),
   };
 }
@@ -84,6 +84,6 @@ export async function callBotApi<Reply>(
       reply: parsed(schema, await response.text()),
     };
   } catch {
-    throw new DeliveryError(`${platform} could not be reached.`, 'passing');
+    throw new DeliveryError(`${platform} could not be reached.`, 'transient');
   }
 }

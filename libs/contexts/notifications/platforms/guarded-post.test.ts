@@ -32,6 +32,6 @@ test.each([
   ['http://hooks.internal/', ['93.184.216.34'], []],
 ])('%s at %s is refused for good, and nothing is sent', async (url, answers, ranges) => {
   const { connected, outcome } = post(url, answers, ranges);
-  await expect(outcome).rejects.toMatchObject({ outlook: 'final' });
+  await expect(outcome).rejects.toMatchObject({ kind: 'permanent' });
   expect(connected).toEqual([]);
 });

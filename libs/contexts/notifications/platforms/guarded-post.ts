@@ -69,7 +69,7 @@ export class GuardedPoster {
         error.name === 'AbortError'
           ? `did not answer within ${requestTimeout / 1000} seconds`
           : `could not be reached (${error.code ?? error.name})`;
-      throw new DeliveryError(`The endpoint ${what}.`, 'passing');
+      throw new DeliveryError(`The endpoint ${what}.`, 'transient');
     };
     this.refuseObvious(post.url);
     const addresses = await this.network.resolve(hostOf(post.url)).catch(unreachable);
@@ -78,6 +78,6 @@ export class GuardedPoster {
   }
 
   private refuse(reason: string | undefined): void {
-    if (reason) throw new DeliveryError(`${reason} Only the operator can allow an internal range.`, 'final');
+    if (reason) throw new DeliveryError(`${reason} Only the operator can allow an internal range.`, 'permanent');
   }
 }

@@ -9,7 +9,9 @@ export interface Secrets {
   readonly signing: string;
 }
 
-export type Wired = Pick<Channel, 'id' | 'kind' | 'fleet' | 'target' | 'approvers'> & { readonly secrets: Secrets };
+export type ChannelWithSecrets = Pick<Channel, 'id' | 'kind' | 'fleet' | 'target' | 'approvers'> & {
+  readonly secrets: Secrets;
+};
 
 export interface Connection {
   readonly target: string;
@@ -26,9 +28,9 @@ export interface Shown {
 
 export interface Platform {
   /** Sends a message, or updates the `earlier` one. */
-  show(channel: Wired, approval: Approval, earlier: string | undefined): Promise<Shown>;
+  show(channel: ChannelWithSecrets, approval: Approval, earlier: string | undefined): Promise<Shown>;
   /** Sends a message that is about no approval. */
-  test(channel: Wired): Promise<Pick<Shown, 'movedTo'>>;
+  test(channel: ChannelWithSecrets): Promise<Pick<Shown, 'movedTo'>>;
 }
 
 export interface Callback {
@@ -55,7 +57,7 @@ export interface ChatPlatform extends Platform {
 export class DeliveryError extends Error {
   constructor(
     message: string,
-    readonly outlook: 'passing' | 'final' | 'gone',
+    readonly kind: 'transient' | 'permanent' | 'gone',
     readonly retryAfter = 0,
   ) {
     super(maskText(message).slice(0, 300));

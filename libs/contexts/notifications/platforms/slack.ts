@@ -11,11 +11,11 @@ import {
   type Click,
   type Connection,
   type Secrets,
-  type Wired,
+  type ChannelWithSecrets,
 } from './platform.js';
 
 const replayWindow = 300;
-const passingErrors = ['ratelimited', 'internal_error', 'fatal_error', 'service_unavailable', 'request_timeout'];
+const transientErrors = ['ratelimited', 'internal_error', 'fatal_error', 'service_unavailable', 'request_timeout'];
 
 const Reply = z.object({
   ok: z.boolean(),
@@ -69,7 +69,7 @@ export class Slack implements ChatPlatform {
     return { target: channel, secrets, shownOnce: { callback_url: callbackUrl } };
   }
 
-  async show({ target, secrets }: Wired, approval: Approval, earlier: string | undefined) {
+  async show({ target, secrets }: ChannelWithSecrets, approval: Approval, earlier: string | undefined) {
     const content = { text: `An agent of the fleet ${approval.fleet} asks for approval.`, blocks: blocksOf(approval) };
     const [channel = target, ts] = earlier?.split(' ') ?? [];
     const reply = await this.call(secrets, ts ? 'chat.update' : 'chat.postMessage', {
@@ -81,7 +81,7 @@ export class Slack implements ChatPlatform {
     return { showed: approval.status, message: earlier ?? `${reply.channel} ${reply.ts}` };
   }
 
-  async test({ target, secrets }: Wired) {
+  async test({ target, secrets }: ChannelWithSecrets) {
     const blocks = [{ type: 'section', text: plain(testMessage) }];
     await this.call(secrets, 'chat.postMessage', { channel: target, text: testMessage, blocks });
     return {};
@@ -117,10 +117,10 @@ export class Slack implements ChatPlatform {
       Reply,
     );
     if (reply?.ok) return reply;
-    const passing = busy || passingErrors.includes(reply?.error ?? '');
+    const transient = busy || transientErrors.includes(reply?.error ?? '');
     throw new DeliveryError(
       `Slack answered ${method} with ${reply?.error ?? status}.`,
-      passing ? 'passing' : 'final',
+      transient ? 'transient' : 'permanent',
       retryAfter,
     );
   }

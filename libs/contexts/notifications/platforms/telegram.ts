@@ -11,7 +11,7 @@ import {
   type Connection,
   type Secrets,
   type Shown,
-  type Wired,
+  type ChannelWithSecrets,
 } from './platform.js';
 
 const longestReply = 200;
@@ -50,7 +50,7 @@ function contentOf(approval: Approval) {
 /** The group has become a supergroup, which has another id. */
 class ChatMoved extends DeliveryError {
   constructor(readonly target: string) {
-    super(`Telegram has moved the chat to ${target}.`, 'final');
+    super(`Telegram has moved the chat to ${target}.`, 'permanent');
   }
 }
 
@@ -72,7 +72,7 @@ export class Telegram implements ChatPlatform {
     return { target: String(chat_id), secrets };
   }
 
-  async show(channel: Wired, approval: Approval, earlier: string | undefined): Promise<Shown> {
+  async show(channel: ChannelWithSecrets, approval: Approval, earlier: string | undefined): Promise<Shown> {
     try {
       return await this.send(channel, approval, earlier);
     } catch (error) {
@@ -82,7 +82,7 @@ export class Telegram implements ChatPlatform {
     }
   }
 
-  async test({ target, secrets }: Wired) {
+  async test({ target, secrets }: ChannelWithSecrets) {
     const sendTo = (chat_id: string) => this.call(secrets, 'sendMessage', { chat_id, text: testMessage });
     try {
       await sendTo(target);
@@ -94,7 +94,7 @@ export class Telegram implements ChatPlatform {
     }
   }
 
-  private async send({ target, secrets }: Wired, approval: Approval, earlier?: string): Promise<Shown> {
+  private async send({ target, secrets }: ChannelWithSecrets, approval: Approval, earlier?: string): Promise<Shown> {
     const body = { chat_id: target, ...(earlier && { message_id: Number(earlier) }), ...contentOf(approval) };
     const { result } = await this.call(secrets, earlier ? 'editMessageText' : 'sendMessage', body);
     return {
@@ -132,7 +132,7 @@ export class Telegram implements ChatPlatform {
     if (reply?.parameters?.migrate_to_chat_id) throw new ChatMoved(String(reply.parameters.migrate_to_chat_id));
     throw new DeliveryError(
       `Telegram answered ${method} with: ${reply?.description ?? status}`,
-      busy ? 'passing' : 'final',
+      busy ? 'transient' : 'permanent',
       reply?.parameters?.retry_after,
     );
   }

@@ -3,7 +3,7 @@ import { randomBytes, randomUUID } from 'node:crypto';
 import { Webhook as Signer } from 'standardwebhooks';
 import type { Approval, NewChannel } from '#contract';
 import type { GuardedPoster } from './guarded-post.js';
-import { DeliveryError, type Connection, type Platform, type Secrets, type Wired } from './platform.js';
+import { DeliveryError, type Connection, type Platform, type Secrets, type ChannelWithSecrets } from './platform.js';
 
 const recommendedSize = 20_000;
 
@@ -28,7 +28,7 @@ export class Webhook implements Platform {
     return { target: new URL(url).origin, secrets: { outgoing: url, signing: secret }, shownOnce: { secret } };
   }
 
-  async show({ id, secrets }: Wired, approval: Approval, earlier: string | undefined) {
+  async show({ id, secrets }: ChannelWithSecrets, approval: Approval, earlier: string | undefined) {
     const showed = earlier === undefined ? 'pending' : approval.status;
     const [topic, time] = showed === 'pending' ? ['opened', approval.created_at] : ['settled', approval.settled_at];
     const body = bodyOf(`approval.${topic}`, time, approval);
@@ -37,7 +37,7 @@ export class Webhook implements Platform {
     return { showed, message };
   }
 
-  async test({ id, secrets }: Wired) {
+  async test({ id, secrets }: ChannelWithSecrets) {
     const body = JSON.stringify({ type: 'channel.test', timestamp: new Date(), data: { channel_id: id } });
     await this.post(secrets, `test_${randomUUID()}`, body);
     return {};
@@ -53,6 +53,6 @@ export class Webhook implements Platform {
     };
     const { status, retryAfter } = await this.poster.post({ url: new URL(secrets.outgoing), headers, body });
     if (status >= 200 && status < 300) return;
-    throw new DeliveryError(`The endpoint answered ${status}.`, status === 410 ? 'gone' : 'passing', retryAfter);
+    throw new DeliveryError(`The endpoint answered ${status}.`, status === 410 ? 'gone' : 'transient', retryAfter);
   }
 }

@@ -96,14 +96,14 @@ export class ListFlippedHandler implements IQueryHandler<ListFlipped> {
 
   execute({ caller, id, flip, page }: ListFlipped): Promise<Page<FlippedDecision>> {
     return this.database.tenant(caller.tenantId, async (db) => {
-      const found = (await findInReach(db, caller, id)).ended?.data.tally?.flips[flip];
+      const found = (await findAccessible(db, caller, id)).ended?.data.tally?.flips[flip];
       if (!found) throw new Refusal('not-found', `This backtest has no flip ${flip}.`);
       return pageOfFlipped(db, found.seqs, page);
     });
   }
 }
 
-async function findInReach(db: Db, caller: Caller, id: string) {
+async function findAccessible(db: Db, caller: Caller, id: string) {
   const { requested, ended } = await findBacktest(db, id);
   if (!requested || (caller.fleet !== null && caller.fleet !== requested.data.fleet)) {
     throw new Refusal('not-found', 'There is no such backtest.');
@@ -114,7 +114,7 @@ async function findInReach(db: Db, caller: Caller, id: string) {
 async function backtestOf(db: Db, caller: Caller, id: string): Promise<Backtest> {
   // Read first: the job's row goes in the commit that ends it.
   const progress = (await jobProgress(db, backtestJob, id)) ?? 0;
-  const { requested, ended } = await findInReach(db, caller, id);
+  const { requested, ended } = await findAccessible(db, caller, id);
   const { fleet, days, against } = requested.data;
   const terms = { id, fleet, days, against, created_at: requested.at };
   if (!ended) return { ...terms, status: progress > 0 ? 'running' : 'queued', progress };

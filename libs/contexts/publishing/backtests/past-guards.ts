@@ -2,14 +2,14 @@
 import { effectivePolicy, mayLackContent, type PastDecision, type PastGuards } from '#policy';
 import type { Database } from '#platform';
 import type { Layers } from '../layers.js';
-import { findHeads, originOf } from '../repository.js';
+import { findLayerHeads, originOf } from '../repository.js';
 
 export function pastGuardsOf(database: Database, layers: Layers, tenantId: string) {
   const byRevision = new Map<string, PastGuards>();
   const byLayers = new Map<string, PastGuards>();
 
   async function load({ fleet, policy_revision: revision }: PastDecision): Promise<PastGuards> {
-    const heads = await database.tenant(tenantId, (db) => findHeads(db, revision));
+    const heads = await database.tenant(tenantId, (db) => findLayerHeads(db, revision));
     const key = [null, fleet].map((layer) => heads.layers.get(originOf(layer))?.digest).join();
     const { scanning, redaction } =
       byLayers.get(key) ?? effectivePolicy(...(await layers.past(tenantId, heads, fleet))).spec.guards;

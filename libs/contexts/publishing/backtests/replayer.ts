@@ -17,7 +17,7 @@ import { unpack } from '../compiler/packing.js';
 import { timeSliced } from '../compiler/time-slicing.js';
 import { Documents } from '../documents.js';
 import { Layers } from '../layers.js';
-import { findHeads, originOf } from '../repository.js';
+import { findLayerHeads, originOf } from '../repository.js';
 import { backtestEnded, backtestJob, findBacktest, type BacktestTerms } from './events.js';
 import { pageOfDecisions } from './history.js';
 import { pastGuardsOf } from './past-guards.js';
@@ -55,7 +55,7 @@ export class Replayer implements JobDefinition {
   private async replay(job: JobRun, { at, seq: end, data: terms }: RecordedEvent<BacktestTerms>): Promise<Tallied> {
     const { tenantId } = job;
     const draft = await this.draftOf(tenantId, terms);
-    const heads = await this.database.tenant(tenantId, findHeads);
+    const heads = await this.database.tenant(tenantId, findLayerHeads);
     const start = await this.database.tenant(tenantId, (db) =>
       firstSeqAt(db, new Date(Date.parse(at) - terms.days * dayMs)),
     );

@@ -1,5 +1,5 @@
 /** Chooses the entries that are worth a replay: the exact ones, and wildcards over them. */
-import { heaviestFirst, type Counted } from './entry-counter.js';
+import { mostApprovedFirst, type Counted } from './entry-counter.js';
 import type { Entry } from './entry.js';
 import { dayOf } from './prompt.js';
 import { minVariants, wildcardsOf, type Wildcard } from './wildcards.js';
@@ -13,7 +13,7 @@ export interface Candidate extends Entry {
 
 const maxCandidates = 1000;
 
-function weighed({ pattern, fleet, members }: Wildcard) {
+function withCounts({ pattern, fleet, members }: Wildcard) {
   const latest = members.map(({ lastAt }) => lastAt).sort((a, b) => b - a);
   return {
     candidate: { pattern, fleet, variedSince: dayOf(latest[minVariants - 1] ?? 0), within: [] },
@@ -24,7 +24,7 @@ function weighed({ pattern, fleet, members }: Wildcard) {
 }
 
 /** Fleets take turns at the places, so that a busy one cannot crowd out the rest. */
-function inTurns(candidates: readonly Candidate[]): Candidate[] {
+function roundRobin(candidates: readonly Candidate[]): Candidate[] {
   const taken = new Map<string | null, number>();
   const turns = candidates.map((candidate) => {
     const turn = taken.get(candidate.fleet) ?? 0;
@@ -49,6 +49,6 @@ export function candidatesOf(entries: readonly Counted[]): Candidate[] {
       lastAt,
     };
   });
-  const ranked = [...wildcards.map(weighed), ...exact].sort(heaviestFirst).map(({ candidate }) => candidate);
-  return inTurns(ranked).slice(0, maxCandidates);
+  const ranked = [...wildcards.map(withCounts), ...exact].sort(mostApprovedFirst).map(({ candidate }) => candidate);
+  return roundRobin(ranked).slice(0, maxCandidates);
 }

@@ -1,7 +1,7 @@
 /** The first pass: counts the exact entries that people's approvals stand for, in bounded memory. */
 import { exactEntry } from '#engine';
 import { keyOf } from './entry.js';
-import { dayLength, remembering, type Prompt } from './prompt.js';
+import { dayLength, memoized, type Prompt } from './prompt.js';
 import { spellingsOf, type Spelling } from './spellings.js';
 
 export interface Counted extends Spelling {
@@ -11,16 +11,16 @@ export interface Counted extends Spelling {
   lastAt: number;
 }
 
-type Weight = Pick<Counted, 'count' | 'recent' | 'lastAt'>;
+type Counts = Pick<Counted, 'count' | 'recent' | 'lastAt'>;
 
-export const heaviestFirst = (a: Weight, b: Weight): number =>
+export const mostApprovedFirst = (a: Counts, b: Counts): number =>
   b.recent - a.recent || b.count - a.count || b.lastAt - a.lastAt;
 
 const recentDays = 90;
 
-export class Census {
+export class EntryCounter {
   private counted = new Map<string, Counted>();
-  private readonly spellings = remembering(spellingsOf);
+  private readonly spellings = memoized(spellingsOf);
 
   constructor(
     private readonly now: number,
@@ -39,7 +39,7 @@ export class Census {
       counted.lastAt = Math.max(counted.lastAt, prompt.at);
       this.counted.set(key, counted);
     }
-    if (this.counted.size > this.capacity) this.forgetLighterHalf();
+    if (this.counted.size > this.capacity) this.forgetRarerHalf();
   }
 
   get entries(): Counted[] {
@@ -47,8 +47,8 @@ export class Census {
   }
 
   /** These counts only choose what is replayed. The replay counts again, exactly. */
-  private forgetLighterHalf(): void {
-    const kept = this.entries.sort(heaviestFirst).slice(0, this.capacity / 2);
+  private forgetRarerHalf(): void {
+    const kept = this.entries.sort(mostApprovedFirst).slice(0, this.capacity / 2);
     this.counted = new Map(kept.map((entry) => [keyOf(entry), entry]));
   }
 }

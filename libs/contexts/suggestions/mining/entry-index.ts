@@ -9,7 +9,7 @@ const WILD = /[\p{L}\p{N}]*(?:\[[^\]]*\]|\*)+[\p{L}\p{N}]*/gu;
 
 const tokensOf = (text: string): string[] => text.toLowerCase().match(TOKEN) ?? [];
 
-export class Shortlist<Item extends Entry> {
+export class EntryIndex<Item extends Entry> {
   private readonly byRarestToken = new Map<string, { item: Item; tokens: string[] }[]>();
 
   constructor(items: readonly Item[]) {

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { decide, type ApprovalsSpec } from '#engine';
 import { fleet, org, policyWith } from '../../../../test/engine/judge.js';
-import { Census } from './entry-counter.js';
+import { EntryCounter } from './entry-counter.js';
 import { mine } from './miner.js';
 import { dayLength, type Prompt } from './prompt.js';
 import { rank, windowOf } from './ranking.js';
@@ -280,11 +280,11 @@ describe('the layer', () => {
 });
 
 it('keeps what recurs when it must forget', () => {
-  const census = new Census(now, 10);
+  const counter = new EntryCounter(now, 10);
   const noise = Array.from({ length: 100 }, (_, n) => `docker restart once-${n}`);
-  for (const prompt of historyOf([...times(2, 'docker restart db'), ...noise])) census.add(prompt);
-  expect(census.entries.length).toBeLessThanOrEqual(10);
-  expect(census.entries).toContainEqual(expect.objectContaining({ pattern: 'docker restart db', count: 2 }));
+  for (const prompt of historyOf([...times(2, 'docker restart db'), ...noise])) counter.add(prompt);
+  expect(counter.entries.length).toBeLessThanOrEqual(10);
+  expect(counter.entries).toContainEqual(expect.objectContaining({ pattern: 'docker restart db', count: 2 }));
 });
 
 describe('applying any suggestions', () => {

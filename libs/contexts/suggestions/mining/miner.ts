@@ -2,11 +2,11 @@
 import { actionText } from '#contract';
 import type { Outcome } from '#engine';
 import { candidatesOf, type Candidate } from './candidates.js';
-import { Census } from './entry-counter.js';
+import { EntryCounter } from './entry-counter.js';
 import { trialOf } from './entry.js';
 import { Evidence, type Effect, type Mined } from './evidence.js';
-import { remembering, replay, type Prompt } from './prompt.js';
-import { Shortlist } from './entry-index.js';
+import { memoized, replay, type Prompt } from './prompt.js';
+import { EntryIndex } from './entry-index.js';
 
 export type Prompts = AsyncIterable<Prompt> | Iterable<Prompt>;
 
@@ -22,14 +22,14 @@ function exampleOf({ request }: Outcome): string {
 }
 
 export async function mine(history: History, now: number): Promise<Mined[]> {
-  const candidates = await survey(history(0), now);
+  const candidates = await findCandidates(history(0), now);
   return candidates.length > 0 ? rehearse(candidates, history(1)) : [];
 }
 
-async function survey(prompts: Prompts, now: number): Promise<Candidate[]> {
-  const census = new Census(now);
-  for await (const prompt of prompts) census.add(prompt);
-  return candidatesOf(census.entries);
+async function findCandidates(prompts: Prompts, now: number): Promise<Candidate[]> {
+  const counter = new EntryCounter(now);
+  for await (const prompt of prompts) counter.add(prompt);
+  return candidatesOf(counter.entries);
 }
 
 /** The candidates that these prompts bear out, with their evidence. */
@@ -39,12 +39,12 @@ export async function rehearse(candidates: readonly Candidate[], prompts: Prompt
     trial: trialOf(candidate),
     evidence: new Evidence(candidate),
   }));
-  const shortlist = new Shortlist(cases);
+  const index = new EntryIndex(cases);
 
-  const effectsOf = remembering((prompt): { evidence: Evidence; effect: Effect }[] => {
+  const effectsOf = memoized((prompt): { evidence: Evidence; effect: Effect }[] => {
     const current = replay(prompt);
     if (current.verdict !== 'ask') return [];
-    return shortlist.for(current, prompt.fleet).flatMap(({ trial, evidence }) => {
+    return index.for(current, prompt.fleet).flatMap(({ trial, evidence }) => {
       const { outcome, cleared } = trial(prompt);
       if (cleared.length === 0) return [];
       const dangers = outcome.open.map(({ finding }) => finding).filter(({ destructive }) => destructive);

@@ -28,17 +28,17 @@ export const dayOf = (at: number): number => Math.floor(at / dayLength);
 export const replay = ({ policy, request: { action, env_type } }: Prompt, under = policy): Outcome =>
   decide(under, { action, env_type, exhaustive: true });
 
-const maxRemembered = 4000;
+const maxMemoized = 4000;
 const maxKeyLength = 1000;
 
 /** A fleet repeats itself, so most prompts need not be judged again. */
-export function remembering<Result extends object>(work: (prompt: Prompt) => Result): (prompt: Prompt) => Result {
+export function memoized<Result extends object>(work: (prompt: Prompt) => Result): (prompt: Prompt) => Result {
   const known = new Map<string, Result>();
   return (prompt) => {
     const key = JSON.stringify([prompt.fleet, prompt.request.env_type, prompt.request.action]);
     if (key.length > maxKeyLength) return work(prompt);
     const result = known.get(key) ?? work(prompt);
-    if (known.size === maxRemembered) known.clear();
+    if (known.size === maxMemoized) known.clear();
     known.set(key, result);
     return result;
   };
