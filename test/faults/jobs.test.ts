@@ -46,10 +46,10 @@ describe.skipIf(!hasProduction || !hasServerPrograms)('jobs under faults', () =>
     await redisIs('up');
   });
 
-  it('a job that fails every attempt is reported and put off, and stays owed', async () => {
+  it('a job that fails every attempt is reported and put off, and stays pending', async () => {
     const { id } = await server.tenant();
-    const owed = `insert into owed_jobs (tenant_id, name, subject, due_at) values ($1, 'write-export', 'no such export', now())`;
-    await installation.sql(owed, [id]);
+    const pending = `insert into owed_jobs (tenant_id, name, subject, due_at) values ($1, 'write-export', 'no such export', now())`;
+    await installation.sql(pending, [id]);
     const [report] = await eventually(() => {
       const reports = logged(server, 'keeps failing');
       return reports.length > 0 ? reports : undefined;
