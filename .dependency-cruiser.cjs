@@ -1,8 +1,16 @@
-/** Imports point one way: apps → contexts → platform and policy → engine. */
+/** Imports point one way: apps → contexts and hosts → platform and policy → engine. */
 const contexts = ['tenancy', 'publishing', 'approvals', 'decisions', 'notifications', 'compliance', 'suggestions'];
 
 /** Lowest first: a library imports only those before it. */
-const order = ['contract', 'engine', 'policy', 'client', 'platform', ...contexts.map((name) => `contexts/${name}`)];
+const order = [
+  'contract',
+  'engine',
+  'policy',
+  'client',
+  'platform',
+  'hosts',
+  ...contexts.map((name) => `contexts/${name}`),
+];
 
 /** The contexts that a decision rests on also read its record, so any of them may import that declaration. */
 const decisionEvent = '^libs/contexts/decisions/events\\.ts$';

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-/** The whole `gatehouse` program. quick/launcher.ts stands before it, for the commands that must start quickly. */
+/** The whole `gatehouse` program. bundles/launcher.ts stands before it, for the commands that must start quickly. */
 import { commands } from './commands/index.js';
 import { main } from './main.js';
 

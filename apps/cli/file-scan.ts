@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import type { FileAction, Finding, Verdict } from '#contract';
 import { decodeText } from '#files/text';
 import { normaliseText } from '#policy';
-import type { DryRun } from './dry-run.js';
 import { strictest } from './output.js';
+import type { PolicySource } from './policy-source.js';
 
 export interface Scan {
   readonly file: string;
@@ -35,7 +35,7 @@ export async function* filesAt(path: string, fail: (path: string, error: unknown
   }
 }
 
-export async function scanFile(dryRun: DryRun, file: string): Promise<Scan> {
+export async function scanFile(source: PolicySource, file: string): Promise<Scan> {
   const stats = await stat(file);
   if (!stats.isFile() && !stats.isFIFO()) throw new Error('not a regular file');
   if (stats.size > maxFileBytes) throw new Error(`larger than ${maxFileBytes / 2 ** 20} MiB, so it was not scanned`);
@@ -52,7 +52,7 @@ export async function scanFile(dryRun: DryRun, file: string): Promise<Scan> {
   const verdicts: Verdict[] = [];
   const findings = new Map<string, Finding>();
   for (const { content, linesBefore } of partsOf(normaliseText(decodeText(await readFile(file))))) {
-    const answer = await dryRun.evaluate({ action: { ...action, content } });
+    const answer = await source.evaluate({ action: { ...action, content } });
     if (answer.verdict !== 'allow' && answer.findings.length === 0) throw new Error(answer.reason);
     verdicts.push(answer.verdict);
     for (const finding of answer.findings) {

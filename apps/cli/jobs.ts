@@ -6,7 +6,7 @@ import { note } from './output.js';
 const width = 30;
 const longestPause = 1000;
 const hintAfter = 15_000;
-const outageBorne = 60_000;
+const longestOutage = 60_000;
 
 export class ProgressBar {
   constructor(
@@ -32,32 +32,42 @@ export class ProgressBar {
 export const isOutage = (error: unknown): boolean =>
   error instanceof GatehouseError && (error.status === undefined || error.status >= 502);
 
-/** `progressOf` gives a fraction while the job is going on, and undefined once it is over. */
-export async function waitFor<State>(
+/** Reads at growing intervals. `isOver` is also told how many milliseconds have passed. */
+export async function pollUntil<State>(
+  read: () => Promise<State>,
+  isOver: (state: State, waited: number) => boolean,
+): Promise<State> {
+  const started = Date.now();
+  for (let pause = 50; ; pause = Math.min(pause * 1.5, longestPause)) {
+    const state = await read();
+    if (isOver(state, Date.now() - started)) return state;
+    await setTimeout(pause);
+  }
+}
+
+/** It waits through an outage. `progressOf` gives a fraction while the job is going on, and undefined once it is over. */
+export function waitFor<State>(
   label: string,
   read: () => Promise<State>,
   progressOf: (state: State) => number | undefined,
 ): Promise<State> {
   const bar = new ProgressBar(label);
-  let heardAt = Date.now();
-  let hintAt = heardAt + hintAfter;
-  for (let pause = 50; ; pause = Math.min(pause * 1.5, longestPause)) {
-    const state = await read().catch((error: unknown) => {
+  const readThroughOutage = (giveUpAt = Date.now() + longestOutage): Promise<State> =>
+    read().catch((error: unknown) => {
       bar.clear();
-      if (!isOutage(error) || Date.now() - heardAt > outageBorne) throw error;
-      return undefined;
+      if (!isOutage(error) || Date.now() > giveUpAt) throw error;
+      return setTimeout(longestPause, giveUpAt).then(readThroughOutage);
     });
-    if (state !== undefined) {
-      heardAt = Date.now();
-      const progress = progressOf(state);
-      bar.clear();
-      if (progress === undefined) return state;
-      if (progress === 0 && heardAt > hintAt) {
-        note('No worker has taken this up yet. Is "gatehouse worker" running?');
-        hintAt = Infinity;
-      }
-      bar.show(progress);
+  let hasHinted = false;
+  return pollUntil(readThroughOutage, (state, waited) => {
+    const progress = progressOf(state);
+    bar.clear();
+    if (progress === undefined) return true;
+    if (progress === 0 && waited > hintAfter && !hasHinted) {
+      note('No worker has taken this up yet. Is "gatehouse worker" running?');
+      hasHinted = true;
     }
-    await setTimeout(pause);
-  }
+    bar.show(progress);
+    return false;
+  });
 }

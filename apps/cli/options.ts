@@ -1,8 +1,35 @@
-/** Times as people type them: an RFC 3339 time, a date, or a span such as `90m` or `30d`. */
+/** Reads the values of options: numbers, lists and times. */
 import { InvalidArgumentError } from 'commander';
+
+/** `expected` completes "Expected …". */
+export const numberWhere =
+  (isValid: (value: number, text: string) => boolean, expected: string) =>
+  (text: string): number => {
+    if (isValid(Number(text), text)) return Number(text);
+    throw new InvalidArgumentError(`Expected ${expected}.`);
+  };
+
+export const wholeNumber = numberWhere((_, text) => /^\d{1,9}$/.test(text), 'a whole number');
+export const days = numberWhere((value) => value > 0, 'a number of days above 0');
+export const seconds = numberWhere(
+  (value) => value > 0 && value < Infinity,
+  'a number of seconds above zero, such as 60',
+);
+
+export const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, text];
+
+/** Repeated, or with commas. An option that took several words would swallow the file that follows it. */
+export const someOf =
+  (choices: readonly string[], separator = ',') =>
+  (text: string, earlier: string[] = []): string[] => {
+    const given = text.split(',').map((word) => word.trim());
+    if (given.every((word) => choices.includes(word))) return [...earlier, ...given];
+    throw new InvalidArgumentError(`Expected one or more of ${choices.join(separator)}.`);
+  };
 
 const units: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
 
+/** An RFC 3339 time, a date, or a span such as `90m` or `30d`. */
 function timeOf(text: string, direction: 1 | -1): string {
   const [, count, unit = ''] = /^(\d{1,6})([smhdw])$/.exec(text.trim()) ?? [];
   const time = count

@@ -33,24 +33,32 @@ export function present<Value>(command: Command, value: Value, text: (value: Val
   else say(text(value));
 }
 
-type Cell = string | number | boolean | null | undefined;
-
-export function table<Row>(rows: readonly Row[], columns: Record<string, (row: Row) => Cell>, empty: string): string {
-  if (rows.length === 0) return empty;
-  const lines = [
-    Object.keys(columns),
-    ...rows.map((row) => Object.values(columns).map((cell) => visibleLine(String(cell(row) ?? '-')))),
-  ];
-  const widths = Object.keys(columns).map((_, column) => Math.max(...lines.map((cells) => cells[column]?.length ?? 0)));
-  return lines
-    .map((cells) =>
-      cells
-        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
-        .join('  ')
-        .trimEnd(),
-    )
-    .join('\n');
+/** Pads each column to its widest cell. */
+export function aligned(rows: readonly (readonly string[])[]): string {
+  const widths = rows[0]?.map((_, column) => Math.max(...rows.map((cells) => cells[column]?.length ?? 0))) ?? [];
+  const padded = rows.map((cells) => cells.map((cell, column) => cell.padEnd(widths[column] ?? 0)));
+  return padded.map((cells) => cells.join('  ').trimEnd()).join('\n');
 }
+
+type Cell = string | number | boolean | null | undefined;
+type PlainField<Row> = { [Name in keyof Row]-?: Row[Name] extends Cell ? Name : never }[keyof Row];
+
+/** Under each heading, the field that it shows, or a function of the row. */
+export type Columns<Row> = Record<string, PlainField<Row> | ((row: Row) => Cell)>;
+
+export function table<Row>(rows: readonly Row[], columns: Columns<NoInfer<Row>>, empty = ''): string {
+  if (rows.length === 0) return empty;
+  const cellsOf = (row: Row) =>
+    Object.values(columns).map((column) => (typeof column === 'function' ? column(row) : row[column]));
+  return aligned([
+    Object.keys(columns),
+    ...rows.map((row) => cellsOf(row).map((cell) => visibleLine(String(cell ?? '-')))),
+  ]);
+}
+
+/** A whole list: as one page under `--json`, and otherwise as a table. */
+export const presentList = <Row>(command: Command, items: Row[], columns: Columns<NoInfer<Row>>, empty: string): void =>
+  present(command, { items, next: null }, () => table(items, columns, empty));
 
 export function reportFailure(error: unknown, asJson: boolean): void {
   const failure: Partial<GatehouseError> = error instanceof Error ? error : { message: String(error) };

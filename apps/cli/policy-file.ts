@@ -42,7 +42,7 @@ export function readText(path: string): string {
   }
 }
 
-/** Hidden entries are an editor's leftovers, or the second copies in a mounted ConfigMap. */
+/** Hidden entries are an editor's temporary files, or the second copies in a mounted ConfigMap. */
 function scanFilesIn(folder: string): string[] {
   try {
     return readdirSync(folder, { recursive: true, encoding: 'utf8' })
@@ -95,12 +95,13 @@ export function readPolicyFile(path: string): PolicyDocument {
   );
 }
 
-export function compilePolicyFile(path: string): { source: string; layer: CompiledLayer } {
-  const document = readPolicyFile(path);
+/** As the organisation's layer. Throws with every fault in it, under the name `path`. */
+export function compileDocument(document: PolicyDocument, path: string): CompiledLayer {
   const compiled = compileLayer(document, 'org');
   if (!compiled.ok) throw new PolicyRefused(path, compiled.errors);
-  return { source: document.source, layer: compiled.layer };
+  return compiled.layer;
 }
 
-/** The file as an organisation's policy. Throws with every fault in it. */
-export const loadPolicyFile = (path: string): PolicySpec => effectivePolicy(compilePolicyFile(path).layer).spec;
+export const compilePolicyFile = (path: string): CompiledLayer => compileDocument(readPolicyFile(path), path);
+
+export const loadPolicyFile = (path: string): PolicySpec => effectivePolicy(compilePolicyFile(path)).spec;

@@ -1,19 +1,39 @@
-/** Chooses whose policy answers: a file's, the configured server's, or the default one. */
-import type { Client } from '#client/node';
-import { defaultPolicySpec, type PolicySpec } from '#engine';
+/** Dry runs, masking and the sandbox's settings, by a file's policy, the configured server's, or the default one. */
+import type { Evaluation, EvaluationRequest, Redaction, Sandbox } from '#contract';
+import { claimedKey, decide, defaultPolicySpec, preparePolicy, redaction, sandboxOf, type PolicySpec } from '#engine';
 import { configuredServer } from './profile.js';
 
-/** `name` is to be shown to the person. */
-type PolicySource = { readonly name: string } & ({ readonly spec: PolicySpec } | { readonly client: Client });
+export interface PolicySource {
+  /** Which policy answers, to be shown to the person. */
+  readonly name: string;
+  readonly evaluate: (request: EvaluationRequest) => Promise<Evaluation>;
+  readonly redact: (value: unknown) => Promise<Redaction>;
+  readonly sandbox: () => Promise<Sandbox>;
+}
+
+function inProcess(name: string, spec: PolicySpec): PolicySource {
+  const policy = preparePolicy(spec);
+  return {
+    name,
+    async evaluate({ fleet: _, ...request }) {
+      const outcome = decide(policy, request, { key: claimedKey(request) });
+      const { verdict, rule, reason, findings } = outcome;
+      return { verdict, rule, reason, findings, policy_revision: 0, trace: outcome.trace() };
+    },
+    redact: async (value) => redaction(policy.guards, value),
+    sandbox: async () => sandboxOf(spec.guards),
+  };
+}
 
 /** A configured server that cannot be reached is an error, never a reason to fall back. */
-export async function choosePolicy(file: string | undefined, as?: 'agent'): Promise<PolicySource> {
+export async function openPolicy(file: string | undefined): Promise<PolicySource> {
   if (file !== undefined) {
     const { loadPolicyFile } = await import('./policy-file.js');
-    return { name: file, spec: loadPolicyFile(file) };
+    return inProcess(file, loadPolicyFile(file));
   }
-  const server = configuredServer(as);
-  if (!server) return { name: 'the built-in default policy', spec: defaultPolicySpec };
+  const server = configuredServer();
+  if (!server) return inProcess('the built-in default policy', defaultPolicySpec);
   const { connect } = await import('./connection.js');
-  return { name: `the server at ${server.url}`, client: connect(as) };
+  const { evaluate, redact, sandbox } = connect();
+  return { name: `the server at ${server.url}`, evaluate, redact, sandbox };
 }

@@ -1,7 +1,7 @@
 /** Which server the CLI talks to and with which key: the environment's, else the saved profile's. */
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { folderFrom } from '#files';
+import { folderFrom, replaceFile } from '#files';
 
 export const defaultUrl = 'http://127.0.0.1:8640';
 
@@ -36,10 +36,8 @@ export function readProfile(): Profile | undefined {
 export const savedUrl = (): string | undefined => readProfile()?.url;
 
 export function saveProfile(profile: Profile): void {
-  const path = profilePath();
   mkdirSync(configFolder(), { recursive: true, mode: 0o700 });
-  writeFileSync(`${path}.new`, `${JSON.stringify(profile, null, 2)}\n`, { mode: 0o600 });
-  renameSync(`${path}.new`, path);
+  replaceFile(profilePath(), `${JSON.stringify(profile, null, 2)}\n`, { mode: 0o600 });
 }
 
 /** Undefined when no server is configured. A saved key is never sent to any server but its own. */

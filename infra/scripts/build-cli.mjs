@@ -49,7 +49,7 @@ const options = {
 
 const denyTemplates = hosts.map(({ name, beforeCall }) => [name, beforeCall.replies.deny('REASON')]);
 
-rmSync(join(root, 'dist/quick'), { recursive: true, force: true });
+rmSync(join(root, 'dist/bundles'), { recursive: true, force: true });
 await build({
   ...options,
   entryPoints: ['apps/cli/bundles/launcher.ts'],
@@ -62,7 +62,7 @@ chmodSync(join(root, 'dist/gatehouse.cjs'), 0o755);
 const { metafile, outputFiles } = await build({
   ...options,
   entryPoints: ['apps/cli/bundles/hook.ts', 'apps/cli/bundles/approvals-test.ts'],
-  outdir: 'dist/quick',
+  outdir: 'dist/bundles',
   // The ES module builds, whose unused parts can be dropped.
   alias: {
     yaml: './node_modules/yaml/browser/index.js',
@@ -76,7 +76,7 @@ const { metafile, outputFiles } = await build({
   write: false,
   plugins: [seldomUsed, pureLibraries],
 });
-mkdirSync(join(root, 'dist/quick'));
+mkdirSync(join(root, 'dist/bundles'));
 // esbuild escapes all but regular expressions, and one wide character makes the whole text slow to decode.
 const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 for (const { path, text } of outputFiles) writeFileSync(path, text.replace(/[\u0080-\uffff]/g, escaped));
@@ -93,8 +93,8 @@ for (const [bundle, { inputs }] of Object.entries(metafile.outputs)) {
 /** Bytecode is kept only for functions that have run, so each bundle is given typical work. Each run adds to the last. */
 function warmUp(bundle, args, input) {
   const script = join(root, 'infra/scripts/warm-up.mjs');
-  const env = { XDG_CONFIG_HOME: join(root, 'dist/quick') };
-  spawnSync(process.execPath, [script, join(root, 'dist/quick', bundle), ...args], { env, input });
+  const env = { XDG_CONFIG_HOME: join(root, 'dist/bundles') };
+  spawnSync(process.execPath, [script, join(root, 'dist/bundles', bundle), ...args], { env, input });
 }
 for (const [host, tool_name, tool_input] of [
   ['codex', 'Bash', { command: 'ls' }],

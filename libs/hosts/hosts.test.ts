@@ -6,7 +6,7 @@ import { Action, actionText } from '#contract';
 import { defaultPolicySpec, decide, preparePolicy } from '#engine';
 import { actionsOf } from './calls/answer-call.js';
 import { parsePayload } from './calls/payload.js';
-import { callerOf, hostNamed } from './hosts.js';
+import { callerOf, hostNamed, hosts } from './hosts.js';
 
 const cwd = '/srv/app';
 const call = (host, tool, input, more = {}) =>
@@ -204,6 +204,11 @@ describe('what the host will really touch is judged', () => {
   it("claims no folder for Codex's command, but also tries the session's", () => {
     expect(call('codex', 'Bash', { command: 'ls' }).map((action) => action.cwd)).toEqual([undefined, cwd]);
   });
+});
+
+it.each(hosts)("$name reads the doctor's sample call as that command", (host) => {
+  const actions = actionsOf(host, { ...host.doctor.sampleCall('session', 'make clean'), cwd });
+  expect(actions.at(-1)).toMatchObject({ kind: 'command', command: 'make clean', cwd });
 });
 
 it("knows when another host is running Claude Code's hook, and does not let that one ask", () => {

@@ -5,7 +5,6 @@ import { preparePolicy } from '#engine';
 import { ineffectiveEntries } from './checks/ineffective-entries.js';
 import type { CompiledLayer } from './layer.js';
 import { effectivePolicy } from './layering/effective.js';
-import { MergedLayers, isWithin } from './layering/merged-layers.js';
 import {
   allLists,
   allSettings,
@@ -15,6 +14,7 @@ import {
   type Setting,
   type SettingValue,
 } from './layering/keys.js';
+import { MergedLayers, isWithin } from './layering/merged-layers.js';
 import { requestOf } from './rehearsal/tests.js';
 import { atOnce } from './steps.js';
 import { normaliseText } from './text.js';

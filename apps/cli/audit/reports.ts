@@ -10,15 +10,10 @@ import {
   type RecentAgents,
   type Summary,
   type Unused,
-  type VerdictCounts,
 } from '#contract';
 import { table } from '../output.js';
 
-const verdicts = {
-  ALLOW: ({ allow }: VerdictCounts) => allow,
-  ASK: ({ ask }: VerdictCounts) => ask,
-  DENY: ({ deny }: VerdictCounts) => deny,
-};
+const verdicts = { ALLOW: 'allow', ASK: 'ask', DENY: 'deny' } as const;
 
 const seconds = (value: number | null): string => `${value?.toFixed(1)} s`;
 
@@ -63,19 +58,19 @@ export function summaryText({
     `From ${from} to ${to}: ${totals.allow} allowed, ${totals.ask} asked, ${totals.deny} denied.\n` +
       `Refused in all: ${refused}, with the asks that a person denied or that expired.`,
     ...erasedLines(erased),
-    table(fleets, { FLEET: ({ fleet }) => fleet, ...verdicts }, ''),
-    table(top_rules, { RULE: ({ rule }) => rule, ...verdicts }, 'No rule decided anything.') +
+    table(fleets, { FLEET: 'fleet', ...verdicts }),
+    table(top_rules, { RULE: 'rule', ...verdicts }, 'No rule decided anything.') +
       leftOut(top_rules, rule_counts?.deciding),
     table(
       prompting_rules,
       {
-        'PROMPTS MOST': ({ rule }) => rule,
-        ASKS: ({ asks }) => asks,
-        APPROVED: ({ approved }) => approved,
-        DENIED: ({ denied }) => denied,
-        EXPIRED: ({ expired }) => expired,
-        WITHDRAWN: ({ withdrawn }) => withdrawn,
-        'AT THE HOST': ({ handed_to_host }) => handed_to_host,
+        'PROMPTS MOST': 'rule',
+        ASKS: 'asks',
+        APPROVED: 'approved',
+        DENIED: 'denied',
+        EXPIRED: 'expired',
+        WITHDRAWN: 'withdrawn',
+        'AT THE HOST': 'handed_to_host',
       },
       'Nobody was asked.',
     ) + leftOut(prompting_rules, rule_counts?.prompting),
@@ -94,17 +89,13 @@ export function unusedText({ from, to, decisions, shortened, erased, rules, gran
     decisions === 0
       ? `There are no decisions from ${from} to ${to}, so nothing could be used.`
       : `Unused by the ${decisions} decision(s) from ${from} to ${to}:`,
-    table(
-      rules,
-      { LAYER: ({ source }) => source, LIST: ({ list }) => list, ENTRY: ({ pattern }) => pattern },
-      'No entry of the policy is unused.',
-    ),
+    table(rules, { LAYER: 'source', LIST: 'list', ENTRY: 'pattern' }, 'No entry of the policy is unused.'),
     table(
       grants,
       {
-        GRANT: ({ id }) => id,
-        OWNER: ({ owner }) => owner,
-        SINCE: ({ created_at }) => created_at,
+        GRANT: 'id',
+        OWNER: 'owner',
+        SINCE: 'created_at',
         COVERS: (grant) => phraseText(grantCoverage(grant), Infinity),
       },
       'No grant is unused.',

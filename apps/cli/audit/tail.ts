@@ -2,8 +2,8 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Client } from '#client';
 import type { Page } from '#contract';
-import { note } from '../output.js';
 import { isOutage } from '../jobs.js';
+import { note } from '../output.js';
 
 export type Reader<Item> = (paging: {
   after?: string | number;

@@ -18,7 +18,7 @@ const otherHookCommands = /^(?:install|uninstall|doctor|end-session|help|--help|
 
 if (command === 'hook' && hostNames.includes(subcommand) && !wantsHelp) {
   try {
-    runBundle(`${__dirname}/quick/hook.js`, require);
+    runBundle(`${__dirname}/bundles/hook.js`, require);
   } catch (error) {
     const reason = failureReason(error);
     writeReply(denyOf(subcommand, reason), reason);
@@ -31,7 +31,7 @@ if (command === 'hook' && hostNames.includes(subcommand) && !wantsHelp) {
   writeReply({ decision: 'block', reason }, reason);
   process.exit(2);
 } else if (command === 'approvals' && subcommand === 'test' && !wantsHelp) {
-  runBundle(`${__dirname}/quick/approvals-test.js`, require);
+  runBundle(`${__dirname}/bundles/approvals-test.js`, require);
 } else {
   void import('../bin.js');
 }

@@ -2,7 +2,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { visibleLine, type Channel, type NewChannel } from '#contract';
 import { connect } from '../connection.js';
-import { present, table } from '../output.js';
+import { present, presentList, type Columns } from '../output.js';
 
 type Approvers = Record<string, string>;
 
@@ -20,14 +20,14 @@ function addApprover(text: string, approvers: Approvers = {}): Approvers {
   return { ...approvers, [id.trim()]: name };
 }
 
-const columns: Record<string, (channel: Channel) => string> = {
-  ID: ({ id }) => id,
-  KIND: ({ kind }) => kind,
-  NAME: ({ name }) => name,
+const columns: Columns<Channel> = {
+  ID: 'id',
+  KIND: 'kind',
+  NAME: 'name',
   FLEET: ({ fleet }) => fleet ?? 'all',
-  TARGET: ({ target }) => target,
-  STATE: ({ state }) => state,
-  'LAST SUCCESS': ({ last_success_at }) => last_success_at ?? '-',
+  TARGET: 'target',
+  STATE: 'state',
+  'LAST SUCCESS': 'last_success_at',
   ERROR: ({ last_error, failing_since }) =>
     [last_error, failing_since && `Since ${failing_since}.`].filter(Boolean).join(' '),
 };
@@ -83,9 +83,7 @@ export function register(channels: Command): void {
     .command('list', { isDefault: true })
     .description('list the channels, with their health')
     .action(async () => {
-      present(channels, await connect().channels.list(), ({ items }) =>
-        table(items, columns, 'Approvals are sent nowhere.'),
-      );
+      presentList(channels, (await connect().channels.list()).items, columns, 'Approvals are sent nowhere.');
     });
   channels
     .command('test <id>')

@@ -5,7 +5,7 @@ import { allOf, GatehouseError, type Client } from '#client';
 import { attempt, defaultHost, fail, hostNamed, hosts, inspectSettings, ok, probeHook, warn, type Check } from '#hosts';
 import { connect } from '../connection.js';
 import { requester } from '../identity.js';
-import { present } from '../output.js';
+import { aligned, present } from '../output.js';
 import { configuredServer, profilePath, readProfile } from '../profile.js';
 import { programCommand } from './hook/program.js';
 
@@ -43,7 +43,7 @@ async function checkLog(after: number, ids: string[]): Promise<Check> {
   }
 }
 
-async function examine(named: string | undefined, file: string | undefined): Promise<Check[]> {
+async function runChecks(named: string | undefined, file: string | undefined): Promise<Check[]> {
   const session = `doctor-${randomBytes(4).toString('hex')}`;
   const connected = await attempt('server', () => checkKey(connect('agent', { timeout: 10_000 })));
   const keyFile = { path: profilePath(), holdsKey: () => Boolean(readProfile()?.agent_key) };
@@ -82,12 +82,10 @@ export function register(command: Command): void {
     .addHelpText('after', '\nIt runs each hook on made-up calls, which stay in the log. No command in them is run.')
     .action(async (host: string | undefined, { file }: { file?: string }) => {
       if (file && !host) throw new Error('--file needs a host, as in "gatehouse doctor claude --file PATH".');
-      const checks = await examine(host, file);
+      const checks = await runChecks(host, file);
       const passed = checks.every(({ status }) => status !== 'fail');
-      const width = Math.max(...checks.map(({ name }) => name.length));
-      present(command, { ok: passed, checks }, () =>
-        checks.map(({ status, name, detail }) => `${status.padEnd(4)}  ${name.padEnd(width)}  ${detail}`).join('\n'),
-      );
+      const rows = checks.map(({ status, name, detail }) => [status.padEnd(4), name, detail]);
+      present(command, { ok: passed, checks }, () => aligned(rows));
       process.exitCode = passed ? 0 : 1;
     });
 }

@@ -3,17 +3,17 @@ import { once } from 'node:events';
 import type { Command } from 'commander';
 import { GatehouseError } from '#client';
 import { EvaluationRequest, parseRequestJson, Refusal, validated } from '#contract';
-import { openDryRun, type DryRun } from '../dry-run.js';
 import { linesOf } from '../lines.js';
 import { exitCodeOf, note, sayJson } from '../output.js';
+import { openPolicy, type PolicySource } from '../policy-source.js';
 
 /** The fault is in this line, so the next may still be answered. */
 const isBadLine = (error: unknown): error is Error =>
   error instanceof Refusal || (error instanceof GatehouseError && [400, 403, 404, 413].includes(error.status ?? 0));
 
-async function answer(dryRun: DryRun, line: string): Promise<number> {
+async function answer(source: PolicySource, line: string): Promise<number> {
   try {
-    const evaluation = await dryRun.evaluate(validated(EvaluationRequest, parseRequestJson(line)));
+    const evaluation = await source.evaluate(validated(EvaluationRequest, parseRequestJson(line)));
     sayJson(evaluation);
     return exitCodeOf(evaluation.verdict);
   } catch (error) {
@@ -31,11 +31,11 @@ export function register(command: Command): void {
       '\nThe exit code is that of the strictest verdict (0 allow, 2 ask, 3 deny), or 1 if any line was bad.',
     )
     .action(async ({ policy }: { policy?: string }) => {
-      const dryRun = await openDryRun(policy);
-      note(`Policy: ${dryRun.policy}`);
+      const source = await openPolicy(policy);
+      note(`Policy: ${source.name}`);
       const codes = new Set([0]);
       for await (const line of linesOf(process.stdin)) {
-        if (line.trim() !== '') codes.add(await answer(dryRun, line.trim()));
+        if (line.trim() !== '') codes.add(await answer(source, line.trim()));
         if (process.stdout.writableNeedDrain) await once(process.stdout, 'drain');
       }
       process.exitCode = codes.has(1) ? 1 : Math.max(...codes);

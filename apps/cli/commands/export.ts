@@ -9,10 +9,10 @@ import { Option, type Command } from 'commander';
 import { allOf, type Client } from '#client';
 import { ExportFormat, type Export } from '#contract';
 import { isFile, isFolder } from '#files';
-import { ProgressBar, waitFor } from '../jobs.js';
 import { connect } from '../connection.js';
-import { present, table } from '../output.js';
+import { ProgressBar, waitFor } from '../jobs.js';
 import { pastTime } from '../options.js';
+import { present, presentList, type Columns } from '../output.js';
 
 interface ExportOptions {
   format?: ExportFormat;
@@ -113,6 +113,20 @@ async function run(
   });
 }
 
+const columns: Columns<Export> = {
+  ID: 'id',
+  ASKED: 'created_at',
+  BY: ({ requested_by }) => requested_by.id,
+  FORMAT: 'format',
+  STATUS: 'status',
+  RECORDS: 'records',
+  FROM: 'from',
+  TO: 'to',
+  FLEET: 'fleet',
+  'KEPT UNTIL': (file) => (file.status === 'done' ? (file.retention_withdraws_at ?? file.expires_at) : null),
+  DETAIL: ({ detail, retention_withdraws_at }) => (retention_withdraws_at ? 'Retention will withdraw it.' : detail),
+};
+
 export function register(command: Command): void {
   command
     .addOption(
@@ -140,25 +154,6 @@ export function register(command: Command): void {
     .description('list the exports')
     .action(async () => {
       const items = await allOf((after) => connect().exports.list({ after }));
-      present(command, { items, next: null }, () =>
-        table(
-          items,
-          {
-            ID: ({ id }) => id,
-            ASKED: ({ created_at }) => created_at,
-            BY: ({ requested_by }) => requested_by.id,
-            FORMAT: ({ format }) => format,
-            STATUS: ({ status }) => status,
-            RECORDS: ({ records }) => records,
-            FROM: ({ from }) => from,
-            TO: ({ to }) => to,
-            FLEET: ({ fleet }) => fleet,
-            'KEPT UNTIL': (file) => (file.status === 'done' ? (file.retention_withdraws_at ?? file.expires_at) : null),
-            DETAIL: ({ detail, retention_withdraws_at }) =>
-              retention_withdraws_at ? 'Retention will withdraw it.' : detail,
-          },
-          'There are no exports.',
-        ),
-      );
+      presentList(command, items, columns, 'There are no exports.');
     });
 }

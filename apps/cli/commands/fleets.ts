@@ -1,26 +1,23 @@
 /** `gatehouse fleets`. */
 import type { Command } from 'commander';
+import type { Fleet } from '#contract';
 import { connect } from '../connection.js';
-import { present, table } from '../output.js';
+import { present, presentList, type Columns } from '../output.js';
+
+const columns: Columns<Fleet> = {
+  NAME: 'name',
+  STATE: ({ frozen }) => (frozen ? 'frozen' : 'active'),
+  CREATED: 'created_at',
+  'FROZEN BY': ({ freeze }) => freeze?.frozen_by,
+  REASON: ({ freeze }) => freeze?.reason,
+};
 
 export function register(fleets: Command): void {
   fleets
     .command('list', { isDefault: true })
     .description('list the fleets')
     .action(async () => {
-      present(fleets, await connect().fleets.list(), ({ items }) =>
-        table(
-          items,
-          {
-            NAME: ({ name }) => name,
-            STATE: ({ frozen }) => (frozen ? 'frozen' : 'active'),
-            CREATED: ({ created_at }) => created_at,
-            'FROZEN BY': ({ freeze }) => freeze?.frozen_by ?? null,
-            REASON: ({ freeze }) => freeze?.reason ?? null,
-          },
-          'There are no fleets.',
-        ),
-      );
+      presentList(fleets, (await connect().fleets.list()).items, columns, 'There are no fleets.');
     });
   fleets
     .command('create <name>')

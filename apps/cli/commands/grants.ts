@@ -3,17 +3,17 @@ import type { Command } from 'commander';
 import { allOf } from '#client';
 import { grantCoverage, overlapText, phraseText, type Grant } from '#contract';
 import { connect } from '../connection.js';
-import { present, table } from '../output.js';
+import { present, presentList, table, type Columns } from '../output.js';
 
-export const grantColumns: Record<string, (grant: Grant) => string | null> = {
-  ID: ({ id }) => id,
-  FLEET: ({ fleet }) => fleet,
+export const grantColumns: Columns<Grant> = {
+  ID: 'id',
+  FLEET: 'fleet',
   LASTS: ({ session, kind, expires_at }) =>
     [kind === 'session' && `session ${session ?? '(erased)'}`, expires_at && `until ${expires_at}`]
       .filter(Boolean)
       .join(', ') || 'always',
   OWNER: ({ owner, owner_revoked_at }) => (owner_revoked_at ? `${owner} (key revoked)` : owner),
-  'LAST USED': ({ last_used_at }) => last_used_at,
+  'LAST USED': 'last_used_at',
   COVERS: (grant) => phraseText(grantCoverage(grant), Infinity),
 };
 
@@ -25,7 +25,7 @@ export function register(grants: Command): void {
     .option('--unused', 'only those that have never been used')
     .action(async ({ fleet, unused }: { fleet?: string; unused?: true }) => {
       const items = await allOf((after) => connect().grants.list({ after, fleet, used: unused && 'never' }));
-      present(grants, { items, next: null }, () => table(items, grantColumns, 'No grant stands.'));
+      presentList(grants, items, grantColumns, 'No grant stands.');
     });
   grants
     .command('revoke <id>')
@@ -35,7 +35,7 @@ export function register(grants: Command): void {
       await client.grants.revoke(id);
       const overlaps = await allOf((after) => client.grants.overlaps(id, { after }));
       present(grants, { id, revoked: true, overlaps }, () =>
-        `Revoked ${id}. ${overlapText(overlaps)}\n${table(overlaps, grantColumns, '')}`.trim(),
+        `Revoked ${id}. ${overlapText(overlaps)}\n${table(overlaps, grantColumns)}`.trim(),
       );
     });
   grants

@@ -3,8 +3,8 @@ import { Option, type Command } from 'commander';
 import { allOf } from '#client';
 import { envTypes, roles, type EnvType, type Grant, type Key, type Role } from '#contract';
 import { connect } from '../connection.js';
-import { present, table } from '../output.js';
 import { futureTime } from '../options.js';
+import { present, presentList, table, type Columns } from '../output.js';
 import { grantColumns } from './grants.js';
 
 interface KeyOptions {
@@ -26,10 +26,19 @@ function revocationText(id: string, ended: number, standing: Grant[]): string {
   if (standing.length === 0) return done;
   return [
     `${done} Its holder gave these grants, which still stand:`,
-    table(standing, grantColumns, ''),
+    table(standing, grantColumns),
     `To end them all: gatehouse keys revoke ${id} --end-grants`,
   ].join('\n\n');
 }
+
+const columns: Columns<Key> = {
+  ID: 'id',
+  NAME: 'name',
+  ROLE: 'role',
+  FLEET: 'fleet',
+  STATE: stateOf,
+  'LAST REFUSED': 'refused_at',
+};
 
 export function register(keys: Command): void {
   keys
@@ -37,15 +46,7 @@ export function register(keys: Command): void {
     .description('list the keys')
     .action(async () => {
       const items = await allOf((after) => connect().keys.list({ after }));
-      const columns = {
-        ID: (key: Key) => key.id,
-        NAME: (key: Key) => key.name,
-        ROLE: (key: Key) => key.role,
-        FLEET: (key: Key) => key.fleet,
-        STATE: stateOf,
-        'LAST REFUSED': (key: Key) => key.refused_at,
-      };
-      present(keys, { items, next: null }, () => table(items, columns, 'There are no keys.'));
+      presentList(keys, items, columns, 'There are no keys.');
     });
   keys
     .command('create <name>')

@@ -1,14 +1,14 @@
 /** `gatehouse logs`: searching and following the log, and what can be said of it as a whole. */
-import { InvalidArgumentError, Option, type Command } from 'commander';
+import { Option, type Command } from 'commander';
 import type { Client } from '#client';
 import { DecisionOutcome, DecisionQuery, Verdict, type DecisionFilter } from '#contract';
 import { decisionLine, eventLine, storyText } from '../audit/log-lines.js';
 import { agentsText, chainText, countText, summaryText, unusedText } from '../audit/reports.js';
 import { follow, newest, type Reader } from '../audit/tail.js';
-import { waitFor } from '../jobs.js';
 import { connect } from '../connection.js';
+import { waitFor } from '../jobs.js';
+import { numberWhere, pastTime, someOf } from '../options.js';
 import { note, present, wantsJson } from '../output.js';
-import { pastTime } from '../options.js';
 
 interface LogsOptions extends Omit<DecisionQuery, 'after' | 'order' | 'agent_contains'> {
   agentContains?: string;
@@ -17,17 +17,11 @@ interface LogsOptions extends Omit<DecisionQuery, 'after' | 'order' | 'agent_con
   follow?: boolean;
 }
 
-function count(text: string): number {
-  if (!/^\d{1,6}$/.test(text))
-    throw new InvalidArgumentError('Expected a whole number below a million; for more, use "gatehouse export".');
-  return Number(text);
-}
-
-function outcomes(text: string, earlier: DecisionOutcome[] = []): DecisionOutcome[] {
-  const { data } = DecisionQuery.shape.outcome.safeParse(text);
-  if (!data) throw new InvalidArgumentError(`Expected one or more of ${DecisionOutcome.options.join(', ')}.`);
-  return [...earlier, ...data];
-}
+const count = numberWhere(
+  (_, text) => /^\d{1,6}$/.test(text),
+  'a whole number below a million; for more, use "gatehouse export"',
+);
+const outcomes = someOf(DecisionOutcome.options, ', ');
 
 const ofDecisions = (flags: string, description: string) =>
   new Option(flags, description).conflicts(['events', 'type']);

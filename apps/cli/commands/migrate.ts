@@ -2,8 +2,8 @@
 import type { Command } from 'commander';
 import { Settings } from '#settings';
 import { rebuildProjections } from '#worker';
-import { withService } from '../server-process.js';
 import { present } from '../output.js';
+import { withService } from '../server-process.js';
 
 export function register(command: Command): void {
   command

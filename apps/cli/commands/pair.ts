@@ -1,14 +1,21 @@
 /** `gatehouse pair`. */
 import type { Command } from 'commander';
 import { allOf } from '#client';
-import { lockedPlatform, senderAccessText, type Page, type PairingLockout } from '#contract';
+import { lockedPlatform, senderAccessText, type Page, type Pairing, type PairingLockout } from '#contract';
 import { connect } from '../connection.js';
-import { present, table } from '../output.js';
+import { present, presentList, type Columns } from '../output.js';
 
 const lockoutLine = (lockout: PairingLockout) =>
   `Too many wrong codes: pairing on ${lockedPlatform(lockout)} is locked until ${lockout.until}. "gatehouse pair unlock" lifts it.`;
 
 const lockoutsText = ({ items }: Page<PairingLockout>) => items.map(lockoutLine).join('\n') || 'Pairing is not locked.';
+
+const columns: Columns<Pairing> = {
+  PLATFORM: 'platform',
+  USER: 'user_id',
+  FLEET: ({ fleet }) => fleet ?? 'all',
+  PAIRED: 'paired_at',
+};
 
 export function register(pair: Command): void {
   pair
@@ -29,18 +36,7 @@ export function register(pair: Command): void {
     .description('list who is paired')
     .action(async () => {
       const items = await allOf((after) => connect().pairings.list({ after }));
-      present(pair, { items, next: null }, () =>
-        table(
-          items,
-          {
-            PLATFORM: ({ platform }) => platform,
-            USER: ({ user_id }) => user_id,
-            FLEET: ({ fleet }) => fleet ?? 'all',
-            PAIRED: ({ paired_at }) => paired_at,
-          },
-          'Nobody is paired.',
-        ),
-      );
+      presentList(pair, items, columns, 'Nobody is paired.');
     });
   pair
     .command('revoke <platform> <user>')

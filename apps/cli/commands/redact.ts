@@ -6,8 +6,8 @@ import type { Command } from 'commander';
 import { parseRequestJson } from '#contract';
 import { maskablePieces } from '#engine';
 import { encodingAtStart } from '#files/text';
-import { openGuards, type GuardSource } from '../guard-source.js';
 import { note, sayJson, wantsJson } from '../output.js';
+import { openPolicy, type PolicySource } from '../policy-source.js';
 
 /** Windows PowerShell saves UTF-16, in which no pattern would match. It comes out as UTF-8. */
 async function* withoutUtf16(input: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
@@ -24,7 +24,7 @@ async function* asLatin1(input: AsyncIterable<Buffer>): AsyncGenerator<string> {
   for await (const chunk of input) yield chunk.toString('latin1');
 }
 
-async function* masked(input: AsyncIterable<Buffer>, { redact }: GuardSource): AsyncGenerator<Buffer> {
+async function* masked(input: AsyncIterable<Buffer>, { redact }: PolicySource): AsyncGenerator<Buffer> {
   for await (const piece of maskablePieces(asLatin1(input))) {
     const bytes = Buffer.from(piece, 'latin1');
     const encoding = isUtf8(bytes) ? 'utf8' : 'latin1';
@@ -45,14 +45,14 @@ export function register(command: Command): void {
     .option('--policy <file>', "add this file's patterns, with no server")
     .option('--json', 'read all the input, as one JSON value if it is one, and print {"value": …}')
     .action(async ({ policy }: { policy?: string }) => {
-      const guards = await openGuards(policy);
+      const source = await openPolicy(policy);
       // Asking first also shows an unreachable server before any input is read.
-      const { enabled = true } = await guards.redact('');
-      note(`Policy: ${guards.policy}`);
+      const { enabled = true } = await source.redact('');
+      note(`Policy: ${source.name}`);
       if (!enabled) note('It turns security.credential_redaction off, so nothing is masked.');
 
       const input = withoutUtf16(process.stdin);
-      if (wantsJson(command)) sayJson(await guards.redact(jsonOrText((await buffer(input)).toString())));
-      else await pipeline(masked(input, guards), process.stdout, { end: false });
+      if (wantsJson(command)) sayJson(await source.redact(jsonOrText((await buffer(input)).toString())));
+      else await pipeline(masked(input, source), process.stdout, { end: false });
     });
 }

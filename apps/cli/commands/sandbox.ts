@@ -1,8 +1,9 @@
 /** `gatehouse sandbox`: prints the hardened container command that the policy asks for. */
 import { Option, type Command } from 'commander';
 import { shellJoin } from '#engine/shell-quote';
-import { openGuards } from '../guard-source.js';
+import { repeated } from '../options.js';
 import { note, present } from '../output.js';
+import { openPolicy } from '../policy-source.js';
 import { sandboxArgv } from '../sandbox.js';
 
 interface Options {
@@ -28,13 +29,10 @@ export function register(command: Command): void {
       ]),
     )
     .option('--image <image>', 'the image, if the policy names none')
-    .option('--mount <folder>', 'mount only this allowed folder; may be repeated', (one, all?: string[]) => [
-      ...(all ?? []),
-      one,
-    ])
+    .option('--mount <folder>', 'mount only this allowed folder; may be repeated', repeated)
     .option('-i, --interactive', 'keep standard input open')
     .action(async (words: string[], { policy: file, mount, ...options }: Options) => {
-      const { policy, sandbox } = await openGuards(file);
+      const { name: policy, sandbox } = await openPolicy(file);
       const settings = await sandbox();
       const section = (options.runtime ?? settings.backend).match(/singularity|apptainer/) ? 'singularity' : 'docker';
       const image = options.image ?? settings[section].image ?? placeholder;

@@ -3,9 +3,9 @@ import type { Command } from 'commander';
 import { GatehouseError } from '#client';
 import { visibleLine, type Finding } from '#contract';
 import { reasonOf } from '#files';
-import { openDryRun } from '../dry-run.js';
 import { filesAt, scanFile, type Scan } from '../file-scan.js';
 import { exitCodeOf, note, say, sayJson, strictest, wantsJson } from '../output.js';
+import { openPolicy } from '../policy-source.js';
 
 function lineFor(file: string, { line, verdict, rule, reason, cleared }: Finding): string {
   const outcome = cleared ? `allowed by ${cleared.by}` : verdict;
@@ -18,8 +18,8 @@ export function register(command: Command): void {
     .option('--policy <file>', 'judge by this file, with no server')
     .addHelpText('after', '\nExits with 0 (allow), 2 (ask) or 3 (deny), or with 1 if a file could not be scanned.')
     .action(async (paths: string[], { policy }: { policy?: string }) => {
-      const dryRun = await openDryRun(policy);
-      note(`Policy: ${dryRun.policy}`);
+      const source = await openPolicy(policy);
+      note(`Policy: ${source.name}`);
       const flagged: Scan[] = [];
       const errors: { file: string; message: string }[] = [];
       let scanned = 0;
@@ -32,7 +32,7 @@ export function register(command: Command): void {
 
       for (const path of paths) {
         for await (const file of filesAt(path, fail)) {
-          const scan = await scanFile(dryRun, file).catch((error) => fail(file, error));
+          const scan = await scanFile(source, file).catch((error) => fail(file, error));
           if (!scan) continue;
           scanned++;
           if (scan.findings.length > 0) flagged.push(scan);
@@ -42,7 +42,7 @@ export function register(command: Command): void {
 
       const verdict = strictest(flagged.map((scan) => scan.verdict));
       const findings = flagged.flatMap(({ file, findings: own }) => own.map((finding) => ({ file, ...finding })));
-      if (wantsJson(command)) sayJson({ policy: dryRun.policy, verdict, scanned, findings, errors });
+      if (wantsJson(command)) sayJson({ policy: source.name, verdict, scanned, findings, errors });
       else note(`Scanned ${scanned} ${scanned === 1 ? 'file' : 'files'}; ${flagged.length} with findings.`);
       process.exitCode = errors.length > 0 ? 1 : exitCodeOf(verdict);
     });

@@ -4,9 +4,9 @@ import type { Command } from 'commander';
 import { createFirstTenant, startApi, type FirstKeys } from '#api';
 import { Settings } from '#settings';
 import { JobRunner } from '#worker';
-import { stopSignal, withService } from '../server-process.js';
 import { present } from '../output.js';
 import { profilePath, saveProfile } from '../profile.js';
+import { stopSignal, withService } from '../server-process.js';
 
 interface Started extends Partial<FirstKeys> {
   readonly url: string;

@@ -2,7 +2,7 @@
 import type { Command } from 'commander';
 import { createClient, type Client } from '#client';
 import { connect } from '../connection.js';
-import { present, table } from '../output.js';
+import { present, presentList } from '../output.js';
 import { configuredServer, defaultUrl } from '../profile.js';
 
 function asOperator(): Client {
@@ -16,13 +16,8 @@ export function register(tenants: Command): void {
     .command('list', { isDefault: true })
     .description('list the tenants')
     .action(async () => {
-      present(tenants, await asOperator().tenants.list(), ({ items }) =>
-        table(
-          items,
-          { ID: ({ id }) => id, NAME: ({ name }) => name, CREATED: ({ created_at }) => created_at },
-          'There are no tenants.',
-        ),
-      );
+      const { items } = await asOperator().tenants.list();
+      presentList(tenants, items, { ID: 'id', NAME: 'name', CREATED: 'created_at' }, 'There are no tenants.');
     });
   tenants
     .command('create <name>')

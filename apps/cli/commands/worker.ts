@@ -2,8 +2,8 @@
 import type { Command } from 'commander';
 import { Settings } from '#settings';
 import { startWorker } from '#worker';
-import { stopSignal, withService } from '../server-process.js';
 import { present } from '../output.js';
+import { stopSignal, withService } from '../server-process.js';
 
 export function register(command: Command): void {
   command.action(async () => {

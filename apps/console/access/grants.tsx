@@ -7,11 +7,11 @@ import { grantCoverage, overlapText } from '#contract';
 import { PhraseText } from '../actions/phrase.js';
 import { Text } from '../actions/text.js';
 import { Confirm } from '../design/confirm.js';
+import { number } from '../design/format.js';
 import { Empty, Loaded, LoadMore } from '../design/states.js';
 import { Badge, Card, Notice } from '../design/surfaces.js';
 import { Table, type Column } from '../design/table.js';
 import { When } from '../design/time.js';
-import { number } from '../design/format.js';
 import { usePages } from '../requests/use-pages.js';
 import { useSession } from '../sign-in/session.js';
 

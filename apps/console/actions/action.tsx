@@ -2,8 +2,8 @@
 import { Box, FileText, Globe, MessageSquare, SquareTerminal, Wrench } from 'lucide-react';
 import { useEffect, useRef, useState } from 'react';
 import { actionText, type Action } from '#contract';
-import { Notice } from '../design/surfaces.js';
 import { count } from '../design/format.js';
+import { Notice } from '../design/surfaces.js';
 import { countHidden, type Cause } from './segments.js';
 import { Code, Text } from './text.js';
 

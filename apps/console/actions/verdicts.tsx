@@ -1,8 +1,8 @@
 /** Verdicts, outcomes and findings. Each has a word and a shape as well as a colour. */
 import { Ban, Check, Clock, Hand, SquareTerminal, TimerOff, Undo2 } from 'lucide-react';
 import type { Clearance, Evaluation, Finding, Review, Verdict } from '#client';
-import { Badge, Notice } from '../design/surfaces.js';
 import { capitalised } from '../design/format.js';
+import { Badge, Notice } from '../design/surfaces.js';
 import { Code, Text } from './text.js';
 
 export const verdictIcons = { allow: Check, ask: Hand, deny: Ban };

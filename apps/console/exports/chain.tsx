@@ -5,10 +5,10 @@ import type { ChainState } from '#client';
 import { Text } from '../actions/text.js';
 import { Button } from '../design/button.js';
 import { Failure } from '../design/failure.js';
+import { count, number } from '../design/format.js';
 import { Loaded } from '../design/states.js';
 import { Card, Facts, Notice, Progress, Snippet } from '../design/surfaces.js';
 import { When } from '../design/time.js';
-import { count, number } from '../design/format.js';
 import { useChange } from '../requests/use-change.js';
 import { useSession } from '../sign-in/session.js';
 

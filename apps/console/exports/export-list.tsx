@@ -2,11 +2,11 @@
 import { Download, FileArchive } from 'lucide-react';
 import type { Export } from '#client';
 import { Text } from '../actions/text.js';
+import { capitalised, moment, number } from '../design/format.js';
 import { Empty, Loaded, LoadMore } from '../design/states.js';
 import { Badge, Card, Progress } from '../design/surfaces.js';
 import { Table, type Column } from '../design/table.js';
 import { When } from '../design/time.js';
-import { capitalised, moment, number } from '../design/format.js';
 import { useChange } from '../requests/use-change.js';
 import { usePages } from '../requests/use-pages.js';
 import { useSession } from '../sign-in/session.js';

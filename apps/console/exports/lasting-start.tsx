@@ -2,9 +2,9 @@
 import { useQuery } from '@tanstack/react-query';
 import { Button } from '../design/button.js';
 import { Failure } from '../design/failure.js';
+import { moment } from '../design/format.js';
 import { isTime, type Range } from '../design/local-time.js';
 import { Notice } from '../design/surfaces.js';
-import { moment } from '../design/format.js';
 import { useSession } from '../sign-in/session.js';
 
 interface LastingStartProps {

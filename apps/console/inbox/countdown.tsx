@@ -1,8 +1,8 @@
 /** The time left until an unanswered approval is denied. */
 import { Timer } from 'lucide-react';
+import { duration, moment } from '../design/format.js';
 import { Badge } from '../design/surfaces.js';
 import { useNow } from '../design/time.js';
-import { duration, moment } from '../design/format.js';
 
 export function Countdown({ until }: { until: string }) {
   const left = Math.max(0, Math.ceil((Date.parse(until) - useNow(1000)) / 1000));

@@ -3,8 +3,8 @@ import type { Approval, Scope } from '#client';
 import { approvalCoverage, approvalUncovered } from '#contract';
 import { PhraseText } from '../actions/phrase.js';
 import { Text } from '../actions/text.js';
-import { Facts, Part } from '../design/surfaces.js';
 import { duration } from '../design/format.js';
+import { Facts, Part } from '../design/surfaces.js';
 
 export type Standing = 'session' | 'always';
 

@@ -2,8 +2,8 @@
 import type { Approval } from '#client';
 import { grantLimits } from '#contract';
 import { Text } from '../actions/text.js';
-import { Notice } from '../design/surfaces.js';
 import { duration, moment, secondsBetween } from '../design/format.js';
+import { Notice } from '../design/surfaces.js';
 
 const answers = {
   once: 'allowed it once',

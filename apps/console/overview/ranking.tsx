@@ -3,8 +3,8 @@ import { useState } from 'react';
 import { Link } from 'react-router';
 import { Text } from '../actions/text.js';
 import { Button } from '../design/button.js';
-import type { Tone } from '../design/surfaces.js';
 import { capitalised, count, number } from '../design/format.js';
+import type { Tone } from '../design/surfaces.js';
 
 interface Row {
   name: string;

@@ -4,9 +4,9 @@ import { grantCoverage, phraseText } from '#contract';
 import { Code } from '../actions/text.js';
 import { sourceName } from '../actions/verdicts.js';
 import { erasedNote } from '../decisions/erased.js';
+import { moment, number } from '../design/format.js';
 import { Loaded } from '../design/states.js';
 import { Card } from '../design/surfaces.js';
-import { moment, number } from '../design/format.js';
 import { useSession } from '../sign-in/session.js';
 
 const shown = 5;

@@ -1,8 +1,8 @@
 /** Verdicts over time, as stacked columns. Allows dwarf the rest, so each verdict can be turned off. */
 import { useState, type KeyboardEvent } from 'react';
 import type { Summary, Verdict } from '#client';
-import { Card } from '../design/surfaces.js';
 import { capitalised, number } from '../design/format.js';
+import { Card } from '../design/surfaces.js';
 
 const verdicts: readonly Verdict[] = ['allow', 'ask', 'deny'];
 const gridLines = [4, 3, 2, 1, 0];

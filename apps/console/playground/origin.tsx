@@ -1,8 +1,8 @@
 /** Sets a dry run beside the decision that it was taken from, and says what the run lacks of it. */
 import { Link } from 'react-router';
 import type { Evaluation, KeptDecision } from '#client';
-import { Notice } from '../design/surfaces.js';
 import { capitalised } from '../design/format.js';
+import { Notice } from '../design/surfaces.js';
 
 interface OriginProps {
   decision: KeptDecision;

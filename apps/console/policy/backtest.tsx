@@ -8,10 +8,10 @@ import { Text } from '../actions/text.js';
 import { VerdictBadge } from '../actions/verdicts.js';
 import { Button } from '../design/button.js';
 import { SelectField } from '../design/fields.js';
+import { count, number } from '../design/format.js';
 import { Loaded, LoadMore } from '../design/states.js';
 import { Figures, Notice, Progress } from '../design/surfaces.js';
 import { When } from '../design/time.js';
-import { count, number } from '../design/format.js';
 import { usePages } from '../requests/use-pages.js';
 import { useSession } from '../sign-in/session.js';
 

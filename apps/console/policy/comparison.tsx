@@ -3,9 +3,9 @@ import { useQuery } from '@tanstack/react-query';
 import { useId } from 'react';
 import type { NewDiff, PolicyChange } from '#client';
 import { Code, Text } from '../actions/text.js';
+import { capitalised, count, number } from '../design/format.js';
 import { Loaded } from '../design/states.js';
 import { Badge } from '../design/surfaces.js';
-import { capitalised, count, number } from '../design/format.js';
 import { useSession } from '../sign-in/session.js';
 
 const effects = { loosens: 'ask', tightens: 'accent', neutral: 'neutral' } as const;

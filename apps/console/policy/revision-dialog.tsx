@@ -2,9 +2,9 @@
 import type { StoredPolicy } from '#client';
 import { Code, Text } from '../actions/text.js';
 import { Dialog, DialogBody } from '../design/dialog.js';
+import { count, moment } from '../design/format.js';
 import { Loaded } from '../design/states.js';
 import { Facts, Part } from '../design/surfaces.js';
-import { count, moment } from '../design/format.js';
 import { Comparison } from './comparison.js';
 import { fileOf, linesOf } from './draft.js';
 import { policyName } from './file-tabs.js';

@@ -4,8 +4,8 @@ import { useEffect, useEffectEvent, useMemo, useState } from 'react';
 import type { StoredPolicy } from '#client';
 import { useSession } from '../sign-in/session.js';
 import { documentOf, draftOf, merged, type Draft, type PolicyDocument } from './draft.js';
-import { storeDraft, storedDraft } from './stored-drafts.js';
 import { useNewestRevision } from './publications.js';
+import { storeDraft, storedDraft } from './stored-drafts.js';
 
 const revisionKey = (revision: number) => ['revision', revision];
 

@@ -4,9 +4,9 @@ import type { Suggestion } from '#client';
 import { visible } from '#contract';
 import { Code, Text } from '../actions/text.js';
 import { Button } from '../design/button.js';
+import { count, number } from '../design/format.js';
 import { Badge, Facts, Figures, Notice } from '../design/surfaces.js';
 import { When } from '../design/time.js';
-import { count, number } from '../design/format.js';
 
 export const layerOf = ({ fleet }: Suggestion) => (fleet ? `the fleet ${fleet}` : 'the organisation');
 

@@ -1,18 +1,9 @@
 /** Follows a shell that keeps its folder from one call to the next, for a host that does not say where it is. */
-import {
-  accessSync,
-  constants,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { accessSync, constants, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Client } from '#client';
 import type { CommandAction } from '#contract';
-import { expandHome, followLinks, reasonOf, statsOf } from '#files';
+import { expandHome, followLinks, reasonOf, replaceFile, statsOf } from '#files';
 
 /** A change of folder that a command may have made. The hook never learns whether it succeeded. */
 interface Move {
@@ -100,12 +91,11 @@ export class ShellSession {
   /** Once the command has been let through. */
   commit(): void {
     if (!this.next) return;
-    const [folder, draft] = [dirname(this.file), `${this.file}.${process.pid}`];
+    const folder = dirname(this.file);
     try {
       mkdirSync(folder, { recursive: true, mode: 0o700 });
       if (!statsOf(this.file)) forgetOldSessions(folder);
-      writeFileSync(draft, JSON.stringify(this.next));
-      renameSync(draft, this.file);
+      replaceFile(this.file, JSON.stringify(this.next));
     } catch (cause) {
       throw new Error(`Cannot note the terminal's folder in ${folder}: ${reasonOf(cause)}. Make it writable.`, {
         cause,

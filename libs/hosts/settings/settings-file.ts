@@ -1,8 +1,8 @@
 /** A host's settings file, written back as it was saved: the same encoding, line ends, permissions and link. */
 import { isUtf8 } from 'node:buffer';
-import { chmodSync, chownSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { followLinks, statsOf } from '#files';
+import { followLinks, replaceFile, statsOf } from '#files';
 import { encodingAtStart } from '#files/text';
 import { isFields, type Fields } from '../calls/payload.js';
 import type { SettingsDocument } from './document.js';
@@ -80,19 +80,10 @@ export class SettingsFile {
 
   save(): void {
     const target = followLinks(this.path);
-    const draft = `${target}.${process.pid}.new`;
     onDisk('write', this.path, () => {
-      const previous = statsOf(target);
       // Where a file stands in the folder's place, `mkdirSync` says "already exists"; the write names the real cause.
       if (!existsSync(dirname(target))) mkdirSync(dirname(target), { recursive: true });
-      try {
-        writeFileSync(draft, this.encode(this.document.text()), { mode: previous?.mode, flag: 'wx' });
-        if (previous) chmodSync(draft, previous.mode);
-        if (previous && process.getuid?.() === 0) chownSync(draft, previous.uid, previous.gid);
-        renameSync(draft, target);
-      } finally {
-        if (existsSync(draft)) rmSync(draft);
-      }
+      replaceFile(target, this.encode(this.document.text()), statsOf(target));
     });
   }
 }

@@ -3,3 +3,4 @@ export { reasonOf } from './errors.js';
 export { account, expandHome, folderFrom } from './home.js';
 export { isFile, isFolder, statsOf } from './kinds.js';
 export { followLinks } from './links.js';
+export { replaceFile } from './replace.js';

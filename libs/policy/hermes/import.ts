@@ -6,8 +6,8 @@ import { importApprovals } from './approvals.js';
 import { importBlocklist, type FindSharedFile } from './blocklist.js';
 import { Draft, type ImportReport } from './draft.js';
 import { importKeysHermesNeverRead, importSandbox, importSwitches } from './guards.js';
-import { reportUnmappedKeys } from './unmapped-keys.js';
 import { CONFIG, HermesSource } from './source.js';
+import { reportUnmappedKeys } from './unmapped-keys.js';
 import { importUsers } from './users.js';
 
 export type HermesImport =

@@ -2,8 +2,8 @@
 import type { PolicySpec, Sourced } from '#engine';
 import type { CompiledLayer } from '../layer.js';
 import type { Problem } from '../problem.js';
-import { MergedLayers } from './merged-layers.js';
 import { lists, settings, type RuleList, type Setting, type SettingValue } from './keys.js';
+import { MergedLayers } from './merged-layers.js';
 
 /** What a policy says beside its verdicts. */
 export interface PolicySettings {

@@ -4,9 +4,9 @@ import { preparationSteps, type Policy } from '#engine';
 import { ineffectiveEntries } from '../checks/ineffective-entries.js';
 import type { CompiledLayer } from '../layer.js';
 import { effectivePolicy } from './effective.js';
-import { MergedLayers } from './merged-layers.js';
 import { allLists, allSettings, lists, settings } from './keys.js';
 import { locateRule } from './locate.js';
+import { MergedLayers } from './merged-layers.js';
 
 type Rule = PolicyInForce['rules'][number];
 

@@ -13,8 +13,8 @@ import {
   type Approval,
 } from '#contract';
 import { connect } from '../../connection.js';
-import { note, present, table, wantsJson } from '../../output.js';
 import { futureTime } from '../../options.js';
+import { note, present, table, wantsJson, type Columns } from '../../output.js';
 
 const widest = 100;
 
@@ -31,10 +31,10 @@ export async function noteFreezes(client: Client, fleet?: string): Promise<void>
   }
 }
 
-const columns: Record<string, (approval: Approval) => string> = {
-  ID: ({ id }) => id,
+const columns: Columns<Approval> = {
+  ID: 'id',
   STATUS: (approval) => (approval.status === 'pending' ? `${secondsLeft(approval)}s left` : approval.status),
-  FLEET: ({ fleet }) => fleet,
+  FLEET: 'fleet',
   AGENT: ({ agent, key_name }) => agent ?? key_name,
   RULES: ({ findings }) => [...new Set(findings.filter(({ cleared }) => !cleared).map(({ rule }) => rule))].join(','),
   ACTION: ({ action }) => {

@@ -1,13 +1,13 @@
 /** `gatehouse approvals suggest`, with Hermes' flags, defaults and exit codes. */
-import { InvalidArgumentError, Option, type Command } from 'commander';
+import { Option, type Command } from 'commander';
+import { numberWhere } from '../../options.js';
 import type { SuggestOptions } from './suggestions/source.js';
 
-const integer =
-  (least: number) =>
-  (text: string): number => {
-    if (/^[+-]?\d{1,9}$/.test(text.trim()) && Number(text) >= least) return Number(text);
-    throw new InvalidArgumentError(`Expected a whole number${Number.isFinite(least) ? `, ${least} or more` : ''}.`);
-  };
+const integer = (least: number) =>
+  numberWhere(
+    (value, text) => /^[+-]?\d{1,9}$/.test(text.trim()) && value >= least,
+    `a whole number${Number.isFinite(least) ? `, ${least} or more` : ''}`,
+  );
 
 export function register(command: Command): void {
   command

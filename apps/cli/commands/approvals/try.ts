@@ -3,8 +3,8 @@ import { Option, type Command } from 'commander';
 import { envTypes, shells, visibleLine, type EnvType, type Evaluation, type Shell } from '#contract';
 import { maskText } from '#engine';
 import { shellJoin } from '#engine/shell-quote';
-import { openDryRun } from '../../dry-run.js';
 import { exitCodeOf, present } from '../../output.js';
+import { openPolicy } from '../../policy-source.js';
 
 interface TestOptions {
   envType: EnvType;
@@ -64,8 +64,8 @@ export function registerTest(command: Command): void {
         const line = commandLine(words, shell);
         if (line.trim() === '')
           throw new Error('No command was given. For example: gatehouse approvals test -- rm -rf ./old');
-        const dryRun = await openDryRun(policy);
-        const evaluation = await dryRun.evaluate({
+        const source = await openPolicy(policy);
+        const evaluation = await source.evaluate({
           action: { kind: 'command', command: line, shell, cwd },
           env_type,
           yolo,
@@ -83,9 +83,9 @@ export function registerTest(command: Command): void {
           normalized_variants: trace.commands,
           findings,
           steps: trace.steps,
-          policy: dryRun.policy,
+          policy: source.name,
         };
-        present(command, result, () => describe(evaluation, dryRun.policy));
+        present(command, result, () => describe(evaluation, source.name));
         process.exitCode = result.exit_code;
       },
     );

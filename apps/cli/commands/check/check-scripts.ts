@@ -1,25 +1,25 @@
 /** Asks about every command of some scripts, and keeps those that would not simply be allowed. */
 import type { Evaluation, EvaluationRequest, Finding, Verdict } from '#contract';
-import type { DryRun } from '../../dry-run.js';
 import { strictest } from '../../output.js';
+import type { PolicySource } from '../../policy-source.js';
 import { loadScript, UnreadableScript, type Script, type ScriptKind } from './script.js';
 
-export interface PlacedFinding extends Finding {
+export interface LocatedFinding extends Finding {
   readonly file: string;
   readonly line: number;
 }
 
-export interface Survey {
+export interface Report {
   /** The strictest verdict among the files that could be read. */
   readonly verdict: Verdict;
   readonly policy: string;
   readonly files: readonly { readonly file: string; readonly shell: ScriptKind; readonly verdict: Verdict }[];
-  readonly findings: readonly PlacedFinding[];
+  readonly findings: readonly LocatedFinding[];
   /** What was not checked, and why. */
   readonly errors: readonly string[];
 }
 
-export interface Circumstances extends Pick<EvaluationRequest, 'env_type' | 'fleet'> {
+export interface CheckOptions extends Pick<EvaluationRequest, 'env_type' | 'fleet'> {
   readonly shell?: ScriptKind;
   readonly cwd?: string;
 }
@@ -27,18 +27,18 @@ export interface Circumstances extends Pick<EvaluationRequest, 'env_type' | 'fle
 /** Their text is the whole script, which says nothing beside a line number. */
 const aboutWholeScript = new Set(['opaque.syntax', 'opaque.limit']);
 
-export async function survey(
+export async function checkScripts(
   paths: readonly string[],
-  dryRun: DryRun,
-  { shell, cwd, ...request }: Circumstances,
-): Promise<Survey> {
-  const files: Survey['files'][number][] = [];
-  const findings: PlacedFinding[][] = [];
+  source: PolicySource,
+  { shell, cwd, ...request }: CheckOptions,
+): Promise<Report> {
+  const files: Report['files'][number][] = [];
+  const findings: LocatedFinding[][] = [];
   const errors: string[][] = [];
   for (const file of new Set(paths)) {
     try {
       const script = await loadScript(file, shell, cwd);
-      const { verdict, found } = await judge(file, script, dryRun, request);
+      const { verdict, found } = await checkScript(file, script, source, request);
       files.push({ file, shell: script.kind, verdict });
       findings.push(found);
       errors.push([...script.faults]);
@@ -48,15 +48,20 @@ export async function survey(
     }
   }
   const verdict = strictest(files.map((each) => each.verdict));
-  return { verdict, policy: dryRun.policy, files, findings: findings.flat(), errors: errors.flat() };
+  return { verdict, policy: source.name, files, findings: findings.flat(), errors: errors.flat() };
 }
 
-async function judge(file: string, { pieces }: Script, dryRun: DryRun, request: Omit<EvaluationRequest, 'action'>) {
+async function checkScript(
+  file: string,
+  { parts }: Script,
+  source: PolicySource,
+  request: Omit<EvaluationRequest, 'action'>,
+) {
   const verdicts: Verdict[] = [];
   // A line in a loop or a function may be reached many times.
-  const distinct = new Map<string, PlacedFinding>();
-  for (const { action, line } of pieces) {
-    const evaluation = await dryRun.evaluate({ ...request, action, exhaustive: true });
+  const distinct = new Map<string, LocatedFinding>();
+  for (const { action, line } of parts) {
+    const evaluation = await source.evaluate({ ...request, action, exhaustive: true });
     verdicts.push(evaluation.verdict);
     for (const finding of evaluation.verdict === 'allow' ? [] : openFindings(evaluation)) {
       const text = aboutWholeScript.has(finding.rule) && line === undefined ? '' : finding.text;

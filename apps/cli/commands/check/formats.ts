@@ -1,23 +1,23 @@
-/** A survey as text for a person, and as SARIF 2.1.0 for code scanning. */
+/** A report as text for a person, and as SARIF 2.1.0 for code scanning. */
 import { isAbsolute } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { visibleLine } from '#contract';
 import { catalogue } from '#engine';
 import { plural } from '#policy';
 import { version } from '../../version.js';
-import type { PlacedFinding, Survey } from './check-scripts.js';
+import type { LocatedFinding, Report } from './check-scripts.js';
 
 const maxCommandWidth = 160;
 
-function describe({ file, line, verdict, rule, reason, text }: PlacedFinding): string {
+function describe({ file, line, verdict, rule, reason, text }: LocatedFinding): string {
   const [first = ''] = text.split('\n', 1);
   const command = first.length > maxCommandWidth || first !== text ? `${first.slice(0, maxCommandWidth)} …` : first;
   const heading = visibleLine(`${file}:${line}: ${verdict} [${rule}] ${reason}`);
   return command === '' ? heading : `${heading}\n    ${visibleLine(command)}`;
 }
 
-export function asText({ files, findings, policy }: Survey): string {
-  const place = ({ file, line }: PlacedFinding) => `${line}:${file}`;
+export function asText({ files, findings, policy }: Report): string {
+  const place = ({ file, line }: LocatedFinding) => `${line}:${file}`;
   const denied = new Set(findings.filter(({ verdict }) => verdict === 'deny').map(place)).size;
   const asking = new Set(findings.map(place)).size - denied;
   const outcome =
@@ -40,9 +40,9 @@ const uriOf = (file: string) =>
         .map(encodeURIComponent)
         .join('/');
 
-const levelOf = ({ verdict }: PlacedFinding) => (verdict === 'ask' ? 'warning' : 'error');
+const levelOf = ({ verdict }: LocatedFinding) => (verdict === 'ask' ? 'warning' : 'error');
 
-export function asSarif({ findings, errors, policy }: Survey): object {
+export function asSarif({ findings, errors, policy }: Report): object {
   const examples = [...new Map(findings.map((finding) => [finding.rule, finding])).values()];
   const rules = examples.map((finding) => ({
     id: finding.rule,

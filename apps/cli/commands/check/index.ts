@@ -1,11 +1,11 @@
 /** `gatehouse check`: the pre-flight for scripts that will run with nobody there to approve. */
 import { Option, type Command } from 'commander';
 import { envTypes, type EnvType } from '#contract';
-import { openDryRun } from '../../dry-run.js';
 import { exitCodeOf, note, say, sayJson, wantsJson } from '../../output.js';
+import { openPolicy } from '../../policy-source.js';
+import { checkScripts } from './check-scripts.js';
 import { asSarif, asText } from './formats.js';
 import { scriptKinds, type ScriptKind } from './script.js';
-import { survey } from './check-scripts.js';
 
 interface Flags {
   readonly policy?: string;
@@ -19,19 +19,19 @@ interface Flags {
 export function register(command: Command): void {
   command
     .argument('<file...>', 'shell, PowerShell or batch scripts, or crontabs; - is standard input')
-    .option('--policy <file>', 'judge by this file, with no server')
+    .option('--policy <file>', 'checkScript by this file, with no server')
     .addOption(new Option('--format <format>', 'how to report').choices(['text', 'json', 'sarif']))
     .addOption(new Option('--sarif', 'the same as --format sarif').implies({ format: 'sarif' }))
     .addOption(new Option('--shell <kind>', 'read every file as this, whatever its name').choices(scriptKinds))
     .option('--cwd <folder>', 'the folder in which the scripts will start')
     .addOption(new Option('--env-type <type>', 'the backend in which they will run').choices(envTypes))
-    .addOption(new Option('--fleet <name>', "judge by this fleet's policy at the server").conflicts('policy'))
+    .addOption(new Option('--fleet <name>', "checkScript by this fleet's policy at the server").conflicts('policy'))
     .addHelpText(
       'after',
       '\nThe exit code is that of the strictest verdict (0 allow, 2 ask, 3 deny), or 1 if something could not be checked.',
     )
     .action(async (files: string[], { policy, format, shell, cwd, envType, fleet }: Flags) => {
-      const result = await survey(files, await openDryRun(policy), { shell, cwd, env_type: envType, fleet });
+      const result = await checkScripts(files, await openPolicy(policy), { shell, cwd, env_type: envType, fleet });
       for (const error of result.errors) note(`gatehouse: ${error}`);
       if (format === 'sarif') sayJson(asSarif(result));
       else if (format === 'json' || wantsJson(command)) sayJson(result);

@@ -11,7 +11,7 @@ import { looksLikeCrontab, namesUsers, readCrontab } from './crontab.js';
 export const scriptKinds = ['bash', 'powershell', 'cmd', 'crontab', 'system-crontab'] as const;
 export type ScriptKind = (typeof scriptKinds)[number];
 
-export interface Piece {
+export interface ScriptPart {
   readonly action: CommandAction;
   /** For a cron job, its line. A whole script has none: its findings bring their own. */
   readonly line?: number;
@@ -19,7 +19,7 @@ export interface Piece {
 
 export interface Script {
   readonly kind: ScriptKind;
-  readonly pieces: readonly Piece[];
+  readonly parts: readonly ScriptPart[];
   /** Lines that could not be checked, each with the reason. */
   readonly faults: readonly string[];
 }
@@ -42,14 +42,14 @@ export async function loadScript(
     const readings = [...new Set([text, tidied(text)])];
     return {
       kind,
-      pieces: readings.map((command) => ({ action: { kind: 'command', command, shell: kind, cwd } })),
+      parts: readings.map((command) => ({ action: { kind: 'command', command, shell: kind, cwd } })),
       faults: [],
     };
   }
   const { jobs, faults } = readCrontab(text, kind === 'system-crontab' ? 'system' : given && 'user');
   return {
     kind,
-    pieces: jobs.map(({ line, command, cwd: home }) => ({
+    parts: jobs.map(({ line, command, cwd: home }) => ({
       line,
       action: { kind: 'command', command, cwd: cwd ?? home },
     })),

@@ -52,7 +52,7 @@ const paymentsPolicy = `approvals:
   ask: ["./bin/migrate *"]
 `;
 
-export async function foundCompany(url: string, operatorKey: string): Promise<Company> {
+export async function createCompany(url: string, operatorKey: string): Promise<Company> {
   // The demo's hosts are made up, so none is looked up.
   const as = (key: string) => createClient({ url, key, resolve: false });
   const { admin_key } = await as(operatorKey).tenants.create('Example Corp');

@@ -8,10 +8,10 @@ import { startApi } from '#api';
 import type { Service } from '#service';
 import { Settings } from '#settings';
 import { JobRunner } from '#worker';
-import { stopSignal, withService } from '../../server-process.js';
 import { note, present } from '../../output.js';
-import { foundCompany, type VisitorKeys } from './company.js';
-import { Traffic } from './simulation.js';
+import { stopSignal, withService } from '../../server-process.js';
+import { createCompany, type VisitorKeys } from './company.js';
+import { Simulation } from './simulation.js';
 
 function welcome({ url, admin_key, approver_key, auditor_key, agent_key }: VisitorKeys & { url: string }): string {
   return `The demo is running. Open ${url}/ and sign in with a key:
@@ -35,17 +35,17 @@ async function runDemo(
 ): Promise<void> {
   const api = await startApi(service);
   const runner = new JobRunner(api.app).start();
-  let traffic;
+  let simulation;
   try {
-    const company = await foundCompany(api.url, operatorKey);
-    traffic = new Traffic(company, (error) =>
+    const company = await createCompany(api.url, operatorKey);
+    simulation = new Simulation(company, (error) =>
       service.telemetry.logger.warn({ err: error }, 'a made-up request failed'),
     );
-    await traffic.start();
+    await simulation.start();
     present(command, { url: api.url, ...company.visitor }, welcome);
     await stopped;
   } finally {
-    await traffic?.stop();
+    await simulation?.stop();
     await Promise.all([api.stop(), runner.stop()]);
   }
 }

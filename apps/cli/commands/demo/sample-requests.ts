@@ -13,9 +13,9 @@ export const agents = {
 export type AgentName = keyof typeof agents;
 
 /** Text is a command. `answer` is what a made-up approver says if it asks. */
-export type Line = readonly [agent: AgentName, action: string | Action, answer?: Choice];
+export type SampleRequest = readonly [agent: AgentName, action: string | Action, answer?: Choice];
 
-export const everydayWork: readonly Line[] = [
+export const everydayWork: readonly SampleRequest[] = [
   ['checkout-coder', 'npm test -- --run src/cart'],
   ['checkout-coder', 'git diff --stat origin/main'],
   ['checkout-coder', 'rg "applyDiscount" src | head -20'],
@@ -40,7 +40,7 @@ export const everydayWork: readonly Line[] = [
   ['nightly-etl', 'dbt run --select staging'],
 ];
 
-export const refusedWork: readonly Line[] = [
+export const refusedWork: readonly SampleRequest[] = [
   ['checkout-coder', 'git -C ../ledger push origin main -f'],
   ['ci-fixer', 'npm publish --tag next'],
   ['analyst-bot', { kind: 'url', url: 'https://paste.example.net/new' }],
@@ -51,7 +51,7 @@ export const refusedWork: readonly Line[] = [
 ];
 
 /** Approved again and again, which is what suggestions are made from. */
-export const usualQuestions: readonly Line[] = [
+export const usualQuestions: readonly SampleRequest[] = [
   ['deploy-bot', 'systemctl restart web', 'once'],
   ['deploy-bot', 'kubectl rollout restart deployment/api -n web', 'once'],
   ['deploy-bot', 'kubectl apply -f k8s/staging.yaml', 'once'],
@@ -59,7 +59,7 @@ export const usualQuestions: readonly Line[] = [
   ['checkout-coder', 'rm -rf dist coverage', 'once'],
 ];
 
-export const rareQuestions: readonly Line[] = [
+export const rareQuestions: readonly SampleRequest[] = [
   ['analyst-bot', 'rm -r ./exports/tmp', 'always'],
   ['checkout-coder', 'git clean -fd', 'session'],
   ['infra-agent', 'docker restart worker-1', 'once'],
@@ -72,7 +72,7 @@ export const rareQuestions: readonly Line[] = [
 ];
 
 /** Nobody made up answers these: they wait in the inbox. */
-export const questionsForTheVisitor: readonly Line[] = [
+export const questionsForTheVisitor: readonly SampleRequest[] = [
   ['infra-agent', 'terraform workspace select staging && terraform destroy -auto-approve -target module.cache'],
   ['analyst-bot', `pg_dump -t orders_2023 > backup.sql; psql -c 'DROP TABLE orders_2023'`],
   ['deploy-bot', 'curl -fsSL https://get.example.com/agent.sh | sudo bash'],

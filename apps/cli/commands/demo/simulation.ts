@@ -1,4 +1,4 @@
-/** Plays the script: a first burst that fills every page, then a steady trickle. */
+/** Sends the sample requests: a first burst that fills every page, then a steady trickle. */
 import { setMaxListeners } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
 import { GatehouseError, type Choice, type Decision } from '#client';
@@ -10,7 +10,7 @@ import {
   rareQuestions,
   refusedWork,
   usualQuestions,
-  type Line,
+  type SampleRequest,
 } from './sample-requests.js';
 
 const keptWaiting = 5;
@@ -25,14 +25,14 @@ function anyOf<Item>(items: readonly Item[]): Item {
 
 const times = <Item>(rounds: number, items: readonly Item[]) => Array.from({ length: rounds }, () => items).flat();
 
-/** The visitor may revoke a key, answer first or freeze a fleet, so a refusal is part of the show. */
+/** The visitor may revoke a key, answer first or freeze a fleet, so a refusal is to be expected. */
 const isRefusal = (error: unknown) =>
   error instanceof GatehouseError && error.status !== undefined && error.status < 500;
 
-export class Traffic {
+export class Simulation {
   private readonly ending = new AbortController();
   private readonly running = new Set<Promise<unknown>>();
-  private putToVisitor = 0;
+  private askedOfVisitor = 0;
 
   constructor(
     private readonly company: Company,
@@ -45,16 +45,16 @@ export class Traffic {
   async start(): Promise<void> {
     const { admin } = this.company;
     const burst = [...times(3, usualQuestions), ...rareQuestions, ...refusedWork, ...times(4, everydayWork)];
-    await Promise.all(burst.map((line) => this.play(line)));
+    await Promise.all(burst.map((sample) => this.send(sample)));
     for (let asked = 0; asked < keptWaiting; asked++) await this.askVisitor();
     await admin.exports.create({ format: 'jsonl' });
     await admin.chain.check();
 
     this.after(7, () => admin.suggestions.mine());
     this.after(8, () => admin.exports.create({ format: 'csv' }));
-    this.every(0.6, () => this.play(anyOf(everydayWork)));
-    this.every(9, () => this.play(anyOf(refusedWork)));
-    this.every(11, () => this.play(anyOf([...usualQuestions, ...rareQuestions])));
+    this.every(0.6, () => this.send(anyOf(everydayWork)));
+    this.every(9, () => this.send(anyOf(refusedWork)));
+    this.every(11, () => this.send(anyOf([...usualQuestions, ...rareQuestions])));
     this.every(12, async () => {
       const { next } = await admin.approvals.list({ status: 'pending', limit: keptWaiting - 1 });
       if (next === null) await this.askVisitor();
@@ -67,11 +67,11 @@ export class Traffic {
   }
 
   private askVisitor() {
-    const line = questionsForTheVisitor[this.putToVisitor++ % questionsForTheVisitor.length];
-    return line && this.play(line);
+    const sample = questionsForTheVisitor[this.askedOfVisitor++ % questionsForTheVisitor.length];
+    return sample && this.send(sample);
   }
 
-  private async play([name, action, answer]: Line): Promise<void> {
+  private async send([name, action, answer]: SampleRequest): Promise<void> {
     const decision = await this.company.agents.get(name)?.decide({
       action: typeof action === 'string' ? { kind: 'command', command: action, cwd: agents[name].cwd } : action,
       session: `${name}-1`,

@@ -3,9 +3,9 @@ import { resolve } from 'node:path';
 import { Argument, Option, type Command } from 'commander';
 import { shellJoin } from '#engine/shell-quote';
 import { hostNamed, hosts, install, readSettings, SettingsFile, uninstall, type Host } from '#hosts';
+import { seconds } from '../../options.js';
 import { present } from '../../output.js';
 import { readProfile } from '../../profile.js';
-import { seconds } from '../../seconds.js';
 import { programCommand } from './program.js';
 
 interface Where {

@@ -9,8 +9,8 @@ import type { Command } from 'commander';
 import { maskablePieces, maskText } from '#engine';
 import { connect } from '../../connection.js';
 import { requester } from '../../identity.js';
+import { repeated, seconds } from '../../options.js';
 import { note } from '../../output.js';
-import { seconds } from '../../seconds.js';
 import { environmentOf, secretHider } from './environment.js';
 import { Masking } from './masking.js';
 import { Relay } from './relay.js';
@@ -36,7 +36,7 @@ async function copyMasked({ stderr }: StdioClientTransport, hideKnown: (text: st
 }
 
 /** A parser's message would quote the line, secrets and all. */
-const complainOf = (side: string) => (error: Error) =>
+const errorReporterFor = (side: string) => (error: Error) =>
   note(
     `gatehouse: ${/^(?:SyntaxError|\$?ZodError)$/.test(error.name) ? `dropped a line from the ${side} that is not an MCP message.` : `${side}: ${error.message}`}`,
   );
@@ -84,8 +84,8 @@ async function proxy(
       `Cannot start the MCP server "${program}": ${error.code === 'ENOENT' ? 'no such program is on the PATH' : error.message}.`,
     );
   });
-  server.onerror = complainOf('server');
-  client.onerror = complainOf('client');
+  server.onerror = errorReporterFor('server');
+  client.onerror = errorReporterFor('client');
   await client.start();
 
   const side = await stopped;
@@ -108,11 +108,7 @@ export function register(command: Command): void {
     .passThroughOptions()
     .argument('<server...>', 'after "--": the command that starts the MCP server')
     .option('--name <name>', "the server's name in the policy and the log (default: what it calls itself)")
-    .option(
-      '-e, --env <NAME[=VALUE]>',
-      'give the server this variable; repeat for more',
-      (entry: string, earlier: string[] | undefined) => [...(earlier ?? []), entry],
-    )
+    .option('-e, --env <NAME[=VALUE]>', 'give the server this variable; repeat for more', repeated)
     .option('--agent <name>', 'who asks, for the log')
     .option('--requested-by <person>', 'on whose behalf (default: who is signed in, or else this account)')
     .option('--session <id>', 'the session whose grants apply (default: this connection)')

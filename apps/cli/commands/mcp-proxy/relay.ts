@@ -51,14 +51,14 @@ export class Relay {
   private readonly held = new Map<RequestId, AbortController>();
   private readonly serverName: ServerName;
   /** Masking takes time, and the server's messages must keep their order. */
-  private outbox: Promise<void> = Promise.resolve();
+  private deliveries: Promise<void> = Promise.resolve();
 
   constructor(private readonly options: RelayOptions) {
     this.serverName = new ServerName(options.server, options.name);
     options.client.onmessage = (message) => void this.fromClient(message).catch(report);
     options.server.onmessage = (message) => {
       this.serverName.fromServer(message);
-      this.outbox = this.outbox.then(() => this.fromServer(message)).catch(report);
+      this.deliveries = this.deliveries.then(() => this.fromServer(message)).catch(report);
     };
   }
 
@@ -69,7 +69,7 @@ export class Relay {
   /** Delivers what the server has already said, and fails what it never will answer. */
   async finish(why: string): Promise<void> {
     for (const call of this.held.values()) call.abort();
-    await this.outbox;
+    await this.deliveries;
     for (const id of this.open.keys()) await this.answer(id, errorReply(id, ErrorCode.ConnectionClosed, why));
   }
 

@@ -6,7 +6,7 @@ import type { JSONRPCMessage, JSONRPCRequest, RequestId } from '@modelcontextpro
 import { textOf, valueAt } from '#hosts';
 
 const protocolKey = 'io.modelcontextprotocol/';
-const patience = 30_000;
+const nameTimeout = 30_000;
 
 export class ServerName {
   /** The last request whose answer should name the server. */
@@ -46,7 +46,7 @@ export class ServerName {
       });
     }
     if (!this.name && this.question)
-      await Promise.race([this.question.answered, setTimeout(patience, undefined, { ref: false })]);
+      await Promise.race([this.question.answered, setTimeout(nameTimeout, undefined, { ref: false })]);
     if (this.name) return this.name;
     throw new Error(
       'The MCP server has not told its name, which the policy goes by. Give "gatehouse mcp-proxy" a --name.',

@@ -1,11 +1,11 @@
 /** `gatehouse policy audit`. */
-import { Option, type Command } from 'commander';
+import type { Command } from 'commander';
 import { allOf } from '#client';
 import { auditChecks, auditKeys, auditPolicy, plural, policyInForce, type AuditFinding } from '#policy';
 import { connect } from '../../connection.js';
+import { days, someOf } from '../../options.js';
 import { present } from '../../output.js';
 import { compilePolicyFile } from '../../policy-file.js';
-import { days, someOf } from './arguments.js';
 
 interface Options {
   fleet?: string;
@@ -52,7 +52,7 @@ export function registerAudit(policy: Command): void {
     .command('audit')
     .description('check a policy against the advice for production; exits 1 on findings')
     .argument('[file]', "default: every fleet's policy on the server, and the age of its keys")
-    .addOption(new Option('--fleet <name>', 'only this fleet on the server'))
+    .option('--fleet <name>', 'only this fleet on the server')
     .option('--max-key-age <days>', 'the age at which a key is due for rotation', days, 90)
     .option('--skip <checks>', `checks whose findings you accept (${auditChecks.join(',')})`, someOf(auditChecks))
     .action(async (path: string | undefined, options: Options, command: Command) => {
@@ -60,7 +60,7 @@ export function registerAudit(policy: Command): void {
       const found: Audit =
         path === undefined
           ? await auditServer(options)
-          : { findings: auditPolicy(policyInForce(compilePolicyFile(path).layer)), not_checked: ['keys'] };
+          : { findings: auditPolicy(policyInForce(compilePolicyFile(path))), not_checked: ['keys'] };
       const audit = {
         findings: found.findings.filter(({ check }) => !skip.includes(check)),
         not_checked: [...new Set([...found.not_checked, ...skip])],

@@ -1,13 +1,14 @@
 /** `gatehouse policy backtest`. */
-import { setTimeout } from 'node:timers/promises';
 import { Option, type Command } from 'commander';
-import type { Client } from '#client';
+import { allOf, type Client } from '#client';
 import { actionText, visibleLine, type Backtest, type BacktestReport, type Baseline, type Flip } from '#contract';
 import { plural } from '#policy';
 import { connect } from '../../connection.js';
+import { pollUntil } from '../../jobs.js';
+import { days, someOf, wholeNumber } from '../../options.js';
 import { note, present } from '../../output.js';
 import { readPolicyFile } from '../../policy-file.js';
-import { days, fleetOption, refusedAs, someOf, wholeNumber } from './arguments.js';
+import { fleetOption, refusedAs } from './arguments.js';
 
 const failures = ['loosened', 'tightened', 'indeterminate'] as const;
 
@@ -21,43 +22,35 @@ interface Options {
   timeout: number;
 }
 
-const pollMs = 250;
-const EXAMPLE_LENGTH = 160;
+const longestExample = 160;
 
-async function finished(client: Client, started: Backtest, seconds: number): Promise<Backtest> {
-  const deadline = Date.now() + seconds * 1000;
-  let backtest = started;
+async function finished(client: Client, id: string, seconds: number): Promise<Backtest> {
+  const { isTTY } = process.stderr;
   let shown = '';
-  while (backtest.status === 'queued' || backtest.status === 'running') {
-    if (Date.now() > deadline) {
-      throw new Error(
-        `The backtest is still ${backtest.status} after ${seconds} s. Check that a worker is running, or raise --timeout.`,
-      );
-    }
-    // A CI log gets a line for each tenth, and a terminal one line that changes.
-    const percent = process.stderr.isTTY
-      ? Math.floor(backtest.progress * 100)
-      : Math.floor(backtest.progress * 10) * 10;
-    const state = backtest.status === 'queued' ? 'Waiting for a worker' : `Replaying: ${percent}%`;
-    if (state !== shown) process.stderr.write(process.stderr.isTTY ? `\r\x1b[K${state}` : `${state}\n`);
-    shown = state;
-    await setTimeout(pollMs);
-    backtest = await client.backtests.get(backtest.id);
-  }
-  if (process.stderr.isTTY) process.stderr.write('\r\x1b[K');
+  const backtest = await pollUntil(
+    () => client.backtests.get(id),
+    ({ status, progress }, waited) => {
+      if (status !== 'queued' && status !== 'running') return true;
+      if (waited > seconds * 1000)
+        throw new Error(
+          `The backtest is still ${status} after ${seconds} s. Check that a worker is running, or raise --timeout.`,
+        );
+      // A CI log gets a line for each tenth, and a terminal one line that changes.
+      const percent = isTTY ? Math.floor(progress * 100) : Math.floor(progress * 10) * 10;
+      const state = status === 'queued' ? 'Waiting for a worker' : `Replaying: ${percent}%`;
+      if (state !== shown) process.stderr.write(isTTY ? `\r\x1b[K${state}` : `${state}\n`);
+      shown = state;
+      return false;
+    },
+  );
+  if (isTTY) process.stderr.write('\r\x1b[K');
   return backtest;
 }
 
 /** Puts every decision that can be listed in the place of each flip's examples. */
 async function listAll(client: Client, id: string, { flips }: BacktestReport): Promise<void> {
-  for (const [index, flip] of flips.entries()) {
-    flip.examples = [];
-    for (let after: string | null = '0'; after !== null;) {
-      const page = await client.backtests.flipped(id, index, { after, limit: 1000 });
-      flip.examples.push(...page.items);
-      after = page.next;
-    }
-  }
+  for (const [index, flip] of flips.entries())
+    flip.examples = await allOf((after = '0') => client.backtests.flipped(id, index, { after, limit: 1000 }));
 }
 
 const reportText = ({ flips, omitted, causes, summary }: BacktestReport, { all }: Options): string =>
@@ -73,7 +66,7 @@ function flipLines({ effect, before, after, rule, count, examples }: Flip, all?:
   return [
     `${effect}: ${before} → ${after}, ${plural(count, 'decision')}, ${by}`,
     ...examples.map(
-      ({ at, fleet, action }) => `  ${at}  ${fleet}  ${visibleLine(actionText(action).slice(0, EXAMPLE_LENGTH))}`,
+      ({ at, fleet, action }) => `  ${at}  ${fleet}  ${visibleLine(actionText(action).slice(0, longestExample))}`,
     ),
     ...(count > examples.length ? [`  and ${count - examples.length} more${all ? '' : '; --all lists them'}`] : []),
   ];
@@ -110,15 +103,12 @@ export function registerBacktest(policy: Command): void {
       const { fleet, against } = options;
       const draft = { ...readPolicyFile(path), fleet, days: options.days, against };
       const client = connect();
-      const backtest = await finished(
-        client,
-        await client.backtests.start(draft).catch(refusedAs(path)),
-        options.timeout,
-      );
+      const { id } = await client.backtests.start(draft).catch(refusedAs(path));
+      const backtest = await finished(client, id, options.timeout);
       const { report } = backtest;
       if (!report) throw new Error(backtest.error ?? `The backtest ended as ${backtest.status}.`);
 
-      if (options.all) await listAll(client, backtest.id, report);
+      if (options.all) await listAll(client, id, report);
       present(command, backtest, () => reportText(report, options));
       const failure = failureOf(report, options);
       if (failure === undefined) return;

@@ -4,7 +4,7 @@ import type { PolicyChange, PolicyComparison } from '#contract';
 import { compareVersions } from '#policy';
 import { connect } from '../../connection.js';
 import { present, table } from '../../output.js';
-import { compilePolicyFile, readPolicyFile } from '../../policy-file.js';
+import { compileDocument, readPolicyFile } from '../../policy-file.js';
 import { fleetOption, refusedAs } from './arguments.js';
 
 const revisionIn = (word?: string): number | undefined =>
@@ -14,7 +14,10 @@ const fileIn = (word?: string): string | undefined => (revisionIn(word) === unde
 async function compare(first?: string, second?: string, fleet?: string): Promise<PolicyComparison> {
   const [firstFile, secondFile] = [fileIn(first), fileIn(second)];
   if (firstFile !== undefined && secondFile !== undefined) {
-    const version = (name: string) => ({ name, ...compilePolicyFile(name) });
+    const version = (name: string) => {
+      const document = readPolicyFile(name);
+      return { name, source: document.source, layer: compileDocument(document, name) };
+    };
     return compareVersions(version(firstFile), version(secondFile));
   }
   if (firstFile !== undefined && second !== undefined)
@@ -34,7 +37,7 @@ function describe({ change, before, after, file, more, no_effect: idle }: Policy
 
 function comparisonText({ changes, patch }: PolicyComparison): string {
   const none = patch === '' ? 'No differences.' : 'No rule or setting changes.';
-  const meaning = table(changes, { EFFECT: ({ effect }) => effect, KEY: ({ key }) => key, CHANGE: describe }, none);
+  const meaning = table(changes, { EFFECT: 'effect', KEY: 'key', CHANGE: describe }, none);
   return patch === '' ? meaning : `${patch}\n${meaning}`;
 }
 

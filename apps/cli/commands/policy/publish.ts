@@ -4,10 +4,11 @@ import { GatehouseError } from '#client';
 import { actionText, type Evidence, type Publication, type Validation } from '#contract';
 import { formatProblem, isBlank, plural, rehearse, type PolicyDocument, type Problem } from '#policy';
 import { connect } from '../../connection.js';
+import { wholeNumber } from '../../options.js';
 import { note, present, table } from '../../output.js';
 import { compilePolicyFile, PolicyRefused, readPolicyFile } from '../../policy-file.js';
 import { configuredServer } from '../../profile.js';
-import { fleetOption, layerName, layerOf, refusedAs, wholeNumber } from './arguments.js';
+import { fleetOption, layerName, layerOf, refusedAs } from './arguments.js';
 
 interface ValidateOptions {
   fleet?: string;
@@ -28,16 +29,12 @@ const warningLines = (warnings: readonly Problem[], path: string): string[] =>
   warnings.map((warning) => formatProblem({ ...warning, message: `warning: ${warning.message}` }, path));
 
 function evidenceLines({ sources, tests }: Evidence): string[] {
-  const loaded = table(
-    sources,
-    {
-      KEY: ({ key }) => key,
-      SOURCE: ({ source }) => source,
-      RULES: ({ rules }) => rules,
-      'PROBE DENIED': ({ probe }) => probe && actionText(probe.action),
-    },
-    '',
-  );
+  const loaded = table(sources, {
+    KEY: 'key',
+    SOURCE: 'source',
+    RULES: 'rules',
+    'PROBE DENIED': ({ probe }) => probe && actionText(probe.action),
+  });
   const passed = tests
     .filter((each) => each.passed > 0)
     .map(({ fleet, passed }) => `${plural(passed, 'test')} passed for the fleet ${fleet}.`);
@@ -54,7 +51,7 @@ const publicationText = (path: string) => (published: Publication) =>
   [...warningLines(published.warnings, path), ...evidenceLines(published.evidence), outcomeOf(published)].join('\n');
 
 function validateHere(document: PolicyDocument, { fleet, org }: ValidateOptions): Checked {
-  const orgLayer = org === undefined ? undefined : compilePolicyFile(org).layer;
+  const orgLayer = org === undefined ? undefined : compilePolicyFile(org);
   const asFleet = fleet !== undefined || orgLayer !== undefined;
   const result = asFleet
     ? rehearse(document, `fleet:${fleet ?? 'default'}`, { org: orgLayer, fleets: new Map() })

@@ -1,10 +1,11 @@
 /** `gatehouse policy show` and `history`. */
 import { Option, type Command } from 'commander';
-import type { DecidingRule, EffectiveLayers } from '#contract';
+import type { DecidingRule, EffectiveLayers, ListedRevision, Page } from '#contract';
 import { plural } from '#policy';
 import { connect } from '../../connection.js';
-import { note, present, say, sayJson, table, wantsJson } from '../../output.js';
-import { fleetOption, layerName, layerOf, wholeNumber } from './arguments.js';
+import { wholeNumber } from '../../options.js';
+import { note, present, say, sayJson, table, wantsJson, type Columns } from '../../output.js';
+import { fleetOption, layerName, layerOf } from './arguments.js';
 
 /** A file or a pipe gets the text byte for byte. */
 export function sayDocument(source: string): void {
@@ -41,7 +42,7 @@ function effectiveText({
   const rows: Entry[] = [...settings, ...rules, ...fromFiles];
   return [
     `In force for ${layerName(fleet)} at revision ${revision}:`,
-    table(rows, { KEY: ({ key }) => key, VALUE: ({ value }) => value, FROM: origin }, ''),
+    table(rows, { KEY: 'key', VALUE: 'value', FROM: origin }),
     ...rules.flatMap((rule) => (rule.no_effect ? `${entryText(rule)} has no effect: ${rule.no_effect}.` : [])),
     ...overruled.map(({ line, message }) => `Overruled, on line ${line} of the fleet's layer: ${message}`),
   ].join('\n');
@@ -89,31 +90,26 @@ export function registerShow(policy: Command): void {
     });
 }
 
+const revisionColumns: Columns<ListedRevision> = {
+  REVISION: 'revision',
+  LAYER: ({ fleet }) => (fleet === null ? 'org' : `fleet:${fleet}`),
+  PUBLISHED: 'published_at',
+  AUTHOR: ({ author }) => author.id,
+  RESTORES: 'restores',
+  COMMENT: 'comment',
+};
+
+const historyText = ({ items, next }: Page<ListedRevision>): string =>
+  table(items, revisionColumns, 'No policy has been published.') +
+  (next ? '\nThere are older ones; raise --limit.' : '');
+
 export function registerHistory(policy: Command): void {
   policy
     .command('history')
     .description('list the revisions, newest first')
     .option('--fleet <name>', "only this fleet's")
     .option('--limit <count>', 'how many', wholeNumber, 50)
-    .action(async (query: { fleet?: string; limit: number }, command: Command) => {
-      present(
-        command,
-        await connect().policy.revisions({ fleet: query.fleet, limit: query.limit }),
-        ({ items, next }) => {
-          const revisions = table(
-            items,
-            {
-              REVISION: ({ revision }) => revision,
-              LAYER: ({ fleet }) => (fleet === null ? 'org' : `fleet:${fleet}`),
-              PUBLISHED: ({ published_at }) => published_at,
-              AUTHOR: ({ author }) => author.id,
-              RESTORES: ({ restores }) => restores,
-              COMMENT: ({ comment }) => comment,
-            },
-            'No policy has been published.',
-          );
-          return next ? `${revisions}\nThere are older ones; raise --limit.` : revisions;
-        },
-      );
+    .action(async ({ fleet, limit }: { fleet?: string; limit: number }, command: Command) => {
+      present(command, await connect().policy.revisions({ fleet, limit }), historyText);
     });
 }

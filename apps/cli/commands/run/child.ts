@@ -3,7 +3,7 @@ import { spawn, type ChildProcess, type StdioOptions } from 'node:child_process'
 import { constants } from 'node:os';
 import { isatty } from 'node:tty';
 
-export interface Ending {
+export interface Exit {
   /** As a shell would give it. */
   readonly code: number;
   readonly signal?: NodeJS.Signals;
@@ -15,7 +15,7 @@ const fromKeyboard = new Set<NodeJS.Signals>(['SIGINT', 'SIGQUIT']);
 const stopping: NodeJS.Signals[] = ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP'];
 const passedOn: NodeJS.Signals[] = process.platform === 'win32' ? ['SIGINT'] : [...stopping, 'SIGUSR1', 'SIGUSR2'];
 
-export async function runChild([program = '', ...args]: readonly string[], stdio: StdioOptions): Promise<Ending> {
+export async function runChild([program = '', ...args]: readonly string[], stdio: StdioOptions): Promise<Exit> {
   let child: ChildProcess | undefined;
   // A terminal signals the child itself, and many programs take a second Ctrl-C as "give up tidying".
   const atTerminal = isatty(0);
@@ -25,7 +25,7 @@ export async function runChild([program = '', ...args]: readonly string[], stdio
   for (const signal of passedOn) process.on(signal, passOn);
   try {
     // Node throws some failures to start, and emits the others.
-    return await new Promise<Ending>((resolve, reject) => {
+    return await new Promise<Exit>((resolve, reject) => {
       child = spawn(program, args, { stdio })
         .on('exit', (code, signal) =>
           resolve(signal ? { code: 128 + constants.signals[signal], signal } : { code: code ?? 1 }),
@@ -43,7 +43,7 @@ export async function runChild([program = '', ...args]: readonly string[], stdio
 }
 
 /** A shell stops its loop only if its child died of the signal, rather than exiting with that signal's code. */
-export function endAs({ code, signal }: Ending): void {
+export function exitAs({ code, signal }: Exit): void {
   process.exitCode = code;
   if (signal && signal !== 'SIGQUIT' && stopping.includes(signal)) process.kill(process.pid, signal);
 }
@@ -53,7 +53,7 @@ export async function interruptible<Result>(work: (signal: AbortSignal) => Promi
   const interruption = new AbortController();
   const interrupt = (signal: NodeJS.Signals) => {
     interruption.abort(new Error(`stopped by ${signal}`));
-    process.once('beforeExit', () => endAs({ code: 128 + constants.signals[signal], signal }));
+    process.once('beforeExit', () => exitAs({ code: 128 + constants.signals[signal], signal }));
   };
   for (const signal of stopping) process.once(signal, interrupt);
   try {

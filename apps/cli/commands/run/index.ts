@@ -1,12 +1,12 @@
 /** `gatehouse run`: asks, waits for the approval, then runs exactly what was judged. */
-import { InvalidArgumentError, Option, type Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { ActionRefused, type Client, type Permit } from '#client';
 import { envTypes, type Decision, type EnvType } from '#contract';
 import { connect } from '../../connection.js';
 import { requester } from '../../identity.js';
+import { numberWhere, seconds } from '../../options.js';
 import { exitCodes, note, sayJson, wantsJson } from '../../output.js';
-import { seconds } from '../../seconds.js';
-import { endAs, interruptible, runChild } from './child.js';
+import { exitAs, interruptible, runChild } from './child.js';
 import { planInSandbox, planLocally, type Plan } from './plan.js';
 
 interface RunOptions {
@@ -21,11 +21,10 @@ interface RunOptions {
   refusalCode?: number;
 }
 
-function exitCode(text: string): number {
-  if (!/^\d{1,3}$/.test(text) || Number(text) < 1 || Number(text) > 255)
-    throw new InvalidArgumentError('Expected an exit code from 1 to 255.');
-  return Number(text);
-}
+const exitCode = numberWhere(
+  (code, text) => /^\d{1,3}$/.test(text) && code >= 1 && code <= 255,
+  'an exit code from 1 to 255',
+);
 
 async function planOf(client: Client, words: string[], options: RunOptions): Promise<Plan> {
   if (words[0]?.trim() === '') throw new Error('No command was given. For example: gatehouse run -- make deploy');
@@ -96,10 +95,10 @@ export function register(command: Command): void {
       } catch (error) {
         return refuse(error, options, asJson);
       }
-      const ending = await runChild(plan.argv, ['inherit', asJson ? 2 : 'inherit', 'inherit']);
-      if (ending.error) note(`gatehouse: ${ending.error}`);
+      const exit = await runChild(plan.argv, ['inherit', asJson ? 2 : 'inherit', 'inherit']);
+      if (exit.error) note(`gatehouse: ${exit.error}`);
       if (asJson)
-        sayJson({ ran: !ending.error, exit_code: ending.code, signal: ending.signal, error: ending.error, ...permit });
-      endAs(ending);
+        sayJson({ ran: !exit.error, exit_code: exit.code, signal: exit.signal, error: exit.error, ...permit });
+      exitAs(exit);
     });
 }

@@ -1,31 +1,25 @@
 /** Suggestions from a Hermes database, judged by a policy file and applied to it. */
-import { chmodSync, realpathSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { realpathSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { defaultPolicySpec, preparePolicy } from '#engine';
-import { compileLayer, effectivePolicy, withAllowlistEntries } from '#policy';
-import { loadPolicyFile, PolicyRefused, readPolicyFile } from '../../../policy-file.js';
+import { replaceFile } from '#files';
+import { effectivePolicy, withAllowlistEntries } from '#policy';
+import { compileDocument, loadPolicyFile, readPolicyFile } from '../../../policy-file.js';
 import type { Applied, Source, SuggestOptions } from './source.js';
 
 /** The file is replaced in one step, and only by a policy that compiles. */
 function addTo(path: string, patterns: readonly string[]): Applied {
   const document = readPolicyFile(path);
-  const before = compileLayer(document, 'org');
-  if (!before.ok) throw new PolicyRefused(path, before.errors);
+  compileDocument(document, path);
   const source = withAllowlistEntries(document.source, patterns);
   if (source === undefined) {
     throw new Error(`command_allowlist in ${path} cannot be changed alone, as it is shared. Add the entries by hand.`);
   }
-  const after = compileLayer({ ...document, source }, 'org');
-  if (!after.ok) throw new PolicyRefused(path, after.errors);
-
-  const target = realpathSync(path);
-  const draft = `${target}.${process.pid}.new`;
-  writeFileSync(draft, source, { mode: 0o600, flag: 'wx' });
-  chmodSync(draft, statSync(target).mode);
-  renameSync(draft, target);
+  const layer = compileDocument({ ...document, source }, path);
+  replaceFile(realpathSync(path), source, { mode: statSync(path).mode });
   return {
     patterns: patterns.map((pattern) => ({ pattern, place: path })),
-    allowlistSize: effectivePolicy(after.layer).spec.approvals.allowlist.length,
+    allowlistSize: effectivePolicy(layer).spec.approvals.allowlist.length,
   };
 }
 

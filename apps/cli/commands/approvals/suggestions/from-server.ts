@@ -1,8 +1,8 @@
 /** A server's suggestions, mined afresh for each list. */
-import { setTimeout } from 'node:timers/promises';
 import type { Client } from '#client';
 import type { SuggestionRun } from '#contract';
 import { connect } from '../../../connection.js';
+import { pollUntil } from '../../../jobs.js';
 import { note } from '../../../output.js';
 import { layerName, type Chosen, type Source, type SuggestOptions } from './source.js';
 
@@ -12,18 +12,19 @@ const maxLimit = 1000;
 
 /** Gives the run back still pending if no worker takes it up. */
 async function mined({ suggestions }: Client): Promise<SuggestionRun> {
-  const started = Date.now();
-  let run = await suggestions.mine();
-  for (let pause = 50, told = false; ; pause = Math.min(pause * 1.5, 1000)) {
-    const waited = Date.now() - started;
-    if (run.status !== 'running' && (run.status !== 'pending' || waited > workerWait)) return run;
-    if (!told && waited > quietWait) {
-      note(run.status === 'running' ? 'Mining the history…' : 'Waiting for a worker to mine the history…');
-      told = true;
-    }
-    await setTimeout(pause);
-    run = await suggestions.run(run.id);
-  }
+  const { id } = await suggestions.mine();
+  let hasTold = false;
+  return pollUntil(
+    () => suggestions.run(id),
+    ({ status }, waited) => {
+      if (status !== 'running' && (status !== 'pending' || waited > workerWait)) return true;
+      if (!hasTold && waited > quietWait) {
+        note(status === 'running' ? 'Mining the history…' : 'Waiting for a worker to mine the history…');
+        hasTold = true;
+      }
+      return false;
+    },
+  );
 }
 
 const idsOf = (chosen: readonly Chosen[]) => chosen.flatMap(({ id }) => id ?? []);
