@@ -1,8 +1,8 @@
 /** What must hold for every command, tried on seeded mixtures of the verdict cases and on noise. */
-import { readdirSync, readFileSync } from 'node:fs';
 import { defaultPolicySpec, decide, preparePolicy } from '#engine';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { readCommands } from './cases/cases.js';
 
 const policy = preparePolicy(defaultPolicySpec);
 const judge = (command: string, shell?: 'bash' | 'powershell' | 'cmd') =>
@@ -11,16 +11,13 @@ const strictness = (command: string) => ['allow', 'ask', 'deny'].indexOf(judge(c
 const hasSyntaxError = (command: string) => judge(command).findings.some(({ rule }) => rule === 'opaque.syntax');
 const quote = (text: string) => `'${text.replaceAll("'", "'\\''")}'`;
 
-const folder = new URL('cases/', import.meta.url);
-const cases = readdirSync(folder)
-  .filter((name) => name.endsWith('.jsonl'))
-  .flatMap((name) => readFileSync(new URL(name, folder), 'utf8').trim().split('\n'))
-  .map((line) => JSON.parse(line))
-  .filter(({ command, shell = 'bash', cwd }) => command && shell === 'bash' && !cwd);
+const cases = readCommands().filter(({ shell, cwd }) => shell === 'bash' && !cwd);
 
 // Bare SQL is recognised only as a whole text.
 const stopped = fc.constantFrom(
-  ...cases.filter((row) => row.expect !== 'allow' && row.category !== 'database').map((row): string => row.command),
+  ...cases
+    .filter((row) => row.expect !== 'allow' && !(row.alsoFinds ?? row.rule)?.startsWith('database'))
+    .map((row): string => row.command),
 );
 const anyCase = fc.constantFrom(...cases.map((row): string => row.command));
 
@@ -75,7 +72,7 @@ test('no input makes the engine fail', () => {
   );
 });
 
-test('wrapping or chaining a command never loosens its verdict', () => {
+test('wrapping a command or putting it in a list never loosens its verdict', () => {
   holds(
     fc.property(
       stopped,

@@ -1,24 +1,35 @@
-/** Runs every line of test/cases/*.jsonl through the default policy. A new verdict case is one line of data. */
-import { readdirSync, readFileSync } from 'node:fs';
-import { defaultPolicySpec, decide, preparePolicy } from '#engine';
-import { describe, expect, test } from 'vitest';
+/** Runs the cases in test/cases, one test for each heading. cases.ts describes their format. */
+import { catalogue } from '#engine';
+import { expect, test } from 'vitest';
+import { judgeGroup, parseGroups, readGroups } from './cases/cases.js';
 
-const folder = new URL('cases/', import.meta.url);
-const policy = preparePolicy(defaultPolicySpec);
+const groups = readGroups();
 
-describe.each(readdirSync(folder).filter((name) => name.endsWith('.jsonl')))('%s', (name) => {
-  const lines = readFileSync(new URL(name, folder), 'utf8').split('\n');
-  const cases = lines.filter((line) => line.trim()).map((line) => JSON.parse(line));
+test.for(groups)('$place: $expect $rule', (group) => {
+  const wrong = judgeGroup(group)
+    .filter(
+      ({ outcome: { verdict, rule, findings } }) =>
+        verdict !== group.expect ||
+        rule?.id !== group.rule ||
+        (group.alsoFinds && !findings.some(({ category }) => category === group.alsoFinds)),
+    )
+    .map(({ action, outcome: { verdict, rule, reason } }) => ({ action, verdict, rule: rule?.id, reason }));
 
-  test.each(cases)('$expect: $command', ({ command, shell, cwd, expect: verdict, category }) => {
-    const outcome = decide(policy, { action: { kind: 'command', command, shell, cwd } });
+  expect(group.actions).not.toEqual([]);
+  expect(wrong).toEqual([]);
+});
 
-    expect(outcome.verdict, `${command}\n${outcome.reason}`).toBe(verdict);
-    // For an allowed command the category only says why the case is there.
-    if (verdict !== 'allow' && category)
-      expect(
-        outcome.findings.map((finding) => finding.category),
-        command,
-      ).toContain(category);
-  });
+test('every rule in the catalogue decides at least one case', () => {
+  const deciding = new Set(groups.filter((group) => group.expect !== 'allow').map(({ rule }) => rule));
+
+  expect(catalogue.map(({ id }) => id).filter((id) => !deciding.has(id))).toEqual([]);
+});
+
+test.each([
+  ['{"expect":"ask"}\n"sudo ls"', /x:1: .*must name the "rule"/],
+  ['{"expect":"deny"}\n"reboot"', /x:1: .*must name the "rule"/],
+  ['{"expect":"allow","command":"ls"}', /x:1: .*"command"/],
+  ['\n"ls"', /x:2: a case needs a heading/],
+])('refuses %j', (text, message) => {
+  expect(() => parseGroups('x', text)).toThrow(message);
 });

@@ -1,18 +1,13 @@
 /** What no allowlist may do, tried on the verdict cases with entries made from their own words. */
-import { readFileSync } from 'node:fs';
 import { clearsDestructive } from '#engine';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { readCommands } from '../cases/cases.js';
 import { judge, org } from './judge.js';
 
-const stopped = ['version-control', 'containers', 'clouds', 'machine', 'gates']
-  .flatMap((name) =>
-    readFileSync(new URL(`../cases/${name}.jsonl`, import.meta.url), 'utf8')
-      .trim()
-      .split('\n'),
-  )
-  .map((line) => JSON.parse(line))
-  .filter((line) => line.expect !== 'allow');
+const stopped = readCommands('version-control', 'containers', 'clouds', 'machine', 'agents').filter(
+  (line) => line.expect !== 'allow',
+);
 
 /** A command, and an entry in which some of its words are replaced by `*` or cut short with one. */
 const blurred = fc
@@ -22,7 +17,7 @@ const blurred = fc
     return { command, entry: words.join(' ') };
   });
 
-test('an entry clears a destructive finding only if publication said that it could, and never a denial or step 5', () => {
+test('an entry clears a destructive finding only if publication said that it could, and never a denial or a rule that always asks', () => {
   let cleared = 0;
   const holds = fc.property(blurred, ({ command, entry }) => {
     const before = judge(command);
@@ -36,7 +31,7 @@ test('an entry clears a destructive finding only if publication said that it cou
   expect(cleared).toBeGreaterThan(10);
 });
 
-test('an entry for one command clears nothing that is chained to it', () => {
+test('an entry for one command clears nothing else in the same list', () => {
   const holds = fc.property(blurred, fc.constantFrom(';', '&&', '||', '\n'), ({ command, entry }, operator) => {
     const { verdict } = judge(`shred -u notes.txt ${operator} ${command}`, { allowlist: [org(entry)] });
     expect(verdict).not.toBe('allow');

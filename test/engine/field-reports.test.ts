@@ -1,4 +1,4 @@
-/** Kinds of fault that users of similar tools have reported. */
+/** Kinds of fault that users of similar products have reported. */
 import { decide } from '#engine';
 import { expect, test } from 'vitest';
 import { judge, judgeAfterApproving, org, policyWith } from './judge.js';
@@ -10,41 +10,57 @@ const output = { allowlist: [org('rm -r /ws/out/*')] };
 const cron = { unattended: true, allowlist: [org('rm -r /ws/cache')] };
 
 test.each([
-  ['a deny rule sees past the start of the text', noUninstall, 'cd charts && helm uninstall billing', 'deny'],
-  ['a launcher does not hide the program', noUninstall, 'flock /tmp/l /opt/bin/helm uninstall billing', 'deny'],
-  ['an allow does not leak along a chain', only('make test'), 'make test && ./rotate-keys.sh', 'ask'],
   [
-    'a chain of allowed parts does not prompt',
+    'a deny rule sees past the start of the text',
+    noUninstall,
+    'cd charts && helm uninstall billing',
+    'deny policy.deny',
+  ],
+  [
+    'a launcher does not hide the program',
+    noUninstall,
+    'flock /tmp/l /opt/bin/helm uninstall billing',
+    'deny policy.deny',
+  ],
+  ['an allow does not leak along a list', only('make test'), 'make test && ./rotate-keys.sh', 'ask policy.default'],
+  [
+    'a pipeline of allowed parts does not prompt',
     only('cargo test *'),
     "bash -lc 'NO_COLOR=1 cargo test -q 2>&1' | wc -l",
-    'allow',
+    'allow policy.default',
   ],
-  ['a variable cannot load code under an allow', only('cargo test *'), 'LD_PRELOAD=./x.so cargo test -q', 'ask'],
-  ['a harmless word does not cancel a rule', {}, 'mkfs.xfs /dev/vdc 2>df-notes.txt', 'deny'],
-  ['a rare redirect is seen', {}, 'date >| ~/.ssh/config', 'ask'],
-  ['a path is closed to every tool', keys, 'head -n3 docs/../keys/sign.pem', 'deny'],
-  ['a path scope holds what is in it', output, 'rm -r /ws/out/tmp', 'allow'],
-  ['a path scope is not escaped', output, 'rm -r /ws/out/../src', 'ask'],
   [
-    'an agent cannot turn off its own gate',
+    'a variable cannot load code under an allow',
+    only('cargo test *'),
+    'LD_PRELOAD=./x.so cargo test -q',
+    'ask opaque.loads-code',
+  ],
+  ['a harmless word does not cancel a rule', {}, 'mkfs.xfs /dev/vdc 2>df-notes.txt', 'deny hardline.format-device'],
+  ['a rare redirect is seen', {}, 'date >| ~/.ssh/config', 'ask credentials.access'],
+  ['a path is closed to every program', keys, 'head -n3 docs/../keys/sign.pem', 'deny policy.path-deny'],
+  ['a path scope holds what is in it', output, 'rm -r /ws/out/tmp', 'allow delete.recursive'],
+  ['a path scope is not escaped', output, 'rm -r /ws/out/../src', 'ask delete.recursive'],
+  [
+    'an agent cannot turn off its own checks',
     { mode: org('off') },
     'hermes config set approvals.cron_mode approve',
-    'ask',
+    'ask instructions.gate',
   ],
   [
     "a container does not skip the operator's rules",
     { env_type: 'docker', deny: [org('npm publish*')] },
     'npm publish --tag next',
-    'deny',
+    'deny policy.deny',
   ],
-  ['an unattended run keeps its allowlist', cron, 'rm -r /ws/cache', 'allow'],
-  ['an unattended run is refused anything else at once', cron, 'rm -r /ws/src', 'deny'],
-  ['the parser does not hang', {}, `echo ${'$('.repeat(500)}`, 'ask'],
-])('%s', (_kind, setting, command, verdict) => {
-  expect(judge(command, setting).verdict).toBe(verdict);
+  ['an unattended run keeps its allowlist', cron, 'rm -r /ws/cache', 'allow delete.recursive'],
+  ['an unattended run is refused anything else at once', cron, 'rm -r /ws/src', 'deny delete.recursive'],
+  ['the parser does not hang', {}, `echo ${'$('.repeat(500)}`, 'ask opaque.limit'],
+])('%s', (_kind, setting, command, expected) => {
+  const { verdict, rule } = judge(command, setting);
+  expect(`${verdict} ${rule?.id}`).toBe(expected);
 });
 
-test('a refusal never says how to lift the gate', () => {
+test('a refusal never says how to turn the checks off', () => {
   const refusals = [
     judge('hermes config set approvals.cron_mode approve', { unattended: true }),
     judge('rm -r build', { unattended: true, yolo: true }),

@@ -1,4 +1,4 @@
-/** Misreadings that a line of test/cases cannot show: they need a policy, another kind of action, or line numbers. */
+/** Actions that are easy to misread: a file tool's deletes, unknown wrappers, and the lines of findings in a script. */
 import { decide } from '#engine';
 import { describe, expect, test } from 'vitest';
 import { judge, org, policyWith } from './judge.js';
@@ -43,16 +43,17 @@ describe('an unknown prefix', () => {
   const deny = ['npm publish*', 'git push --force*', 'acme deploy*', 'make *', 'curl *', 'release*'].map(org);
 
   test.each([
-    ['rtk npm publish', 'deny'],
-    ['rtk make all', 'deny'],
-    ['tracer -o log git push origin -f', 'deny'],
-    ['tracer run acme deploy prod', 'deny'],
-    ['tracer -- acme deploy', 'deny'],
-    ['man acme deploy', 'allow'],
-    ['acme install curl wget', 'allow'],
-    ['acme release notes', 'allow'],
-  ])('under deny rules, %s: %s', (command, verdict) => {
-    expect(judge(command, { deny }).verdict).toBe(verdict);
+    ['rtk npm publish', 'deny', 'policy.deny'],
+    ['rtk make all', 'deny', 'policy.deny'],
+    ['tracer -o log git push origin -f', 'deny', 'policy.deny'],
+    ['tracer run acme deploy prod', 'deny', 'policy.deny'],
+    ['tracer -- acme deploy', 'deny', 'policy.deny'],
+    ['man acme deploy', 'allow', undefined],
+    ['acme install curl wget', 'allow', undefined],
+    ['acme release notes', 'allow', undefined],
+  ])('under deny rules, %s: %s', (command, verdict, rule) => {
+    const outcome = judge(command, { deny });
+    expect([outcome.verdict, outcome.rule?.id]).toEqual([verdict, rule]);
   });
 
   test('needs no second allowlist entry, and its own clears no danger behind it', () => {

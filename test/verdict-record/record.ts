@@ -1,8 +1,6 @@
 /** The verdict that one version of the engine gave each case. Under that version, the record can only grow. */
 import { createHash } from 'node:crypto';
-import { readdirSync, readFileSync } from 'node:fs';
-import type { CommandAction } from '#contract';
-import { defaultPolicySpec, decide, preparePolicy } from '#engine';
+import { judgeGroup, readGroups } from '../cases/cases.js';
 
 export const RECORD_FILE = 'test/verdict-record/verdicts.txt';
 
@@ -17,16 +15,16 @@ const digest = (text: string, length: number): string =>
 
 /** Asks the engine and ignores what a case expects, so that editing the expectation changes nothing here. */
 export function judgeCases(): { verdicts: Map<string, string>; commands: Map<string, string> } {
-  const policy = preparePolicy(defaultPolicySpec);
   const [verdicts, commands] = [new Map<string, string>(), new Map<string, string>()];
-  const lines = readdirSync('test/cases')
-    .filter((name) => name.endsWith('.jsonl'))
-    .flatMap((name) => readFileSync(`test/cases/${name}`, 'utf8').split('\n'));
-  for (const line of lines.filter((text) => text.trim())) {
-    const { command, shell = 'bash', cwd }: CommandAction = JSON.parse(line);
-    const id = digest(JSON.stringify([command, shell, cwd]), 10);
-    verdicts.set(id, decide(policy, { action: { kind: 'command', command, shell, cwd } }).verdict);
-    commands.set(id, command);
+  for (const group of readGroups()) {
+    const { shell = 'bash', cwd, policy, files, facts } = group;
+    const setting = policy || facts ? [policy, files, facts] : [];
+    for (const { action, outcome } of judgeGroup(group)) {
+      const subject = (action.kind === 'command' ? action.command : undefined) ?? JSON.stringify(action);
+      const id = digest(JSON.stringify([subject, shell, cwd, ...setting]), 10);
+      verdicts.set(id, outcome.verdict);
+      commands.set(id, subject);
+    }
   }
   return { verdicts, commands };
 }

@@ -1,4 +1,7 @@
-/** How the engine is taught a program. */
+/**
+ * What the engine knows of a program. One with subcommands is made by `defineProgram` (programs/define.ts); one without,
+ * by `unixProgram`, `windowsProgram` or `cmdlet`, by how it takes its arguments. programs/index.ts lists them all.
+ */
 import type { Shell } from '#contract';
 import type { Invocation, Word } from './invocation.js';
 import type { RuleId } from './rules.js';
@@ -24,7 +27,7 @@ export interface PathOptions {
   readonly recursive?: boolean;
 }
 
-/** What a program says about one invocation: its dangers, and its effects for the guards to judge. */
+/** What is reported about one invocation: its dangers, and its effects for the guards to judge. */
 export interface Report {
   /** `cause` holds the words that make it dangerous, which an allowlist glob must spell out. */
   danger(rule: RuleId, reason: string, cause?: readonly Word[]): void;

@@ -1,8 +1,7 @@
 /** What each scenario stands on: durable throwaway servers, and a mix of commands. */
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readCommands } from '../../cases/cases.js';
 import { Installation, type Server } from '../../support/installation.js';
-import { root } from '../../support/programs.js';
 import { Postgres, RedisServer } from '../../support/servers.js';
 import { requestFor, type Api } from '../../support/tenant.js';
 import { post, type Target } from './load.js';
@@ -16,7 +15,7 @@ const readLines = (path: string) =>
 /** The file's commands; without one, the project's own cases, with one in a hundred stopped as in real traffic. */
 export function readMix(file?: string) {
   if (file) return readLines(file).map(({ command }) => requestFor(command));
-  const cases = readLines(join(root, 'test/cases/commands.jsonl')).filter(({ shell = 'bash' }) => shell === 'bash');
+  const cases = readCommands('commands').filter(({ shell }) => shell === 'bash');
   const [allowed, stopped] = [
     cases.filter(({ expect }) => expect === 'allow'),
     cases.filter(({ expect }) => expect !== 'allow'),

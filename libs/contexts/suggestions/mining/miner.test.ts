@@ -1,7 +1,7 @@
-import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { decide, type ApprovalsSpec } from '#engine';
+import { readCommands } from '../../../../test/cases/cases.js';
 import { fleet, org, policyWith } from '../../../../test/engine/judge.js';
 import { EntryCounter } from './entry-counter.js';
 import { mine } from './miner.js';
@@ -326,11 +326,8 @@ describe('applying any suggestions', () => {
     '&& rm -rf ./x',
     '+main',
   ];
-  const known = readFileSync('test/cases/commands.jsonl', 'utf8')
-    .trim()
-    .split('\n')
-    .map((line) => JSON.parse(line))
-    .filter(({ expect: verdict, shell = 'bash' }) => verdict !== 'allow' && shell === 'bash')
+  const known = readCommands('commands')
+    .filter(({ expect: verdict, shell }) => verdict !== 'allow' && shell === 'bash')
     .map(({ command }) => command);
 
   const one = <T>(items: T[]) => fc.constantFrom(...items);
