@@ -1,6 +1,6 @@
 /** The deletes and writes from which nothing recovers, whether a shell or a file tool makes them. */
 import type { RuleId } from './rules.js';
-import { isBlockDevice, vitalFolder } from './vital-paths.js';
+import { isBlockDevice, vitalFolder } from './system-paths.js';
 
 export interface Danger {
   readonly rule: RuleId;

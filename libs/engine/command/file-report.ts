@@ -8,7 +8,7 @@ import type { Analyser } from './reader.js';
 import { commandRules, type RuleId } from './rules.js';
 import { sentSecret, type Transfer } from './sent-secrets.js';
 import type { PathOptions } from './program.js';
-import { vitalFolder } from './vital-paths.js';
+import { vitalFolder } from './system-paths.js';
 
 export const SOCKET = /^\/dev\/(?:tcp|udp)\/([^/]+)/;
 const STREAM = /^(?:-|\/dev\/(?:null|zero|tty|std(?:in|out|err)|u?random|fd\/\d+)|[<>]\(.*)$/s;

@@ -3,7 +3,7 @@ import { literal, withText, type Invocation, type Word } from '../../invocation.
 import { optionReader, type Options } from '../../options.js';
 import { baseName, pathOf } from '../../paths.js';
 import type { Program, Report } from '../../program.js';
-import { isBlockDevice, vitalFolder } from '../../vital-paths.js';
+import { isBlockDevice, vitalFolder } from '../../system-paths.js';
 import { canonicalBy } from '../call.js';
 import { asksForHelp, inside } from '../common.js';
 import { inspectMode } from './permissions.js';

@@ -3,7 +3,7 @@ import type { Invocation, Word } from '../../invocation.js';
 import { optionReader } from '../../options.js';
 import { pathOf } from '../../paths.js';
 import type { Program, Report } from '../../program.js';
-import { vitalFolder } from '../../vital-paths.js';
+import { vitalFolder } from '../../system-paths.js';
 import { canonicalBy } from '../call.js';
 import { asksForHelp, listed, unixProgram } from '../common.js';
 

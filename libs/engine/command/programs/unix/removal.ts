@@ -4,7 +4,7 @@ import { nameSet } from '../../name-lists.js';
 import { optionReader, type Options } from '../../options.js';
 import { pathOf } from '../../paths.js';
 import type { Program, Report } from '../../program.js';
-import { vitalFolder } from '../../vital-paths.js';
+import { vitalFolder } from '../../system-paths.js';
 import { canonicalBy } from '../call.js';
 import { asksForHelp, listed, startedBy, unixProgram } from '../common.js';
 

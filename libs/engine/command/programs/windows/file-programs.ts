@@ -2,7 +2,7 @@
 import { joinWords, literal, withText, type Invocation, type Word } from '../../invocation.js';
 import { pathOf } from '../../paths.js';
 import type { Program, Report } from '../../program.js';
-import { vitalFolder } from '../../vital-paths.js';
+import { vitalFolder } from '../../system-paths.js';
 import { always } from '../common.js';
 import { copyFile, renameFile } from './file-cmdlets.js';
 import { itemsOf } from './listings.js';
