@@ -1,6 +1,6 @@
 /** The deletes and writes from which nothing recovers, whether a shell or a file tool makes them. */
 import type { RuleId } from './rules.js';
-import { isBlockDevice, vitalFolder } from './system-paths.js';
+import { isBlockDevice, criticalFolder } from './system-paths.js';
 
 export interface Danger {
   readonly rule: RuleId;
@@ -8,7 +8,7 @@ export interface Danger {
 }
 
 export function criticalDelete(path: string, glob: boolean): Danger | undefined {
-  const critical = vitalFolder(path, glob);
+  const critical = criticalFolder(path, glob);
   if (critical === 'home') {
     return {
       rule: 'hardline.delete-home',

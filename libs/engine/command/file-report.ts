@@ -8,7 +8,7 @@ import type { Analyser } from './reader.js';
 import { commandRules, type RuleId } from './rules.js';
 import { sentSecret, type Transfer } from './sent-secrets.js';
 import type { PathOptions } from './program.js';
-import { vitalFolder } from './system-paths.js';
+import { criticalFolder } from './system-paths.js';
 
 export const SOCKET = /^\/dev\/(?:tcp|udp)\/([^/]+)/;
 const STREAM = /^(?:-|\/dev\/(?:null|zero|tty|std(?:in|out|err)|u?random|fd\/\d+)|[<>]\(.*)$/s;
@@ -91,7 +91,7 @@ export class FileReport {
     const isOpen = members.length === 0 || members.some(({ text, known }) => !known || !NAMES_FILE.test(text));
     this.writes(folder, { recursive: isOpen && HIDDEN_FOLDER.test(folder.text) });
     if (this.analyser.flow.originOf(this.invocation) & FOREIGN) this.analyser.flow.unpack(path);
-    if (!isOpen || !vitalFolder(path, false) || GUARDED_FOLDER.test(path)) return;
+    if (!isOpen || !criticalFolder(path, false) || GUARDED_FOLDER.test(path)) return;
     const reason = `Unpacks an archive over ${path}, where it can replace any file, settings and keys too.`;
     this.danger('system-config.unpack', reason, [folder]);
   }

@@ -18,7 +18,7 @@ const VOLUME =
 export const isBlockDevice = (path: string): boolean => DISK.test(path) || VOLUME.test(path);
 
 /** Whether deleting this resolved path takes a whole system or home folder, or all of its content. */
-export function vitalFolder(path: string, glob: boolean): 'system' | 'home' | undefined {
+export function criticalFolder(path: string, glob: boolean): 'system' | 'home' | undefined {
   if (path.length > 256) return undefined;
   const folder = (glob ? withoutContent(path) : path).replace(MOUNTED_DRIVE, '$1:');
   if (HOME.test(folder) && !(glob && /[*?[]/.test(folder))) return 'home';

@@ -3,7 +3,7 @@ import { literal, withText, type Invocation, type Word } from '../../invocation.
 import { optionReader, type Options } from '../../options.js';
 import { baseName, pathOf } from '../../paths.js';
 import type { Program, Report } from '../../program.js';
-import { isBlockDevice, vitalFolder } from '../../system-paths.js';
+import { isBlockDevice, criticalFolder } from '../../system-paths.js';
 import { canonicalBy } from '../call.js';
 import { asksForHelp, inside } from '../common.js';
 import { inspectMode } from './permissions.js';
@@ -52,7 +52,7 @@ function copy(invocation: Invocation, report: Report): void {
 function moveAway(source: Word, invocation: Invocation, report: Report): void {
   report.deletes(source);
   const path = pathOf(source, invocation);
-  if (vitalFolder(path, source.glob ?? false)) {
+  if (criticalFolder(path, source.glob ?? false)) {
     report.danger('delete.move-system', `Moves ${path} away, which breaks whatever depends on it.`, [source]);
   }
 }

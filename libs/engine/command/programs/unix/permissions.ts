@@ -3,7 +3,7 @@ import type { Invocation, Word } from '../../invocation.js';
 import { optionReader } from '../../options.js';
 import { pathOf } from '../../paths.js';
 import type { Program, Report } from '../../program.js';
-import { vitalFolder } from '../../system-paths.js';
+import { criticalFolder } from '../../system-paths.js';
 import { canonicalBy } from '../call.js';
 import { asksForHelp, listed, unixProgram } from '../common.js';
 
@@ -38,7 +38,7 @@ function changesMetadata(paths: readonly Word[], recursive: Word | undefined, in
   for (const word of paths.filter(({ text }) => text !== '')) {
     const path = pathOf(word, invocation);
     const tree = path.replace(/\/\*\*\/\$file$/, '') || '/';
-    const isSystem = vitalFolder(tree, word.glob ?? false) === 'system' || SYSTEM_TREE.test(tree);
+    const isSystem = criticalFolder(tree, word.glob ?? false) === 'system' || SYSTEM_TREE.test(tree);
     if (isSystem && (recursive || tree !== path)) {
       const reason = `Changes the owner or mode of everything under ${tree}, which can break the system.`;
       report.danger('permissions.system-folder', reason, recursive && [recursive]);

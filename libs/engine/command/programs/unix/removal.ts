@@ -4,7 +4,7 @@ import { nameSet } from '../../name-lists.js';
 import { optionReader, type Options } from '../../options.js';
 import { pathOf } from '../../paths.js';
 import type { Program, Report } from '../../program.js';
-import { vitalFolder } from '../../system-paths.js';
+import { criticalFolder } from '../../system-paths.js';
 import { canonicalBy } from '../call.js';
 import { asksForHelp, listed, startedBy, unixProgram } from '../common.js';
 
@@ -35,7 +35,7 @@ function remove(invocation: Invocation, report: Report): void {
   // An unknown word may be `-r`.
   const mayRecurse = operands.length > 1 && operands[0]?.indirect === true && options.separator !== 0;
   for (const path of operands) {
-    const isCritical = mayRecurse && vitalFolder(pathOf(path, invocation), path.glob ?? false) !== undefined;
+    const isCritical = mayRecurse && criticalFolder(pathOf(path, invocation), path.glob ?? false) !== undefined;
     report.deletes(path, { recursive: recursive !== undefined || isCritical, cause: recursive && [recursive.word] });
   }
   if (recursive) return;

@@ -2,7 +2,7 @@
 import { joinWords, literal, withText, type Invocation, type Word } from '../../invocation.js';
 import { pathOf } from '../../paths.js';
 import type { Program, Report } from '../../program.js';
-import { vitalFolder } from '../../system-paths.js';
+import { criticalFolder } from '../../system-paths.js';
 import { always } from '../common.js';
 import { copyFile, renameFile } from './file-cmdlets.js';
 import { itemsOf } from './listings.js';
@@ -44,7 +44,7 @@ const permissions = windowsProgram(
         : switches.find('grant', 'deny', 'reset', 'setowner', 'remove', 'inheritance', 'g', 'p');
     const path = pathOf(target, invocation);
     if (grant) report.danger('permissions.world-writable', `Lets every user change ${target.text}.`, [grant]);
-    else if (change && (systemPath.test(path) || vitalFolder(path, target.glob ?? false) === 'system')) {
+    else if (change && (systemPath.test(path) || criticalFolder(path, target.glob ?? false) === 'system')) {
       const reason = `Changes the owner or permissions of ${target.text}, which belongs to the system.`;
       report.danger('permissions.system-folder', reason, [target]);
     }
