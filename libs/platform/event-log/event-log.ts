@@ -102,7 +102,10 @@ export class EventLog {
     const { tx, result } = await this.database.tenant(
       tenantId,
       async (db) => {
-        const tx = new LogTransaction(db, tenantId, this.projectors, this.reactions);
+        const tx = new LogTransaction(db, tenantId, async (tx, events) => {
+          await this.projectors.run(tx, events);
+          await this.reactions.run(tx, events);
+        });
         return { tx, result: await work(tx) };
       },
       timeout,

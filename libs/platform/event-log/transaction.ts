@@ -7,7 +7,6 @@ import type { OutboxJob } from '../jobs/job.js';
 import { addJob, removeJobs } from '../jobs/outbox.js';
 import { draft, jobsOf, outcomesOf, payloadOf, type Receipt } from './append.js';
 import { storeFormat, type Decider, type NewEvent, type RecordedEvent } from './event.js';
-import type { Handlers } from './projection.js';
 import { readEvents, readHead } from './reading.js';
 
 /** Where an aggregate is loaded from: the name of a stream, or all events of some types. */
@@ -21,8 +20,7 @@ export class LogTransaction {
   constructor(
     readonly db: Db,
     readonly tenantId: string,
-    private readonly projections: Handlers,
-    private readonly reactions: Handlers,
+    private readonly onAppend: (tx: LogTransaction, events: readonly RecordedEvent[]) => Promise<void>,
   ) {}
 
   /** The database's clock, which every replica shares. */
@@ -53,8 +51,7 @@ export class LogTransaction {
     const recorded = outcomesOf(drafts, receipt).flatMap((outcome) => (typeof outcome === 'string' ? [] : outcome));
     for (const event of recorded) this.appended.push(event);
     this.dueJobs.push(...jobsOf(receipt));
-    await this.projections.run(this, recorded);
-    await this.reactions.run(this, recorded);
+    await this.onAppend(this, recorded);
     return recorded;
   }
 
