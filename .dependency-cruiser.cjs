@@ -48,6 +48,8 @@ module.exports = {
     rule('no-unresolved', {}, { couldNotResolve: true }),
   ],
   options: {
+    // Type-only imports count too, for cycles and for the order of libraries.
+    tsPreCompilationDeps: true,
     doNotFollow: { path: 'node_modules' },
     exclude: { path: '\\.test\\.ts$' },
     enhancedResolveOptions: {
