@@ -1,6 +1,7 @@
 /** Two projects: units, and tests of the whole built program, which share throwaway servers. */
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
+import { SlowFirst } from './support/slow-first.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const whole = ['test/{e2e,faults,browser,releases}/**/*.test.ts'];
@@ -10,13 +11,16 @@ export default defineConfig({
   test: {
     testTimeout: 120_000,
     hookTimeout: 120_000,
-    maxWorkers: 2,
+    // Loading the code takes longer than most files' tests, so a worker keeps it from one file to the next.
+    isolate: false,
+    setupFiles: 'test/support/file-setup.ts',
+    sequence: { sequencer: SlowFirst },
     projects: [
       {
         extends: true,
         ssr: { resolve: { conditions: ['gatehouse-source', 'node'] } },
         oxc: { decorator: { legacy: true, emitDecoratorMetadata: true } },
-        test: { name: 'unit', include: ['{apps,libs,test}/**/*.test.ts'], exclude: whole },
+        test: { name: 'unit', include: ['{apps,libs,test}/**/*.test.ts'], exclude: whole, maxWorkers: 2 },
       },
       {
         extends: true,
@@ -27,6 +31,9 @@ export default defineConfig({
           include: whole,
           globalSetup: 'test/support/global-setup.ts',
           server: { deps: { external: [/\/dist\/(apps|libs)\//] } },
+          // Many of these tests mostly wait, so even two cores can serve four.
+          maxWorkers: 4,
+          sequence: { groupOrder: 1 },
         },
       },
     ],

@@ -1,10 +1,10 @@
-import { afterEach, expect, it, vi } from 'vitest';
+import dns from 'node:dns/promises';
+import { syncBuiltinESMExports } from 'node:module';
+import { expect, it, vi } from 'vitest';
 import { createClient } from './node.js';
 
-vi.mock('node:dns/promises', () => ({
-  lookup: () => Promise.reject(Object.assign(new Error('getaddrinfo'), { code: 'ENOTFOUND' })),
-}));
-afterEach(() => vi.unstubAllEnvs());
+vi.spyOn(dns, 'lookup').mockRejectedValue(Object.assign(new Error('getaddrinfo'), { code: 'ENOTFOUND' }));
+syncBuiltinESMExports();
 
 const transport = async () => ({ status: 200, statusText: 'OK', retryAfter: undefined, text: '{"verdict":"allow"}' });
 const fetching = () =>

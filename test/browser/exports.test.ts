@@ -1,23 +1,28 @@
 /** Retention, erasure and exports, while things change behind an open dialog. */
 import { beforeEach, describe, expect, test } from 'vitest';
-import { backdate } from '../bench/seed.js';
 import { exported } from '../support/audit.js';
-import { describeReplicas, hasProduction } from '../support/modes.js';
+import { describeReplicas } from '../support/modes.js';
+import { useService } from '../support/service.js';
 import type { Tenant } from '../support/tenant.js';
 import { button, failureList, flawsOf, hasBrowser, holdAnswer, phone, sees, useBrowser } from './browser.js';
 
-describe.skipIf(!hasBrowser)('in a browser', () =>
-  describeReplicas('retention and erasure', (running) => {
-    const visit = useBrowser();
-    let tenant: Tenant;
-    beforeEach(async () => {
-      tenant = await running.server.tenant();
-    });
+describe.skipIf(!hasBrowser)('in a browser', () => {
+  const visit = useBrowser();
 
-    test.skipIf(!hasProduction)('a change of retention says what it takes, and takes no more', async () => {
-      await tenant.approver.answer(await tenant.agent.decide('rm -r out'), 'always');
-      await tenant.agent.decide('ls');
-      await backdate(running.server.installation, tenant.id, 10);
+  describe('retention', () => {
+    const service = useService();
+    const oldTenant = (prepare?: (tenant: Tenant) => Promise<unknown>) =>
+      service.clock.ago('10d', async () => {
+        const tenant = await service.tenant();
+        await prepare?.(tenant);
+        await tenant.agent.decide('ls');
+        return tenant;
+      });
+
+    test('a change of retention says what it takes, and takes no more', async () => {
+      const tenant = await oldTenant(({ agent, approver }) =>
+        agent.decide('rm -r out').then((asked) => approver.answer(asked, 'always')),
+      );
       const page = await visit(tenant.admin, '/exports');
       await button(page, 'Change the retention').click();
       const dialog = page.getByRole('dialog');
@@ -46,9 +51,8 @@ describe.skipIf(!hasBrowser)('in a browser', () =>
       await sees(page, /Download it before|Retention has erased/);
     });
 
-    test.skipIf(!hasProduction)('a new export is offered a start from which it outlasts retention', async () => {
-      await tenant.agent.decide('ls');
-      await backdate(running.server.installation, tenant.id, 10);
+    test('a new export is offered a start from which it outlasts retention', async () => {
+      const tenant = await oldTenant();
       await tenant.admin.ok('PUT', '/v1/retention', { days: 12 });
       const page = await visit(tenant.auditor, '/exports', phone);
       await button(page, 'New export').click();
@@ -58,6 +62,13 @@ describe.skipIf(!hasBrowser)('in a browser', () =>
       await sees(page, 'Retention will not withdraw this file');
       await button(page.getByRole('dialog'), 'Export').click();
       await sees(page.getByRole('row', { name: 'Expires on' }), /^From /);
+    });
+  });
+
+  describeReplicas('erasure', (running) => {
+    let tenant: Tenant;
+    beforeEach(async () => {
+      tenant = await running.server.tenant();
     });
 
     test('an erasure waits for the answer, names what it withdraws, and can be repeated', async () => {
@@ -94,5 +105,5 @@ describe.skipIf(!hasBrowser)('in a browser', () =>
       await (await list()).deliver();
       await sees(page.getByRole('row', { name: 'Withdrawn' }), 'The whole log · fleet default');
     });
-  }),
-);
+  });
+});

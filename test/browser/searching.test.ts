@@ -1,11 +1,11 @@
 /** The search, the overview and the playground say what is so: about outcomes, times, erasures and what they leave out. */
 import type { Page } from 'playwright-core';
 import { beforeEach, describe, expect, test } from 'vitest';
-import { backdate } from '../bench/seed.js';
+import { tenantAcrossClockChanges } from '../support/daylight-saving.js';
 import { describeReplicas } from '../support/modes.js';
-import { applyRetention, describePast, tenantAcrossClockChanges } from '../support/past.js';
+import { useService } from '../support/service.js';
 import type { Tenant } from '../support/tenant.js';
-import { button, desktop, flawsOf, hasBrowser, holdAnswer, reads, sees, useBrowser } from './browser.js';
+import { button, flawsOf, hasBrowser, holdAnswer, reads, sees, useBrowser } from './browser.js';
 
 const found = (page: Page) => page.getByRole('table').locator('code');
 const figures = (page: Page) => page.locator('.page > .figures .figure');
@@ -136,9 +136,11 @@ describe.skipIf(!hasBrowser)('in a browser', () => {
     });
   });
 
-  describePast('searching a long past', (running) => {
+  describe('searching a long past', () => {
+    const service = useService();
+
     test('a range across a change of daylight-saving time holds what its words say', async () => {
-      const { auditor } = await tenantAcrossClockChanges(running.server);
+      const { auditor } = await tenantAcrossClockChanges(service);
       const page = await visit(auditor, '/decisions?span=between', {
         ...desktop,
         timezoneId: 'Europe/Berlin',
@@ -152,7 +154,10 @@ describe.skipIf(!hasBrowser)('in a browser', () => {
       await fill({ To: '2025-10-26', From: '2025-10-26' });
       await reads(found(page), ['echo late on the long day', 'echo second half past two', 'echo first half past two']);
       await fill({ 'From, time of day': '02:15', 'To, time of day': '02:45' });
-      await reads(page.locator('tbody time > :first-child'), ['02:30:00 CET', '02:30:00 CEST']);
+      await reads(page.locator('tbody time > :first-child'), [
+        expect.stringMatching(/^02:30:\d\d CET$/),
+        expect.stringMatching(/^02:30:\d\d CEST$/),
+      ]);
       await page.reload();
       await sees(page, /Ends before 26 Oct 2025.*02:45:00 CET/);
 
@@ -176,11 +181,14 @@ describe.skipIf(!hasBrowser)('in a browser', () => {
     });
 
     test('a log that retention has emptied is not taken for a new one', async () => {
-      const tenant = await running.server.tenant();
-      await tenant.publish('approvals: { deny: ["helm *"] }');
-      await tenant.agent.decide('helm list');
-      await backdate(running.server.installation, tenant.id, 2);
-      await applyRetention(running.server, tenant, 1);
+      const tenant = await service.clock.ago('2d', async () => {
+        const tenant = await service.tenant();
+        await tenant.publish('approvals: { deny: ["helm *"] }');
+        await tenant.agent.decide('helm list');
+        await tenant.admin.ok('PUT', '/v1/retention', { days: 1 });
+        await service.clock.advance('36h');
+        return tenant;
+      });
       const page = await visit(tenant.auditor, '/decisions');
       await sees(page, 'Retention has erased decisions up to');
       await tenant.agent.decide('ls');

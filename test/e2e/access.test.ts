@@ -1,8 +1,7 @@
 import { beforeAll, expect, test } from 'vitest';
 import { roles } from '#contract';
 import { useLoopback } from '../support/mocks/loopback.js';
-import { describeModes } from '../support/modes.js';
-import { eventually } from '../support/programs.js';
+import { describeEachStore, type TestService } from '../support/service.js';
 import { Api, requestFor, type Tenant } from '../support/tenant.js';
 
 /** Anything of the first tenant's that another could name. */
@@ -44,7 +43,7 @@ const sharedByFleets = [
 ];
 
 /** Gives the tenant one of everything, and returns what fills each path parameter, by the segment before it. */
-async function furnish({ id, admin, key, publish }: Tenant) {
+async function furnish(service: TestService, { id, admin, key, publish }: Tenant) {
   await admin.ok('POST', '/v1/fleets', { name: marker });
   const agent = await key({ role: 'agent', name: marker, fleet: marker });
   await publish(`approvals:\n  deny: ["${marker}"]`);
@@ -70,21 +69,14 @@ async function furnish({ id, admin, key, publish }: Tenant) {
     backtests: await created('/v1/policy/backtests', { source: '' }),
     exports: await created('/v1/exports', { format: 'csv' }),
     runs,
-    suggestions: await eventually(async () => (await admin.ok('GET', '/v1/suggestions')).items[0]?.id),
   };
-  for (const path of [
-    `/v1/exports/${named.exports}`,
-    `/v1/policy/backtests/${named.backtests}`,
-    `/v1/suggestions/runs/${runs}`,
-  ]) {
-    await eventually(async () => (await admin.ok('GET', path)).status === 'done');
-  }
-  return named as Record<string, string>;
+  await service.runJobs();
+  return { ...named, suggestions: (await admin.ok('GET', '/v1/suggestions')).items[0].id } as Record<string, string>;
 }
 
-describeModes(
+describeEachStore(
   'every route of the OpenAPI document',
-  (running) => {
+  (service) => {
     let owner: Tenant;
     let stranger: Tenant;
     let named: Record<string, string>;
@@ -98,9 +90,9 @@ describeModes(
     const guarded = () => routes.filter(({ allowed }) => allowed !== 'public');
 
     beforeAll(async () => {
-      [owner, stranger] = [await running.server.tenant(marker), await running.server.tenant()];
-      named = await furnish(owner);
-      const { paths } = await new Api(running.server.url).ok('GET', '/openapi.json');
+      [owner, stranger] = [await service.tenant(marker), await service.tenant()];
+      named = await furnish(service, owner);
+      const { paths } = await new Api(service.url).ok('GET', '/openapi.json');
       routes = Object.entries<Record<string, { 'x-roles': 'public' | string[] }>>(paths).flatMap(
         ([template, operations]) =>
           Object.entries(operations).map(([verb, { 'x-roles': allowed }]) => ({
@@ -120,11 +112,11 @@ describeModes(
           .sort();
       expect(open('public')).toEqual(publicRoutes);
       expect(open('agent')).toEqual(agentRoutes);
-      expect((await new Api(running.server.url).request('GET', '/docs')).text).toContain('Gatehouse API');
+      expect((await new Api(service.url).request('GET', '/docs')).text).toContain('Gatehouse API');
     });
 
     test('refuses no key, a made-up key, and each wrong role', async () => {
-      const { url, operator } = running.server;
+      const { url, operator } = service;
       const forged = new Api(url, `${owner.admin.key!.slice(0, -8)}AAAAAAAA`);
       const keys = Object.entries({ operator, ...Object.fromEntries(roles.map((role) => [role, owner[role]])) });
       for (const { name, method, template, allowed } of guarded()) {
@@ -181,7 +173,7 @@ describeModes(
     });
 
     test('a sign-in cookie needs its CSRF token for a change, and ends with its key or at sign-out', async () => {
-      const browser = new Api(running.server.url);
+      const browser = new Api(service.url);
       const signIn = async (api: Api) => {
         const cookie = (await api.request('POST', '/v1/sign-in')).headers.get('set-cookie')!;
         expect(cookie).toMatch(/HttpOnly; SameSite=Strict/);
@@ -201,5 +193,5 @@ describeModes(
       expect((await second('GET', '/v1/me')).status).toBe(401);
     });
   },
-  { GATEHOUSE_WEBHOOK_ALLOWED_RANGES: '127.0.0.1/32' },
+  { env: { GATEHOUSE_WEBHOOK_ALLOWED_RANGES: '127.0.0.1/32' } },
 );

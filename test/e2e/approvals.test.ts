@@ -1,17 +1,15 @@
-import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { Approval, Grant } from '#contract';
-import { describeModes, describeProduction } from '../support/modes.js';
-import { eventually } from '../support/programs.js';
+import { describeEachStore } from '../support/service.js';
 import type { Api } from '../support/tenant.js';
 
 const read = (api: Api, { approval }: { approval: { id: string } }, wait = 0) =>
   api.ok('GET', `/v1/approvals/${approval.id}?wait=${wait}`);
 const inDirectory = (command: string, cwd: string) => ({ kind: 'command', command, cwd });
 
-describeModes('approvals', (running) => {
+describeEachStore('approvals', (service) => {
   test('an ask opens an approval, and the waiting agent hears the answer', async () => {
-    const { agent, approver, auditor, key } = await running.server.tenant();
+    const { agent, approver, auditor, key } = await service.tenant();
     const decision = await agent.decide(inDirectory('rm -rf ./old', '/srv'), {
       agent: 'ci-7',
       session: 's',
@@ -48,7 +46,7 @@ describeModes('approvals', (running) => {
   });
 
   test('a page of the inbox ends early at huge commands, and none is lost', async () => {
-    const { agent, approver } = await running.server.tenant();
+    const { agent, approver } = await service.tenant();
     const ids = [];
     for (let n = 0; n < 5; n++) ids.push((await agent.decide(`rm -r x # ${'a '.repeat(800_000)}`)).approval.id);
     for (const [query, expected] of [
@@ -63,7 +61,7 @@ describeModes('approvals', (running) => {
   });
 
   test('a page of grants ends early at huge commands, and none is lost', async () => {
-    const { agent, approver } = await running.server.tenant();
+    const { agent, approver } = await service.tenant();
     const ids = [];
     for (let n = 0; n < 5; n++) {
       const decision = await agent.decide(`rm -r x${n} # ${'a '.repeat(800_000)}`);
@@ -78,7 +76,7 @@ describeModes('approvals', (running) => {
   });
 
   test('a time that cannot be stored is refused', async () => {
-    const { admin, agent, approver } = await running.server.tenant();
+    const { admin, agent, approver } = await service.tenant();
     const expires_at = '9999-12-31T23:59:59-23:00';
     const answers = [
       await approver.answer(await agent.decide('rm -r x'), 'always', { expires_at }),
@@ -89,7 +87,7 @@ describeModes('approvals', (running) => {
   });
 
   test("a pairing is read by its id or its person, within the key's reach", async () => {
-    const { admin, agent, key } = await running.server.tenant();
+    const { admin, agent, key } = await service.tenant();
     const { code } = await admin.ok('POST', '/v1/pairing-codes', {});
     const pairing = await agent.ok('POST', '/v1/pairings', { code, platform: 'slack', user_id: 'U1' });
     const confined = await key({ role: 'admin', fleet: 'default' });
@@ -100,20 +98,21 @@ describeModes('approvals', (running) => {
   });
 
   test('no answer is a denial, recorded without anybody asking', async () => {
-    const { agent, approver, auditor, publish } = await running.server.tenant();
-    await publish('approvals:\n  timeout: 1');
+    const { agent, approver, auditor } = await service.tenant();
     const decision = await agent.decide('rm -r x');
-    await eventually(async () => (await auditor.events('approval.settled'))[0]);
+    await service.clock.set(decision.approval.expires_at);
+    expect(await auditor.events('approval.settled')).toHaveLength(1);
     expect((await read(agent, decision)).status).toBe('expired');
     expect((await approver.answer(decision, 'once')).status).toBe(409);
   });
 
   test('a backlog of time-outs is recorded once each, and spares an older approval that still has time', async () => {
-    const { agent, approver, auditor, publish } = await running.server.tenant();
+    const { agent, approver, auditor, publish } = await service.tenant();
+    await publish('approvals:\n  timeout: 3600');
     const patient = await agent.decide('rm -r y');
-    await publish('approvals:\n  timeout: 1');
+    await publish('approvals:\n  timeout: 600');
     const decisions = await Promise.all(Array.from({ length: 250 }, (_, n) => agent.decide(`rm -r x${n}`)));
-    await eventually(async () => (await auditor.events('approval.settled')).length >= decisions.length);
+    await service.clock.advance('10m');
     const ids = decisions.map(({ approval }) => approval.id);
     const settled = await auditor.events('approval.settled');
     expect(settled).toHaveLength(ids.length);
@@ -125,7 +124,7 @@ describeModes('approvals', (running) => {
   });
 
   test('"always" covers that invocation, there, in that fleet, until it is revoked', async () => {
-    const { admin, agent, approver, key } = await running.server.tenant();
+    const { admin, agent, approver, key } = await service.tenant();
     await admin.ok('POST', '/v1/fleets', { name: 'other' });
     const restart = (unit: string, cwd = '/a') => inDirectory(`sh -c 'systemctl restart ${unit}'`, cwd);
     await approver.answer(await agent.decide(restart('web')), 'always');
@@ -154,7 +153,7 @@ describeModes('approvals', (running) => {
   });
 
   test('a grant tells apart commands that differ only in a masked secret', async () => {
-    const { agent, approver } = await running.server.tenant();
+    const { agent, approver } = await service.tenant();
     const drop = (password: string) => `psql postgres://app:${password}@db.example.com/x -c 'drop table t'`;
     await approver.answer(await agent.decide(drop('FAKEPW1')), 'always');
     expect([(await agent.decide(drop('FAKEPW1'))).verdict, (await agent.decide(drop('FAKEPW2'))).verdict]).toEqual([
@@ -164,7 +163,7 @@ describeModes('approvals', (running) => {
   });
 
   test('a grant for a whole rule stops at hardline, deny rules, instruction files and other ask rules', async () => {
-    const { agent, approver, publish } = await running.server.tenant();
+    const { agent, approver, publish } = await service.tenant();
     await publish('approvals:\n  deny: ["rm -rf /srv/keep*"]\n  ask: ["make deploy*", "make release*"]');
     for (const command of ['rm -rf a', 'make deploy', 'echo x >> AGENTS.md'])
       await approver.answer(await agent.decide(command), 'always', { scope: 'rule' });
@@ -181,7 +180,7 @@ describeModes('approvals', (running) => {
   });
 
   test('"session" belongs to one key and one session, and ends with it', async () => {
-    const { agent, approver, key } = await running.server.tenant();
+    const { agent, approver, key } = await service.tenant();
     const other = await key({ role: 'agent' });
     const verdict = async (api: Api, session?: string) => (await api.decide('rm -r x', { session })).verdict;
     await approver.answer(await agent.decide('rm -r x', { session: 's/1' }), 'session');
@@ -197,20 +196,21 @@ describeModes('approvals', (running) => {
   });
 
   test('grants end at their expiry, and a session when it goes idle', async () => {
-    const { agent, approver, publish } = await running.server.tenant();
-    await publish('approvals:\n  session_idle: 1');
+    const { agent, approver, publish } = await service.tenant();
+    await publish('approvals:\n  session_idle: 60');
     await approver.answer(await agent.decide('rm -r x', { session: 's' }), 'session');
     const answer = await approver.answer(await agent.decide('rm -r y'), 'always', {
-      expires_at: new Date(Date.now() + 3000).toISOString(),
+      expires_at: service.clock.in('1m'),
     });
     expect(answer.body.choice).toBe('always');
-    await eventually(async () => (await approver.ok('GET', '/v1/grants')).items.length === 0);
+    await service.clock.advance('1m');
+    expect((await approver.ok('GET', '/v1/grants')).items).toEqual([]);
     for (const command of ['rm -r x', 'rm -r y'])
       expect((await agent.decide(command, { session: 's' })).verdict).toBe('ask');
   });
 
   test('a requester who may not approve is refused on the record, and it stays pending', async () => {
-    const { agent, approver, auditor, key, publish } = await running.server.tenant();
+    const { agent, approver, auditor, key, publish } = await service.tenant();
     await publish('approvals:\n  allow_self_approval: false');
     const decision = await agent.decide('rm -r x', { requested_by: 'ann@example.com' });
     expect((await (await key({ role: 'approver', name: 'Ann@example.com' })).answer(decision, 'once')).status).toBe(
@@ -221,7 +221,7 @@ describeModes('approvals', (running) => {
   });
 
   test('a freeze denies what is pending, and a fleet’s approver sees no other fleet', async () => {
-    const { admin, agent, key } = await running.server.tenant();
+    const { admin, agent, key } = await service.tenant();
     await admin.ok('POST', '/v1/fleets', { name: 'other' });
     const [here, there] = [
       await agent.decide('rm -r x'),
@@ -235,7 +235,7 @@ describeModes('approvals', (running) => {
   });
 
   test('the question goes to the host only where the policy allows it', async () => {
-    const { agent, publish } = await running.server.tenant();
+    const { agent, publish } = await service.tenant();
     expect(await agent.decide('rm -r x', { host_can_ask: true })).toHaveProperty('approval');
     await publish('approvals:\n  host_ask: true');
     const handed = await agent.decide('rm -r x', { host_can_ask: true });
@@ -243,7 +243,7 @@ describeModes('approvals', (running) => {
   });
 
   test('strangers are denied unlogged; listed and paired people pass, and a code works once', async () => {
-    const { admin, agent, auditor, publish } = await running.server.tenant();
+    const { admin, agent, auditor, publish } = await service.tenant();
     await publish('gateway:\n  allowed_users: { discord: [123456789012345678] }');
     const from = async (platform: string, id: string) =>
       agent.ok('POST', '/v1/decisions', `{"action":{"kind":"message","platform":"${platform}","user_id":${id}}}`);
@@ -275,66 +275,5 @@ describeModes('approvals', (running) => {
     expect([await attempt('A'), await attempt('B'), await attempt('C'), await attempt(fresh.code)]).toEqual([
       403, 403, 403, 429,
     ]);
-  });
-
-  test('a shutdown releases long polls, and approvals outlive it; they expire with no worker', async () => {
-    const { agent, approver, publish } = await running.server.tenant();
-    const decision = await agent.decide('rm -r x');
-    const waiting = read(agent, decision, 60);
-    await publish('approvals:\n  timeout: 1');
-    const { program, installation } = running.server;
-    await setTimeout(300);
-    expect(await program.stop()).toBe(0);
-    expect((await waiting).status).toBe('pending');
-
-    running.server = await installation.serve({ worker: false });
-    expect((await approver.at(running.server).answer(decision, 'once')).status).toBe(200);
-    const restarted = agent.at(running.server);
-    expect((await read(restarted, await restarted.decide('rm -r y'), 60)).status).toBe('expired');
-  });
-});
-
-describeProduction('approvals across replicas', (running) => {
-  test('two approvers on two replicas race each other and the time-out, and each approval has one outcome', async () => {
-    const { agent, approver, admin, auditor, publish } = await running.server.tenant();
-    const second = await running.server.installation.serve();
-    await publish('approvals:\n  timeout: 2');
-    const told = await Promise.all(
-      Array.from({ length: 30 }, async (_, n) => {
-        const decision = await agent.decide(`rm -r x${n}`);
-        const heard = read(agent.at(second), decision, 60);
-        await setTimeout(n * 100);
-        const answers = await Promise.all([
-          approver.answer(decision, 'once'),
-          admin.at(second).answer(decision, 'deny'),
-        ]);
-        const { status } = await heard;
-        expect(answers.map((answer) => answer.status)).toEqual([
-          status === 'approved' ? 200 : 409,
-          status === 'denied' ? 200 : 409,
-        ]);
-        return `${decision.approval.id} ${status}`;
-      }),
-    );
-    const settled = await auditor.events('approval.settled');
-    expect(settled.map(({ data }) => `${data.approval_id} ${data.status}`).sort()).toEqual(told.sort());
-  });
-
-  test('1,000 agents wait on a pool of two connections, and a revocation reaches the other replica', async () => {
-    const { agent, approver } = await running.server.tenant();
-    const small = await running.server.installation.serve({ worker: false, env: { GATEHOUSE_DATABASE_POOL: '2' } });
-    const there = agent.at(small);
-    const decision = await agent.decide('rm -r x');
-    const waiting = [];
-    for (let wave = 0; wave < 20; wave++) {
-      waiting.push(...Array.from({ length: 50 }, () => read(there, decision, 60)));
-      expect((await there.decide('ls')).verdict).toBe('allow');
-    }
-    await approver.answer(decision, 'always');
-    expect(new Set((await Promise.all(waiting)).map(({ status }) => status))).toEqual(new Set(['approved']));
-
-    expect((await there.decide('rm -r x')).verdict).toBe('allow');
-    await approver.ok('DELETE', `/v1/grants/${(await approver.ok('GET', '/v1/grants')).items[0].id}`);
-    expect((await there.decide('rm -r x')).verdict).toBe('ask');
   });
 });

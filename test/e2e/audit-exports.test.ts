@@ -3,17 +3,16 @@ import { spawnSync } from 'node:child_process';
 import { createHash, createPublicKey, verify } from 'node:crypto';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout } from 'node:timers/promises';
 import canonicalize from 'canonicalize';
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { exported, jsonLines, verified } from '../support/audit.js';
 import { chainFaults } from '../support/chain.js';
 import { gatehouse, startGatehouse } from '../support/cli.js';
-import { describeModes, describeServer, type Running } from '../support/modes.js';
 import { eventually, scratchFolder } from '../support/programs.js';
+import { describeEachStore, useService, type TestService } from '../support/service.js';
 
-async function busyTenant({ server }: Running) {
-  const tenant = await server.tenant();
+async function busyTenant(service: TestService) {
+  const tenant = await service.tenant();
   await tenant.publish('approvals: { deny: ["helm uninstall *"] }');
   const allowed = await tenant.agent.decide('echo "naïve, 日本語"\nls', { agent: '=1+1' });
   const denied = await tenant.agent.decide('helm uninstall billing');
@@ -25,9 +24,9 @@ async function busyTenant({ server }: Running) {
   return { ...tenant, allowed, denied, approved, refused, waiting };
 }
 
-describeModes('exports', (running) => {
+describeEachStore('exports', (service) => {
   it('signs the events so that they can be checked by the documented format alone', async () => {
-    const { auditor, id } = await busyTenant(running);
+    const { auditor, id } = await busyTenant(service);
     const before = await auditor.events();
     const { text, done, headers } = await exported(auditor, { format: 'jsonl' });
     const [{ manifest, signature }, ...events] = jsonLines(text);
@@ -61,10 +60,10 @@ describeModes('exports', (running) => {
   });
 
   it('exports a range, and an empty one, that verify', async () => {
-    const { auditor, agent } = await busyTenant(running);
+    const { auditor, agent } = await busyTenant(service);
     const moments = [];
     for (const command of ['ls one', 'ls two', 'ls three']) {
-      await setTimeout(5);
+      await service.clock.advance('1s');
       moments.push((await auditor.ok('GET', `/v1/decisions/${(await agent.decide(command)).id}`)).at);
     }
     const { text } = await exported(auditor, { format: 'jsonl', from: moments[0], to: moments[2] });
@@ -84,7 +83,7 @@ describeModes('exports', (running) => {
   });
 
   it('gives a spreadsheet one row a decision, with its outcome and approver', async () => {
-    const { auditor, approved } = await busyTenant(running);
+    const { auditor, approved } = await busyTenant(service);
     const { done, headers, text } = await exported(auditor, { format: 'csv' });
     const [header, ...rows] = text.trimEnd().split('\r\n');
     expect(headers.get('content-type')).toBe('text/csv; charset=utf-8');
@@ -97,7 +96,7 @@ describeModes('exports', (running) => {
   });
 
   it('gives a SIEM each decision and each outcome', async () => {
-    const { auditor, approved, id } = await busyTenant(running);
+    const { auditor, approved, id } = await busyTenant(service);
     const records = jsonLines((await exported(auditor, { format: 'ocsf' })).text);
     expect(records.map(({ action_id, disposition_id }) => `${action_id}/${disposition_id}`)).toEqual([
       '1/1',
@@ -127,11 +126,11 @@ describeModes('exports', (running) => {
   });
 
   it('confines a key to its fleet and its tenant', async () => {
-    const tenant = await busyTenant(running);
+    const tenant = await busyTenant(service);
     await tenant.admin.ok('POST', '/v1/fleets', { name: 'web' });
     await (await tenant.key({ role: 'agent', fleet: 'web' })).decide('ls web');
     const confined = await tenant.key({ role: 'auditor', fleet: 'web' });
-    const stranger = (await running.server.tenant()).admin;
+    const stranger = (await service.tenant()).admin;
     const whole = (await exported(tenant.auditor, { format: 'csv' })).done;
 
     for (const format of ['csv', 'ocsf'])
@@ -147,7 +146,7 @@ describeModes('exports', (running) => {
   });
 
   it('erases a decision from the log, the projections and stored exports, and the chain holds', async () => {
-    const { admin, auditor, agent, approved, waiting } = await busyTenant(running);
+    const { admin, auditor, agent, approved, waiting } = await busyTenant(service);
     const stored = [await exported(auditor, { format: 'jsonl' }), await exported(auditor, { format: 'csv' })];
     const elsewhere = await exported(auditor, { format: 'csv', from: stored[1].done.created_at });
     const erasure = { decision_id: approved.id, reason: `it held ghp_${'a1B2'.repeat(9)}` };
@@ -174,14 +173,17 @@ describeModes('exports', (running) => {
       expect(await verified(auditor, text)).toMatchObject({ valid: true, erased: 3 });
     }
     await auditor.ok('POST', '/v1/chain/checks');
-    await eventually(async () => (await auditor.ok('GET', '/v1/chain')).status === 'intact');
+    await service.runJobs();
+    expect((await auditor.ok('GET', '/v1/chain')).status).toBe('intact');
     expect((await agent.decide('rm -rf ./overlooked')).verdict).toBe('allow');
   });
 });
 
-describeServer("the auditor's commands", (running) => {
+describe("the auditor's commands", () => {
+  const service = useService();
+
   it('saves an export, and verifies it with no server', async () => {
-    const { auditor, denied } = await busyTenant(running);
+    const { auditor, denied } = await busyTenant(service);
     const cwd = scratchFolder();
     const { file, public_key } = (await gatehouse(['export', '--json'], { as: auditor, cwd })).json();
     expect(readdirSync(cwd)).toEqual([file]);
@@ -211,7 +213,7 @@ describeServer("the auditor's commands", (running) => {
   });
 
   it('agrees with the verifier in the manual', async () => {
-    const { admin, denied } = await busyTenant(running);
+    const { admin, denied } = await busyTenant(service);
     await admin.ok('POST', '/v1/erasures', { decision_id: denied.id });
     const { text } = await exported(admin, { format: 'jsonl' });
     const { public_key } = await admin.ok('GET', '/v1/signing-key');
@@ -225,7 +227,7 @@ describeServer("the auditor's commands", (running) => {
   });
 
   it('shows decisions, events, a story and a summary', async () => {
-    const { auditor, approved } = await busyTenant(running);
+    const { auditor, approved } = await busyTenant(service);
     const logs = async (...args: string[]) => (await gatehouse(['logs', ...args], { as: auditor })).stdout;
     const lines = (await logs()).trimEnd().split('\n');
     expect(lines).toHaveLength(5);
@@ -247,7 +249,7 @@ describeServer("the auditor's commands", (running) => {
   });
 
   it('follows the log', async () => {
-    const { auditor, agent } = await busyTenant(running);
+    const { auditor, agent } = await busyTenant(service);
     const follower = startGatehouse(['logs', '--follow', '--text', 'helm', '--json'], { as: auditor });
     try {
       await eventually(() => follower.stdout.includes('billing'));
@@ -264,7 +266,7 @@ describeServer("the auditor's commands", (running) => {
   });
 
   it('sets retention and erases', async () => {
-    const { admin, denied } = await busyTenant(running);
+    const { admin, denied } = await busyTenant(service);
     expect((await gatehouse(['retention', 'set', '90d'], { as: admin })).stdout).toContain('kept for 90 day(s)');
     expect((await gatehouse(['retention', 'erase', denied.id, '--json'], { as: admin })).json()).toMatchObject({
       erased: true,

@@ -1,6 +1,6 @@
 /** Reading the log: events, searches, a decision's story, and summaries. */
 import { beforeAll, expect, it } from 'vitest';
-import { describeModes } from '../support/modes.js';
+import { describeEachStore } from '../support/service.js';
 import type { Api, Tenant } from '../support/tenant.js';
 
 const policy = `
@@ -20,7 +20,7 @@ const everyPage = async (api: Api, path: string) => {
   return pages;
 };
 
-describeModes('searching and summarising', (running) => {
+describeEachStore('searching and summarising', (service) => {
   let tenant: Tenant;
   let made: Record<string, { id: string; approval: { id: string } }>;
   const names = (items: { id: string }[]) =>
@@ -29,7 +29,7 @@ describeModes('searching and summarising', (running) => {
     names((await as.ok('GET', `/v1/decisions?${query}`)).items);
 
   beforeAll(async () => {
-    tenant = await running.server.tenant();
+    tenant = await service.tenant();
     await tenant.publish(policy);
     await tenant.admin.ok('POST', '/v1/fleets', { name: 'web' });
     const web = await tenant.key({ role: 'agent', name: 'web-1', fleet: 'web' });
@@ -91,7 +91,7 @@ describeModes('searching and summarising', (running) => {
   });
 
   it('ends a page early rather than send many megabytes', async () => {
-    const big = await running.server.tenant();
+    const big = await service.tenant();
     for (let n = 0; n < 10; n++) await big.agent.decide(`echo ${'x'.repeat(500_000)}`);
     for (const path of ['/v1/events?type=decision&limit=1000', '/v1/decisions?limit=1000']) {
       const pages = await everyPage(big.auditor, path);
@@ -126,7 +126,7 @@ describeModes('searching and summarising', (running) => {
 
   it('keeps roles, fleets and tenants apart', async () => {
     const confined = await tenant.key({ role: 'auditor', fleet: 'web' });
-    const stranger = (await running.server.tenant()).admin;
+    const stranger = (await service.tenant()).admin;
     const status = async (as: Api, path: string) => (await as.request('GET', path)).status;
     expect(await search('', confined)).toEqual(['fetched', 'waiting', 'refused']);
     expect((await confined.ok('GET', '/v1/summary')).totals).toEqual({ allow: 1, ask: 2, deny: 0 });

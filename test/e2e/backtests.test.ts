@@ -1,9 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { gatehouse } from '../support/cli.js';
-import { describeModes, describeProduction } from '../support/modes.js';
 import { eventually, scratchFolder } from '../support/programs.js';
+import { describeEachStore, useService } from '../support/service.js';
 import type { Api } from '../support/tenant.js';
 
 async function backtest(admin: Api, body: object) {
@@ -12,9 +12,9 @@ async function backtest(admin: Api, body: object) {
   return eventually(async () => (await admin.ok('GET', `/v1/policy/backtests/${started.body.id}`)).report);
 }
 
-describeModes('backtests', (running) => {
+describeEachStore('backtests', (service) => {
   it('report flips by rule, loosenings first, and change nothing', async () => {
-    const { admin, agent, publish } = await running.server.tenant();
+    const { admin, agent, publish } = await service.tenant();
     await publish('approvals: { deny: ["helm *"] }');
     const masked = `curl -H "Authorization: Bearer ${'a1b2'.repeat(8)}" https://example.com`;
     for (const command of ['npm publish', 'npm publish', 'npm publish --tag x', 'helm list', 'ls', masked])
@@ -35,7 +35,7 @@ describeModes('backtests', (running) => {
   });
 
   it('find no flip in the same policy, whatever grants, freezes and keys decided at the time', async () => {
-    const { admin, agent, approver, key, publish } = await running.server.tenant();
+    const { admin, agent, approver, key, publish } = await service.tenant();
     const source = 'approvals: { unattended_mode: approve }';
     await publish(source);
     await approver.answer(await agent.decide('rm -r old'), 'always');
@@ -50,7 +50,7 @@ describeModes('backtests', (running) => {
   });
 
   it('judge a write without its content, unless a scan that never ran could decide', async () => {
-    const { admin, agent, publish } = await running.server.tenant();
+    const { admin, agent, publish } = await service.tenant();
     const scanning = (...rules: string[]) => ({
       source: 'security: { tirith_policy_dir: scan, paths: { deny: ["/srv/prod/**"] } }',
       files: { 'scan/own.yaml': `rules: [${rules.map((word) => `{ id: ${word}, pattern: ${word} }`).join()}]` },
@@ -72,7 +72,7 @@ describeModes('backtests', (running) => {
   });
 
   it('list every decision of a flip', async () => {
-    const { admin, agent } = await running.server.tenant();
+    const { admin, agent } = await service.tenant();
     for (let n = 0; n < 5; n++) await agent.decide(`helm get ${n}`);
     const cwd = scratchFolder();
     writeFileSync(join(cwd, 'tight.yaml'), 'approvals: { deny: ["helm *"] }');
@@ -88,7 +88,7 @@ describeModes('backtests', (running) => {
   });
 
   it('can leave out what has been published since', async () => {
-    const { admin, agent, publish } = await running.server.tenant();
+    const { admin, agent, publish } = await service.tenant();
     await agent.decide('helm list');
     const source = 'approvals: { deny: ["helm *"] }';
     await publish(source);
@@ -97,7 +97,7 @@ describeModes('backtests', (running) => {
   });
 
   it("replay each decision under its own fleet's layers, and show a fleet only its own", async () => {
-    const { admin, agent, key, publish } = await running.server.tenant();
+    const { admin, agent, key, publish } = await service.tenant();
     await admin.ok('POST', '/v1/fleets', { name: 'web' });
     await publish('approvals: { deny: ["helm *"] }', { fleet: 'web' });
     await agent.decide('helm list');
@@ -107,13 +107,13 @@ describeModes('backtests', (running) => {
     expect(await backtest(admin, { source: '' })).toMatchObject({ decisions: 2, unchanged: 2 });
     expect(await backtest(webAdmin, { source: '' })).toMatchObject({ decisions: 1, loosened: 1 });
     const { id } = await admin.ok('POST', '/v1/policy/backtests', { source: '' });
-    for (const outsider of [webAdmin, (await running.server.tenant()).admin]) {
+    for (const outsider of [webAdmin, (await service.tenant()).admin]) {
       expect((await outsider.request('GET', `/v1/policy/backtests/${id}`)).status).toBe(404);
     }
   });
 
   it('read every page of a long history, and only the period', async () => {
-    const { admin, agent } = await running.server.tenant();
+    const { admin, agent } = await service.tenant();
     for (let round = 0; round < 11; round++)
       await Promise.all(Array.from({ length: 50 }, () => agent.decide('helm list')));
     const source = 'approvals: { ask: ["helm *"] }';
@@ -125,13 +125,17 @@ describeModes('backtests', (running) => {
   });
 
   it('count each of the huge commands that end a page early', async () => {
-    const { admin, agent } = await running.server.tenant();
+    const { admin, agent } = await service.tenant();
     for (let n = 0; n < 4; n++) await agent.decide(`echo ${'a'.repeat(1_600_000)}`);
     expect(await backtest(admin, { source: '' })).toMatchObject({ decisions: 4 });
   });
+});
+
+describe('backtests at the command line', () => {
+  const service = useService();
 
   it('gate a CI job', async () => {
-    const { admin, agent, publish } = await running.server.tenant();
+    const { admin, agent, publish } = await service.tenant();
     const cwd = scratchFolder();
     writeFileSync(join(cwd, 'loose.yaml'), 'approvals: {}');
     writeFileSync(join(cwd, 'tight.yaml'), 'approvals: { deny: ["helm *", "ls*"] }');
@@ -153,11 +157,9 @@ describeModes('backtests', (running) => {
       stderr: expect.stringContaining('typo.yaml:1: unknown key'),
     });
   });
-});
 
-describeProduction('a backtest that fails', (running) => {
-  it('ends as failed, fails a CI job, and can be run again', async () => {
-    const { id, admin, agent, publish } = await running.server.tenant();
+  it('that cannot be replayed end as failed, fail a CI job, and can be run again', async () => {
+    const { id, admin, agent, publish } = await service.tenant();
     const source = 'security: { website_blocklist: { shared_files: [sites.txt] } }';
     const files = { 'sites.txt': 'ads.example' };
     const cwd = scratchFolder();
@@ -166,10 +168,14 @@ describeProduction('a backtest that fails', (running) => {
     await publish(source, { files });
     await agent.decide('ls');
     const misplaceFile = (by: number) =>
-      running.server.installation.sql('update policy_file_parts set seq = seq + $1 where tenant_id = $2', [by, id]);
+      service.sql('update policy_file_parts set seq = seq + $1 where tenant_id = $2', [by, id]);
 
     await misplaceFile(1000);
-    expect(await gatehouse(['policy', 'backtest', 'policy.yaml'], { as: admin, cwd })).toMatchObject({
+    const command = gatehouse(['policy', 'backtest', 'policy.yaml'], { as: admin, cwd });
+    await eventually(async () => (await admin.events('backtest.requested'))[0]);
+    await service.runJobs();
+    for (const retryDelay of ['1s', '5s'] as const) await service.clock.advance(retryDelay);
+    expect(await command).toMatchObject({
       code: 1,
       stderr: expect.stringContaining('The replay failed'),
     });

@@ -1,18 +1,21 @@
 /** A channel's health, and its buttons across replicas. */
 import { Webhook } from 'standardwebhooks';
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { gatehouse } from '../support/cli.js';
 import type { Server } from '../support/installation.js';
 import { useSlack, useTelegram } from '../support/mocks/chat.js';
 import { useLoopback } from '../support/mocks/loopback.js';
-import { describeProduction, describeServer } from '../support/modes.js';
+import { describeProduction } from '../support/modes.js';
 import { eventually } from '../support/programs.js';
+import { useService } from '../support/service.js';
 
 const slack = useSlack();
 const telegram = useTelegram();
 const statuses = new Map<string, number>();
 const endpoint = useLoopback(({ path }) => ({ status: statuses.get(path) }));
-const silent = useLoopback(() => new Promise(() => {}));
+let wake: (reply: object) => void;
+const woken = new Promise<object>((resolve) => (wake = resolve));
+const silent = useLoopback(() => woken);
 
 const settings = () => ({
   GATEHOUSE_PUBLIC_URL: 'https://gate.example.com',
@@ -38,133 +41,138 @@ const inTelegram = (chat_id: string) => ({
 });
 const chatOf = (tenantId: string) => `-${parseInt(tenantId.slice(-8), 16)}`;
 
-describeServer(
-  "a channel's health",
-  (running) => {
-    async function withWebhook() {
-      const tenant = await running.server.tenant();
-      const path = `/${tenant.id}`;
-      const channel = await tenant.admin.ok('POST', '/v1/channels', {
-        kind: 'webhook',
-        name: 'siem',
-        url: endpoint.url + path,
-      });
-      const read = async () => (await tenant.admin.ok('GET', '/v1/channels')).items[0];
-      return {
-        ...tenant,
-        channel,
-        answers: (status: number) => statuses.set(path, status),
-        received: () => endpoint.received.filter((each) => each.path === path),
-        becomes: async (state: string) => (await eventually(async () => (await read()).state === state), read()),
-      };
+describe("a channel's health", () => {
+  const service = useService({ env: settings });
+
+  async function withWebhook() {
+    const tenant = await service.tenant();
+    const path = `/${tenant.id}`;
+    const channel = await tenant.admin.ok('POST', '/v1/channels', {
+      kind: 'webhook',
+      name: 'siem',
+      url: endpoint.url + path,
+    });
+    const read = async () => (await tenant.admin.ok('GET', '/v1/channels')).items[0];
+    return {
+      ...tenant,
+      channel,
+      answers: (status: number) => statuses.set(path, status),
+      received: () => endpoint.received.filter((each) => each.path === path),
+      becomes: async (state: string) => {
+        await service.runJobs();
+        const found = await read();
+        expect(found.state).toBe(state);
+        return found;
+      },
+    };
+  }
+
+  test('a failure shows while it is still being retried, beside the last success, until it heals', async () => {
+    const { admin, agent, channel, answers, received, becomes } = await withWebhook();
+    expect(channel).toMatchObject({ state: 'untested', last_success_at: null });
+    await agent.decide('rm -r a');
+    const { last_success_at } = await becomes('working');
+
+    answers(500);
+    await agent.decide('rm -r b');
+    expect(await becomes('failing')).toMatchObject({
+      last_error: 'The endpoint answered 500.',
+      failing_since: expect.any(String),
+      last_success_at,
+    });
+    await service.clock.advance('1s');
+    expect(received().length).toBeGreaterThanOrEqual(3);
+    answers(200);
+    await service.clock.advance('30s');
+    const healed = await becomes('working');
+    expect(healed).toMatchObject({ last_error: null, failing_since: null });
+    expect(healed.last_success_at > last_success_at).toBe(true);
+    expect(await admin.events('channel.failing')).toHaveLength(1);
+    expect(await admin.events('notification.failed')).toEqual([]);
+  });
+
+  test('the command line tests a channel, and enables one that a 410 disabled', async () => {
+    const { admin, agent, channel, answers, received, becomes } = await withWebhook();
+    const channels = (...args: string[]) => gatehouse(['channels', ...args], { as: admin });
+    answers(410);
+    expect(await channels('test', channel.id)).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining('answered 410'),
+    });
+    expect((await channels()).stdout).toMatch(/disabled.*answered 410/);
+
+    answers(204);
+    expect(await channels('test', channel.id)).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining('channels enable'),
+    });
+    const { text, headers } = received().at(-1)!;
+    expect(new Webhook(channel.secret).verify(text, headers as Record<string, string>)).toMatchObject({
+      type: 'channel.test',
+    });
+    expect((await channels('enable', channel.id)).code).toBe(0);
+    await admin.ok('POST', `/v1/channels/${channel.id}/enable`);
+    expect(await admin.events('channel.enabled')).toHaveLength(1);
+    await becomes('working');
+    await agent.decide('rm -r a');
+    await eventually(() => received().at(-1)?.json.type === 'approval.opened');
+  });
+
+  test("chats can be tested, by an admin within the channel's reach alone", async () => {
+    const { id, admin, approver, key } = await service.tenant();
+    const tested = async (wanted: object) =>
+      admin.ok('POST', `/v1/channels/${(await admin.ok('POST', '/v1/channels', wanted)).id}/test`);
+    expect(await tested(inSlack(`C${id}`))).toMatchObject({ delivered: true, channel: { state: 'working' } });
+    expect(await tested(inSlack('nowhere'))).toMatchObject({
+      delivered: false,
+      error: expect.stringContaining('channel_not_found'),
+      channel: { state: 'failing' },
+    });
+    telegram.supergroups.set(chatOf(id), -1005);
+    const { channel } = await tested(inTelegram(chatOf(id)));
+    expect(channel).toMatchObject({ state: 'working', target: '-1005' });
+    expect([slack.inChannel(`C${id}`).length, telegram.inChat('-1005').length]).toEqual([1, 1]);
+
+    const others = [approver, await key({ role: 'admin', fleet: 'default' }), (await service.tenant()).admin];
+    for (const verb of ['test', 'enable']) {
+      const answers = await Promise.all(
+        others.map((other) => other.request('POST', `/v1/channels/${channel.id}/${verb}`)),
+      );
+      expect(answers.map(({ status }) => status)).toEqual([403, 404, 404]);
     }
+  });
 
-    test('a failure shows while it is still being retried, beside the last success, until it heals', async () => {
-      const { admin, agent, channel, answers, received, becomes } = await withWebhook();
-      expect(channel).toMatchObject({ state: 'untested', last_success_at: null });
-      await agent.decide('rm -r a');
-      const { last_success_at } = await becomes('working');
-
-      answers(500);
-      await agent.decide('rm -r b');
-      expect(await becomes('failing')).toMatchObject({
-        last_error: 'The endpoint answered 500.',
-        failing_since: expect.any(String),
-        last_success_at,
-      });
-      await eventually(() => received().length >= 3);
-      answers(200);
-      const healed = await becomes('working');
-      expect(healed).toMatchObject({ last_error: null, failing_since: null });
-      expect(healed.last_success_at > last_success_at).toBe(true);
-      expect(await admin.events('channel.failing')).toHaveLength(1);
-      expect(await admin.events('notification.failed')).toEqual([]);
+  test('creating, testing and removing are safe to repeat', async () => {
+    const { id, admin } = await service.tenant();
+    async function twice(method: string, path: string, body?: object) {
+      const headers = { 'idempotency-key': crypto.randomUUID() };
+      return [await admin.request(method, path, body, headers), await admin.request(method, path, body, headers)];
+    }
+    const [hook, refused] = await twice('POST', '/v1/channels', {
+      kind: 'webhook',
+      name: 'siem',
+      url: `${endpoint.url}/${id}`,
     });
+    expect(refused).toMatchObject({ status: 409, body: { id: hook.body.id } });
+    const [chat, same] = await twice('POST', '/v1/channels', inSlack(`C${id}`));
+    expect(same.body).toEqual(chat.body);
+    expect(await twice('POST', `/v1/channels/${chat.body.id}/test`)).toMatchObject([{}, { body: { delivered: true } }]);
+    expect(slack.inChannel(`C${id}`)).toHaveLength(1);
+    expect(await twice('DELETE', `/v1/channels/${hook.body.id}`)).toMatchObject([{ status: 204 }, { status: 204 }]);
+    expect((await admin.ok('GET', '/v1/channels')).items).toHaveLength(1);
+  });
 
-    test('an endpoint that hangs is failing', async () => {
-      const { admin, agent } = await running.server.tenant();
-      await admin.ok('POST', '/v1/channels', { kind: 'webhook', name: 'siem', url: silent.url });
-      await agent.decide('rm -r a');
-      const failure = await eventually(async () => (await admin.ok('GET', '/v1/channels')).items[0].last_error);
-      expect(failure).toBe('The endpoint did not answer within 15 seconds.');
-    });
-
-    test('the command line tests a channel, and enables one that a 410 disabled', async () => {
-      const { admin, agent, channel, answers, received, becomes } = await withWebhook();
-      const channels = (...args: string[]) => gatehouse(['channels', ...args], { as: admin });
-      answers(410);
-      expect(await channels('test', channel.id)).toMatchObject({
-        code: 1,
-        stdout: expect.stringContaining('answered 410'),
-      });
-      expect((await channels()).stdout).toMatch(/disabled.*answered 410/);
-
-      answers(204);
-      expect(await channels('test', channel.id)).toMatchObject({
-        code: 0,
-        stdout: expect.stringContaining('channels enable'),
-      });
-      const { text, headers } = received().at(-1)!;
-      expect(new Webhook(channel.secret).verify(text, headers as Record<string, string>)).toMatchObject({
-        type: 'channel.test',
-      });
-      expect((await channels('enable', channel.id)).code).toBe(0);
-      await admin.ok('POST', `/v1/channels/${channel.id}/enable`);
-      expect(await admin.events('channel.enabled')).toHaveLength(1);
-      await becomes('working');
-      await agent.decide('rm -r a');
-      await eventually(() => received().at(-1)?.json.type === 'approval.opened');
-    });
-
-    test("chats can be tested, by an admin within the channel's reach alone", async () => {
-      const { id, admin, approver, key } = await running.server.tenant();
-      const tested = async (wanted: object) =>
-        admin.ok('POST', `/v1/channels/${(await admin.ok('POST', '/v1/channels', wanted)).id}/test`);
-      expect(await tested(inSlack(`C${id}`))).toMatchObject({ delivered: true, channel: { state: 'working' } });
-      expect(await tested(inSlack('nowhere'))).toMatchObject({
-        delivered: false,
-        error: expect.stringContaining('channel_not_found'),
-        channel: { state: 'failing' },
-      });
-      telegram.supergroups.set(chatOf(id), -1005);
-      const { channel } = await tested(inTelegram(chatOf(id)));
-      expect(channel).toMatchObject({ state: 'working', target: '-1005' });
-      expect([slack.inChannel(`C${id}`).length, telegram.inChat('-1005').length]).toEqual([1, 1]);
-
-      const others = [approver, await key({ role: 'admin', fleet: 'default' }), (await running.server.tenant()).admin];
-      for (const verb of ['test', 'enable']) {
-        const answers = await Promise.all(
-          others.map((other) => other.request('POST', `/v1/channels/${channel.id}/${verb}`)),
-        );
-        expect(answers.map(({ status }) => status)).toEqual([403, 404, 404]);
-      }
-    });
-
-    test('creating, testing and removing are safe to repeat', async () => {
-      const { id, admin } = await running.server.tenant();
-      async function twice(method: string, path: string, body?: object) {
-        const headers = { 'idempotency-key': crypto.randomUUID() };
-        return [await admin.request(method, path, body, headers), await admin.request(method, path, body, headers)];
-      }
-      const [hook, refused] = await twice('POST', '/v1/channels', {
-        kind: 'webhook',
-        name: 'siem',
-        url: `${endpoint.url}/${id}`,
-      });
-      expect(refused).toMatchObject({ status: 409, body: { id: hook.body.id } });
-      const [chat, same] = await twice('POST', '/v1/channels', inSlack(`C${id}`));
-      expect(same.body).toEqual(chat.body);
-      expect(await twice('POST', `/v1/channels/${chat.body.id}/test`)).toMatchObject([
-        {},
-        { body: { delivered: true } },
-      ]);
-      expect(slack.inChannel(`C${id}`)).toHaveLength(1);
-      expect(await twice('DELETE', `/v1/channels/${hook.body.id}`)).toMatchObject([{ status: 204 }, { status: 204 }]);
-      expect((await admin.ok('GET', '/v1/channels')).items).toHaveLength(1);
-    });
-  },
-  settings,
-);
+  test('an endpoint that hangs is failing', async () => {
+    const { admin, agent } = await service.tenant();
+    await admin.ok('POST', '/v1/channels', { kind: 'webhook', name: 'siem', url: silent.url });
+    await agent.decide('rm -r a');
+    await eventually(() => silent.received[0]);
+    await service.clock.jump('15s');
+    const failure = await eventually(async () => (await admin.ok('GET', '/v1/channels')).items[0].last_error);
+    expect(failure).toBe('The endpoint did not answer within 15 seconds.');
+    wake({});
+  });
+});
 
 describeProduction(
   'buttons, with two replicas and a separate worker',

@@ -2,8 +2,8 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { gatehouse } from '../support/cli.js';
-import { describeServer } from '../support/modes.js';
 import { scratchFolder } from '../support/programs.js';
+import { useService } from '../support/service.js';
 
 function folderWith(files) {
   const folder = scratchFolder('check');
@@ -119,9 +119,11 @@ describe('gatehouse check', () => {
   });
 });
 
-describeServer('gatehouse check against a server', (running) => {
+describe('gatehouse check against a server', () => {
+  const service = useService();
+
   test("uses the server's policy", async () => {
-    const tenant = await running.server.tenant();
+    const tenant = await service.tenant();
     const files = { 'a.sh': 'pkill node\n'.repeat(60) };
     const run = await check(files, ['a.sh', '--json'], { as: tenant.admin });
     expect(run.code).toBe(2);

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { gatehouse, startGatehouse } from '../support/cli.js';
-import { describeServer } from '../support/modes.js';
 import { bin, eventually, findProgram, freePort, Program, scratchFolder } from '../support/programs.js';
+import { useService } from '../support/service.js';
 import { requestFor } from '../support/tenant.js';
 
 describe('with no server', () => {
@@ -75,9 +75,11 @@ describe('with no server', () => {
   });
 });
 
-describeServer('the command line', (running) => {
+describe('the command line', () => {
+  const service = useService();
+
   test('from a new tenant to a frozen fleet', async () => {
-    const { url, operator } = running.server;
+    const { url, operator } = service;
     const env = { HOME: scratchFolder() };
     const run = async (...args: string[]) => (await gatehouse([...args, '--json'], { env })).json();
     const { admin_key } = (await gatehouse(['tenants', 'create', 'initech', '--json'], { as: operator })).json();
@@ -98,7 +100,7 @@ describeServer('the command line', (running) => {
   });
 
   test('the inbox shows what a command hides, and takes an answer', async () => {
-    const { agent, approver } = await running.server.tenant();
+    const { agent, approver } = await service.tenant();
     const watch = startGatehouse(['approvals', 'watch'], { as: approver });
     const { approval } = await agent.decide('rm -rf x\x1b[2K\r\u202e');
     await eventually(() => watch.stdout.includes('[4] deny'));
@@ -117,7 +119,7 @@ describeServer('the command line', (running) => {
   test.runIf(process.platform === 'linux' && findProgram('script'))(
     'in a terminal, a key meant for an approval that has just ended does not answer the next',
     async () => {
-      const { agent, approver } = await running.server.tenant();
+      const { agent, approver } = await service.tenant();
       const [first, second] = [await agent.decide('rm -r a'), await agent.decide('terraform destroy')];
       const watch = new Program('script', ['-qc', '"$NODE" "$BIN" approvals watch', '/dev/null'], {
         env: {

@@ -1,7 +1,7 @@
 /** What the API and the CLI say that a grant covers, and that a revocation leaves. */
 import { expect, test } from 'vitest';
 import { gatehouse } from '../support/cli.js';
-import { describeModes } from '../support/modes.js';
+import { describeEachStore } from '../support/service.js';
 import type { Api } from '../support/tenant.js';
 
 const cli = async ({ url, key }: Api, ...args: string[]) => {
@@ -10,14 +10,14 @@ const cli = async ({ url, key }: Api, ...args: string[]) => {
 };
 const grantsAt = async (api: Api, path = '/v1/grants') => (await api.ok('GET', path)).items;
 
-describeModes('what is covered and what is left', (running) => {
+describeEachStore('what is covered and what is left', (service) => {
   test.each([
     ['cd /srv/prod && rm -rf ./data', { text: 'rm -rf ./data', cwd: '/srv/prod' }],
     ['ssh prod rm -rf ./data', { within: 'ssh prod rm -rf ./data', remote: true }],
     ["timeout 5 ssh prod 'cd /app; rm -rf x'", { cwd: '/app', within: expect.stringContaining('ssh prod') }],
     ['rm -rf "$X"/a', { cwd: '/ws' }],
   ])('an approval and its grant give the place of %s', async (command, extent) => {
-    const { agent, approver } = await running.server.tenant();
+    const { agent, approver } = await service.tenant();
     const asked = await agent.decide({ kind: 'command', command, cwd: '/ws' });
     const [cover] = (await approver.answer(asked, 'always')).body.covers;
     expect(cover).toMatchObject(extent);
@@ -25,7 +25,7 @@ describeModes('what is covered and what is left', (running) => {
   });
 
   test('an exact grant whose decision was erased still reads as exact', async () => {
-    const { agent, approver, admin } = await running.server.tenant();
+    const { agent, approver, admin } = await service.tenant();
     const asked = await agent.decide('rm -r private');
     await approver.answer(asked, 'always');
     await admin.ok('POST', '/v1/erasures', { decision_id: asked.id, reason: 'a private name' });
@@ -35,7 +35,7 @@ describeModes('what is covered and what is left', (running) => {
   });
 
   test('a repeated answer or revocation gets the first reply, and spaces are no comment', async () => {
-    const { agent, approver } = await running.server.tenant();
+    const { agent, approver } = await service.tenant();
     const { approval } = await agent.decide('rm -r a');
     const twice = async (method: string, path: string, body?: object) => {
       const send = () => approver.request(method, path, body, { 'idempotency-key': method });
@@ -54,7 +54,7 @@ describeModes('what is covered and what is left', (running) => {
   });
 
   test('grants overlap only where one allows what the other does', async () => {
-    const { agent, approver, admin, publish, key } = await running.server.tenant();
+    const { agent, approver, admin, publish, key } = await service.tenant();
     await publish('approvals: { ask: ["make *", "just *"] }');
     for (const [command, scope] of [
       ['make a', 'exact'],
@@ -75,7 +75,7 @@ describeModes('what is covered and what is left', (running) => {
   });
 
   test('revoking a pairing names what still admits the person, and a lockout can be lifted', async () => {
-    const { agent, admin, publish, key } = await running.server.tenant();
+    const { agent, admin, publish, key } = await service.tenant();
     const redeem = (code: string) => agent.request('POST', '/v1/pairings', { code, platform: 'slack', user_id: 'U1' });
     const pair = async (fleet?: string) => redeem((await admin.ok('POST', '/v1/pairing-codes', { fleet })).code);
     for (let guess = 0; guess < 5; guess++) await redeem('wrong');
@@ -98,7 +98,7 @@ describeModes('what is covered and what is left', (running) => {
   });
 
   test("a freeze's author and reason reach its fleet's approver, and no other's", async () => {
-    const { admin, key } = await running.server.tenant();
+    const { admin, key } = await service.tenant();
     await admin.ok('POST', '/v1/fleets', { name: 'web' });
     expect((await admin.ok('PUT', '/v1/fleets/web/freeze', { reason: '  ' })).freeze.reason).toBeNull();
     await admin.ok('PUT', '/v1/fleets/default/freeze', { reason: 'incident' });

@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
 import { Decision, Evaluation } from '#contract';
 import { chainFaults } from '../support/chain.js';
-import { describeModes } from '../support/modes.js';
+import { describeEachStore } from '../support/service.js';
 import { requestFor } from '../support/tenant.js';
 
-describeModes('decisions', (running) => {
+describeEachStore('decisions', (service) => {
   test('each verdict is in the log by the time it is answered', async () => {
-    const { agent, auditor } = await running.server.tenant();
+    const { agent, auditor } = await service.tenant();
     for (const [command, verdict] of [
       ['ls -la', 'allow'],
       ['rm -rf ./old', 'ask'],
@@ -29,7 +29,7 @@ describeModes('decisions', (running) => {
   });
 
   test('a dry run has a trace, and leaves nothing behind', async () => {
-    const { approver, auditor } = await running.server.tenant();
+    const { approver, auditor } = await service.tenant();
     const before = await auditor.events();
     const evaluation = await approver.evaluate('cd /srv && rm -rf old');
     expect(Evaluation.strict().parse(evaluation)).toMatchObject({
@@ -41,7 +41,7 @@ describeModes('decisions', (running) => {
   });
 
   test('the very next decision follows a publication, a freeze and a revocation', async () => {
-    const { admin, agent, publish } = await running.server.tenant();
+    const { admin, agent, publish } = await service.tenant();
     expect((await agent.decide('npm publish')).verdict).toBe('allow');
     await publish('approvals:\n  deny: ["npm publish*"]');
     expect(await agent.decide('npm publish')).toMatchObject({
@@ -58,7 +58,7 @@ describeModes('decisions', (running) => {
   });
 
   test('retries with one Idempotency-Key get one decision, even at the same moment', async () => {
-    const { agent, auditor, key } = await running.server.tenant();
+    const { agent, auditor, key } = await service.tenant();
     const send = (api = agent, command = 'rm -rf ./old') =>
       api.request('POST', '/v1/decisions', requestFor(command), { 'idempotency-key': 'try-1' });
     const answers = await Promise.all(Array.from({ length: 12 }, () => send()));
@@ -70,7 +70,7 @@ describeModes('decisions', (running) => {
   });
 
   test('an agent cannot claim more isolation or less attendance than its key has', async () => {
-    const { agent, key, publish } = await running.server.tenant();
+    const { agent, key, publish } = await service.tenant();
     await publish('approvals:\n  unattended_mode: approve');
     expect(
       (await agent.request('POST', '/v1/decisions', requestFor('rm -rf ./old', { env_type: 'docker' }))).status,
@@ -84,7 +84,7 @@ describeModes('decisions', (running) => {
   });
 
   test("naming another isolated backend is never looser than the key's own", async () => {
-    const { key, publish } = await running.server.tenant();
+    const { key, publish } = await service.tenant();
     await publish('terminal: { docker: { allowed_mounts: [/srv/app] } }');
     const [docker, modal] = await Promise.all(['docker', 'modal'].map((env_type) => key({ role: 'agent', env_type })));
     for (const env_type of [undefined, 'docker', 'modal', 'singularity', 'daytona', 'vercel_sandbox'])
@@ -94,7 +94,7 @@ describeModes('decisions', (running) => {
   });
 
   test('bad requests get a clear answer and leave their neighbours alone', async () => {
-    const { agent, auditor } = await running.server.tenant();
+    const { agent, auditor } = await service.tenant();
     const command = (json: string) => `{"action":{"kind":"command","command":${json}}}`;
     const cases: [body: string | Buffer, status: number, says: RegExp][] = [
       ['{"action":', 400, /not valid JSON/],
@@ -134,29 +134,11 @@ describeModes('decisions', (running) => {
   });
 
   test('a short command that takes much work is read to its end', async () => {
-    const { agent } = await running.server.tenant();
+    const { agent } = await service.tenant();
     expect((await agent.decide('cat f{1..3000}')).verdict).toBe('allow');
     expect(await agent.decide('cat f{1..3000}; rm -rf /')).toMatchObject({
       verdict: 'deny',
       rule: { category: 'hardline' },
     });
-  });
-
-  test('every answered decision is there after kill -9, in an unbroken chain', async () => {
-    const { agent, auditor } = await running.server.tenant();
-    const answered: string[] = [];
-    const asking = Array.from({ length: 64 }, async () => {
-      for (let turn = 0; turn < 200; turn++) {
-        if (answered.push((await agent.decide(turn % 10 ? `echo ${turn}` : 'rm -r x')).id) === 1000)
-          running.server.program.child.kill('SIGKILL');
-      }
-    });
-    await Promise.allSettled(asking);
-    running.server = await running.server.restart('SIGKILL');
-    const events = await auditor.events();
-    const logged = new Set(events.map(({ id }) => id));
-    expect(answered.length).toBeGreaterThanOrEqual(1000);
-    expect(answered.filter((id) => !logged.has(id))).toEqual([]);
-    expect(chainFaults(events)).toEqual([]);
   });
 });

@@ -1,9 +1,11 @@
-import { expect, test } from 'vitest';
-import { describeServer } from '../support/modes.js';
+import { describe, expect, test } from 'vitest';
+import { useService } from '../support/service.js';
 
-describeServer('a change that is sent again with its Idempotency-Key', (running) => {
+describe('a change that is sent again with its Idempotency-Key', () => {
+  const service = useService();
+
   const thrice = async (path: string, body: object, type: string) => {
-    const { admin } = await running.server.tenant();
+    const { admin } = await service.tenant();
     const before = (await admin.events(type)).length;
     const send = (sent = body) => admin.request('POST', path, sent, { 'idempotency-key': 'k' });
     const answers = await Promise.all([send(), send(), send()]);
@@ -30,7 +32,7 @@ describeServer('a change that is sent again with its Idempotency-Key', (running)
   });
 
   test('is carried out if the first attempt was refused', async () => {
-    const { admin } = await running.server.tenant();
+    const { admin } = await service.tenant();
     const send = () =>
       admin.request('POST', '/v1/exports', { format: 'csv', fleet: 'web' }, { 'idempotency-key': 'k' });
     expect((await send()).status).toBe(404);

@@ -3,8 +3,8 @@ import { expect, test } from 'vitest';
 import { gatehouse } from '../support/cli.js';
 import { useSlack, useTelegram } from '../support/mocks/chat.js';
 import { useLoopback } from '../support/mocks/loopback.js';
-import { describeModes } from '../support/modes.js';
 import { eventually } from '../support/programs.js';
+import { describeEachStore } from '../support/service.js';
 
 const slack = useSlack();
 const telegram = useTelegram();
@@ -17,11 +17,11 @@ const settings = () => ({
   GATEHOUSE_WEBHOOK_ALLOWED_RANGES: '127.0.0.1/32',
 });
 
-describeModes(
+describeEachStore(
   'notifications',
-  (running) => {
+  (service) => {
     async function withSlack(more = {}) {
-      const tenant = await running.server.tenant();
+      const tenant = await service.tenant();
       const wanted = {
         kind: 'slack',
         name: 'ops',
@@ -34,7 +34,7 @@ describeModes(
       const { callback_url } = await tenant.admin.ok('POST', '/v1/channels', wanted);
       const message = () => slack.inChannel(wanted.channel)[0];
       const buttons = () => message().blocks.find(({ type }) => type === 'actions')?.elements ?? [];
-      return { ...tenant, wanted, message, buttons, callback: running.server.url + new URL(callback_url).pathname };
+      return { ...tenant, wanted, message, buttons, callback: service.url + new URL(callback_url).pathname };
     }
 
     test('Slack: four buttons, a verified click by a named approver, and the outcome in the message', async () => {
@@ -125,7 +125,7 @@ describeModes(
     });
 
     test('Telegram: a group that becomes a supergroup is followed, and no old message id is used there', async () => {
-      const { id, admin, agent, approver } = await running.server.tenant();
+      const { id, admin, agent, approver } = await service.tenant();
       const group = `-${parseInt(id.slice(-8), 16)}`;
       const supergroup = group.replace('-', '-100');
       await admin.ok('POST', '/v1/channels', {
@@ -149,7 +149,7 @@ describeModes(
     });
 
     test('Telegram: set up from the CLI, answered by a named approver who is not the requester', async () => {
-      const { id, admin, agent, publish } = await running.server.tenant();
+      const { id, admin, agent, publish } = await service.tenant();
       await publish('approvals:\n  allow_self_approval: false');
       const chat = `-100${parseInt(id.slice(-8), 16)}`;
       const args = [
@@ -173,7 +173,7 @@ describeModes(
       expect(buttons).toHaveLength(4);
 
       const status = async () => (await agent.ok('GET', `/v1/approvals/${approval.id}`)).status;
-      const { url } = running.server;
+      const { url } = service;
       expect((await telegram.click(url, 5000000002, buttons[0].callback_data, 'guess')).status).toBe(401);
       expect((await telegram.click(url, 5000000002, 'once:nonsense')).status).toBe(200);
       await telegram.click(url, 5000000001, buttons[0].callback_data);
@@ -190,7 +190,7 @@ describeModes(
     });
 
     test('webhooks are signed, retried under one id, never redirected, and disabled by a 410', async () => {
-      const { id, admin, agent, approver } = await running.server.tenant();
+      const { id, admin, agent, approver } = await service.tenant();
       const { secret, target } = await admin.ok('POST', '/v1/channels', {
         kind: 'webhook',
         name: 'siem',
@@ -201,7 +201,8 @@ describeModes(
       endpoint.next.push({ status: 302, headers: { location: `/${id}/moved` } });
       await approver.answer(await agent.decide('rm -r x'), 'deny');
 
-      await eventually(() => received().length === 3);
+      await service.runJobs();
+      await service.clock.advance('1s');
       const verified = received().map(({ text, headers }) =>
         new Webhook(secret).verify(text, headers as Record<string, string>),
       );
@@ -218,7 +219,7 @@ describeModes(
     });
 
     test('a webhook outside the allowed range is refused', async () => {
-      const { admin } = await running.server.tenant();
+      const { admin } = await service.tenant();
       const refused = await admin.request('POST', '/v1/channels', {
         kind: 'webhook',
         name: 'x',
@@ -227,5 +228,5 @@ describeModes(
       expect(refused).toMatchObject({ status: 422, body: { detail: expect.stringContaining('loopback') } });
     });
   },
-  settings,
+  { env: settings },
 );

@@ -2,8 +2,8 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { gatehouse } from '../support/cli.js';
-import { describeServer } from '../support/modes.js';
 import { freePort, scratchFolder } from '../support/programs.js';
+import { useService } from '../support/service.js';
 
 function folderWith(files: Record<string, string | Buffer>) {
   const folder = scratchFolder();
@@ -104,9 +104,11 @@ describe('without a server', () => {
   });
 });
 
-describeServer('with a server', (running) => {
+describe('with a server', () => {
+  const service = useService();
+
   it('applies, compares, shows and rolls back', async () => {
-    const { admin, agent } = await running.server.tenant();
+    const { admin, agent } = await service.tenant();
     const cwd = folderWith({ ...policyWithFiles, 'next.yaml': 'approvals: { deny: ["helm *"] }\n' });
     const policy = (...args: string[]) => gatehouse(['policy', ...args], { as: admin, cwd, env: { HOME: cwd } });
 
@@ -125,7 +127,7 @@ describeServer('with a server', (running) => {
   });
 
   it('does not erase a policy with an empty file, unless told to', async () => {
-    const { admin, agent, publish } = await running.server.tenant();
+    const { admin, agent, publish } = await service.tenant();
     await publish('approvals: { deny: ["helm *"] }');
     const cwd = folderWith({ 'empty.yaml': '', 'comments.yaml': asNotepad('---\n# approvals:\n') });
     const apply = (...args: string[]) => gatehouse(['policy', 'apply', ...args], { as: admin, cwd });
@@ -137,7 +139,7 @@ describeServer('with a server', (running) => {
   });
 
   it("takes a fleet's admin to mean its own layer", async () => {
-    const webAdmin = await (await running.server.tenant()).key({ role: 'admin', fleet: 'default' });
+    const webAdmin = await (await service.tenant()).key({ role: 'admin', fleet: 'default' });
     const cwd = folderWith({ 'ok.yaml': 'approvals: { default: ask }', 'loose.yaml': '\napprovals: { mode: off }' });
     const policy = (...args: string[]) => gatehouse(['policy', ...args], { as: webAdmin, cwd });
     expect((await policy('apply', 'ok.yaml')).stdout).toContain('for the fleet default');
@@ -149,7 +151,7 @@ describeServer('with a server', (running) => {
   });
 
   it('audits every fleet, and the keys in use', async () => {
-    const { admin, agent, publish } = await running.server.tenant();
+    const { admin, agent, publish } = await service.tenant();
     await publish('terminal: { backend: modal }\ngateway: { auth: { mode: allowlist } }');
     await admin.ok('DELETE', `/v1/keys/${agent.id}`);
     const audit = (...args: string[]) => gatehouse(['policy', 'audit', '--json', ...args], { as: admin });

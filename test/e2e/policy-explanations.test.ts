@@ -1,13 +1,13 @@
 /** What the server says about a policy is what its engine does. */
 import { expect, it } from 'vitest';
 import { gatehouse } from '../support/cli.js';
-import { describeModes } from '../support/modes.js';
+import { describeEachStore } from '../support/service.js';
 
 const sharing = 'security: { website_blocklist: { shared_files: [sites.txt] } }\n';
 
-describeModes('a policy explained', (running) => {
+describeEachStore('a policy explained', (service) => {
   it('makes one revision of a publication or a rollback, however often it is sent', async () => {
-    const { admin, publish } = await running.server.tenant();
+    const { admin, publish } = await service.tenant();
     const send = (method, path, body, headers) => admin.request(method, path, body, headers).then(({ body }) => body);
     await publish('approvals: { timeout: 60 }');
     const second = () =>
@@ -40,7 +40,7 @@ describeModes('a policy explained', (running) => {
   });
 
   it("says that a fleet's entry cannot clear the organisation's ask rule, and what a delegation loosens", async () => {
-    const { admin, publish } = await running.server.tenant();
+    const { admin, publish } = await service.tenant();
     await publish('approvals: { default: ask, ask: ["kubectl apply *"] }\ndelegate: [approvals.default]');
     const source = 'approvals: { default: allow }\ncommand_allowlist: ["kubectl apply -f *", "systemctl restart web"]';
     const idle = expect.stringContaining(`"kubectl apply *" in the organisation's approvals.ask`);
@@ -58,7 +58,7 @@ describeModes('a policy explained', (running) => {
   });
 
   it('finds the idle entries of a long allowlist too, and afresh once the floor has changed', async () => {
-    const { admin, publish } = await running.server.tenant();
+    const { admin, publish } = await service.tenant();
     const floor = 'approvals: { ask: ["kubectl apply *"], deny: ["helm *"] }';
     await publish(floor);
     const many = Array.from({ length: 300 }, (_, at) => `make target${at}`);
@@ -75,7 +75,7 @@ describeModes('a policy explained', (running) => {
   });
 
   it('leads from a decision, or a site, to its line in the layer and revision of the time', async () => {
-    const { admin, agent, key, publish } = await running.server.tenant();
+    const { admin, agent, key, publish } = await service.tenant();
     await admin.ok('POST', '/v1/fleets', { name: 'web' });
     await publish(`${sharing}approvals:\n  deny: ["helm *"]`, { files: { 'sites.txt': 'ads.example' } });
     await publish(`${sharing}command_allowlist:\n  - systemctl restart web\napprovals:\n  ask: ["make *"]`, {

@@ -1,20 +1,20 @@
 import { expect, it } from 'vitest';
 import { chainFaults } from '../support/chain.js';
-import { describeModes } from '../support/modes.js';
+import { describeEachStore } from '../support/service.js';
 
 const denying = (glob: string) => `approvals:\n  deny: ["${glob}"]\n`;
 const sharing = 'security: { website_blocklist: { domains: [admin.example.com], shared_files: [sites.txt] } }';
 const url = (host: string) => ({ kind: 'url', url: `https://${host}/` });
 
-describeModes('publishing', (running) => {
+describeEachStore('publishing', (service) => {
   async function withFleet() {
-    const tenant = await running.server.tenant();
+    const tenant = await service.tenant();
     await tenant.admin.ok('POST', '/v1/fleets', { name: 'web' });
     return { ...tenant, webAdmin: await tenant.key({ role: 'admin', name: 'wanda', fleet: 'web' }) };
   }
 
   it('starts at revision 0, and keeps the text, files, author, comment and evidence of a publication', async () => {
-    const { admin, agent } = await running.server.tenant();
+    const { admin, agent } = await service.tenant();
     expect(await admin.ok('GET', '/v1/policy')).toEqual({ revision: 0, fleet: null, source: '', files: {} });
 
     const files = { 'sites.txt': '\uFEFF# ads\r\nads.example\r\n' };
@@ -48,7 +48,7 @@ describeModes('publishing', (running) => {
     ['smart mode without a model', '\napprovals: { mode: smart }', 2, /GATEHOUSE_MODEL_URL/],
     ['nesting without end', '['.repeat(100_000), 1, /levels deep/],
   ])('refuses %s, and changes nothing', async (_, source, line, message) => {
-    const { admin, agent, publish } = await running.server.tenant();
+    const { admin, agent, publish } = await service.tenant();
     await publish(denying('helm *'));
     const before = await admin.events();
     const errors = [{ line, path: expect.any(String), message: expect.stringMatching(message) }];
@@ -63,7 +63,7 @@ describeModes('publishing', (running) => {
   });
 
   it("masks a comment by the tenant's own patterns, in either layer", async () => {
-    const { admin } = await running.server.tenant();
+    const { admin } = await service.tenant();
     const source = 'security: { custom_redaction_patterns: [{ pattern: "ACME-[0-9]+", replacement: "ACME-****" }] }';
     const comment = 'after ACME-4711 leaked';
     const masked = { comment: 'after ACME-**** leaked' };
@@ -72,7 +72,7 @@ describeModes('publishing', (running) => {
   });
 
   it('lets one of several admins who read the same revision publish', async () => {
-    const { admin } = await running.server.tenant();
+    const { admin } = await service.tenant();
     const put = (glob: string) => admin.request('PUT', '/v1/policy', { source: denying(glob) }, { 'if-match': '"0"' });
     const answers = await Promise.all(['a*', 'b*', 'c*', 'd*'].map(put));
     expect(answers.map(({ status }) => status).sort((a, b) => a - b)).toEqual([200, 412, 412, 412]);
@@ -152,7 +152,7 @@ describeModes('publishing', (running) => {
     for (const other of [agent, auditor])
       expect((await other.request('PUT', '/v1/policy', { source: '' })).status).toBe(403);
     expect((await admin.request('PUT', '/v1/fleets/nowhere/policy', { source: '' })).status).toBe(404);
-    expect((await (await running.server.tenant()).admin.request('GET', '/v1/policy/revisions/1')).status).toBe(404);
+    expect((await (await service.tenant()).admin.request('GET', '/v1/policy/revisions/1')).status).toBe(404);
   });
 
   it('rolls back by publishing the earlier text and files again, and shows the history and the diff', async () => {
@@ -182,7 +182,7 @@ describeModes('publishing', (running) => {
   });
 
   it('stores a large file once, in parts, and has it back after a rebuild', async () => {
-    const { admin, agent, publish } = await running.server.tenant();
+    const { admin, agent, publish } = await service.tenant();
     const sites = Array.from({ length: 25_000 }, (_, i) => `site-${i}.example # 🚫🚫🚫`).join('\n');
     await publish(sharing, { files: { 'sites.txt': sites } });
     const parts = (await admin.events('policy.file_part_stored')).length;
@@ -190,10 +190,7 @@ describeModes('publishing', (running) => {
     await publish(`${sharing}\n# again`, { files: { 'sites.txt': sites } });
     expect(await admin.events('policy.file_part_stored')).toHaveLength(parts);
 
-    const { installation } = running.server;
-    running.server = await running.server.restart('SIGTERM', async () =>
-      expect((await installation.run(['migrate', '--rebuild'])).code).toBe(0),
-    );
+    await service.restart({ rebuild: true });
     expect((await agent.decide(url('site-24999.example'))).rule.source).toBe('sites.txt:25000');
     expect((await admin.ok('GET', '/v1/policy')).files['sites.txt'] === sites).toBe(true);
     expect(chainFaults(await admin.events())).toEqual([]);
@@ -211,14 +208,14 @@ describeModes('publishing', (running) => {
   });
 
   it('documents If-Match as optional', async () => {
-    const { paths } = await running.server.operator.ok('GET', '/openapi.json');
+    const { paths } = await service.operator.ok('GET', '/openapi.json');
     expect(paths['/v1/policy'].put.parameters).toContainEqual(
       expect.objectContaining({ name: 'if-match', required: false }),
     );
   });
 
   it('serves the JSON Schema to anyone', async () => {
-    const schema = await (await fetch(`${running.server.url}/policy.schema.json`)).json();
+    const schema = await (await fetch(`${service.url}/policy.schema.json`)).json();
     expect(schema).toMatchObject({ additionalProperties: false, properties: { approvals: {} } });
   });
 });

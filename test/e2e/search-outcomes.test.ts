@@ -1,14 +1,14 @@
 /** Searches and summaries by outcome and by the words that a row shows, across a change of the clocks, and after erasures. */
-import { beforeAll, expect, it } from 'vitest';
+import { beforeAll, describe, expect, it } from 'vitest';
 import { actionText } from '#contract';
-import { backdate, seedLog } from '../bench/seed.js';
+import { seedLog } from '../bench/seed.js';
 import { gatehouse } from '../support/cli.js';
-import { describeModes } from '../support/modes.js';
-import { applyRetention, describePast, tenantAcrossClockChanges } from '../support/past.js';
-import { eventually } from '../support/programs.js';
+import { tenantAcrossClockChanges } from '../support/daylight-saving.js';
+import { hasProduction } from '../support/modes.js';
+import { describeEachStore, useService } from '../support/service.js';
 import type { Tenant } from '../support/tenant.js';
 
-describeModes('searching by outcome and by what is shown', (running) => {
+describeEachStore('searching by outcome and by what is shown', (service) => {
   let tenant: Tenant;
   const made: Record<string, { id: string; approval: { id: string } }> = {};
   const get = (path: string, query: Record<string, string> = {}) =>
@@ -19,9 +19,10 @@ describeModes('searching by outcome and by what is shown', (running) => {
     );
 
   beforeAll(async () => {
-    tenant = await running.server.tenant();
+    tenant = await service.tenant();
     await tenant.publish('approvals: { timeout: 1 }');
     made.expired = await tenant.agent.decide('rm -r a');
+    await service.clock.advance('1s');
     await tenant.publish('approvals: { host_ask: true, deny: ["helm *"] }');
     made.allowed = await tenant.agent.decide('ls', { agent: 'Build-7' });
     made.blocked = await tenant.agent.decide('helm uninstall x', { agent: 'build-70' });
@@ -31,7 +32,6 @@ describeModes('searching by outcome and by what is shown', (running) => {
     made.handed_to_host = await tenant.agent.decide('rm -r e', { host_can_ask: true });
     await tenant.approver.answer(made.approved, 'once');
     await tenant.approver.answer(made.denied, 'deny');
-    await eventually(async () => (await get(`/v1/decisions/${made.expired.id}`)).outcome === 'expired');
   });
 
   it('finds, counts and summarises each outcome alike', async () => {
@@ -65,7 +65,7 @@ describeModes('searching by outcome and by what is shown', (running) => {
   });
 
   it('finds every kind of action by the text that is shown for it', async () => {
-    const { agent, auditor } = await running.server.tenant();
+    const { agent, auditor } = await service.tenant();
     const found = async (text: string) =>
       (await auditor.ok('GET', `/v1/decisions?text=${encodeURIComponent(text)}`)).items.map(({ id }) => id);
     const tool = await agent.decide({
@@ -100,7 +100,13 @@ describeModes('searching by outcome and by what is shown', (running) => {
   });
 });
 
-describePast('searching a long past', (running) => {
+describe('searching a long past', () => {
+  const service = useService();
+  let berlin: Tenant;
+  beforeAll(async () => {
+    berlin = await tenantAcrossClockChanges(service);
+  });
+
   it.each([
     ['2025-03-30T00:00:00+01:00', '2025-03-31T00:00:00+02:00', 23, ['before the gap', 'after the gap']],
     [
@@ -111,7 +117,7 @@ describePast('searching a long past', (running) => {
     ],
     ['2025-10-26T02:45:00+02:00', '2025-10-26T02:40:00+01:00', 2, ['second half past two']],
   ])('across a change of daylight-saving time, from %s to %s touches %i hours', async (from, to, hours, names) => {
-    const { auditor } = await tenantAcrossClockChanges(running.server);
+    const { auditor } = berlin;
     const range = new URLSearchParams({ from, to }).toString();
     const { items } = await auditor.ok('GET', `/v1/decisions?${range}&order=asc`);
     expect(items.map(({ action }) => action.command.slice('echo '.length))).toEqual(names);
@@ -121,30 +127,35 @@ describePast('searching a long past', (running) => {
     expect(over_time.reduce((sum, { allow }) => sum + allow, 0)).toBe(names.length);
   });
 
-  it('stops counting at a bound, and says so', async () => {
-    const tenant = await running.server.tenant();
-    await seedLog(running.server.installation, tenant, { events: 10_100, work: [['ls']] });
-    expect(await tenant.auditor.ok('GET', '/v1/decisions/count')).toMatchObject({ count: 10_000, exact: false });
-    expect(await tenant.auditor.ok('GET', '/v1/decisions/count?verdict=deny')).toMatchObject({ count: 0, exact: true });
-  });
-
   it('claims nothing about the part of a span that has been erased', async () => {
-    const tenant = await running.server.tenant();
+    const tenant = await service.tenant();
     await tenant.publish('approvals: { deny: ["helm *"] }');
     const matched = await tenant.agent.decide('helm uninstall x');
-    await backdate(running.server.installation, tenant.id, 2);
+    await service.clock.advance('2d');
     const { at } = await tenant.auditor.ok('GET', `/v1/decisions/${matched.id}`);
     await tenant.agent.decide('ls');
     await tenant.admin.ok('POST', '/v1/erasures', { decision_id: (await tenant.agent.decide('pwd')).id });
-    await applyRetention(running.server, tenant, 1);
+    await tenant.admin.ok('PUT', '/v1/retention', { days: 1 });
+    await service.clock.advance('1h');
 
     const erased = { until: at, on_request: 1 };
     expect(await tenant.auditor.ok('GET', '/v1/summary/unused')).toMatchObject({ from: at, erased, decisions: 1 });
     expect((await tenant.auditor.ok('GET', '/v1/summary')).erased).toEqual(erased);
-    const sinceYesterday = `from=${new Date(Date.now() - 86_400_000).toISOString()}`;
+    const sinceYesterday = `from=${service.clock.in(-86_400_000)}`;
     expect((await tenant.auditor.ok('GET', `/v1/decisions/count?${sinceYesterday}`)).erased).toEqual({
       until: null,
       on_request: 1,
     });
+  });
+});
+
+describe.skipIf(!hasProduction)('counting a long log', () => {
+  const service = useService({ worker: false });
+
+  it('stops counting at a bound, and says so', async () => {
+    const tenant = await service.tenant();
+    await seedLog(service.installation, tenant, { events: 10_100, work: [['ls']] });
+    expect(await tenant.auditor.ok('GET', '/v1/decisions/count')).toMatchObject({ count: 10_000, exact: false });
+    expect(await tenant.auditor.ok('GET', '/v1/decisions/count?verdict=deny')).toMatchObject({ count: 0, exact: true });
   });
 });

@@ -1,11 +1,10 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { backdate } from '../bench/seed.js';
 import { gatehouse } from '../support/cli.js';
 import { hermesDatabase } from '../support/hermes-db.js';
-import { describeModes, describeServer } from '../support/modes.js';
-import { eventually, scratchFolder } from '../support/programs.js';
+import { scratchFolder } from '../support/programs.js';
+import { describeEachStore, useService } from '../support/service.js';
 import { answerEach, listed, mined } from '../support/suggestions.js';
 import type { Api } from '../support/tenant.js';
 
@@ -14,9 +13,9 @@ const patterns = (items: { pattern: string }[]) => items.map(({ pattern }) => pa
 const send = (admin: Api, verb: string, ...items: { id: string }[]) =>
   admin.request('POST', `/v1/suggestions/${verb}`, { ids: items.map(({ id }) => id) });
 
-describeModes('suggestions', (running) => {
+describeEachStore('suggestions', (service) => {
   it('are mined on demand, filtered, and applied as a revision of the fleet', async () => {
-    const tenant = await running.server.tenant();
+    const tenant = await service.tenant();
     const { admin, agent } = tenant;
     expect(await admin.ok('GET', '/v1/suggestions')).toMatchObject({ items: [], mined_at: null, run: null });
     await answerEach(tenant, [web, web, db, db, 'rm -rf ./old', 'rm -rf ./old']);
@@ -40,7 +39,7 @@ describeModes('suggestions', (running) => {
   });
 
   it('are published once, however often they are applied', async () => {
-    const tenant = await running.server.tenant();
+    const tenant = await service.tenant();
     const { admin } = tenant;
     await answerEach(tenant, [web, web]);
     const [suggestion] = await mined(admin);
@@ -56,7 +55,7 @@ describeModes('suggestions', (running) => {
   });
 
   it('are found beyond the huge commands that end a page early', async () => {
-    const tenant = await running.server.tenant();
+    const tenant = await service.tenant();
     await answerEach(tenant, [web]);
     for (let n = 0; n < 3; n++) await tenant.agent.decide(`echo ${'a'.repeat(1_600_000)}`);
     await answerEach(tenant, [web]);
@@ -64,7 +63,7 @@ describeModes('suggestions', (running) => {
   });
 
   it('count no grant or time-out as an approval, and no freeze as a denial', async () => {
-    const tenant = await running.server.tenant();
+    const tenant = await service.tenant();
     const { admin, agent } = tenant;
     await answerEach(tenant, [web], 'always');
     for (let n = 0; n < 2; n++) await agent.decide(web);
@@ -72,8 +71,7 @@ describeModes('suggestions', (running) => {
     await agent.decide(db);
     await admin.ok('PUT', '/v1/fleets/default/freeze');
     await admin.ok('DELETE', '/v1/fleets/default/freeze');
-    await tenant.publish('approvals: { timeout: 1 }');
-    await agent.ok('GET', `/v1/approvals/${(await agent.decide(db)).approval.id}?wait=30`);
+    await service.clock.set((await agent.decide(db)).approval.expires_at);
 
     expect(await mined(admin)).toEqual([]);
     expect(await listed(admin, 'min_count=1')).toMatchObject([
@@ -83,7 +81,7 @@ describeModes('suggestions', (running) => {
   });
 
   it('go as soon as a person denies what they cover', async () => {
-    const tenant = await running.server.tenant();
+    const tenant = await service.tenant();
     await answerEach(tenant, [web, web]);
     const [suggestion] = await mined(tenant.admin);
     await answerEach(tenant, [web], 'deny');
@@ -93,7 +91,7 @@ describeModes('suggestions', (running) => {
   });
 
   it('keep to their layer, their role and their tenant', async () => {
-    const [tenant, stranger] = [await running.server.tenant(), await running.server.tenant()];
+    const [tenant, stranger] = [await service.tenant(), await service.tenant()];
     const { admin, approver, key } = tenant;
     const make = 'make test';
     await admin.ok('POST', '/v1/fleets', { name: 'ci' });
@@ -121,7 +119,7 @@ describeModes('suggestions', (running) => {
   });
 
   it('lose erased text, stay dismissed, and are the same after a rebuild', async () => {
-    const tenant = await running.server.tenant();
+    const tenant = await service.tenant();
     const { admin } = tenant;
     const [, , missed] = await answerEach(tenant, [web, web, `${web} # plum-pudding`, db, db]);
     const [quoting, unwanted] = await mined(admin);
@@ -131,27 +129,21 @@ describeModes('suggestions', (running) => {
 
     await admin.ok('POST', '/v1/erasures', { decision_id: missed.id, reason: 'a missed secret' });
     expect(JSON.stringify([await listed(admin), await admin.events()])).not.toContain('plum-pudding');
-    await eventually(async () => (await admin.ok('GET', '/v1/suggestions')).run.status === 'done');
+    await service.runJobs();
     const before = await admin.ok('GET', '/v1/suggestions');
     expect(before.items).toMatchObject([{ id: quoting.id, count: 2, examples: [web] }]);
 
-    const { server } = running;
-    running.server = await server.restart('SIGTERM', async () => {
-      expect((await server.installation.run(['migrate', '--rebuild'])).code).toBe(0);
-    });
+    await service.restart({ rebuild: true });
     expect(await admin.ok('GET', '/v1/suggestions')).toEqual(before);
     expect(await mined(admin)).toEqual(before.items);
-  }, 240_000);
-
-  // Backdating takes SQL, which the embedded store offers to nobody else.
-  if (running.mode === 'embedded') return;
+  });
 
   it('that were stored although they are unsafe can be neither listed nor applied', async () => {
-    const tenant = await running.server.tenant();
+    const tenant = await service.tenant();
     const { admin } = tenant;
     await answerEach(tenant, [web, web]);
     const [suggestion] = await mined(admin);
-    await running.server.installation.sql(
+    await service.sql(
       `update suggestions set mined = mined || '{"pattern": "systemctl restart *"}' where tenant_id = $1`,
       [tenant.id],
     );
@@ -164,50 +156,49 @@ describeModes('suggestions', (running) => {
   });
 
   it('honour the days', async () => {
-    const tenant = await running.server.tenant();
+    const tenant = await service.tenant();
     await answerEach(tenant, [web, web]);
-    await backdate(running.server.installation, tenant.id, 100);
+    await service.clock.advance('100d');
     expect(await mined(tenant.admin)).toEqual([]);
     for (const days of [0, 101]) expect(patterns(await listed(tenant.admin, `days=${days}`))).toEqual([web]);
   });
 });
 
-describeServer(
-  'suggestions on a schedule, and at the command line',
-  (running) => {
-    it('appear with no request, and a quiet tenant is left alone', async () => {
-      const [quiet, tenant] = [await running.server.tenant(), await running.server.tenant()];
-      await answerEach(tenant, [web, web]);
-      await eventually(async () => (await listed(tenant.admin)).length === 1);
-      expect(await quiet.admin.events('suggestions')).toEqual([]);
+describe('suggestions on a schedule, and at the command line', () => {
+  const service = useService();
+
+  it('appear with no request, and a quiet tenant is left alone', async () => {
+    const [quiet, tenant] = [await service.tenant(), await service.tenant()];
+    await answerEach(tenant, [web, web]);
+    await service.clock.advance('1h');
+    expect(await listed(tenant.admin)).toHaveLength(1);
+    expect(await quiet.admin.events('suggestions')).toEqual([]);
+  });
+
+  it('are applied and dismissed by the numbers of the list last shown', async () => {
+    const tenant = await service.tenant();
+    const env = { HOME: scratchFolder('home') };
+    const suggest = (...args: string[]) => gatehouse(['approvals', 'suggest', ...args], { as: tenant.admin, env });
+    expect(await suggest('--apply', '1')).toMatchObject({ code: 1, stderr: expect.stringContaining('last shown') });
+
+    await answerEach(tenant, [web, web, db, db]);
+    expect((await suggest('--json')).json()).toMatchObject({
+      db: null,
+      days: 90,
+      proposals: [
+        { n: 1, pattern: db, kind: 'glob', count: 2, classes: ['service.container-restart'], examples: [db] },
+        { n: 2, pattern: web },
+      ],
     });
+    await answerEach(tenant, [web]);
+    expect(patterns(await mined(tenant.admin))).toEqual([web, db]);
 
-    it('are applied and dismissed by the numbers of the list last shown', async () => {
-      const tenant = await running.server.tenant();
-      const env = { HOME: scratchFolder('home') };
-      const suggest = (...args: string[]) => gatehouse(['approvals', 'suggest', ...args], { as: tenant.admin, env });
-      expect(await suggest('--apply', '1')).toMatchObject({ code: 1, stderr: expect.stringContaining('last shown') });
-
-      await answerEach(tenant, [web, web, db, db]);
-      expect((await suggest('--json')).json()).toMatchObject({
-        db: null,
-        days: 90,
-        proposals: [
-          { n: 1, pattern: db, kind: 'glob', count: 2, classes: ['service.container-restart'], examples: [db] },
-          { n: 2, pattern: web },
-        ],
-      });
-      await answerEach(tenant, [web]);
-      expect(patterns(await mined(tenant.admin))).toEqual([web, db]);
-
-      expect((await suggest('--apply', '1,3')).code).toBe(1);
-      expect((await suggest('--apply', '1', '--json')).json()).toMatchObject({ applied: [db], allowlist_size: 1 });
-      expect((await suggest('--dismiss', '2')).stdout).toContain(web);
-      expect(await suggest()).toMatchObject({ code: 0, stdout: expect.stringContaining('No suggestions') });
-    }, 180_000);
-  },
-  { GATEHOUSE_SCHEDULE_INTERVAL: '1' },
-);
+    expect((await suggest('--apply', '1,3')).code).toBe(1);
+    expect((await suggest('--apply', '1', '--json')).json()).toMatchObject({ applied: [db], allowlist_size: 1 });
+    expect((await suggest('--dismiss', '2')).stdout).toContain(web);
+    expect(await suggest()).toMatchObject({ code: 0, stdout: expect.stringContaining('No suggestions') });
+  }, 180_000);
+});
 
 describe('approvals suggest --db', () => {
   it('needs no server, says that its approvals are implied, and applies to a policy file', async () => {

@@ -1,12 +1,14 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { createClient } from '#client';
 import { exported, jsonLines } from '../support/audit.js';
 import { gatehouse } from '../support/cli.js';
-import { describeServer } from '../support/modes.js';
+import { useService } from '../support/service.js';
 
-describeServer('withdrawing an approval', (running) => {
+describe('withdrawing an approval', () => {
+  const service = useService();
+
   test('only the agent that asked can, and a wait for it ends in a refusal', async () => {
-    const { admin, agent, approver, key } = await running.server.tenant();
+    const { admin, agent, approver, key } = await service.tenant();
     const client = createClient({ url: agent.url, key: agent.key });
     const decision = await agent.decide('rm -r x');
     const { id } = decision.approval;
@@ -28,7 +30,7 @@ describeServer('withdrawing an approval', (running) => {
   });
 
   test('the client withdraws what it stops waiting for, if its caller says so', async () => {
-    const { agent } = await running.server.tenant();
+    const { agent } = await service.tenant();
     const client = createClient({ url: agent.url, key: agent.key });
     let asked = 0;
     async function statusAfter(options) {
@@ -44,7 +46,7 @@ describeServer('withdrawing an approval', (running) => {
   });
 
   test('an answer that came first stands', async () => {
-    const { agent, approver } = await running.server.tenant();
+    const { agent, approver } = await service.tenant();
     const decision = await agent.decide('rm -r x');
     await approver.answer(decision, 'once');
     expect(await agent.request('DELETE', `/v1/approvals/${decision.approval.id}`)).toMatchObject({
@@ -54,7 +56,7 @@ describeServer('withdrawing an approval', (running) => {
   });
 
   test('the record shows it, and takes it for nobody’s answer', async () => {
-    const { agent, admin } = await running.server.tenant();
+    const { agent, admin } = await service.tenant();
     const decision = await agent.decide('rm -r x');
     await agent.ok('DELETE', `/v1/approvals/${decision.approval.id}`);
 

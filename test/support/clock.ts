@@ -67,6 +67,13 @@ export class Clock {
     return this.advance(new Date(time).getTime() - Date.now());
   }
 
+  /** Does the work that long ago, and comes back. */
+  async ago<Result>(duration: Duration, work: () => Promise<Result>) {
+    const { offset } = this;
+    await this.jump(-millisecondsOf(duration));
+    return work().finally(() => this.advance(offset - this.offset));
+  }
+
   /** Returns to the real time, which is what the programs that a test starts see. */
   reset() {
     return this.advance(-this.offset);

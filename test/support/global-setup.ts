@@ -3,8 +3,10 @@ import { execFileSync } from 'node:child_process';
 import { hash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import type { TestProject } from 'vitest/node';
 import { gatehouse } from './cli.js';
 import { createTemplate } from './database-clock.js';
+import { Installation } from './installation.js';
 import { findProgram, root, scratchFolder } from './programs.js';
 import { isInHistory } from './releases/build.js';
 import { releases } from './releases/releases.js';
@@ -35,23 +37,35 @@ const lackingHistory = () =>
       ({ version, commit }) => `the rolling upgrade from ${version}: it needs a git clone that has commit ${commit}`,
     );
 
+/** Undone at the end, last first. */
+const started: (() => unknown)[] = [];
+
 async function provideServers() {
   // Each test makes and drops a database of its own, so a developer's own servers are safe to borrow.
-  const database = env.GATEHOUSE_TEST_DATABASE_URL ?? env.GATEHOUSE_DATABASE_URL;
-  const cache = env.GATEHOUSE_TEST_REDIS_URL ?? env.GATEHOUSE_REDIS_URL;
-  if (Boolean(database) !== Boolean(cache))
+  let postgresUrl = env.GATEHOUSE_TEST_DATABASE_URL ?? env.GATEHOUSE_DATABASE_URL;
+  let redisUrl = env.GATEHOUSE_TEST_REDIS_URL ?? env.GATEHOUSE_REDIS_URL;
+  if (Boolean(postgresUrl) !== Boolean(redisUrl))
     throw new Error('Set both GATEHOUSE_TEST_DATABASE_URL and GATEHOUSE_TEST_REDIS_URL, or neither.');
-  if (!database && !hasServerPrograms) return async () => {};
-  const [postgres, redis] = database ? [] : await Promise.all([Postgres.create(), RedisServer.create()]);
-  const postgresUrl = (env.GATEHOUSE_TEST_DATABASE_URL = postgres?.url ?? database!);
-  const redisUrl = (env.GATEHOUSE_TEST_REDIS_URL = redis?.url ?? cache!);
-  const stop = () => Promise.all([postgres?.destroy(), redis?.stop()]);
-  const template = await createTemplate(postgresUrl, redisUrl).catch(async (error) => {
-    await stop();
-    throw error;
+  if (!postgresUrl || !redisUrl) {
+    if (!hasServerPrograms) return;
+    const [postgres, redis] = await Promise.all([Postgres.create(), RedisServer.create()]);
+    started.push(() => Promise.all([postgres.destroy(), redis.stop()]));
+    [postgresUrl, redisUrl] = [postgres.url, redis.url];
+  }
+  const template = await createTemplate(postgresUrl, redisUrl);
+  started.push(() => query(postgresUrl, `drop database ${template}`));
+  Object.assign(env, {
+    GATEHOUSE_TEST_DATABASE_URL: postgresUrl,
+    GATEHOUSE_TEST_REDIS_URL: redisUrl,
+    GATEHOUSE_TEST_TEMPLATE_DATABASE: template,
   });
-  env.GATEHOUSE_TEST_TEMPLATE_DATABASE = template;
-  return () => query(postgresUrl, `drop database ${template}`).finally(stop);
+}
+
+/** Three processes, which every file of browser tests would otherwise start again. */
+async function provideReplicas() {
+  const installation = await Installation.production({ GATEHOUSE_WEBHOOK_ALLOWED_RANGES: '127.0.0.1/32' });
+  started.push(() => installation.destroy());
+  env.GATEHOUSE_TEST_REPLICAS_URL = (await installation.serveReplicas()).url;
 }
 
 /** A migrated embedded store for tests to copy. Making one takes seconds, so it is kept until a migration changes. */
@@ -74,24 +88,30 @@ async function emptyStore() {
   return folder;
 }
 
-export default async function setUp() {
-  execFileSync(process.execPath, ['infra/scripts/build.mjs', '--if-stale'], { stdio: 'inherit' });
+async function provideAll(files: string[]) {
   const scratch = (env.GATEHOUSE_TEST_SCRATCH = scratchFolder('test'));
+  started.push(() => rmSync(scratch, { recursive: true, force: true }));
   env.GATEHOUSE_TEST_TEMPLATE_FOLDER = await emptyStore();
-  const stopServers = await provideServers();
+  await provideServers();
   const browser = env.GATEHOUSE_TEST_BROWSER ?? findProgram('chromium', 'chromium-browser', 'google-chrome');
   if (browser) env.GATEHOUSE_TEST_BROWSER = browser;
-
-  const missing = lackingPrograms();
-  const notes = [...missing, ...lackingHistory()].map((note) => `LEFT OUT: ${note}.`);
-  const tearDown = async () => {
-    await stopServers();
-    rmSync(scratch, { recursive: true, force: true });
-    if (notes.length > 0) console.warn(`\n${notes.join('\n')}\n`);
-  };
-  if (missing.length > 0 && env.GATEHOUSE_TEST_EVERYTHING) {
-    await tearDown();
+  if (env.GATEHOUSE_TEST_EVERYTHING && lackingPrograms().length > 0)
     throw new Error('GATEHOUSE_TEST_EVERYTHING is set, so nothing may be left out.');
-  }
+  if (browser && env.GATEHOUSE_TEST_DATABASE_URL && files.some((file) => file.includes('/test/browser/')))
+    await provideReplicas();
+}
+
+async function tearDown() {
+  for (const stop of started.splice(0).reverse()) await stop();
+  const notes = [...lackingPrograms(), ...lackingHistory()].map((note) => `LEFT OUT: ${note}.`);
+  if (notes.length > 0) console.warn(`\n${notes.join('\n')}\n`);
+}
+
+export default async function setUp({ vitest }: TestProject) {
+  execFileSync(process.execPath, ['infra/scripts/build.mjs', '--if-stale'], { stdio: 'inherit' });
+  await provideAll(vitest.state.getPaths()).catch(async (error) => {
+    await tearDown();
+    throw error;
+  });
   return tearDown;
 }

@@ -10,16 +10,14 @@ import { Api, createTenant } from './tenant.js';
 
 export type Env = Record<string, string | undefined>;
 
-const operatorKey = randomBytes(24).toString('hex');
+/** One for the whole run, since test files share the console's replicas. */
+const operatorKey = (process.env.GATEHOUSE_TEST_OPERATOR_KEY ??= randomBytes(24).toString('hex'));
 
 /** An address of the API: one server's, or a load balancer's. */
 export class Endpoint {
   readonly operator: Api;
 
-  constructor(
-    readonly url: string,
-    readonly installation: Installation,
-  ) {
+  constructor(readonly url: string) {
     this.operator = new Api(url, operatorKey);
   }
 
@@ -32,9 +30,9 @@ export class Server extends Endpoint {
   constructor(
     readonly program: Program,
     url: string,
-    installation: Installation,
+    readonly installation: Installation,
   ) {
-    super(url, installation);
+    super(url);
   }
 
   /** Ends the process and starts another on the same port. */
@@ -108,7 +106,7 @@ export class Installation {
     const [one, other] = await Promise.all([replica(), replica(), this.worker()]);
     const { url, stop } = await startLoadBalancer([one.url, other.url]);
     this.stopLoadBalancer = stop;
-    return new Endpoint(url, this);
+    return new Endpoint(url);
   }
 
   /** A command such as `migrate --rebuild`, with this installation's settings. */

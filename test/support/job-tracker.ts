@@ -23,16 +23,22 @@ export class JobTracker {
       consume({ ...consumer, process: (job, attempt) => this.track(job, () => consumer.process(job, attempt)) });
   }
 
-  /** Resolves when no job is queued, running or due for a retry. */
+  /** Whether a job is queued, running or due for a retry. */
+  get isBusy() {
+    return this.queued.size + this.running + this.dueRetries().length > 0;
+  }
+
   async idle() {
-    for (let turn = 1; ; turn++) {
-      const retries = [...this.delayed.values()].filter(({ due }) => due <= performance.now());
-      if (this.queued.size + this.running + retries.length === 0) return;
-      for (const { job } of retries) await this.promote(job);
+    for (let turn = 1; this.isBusy; turn++) {
+      for (const { job } of this.dueRetries()) await this.promote(job);
       // The queue ignores a job that is added while it is running.
       if (this.running === 0 && turn % 5 === 0) this.store.queue.add([...this.queued.values()]);
       await setTimeout(5);
     }
+  }
+
+  private dueRetries() {
+    return [...this.delayed.values()].filter(({ due }) => due <= performance.now());
   }
 
   private async track(job: OutboxJob, process: () => Promise<number | undefined>) {

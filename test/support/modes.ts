@@ -1,6 +1,6 @@
-/** Runs a suite against a real server in each mode that this machine can offer. */
+/** Runs a suite against `gatehouse serve` as a process of its own. Most tests need only service.ts. */
 import { afterAll, beforeAll, describe } from 'vitest';
-import { Installation, type Endpoint, type Env, type Server } from './installation.js';
+import { Endpoint, Installation, type Env, type Server } from './installation.js';
 
 export const hasProduction = process.env.GATEHOUSE_TEST_DATABASE_URL !== undefined;
 
@@ -42,10 +42,18 @@ export function describeModes(title: string, suite: Suite, env?: Settings) {
   describeProduction(title, suite, env);
 }
 
-/** For what does not depend on the store, such as the CLI: one mode, the quicker that there is. */
+/** For what does not depend on the store: one mode, the quicker that there is. */
 export const describeServer = hasProduction ? describeProduction : describeEmbedded;
 
-/** For the console: two replicas in turn and a separate worker, or the embedded store where there is no Postgres. */
-export const describeReplicas: (title: string, suite: Suite<Endpoint>, env?: Settings) => void = hasProduction
-  ? suitesOn('production', (installation) => installation.serveReplicas(), 'production, two replicas')
-  : describeEmbedded;
+const describeOwnReplicas = suitesOn('production', (installation) => installation.serveReplicas(), 'two replicas');
+
+/**
+ * For the console: two replicas in turn and a separate worker, or the embedded store where there is no Postgres.
+ * Suites that need no settings of their own share the run's replicas.
+ */
+export function describeReplicas(title: string, suite: Suite<Endpoint>, env?: Settings) {
+  if (!hasProduction) return describeEmbedded(title, suite, env);
+  if (env) return describeOwnReplicas(title, suite, env);
+  const server = new Endpoint(process.env.GATEHOUSE_TEST_REPLICAS_URL!);
+  describe(`${title} (two replicas)`, () => suite({ mode: 'production', server }));
+}

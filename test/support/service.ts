@@ -72,8 +72,10 @@ export class TestService {
 
   /** Resolves once every job that is due has run, and those that they cause. A failed one waits for the clock. */
   async runJobs() {
-    await this.worker?.runner['sweep']();
-    await this.worker?.tracker.idle();
+    if (!this.worker) return;
+    const { runner, tracker } = this.worker;
+    // A job that has run may leave more in the outbox, which only a sweep finds.
+    for (await runner['sweep'](); tracker.isBusy; await runner['sweep']()) await tracker.idle();
   }
 
   /** Starts again at the same address, with nothing left in memory. */

@@ -26,7 +26,8 @@ async function build(commit: string, cwd: string, sharesModules: boolean) {
   await run('tar', ['-xf', 'source.tar'], { cwd });
   if (sharesModules) symlinkSync(join(root, 'node_modules'), join(cwd, 'node_modules'), 'junction');
   else await run('npm', ['ci', '--include=dev', '--ignore-scripts', '--prefer-offline', '--no-audit'], { cwd });
-  await run(process.execPath, ['infra/scripts/build.mjs'], { cwd });
+  // With this flag the build leaves out the type declarations, which nothing here reads.
+  await run(process.execPath, ['infra/scripts/build.mjs', '--if-stale'], { cwd });
 }
 
 /** Returns the built checkout. Test files may ask at once, so each builds apart and the first to finish is kept. */

@@ -1,20 +1,15 @@
 import { setImmediate } from 'node:timers/promises';
+import { Tinypool } from 'tinypool';
 import { expect, test, vi } from 'vitest';
 import { Compiler } from './compiler.js';
 
 /** Tasks that end only when told to. Each is named by its document's first line. */
-const threads = vi.hoisted(() => new Map());
+const threads = new Map();
 
-vi.mock('tinypool', () => ({
-  Tinypool: class {
-    threads = [];
-    on() {}
-    run({ task }) {
-      const [name] = task.args[1].source.split('\n');
-      return new Promise((resolve) => threads.set(name, resolve)).finally(() => threads.delete(name));
-    }
-  },
-}));
+vi.spyOn(Tinypool.prototype, 'run').mockImplementation(({ task }) => {
+  const [name] = task.args[1].source.split('\n');
+  return new Promise((resolve) => threads.set(name, resolve)).finally(() => threads.delete(name));
+});
 
 async function running() {
   for (let turns = 0; turns < 10; turns++) await setImmediate();
