@@ -5,7 +5,7 @@ import { tenantAcrossClockChanges } from '../support/daylight-saving.js';
 import { describeReplicas } from '../support/modes.js';
 import { useService } from '../support/service.js';
 import type { Tenant } from '../support/tenant.js';
-import { button, flawsOf, hasBrowser, holdAnswer, reads, sees, useBrowser } from './browser.js';
+import { button, desktop, flawsOf, hasBrowser, holdAnswer, reads, sees, useBrowser } from './browser.js';
 
 const found = (page: Page) => page.getByRole('table').locator('code');
 const figures = (page: Page) => page.locator('.page > .figures .figure');

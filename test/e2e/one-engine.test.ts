@@ -1,12 +1,11 @@
 /** The live decision, the dry run and the backtest call one function, so they agree whatever the facts are. */
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { decide, factsOf } from '#engine';
 import { compilePolicy } from '../../libs/policy/standalone.js';
 import { useLoopback } from '../support/mocks/loopback.js';
-import { describeServer } from '../support/modes.js';
-import { eventually } from '../support/programs.js';
+import { useService } from '../support/service.js';
 
 const model = useLoopback(({ text }) => {
   const content = JSON.stringify({ risk: text.includes('git reset') ? 'high' : 'low', assessment: 'Rated.' });
@@ -68,52 +67,51 @@ const scenario = fc.record({
 
 const judgement = ({ verdict, rule, reason, findings }) => ({ verdict, rule, reason, findings });
 
-describeServer(
-  'one engine',
-  (running) => {
-    test('a live decision equals the dry run before it and the backtest after it', async () => {
-      const seen = new Set<string>();
-      const agree = fc.asyncProperty(scenario, async ({ approvals, allowlist, terms, requests }) => {
-        const { admin, approver, auditor, key, publish } = await running.server.tenant();
-        const security = { website_blocklist: { domains: ['blocked.example'] } };
-        const source = stringify({ approvals, command_allowlist: allowlist, security });
-        await publish(source);
-        const agent = await key({ role: 'agent', ...terms });
-        const { code } = await admin.ok('POST', '/v1/pairing-codes', {});
-        await agent.ok('POST', '/v1/pairings', { code, platform: 'slack', user_id: 'paired' });
+describe('one engine', () => {
+  const service = useService({ env: () => ({ GATEHOUSE_MODEL_URL: `${model.url}/v1`, GATEHOUSE_MODEL_NAME: 'tiny' }) });
 
-        for (const [at, { action, answer, ...claims }] of requests.entries()) {
-          if (at === requests.length - 1) await admin.ok('PUT', '/v1/fleets/default/freeze', {});
-          const request = { ...claims, session: 's' };
-          const dry = await agent.evaluate(action, { ...request, unattended_key: terms.unattended });
-          const live = await agent.decide(action, request);
-          // The one fact that a dry run lacks is the model's rating.
-          const rated = live.review?.risk === 'low' && {
-            verdict: 'allow',
-            reason: expect.stringContaining('low risk'),
-          };
-          expect(judgement(live)).toEqual({ ...judgement(dry), ...rated });
-          if (live.approval) await approver.answer(live, answer);
-        }
+  test('a live decision equals the dry run before it and the backtest after it', async () => {
+    const seen = new Set<string>();
+    const agree = fc.asyncProperty(scenario, async ({ approvals, allowlist, terms, requests }) => {
+      const { admin, approver, auditor, key, publish } = await service.tenant();
+      const security = { website_blocklist: { domains: ['blocked.example'] } };
+      const source = stringify({ approvals, command_allowlist: allowlist, security });
+      await publish(source);
+      const agent = await key({ role: 'agent', ...terms });
+      const { code } = await admin.ok('POST', '/v1/pairing-codes', {});
+      await agent.ok('POST', '/v1/pairings', { code, platform: 'slack', user_id: 'paired' });
 
-        const records = (await auditor.events('decision')).map(({ data }) => data);
-        const policy = compilePolicy(source);
-        for (const record of records) {
-          expect(judgement(decide(policy, record.request, factsOf(record)))).toEqual(judgement(record));
-          const cleared = record.findings.flatMap(({ cleared }) => cleared?.by ?? []);
-          for (const mark of [record.step, ...Object.keys(record.facts), ...cleared]) seen.add(mark);
-        }
-        const { id } = await admin.ok('POST', '/v1/policy/backtests', { source, against: 'recorded' });
-        const report = await eventually(async () => (await admin.ok('GET', `/v1/policy/backtests/${id}`)).report);
-        expect(report).toMatchObject({ decisions: records.length, unchanged: records.length });
-      });
-      await fc.assert(agree, { seed: 16, numRuns: 25, endOnFailure: true });
+      for (const [at, { action, answer, ...claims }] of requests.entries()) {
+        if (at === requests.length - 1) await admin.ok('PUT', '/v1/fleets/default/freeze', {});
+        const request = { ...claims, session: 's' };
+        const dry = await agent.evaluate(action, { ...request, unattended_key: terms.unattended });
+        const live = await agent.decide(action, request);
+        // The one fact that a dry run lacks is the model's rating.
+        const rated = live.review?.risk === 'low' && {
+          verdict: 'allow',
+          reason: expect.stringContaining('low risk'),
+        };
+        expect(judgement(live)).toEqual({ ...judgement(dry), ...rated });
+        if (live.approval) await approver.answer(live, answer);
+      }
 
-      // The scenarios must have used every kind of fact.
-      expect([...seen]).toEqual(
-        expect.arrayContaining(['frozen', 'paired', 'unattended_key', 'backend', 'grant', 'model', 'unattended']),
-      );
+      const records = (await auditor.events('decision')).map(({ data }) => data);
+      const policy = compilePolicy(source);
+      for (const record of records) {
+        expect(judgement(decide(policy, record.request, factsOf(record)))).toEqual(judgement(record));
+        const cleared = record.findings.flatMap(({ cleared }) => cleared?.by ?? []);
+        for (const mark of [record.step, ...Object.keys(record.facts), ...cleared]) seen.add(mark);
+      }
+      const { id } = await admin.ok('POST', '/v1/policy/backtests', { source, against: 'recorded' });
+      await service.runJobs();
+      const { report } = await admin.ok('GET', `/v1/policy/backtests/${id}`);
+      expect(report).toMatchObject({ decisions: records.length, unchanged: records.length });
     });
-  },
-  () => ({ GATEHOUSE_MODEL_URL: `${model.url}/v1`, GATEHOUSE_MODEL_NAME: 'tiny' }),
-);
+    await fc.assert(agree, { seed: 16, numRuns: 25, endOnFailure: true });
+
+    // The scenarios must have used every kind of fact.
+    expect([...seen]).toEqual(
+      expect.arrayContaining(['frozen', 'paired', 'unattended_key', 'backend', 'grant', 'model', 'unattended']),
+    );
+  });
+});

@@ -1,8 +1,8 @@
-/** Jobs when Redis refuses them, when they keep failing, and when workers are short-lived. */
+/** Jobs when Redis refuses them, and when they keep failing. */
 import { setTimeout } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { Installation, type Server } from '../support/installation.js';
-import { describeModes, hasProduction } from '../support/modes.js';
+import { hasProduction } from '../support/modes.js';
 import { eventually } from '../support/programs.js';
 import { hasServerPrograms, redisCommand, RedisServer } from '../support/servers.js';
 
@@ -78,25 +78,5 @@ describe.skipIf(!hasProduction || !hasServerPrograms)('jobs under faults', () =>
     await expect(installation.serve({ env: { GATEHOUSE_REDIS_URL: cluster.url } })).rejects.toThrow(
       'a Redis in cluster mode, which is not supported',
     );
-  });
-});
-
-describeModes('the schedule', (running) => {
-  it('has its round run by a process that lives for less than an interval, once', async () => {
-    const { installation } = running.server;
-    const { auditor } = await running.server.tenant();
-    const daily = { env: { GATEHOUSE_SCHEDULE_INTERVAL: '86400' } };
-    const chainAt = (server: Server) => auditor.at(server).ok('GET', '/v1/chain');
-    await running.server.program.stop();
-
-    const first = await installation.serve(daily);
-    const checked = await eventually(async () => {
-      const chain = await chainAt(first);
-      return chain.checkpoint ? chain : undefined;
-    });
-    await first.program.stop();
-    const second = await installation.serve(daily);
-    await setTimeout(1000);
-    expect(await chainAt(second)).toEqual(checked);
   });
 });

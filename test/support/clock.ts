@@ -1,5 +1,6 @@
 /** Moves every source of time that a service in this process reads: `Date`, `performance.now`, its timers, and Postgres. */
 import { syncBuiltinESMExports } from 'node:module';
+import type { TimerOptions } from 'node:timers';
 import timerPromises from 'node:timers/promises';
 
 const units = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
@@ -122,11 +123,12 @@ export class Clock {
       return controller.signal;
     };
     const { setTimeout: realSleep } = timerPromises;
-    const sleep = (delay: number, value: unknown, options?: object) =>
-      new Promise((resolve, reject) => {
-        movingTimer(() => resolve(value), delay).unref();
-        realSleep(delay, value, options).then(resolve, reject);
-      });
+    const sleep = (delay: number, value: unknown, { signal, ref }: TimerOptions = {}) => {
+      const skipped = timeoutSignal(delay);
+      return realSleep(delay, value, { ref, signal: AbortSignal.any(signal ? [signal, skipped] : [skipped]) }).catch(
+        (error) => (signal?.aborted ? Promise.reject(error) : value),
+      );
+    };
 
     this.replace(globalThis, 'setTimeout', forService(movingTimer));
     this.replace(globalThis, 'clearTimeout', (real) => (timer: NodeJS.Timeout) => {

@@ -1,6 +1,7 @@
 /** The API and the worker inside the test's own process, on a real database, under a clock that the test moves. */
 import type { Type } from '@nestjs/common';
 import { CompiledQuery } from 'kysely';
+import pLimit from 'p-limit';
 import { afterAll, beforeAll, describe } from 'vitest';
 import { startApi, type Api as HttpApi } from '#api';
 import { Service } from '#service';
@@ -97,10 +98,17 @@ export class TestService {
     this.service = await this.open();
     this.api = await startApi(this.service);
     this.url = this.api.url;
-    this.worker = worker
-      ? { tracker: new JobTracker(this.service.store), runner: new JobRunner(this.api.app).start() }
-      : undefined;
+    this.worker = worker ? this.startWorker() : undefined;
     await this.runJobs();
+  }
+
+  private startWorker() {
+    const tracker = new JobTracker(this.service.store);
+    const runner = new JobRunner(this.api.app);
+    // Otherwise a test's sweep could return while the runner's own was still queueing a scheduled round.
+    const [sweep, oneAtATime] = [runner['sweep'].bind(runner), pLimit(1)];
+    runner['sweep'] = () => oneAtATime(sweep);
+    return { tracker, runner: runner.start() };
   }
 
   private async shutDown() {
