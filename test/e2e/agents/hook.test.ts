@@ -4,6 +4,7 @@ import { hostname, userInfo } from 'node:os';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { terminalCalls } from '../../../libs/contexts/suggestions/hermes/transcript.js';
 import { gatehouse, startGatehouse } from '../../support/cli.js';
 import { bin, eventually, freePort, Program, scratchFolder } from '../../support/programs.js';
 import { useService } from '../../support/service.js';
