@@ -1,5 +1,5 @@
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { answering, standIn } from '../../test/support/stand-in.js';
+import { answering, standIn } from '../../test/support/mocks/stub-server.js';
 import { createClient as createPortableClient } from './index.js';
 import { createClient } from './node.js';
 

@@ -1,6 +1,6 @@
 /** Suggestions that change under a dialog, and channels that fail. */
 import { describe, expect, test } from 'vitest';
-import { useLoopback } from '../support/mocks/loopback.js';
+import { useLoopback } from '../support/mocks/mock-server.js';
 import { describeReplicas } from '../support/modes.js';
 import { answerEach, mined } from '../support/suggestions.js';
 import { button, failureList, flawsOf, hasBrowser, holdAnswer, phone, sees, useBrowser } from './browser.js';

@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from 'vitest';
 import { roles } from '#contract';
-import { useLoopback } from '../support/mocks/loopback.js';
+import { useLoopback } from '../support/mocks/mock-server.js';
 import { describeEachStore, type TestService } from '../support/service.js';
 import { Api, requestFor, type Tenant } from '../support/tenant.js';
 

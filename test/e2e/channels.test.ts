@@ -4,7 +4,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { gatehouse } from '../support/cli.js';
 import type { Server } from '../support/installation.js';
 import { useSlack, useTelegram } from '../support/mocks/chat.js';
-import { useLoopback } from '../support/mocks/loopback.js';
+import { useLoopback } from '../support/mocks/mock-server.js';
 import { describeProduction } from '../support/modes.js';
 import { eventually } from '../support/programs.js';
 import { useService } from '../support/service.js';

@@ -2,7 +2,7 @@
 import { QueryBus } from '@nestjs/cqrs';
 import { expect, test } from 'vitest';
 import { ListTenants } from '#tenancy';
-import { useLoopback } from '../support/mocks/loopback.js';
+import { useLoopback } from '../support/mocks/mock-server.js';
 import { eventually } from '../support/programs.js';
 import { describeEachStore } from '../support/service.js';
 

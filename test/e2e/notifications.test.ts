@@ -2,7 +2,7 @@ import { Webhook } from 'standardwebhooks';
 import { expect, test } from 'vitest';
 import { gatehouse } from '../support/cli.js';
 import { useSlack, useTelegram } from '../support/mocks/chat.js';
-import { useLoopback } from '../support/mocks/loopback.js';
+import { useLoopback } from '../support/mocks/mock-server.js';
 import { eventually } from '../support/programs.js';
 import { describeEachStore } from '../support/service.js';
 

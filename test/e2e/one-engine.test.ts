@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { decide, factsOf } from '#engine';
 import { compilePolicy } from '../../libs/policy/standalone.js';
-import { useLoopback } from '../support/mocks/loopback.js';
+import { useLoopback } from '../support/mocks/mock-server.js';
 import { useService } from '../support/service.js';
 
 const model = useLoopback(({ text }) => {

@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { Installation } from '../support/installation.js';
 import { useSlack } from '../support/mocks/chat.js';
-import { useLoopback } from '../support/mocks/loopback.js';
+import { useLoopback } from '../support/mocks/mock-server.js';
 import { hasServerPrograms, postgresProgram, RedisServer } from '../support/servers.js';
 import { requestFor } from '../support/tenant.js';
 import { hasProduction } from '../support/modes.js';

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { useLoopback, type Reply } from '../support/mocks/loopback.js';
+import { useLoopback, type Reply } from '../support/mocks/mock-server.js';
 import { eventually } from '../support/programs.js';
 import { useService } from '../support/service.js';
 

@@ -1,11 +1,11 @@
 /** A release, with its worker, shares Redis with this version during an upgrade. */
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { Installation, type Server } from '../support/installation.js';
-import { useLoopback } from '../support/mocks/loopback.js';
+import { useLoopback } from '../support/mocks/mock-server.js';
 import { hasProduction } from '../support/modes.js';
 import { binOf, eventually } from '../support/programs.js';
 import { buildRelease, isInHistory } from '../support/releases/build.js';
-import { outsideAt, playOutside } from '../support/releases/outside.js';
+import { outsideAt, playOutside } from '../support/releases/mock-services.js';
 import { releases } from '../support/releases/releases.js';
 
 const outside = useLoopback(playOutside);

@@ -1,7 +1,7 @@
 /** How to run Codex CLI and Gemini CLI against a mock of their model that proposes one shell command. */
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Responder } from '../support/stand-in.js';
+import type { Responder } from '../support/mocks/stub-server.js';
 
 export interface TrialHost {
   npmPackage: string;

@@ -5,7 +5,7 @@ import { dirname, join, resolve } from 'node:path';
 import { gatehouse } from '../support/cli.js';
 import { Installation } from '../support/installation.js';
 import { eventually, Program, scratchFolder } from '../support/programs.js';
-import { standIn, type Responder } from '../support/stand-in.js';
+import { standIn, type Responder } from '../support/mocks/stub-server.js';
 import { trialHosts } from './hosts.js';
 
 const [folder, ...named] = process.argv.slice(2);

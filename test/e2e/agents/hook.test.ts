@@ -8,7 +8,7 @@ import { terminalCalls } from '../../../libs/contexts/suggestions/hermes/transcr
 import { gatehouse, startGatehouse } from '../../support/cli.js';
 import { bin, eventually, freePort, Program, scratchFolder } from '../../support/programs.js';
 import { useService } from '../../support/service.js';
-import { answering, standIn } from '../../support/stand-in.js';
+import { answering, standIn } from '../../support/mocks/stub-server.js';
 import { answerNext, decisions, pending, withdrawn } from './approver.js';
 
 const common = { session_id: 's1', cwd: '/srv/app' };

@@ -1,7 +1,7 @@
 /** Makes a release record every type of event, through its API. SQL only stands in for time passing and for a fault. */
 import { exported } from '../../support/audit.js';
 import type { Server } from '../../support/installation.js';
-import type { createLoopback } from '../../support/mocks/loopback.js';
+import type { createLoopback } from '../../support/mocks/mock-server.js';
 import { eventually } from '../../support/programs.js';
 import { answerEach, mined } from '../../support/suggestions.js';
 import { Api, requestFor, type Tenant } from '../../support/tenant.js';

@@ -5,10 +5,10 @@ import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node
 import { join } from 'node:path';
 import { gatehouse } from '../../support/cli.js';
 import { Installation } from '../../support/installation.js';
-import { createLoopback } from '../../support/mocks/loopback.js';
+import { createLoopback } from '../../support/mocks/mock-server.js';
 import { binOf, eventually, readJson, scratchFolder } from '../../support/programs.js';
 import { buildRelease, isInHistory } from '../../support/releases/build.js';
-import { outsideAt, playOutside } from '../../support/releases/outside.js';
+import { outsideAt, playOutside } from '../../support/releases/mock-services.js';
 import { releasesFolder } from '../../support/releases/releases.js';
 import { namesInCode, surface } from '../../support/releases/surface.js';
 import { hasServerPrograms, Postgres, RedisServer } from '../../support/servers.js';

@@ -1,7 +1,7 @@
 /** Slack's and Telegram's bot APIs, refusing what their documentation says they refuse. */
 import { createHmac, randomBytes } from 'node:crypto';
 import { z } from 'zod';
-import { useLoopback } from './loopback.js';
+import { useLoopback } from './mock-server.js';
 
 const plain = (max: number) => z.object({ type: z.literal('plain_text'), text: z.string().min(1).max(max) });
 const button = z.object({

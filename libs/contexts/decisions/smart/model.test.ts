@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { useLoopback } from '../../../../test/support/mocks/loopback.js';
+import { useLoopback } from '../../../../test/support/mocks/mock-server.js';
 import { askModel } from './model.js';
 
 const low = '{"risk":"low","assessment":"A build folder."}';

@@ -1,5 +1,5 @@
 /** The outside services that a released store's channels and policies name, all played by one loopback server. */
-import type { Received } from '../mocks/loopback.js';
+import type { Received } from '../mocks/mock-server.js';
 
 const rating = JSON.stringify({ risk: 'low', assessment: 'Only a build folder.' });
 
