@@ -1,16 +1,16 @@
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { answering, standIn } from '../../test/support/mocks/stub-server.js';
+import { respondWith, startStubServer } from '../../test/support/mocks/stub-server.js';
 import { createClient as createPortableClient } from './index.js';
 import { createClient } from './node.js';
 
 const request = { action: { kind: 'command', command: 'make' } };
-const allow = answering(200, { verdict: 'allow' });
-const ask = answering(200, {
+const allow = respondWith(200, { verdict: 'allow' });
+const ask = respondWith(200, {
   verdict: 'ask',
   reason: 'Risky.',
   approval: { id: 'a1', expires_at: '2000-01-01T00:00:00Z' },
 });
-const status = (value, more = {}) => answering(200, { status: value, ...more });
+const status = (value, more = {}) => respondWith(200, { status: value, ...more });
 const hangUp = (response) => response.destroy();
 const silence = () => {};
 
@@ -20,13 +20,15 @@ describe.each([
 ])('the client over %s', (_, create) => {
   /** The last answer repeats. */
   async function serving(answers, options = {}) {
-    const server = await standIn((response, seen, count) => (answers[count - 1] ?? answers.at(-1))(response, seen));
+    const server = await startStubServer((response, seen, count) =>
+      (answers[count - 1] ?? answers.at(-1))(response, seen),
+    );
     onTestFinished(server.close);
     return { client: create({ url: server.url, key: server.key, resolve: false, ...options }), seen: server.seen };
   }
 
   it('retries a decision under one idempotency key, and the next under another', async () => {
-    const { client, seen } = await serving([hangUp, answering(503, ''), allow]);
+    const { client, seen } = await serving([hangUp, respondWith(503, ''), allow]);
     expect((await client.decide(request)).verdict).toBe('allow');
     await client.decide(request);
     const keys = seen.map(({ headers }) => headers['idempotency-key']);
@@ -34,14 +36,14 @@ describe.each([
   });
 
   it.each([
-    ['a 401', answering(401, { detail: 'No such key.' }), 'No such key.', 1],
-    ['a 429 for a long time', answering(429, '', { 'retry-after': '60' }), '429', 1],
-    ['a 500 that says allow', answering(500, { verdict: 'allow' }), '500', 3],
-    ['a redirect', answering(307, '', { location: '/elsewhere' }), '307', 1],
-    ['a page', answering(200, '<html>'), 'did not answer with JSON', 3],
-    ['no verdict', answering(200, null), 'did not answer with a verdict', 1],
-    ['no content', answering(204, ''), 'did not answer with a verdict', 1],
-    ['an ask with no approval', answering(200, { verdict: 'ask' }), 'names no approval', 1],
+    ['a 401', respondWith(401, { detail: 'No such key.' }), 'No such key.', 1],
+    ['a 429 for a long time', respondWith(429, '', { 'retry-after': '60' }), '429', 1],
+    ['a 500 that says allow', respondWith(500, { verdict: 'allow' }), '500', 3],
+    ['a redirect', respondWith(307, '', { location: '/elsewhere' }), '307', 1],
+    ['a page', respondWith(200, '<html>'), 'did not answer with JSON', 3],
+    ['no verdict', respondWith(200, null), 'did not answer with a verdict', 1],
+    ['no content', respondWith(204, ''), 'did not answer with a verdict', 1],
+    ['an ask with no approval', respondWith(200, { verdict: 'ask' }), 'names no approval', 1],
   ])('fails closed on %s', async (_, answer, why, tries) => {
     const { client, seen } = await serving([answer]);
     await expect(client.guard(request)).rejects.toMatchObject({
@@ -61,13 +63,13 @@ describe.each([
   });
 
   it('takes a verdict that it does not know for deny', async () => {
-    const { client } = await serving([answering(200, { verdict: 'audit' })]);
+    const { client } = await serving([respondWith(200, { verdict: 'audit' })]);
     expect((await client.evaluate(request)).verdict).toBe('deny');
     await expect(client.guard(request)).rejects.toMatchObject({ kind: 'denied' });
   });
 
   it('waits for an approval through a restart, whatever its own clock says', async () => {
-    const { client } = await serving([ask, status('pending'), hangUp, answering(503, ''), status('approved')]);
+    const { client } = await serving([ask, status('pending'), hangUp, respondWith(503, ''), status('approved')]);
     const onAsk = vi.fn();
     expect((await client.guard(request, { onAsk })).approval.status).toBe('approved');
     expect(onAsk).toHaveBeenCalledOnce();
@@ -82,7 +84,7 @@ describe.each([
     [status('withdrawn'), 'withdrawn', 'was withdrawn'],
     [status('of a later version'), 'rejected', 'said no'],
     [status('expired'), 'expired', 'Nobody approved it in time'],
-    [answering(404, { detail: 'Gone.' }), 'failed', 'Gone.'],
+    [respondWith(404, { detail: 'Gone.' }), 'failed', 'Gone.'],
     [silence, 'unanswered', 'nobody has answered a1'],
   ])('refuses when the wait ends otherwise: %#', async (answer, kind, why) => {
     const { client } = await serving([ask, answer]);
@@ -96,7 +98,7 @@ describe.each([
   it('sends the addresses of a host, but looks up no name that is already denied', async () => {
     const resolve = vi.fn(async () => ['10.0.0.7']);
     const byName = (response, { body }) =>
-      answering(200, { verdict: body.includes('blocked') ? 'deny' : 'allow' })(response);
+      respondWith(200, { verdict: body.includes('blocked') ? 'deny' : 'allow' })(response);
     const { client, seen } = await serving([byName], { resolve });
     for (const url of ['https://blocked.example/', 'http://192.0.2.1/', 'nonsense', 'https://docs.example/'])
       await client.decide({ action: { kind: 'url', url } });
@@ -120,7 +122,7 @@ describe.each([
 
   it('says so when it has no address, and takes one with a line end', async () => {
     await expect(create({ url: undefined }).guard(request)).rejects.toThrow('no "url"');
-    const server = await standIn(allow);
+    const server = await startStubServer(allow);
     onTestFinished(server.close);
     await create({ url: `${server.url}/\r\n` }).guard(request);
     expect(server.seen[0].path).toBe('/v1/decisions');

@@ -8,7 +8,7 @@ import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest'
 import { describeReplicas } from '../support/modes.js';
 import { eventually } from '../support/programs.js';
 import { Api, type Tenant } from '../support/tenant.js';
-import { button, confirm, flawsOf, hasBrowser, phone, reads, sees, useBrowser } from './browser.js';
+import { button, confirm, accessibilityProblems, hasBrowser, phone, reads, sees, useBrowser } from './browser.js';
 
 const editor = (page: Page) => page.getByRole('textbox', { name: 'Policy' });
 
@@ -48,14 +48,14 @@ describe.skipIf(!hasBrowser)('in a browser', () =>
           await reads(page.locator('.cm-line:has(.cm-lintRange-error)'), ['  denny: ["helm *"]']);
           await sees(page, /policy\.yaml:3 .*did you mean "deny"/);
           expect(await button(page, 'Review and publish').isEnabled()).toBe(false);
-          expect(await flawsOf(page)).toEqual([]);
+          expect(await accessibilityProblems(page)).toEqual([]);
 
           await write(page, 'approvals:\n  timeout: 60\n  deny: ["helm *"]\n');
           await button(page, 'Review and publish').click();
           await sees(page.getByRole('list', { name: 'Changes in meaning' }), 'Tightens');
           await reads(page.locator('[data-line=added]'), ['+  deny: ["helm *"]']);
           await sees(page.getByRole('list', { name: 'Verdicts that change' }), 'helm list');
-          expect(await flawsOf(page)).toEqual([]);
+          expect(await accessibilityProblems(page)).toEqual([]);
           expect(await verdictOn('helm list')).toBe('allow');
           await page.getByLabel('Comment').fill('No Helm');
           await button(page, 'Publish').click();
@@ -177,7 +177,7 @@ describe.skipIf(!hasBrowser)('in a browser', () =>
           await page.getByRole('textbox', { name: 'Command' }).fill('rm -rf ./old');
           await reads(verdict, ['Ask']);
           await sees(page.getByRole('list', { name: 'Trace' }), 'No deny rule matches');
-          expect(await flawsOf(page)).toEqual([]);
+          expect(await accessibilityProblems(page)).toEqual([]);
           await page.getByLabel('Backend').selectOption('Docker');
           await reads(verdict, ['Allow']);
           await page.getByLabel('Fleet').selectOption('strict');
@@ -214,7 +214,7 @@ describe.skipIf(!hasBrowser)('in a browser', () =>
           await page.getByRole('link', { name: 'git reset --hard' }).click();
           await sees(page, /approver denied it, after .*Keep that work/);
           await sees(page, 'Revision 1');
-          expect(await flawsOf(page)).toEqual([]);
+          expect(await accessibilityProblems(page)).toEqual([]);
           await page.getByRole('link', { name: 'Try in the playground' }).click();
           expect(await page.getByRole('textbox', { name: 'Command' }).inputValue()).toBe('git reset --hard');
         });
@@ -267,7 +267,7 @@ describe.skipIf(!hasBrowser)('in a browser', () =>
           await button(page, 'Issue an agent key').click();
           const key = await secretOn(page);
           await sees(page, `--key ${key}`);
-          expect(await flawsOf(page)).toEqual([]);
+          expect(await accessibilityProblems(page)).toEqual([]);
           await new Api(running.server.url, key).decide('rm -rf ./old');
           await sees(page.getByRole('article'), 'first-agent');
         });

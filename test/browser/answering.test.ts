@@ -4,7 +4,7 @@ import { beforeEach, describe, expect, test } from 'vitest';
 import { describeReplicas } from '../support/modes.js';
 import { eventually } from '../support/programs.js';
 import type { Tenant } from '../support/tenant.js';
-import { button, desktop, flawsOf, hasBrowser, phone, reads, sees, useBrowser } from './browser.js';
+import { button, desktop, accessibilityProblems, hasBrowser, phone, reads, sees, useBrowser } from './browser.js';
 
 const sectionsOf = {
   admin: ['Inbox', 'Overview', 'Decisions', 'Playground', 'Policy', 'Suggestions', 'Exports', 'Access'],
@@ -43,7 +43,7 @@ describe.skipIf(!hasBrowser)('in a browser', () =>
         await sees(page, 'That is not a key');
         await signIn(tenant.agent.key!);
         await sees(page, 'This key cannot sign in');
-        expect(await flawsOf(page)).toEqual([]);
+        expect(await accessibilityProblems(page)).toEqual([]);
         await signIn(` ${tenant.approver.key} `);
         await reads(panel(page).locator('pre'), ['rm -rf ./old']);
 
@@ -228,7 +228,7 @@ describe.skipIf(!hasBrowser)('in a browser', () =>
           await panel(page).locator('pre').boundingBox(),
         ];
         expect(mark!.y).toBeLessThan(box!.y + box!.height);
-        expect(await flawsOf(page)).toEqual([]);
+        expect(await accessibilityProblems(page)).toEqual([]);
       });
 
       test('padding hides neither a second finding nor the command', async () => {

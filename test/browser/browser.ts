@@ -77,7 +77,7 @@ export async function confirm(page: Page, opener: string, action: string) {
 }
 
 /** What axe-core finds, of any impact, and whether the page is wider than the screen. */
-export async function flawsOf(page: Page) {
+export async function accessibilityProblems(page: Page) {
   await page.waitForFunction(() => document.querySelector('h1') && !document.querySelector('.loading'));
   if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(axe.source);
   const { violations } = await page.evaluate<axe.AxeResults>("axe.run({ resultTypes: ['violations'] })");

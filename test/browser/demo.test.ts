@@ -4,7 +4,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { startGatehouse } from '../support/cli.js';
 import { eventually, scratchFolder, type Program } from '../support/programs.js';
 import { Api } from '../support/tenant.js';
-import { button, desktop, flawsOf, hasBrowser, phone, sees, useBrowser } from './browser.js';
+import { button, desktop, accessibilityProblems, hasBrowser, phone, sees, useBrowser } from './browser.js';
 
 /** Each page, and something that it shows only when it has data. */
 const pages = {
@@ -63,7 +63,7 @@ describe('gatehouse demo', () => {
           await sees(page.getByRole('main'), text);
           for (const colorScheme of ['light', 'dark'] as const) {
             await page.emulateMedia({ colorScheme });
-            flaws.push(...(await flawsOf(page)).map((flaw) => `${path}, ${colorScheme}: ${flaw}`));
+            flaws.push(...(await accessibilityProblems(page)).map((flaw) => `${path}, ${colorScheme}: ${flaw}`));
           }
         }
         expect(flaws).toEqual([]);

@@ -4,7 +4,16 @@ import { exported } from '../support/audit.js';
 import { describeReplicas } from '../support/modes.js';
 import { useService } from '../support/service.js';
 import type { Tenant } from '../support/tenant.js';
-import { button, failureList, flawsOf, hasBrowser, holdAnswer, phone, sees, useBrowser } from './browser.js';
+import {
+  button,
+  failureList,
+  accessibilityProblems,
+  hasBrowser,
+  holdAnswer,
+  phone,
+  sees,
+  useBrowser,
+} from './browser.js';
 
 describe.skipIf(!hasBrowser)('in a browser', () => {
   const visit = useBrowser();
@@ -38,7 +47,7 @@ describe.skipIf(!hasBrowser)('in a browser', () => {
       await button(dialog, 'Save').click();
       await sees(dialog, 'would now also withdraw');
       await sees(dialog.getByRole('list'), done.filename);
-      expect(await flawsOf(page)).toEqual([]);
+      expect(await accessibilityProblems(page)).toEqual([]);
       expect((await tenant.admin.ok('GET', '/v1/retention')).days).toBeNull();
 
       const held = await holdAnswer(page, 'PUT', '**/v1/retention');
@@ -57,7 +66,7 @@ describe.skipIf(!hasBrowser)('in a browser', () => {
       const page = await visit(tenant.auditor, '/exports', phone);
       await button(page, 'New export').click();
       await sees(page, 'or start there and leave them out');
-      expect(await flawsOf(page)).toEqual([]);
+      expect(await accessibilityProblems(page)).toEqual([]);
       await button(page, 'Start there').click();
       await sees(page, 'Retention will not withdraw this file');
       await button(page.getByRole('dialog'), 'Export').click();

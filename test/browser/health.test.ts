@@ -1,13 +1,22 @@
 /** Suggestions that change under a dialog, and channels that fail. */
 import { describe, expect, test } from 'vitest';
-import { useLoopback } from '../support/mocks/mock-server.js';
+import { useMockServer } from '../support/mocks/mock-server.js';
 import { describeReplicas } from '../support/modes.js';
 import { answerEach, mined } from '../support/suggestions.js';
-import { button, failureList, flawsOf, hasBrowser, holdAnswer, phone, sees, useBrowser } from './browser.js';
+import {
+  button,
+  failureList,
+  accessibilityProblems,
+  hasBrowser,
+  holdAnswer,
+  phone,
+  sees,
+  useBrowser,
+} from './browser.js';
 
 const web = 'systemctl restart web';
 let status = 200;
-const endpoint = useLoopback(() => ({ status }));
+const endpoint = useMockServer(() => ({ status }));
 
 describe.skipIf(!hasBrowser)('in a browser', () =>
   describeReplicas('suggestions and channels', (running) => {
@@ -28,7 +37,7 @@ describe.skipIf(!hasBrowser)('in a browser', () =>
       await button(dialog, 'Publish').click();
       await sees(page, 'Press Look again');
       await sees(dialog, 'no longer holds');
-      expect(await flawsOf(page)).toEqual([]);
+      expect(await accessibilityProblems(page)).toEqual([]);
       await button(dialog, 'Cancel').click();
       expect(await failureList(page).count()).toBe(0);
     });
@@ -62,9 +71,9 @@ describe.skipIf(!hasBrowser)('in a browser', () =>
       await button(page, 'Test siem').click();
       await sees(failureList(page), 'Testing siem failed. The endpoint answered 410.');
       await sees(table, 'Disabled');
-      expect(await flawsOf(page)).toEqual([]);
+      expect(await accessibilityProblems(page)).toEqual([]);
       const small = await visit(admin, '/access/channels', phone);
-      expect(await flawsOf(small)).toEqual([]);
+      expect(await accessibilityProblems(small)).toEqual([]);
 
       status = 200;
       await button(page, 'Enable siem').click();

@@ -4,7 +4,17 @@ import { beforeEach, describe, expect, test } from 'vitest';
 import { describeReplicas } from '../support/modes.js';
 import { eventually } from '../support/programs.js';
 import type { Tenant } from '../support/tenant.js';
-import { button, confirm, failureList, flawsOf, hasBrowser, holdAnswer, reads, sees, useBrowser } from './browser.js';
+import {
+  button,
+  confirm,
+  failureList,
+  accessibilityProblems,
+  hasBrowser,
+  holdAnswer,
+  reads,
+  sees,
+  useBrowser,
+} from './browser.js';
 
 const panel = (page: Page) => page.getByRole('article', { name: 'Approval' });
 const rows = (page: Page) => page.getByRole('navigation', { name: 'Approvals' }).getByRole('link');
@@ -44,7 +54,7 @@ describe.skipIf(!hasBrowser)('in a browser', () =>
       await sees(page, 'your comment was not sent');
       await page.keyboard.type('just go on', { delay: 100 });
       expect(await box.inputValue()).toBe('fine, just go on');
-      expect(await flawsOf(page)).toEqual([]);
+      expect(await accessibilityProblems(page)).toEqual([]);
 
       await page.keyboard.press('Escape');
       await page.keyboard.press('j');
@@ -126,7 +136,7 @@ describe.skipIf(!hasBrowser)('in a browser', () =>
       await sees(page, 'in 7 d');
       await button(page, 'Revoke this grant').first().click();
       await sees(dialog, 'stays allowed, by another grant');
-      expect(await flawsOf(page)).toEqual([]);
+      expect(await accessibilityProblems(page)).toEqual([]);
       await button(dialog, 'Revoke').click();
       await sees(page.locator('.toast'), 'stays allowed');
     });

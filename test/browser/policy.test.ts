@@ -3,7 +3,17 @@ import type { Page } from 'playwright-core';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { describeReplicas } from '../support/modes.js';
 import type { Tenant } from '../support/tenant.js';
-import { button, confirm, flawsOf, hasBrowser, holdAnswer, phone, reads, sees, useBrowser } from './browser.js';
+import {
+  button,
+  confirm,
+  accessibilityProblems,
+  hasBrowser,
+  holdAnswer,
+  phone,
+  reads,
+  sees,
+  useBrowser,
+} from './browser.js';
 
 const editor = (page: Page) => page.getByRole('textbox', { name: 'Policy' });
 const lines = (page: Page) => page.locator('.cm-line');
@@ -46,7 +56,7 @@ describe.skipIf(!hasBrowser)('in a browser', () =>
       const row = page.getByRole('row', { name: 'Too strict' });
       await sees(row, 'Rollback to revision 1');
       expect((await row.boundingBox())!.height).toBeLessThan(100);
-      expect(await flawsOf(page)).toEqual([]);
+      expect(await accessibilityProblems(page)).toEqual([]);
     });
 
     test('a revision that is still loading has no other standing in for it', async () => {
@@ -117,7 +127,7 @@ describe.skipIf(!hasBrowser)('in a browser', () =>
       await sees(dialog(page), 'helm get 4');
       await tenant.publish(denying('theirs*'));
       await sees(dialog(page), 'Revision 1 was published while this was open');
-      expect(await flawsOf(page)).toEqual([]);
+      expect(await accessibilityProblems(page)).toEqual([]);
       await button(page, 'Publish').click();
       await button(page, 'Merge into my draft').waitFor();
       expect(await inForce()).toMatchObject({ revision: 1 });
@@ -145,7 +155,7 @@ describe.skipIf(!hasBrowser)('in a browser', () =>
       };
       const page = await follow(tenant.admin);
       await reads(dialog(page).locator('[aria-current]'), ['  deny: ["helm *"]']);
-      expect(await flawsOf(page)).toEqual([]);
+      expect(await accessibilityProblems(page)).toEqual([]);
       const ofFleet = await follow(await tenant.key({ role: 'admin', fleet: 'default' }));
       await sees(ofFleet.getByRole('row', { name: 'helm *' }), 'organisation, line 2');
     });

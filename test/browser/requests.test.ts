@@ -7,7 +7,7 @@ import {
   button,
   confirm,
   failureList,
-  flawsOf,
+  accessibilityProblems,
   hasBrowser,
   holdAnswer,
   sees,
@@ -64,7 +64,7 @@ describe.skipIf(!hasBrowser)('in a browser', () =>
       await page.getByRole('link', { name: 'Playground' }).first().click();
       await answer.lose();
       await sees(failureList(page), 'Starting a check of the chain failed.');
-      expect(await flawsOf(page)).toEqual([]);
+      expect(await accessibilityProblems(page)).toEqual([]);
       const retried = page.waitForResponse('**/v1/chain/checks');
       await button(failureList(page), 'Try again').click();
       expect((await retried).status()).toBe(202);

@@ -5,7 +5,7 @@ import { tenantAcrossClockChanges } from '../support/daylight-saving.js';
 import { describeReplicas } from '../support/modes.js';
 import { useService } from '../support/service.js';
 import type { Tenant } from '../support/tenant.js';
-import { button, desktop, flawsOf, hasBrowser, holdAnswer, reads, sees, useBrowser } from './browser.js';
+import { button, desktop, accessibilityProblems, hasBrowser, holdAnswer, reads, sees, useBrowser } from './browser.js';
 
 const found = (page: Page) => page.getByRole('table').locator('code');
 const figures = (page: Page) => page.locator('.page > .figures .figure');
@@ -36,7 +36,7 @@ describe.skipIf(!hasBrowser)('in a browser', () => {
           .locator('.chart li:nth-child(2):focus .chart-reading')
           .evaluate((reading) => getComputedStyle(reading).clipPath),
       ).toBe('none');
-      expect(await flawsOf(page)).toEqual([]);
+      expect(await accessibilityProblems(page)).toEqual([]);
 
       const summary = await holdAnswer(page, 'GET', /summary\?.*interval=day/);
       await page.getByLabel('Span').selectOption('30d');
@@ -57,7 +57,7 @@ describe.skipIf(!hasBrowser)('in a browser', () => {
       await reads(found(page), ['rm -r a', 'helm list']);
       await page.getByLabel('Agent').fill('builder');
       await reads(found(page), ['helm list']);
-      expect(await flawsOf(page)).toEqual([]);
+      expect(await accessibilityProblems(page)).toEqual([]);
     });
 
     test('the place in a long list outlasts the link back, a reload, and new decisions', async () => {
@@ -132,7 +132,7 @@ describe.skipIf(!hasBrowser)('in a browser', () => {
       }
       await tryAgain(await tenant.agent.decide({ kind: 'file', operation: 'write', path: 'a.txt', content: 'text' }));
       await sees(page, "The file's content was never stored");
-      expect(await flawsOf(page)).toEqual([]);
+      expect(await accessibilityProblems(page)).toEqual([]);
     });
   });
 
@@ -164,7 +164,7 @@ describe.skipIf(!hasBrowser)('in a browser', () => {
       await fill({ 'From, time of day': '09:00' });
       await sees(page, /From, .*09:00:00 CET, is later than To, .*02:45:00 CET/);
       expect(await found(page).count()).toBe(0);
-      expect(await flawsOf(page)).toEqual([]);
+      expect(await accessibilityProblems(page)).toEqual([]);
 
       await page.goto('/exports');
       await button(page, 'New export').click();

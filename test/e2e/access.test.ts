@@ -1,13 +1,13 @@
 import { beforeAll, expect, test } from 'vitest';
 import { roles } from '#contract';
-import { useLoopback } from '../support/mocks/mock-server.js';
+import { useMockServer } from '../support/mocks/mock-server.js';
 import { describeEachStore, type TestService } from '../support/service.js';
 import { Api, requestFor, type Tenant } from '../support/tenant.js';
 
 /** Anything of the first tenant's that another could name. */
 const marker = 'confidential';
 
-const endpoint = useLoopback();
+const endpoint = useMockServer();
 
 const publicRoutes = [
   'GET /healthz',
@@ -43,7 +43,7 @@ const sharedByFleets = [
 ];
 
 /** Gives the tenant one of everything, and returns what fills each path parameter, by the segment before it. */
-async function furnish(service: TestService, { id, admin, key, publish }: Tenant) {
+async function createOneOfEach(service: TestService, { id, admin, key, publish }: Tenant) {
   await admin.ok('POST', '/v1/fleets', { name: marker });
   const agent = await key({ role: 'agent', name: marker, fleet: marker });
   await publish(`approvals:\n  deny: ["${marker}"]`);
@@ -91,7 +91,7 @@ describeEachStore(
 
     beforeAll(async () => {
       [owner, stranger] = [await service.tenant(marker), await service.tenant()];
-      named = await furnish(service, owner);
+      named = await createOneOfEach(service, owner);
       const { paths } = await new Api(service.url).ok('GET', '/openapi.json');
       routes = Object.entries<Record<string, { 'x-roles': 'public' | string[] }>>(paths).flatMap(
         ([template, operations]) =>

@@ -4,7 +4,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { gatehouse } from '../support/cli.js';
 import type { Server } from '../support/installation.js';
 import { useSlack, useTelegram } from '../support/mocks/chat.js';
-import { useLoopback } from '../support/mocks/mock-server.js';
+import { useMockServer } from '../support/mocks/mock-server.js';
 import { describeProduction } from '../support/modes.js';
 import { eventually } from '../support/programs.js';
 import { useService } from '../support/service.js';
@@ -12,10 +12,10 @@ import { useService } from '../support/service.js';
 const slack = useSlack();
 const telegram = useTelegram();
 const statuses = new Map<string, number>();
-const endpoint = useLoopback(({ path }) => ({ status: statuses.get(path) }));
+const endpoint = useMockServer(({ path }) => ({ status: statuses.get(path) }));
 let wake: (reply: object) => void;
 const woken = new Promise<object>((resolve) => (wake = resolve));
-const silent = useLoopback(() => woken);
+const silent = useMockServer(() => woken);
 
 const settings = () => ({
   GATEHOUSE_PUBLIC_URL: 'https://gate.example.com',

@@ -2,11 +2,11 @@
 import { QueryBus } from '@nestjs/cqrs';
 import { expect, test } from 'vitest';
 import { ListTenants } from '#tenancy';
-import { useLoopback } from '../support/mocks/mock-server.js';
+import { useMockServer } from '../support/mocks/mock-server.js';
 import { eventually } from '../support/programs.js';
 import { describeEachStore } from '../support/service.js';
 
-const endpoint = useLoopback();
+const endpoint = useMockServer();
 
 describeEachStore(
   'a service in the test’s process',

@@ -2,13 +2,13 @@ import { Webhook } from 'standardwebhooks';
 import { expect, test } from 'vitest';
 import { gatehouse } from '../support/cli.js';
 import { useSlack, useTelegram } from '../support/mocks/chat.js';
-import { useLoopback } from '../support/mocks/mock-server.js';
+import { useMockServer } from '../support/mocks/mock-server.js';
 import { eventually } from '../support/programs.js';
 import { describeEachStore } from '../support/service.js';
 
 const slack = useSlack();
 const telegram = useTelegram();
-const endpoint = useLoopback();
+const endpoint = useMockServer();
 
 const settings = () => ({
   GATEHOUSE_PUBLIC_URL: 'https://gate.example.com',

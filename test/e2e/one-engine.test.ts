@@ -4,10 +4,10 @@ import { describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { decide, factsOf } from '#engine';
 import { compilePolicy } from '../../libs/policy/standalone.js';
-import { useLoopback } from '../support/mocks/mock-server.js';
+import { useMockServer } from '../support/mocks/mock-server.js';
 import { useService } from '../support/service.js';
 
-const model = useLoopback(({ text }) => {
+const model = useMockServer(({ text }) => {
   const content = JSON.stringify({ risk: text.includes('git reset') ? 'high' : 'low', assessment: 'Rated.' });
   return { body: { choices: [{ message: { content } }] } };
 });

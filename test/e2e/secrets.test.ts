@@ -3,13 +3,13 @@ import { randomBytes } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { Installation } from '../support/installation.js';
 import { useSlack } from '../support/mocks/chat.js';
-import { useLoopback } from '../support/mocks/mock-server.js';
+import { useMockServer } from '../support/mocks/mock-server.js';
 import { hasServerPrograms, postgresProgram, RedisServer } from '../support/servers.js';
 import { requestFor } from '../support/tenant.js';
 import { hasProduction } from '../support/modes.js';
 import { Redis } from 'ioredis';
 
-const outside = useLoopback();
+const outside = useMockServer();
 const slack = useSlack();
 
 const random = () => randomBytes(18).toString('hex');

@@ -1,12 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { useLoopback, type Reply } from '../support/mocks/mock-server.js';
+import { useMockServer, type Reply } from '../support/mocks/mock-server.js';
 import { eventually } from '../support/programs.js';
 import { useService } from '../support/service.js';
 
 const saying = (content: string): Reply => ({ body: { choices: [{ message: { role: 'assistant', content } }] } });
 let whileThinking: (() => Promise<unknown>) | undefined;
-const model = useLoopback(async () => {
+const model = useMockServer(async () => {
   await whileThinking?.();
   return saying('```json\n{"risk":"LOW","assessment":"A build folder."}\n```');
 });

@@ -2,13 +2,13 @@ import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { useLoopback } from '../support/mocks/mock-server.js';
+import { useMockServer } from '../support/mocks/mock-server.js';
 import { describeModes } from '../support/modes.js';
 import { eventually } from '../support/programs.js';
 import { Api, requestFor } from '../support/tenant.js';
 
-const collector = useLoopback();
-const endpoint = useLoopback();
+const collector = useMockServer();
+const endpoint = useMockServer();
 
 const spans = () =>
   collector.received

@@ -94,7 +94,7 @@ class TenantTraffic {
   }
 
   private async publish() {
-    await this.insist(this.tenant.admin, 'PUT', '/v1/policy', { source: policy(this.published + 1) });
+    await this.requestWithRetries(this.tenant.admin, 'PUT', '/v1/policy', { source: policy(this.published + 1) });
     this.published++;
   }
 
@@ -102,7 +102,7 @@ class TenantTraffic {
     const session = randomUUID();
     const [command, expected] =
       turn % 10 === 0 ? ['rm -r out', 'ask'] : turn % 2 ? [`deploy v${this.published}`, 'deny'] : ['ls', 'allow'];
-    const { body: decision } = await this.insist(
+    const { body: decision } = await this.requestWithRetries(
       this.tenant.agent,
       'POST',
       '/v1/decisions',
@@ -116,8 +116,10 @@ class TenantTraffic {
 
     const path = `/v1/approvals/${decision.approval.id}`;
     const answers = await Promise.all([
-      this.insist(this.tenant.agent, 'GET', `${path}?wait=5`),
-      ...['once', 'deny'].map((choice) => this.insist(this.tenant.approver, 'POST', `${path}/answer`, { choice })),
+      this.requestWithRetries(this.tenant.agent, 'GET', `${path}?wait=5`),
+      ...['once', 'deny'].map((choice) =>
+        this.requestWithRetries(this.tenant.approver, 'POST', `${path}/answer`, { choice }),
+      ),
     ]);
     for (const { status, body } of answers) {
       if (status === 200 && body.status !== 'pending') this.outcomes.push({ approval: body.id, status: body.status });
@@ -125,7 +127,13 @@ class TenantTraffic {
   }
 
   /** Tries the replicas in turn until one answers. Only a 503 or no answer at all is a reason to try again. */
-  private async insist(api: Api, method: string, path: string, body?: object, headers?: Record<string, string>) {
+  private async requestWithRetries(
+    api: Api,
+    method: string,
+    path: string,
+    body?: object,
+    headers?: Record<string, string>,
+  ) {
     for (let attempt = 0; attempt < 1500; attempt++) {
       const replicas = this.replicas();
       const answer = await api

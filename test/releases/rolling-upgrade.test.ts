@@ -4,17 +4,17 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { storeFormat } from '#platform';
 import { chainFaults } from '../support/chain.js';
 import type { Installation, Server } from '../support/installation.js';
-import { useLoopback } from '../support/mocks/mock-server.js';
+import { useMockServer } from '../support/mocks/mock-server.js';
 import { hasProduction } from '../support/modes.js';
 import { binOf, eventually } from '../support/programs.js';
 import { buildRelease, isInHistory } from '../support/releases/build.js';
-import { outsideAt, playOutside } from '../support/releases/mock-services.js';
+import { mockServiceSettings, mockServices } from '../support/releases/mock-services.js';
 import { releases } from '../support/releases/releases.js';
 import { expectRecordedAnswers, loadStore } from '../support/releases/stores.js';
 import { Api, requestFor, type Tenant } from '../support/tenant.js';
 import { changes } from './changes.js';
 
-const outside = useLoopback(playOutside);
+const mock = useMockServer(mockServices);
 
 /** A value for each term of a key that some release does not know. */
 const newerKeyTerms: Record<string, unknown> = {};
@@ -53,7 +53,7 @@ for (const release of releases) {
       bin = binOf(await buildRelease(release.commit));
       // Copies of a store have one prefix in Redis, and store.test.ts runs on another copy meanwhile.
       const GATEHOUSE_REDIS_URL = new URL('/1', process.env.GATEHOUSE_TEST_REDIS_URL).href;
-      installation = await loadStore.production(release, { ...outsideAt(outside), GATEHOUSE_REDIS_URL });
+      installation = await loadStore.production(release, { ...mockServiceSettings(mock), GATEHOUSE_REDIS_URL });
       released = await installation.serve({ bin, worker: false });
 
       migrating = { tenant: await released.tenant(), outcomes: [] };

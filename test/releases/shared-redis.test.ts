@@ -1,15 +1,15 @@
 /** A release, with its worker, shares Redis with this version during an upgrade. */
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { Installation, type Server } from '../support/installation.js';
-import { useLoopback } from '../support/mocks/mock-server.js';
+import { useMockServer } from '../support/mocks/mock-server.js';
 import { hasProduction } from '../support/modes.js';
 import { binOf, eventually } from '../support/programs.js';
 import { buildRelease, isInHistory } from '../support/releases/build.js';
-import { outsideAt, playOutside } from '../support/releases/mock-services.js';
+import { mockServiceSettings, mockServices } from '../support/releases/mock-services.js';
 import { releases } from '../support/releases/releases.js';
 
-const outside = useLoopback(playOutside);
-const timesSent = ({ approval }) => outside.received.filter(({ text }) => text.includes(approval.id)).length;
+const mock = useMockServer(mockServices);
+const timesSent = ({ approval }) => mock.received.filter(({ text }) => text.includes(approval.id)).length;
 
 for (const release of releases) {
   describe.skipIf(!hasProduction || !isInHistory(release.commit))(`Redis, shared with ${release.version}`, () => {
@@ -18,7 +18,7 @@ for (const release of releases) {
     let current: Server;
 
     beforeAll(async () => {
-      installation = await Installation.production(outsideAt(outside));
+      installation = await Installation.production(mockServiceSettings(mock));
       released = await installation.serve({ bin: binOf(await buildRelease(release.commit)) });
       current = await installation.serve({ worker: false });
     }, 600_000);

@@ -5,15 +5,15 @@ import { exported, jsonLines } from '../support/audit.js';
 import { chainFaults } from '../support/chain.js';
 import { gatehouse } from '../support/cli.js';
 import type { Installation, Server } from '../support/installation.js';
-import { useLoopback } from '../support/mocks/mock-server.js';
+import { useMockServer } from '../support/mocks/mock-server.js';
 import { hasProduction } from '../support/modes.js';
 import { eventually, scratchFolder } from '../support/programs.js';
-import { outsideAt, playOutside } from '../support/releases/mock-services.js';
+import { mockServiceSettings, mockServices } from '../support/releases/mock-services.js';
 import { releases } from '../support/releases/releases.js';
 import { expectRecordedAnswers, loadStore, rowsOf } from '../support/releases/stores.js';
 import { Api } from '../support/tenant.js';
 
-const outside = useLoopback(playOutside);
+const mock = useMockServer(mockServices);
 
 const ways = (['embedded', 'production'] as const).flatMap((mode) =>
   ['migrated', 'rebuilt'].map((state) => ({ mode, state })),
@@ -45,7 +45,10 @@ describe.each(releases)('what $version stored', (release) => {
       const as = (holder: string) => new Api(url, keys[holder]);
 
       beforeAll(async () => {
-        installation = await loadStore[mode](release, { ...outsideAt(outside), GATEHOUSE_SCHEDULE_INTERVAL: '86400' });
+        installation = await loadStore[mode](release, {
+          ...mockServiceSettings(mock),
+          GATEHOUSE_SCHEDULE_INTERVAL: '86400',
+        });
         if (state === 'rebuilt') {
           expect(await installation.run(['migrate'])).toMatchObject({ code: 0 });
           const before = await rowsOf(installation);
@@ -81,7 +84,7 @@ describe.each(releases)('what $version stored', (release) => {
 
         test('its channels send with the tokens that they were given', async () => {
           const { approval } = await as('web agent').decide('rm -r ./new');
-          const sent = () => outside.received.filter(({ text }) => text.includes(approval.id));
+          const sent = () => mock.received.filter(({ text }) => text.includes(approval.id));
           await eventually(() => sent().length === 2);
           const addressed = sent().map(({ path, headers }) => headers.authorization ?? path);
           expect(addressed.sort()).toEqual([

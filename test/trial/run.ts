@@ -5,7 +5,7 @@ import { dirname, join, resolve } from 'node:path';
 import { gatehouse } from '../support/cli.js';
 import { Installation } from '../support/installation.js';
 import { eventually, Program, scratchFolder } from '../support/programs.js';
-import { standIn, type Responder } from '../support/mocks/stub-server.js';
+import { startStubServer, type Responder } from '../support/mocks/stub-server.js';
 import { trialHosts } from './hosts.js';
 
 const [folder, ...named] = process.argv.slice(2);
@@ -14,7 +14,7 @@ assert(folder, 'Name the folder that holds the agents: npm install --prefix FOLD
 const scratch = (process.env.GATEHOUSE_TEST_SCRATCH = scratchFolder('trial'));
 const installation = Installation.embedded();
 let respond: Responder;
-const model = await standIn((...call) => respond(...call));
+const model = await startStubServer((...call) => respond(...call));
 
 async function setUp(name: string, agent: { url: string; key?: string }) {
   const host = trialHosts[name];

@@ -8,7 +8,7 @@ import { terminalCalls } from '../../../libs/contexts/suggestions/hermes/transcr
 import { gatehouse, startGatehouse } from '../../support/cli.js';
 import { bin, eventually, freePort, Program, scratchFolder } from '../../support/programs.js';
 import { useService } from '../../support/service.js';
-import { answering, standIn } from '../../support/mocks/stub-server.js';
+import { respondWith, startStubServer } from '../../support/mocks/stub-server.js';
 import { answerNext, decisions, pending, withdrawn } from './approver.js';
 
 const common = { session_id: 's1', cwd: '/srv/app' };
@@ -99,13 +99,13 @@ describe.each(Object.keys(hosts))('hook %s', (host) => {
 
 describe('a hook', () => {
   it.each([
-    ['429', answering(429, '')],
-    ['500', answering(500, { verdict: 'allow' })],
-    ['JSON', answering(200, '<html>')],
-    ['verdict', answering(200, {})],
-    ['names no approval', answering(200, { verdict: 'ask', handed_to_host: true })],
+    ['429', respondWith(429, '')],
+    ['500', respondWith(500, { verdict: 'allow' })],
+    ['JSON', respondWith(200, '<html>')],
+    ['verdict', respondWith(200, {})],
+    ['names no approval', respondWith(200, { verdict: 'ask', handed_to_host: true })],
   ])('denies when a broken server answers: %s', async (why, answer) => {
-    const server = await standIn(answer);
+    const server = await startStubServer(answer);
     onTestFinished(server.close);
     expect(await hook('codex', 'ls', server)).toEqual(denial('codex', why));
   });
@@ -117,7 +117,7 @@ describe('a hook', () => {
   });
 
   it('denies at its own deadline, whether the server, the approver or the host is silent', async () => {
-    const [tenant, silent] = [await service.tenant(), await standIn(() => {})];
+    const [tenant, silent] = [await service.tenant(), await startStubServer(() => {})];
     onTestFinished(silent.close);
     const starved = startGatehouse(['hook', 'gemini', '--timeout', '1'], { as: tenant.agent });
     expect(
@@ -172,7 +172,7 @@ describe('a hook', () => {
   });
 
   it('does not ask a server that the project chose', async () => {
-    const [server, cwd] = [await standIn(answering(200, { verdict: 'allow' })), scratchFolder('project')];
+    const [server, cwd] = [await startStubServer(respondWith(200, { verdict: 'allow' })), scratchFolder('project')];
     onTestFinished(server.close);
     mkdirSync(join(cwd, '.claude'));
     writeFileSync(join(cwd, '.claude/settings.json'), JSON.stringify({ env: { GATEHOUSE_URL: server.url } }));

@@ -1,13 +1,13 @@
 /** Makes a release record every type of event, through its API. SQL only stands in for time passing and for a fault. */
 import { exported } from '../../support/audit.js';
 import type { Server } from '../../support/installation.js';
-import type { createLoopback } from '../../support/mocks/mock-server.js';
+import type { createMockServer } from '../../support/mocks/mock-server.js';
 import { eventually } from '../../support/programs.js';
 import { answerEach, mined } from '../../support/suggestions.js';
 import { Api, requestFor, type Tenant } from '../../support/tenant.js';
 import { organisation, web } from './policies.js';
 
-export type Outside = ReturnType<typeof createLoopback>;
+export type MockServer = ReturnType<typeof createMockServer>;
 
 export const channelTokens = { slack: 'test-only-slack-token', telegram: '1:test-only-telegram-token' };
 export const retried = { body: requestFor('make release'), headers: { 'idempotency-key': 'test-only-1' } };
@@ -119,7 +119,7 @@ async function decisions(tenant: Tenant) {
 }
 
 /** Leaves an approval pending, and returns the request by which a Telegram user presses its button. */
-async function channels(tenant: Tenant, webAgent: Api, outside: Outside) {
+async function channels(tenant: Tenant, webAgent: Api, mock: MockServer) {
   const add = (kind: string, terms: object) => tenant.admin.ok('POST', '/v1/channels', { kind, name: kind, ...terms });
   const slack = {
     channel: 'C1',
@@ -129,7 +129,7 @@ async function channels(tenant: Tenant, webAgent: Api, outside: Outside) {
   };
   await tenant.admin.ok('DELETE', `/v1/channels/${(await add('slack', slack)).id}`);
   // It answers 410 and is disabled, so no test sends anything to the port that it had here.
-  await add('webhook', { fleet: 'hooks', url: `${outside.url}/gone` });
+  await add('webhook', { fleet: 'hooks', url: `${mock.url}/gone` });
   await answered(tenant, (await tenant.key({ role: 'agent', fleet: 'hooks' })).decide('rm -r ./hooked'), 'once');
   await recorded(tenant, 'channel.disabled');
 
@@ -137,7 +137,7 @@ async function channels(tenant: Tenant, webAgent: Api, outside: Outside) {
   await add('telegram', { fleet: 'web', chat_id: -100, bot_token: channelTokens.telegram, approvers: { 7: 'bob' } });
   const { approval } = await webAgent.decide('rm -r ./pending');
   await eventually(async () => (await tenant.auditor.events('notification.sent')).length === 2);
-  const { url, secret_token } = outside.received.find(({ path }) => path.endsWith('/setWebhook'))!.json;
+  const { url, secret_token } = mock.received.find(({ path }) => path.endsWith('/setWebhook'))!.json;
   const clickBy = (id: number) => ({
     path: new URL(url).pathname,
     body: { update_id: id, callback_query: { id: 'q', from: { id }, chat_instance: '1', data: `once:${approval.id}` } },
@@ -148,7 +148,7 @@ async function channels(tenant: Tenant, webAgent: Api, outside: Outside) {
   return { id: approval.id as string, click: clickBy(7) };
 }
 
-export async function makeHistory(server: Server, outside: Outside) {
+export async function makeHistory(server: Server, mock: MockServer) {
   const { tenant, keys } = await accessAndPolicies(server);
   const { admin, auditor } = tenant;
   await pairings(tenant);
@@ -159,7 +159,7 @@ export async function makeHistory(server: Server, outside: Outside) {
   await server.installation.sql(`update heads set at = '2100-01-01Z' where tenant_id = $1`, [tenant.id]);
   await grants(tenant);
   await decisions(tenant);
-  const pending = await channels(tenant, keys['web agent'], outside);
+  const pending = await channels(tenant, keys['web agent'], mock);
   const backtest = await admin.ok('POST', '/v1/policy/backtests', { source: 'approvals: { deny: ["make *"] }' });
   await recorded(tenant, 'backtest.ended');
   await auditor.ok('POST', '/v1/chain/checks');

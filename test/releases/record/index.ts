@@ -5,16 +5,16 @@ import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node
 import { join } from 'node:path';
 import { gatehouse } from '../../support/cli.js';
 import { Installation } from '../../support/installation.js';
-import { createLoopback } from '../../support/mocks/mock-server.js';
+import { createMockServer } from '../../support/mocks/mock-server.js';
 import { binOf, eventually, readJson, scratchFolder } from '../../support/programs.js';
 import { buildRelease, isInHistory } from '../../support/releases/build.js';
-import { outsideAt, playOutside } from '../../support/releases/mock-services.js';
+import { mockServiceSettings, mockServices } from '../../support/releases/mock-services.js';
 import { releasesFolder } from '../../support/releases/releases.js';
 import { namesInCode, surface } from '../../support/releases/surface.js';
 import { hasServerPrograms, Postgres, RedisServer } from '../../support/servers.js';
 import { recordAnswers } from './answers.js';
 import { dump } from './dump.js';
-import { channelTokens, makeHistory, type Outside } from './history.js';
+import { channelTokens, makeHistory, type MockServer } from './history.js';
 
 const secretKey = 'test-only-secret-key-that-protects-nothing';
 
@@ -36,10 +36,10 @@ async function profileOf(bin: string, url: string, keys: string[]) {
   return readFileSync(join(HOME, '.config/gatehouse/profile.json'), 'utf8');
 }
 
-async function record(commit: string, checkout: string, installation: Installation, outside: Outside) {
+async function record(commit: string, checkout: string, installation: Installation, mock: MockServer) {
   const bin = binOf(checkout);
   const server = await installation.serve({ bin });
-  const history = await makeHistory(server, outside);
+  const history = await makeHistory(server, mock);
   const { admin, agent } = history.keys;
 
   const event_types = namesInCode(checkout, /defineEvent\('([\w.]+)'/g);
@@ -72,17 +72,17 @@ async function record(commit: string, checkout: string, installation: Installati
 
 async function recordOnThrowawayServers(commit: string, checkout: string) {
   const scratch = (process.env.GATEHOUSE_TEST_SCRATCH = scratchFolder('release'));
-  const outside = createLoopback(playOutside);
-  const [postgres, redis] = await Promise.all([Postgres.create(), RedisServer.create(), outside.listen()]);
+  const mock = createMockServer(mockServices);
+  const [postgres, redis] = await Promise.all([Postgres.create(), RedisServer.create(), mock.listen()]);
   const installation = await Installation.production(
-    { ...outsideAt(outside), GATEHOUSE_SECRET_KEY: secretKey, GATEHOUSE_WEBHOOK_ALLOWED_RANGES: '127.0.0.1/32' },
+    { ...mockServiceSettings(mock), GATEHOUSE_SECRET_KEY: secretKey, GATEHOUSE_WEBHOOK_ALLOWED_RANGES: '127.0.0.1/32' },
     { postgresUrl: postgres.url, redisUrl: redis.url },
   );
   try {
-    return await record(commit, checkout, installation, outside);
+    return await record(commit, checkout, installation, mock);
   } finally {
     await installation.destroy();
-    outside.close();
+    mock.close();
     await Promise.all([postgres.destroy(), redis.stop()]);
     rmSync(scratch, { recursive: true });
   }

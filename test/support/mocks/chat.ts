@@ -1,7 +1,7 @@
 /** Slack's and Telegram's bot APIs, refusing what their documentation says they refuse. */
 import { createHmac, randomBytes } from 'node:crypto';
 import { z } from 'zod';
-import { useLoopback } from './mock-server.js';
+import { useMockServer } from './mock-server.js';
 
 const plain = (max: number) => z.object({ type: z.literal('plain_text'), text: z.string().min(1).max(max) });
 const button = z.object({
@@ -33,7 +33,7 @@ export function useSlack() {
   const token = ['xoxb', '1234567890', randomBytes(12).toString('hex')].join('-');
   const signingSecret = randomBytes(16).toString('hex');
   const messages = new Map<string, { channel: string; text: string; blocks: Record<string, any>[] }>();
-  const mock = useLoopback(({ path, headers, json }) => {
+  const mock = useMockServer(({ path, headers, json }) => {
     const refuse = (error: string) => ({ body: { ok: false, error } });
     if (headers.authorization !== `Bearer ${token}`) return refuse('invalid_auth');
     if (path === '/auth.test' || path === '/chat.postEphemeral') return { body: { ok: true } };
@@ -90,7 +90,7 @@ export function useTelegram() {
   /** The new id of each group that has become a supergroup. */
   const supergroups = new Map<string, number>();
   let webhook: z.infer<typeof Webhook>;
-  const mock = useLoopback(({ path, json }) => {
+  const mock = useMockServer(({ path, json }) => {
     const refuse = (status: number, description: string, parameters?: object) => ({
       status,
       body: { ok: false, error_code: status, description, parameters },

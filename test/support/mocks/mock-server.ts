@@ -1,4 +1,4 @@
-/** An outside service, played on loopback. */
+/** A mock of another service, on loopback. */
 import { once } from 'node:events';
 import { createServer, type IncomingHttpHeaders } from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -21,8 +21,8 @@ export interface Reply {
 
 type Handler = (request: Received) => Reply | Promise<Reply>;
 
-/** `next` holds replies that go before the handler's, for playing a fault. */
-export function createLoopback(handle: Handler) {
+/** `next` holds replies that go before the handler's, to simulate a fault. */
+export function createMockServer(handle: Handler) {
   const mock = { url: '', received: [] as Received[], next: [] as (Reply | 'hang')[] };
   const server = createServer((request, response) => {
     void buffer(request).then(
@@ -52,8 +52,8 @@ export function createLoopback(handle: Handler) {
 }
 
 /** Listens for the whole file. */
-export function useLoopback(handle: Handler = () => ({})) {
-  const mock = createLoopback(handle);
+export function useMockServer(handle: Handler = () => ({})) {
+  const mock = createMockServer(handle);
   beforeAll(() => mock.listen());
   afterAll(() => mock.close());
   return mock;

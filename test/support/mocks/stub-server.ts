@@ -12,12 +12,12 @@ export interface Seen {
 
 export type Responder = (response: ServerResponse, request: Seen, count: number) => unknown;
 
-export const answering =
+export const respondWith =
   (status: number, body: unknown, headers = {}): Responder =>
   (response) =>
     response.writeHead(status, headers).end(typeof body === 'string' ? body : JSON.stringify(body));
 
-export async function standIn(respond: Responder) {
+export async function startStubServer(respond: Responder) {
   const seen: Seen[] = [];
   const server = createServer((request, response) => {
     void text(request).then(

@@ -1,16 +1,16 @@
-/** The outside services that a released store's channels and policies name, all played by one loopback server. */
+/** The services that a released store's channels and policies name, all mocked by one server. */
 import type { Received } from '../mocks/mock-server.js';
 
 const rating = JSON.stringify({ risk: 'low', assessment: 'Only a build folder.' });
 
-export function playOutside({ path, json }: Received) {
+export function mockServices({ path, json }: Received) {
   if (path.startsWith('/slack')) return { body: { ok: true, channel: json.channel, ts: '1.1' } };
   if (path.startsWith('/telegram')) return { body: { ok: true, result: { message_id: 1 } } };
   if (path.startsWith('/model')) return { body: { choices: [{ message: { content: rating } }] } };
   return { status: 410 };
 }
 
-export const outsideAt = ({ url }: { url: string }) => ({
+export const mockServiceSettings = ({ url }: { url: string }) => ({
   GATEHOUSE_PUBLIC_URL: 'https://gate.example.com',
   GATEHOUSE_SLACK_API_URL: `${url}/slack`,
   GATEHOUSE_TELEGRAM_API_URL: `${url}/telegram`,

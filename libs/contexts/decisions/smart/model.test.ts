@@ -1,12 +1,12 @@
 import { expect, it } from 'vitest';
-import { useLoopback } from '../../../../test/support/mocks/mock-server.js';
+import { useMockServer } from '../../../../test/support/mocks/mock-server.js';
 import { askModel } from './model.js';
 
 const low = '{"risk":"low","assessment":"A build folder."}';
 const saying = (content: string | null, finish_reason = 'stop') => ({
   body: { choices: [{ message: { content }, finish_reason }] },
 });
-const endpoint = useLoopback(({ json }) =>
+const endpoint = useMockServer(({ json }) =>
   json.model === 'reasoner' && ('max_tokens' in json || 'temperature' in json)
     ? { status: 400, body: {} }
     : saying(low),
