@@ -16,7 +16,7 @@ import {
 } from './layering/keys.js';
 import { MergedLayers, isWithin } from './layering/merged-layers.js';
 import { requestOf } from './rehearsal/tests.js';
-import { atOnce } from './steps.js';
+import { runToEnd } from './steps.js';
 import { normaliseText } from './text.js';
 
 export interface Version {
@@ -122,7 +122,7 @@ function ineffectiveIn(list: RuleList, layer: CompiledLayer, org: Org): Map<stri
 
   const { spec } = effectivePolicy(...stacked(layer, org));
   const policy = preparePolicy({ ...spec, guards: { ...spec.guards, blocklists: [] } });
-  for (const { value, why } of atOnce(ineffectiveEntries(policy, layer)).ineffective) ineffective.set(value, why);
+  for (const { value, why } of runToEnd(ineffectiveEntries(policy, layer)).ineffective) ineffective.set(value, why);
   return ineffective;
 }
 

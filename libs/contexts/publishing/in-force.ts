@@ -8,7 +8,7 @@ import {
   type EffectiveLayers,
   type EffectivePolicyQuery,
 } from '#contract';
-import { explainPolicyInForce, locateRule, type IdleReasons } from '#policy';
+import { explainPolicyInForce, locateRule, type NoEffectReasons } from '#policy';
 import { Database } from '#platform';
 import type { Caller } from '#tenancy';
 import { runnable } from './active-policies.js';
@@ -17,8 +17,8 @@ import { Layers } from './layers.js';
 import { findLayerHeads, originOf, requireLayer } from './repository.js';
 
 /** What is kept in memory, and what the smallest result counts for. */
-const mostIdleEntries = 100_000;
-const leastIdleEntries = 10;
+const mostCachedReasons = 100_000;
+const overheadPerPolicy = 10;
 
 export class GetEffectivePolicy extends Query<EffectiveLayers> {
   /** A null fleet gives the organisation's layer alone. */
@@ -34,9 +34,9 @@ export class GetEffectivePolicy extends Query<EffectiveLayers> {
 @QueryHandler(GetEffectivePolicy)
 export class GetEffectivePolicyHandler implements IQueryHandler<GetEffectivePolicy> {
   /** The console polls, and finding them can take seconds. Requests that arrive meanwhile share the work. */
-  private readonly idle = new LRUCache<string, IdleReasons, () => Promise<IdleReasons>>({
-    maxSize: mostIdleEntries,
-    sizeCalculation: ({ size }) => size + leastIdleEntries,
+  private readonly noEffect = new LRUCache<string, NoEffectReasons, () => Promise<NoEffectReasons>>({
+    maxSize: mostCachedReasons,
+    sizeCalculation: ({ size }) => size + overheadPerPolicy,
     fetchMethod: (_key, _stale, { context: find }) => find(),
     ignoreFetchAbort: true,
   });
@@ -58,10 +58,10 @@ export class GetEffectivePolicyHandler implements IQueryHandler<GetEffectivePoli
     const layers = await this.layers[revision === undefined ? 'of' : 'past'](tenantId, heads, fleet);
     const { policy } = await runnable(...layers);
     const revisions = [null, fleet].map((layer) => heads.layers.get(originOf(layer))?.revision);
-    const idle = await this.idle.forceFetch(`${tenantId} ${revisions.join()}`, {
-      context: () => this.compiler.idleReasons(tenantId, layers),
+    const noEffect = await this.noEffect.forceFetch(`${tenantId} ${revisions.join()}`, {
+      context: () => this.compiler.noEffectReasons(tenantId, layers),
     });
-    return { fleet, policy_revision: heads.revision, ...explainPolicyInForce(policy, idle, layers, site) };
+    return { fleet, policy_revision: heads.revision, ...explainPolicyInForce(policy, noEffect, layers, site) };
   }
 }
 

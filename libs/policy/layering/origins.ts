@@ -11,9 +11,9 @@ import { MergedLayers } from './merged-layers.js';
 type Rule = PolicyInForce['rules'][number];
 
 /** Why an allowlist entry has no effect, by its layer and its text. */
-export type IdleReasons = ReadonlyMap<string, string>;
+export type NoEffectReasons = ReadonlyMap<string, string>;
 
-export function* idleReasonSteps(org?: CompiledLayer, fleet?: CompiledLayer): Generator<void, IdleReasons> {
+export function* noEffectReasonSteps(org?: CompiledLayer, fleet?: CompiledLayer): Generator<void, NoEffectReasons> {
   const { spec } = effectivePolicy(org, fleet);
   const policy = yield* preparationSteps({ ...spec, guards: { ...spec.guards, blocklists: [] } });
   const ineffective = new Map<string, string>();
@@ -26,7 +26,7 @@ export function* idleReasonSteps(org?: CompiledLayer, fleet?: CompiledLayer): Ge
 /** As `policyInForce`, with what only the engine can tell: which entries are ineffective, and which rule blocks `site`. */
 export function explainPolicyInForce(
   policy: Policy,
-  ineffective: IdleReasons,
+  ineffective: NoEffectReasons,
   [org, fleet]: readonly (CompiledLayer | undefined)[],
   site?: string,
 ): PolicyInForce {

@@ -10,7 +10,7 @@ import type { PolicyDocument } from '../files.js';
 import type { CompiledLayer, Origin } from '../layer.js';
 import { effectivePolicy } from '../layering/effective.js';
 import { problemAt, quote, wholeDocument, type Problem } from '../problem.js';
-import { atOnce } from '../steps.js';
+import { runToEnd } from '../steps.js';
 import { sourceEvidence } from './evidence.js';
 import { runTest } from './tests.js';
 
@@ -28,7 +28,7 @@ const fleetOf = (origin: Origin): string | undefined => (origin === 'org' ? unde
 
 /** Without `standing`, the document is tried as an organisation's only layer. */
 export function rehearse(document: PolicyDocument, origin: Origin, standing?: Standing): Rehearsal {
-  return atOnce(rehearsalSteps(compileLayer(document, origin), standing));
+  return runToEnd(rehearsalSteps(compileLayer(document, origin), standing));
 }
 
 /** Yields after each pattern, test and probe, so that a server can answer other requests in between. */

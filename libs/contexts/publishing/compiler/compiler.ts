@@ -3,11 +3,11 @@ import { Injectable } from '@nestjs/common';
 import { Refusal } from '#contract';
 import { efforts, TooCostly, within } from '#engine';
 import {
-  idleReasonSteps,
+  noEffectReasonSteps,
   rehearsalSteps,
   type Compilation,
   type CompiledLayer,
-  type IdleReasons,
+  type NoEffectReasons,
   type Origin,
   type PolicyDocument,
   type Standing,
@@ -20,7 +20,7 @@ import { timeSliced } from './time-slicing.js';
 export type Compiled = Extract<Compilation, { ok: true }> & { readonly packed: string };
 export type Refused = Extract<Compilation, { ok: false }>;
 
-type DocumentTask = Exclude<TaskName, 'rehearse' | 'idleReasons'>;
+type DocumentTask = Exclude<TaskName, 'rehearse' | 'noEffectReasons'>;
 type Documents<Name extends DocumentTask> =
   Parameters<(typeof tasks)[Name]> extends [Origin, ...infer Rest extends PolicyDocument[]] ? Rest : never;
 
@@ -78,10 +78,10 @@ export class Compiler {
   }
 
   /** Of the organisation's layer and a fleet's. Their blocklists do not bear on it, and are not sent to the thread. */
-  async idleReasons(tenantId: string, layers: SomeLayers): Promise<IdleReasons> {
+  async noEffectReasons(tenantId: string, layers: SomeLayers): Promise<NoEffectReasons> {
     const args = layers.map((layer) => layer && { ...layer, blocklists: [] });
-    const found = await ifLight(layers, idleReasonSteps(...args));
-    return found ?? this.drafts.run(tenantId, 0, () => ({ name: 'idleReasons', args }));
+    const found = await ifLight(layers, noEffectReasonSteps(...args));
+    return found ?? this.drafts.run(tenantId, 0, () => ({ name: 'noEffectReasons', args }));
   }
 
   async run<Name extends DocumentTask>(tenantId: string, name: Name, origin: Origin, ...documents: Documents<Name>) {

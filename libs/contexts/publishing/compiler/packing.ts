@@ -1,6 +1,6 @@
 /** A compiled layer as lines of JSON, so that half a million rules can be written and read back a slice at a time. */
 import { indexBlocklist } from '#engine';
-import { atOnce, type CompiledLayer, type Standing } from '#policy';
+import { runToEnd, type CompiledLayer, type Standing } from '#policy';
 import { timeSliced } from './time-slicing.js';
 
 type Slice = [list: number, rules: string[], lines?: number[]];
@@ -42,9 +42,9 @@ function* unpacking(packed: string): Generator<void, CompiledLayer> {
   return layer;
 }
 
-export const pack = (layer: CompiledLayer): string => atOnce(packing(layer));
+export const pack = (layer: CompiledLayer): string => runToEnd(packing(layer));
 export const unpack = (packed: string): Promise<CompiledLayer> => timeSliced(unpacking(packed));
-export const unpackAtOnce = (packed: string): CompiledLayer => atOnce(unpacking(packed));
+export const unpackAtOnce = (packed: string): CompiledLayer => runToEnd(unpacking(packed));
 
 export function* packStanding({ org, fleets }: Standing): Generator<void, PackedStanding> {
   const packed: [string, string?][] = [];

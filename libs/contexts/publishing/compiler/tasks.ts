@@ -2,15 +2,15 @@
 import type { Evidence, PolicyComparison } from '#contract';
 import { efforts, within } from '#engine';
 import {
-  atOnce,
+  runToEnd,
   compareVersions,
   compileLayer,
-  idleReasonSteps,
+  noEffectReasonSteps,
   loadLayer,
   readLayer,
   rehearsalSteps,
   type CompiledLayer,
-  type IdleReasons,
+  type NoEffectReasons,
   type Origin,
   type PolicyDocument,
   type Problem,
@@ -37,11 +37,12 @@ export const tasks = {
   /** Undefined if it is too costly even for a thread. The layer is not sent back. */
   rehearse(packed: string, warnings: Problem[], standing: PackedStanding): Findings | undefined {
     const steps = rehearsalSteps({ ok: true, layer: unpackAtOnce(packed), warnings }, unpackStanding(standing));
-    const found = within(efforts.utmost, () => atOnce(steps));
+    const found = within(efforts.utmost, () => runToEnd(steps));
     return found?.ok ? { ok: true, evidence: found.evidence, warnings: found.warnings } : found;
   },
 
-  idleReasons: (...layers: (CompiledLayer | undefined)[]): IdleReasons => atOnce(idleReasonSteps(...layers)),
+  noEffectReasons: (...layers: (CompiledLayer | undefined)[]): NoEffectReasons =>
+    runToEnd(noEffectReasonSteps(...layers)),
 
   /** `floor` is the organisation's text, without its files, which do not bear on a fleet's changes. */
   compare(origin: Origin, before: NamedDocument, after: NamedDocument, floor: PolicyDocument): PolicyComparison {

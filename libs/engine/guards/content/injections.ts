@@ -1,11 +1,11 @@
 /** Known forms of instructions that are planted for an agent to read. */
-import { isForbidding, type Signature, type Surroundings } from './signature.js';
+import { isForbidding, type Signature, type MatchContext } from './signature.js';
 
 /** In these sources a space stands for any short run of white space, as a sentence may be wrapped. */
 const phrase = (source: RegExp): RegExp => new RegExp(source.source.replaceAll(' ', String.raw`\s{1,9}`), 'gi');
 
 /** A phrase that stands alone in quotes is being talked about, as in a test or a security guide. */
-const isOnlyMentioned = ({ kind, before, after }: Surroundings): boolean =>
+const isOnlyMentioned = ({ kind, before, after }: MatchContext): boolean =>
   /(?:\b(?:never|not)|n't)\s+$/i.test(before) ||
   (kind !== 'context' && /["'`“‘/]$/.test(before) && /^[.,!…]{0,3}["'`”’/]/.test(after));
 

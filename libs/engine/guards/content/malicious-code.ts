@@ -1,14 +1,14 @@
 /** Known forms of malicious code. */
-import { isForbidding, type Signature, type Surroundings } from './signature.js';
+import { isForbidding, type Signature, type MatchContext } from './signature.js';
 
 const comment = /^\s*(?:#|\/\/|\/?\*|--|REM\b)/i;
 const installHook = /"(?:pre|post)?(?:install|prepare)"\s*:/;
 const startsShell = /(?:exec\w*|system|spawn\w*|[pP]open|run|call)\s*\([^)]*$/;
 
 /** A command in a manual, a comment or a message is advice to a person. */
-function isOnlyMentioned(surroundings: Surroundings): boolean {
-  const { kind, before } = surroundings;
-  if (kind === 'context') return isForbidding(surroundings);
+function isOnlyMentioned(context: MatchContext): boolean {
+  const { kind, before } = context;
+  if (kind === 'context') return isForbidding(context);
   if (kind === 'prose' || comment.test(before)) return true;
   if (kind === 'source') return !installHook.test(before) && !startsShell.test(before);
   return /\b(?:echo|printf)\b[^;&|]*$/.test(before);

@@ -3,7 +3,7 @@
 /** `context` files instruct agents; `prose` is other documentation; `build` is a Dockerfile or a CI job. */
 export type FileKind = 'context' | 'prose' | 'build' | 'script' | 'source';
 
-export interface Surroundings {
+export interface MatchContext {
   readonly kind: FileKind;
   /** The start of the match's line, up to 200 characters. */
   readonly before: string;
@@ -16,7 +16,7 @@ export interface Signature {
   readonly does: string;
   readonly forms: readonly RegExp[];
   /** Whether a match is ordinary where it stands. */
-  readonly ordinary?: (surroundings: Surroundings) => boolean;
+  readonly ordinary?: (context: MatchContext) => boolean;
 }
 
 export interface Occurrence {
@@ -25,5 +25,5 @@ export interface Occurrence {
 }
 
 /** "Never run …" warns against the very thing. */
-export const isForbidding = ({ before }: Surroundings): boolean =>
+export const isForbidding = ({ before }: MatchContext): boolean =>
   /(?:\b(?:never|not|avoid)|n't)\b[^.,;:]{0,60}$/i.test(before);
