@@ -17,20 +17,17 @@ interface Syntax {
   readonly strictRanges?: boolean;
 }
 
-interface Dialect extends Syntax {
-  /** What cannot go into a regular expression as it is. */
-  readonly special: RegExp;
-  /** Wildcards, and letters whose case only a regular expression knows. What lies between them is plain text. */
-  readonly notPlain: RegExp;
-}
-
 const REGEX_SYNTAX = /[\\^$.*+?()[\]{}|-]/g;
 
-const defineDialect = (syntax: Syntax): Dialect => ({
+const defineDialect = (syntax: Syntax) => ({
   ...syntax,
+  /** What cannot go into a regular expression as it is. */
   special: new RegExp(`${syntax.brackets.source}|${REGEX_SYNTAX.source}`, 'g'),
+  /** Wildcards, and letters whose case only a regular expression knows. What lies between them is plain text. */
   notPlain: new RegExp(String.raw`${syntax.brackets.source}|[*?]|[^\0-\x7f]`),
 });
+
+type Dialect = ReturnType<typeof defineDialect>;
 
 /** Dialects differ only in the details of `?` and `[…]`. */
 export const dialects = {
@@ -116,9 +113,8 @@ const escape = (text: string): string => text.replace(REGEX_SYNTAX, (sign) => `\
 function bracketSource(token: string, { negation, unicode, strictRanges }: Dialect): string {
   const negated = negation.test(token);
   let members = '';
-  for (const [, low = '', high = low] of token
-    .slice(negated ? 2 : 1, -1)
-    .matchAll(unicode ? /(.)(?:-(.))?/gsu : /(.)(?:-(.))?/gs)) {
+  const ranges = token.slice(negated ? 2 : 1, -1).matchAll(unicode ? /(.)(?:-(.))?/gsu : /(.)(?:-(.))?/gs);
+  for (const [, low = '', high = low] of ranges) {
     if (point(low) <= point(high)) members += `${escape(low)}-${escape(high)}`;
     else if (strictRanges) return '[]';
   }

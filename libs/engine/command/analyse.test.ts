@@ -55,7 +55,7 @@ describe('a script with too many ways through it to follow each', () => {
   const lists = `for n in "$@"; do case $n in a) q="$q $n.a";; b) q="$q $n.b $n.c";; c) q="$q $n.d";; esac; done
     for item in $q; do for seen in $over; do [ "$seen" = "$item" ] && echo "$item"; done; over="$over $item"; done`;
 
-  test.each(Object.entries({ loops, calls, lists }))('reportLimit no limit through its %s', (_, script) => {
+  test.each(Object.entries({ loops, calls, lists }))('reaches no limit through its %s', (_, script) => {
     expect(rulesOf(`${script}\nreboot`)).toEqual(['hardline.shutdown']);
   });
 
