@@ -29,8 +29,9 @@ interface Follower {
   catchUp(): Promise<unknown>;
 }
 
-/** It starts at the real time and keeps ticking. A process has one at a time. */
+/** It starts at the real time and keeps ticking. */
 export class Clock {
+  private static isInstalled = false;
   private offset = 0;
   /** The sum of the moves forward, because `performance.now` never goes back. */
   private skipped = 0;
@@ -39,6 +40,8 @@ export class Clock {
   private readonly restorers: (() => void)[] = [];
 
   constructor(private readonly follower: Follower) {
+    if (Clock.isInstalled) throw new Error('A process has one clock: put each service in a suite of its own.');
+    Clock.isInstalled = true;
     this.replaceTime();
     this.replaceTimers();
   }
@@ -81,6 +84,7 @@ export class Clock {
   }
 
   uninstall() {
+    Clock.isInstalled = false;
     clearInterval(this.ticker);
     for (const restore of this.restorers) restore();
     syncBuiltinESMExports();

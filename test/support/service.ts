@@ -48,8 +48,8 @@ export class TestService {
   }
 
   async stop() {
-    await this.shutDown().finally(() => this.clock.uninstall());
-    await this.installation.destroy();
+    await this.shutDown().finally(() => this.clock?.uninstall());
+    await this.installation?.destroy();
   }
 
   get operator() {
