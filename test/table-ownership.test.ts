@@ -19,7 +19,7 @@ function* nodesOf(node) {
 const parse = (text) => [...nodesOf(ts.createSourceFile('file.ts', text, ts.ScriptTarget.Latest, true))];
 
 /** A context owns the tables in its `tables.ts`. */
-const owners = new Map([
+const owners = new Map<string, string>([
   ['events', 'libs/platform/event-log'],
   ['heads', 'libs/platform/event-log'],
   ['idempotency_keys', 'libs/platform/event-log'],
@@ -51,12 +51,12 @@ function tablesIn(text) {
 test('a table is found however a query names it', () => {
   const code = `db.selectFrom('events as e').innerJoin('keys', 'a', 'b'); db.deleteFrom(['heads']);
     sql<number>\`select 1 from \${other} join grants using (id)\`; // from fleets`;
-  expect(tablesIn(code).sort()).toEqual(['events', 'grants', 'heads', 'keys']);
+  expect(new Set(tablesIn(code))).toEqual(new Set(['events', 'grants', 'heads', 'keys']));
 });
 
 test('every table and view has an owner', () => {
   const created = migrations.flatMap((path) => [...read(path).matchAll(/create (?:table|view) (\w+)/g)]);
-  expect(created.map(([, name]) => name).sort()).toEqual([...owners.keys()].sort());
+  expect(created.map(([, name]) => String(name)).sort()).toEqual([...owners.keys()].sort());
 });
 
 test('no file queries a table of another owner', () => {
