@@ -1,10 +1,10 @@
-/** `check-install.mjs [tarball|git]`: installs the last commit outside the checkout, and makes it do the main job. */
+/** `check-install.mjs [git|tarball|FILE.tgz]…`: installs the last commit, or a packed file, outside the checkout, and makes it do the main job. */
 import assert from 'node:assert/strict';
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { delimiter, join } from 'node:path';
+import { basename, delimiter, join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { pathToFileURL } from 'node:url';
 import { root } from './tools.mjs';
@@ -19,6 +19,16 @@ function run(program, args, { exits = 0, ...options } = {}) {
   return stdout;
 }
 
+function cloned() {
+  if (!existsSync(clone)) run('git', ['clone', '--quiet', root, clone]);
+  return clone;
+}
+
+function installFile(prefix, tarball) {
+  run('npm', ['install', '--global', '--prefix', prefix, ...quietly, tarball]);
+  return join(prefix, 'bin');
+}
+
 /** Each leaves the package in PREFIX/lib/node_modules, and returns the folder of its program. */
 const sources = {
   git(prefix) {
@@ -26,27 +36,19 @@ const sources = {
     const project = join(prefix, 'lib');
     mkdirSync(project, { recursive: true });
     writeFileSync(join(project, 'package.json'), '{}');
-    run('npm', ['install', ...quietly, `git+${pathToFileURL(clone).href}`], { cwd: project });
+    run('npm', ['install', ...quietly, `git+${pathToFileURL(cloned()).href}`], { cwd: project });
     return join(project, 'node_modules/.bin');
   },
   tarball(prefix) {
-    const packed = run('npm', ['pack', '--pack-destination', scratch, ...quietly], { cwd: clone });
-    run('npm', [
-      'install',
-      '--global',
-      '--prefix',
-      prefix,
-      ...quietly,
-      join(scratch, packed.trim().split('\n').at(-1)),
-    ]);
-    return join(prefix, 'bin');
+    const packed = run('npm', ['pack', '--pack-destination', scratch, ...quietly], { cwd: cloned() });
+    return installFile(prefix, join(scratch, packed.trim().split('\n').at(-1)));
   },
 };
 
 /** Type-checks the manual's TypeScript example in a project that has the package, and runs the engine's. */
 function checkExports(prefix) {
   const project = join(prefix, 'lib');
-  const page = readFileSync(join(clone, 'docs/client.md'), 'utf8');
+  const page = readFileSync(join(root, 'docs/client.md'), 'utf8');
   const example = (language) => new RegExp(`\`\`\`${language}\n([^]*?)\`\`\``).exec(page)[1];
   const misuse = "// @ts-expect-error\nvoid gatehouse.decide({ action: { kind: 'unknown' } });\n";
   writeFileSync(join(project, 'client.mts'), example('ts') + misuse);
@@ -96,13 +98,13 @@ async function checkMainJob(prefix, programs) {
 
 try {
   const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(sources);
-  for (const name of wanted) assert(name in sources, `Expected "tarball" or "git", not "${name}".`);
-  run('git', ['clone', '--quiet', root, clone]);
+  for (const name of wanted)
+    assert(name in sources || name.endsWith('.tgz'), `Expected "tarball", "git" or a .tgz file, not "${name}".`);
   for (const name of wanted) {
-    const prefix = join(scratch, name);
-    await checkMainJob(prefix, sources[name](prefix));
+    const prefix = join(scratch, basename(name, '.tgz'));
+    await checkMainJob(prefix, name in sources ? sources[name](prefix) : installFile(prefix, resolve(name)));
     checkExports(prefix);
-    console.log(`ok  installed from ${name}: serve, console, hook, log and exports`);
+    console.log(`ok  installed from ${basename(name)}: serve, console, hook, log and exports`);
   }
 } finally {
   rmSync(scratch, { recursive: true, force: true });
