@@ -4,7 +4,7 @@ import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { sql } from 'kysely';
 import { toPage, type Approval, type ApprovalQuery, type Page } from '#contract';
 import { Batcher, Database, fromEvents, seqAtByteLimit } from '#platform';
-import { fleetInView, type Caller } from '#tenancy';
+import { FilteredQuery, fleetInView, type Caller } from '#tenancy';
 import { noSuchApproval } from './approval.js';
 import { Expiry } from './expiry.js';
 import { canAccess, accessFilter } from './access.js';
@@ -73,14 +73,7 @@ export class GetApprovalHandler implements IQueryHandler<GetApproval> {
   }
 }
 
-export class ListApprovals extends Query<Page<Approval>> {
-  constructor(
-    readonly caller: Caller,
-    readonly query: ApprovalQuery,
-  ) {
-    super();
-  }
-}
+export class ListApprovals extends FilteredQuery<ApprovalQuery, Page<Approval>> {}
 
 @QueryHandler(ListApprovals)
 export class ListApprovalsHandler implements IQueryHandler<ListApprovals> {

@@ -1,20 +1,13 @@
 /** An agent takes back a request that it will not run whatever the answer, so that nobody is kept asking about it. */
-import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import type { Approval } from '#contract';
 import { EventLog, systemActor } from '#platform';
-import type { Caller } from '#tenancy';
+import { CommandById } from '#tenancy';
 import { alreadySettled, approval, hasTimedOut } from './approval.js';
 import { approvalStream } from './events.js';
 import { ApprovalReader } from './read-approvals.js';
 
-export class WithdrawApproval extends Command<Approval> {
-  constructor(
-    readonly caller: Caller,
-    readonly id: string,
-  ) {
-    super();
-  }
-}
+export class WithdrawApproval extends CommandById<Approval> {}
 
 @CommandHandler(WithdrawApproval)
 export class WithdrawApprovalHandler implements ICommandHandler<WithdrawApproval> {

@@ -1,9 +1,9 @@
 /** Creating, listing, enabling and removing channels. */
-import { Command, CommandHandler, Query, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
+import { Command, CommandHandler, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { Refusal, type Channel, type CreatedChannel, type NewChannel, type Page } from '#contract';
 import { maskText } from '#engine';
 import { Database, EventLog, IdempotencyStore, newId, refuseRepeat, type Db, type LogTransaction } from '#platform';
-import { findFleet, fleetInView, type Caller } from '#tenancy';
+import { CallerQuery, CommandById, findFleet, fleetInView, type Caller } from '#tenancy';
 import { Channels, findChannels, requireChannel } from './channels.js';
 import { channelCreated, channelEnabled, channelRemoved } from './events.js';
 import { DeliveryError } from './platforms/platform.js';
@@ -71,14 +71,7 @@ export class CreateChannelHandler implements ICommandHandler<CreateChannel> {
   }
 }
 
-export class RemoveChannel extends Command<void> {
-  constructor(
-    readonly caller: Caller,
-    readonly id: string,
-  ) {
-    super();
-  }
-}
+export class RemoveChannel extends CommandById<void> {}
 
 @CommandHandler(RemoveChannel)
 export class RemoveChannelHandler implements ICommandHandler<RemoveChannel> {
@@ -94,14 +87,7 @@ export class RemoveChannelHandler implements ICommandHandler<RemoveChannel> {
   }
 }
 
-export class EnableChannel extends Command<Channel> {
-  constructor(
-    readonly caller: Caller,
-    readonly id: string,
-  ) {
-    super();
-  }
-}
+export class EnableChannel extends CommandById<Channel> {}
 
 @CommandHandler(EnableChannel)
 export class EnableChannelHandler implements ICommandHandler<EnableChannel> {
@@ -117,11 +103,7 @@ export class EnableChannelHandler implements ICommandHandler<EnableChannel> {
   }
 }
 
-export class ListChannels extends Query<Page<Channel>> {
-  constructor(readonly caller: Caller) {
-    super();
-  }
-}
+export class ListChannels extends CallerQuery<Page<Channel>> {}
 
 @QueryHandler(ListChannels)
 export class ListChannelsHandler implements IQueryHandler<ListChannels> {

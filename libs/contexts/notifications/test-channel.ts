@@ -1,22 +1,15 @@
 /** A test delivery. It is sent at once and tried once, so that the caller hears how it went. */
-import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import type { ChannelTest } from '#contract';
 import { Database, IdempotencyStore, type Db, type RecordedEvent } from '#platform';
-import type { Caller } from '#tenancy';
+import { CommandById } from '#tenancy';
 import { Channels, noSuchChannel, requireChannel } from './channels.js';
 import { channelMoved, testFailed, testSent } from './events.js';
 import { healthEvents } from './health.js';
 import { DeliveryError } from './platforms/platform.js';
 import { Platforms } from './platforms/platforms.js';
 
-export class TestChannel extends Command<ChannelTest> {
-  constructor(
-    readonly caller: Caller,
-    readonly id: string,
-  ) {
-    super();
-  }
-}
+export class TestChannel extends CommandById<ChannelTest> {}
 
 @CommandHandler(TestChannel)
 export class TestChannelHandler implements ICommandHandler<TestChannel> {

@@ -2,7 +2,7 @@
 import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
 import type { ListedRevision, Page, RevisionsQuery, StoredPolicy } from '#contract';
 import { Database } from '#platform';
-import type { Caller } from '#tenancy';
+import { FilteredQuery, type Caller } from '#tenancy';
 import { findRevisions, requireLayer } from './repository.js';
 import { Revisions } from './revisions.js';
 
@@ -29,14 +29,7 @@ export class GetPolicyHandler implements IQueryHandler<GetPolicy> {
   }
 }
 
-export class ListRevisions extends Query<Page<ListedRevision>> {
-  constructor(
-    readonly caller: Caller,
-    readonly query: RevisionsQuery,
-  ) {
-    super();
-  }
-}
+export class ListRevisions extends FilteredQuery<RevisionsQuery, Page<ListedRevision>> {}
 
 @QueryHandler(ListRevisions)
 export class ListRevisionsHandler implements IQueryHandler<ListRevisions> {

@@ -1,18 +1,11 @@
 /** The list of suggestions, for any window of days. */
-import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
+import { QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
 import type { SuggestionList, SuggestionQuery } from '#contract';
-import { fleetInView, type Caller } from '#tenancy';
+import { FilteredQuery, fleetInView } from '#tenancy';
 import { StoredSuggestions } from './stored-suggestions.js';
 import { qualifies, rank, windowOf } from './mining/ranking.js';
 
-export class ListSuggestions extends Query<SuggestionList> {
-  constructor(
-    readonly caller: Caller,
-    readonly query: SuggestionQuery,
-  ) {
-    super();
-  }
-}
+export class ListSuggestions extends FilteredQuery<SuggestionQuery, SuggestionList> {}
 
 @QueryHandler(ListSuggestions)
 export class ListSuggestionsHandler implements IQueryHandler<ListSuggestions> {

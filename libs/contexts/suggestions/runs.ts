@@ -1,8 +1,8 @@
 /** Asking for a run, and reading how it stands. */
-import { Command, CommandHandler, Query, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
+import { Command, CommandHandler, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { Refusal, type SuggestionRun } from '#contract';
 import { Database, findPendingJobs, IdempotencyStore, newId, type Db, type LogTransaction } from '#platform';
-import type { Caller } from '#tenancy';
+import { QueryById, type Caller } from '#tenancy';
 import { miningRequested } from './events.js';
 import { miningJobs } from './projection.js';
 import { selectRuns } from './repository.js';
@@ -50,14 +50,7 @@ export class MineSuggestionsHandler implements ICommandHandler<MineSuggestions> 
   }
 }
 
-export class GetSuggestionRun extends Query<SuggestionRun> {
-  constructor(
-    readonly caller: Caller,
-    readonly id: string,
-  ) {
-    super();
-  }
-}
+export class GetSuggestionRun extends QueryById<SuggestionRun> {}
 
 @QueryHandler(GetSuggestionRun)
 export class GetSuggestionRunHandler implements IQueryHandler<GetSuggestionRun> {

@@ -1,10 +1,11 @@
 /** Creating, freezing and listing fleets. */
-import { Command, CommandHandler, Query, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
+import { Command, CommandHandler, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { Refusal, type Fleet, type Page, type StandingFreeze } from '#contract';
 import { maskText } from '#engine';
 import { Database, IdempotencyStore, type Db, type LogTransaction } from '#platform';
 import type { Caller } from './caller.js';
 import { fleetEvents, fleets, type FleetCommand } from './fleet.js';
+import { CallerQuery } from './messages.js';
 import { findFleet, findFleets, findFreezes } from './repository.js';
 
 async function describeFleet(db: Db, name: string): Promise<Fleet> {
@@ -43,11 +44,7 @@ export class ChangeFleetHandler implements ICommandHandler<ChangeFleet> {
   }
 }
 
-export class ListFleets extends Query<Page<Fleet>> {
-  constructor(readonly caller: Caller) {
-    super();
-  }
-}
+export class ListFleets extends CallerQuery<Page<Fleet>> {}
 
 @QueryHandler(ListFleets)
 export class ListFleetsHandler implements IQueryHandler<ListFleets> {
@@ -65,11 +62,7 @@ export class ListFleetsHandler implements IQueryHandler<ListFleets> {
   }
 }
 
-export class ListFreezes extends Query<Page<StandingFreeze>> {
-  constructor(readonly caller: Caller) {
-    super();
-  }
-}
+export class ListFreezes extends CallerQuery<Page<StandingFreeze>> {}
 
 @QueryHandler(ListFreezes)
 export class ListFreezesHandler implements IQueryHandler<ListFreezes> {

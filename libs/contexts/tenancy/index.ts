@@ -4,6 +4,7 @@ export { fleetInView, operatorActor, requireFleetAccess, type Caller, type Princ
 export { fleetFrozen, keyRevoked } from './events.js';
 export { ChangeFleet, ListFleets, ListFreezes } from './fleets.js';
 export { defaultFleet, IssueKey, ListKeys, RevokeKey } from './keys.js';
+export * from './messages.js';
 export { RefusedKey, RefusedKeys } from './refused-keys.js';
 export { aboutFleet, approverRevokedAt, findFleet, findFleets, findKey, inFleet, keyIsRevoked } from './repository.js';
 export { SignIns, signInSeconds } from './sign-ins.js';

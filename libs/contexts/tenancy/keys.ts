@@ -1,10 +1,11 @@
 /** Issuing, revoking and listing keys. A tenant can have very many, so these commands read the table, not the events. */
-import { Command, CommandHandler, Query, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
+import { Command, CommandHandler, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { Refusal, toPage, type IssuedKey, type Key, type NewKey, type Page, type PageQuery } from '#contract';
 import { maskText } from '#engine';
 import { Database, EventLog, IdempotencyStore, newId, refuseRepeat, type LogTransaction } from '#platform';
 import { requireFleetAccess, type Caller } from './caller.js';
 import { keyIssued, keyRevoked } from './events.js';
+import { CommandById, FilteredQuery } from './messages.js';
 import { findAdminKeys, findFleet, findKey, selectKeys, toKey } from './repository.js';
 import { mintToken } from './tokens.js';
 
@@ -56,14 +57,7 @@ export class IssueKeyHandler implements ICommandHandler<IssueKey> {
   }
 }
 
-export class RevokeKey extends Command<void> {
-  constructor(
-    readonly caller: Caller,
-    readonly id: string,
-  ) {
-    super();
-  }
-}
+export class RevokeKey extends CommandById<void> {}
 
 @CommandHandler(RevokeKey)
 export class RevokeKeyHandler implements ICommandHandler<RevokeKey> {
@@ -74,20 +68,13 @@ export class RevokeKeyHandler implements ICommandHandler<RevokeKey> {
   }
 }
 
-export class ListKeys extends Query<Page<Key>> {
-  constructor(
-    readonly caller: Caller,
-    readonly page: PageQuery,
-  ) {
-    super();
-  }
-}
+export class ListKeys extends FilteredQuery<PageQuery, Page<Key>> {}
 
 @QueryHandler(ListKeys)
 export class ListKeysHandler implements IQueryHandler<ListKeys> {
   constructor(private readonly database: Database) {}
 
-  async execute({ caller, page: { after = 0, limit } }: ListKeys): Promise<Page<Key>> {
+  async execute({ caller, query: { after = 0, limit } }: ListKeys): Promise<Page<Key>> {
     const rows = await this.database.tenant(caller.tenantId, (db) =>
       selectKeys(db, caller.fleet)
         .where('seq', '>', after)

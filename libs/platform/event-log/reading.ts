@@ -48,7 +48,7 @@ function select<Row>(columns: Expression<unknown>, filter: EventFilter, slice?: 
     where && sql`(${where})`,
   ].filter(Boolean);
   const end = slice ? sql`order by seq ${sql.raw(slice.order)} limit ${slice.limit ?? null}` : sql``;
-  return sql<Row>`select ${columns} from events where ${sql.join(conditions, sql` and `)} ${end}`;
+  return sql<Row>`select ${columns} from events where ${sql.join([sql`true`, ...conditions], sql` and `)} ${end}`;
 }
 
 async function read<Column extends keyof LogEvent>(db: Db, columns: Column[], filter: EventFilter, slice?: Slice) {

@@ -2,7 +2,7 @@
 import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { Refusal, type RevokedGrants } from '#contract';
 import { EventLog, IdempotencyStore, type Db, type LogTransaction } from '#platform';
-import type { Caller } from '#tenancy';
+import { CommandById, type Caller } from '#tenancy';
 import { appendAll } from '../append-all.js';
 import { accessFilter } from '../access.js';
 import { GrantHashes } from './grant-hashes.js';
@@ -15,14 +15,7 @@ const selectAccessible = (db: Db, caller: Caller) =>
     .select(['id as grant_id', 'fleet'])
     .where((eb) => eb.and(accessFilter(caller)));
 
-export class RevokeGrant extends Command<void> {
-  constructor(
-    readonly caller: Caller,
-    readonly id: string,
-  ) {
-    super();
-  }
-}
+export class RevokeGrant extends CommandById<void> {}
 
 @CommandHandler(RevokeGrant)
 export class RevokeGrantHandler implements ICommandHandler<RevokeGrant> {
@@ -38,20 +31,13 @@ export class RevokeGrantHandler implements ICommandHandler<RevokeGrant> {
   }
 }
 
-export class RevokeGivenGrants extends Command<RevokedGrants> {
-  constructor(
-    readonly caller: Caller,
-    readonly keyId: string,
-  ) {
-    super();
-  }
-}
+export class RevokeGivenGrants extends CommandById<RevokedGrants> {}
 
 @CommandHandler(RevokeGivenGrants)
 export class RevokeGivenGrantsHandler implements ICommandHandler<RevokeGivenGrants> {
   constructor(private readonly log: EventLog) {}
 
-  execute({ caller, keyId }: RevokeGivenGrants): Promise<RevokedGrants> {
+  execute({ caller, id: keyId }: RevokeGivenGrants): Promise<RevokedGrants> {
     return this.log.transact(caller.tenantId, async (tx) => {
       const grants = await tx.db
         .selectFrom('standing_grants')

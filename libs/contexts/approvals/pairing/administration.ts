@@ -2,7 +2,7 @@
 import { Command, CommandHandler, Query, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { Refusal, toPage, type Page, type PageQuery, type Pairing } from '#contract';
 import { Database, IdempotencyStore, type Db, type LogTransaction } from '#platform';
-import { inFleet, type Caller } from '#tenancy';
+import { FilteredQuery, inFleet, type Caller } from '#tenancy';
 import { pairingRevoked, type Person } from './events.js';
 import { personOf, toPairing } from './pairings.js';
 
@@ -21,20 +21,13 @@ async function findPairings(db: Db, caller: Caller, which: Which): Promise<[Pair
   return [first, ...others];
 }
 
-export class ListPairings extends Query<Page<Pairing>> {
-  constructor(
-    readonly caller: Caller,
-    readonly page: PageQuery,
-  ) {
-    super();
-  }
-}
+export class ListPairings extends FilteredQuery<PageQuery, Page<Pairing>> {}
 
 @QueryHandler(ListPairings)
 export class ListPairingsHandler implements IQueryHandler<ListPairings> {
   constructor(private readonly database: Database) {}
 
-  async execute({ caller, page: { after = 0, limit } }: ListPairings): Promise<Page<Pairing>> {
+  async execute({ caller, query: { after = 0, limit } }: ListPairings): Promise<Page<Pairing>> {
     const rows = await this.database.tenant(caller.tenantId, (db) =>
       selectAccessible(db, caller)
         .where('seq', '>', after)

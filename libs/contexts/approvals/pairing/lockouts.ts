@@ -1,9 +1,9 @@
 /** Seeing and lifting the lockouts that wrong codes cause. */
-import { Command, CommandHandler, Query, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
+import { Command, CommandHandler, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { sql } from 'kysely';
 import type { Page, PairingLockout } from '#contract';
 import { Database, IdempotencyStore, readEvents, readHead, type Db, type LogTransaction } from '#platform';
-import { requireFleetAccess, type Caller } from '#tenancy';
+import { CallerQuery, requireFleetAccess, type Caller } from '#tenancy';
 import { lockoutLifted, pairingFailed } from './events.js';
 import { lockout, lockoutsOf, pairing } from './pairing.js';
 
@@ -16,11 +16,7 @@ async function findLockouts(db: Db): Promise<PairingLockout[]> {
   return lockoutsOf(state, now);
 }
 
-export class ListLockouts extends Query<Page<PairingLockout>> {
-  constructor(readonly caller: Caller) {
-    super();
-  }
-}
+export class ListLockouts extends CallerQuery<Page<PairingLockout>> {}
 
 @QueryHandler(ListLockouts)
 export class ListLockoutsHandler implements IQueryHandler<ListLockouts> {

@@ -1,17 +1,13 @@
 /** What an auditor asks of the chain: its state, its checkpoints, its key, and a check. */
-import { Command, CommandHandler, Query, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
+import { Command, CommandHandler, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { toPage, type ChainState, type Checkpoint, type Page, type PageQuery, type SigningKey } from '#contract';
 import { Database, IdempotencyStore, jobProgress, type LogTransaction } from '#platform';
-import { requireFleetAccess, type Caller } from '#tenancy';
+import { CallerQuery, FilteredQuery, requireFleetAccess, type Caller } from '#tenancy';
 import { checkJob, checkRequested, wholeLog } from './events.js';
 import { readChainState, selectCheckpoints, toCheckpoint } from './repository.js';
 import { Signer } from './signer.js';
 
-export class GetChainState extends Query<ChainState> {
-  constructor(readonly caller: Caller) {
-    super();
-  }
-}
+export class GetChainState extends CallerQuery<ChainState> {}
 
 @QueryHandler(GetChainState)
 export class GetChainStateHandler implements IQueryHandler<GetChainState> {
@@ -44,14 +40,7 @@ export class CheckChainHandler implements ICommandHandler<CheckChain> {
   }
 }
 
-export class ListCheckpoints extends Query<Page<Checkpoint>> {
-  constructor(
-    readonly caller: Caller,
-    readonly query: PageQuery,
-  ) {
-    super();
-  }
-}
+export class ListCheckpoints extends FilteredQuery<PageQuery, Page<Checkpoint>> {}
 
 @QueryHandler(ListCheckpoints)
 export class ListCheckpointsHandler implements IQueryHandler<ListCheckpoints> {
@@ -72,11 +61,7 @@ export class ListCheckpointsHandler implements IQueryHandler<ListCheckpoints> {
   }
 }
 
-export class GetSigningKey extends Query<SigningKey> {
-  constructor(readonly caller: Caller) {
-    super();
-  }
-}
+export class GetSigningKey extends CallerQuery<SigningKey> {}
 
 @QueryHandler(GetSigningKey)
 export class GetSigningKeyHandler implements IQueryHandler<GetSigningKey> {

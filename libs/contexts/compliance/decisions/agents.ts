@@ -1,22 +1,15 @@
 /** The names of the agents that asked last, to choose a search's filter from. */
-import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
+import { QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { sql } from 'kysely';
 import type { AgentQuery, RecentAgents } from '#contract';
 import { Database } from '#platform';
-import { fleetInView, inFleet, type Caller } from '#tenancy';
+import { FilteredQuery, fleetInView, inFleet } from '#tenancy';
 import { spanOf, within } from '../log/span.js';
 
 const eventsRead = 20_000;
 const mostNames = 200;
 
-export class ListRecentAgents extends Query<RecentAgents> {
-  constructor(
-    readonly caller: Caller,
-    readonly query: AgentQuery,
-  ) {
-    super();
-  }
-}
+export class ListRecentAgents extends FilteredQuery<AgentQuery, RecentAgents> {}
 
 @QueryHandler(ListRecentAgents)
 export class ListRecentAgentsHandler implements IQueryHandler<ListRecentAgents> {

@@ -1,21 +1,14 @@
 /** One decision from its request to its outcome, or the erasure that took it. */
-import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
+import { QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { approvalStream, findApproval } from '#approvals';
 import { Refusal, type DecisionStory, type ErasedDecision } from '#contract';
 import { decisionMade, erasureRecorded } from '#decisions';
 import { Database, parseEvent, readStoredEvents, type Db, type RecordedEvent } from '#platform';
-import type { Caller } from '#tenancy';
+import { QueryById, type Caller } from '#tenancy';
 import { erasuresIn } from '../retention/erasures.js';
 import { toEntry } from './repository.js';
 
-export class GetDecision extends Query<DecisionStory> {
-  constructor(
-    readonly caller: Caller,
-    readonly id: string,
-  ) {
-    super();
-  }
-}
+export class GetDecision extends QueryById<DecisionStory> {}
 
 /** An erased decision's fleet is known only from an erasure that names it. Without one no fleet's key can see it. */
 export async function findDecision(db: Db, caller: Caller, id: string) {

@@ -1,8 +1,8 @@
 /** Searching decisions, and counting what a search finds. */
-import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
+import { QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
 import type { DecisionCount, DecisionEntry, DecisionFilter, DecisionQuery, Page } from '#contract';
 import { Database } from '#platform';
-import { fleetInView, type Caller } from '#tenancy';
+import { FilteredQuery, fleetInView } from '#tenancy';
 import { erasedFrom } from '../log/erased.js';
 import { findSeqs, pageOfEvents } from '../log/paging.js';
 import { spanOf } from '../log/span.js';
@@ -11,14 +11,7 @@ import { toEntry, withApprovals } from './repository.js';
 
 const mostCounted = 10_000;
 
-export class SearchDecisions extends Query<Page<DecisionEntry>> {
-  constructor(
-    readonly caller: Caller,
-    readonly query: DecisionQuery,
-  ) {
-    super();
-  }
-}
+export class SearchDecisions extends FilteredQuery<DecisionQuery, Page<DecisionEntry>> {}
 
 @QueryHandler(SearchDecisions)
 export class SearchDecisionsHandler implements IQueryHandler<SearchDecisions> {
@@ -32,20 +25,13 @@ export class SearchDecisionsHandler implements IQueryHandler<SearchDecisions> {
   }
 }
 
-export class CountDecisions extends Query<DecisionCount> {
-  constructor(
-    readonly caller: Caller,
-    readonly filter: DecisionFilter,
-  ) {
-    super();
-  }
-}
+export class CountDecisions extends FilteredQuery<DecisionFilter, DecisionCount> {}
 
 @QueryHandler(CountDecisions)
 export class CountDecisionsHandler implements IQueryHandler<CountDecisions> {
   constructor(private readonly database: Database) {}
 
-  async execute({ caller, filter }: CountDecisions): Promise<DecisionCount> {
+  async execute({ caller, query: filter }: CountDecisions): Promise<DecisionCount> {
     const paging = { ...filter, limit: mostCounted, order: 'desc' } as const;
     const find = decisionFinder(caller, filter, paging.order);
     const { seqs, next } = await findSeqs(this.database, caller.tenantId, paging, find);

@@ -1,10 +1,10 @@
 /** Where an export must start, so that retention erases nothing that it holds before it expires. */
-import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
+import { QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { sql } from 'kysely';
 import { approvalOutcomes } from '#approvals';
 import type { LastingStart, LastingStartQuery } from '#contract';
 import { Database, firstSeqAt, nextRoundAfter, readHead, type Db } from '#platform';
-import { fleetInView, inFleet, type Caller } from '#tenancy';
+import { FilteredQuery, fleetInView, inFleet } from '#tenancy';
 import { isItsApproval } from '../decisions/repository.js';
 import { timeOf } from '../log/span.js';
 import { day, dueBefore, retentionDays } from '../retention/due.js';
@@ -36,14 +36,7 @@ async function lastingStart(db: Db, fleet: string | null): Promise<LastingStart>
   return { needed: true, from: lastCutoff < now.getTime() ? from.toISOString() : null };
 }
 
-export class GetLastingStart extends Query<LastingStart> {
-  constructor(
-    readonly caller: Caller,
-    readonly query: LastingStartQuery,
-  ) {
-    super();
-  }
-}
+export class GetLastingStart extends FilteredQuery<LastingStartQuery, LastingStart> {}
 
 @QueryHandler(GetLastingStart)
 export class GetLastingStartHandler implements IQueryHandler<GetLastingStart> {

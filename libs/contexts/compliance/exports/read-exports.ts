@@ -1,21 +1,14 @@
 /** The list of exports, the progress of one, and its download. */
-import { Command, CommandHandler, Query, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
+import { CommandHandler, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { Refusal, toPage, type Export, type Page, type PageQuery } from '#contract';
 import { Database, EventLog } from '#platform';
-import type { Caller } from '#tenancy';
+import { CommandById, FilteredQuery, QueryById } from '#tenancy';
 import { RetentionForecast } from '../retention/forecast.js';
 import { exportDownloaded } from './events.js';
 import { readFile } from './files.js';
 import { findExport, selectExports, toExport, type ExportRow } from './repository.js';
 
-export class ListExports extends Query<Page<Export>> {
-  constructor(
-    readonly caller: Caller,
-    readonly query: PageQuery,
-  ) {
-    super();
-  }
-}
+export class ListExports extends FilteredQuery<PageQuery, Page<Export>> {}
 
 @QueryHandler(ListExports)
 export class ListExportsHandler implements IQueryHandler<ListExports> {
@@ -41,14 +34,7 @@ export class ListExportsHandler implements IQueryHandler<ListExports> {
   }
 }
 
-export class GetExport extends Query<Export> {
-  constructor(
-    readonly caller: Caller,
-    readonly id: string,
-  ) {
-    super();
-  }
-}
+export class GetExport extends QueryById<Export> {}
 
 @QueryHandler(GetExport)
 export class GetExportHandler implements IQueryHandler<GetExport> {
@@ -74,14 +60,7 @@ interface Download extends Pick<Export, 'format' | 'filename'> {
   readonly content: AsyncIterable<Buffer>;
 }
 
-export class DownloadExport extends Command<Download> {
-  constructor(
-    readonly caller: Caller,
-    readonly id: string,
-  ) {
-    super();
-  }
-}
+export class DownloadExport extends CommandById<Download> {}
 
 function notOnOffer({ status, detail }: ExportRow): Refusal {
   if (status === 'pending')

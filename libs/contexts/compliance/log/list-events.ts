@@ -1,20 +1,13 @@
 /** A page of the log. */
-import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
+import { QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { sql } from 'kysely';
 import type { LogEvent, LogQuery, Page } from '#contract';
 import { decisionMade } from '#decisions';
 import { Database, readPositions } from '#platform';
-import { aboutFleet, fleetInView, type Caller } from '#tenancy';
+import { aboutFleet, FilteredQuery, fleetInView } from '#tenancy';
 import { pageOfEvents } from './paging.js';
 
-export class ListEvents extends Query<Page<LogEvent>> {
-  constructor(
-    readonly caller: Caller,
-    readonly query: LogQuery,
-  ) {
-    super();
-  }
-}
+export class ListEvents extends FilteredQuery<LogQuery, Page<LogEvent>> {}
 
 function isOfType(type: string) {
   if (type.includes('.')) return sql<boolean>`type = ${type}`;

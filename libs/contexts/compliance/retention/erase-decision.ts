@@ -1,11 +1,11 @@
 /** Erasing one decision by name, as for a secret that masking missed. */
-import { Command, CommandHandler, Query, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
+import { Command, CommandHandler, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { countGrantsGivenWith, findOutcomes } from '#approvals';
 import { Refusal, type ErasedDecision, type ErasurePreview, type NewErasure } from '#contract';
 import { decisionMade, type DecisionRecord } from '#decisions';
 import { ActivePolicies } from '#publishing';
 import { Database, EventLog, readHead, type Db } from '#platform';
-import type { Caller } from '#tenancy';
+import { QueryById, type Caller } from '#tenancy';
 import { findDecision, toErased } from '../decisions/get-decision.js';
 import { withdrawnWith } from '../exports/repository.js';
 import { among } from '../log/span.js';
@@ -16,14 +16,7 @@ async function pendingApprovalId(db: Db, { approval }: DecisionRecord): Promise<
   return outcome?.status === 'pending' ? outcome.id : null;
 }
 
-export class PreviewErasure extends Query<ErasurePreview> {
-  constructor(
-    readonly caller: Caller,
-    readonly id: string,
-  ) {
-    super();
-  }
-}
+export class PreviewErasure extends QueryById<ErasurePreview> {}
 
 @QueryHandler(PreviewErasure)
 export class PreviewErasureHandler implements IQueryHandler<PreviewErasure> {

@@ -1,8 +1,8 @@
 /** How long a tenant keeps its decisions. */
-import { Command, CommandHandler, Query, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
+import { Command, CommandHandler, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { Refusal, RetentionSetting, type Retention, type RetentionChange, type RetentionQuery } from '#contract';
 import { Database, defineEvent, EventLog, on, type Db, type Projection } from '#platform';
-import { requireFleetAccess, type Caller } from '#tenancy';
+import { FilteredQuery, requireFleetAccess, type Caller } from '#tenancy';
 import { withdrawnWith } from '../exports/repository.js';
 import { countDue, firstKept, firstSeqFrom, isDueBefore, retentionDays } from './due.js';
 import { RetentionForecast } from './forecast.js';
@@ -43,14 +43,7 @@ async function requireNoMoreLoss(db: Db, days: number, seen: Seen): Promise<void
   if (unseen) throw outdated(`This would now also withdraw the export ${unseen.filename}.`);
 }
 
-export class GetRetention extends Query<Retention> {
-  constructor(
-    readonly caller: Caller,
-    readonly query: RetentionQuery,
-  ) {
-    super();
-  }
-}
+export class GetRetention extends FilteredQuery<RetentionQuery, Retention> {}
 
 @QueryHandler(GetRetention)
 export class GetRetentionHandler implements IQueryHandler<GetRetention> {

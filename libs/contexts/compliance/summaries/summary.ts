@@ -1,10 +1,10 @@
 /** Counts of a span's decisions: over time, by fleet and by rule, and how their approvals went. */
-import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
+import { QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { sql } from 'kysely';
 import { approvalOutcomes, type ApprovalOutcome } from '#approvals';
 import type { ApprovalStatus, Summary, SummaryQuery, Verdict } from '#contract';
 import { Database, type Db, type Span } from '#platform';
-import { fleetInView, inFleet, type Caller } from '#tenancy';
+import { FilteredQuery, fleetInView, inFleet } from '#tenancy';
 import { isItsApproval } from '../decisions/repository.js';
 import { erasedFrom } from '../log/erased.js';
 import { periodOf, within } from '../log/span.js';
@@ -13,14 +13,7 @@ import { timelineOf, type Timeline } from './timeline.js';
 const defaultDays = 7;
 const listedRules = 20;
 
-export class GetSummary extends Query<Summary> {
-  constructor(
-    readonly caller: Caller,
-    readonly query: SummaryQuery,
-  ) {
-    super();
-  }
-}
+export class GetSummary extends FilteredQuery<SummaryQuery, Summary> {}
 
 interface View extends Span {
   readonly fleet: string | null;

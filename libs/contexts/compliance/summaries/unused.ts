@@ -1,12 +1,12 @@
 /** The policy's entries that no decision of a span matched, and the grants that were never used. */
-import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
+import { QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { sql } from 'kysely';
 import { findGrants } from '#approvals';
 import type { Unused, UnusedQuery, UnusedRule } from '#contract';
 import type { PolicySpec } from '#engine';
 import { ActivePolicies } from '#publishing';
 import { Database, fromEvents, readHead, type Db, type Span } from '#platform';
-import { findFleets, fleetInView, inFleet, type Caller } from '#tenancy';
+import { FilteredQuery, findFleets, fleetInView, inFleet } from '#tenancy';
 import { itsEvent } from '../decisions/repository.js';
 import { erasedFrom } from '../log/erased.js';
 import { periodOf, spanOf, timeOf, within } from '../log/span.js';
@@ -16,14 +16,7 @@ const defaultDays = 90;
 const reading = { size: 20_000, timeBudget: 5000 };
 const mostGrants = 1000;
 
-export class GetUnused extends Query<Unused> {
-  constructor(
-    readonly caller: Caller,
-    readonly query: UnusedQuery,
-  ) {
-    super();
-  }
-}
+export class GetUnused extends FilteredQuery<UnusedQuery, Unused> {}
 
 /** What an entry does when it matches. With its layer and its text, that tells it from every other. */
 type Effect = 'deny' | 'ask' | 'allowlist';

@@ -11,7 +11,7 @@ import {
   type Db,
   type LogTransaction,
 } from '#platform';
-import type { Caller } from '#tenancy';
+import { QueryById, type Caller } from '#tenancy';
 import { Documents } from '../documents.js';
 import { Drafts, refusalOf } from '../drafts.js';
 import { backtestJob, backtestRequested, findBacktest } from './events.js';
@@ -61,14 +61,7 @@ export class RequestBacktestHandler implements ICommandHandler<RequestBacktest> 
   }
 }
 
-export class GetBacktest extends Query<Backtest> {
-  constructor(
-    readonly caller: Caller,
-    readonly id: string,
-  ) {
-    super();
-  }
-}
+export class GetBacktest extends QueryById<Backtest> {}
 
 @QueryHandler(GetBacktest)
 export class GetBacktestHandler implements IQueryHandler<GetBacktest> {
