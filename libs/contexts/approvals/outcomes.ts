@@ -1,14 +1,16 @@
 /** What other contexts may know of approvals, for their searches, reports and erasures. */
-import { expressionBuilder, sql } from 'kysely';
+import { expressionBuilder, sql, type Selectable } from 'kysely';
 import { fromEvents, type Db, type Tables } from '#platform';
 import { itsDecision } from './repository.js';
 
+const columns = ['id', 'status', 'choice', 'answered_by', 'answered_with', 'settled_at'] as const;
+const decisionSeq = fromEvents<number>(itsDecision, sql`seq`).as('decision_seq');
+
 const outcomes = expressionBuilder<Tables>()
   .selectFrom('approvals')
-  .select(['id', 'decision_id', 'status', 'choice', 'answered_by', 'answered_with'])
-  .select(['created_at', 'settled_at', 'settled_seq']);
+  .select([...columns, 'fleet', 'created_at', 'settled_seq', 'decision_id', decisionSeq]);
 
-/** How each approval stands, to join under the name `approval`. Postgres plans it as it would the table. */
+/** How each approval stands, to query under the name `approval`. Postgres plans it as it would the table. */
 export const approvalOutcomes = outcomes.as('approval');
 
 /** The same, of those that wait for an answer or are the record of why a grant stands. */
@@ -16,13 +18,13 @@ export const approvalsInUse = outcomes
   .where(sql<boolean>`(status = 'pending' or id in (select approval_id from standing_grants))`)
   .as('approval');
 
-export type ApprovalOutcome = Awaited<ReturnType<typeof outcomes.executeTakeFirstOrThrow>>;
+export type ApprovalOutcome = Pick<Selectable<Tables['approvals']>, (typeof columns)[number]>;
 
 /** By id. One that has been erased is left out. */
 export async function findOutcomes(db: Db, ids: readonly string[]): Promise<Map<string, ApprovalOutcome>> {
   const wanted = db
-    .selectFrom(approvalOutcomes)
-    .selectAll()
+    .selectFrom('approvals')
+    .select(columns)
     .where(sql<boolean>`id = any(${ids})`);
   return new Map((ids.length === 0 ? [] : await wanted.execute()).map((row) => [row.id, row]));
 }
@@ -30,8 +32,7 @@ export async function findOutcomes(db: Db, ids: readonly string[]): Promise<Map<
 /** The `seq` of each decision whose approval has been denied since the event `after`. */
 export async function findDeniedDecisions(db: Db, after: number): Promise<number[]> {
   const denied = db.selectFrom('approvals').where('status', '=', 'denied').where('settled_seq', '>', after);
-  const rows = await denied.select(fromEvents<number>(itsDecision, sql`seq`).as('seq')).execute();
-  return rows.map(({ seq }) => seq);
+  return (await denied.select(decisionSeq).execute()).map((row) => row.decision_seq);
 }
 
 export const countGrantsGivenWith = async (db: Db, approvalId: string): Promise<number> =>

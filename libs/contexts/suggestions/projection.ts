@@ -9,7 +9,7 @@ export const miningJobs = { short: 'mine-suggestions', long: 'mine-suggestions-l
 const longLog = 50_000;
 
 /** Being the same for all of a tenant's runs, it keeps them to one at a time. */
-export const miningSubject = 'history';
+const miningSubject = 'history';
 
 const enqueueMining = (tx: LogTransaction, cause: RecordedEvent) =>
   tx.enqueueJob(cause.seq < longLog ? miningJobs.short : miningJobs.long, miningSubject, cause);

@@ -11,7 +11,7 @@ export interface Decided {
   readonly approval?: ApprovalOutcome;
 }
 
-/** For a row of `decisions`: its event, and the condition on which to join its `approval`. */
+/** For a row of `decisions`: its event, and the condition that finds its `approval` by key. */
 export const itsEvent = { seq: sql.ref('decisions.seq') };
 export const isItsApproval = sql<boolean>`approval.id = decisions.approval_id`;
 

@@ -2,7 +2,6 @@
 import { sql, type Expression } from 'kysely';
 import { approvalOutcomes, approvalStream } from '#approvals';
 import { fromEvents, type Db } from '#platform';
-import { isItsApproval } from '../decisions/repository.js';
 
 /** A condition on a row of `decisions`. */
 export type Decisions = Expression<boolean>;
@@ -17,10 +16,12 @@ export function oldestHeld(decisions: Decisions) {
     stream: sql`${approvalStream('')}::text || approval.id::text`,
     where: sql`seq between exports.first_seq and exports.last_seq and (exports.format = 'jsonl' or seq = approval.settled_seq)`,
   };
+  // A sub-select, since a join could be planned as a pass over the decisions for each approval.
+  const decidedEarlier = sql`(select at from decisions
+    where decisions.seq = approval.decision_seq and decisions.seq < exports.first_seq and ${wanted})`;
   return sql<Date | null>`coalesce(
-    (select min(decisions.at) from ${approvalOutcomes} join decisions on ${isItsApproval}
-      where exports.format <> 'csv' and exports.first_seq > 1 and verdict = 'ask' and ${wanted}
-        and decisions.seq < exports.first_seq and approval.settled_seq >= exports.first_seq
+    (select min(${decidedEarlier}) from ${approvalOutcomes}
+      where exports.format <> 'csv' and exports.first_seq > 1 and approval.settled_seq >= exports.first_seq
         and exists ${fromEvents(held, sql`seq`)}),
     (select at from decisions where decisions.seq between exports.first_seq and exports.last_seq and ${wanted}
       order by decisions.seq limit 1))`;

@@ -5,7 +5,6 @@ import { approvalOutcomes } from '#approvals';
 import type { LastingStart, LastingStartQuery } from '#contract';
 import { Database, firstSeqAt, nextRoundAfter, readHead, type Db } from '#platform';
 import { FilteredQuery, fleetInView, inFleet } from '#tenancy';
-import { isItsApproval } from '../decisions/repository.js';
 import { timeOf } from '../log/span.js';
 import { day, dueBefore, retentionDays } from '../retention/due.js';
 import { keptFor } from './exporter.js';
@@ -24,11 +23,9 @@ async function lastingStart(db: Db, fleet: string | null): Promise<LastingStart>
 
   // An export that has the answer to an ask holds that decision too.
   const { answer } = await db
-    .selectFrom('decisions')
-    .innerJoin(approvalOutcomes, (join) => join.on(isItsApproval))
+    .selectFrom(approvalOutcomes)
     .select(sql<number | null>`max(settled_seq)`.as('answer'))
-    .where('verdict', '=', 'ask')
-    .where('seq', '<', kept)
+    .where('decision_seq', '<', kept)
     .where(inFleet(fleet))
     .executeTakeFirstOrThrow();
   const answeredAt = answer === null ? 0 : Date.parse(await timeOf(db, answer));

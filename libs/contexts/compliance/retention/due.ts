@@ -39,11 +39,9 @@ export async function countDue(db: Db, seq: number): Promise<number> {
 export const countSpared = (db: Db, seq: number) =>
   db
     .selectFrom(approvalsInUse)
-    .innerJoin('decisions', (join) => join.on(isItsApproval))
     .select([
       sql<number>`count(*) filter (where status = 'pending')`.as('pending'),
       sql<number>`count(*) filter (where status <> 'pending')`.as('granted'),
     ])
-    .where('decisions.seq', '<', seq)
-    .where('verdict', '=', 'ask')
+    .where('decision_seq', '<', seq)
     .executeTakeFirstOrThrow();
