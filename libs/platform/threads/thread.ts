@@ -1,6 +1,6 @@
 /** The entry of every thread in a `ThreadPool`. */
 import { constants, setPriority } from 'node:os';
-import { Refusal } from '#contract';
+import type { Refusal } from '#contract';
 
 /** An error loses its class on the way between threads, so a refusal is sent as its parts. */
 export type Reply<Result> =
@@ -14,7 +14,9 @@ export default async function reply({ module, task }: { module: string; task: un
   try {
     return { result: perform(task) };
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
+    // Loading the API's schemas takes a tenth of a second, which a thread that only compiles need not spend.
+    const contract = await import('#contract');
+    if (!(error instanceof contract.Refusal)) throw error;
     const { kind, message, members } = error;
     return { refusal: { kind, message, members } };
   }
