@@ -118,9 +118,10 @@ describe.skipIf(!hasProduction)('the fence', () => {
       await admin.ok('DELETE', `/v1/keys/${(await key({ role: 'admin' })).id}`);
       await admin.ok('PUT', '/v1/fleets/default/freeze', {});
     });
-    const reads = sent.filter((statement) => statement.includes('from "events"'));
-    expect(reads).toEqual([expect.stringContaining('fleet.frozen')]);
-    expect(reads[0]).not.toContain('key.issued');
+    const reads = sent.filter((statement) => /from "?events\b/.test(statement));
+    // One loads the fleets, and one finds the freeze's author for the answer.
+    expect(reads).toEqual([expect.stringContaining('fleet.frozen'), expect.stringContaining('fleet.frozen')]);
+    expect(reads.join()).not.toContain('key.issued');
   });
 
   test('a tenant that a newer version has written to gets 503, and the others are served', async () => {
