@@ -15,7 +15,7 @@ import {
   type SettingValue,
 } from './layering/keys.js';
 import { MergedLayers, isWithin } from './layering/merged-layers.js';
-import { requestOf } from './rehearsal/tests.js';
+import { requestOf } from './validation/tests.js';
 import { runToEnd } from './steps.js';
 import { normaliseText } from './text.js';
 

@@ -13,7 +13,7 @@ import type { WrittenPolicy } from '../document/schema.js';
 import type { CompiledLayer } from '../layer.js';
 import { delegableKeys, delegationCovers, lists, type RuleList } from '../layering/keys.js';
 import { plural, problemAt, quote, type Place, type Problem, type Written } from '../problem.js';
-import { requestOf } from '../rehearsal/tests.js';
+import { requestOf } from '../validation/tests.js';
 import { policyLimits } from './limits.js';
 
 /** Why an entry is refused, if it is. */
