@@ -7,7 +7,7 @@ const INTRODUCTION = `# Rules
 Every finding names one of these rules. An id never changes, so a policy can rely on it: the allowlist entry \`rule:ID\` clears
 one whole rule. \`GET /v1/rules\` serves the same list, and [Verdicts](verdicts.md) says how findings become a verdict.
 
-- **always asks**: no mode, allowlist, grant or model covers it.
+- **always asks**: no mode, allowlist, grant or model clears it.
 - **destructive**: it is never suggested for an allowlist.
 
 This page is generated from the engine by \`npm test -- libs/engine/catalogue.test.ts --update\`.

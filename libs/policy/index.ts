@@ -15,7 +15,7 @@ export { effectivePolicy, type EffectivePolicy } from './layering/effective.js';
 export { locateRule } from './layering/locate.js';
 export { explainPolicyInForce, noEffectReasonSteps, policyInForce, type NoEffectReasons } from './layering/origins.js';
 export { formatProblem, plural, type Problem } from './problem.js';
-export { rehearsalSteps, rehearse, type Standing } from './validation/validate.js';
+export { validationSteps, validateLayer, type TenantLayers } from './validation/validate.js';
 export { mayLackContent, type PastDecision, type PastGuards } from './backtest/replay.js';
 export { Tally, type Tallied } from './backtest/tally.js';
 export { runToEnd } from './steps.js';

@@ -124,7 +124,7 @@ describeEachStore('publishing', (service) => {
     expect([(await asOf(4)).status, (await asOf('last')).status]).toEqual([404, 400]);
   });
 
-  it('never publishes two layers that were each rehearsed without the other', async () => {
+  it('never publishes two layers that were each validated without the other', async () => {
     const { admin } = await withFleet();
     const answers = await Promise.all([
       admin.request('PUT', '/v1/policy', { source: denying('helm *') }),

@@ -20,7 +20,7 @@ export const commands: Record<string, Entry> = {
   ),
   eval: entry('dry-run JSON Lines of requests from standard input', () => import('./eval.js')),
   check: entry('find the commands of a script that would ask or be denied', () => import('./check/index.js')),
-  policy: entry('validate, publish, rehearse and inspect policies', () => import('./policy/index.js')),
+  policy: entry('validate, publish, backtest and inspect policies', () => import('./policy/index.js')),
   hook: entry("put Gatehouse before an agent's tool calls", () => import('./hook/index.js')),
   run: entry('ask, wait for the approval, then run a command', () => import('./run/index.js')),
   'mcp-proxy': entry('guard the tool calls to an MCP server', () => import('./mcp-proxy/index.js')),

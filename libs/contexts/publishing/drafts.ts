@@ -10,7 +10,7 @@ import { Layers } from './layers.js';
 import { findLayerHeads, originOf, requireLayer } from './repository.js';
 import type { PolicyState } from './revising.js';
 
-type Rehearsed = (Compiled & { readonly evidence: Evidence }) | Refused;
+type Validated = (Compiled & { readonly evidence: Evidence }) | Refused;
 
 export const readState = async (db: Db): Promise<PolicyState> => ({
   heads: await findLayerHeads(db),
@@ -47,24 +47,24 @@ export class Drafts {
     return this.compiler.compile(tenantId, originOf(fleet), { source, files });
   }
 
-  async rehearse(
+  async validate(
     { tenantId }: Caller,
     fleet: string | null,
     compiled: Compiled | Refused,
     state: PolicyState,
-  ): Promise<Rehearsed> {
+  ): Promise<Validated> {
     if (!compiled.ok) return compiled;
-    const standing = await this.layers.around(tenantId, state.heads, fleet, state.fleets);
-    const rehearsal = await this.compiler.rehearse(tenantId, compiled, standing);
-    const errors = [...this.missingModel(compiled.layer), ...(rehearsal.ok ? [] : rehearsal.errors)];
-    return rehearsal.ok && errors.length === 0
-      ? { ...compiled, ...rehearsal }
-      : { ok: false, errors, warnings: rehearsal.warnings };
+    const tenantLayers = await this.layers.around(tenantId, state.heads, fleet, state.fleets);
+    const validation = await this.compiler.validate(tenantId, compiled, tenantLayers);
+    const errors = [...this.missingModel(compiled.layer), ...(validation.ok ? [] : validation.errors)];
+    return validation.ok && errors.length === 0
+      ? { ...compiled, ...validation }
+      : { ok: false, errors, warnings: validation.warnings };
   }
 
-  async check(caller: Caller, fleet: string | null, document: PolicyDocument): Promise<Rehearsed> {
+  async check(caller: Caller, fleet: string | null, document: PolicyDocument): Promise<Validated> {
     const state = await this.state(caller, fleet);
-    return this.rehearse(caller, fleet, await this.compile(caller, fleet, document), state);
+    return this.validate(caller, fleet, await this.compile(caller, fleet, document), state);
   }
 
   private missingModel({ written }: CompiledLayer): Problem[] {

@@ -1,4 +1,4 @@
-/** Policy revisions: publishing, reading, comparing and rehearsing them, and the policy in force for a fleet. */
+/** Policy revisions: publishing, reading, comparing and backtesting them, and the policy in force for a fleet. */
 export { ActivePolicies, type ActivePolicy } from './active-policies.js';
 export { Allowlists } from './add-to-allowlist.js';
 export { GetBacktest, ListFlipped, RequestBacktest } from './backtests/backtests.js';

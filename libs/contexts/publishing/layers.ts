@@ -1,7 +1,7 @@
 /** Compiled layers: from this process's memory, else from Redis, else compiled again from the log. */
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import type { CompiledLayer, Origin, Standing } from '#policy';
+import type { CompiledLayer, Origin, TenantLayers } from '#policy';
 import { Database, SharedCache } from '#platform';
 import { Telemetry } from '#telemetry';
 import { Compiler } from './compiler/compiler.js';
@@ -91,7 +91,7 @@ export class Layers {
     heads: LayerHeads,
     replaced: string | null,
     fleets: readonly string[],
-  ): Promise<Standing> {
+  ): Promise<TenantLayers> {
     if (replaced !== null) return { org: await this.get(tenantId, heads, null), fleets: new Map() };
     const layers = new Map<string, CompiledLayer | undefined>();
     for (const fleet of fleets) layers.set(fleet, await this.get(tenantId, heads, fleet));

@@ -11,10 +11,10 @@ import { Drafts, readState, refusalOf } from './drafts.js';
 import { policyPublished, type PublishedPolicy } from './events.js';
 import { Layers } from './layers.js';
 import { findRevision, originOf, toRevision } from './repository.js';
-import { rehearsalHolds, requireMatch, type PolicyState } from './revising.js';
+import { validationHolds, requireMatch, type PolicyState } from './revising.js';
 
-/** How often a draft is rehearsed afresh because another layer changed meanwhile. */
-const maxRehearsals = 20;
+/** How often a draft is validated afresh because another layer changed meanwhile. */
+const maxValidations = 20;
 
 interface PublicationTerms extends Pick<PublishedPolicy, 'restores' | 'suggestions'> {
   /** The header's value: a revision since which the layer must not have changed. */
@@ -44,7 +44,7 @@ export class Publisher {
     terms: PublicationTerms = {},
   ): Promise<Publication> {
     try {
-      return await this.rehearseAndCommit(caller, fleet, policy, terms);
+      return await this.validateAndCommit(caller, fleet, policy, terms);
     } catch (error) {
       const first = error instanceof Refusal && (await this.attempts.firstEvent(caller));
       if (!first) throw error;
@@ -53,7 +53,7 @@ export class Publisher {
   }
 
   /** The slow work is done before the tenant's log is locked, and checked to still hold once it is. */
-  private async rehearseAndCommit(
+  private async validateAndCommit(
     caller: Caller,
     fleet: string | null,
     policy: NewPolicy,
@@ -62,14 +62,14 @@ export class Publisher {
     requireMatch(await this.drafts.state(caller, fleet), fleet, ifMatch);
     const compiled = await this.drafts.compile(caller, fleet, policy);
 
-    for (let attempt = 0; attempt < maxRehearsals; attempt++) {
+    for (let attempt = 0; attempt < maxValidations; attempt++) {
       const state = await this.drafts.state(caller, fleet);
       requireMatch(state, fleet, ifMatch);
-      const rehearsed = await this.drafts.rehearse(caller, fleet, compiled, state);
-      if (!rehearsed.ok) throw refusalOf(rehearsed);
-      const comment = policy.comment ? await this.masked(caller, fleet, state, rehearsed.layer, policy.comment) : null;
+      const validated = await this.drafts.validate(caller, fleet, compiled, state);
+      if (!validated.ok) throw refusalOf(validated);
+      const comment = policy.comment ? await this.masked(caller, fleet, state, validated.layer, policy.comment) : null;
       const document = await this.documents.store(caller, fleet, policy);
-      const { evidence, warnings } = rehearsed;
+      const { evidence, warnings } = validated;
 
       const commit = async (tx: LogTransaction): Promise<Publication | undefined> => {
         const now = await readState(tx.db);
@@ -80,17 +80,17 @@ export class Publisher {
         const isNewRollback = origins.restores !== undefined && origins.restores !== inForce?.about.restores;
         if (inForce && !isNewRollback && isSameDocument(inForce.document, document))
           return { ...inForce.about, evidence, warnings, unchanged: true };
-        if (!rehearsalHolds(state, now, fleet)) return undefined;
+        if (!validationHolds(state, now, fleet)) return undefined;
         const data = { revision: now.heads.revision + 1, fleet, ...document, comment, evidence, ...origins };
         const event = (await tx.append(caller.actor, policyPublished(data))).find((each) => policyPublished.is(each));
         return event && { ...toRevision(event), warnings };
       };
       const published = await this.attempts.transact(caller, commit, publishedBy);
       if (!published) continue;
-      this.layers.remember(caller.tenantId, digestOf(document), rehearsed.layer, rehearsed.packed);
+      this.layers.remember(caller.tenantId, digestOf(document), validated.layer, validated.packed);
       return published;
     }
-    throw new Refusal('conflict', 'Other layers keep changing while this one is rehearsed. Publish it again.');
+    throw new Refusal('conflict', 'Other layers keep changing while this one is validated. Publish it again.');
   }
 
   /** By the policy that is about to be in force, whose own patterns may be what the comment is about. */

@@ -1,4 +1,4 @@
-/** Decides whether a rehearsed layer may become the tenant's next revision. */
+/** Decides whether a validated layer may become the tenant's next revision. */
 import { Refusal } from '#contract';
 import { originOf, type LayerHeads } from './repository.js';
 
@@ -21,8 +21,8 @@ export function requireMatch({ heads }: PolicyState, fleet: string | null, ifMat
   throw new Refusal('precondition-failed', message, { revision: inForce });
 }
 
-/** A rehearsal holds as long as the other layers and the fleets that it took in are the same. */
-export function rehearsalHolds(then: PolicyState, now: PolicyState, fleet: string | null): boolean {
+/** A validation holds as long as the other layers and the fleets that it took in are the same. */
+export function validationHolds(then: PolicyState, now: PolicyState, fleet: string | null): boolean {
   const others = ({ heads, fleets }: PolicyState) =>
     JSON.stringify(
       (fleet === null ? fleets : [null]).map((other) => [other, heads.layers.get(originOf(other))?.digest]),

@@ -2,7 +2,7 @@
 import { Injectable } from '@nestjs/common';
 import { Database, readHead } from '#platform';
 import { keyOf } from './mining/entry.js';
-import { rehearse } from './mining/miner.js';
+import { measureCandidates } from './mining/miner.js';
 import type { Prompt } from './mining/prompt.js';
 import { RecordedHistory, type Reading } from './recorded-history.js';
 import { findLastDone, findSuggestions, type Stored } from './repository.js';
@@ -39,7 +39,7 @@ export class StoredSuggestions {
   async stillValid(basis: Basis, stored: readonly Stored[]): Promise<Stored[]> {
     const suggestions = stored.filter(({ pattern }) => isSafe(pattern));
     if (suggestions.length === 0) return [];
-    const valid = new Set((await rehearse(suggestions, this.promptsFor(basis, suggestions))).map(keyOf));
+    const valid = new Set((await measureCandidates(suggestions, this.promptsFor(basis, suggestions))).map(keyOf));
     return suggestions.filter((suggestion) => valid.has(keyOf(suggestion)));
   }
 

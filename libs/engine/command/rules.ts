@@ -18,14 +18,14 @@ const table = {
   'credentials.send-environment': ['Sending the whole environment out.', 'outward'],
   'credentials.send-variable': ['Sending a secret-named variable to anyone but its own service.', 'outward'],
   'credentials.secret-store': ['Printing a private key or a password from a keychain.'],
-  'credentials.print-stored': ['A tool prints the credential that it has stored.'],
+  'credentials.print-stored': ['A program prints the credential that it has stored.'],
 
   'database.drop': ['Drops a database, table, column, collection, index or other object.', 'outward'],
   'database.truncate': ['Empties a table with TRUNCATE.', 'outward'],
   'database.delete-all': ['Deletes rows, documents or keys with no condition, or one that is always true.', 'outward'],
   'database.update-all': ['Updates rows or documents with no condition, or one that is always true.', 'outward'],
   'database.flush': ['Erases every key of a cache or key-value store.', 'outward'],
-  'database.reset': ['Resets a database through an ORM, a migration tool or a restore.', 'outward'],
+  'database.reset': ['Resets a database through an ORM, a migration program or a restore.', 'outward'],
 
   'delete.recursive': ['Recursive delete of a folder.'],
   'delete.matches': ['Deleting every file that a search or a list gives.'],
@@ -51,9 +51,9 @@ const table = {
   'git.rewrite': ['Rewriting or stripping history.'],
   'git.expire': ['Expiring the reflog or pruning unreachable commits.'],
 
-  'infrastructure.destroy': ['Destroying a stack, cluster or machine with a provisioning tool.', 'outward'],
+  'infrastructure.destroy': ['Destroying a stack, cluster or machine with a provisioning program.', 'outward'],
   'infrastructure.auto-approve': ['Applying infrastructure changes with nobody reviewing them.', 'outward'],
-  'infrastructure.state': ["Deleting or overwriting a provisioning tool's state.", 'outward'],
+  'infrastructure.state': ["Deleting or overwriting a provisioning program's state.", 'outward'],
   'infrastructure.cloud-delete': ['Deleting a resource at a cloud or hosting provider.', 'outward'],
   'infrastructure.storage-delete': ['Deleting objects, buckets or backups in remote storage.', 'outward'],
   'infrastructure.kubernetes-delete': ['Deleting Kubernetes resources or releases.', 'outward'],

@@ -11,7 +11,7 @@ export const rules = {
   credentialStore: asks('credentials', 'store', 'Reads, changes or sends a file of passwords or tokens.'),
   access: asks('credentials', 'access', 'Changes who may log in, or how logins are made.'),
   systemFile: asks('system-config', 'system-file', "Changes the system's settings or programs."),
-  startupFile: asks('system-config', 'startup-file', 'Changes a file that runs at login or when a tool starts.'),
+  startupFile: asks('system-config', 'startup-file', 'Changes a file that runs at login or when a program starts.'),
   agentFile: asks('instructions', 'agent-file', "Changes an agent's instructions.", always),
   agentSettings: asks('instructions', 'agent-settings', "Changes an agent's permissions, hooks or tools.", always),
   gitHook: asks('instructions', 'git-hook', 'Changes a git hook.', always),

@@ -80,5 +80,9 @@ function importDenyGlobs(hermes: HermesSource, draft: Draft): void {
     if (glob !== expanded && !expanded.includes('=*')) draft.note('differs', item, 'it held a secret, which became *');
     draft.add('approvals.deny', glob, item);
   }
-  draft.note('differs', deny, 'deny globs also match inside chains, wrappers and scripts, and in container backends');
+  draft.note(
+    'differs',
+    deny,
+    'deny globs also match inside command lists, wrappers and scripts, and in container backends',
+  );
 }

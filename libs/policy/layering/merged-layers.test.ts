@@ -1,11 +1,11 @@
 import { describe, expect, it } from 'vitest';
 import { decide, preparePolicy } from '#engine';
-import { compareVersions, effectivePolicy, loadLayer, policyInForce, rehearse } from '../index.js';
+import { compareVersions, effectivePolicy, loadLayer, policyInForce, validateLayer } from '../index.js';
 
 const org = (source: string) => loadLayer({ source }, 'org');
 const fleet = (source: string) => loadLayer({ source }, 'fleet:web');
 const publishFleet = (base: string, source: string) =>
-  rehearse({ source }, 'fleet:web', { org: org(base), fleets: new Map([['web', undefined]]) });
+  validateLayer({ source }, 'fleet:web', { org: org(base), fleets: new Map([['web', undefined]]) });
 
 function verdict(base: string, layer: string, command: string) {
   const policy = preparePolicy(effectivePolicy(org(base), fleet(layer)).spec);

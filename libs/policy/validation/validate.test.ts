@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { loadLayer, rehearse } from '../index.js';
+import { loadLayer, validateLayer } from '../index.js';
 
-const standing = (layers: Record<string, string | undefined>, org = '') => ({
+const tenantLayers = (layers: Record<string, string | undefined>, org = '') => ({
   org: loadLayer({ source: org }, 'org'),
   fleets: new Map(
     Object.entries(layers).map(([name, source]) => [
@@ -28,7 +28,7 @@ describe('tests', () => {
         - { mount: "/srv/other:/w", expect: deny }
         - { platform: discord, user_id: 123456789012345678, expect: allow }
         - { platform: discord, user_id: 123456789012345679, expect: deny }`;
-    expect(rehearse({ source }, 'org')).toMatchObject({
+    expect(validateLayer({ source }, 'org')).toMatchObject({
       ok: true,
       evidence: { tests: [{ fleet: 'default', passed: 9 }] },
     });
@@ -36,8 +36,8 @@ describe('tests', () => {
 
   it('refuse a publication once for all the fleets in which they fail', () => {
     const source = 'tests:\n  - { command: helm list, expect: deny }';
-    const fleets = standing({ a: undefined, b: 'approvals: { deny: ["helm *"] }', c: undefined });
-    expect(rehearse({ source }, 'org', fleets)).toMatchObject({
+    const fleets = tenantLayers({ a: undefined, b: 'approvals: { deny: ["helm *"] }', c: undefined });
+    expect(validateLayer({ source }, 'org', fleets)).toMatchObject({
       errors: [
         {
           path: 'tests[0]',
@@ -49,41 +49,42 @@ describe('tests', () => {
   });
 
   it("of a fleet guard it against the organisation's change", () => {
-    const fleets = standing({ web: '\ntests: [{ command: helm list, expect: allow }]' });
-    expect(rehearse({ source: 'approvals: { deny: ["helm *"] }' }, 'org', fleets)).toMatchObject({
+    const fleets = tenantLayers({ web: '\ntests: [{ command: helm list, expect: allow }]' });
+    expect(validateLayer({ source: 'approvals: { deny: ["helm *"] }' }, 'org', fleets)).toMatchObject({
       errors: [{ file: 'fleet:web', line: 2, path: 'tests[0]' }],
     });
   });
 
-  it("of the organisation hold for a fleet's change, and only that fleet is rehearsed", () => {
-    const fleets = standing(
+  it("of the organisation hold for a fleet's change, and only that fleet is validated", () => {
+    const fleets = tenantLayers(
       { web: undefined, ci: undefined },
       'tests: [{ command: "systemctl restart db", expect: ask }]',
     );
-    const publish = (entry: string) => rehearse({ source: `command_allowlist: ["${entry}"]` }, 'fleet:web', fleets);
+    const publish = (entry: string) =>
+      validateLayer({ source: `command_allowlist: ["${entry}"]` }, 'fleet:web', fleets);
     expect(publish('systemctl restart *')).toMatchObject({ errors: [{ file: 'org' }] });
     expect(publish('systemctl restart web')).toMatchObject({ evidence: { tests: [{ fleet: 'web', passed: 1 }] } });
   });
 
   it('can be for one fleet, which must exist', () => {
-    const fleets = standing({ web: 'approvals: { deny: ["helm *"] }', ci: undefined });
+    const fleets = tenantLayers({ web: 'approvals: { deny: ["helm *"] }', ci: undefined });
     const publish = (name: string) =>
-      rehearse({ source: `tests: [{ command: helm list, expect: deny, fleet: ${name} }]` }, 'org', fleets);
+      validateLayer({ source: `tests: [{ command: helm list, expect: deny, fleet: ${name} }]` }, 'org', fleets);
     expect(publish('web').ok).toBe(true);
     expect(publish('wbe')).toMatchObject({ errors: [{ message: expect.stringContaining('did you mean "web"?') }] });
   });
 });
 
 it('warns the organisation of what its change overrules', () => {
-  const { warnings } = rehearse({ source: '{}' }, 'org', standing({ web: 'approvals: { mode: off }' }));
+  const { warnings } = validateLayer({ source: '{}' }, 'org', tenantLayers({ web: 'approvals: { mode: off }' }));
   expect(warnings[0]?.message).toMatch(/approvals.mode \(line 1\) of the fleet "web" .* is overruled/);
 });
 
 describe('the evidence', () => {
   function sources(source: string, files?: Record<string, string>) {
-    const rehearsal = rehearse({ source, files }, 'org');
-    if (!rehearsal.ok) throw new Error(JSON.stringify(rehearsal.errors));
-    return rehearsal.evidence.sources;
+    const validation = validateLayer({ source, files }, 'org');
+    if (!validation.ok) throw new Error(JSON.stringify(validation.errors));
+    return validation.evidence.sources;
   }
 
   it('counts the rules of each source, and shows a probe denied by that source', () => {
@@ -117,7 +118,7 @@ it('long lists are published, and a warning says from where their entries are no
     approvals: { deny: list(4750, (n) => `tool${n} push`) },
     command_allowlist: ['tool1 push', ...list(700, (n) => `service${n} restart`)],
   });
-  expect(rehearse({ source }, 'org')).toMatchObject({
+  expect(validateLayer({ source }, 'org')).toMatchObject({
     ok: true,
     warnings: expect.arrayContaining([
       expect.objectContaining({ path: 'command_allowlist[0]' }),

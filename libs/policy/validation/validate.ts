@@ -1,4 +1,4 @@
-/** Rehearses a publication: the new layer among the others, for every fleet that it affects. */
+/** Validates a publication: the new layer among the others, for every fleet that it affects. */
 import type { Evidence } from '#contract';
 import { preparationSteps, type Policy } from '#engine';
 import { ineffectiveEntries } from '../checks/ineffective-entries.js';
@@ -15,29 +15,29 @@ import { sourceEvidence } from './evidence.js';
 import { runTest } from './tests.js';
 
 /** The tenant's layers as they stand. Every fleet is listed, also one that has no layer. */
-export interface Standing {
+export interface TenantLayers {
   readonly org?: CompiledLayer;
   readonly fleets: ReadonlyMap<string, CompiledLayer | undefined>;
 }
 
-export type Rehearsal =
+export type Validation =
   | { readonly ok: true; readonly layer: CompiledLayer; readonly evidence: Evidence; readonly warnings: Problem[] }
   | { readonly ok: false; readonly errors: Problem[]; readonly warnings: Problem[] };
 
 const fleetOf = (origin: Origin): string | undefined => (origin === 'org' ? undefined : origin.slice('fleet:'.length));
 
-/** Without `standing`, the document is tried as an organisation's only layer. */
-export function rehearse(document: PolicyDocument, origin: Origin, standing?: Standing): Rehearsal {
-  return runToEnd(rehearsalSteps(compileLayer(document, origin), standing));
+/** Without `tenantLayers`, the document is tried as an organisation's only layer. */
+export function validateLayer(document: PolicyDocument, origin: Origin, tenantLayers?: TenantLayers): Validation {
+  return runToEnd(validationSteps(compileLayer(document, origin), tenantLayers));
 }
 
 /** Yields after each pattern, test and probe, so that a server can answer other requests in between. */
-export function* rehearsalSteps(compiled: Compilation, standing?: Standing): Generator<void, Rehearsal> {
+export function* validationSteps(compiled: Compilation, tenantLayers?: TenantLayers): Generator<void, Validation> {
   if (!compiled.ok) return compiled;
   const { layer } = compiled;
   const name = fleetOf(layer.origin);
-  const org = name === undefined ? layer : standing?.org;
-  const known = standing?.fleets ?? new Map([['default', undefined]]);
+  const org = name === undefined ? layer : tenantLayers?.org;
+  const known = tenantLayers?.fleets ?? new Map([['default', undefined]]);
   const affected = name === undefined ? known : new Map([[name, layer]]);
 
   const errors: Problem[] = [];
@@ -45,7 +45,7 @@ export function* rehearsalSteps(compiled: Compilation, standing?: Standing): Gen
   const own = effectivePolicy(org, name === undefined ? undefined : layer);
   errors.push(...own.overruled);
   if (org && org !== layer) warnings.push(...shadowedByOrg(org, layer), ...switchedOffByOrg(org, layer));
-  (standing ? errors : warnings).push(...testsOfUnknownFleets(layer, [...affected.keys()]));
+  (tenantLayers ? errors : warnings).push(...testsOfUnknownFleets(layer, [...affected.keys()]));
 
   const ownPolicy = yield* preparationSteps(own.spec);
   const warnedOf = new Set(warnings.map(({ path }) => path));

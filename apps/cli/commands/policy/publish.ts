@@ -2,7 +2,7 @@
 import type { Command } from 'commander';
 import { GatehouseError } from '#client';
 import { actionText, type Evidence, type Publication, type Validation } from '#contract';
-import { formatProblem, isBlank, plural, rehearse, type PolicyDocument, type Problem } from '#policy';
+import { formatProblem, isBlank, plural, validateLayer, type PolicyDocument, type Problem } from '#policy';
 import { connect } from '../../connection.js';
 import { wholeNumber } from '../../options.js';
 import { note, present, table } from '../../output.js';
@@ -54,8 +54,8 @@ function validateHere(document: PolicyDocument, { fleet, org }: ValidateOptions)
   const orgLayer = org === undefined ? undefined : compilePolicyFile(org);
   const asFleet = fleet !== undefined || orgLayer !== undefined;
   const result = asFleet
-    ? rehearse(document, `fleet:${fleet ?? 'default'}`, { org: orgLayer, fleets: new Map() })
-    : rehearse(document, 'org');
+    ? validateLayer(document, `fleet:${fleet ?? 'default'}`, { org: orgLayer, fleets: new Map() })
+    : validateLayer(document, 'org');
   const outcome = result.ok
     ? { valid: true, errors: [], evidence: result.evidence }
     : { valid: false, errors: result.errors };

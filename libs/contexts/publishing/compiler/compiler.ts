@@ -4,23 +4,23 @@ import { Refusal } from '#contract';
 import { efforts, TooCostly, within } from '#engine';
 import {
   noEffectReasonSteps,
-  rehearsalSteps,
+  validationSteps,
   type Compilation,
   type CompiledLayer,
   type NoEffectReasons,
   type Origin,
   type PolicyDocument,
-  type Standing,
+  type TenantLayers,
 } from '#policy';
 import { ThreadPool } from '#platform';
-import { packStanding, unpack } from './packing.js';
+import { packTenantLayers, unpack } from './packing.js';
 import { perform, type Findings, type Task, type TaskName, type tasks } from './tasks.js';
 import { timeSliced } from './time-slicing.js';
 
 export type Compiled = Extract<Compilation, { ok: true }> & { readonly packed: string };
 export type Refused = Extract<Compilation, { ok: false }>;
 
-type DocumentTask = Exclude<TaskName, 'rehearse' | 'noEffectReasons'>;
+type DocumentTask = Exclude<TaskName, 'validate' | 'noEffectReasons'>;
 type Documents<Name extends DocumentTask> =
   Parameters<(typeof tasks)[Name]> extends [Origin, ...infer Rest extends PolicyDocument[]] ? Rest : never;
 
@@ -63,12 +63,15 @@ export class Compiler {
     return compiled.ok ? { ...compiled, layer: await unpack(compiled.packed) } : compiled;
   }
 
-  async rehearse(tenantId: string, compiled: Compiled, standing: Standing): Promise<Findings> {
-    const layers = [compiled.layer, ...standing.fleets.values()];
-    const found = await ifLight(layers, rehearsalSteps(compiled, standing));
+  async validate(tenantId: string, compiled: Compiled, tenantLayers: TenantLayers): Promise<Findings> {
+    const layers = [compiled.layer, ...tenantLayers.fleets.values()];
+    const found = await ifLight(layers, validationSteps(compiled, tenantLayers));
     if (found) return found;
     const { packed, warnings } = compiled;
-    const task = { name: 'rehearse', args: [packed, warnings, await timeSliced(packStanding(standing))] } as const;
+    const task = {
+      name: 'validate',
+      args: [packed, warnings, await timeSliced(packTenantLayers(tenantLayers))],
+    } as const;
     const findings = await this.drafts.run<Findings | undefined>(tenantId, packed.length, () => task);
     if (findings) return findings;
     throw new Refusal(

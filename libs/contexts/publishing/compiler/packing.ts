@@ -1,11 +1,11 @@
 /** A compiled layer as lines of JSON, so that half a million rules can be written and read back a slice at a time. */
 import { indexBlocklist } from '#engine';
-import { runToEnd, type CompiledLayer, type Standing } from '#policy';
+import { runToEnd, type CompiledLayer, type TenantLayers } from '#policy';
 import { timeSliced } from './time-slicing.js';
 
 type Slice = [list: number, rules: string[], lines?: number[]];
 
-export interface PackedStanding {
+export interface PackedTenantLayers {
   readonly org?: string;
   readonly fleets: readonly (readonly [name: string, packed?: string])[];
 }
@@ -46,7 +46,7 @@ export const pack = (layer: CompiledLayer): string => runToEnd(packing(layer));
 export const unpack = (packed: string): Promise<CompiledLayer> => timeSliced(unpacking(packed));
 export const unpackAtOnce = (packed: string): CompiledLayer => runToEnd(unpacking(packed));
 
-export function* packStanding({ org, fleets }: Standing): Generator<void, PackedStanding> {
+export function* packTenantLayers({ org, fleets }: TenantLayers): Generator<void, PackedTenantLayers> {
   const packed: [string, string?][] = [];
   for (const [name, layer] of fleets) {
     packed.push([name, layer && (yield* packing(layer))]);
@@ -55,7 +55,7 @@ export function* packStanding({ org, fleets }: Standing): Generator<void, Packed
   return { org: org && (yield* packing(org)), fleets: packed };
 }
 
-export function unpackStanding({ org, fleets }: PackedStanding): Standing {
+export function unpackTenantLayers({ org, fleets }: PackedTenantLayers): TenantLayers {
   const layerOf = (packed?: string) => (packed === undefined ? undefined : unpackAtOnce(packed));
   return { org: layerOf(org), fleets: new Map(fleets.map(([name, packed]) => [name, layerOf(packed)])) };
 }

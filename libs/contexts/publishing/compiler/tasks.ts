@@ -8,20 +8,20 @@ import {
   noEffectReasonSteps,
   loadLayer,
   readLayer,
-  rehearsalSteps,
+  validationSteps,
   type CompiledLayer,
   type NoEffectReasons,
   type Origin,
   type PolicyDocument,
   type Problem,
 } from '#policy';
-import { pack, unpackAtOnce, unpackStanding, type PackedStanding } from './packing.js';
+import { pack, unpackAtOnce, unpackTenantLayers, type PackedTenantLayers } from './packing.js';
 
 interface NamedDocument extends PolicyDocument {
   readonly name: string;
 }
 
-/** What a rehearsal found. */
+/** What a validation found. */
 export type Findings =
   | { readonly ok: true; readonly evidence: Evidence; readonly warnings: Problem[] }
   | { readonly ok: false; readonly errors: Problem[]; readonly warnings: Problem[] };
@@ -35,8 +35,11 @@ export const tasks = {
   load: (origin: Origin, document: PolicyDocument): string => pack(loadLayer(document, origin)),
 
   /** Undefined if it is too costly even for a thread. The layer is not sent back. */
-  rehearse(packed: string, warnings: Problem[], standing: PackedStanding): Findings | undefined {
-    const steps = rehearsalSteps({ ok: true, layer: unpackAtOnce(packed), warnings }, unpackStanding(standing));
+  validate(packed: string, warnings: Problem[], tenantLayers: PackedTenantLayers): Findings | undefined {
+    const steps = validationSteps(
+      { ok: true, layer: unpackAtOnce(packed), warnings },
+      unpackTenantLayers(tenantLayers),
+    );
     const found = within(efforts.utmost, () => runToEnd(steps));
     return found?.ok ? { ok: true, evidence: found.evidence, warnings: found.warnings } : found;
   },

@@ -23,7 +23,7 @@ function exampleOf({ request }: Outcome): string {
 
 export async function mine(history: History, now: number): Promise<Mined[]> {
   const candidates = await findCandidates(history(0), now);
-  return candidates.length > 0 ? rehearse(candidates, history(1)) : [];
+  return candidates.length > 0 ? measureCandidates(candidates, history(1)) : [];
 }
 
 async function findCandidates(prompts: Prompts, now: number): Promise<Candidate[]> {
@@ -33,7 +33,7 @@ async function findCandidates(prompts: Prompts, now: number): Promise<Candidate[
 }
 
 /** The candidates that these prompts bear out, with their evidence. */
-export async function rehearse(candidates: readonly Candidate[], prompts: Prompts): Promise<Mined[]> {
+export async function measureCandidates(candidates: readonly Candidate[], prompts: Prompts): Promise<Mined[]> {
   const cases = candidates.map((candidate) => ({
     ...candidate,
     trial: trialOf(candidate),
