@@ -32,6 +32,15 @@ describe("evaluate takes the first release's facts", () => {
     expect(verdictWith(() => JSON.parse('{'))).toBe('deny');
   });
 
+  it('reads a fact that is a getter of a class', () => {
+    class Fleet {
+      get frozen() {
+        return true;
+      }
+    }
+    expect(evaluate(compilePolicy(), { action }, new Fleet())).toMatchObject({ verdict: 'deny', step: 'frozen' });
+  });
+
   it('counts unattendedKey only in an unattended run', () => {
     const policy = compilePolicy('approvals: { unattended_mode: approve }');
     expect(evaluate(policy, { action, unattended: true }, { unattendedKey: true }).verdict).toBe('allow');

@@ -16,7 +16,7 @@ export class PolicyError extends Error {
   }
 }
 
-/** A policy's YAML, with the files that it names, ready for `evaluate`. With no source it is the default policy. */
+/** A policy's YAML, with the files that it names, ready for `decide`. With no source it is the default policy. */
 export function compilePolicy(source = '', files?: PolicyDocument['files']): Policy {
   const compiled = compileLayer({ source, files }, 'org');
   if (!compiled.ok) throw new PolicyError(compiled.errors);
@@ -32,8 +32,10 @@ export interface Facts extends EngineFacts {
 
 /** The first release's form of `decide`, which asks a function for grants. */
 export function evaluate(policy: Policy, request: EvaluationRequest, given: Facts = {}, effort?: number): Outcome {
-  const { unattendedKey, grantFor, ...rest } = given;
-  const facts = unattendedKey && request.unattended ? { key: { unattended: true }, ...rest } : rest;
+  // The released facts are read by name, since a spread leaves out the getters of a class.
+  const { frozen, paired, unattendedKey, grantFor, ...rest } = given;
+  const key = unattendedKey && request.unattended ? { unattended: true } : undefined;
+  const facts = { frozen, paired, key, ...rest };
   const outcome = decide(policy, request, facts, effort);
   if (!grantFor) return outcome;
   let grants: Facts['grants'];

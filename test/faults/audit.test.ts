@@ -207,6 +207,16 @@ describe.skipIf(!hasProduction || !hasServerPrograms)('the audit trail under fau
       expect((await chainOf(tenant)).break).toMatchObject({ kind, seq });
     });
 
+    it('exports a log whose erasure no longer fits its schema, so that the change can be shown', async () => {
+      const tenant = await server.tenant();
+      const { admin, agent, auditor } = tenant;
+      await admin.ok('POST', '/v1/erasures', { decision_id: (await agent.decide('ls')).id });
+      const [{ seq }] = await auditor.events('erasure.recorded');
+      await tamper(tenant, `update events set data = data - 'cause' where OURS and seq = ${seq}`);
+      const { text } = await exported(auditor, { format: 'jsonl' });
+      expect(await verified(auditor, text)).toMatchObject({ fault: { kind: 'changed', seq } });
+    });
+
     it('counts breaks in a metric that names no tenant', async () => {
       const { text } = await scheduler.operator.request('GET', '/metrics');
       expect(text).toMatch(/^gatehouse_chain_checks_total\{result="broken"(,otel_[^,]*)*\} [1-9]/m);

@@ -44,6 +44,12 @@ test('a task fails if its module cannot be loaded', async () => {
   await expect(run('a', 'task')).rejects.toThrow('missing.js');
 });
 
+test('a thread that cannot start fails each task with the reason', async () => {
+  const { run } = startPool({ resourceLimits: { maxOldGenerationSizeMb: 2, maxYoungGenerationSizeMb: 1 } });
+  const failures = await Promise.all(['a', 'b'].map((tenant) => run(tenant, 'task').catch(({ code }) => code)));
+  expect(failures).toEqual(['ERR_WORKER_OUT_OF_MEMORY', 'ERR_WORKER_OUT_OF_MEMORY']);
+});
+
 test('without an idle time, each task gets a new thread', async () => {
   const { run } = startPool({ idleTimeout: 0 });
   const [first, second] = await Promise.all([run('a', 'first'), run('a', 'second')]);

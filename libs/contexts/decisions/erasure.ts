@@ -20,5 +20,5 @@ export type ErasureRecord = z.infer<typeof ErasureRecord>;
 export const erasureRecorded = defineEvent('erasure.recorded', ErasureRecord);
 
 /** Whether an erasure took any event from `first` to `last`. */
-export const reaches = ({ ranges }: ErasureRecord, first: number, last = first): boolean =>
+export const reaches = ({ ranges }: ErasureRecord, first: number, last: number): boolean =>
   first <= last && ranges.some(([from, to]) => from <= last && first <= to);

@@ -25,6 +25,7 @@ export class ThreadPool<Task> {
   private readonly tenants: TenantLimit;
   /** Tasks wait here, because Tinypool starts no new thread for those in its own queue when a thread dies. */
   private readonly threads: LimitFunction;
+  private startFailure: unknown;
 
   constructor(private readonly options: ThreadPoolOptions) {
     const { threads, resourceLimits, idleTimeout, backlog } = options;
@@ -39,8 +40,11 @@ export class ThreadPool<Task> {
       // A thread that is blocked in Atomics.wait collects no garbage.
       useAtomics: false,
     });
-    // A thread has failed to start, so the task that waits for it fails too.
-    this.pool.on('error', () => this.pool.cancelPendingTasks());
+    // A thread has failed to start. Tinypool would leave its task waiting, and can only cancel it without a reason.
+    this.pool.on('error', (error) => {
+      this.startFailure = error;
+      this.pool.cancelPendingTasks();
+    });
   }
 
   /** `task` is called when its turn comes. `isColdStart` says that no thread is left from earlier tasks. */
@@ -61,7 +65,7 @@ export class ThreadPool<Task> {
     const reply: Reply<Result> = await this.pool.run(message, { filename }).catch(async (error: unknown) => {
       // What the failure left in the thread is unknown.
       await this.pool.recycleWorkers();
-      throw error;
+      throw error instanceof Error && error.name === 'CancelError' ? this.startFailure : error;
     });
     if ('result' in reply) return reply.result;
     throw new Refusal(reply.refusal.kind, reply.refusal.message, reply.refusal.members);

@@ -2,7 +2,7 @@
 import { sql } from 'kysely';
 import { approvalStream, forgetApprovals } from '#approvals';
 import type { Actor, LogEvent } from '#contract';
-import { erasureRecorded, reaches, type ErasureRecord } from '#decisions';
+import { erasureRecorded, type ErasureRecord } from '#decisions';
 import {
   on,
   readPositions,
@@ -56,9 +56,9 @@ export const erasuresProjection: Projection = {
   ],
 };
 
-/** As they are stored, since an export's manifest and a check of the hash chain need them so. */
-export async function erasuresIn(db: Db, { first, last }: Span): Promise<LogEvent[]> {
-  const where = sql`data#>'{ranges,0,0}' <= to_jsonb(${last}::bigint) and data#>'{ranges,-1,1}' >= to_jsonb(${first}::bigint)`;
-  const stored = await readStoredEvents(db, { types: [erasureRecorded], after: first, where });
-  return stored.filter((event) => reaches(erasureRecorded.parse(event).data, first, last));
+/** Not parsed: an export and a check of the hash chain must get past an erasure that has been tampered with, to show it. */
+export function erasuresIn(db: Db, { first, last }: Span): Promise<LogEvent[]> {
+  const overlap = 'strict $.ranges[*] ? ($first <= $last && @[0] <= $last && $first <= @[1])';
+  const where = sql`jsonb_path_exists(data, ${overlap}, ${JSON.stringify({ first, last })}, silent => true)`;
+  return readStoredEvents(db, { types: [erasureRecorded], after: first, where });
 }

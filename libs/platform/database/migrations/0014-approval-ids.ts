@@ -1,5 +1,8 @@
 /** A row of `decisions` names its approval, so that nothing depends on the approval being the next event in the log. */
 export const approvalIds = `
+  -- An append that had got past the head would go on to insert a row that it made without the new column.
+  lock table heads in exclusive mode;
+
   alter table decisions add column approval_id uuid;
 
   create or replace function decision_of(event events) returns decisions language sql immutable
