@@ -4,11 +4,11 @@ import { Refusal, type Fleet, type Page, type StandingFreeze } from '#contract';
 import { maskText } from '#engine';
 import { Database, IdempotencyStore, type Db, type LogTransaction } from '#platform';
 import type { Caller } from './caller.js';
-import { fleetEvents, fleets, type FleetCommand } from './fleet.js';
+import { fleetEvents, fleets, type FleetCommand } from './fleet-aggregate.js';
 import { CallerQuery } from './messages.js';
 import { findFleet, findFleets, findFreezes } from './repository.js';
 
-async function describeFleet(db: Db, name: string): Promise<Fleet> {
+async function readFleet(db: Db, name: string): Promise<Fleet> {
   const [freeze] = await findFreezes(db, name);
   return { ...(await findFleet(db, name)), freeze };
 }
@@ -38,9 +38,9 @@ export class ChangeFleetHandler implements ICommandHandler<ChangeFleet> {
         { type, fleet, reason: reason && maskText(reason), by: caller },
         caller.actor,
       );
-      return describeFleet(tx.db, fleet);
+      return readFleet(tx.db, fleet);
     };
-    return this.idempotency.transact(caller, change, (_first, db) => describeFleet(db, fleet));
+    return this.idempotency.transact(caller, change, (_first, db) => readFleet(db, fleet));
   }
 }
 

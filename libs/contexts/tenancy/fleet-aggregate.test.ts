@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { given } from '../../../test/support/given.js';
-import { fleets } from './fleet.js';
+import { fleets } from './fleet-aggregate.js';
 import { fleetCreated, fleetFrozen } from './events.js';
 
 const organisation = { fleet: null };
