@@ -127,22 +127,24 @@ describeEachStore(
       }
     });
 
+    /** A valid body for each route that needs one, naming the owner's things. */
+    const bodies = (): Record<string, object> => ({
+      '/v1/approvals/{id}/answer': { choice: 'once' },
+      '/v1/fleets/{fleet}/policy': { source: '' },
+      '/v1/evaluations': requestFor('ls', { fleet: marker }),
+      '/v1/keys': { name: 'x', role: 'agent', fleet: marker },
+      '/v1/policy/rollbacks': { revision: 1 },
+      '/v1/erasures': { decision_id: named.decisions },
+      '/v1/suggestions/apply': { ids: [named.suggestions] },
+      '/v1/suggestions/dismiss': { ids: [named.suggestions] },
+    });
+
     test("shows another tenant's key nothing, and lets it change nothing", async () => {
-      const bodies: Record<string, object> = {
-        '/v1/approvals/{id}/answer': { choice: 'once' },
-        '/v1/fleets/{fleet}/policy': { source: '' },
-        '/v1/evaluations': requestFor('ls', { fleet: marker }),
-        '/v1/keys': { name: 'x', role: 'agent', fleet: marker },
-        '/v1/policy/rollbacks': { revision: 1 },
-        '/v1/erasures': { decision_id: named.decisions },
-        '/v1/suggestions/apply': { ids: [named.suggestions] },
-        '/v1/suggestions/dismiss': { ids: [named.suggestions] },
-      };
       const before = await owner.auditor.events();
       for (const { name, method, template, allowed } of guarded()) {
         const role = roles.find((each) => allowed.includes(each));
         if (!role) continue;
-        const body = method === 'GET' ? undefined : bodies[template];
+        const body = method === 'GET' ? undefined : bodies()[template];
         const { status, text } = await stranger[role].request(method, pathOf(template), body);
         // A session or a sender is a name that any tenant may use, so it is no look-up.
         if (template.includes('senders')) expect(JSON.parse(text), name).toEqual({ paired_with: [], listed_in: [] });
@@ -161,8 +163,9 @@ describeEachStore(
         const { status, text } = await confined.request(
           method,
           pathOf(template),
-          template.endsWith('answer') ? { choice: 'deny' } : undefined,
+          method === 'GET' ? undefined : bodies()[template],
         );
+        if (template.includes('{')) expect(status, `${name}: ${text}`).not.toBe(400);
         // A pairing with every fleet admits the person to this one too.
         if (template.includes('senders'))
           expect(JSON.parse(text), name).toEqual({ paired_with: [null], listed_in: [] });

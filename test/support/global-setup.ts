@@ -1,5 +1,4 @@
-/** Builds the program, starts the servers that the whole run shares, and says what has to be left out. */
-import { execFileSync } from 'node:child_process';
+/** Starts the servers that the whole run shares, and says what has to be left out. */
 import { hash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -108,7 +107,6 @@ async function tearDown() {
 }
 
 export default async function setUp({ vitest }: TestProject) {
-  execFileSync(process.execPath, ['infra/scripts/build.mjs', '--if-stale'], { stdio: 'inherit' });
   await provideAll(vitest.state.getPaths()).catch(async (error) => {
     await tearDown();
     throw error;

@@ -1,7 +1,7 @@
 /** Every rule that a command can match, by id. A `hardline` rule denies, and every other asks. */
 import { rule, type Category, type Rule } from '../rule.js';
 
-/** `outward` and `alwaysAsks` are as in `Rule`. What is `reversible` is not destructive. */
+/** `outward` holds in a sandbox too, `reversible` may be suggested for an allowlist, and nothing clears `alwaysAsks`. */
 type Row = readonly [summary: string, ...traits: ('outward' | 'reversible' | 'alwaysAsks')[]];
 
 const table = {
