@@ -13,10 +13,10 @@ const large = 16_384;
 const huge = 1 << 20;
 
 /**
- * The built-in masking is not counted as effort, so time is watched too. In milliseconds: a run that takes over `slow` is
+ * The built-in masking is not counted as effort, so time is watched too. In milliseconds: what a run takes beyond `slow` is
  * charged to its tenant's budget, and while that is overdrawn the tenant's requests go straight to a thread.
  */
-const slow = 10;
+const slow = 2;
 const timeBudget = { max: 200, min: -800, perSecond: 100 };
 
 const tooCostly = () =>
@@ -67,7 +67,7 @@ export class EngineRunner implements OnApplicationShutdown {
       (await this.secondThread.run(tenantId, policy.spec, name, input, size));
     if (!timed) throw tooCostly();
     const { output, took } = timed;
-    if (took > slow && size <= large) this.timeBudgets.of(tenantId).tokens -= took;
+    if (took > slow && size <= large) this.timeBudgets.of(tenantId).tokens -= took - slow;
     if (typeof output === 'object' && output.fault) this.report(tenantId, output.fault);
     return output;
   }
