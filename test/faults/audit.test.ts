@@ -211,9 +211,11 @@ describe.skipIf(!hasProduction || !hasServerPrograms)('the audit trail under fau
       const tenant = await server.tenant();
       const { admin, agent, auditor } = tenant;
       await admin.ok('POST', '/v1/erasures', { decision_id: (await agent.decide('ls')).id });
-      const [{ seq }] = await auditor.events('erasure.recorded');
+      const [{ seq, data }] = await auditor.events('erasure.recorded');
       await tamper(tenant, `update events set data = data - 'cause' where OURS and seq = ${seq}`);
       const { text } = await exported(auditor, { format: 'jsonl' });
+      // A later test rebuilds every tenant, which an unreadable event would stop.
+      await tamper(tenant, `update events set data = data || '{"cause":"${data.cause}"}' where OURS and seq = ${seq}`);
       expect(await verified(auditor, text)).toMatchObject({ fault: { kind: 'changed', seq } });
     });
 
