@@ -24,7 +24,7 @@ test.skipIf(!hasProduction)('a decision that waits for migration 0014 names its 
   );
   const [migrator, replica] = [0, 1].map(() => new pg.Client(installation.env.GATEHOUSE_DATABASE_URL));
   for (const client of [migrator, replica]) await client.connect();
-  onTestFinished(async () => void (await Promise.all([migrator.end(), replica.end()])));
+  for (const client of [migrator, replica]) onTestFinished(() => client.end());
 
   const [{ tenant_id, data }] = await installation.sql(`select tenant_id, data from events where data ? 'approval'`);
   function append(approvalId) {
