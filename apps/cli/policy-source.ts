@@ -15,10 +15,10 @@ function inProcess(name: string, spec: PolicySpec): PolicySource {
   const policy = preparePolicy(spec);
   return {
     name,
-    async evaluate({ fleet: _, ...request }) {
-      const outcome = decide(policy, request, { key: claimedKey(request) });
-      const { verdict, rule, reason, findings } = outcome;
-      return { verdict, rule, reason, findings, policy_revision: 0, trace: outcome.trace() };
+    async evaluate(request) {
+      const outcome = decide(policy, request, { key: claimedKey(request), now: Date.now() });
+      const { verdict, rule, reason, findings, would } = outcome;
+      return { verdict, rule, reason, findings, would, policy_revision: 0, trace: outcome.trace() };
     },
     redact: async (value) => redaction(policy.guards, value),
     sandbox: async () => sandboxOf(spec.guards),

@@ -17,8 +17,8 @@ const pureLibraries = {
   },
 };
 
-/** These load only when the named export is first used. Few runs start a program, and few policies hold a regex. */
-const lazyExports = { 'node:child_process': 'spawn', re2js: 'RE2JS' };
+/** These load only when the named export is first used. Few runs start a program, and few policies hold a regex or a condition. */
+const lazyExports = { 'node:child_process': 'spawn', re2js: 'RE2JS', '@marcbachmann/cel-js': 'Environment' };
 const seldomUsed = {
   name: 'seldom-used',
   setup(bundler) {

@@ -13,6 +13,7 @@ export * from './grant-scope.js';
 export * from './grant-text.js';
 export * from './integrity.js';
 export * from './json.js';
+export * from './labels.js';
 export * from './lists.js';
 export * from './outcomes.js';
 export * from './policy-reports.js';

@@ -1,5 +1,6 @@
 /** What Gatehouse reports about a policy: the evidence for it, how it changed, and what is in force. */
 import { z } from 'zod';
+import { Time } from './lists.js';
 import { Action } from './requests.js';
 import { RuleRef, Verdict } from './verdicts.js';
 
@@ -50,9 +51,34 @@ export const InForce = z.object({
   file: z.string().optional(),
 });
 
+const texts = z.array(z.string()).optional();
+
+export const PolicyRule = z.object({
+  id: z.string().describe('As it is written. A decision names it `rule.ID`.'),
+  verdict: Verdict,
+  match: z.object({
+    command: texts,
+    finding: texts,
+    category: texts,
+    path: texts,
+    operation: texts,
+    host: texts,
+    tool: texts,
+    target: texts,
+  }),
+  when: z.string().optional(),
+  message: z.string().optional(),
+  mode: z.enum(['enforce', 'monitor']),
+  from: Time.optional(),
+  until: Time.optional(),
+});
+export type PolicyRule = z.infer<typeof PolicyRule>;
+
 export const PolicyInForce = z.object({
   settings: z.array(InForce),
-  rules: z.array(InForce.extend({ no_effect: NoEffect })),
+  rules: z.array(
+    InForce.extend({ no_effect: NoEffect, rule: PolicyRule.optional().describe('For an entry of `rules`.') }),
+  ),
   site_rule: InForce.optional().describe('The rule that blocks the `site` that was asked about, if one does.'),
   shared_files: z.array(z.object({ file: z.string(), source: z.string(), rules: z.int() })),
   limits_mounts: z.boolean().describe('Whether `allowed_mounts` is set, even if to an empty list.'),

@@ -20,6 +20,7 @@ export const RevisionInPath = z.coerce.number().pipe(RevisionNumber);
 export const PolicyProblem = z.object({
   path: z.string(),
   line: z.int(),
+  column: z.int().optional().describe('For a fault inside a condition.'),
   message: z.string(),
   file: z.string().optional().describe('A file of the policy, or another layer. Absent for the document itself.'),
 });

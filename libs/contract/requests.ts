@@ -1,6 +1,7 @@
 /** What an agent asks about. */
 import { z } from 'zod';
 import { envTypes, shells } from './environments.js';
+import { Labels } from './labels.js';
 
 export const Shell = z.enum(shells);
 export type Shell = z.infer<typeof Shell>;
@@ -90,8 +91,21 @@ export const Action = z.discriminatedUnion('kind', [
 ]);
 export type Action = z.infer<typeof Action>;
 
+const ContextValue = z.string().max(1024).optional();
+
+export const RequestContext = z.strictObject({
+  workspace: z.string().max(4096).optional().describe("The project's root folder."),
+  unsaved: upTo(1000, Path).optional().describe("Other people's work in the workspace that git cannot bring back."),
+  repository: ContextValue.describe('Such as `github.com/acme/shop`.'),
+  branch: ContextValue,
+  kube_context: ContextValue,
+  cloud_profile: ContextValue,
+});
+export type RequestContext = z.infer<typeof RequestContext>;
+
 export const DecisionRequest = z.strictObject({
   action: Action,
+  context: RequestContext.optional().describe("Where the agent is, on the caller's word. Conditions of rules read it."),
   agent: Label.optional(),
   session: Label.optional(),
   requested_by: Label.optional(),
@@ -103,6 +117,9 @@ export type DecisionRequest = z.infer<typeof DecisionRequest>;
 
 export const EvaluationRequest = DecisionRequest.extend({
   fleet: Label.optional(),
+  labels: Labels.optional().describe("Suppose a key with these labels. The fleet's own still win."),
+  owner: z.string().max(256).optional().describe('Suppose a key with this owner.'),
+  at: z.iso.datetime({ offset: true }).optional().describe('Suppose that it is this time.'),
   unattended_key: z
     .boolean()
     .optional()

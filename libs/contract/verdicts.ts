@@ -12,11 +12,18 @@ export const RuleRef = z.object({
 });
 export type RuleRef = z.infer<typeof RuleRef>;
 
+export const Would = z.object({ verdict: z.enum(['ask', 'deny']), rule: RuleRef });
+export type Would = z.infer<typeof Would>;
+
 export const Clearance = z.object({
-  by: z.enum(['backend', 'mode', 'yolo', 'allowlist', 'grant', 'unattended']),
+  by: z.enum(['backend', 'mode', 'yolo', 'allowlist', 'grant', 'unattended', 'monitor']),
   source: z.string().optional(),
   pattern: z.string().optional().describe('The allowlist entry.'),
+  rule: z.string().optional().describe('The allow rule, as `rule.ID`.'),
   grant_id: z.string().optional(),
+  would: Would.shape.verdict
+    .optional()
+    .describe('For a monitored finding: the verdict if it were enforced, where that is stricter than the one given.'),
 });
 export type Clearance = z.infer<typeof Clearance>;
 
@@ -44,6 +51,7 @@ export const DecisionStep = z.enum([
   'allowlist',
   'ask',
   'unattended',
+  'monitor',
 ]);
 export type DecisionStep = z.infer<typeof DecisionStep>;
 /** @deprecated The earlier name of `DecisionStep`. */
@@ -62,6 +70,9 @@ export const Judgement = z.object({
   rule: RuleRef.nullable(),
   reason: z.string(),
   findings: z.array(Finding),
+  would: Would.optional().describe(
+    'The verdict if everything that is monitored were enforced, where that is stricter.',
+  ),
 });
 export type Judgement = z.infer<typeof Judgement>;
 

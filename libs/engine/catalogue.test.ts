@@ -2,10 +2,10 @@ import { expect, test } from 'vitest';
 import { allRules } from './catalogue.js';
 import { alwaysAsks } from './decision/rules.js';
 
-const INTRODUCTION = `# Rules
+const INTRODUCTION = `# Built-in rules
 
-Every finding names one of these rules. An id never changes, so a policy can rely on it: the allowlist entry \`rule:ID\` clears
-one whole rule. \`GET /v1/rules\` serves the same list, and [Verdicts](verdicts.md) says how findings become a verdict.
+Every finding names one of these rules, or one of [your own](policy-rules.md). An id never changes, so a policy can rely on it in
+\`match.finding\` or in the allowlist entry \`rule:ID\`. \`GET /v1/rules\` serves the same list, and [Verdicts](verdicts.md) says how findings become a verdict.
 
 - **always asks**: no mode, allowlist, grant or model clears it.
 - **destructive**: it is never suggested for an allowlist.

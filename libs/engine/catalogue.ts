@@ -1,6 +1,6 @@
 /** Every rule that the engine can report. */
 import type { CatalogueRule } from '#contract';
-import { stepRules } from './decision/rules.js';
+import { defaultRules, stepRules } from './decision/rules.js';
 import { commandRules } from './command/rules.js';
 import { guardRules } from './guards/index.js';
 import type { Rule } from './rule.js';
@@ -9,6 +9,7 @@ export const allRules: readonly Rule[] = [
   ...Object.values(commandRules),
   ...guardRules,
   ...Object.values(stepRules),
+  ...Object.values(defaultRules),
 ].sort((one, other) => (one.id < other.id ? -1 : 1));
 
 export const catalogue: CatalogueRule[] = allRules.map(({ id, category, verdict, destructive, summary }) => {

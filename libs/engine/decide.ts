@@ -1,5 +1,5 @@
 /** The one function behind every verdict. Nothing outside it changes one. */
-import type { DecisionStep, DecisionRequest, EvaluationRequest, RuleRef } from '#contract';
+import type { DecisionStep, DecisionRequest, EvaluationRequest, RuleRef, Would } from '#contract';
 import { AllowlistEntry } from './decision/allowlist-entry.js';
 import type { Case } from './decision/clearing.js';
 import { find } from './decision/find.js';
@@ -9,7 +9,8 @@ import { exactEntry } from './decision/pattern-words.js';
 import type { Policy } from './decision/policy.js';
 import { withRating } from './decision/review.js';
 import { alwaysAsks, stepRules } from './decision/rules.js';
-import { runSteps } from './decision/steps.js';
+import { runMonitored } from './decision/monitoring.js';
+import type { StepResult } from './decision/steps.js';
 import { MAX_EXHAUSTIVE_FINDINGS, MAX_FINDINGS, FindingSet } from './decision/finding-set.js';
 import type { Invocation } from './command/invocation.js';
 import { TooCostly, withEffort } from './effort.js';
@@ -59,9 +60,16 @@ function storable({ guards }: Policy, raw: DecisionRequest): Stored {
 function judge(policy: Policy, request: EvaluationRequest, facts: Facts): Outcome {
   const found = find(policy, request, facts);
   const masked = maskRequest(policy.guards, request, found.invocations);
-  const findings = new FindingSet(found.hits, masked.mask);
-  const current: Case = { policy, request, facts, found, findings, grantCandidates: [] };
-  const { result, steps } = runSteps(current);
+  const {
+    result,
+    steps,
+    would,
+    shown: current,
+  } = runMonitored(() => {
+    const findings = new FindingSet(found.hits, masked.mask);
+    return { policy, request, facts, found, findings, grantCandidates: [], failures: new Map() };
+  });
+  const { findings } = current;
   const { step, verdict, reason, hit: deciding } = result;
   const shown = findings.shown(deciding, request.exhaustive ? MAX_EXHAUSTIVE_FINDINGS : MAX_FINDINGS);
   const open = verdict === 'ask' ? shown.filter((hit) => !findings.clearanceOf(hit)) : [];
@@ -69,16 +77,17 @@ function judge(policy: Policy, request: EvaluationRequest, facts: Facts): Outcom
   return {
     verdict,
     rule: deciding ? ruleOf(deciding, findings) : null,
-    reason,
+    reason: verdict === 'allow' ? reason : reason + failedAllowRules(current),
     findings: shown.map((hit) => findings.finding(hit)),
+    ...(would && { would: wouldOf(would, findings) }),
     step,
     request: masked.request,
     lossy: masked.lossy,
     open: open.map((hit) => openFinding(hit, current)),
     grantCandidates: () =>
-      current.grantCandidates.map((hit, position) => ({
+      current.grantCandidates.map((hit) => ({
         finding: findings.finding(hit),
-        position,
+        position: found.hits.indexOf(hit),
         grantable: grantableOf(hit, request.action, found.effects),
       })),
     fault: fault === undefined ? undefined : describeFault(fault),
@@ -103,12 +112,29 @@ function refusal(stored: Stored, step: DecisionStep, { id, category }: Rule, rea
   };
 }
 
-/** A rule that was cleared is named with the source of what cleared it. */
+const MAX_FAILURES_TOLD = 3;
+const MAX_FAILURE_LENGTH = 200;
+
+const failedAllowRules = ({ failures, findings }: Case): string =>
+  [...failures]
+    .slice(0, MAX_FAILURES_TOLD)
+    .map(
+      ([id, why]) =>
+        ` The condition of the allow rule "${id}" failed, which counts as false: ${findings.mask(why, MAX_FAILURE_LENGTH)}.`,
+    )
+    .join('');
+
+/** A rule that was cleared is named with the source of what cleared it. An allow rule is named in its place. */
 function ruleOf(hit: Hit, findings: FindingSet): RuleRef {
   const finding = findings.finding(hit);
-  const { source = finding.source, pattern } = finding.cleared ?? finding;
+  const { cleared } = finding;
+  const { source = finding.source, pattern } = cleared && cleared.by !== 'monitor' ? cleared : finding;
+  if (cleared?.rule) return { id: cleared.rule, category: 'policy', source };
   return { id: finding.rule, category: finding.category, source, ...(pattern !== undefined && { pattern }) };
 }
+
+const wouldOf = ({ verdict, hit }: StepResult, findings: FindingSet): Would | undefined =>
+  hit && verdict !== 'allow' ? { verdict, rule: ruleOf(hit, findings) } : undefined;
 
 /** Its parts are worked out when read: most callers need one of them at most, and each can be as long as the command. */
 function openFinding(hit: Hit, { request: { action }, found: { effects }, findings }: Case): OpenFinding {
@@ -122,7 +148,7 @@ function openFinding(hit: Hit, { request: { action }, found: { effects }, findin
       return grantable && extentOf(hit, action, grantable, (text) => findings.mask(text));
     },
     get invocation() {
-      if (!hit.invocation || alwaysAsks(hit.rule)) return undefined;
+      if (!hit.invocation || alwaysAsks(hit.rule) || hit.rule.needsPerson) return undefined;
       const words = [hit.invocation.name, ...hit.invocation.args];
       const texts = words.map(({ text }) => text);
       const entry = exactEntry(texts);

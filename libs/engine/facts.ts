@@ -1,11 +1,15 @@
 /** Everything beside the policy and the request that a verdict depends on. Facts are plain values. */
-import type { EnvType, Finding, Review } from '#contract';
+import type { EnvType, Finding, Labels, Review } from '#contract';
 import type { Hit } from './rule.js';
 
 export interface Facts {
   /** The fleet is frozen. */
   readonly frozen?: boolean;
   readonly key?: KeyTerms;
+  /** Without it, conditions take the request's own `agent`, `fleet`, `owner` and `labels` as what-ifs. */
+  readonly agent?: Agent;
+  /** Milliseconds since 1970. Without it or the request's `at`, whatever depends on the time counts as a failed condition. */
+  readonly now?: number;
   /** The sender of a `message` action has been paired. */
   readonly paired?: boolean;
   /** The grants in force that cover findings of this action. See `Outcome.grantCandidates`. */
@@ -21,6 +25,15 @@ export interface KeyTerms {
   readonly env_type?: EnvType;
   /** `unattended_mode: approve` counts only for such a key. */
   readonly unattended?: boolean;
+}
+
+/** Who asks, as an admin has vouched for it. */
+export interface Agent {
+  readonly name?: string;
+  readonly fleet?: string;
+  readonly owner?: string;
+  /** The key's, with the fleet's over them. */
+  readonly labels?: Labels;
 }
 
 /** Names a finding by what a decision's record keeps of it. */

@@ -48,7 +48,11 @@ export const globTokens = (pattern: string): string[] => pattern.match(/\[!?\]?[
 const COST = { attempt: 0.2, perCharacter: 0.005, perSection: 60 };
 
 /** As a regular expression that ignores case sees the letters of ASCII, to which the long s belongs. */
-const foldCase = (text: string): string => (text.includes('ſ') ? text.replaceAll('ſ', 's') : text).toLowerCase();
+export const foldCase = (text: string): string => (text.includes('ſ') ? text.replaceAll('ſ', 's') : text).toLowerCase();
+
+/** The texts that stand in whatever the glob matches, in lower case. */
+export const plainParts = (glob: string, dialect = dialects.command): string[] =>
+  glob.split(dialect.notPlain).filter(Boolean).map(foldCase);
 
 /**
  * A regular expression costs far more to compile than to run, and a policy has thousands of globs. So one is compiled

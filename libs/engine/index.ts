@@ -1,24 +1,34 @@
 /** The pure engine: text → syntax tree → invocations → findings → verdict. No I/O, no clock, no framework. */
 export { catalogue } from './catalogue.js';
+export { checkCondition, type ConditionProblem } from './conditions/check.js';
+export { compileCondition } from './conditions/condition.js';
+export { variableNames } from './conditions/variables.js';
 export { changesOf, type Change } from './decision/changes.js';
 export {
   checkAllowlistEntry,
   checkCommandPattern,
+  clearsBuiltin,
   clearsDestructive,
   patternShadows,
 } from './decision/pattern-checks.js';
 export { exactEntry } from './decision/pattern-words.js';
-export { preparationSteps, preparePolicy, type Policy } from './decision/policy.js';
+export { preparationSteps, prepareEntries, preparePolicy, type Policy } from './decision/policy.js';
+export { defaultRules, isDefault } from './decision/rules.js';
 export { isSandbox } from './decision/backend.js';
 export { claimedKey } from './decision/key-terms.js';
 export { MAX_FINDINGS } from './decision/finding-set.js';
 export { efforts, TooCostly, withEffort, within } from './effort.js';
 export { decide } from './decide.js';
-export type { Facts, Grant, KeyTerms, Rating } from './facts.js';
+export type { Agent, Facts, Grant, KeyTerms, Rating } from './facts.js';
 export * from './guards/index.js';
 export type * from './outcome.js';
 export * from './policy-spec.js';
-export { factsOf, recordFacts, type RecordOfFacts } from './recorded-facts.js';
+export { factsOf, recordFacts, type RecordEnvelope, type RecordOfFacts } from './recorded-facts.js';
+export { categories } from './rule.js';
+export { checkCategory, checkFinding, checkTargetGlob, checkToolGlob } from './rules/checks.js';
+export { findingsNamed, findingsOfCategory } from './rules/name-patterns.js';
+export { ruleId } from './rules/wordings.js';
+export { runToEnd } from './steps.js';
 
 /** Recorded with each decision. Raise it when a change can alter a verdict, then run `npm run record-verdicts`. */
 export const engineVersion = '3';

@@ -76,9 +76,48 @@ export interface GuardsSpec {
   readonly allowedUsers: Readonly<Record<string, readonly Sourced<string>[]>>;
 }
 
+export const matchKeys = ['command', 'finding', 'category', 'path', 'operation', 'host', 'tool', 'target'] as const;
+export type MatchKey = (typeof matchKeys)[number];
+
+/** Any value of a key may match, and every key must. */
+export type MatchSpec = { readonly [Key in MatchKey]?: readonly string[] };
+
+export interface RuleSpec {
+  /** As its author wrote it. A decision names it `rule.ID`. */
+  readonly id: string;
+  readonly source: Source;
+  readonly verdict: 'allow' | 'ask' | 'deny';
+  readonly match: MatchSpec;
+  /** A CEL expression. */
+  readonly when?: string;
+  readonly message?: string;
+  readonly monitored?: boolean;
+  /** Milliseconds since 1970. It holds from the first on, and no longer at the second. */
+  readonly from?: number;
+  readonly until?: number;
+  /** A fleet's allow rule, where the organisation lets fleets have them. Otherwise it clears only its own layer's findings. */
+  readonly delegated?: boolean;
+}
+
+export const defaultKinds = ['command', 'file_read', 'file_write', 'url', 'tool'] as const;
+export type DefaultKind = (typeof defaultKinds)[number];
+
+/** Each layer's default is a finding of its own, since a fleet may make exceptions to its own alone. */
+export interface DefaultSpec {
+  readonly kind: DefaultKind;
+  readonly verdict: 'ask' | 'deny';
+  readonly source: Source;
+  /** The organisation lets fleets loosen it. */
+  readonly delegated?: boolean;
+}
+
 export interface PolicySpec {
   readonly approvals: ApprovalsSpec;
   readonly guards: GuardsSpec;
+  readonly rules?: readonly RuleSpec[];
+  /** Where it is given, it replaces `approvals.default`. */
+  readonly defaults?: readonly DefaultSpec[];
+  readonly enforcement?: Sourced<'enforce' | 'monitor'>;
 }
 
 const builtin = <const T>(value: T): Sourced<T> => ({ value, source: 'builtin' });

@@ -1,29 +1,35 @@
 /** A rule names one kind of danger; a hit is one place where it applies. */
 import type { Invocation, Word } from './command/invocation.js';
+import type { Resource } from './guards/resources.js';
 
-export type Category =
-  | 'hardline'
-  | 'delete'
-  | 'permissions'
-  | 'disk'
-  | 'database'
-  | 'remote-code'
-  | 'network'
-  | 'privilege'
-  | 'credentials'
-  | 'system-config'
-  | 'process'
-  | 'service'
-  | 'git'
-  | 'infrastructure'
-  | 'instructions'
-  | 'opaque'
-  | 'blocklist'
-  | 'ssrf'
-  | 'content'
-  | 'container'
-  | 'identity'
-  | 'policy';
+export const categories = [
+  'hardline',
+  'delete',
+  'permissions',
+  'disk',
+  'database',
+  'remote-code',
+  'network',
+  'privilege',
+  'credentials',
+  'system-config',
+  'process',
+  'service',
+  'git',
+  'infrastructure',
+  'instructions',
+  'opaque',
+  'publish',
+  'access',
+  'data',
+  'blocklist',
+  'ssrf',
+  'content',
+  'container',
+  'identity',
+  'policy',
+] as const;
+export type Category = (typeof categories)[number];
 
 export interface Rule {
   /** `category.name`. Policies and grants store it, so it never changes. */
@@ -36,6 +42,8 @@ export interface Rule {
   readonly outward?: boolean;
   /** No bypass, allowlist, grant or model covers it. */
   readonly alwaysAsks?: boolean;
+  /** Only a person or their grant settles it: no bypass, allow rule or model does. */
+  readonly needsPerson?: boolean;
   /** One line for the catalogue. */
   readonly summary: string;
 }
@@ -66,6 +74,14 @@ export interface Hit {
   readonly invocation?: Invocation;
   /** The words that an allowlist glob must spell out to clear it. */
   readonly cause?: readonly Word[];
+  /** The file or URL that it is about. */
+  readonly resource?: Resource;
+  /** It changes no verdict, and only shows in `would`. */
+  readonly monitored?: boolean;
+  /** The organisation lets fleets make exceptions to it. */
+  readonly delegated?: boolean;
+  /** The parts of the context that made a rule apply, to which a grant is then bound. */
+  readonly context?: unknown;
   /** The exception behind it, if the engine itself went wrong. */
   readonly fault?: unknown;
 }

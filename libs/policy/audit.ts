@@ -1,6 +1,6 @@
 /** Checks a policy against the advice for production. */
-import type { PolicyInForce } from '#contract';
-import { clearsDestructive } from '#engine';
+import type { PolicyInForce, PolicyRule } from '#contract';
+import { catalogue, clearsDestructive, findingsNamed, findingsOfCategory } from '#engine';
 import { lists, settings, type RuleList, type Setting } from './layering/keys.js';
 import { quote } from './problem.js';
 
@@ -33,6 +33,7 @@ const unsafeSettings: readonly [AuditCheck, Setting, unsafe: readonly unknown[],
   ],
   ['backend', settings.network, ['host'], "the container shares the host's network; set bridge or none"],
   ['backend', settings.writable, [true], 'commands can change the image; set false'],
+  ['mode', settings.enforcement, ['monitor'], 'nothing but the hardline floor is stopped; set enforce'],
   ['mode', settings.mode, ['off'], 'nobody is asked about a dangerous command; set manual'],
   ['mode', settings.mode, ['smart'], 'a model may approve a dangerous command; set manual'],
   ['mode', settings.unattendedMode, ['approve'], 'an unattended agent approves its own commands; set deny'],
@@ -80,7 +81,24 @@ export function auditPolicy(policy: PolicyInForce): AuditFinding[] {
     const message = `${quote(value)} clears a whole destructive rule; list the exact commands instead`;
     findings.push({ check: 'allowlist', message, ...about(entry) });
   }
+  for (const entry of policy.rules) {
+    const why = entry.rule && clearsTooMuch(entry.rule);
+    if (why)
+      findings.push({ check: 'allowlist', message: `the rule ${quote(entry.rule?.id ?? '')} ${why}`, ...about(entry) });
+  }
   return findings;
+}
+
+/** An exception that ends by itself is not reported. */
+function clearsTooMuch({ verdict, mode, match, until }: PolicyRule): string | undefined {
+  const { finding = [], category = [], ...others } = match;
+  if (verdict !== 'allow' || mode === 'monitor' || until !== undefined || Object.keys(others).length > 0)
+    return undefined;
+  const remedy = 'name the commands under match.command, or give it an "until"';
+  if (finding.length + category.length === 0) return `clears every built-in rule that can be cleared; ${remedy}`;
+  const named = new Set([...finding.flatMap(findingsNamed), ...category.flatMap(findingsOfCategory)]);
+  const destructive = catalogue.find(({ id, destructive }) => destructive && named.has(id));
+  return destructive && `clears all of the destructive rule ${destructive.id}; ${remedy}`;
 }
 
 export function auditKeys(keysInUse: readonly AuditedKey[], now: Date, maxAgeDays: number): AuditFinding[] {

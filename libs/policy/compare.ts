@@ -1,22 +1,24 @@
 /** How two versions of one layer differ: in meaning, and as text. */
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import type { PolicyChange, PolicyComparison } from '#contract';
-import { preparePolicy } from '#engine';
+import { preparePolicy, runToEnd } from '#engine';
 import { ineffectiveEntries } from './checks/ineffective-entries.js';
+import { specOf } from './document/rule-shape.js';
 import type { CompiledLayer } from './layer.js';
 import { effectivePolicy } from './layering/effective.js';
 import {
   allLists,
   allSettings,
   lists,
+  rulesKey,
   settings,
   type RuleList,
   type Setting,
   type SettingValue,
 } from './layering/keys.js';
 import { MergedLayers, isWithin } from './layering/merged-layers.js';
+import { describeRule, effectOf } from './layering/rules.js';
 import { requestOf } from './validation/tests.js';
-import { runToEnd } from './steps.js';
 import { normaliseText } from './text.js';
 
 export interface Version {
@@ -32,6 +34,8 @@ const MAX_LISTED = 50;
 /** Finding the shortest diff is quadratic in its length. */
 const MAX_EDITS = 2000;
 
+const OVERRULED = "the organisation's policy overrules it";
+
 const opposite = { loosens: 'tightens', tightens: 'loosens', neutral: 'neutral' } as const;
 const order: readonly Effect[] = ['loosens', 'tightens', 'neutral'];
 
@@ -43,6 +47,7 @@ export function compareVersions(before: Version, after: Version, org?: CompiledL
     ...settingChanges(before.layer, after.layer, org),
     ...mountLimitChange(before.layer, after.layer, org),
     ...ruleChanges(before.layer, after.layer, org),
+    ...entryChanges(before.layer, after.layer, org),
   ];
   return {
     changes: changes.sort((a, b) => order.indexOf(a.effect) - order.indexOf(b.effect)),
@@ -115,7 +120,7 @@ function ineffectiveIn(list: RuleList, layer: CompiledLayer, org: Org): Map<stri
   const sources = new Map(inForce.map(({ value, source }) => [value, source]));
   const ineffective = new Map<string, string>();
   for (const { value } of list.in(layer.written)) {
-    if (!sources.has(value)) ineffective.set(value, "the organisation's policy overrules it");
+    if (!sources.has(value)) ineffective.set(value, OVERRULED);
     else if (sources.get(value) !== layer.origin) ineffective.set(value, "the organisation's policy has it too");
   }
   if (list !== lists.allowlist || inForce.length === 0) return ineffective;
@@ -126,7 +131,42 @@ function ineffectiveIn(list: RuleList, layer: CompiledLayer, org: Org): Map<stri
   return ineffective;
 }
 
+/** Rules are paired by their ids. */
 function ruleChanges(old: CompiledLayer, next: CompiledLayer, org: Org): PolicyChange[] {
+  const rulesOf = (layer: CompiledLayer) => {
+    const inForce = merged(layer, org)
+      .rules()
+      .filter(({ source }) => source === layer.origin);
+    const ids = new Set(inForce.map(({ value }) => value.id));
+    const specs = (layer.written.rules ?? []).map((rule) => specOf(rule, layer.origin));
+    return new Map(
+      specs.map((spec) => [spec.id, { text: describeRule(spec), inForce: ids.has(spec.id) ? spec : undefined }]),
+    );
+  };
+  const [before, after] = [rulesOf(old), rulesOf(next)];
+  const changes = [...new Set([...before.keys(), ...after.keys()])].flatMap((id): PolicyChange | [] => {
+    const [was, is] = [before.get(id), after.get(id)];
+    if (was?.text === is?.text) return [];
+    const change = !was ? 'added' : !is ? 'removed' : 'changed';
+    const no_effect = was?.inForce || is?.inForce ? undefined : OVERRULED;
+    return {
+      key: rulesKey,
+      change,
+      effect: effectOf(was?.inForce, is?.inForce),
+      before: was?.text,
+      after: is?.text,
+      no_effect,
+    };
+  });
+  return order.flatMap((effect) =>
+    listed(
+      changes.filter((change) => change.effect === effect),
+      (change) => change,
+    ),
+  );
+}
+
+function entryChanges(old: CompiledLayer, next: CompiledLayer, org: Org): PolicyChange[] {
   const changesOf = (
     key: string,
     effect: Effect,
@@ -172,7 +212,7 @@ function ruleChanges(old: CompiledLayer, next: CompiledLayer, org: Org): PolicyC
   ];
 }
 
-const listed = (rules: readonly string[], change: (rule: string) => PolicyChange): PolicyChange[] =>
+const listed = <Rule>(rules: readonly Rule[], change: (rule: Rule) => PolicyChange): PolicyChange[] =>
   rules
     .slice(0, MAX_LISTED)
     .map((rule, index) =>

@@ -160,6 +160,7 @@ describe('a document is read as its author meant', () => {
       selfApproval: false,
       sessionIdle: 60,
       hostAsk: true,
+      ruleset: 1,
       pairing: { enabled: false, codeExpiry: 5 },
     });
     expect(spec).toMatchObject({

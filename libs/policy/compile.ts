@@ -1,6 +1,8 @@
 /** Compiles a document for publication: every rule in it is in force, or it is refused with the reasons. */
 import { maskText } from '#engine';
+import { deadEntries, doubtfulEntries } from './checks/dead-entries.js';
 import { checkLimits } from './checks/limits.js';
+import { checkLists } from './checks/lists.js';
 import { checkRules } from './checks/rules.js';
 import { checkSecrets } from './checks/secrets.js';
 import { shadowedRules } from './checks/shadows.js';
@@ -20,12 +22,21 @@ export function compileLayer(document: PolicyDocument, origin: Origin): Compilat
   if (beyondLimits.length > 0) return { ok: false, errors: presentable(beyondLimits), warnings: [] };
 
   const { layer, unreadable, deadRules, warnings: onLists } = readLayer(document, origin);
-  const errors = presentable([...unreadable, ...deadRules, ...checkRules(layer), ...checkSecrets(document)]);
+  const { written } = layer;
+  const wrong = [...unreadable, ...deadRules, ...checkLists(layer), ...checkRules(written), ...checkSecrets(document)];
+  const [refused, tolerated] = written.ruleset?.value === 2 ? [deadEntries(written), []] : [[], deadEntries(written)];
+  const errors = presentable([...wrong, ...refused]);
   // Half a document would earn warnings that the whole of it does not.
   const warnings =
     unreadable.length > 0
       ? []
-      : presentable([...onLists, ...ineffectiveParts(document, layer), ...shadowedRules(layer)]);
+      : presentable([
+          ...onLists,
+          ...tolerated,
+          ...doubtfulEntries(written),
+          ...ineffectiveParts(document, layer),
+          ...shadowedRules(layer),
+        ]);
   return errors.length > 0 ? { ok: false, errors, warnings } : { ok: true, layer, warnings };
 }
 
@@ -34,8 +45,8 @@ export function presentable(problems: readonly Problem[]): Problem[] {
   const ordered = inReadingOrder(problems);
   const shown = ordered
     .slice(0, MAX_REPORTED)
-    .map(({ path, line, file, message }) =>
-      problemAt({ path: maskText(path), line, file: file && maskText(file) }, maskText(message)),
+    .map(({ path, line, column, file, message }) =>
+      problemAt({ path: maskText(path), line, column, file: file && maskText(file) }, maskText(message)),
     );
   const next = ordered[MAX_REPORTED];
   if (!next) return shown;

@@ -1,5 +1,5 @@
 /** One layer of policy: the organisation's or a fleet's, read together with the files that it names. */
-import { clearsDestructive, type BlocklistSpec, type ScanRuleSpec } from '#engine';
+import { clearsBuiltin, clearsDestructive, type BlocklistSpec, type ScanRuleSpec } from '#engine';
 import { readBlocklists } from './blocklists.js';
 import { readPolicy, readShape } from './document/read.js';
 import { scanFileShape, type WrittenPolicy } from './document/schema.js';
@@ -17,6 +17,8 @@ export interface CompiledLayer {
   readonly scanRules: readonly Written<ScanRuleSpec>[];
   /** The entries of a fleet's allowlist that clear a destructive rule. Finding out is too slow to do on each merge. */
   readonly destructiveEntries: readonly string[];
+  /** The same for the commands of a fleet's allow rules that clear any built-in rule. */
+  readonly clearingCommands?: readonly string[];
 }
 
 interface LayerReading {
@@ -42,7 +44,17 @@ export function readLayer(document: PolicyDocument, origin: Origin): LayerReadin
   const scanRules = scanFileNames(document, written).flatMap((file) => readScanFile(document, file, unreadable));
   const allowlist = origin === 'org' ? [] : (written.command_allowlist ?? []);
   const destructiveEntries = allowlist.map(({ value }) => value).filter(clearsDestructive);
-  return { layer: { origin, written, blocklists, scanRules, destructiveEntries }, unreadable, deadRules, warnings };
+  const allowRules = origin === 'org' ? [] : (written.rules ?? []).filter(({ verdict }) => verdict?.value === 'allow');
+  const commands = allowRules.flatMap(({ match }) => match?.command ?? []).map(({ value }) => value);
+  const layer = {
+    origin,
+    written,
+    blocklists,
+    scanRules,
+    destructiveEntries,
+    clearingCommands: commands.filter(clearsBuiltin),
+  };
+  return { layer, unreadable, deadRules, warnings };
 }
 
 function readScanFile(document: PolicyDocument, file: string, unreadable: Problem[]): Written<ScanRuleSpec>[] {

@@ -5,6 +5,8 @@ export interface Place {
   readonly path: string;
   /** From 1. */
   readonly line: number;
+  /** From 1. Only inside a condition. */
+  readonly column?: number;
   /** Absent when the place is in the policy itself. */
   readonly file?: string;
 }
@@ -16,19 +18,28 @@ export interface Problem extends Place {
 /** A value with the place where its author wrote it. */
 export interface Written<T> extends Place {
   readonly value: T;
+  /** It was written with a space at its end, which has been dropped. */
+  readonly endsInSpace?: true;
+  /** For a condition: its text in the document, with any quotes, and the column at which that starts. */
+  readonly spelling?: { readonly text: string; readonly column: number };
 }
 
 export const wholeDocument: Place = { path: '', line: 1 };
 
-export const problemAt = ({ path, line, file }: Place, message: string): Problem =>
-  file === undefined ? { path, line, message } : { path, line, message, file };
+export const problemAt = ({ path, line, column, file }: Place, message: string): Problem => ({
+  path,
+  line,
+  ...(column !== undefined && { column }),
+  message,
+  ...(file !== undefined && { file }),
+});
 
 export const inReadingOrder = (problems: readonly Problem[]): Problem[] =>
   problems.toSorted((a, b) => (a.file ?? '').localeCompare(b.file ?? '') || a.line - b.line);
 
 /** `policy.yaml:7: unknown key …`, which editors and CI logs turn into a link. */
 export const formatProblem = (problem: Problem, policyName: string): string =>
-  `${problem.file ?? policyName}:${problem.line}: ${problem.message}`;
+  `${problem.file ?? policyName}:${problem.line}${problem.column ? `:${problem.column}` : ''}: ${problem.message}`;
 
 const QUOTED_LENGTH = 120;
 

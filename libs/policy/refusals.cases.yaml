@@ -73,7 +73,7 @@
     - [7, 'approvals.ask[0]', in quotes]
     - [8, 'approvals.ask[1]', is a mapping; write text]
     - [9, 'approvals.ask[2]', is empty]
-    - [10, approvals.default, is empty; write allow or ask]
+    - [10, approvals.default, 'is empty; write allow, ask or deny']
     - [11, terminal, write a mapping]
 
 - name: a quoted "off", which Hermes reads as approve
@@ -238,6 +238,6 @@
     command_blocklist: [a]
     gateway: { disallowed_users: {} }
   errors:
-    - [1, security.website_allowlist, 'there is no list of allowed sites']
+    - [1, security.website_allowlist, 'set defaults.url to deny and name them in an allow rule']
     - [2, command_blocklist, 'commands are denied under approvals.deny']
     - [3, gateway.disallowed_users, 'remove it, or use']

@@ -1,10 +1,17 @@
 /** The package's `./engine` entry: the pure engine with the policy compiler. No I/O, no server, and so no record. */
 import type { EvaluationRequest, Finding } from '#contract';
-import { decide, preparePolicy, type Facts as EngineFacts, type Grantable, type Outcome, type Policy } from '#engine';
+import {
+  decide as decidePurely,
+  preparePolicy,
+  type Facts as EngineFacts,
+  type Grantable,
+  type Outcome,
+  type Policy,
+} from '#engine';
 import { compileLayer, effectivePolicy, formatProblem, type PolicyDocument, type Problem } from './index.js';
 
 export type { Action, DecisionRequest, Finding, RuleRef, Trace, Verdict } from '#contract';
-export { catalogue, defaultPolicySpec, decide, engineVersion, maskText, preparePolicy, redact } from '#engine';
+export { catalogue, defaultPolicySpec, engineVersion, maskText, preparePolicy, redact } from '#engine';
 export type { Outcome, Policy, PolicySpec } from '#engine';
 export { compileLayer, effectivePolicy, formatProblem, type PolicyDocument, type Problem } from './index.js';
 
@@ -22,6 +29,17 @@ export function compilePolicy(source = '', files?: PolicyDocument['files']): Pol
   if (!compiled.ok) throw new PolicyError(compiled.errors);
   return preparePolicy(effectivePolicy(compiled.layer).spec);
 }
+
+/** Where the policy has a rule that depends on the time, and `facts.now` is not given, it reads the clock. */
+export const decide: typeof decidePurely = (policy, request, facts = {}, effort) => {
+  const needsClock = policy.readsClock && facts.now === undefined;
+  return decidePurely(
+    policy,
+    request,
+    needsClock ? Object.create(facts, { now: { value: Date.now() } }) : facts,
+    effort,
+  );
+};
 
 export interface Facts extends EngineFacts {
   /** For `evaluate` only. The same as `key.unattended`, but it does not make the request unattended. */

@@ -45,7 +45,7 @@ function publish(size: number) {
 
 type List = ReturnType<typeof publish>;
 const measures = {
-  'look-up': ({ policy }: List, url: string) => guardAction(policy.guards, { kind: 'url', url }).length > 0,
+  'look-up': ({ policy }: List, url: string) => guardAction(policy.guards, { kind: 'url', url }).hits.length > 0,
   verdict: ({ policy }: List, url: string) => decide(policy, { action: { kind: 'url', url } }).verdict === 'deny',
 };
 

@@ -1,10 +1,11 @@
-/** Times `decide` beside cc-safety-net on a file of commands, and shows how the time grows with the input. */
+/** Times `decide` on a file of commands: beside cc-safety-net, under many rules, and as the input grows. */
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { defaultPolicySpec, decide, preparePolicy } from '#engine';
+import { manyRules, requestUnder } from './many-rules.js';
 
 const PEER = 'cc-safety-net@2.4.5';
 const ROUNDS = 3;
@@ -34,7 +35,7 @@ const quantile = (times: number[], share: number) =>
   times.toSorted((a, b) => a - b)[Math.floor((times.length - 1) * share)];
 
 /** Each command's median over the rounds, after one round of warming up. */
-function timeEach(commands: string[], check: (command: string) => unknown): number[] {
+function timeEach<Input>(commands: Input[], check: (command: Input) => unknown): number[] {
   const rounds = Array.from({ length: ROUNDS + 1 }, () =>
     commands.map((command) => microseconds(() => check(command))),
   );
@@ -76,6 +77,25 @@ function reportScaling(): void {
   }
 }
 
+/** The policies take turns, so that a change in the machine's speed falls on all alike. */
+function reportRules(commands: string[]): void {
+  const policies = Object.entries({ none: policy, ...manyRules() });
+  const requests = commands.map(requestUnder);
+  const turns = policies.flatMap(([, under]) => requests.map((each) => ({ under, ...each })));
+  const times = timeEach(turns, ({ under, request, facts }) => decide(under, request, facts));
+  const timesUnder = (index: number) => times.slice(index * requests.length, (index + 1) * requests.length);
+  console.log('\n1,000 rules, 200 with conditions      median         p99   ratio   verdicts changed');
+  for (const [index, [name, under]] of policies.entries()) {
+    const [median, p99] = [0.5, 0.99].map((share) => quantile(timesUnder(index), share));
+    const changed = requests.filter(
+      ({ request, facts }) => decide(under, request, facts).verdict !== decide(policy, request, facts).verdict,
+    );
+    const columns = [`${median.toFixed(0)} µs`, `${p99.toFixed(0)} µs`].map((column) => column.padStart(12));
+    const ratio = (median / quantile(timesUnder(0), 0.5)).toFixed(2);
+    console.log(`${name.padEnd(32)}${columns.join('')}${ratio.padStart(8)}${String(changed.length).padStart(19)}`);
+  }
+}
+
 const file = process.argv[2];
 if (!file) {
   console.error('Usage: npm run bench -- engine FILE\nFILE holds one {"command": "…"} a line. Nothing in it is run.');
@@ -93,4 +113,5 @@ for (const [name, times] of Object.entries(results)) {
   console.log(`${name.padEnd(22)} median ${median} µs   p99 ${p99} µs`);
 }
 console.log(`ratio of the medians   ${(quantile(results[PEER], 0.5) / quantile(results.gatehouse, 0.5)).toFixed(0)}`);
+reportRules(commands);
 reportScaling();

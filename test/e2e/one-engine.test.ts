@@ -95,10 +95,12 @@ describe('one engine', () => {
         if (live.approval) await approver.answer(live, answer);
       }
 
-      const records = (await auditor.events('decision')).map(({ data }) => data);
+      const records = await auditor.events('decision');
       const policy = compilePolicy(source);
-      for (const record of records) {
-        expect(judgement(decide(policy, record.request, factsOf(record)))).toEqual(judgement(record));
+      for (const { data: record, actor, at } of records) {
+        expect(judgement(decide(policy, record.request, factsOf(record, { agent: actor.id, at })))).toEqual(
+          judgement(record),
+        );
         const cleared = record.findings.flatMap(({ cleared }) => cleared?.by ?? []);
         for (const mark of [record.step, ...Object.keys(record.facts), ...cleared]) seen.add(mark);
       }

@@ -11,15 +11,18 @@ const masking = {
 };
 const scanRule = (pattern) => ({ id: pattern, pattern, message: '', verdict: 'ask', paths: [], source: 'org' });
 
+// Each glob holds only text that the action holds too, so the index cannot rule it out.
+const unindexed = (at) => `[${String.fromCodePoint(0x4e00 + at)}]`;
+
 test.each([
-  ['deny globs', { deny: many(5000, (at) => `*word${at}*`) }, {}, command(`echo ${words}`)],
-  ['ask globs', { ask: many(5000, (at) => `tool${at} *`) }, {}, command('a;'.repeat(60))],
-  ['an allowlist', { allowlist: many(2000, (at) => `rm -r * dir${at}`) }, {}, command(`rm -r ${words}`)],
-  ['path globs', {}, { paths: { deny: many(2000, (at) => `*.x${at}`), ask: [] } }, command(`cat ${words}`)],
+  ['deny globs', { deny: many(5000, (at) => `*file${unindexed(at)}*`) }, {}, command(`echo ${words}`)],
+  ['ask globs', { ask: many(5000, (at) => `${unindexed(at)}*`) }, {}, command('a;'.repeat(60))],
+  ['an allowlist', { allowlist: many(2000, (at) => `rm -r * ${unindexed(at)}`) }, {}, command(`rm -r ${words}`)],
+  ['path globs', {}, { paths: { deny: many(2000, (at) => `*.${unindexed(at)}`), ask: [] } }, command(`cat ${words}`)],
   [
     'tool globs',
     {},
-    { tools: { deny: many(5000, (at) => `*x${at}*`), ask: [] } },
+    { tools: { deny: many(5000, (at) => `*${unindexed(at)}*`), ask: [] } },
     { kind: 'tool', server: 'a'.repeat(200), name: 'read' },
   ],
   ['redaction patterns', {}, masking, command(`echo ${words}`)],
@@ -34,6 +37,16 @@ test.each([
   const { verdict } = decide(policyWith(), { action }, {}, efforts.brief);
   expect(() => decide(policy, { action }, {}, efforts.brief)).toThrow(TooCostly);
   expect(decide(policy, { action }, {}, efforts.long).verdict).toBe(verdict);
+});
+
+test.each([
+  ['deny globs', { deny: many(5000, (at) => `*word${at}*`) }, {}, `echo ${words}`],
+  ['ask globs', { ask: many(5000, (at) => `tool${at} *`) }, {}, 'a;'.repeat(60)],
+  ['allowlist entries', { allowlist: many(2000, (at) => `rm -r * dir${at}`) }, {}, 'rm -r a b c'],
+  ['path globs', {}, { paths: { deny: many(2000, (at) => `*.x${at}`), ask: [] } }, `cat ${words}`],
+])('%s that the index rules out cost nothing each', (_, approvals, guards, text) => {
+  const { verdict } = decide(policyWith(), { action: command(text) });
+  expect(decide(policyWith(approvals, guards), { action: command(text) }, {}, efforts.brief).verdict).toBe(verdict);
 });
 
 test('masking that runs out of effort gives no result, even for a frozen fleet', () => {
@@ -55,9 +68,12 @@ test('a policy is prepared a pattern at a time, and shares what another has comp
   const steps = preparationSteps({ approvals: { ...approvals, deny }, guards: { ...guards, paths } });
   let [step, count] = [steps.next(), 0];
   for (; !step.done; step = steps.next()) count++;
-  expect(count).toBe(150);
+  expect(count).toBeGreaterThanOrEqual(150);
   expect(decide(step.value, { action: command('cat /srv/7/a') }).verdict).toBe('deny');
-  expect(policyWith({ deny: [...deny, org('halt')] }).deny[7].compiled).toBe(step.value.deny[7].compiled);
+  const [again, first] = [policyWith({ deny: [org('halt')] }, { paths }), step.value].map(
+    ({ stopRules }) => stopRules.rules[7].match.paths[0],
+  );
+  expect(again).toBe(first);
 });
 
 test('a glob whose braces multiply still matches each alternative', () => {

@@ -45,6 +45,7 @@ const clearances: Record<Clearance['by'], string> = {
   allowlist: 'On the allowlist',
   grant: 'Covered by a grant',
   unattended: 'Approved unattended',
+  monitor: 'Only monitored',
 };
 
 function FindingItem({ finding }: { finding: Finding }) {

@@ -17,6 +17,7 @@ const stepNames: Record<Trace['steps'][number]['step'], string> = {
   allowlist: 'Allowlist and grants',
   ask: 'Ask a person',
   unattended: 'Nobody to ask',
+  monitor: 'Monitored rules',
 };
 
 export function Result({

@@ -19,14 +19,16 @@ export class EvaluateRequestHandler implements IQueryHandler<EvaluateRequest> {
   constructor(private readonly evaluator: PolicyEvaluator) {}
 
   async execute({ principal, request: asked }: EvaluateRequest): Promise<Evaluation> {
-    const { env_type, unattended } = principal.key;
+    const { env_type, unattended, role, name } = principal.key;
     const request = { env_type, unattended, ...asked };
     const fleet = fleetInView(principal, asked.fleet) ?? defaultFleet;
     const { outcome, active } = await this.evaluator.evaluate(principal, fleet, request, {
       key: claimedKey(request),
+      // An agent's own dry run agrees with its live decision, where the name in a request counts for nothing.
+      agent: { name: role === 'agent' ? name : asked.agent, owner: asked.owner, labels: asked.labels },
       traced: true,
     });
-    const { verdict, rule, reason, findings, trace = { commands: [], steps: [] } } = outcome;
-    return { verdict, rule, reason, findings, policy_revision: active.revision, trace };
+    const { verdict, rule, reason, findings, would, trace = { commands: [], steps: [] } } = outcome;
+    return { verdict, rule, reason, findings, would, policy_revision: active.revision, trace };
   }
 }

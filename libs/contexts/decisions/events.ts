@@ -1,6 +1,6 @@
 /** The record of a decision. Every text in it is masked. */
 import { z } from 'zod';
-import { DecisionRequest, DecisionStep, Judgement, Review, type Decision } from '#contract';
+import { DecisionRequest, DecisionStep, EnvType, Judgement, Review, type Decision } from '#contract';
 import { defineEvent, type RecordedEvent } from '#platform';
 
 const Flag = z.literal(true).optional();
@@ -9,8 +9,16 @@ const DecisionRecord = Judgement.extend({
   fleet: z.string(),
   /** With `env_type` and `unattended` as they counted, which may be the key's. */
   request: DecisionRequest,
-  /** The facts that were true. The grants that counted are in `findings[].cleared`. */
-  facts: z.object({ frozen: Flag, unattended_key: Flag, paired: Flag }),
+  /** The facts that were true or set. The grants that counted are in `findings[].cleared`. */
+  facts: z.object({
+    frozen: Flag,
+    unattended_key: Flag,
+    paired: Flag,
+    key_env_type: EnvType.optional(),
+    owner: z.string().optional(),
+    labels: z.record(z.string(), z.string()).optional(),
+    at: z.string().optional(),
+  }),
   /** `model` when the reviewer of `smart` mode cleared what a person would have been asked about. */
   step: z.enum([...DecisionStep.options, 'model']),
   /** Masking or the omission of content changed the action, so a replay may differ. */
@@ -28,10 +36,10 @@ export const decisionMade = defineEvent('decision.made', DecisionRecord, { erasa
 
 /** The answer is made from the event alone, so a retry gets the very same one. */
 export function toDecision({ id, seq, at, data }: RecordedEvent<DecisionRecord>): Decision {
-  const { verdict, rule, reason, findings, policy_revision, handed_to_host, review } = data;
+  const { verdict, rule, reason, findings, would, policy_revision, handed_to_host, review } = data;
   const approval = data.approval && {
     id: data.approval.id,
     expires_at: new Date(Date.parse(at) + data.approval.timeout * 1000).toISOString(),
   };
-  return { id, seq, verdict, rule, reason, findings, policy_revision, approval, handed_to_host, review };
+  return { id, seq, verdict, rule, reason, findings, would, policy_revision, approval, handed_to_host, review };
 }

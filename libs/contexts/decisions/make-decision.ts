@@ -73,7 +73,11 @@ export class MakeDecisionHandler implements ICommandHandler<MakeDecision> {
     const { tenantId, epoch, actor, key } = principal;
     const fleet = principal.fleet ?? defaultFleet;
     const terms = { env_type: key.env_type, unattended: key.unattended };
-    const evaluated = await this.evaluator.evaluate(principal, fleet, request, { key: terms, rate });
+    const evaluated = await this.evaluator.evaluate(principal, fleet, request, {
+      key: terms,
+      agent: { name: key.name },
+      rate,
+    });
     const record = recordOf(fleet, evaluated);
     const count = () => this.verdicts.add(1, { verdict: record.verdict, kind: request.action.kind });
 
@@ -143,15 +147,16 @@ function refuseFalseIsolation({ env_type: claimed }: LiveRequest, { env_type: ow
 }
 
 function recordOf(fleet: string, { outcome, facts, active }: Evaluated): DecisionRecord {
-  const { request, verdict, rule, reason, findings, step, lossy, review } = outcome;
+  const { request, verdict, rule, reason, findings, would, step, lossy, review } = outcome;
   return {
     fleet,
     request,
-    facts: recordFacts(facts),
+    facts: recordFacts(facts, request),
     verdict,
     rule,
     reason,
     findings,
+    would,
     step,
     lossy,
     policy_revision: active.revision,

@@ -2,7 +2,7 @@
 import { Injectable } from '@nestjs/common';
 import { Grants, Pairings } from '#approvals';
 import type { EvaluationRequest, Fleet } from '#contract';
-import type { Facts, KeyTerms } from '#engine';
+import type { Agent, Facts, KeyTerms } from '#engine';
 import { Database, EpochCache } from '#platform';
 import { ActivePolicies, type ActivePolicy } from '#publishing';
 import { findFleet, type Principal } from '#tenancy';
@@ -13,6 +13,7 @@ import type { Rate } from './smart/reviewer.js';
 /** All in which a live decision and a dry run differ. */
 interface Options {
   readonly key: KeyTerms;
+  readonly agent: Omit<Agent, 'fleet'>;
   readonly rate?: Rate;
   readonly traced?: boolean;
 }
@@ -42,7 +43,7 @@ export class PolicyEvaluator {
     principal: Principal,
     fleet: string,
     request: EvaluationRequest,
-    { key, rate, traced }: Options,
+    { key, agent, rate, traced }: Options,
   ): Promise<Evaluated> {
     const { tenantId, epoch } = principal;
     const { frozen } = await this.fleets.get(tenantId, epoch, fleet, (db) => findFleet(db, fleet));
@@ -50,7 +51,8 @@ export class PolicyEvaluator {
     const paired = request.action.kind === 'message' && (await this.pairings.isPaired(tenantId, fleet, request.action));
     const decide = (facts: Facts) => this.engine.run(tenantId, active.policy, 'decide', { request, facts, traced });
 
-    let facts: Facts = { frozen, key, paired };
+    const now = active.policy.readsClock ? Date.now() : undefined;
+    let facts: Facts = { frozen, key, paired, agent: { ...agent, fleet }, now };
     let outcome = await decide(facts);
 
     // Grants and a rating are slow to get and seldom matter, so they are fetched only when the outcome asks for them.

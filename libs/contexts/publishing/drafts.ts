@@ -52,10 +52,11 @@ export class Drafts {
     fleet: string | null,
     compiled: Compiled | Refused,
     state: PolicyState,
+    isRollback = false,
   ): Promise<Validated> {
     if (!compiled.ok) return compiled;
     const tenantLayers = await this.layers.around(tenantId, state.heads, fleet, state.fleets);
-    const validation = await this.compiler.validate(tenantId, compiled, tenantLayers);
+    const validation = await this.compiler.validate(tenantId, compiled, tenantLayers, { now: Date.now(), isRollback });
     const errors = [...this.missingModel(compiled.layer), ...(validation.ok ? [] : validation.errors)];
     return validation.ok && errors.length === 0
       ? { ...compiled, ...validation }

@@ -65,7 +65,7 @@ export class Publisher {
     for (let attempt = 0; attempt < maxValidations; attempt++) {
       const state = await this.drafts.state(caller, fleet);
       requireMatch(state, fleet, ifMatch);
-      const validated = await this.drafts.validate(caller, fleet, compiled, state);
+      const validated = await this.drafts.validate(caller, fleet, compiled, state, origins.restores !== undefined);
       if (!validated.ok) throw refusalOf(validated);
       const comment = policy.comment ? await this.masked(caller, fleet, state, validated.layer, policy.comment) : null;
       const document = await this.documents.store(caller, fleet, policy);

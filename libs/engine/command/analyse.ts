@@ -2,8 +2,8 @@
 import type { CommandAction, Shell } from '#contract';
 import type { Hit } from '../rule.js';
 import { CommandAnalyser } from './analyser.js';
-import type { Effect } from './effect.js';
-import { literal, type Invocation } from './invocation.js';
+import type { Connection, Effect } from './effect.js';
+import { literal, type Invocation, type Word } from './invocation.js';
 import { limits } from './limits.js';
 import { lineCounter } from './lines.js';
 import { resolvePath } from './paths.js';
@@ -16,6 +16,9 @@ export interface Analysis {
   readonly invocations: readonly Invocation[];
   readonly hits: readonly Hit[];
   readonly effects: readonly Effect[];
+  readonly connections: readonly Connection[];
+  /** For each program that runs commands elsewhere: the host, container or pod. */
+  readonly targets: ReadonlyMap<Invocation, Word>;
 }
 
 const NO_VARIABLES = new Map<string, never>();

@@ -3,7 +3,7 @@ import type { Hit } from '../rule.js';
 import { Budget } from './budget.js';
 import { inspectVariable } from './code-variables.js';
 import { readers } from './readers.js';
-import type { Effect } from './effect.js';
+import type { Connection, Effect } from './effect.js';
 import { DataFlow } from './data-flow.js';
 import type { Invocation, Word } from './invocation.js';
 import { LimitReached, limits, PAST_LIMIT, type Limit } from './limits.js';
@@ -24,6 +24,8 @@ export class CommandAnalyser implements Analyser {
   readonly invocations: Invocation[] = [];
   readonly hits: Hit[] = [];
   readonly effects: Effect[] = [];
+  readonly connections: Connection[] = [];
+  readonly targets = new Map<Invocation, Word>();
   readonly flow = new DataFlow();
   private inspected: Set<Word | ReadonlyMap<string, Word>> | undefined;
   private depth = 0;

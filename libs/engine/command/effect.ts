@@ -27,3 +27,10 @@ interface MountEffect extends Origin {
 }
 
 export type Effect = PathEffect | FetchEffect | MountEffect;
+
+/** Another machine that a program reaches without fetching a URL, as `ssh` and `psql -h` do. */
+export interface Connection {
+  /** A host, perhaps with a user and a port, or a URL. */
+  readonly address: Word;
+  readonly invocation: Invocation;
+}

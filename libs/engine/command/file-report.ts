@@ -2,7 +2,7 @@
 import { folderDelete, criticalDelete, criticalWrite } from './destruction.js';
 import type { PathEffect } from './effect.js';
 import { FOREIGN, Origin } from './data-flow.js';
-import { literal, sourcesOf, type Invocation, type Word } from './invocation.js';
+import { literal, sourcesOf, unknown, type Invocation, type Word } from './invocation.js';
 import { pathOf } from './paths.js';
 import type { Analyser } from './reader.js';
 import { commandRules, type RuleId } from './rules.js';
@@ -116,6 +116,10 @@ export class FileReport {
     this.analyser.effects.push({ kind: 'fetch', url: url.text, known: url.known, word: url, invocation });
     this.analyser.flow.mark(invocation, Origin.downloaded);
     this.outgoing.urls.push(url);
+  }
+
+  connects(address = unknown('$HOST')): void {
+    this.analyser.connections.push({ address, invocation: this.invocation });
   }
 
   mounts(word: Word): void {

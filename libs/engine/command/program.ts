@@ -47,6 +47,10 @@ export interface Report {
   /** A recursive delete is judged here, once for every language: hardline or `delete`, by its target. */
   deletes(path: Word, options?: { recursive?: boolean; cause?: readonly Word[] }): void;
   fetches(url: Word): void;
+  /** Reaches a host by another protocol, or one that is not known. Only the policy's own rules and defaults judge that. */
+  connects(address?: Word): void;
+  /** Names the host, container or pod in which its remote commands run. */
+  runsOn(target: Word | undefined): void;
   mounts(source: Word): void;
   /** Starts another program, which inherits this one's input. */
   runs(words: readonly Word[], options?: RunOptions): void;
@@ -83,6 +87,6 @@ export interface Program {
   inspect?(invocation: Invocation, report: Report): void;
   /** The arguments with global options dropped and long flags first, for deny and ask globs. */
   canonical?(invocation: Invocation): readonly string[];
-  /** Whether this use changes nothing, for `approvals.default: ask`. */
+  /** Whether this use changes nothing, for `defaults.command` and `read_only`. */
   readOnly?(invocation: Invocation): boolean;
 }

@@ -2,7 +2,7 @@
 import type { Hit } from '../rule.js';
 import type { Budget } from './budget.js';
 import type { DataFlow } from './data-flow.js';
-import type { Effect } from './effect.js';
+import type { Connection, Effect } from './effect.js';
 import type { Input, Invocation, Word } from './invocation.js';
 import type { Limit } from './limits.js';
 import type { Language, Report } from './program.js';
@@ -29,6 +29,8 @@ export interface Source {
 export interface Analyser {
   readonly invocations: readonly Invocation[];
   readonly effects: Effect[];
+  readonly connections: Connection[];
+  readonly targets: Map<Invocation, Word>;
   readonly budget: Budget;
   readonly flow: DataFlow;
   /** Records a program that would run, turns its redirects into effects, and has the known program of that name inspect it. */

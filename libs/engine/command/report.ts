@@ -2,7 +2,7 @@
 import { FileReport, SOCKET } from './file-report.js';
 import { FOREIGN, Origin, type WrittenFile } from './data-flow.js';
 import { languageOfScript } from './guess-language.js';
-import { literal, sourcesOf, type Invocation, type Word } from './invocation.js';
+import { literal, sourcesOf, unknown, type Invocation, type Word } from './invocation.js';
 import { nameSet } from './name-lists.js';
 import { pathOf, programName } from './paths.js';
 import type { Source } from './reader.js';
@@ -42,6 +42,10 @@ export class InvocationReport extends FileReport implements Report {
     this.analyser.run(child);
     const output = this.analyser.flow.outputOf(child);
     if (output) this.prints(output);
+  }
+
+  runsOn(target = unknown('$TARGET')): void {
+    this.analyser.targets.set(this.invocation, target);
   }
 
   evaluates(language: Language, code: Word, options: RunOptions = {}): void {
@@ -179,6 +183,7 @@ export class InvocationReport extends FileReport implements Report {
   private place(options: RunOptions): Omit<Source, 'text' | 'line'> {
     const parent = this.invocation;
     const cwd = options.remote ? undefined : parent.cwd;
+    if (options.remote && !this.analyser.targets.has(parent)) this.runsOn();
     if (options.env) this.analyser.spend(4 * parent.env.size);
     return {
       parent,

@@ -1,9 +1,9 @@
-/** Allow narrow: an entry of `command_allowlist` clears a finding only where it spells out what causes it. */
+/** Allow narrow: an allow rule's `command` clears a finding only where it spells out what causes it. */
 import type { Shell } from '#contract';
 import { analyse } from '../command/analyse.js';
 import { literal, type Invocation, type Redirect, type Word } from '../command/invocation.js';
 import { spend } from '../effort.js';
-import { globTokens, hasWildcard } from '../glob.js';
+import { globTokens, hasWildcard, plainParts } from '../glob.js';
 import { guardEffects, prepareGuards, type Guards } from '../guards/index.js';
 import { defaultPolicySpec } from '../policy-spec.js';
 import type { Hit, Rule } from '../rule.js';
@@ -36,6 +36,8 @@ export const isBuiltin = (hit: Hit): boolean =>
 export class AllowlistEntry {
   /** Set for `rule:ID`, which clears one whole rule. */
   readonly ruleId: string | undefined;
+  /** The texts that stand among the words of whatever it matches. */
+  readonly parts: [string[]] = [[]];
   private readonly words: WordPattern[] = [];
   private readonly variables = new Map<string, WordPattern>();
   private readonly redirects: { access: Redirect['access']; append: boolean; target: WordPattern }[] = [];
@@ -53,13 +55,13 @@ export class AllowlistEntry {
         this.redirects.push({ access: word.text === '<' ? 'read' : 'write', append: word.text.includes('>>'), target });
       } else if (!DUPLICATION.test(word.text)) {
         this.words.push(new WordPattern(word));
+        this.parts[0].push(...plainParts(word.text));
       }
     }
   }
 
   clears(hit: Hit): boolean {
     spend(ATTEMPT_COST);
-    if (this.ruleId !== undefined) return this.ruleId === hit.rule.id;
     const { invocation } = hit;
     if (!invocation) return false;
     // An entry for a wrapper, such as `sudo systemctl restart web`, spells out the program inside it too.
@@ -70,6 +72,10 @@ export class AllowlistEntry {
       if (candidate !== invocation && !this.meaning(candidate.shell).programs.has(invocation.program)) return false;
       return !isBuiltin(hit) || this.meaning(candidate.shell).rules.has(hit.rule.id);
     });
+  }
+
+  mentions(host: string): boolean {
+    return this.text.toLowerCase().includes(host);
   }
 
   meaning(shell: Shell): Meaning {
@@ -137,7 +143,7 @@ function meaningOf(entry: string, shell: Shell): Meaning {
   const guards = (builtinGuards ??= prepareGuards(defaultPolicySpec.guards));
   for (const command of samplesOf(entry)) {
     const { hits, effects, invocations } = analyse({ kind: 'command', command, shell });
-    for (const { rule } of [...hits, ...guardEffects(guards, effects)]) {
+    for (const { rule } of [...hits, ...guardEffects(guards, effects).hits]) {
       // Left as it is, a wildcard in the place of a program would read as a hidden program.
       if (!(rule.category === 'opaque' && command === entry && hasWildcard(entry))) found.set(rule.id, rule);
     }

@@ -1,10 +1,11 @@
-/** Deny wide: an entry of `approvals.deny` or `approvals.ask` is tried on every spelling of an invocation. */
+/** Deny wide: the pattern of a deny or an ask rule is tried on every spelling of an invocation. */
 import { literal, type Invocation } from '../command/invocation.js';
 import { programName } from '../command/paths.js';
 import { commandAfterPrefix } from '../command/unknown-wrappers.js';
 import { findProgram } from '../command/programs/index.js';
 import { spend } from '../effort.js';
-import { compileGlob, type Matcher } from '../glob.js';
+import { compileGlob, plainParts, type Matcher } from '../glob.js';
+import { wordsIn } from '../rules/fields.js';
 import { patternWords } from './pattern-words.js';
 
 interface Spellings {
@@ -36,18 +37,21 @@ const canonicalOf = (invocation: Invocation): readonly string[] | undefined =>
 const HEAD = 16;
 const HEAD_COST = 0.1;
 
+function startsOf(invocation: Invocation): string[] {
+  const { text, name, program } = invocation;
+  const isPlain = name.text === program && text.startsWith(program) && !RUNS_SCRIPT.test(program);
+  const starts = isPlain ? [text] : [text, name.text, program, ...scriptOf(invocation).names];
+  return starts.map((start) => start.slice(0, HEAD).toLowerCase());
+}
+
 /** An invocation that patterns are tried on. Most are ruled out by how they start, before they are spelled out. */
 export class Candidate {
-  private readonly starts: readonly string[];
+  private starts: readonly string[] | undefined;
+  private standard: { readonly words?: readonly string[] } | undefined;
   private spelled: Spellings | undefined;
   private behind: Candidate | null | undefined;
 
-  constructor(readonly invocation: Invocation) {
-    const { text, name, program } = invocation;
-    const isPlain = name.text === program && text.startsWith(program) && !RUNS_SCRIPT.test(program);
-    const starts = isPlain ? [text] : [text, name.text, program, ...scriptOf(invocation).names];
-    this.starts = starts.map((start) => start.slice(0, HEAD).toLowerCase());
-  }
+  constructor(readonly invocation: Invocation) {}
 
   /** What it would run, if it is an unknown program and a prefix to another. */
   get prefixed(): Candidate | undefined {
@@ -62,20 +66,35 @@ export class Candidate {
 
   mayStartWith(head: string): boolean {
     spend(HEAD_COST);
-    return this.starts.some((start) => start.startsWith(head));
+    return (this.starts ??= startsOf(this.invocation)).some((start) => start.startsWith(head));
   }
 
   get spellings(): Spellings {
-    return (this.spelled ??= spellingsOf(this.invocation));
+    return (this.spelled ??= spellingsOf(this));
+  }
+
+  get canonical(): readonly string[] | undefined {
+    return (this.standard ??= { words: canonicalOf(this.invocation) }).words;
+  }
+
+  /** The texts that its spellings are made of, apart from single letters. They cost far less to find than the spellings. */
+  get words(): string[] {
+    const { text, program, name, args } = this.invocation;
+    const words = [text, program, name.text];
+    for (const word of args) words.push(word.text);
+    for (const word of this.canonical ?? []) words.push(word);
+    for (const word of this.prefixed?.canonical ?? []) words.push(word);
+    return RUNS_SCRIPT.test(program) || this.prefixed
+      ? [...words, ...scriptOf((this.prefixed ?? this).invocation).names, ...scriptOf(this.invocation).names]
+      : words;
   }
 }
 
-function spellingsOf(invocation: Invocation): Spellings {
+function spellingsOf({ invocation, canonical }: Candidate): Spellings {
   const { program, name, parent } = invocation;
   // A program started by a wrapper carries the wrapper's text, which is tried there.
   const source = invocation.text === parent?.text ? [] : [invocation.text];
   const written = invocation.args.map((word) => word.text);
-  const canonical = canonicalOf(invocation);
   const forms = canonical
     ? [canonical, canonical.slice(Math.max(0, canonical.findIndex(isOperand)))]
     : withoutGlobalOptions(written);
@@ -125,6 +144,8 @@ function withoutGlobalOptions(words: readonly string[]): (readonly string[])[] {
 
 export class CommandPattern {
   readonly matchesText: Matcher;
+  /** For each way in which it can match, the texts that are then among a candidate's words. */
+  readonly parts: readonly string[][];
   private readonly head: string;
   /** A program with its subcommand is recognised behind any prefix, where a single word could be anything. */
   private readonly namesSubcommand: boolean;
@@ -132,11 +153,20 @@ export class CommandPattern {
 
   constructor(pattern: string) {
     const words = patternWords(pattern).map(({ text }) => text);
-    const globs = [...new Set([pattern.trim(), words.join(' ')])].map((glob) => compileGlob(glob, true));
+    const spellings = [...new Set([pattern.trim(), words.join(' ')])];
+    const globs = spellings.map((glob) => compileGlob(glob, true));
     this.head = (/^[\w./-]*/.exec(pattern.trim())?.[0] ?? '').slice(0, HEAD).toLowerCase();
     this.matchesText = (text) => globs.some((matches) => matches(text));
     this.namesSubcommand = /^[\w./-]+ +[a-z]/i.test(pattern.trim());
-    this.unordered = pattern.includes('*') || words.some(isFlag) ? unorderedForm(words) : undefined;
+    const form = pattern.includes('*') || words.some(isFlag) ? unorderedForm(words) : undefined;
+    this.unordered = form && {
+      operands: form.operands.map((glob) => compileGlob(glob, true)),
+      flags: form.flags.map(({ glob, ignoreCase }) => compileGlob(glob, ignoreCase)),
+    };
+    const flags = form?.flags.map(({ glob }) => glob) ?? [];
+    const ways = [...spellings.map((glob) => [glob]), ...(form?.operands.map((glob) => [glob, ...flags]) ?? [])];
+    const needed = ways.map((way) => wordsIn(way.flatMap((glob) => plainParts(glob))));
+    this.parts = [...new Map(needed.map((parts) => [parts.join(' '), parts])).values()];
   }
 
   matches(candidate: Candidate): boolean {
@@ -157,8 +187,13 @@ export class CommandPattern {
   }
 }
 
+interface UnorderedForm {
+  readonly operands: readonly string[];
+  readonly flags: readonly { glob: string; ignoreCase: boolean }[];
+}
+
 /** The pattern as a glob over operands and a set of options, read as its program would read them. */
-function unorderedForm([name = '', ...written]: readonly string[]): CommandPattern['unordered'] {
+function unorderedForm([name = '', ...written]: readonly string[]): UnorderedForm | undefined {
   const last = written.at(-1) ?? '';
   const openEnded = isFlag(last) && last.endsWith('*');
   const words = openEnded ? written.with(-1, last.slice(0, -1)) : written;
@@ -175,7 +210,10 @@ function unorderedForm([name = '', ...written]: readonly string[]): CommandPatte
   const globs = openEnded ? [operands, `${operands} *`] : [operands];
   if (flags.length > 0 && operands.endsWith(' *')) globs.push(operands.slice(0, -2));
   return {
-    operands: globs.map((glob) => compileGlob(glob, true)),
-    flags: flags.map((flag) => compileGlob(openEnded && flag === flags.at(-1) ? `${flag}*` : flag, flag.length > 2)),
+    operands: globs,
+    flags: flags.map((flag) => ({
+      glob: openEnded && flag === flags.at(-1) ? `${flag}*` : flag,
+      ignoreCase: flag.length > 2,
+    })),
   };
 }

@@ -31,6 +31,10 @@ export class FindingSet {
     });
   }
 
+  clearedBy(by: Clearance['by']): Hit[] {
+    return this.hits.filter((hit) => this.clearances.get(hit)?.by === by);
+  }
+
   clearanceOf(hit: Hit): Clearance | undefined {
     return this.clearances.get(hit);
   }

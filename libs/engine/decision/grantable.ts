@@ -13,7 +13,8 @@ export const isGrantable = ({ rule }: Hit): boolean => rule.verdict === 'ask' &&
 
 export function grantableOf(hit: Hit, action: Action, effects: readonly Effect[]): Grantable {
   const subject = subjectOf(hit, action, effects);
-  return { rule: hit.rule.id, subject: JSON.stringify(subject), whole: subject[0] !== 'invocation' };
+  const bound = hit.context === undefined ? subject : [...subject, hit.context];
+  return { rule: hit.rule.id, subject: JSON.stringify(bound), whole: subject[0] !== 'invocation' };
 }
 
 /** The parts of a subject that its finding's text does not show, for a person to read. */

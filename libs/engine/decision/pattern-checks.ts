@@ -13,7 +13,7 @@ const QUOTED = /'[^']*'|"(?:\\.|[^"\\])*"|\\.|\$\([^)]*\)|>\|/gs;
 
 const unclearable = (rule: Rule): boolean => rule.verdict === 'deny' || alwaysAsks(rule);
 
-/** Why an entry of `approvals.deny` or `approvals.ask` can never match, if that is so. */
+/** Why the pattern of a deny or an ask rule can never match, if that is so. */
 export function checkCommandPattern(pattern: string): string | undefined {
   const text = pattern.trim();
   if (text === '') return 'the pattern is empty; write a glob such as "git push --force*"';
@@ -52,14 +52,18 @@ function checkRuleId(id: string): string | undefined {
   return `there is no rule "${id}"; ${hint}`;
 }
 
-/** Whether the entry can clear a finding of a destructive rule. */
-export function clearsDestructive(text: string): boolean {
+function rulesClearedBy(text: string): Rule[] {
   const entry = new AllowlistEntry(text);
-  if (entry.ruleId !== undefined) return allRules.some(({ id, destructive }) => id === entry.ruleId && destructive);
-  return (['bash', 'powershell', 'cmd'] as const).some((shell) => {
-    return [...entry.meaning(shell).rules.values()].some((rule) => rule.destructive && !unclearable(rule));
-  });
+  if (entry.ruleId !== undefined) return allRules.filter(({ id }) => id === entry.ruleId);
+  const named = (['bash', 'powershell', 'cmd'] as const).flatMap((shell) => [...entry.meaning(shell).rules.values()]);
+  return named.filter((rule) => !unclearable(rule));
 }
+
+/** Whether the entry can clear a finding of a built-in rule. */
+export const clearsBuiltin = (text: string): boolean => rulesClearedBy(text).length > 0;
+
+/** Whether the entry can clear a finding of a destructive rule. */
+export const clearsDestructive = (text: string): boolean => rulesClearedBy(text).some(({ destructive }) => destructive);
 
 /** Whether `wide` matches every command that `narrow` matches. It may miss a case, and never reports a false one. */
 export function patternShadows(wide: string, narrow: string): boolean {

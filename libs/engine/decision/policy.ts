@@ -1,61 +1,63 @@
 /** A policy made ready to run: its patterns are compiled once, and shared by every evaluation. */
-import { compiledOnce } from '../compiled-once.js';
 import { prepareGuards, type Guards } from '../guards/index.js';
 import { pathMatcher } from '../guards/paths/path-glob.js';
 import { compileRegex } from '../guards/regex.js';
-import { toolMatcher } from '../guards/tool-calls.js';
-import type { PolicySpec, Sourced } from '../policy-spec.js';
-import { AllowlistEntry } from './allowlist-entry.js';
-import { CommandPattern } from './command-pattern.js';
-
-export interface Compiled<T> extends Sourced<string> {
-  readonly compiled: T;
-}
+import type { DefaultSpec, PolicySpec, Sourced } from '../policy-spec.js';
+import type { AllowRule } from '../rules/allow-rule.js';
+import { allowRulesOf, ruleOfEntry, stopRulesOf } from '../rules/compile.js';
+import { RuleIndex } from '../rules/rule-index.js';
+import type { StopRule } from '../rules/stop-rule.js';
+import { runToEnd } from '../steps.js';
 
 export interface Policy {
   readonly spec: PolicySpec;
   readonly guards: Guards;
-  readonly deny: readonly Compiled<CommandPattern>[];
-  readonly ask: readonly Compiled<CommandPattern>[];
-  readonly allowlist: readonly Compiled<AllowlistEntry>[];
+  readonly stopRules: RuleIndex<StopRule>;
+  /** The first rule that clears a finding is credited with it. */
+  readonly allowRules: readonly RuleIndex<AllowRule>[];
+  readonly defaults: readonly DefaultSpec[];
+  /** A verdict may depend on the time. */
+  readonly readsClock: boolean;
+  /** A verdict may depend on a path that no built-in rule protects. */
+  readonly namesFiles: boolean;
 }
 
-const commandPattern = compiledOnce((text) => new CommandPattern(text));
-const allowlistEntry = compiledOnce((text) => new AllowlistEntry(text));
+function* collected<T>(items: Iterable<T>): Generator<void, T[]> {
+  const all: T[] = [];
+  for (const item of items) yield void all.push(item);
+  return all;
+}
 
-const compileAll = <T>(entries: readonly Sourced<string>[], compile: (text: string) => T): Compiled<T>[] =>
-  entries.map(({ value, source }) => ({ value, source, compiled: compile(value) }));
+function* guardPatterns({ guards: { redaction, scanning } }: PolicySpec): Generator<object> {
+  for (const { pattern } of [...redaction.patterns, ...scanning.rules]) yield compileRegex(pattern);
+  for (const glob of scanning.rules.flatMap((rule) => rule.paths)) yield pathMatcher(glob);
+}
 
-export const preparePolicy = (spec: PolicySpec): Policy => ({
-  spec,
-  guards: prepareGuards(spec.guards),
-  deny: compileAll(spec.approvals.deny, commandPattern),
-  ask: compileAll(spec.approvals.ask, commandPattern),
-  allowlist: compileAll(spec.approvals.allowlist, allowlistEntry),
-});
-
-const valuesOf = (...lists: (readonly Sourced<string>[])[]): string[] => lists.flat().map(({ value }) => value);
+function defaultsOf({ defaults, approvals: { default: command } }: PolicySpec): readonly DefaultSpec[] {
+  return defaults ?? (command.value === 'ask' ? [{ kind: 'command', verdict: 'ask', source: command.source }] : []);
+}
 
 /** `preparePolicy` a pattern at a time, so that a server can answer others in between. */
 export function* preparationSteps(spec: PolicySpec): Generator<void, Policy> {
-  const { deny, ask, allowlist } = spec.approvals;
-  const { paths, tools, redaction, scanning } = spec.guards;
-  const kinds: [compile: (text: string) => object, texts: string[]][] = [
-    [commandPattern, valuesOf(deny, ask)],
-    [allowlistEntry, valuesOf(allowlist)],
-    [pathMatcher, [...valuesOf(paths.deny, paths.ask), ...scanning.rules.flatMap((rule) => rule.paths)]],
-    [toolMatcher, valuesOf(tools.deny, tools.ask)],
-    [compileRegex, [...redaction.patterns, ...scanning.rules].map(({ pattern }) => pattern)],
-  ];
-  // Held until the policy holds them, or they could be collected and compiled again all at once.
-  const held: object[] = [];
-  for (const [compile, texts] of kinds) {
-    for (const text of texts) {
-      held.push(compile(text));
-      yield;
-    }
-  }
-  const policy = preparePolicy(spec);
+  // Held until the guards hold them, or they could be collected and compiled again all at once.
+  const held = yield* collected(guardPatterns(spec));
+  const guards = prepareGuards(spec.guards);
   held.length = 0;
-  return policy;
+  const [stops, allows] = [yield* collected(stopRulesOf(spec)), yield* collected(allowRulesOf(spec))];
+  const [rules, defaults] = [[...stops, ...allows], defaultsOf(spec)];
+  return {
+    spec,
+    guards,
+    stopRules: yield* RuleIndex.of(stops),
+    allowRules: allows.length > 0 ? [yield* RuleIndex.of(allows)] : [],
+    defaults,
+    readsClock: rules.some(({ scope }) => scope.readsClock),
+    namesFiles: rules.some(({ match }) => match.namesFiles) || defaults.some(({ kind }) => kind === 'file_write'),
+  };
 }
+
+export const preparePolicy = (spec: PolicySpec): Policy => runToEnd(preparationSteps(spec));
+
+/** Allowlist entries, ready to be tried after a policy's own, or in their place. */
+export const prepareEntries = (entries: readonly Sourced<string>[]): RuleIndex<AllowRule> =>
+  runToEnd(RuleIndex.of(entries.map(ruleOfEntry)));

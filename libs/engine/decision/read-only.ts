@@ -1,4 +1,4 @@
-/** Which invocations need no allowlist entry under `approvals.default: ask`. */
+/** Which invocations are known to change nothing, for `defaults.command` and for `read_only` in a condition. */
 import type { Analysis } from '../command/analyse.js';
 import type { Invocation } from '../command/invocation.js';
 import { findProgram } from '../command/programs/index.js';
@@ -40,7 +40,7 @@ const isQuery = ({ program, args }: Invocation): boolean =>
   QUERIES.test([program, ...args.map(({ text }) => text)].join(' '));
 
 /** The invocations that could change something. */
-export function unvouched({ invocations, effects }: Analysis): Invocation[] {
+export function mayChange({ invocations, effects }: Analysis): Invocation[] {
   const parents = new Set(invocations.map(({ parent }) => parent));
   const rereading = new Set(
     invocations.filter(({ name, parent }) => !parent?.args.includes(name)).map(({ parent }) => parent),
@@ -51,8 +51,6 @@ export function unvouched({ invocations, effects }: Analysis): Invocation[] {
     if (!isNowhere(effect.path)) changing.add(effect.invocation);
   }
   return invocations.filter((invocation) => {
-    // The unknown program before it needs an entry, and that vouches for its arguments.
-    if (lineage(invocation).some(({ tentative }) => tentative)) return false;
     if (changing.has(invocation)) return true;
     if (invocation.program === '') return false;
     if (!isInstalled(invocation) || codeLoaders(invocation).length > 0 || readsStartUpFile(invocation)) return true;
@@ -62,3 +60,7 @@ export function unvouched({ invocations, effects }: Analysis): Invocation[] {
     return !findProgram(invocation.program, invocation.shell)?.readOnly?.(invocation) && !isQuery(invocation);
   });
 }
+
+/** Those of them that need an allow rule. An unknown program needs one itself, and that vouches for its arguments. */
+export const unvouched = (analysis: Analysis): Invocation[] =>
+  mayChange(analysis).filter((invocation) => !lineage(invocation).some(({ tentative }) => tentative));

@@ -1,8 +1,9 @@
 /** The steps that turn findings into a verdict, in order. The first that decides wins. */
 import type { DecisionStep, Trace, Verdict } from '#contract';
 import type { Hit } from '../rule.js';
-import { bypassesOf, clearByAllowlist, clearByBypass, clearByGrants, clearUnattended, type Case } from './clearing.js';
-import { alwaysAsks, stepRules } from './rules.js';
+import { asSentence, ruleId } from '../rules/wordings.js';
+import { bypassesOf, clearByAllowRules, clearByBypass, clearByGrants, clearUnattended, type Case } from './clearing.js';
+import { alwaysAsks, isDefault } from './rules.js';
 
 export interface StepResult {
   readonly step: DecisionStep;
@@ -10,6 +11,11 @@ export interface StepResult {
   /** Masked. */
   readonly reason: string;
   readonly hit?: Hit;
+}
+
+export interface Run {
+  readonly result: StepResult;
+  readonly steps: Trace['steps'];
 }
 
 /** A step decides, or says why it passes the case on. */
@@ -21,8 +27,9 @@ const reasonOf = ({ findings }: Case, hit: Hit): string => findings.finding(hit)
 /** The finding that a person should read first. */
 const gravest = (hits: readonly Hit[]): Hit | undefined =>
   hits.find(({ rule }) => alwaysAsks(rule)) ??
+  hits.find(({ rule }) => rule.needsPerson) ??
   hits.find(({ rule }) => rule.destructive && rule.category !== 'privilege') ??
-  hits.find(({ rule }) => rule !== stepRules.default) ??
+  hits.find(({ rule }) => !isDefault(rule)) ??
   hits[0];
 
 const backend: Step = ({ found, findings, request }) => {
@@ -37,7 +44,11 @@ const hardline: Step = (current) => {
 };
 
 const deny: Step = (current) => {
-  const hit = current.findings.open.find(({ rule }) => rule.verdict === 'deny');
+  const denies = ({ rule }: Hit) => rule.verdict === 'deny';
+  clearByAllowRules(current, (hit) => denies(hit) && isDefault(hit.rule));
+  const denying = current.findings.open.filter(denies);
+  // A rule's own message says more than a guard's reason.
+  const hit = denying.find(({ rule }) => rule.needsPerson) ?? denying[0];
   return hit ? { verdict: 'deny', hit, reason: reasonOf(current, hit) } : 'No deny rule matches.';
 };
 
@@ -45,7 +56,7 @@ const alwaysAsk: Step = (current) => {
   const hit = current.findings.open.find(({ rule }) => alwaysAsks(rule));
   if (!hit) return 'Nothing needs a person every time.';
   // The person is asked only about what nothing else would let through.
-  for (const clear of [clearByBypass, clearByAllowlist, clearByGrants]) clear(current);
+  for (const clear of [clearByBypass, clearByAllowRules, clearByGrants]) clear(current);
   return { verdict: 'ask', hit, reason: reasonOf(current, hit) };
 };
 
@@ -55,26 +66,34 @@ const bypass: Step = (current) => {
     return `The mode is ${policy.spec.approvals.mode.value}${request.yolo ? ', and the policy does not count yolo' : ''}.`;
   }
   const [cleared] = clearByBypass(current);
+  if (findings.open.some(({ rule }) => rule.needsPerson)) return 'No mode lifts an ask rule.';
   if (findings.open.length > 0) return "A fleet's setting does not lift the organisation's own ask rules.";
   if (!cleared) return 'There is nothing to bypass.';
   const why = findings.clearanceOf(cleared)?.by === 'mode' ? 'approvals are off' : 'the request is in yolo mode';
   return { verdict: 'allow', reason: `Allowed without asking, because ${why}.` };
 };
 
+function allowedBy({ findings, policy }: Case, hit: Hit): string {
+  const { pattern, rule, source, grant_id: grant } = findings.clearanceOf(hit) ?? {};
+  if (grant !== undefined) return `Allowed by the grant ${grant}.`;
+  const own = policy.spec.rules?.find((each) => each.source === source && ruleId(each.id) === rule);
+  if (!own) return `Allowed by the allowlist entry "${pattern}".`;
+  return `Allowed by the rule "${own.id}". ${own.message ? findings.mask(asSentence(own.message)) : ''}`.trim();
+}
+
 const allowlist: Step = (current) => {
   const { request, findings, found } = current;
-  const listed = clearByAllowlist(current);
+  clearByAllowRules(current);
   const granted = clearByGrants(current);
+  const listed = findings.clearedBy('allowlist');
   const left = findings.open.length;
   if (left > 0)
     return `The allowlist clears ${listed.length} and grants clear ${granted.length}, leaving ${counted(left)}.`;
 
   const hit = gravest(granted) ?? gravest(listed);
-  if (hit) {
-    const { pattern, grant_id: grant } = findings.clearanceOf(hit) ?? {};
-    const by = grant === undefined ? `the allowlist entry "${pattern}"` : `the grant ${grant}`;
-    return { verdict: 'allow', hit, reason: `Allowed by ${by}.` };
-  }
+  if (hit) return { verdict: 'allow', hit, reason: allowedBy(current, hit) };
+  if (findings.clearedBy('monitor').length > 0)
+    return { verdict: 'allow', reason: 'Allowed, because what stands against it is only monitored.' };
   const isolated = `Its effects stay inside the ${request.env_type} backend.`;
   return { verdict: 'allow', reason: found.contained.size > 0 ? isolated : 'No rule stands against it.' };
 };
@@ -105,7 +124,7 @@ function unattended(current: Case, question: StepResult): StepResult {
   return { step: 'unattended', verdict: 'deny', hit, reason };
 }
 
-export function runSteps(current: Case): { result: StepResult; steps: Trace['steps'] } {
+export function runSteps(current: Case): Run {
   const steps: Trace['steps'] = [{ step: 'frozen', outcome: 'continue', detail: 'The fleet is not frozen.' }];
   const record = (result: StepResult) => {
     steps.push({ step: result.step, outcome: result.verdict, detail: result.reason });
@@ -123,7 +142,7 @@ export function runSteps(current: Case): { result: StepResult; steps: Trace['ste
   }
   const result = record(decided ?? ask(current));
   // Whatever decided, the other findings say whether they would have asked by themselves.
-  if (result.verdict === 'deny') for (const clear of [clearByBypass, clearByAllowlist]) clear(current);
+  if (result.verdict === 'deny') for (const clear of [clearByBypass, clearByAllowRules]) clear(current);
   const nobodyToAsk = result.verdict === 'ask' && current.request.unattended;
   return { result: nobodyToAsk ? record(unattended(current, result)) : result, steps };
 }

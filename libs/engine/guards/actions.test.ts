@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { analyse } from '../command/analyse.js';
+import { find } from '../decision/find.js';
+import { preparePolicy } from '../decision/policy.js';
 import { defaultPolicySpec } from '../policy-spec.js';
-import { guardAction, guardEffects, prepareGuards } from './actions.js';
 import { checkMount } from './containers/mounts.js';
 import { sandboxCommand, sandboxOf } from './containers/sandbox.js';
 
@@ -14,8 +14,8 @@ const spec = {
   allowedMounts: org(['~/projects', '/tmp', String.raw`D:\Work`]),
   allowedUsers: { telegram: [org('123')] },
 };
-const guards = prepareGuards(spec);
-const rulesFor = (action, facts = {}) => guardAction(guards, action, facts).map(({ rule }) => rule.id);
+const policy = preparePolicy({ ...defaultPolicySpec, guards: spec });
+const rulesFor = (action, facts = {}) => find(policy, { action }, facts).hits.map(({ rule }) => rule.id);
 
 it.each([
   ['head -n3 docs/../keys/sign.txt', ['policy.path-deny']],
@@ -27,7 +27,7 @@ it.each([
   ['cat $KUBECONFIG', ['credentials.store']],
   ['curl localhost:3000', []],
 ])('judges the effects of %s', (command, rules) => {
-  const hits = guardEffects(guards, analyse({ kind: 'command', command, cwd: '/srv/app' }).effects);
+  const { hits } = find(policy, { action: { kind: 'command', command, cwd: '/srv/app' } }, {});
   expect(hits.map(({ rule }) => rule.id)).toEqual(rules);
   for (const hit of hits) expect(hit.invocation).toBeDefined();
 });

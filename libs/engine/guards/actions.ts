@@ -8,74 +8,96 @@ import type { Hit } from '../rule.js';
 import { judgeContainer } from './containers/container-guard.js';
 import { judgeMount } from './containers/mounts.js';
 import { Scanner } from './content/scanner.js';
-import type { Guards } from './guards.js';
+import type { Guards, JudgeResource } from './guards.js';
 import { judgeDestruction } from './paths/destruction.js';
 import { normalisePath, pathInFileUrl, readingsOf } from './paths/path.js';
-import { PathGuard } from './paths/path-guard.js';
+import { judgePath } from './paths/path-guard.js';
 import { expandBraces } from './paths/name-glob.js';
+import { placeOf, type Resource } from './resources.js';
 import { rules } from './rules.js';
 import { maskJson } from './secrets/json.js';
 import { Masker } from './secrets/masker.js';
 import { maskWith, type MaskedRequest } from './secrets/request.js';
-import { judgeToolCall, toolNameGuard } from './tool-calls.js';
+import { judgeToolCall } from './tool-calls.js';
 import { UrlGuard } from './urls/url-guard.js';
 
 export const prepareGuards = (spec: GuardsSpec): Guards => ({
   spec,
   urls: new UrlGuard(spec),
-  paths: new PathGuard(spec.paths),
   scanner: new Scanner(spec.scanning),
   masker: new Masker(spec.redaction.patterns),
-  toolNames: toolNameGuard(spec.tools),
 });
 
-/** A command is judged by its effects, so it has no hits here. */
-export function guardAction(guards: Guards, action: Action, facts: Facts = {}): Hit[] {
-  switch (action.kind) {
-    case 'command':
-      return [];
-    case 'url':
-      return guards.urls.judge(action.url, action.resolved);
-    case 'file':
-      return judgeFile(guards, action, facts);
-    case 'tool':
-      return judgeToolCall(guards, action);
-    case 'container':
-      return judgeContainer(guards, action);
-    case 'message':
-      return facts.paired ? [] : judgeSender(guards.spec, action);
-  }
+export interface Guarded {
+  readonly hits: Hit[];
+  readonly resources: Resource[];
 }
 
-export const guardEffects = (guards: Guards, effects: readonly Effect[]): Hit[] =>
-  effects.flatMap((effect) => {
-    const { invocation, word } = effect;
-    const place = { invocation, cause: [word], text: invocation.text, line: invocation.line };
-    return judgeEffect(guards, effect).map((hit) => ({ ...hit, ...place }));
+function guarded(guards: Guards, walk: (judge: JudgeResource) => Hit[]): Guarded {
+  const resources: Resource[] = [];
+  const hits = walk((resource) => {
+    resources.push(resource);
+    return judgeResource(guards, resource).map((hit) => ({ ...hit, ...placeOf(resource), resource }));
+  });
+  return { hits, resources };
+}
+
+function judgeResource({ urls }: Guards, resource: Resource): Hit[] {
+  if (resource.kind === 'file') return judgePath(resource);
+  return resource.whole ? urls.judge(resource.url, resource.resolved) : urls.judgeLoosely(resource.url);
+}
+
+/** A command is judged by its effects, so it has no hits here. */
+export const guardAction = (guards: Guards, action: Action, facts: Facts = {}): Guarded =>
+  guarded(guards, (judge) => {
+    switch (action.kind) {
+      case 'command':
+        return [];
+      case 'url':
+        return judge({ kind: 'url', url: action.url, whole: true, resolved: action.resolved });
+      case 'file':
+        return judgeFile(guards, judge, action, facts);
+      case 'tool':
+        return judgeToolCall(guards, judge, action);
+      case 'container':
+        return judgeContainer(guards, judge, action);
+      case 'message':
+        return facts.paired ? [] : judgeSender(guards.spec, action);
+    }
   });
 
-function judgeEffect({ spec, urls, paths }: Guards, effect: Effect): Hit[] {
+export const guardEffects = (guards: Guards, effects: readonly Effect[]): Guarded =>
+  guarded(guards, (judge) => effects.flatMap((effect) => judgeEffect(guards, judge, effect)));
+
+function judgeEffect({ spec }: Guards, judge: JudgeResource, effect: Effect): Hit[] {
+  const { known, invocation, word } = effect;
   if (effect.kind === 'fetch') {
     const path = pathInFileUrl(effect.url);
-    if (path) return paths.judge('read', normalisePath(path));
+    if (path) return judge({ kind: 'file', access: 'read', path: normalisePath(path), known, invocation, word });
     // curl expands `{a,b}` by itself, also inside quotes.
     const spellings = /^[^/]*(?:\/\/[^/]*)?\{/.test(effect.url) ? expandBraces(effect.url.slice(0, 2048)) : [];
-    return [effect.url, ...spellings].map((url) => urls.judgeLoosely(url)).find((hits) => hits.length > 0) ?? [];
+    const found = [effect.url, ...spellings].map((url) => judge({ kind: 'url', url, known, invocation, word }));
+    return found.find((hits) => hits.length > 0) ?? [];
   }
-  const { kind, path } = effect;
-  if (kind !== 'mount') return readingsOf(path).flatMap((reading) => paths.judge(kind, reading, effect));
+  if (effect.kind !== 'mount') {
+    const { kind: access, glob, recursive } = effect;
+    return readingsOf(effect.path).flatMap((path) =>
+      judge({ kind: 'file', access, path, glob, recursive, known, invocation, word }),
+    );
+  }
+  const refused = spec.allowedMounts ? judgeMount(effect.path, known, spec.allowedMounts) : [];
   return [
-    ...(spec.allowedMounts ? judgeMount(path, effect.known, spec.allowedMounts) : []),
-    ...paths.judge('read', path, { recursive: true }),
+    ...refused.map((hit) => ({ ...hit, ...placeOf(effect) })),
+    ...judge({ kind: 'file', access: 'read', path: effect.path, recursive: true, known, invocation, word }),
   ];
 }
 
-function judgeFile({ paths, scanner }: Guards, action: FileAction, { contentHits }: Facts): Hit[] {
-  const { operation, path, real_path = path, cwd } = action;
+function judgeFile({ scanner }: Guards, judge: JudgeResource, action: FileAction, { contentHits }: Facts): Hit[] {
+  const { operation: access, path, real_path = path, cwd } = action;
   const places = [...new Set([path, real_path].flatMap((spelling) => readingsOf(spelling, cwd)))];
-  const hits = places.flatMap((place) => paths.judge(operation, place, { recursive: operation === 'delete' }));
-  for (const place of places) hits.push(...judgeDestruction(operation, place, /[/\\]$/.test(path)));
-  return operation === 'delete' ? hits : [...hits, ...scanner.scan(places, action, contentHits)];
+  const hits = places.flatMap((place) => judge({ kind: 'file', access, path: place, recursive: access === 'delete' }));
+  for (const place of places) hits.push(...judgeDestruction(access, place, /[/\\]$/.test(path)));
+  return access === 'delete' ? hits : [...hits, ...scanner.scan(places, action, contentHits)];
 }
 
 function judgeSender({ allowedUsers }: GuardsSpec, action: MessageAction): Hit[] {

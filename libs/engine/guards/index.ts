@@ -9,7 +9,6 @@ export { guardRules } from './rules.js';
 export { findSecrets, maskText } from './secrets/masker.js';
 export { maskablePieces } from './secrets/pieces.js';
 export { hidden, type Secret } from './secrets/secret.js';
-export { checkToolGlob } from './tool-calls.js';
 export { readBlocklistFile } from './urls/blocklist-file.js';
 export { indexBlocklist } from './urls/site-index.js';
 export { readBlocklistRule } from './urls/site-rule.js';

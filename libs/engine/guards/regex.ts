@@ -19,13 +19,12 @@ export const compileRegex = compiledOnce((pattern) => {
   return { test: (text: string) => regex.test(paidFor(text)), matcher: (text: string) => regex.matcher(paidFor(text)) };
 });
 
-/** Why the expression is refused, if it is. */
-export function checkRegex(pattern: string): string | undefined {
+/** Why the expression cannot be run, if it cannot. */
+export function checkRegexSyntax(pattern: string): string | undefined {
   if (pattern.length > maxLength) return `the expression is longer than ${maxLength} characters; split it in two`;
   try {
-    return compileRegex(pattern).matcher('').find()
-      ? 'the expression matches the empty text, so it would match everywhere; require at least one character'
-      : undefined;
+    compileRegex(pattern);
+    return undefined;
   } catch (error) {
     if (error instanceof TooCostly) throw error;
     return /\(\?<?[=!]|\\[1-9]/.test(pattern)
@@ -33,3 +32,10 @@ export function checkRegex(pattern: string): string | undefined {
       : `not a valid regular expression (RE2 syntax): ${error instanceof Error ? error.message : String(error)}`;
   }
 }
+
+/** Why an expression that is searched for in a text is refused, if it is. */
+export const checkRegex = (pattern: string): string | undefined =>
+  checkRegexSyntax(pattern) ??
+  (compileRegex(pattern).matcher('').find()
+    ? 'the expression matches the empty text, so it would match everywhere; require at least one character'
+    : undefined);

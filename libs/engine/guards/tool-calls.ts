@@ -1,46 +1,15 @@
-/** Judges an MCP tool call by its name, and by the URLs and paths among its arguments. */
+/** Judges an MCP tool call by the URLs and paths among its arguments. */
 import type { ToolAction } from '#contract';
-import { compiledOnce } from '../compiled-once.js';
-import type { GlobLists } from '../policy-spec.js';
 import type { Hit } from '../rule.js';
-import type { Guards } from './guards.js';
+import type { Guards, JudgeResource } from './guards.js';
 import { destructionGuard } from './file-tools.js';
 import { isAbsolute, normalisePath, pathInFileUrl, readingsOf } from './paths/path.js';
-import { checkGlob } from './paths/path-glob.js';
-import type { Access } from './paths/path-guard.js';
-import { compileAlternatives, hasWildcard, nameMatcher } from './paths/name-glob.js';
+import { hasWildcard } from './paths/name-glob.js';
+import type { Access } from './resources.js';
 import { rules } from './rules.js';
 import { isRecord, maxJsonDepth, nestsTooDeep } from './secrets/json.js';
 import { commandsIn } from './tool-commands.js';
 import { deletingTool, endingIn, holding, sourceKey, wordsOf, writingTool } from './tool-names.js';
-
-export const toolMatcher = compiledOnce((glob) => {
-  const compiled = compileAlternatives(glob.trim().toLowerCase(), (alternatives) => alternatives.map(nameMatcher));
-  return (name: string): boolean => compiled().some((fits) => fits(name));
-});
-
-/** `SERVER/TOOL` globs, in any letter case. One without a slash is tried on the server and on the tool. */
-export function toolNameGuard({ deny, ask }: GlobLists): (action: ToolAction) => Hit[] {
-  const entries = [
-    ...deny.map((entry) => ({ ...entry, rule: rules.toolDeny, effect: 'forbids' })),
-    ...ask.map((entry) => ({ ...entry, rule: rules.toolAsk, effect: 'asks about' })),
-  ].map((entry) => ({ ...entry, matches: toolMatcher(entry.value) }));
-
-  return ({ server, name }) => {
-    const text = `${server.trim()}/${name.trim()}`;
-    const [whole, parts] = [text.toLowerCase(), [server.toLowerCase(), name.toLowerCase()]];
-    return entries
-      .filter(({ value, matches }) => (value.includes('/') ? matches(whole) : parts.some(matches)))
-      .map(({ rule, effect, value, source }) => {
-        const reason = `Calls ${text}, which the policy ${effect} with "${value}".`;
-        return { rule, reason, text, source, pattern: value };
-      });
-  };
-}
-
-/** Why the tool glob is refused, if it is. */
-export const checkToolGlob = (glob: string): string | undefined =>
-  /^\/|\/$/.test(glob) ? 'write SERVER/TOOL, with * for any server or any tool' : checkGlob(glob);
 
 const urlKey = endingIn('urls?|uris?|href|links?|endpoints?|webhook');
 const hostKey = endingIn('hosts?|hostname|domains?');
@@ -66,8 +35,8 @@ function accessOf(tool: string, key: string): Access {
   return sourceKey.test(key) || (readingTool.test(tool) && !writingTool.test(tool)) ? 'read' : 'write';
 }
 
-export function judgeToolCall(guards: Guards, action: ToolAction): Hit[] {
-  const hits = guards.toolNames(action);
+export function judgeToolCall(guards: Guards, judge: JudgeResource, action: ToolAction): Hit[] {
+  const hits: Hit[] = [];
   const given = action.arguments;
   const { cwd, command, path, file_path, content } = isRecord(given) ? given : {};
   // An editor tool names its operation in an argument: { command: "view", path: … }.
@@ -88,7 +57,7 @@ export function judgeToolCall(guards: Guards, action: ToolAction): Hit[] {
       // What is written into a file is not visited.
       if (judged.has(id) || (file !== undefined && fileTextKey.test(key))) continue;
       judged.add(id);
-      for (const hit of judgeArgument(guards, tool, key, value.trim(), cwd)) hits.push(hit);
+      for (const hit of judgeArgument(judge, tool, key, value.trim(), cwd)) hits.push(hit);
       if (pathKey.test(key) && value.trim() !== '') {
         const [place = ''] = readingsOf(value.trim(), typeof cwd === 'string' ? cwd : undefined);
         hits.push(...judgeDestruction(key, place));
@@ -113,26 +82,29 @@ export function judgeToolCall(guards: Guards, action: ToolAction): Hit[] {
   return hits;
 }
 
-function judgeArgument({ urls, paths }: Guards, tool: string, key: string, value: string, cwd: unknown): Hit[] {
+function judgeArgument(judge: JudgeResource, tool: string, key: string, value: string, cwd: unknown): Hit[] {
   if (value === '') return [];
   if (/^[a-z][a-z\d+.-]{1,31}:[/\\]{2}\S*$/i.test(value) || (/^https?:\S/i.test(value) && !proseKey.test(key))) {
     const path = pathInFileUrl(value);
-    return [...urls.judge(value), ...(path ? paths.judge(accessOf(tool, key), normalisePath(path)) : [])];
+    const local = path ? judge({ kind: 'file', access: accessOf(tool, key), path: normalisePath(path) }) : [];
+    return [...judge({ kind: 'url', url: value, whole: true }), ...local];
   }
   if (urlKey.test(key) && !/^(?:\/(?!\/)|[.#?])/.test(value)) {
     // Tools complete `example.com/page` and `localhost:3000` themselves.
     const hasScheme = /^[a-z][a-z\d+-]*:(?!\d+(?:[/?#]|$))/i.test(value);
-    if (hasScheme || !/\s/.test(value)) return urls.judge(hasScheme ? value : `http://${value.replace(/^\/\//, '')}`);
+    const url = hasScheme ? value : `http://${value.replace(/^\/\//, '')}`;
+    if (hasScheme || !/\s/.test(value)) return judge({ kind: 'url', url, whole: true });
   }
-  if (hostKey.test(key)) return urls.judgeLoosely(value);
+  if (hostKey.test(key)) return judge({ kind: 'url', url: value });
 
   const looksLikePath = !proseKey.test(key) && (isAbsolute(value) || /^(?:\.[\w./\\]|[a-z]:\\)\S*$/i.test(value));
   if ((pathKey.test(key) || looksLikePath) && !value.includes('\n')) {
     const path = normalisePath(value, typeof cwd === 'string' ? cwd : undefined);
-    return paths.judge(/^(?:cwd|workdir|shell)$/.test(key) ? 'read' : accessOf(tool, key), path, {
-      glob: hasWildcard(value),
-    });
+    const access = /^(?:cwd|workdir|shell)$/.test(key) ? 'read' : accessOf(tool, key);
+    return judge({ kind: 'file', access, path, glob: hasWildcard(value) });
   }
   // A URL in a sentence may never be fetched, so it is judged as one in a command is.
-  return [...new Set(value.match(/https?:\/\/[^\s"'<>)`,]+/gi))].flatMap((url) => urls.judgeLoosely(url));
+  return [...new Set(value.match(/https?:\/\/[^\s"'<>)`,]+/gi))].flatMap((url) =>
+    judge({ kind: 'url', url, named: true }),
+  );
 }

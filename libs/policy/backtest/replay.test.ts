@@ -5,7 +5,8 @@ import { effectivePolicy, loadLayer, Tally } from '../index.js';
 const policy = (source: string) => preparePolicy(effectivePolicy(loadLayer({ source }, 'org')).spec);
 const [manual, smart] = [policy(''), policy('approvals: { mode: smart }')];
 
-const asked = { ...decide(manual, { action: { kind: 'command', command: 'rm -r old' } }), fleet: 'a', facts: {} };
+const recorded = { fleet: 'a', facts: {}, envelope: { agent: 'bot', at: '2027-01-01T12:00:00Z' } };
+const asked = { ...decide(manual, { action: { kind: 'command', command: 'rm -r old' } }), ...recorded };
 const clearedByModel = {
   ...asked,
   verdict: 'allow' as const,
@@ -13,7 +14,7 @@ const clearedByModel = {
   review: { model: 'm', risk: 'low', assessment: '' },
 };
 
-const askedOf = (command) => ({ ...decide(smart, { action: { kind: 'command', command } }), fleet: 'a', facts: {} });
+const askedOf = (command) => ({ ...decide(smart, { action: { kind: 'command', command } }), ...recorded });
 const smartAndAsking = policy('approvals: { mode: smart, default: ask }');
 const reviewedInPart = {
   ...askedOf('rm -r old && make'),
@@ -32,6 +33,20 @@ it.each([
   ['one that the model cleared, still in smart mode', clearedByModel, smart, 'unchanged'],
   ['one that the model cleared, now in manual mode', clearedByModel, manual, 'tightened'],
   ['an ask, with approvals off', asked, policy('approvals: { mode: off }'), 'loosened'],
+  [
+    'one by the agent that a rule names',
+    asked,
+    policy(`rules: [{ id: a, verdict: deny, when: 'agent.name + agent.fleet == "bota"' }]`),
+    'tightened',
+  ],
+  [
+    'one whose key had a label',
+    { ...asked, facts: { labels: { a: 'b' } } },
+    policy(`rules: [{ id: a, verdict: deny, when: 'agent.labels.a == "b"' }]`),
+    'tightened',
+  ],
+  ['one from before a rule starts', asked, policy('rules: [{ id: a, verdict: deny, from: 2027-01-02 }]'), 'unchanged'],
+  ['one from while a rule holds', asked, policy('rules: [{ id: a, verdict: deny, until: 2027-01-02 }]'), 'tightened'],
   ['an ask, now denied', asked, policy('approvals: { deny: ["rm *"] }'), 'tightened'],
 ])('counts %s as it should', (_, data, draft, outcome) => {
   const tally = new Tally('recorded');

@@ -9,13 +9,14 @@ import {
   type Facts,
   type GuardsSpec,
   type Policy,
+  type RecordEnvelope,
   type RecordOfFacts,
 } from '#engine';
 import { contentHits } from './omitted-content.js';
 
 /** What a replay needs of a decision's record. */
 export interface PastDecision extends RecordOfFacts, Replayed {
-  readonly fleet: string;
+  readonly envelope: RecordEnvelope;
   readonly policy_revision: number;
   readonly lossy: boolean;
 }
@@ -47,7 +48,7 @@ export function replay(
 
 function isMasked({ request }: PastDecision, { redaction }: PastGuards): boolean {
   const masks = [hidden, ...redaction.patterns.map(({ replacement }) => replacement)];
-  return Object.values(request.action).some(
+  return [...Object.values(request.action), ...Object.values(request.context ?? {})].some(
     (value) => typeof value === 'string' && masks.some((mask) => value.includes(mask)),
   );
 }
@@ -58,7 +59,9 @@ function judge(
   hasModel: boolean,
   contentHits?: Facts['contentHits'],
 ): Replayed | Indeterminacy {
-  const outcome = within(efforts.long, () => decide(policy, past.request, { ...factsOf(past), contentHits }));
+  const outcome = within(efforts.long, () =>
+    decide(policy, past.request, { ...factsOf(past, past.envelope), contentHits }),
+  );
   if (!outcome) return 'too_long';
   return outcome.needsRating && hasModel ? 'model' : outcome;
 }

@@ -10,6 +10,8 @@ export const policyLimits = {
   files: 256,
   fileLines: 2_000_000,
   listEntries: 10_000,
+  matchValues: 20_000,
+  conditions: 2000,
   mounts: 100,
   expressions: 500,
 };

@@ -1,114 +1,121 @@
-/** Errors of meaning: entries that are well-formed YAML and yet could never take effect. */
+/** Errors and warnings about the entries of `rules`. */
 import {
   checkAllowlistEntry,
+  checkCategory,
   checkCommandPattern,
-  checkMount,
+  checkCondition,
+  checkFinding,
   checkPathGlob,
-  checkRegex,
-  checkSsrfExemption,
+  checkTargetGlob,
   checkToolGlob,
+  compileCondition,
+  findingsOfCategory,
+  matchKeys,
+  readBlocklistRule,
+  type MatchKey,
+  type PolicySpec,
+  type RuleSpec,
 } from '#engine';
-import { nearest } from '../document/nearest.js';
+import { placeIn } from '../document/position.js';
+import type { WrittenRule } from '../document/rule-shape.js';
 import type { WrittenPolicy } from '../document/schema.js';
-import type { CompiledLayer } from '../layer.js';
-import { delegableKeys, delegationCovers, lists, type RuleList } from '../layering/keys.js';
-import { plural, problemAt, quote, type Place, type Problem, type Written } from '../problem.js';
-import { requestOf } from '../validation/tests.js';
+import { problemAt, quote, type Problem } from '../problem.js';
+import { checkEach, tooMany } from './entries.js';
 import { policyLimits } from './limits.js';
 
-/** Why an entry is refused, if it is. */
-type Check = (entry: string) => string | undefined;
+function checkCommand(pattern: string, verdict: RuleSpec['verdict']): string | undefined {
+  if (/^rule:/i.test(pattern)) return 'a built-in rule is named under match.finding, without "rule:"';
+  return verdict === 'allow' ? checkAllowlistEntry(pattern) : checkCommandPattern(pattern);
+}
 
-const checkUser: Check = (user) => {
-  if (user.endsWith(':*')) return 'there is no "everyone"; list each id, or let people pair';
-  return user.includes(',') ? 'this is read as one id; give each id an entry of its own' : undefined;
+function checkHost(value: string): string | undefined {
+  if (value === '*') return 'to cover every host, set defaults.url';
+  if (/^(?:\w+:\/\/)?[\w.*-]*[a-z](?::\d+)?\/[^*]/i.test(value))
+    return 'a rule covers a whole host, whatever the path; write the host alone';
+  const read = readBlocklistRule(value);
+  return 'error' in read ? read.error : undefined;
+}
+
+const valueChecks: Record<MatchKey, (value: string, verdict: RuleSpec['verdict']) => string | undefined> = {
+  command: checkCommand,
+  finding: checkFinding,
+  category: checkCategory,
+  path: checkPathGlob,
+  operation: () => undefined,
+  host: checkHost,
+  tool: checkToolGlob,
+  target: checkTargetGlob,
 };
 
-const listChecks: readonly [RuleList, Check, limit?: number][] = [
-  [lists.deny, checkCommandPattern],
-  [lists.ask, checkCommandPattern],
-  [lists.allowlist, checkAllowlistEntry],
-  [lists.users, checkUser],
-  [lists.mounts, checkMount, policyLimits.mounts],
-  [lists.ssrfExempt, checkSsrfExemption],
-  [lists.deniedPaths, checkPathGlob],
-  [lists.askedPaths, checkPathGlob],
-  [lists.deniedTools, checkToolGlob],
-  [lists.askedTools, checkToolGlob],
-];
-
-export function checkRules(layer: CompiledLayer): Problem[] {
-  const { written } = layer;
-  const patterns = (written.security?.custom_redaction_patterns ?? []).flatMap(({ pattern }) => pattern ?? []);
-  return [
-    ...listChecks.flatMap(([list, check, limit]) => checkEach(list.in(written), check, limit)),
-    ...checkEach(patterns, checkRegex, policyLimits.expressions),
-    ...checkPlatforms(written),
-    ...checkUnattendedMode(written),
-    ...checkDelegation(layer),
-    ...checkScanRules(layer),
-    ...(written.tests ?? []).flatMap((test) => {
-      const read = requestOf(test);
-      return 'problem' in read ? read.problem : [];
-    }),
-  ];
+export function checkRules({ rules = [] }: WrittenPolicy): Problem[] {
+  const values = rules.flatMap(({ match }) => matchKeys.flatMap((key) => match?.[key] ?? []));
+  const conditions = rules.flatMap(({ when }) => when ?? []);
+  const limited = [
+    [rules.map(({ at }) => at), policyLimits.listEntries],
+    [values, policyLimits.matchValues],
+    [conditions, policyLimits.conditions],
+  ] as const;
+  const surplus = limited.flatMap(([places, limit]) => places.slice(limit, limit + 1).map((at) => tooMany(at, limit)));
+  return surplus.length > 0 ? surplus : [...repeatedIds(rules), ...rules.flatMap(checkRule)];
 }
 
-/** The engine's checks explain; some name the entry themselves. */
-const refusal = (entry: Written<string>, why: string): Problem =>
-  problemAt(entry, why.includes(`"${entry.value}"`) ? why : `${quote(entry.value)} in ${entry.path}: ${why}`);
-
-const tooMany = (surplus: Place, limit: number): Problem =>
-  problemAt(surplus, `${surplus.path} is past the limit of ${plural(limit, 'rule')} of its kind; merge some`);
-
-function checkEach(entries: readonly Written<string>[], check: Check, limit = policyLimits.listEntries): Problem[] {
-  const surplus = entries[limit];
-  if (surplus) return [tooMany(surplus, limit)];
-  return entries.flatMap((entry) => {
-    const why = check(entry.value);
-    return why === undefined ? [] : refusal(entry, why);
+function repeatedIds(rules: readonly WrittenRule[]): Problem[] {
+  const ids = rules.flatMap(({ id }) => id ?? []);
+  const firsts = new Map(ids.toReversed().map((id) => [id.value.toLowerCase(), id]));
+  return ids.flatMap((id) => {
+    const first = firsts.get(id.value.toLowerCase()) ?? id;
+    return first === id ? [] : problemAt(id, `the id ${quote(id.value)} is taken on line ${first.line}; rename one`);
   });
 }
 
-function checkPlatforms({ gateway }: WrittenPolicy): Problem[] {
-  return (gateway?.allowed_users ?? [])
-    .filter(({ value }) => !/^[\p{L}\p{N}][\p{L}\p{N} _.-]{0,63}$/u.test(value.key.trim()))
-    .map((entry) => problemAt(entry, `${quote(entry.value.key)} is not a platform's name; write one such as telegram`));
+function checkRule({ match, when, verdict, from, until }: WrittenRule): Problem[] {
+  const problems = matchKeys.flatMap((key) =>
+    checkEach(match?.[key] ?? [], (value) => valueChecks[key](value, verdict?.value ?? 'deny')),
+  );
+  const wrong = when && checkCondition(when.value);
+  if (wrong) {
+    const place = placeIn(when, wrong.offset);
+    problems.push(problemAt(place, `${when.path}, column ${place.column}: ${wrong.message}`));
+  }
+  if (from && until && Date.parse(from.value) >= Date.parse(until.value))
+    problems.push(problemAt(until, `${until.path} is not after "from", so the rule would never apply; correct one`));
+  return problems;
 }
 
-function checkUnattendedMode({ approvals }: WrittenPolicy): Problem[] {
-  const { cron_mode: cron, unattended_mode: unattended } = approvals ?? {};
-  if (!cron || !unattended || cron.value === unattended.value) return [];
-  return [
-    problemAt(cron, `cron_mode and unattended_mode (line ${unattended.line}) are one setting, and differ; keep one`),
-  ];
-}
+/** `spec` is the policy that the rules are part of. They have passed `checkRules`. */
+export const doubtfulRules = ({ rules = [] }: WrittenPolicy, spec: PolicySpec, now?: number): Problem[] =>
+  rules.flatMap((rule) => [
+    ...emptyCategories(rule),
+    ...[ended(rule, now), failsOnCommands(rule), rule.verdict?.value === 'allow' && allowsAmiss(rule, spec)].flatMap(
+      (why) => (why ? problemAt(rule.at, `the rule ${quote(rule.id?.value ?? '')} ${why}`) : []),
+    ),
+  ]);
 
-function checkDelegation({ origin, written }: CompiledLayer): Problem[] {
-  return checkEach(written.delegate ?? [], (entry) => {
-    if (origin !== 'org') return "only the organisation's policy can delegate; remove it";
-    if (delegableKeys.some((key) => delegationCovers(entry, key))) return undefined;
-    const likely = delegableKeys.find((key) => key.endsWith(`.${entry}`)) ?? nearest(entry, delegableKeys);
-    const remedy = likely ? `did you mean "${likely}"?` : 'name one such as "approvals.mode"';
-    return `it is not a key that a fleet could loosen; ${remedy}`;
-  });
-}
-
-function checkScanRules({ scanRules }: CompiledLayer): Problem[] {
-  const surplus = scanRules[policyLimits.expressions];
-  if (surplus) return [tooMany(surplus, policyLimits.expressions)];
-  const firstUse = new Map<string, string>();
-  return scanRules.flatMap((written) => {
-    const { id, pattern, paths, source } = written.value;
-    const earlier = firstUse.get(id);
-    if (!earlier) firstUse.set(id, source);
-    return [
-      ...(earlier ? [problemAt(written, `the id ${quote(id)} is taken by ${earlier}; rename one`)] : []),
-      ...checkEach([{ ...written, value: pattern }], checkRegex),
-      ...checkEach(
-        paths.map((value) => ({ ...written, value })),
-        checkPathGlob,
+const emptyCategories = ({ match }: WrittenRule): Problem[] =>
+  (match?.category ?? [])
+    .filter(({ value }) => findingsOfCategory(value).length === 0)
+    .map((at) =>
+      problemAt(
+        at,
+        `no built-in rule has the category ${quote(at.value)} yet; name the commands as well, in another rule`,
       ),
-    ];
-  });
+    );
+
+const ended = ({ until }: WrittenRule, now = -Infinity): string | undefined =>
+  until && Date.parse(until.value) <= now ? `ended at ${until.value}, and has no effect; remove it` : undefined;
+
+function failsOnCommands({ match, when }: WrittenRule): string | undefined {
+  if (!when || match?.tool) return undefined;
+  const { reads } = compileCondition(when.value);
+  if (!reads.has('arguments') || reads.has('kind') || /\bhas\(|\bin\b/.test(when.value)) return undefined;
+  return 'reads "arguments", which only a tool call has, so its condition fails on any other action; add match.tool';
+}
+
+function allowsAmiss({ match, when, mode }: WrittenRule, { defaults = [], guards }: PolicySpec): string | undefined {
+  if (mode?.value === 'monitor') return 'has no effect while it is monitored; a backtest shows what it would allow';
+  const keys = matchKeys.filter((key) => match?.[key]).join();
+  if (keys === '' && !when) return 'clears every finding that can be cleared; give it a match or a condition';
+  const kind = keys === 'host' ? 'url' : keys === 'tool' && guards.tools.ask.length === 0 ? 'tool' : undefined;
+  if (!kind || defaults.some((each) => each.kind === kind)) return undefined;
+  return `has no effect unless defaults.${kind} is ask or deny; set that to allow only what is listed`;
 }

@@ -20,6 +20,7 @@ export const ineffectiveParts = (document: PolicyDocument, layer: CompiledLayer)
 /** A fleet's rules that a switch of the organisation's leaves ineffective. */
 export function switchedOffByOrg(org: CompiledLayer, { written, scanRules }: CompiledLayer): Problem[] {
   const cases: [Setting, off: SettingValue, first: Place | undefined][] = [
+    [settings.enforcement, 'monitor', written.rules?.[0]?.at ?? written.defaults?.at ?? written.approvals?.deny?.[0]],
     [settings.mode, 'off', written.approvals?.ask?.[0]],
     [settings.scanning, false, scanRules[0]],
   ];

@@ -20,7 +20,7 @@ const hermesNames = new Map([
 const absentLists: [RegExp, string][] = [
   [
     /^website_?(?:allow|white)_?list$/,
-    'there is no list of allowed sites: a site is open unless it is blocked, and security.ssrf_exempt opens an internal one',
+    'to allow only some sites, set defaults.url to deny and name them in an allow rule; security.ssrf_exempt opens an internal one',
   ],
   [/^command_?(?:block|deny|black)_?list$/, 'commands are denied under approvals.deny'],
 ];

@@ -1,18 +1,18 @@
 /** The shapes of single values. Each reads what its author meant, whichever version of YAML they had in mind. */
-import { quote, type Written } from '../problem.js';
+import { quote, type Place, type Written } from '../problem.js';
 import { nearest } from './nearest.js';
 import { wrongType, type JsonSchema, type Shape } from './shape.js';
 import { isNull, type Scalar } from './yaml.js';
 
 /** A value, or what to write instead. */
-type Parsed<T> = { readonly value: T } | { readonly write: string };
+type Parsed<T> = Omit<Written<T>, keyof Place> | { readonly write: string };
 
 function scalar<T>(schema: JsonSchema, expected: string, parse: (node: Scalar) => Parsed<T> | undefined) {
   const shape: Shape<Written<T>> = {
     schema,
     read(node, path, reading) {
       const parsed = node.kind === 'scalar' ? parse(node) : undefined;
-      if (parsed && 'value' in parsed) return { path, line: node.line, value: parsed.value };
+      if (parsed && 'value' in parsed) return { path, line: node.line, ...parsed };
       return wrongType(node, path, reading, parsed?.write ?? expected);
     },
   };
@@ -44,8 +44,8 @@ export function choice<const T extends string>(words: readonly T[], booleans: { 
   });
 }
 
-export function wholeNumber(minimum: number, maximum: number, unit: string) {
-  const expected = `a whole number of ${unit} from ${minimum} to ${maximum}`;
+export function wholeNumber(minimum: number, maximum: number, unit?: string) {
+  const expected = `a whole number${unit ? ` of ${unit}` : ''} from ${minimum} to ${maximum}`;
   return scalar({ type: 'integer', minimum, maximum }, expected, ({ text }) => {
     const value = /^\+?\d[\d_]*(\.0+)?$/.test(text.trim()) ? Number(text.replaceAll('_', '')) : NaN;
     return value >= minimum && value <= maximum ? { value } : undefined;
@@ -78,13 +78,43 @@ function parseText(node: Scalar): Parsed<string> | undefined {
   if (/[\u00a0\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\0]/.test(value)) {
     return { write: 'it without the invisible character, or with a plain space' };
   }
-  return { value };
+  return node.text.endsWith(' ') ? { value, endsInSpace: true } : { value };
 }
 
 export const text = scalar({ type: 'string', minLength: 1 }, 'text, in quotes if it holds ": " or brackets', (node) =>
   node.bare && /^([-+]?\d+(\.\d+)?|true|false)$/i.test(node.text)
     ? { write: `text; YAML does not read it as text unless it is in quotes: ${quote(node.text)}` }
     : parseText(node),
+);
+
+/** A sentence or two, however its lines are folded. */
+export const shortText = (maxLength: number) =>
+  scalar({ type: 'string', minLength: 1, maxLength }, `text of at most ${maxLength} characters`, (node) => {
+    const value = node.text.trim().replace(/\s+/g, ' ');
+    return isNull(node) || value === '' || value.length > maxLength ? undefined : { value };
+  });
+
+export const expression = scalar(
+  { type: 'string', minLength: 1 },
+  'a condition, in quotes if it starts with ! or holds ": "',
+  (node) =>
+    isNull(node) || node.text.trim() === '' ? undefined : { value: node.text.trimEnd(), spelling: node.spelling },
+);
+
+const TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?) ?(Z|[+-]\d\d:\d\d))?$/i;
+
+/** A date alone is the start of that day in UTC. The value is in the one form that every JavaScript engine reads. */
+export const time = scalar(
+  { type: 'string' },
+  'a date, or a time with its zone, such as 2027-01-04T09:00:00Z',
+  ({ text }) => {
+    const [, day, clock = '00:00:00', zone = 'Z'] = TIME.exec(text.trim()) ?? [];
+    const value = `${day}T${clock}${zone.toUpperCase()}`;
+    // February 30 would be read as a day in March.
+    return !Number.isNaN(Date.parse(value)) && new Date(`${day}`).toISOString().startsWith(`${day}`)
+      ? { value }
+      : undefined;
+  },
 );
 
 /** Digits stay as written: a Discord id has more of them than a number can hold. */

@@ -1,8 +1,19 @@
 /** Every key of a policy document and of a scan-rule file. */
 import type { EnvType, Shell } from '#contract';
 import type { Written } from '../problem.js';
-import { choice, exactText, flag, formatted, identifier, positiveNumber, text, wholeNumber } from './scalars.js';
-import { described, dictionary, list, orItsList, section, type JsonSchema, type Shape, type ValueOf } from './shape.js';
+import { idShape, operation, ruleShape, verdict } from './rule-shape.js';
+import { choice, exactText, flag, formatted, identifier, positiveNumber, text, time, wholeNumber } from './scalars.js';
+import {
+  described,
+  dictionary,
+  json,
+  list,
+  orItsList,
+  section,
+  type JsonSchema,
+  type Shape,
+  type ValueOf,
+} from './shape.js';
 
 // Spelled out, so that reading a policy does not load the API's schemas.
 const backends = [
@@ -18,6 +29,7 @@ const shells = ['bash', 'powershell', 'cmd'] as const satisfies Shell[];
 
 const DAY = 86_400;
 const texts = list(text);
+const ruleset = wholeNumber(1, 2);
 const size = formatted(/^[1-9]\d{0,14}[bkmgBKMG]?$/, 'a size, such as 512m or 2g');
 const unattendedMode = choice(['deny', 'approve'], { false: 'deny' });
 
@@ -32,10 +44,7 @@ const approvals = section({
   ),
   unattended_mode: described('What an ask becomes when nobody can answer. Default deny.', unattendedMode),
   cron_mode: described("Hermes' name for unattended_mode.", unattendedMode),
-  default: described(
-    'The verdict for a command that no rule names and that is not known to be read-only. Default allow.',
-    choice(['allow', 'ask']),
-  ),
+  default: described('Another name for defaults.command.', verdict),
   allow_yolo: described('Whether an agent\'s "yolo": true counts. Default false.', flag),
   container_guards: described(
     'In an isolated backend, keep the findings that reach outside it (outward, the default) or none (off).',
@@ -49,6 +58,14 @@ const approvals = section({
   host_ask: described("Whether a hook may hand an ask to the person at the agent's terminal. Default false.", flag),
   deny: described('Globs of commands that are denied in every mode and backend.', texts),
   ask: described('Globs of commands that a person decides.', texts),
+});
+
+const defaults = section({
+  command: described('A command that is not known to be read-only. Default allow.', verdict),
+  file_read: described('Reading a file, with a tool or a command. Default allow.', verdict),
+  file_write: described('Writing or deleting a file, with a tool or a command. Default allow.', verdict),
+  url: described('Reaching a host, with a tool or a command. Default allow.', verdict),
+  tool: described('Calling an MCP tool. Default allow.', verdict),
 });
 
 const gateway = section({
@@ -137,6 +154,15 @@ const security = section({
   tirith_policy_dir: described('A folder of scan-rule files, relative to the policy file.', text),
 });
 
+const testContext = section({
+  workspace: exactText,
+  unsaved: texts,
+  repository: exactText,
+  branch: exactText,
+  kube_context: exactText,
+  cloud_profile: exactText,
+});
+
 const test = section(
   {
     name: described('Shown when the test fails.', text),
@@ -145,9 +171,10 @@ const test = section(
     cwd: text,
     url: text,
     path: text,
-    operation: described('With path. Default read.', choice(['read', 'write', 'delete'])),
+    operation: described('With path. Default read.', operation),
     content: described('With path: what the file holds.', exactText),
     tool: described('SERVER/TOOL.', formatted(/^[^/]+\/.+$/, 'SERVER/TOOL')),
+    arguments: described("With tool: the call's arguments.", json),
     mount: described('A mount that a container asks for, as `docker run -v` takes it.', text),
     platform: described('With user_id.', text),
     user_id: identifier,
@@ -155,13 +182,27 @@ const test = section(
     unattended: flag,
     yolo: flag,
     fleet: described('Run it for this fleet only.', identifier),
-    expect: choice(['allow', 'ask', 'deny']),
-    rule: described('The id of the rule that must decide.', text),
+    agent: described("The name of the agent's key.", identifier),
+    owner: described("The owner of the agent's key.", identifier),
+    labels: described("The labels of the agent's key.", dictionary(exactText, '{ tier: intern }')),
+    context: described('Where the agent is.', testContext),
+    // Every section has an `at` of its own: its place.
+    time: { ...described('When it asks. By default, at the publication.', time), key: 'at' },
+    expect: verdict,
+    would: described('The verdict if what is monitored were enforced.', verdict),
+    rule: described('The id of the rule that must decide, or that would.', text),
   },
   ['expect'],
 );
 
 export const policyShape = section({
+  ruleset: described('1 or 2. Under 2, an entry that can never match is refused. Default 1.', ruleset),
+  enforcement: described(
+    'With monitor, all but the hardline floor is allowed, and what would have happened is recorded. Default enforce.',
+    choice(['enforce', 'monitor']),
+  ),
+  defaults: described('The verdict for what no allow rule or allowlist entry covers.', defaults),
+  rules: described('What is allowed, asked about or denied: for whom, where and when.', list(ruleShape)),
   approvals,
   command_allowlist: described('Globs of commands, or rule:ID, that need no approval.', texts),
   gateway,
@@ -175,7 +216,7 @@ export const scanFileShape = section({
   rules: list(
     section(
       {
-        id: formatted(/^[A-Za-z0-9][\w.-]{0,63}$/, 'an id of letters, digits, dots and dashes'),
+        id: idShape,
         pattern: exactText,
         message: text,
         verdict: choice(['ask', 'deny']),

@@ -16,6 +16,8 @@ export interface Reading {
 
 export interface Shape<T> {
   readonly schema: JsonSchema;
+  /** Its key in a document, where that is not its name in the section. */
+  readonly key?: string;
   /** A section's keys. */
   readonly fields?: Fields;
   read(node: Node, path: string, reading: Reading): T | undefined;
@@ -59,14 +61,46 @@ export function list<T>(item: Shape<T>): Shape<readonly T[]> {
   };
 }
 
+/** One value, or a list of them that is not empty. */
+export function oneOrMore<T>(item: Shape<T>): Shape<readonly T[]> {
+  const many = list(item);
+  return {
+    schema: { anyOf: [item.schema, { type: 'array', minItems: 1, items: item.schema }] },
+    read(node, path, reading) {
+      if (node.kind !== 'list') return [item.read(node, path, reading)].filter((value) => value !== undefined);
+      if (node.items.length > 0) return many.read(node, path, reading);
+      reading.problems.push({
+        path,
+        line: node.line,
+        message: `${path} is an empty list, which nothing matches; fill it`,
+      });
+      return undefined;
+    },
+  };
+}
+
+/** Whatever JSON can hold. */
+export const json: Shape<Written<unknown>> = {
+  schema: {},
+  read: (node, path) => ({ path, line: node.line, value: jsonOf(node) }),
+};
+
+function jsonOf(node: Node): unknown {
+  if (node.kind === 'list') return node.items.map(jsonOf);
+  if (node.kind === 'mapping') return Object.fromEntries(node.entries.map(({ key, value }) => [key, jsonOf(value)]));
+  if (node.kind === 'broken' || isNull(node)) return null;
+  return node.bare && /^(?:true|false|-?(?:0|[1-9]\d*)(?:\.\d+)?)$/.test(node.text) ? JSON.parse(node.text) : node.text;
+}
+
 /** A mapping with fixed keys. */
 export function section<F extends Fields>(fields: F, required: readonly (keyof F & string)[] = []): Shape<Section<F>> {
-  const keys = Object.keys(fields);
+  const byKey = new Map(Object.entries(fields).map(([name, field]) => [field.key ?? name, { name, field }]));
+  const keys = [...byKey.keys()];
   return {
     fields,
     schema: {
       type: required.length > 0 ? 'object' : ['object', 'null'],
-      properties: Object.fromEntries(Object.entries(fields).map(([key, field]) => [key, field.schema])),
+      properties: Object.fromEntries([...byKey].map(([key, { field }]) => [key, field.schema])),
       ...(required.length > 0 && { required }),
       additionalProperties: false,
     },
@@ -76,10 +110,10 @@ export function section<F extends Fields>(fields: F, required: readonly (keyof F
       const at = { path, line: node.line };
       const values: Record<string, unknown> = { at };
       for (const { key, line, value } of node.entries) {
-        const field = Object.hasOwn(fields, key) ? fields[key] : undefined;
+        const { name = key, field } = byKey.get(key) ?? {};
         if (field) {
           const read = field.read(value, childPath(path, key), reading);
-          if (read !== undefined) values[key] = read;
+          if (read !== undefined) values[name] = read;
         } else {
           const message = `unknown key ${quote(key)} ${path ? `in ${path}` : 'at the top level'}`;
           reading.problems.push({

@@ -1,7 +1,7 @@
 /** Reads YAML into a tree of text with line numbers. Scalars stay as written, so `off` and long ids survive. */
 import { Composer, isAlias, isMap, isScalar, isSeq, Lexer, LineCounter, Parser } from 'yaml';
 import type { Alias, CST, YAMLError, YAMLMap } from 'yaml';
-import { quote, type Problem } from '../problem.js';
+import { quote, type Problem, type Written } from '../problem.js';
 
 export interface Scalar {
   readonly kind: 'scalar';
@@ -9,6 +9,7 @@ export interface Scalar {
   readonly text: string;
   /** Unquoted, so that YAML would read `off` as a boolean and `12` as a number. */
   readonly bare: boolean;
+  readonly spelling?: Written<string>['spelling'];
 }
 
 export interface Entry {
@@ -141,7 +142,9 @@ class TreeReader {
     } else if (isScalar(source)) {
       const text = String(source.value);
       this.weight += Math.floor(text.length / 100);
-      node = { kind: 'scalar', line, text, bare: source.type === 'PLAIN' && !source.tag?.endsWith(':str') };
+      const [start = 0, end = 0] = source.range ?? [];
+      const spelling = { text: this.text.slice(start, end), column: this.lines.linePos(start).col };
+      node = { kind: 'scalar', line, text, spelling, bare: source.type === 'PLAIN' && !source.tag?.endsWith(':str') };
     } else if (isSeq(source)) {
       node = { kind: 'list', line, items: source.items.map((item, i) => this.convert(item, `${path}[${i}]`, line)) };
     } else {

@@ -1,5 +1,5 @@
 /** Merges the layers into what the engine and the approval flow run on. */
-import type { PolicySpec, Sourced } from '#engine';
+import { defaultPolicySpec, type PolicySpec, type Sourced } from '#engine';
 import type { CompiledLayer } from '../layer.js';
 import type { Problem } from '../problem.js';
 import { lists, settings, type RuleList, type Setting, type SettingValue } from './keys.js';
@@ -13,6 +13,7 @@ export interface PolicySettings {
   /** Seconds. */
   readonly sessionIdle: number;
   readonly hostAsk: boolean;
+  readonly ruleset: number;
   /** `codeExpiry` is in minutes. */
   readonly pairing: { readonly enabled: boolean; readonly codeExpiry: number };
 }
@@ -32,11 +33,16 @@ export function effectivePolicy(org?: CompiledLayer, fleet?: CompiledLayer): Eff
   const value = <T extends SettingValue>(setting: Setting<T>): T => merged.setting(setting).value;
   const entries = (list: RuleList): Sourced<string>[] => merged.list(list).map(sourced);
   const mounts = merged.mounts();
+  const defaults = merged.defaults();
+  const command = defaults.find(({ kind }) => kind === 'command');
 
   const spec: PolicySpec = {
+    enforcement: sourced(merged.setting(settings.enforcement)),
+    defaults,
+    rules: merged.rules().map((rule) => rule.value),
     approvals: {
       mode: sourced(merged.setting(settings.mode)),
-      default: sourced(merged.setting(settings.default)),
+      default: command ? { value: 'ask', source: command.source } : defaultPolicySpec.approvals.default,
       unattendedMode: sourced(merged.setting(settings.unattendedMode)),
       allowYolo: sourced(merged.setting(settings.allowYolo)),
       containerGuards: value(settings.containerGuards),
@@ -77,6 +83,7 @@ export function effectivePolicy(org?: CompiledLayer, fleet?: CompiledLayer): Eff
       selfApproval: value(settings.selfApproval),
       sessionIdle: value(settings.sessionIdle),
       hostAsk: value(settings.hostAsk),
+      ruleset: value(settings.ruleset),
       pairing: { enabled: value(settings.authMode) !== 'allowlist', codeExpiry: value(settings.codeExpiry) },
     },
     overruled: merged.overruled,

@@ -1,5 +1,5 @@
 /** The keys of a policy as layering sees them: where each is written, its default, and which way is looser. */
-import { defaultPolicySpec } from '#engine';
+import { defaultPolicySpec, type DefaultKind } from '#engine';
 import type { WrittenPolicy } from '../document/schema.js';
 import type { Written } from '../problem.js';
 
@@ -31,14 +31,28 @@ const towards =
 const inBytes = (size: string): number => parseInt(size) * 1024 ** ('kmg'.indexOf(size.slice(-1).toLowerCase()) + 1);
 const networkReach = (network: string): number => (network === 'none' ? 0 : network === 'host' ? 2 : 1);
 
+type Verdict = 'allow' | 'ask' | 'deny';
+const verdictSetting = (key: string, find: (policy: WrittenPolicy) => Written<Verdict> | undefined) =>
+  setting(key, find, 'allow', towards('ask', 'allow'));
+
+export const defaultSettings: Record<DefaultKind, Setting<Verdict>> = {
+  command: verdictSetting('approvals.default', (p) => p.defaults?.command ?? p.approvals?.default),
+  file_read: verdictSetting('defaults.file_read', (p) => p.defaults?.file_read),
+  file_write: verdictSetting('defaults.file_write', (p) => p.defaults?.file_write),
+  url: verdictSetting('defaults.url', (p) => p.defaults?.url),
+  tool: verdictSetting('defaults.tool', (p) => p.defaults?.tool),
+};
+
 const { docker } = defaultPolicySpec.guards.sandbox;
 
 // prettier-ignore
 export const settings = {
+  ruleset: setting('ruleset', (p) => p.ruleset, 1, (value) => -value),
+  enforcement: setting('enforcement', (p) => p.enforcement, 'enforce', towards('monitor')),
   mode: setting('approvals.mode', (p) => p.approvals?.mode, 'manual', towards('smart', 'off')),
   timeout: setting('approvals.timeout', (p) => p.approvals?.timeout, 300, neither),
   unattendedMode: setting('approvals.unattended_mode', (p) => p.approvals?.unattended_mode ?? p.approvals?.cron_mode, 'deny', towards('approve')),
-  default: setting('approvals.default', (p) => p.approvals?.default, 'allow', towards('allow')),
+  ...defaultSettings,
   allowYolo: setting('approvals.allow_yolo', (p) => p.approvals?.allow_yolo, false, whenOn),
   containerGuards: setting('approvals.container_guards', (p) => p.approvals?.container_guards, 'outward', towards('off')),
   selfApproval: setting('approvals.allow_self_approval', (p) => p.approvals?.allow_self_approval, true, whenOn),
@@ -107,12 +121,20 @@ export const listsByRule: ReadonlyMap<string, RuleList> = new Map([
   ['policy.tool-ask', lists.askedTools],
 ]);
 
+export const rulesKey = 'rules';
+
 /** The keys that a fleet can loosen, and so the ones that `delegate` can name. */
 export const delegableKeys: readonly string[] = [
   ...allSettings.filter((each) => each.looseness !== neither),
   ...allLists.filter((each) => each.effect === 'loosens'),
+  { key: rulesKey },
 ].map(({ key }) => key);
+
+const otherNames = new Map([
+  [settings.unattendedMode.key, 'approvals.cron_mode'],
+  [settings.command.key, 'defaults.command'],
+]);
 
 /** An entry of `delegate` names a key, or a section with all that is under it. */
 export const delegationCovers = (entry: string, key: string): boolean =>
-  `${key}.`.startsWith(`${entry.replace(/\.cron_mode$/, '.unattended_mode')}.`);
+  [key, otherNames.get(key) ?? key].some((name) => `${name}.`.startsWith(`${entry}.`));

@@ -1,9 +1,11 @@
 /** Finds the line of policy that a verdict's rule was written on. */
 import type { Clearance, Finding, RuleRef } from '#contract';
-import { readBlocklistRule } from '#engine';
+import { defaultKinds, defaultRules, readBlocklistRule, ruleId } from '#engine';
+import { specOf } from '../document/rule-shape.js';
 import type { CompiledLayer, Origin } from '../layer.js';
 import type { Written } from '../problem.js';
-import { lists, listsByRule, settings, type Setting } from './keys.js';
+import { defaultSettings, lists, listsByRule, rulesKey, settings, type Setting } from './keys.js';
+import { describeRule } from './rules.js';
 
 export interface LocatedRule {
   readonly source: Origin;
@@ -32,7 +34,7 @@ export function locateRule(
 ): LocatedRule | undefined {
   const isNamed = ({ source, pattern }: Finding | Clearance) => source === rule.source && pattern === rule.pattern;
   const own = findings.filter((finding) => finding.rule === rule.id);
-  const isOpen = own.some((finding) => !finding.cleared && isNamed(finding));
+  const isOpen = own.some((finding) => (finding.cleared?.by ?? 'monitor') === 'monitor' && isNamed(finding));
   const clearance = isOpen ? undefined : own.find(({ cleared }) => cleared && isNamed(cleared))?.cleared;
 
   for (const layer of layers) {
@@ -43,8 +45,16 @@ export function locateRule(
   return undefined;
 }
 
-function inDocument({ written }: CompiledLayer, { id, category, pattern }: RuleRef, clearance?: Clearance): Found {
-  const setting = clearance ? clearingSettings[clearance.by] : id === 'policy.default' && settings.default;
+function inDocument(
+  { origin, written }: CompiledLayer,
+  { id, category, pattern }: RuleRef,
+  clearance?: Clearance,
+): Found {
+  const rule = written.rules?.find((each) => ruleId(each.id?.value ?? '') === id);
+  if (rule) return { key: rulesKey, value: describeRule(specOf(rule, origin)), line: rule.at.line };
+
+  const kind = defaultKinds.find((each) => defaultRules[each].id === id);
+  const setting = clearance ? clearingSettings[clearance.by] : kind && defaultSettings[kind];
   if (setting) return at(setting.key, setting.in(written));
 
   const list = clearance ? lists.allowlist : listsByRule.get(id);

@@ -1,9 +1,20 @@
 /** Lays a fleet's layer over the organisation's. A fleet may only tighten it, so what is looser is noted and left out. */
 import { posix } from 'node:path';
-import type { Sourced } from '#engine';
+import { defaultKinds, type DefaultKind, type DefaultSpec, type RuleSpec, type Sourced } from '#engine';
+import { specOf } from '../document/rule-shape.js';
 import type { CompiledLayer } from '../layer.js';
 import { problemAt, quote, type Place, type Problem, type Written } from '../problem.js';
-import { delegationCovers, lists, settings, type RuleList, type Setting, type SettingValue } from './keys.js';
+import {
+  defaultSettings,
+  delegationCovers,
+  lists,
+  rulesKey,
+  settings,
+  type RuleList,
+  type Setting,
+  type SettingValue,
+} from './keys.js';
+import { kindsAllowedBy } from './rules.js';
 
 /** A value in force, with its layer and its line there. A default has no line. */
 interface InForce<T> extends Sourced<T> {
@@ -41,7 +52,7 @@ export class MergedLayers {
       return from(this.fleet, wanted);
     }
     const ours = `${base.source === 'builtin' ? 'default, ' : ''}${base.value}`;
-    this.overrule(wanted, setting.key, `${setting.key}: ${wanted.value} is looser than the organisation's ${ours}`);
+    this.overrule(wanted, setting.key, `${wanted.path}: ${wanted.value} is looser than the organisation's ${ours}`);
     return base;
   }
 
@@ -58,6 +69,35 @@ export class MergedLayers {
       return !loosening;
     });
     return [...base, ...added.map((entry) => from(fleet, entry))];
+  }
+
+  /** The organisation's default stays beside a stricter one of the fleet's, to which alone the fleet may make exceptions. */
+  defaults(): DefaultSpec[] {
+    return defaultKinds.flatMap((kind) => {
+      const setting = defaultSettings[kind];
+      const [base, own] = [this.baseOf(setting), this.setting(setting)];
+      const layers = setting.looseness(own.value) < setting.looseness(base.value) ? [own, base] : [own];
+      const delegated = this.delegates(setting.key) || undefined;
+      return layers.flatMap(({ value: verdict, source }) =>
+        verdict === 'allow' ? [] : { kind, verdict, source, delegated },
+      );
+    });
+  }
+
+  rules(): InForce<RuleSpec>[] {
+    const { org, fleet } = this;
+    const of = (layer?: CompiledLayer) =>
+      layer?.written.rules?.map((rule) => ({ ...rule.at, source: layer.origin, value: specOf(rule, layer.origin) })) ??
+      [];
+    if (this.delegates(rulesKey))
+      return [...of(org), ...of(fleet).map((rule) => ({ ...rule, value: { ...rule.value, delegated: true } }))];
+    const clearing = new Set(fleet?.clearingCommands);
+    const added = of(fleet).filter(({ value: rule, ...place }) => {
+      const loosening = rule.verdict === 'allow' && this.looseningByRule(rule, clearing);
+      if (loosening) this.overrule(place, rulesKey, `the allow rule ${quote(rule.id)} ${loosening}`);
+      return !loosening;
+    });
+    return [...of(org), ...added];
   }
 
   /** A fleet's mounts replace the organisation's, within them. Undefined when no layer limits mounts. */
@@ -100,6 +140,22 @@ export class MergedLayers {
       return 'is not among the users that the organisation allows';
     }
     return undefined;
+  }
+
+  /** The engine lets such a rule clear only the fleet's own findings. This finds those that were meant to clear more. */
+  private looseningByRule(rule: RuleSpec, clearing: ReadonlySet<string>): string | undefined {
+    const { finding, category, command } = rule.match;
+    if (finding || category || command?.some((pattern) => clearing.has(pattern))) return 'clears a built-in rule';
+    if ((kindsAllowedBy(rule) ?? defaultKinds).some((kind) => this.fleetRestricts(kind))) return undefined;
+    return "can make exceptions only to the fleet's own defaults, and none of its kind is stricter than the organisation's";
+  }
+
+  private fleetRestricts(kind: DefaultKind): boolean {
+    const setting = defaultSettings[kind];
+    const written = this.fleet?.written;
+    const asks = kind === 'tool' ? lists.askedTools : kind.startsWith('file') ? lists.askedPaths : undefined;
+    if (!written || this.delegates(setting.key) || asks?.in(written).length) return true;
+    return setting.looseness(setting.in(written)?.value ?? 'allow') < setting.looseness(this.baseOf(setting).value);
   }
 
   private delegates(key: string): boolean {

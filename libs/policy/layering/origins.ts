@@ -4,9 +4,10 @@ import { preparationSteps, type Policy } from '#engine';
 import { ineffectiveEntries } from '../checks/ineffective-entries.js';
 import type { CompiledLayer } from '../layer.js';
 import { effectivePolicy } from './effective.js';
-import { allLists, allSettings, lists, settings } from './keys.js';
+import { allLists, allSettings, lists, rulesKey, settings } from './keys.js';
 import { locateRule } from './locate.js';
 import { MergedLayers } from './merged-layers.js';
+import { describeRule, toPolicyRule } from './rules.js';
 
 type Rule = PolicyInForce['rules'][number];
 
@@ -61,6 +62,13 @@ export function policyInForce(org?: CompiledLayer, fleet?: CompiledLayer): Polic
   return {
     settings: values,
     rules: [
+      ...merged.rules().map(({ value, source, line }) => ({
+        key: rulesKey,
+        value: describeRule(value),
+        source,
+        line,
+        rule: toPolicyRule(value),
+      })),
       ...rules,
       ...blocking.flatMap(sites),
       ...layers.flatMap(redactionPatterns),

@@ -1,8 +1,8 @@
 /** Shows that each source of deny rules is in force, by making an action from one of its rules and judging it. */
 import type { Action, Finding, SourceEvidence } from '#contract';
-import { decide, type BlocklistSpec, type Policy } from '#engine';
+import { decide, type BlocklistSpec, type Policy, type RuleSpec } from '#engine';
 import type { CompiledLayer } from '../layer.js';
-import { lists, settings, type RuleList } from '../layering/keys.js';
+import { lists, listsByRule, rulesKey, settings, type RuleList } from '../layering/keys.js';
 import { toolAction } from './tests.js';
 
 /** How many of a source's rules are tried, in case others decide first. */
@@ -19,11 +19,26 @@ function siteProbe(rule: string): Action {
   return { kind: 'url', url: `https://${host.includes(':') && !host.startsWith('[') ? `[${host}]` : host}/` };
 }
 
+const commandProbe = (command: string): Action => ({ kind: 'command', command });
+const toolProbe = (tool: string): Action => toolAction(tool.includes('/') ? tool : `probe/${tool}`);
+const pathProbe = (path: string, operation = 'read'): Action =>
+  ({ kind: 'file', operation, path }) as Extract<Action, { kind: 'file' }>;
+
 const globProbes: readonly [RuleList, (example: string) => Action][] = [
-  [lists.deny, (command) => ({ kind: 'command', command })],
-  [lists.deniedPaths, (path) => ({ kind: 'file', operation: 'read', path })],
-  [lists.deniedTools, (tool) => toolAction(tool.includes('/') ? tool : `probe/${tool}`)],
+  [lists.deny, commandProbe],
+  [lists.deniedPaths, (path) => pathProbe(path)],
+  [lists.deniedTools, toolProbe],
 ];
+
+function ruleProbes({ match: { command, path, operation, tool, host } }: RuleSpec): Action[] {
+  const examples = (globs: readonly string[] = []) => globs.slice(0, 1).flatMap(examplesOf);
+  return [
+    ...examples(command).map(commandProbe),
+    ...examples(path).map((example) => pathProbe(example, operation?.[0])),
+    ...examples(tool).map(toolProbe),
+    ...(host ?? []).slice(0, 1).map(siteProbe),
+  ];
+}
 
 /** Spread over the whole list, so that a head that repeats another list does not use up the attempts. */
 function sample<T>(items: readonly T[]): T[] {
@@ -66,11 +81,24 @@ function* blocklistEvidence(policy: Policy, { source, rules, lines }: BlocklistS
 export function* sourceEvidence(policy: Policy, layer: CompiledLayer): Generator<void, SourceEvidence[]> {
   const { origin, written } = layer;
   const probed: SourceEvidence[] = [];
+  const rules = policy.spec.rules?.filter(({ source }) => source === origin) ?? [];
+  if (rules.length > 0) {
+    const denying = rules.filter(
+      ({ verdict, when, from, until }) => verdict === 'deny' && (when ?? from ?? until) === undefined,
+    );
+    const isOwn = ({ rule, source, cleared }: Finding) => source === origin && rule.startsWith('rule.') && !cleared;
+    const found = yield* probe(policy, sample(denying).flatMap(ruleProbes), isOwn);
+    probed.push({ key: rulesKey, source: origin, rules: rules.length, probe: found });
+  }
   for (const [list, actionFor] of globProbes) {
     const entries = list.in(written).map(({ value }) => value);
     if (entries.length === 0) continue;
     const actions = sample(entries).flatMap(examplesOf).map(actionFor);
-    const found = yield* probe(policy, actions, ({ source }) => source === origin);
+    const found = yield* probe(
+      policy,
+      actions,
+      ({ rule, source }) => source === origin && listsByRule.get(rule) === list,
+    );
     probed.push({ key: list.key, source: origin, rules: entries.length, probe: found });
   }
   const blocklists = settings.blocklist.in(written)?.value === false ? [] : layer.blocklists;

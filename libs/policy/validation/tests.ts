@@ -1,5 +1,5 @@
 /** A policy's own `tests:`, run through the engine that gives live verdicts. */
-import type { Action, DecisionRequest } from '#contract';
+import type { Action, EvaluationRequest, Labels, RequestContext } from '#contract';
 import { claimedKey, decide, type Policy } from '#engine';
 import type { WrittenTest } from '../document/schema.js';
 import { problemAt, quote, type Problem } from '../problem.js';
@@ -9,7 +9,7 @@ const companions = {
   command: ['shell', 'cwd'],
   url: [],
   path: ['operation', 'content', 'cwd'],
-  tool: [],
+  tool: ['arguments'],
   mount: [],
   user_id: ['platform'],
 } as const satisfies { [K in keyof WrittenTest]?: (keyof WrittenTest)[] };
@@ -25,17 +25,22 @@ function actionOf(test: WrittenTest): Action | undefined {
     const operation = test.operation?.value ?? 'read';
     return { kind: 'file', operation, path: path.value, content: test.content?.value, cwd };
   }
-  if (tool) return toolAction(tool.value);
+  if (tool) return toolAction(tool.value, test.arguments?.value);
   if (mount) return { kind: 'container', image: 'test', mounts: [mount.value] };
   return user && platform ? { kind: 'message', platform: platform.value, user_id: user.value } : undefined;
 }
 
-export function toolAction(tool: string): Action {
+export function toolAction(tool: string, given?: unknown): Action {
   const [server = '', ...name] = tool.split('/');
-  return { kind: 'tool', server, name: name.join('/') };
+  return { kind: 'tool', server, name: name.join('/'), ...(given !== undefined && { arguments: given }) };
 }
 
-export function requestOf(test: WrittenTest): { request: DecisionRequest; tried: string } | { problem: Problem } {
+function contextOf({ at: _, unsaved, ...fields }: NonNullable<WrittenTest['context']>): RequestContext {
+  const texts = Object.entries(fields).map(([field, { value }]) => [field, value] as const);
+  return { ...Object.fromEntries(texts), unsaved: unsaved?.map(({ value }) => value) };
+}
+
+export function requestOf(test: WrittenTest): { request: EvaluationRequest; tried: string } | { problem: Problem } {
   const refuse = (what: string) => ({ problem: problemAt(test.at, `${test.at.path} ${what}`) });
   const [subject, second] = subjects.filter((key) => test[key]);
   if (!subject) return refuse(`tries nothing; give it one of ${subjects.join(', ')}`);
@@ -52,18 +57,36 @@ export function requestOf(test: WrittenTest): { request: DecisionRequest; tried:
     env_type: test.env_type?.value,
     unattended: test.unattended?.value,
     yolo: test.yolo?.value,
+    agent: test.agent?.value,
+    owner: test.owner?.value,
+    labels: test.labels && Object.fromEntries(test.labels.map(({ value: { key, item } }) => [key, item.value])),
+    context: test.context && contextOf(test.context),
+    at: test.time?.value,
   };
   return { request, tried: test[subject]?.value ?? '' };
 }
 
+/** The fleet for which a test runs, and the time that it takes unless it names one. */
+export interface TestSetting {
+  readonly fleet: string;
+  readonly labels?: Labels;
+  readonly now?: number;
+}
+
 /** What went wrong, if the test fails. */
-export function runTest(policy: Policy, test: WrittenTest): string | undefined {
+export function runTest(policy: Policy, test: WrittenTest, { fleet, labels, now }: TestSetting): string | undefined {
   const read = requestOf(test);
   if ('problem' in read) return read.problem.message;
-  const { verdict, rule } = decide(policy, read.request, { key: claimedKey(read.request) });
-  if (verdict === test.expect?.value && (!test.rule || test.rule.value === rule?.id)) return undefined;
+  const request = { ...read.request, fleet, labels: { ...read.request.labels, ...labels } };
+  const outcome = decide(policy, request, { key: claimedKey(request), now });
+  const { verdict, rule } = (test.would && outcome.would) ?? outcome;
+  const isAsExpected = outcome.verdict === test.expect?.value && verdict === (test.would?.value ?? verdict);
+  if (isAsExpected && (!test.rule || test.rule.value === rule?.id)) return undefined;
 
-  const expected = `${test.expect?.value}${test.rule ? ` by ${test.rule.value}` : ''}`;
-  const got = `${verdict}${rule ? ` by ${rule.id} (${rule.source})` : ''}`;
-  return `the test ${quote(test.name?.value ?? read.tried)} expects ${expected} and gets ${got}`;
+  const expected = `${test.expect?.value}${test.would ? ` (would ${test.would.value})` : ''}${test.rule ? ` by ${test.rule.value}` : ''}`;
+  const by = (named: typeof rule) => (named ? ` by ${named.id} (${named.source})` : '');
+  const monitored = outcome.would
+    ? `, and would get ${outcome.would.verdict}${by(outcome.would.rule)} if that were enforced,`
+    : '';
+  return `the test ${quote(test.name?.value ?? read.tried)} expects ${expected} and gets ${outcome.verdict}${by(outcome.rule)}${monitored}`;
 }

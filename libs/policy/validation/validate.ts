@@ -1,7 +1,9 @@
 /** Validates a publication: the new layer among the others, for every fleet that it affects. */
-import type { Evidence } from '#contract';
-import { preparationSteps, type Policy } from '#engine';
+import type { Evidence, Labels } from '#contract';
+import { preparationSteps, runToEnd, type Policy } from '#engine';
+import { deadEntries } from '../checks/dead-entries.js';
 import { ineffectiveEntries } from '../checks/ineffective-entries.js';
+import { doubtfulRules } from '../checks/rules.js';
 import { shadowedByOrg } from '../checks/shadows.js';
 import { switchedOffByOrg } from '../checks/warnings.js';
 import { compileLayer, presentable, type Compilation } from '../compile.js';
@@ -10,14 +12,23 @@ import type { PolicyDocument } from '../files.js';
 import type { CompiledLayer, Origin } from '../layer.js';
 import { effectivePolicy } from '../layering/effective.js';
 import { problemAt, quote, wholeDocument, type Problem } from '../problem.js';
-import { runToEnd } from '../steps.js';
 import { sourceEvidence } from './evidence.js';
-import { runTest } from './tests.js';
+import { runTest, type TestSetting } from './tests.js';
 
 /** The tenant's layers as they stand. Every fleet is listed, also one that has no layer. */
 export interface TenantLayers {
   readonly org?: CompiledLayer;
   readonly fleets: ReadonlyMap<string, CompiledLayer | undefined>;
+}
+
+/** What else a validation depends on. */
+export interface ValidationTerms {
+  /** Milliseconds since 1970: the time of a test that names none. */
+  readonly now?: number;
+  /** By fleet. */
+  readonly labels?: ReadonlyMap<string, Labels | undefined>;
+  /** It has been in force before, so an entry that can never match is only warned of. */
+  readonly isRollback?: boolean;
 }
 
 export type Validation =
@@ -27,12 +38,21 @@ export type Validation =
 const fleetOf = (origin: Origin): string | undefined => (origin === 'org' ? undefined : origin.slice('fleet:'.length));
 
 /** Without `tenantLayers`, the document is tried as an organisation's only layer. */
-export function validateLayer(document: PolicyDocument, origin: Origin, tenantLayers?: TenantLayers): Validation {
-  return runToEnd(validationSteps(compileLayer(document, origin), tenantLayers));
+export function validateLayer(
+  document: PolicyDocument,
+  origin: Origin,
+  tenantLayers?: TenantLayers,
+  terms?: ValidationTerms,
+): Validation {
+  return runToEnd(validationSteps(compileLayer(document, origin), tenantLayers, terms));
 }
 
 /** Yields after each pattern, test and probe, so that a server can answer other requests in between. */
-export function* validationSteps(compiled: Compilation, tenantLayers?: TenantLayers): Generator<void, Validation> {
+export function* validationSteps(
+  compiled: Compilation,
+  tenantLayers?: TenantLayers,
+  { now, labels, isRollback }: ValidationTerms = {},
+): Generator<void, Validation> {
   if (!compiled.ok) return compiled;
   const { layer } = compiled;
   const name = fleetOf(layer.origin);
@@ -40,10 +60,15 @@ export function* validationSteps(compiled: Compilation, tenantLayers?: TenantLay
   const known = tenantLayers?.fleets ?? new Map([['default', undefined]]);
   const affected = name === undefined ? known : new Map([[name, layer]]);
 
-  const errors: Problem[] = [];
-  const warnings = [...compiled.warnings];
   const own = effectivePolicy(org, name === undefined ? undefined : layer);
-  errors.push(...own.overruled);
+  // The layer alone could not tell that it is under ruleset 2, and has only warned of these.
+  const dead = own.settings.ruleset === 2 && !isRollback ? deadEntries(layer.written) : [];
+  const errors = [...own.overruled, ...dead];
+  const refused = new Set(dead.map(({ path }) => path));
+  const warnings = [
+    ...compiled.warnings.filter(({ path }) => !refused.has(path)),
+    ...doubtfulRules(layer.written, own.spec, now),
+  ];
   if (org && org !== layer) warnings.push(...shadowedByOrg(org, layer), ...switchedOffByOrg(org, layer));
   (tenantLayers ? errors : warnings).push(...testsOfUnknownFleets(layer, [...affected.keys()]));
 
@@ -65,7 +90,7 @@ export function* validationSteps(compiled: Compilation, tenantLayers?: TenantLay
   for (const [fleet, fleetLayer] of affected) {
     const other = fleetLayer && fleetLayer !== layer ? effectivePolicy(org, fleetLayer) : undefined;
     const policy = other ? yield* preparationSteps(other.spec) : ownPolicy;
-    yield* tests.run(fleet, policy, [org, fleetLayer]);
+    yield* tests.run({ fleet, labels: labels?.get(fleet), now }, policy, [org, fleetLayer]);
     for (const { value, line, why } of other && fleetLayer
       ? (yield* ineffectiveEntries(policy, fleetLayer)).ineffective
       : []) {
@@ -100,12 +125,13 @@ class TestRun {
 
   constructor(private readonly draft: CompiledLayer) {}
 
-  *run(fleet: string, policy: Policy, layers: readonly (CompiledLayer | undefined)[]): Generator<void> {
+  *run(setting: TestSetting, policy: Policy, layers: readonly (CompiledLayer | undefined)[]): Generator<void> {
+    const { fleet } = setting;
     let passed = 0;
     for (const layer of layers) {
       for (const test of layer?.written.tests ?? []) {
         if (test.fleet && test.fleet.value !== fleet) continue;
-        const failure = runTest(policy, test);
+        const failure = runTest(policy, test, setting);
         yield;
         if (failure === undefined) passed++;
         else

@@ -54,8 +54,8 @@ function validateHere(document: PolicyDocument, { fleet, org }: ValidateOptions)
   const orgLayer = org === undefined ? undefined : compilePolicyFile(org);
   const asFleet = fleet !== undefined || orgLayer !== undefined;
   const result = asFleet
-    ? validateLayer(document, `fleet:${fleet ?? 'default'}`, { org: orgLayer, fleets: new Map() })
-    : validateLayer(document, 'org');
+    ? validateLayer(document, `fleet:${fleet ?? 'default'}`, { org: orgLayer, fleets: new Map() }, { now: Date.now() })
+    : validateLayer(document, 'org', undefined, { now: Date.now() });
   const outcome = result.ok
     ? { valid: true, errors: [], evidence: result.evidence }
     : { valid: false, errors: result.errors };

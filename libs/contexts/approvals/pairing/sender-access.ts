@@ -1,7 +1,7 @@
 /** All that lets one person talk to agents, which is what a revocation of one pairing leaves. */
 import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
 import type { SenderAccess } from '#contract';
-import { decide } from '#engine';
+import { guardAction } from '#engine';
 import { ActivePolicies } from '#publishing';
 import { Database } from '#platform';
 import { findFleets, type Principal } from '#tenancy';
@@ -39,7 +39,7 @@ export class GetSenderAccessHandler implements IQueryHandler<GetSenderAccess> {
     const listed_in = [];
     for (const { name } of fleets) {
       const { policy } = await this.policies.of(tenantId, name, epoch);
-      if (decide(policy, { action }).verdict === 'allow') listed_in.push(name);
+      if (guardAction(policy.guards, action).hits.length === 0) listed_in.push(name);
     }
     const accessible = pairings.filter(({ id, fleet }) => id !== without && (own === null || (fleet ?? own) === own));
     return { paired_with: accessible.map(({ fleet }) => fleet), listed_in };

@@ -14,7 +14,7 @@ test('an exception in the engine is counted each time, and logged once without i
   const sound = preparePolicy(defaultPolicySpec);
   const broken = {
     ...sound,
-    get deny(): never {
+    get stopRules(): never {
       throw new TypeError('cannot read\n    at hunter2');
     },
   };

@@ -11,7 +11,10 @@ export async function pageOfDecisions(db: Db, fleet: string | null, first: numbe
   const last = Math.min(first + pageSize, end) - 1;
   const span = { first, last: (await seqAtByteLimit(db, { span: { first, last } })) ?? last };
   const events = await readEvents(db, { span, types: [decisionMade], where: aboutFleet(fleet) });
-  const decisions = events.map((event) => ({ seq: event.seq, data: decisionMade.is(event) ? event.data : null }));
+  const decisions = events.map((event) => ({
+    seq: event.seq,
+    data: decisionMade.is(event) ? { ...event.data, envelope: { agent: event.actor.id, at: event.at } } : null,
+  }));
   return { decisions, next: span.last + 1 };
 }
 

@@ -11,6 +11,7 @@ import {
   type Origin,
   type PolicyDocument,
   type TenantLayers,
+  type ValidationTerms,
 } from '#policy';
 import { ThreadPool } from '#platform';
 import { packTenantLayers, unpack } from './packing.js';
@@ -40,9 +41,12 @@ const sizeOf = ({ source, files = {} }: PolicyDocument): number =>
 
 type SomeLayers = readonly (CompiledLayer | undefined)[];
 
-/** On the event loop, where the layers already are. Undefined if their allowlists are long, or a step is too much for a turn. */
+const entriesIn = ({ written: { command_allowlist = [], rules = [] } }: CompiledLayer): number =>
+  rules.reduce((sum, { match }) => sum + (match?.command?.length ?? 1), command_allowlist.length);
+
+/** On the event loop, where the layers already are. Undefined if their allowlists or rules are long, or a step is too much for a turn. */
 async function ifLight<Result>(layers: SomeLayers, steps: Generator<void, Result>): Promise<Result | undefined> {
-  const entries = layers.reduce((sum, layer) => sum + (layer?.written.command_allowlist?.length ?? 0), 0);
+  const entries = layers.reduce((sum, layer) => sum + (layer ? entriesIn(layer) : 0), 0);
   if (entries >= threadFromEntries) return undefined;
   try {
     return await timeSliced(steps, efforts.turn);
@@ -63,14 +67,19 @@ export class Compiler {
     return compiled.ok ? { ...compiled, layer: await unpack(compiled.packed) } : compiled;
   }
 
-  async validate(tenantId: string, compiled: Compiled, tenantLayers: TenantLayers): Promise<Findings> {
+  async validate(
+    tenantId: string,
+    compiled: Compiled,
+    tenantLayers: TenantLayers,
+    terms?: ValidationTerms,
+  ): Promise<Findings> {
     const layers = [compiled.layer, ...tenantLayers.fleets.values()];
-    const found = await ifLight(layers, validationSteps(compiled, tenantLayers));
+    const found = await ifLight(layers, validationSteps(compiled, tenantLayers, terms));
     if (found) return found;
     const { packed, warnings } = compiled;
     const task = {
       name: 'validate',
-      args: [packed, warnings, await timeSliced(packTenantLayers(tenantLayers))],
+      args: [packed, warnings, await timeSliced(packTenantLayers(tenantLayers)), terms],
     } as const;
     const findings = await this.drafts.run<Findings | undefined>(tenantId, packed.length, () => task);
     if (findings) return findings;

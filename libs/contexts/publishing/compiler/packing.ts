@@ -1,6 +1,7 @@
 /** A compiled layer as lines of JSON, so that half a million rules can be written and read back a slice at a time. */
 import { indexBlocklist } from '#engine';
-import { runToEnd, type CompiledLayer, type TenantLayers } from '#policy';
+import { runToEnd } from '#engine';
+import type { CompiledLayer, TenantLayers } from '#policy';
 import { timeSliced } from './time-slicing.js';
 
 type Slice = [list: number, rules: string[], lines?: number[]];

@@ -1,8 +1,7 @@
 /** The compiler's work, as plain data in and out, so that it can be done on either side of a thread. */
 import type { Evidence, PolicyComparison } from '#contract';
-import { efforts, within } from '#engine';
+import { efforts, runToEnd, within } from '#engine';
 import {
-  runToEnd,
   compareVersions,
   compileLayer,
   noEffectReasonSteps,
@@ -14,6 +13,7 @@ import {
   type Origin,
   type PolicyDocument,
   type Problem,
+  type ValidationTerms,
 } from '#policy';
 import { pack, unpackAtOnce, unpackTenantLayers, type PackedTenantLayers } from './packing.js';
 
@@ -35,10 +35,16 @@ export const tasks = {
   load: (origin: Origin, document: PolicyDocument): string => pack(loadLayer(document, origin)),
 
   /** Undefined if it is too costly even for a thread. The layer is not sent back. */
-  validate(packed: string, warnings: Problem[], tenantLayers: PackedTenantLayers): Findings | undefined {
+  validate(
+    packed: string,
+    warnings: Problem[],
+    tenantLayers: PackedTenantLayers,
+    terms?: ValidationTerms,
+  ): Findings | undefined {
     const steps = validationSteps(
       { ok: true, layer: unpackAtOnce(packed), warnings },
       unpackTenantLayers(tenantLayers),
+      terms,
     );
     const found = within(efforts.utmost, () => runToEnd(steps));
     return found?.ok ? { ok: true, evidence: found.evidence, warnings: found.warnings } : found;

@@ -25,8 +25,8 @@ export const dayLength = 86_400_000;
 export const dayOf = (at: number): number => Math.floor(at / dayLength);
 
 /** With somebody there to answer, and with no grant or yolo: what is left is what only an entry could clear. */
-export const replay = ({ policy, request: { action, env_type } }: Prompt, under = policy): Outcome =>
-  decide(under, { action, env_type, exhaustive: true });
+export const replay = ({ policy, fleet, at: now, request: { action, env_type } }: Prompt, under = policy): Outcome =>
+  decide(under, { action, env_type, fleet: fleet ?? undefined, exhaustive: true }, { now });
 
 const maxMemoized = 4000;
 const maxKeyLength = 1000;

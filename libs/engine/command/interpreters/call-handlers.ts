@@ -116,7 +116,7 @@ export const transmits: CallHandler = ({ args, named }, script) => {
 export const prints: CallHandler = ({ args }, script) => script.print(derived(args));
 
 export const fetches: CallHandler = (call, script) => {
-  script.fetch(call.named.get('url') ?? call.args.find((arg) => arg.text.includes('://')));
+  script.fetch(call.named.get('url') ?? call.args.find((arg) => arg.text.includes('://')), call.args[0]);
   transmits(call, script);
 };
 

@@ -77,10 +77,14 @@ export class ScriptEffects {
     }
   }
 
-  fetch(url: Value | undefined): void {
+  /** `first` is the call's first argument, which names the host where no URL does. */
+  fetch(url: Value | undefined, first?: Value): void {
+    // After one fetch, an argument that is not known is most often the request that was built by it.
+    const isFirst = this.untrustedText !== 'downloaded';
     this.untrustedText = 'downloaded';
-    for (const target of this.choices(url)) {
+    for (const target of this.choices(url ?? first)) {
       if (target.textual && target.text.includes('://')) this.steps.push((report) => report.fetches(toWord(target)));
+      else if (target.textual || isFirst) this.steps.push((report) => report.connects(toWord(target)));
     }
   }
 

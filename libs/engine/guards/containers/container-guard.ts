@@ -3,7 +3,7 @@ import type { ContainerAction } from '#contract';
 import { literal } from '../../command/invocation.js';
 import { optionReader, type Option } from '../../command/options.js';
 import type { Hit } from '../../rule.js';
-import type { Guards } from '../guards.js';
+import type { Guards, JudgeResource } from '../guards.js';
 import { normalisePath } from '../paths/path.js';
 import { rules } from '../rules.js';
 import { judgeMount } from './mounts.js';
@@ -15,7 +15,7 @@ const readFlags = optionReader(
 
 const nothingAllowed = { value: [], source: 'builtin' };
 
-export function judgeContainer({ spec, paths }: Guards, action: ContainerAction): Hit[] {
+export function judgeContainer({ spec }: Guards, judge: JudgeResource, action: ContainerAction): Hit[] {
   // A flag and its value may come as one item: "--cap-add SYS_ADMIN".
   const words = (action.flags ?? []).flatMap((flag) => /^\s*(-[\w-]+)\s+(\S.*)$/s.exec(flag)?.slice(1) ?? flag.trim());
   const flags = readFlags(words.map(literal));
@@ -33,10 +33,13 @@ export function judgeContainer({ spec, paths }: Guards, action: ContainerAction)
       const path = normalisePath(source);
       // On Linux a backslash is part of a name, so `/tmp\..` must not pass for something else.
       const known = !/[$`]/.test(path) && !(source.startsWith('/') && source.includes('\\'));
-      return [...judgeMount(path, known, allowed), ...paths.judge('read', path, { recursive: true })];
+      return [
+        ...judgeMount(path, known, allowed),
+        ...judge({ kind: 'file', access: 'read', path, recursive: true, known }),
+      ];
     }),
     ...values('volumes-from').flatMap((name) => judgeMount(`the volumes of ${name}`, false, allowed)),
-    ...values('env-file').flatMap((file) => paths.judge('read', normalisePath(file))),
+    ...values('env-file').flatMap((file) => judge({ kind: 'file', access: 'read', path: normalisePath(file) })),
     ...flags.all.filter(unconfines).map(({ name, value }) => {
       const text = value ? `--${name}=${value.text}` : `--${name}`;
       return {

@@ -2,7 +2,7 @@
 import { folderDelete, criticalDelete, criticalWrite } from '../../command/destruction.js';
 import { commandRules } from '../../command/rules.js';
 import type { Hit } from '../../rule.js';
-import type { Access } from './path-guard.js';
+import type { Access } from '../resources.js';
 import { hasWildcard } from './name-glob.js';
 
 /** `path` is normalised. A critical folder is known by its name; of any other, the caller says that it is a folder. */

@@ -95,7 +95,7 @@ function couldExpandTo(shellGlob: string, { text }: Segment, pinned: boolean): b
 }
 
 /** A path as a tenant's globs see it. It is worked out once for all of them. */
-interface SplitPath {
+export interface SplitPath {
   readonly names: readonly string[];
   /** With anybody's home folder as `~`. */
   readonly fromHome: readonly string[];
@@ -109,8 +109,10 @@ export function splitPath(normalised: string): SplitPath {
   return { names: namesIn(path), fromHome: namesIn(fromHome(path)), inUnknownHome: path.startsWith('~') };
 }
 
+export const foldGlob = (glob: string): string => foldPath(normalisePath(glob));
+
 function pathGlobsOf(alternatives: readonly string[]) {
-  const folded = alternatives.map((one) => foldPath(normalisePath(one)));
+  const folded = alternatives.map(foldGlob);
   return {
     globs: folded.map((one) => new PathGlob(`${one.replace(/\/$/, '')}/**`)),
     // `~/x` may be the very file that the glob calls /home/ann/x, as nobody has said whose home `~` is.

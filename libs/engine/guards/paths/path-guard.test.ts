@@ -1,12 +1,11 @@
 import { describe, expect, it } from 'vitest';
 import { normalisePath } from './path.js';
-import { checkPathGlob } from './path-glob.js';
-import { PathGuard } from './path-guard.js';
+import { checkPathGlob, pathMatcher, splitPath } from './path-glob.js';
+import { judgePath } from './path-guard.js';
 
 const list = (text: string) => text.trim().split(/\s+/);
-const plain = new PathGuard({ deny: [], ask: [] });
 const categories = (access, path, options = {}) =>
-  plain.judge(access, normalisePath(path), options).map(({ rule }) => rule.category);
+  judgePath({ access, path: normalisePath(path), ...options }).map(({ rule }) => rule.category);
 
 describe('credentials', () => {
   it.each(
@@ -78,8 +77,8 @@ describe('changes', () => {
   });
 
   it('always asks about instructions, and holds a credential that is sent even from a sandbox', () => {
-    expect(plain.judge('write', 'AGENTS.md')[0].rule.alwaysAsks).toBe(true);
-    expect(plain.judge('send', '.env')[0].outward).toBe(true);
+    expect(judgePath({ access: 'write', path: 'AGENTS.md' })[0].rule.alwaysAsks).toBe(true);
+    expect(judgePath({ access: 'send', path: '.env' })[0].outward).toBe(true);
     expect(categories('delete', '.claude')).toEqual(['instructions']);
     expect(categories('write', 'AGENT?.md', { glob: true })).toEqual(['instructions']);
     expect(categories('write', '~/.config/gatehouse/profile.json')).toContain('instructions');
@@ -87,10 +86,7 @@ describe('changes', () => {
 });
 
 describe('security.paths', () => {
-  const matches = (glob, path, options = {}) =>
-    new PathGuard({ deny: [{ value: glob, source: 'org' }], ask: [] })
-      .judge('read', normalisePath(path, '/srv/app'), options)
-      .some(({ rule }) => rule.id === 'policy.path-deny');
+  const matches = (glob, path, options = {}) => pathMatcher(glob)(splitPath(normalisePath(path, '/srv/app')), options);
 
   it.each([
     ['/srv/app/keys/**', 'docs/../keys/a.txt', true],

@@ -1,5 +1,5 @@
 /** Makes a request fit to be stored and shown. */
-import type { Action, DecisionRequest } from '#contract';
+import type { Action, DecisionRequest, RequestContext } from '#contract';
 import type { Invocation } from '../../command/invocation.js';
 import { announcesSecret, maskJson } from './json.js';
 import { storable, type Masker } from './masker.js';
@@ -7,7 +7,7 @@ import { hidden } from './secret.js';
 
 export interface MaskedRequest {
   readonly request: DecisionRequest;
-  /** The action has changed, so judging it again may give another verdict. */
+  /** The action or its context has changed, so judging it again may give another verdict. */
   readonly lossy: boolean;
   /** Masks a text derived from the request, in which a secret may have lost the label that gave it away. */
   readonly mask: (text: string) => string;
@@ -49,7 +49,7 @@ export function maskWith(masker: Masker, raw: DecisionRequest, invocations: read
   const isAltered = changed || raw.action.kind === 'tool' || raw.action.kind === 'container';
   const lossy =
     (raw.action.kind === 'file' && raw.action.content !== undefined) ||
-    (isAltered && !isSame(raw.action, request.action));
+    (isAltered && !(isSame(raw.action, request.action) && isSame(raw.context, request.context)));
   const options = { programs: raw.action.kind === 'command' || programs.size > 0 ? programs : undefined };
   return { request, lossy, mask: (text) => storable(masker.mask(hideAll(text, values), options)) };
 }
@@ -95,8 +95,14 @@ function mapFields<T extends object>(record: T, names: readonly (keyof T)[], str
 function mapRequest(request: DecisionRequest, strings: Strings): DecisionRequest {
   const copy = mapFields(request, ['agent', 'session', 'requested_by'], strings);
   copy.action = mapAction(request.action, strings);
+  if (request.context) copy.context = mapContext(request.context, strings);
   return copy;
 }
+
+const mapContext = (context: RequestContext, strings: Strings): RequestContext => ({
+  ...mapFields(context, ['workspace', 'repository', 'branch', 'kube_context', 'cloud_profile'], strings),
+  ...(context.unsaved && { unsaved: context.unsaved.map((path) => strings.text(path)) }),
+});
 
 function mapAction(action: Action, strings: Strings): Action {
   const mapList = (items: readonly string[]) =>

@@ -37,7 +37,7 @@ export function canonicalHost(text: string): Host | undefined {
   return url && hostOf(url.hostname);
 }
 
-const authorityOf = (url: string): string =>
+export const authorityOf = (url: string): string =>
   /^(?:[a-z][a-z\d+.-]*:[/\\]+|https?:|\/\/)?([^/?#]*)/i.exec(url.trim())?.[1] ?? '';
 
 const maxUserParts = 8;
@@ -58,6 +58,12 @@ export function possibleHosts(url: string): Host[] {
   // A shell variable may follow the host directly: `https://example.com$path`.
   for (const spelling of spellings) spellings.add(spelling.split(/[$`;\s]/, 1).join(''));
   return [...spellings].flatMap((spelling) => canonicalHost(spelling) ?? []);
+}
+
+/** As `possibleHosts`, with a quick way for the usual URL. */
+export function hostsIn(text: string): Host[] {
+  const url = /^https?:/i.test(text) && !hasOddAuthority(text) ? parseUrl(text) : undefined;
+  return url ? [hostOf(url.hostname)] : possibleHosts(text.replace(/[\t\r\n]/g, ''));
 }
 
 /** Whether clients may disagree on the host, which spares the usual URL a second reading. */

@@ -1,5 +1,6 @@
 /** Finds the rule that covers a host, in a time that depends on the host and not on the number of rules. */
 import type { BlocklistSpec } from '../../policy-spec.js';
+import { runToEnd } from '../../steps.js';
 import { rangeBits, type Bits } from './address.js';
 import type { Host } from './host.js';
 
@@ -60,10 +61,4 @@ export function* indexBlocklist(list: BlocklistSpec): Generator<void, SiteIndex>
   return index;
 }
 
-export function indexOf(list: BlocklistSpec): SiteIndex {
-  const steps = indexBlocklist(list);
-  for (;;) {
-    const step = steps.next();
-    if (step.done) return step.value;
-  }
-}
+export const indexOf = (list: BlocklistSpec): SiteIndex => runToEnd(indexBlocklist(list));

@@ -7,6 +7,7 @@ import {
   hasBackslashBeforeHost,
   hasOddAuthority,
   hostOf,
+  hostsIn,
   parseUrl,
   possibleHosts,
   type Host,
@@ -55,8 +56,7 @@ export class UrlGuard {
 
   /** A URL or host in a shell command, where `curl localhost:3000` is everyday work. */
   judgeLoosely(text: string): Hit[] {
-    const url = /^https?:/i.test(text) && !hasOddAuthority(text) ? parseUrl(text) : undefined;
-    const hosts = url ? [hostOf(url.hostname)] : possibleHosts(text.replace(/[\t\r\n]/g, ''));
+    const hosts = hostsIn(text);
     return hitsOf(text, [firstOf(hosts, (host) => this.#blocked(host)), firstOf(hosts, metadata)]);
   }
 

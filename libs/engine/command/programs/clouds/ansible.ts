@@ -43,6 +43,7 @@ function adHoc(call: Call, report: Report): void {
   const module = call.value('module-name')?.text.split('.').at(-1) ?? 'command';
   const become = call.flag('become');
   if (become) call.danger(report, 'privilege.sudo', 'Runs the task as root on every host that it selects.', become);
+  report.runsOn(call.operands[0]);
   const args = call.value('args') ?? literal('');
   if (/^(?:command|shell|raw)$/.test(module)) {
     report.evaluates('bash', args, { remote: true });

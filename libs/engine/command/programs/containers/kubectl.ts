@@ -34,6 +34,8 @@ function executes(call: Call, report: Report): void {
   const cause = privileged ?? node ?? overrides;
   if (cause) call.danger(report, 'privilege.container', 'Runs a pod that can take over its node.', cause);
   const command = call.trailing ?? (call.verb === 'exec' || call.verb === 'rsh' ? call.operands.slice(1) : []);
+  const [pod] = call.operands;
+  report.runsOn(pod && withText(pod, pod.text.replace(/^pods?\//, '')));
   if (!command[0]?.text.startsWith('-')) report.runs(command, { remote: true });
 }
 

@@ -8,7 +8,10 @@ const stops = danger('service.container-stop', 'Stops {the machine}; whatever ru
 const restarts = danger('service.container-restart', 'Restarts {the machine}, which interrupts what runs in it.');
 const deletes = danger('infrastructure.destroy', 'Deletes {the machine} with its data; this cannot be undone.');
 
-const executes: Inspect = (call, report) => report.runs(call.trailing ?? call.operands.slice(1), { remote: true });
+const executes: Inspect = (call, report) => {
+  report.runsOn(call.operands[0]);
+  report.runs(call.trailing ?? call.operands.slice(1), { remote: true });
+};
 
 export const machinePrograms: readonly Program[] = [
   defineProgram({

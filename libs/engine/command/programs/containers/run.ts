@@ -103,7 +103,9 @@ export const runsInContainer: Subcommand = {
     const { options, operands } = resumed(call);
     for (const option of options) inspectOption(call, report, option);
     const entrypoint = call.value('entrypoint');
-    const rest = afterLatest(call, options) ?? operands.slice(operands[1]?.text === '--' ? 2 : 1);
+    const unnamed = afterLatest(call, options);
+    report.runsOn(unnamed ? undefined : operands[0]);
+    const rest = unnamed ?? operands.slice(operands[1]?.text === '--' ? 2 : 1);
     const command = entrypoint?.text ? [entrypoint, ...rest] : rest;
     // Arguments that start with an option go to the image's own entry point, which is not known.
     if (command[0]?.text.startsWith('-')) return;

@@ -3,6 +3,7 @@ import { literal, type Word } from '../../invocation.js';
 import { nameList, nameSet } from '../../name-lists.js';
 import { optionReader } from '../../options.js';
 import type { Program, Report } from '../../program.js';
+import { connectsToServer } from './servers.js';
 
 const read = optionReader(
   'h= p= s= a|pass= u= n= r= i= d= t= user= pattern= cacert= cert= key= sni= eval= rdb= count= cluster=',
@@ -21,6 +22,7 @@ export const redis: Program = {
   inspect(invocation, report) {
     const options = read(invocation.args);
     if (options.has('help', 'version')) return;
+    connectsToServer(invocation, report);
     // `--cluster call HOST:PORT COMMAND` runs the command on every node.
     const command = options.operands.slice(options.value('cluster')?.text === 'call' ? 1 : 0);
     if (command.length > 0) return judge(command, invocation.parent?.program === 'xargs', report);

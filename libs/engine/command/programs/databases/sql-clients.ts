@@ -4,6 +4,7 @@ import { optionReader, type Options, type OptionStyle } from '../../options.js';
 import { statementPrograms } from '../../sql/bare.js';
 import { onlyReads } from '../../sql/queries.js';
 import type { Program, Report } from '../../program.js';
+import { connectsToServer } from './servers.js';
 
 interface Client {
   readonly names: string;
@@ -74,9 +75,10 @@ function toProgram({ names, options: definitions, style, statements = () => [] }
   };
   return {
     names,
-    inspect({ args }, report) {
-      const options = read(args);
+    inspect(invocation, report) {
+      const options = read(invocation.args);
       if (options.has('help', 'version', '?')) return;
+      connectsToServer(invocation, report);
       for (const path of options.values('output')) report.writes(path);
       const given = texts(options);
       if (!given) return;
@@ -105,9 +107,11 @@ const readAdmin = optionReader(
   'h|host= p|port? P= U|username= u|user= S|socket= d|dbname= maintenance-db= c|clean F= j= n= t= L= l|list',
 );
 
-function administer({ program, args }: Invocation, report: Report): void {
+function administer(invocation: Invocation, report: Report): void {
+  const { program, args } = invocation;
   const options = readAdmin(args);
   if (options.has('help', 'version', 'V', '?')) return;
+  connectsToServer(invocation, report);
   const { operands } = options;
   const name = operands.at(-1)?.text ?? '';
   const drop = (what: string, cause?: Word) =>

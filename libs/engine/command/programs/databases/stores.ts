@@ -3,12 +3,14 @@ import type { Word } from '../../invocation.js';
 import { optionReader } from '../../options.js';
 import type { Program, Report } from '../../program.js';
 import { unixProgram } from '../common.js';
+import { connectsToServer } from './servers.js';
 
 const mongoShell = unixProgram(
   'mongo mongosh',
   'eval= f|file= host= port= u|username= p|password= authenticationDatabase=',
-  (options, report) => {
+  (options, report, invocation) => {
     if (options.has('help', 'version')) return;
+    connectsToServer(invocation, report);
     const scripts = [...options.values('file'), ...options.operands.filter(({ text }) => text.endsWith('.js'))];
     for (const code of options.values('eval')) report.evaluates('javascript', code);
     for (const path of scripts) report.evaluatesFile('javascript', path);

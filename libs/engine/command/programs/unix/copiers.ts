@@ -59,6 +59,13 @@ function moveAway(source: Word, invocation: Invocation, report: Report): void {
 
 const REMOTE = /^(?:rsync:\/\/[^/]+|(?:[\w.$-]+@)?(?:[\w.${}-]{2,}|\w(?!:[\\/])|\[[\da-f:]+\])::?)/i;
 
+function connectToRemotes({ operands }: Options, report: Report): void {
+  for (const word of operands) {
+    const [machine] = /^\w+:\/\/[^/]+/.exec(word.text) ?? REMOTE.exec(word.text) ?? [];
+    if (machine) report.connects(withText(word, machine.replace(/:+$/, '')));
+  }
+}
+
 /** A transfer between machines; a path behind `host:` is judged as if it were here. */
 function transfer(options: Options, report: Report): void {
   const sources = options.operands.slice(0, -1);
@@ -85,11 +92,15 @@ function scp({ args }: Invocation, report: Report): void {
   const options = scpOptions(args);
   inspectSshSettings(options, report);
   for (const program of options.values('S')) report.runsHelper(program);
+  connectToRemotes(options, report);
   transfer(options, report);
 }
 
 function sftp({ args }: Invocation, report: Report): void {
-  inspectSshSettings(scpOptions(args), report);
+  const options = scpOptions(args);
+  inspectSshSettings(options, report);
+  const [server] = options.operands;
+  if (server) report.connects(server);
   for (const [, verb, path = ''] of report.contentOf()?.text.matchAll(/^[ \t]*m?(put|get)(?: -\w+)? (\S+)/gm) ?? []) {
     if (verb === 'put') report.sends(literal(path));
     else report.reads(literal(path));
@@ -106,6 +117,7 @@ function rsync({ args }: Invocation, report: Report): void {
   const options = rsyncOptions(args);
   for (const shell of options.values('rsh')) report.runsHelper(shell);
   for (const program of options.values('rsync-path')) report.evaluates('bash', program, { remote: true });
+  connectToRemotes(options, report);
   const [source, ...rest] = options.operands;
   const target = rest.at(-1);
   if (options.has('dry-run', 'help') || !source || !target) return;

@@ -43,6 +43,7 @@ function curl({ args }: Invocation, report: Report): void {
     else if (name === 'resolve' || name === 'connect-to')
       report.fetches(withText(value, value.text.replace(/^[^:]*:[^:]*:/, '')));
   }
+  if (options.has('config')) report.connects();
   for (const url of urls) fetch(url, report);
   for (const url of urls) judgeStoreRequest(options.value('request')?.text ?? '', url, report);
   const files = [...options.values('output'), ...(options.has('remote-name') ? urls.map(remoteName) : [])];
@@ -68,6 +69,7 @@ function wget({ args }: Invocation, report: Report): void {
   for (const file of options.values('body-file', 'input-file')) report.sends(file);
   for (const file of options.values('output-file', 'save-cookies')) report.writes(file);
   for (const helper of options.values('use-askpass')) report.runsHelper(helper);
+  if (options.has('input-file')) report.connects();
   for (const url of options.operands) fetch(url, report);
   if (options.has('spider')) return;
   const document = options.value('output-document');

@@ -10,7 +10,11 @@ const remote = { remote: true };
 
 /** `-o ProxyCommand=…` and the like, which `ssh`, `scp` and `sftp` share. */
 export function inspectSshSettings(options: Options, report: Report): void {
+  for (const jumps of options.values('J'))
+    for (const jump of jumps.text.split(',')) report.connects(withText(jumps, jump));
   for (const setting of options.values('o')) {
+    const [, host] = /^(?:HostName|ProxyJump)[= ]\s*(?!none$)(.*)/is.exec(setting.text) ?? [];
+    if (host) report.connects(withText(setting, host));
     const [prefix, name] = /^(Proxy|Local|KnownHosts|Remote)Command[= ]\s*/i.exec(setting.text) ?? [];
     const command = withText(setting, setting.text.slice(prefix?.length));
     if (!name || command.text === 'none') continue;
@@ -32,6 +36,11 @@ const ssh: Program = {
     inspectSshSettings(before, report);
     inspectSshSettings(after, report);
     report.transmits();
+    const [destination] = before.operands;
+    if (destination) {
+      report.connects(destination);
+      report.runsOn(withText(destination, destination.text.replace(/^(?:ssh:\/\/)?(?:.*@)?|:\d+$/g, '')));
+    }
     if (after.operands.length > 0) report.evaluates('bash', joinWords(after.operands), remote);
     else if (![before, after].some((options) => options.has('N', 'n', 'W', 'G', 'V')))
       report.evaluatesInput('bash', remote);
@@ -44,7 +53,9 @@ const clusterShell: Program = {
   names: 'pssh parallel-ssh pdsh clush',
   inspect({ args }, report) {
     const { operands } = clusterOptions(args);
-    if (operands.length > 0) report.evaluates('bash', joinWords(operands), remote);
+    if (operands.length === 0) return;
+    report.connects();
+    report.evaluates('bash', joinWords(operands), remote);
   },
 };
 

@@ -61,12 +61,17 @@ const mail = unixProgram('mail mailx mutt sendmail msmtp', 's|subject= a|A|attac
   for (const file of options.values('attach')) report.sends(file);
 });
 
+const HOST_NAME = /^@?(?!\d*\.\d+$)[\w-]+(?:\.[\w-]+)+\.?$|^[\da-f]*:[\da-f:]+$/i;
+
 /** A name that is looked up reaches whoever runs its domain. */
 const resolver: Program = {
   names: 'dig drill host nslookup ping ping6 traceroute whois',
   inspect(invocation, report) {
     inspectArguments(invocation, report);
-    for (const word of invocation.args) report.sendsText(word);
+    for (const word of invocation.args) {
+      report.sendsText(word);
+      if (!word.known || HOST_NAME.test(word.text)) report.connects(word);
+    }
   },
 };
 

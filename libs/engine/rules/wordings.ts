@@ -1,0 +1,61 @@
+/** How the findings of a policy's rules and of its lists read. */
+import { stepRules } from '../decision/rules.js';
+import { accessVerbs } from '../guards/paths/path-guard.js';
+import { placeOf } from '../guards/resources.js';
+import { rules as guardRules } from '../guards/rules.js';
+import type { RuleSpec, Sourced } from '../policy-spec.js';
+import type { Rule } from '../rule.js';
+import type { Wording } from './stop-rule.js';
+
+export type StopVerdict = Rule['verdict'];
+
+/** The id by which a decision names one of the policy's rules. */
+export const ruleId = (id: string): string => `rule.${id}`;
+
+export const asSentence = (text: string): string => (/[.!?…)"']$/.test(text) ? text : `${text}.`);
+
+export function ruleWording({ id, source, message, monitored }: RuleSpec, verdict: StopVerdict): Wording {
+  const rule: Rule = {
+    id: ruleId(id),
+    category: 'policy',
+    verdict,
+    destructive: false,
+    needsPerson: true,
+    summary: '',
+  };
+  const said = `The policy's rule "${id}" ${verdict === 'deny' ? 'forbids this' : 'wants a person to approve this'}.`;
+  return ({ subject, files: [file], failed, context }) => {
+    const sentences = [
+      message === undefined ? [file ? `${accessVerbs[file.access]} ${file.path}.` : [], said] : [asSentence(message)],
+      failed ? `Its condition failed, which counts as true: ${failed.failure}.` : [],
+    ];
+    return [{ ...subject.place, rule, source, monitored, context, reason: sentences.flat(2).join(' ') }];
+  };
+}
+
+type ListWording = (entry: Sourced<string>, verdict: StopVerdict) => Wording;
+
+export const commandListWording: ListWording =
+  ({ value: pattern, source }, verdict) =>
+  ({ subject }) => {
+    const verb = verdict === 'deny' ? 'forbids' : 'wants a person to approve';
+    const reason = `The policy ${verb} commands that match "${pattern}".`;
+    return [{ ...subject.place, rule: stepRules[verdict], source, pattern, reason }];
+  };
+
+export const pathListWording: ListWording =
+  ({ value: pattern, source }, verdict) =>
+  ({ files }) =>
+    files.map((file) => {
+      const [rule, effect] = verdict === 'deny' ? [guardRules.pathDeny, 'closes'] : [guardRules.pathAsk, 'asks about'];
+      const verb = file.named ? 'Touches' : accessVerbs[file.access];
+      const reason = `${verb} ${file.path}, which the policy ${effect} with "${pattern}".`;
+      return { rule, reason, text: file.path, source, pattern, resource: file, ...placeOf(file) };
+    });
+
+export const toolListWording: ListWording =
+  ({ value: pattern, source }, verdict) =>
+  ({ subject: { text } }) => {
+    const [rule, effect] = verdict === 'deny' ? [guardRules.toolDeny, 'forbids'] : [guardRules.toolAsk, 'asks about'];
+    return [{ rule, reason: `Calls ${text}, which the policy ${effect} with "${pattern}".`, text, source, pattern }];
+  };

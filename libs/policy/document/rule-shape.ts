@@ -1,0 +1,69 @@
+/** One entry of `rules`. */
+import { matchKeys, type MatchSpec, type RuleSpec } from '#engine';
+import { problemAt } from '../problem.js';
+import { choice, expression, formatted, shortText, text, time } from './scalars.js';
+import { described, oneOrMore, section, type Shape, type ValueOf } from './shape.js';
+
+const MAX_MESSAGE_LENGTH = 500;
+
+const texts = oneOrMore(text);
+
+export const verdict = choice(['allow', 'ask', 'deny']);
+export const operation = choice(['read', 'write', 'delete']);
+export const idShape = formatted(/^[A-Za-z0-9][\w.-]{0,63}$/, 'an id of letters, digits, dots and dashes');
+
+const match = section({
+  command: described('Globs of commands: wide for deny and ask, narrow for allow.', texts),
+  finding: described('Built-in rules, by id or by family, such as git.*.', texts),
+  category: described('Categories of built-in rules, such as credentials.', texts),
+  path: described('Globs of files, for file tools and commands alike.', texts),
+  operation: described('What is done to a file.', oneOrMore(operation)),
+  host: described('Domains with their subdomains, *. wildcards, addresses and CIDR ranges.', texts),
+  tool: described('Globs of MCP tools, as SERVER/TOOL.', texts),
+  target: described('Globs of where a command runs: the host of ssh, a container or a pod.', texts),
+});
+
+/** Refused by name, so that nobody believes that two people must approve. */
+const approval: Shape<never> = {
+  schema: { not: {} },
+  read({ line }, path, { problems }) {
+    const message = `${path} is not supported in this version, where any one approver settles an ask; remove it`;
+    return void problems.push(problemAt({ path, line }, message));
+  },
+};
+
+export const ruleShape = section(
+  {
+    id: described('Its name, unique in the policy. A decision shows it as rule.ID.', idShape),
+    match: described('What it applies to. All the keys must match; with none, it applies to everything.', match),
+    when: described('A CEL condition, such as agent.labels.tier == "intern" && !read_only.', expression),
+    verdict: described('Deny beats ask, and ask beats allow, whatever their order.', verdict),
+    message: described('Shown to the agent and to approvers.', shortText(MAX_MESSAGE_LENGTH)),
+    mode: described(
+      'With monitor it changes no verdict, and records what it would have done.',
+      choice(['enforce', 'monitor']),
+    ),
+    from: described('When it starts to apply.', time),
+    until: described('When it no longer applies.', time),
+    approval,
+  },
+  ['id', 'verdict'],
+);
+
+export type WrittenRule = ValueOf<typeof ruleShape>;
+
+const matchOf = ({ match }: WrittenRule): MatchSpec =>
+  Object.fromEntries(matchKeys.flatMap((key) => (match?.[key] ? [[key, match[key].map(({ value }) => value)]] : [])));
+
+/** Only a document that has been refused has a rule without an id or a verdict. */
+export const specOf = (rule: WrittenRule, source: string): RuleSpec => ({
+  id: rule.id?.value ?? '',
+  source,
+  verdict: rule.verdict?.value ?? 'deny',
+  match: matchOf(rule),
+  when: rule.when?.value,
+  message: rule.message?.value,
+  monitored: rule.mode?.value === 'monitor' || undefined,
+  from: rule.from && Date.parse(rule.from.value),
+  until: rule.until && Date.parse(rule.until.value),
+});
