@@ -5,6 +5,7 @@ import type {
   Identity,
   IssuedKey,
   Key,
+  Labels,
   NewKey,
   Page,
   PageQuery,
@@ -26,6 +27,9 @@ export const tenancyApi = (http: Http) => ({
   fleets: {
     list: () => http.json<Page<Fleet>>('GET', '/v1/fleets'),
     create: (name: string) => http.json<Fleet>('POST', '/v1/fleets', { body: { name } }),
+    /** Replaces all of the fleet's labels. */
+    label: (fleet: string, labels: Labels) =>
+      http.json<Fleet>('PATCH', path`/v1/fleets/${fleet}`, { body: { labels } }),
     freezes: () => http.json<Page<StandingFreeze>>('GET', '/v1/freezes'),
     freeze: (fleet: string, reason?: string) =>
       http.json<Fleet>('PUT', path`/v1/fleets/${fleet}/freeze`, { body: { reason } }),

@@ -1,11 +1,12 @@
 /** Tenants, fleets and keys. */
 import { z } from 'zod';
+import { Labels } from './labels.js';
 import { Time } from './lists.js';
 import { remark } from './remark.js';
 import { EnvType } from './requests.js';
 import { StoredTime } from './stored-time.js';
 
-export const roles = ['admin', 'approver', 'auditor', 'agent'] as const;
+export const roles = ['admin', 'approver', 'auditor', 'author', 'agent'] as const;
 export const Role = z.enum(roles);
 export type Role = z.infer<typeof Role>;
 
@@ -32,6 +33,9 @@ export type CreatedTenant = z.infer<typeof CreatedTenant>;
 export const NewFleet = z.strictObject({ name: FleetName });
 export type NewFleet = z.infer<typeof NewFleet>;
 
+export const FleetChange = z.strictObject({ labels: Labels.describe("They replace all of the fleet's labels.") });
+export type FleetChange = z.infer<typeof FleetChange>;
+
 export const Freeze = z.strictObject({ reason: remark(1000) });
 export type Freeze = z.infer<typeof Freeze>;
 
@@ -46,6 +50,7 @@ export type StandingFreeze = z.infer<typeof StandingFreeze>;
 
 export const Fleet = z.object({
   name: z.string(),
+  labels: Labels.describe("They win over its keys' labels."),
   frozen: z.boolean(),
   freeze: StandingFreeze.optional(),
   created_at: Time,
@@ -58,6 +63,8 @@ export const NewKey = z.strictObject({
   fleet: FleetName.nullish().describe('Confines the key to one fleet. An agent is in `default` unless named.'),
   env_type: EnvType.optional().describe('The most isolation that the agent may claim.'),
   unattended: z.boolean().optional(),
+  owner: Name.nullish().describe('Who answers for the agent. Conditions read it as `agent.owner`.'),
+  labels: Labels.optional().describe("Conditions read them as `agent.labels`. The fleet's labels win over these."),
   expires_at: StoredTime.nullish(),
 });
 export type NewKey = z.infer<typeof NewKey>;
@@ -69,6 +76,8 @@ export const Key = z.object({
   fleet: z.string().nullable(),
   env_type: EnvType,
   unattended: z.boolean(),
+  owner: z.string().nullable(),
+  labels: Labels,
   created_at: Time,
   expires_at: Time.nullable(),
   revoked_at: Time.nullable(),

@@ -1,4 +1,4 @@
-/** A tenant with a key of each role, speaking plain HTTP as any outside program would. */
+/** A tenant with a key of each role but `author`, speaking plain HTTP as any outside program would. */
 import { createClient } from '#client';
 
 export class Api {

@@ -40,7 +40,7 @@ declare module 'fastify' {
 }
 
 interface RouteOptions extends RouteBehaviour {
-  /** `any` is any key of a tenant. An admin may do whatever an approver or an auditor may. */
+  /** `any` is any key of a tenant. An admin may do whatever an approver, an auditor or an author may. */
   readonly allow: 'public' | 'operator' | 'any' | Role | readonly Role[];
   readonly summary: string;
   readonly returns?: z.ZodType;
@@ -50,11 +50,13 @@ interface RouteOptions extends RouteBehaviour {
   readonly idempotent?: boolean;
 }
 
+const belowAdmin = new Set<string>(['approver', 'auditor', 'author']);
+
 function accessOf(allow: RouteOptions['allow']): Access {
   if (allow === 'public') return allow;
   if (allow === 'any') return roles;
   const named = [allow].flat();
-  return named.includes('approver') || named.includes('auditor') ? [...new Set([...named, 'admin' as const])] : named;
+  return named.some((role) => belowAdmin.has(role)) ? [...new Set([...named, 'admin' as const])] : named;
 }
 
 export const idempotencyHeader = {

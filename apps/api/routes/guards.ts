@@ -12,7 +12,7 @@ import { BusController } from './controller.js';
 export class GuardsController extends BusController {
   @Post('redactions')
   @Route({
-    allow: 'any',
+    allow: ['agent', 'approver', 'auditor'],
     summary: 'Mask the credentials in a JSON value',
     returns: Redaction,
     bodyLimit: 8 << 20,
@@ -24,7 +24,11 @@ export class GuardsController extends BusController {
   }
 
   @Get('sandbox')
-  @Route({ allow: 'any', summary: 'The container settings that the policy asks for', returns: Sandbox })
+  @Route({
+    allow: ['agent', 'approver', 'auditor'],
+    summary: 'The container settings that the policy asks for',
+    returns: Sandbox,
+  })
   sandbox(@Who() who: Principal) {
     return this.queries.execute(new GetSandbox(who));
   }

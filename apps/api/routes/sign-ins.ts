@@ -17,13 +17,13 @@ export class SignInsController {
   }
 
   @Post('sign-in')
-  @Route({ allow: ['approver', 'auditor'], summary: 'Exchange a key for an HttpOnly cookie' })
+  @Route({ allow: ['approver', 'auditor', 'author'], summary: 'Exchange a key for an HttpOnly cookie' })
   async signIn(@Who() who: Principal, @Res({ passthrough: true }) reply: FastifyReply) {
     reply.header('set-cookie', signInCookie(reply.request, await this.signIns.start(who), signInSeconds));
   }
 
   @Delete('sign-in')
-  @Route({ allow: ['approver', 'auditor'], summary: 'Sign out' })
+  @Route({ allow: ['approver', 'auditor', 'author'], summary: 'Sign out' })
   async signOut(@Who() who: Principal, @Res({ passthrough: true }) reply: FastifyReply) {
     await this.signIns.end(who);
     reply.header('set-cookie', signInCookie(reply.request, '', 0));

@@ -1,9 +1,10 @@
 /** Tenants, fleets and keys. */
-import { Body, Controller, Delete, Get, Param, Post, Put, Query, Res } from '@nestjs/common';
+import { Body, Controller, Delete, Get, Param, Patch, Post, Put, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import {
   CreatedTenant,
   Fleet,
+  FleetChange,
   Freeze,
   IssuedKey,
   Key,
@@ -19,6 +20,7 @@ import {
   ChangeFleet,
   CreateTenant,
   IssueKey,
+  LabelFleet,
   ListFleets,
   ListFreezes,
   ListKeys,
@@ -83,6 +85,17 @@ export class FleetsController extends BusController {
   @Route({ allow: 'admin', summary: 'Create a fleet', returns: Fleet, status: 201, idempotent: true })
   create(@Who() who: Principal, @Body({ schema: NewFleet }) { name }: NewFleet) {
     return this.commands.execute(new ChangeFleet(who, 'create-fleet', name));
+  }
+
+  @Patch('fleets/:fleet')
+  @Route({
+    allow: 'admin',
+    summary: "Replace a fleet's labels, at once on every replica; for the organisation's admins",
+    returns: Fleet,
+    idempotent: true,
+  })
+  label(@Who() who: Principal, @Param('fleet') fleet: string, @Body({ schema: FleetChange }) { labels }: FleetChange) {
+    return this.commands.execute(new LabelFleet(who, fleet, labels));
   }
 
   @Put('fleets/:fleet/freeze')

@@ -1,16 +1,29 @@
 /** `gatehouse fleets`. */
 import type { Command } from 'commander';
-import type { Fleet } from '#contract';
+import { labelWords, readLabels, type Fleet } from '#contract';
 import { connect } from '../connection.js';
+import { repeated } from '../options.js';
 import { present, presentList, type Columns } from '../output.js';
 
 const columns: Columns<Fleet> = {
   NAME: 'name',
   STATE: ({ frozen }) => (frozen ? 'frozen' : 'active'),
+  LABELS: ({ labels }) => labelWords(labels).join(', ') || undefined,
   CREATED: 'created_at',
   'FROZEN BY': ({ freeze }) => freeze?.frozen_by,
   REASON: ({ freeze }) => freeze?.reason,
 };
+
+async function relabel(name: string, words: string[], removed: string[]): Promise<Fleet> {
+  if (words.length + removed.length === 0) throw new Error('Give a label as NAME=VALUE, or --remove NAME.');
+  const added = readLabels(words);
+  const client = connect();
+  const labels = (await client.fleets.list()).items.find((fleet) => fleet.name === name)?.labels;
+  const unknown = labels && removed.find((label) => !Object.hasOwn(labels, label));
+  if (unknown) throw new Error(`The fleet ${name} has no label "${unknown}".`);
+  const kept = Object.entries(labels ?? {}).filter(([label]) => !removed.includes(label));
+  return client.fleets.label(name, { ...Object.fromEntries(kept), ...added });
+}
 
 export function register(fleets: Command): void {
   fleets
@@ -24,6 +37,16 @@ export function register(fleets: Command): void {
     .description('create a fleet')
     .action(async (name: string) => {
       present(fleets, await connect().fleets.create(name), () => `Created the fleet ${name}.`);
+    });
+  fleets
+    .command('label <name> [labels...]')
+    .description("set labels, each as NAME=VALUE, and keep the others; they win over its keys' labels")
+    .option('--remove <label>', 'take this label off; repeat it for more', repeated)
+    .action(async (name: string, words: string[], { remove = [] }: { remove?: string[] }) => {
+      present(fleets, await relabel(name, words, remove), ({ labels }) => {
+        const all = labelWords(labels).join(', ');
+        return all ? `The labels of ${name} are now ${all}.` : `${name} has no labels.`;
+      });
     });
   fleets
     .command('freeze <name>')

@@ -1,9 +1,9 @@
 /** `gatehouse keys`. */
 import { Option, type Command } from 'commander';
 import { allOf } from '#client';
-import { envTypes, roles, type EnvType, type Grant, type Key, type Role } from '#contract';
+import { envTypes, labelWords, readLabels, roles, type EnvType, type Grant, type Key, type Role } from '#contract';
 import { connect } from '../connection.js';
-import { futureTime } from '../options.js';
+import { futureTime, repeated } from '../options.js';
 import { present, presentList, table, type Columns } from '../output.js';
 import { grantColumns } from './grants.js';
 
@@ -12,6 +12,8 @@ interface KeyOptions {
   fleet?: string;
   envType?: EnvType;
   unattended?: boolean;
+  owner?: string;
+  label?: string[];
   expires?: string;
 }
 
@@ -36,6 +38,8 @@ const columns: Columns<Key> = {
   NAME: 'name',
   ROLE: 'role',
   FLEET: 'fleet',
+  OWNER: 'owner',
+  LABELS: ({ labels }) => labelWords(labels).join(', ') || undefined,
   STATE: stateOf,
   'LAST REFUSED': 'refused_at',
 };
@@ -55,14 +59,18 @@ export function register(keys: Command): void {
     .option('--fleet <name>', 'confine it to one fleet')
     .addOption(new Option('--env-type <type>', 'the most isolation that the agent may claim').choices(envTypes))
     .option('--unattended', 'nobody can answer for this agent')
+    .option('--owner <name>', 'who answers for this agent; rules read it as agent.owner')
+    .option('--label <name=value>', 'a label, which rules read in agent.labels; repeat it for more', repeated)
     .option('--expires <time>', 'a time, or a span such as 90d', futureTime)
-    .action(async (name: string, { role, fleet, envType, unattended, expires }: KeyOptions) => {
+    .action(async (name: string, { role, fleet, envType, unattended, owner, label, expires }: KeyOptions) => {
       const issued = await connect().keys.create({
         name,
         role,
         fleet,
         env_type: envType,
         unattended,
+        owner,
+        labels: label && readLabels(label),
         expires_at: expires,
       });
       present(keys, issued, ({ id, key }) => `Issued the ${role} key ${id} to ${name}. It is shown only now:\n${key}`);

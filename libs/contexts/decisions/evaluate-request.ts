@@ -19,13 +19,17 @@ export class EvaluateRequestHandler implements IQueryHandler<EvaluateRequest> {
   constructor(private readonly evaluator: PolicyEvaluator) {}
 
   async execute({ principal, request: asked }: EvaluateRequest): Promise<Evaluation> {
-    const { env_type, unattended, role, name } = principal.key;
+    const { env_type, unattended, role, name, owner, labels } = principal.key;
     const request = { env_type, unattended, ...asked };
     const fleet = fleetInView(principal, asked.fleet) ?? defaultFleet;
+    // An agent's own dry run agrees with its live decision, where the name in a request counts for nothing.
+    const agent =
+      role === 'agent'
+        ? { name, owner: asked.owner ?? owner ?? undefined, labels: asked.labels ?? labels }
+        : { name: asked.agent, owner: asked.owner, labels: asked.labels };
     const { outcome, active } = await this.evaluator.evaluate(principal, fleet, request, {
       key: claimedKey(request),
-      // An agent's own dry run agrees with its live decision, where the name in a request counts for nothing.
-      agent: { name: role === 'agent' ? name : asked.agent, owner: asked.owner, labels: asked.labels },
+      agent,
       traced: true,
     });
     const { verdict, rule, reason, findings, would, trace = { commands: [], steps: [] } } = outcome;

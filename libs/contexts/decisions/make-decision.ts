@@ -75,7 +75,7 @@ export class MakeDecisionHandler implements ICommandHandler<MakeDecision> {
     const terms = { env_type: key.env_type, unattended: key.unattended };
     const evaluated = await this.evaluator.evaluate(principal, fleet, request, {
       key: terms,
-      agent: { name: key.name },
+      agent: { name: key.name, owner: key.owner ?? undefined, labels: key.labels },
       rate,
     });
     const record = recordOf(fleet, evaluated);

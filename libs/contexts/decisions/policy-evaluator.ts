@@ -13,6 +13,7 @@ import type { Rate } from './smart/reviewer.js';
 /** All in which a live decision and a dry run differ. */
 interface Options {
   readonly key: KeyTerms;
+  /** With the key's labels alone: the fleet's are put over them here. */
   readonly agent: Omit<Agent, 'fleet'>;
   readonly rate?: Rate;
   readonly traced?: boolean;
@@ -46,13 +47,13 @@ export class PolicyEvaluator {
     { key, agent, rate, traced }: Options,
   ): Promise<Evaluated> {
     const { tenantId, epoch } = principal;
-    const { frozen } = await this.fleets.get(tenantId, epoch, fleet, (db) => findFleet(db, fleet));
+    const { frozen, labels } = await this.fleets.get(tenantId, epoch, fleet, (db) => findFleet(db, fleet));
     const active = await this.policies.of(tenantId, fleet, epoch);
     const paired = request.action.kind === 'message' && (await this.pairings.isPaired(tenantId, fleet, request.action));
     const decide = (facts: Facts) => this.engine.run(tenantId, active.policy, 'decide', { request, facts, traced });
 
     const now = active.policy.readsClock ? Date.now() : undefined;
-    let facts: Facts = { frozen, key, paired, agent: { ...agent, fleet }, now };
+    let facts: Facts = { frozen, key, paired, agent: { ...agent, fleet, labels: { ...agent.labels, ...labels } }, now };
     let outcome = await decide(facts);
 
     // Grants and a rating are slow to get and seldom matter, so they are fetched only when the outcome asks for them.

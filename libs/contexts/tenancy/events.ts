@@ -1,6 +1,6 @@
 /** What happens to a tenant, its fleets and its keys. */
 import { z } from 'zod';
-import { Key } from '#contract';
+import { Key, Labels } from '#contract';
 import { defineEvent } from '#platform';
 
 /** Running replicas of the first release load fleets and keys from this one stream. */
@@ -18,11 +18,22 @@ export const fleetFrozen = defineEvent('fleet.frozen', Freeze, { stream, changes
 
 export const fleetUnfrozen = defineEvent('fleet.unfrozen', OfFleet, { stream, changesEpoch: true });
 
+/** `labels` are all that the fleet has from now on. The first release would record decisions without them. */
+export const fleetLabelled = defineEvent('fleet.labelled', OfFleet.extend({ labels: Labels }), {
+  stream,
+  changesEpoch: true,
+  format: () => 2,
+});
+
 /** Its id is the key's. */
 export const keyIssued = defineEvent(
   'key.issued',
-  Key.pick({ name: true, role: true, fleet: true, env_type: true, unattended: true, expires_at: true }),
-  { stream },
+  Key.pick({ name: true, role: true, fleet: true, env_type: true, unattended: true, expires_at: true }).extend({
+    owner: z.string().optional(),
+    labels: Labels.optional(),
+  }),
+  // The first release would drop the owner and the labels, and does not know what an author may do.
+  { stream, format: ({ role, owner, labels }) => (role === 'author' || owner || labels ? 2 : undefined) },
 );
 
 const OfKey = Key.pick({ name: true, fleet: true }).extend({ key_id: z.string() });

@@ -1,10 +1,13 @@
-/** Creating, freezing and listing fleets. */
+/** Creating, labelling, freezing and listing fleets. */
+import { isDeepStrictEqual } from 'node:util';
 import { Command, CommandHandler, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
-import { Refusal, type Fleet, type Page, type StandingFreeze } from '#contract';
+import { Refusal, type Fleet, type Labels, type Page, type StandingFreeze } from '#contract';
 import { maskText } from '#engine';
 import { Database, IdempotencyStore, type Db, type LogTransaction } from '#platform';
 import type { Caller } from './caller.js';
+import { fleetLabelled } from './events.js';
 import { fleetEvents, fleets, type FleetCommand } from './fleet-aggregate.js';
+import { withoutSecrets } from './labels.js';
 import { CallerQuery } from './messages.js';
 import { findFleet, findFleets, findFreezes } from './repository.js';
 
@@ -38,6 +41,33 @@ export class ChangeFleetHandler implements ICommandHandler<ChangeFleet> {
         { type, fleet, reason: reason && maskText(reason), by: caller },
         caller.actor,
       );
+      return readFleet(tx.db, fleet);
+    };
+    return this.idempotency.transact(caller, change, (_first, db) => readFleet(db, fleet));
+  }
+}
+
+export class LabelFleet extends Command<Fleet> {
+  constructor(
+    readonly caller: Caller,
+    readonly fleet: string,
+    readonly labels: Labels,
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(LabelFleet)
+export class LabelFleetHandler implements ICommandHandler<LabelFleet> {
+  constructor(private readonly idempotency: IdempotencyStore) {}
+
+  async execute({ caller, fleet, labels: wanted }: LabelFleet): Promise<Fleet> {
+    if (caller.fleet !== null)
+      throw new Refusal('forbidden', "Only one of the organisation's admins can change a fleet's labels.");
+    const labels = withoutSecrets(wanted);
+    const change = async (tx: LogTransaction) => {
+      const before = await findFleet(tx.db, fleet);
+      if (!isDeepStrictEqual(before.labels, labels)) await tx.append(caller.actor, fleetLabelled({ fleet, labels }));
       return readFleet(tx.db, fleet);
     };
     return this.idempotency.transact(caller, change, (_first, db) => readFleet(db, fleet));

@@ -2,7 +2,7 @@
 export { Authenticator } from './authenticator.js';
 export { fleetInView, operatorActor, requireFleetAccess, type Caller, type Principal } from './caller.js';
 export { fleetFrozen, keyRevoked } from './events.js';
-export { ChangeFleet, ListFleets, ListFreezes } from './fleets.js';
+export { ChangeFleet, LabelFleet, ListFleets, ListFreezes } from './fleets.js';
 export { defaultFleet, IssueKey, ListKeys, RevokeKey } from './keys.js';
 export * from './messages.js';
 export { RefusedKey, RefusedKeys } from './refused-keys.js';

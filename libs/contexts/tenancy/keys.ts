@@ -5,6 +5,7 @@ import { maskText } from '#engine';
 import { Database, EventLog, IdempotencyStore, newId, refuseRepeat, type LogTransaction } from '#platform';
 import { requireFleetAccess, type Caller } from './caller.js';
 import { keyIssued, keyRevoked } from './events.js';
+import { withoutSecrets } from './labels.js';
 import { CommandById, FilteredQuery } from './messages.js';
 import { findAdminKeys, findFleet, findKey, selectKeys, toKey } from './repository.js';
 import { mintToken } from './tokens.js';
@@ -19,6 +20,8 @@ export async function issueKey(tx: LogTransaction, caller: Caller, wanted: NewKe
     fleet: wanted.fleet ?? caller.fleet ?? (wanted.role === 'agent' ? defaultFleet : null),
     env_type: wanted.env_type ?? 'local',
     unattended: wanted.unattended ?? false,
+    owner: wanted.owner ? maskText(wanted.owner) : undefined,
+    labels: wanted.labels && Object.keys(wanted.labels).length > 0 ? withoutSecrets(wanted.labels) : undefined,
     expires_at: wanted.expires_at ? new Date(wanted.expires_at).toISOString() : null,
   };
   requireFleetAccess(caller, terms.fleet);

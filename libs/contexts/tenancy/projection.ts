@@ -3,6 +3,7 @@ import { on, type Projection } from '#platform';
 import {
   fleetCreated,
   fleetFrozen,
+  fleetLabelled,
   fleetUnfrozen,
   keyIssued,
   keyRefused,
@@ -17,7 +18,7 @@ export const tenancyProjection: Projection = {
       db.insertInto('tenants').values({ name: data.name, created_at: at }).execute(),
     ),
     on(fleetCreated, ({ db }, { data, at }) =>
-      db.insertInto('fleets').values({ name: data.fleet, created_at: at }).execute(),
+      db.insertInto('fleets').values({ name: data.fleet, labels: '{}', created_at: at }).execute(),
     ),
     on(fleetFrozen, ({ db }, { data }) =>
       db.updateTable('fleets').set({ frozen: true }).where('name', '=', data.fleet).execute(),
@@ -25,10 +26,17 @@ export const tenancyProjection: Projection = {
     on(fleetUnfrozen, ({ db }, { data }) =>
       db.updateTable('fleets').set({ frozen: false }).where('name', '=', data.fleet).execute(),
     ),
+    on(fleetLabelled, ({ db }, { data }) =>
+      db
+        .updateTable('fleets')
+        .set({ labels: JSON.stringify(data.labels) })
+        .where('name', '=', data.fleet)
+        .execute(),
+    ),
     on(keyIssued, ({ db }, { id, seq, data, at }) =>
       db
         .insertInto('keys')
-        .values({ ...data, id, seq, created_at: at })
+        .values({ ...data, labels: JSON.stringify(data.labels ?? {}), id, seq, created_at: at })
         .execute(),
     ),
     on(keyRevoked, ({ db }, { data, at }) =>

@@ -14,7 +14,7 @@ export const aboutFleet = (fleet: Expression<unknown> | string | null) =>
   fleet === null ? sql<boolean>`true` : sql<boolean>`data->>'fleet' = ${fleet}`;
 
 /** Its times are text when it was read as JSON. */
-export type KeyRow = Pick<Key, 'id' | 'name' | 'role' | 'fleet' | 'env_type' | 'unattended'> &
+export type KeyRow = Pick<Key, 'id' | 'name' | 'role' | 'fleet' | 'env_type' | 'unattended' | 'owner' | 'labels'> &
   Record<'created_at', Date | string> &
   Record<'expires_at' | 'revoked_at' | 'refused_at', Date | string | null>;
 
@@ -27,6 +27,8 @@ export const toKey = (row: KeyRow): Key => ({
   fleet: row.fleet,
   env_type: row.env_type,
   unattended: row.unattended,
+  owner: row.owner,
+  labels: row.labels,
   created_at: timeOf(row.created_at),
   expires_at: row.expires_at && timeOf(row.expires_at),
   revoked_at: row.revoked_at && timeOf(row.revoked_at),
@@ -49,7 +51,7 @@ export const keyIsRevoked = (id: Expression<unknown> | string | null) =>
 export const approverRevokedAt = ({ name, fleet, since }: Record<'name' | 'fleet' | 'since', Expression<unknown>>) =>
   sql<Date | null>`(
     select min(revoked_at) from keys
-    where revoked_at >= ${since} and role <> 'agent' and role <> 'auditor'
+    where revoked_at >= ${since} and role in ('approver', 'admin')
       and lower(name) = lower(${name}) and coalesce(keys.fleet, ${fleet}) = ${fleet})`;
 
 /** The ids of two of the organisation's admin keys that work, or of as many as there are. */
@@ -73,7 +75,12 @@ export async function findTenants(db: Db): Promise<Tenant[]> {
 /** All of a tenant's fleets, or the one named. */
 export async function findFleets(db: Db, only: string | null): Promise<Fleet[]> {
   const rows = await db.selectFrom('fleets').selectAll().where(inFleet(only, 'name')).orderBy('name').execute();
-  return rows.map(({ name, frozen, created_at }) => ({ name, frozen, created_at: created_at.toISOString() }));
+  return rows.map(({ name, labels, frozen, created_at }) => ({
+    name,
+    labels,
+    frozen,
+    created_at: created_at.toISOString(),
+  }));
 }
 
 /** Refuses with a 404 if there is none. */

@@ -1,12 +1,12 @@
 /** The tables of tenancy. */
 import type { Generated } from 'kysely';
-import type { EnvType, Role } from '#contract';
-import type { Owned, Timestamp } from '#platform';
+import type { EnvType, Labels, Role } from '#contract';
+import type { Json, Owned, Timestamp } from '#platform';
 
 declare module '#platform' {
   interface Tables {
     tenants: Owned & { name: string; created_at: Timestamp };
-    fleets: Owned & { name: string; frozen: Generated<boolean>; created_at: Timestamp };
+    fleets: Owned & { name: string; labels: Json<Labels>; frozen: Generated<boolean>; created_at: Timestamp };
     keys: Owned & {
       id: string;
       seq: number;
@@ -15,6 +15,8 @@ declare module '#platform' {
       fleet: string | null;
       env_type: EnvType;
       unattended: boolean;
+      owner: string | null;
+      labels: Json<Labels>;
       created_at: Timestamp;
       expires_at: Timestamp | null;
       revoked_at: Timestamp | null;

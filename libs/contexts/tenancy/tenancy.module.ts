@@ -2,7 +2,7 @@
 import { Module } from '@nestjs/common';
 import { EventLog } from '#platform';
 import { Authenticator } from './authenticator.js';
-import { ChangeFleetHandler, ListFleetsHandler, ListFreezesHandler } from './fleets.js';
+import { ChangeFleetHandler, LabelFleetHandler, ListFleetsHandler, ListFreezesHandler } from './fleets.js';
 import { IssueKeyHandler, ListKeysHandler, RevokeKeyHandler } from './keys.js';
 import { tenancyProjection } from './projection.js';
 import { RefusedKeys } from './refused-keys.js';
@@ -18,6 +18,7 @@ import { CreateTenantHandler, ListTenantsHandler, RecoverTenantHandler } from '.
     RecoverTenantHandler,
     ListTenantsHandler,
     ChangeFleetHandler,
+    LabelFleetHandler,
     ListFleetsHandler,
     ListFreezesHandler,
     IssueKeyHandler,

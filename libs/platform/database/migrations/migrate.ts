@@ -17,6 +17,7 @@ import { fence } from './0011-fence.js';
 import { answering } from './0012-approvals.js';
 import { oldWorkers } from './0013-old-workers.js';
 import { approvalIds } from './0014-approval-ids.js';
+import { labels } from './0015-labels.js';
 import { explain } from './explain.js';
 
 /** A released migration is never edited: add another. */
@@ -35,6 +36,7 @@ const scripts = {
   '0012-approvals': answering,
   '0013-old-workers': oldWorkers,
   '0014-approval-ids': approvalIds,
+  '0015-labels': labels,
 };
 
 /** Attempts to get the locks, half a second each and as long between. */
