@@ -5,9 +5,13 @@ import type {
   EffectiveLayers,
   EffectivePolicy,
   FlippedDecision,
+  LayersPublication,
+  LayersValidation,
+  ListedLayer,
   ListedRevision,
   NewBacktest,
   NewDiff,
+  NewLayers,
   NewPolicy,
   Page,
   PageQuery,
@@ -41,6 +45,13 @@ export const policyApi = (http: Http) => ({
       http.json<Publication>('PUT', layerPath(options.fleet), { body, headers: headersOf(options), timeout }),
     validate: (body: PolicyDraft, signal?: AbortSignal) =>
       http.json<Validation>('POST', '/v1/policy/validations', { body, signal, timeout }),
+    /** The organisation's layer and every fleet's, as far as the key may read them. */
+    layers: () => http.json<Page<ListedLayer>>('GET', '/v1/policy/layers'),
+    /** Several layers as one change: all of them take effect, or none. */
+    publishLayers: (body: NewLayers, options: Precondition = {}) =>
+      http.json<LayersPublication>('PUT', '/v1/policy/layers', { body, headers: headersOf(options), timeout }),
+    validateLayers: (body: NewLayers) =>
+      http.json<LayersValidation>('POST', '/v1/policy/layers/validations', { body, timeout }),
     diff: (body: NewDiff) => http.json<PolicyDiff>('POST', '/v1/policy/diffs', { body, timeout }),
     rollBack: (body: Rollback = {}, options: Precondition = {}) =>
       http.json<Publication>('POST', '/v1/policy/rollbacks', { body, headers: headersOf(options), timeout }),

@@ -1,12 +1,15 @@
 /** Publishing a policy, its revisions, and backtests. */
 import { z } from 'zod';
 import { Actor } from './events.js';
+import { Labels } from './labels.js';
 import { PageQuery, Time } from './lists.js';
 import { Evidence, InForce, PolicyComparison, PolicyInForce } from './policy-reports.js';
 import { remark } from './remark.js';
 import { Action } from './requests.js';
 import { FleetName } from './tenancy.js';
 import { RuleRef, Verdict } from './verdicts.js';
+
+export { problemsOfLayers } from './layer-problems.js';
 
 const Files = z
   .record(z.string().min(1).max(4096), z.string())
@@ -23,6 +26,7 @@ export const PolicyProblem = z.object({
   column: z.int().optional().describe('For a fault inside a condition.'),
   message: z.string(),
   file: z.string().optional().describe('A file of the policy, or another layer. Absent for the document itself.'),
+  layer: z.string().optional().describe('Where several layers were sent: `org` or `fleet:NAME`.'),
 });
 export type PolicyProblem = z.infer<typeof PolicyProblem>;
 
@@ -34,6 +38,25 @@ export type NewPolicy = z.infer<typeof NewPolicy>;
 export const PolicyDraft = NewPolicy.extend({ fleet: Layer });
 export type PolicyDraft = z.infer<typeof PolicyDraft>;
 
+const LayerDraft = Document.extend({
+  fleet: FleetName.nullish().describe("Absent or null for the organisation's layer."),
+});
+
+export const NewLayers = z.strictObject({
+  layers: z
+    .array(LayerDraft)
+    .min(1)
+    .max(1000)
+    .superRefine((layers, context) => {
+      const fleets = layers.map(({ fleet }) => fleet ?? null);
+      const twice = fleets.find((fleet, index) => fleets.indexOf(fleet) < index);
+      if (twice !== undefined) context.addIssue(`the layer ${twice ? `fleet:${twice}` : 'org'} is given twice`);
+    })
+    .describe('A layer that is not listed stays as it is.'),
+  comment: Comment,
+});
+export type NewLayers = z.infer<typeof NewLayers>;
+
 export const Revision = z.object({
   revision: z.int(),
   fleet: z.string().nullable().describe("Null for the organisation's layer."),
@@ -42,6 +65,10 @@ export const Revision = z.object({
   comment: z.string().nullable(),
   restores: z.int().optional().describe('For a rollback: the revision whose text it brought back.'),
   suggestions: z.array(z.string()).optional().describe('The suggestions that it applied.'),
+  last_of_change: z
+    .int()
+    .optional()
+    .describe('If it was published together with other layers: the last of their revisions.'),
   evidence: Evidence,
 });
 export type Revision = z.infer<typeof Revision>;
@@ -58,6 +85,20 @@ export const Publication = Revision.extend({
 });
 export type Publication = z.infer<typeof Publication>;
 
+export const LayersPublication = z.object({
+  revision: z.int().describe('The latest revision of these layers.'),
+  unchanged: z.boolean().describe('True if every one was in force already.'),
+  layers: z.array(Publication).describe("The organisation's first."),
+});
+export type LayersPublication = z.infer<typeof LayersPublication>;
+
+export const ListedLayer = z.object({
+  fleet: Revision.shape.fleet,
+  revision: z.int().describe('The one in force; 0 until the layer is first published.'),
+  labels: Labels.optional().describe("The fleet's, with which the policy's tests run."),
+});
+export type ListedLayer = z.infer<typeof ListedLayer>;
+
 export const StoredPolicy = Revision.partial().extend({
   revision: z.int().describe('0, with an empty `source`, until the layer is first published.'),
   fleet: Revision.shape.fleet,
@@ -73,6 +114,13 @@ export const Validation = z.object({
   evidence: Evidence.optional(),
 });
 export type Validation = z.infer<typeof Validation>;
+
+export const LayersValidation = Validation.omit({ evidence: true }).extend({
+  layers: z
+    .array(z.object({ fleet: Revision.shape.fleet, evidence: Evidence }))
+    .describe('Empty unless all are valid.'),
+});
+export type LayersValidation = z.infer<typeof LayersValidation>;
 
 export const Rollback = z.strictObject({
   revision: RevisionNumber.optional().describe('By default, the one before what is in force. 0 is no policy.'),
@@ -99,6 +147,13 @@ export const NewDiff = z
     source: Document.shape.source.optional().describe('A draft to compare, in place of `to`.'),
     files: Files.optional(),
     fleet: Layer,
+    org_source: z
+      .string()
+      .max(2 << 20)
+      .optional()
+      .describe(
+        "With a draft of a fleet's layer: the organisation's text to judge it over. By default, what is in force.",
+      ),
   })
   .refine(({ to, source }) => to === undefined || source === undefined, 'give either "to" or "source", not both');
 export type NewDiff = z.infer<typeof NewDiff>;
@@ -106,6 +161,8 @@ export type NewDiff = z.infer<typeof NewDiff>;
 export const PolicyDiff = PolicyComparison.extend({
   from: z.int(),
   to: z.int().nullable().describe('Null for a draft.'),
+  unchanged: z.boolean().describe('The text and every file are the same, but for line endings and byte-order marks.'),
+  changed_files: z.array(z.string()).describe('The files that were added, removed or changed.'),
 });
 export type PolicyDiff = z.infer<typeof PolicyDiff>;
 

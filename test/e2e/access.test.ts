@@ -32,6 +32,35 @@ const agentRoutes = [
   'POST /v1/redactions',
 ];
 
+const policyReadingRoutes = [
+  'GET /v1/fleets/{fleet}/effective-policy',
+  'GET /v1/fleets/{fleet}/policy',
+  'GET /v1/policy',
+  'GET /v1/policy/effective',
+  'GET /v1/policy/layers',
+  'GET /v1/policy/revisions',
+  'GET /v1/policy/revisions/{revision}',
+  'POST /v1/policy/diffs',
+];
+
+const authorRoutes = [
+  ...policyReadingRoutes,
+  'DELETE /v1/sign-in',
+  'GET /v1/me',
+  'GET /v1/policy/backtests/{id}',
+  'GET /v1/policy/backtests/{id}/flips/{flip}',
+  'GET /v1/rules',
+  'POST /v1/evaluations',
+  'POST /v1/policy/backtests',
+  'POST /v1/policy/layers/validations',
+  'POST /v1/policy/rollbacks',
+  'POST /v1/policy/validations',
+  'POST /v1/sign-in',
+  'PUT /v1/fleets/{fleet}/policy',
+  'PUT /v1/policy',
+  'PUT /v1/policy/layers',
+].sort();
+
 /** The tenant's name, the organisation's policy, which is every fleet's floor, and the one run that mines for them all. */
 const sharedByFleets = [
   'GET /v1/me',
@@ -77,8 +106,8 @@ async function createOneOfEach(service: TestService, { id, admin, key, publish }
 describeEachStore(
   'every route of the OpenAPI document',
   (service) => {
-    let owner: Tenant;
-    let stranger: Tenant;
+    let owner: Tenant & { author: Api };
+    let stranger: typeof owner;
     let named: Record<string, string>;
     let routes: { name: string; method: string; template: string; allowed: 'public' | string[] }[];
 
@@ -90,7 +119,8 @@ describeEachStore(
     const guarded = () => routes.filter(({ allowed }) => allowed !== 'public');
 
     beforeAll(async () => {
-      [owner, stranger] = [await service.tenant(marker), await service.tenant()];
+      const withAuthor = async (tenant: Tenant) => ({ ...tenant, author: await tenant.key({ role: 'author' }) });
+      [owner, stranger] = [await withAuthor(await service.tenant(marker)), await withAuthor(await service.tenant())];
       named = await createOneOfEach(service, owner);
       const { paths } = await new Api(service.url).ok('GET', '/openapi.json');
       routes = Object.entries<Record<string, { 'x-roles': 'public' | string[] }>>(paths).flatMap(
@@ -104,7 +134,7 @@ describeEachStore(
       );
     });
 
-    test('declares its roles; few are public, and few open to an agent', async () => {
+    test('declares its roles; few are public, and few open to an agent or an author', async () => {
       const open = (to: string) =>
         routes
           .filter(({ allowed }) => allowed.includes(to))
@@ -112,6 +142,8 @@ describeEachStore(
           .sort();
       expect(open('public')).toEqual(publicRoutes);
       expect(open('agent')).toEqual(agentRoutes);
+      expect(open('author')).toEqual(authorRoutes);
+      expect(open('auditor').filter((name) => name.includes('policy'))).toEqual(policyReadingRoutes);
       expect((await new Api(service.url).request('GET', '/docs')).text).toContain('Gatehouse API');
     });
 
@@ -130,6 +162,8 @@ describeEachStore(
     /** A valid body for each route that needs one, naming the owner's things. */
     const bodies = (): Record<string, object> => ({
       '/v1/approvals/{id}/answer': { choice: 'once' },
+      '/v1/fleets/{fleet}': { labels: { tier: 'x' } },
+      '/v1/policy/layers/validations': { layers: [{ fleet: marker, source: '' }] },
       '/v1/fleets/{fleet}/policy': { source: '' },
       '/v1/evaluations': requestFor('ls', { fleet: marker }),
       '/v1/keys': { name: 'x', role: 'agent', fleet: marker },
@@ -156,10 +190,10 @@ describeEachStore(
       expect(await owner.auditor.events()).toEqual(before);
     });
 
-    test("shows a fleet's admin nothing of another fleet", async () => {
-      const confined = await owner.key({ role: 'admin', fleet: 'default' });
+    test.each(['admin', 'author', 'auditor'])("shows a fleet's %s nothing of another fleet", async (role) => {
+      const confined = await owner.key({ role, fleet: 'default' });
       for (const { name, method, template, allowed } of guarded()) {
-        if (!allowed.includes('admin') || sharedByFleets.includes(name)) continue;
+        if (!allowed.includes(role) || sharedByFleets.includes(name)) continue;
         const { status, text } = await confined.request(
           method,
           pathOf(template),

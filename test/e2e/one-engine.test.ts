@@ -65,7 +65,46 @@ const scenario = fc.record({
   ),
 });
 
-const judgement = ({ verdict, rule, reason, findings }) => ({ verdict, rule, reason, findings });
+const rules = [
+  { id: 'interns', match: { finding: 'git.*' }, when: 'agent.labels.tier == "intern"', verdict: 'deny' },
+  { id: 'seniors', match: { command: 'rm -r old' }, when: 'agent.labels.tier == "senior"', verdict: 'allow' },
+  { id: 'owned', match: { command: 'make' }, when: 'agent.owner == "ann"', verdict: 'ask' },
+  { id: 'prod', match: { command: 'helm *' }, when: 'context.kube_context.startsWith("prod")', verdict: 'ask' },
+  { id: 'current', match: { command: 'ls' }, verdict: 'ask', from: '2020-01-01', until: '2200-01-01' },
+  { id: 'coming', match: { command: 'ls' }, verdict: 'deny', from: '2200-01-01' },
+  {
+    id: 'watched',
+    match: { category: 'delete' },
+    when: 'agent.labels.team == "web"',
+    verdict: 'deny',
+    mode: 'monitor',
+  },
+];
+
+const labels = fc.record({ tier: maybe('intern', 'senior'), team: maybe('web', 'data') });
+
+const scenarioWithRules = fc.record({
+  policy: fc.record({
+    rules: fc.subarray(rules, { minLength: 5 }),
+    enforcement: maybe(undefined, undefined, 'monitor'),
+  }),
+  terms: fc.record({ owner: maybe('ann', 'bob'), labels }),
+  requests: fc.array(
+    fc.record({
+      action,
+      context: maybe({ kube_context: 'prod-eu' }, { kube_context: 'staging' }),
+      fleetLabels: fc.option(labels, { freq: 2 }),
+      answer: fc.constantFrom('always', 'session', 'deny'),
+    }),
+    { minLength: 12, maxLength: 12 },
+  ),
+});
+
+const judgement = ({ verdict, rule, reason, findings, would }) => ({ verdict, rule, reason, findings, would });
+
+/** A record does not say which grant covered which of two findings that read alike. */
+const withoutGrantIds = (value: object) =>
+  JSON.parse(JSON.stringify(value, (name, each) => (name === 'grant_id' ? undefined : each)));
 
 describe('one engine', () => {
   const service = useService({ env: () => ({ GATEHOUSE_MODEL_URL: `${model.url}/v1`, GATEHOUSE_MODEL_NAME: 'tiny' }) });
@@ -115,5 +154,42 @@ describe('one engine', () => {
     expect([...seen]).toEqual(
       expect.arrayContaining(['frozen', 'paired', 'unattended_key', 'backend', 'grant', 'model', 'unattended']),
     );
+  });
+
+  test('they agree under rules that read labels, the owner, the context and the clock, also monitored ones', async () => {
+    const seen = new Set<string>();
+    const agree = fc.asyncProperty(scenarioWithRules, async ({ policy, terms, requests }) => {
+      const { admin, approver, auditor, key, publish } = await service.tenant();
+      const source = stringify(policy);
+      await publish(source);
+      const agent = await key({ role: 'agent', ...terms });
+
+      for (const { action, context, fleetLabels, answer } of requests) {
+        if (fleetLabels) await admin.ok('PATCH', '/v1/fleets/default', { labels: fleetLabels });
+        const dry = await agent.evaluate(action, { context, session: 's' });
+        const live = await agent.decide(action, { context, session: 's' });
+        expect(judgement(live)).toEqual(judgement(dry));
+        if (live.approval) await approver.answer(live, answer);
+      }
+
+      const records = await auditor.events('decision');
+      const compiled = compilePolicy(source);
+      for (const { data: record, actor, at } of records) {
+        const replayed = decide(compiled, record.request, factsOf(record, { agent: actor.id, at }));
+        expect(withoutGrantIds(judgement(replayed))).toEqual(withoutGrantIds(judgement(record)));
+        for (const mark of [record.rule?.id, `would ${record.would?.rule.id}`, ...Object.keys(record.facts)])
+          seen.add(mark);
+      }
+      // A backtest takes each decision's labels from its record, not from the fleet as it is now.
+      await admin.ok('PATCH', '/v1/fleets/default', { labels: { tier: 'other', team: 'other' } });
+      const { id } = await admin.ok('POST', '/v1/policy/backtests', { source, against: 'recorded' });
+      await service.runJobs();
+      const { report } = await admin.ok('GET', `/v1/policy/backtests/${id}`);
+      expect(report).toMatchObject({ decisions: records.length, unchanged: records.length });
+    });
+    await fc.assert(agree, { seed: 17, numRuns: 20, endOnFailure: true });
+
+    const decisive = ['interns', 'seniors', 'owned', 'prod', 'current'].map((id) => `rule.${id}`);
+    expect([...seen]).toEqual(expect.arrayContaining([...decisive, 'would rule.watched', 'owner', 'labels', 'at']));
   });
 });

@@ -11,9 +11,13 @@ import {
   EffectivePolicyQuery,
   FlipInPath,
   FlippedDecision,
+  LayersPublication,
+  LayersValidation,
+  ListedLayer,
   ListedRevision,
   NewBacktest,
   NewDiff,
+  NewLayers,
   NewPolicy,
   pageOf,
   PageQuery,
@@ -34,10 +38,13 @@ import {
   GetEffectivePolicy,
   GetPolicy,
   ListFlipped,
+  ListLayers,
   ListRevisions,
+  PublishLayers,
   PublishPolicy,
   RequestBacktest,
   RollBackPolicy,
+  ValidateLayers,
   ValidatePolicy,
 } from '#publishing';
 import type { Principal } from '#tenancy';
@@ -46,6 +53,8 @@ import { BusController } from './controller.js';
 
 /** A policy's own limits, and room for JSON's escapes. */
 const bodyLimit = 64 << 20;
+
+const readers = ['author', 'auditor'] as const;
 
 const Reply = () => Res({ passthrough: true });
 const IfMatch = () => Headers('if-match');
@@ -61,7 +70,7 @@ function tagged<Answer extends { revision: number }>(reply: FastifyReply, answer
 @Controller('v1/policy')
 class PolicyController extends BusController {
   @Get()
-  @Route({ allow: 'admin', summary: "Read the organisation's policy, with its ETag", returns: StoredPolicy })
+  @Route({ allow: readers, summary: "Read the organisation's policy, with its ETag", returns: StoredPolicy })
   async get(@Who() who: Principal, @Reply() reply: FastifyReply) {
     return tagged(reply, await this.queries.execute(new GetPolicy(who, { fleet: null })));
   }
@@ -69,7 +78,7 @@ class PolicyController extends BusController {
   @Put()
   @Conditional()
   @Route({
-    allow: 'admin',
+    allow: 'author',
     summary: "Publish the organisation's policy",
     returns: Publication,
     idempotent: true,
@@ -86,7 +95,7 @@ class PolicyController extends BusController {
 
   @Post('validations')
   @Route({
-    allow: 'admin',
+    allow: 'author',
     summary: 'Check a draft as a publication would, and change nothing',
     returns: Validation,
     bodyLimit,
@@ -95,9 +104,44 @@ class PolicyController extends BusController {
     return this.queries.execute(new ValidatePolicy(who, draft));
   }
 
+  @Get('layers')
+  @Route({ allow: readers, summary: 'List the layers, each with its revision in force', returns: pageOf(ListedLayer) })
+  layers(@Who() who: Principal) {
+    return this.queries.execute(new ListLayers(who));
+  }
+
+  @Put('layers')
+  @Conditional()
+  @Route({
+    allow: 'author',
+    summary: 'Publish several layers as one change: all of them, or none',
+    returns: LayersPublication,
+    idempotent: true,
+    bodyLimit,
+  })
+  async publishLayers(
+    @Who() who: Principal,
+    @Body({ schema: NewLayers }) change: NewLayers,
+    @Reply() reply: FastifyReply,
+    @IfMatch() ifMatch?: string,
+  ) {
+    return tagged(reply, await this.commands.execute(new PublishLayers(who, change, ifMatch)));
+  }
+
+  @Post('layers/validations')
+  @Route({
+    allow: 'author',
+    summary: 'Check several layers together as their publication would, and change nothing',
+    returns: LayersValidation,
+    bodyLimit,
+  })
+  validateLayers(@Who() who: Principal, @Body({ schema: NewLayers }) change: NewLayers) {
+    return this.queries.execute(new ValidateLayers(who, change));
+  }
+
   @Post('diffs')
   @Route({
-    allow: 'admin',
+    allow: readers,
     summary: 'Compare two revisions, or a revision with a draft',
     returns: PolicyDiff,
     bodyLimit,
@@ -109,7 +153,7 @@ class PolicyController extends BusController {
   @Post('rollbacks')
   @Conditional()
   @Route({
-    allow: 'admin',
+    allow: 'author',
     summary: "Publish an earlier revision's text again",
     returns: Publication,
     idempotent: true,
@@ -125,7 +169,7 @@ class PolicyController extends BusController {
 
   @Get('revisions')
   @Route({
-    allow: 'admin',
+    allow: readers,
     summary: 'List the revisions of every layer, newest first',
     returns: pageOf(ListedRevision),
   })
@@ -134,14 +178,14 @@ class PolicyController extends BusController {
   }
 
   @Get('revisions/:revision')
-  @Route({ allow: 'admin', summary: 'Read one revision', returns: StoredPolicy })
+  @Route({ allow: readers, summary: 'Read one revision', returns: StoredPolicy })
   revision(@Who() who: Principal, @Param('revision', { schema: RevisionInPath }) revision: number) {
     return this.queries.execute(new GetPolicy(who, { revision }));
   }
 
   @Get('effective')
   @Route({
-    allow: 'admin',
+    allow: readers,
     summary: "Read what the organisation's layer alone puts in force",
     returns: EffectiveLayers,
   })
@@ -151,7 +195,7 @@ class PolicyController extends BusController {
 
   @Post('backtests')
   @Route({
-    allow: 'admin',
+    allow: 'author',
     summary: 'Replay recorded decisions against a draft',
     returns: Backtest,
     status: 202,
@@ -163,14 +207,14 @@ class PolicyController extends BusController {
   }
 
   @Get('backtests/:id')
-  @Route({ allow: 'admin', summary: "Read a backtest's progress or report", returns: Backtest })
+  @Route({ allow: 'author', summary: "Read a backtest's progress or report", returns: Backtest })
   backtest(@Who() who: Principal, @Id() id: string) {
     return this.queries.execute(new GetBacktest(who, id));
   }
 
   @Get('backtests/:id/flips/:flip')
   @Route({
-    allow: 'admin',
+    allow: 'author',
     summary: "List the decisions of one of a report's flips, counted from 0",
     returns: pageOf(FlippedDecision),
   })
@@ -188,7 +232,7 @@ class PolicyController extends BusController {
 class DecidingRuleController extends BusController {
   @Get(':id/rule')
   @Route({
-    allow: 'admin',
+    allow: 'auditor',
     summary: 'Find the layer, revision and line of the rule that decided',
     returns: DecidingRule,
   })
@@ -200,14 +244,14 @@ class DecidingRuleController extends BusController {
 @Controller('v1/fleets/:fleet')
 class FleetPolicyController extends BusController {
   @Get('policy')
-  @Route({ allow: 'admin', summary: "Read a fleet's own layer, with its ETag", returns: StoredPolicy })
+  @Route({ allow: readers, summary: "Read a fleet's own layer, with its ETag", returns: StoredPolicy })
   async get(@Who() who: Principal, @Param('fleet') fleet: string, @Reply() reply: FastifyReply) {
     return tagged(reply, await this.queries.execute(new GetPolicy(who, { fleet })));
   }
 
   @Put('policy')
   @Conditional()
-  @Route({ allow: 'admin', summary: "Publish a fleet's layer", returns: Publication, idempotent: true, bodyLimit })
+  @Route({ allow: 'author', summary: "Publish a fleet's layer", returns: Publication, idempotent: true, bodyLimit })
   async publish(
     @Who() who: Principal,
     @Param('fleet') fleet: string,
@@ -220,7 +264,7 @@ class FleetPolicyController extends BusController {
 
   @Get('effective-policy')
   @Route({
-    allow: 'admin',
+    allow: readers,
     summary: 'Read what is in force for a fleet, with the origin of each rule',
     returns: EffectivePolicy,
   })

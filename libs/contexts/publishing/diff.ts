@@ -1,14 +1,21 @@
 /** Compares two revisions of a layer, or a revision with a draft. */
 import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
 import type { NewDiff, PolicyDiff, StoredPolicy } from '#contract';
+import type { PolicyDocument } from '#policy';
 import { Database } from '#platform';
 import type { Caller } from '#tenancy';
 import { Compiler } from './compiler/compiler.js';
+import { changedFiles, isSameText } from './differences.js';
 import { refusalOf } from './drafts.js';
 import { findRevision, latestRevision, originOf } from './repository.js';
 import { Revisions } from './revisions.js';
 
 const named = ({ revision, source, files }: StoredPolicy) => ({ name: `revision ${revision}`, source, files });
+
+function differences(before: PolicyDocument, after: PolicyDocument): Pick<PolicyDiff, 'unchanged' | 'changed_files'> {
+  const files = changedFiles(before, after);
+  return { unchanged: files.length === 0 && isSameText(before.source, after.source), changed_files: files };
+}
 
 export class DiffPolicy extends Query<PolicyDiff> {
   constructor(
@@ -27,7 +34,8 @@ export class DiffPolicyHandler implements IQueryHandler<DiffPolicy> {
     private readonly compiler: Compiler,
   ) {}
 
-  async execute({ caller, diff: { from, to, source, files, fleet: namedFleet } }: DiffPolicy): Promise<PolicyDiff> {
+  async execute({ caller, diff }: DiffPolicy): Promise<PolicyDiff> {
+    const { from, to, source, files, fleet: namedFleet, org_source: org } = diff;
     const { tenantId } = caller;
     const fleet = await this.revisions.layerMeant(caller, namedFleet, to || from);
     const origin = originOf(fleet);
@@ -37,9 +45,9 @@ export class DiffPolicyHandler implements IQueryHandler<DiffPolicy> {
       if (!compiled.ok) throw refusalOf(compiled);
       const before = await this.revisions.read(caller, fleet, from);
       const draft = { name: 'draft', source, files };
-      const floor = await this.floorOf(tenantId, fleet);
+      const floor = org === undefined || fleet === null ? await this.floorOf(tenantId, fleet) : { source: org };
       const comparison = await this.compiler.run(tenantId, 'compare', origin, named(before), draft, floor);
-      return { from: before.revision, to: null, ...comparison };
+      return { from: before.revision, to: null, ...differences(before, draft), ...comparison };
     }
 
     const after = await this.revisions.read(caller, fleet, to);
@@ -50,6 +58,7 @@ export class DiffPolicyHandler implements IQueryHandler<DiffPolicy> {
     return {
       from: before.revision,
       to: after.revision,
+      ...differences(before, after),
       ...(await this.compiler.run(tenantId, 'compare', origin, named(before), named(after), floor)),
     };
   }

@@ -2,9 +2,10 @@
 import { createHash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { sql } from 'kysely';
-import type { PolicyDocument } from '#policy';
+import { normaliseText, type PolicyDocument } from '#policy';
 import { Database, eventAsJson, EventLog } from '#platform';
 import type { Caller } from '#tenancy';
+import { changedFiles, isSameText } from './differences.js';
 import { filePartStored, type StoredDocument } from './events.js';
 
 const partLength = 256 * 1024;
@@ -14,13 +15,13 @@ const sha256 = (text: string): string => createHash('sha256').update(text).diges
 export const digestOf = ({ source, files }: StoredDocument): string =>
   sha256(JSON.stringify([source, files.map(({ name, parts }) => [name, parts])]));
 
-const inNameOrder = ({ source, files }: StoredDocument): StoredDocument => ({
-  source,
+const comparable = ({ source, files }: StoredDocument): StoredDocument => ({
+  source: normaliseText(source),
   files: files.toSorted((a, b) => (a.name < b.name ? -1 : 1)),
 });
 
 export const isSameDocument = (one: StoredDocument, other: StoredDocument): boolean =>
-  digestOf(inNameOrder(one)) === digestOf(inNameOrder(other));
+  digestOf(comparable(one)) === digestOf(comparable(other));
 
 function* partsOf(content: string): Generator<string> {
   for (let start = 0, end = 0; start < content.length; start = end) {
@@ -62,6 +63,12 @@ export class Documents {
       stored.files.push({ name, parts });
     }
     return stored;
+  }
+
+  /** Whether `document` is the stored one again, perhaps with other line endings. */
+  async isCopyOf(tenantId: string, stored: StoredDocument, document: PolicyDocument): Promise<boolean> {
+    if (!isSameText(stored.source, document.source)) return false;
+    return changedFiles(await this.read(tenantId, stored), document).length === 0;
   }
 
   async read(tenantId: string, { source, files }: StoredDocument): Promise<Required<PolicyDocument>> {

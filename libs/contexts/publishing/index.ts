@@ -5,8 +5,9 @@ export { GetBacktest, ListFlipped, RequestBacktest } from './backtests/backtests
 export { DiffPolicy } from './diff.js';
 export { policyPublished } from './events.js';
 export { GetDecidingRule, GetEffectivePolicy } from './in-force.js';
-export { PublishPolicy, ValidatePolicy } from './publish.js';
+export { PublishLayers, PublishPolicy } from './publish.js';
 export { PublishingModule } from './publishing.module.js';
-export { GetPolicy, ListRevisions } from './queries.js';
+export { GetPolicy, ListLayers, ListRevisions } from './queries.js';
 export { findRevisionApplying } from './repository.js';
 export { RollBackPolicy } from './roll-back.js';
+export { ValidateLayers, ValidatePolicy } from './validate.js';

@@ -9,6 +9,7 @@ import { compilerFingerprint } from './compiler/fingerprint.js';
 import { unpack } from './compiler/packing.js';
 import { Documents } from './documents.js';
 import { findRevision, originOf, type LayerHead, type LayerHeads } from './repository.js';
+import type { PolicyState } from './revising.js';
 
 /** About eight blocklists of half a million rules. */
 const maxPackedCharacters = 160_000_000;
@@ -85,16 +86,18 @@ export class Layers {
     }
   }
 
-  /** The layers around one that is to be replaced. That one is not loaded, so a broken layer can be replaced. */
+  /** The layers around a draft, as they will be. None that `drafts` replace is loaded, so a broken layer can be replaced. */
   async around(
     tenantId: string,
-    heads: LayerHeads,
+    { heads, fleets }: PolicyState,
     replaced: string | null,
-    fleets: readonly string[],
+    drafts: readonly CompiledLayer[],
   ): Promise<TenantLayers> {
-    if (replaced !== null) return { org: await this.get(tenantId, heads, null), fleets: new Map() };
+    const coming = async (fleet: string | null) =>
+      drafts.find(({ origin }) => origin === originOf(fleet)) ?? this.get(tenantId, heads, fleet);
+    if (replaced !== null) return { org: await coming(null), fleets: new Map() };
     const layers = new Map<string, CompiledLayer | undefined>();
-    for (const fleet of fleets) layers.set(fleet, await this.get(tenantId, heads, fleet));
+    for (const fleet of fleets.keys()) layers.set(fleet, await coming(fleet));
     return { fleets: layers };
   }
 

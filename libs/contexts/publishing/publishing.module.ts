@@ -13,10 +13,11 @@ import { Drafts } from './drafts.js';
 import { GetDecidingRuleHandler, GetEffectivePolicyHandler } from './in-force.js';
 import { Layers } from './layers.js';
 import { publishingProjection } from './projection.js';
-import { Publisher, PublishPolicyHandler, ValidatePolicyHandler } from './publish.js';
-import { GetPolicyHandler, ListRevisionsHandler } from './queries.js';
+import { Publisher, PublishLayersHandler, PublishPolicyHandler } from './publish.js';
+import { GetPolicyHandler, ListLayersHandler, ListRevisionsHandler } from './queries.js';
 import { Revisions } from './revisions.js';
 import { RollBackPolicyHandler } from './roll-back.js';
+import { ValidateLayersHandler, ValidatePolicyHandler } from './validate.js';
 
 @Module({
   providers: [
@@ -30,9 +31,12 @@ import { RollBackPolicyHandler } from './roll-back.js';
     Replayer,
     Revisions,
     PublishPolicyHandler,
+    PublishLayersHandler,
     ValidatePolicyHandler,
+    ValidateLayersHandler,
     RollBackPolicyHandler,
     GetPolicyHandler,
+    ListLayersHandler,
     ListRevisionsHandler,
     GetEffectivePolicyHandler,
     GetDecidingRuleHandler,

@@ -1,9 +1,9 @@
-/** Reading a policy: its text and its history. */
+/** Reading a policy: its layers, their text and their history. */
 import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
-import type { ListedRevision, Page, RevisionsQuery, StoredPolicy } from '#contract';
+import type { ListedLayer, ListedRevision, Page, RevisionsQuery, StoredPolicy } from '#contract';
 import { Database } from '#platform';
-import { FilteredQuery, type Caller } from '#tenancy';
-import { findRevisions, requireLayer } from './repository.js';
+import { CallerQuery, FilteredQuery, findFleets, type Caller } from '#tenancy';
+import { findLayerHeads, findRevisions, originOf, requireLayer } from './repository.js';
 import { Revisions } from './revisions.js';
 
 export class GetPolicy extends Query<StoredPolicy> {
@@ -26,6 +26,22 @@ export class GetPolicyHandler implements IQueryHandler<GetPolicy> {
       await this.revisions.layerMeant(caller, undefined, which.revision),
       which.revision,
     );
+  }
+}
+
+export class ListLayers extends CallerQuery<Page<ListedLayer>> {}
+
+@QueryHandler(ListLayers)
+export class ListLayersHandler implements IQueryHandler<ListLayers> {
+  constructor(private readonly database: Database) {}
+
+  execute({ caller }: ListLayers): Promise<Page<ListedLayer>> {
+    return this.database.tenant(caller.tenantId, async (db) => {
+      const { layers } = await findLayerHeads(db);
+      const listed = (fleet: string | null) => ({ fleet, revision: layers.get(originOf(fleet))?.revision ?? 0 });
+      const fleets = (await findFleets(db, caller.fleet)).map(({ name, labels }) => ({ ...listed(name), labels }));
+      return { items: caller.fleet === null ? [listed(null), ...fleets] : fleets, next: null };
+    });
   }
 }
 

@@ -66,7 +66,7 @@ const publication = { seq: sql.ref('revisions.seq') };
 const withoutDocument: StoredDocument = { source: '', files: [] };
 
 export function toRevision({ at, actor, data }: RecordedEvent<PublishedPolicy>): Revision {
-  const { revision, fleet, comment, restores, suggestions, evidence } = data;
+  const { revision, fleet, comment, restores, suggestions, last_of_change, evidence } = data;
   return {
     revision,
     fleet,
@@ -75,6 +75,7 @@ export function toRevision({ at, actor, data }: RecordedEvent<PublishedPolicy>):
     comment,
     restores,
     suggestions,
+    last_of_change,
     evidence,
   };
 }

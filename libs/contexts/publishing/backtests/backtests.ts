@@ -41,7 +41,7 @@ export class RequestBacktestHandler implements ICommandHandler<RequestBacktest> 
   async execute({ caller, backtest }: RequestBacktest): Promise<Backtest> {
     const { days = 30, against = 'recorded' } = backtest;
     const fleet = backtest.fleet ?? caller.fleet;
-    const checked = await this.drafts.check(caller, fleet, backtest);
+    const checked = await this.drafts.check(caller, [{ ...backtest, fleet }]);
     if (!checked.ok) throw refusalOf(checked);
     const document = await this.documents.store(caller, fleet, backtest);
 
