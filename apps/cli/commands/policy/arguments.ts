@@ -1,6 +1,7 @@
 /** What the policy commands take in common, and how a server's refusal of a file is reported. */
 import { Option } from 'commander';
 import { GatehouseError, type Client } from '#client';
+import type { PolicyProblem } from '#contract';
 import { PolicyRefused } from '../../policy-file.js';
 
 export const fleetOption = (): Option =>
@@ -14,13 +15,8 @@ export const layerName = (fleet: string | null): string => (fleet === null ? 'th
 
 /** A `catch` handler that lists a refused policy's errors under the file's name. */
 export const refusedAs =
-  (path: string) =>
+  (path: string, placed = (errors: PolicyProblem[]) => errors) =>
   (error: unknown): never => {
     const errors = error instanceof GatehouseError && error.status === 422 ? error.problem?.errors : undefined;
-    throw errors
-      ? new PolicyRefused(
-          path,
-          errors.map((each) => ({ ...each, line: each.line ?? 1 })),
-        )
-      : error;
+    throw errors ? new PolicyRefused(path, placed(errors.map((each) => ({ ...each, line: each.line ?? 1 })))) : error;
   };

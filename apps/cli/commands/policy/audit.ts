@@ -20,7 +20,8 @@ interface Audit {
 
 async function auditServer({ fleet, maxKeyAge }: Options): Promise<Audit> {
   const client = connect();
-  const fleets = fleet === undefined ? (await client.fleets.list()).items.map(({ name }) => name) : [fleet];
+  const fleets =
+    fleet === undefined ? (await client.policy.layers()).items.flatMap((layer) => layer.fleet ?? []) : [fleet];
   const merged = new Map<string, AuditFinding & { fleets: string[] }>();
   for (const name of fleets) {
     for (const finding of auditPolicy(await client.policy.effective(name))) {
@@ -28,6 +29,7 @@ async function auditServer({ fleet, maxKeyAge }: Options): Promise<Audit> {
       merged.set(key, { ...finding, fleets: [...(merged.get(key)?.fleets ?? []), name] });
     }
   }
+  if ((await client.me()).key.role !== 'admin') return { findings: [...merged.values()], not_checked: ['keys'] };
   const now = new Date();
   const keysInUse = (await allOf((after) => client.keys.list({ after }))).filter(
     (key) =>
