@@ -1,4 +1,4 @@
-/** Chooses a fleet. Only an admin may list the fleets, so anybody else types a name, helped by those that they have seen. */
+/** Chooses a fleet. Those who write policy pick from a list. Anybody else types a name, helped by the names that they may see. */
 import { useQuery } from '@tanstack/react-query';
 import { useId, useState } from 'react';
 import { SelectField, TextField } from '../design/fields.js';
@@ -14,6 +14,20 @@ export function useFleets() {
   });
 }
 
+/** Whoever may read the policy learns the fleets' names from its layers. */
+function useFleetNames() {
+  const { api, may } = useSession();
+  const readsPolicy = may('author') || may('auditor');
+  return useQuery({
+    queryKey: ['fleets', 'names'],
+    queryFn: async () => {
+      const { items } = await (readsPolicy ? api.policy.layers() : api.approvals.list());
+      return [...new Set(items.flatMap(({ fleet }) => fleet ?? []))];
+    },
+    staleTime: readsPolicy ? undefined : 60_000,
+  });
+}
+
 interface FleetFieldProps {
   label?: string;
   bare?: boolean;
@@ -25,26 +39,22 @@ interface FleetFieldProps {
 
 export function FleetField({ label = 'Fleet', none, ...field }: FleetFieldProps) {
   const { key, may } = useSession();
-  const { data: fleets = [] } = useFleets();
   if (key.fleet) return <SelectField {...field} label={label} value={key.fleet} options={{ [key.fleet]: key.fleet }} />;
-  if (!may('admin')) return <TypedFleet {...field} label={label} none={none} />;
-  const options = { ...(none && { '': none }), ...Object.fromEntries(fleets.map(({ name }) => [name, name])) };
-  return <SelectField<string> {...field} label={label} options={options} />;
+  const Field = may('author') ? ListedFleet : TypedFleet;
+  return <Field {...field} label={label} none={none} />;
+}
+
+function ListedFleet({ none, ...field }: FleetFieldProps & { label: string }) {
+  const { data: names = [] } = useFleetNames();
+  const options = { ...(none && { '': none }), ...Object.fromEntries(names.map((name) => [name, name])) };
+  return <SelectField<string> {...field} options={options} />;
 }
 
 function TypedFleet({ none, value, onChange, ...field }: FleetFieldProps & { label: string }) {
-  const { api, may } = useSession();
   // Undefined once it has been passed on, so that the field follows a value that changes from outside.
   const [typed, setTyped] = useState<string>();
   const list = useId();
-  const { data: seen = [] } = useQuery({
-    queryKey: ['fleets', 'seen'],
-    queryFn: async () =>
-      (may('auditor') ? (await api.summary.get()).fleets : (await api.approvals.list()).items).map(
-        ({ fleet }) => fleet,
-      ),
-    staleTime: 60_000,
-  });
+  const { data: seen = [] } = useFleetNames();
   function commit(text: string | undefined) {
     if (text !== undefined) onChange(text.trim());
     setTyped(undefined);
@@ -63,7 +73,7 @@ function TypedFleet({ none, value, onChange, ...field }: FleetFieldProps & { lab
         onKeyDown={({ key }) => key === 'Enter' && commit(typed)}
       />
       <datalist id={list}>
-        {[...new Set(seen)].map((name) => (
+        {seen.map((name) => (
           <option key={name}>{name}</option>
         ))}
       </datalist>

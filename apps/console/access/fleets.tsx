@@ -1,9 +1,9 @@
-/** The fleets, and the freeze that stops one. */
-import { Plus, Snowflake } from 'lucide-react';
+/** The fleets, their labels, and the freeze that stops one. */
+import { Plus, Snowflake, Tags } from 'lucide-react';
 import { useState } from 'react';
 import { Link } from 'react-router';
-import type { Fleet } from '#client';
-import { freezeText } from '#contract';
+import type { Fleet, Labels } from '#client';
+import { freezeText, labelWords } from '#contract';
 import { Confirm } from '../design/confirm.js';
 import { FormDialog, DialogButton } from '../design/dialog.js';
 import { TextField } from '../design/fields.js';
@@ -14,6 +14,7 @@ import { When } from '../design/time.js';
 import { useChange } from '../requests/use-change.js';
 import { useSession } from '../sign-in/session.js';
 import { useFleets } from './fleet-field.js';
+import { LabelList, LabelsField, labelsIn } from './labels.js';
 
 /** A retry changes nothing, and is answered with the fleet as somebody else may have left it since. */
 function requireFrozen(wanted: boolean) {
@@ -30,9 +31,10 @@ export function Fleets() {
     {
       name: 'Name',
       kind: 'main',
-      cell: ({ name, freeze }) => (
+      cell: ({ name, labels, freeze }) => (
         <div>
           <strong>{name}</strong>
+          <LabelList labels={labels} />
           {freeze && (
             <p className="faint">
               {freezeText(freeze)} <When time={freeze.frozen_at} />
@@ -62,27 +64,39 @@ export function Fleets() {
     {
       name: 'Actions',
       kind: 'actions',
-      cell: ({ name, freeze }) =>
-        freeze ? (
-          <Confirm
-            action="Unfreeze"
-            subject={name}
-            run={() => api.fleets.unfreeze(name).then(requireFrozen(false))}
-            refreshes={['fleets']}
-            confirmation={`${name} is active again.`}
-          >
-            <p>{freezeText(freeze)}</p>
-            <p>Its agents get their verdicts from the policy again.</p>
-          </Confirm>
-        ) : (
-          <DialogButton
-            icon={Snowflake}
-            aria-label={`Freeze ${name}`}
-            dialog={(close) => <FreezeDialog fleet={name} onClose={close} />}
-          >
-            Freeze
-          </DialogButton>
-        ),
+      cell: ({ name, labels, freeze }) => (
+        <div className="row">
+          {!key.fleet && (
+            <DialogButton
+              icon={Tags}
+              aria-label={`Labels of ${name}`}
+              dialog={(close) => <LabelsDialog fleet={name} labels={labels} onClose={close} />}
+            >
+              Labels
+            </DialogButton>
+          )}
+          {freeze ? (
+            <Confirm
+              action="Unfreeze"
+              subject={name}
+              run={() => api.fleets.unfreeze(name).then(requireFrozen(false))}
+              refreshes={['fleets']}
+              confirmation={`${name} is active again.`}
+            >
+              <p>{freezeText(freeze)}</p>
+              <p>Its agents get their verdicts from the policy again.</p>
+            </Confirm>
+          ) : (
+            <DialogButton
+              icon={Snowflake}
+              aria-label={`Freeze ${name}`}
+              dialog={(close) => <FreezeDialog fleet={name} onClose={close} />}
+            >
+              Freeze
+            </DialogButton>
+          )}
+        </div>
+      ),
     },
   ];
   const create = !key.fleet && (
@@ -116,6 +130,26 @@ function NewFleetDialog({ onClose }: { onClose: () => void }) {
         value={name}
         onChange={setName}
         hint="Letters, digits, dots, dashes and underscores. It cannot be changed."
+      />
+    </FormDialog>
+  );
+}
+
+function LabelsDialog({ fleet, labels, onClose }: { fleet: string; labels: Labels; onClose: () => void }) {
+  const { api } = useSession();
+  const [text, setText] = useState(() => labelWords(labels).join('\n'));
+  const save = useChange(async () => api.fleets.label(fleet, labelsIn(text)), {
+    what: `Labelling ${fleet}`,
+    refreshes: ['fleets'],
+    confirmation: () => `The labels of ${fleet} are saved.`,
+    onDone: onClose,
+  });
+  return (
+    <FormDialog title={`Labels of ${fleet}`} action="Save" change={save} onSubmit={save.submit} onClose={onClose}>
+      <LabelsField
+        value={text}
+        onChange={setText}
+        hint="Rules read them as agent.labels, from the next decision on. They win over a key's labels."
       />
     </FormDialog>
   );

@@ -3,6 +3,7 @@ import { useQuery } from '@tanstack/react-query';
 import { KeyRound, Plus } from 'lucide-react';
 import { useState } from 'react';
 import { allOf, type Key } from '#client';
+import { labelWords } from '#contract';
 import { Text } from '../actions/text.js';
 import { DialogButton } from '../design/dialog.js';
 import { Checkbox, TextField } from '../design/fields.js';
@@ -13,6 +14,7 @@ import { Table, type Column } from '../design/table.js';
 import { When } from '../design/time.js';
 import { useSession } from '../sign-in/session.js';
 import { backends } from './backends.js';
+import { LabelList } from './labels.js';
 import { NewKeyDialog } from './new-key-dialog.js';
 import { RevokeKey } from './revoke-key.js';
 
@@ -30,14 +32,17 @@ export function Keys() {
   const keys = useQuery({ queryKey: ['keys'], queryFn: () => allOf((after) => api.keys.list({ after, limit: 1000 })) });
   const isShown = (key: Key) =>
     (ended || isLive(key) || isStillTried(key)) &&
-    `${key.name} ${key.role} ${key.fleet ?? ''}`.toLowerCase().includes(sought.trim().toLowerCase());
+    [key.name, key.role, key.fleet, key.owner, ...labelWords(key.labels)]
+      .join(' ')
+      .toLowerCase()
+      .includes(sought.trim().toLowerCase());
 
   const columns: Column<Key>[] = [
     {
       name: 'Name',
       kind: 'main',
-      cell: ({ id, name, refused_at }) => (
-        <>
+      cell: ({ id, name, owner, labels, refused_at }) => (
+        <div>
           <strong>
             <Text>{name}</Text>
           </strong>{' '}
@@ -47,7 +52,13 @@ export function Keys() {
               Refused <When time={refused_at} />
             </Badge>
           )}
-        </>
+          {owner && (
+            <p className="faint">
+              Owned by <Text>{owner}</Text>
+            </p>
+          )}
+          <LabelList labels={labels} />
+        </div>
       ),
     },
     { name: 'Role', kind: 'plain', cell: ({ role }) => <Badge>{capitalised(role)}</Badge> },
@@ -72,7 +83,7 @@ export function Keys() {
         label="Filter the keys"
         bare
         type="search"
-        placeholder="Name, role or fleet"
+        placeholder="Name, role, fleet or label"
         value={sought}
         onChange={setSought}
       />

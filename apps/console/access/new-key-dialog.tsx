@@ -7,15 +7,23 @@ import { useChange } from '../requests/use-change.js';
 import { useSession } from '../sign-in/session.js';
 import { backends } from './backends.js';
 import { FleetField } from './fleet-field.js';
+import { LabelsField, labelsIn } from './labels.js';
 import { ShownOnce } from './shown-once.js';
 
-const roles: Record<Role, string> = { agent: 'Agent', approver: 'Approver', auditor: 'Auditor', admin: 'Admin' };
+const roles: Record<Role, string> = {
+  agent: 'Agent',
+  approver: 'Approver',
+  auditor: 'Auditor',
+  author: 'Author',
+  admin: 'Admin',
+};
 
 const powers: Record<Role, string> = {
   agent: 'Asks for decisions. It can never answer one or change anything.',
   approver: 'Answers approvals and revokes grants.',
-  auditor: 'Reads and exports the log.',
-  admin: 'Changes policy and access, and does whatever an approver or an auditor may.',
+  auditor: 'Reads and exports the log, and reads the policy.',
+  author: 'Reads, tests and publishes the policy, and nothing else.',
+  admin: 'Changes policy and access, and does whatever an approver, an auditor or an author may.',
 };
 
 const lifetimes = { 1: 'In 1 day', 30: 'In 30 days', 90: 'In 90 days', 365: 'In a year', never: 'Never' };
@@ -27,18 +35,20 @@ export function NewKeyDialog({ onClose }: { onClose: () => void }) {
   const [fleet, setFleet] = useState('');
   const [backend, setBackend] = useState<EnvType>('local');
   const [unattended, setUnattended] = useState(false);
+  const [owner, setOwner] = useState('');
+  const [labels, setLabels] = useState('');
   const [days, setDays] = useState('never');
   // Fixed, so that a second attempt is the same request.
   const [opened] = useState(Date.now);
   const isAgent = role === 'agent';
   const issue = useChange(
-    () =>
+    async () =>
       api.keys.create({
         name,
         role,
         fleet: fleet || undefined,
         expires_at: days === 'never' ? undefined : new Date(opened + Number(days) * 86_400_000).toISOString(),
-        ...(isAgent && { env_type: backend, unattended }),
+        ...(isAgent && { env_type: backend, unattended, owner: owner.trim() || undefined, labels: labelsIn(labels) }),
       }),
     {
       what: `Issuing the key ${name}`,
@@ -89,7 +99,21 @@ export function NewKeyDialog({ onClose }: { onClose: () => void }) {
         />
       )}
       {isAgent && (
-        <Checkbox label="Unattended: nobody is there to answer" value={unattended} onChange={setUnattended} />
+        <>
+          <Checkbox label="Unattended: nobody is there to answer" value={unattended} onChange={setUnattended} />
+          <TextField
+            label="Owner (optional)"
+            maxLength={128}
+            value={owner}
+            onChange={setOwner}
+            hint="Who answers for this agent. Rules read it as agent.owner."
+          />
+          <LabelsField
+            value={labels}
+            onChange={setLabels}
+            hint="Rules read them as agent.labels. They cannot be changed, and the fleet's win over them."
+          />
+        </>
       )}
     </FormDialog>
   );

@@ -60,7 +60,9 @@ export function RevokeKey({ revoked: { id, name, role } }: { revoked: Key }) {
         {role === 'agent' && 'Its waiting requests are denied, and its session grants end.'}
         {isOwn && <strong>You are signed in with this key.</strong>}
       </p>
-      {role !== 'agent' && <GivenGrants keyId={id} ends={endsGrants} onChange={setEndsGrants} />}
+      {(role === 'approver' || role === 'admin') && (
+        <GivenGrants keyId={id} ends={endsGrants} onChange={setEndsGrants} />
+      )}
     </Confirm>
   );
 }

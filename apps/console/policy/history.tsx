@@ -24,7 +24,7 @@ function titleOf({ comment, suggestions }: ListedRevision): string {
 }
 
 export function History({ fleet }: { fleet: string | null }) {
-  const { api } = useSession();
+  const { api, may } = useSession();
   const [{ revision: open, file, line }, change] = useQueryParams(nothingOpen);
   const [rollback, setRollback] = useState<{ to: number; inForce: ListedRevision }>();
   const revisions = usePages(
@@ -35,16 +35,17 @@ export function History({ fleet }: { fleet: string | null }) {
   // Newest first, so it is loaded whenever another revision of its layer is.
   const inForceOver = (row: ListedRevision) =>
     revisions.data?.find((each) => each.in_force && each.fleet === row.fleet) ?? row;
-  const rollBackTo = (to: number, row: ListedRevision) => (
-    <Button
-      icon={Undo2}
-      aria-haspopup="dialog"
-      aria-label={to === 0 ? `Undo revision ${row.revision}` : `Roll back to revision ${to}`}
-      onClick={() => setRollback({ to, inForce: inForceOver(row) })}
-    >
-      {to === 0 ? 'Undo' : 'Roll back'}
-    </Button>
-  );
+  const rollBackTo = (to: number, row: ListedRevision) =>
+    may('author') && (
+      <Button
+        icon={Undo2}
+        aria-haspopup="dialog"
+        aria-label={to === 0 ? `Undo revision ${row.revision}` : `Roll back to revision ${to}`}
+        onClick={() => setRollback({ to, inForce: inForceOver(row) })}
+      >
+        {to === 0 ? 'Undo' : 'Roll back'}
+      </Button>
+    );
 
   const columns: Column<ListedRevision>[] = [
     { name: 'Revision', cell: ({ revision }) => <strong>{revision}</strong> },

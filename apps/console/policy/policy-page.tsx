@@ -8,11 +8,13 @@ import { useSession } from '../sign-in/session.js';
 import { Effective } from './effective.js';
 import { History } from './history.js';
 import { LayerEditor } from './layer-editor.js';
+import { LayerText } from './layer-text.js';
 
-const tabs = { '/policy': 'Editor', '/policy/history': 'History', '/policy/effective': 'In force' };
+const tabs = { '/policy/history': 'History', '/policy/effective': 'In force' };
 
 export default function PolicyPage() {
-  const { key } = useSession();
+  const { key, may } = useSession();
+  const [first, Layer] = may('author') ? ['Editor', LayerEditor] : ['Text', LayerText];
   const [address, change] = useQueryParams({ fleet: '' });
   const fleet = key.fleet ?? (address.fleet || null);
   const layer = (
@@ -30,9 +32,9 @@ export default function PolicyPage() {
       about="The organisation's policy is a floor. Each fleet may add a layer to it."
       actions={layer}
     >
-      <Tabs label="Policy" tabs={tabs} />
+      <Tabs label="Policy" tabs={{ '/policy': first, ...tabs }} />
       <Routes>
-        <Route index element={<LayerEditor key={fleet} fleet={fleet} />} />
+        <Route index element={<Layer key={fleet} fleet={fleet} />} />
         <Route path="history" element={<History key={fleet} fleet={fleet} />} />
         <Route path="effective" element={<Effective key={fleet} fleet={fleet} />} />
         <Route path="*" element={<Navigate to="/policy" replace />} />

@@ -1,4 +1,4 @@
-/** The console's sections, and the role that each needs. The server names the same paths, in apps/api/http/console.ts. */
+/** The console's sections, and the roles that may see each. The server names the same paths, in apps/api/http/console.ts. */
 import {
   ChartColumn,
   FileArchive,
@@ -27,18 +27,18 @@ export interface Section {
   path: string;
   name: string;
   icon: LucideIcon;
-  /** Absent when anybody may see it. */
-  role?: Role;
+  /** Any one will do. Absent when anybody may see it. */
+  roles?: readonly Role[];
   page: ComponentType;
 }
 
 export const sections: readonly Section[] = [
-  { path: '/inbox', name: 'Inbox', icon: Inbox, role: 'approver', page: InboxPage },
-  { path: '/overview', name: 'Overview', icon: ChartColumn, role: 'auditor', page: OverviewPage },
-  { path: '/decisions', name: 'Decisions', icon: ListChecks, role: 'auditor', page: DecisionsPage },
+  { path: '/inbox', name: 'Inbox', icon: Inbox, roles: ['approver'], page: InboxPage },
+  { path: '/overview', name: 'Overview', icon: ChartColumn, roles: ['auditor'], page: OverviewPage },
+  { path: '/decisions', name: 'Decisions', icon: ListChecks, roles: ['auditor'], page: DecisionsPage },
   { path: '/playground', name: 'Playground', icon: FlaskConical, page: PlaygroundPage },
-  { path: '/policy', name: 'Policy', icon: ScrollText, role: 'admin', page: PolicyPage },
-  { path: '/suggestions', name: 'Suggestions', icon: Lightbulb, role: 'admin', page: SuggestionsPage },
-  { path: '/exports', name: 'Exports', icon: FileArchive, role: 'auditor', page: ExportsPage },
-  { path: '/access', name: 'Access', icon: KeyRound, role: 'approver', page: AccessPage },
+  { path: '/policy', name: 'Policy', icon: ScrollText, roles: ['author', 'auditor'], page: PolicyPage },
+  { path: '/suggestions', name: 'Suggestions', icon: Lightbulb, roles: ['admin'], page: SuggestionsPage },
+  { path: '/exports', name: 'Exports', icon: FileArchive, roles: ['auditor'], page: ExportsPage },
+  { path: '/access', name: 'Access', icon: KeyRound, roles: ['approver'], page: AccessPage },
 ];

@@ -14,9 +14,10 @@ import { PhoneBars, Sidebar } from './navigation.js';
 import { sections, type Section } from './sections.js';
 
 export function Shell() {
-  const { may } = useSession();
+  const { may, key } = useSession();
   const { pathname } = useLocation();
-  const open = sections.filter(({ role }) => !role || may(role));
+  const open = sections.filter(({ roles }) => !roles || roles.some(may));
+  const home = key.role === 'author' ? '/policy' : (open[0]?.path ?? '/playground');
   useEffect(() => {
     scrollTo(0, 0);
   }, [pathname]);
@@ -37,7 +38,7 @@ export function Shell() {
               element={<SectionPage key={section.path} section={section} allowed={open.includes(section)} />}
             />
           ))}
-          <Route path="*" element={<Navigate to={open[0]?.path ?? '/playground'} replace />} />
+          <Route path="*" element={<Navigate to={home} replace />} />
         </Routes>
       </main>
       <Toasts />
@@ -46,7 +47,7 @@ export function Shell() {
   );
 }
 
-function SectionPage({ section: { name, role, page: Content }, allowed }: { section: Section; allowed: boolean }) {
+function SectionPage({ section: { name, roles, page: Content }, allowed }: { section: Section; allowed: boolean }) {
   const { key } = useSession();
   const waiting = usePendingCount();
   return (
@@ -59,7 +60,7 @@ function SectionPage({ section: { name, role, page: Content }, allowed }: { sect
       ) : (
         <Page title={name}>
           <Card>
-            <Empty icon={Lock} title={`This page needs the role ${role}`}>
+            <Empty icon={Lock} title={`This page needs the role ${roles?.join(' or ')}`}>
               You are signed in as an {key.role}. An admin can issue you another key.
             </Empty>
           </Card>

@@ -19,7 +19,7 @@ async function signIn(key: string) {
     .signIn()
     .catch((error: unknown) => {
       if (statusOf(error) !== 403) throw error;
-      throw new Error("This key cannot sign in. Use an admin's, an approver's or an auditor's key.");
+      throw new Error("This key cannot sign in. Use an admin's, an approver's, an auditor's or an author's key.");
     });
   return createClient({ url })
     .me()
@@ -62,7 +62,7 @@ export function SignInPage({ ended }: { ended: boolean }) {
             required
             value={key}
             onChange={setKey}
-            hint="An admin's, an approver's or an auditor's key."
+            hint="An admin's, an approver's, an auditor's or an author's key."
           />
           <Failure error={attempt.error} />
           <Button type="submit" look="primary" busy={attempt.isPending}>
