@@ -81,9 +81,11 @@ export function decisionsApi(http: Http) {
     const name = unresolvedName(request);
     if (!resolve || name === undefined) return request;
     // A look-up already tells the name's owner something, so a name that is denied gets none.
-    if ((await dryRun({ action: request.action, fleet: request.fleet }, signal)).verdict === 'deny') return request;
+    // The dry run gets all that a condition reads, or a name that only a condition allows would go unresolved.
+    const { action, fleet, context, agent, owner, labels, at } = request;
+    if ((await dryRun({ action, fleet, context, agent, owner, labels, at }, signal)).verdict === 'deny') return request;
     const resolved = await addressesOf(name, resolve, signal);
-    return resolved.length > 0 ? { ...request, action: { ...request.action, resolved } } : request;
+    return resolved.length > 0 ? { ...request, action: { ...action, resolved } } : request;
   }
 
   return {
