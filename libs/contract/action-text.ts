@@ -1,5 +1,5 @@
-/** An action in one piece of text, as a person reads it. */
-import type { Action } from './requests.js';
+/** An action and its context, as a person reads them. */
+import type { Action, RequestContext } from './requests.js';
 
 export function actionText(action: Action): string {
   switch (action.kind) {
@@ -20,4 +20,26 @@ export function actionText(action: Action): string {
     case 'message':
       return `message from ${action.user_id} on ${action.platform}`;
   }
+}
+
+/** In the order in which they are shown: what an approver most needs comes first. */
+export const contextNames: Record<keyof RequestContext, string> = {
+  kube_context: 'cluster',
+  cloud_profile: 'cloud profile',
+  branch: 'branch',
+  repository: 'repository',
+  workspace: 'workspace',
+  unsaved: 'unsaved work',
+};
+
+export const contextFields = Object.keys(contextNames) as (keyof RequestContext)[];
+
+const mostUnsaved = 5;
+
+/** The fields that were sent and are not empty. */
+export function contextEntries(context: RequestContext = {}): { name: string; value: string }[] {
+  const { unsaved = [] } = context;
+  const more = unsaved.length > mostUnsaved ? ` and ${unsaved.length - mostUnsaved} more` : '';
+  const texts = { ...context, unsaved: unsaved.slice(0, mostUnsaved).join(', ') + more };
+  return contextFields.flatMap((field) => (texts[field] ? { name: contextNames[field], value: texts[field] } : []));
 }

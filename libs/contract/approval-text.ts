@@ -1,4 +1,5 @@
 /** An approval in words, the same in a terminal and in a chat. Each is one line with nothing hidden in it. */
+import { contextEntries } from './action-text.js';
 import type { Approval } from './approvals.js';
 import { approvalCoverage, approvalUncovered, grantLimits, phraseText } from './grant-text.js';
 import { visibleLine } from './visible.js';
@@ -10,6 +11,12 @@ export function approvalAsker({ action, agent, key_name, fleet, requested_by, re
     `${who} of the fleet ${fleet} asks${repeats ? ' again' : ''}${requested_by ? ` for ${requested_by}` : ''}${where}:`,
   );
 }
+
+/** Where the agent says that it is. Each value is quoted, and cut at `longest` characters. Empty if it did not say. */
+export const approvalContext = ({ context }: Approval, longest?: number): string =>
+  contextEntries(context)
+    .map(({ name, value }) => phraseText([`${name} `, { quote: value }], longest))
+    .join(', ');
 
 export function approvalRisks({ findings, review }: Approval): string[] {
   const reasons = new Set(findings.filter(({ cleared }) => !cleared).map(({ reason }) => reason));

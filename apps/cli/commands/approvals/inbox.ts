@@ -3,6 +3,7 @@ import { Argument, Option, type Command } from 'commander';
 import { allOf, GatehouseError, type Client } from '#client';
 import {
   actionText,
+  approvalContext,
   approvalCoverage,
   approvalOutcome,
   ApprovalStatus,
@@ -17,6 +18,7 @@ import { futureTime } from '../../options.js';
 import { note, present, table, wantsJson, type Columns } from '../../output.js';
 
 const widest = 100;
+const widestValue = 40;
 
 export const secondsLeft = ({ expires_at }: Approval): number =>
   Math.max(0, Math.ceil((Date.parse(expires_at) - Date.now()) / 1000));
@@ -43,6 +45,11 @@ const columns: Columns<Approval> = {
   },
 };
 
+const withContext: Columns<Approval> = {
+  ...columns,
+  CONTEXT: (approval) => approvalContext(approval, widestValue) || undefined,
+};
+
 export function registerList(command: Command): void {
   command
     .addOption(
@@ -57,7 +64,11 @@ export function registerList(command: Command): void {
       const page = status === 'pending' ? { items: await allOf(list), next: null } : await list();
       if (status === 'pending' && !wantsJson(command)) await noteFreezes(connect(), fleet);
       present(command, page, ({ items }) =>
-        table(items, columns, status === 'pending' ? 'Nothing is waiting.' : 'There are none.'),
+        table(
+          items,
+          items.some((approval) => approvalContext(approval)) ? withContext : columns,
+          status === 'pending' ? 'Nothing is waiting.' : 'There are none.',
+        ),
       );
     });
 }

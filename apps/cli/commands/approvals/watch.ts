@@ -5,6 +5,7 @@ import { allOf, GatehouseError, type Client } from '#client';
 import {
   actionText,
   approvalAsker,
+  approvalContext,
   approvalOffer,
   approvalOutcome,
   approvalRisks,
@@ -31,6 +32,7 @@ function card(approval: Approval): string {
     always: `a grant for every agent of ${fleet}, until revoked`,
     deny: 'do not run it',
   };
+  const context = approvalContext(approval, Infinity);
   return [
     '',
     `Approval ${id}`,
@@ -40,6 +42,7 @@ function card(approval: Approval): string {
       .split('\n')
       .map((line) => `  │ ${line}`),
     '',
+    ...(context ? [`  Context, on the agent's word: ${context}`, ''] : []),
     ...approvalRisks(approval).map((risk) => `  - ${risk}`),
     '',
     ...Choice.options.map(
