@@ -58,15 +58,17 @@ async function previewsOf(actions: Action[], preview: (action: Action) => Promis
  */
 function withoutRedundantReadings(actions: readonly Action[], previews: Previews): Action[] {
   const readings = actions.map((action, at) => {
-    const { verdict, findings = [] } = previews[at] ?? {};
+    const { verdict, would, findings = [] } = previews[at] ?? {};
     const open = findings
       .filter(({ cleared }) => !cleared)
       .map(({ rule: id, source, pattern }) => `${id} ${source} ${pattern}`);
+    // A reading that only a monitored rule stands against is decided too, so that the log has it.
+    const monitored = would ? [`would ${would.rule.id}`] : [];
     return {
       action,
       at,
       subject: subjectOf(action),
-      findings: verdict === 'allow' ? [] : [verdict, ...open],
+      findings: verdict === 'allow' ? monitored : [verdict, ...open],
     };
   });
   type Reading = (typeof readings)[number];

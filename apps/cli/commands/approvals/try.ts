@@ -1,12 +1,22 @@
 /** `gatehouse approvals test`: the dry run, with Hermes' arguments, words and JSON fields. */
 import { Option, type Command } from 'commander';
-import { envTypes, shells, visibleLine, type EnvType, type Evaluation, type Shell } from '#contract';
+import {
+  envTypes,
+  shells,
+  visibleLine,
+  type EnvType,
+  type Evaluation,
+  type Finding,
+  type RuleRef,
+  type Shell,
+} from '#contract';
 import { maskText } from '#engine';
 import { shellJoin } from '#engine/shell-quote';
 import { exitCodeOf, present } from '../../output.js';
 import { openPolicy } from '../../policy-source.js';
+import { whatIfsOf, withWhatIfs, type WhatIfOptions } from '../../what-ifs.js';
 
-interface TestOptions {
+interface TestOptions extends WhatIfOptions {
   envType: EnvType;
   shell: Shell;
   yolo?: boolean;
@@ -28,18 +38,27 @@ function commandLine(words: string[], shell: Shell): string {
   return shellJoin(words, shell === 'bash' ? 'argument' : 'windows');
 }
 
+const ruleText = ({ id, pattern, source }: RuleRef): string =>
+  visibleLine(`${id}${pattern ? ` "${pattern}"` : ''} (${source})`);
+
+function clearanceText({ cleared, verdict }: Finding): string {
+  if (cleared?.by === 'monitor') return ` (monitored; would ${cleared.would ?? verdict})`;
+  return cleared ? ` (cleared by ${cleared.rule ?? cleared.by})` : '';
+}
+
 function describe(evaluation: Evaluation, policy: string): string {
-  const { verdict, rule, reason, findings, trace } = evaluation;
+  const { verdict, rule, reason, findings, would, trace } = evaluation;
   const section = (title: string, lines: string[]) =>
     lines.length > 0 ? ['', `${title}:`, ...lines.map((line) => `  ${visibleLine(line)}`)] : [];
   return [
     `Verdict: ${hermesVerdict(evaluation)} (exit ${exitCodeOf(verdict)})`,
-    `Rule:    ${rule ? `${rule.id}${rule.pattern ? ` "${rule.pattern}"` : ''} (${rule.source})` : 'none'}`,
+    `Rule:    ${rule ? ruleText(rule) : 'none'}`,
     `Reason:  ${visibleLine(reason)}`,
+    ...(would ? [`Would:   ${would.verdict}, by ${ruleText(would.rule)}, if what is monitored were enforced`] : []),
     `Policy:  ${policy}`,
     ...section(
       'Findings',
-      findings.map(({ rule: id, text, cleared }) => `${id}: ${text}${cleared ? ` (cleared by ${cleared.by})` : ''}`),
+      findings.map((finding) => `${finding.rule}: ${finding.text}${clearanceText(finding)}`),
     ),
     ...section('Normalised commands', trace.commands),
     ...section(
@@ -58,35 +77,40 @@ export function registerTest(command: Command): void {
     .option('--unattended', 'with nobody to answer')
     .option('--cwd <directory>', 'where it would run')
     .option('--fleet <name>', "by this fleet's policy on the server")
-    .option('--policy <file>', 'judge by this file, with no server')
-    .action(
-      async (words: string[], { envType: env_type, shell, yolo, unattended, cwd, fleet, policy }: TestOptions) => {
-        const line = commandLine(words, shell);
-        if (line.trim() === '')
-          throw new Error('No command was given. For example: gatehouse approvals test -- rm -rf ./old');
-        const source = await openPolicy(policy);
-        const evaluation = await source.evaluate({
-          action: { kind: 'command', command: line, shell, cwd },
-          env_type,
-          yolo,
-          unattended,
-          fleet,
-        });
-        const { verdict, rule, reason, findings, trace } = evaluation;
-        const result = {
-          command: maskText(line),
-          env_type,
-          verdict: hermesVerdict(evaluation),
-          exit_code: exitCodeOf(verdict),
-          rule: verdict === 'allow' ? null : (rule?.pattern ?? rule?.id ?? null),
-          detail: reason,
-          normalized_variants: trace.commands,
-          findings,
-          steps: trace.steps,
-          policy: source.name,
-        };
-        present(command, result, () => describe(evaluation, source.name));
-        process.exitCode = result.exit_code;
-      },
-    );
+    .option('--policy <file>', 'judge by this file, with no server');
+  withWhatIfs(command).action(
+    async (
+      words: string[],
+      { envType: env_type, shell, yolo, unattended, cwd, fleet, policy, ...supposed }: TestOptions,
+    ) => {
+      const line = commandLine(words, shell);
+      if (line.trim() === '')
+        throw new Error('No command was given. For example: gatehouse approvals test -- rm -rf ./old');
+      const source = await openPolicy(policy);
+      const evaluation = await source.evaluate({
+        action: { kind: 'command', command: line, shell, cwd },
+        env_type,
+        yolo,
+        unattended,
+        fleet,
+        ...whatIfsOf(supposed),
+      });
+      const { verdict, rule, reason, findings, would, trace } = evaluation;
+      const result = {
+        command: maskText(line),
+        env_type,
+        verdict: hermesVerdict(evaluation),
+        exit_code: exitCodeOf(verdict),
+        rule: verdict === 'allow' ? null : (rule?.pattern ?? rule?.id ?? null),
+        detail: reason,
+        would,
+        normalized_variants: trace.commands,
+        findings,
+        steps: trace.steps,
+        policy: source.name,
+      };
+      present(command, result, () => describe(evaluation, source.name));
+      process.exitCode = result.exit_code;
+    },
+  );
 }

@@ -2,6 +2,7 @@
 import type { Evaluation, EvaluationRequest, Finding, Verdict } from '#contract';
 import { strictest } from '../../output.js';
 import type { PolicySource } from '../../policy-source.js';
+import type { WhatIfs } from '../../what-ifs.js';
 import { loadScript, UnreadableScript, type Script, type ScriptKind } from './script.js';
 
 export interface LocatedFinding extends Finding {
@@ -15,17 +16,21 @@ export interface Report {
   readonly policy: string;
   readonly files: readonly { readonly file: string; readonly shell: ScriptKind; readonly verdict: Verdict }[];
   readonly findings: readonly LocatedFinding[];
+  /** What would ask or be denied if it were enforced. It changes no verdict. Absent if there is none. */
+  readonly monitored?: readonly LocatedFinding[];
   /** What was not checked, and why. */
   readonly errors: readonly string[];
 }
 
-export interface CheckOptions extends Pick<EvaluationRequest, 'env_type' | 'fleet'> {
+export interface CheckOptions extends WhatIfs, Pick<EvaluationRequest, 'env_type' | 'fleet'> {
   readonly shell?: ScriptKind;
   readonly cwd?: string;
 }
 
 /** Their text is the whole script, which says nothing beside a line number. */
 const aboutWholeScript = new Set(['opaque.syntax', 'opaque.limit']);
+
+export const isMonitored = ({ cleared }: Finding): boolean => cleared?.by === 'monitor';
 
 export async function checkScripts(
   paths: readonly string[],
@@ -48,7 +53,15 @@ export async function checkScripts(
     }
   }
   const verdict = strictest(files.map((each) => each.verdict));
-  return { verdict, policy: source.name, files, findings: findings.flat(), errors: errors.flat() };
+  const monitored = findings.flat().filter(isMonitored);
+  return {
+    verdict,
+    policy: source.name,
+    files,
+    findings: findings.flat().filter((finding) => !isMonitored(finding)),
+    ...(monitored.length > 0 && { monitored }),
+    errors: errors.flat(),
+  };
 }
 
 async function checkScript(
@@ -63,7 +76,8 @@ async function checkScript(
   for (const { action, line } of parts) {
     const evaluation = await source.evaluate({ ...request, action, exhaustive: true });
     verdicts.push(evaluation.verdict);
-    for (const finding of evaluation.verdict === 'allow' ? [] : openFindings(evaluation)) {
+    const open = evaluation.verdict === 'allow' ? [] : openFindings(evaluation);
+    for (const finding of [...open, ...evaluation.findings.filter(isMonitored)]) {
       const text = aboutWholeScript.has(finding.rule) && line === undefined ? '' : finding.text;
       const placed = { file, ...finding, text, line: line ?? finding.line ?? 1 };
       distinct.set(`${placed.line} ${placed.rule} ${placed.reason}`, placed);

@@ -5,18 +5,20 @@ import { visibleLine } from '#contract';
 import { catalogue } from '#engine';
 import { plural } from '#policy';
 import { version } from '../../version.js';
-import type { LocatedFinding, Report } from './check-scripts.js';
+import { isMonitored, type LocatedFinding, type Report } from './check-scripts.js';
 
 const maxCommandWidth = 160;
 
-function describe({ file, line, verdict, rule, reason, text }: LocatedFinding): string {
+function describe(finding: LocatedFinding): string {
+  const { file, line, rule, reason, text } = finding;
+  const verdict = isMonitored(finding) ? `monitored, would ${finding.verdict}` : finding.verdict;
   const [first = ''] = text.split('\n', 1);
   const command = first.length > maxCommandWidth || first !== text ? `${first.slice(0, maxCommandWidth)} …` : first;
   const heading = visibleLine(`${file}:${line}: ${verdict} [${rule}] ${reason}`);
   return command === '' ? heading : `${heading}\n    ${visibleLine(command)}`;
 }
 
-export function asText({ files, findings, policy }: Report): string {
+export function asText({ files, findings, monitored = [], policy }: Report): string {
   const place = ({ file, line }: LocatedFinding) => `${line}:${file}`;
   const denied = new Set(findings.filter(({ verdict }) => verdict === 'deny').map(place)).size;
   const asking = new Set(findings.map(place)).size - denied;
@@ -28,7 +30,10 @@ export function asText({ files, findings, policy }: Report): string {
     files.length === 0
       ? 'Nothing was checked.'
       : `Checked ${plural(files.length, 'file')} against ${policy}: ${outcome}.`;
-  return [...findings.map(describe), ...(findings.length > 0 ? [''] : []), summary].join('\n');
+  const listed = [...findings, ...monitored].map(describe);
+  const watched = new Set(monitored.map(place)).size;
+  const ifEnforced = watched > 0 ? ` What is only monitored would stop ${plural(watched, 'line')}.` : '';
+  return [...listed, ...(listed.length > 0 ? [''] : []), summary + ifEnforced].join('\n');
 }
 
 const uriOf = (file: string) =>
@@ -40,9 +45,13 @@ const uriOf = (file: string) =>
         .map(encodeURIComponent)
         .join('/');
 
-const levelOf = ({ verdict }: LocatedFinding) => (verdict === 'ask' ? 'warning' : 'error');
+function levelOf(finding: LocatedFinding): string {
+  if (isMonitored(finding)) return 'note';
+  return finding.verdict === 'ask' ? 'warning' : 'error';
+}
 
-export function asSarif({ findings, errors, policy }: Report): object {
+export function asSarif({ findings: open, monitored = [], errors, policy }: Report): object {
+  const findings = [...open, ...monitored];
   const examples = [...new Map(findings.map((finding) => [finding.rule, finding])).values()];
   const rules = examples.map((finding) => ({
     id: finding.rule,
@@ -64,7 +73,7 @@ export function asSarif({ findings, errors, policy }: Report): object {
         },
       },
     ],
-    properties: { verdict: finding.verdict, source: finding.source },
+    properties: { verdict: finding.verdict, source: finding.source, ...(isMonitored(finding) && { monitored: true }) },
   }));
   const notifications = errors.map((text) => ({ level: 'error', message: { text } }));
   return {

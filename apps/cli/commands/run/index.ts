@@ -8,6 +8,7 @@ import { numberWhere, seconds } from '../../options.js';
 import { exitCodes, note, sayJson, wantsJson } from '../../output.js';
 import { exitAs, interruptible, runChild } from './child.js';
 import { planInSandbox, planLocally, type Plan } from './plan.js';
+import { withoutMonitoring } from './unmonitored.js';
 
 interface RunOptions {
   sandbox?: boolean;
@@ -51,8 +52,7 @@ function refuse(error: unknown, { refusalCode }: RunOptions, asJson: boolean): v
       exit_code: code,
       reason: message,
       error: kind === 'failed' ? message : undefined,
-      decision,
-      approval,
+      ...withoutMonitoring({ decision, approval }),
     });
   note(`gatehouse: refused (${kind}), the command was not run. ${message}`);
   process.exitCode = code;
@@ -98,7 +98,13 @@ export function register(command: Command): void {
       const exit = await runChild(plan.argv, ['inherit', asJson ? 2 : 'inherit', 'inherit']);
       if (exit.error) note(`gatehouse: ${exit.error}`);
       if (asJson)
-        sayJson({ ran: !exit.error, exit_code: exit.code, signal: exit.signal, error: exit.error, ...permit });
+        sayJson({
+          ran: !exit.error,
+          exit_code: exit.code,
+          signal: exit.signal,
+          error: exit.error,
+          ...withoutMonitoring(permit),
+        });
       exitAs(exit);
     });
 }
