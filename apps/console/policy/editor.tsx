@@ -17,12 +17,15 @@ import {
 } from '@codemirror/view';
 import { classHighlighter } from '@lezer/highlight';
 import { useEffect, useEffectEvent, useImperativeHandle, useLayoutEffect, useRef, type Ref } from 'react';
+import type { Client } from '#client';
 import { hiddenCharacters } from '#contract';
+import { useSession } from '../sign-in/session.js';
 import { completePolicy } from './completion.js';
 import { editorTheme } from './editor-theme.js';
 import type { Problem } from './problems.js';
 
 export interface EditorHandle {
+  /** To the column of a problem on that line, or else to its end. */
   goTo: (line: number) => void;
 }
 
@@ -56,7 +59,7 @@ const indentUnderKey = indentService.of((context, position) => {
   return context.simulatedBreak === position && lead !== undefined ? lead.length + context.unit : undefined;
 });
 
-function extensionsFor(file: string | undefined): Extension[] {
+function extensionsFor(file: string | undefined, api: Client): Extension[] {
   return [
     withNonce,
     EditorView.contentAttributes.of({ 'aria-label': file ?? 'Policy', tabindex: '0' }),
@@ -75,18 +78,21 @@ function extensionsFor(file: string | undefined): Extension[] {
       ? [indentUnderKey, yaml(), syntaxHighlighting(classHighlighter), indentOnInput(), bracketMatching()]
       : [],
     // In every file, because its timer outlives a switch of files and throws in a state that lacks it.
-    autocompletion({ override: file === undefined ? [completePolicy] : [], icons: false }),
+    autocompletion({ override: file === undefined ? [completePolicy(api)] : [], icons: false }),
   ];
 }
 
 const lineOf = (doc: Text, line: number) => doc.line(Math.min(Math.max(line, 1), doc.lines));
 
-function diagnosticOf(doc: Text, { line, severity, message }: Problem): Diagnostic {
+function diagnosticOf(doc: Text, { line, column, severity, message }: Problem): Diagnostic {
   const { from, to, text } = lineOf(doc, line);
-  return { from: from + Math.max(0, text.search(/\S/)), to, severity, message };
+  // A fault at the end of the line still gets a character to underline.
+  const offset = column ? Math.min(column, text.length) - 1 : text.search(/\S/);
+  return { from: from + Math.max(0, offset), to, severity, message };
 }
 
 export function Editor({ ref, file, text, problems, onChange }: EditorProps) {
+  const { api } = useSession();
   const host = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
   const report = useEffectEvent(onChange);
@@ -109,12 +115,12 @@ export function Editor({ ref, file, text, problems, onChange }: EditorProps) {
     // Text that was loaded, merged or discarded begins a new history: the old one's steps do not fit it.
     if (!state?.doc.eq(state.toText(text))) {
       const anchor = state?.selection.main.head ?? 0;
-      const fresh = EditorState.create({ doc: text, extensions: [extensionsFor(file), keepAndReport] });
+      const fresh = EditorState.create({ doc: text, extensions: [extensionsFor(file, api), keepAndReport] });
       state = fresh.update({ selection: { anchor: Math.min(anchor, fresh.doc.length) } }).state;
       states.set(file, state);
     }
     if (view.current?.state !== state) view.current?.setState(state);
-  }, [file, text, states]);
+  }, [file, text, states, api]);
 
   useEffect(() => {
     const current = view.current;
@@ -130,8 +136,12 @@ export function Editor({ ref, file, text, problems, onChange }: EditorProps) {
 
   useImperativeHandle(ref, () => ({
     goTo(line) {
-      view.current?.dispatch({ selection: { anchor: lineOf(view.current.state.doc, line).to }, scrollIntoView: true });
-      view.current?.focus();
+      if (!view.current) return;
+      const { doc } = view.current.state;
+      const exact = problems?.find((problem) => problem.file === file && problem.line === line && problem.column);
+      const anchor = exact ? diagnosticOf(doc, exact).from : lineOf(doc, line).to;
+      view.current.dispatch({ selection: { anchor }, scrollIntoView: true });
+      view.current.focus();
     },
   }));
 

@@ -101,7 +101,7 @@ export function Problems({ problems, validation, isCurrent, error, retry, docume
                 {problem.severity === 'error' ? <CircleAlert /> : <TriangleAlert />}
                 <span>
                   <code className="digest">
-                    <Text>{`${problem.file ?? policyName}:${problem.line}`}</Text>
+                    <Text>{`${problem.file ?? policyName}:${problem.line}${problem.column ? `:${problem.column}` : ''}`}</Text>
                   </code>{' '}
                   <Text>{problem.message}</Text>
                 </span>

@@ -1,5 +1,5 @@
 /** One entry of `rules`. */
-import { matchKeys, type MatchSpec, type RuleSpec } from '#engine';
+import { matchKeys, variableNames, type MatchSpec, type RuleSpec } from '#engine';
 import { problemAt } from '../problem.js';
 import { choice, expression, formatted, shortText, text, time } from './scalars.js';
 import { described, oneOrMore, section, type Shape, type ValueOf } from './shape.js';
@@ -32,11 +32,31 @@ const approval: Shape<never> = {
   },
 };
 
+/** An editor completes a condition from these definitions. A map's keys are the author's own, so it offers none. */
+const condition = {
+  ...expression,
+  schema: {
+    ...expression.schema,
+    definitions: {
+      variable: { enum: variableNames },
+      map: { enum: ['agent.labels', 'arguments'] },
+      function: { enum: 'has size int double string bool dyn type timestamp duration'.split(' ') },
+      method: {
+        enum: [
+          'startsWith endsWith contains matches size lowerAscii upperAscii trim split join substring',
+          'all exists exists_one filter map',
+          'getFullYear getMonth getDate getDayOfWeek getDayOfMonth getDayOfYear getHours getMinutes getSeconds',
+        ].flatMap((names) => names.split(' ')),
+      },
+    },
+  },
+};
+
 export const ruleShape = section(
   {
     id: described('Its name, unique in the policy. A decision shows it as rule.ID.', idShape),
     match: described('What it applies to. All the keys must match; with none, it applies to everything.', match),
-    when: described('A CEL condition, such as agent.labels.tier == "intern" && !read_only.', expression),
+    when: described('A CEL condition, such as agent.labels.tier == "intern" && !read_only.', condition),
     verdict: described('Deny beats ask, and ask beats allow, whatever their order.', verdict),
     message: described('Shown to the agent and to approvers.', shortText(MAX_MESSAGE_LENGTH)),
     mode: described(
