@@ -1,7 +1,7 @@
 /** What an agent asked to do: in a line for a list, and in full for a decision. */
 import { Box, FileText, Globe, MessageSquare, SquareTerminal, Wrench } from 'lucide-react';
 import { useEffect, useRef, useState } from 'react';
-import { actionText, type Action } from '#contract';
+import { actionText, contextEntries, type Action, type RequestContext } from '#contract';
 import { count } from '../design/format.js';
 import { Notice } from '../design/surfaces.js';
 import { countHidden, type Cause } from './segments.js';
@@ -73,7 +73,28 @@ const placesOf = (action: Action): string =>
     .filter(Boolean)
     .join(' ');
 
-export function ActionBlock({ action, findings }: ActionProps) {
+/** Below the text, where a padded value cannot push the action off the screen. */
+function ContextList({ context }: { context?: RequestContext }) {
+  const entries = contextEntries(context);
+  if (entries.length === 0) return null;
+  return (
+    <div className="action-context" role="group" aria-label="Context">
+      <dl>
+        {entries.map(({ name, value }) => (
+          <div key={name}>
+            <dt>{name}</dt>
+            <dd>
+              <Code excerpt>{value}</Code>
+            </dd>
+          </div>
+        ))}
+      </dl>
+      <span>on the agent's word</span>
+    </div>
+  );
+}
+
+export function ActionBlock({ action, findings, context }: ActionProps & { context?: RequestContext }) {
   const Icon = icons[action.kind];
   const name = kindNames[action.kind];
   const text = actionText(action);
@@ -120,6 +141,7 @@ export function ActionBlock({ action, findings }: ActionProps) {
         <pre ref={box} tabIndex={0} role="group" aria-label={name}>
           <Code findings={findings}>{text}</Code>
         </pre>
+        <ContextList context={context} />
       </div>
       {hidden > 0 && (
         <Notice tone="ask">

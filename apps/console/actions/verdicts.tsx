@@ -1,6 +1,8 @@
 /** Verdicts, outcomes and findings. Each has a word and a shape as well as a colour. */
-import { Ban, Check, Clock, Hand, SquareTerminal, TimerOff, Undo2 } from 'lucide-react';
-import type { Clearance, Evaluation, Finding, Review, Verdict } from '#client';
+import './actions.css';
+import { Ban, Check, Clock, Eye, Hand, SquareTerminal, TimerOff, Undo2 } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Clearance, Evaluation, Finding, Review, RuleRef, Verdict, Would } from '#client';
 import { capitalised } from '../design/format.js';
 import { Badge, Notice } from '../design/surfaces.js';
 import { Code, Text } from './text.js';
@@ -12,6 +14,15 @@ export function VerdictBadge({ verdict }: { verdict: Verdict }) {
     <Badge tone={verdict} icon={verdictIcons[verdict]}>
       {capitalised(verdict)}
     </Badge>
+  );
+}
+
+/** What a monitored rule would have answered: "would deny". */
+export function WouldBadge({ would: { verdict } }: { would: Pick<Would, 'verdict'> }) {
+  return (
+    <span className="badge would-badge" data-tone={verdict}>
+      would {verdict}
+    </span>
   );
 }
 
@@ -48,48 +59,82 @@ const clearances: Record<Clearance['by'], string> = {
   monitor: 'Only monitored',
 };
 
-function FindingItem({ finding }: { finding: Finding }) {
-  const { rule, category, text, reason, verdict, destructive, source, pattern, line, cleared } = finding;
+/** A link to where a rule is written, for a page that knows. */
+export type LinkToRule = (rule: Omit<RuleRef, 'category'>) => ReactNode;
+
+interface Linking {
+  linkTo?: LinkToRule;
+}
+
+function RuleName({ rule, linkTo }: Linking & { rule: Omit<RuleRef, 'category'> }) {
   return (
-    <li className="finding" data-tone={cleared ? 'neutral' : verdict}>
+    <>
+      <Text>{rule.pattern ? `${rule.id} · “${rule.pattern}”` : rule.id}</Text> ·{' '}
+      {linkTo?.(rule) ?? <Text>{sourceName(rule.source)}</Text>}
+    </>
+  );
+}
+
+/** A policy's own findings share one category, which would tell a reader nothing. */
+export function riskName({ rule, category }: Pick<Finding, 'rule' | 'category'>): string {
+  if (rule.startsWith('rule.')) return 'policy rule';
+  return rule.startsWith('policy.default') ? 'policy default' : category;
+}
+
+function FindingBadge({ finding }: { finding: Finding }) {
+  const { verdict, cleared } = finding;
+  if (!cleared) return <Badge tone={verdict}>{riskName(finding)}</Badge>;
+  if (cleared.by === 'monitor')
+    return (
+      <>
+        <Badge icon={Eye}>{clearances.monitor}</Badge>
+        {cleared.would && <WouldBadge would={{ verdict: cleared.would }} />}
+      </>
+    );
+  return (
+    <Badge tone="allow" icon={Check}>
+      {cleared.rule ? 'Allowed by a rule' : clearances[cleared.by]}
+    </Badge>
+  );
+}
+
+function FindingItem({ finding, linkTo }: Linking & { finding: Finding }) {
+  const { rule: id, text, reason, verdict, destructive, source, pattern, line, cleared } = finding;
+  return (
+    <li className="finding" data-tone={cleared ? 'neutral' : verdict} data-monitored={cleared?.by === 'monitor'}>
       <p>
         <Text>{reason}</Text>
       </p>
       {text && <Code>{text}</Code>}
       <div className="row faint">
-        {cleared ? (
-          <Badge tone="allow" icon={Check}>
-            {clearances[cleared.by]}
-          </Badge>
-        ) : (
-          <Badge tone={verdict}>{category}</Badge>
-        )}
+        <FindingBadge finding={finding} />
         {destructive && !cleared && <Badge tone="deny">destructive</Badge>}
         <span>
-          <Text>
-            {[
-              rule,
-              pattern && `“${pattern}”`,
-              sourceName(source),
-              line && line > 1 && `line ${line}`,
-              cleared?.pattern && `cleared by “${cleared.pattern}”`,
-            ]
-              .filter(Boolean)
-              .join(' · ')}
-          </Text>
+          <RuleName rule={{ id, source, pattern }} linkTo={linkTo} />
+          {line !== undefined && line > 1 && ` · line ${line}`}
+          {cleared?.pattern && <Text>{` · cleared by “${cleared.pattern}”`}</Text>}
         </span>
       </div>
+      {cleared?.rule && (
+        <p className="faint">
+          Cleared by <RuleName rule={{ id: cleared.rule, source: cleared.source ?? source }} linkTo={linkTo} />
+        </p>
+      )}
     </li>
   );
 }
 
-export function Findings({ findings }: { findings: readonly Finding[] }) {
-  const openFirst = findings.toSorted((one, other) => Number(Boolean(one.cleared)) - Number(Boolean(other.cleared)));
+/** What stands comes first, then what would stand if it were enforced. */
+const rankOf = ({ cleared }: Finding) => (!cleared ? 0 : cleared.by === 'monitor' ? 1 : 2);
+
+export function Findings({ findings, linkTo }: Linking & { findings: readonly Finding[] }) {
   return (
     <ul className="findings">
-      {openFirst.map((finding, index) => (
-        <FindingItem key={index} finding={finding} />
-      ))}
+      {findings
+        .toSorted((one, other) => rankOf(one) - rankOf(other))
+        .map((finding, index) => (
+          <FindingItem key={index} finding={finding} linkTo={linkTo} />
+        ))}
     </ul>
   );
 }
@@ -109,14 +154,11 @@ export function VerdictBanner({
   verdict,
   reason,
   rule,
+  would,
   policy_revision,
-}: Pick<Evaluation, 'verdict' | 'reason' | 'rule' | 'policy_revision'>) {
+  linkTo,
+}: Linking & Pick<Evaluation, 'verdict' | 'reason' | 'rule' | 'would' | 'policy_revision'>) {
   const Icon = verdictIcons[verdict];
-  const grounds = [
-    rule?.id,
-    rule && sourceName(rule.source),
-    policy_revision > 0 ? `policy revision ${policy_revision}` : 'default policy',
-  ];
   return (
     <div className="verdict-banner" data-tone={verdict}>
       <Icon />
@@ -126,8 +168,18 @@ export function VerdictBanner({
           <Text>{reason}</Text>
         </p>
         <p className="faint">
-          <Text>{grounds.filter(Boolean).join(' · ')}</Text>
+          {rule && (
+            <>
+              <Text>{rule.id}</Text> · {linkTo?.(rule) ?? <Text>{sourceName(rule.source)}</Text>} ·{' '}
+            </>
+          )}
+          {policy_revision > 0 ? `policy revision ${policy_revision}` : 'default policy'}
         </p>
+        {would && (
+          <p className="would">
+            If enforced, it <WouldBadge would={would} /> by <RuleName rule={would.rule} linkTo={linkTo} />
+          </p>
+        )}
       </div>
     </div>
   );

@@ -53,7 +53,7 @@ function Details({ approval, ...answering }: Answering & { approval: Approval })
           {status === 'pending' ? <Countdown until={approval.expires_at} /> : <StatusBadge status={status} />}
         </div>
         {status !== 'pending' && <Outcome approval={approval} />}
-        <ActionBlock action={action} findings={findings} />
+        <ActionBlock action={action} findings={findings} context={approval.context} />
         <Facts
           across
           facts={{

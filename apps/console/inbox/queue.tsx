@@ -4,7 +4,7 @@ import { NavLink, type To } from 'react-router';
 import type { Approval } from '#client';
 import { ActionLine } from '../actions/action.js';
 import { Text } from '../actions/text.js';
-import { StatusBadge } from '../actions/verdicts.js';
+import { riskName, StatusBadge } from '../actions/verdicts.js';
 import { Badge } from '../design/surfaces.js';
 import { When } from '../design/time.js';
 import { Countdown } from './countdown.js';
@@ -17,9 +17,7 @@ interface QueueProps {
   footer: ReactNode;
 }
 
-const risksOf = ({ findings }: Approval) => [
-  ...new Set(findings.filter(({ cleared }) => !cleared).map(({ category }) => category)),
-];
+const risksOf = ({ findings }: Approval) => [...new Set(findings.filter(({ cleared }) => !cleared).map(riskName))];
 
 export function Queue({ approvals, openId, linkTo, footer }: QueueProps) {
   const list = useRef<HTMLUListElement>(null);
