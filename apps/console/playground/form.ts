@@ -2,8 +2,9 @@
 import type { Action, EvaluationRequest, KeptDecision } from '#client';
 import { backends } from '../access/backends.js';
 import { oneOf } from '../shell/query-params.js';
+import { blankWhatIfs, FormProblem, whatIfsOf } from './what-ifs.js';
 
-export const kinds = { command: 'Command', url: 'URL', file: 'File' };
+export const kinds = { command: 'Command', url: 'URL', file: 'File', tool: 'Tool' };
 export const shells = { bash: 'Bash', powershell: 'PowerShell', cmd: 'cmd' };
 export const operations = { read: 'Read', write: 'Write', delete: 'Delete' };
 
@@ -17,15 +18,27 @@ export const blankForm = {
   realPath: '',
   mode: '',
   resolved: '',
+  arguments: '',
   fleet: '',
   backend: 'local',
   unattended: false,
   unattendedKey: false,
   yolo: false,
+  ...blankWhatIfs,
 };
 export type PlaygroundForm = typeof blankForm;
 
 const given = (text: string) => text.trim() || undefined;
+
+function toolCallOf(text: string, json: string): Action {
+  const [, server, name] = /^([^/]+)\/(.+)$/.exec(text.trim()) ?? [];
+  if (!server || !name) throw new FormProblem('Write the tool as SERVER/TOOL, such as billing/create_refund.');
+  try {
+    return { kind: 'tool', server, name, arguments: given(json) && JSON.parse(json) };
+  } catch {
+    throw new FormProblem('Write the arguments as JSON, such as {"amount": 250}.');
+  }
+}
 
 function actionOf({
   kind,
@@ -39,6 +52,7 @@ function actionOf({
   ...form
 }: PlaygroundForm): Action {
   const cwd = given(form.cwd);
+  if (kind === 'tool') return toolCallOf(text, form.arguments);
   if (kind === 'url') return { kind, url: text.trim(), resolved: resolved.match(/[^\s,]+/g) ?? undefined };
   if (kind === 'file')
     return {
@@ -53,22 +67,36 @@ function actionOf({
   return { kind: 'command', command: text, shell: oneOf(shells, shell, 'bash'), cwd };
 }
 
-export function requestOf(form: PlaygroundForm): EvaluationRequest {
+export function requestOf(form: PlaygroundForm): EvaluationRequest | FormProblem {
   const { fleet, backend, unattended, unattendedKey, yolo } = form;
-  return {
-    action: actionOf(form),
-    fleet: fleet || undefined,
-    env_type: oneOf(backends, backend, 'local'),
-    unattended,
-    unattended_key: unattendedKey,
-    yolo,
-  };
+  try {
+    return {
+      action: actionOf(form),
+      fleet: fleet || undefined,
+      env_type: oneOf(backends, backend, 'local'),
+      unattended,
+      unattended_key: unattendedKey,
+      yolo,
+      ...whatIfsOf(form),
+    };
+  } catch (error) {
+    if (error instanceof FormProblem) return error;
+    throw error;
+  }
 }
 
 /** Undefined for a kind of action that the form has no fields for. */
-export function formOf({ request, fleet, unattended_key: unattendedKey }: KeptDecision): PlaygroundForm | undefined {
+export function formOf(decision: KeptDecision): PlaygroundForm | undefined {
+  const { request, fleet, key_name: agent, unattended_key: unattendedKey } = decision;
   const { action, env_type: backend = 'local', unattended = false, yolo = false } = request;
-  const form = { ...blankForm, kind: action.kind, fleet, backend, unattended, unattendedKey, yolo };
+  const context = { ...request.context, unsaved: request.context?.unsaved?.join('\n') ?? '' };
+  const form = { ...blankForm, ...context, kind: action.kind, fleet, agent, backend, unattended, unattendedKey, yolo };
+  if (action.kind === 'tool')
+    return {
+      ...form,
+      text: `${action.server}/${action.name}`,
+      arguments: JSON.stringify(action.arguments, null, 2) ?? '',
+    };
   if (action.kind === 'url') return { ...form, text: action.url, resolved: action.resolved?.join(', ') ?? '' };
   if (action.kind === 'file') {
     const { path, operation, cwd = '', real_path: realPath = '', mode = '' } = action;

@@ -27,7 +27,9 @@ function differences({ decision, evaluation, edited }: OriginProps): string[] {
     revision !== evaluation.policy_revision && 'A revision has been published since, for this fleet or another.',
   ].filter((each) => each !== false);
   if (known.length > 0 || verdict === evaluation.verdict) return known;
-  return ['The request and the policy are the same, so a grant, a freeze or a newer engine makes the difference.'];
+  return [
+    "The request and the policy are the same, so the difference comes from the key's owner or labels, the time, a grant, a freeze or a newer engine.",
+  ];
 }
 
 export function Origin(props: OriginProps) {

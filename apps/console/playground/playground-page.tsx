@@ -1,6 +1,6 @@
-/** The playground: a dry run of whatever is typed. The text stays out of the address, since it may hold a secret. */
+/** The playground: a dry run of whatever is typed. The action stays out of the address, since it may hold a secret. */
 import './playground.css';
-import { useQuery } from '@tanstack/react-query';
+import { skipToken, useQuery } from '@tanstack/react-query';
 import { FlaskConical } from 'lucide-react';
 import { useState } from 'react';
 import type { KeptDecision } from '#client';
@@ -15,6 +15,8 @@ import { oneOf, useQueryParams } from '../shell/query-params.js';
 import { useSession } from '../sign-in/session.js';
 import { Origin } from './origin.js';
 import { Result } from './result.js';
+import { WhatIfFields } from './what-if-fields.js';
+import { FormProblem, whatIfNames } from './what-ifs.js';
 import { blankForm, kinds, operations, requestOf, shells, formOf, type PlaygroundForm } from './form.js';
 
 const examples = {
@@ -26,7 +28,13 @@ const examples = {
   ],
   url: ['https://docs.example.com/guide', 'http://10.0.0.8/admin', 'http://0x7f000001/'],
   file: ['src/index.ts', '~/.ssh/id_ed25519', 'AGENTS.md'],
+  tool: ['github/create_pull_request', 'billing/create_refund'],
 };
+
+const inAddress = ['fleet', 'backend', ...whatIfNames] as const;
+
+const addressOf = (form: PlaygroundForm) =>
+  Object.fromEntries(inAddress.map((name) => [name, form[name]])) as Record<(typeof inAddress)[number], string>;
 
 export function PlaygroundPage() {
   const [{ decision }] = useQueryParams({ decision: '' });
@@ -62,7 +70,12 @@ function FromDecision({ id }: { id: string }) {
 function Playground({ origin }: { origin?: KeptDecision }) {
   const { api } = useSession();
   const [first] = useState((origin && formOf(origin)) ?? blankForm);
-  const [form, setForm] = useState(first);
+  const [address, changeAddress] = useQueryParams(addressOf(first));
+  const [form, keepForm] = useState({ ...first, ...address });
+  function setForm(next: PlaygroundForm) {
+    keepForm(next);
+    if (inAddress.some((name) => next[name] !== form[name])) changeAddress(addressOf(next));
+  }
   const bound = <Name extends keyof PlaygroundForm>(name: Name) => ({
     value: form[name],
     onChange: (value: PlaygroundForm[Name]) => setForm({ ...form, [name]: value }),
@@ -74,8 +87,10 @@ function Playground({ origin }: { origin?: KeptDecision }) {
   const isBlank = debounced.text.trim() === '';
   const result = useQuery({
     queryKey: ['evaluation', request],
-    queryFn: async () => ({ action: request.action, evaluation: await api.evaluate(request) }),
-    enabled: !isBlank,
+    queryFn:
+      isBlank || request instanceof FormProblem
+        ? skipToken
+        : async () => ({ request, evaluation: await api.evaluate(request) }),
     gcTime: 0,
   });
 
@@ -91,15 +106,19 @@ function Playground({ origin }: { origin?: KeptDecision }) {
           />
           <CodeField
             label={kind === 'file' ? 'Path' : kinds[kind]}
-            rows={kind === 'command' ? 4 : 2}
+            rows={kind === 'command' ? 4 : kind === 'tool' ? 1 : 2}
+            placeholder={kind === 'tool' ? 'SERVER/TOOL' : undefined}
             {...bound('text')}
           />
+          {kind === 'tool' && <CodeField label="Arguments" rows={4} placeholder="JSON" {...bound('arguments')} />}
           <div className="fields">
             <FleetField {...bound('fleet')} value={form.fleet || 'default'} />
             <SelectField<string> label="Backend" options={backends} {...bound('backend')} />
             {kind === 'command' && <SelectField<string> label="Shell" options={shells} {...bound('shell')} />}
             {kind === 'file' && <SelectField<string> label="Operation" options={operations} {...bound('operation')} />}
-            {kind !== 'url' && <TextField label="Working folder" placeholder="Optional" {...bound('cwd')} />}
+            {(kind === 'command' || kind === 'file') && (
+              <TextField label="Working folder" placeholder="Optional" {...bound('cwd')} />
+            )}
             {kind === 'url' && <TextField label="Resolves to" placeholder="IP addresses" {...bound('resolved')} />}
             {kind === 'file' && (
               <>
@@ -122,6 +141,7 @@ function Playground({ origin }: { origin?: KeptDecision }) {
             )}
             <Checkbox label="Claims yolo" {...bound('yolo')} />
           </div>
+          <WhatIfFields value={form} onChange={(change) => setForm({ ...form, ...change })} />
           <div className="examples" role="group" aria-label="Examples">
             <span className="faint">Or try one of these</span>
             {examples[kind].map((text) => (
@@ -139,11 +159,21 @@ function Playground({ origin }: { origin?: KeptDecision }) {
           </Empty>
         ) : debounced !== form ? (
           <Loading />
+        ) : request instanceof FormProblem ? (
+          <div className="card-body">
+            <Notice tone="ask">{request.message}</Notice>
+          </div>
         ) : (
           <Loaded query={result}>
             {(tried) => (
               <Result {...tried}>
-                {origin && <Origin decision={origin} evaluation={tried.evaluation} edited={form !== first} />}
+                {origin && (
+                  <Origin
+                    decision={origin}
+                    evaluation={tried.evaluation}
+                    edited={JSON.stringify(form) !== JSON.stringify(first)}
+                  />
+                )}
               </Result>
             )}
           </Loaded>

@@ -1,11 +1,13 @@
 /** A dry run's verdict, its findings, and each step of the decision. */
-import { ArrowDown } from 'lucide-react';
+import { ArrowDown, Eye } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Action, Evaluation, Trace } from '#client';
+import type { Evaluation, EvaluationRequest, Trace } from '#client';
 import { ActionBlock } from '../actions/action.js';
 import { Code, Text } from '../actions/text.js';
 import { Findings, VerdictBanner, verdictIcons } from '../actions/verdicts.js';
 import { Part, Steps } from '../design/surfaces.js';
+import { useRuleLinks } from '../policy/policy-link.js';
+import { useSession } from '../sign-in/session.js';
 
 const stepNames: Record<Trace['steps'][number]['step'], string> = {
   frozen: 'Freeze',
@@ -21,30 +23,34 @@ const stepNames: Record<Trace['steps'][number]['step'], string> = {
 };
 
 export function Result({
-  action,
+  request: { action, context, fleet },
   evaluation,
   children,
 }: {
-  action: Action;
+  request: EvaluationRequest;
   evaluation: Evaluation;
   children?: ReactNode;
 }) {
   const { findings, trace } = evaluation;
+  const { key } = useSession();
+  const linkTo = useRuleLinks(fleet ?? key.fleet ?? 'default', evaluation.policy_revision);
   const steps = trace.steps.map(({ step, outcome, detail }) => ({
     name: stepNames[step],
     detail: <Text>{detail}</Text>,
-    ...(outcome === 'continue' ? { icon: ArrowDown } : { icon: verdictIcons[outcome], tone: outcome }),
+    ...(outcome === 'continue'
+      ? { icon: step === 'monitor' ? Eye : ArrowDown }
+      : { icon: verdictIcons[outcome], tone: outcome }),
   }));
   return (
     <div className="card-body stack">
       {children}
       <div role="status">
-        <VerdictBanner {...evaluation} />
+        <VerdictBanner {...evaluation} linkTo={linkTo} />
       </div>
-      <ActionBlock action={action} findings={findings} />
+      <ActionBlock action={action} findings={findings} context={context} />
       {findings.length > 0 && (
         <Part title="Findings">
-          <Findings findings={findings} />
+          <Findings findings={findings} linkTo={linkTo} />
         </Part>
       )}
       {trace.commands.length > 0 && (

@@ -1,0 +1,51 @@
+/** Who asks, where and when: what the playground supposes, as it is typed and as a dry run takes it. */
+import type { EvaluationRequest } from '#client';
+import { isTime } from '../design/local-time.js';
+
+export const blankWhatIfs = {
+  agent: '',
+  owner: '',
+  labels: '',
+  at: '',
+  kube_context: '',
+  cloud_profile: '',
+  branch: '',
+  repository: '',
+  workspace: '',
+  unsaved: '',
+};
+export type WhatIfs = typeof blankWhatIfs;
+
+export const whatIfNames = Object.keys(blankWhatIfs) as (keyof WhatIfs)[];
+
+/** Something typed that cannot be sent. Its message says what to write. */
+export class FormProblem extends Error {}
+
+const linesOf = (text: string) => text.split('\n').flatMap((line) => line.trim() || []);
+
+function labelOf(line: string): [string, string] {
+  const [, name, value = ''] = /^([^=]+?)\s*=\s*(.*)$/.exec(line) ?? [];
+  if (!name) throw new FormProblem('Write each label as NAME=VALUE on a line of its own, such as tier=intern.');
+  return [name, value];
+}
+
+export function whatIfsOf(typed: WhatIfs): Pick<EvaluationRequest, 'agent' | 'owner' | 'labels' | 'at' | 'context'> {
+  const given = (name: keyof WhatIfs) => typed[name].trim() || undefined;
+  const at = given('at');
+  if (at && !isTime(at)) throw new FormProblem('Give the time as a whole date and time of day, or leave it empty.');
+  const context = {
+    kube_context: given('kube_context'),
+    cloud_profile: given('cloud_profile'),
+    branch: given('branch'),
+    repository: given('repository'),
+    workspace: given('workspace'),
+    unsaved: given('unsaved') ? linesOf(typed.unsaved) : undefined,
+  };
+  return {
+    agent: given('agent'),
+    owner: given('owner'),
+    labels: given('labels') ? Object.fromEntries(linesOf(typed.labels).map(labelOf)) : undefined,
+    at: at && new Date(at).toISOString(),
+    context: Object.values(context).some(Boolean) ? context : undefined,
+  };
+}
