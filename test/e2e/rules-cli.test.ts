@@ -200,7 +200,9 @@ it("the terminal's inbox shows an approval's context as text", async () => {
   const shown = 'cluster “prod-eu”, branch “a<U+202E>b”';
   expect((await gatehouse(['approvals', 'list'], { as: server })).stdout).toContain(shown);
   const watch = startGatehouse(['approvals', 'watch'], { as: server });
-  onTestFinished(async () => void (await watch.stop()));
+  onTestFinished(async () => {
+    await watch.stop();
+  });
   await eventually(() => watch.stdout.includes('With no answer'));
   expect(watch.stdout).toContain(`Context, on the agent's word: ${shown}`);
 });

@@ -2,10 +2,10 @@
 import { useQuery } from '@tanstack/react-query';
 import { ArrowRight } from 'lucide-react';
 import { useId, useState } from 'react';
-import type { BacktestReport, Flip, FlippedDecision, PolicyDraft } from '#client';
+import type { BacktestReport, Flip, FlippedDecision, PolicyDraft, RuleRef } from '#client';
 import { ActionLine } from '../actions/action.js';
 import { Text } from '../actions/text.js';
-import { VerdictBadge } from '../actions/verdicts.js';
+import { sourceName, VerdictBadge } from '../actions/verdicts.js';
 import { Button } from '../design/button.js';
 import { SelectField } from '../design/fields.js';
 import { count, number } from '../design/format.js';
@@ -99,8 +99,13 @@ interface FlipProps {
   flip: Flip;
 }
 
+function ruleText({ id, pattern, source }: RuleRef): string {
+  if (id.startsWith('rule.')) return `the rule “${id.slice('rule.'.length)}” (${sourceName(source)})`;
+  return pattern ? `${id} “${pattern}”` : id;
+}
+
 function Flipped({ id, index, flip }: FlipProps) {
-  const { before, after, rule, count: times, examples, listed } = flip;
+  const { effect, before, after, rule, count: times, examples, listed } = flip;
   const [showsAll, setShowsAll] = useState(false);
   return (
     <li className="stack tight">
@@ -111,7 +116,7 @@ function Flipped({ id, index, flip }: FlipProps) {
         <strong>{count(times, 'decision')}</strong>
         {rule && (
           <span className="faint">
-            <Text>{rule.pattern ? `${rule.id} “${rule.pattern}”` : rule.id}</Text>
+            <Text>{`${effect === 'loosened' ? 'was due to' : 'due to'} ${ruleText(rule)}`}</Text>
           </span>
         )}
       </p>

@@ -4,17 +4,18 @@ import { ScrollText } from 'lucide-react';
 import { useState } from 'react';
 import type { EffectiveLayers } from '#client';
 import { Code, Text } from '../actions/text.js';
-import { sourceName } from '../actions/verdicts.js';
+import { sourceName, VerdictBadge, verdictIcons } from '../actions/verdicts.js';
 import { TextField } from '../design/fields.js';
 import { count, number } from '../design/format.js';
 import { Empty, Loaded } from '../design/states.js';
 import { Badge, Card, Notice } from '../design/surfaces.js';
 import { Table, type Column } from '../design/table.js';
 import { useDebounced } from '../design/time.js';
-import { useQueryParams } from '../shell/query-params.js';
+import { oneOf, useQueryParams } from '../shell/query-params.js';
 import { useSession } from '../sign-in/session.js';
 import { NoEffect } from './comparison.js';
 import { pollEvery, useNewestRevision } from './publications.js';
+import { RuleDetails } from './rule-details.js';
 
 type Entry = EffectiveLayers['rules'][number];
 
@@ -35,7 +36,8 @@ const rule: Column<Entry> = {
   kind: 'main',
   cell: (entry) => (
     <>
-      <Code>{String(entry.value)}</Code> {entry.no_effect && <Badge tone="ask">No effect</Badge>}
+      {entry.rule ? <RuleDetails rule={entry.rule} /> : <Code>{String(entry.value)}</Code>}{' '}
+      {entry.no_effect && <Badge tone="ask">No effect</Badge>}
       {entry.no_effect && <NoEffect why={entry.no_effect} />}
     </>
   ),
@@ -51,6 +53,22 @@ const origin: Column<Entry> = {
         <Text>{[sourceName(source), file, line && `line ${line}`].filter(Boolean).join(', ')}</Text>
       </Badge>
     ),
+};
+
+/** The settings that decide what no rule covers, under their names in `defaults`. */
+const defaults: Record<string, [key: string, covers: string]> = {
+  'approvals.default': ['defaults.command', 'A command that is not known to be read-only'],
+  'defaults.file_read': ['defaults.file_read', 'Reading a file'],
+  'defaults.file_write': ['defaults.file_write', 'Writing or deleting a file'],
+  'defaults.url': ['defaults.url', 'Reaching a host'],
+  'defaults.tool': ['defaults.tool', 'Calling an MCP tool'],
+};
+const covered: Column<Entry> = { name: 'Action', kind: 'main', cell: (entry) => defaults[entry.key]?.[1] };
+const defaultKey: Column<Entry> = { name: 'Key', kind: 'plain', cell: (entry) => defaults[entry.key]?.[0] };
+const verdict: Column<Entry> = {
+  name: 'Verdict',
+  kind: 'plain',
+  cell: (entry) => <VerdictBadge verdict={oneOf(verdictIcons, String(entry.value), 'deny')} />,
 };
 
 /** Shared files are too long to send, so the server looks up what may be a site. */
@@ -114,10 +132,11 @@ function InForce({ policy, sought, onSeek }: InForceProps) {
   }));
   const blocking = site_rule && site === sought.trim() ? [site_rule] : [];
   const isSought = (entry: Entry) =>
-    `${entry.key} ${entry.value}`.toLowerCase().includes(sought.trim().toLowerCase()) &&
+    `${entry.key} ${entry.rule ? 'rule.' : ''}${entry.value}`.toLowerCase().includes(sought.trim().toLowerCase()) &&
     !blocking.some((found) => found.value === entry.value && found.source === entry.source);
   const matching = [...blocking, ...[...rules, ...files].filter(isSought)];
   const isLookingUp = siteIn(sought.trim()) !== site;
+  const monitoring = settings.find((entry) => entry.key === 'enforcement' && entry.value === 'monitor');
   const filter = (
     <TextField label="Filter the rules" bare type="search" placeholder="Filter" value={sought} onChange={onSeek} />
   );
@@ -132,6 +151,15 @@ function InForce({ policy, sought, onSeek }: InForceProps) {
   );
   return (
     <>
+      {monitoring && (
+        <Notice tone="ask">
+          <strong>This policy is only monitored.</strong>{' '}
+          {monitoring.source === 'org'
+            ? 'Nothing is stopped but by the hardline floor or a freeze.'
+            : "Nothing is stopped but by the organisation's own policy, the hardline floor or a freeze."}{' '}
+          The log records what would have happened.
+        </Notice>
+      )}
       {overruled.map(({ path, line, message }) => (
         <Notice key={`${path}:${line}`} tone="ask">
           <strong>Line {line} of this fleet's layer is overruled.</strong> <Text>{message}</Text>
@@ -154,10 +182,18 @@ function InForce({ policy, sought, onSeek }: InForceProps) {
           <p className="load-more faint">{number(matching.length - mostRows)} more match. Filter to find one.</p>
         )}
       </Card>
+      <Card flush title="Defaults" about="The verdict for what no allow rule or allowlist entry covers.">
+        <Table
+          label="Defaults in force"
+          rows={settings.filter((entry) => entry.key in defaults)}
+          columns={[covered, verdict, defaultKey, origin]}
+          keyOf={(entry) => entry.key}
+        />
+      </Card>
       <Card flush title="Settings">
         <Table
           label="Settings in force"
-          rows={settings}
+          rows={settings.filter((entry) => !(entry.key in defaults))}
           columns={[{ ...key, kind: 'main' }, value, origin]}
           keyOf={(entry) => entry.key}
         />
