@@ -15,6 +15,7 @@ const pages = {
   '/playground': 'Type something to try',
   '/policy': '3 tests passed',
   '/policy/history': 'A first floor for every fleet',
+  '/policy/effective': 'Monitored',
   '/policy/effective?fleet=payments': 'fleet payments, line 2',
   '/suggestions': 'systemctl restart web',
   '/exports': 'Ready',
@@ -46,6 +47,13 @@ describe('gatehouse demo', () => {
     const first = await total();
     expect(Math.min(first.allow, first.ask, first.deny)).toBeGreaterThan(0);
     await eventually(async () => (await total()).allow > first.allow);
+  });
+
+  test('its agents meet the rule with a condition and the monitored one', async () => {
+    const findings = (await admin.events('decision.made')).flatMap(({ data }) => data.findings);
+    const clearances = (id: string) => findings.filter(({ rule }) => rule === id).map(({ cleared }) => cleared?.by);
+    expect(clearances('rule.prod-cluster')).toContain(undefined);
+    expect(clearances('rule.no-prod-models')).toContain('monitor');
   });
 
   describe.skipIf(!hasBrowser)('in a browser', () => {

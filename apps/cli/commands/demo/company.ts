@@ -32,6 +32,19 @@ command_allowlist:
 `;
 
 const secondPolicy = `${firstPolicy}
+rules:
+  - id: prod-cluster
+    match: { command: ["kubectl *", "helm *"] }
+    when: context.kube_context.startsWith("prod") && !read_only
+    verdict: ask
+    message: Changes to production need someone from SRE.
+  - id: no-prod-models
+    match: { command: "dbt run*" }
+    when: '"prod" in args'
+    verdict: deny
+    message: Production models are built by the release pipeline.
+    mode: monitor # records what it would stop, and stops nothing
+
 security:
   website_blocklist:
     domains: ["admin.example.com"]
@@ -61,7 +74,11 @@ export async function createCompany(url: string, operatorKey: string): Promise<C
   const admin = as(await issue({ name: 'security-lead', role: 'admin' }));
   for (const fleet of new Set(Object.values(agents).map((agent) => agent.fleet))) await admin.fleets.create(fleet);
   await admin.policy.publish({ source: firstPolicy, comment: 'A first floor for every fleet' });
-  await admin.policy.publish({ source: secondPolicy, files, comment: 'Block paste sites, and close the signing keys' });
+  await admin.policy.publish({
+    source: secondPolicy,
+    files,
+    comment: 'Guard production, block paste sites, and close the signing keys',
+  });
   await admin.policy.publish(
     { source: paymentsPolicy, comment: 'A person reviews each migration' },
     { fleet: 'payments' },
@@ -69,7 +86,7 @@ export async function createCompany(url: string, operatorKey: string): Promise<C
 
   const clients = new Map<AgentName, Client>();
   for (const name of Object.keys(agents) as AgentName[]) {
-    const { cwd: _, ...terms } = agents[name];
+    const { cwd: _, context: __, ...terms } = agents[name];
     clients.set(name, as(await issue({ name, role: 'agent', ...terms })));
   }
   const { code } = await admin.pairings.issueCode({ fleet: 'platform' });

@@ -74,6 +74,7 @@ export class Simulation {
   private async send([name, action, answer]: SampleRequest): Promise<void> {
     const decision = await this.company.agents.get(name)?.decide({
       action: typeof action === 'string' ? { kind: 'command', command: action, cwd: agents[name].cwd } : action,
+      context: agents[name].context,
       session: `${name}-1`,
     });
     if (decision && answer) this.answerSoon(decision, answer);
