@@ -15,6 +15,8 @@ import type {
   LastingStartQuery,
   LogEvent,
   LogQuery,
+  Monitoring,
+  MonitoringQuery,
   NewErasure,
   NewExport,
   Page,
@@ -51,6 +53,7 @@ export const complianceApi = (http: Http) => ({
   },
   summary: {
     get: (query?: SummaryQuery) => http.json<Summary>('GET', '/v1/summary', { query }),
+    monitored: (query?: MonitoringQuery) => http.json<Monitoring>('GET', '/v1/summary/monitored', { query }),
     unused: (query?: UnusedQuery) => http.json<Unused>('GET', '/v1/summary/unused', { query }),
   },
   exports: {

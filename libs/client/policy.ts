@@ -11,6 +11,7 @@ import type {
   ListedRevision,
   NewBacktest,
   NewDiff,
+  NewEnforcement,
   NewLayers,
   NewPolicy,
   Page,
@@ -55,6 +56,8 @@ export const policyApi = (http: Http) => ({
     diff: (body: NewDiff) => http.json<PolicyDiff>('POST', '/v1/policy/diffs', { body, timeout }),
     rollBack: (body: Rollback = {}, options: Precondition = {}) =>
       http.json<Publication>('POST', '/v1/policy/rollbacks', { body, headers: headersOf(options), timeout }),
+    /** A monitored rule, or without one the whole layer. */
+    enforce: (body: NewEnforcement) => http.json<Publication>('POST', '/v1/policy/enforcements', { body, timeout }),
     revisions: (query?: QueryOf<RevisionsQuery>) =>
       http.json<Page<ListedRevision>>('GET', '/v1/policy/revisions', { query }),
     revision: (revision: number) => http.json<StoredPolicy>('GET', path`/v1/policy/revisions/${revision}`, { timeout }),

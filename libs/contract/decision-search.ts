@@ -6,7 +6,7 @@ import { Actor, EventQuery, LogEvent } from './events.js';
 import { PageQuery, Time } from './lists.js';
 import { Action, DecisionRequest } from './requests.js';
 import { FleetName } from './tenancy.js';
-import { Finding, RuleRef, Verdict } from './verdicts.js';
+import { Finding, RuleRef, Verdict, Would } from './verdicts.js';
 
 export const TimeRange = z.strictObject({
   from: Time.optional().describe('The first moment that counts.'),
@@ -42,6 +42,8 @@ export const DecisionFilter = TimeRange.extend({
     .optional()
     .describe('Any of these, separated by commas. `blocked,denied,expired` finds all that an agent was refused.'),
   rule: Term.optional().describe('The id of the rule that decided, or a family such as `git.*`.'),
+  would: Would.shape.verdict.optional().describe('What it would have got if everything monitored were enforced.'),
+  would_rule: Term.optional().describe('The id of a monitored rule that would have made it stricter.'),
   kind: z.enum(['command', 'url', 'file', 'tool', 'container', 'message']).optional(),
   text: Term.optional().describe('Part of the masked action, in any letter case. It is not a pattern.'),
 });
@@ -90,6 +92,7 @@ export const DecisionEntry = z.object({
   verdict: Verdict,
   rule: RuleRef.nullable(),
   reason: z.string(),
+  would: Would.optional(),
   policy_revision: z.int(),
   outcome: DecisionOutcome,
   approval_id: z.string().nullable(),
@@ -104,6 +107,8 @@ export const KeptDecision = DecisionEntry.extend({
   step: z.string().describe('The step that decided, or `model`.'),
   lossy: z.boolean().describe('Masking or the omission of content changed the action.'),
   unattended_key: z.boolean().describe('The key that asked was issued as unattended.'),
+  owner: z.string().optional().describe("The key's owner."),
+  labels: z.record(z.string(), z.string()).optional().describe("The key's and the fleet's labels at the time."),
   engine_version: z.string(),
   review: Review.optional(),
   approval: Approval.nullable(),

@@ -51,8 +51,8 @@ export type UnusedQuery = z.infer<typeof UnusedQuery>;
 
 export const UnusedRule = z.object({
   source: z.string().describe('`org` or `fleet:NAME`.'),
-  list: z.string().describe('Its key in the policy, such as `approvals.deny`.'),
-  pattern: z.string(),
+  list: z.string().describe('Its key in the policy, such as `approvals.deny` or `rules`.'),
+  pattern: z.string().describe("The entry, or a rule's id."),
 });
 export type UnusedRule = z.infer<typeof UnusedRule>;
 

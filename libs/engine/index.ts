@@ -2,6 +2,7 @@
 export { catalogue } from './catalogue.js';
 export { checkCondition, type ConditionProblem } from './conditions/check.js';
 export { compileCondition } from './conditions/condition.js';
+export { conditionCalls } from './conditions/syntax.js';
 export { variableNames } from './conditions/variables.js';
 export { changesOf, type Change } from './decision/changes.js';
 export {

@@ -238,5 +238,5 @@ const scanRules = (layer: CompiledLayer): string[] =>
 const tests = ({ written }: CompiledLayer): string[] =>
   (written.tests ?? []).flatMap((test) => {
     const read = requestOf(test);
-    return 'tried' in read ? `${read.tried} → ${test.expect?.value}` : [];
+    return 'tried' in read ? `${read.tried} → ${test.expect?.value ?? `would ${test.would?.value}`}` : [];
   });

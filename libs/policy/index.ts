@@ -7,6 +7,7 @@ export { compareVersions } from './compare.js';
 export { compileLayer, type Compilation } from './compile.js';
 export { isBlank } from './document/read.js';
 export { policyJsonSchema } from './document/schema.js';
+export { withEnforced } from './enforcing.js';
 export { isScanFile, namedFiles, type PolicyDocument } from './files.js';
 export type { ImportReport } from './hermes/draft.js';
 export { importHermes } from './hermes/import.js';
@@ -14,6 +15,7 @@ export { loadLayer, readLayer, type CompiledLayer, type Origin } from './layer.j
 export { effectivePolicy, type EffectivePolicy } from './layering/effective.js';
 export { locateRule } from './layering/locate.js';
 export { explainPolicyInForce, noEffectReasonSteps, policyInForce, type NoEffectReasons } from './layering/origins.js';
+export { describeRule } from './layering/rules.js';
 export { formatProblem, plural, type Problem } from './problem.js';
 export { validationSteps, validateLayer, type TenantLayers, type ValidationTerms } from './validation/validate.js';
 export { mayLackContent, type PastDecision, type PastGuards } from './backtest/replay.js';

@@ -7,9 +7,9 @@ import type { Tenant } from '../support/tenant.js';
 import { button, desktop, accessibilityProblems, hasBrowser, phone, reads, sees, useBrowser } from './browser.js';
 
 const sectionsOf = {
-  admin: ['Inbox', 'Overview', 'Decisions', 'Playground', 'Policy', 'Suggestions', 'Exports', 'Access'],
+  admin: ['Inbox', 'Overview', 'Decisions', 'Playground', 'Policy', 'Monitoring', 'Suggestions', 'Exports', 'Access'],
   approver: ['Inbox', 'Playground', 'Access'],
-  auditor: ['Overview', 'Decisions', 'Playground', 'Exports'],
+  auditor: ['Overview', 'Decisions', 'Playground', 'Policy', 'Monitoring', 'Exports'],
 };
 
 const panel = (page: Page) => page.getByRole('article', { name: 'Approval' });
@@ -86,7 +86,7 @@ describe.skipIf(!hasBrowser)('in a browser', () =>
         const page = await visit(await tenant.key({ role, fleet }), '/policy');
         const refused: string[] = [];
         page.on('response', (response) => response.status() >= 400 && refused.push(response.url()));
-        await sees(page, role === 'admin' ? 'This layer is empty' : 'This page needs the role admin');
+        await sees(page, role === 'approver' ? 'This page needs the role author or auditor' : 'This layer is empty');
         const links = page.getByRole('navigation', { name: 'Sections' }).getByRole('link');
         await reads(links, sectionsOf[role]);
         for (const name of sectionsOf[role]) {

@@ -103,8 +103,6 @@ describe.skipIf(!hasBrowser)('in a browser', () =>
       const context = { kube_context: 'prod-eu', branch: 'fix\u202e' };
       const { approval } = await tenant.agent.decide('helm upgrade web .', { context });
       const page = await visit(tenant.approver, '/playground', phone);
-      const items = [{ ...(await tenant.approver.ok('GET', `/v1/approvals/${approval.id}`)), context }];
-      await page.route(/v1\/approvals\?/, (route) => route.fulfill({ json: { items, next: null } }));
       await page.goto(`/inbox/${approval.id}`);
       await sees(page.getByRole('heading'), 'Changes to production need');
       await reads(page.getByRole('group', { name: 'Context' }).locator('dd'), ['prod-eu', 'fix<U+202E>']);

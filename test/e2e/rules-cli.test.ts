@@ -6,7 +6,6 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { createClient } from '#client';
 import { gatehouse, startGatehouse } from '../support/cli.js';
-import { respondWith, startStubServer } from '../support/mocks/stub-server.js';
 import { bin, eventually, root, scratchFolder } from '../support/programs.js';
 import { useService } from '../support/service.js';
 import { requestFor, type Tenant } from '../support/tenant.js';
@@ -187,19 +186,10 @@ describe('an agent', () => {
 
 it("the terminal's inbox shows an approval's context as text", async () => {
   const context = { kube_context: 'prod-eu', branch: 'a\u202eb' };
-  const { approval } = await tenant.agent.decide('kubectl apply -f b', { context });
-  const items = [{ ...(await tenant.approver.ok('GET', `/v1/approvals/${approval.id}`)), context }];
-  const server = await startStubServer((response, request, count) =>
-    respondWith(200, { items: request.path.startsWith('/v1/approvals') ? items : [], next: null })(
-      response,
-      request,
-      count,
-    ),
-  );
-  onTestFinished(server.close);
+  await tenant.agent.decide('kubectl apply -f b', { context });
   const shown = 'cluster “prod-eu”, branch “a<U+202E>b”';
-  expect((await gatehouse(['approvals', 'list'], { as: server })).stdout).toContain(shown);
-  const watch = startGatehouse(['approvals', 'watch'], { as: server });
+  expect((await gatehouse(['approvals', 'list'], { as: tenant.approver })).stdout).toContain(shown);
+  const watch = startGatehouse(['approvals', 'watch'], { as: tenant.approver });
   onTestFinished(async () => {
     await watch.stop();
   });

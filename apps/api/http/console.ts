@@ -10,7 +10,17 @@ import { Refusal } from '#contract';
 const built = fileURLToPath(new URL('../../../console', import.meta.url));
 
 /** Named one by one, so that a mistyped API path gets a problem document and never a page. */
-const sections = ['inbox', 'overview', 'decisions', 'playground', 'policy', 'suggestions', 'exports', 'access'];
+const sections = [
+  'inbox',
+  'overview',
+  'decisions',
+  'playground',
+  'policy',
+  'monitoring',
+  'suggestions',
+  'exports',
+  'access',
+];
 
 /** Where index.html takes the nonce that lets the policy editor add its style sheet. */
 const noncePlaceholder = 'STYLE_NONCE';

@@ -10,6 +10,7 @@ import {
   GetDecision,
   GetExport,
   GetLastingStart,
+  GetMonitoring,
   GetRetention,
   GetSigningKey,
   GetSummary,
@@ -39,6 +40,8 @@ import {
   LastingStartQuery,
   LogEvent,
   LogQuery,
+  Monitoring,
+  MonitoringQuery,
   NewErasure,
   NewExport,
   pageOf,
@@ -105,6 +108,12 @@ class LogController extends BusController {
   @Route({ allow: 'auditor', summary: 'Count decisions over time, by fleet and by rule', returns: Summary })
   summary(@Who() who: Principal, @Query({ schema: SummaryQuery }) query: SummaryQuery) {
     return this.queries.execute(new GetSummary(who, query));
+  }
+
+  @Get('summary/monitored')
+  @Route({ allow: 'auditor', summary: 'Count what each monitored rule would have stopped', returns: Monitoring })
+  monitored(@Who() who: Principal, @Query({ schema: MonitoringQuery }) query: MonitoringQuery) {
+    return this.queries.execute(new GetMonitoring(who, query));
   }
 
   @Get('summary/unused')

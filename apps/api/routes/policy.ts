@@ -17,6 +17,7 @@ import {
   ListedRevision,
   NewBacktest,
   NewDiff,
+  NewEnforcement,
   NewLayers,
   NewPolicy,
   pageOf,
@@ -33,6 +34,7 @@ import {
 import { policyJsonSchema } from '#policy';
 import {
   DiffPolicy,
+  EnforcePolicy,
   GetBacktest,
   GetDecidingRule,
   GetEffectivePolicy,
@@ -165,6 +167,20 @@ class PolicyController extends BusController {
     @IfMatch() ifMatch?: string,
   ) {
     return tagged(reply, await this.commands.execute(new RollBackPolicy(who, rollback, ifMatch)));
+  }
+
+  @Post('enforcements')
+  @Route({
+    allow: 'author',
+    summary: 'Publish a layer again, with a monitored rule or the whole of it enforced',
+    returns: Publication,
+  })
+  async enforce(
+    @Who() who: Principal,
+    @Body({ schema: NewEnforcement }) wanted: NewEnforcement,
+    @Reply() reply: FastifyReply,
+  ) {
+    return tagged(reply, await this.commands.execute(new EnforcePolicy(who, wanted)));
   }
 
   @Get('revisions')

@@ -14,9 +14,17 @@ function ending({ verdict, outcome, answered_by }: DecisionEntry): string | unde
   return answered_by ? `${outcome} by ${answered_by.id}` : outcome.replaceAll('_', ' ');
 }
 
+const wouldText = ({ would }: DecisionEntry): string | undefined =>
+  would && `would ${would.verdict} by ${would.rule.id}`;
+
+const pairs = (values: object = {}): string =>
+  Object.entries(values)
+    .map(([name, value]) => `${name}=${String(value)}`)
+    .join(', ');
+
 /** The action comes last: it is the one part whose length and wording the agent chooses freely. */
 export function decisionLine(entry: DecisionEntry): string {
-  const why = [entry.rule?.id, ending(entry)].filter(Boolean).join(', ');
+  const why = [entry.rule?.id, ending(entry), wouldText(entry)].filter(Boolean).join(', ');
   const parts = [
     moment(entry.at),
     entry.id,
@@ -68,12 +76,16 @@ export function storyText(story: DecisionStory): string {
   return factLines([
     heading,
     ['Agent', `${story.agent} (key ${story.key_name}, fleet ${story.fleet})`],
+    ['Owner', story.owner],
+    ['Labels', pairs(story.labels)],
+    ['Context', pairs(request.context)],
     ['Session', request.session],
     ['For', request.requested_by],
     ['Action', actionText(action)],
     ['Directory', 'cwd' in action ? action.cwd : undefined],
     ['Verdict', `${story.verdict}: ${story.reason}`],
     ['Rule', rule && `${rule.id} (${rule.source})`],
+    ['If enforced', wouldText(story)],
     ['Policy', `revision ${story.policy_revision}, engine ${story.engine_version}`],
     ...story.findings.map(({ rule, text, cleared }): Fact => [
       'Finding',

@@ -17,7 +17,7 @@ const verdicts = { ALLOW: 'allow', ASK: 'ask', DENY: 'deny' } as const;
 
 const seconds = (value: number | null): string => `${value?.toFixed(1)} s`;
 
-const erasedLines = ({ until, on_request }: ErasedFromSpan = { until: null, on_request: 0 }): string[] => [
+export const erasedLines = ({ until, on_request }: ErasedFromSpan = { until: null, on_request: 0 }): string[] => [
   ...(until ? [`Retention has erased decisions up to ${until}. They are left out.`] : []),
   ...(on_request > 0 ? [`${on_request} decision(s) erased on request are left out.`] : []),
 ];

@@ -1,7 +1,7 @@
 /** `gatehouse logs`: searching and following the log, and what can be said of it as a whole. */
 import { Option, type Command } from 'commander';
 import type { Client } from '#client';
-import { DecisionOutcome, DecisionQuery, Verdict, type DecisionFilter } from '#contract';
+import { DecisionOutcome, DecisionQuery, Verdict, Would, type DecisionFilter } from '#contract';
 import { decisionLine, eventLine, storyText } from '../audit/log-lines.js';
 import { agentsText, chainText, countText, summaryText, unusedText } from '../audit/reports.js';
 import { follow, newest, type Reader } from '../audit/tail.js';
@@ -10,7 +10,8 @@ import { waitFor } from '../jobs.js';
 import { numberWhere, pastTime, someOf } from '../options.js';
 import { note, present, wantsJson } from '../output.js';
 
-interface LogsOptions extends Omit<DecisionQuery, 'after' | 'order' | 'agent_contains'> {
+interface LogsOptions extends Omit<DecisionQuery, 'after' | 'order' | 'agent_contains' | 'would_rule'> {
+  wouldRule?: string;
   agentContains?: string;
   events?: boolean;
   type?: string;
@@ -41,7 +42,18 @@ async function list<Item extends { seq: number }>(
 }
 
 const scopeOptions = ['from', 'to', 'fleet'];
-const filterOptions = [...scopeOptions, 'agent', 'agentContains', 'verdict', 'outcome', 'rule', 'kind', 'text'];
+const filterOptions = [
+  ...scopeOptions,
+  'agent',
+  'agentContains',
+  'verdict',
+  'outcome',
+  'rule',
+  'would',
+  'wouldRule',
+  'kind',
+  'text',
+];
 
 /** A subcommand's options are read by `logs`, which would otherwise accept a filter and ignore it. */
 const accepting = (logs: Command, names: readonly string[]) => (subcommand: Command) => {
@@ -58,8 +70,19 @@ export function register(logs: Command): void {
     return { from, to, fleet };
   };
   const filter = (): DecisionFilter => {
-    const { agent, agentContains, verdict, outcome, rule, kind, text } = logs.opts<LogsOptions>();
-    return { ...scope(), agent, agent_contains: agentContains, verdict, outcome, rule, kind, text };
+    const { agent, agentContains, verdict, outcome, rule, would, wouldRule, kind, text } = logs.opts<LogsOptions>();
+    return {
+      ...scope(),
+      agent,
+      agent_contains: agentContains,
+      verdict,
+      outcome,
+      rule,
+      would,
+      would_rule: wouldRule,
+      kind,
+      text,
+    };
   };
   logs
     .option('--since, --from <time>', 'a time, a date, or a span back from now such as 12h', pastTime)
@@ -74,6 +97,12 @@ export function register(logs: Command): void {
       ),
     )
     .addOption(ofDecisions('--rule <id>', 'decided by this rule, or by a family such as "git.*"'))
+    .addOption(
+      ofDecisions('--would <verdict>', 'that monitored rules would have given this verdict').choices(
+        Would.shape.verdict.options,
+      ),
+    )
+    .addOption(ofDecisions('--would-rule <id>', 'that this monitored rule would have stopped, such as rule.prod'))
     .addOption(
       ofDecisions('--kind <kind>', 'of this kind of action').choices(DecisionQuery.shape.kind.unwrap().options),
     )

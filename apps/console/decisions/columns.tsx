@@ -4,7 +4,7 @@ import { Link } from 'react-router';
 import type { DecisionEntry } from '#client';
 import { ActionLine } from '../actions/action.js';
 import { Text } from '../actions/text.js';
-import { StatusBadge, VerdictBadge } from '../actions/verdicts.js';
+import { StatusBadge, VerdictBadge, WouldBadge } from '../actions/verdicts.js';
 import type { Column } from '../design/table.js';
 import { ExactTime } from '../design/time.js';
 
@@ -41,10 +41,11 @@ export const columnsOf = (search: string, open: (pathname: string) => void): Col
   {
     name: 'Rule and outcome',
     kind: 'plain',
-    cell: ({ rule, verdict, outcome }) =>
-      (rule || verdict === 'ask') && (
+    cell: ({ rule, would, verdict, outcome }) =>
+      (rule || would || verdict === 'ask') && (
         <span className="two-lines">
-          {rule && <Name>{rule.id}</Name>}
+          <Name>{(rule ?? would?.rule)?.id ?? ''}</Name>
+          {would && <WouldBadge would={would} />}
           {outcome !== 'allowed' && outcome !== 'blocked' && <StatusBadge status={outcome} />}
         </span>
       ),

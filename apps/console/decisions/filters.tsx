@@ -23,6 +23,8 @@ export const noFilters = {
   fleet: '',
   agent: '',
   rule: '',
+  would: '',
+  would_rule: '',
   kind: '',
   span: '',
   from: '',
@@ -31,6 +33,7 @@ export const noFilters = {
 export type Filters = typeof noFilters;
 
 const verdicts = { '': 'All', allow: 'Allow', ask: 'Ask', deny: 'Deny' };
+const woulds = { '': 'Monitored or not', ask: 'Would have asked', deny: 'Would have been denied' };
 const kinds = { '': 'Any kind', ...kindNames };
 const outcomes: Record<DecisionOutcome | '', string> = {
   '': 'Any outcome',
@@ -56,7 +59,7 @@ function endingOf(filters: Filters): Pick<DecisionFilter, 'verdict' | 'outcome'>
 }
 
 export function queryOf(filters: Filters): DecisionFilter {
-  const { text, fleet, agent, rule, kind, span, from, to } = filters;
+  const { text, fleet, agent, rule, would, would_rule, kind, span, from, to } = filters;
   const [, quoted] = /^"(.+)"$/s.exec(agent.trim()) ?? [];
   return {
     text: text.trim() || undefined,
@@ -64,6 +67,8 @@ export function queryOf(filters: Filters): DecisionFilter {
     fleet: fleet || undefined,
     ...(quoted ? { agent: quoted } : { agent_contains: agent.trim() || undefined }),
     rule: rule.trim() || undefined,
+    would: oneOf(woulds, would, '') || undefined,
+    would_rule: would_rule.trim() || undefined,
     kind: oneOf(kinds, kind, '') || undefined,
     from: Object.hasOwn(spans, span) ? secondsFromNow(-spans[oneOf(spans, span, '7d')].seconds) : toApiTime(from),
     to: toApiTime(to),
@@ -109,9 +114,16 @@ export function FilterBar({ filters, change, onRefresh }: FilterBarProps) {
     onChange: (value: string) => change({ [name]: value }),
   });
   const span = filters.span || (filters.from || filters.to ? 'between' : '');
-  const folded = [filters.outcome, filters.fleet, filters.agent, filters.rule, filters.kind, span].filter(
-    Boolean,
-  ).length;
+  const folded = [
+    filters.outcome,
+    filters.fleet,
+    filters.agent,
+    filters.rule,
+    filters.would,
+    filters.would_rule,
+    filters.kind,
+    span,
+  ].filter(Boolean).length;
 
   return (
     <div className="filters" role="search" data-unfolded={unfolded}>
@@ -148,6 +160,16 @@ export function FilterBar({ filters, change, onRefresh }: FilterBarProps) {
           value={filters.outcome}
           onChange={(outcome) => change({ outcome, verdict: '' })}
         />
+        <SelectField<string> label="If enforced" bare options={woulds} {...bound('would')} />
+        {(filters.would || filters.would_rule) && (
+          <TypedFilter
+            label="Monitored rule"
+            bare
+            placeholder="Monitored rule"
+            list={ruleList}
+            {...bound('would_rule')}
+          />
+        )}
         <SelectField<string>
           label="Span"
           bare

@@ -2,6 +2,7 @@
 import { Eraser, FlaskConical } from 'lucide-react';
 import { createSearchParams, Link, useLocation } from 'react-router';
 import type { ErasedDecision, KeptDecision } from '#client';
+import { labelWords } from '#contract';
 import { ActionBlock } from '../actions/action.js';
 import { Text } from '../actions/text.js';
 import { Findings, ModelReview, VerdictBanner } from '../actions/verdicts.js';
@@ -67,7 +68,7 @@ function Story({ decision }: { decision: KeptDecision }) {
       <Card>
         <div className="stack">
           <VerdictBanner {...decision} />
-          <ActionBlock action={action} findings={findings} />
+          <ActionBlock context={request.context} action={action} findings={findings} />
           {decision.lossy && (
             <p className="faint">
               Secrets are masked and a file's content is never stored, so this differs from the text that was judged.
@@ -90,6 +91,8 @@ function Story({ decision }: { decision: KeptDecision }) {
             facts={{
               Agent: others({ agent: exactly(agent) }, agent),
               Key: <Text>{key_name}</Text>,
+              Owner: decision.owner && <Text>{decision.owner}</Text>,
+              Labels: decision.labels && <Text>{labelWords(decision.labels).join(', ')}</Text>,
               Fleet: others({ fleet }, fleet),
               Backend: request.env_type,
               Session: request.session && <Text>{request.session}</Text>,

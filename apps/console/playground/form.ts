@@ -1,5 +1,6 @@
 /** What the playground's form holds, and the dry run that it stands for. */
 import type { Action, EvaluationRequest, KeptDecision } from '#client';
+import { labelWords } from '#contract';
 import { backends } from '../access/backends.js';
 import { oneOf } from '../shell/query-params.js';
 import { blankWhatIfs, FormProblem, whatIfsOf } from './what-ifs.js';
@@ -87,10 +88,23 @@ export function requestOf(form: PlaygroundForm): EvaluationRequest | FormProblem
 
 /** Undefined for a kind of action that the form has no fields for. */
 export function formOf(decision: KeptDecision): PlaygroundForm | undefined {
-  const { request, fleet, key_name: agent, unattended_key: unattendedKey } = decision;
+  const { request, fleet, key_name: agent, owner = '', unattended_key: unattendedKey } = decision;
   const { action, env_type: backend = 'local', unattended = false, yolo = false } = request;
   const context = { ...request.context, unsaved: request.context?.unsaved?.join('\n') ?? '' };
-  const form = { ...blankForm, ...context, kind: action.kind, fleet, agent, backend, unattended, unattendedKey, yolo };
+  const labels = labelWords(decision.labels).join('\n');
+  const form = {
+    ...blankForm,
+    ...context,
+    kind: action.kind,
+    fleet,
+    agent,
+    owner,
+    labels,
+    backend,
+    unattended,
+    unattendedKey,
+    yolo,
+  };
   if (action.kind === 'tool')
     return {
       ...form,

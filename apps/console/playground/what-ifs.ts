@@ -1,5 +1,6 @@
 /** Who asks, where and when: what the playground supposes, as it is typed and as a dry run takes it. */
 import type { EvaluationRequest } from '#client';
+import { readLabels } from '#contract';
 import { isTime } from '../design/local-time.js';
 
 export const blankWhatIfs = {
@@ -23,10 +24,12 @@ export class FormProblem extends Error {}
 
 const linesOf = (text: string) => text.split('\n').flatMap((line) => line.trim() || []);
 
-function labelOf(line: string): [string, string] {
-  const [, name, value = ''] = /^([^=]+?)\s*=\s*(.*)$/.exec(line) ?? [];
-  if (!name) throw new FormProblem('Write each label as NAME=VALUE on a line of its own, such as tier=intern.');
-  return [name, value];
+function labelsOf(text: string) {
+  try {
+    return readLabels(linesOf(text));
+  } catch (error) {
+    throw new FormProblem((error as Error).message);
+  }
 }
 
 export function whatIfsOf(typed: WhatIfs): Pick<EvaluationRequest, 'agent' | 'owner' | 'labels' | 'at' | 'context'> {
@@ -44,7 +47,7 @@ export function whatIfsOf(typed: WhatIfs): Pick<EvaluationRequest, 'agent' | 'ow
   return {
     agent: given('agent'),
     owner: given('owner'),
-    labels: given('labels') ? Object.fromEntries(linesOf(typed.labels).map(labelOf)) : undefined,
+    labels: given('labels') ? labelsOf(typed.labels) : undefined,
     at: at && new Date(at).toISOString(),
     context: Object.values(context).some(Boolean) ? context : undefined,
   };

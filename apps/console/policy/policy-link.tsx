@@ -15,11 +15,11 @@ export function PolicyLink({ decision: { id, fleet, policy_revision: asOf } }: {
   const { data, isLoading } = useQuery({
     queryKey: ['deciding-rule', id],
     queryFn: () => api.policy.decidingRule(id),
-    enabled: may('admin') && asOf > 0,
+    enabled: may('auditor') && asOf > 0,
     staleTime: Infinity,
   });
   if (asOf === 0) return 'The default';
-  if (!may('admin') || isLoading) return `Revision ${asOf}`;
+  if (!may('auditor') || isLoading) return `Revision ${asOf}`;
 
   const inForce = { fleet, as_of: String(asOf) };
   if (!data?.rule) return <Link to={address('effective', inForce)}>Revision {asOf}</Link>;
@@ -60,7 +60,7 @@ export function useRuleLinks(fleet: string, asOf: number): LinkToRule {
   const { data: policy } = useQuery({
     queryKey: ['rule-lines', fleet, asOf],
     queryFn: () => api.policy.effective(fleet, asOf),
-    enabled: may('admin') && asOf > 0,
+    enabled: (may('auditor') || may('author')) && asOf > 0,
     staleTime: Infinity,
   });
   const { data: layers } = useQuery({

@@ -1,6 +1,7 @@
 /** The console's sections, and the roles that may see each. The server names the same paths, in apps/api/http/console.ts. */
 import {
   ChartColumn,
+  Eye,
   FileArchive,
   FlaskConical,
   Inbox,
@@ -16,6 +17,7 @@ import { AccessPage } from '../access/access-page.js';
 import { DecisionsPage } from '../decisions/decisions-page.js';
 import { ExportsPage } from '../exports/exports-page.js';
 import { InboxPage } from '../inbox/inbox-page.js';
+import { MonitoringPage } from '../monitoring/monitoring-page.js';
 import { OverviewPage } from '../overview/overview-page.js';
 import { PlaygroundPage } from '../playground/playground-page.js';
 import { SuggestionsPage } from '../suggestions/suggestions-page.js';
@@ -38,6 +40,7 @@ export const sections: readonly Section[] = [
   { path: '/decisions', name: 'Decisions', icon: ListChecks, roles: ['auditor'], page: DecisionsPage },
   { path: '/playground', name: 'Playground', icon: FlaskConical, page: PlaygroundPage },
   { path: '/policy', name: 'Policy', icon: ScrollText, roles: ['author', 'auditor'], page: PolicyPage },
+  { path: '/monitoring', name: 'Monitoring', icon: Eye, roles: ['auditor'], page: MonitoringPage },
   { path: '/suggestions', name: 'Suggestions', icon: Lightbulb, roles: ['admin'], page: SuggestionsPage },
   { path: '/exports', name: 'Exports', icon: FileArchive, roles: ['auditor'], page: ExportsPage },
   { path: '/access', name: 'Access', icon: KeyRound, roles: ['approver'], page: AccessPage },

@@ -55,7 +55,7 @@ export function toApproval(row: ApprovalRow): Approval {
   const { actor: asker, data: opened } = approvalOpened.parse(row.opening);
   const asked = decisionMade.parse(row.decision).data;
   const settled = row.settlement && approvalSettled.parse(row.settlement).data;
-  const { action, agent, session, requested_by, env_type } = asked.request;
+  const { action, context, agent, session, requested_by, env_type } = asked.request;
   const uncovered = opened.questions.filter(({ covers }) => !covers).map(({ rule, text }) => ({ rule, text }));
   return {
     id: row.id,
@@ -64,6 +64,7 @@ export function toApproval(row: ApprovalRow): Approval {
     fleet: row.fleet,
     key_name: asker.id,
     action,
+    context,
     agent,
     session,
     requested_by,

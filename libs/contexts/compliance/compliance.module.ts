@@ -27,6 +27,7 @@ import { erasuresProjection } from './retention/erasures.js';
 import { RetentionForecast } from './retention/forecast.js';
 import { GetRetentionHandler, retentionProjection, SetRetentionHandler } from './retention/setting.js';
 import { RetentionSweep } from './retention/sweep.js';
+import { GetMonitoringHandler } from './summaries/monitoring.js';
 import { GetSummaryHandler } from './summaries/summary.js';
 import { GetUnusedHandler } from './summaries/unused.js';
 
@@ -37,6 +38,7 @@ const reading = [
   ListRecentAgentsHandler,
   GetDecisionHandler,
   GetSummaryHandler,
+  GetMonitoringHandler,
   GetUnusedHandler,
 ];
 const exporting = [

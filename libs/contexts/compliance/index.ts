@@ -11,5 +11,6 @@ export { RequestExport } from './exports/request-export.js';
 export { ListEvents } from './log/list-events.js';
 export { EraseDecision, PreviewErasure } from './retention/erase-decision.js';
 export { GetRetention, SetRetention } from './retention/setting.js';
+export { GetMonitoring } from './summaries/monitoring.js';
 export { GetSummary } from './summaries/summary.js';
 export { GetUnused } from './summaries/unused.js';

@@ -1,6 +1,6 @@
 /** The tables of compliance. */
 import type { Generated } from 'kysely';
-import type { Action, Actor, ChainBreak, Export, ExportFormat, Verdict } from '#contract';
+import type { Action, Actor, ChainBreak, Export, ExportFormat, Verdict, Would } from '#contract';
 import type { Json, Owned, Timestamp } from '#platform';
 
 declare module '#platform' {
@@ -15,6 +15,7 @@ declare module '#platform' {
       verdict: Verdict;
       rule: string | null;
       approval_id: string | null;
+      would: Would['verdict'] | null;
     };
     exports: Owned & {
       id: string;

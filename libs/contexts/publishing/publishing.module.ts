@@ -2,7 +2,6 @@
 import { Module } from '@nestjs/common';
 import { EventLog, Jobs } from '#platform';
 import { ActivePolicies } from './active-policies.js';
-import { Allowlists } from './add-to-allowlist.js';
 import { GetBacktestHandler, ListFlippedHandler, RequestBacktestHandler } from './backtests/backtests.js';
 import { backtestsProjection } from './backtests/events.js';
 import { Replayer } from './backtests/replayer.js';
@@ -11,6 +10,7 @@ import { DiffPolicyHandler } from './diff.js';
 import { Documents } from './documents.js';
 import { Drafts } from './drafts.js';
 import { GetDecidingRuleHandler, GetEffectivePolicyHandler } from './in-force.js';
+import { EnforcePolicyHandler, LayerEdits } from './layer-edits.js';
 import { Layers } from './layers.js';
 import { publishingProjection } from './projection.js';
 import { Publisher, PublishLayersHandler, PublishPolicyHandler } from './publish.js';
@@ -22,10 +22,10 @@ import { ValidateLayersHandler, ValidatePolicyHandler } from './validate.js';
 @Module({
   providers: [
     ActivePolicies,
-    Allowlists,
     Compiler,
     Documents,
     Drafts,
+    LayerEdits,
     Layers,
     Publisher,
     Replayer,
@@ -35,6 +35,7 @@ import { ValidateLayersHandler, ValidatePolicyHandler } from './validate.js';
     ValidatePolicyHandler,
     ValidateLayersHandler,
     RollBackPolicyHandler,
+    EnforcePolicyHandler,
     GetPolicyHandler,
     ListLayersHandler,
     ListRevisionsHandler,
@@ -45,7 +46,7 @@ import { ValidateLayersHandler, ValidatePolicyHandler } from './validate.js';
     GetBacktestHandler,
     ListFlippedHandler,
   ],
-  exports: [ActivePolicies, Allowlists],
+  exports: [ActivePolicies, LayerEdits],
 })
 export class PublishingModule {
   constructor(log: EventLog, jobs: Jobs, replayer: Replayer) {

@@ -1,7 +1,7 @@
 /** Applying suggestions: an ordinary revision of each layer that they belong in. */
 import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { Refusal, type AppliedSuggestions } from '#contract';
-import { ActivePolicies, Allowlists, findRevisionApplying } from '#publishing';
+import { ActivePolicies, LayerEdits, findRevisionApplying } from '#publishing';
 import { Database, readHead, Vault } from '#platform';
 import type { Caller } from '#tenancy';
 import { noSuchSuggestion } from './dismiss-suggestions.js';
@@ -32,7 +32,7 @@ function refusalOf(id: string, stale: Stored | undefined): Refusal {
 export class ApplySuggestionsHandler implements ICommandHandler<ApplySuggestions> {
   constructor(
     private readonly stored: StoredSuggestions,
-    private readonly allowlists: Allowlists,
+    private readonly edits: LayerEdits,
     private readonly policies: ActivePolicies,
     private readonly database: Database,
     private readonly vault: Vault,
@@ -43,7 +43,7 @@ export class ApplySuggestionsHandler implements ICommandHandler<ApplySuggestions
     for (const fleet of new Set(valid.map((each) => each.fleet))) {
       const own = valid.filter((each) => each.fleet === fleet);
       const [patterns, suggestions] = [own.map(({ pattern }) => pattern), own.map(({ id }) => id)];
-      const { revision } = await this.allowlists.add(caller, fleet, patterns, suggestions);
+      const { revision } = await this.edits.addToAllowlist(caller, fleet, patterns, suggestions);
       applied.push(...own.map(({ id, pattern }) => ({ id, pattern, fleet, revision })));
     }
     const layers = [...new Set(applied.map(({ fleet }) => fleet))];

@@ -5,18 +5,13 @@ import { TooCostly } from '../effort.js';
 import { checkRegexSyntax } from '../guards/regex.js';
 import { compileCondition } from './condition.js';
 import { cel, summaryOf } from './environment.js';
-import { childrenOf, comparisonOf, isTimePart, loops, nameOf, nodesOf, textOf } from './syntax.js';
+import { childrenOf, comparisonOf, conditionCalls, nameOf, nodesOf, textOf, timeParts } from './syntax.js';
 import { variableNames, variableValues } from './variables.js';
 
 const MAX_LENGTH = 2000;
 const MAX_TIME_LENGTH = 64;
 
-/** Those whose work `metering.ts` can bound. */
-const functions = [
-  ...'has size int double string bool dyn type timestamp duration'.split(' '),
-  ...'startsWith endsWith contains matches lowerAscii upperAscii trim split join substring'.split(' '),
-  ...loops,
-];
+const functions = [...new Set(Object.values(conditionCalls).flat())];
 
 export interface ConditionProblem {
   /** Where in the condition, from 0. */
@@ -74,7 +69,7 @@ function checkCall(node: ASTNode): ConditionProblem | undefined {
   if (node.op !== 'call' && node.op !== 'rcall') return undefined;
   const [name] = node.args;
   const [argument] = node.op === 'call' ? node.args[1] : node.args[2];
-  if (!functions.includes(name) && !isTimePart(name)) {
+  if (!functions.includes(name)) {
     const offset = node.op === 'call' ? node.start : node.input.indexOf(name, node.args[1].end);
     return { offset, message: `there is no function "${name}"; ${suggest(name, functions)}` };
   }
@@ -89,7 +84,7 @@ function checkCall(node: ASTNode): ConditionProblem | undefined {
 
 /** The library would notice a wrong one only when a request arrives. */
 function checkTime(name: string, text: string): string | undefined {
-  const [call, example] = isTimePart(name)
+  const [call, example] = timeParts.includes(name)
     ? [`timestamp(0).${name}`, 'a time zone, such as "Europe/Berlin"']
     : [name, { timestamp: 'a time, such as "2027-01-04T00:00:00Z"', duration: 'a duration, such as "90m"' }[name]];
   if (example === undefined) return undefined;

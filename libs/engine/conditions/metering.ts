@@ -5,7 +5,7 @@
 import type { ASTNode } from '@marcbachmann/cel-js';
 import { spend } from '../effort.js';
 import { compileRegex } from '../guards/regex.js';
-import { childrenOf, isTimePart, loops, nameOf } from './syntax.js';
+import { childrenOf, loops, nameOf, timeParts } from './syntax.js';
 
 /** Units of effort. */
 const COST = { value: 1, character: 0.02, comparison: 0.004, timeZone: 400 };
@@ -106,11 +106,11 @@ function selection(node: ASTNode): string {
 function method(name: string, receiver: ASTNode, args: readonly ASTNode[]): string {
   const [first, ...body] = args;
   if (!first) return `${metered(receiver)}.${name}()`;
-  if (loops.has(name)) {
+  if (loops.includes(name)) {
     const steps = listed(body);
     return `looped(${metered(receiver)}, ${Math.ceil(steps.length / 8)}).${name}(${selection(first)}, ${steps})`;
   }
   const replacement = replacements.get(name);
   if (replacement) return `${replacement}(${listed([receiver, ...args])})`;
-  return `${metered(receiver)}.${name}(${isTimePart(name) ? `zone(${listed(args)})` : listed(args)})`;
+  return `${metered(receiver)}.${name}(${timeParts.includes(name) ? `zone(${listed(args)})` : listed(args)})`;
 }

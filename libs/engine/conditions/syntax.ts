@@ -1,12 +1,25 @@
 /** Looks at the syntax tree of a condition. */
 import type { ASTNode } from '@marcbachmann/cel-js';
 
-/** The macros that run an expression for each item of a list. */
-export const loops: ReadonlySet<string> = new Set(['all', 'exists', 'exists_one', 'filter', 'map']);
+const words = (text: string): string[] => text.split(' ');
 
-/** A timestamp's `getHours` and the like, which may be given a time zone. */
-export const isTimePart = (name: string): boolean =>
-  /^get(?:FullYear|Month|Date|DayOf(?:Week|Month|Year)|Hours|Minutes|Seconds)$/.test(name);
+/** The macros that run an expression for each item of a list. */
+export const loops = words('all exists exists_one filter map');
+
+/** The parts of a timestamp, each of which may be given a time zone. */
+export const timeParts = words(
+  'getFullYear getMonth getDate getDayOfWeek getDayOfMonth getDayOfYear getHours getMinutes getSeconds',
+);
+
+/** What a condition may call: those whose work `metering.ts` can bound. */
+export const conditionCalls = {
+  functions: words('has size int double string bool dyn type timestamp duration'),
+  methods: [
+    ...words('startsWith endsWith contains matches size lowerAscii upperAscii trim split join substring'),
+    ...loops,
+    ...timeParts,
+  ],
+};
 
 export function childrenOf(node: ASTNode): readonly ASTNode[] {
   switch (node.op) {

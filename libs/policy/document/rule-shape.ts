@@ -1,5 +1,5 @@
 /** One entry of `rules`. */
-import { matchKeys, variableNames, type MatchSpec, type RuleSpec } from '#engine';
+import { conditionCalls, matchKeys, variableNames, type MatchSpec, type RuleSpec } from '#engine';
 import { problemAt } from '../problem.js';
 import { choice, expression, formatted, shortText, text, time } from './scalars.js';
 import { described, oneOrMore, section, type Shape, type ValueOf } from './shape.js';
@@ -40,14 +40,8 @@ const condition = {
     definitions: {
       variable: { enum: variableNames },
       map: { enum: ['agent.labels', 'arguments'] },
-      function: { enum: 'has size int double string bool dyn type timestamp duration'.split(' ') },
-      method: {
-        enum: [
-          'startsWith endsWith contains matches size lowerAscii upperAscii trim split join substring',
-          'all exists exists_one filter map',
-          'getFullYear getMonth getDate getDayOfWeek getDayOfMonth getDayOfYear getHours getMinutes getSeconds',
-        ].flatMap((names) => names.split(' ')),
-      },
+      function: { enum: conditionCalls.functions },
+      method: { enum: conditionCalls.methods },
     },
   },
 };

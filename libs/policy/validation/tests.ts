@@ -42,6 +42,7 @@ function contextOf({ at: _, unsaved, ...fields }: NonNullable<WrittenTest['conte
 
 export function requestOf(test: WrittenTest): { request: EvaluationRequest; tried: string } | { problem: Problem } {
   const refuse = (what: string) => ({ problem: problemAt(test.at, `${test.at.path} ${what}`) });
+  if (!test.expect && !test.would) return refuse('has no "expect"; add one');
   const [subject, second] = subjects.filter((key) => test[key]);
   if (!subject) return refuse(`tries nothing; give it one of ${subjects.join(', ')}`);
   if (second) return refuse(`has both ${subject} and ${second}; make two tests of it`);
@@ -80,10 +81,12 @@ export function runTest(policy: Policy, test: WrittenTest, { fleet, labels, now 
   const request = { ...read.request, fleet, labels: { ...read.request.labels, ...labels } };
   const outcome = decide(policy, request, { key: claimedKey(request), now });
   const { verdict, rule } = (test.would && outcome.would) ?? outcome;
-  const isAsExpected = outcome.verdict === test.expect?.value && verdict === (test.would?.value ?? verdict);
+  const [expect, would] = [test.expect?.value, test.would?.value];
+  const isAsExpected = outcome.verdict === (expect ?? outcome.verdict) && verdict === (would ?? verdict);
   if (isAsExpected && (!test.rule || test.rule.value === rule?.id)) return undefined;
 
-  const expected = `${test.expect?.value}${test.would ? ` (would ${test.would.value})` : ''}${test.rule ? ` by ${test.rule.value}` : ''}`;
+  const wanted = [expect, would && `${would} if enforced`].filter(Boolean).join(', and ');
+  const expected = `${wanted}${test.rule ? ` by ${test.rule.value}` : ''}`;
   const by = (named: typeof rule) => (named ? ` by ${named.id} (${named.source})` : '');
   const monitored = outcome.would
     ? `, and would get ${outcome.would.verdict}${by(outcome.would.rule)} if that were enforced,`

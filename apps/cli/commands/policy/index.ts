@@ -4,6 +4,7 @@ import { registerAudit } from './audit.js';
 import { registerBacktest } from './backtest.js';
 import { registerDiff } from './diff.js';
 import { registerImport } from './import.js';
+import { registerEnforce, registerMonitored } from './monitoring.js';
 import { registerApply, registerRollback, registerValidate } from './publish.js';
 import { registerHistory, registerShow } from './read.js';
 
@@ -14,6 +15,8 @@ export function register(policy: Command): void {
     registerShow,
     registerDiff,
     registerBacktest,
+    registerMonitored,
+    registerEnforce,
     registerHistory,
     registerRollback,
     registerImport,

@@ -51,7 +51,7 @@ function outcomeOf({ revision, fleet, restores, unchanged }: Publication): strin
   return restores === undefined ? `${inForce}.` : `${inForce}, with the text of revision ${restores}.`;
 }
 
-const publicationText = (path: string) => (published: Publication) =>
+export const publicationText = (path: string) => (published: Publication) =>
   [...warningLines(published.warnings, path), ...evidenceLines(published.evidence), outcomeOf(published)].join('\n');
 
 const keptText = (folder: string, { fleet, revision }: AbsentLayer): string =>

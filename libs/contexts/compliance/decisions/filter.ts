@@ -10,6 +10,11 @@ import { actionWords, decisionOutcome, itsEvent } from './repository.js';
 const decidedBy = (rule: string) =>
   rule.endsWith('*') ? sql<boolean>`starts_with(rule, ${rule.slice(0, -1)})` : sql<boolean>`rule = ${rule}`;
 
+/** Any monitored finding counts, and not only the one that `would` names. */
+const wouldStop = (rule: string) =>
+  sql<boolean>`would is not null and jsonb_path_exists(${fromEvents(itsEvent, sql`data->'findings'`)},
+    '$[*] ? (@.rule == $rule && exists (@.cleared.would))', jsonb_build_object('rule', ${rule}::text))`;
+
 const verdictOf = (outcome: DecisionOutcome): Verdict =>
   outcome === 'allowed' ? 'allow' : outcome === 'blocked' ? 'deny' : 'ask';
 
@@ -37,7 +42,7 @@ function mentions(text: string) {
 }
 
 export function decisionFinder(caller: Caller, filter: DecisionFilter, order: Order): Finder {
-  const { agent, agent_contains, verdict, outcome, kind, rule, text } = filter;
+  const { agent, agent_contains, verdict, outcome, kind, rule, would, would_rule, text } = filter;
   const fleet = fleetInView(caller, filter.fleet);
   return (db, window, count) => {
     let found = db
@@ -45,8 +50,9 @@ export function decisionFinder(caller: Caller, filter: DecisionFilter, order: Or
       .select('seq')
       .where(within(window))
       .where(inFleet(fleet))
-      .where((eb) => eb.and({ agent, verdict, kind }));
+      .where((eb) => eb.and({ agent, verdict, would, kind }));
     if (rule) found = found.where(decidedBy(rule));
+    if (would_rule) found = found.where(wouldStop(would_rule));
     if (outcome) found = found.where(endedIn(outcome));
     if (agent_contains) found = found.where(askedBy(agent_contains));
     if (text) found = found.where(mentions(text));

@@ -65,6 +65,8 @@ export class GetDecisionHandler implements IQueryHandler<GetDecision> {
         step,
         lossy,
         unattended_key: facts.unattended_key ?? false,
+        owner: facts.owner,
+        labels: facts.labels,
         engine_version,
         review,
         approval: approval ?? null,

@@ -68,6 +68,7 @@ export function toEntry({ event, approval }: Pick<Decided, 'event'> & { approval
     verdict: data.verdict,
     rule: data.rule,
     reason: data.reason,
+    would: data.would,
     policy_revision: data.policy_revision,
     outcome: outcomeOf(data, approval),
     approval_id: data.approval?.id ?? null,

@@ -3,7 +3,7 @@ import { QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { sql } from 'kysely';
 import { findGrants } from '#approvals';
 import type { Unused, UnusedQuery, UnusedRule } from '#contract';
-import type { PolicySpec } from '#engine';
+import { ruleId, type PolicySpec } from '#engine';
 import { ActivePolicies } from '#publishing';
 import { Database, fromEvents, readHead, type Db, type Span } from '#platform';
 import { FilteredQuery, findFleets, fleetInView, inFleet } from '#tenancy';
@@ -19,7 +19,7 @@ const mostGrants = 1000;
 export class GetUnused extends FilteredQuery<UnusedQuery, Unused> {}
 
 /** What an entry does when it matches. With its layer and its text, that tells it from every other. */
-type Effect = 'deny' | 'ask' | 'allowlist';
+type Effect = 'deny' | 'ask' | 'allowlist' | 'rule';
 
 const keyOf = (source: string, effect: Effect, pattern: string): string => `${source} ${effect} ${pattern}`;
 
@@ -40,10 +40,13 @@ async function matchesIn(db: Db, part: Span, fleet: string | null): Promise<stri
     select distinct entry.source, entry.effect, entry.pattern
     from decisions,
       jsonb_to_recordset(${fromEvents(itsEvent, sql`data->'findings'`)})
-        as finding(source text, verdict text, pattern text, cleared jsonb),
-      lateral (values (source, finding.verdict, pattern), (cleared->>'source', cleared->>'by', cleared->>'pattern'))
+        as finding(rule text, source text, verdict text, pattern text, cleared jsonb),
+      lateral (values (source, finding.verdict, pattern), (cleared->>'source', cleared->>'by', cleared->>'pattern'),
+        (source, 'rule', finding.rule), (cleared->>'source', 'rule', cleared->>'rule'))
         as entry(source, effect, pattern)
-    where ${within(part)} and rule is not null and entry.pattern is not null and ${inFleet(fleet)}`.execute(db);
+    where ${within(part)} and (decisions.rule is not null or would is not null) and entry.pattern is not null and ${inFleet(fleet)}`.execute(
+    db,
+  );
   return rows.map(({ source, effect, pattern }) => keyOf(source, effect, pattern));
 }
 
@@ -94,6 +97,8 @@ export class GetUnusedHandler implements IQueryHandler<GetUnused> {
     const entries = new Map<string, UnusedRule>();
     for (const { name } of await this.database.tenant(tenantId, (db) => findFleets(db, only))) {
       const { spec, policy } = await this.policies.of(tenantId, name, epoch);
+      for (const { source, id } of spec.rules ?? [])
+        entries.set(keyOf(source, 'rule', ruleId(id)), { source, list: 'rules', pattern: id });
       for (const [list, effect, values] of listsOf(spec)) {
         // A finding holds its pattern masked.
         for (const { source, value } of values)

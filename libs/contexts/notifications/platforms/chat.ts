@@ -3,6 +3,7 @@ import { z } from 'zod';
 import {
   actionText,
   approvalAsker,
+  approvalContext,
   approvalOffer,
   approvalOutcome,
   approvalRisks,
@@ -26,6 +27,7 @@ const cut = (text: string, length: number) =>
 
 export function chatMessage(approval: Approval) {
   const action = visible(actionText(approval.action));
+  const context = approvalContext(approval, 60);
   const pending = approval.status === 'pending';
   // Nobody should approve what they cannot read to its end.
   const whole = action.length <= maxLength.action;
@@ -36,7 +38,8 @@ export function chatMessage(approval: Approval) {
     asker: cut(approvalAsker(approval), maxLength.asker),
     action: cut(action, maxLength.action) || ' ',
     risks: cut(
-      approvalRisks(approval)
+      // The agent chooses its context, so that comes last, where it cannot push a risk out.
+      [...approvalRisks(approval), ...(context ? [`Context, on the agent's word: ${context}`] : [])]
         .map((risk) => `• ${risk}`)
         .join('\n'),
       maxLength.risks,

@@ -18,6 +18,7 @@ import { answering } from './0012-approvals.js';
 import { oldWorkers } from './0013-old-workers.js';
 import { approvalIds } from './0014-approval-ids.js';
 import { labels } from './0015-labels.js';
+import { would } from './0016-would.js';
 import { explain } from './explain.js';
 
 /** A released migration is never edited: add another. */
@@ -37,6 +38,7 @@ const scripts = {
   '0013-old-workers': oldWorkers,
   '0014-approval-ids': approvalIds,
   '0015-labels': labels,
+  '0016-would': would,
 };
 
 /** Attempts to get the locks, half a second each and as long between. */

@@ -6,6 +6,8 @@ import { isWanted, type Format } from './format.js';
 
 type Cell = string | number | null | undefined;
 
+const asJson = (value: object | undefined): Cell => value && JSON.stringify(value);
+
 const columns: Record<string, (entry: DecisionEntry, decided: Decided) => Cell> = {
   seq: ({ seq }) => seq,
   id: ({ id }) => id,
@@ -29,6 +31,11 @@ const columns: Record<string, (entry: DecisionEntry, decided: Decided) => Cell> 
   approver: ({ answered_by }) => answered_by?.id,
   answered_via: ({ answered_by }) => answered_by?.via,
   settled_at: (_, { approval }) => approval?.settled_at?.toISOString(),
+  would: ({ would }) => would?.verdict,
+  would_rule: ({ would }) => would?.rule.id,
+  key_owner: (_, { event }) => event.data.facts.owner,
+  labels: (_, { event }) => asJson(event.data.facts.labels),
+  context: (_, { event }) => asJson(event.data.request.context),
 };
 
 /** Excel's limit is 32,767, beyond which a cell spills into the next row. */

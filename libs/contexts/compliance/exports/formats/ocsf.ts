@@ -57,7 +57,7 @@ function activity(name: string, tenantId: string, { id, seq, at }: RecordedEvent
 }
 
 function ofDecision(tenantId: string, event: RecordedEvent<DecisionRecord>) {
-  const { request, verdict, rule, reason, findings, fleet, policy_revision, approval } = event.data;
+  const { request, verdict, rule, reason, findings, would, facts, fleet, policy_revision, approval } = event.data;
   const { action, agent = event.actor.id, session, requested_by } = request;
   return {
     ...activity('Evaluate', tenantId, event, event.id),
@@ -80,6 +80,10 @@ function ofDecision(tenantId: string, event: RecordedEvent<DecisionRecord>) {
       cwd: 'cwd' in action ? action.cwd : undefined,
       approval_id: approval?.id,
       findings,
+      would,
+      key_owner: facts.owner,
+      labels: facts.labels,
+      context: request.context,
     },
   };
 }

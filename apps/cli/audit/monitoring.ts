@@ -1,0 +1,46 @@
+/** What monitored rules would have stopped, as text. */
+import { visibleLine, type MonitoredRule, type Monitoring } from '#contract';
+import { erasedLines } from './reports.js';
+
+const would = ({ ask, deny }: Monitoring['would']): string => `denied ${deny} and asked about ${ask}`;
+
+const enforceCommand = (source: string, ...words: string[]): string =>
+  [
+    'gatehouse policy enforce',
+    ...words,
+    ...(source.startsWith('fleet:') ? ['--fleet', source.slice('fleet:'.length)] : []),
+  ].join(' ');
+
+function ruleText(rule: MonitoredRule): string {
+  const { id, source, monitored_by, description, agents, agent_count, examples } = rule;
+  const whom = agents.map(({ fleet, key_name, ask, deny }) => `${fleet}/${key_name} (${ask + deny})`);
+  const others = agent_count > agents.length ? ` and ${agent_count - agents.length} more` : '';
+  const lines = [
+    description ?? [],
+    agent_count > 0 ? `For ${whom.join(', ')}${others}` : [],
+    examples.map(({ at, text }) => `${at.slice(0, 19)}Z  ${text}`),
+    monitored_by === 'mode' ? `To enforce it: ${enforceCommand(source, id)}` : [],
+    monitored_by === null ? 'It has been enforced or removed since.' : [],
+  ];
+  const heading = `${id} (${source}) would have ${agent_count > 0 ? would(rule) : 'stopped nothing'}`;
+  return [heading, ...lines.flat().map((line) => `  ${line}`)].map(visibleLine).join('\n');
+}
+
+export function monitoringText(report: Monitoring): string {
+  const { from, to, decisions, shortened, erased, layers, rules, rule_count } = report;
+  if (rules.length + layers.length === 0)
+    return 'Nothing is monitored. Give a rule "mode: monitor" to see what it would stop.';
+  return [
+    decisions === 0
+      ? `There are no decisions from ${from} to ${to}, so nothing was checked.`
+      : `Of the ${decisions} decision(s) from ${from} to ${to}, what is monitored would have ${would(report.would)}.`,
+    ...layers.map(
+      (source) =>
+        `All of the policy is only monitored (${source}). To enforce it: ${enforceCommand(source, '--layer')}`,
+    ),
+    ...rules.map(ruleText),
+    ...(rule_count > rules.length ? [`These are the first ${rules.length} of ${rule_count} rules.`] : []),
+    ...erasedLines(erased),
+    ...(shortened ? [`The span was too long to read at once. For what came before, ask again up to ${from}.`] : []),
+  ].join('\n\n');
+}

@@ -1,0 +1,99 @@
+/** What the monitored rules would have stopped, with one step to enforce each. */
+import { useQuery } from '@tanstack/react-query';
+import { Eye } from 'lucide-react';
+import { createSearchParams } from 'react-router';
+import type { Monitoring } from '#contract';
+import { FleetField } from '../access/fleet-field.js';
+import { sourceName } from '../actions/verdicts.js';
+import { erasedNote } from '../decisions/erased.js';
+import { SelectField } from '../design/fields.js';
+import { moment, number, percent, secondsFromNow } from '../design/format.js';
+import { Empty, Loaded } from '../design/states.js';
+import { Card, Figures, Notice, Page } from '../design/surfaces.js';
+import { spanOptions, spans } from '../overview/spans.js';
+import { oneOf, useQueryParams } from '../shell/query-params.js';
+import { useSession } from '../sign-in/session.js';
+import { Enforce } from './enforce.js';
+import { RuleCard, type SearchLink } from './rule-card.js';
+
+export function MonitoringPage() {
+  const { api } = useSession();
+  const [address, change] = useQueryParams({ span: '7d', fleet: '' });
+  const span = oneOf(spans, address.span, '7d');
+  const fleet = address.fleet || undefined;
+  const report = useQuery({
+    queryKey: ['monitoring', span, fleet],
+    queryFn: () => api.summary.monitored({ from: secondsFromNow(-spans[span].seconds), fleet }),
+    // An example's text may be erased at any time.
+    gcTime: 0,
+    refetchInterval: 60_000,
+  });
+  const search: SearchLink = (filters) =>
+    `/decisions?${createSearchParams({ span, ...(fleet && { fleet }), ...filters }).toString()}`;
+  const filters = (
+    <>
+      <FleetField bare none="All fleets" value={address.fleet} onChange={(next) => change({ fleet: next })} />
+      <SelectField<string>
+        label="Span"
+        bare
+        options={spanOptions}
+        value={span}
+        onChange={(next) => change({ span: next })}
+      />
+    </>
+  );
+  return (
+    <Page title="Monitoring" about="What the rules that are only monitored would have stopped." actions={filters}>
+      <Loaded query={report}>{(data) => <Report report={data} search={search} />}</Loaded>
+    </Page>
+  );
+}
+
+function Report({ report, search }: { report: Monitoring; search: SearchLink }) {
+  const { from, shortened, decisions, would, layers, rules, rule_count } = report;
+  if (rules.length + layers.length === 0)
+    return (
+      <Card>
+        <Empty icon={Eye} title="Nothing is monitored">
+          Give a rule <code>mode: monitor</code> to see what it would stop, before it stops anything.
+        </Empty>
+      </Card>
+    );
+
+  const notes = [
+    decisions === 0 && 'There are no decisions in this span, so nothing was checked.',
+    shortened && `The span is too long to read at once, so these figures start on ${moment(from)}.`,
+    erasedNote(report.erased),
+  ].filter(Boolean);
+  return (
+    <>
+      {layers.map((source) => (
+        <Notice key={source} tone="ask" actions={<Enforce source={source} />}>
+          The whole policy is only monitored, by the layer of the {sourceName(source)}. Nothing but the hardline floor
+          is stopped.
+        </Notice>
+      ))}
+      {notes.length > 0 && <Notice tone="neutral">{notes.join(' ')}</Notice>}
+      <Figures
+        figures={[
+          { name: 'Decisions', value: number(decisions) },
+          { name: 'Would have asked', tone: 'ask', value: number(would.ask), note: percent(would.ask, decisions) },
+          {
+            name: 'Would have been denied',
+            tone: 'deny',
+            value: number(would.deny),
+            note: percent(would.deny, decisions),
+          },
+        ]}
+      />
+      {rules.map((rule) => (
+        <RuleCard key={`${rule.id} ${rule.source}`} rule={rule} search={search} />
+      ))}
+      {rule_count > rules.length && (
+        <p className="faint">
+          These are the first {number(rules.length)} of {number(rule_count)} rules.
+        </p>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,136 @@
+/** For each monitored rule: what it would have stopped in a span, for whom, and how often. */
+import { QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
+import { sql } from 'kysely';
+import type { MonitoredRule, Monitoring, MonitoringQuery } from '#contract';
+import { catalogue, ruleId, type PolicySpec, type RuleSpec } from '#engine';
+import { describeRule } from '#policy';
+import { ActivePolicies } from '#publishing';
+import { Database, readHead, type Db, type Span } from '#platform';
+import { FilteredQuery, findFleets, fleetInView, inFleet } from '#tenancy';
+import { erasedFrom } from '../log/erased.js';
+import { periodOf, timeOf, within } from '../log/span.js';
+import { countMonitored, findExamples, latestOf, type Counted } from './monitored-findings.js';
+import { readBackwards } from './read-backwards.js';
+
+const defaultDays = 7;
+const reading = { size: 20_000, timeBudget: 5000 };
+const most = { rules: 200, agents: 10 };
+
+export class GetMonitoring extends FilteredQuery<MonitoringQuery, Monitoring> {}
+
+type Counts = Monitoring['would'];
+type RuleName = Pick<MonitoredRule, 'id' | 'source'>;
+
+const keyOf = ({ id, source }: RuleName): string => `${id} ${source}`;
+const busiestFirst = (a: Counts, b: Counts): number => b.ask + b.deny - (a.ask + a.deny);
+const sumOf = (all: readonly Counts[]): Counts =>
+  all.reduce((sum, { ask, deny }) => ({ ask: sum.ask + ask, deny: sum.deny + deny }), { ask: 0, deny: 0 });
+
+const totalsIn = (db: Db, part: Span, fleet: string | null) =>
+  db
+    .selectFrom('decisions')
+    .select(sql<number>`count(*)`.as('decisions'))
+    .select(sql<number>`count(*) filter (where would = 'ask')`.as('ask'))
+    .select(sql<number>`count(*) filter (where would = 'deny')`.as('deny'))
+    .where(within(part))
+    .where(inFleet(fleet))
+    .executeTakeFirstOrThrow();
+
+/** The counts of a span's parts, added up by rule and agent. */
+class Tally {
+  readonly byRule = new Map<string, RuleName & { agents: Map<string, Counted> }>();
+
+  of({ id, source }: RuleName): Map<string, Counted> {
+    const rule = this.byRule.get(keyOf({ id, source })) ?? { id, source, agents: new Map<string, Counted>() };
+    this.byRule.set(keyOf(rule), rule);
+    return rule.agents;
+  }
+
+  add(counted: Counted): void {
+    const [agents, name] = [this.of(counted), `${counted.fleet} ${counted.key_name}`];
+    const both = [counted, agents.get(name) ?? []].flat();
+    agents.set(name, { ...counted, ...sumOf(both), latest: latestOf(both) });
+  }
+}
+
+@QueryHandler(GetMonitoring)
+export class GetMonitoringHandler implements IQueryHandler<GetMonitoring> {
+  constructor(
+    private readonly database: Database,
+    private readonly policies: ActivePolicies,
+  ) {}
+
+  async execute({ caller, query }: GetMonitoring): Promise<Monitoring> {
+    const { tenantId } = caller;
+    const fleet = fleetInView(caller, query.fleet);
+    const read = <T>(work: (db: Db) => Promise<T>) => this.database.tenant(tenantId, work, 'long');
+    const { from, to, ...span } = await read((db) => periodOf(db, query, defaultDays));
+    const { layers, monitoredFleets, inForce } = await this.monitoredNow(tenantId, fleet);
+
+    const tally = new Tally();
+    for (const rule of inForce.values()) if (rule.monitored) tally.of({ id: ruleId(rule.id), source: rule.source });
+    const totals: (Counts & { decisions: number })[] = [];
+    const first = await readBackwards(span, reading, async (part) => {
+      totals.push(await read((db) => totalsIn(db, part, fleet)));
+      for (const counted of await read((db) => countMonitored(db, part, fleet))) tally.add(counted);
+    });
+
+    const listed = [...tally.byRule.values()]
+      .map(({ agents, ...name }) => ({ ...name, ...sumOf([...agents.values()]), agents: [...agents.values()] }))
+      .sort(busiestFirst)
+      .slice(0, most.rules);
+    const examples = await read((db) =>
+      findExamples(
+        db,
+        listed.flatMap(({ agents }) => latestOf(agents)),
+      ),
+    );
+    const rules = listed.map(({ agents, ...counts }): MonitoredRule => {
+      const rule = inForce.get(keyOf(counts));
+      const stands = rule !== undefined || !counts.id.startsWith(ruleId(''));
+      const withLayer = stands && agents.some((agent) => monitoredFleets.has(agent.fleet));
+      return {
+        ...counts,
+        monitored_by: rule?.monitored ? 'mode' : withLayer ? 'enforcement' : null,
+        description: rule
+          ? describeRule({ ...rule, monitored: false })
+          : catalogue.find(({ id }) => id === counts.id)?.summary,
+        agents: agents
+          .sort(busiestFirst)
+          .slice(0, most.agents)
+          .map(({ key_name, fleet, ask, deny }) => ({ key_name, fleet, ask, deny })),
+        agent_count: agents.length,
+        examples: latestOf(agents).flatMap((seq) => examples.get(seq) ?? []),
+      };
+    });
+    return {
+      from,
+      to,
+      ...(first > span.first && { from: await read((db) => timeOf(db, first)), shortened: true }),
+      erased: await read((db) => erasedFrom(db, span, fleet)),
+      decisions: totals.reduce((sum, { decisions }) => sum + decisions, 0),
+      would: sumOf(totals),
+      layers,
+      rules,
+      rule_count: tally.byRule.size,
+    };
+  }
+
+  private async monitoredNow(tenantId: string, only: string | null) {
+    const { epoch } = await this.database.tenant(tenantId, readHead);
+    const specs = new Map<string, PolicySpec>();
+    for (const { name } of await this.database.tenant(tenantId, (db) => findFleets(db, only)))
+      specs.set(name, (await this.policies.of(tenantId, name, epoch)).spec);
+    const monitoring = [...specs].flatMap(([name, { enforcement }]) =>
+      enforcement?.value === 'monitor' ? { name, ...enforcement } : [],
+    );
+    const inForce = new Map<string, RuleSpec>();
+    for (const rule of [...specs.values()].flatMap(({ rules = [] }) => rules))
+      if (rule.verdict !== 'allow') inForce.set(keyOf({ id: ruleId(rule.id), source: rule.source }), rule);
+    return {
+      layers: [...new Set(monitoring.map(({ source }) => source))],
+      monitoredFleets: new Set(monitoring.map(({ name }) => name)),
+      inForce,
+    };
+  }
+}

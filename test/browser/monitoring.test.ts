@@ -1,0 +1,41 @@
+/** From what a monitored rule would have stopped to its decisions, and to enforcing it. */
+import { describe, expect, test } from 'vitest';
+import { describeReplicas } from '../support/modes.js';
+import { accessibilityProblems, button, confirm, hasBrowser, phone, reads, sees, useBrowser } from './browser.js';
+
+const source = `rules:
+  - { id: no-make, match: { command: 'make *' }, verdict: deny, mode: monitor }
+  - { id: quiet, match: { host: a.test }, verdict: ask, mode: monitor }`;
+
+describe.skipIf(!hasBrowser)('in a browser', () => {
+  const visit = useBrowser();
+
+  describeReplicas('monitoring', (running) => {
+    test('an auditor sees what a rule would have stopped, and an admin enforces it', async () => {
+      const tenant = await running.server.tenant();
+      const audited = await visit(tenant.auditor, '/monitoring', phone);
+      await sees(audited, 'Nothing is monitored');
+      await tenant.publish(source);
+      for (const command of ['make "<b>a</b>"', 'make b', 'ls'])
+        await tenant.agent.decide(command, { context: { branch: 'fix-42' } });
+      await audited.reload();
+      await sees(audited, 'It would have denied 2 and asked about 0, for 1 agent.');
+      await sees(audited, 'It would have stopped nothing.');
+      await sees(audited, 'make "<b>a</b>"');
+      expect(await button(audited, 'Enforce rule.no-make').count()).toBe(0);
+      expect(await accessibilityProblems(audited)).toEqual([]);
+
+      const page = await visit(tenant.admin, '/monitoring');
+      await page.getByRole('link', { name: 'Show all' }).click();
+      await reads(page.getByRole('table').locator('code'), ['make b', 'make "<b>a</b>"']);
+      await sees(page.getByRole('table'), /would deny/i);
+      await page.getByRole('link', { name: 'make b' }).click();
+      await sees(page, 'fix-42');
+
+      await page.getByRole('navigation').getByRole('link', { name: 'Monitoring' }).first().click();
+      await confirm(page, 'Enforce rule.no-make', 'Enforce');
+      await sees(page, 'No longer monitored');
+      expect((await tenant.agent.decide('make c')).verdict).toBe('deny');
+    });
+  });
+});
