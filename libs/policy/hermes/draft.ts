@@ -1,20 +1,8 @@
-/** The policy that an import is writing, and its account of what became of each key. */
+/** The policy that an import from Hermes is writing, and its account of what became of each key. */
 import { stringify } from 'yaml';
-import { findSecrets, maskText } from '#engine';
 import { compileLayer } from '../compile.js';
-import { problemAt, type Place, type Problem, type Written } from '../problem.js';
-
-export interface ImportReport {
-  readonly mapped: Problem[];
-  /** What now behaves differently. */
-  readonly differs: Problem[];
-  /** What Hermes had been ignoring. */
-  readonly ignored: Problem[];
-  readonly not_policy: Problem[];
-}
-
-const secretName = /key|token|secret|passw|credential|auth|cookie|_pass$|_pwd$|dsn|webhook/i;
-const SHORTEST_SECRET = 6;
+import { Reporter, secretName, secretValues } from '../import/report.js';
+import type { Place, Written } from '../problem.js';
 
 const toYaml = (value: unknown): string =>
   stringify(value, { defaultStringType: 'QUOTE_DOUBLE', defaultKeyType: 'PLAIN', lineWidth: 0 });
@@ -22,20 +10,11 @@ const toYaml = (value: unknown): string =>
 const nested = (path: string, value: unknown): unknown =>
   path.split('.').reduceRight((inner, key) => ({ [key]: inner }), value);
 
-export class Draft {
-  readonly report: ImportReport = { mapped: [], differs: [], ignored: [], not_policy: [] };
+export class Draft extends Reporter {
   private readonly values = new Map<string, unknown>();
-  private readonly secrets: string[];
 
   constructor(private readonly variables: ReadonlyMap<string, Written<string>>) {
-    this.secrets = [...variables]
-      .filter(([name, { value }]) => secretName.test(name) && value.length >= SHORTEST_SECRET)
-      .map(([, { value }]) => value);
-  }
-
-  note(kind: keyof ImportReport, place: Place, message: string): void {
-    const note = problemAt(place, maskText(this.withoutSecrets(message, '****')));
-    this.report[kind].push({ ...note, path: maskText(note.path) });
+    super(secretValues([...variables].map(([name, { value }]) => [name, value])));
   }
 
   has(path: string): boolean {
@@ -82,15 +61,7 @@ export class Draft {
     return filler === undefined ? undefined : expanded;
   }
 
-  withoutSecrets(text: string, filler: string): string {
-    const known = this.secrets.reduce((rest, secret) => rest.replaceAll(secret, filler), text);
-    return findSecrets(known).reduceRight(
-      (rest, { start, end }) => rest.slice(0, start) + filler + rest.slice(end),
-      known,
-    );
-  }
-
-  toString(): string {
+  override toString(): string {
     const root = new Map<string, unknown>();
     for (const [path, value] of this.values) {
       const keys = path.split('.');

@@ -1,20 +1,16 @@
 /** Turns a Hermes Agent `config.yaml` and `.env` into a policy, and says what became of each key. */
 import { presentable } from '../compile.js';
-import type { Problem } from '../problem.js';
+import type { ImportResult } from '../import/report.js';
 import { importAllowlist } from './allowlist.js';
 import { importApprovals } from './approvals.js';
 import { importBlocklist, type FindSharedFile } from './blocklist.js';
-import { Draft, type ImportReport } from './draft.js';
+import { Draft } from './draft.js';
 import { importKeysHermesNeverRead, importSandbox, importSwitches } from './guards.js';
 import { CONFIG, HermesSource } from './source.js';
 import { reportUnmappedKeys } from './unmapped-keys.js';
 import { importUsers } from './users.js';
 
-export type HermesImport =
-  | { readonly ok: true; readonly source: string; readonly report: ImportReport }
-  | { readonly ok: false; readonly errors: Problem[] };
-
-export function importHermes(config: string, env: string, findSharedFile: FindSharedFile): HermesImport {
+export function importHermes(config: string, env: string, findSharedFile: FindSharedFile): ImportResult {
   const hermes = new HermesSource(config, env);
   if (hermes.problems.length > 0) return { ok: false, errors: presentable(hermes.problems) };
 
