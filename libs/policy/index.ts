@@ -5,6 +5,7 @@ export { policyLimits } from './checks/limits.js';
 export { maskBlocklist } from './checks/secrets.js';
 export { compareVersions } from './compare.js';
 export { compileLayer, type Compilation } from './compile.js';
+export { convertPolicy } from './convert/convert.js';
 export { isBlank } from './document/read.js';
 export { policyJsonSchema } from './document/schema.js';
 export { withEnforced } from './enforcing.js';

@@ -2,6 +2,7 @@
 import type { Command } from 'commander';
 import { registerAudit } from './audit.js';
 import { registerBacktest } from './backtest.js';
+import { registerConvert } from './convert.js';
 import { registerDiff } from './diff.js';
 import { registerImport } from './import.js';
 import { registerEnforce, registerMonitored } from './monitoring.js';
@@ -20,6 +21,7 @@ export function register(policy: Command): void {
     registerHistory,
     registerRollback,
     registerImport,
+    registerConvert,
     registerAudit,
   ]) {
     add(policy);
