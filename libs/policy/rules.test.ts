@@ -172,6 +172,18 @@ describe("a fleet's layer", () => {
     expect(verdicts).toEqual(['allow', 'deny']);
   });
 
+  test("cannot lift the organisation's default by monitoring a finding that would stand in for it", () => {
+    const [org, fleet] = [
+      'defaults: { command: ask }\ndelegate: [enforcement]',
+      'enforcement: monitor\napprovals: { deny: [make *] }',
+    ];
+    expect(['make a', 'rm -r a', 'cat .env'].map((command) => verdictOf(org, fleet, command))).toEqual([
+      'ask',
+      'ask',
+      'allow',
+    ]);
+  });
+
   test('may enforce what the organisation only monitors', () => {
     expect(['{}', 'enforcement: enforce'].map((fleet) => verdictOf('enforcement: monitor', fleet, 'rm -r a'))).toEqual([
       'allow',
@@ -255,4 +267,12 @@ rules:
   ];
   const outcomes = actions.map((action) => decide(policy, { action, unattended: action.kind === 'command' }));
   expect(outcomes.map(({ rule, findings }) => locateRule([layer], rule, findings)?.line)).toEqual([1, 3, 4]);
+});
+
+test('an allow rule that lets an ask rule be reached under a default of deny gets no warning', () => {
+  const pair = ['allow', 'ask'].map((id) => ({ id, verdict: id, match: { command: 'helm *' } }));
+  expect(problemsOf(JSON.stringify({ defaults: { command: 'deny' }, rules: pair }))).toEqual({
+    errors: [],
+    warnings: [],
+  });
 });

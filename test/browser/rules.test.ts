@@ -73,7 +73,7 @@ describe.skipIf(!hasBrowser)('in a browser', () =>
       const page = await visit(tenant.approver, '/playground?owner=ann');
       await field(page, 'Command').fill('git reset --hard');
       await field(page, 'Labels').fill('intern');
-      await sees(result(page), 'Write each label as NAME=VALUE');
+      await sees(result(page), 'Write a label as NAME=VALUE');
       await field(page, 'Labels').fill('team=web\ntier = intern');
       await reads(verdict(page), ['Deny']);
       await field(page, 'Command').fill('make release');

@@ -168,7 +168,7 @@ describeEachStore(
       '/v1/fleets/{fleet}/policy': { source: '' },
       '/v1/evaluations': requestFor('ls', { fleet: marker }),
       '/v1/keys': { name: 'x', role: 'agent', fleet: marker },
-      '/v1/policy/enforcements': {},
+      '/v1/policy/enforcements': { fleet: marker },
       '/v1/policy/rollbacks': { revision: 1 },
       '/v1/erasures': { decision_id: named.decisions },
       '/v1/suggestions/apply': { ids: [named.suggestions] },

@@ -157,6 +157,7 @@ describe('an allow rule', () => {
       ['rm -r out/a', 'rm -r out'],
       ['rm -r out/a src', 'cd /tmp && rm -r out', 'rm -r "out/$x"'],
     ],
+    [{ path: './out/**', operation: 'delete' }, ['rm -r /srv/app/out/a'], ['rm -r src/out']],
     [{ path: 'out/**' }, [], ['rm -r out/a']],
     [
       { target: 'sandbox' },

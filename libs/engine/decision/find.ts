@@ -10,6 +10,7 @@ import { Situation } from '../rules/situation.js';
 import { stopHits } from '../rules/stop-hits.js';
 import { Subjects } from '../rules/subjects.js';
 import { isIsolated, staysInside } from './backend.js';
+import { isMonitored, monitorsSource } from './enforcement.js';
 import type { Policy } from './policy.js';
 import { readCommands, withoutRepeats, type ReadCommand } from './read-command.js';
 
@@ -40,8 +41,11 @@ export function find(policy: Policy, request: EvaluationRequest, facts: Facts): 
   const situation = () => new Situation(request, facts, commands);
   const subjects = () => (divided ??= new Subjects(situation(), own, commands, policy.namesFiles));
   const stopped = stopRules.rules.length > 0 ? stopHits(stopRules, subjects()) : [];
-  const asked = defaults.length > 0 ? askedAbout(commands, stopped, isContained) : new Set<Invocation>();
-  const unlisted = defaults.flatMap((each) => defaultHits(each, subjects(), commands, asked));
+  const unlisted = defaults.flatMap((each) => {
+    // A finding stands in for a default only if it holds wherever the default does.
+    const holds = (hit: Hit) => !isContained?.(hit) && (monitorsSource(spec, each.source) || !isMonitored(spec, hit));
+    return defaultHits(each, subjects(), commands, () => askedAbout(commands, stopped, holds));
+  });
   return {
     hits: [...builtin, ...withoutRepeats([...stopped, ...unlisted])],
     contained: isContained ? new Set(builtin.filter(isContained)) : NONE,
@@ -52,9 +56,7 @@ export function find(policy: Policy, request: EvaluationRequest, facts: Facts): 
 }
 
 /** A hit on a path says nothing about the program that touches it, so it does not count as naming that program. */
-function askedAbout(commands: readonly ReadCommand[], stopped: readonly Hit[], isContained?: (hit: Hit) => boolean) {
+function askedAbout(commands: readonly ReadCommand[], stopped: readonly Hit[], holds: (hit: Hit) => boolean) {
   const named = [...gather(commands, ({ analysis }) => analysis.hits), ...stopped];
-  return new Set(
-    named.filter((hit) => !hit.resource && !hit.monitored && !isContained?.(hit)).map(({ invocation }) => invocation),
-  );
+  return new Set(named.filter((hit) => !hit.resource && holds(hit)).map(({ invocation }) => invocation));
 }

@@ -1,18 +1,11 @@
 /** What is monitored changes no verdict. The steps run with it and without it, and the difference is what would have happened. */
 import type { Clearance, Verdict } from '#contract';
-import type { PolicySpec } from '../policy-spec.js';
 import type { Hit } from '../rule.js';
 import type { Case } from './clearing.js';
+import { isMonitored } from './enforcement.js';
 import { runSteps, type Run, type StepResult } from './steps.js';
 
 const strictness: Record<Verdict, number> = { allow: 0, ask: 1, deny: 2 };
-
-/** A fleet's `enforcement` lifts the built-in rules and its own, and nothing of the organisation's. */
-function isMonitored({ enforcement }: PolicySpec, { monitored, rule, source = 'builtin' }: Hit): boolean {
-  if (monitored) return true;
-  if (enforcement?.value !== 'monitor' || rule.category === 'hardline') return false;
-  return !enforcement.source.startsWith('fleet:') || source === 'builtin' || source === enforcement.source;
-}
 
 export interface MonitoredRun extends Run {
   /** The case whose findings are shown. */

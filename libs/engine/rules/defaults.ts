@@ -42,24 +42,25 @@ function ofUrl(url: UrlResource): Found {
   return { what, text: url.url, pattern, resource: url, ...placeOf(url) };
 }
 
-/** `asked` holds the invocations that another finding already asks about. */
+/** `askedAbout` gives the invocations that another finding already asks about. */
 export function defaultHits(
   { kind, verdict, source, delegated }: DefaultSpec,
   subjects: Subjects,
   commands: readonly ReadCommand[],
-  asked: ReadonlySet<Invocation | undefined>,
+  askedAbout: () => ReadonlySet<Invocation | undefined>,
 ): Hit[] {
   const files = (reads: boolean) =>
     subjects.all
       .flatMap((subject) => subject.files)
       .filter((file) => (operationOf(file) === 'read') === reads && !(reads && file.named) && !isNowhere(file.path));
   const find = {
-    command: () =>
-      commands
+    command: () => {
+      const asked = verdict === 'ask' ? askedAbout() : undefined;
+      return commands
         .flatMap(({ analysis }) => unvouched(analysis))
-        .filter((invocation) => subjects.of({ invocation }))
-        .filter((invocation) => verdict === 'deny' || !asked.has(invocation) || !isPlain(invocation))
-        .map(ofInvocation),
+        .filter((invocation) => subjects.of({ invocation }) && !(asked?.has(invocation) && isPlain(invocation)))
+        .map(ofInvocation);
+    },
     file_read: () => files(true).map(ofFile),
     file_write: () => files(false).map(ofFile),
     url: () => subjects.all.flatMap(({ urls }) => urls.filter(({ named }) => !named)).map(ofUrl),

@@ -45,12 +45,15 @@ export class PathPattern {
     return this.matcher(splitOf(file), file);
   }
 
-  /** Narrow: the file is sure to be one. A relative glob holds only inside `root`. */
+  /** Narrow: the file is sure to be one. A relative glob holds only inside `root`, and after `./` only from its top. */
   covers(file: FileResource, root: string | undefined): boolean {
     if (file.known === false || LEAVES.test(file.path)) return false;
     return expandBraces(this.text.trim()).some((glob) => {
       const path = glob.startsWith('**') || isAbsolute(normalisePath(glob)) ? file.path : inside(root, file.path);
-      return path !== undefined && pathMatcher(glob)(splitPath(path));
+      if (path === undefined) return false;
+      // Under a name of their own, both are anchored.
+      const [wanted, given] = glob.startsWith('./') ? [`/top/${glob}`, normalisePath(`/top/${path}`)] : [glob, path];
+      return pathMatcher(wanted)(splitPath(given));
     });
   }
 

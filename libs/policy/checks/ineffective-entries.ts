@@ -27,7 +27,9 @@ interface CheckedEntries {
 export function* ineffectiveEntries(policy: Policy, layer: CompiledLayer): Generator<void, CheckedEntries> {
   const { approvals, guards } = policy.spec;
   const overridingLists = [approvals.deny, approvals.ask, guards.paths.deny, guards.paths.ask, guards.tools.ask];
-  const stopping = policy.spec.rules?.filter(({ verdict }) => verdict !== 'allow') ?? [];
+  // Under a default of deny, it takes an allow rule for an ask rule to be reached.
+  const overrides = policy.defaults.some(({ verdict }) => verdict === 'deny') ? ['deny'] : ['deny', 'ask'];
+  const stopping = policy.spec.rules?.filter(({ verdict }) => overrides.includes(verdict)) ?? [];
   const rules = [...overridingLists, stopping].reduce((sum, { length }) => sum + length, 0);
   if (rules === 0) return { ineffective: [] };
 

@@ -36,11 +36,9 @@ export interface Layers {
 
 /** Why the rule might give another verdict than the list, if it might. */
 export function differenceOf(conversion: ListConversion, layers: Layers): string | undefined {
-  const { verdict, key } = conversion;
+  const { verdict } = conversion;
   const { layer, org, spec } = layers;
   const isFleet = layer.origin !== 'org';
-  if (isFleet && key === 'path' && layer.written.enforcement?.value === 'monitor')
-    return "while the fleet is monitored, a rule on a path would take the place of the organisation's defaults.command";
   if (verdict === 'deny' || (verdict === 'allow' && !isFleet)) return undefined;
   if (isFleet && !org) return "what a rule would mean depends on the organisation's policy; name it with --org";
   if (org && verdict === 'allow') return fleetAllowlistDifference(layer, org);

@@ -92,16 +92,20 @@ function jsonOf(node: Node): unknown {
   return node.bare && /^(?:true|false|-?(?:0|[1-9]\d*)(?:\.\d+)?)$/.test(node.text) ? JSON.parse(node.text) : node.text;
 }
 
-/** A mapping with fixed keys. */
-export function section<F extends Fields>(fields: F, required: readonly (keyof F & string)[] = []): Shape<Section<F>> {
+/** A mapping with fixed keys. Of each list among the `required`, one key will do. */
+export function section<F extends Fields>(
+  fields: F,
+  required: readonly ((keyof F & string) | (keyof F & string)[])[] = [],
+): Shape<Section<F>> {
   const byKey = new Map(Object.entries(fields).map(([name, field]) => [field.key ?? name, { name, field }]));
   const keys = [...byKey.keys()];
+  const always = required.filter((key) => typeof key === 'string');
   return {
     fields,
     schema: {
       type: required.length > 0 ? 'object' : ['object', 'null'],
       properties: Object.fromEntries([...byKey].map(([key, { field }]) => [key, field.schema])),
-      ...(required.length > 0 && { required }),
+      ...(always.length > 0 && { required: always }),
       additionalProperties: false,
     },
     read(node, path, reading) {
@@ -123,9 +127,9 @@ export function section<F extends Fields>(fields: F, required: readonly (keyof F
           });
         }
       }
-      for (const key of required) {
-        if (node.entries.some((entry) => entry.key === key || nearest(entry.key, keys) === key)) continue;
-        reading.problems.push(problemAt(at, `${path || 'the document'} has no "${key}"; add one`));
+      for (const wanted of required.map((key): string[] => [key].flat())) {
+        if (node.entries.some(({ key }) => wanted.includes(key) || wanted.includes(nearest(key, keys) ?? ''))) continue;
+        reading.problems.push(problemAt(at, `${path || 'the document'} has no "${wanted[0]}"; add one`));
       }
       return values as Section<F>;
     },

@@ -98,13 +98,14 @@ describe('Claude Code', () => {
     });
   });
 
-  it('keeps a relative allow inside the workspace, and says where it reaches deeper', () => {
+  it('keeps a relative allow at the top of the workspace', () => {
     const { gives, notes } = claude({
       allow: ['Edit(/src/**)', 'Edit(**/*.txt)', 'Edit(../lib/**)', 'Read(//opt/**)'],
     });
     gives({
       'write /ws/src/a': 'allow',
       'write /src/a': 'ask',
+      'write /ws/vendor/src/a': 'ask',
       'write /ws/a/b.txt': 'allow',
       'write /tmp/b.txt': 'ask',
       'write /ws/lib/a': 'ask',
@@ -112,7 +113,7 @@ describe('Claude Code', () => {
       'read /ws/a': 'allow',
       'read /srv/a': 'ask',
     });
-    expect(notes('differs')).toMatch(/allow\[0\].*allows more[^]*allow\[2\].*left out/);
+    expect(notes('differs')).toMatch(/allow\[2\].*left out/);
   });
 
   it('carries hosts, MCP names and whole tools', () => {

@@ -75,10 +75,7 @@ export function files(
     return anyDepth && path !== '**' ? only(path) : only(path, 'here it matches in any folder, at any depth');
   if (/(?:^|\/)\.\.(?:\/|$)/.test(glob)) return { leftOut: 'a relative glob cannot reach outside the workspace' };
   // Without `./`, a glob that starts with `**` would hold outside the workspace too.
-  const inside = `./${path}`;
-  return anyDepth || path.startsWith('**')
-    ? only(inside)
-    : only(inside, 'here it allows more: it matches at any depth of the workspace, not only at its top');
+  return only(anyDepth && !path.startsWith('**') ? `./**/${path}` : `./${path}`);
 }
 
 export const withDifference = (translation: Translation, difference: string): Translation => ({

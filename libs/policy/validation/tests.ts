@@ -42,7 +42,6 @@ function contextOf({ at: _, unsaved, ...fields }: NonNullable<WrittenTest['conte
 
 export function requestOf(test: WrittenTest): { request: EvaluationRequest; tried: string } | { problem: Problem } {
   const refuse = (what: string) => ({ problem: problemAt(test.at, `${test.at.path} ${what}`) });
-  if (!test.expect && !test.would) return refuse('has no "expect"; add one');
   const [subject, second] = subjects.filter((key) => test[key]);
   if (!subject) return refuse(`tries nothing; give it one of ${subjects.join(', ')}`);
   if (second) return refuse(`has both ${subject} and ${second}; make two tests of it`);
