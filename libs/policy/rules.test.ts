@@ -55,6 +55,10 @@ describe('a condition is refused with its line and column', () => {
   test.each([
     ['agent.nme == "a"', 'p:4:17:', 'did you mean agent.name?'],
     ['read_only && branch == "a"', 'p:4:24:', 'did you mean context.branch?'],
+    ['has(context.branch)', 'p:4:11:', 'is always true'],
+    ['program == "Remove-Item"', 'p:4:22:', 'a base name in lower case'],
+    ['program in ["ls", "git push"]', 'p:4:22:', 'program is never "git push"'],
+    ['matches(program, "a")', 'p:4:11:', 'write VALUE.matches('],
     ['session.fetched', 'p:4:11:', 'no "session" variables'],
     ['read_only || agent.name == 1', 'p:4:24:', 'string == int'],
     [String.raw`"program == \"a\" && nope"`, 'p:4:32:', 'no variable "nope"'],
@@ -84,6 +88,12 @@ describe("an entry spelled as in an agent's settings", () => {
     ["approvals: { ask: ['make:*'] }", 'write "make *"'],
     ["approvals: { ask: ['git push --force:*'] }", 'write "git push --force*"'],
     ["approvals: { ask: ['docker push:*'] }", 'write "docker push*"'],
+    ["approvals: { ask: ['git push origin:*'] }", 'write "git push origin*"'],
+    ["approvals: { ask: ['uv run pytest:*'] }", 'write "uv run pytest*"'],
+    ["approvals: { ask: ['python manage.py:*'] }", 'write "python manage.py*"'],
+    ["approvals: { deny: ['cat .env:*'] }", 'write "cat .env*"'],
+    ["approvals: { deny: ['rm -rf ~:*'] }", 'write "rm -rf ~*"'],
+    ["approvals: { deny: ['g++:*'] }", 'write "g++ *"'],
     ["approvals: { deny: ['make '] }", 'write "make *"'],
     ["approvals: { deny: ['Read(./.env)'] }", 'write ".env" in security.paths.deny'],
     ['approvals: { deny: [mcp__crm__close] }', 'write "crm/close" in security.tools.deny'],
@@ -108,8 +118,9 @@ describe("an entry spelled as in an agent's settings", () => {
   test('is told from one that means what it says', () => {
     const source = `ruleset: 2
 approvals: { deny: ['npm run deploy:*', 'rake db:*', 'docker pull nginx:*', 'scp * prod:*', 'echo $TOKEN*', 'make[:]*', 'find * {} *'] }
+rules: [{ id: a, verdict: ask, match: { command: ['curl http:*', 'curl localhost:*', 'git show HEAD:*', 'git push origin main:*', 'docker run -v /:*'] } }]
 command_allowlist: ['scripts/build_*']
-security: { paths: { deny: ['$HOME/a', 'routes/$id.tsx', '*.{a,b}'] } }`;
+security: { paths: { deny: ['$HOME/a', 'C:/$RECYCLE.BIN', 'routes/$id.tsx', '*.{a,b}'] } }`;
     expect(problemsOf(source)).toEqual({ errors: [], warnings: [] });
   });
 });

@@ -63,10 +63,13 @@ describe('a deny rule', () => {
         'ssh prod-1',
         'docker exec -it prod-db ls',
         'kubectl exec pod/prod-a -- ls',
+        'kubectl exec deploy/prod-a -- ls',
+        'ssh -o HostName=prod-1 a ls',
         'ssh a ssh prod-1 ls',
       ],
       ['ssh dev-1 ls prod-1', 'echo prod-1'],
     ],
+    [{ target: 'db.a.test' }, ['ssh db.a.test. ls', 'ssh ssh://me@db.a.test:22 ls'], ['ssh a.test ls']],
     [{ target: 'prod-*', command: 'make *' }, ['ssh prod-1 "cd a && make b"'], ['make b; ssh prod-1 ls']],
   ])('matches %j', (match, matched, missed) => {
     const policy = policyOf({ id: 'x', match, verdict: 'deny' });
@@ -159,6 +162,10 @@ describe('an allow rule', () => {
     ],
     [{ path: './out/**', operation: 'delete' }, ['rm -r /srv/app/out/a'], ['rm -r src/out']],
     [{ path: 'out/**' }, [], ['rm -r out/a']],
+    [{ path: ['out/**', '/srv/out/**'], operation: 'delete' }, [], ['ssh a rm -r out', 'docker exec a rm -r /srv/out']],
+    [{ path: '/srv/out/**', operation: 'delete', target: 'a' }, ['ssh a rm -r /srv/out'], ['ssh b rm -r /srv/out']],
+    [{ path: ['v?', 'out/*'], operation: 'delete' }, ['rm -r v1', 'rm -r out/*'], ['rm -r v*']],
+    [{ target: 'a' }, [], ['ssh -o HostName=prod a rm -r b']],
     [
       { target: 'sandbox' },
       ['ssh sandbox rm -r a'],
@@ -188,6 +195,29 @@ describe('an allow rule', () => {
     for (const command of ['curl *', 'curl https://*', 'curl https://a.test*'])
       expect(verdictOf({ command }, 'curl https://a.test.b.test/')).toBe('deny');
     expect(verdictOf({ tool: 'web/*' }, tool('web/fetch', { url: 'https://a.test' }))).toBe('deny');
+  });
+
+  test('on a host clears the default only where no other host can be reached', () => {
+    const policy = policyOf({ id: 'x', match: { host: 'a.test' }, verdict: 'allow' }, { defaults: { url: 'deny' } });
+    const reachesOthers = [
+      'curl "https://a.test:a$X"',
+      'https_proxy=http://b.test curl https://a.test',
+      'export ALL_PROXY=b.test:1080; git clone https://a.test/b',
+      'git clone "$URL"',
+      'git push me@backup:b.git',
+      'scp b "$HOST:c"',
+      'scp b "a.test$X:c"',
+    ];
+    const staysThere = [
+      'scp b "a.test:$DIR"',
+      'rsync -a b/ "me@a.test:/srv/$DIR"',
+      'git clone "git@a.test:b/$NAME"',
+      'git clone "../$NAME" b',
+      'git push origin "$BRANCH"',
+      'https_proxy= curl https://a.test',
+    ];
+    expect(reachesOthers.filter((command) => said(policy, command) !== 'deny policy.default-url')).toEqual([]);
+    expect(staysThere.filter((command) => judge(policy, command).verdict !== 'allow')).toEqual([]);
   });
 
   test('makes an exception to a list of tools', () => {
@@ -248,6 +278,13 @@ describe('a condition', () => {
     ['kubectx dev; kubectl apply', 'prod', true],
     ['kubectl --context "$C" apply', 'dev', 'fails'],
     ['KUBECONFIG=other kubectl apply', 'dev', 'fails'],
+    ['KUBECONFIG=other HELM_KUBECONTEXT=dev helm upgrade a b', 'dev', 'fails'],
+    ['HELM_KUBEAPISERVER=https://a.test helm upgrade a b', 'dev', 'fails'],
+    ['kubectl -s=https://a.test apply', 'dev', 'fails'],
+    ['aws eks update-kubeconfig --name a && kubectl apply', 'dev', 'fails'],
+    ['gcloud container clusters get-credentials a && kubectl apply', 'dev', 'fails'],
+    ['kubectl config set-context --current --cluster=a; kubectl apply', 'dev', 'fails'],
+    ['kubectl config set-context --current --namespace=a; kubectl apply', 'dev', false],
     ['kubectl --context dev --server https://a.test apply', 'dev', 'fails'],
   ])('reads the cluster of %s, in %s', (command, kube_context, expected) => {
     expect(holds('context.kube_context == "prod"', command, { context: { kube_context } })).toBe(expected);
@@ -309,10 +346,17 @@ describe('a condition', () => {
     ['args.all(a, args.all(b, args.all(c, args.all(d, a + b + c + d != "")))) || true', `make ${'a '.repeat(500)}`],
     ['args.exists(a, args.exists(b, args.exists(c, a == "x")))', `make ${'a '.repeat(500)}`],
     ['args.map(a, args.join(args[0])).size() == 0', `make ${'a'.repeat(100_000)} ${'b '.repeat(2000)}`],
+    [`[b"a"]${'.map(a, a + a + a + a)'.repeat(14)}.size() == 0`, 'make'],
+    [`[1]${'.map(a, {"b": a, "c": a, "d": a})'.repeat(14)}.size() == 0`, 'make'],
     ['args[0].contains(args[1])', `make ${'a'.repeat(200_000)} b${'a'.repeat(100_000)}`],
   ])('fails once %s has taken too many steps', (when, command) => {
     const { reason } = judge(policyOf({ id: 'x', when, verdict: 'deny' }), command);
     expect(reason).toContain('counts as true: it takes too many steps');
+  });
+
+  test('names the function that failed as its author wrote it', () => {
+    const policy = policyOf({ id: 'x', when: 'arguments.to.contains("a")', verdict: 'deny' });
+    expect(judge(policy, tool('a/b', { to: ['a'] })).reason).toContain("'contains(list");
   });
 
   test('matches regular expressions without backtracking', () => {

@@ -20,6 +20,7 @@ const NAMES_FILE = /^[^*?[]*\w\.\w+$/;
 const HIDDEN_FOLDER = /(?:^|\/)\.\w[^/]*\/?$/;
 /** Any write to these is a finding already. */
 const GUARDED_FOLDER = /^\/(?:etc|boot|s?bin|lib(?:32|64)?|sys)$/;
+const PROXY_VARIABLES = ['http_proxy', 'https_proxy', 'all_proxy'].flatMap((name) => [name, name.toUpperCase()]);
 /** How far back to look for the files whose content a sender was fed. */
 const RECENT_EFFECTS = 64;
 
@@ -115,7 +116,11 @@ export class FileReport {
     const { invocation } = this;
     this.analyser.effects.push({ kind: 'fetch', url: url.text, known: url.known, word: url, invocation });
     this.analyser.flow.mark(invocation, Origin.downloaded);
-    this.outgoing.urls.push(url);
+    if (this.outgoing.urls.push(url) > 1) return;
+    for (const name of PROXY_VARIABLES) {
+      const proxy = invocation.env.get(name);
+      if (proxy?.text) this.connects(proxy);
+    }
   }
 
   connects(address = unknown('$HOST')): void {

@@ -74,6 +74,11 @@ function checkCall(node: ASTNode): ConditionProblem | undefined {
     return { offset, message: `there is no function "${name}"; ${suggest(name, functions)}` };
   }
   if (!argument) return undefined;
+  const tested = name === 'has' && nameOf(argument);
+  if (tested && variableNames.includes(tested))
+    return at(node, `has(${tested}) is always true; compare its value, which is empty if it is not set`);
+  if (node.op === 'call' && !conditionCalls.functions.includes(name))
+    return at(node, `${name} follows the value that it works on; write VALUE.${name}(…)`);
 
   const text = textOf(argument);
   if (text === undefined)
@@ -105,8 +110,17 @@ function wholeContextIn(node: ASTNode): ASTNode | undefined {
 
 function checkComparison(node: ASTNode): ConditionProblem | undefined {
   const compared = comparisonOf(node);
-  const values = compared && variableValues.get(compared.name);
-  const wrong = values && compared.texts.find((text) => !values.includes(text));
-  if (!values || wrong === undefined) return undefined;
-  return at(compared.literal, `${compared.name} is never "${wrong}"; ${suggest(wrong, values)}`);
+  if (!compared) return undefined;
+  const { name, texts, literal } = compared;
+  return texts.flatMap((text) => {
+    const why = whyNever(name, text);
+    return why ? at(literal, `${name} is never "${text}"; ${why}`) : [];
+  })[0];
+}
+
+function whyNever(name: string, text: string): string | undefined {
+  if (name === 'program')
+    return /[A-Z/]|\.exe$| /.test(text) ? 'it is a base name in lower case, and the arguments are in args' : undefined;
+  const values = variableValues.get(name);
+  return values && !values.includes(text) ? suggest(text, values) : undefined;
 }

@@ -5,7 +5,7 @@ import { spend, TooCostly, withEffort } from '../effort.js';
 import { compileRegex } from '../guards/regex.js';
 import type { Requirement } from '../rules/fields.js';
 import { cel, summaryOf } from './environment.js';
-import { metered } from './metering.js';
+import { asWritten, metered } from './metering.js';
 import { requirementsOf } from './requirements.js';
 import { nameOf, nodesOf, textOf } from './syntax.js';
 import type { Variables } from './variables.js';
@@ -57,7 +57,9 @@ export class Condition {
     } catch (error) {
       // This throws if it was the caller's effort that ran out, and not the condition's.
       spend(COST.failure);
-      return { failure: error instanceof TooCostly ? 'it takes too many steps on this action' : summaryOf(error) };
+      return {
+        failure: error instanceof TooCostly ? 'it takes too many steps on this action' : asWritten(summaryOf(error)),
+      };
     }
   }
 }

@@ -12,14 +12,17 @@ const COST = { value: 1, character: 0.02, comparison: 0.004, timeZone: 400 };
 
 const costs = new WeakMap<object, number>();
 
+/** The library makes a plain object of a map that the condition writes out. */
+const partsOf = (value: object): unknown[] =>
+  Array.isArray(value) ? value : (value instanceof Map ? [...value] : Object.entries(value)).flat();
+
 /** No function makes more of a value than a few times its size, so paying for each value that is read bounds them all. */
 function costOf(value: unknown): number {
-  if (typeof value === 'string') return COST.value + COST.character * value.length;
-  if (!Array.isArray(value) && !(value instanceof Map)) return COST.value;
+  if (typeof value === 'string' || value instanceof Uint8Array) return COST.value + COST.character * value.length;
+  if (typeof value !== 'object' || value === null) return COST.value;
   let cost = costs.get(value);
   if (cost === undefined) {
-    const parts: unknown[] = Array.isArray(value) ? value : [...value.keys(), ...value.values()];
-    cost = parts.reduce((sum: number, part) => sum + costOf(part), COST.value);
+    cost = partsOf(value).reduce((sum: number, part) => sum + costOf(part), COST.value);
     costs.set(value, cost);
   }
   return cost;
@@ -52,6 +55,10 @@ const replacements = new Map([
   ['contains', 'containsText'],
   ['join', 'joined'],
 ]);
+
+/** A message about the rewritten condition, with the names that its author wrote. */
+export const asWritten = (message: string): string =>
+  [...replacements].reduce((text, [name, ours]) => text.replaceAll(`'${ours}(`, `'${name}(`), message);
 
 const listed = (nodes: readonly ASTNode[]): string => nodes.map(metered).join(', ');
 

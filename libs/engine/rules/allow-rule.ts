@@ -73,9 +73,11 @@ export class AllowRule {
     return isCertain && hosts.every(({ name }) => entry.mentions(name)) && entry.clears(hit);
   }
 
-  private coversFiles({ resource, rule }: Hit, { files, situation }: Subject): boolean {
+  private coversFiles({ resource, rule }: Hit, { files, situation, invocation }: Subject): boolean {
     const { match } = this;
     if (!match.namesFiles) return true;
+    // On another machine the same path is another file.
+    if (match.paths && invocation?.remote && !match.spec.target) return false;
     const covers = (file: FileResource) =>
       match.hasOperation(file) && (match.paths?.some((pattern) => pattern.covers(file, situation.root)) ?? true);
     if (resource?.kind === 'file') return covers(resource);

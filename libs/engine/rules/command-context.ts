@@ -12,6 +12,8 @@ interface Override {
   readonly variables: Readonly<Record<string, 'names' | 'hides'>>;
   /** The commands that change it for those that follow. The first group is the new value. */
   readonly switches?: RegExp;
+  /** Those that change it to a value of their own making. */
+  readonly logins?: RegExp;
 }
 
 const overrides: Partial<Record<ContextField, Override>> = {
@@ -20,9 +22,12 @@ const overrides: Partial<Record<ContextField, Override>> = {
       [nameSet('kubectl oc kubecolor k microk8s.kubectl flux k9s stern istioctl linkerd kn cilium tkn'), /^--context$/],
       [nameSet('helm helm3 helmfile skaffold argocd devspace velero'), /^--kube-?context$/],
     ],
-    hiddenBy: /^--(?:kubeconfig|cluster|server|kube-apiserver)(?:=|$)|^-s$/,
-    variables: { HELM_KUBECONTEXT: 'names', KUBECONFIG: 'hides' },
-    switches: /^(?:(?:kubectl|oc|k) (?:.* )?config (?:use-context|use|set current-context)|kubectx|kubectl ctx) (\S+)/,
+    hiddenBy: /^--(?:kubeconfig|cluster|server|kube-apiserver)(?:=|$)|^-s(?:$|=|https?:)/,
+    variables: { HELM_KUBECONTEXT: 'names', HELM_KUBEAPISERVER: 'hides', KUBECONFIG: 'hides' },
+    switches:
+      /^(?:(?:kubectl|oc|k) (?:.* )?config (?:use-context|use|set current-context)|kubectx|kubectl ctx)(?: --)? (\S+)/,
+    logins:
+      /^(?:aws .*\bupdate-kubeconfig|(?:gcloud|az) .*\bget-credentials|oc login|kubectl (?=.*\bset-context ).*--cluster)\b/,
   },
   cloud_profile: {
     options: [
@@ -37,7 +42,7 @@ const overrides: Partial<Record<ContextField, Override>> = {
   branch: { options: [], variables: {}, switches: /^git (?:checkout|switch)(?: -[bBcCqf])* ([^\s-]\S*|-)(?: \S+)?$/ },
 };
 
-const SWITCHERS = nameSet('kubectl oc k kubectx gcloud az aws-vault git');
+const SWITCHERS = nameSet('kubectl oc k kubectx gcloud az aws aws-vault git');
 
 function optionValue(args: readonly Word[], option: RegExp): Word | undefined {
   const at = args.findLastIndex(({ text }) => text.startsWith('--') && option.test(text.replace(/=.*/s, '')));
@@ -58,21 +63,23 @@ export function contextNamedBy({ program, args, env }: Invocation, field: Contex
   const named = option && optionValue(own, option);
   if (hiding) return unknown(hiding.text);
   if (named?.text) return named;
-  for (const [name, effect] of Object.entries(variables)) {
-    // Helm's variable means nothing to kubectl.
-    const value = name.startsWith('HELM') && !program.startsWith('helm') ? undefined : env.get(name);
-    if (value?.text) return effect === 'names' ? value : unknown(`$${name}`);
-  }
-  return undefined;
+  // Helm's variables mean nothing to kubectl.
+  const set = Object.keys(variables).filter(
+    (name) => env.get(name)?.text && (!name.startsWith('HELM') || program.startsWith('helm')),
+  );
+  const hider = set.find((name) => variables[name] === 'hides');
+  return hider ? unknown(`$${hider}`) : env.get(set[0] ?? '');
 }
 
 /** The values that the command switches to. A switch can fail or stand in a loop, so any of them may hold at any point. */
 export function contextSwitches(invocations: readonly Invocation[], field: ContextField): Word[] {
-  const switches = overrides[field]?.switches;
+  const { switches, logins } = overrides[field] ?? {};
   if (!switches || invocations.length < 2) return [];
   const switching = invocations.filter(({ program, args }) => SWITCHERS.has(program) && args.length <= 16);
   return switching.flatMap(({ program, args }) => {
-    const value = switches.exec([program, ...args.map(({ text }) => text)].join(' '))?.[1];
+    const line = [program, ...args.map(({ text }) => text)].join(' ');
+    if (logins?.test(line)) return unknown(program);
+    const value = switches.exec(line)?.[1];
     if (value === undefined) return [];
     return value !== '-' && args.every(({ known }) => known) ? literal(value) : unknown(value);
   });

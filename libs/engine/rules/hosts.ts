@@ -3,7 +3,7 @@ import type { UrlResource } from '../guards/resources.js';
 import { authorityOf, canonicalHost, hostsIn, type Host } from '../guards/urls/host.js';
 
 /** Whatever an unknown part holds, it comes after the host. */
-const FIXED_HOST = /^(?:[a-z][a-z\d+.-]*:\/\/)?(?:[\w.-]+@)?[\w.-]+(?:(?::\d+)?[/?#]|:[a-z~])/i;
+const FIXED_HOST = /^(?:[a-z][a-z\d+.-]*:\/\/)?(?:[\w.-]+@)?[\w.-]+(?::\d+)?[/?#]/i;
 /** Some programs expand these in a host's name. */
 const PATTERN = /[*{]|(?<!^|@)\[/;
 

@@ -31,9 +31,29 @@ function inside(root: string | undefined, path: string): string | undefined {
   return whole.startsWith(folder) ? whole.slice(folder.length, -1) || '.' : undefined;
 }
 
+/** One of the globs that a value's braces stand for, as an allow rule reads it. */
+interface Alternative {
+  readonly glob: string;
+  readonly isRelative: boolean;
+  /** `path` is from inside the root, if the glob is relative. */
+  readonly matches: (path: string) => boolean;
+}
+
+function alternativeOf(glob: string): Alternative {
+  // Under a folder of their own, the glob and the path are both anchored.
+  const anchored = (path: string) => (glob.startsWith('./') ? normalisePath(`/top/${path}`) : path);
+  const matcher = pathMatcher(anchored(glob));
+  return {
+    glob,
+    isRelative: !glob.startsWith('**') && !isAbsolute(normalisePath(glob)),
+    matches: (path) => matcher(splitPath(anchored(path))),
+  };
+}
+
 export class PathPattern {
   readonly parts: readonly string[][];
   private readonly matcher;
+  private expanded: readonly Alternative[] | undefined;
 
   constructor(readonly text: string) {
     this.parts = partsOfAlternatives(text.trim(), partsOf);
@@ -48,21 +68,24 @@ export class PathPattern {
   /** Narrow: the file is sure to be one. A relative glob holds only inside `root`, and after `./` only from its top. */
   covers(file: FileResource, root: string | undefined): boolean {
     if (file.known === false || LEAVES.test(file.path)) return false;
-    return expandBraces(this.text.trim()).some((glob) => {
-      const path = glob.startsWith('**') || isAbsolute(normalisePath(glob)) ? file.path : inside(root, file.path);
-      if (path === undefined) return false;
-      // Under a name of their own, both are anchored.
-      const [wanted, given] = glob.startsWith('./') ? [`/top/${glob}`, normalisePath(`/top/${path}`)] : [glob, path];
-      return pathMatcher(wanted)(splitPath(given));
+    return this.alternatives.some(({ glob, isRelative, matches }) => {
+      // The shell's `*` is one character to `?` and to `[!a]`, but may expand to any name.
+      if (file.glob && /[?[]/.test(glob)) return false;
+      const path = isRelative ? inside(root, file.path) : file.path;
+      return path !== undefined && matches(path);
     });
   }
 
   /** Whether the glob by itself names a file that falls under the built-in rule, as `.env.test` does and `src/**` does not. */
   spellsOut(rule: Rule, { access }: FileResource): boolean {
-    return expandBraces(this.text.trim()).some((glob) => {
+    return this.alternatives.some(({ glob }) => {
       const path = normalisePath(glob.replace(/\*+|\?/g, '_'));
       return judgePath({ access, path }).some((hit) => hit.rule === rule);
     });
+  }
+
+  private get alternatives(): readonly Alternative[] {
+    return (this.expanded ??= expandBraces(this.text.trim()).map(alternativeOf));
   }
 }
 

@@ -69,27 +69,40 @@ function foreignSyntax(entry: Entry): string | undefined {
   return undefined;
 }
 
-/** Programs whose tasks have colons in their names, and the words after which a task, an image or an owner comes. */
+/** Programs whose tasks, owners or remote paths have colons in their names. */
 const TAKES_COLONS =
-  /^(?:\S*\/)?(?:yarn|pnpm|bun|rake|rails|just|task|mise|mix|nx|turbo|gradlew?|mvnw?|composer|artisan|console|symfony|heroku|sfdx|netlify|firebase|drush|chown|scp|rsync|rclone|run|run-script|pull|push|rmi|tag)$/;
-const OWN_VERB = /^(?:-.*|install|add|remove|publish|run|exec)$/;
+  /^(?:\S*\/)?(?:yarn|pnpm|bun|rake|rails|just|task|mise|mix|nx|turbo|gradlew?|mvnw?|composer|artisan|console|symfony|heroku|sfdx|netlify|firebase|drush|chown|scp|rsync|rclone)$/;
+/** After these verbs comes a script or an image. */
+const NAMING_VERB = /^(?:run|run-script|pull|push|rmi|tag)$/;
+/** After these it is a program, a file or a remote, whose name has no colon. */
+const PLAIN_OPERAND = /^(?:(?:uv|poetry|pipenv|pipx|go|cargo) run|git (?:push|pull|tag))$/;
+const OWN_VERB = /^(?:-[^=]*|install|add|remove|publish|run|exec)$/;
+/** A scheme, a host, a port or a revision. */
+const BEFORE_COLON = /^(?:https?|s3|gs|ftp|ssh|file|localhost|HEAD|\d+)$|[/.@*]/;
+const LOCAL_FILE = /^[/.~]|\.(?:py|sh|[cm]?js|ts|go|rb|php|json|ya?ml|toml|txt)$/;
+
+/** Whether a colon can really follow the word `last`, which comes after `words`. */
+function takesColon(words: readonly string[], last: string): boolean {
+  if (words.length === 0 || OWN_VERB.test(last) || PLAIN_OPERAND.test(words.join(' '))) return false;
+  if (words.some((word) => TAKES_COLONS.test(word) || NAMING_VERB.test(word))) return true;
+  return BEFORE_COLON.test(last) && !LOCAL_FILE.test(last);
+}
 
 function prefixSyntax({ kind, value, endsInSpace }: Entry): string | undefined {
   if (kind !== 'command') return undefined;
   if (endsInSpace && !value.endsWith('*'))
     return `a space at the end does not stand for arguments; write ${quote(`${value} *`)}`;
-  if (!/\w:\*$/.test(value)) return undefined;
+  if (!/[\w/.~+-]:\*$/.test(value)) return undefined;
   const words = value.slice(0, -2).split(/\s+/);
   const last = words.pop() ?? '';
-  const isName = /[/.@*]/.test(last) || (words.some((word) => TAKES_COLONS.test(word)) && !OWN_VERB.test(last));
-  if (words.length > 0 && isName) return undefined;
+  if (takesColon(words, last)) return undefined;
   return `":*" does not stand for arguments here; write ${quote(withArguments(value.slice(0, -2)))}, or "[:]*" for a real colon`;
 }
 
 const FOLDER_NAME = String.raw`(?:cwd|workspace\w*|(?:\w+_)?project_?(?:dir|root|path)|repo_?root)`;
 /** A command may hold a `$NAME` or a brace of its own, so there only the names of a project's folder count. */
 const PLACEHOLDER = new RegExp(String.raw`\$?\{\{?\s*${FOLDER_NAME}\s*\}?\}|\$cwd\b`, 'i');
-const VARIABLE = /(?!^\$\{?HOME\b)(?:\$\{[^}]*\}|\$[A-Z_]{2,}\b)/;
+const VARIABLE = /(?!^\$\{?HOME\b)(?:\$\{[^}]*\}|\$(?!RECYCLE\.BIN)[A-Z_]{2,}\b)/;
 
 function variable({ kind, value }: Entry): string | undefined {
   const name = (PLACEHOLDER.exec(value) ?? (kind === 'command' ? undefined : VARIABLE.exec(value)))?.[0];

@@ -7,6 +7,8 @@ import { danger, dangerWith, defineProgram } from '../define.js';
 import { copiesWithContainer } from './run.js';
 
 const NO_REPLICAS = /\breplicas["']?\s*(?::|,\s*["']?value["']?\s*:)\s*0\b/;
+/** A workload's pods are named after it, so `deploy/web` is the target `web`. A node is no pod, and keeps its prefix. */
+const RESOURCE_TYPE = /^(?!nodes?\/|no\/)[\w.]+\//;
 
 function subject(call: Call): string {
   const files = call.values('filename', 'kustomize').map(({ text }) => `what ${text} describes`);
@@ -35,7 +37,7 @@ function executes(call: Call, report: Report): void {
   if (cause) call.danger(report, 'privilege.container', 'Runs a pod that can take over its node.', cause);
   const command = call.trailing ?? (call.verb === 'exec' || call.verb === 'rsh' ? call.operands.slice(1) : []);
   const [pod] = call.operands;
-  report.runsOn(pod && withText(pod, pod.text.replace(/^pods?\//, '')));
+  report.runsOn(pod && withText(pod, pod.text.replace(RESOURCE_TYPE, '')));
   if (!command[0]?.text.startsWith('-')) report.runs(command, { remote: true });
 }
 

@@ -62,7 +62,9 @@ const REMOTE = /^(?:rsync:\/\/[^/]+|(?:[\w.$-]+@)?(?:[\w.${}-]{2,}|\w(?!:[\\/])|
 function connectToRemotes({ operands }: Options, report: Report): void {
   for (const word of operands) {
     const [machine] = /^\w+:\/\/[^/]+/.exec(word.text) ?? REMOTE.exec(word.text) ?? [];
-    if (machine) report.connects(withText(word, machine.replace(/:+$/, '')));
+    if (!machine) continue;
+    // A variable in the path leaves the host known.
+    report.connects({ ...word, text: machine.replace(/:+$/, ''), known: word.known || !/[$`]/.test(machine) });
   }
 }
 

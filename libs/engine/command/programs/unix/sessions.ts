@@ -27,6 +27,12 @@ const sshOptions = optionReader('B= b= c= D= E= e= F= I= i= J= L= l= M m= O= o= 
   stopAtOperand: true,
 });
 
+/** The host on which `ssh` logs in: the destination, unless `-o HostName=…` names another. */
+function loginHost(destination: Word, settings: readonly Word[]): Word {
+  const word = settings.find(({ text }) => /^HostName[= ]/i.test(text)) ?? destination;
+  return withText(word, word.text.replace(/^HostName[= ]\s*|^(?:ssh:\/\/)?(?:.*@)?|\.?(?::\d+)?$/gi, ''));
+}
+
 const ssh: Program = {
   names: 'ssh autossh mosh rsh dbclient',
   inspect({ program, args }, report) {
@@ -39,7 +45,7 @@ const ssh: Program = {
     const [destination] = before.operands;
     if (destination) {
       report.connects(destination);
-      report.runsOn(withText(destination, destination.text.replace(/^(?:ssh:\/\/)?(?:.*@)?|:\d+$/g, '')));
+      report.runsOn(loginHost(destination, [...before.values('o'), ...after.values('o')]));
     }
     if (after.operands.length > 0) report.evaluates('bash', joinWords(after.operands), remote);
     else if (![before, after].some((options) => options.has('N', 'n', 'W', 'G', 'V')))

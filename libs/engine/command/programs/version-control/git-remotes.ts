@@ -8,15 +8,22 @@ import { inspectSetting, settingsOf } from './git-config.js';
 import { inRepository } from './git-work-tree.js';
 
 const SCP_ADDRESS = /^(?:[\w.-]+@)?([\w-]+(?:\.[\w-]+)+):(.*)$/;
+/** The same with a host that has no dot, such as an alias in `~/.ssh/config`. One letter is a drive. */
+const SCP_ALIAS = /^(?:[\w.-]+@)?([\w-]{2,}):(?!:|\/\/)/;
+const LOCAL_PATH = /^(?:[/.~]|file:)/;
 const TRANSPORT_OPTIONS = 'upload-pack= depth= j|jobs= o|server-option= filter= shallow-since=';
 
 function contacts(report: Report, address: Word | undefined): void {
   if (!address) return;
   const [, host, path] = SCP_ADDRESS.exec(address.text) ?? [];
   const [, helper] = address.text.split(/^ext::/);
+  const [, alias] = SCP_ALIAS.exec(address.text) ?? [];
   if (helper) report.runsHelper(withText(address, helper.replaceAll('% ', ' ')));
   else if (isUrl(address) && !address.text.startsWith('file:')) report.fetches(address);
   else if (host) report.fetches(withText(address, `ssh://${host}/${path}`));
+  else if (LOCAL_PATH.test(address.text)) return;
+  else if (alias) report.connects({ ...address, text: alias, known: true });
+  else if (!address.known) report.connects();
 }
 
 const transfers: Inspect = (call, report) => {
