@@ -38,6 +38,17 @@ describeEachStore('suggestions', (service) => {
     expect(await listed(admin)).toEqual([second]);
   });
 
+  it('are judged with the labels and the context that each request had', async () => {
+    const { admin, approver, key, publish } = await service.tenant();
+    await publish(`rules:
+      - { id: seniors, match: { command: 'systemctl *' }, when: 'agent.labels.tier != "senior"', verdict: deny }
+      - { id: prod, match: { command: 'systemctl *' }, when: 'context.kube_context == "prod"', verdict: ask }`);
+    const agent = await key({ role: 'agent', labels: { tier: 'senior' } });
+    for (const kube_context of ['test', 'test', 'prod'])
+      await approver.answer(await agent.decide(web, { context: { kube_context } }), 'once');
+    expect(await mined(admin)).toMatchObject([{ pattern: web, prompts_saved: 2 }]);
+  });
+
   it('are published once, however often they are applied', async () => {
     const tenant = await service.tenant();
     const { admin } = tenant;

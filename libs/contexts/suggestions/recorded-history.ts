@@ -4,7 +4,7 @@ import { Injectable } from '@nestjs/common';
 import { approvalOpened, findDeniedDecisions, findOutcomes, type ApprovalOutcome } from '#approvals';
 import { findStoppedCommands } from '#compliance';
 import { decisionMade } from '#decisions';
-import type { Policy } from '#engine';
+import { factsOf, type Policy } from '#engine';
 import { ActivePolicies } from '#publishing';
 import { Database, readEventsOf, seqAtByteLimit, type Db, type Epoch } from '#platform';
 import type { Prompt } from './mining/prompt.js';
@@ -22,13 +22,14 @@ async function readPrompts(db: Db, seqs: readonly number[]) {
   const ids = decisions.flatMap(({ data }) => data.approval?.id ?? []);
   const outcomes = await findOutcomes(db, ids);
   const openings = new Map((await readEventsOf(db, approvalOpened, { id: ids })).map(({ id, data }) => [id, data]));
-  return decisions.map(({ seq, at, data: { fleet, request, approval } }) => ({
+  return decisions.map(({ seq, at, actor, data }) => ({
     seq,
     at: Date.parse(at),
-    fleet,
-    request,
-    questions: approval && openings.get(approval.id)?.questions,
-    ...answerOf(approval && outcomes.get(approval.id)),
+    fleet: data.fleet,
+    request: data.request,
+    agent: factsOf(data, { agent: actor.id, at }).agent,
+    questions: data.approval && openings.get(data.approval.id)?.questions,
+    ...answerOf(data.approval && outcomes.get(data.approval.id)),
   }));
 }
 

@@ -1,7 +1,7 @@
 /** What the miner reads: a command that the policy stopped, and what became of it. */
 import type { Question } from '#approvals';
 import type { DecisionRequest } from '#contract';
-import { decide, type Outcome, type Policy } from '#engine';
+import { decide, type Agent, type Outcome, type Policy } from '#engine';
 
 export interface Prompt {
   readonly seq: number;
@@ -11,7 +11,9 @@ export interface Prompt {
   readonly fleet: string | null;
   /** The fleet's policy as it is now, so that nothing is suggested which it already allows. */
   readonly policy: Policy;
-  readonly request: Pick<DecisionRequest, 'action' | 'env_type'>;
+  readonly request: Pick<DecisionRequest, 'action' | 'env_type' | 'context'>;
+  /** Who asked, for the conditions of rules. Absent in a history that has no keys. */
+  readonly agent?: Agent;
   /** `none` unless a person answered. */
   readonly answer: 'approved' | 'denied' | 'none';
   readonly approver?: string;
@@ -24,9 +26,14 @@ export const dayLength = 86_400_000;
 /** Days since 1970, in UTC. */
 export const dayOf = (at: number): number => Math.floor(at / dayLength);
 
+/** All that a replay depends on beside the policy, so it is also what a result is remembered by. */
+function inputsOf({ policy, fleet, agent, at, request: { action, env_type, context } }: Prompt) {
+  const request = { action, env_type, context, fleet: fleet ?? undefined, exhaustive: true };
+  return [request, { agent, now: policy.readsClock ? at : undefined }] as const;
+}
+
 /** With somebody there to answer, and with no grant or yolo: what is left is what only an entry could clear. */
-export const replay = ({ policy, fleet, at: now, request: { action, env_type } }: Prompt, under = policy): Outcome =>
-  decide(under, { action, env_type, fleet: fleet ?? undefined, exhaustive: true }, { now });
+export const replay = (prompt: Prompt, under = prompt.policy): Outcome => decide(under, ...inputsOf(prompt));
 
 const maxMemoized = 4000;
 const maxKeyLength = 1000;
@@ -35,7 +42,7 @@ const maxKeyLength = 1000;
 export function memoized<Result extends object>(work: (prompt: Prompt) => Result): (prompt: Prompt) => Result {
   const known = new Map<string, Result>();
   return (prompt) => {
-    const key = JSON.stringify([prompt.fleet, prompt.request.env_type, prompt.request.action]);
+    const key = JSON.stringify(inputsOf(prompt));
     if (key.length > maxKeyLength) return work(prompt);
     const result = known.get(key) ?? work(prompt);
     if (known.size === maxMemoized) known.clear();
