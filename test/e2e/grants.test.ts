@@ -94,6 +94,16 @@ describeEachStore('grants', (service) => {
     expect(await statuses(agent, asked)).toEqual(['pending', 'approved']);
   });
 
+  test("a request whose fleet's labels have since changed is left to a person", async () => {
+    const { admin, approver, key } = await service.tenant();
+    const agent = await key({ role: 'agent', labels: { env: 'test', tier: 'intern' } });
+    const asked = [await agent.decide('rm -r x')];
+    await admin.ok('PATCH', '/v1/fleets/default', { labels: { env: 'prod' } });
+    asked.push(await agent.decide('rm -r x'));
+    await approver.answer(await agent.decide('rm -r x'), 'always');
+    expect(await statuses(agent, asked)).toEqual(['pending', 'approved']);
+  });
+
   test('many "always" answers at once fail neither each other nor a decision', async () => {
     const { agent, approver } = await service.tenant();
     const asked = await Promise.all(Array.from({ length: 40 }, (_, n) => agent.decide(`rm -r x${n}`)));

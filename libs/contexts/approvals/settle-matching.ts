@@ -6,7 +6,7 @@ import { sql } from 'kysely';
 import type { Actor } from '#contract';
 import { MAX_FINDINGS } from '#engine';
 import { eventAsJson, fromEvents, type Db, type LogTransaction, type NewEvent, type RecordedEvent } from '#platform';
-import { keyIsRevoked } from '#tenancy';
+import { keyIsRevoked, labelsOfKey } from '#tenancy';
 import { isRequester, type OpenedApproval } from './approval.js';
 import { approvalOpened, approvalSettled, type Question } from './events.js';
 import { grantCreated, grantUsed, type GrantTerms } from './grants/events.js';
@@ -43,6 +43,9 @@ const lostGrant = sql`exists (
   select from jsonb_path_query(data, '$.findings[*].cleared.grant_id') as used
   where (select id from standing_grants where id = (used #>> '{}')::uuid) is null)`;
 
+/** For a decision's event: the key that asked has other labels now. */
+const relabelled = sql`coalesce(data#>'{facts,labels}', '{}') <> ${labelsOfKey(sql.ref('approvals.key_id'))}`;
+
 async function findCovered(
   db: Db,
   answered: OpenedApproval,
@@ -58,13 +61,14 @@ async function findCovered(
       fromEvents<number>(itsDecision, sql`data->'policy_revision'`).as('revision'),
       fromEvents<number>(itsDecision, sql`jsonb_array_length(data->'findings')`).as('findings'),
       fromEvents<boolean>(itsDecision, lostGrant).as('lost'),
+      fromEvents<boolean>(itsDecision, relabelled).as('relabelled'),
       keyIsRevoked(sql.ref('approvals.key_id')).as('revoked'),
     ])
     .execute();
-  return rows.flatMap(({ id, opening, revision, findings, lost, revoked }) => {
+  return rows.flatMap(({ id, opening, revision, findings, lost, relabelled, revoked }) => {
     if (revoked || lost) return [];
-    // A newer policy may find more in it, and a full list of findings may have left some out.
-    if (revision !== terms.revision || findings >= MAX_FINDINGS) return [];
+    // A newer policy or other labels may find more in it, and a full list of findings may have left some out.
+    if (revision !== terms.revision || relabelled || findings >= MAX_FINDINGS) return [];
     const { actor: asker, data: opened } = approvalOpened.parse(opening);
     if (session && session.name !== opened.session) return [];
     if (!terms.selfApproval && isRequester({ ...opened, asker }, terms.by)) return [];

@@ -6,7 +6,16 @@ export { ChangeFleet, LabelFleet, ListFleets, ListFreezes } from './fleets.js';
 export { defaultFleet, IssueKey, ListKeys, RevokeKey } from './keys.js';
 export * from './messages.js';
 export { RefusedKey, RefusedKeys } from './refused-keys.js';
-export { aboutFleet, approverRevokedAt, findFleet, findFleets, findKey, inFleet, keyIsRevoked } from './repository.js';
+export {
+  aboutFleet,
+  approverRevokedAt,
+  findFleet,
+  findFleets,
+  findKey,
+  inFleet,
+  keyIsRevoked,
+  labelsOfKey,
+} from './repository.js';
 export { SignIns, signInSeconds } from './sign-ins.js';
 export { TenancyModule } from './tenancy.module.js';
 export { CreateTenant, ListTenants, RecoverTenant } from './tenants.js';

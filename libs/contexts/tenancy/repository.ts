@@ -1,6 +1,6 @@
 /** Queries on tenants, fleets and keys. */
 import { sql, type Expression } from 'kysely';
-import { Refusal, type Fleet, type Key, type StandingFreeze, type Tenant } from '#contract';
+import { Refusal, type Fleet, type Key, type Labels, type StandingFreeze, type Tenant } from '#contract';
 import { eventAsJson, newest, type Db } from '#platform';
 import { noSuchFleet } from './caller.js';
 import { fleetFrozen } from './events.js';
@@ -46,6 +46,10 @@ export async function findKey(db: Db, id: string, only: string | null = null): P
 
 export const keyIsRevoked = (id: Expression<unknown> | string | null) =>
   sql<boolean>`(select revoked_at from keys where keys.id = ${id}) is not null`;
+
+/** A sub-select of the labels that a key has now, with its fleet's over its own. */
+export const labelsOfKey = (id: Expression<unknown>) => sql<Labels>`(
+  select keys.labels || fleets.labels from keys join fleets on fleets.name = keys.fleet where keys.id = ${id})`;
 
 /** A sub-select of when a key was first revoked, `since` a time, with which this person could answer for the fleet. */
 export const approverRevokedAt = ({ name, fleet, since }: Record<'name' | 'fleet' | 'since', Expression<unknown>>) =>
