@@ -49,7 +49,8 @@ async function previewsOf(actions: Action[], preview: (action: Action) => Promis
   const [first, ...others] = actions;
   if (!first || new Set(actions.map(subjectOf)).size > 1) return mapInBatches(actions, preview);
   const later = await mapInBatches(others, preview);
-  return [later.every(({ verdict }) => verdict === 'allow') ? undefined : await preview(first), ...later];
+  const foundNothing = later.every(({ verdict, would }) => verdict === 'allow' && !would);
+  return [foundNothing ? undefined : await preview(first), ...later];
 }
 
 /**
@@ -81,14 +82,14 @@ function withoutRedundantReadings(actions: readonly Action[], previews: Previews
 
 /** Throws if there is no verdict. */
 export async function decideCall(
-  { actions: all, hostCanAsk, ...context }: Call,
+  { actions: all, hostCanAsk, ...fields }: Call,
   { client, signal, openApprovals }: Connection,
 ): Promise<CallVerdict> {
   const actions = [...new Map(all.map((action) => [JSON.stringify(action), action])).values()];
   if (actions.length > maxActions)
     throw new Error(`The call has ${actions.length} targets; split it into calls of at most ${maxActions}.`);
   const decide = async (action: Action) => {
-    const decision = await client.decide({ action, ...context, host_can_ask: hostCanAsk || undefined }, { signal });
+    const decision = await client.decide({ action, ...fields, host_can_ask: hostCanAsk || undefined }, { signal });
     if (decision.approval?.id) openApprovals.add(decision.approval.id);
     return decision;
   };
@@ -101,7 +102,7 @@ export async function decideCall(
 
   try {
     // Nobody should be asked about one target of a call that will be denied for another.
-    const previews = await previewsOf(actions, (action) => client.evaluate({ action, ...context }, { signal }));
+    const previews = await previewsOf(actions, (action) => client.evaluate({ action, ...fields }, { signal }));
     const refused = actions[previews.findIndex((preview) => preview?.verdict === 'deny')];
     const decisions = refused ? [await decide(refused)] : [];
     if (decisions[0]?.verdict !== 'deny')

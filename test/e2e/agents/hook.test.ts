@@ -191,6 +191,13 @@ describe('a hook', () => {
     expect((await decisions(tenant)).map(({ request }) => request.action.cwd)).toEqual(['/etc', '/etc']);
   });
 
+  it('logs once a call that a monitored rule would stop in every folder', async () => {
+    const tenant = await service.tenant();
+    await tenant.publish('rules: [{ id: builds, match: { command: make }, verdict: deny, mode: monitor }]');
+    expect(await hook('codex', { ...hosts.codex.call('make'), cwd: '/srv' }, tenant.agent)).toBeUndefined();
+    expect(await decisions(tenant)).toMatchObject([{ would: { rule: { id: 'rule.builds' } } }]);
+  });
+
   it("follows Hermes' terminal from one call to the next", async () => {
     const tenant = await service.tenant();
     const [cwd, env] = [realpathSync(scratchFolder('project')), { HOME: scratchFolder('home') }];
