@@ -34,6 +34,15 @@ describeEachStore('backtests', (service) => {
     expect(await agent.evaluate('helm list')).toMatchObject({ verdict: 'deny', policy_revision: 1 });
   });
 
+  it('say that what is only monitored is not counted', async () => {
+    const { admin, agent } = await service.tenant();
+    await agent.decide('make');
+    const rule = (mode: string) => `rules: [{ id: builds, match: { command: make }, verdict: deny, mode: ${mode} }]`;
+    for (const source of [rule('monitor'), `enforcement: monitor\n${rule('enforce')}`])
+      expect((await backtest(admin, { source })).summary).toMatch(/0 tightened.*only monitored/);
+    expect((await backtest(admin, { source: rule('enforce') })).summary).toMatch(/1 tightened.*indeterminate\.$/);
+  });
+
   it('find no flip in the same policy, whatever grants, freezes and keys decided at the time', async () => {
     const { admin, agent, approver, key, publish } = await service.tenant();
     const source = 'approvals: { unattended_mode: approve }';

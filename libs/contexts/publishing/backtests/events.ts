@@ -28,7 +28,10 @@ const TalliedFlip = Flip.omit({ examples: true, listed: true }).extend({
 const Tallied = BacktestReport.pick({ unchanged: true, loosened: true, tightened: true, indeterminate: true }).extend({
   causes: z.partialRecord(Indeterminacy, z.int()),
   flips: z.array(TalliedFlip),
+  /** With the draft, a rule or a whole layer is only monitored, which no flip can show. */
+  monitors: z.literal(true).optional(),
 });
+export type Tallied = z.infer<typeof Tallied>;
 
 const Ended = z.object({
   backtest_id: z.string(),

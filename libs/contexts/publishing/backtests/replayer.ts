@@ -1,7 +1,7 @@
 /** The worker's side of a backtest. It holds one page of decisions at a time. */
 import { Injectable } from '@nestjs/common';
 import type { Policy } from '#engine';
-import { Tally, type CompiledLayer, type Tallied } from '#policy';
+import { Tally, type CompiledLayer } from '#policy';
 import {
   Database,
   EventLog,
@@ -18,12 +18,15 @@ import { timeSliced } from '../compiler/time-slicing.js';
 import { Documents } from '../documents.js';
 import { Layers } from '../layers.js';
 import { findLayerHeads, originOf } from '../repository.js';
-import { backtestEnded, backtestJob, findBacktest, type BacktestTerms } from './events.js';
+import { backtestEnded, backtestJob, findBacktest, type BacktestTerms, type Tallied } from './events.js';
 import { pageOfDecisions } from './history.js';
 import { pastGuardsOf } from './past-guards.js';
 
 const dayMs = 86_400_000;
 const progressEveryMs = 250;
+
+const monitorsAnything = ({ spec: { enforcement, rules = [] } }: Policy): boolean =>
+  enforcement?.value === 'monitor' || rules.some(({ monitored }) => monitored);
 
 @Injectable()
 export class Replayer implements JobDefinition {
@@ -83,7 +86,8 @@ export class Replayer implements JobDefinition {
       await timeSliced(tally.addAll(page, (fleet) => policies.get(fleet)));
       first = next;
     }
-    return tally.result();
+    const monitors = [...policies.values()].some((each) => monitorsAnything(each.draft));
+    return { ...tally.result(), monitors: monitors || undefined };
   }
 
   private async draftOf(tenantId: string, terms: BacktestTerms): Promise<CompiledLayer> {

@@ -1,7 +1,8 @@
 /** Puts a backtest's tally into words and examples. */
 import { Indeterminacy, type BacktestReport } from '#contract';
-import { plural, type Tallied } from '#policy';
+import { plural } from '#policy';
 import type { Db } from '#platform';
+import type { Tallied } from './events.js';
 import { findExamples } from './history.js';
 
 const explanations: Record<Indeterminacy, string> = {
@@ -12,7 +13,11 @@ const explanations: Record<Indeterminacy, string> = {
   too_long: 'Judging it again takes too long.',
 };
 
-export async function reportOf(db: Db, { flips, causes, ...counts }: Tallied, days: number): Promise<BacktestReport> {
+const monitoredNote =
+  ' What is only monitored changes no verdict: to see what it would stop, backtest the draft with it enforced.';
+
+export async function reportOf(db: Db, tally: Tallied, days: number): Promise<BacktestReport> {
+  const { flips, causes, monitors, ...counts } = tally;
   const { unchanged, loosened, tightened, indeterminate } = counts;
   const decisions = unchanged + loosened + tightened + indeterminate;
   const examples = await findExamples(
@@ -24,7 +29,7 @@ export async function reportOf(db: Db, { flips, causes, ...counts }: Tallied, da
     summary:
       decisions === indeterminate
         ? `Nothing was checked: ${decisions === 0 ? `there were ${period}` : `none of ${period} can be replayed`}.`
-        : `Of ${period}: ${loosened} loosened, ${tightened} tightened, ${unchanged} unchanged, ${indeterminate} indeterminate.`,
+        : `Of ${period}: ${loosened} loosened, ${tightened} tightened, ${unchanged} unchanged, ${indeterminate} indeterminate.${monitors ? monitoredNote : ''}`,
     decisions,
     ...counts,
     causes: Indeterminacy.options.flatMap((cause) =>
