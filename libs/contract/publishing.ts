@@ -172,10 +172,14 @@ export type EffectivePolicy = z.infer<typeof EffectivePolicy>;
 export const EffectiveLayers = EffectivePolicy.extend({ fleet: Revision.shape.fleet });
 export type EffectiveLayers = z.infer<typeof EffectiveLayers>;
 
+const WrittenRule = InForce.extend({
+  line: z.int(),
+  revision: z.int().describe('That of its layer, in force at the time.'),
+});
+
 export const DecidingRule = z.object({
-  rule: InForce.extend({ line: z.int(), revision: z.int().describe('That of its layer, in force at the time.') })
-    .nullable()
-    .describe('Null where no line of a policy decided, as with a built-in rule or a grant.'),
+  rule: WrittenRule.nullable().describe('Null where no line of a policy decided, as with a built-in rule or a grant.'),
+  would: WrittenRule.optional().describe("The line of the rule that the decision's `would` names, if it has one."),
 });
 export type DecidingRule = z.infer<typeof DecidingRule>;
 

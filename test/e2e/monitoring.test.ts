@@ -55,6 +55,32 @@ describeEachStore('monitoring', (service) => {
     expect(JSON.stringify(ofWeb)).not.toContain('make d');
   });
 
+  it('lists every rule that a layer monitors, and none that it does not', async () => {
+    const monitoredBy = async () => (await report()).rules.map(({ id, monitored_by }) => `${id} ${monitored_by}`);
+    const enforced = source.replaceAll('mode: monitor', 'mode: enforce');
+    await tenant.publish(`enforcement: monitor\n${enforced}`);
+    expect(await monitoredBy()).toEqual(['builds', 'no-make', 'quiet'].map((id) => `rule.${id} enforcement`));
+
+    await tenant.publish(`delegate: [enforcement]\n${enforced}`);
+    await tenant.publish('enforcement: monitor', { fleet: 'web' });
+    expect((await web.decide('make e')).verdict).toBe('deny');
+    await web.decide('git clean -f');
+    expect(await monitoredBy()).toEqual(['rule.builds null', 'rule.no-make null', 'git.clean enforcement']);
+  });
+
+  it('leads from a decision to the line of the rule that would have stopped it', async () => {
+    const linesOf = ({ id }) => tenant.auditor.ok('GET', `/v1/decisions/${id}/rule`);
+    expect(await linesOf(made[3])).toMatchObject({ rule: null, would: { source: 'org', revision: 1, line: 3 } });
+    expect(await linesOf(await web.decide('rm -r out; make a'))).toMatchObject({
+      rule: { line: 5 },
+      would: { line: 2 },
+    });
+    await tenant.publish('enforcement: monitor\napprovals: { deny: [just] }\ndefaults: { url: deny }');
+    expect((await linesOf(await web.decide('just'))).would.line).toBe(2);
+    expect((await linesOf(await web.decide({ kind: 'url', url: 'https://a.test' }))).would.line).toBe(3);
+    expect(await linesOf(await web.decide('git clean -f'))).toEqual({ rule: null });
+  });
+
   it('leaves out what has been erased', async () => {
     await tenant.admin.ok('POST', '/v1/erasures', { decision_id: made[2].id, reason: 'asked' });
     const { erased, would, rules } = await report();
@@ -86,6 +112,15 @@ describeEachStore('monitoring', (service) => {
     expect(await web.decide('make e')).toMatchObject({ verdict: 'deny', rule: { id: 'rule.no-make' } });
     expect((await enforce({ rule: 'rule.no-make' })).body).toMatchObject({ revision: 2, unchanged: true });
     expect((await report()).rules[1]).toMatchObject({ id: 'rule.no-make', deny: 3, monitored_by: null });
+  });
+
+  it('says so when an enforced rule is still monitored by its layer', async () => {
+    const told = async (...args) => (await gatehouse(['policy', 'enforce', ...args], { as: tenant.admin })).stdout;
+    await tenant.publish(`enforcement: monitor\n${source}`);
+    for (const rule of ['no-make', 'rule.no-make'])
+      expect(await told(rule)).toContain('rule.no-make is still only monitored, because the layer org has');
+    expect(await told('--layer')).not.toContain('still only monitored');
+    expect(await told('builds')).not.toContain('still only monitored');
   });
 
   it('refuses to enforce a rule of another layer, for another role, or against a test', async () => {

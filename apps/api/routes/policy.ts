@@ -249,7 +249,7 @@ class DecidingRuleController extends BusController {
   @Get(':id/rule')
   @Route({
     allow: 'auditor',
-    summary: 'Find the layer, revision and line of the rule that decided',
+    summary: 'Find the layer, revision and line of the rule that decided, and of one that would have',
     returns: DecidingRule,
   })
   async rule(@Who() who: Principal, @Id() id: string) {

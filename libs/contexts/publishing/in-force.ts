@@ -7,6 +7,7 @@ import {
   type DecisionStory,
   type EffectiveLayers,
   type EffectivePolicyQuery,
+  type RuleRef,
 } from '#contract';
 import { explainPolicyInForce, locateRule, type NoEffectReasons } from '#policy';
 import { Database } from '#platform';
@@ -65,6 +66,8 @@ export class GetEffectivePolicyHandler implements IQueryHandler<GetEffectivePoli
   }
 }
 
+const isWritten = (rule?: RuleRef | null): rule is RuleRef => !!rule && rule.source !== 'builtin';
+
 export class GetDecidingRule extends Query<DecidingRule> {
   /** The caller has been allowed to read `decision`. */
   constructor(
@@ -84,11 +87,15 @@ export class GetDecidingRuleHandler implements IQueryHandler<GetDecidingRule> {
 
   async execute({ caller: { tenantId }, decision }: GetDecidingRule): Promise<DecidingRule> {
     if (decision.erased) throw new Refusal('not-found', 'This decision has been erased, and its rule with it.');
-    const { fleet, policy_revision: asOf, rule, findings } = decision;
-    if (!rule || rule.source === 'builtin') return { rule: null };
+    const { fleet, policy_revision: asOf, rule, would, findings } = decision;
+    if (!isWritten(rule) && !isWritten(would?.rule)) return { rule: null };
     const heads = await this.database.tenant(tenantId, (db) => findLayerHeads(db, asOf));
-    const found = locateRule(await this.layers.past(tenantId, heads, fleet), rule, findings);
-    const head = found && heads.layers.get(found.source);
-    return { rule: head ? { ...found, revision: head.revision } : null };
+    const layers = await this.layers.past(tenantId, heads, fleet);
+    const lineOf = (named?: RuleRef | null) => {
+      const found = isWritten(named) ? locateRule(layers, named, findings) : undefined;
+      const head = found && heads.layers.get(found.source);
+      return head && { ...found, revision: head.revision };
+    };
+    return { rule: lineOf(rule) ?? null, would: lineOf(would?.rule) };
   }
 }

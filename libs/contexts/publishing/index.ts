@@ -2,9 +2,11 @@
 export { ActivePolicies, type ActivePolicy } from './active-policies.js';
 export { GetBacktest, ListFlipped, RequestBacktest } from './backtests/backtests.js';
 export { DiffPolicy } from './diff.js';
+export { EnforcePolicy } from './enforce.js';
 export { policyPublished } from './events.js';
 export { GetDecidingRule, GetEffectivePolicy } from './in-force.js';
-export { EnforcePolicy, LayerEdits } from './layer-edits.js';
+export { LayerEdits } from './layer-edits.js';
+export { layerMonitoring } from './layer-monitoring.js';
 export { PublishLayers, PublishPolicy } from './publish.js';
 export { PublishingModule } from './publishing.module.js';
 export { GetPolicy, ListLayers, ListRevisions } from './queries.js';

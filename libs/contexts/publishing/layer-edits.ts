@@ -1,9 +1,7 @@
 /** Small changes to a layer's text, each published as an ordinary revision. */
 import { Injectable } from '@nestjs/common';
-import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
-import { Refusal, type NewEnforcement, type Publication, type Revision } from '#contract';
-import { ruleId } from '#engine';
-import { plural, withAllowlistEntries, withEnforced } from '#policy';
+import { Refusal, type Publication, type Revision } from '#contract';
+import { plural, withAllowlistEntries } from '#policy';
 import type { Caller } from '#tenancy';
 import { Publisher } from './publish.js';
 import { Revisions } from './revisions.js';
@@ -34,22 +32,8 @@ export class LayerEdits {
     });
   }
 
-  enforce(caller: Caller, { rule, fleet, comment }: NewEnforcement): Promise<Publication> {
-    const subject = rule === undefined ? 'the whole policy' : ruleId(rule.replace(/^rule\./, ''));
-    return this.edit(caller, fleet ?? caller.fleet, { comment: comment ?? `Enforce ${subject}` }, (current) => {
-      const edited = withEnforced(current, rule);
-      if ('source' in edited) return edited.source;
-      if (edited.refused === 'unknown')
-        throw new Refusal('not-found', "rule: this layer has no such rule. For one of a fleet's, name the fleet.");
-      throw new Refusal(
-        'conflict',
-        'Its mode is shared through an anchor, so it cannot be changed alone. Edit it by hand.',
-      );
-    });
-  }
-
   /** When somebody publishes in between, the change is made to their text instead. */
-  private async edit(
+  async edit(
     caller: Caller,
     fleet: string | null,
     { comment, suggestions }: { comment: string; suggestions?: string[] },
@@ -69,23 +53,5 @@ export class LayerEdits {
         if (!(error instanceof Refusal && error.kind === 'precondition-failed') || attempt === maxAttempts) throw error;
       }
     }
-  }
-}
-
-export class EnforcePolicy extends Command<Publication> {
-  constructor(
-    readonly caller: Caller,
-    readonly enforcement: NewEnforcement,
-  ) {
-    super();
-  }
-}
-
-@CommandHandler(EnforcePolicy)
-export class EnforcePolicyHandler implements ICommandHandler<EnforcePolicy> {
-  constructor(private readonly edits: LayerEdits) {}
-
-  execute({ caller, enforcement }: EnforcePolicy): Promise<Publication> {
-    return this.edits.enforce(caller, enforcement);
   }
 }

@@ -2,8 +2,7 @@
 import { QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { sql } from 'kysely';
 import type { MonitoredRule, Monitoring, MonitoringQuery } from '#contract';
-import { catalogue, ruleId, type PolicySpec, type RuleSpec } from '#engine';
-import { describeRule } from '#policy';
+import type { PolicySpec } from '#engine';
 import { ActivePolicies } from '#publishing';
 import { Database, readHead, type Db, type Span } from '#platform';
 import { FilteredQuery, findFleets, fleetInView, inFleet } from '#tenancy';
@@ -11,6 +10,7 @@ import { erasedFrom } from '../log/erased.js';
 import { periodOf, timeOf, within } from '../log/span.js';
 import { countMonitored, findExamples, latestOf, type Counted } from './monitored-findings.js';
 import { readBackwards } from './read-backwards.js';
+import { keyOf, RulesInForce, type RuleName } from './rules-in-force.js';
 
 const defaultDays = 7;
 const reading = { size: 20_000, timeBudget: 5000 };
@@ -19,9 +19,7 @@ const most = { rules: 200, agents: 10 };
 export class GetMonitoring extends FilteredQuery<MonitoringQuery, Monitoring> {}
 
 type Counts = Monitoring['would'];
-type RuleName = Pick<MonitoredRule, 'id' | 'source'>;
 
-const keyOf = ({ id, source }: RuleName): string => `${id} ${source}`;
 const busiestFirst = (a: Counts, b: Counts): number => b.ask + b.deny - (a.ask + a.deny);
 const sumOf = (all: readonly Counts[]): Counts =>
   all.reduce((sum, { ask, deny }) => ({ ask: sum.ask + ask, deny: sum.deny + deny }), { ask: 0, deny: 0 });
@@ -65,10 +63,10 @@ export class GetMonitoringHandler implements IQueryHandler<GetMonitoring> {
     const fleet = fleetInView(caller, query.fleet);
     const read = <T>(work: (db: Db) => Promise<T>) => this.database.tenant(tenantId, work, 'long');
     const { from, to, ...span } = await read((db) => periodOf(db, query, defaultDays));
-    const { layers, monitoredFleets, inForce } = await this.monitoredNow(tenantId, fleet);
+    const inForce = new RulesInForce(await this.specsInForce(tenantId, fleet));
 
     const tally = new Tally();
-    for (const rule of inForce.values()) if (rule.monitored) tally.of({ id: ruleId(rule.id), source: rule.source });
+    for (const rule of inForce.monitored) tally.of(rule);
     const totals: (Counts & { decisions: number })[] = [];
     const first = await readBackwards(span, reading, async (part) => {
       totals.push(await read((db) => totalsIn(db, part, fleet)));
@@ -85,24 +83,17 @@ export class GetMonitoringHandler implements IQueryHandler<GetMonitoring> {
         listed.flatMap(({ agents }) => latestOf(agents)),
       ),
     );
-    const rules = listed.map(({ agents, ...counts }): MonitoredRule => {
-      const rule = inForce.get(keyOf(counts));
-      const stands = rule !== undefined || !counts.id.startsWith(ruleId(''));
-      const withLayer = stands && agents.some((agent) => monitoredFleets.has(agent.fleet));
-      return {
-        ...counts,
-        monitored_by: rule?.monitored ? 'mode' : withLayer ? 'enforcement' : null,
-        description: rule
-          ? describeRule({ ...rule, monitored: false })
-          : catalogue.find(({ id }) => id === counts.id)?.summary,
-        agents: agents
-          .sort(busiestFirst)
-          .slice(0, most.agents)
-          .map(({ key_name, fleet, ask, deny }) => ({ key_name, fleet, ask, deny })),
-        agent_count: agents.length,
-        examples: latestOf(agents).flatMap((seq) => examples.get(seq) ?? []),
-      };
-    });
+    const rules = listed.map(({ agents, ...counts }): MonitoredRule => ({
+      ...counts,
+      monitored_by: inForce.monitoredBy(counts, agents),
+      description: inForce.describe(counts),
+      agents: agents
+        .sort(busiestFirst)
+        .slice(0, most.agents)
+        .map(({ key_name, fleet, ask, deny }) => ({ key_name, fleet, ask, deny })),
+      agent_count: agents.length,
+      examples: latestOf(agents).flatMap((seq) => examples.get(seq) ?? []),
+    }));
     return {
       from,
       to,
@@ -110,27 +101,17 @@ export class GetMonitoringHandler implements IQueryHandler<GetMonitoring> {
       erased: await read((db) => erasedFrom(db, span, fleet)),
       decisions: totals.reduce((sum, { decisions }) => sum + decisions, 0),
       would: sumOf(totals),
-      layers,
+      layers: inForce.monitoringLayers,
       rules,
       rule_count: tally.byRule.size,
     };
   }
 
-  private async monitoredNow(tenantId: string, only: string | null) {
+  private async specsInForce(tenantId: string, only: string | null): Promise<Map<string, PolicySpec>> {
     const { epoch } = await this.database.tenant(tenantId, readHead);
     const specs = new Map<string, PolicySpec>();
     for (const { name } of await this.database.tenant(tenantId, (db) => findFleets(db, only)))
       specs.set(name, (await this.policies.of(tenantId, name, epoch)).spec);
-    const monitoring = [...specs].flatMap(([name, { enforcement }]) =>
-      enforcement?.value === 'monitor' ? { name, ...enforcement } : [],
-    );
-    const inForce = new Map<string, RuleSpec>();
-    for (const rule of [...specs.values()].flatMap(({ rules = [] }) => rules))
-      if (rule.verdict !== 'allow') inForce.set(keyOf({ id: ruleId(rule.id), source: rule.source }), rule);
-    return {
-      layers: [...new Set(monitoring.map(({ source }) => source))],
-      monitoredFleets: new Set(monitoring.map(({ name }) => name)),
-      inForce,
-    };
+    return specs;
   }
 }
