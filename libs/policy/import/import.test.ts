@@ -160,6 +160,17 @@ describe('Claude Code', () => {
     claude({ allow: [...allow, 'mcp__a'], defaultMode: 'bypassPermissions' }).gives({ 'npm i': 'allow' });
   });
 
+  it('names a rule for what it covers', () => {
+    const allow = ['mcp__github__get_issue', 'mcp__github__list_issues', 'Bash(7z:*)'];
+    expect(claude({ allow, defaultMode: 'acceptEdits' }).document.rules.map(({ id }) => id)).toEqual([
+      'allow-github-get-issue',
+      'allow-github-list-issues',
+      'allow-command',
+      'allow-write-workspace',
+      'own-tools',
+    ]);
+  });
+
   it('lists an allow that the floor still stops', () => {
     const { gives, notes } = claude({ allow: ['Bash(rm -rf /*)', 'Edit(CLAUDE.md)'] });
     gives({ 'rm -rf /etc': 'deny', 'write /ws/CLAUDE.md': 'ask' });

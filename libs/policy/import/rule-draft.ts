@@ -27,6 +27,16 @@ const mapValues = (match: MatchSpec, change: (values: readonly string[]) => read
 const reasonIn = (message: string): string =>
   message.replace(/ in rules\[\d+\]\S*?(?=:? )|^the rule "[^"]*" /, '').replace(/^rules\[\d+\]\S*/, 'it');
 
+/** What a rule's id says of it. People read the id in decisions, so it must not claim more than the rule covers. */
+function wordsFor({ match, when }: DraftRule): readonly string[] {
+  const { path, operation = [], tool } = match;
+  const value = tool?.[0]?.replaceAll('_', ' ') ?? Object.values(match)[0]?.[0] ?? when ?? '';
+  const words = value.toLowerCase().match(/\b[a-z]{1,14}\b/g);
+  if (words) return words;
+  if (path) return [...operation.slice(0, 1), path[0] === './**' ? 'workspace' : 'files'];
+  return /^[*/]*$/.test(value) ? ['all'] : Object.keys(match).slice(0, 1);
+}
+
 interface Carried {
   readonly entry: Entry;
   rules: DraftRule[];
@@ -169,10 +179,7 @@ export class RuleDraft extends Reporter {
     const meaning = JSON.stringify({ ...rule, id: undefined });
     const same = this.rulesByMeaning.get(meaning);
     if (same) return same;
-    const words = (Object.values(rule.match)[0]?.[0] ?? rule.when ?? '').toLowerCase().match(/\b[a-z]{1,14}\b/g) ?? [
-      'all',
-    ];
-    const stem = [rule.verdict, ...words.slice(0, 3)].join('-');
+    const stem = [rule.verdict, ...wordsFor(rule).slice(0, 3)].join('-');
     let id = stem;
     for (let count = 2; this.ids.has(id); count++) id = `${stem}-${count}`;
     this.ids.add(id);
