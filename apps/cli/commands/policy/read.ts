@@ -39,10 +39,13 @@ function effectiveText({
     value: `${file} (${plural(count, 'rule')})`,
     source,
   }));
-  const rows: Entry[] = [...settings, ...rules, ...fromFiles];
+  // A rule's text is long, and would push every other row's origin off the screen.
+  const written = rules.filter(({ key }) => key === 'rules');
+  const rows: Entry[] = [...settings, ...rules.filter(({ key }) => key !== 'rules'), ...fromFiles];
   return [
     `In force for ${layerName(fleet)} at revision ${revision}:`,
     table(rows, { KEY: 'key', VALUE: 'value', FROM: origin }),
+    ...(written.length > 0 ? ['', table(written, { FROM: origin, RULE: 'value' })] : []),
     ...rules.flatMap((rule) => (rule.no_effect ? `${entryText(rule)} has no effect: ${rule.no_effect}.` : [])),
     ...overruled.map(({ line, message }) => `Overruled, on line ${line} of the fleet's layer: ${message}`),
   ].join('\n');
