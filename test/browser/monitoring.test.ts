@@ -19,7 +19,7 @@ describe.skipIf(!hasBrowser)('in a browser', () => {
       for (const command of ['make "<b>a</b>"', 'make b', 'ls'])
         await tenant.agent.decide(command, { context: { branch: 'fix-42' } });
       await audited.reload();
-      await sees(audited, 'It would have denied 2 and asked about 0, for 1 agent.');
+      await sees(audited, 'It would have denied 2 actions, for 1 agent.');
       await sees(audited, 'It would have stopped nothing.');
       await sees(audited, 'make "<b>a</b>"');
       expect(await button(audited, 'Enforce rule.no-make').count()).toBe(0);
@@ -36,6 +36,27 @@ describe.skipIf(!hasBrowser)('in a browser', () => {
       await confirm(page, 'Enforce rule.no-make', 'Enforce');
       await sees(page, 'No longer monitored');
       expect((await tenant.agent.decide('make c')).verdict).toBe('deny');
+    });
+
+    test('a decision that another rule made names the monitored rule too', async () => {
+      const tenant = await running.server.tenant();
+      await tenant.publish(
+        'rules: [{ id: no-force, match: { finding: git.force-push }, verdict: deny, mode: monitor }]',
+      );
+      await tenant.agent.decide('git push -f origin main');
+      const page = await visit(tenant.auditor, '/decisions', phone);
+      await sees(page.getByRole('table'), /git\.force-push.*Waiting.*would deny.*rule\.no-force/);
+      expect(await accessibilityProblems(page)).toEqual([]);
+    });
+
+    test('under a monitored policy, enforcing one rule is not said to stop anything', async () => {
+      const tenant = await running.server.tenant();
+      await tenant.publish(`enforcement: monitor\ndefaults: { url: deny }\n${source}`);
+      await tenant.agent.decide({ kind: 'url', url: 'https://b.test/' });
+      const page = await visit(tenant.admin, '/monitoring');
+      await sees(page, 'Under defaults.url, reaching a host.');
+      await button(page, 'Enforce rule.no-make').click();
+      await sees(page.getByRole('dialog'), 'It will still stop nothing where the whole policy is monitored.');
     });
   });
 });

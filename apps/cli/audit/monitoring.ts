@@ -11,7 +11,7 @@ const enforceCommand = (source: string, ...words: string[]): string =>
     ...(source.startsWith('fleet:') ? ['--fleet', source.slice('fleet:'.length)] : []),
   ].join(' ');
 
-function ruleText(rule: MonitoredRule): string {
+function ruleText(rule: MonitoredRule, layers: Monitoring['layers']): string {
   const { id, source, monitored_by, description, agents, agent_count, examples } = rule;
   const whom = agents.map(({ fleet, key_name, ask, deny }) => `${fleet}/${key_name} (${ask + deny})`);
   const others = agent_count > agents.length ? ` and ${agent_count - agents.length} more` : '';
@@ -20,6 +20,9 @@ function ruleText(rule: MonitoredRule): string {
     agent_count > 0 ? `For ${whom.join(', ')}${others}` : [],
     examples.map(({ at, text }) => `${at.slice(0, 19)}Z  ${text}`),
     monitored_by === 'mode' ? `To enforce it: ${enforceCommand(source, id)}` : [],
+    monitored_by === 'mode' && layers.some((layer) => layer === 'org' || layer === source)
+      ? 'Even then it stops nothing where the whole policy is monitored.'
+      : [],
     monitored_by === null ? 'It has been enforced or removed since.' : [],
   ];
   const heading = `${id} (${source}) would have ${agent_count > 0 ? would(rule) : 'stopped nothing'}`;
@@ -38,7 +41,7 @@ export function monitoringText(report: Monitoring): string {
       (source) =>
         `All of the policy is only monitored (${source}). To enforce it: ${enforceCommand(source, '--layer')}`,
     ),
-    ...rules.map(ruleText),
+    ...rules.map((rule) => ruleText(rule, layers)),
     ...(rule_count > rules.length ? [`These are the first ${rules.length} of ${rule_count} rules.`] : []),
     ...erasedLines(erased),
     ...(shortened ? [`The span was too long to read at once. For what came before, ask again up to ${from}.`] : []),

@@ -45,8 +45,14 @@ export const columnsOf = (search: string, open: (pathname: string) => void): Col
       (rule || would || verdict === 'ask') && (
         <span className="two-lines">
           <Name>{(rule ?? would?.rule)?.id ?? ''}</Name>
-          {would && <WouldBadge would={would} />}
+          {would && !rule && <WouldBadge would={would} />}
           {outcome !== 'allowed' && outcome !== 'blocked' && <StatusBadge status={outcome} />}
+          {would && rule && (
+            <span className="row">
+              <WouldBadge would={would} />
+              <Name>{would.rule.id}</Name>
+            </span>
+          )}
         </span>
       ),
   },

@@ -33,7 +33,7 @@ export const noFilters = {
 export type Filters = typeof noFilters;
 
 const verdicts = { '': 'All', allow: 'Allow', ask: 'Ask', deny: 'Deny' };
-const woulds = { '': 'Monitored or not', ask: 'Would have asked', deny: 'Would have been denied' };
+const woulds = { '': 'Any mode', ask: 'Would ask', deny: 'Would deny' };
 const kinds = { '': 'Any kind', ...kindNames };
 const outcomes: Record<DecisionOutcome | '', string> = {
   '': 'Any outcome',

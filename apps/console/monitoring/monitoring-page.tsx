@@ -87,7 +87,7 @@ function Report({ report, search }: { report: Monitoring; search: SearchLink }) 
         ]}
       />
       {rules.map((rule) => (
-        <RuleCard key={`${rule.id} ${rule.source}`} rule={rule} search={search} />
+        <RuleCard key={`${rule.id} ${rule.source}`} rule={rule} layers={layers} search={search} />
       ))}
       {rule_count > rules.length && (
         <p className="faint">

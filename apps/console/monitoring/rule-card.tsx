@@ -1,29 +1,42 @@
 /** One monitored rule: how often it would have stopped something, for whom, and its latest decisions. */
 import '../overview/overview.css';
+import './monitoring.css';
 import { Link } from 'react-router';
 import type { MonitoredRule } from '#contract';
 import { Code, Text } from '../actions/text.js';
 import { sourceName } from '../actions/verdicts.js';
-import { count, moment, number } from '../design/format.js';
+import { count, moment } from '../design/format.js';
 import { Badge, Card, Part } from '../design/surfaces.js';
 import { Ranking } from '../overview/ranking.js';
 import { Enforce } from './enforce.js';
 
 export type SearchLink = (filters: Record<string, string>) => string;
 
-export function RuleCard({ rule, search }: { rule: MonitoredRule; search: SearchLink }) {
+interface RuleCardProps {
+  rule: MonitoredRule;
+  layers: readonly string[];
+  search: SearchLink;
+}
+
+/** A built-in rule's summary marks code with backticks. */
+const Summary = ({ text }: { text: string }) => (
+  <p className="faint">{text.split('`').map((part, at) => (at % 2 === 1 ? <code key={at}>{part}</code> : part))}</p>
+);
+
+export function RuleCard({ rule, layers, search }: RuleCardProps) {
   const { id, source, monitored_by, description, ask, deny, agents, agent_count, examples } = rule;
+  const stopped = [deny > 0 && `denied ${count(deny, 'action')}`, ask > 0 && `asked about ${count(ask, 'action')}`];
   const about =
     agent_count === 0
       ? 'It would have stopped nothing.'
-      : `It would have denied ${number(deny)} and asked about ${number(ask)}, for ${count(agent_count, 'agent')}.`;
+      : `It would have ${stopped.filter(Boolean).join(' and ')}, for ${count(agent_count, 'agent')}.`;
   const actions = (
     <>
       <Badge>
         <Text>{sourceName(source)}</Text>
       </Badge>
       {monitored_by === null && <Badge>No longer monitored</Badge>}
-      {monitored_by === 'mode' && <Enforce source={source} rule={rule} />}
+      {monitored_by === 'mode' && <Enforce source={source} rule={rule} layers={layers} />}
     </>
   );
   const rows = agents.map(({ key_name, fleet, ...parts }) => ({
@@ -34,9 +47,9 @@ export function RuleCard({ rule, search }: { rule: MonitoredRule; search: Search
   return (
     <Card title={id} about={about} actions={actions}>
       <div className="stack">
-        {description && (id.startsWith('rule.') ? <Code>{description}</Code> : <p className="faint">{description}</p>)}
+        {description && (id.startsWith('rule.') ? <Code>{description}</Code> : <Summary text={description} />)}
         {agent_count > 0 && (
-          <div className="columns">
+          <div className="columns monitored-parts">
             <Part title="For whom">
               <Ranking
                 rows={rows}

@@ -19,7 +19,7 @@ function TimeField({ value, onChange }: { value: string; onChange: (value: strin
       label="Time"
       type="datetime-local"
       max="9998-12-31T23:59"
-      hint={isTime(value) ? moment(value) : 'Empty for now.'}
+      hint={isTime(value) ? moment(value) : 'Leave it empty for the current time.'}
       value={typed}
       onChange={(text) => {
         setTyped(text);
