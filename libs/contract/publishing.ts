@@ -215,6 +215,7 @@ export type Indeterminacy = z.infer<typeof Indeterminacy>;
 
 export const BacktestReport = z.object({
   summary: z.string(),
+  monitors: z.literal(true).optional().describe('The draft monitors something, which changes no verdict.'),
   decisions: z.int().describe('All in the period: the sum of the next four.'),
   unchanged: z.int(),
   loosened: z.int(),

@@ -95,7 +95,10 @@ const ContextValue = z.string().max(1024).optional();
 
 export const RequestContext = z.strictObject({
   workspace: z.string().max(4096).optional().describe("The project's root folder."),
-  unsaved: upTo(1000, Path).optional().describe("Other people's work in the workspace that git cannot bring back."),
+  unsaved: upTo(1000, Path)
+    .refine((paths) => paths.join('').length <= 65_536, 'expected at most 65,536 characters in all')
+    .optional()
+    .describe("Other people's work in the workspace that git cannot bring back."),
   repository: ContextValue.describe('Such as `github.com/acme/shop`.'),
   branch: ContextValue,
   kube_context: ContextValue,

@@ -14,6 +14,7 @@ export {
 } from './decision/pattern-checks.js';
 export { exactEntry } from './decision/pattern-words.js';
 export { preparationSteps, prepareEntries, preparePolicy, type Policy } from './decision/policy.js';
+export { layerMonitoring } from './decision/enforcement.js';
 export { defaultRules, isDefault } from './decision/rules.js';
 export { isSandbox } from './decision/backend.js';
 export { claimedKey } from './decision/key-terms.js';

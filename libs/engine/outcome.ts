@@ -6,6 +6,8 @@ export interface Grantable {
   readonly rule: string;
   /** The exact invocation with its variables, redirects, input and directory; or the path, URL or tool call. */
   readonly subject: string;
+  /** `Rule.definition`, to which a grant for the whole rule is bound. */
+  readonly definition?: string;
   /** It covers the whole action, and not one invocation in it. */
   readonly whole: boolean;
 }

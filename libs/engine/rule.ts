@@ -44,6 +44,8 @@ export interface Rule {
   readonly alwaysAsks?: boolean;
   /** Only a person or their grant settles it: no bypass, allow rule or model does. */
   readonly needsPerson?: boolean;
+  /** For one of a policy's rules, whose id outlives an edit: what it matches, and when. */
+  readonly definition?: string;
   /** One line for the catalogue. */
   readonly summary: string;
 }

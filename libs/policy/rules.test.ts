@@ -40,6 +40,7 @@ describe('a rule is refused', () => {
     ['{ id: a, verdict: deny, match: { host: "*" } }', 'set defaults.url'],
     ['{ id: a, verdict: allow, match: { host: github.com/acme } }', 'covers a whole host'],
     ['{ id: a, verdict: deny, match: { target: root@db } }', 'without its user'],
+    ['{ id: a, verdict: allow, match: { tool: github } }', 'write SERVER/TOOL'],
     ['{ id: a, verdict: deny, until: 2027-02-30 }', 'write a date'],
     ['{ id: a, verdict: deny, until: "2027-02-01T09:00" }', 'with its zone'],
     ['{ id: a, verdict: deny, from: 2027-02-02, until: 2027-02-01 }', 'would never apply'],

@@ -111,6 +111,7 @@ describeEachStore('monitoring', (service) => {
     expect((await tenant.admin.ok('GET', '/v1/policy')).source).toBe(source.replace('monitor', 'enforce'));
     expect(await web.decide('make e')).toMatchObject({ verdict: 'deny', rule: { id: 'rule.no-make' } });
     expect((await enforce({ rule: 'rule.no-make' })).body).toMatchObject({ revision: 2, unchanged: true });
+    expect((await enforce({})).body).toMatchObject({ revision: 2, unchanged: true });
     expect((await report()).rules[1]).toMatchObject({ id: 'rule.no-make', deny: 3, monitored_by: null });
   });
 
@@ -121,6 +122,17 @@ describeEachStore('monitoring', (service) => {
       expect(await told(rule)).toContain('rule.no-make is still only monitored, because the layer org has');
     expect(await told('--layer')).not.toContain('still only monitored');
     expect(await told('builds')).not.toContain('still only monitored');
+  });
+
+  it('ends a grant for a whole rule when the rule comes to match something else', async () => {
+    const asking = (commands, message) =>
+      tenant.publish(`rules: [{ id: a, verdict: ask, match: { command: [${commands}] }, message: ${message} }]`);
+    await asking('make *', 'Why');
+    expect((await tenant.approver.answer(await web.decide('make a'), 'always', { scope: 'rule' })).status).toBe(200);
+    await asking('make *', 'Reworded');
+    expect((await web.decide('make b')).verdict).toBe('allow');
+    await asking('make *, just *', 'Reworded');
+    expect((await web.decide('just deploy')).verdict).toBe('ask');
   });
 
   it('refuses to enforce a rule of another layer, for another role, or against a test', async () => {
@@ -139,9 +151,7 @@ describeEachStore('monitoring', (service) => {
     await web.decide('git clean -f \u001b[2J');
     const shown = await run('policy', 'monitored');
     expect(shown).toContain('To enforce it: gatehouse policy enforce --layer');
-    expect(shown).toMatch(
-      /git\.clean \(builtin\) would have denied 0 and asked about 1\n.*\n {2}For web\/builder \(1\)/,
-    );
+    expect(shown).toMatch(/git\.clean \(builtin\) would have asked about 1\n.*\n {2}For web\/builder \(1\)/);
     expect(shown).toContain('To enforce it: gatehouse policy enforce rule.no-make');
     expect(shown).not.toContain('\u001b');
     expect(await run('logs', '--would-rule', 'git.clean')).toContain('[would ask by git.clean]');

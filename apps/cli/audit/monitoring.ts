@@ -2,7 +2,8 @@
 import { visibleLine, type MonitoredRule, type Monitoring } from '#contract';
 import { erasedLines } from './reports.js';
 
-const would = ({ ask, deny }: Monitoring['would']): string => `denied ${deny} and asked about ${ask}`;
+const would = ({ ask, deny }: Monitoring['would']): string =>
+  [deny > 0 && `denied ${deny}`, ask > 0 && `asked about ${ask}`].filter(Boolean).join(' and ') || 'stopped nothing';
 
 const enforceCommand = (source: string, ...words: string[]): string =>
   [
@@ -25,7 +26,7 @@ function ruleText(rule: MonitoredRule, layers: Monitoring['layers']): string {
       : [],
     monitored_by === null ? 'It has been enforced or removed since.' : [],
   ];
-  const heading = `${id} (${source}) would have ${agent_count > 0 ? would(rule) : 'stopped nothing'}`;
+  const heading = `${id} (${source}) would have ${would(rule)}`;
   return [heading, ...lines.flat().map((line) => `  ${line}`)].map(visibleLine).join('\n');
 }
 

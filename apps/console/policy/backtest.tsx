@@ -63,10 +63,16 @@ function Running({ id, onRetry }: { id: string; onRetry: () => void }) {
 }
 
 function Report({ id, report }: { id: string; report: BacktestReport }) {
-  const { decisions, loosened, tightened, unchanged, indeterminate, causes, flips, omitted, summary } = report;
+  const { decisions, loosened, tightened, unchanged, indeterminate, causes, flips, omitted, summary, monitors } =
+    report;
   if (decisions === 0) return <Notice tone="ask">{summary}</Notice>;
   return (
     <>
+      {monitors && (
+        <Notice tone="neutral">
+          What is only monitored changes no verdict. To see what it would stop, backtest the draft with it enforced.
+        </Notice>
+      )}
       <Figures
         figures={[
           { name: 'Loosened', tone: 'ask', value: number(loosened) },

@@ -9,7 +9,7 @@ import { useSession } from '../sign-in/session.js';
 const address = (tab: string, search: Record<string, string>) =>
   `/policy/${tab}?${createSearchParams(search).toString()}`;
 
-/** Without such a line, it leads to all that was in force for the decision's fleet. */
+/** Without such a line, or that of a monitored rule, it leads to all that was in force for the decision's fleet. */
 export function PolicyLink({ decision: { id, fleet, policy_revision: asOf } }: { decision: KeptDecision }) {
   const { api, may, key } = useSession();
   const { data, isLoading } = useQuery({
@@ -22,9 +22,10 @@ export function PolicyLink({ decision: { id, fleet, policy_revision: asOf } }: {
   if (!may('auditor') || isLoading) return `Revision ${asOf}`;
 
   const inForce = { fleet, as_of: String(asOf) };
-  if (!data?.rule) return <Link to={address('effective', inForce)}>Revision {asOf}</Link>;
+  const written = data?.rule ?? data?.would;
+  if (!written) return <Link to={address('effective', inForce)}>Revision {asOf}</Link>;
 
-  const { source, revision, file, line, value } = data.rule;
+  const { source, revision, file, line, value } = written;
   // A fleet's admin may see the organisation's rules, but not its text.
   const to =
     key.fleet && source === 'org'

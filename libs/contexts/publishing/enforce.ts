@@ -1,12 +1,11 @@
 /** Enforcing a monitored rule, or a whole layer, in one step. */
 import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
-import { Refusal, type NewEnforcement, type PolicyProblem, type Publication } from '#contract';
-import { ruleId } from '#engine';
+import { Refusal, type NewEnforcement, type Publication } from '#contract';
+import { layerMonitoring, maskText, ruleId } from '#engine';
 import { withEnforced } from '#policy';
 import { Database, readHead } from '#platform';
 import type { Caller } from '#tenancy';
 import { ActivePolicies } from './active-policies.js';
-import { layerMonitoring } from './layer-monitoring.js';
 import { LayerEdits } from './layer-edits.js';
 import { originOf } from './repository.js';
 
@@ -19,11 +18,16 @@ export class EnforcePolicy extends Command<Publication> {
   }
 }
 
-function enforced(source: string, rule: string | undefined): string {
+function enforced(source: string, fleet: string | null, rule: string | undefined): string {
   const edited = withEnforced(source, rule);
   if ('source' in edited) return edited.source;
-  if (edited.refused === 'unknown')
-    throw new Refusal('not-found', "rule: this layer has no such rule. For one of a fleet's, name the fleet.");
+  if (edited.refused === 'unknown') {
+    const layer = fleet === null ? "The organisation's layer" : `The layer of the fleet ${fleet}`;
+    throw new Refusal(
+      'not-found',
+      `${layer} has no rule "${maskText(rule ?? '')}". Check its id, and which layer it is in.`,
+    );
+  }
   throw new Refusal(
     'conflict',
     'Its mode is shared through an anchor, so it cannot be changed alone. Edit it by hand.',
@@ -43,17 +47,21 @@ export class EnforcePolicyHandler implements ICommandHandler<EnforcePolicy> {
     const fleet = enforcement.fleet ?? caller.fleet;
     const subject = rule === undefined ? 'the whole policy' : ruleId(rule.replace(/^rule\./, ''));
     const comment = enforcement.comment ?? `Enforce ${subject}`;
-    const published = await this.edits.edit(caller, fleet, { comment }, (source) => enforced(source, rule));
-    const warnings = [...published.warnings, ...(await this.stillMonitored(caller, fleet, subject))];
-    return { ...published, warnings };
+    const isIdle = rule === undefined && (await this.monitoringLayer(caller, fleet)) === undefined;
+    const published = await this.edits.edit(caller, fleet, { comment }, (source) => {
+      if (isIdle && source === '') throw new Refusal('conflict', 'This layer is empty, and is enforced already.');
+      return isIdle ? source : enforced(source, fleet, rule);
+    });
+
+    // A rule's own mode counts for nothing under `enforcement: monitor`, and whoever enforced it must not think otherwise.
+    const layer = await this.monitoringLayer(caller, fleet);
+    if (layer === undefined) return published;
+    const message = `${subject} is still only monitored, because the layer ${layer} has "enforcement: monitor"; enforce the whole layer too`;
+    return { ...published, warnings: [...published.warnings, { path: '', line: 1, message }] };
   }
 
-  /** A rule's own mode counts for nothing under `enforcement: monitor`, and whoever enforced it must not think otherwise. */
-  private async stillMonitored({ tenantId }: Caller, fleet: string | null, subject: string): Promise<PolicyProblem[]> {
+  private async monitoringLayer({ tenantId }: Caller, fleet: string | null): Promise<string | undefined> {
     const { epoch } = await this.database.tenant(tenantId, readHead);
-    const layer = layerMonitoring((await this.policies.of(tenantId, fleet, epoch)).spec, originOf(fleet));
-    if (layer === undefined) return [];
-    const message = `${subject} is still only monitored, because the layer ${layer} has "enforcement: monitor"; enforce the whole layer too`;
-    return [{ path: '', line: 1, message }];
+    return layerMonitoring((await this.policies.of(tenantId, fleet, epoch)).spec, originOf(fleet));
   }
 }

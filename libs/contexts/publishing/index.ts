@@ -6,7 +6,6 @@ export { EnforcePolicy } from './enforce.js';
 export { policyPublished } from './events.js';
 export { GetDecidingRule, GetEffectivePolicy } from './in-force.js';
 export { LayerEdits } from './layer-edits.js';
-export { layerMonitoring } from './layer-monitoring.js';
 export { PublishLayers, PublishPolicy } from './publish.js';
 export { PublishingModule } from './publishing.module.js';
 export { GetPolicy, ListLayers, ListRevisions } from './queries.js';

@@ -10,7 +10,7 @@ import { Situation } from '../rules/situation.js';
 import { stopHits } from '../rules/stop-hits.js';
 import { Subjects } from '../rules/subjects.js';
 import { isIsolated, staysInside } from './backend.js';
-import { isMonitored, monitorsSource } from './enforcement.js';
+import { isMonitored, layerMonitoring } from './enforcement.js';
 import type { Policy } from './policy.js';
 import { readCommands, withoutRepeats, type ReadCommand } from './read-command.js';
 
@@ -43,7 +43,8 @@ export function find(policy: Policy, request: EvaluationRequest, facts: Facts): 
   const stopped = stopRules.rules.length > 0 ? stopHits(stopRules, subjects()) : [];
   const unlisted = defaults.flatMap((each) => {
     // A finding stands in for a default only if it holds wherever the default does.
-    const holds = (hit: Hit) => !isContained?.(hit) && (monitorsSource(spec, each.source) || !isMonitored(spec, hit));
+    const holds = (hit: Hit) =>
+      !isContained?.(hit) && (layerMonitoring(spec, each.source) !== undefined || !isMonitored(spec, hit));
     return defaultHits(each, subjects(), commands, () => askedAbout(commands, stopped, holds));
   });
   return {

@@ -14,7 +14,13 @@ export const isGrantable = ({ rule }: Hit): boolean => rule.verdict === 'ask' &&
 export function grantableOf(hit: Hit, action: Action, effects: readonly Effect[]): Grantable {
   const subject = subjectOf(hit, action, effects);
   const bound = hit.context === undefined ? subject : [...subject, hit.context];
-  return { rule: hit.rule.id, subject: JSON.stringify(bound), whole: subject[0] !== 'invocation' };
+  const { id: rule, definition } = hit.rule;
+  return {
+    rule,
+    subject: JSON.stringify(bound),
+    whole: subject[0] !== 'invocation',
+    ...(definition && { definition }),
+  };
 }
 
 /** The parts of a subject that its finding's text does not show, for a person to read. */

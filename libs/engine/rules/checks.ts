@@ -9,8 +9,11 @@ import { findingsNamed, findingsOfCategory } from './name-patterns.js';
 
 type Verdict = RuleSpec['verdict'];
 
-export const checkToolGlob = (glob: string): string | undefined =>
-  /^\/|\/$/.test(glob) ? 'write SERVER/TOOL, with * for any server or any tool' : checkGlob(glob);
+/** Without a slash a glob is tried on both names, which is too wide for an allow rule. */
+export function checkToolGlob(glob: string, verdict?: Verdict): string | undefined {
+  const lacksPart = /^\/|\/$/.test(glob) || (verdict === 'allow' && !/\/|^\*$|^mcp__|\(/i.test(glob));
+  return lacksPart ? 'write SERVER/TOOL, with * for any server or any tool' : checkGlob(glob);
+}
 
 export const checkTargetGlob = (glob: string): string | undefined =>
   /@|:\d+$/.test(glob) ? 'a target is matched without its user and port; write the name alone' : checkGlob(glob);

@@ -21,6 +21,8 @@ export interface Matched {
   readonly subject: Subject;
   /** The files that made it match, if the rule names any. */
   readonly files: readonly FileResource[];
+  /** The first built-in finding that did. */
+  readonly finding?: Hit;
   readonly failed?: Failure;
   readonly context?: unknown;
 }
@@ -73,7 +75,8 @@ export class StopRule {
 
     const holds = scope.holds(subject);
     if (holds === false) return undefined;
-    return { subject, files, failed: holds === true ? undefined : holds, context: scope.contextOf(subject) };
+    const finding = subject.hits.find(({ rule }) => match.findings[0]?.has(rule.id));
+    return { subject, files, finding, failed: holds === true ? undefined : holds, context: scope.contextOf(subject) };
   }
 
   /** The whole text counts only for a pattern that matches none of the invocations in it. */

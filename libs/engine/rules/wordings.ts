@@ -14,22 +14,25 @@ export const ruleId = (id: string): string => `rule.${id}`;
 
 export const asSentence = (text: string): string => (/[.!?…)"']$/.test(text) ? text : `${text}.`);
 
-export function ruleWording({ id, source, message, monitored }: RuleSpec, verdict: StopVerdict): Wording {
+export function ruleWording({ id, source, message, monitored, match, when }: RuleSpec, verdict: StopVerdict): Wording {
   const rule: Rule = {
     id: ruleId(id),
     category: 'policy',
     verdict,
     destructive: false,
     needsPerson: true,
+    definition: JSON.stringify([match, when]),
     summary: '',
   };
   const said = `The policy's rule "${id}" ${verdict === 'deny' ? 'forbids this' : 'wants a person to approve this'}.`;
-  return ({ subject, files: [file], failed, context }) => {
+  return ({ subject, files: [file], finding, failed, context }) => {
+    const what = finding?.reason ?? (file && `${accessVerbs[file.access]} ${file.path}.`);
     const sentences = [
-      message === undefined ? [file ? `${accessVerbs[file.access]} ${file.path}.` : [], said] : [asSentence(message)],
-      failed ? `Its condition failed, which counts as true: ${failed.failure}.` : [],
+      message === undefined ? said : asSentence(message),
+      failed && `Its condition failed, which counts as true: ${failed.failure}.`,
+      message === undefined && what,
     ];
-    return [{ ...subject.place, rule, source, monitored, context, reason: sentences.flat(2).join(' ') }];
+    return [{ ...subject.place, rule, source, monitored, context, reason: sentences.filter(Boolean).join(' ') }];
   };
 }
 

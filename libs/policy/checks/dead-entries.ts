@@ -104,11 +104,13 @@ const FOLDER_NAME = String.raw`(?:cwd|workspace\w*|(?:\w+_)?project_?(?:dir|root
 const PLACEHOLDER = new RegExp(String.raw`\$?\{\{?\s*${FOLDER_NAME}\s*\}?\}|\$cwd\b`, 'i');
 const VARIABLE = /(?!^\$\{?HOME\b)(?:\$\{[^}]*\}|\$(?!RECYCLE\.BIN)[A-Z_]{2,}\b)/;
 
-function variable({ kind, value }: Entry): string | undefined {
+function variable({ kind, value, verdict }: Entry): string | undefined {
   const name = (PLACEHOLDER.exec(value) ?? (kind === 'command' ? undefined : VARIABLE.exec(value)))?.[0];
   if (name === undefined) return undefined;
   const anywhere = kind === 'path' ? value.replace(name, '**').replace(/^\/\*\*/, '**') : value.replace(name, '*');
-  return `variables such as ${name} are not expanded; write out what it stands for, or ${quote(anywhere)}`;
+  // Any folder at all is more than an allow rule meant.
+  const otherwise = verdict === 'allow' ? '' : `, or ${quote(anywhere)}`;
+  return `variables such as ${name} are not expanded; write out what it stands for${otherwise}`;
 }
 
 /** Errors under ruleset 2, and warnings under 1, where they have always been accepted. */

@@ -39,7 +39,8 @@ export function registerEnforce(policy: Command): void {
         present(
           command,
           await connect().policy.enforce({ rule, fleet, comment }).catch(refusedAs(name)),
-          publicationText(name),
+          (published) =>
+            `${publicationText(name)(published)}\n${rule === undefined ? 'The layer' : `The rule ${rule}`} is set to enforce.`,
         );
       },
     );

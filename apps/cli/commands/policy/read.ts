@@ -23,8 +23,11 @@ const entryText = (entry: Entry): string => `"${entry.value}" in ${entry.key} ($
 const siteText = ({ site_rule: rule }: EffectiveLayers): string =>
   rule ? `Blocked by ${entryText(rule)}.` : 'No blocklist has a rule for it.';
 
-const decidingText = ({ rule }: DecidingRule): string =>
-  rule ? `${entryText(rule)}, in revision ${rule.revision}.` : 'No line of a policy decided it.';
+function decidingText({ rule, would }: DecidingRule): string {
+  const place = (line: NonNullable<typeof rule>) => `${entryText(line)}, in revision ${line.revision}.`;
+  const decided = rule ? place(rule) : 'No line of a policy decided it.';
+  return would ? `${decided}\nIf enforced: ${place(would)}` : decided;
+}
 
 function effectiveText({
   fleet,

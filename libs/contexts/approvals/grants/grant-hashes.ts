@@ -8,16 +8,16 @@ import { Vault } from '#platform';
 export class GrantHashes {
   constructor(private readonly vault: Vault) {}
 
-  /** A tenant's ask rules share one id, so widening to "the rule" means to that one pattern. */
+  /** The entries of an ask list share one id, and a rule keeps its id when it is edited, so "the rule" means what it now matches. */
   of(
     tenantId: string,
     fleet: string,
-    { rule, subject }: Grantable,
+    { rule, subject, definition }: Grantable,
     { source, pattern }: Finding,
   ): Record<Scope, string> {
     return {
       exact: this.hash(tenantId, ['exact', fleet, rule, subject]),
-      rule: this.hash(tenantId, ['rule', fleet, rule, source, pattern ?? '']),
+      rule: this.hash(tenantId, ['rule', fleet, rule, source, pattern ?? definition ?? '']),
     };
   }
 

@@ -1,8 +1,7 @@
 /** What the policies in force say of the rules that the monitoring report names. */
 import type { MonitoredRule } from '#contract';
-import { catalogue, ruleId, type PolicySpec, type RuleSpec } from '#engine';
+import { catalogue, layerMonitoring, ruleId, type PolicySpec, type RuleSpec } from '#engine';
 import { describeRule } from '#policy';
-import { layerMonitoring } from '#publishing';
 
 export type RuleName = Pick<MonitoredRule, 'id' | 'source'>;
 type MonitoredBy = MonitoredRule['monitored_by'];

@@ -31,6 +31,7 @@ export async function reportOf(db: Db, tally: Tallied, days: number): Promise<Ba
         ? `Nothing was checked: ${decisions === 0 ? `there were ${period}` : `none of ${period} can be replayed`}.`
         : `Of ${period}: ${loosened} loosened, ${tightened} tightened, ${unchanged} unchanged, ${indeterminate} indeterminate.${monitors ? monitoredNote : ''}`,
     decisions,
+    monitors,
     ...counts,
     causes: Indeterminacy.options.flatMap((cause) =>
       causes[cause] ? { cause, count: causes[cause], explanation: explanations[cause] } : [],
