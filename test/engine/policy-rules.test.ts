@@ -237,7 +237,7 @@ describe('an allow rule', () => {
       match: { command: 'rm -r a' },
       verdict: 'allow',
       from: '2027-01-01',
-      until: '2027-01-04T01:00+01:00',
+      until: '2027-01-04T01:00+0100',
     });
     const times = ['2026-12-31T23:59:59Z', '2027-01-01T00:00:00Z', '2027-01-03T23:59:59Z', '2027-01-04T00:00:00Z'];
     expect(times.map((at) => judge(policy, 'rm -r a', { at }).verdict)).toEqual(['ask', 'allow', 'allow', 'ask']);

@@ -101,7 +101,7 @@ export const expression = scalar(
     isNull(node) || node.text.trim() === '' ? undefined : { value: node.text.trimEnd(), spelling: node.spelling },
 );
 
-const TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?) ?(Z|[+-]\d\d:\d\d))?$/i;
+const TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?) ?(Z|[+-]\d\d:?\d\d))?$/i;
 
 /** A date alone is the start of that day in UTC. The value is in the one form that every JavaScript engine reads. */
 export const time = scalar(
@@ -109,7 +109,7 @@ export const time = scalar(
   'a date, or a time with its zone, such as 2027-01-04T09:00:00Z',
   ({ text }) => {
     const [, day, clock = '00:00:00', zone = 'Z'] = TIME.exec(text.trim()) ?? [];
-    const value = `${day}T${clock}${zone.toUpperCase()}`;
+    const value = `${day}T${clock}${zone.toUpperCase().replace(/(\d\d)(\d\d)/, '$1:$2')}`;
     // February 30 would be read as a day in March.
     return !Number.isNaN(Date.parse(value)) && new Date(`${day}`).toISOString().startsWith(`${day}`)
       ? { value }
