@@ -97,7 +97,7 @@ describe.skipIf(!hasBrowser)('in a browser', () =>
 
     test('a load that no page shows is listed, also over a dialog, until it heals', async () => {
       const page = await visit(tenant.admin, '/access');
-      const heal = await breakRoute(page, '**/v1/fleets');
+      const heal = await breakRoute(page, '**/v1/policy/layers');
       await button(page, 'Issue a key').click();
       await sees(page.getByRole('dialog'), 'Loading failed. It is down.');
       await heal();

@@ -8,10 +8,10 @@ import { present, presentList, type Columns } from '../output.js';
 const columns: Columns<Fleet> = {
   NAME: 'name',
   STATE: ({ frozen }) => (frozen ? 'frozen' : 'active'),
-  LABELS: ({ labels }) => labelWords(labels).join(', ') || undefined,
   CREATED: 'created_at',
   'FROZEN BY': ({ freeze }) => freeze?.frozen_by,
   REASON: ({ freeze }) => freeze?.reason,
+  LABELS: ({ labels }) => labelWords(labels).join(', ') || undefined,
 };
 
 async function relabel(name: string, words: string[], removed: string[]): Promise<Fleet> {

@@ -38,10 +38,10 @@ const columns: Columns<Key> = {
   NAME: 'name',
   ROLE: 'role',
   FLEET: 'fleet',
-  OWNER: 'owner',
-  LABELS: ({ labels }) => labelWords(labels).join(', ') || undefined,
   STATE: stateOf,
   'LAST REFUSED': 'refused_at',
+  OWNER: 'owner',
+  LABELS: ({ labels }) => labelWords(labels).join(', ') || undefined,
 };
 
 export function register(keys: Command): void {
