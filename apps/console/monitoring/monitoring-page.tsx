@@ -1,26 +1,21 @@
 /** What the monitored rules would have stopped, with one step to enforce each. */
 import { useQuery } from '@tanstack/react-query';
 import { Eye } from 'lucide-react';
-import { createSearchParams } from 'react-router';
 import type { Monitoring } from '#contract';
-import { FleetField } from '../access/fleet-field.js';
 import { sourceName } from '../actions/verdicts.js';
 import { erasedNote } from '../decisions/erased.js';
-import { SelectField } from '../design/fields.js';
 import { moment, number, percent, secondsFromNow } from '../design/format.js';
 import { Empty, Loaded } from '../design/states.js';
 import { Card, Figures, Notice, Page } from '../design/surfaces.js';
-import { spanOptions, spans } from '../overview/spans.js';
-import { oneOf, useQueryParams } from '../shell/query-params.js';
+import { useReportFilters, type SearchLink } from '../overview/report-filters.js';
+import { spans } from '../overview/spans.js';
 import { useSession } from '../sign-in/session.js';
 import { Enforce } from './enforce.js';
-import { RuleCard, type SearchLink } from './rule-card.js';
+import { RuleCard } from './rule-card.js';
 
 export function MonitoringPage() {
   const { api } = useSession();
-  const [address, change] = useQueryParams({ span: '7d', fleet: '' });
-  const span = oneOf(spans, address.span, '7d');
-  const fleet = address.fleet || undefined;
+  const { span, fleet, search, filters } = useReportFilters('7d');
   const report = useQuery({
     queryKey: ['monitoring', span, fleet],
     queryFn: () => api.summary.monitored({ from: secondsFromNow(-spans[span].seconds), fleet }),
@@ -28,20 +23,6 @@ export function MonitoringPage() {
     gcTime: 0,
     refetchInterval: 60_000,
   });
-  const search: SearchLink = (filters) =>
-    `/decisions?${createSearchParams({ span, ...(fleet && { fleet }), ...filters }).toString()}`;
-  const filters = (
-    <>
-      <FleetField bare none="All fleets" value={address.fleet} onChange={(next) => change({ fleet: next })} />
-      <SelectField<string>
-        label="Span"
-        bare
-        options={spanOptions}
-        value={span}
-        onChange={(next) => change({ span: next })}
-      />
-    </>
-  );
   return (
     <Page title="Monitoring" about="What the rules that are only monitored would have stopped." actions={filters}>
       <Loaded query={report}>{(data) => <Report report={data} search={search} />}</Loaded>

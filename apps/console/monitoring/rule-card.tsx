@@ -8,9 +8,8 @@ import { sourceName } from '../actions/verdicts.js';
 import { count, moment } from '../design/format.js';
 import { Badge, Card, Part } from '../design/surfaces.js';
 import { Ranking } from '../overview/ranking.js';
+import type { SearchLink } from '../overview/report-filters.js';
 import { Enforce } from './enforce.js';
-
-export type SearchLink = (filters: Record<string, string>) => string;
 
 interface RuleCardProps {
   rule: MonitoredRule;

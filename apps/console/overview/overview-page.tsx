@@ -3,49 +3,29 @@ import './overview.css';
 import { useQuery } from '@tanstack/react-query';
 import { ChartColumn } from 'lucide-react';
 import { useState } from 'react';
-import { createSearchParams } from 'react-router';
 import { outcomesByAnswer, type Summary } from '#contract';
-import { FleetField } from '../access/fleet-field.js';
 import { erasedNote } from '../decisions/erased.js';
-import { SelectField } from '../design/fields.js';
 import { Empty, Loaded } from '../design/states.js';
 import { Card, Figures, Notice, Page } from '../design/surfaces.js';
 import { count, duration, number, percent, secondsFromNow } from '../design/format.js';
 import { FirstAgent } from '../first-agent/first-agent.js';
-import { oneOf, useQueryParams } from '../shell/query-params.js';
 import { useSession } from '../sign-in/session.js';
 import { Ranking } from './ranking.js';
-import { spanForAge, spanOptions, spans } from './spans.js';
+import { useReportFilters, type SearchLink } from './report-filters.js';
+import { spanForAge, spans } from './spans.js';
 import { Unused } from './unused.js';
 import { VerdictChart } from './verdict-chart.js';
 
 export function OverviewPage() {
   const { api, tenant } = useSession();
   const [fitting] = useState(() => spanForAge(tenant.created_at));
-  const [address, change] = useQueryParams({ span: '', fleet: '' });
-  const span = oneOf(spans, address.span, fitting);
-  const fleet = address.fleet || undefined;
+  const { span, fleet, search, filters } = useReportFilters(fitting);
   const summary = useQuery({
     queryKey: ['summary', span, fleet],
     queryFn: () =>
       api.summary.get({ from: secondsFromNow(-spans[span].seconds), interval: spans[span].interval, fleet }),
     refetchInterval: spans[span].interval === 'minute' ? 5000 : 60_000,
   });
-  const search = (filters: Record<string, string>) =>
-    `/decisions?${createSearchParams({ span, ...(fleet && { fleet }), ...filters }).toString()}`;
-
-  const filters = (
-    <>
-      <FleetField bare none="All fleets" value={address.fleet} onChange={(next) => change({ fleet: next })} />
-      <SelectField<string>
-        label="Span"
-        bare
-        options={spanOptions}
-        value={span}
-        onChange={(next) => change({ span: next })}
-      />
-    </>
-  );
   return (
     <Page title="Overview" about="What agents asked, and how often it took a person." actions={filters}>
       <FirstAgent>
@@ -76,15 +56,7 @@ const endingsOf = ({ approved, denied, expired, withdrawn, pending, handed_to_ho
   'asked at the terminal': handed_to_host,
 });
 
-function Charts({
-  summary,
-  search,
-  fleet,
-}: {
-  summary: Summary;
-  search: (filters: Record<string, string>) => string;
-  fleet?: string;
-}) {
+function Charts({ summary, search, fleet }: { summary: Summary; search: SearchLink; fleet?: string }) {
   const { totals, outcomes: ended, time_to_answer: answering } = summary;
   const all = totals.allow + totals.ask + totals.deny;
   const erased = erasedNote(summary.erased);

@@ -2,7 +2,8 @@
 import { Injectable } from '@nestjs/common';
 import { preparationSteps, type Policy } from '#engine';
 import { effectivePolicy, type CompiledLayer, type EffectivePolicy } from '#policy';
-import { Database, EpochCache, type Epoch } from '#platform';
+import { Database, EpochCache, readHead, type Epoch } from '#platform';
+import { findFleets } from '#tenancy';
 import { timeSliced } from './compiler/time-slicing.js';
 import { Layers } from './layers.js';
 import { findLayerHeads, type LayerHeads } from './repository.js';
@@ -39,7 +40,7 @@ export class ActivePolicies {
   private readonly known;
 
   constructor(
-    database: Database,
+    private readonly database: Database,
     private readonly layers: Layers,
   ) {
     this.known = new EpochCache<{ heads: LayerHeads; last?: WeakRef<Runnable> }>(database, 10_000);
@@ -57,5 +58,14 @@ export class ActivePolicies {
     }
     const { policy, spec, settings } = found;
     return { policy, spec, settings, revision: known.heads.revision };
+  }
+
+  /** What is in force now for each fleet, or for `only` one. */
+  async ofFleets(tenantId: string, only: string | null): Promise<Map<string, ActivePolicy>> {
+    const { epoch } = await this.database.tenant(tenantId, readHead);
+    const policies = new Map<string, ActivePolicy>();
+    for (const { name } of await this.database.tenant(tenantId, (db) => findFleets(db, only)))
+      policies.set(name, await this.of(tenantId, name, epoch));
+    return policies;
   }
 }

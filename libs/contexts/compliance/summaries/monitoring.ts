@@ -2,10 +2,9 @@
 import { QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { sql } from 'kysely';
 import type { MonitoredRule, Monitoring, MonitoringQuery } from '#contract';
-import type { PolicySpec } from '#engine';
 import { ActivePolicies } from '#publishing';
-import { Database, readHead, type Db, type Span } from '#platform';
-import { FilteredQuery, findFleets, fleetInView, inFleet } from '#tenancy';
+import { Database, type Db, type Span } from '#platform';
+import { FilteredQuery, fleetInView, inFleet } from '#tenancy';
 import { erasedFrom } from '../log/erased.js';
 import { periodOf, timeOf, within } from '../log/span.js';
 import { countMonitored, findExamples, latestOf, type Counted } from './monitored-findings.js';
@@ -63,7 +62,7 @@ export class GetMonitoringHandler implements IQueryHandler<GetMonitoring> {
     const fleet = fleetInView(caller, query.fleet);
     const read = <T>(work: (db: Db) => Promise<T>) => this.database.tenant(tenantId, work, 'long');
     const { from, to, ...span } = await read((db) => periodOf(db, query, defaultDays));
-    const inForce = new RulesInForce(await this.specsInForce(tenantId, fleet));
+    const inForce = new RulesInForce(await this.policies.ofFleets(tenantId, fleet));
 
     const tally = new Tally();
     for (const rule of inForce.monitored) tally.of(rule);
@@ -105,13 +104,5 @@ export class GetMonitoringHandler implements IQueryHandler<GetMonitoring> {
       rules,
       rule_count: tally.byRule.size,
     };
-  }
-
-  private async specsInForce(tenantId: string, only: string | null): Promise<Map<string, PolicySpec>> {
-    const { epoch } = await this.database.tenant(tenantId, readHead);
-    const specs = new Map<string, PolicySpec>();
-    for (const { name } of await this.database.tenant(tenantId, (db) => findFleets(db, only)))
-      specs.set(name, (await this.policies.of(tenantId, name, epoch)).spec);
-    return specs;
   }
 }

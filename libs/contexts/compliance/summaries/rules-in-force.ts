@@ -14,9 +14,9 @@ export class RulesInForce {
   /** The deny and ask entries of `rules`. One counts as monitored if it is for any fleet. */
   private readonly rules = new Map<string, { rule: RuleSpec; by: MonitoredBy }>();
 
-  constructor(private readonly byFleet: ReadonlyMap<string, PolicySpec>) {
+  constructor(private readonly byFleet: ReadonlyMap<string, { spec: PolicySpec }>) {
     // Fleets with no layer of their own share one spec.
-    for (const spec of new Set(byFleet.values())) {
+    for (const spec of new Set(Array.from(byFleet.values(), (each) => each.spec))) {
       for (const rule of spec.rules ?? []) {
         const key = keyOf(nameOf(rule));
         if (rule.verdict === 'allow' || this.rules.get(key)?.by) continue;
@@ -27,7 +27,7 @@ export class RulesInForce {
   }
 
   get monitoringLayers(): string[] {
-    return [...new Set([...this.byFleet.values()].flatMap((spec) => layerMonitoring(spec, 'builtin') ?? []))];
+    return [...new Set([...this.byFleet.values()].flatMap(({ spec }) => layerMonitoring(spec, 'builtin') ?? []))];
   }
 
   get monitored(): RuleName[] {
@@ -37,7 +37,7 @@ export class RulesInForce {
   /** A built-in rule, a list or a default is monitored if it still is for one of the `agents` that it would have stopped. */
   monitoredBy(name: RuleName, agents: readonly { fleet: string }[]): MonitoredBy {
     if (name.id.startsWith(ruleId(''))) return this.rules.get(keyOf(name))?.by ?? null;
-    const specs = agents.flatMap(({ fleet }) => this.byFleet.get(fleet) ?? []);
+    const specs = agents.flatMap(({ fleet }) => this.byFleet.get(fleet)?.spec ?? []);
     return specs.some((spec) => layerMonitoring(spec, name.source)) ? 'enforcement' : null;
   }
 

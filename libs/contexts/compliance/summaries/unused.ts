@@ -5,8 +5,8 @@ import { findGrants } from '#approvals';
 import type { Unused, UnusedQuery, UnusedRule } from '#contract';
 import { ruleId, type PolicySpec } from '#engine';
 import { ActivePolicies } from '#publishing';
-import { Database, fromEvents, readHead, type Db, type Span } from '#platform';
-import { FilteredQuery, findFleets, fleetInView, inFleet } from '#tenancy';
+import { Database, fromEvents, type Db, type Span } from '#platform';
+import { FilteredQuery, fleetInView, inFleet } from '#tenancy';
 import { itsEvent } from '../decisions/repository.js';
 import { erasedFrom } from '../log/erased.js';
 import { periodOf, spanOf, timeOf, within } from '../log/span.js';
@@ -93,10 +93,8 @@ export class GetUnusedHandler implements IQueryHandler<GetUnused> {
   }
 
   private async entriesInForce(tenantId: string, only: string | null): Promise<Map<string, UnusedRule>> {
-    const { epoch } = await this.database.tenant(tenantId, readHead);
     const entries = new Map<string, UnusedRule>();
-    for (const { name } of await this.database.tenant(tenantId, (db) => findFleets(db, only))) {
-      const { spec, policy } = await this.policies.of(tenantId, name, epoch);
+    for (const { spec, policy } of (await this.policies.ofFleets(tenantId, only)).values()) {
       for (const { source, id } of spec.rules ?? [])
         entries.set(keyOf(source, 'rule', ruleId(id)), { source, list: 'rules', pattern: id });
       for (const [list, effect, values] of listsOf(spec)) {
