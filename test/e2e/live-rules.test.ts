@@ -142,7 +142,7 @@ describe('rules on a server', () => {
     const { admin } = await service.tenant();
     const run = (words: string) => gatehouse(words.split(' '), { as: admin });
     await run('keys create ci --owner ann --label tier=intern --label q=a=b');
-    expect((await run('keys')).stdout).toMatch(/ci +agent +default +ann +q=a=b, tier=intern/);
+    expect((await run('keys')).stdout).toMatch(/ci +agent +default +active +- +ann +q=a=b, tier=intern/);
     await run('fleets label default env=prod old=1');
     expect((await run('fleets label default eu=yes --remove old')).stdout).toContain('are now env=prod, eu=yes.');
     expect(await run('fleets label default prod')).toMatchObject({
