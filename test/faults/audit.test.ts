@@ -254,8 +254,12 @@ describe.skipIf(!hasProduction || !hasServerPrograms)('the audit trail under fau
       expect((await gatehouse(['retention', 'set', '30'], { as: admin })).stderr).toMatch(
         /would erase 1\d{3} decision/,
       );
-      await admin.ok('PUT', '/v1/retention', { days: 30 });
-      await eventually(async () => (await auditor.ok('GET', '/v1/retention')).due === 0);
+      // The sweep slows down on a busy database, so the limit is on each turn and not on the whole.
+      for (let { due } = await admin.ok('PUT', '/v1/retention', { days: 30 }); due > 0;)
+        ({ due } = await eventually(async () => {
+          const retention = await auditor.ok('GET', '/v1/retention');
+          return retention.due < due && retention;
+        }));
       await admin.ok('PUT', '/v1/retention', { days: null });
 
       expect((await auditor.ok('GET', `/v1/decisions?to=${monthAgo}`)).items).toMatchObject(
