@@ -23,16 +23,16 @@ export function actionText(action: Action): string {
 }
 
 /** In the order in which they are shown: what an approver most needs comes first. */
-export const contextNames: Record<keyof RequestContext, string> = {
+export const contextNames = {
   kube_context: 'cluster',
   cloud_profile: 'cloud profile',
   branch: 'branch',
   repository: 'repository',
   workspace: 'workspace',
   unsaved: 'unsaved work',
-};
+} satisfies Partial<Record<keyof RequestContext, string>>;
 
-export const contextFields = Object.keys(contextNames) as (keyof RequestContext)[];
+export const contextFields = Object.keys(contextNames) as (keyof typeof contextNames)[];
 
 const mostUnsaved = 5;
 

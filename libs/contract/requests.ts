@@ -44,15 +44,27 @@ export const FileAction = z.strictObject({
     ])
     .optional()
     .describe('Permission bits: an octal string such as "0644", or the number that stat gives.'),
-  content: z.string().optional().describe('Scanned, never stored.'),
+  content: z.string().optional().describe('Scanned. It is not stored, but an approval keeps the masked change.'),
+  replaces: z
+    .string()
+    .optional()
+    .describe('For an edit: the text that `content` replaces. Without it, `content` is the whole file.'),
 });
 export type FileAction = z.infer<typeof FileAction>;
+
+/** As MCP defines them. Others are ignored. */
+export const ToolAnnotations = z.object({
+  readOnlyHint: z.boolean().optional(),
+  destructiveHint: z.boolean().optional(),
+});
+export type ToolAnnotations = z.infer<typeof ToolAnnotations>;
 
 export const ToolAction = z.strictObject({
   kind: z.literal('tool'),
   server: Label,
   name: Label,
   arguments: z.unknown().optional(),
+  annotations: ToolAnnotations.optional().describe('What its server says of the tool. They can only add findings.'),
 });
 export type ToolAction = z.infer<typeof ToolAction>;
 
@@ -99,6 +111,10 @@ export const RequestContext = z.strictObject({
     .refine((paths) => paths.join('').length <= 65_536, 'expected at most 65,536 characters in all')
     .optional()
     .describe("Other people's work in the workspace that git cannot bring back."),
+  absent: upTo(64, Path).optional().describe('Paths that the command would create, and that do not exist yet.'),
+  links: upTo(64, Path)
+    .optional()
+    .describe('Symbolic links on the way to a path that the command would delete. Nothing behind one is its own work.'),
   repository: ContextValue.describe('Such as `github.com/acme/shop`.'),
   branch: ContextValue,
   kube_context: ContextValue,
@@ -106,9 +122,31 @@ export const RequestContext = z.strictObject({
 });
 export type RequestContext = z.infer<typeof RequestContext>;
 
+export const SentFile = z.strictObject({
+  content: z.string().optional().describe('Absent if the file is too large to send.'),
+  changed: z.boolean().optional().describe('Whether it differs from the last commit. By default it does.'),
+});
+export type SentFile = z.infer<typeof SentFile>;
+
+export const MAX_SENT_FILES = 32;
+
+export const SentFiles = z
+  .record(Path, SentFile)
+  .refine((files) => Object.keys(files).length <= MAX_SENT_FILES, `expected at most ${MAX_SENT_FILES} files`);
+export type SentFiles = z.infer<typeof SentFiles>;
+
 export const DecisionRequest = z.strictObject({
   action: Action,
-  context: RequestContext.optional().describe("Where the agent is, on the caller's word. Conditions of rules read it."),
+  context: RequestContext.optional().describe("Where the agent is, on the caller's word."),
+  files: SentFiles.optional().describe(
+    'By path: the scripts that the command would run, or the file that a write replaces. Judged, never stored.',
+  ),
+  call_id: Label.optional().describe("The host's id of this tool call."),
+  justification: z
+    .string()
+    .max(4096)
+    .optional()
+    .describe("The agent's own words. Approvers see them; no verdict depends on them."),
   agent: Label.optional(),
   session: Label.optional(),
   requested_by: Label.optional(),

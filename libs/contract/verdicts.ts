@@ -16,7 +16,7 @@ export const Would = z.object({ verdict: z.enum(['ask', 'deny']), rule: RuleRef 
 export type Would = z.infer<typeof Would>;
 
 export const Clearance = z.object({
-  by: z.enum(['backend', 'mode', 'yolo', 'allowlist', 'grant', 'unattended', 'monitor']),
+  by: z.enum(['backend', 'mode', 'yolo', 'allowlist', 'grant', 'unattended', 'monitor', 'own_work']),
   source: z.string().optional(),
   pattern: z.string().optional().describe('The allowlist entry.'),
   rule: z.string().optional().describe('The allow rule, as `rule.ID`.'),
@@ -36,7 +36,8 @@ export const Finding = z.object({
   destructive: z.boolean(),
   source: z.string(),
   pattern: z.string().optional(),
-  line: z.int().optional().describe('The line of the command or of the content, from 1.'),
+  file: z.string().optional().describe('The script that it is in, if it is not in the command itself.'),
+  line: z.int().optional().describe('The line of that script, of the command or of the content, from 1.'),
   cleared: Clearance.optional(),
 });
 export type Finding = z.infer<typeof Finding>;
@@ -70,6 +71,7 @@ export const Judgement = z.object({
   rule: RuleRef.nullable(),
   reason: z.string(),
   findings: z.array(Finding),
+  advice: z.string().optional().describe('For an agent that is refused: a safer way to the same end, if there is one.'),
   would: Would.optional().describe(
     'The verdict if everything that is monitored were enforced, where that is stricter.',
   ),

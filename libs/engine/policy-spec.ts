@@ -118,6 +118,10 @@ export interface PolicySpec {
   /** Where it is given, it replaces `approvals.default`. */
   readonly defaults?: readonly DefaultSpec[];
   readonly enforcement?: Sourced<'enforce' | 'monitor'>;
+  /** Which built-in rules are enforced. By default 1, under which the findings of 2 are monitored. */
+  readonly ruleset?: number;
+  /** An agent's own work needs no approval. Ruleset 2 says so, unless only a fleet has moved to it. */
+  readonly clearsOwnWork?: boolean;
 }
 
 const builtin = <const T>(value: T): Sourced<T> => ({ value, source: 'builtin' });

@@ -44,13 +44,15 @@ export interface Rule {
   readonly alwaysAsks?: boolean;
   /** Only a person or their grant settles it: no bypass, allow rule or model does. */
   readonly needsPerson?: boolean;
+  /** The first ruleset that enforces it, if that is not 1. */
+  readonly ruleset?: 2;
   /** For one of a policy's rules, whose id outlives an edit: what it matches, and when. */
   readonly definition?: string;
   /** One line for the catalogue. */
   readonly summary: string;
 }
 
-type Traits = Partial<Pick<Rule, 'destructive' | 'outward' | 'alwaysAsks'>>;
+type Traits = Partial<Pick<Rule, 'destructive' | 'outward' | 'alwaysAsks' | 'ruleset'>>;
 
 /** Rules are destructive unless they say otherwise, so that none is suggested for an allowlist by oversight. */
 export const rule = (category: Category, name: string, summary: string, traits: Traits = {}): Rule => ({
@@ -78,6 +80,8 @@ export interface Hit {
   readonly cause?: readonly Word[];
   /** The file or URL that it is about. */
   readonly resource?: Resource;
+  /** Only this ruleset enforces the hit, although its rule may be older. */
+  readonly ruleset?: 2;
   /** It changes no verdict, and only shows in `would`. */
   readonly monitored?: boolean;
   /** The organisation lets fleets make exceptions to it. */

@@ -22,6 +22,10 @@ const Heading = z
     alsoFinds: z.string().optional(),
     /** Why the cases are there, such as `look-alike`. */
     note: z.string().optional(),
+    /** Short for a policy that says only this. */
+    ruleset: z.literal(2).optional(),
+    /** The other fields of each request, such as `context` and `files`. */
+    request: z.looseObject({}).optional(),
     shell: Shell.optional(),
     cwd: z.string().optional(),
     /** A policy document and the files that it names; the default policy when absent. */
@@ -68,16 +72,17 @@ export const readGroups = (...names: string[]): Group[] =>
 /** The commands that are judged by the default policy alone, for tests and benchmarks that need samples. */
 export const readCommands = (...names: string[]) =>
   readGroups(...names)
-    .filter(({ policy, facts }) => !policy && !facts)
+    .filter(({ policy, facts, ruleset, request }) => !policy && !facts && !ruleset && !request)
     .flatMap(({ actions, shell = 'bash', ...heading }) =>
       actions.flatMap((action) =>
         action.kind === 'command' && action.command ? [{ ...heading, shell, command: action.command }] : [],
       ),
     );
 
-const defaultPolicy = compilePolicy();
+const builtin = { 1: compilePolicy(), 2: compilePolicy('ruleset: 2') };
 
-export function judgeGroup({ policy, files, facts, actions }: Group): { action: Action; outcome: Outcome }[] {
-  const compiled = policy ? compilePolicy(JSON.stringify(policy), files) : defaultPolicy;
-  return actions.map((action) => ({ action, outcome: decide(compiled, { action }, facts) }));
+export function judgeGroup(group: Group): { action: Action; outcome: Outcome }[] {
+  const { policy, files, facts, ruleset, request, actions } = group;
+  const compiled = policy ? compilePolicy(JSON.stringify({ ruleset, ...policy }), files) : builtin[ruleset ?? 1];
+  return actions.map((action) => ({ action, outcome: decide(compiled, { ...request, action }, facts) }));
 }

@@ -17,8 +17,11 @@ const digest = (text: string, length: number): string =>
 export function judgeCases(): { verdicts: Map<string, string>; commands: Map<string, string> } {
   const [verdicts, commands] = [new Map<string, string>(), new Map<string, string>()];
   for (const group of readGroups()) {
-    const { shell = 'bash', cwd, policy, files, facts } = group;
-    const setting = policy || facts ? [policy, files, facts] : [];
+    const { shell = 'bash', cwd, policy, files, facts, ruleset, request } = group;
+    const setting = [
+      ...(policy || facts ? [policy, files, facts] : []),
+      ...(ruleset || request ? [ruleset, request] : []),
+    ];
     for (const { action, outcome } of judgeGroup(group)) {
       const subject = (action.kind === 'command' ? action.command : undefined) ?? JSON.stringify(action);
       const id = digest(JSON.stringify([subject, shell, cwd, ...setting]), 10);

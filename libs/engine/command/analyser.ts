@@ -5,6 +5,7 @@ import { inspectVariable } from './code-variables.js';
 import { readers } from './readers.js';
 import type { Connection, Effect } from './effect.js';
 import { DataFlow } from './data-flow.js';
+import { guessFrom } from './guesses/index.js';
 import type { Invocation, Word } from './invocation.js';
 import { LimitReached, limits, PAST_LIMIT, type Limit } from './limits.js';
 import { commandRules } from './rules.js';
@@ -14,6 +15,7 @@ import { InvocationReport } from './report.js';
 import type { Language } from './program.js';
 import { findProgram } from './programs/index.js';
 import { initScript } from './programs/machine/services.js';
+import { findRow } from './tables/index.js';
 
 const WORD_COST = 16;
 const TEXT_COST = 64;
@@ -58,8 +60,10 @@ export class CommandAnalyser implements Analyser {
         const program = INIT_SCRIPT.test(invocation.name.text)
           ? initScript
           : findProgram(invocation.program, invocation.shell);
+        const earlier = this.hits.length;
         if (program) program.inspect?.(invocation, report);
         else inspectUnknown(invocation, report);
+        this.judgeVerbs(invocation, program !== undefined, earlier);
       });
     }
     report.fillsRedirects();
@@ -129,6 +133,19 @@ export class CommandAnalyser implements Analyser {
     lines.add(line);
     const reason = `The command ${PAST_LIMIT[limit]}, so not all of it was checked.`;
     this.hit({ rule: commandRules['opaque.limit'], reason, text: this.command, line, ...(fault && { fault }) });
+  }
+
+  /** Ruleset 2 adds what a row lists, or else a guess, unless the hits from `earlier` on already say as much. */
+  private judgeVerbs(invocation: Invocation, isKnown: boolean, earlier: number): void {
+    const listed = findRow(invocation.program)?.judge(invocation);
+    if (listed === 'harmless') return;
+    const found = listed ? { ...listed, rule: commandRules[listed.rule] } : guessFrom(invocation, isKnown);
+    if (!found) return;
+    const saysAsMuch = ({ rule, invocation: other }: Hit) =>
+      !listed || (other === invocation && (rule.category === found.rule.category || rule.verdict === 'deny'));
+    if (this.hits.slice(earlier).some(saysAsMuch)) return;
+    const { text, line, remote } = invocation;
+    this.hit({ ...found, text, line, invocation, outward: remote || undefined, ruleset: 2 });
   }
 
   /** Each assignment is judged once, on the first program that gets it. */

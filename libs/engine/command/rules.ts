@@ -3,6 +3,7 @@ import { rule, type Category, type Rule } from '../rule.js';
 
 /** `outward` holds in a sandbox too, `reversible` may be suggested for an allowlist, and nothing clears `alwaysAsks`. */
 type Row = readonly [summary: string, ...traits: ('outward' | 'reversible' | 'alwaysAsks')[]];
+type Table = Record<`${Category}.${string}`, Row>;
 
 const table = {
   'hardline.delete-system': ['Recursive delete of the root, a drive or a system folder.'],
@@ -115,14 +116,64 @@ const table = {
   'system-config.registry-write': ['Importing into the registry, or writing machine-wide or start-up keys.'],
   'system-config.scheduled-task': ['Adding, changing or removing a scheduled task.'],
   'system-config.windows-protection': ['Weakening Defender or the execution policy, or erasing an event log.'],
-} satisfies Record<`${Category}.${string}`, Row>;
+} satisfies Table;
 
-export type RuleId = keyof typeof table;
+/** Ruleset 1 only monitors these. */
+const addedByRuleset2 = {
+  'access.grant': ['Granting or revoking roles or permissions.', 'outward'],
+  'access.account': ['Making, changing or removing an account of a service.', 'outward'],
+  'access.token': ['Making, replacing or revoking a token, key, secret or certificate of a service.', 'outward'],
+  'access.protection-off': ['Turning off branch protection, audit logging or another safeguard.', 'outward'],
+
+  'credentials.print-secret': ['Printing a secret from a vault, password manager, cloud or cluster.', 'outward'],
+  'credentials.search-environment': ['Searching the environment for secrets, or printing one of them.'],
+
+  'data.delete': ["Deleting or resetting an application's data.", 'outward'],
+  'data.overwrite': ["Restoring, importing or migrating over an application's data.", 'outward'],
+  'data.backup': ['Deleting or expiring backups or snapshots.', 'outward'],
+  'data.queue': ['Deleting or purging queues, topics, jobs or mail.', 'outward'],
+  'data.logs': ['Erasing logs or history.'],
+  'data.http-delete': ['An HTTP DELETE, or a deleting GraphQL mutation, to another machine.', 'outward'],
+  'data.wildcard': ['A plain rm with a wildcard outside the workspace.'],
+
+  'disk.change': ['Repairing, resizing, unmounting or flashing a disk, a file system or a device.'],
+
+  'git.lose-work': ['Deleting branches, tags or changes that version control cannot bring back.'],
+
+  'infrastructure.change': ['Reconfiguring, upgrading or rolling back shared infrastructure.', 'outward'],
+
+  'network.firewall-change': ["Changing a firewall's rules."],
+  'network.interface': ['Changing a route, an interface, a connection or name resolution.'],
+  'network.tunnel': ['Opening a tunnel from the internet to this machine.', 'outward'],
+  'network.serve-home': ['Serving a home or system folder to the network.', 'outward'],
+
+  'process.end-sessions': ["Ending other programs' or people's sessions or jobs.", 'reversible'],
+
+  'publish.package': ['Publishing or withdrawing a package, an image or a release.', 'outward'],
+  'publish.deploy': ['Deploying to where other people depend on it.', 'outward'],
+  'publish.merge': ['Merging a pull request.', 'outward'],
+  'publish.make-public': ['Making something public.', 'outward'],
+  'publish.message': ['Sending mail, a chat message or a post.', 'outward'],
+  'publish.compute': ['Starting paid compute.', 'outward'],
+  'publish.payment': ['Moving money.', 'outward'],
+
+  'service.remote-shutdown': ['Shutting down or rebooting another machine.', 'outward'],
+
+  'system-config.trust': ['Changing which certificates, keys or package sources the system trusts.'],
+  'system-config.boot': ['Changing the boot loader, the kernel or the firmware.'],
+  'system-config.power': ['Changing power settings, or suspending the machine.'],
+  'system-config.remove-package': ['Removing system packages.'],
+} satisfies Table;
+
+export type RuleId = keyof typeof table | keyof typeof addedByRuleset2;
 
 function toRule([id, [summary, ...traits]]: [string, Row]): [string, Rule] {
   const [category, name] = id.split('.') as [Category, string];
   const [outward, alwaysAsks] = [traits.includes('outward'), traits.includes('alwaysAsks')];
-  return [id, rule(category, name, summary, { outward, alwaysAsks, destructive: !traits.includes('reversible') })];
+  const [destructive, ruleset] = [!traits.includes('reversible'), id in addedByRuleset2 ? 2 : undefined] as const;
+  return [id, rule(category, name, summary, { outward, alwaysAsks, destructive, ruleset })];
 }
 
-export const commandRules = Object.fromEntries(Object.entries<Row>(table).map(toRule)) as Record<RuleId, Rule>;
+const rows = Object.entries<Row>({ ...table, ...addedByRuleset2 });
+
+export const commandRules = Object.fromEntries(rows.map(toRule)) as Record<RuleId, Rule>;

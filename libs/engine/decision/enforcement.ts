@@ -9,5 +9,11 @@ export function layerMonitoring({ enforcement }: PolicySpec, source: string): st
   return !layer.startsWith('fleet:') || source === 'builtin' || source === layer ? layer : undefined;
 }
 
-export const isMonitored = (spec: PolicySpec, { monitored, rule, source = 'builtin' }: Hit): boolean =>
-  monitored === true || (rule.category !== 'hardline' && layerMonitoring(spec, source) !== undefined);
+/** The hit belongs to a later ruleset than the policy's. */
+export const awaitsRuleset = ({ ruleset = 1 }: PolicySpec, hit: Hit): boolean =>
+  (hit.ruleset ?? hit.rule.ruleset ?? 1) > ruleset;
+
+export const isMonitored = (spec: PolicySpec, hit: Hit): boolean =>
+  hit.monitored === true ||
+  awaitsRuleset(spec, hit) ||
+  (hit.rule.category !== 'hardline' && layerMonitoring(spec, hit.source ?? 'builtin') !== undefined);

@@ -5,9 +5,23 @@ import { isSandbox } from './backend.js';
 
 /** Field by field: spreading a parsed body costs several times as much, and this runs for every request. */
 export function underKeyTerms(request: EvaluationRequest, key: KeyTerms): EvaluationRequest {
-  const { action, context, agent, session, requested_by, yolo, exhaustive, unattended = key.unattended } = request;
+  const { action, context, files, call_id, justification, agent, session, requested_by, yolo, exhaustive } = request;
+  const { unattended = key.unattended } = request;
   const env_type = backendOf(request.env_type, key.env_type);
-  const counted = { action, context, agent, session, requested_by, yolo, exhaustive, env_type, unattended };
+  const counted = {
+    action,
+    context,
+    files,
+    call_id,
+    justification,
+    agent,
+    session,
+    requested_by,
+    yolo,
+    exhaustive,
+    env_type,
+    unattended,
+  };
   // Only a dry run has what-ifs.
   const { fleet, labels, owner, at } = request;
   return (fleet ?? labels ?? owner ?? at) === undefined ? counted : { ...counted, fleet, labels, owner, at };

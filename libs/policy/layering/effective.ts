@@ -38,6 +38,8 @@ export function effectivePolicy(org?: CompiledLayer, fleet?: CompiledLayer): Eff
 
   const spec: PolicySpec = {
     enforcement: sourced(merged.setting(settings.enforcement)),
+    ruleset: value(settings.ruleset),
+    clearsOwnWork: merged.clearsOwnWork(),
     defaults,
     rules: merged.rules().map((rule) => rule.value),
     approvals: {

@@ -56,6 +56,12 @@ export class MergedLayers {
     return base;
   }
 
+  /** Ruleset 2 also lets more through, and that half is the organisation's to choose. */
+  clearsOwnWork(): boolean {
+    const { ruleset } = settings;
+    return (this.delegates(ruleset.key) ? this.setting(ruleset) : this.baseOf(ruleset)).value >= 2;
+  }
+
   list(list: RuleList): InForce<string>[] {
     const { org, fleet } = this;
     const base = org ? list.in(org.written).map((entry) => from(org, entry)) : [];

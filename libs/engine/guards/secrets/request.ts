@@ -93,7 +93,8 @@ function mapFields<T extends object>(record: T, names: readonly (keyof T)[], str
 }
 
 function mapRequest(request: DecisionRequest, strings: Strings): DecisionRequest {
-  const copy = mapFields(request, ['agent', 'session', 'requested_by'], strings);
+  const copy = mapFields(request, ['agent', 'session', 'requested_by', 'call_id', 'justification'], strings);
+  if (request.files) delete copy.files;
   copy.action = mapAction(request.action, strings);
   if (request.context) copy.context = mapContext(request.context, strings);
   return copy;
@@ -102,6 +103,8 @@ function mapRequest(request: DecisionRequest, strings: Strings): DecisionRequest
 const mapContext = (context: RequestContext, strings: Strings): RequestContext => ({
   ...mapFields(context, ['workspace', 'repository', 'branch', 'kube_context', 'cloud_profile'], strings),
   ...(context.unsaved && { unsaved: context.unsaved.map((path) => strings.text(path)) }),
+  ...(context.absent && { absent: context.absent.map((path) => strings.text(path)) }),
+  ...(context.links && { links: context.links.map((path) => strings.text(path)) }),
 });
 
 function mapAction(action: Action, strings: Strings): Action {
@@ -118,7 +121,7 @@ function mapAction(action: Action, strings: Strings): Action {
     case 'url':
       return { ...mapFields(action, ['url'], strings), ...(action.resolved && { resolved: mapList(action.resolved) }) };
     case 'file': {
-      const { content: _neverStored, ...rest } = action;
+      const { content: _content, replaces: _replaced, ...rest } = action;
       return mapFields(rest, ['path', 'cwd', 'real_path'], strings);
     }
     case 'tool': {
