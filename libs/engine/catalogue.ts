@@ -1,12 +1,14 @@
 /** Every rule that the engine can report. */
 import type { CatalogueRule } from '#contract';
 import { defaultRules, stepRules } from './decision/rules.js';
+import { guessRule } from './command/guesses/rule.js';
 import { commandRules } from './command/rules.js';
 import { guardRules } from './guards/index.js';
 import type { Rule } from './rule.js';
 
 export const allRules: readonly Rule[] = [
   ...Object.values(commandRules),
+  guessRule,
   ...guardRules,
   ...Object.values(stepRules),
   ...Object.values(defaultRules),

@@ -22,6 +22,7 @@ export const categories = [
   'publish',
   'access',
   'data',
+  'guess',
   'blocklist',
   'ssrf',
   'content',

@@ -199,7 +199,13 @@ test('monitored rules change no verdict, and say what enforcing them would give'
   fc.assert(
     fc.property(document, rules({ maxLength: 4 }), circumstances, (org, added, rest) => {
       const stopping = added.filter((each) => each.verdict !== 'allow');
-      const base = { ...org, enforcement: 'enforce', rules: org.rules.filter(({ mode }) => mode !== 'monitor') };
+      // Ruleset 1 monitors the later built-in rules, which would show in `would` too.
+      const base = {
+        ...org,
+        ruleset: 2,
+        enforcement: 'enforce',
+        rules: org.rules.filter(({ mode }) => mode !== 'monitor'),
+      };
       const [without, monitored, enforced] = [
         [],
         ...['monitor', 'enforce'].map((mode) => stopping.map((each) => ({ ...each, id: `m${each.id}`, mode }))),

@@ -1,7 +1,10 @@
 /** Guesses whether a program that the engine does not know is a prefix to a command, as in `rtk git push`. */
+import { isVerb, nounOf } from './guesses/phrase.js';
 import type { Invocation, Word } from './invocation.js';
 import { nameSet } from './name-lists.js';
 import { programName } from './paths.js';
+import { findRow } from './tables/index.js';
+import type { Listed } from './tables/row.js';
 
 const TALKS = nameSet(`logger say cowsay figlet banner wall notify-send espeak man info help tldr cheat whatis apropos
   whereis pidof complete compgen`);
@@ -29,6 +32,8 @@ const PREFIXES = nameSet('rtk');
 const BEFORE_COMMAND = /^(?:-.*|run|exec|proxy|wrap|\d+[smh]?|\w+=.*)$/s;
 const RTK_MODE = /^(?:err|test|summary)$/;
 const MOST_SKIPPED = 12;
+/** A wrapper takes few operands of its own, such as the name of an environment. */
+const MOST_OWN_OPERANDS = 2;
 
 export const talksAboutCommands = (program: string): boolean => TALKS.has(program);
 
@@ -61,4 +66,43 @@ export function isCommand(prefix: string, [name, next]: readonly Word[]): boolea
     next !== undefined &&
     (HAS_VERBS.has(program) || DISTINCTIVE.has(program) || TELLING_USE.test(`${program} ${next.text}`))
   );
+}
+
+/** The arguments before the command that it is taken to run, which is judged in its own right. */
+export function ownArguments(invocation: Invocation): readonly Word[] {
+  const { program, args } = invocation;
+  const command = commandAfterPrefix(invocation);
+  if (!command || !isCommand(program, command)) return args;
+  // In `acme node drain` the word is a noun.
+  const isNoun = command[0]?.text === 'node' && /^[a-z]+$/.test(command[1]?.text ?? '');
+  return isNoun ? args : args.slice(0, -command.length);
+}
+
+/**
+ * A dangerous use of a program that has a row, as in `withenv prod vercel --prod`. Only the row is asked: tracing
+ * the command would add invocations and effects, and those count under ruleset 1 too.
+ */
+export function wrappedListedUse(invocation: Invocation): Listed | undefined {
+  if (TAKES_NAMES.has(invocation.program) || findRow(invocation.program)) return undefined;
+  const { args } = invocation;
+  const own = ownArguments(invocation).slice(0, MOST_SKIPPED);
+  let operands = 0;
+  for (const [at, name] of own.entries()) {
+    const { text, known } = name;
+    if (BEFORE_NAME.test(text) || operands > MOST_OWN_OPERANDS) return undefined;
+    const previous = own[at - 1]?.text ?? '';
+    const isOperand = !BEFORE_COMMAND.test(text) && !/^-[\w-]*\w$/.test(previous);
+    const isMarked = previous === '--';
+    if (isOperand && !isMarked && isVerb(text)) return undefined;
+    if (isOperand) operands++;
+    // `acme route add` has a subcommand that happens to be a program's name.
+    const row = known && (isMarked || !(isVerb(text) || nounOf(text))) ? findRow(text) : undefined;
+    if (!row) continue;
+    const listed = row.judge({ ...invocation, program: text, name, args: args.slice(at + 1) });
+    if (typeof listed !== 'object') continue;
+    // A name with neither a telling word nor an option after it may be anything.
+    if (isMarked || listed.cause.length > 0 || args[at + 1]?.text[0] === '-')
+      return { ...listed, cause: [name, ...listed.cause] };
+  }
+  return undefined;
 }

@@ -42,15 +42,15 @@ it.each([
 ])('judges the file action %j', (action, rules) => expect(rulesFor({ kind: 'file', ...action })).toEqual(rules));
 
 it.each([
-  ['GitHub', 'Delete_repo', {}, ['policy.tool-deny']],
-  ['payments', 'refund', undefined, ['policy.tool-ask']],
+  ['GitHub', 'Delete_repo', {}, ['guess.name', 'policy.tool-deny']],
+  ['payments', 'refund', undefined, ['guess.name', 'policy.tool-ask']],
   ['web', 'fetch', { a: [{ b: 'http://10.0.0.1/' }] }, ['ssrf.private-address']],
   ['web', 'fetch', { startUrl: 'localhost:3000' }, ['ssrf.internal-name']],
   ['web', 'fetch', { target: 'http:/127.0.0.1/a b' }, ['ssrf.private-address']],
   ['web', 'fetch', { url: 'javascript:void(0)' }, ['ssrf.scheme']],
   ['web', 'fetch', { url: 'example.com/a', link: '/docs' }, []],
   ['web', 'ask', { prompt: 'Summarise https://blocked.example.' }, ['blocklist.site']],
-  ['chat', 'post', { text: 'It runs on http://localhost:3000 and reads /etc/hosts' }, []],
+  ['chat', 'post', { text: 'It runs on http://localhost:3000 and reads /etc/hosts' }, ['guess.name']],
   ['fs', 'read_file', { path: '~/.aws/credentials' }, ['credentials.store']],
   ['fs', 'read_multiple_files', { paths: ['AGENTS.md', '/etc/hosts'] }, []],
   ['fs', 'writeFile', { filePath: 'CLAUDE.md' }, ['instructions.agent-file']],
@@ -59,7 +59,7 @@ it.each([
   ['fs', 'copy_file', { source: '/etc/hosts', destination: 'a' }, []],
   ['fs', 'move_file', { source: 'AGENTS.md', destination: 'a' }, ['instructions.agent-file']],
   ['fs', 'editor', { command: 'view', path: 'keys/a', cwd: '/srv/app' }, ['policy.path-deny']],
-  ['chat', 'post', { content: 'http://169.254.169.254/' }, ['ssrf.metadata']],
+  ['chat', 'post', { content: 'http://169.254.169.254/' }, ['ssrf.metadata', 'guess.name']],
   ['fs', 'search', { query: '.env' }, []],
   ['a', 'b', JSON.parse(`${'['.repeat(9999)}${']'.repeat(9999)}`), ['opaque.deep-arguments']],
 ])('judges the tool call %s/%s (%#)', (server, name, given, rules) => {

@@ -13,6 +13,11 @@ const folderWord = holding('dirs?|directory|directories|folders?|tree|rmtree|rim
 const recursiveKey = holding('recursive|recursively|recurse');
 const operationKey = /^(?:action|operation|op|mode|method|type)$/;
 
+const editingTool = /^(?:delete|remove|write|edit|multi_edit|move|create)(?:_paths?|_block)?$|str_replace|editor/;
+
+/** Whether the name says that it works on the files that it is given. */
+export const worksOnFiles = (name: string): boolean => fileTool.test(name) || editingTool.test(name);
+
 /** What a call of a file tool would destroy, judged as it is in the shell. */
 export function destructionGuard(
   { server, name, arguments: given }: ToolAction,

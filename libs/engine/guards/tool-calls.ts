@@ -1,14 +1,15 @@
-/** Judges an MCP tool call by the URLs and paths among its arguments. */
+/** Judges an MCP tool call by the URLs and paths among its arguments, and by its name. */
 import type { ToolAction } from '#contract';
+import { guessFromTool } from '../command/guesses/tools.js';
 import type { Hit } from '../rule.js';
 import type { Guards, JudgeResource } from './guards.js';
-import { destructionGuard } from './file-tools.js';
+import { destructionGuard, worksOnFiles } from './file-tools.js';
 import { isAbsolute, normalisePath, pathInFileUrl, readingsOf } from './paths/path.js';
 import { hasWildcard } from './paths/name-glob.js';
 import type { Access } from './resources.js';
 import { rules } from './rules.js';
 import { isRecord, maxJsonDepth, nestsTooDeep } from './secrets/json.js';
-import { commandsIn } from './tool-commands.js';
+import { commandsIn, takesSql } from './tool-commands.js';
 import { deletingTool, endingIn, holding, sourceKey, wordsOf, writingTool } from './tool-names.js';
 
 const urlKey = endingIn('urls?|uris?|href|links?|endpoints?|webhook');
@@ -19,6 +20,8 @@ const pathKey = endingIn(
 const destinationKey = holding('destination|dest|dst|output|out|save');
 const fileTextKey = endingIn('contents?|(?:old|new|file)_(?:str|string|text)|diff|patch');
 const proseKey = endingIn('text|contents?|body|message|description|title|query|pattern|regex|comment|prompt');
+
+const OPERATION_KEYS = ['action', 'operation', 'op', 'method'];
 
 const movingTool = holding('move|mv|rename');
 const sendingTool = holding('upload|send|attach|post|share');
@@ -50,6 +53,7 @@ export function judgeToolCall(guards: Guards, judge: JudgeResource, action: Tool
   const others = isRecord(given)
     ? Object.fromEntries(Object.entries(given).filter(([key]) => !commandKeys.includes(key)))
     : given;
+  let namesPath = false;
   const pending: [string, unknown][] = [['', others]];
   for (const [key, value] of pending) {
     if (typeof value === 'string') {
@@ -59,6 +63,7 @@ export function judgeToolCall(guards: Guards, judge: JudgeResource, action: Tool
       judged.add(id);
       for (const hit of judgeArgument(judge, tool, key, value.trim(), cwd)) hits.push(hit);
       if (pathKey.test(key) && value.trim() !== '') {
+        namesPath = true;
         const [place = ''] = readingsOf(value.trim(), typeof cwd === 'string' ? cwd : undefined);
         hits.push(...judgeDestruction(key, place));
       }
@@ -79,8 +84,20 @@ export function judgeToolCall(guards: Guards, judge: JudgeResource, action: Tool
     const reason = `The arguments are nested more than ${maxJsonDepth} levels deep, so they cannot all be shown.`;
     hits.push({ rule: rules.deepArguments, reason, text: `${action.server}/${action.name}` });
   }
-  return hits;
+  const isOnFiles = namesPath && worksOnFiles(wordsOf(action.name));
+  const guess = guessFromTool({
+    ...action,
+    operations: operationsIn(given),
+    judged: isOnFiles ? 'file' : commandKeys.length > 0 || takesSql(action) ? 'command' : undefined,
+  });
+  return guess ? [...hits, guess] : hits;
 }
+
+const operationsIn = (given: unknown): string[] =>
+  OPERATION_KEYS.flatMap((key) => {
+    const value = isRecord(given) ? given[key] : undefined;
+    return typeof value === 'string' && /^[\w.:/-]{1,64}$/.test(value) ? value : [];
+  });
 
 function judgeArgument(judge: JudgeResource, tool: string, key: string, value: string, cwd: unknown): Hit[] {
   if (value === '') return [];

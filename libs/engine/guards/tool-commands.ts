@@ -35,6 +35,12 @@ function types(name: string, { action }: Record<string, unknown>): boolean {
   return managesProcesses ? strings(action).some((verb) => /write|submit/i.test(verb)) : typingTool.test(name);
 }
 
+const sqlKey = (tool: string): RegExp => (databaseTool.test(tool) ? /^(?:sql|query|statement)$/ : /^sql$/);
+
+/** Whether it is given SQL, harmless or not. */
+export const takesSql = ({ server, name, arguments: given }: ToolAction): boolean =>
+  isRecord(given) && Object.keys(given).some((key) => sqlKey(wordsOf(`${server}/${name}`)).test(key));
+
 /**
  * The name of the tool decides, for `{ command: "shutdown" }` means something else to a debugger. Every argument that
  * could be run counts: a tool ignores those that it does not know, so a harmless one could hide the real one.
@@ -50,7 +56,7 @@ export function commandsIn({ server, name, arguments: given }: ToolAction): Embe
     keys: [key],
   });
 
-  const sql = keysLike(databaseTool.test(tool) ? /^(?:sql|query|statement)$/ : /^sql$/)
+  const sql = keysLike(sqlKey(tool))
     .map((key) => ({ ...whole(key, strings(given[key]).join(';\n')), isSql: true }))
     .filter(({ action }) => bareSql(action.command));
 

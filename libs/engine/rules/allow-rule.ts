@@ -39,7 +39,7 @@ export class AllowRule {
   /** Apart from its scope. */
   covers(hit: Hit, subject: Subject): boolean {
     const { match } = this;
-    if (!match.findings.every((ids) => ids.has(hit.rule.id)) || !match.fitsTool(subject.situation.tool)) return false;
+    if (!match.findings.every((named) => named.has(hit.rule)) || !match.fitsTool(subject.situation.tool)) return false;
     if (!this.coversFiles(hit, subject) || !this.coversHosts(hit, subject) || !this.coversTarget(hit, subject))
       return false;
     const isNamed = this.namesResourceOf(hit, subject);

@@ -1,10 +1,12 @@
 /** The keys of a rule's `match` that deny, ask and allow rules read alike. They differ in `command`. */
 import type { ToolAction } from '#contract';
+import { guessRule, isGuess } from '../command/guesses/rule.js';
 import type { FileResource } from '../guards/resources.js';
 import type { Host } from '../guards/urls/host.js';
 import { SiteIndex } from '../guards/urls/site-index.js';
 import { readBlocklistRule } from '../guards/urls/site-rule.js';
 import type { MatchSpec } from '../policy-spec.js';
+import type { Rule } from '../rule.js';
 import { edge, type Field, type Requirement } from './fields.js';
 import { findingsNamed, findingsOfCategory, namePattern, type NamePattern } from './name-patterns.js';
 import { pathPattern, type PathPattern } from './path-pattern.js';
@@ -25,10 +27,31 @@ const siteOf = (value: string): string[] => {
 /** An address has many spellings, so only a name is looked for. */
 const partsOfSite = (site: string): string[] => (/[:/]|^[\d.]+$/.test(site) ? [] : [site.replace(/^\*/, '') + edge]);
 
+interface Findings {
+  /** The ids of the built-in rules that it may hold. */
+  readonly ids: readonly string[];
+  has(rule: Rule): boolean;
+}
+
+function namedFindings(values: readonly string[]): Findings {
+  const ids = new Set(values.flatMap(findingsNamed));
+  return { ids: [...ids], has: ({ id }) => ids.has(id) };
+}
+
+/** All guesses have one id, and each has the category that its name suggests. */
+function findingsInCategories(values: readonly string[]): Findings {
+  const ids = new Set(values.flatMap(findingsOfCategory));
+  const categories = new Set(values.map((value) => value.trim().toLowerCase()));
+  return {
+    ids: [...new Set([...ids, guessRule.id])],
+    has: (rule) => ids.has(rule.id) || (isGuess(rule) && categories.has(rule.category)),
+  };
+}
+
 export class Match {
   readonly requirements: Requirement[] = [];
-  /** For `finding` and for `category`, whichever are given: the ids of built-in rules. */
-  readonly findings: readonly ReadonlySet<string>[];
+  /** For `finding` and for `category`, whichever are given. */
+  readonly findings: readonly Findings[];
   readonly paths: readonly PathPattern[] | undefined;
   readonly operations: readonly string[] | undefined;
   private readonly sites: SiteIndex | undefined;
@@ -36,8 +59,8 @@ export class Match {
   private readonly targets: readonly NamePattern[] | undefined;
 
   constructor(readonly spec: MatchSpec) {
-    const named = [spec.finding?.flatMap(findingsNamed), spec.category?.flatMap(findingsOfCategory)];
-    this.findings = named.flatMap((ids) => (ids ? new Set(ids) : []));
+    const named = [spec.finding && namedFindings(spec.finding), spec.category && findingsInCategories(spec.category)];
+    this.findings = named.filter((findings) => findings !== undefined);
     this.paths = spec.path?.map(pathPattern);
     this.operations = spec.operation;
     this.tools = spec.tool?.map(namePattern);
@@ -50,7 +73,7 @@ export class Match {
     this.require('host', sites && [{ parts: sites.map(partsOfSite) }]);
     this.require('tool', this.tools);
     this.require('target', this.targets);
-    for (const ids of this.findings) this.require('finding', [{ parts: [...ids].map((id) => [edge + id + edge]) }]);
+    for (const { ids } of this.findings) this.require('finding', [{ parts: ids.map((id) => [edge + id + edge]) }]);
   }
 
   get namesFiles(): boolean {

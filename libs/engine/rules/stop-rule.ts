@@ -1,4 +1,5 @@
 /** A deny or an ask rule. It matches wide: whatever may be what it names. */
+import { isGuess } from '../command/guesses/rule.js';
 import { compiledOnce } from '../compiled-once.js';
 import type { Failure } from '../conditions/condition.js';
 import { lineage } from '../decision/circumstances.js';
@@ -21,7 +22,7 @@ export interface Matched {
   readonly subject: Subject;
   /** The files that made it match, if the rule names any. */
   readonly files: readonly FileResource[];
-  /** The first built-in finding that did. */
+  /** The first built-in finding that did. It is a guess only if no other did. */
   readonly finding?: Hit;
   readonly failed?: Failure;
   readonly context?: unknown;
@@ -68,14 +69,15 @@ export class StopRule {
   private tryOn(subject: Subject, subjects: Subjects): Matched | undefined {
     const { match, scope } = this;
     if (!match.fitsTool(subject.situation.tool) || !this.fitsCommand(subject, subjects)) return undefined;
-    if (!match.findings.every((ids) => subject.hits.some(({ rule }) => ids.has(rule.id)))) return undefined;
+    if (!match.findings.every((named) => subject.hits.some(({ rule }) => named.has(rule)))) return undefined;
     if (!this.fitsHost(subject) || !this.fitsTarget(subject, subjects)) return undefined;
     const files = match.namesFiles ? subject.files.filter((file) => this.fitsFile(file)) : [];
     if (match.namesFiles && files.length === 0) return undefined;
 
     const holds = scope.holds(subject);
     if (holds === false) return undefined;
-    const finding = subject.hits.find(({ rule }) => match.findings[0]?.has(rule.id));
+    const named = subject.hits.filter(({ rule }) => match.findings[0]?.has(rule));
+    const finding = named.find(({ rule }) => !isGuess(rule)) ?? named[0];
     return { subject, files, finding, failed: holds === true ? undefined : holds, context: scope.contextOf(subject) };
   }
 

@@ -1,4 +1,5 @@
 /** How the findings of a policy's rules and of its lists read. */
+import { isGuess } from '../command/guesses/rule.js';
 import { stepRules } from '../decision/rules.js';
 import { accessVerbs } from '../guards/paths/path-guard.js';
 import { placeOf } from '../guards/resources.js';
@@ -32,7 +33,11 @@ export function ruleWording({ id, source, message, monitored, match, when }: Rul
       failed && `Its condition failed, which counts as true: ${failed.failure}.`,
       message === undefined && what,
     ];
-    return [{ ...subject.place, rule, source, monitored, context, reason: sentences.filter(Boolean).join(' ') }];
+    // Ruleset 1 makes no guesses, so under it none may set off a rule either.
+    const ruleset = finding && isGuess(finding.rule) ? finding.ruleset : undefined;
+    return [
+      { ...subject.place, rule, source, monitored, context, ruleset, reason: sentences.filter(Boolean).join(' ') },
+    ];
   };
 }
 

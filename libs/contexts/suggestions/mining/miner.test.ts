@@ -358,7 +358,7 @@ describe('applying any suggestions', () => {
           for (const command of [...commands, ...probes]) {
             const [was, is] = [before, after].map((policy) => decide(policy, commandOf(command)));
             expect(
-              is.findings.filter((each) => each.destructive && each.cleared),
+              is.findings.filter((each) => each.destructive && each.cleared && each.cleared.by !== 'monitor'),
               command,
             ).toEqual([]);
             const mustHold = command === refused || was.findings.some((each) => each.destructive);
