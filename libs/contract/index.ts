@@ -29,3 +29,4 @@ export * from './tenancy.js';
 export * from './validation.js';
 export * from './verdicts.js';
 export * from './visible.js';
+export * from './session.js';

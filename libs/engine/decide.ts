@@ -1,5 +1,6 @@
 /** The one function behind every verdict. Nothing outside it changes one. */
 import type { DecisionStep, DecisionRequest, EvaluationRequest, RuleRef, Would } from '#contract';
+import { adviceOn } from './decision/advice.js';
 import { AllowlistEntry } from './decision/allowlist-entry.js';
 import type { Case } from './decision/clearing.js';
 import { find } from './decision/find.js';
@@ -19,6 +20,7 @@ import { describeFault } from './fault.js';
 import { maskRequest } from './guards/index.js';
 import type { OpenFinding, Outcome } from './outcome.js';
 import type { Hit, Rule } from './rule.js';
+import { DENIED, notesOn } from './session/notes.js';
 import { shellQuote } from './shell-quote.js';
 
 type Stored = Pick<Outcome, 'request' | 'lossy' | 'fault'>;
@@ -74,16 +76,22 @@ function judge(policy: Policy, request: EvaluationRequest, facts: Facts): Outcom
   const shown = findings.shown(deciding, request.exhaustive ? MAX_EXHAUSTIVE_FINDINGS : MAX_FINDINGS);
   const open = verdict === 'ask' ? shown.filter((hit) => !findings.clearanceOf(hit)) : [];
   const fault = found.hits.find((hit) => hit.fault)?.fault;
+  const advice = verdict === 'allow' ? undefined : adviceOn(deciding);
+  const remembers = (request.memory ?? facts.memory) !== undefined;
+  const notes = verdict === 'deny' ? DENIED : remembers ? notesOn(found, findings) : [];
   return {
     verdict,
     rule: deciding ? ruleOf(deciding, findings) : null,
     reason: verdict === 'allow' ? reason : reason + failedAllowRules(current),
     findings: shown.map((hit) => findings.finding(hit)),
+    ...(advice && { advice }),
     ...(would && { would: wouldOf(would, findings) }),
     step,
     request: masked.request,
     lossy: masked.lossy,
     open: open.map((hit) => openFinding(hit, current)),
+    topics: [...found.inquiry.memory.read],
+    notes,
     grantCandidates: () =>
       current.grantCandidates.map((hit) => ({
         finding: findings.finding(hit),
@@ -107,6 +115,8 @@ function refusal(stored: Stored, step: DecisionStep, { id, category }: Rule, rea
     step,
     ...stored,
     open: [],
+    topics: [],
+    notes: DENIED,
     grantCandidates: () => [],
     trace: () => ({ commands: [], steps: [{ step, outcome: 'deny', detail: reason }] }),
   };
@@ -148,7 +158,7 @@ function openFinding(hit: Hit, { request: { action }, found: { effects }, findin
       return grantable && extentOf(hit, action, grantable, (text) => findings.mask(text));
     },
     get invocation() {
-      if (!hit.invocation || alwaysAsks(hit.rule) || hit.rule.needsPerson) return undefined;
+      if (!hit.invocation || hit.file || alwaysAsks(hit.rule) || hit.rule.needsPerson) return undefined;
       const words = [hit.invocation.name, ...hit.invocation.args];
       const texts = words.map(({ text }) => text);
       const entry = exactEntry(texts);

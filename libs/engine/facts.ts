@@ -1,5 +1,5 @@
 /** Everything beside the policy and the request that a verdict depends on. Facts are plain values. */
-import type { EnvType, Finding, Labels, Review } from '#contract';
+import type { EnvType, Finding, Labels, Note, Review } from '#contract';
 import type { Hit } from './rule.js';
 
 export interface Facts {
@@ -16,6 +16,10 @@ export interface Facts {
   readonly grants?: readonly Grant[];
   /** What the model of `smart` mode made of this action. See `Outcome.needsRating`. */
   readonly rating?: Rating;
+  /** What the session's earlier decisions left, oldest first. With it, even if empty, the outcome has `notes`. */
+  readonly memory?: readonly Note[];
+  /** For a recorded action, whose scripts were not kept: what was found in them. */
+  readonly scriptFindings?: readonly Finding[];
   /** For a recorded `file` action, whose content was not kept: what the scan finds in it. */
   readonly contentHits?: readonly Hit[];
 }

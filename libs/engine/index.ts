@@ -23,6 +23,7 @@ export { efforts, TooCostly, withEffort, within } from './effort.js';
 export { decide } from './decide.js';
 export type { Agent, Facts, Grant, KeyTerms, Rating } from './facts.js';
 export * from './guards/index.js';
+export { needsOf, type Needs } from './needs.js';
 export type * from './outcome.js';
 export * from './policy-spec.js';
 export { factsOf, recordFacts, type RecordEnvelope, type RecordOfFacts } from './recorded-facts.js';
@@ -30,6 +31,7 @@ export { categories } from './rule.js';
 export { checkCategory, checkFinding, checkTargetGlob, checkToolGlob } from './rules/checks.js';
 export { findingsNamed, findingsOfCategory } from './rules/name-patterns.js';
 export { ruleId } from './rules/wordings.js';
+export { notesKept, remember, topics } from './session/memory.js';
 export { runToEnd } from './steps.js';
 
 /** Recorded with each decision. Raise it when a change can alter a verdict, then run `npm run record-verdicts`. */

@@ -1,5 +1,5 @@
 /** What `decide` gives back. */
-import type { DecisionStep, DecisionRequest, Extent, Finding, Judgement, Review, Trace } from '#contract';
+import type { DecisionStep, DecisionRequest, Extent, Finding, Judgement, Note, Review, Trace } from '#contract';
 
 /** What a grant would have to cover. `subject` is raw text: hash it, never store it. */
 export interface Grantable {
@@ -47,6 +47,10 @@ export interface Outcome extends Judgement {
   readonly review?: Review;
   /** Where the engine itself went wrong, if it did: an exception's kind and stack. It holds nothing of the action. */
   readonly fault?: string;
+  /** The topics of the session's memory that were read. If it has notes on them, decide again with `Facts.memory`. */
+  readonly topics: readonly string[];
+  /** What the session is to remember: of a denial that it was one, and of anything else what it does once it has run. */
+  readonly notes: readonly Note[];
   /** If grants cover any of these, decide again with them as `Facts.grants`. */
   grantCandidates(): GrantCandidate[];
   /** Built on demand: a live decision does not need it. */

@@ -1,5 +1,5 @@
 /** How a decision's record keeps its facts, and how they are read back to decide it again. */
-import type { DecisionRequest, EnvType, Finding, Labels, Review } from '#contract';
+import type { DecisionRequest, EnvType, Finding, Labels, Note, Review } from '#contract';
 import { isSameFinding, type Facts } from './facts.js';
 
 /** Each is left out unless it was true, or set. The other facts show in the rest of the record. */
@@ -13,6 +13,8 @@ export interface RecordedFacts {
   readonly labels?: Labels;
   /** The time by which it was judged, where the policy reads the clock. */
   readonly at?: string;
+  /** The notes of the session's memory that it read, but for those on scripts, whose findings the record has. */
+  readonly memory?: readonly Note[];
 }
 
 export interface RecordOfFacts {
@@ -30,7 +32,12 @@ export interface RecordEnvelope {
   readonly at: string;
 }
 
-export const recordFacts = ({ frozen, key, paired, agent, now }: Facts, counted: DecisionRequest): RecordedFacts => ({
+const orNone = <T>(items: readonly T[] | undefined) => (items?.length ? items : undefined);
+
+export const recordFacts = (
+  { frozen, key, paired, agent, now, memory }: Facts,
+  counted: DecisionRequest,
+): RecordedFacts => ({
   frozen: frozen || undefined,
   unattended_key: key?.unattended || undefined,
   paired: paired || undefined,
@@ -38,6 +45,7 @@ export const recordFacts = ({ frozen, key, paired, agent, now }: Facts, counted:
   owner: agent?.owner,
   labels: agent?.labels && Object.keys(agent.labels).length > 0 ? agent.labels : undefined,
   at: now === undefined ? undefined : new Date(now).toISOString(),
+  memory: orNone(memory?.filter(({ script }) => !script)),
 });
 
 export function factsOf({ fleet, request, facts, findings, review }: RecordOfFacts, envelope: RecordEnvelope): Facts {
@@ -53,6 +61,9 @@ export function factsOf({ fleet, request, facts, findings, review }: RecordOfFac
       const id = finding.cleared?.grant_id;
       return id === undefined || open.some((other) => isSameFinding(finding, other)) ? [] : { id, finding };
     }),
+    memory: facts.memory,
+    // Without the script's text, the allow rule that cleared one of its findings cannot be tried again.
+    scriptFindings: orNone(findings.filter(({ file, cleared }) => file && cleared?.by !== 'allowlist')),
     rating: review && { review, findings: open },
   };
 }

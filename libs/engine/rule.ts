@@ -1,4 +1,5 @@
 /** A rule names one kind of danger; a hit is one place where it applies. */
+import type { Activity } from '#contract';
 import type { Invocation, Word } from './command/invocation.js';
 import type { Resource } from './guards/resources.js';
 
@@ -73,7 +74,15 @@ export interface Hit {
   /** `builtin` unless a tenant's rule matched. */
   readonly source?: string;
   readonly pattern?: string;
+  /** The script that it is in. */
+  readonly file?: string;
   readonly line?: number;
+  /** What it would lose, where that can be told exactly. */
+  readonly losses?: readonly Activity[];
+  /** All of that is the agent's own work. */
+  readonly ownWork?: boolean;
+  /** The scripts that the command runs, to which a grant is then bound. */
+  readonly scripts?: readonly unknown[];
   /** This hit leaves an isolated backend although its rule need not. */
   readonly outward?: boolean;
   readonly invocation?: Invocation;

@@ -1,12 +1,14 @@
 /** Finds everything that a command would run and do. It knows no policy. */
 import type { CommandAction, Shell } from '#contract';
 import type { Hit } from '../rule.js';
+import type { CommandActivity } from './activity.js';
 import { CommandAnalyser } from './analyser.js';
 import type { Connection, Effect } from './effect.js';
 import { literal, type Invocation, type Word } from './invocation.js';
 import { limits } from './limits.js';
 import { lineCounter } from './lines.js';
 import { resolvePath } from './paths.js';
+import type { Language } from './program.js';
 import type { Source } from './reader.js';
 import { bareSql, statementPrograms } from './sql/bare.js';
 import { resemblesPython } from './guess-language.js';
@@ -17,6 +19,7 @@ export interface Analysis {
   readonly hits: readonly Hit[];
   readonly effects: readonly Effect[];
   readonly connections: readonly Connection[];
+  readonly activities: readonly CommandActivity[];
   /** For each program that runs commands elsewhere: the host, container or pod. */
   readonly targets: ReadonlyMap<Invocation, Word>;
 }
@@ -41,6 +44,20 @@ export function analyse({ command, shell = 'bash', cwd }: CommandAction, isTyped
   if (isTyped && resemblesPython(source.text)) analyser.attempt(1, () => readIn('python', analyser, source, shell));
   if (bareSql(source.text)) analyser.attempt(1, () => readAsSql(analyser, source, shell));
   if (command.length > limits.size) analyser.reportLimit('size', lineCounter(command, 1)(limits.size));
+  return analyser;
+}
+
+/** A part of a file that runs in a process of its own: all of a script, or one line of a recipe. */
+export type Piece = Pick<Source, 'text' | 'line' | 'cwd' | 'path'>;
+
+export function analyseScript(
+  language: Language,
+  pieces: readonly Piece[],
+  { parent, args, tentative }: Pick<Source, 'args' | 'tentative'> & { readonly parent: Invocation },
+): Analysis {
+  const analyser = new CommandAnalyser(pieces.map(({ text }) => text).join('\n'), true);
+  for (const piece of pieces)
+    analyser.read(language, { ...piece, parent, args, tentative, env: parent.env, remote: parent.remote });
   return analyser;
 }
 

@@ -1,10 +1,12 @@
 /** The shell-neutral core: it hands texts to their readers and invocations to the programs that they name, within the limits. */
 import type { Hit } from '../rule.js';
+import type { CommandActivity } from './activity.js';
 import { Budget } from './budget.js';
 import { inspectVariable } from './code-variables.js';
 import { readers } from './readers.js';
 import type { Connection, Effect } from './effect.js';
 import { DataFlow } from './data-flow.js';
+import { folderChanges } from './folder-changes.js';
 import { guessFrom } from './guesses/index.js';
 import type { Invocation, Word } from './invocation.js';
 import { LimitReached, limits, PAST_LIMIT, type Limit } from './limits.js';
@@ -27,6 +29,7 @@ export class CommandAnalyser implements Analyser {
   readonly hits: Hit[] = [];
   readonly effects: Effect[] = [];
   readonly connections: Connection[] = [];
+  readonly activities: CommandActivity[] = [];
   readonly targets = new Map<Invocation, Word>();
   readonly flow = new DataFlow();
   private inspected: Set<Word | ReadonlyMap<string, Word>> | undefined;
@@ -35,7 +38,10 @@ export class CommandAnalyser implements Analyser {
   private linesPastLimit: Set<number> | undefined;
   readonly budget: Budget;
 
-  constructor(private readonly command: string) {
+  constructor(
+    private readonly command: string,
+    readonly isScript = false,
+  ) {
     this.budget = new Budget(Math.min(command.length, limits.size), () => this.reportLimit('work'));
   }
 
@@ -60,10 +66,12 @@ export class CommandAnalyser implements Analyser {
         const program = INIT_SCRIPT.test(invocation.name.text)
           ? initScript
           : findProgram(invocation.program, invocation.shell);
-        const earlier = this.hits.length;
+        const [earlier, firstEffect] = [this.hits.length, this.effects.length];
         if (program) program.inspect?.(invocation, report);
         else inspectUnknown(invocation, report);
         this.judgeVerbs(invocation, program !== undefined, earlier);
+        report.does(folderChanges(invocation, this.effects, firstEffect));
+        report.runsTargets();
       });
     }
     report.fillsRedirects();

@@ -1,9 +1,12 @@
 /** Turns what a program says about files and the network into effects, and remembers what the command has written. */
+import type { Activity } from '#contract';
 import { folderDelete, criticalDelete, criticalWrite } from './destruction.js';
 import type { PathEffect } from './effect.js';
+import { deletionsOf } from './deletions.js';
 import { FOREIGN, Origin } from './data-flow.js';
 import { literal, sourcesOf, unknown, type Invocation, type Word } from './invocation.js';
-import { pathOf } from './paths.js';
+import { isAnchored, pathOf } from './paths.js';
+import { isOpaque } from './opaque-code.js';
 import type { Analyser } from './reader.js';
 import { commandRules, type RuleId } from './rules.js';
 import { sentSecret, type Transfer } from './sent-secrets.js';
@@ -16,6 +19,8 @@ const STREAM = /^(?:-|\/dev\/(?:null|zero|tty|std(?:in|out|err)|u?random|fd\/\d+
 const ANY_MATCH = '/**/$file';
 /** The folders of one delete that get a finding each; more would tell a person nothing new. */
 const FOLDERS_NAMED = 20;
+const MOST_WILDCARDS = 256;
+const REMOVERS = /^(?:g?rm|del|erase|remove-item)$/;
 const NAMES_FILE = /^[^*?[]*\w\.\w+$/;
 const HIDDEN_FOLDER = /(?:^|\/)\.\w[^/]*\/?$/;
 /** Any write to these is a finding already. */
@@ -26,6 +31,11 @@ const RECENT_EFFECTS = 64;
 
 export class FileReport {
   private folders = 0;
+  private wildcards = 0;
+  /** What the last folder that got a finding would lose, and with it those that got none. */
+  private lastFolder: Activity[] = [];
+  /** What its deletes of single files, or its use of git, would lose. */
+  private losses: Activity[] | undefined;
   private sentEnvironment = false;
   private transfer: Transfer | undefined;
 
@@ -34,7 +44,7 @@ export class FileReport {
     protected readonly invocation: Invocation,
   ) {}
 
-  danger(rule: RuleId, reason: string, cause?: readonly Word[]): void {
+  danger(rule: RuleId, reason: string, cause?: readonly Word[], losses = this.lossesUnder(rule)): void {
     const { invocation } = this;
     const { text, line, remote } = invocation;
     this.analyser.hit({
@@ -44,9 +54,25 @@ export class FileReport {
       line,
       invocation,
       cause,
+      losses,
       outward: remote || undefined,
     });
     this.analyser.spend(text.length >> 3);
+  }
+
+  does(activities: readonly Activity[]): void {
+    const { remote } = this.invocation;
+    for (const activity of activities) {
+      // Another machine's folders are not followed, but a cache or a temporary folder is one anywhere.
+      if (remote && activity.kind !== 'deletes' && activity.kind !== 'makes_temporary') continue;
+      if (remote) activity.remote = true;
+      this.analyser.activities.push(activity);
+    }
+  }
+
+  risks(losses: readonly Activity[]): void {
+    this.losses = [...losses];
+    this.does(losses);
   }
 
   reads(path: Word, options?: PathOptions): void {
@@ -85,6 +111,7 @@ export class FileReport {
     const copy = flow.write(this.resolve(target), original?.origin ?? 0, original?.versions.at(-1));
     if (!original) copy.copyOf = from;
     if (options.link) copy.linkTo = from;
+    this.notesSave(this.resolve(target), original?.versions.at(-1), false, from);
   }
 
   unpacks(folder: Word, members: readonly Word[] = []): void {
@@ -105,11 +132,14 @@ export class FileReport {
   deletes(word: Word, { recursive, cause }: PathOptions & { cause?: readonly Word[] } = {}): void {
     const target = word.quotedTilde ? { ...word, text: `./${word.text}` } : word;
     const path = this.touch('delete', target, { recursive }) ?? word.text;
-    if (!recursive) return;
+    const losses = deletionsOf(word, path);
+    this.does(losses);
+    if (!recursive) return this.deletesFiles(word, path, losses);
     const critical = criticalDelete(path, word.glob ?? false);
-    if (!critical && this.folders++ >= FOLDERS_NAMED) return;
-    const { rule, reason } = critical ?? folderDelete(word.text.replace(ANY_MATCH, '/…'));
-    this.danger(rule, reason, cause);
+    if (critical) return this.danger(critical.rule, critical.reason, cause);
+    if (this.folders++ >= FOLDERS_NAMED) return void this.lastFolder.push(...losses);
+    const { rule, reason } = folderDelete(word.text.replace(ANY_MATCH, '/…'));
+    this.danger(rule, reason, cause, (this.lastFolder = losses));
   }
 
   fetches(url: Word): void {
@@ -198,6 +228,27 @@ export class FileReport {
       this.danger('credentials.send-variable', `Sends the value of ${name}, a secret by its name, off this machine.`);
   }
 
+  private lossesUnder(rule: RuleId): Activity[] | undefined {
+    const isExact = rule === 'delete.matches' || (rule.startsWith('git.') && rule !== 'git.delete-push');
+    return isExact ? (this.losses ??= []) : undefined;
+  }
+
+  /** Whether a wildcard lies outside the workspace is decided later, where that is known. */
+  private deletesFiles(word: Word, path: string, losses: Activity[]): void {
+    (this.losses ??= []).push(...losses);
+    const isPlainRemoval = word.glob && word.known && REMOVERS.test(this.invocation.program);
+    if (!isPlainRemoval || !isAnchored(path) || this.wildcards++ >= MOST_WILDCARDS) return;
+    this.danger('data.wildcard', `Deletes every file that matches ${path}, outside the workspace.`, [word], losses);
+  }
+
+  private notesSave(path: string, text: Word | undefined, append: boolean | undefined, copyOf?: string): void {
+    const { remote, conditional, cwd } = this.invocation;
+    if (remote) return;
+    const known = text && !isOpaque(text) ? text.text : undefined;
+    const replaces = !append && !conditional && known !== undefined;
+    this.analyser.activities.push({ kind: 'saves', path, text: known, copyOf, replaces, cwd });
+  }
+
   private get outgoing(): Transfer {
     return (this.transfer ??= { urls: [], whole: false, texts: [] });
   }
@@ -217,9 +268,12 @@ export class FileReport {
     if (STREAM.test(path.text)) return;
     const resolved = this.resolve(path);
     flow.write(resolved, flow.originOf(this.invocation), text, append);
+    this.notesSave(resolved, text, append);
     if (append || !flow.carriesVersionOf(this.invocation, resolved)) return;
     const reason = `Overwrites uncommitted changes in ${path.text} with an earlier version; they cannot be recovered.`;
-    this.danger('git.discard', reason, [path]);
+    const losses: Activity[] = [{ kind: 'discards', path: resolved, from: resolved }];
+    this.does(losses);
+    this.danger('git.discard', reason, [path], losses);
   }
 
   private takeIn(kind: 'read' | 'send', word: Word, options: PathOptions | undefined): void {

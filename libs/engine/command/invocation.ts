@@ -13,6 +13,8 @@ export interface Word {
   readonly indirect?: boolean;
   /** Its leading `~` was quoted, so it names a file called `~`. */
   readonly quotedTilde?: boolean;
+  /** It stands for what a search finds, and each match is sure to have one of these names. */
+  readonly names?: readonly string[];
   /** For a heredoc, the line of the whole command on which its text starts. */
   readonly line?: number;
 }
@@ -50,6 +52,8 @@ export interface Invocation {
   readonly remote: boolean;
   /** It is only a guess that the unknown program before it runs it. */
   readonly tentative?: boolean;
+  /** It stands in a branch that may not be taken. */
+  readonly conditional?: boolean;
   /** Its source text, as written. */
   readonly text: string;
   /** Its line in the whole command, from 1. */

@@ -2,7 +2,7 @@
  * What the engine knows of a program. One with subcommands is made by `defineProgram` (programs/define.ts); one without,
  * by `unixProgram`, `windowsProgram` or `cmdlet`, by how it takes its arguments. programs/index.ts lists them all.
  */
-import type { Shell } from '#contract';
+import type { Activity, Shell } from '#contract';
 import type { Invocation, Word } from './invocation.js';
 import type { RuleId } from './rules.js';
 
@@ -31,6 +31,9 @@ export interface PathOptions {
 export interface Report {
   /** `cause` holds the words that make it dangerous, which an allowlist glob must spell out. */
   danger(rule: RuleId, reason: string, cause?: readonly Word[]): void;
+  does(activities: readonly Activity[]): void;
+  /** Says what the `git` findings that it goes on to report would lose. */
+  risks(losses: readonly Activity[]): void;
   reads(path: Word, options?: PathOptions): void;
   /** Reads the file and sends it off the machine. */
   sends(path: Word, options?: PathOptions): void;
@@ -58,7 +61,7 @@ export interface Report {
   evaluates(language: Language, code: Word, options?: RunOptions): void;
   /** Runs whatever arrives on its standard input. */
   evaluatesInput(language: Language, options?: RunOptions): void;
-  /** Runs a script file, which matters when this same command wrote or downloaded it. */
+  /** Runs a script file, which is judged if its text is known. */
   evaluatesFile(language: Language, path: Word, options?: RunOptions): void;
   /** An option or variable makes it run this command, which asks unless that is known to be harmless. */
   runsHelper(command: Word, cause?: readonly Word[]): void;

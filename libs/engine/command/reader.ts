@@ -1,5 +1,6 @@
 /** How a language plugs into the analyser: a reader turns its text into invocations. */
 import type { Hit } from '../rule.js';
+import type { CommandActivity } from './activity.js';
 import type { Budget } from './budget.js';
 import type { DataFlow } from './data-flow.js';
 import type { Connection, Effect } from './effect.js';
@@ -21,6 +22,8 @@ export interface Source {
   readonly remote: boolean;
   /** The text is a guess at what would run, so an error in its syntax says nothing. */
   readonly tentative?: boolean;
+  /** The file that it is the whole of. */
+  readonly path?: string;
   /** The line of the whole command on which this text starts. */
   readonly line: number;
 }
@@ -30,6 +33,9 @@ export interface Analyser {
   readonly invocations: readonly Invocation[];
   readonly effects: Effect[];
   readonly connections: Connection[];
+  readonly activities: CommandActivity[];
+  /** The text is a file's, so each finding names its own line, in any language. */
+  readonly isScript: boolean;
   readonly targets: Map<Invocation, Word>;
   readonly budget: Budget;
   readonly flow: DataFlow;

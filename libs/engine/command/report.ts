@@ -1,18 +1,25 @@
 /** Follows a program into the programs and code that it runs. */
+import type { ScriptRun } from './activity.js';
 import { FileReport, SOCKET } from './file-report.js';
 import { FOREIGN, Origin, type WrittenFile } from './data-flow.js';
 import { languageOfScript } from './guess-language.js';
 import { literal, sourcesOf, unknown, type Invocation, type Word } from './invocation.js';
+import { targetsNamedBy } from './manifests/runners.js';
 import { nameSet } from './name-lists.js';
 import { pathOf, programName } from './paths.js';
 import type { Source } from './reader.js';
 import type { Language, RunOptions, Report } from './program.js';
 import { hidesProgram, isSetUp, isOpaque, commandBehind, lookedUp } from './opaque-code.js';
+import { isSystemProgram } from './unknown-programs.js';
 
 const STANDARD_INPUT = /^(?:-|\/dev\/stdin|\/dev\/fd\/0|\/proc\/self\/fd\/0)$/;
 const MOST_FOLDERS = 16;
 const WINDOWS_ENDINGS = ['', '.exe', '.bat', '.cmd', '.ps1'];
 const RAW_SOCKETS = nameSet('nc ncat netcat socat telnet');
+
+/** The shell does not search for a program that is named so. Those in the system's folders are no project's scripts. */
+const isPath = (name: string, shell: Invocation['shell']): boolean =>
+  shell === 'bash' ? !isSystemProgram(name) && name !== '' : /\.(?:ps1|bat|cmd)$/i.test(name);
 
 const describe = (origin: number) => (origin & Origin.downloaded ? 'downloaded' : 'decoded');
 
@@ -36,6 +43,7 @@ export class InvocationReport extends FileReport implements Report {
       parent,
       remote,
       tentative: options.tentative,
+      conditional: this.invocation.conditional,
       text,
       line,
     };
@@ -111,8 +119,19 @@ export class InvocationReport extends FileReport implements Report {
     if (file?.copyOf && file.versions.length === 0 && /\/s?bin\//.test(file.copyOf)) {
       this.runs([literal(file.copyOf), ...args]);
     }
+    if (file || (name.known && isPath(name.text, this.invocation.shell)))
+      this.notesRun({ path: this.resolve(literal(path)), args: [name, ...args], wasRead: file !== undefined });
     if (file) this.runsWritten(undefined, literal(path), file, { args: [name, ...args] });
     else if (name.text.includes('/') && flow.isUnpacked(this.resolve(name))) this.runsUnpacked(name);
+  }
+
+  /** Notes the package scripts and make targets that it names. */
+  runsTargets(): void {
+    for (const target of targetsNamedBy(this.invocation)) this.notesRun(target);
+  }
+
+  private notesRun(run: Omit<ScriptRun, 'kind' | 'invocation'>, isLocal = !this.invocation.remote): void {
+    if (isLocal) this.analyser.activities.push({ ...run, kind: 'runs', invocation: this.invocation });
   }
 
   /** The file of this command's own writing, if any, that the program's name would find. */
@@ -135,6 +154,14 @@ export class InvocationReport extends FileReport implements Report {
     if (word.text.startsWith('<(')) return this.runsOutput(language, word.from, this.contentOf(word), options);
     const path = this.resolve(word);
     const file = this.analyser.flow.file(path);
+    if (language !== 'other') {
+      // In `ssh HOST sh < FILE` the file is this machine's.
+      let opener = this.invocation;
+      while (opener.remote && opener.parent && opener.parent.input === opener.input && opener.input)
+        opener = opener.parent;
+      const run = { path: pathOf(word, opener), language, args: options.args, wasRead: file !== undefined };
+      this.notesRun(run, !opener.remote && (opener === this.invocation || options.detached === true));
+    }
     if (file) this.runsWritten(language, word, file, options);
     else if (language === 'bash' && this.analyser.flow.isUnpacked(path)) this.runsUnpacked(word);
   }

@@ -56,7 +56,6 @@ function explain(error: unknown, source: string): ConditionProblem {
   const { code, range, node } = error as { code?: string; range?: { start: number }; node?: ASTNode };
   const offset = Math.min(range?.start ?? 0, source.length);
   const name = (code === 'unknown_variable' || code === 'no_such_key') && node && nameOf(node);
-  if (name === 'session') return { offset, message: 'this version has no "session" variables; remove it' };
   if (name) return { offset, message: `there is no variable "${name}"; ${suggest(name, variableNames)}` };
   const summary = summaryOf(error).replace(/^\w/, (initial) => initial.toLowerCase());
   const remedy = code?.includes('overload')

@@ -22,6 +22,8 @@ export interface Variables {
   readonly args: readonly string[];
   readonly read_only: boolean;
   readonly arguments: ReadonlyMap<string, unknown>;
+  readonly outbound: boolean;
+  readonly session: { readonly categories: readonly string[]; readonly fetched: boolean; readonly denied: bigint };
   readonly now: Date;
 }
 
@@ -41,6 +43,8 @@ export const variableTypes = {
   args: 'list<string>',
   read_only: 'bool',
   arguments: 'map<string, dyn>',
+  outbound: 'bool',
+  session: { categories: 'list<string>', fetched: 'bool', denied: 'int' },
   now: 'google.protobuf.Timestamp',
 } satisfies Record<keyof Variables, string | Record<string, string>>;
 

@@ -1,7 +1,9 @@
 /** Allow narrow: an allow rule's `command` clears a finding only where it spells out what causes it. */
 import type { Shell } from '#contract';
 import { analyse } from '../command/analyse.js';
+import type { Effect } from '../command/effect.js';
 import { literal, type Invocation, type Redirect, type Word } from '../command/invocation.js';
+import { isAnchored } from '../command/paths.js';
 import { spend } from '../effort.js';
 import { globTokens, hasWildcard, plainParts } from '../glob.js';
 import { guardEffects, prepareGuards, type Guards } from '../guards/index.js';
@@ -15,6 +17,8 @@ import { matchWords, WordPattern, type Constraints } from './word-pattern.js';
 interface Meaning {
   readonly rules: ReadonlyMap<string, Rule>;
   readonly programs: ReadonlySet<string>;
+  /** It names a file by a relative path, so what it does depends on where it runs. */
+  readonly isRelative: boolean;
 }
 
 const RULE_ENTRY = /^rule:\s*(.*)$/is;
@@ -60,7 +64,8 @@ export class AllowlistEntry {
     }
   }
 
-  clears(hit: Hit): boolean {
+  /** `isInProject` tells whether a folder is one in which relative paths mean what the entry's author meant. */
+  clears(hit: Hit, isInProject: (folder: string) => boolean = () => true): boolean {
     spend(ATTEMPT_COST);
     const { invocation } = hit;
     if (!invocation) return false;
@@ -70,6 +75,8 @@ export class AllowlistEntry {
       const constraints = this.constraintsOn(candidate, invocation, hit);
       if (!constraints || !this.covers(candidate, constraints)) return false;
       if (candidate !== invocation && !this.meaning(candidate.shell).programs.has(invocation.program)) return false;
+      const isAway = candidate.remote || (candidate.cwd !== undefined && !isInProject(candidate.cwd));
+      if (isAway && this.meaning(candidate.shell).isRelative) return false;
       return !isBuiltin(hit) || this.meaning(candidate.shell).rules.has(hit.rule.id);
     });
   }
@@ -140,6 +147,7 @@ function carries({ text }: Word, causes: ReadonlySet<string>): boolean {
 function meaningOf(entry: string, shell: Shell): Meaning {
   const found = new Map<string, Rule>();
   const programs = new Set<string>();
+  let isRelative = false;
   const guards = (builtinGuards ??= prepareGuards(defaultPolicySpec.guards));
   for (const command of samplesOf(entry)) {
     const { hits, effects, invocations } = analyse({ kind: 'command', command, shell });
@@ -148,9 +156,18 @@ function meaningOf(entry: string, shell: Shell): Meaning {
       if (!(rule.category === 'opaque' && command === entry && hasWildcard(entry))) found.set(rule.id, rule);
     }
     for (const { program } of invocations) programs.add(program);
+    isRelative ||= command === entry && namesRelativePath(invocations, effects);
   }
-  return { rules: found, programs };
+  return { rules: found, programs, isRelative };
 }
+
+/** A lone `*` stands for any words, and says nothing of a path. */
+const namesRelativePath = (invocations: readonly Invocation[], effects: readonly Effect[]): boolean =>
+  invocations.some(({ name, remote }) => !remote && name.text.includes('/') && !isAnchored(name.text)) ||
+  effects.some(
+    (effect) =>
+      effect.kind !== 'fetch' && !effect.invocation.remote && effect.word.text !== '*' && !isAnchored(effect.path),
+  );
 
 /** Commands that the entry matches, in which its wildcards stand for a meaningless word, for nothing, or for themselves. */
 function samplesOf(entry: string): Set<string> {

@@ -65,22 +65,29 @@ export function clearByBypass(current: Case): Hit[] {
   return current.findings.clear((hit) => bypasses.find(({ source }) => mayBypass(source, hit)));
 }
 
-/** Offers the open hits, or `only` some of them, to the allow rules, of which the allowlist's entries are a kind. */
-export function clearByAllowRules({ policy, found, findings, failures }: Case, only?: (hit: Hit) => boolean): Hit[] {
-  if (policy.allowRules.length === 0) return [];
+/** Gives the allow rule that clears a hit, of which the allowlist's entries are a kind. */
+export function allowRuleFinder(policy: Policy, failures?: Case['failures']) {
   let budget = MAX_MATCHED_TEXT;
   const clears = (rule: AllowRule, hit: Hit, subject: Subject): boolean => {
     if ((budget < 0 && rule.commands) || !mayAllow(rule.spec, hit) || !rule.covers(hit, subject)) return false;
     const holds = rule.scope.holds(subject);
-    if (typeof holds === 'object') failures.set(rule.spec.id ?? '', holds.failure);
+    if (typeof holds === 'object') failures?.set(rule.spec.id ?? '', holds.failure);
     return holds === true;
   };
-  return findings.clear((hit): Clearance | undefined => {
-    const subject = only?.(hit) === false ? undefined : found.subjects().of(hit);
+  return (hit: Hit, subject: Subject | undefined): AllowSpec | undefined => {
     if (!subject) return undefined;
     if (hit.invocation && budget >= 0) budget -= sizeOf(hit.invocation);
     const candidates = policy.allowRules.flatMap((index) => index.lookUp([subject]));
-    const { id = '', entry, source } = candidates.find(({ rule }) => clears(rule, hit, subject))?.rule.spec ?? {};
+    return candidates.find(({ rule }) => clears(rule, hit, subject))?.rule.spec;
+  };
+}
+
+/** Offers the open hits, or `only` some of them, to the allow rules. */
+export function clearByAllowRules({ policy, found, findings, failures }: Case, only?: (hit: Hit) => boolean): Hit[] {
+  if (policy.allowRules.length === 0) return [];
+  const allowRuleFor = allowRuleFinder(policy, failures);
+  return findings.clear((hit): Clearance | undefined => {
+    const { id = '', entry, source } = (only?.(hit) !== false && allowRuleFor(hit, found.subjectOf(hit))) || {};
     if (source === undefined) return undefined;
     return {
       by: 'allowlist',

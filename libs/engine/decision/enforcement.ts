@@ -1,4 +1,4 @@
-/** Which findings are only monitored. */
+/** Which findings are only monitored, and which the ruleset lets through. */
 import type { PolicySpec } from '../policy-spec.js';
 import type { Hit } from '../rule.js';
 
@@ -17,3 +17,7 @@ export const isMonitored = (spec: PolicySpec, hit: Hit): boolean =>
   hit.monitored === true ||
   awaitsRuleset(spec, hit) ||
   (hit.rule.category !== 'hardline' && layerMonitoring(spec, hit.source ?? 'builtin') !== undefined);
+
+/** What only ruleset 2 finds, it also lets through wherever it is monitored, or `would` would overstate it. */
+export const letsThroughOwnWork = ({ clearsOwnWork }: PolicySpec, hit: Hit): boolean =>
+  hit.ownWork === true && (clearsOwnWork === true || (hit.ruleset ?? hit.rule.ruleset) !== undefined);

@@ -1,63 +1,126 @@
-/** Everything that the built-in rules, the guards and the policy's own rules and defaults find in an action. */
+/** Everything that the built-in rules, the guards and the policy's own rules and defaults find in an action and its scripts. */
 import type { EvaluationRequest } from '#contract';
 import type { Effect } from '../command/effect.js';
 import type { Invocation } from '../command/invocation.js';
 import type { Facts } from '../facts.js';
+import type { Guarded } from '../guards/actions.js';
 import { guardAction } from '../guards/index.js';
+import type { Resource } from '../guards/resources.js';
+import { OwnWork } from '../own-work/own-work.js';
 import type { Hit } from '../rule.js';
-import { defaultHits } from '../rules/defaults.js';
-import { Situation } from '../rules/situation.js';
-import { stopHits } from '../rules/stop-hits.js';
-import { Subjects } from '../rules/subjects.js';
+import type { Subject } from '../rules/subject.js';
+import { activitiesOf } from '../scripts/action-activities.js';
+import { revive } from '../scripts/remembered.js';
+import { inScript, withRunner } from '../scripts/script-text.js';
+import { Scripts, type ReadScript } from '../scripts/scripts.js';
+import { topics } from '../session/memory.js';
+import { isBuiltin } from './allowlist-entry.js';
 import { isIsolated, staysInside } from './backend.js';
-import { isMonitored, layerMonitoring } from './enforcement.js';
+import { lineage } from './circumstances.js';
+import { withOwnWork } from './in-place.js';
+import { Inquiry } from './inquiry.js';
 import type { Policy } from './policy.js';
 import { readCommands, withoutRepeats, type ReadCommand } from './read-command.js';
+import { isDefault } from './rules.js';
 
 export interface Found {
+  readonly inquiry: Inquiry;
   readonly hits: readonly Hit[];
   /** The hits whose effect stays inside an isolated backend. */
   readonly contained: ReadonlySet<Hit>;
+  /** The action's own, without those of its scripts. */
   readonly invocations: readonly Invocation[];
   readonly effects: readonly Effect[];
-  /** Made on demand: under a policy with no rules of its own, nothing needs them. */
-  subjects(): Subjects;
+  readonly scripts: Scripts;
+  /** The files and URLs that the action and its scripts touch. */
+  resources(): Resource[];
+  /** What an allow rule is tried on, to clear this hit. */
+  subjectOf(hit: Hit): Subject | undefined;
 }
 
-const NONE: ReadonlySet<Hit> = new Set();
+const NONE: ReadonlySet<never> = new Set();
+const NOTHING_ELSE: Guarded = { hits: [], resources: [] };
 
 /** Most actions hold one command, whose lists need no copying. */
 const gather = <T>(commands: readonly ReadCommand[], of: (command: ReadCommand) => readonly T[]): readonly T[] =>
   commands.length === 1 && commands[0] ? of(commands[0]) : commands.flatMap(of);
 
 export function find(policy: Policy, request: EvaluationRequest, facts: Facts): Found {
-  const { spec, guards, stopRules, defaults } = policy;
-  const own = guardAction(guards, request.action, facts);
+  const { spec, guards } = policy;
+  const inquiry = new Inquiry(policy, request, facts);
+  const guarded = guardAction(guards, request.action, facts);
   const commands = readCommands(guards, request.action);
-  const builtin = [...own.hits, ...gather(commands, ({ hits }) => withoutRepeats(hits))];
-  const isContained = isIsolated(spec, request) ? (hit: Hit) => staysInside(spec, hit) : undefined;
+  const invocations = gather(commands, ({ analysis }) => analysis.invocations);
+  const effects = gather(commands, ({ analysis }) => analysis.effects);
 
-  let divided: Subjects | undefined;
-  const situation = () => new Situation(request, facts, commands);
-  const subjects = () => (divided ??= new Subjects(situation(), own, commands, policy.namesFiles));
-  const stopped = stopRules.rules.length > 0 ? stopHits(stopRules, subjects()) : [];
-  const unlisted = defaults.flatMap((each) => {
-    // A finding stands in for a default only if it holds wherever the default does.
-    const holds = (hit: Hit) =>
-      !isContained?.(hit) && (layerMonitoring(spec, each.source) !== undefined || !isMonitored(spec, hit));
-    return defaultHits(each, subjects(), commands, () => askedAbout(commands, stopped, holds));
+  const isWritten = (path: string) => effects.some((effect) => effect.kind === 'write' && effect.path === path);
+  const scripts = new Scripts(policy, request, inquiry.memory, isWritten);
+  scripts.follow(activitiesOf(request.action, guarded));
+  for (const { analysis } of commands) scripts.follow(analysis.activities);
+
+  const all = [guarded, ...commands, ...scripts.read.map(({ command }) => command)];
+  const own = ownWorkIn(scripts, [...all, scripts], inquiry);
+  const action = inquiry.judge(guarded, commands, own);
+  const parts = [action];
+  const inScripts = scripts.read.flatMap((script) => {
+    const part = inquiry.judge(NOTHING_ELSE, [withRunner(script.command, script.runner)], own);
+    parts.push(part);
+    const lines = script.text.split('\n');
+    return countedIn(script, part.hits).map((hit) => inScript(hit, script.path, lines, script.runner));
   });
+  const remembered = scripts.hits.map((hit) => withOwnWork(hit, own));
+  const ofScripts = recordedHits(inquiry, invocations) ?? withoutRepeats([...inScripts, ...remembered]);
+  const hits = boundToScripts([...action.hits, ...ofScripts], scripts, spec.ruleset);
   return {
-    hits: [...builtin, ...withoutRepeats([...stopped, ...unlisted])],
-    contained: isContained ? new Set(builtin.filter(isContained)) : NONE,
-    invocations: gather(commands, ({ analysis }) => analysis.invocations),
-    effects: gather(commands, ({ analysis }) => analysis.effects),
-    subjects,
+    inquiry,
+    hits,
+    contained: isIsolated(spec, request) ? new Set(hits.filter((hit) => staysInside(spec, hit))) : NONE,
+    invocations,
+    effects,
+    scripts,
+    resources: () => all.flatMap(({ resources }) => resources),
+    subjectOf(hit) {
+      // A remembered finding has no invocation of its own, and is tried on the one that runs its script.
+      for (const invocation of hit.file && hit.invocation ? lineage(hit.invocation) : [hit.invocation]) {
+        const subject = parts
+          .find(({ subjects }) => subjects().of({ invocation }))
+          ?.subjects()
+          .of({ invocation });
+        if (subject) return subject;
+      }
+      return undefined;
+    },
   };
 }
 
-/** A hit on a path says nothing about the program that touches it, so it does not count as naming that program. */
-function askedAbout(commands: readonly ReadCommand[], stopped: readonly Hit[], holds: (hit: Hit) => boolean) {
-  const named = [...gather(commands, ({ analysis }) => analysis.hits), ...stopped];
-  return new Set(named.filter((hit) => !hit.resource && holds(hit)).map(({ invocation }) => invocation));
+/** The session's folders are read only if something would be lost. */
+function ownWorkIn({ activities, saves }: Scripts, found: readonly { hits: readonly Hit[] }[], inquiry: Inquiry) {
+  if (!found.some(({ hits }) => hits.some((hit) => hit.losses?.length && inquiry.counts(hit)))) return NONE;
+  const { activities: earlier, isComplete } = inquiry.memory.folders;
+  const hasWritten = (path: string) =>
+    saves.some((save) => save.path === path && save.replaces) ||
+    inquiry.memory.about(topics.script(path)).some(({ script }) => !script?.adds);
+  return new OwnWork(inquiry.place, earlier, isComplete, hasWritten).among(activities);
+}
+
+/** Half of all projects' scripts hold something that would ask, so in a committed one that does not count. */
+function countedIn(script: ReadScript, hits: readonly Hit[]): readonly Hit[] {
+  const always = hits.filter((hit) => hit.rule.category === 'hardline' || !(isBuiltin(hit) || isDefault(hit.rule)));
+  return always.length < hits.length && script.isCommitted() ? always : hits;
+}
+
+/** A record keeps a script's findings and not its text. */
+function recordedHits({ facts, policy }: Inquiry, [runner]: readonly Invocation[]): Hit[] | undefined {
+  return facts.scriptFindings?.flatMap((finding) => {
+    const hit = runner && revive(finding, policy.spec, runner);
+    return hit ? { ...hit, ownWork: finding.own_work ?? finding.cleared?.by === 'own_work' } : [];
+  });
+}
+
+/** A grant for a finding in a script ends when the script changes. Under ruleset 2, so does one for running it. */
+function boundToScripts(hits: readonly Hit[], { versions }: Scripts, ruleset = 1): readonly Hit[] {
+  if (versions.length === 0) return hits;
+  const scripts = versions.map(([, version]) => version);
+  const runners = new Set<unknown>(ruleset > 1 ? versions.flatMap(([runner]) => lineage(runner)) : []);
+  return hits.map((hit) => (hit.file || runners.has(hit.invocation) ? { ...hit, scripts } : hit));
 }

@@ -47,7 +47,7 @@ export class FindingSet {
   }
 
   finding(hit: Hit): Finding {
-    const { rule, pattern, line } = hit;
+    const { rule, pattern, file, line } = hit;
     const cleared = this.clearances.get(hit);
     return {
       rule: rule.id,
@@ -58,7 +58,9 @@ export class FindingSet {
       destructive: rule.destructive,
       source: hit.source ?? 'builtin',
       ...(pattern !== undefined && { pattern: this.mask(pattern) }),
+      ...(file !== undefined && { file: this.mask(file) }),
       ...(line !== undefined && { line }),
+      ...(hit.ownWork && cleared?.by !== 'own_work' && { own_work: true }),
       ...(cleared && { cleared }),
     };
   }

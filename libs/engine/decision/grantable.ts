@@ -13,7 +13,8 @@ export const isGrantable = ({ rule }: Hit): boolean => rule.verdict === 'ask' &&
 
 export function grantableOf(hit: Hit, action: Action, effects: readonly Effect[]): Grantable {
   const subject = subjectOf(hit, action, effects);
-  const bound = hit.context === undefined ? subject : [...subject, hit.context];
+  const bound = hit.context === undefined ? [...subject] : [...subject, hit.context];
+  if (hit.scripts) bound.push({ scripts: hit.scripts, in: hit.file && [hit.file, hit.line] });
   const { id: rule, definition } = hit.rule;
   return {
     rule,

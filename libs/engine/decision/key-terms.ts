@@ -23,8 +23,10 @@ export function underKeyTerms(request: EvaluationRequest, key: KeyTerms): Evalua
     unattended,
   };
   // Only a dry run has what-ifs.
-  const { fleet, labels, owner, at } = request;
-  return (fleet ?? labels ?? owner ?? at) === undefined ? counted : { ...counted, fleet, labels, owner, at };
+  const { fleet, labels, owner, at, memory } = request;
+  return (fleet ?? labels ?? owner ?? at ?? memory) === undefined
+    ? counted
+    : { ...counted, fleet, labels, owner, at, memory };
 }
 
 /** A request may claim less isolation than its key has, but never more. */

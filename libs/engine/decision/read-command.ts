@@ -29,12 +29,14 @@ export function readCommands(guards: Guards, action: Action): ReadCommand[] {
   });
 }
 
-function readCommand(guards: Guards, action: CommandAction, isTyped?: boolean): ReadCommand {
-  const analysis = analyse(action, isTyped);
+const readCommand = (guards: Guards, action: CommandAction, isTyped?: boolean): ReadCommand =>
+  readAnalysis(guards, action.command, analyse(action, isTyped));
+
+export function readAnalysis(guards: Guards, command: string, analysis: Analysis): ReadCommand {
   const { invocations: judged, effects } = analysis;
   const { hits: touched, resources } = guardEffects(guards, effects);
   const hits = [...analysis.hits, ...withStagedSecrets(touched, effects), ...approvalAnswers(effects)];
-  return { command: action.command, analysis, judged, resources, hits };
+  return { command, analysis, judged, resources, hits };
 }
 
 /** A secret that is read may be in the archive or the copy that the same command then sends. */
@@ -48,7 +50,7 @@ export function withoutRepeats(hits: readonly Hit[]): readonly Hit[] {
   if (hits.length < 2) return hits;
   const seen = new Map<string, Hit>();
   return hits.filter((hit) => {
-    const key = `${hit.rule.id} ${hit.source} ${hit.line} ${hit.reason}`;
+    const key = `${hit.rule.id} ${hit.source} ${hit.line} ${hit.ownWork} ${hit.reason}`;
     const earlier = seen.get(key);
     seen.set(key, hit);
     return !(

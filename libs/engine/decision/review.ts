@@ -8,7 +8,8 @@ const MAX_REVIEWED_LENGTH = 8192;
 
 /** What a tenant itself said to ask about stays with people, except `default: ask` under the same layer's `smart`. */
 function mayClear({ finding, grantable }: OpenFinding, { mode }: ApprovalsSpec): boolean {
-  if (!grantable || finding.category === 'instructions' || finding.category === 'opaque') return false;
+  // The model is shown the command, and not the scripts that it runs.
+  if (!grantable || finding.file || finding.category === 'instructions' || finding.category === 'opaque') return false;
   if (finding.rule === 'policy.default') return finding.source !== 'org' || mode.source === 'org';
   return finding.source === 'builtin';
 }

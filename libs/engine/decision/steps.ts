@@ -3,6 +3,7 @@ import type { DecisionStep, Trace, Verdict } from '#contract';
 import type { Hit } from '../rule.js';
 import { asSentence, ruleId } from '../rules/wordings.js';
 import { bypassesOf, clearByAllowRules, clearByBypass, clearByGrants, clearUnattended, type Case } from './clearing.js';
+import { letsThroughOwnWork } from './enforcement.js';
 import { alwaysAsks, isDefault } from './rules.js';
 
 export interface StepResult {
@@ -18,7 +19,7 @@ export interface Run {
   readonly steps: Trace['steps'];
 }
 
-/** A step decides, or says why it passes the case on. */
+/** A step decides, or says why it passes the case on. One that has nothing to do with the case says nothing. */
 type Step = (current: Case) => Omit<StepResult, 'step'> | string;
 
 const counted = (count: number): string => `${count} ${count === 1 ? 'finding' : 'findings'}`;
@@ -36,6 +37,11 @@ const backend: Step = ({ found, findings, request }) => {
   const dropped = findings.clear((hit) => (found.contained.has(hit) ? { by: 'backend' } : undefined));
   const total = `${counted(found.hits.length)} in the ${request.env_type ?? 'local'} backend`;
   return dropped.length > 0 ? `${total}; it contains ${dropped.length}.` : `${total}.`;
+};
+
+const ownWork: Step = ({ policy, findings }) => {
+  const cleared = findings.clear((hit) => (letsThroughOwnWork(policy.spec, hit) ? { by: 'own_work' } : undefined));
+  return cleared.length > 0 ? `The agent's own work accounts for ${counted(cleared.length)}.` : '';
 };
 
 const hardline: Step = (current) => {
@@ -94,12 +100,18 @@ const allowlist: Step = (current) => {
   if (hit) return { verdict: 'allow', hit, reason: allowedBy(current, hit) };
   if (findings.clearedBy('monitor').length > 0)
     return { verdict: 'allow', reason: 'Allowed, because what stands against it is only monitored.' };
+  if (findings.clearedBy('own_work').length > 0)
+    return {
+      verdict: 'allow',
+      reason: "Allowed, because it touches only the agent's own work, or what can be rebuilt.",
+    };
   const isolated = `Its effects stay inside the ${request.env_type} backend.`;
   return { verdict: 'allow', reason: found.contained.size > 0 ? isolated : 'No rule stands against it.' };
 };
 
 const STEPS: readonly (readonly [DecisionStep, Step])[] = [
   ['backend', backend],
+  ['own_work', ownWork],
   ['hardline', hardline],
   ['deny', deny],
   ['always_ask', alwaysAsk],
@@ -138,7 +150,7 @@ export function runSteps(current: Case): Run {
       decided = { step, ...said };
       break;
     }
-    steps.push({ step, outcome: 'continue', detail: said });
+    if (said) steps.push({ step, outcome: 'continue', detail: said });
   }
   const result = record(decided ?? ask(current));
   // Whatever decided, the other findings say whether they would have asked by themselves.

@@ -43,7 +43,7 @@ export class AllowRule {
     if (!this.coversFiles(hit, subject) || !this.coversHosts(hit, subject) || !this.coversTarget(hit, subject))
       return false;
     const isNamed = this.namesResourceOf(hit, subject);
-    if (this.commands) return this.commands.some((entry) => this.spells(entry, hit, isNamed));
+    if (this.commands) return this.commands.some((entry) => this.spells(entry, hit, isNamed, subject));
     const isGeneral = !match.namesFiles && !match.spec.host && !match.spec.tool;
     return isNamed || isGeneral || match.findings.length > 0;
   }
@@ -65,12 +65,13 @@ export class AllowRule {
   }
 
   /** What another key has named, the command's own words need not spell out. */
-  private spells(entry: AllowlistEntry, hit: Hit, isNamed: boolean): boolean {
+  private spells(entry: AllowlistEntry, hit: Hit, isNamed: boolean, { situation }: Subject): boolean {
     const { resource, invocation, text, reason } = hit;
-    if (isNamed) return entry.clears({ rule: defaultRules.command, invocation, text, reason });
-    if (resource?.kind !== 'url') return entry.clears(hit);
+    const clears = (each: Hit) => entry.clears(each, (folder) => situation.inquiry.place.isInProject(folder));
+    if (isNamed) return clears({ rule: defaultRules.command, invocation, text, reason });
+    if (resource?.kind !== 'url') return clears(hit);
     const { hosts, isCertain } = hostsOf(resource);
-    return isCertain && hosts.every(({ name }) => entry.mentions(name)) && entry.clears(hit);
+    return isCertain && hosts.every(({ name }) => entry.mentions(name)) && clears(hit);
   }
 
   private coversFiles({ resource, rule }: Hit, { files, situation, invocation }: Subject): boolean {

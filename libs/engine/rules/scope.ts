@@ -37,6 +37,23 @@ function variablesOf(subject: Subject, context: Context): Variables {
     get arguments() {
       return situation.arguments;
     },
+    get outbound() {
+      return subject.isOutbound;
+    },
+    get session() {
+      const { memory } = situation.inquiry;
+      return {
+        get categories() {
+          return memory.categories;
+        },
+        get fetched() {
+          return memory.fetched;
+        },
+        get denied() {
+          return BigInt(memory.denied);
+        },
+      };
+    },
     get now() {
       if (situation.now === undefined) throw new Error(NO_CLOCK);
       return new Date(situation.now);

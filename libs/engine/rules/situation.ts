@@ -7,6 +7,8 @@ import { mayChange } from '../decision/read-only.js';
 import type { Facts } from '../facts.js';
 import { normalisePath } from '../guards/paths/path.js';
 import { isRecord } from '../guards/secrets/json.js';
+import type { Place } from '../own-work/places.js';
+import type { Memory } from '../session/memory.js';
 import { contextNamedBy, contextSwitches } from './command-context.js';
 
 /** Past so many values of one field of the context, it counts as unknown. */
@@ -20,6 +22,13 @@ function toMaps(value: unknown): unknown {
 
 type AskerValues = Record<'kind' | `agent.${'name' | 'fleet' | 'owner' | 'labels'}`, readonly string[]>;
 
+interface Inquiry {
+  readonly request: EvaluationRequest;
+  readonly facts: Facts;
+  readonly memory: Memory;
+  readonly place: Place;
+}
+
 export class Situation {
   readonly action: Action;
   readonly tool: ToolAction | undefined;
@@ -29,12 +38,15 @@ export class Situation {
   private given: ReadonlyMap<string, unknown> | undefined;
   private changing: ReadonlySet<Invocation> | undefined;
   private readonly contexts: Partial<Record<ContextField, { readonly values?: readonly string[] }>> = {};
+  private readonly request: EvaluationRequest;
+  private readonly facts: Facts;
 
   constructor(
-    private readonly request: EvaluationRequest,
-    private readonly facts: Facts,
+    readonly inquiry: Inquiry,
     commands: readonly { readonly analysis: Analysis }[],
   ) {
+    const { request, facts } = inquiry;
+    [this.request, this.facts] = [request, facts];
     this.analyses = commands.map(({ analysis }) => analysis);
     this.action = request.action;
     this.tool = request.action.kind === 'tool' ? request.action : undefined;

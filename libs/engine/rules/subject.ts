@@ -67,6 +67,20 @@ export class Subject implements Fields {
     return this.invocation?.args.map(({ text }) => text) ?? [];
   }
 
+  /** It can carry something off the machine. Even the address of a request can. */
+  get isOutbound(): boolean {
+    const { invocation, urls, files, hits, situation } = this;
+    if (!invocation && situation.tool) return true;
+    const pushes = invocation?.program === 'git' && this.args.includes('push');
+    return (
+      pushes ||
+      this.ownTarget !== undefined ||
+      urls.some(({ named }) => !named) ||
+      files.some(({ access }) => access === 'send') ||
+      hits.some(({ rule }) => rule.category === 'publish')
+    );
+  }
+
   /** The hosts, containers and pods that it runs in, innermost first. */
   get targets(): Word[] {
     if (!this.invocation?.remote) return [];

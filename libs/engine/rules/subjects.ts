@@ -45,7 +45,7 @@ export class Subjects {
     const counts = situation.action.kind !== 'command' || invocations.length === 0 || this.action.hits.length > 0;
     this.all = counts ? [this.action, ...invocations] : invocations;
     this.texts = commands
-      .filter(({ command, judged }) => judged[0]?.text !== command.trim())
+      .filter(({ command, judged }) => command !== '' && judged[0]?.text !== command.trim())
       .map(({ command }) => new Subject(situation, command));
   }
 

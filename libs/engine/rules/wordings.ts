@@ -15,16 +15,19 @@ export const ruleId = (id: string): string => `rule.${id}`;
 
 export const asSentence = (text: string): string => (/[.!?…)"']$/.test(text) ? text : `${text}.`);
 
-export function ruleWording({ id, source, message, monitored, match, when }: RuleSpec, verdict: StopVerdict): Wording {
-  const rule: Rule = {
-    id: ruleId(id),
-    category: 'policy',
-    verdict,
-    destructive: false,
-    needsPerson: true,
-    definition: JSON.stringify([match, when]),
-    summary: '',
-  };
+export const ruleOfSpec = ({ id, match, when }: RuleSpec, verdict: StopVerdict): Rule => ({
+  id: ruleId(id),
+  category: 'policy',
+  verdict,
+  destructive: false,
+  needsPerson: true,
+  definition: JSON.stringify([match, when]),
+  summary: '',
+});
+
+export function ruleWording(spec: RuleSpec, verdict: StopVerdict): Wording {
+  const { id, source, message, monitored } = spec;
+  const rule = ruleOfSpec(spec, verdict);
   const said = `The policy's rule "${id}" ${verdict === 'deny' ? 'forbids this' : 'wants a person to approve this'}.`;
   return ({ subject, files: [file], finding, failed, context }) => {
     const what = finding?.reason ?? (file && `${accessVerbs[file.access]} ${file.path}.`);

@@ -49,6 +49,7 @@ export class Scope {
   version = 0;
   /** Rises whenever the command can go more than one way. */
   forks = 0;
+  private depth = 0;
   private readonly values = new Map<string, Alternatives>();
   private readonly journal: [name: string, before: Alternatives][] = [];
   private choices: Choices | undefined;
@@ -110,7 +111,7 @@ export class Scope {
   /** Runs as a subshell does, and gives the changes that were dropped. */
   isolated(run: () => void): Changes {
     const mark = this.journal.length;
-    run();
+    this.forked(run);
     return this.rollBack(mark);
   }
 
@@ -151,11 +152,16 @@ export class Scope {
     this.merge(branches.map((branch) => this.isolated(branch)));
   }
 
+  /** In a branch or a subshell. */
+  get isForked(): boolean {
+    return this.depth > 0;
+  }
+
   /** This may stop at any point, so each name may keep any value that it had on the way. */
   maybe(run: () => void): { assigned: string[]; grown: string[] } {
     const mark = this.journal.length;
     this.forks++;
-    run();
+    this.forked(run);
     const seen = new Map<string, { first: Alternatives; all: Alternatives }>();
     for (const [name, before] of this.journal.slice(mark)) {
       const sofar = seen.get(name);
@@ -184,6 +190,15 @@ export class Scope {
   /** The name may also have a value that cannot be known. */
   widen(name: string): void {
     this.replace(name, union(name, this.all(name), [[unknown(`$${name}`)]]));
+  }
+
+  private forked(run: () => void): void {
+    this.depth++;
+    try {
+      run();
+    } finally {
+      this.depth--;
+    }
   }
 
   private hasNextChoice(): boolean {

@@ -75,6 +75,7 @@ export class ShellProcess {
       shell: 'bash',
       parent: source.parent,
       remote: source.remote,
+      conditional: state.scope.isForked || source.parent?.conditional,
       text: script.slice(span),
       line: script.lineAt(span.pos),
     };

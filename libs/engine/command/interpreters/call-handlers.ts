@@ -49,7 +49,22 @@ export const copies: CallHandler = ({ args: [from, to], named }, script) => {
 
 export const moves: CallHandler = (call, script) => {
   copies(call, script);
+  script.does('brings', call.args[1] ?? call.named.get('dst'), call.args[0]);
   script.touch('deletes', call.args[0] && { ...call.args[0], origin: undefined });
+};
+
+export const links: CallHandler = (call, script) => {
+  copies(call, script);
+  script.does('links', call.args[1] ?? call.named.get('dst'));
+};
+
+export const makesFolder: CallHandler = (call, script) => script.does('makes', subject(call));
+
+const temporaryFolder: Value = { text: '$TMPDIR/tmpXXXXXX', known: false };
+
+export const makesTemporaryFolder: CallHandler = (_call, script) => {
+  script.does('makes_temporary', temporaryFolder);
+  return temporaryFolder;
 };
 
 export const runsShell: CallHandler = (call, script) => {

@@ -187,9 +187,9 @@ export class Evaluator {
             first,
             args.items.reduce((whole, item) => concatenate(whole, item), grows),
           );
-        value = this.call(value, args);
+        value = this.call(value, args, first);
       } else if (callable && bareCalls && !qualified && this.handlerOf(value)) {
-        value = this.call(value, this.bareArguments(cursor));
+        value = this.call(value, this.bareArguments(cursor), first);
       } else if (reaches) {
         cursor.at += 2;
         value = this.scope.member(value, next.text);
@@ -201,7 +201,7 @@ export class Evaluator {
       } else if (token?.parts && token.text === '`') {
         // A tagged template is a call.
         cursor.at++;
-        value = this.call(value, { items: [this.interpolate(token.parts)], entries: new Map() });
+        value = this.call(value, { items: [this.interpolate(token.parts)], entries: new Map() }, first);
       } else {
         return value;
       }
@@ -233,7 +233,7 @@ export class Evaluator {
       return digits?.kind === 'constant' ? { text: `-${this.primary(cursor).text}`, known: true } : unknown();
     }
     let value = this.interpolate(token.parts);
-    if (token.kind === 'command') return this.script.shell(value);
+    if (token.kind === 'command') return this.script.at(token.at).shell(value);
     for (let next; this.language.name === 'python' && (next = cursor.tokens[cursor.at]?.parts); cursor.at++) {
       value = concatenate(value, this.interpolate(next));
     }
@@ -277,11 +277,11 @@ export class Evaluator {
     return handlers.get(name) ?? handlers.get(`.${name.slice(name.lastIndexOf('.') + 1)}`);
   }
 
-  private call(callee: Value, { items: args, entries }: Contents): Value {
+  private call(callee: Value, { items: args, entries }: Contents, start: Token | undefined): Value {
     const { name, receiver } = callee;
     const options = args.findLast((arg) => arg.entries)?.entries;
     const call: Call = { args, named: entries.size > 0 || !options ? entries : options, receiver };
-    const result = this.handlerOf(callee)?.(call, this.script);
+    const result = this.handlerOf(callee)?.(call, this.script.at(start?.at));
     if (result) return result;
 
     const [callback, sequence] = args;

@@ -92,7 +92,9 @@ export const javascript: ScriptLanguage = {
     [`${files('writeFile appendFile truncate outputFile')} .createWriteStream Deno.writeTextFile Deno.writeTextFileSync Deno.writeFile Bun.write`]:
       does.writes,
     [files('open')]: does.opens,
-    [files('copyFile cp copy symlink')]: does.copies,
+    [files('copyFile cp copy')]: does.copies,
+    [files('symlink')]: does.links,
+    [files('mkdir')]: does.makesFolder,
     [files('rename move')]: does.moves,
     [files('chmod')]: does.actsAs('chmod', 1, 0),
     'dotenv.config process.loadEnvFile': does.readsDotenv,
@@ -116,6 +118,7 @@ export const javascript: ScriptLanguage = {
     'Buffer.from': (call, script) =>
       (/^(?:base64|hex)/.test(call.args[1]?.text ?? '') ? does.decodes : does.sameText)(call, script),
     'String.fromCharCode zlib.gunzipSync zlib.inflateSync': does.decodes,
+    [files('mkdtemp')]: does.makesTemporaryFolder,
     'process.chdir Deno.chdir': does.changesDirectory,
     'path.join path.posix.join': does.joinsPath,
     'path.resolve': does.resolvesPath,

@@ -12,6 +12,8 @@ export interface Token {
   /** For a group, its opening bracket; for a line break, `;`. */
   readonly text: string;
   readonly spaced?: boolean;
+  /** For a name or a command, where it starts in the script. */
+  readonly at?: number;
   readonly parts?: readonly Part[];
   readonly inner?: readonly Token[];
 }
@@ -59,6 +61,7 @@ export class Lexer extends TextCursor {
     text: string,
     private readonly syntax: Syntax,
     private depth = 0,
+    private readonly isEmbedded = false,
   ) {
     super(text);
   }
@@ -130,18 +133,19 @@ export class Lexer extends TextCursor {
   }
 
   within(text: string): Lexer {
-    return new Lexer(text, this.syntax, this.depth);
+    return new Lexer(text, this.syntax, this.depth, true);
   }
 
   private token(char: string, previous: Token | undefined): Token {
+    const at = this.isEmbedded ? undefined : this.at;
     const literal = this.syntax.literal(this, previous);
-    if (literal) return literal;
+    if (literal) return literal.kind === 'command' ? { ...literal, at } : literal;
     if (char === '(' || char === '[' || char === '{') {
       this.at++;
       return { kind: 'group', text: char, inner: this.tokens(closers[char]) };
     }
     const name = this.take(this.syntax.name);
-    if (name) return { kind: 'name', text: name[0] };
+    if (name) return { kind: 'name', text: name[0], at };
     const digits = this.take(number);
     return digits ? { kind: 'constant', text: digits[0] } : { kind: 'symbol', text: this.take(symbol)?.[0] ?? '' };
   }

@@ -126,7 +126,10 @@ export const python: ScriptLanguage = {
       (isTrue(call.named.get('inplace')) ? does.writes : does.reads)(call, script),
     '.load_dotenv .dotenv_values': does.readsDotenv,
     'os.truncate dotenv.set_key': does.writes,
-    [`${verbs('shutil', 'copy copy2 copyfile copytree')} os.symlink os.link`]: does.copies,
+    [`${verbs('shutil', 'copy copy2 copyfile copytree')} os.link`]: does.copies,
+    'os.symlink': does.links,
+    'os.mkdir os.makedirs': does.makesFolder,
+    '.mkdir': does.onReceiver(does.makesFolder),
     'shutil.move os.rename os.replace': does.moves,
     // With two arguments, `replace` is the method of strings.
     '.rename .replace': (call, script) =>
@@ -145,6 +148,7 @@ export const python: ScriptLanguage = {
     'socket.socket socket.create_connection socket.create_server': does.connects,
     '.b64decode .b32decode .b85decode .urlsafe_b64decode .decodebytes .unhexlify .fromhex .decompress codecs.decode':
       does.decodes,
+    '.mkdtemp .TemporaryDirectory': does.makesTemporaryFolder,
     'os.chdir': does.changesDirectory,
     '__import__ importlib.import_module': ({ args: [name] }) => (name?.known ? reference(name.text) : undefined),
     getattr: getAttribute,

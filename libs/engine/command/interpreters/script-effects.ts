@@ -1,5 +1,7 @@
 /** What a script does, gathered while it is read and reported once its reading is final. */
+import type { Activity } from '#contract';
 import { literal, type Input, type Invocation } from '../invocation.js';
+import { lineCounter } from '../lines.js';
 import { pathOf, programName } from '../paths.js';
 import type { Analyser, Source } from '../reader.js';
 import type { Language, RunOptions, Report } from '../program.js';
@@ -7,6 +9,7 @@ import type { RuleId } from '../rules.js';
 import { choicesOf, text, toWord, unknown, type Value } from './values.js';
 
 type Access = 'reads' | 'writes' | 'sends' | 'deletes' | 'unpacks';
+type Step = (report: Report, invocation: Invocation) => void;
 
 const shellName =
   /^(?:\S*[\\/])?(?:(?:ba|z|da|a|k)?sh|cmd|powershell|pwsh)(?:\.exe)?(?:\s+-[il]+)*(?:\s+\d?[<>]&\S+)*\s*$/;
@@ -20,7 +23,8 @@ export class ScriptEffects {
   startsShell = false;
   private cwd: Value | undefined;
   private readonly answers = new Map<RegExp, boolean>();
-  private readonly steps: ((report: Report) => void)[] = [];
+  private readonly steps: { readonly offset: number; readonly run: Step }[] = [];
+  private offset = 0;
 
   constructor(
     readonly language: Language,
@@ -29,13 +33,29 @@ export class ScriptEffects {
     private readonly analyser: Analyser,
   ) {}
 
+  /** What it does next stands at this offset in its text. */
+  at(offset = this.offset): this {
+    this.offset = offset;
+    return this;
+  }
+
   report(): void {
-    const report = this.analyser.reportFor(this.invocation);
     if (this.usesSocket && this.startsShell) {
-      report.danger('network.socket-shell', 'Connects a shell to a socket, which hands this machine to the other end.');
+      const reason = 'Connects a shell to a socket, which hands this machine to the other end.';
+      this.steps.unshift({ offset: this.offset, run: (report) => report.danger('network.socket-shell', reason) });
     }
-    for (const step of this.steps) step(report);
-    report.checksSecrets();
+    const { analyser, source } = this;
+    const lineAt = lineCounter(source.text, 0);
+    const lines = analyser.isScript && this.steps.length > 0 ? source.text.split('\n') : undefined;
+    const reporters = new Map<number, readonly [Report, Invocation]>();
+    for (const { offset, run } of this.steps) {
+      const line = lines ? lineAt(offset) : 0;
+      const invocation = reporters.get(line)?.[1] ?? (lines ? this.runLine(lines[line] ?? '', line) : this.invocation);
+      const reporter = reporters.get(line) ?? [analyser.reportFor(invocation), invocation];
+      reporters.set(line, reporter);
+      run(...reporter);
+    }
+    for (const [report] of reporters.values()) report.checksSecrets();
   }
 
   /** Whether the script's text matches, asked once however many calls want to know. */
@@ -55,7 +75,18 @@ export class ScriptEffects {
   }
 
   danger(rule: RuleId, reason: string): void {
-    this.steps.push((report) => report.danger(rule, reason));
+    this.later((report) => report.danger(rule, reason));
+  }
+
+  /** Makes a folder, or moves or links `from` to a path. */
+  does(kind: Activity['kind'], path: Value | undefined, from?: Value): void {
+    const [source] = this.paths(from);
+    for (const target of this.paths(path)) {
+      this.later((report, invocation) => {
+        const origin = source && pathOf(toWord(source), invocation);
+        report.does([{ kind, path: pathOf(toWord(target), invocation), from: origin }]);
+      });
+    }
   }
 
   changeDirectory(path: Value): void {
@@ -67,13 +98,13 @@ export class ScriptEffects {
     // The download may come later in the script than the opening of its file.
     const verb = () => (access === 'writes' && this.untrustedText === 'downloaded' ? 'downloads' : access);
     for (const target of this.paths(path)) {
-      if (target.textual) this.steps.push((report) => report[verb()](toWord(target)));
+      if (target.textual) this.later((report) => report[verb()](toWord(target)));
     }
   }
 
   deleteTree(path: Value | undefined): void {
     for (const target of this.paths(path ?? unknown('path'))) {
-      this.steps.push((report) => report.deletes(toWord(target), { recursive: true }));
+      this.later((report) => report.deletes(toWord(target), { recursive: true }));
     }
   }
 
@@ -83,18 +114,18 @@ export class ScriptEffects {
     const isFirst = this.untrustedText !== 'downloaded';
     this.untrustedText = 'downloaded';
     for (const target of this.choices(url ?? first)) {
-      if (target.textual && target.text.includes('://')) this.steps.push((report) => report.fetches(toWord(target)));
-      else if (target.textual || isFirst) this.steps.push((report) => report.connects(toWord(target)));
+      if (target.textual && target.text.includes('://')) this.later((report) => report.fetches(toWord(target)));
+      else if (target.textual || isFirst) this.later((report) => report.connects(toWord(target)));
     }
   }
 
   print(value: Value): void {
-    if (value.origin === 'environment') this.steps.push((report) => report.printsEnvironment());
+    if (value.origin === 'environment') this.later((report) => report.printsEnvironment());
   }
 
   /** `body` holds the values that are the message itself, unlike a header that logs in. */
   transmit(payload: Value, body: readonly Value[]): void {
-    for (const part of body) if (part.origin === 'outside') this.steps.push((report) => report.sendsText(toWord(part)));
+    for (const part of body) if (part.origin === 'outside') this.later((report) => report.sendsText(toWord(part)));
     this.touch('sends', payload.file);
     if (payload.origin === 'environment') {
       this.danger(
@@ -112,7 +143,7 @@ export class ScriptEffects {
     return unknown('output');
   }
 
-  start(words: readonly Value[], cwd?: Value, input?: Value): void {
+  start(words: readonly Value[], cwd?: Value, fed?: Value): void {
     const runOptions = this.runOptions(cwd);
     // Words that vary do so together, as those of the calls to one function do.
     const variants = words.map((word) => this.choices(word));
@@ -125,15 +156,14 @@ export class ScriptEffects {
       if (!name) continue;
       if (!name.known || shellName.test([name, ...args].map((word) => word.text).join(' '))) {
         this.startsShell = true;
-        if (input && !input.textual) this.evaluate('bash', input);
+        if (fed && !fed.textual) this.evaluate('bash', fed);
       }
-      const parent = this.invocation;
-      const fed: Input | undefined = input?.textual ? { kind: 'text', text: literal(input.text) } : undefined;
-      const place = { cwd: runOptions.cwd ? pathOf(runOptions.cwd, parent) : parent.cwd, input: fed, parent };
+      const input = fed?.textual ? ({ kind: 'text', text: literal(fed.text) } satisfies Input) : undefined;
       this.analyser.spend(16 * words.length);
-      this.steps.push(() =>
-        this.analyser.run({ ...parent, ...place, program: programName(name.text), name, args, redirects: [] }),
-      );
+      this.later((_report, parent) => {
+        const place = { cwd: runOptions.cwd ? pathOf(runOptions.cwd, parent) : parent.cwd, input, parent };
+        this.analyser.run({ ...parent, ...place, program: programName(name.text), name, args, redirects: [] });
+      });
     }
   }
 
@@ -141,7 +171,7 @@ export class ScriptEffects {
     const runOptions = this.runOptions(cwd);
     for (const choice of this.choices(code)) {
       const { file, origin } = choice;
-      this.steps.push((report) => {
+      this.later((report) => {
         const mixesIn = this.untrustedText && !choice.known && language === this.language;
         if (choice.textual && !mixesIn) report.evaluates(language, literal(choice.text), runOptions);
         else if (file?.textual) report.evaluatesFile(language, toWord(file));
@@ -155,6 +185,19 @@ export class ScriptEffects {
           );
       });
     }
+  }
+
+  private later(run: Step): void {
+    this.steps.push({ offset: this.offset, run });
+  }
+
+  /** A line of a script file stands in for the interpreter, so that its findings quote that line. */
+  private runLine(text: string, index: number): Invocation {
+    const parent = this.invocation;
+    const nameless = { program: '', name: literal(''), args: [], redirects: [] };
+    const line = { ...parent, ...nameless, parent, text: text.trim(), line: this.source.line + index };
+    this.analyser.run(line);
+    return line;
   }
 
   private runOptions(cwd: Value | undefined): RunOptions {

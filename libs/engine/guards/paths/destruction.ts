@@ -11,5 +11,7 @@ export function judgeDestruction(access: Access, path: string, isFolder: boolean
     access === 'delete'
       ? (criticalDelete(path, hasWildcard(path)) ?? (isFolder && folderDelete(path)))
       : access === 'write' && criticalWrite(path);
-  return danger ? [{ rule: commandRules[danger.rule], reason: danger.reason, text: path }] : [];
+  if (!danger) return [];
+  const losses = danger.rule === 'delete.recursive' ? [{ kind: 'deletes', path } as const] : undefined;
+  return [{ rule: commandRules[danger.rule], reason: danger.reason, text: path, losses }];
 }

@@ -22,6 +22,7 @@ interface Search {
   readonly commands: Word[][];
   readonly outputs: Word[];
   readonly patterns: Word[];
+  names?: readonly string[];
   deletion?: Word;
   /** A test stands before the action, so that it does not reach everything. */
   filtered: boolean;
@@ -62,14 +63,39 @@ function readSearch(args: readonly Word[]): Search {
   if (Number(tests.get('-mindepth')) <= 2) tests.delete('-mindepth');
   if (!search.deletion) tests.delete('-maxdepth');
   search.filtered = tests.size > 0 || (search.deletion !== undefined && search.commands.length > 0);
+  search.names = namesOfMatches(args);
   return search;
 }
 
+const ACTS = /^-(?:delete|exec|execdir|ok|okdir|print0?)$/;
+/** A search that follows links, or negates a group, is not worked out. */
+const INEXACT = /(?:^| )(?:-L|-follow|(?:!|-not) \()(?: |$)/;
+
+/** The names that it asks for, if no way through the expression reaches an action without one. */
+function namesOfMatches(args: readonly Word[]): string[] | undefined {
+  const texts = args.map(({ text }) => text);
+  if (!args.every(({ known }, at) => known || at === 0) || INEXACT.test(texts.join(' '))) return undefined;
+  const names: string[] = [];
+  let isNamed = false;
+  for (const [at, text] of texts.entries()) {
+    if (/^-i?name$/.test(text) && !/^(?:!|-not)$/.test(texts[at - 1] ?? '')) {
+      // `-name X -prune -o` skips what it names.
+      if (texts[at + 1] === '-prune' && /^-or?$/.test(texts[at + 2] ?? '')) continue;
+      names.push(texts[at + 1] ?? '*');
+      isNamed = true;
+    } else if (/^(?:-or?|,)$/.test(text)) {
+      if (!isNamed && texts[at - 1] !== '-prune') return undefined;
+      isNamed = false;
+    } else if (ACTS.test(text) && !isNamed) return undefined;
+  }
+  return isNamed ? names : undefined;
+}
+
 /** Words that stand for what is matched, keeping what is known: the folder and the pattern of the name. */
-function matchesOf({ roots, patterns, filtered }: Pick<Search, 'roots' | 'patterns' | 'filtered'>): Word[] {
+function matchesOf({ roots, patterns, filtered, names }: Search): Word[] {
   const files = patterns.length > 0 && filtered ? patterns.slice(0, 8).map(({ text }) => `**/${text}`) : ['**/$file'];
   return roots.flatMap((root) =>
-    files.map((text) => ({ ...inside(root, { text, known: false, glob: true }), indirect: true })),
+    files.map((text) => ({ ...inside(root, { text, known: false, glob: true }), indirect: true, names })),
   );
 }
 
@@ -103,7 +129,8 @@ const find: Program = {
     act(search, '{}', report);
     if (search.commands.length > 0 || args.some(({ text }) => text === '-printf' || text === '-ls')) return;
     const paths = search.filtered ? matchesOf(search) : [...matchesOf(search), ...wholeTrees(search.roots, args)];
-    report.prints({ text: paths.map(({ text }) => `${text}\n`).join(''), known: false, glob: true, indirect: true });
+    const text = paths.map((path) => `${path.text}\n`).join('');
+    report.prints({ text, known: false, glob: true, indirect: true, names: search.names });
   },
   readOnly({ args }) {
     const { deletion, outputs } = readSearch(args);

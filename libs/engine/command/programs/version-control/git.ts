@@ -4,6 +4,7 @@ import type { Program, Report } from '../../program.js';
 import type { Call } from '../call.js';
 import { always, listed } from '../common.js';
 import { danger, dangerWith, defineProgram, type Inspect, type Subcommand } from '../define.js';
+import { reportActivities } from './git-activities.js';
 import { expandAlias, gitConfig, inspectSetting, settingsOf } from './git-config.js';
 import { remoteCommands } from './git-remotes.js';
 import { inRepository, workTreeCommands } from './git-work-tree.js';
@@ -67,6 +68,7 @@ const table = defineProgram({
     show, remote get-url, notes list, notes show, reflog, reflog show, lfs ls-files, lfs status, bisect log`,
   needTargets: 'worktree remove, submodule deinit',
   always(call, report) {
+    reportActivities(call, report);
     if (call.globals.length === 0 && call.verb !== 'clone') return;
     for (const [key, value] of settingsOf(call)) inspectSetting(key, value, report);
     const folder = call.value('exec-path');

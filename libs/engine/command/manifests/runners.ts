@@ -1,0 +1,51 @@
+/** Which package scripts and make targets a command names. */
+import type { ScriptRun } from '../activity.js';
+import { literal, type Invocation } from '../invocation.js';
+import { nameMap, nameSet } from '../name-lists.js';
+import { optionReader } from '../options.js';
+import { pathOf, resolvePath } from '../paths.js';
+
+export type Target = Pick<ScriptRun, 'path' | 'name' | 'args'>;
+
+const MOST_TARGETS = 16;
+
+const readMake = optionReader(
+  `C|directory= f|makefile|file= I|include-dir= o|old-file= W|what-if= j|jobs? l|load-average? O?
+   n|just-print|recon|dry-run q|question t|touch v|version h|help`,
+);
+
+function make(invocation: Invocation): Target[] {
+  const options = readMake(invocation.args);
+  if (options.has('dry-run', 'question', 'touch', 'version', 'help')) return [];
+  const cwd = options.values('directory').reduce((at, { text }) => resolvePath(text, at), invocation.cwd);
+  const path = resolvePath(options.value('file')?.text ?? 'Makefile', cwd);
+  const args = options.operands.filter(({ text }) => text.includes('='));
+  const goals = options.operands.filter(({ text }) => !/=|^\d+$/.test(text)).slice(0, MOST_TARGETS);
+  return (goals.length > 0 ? goals : [literal('')]).map(({ text: name }) => ({ path, name, args }));
+}
+
+const readPackage = optionReader('C|prefix|dir|cwd|folder= w|F|filter|workspace= loglevel= h|help');
+const RUNS = nameSet('run run-script rum urn');
+const SHORT_FOR = nameMap({ 't tst test': 'test', start: 'start', stop: 'stop', restart: 'restart' });
+/** These never mean a script of that name. */
+const BUILT_IN = nameSet('install i add remove exec dlx x publish pack link init create audit list why info');
+
+const packageScript =
+  (needsRun: boolean) =>
+  (invocation: Invocation): Target[] => {
+    const options = readPackage(invocation.args);
+    // Only the project's settings say in which folder a workspace lies.
+    if (options.has('workspace', 'help')) return [];
+    const [verb, ...rest] = options.operands;
+    const bare = needsRun ? SHORT_FOR.get(verb?.text ?? '') : BUILT_IN.has(verb?.text ?? '') ? undefined : verb?.text;
+    const name = RUNS.has(verb?.text ?? '') ? rest.shift()?.text : bare;
+    const folder = options.value('folder')?.text ?? '.';
+    return name ? [{ path: pathOf(literal(`${folder}/package.json`), invocation), name, args: rest }] : [];
+  };
+
+const runners = nameMap({ 'make gmake': make, npm: packageScript(true), 'pnpm yarn bun': packageScript(false) });
+
+const NONE: readonly Target[] = [];
+
+export const targetsNamedBy = (invocation: Invocation): readonly Target[] =>
+  runners.get(invocation.program)?.(invocation) ?? NONE;

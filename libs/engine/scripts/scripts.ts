@@ -1,0 +1,133 @@
+/** Finds the text of each script that an action runs: in the action itself, in `files`, or in the session's memory. */
+import type { Activity, DecisionRequest, SentFile } from '#contract';
+import type { CommandActivity, Save, ScriptRun } from '../command/activity.js';
+import type { Invocation } from '../command/invocation.js';
+import { commandRules } from '../command/rules.js';
+import type { Policy } from '../decision/policy.js';
+import { readAnalysis, type ReadCommand } from '../decision/read-command.js';
+import { foldPath, normalisePath } from '../guards/paths/path.js';
+import type { Hit } from '../rule.js';
+import { topics, type Memory } from '../session/memory.js';
+import { recall } from './remembered.js';
+import { analyseRun, candidatesOf, partOf } from './script-text.js';
+
+/** Runs of one action whose scripts are judged. */
+const MOST_RUNS = 64;
+
+export interface ReadScript {
+  readonly path: string;
+  readonly text: string;
+  readonly runner: Invocation;
+  readonly command: ReadCommand;
+  /** It is as it was committed, and the session has not written it. */
+  isCommitted(): boolean;
+}
+
+export class Scripts {
+  /** What the action and its scripts do, in order. */
+  readonly activities: Activity[] = [];
+  readonly saves: Save[] = [];
+  /** Those whose text is known. */
+  readonly read: ReadScript[] = [];
+  /** The hits of those whose text is not. */
+  readonly hits: Hit[] = [];
+  /** Each runner, with what tells this version of its script from any other. */
+  readonly versions: (readonly [Invocation, unknown])[] = [];
+  /** The runs whose script was not sent. */
+  readonly unsent: ScriptRun[] = [];
+  private readonly files: ReadonlyMap<string, SentFile>;
+  private readonly followed = new Set<string>();
+
+  constructor(
+    private readonly policy: Policy,
+    { action, files = {} }: DecisionRequest,
+    private readonly memory: Memory,
+    private readonly isWritten: (path: string) => boolean,
+  ) {
+    const cwd = 'cwd' in action ? action.cwd : undefined;
+    this.files = new Map(Object.entries(files).map(([path, file]) => [keyOf(normalisePath(path, cwd)), file]));
+  }
+
+  follow(activities: readonly CommandActivity[], runner?: Invocation): void {
+    for (const activity of activities) {
+      if (activity.kind === 'saves') this.saves.push(activity);
+      else if (activity.kind !== 'runs') this.activities.push(activity);
+      else if ('invocation' in activity) this.run(activity);
+      else if (runner) this.run({ ...activity, kind: 'runs', invocation: runner });
+    }
+  }
+
+  private run(run: ScriptRun): void {
+    const { invocation, args = [], name } = run;
+    const key = JSON.stringify([run.path, name, invocation.cwd, args.map(({ text }) => text)]);
+    if (this.followed.has(key)) return;
+    this.followed.add(key);
+    if (!candidatesOf(run).some((path) => this.runFile(run, path))) this.unsent.push(run);
+  }
+
+  /** False if nothing is known of the file. */
+  private runFile(run: ScriptRun, path: string): boolean {
+    const saves = this.saves.filter((save) => save.path === path);
+    const since = saves.slice(
+      Math.max(
+        saves.findLastIndex(({ replaces }) => replaces),
+        0,
+      ),
+    );
+    for (const { text, copyOf } of since) {
+      if (text !== undefined && !run.wasRead) this.readText(run, path, text, () => false);
+      else if (text === undefined && copyOf !== undefined) this.run({ ...run, path: copyOf, wasRead: false });
+    }
+    if (since[0]?.replaces) return true;
+
+    const sent = this.files.get(keyOf(path));
+    const notes = () => this.memory.about(topics.script(path));
+    const isCommitted = () => sent?.changed === false && !this.isWritten(path) && notes().length === 0;
+    if (sent?.content !== undefined) this.readText(run, path, sent.content, isCommitted);
+    else if (sent && !isCommitted())
+      this.cannotRead(run, `Runs ${path}, which has been changed and is too large to be read.`);
+    if (sent?.content !== undefined || notes().length === 0) return sent !== undefined || saves.length > 0;
+
+    if (
+      !this.admits(
+        run,
+        path,
+        notes().map(({ seq, script }) => seq ?? script),
+      )
+    )
+      return true;
+    const { hits, activities } = recall(notes(), run, this.policy.spec);
+    this.hits.push(...hits);
+    this.follow(activities, run.invocation);
+    return true;
+  }
+
+  private readText(run: ScriptRun, path: string, text: string, isCommitted: () => boolean): void {
+    const analysis = this.admits(run, path, text) ? analyseRun(run, path, text) : undefined;
+    if (!analysis) return;
+    const command = readAnalysis(this.policy.guards, '', analysis);
+    this.read.push({ path, text, runner: run.invocation, command, isCommitted });
+    this.follow(analysis.activities);
+  }
+
+  private admits(run: ScriptRun, path: string, version: unknown): boolean {
+    if (this.versions.length === MOST_RUNS)
+      this.cannotRead(run, `Runs more than ${MOST_RUNS} scripts, so not all were read.`);
+    return this.versions.push([run.invocation, [path, version]]) <= MOST_RUNS;
+  }
+
+  private cannotRead({ invocation, path: file }: ScriptRun, reason: string): void {
+    const { text } = invocation;
+    this.hits.push({
+      rule: commandRules['opaque.code'],
+      reason,
+      text,
+      file,
+      invocation: partOf(invocation, text),
+      ruleset: 2,
+    });
+  }
+}
+
+/** Windows ignores the case of letters. */
+const keyOf = (path: string): string => (path[1] === ':' ? foldPath(path) : path);

@@ -1,0 +1,47 @@
+/** What a session remembers of one action that has run. */
+import { MAX_NOTED_ACTIVITIES, type Activity, type Note } from '#contract';
+import { ANY_PATH, type Save } from '../command/activity.js';
+import type { Found } from '../decision/find.js';
+import type { FindingSet } from '../decision/finding-set.js';
+import { lasting } from '../own-work/lasting.js';
+import { isExact } from '../own-work/places.js';
+import { topics } from './memory.js';
+import { mayBeRun, ScriptNotes } from './script-notes.js';
+
+/** Writes of one action that are remembered. */
+const MOST_SAVES = 32;
+
+export const DENIED: readonly Note[] = [{ topic: topics.denied }];
+
+export function notesOn(found: Found, findings: FindingSet): Note[] {
+  const { inquiry, hits, scripts } = found;
+  const writer = new ScriptNotes(inquiry, findings);
+  const notes = savesOf(found).map((save) => writer.of(save));
+
+  const changes = scripts.activities.flatMap((activity) => lasting(activity, inquiry.place) ?? []);
+  const activities: Activity[] = changes.length > MAX_NOTED_ACTIVITIES ? [{ kind: 'brings', path: ANY_PATH }] : changes;
+  if (changes.length > 0)
+    notes.push({ topic: topics.folders, activities: activities.map((each) => writer.masked(each)) });
+
+  for (const category of new Set(hits.map(({ rule }) => rule.category)))
+    notes.push({ topic: topics.category(category) });
+  if (found.resources().some((resource) => resource.kind === 'url' && !resource.named))
+    notes.push({ topic: topics.fetched });
+  return notes;
+}
+
+/** Each file's writes since the last that replaced it. One whose text is not known, as by `sed -i`, still ends its grants. */
+function savesOf({ scripts: { saves }, effects }: Found): Save[] {
+  const byPath = new Map<string, Save[]>();
+  for (const save of saves)
+    byPath.set(save.path, save.replaces ? [save] : [...(byPath.get(save.path)?.slice(-MOST_SAVES) ?? []), save]);
+  for (const effect of effects) {
+    if (effect.kind !== 'write' || effect.invocation.remote || effect.glob || byPath.has(effect.path)) continue;
+    byPath.set(effect.path, [{ kind: 'saves', path: effect.path, replaces: false }]);
+  }
+  const all = [...byPath.values()].flat().filter(({ path }) => isExact(path) && mayBeRun(path));
+  const isBlind = ({ text }: Save) => Number(text === undefined);
+  return all.length > MOST_SAVES
+    ? all.toSorted((one, other) => isBlind(one) - isBlind(other)).slice(0, MOST_SAVES)
+    : all;
+}
