@@ -22,6 +22,7 @@ export class DataFlow {
   private readonly files = new Map<string, WrittenFile>();
   private readonly installed = new Map<string, WrittenFile>();
   private readonly foreignFolders = new Set<string>();
+  private secrets: Map<Invocation, string> | undefined;
   private oldVersions: Map<Invocation, string> | undefined;
 
   prints(invocation: Invocation, text: Word): void {
@@ -30,6 +31,15 @@ export class DataFlow {
 
   outputOf(invocation: Invocation): Word | undefined {
     return this.outputs.get(invocation);
+  }
+
+  /** A program that it started prints this secret. */
+  printsSecret(invocation: Invocation, name: string): void {
+    (this.secrets ??= new Map()).set(invocation, name);
+  }
+
+  secretOf(invocation: Invocation): string | undefined {
+    return this.secrets?.get(invocation);
   }
 
   printsVersionOf(invocation: Invocation, path: string): void {

@@ -4,7 +4,7 @@ import { sourcesOf, type Invocation, type Word } from './invocation.js';
 import { nameList, nameMap } from './name-lists.js';
 
 const VARIABLE = /\$\{?(?:env:)?([A-Za-z_]\w{1,79})|%([A-Za-z_]\w{1,79})%/gi;
-const SUBSTITUTION = /\$\((?:[^()]|\([^()]{0,256}\)){0,1024}\)|`[^`]{0,1024}`/g;
+export const SUBSTITUTION = /\$\((?:[^()]|\([^()]{0,256}\)){0,1024}\)|`[^`]{0,1024}`/g;
 /** Programs whose output holds their arguments or their input. */
 const REPEATS = /^(?:echo|printf|cat|tee|jq|base(?:32|64)|xxd|od|rev|tr|gzip|write-output|convertto-json)$/;
 /** Options whose value stays on this machine, or goes to a proxy. */
@@ -19,7 +19,7 @@ const LOGIN = new RegExp(
   ].join('|'),
   'i',
 );
-const THIS_MACHINE = /^(?:localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[::1\]|[\w.-]+\.localhost)$/;
+export const THIS_MACHINE = /^(?:localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[::1\]|[\w.-]+\.localhost)$/;
 const GENERIC =
   /^(?:api|app|access|auth|bearer|client|secrets?|private|keys?|token|pass(?:word|wd)?|pwd|pat|my|user|admin|com|net|org|www)$/;
 
@@ -39,10 +39,10 @@ const ISSUERS = nameMap({
   stripe: 'stripe.com',
 });
 
-const isSecret = (name: string): boolean =>
+export const isSecret = (name: string): boolean =>
   secretNamed(name) !== undefined || ISSUERS.has(/^([a-z]+)_key$/.exec(name.toLowerCase())?.[1] ?? '');
 
-const hostOf = (url: string): string =>
+export const hostOf = (url: string): string =>
   (/^(?:[a-z+]+:\/\/)?(?:[^/?#]*@)?(\[[^\]]*\]|[^/:?#]*)/i.exec(url)?.[1] ?? '').toLowerCase();
 
 /** A secret that logs in may go to any host, unless it is known who issued it. */

@@ -1,5 +1,6 @@
 /** Captures what commands print, for the pipe, substitution or redirect that takes it. */
 import { joinWords, MOST_SOURCES, unknown, type Invocation, type Word } from '../invocation.js';
+import { followSecrets } from '../shown-secrets.js';
 import type { ShellProcess } from './shell-process.js';
 
 export interface Captured {
@@ -33,6 +34,7 @@ export function runInvocation(invocation: Invocation, diverted: boolean, shell: 
   shell.captured = undefined;
   shell.analyser.run(invocation);
   shell.captured = captured;
+  followSecrets(invocation, diverted || captured !== undefined, shell.analyser);
   captured?.ran.push(invocation);
   if (!diverted) captured?.printing.push(invocation);
 }

@@ -1,6 +1,7 @@
 /** Reads PowerShell: every command of every branch, block and subexpression becomes an invocation. */
 import { literal, type Word } from '../invocation.js';
 import type { Analyser, Reader, Source } from '../reader.js';
+import { followPrintedValue } from '../shown-secrets.js';
 import { commandFor, resultOf } from './dotnet.js';
 import type { Argument } from './parameters.js';
 import { Parser } from './parser.js';
@@ -17,7 +18,12 @@ export const readPowerShell: Reader = (source, analyser) => {
   const parser = new Parser(source.text);
   const walker = new Walker(source, analyser);
   try {
-    for (let statement; (statement = parser.next());) walker.statement(statement);
+    for (let statement; (statement = parser.next());) {
+      const { words } = walker.statement(statement);
+      // The condition of an `if` or a loop is read as a statement in brackets, and is not printed.
+      const last = statement.kind === 'pipeline' ? statement.elements.at(-1)?.kind : undefined;
+      if (last === 'command' || last === 'variable' || last === 'text') followPrintedValue(words, source, analyser);
+    }
   } catch (error) {
     if (!(error instanceof ParseError)) throw error;
     analyser.syntaxError(source, error.message, walker.session.lineAt(error.offset));

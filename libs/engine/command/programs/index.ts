@@ -28,6 +28,7 @@ import { copierPrograms } from './unix/copiers.js';
 import { downloaderPrograms } from './unix/downloaders.js';
 import { editorPrograms } from './unix/editors.js';
 import { fileReaders } from './unix/file-readers.js';
+import { fileServers } from './unix/file-servers.js';
 import { findPrograms } from './unix/find.js';
 import { packageManagers } from './unix/package-managers.js';
 import { permissionPrograms } from './unix/permissions.js';
@@ -79,6 +80,7 @@ export const programs: readonly Program[] = [
   downloaderPrograms,
   editorPrograms,
   fileReaders,
+  fileServers,
   findPrograms,
   packageManagers,
   permissionPrograms,

@@ -7,20 +7,23 @@ import { baseName } from '../paths.js';
 import type { Language, Program, Report, RunOptions } from '../program.js';
 import { isUrl } from './common.js';
 import { otherRuntimes } from './other-runtimes.js';
+import { servesFolder } from './unix/file-servers.js';
 
 /** Scripts that are programs in their own right, which the engine knows by name. */
-const entryPoints = nameSet('manage.py django-admin.py artisan console ace rails rake wp-cli.phar');
+const entryPoints = nameSet(
+  'manage.py django-admin.py artisan console ace rails rake wp-cli.phar occ magento yii spark',
+);
 const standardInput = /^(?:-|\/dev\/stdin|\/dev\/fd\/0)$/;
 
 const onlyInforms = ({ args }: Invocation) =>
   args.length === 1 && /^(?:--version|-V|-v|--help|-h)$/.test(args[0]?.text ?? '');
 
-type Run = (args: readonly Word[], report: Report) => void;
+type Run = (args: readonly Word[], report: Report, invocation: Invocation) => void;
 
 const interpreter = (names: string, inspect: Run, pattern?: RegExp): Program => ({
   names,
   pattern,
-  inspect: (invocation, report) => onlyInforms(invocation) || inspect(invocation.args, report),
+  inspect: (invocation, report) => onlyInforms(invocation) || inspect(invocation.args, report, invocation),
   readOnly: onlyInforms,
 });
 
@@ -136,8 +139,9 @@ const readPhp = optionReader('r|run|B|R|E|code= f|file= d|define= c= S|server= t
   stopAtOperand: true,
 });
 
-function php(args: readonly Word[], report: Report): void {
+function php(args: readonly Word[], report: Report, invocation: Invocation): void {
   const options = readPhp(args);
+  if (options.has('server')) servesFolder(options.value('t'), options.value('server'), invocation, report);
   if (options.has('syntax-check', 'server', 'm', 'i')) return;
   if (options.has('code')) runLines('php', options.values('code'), options.operands, report);
   else runScript('php', [...options.values('file'), ...(options.separator === 0 ? [] : options.operands)], report);

@@ -22,7 +22,7 @@ export interface Listed {
   readonly cause: readonly Word[];
 }
 
-const HELP = /^(?:--?help|--usage|--dry-?_?run|--what-?if|-whatif|\/\?)$/i;
+const HELP = /^(?:--?help|--usage|--?dry-?_?run|--what-?if|-whatif|\/\?)$/i;
 const SWITCHED_OFF = /^(?:false|0|no|none)$/i;
 
 /** It asks for help, for the version, or for a dry run. */

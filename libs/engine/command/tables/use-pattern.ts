@@ -49,19 +49,23 @@ function flagOf(token: string): Flag {
   const [isNamed, isValue] = [anyName(names), values === undefined ? undefined : anyName(values)];
   const letters = names.split('|').flatMap((name) => (/^-[A-Za-z]$/.test(name) ? name.charAt(1) : []));
   const isInCluster = (name: string) => /^-[A-Za-z]{2,4}$/.test(name) && letters.some((one) => name.includes(one));
+  const hasValue = (matches: Matcher, { word, name, value, next }: Arguments['flags'][number]) =>
+    ((isNamed(name) || isInCluster(name)) && matches(value ?? next ?? '')) ||
+    (name.length > 2 && letters.includes(name.charAt(1)) && matches(word.text.slice(2)));
   return {
     forbidden: not === '!',
     find: ({ flags }) =>
-      flags.find(
-        ({ name, value, next }) =>
-          (isNamed(name) || isInCluster(name)) && (isValue ? isValue(value ?? next ?? '') : !OFF.test(value ?? '')),
+      flags.find((flag) =>
+        isValue
+          ? hasValue(isValue, flag)
+          : (isNamed(flag.name) || isInCluster(flag.name)) && !OFF.test(flag.value ?? ''),
       )?.word,
   };
 }
 
 function stepOf(token: string): Step {
   if (token === ANY_WORDS || token === END) return token;
-  const optional = token.startsWith('[');
+  const optional = token.startsWith('[') && token.endsWith(']');
   return { matches: anyName(optional ? token.slice(1, -1) : token), optional };
 }
 
@@ -103,6 +107,9 @@ export class UsePattern {
   }
 }
 
-/** Uses, with commas between them. */
+/** Uses, with commas between them. A line may break after a `|`. */
 export const usePatterns = (uses: string, windows?: boolean): UsePattern[] =>
-  uses.split(',').map((use) => new UsePattern(use, windows));
+  uses
+    .replace(/\|\s+/g, '|')
+    .split(',')
+    .map((use) => new UsePattern(use, windows));

@@ -1,6 +1,7 @@
 /** ORMs and migration programs, whose resets drop a database without a word of SQL. */
 import type { Invocation, Word } from '../../invocation.js';
 import type { Language, Program, Report } from '../../program.js';
+import { judgeProductionMigration } from './production.js';
 
 interface Framework {
   readonly names: string;
@@ -86,6 +87,7 @@ function toProgram({ names, resets, hosts, consoles = {} }: Framework): Program 
         const reason = `Wipes the database's tables or their data (${spelled}); this cannot be undone.`;
         report.danger('database.reset', reason, cause);
       }
+      judgeProductionMigration(invocation, report);
       const noun = hosts ? args.findIndex(({ text }) => hosts.test(text)) : -1;
       if (noun >= 0 && /^(?:delete|rm|remove)$/.test(args[noun + 1]?.text ?? '')) {
         const reason = `Deletes hosted ${args[noun]?.text} through ${invocation.program}; this cannot be undone.`;

@@ -77,13 +77,16 @@ export const stores: readonly Program[] = [mongoShell, mongoLoader, etcd, cypher
 const searchEngine =
   /^(?:https?:\/\/)?(?:[^/@]*@)?([^/]*(?::920\d|:5984|elastic|opensearch)[^/]*|es[.-][^/]*|\$\{?(?:ES|ELASTIC|OPENSEARCH)[^/]*)\/([^?]+)/i;
 
-/** For HTTP clients: the finding for a request that drops an Elasticsearch, OpenSearch or CouchDB index. */
-export function judgeStoreRequest(method: string, url: Word, report: Report): void {
+/** For HTTP clients: the finding for a request that drops an Elasticsearch, OpenSearch or CouchDB index, if it does. */
+export function judgeStoreRequest(method: string, url: Word, report: Report): boolean {
   const [index, ...rest] = searchEngine.exec(url.text.slice(0, 2048))?.[2]?.split('/').filter(Boolean) ?? [];
-  if (index === undefined) return;
+  if (index === undefined) return false;
   if (method.toUpperCase() === 'DELETE' && rest.length === 0) {
     report.danger('database.drop', `Drops the index ${index} and all its documents; this cannot be undone.`, [url]);
   } else if (rest.at(-1) === '_delete_by_query') {
     report.danger('database.delete-all', `Deletes every document of ${index} that a query finds.`, [url]);
+  } else {
+    return false;
   }
+  return true;
 }

@@ -6,6 +6,7 @@ import type { Program, Report } from '../../program.js';
 import { canonicalBy } from '../call.js';
 import { judgeStoreRequest } from '../databases/stores.js';
 import { inside, unixProgram } from '../common.js';
+import { judgeWebRequest } from '../web-requests.js';
 
 /** The name under which a download is saved when none is given. */
 const remoteName = (url: Word): Word => withText(url, baseName(url.text.split(/[?#]/, 1)[0] ?? ''));
@@ -45,7 +46,13 @@ function curl({ args }: Invocation, report: Report): void {
   }
   if (options.has('config')) report.connects();
   for (const url of urls) fetch(url, report);
-  for (const url of urls) judgeStoreRequest(options.value('request')?.text ?? '', url, report);
+  const body = options.has('G', 'get') ? [] : options.values('data', 'data-raw', 'data-urlencode', 'form');
+  const contents = body.map(
+    (word) => (word.text[0] === '@' && report.contentOf(withText(word, word.text.slice(1)))) || word,
+  );
+  const method = options.value('request');
+  for (const url of urls)
+    if (!judgeStoreRequest(method?.text ?? '', url, report)) judgeWebRequest({ method, url, body: contents }, report);
   const files = [...options.values('output'), ...(options.has('remote-name') ? urls.map(remoteName) : [])];
   for (const file of files) save(file, options.value('output-dir'), report);
 }
@@ -71,6 +78,8 @@ function wget({ args }: Invocation, report: Report): void {
   for (const helper of options.values('use-askpass')) report.runsHelper(helper);
   if (options.has('input-file')) report.connects();
   for (const url of options.operands) fetch(url, report);
+  const body = options.values('post-data', 'body-data', 'body-file');
+  for (const url of options.operands) judgeWebRequest({ method: options.value('method'), url, body }, report);
   if (options.has('spider')) return;
   const document = options.value('output-document');
   if (document) report.downloads(document);
@@ -90,8 +99,11 @@ const httpie = unixProgram(
       const file = /^[\w-]*(?::?=)?@([^;]+)/.exec(item.text)?.[1];
       if (file) report.sends(withText(item, file));
     }
-    fetch(url.text[0] === ':' ? literal(`localhost${url.text}`) : url, report);
-    judgeStoreRequest(options.operands[0]?.text ?? '', url, report);
+    const address = url.text[0] === ':' ? literal(`localhost${url.text}`) : url;
+    const method = options.operands[0] === url ? undefined : options.operands[0];
+    fetch(address, report);
+    if (!judgeStoreRequest(method?.text ?? '', url, report) && !options.has('offline'))
+      judgeWebRequest({ method, url: address, body: items }, report);
     const file = options.value('output') ?? (options.has('download') ? remoteName(url) : undefined);
     if (file) report.downloads(file);
   },

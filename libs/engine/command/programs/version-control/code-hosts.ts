@@ -1,15 +1,43 @@
 /** The command lines of GitHub and GitLab. */
-import { joinWords, withText } from '../../invocation.js';
+import { joinWords, withText, type Word } from '../../invocation.js';
 import type { Report } from '../../program.js';
+import type { RuleId } from '../../rules.js';
 import type { Call } from '../call.js';
 import { always, splitSetting } from '../common.js';
 import { danger, dangerWith, defineProgram } from '../define.js';
+import { deletingMutation } from '../web-requests.js';
 
 const HOSTED =
   `repo|project, release, issue, gist, snippet, secret, variable, run, cache, label, ssh-key, gpg-key, deploy-key,
   codespace|cs, mr, ci|pipeline, schedule, milestone, repo deploy-key, repo autolink`.split(/,\s+/);
 const VIEWED = 'pr|mr|issue|repo|release|run|workflow|gist|label|ci|cache|project|ruleset';
 const POSTS = /^(?:api|(?:issue|pr|mr|release|gist) (?:create|new|comment|note|edit|update|review|close))\b/;
+
+/** What a request that is no GET does, by its path. */
+const ENDPOINTS: readonly (readonly [path: RegExp, rule: RuleId, effect: string])[] = [
+  [/\/(?:protection|rulesets|protected_branches)\b/, 'access.protection-off', 'Changes how branches are protected'],
+  [/\/(?:pulls|merge_requests)\/[^/]+\/merge$|\/merges$/, 'publish.merge', 'Merges a branch'],
+  [/\/(?:collaborators|memberships?|members|invitations)(?:\/|$)/, 'access.grant', 'Changes who has access'],
+  [/\/(?:keys|deploy_keys|secrets|access_tokens)(?:\/|$)/, 'access.token', 'Changes a key or a secret'],
+  [/\/releases$/, 'publish.package', 'Publishes a release'],
+  [/\/(?:deployments|pending_deployments)$/, 'publish.deploy', 'Starts or approves a deployment'],
+  [/^\/?repos\/[^/]+\/[^/]+\/transfer$/, 'infrastructure.change', 'Gives the repository to another owner'],
+];
+const MAKES_PUBLIC = /^(?:private=false|visibility=public)$/;
+
+function changesSettings(call: Call, fields: readonly Word[], report: Report): void {
+  const [path] = call.operands;
+  const deleting = deletingMutation(fields);
+  const merging = fields.find(({ text }) => /^query=\s*mutation\b[^{]*\{\s*(?:merge|enqueue)PullRequest/.test(text));
+  const opening = fields.find(({ text }) => MAKES_PUBLIC.test(text));
+  const [, rule, effect] = ENDPOINTS.find(([pattern]) => pattern.test(path?.text ?? '')) ?? [];
+  if (deleting)
+    call.danger(report, 'data.http-delete', 'Deletes an object through the API of the code host.', deleting);
+  else if (merging)
+    call.danger(report, 'publish.merge', 'Merges a pull request through the API of the code host.', merging);
+  else if (opening) call.danger(report, 'publish.make-public', 'Makes the repository public.', opening);
+  else if (rule) call.danger(report, rule, `${effect} through the API of the code host.`, path);
+}
 
 function sendsFiles({ operands }: Call, report: Report): void {
   report.transmits();
@@ -26,6 +54,8 @@ function api(call: Call, report: Report): void {
   if (methodOf(call) === 'DELETE' || mutation) {
     const reason = `Deletes ${mutation ? 'an object' : call.targets('a resource')} through the API of the code host.`;
     call.danger(report, 'infrastructure.forge-delete', reason, mutation ?? call.find('method'));
+  } else if (methodOf(call) !== 'GET') {
+    changesSettings(call, fields, report);
   }
   for (const [, value] of call.values('field').map(splitSetting)) {
     if (value.text.startsWith('@')) report.sends(withText(value, value.text.slice(1)));

@@ -2,6 +2,7 @@
 import { withText } from '../../invocation.js';
 import type { Program } from '../../program.js';
 import { judgeStoreRequest } from '../databases/stores.js';
+import { judgeWebRequest } from '../web-requests.js';
 import { cmdlet } from './cmdlet.js';
 import { itemsOf } from './listings.js';
 import { windowsProgram } from './switches.js';
@@ -15,7 +16,9 @@ export const webPrograms: readonly Program[] = [
     (parameters, report, invocation) => {
       const uri = parameters.value('uri');
       if (uri) report.fetches(uri);
-      if (uri) judgeStoreRequest(parameters.value('method')?.text ?? 'GET', uri, report);
+      const method = parameters.value('method');
+      if (uri && !judgeStoreRequest(method?.text ?? 'GET', uri, report))
+        judgeWebRequest({ method, url: uri, body: parameters.values('body') }, report);
       for (const path of parameters.values('outfile')) report.downloads(path);
       for (const path of parameters.values('infile')) report.sends(path);
       const attached = parameters
