@@ -10,6 +10,7 @@ import {
   formatProblem,
   normaliseText,
   isScanFile,
+  latestRuleset,
   maskBlocklist,
   namedFiles,
   policyLimits,
@@ -104,4 +105,9 @@ export function compileDocument(document: PolicyDocument, path: string): Compile
 
 export const compilePolicyFile = (path: string): CompiledLayer => compileDocument(readPolicyFile(path), path);
 
-export const loadPolicyFile = (path: string): PolicySpec => effectivePolicy(compilePolicyFile(path)).spec;
+/** What judges with no server: a file's policy, or without one the default policy. */
+export const localPolicy = (path?: string): PolicySpec =>
+  effectivePolicy(path === undefined ? undefined : compilePolicyFile(path), undefined, latestRuleset).spec;
+
+/** On what a policy is validated or converted with no server. */
+export const localTerms = () => ({ now: Date.now(), defaultRuleset: latestRuleset });

@@ -1,8 +1,8 @@
 /** Dry runs, masking and the sandbox's settings, by a file's policy, the configured server's, or the default one. */
 import type { Evaluation, EvaluationRequest, Redaction, Sandbox } from '#contract';
-import { claimedKey, decide, defaultPolicySpec, preparePolicy, redaction, sandboxOf, type PolicySpec } from '#engine';
+import { claimedKey, decide, preparePolicy, redaction, sandboxOf, type PolicySpec } from '#engine';
 // Not lazily: the bundler would then keep all that the engine's imports reach, and zod with the contract.
-import { loadPolicyFile } from './policy-file.js';
+import { localPolicy } from './policy-file.js';
 import { configuredServer } from './profile.js';
 
 export interface PolicySource {
@@ -29,9 +29,9 @@ function inProcess(name: string, spec: PolicySpec): PolicySource {
 
 /** A configured server that cannot be reached is an error, never a reason to fall back. */
 export async function openPolicy(file: string | undefined): Promise<PolicySource> {
-  if (file !== undefined) return inProcess(file, loadPolicyFile(file));
+  if (file !== undefined) return inProcess(file, localPolicy(file));
   const server = configuredServer();
-  if (!server) return inProcess('the built-in default policy', defaultPolicySpec);
+  if (!server) return inProcess('the built-in default policy', localPolicy());
   const { connect } = await import('./connection.js');
   const { evaluate, redact, sandbox } = connect();
   return { name: `the server at ${server.url}`, evaluate, redact, sandbox };

@@ -38,6 +38,7 @@ export const Finding = z.object({
   pattern: z.string().optional(),
   file: z.string().optional().describe('The script that it is in, if it is not in the command itself.'),
   line: z.int().optional().describe('The line of that script, of the command or of the content, from 1.'),
+  own_work: z.literal(true).optional().describe("Ruleset 2 lets it through, as the agent's own work."),
   cleared: Clearance.optional(),
 });
 export type Finding = z.infer<typeof Finding>;

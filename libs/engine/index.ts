@@ -1,5 +1,5 @@
 /** The pure engine: text → syntax tree → invocations → findings → verdict. No I/O, no clock, no framework. */
-export { catalogue } from './catalogue.js';
+export { allRules, catalogue } from './catalogue.js';
 export { checkCondition, type ConditionProblem } from './conditions/check.js';
 export { compileCondition } from './conditions/condition.js';
 export { conditionCalls } from './conditions/syntax.js';

@@ -39,15 +39,25 @@ const OVERRULED = "the organisation's policy overrules it";
 const opposite = { loosens: 'tightens', tightens: 'loosens', neutral: 'neutral' } as const;
 const order: readonly Effect[] = ['loosens', 'tightens', 'neutral'];
 
-/** The organisation's layer, where the versions are a fleet's. */
-type Org = CompiledLayer | undefined;
+/** What both versions stand on. */
+interface Base {
+  /** The organisation's layer, where the versions are a fleet's. */
+  readonly org?: CompiledLayer;
+  readonly defaultRuleset?: number;
+}
 
-export function compareVersions(before: Version, after: Version, org?: CompiledLayer): PolicyComparison {
+export function compareVersions(
+  before: Version,
+  after: Version,
+  org?: CompiledLayer,
+  defaultRuleset?: number,
+): PolicyComparison {
+  const base = { org, defaultRuleset };
   const changes = [
-    ...settingChanges(before.layer, after.layer, org),
-    ...mountLimitChange(before.layer, after.layer, org),
-    ...ruleChanges(before.layer, after.layer, org),
-    ...entryChanges(before.layer, after.layer, org),
+    ...settingChanges(before.layer, after.layer, base),
+    ...mountLimitChange(before.layer, after.layer, base),
+    ...ruleChanges(before.layer, after.layer, base),
+    ...entryChanges(before.layer, after.layer, base),
   ];
   return {
     changes: changes.sort((a, b) => order.indexOf(a.effect) - order.indexOf(b.effect)),
@@ -65,22 +75,22 @@ function patch(before: Version, after: Version): string {
   );
 }
 
-const stacked = (layer: CompiledLayer, org: Org): [Org, CompiledLayer?] =>
-  layer.origin === 'org' ? [layer] : [org, layer];
+const stacked = (layer: CompiledLayer, { org, defaultRuleset }: Base): Parameters<typeof effectivePolicy> =>
+  layer.origin === 'org' ? [layer, undefined, defaultRuleset] : [org, layer, defaultRuleset];
 
-const merged = (layer: CompiledLayer, org: Org): MergedLayers => new MergedLayers(...stacked(layer, org));
+const merged = (layer: CompiledLayer, base: Base): MergedLayers => new MergedLayers(...stacked(layer, base));
 
 /** The blocklist's switch is the one setting that each layer has for itself. */
-const valueOf = (setting: Setting, layer: CompiledLayer, org: Org): SettingValue =>
+const valueOf = (setting: Setting, layer: CompiledLayer, base: Base): SettingValue =>
   setting === settings.blocklist
     ? (setting.in(layer.written)?.value ?? setting.fallback)
-    : merged(layer, org).setting(setting).value;
+    : merged(layer, base).setting(setting).value;
 
-function settingChanges(old: CompiledLayer, next: CompiledLayer, org: Org): PolicyChange[] {
+function settingChanges(old: CompiledLayer, next: CompiledLayer, base: Base): PolicyChange[] {
   return allSettings.flatMap((setting) => {
     const [before, after] = [setting.in(old.written)?.value, setting.in(next.written)?.value];
     if (before === after) return [];
-    const [was, is] = [valueOf(setting, old, org), valueOf(setting, next, org)];
+    const [was, is] = [valueOf(setting, old, base), valueOf(setting, next, base)];
     const loosening = setting.looseness(is) - setting.looseness(was);
     return {
       key: setting.key,
@@ -96,7 +106,7 @@ function settingChanges(old: CompiledLayer, next: CompiledLayer, org: Org): Poli
 const limitsMounts = ({ written }: CompiledLayer): boolean => written.terminal?.docker?.allowed_mounts !== undefined;
 
 /** The list itself is a limit: to have one at all is tighter than to have none. */
-function mountLimitChange(old: CompiledLayer, next: CompiledLayer, org: Org): PolicyChange[] {
+function mountLimitChange(old: CompiledLayer, next: CompiledLayer, base: Base): PolicyChange[] {
   if (limitsMounts(old) === limitsMounts(next)) return [];
   const describe = (layer: CompiledLayer) =>
     limitsMounts(layer)
@@ -106,7 +116,7 @@ function mountLimitChange(old: CompiledLayer, next: CompiledLayer, org: Org): Po
           .join(', ')}]`
       : 'no limit';
   const exceeds = (one: CompiledLayer, other: CompiledLayer) => {
-    const [mounts, limit] = [one, other].map((layer) => merged(layer, org).mounts()?.value);
+    const [mounts, limit] = [one, other].map((layer) => merged(layer, base).mounts()?.value);
     return limit !== undefined && (mounts?.some(({ value }) => !isWithin(value, limit)) ?? true);
   };
   const effect = exceeds(next, old) ? 'loosens' : exceeds(old, next) ? 'tightens' : 'neutral';
@@ -114,9 +124,9 @@ function mountLimitChange(old: CompiledLayer, next: CompiledLayer, org: Org): Po
 }
 
 /** Why each of a layer's entries changes no verdict, for those that do not. */
-function ineffectiveIn(list: RuleList, layer: CompiledLayer, org: Org): Map<string, string> {
+function ineffectiveIn(list: RuleList, layer: CompiledLayer, base: Base): Map<string, string> {
   if (list === lists.mounts) return new Map();
-  const inForce = merged(layer, org).list(list);
+  const inForce = merged(layer, base).list(list);
   const sources = new Map(inForce.map(({ value, source }) => [value, source]));
   const ineffective = new Map<string, string>();
   for (const { value } of list.in(layer.written)) {
@@ -125,16 +135,16 @@ function ineffectiveIn(list: RuleList, layer: CompiledLayer, org: Org): Map<stri
   }
   if (list !== lists.allowlist || inForce.length === 0) return ineffective;
 
-  const { spec } = effectivePolicy(...stacked(layer, org));
+  const { spec } = effectivePolicy(...stacked(layer, base));
   const policy = preparePolicy({ ...spec, guards: { ...spec.guards, blocklists: [] } });
   for (const { value, why } of runToEnd(ineffectiveEntries(policy, layer)).ineffective) ineffective.set(value, why);
   return ineffective;
 }
 
 /** Rules are paired by their ids. */
-function ruleChanges(old: CompiledLayer, next: CompiledLayer, org: Org): PolicyChange[] {
+function ruleChanges(old: CompiledLayer, next: CompiledLayer, base: Base): PolicyChange[] {
   const rulesOf = (layer: CompiledLayer) => {
-    const inForce = merged(layer, org)
+    const inForce = merged(layer, base)
       .rules()
       .filter(({ source }) => source === layer.origin);
     const ids = new Set(inForce.map(({ value }) => value.id));
@@ -166,7 +176,7 @@ function ruleChanges(old: CompiledLayer, next: CompiledLayer, org: Org): PolicyC
   );
 }
 
-function entryChanges(old: CompiledLayer, next: CompiledLayer, org: Org): PolicyChange[] {
+function entryChanges(old: CompiledLayer, next: CompiledLayer, base: Base): PolicyChange[] {
   const changesOf = (
     key: string,
     effect: Effect,
@@ -177,7 +187,7 @@ function entryChanges(old: CompiledLayer, next: CompiledLayer, org: Org): Policy
     const added = [...after].filter((rule) => !before.has(rule));
     const removed = [...before].filter((rule) => !after.has(rule));
     const judged = (rules: string[], layer: CompiledLayer, change: (rule: string) => PolicyChange) => {
-      const ineffective = list && rules.length > 0 ? ineffectiveIn(list, layer, org) : new Map<string, string>();
+      const ineffective = list && rules.length > 0 ? ineffectiveIn(list, layer, base) : new Map<string, string>();
       const [active, inactive] = [
         rules.filter((rule) => !ineffective.has(rule)),
         rules.filter((rule) => ineffective.has(rule)),

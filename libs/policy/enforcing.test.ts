@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { withEnforced } from './enforcing.js';
+import { withEnforced, withRuleset } from './enforcing.js';
 
 const source = `enforcement: 'Monitor' # for now
 rules:
@@ -35,4 +35,16 @@ test.each([
   ['# ours\n  ruleset: 2\n', '# ours\n  enforcement: enforce\n  ruleset: 2\n'],
 ])('a layer that says nothing of it, such as %j, gains the key', (before, after) => {
   expect(withEnforced(before)).toEqual({ source: after });
+});
+
+test.each([
+  ['', { source: 'ruleset: 2\n' }],
+  ['# 1 of ours\nruleset: 1 # since 1 May\n', { source: '# 1 of ours\nruleset: 2 # since 1 May\n' }],
+  ['{"ruleset": "1"}', { source: '{"ruleset": "2"}' }],
+  ['{}', { source: '{ ruleset: 2, }' }],
+  ['ruleset: 2\r\n', { source: 'ruleset: 2\r\n' }],
+  ['ruleset: &one 1\nterminal: { docker: { cpus: *one } }', { refused: 'shared' }],
+  ['terminal: { docker: { cpus: &one 1 } }\nruleset: *one', { refused: 'shared' }],
+])('switches %j to ruleset 2', (source, switched) => {
+  expect(withRuleset(source, 2)).toEqual(switched);
 });

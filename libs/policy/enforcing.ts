@@ -1,4 +1,4 @@
-/** Turns `monitor` into `enforce` in a document, leaving every other character as its author wrote it. */
+/** Turns `monitor` into `enforce` in a document, or raises its ruleset, leaving every other character as its author wrote it. */
 import { isDeepStrictEqual } from 'node:util';
 import { isMap, isScalar, parseDocument } from 'yaml';
 import { readPolicy } from './document/read.js';
@@ -18,7 +18,7 @@ export function withEnforced(source: string, id?: string): Enforcing {
   const ids = rules.map((rule) => rule.id?.value);
   const at = ids.includes(id) ? ids.indexOf(id) : ids.indexOf(id?.replace(/^rule\./, ''));
   if (id !== undefined && at < 0) return { refused: 'unknown' };
-  if (id === undefined && !enforcement) return withKey(text);
+  if (id === undefined && !enforcement) return withKey(text, 'enforcement: enforce');
   if ((id === undefined ? enforcement : rules[at]?.mode)?.value !== 'monitor') return { source };
 
   const path = id === undefined ? ['enforcement'] : ['rules', at, 'mode'];
@@ -34,10 +34,21 @@ export function withEnforced(source: string, id?: string): Enforcing {
   return isDeepStrictEqual(modesOf(edited), wanted) ? { source: edited } : { refused: 'shared' };
 }
 
-/** A fleet's layer says nothing of `enforcement` while it follows the organisation's. */
-function withKey(text: string): Enforcing {
+/** `source` must be a valid policy. A ruleset that is as high already stays as it is. */
+export function withRuleset(source: string, ruleset: number): Enforcing {
+  const text = normaliseText(source);
+  const written = readPolicy(text).written.ruleset;
+  if (!written) return withKey(text, `ruleset: ${ruleset}`);
+  if (written.value >= ruleset) return { source };
+  const word = parseDocument(text, options).get('ruleset', true);
+  if (!isScalar(word) || !word.range || word.anchor) return { refused: 'shared' };
+  const [start, end] = word.range;
+  return { source: text.slice(0, start) + text.slice(start, end).replace(/\d+/, String(ruleset)) + text.slice(end) };
+}
+
+/** A layer says nothing of a key while it follows the organisation's, or the default. */
+function withKey(text: string, key: string): Enforcing {
   const { contents: root } = parseDocument(text, options);
-  const key = 'enforcement: enforce';
   if (!isMap(root)) return { source: `${text.trimEnd()}\n${key}\n`.trimStart() };
   const [start] = root.range;
   if (root.flow) return { source: `${text.slice(0, start + 1)} ${key}, ${text.slice(start + 1)}` };

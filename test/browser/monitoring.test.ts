@@ -38,6 +38,19 @@ describe.skipIf(!hasBrowser)('in a browser', () => {
       expect((await tenant.agent.decide('make c')).verdict).toBe('deny');
     });
 
+    test('a tenant on ruleset 1 sees what switching would change, and an admin switches', async () => {
+      const tenant = await running.server.tenant();
+      await tenant.publish('ruleset: 1');
+      await tenant.agent.decide('vercel --prod');
+      const page = await visit(tenant.admin, '/monitoring', phone);
+      await sees(page.getByRole('region', { name: 'Ruleset 1 is in force' }), /1 rule marked.*Would no longer ask/);
+      await sees(page.getByRole('region', { name: 'publish.deploy' }), 'Ruleset 2');
+      expect(await accessibilityProblems(page)).toEqual([]);
+      await confirm(page, 'Switch to ruleset 2', 'Switch');
+      await sees(page, 'Ruleset 2 is in force.');
+      expect((await tenant.agent.decide('vercel --prod')).verdict).toBe('ask');
+    });
+
     test('a decision that another rule made names the monitored rule too', async () => {
       const tenant = await running.server.tenant();
       await tenant.publish(

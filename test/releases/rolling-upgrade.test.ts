@@ -144,9 +144,15 @@ for (const release of releases) {
       expect(known).toContain('role');
       expect(Object.keys(newerKeyTerms), 'Add a value to newerKeyTerms').toEqual(expect.arrayContaining(unknown));
       for (const term of unknown) {
-        const agent = await (await current.tenant()).key({ role: 'agent', [term]: newerKeyTerms[term] });
-        expect(await outcome(agent.at(released), 'ls'), term).toBe(503);
+        const { admin } = tenantAt(current, await released.tenant());
+        const { key } = await admin.ok('POST', '/v1/keys', { name: 'ci', role: 'agent', [term]: newerKeyTerms[term] });
+        expect(await outcome(new Api(released.url, key), 'ls'), term).toBe(503);
       }
+    });
+
+    test('it decides nothing for a tenant that is on a ruleset that it does not know', async () => {
+      const { agent } = await current.tenant();
+      expect(await outcome(agent.at(released), 'vercel --prod')).toBeOneOf([503, 'ask']);
     });
 
     test('a key that a new replica issues with known terms holds with all of them', async () => {
@@ -160,7 +166,7 @@ for (const release of releases) {
       'an agent that waits at the %s replica hears an answer given at the other',
       async (at) => {
         const [waitsAt, answersAt] = at === 'released' ? [released, current] : [current, released];
-        const { agent, approver } = await waitsAt.tenant();
+        const { agent, approver } = tenantAt(waitsAt, await released.tenant());
         const asked = await agent.decide('rm -r x');
         const waiting = agent.ok('GET', `/v1/approvals/${asked.approval.id}?wait=50`);
         expect(await approver.at(answersAt).answer(asked, 'once')).toMatchObject({ status: 200 });

@@ -93,6 +93,15 @@ describe.each(releases)('what $version stored', (release) => {
           ]);
         });
 
+        test('its tenants stay on ruleset 1, and a new one beside them gets 2', async () => {
+          for (const holder of ['web agent', 'other tenant'])
+            expect(await as(holder).evaluate('vercel --prod')).toMatchObject({
+              verdict: 'allow',
+              would: { verdict: 'ask' },
+            });
+          expect((await (await server.tenant()).agent.evaluate('vercel --prod')).verdict).toBe('ask');
+        });
+
         test('its stored export downloads unchanged', async () => {
           const { text } = await as('auditor').request('GET', `/v1/exports/${manifest.export_id}/download`);
           expect(text).toBe(release.text('export.jsonl'));

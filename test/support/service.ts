@@ -61,6 +61,13 @@ export class TestService {
     return createTenant(this.operator, name);
   }
 
+  /** A tenant that is on ruleset 1 until its policy says otherwise, as one made before ruleset 2 is. A rebuild undoes that. */
+  async oldTenant(name?: string) {
+    const tenant = await this.tenant(name);
+    await this.sql('update tenants set ruleset = 1 where tenant_id = $1', [tenant.id]);
+    return tenant;
+  }
+
   /** One of the service's providers, such as `CommandBus` or `EventLog`. */
   get<Provider>(type: Type<Provider>) {
     return this.api.app.get(type);

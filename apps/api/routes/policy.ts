@@ -172,7 +172,7 @@ class PolicyController extends BusController {
   @Post('enforcements')
   @Route({
     allow: 'author',
-    summary: 'Publish a layer again, with a monitored rule or the whole of it enforced',
+    summary: 'Publish a layer again, with a monitored rule, the whole of it or a ruleset enforced',
     returns: Publication,
   })
   async enforce(

@@ -10,6 +10,13 @@ test.each([
   [['fleet:web'], true],
   [['fleet:ci'], false],
 ])('with the layers %j monitored, it warns that enforcing one rule is not enough: %s', (layers, warns) => {
-  const report = { decisions: 0, erased: {}, layers, rules: [rule], rule_count: 1 } as unknown as Monitoring;
+  const report = {
+    decisions: 0,
+    erased: {},
+    layers,
+    ruleset_layers: [],
+    rules: [rule],
+    rule_count: 1,
+  } as unknown as Monitoring;
   expect(monitoringText(report).includes('Even then it stops nothing')).toBe(warns);
 });

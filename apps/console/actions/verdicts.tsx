@@ -57,6 +57,7 @@ const clearances: Record<Clearance['by'], string> = {
   grant: 'Covered by a grant',
   unattended: 'Approved unattended',
   monitor: 'Only monitored',
+  own_work: "The agent's own work",
 };
 
 /** A link to where a rule is written, for a page that knows. */

@@ -12,6 +12,7 @@ import { spans } from '../overview/spans.js';
 import { useSession } from '../sign-in/session.js';
 import { Enforce } from './enforce.js';
 import { RuleCard } from './rule-card.js';
+import { RulesetCard } from './ruleset-card.js';
 
 export function MonitoringPage() {
   const { api } = useSession();
@@ -31,12 +32,13 @@ export function MonitoringPage() {
 }
 
 function Report({ report, search }: { report: Monitoring; search: SearchLink }) {
-  const { from, shortened, decisions, would, layers, rules, rule_count } = report;
-  if (rules.length + layers.length === 0)
+  const { from, shortened, decisions, would, layers, ruleset, ruleset_layers, rules, rule_count } = report;
+  if (rules.length + layers.length + ruleset_layers.length === 0)
     return (
       <Card>
         <Empty icon={Eye} title="Nothing is monitored">
-          Give a rule <code>mode: monitor</code> to see what it would stop, before it stops anything.
+          Ruleset {ruleset} is in force. Give a rule <code>mode: monitor</code> to see what it would stop, before it
+          stops anything.
         </Empty>
       </Card>
     );
@@ -67,6 +69,11 @@ function Report({ report, search }: { report: Monitoring; search: SearchLink }) 
           },
         ]}
       />
+      {ruleset_layers.length > 0 ? (
+        <RulesetCard report={report} />
+      ) : (
+        <p className="faint">Ruleset {ruleset} is in force.</p>
+      )}
       {rules.map((rule) => (
         <RuleCard key={`${rule.id} ${rule.source}`} rule={rule} layers={layers} search={search} />
       ))}

@@ -5,11 +5,12 @@ import { Link } from 'react-router';
 import type { MonitoredRule } from '#contract';
 import { Code, Text } from '../actions/text.js';
 import { sourceName } from '../actions/verdicts.js';
-import { count, moment } from '../design/format.js';
+import { count } from '../design/format.js';
 import { Badge, Card, Part } from '../design/surfaces.js';
 import { Ranking } from '../overview/ranking.js';
 import type { SearchLink } from '../overview/report-filters.js';
 import { Enforce } from './enforce.js';
+import { Examples } from './examples.js';
 
 interface RuleCardProps {
   rule: MonitoredRule;
@@ -35,6 +36,7 @@ export function RuleCard({ rule, layers, search }: RuleCardProps) {
         <Text>{sourceName(source)}</Text>
       </Badge>
       {monitored_by === null && <Badge>No longer monitored</Badge>}
+      {monitored_by === 'ruleset' && <Badge tone="accent">Ruleset 2</Badge>}
       {monitored_by === 'mode' && <Enforce source={source} rule={rule} layers={layers} />}
     </>
   );
@@ -57,19 +59,9 @@ export function RuleCard({ rule, layers, search }: RuleCardProps) {
               />
             </Part>
             <Part title="Latest">
-              <ul className="stack tight">
-                {examples.map(({ id: decision, at, text }) => (
-                  <li key={decision} className="unused">
-                    <Code excerpt>{text}</Code>
-                    <Link className="faint" to={`/decisions/${decision}`}>
-                      {moment(at)}
-                    </Link>
-                  </li>
-                ))}
-                <li>
-                  <Link to={search({ would_rule: id })}>Show all</Link>
-                </li>
-              </ul>
+              <Examples examples={examples}>
+                <Link to={search({ would_rule: id })}>Show all</Link>
+              </Examples>
             </Part>
           </div>
         )}

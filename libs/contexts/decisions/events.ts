@@ -27,6 +27,8 @@ const DecisionRecord = Judgement.extend({
   engine_version: z.string(),
   approval: z.object({ id: z.string(), timeout: z.number() }).optional(),
   handed_to_host: Flag,
+  /** Beside `would`: no layer monitored the built-in rules, so any that was monitored belongs to a later ruleset. */
+  awaits_ruleset: Flag,
   review: Review.optional(),
 });
 export type DecisionRecord = z.infer<typeof DecisionRecord>;

@@ -2,7 +2,8 @@
 import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { ApprovalOpener, grantsUsed } from '#approvals';
 import { Refusal, type Decision, type Key, type LiveRequest } from '#contract';
-import { engineVersion, isSandbox, recordFacts } from '#engine';
+import { engineVersion, isSandbox, layerMonitoring, recordFacts } from '#engine';
+import { latestRuleset } from '#policy';
 import { GroupCommit, IdempotencyStore, newId, type Idempotency, type NewEvent } from '#platform';
 import { Telemetry } from '#telemetry';
 import { Authenticator, defaultFleet, type Principal } from '#tenancy';
@@ -146,6 +147,9 @@ function refuseFalseIsolation({ env_type: claimed }: LiveRequest, { env_type: ow
   );
 }
 
+const awaitsRuleset = ({ spec, settings }: Evaluated['active']): boolean =>
+  settings.ruleset < latestRuleset && layerMonitoring(spec, 'builtin') === undefined;
+
 function recordOf(fleet: string, { outcome, facts, active }: Evaluated): DecisionRecord {
   const { request, verdict, rule, reason, findings, would, step, lossy, review } = outcome;
   return {
@@ -157,6 +161,7 @@ function recordOf(fleet: string, { outcome, facts, active }: Evaluated): Decisio
     reason,
     findings,
     would,
+    awaits_ruleset: (would && awaitsRuleset(active)) || undefined,
     step,
     lossy,
     policy_revision: active.revision,

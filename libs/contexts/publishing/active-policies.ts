@@ -17,20 +17,23 @@ export interface ActivePolicy extends Runnable {
   readonly revision: number;
 }
 
-const noLayer = {};
+/** Tenants with no layer of their own share a policy, so there is one key for each default ruleset. */
+const noLayers: object[] = [];
 /** Most changes of epoch leave a fleet's layers as they were, and most fleets have none of their own. */
 const prepared = new WeakMap<object, WeakMap<object, Promise<Runnable>>>();
 
-export function runnable(org?: CompiledLayer, fleet?: CompiledLayer): Promise<Runnable> {
+/** A layer belongs to one tenant, and so is only ever prepared under one default. */
+export function runnable(defaultRuleset: number, org?: CompiledLayer, fleet?: CompiledLayer): Promise<Runnable> {
+  const noLayer = (noLayers[defaultRuleset] ??= {});
   const byFleet = prepared.get(org ?? noLayer) ?? new WeakMap<object, Promise<Runnable>>();
   prepared.set(org ?? noLayer, byFleet);
-  const found = byFleet.get(fleet ?? noLayer) ?? timeSliced(preparing(org, fleet));
+  const found = byFleet.get(fleet ?? noLayer) ?? timeSliced(preparing(defaultRuleset, org, fleet));
   byFleet.set(fleet ?? noLayer, found);
   return found;
 }
 
-function* preparing(org?: CompiledLayer, fleet?: CompiledLayer): Generator<void, Runnable> {
-  const { spec, settings } = effectivePolicy(org, fleet);
+function* preparing(defaultRuleset: number, org?: CompiledLayer, fleet?: CompiledLayer): Generator<void, Runnable> {
+  const { spec, settings } = effectivePolicy(org, fleet, defaultRuleset);
   return { spec, settings, policy: yield* preparationSteps(spec) };
 }
 
@@ -53,7 +56,7 @@ export class ActivePolicies {
     }));
     let found = known.last?.deref();
     if (!found) {
-      found = await runnable(...(await this.layers.of(tenantId, known.heads, fleet)));
+      found = await runnable(known.heads.defaultRuleset, ...(await this.layers.of(tenantId, known.heads, fleet)));
       known.last = new WeakRef(found);
     }
     const { policy, spec, settings } = found;

@@ -3,7 +3,7 @@ import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
 import type { NewDiff, PolicyDiff, StoredPolicy } from '#contract';
 import type { PolicyDocument } from '#policy';
 import { Database } from '#platform';
-import type { Caller } from '#tenancy';
+import { findDefaultRuleset, type Caller } from '#tenancy';
 import { Compiler } from './compiler/compiler.js';
 import { changedFiles, isSameText } from './differences.js';
 import { refusalOf } from './drafts.js';
@@ -39,6 +39,7 @@ export class DiffPolicyHandler implements IQueryHandler<DiffPolicy> {
     const { tenantId } = caller;
     const fleet = await this.revisions.layerMeant(caller, namedFleet, to || from);
     const origin = originOf(fleet);
+    const defaultRuleset = await this.database.tenant(tenantId, findDefaultRuleset);
 
     if (source !== undefined) {
       const compiled = await this.compiler.run(tenantId, 'compile', origin, { source, files });
@@ -46,7 +47,10 @@ export class DiffPolicyHandler implements IQueryHandler<DiffPolicy> {
       const before = await this.revisions.read(caller, fleet, from);
       const draft = { name: 'draft', source, files };
       const floor = org === undefined || fleet === null ? await this.floorOf(tenantId, fleet) : { source: org };
-      const comparison = await this.compiler.run(tenantId, 'compare', origin, named(before), draft, floor);
+      const comparison = await this.compiler.run(tenantId, 'compare', origin, named(before), draft, {
+        ...floor,
+        defaultRuleset,
+      });
       return { from: before.revision, to: null, ...differences(before, draft), ...comparison };
     }
 
@@ -59,7 +63,10 @@ export class DiffPolicyHandler implements IQueryHandler<DiffPolicy> {
       from: before.revision,
       to: after.revision,
       ...differences(before, after),
-      ...(await this.compiler.run(tenantId, 'compare', origin, named(before), named(after), floor)),
+      ...(await this.compiler.run(tenantId, 'compare', origin, named(before), named(after), {
+        ...floor,
+        defaultRuleset,
+      })),
     };
   }
 

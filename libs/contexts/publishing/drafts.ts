@@ -93,7 +93,7 @@ export class Drafts {
   ): Promise<Checked<ValidDraft>> {
     if (!compiled.ok) return compiled;
     const coming = compiled.drafts.map(({ layer }) => layer);
-    const terms = { now: Date.now(), labels: state.fleets, isRollback };
+    const terms = { now: Date.now(), labels: state.fleets, isRollback, defaultRuleset: state.heads.defaultRuleset };
     const results: (ValidDraft | Faulty)[] = [];
     for (const draft of compiled.drafts) {
       const tenantLayers = await this.layers.around(tenantId, state, draft.fleet, coming);

@@ -1,8 +1,8 @@
-/** Enforcing a monitored rule, or a whole layer, in one step. */
+/** Enforcing a monitored rule, a whole layer or a ruleset, in one step. */
 import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { Refusal, type NewEnforcement, type Publication } from '#contract';
-import { layerMonitoring, maskText, ruleId } from '#engine';
-import { withEnforced } from '#policy';
+import { layerMonitoring, maskText, ruleId, type PolicySpec } from '#engine';
+import { withEnforced, withRuleset } from '#policy';
 import { Database, readHead } from '#platform';
 import type { Caller } from '#tenancy';
 import { ActivePolicies } from './active-policies.js';
@@ -18,8 +18,8 @@ export class EnforcePolicy extends Command<Publication> {
   }
 }
 
-function enforced(source: string, fleet: string | null, rule: string | undefined): string {
-  const edited = withEnforced(source, rule);
+function enforced(source: string, fleet: string | null, { rule, ruleset }: NewEnforcement): string {
+  const edited = ruleset ? withRuleset(source, ruleset) : withEnforced(source, rule);
   if ('source' in edited) return edited.source;
   if (edited.refused === 'unknown') {
     const layer = fleet === null ? "The organisation's layer" : `The layer of the fleet ${fleet}`;
@@ -30,8 +30,31 @@ function enforced(source: string, fleet: string | null, rule: string | undefined
   }
   throw new Refusal(
     'conflict',
-    'Its mode is shared through an anchor, so it cannot be changed alone. Edit it by hand.',
+    `Its ${ruleset ? 'ruleset' : 'mode'} is shared through an anchor, so it cannot be changed alone. Edit it by hand.`,
   );
+}
+
+function subjectOf({ rule, ruleset }: NewEnforcement): string {
+  if (rule !== undefined) return ruleId(rule.replace(/^rule\./, ''));
+  return ruleset ? `ruleset ${ruleset}` : 'the whole policy';
+}
+
+/** A rule's mode is in the layer's own text. The other two may come from the organisation, or from the default. */
+function isInForce(spec: PolicySpec, fleet: string | null, { rule, ruleset }: NewEnforcement): boolean {
+  if (ruleset) return (spec.ruleset ?? 1) >= ruleset;
+  return rule === undefined && layerMonitoring(spec, originOf(fleet)) === undefined;
+}
+
+/** What is still not in force afterwards. Whoever enforced it must not think otherwise. */
+function caveats(spec: PolicySpec, fleet: string | null, enforcement: NewEnforcement): string[] {
+  const layer = layerMonitoring(spec, originOf(fleet));
+  return [
+    layer &&
+      `${subjectOf(enforcement)} is still only monitored, because the layer ${layer} has "enforcement: monitor"; enforce the whole layer too`,
+    enforcement.ruleset &&
+      !spec.clearsOwnWork &&
+      "an agent's own work still needs approval, because the organisation is on ruleset 1; switch its layer too",
+  ].filter((message) => typeof message === 'string');
 }
 
 @CommandHandler(EnforcePolicy)
@@ -43,25 +66,23 @@ export class EnforcePolicyHandler implements ICommandHandler<EnforcePolicy> {
   ) {}
 
   async execute({ caller, enforcement }: EnforcePolicy): Promise<Publication> {
-    const { rule } = enforcement;
+    if (enforcement.rule !== undefined && enforcement.ruleset)
+      throw new Refusal('invalid', 'Give either `rule` or `ruleset`, not both.');
     const fleet = enforcement.fleet ?? caller.fleet;
-    const subject = rule === undefined ? 'the whole policy' : ruleId(rule.replace(/^rule\./, ''));
-    const comment = enforcement.comment ?? `Enforce ${subject}`;
-    const isIdle = rule === undefined && (await this.monitoringLayer(caller, fleet)) === undefined;
+    const comment = enforcement.comment ?? `Enforce ${subjectOf(enforcement)}`;
+    const isIdle = isInForce(await this.specOf(caller, fleet), fleet, enforcement);
+    const already = enforcement.ruleset ? `is on ruleset ${enforcement.ruleset}` : 'is enforced';
     const published = await this.edits.edit(caller, fleet, { comment }, (source) => {
-      if (isIdle && source === '') throw new Refusal('conflict', 'This layer is empty, and is enforced already.');
-      return isIdle ? source : enforced(source, fleet, rule);
+      if (isIdle && source === '') throw new Refusal('conflict', `This layer is empty, and ${already} already.`);
+      return isIdle ? source : enforced(source, fleet, enforcement);
     });
-
-    // A rule's own mode counts for nothing under `enforcement: monitor`, and whoever enforced it must not think otherwise.
-    const layer = await this.monitoringLayer(caller, fleet);
-    if (layer === undefined) return published;
-    const message = `${subject} is still only monitored, because the layer ${layer} has "enforcement: monitor"; enforce the whole layer too`;
-    return { ...published, warnings: [...published.warnings, { path: '', line: 1, message }] };
+    const messages = caveats(await this.specOf(caller, fleet), fleet, enforcement);
+    const warnings = messages.map((message) => ({ path: '', line: 1, message }));
+    return { ...published, warnings: [...published.warnings, ...warnings] };
   }
 
-  private async monitoringLayer({ tenantId }: Caller, fleet: string | null): Promise<string | undefined> {
+  private async specOf({ tenantId }: Caller, fleet: string | null): Promise<PolicySpec> {
     const { epoch } = await this.database.tenant(tenantId, readHead);
-    return layerMonitoring((await this.policies.of(tenantId, fleet, epoch)).spec, originOf(fleet));
+    return (await this.policies.of(tenantId, fleet, epoch)).spec;
   }
 }

@@ -57,12 +57,14 @@ export class GetEffectivePolicyHandler implements IQueryHandler<GetEffectivePoli
     if (revision !== undefined && revision !== heads.revision)
       throw new Refusal('not-found', `There is no revision ${revision}.`);
     const layers = await this.layers[revision === undefined ? 'of' : 'past'](tenantId, heads, fleet);
-    const { policy } = await runnable(...layers);
+    const { defaultRuleset } = heads;
+    const { policy } = await runnable(defaultRuleset, ...layers);
     const revisions = [null, fleet].map((layer) => heads.layers.get(originOf(layer))?.revision);
     const noEffect = await this.noEffect.forceFetch(`${tenantId} ${revisions.join()}`, {
-      context: () => this.compiler.noEffectReasons(tenantId, layers),
+      context: () => this.compiler.noEffectReasons(tenantId, layers, defaultRuleset),
     });
-    return { fleet, policy_revision: heads.revision, ...explainPolicyInForce(policy, noEffect, layers, site) };
+    const inForce = explainPolicyInForce(policy, noEffect, layers, site, defaultRuleset);
+    return { fleet, policy_revision: heads.revision, ...inForce };
   }
 }
 

@@ -168,7 +168,7 @@ export class Publisher {
     const org = drafts.find(({ fleet }) => fleet === null)?.layer ?? (await this.layers.of(tenantId, heads, null))[0];
     let text = comment;
     for (const { fleet, layer } of drafts) {
-      const { policy } = await runnable(org, fleet === null ? undefined : layer);
+      const { policy } = await runnable(heads.defaultRuleset, org, fleet === null ? undefined : layer);
       text = policy.guards.masker.mask(text);
     }
     return text;

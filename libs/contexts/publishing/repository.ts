@@ -3,7 +3,7 @@ import { sql } from 'kysely';
 import { Refusal, toPage, type ListedRevision, type Page, type PageQuery, type Revision } from '#contract';
 import type { Origin } from '#policy';
 import { eventAsJson, newest, readEventsOf, type Db, type RecordedEvent } from '#platform';
-import { findFleet, requireFleetAccess, type Caller } from '#tenancy';
+import { findDefaultRuleset, findFleet, requireFleetAccess, type Caller } from '#tenancy';
 import { policyPublished, type PublishedPolicy, type StoredDocument } from './events.js';
 
 /** The revision of a layer that is in force. */
@@ -16,6 +16,8 @@ export interface LayerHeads {
   /** The tenant's one counter. */
   readonly revision: number;
   readonly layers: ReadonlyMap<string, LayerHead>;
+  /** The tenant's ruleset where no layer names one. */
+  readonly defaultRuleset: number;
 }
 
 export interface StoredRevision {
@@ -44,6 +46,7 @@ export async function findLayerHeads(db: Db, asOf?: number): Promise<LayerHeads>
   return {
     revision: rows.reduce((latest, { revision }) => Math.max(latest, revision), 0),
     layers: new Map(rows.map(({ layer, ...head }) => [layer, head])),
+    defaultRuleset: await findDefaultRuleset(db),
   };
 }
 

@@ -7,7 +7,16 @@ import { defineEvent } from '#platform';
 const stream = () => 'access';
 
 /** Its id is the tenant's, which ties the hash chain to the tenant. */
-export const tenantCreated = defineEvent('tenant.created', z.object({ name: z.string() }), { stream });
+export const tenantCreated = defineEvent(
+  'tenant.created',
+  z.object({
+    name: z.string(),
+    /** The ruleset while its policy names none. Absent, it is 1. */
+    ruleset: z.int().optional(),
+  }),
+  // The first release would allow what ruleset 2 stops.
+  { stream, format: ({ ruleset }) => (ruleset ? 2 : undefined) },
+);
 
 const OfFleet = z.object({ fleet: z.string() });
 

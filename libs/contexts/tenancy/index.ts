@@ -9,6 +9,7 @@ export { RefusedKey, RefusedKeys } from './refused-keys.js';
 export {
   aboutFleet,
   approverRevokedAt,
+  findDefaultRuleset,
   findFleet,
   findFleets,
   findKey,

@@ -15,7 +15,10 @@ export const tenancyProjection: Projection = {
   tables: ['tenants', 'fleets', 'keys'],
   handlers: [
     on(tenantCreated, ({ db }, { data, at }) =>
-      db.insertInto('tenants').values({ name: data.name, created_at: at }).execute(),
+      db
+        .insertInto('tenants')
+        .values({ name: data.name, ruleset: data.ruleset ?? 1, created_at: at })
+        .execute(),
     ),
     on(fleetCreated, ({ db }, { data, at }) =>
       db.insertInto('fleets').values({ name: data.fleet, labels: '{}', created_at: at }).execute(),

@@ -76,6 +76,10 @@ export async function findTenants(db: Db): Promise<Tenant[]> {
   return rows.map(({ tenant_id, name, created_at }) => ({ id: tenant_id, name, created_at: created_at.toISOString() }));
 }
 
+/** The ruleset that the tenant has while its policy names none. It never changes. */
+export const findDefaultRuleset = async (db: Db): Promise<number> =>
+  (await db.selectFrom('tenants').select('ruleset').executeTakeFirstOrThrow()).ruleset;
+
 /** All of a tenant's fleets, or the one named. */
 export async function findFleets(db: Db, only: string | null): Promise<Fleet[]> {
   const rows = await db.selectFrom('fleets').selectAll().where(inFleet(only, 'name')).orderBy('name').execute();

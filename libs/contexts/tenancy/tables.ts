@@ -5,7 +5,7 @@ import type { Json, Owned, Timestamp } from '#platform';
 
 declare module '#platform' {
   interface Tables {
-    tenants: Owned & { name: string; created_at: Timestamp };
+    tenants: Owned & { name: string; ruleset: number; created_at: Timestamp };
     fleets: Owned & { name: string; labels: Json<Labels>; frozen: Generated<boolean>; created_at: Timestamp };
     keys: Owned & {
       id: string;

@@ -2,6 +2,7 @@
 import { Command, CommandHandler, Query, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { Refusal, type CreatedTenant, type IssuedKey, type Page, type Tenant } from '#contract';
 import { maskText } from '#engine';
+import { latestRuleset } from '#policy';
 import { Database, EventLog, newId, type LogTransaction } from '#platform';
 import { operatorActor } from './caller.js';
 import { fleetCreated, tenantCreated } from './events.js';
@@ -25,7 +26,11 @@ export class CreateTenantHandler implements ICommandHandler<CreateTenant> {
     const id = newId();
     const name = maskText(command.name);
     return this.log.begin(id, async (tx) => {
-      await tx.append(operatorActor, tenantCreated({ name }, id), fleetCreated({ fleet: defaultFleet }));
+      await tx.append(
+        operatorActor,
+        tenantCreated({ name, ruleset: latestRuleset }, id),
+        fleetCreated({ fleet: defaultFleet }),
+      );
       const { created_at } = await tx.db.selectFrom('tenants').select('created_at').executeTakeFirstOrThrow();
       return { id, name, created_at: created_at.toISOString(), admin_key: (await issueAdminKey(tx)).key };
     });

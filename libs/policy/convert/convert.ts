@@ -19,6 +19,8 @@ export interface ConversionTerms {
   readonly all?: boolean;
   /** Milliseconds since 1970: the time of a test that names none. */
   readonly now?: number;
+  /** The ruleset where no layer names one. */
+  readonly defaultRuleset?: number;
 }
 
 /** Lines are those of the policy that was given. */
@@ -144,7 +146,10 @@ class Converter {
   }
 
   private inForce(layer: CompiledLayer) {
-    return layer.origin === 'org' ? effectivePolicy(layer) : effectivePolicy(this.terms.org, layer);
+    const { org, defaultRuleset } = this.terms;
+    return layer.origin === 'org'
+      ? effectivePolicy(layer, undefined, defaultRuleset)
+      : effectivePolicy(org, layer, defaultRuleset);
   }
 }
 

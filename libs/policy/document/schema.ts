@@ -196,7 +196,10 @@ const test = section(
 );
 
 export const policyShape = section({
-  ruleset: described('1 or 2. Under 2, an entry that can never match is refused. Default 1.', ruleset),
+  ruleset: described(
+    'Which built-in rules are enforced: 1 or 2. Writing 2 also refuses an entry that can never match. Default 2, or 1 for a tenant older than ruleset 2.',
+    ruleset,
+  ),
   enforcement: described(
     'With monitor, all but the hardline floor is allowed, and what would have happened is recorded. Default enforce.',
     choice(['enforce', 'monitor']),

@@ -27,8 +27,9 @@ export interface EffectivePolicy {
 
 const sourced = <T>({ value, source }: Sourced<T>): Sourced<T> => ({ value, source });
 
-export function effectivePolicy(org?: CompiledLayer, fleet?: CompiledLayer): EffectivePolicy {
-  const merged = new MergedLayers(org, fleet);
+/** `defaultRuleset` holds where no layer names one. Without it that is 1, as programs that use the library expect. */
+export function effectivePolicy(org?: CompiledLayer, fleet?: CompiledLayer, defaultRuleset?: number): EffectivePolicy {
+  const merged = new MergedLayers(org, fleet, defaultRuleset);
   const layers = [org, fleet].filter((layer) => layer !== undefined);
   const value = <T extends SettingValue>(setting: Setting<T>): T => merged.setting(setting).value;
   const entries = (list: RuleList): Sourced<string>[] => merged.list(list).map(sourced);

@@ -43,6 +43,9 @@ export const defaultSettings: Record<DefaultKind, Setting<Verdict>> = {
   tool: verdictSetting('defaults.tool', (p) => p.defaults?.tool),
 };
 
+/** What a new tenant gets, and the command line with no server, where no layer names a ruleset. */
+export const latestRuleset = 2;
+
 const { docker } = defaultPolicySpec.guards.sandbox;
 
 // prettier-ignore

@@ -39,6 +39,7 @@ export class MergedLayers {
   constructor(
     private readonly org?: CompiledLayer,
     private readonly fleet?: CompiledLayer,
+    private readonly defaultRuleset = settings.ruleset.fallback,
   ) {
     this.destructiveEntries = new Set(fleet?.destructiveEntries);
   }
@@ -135,7 +136,9 @@ export class MergedLayers {
 
   private baseOf<T extends SettingValue>(setting: Setting<T>): InForce<T> {
     const written = this.org && setting.in(this.org.written);
-    return this.org && written ? from(this.org, written) : { value: setting.fallback, source: 'builtin' };
+    if (this.org && written) return from(this.org, written);
+    const value = setting.key === settings.ruleset.key ? (this.defaultRuleset as T) : setting.fallback;
+    return { value, source: 'builtin' };
   }
 
   private looseningBy(list: RuleList, entry: string): string | undefined {

@@ -14,8 +14,12 @@ type Rule = PolicyInForce['rules'][number];
 /** Why an allowlist entry has no effect, by its layer and its text. */
 export type NoEffectReasons = ReadonlyMap<string, string>;
 
-export function* noEffectReasonSteps(org?: CompiledLayer, fleet?: CompiledLayer): Generator<void, NoEffectReasons> {
-  const { spec } = effectivePolicy(org, fleet);
+export function* noEffectReasonSteps(
+  org?: CompiledLayer,
+  fleet?: CompiledLayer,
+  defaultRuleset?: number,
+): Generator<void, NoEffectReasons> {
+  const { spec } = effectivePolicy(org, fleet, defaultRuleset);
   const policy = yield* preparationSteps({ ...spec, guards: { ...spec.guards, blocklists: [] } });
   const ineffective = new Map<string, string>();
   for (const layer of [org, fleet].filter((each) => each !== undefined))
@@ -30,11 +34,12 @@ export function explainPolicyInForce(
   ineffective: NoEffectReasons,
   [org, fleet]: readonly (CompiledLayer | undefined)[],
   site?: string,
+  defaultRuleset?: number,
 ): PolicyInForce {
   const explained = (rule: Rule): Rule =>
     rule.key === lists.allowlist.key ? { ...rule, no_effect: ineffective.get(`${rule.source} ${rule.value}`) } : rule;
 
-  const inForce = policyInForce(org, fleet);
+  const inForce = policyInForce(org, fleet, defaultRuleset);
   const [hit] = site ? policy.guards.urls.judgeLoosely(site.trim()) : [];
   const siteRule = hit?.source
     ? locateRule([org, fleet], { ...hit.rule, source: hit.source, pattern: hit.pattern })
@@ -42,8 +47,8 @@ export function explainPolicyInForce(
   return { ...inForce, rules: inForce.rules.map(explained), site_rule: siteRule };
 }
 
-export function policyInForce(org?: CompiledLayer, fleet?: CompiledLayer): PolicyInForce {
-  const merged = new MergedLayers(org, fleet);
+export function policyInForce(org?: CompiledLayer, fleet?: CompiledLayer, defaultRuleset?: number): PolicyInForce {
+  const merged = new MergedLayers(org, fleet, defaultRuleset);
   const layers = [org, fleet].filter((layer) => layer !== undefined);
   const blocking = merged.blocklistLayers();
   const values = allSettings.flatMap((setting) => {

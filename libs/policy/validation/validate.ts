@@ -11,6 +11,8 @@ import { nearest } from '../document/nearest.js';
 import type { PolicyDocument } from '../files.js';
 import type { CompiledLayer, Origin } from '../layer.js';
 import { effectivePolicy } from '../layering/effective.js';
+import { settings } from '../layering/keys.js';
+import { MergedLayers } from '../layering/merged-layers.js';
 import { problemAt, quote, wholeDocument, type Problem } from '../problem.js';
 import { sourceEvidence } from './evidence.js';
 import { runTest, type TestSetting } from './tests.js';
@@ -29,6 +31,8 @@ export interface ValidationTerms {
   readonly labels?: ReadonlyMap<string, Labels | undefined>;
   /** It has been in force before, so an entry that can never match is only warned of. */
   readonly isRollback?: boolean;
+  /** The ruleset where no layer names one. */
+  readonly defaultRuleset?: number;
 }
 
 export type Validation =
@@ -51,7 +55,7 @@ export function validateLayer(
 export function* validationSteps(
   compiled: Compilation,
   tenantLayers?: TenantLayers,
-  { now, labels, isRollback }: ValidationTerms = {},
+  { now, labels, isRollback, defaultRuleset }: ValidationTerms = {},
 ): Generator<void, Validation> {
   if (!compiled.ok) return compiled;
   const { layer } = compiled;
@@ -60,9 +64,12 @@ export function* validationSteps(
   const known = tenantLayers?.fleets ?? new Map([['default', undefined]]);
   const affected = name === undefined ? known : new Map([[name, layer]]);
 
-  const own = effectivePolicy(org, name === undefined ? undefined : layer);
-  // The layer alone could not tell that it is under ruleset 2, and has only warned of these.
-  const dead = own.settings.ruleset === 2 && !isRollback ? deadEntries(layer.written) : [];
+  const ownFleet = name === undefined ? undefined : layer;
+  const own = effectivePolicy(org, ownFleet, defaultRuleset);
+  // Only a `ruleset: 2` that is written refuses these, so a document that one tenant may publish, a newer one may too.
+  // The layer alone could not tell that the organisation's has it, and has only warned of them.
+  const isStrict = new MergedLayers(org, ownFleet).setting(settings.ruleset).value === 2;
+  const dead = isStrict && !isRollback ? deadEntries(layer.written) : [];
   const errors = [...own.overruled, ...dead];
   const refused = new Set(dead.map(({ path }) => path));
   const warnings = [
@@ -88,7 +95,7 @@ export function* validationSteps(
 
   const tests = new TestRun(layer);
   for (const [fleet, fleetLayer] of affected) {
-    const other = fleetLayer && fleetLayer !== layer ? effectivePolicy(org, fleetLayer) : undefined;
+    const other = fleetLayer && fleetLayer !== layer ? effectivePolicy(org, fleetLayer, defaultRuleset) : undefined;
     const policy = other ? yield* preparationSteps(other.spec) : ownPolicy;
     yield* tests.run({ fleet, labels: labels?.get(fleet), now }, policy, [org, fleetLayer]);
     for (const { value, line, why } of other && fleetLayer

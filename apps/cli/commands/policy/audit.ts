@@ -1,7 +1,7 @@
 /** `gatehouse policy audit`. */
 import type { Command } from 'commander';
 import { allOf } from '#client';
-import { auditChecks, auditKeys, auditPolicy, plural, policyInForce, type AuditFinding } from '#policy';
+import { auditChecks, auditKeys, auditPolicy, latestRuleset, plural, policyInForce, type AuditFinding } from '#policy';
 import { connect } from '../../connection.js';
 import { days, someOf } from '../../options.js';
 import { present } from '../../output.js';
@@ -62,7 +62,10 @@ export function registerAudit(policy: Command): void {
       const found: Audit =
         path === undefined
           ? await auditServer(options)
-          : { findings: auditPolicy(policyInForce(compilePolicyFile(path))), not_checked: ['keys'] };
+          : {
+              findings: auditPolicy(policyInForce(compilePolicyFile(path), undefined, latestRuleset)),
+              not_checked: ['keys'],
+            };
       const audit = {
         findings: found.findings.filter(({ check }) => !skip.includes(check)),
         not_checked: [...new Set([...found.not_checked, ...skip])],

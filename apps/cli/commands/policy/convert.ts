@@ -4,7 +4,7 @@ import { GatehouseError, type Client } from '#client';
 import { convertPolicy, formatProblem, loadLayer, type CompiledLayer, type PolicyDocument } from '#policy';
 import { connect } from '../../connection.js';
 import { note, sayJson, wantsJson } from '../../output.js';
-import { compilePolicyFile, PolicyRefused, readPolicyFile } from '../../policy-file.js';
+import { compilePolicyFile, localTerms, PolicyRefused, readPolicyFile } from '../../policy-file.js';
 import { fleetOption, layerName, layerOf } from './arguments.js';
 import { sayDocument } from './read.js';
 
@@ -47,7 +47,7 @@ async function inputOf(path: string | undefined, options: Options): Promise<Inpu
 async function run(path: string | undefined, options: Options, command: Command): Promise<void> {
   const { name, document, fleet, org } = await inputOf(path, options);
   const origin = fleet === null ? 'org' : (`fleet:${fleet}` as const);
-  const result = convertPolicy(document, { origin, org, all: options.all, now: Date.now() });
+  const result = convertPolicy(document, { origin, org, all: options.all, ...localTerms() });
   if (!result.ok) throw new PolicyRefused(name, result.errors);
 
   const { source, report } = result;

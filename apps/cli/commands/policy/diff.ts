@@ -1,7 +1,7 @@
 /** `gatehouse policy diff`. */
 import type { Command } from 'commander';
 import type { PolicyChange, PolicyDiff } from '#contract';
-import { compareVersions, plural } from '#policy';
+import { compareVersions, latestRuleset, plural } from '#policy';
 import { connect } from '../../connection.js';
 import { present, reportFailure, table, wantsJson } from '../../output.js';
 import { compileDocument, readPolicyFile } from '../../policy-file.js';
@@ -42,7 +42,7 @@ function compareFiles(first: string, second: string): Comparison {
   const names = new Set([...before.files.keys(), ...after.files.keys()]);
   const changed = [...names].filter((name) => before.files.get(name) !== after.files.get(name)).sort();
   const unchanged = before.source === after.source && changed.length === 0;
-  return { unchanged, changed_files: changed, ...compareVersions(before, after) };
+  return { unchanged, changed_files: changed, ...compareVersions(before, after, undefined, latestRuleset) };
 }
 
 async function compare(first?: string, second?: string, fleet?: string): Promise<Comparison> {

@@ -2,7 +2,7 @@
 import type { Client } from '#client';
 import { problemsOfLayers, type LayersPublication, type LayersValidation, type NewLayers } from '#contract';
 import { compileLayer, isBlank, validateLayer, type CompiledLayer } from '#policy';
-import { PolicyRefused } from '../../policy-file.js';
+import { localTerms, PolicyRefused } from '../../policy-file.js';
 import { inFiles, originOf, type LayerFile } from '../../policy-folder.js';
 import { refusedAs } from './arguments.js';
 
@@ -25,7 +25,7 @@ export function validateFolderHere(files: readonly LayerFile[], fallbackOrg?: Co
   const names = ['default', ...files.flatMap(({ fleet }) => fleet ?? []), ...tested];
   const around = { org, fleets: new Map(names.map((name) => [name, layers.get(name)])) };
   const results = files.map(({ fleet, document }) => ({
-    ...validateLayer(document, originOf(fleet), around, { now: Date.now() }),
+    ...validateLayer(document, originOf(fleet), around, localTerms()),
     fleet,
     layer: originOf(fleet),
   }));

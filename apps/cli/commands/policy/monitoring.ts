@@ -1,5 +1,5 @@
 /** `gatehouse policy monitored` and `enforce`. */
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
 import type { MonitoringQuery, NewEnforcement } from '#contract';
 import { monitoringText } from '../../audit/monitoring.js';
 import { connect } from '../../connection.js';
@@ -20,28 +20,33 @@ export function registerMonitored(policy: Command): void {
     });
 }
 
+interface EnforceOptions extends Pick<NewEnforcement, 'fleet' | 'comment'> {
+  layer?: true;
+  ruleset?: '2';
+}
+
 export function registerEnforce(policy: Command): void {
   policy
     .command('enforce')
-    .description('publish the policy again, with a monitored rule enforced')
+    .description('publish the policy again, with a monitored rule or a ruleset enforced')
     .argument('[rule]', "the rule's id")
     .option('--layer', 'in place of one rule, end "enforcement: monitor"')
+    .addOption(new Option('--ruleset <number>', 'in place of one rule, switch to this ruleset').choices(['2']))
     .addOption(fleetOption())
     .option('-m, --comment <text>', 'why, for the history')
-    .action(
-      async (
-        rule: string | undefined,
-        { layer, fleet, comment }: NewEnforcement & { layer?: true },
-        command: Command,
-      ) => {
-        if ((rule === undefined) === (layer === undefined)) throw new Error("Give either a rule's id or --layer.");
-        const name = 'the enforced policy';
-        present(
-          command,
-          await connect().policy.enforce({ rule, fleet, comment }).catch(refusedAs(name)),
-          (published) =>
-            `${publicationText(name)(published)}\n${rule === undefined ? 'The layer' : `The rule ${rule}`} is set to enforce.`,
-        );
-      },
-    );
+    .action(async (rule: string | undefined, { layer, ruleset, fleet, comment }: EnforceOptions, command: Command) => {
+      if ([rule, layer, ruleset].filter((each) => each !== undefined).length !== 1)
+        throw new Error("Give one of a rule's id, --layer and --ruleset.");
+      const name = 'the enforced policy';
+      const outcome = ruleset
+        ? `The layer is on ruleset ${ruleset}.`
+        : `${rule === undefined ? 'The layer' : `The rule ${rule}`} is set to enforce.`;
+      present(
+        command,
+        await connect()
+          .policy.enforce({ rule, ruleset: ruleset && 2, fleet, comment })
+          .catch(refusedAs(name)),
+        (published) => `${publicationText(name)(published)}\n${outcome}`,
+      );
+    });
 }

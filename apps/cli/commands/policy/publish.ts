@@ -6,7 +6,7 @@ import { formatProblem, isBlank, plural, validateLayer, type PolicyDocument, typ
 import { connect } from '../../connection.js';
 import { wholeNumber } from '../../options.js';
 import { note, present, table } from '../../output.js';
-import { compilePolicyFile, PolicyRefused, readPolicyFile } from '../../policy-file.js';
+import { compilePolicyFile, localTerms, PolicyRefused, readPolicyFile } from '../../policy-file.js';
 import { inFiles, isFolder, readPolicyFolder, type LayerFile } from '../../policy-folder.js';
 import { configuredServer } from '../../profile.js';
 import { fleetOption, layerName, layerOf, refusedAs } from './arguments.js';
@@ -62,8 +62,8 @@ function validateHere(document: PolicyDocument, { fleet, org }: ValidateOptions)
   const orgLayer = org === undefined ? undefined : compilePolicyFile(org);
   const asFleet = fleet !== undefined || orgLayer !== undefined;
   const result = asFleet
-    ? validateLayer(document, `fleet:${fleet ?? 'default'}`, { org: orgLayer, fleets: new Map() }, { now: Date.now() })
-    : validateLayer(document, 'org', undefined, { now: Date.now() });
+    ? validateLayer(document, `fleet:${fleet ?? 'default'}`, { org: orgLayer, fleets: new Map() }, localTerms())
+    : validateLayer(document, 'org', undefined, localTerms());
   const outcome = result.ok
     ? { valid: true, errors: [], evidence: result.evidence }
     : { valid: false, errors: result.errors };

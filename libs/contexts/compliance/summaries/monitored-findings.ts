@@ -6,7 +6,7 @@ import { inFleet } from '#tenancy';
 import { actionWords, itsEvent } from '../decisions/repository.js';
 import { among, within } from '../log/span.js';
 
-const examplesShown = 3;
+export const examplesShown = 3;
 const exampleLength = 300;
 
 /** One rule's findings for one agent. */
@@ -18,18 +18,21 @@ export interface Counted {
   readonly ask: number;
   readonly deny: number;
   readonly latest: readonly number[];
+  /** In one of these decisions, only the ruleset kept built-in rules from being enforced. */
+  readonly awaits_ruleset: boolean;
 }
 
 /** A decision counts once for each rule, however many of its invocations matched, and with the stricter verdict. */
 export async function countMonitored(db: Db, part: Span, fleet: string | null): Promise<Counted[]> {
   const { rows } = await sql<Counted>`
     select id, source, key_name, fleet,
-      count(*) filter (where not denies) as ask, count(*) filter (where denies) as deny,
+      count(*) filter (where not denies) as ask, count(*) filter (where denies) as deny, bool_or(awaits) as awaits_ruleset,
       to_json((array_agg(seq order by seq desc))[1:${sql.lit(examplesShown)}]) as latest
     from (
-      select finding.rule as id, finding.source, event.key_name, fleet, seq, bool_or(cleared->>'would' = 'deny') as denies
+      select finding.rule as id, finding.source, event.key_name, fleet, seq, bool_or(cleared->>'would' = 'deny') as denies,
+        bool_or(event.awaits) as awaits
       from decisions,
-        lateral ${fromEvents(itsEvent, sql`actor->>'id' as key_name, data->'findings' as findings`)} as event,
+        lateral ${fromEvents(itsEvent, sql`actor->>'id' as key_name, data->'findings' as findings, data ? 'awaits_ruleset' as awaits`)} as event,
         jsonb_to_recordset(event.findings) as finding(rule text, source text, cleared jsonb)
       where ${within(part)} and ${inFleet(fleet)} and would is not null and cleared->>'would' is not null
       group by 1, 2, 3, 4, 5) as found
@@ -37,7 +40,7 @@ export async function countMonitored(db: Db, part: Span, fleet: string | null): 
   return rows;
 }
 
-export const latestOf = (counted: readonly Counted[]): number[] =>
+export const latestOf = (counted: readonly Pick<Counted, 'latest'>[]): number[] =>
   counted
     .flatMap(({ latest }) => latest)
     .sort((a, b) => b - a)

@@ -3,11 +3,12 @@ import { QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { sql } from 'kysely';
 import type { MonitoredRule, Monitoring, MonitoringQuery } from '#contract';
 import { ActivePolicies } from '#publishing';
-import { Database, type Db, type Span } from '#platform';
+import { Database, readHead, type Db, type Span } from '#platform';
 import { FilteredQuery, fleetInView, inFleet } from '#tenancy';
 import { erasedFrom } from '../log/erased.js';
 import { periodOf, timeOf, within } from '../log/span.js';
 import { countMonitored, findExamples, latestOf, type Counted } from './monitored-findings.js';
+import { countOwnWork, type OwnWork } from './own-work.js';
 import { readBackwards } from './read-backwards.js';
 import { keyOf, RulesInForce, type RuleName } from './rules-in-force.js';
 
@@ -46,7 +47,8 @@ class Tally {
   add(counted: Counted): void {
     const [agents, name] = [this.of(counted), `${counted.fleet} ${counted.key_name}`];
     const both = [counted, agents.get(name) ?? []].flat();
-    agents.set(name, { ...counted, ...sumOf(both), latest: latestOf(both) });
+    const awaits_ruleset = both.some((each) => each.awaits_ruleset);
+    agents.set(name, { ...counted, ...sumOf(both), latest: latestOf(both), awaits_ruleset });
   }
 }
 
@@ -62,13 +64,16 @@ export class GetMonitoringHandler implements IQueryHandler<GetMonitoring> {
     const fleet = fleetInView(caller, query.fleet);
     const read = <T>(work: (db: Db) => Promise<T>) => this.database.tenant(tenantId, work, 'long');
     const { from, to, ...span } = await read((db) => periodOf(db, query, defaultDays));
-    const inForce = new RulesInForce(await this.policies.ofFleets(tenantId, fleet));
+    const org = await this.policies.of(tenantId, null, (await this.database.tenant(tenantId, readHead)).epoch);
+    const inForce = new RulesInForce(org.spec, await this.policies.ofFleets(tenantId, fleet));
 
     const tally = new Tally();
     for (const rule of inForce.monitored) tally.of(rule);
     const totals: (Counts & { decisions: number })[] = [];
+    const ownWork: OwnWork[] = [];
     const first = await readBackwards(span, reading, async (part) => {
       totals.push(await read((db) => totalsIn(db, part, fleet)));
+      ownWork.push(await read((db) => countOwnWork(db, part, fleet)));
       for (const counted of await read((db) => countMonitored(db, part, fleet))) tally.add(counted);
     });
 
@@ -76,12 +81,9 @@ export class GetMonitoringHandler implements IQueryHandler<GetMonitoring> {
       .map(({ agents, ...name }) => ({ ...name, ...sumOf([...agents.values()]), agents: [...agents.values()] }))
       .sort(busiestFirst)
       .slice(0, most.rules);
-    const examples = await read((db) =>
-      findExamples(
-        db,
-        listed.flatMap(({ agents }) => latestOf(agents)),
-      ),
-    );
+    const shown = [ownWork, ...listed.map(({ agents }) => agents)].flatMap(latestOf);
+    const examples = await read((db) => findExamples(db, shown));
+    const examplesOf = (seqs: readonly number[]) => seqs.flatMap((seq) => examples.get(seq) ?? []);
     const rules = listed.map(({ agents, ...counts }): MonitoredRule => ({
       ...counts,
       monitored_by: inForce.monitoredBy(counts, agents),
@@ -91,7 +93,7 @@ export class GetMonitoringHandler implements IQueryHandler<GetMonitoring> {
         .slice(0, most.agents)
         .map(({ key_name, fleet, ask, deny }) => ({ key_name, fleet, ask, deny })),
       agent_count: agents.length,
-      examples: latestOf(agents).flatMap((seq) => examples.get(seq) ?? []),
+      examples: examplesOf(latestOf(agents)),
     }));
     return {
       from,
@@ -101,6 +103,9 @@ export class GetMonitoringHandler implements IQueryHandler<GetMonitoring> {
       decisions: totals.reduce((sum, { decisions }) => sum + decisions, 0),
       would: sumOf(totals),
       layers: inForce.monitoringLayers,
+      ruleset: inForce.ruleset,
+      ruleset_layers: inForce.layersToSwitch,
+      own_work: { asks: ownWork.reduce((sum, { asks }) => sum + asks, 0), examples: examplesOf(latestOf(ownWork)) },
       rules,
       rule_count: tally.byRule.size,
     };

@@ -59,6 +59,7 @@ export class Replayer implements JobDefinition {
     const { tenantId } = job;
     const draft = await this.draftOf(tenantId, terms);
     const heads = await this.database.tenant(tenantId, findLayerHeads);
+    const { defaultRuleset } = heads;
     const start = await this.database.tenant(tenantId, (db) =>
       firstSeqAt(db, new Date(Date.parse(at) - terms.days * dayMs)),
     );
@@ -80,8 +81,10 @@ export class Replayer implements JobDefinition {
         page.push({ seq, data, guards: await guardsOf(data) });
         if (!data || policies.has(data.fleet)) continue;
         const [org, own] = await this.layers.of(tenantId, heads, data.fleet);
-        const drafted = await (terms.fleet === null ? runnable(draft, own) : runnable(org, draft));
-        policies.set(data.fleet, { draft: drafted.policy, current: (await runnable(org, own)).policy });
+        const drafted = await (terms.fleet === null
+          ? runnable(defaultRuleset, draft, own)
+          : runnable(defaultRuleset, org, draft));
+        policies.set(data.fleet, { draft: drafted.policy, current: (await runnable(defaultRuleset, org, own)).policy });
       }
       await timeSliced(tally.addAll(page, (fleet) => policies.get(fleet)));
       first = next;

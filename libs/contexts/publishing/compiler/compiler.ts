@@ -90,8 +90,9 @@ export class Compiler {
   }
 
   /** Of the organisation's layer and a fleet's. Their blocklists do not bear on it, and are not sent to the thread. */
-  async noEffectReasons(tenantId: string, layers: SomeLayers): Promise<NoEffectReasons> {
-    const args = layers.map((layer) => layer && { ...layer, blocklists: [] });
+  async noEffectReasons(tenantId: string, layers: SomeLayers, defaultRuleset: number): Promise<NoEffectReasons> {
+    const [org, fleet] = layers.map((layer) => layer && { ...layer, blocklists: [] });
+    const args = [org, fleet, defaultRuleset] as const;
     const found = await ifLight(layers, noEffectReasonSteps(...args));
     return found ?? this.drafts.run(tenantId, 0, () => ({ name: 'noEffectReasons', args }));
   }

@@ -8,7 +8,6 @@ import {
   loadLayer,
   readLayer,
   validationSteps,
-  type CompiledLayer,
   type NoEffectReasons,
   type Origin,
   type PolicyDocument,
@@ -19,6 +18,12 @@ import { pack, unpackAtOnce, unpackTenantLayers, type PackedTenantLayers } from 
 
 interface NamedDocument extends PolicyDocument {
   readonly name: string;
+}
+
+/** What two versions of a layer stand on: the organisation's text, without its files, which do not bear on a fleet's changes. */
+export interface Floor {
+  readonly source: string;
+  readonly defaultRuleset?: number;
 }
 
 /** What a validation found. */
@@ -50,13 +55,12 @@ export const tasks = {
     return found?.ok ? { ok: true, evidence: found.evidence, warnings: found.warnings } : found;
   },
 
-  noEffectReasons: (...layers: (CompiledLayer | undefined)[]): NoEffectReasons =>
-    runToEnd(noEffectReasonSteps(...layers)),
+  noEffectReasons: (...args: Parameters<typeof noEffectReasonSteps>): NoEffectReasons =>
+    runToEnd(noEffectReasonSteps(...args)),
 
-  /** `floor` is the organisation's text, without its files, which do not bear on a fleet's changes. */
-  compare(origin: Origin, before: NamedDocument, after: NamedDocument, floor: PolicyDocument): PolicyComparison {
+  compare(origin: Origin, before: NamedDocument, after: NamedDocument, floor: Floor): PolicyComparison {
     const version = (document: NamedDocument) => ({ ...document, layer: loadLayer(document, origin) });
-    return compareVersions(version(before), version(after), readLayer(floor, 'org').layer);
+    return compareVersions(version(before), version(after), readLayer(floor, 'org').layer, floor.defaultRuleset);
   },
 };
 

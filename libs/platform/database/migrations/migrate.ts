@@ -19,6 +19,7 @@ import { oldWorkers } from './0013-old-workers.js';
 import { approvalIds } from './0014-approval-ids.js';
 import { labels } from './0015-labels.js';
 import { would } from './0016-would.js';
+import { ruleset } from './0017-ruleset.js';
 import { explain } from './explain.js';
 
 /** A released migration is never edited: add another. */
@@ -39,6 +40,7 @@ const scripts = {
   '0014-approval-ids': approvalIds,
   '0015-labels': labels,
   '0016-would': would,
+  '0017-ruleset': ruleset,
 };
 
 /** Attempts to get the locks, half a second each and as long between. */

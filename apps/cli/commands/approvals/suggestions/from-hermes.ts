@@ -1,10 +1,10 @@
 /** Suggestions from a Hermes database, judged by a policy file and applied to it. */
 import { realpathSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { defaultPolicySpec, preparePolicy } from '#engine';
+import { preparePolicy } from '#engine';
 import { replaceFile } from '#files';
 import { effectivePolicy, withAllowlistEntries } from '#policy';
-import { compileDocument, loadPolicyFile, readPolicyFile } from '../../../policy-file.js';
+import { compileDocument, localPolicy, readPolicyFile } from '../../../policy-file.js';
 import type { Applied, Source, SuggestOptions } from './source.js';
 
 /** The file is replaced in one step, and only by a policy that compiles. */
@@ -32,7 +32,7 @@ export function fromHermes(db: string, { days, minCount, limit, fleet, policy: f
     flags: ['--db', db, '--policy', file ?? 'FILE'],
 
     async list() {
-      const spec = file === undefined ? defaultPolicySpec : loadPolicyFile(file);
+      const spec = localPolicy(file);
       const { mineHermes } = await import('#suggestions');
       const proposals = await mineHermes(db, { policy: preparePolicy(spec), now: Date.now(), days, minCount });
       return { items: proposals.slice(0, limit), total: proposals.length };
