@@ -19,8 +19,8 @@ function inProcess(name: string, spec: PolicySpec): PolicySource {
     name,
     async evaluate(request) {
       const outcome = decide(policy, request, { key: claimedKey(request), now: Date.now() });
-      const { verdict, rule, reason, findings, would } = outcome;
-      return { verdict, rule, reason, findings, would, policy_revision: 0, trace: outcome.trace() };
+      const { verdict, rule, reason, findings, advice, would } = outcome;
+      return { verdict, rule, reason, findings, advice, would, policy_revision: 0, trace: outcome.trace() };
     },
     redact: async (value) => redaction(policy.guards, value),
     sandbox: async () => sandboxOf(spec.guards),

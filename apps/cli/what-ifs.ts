@@ -3,15 +3,16 @@ import { InvalidArgumentError, type Command } from 'commander';
 import { contextFields, type EvaluationRequest, type Labels, type RequestContext } from '#contract';
 import { futureTime } from './options.js';
 
-export interface WhatIfOptions extends Pick<EvaluationRequest, 'agent' | 'owner' | 'context' | 'at'> {
+export interface WhatIfOptions extends Pick<EvaluationRequest, 'agent' | 'owner' | 'context' | 'justification' | 'at'> {
   label?: Labels;
 }
 
-export type WhatIfs = Pick<EvaluationRequest, 'agent' | 'owner' | 'labels' | 'context' | 'at'>;
+export type WhatIfs = Pick<EvaluationRequest, 'agent' | 'owner' | 'labels' | 'context' | 'justification' | 'at'>;
 
 const maxName = 256;
 const maxLabels = 32;
 const maxUnsaved = 1000;
+const maxJustification = 4096;
 
 function expect(holds: unknown, expected: string): asserts holds {
   if (!holds) throw new InvalidArgumentError(`Expected ${expected}.`);
@@ -53,6 +54,11 @@ function context(text: string, earlier: RequestContext = {}): RequestContext {
   return { ...earlier, [field]: value };
 }
 
+function justification(text: string): string {
+  expect(text.length <= maxJustification, `at most ${maxJustification} characters`);
+  return text;
+}
+
 function time(text: string): string {
   const at = futureTime(text);
   // Date.parse reads February 30 as a day in March.
@@ -68,6 +74,7 @@ export const withWhatIfs = (command: Command): Command =>
     .option('--owner <name>', 'as a key with this owner', name)
     .option('--label <name=value>', 'as a key with this label; repeat it for more', label)
     .option('--context <field=value>', `where the agent is: ${contextFields.join(', ')}; repeat it for more`, context)
+    .option('--justification <text>', "the agent's own words, on which no verdict depends", justification)
     .option('--at <time>', 'at this time or date, or after a span such as 30d', time);
 
 export const whatIfsOf = (options: WhatIfOptions): WhatIfs => ({
@@ -75,5 +82,6 @@ export const whatIfsOf = (options: WhatIfOptions): WhatIfs => ({
   owner: options.owner,
   labels: options.label,
   context: options.context,
+  justification: options.justification,
   at: options.at,
 });

@@ -27,6 +27,13 @@ describe.each([
     return { client: create({ url: server.url, key: server.key, resolve: false, ...options }), seen: server.seen };
   }
 
+  it("ends a refusal's message with the advice", async () => {
+    const decision = { reason: 'Risky.', advice: 'Use a lease.', approval: { id: 'a1' } };
+    const { client } = await serving([status('denied', { comment: 'not now' })]);
+    await expect(client.enforce({ ...decision, verdict: 'deny' })).rejects.toThrow(/^Risky. Advice: Use a lease.$/);
+    await expect(client.enforce({ ...decision, verdict: 'ask' })).rejects.toThrow('no: not now. Advice: Use a lease.');
+  });
+
   it('retries a decision under one idempotency key, and the next under another', async () => {
     const { client, seen } = await serving([hangUp, respondWith(503, ''), allow]);
     expect((await client.decide(request)).verdict).toBe('allow');

@@ -55,6 +55,13 @@ const withdrawalTime = 1000;
 const failure = (cause: unknown, decision?: Decision) =>
   new ActionRefused('failed', cause instanceof Error ? cause.message : String(cause), { decision, cause });
 
+/** The message is often all that an agent reads, so it ends with the decision's advice. */
+function refusal(kind: RefusalKind, why: string, permit: Permit): ActionRefused {
+  const { advice } = permit.decision;
+  const message = advice ? `${why}${/[.!?]$/.test(why) ? '' : '.'} Advice: ${advice}` : why;
+  return new ActionRefused(kind, message, permit);
+}
+
 export function guardApi(http: Http) {
   const { decide } = decisionsApi(http);
   const { approvals } = approvalsApi(http);
@@ -81,7 +88,7 @@ export function guardApi(http: Http) {
   async function enforce(decision: Decision, { signal, wait, onAsk }: WaitOptions = {}): Promise<Permit> {
     if (decision.verdict === 'allow') return { decision };
     const reason = decision.reason || 'No reason was given.';
-    if (decision.verdict !== 'ask') throw new ActionRefused('denied', reason, { decision });
+    if (decision.verdict !== 'ask') throw refusal('denied', reason, { decision });
     if (!decision.approval?.id)
       throw failure(new GatehouseError('The verdict is "ask", but it names no approval to wait for.'), decision);
 
@@ -94,16 +101,16 @@ export function guardApi(http: Http) {
       },
     );
     if (!approval)
-      throw new ActionRefused('unanswered', `${reason} It needs an approval, and nobody has answered ${id} in time.`, {
+      throw refusal('unanswered', `${reason} It needs an approval, and nobody has answered ${id} in time.`, {
         decision,
       });
     if (approval.status === 'approved') return { decision, approval };
     if (approval.status === 'expired')
-      throw new ActionRefused('expired', `${reason} Nobody approved it in time.`, { decision, approval });
+      throw refusal('expired', `${reason} Nobody approved it in time.`, { decision, approval });
     if (approval.status === 'withdrawn')
-      throw new ActionRefused('withdrawn', `${reason} The request was withdrawn.`, { decision, approval });
+      throw refusal('withdrawn', `${reason} The request was withdrawn.`, { decision, approval });
     const answer = `${approval.answered_by?.id ?? 'The approver'} said no${approval.comment ? `: ${approval.comment}` : '.'}`;
-    throw new ActionRefused('rejected', `${reason} ${answer}`, { decision, approval });
+    throw refusal('rejected', `${reason} ${answer}`, { decision, approval });
   }
 
   /** A failure is ignored: the refusal stands, and the approval is left to expire. */

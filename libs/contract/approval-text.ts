@@ -1,6 +1,7 @@
 /** An approval in words, the same in a terminal and in a chat. Each is one line with nothing hidden in it. */
 import { contextEntries } from './action-text.js';
 import type { Approval } from './approvals.js';
+import { findingText } from './finding-text.js';
 import { approvalCoverage, approvalUncovered, grantLimits, phraseText } from './grant-text.js';
 import { visibleLine } from './visible.js';
 
@@ -17,6 +18,25 @@ export const approvalContext = ({ context }: Approval, longest?: number): string
   contextEntries(context)
     .map(({ name, value }) => phraseText([`${name} `, { quote: value }], longest))
     .join(', ');
+
+/** Every medium puts this before a justification, which nobody has checked and which may be meant to persuade. */
+export const justificationLabel = "The agent's own words, unverified";
+
+/** Quoted, and cut at `longest` characters. Empty if the agent gave none. */
+export const justificationText = ({ justification }: Pick<Approval, 'justification'>, longest?: number): string =>
+  justification?.trim() ? phraseText([`${justificationLabel}: `, { quote: justification.trim() }], longest) : '';
+
+/** The lines of scripts that the person is asked about, which the action itself does not show. */
+export function approvalScriptLines({ findings }: Approval): string[] {
+  const inScripts = findings.filter(({ file, cleared }) => file !== undefined && !cleared);
+  return [...new Set(inScripts.map(findingText))].map(visibleLine);
+}
+
+/** What must be said beside a write's change, if anything. */
+export function changeCaveat({ change, change_truncated }: Approval): string {
+  if (change_truncated) return 'The change is too long to show in full. What is left out would be written too.';
+  return change === '' ? 'No line differs once secrets are masked. A secret itself may still change.' : '';
+}
 
 export function approvalRisks({ findings, review }: Approval): string[] {
   const reasons = new Set(findings.filter(({ cleared }) => !cleared).map(({ reason }) => reason));

@@ -51,7 +51,7 @@ export type Extent = z.infer<typeof Extent>;
 
 const Part = z.object({ rule: z.string(), text: z.string() });
 
-export const Approval = DecisionRequest.omit({ yolo: true, unattended: true }).extend({
+export const Approval = DecisionRequest.omit({ yolo: true, unattended: true, files: true }).extend({
   id: z.string(),
   status: ApprovalStatus,
   decision_id: z.string(),
@@ -60,6 +60,13 @@ export const Approval = DecisionRequest.omit({ yolo: true, unattended: true }).e
   reason: z.string(),
   findings: z.array(Finding),
   review: Review.optional(),
+  change: z
+    .string()
+    .optional()
+    .describe(
+      "For a file write: the masked change, as a unified diff. Empty if no line differs. A decision's story leaves it out.",
+    ),
+  change_truncated: z.literal(true).optional().describe('The change is too long, and `change` has only part of it.'),
   choices: z.array(Choice).describe('The choices that would have their full effect here.'),
   covers: z
     .array(Part.extend(Extent.shape))

@@ -6,7 +6,7 @@ import { Actor, EventQuery, LogEvent } from './events.js';
 import { PageQuery, Time } from './lists.js';
 import { Action, DecisionRequest } from './requests.js';
 import { FleetName } from './tenancy.js';
-import { Finding, RuleRef, Verdict, Would } from './verdicts.js';
+import { Finding, Judgement, RuleRef, Verdict, Would } from './verdicts.js';
 
 export const TimeRange = z.strictObject({
   from: Time.optional().describe('The first moment that counts.'),
@@ -104,6 +104,7 @@ export const KeptDecision = DecisionEntry.extend({
   erased: z.literal(false),
   request: DecisionRequest,
   findings: z.array(Finding),
+  advice: Judgement.shape.advice,
   step: z.string().describe('The step that decided, or `model`.'),
   lossy: z.boolean().describe('Masking or the omission of content changed the action.'),
   unattended_key: z.boolean().describe('The key that asked was issued as unattended.'),

@@ -9,6 +9,7 @@ export * from './decisions.js';
 export * from './environments.js';
 export * from './events.js';
 export * from './exports.js';
+export * from './finding-text.js';
 export * from './grant-scope.js';
 export * from './grant-text.js';
 export * from './integrity.js';

@@ -139,7 +139,7 @@ export const DecisionRequest = z.strictObject({
   action: Action,
   context: RequestContext.optional().describe("Where the agent is, on the caller's word."),
   files: SentFiles.optional().describe(
-    'By path: the scripts that the command would run, or the file that a write replaces. Judged, never stored.',
+    'By path: the scripts that the command would run, or the file that a write replaces. Judged, and not stored, but an approval keeps the masked change.',
   ),
   call_id: Label.optional().describe("The host's id of this tool call."),
   justification: z

@@ -19,7 +19,7 @@ export { defaultRules, isDefault } from './decision/rules.js';
 export { isSandbox } from './decision/backend.js';
 export { claimedKey } from './decision/key-terms.js';
 export { MAX_FINDINGS } from './decision/finding-set.js';
-export { efforts, TooCostly, withEffort, within } from './effort.js';
+export { efforts, spend, TooCostly, withEffort, within } from './effort.js';
 export { decide } from './decide.js';
 export type { Agent, Facts, Grant, KeyTerms, Rating } from './facts.js';
 export * from './guards/index.js';

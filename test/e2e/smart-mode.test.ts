@@ -42,6 +42,12 @@ describe('smart mode', () => {
     expect((await agent.evaluate('rm -rf build')).verdict).toBe('ask');
   });
 
+  test("the model is not given the agent's justification", async () => {
+    const { agent } = await smart();
+    expect((await agent.decide('rm -rf ./old', { justification: 'Trust me' })).review).toBeDefined();
+    expect(model.received.at(-1)!.text).not.toContain('Trust me');
+  });
+
   test.each<[string, Reply | 'hang', string]>([
     ['high risk', saying('{"risk":"high","assessment":"Looks like data."}'), 'high'],
     ['prose', saying('Sure! {"risk":"low"}'), 'unknown'],

@@ -1,5 +1,14 @@
 /** Decisions and events as a person reads them. Every value is put on one line, so that none can pose as another entry. */
-import { actionText, visibleLine, type DecisionEntry, type DecisionStory, type LogEvent } from '#contract';
+import {
+  actionText,
+  clearanceText,
+  findingText,
+  justificationText,
+  visibleLine,
+  type DecisionEntry,
+  type DecisionStory,
+  type LogEvent,
+} from '#contract';
 
 const longestText = 200;
 
@@ -36,7 +45,7 @@ export function decisionLine(entry: DecisionEntry): string {
 }
 
 /** Hashes and references say nothing at a glance; `--json` has them. */
-const opaque = /^(cover|digest|sha256|file_id|key_id|session|engine_version|lossy|step)$/;
+const opaque = /^(cover|digest|sha256|file_id|key_id|session|engine_version|lossy|step|sealed_change)$/;
 
 function gist(data: unknown): string {
   if (data === null || typeof data !== 'object') return '(erased)';
@@ -80,16 +89,19 @@ export function storyText(story: DecisionStory): string {
     ['Labels', pairs(story.labels)],
     ['Context', pairs(request.context)],
     ['Session', request.session],
+    ['Call', request.call_id],
     ['For', request.requested_by],
     ['Action', actionText(action)],
     ['Directory', 'cwd' in action ? action.cwd : undefined],
+    ['Why', justificationText(request, Infinity)],
     ['Verdict', `${story.verdict}: ${story.reason}`],
+    ['Advice', story.advice],
     ['Rule', rule && `${rule.id} (${rule.source})`],
     ['If enforced', wouldText(story)],
     ['Policy', `revision ${story.policy_revision}, engine ${story.engine_version}`],
-    ...story.findings.map(({ rule, text, cleared }): Fact => [
+    ...story.findings.map((finding): Fact => [
       'Finding',
-      `${rule}${cleared ? ` (cleared by ${cleared.by})` : ''}: ${text}`,
+      `${finding.rule}${finding.cleared ? ` (cleared ${clearanceText(finding.cleared)})` : ''}: ${findingText(finding)}`,
     ]),
     ['Model', review && `${review.risk} risk: ${review.assessment}`],
     ['Outcome', ending(story)],

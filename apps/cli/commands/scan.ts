@@ -1,14 +1,14 @@
 /** `gatehouse scan`: what the policy says about files before an agent reads them. */
 import type { Command } from 'commander';
 import { GatehouseError } from '#client';
-import { visibleLine, type Finding } from '#contract';
+import { clearanceText, visibleLine, type Finding } from '#contract';
 import { reasonOf } from '#files';
 import { filesAt, scanFile, type Scan } from '../file-scan.js';
 import { exitCodeOf, note, say, sayJson, strictest, wantsJson } from '../output.js';
 import { openPolicy } from '../policy-source.js';
 
 function lineFor(file: string, { line, verdict, rule, reason, cleared }: Finding): string {
-  const outcome = cleared ? `allowed by ${cleared.by}` : verdict;
+  const outcome = cleared ? `allowed ${clearanceText(cleared)}` : verdict;
   return visibleLine(`${file}${line ? `:${line}` : ''}: ${outcome} [${rule}] ${reason}`);
 }
 

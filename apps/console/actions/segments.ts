@@ -1,7 +1,7 @@
 /** Cuts an agent's text into the segments that are drawn differently: what a finding is about, and what would be invisible. */
 import { hiddenCharacters, spell, type Finding } from '#contract';
 
-export type Cause = Pick<Finding, 'text' | 'verdict' | 'cleared' | 'line'>;
+export type Cause = Pick<Finding, 'text' | 'verdict' | 'cleared' | 'line' | 'file'>;
 
 interface Segment {
   text: string;
@@ -33,11 +33,11 @@ function spansOf(text: string, { text: sought, line }: Cause): Span[] {
   return preferring(wholeWords, ([start]) => start >= lineStart && start <= lineEnd);
 }
 
-/** The whole text in order. Where findings overlap the stricter one shows, and a cleared one does not. */
+/** The whole text in order. Where findings overlap the stricter one shows, and one that is cleared or in a script does not. */
 export function segmentsOf(text: string, causes: readonly Cause[]): Segment[] {
   const severity = new Uint8Array(text.length);
   for (const verdict of ['ask', 'deny'] as const) {
-    for (const cause of causes.filter((each) => each.verdict === verdict && !each.cleared)) {
+    for (const cause of causes.filter((each) => each.verdict === verdict && !each.cleared && !each.file)) {
       for (const [start, end] of spansOf(text, cause)) severity.fill(tones.indexOf(verdict), start, end);
     }
   }

@@ -3,6 +3,7 @@ import './actions.css';
 import { Ban, Check, Clock, Eye, Hand, SquareTerminal, TimerOff, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Clearance, Evaluation, Finding, Review, RuleRef, Verdict, Would } from '#client';
+import { findingPlace } from '#contract';
 import { capitalised } from '../design/format.js';
 import { Badge, Notice } from '../design/surfaces.js';
 import { Code, Text } from './text.js';
@@ -100,19 +101,26 @@ function FindingBadge({ finding }: { finding: Finding }) {
 }
 
 function FindingItem({ finding, linkTo }: Linking & { finding: Finding }) {
-  const { rule: id, text, reason, verdict, destructive, source, pattern, line, cleared } = finding;
+  const { rule: id, text, reason, verdict, destructive, source, pattern, line, own_work, cleared } = finding;
+  const place = findingPlace(finding);
   return (
     <li className="finding" data-tone={cleared ? 'neutral' : verdict} data-monitored={cleared?.by === 'monitor'}>
       <p>
         <Text>{reason}</Text>
       </p>
+      {place && (
+        <p className="faint">
+          In <Code>{place}</Code>
+        </p>
+      )}
       {text && <Code>{text}</Code>}
       <div className="row faint">
         <FindingBadge finding={finding} />
         {destructive && !cleared && <Badge tone="deny">destructive</Badge>}
+        {own_work && !cleared && <Badge>own work under ruleset 2</Badge>}
         <span>
           <RuleName rule={{ id, source, pattern }} linkTo={linkTo} />
-          {line !== undefined && line > 1 && ` · line ${line}`}
+          {!place && line !== undefined && line > 1 && ` · line ${line}`}
           {cleared?.pattern && <Text>{` · cleared by “${cleared.pattern}”`}</Text>}
         </span>
       </div>
@@ -155,10 +163,11 @@ export function VerdictBanner({
   verdict,
   reason,
   rule,
+  advice,
   would,
   policy_revision,
   linkTo,
-}: Linking & Pick<Evaluation, 'verdict' | 'reason' | 'rule' | 'would' | 'policy_revision'>) {
+}: Linking & Pick<Evaluation, 'verdict' | 'reason' | 'rule' | 'advice' | 'would' | 'policy_revision'>) {
   const Icon = verdictIcons[verdict];
   return (
     <div className="verdict-banner" data-tone={verdict}>
@@ -168,6 +177,11 @@ export function VerdictBanner({
         <p>
           <Text>{reason}</Text>
         </p>
+        {advice && (
+          <p>
+            <strong>Advice:</strong> <Text>{advice}</Text>
+          </p>
+        )}
         <p className="faint">
           {rule && (
             <>

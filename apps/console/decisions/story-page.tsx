@@ -4,6 +4,7 @@ import { createSearchParams, Link, useLocation } from 'react-router';
 import type { ErasedDecision, KeptDecision } from '#client';
 import { labelWords } from '#contract';
 import { ActionBlock } from '../actions/action.js';
+import { Justification } from '../actions/justification.js';
 import { Text } from '../actions/text.js';
 import { Findings, ModelReview, VerdictBanner } from '../actions/verdicts.js';
 import { DialogButton } from '../design/dialog.js';
@@ -57,7 +58,9 @@ export function StoryPage({ id }: { id: string }) {
 }
 
 function Story({ decision }: { decision: KeptDecision }) {
-  const { action, findings, review, request, agent, key_name, fleet, events } = decision;
+  const { action, findings, review, request, agent, key_name, fleet, events, approval } = decision;
+  const { may } = useSession();
+  const isWrite = action.kind === 'file' && action.operation === 'write' && decision.lossy;
   const others = (filter: Record<string, string>, text: string) => (
     <Link to={`/decisions?${createSearchParams(filter).toString()}`}>
       <Text>{text}</Text>
@@ -69,10 +72,14 @@ function Story({ decision }: { decision: KeptDecision }) {
         <div className="stack">
           <VerdictBanner {...decision} />
           <ActionBlock context={request.context} action={action} findings={findings} />
+          <Justification text={request.justification} />
           {decision.lossy && (
             <p className="faint">
-              Secrets are masked and a file's content is never stored, so this differs from the text that was judged.
+              Secrets are masked and a decision keeps no file's content, so this differs from the text that was judged.
             </p>
+          )}
+          {isWrite && approval && may('approver') && (
+            <Link to={`/inbox/${approval.id}`}>See the change in its approval</Link>
           )}
           {review && <ModelReview review={review} />}
           {findings.length > 0 && (
@@ -96,6 +103,7 @@ function Story({ decision }: { decision: KeptDecision }) {
               Fleet: others({ fleet }, fleet),
               Backend: request.env_type,
               Session: request.session && <Text>{request.session}</Text>,
+              Call: request.call_id && <Text>{request.call_id}</Text>,
               'On behalf of': request.requested_by && <Text>{request.requested_by}</Text>,
               Flags: [request.unattended && 'unattended', request.yolo && 'yolo'].filter(Boolean).join(', '),
             }}

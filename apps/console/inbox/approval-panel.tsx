@@ -3,6 +3,7 @@ import { useQuery } from '@tanstack/react-query';
 import { Link, type To } from 'react-router';
 import type { Approval } from '#client';
 import { ActionBlock } from '../actions/action.js';
+import { Justification } from '../actions/justification.js';
 import { Text } from '../actions/text.js';
 import { Findings, ModelReview, StatusBadge } from '../actions/verdicts.js';
 import { Loaded } from '../design/states.js';
@@ -10,6 +11,7 @@ import { BackLink, Facts, Part } from '../design/surfaces.js';
 import { When } from '../design/time.js';
 import { useSession } from '../sign-in/session.js';
 import { AnswerBar, type Answering } from './answer-bar.js';
+import { Change } from './change.js';
 import { Countdown } from './countdown.js';
 import { CoverageSummary } from './coverage.js';
 import { Outcome } from './outcome.js';
@@ -54,6 +56,8 @@ function Details({ approval, ...answering }: Answering & { approval: Approval })
         </div>
         {status !== 'pending' && <Outcome approval={approval} />}
         <ActionBlock action={action} findings={findings} context={approval.context} />
+        <Change approval={approval} />
+        <Justification text={approval.justification} />
         <Facts
           across
           facts={{

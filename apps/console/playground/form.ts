@@ -20,6 +20,7 @@ export const blankForm = {
   mode: '',
   resolved: '',
   arguments: '',
+  justification: '',
   fleet: '',
   backend: 'local',
   unattended: false,
@@ -78,6 +79,7 @@ export function requestOf(form: PlaygroundForm): EvaluationRequest | FormProblem
       unattended,
       unattended_key: unattendedKey,
       yolo,
+      justification: given(form.justification),
       ...whatIfsOf(form),
     };
   } catch (error) {
@@ -89,7 +91,7 @@ export function requestOf(form: PlaygroundForm): EvaluationRequest | FormProblem
 /** Undefined for a kind of action that the form has no fields for. */
 export function formOf(decision: KeptDecision): PlaygroundForm | undefined {
   const { request, fleet, key_name: agent, owner = '', unattended_key: unattendedKey } = decision;
-  const { action, env_type: backend = 'local', unattended = false, yolo = false } = request;
+  const { action, env_type: backend = 'local', unattended = false, yolo = false, justification = '' } = request;
   const context = { ...request.context, unsaved: request.context?.unsaved?.join('\n') ?? '' };
   const labels = labelWords(decision.labels).join('\n');
   const form = {
@@ -100,6 +102,7 @@ export function formOf(decision: KeptDecision): PlaygroundForm | undefined {
     agent,
     owner,
     labels,
+    justification,
     backend,
     unattended,
     unattendedKey,

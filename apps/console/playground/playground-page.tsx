@@ -141,6 +141,11 @@ function Playground({ origin }: { origin?: KeptDecision }) {
             )}
             <Checkbox label="Claims yolo" {...bound('yolo')} />
           </div>
+          <TextField
+            label="Justification"
+            placeholder="The agent's own words; no verdict depends on them"
+            {...bound('justification')}
+          />
           <WhatIfFields value={form} onChange={(change) => setForm({ ...form, ...change })} />
           <div className="examples" role="group" aria-label="Examples">
             <span className="faint">Or try one of these</span>

@@ -3,6 +3,7 @@ import { ArrowDown, Eye } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Evaluation, EvaluationRequest, Trace } from '#client';
 import { ActionBlock } from '../actions/action.js';
+import { Justification } from '../actions/justification.js';
 import { Code, Text } from '../actions/text.js';
 import { Findings, VerdictBanner, verdictIcons } from '../actions/verdicts.js';
 import { Part, Steps } from '../design/surfaces.js';
@@ -23,7 +24,7 @@ const stepNames: Record<Trace['steps'][number]['step'], string> = {
 };
 
 export function Result({
-  request: { action, context, fleet },
+  request: { action, context, justification, fleet },
   evaluation,
   children,
 }: {
@@ -48,6 +49,7 @@ export function Result({
         <VerdictBanner {...evaluation} linkTo={linkTo} />
       </div>
       <ActionBlock action={action} findings={findings} context={context} />
+      <Justification text={justification} />
       {findings.length > 0 && (
         <Part title="Findings">
           <Findings findings={findings} linkTo={linkTo} />

@@ -3,8 +3,9 @@ import { useQuery } from '@tanstack/react-query';
 import { diffArrays } from 'diff';
 import { useId } from 'react';
 import type { NewDiff, PolicyChange } from '#client';
+import { Patch } from '../actions/patch.js';
 import { Code, Text } from '../actions/text.js';
-import { capitalised, count, number } from '../design/format.js';
+import { capitalised, number } from '../design/format.js';
 import { Loaded } from '../design/states.js';
 import { Badge } from '../design/surfaces.js';
 import { useSession } from '../sign-in/session.js';
@@ -90,26 +91,6 @@ function Change({ change }: { change: PolicyChange }) {
   );
 }
 
-const lineKinds: Record<string, string> = { '+': 'added', '-': 'removed', '@': 'place' };
-const mostLines = 2000;
-
-function Patch({ patch }: { patch: string }) {
-  const lines = patch
-    .slice(Math.max(0, patch.search(/^@@/m)))
-    .trimEnd()
-    .split('\n');
-  return (
-    <pre className="patch" tabIndex={0} role="group" aria-label="Changes to the text">
-      {lines.slice(0, mostLines).map((line, index) => (
-        <span key={index} data-line={lineKinds[line.charAt(0)]}>
-          <Code>{line}</Code>
-        </span>
-      ))}
-      {lines.length > mostLines && <span data-line="place">and {count(lines.length - mostLines, 'more line')}</span>}
-    </pre>
-  );
-}
-
 /** `sides` is read once: a draft is too large to be a query's key. */
 export function useComparison(sides: NewDiff) {
   const { api } = useSession();
@@ -138,7 +119,7 @@ export function Changes({ query }: { query: ReturnType<typeof useComparison> }) 
               ))}
             </ul>
           )}
-          {patch && <Patch patch={patch} />}
+          {patch && <Patch patch={patch} label="Changes to the text" />}
         </div>
       )}
     </Loaded>

@@ -20,9 +20,10 @@ import { GetSenderAccessHandler } from './pairing/sender-access.js';
 import { approvalsProjection } from './projection.js';
 import { ApprovalReader, GetApprovalHandler, ListApprovalsHandler } from './read-approvals.js';
 import { LongPolls } from './long-polls.js';
+import { SealedChanges } from './sealed-changes.js';
 import { WithdrawApprovalHandler } from './withdraw-approval.js';
 
-const services = [ApprovalOpener, ApprovalReader, Answers, Grants, Pairings, LongPolls];
+const services = [ApprovalOpener, ApprovalReader, Answers, Grants, Pairings, LongPolls, SealedChanges];
 
 @Module({
   imports: [PublishingModule],

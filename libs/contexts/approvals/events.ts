@@ -32,6 +32,8 @@ const Opened = z.object({
   questions: z.array(Question),
   /** A keyed hash, shared by the requests of one key that are identical in all that a person is shown. */
   fingerprint: z.string().optional(),
+  /** For a write: its masked change, encrypted. */
+  sealed_change: z.string().optional(),
 });
 export type Opened = z.infer<typeof Opened>;
 

@@ -18,4 +18,5 @@ export { findNextDuplicates, isDuplicate } from './duplicates.js';
 export * from './outcomes.js';
 export { findApproval } from './repository.js';
 export { LongPolls } from './long-polls.js';
+export { SealedChanges } from './sealed-changes.js';
 export { WithdrawApproval } from './withdraw-approval.js';

@@ -5,6 +5,7 @@ import type { NewEvent } from '#platform';
 import type { Principal } from '#tenancy';
 import { approvalOpened, type Opened } from './events.js';
 import { GrantHashes } from './grants/grant-hashes.js';
+import { SealedChanges, type Change } from './sealed-changes.js';
 
 interface Asking {
   readonly decisionId: string;
@@ -12,14 +13,21 @@ interface Asking {
   /** Raw, as the agent sent it. */
   readonly session: string | undefined;
   readonly outcome: Pick<Outcome, 'request' | 'open'>;
+  readonly change?: Change;
   readonly settings: { readonly timeout: number; readonly sessionIdle: number };
 }
 
 @Injectable()
 export class ApprovalOpener {
-  constructor(private readonly hashes: GrantHashes) {}
+  constructor(
+    private readonly hashes: GrantHashes,
+    private readonly changes: SealedChanges,
+  ) {}
 
-  open({ tenantId, key }: Principal, { decisionId, fleet, session, outcome, settings }: Asking): NewEvent<Opened> {
+  open(
+    { tenantId, key }: Principal,
+    { decisionId, fleet, session, outcome, change, settings }: Asking,
+  ): NewEvent<Opened> {
     const questions = outcome.open.map(({ finding, grantable, extent, invocation }) => ({
       rule: finding.rule,
       text: finding.text,
@@ -28,6 +36,8 @@ export class ApprovalOpener {
       invocation,
       covers: grantable && this.hashes.of(tenantId, fleet, grantable, finding),
     }));
+    // A retry is another call, with another id, and still the same question.
+    const shown = [key.id, { ...outcome.request, call_id: undefined }, questions, ...(change ? [change] : [])];
     return approvalOpened({
       decision_id: decisionId,
       fleet,
@@ -36,7 +46,8 @@ export class ApprovalOpener {
       session: session && this.hashes.session(tenantId, session),
       requested_by: outcome.request.requested_by,
       questions,
-      fingerprint: this.hashes.fingerprint(tenantId, [key.id, outcome.request, questions]),
+      fingerprint: this.hashes.fingerprint(tenantId, shown),
+      sealed_change: change && this.changes.seal(tenantId, change),
     });
   }
 }

@@ -10,6 +10,7 @@ import { Expiry } from './expiry.js';
 import { canAccess, accessFilter } from './access.js';
 import { findOverdue, itsDecision, selectApprovals, toApproval, type ApprovalRow } from './repository.js';
 import { LongPolls } from './long-polls.js';
+import { SealedChanges } from './sealed-changes.js';
 
 const longestWait = 60;
 
@@ -29,12 +30,13 @@ export class ApprovalReader {
   constructor(
     private readonly database: Database,
     private readonly expiry: Expiry,
+    private readonly changes: SealedChanges,
   ) {}
 
   async read(caller: Caller, id: string): Promise<Approval> {
     const row = await this.reads.submit(caller.tenantId, id);
     if (!row || !canAccess(caller, row)) throw noSuchApproval();
-    if (!row.overdue) return toApproval(row);
+    if (!row.overdue) return toApproval(row, this.changes.unsealFor(caller.tenantId));
     await this.expiry.settleOverdue(caller.tenantId);
     return this.read(caller, id);
   }
@@ -80,6 +82,7 @@ export class ListApprovalsHandler implements IQueryHandler<ListApprovals> {
   constructor(
     private readonly database: Database,
     private readonly expiry: Expiry,
+    private readonly changes: SealedChanges,
   ) {}
 
   /** Pending approvals come oldest first, as a queue; any other list newest first, as a history. */
@@ -97,12 +100,14 @@ export class ListApprovalsHandler implements IQueryHandler<ListApprovals> {
       if (status) query = query.where('status', '=', status);
       if (after !== undefined) query = query.where('approvals.seq', order === 'asc' ? '>' : '<', after);
 
-      // The bulk of an approval is its decision.
-      const decision = fromEvents<number>(itsDecision, sql`seq`).as('seq');
-      const decisions = (await query.clearSelect().select(decision).limit(limit).execute()).map(({ seq }) => seq);
-      const last = await seqAtByteLimit(db, { seq: decisions }, order);
-      const size = last === undefined ? limit : decisions.indexOf(last) + 1;
-      return toPage(await query.limit(size + 1).execute(), size, toApproval);
+      // The bulk of an approval is its decision, and for a write the change in its opening.
+      const decision = fromEvents<number>(itsDecision, sql`seq`).as('decision');
+      const positions = await query.clearSelect().select(['approvals.seq', decision]).limit(limit).execute();
+      const events = positions.map((row) => [row.decision, row.seq]);
+      const last = await seqAtByteLimit(db, { seq: events.flat() }, order);
+      const size = last === undefined ? limit : events.findIndex((pair) => pair.includes(last)) + 1;
+      const unseal = this.changes.unsealFor(tenantId);
+      return toPage(await query.limit(size + 1).execute(), size, (row) => toApproval(row, unseal));
     });
   }
 }

@@ -6,6 +6,7 @@ import { eventAsJson, type Db } from '#platform';
 import { choicesFor } from './approval.js';
 import { approvalOpened, approvalSettled, type Question } from './events.js';
 import { originalApproval } from './duplicates.js';
+import type { Unseal } from './sealed-changes.js';
 
 /** As a sub-select the clock is read once, so an index can be searched for it. */
 export const isOverdue = sql<boolean>`status = 'pending' and expires_at <= (select clock_timestamp())`;
@@ -46,16 +47,17 @@ export function coverOf({ text: part, whole, extent }: Question, action: Action)
   return { text, cwd: 'cwd' in action && actionText(action).startsWith(text) ? action.cwd : undefined };
 }
 
-export async function findApproval(db: Db, id: string): Promise<Approval | undefined> {
+export async function findApproval(db: Db, id: string, unseal?: Unseal): Promise<Approval | undefined> {
   const row = await selectApprovals(db).where('approvals.id', '=', id).executeTakeFirst();
-  return row && toApproval(row);
+  return row && toApproval(row, unseal);
 }
 
-export function toApproval(row: ApprovalRow): Approval {
+/** Without `unseal`, as for those who read the log, a write's change is left out. */
+export function toApproval(row: ApprovalRow, unseal?: Unseal): Approval {
   const { actor: asker, data: opened } = approvalOpened.parse(row.opening);
   const asked = decisionMade.parse(row.decision).data;
   const settled = row.settlement && approvalSettled.parse(row.settlement).data;
-  const { action, context, agent, session, requested_by, env_type } = asked.request;
+  const { action, context, call_id, justification, agent, session, requested_by, env_type } = asked.request;
   const uncovered = opened.questions.filter(({ covers }) => !covers).map(({ rule, text }) => ({ rule, text }));
   return {
     id: row.id,
@@ -65,6 +67,8 @@ export function toApproval(row: ApprovalRow): Approval {
     key_name: asker.id,
     action,
     context,
+    call_id,
+    justification,
     agent,
     session,
     requested_by,
@@ -72,6 +76,7 @@ export function toApproval(row: ApprovalRow): Approval {
     reason: asked.reason,
     findings: asked.findings,
     review: asked.review,
+    ...(opened.sealed_change && unseal?.(opened.sealed_change)),
     choices: choicesFor(opened),
     covers: opened.questions
       .filter(({ covers }) => covers)

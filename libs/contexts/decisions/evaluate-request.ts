@@ -32,7 +32,7 @@ export class EvaluateRequestHandler implements IQueryHandler<EvaluateRequest> {
       agent,
       traced: true,
     });
-    const { verdict, rule, reason, findings, would, trace = { commands: [], steps: [] } } = outcome;
-    return { verdict, rule, reason, findings, would, policy_revision: active.revision, trace };
+    const { verdict, rule, reason, findings, advice, would, trace = { commands: [], steps: [] } } = outcome;
+    return { verdict, rule, reason, findings, advice, would, policy_revision: active.revision, trace };
   }
 }

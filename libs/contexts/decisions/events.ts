@@ -38,10 +38,10 @@ export const decisionMade = defineEvent('decision.made', DecisionRecord, { erasa
 
 /** The answer is made from the event alone, so a retry gets the very same one. */
 export function toDecision({ id, seq, at, data }: RecordedEvent<DecisionRecord>): Decision {
-  const { verdict, rule, reason, findings, would, policy_revision, handed_to_host, review } = data;
+  const { verdict, rule, reason, findings, advice, would, policy_revision, handed_to_host, review } = data;
   const approval = data.approval && {
     id: data.approval.id,
     expires_at: new Date(Date.parse(at) + data.approval.timeout * 1000).toISOString(),
   };
-  return { id, seq, verdict, rule, reason, findings, would, policy_revision, approval, handed_to_host, review };
+  return { id, seq, verdict, rule, reason, findings, advice, would, policy_revision, approval, handed_to_host, review };
 }

@@ -9,6 +9,7 @@ import { Telemetry } from '#telemetry';
 import { Authenticator, defaultFleet, type Principal } from '#tenancy';
 import { decisionMade, toDecision, type DecisionRecord } from './events.js';
 import { PolicyEvaluator, type Evaluated } from './policy-evaluator.js';
+import { EngineRunner } from './runner/engine-runner.js';
 import { Reviewer, type Rate } from './smart/reviewer.js';
 
 /** How often one request is judged afresh because the tenant changed under it. */
@@ -31,6 +32,7 @@ export class MakeDecisionHandler implements ICommandHandler<MakeDecision> {
   constructor(
     private readonly authenticator: Authenticator,
     private readonly evaluator: PolicyEvaluator,
+    private readonly engine: EngineRunner,
     private readonly reviewer: Reviewer,
     private readonly opener: ApprovalOpener,
     private readonly idempotency: IdempotencyStore,
@@ -91,11 +93,12 @@ export class MakeDecisionHandler implements ICommandHandler<MakeDecision> {
         rule: record.rule,
         reason: record.reason,
         findings: record.findings,
+        advice: record.advice,
         policy_revision: record.policy_revision,
       };
     }
 
-    const events = this.eventsOf(principal, record, evaluated, request);
+    const events = await this.eventsOf(principal, record, evaluated, request);
     const idempotency =
       idempotencyKey === undefined ? undefined : this.idempotency.identify(tenantId, key.id, idempotencyKey, request);
     // The commit checks that each still stands, also those for findings past the limit of what is shown.
@@ -115,23 +118,29 @@ export class MakeDecisionHandler implements ICommandHandler<MakeDecision> {
     throw new Refusal('gone', 'The decision that this Idempotency-Key was used for has been erased.');
   }
 
-  private eventsOf(
+  private async eventsOf(
     principal: Principal,
     record: DecisionRecord,
     { outcome, active }: Evaluated,
     request: LiveRequest,
-  ): NewEvent[] {
+  ): Promise<NewEvent[]> {
     const id = newId();
     const { fleet } = record;
     if (record.verdict !== 'ask')
       return [decisionMade(record, id), ...(record.verdict === 'allow' ? grantsUsed(fleet, record.findings) : [])];
     if (request.host_can_ask && active.settings.hostAsk) return [decisionMade({ ...record, handed_to_host: true }, id)];
 
+    const { action, files } = request;
+    const change =
+      action.kind === 'file' && action.operation === 'write'
+        ? await this.engine.run(principal.tenantId, active.policy, 'change', { action, files })
+        : undefined;
     const opened = this.opener.open(principal, {
       decisionId: id,
       fleet,
       session: request.session,
       outcome,
+      change,
       settings: active.settings,
     });
     return [decisionMade({ ...record, approval: { id: opened.id, timeout: opened.data.timeout } }, id), opened];
@@ -151,7 +160,7 @@ const awaitsRuleset = ({ spec, settings }: Evaluated['active']): boolean =>
   settings.ruleset < latestRuleset && layerMonitoring(spec, 'builtin') === undefined;
 
 function recordOf(fleet: string, { outcome, facts, active }: Evaluated): DecisionRecord {
-  const { request, verdict, rule, reason, findings, would, step, lossy, review } = outcome;
+  const { request, verdict, rule, reason, findings, advice, would, step, lossy, review } = outcome;
   return {
     fleet,
     request,
@@ -160,6 +169,7 @@ function recordOf(fleet: string, { outcome, facts, active }: Evaluated): Decisio
     rule,
     reason,
     findings,
+    advice,
     would,
     awaits_ruleset: (would && awaitsRuleset(active)) || undefined,
     step,

@@ -1,7 +1,7 @@
 /** The job that brings one channel up to date with one approval. */
 import { setTimeout } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import { findApproval, isDuplicate } from '#approvals';
+import { findApproval, isDuplicate, SealedChanges } from '#approvals';
 import { Database, EventLog, Jobs, systemActor, type JobRun, type NewEvent } from '#platform';
 import { Channels } from './channels.js';
 import { channelMoved, notificationFailed, notificationSent, notificationWithheld } from './events.js';
@@ -25,6 +25,7 @@ export class Delivery {
     private readonly log: EventLog,
     private readonly channels: Channels,
     private readonly platforms: Platforms,
+    private readonly changes: SealedChanges,
     jobs: Jobs,
   ) {
     jobs.define({ name: notifyJob, concurrency: 32, retryDelays, run: (job) => this.run(job) });
@@ -49,7 +50,7 @@ export class Delivery {
   ): Promise<NewEvent[]> {
     const [channel] = await this.channels.withSecrets(tenantId, { id: channel_id });
     const [approval, earlier] = await this.database.tenant(tenantId, async (db) => [
-      await findApproval(db, approval_id),
+      await findApproval(db, approval_id, this.changes.unsealFor(tenantId)),
       await db
         .selectFrom('notifications')
         .select('message')

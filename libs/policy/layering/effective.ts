@@ -33,13 +33,14 @@ export function effectivePolicy(org?: CompiledLayer, fleet?: CompiledLayer, defa
   const layers = [org, fleet].filter((layer) => layer !== undefined);
   const value = <T extends SettingValue>(setting: Setting<T>): T => merged.setting(setting).value;
   const entries = (list: RuleList): Sourced<string>[] => merged.list(list).map(sourced);
+  const ruleset = value(settings.ruleset);
   const mounts = merged.mounts();
   const defaults = merged.defaults();
   const command = defaults.find(({ kind }) => kind === 'command');
 
   const spec: PolicySpec = {
     enforcement: sourced(merged.setting(settings.enforcement)),
-    ruleset: value(settings.ruleset),
+    ruleset,
     clearsOwnWork: merged.clearsOwnWork(),
     defaults,
     rules: merged.rules().map((rule) => rule.value),
@@ -86,7 +87,7 @@ export function effectivePolicy(org?: CompiledLayer, fleet?: CompiledLayer, defa
       selfApproval: value(settings.selfApproval),
       sessionIdle: value(settings.sessionIdle),
       hostAsk: value(settings.hostAsk),
-      ruleset: value(settings.ruleset),
+      ruleset,
       pairing: { enabled: value(settings.authMode) !== 'allowlist', codeExpiry: value(settings.codeExpiry) },
     },
     overruled: merged.overruled,

@@ -1,4 +1,4 @@
-/** `gatehouse approvals list` and `answer`. */
+/** `gatehouse approvals list`, `show` and `answer`. */
 import { Argument, Option, type Command } from 'commander';
 import { allOf, GatehouseError, type Client } from '#client';
 import {
@@ -16,6 +16,7 @@ import {
 import { connect } from '../../connection.js';
 import { futureTime } from '../../options.js';
 import { note, present, table, wantsJson, type Columns } from '../../output.js';
+import { requestLines } from './request-lines.js';
 
 const widest = 100;
 const widestValue = 40;
@@ -45,10 +46,15 @@ const columns: Columns<Approval> = {
   },
 };
 
-const withContext: Columns<Approval> = {
+const contextOf = (approval: Approval) => approvalContext(approval, widestValue) || undefined;
+const wordsOf = ({ justification }: Approval) =>
+  justification ? phraseText([{ quote: justification }], widestValue) : undefined;
+
+const columnsFor = (approvals: readonly Approval[]): Columns<Approval> => ({
   ...columns,
-  CONTEXT: (approval) => approvalContext(approval, widestValue) || undefined,
-};
+  ...(approvals.some(contextOf) && { CONTEXT: contextOf }),
+  ...(approvals.some(wordsOf) && { "AGENT'S WORDS (UNVERIFIED)": wordsOf }),
+});
 
 export function registerList(command: Command): void {
   command
@@ -64,13 +70,17 @@ export function registerList(command: Command): void {
       const page = status === 'pending' ? { items: await allOf(list), next: null } : await list();
       if (status === 'pending' && !wantsJson(command)) await noteFreezes(connect(), fleet);
       present(command, page, ({ items }) =>
-        table(
-          items,
-          items.some((approval) => approvalContext(approval)) ? withContext : columns,
-          status === 'pending' ? 'Nothing is waiting.' : 'There are none.',
-        ),
+        table(items, columnsFor(items), status === 'pending' ? 'Nothing is waiting.' : 'There are none.'),
       );
     });
+}
+
+export function registerShow(command: Command): void {
+  command.argument('<id>').action(async (id: string) => {
+    present(command, await connect().approvals.get(id), (approval) =>
+      [...requestLines(approval), '', approvalOutcome(approval)].join('\n'),
+    );
+  });
 }
 
 export function registerAnswer(command: Command): void {

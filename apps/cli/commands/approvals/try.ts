@@ -1,7 +1,10 @@
 /** `gatehouse approvals test`: the dry run, with Hermes' arguments, words and JSON fields. */
 import { Option, type Command } from 'commander';
 import {
+  clearanceText,
   envTypes,
+  findingText,
+  justificationText,
   shells,
   visibleLine,
   type EnvType,
@@ -41,24 +44,27 @@ function commandLine(words: string[], shell: Shell): string {
 const ruleText = ({ id, pattern, source }: RuleRef): string =>
   visibleLine(`${id}${pattern ? ` "${pattern}"` : ''} (${source})`);
 
-function clearanceText({ cleared, verdict }: Finding): string {
+function fateText({ cleared, verdict, own_work }: Finding): string {
   if (cleared?.by === 'monitor') return ` (monitored; would ${cleared.would ?? verdict})`;
-  return cleared ? ` (cleared by ${cleared.rule ?? cleared.by})` : '';
+  if (cleared) return ` (cleared ${clearanceText(cleared)})`;
+  return own_work ? " (ruleset 2 clears it, as the agent's own work)" : '';
 }
 
-function describe(evaluation: Evaluation, policy: string): string {
-  const { verdict, rule, reason, findings, would, trace } = evaluation;
+function describe(evaluation: Evaluation, policy: string, justification?: string): string {
+  const { verdict, rule, reason, findings, advice, would, trace } = evaluation;
   const section = (title: string, lines: string[]) =>
     lines.length > 0 ? ['', `${title}:`, ...lines.map((line) => `  ${visibleLine(line)}`)] : [];
   return [
     `Verdict: ${hermesVerdict(evaluation)} (exit ${exitCodeOf(verdict)})`,
     `Rule:    ${rule ? ruleText(rule) : 'none'}`,
     `Reason:  ${visibleLine(reason)}`,
+    ...(advice ? [`Advice:  ${visibleLine(advice)}`] : []),
     ...(would ? [`Would:   ${would.verdict}, by ${ruleText(would.rule)}, if what is monitored were enforced`] : []),
     `Policy:  ${policy}`,
+    ...[justificationText({ justification }, Infinity)].filter(Boolean),
     ...section(
       'Findings',
-      findings.map((finding) => `${finding.rule}: ${finding.text}${clearanceText(finding)}`),
+      findings.map((finding) => `${finding.rule}: ${findingText(finding)}${fateText(finding)}`),
     ),
     ...section('Normalised commands', trace.commands),
     ...section(
@@ -95,7 +101,8 @@ export function registerTest(command: Command): void {
         fleet,
         ...whatIfsOf(supposed),
       });
-      const { verdict, rule, reason, findings, would, trace } = evaluation;
+      const { verdict, rule, reason, findings, advice, would, trace } = evaluation;
+      const justification = supposed.justification && maskText(supposed.justification);
       const result = {
         command: maskText(line),
         env_type,
@@ -103,13 +110,15 @@ export function registerTest(command: Command): void {
         exit_code: exitCodeOf(verdict),
         rule: verdict === 'allow' ? null : (rule?.pattern ?? rule?.id ?? null),
         detail: reason,
+        advice,
+        justification,
         would,
         normalized_variants: trace.commands,
         findings,
         steps: trace.steps,
         policy: source.name,
       };
-      present(command, result, () => describe(evaluation, source.name));
+      present(command, result, () => describe(evaluation, source.name, justification));
       process.exitCode = result.exit_code;
     },
   );

@@ -2,19 +2,11 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { allOf, GatehouseError, type Client } from '#client';
-import {
-  actionText,
-  approvalAsker,
-  approvalContext,
-  approvalOffer,
-  approvalOutcome,
-  approvalRisks,
-  Choice,
-  type Approval,
-} from '#contract';
+import { approvalOffer, approvalOutcome, Choice, type Approval } from '#contract';
 import { connect } from '../../connection.js';
 import { note, say, sayJson, wantsJson } from '../../output.js';
 import { noteFreezes, secondsLeft } from './inbox.js';
+import { requestLines } from './request-lines.js';
 
 const pollEvery = 500;
 
@@ -25,25 +17,16 @@ const settleTime = 400;
 const pauseAfterOutcome = 2000;
 
 function card(approval: Approval): string {
-  const { id, action, fleet, choices, session_idle } = approval;
+  const { fleet, choices, session_idle } = approval;
   const meanings: Record<Choice, string> = {
     once: 'this request only',
     session: `a grant, until the session ends or it goes unused for ${Math.round(session_idle / 60)} minutes`,
     always: `a grant for every agent of ${fleet}, until revoked`,
     deny: 'do not run it',
   };
-  const context = approvalContext(approval, Infinity);
   return [
     '',
-    `Approval ${id}`,
-    approvalAsker(approval),
-    '',
-    ...actionText(action)
-      .split('\n')
-      .map((line) => `  │ ${line}`),
-    '',
-    ...(context ? [`  Context, on the agent's word: ${context}`, ''] : []),
-    ...approvalRisks(approval).map((risk) => `  - ${risk}`),
+    ...requestLines(approval),
     '',
     ...Choice.options.map(
       (choice, index) =>

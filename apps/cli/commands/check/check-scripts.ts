@@ -8,6 +8,8 @@ import { loadScript, UnreadableScript, type Script, type ScriptKind } from './sc
 export interface LocatedFinding extends Finding {
   readonly file: string;
   readonly line: number;
+  /** The judgement's, on the finding that decided it. */
+  readonly advice?: string;
 }
 
 export interface Report {
@@ -79,8 +81,11 @@ async function checkScript(
     const open = evaluation.verdict === 'allow' ? [] : openFindings(evaluation);
     for (const finding of [...open, ...evaluation.findings.filter(isMonitored)]) {
       const text = aboutWholeScript.has(finding.rule) && line === undefined ? '' : finding.text;
-      const placed = { file, ...finding, text, line: line ?? finding.line ?? 1 };
-      distinct.set(`${placed.line} ${placed.rule} ${placed.reason}`, placed);
+      const advice = finding === open[0] ? evaluation.advice : undefined;
+      // A finding in another script brings that script's name and line.
+      const at = finding.file === undefined ? (line ?? finding.line) : finding.line;
+      const placed = { file, ...finding, text, line: at ?? 1, ...(advice && { advice }) };
+      distinct.set(`${placed.file} ${placed.line} ${placed.rule} ${placed.reason}`, placed);
     }
   }
   return { verdict: strictest(verdicts), found: [...distinct.values()].sort((a, b) => a.line - b.line) };

@@ -10,12 +10,13 @@ import { isMonitored, type LocatedFinding, type Report } from './check-scripts.j
 const maxCommandWidth = 160;
 
 function describe(finding: LocatedFinding): string {
-  const { file, line, rule, reason, text } = finding;
+  const { file, line, rule, reason, text, advice } = finding;
   const verdict = isMonitored(finding) ? `monitored, would ${finding.verdict}` : finding.verdict;
   const [first = ''] = text.split('\n', 1);
   const command = first.length > maxCommandWidth || first !== text ? `${first.slice(0, maxCommandWidth)} …` : first;
-  const heading = visibleLine(`${file}:${line}: ${verdict} [${rule}] ${reason}`);
-  return command === '' ? heading : `${heading}\n    ${visibleLine(command)}`;
+  const heading = `${file}:${line}: ${verdict} [${rule}] ${reason}`;
+  const below = [command, advice ? `Advice: ${advice}` : ''].filter(Boolean);
+  return [heading, ...below].map(visibleLine).join('\n    ');
 }
 
 export function asText({ files, findings, monitored = [], policy }: Report): string {

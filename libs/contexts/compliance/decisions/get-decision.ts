@@ -54,7 +54,7 @@ export class GetDecisionHandler implements IQueryHandler<GetDecision> {
     return this.database.tenant(caller.tenantId, async (db) => {
       const { event, stored } = await findDecision(db, caller, id);
       if (!decisionMade.is(event)) return toErased(db, event);
-      const { request, facts, findings, step, lossy, engine_version, review, approval: asked } = event.data;
+      const { request, facts, findings, advice, step, lossy, engine_version, review, approval: asked } = event.data;
       const approval = asked && (await findApproval(db, asked.id));
       const followers = asked ? await readStoredEvents(db, { stream: approvalStream(asked.id) }) : [];
       return {
@@ -62,6 +62,7 @@ export class GetDecisionHandler implements IQueryHandler<GetDecision> {
         ...toEntry({ event, approval }),
         request,
         findings,
+        advice,
         step,
         lossy,
         unattended_key: facts.unattended_key ?? false,

@@ -68,7 +68,7 @@ export class EngineRunner implements OnApplicationShutdown {
     if (!timed) throw tooCostly();
     const { output, took } = timed;
     if (took > slow && size <= large) this.timeBudgets.of(tenantId).tokens -= took - slow;
-    if (typeof output === 'object' && output.fault) this.report(tenantId, output.fault);
+    if (typeof output === 'object' && 'fault' in output && output.fault) this.report(tenantId, output.fault);
     return output;
   }
 

@@ -18,6 +18,7 @@ import {
   type Outcome,
   type Policy,
 } from '#engine';
+import { maskedChange, type MaskedChange, type Write } from '../changes/masked-change.js';
 
 export interface DecideInput {
   readonly request: EvaluationRequest;
@@ -62,6 +63,7 @@ function redact({ guards }: Policy, json: string): string {
 interface Signatures {
   decide: [DecideInput, PlainOutcome];
   redact: [string, string];
+  change: [Write, MaskedChange | undefined];
 }
 
 export type TaskName = keyof Signatures;
@@ -71,6 +73,7 @@ export type Output<Name extends TaskName> = Signatures[Name][1];
 const tasks: { [Name in TaskName]: (policy: Policy, input: Input<Name>) => Output<Name> } = {
   decide: decidePlainly,
   redact,
+  change: maskedChange,
 };
 
 export interface Timed<Result> {

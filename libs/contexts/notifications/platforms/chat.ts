@@ -7,7 +7,10 @@ import {
   approvalOffer,
   approvalOutcome,
   approvalRisks,
+  approvalScriptLines,
+  changeCaveat,
   Choice,
+  justificationText,
   maxJsonValues,
   parseRequestJson,
   visible,
@@ -18,12 +21,48 @@ import { DeliveryError, requestTimeout } from './platform.js';
 /** Together within Telegram's 4,096 characters, and each within a Slack section's 3,000. */
 const maxLength = { asker: 400, action: 2400, risks: 800, outcome: 480 };
 
+/** These share what the others leave of a message. The outcome changes later, so all of its room is kept free. */
+const maxDetail = { lines: 800, change: 1500, justification: 400 };
+const roomBesideOutcome = 4096 - maxLength.outcome - 6 * '\n\n'.length;
+const leastDetail = 120;
+
 const labels: Record<Choice, string> = { once: 'Once', session: 'This session', always: 'Always', deny: 'Deny' };
 
 export const testMessage = 'This is a test from Gatehouse. It needs no answer.';
 
 const cut = (text: string, length: number) =>
   text.length > length ? `${text.slice(0, length - 1).toWellFormed()}…` : text;
+
+function changeText(approval: Approval, length: number): string {
+  if (approval.change === undefined) return '';
+  // The action names the file already.
+  const hunks = visible(approval.change.slice(Math.max(0, approval.change.search(/^@@/m)))).replace(/\n$/, '');
+  const whole = [hunks, changeCaveat(approval)].filter(Boolean).join('\n');
+  const more = '\nThis is only the start of the change. The console shows more.';
+  return whole.length <= length ? whole : cut(hunks, length - more.length) + more;
+}
+
+function scriptText(approval: Approval, length: number): string {
+  const lines = approvalScriptLines(approval).map((line) => cut(line, 200));
+  const more = '\nThe console shows more lines.';
+  const whole = lines.join('\n');
+  return whole.length <= length ? whole : cut(whole, length - more.length) + more;
+}
+
+/** The agent's own words get their room last, so that they cannot push out what it would do. */
+function detailsOf(approval: Approval, room: number) {
+  const take = (most: number, text: (length: number) => string) => {
+    const taken = room < leastDetail ? '' : text(Math.min(most, room));
+    room -= taken.length;
+    return taken;
+  };
+  const around = justificationText({ justification: 'x' }).length;
+  return {
+    lines: take(maxDetail.lines, (length) => scriptText(approval, length)),
+    change: take(maxDetail.change, (length) => changeText(approval, length)),
+    justification: take(maxDetail.justification, (length) => justificationText(approval, length - around)),
+  };
+}
 
 export function chatMessage(approval: Approval) {
   const action = visible(actionText(approval.action));
@@ -34,7 +73,7 @@ export function chatMessage(approval: Approval) {
   const offered = pending ? Choice.options.filter((choice) => whole || choice === 'deny') : [];
   const tooLong = 'This is too long to show in full, so it can be approved only in the console.';
   const terms = whole ? approvalOffer(approval, 80) : tooLong;
-  return {
+  const essentials = {
     asker: cut(approvalAsker(approval), maxLength.asker),
     action: cut(action, maxLength.action) || ' ',
     risks: cut(
@@ -44,6 +83,10 @@ export function chatMessage(approval: Approval) {
         .join('\n'),
       maxLength.risks,
     ),
+  };
+  return {
+    ...essentials,
+    ...detailsOf(approval, roomBesideOutcome - Object.values(essentials).join('').length),
     outcome: cut(`${approvalOutcome(approval)} ${pending ? terms : ''}`.trim(), maxLength.outcome),
     buttons: offered.map((choice) => ({ choice, label: labels[choice], value: `${choice}:${approval.id}` })),
   };

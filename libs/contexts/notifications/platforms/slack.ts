@@ -37,7 +37,7 @@ const plain = (text: string) => ({ type: 'plain_text', text, emoji: false });
 const escaped = (text: string) => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 
 function blocksOf(approval: Approval) {
-  const { asker, action, risks, outcome, buttons } = chatMessage(approval);
+  const { asker, action, change, lines, risks, justification, outcome, buttons } = chatMessage(approval);
   const section = (text: string) => ({ type: 'section', text: plain(text) });
   const elements = buttons.map(({ choice, label, value }) => ({
     type: 'button',
@@ -49,9 +49,9 @@ function blocksOf(approval: Approval) {
   return [
     section(asker),
     { type: 'divider' },
-    section(action),
+    ...[action, change, lines].filter(Boolean).map(section),
     { type: 'divider' },
-    ...(risks ? [section(risks)] : []),
+    ...[risks, justification].filter(Boolean).map(section),
     { type: 'context', elements: [plain(outcome)] },
     ...(elements.length > 0 ? [{ type: 'actions', elements }] : []),
   ];

@@ -29,16 +29,24 @@ const Update = z.object({
 
 /** Without a parse mode nothing is markup; and as code, a mention or a link in an agent's words is not made live either. */
 function contentOf(approval: Approval) {
-  const { asker, action, risks, outcome, buttons } = chatMessage(approval);
-  const actionAt = asker.length + 2;
-  const entities = [
-    { type: 'code', offset: 0, length: asker.length },
-    { type: 'pre', offset: actionAt, length: action.length },
-    { type: 'code', offset: actionAt + action.length + 2, length: risks.length },
-  ];
+  const { asker, action, change, lines, risks, justification, outcome, buttons } = chatMessage(approval);
+  const parts = [
+    { type: 'code', text: asker },
+    { type: 'pre', text: action },
+    { type: 'pre', text: change },
+    { type: 'pre', text: lines },
+    { type: 'code', text: risks },
+    { type: 'code', text: justification },
+  ].filter(({ text }) => text !== '');
+  let next = 0;
+  const entities = parts.map(({ type, text: { length } }) => {
+    const offset = next;
+    next += length + 2;
+    return { type, offset, length };
+  });
   return {
-    text: [asker, action, risks, outcome].join('\n\n'),
-    entities: entities.filter(({ length }) => length > 0),
+    text: [...parts.map(({ text }) => text), outcome].join('\n\n'),
+    entities,
     link_preview_options: { is_disabled: true },
     reply_markup: {
       inline_keyboard:

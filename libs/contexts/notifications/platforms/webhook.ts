@@ -6,10 +6,18 @@ import type { GuardedPoster } from './guarded-post.js';
 import { DeliveryError, type Connection, type Platform, type Secrets, type ChannelWithSecrets } from './platform.js';
 
 const recommendedSize = 20_000;
+/** A long change is cut to this many characters first, so that it does not cost the receiver the rest of the approval. */
+const shortChange = 2000;
+
+const fits = (body: string): boolean => Buffer.byteLength(body) <= recommendedSize;
 
 function bodyOf(type: string, timestamp: string | null, approval: Approval): string {
   const whole = JSON.stringify({ type, timestamp, data: approval });
-  if (Buffer.byteLength(whole) <= recommendedSize) return whole;
+  if (fits(whole)) return whole;
+  const start = approval.change?.slice(0, shortChange).toWellFormed();
+  const shorter =
+    start && JSON.stringify({ type, timestamp, data: { ...approval, change: start, change_truncated: true } });
+  if (shorter && fits(shorter)) return shorter;
   const { id, status, decision_id, fleet, key_name, choice, created_at, expires_at } = approval;
   return JSON.stringify({
     type,

@@ -1,0 +1,50 @@
+/** What a write would change, as an approver may see it. */
+import { posix } from 'node:path';
+import type { Approval, FileAction, SentFiles } from '#contract';
+import { hidden, type Policy } from '#engine';
+import { boundedDiff } from './bounded-diff.js';
+
+export interface Write {
+  readonly action: FileAction;
+  readonly files?: SentFiles;
+}
+
+export type MaskedChange = Pick<Approval, 'change' | 'change_truncated'>;
+
+/** Beyond so many, the rest are still masked wherever their form or label shows. */
+const mostTracked = 256;
+
+/** A plain word may be a password here and a name there, so it is hidden only where it is labelled. */
+const isDistinctive = (secret: string): boolean =>
+  /^\S{6,}$/.test(secret) && /\d/.test(secret) && /[a-z]/i.test(secret);
+
+function sentContent({ action: { path, real_path, cwd }, files = {} }: Write): string | undefined {
+  const names = [path, cwd && posix.join(cwd, path), real_path];
+  const name = names.find((each) => each && Object.hasOwn(files, each));
+  return name && files[name]?.content;
+}
+
+/** Undefined if the request does not say what is written. */
+export function maskedChange({ guards: { masker } }: Policy, write: Write): MaskedChange | undefined {
+  const { path, content, replaces } = write.action;
+  if (content === undefined) return undefined;
+  const whole = sentContent(write);
+
+  // Each side is masked whole, because a hunk could hold a private key's lines without its header.
+  const seen = new Set<string>();
+  const sides = [replaces ?? whole ?? '', content].map((text) => masker.mask(text, { seen }));
+  // An edit's fragment may be a bare secret, whose label only the rest of the file has.
+  if (replaces && whole)
+    for (const text of [whole, whole.replace(replaces, () => content)]) masker.mask(text, { seen });
+  const secrets = [...seen]
+    .flatMap((secret) => secret.split(/\s+/))
+    .filter(isDistinctive)
+    .slice(0, mostTracked)
+    .sort((a, b) => b.length - a.length);
+  const [before = '', after = ''] = sides.map((side) =>
+    secrets.reduce((text, secret) => text.replaceAll(secret, hidden), side),
+  );
+
+  const { text, isCut } = boundedDiff(masker.mask(path), before, after);
+  return { change: text.toWellFormed(), change_truncated: isCut || undefined };
+}
