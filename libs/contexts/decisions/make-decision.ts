@@ -130,10 +130,10 @@ export class MakeDecisionHandler implements ICommandHandler<MakeDecision> {
       return [decisionMade(record, id), ...(record.verdict === 'allow' ? grantsUsed(fleet, record.findings) : [])];
     if (request.host_can_ask && active.settings.hostAsk) return [decisionMade({ ...record, handed_to_host: true }, id)];
 
-    const { action, files } = request;
+    const { action } = request;
     const change =
       action.kind === 'file' && action.operation === 'write'
-        ? await this.engine.run(principal.tenantId, active.policy, 'change', { action, files })
+        ? await this.engine.run(principal.tenantId, active.policy, 'change', { ...request, action })
         : undefined;
     const opened = this.opener.open(principal, {
       decisionId: id,

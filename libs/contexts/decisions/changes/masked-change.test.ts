@@ -47,6 +47,12 @@ test('masks a private key whose header is outside the hunk, and a secret whose l
   for (const secret of [...body, 'Secr3t']) expect(changes.join()).not.toContain(secret);
 });
 
+test('masks a bare secret that another field of the request labels, in the path too', () => {
+  const action = { kind: 'file', operation: 'write', path: '/Secr3tValue', content: 'use Secr3tValue\n' } as const;
+  const { change } = maskedChange(policy, { action, justification: 'password=Secr3tValue' }) ?? {};
+  expect(change).toBe('--- /****\n+++ /****\n@@ -0,0 +1,1 @@\n+use ****\n');
+});
+
 test('finds a small change at the end of a large file', () => {
   const old = numbered(50_000, 'line');
   const { change = '', change_truncated } = changeOf(`${old}last\n`, old) ?? {};

@@ -1,12 +1,11 @@
 /** What a write would change, as an approver may see it. */
 import { posix } from 'node:path';
-import type { Approval, FileAction, SentFiles } from '#contract';
+import type { Approval, DecisionRequest, FileAction } from '#contract';
 import { hidden, type Policy } from '#engine';
 import { boundedDiff } from './bounded-diff.js';
 
-export interface Write {
+export interface Write extends DecisionRequest {
   readonly action: FileAction;
-  readonly files?: SentFiles;
 }
 
 export type MaskedChange = Pick<Approval, 'change' | 'change_truncated'>;
@@ -24,14 +23,21 @@ function sentContent({ action: { path, real_path, cwd }, files = {} }: Write): s
   return name && files[name]?.content;
 }
 
+function textsIn(value: unknown): string[] {
+  if (typeof value === 'string') return [value];
+  return typeof value === 'object' && value ? Object.values(value).flatMap(textsIn) : [];
+}
+
 /** Undefined if the request does not say what is written. */
 export function maskedChange({ guards: { masker } }: Policy, write: Write): MaskedChange | undefined {
-  const { path, content, replaces } = write.action;
+  const { content, replaces, ...action } = write.action;
   if (content === undefined) return undefined;
   const whole = sentContent(write);
 
-  // Each side is masked whole, because a hunk could hold a private key's lines without its header.
+  // A secret may be bare in the content, and labelled elsewhere in the request.
   const seen = new Set<string>();
+  for (const text of textsIn({ ...write, action, files: undefined })) masker.mask(text, { seen });
+  // Each side is masked whole, because a hunk could hold a private key's lines without its header.
   const sides = [replaces ?? whole ?? '', content].map((text) => masker.mask(text, { seen }));
   // An edit's fragment may be a bare secret, whose label only the rest of the file has.
   if (replaces && whole)
@@ -41,10 +47,10 @@ export function maskedChange({ guards: { masker } }: Policy, write: Write): Mask
     .filter(isDistinctive)
     .slice(0, mostTracked)
     .sort((a, b) => b.length - a.length);
-  const [before = '', after = ''] = sides.map((side) =>
+  const [name = '', before = '', after = ''] = [masker.mask(action.path), ...sides].map((side) =>
     secrets.reduce((text, secret) => text.replaceAll(secret, hidden), side),
   );
 
-  const { text, isCut } = boundedDiff(masker.mask(path), before, after);
+  const { text, isCut } = boundedDiff(name, before, after);
   return { change: text.toWellFormed(), change_truncated: isCut || undefined };
 }
