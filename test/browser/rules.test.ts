@@ -147,7 +147,7 @@ describe.skipIf(!hasBrowser)('in a browser', () =>
       await sees(row('big-refund'), 'Monitored');
       await sees(row('old-freeze'), 'Ended');
       await sees(row('defaults.url'), 'Deny');
-      await sees(row('ruleset'), '1');
+      await sees(row('ruleset'), '2');
       await sees(page, 'This policy is only monitored');
       await expectAccessible(page);
       await page.getByLabel('Filter the rules').fill('rule.egress');
