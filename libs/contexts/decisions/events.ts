@@ -27,6 +27,8 @@ const DecisionRecord = Judgement.extend({
   engine_version: z.string(),
   approval: z.object({ id: z.string(), timeout: z.number() }).optional(),
   handed_to_host: Flag,
+  /** Beside `would`: no layer monitored the built-in rules, so any that was monitored belongs to a later ruleset. */
+  awaits_ruleset: Flag,
   review: Review.optional(),
 });
 export type DecisionRecord = z.infer<typeof DecisionRecord>;
@@ -36,10 +38,10 @@ export const decisionMade = defineEvent('decision.made', DecisionRecord, { erasa
 
 /** The answer is made from the event alone, so a retry gets the very same one. */
 export function toDecision({ id, seq, at, data }: RecordedEvent<DecisionRecord>): Decision {
-  const { verdict, rule, reason, findings, would, policy_revision, handed_to_host, review } = data;
+  const { verdict, rule, reason, findings, advice, would, policy_revision, handed_to_host, review } = data;
   const approval = data.approval && {
     id: data.approval.id,
     expires_at: new Date(Date.parse(at) + data.approval.timeout * 1000).toISOString(),
   };
-  return { id, seq, verdict, rule, reason, findings, would, policy_revision, approval, handed_to_host, review };
+  return { id, seq, verdict, rule, reason, findings, advice, would, policy_revision, approval, handed_to_host, review };
 }
