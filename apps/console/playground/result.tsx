@@ -13,6 +13,7 @@ import { useSession } from '../sign-in/session.js';
 const stepNames: Record<Trace['steps'][number]['step'], string> = {
   frozen: 'Freeze',
   backend: 'Backend',
+  own_work: 'Own work',
   hardline: 'Hardline floor',
   deny: 'Deny rules',
   always_ask: 'Always a person',
