@@ -1,5 +1,14 @@
 /** Imports point one way: apps → contexts and hosts → platform and policy → engine. */
-const contexts = ['tenancy', 'publishing', 'approvals', 'decisions', 'notifications', 'compliance', 'suggestions'];
+const contexts = [
+  'tenancy',
+  'sessions',
+  'publishing',
+  'approvals',
+  'decisions',
+  'notifications',
+  'compliance',
+  'suggestions',
+];
 
 /** Lowest first: a library imports only those before it. */
 const order = [

@@ -20,7 +20,8 @@ function inProcess(name: string, spec: PolicySpec): PolicySource {
     async evaluate(request) {
       const outcome = decide(policy, request, { key: claimedKey(request), now: Date.now() });
       const { verdict, rule, reason, findings, advice, would } = outcome;
-      return { verdict, rule, reason, findings, advice, would, policy_revision: 0, trace: outcome.trace() };
+      const notes = request.memory && [...outcome.notes];
+      return { verdict, rule, reason, findings, advice, would, policy_revision: 0, trace: outcome.trace(), notes };
     },
     redact: async (value) => redaction(policy.guards, value),
     sandbox: async () => sandboxOf(spec.guards),

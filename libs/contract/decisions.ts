@@ -1,8 +1,9 @@
-/** A live decision, and the request that asks for one. */
+/** A live decision, the request that asks for one, and a dry run's answer. */
 import { z } from 'zod';
 import { Time } from './lists.js';
 import { DecisionRequest } from './requests.js';
-import { Judgement } from './verdicts.js';
+import { Note } from './session.js';
+import { Judgement, Trace } from './verdicts.js';
 
 export const LiveRequest = DecisionRequest.extend({
   host_can_ask: z
@@ -30,3 +31,13 @@ export const Decision = Judgement.extend({
   review: Review.optional().describe('What the model said, in `smart` mode.'),
 });
 export type Decision = z.infer<typeof Decision>;
+
+export const Evaluation = Judgement.extend({
+  policy_revision: z.int(),
+  trace: Trace,
+  notes: z
+    .array(Note)
+    .optional()
+    .describe('If the request gave a `memory`: what to add to it once the action has run, or has been denied.'),
+});
+export type Evaluation = z.infer<typeof Evaluation>;

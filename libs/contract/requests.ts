@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { envTypes, shells } from './environments.js';
 import { Labels } from './labels.js';
-import { Note } from './session.js';
+import { MAX_SUPPOSED_NOTES, Note } from './session.js';
 
 export const Shell = z.enum(shells);
 export type Shell = z.infer<typeof Shell>;
@@ -162,7 +162,7 @@ export const EvaluationRequest = DecisionRequest.extend({
   labels: Labels.optional().describe("Suppose a key with these labels. The fleet's own still win."),
   owner: z.string().max(256).optional().describe('Suppose a key with this owner.'),
   at: z.iso.datetime({ offset: true }).optional().describe('Suppose that it is this time.'),
-  memory: upTo(4096, Note)
+  memory: upTo(MAX_SUPPOSED_NOTES, Note)
     .optional()
     .describe('Suppose a session of which this is remembered: the `notes` of its earlier dry runs, oldest first.'),
   unattended_key: z

@@ -30,6 +30,7 @@ export type Activity = z.infer<typeof Activity>;
 export const MAX_NOTED_ACTIVITIES = 64;
 export const MAX_NOTED_FINDINGS = 20;
 export const MAX_NOTED_TARGETS = 64;
+export const MAX_SUPPOSED_NOTES = 1024;
 
 const Activities = z.array(Activity).max(MAX_NOTED_ACTIVITIES);
 

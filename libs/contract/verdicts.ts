@@ -80,9 +80,6 @@ export const Judgement = z.object({
 });
 export type Judgement = z.infer<typeof Judgement>;
 
-export const Evaluation = Judgement.extend({ policy_revision: z.int(), trace: Trace });
-export type Evaluation = z.infer<typeof Evaluation>;
-
 export const CatalogueRule = z.object({
   id: z.string(),
   category: z.string(),

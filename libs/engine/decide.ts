@@ -77,8 +77,7 @@ function judge(policy: Policy, request: EvaluationRequest, facts: Facts): Outcom
   const open = verdict === 'ask' ? shown.filter((hit) => !findings.clearanceOf(hit)) : [];
   const fault = found.hits.find((hit) => hit.fault)?.fault;
   const advice = verdict === 'allow' ? undefined : adviceOn(deciding);
-  const remembers = (request.memory ?? facts.memory) !== undefined;
-  const notes = verdict === 'deny' ? DENIED : remembers ? notesOn(found, findings) : [];
+  const notes = verdict === 'deny' ? DENIED : found.inquiry.memory.exists ? notesOn(found, findings) : [];
   return {
     verdict,
     rule: deciding ? ruleOf(deciding, findings) : null,

@@ -31,7 +31,8 @@ export { categories } from './rule.js';
 export { checkCategory, checkFinding, checkTargetGlob, checkToolGlob } from './rules/checks.js';
 export { findingsNamed, findingsOfCategory } from './rules/name-patterns.js';
 export { ruleId } from './rules/wordings.js';
-export { notesKept, remember, topics } from './session/memory.js';
+export { mayChange, notesKept, remember, sessionTopics, supposedNotes } from './session/memory.js';
+export { notesOfAsk } from './session/notes.js';
 export { runToEnd } from './steps.js';
 
 /** Recorded with each decision. Raise it when a change can alter a verdict, then run `npm run record-verdicts`. */

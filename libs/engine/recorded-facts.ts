@@ -14,7 +14,7 @@ export interface RecordedFacts {
   /** The time by which it was judged, where the policy reads the clock. */
   readonly at?: string;
   /** The notes of the session's memory that it read, but for those on scripts, whose findings the record has. */
-  readonly memory?: readonly Note[];
+  readonly memory?: Note[];
 }
 
 export interface RecordOfFacts {
@@ -32,7 +32,7 @@ export interface RecordEnvelope {
   readonly at: string;
 }
 
-const orNone = <T>(items: readonly T[] | undefined) => (items?.length ? items : undefined);
+const orNone = <T>(items: T[] | undefined) => (items?.length ? items : undefined);
 
 export const recordFacts = (
   { frozen, key, paired, agent, now, memory }: Facts,

@@ -19,6 +19,8 @@ export interface CompiledLayer {
   readonly destructiveEntries: readonly string[];
   /** The same for the commands of a fleet's allow rules that clear any built-in rule. */
   readonly clearingCommands?: readonly string[];
+  /** Those of both that do so only under ruleset 2. A fleet keeps them while its organisation is on 1. */
+  readonly sinceRuleset2?: readonly string[];
 }
 
 interface LayerReading {
@@ -43,17 +45,15 @@ export function readLayer(document: PolicyDocument, origin: Origin): LayerReadin
   const unreadable = [...problems, ...lists.unreadable];
   const scanRules = scanFileNames(document, written).flatMap((file) => readScanFile(document, file, unreadable));
   const allowlist = origin === 'org' ? [] : (written.command_allowlist ?? []);
-  const destructiveEntries = allowlist.map(({ value }) => value).filter(clearsDestructive);
+  const destructiveEntries = allowlist.map(({ value }) => value).filter((entry) => clearsDestructive(entry));
   const allowRules = origin === 'org' ? [] : (written.rules ?? []).filter(({ verdict }) => verdict?.value === 'allow');
   const commands = allowRules.flatMap(({ match }) => match?.command ?? []).map(({ value }) => value);
-  const layer = {
-    origin,
-    written,
-    blocklists,
-    scanRules,
-    destructiveEntries,
-    clearingCommands: commands.filter(clearsBuiltin),
-  };
+  const clearingCommands = commands.filter((command) => clearsBuiltin(command));
+  const sinceRuleset2 = [
+    ...destructiveEntries.filter((entry) => !clearsDestructive(entry, 1)),
+    ...clearingCommands.filter((command) => !clearsBuiltin(command, 1)),
+  ];
+  const layer = { origin, written, blocklists, scanRules, destructiveEntries, clearingCommands, sinceRuleset2 };
   return { layer, unreadable, deadRules, warnings };
 }
 

@@ -23,7 +23,7 @@ test('an entry clears a destructive finding only if publication said that it cou
     const before = judge(command);
     const after = judge(command, { allowlist: [org(entry)] });
     if (before.step !== 'ask') expect(after.step).toBe(before.step);
-    if (!after.findings.some((finding) => finding.cleared && finding.destructive)) return;
+    if (!after.findings.some((finding) => finding.cleared?.by === 'allowlist' && finding.destructive)) return;
     cleared++;
     expect(clearsDestructive(entry)).toBe(true);
   });

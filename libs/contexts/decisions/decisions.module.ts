@@ -2,6 +2,7 @@
 import { Module } from '@nestjs/common';
 import { ApprovalsModule } from '#approvals';
 import { PublishingModule } from '#publishing';
+import { SessionsModule } from '#sessions';
 import { TenancyModule } from '#tenancy';
 import { EngineRunner } from './runner/engine-runner.js';
 import { EvaluateRequestHandler } from './evaluate-request.js';
@@ -11,7 +12,7 @@ import { MakeDecisionHandler } from './make-decision.js';
 import { Reviewer } from './smart/reviewer.js';
 
 @Module({
-  imports: [TenancyModule, PublishingModule, ApprovalsModule],
+  imports: [TenancyModule, SessionsModule, PublishingModule, ApprovalsModule],
   providers: [
     EngineRunner,
     PolicyEvaluator,

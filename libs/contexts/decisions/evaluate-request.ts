@@ -33,6 +33,7 @@ export class EvaluateRequestHandler implements IQueryHandler<EvaluateRequest> {
       traced: true,
     });
     const { verdict, rule, reason, findings, advice, would, trace = { commands: [], steps: [] } } = outcome;
-    return { verdict, rule, reason, findings, advice, would, policy_revision: active.revision, trace };
+    const notes = asked.memory && [...outcome.notes];
+    return { verdict, rule, reason, findings, advice, would, policy_revision: active.revision, trace, notes };
   }
 }

@@ -1,6 +1,6 @@
 /** The record of a decision. Every text in it is masked. */
 import { z } from 'zod';
-import { DecisionRequest, DecisionStep, EnvType, Judgement, Review, type Decision } from '#contract';
+import { DecisionRequest, DecisionStep, EnvType, Judgement, Note, Review, type Decision } from '#contract';
 import { defineEvent, type RecordedEvent } from '#platform';
 
 const Flag = z.literal(true).optional();
@@ -18,7 +18,12 @@ const DecisionRecord = Judgement.extend({
     owner: z.string().optional(),
     labels: z.record(z.string(), z.string()).optional(),
     at: z.string().optional(),
+    memory: z.array(Note).optional(),
   }),
+  /** What its session is to remember. For an ask, the answer decides which of them count. */
+  notes: z.array(Note).optional(),
+  /** Names the session, where masking has changed `request.session`. */
+  session_digest: z.string().optional(),
   /** `model` when the reviewer of `smart` mode cleared what a person would have been asked about. */
   step: z.enum([...DecisionStep.options, 'model']),
   /** Masking or the omission of content changed the action, so a replay may differ. */

@@ -2,7 +2,7 @@
 import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { ApprovalOpener, grantsUsed } from '#approvals';
 import { Refusal, type Decision, type Key, type LiveRequest } from '#contract';
-import { engineVersion, isSandbox, layerMonitoring, recordFacts } from '#engine';
+import { engineVersion, isSandbox, layerMonitoring, notesOfAsk, recordFacts } from '#engine';
 import { latestRuleset } from '#policy';
 import { GroupCommit, IdempotencyStore, newId, type Idempotency, type NewEvent } from '#platform';
 import { Telemetry } from '#telemetry';
@@ -128,7 +128,9 @@ export class MakeDecisionHandler implements ICommandHandler<MakeDecision> {
     const { fleet } = record;
     if (record.verdict !== 'ask')
       return [decisionMade(record, id), ...(record.verdict === 'allow' ? grantsUsed(fleet, record.findings) : [])];
-    if (request.host_can_ask && active.settings.hostAsk) return [decisionMade({ ...record, handed_to_host: true }, id)];
+    const isForHost = request.host_can_ask === true && active.settings.hostAsk;
+    const asked = { ...record, notes: request.session ? [...notesOfAsk(outcome.notes, !isForHost)] : undefined };
+    if (isForHost) return [decisionMade({ ...asked, handed_to_host: true }, id)];
 
     const { action } = request;
     const change =
@@ -143,7 +145,7 @@ export class MakeDecisionHandler implements ICommandHandler<MakeDecision> {
       change,
       settings: active.settings,
     });
-    return [decisionMade({ ...record, approval: { id: opened.id, timeout: opened.data.timeout } }, id), opened];
+    return [decisionMade({ ...asked, approval: { id: opened.id, timeout: opened.data.timeout } }, id), opened];
   }
 }
 
@@ -159,12 +161,14 @@ function refuseFalseIsolation({ env_type: claimed }: LiveRequest, { env_type: ow
 const awaitsRuleset = ({ spec, settings }: Evaluated['active']): boolean =>
   settings.ruleset < latestRuleset && layerMonitoring(spec, 'builtin') === undefined;
 
-function recordOf(fleet: string, { outcome, facts, active }: Evaluated): DecisionRecord {
+function recordOf(fleet: string, { outcome, facts, active, sessionDigest }: Evaluated): DecisionRecord {
   const { request, verdict, rule, reason, findings, advice, would, step, lossy, review } = outcome;
   return {
     fleet,
     request,
     facts: recordFacts(facts, request),
+    notes: request.session && outcome.notes.length > 0 ? [...outcome.notes] : undefined,
+    session_digest: sessionDigest,
     verdict,
     rule,
     reason,

@@ -2,9 +2,10 @@
 import { Injectable } from '@nestjs/common';
 import { Grants, Pairings } from '#approvals';
 import type { EvaluationRequest, Fleet } from '#contract';
-import type { Agent, Facts, KeyTerms } from '#engine';
+import { mayChange, type Agent, type Facts, type KeyTerms } from '#engine';
 import { Database, EpochCache } from '#platform';
 import { ActivePolicies, type ActivePolicy } from '#publishing';
+import { SessionNotes } from '#sessions';
 import { findFleet, type Principal } from '#tenancy';
 import { EngineRunner } from './runner/engine-runner.js';
 import type { PlainOutcome } from './runner/tasks.js';
@@ -23,6 +24,7 @@ export interface Evaluated {
   readonly outcome: PlainOutcome;
   readonly facts: Facts;
   readonly active: ActivePolicy;
+  readonly sessionDigest?: string;
 }
 
 @Injectable()
@@ -34,6 +36,7 @@ export class PolicyEvaluator {
     private readonly policies: ActivePolicies,
     private readonly grants: Grants,
     private readonly pairings: Pairings,
+    private readonly sessions: SessionNotes,
     private readonly engine: EngineRunner,
   ) {
     this.fleets = new EpochCache<Fleet>(database, 10_000);
@@ -53,10 +56,33 @@ export class PolicyEvaluator {
     const decide = (facts: Facts) => this.engine.run(tenantId, active.policy, 'decide', { request, facts, traced });
 
     const now = active.policy.readsClock ? Date.now() : undefined;
-    let facts: Facts = { frozen, key, paired, agent: { ...agent, fleet, labels: { ...agent.labels, ...labels } }, now };
+    const { session } = request;
+    const memory = session === undefined || request.memory ? undefined : [];
+    let facts: Facts = {
+      frozen,
+      key,
+      paired,
+      agent: { ...agent, fleet, labels: { ...agent.labels, ...labels } },
+      now,
+      memory,
+    };
     let outcome = await decide(facts);
 
-    // Grants and a rating are slow to get and seldom matter, so they are fetched only when the outcome asks for them.
+    // Notes, grants and a rating are slow to get and seldom matter, so they are fetched only when the outcome asks for them.
+    const sessionDigest = session && this.sessions.digest(tenantId, session, outcome.request.session);
+    const fetched = new Set<string>();
+    // A remembered script may run another, so one round of notes can call for the next.
+    while (session && facts.memory) {
+      const wanted = outcome.topics.filter((topic) => !fetched.has(topic));
+      if (wanted.length === 0) break;
+      for (const topic of wanted) fetched.add(topic);
+      const notes = await this.sessions.about(
+        { tenantId, keyId: principal.key.id, name: sessionDigest ?? session },
+        wanted,
+      );
+      facts = { ...facts, memory: [...facts.memory, ...notes] };
+      if (mayChange(notes, request, outcome)) outcome = await decide(facts);
+    }
     if (outcome.grantCandidates.length > 0) {
       const grants = await this.grants.covering(principal, fleet, request.session, outcome.grantCandidates);
       if (grants.length > 0) outcome = await decide((facts = { ...facts, grants }));
@@ -65,6 +91,6 @@ export class PolicyEvaluator {
       const rating = await rate?.(outcome);
       if (rating) outcome = await decide((facts = { ...facts, rating }));
     }
-    return { outcome, facts, active };
+    return { outcome, facts, active, sessionDigest };
   }
 }

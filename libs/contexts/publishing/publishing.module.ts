@@ -1,6 +1,7 @@
 /** Wires up publishing. */
 import { Module } from '@nestjs/common';
 import { EventLog, Jobs } from '#platform';
+import { SessionsModule } from '#sessions';
 import { ActivePolicies } from './active-policies.js';
 import { GetBacktestHandler, ListFlippedHandler, RequestBacktestHandler } from './backtests/backtests.js';
 import { backtestsProjection } from './backtests/events.js';
@@ -21,6 +22,7 @@ import { RollBackPolicyHandler } from './roll-back.js';
 import { ValidateLayersHandler, ValidatePolicyHandler } from './validate.js';
 
 @Module({
+  imports: [SessionsModule],
   providers: [
     ActivePolicies,
     Compiler,

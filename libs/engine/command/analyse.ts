@@ -55,7 +55,7 @@ export function analyseScript(
   pieces: readonly Piece[],
   { parent, args, tentative }: Pick<Source, 'args' | 'tentative'> & { readonly parent: Invocation },
 ): Analysis {
-  const analyser = new CommandAnalyser(pieces.map(({ text }) => text).join('\n'), true);
+  const analyser = new CommandAnalyser(pieces.map(({ text }) => text).join('\n'));
   for (const piece of pieces)
     analyser.read(language, { ...piece, parent, args, tentative, env: parent.env, remote: parent.remote });
   return analyser;

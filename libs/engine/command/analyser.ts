@@ -38,10 +38,7 @@ export class CommandAnalyser implements Analyser {
   private linesPastLimit: Set<number> | undefined;
   readonly budget: Budget;
 
-  constructor(
-    private readonly command: string,
-    readonly isScript = false,
-  ) {
+  constructor(private readonly command: string) {
     this.budget = new Budget(Math.min(command.length, limits.size), () => this.reportLimit('work'));
   }
 

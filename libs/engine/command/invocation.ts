@@ -88,3 +88,15 @@ export function joinWords(words: readonly Word[], separator = ' '): Word {
 
 export const sourcesOf = (input: Input | undefined): readonly Invocation[] | undefined =>
   input?.kind === 'pipe' ? input.from : input?.kind === 'text' ? input.text.from : input?.path.from;
+
+/** Stands for a part of a script of which no words are known. */
+export const partOf = (parent: Invocation, text: string): Invocation => ({
+  ...parent,
+  program: '',
+  name: literal(''),
+  args: [],
+  redirects: [],
+  input: undefined,
+  parent,
+  text,
+});

@@ -34,8 +34,6 @@ export interface Analyser {
   readonly effects: Effect[];
   readonly connections: Connection[];
   readonly activities: CommandActivity[];
-  /** The text is a file's, so each finding names its own line, in any language. */
-  readonly isScript: boolean;
   readonly targets: Map<Invocation, Word>;
   readonly budget: Budget;
   readonly flow: DataFlow;

@@ -151,9 +151,10 @@ function meaningOf(entry: string, shell: Shell): Meaning {
   const guards = (builtinGuards ??= prepareGuards(defaultPolicySpec.guards));
   for (const command of samplesOf(entry)) {
     const { hits, effects, invocations } = analyse({ kind: 'command', command, shell });
-    for (const { rule } of [...hits, ...guardEffects(guards, effects).hits]) {
+    for (const { rule, ruleset = rule.ruleset } of [...hits, ...guardEffects(guards, effects).hits]) {
       // Left as it is, a wildcard in the place of a program would read as a hidden program.
-      if (!(rule.category === 'opaque' && command === entry && hasWildcard(entry))) found.set(rule.id, rule);
+      if (rule.category === 'opaque' && command === entry && hasWildcard(entry)) continue;
+      if (!ruleset || !found.has(rule.id)) found.set(rule.id, { ...rule, ruleset });
     }
     for (const { program } of invocations) programs.add(program);
     isRelative ||= command === entry && namesRelativePath(invocations, effects);

@@ -52,18 +52,19 @@ function checkRuleId(id: string): string | undefined {
   return `there is no rule "${id}"; ${hint}`;
 }
 
-function rulesClearedBy(text: string): Rule[] {
+function rulesClearedBy(text: string, ruleset: number): Rule[] {
   const entry = new AllowlistEntry(text);
   if (entry.ruleId !== undefined) return allRules.filter(({ id }) => id === entry.ruleId);
   const named = (['bash', 'powershell', 'cmd'] as const).flatMap((shell) => [...entry.meaning(shell).rules.values()]);
-  return named.filter((rule) => !unclearable(rule));
+  return named.filter((rule) => !unclearable(rule) && (rule.ruleset ?? 1) <= ruleset);
 }
 
 /** Whether the entry can clear a finding of a built-in rule. */
-export const clearsBuiltin = (text: string): boolean => rulesClearedBy(text).length > 0;
+export const clearsBuiltin = (text: string, ruleset = Infinity): boolean => rulesClearedBy(text, ruleset).length > 0;
 
 /** Whether the entry can clear a finding of a destructive rule. */
-export const clearsDestructive = (text: string): boolean => rulesClearedBy(text).some(({ destructive }) => destructive);
+export const clearsDestructive = (text: string, ruleset = Infinity): boolean =>
+  rulesClearedBy(text, ruleset).some(({ destructive }) => destructive);
 
 /** Whether `wide` matches every command that `narrow` matches. It may miss a case, and never reports a false one. */
 export function patternShadows(wide: string, narrow: string): boolean {

@@ -18,6 +18,8 @@ export interface Policy {
   readonly defaults: readonly DefaultSpec[];
   /** A verdict may depend on the time. */
   readonly readsClock: boolean;
+  /** A rule's condition reads `session`. */
+  readonly readsSession: boolean;
   /** A verdict may depend on a path that no built-in rule protects. */
   readonly namesFiles: boolean;
 }
@@ -52,6 +54,7 @@ export function* preparationSteps(spec: PolicySpec): Generator<void, Policy> {
     allowRules: allows.length > 0 ? [yield* RuleIndex.of(allows)] : [],
     defaults,
     readsClock: rules.some(({ scope }) => scope.readsClock),
+    readsSession: rules.some(({ scope }) => scope.readsSession),
     namesFiles: rules.some(({ match }) => match.namesFiles) || defaults.some(({ kind }) => kind === 'file_write'),
   };
 }

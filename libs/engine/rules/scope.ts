@@ -78,6 +78,10 @@ export class Scope {
     return this.hasSpan || this.condition?.reads.has('now') === true;
   }
 
+  get readsSession(): boolean {
+    return this.condition?.reads.has('session') === true;
+  }
+
   /** Where the context may have several values, a rule that stops needs one of them, and a rule that allows needs all. */
   holds(subject: Subject): boolean | Failure {
     const { condition, rule } = this;

@@ -2,12 +2,11 @@
 import type { Activity, Note, NotedFinding } from '#contract';
 import { allRules } from '../catalogue.js';
 import type { ScriptRun } from '../command/activity.js';
-import type { Invocation } from '../command/invocation.js';
+import { partOf, type Invocation } from '../command/invocation.js';
 import { isWithin } from '../own-work/places.js';
 import type { PolicySpec } from '../policy-spec.js';
 import type { Hit } from '../rule.js';
 import { ruleId, ruleOfSpec } from '../rules/wordings.js';
-import { partOf } from './script-text.js';
 
 const builtinRules = new Map(allRules.map((rule) => [rule.id, rule]));
 

@@ -2,7 +2,7 @@
 import type { ScriptRun } from '../command/activity.js';
 import { analyseScript, type Analysis } from '../command/analyse.js';
 import { languageOfScript } from '../command/guess-language.js';
-import { literal, type Invocation } from '../command/invocation.js';
+import { partOf, type Invocation } from '../command/invocation.js';
 import { readMakefile } from '../command/manifests/makefile.js';
 import type { Manifest } from '../command/manifests/manifest.js';
 import { readPackageJson } from '../command/manifests/package-json.js';
@@ -50,19 +50,7 @@ export function analyseRun(run: ScriptRun, path: string, text: string, tentative
   );
 }
 
-/** Stands for a part of a script of which no words are known. */
-export const partOf = (parent: Invocation, text: string): Invocation => ({
-  ...parent,
-  program: '',
-  name: literal(''),
-  args: [],
-  redirects: [],
-  input: undefined,
-  parent,
-  text,
-});
-
-/** SQL and syntax errors are reported on the program that runs the script, so rules must be tried on that too. */
+/** A syntax error is reported on the program that runs the script, so rules must be tried on that too. */
 export const withRunner = (script: ReadCommand, runner: Invocation): ReadCommand =>
   script.hits.some(({ invocation }) => invocation === runner)
     ? { ...script, judged: [runner, ...script.judged] }

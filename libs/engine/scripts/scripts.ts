@@ -1,7 +1,7 @@
 /** Finds the text of each script that an action runs: in the action itself, in `files`, or in the session's memory. */
 import type { Activity, DecisionRequest, SentFile } from '#contract';
 import type { CommandActivity, Save, ScriptRun } from '../command/activity.js';
-import type { Invocation } from '../command/invocation.js';
+import { partOf, type Invocation } from '../command/invocation.js';
 import { commandRules } from '../command/rules.js';
 import type { Policy } from '../decision/policy.js';
 import { readAnalysis, type ReadCommand } from '../decision/read-command.js';
@@ -9,10 +9,11 @@ import { foldPath, normalisePath } from '../guards/paths/path.js';
 import type { Hit } from '../rule.js';
 import { topics, type Memory } from '../session/memory.js';
 import { recall } from './remembered.js';
-import { analyseRun, candidatesOf, partOf } from './script-text.js';
+import { analyseRun, candidatesOf } from './script-text.js';
 
 /** Runs of one action whose scripts are judged. */
 const MOST_RUNS = 64;
+const MOST_LOOKED_UP = 512;
 
 export interface ReadScript {
   readonly path: string;
@@ -37,6 +38,7 @@ export class Scripts {
   readonly unsent: ScriptRun[] = [];
   private readonly files: ReadonlyMap<string, SentFile>;
   private readonly followed = new Set<string>();
+  private hasGivenUp = false;
 
   constructor(
     private readonly policy: Policy,
@@ -62,6 +64,8 @@ export class Scripts {
     const key = JSON.stringify([run.path, name, invocation.cwd, args.map(({ text }) => text)]);
     if (this.followed.has(key)) return;
     this.followed.add(key);
+    const isTooMany = this.memory.exists && this.memory.read.size >= MOST_LOOKED_UP;
+    if (isTooMany || this.versions.length >= MOST_RUNS) return this.giveUp(run);
     if (!candidatesOf(run).some((path) => this.runFile(run, path))) this.unsent.push(run);
   }
 
@@ -88,14 +92,7 @@ export class Scripts {
       this.cannotRead(run, `Runs ${path}, which has been changed and is too large to be read.`);
     if (sent?.content !== undefined || notes().length === 0) return sent !== undefined || saves.length > 0;
 
-    if (
-      !this.admits(
-        run,
-        path,
-        notes().map(({ seq, script }) => seq ?? script),
-      )
-    )
-      return true;
+    this.versions.push([run.invocation, [path, notes().map(({ seq, script }) => seq ?? script)]]);
     const { hits, activities } = recall(notes(), run, this.policy.spec);
     this.hits.push(...hits);
     this.follow(activities, run.invocation);
@@ -103,17 +100,17 @@ export class Scripts {
   }
 
   private readText(run: ScriptRun, path: string, text: string, isCommitted: () => boolean): void {
-    const analysis = this.admits(run, path, text) ? analyseRun(run, path, text) : undefined;
+    this.versions.push([run.invocation, [path, text]]);
+    const analysis = analyseRun(run, path, text);
     if (!analysis) return;
     const command = readAnalysis(this.policy.guards, '', analysis);
     this.read.push({ path, text, runner: run.invocation, command, isCommitted });
     this.follow(analysis.activities);
   }
 
-  private admits(run: ScriptRun, path: string, version: unknown): boolean {
-    if (this.versions.length === MOST_RUNS)
-      this.cannotRead(run, `Runs more than ${MOST_RUNS} scripts, so not all were read.`);
-    return this.versions.push([run.invocation, [path, version]]) <= MOST_RUNS;
+  private giveUp(run: ScriptRun): void {
+    if (!this.hasGivenUp) this.cannotRead(run, 'Runs too many scripts for all of them to be read.');
+    this.hasGivenUp = true;
   }
 
   private cannotRead({ invocation, path: file }: ScriptRun, reason: string): void {

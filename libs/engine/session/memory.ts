@@ -1,14 +1,32 @@
 /** What a session's earlier decisions left behind, read by topic, so that a caller need fetch only what is used. */
-import type { Activity, Note } from '#contract';
+import type { Activity, DecisionRequest, Judgement, Note } from '#contract';
+import { storable } from '../guards/secrets/masker.js';
 import { categories } from '../rule.js';
+
+const LONGEST_PATH = 512;
 
 export const topics = {
   folders: 'folders',
   fetched: 'fetched',
   denied: 'denied',
   category: (name: string) => `category:${name}`,
-  script: (path: string) => `script:${path}`,
+  script: (path: string) => `script:${storable(path.slice(-LONGEST_PATH))}`,
 } as const;
+
+/** Those that a condition reads as `session`. */
+export const sessionTopics: readonly string[] = [...categories.map(topics.category), topics.fetched, topics.denied];
+
+/** The notes of a session of which a condition would read this. */
+export const supposedNotes = (session: {
+  categories?: readonly string[];
+  fetched?: boolean;
+  denied?: number;
+}): Note[] =>
+  [
+    ...(session.categories ?? []).map(topics.category),
+    ...(session.fetched ? [topics.fetched] : []),
+    ...Array.from({ length: session.denied ?? 0 }, () => topics.denied),
+  ].map((topic) => ({ topic }));
 
 /** How many of a topic's newest notes count. */
 export function notesKept(topic: string): number {
@@ -24,20 +42,30 @@ const sinceRewritten = (notes: readonly Note[]): readonly Note[] =>
     ),
   );
 
-/** The notes that still count after these were added. */
-export function remember(memory: readonly Note[], added: readonly Note[]): Note[] {
+/** The notes that still count after these were added. Past `most`, the scripts that were written first are forgotten. */
+export function remember(memory: readonly Note[], added: readonly Note[], most = Infinity): Note[] {
   const all = new Memory([...memory, ...added]);
-  return [...new Set([...memory, ...added].map(({ topic }) => topic))].flatMap((topic) => all.about(topic));
+  const kept = [...new Set([...memory, ...added].map(({ topic }) => topic))].flatMap((topic) => all.about(topic));
+  let excess = kept.length - most;
+  return kept.filter(({ script }) => !script || excess-- <= 0);
 }
+
+/** Whether deciding again with these notes can give anything new. Most only say that a script does nothing that matters. */
+export const mayChange = (notes: readonly Note[], { files }: DecisionRequest, { findings }: Judgement): boolean =>
+  notes.some(({ script }) => script?.targets.length !== 0 || files !== undefined || findings.length > 0);
 
 export class Memory {
   /** The topics that have been read. */
   readonly read = new Set<string>();
   private readonly byTopic = new Map<string, Note[]>();
 
+  /** False if the request belongs to no session. */
+  readonly exists: boolean;
+
   /** Oldest first. */
-  constructor(notes: readonly Note[] = []) {
-    for (const note of notes)
+  constructor(notes?: readonly Note[]) {
+    this.exists = notes !== undefined;
+    for (const note of notes ?? [])
       if (this.byTopic.get(note.topic)?.push(note) === undefined) this.byTopic.set(note.topic, [note]);
   }
 

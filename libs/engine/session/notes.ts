@@ -10,6 +10,7 @@ import { mayBeRun, ScriptNotes } from './script-notes.js';
 
 /** Writes of one action that are remembered. */
 const MOST_SAVES = 32;
+const LONGEST_FOLDERS_NOTE = 8192;
 
 export const DENIED: readonly Note[] = [{ topic: topics.denied }];
 
@@ -19,7 +20,8 @@ export function notesOn(found: Found, findings: FindingSet): Note[] {
   const notes = savesOf(found).map((save) => writer.of(save));
 
   const changes = scripts.activities.flatMap((activity) => lasting(activity, inquiry.place) ?? []);
-  const activities: Activity[] = changes.length > MAX_NOTED_ACTIVITIES ? [{ kind: 'brings', path: ANY_PATH }] : changes;
+  const isTooMuch = changes.length > MAX_NOTED_ACTIVITIES || JSON.stringify(changes).length > LONGEST_FOLDERS_NOTE;
+  const activities: Activity[] = isTooMuch ? [{ kind: 'brings', path: ANY_PATH }] : changes;
   if (changes.length > 0)
     notes.push({ topic: topics.folders, activities: activities.map((each) => writer.masked(each)) });
 
@@ -28,6 +30,19 @@ export function notesOn(found: Found, findings: FindingSet): Note[] {
   if (found.resources().some((resource) => resource.kind === 'url' && !resource.named))
     notes.push({ topic: topics.fetched });
   return notes;
+}
+
+/**
+ * An approval's answer tells whether the action ran or was denied. The answer at a host's own prompt is never known, so of
+ * such an ask only what can make later verdicts stricter is kept.
+ */
+export function notesOfAsk(notes: readonly Note[], isAnswerKnown: boolean): readonly Note[] {
+  if (isAnswerKnown) return [...notes, ...DENIED];
+  return notes.map(({ topic, script, activities }) => ({
+    topic,
+    script: script && { ...script, adds: true },
+    activities: activities?.filter(({ kind }) => kind === 'brings' || kind === 'links' || kind === 'unstashes'),
+  }));
 }
 
 /** Each file's writes since the last that replaced it. One whose text is not known, as by `sed -i`, still ends its grants. */

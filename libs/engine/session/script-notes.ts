@@ -40,6 +40,7 @@ const NEVER_RUN = anyOf(
   `md rst adoc tex html? css scss svg json jsonl ya?ml toml xml ini cfg csv tsv lock log out diff patch bak orig backup
   c h cc cpp hpp go rs java kt swift cs [jt]sx vue svelte ipynb png jpe?g pdf zip gz tar`,
 );
+const LONGEST_NOTE = 128 * 1024;
 const NO_ACTIVITIES: ReadonlySet<Activity> = new Set();
 
 const extensionOf = (path: string): string => /\.(\w+)$/.exec(baseName(path))?.[1]?.toLowerCase() ?? '';
@@ -77,7 +78,7 @@ export class ScriptNotes {
       script: {
         cwd: targets.length > 0 ? cwd && this.findings.mask(cwd) : undefined,
         adds: replaces ? undefined : true,
-        targets: targets.slice(0, MAX_NOTED_TARGETS),
+        targets: targets.slice(0, MAX_NOTED_TARGETS).filter(fitsIn(LONGEST_NOTE)),
       },
     };
   }
@@ -120,6 +121,8 @@ export class ScriptNotes {
     return { name: name ?? '', activities: activities.map((each) => this.masked(each)), findings: kept.map(noted) };
   }
 }
+
+const fitsIn = (characters: number) => (target: NotedTarget) => (characters -= JSON.stringify(target).length) >= 0;
 
 /** Denials, then one hit of each rule, then the rest. */
 function gravestFirst(hits: readonly Hit[]): Hit[] {

@@ -9,7 +9,6 @@ import {
   checkTargetGlob,
   checkToolGlob,
   compileCondition,
-  findingsOfCategory,
   matchKeys,
   readBlocklistRule,
   type MatchKey,
@@ -85,21 +84,10 @@ function checkRule({ match, when, verdict, from, until }: WrittenRule): Problem[
 /** `spec` is the policy that the rules are part of. They have passed `checkRules`. */
 export const doubtfulRules = ({ rules = [] }: WrittenPolicy, spec: PolicySpec, now?: number): Problem[] =>
   rules.flatMap((rule) => [
-    ...emptyCategories(rule),
     ...[ended(rule, now), failsOnCommands(rule), rule.verdict?.value === 'allow' && allowsAmiss(rule, spec)].flatMap(
       (why) => (why ? problemAt(rule.at, `the rule ${quote(rule.id?.value ?? '')} ${why}`) : []),
     ),
   ]);
-
-const emptyCategories = ({ match }: WrittenRule): Problem[] =>
-  (match?.category ?? [])
-    .filter(({ value }) => findingsOfCategory(value).length === 0)
-    .map((at) =>
-      problemAt(
-        at,
-        `no built-in rule has the category ${quote(at.value)} yet; name the commands as well, in another rule`,
-      ),
-    );
 
 const ended = ({ until }: WrittenRule, now = -Infinity): string | undefined =>
   until && Date.parse(until.value) <= now ? `ended at ${until.value}, and has no effect; remove it` : undefined;

@@ -163,6 +163,8 @@ const testContext = section({
   cloud_profile: exactText,
 });
 
+const testSession = section({ categories: texts, fetched: flag, denied: wholeNumber(0, 256) });
+
 const test = section(
   {
     name: described('Shown when the test fails.', text),
@@ -186,6 +188,7 @@ const test = section(
     owner: described("The owner of the agent's key.", identifier),
     labels: described("The labels of the agent's key.", dictionary(exactText, '{ tier: intern }')),
     context: described('Where the agent is.', testContext),
+    session: described('What the session did before.', testSession),
     // Every section has an `at` of its own: its place.
     time: { ...described('When it asks. By default, at the publication.', time), key: 'at' },
     expect: verdict,

@@ -41,7 +41,7 @@ export class MergedLayers {
     private readonly fleet?: CompiledLayer,
     private readonly defaultRuleset = settings.ruleset.fallback,
   ) {
-    this.destructiveEntries = new Set(fleet?.destructiveEntries);
+    this.destructiveEntries = this.underRuleset(fleet?.destructiveEntries);
   }
 
   setting<T extends SettingValue>(setting: Setting<T>): InForce<T> {
@@ -98,7 +98,7 @@ export class MergedLayers {
       [];
     if (this.delegates(rulesKey))
       return [...of(org), ...of(fleet).map((rule) => ({ ...rule, value: { ...rule.value, delegated: true } }))];
-    const clearing = new Set(fleet?.clearingCommands);
+    const clearing = this.underRuleset(fleet?.clearingCommands);
     const added = of(fleet).filter(({ value: rule, ...place }) => {
       const loosening = rule.verdict === 'allow' && this.looseningByRule(rule, clearing);
       if (loosening) this.overrule(place, rulesKey, `the allow rule ${quote(rule.id)} ${loosening}`);
@@ -139,6 +139,11 @@ export class MergedLayers {
     if (this.org && written) return from(this.org, written);
     const value = setting.key === settings.ruleset.key ? (this.defaultRuleset as T) : setting.fallback;
     return { value, source: 'builtin' };
+  }
+
+  private underRuleset(loosening: readonly string[] = []): ReadonlySet<string> {
+    const harmless = new Set(this.baseOf(settings.ruleset).value < 2 ? this.fleet?.sinceRuleset2 : []);
+    return new Set(loosening.filter((entry) => !harmless.has(entry)));
   }
 
   private looseningBy(list: RuleList, entry: string): string | undefined {

@@ -1,6 +1,6 @@
 /** A policy's own `tests:`, run through the engine that gives live verdicts. */
 import type { Action, EvaluationRequest, Labels, RequestContext } from '#contract';
-import { claimedKey, decide, type Policy } from '#engine';
+import { claimedKey, decide, supposedNotes, type Policy } from '#engine';
 import type { WrittenTest } from '../document/schema.js';
 import { problemAt, quote, type Problem } from '../problem.js';
 
@@ -40,6 +40,13 @@ function contextOf({ at: _, unsaved, ...fields }: NonNullable<WrittenTest['conte
   return { ...Object.fromEntries(texts), unsaved: unsaved?.map(({ value }) => value) };
 }
 
+const memoryOf = ({ categories, fetched, denied }: NonNullable<WrittenTest['session']>) =>
+  supposedNotes({
+    categories: categories?.map(({ value }) => value),
+    fetched: fetched?.value,
+    denied: denied?.value,
+  });
+
 export function requestOf(test: WrittenTest): { request: EvaluationRequest; tried: string } | { problem: Problem } {
   const refuse = (what: string) => ({ problem: problemAt(test.at, `${test.at.path} ${what}`) });
   const [subject, second] = subjects.filter((key) => test[key]);
@@ -62,6 +69,7 @@ export function requestOf(test: WrittenTest): { request: EvaluationRequest; trie
     labels: test.labels && Object.fromEntries(test.labels.map(({ value: { key, item } }) => [key, item.value])),
     context: test.context && contextOf(test.context),
     at: test.time?.value,
+    memory: test.session && memoryOf(test.session),
   };
   return { request, tried: test[subject]?.value ?? '' };
 }

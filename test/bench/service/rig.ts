@@ -12,16 +12,22 @@ const readLines = (path: string) =>
     .split('\n')
     .map((line) => JSON.parse(line));
 
+/** Real sessions have about 40 commands. */
+const inSession = (command: string, n: number) => ({
+  ...requestFor(command),
+  session: `session-${Math.floor(n / 40)}`,
+});
+
 /** The file's commands; without one, the project's own cases, with one in a hundred stopped as in real traffic. */
 export function readMix(file?: string) {
-  if (file) return readLines(file).map(({ command }) => requestFor(command));
+  if (file) return readLines(file).map(({ command }, n) => inSession(command, n));
   const cases = readCommands('commands').filter(({ shell }) => shell === 'bash');
   const [allowed, stopped] = [
     cases.filter(({ expect }) => expect === 'allow'),
     cases.filter(({ expect }) => expect !== 'allow'),
   ];
   return Array.from({ length: 2000 }, (_, n) =>
-    requestFor((n % 100 === 99 ? stopped[(n * 7) % stopped.length] : allowed[n % allowed.length]).command),
+    inSession((n % 100 === 99 ? stopped[(n * 7) % stopped.length] : allowed[n % allowed.length]).command, n),
   );
 }
 

@@ -12,6 +12,7 @@ import {
   type Projection,
   type Span,
 } from '#platform';
+import { forgetNotes } from '#sessions';
 import { exportsHolding } from '../exports/exported-decisions.js';
 import { among } from '../log/span.js';
 import { addToRuns, type Run } from '../verifier/ranges.js';
@@ -52,6 +53,7 @@ export const erasuresProjection: Projection = {
       await tx.eraseData(seqs);
       await tx.db.deleteFrom('decisions').where(among(seqs)).execute();
       await forgetApprovals(tx.db, seqs);
+      await forgetNotes(tx.db, seqs);
     }),
   ],
 };

@@ -13,6 +13,7 @@ export async function pageOfDecisions(db: Db, fleet: string | null, first: numbe
   const events = await readEvents(db, { span, types: [decisionMade], where: aboutFleet(fleet) });
   const decisions = events.map((event) => ({
     seq: event.seq,
+    keyId: event.actor.key_id,
     data: decisionMade.is(event) ? { ...event.data, envelope: { agent: event.actor.id, at: event.at } } : null,
   }));
   return { decisions, next: span.last + 1 };

@@ -11,6 +11,7 @@ import {
   type JobRun,
   type RecordedEvent,
 } from '#platform';
+import { SessionNotes } from '#sessions';
 import { runnable } from '../active-policies.js';
 import { Compiler } from '../compiler/compiler.js';
 import { unpack } from '../compiler/packing.js';
@@ -21,6 +22,7 @@ import { findLayerHeads, originOf } from '../repository.js';
 import { backtestEnded, backtestJob, findBacktest, type BacktestTerms, type Tallied } from './events.js';
 import { pageOfDecisions } from './history.js';
 import { pastGuardsOf } from './past-guards.js';
+import { withSession } from './past-sessions.js';
 
 const dayMs = 86_400_000;
 const progressEveryMs = 250;
@@ -40,6 +42,7 @@ export class Replayer implements JobDefinition {
     private readonly documents: Documents,
     private readonly compiler: Compiler,
     private readonly layers: Layers,
+    private readonly sessions: SessionNotes,
   ) {}
 
   async run(job: JobRun): Promise<void> {
@@ -77,8 +80,8 @@ export class Replayer implements JobDefinition {
         pageOfDecisions(db, terms.fleet, first, end),
       );
       const page = [];
-      for (const { seq, data } of decisions) {
-        page.push({ seq, data, guards: await guardsOf(data) });
+      for (const { seq, keyId, data } of decisions) {
+        page.push({ seq, keyId, data, guards: await guardsOf(data) });
         if (!data || policies.has(data.fleet)) continue;
         const [org, own] = await this.layers.of(tenantId, heads, data.fleet);
         const drafted = await (terms.fleet === null
@@ -86,7 +89,12 @@ export class Replayer implements JobDefinition {
           : runnable(defaultRuleset, org, draft));
         policies.set(data.fleet, { draft: drafted.policy, current: (await runnable(defaultRuleset, org, own)).policy });
       }
-      await timeSliced(tally.addAll(page, (fleet) => policies.get(fleet)));
+      const readsSession = [...policies.values()].some((each) => each.draft.readsSession || each.current.readsSession);
+      const recalled = page.map(async ({ data, ...rest }) => ({
+        ...rest,
+        data: data && readsSession ? await withSession(this.sessions, tenantId, { ...rest, data }) : data,
+      }));
+      await timeSliced(tally.addAll(await Promise.all(recalled), (fleet) => policies.get(fleet)));
       first = next;
     }
     const monitors = [...policies.values()].some((each) => monitorsAnything(each.draft));

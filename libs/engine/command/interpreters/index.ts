@@ -1,5 +1,6 @@
 /** Reads a script for the calls that delete, start, read or send something. */
 import { nameMap } from '../name-lists.js';
+import { resolvePath } from '../paths.js';
 import type { Reader } from '../reader.js';
 import { Evaluator } from './evaluator.js';
 import { libraryOf, type ScriptLanguage } from './language.js';
@@ -9,7 +10,7 @@ import type { Scope } from './scope.js';
 import { text as known } from './values.js';
 
 /** The names by which a script knows its own file and folder. */
-const OWN_PATH = nameMap({ '__file__ __filename __FILE__': '', '__dirname __dir__ __DIR__': '/..' });
+const OWN_PATH = nameMap({ '__file__ __filename __FILE__': '.', '__dirname __dir__ __DIR__': '..' });
 
 export const scriptReader =
   (language: ScriptLanguage): Reader =>
@@ -20,7 +21,8 @@ export const scriptReader =
     const read = (earlier?: Scope) => {
       const script = new ScriptEffects(language.name, source, parent, analyser);
       const evaluator = new Evaluator(language, script, earlier);
-      for (const [name, suffix] of path === undefined ? [] : OWN_PATH) evaluator.scope.bind(name, known(path + suffix));
+      for (const [name, relative] of path === undefined ? [] : OWN_PATH)
+        evaluator.scope.bind(name, known(resolvePath(relative, path)));
       evaluator.contents(tokens);
       return { script, scope: evaluator.scope };
     };

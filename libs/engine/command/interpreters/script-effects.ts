@@ -1,7 +1,7 @@
 /** What a script does, gathered while it is read and reported once its reading is final. */
 import type { Activity } from '#contract';
 import { literal, type Input, type Invocation } from '../invocation.js';
-import { lineCounter } from '../lines.js';
+import { LineReports } from '../line-reports.js';
 import { pathOf, programName } from '../paths.js';
 import type { Analyser, Source } from '../reader.js';
 import type { Language, RunOptions, Report } from '../program.js';
@@ -44,18 +44,12 @@ export class ScriptEffects {
       const reason = 'Connects a shell to a socket, which hands this machine to the other end.';
       this.steps.unshift({ offset: this.offset, run: (report) => report.danger('network.socket-shell', reason) });
     }
-    const { analyser, source } = this;
-    const lineAt = lineCounter(source.text, 0);
-    const lines = analyser.isScript && this.steps.length > 0 ? source.text.split('\n') : undefined;
-    const reporters = new Map<number, readonly [Report, Invocation]>();
+    const reports = new LineReports(this.source, this.invocation, this.analyser);
     for (const { offset, run } of this.steps) {
-      const line = lines ? lineAt(offset) : 0;
-      const invocation = reporters.get(line)?.[1] ?? (lines ? this.runLine(lines[line] ?? '', line) : this.invocation);
-      const reporter = reporters.get(line) ?? [analyser.reportFor(invocation), invocation];
-      reporters.set(line, reporter);
-      run(...reporter);
+      const { report, invocation } = reports.at(offset);
+      run(report, invocation);
     }
-    for (const [report] of reporters.values()) report.checksSecrets();
+    for (const { report } of reports.all) report.checksSecrets();
   }
 
   /** Whether the script's text matches, asked once however many calls want to know. */
@@ -189,15 +183,6 @@ export class ScriptEffects {
 
   private later(run: Step): void {
     this.steps.push({ offset: this.offset, run });
-  }
-
-  /** A line of a script file stands in for the interpreter, so that its findings quote that line. */
-  private runLine(text: string, index: number): Invocation {
-    const parent = this.invocation;
-    const nameless = { program: '', name: literal(''), args: [], redirects: [] };
-    const line = { ...parent, ...nameless, parent, text: text.trim(), line: this.source.line + index };
-    this.analyser.run(line);
-    return line;
   }
 
   private runOptions(cwd: Value | undefined): RunOptions {

@@ -1,5 +1,6 @@
 /** What is known about a value in a script, and the few operations that keep track of it. */
 import type { Word } from '../invocation.js';
+import { resolvePath } from '../paths.js';
 
 export interface Value {
   /** A part that cannot be known is spelled `$name`, which a shell's reader takes for an unknown variable too. */
@@ -105,7 +106,7 @@ export const isTrue = (value: Value | undefined): boolean =>
 export const toWord = ({ text, known }: Value): Word => ({ text, known, glob: text.includes('*') });
 
 export const parentOf = (path: Value): Value | undefined =>
-  path.known && path.textual ? concatenate(path, text('..'), '/') : undefined;
+  path.known && path.textual ? text(resolvePath('..', path.text)) : undefined;
 
 /** The items of `*value`. Of lists that it may be, the items are taken place by place. */
 export function spread(value: Value): readonly Value[] {

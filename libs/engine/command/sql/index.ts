@@ -1,5 +1,6 @@
 /** Reads SQL: what its statements destroy, and the programs and files that it reaches through its client. */
 import { literal } from '../invocation.js';
+import { LineReports } from '../line-reports.js';
 import { nameSet } from '../name-lists.js';
 import type { Reader } from '../reader.js';
 import type { Report } from '../program.js';
@@ -22,9 +23,10 @@ const readsFile = nameSet('PG_READ_FILE LOAD_FILE READFILE READ_TEXT READ_CSV IN
 const writesFile = new Set(['WRITEFILE', 'OUTFILE', 'DUMPFILE']);
 const blockEnds = nameSet('IF LOOP WHILE REPEAT');
 
-export const readSql: Reader = ({ text, parent }, analyser) => {
+export const readSql: Reader = (source, analyser) => {
+  const { text, parent } = source;
   if (!parent) return;
-  const report = analyser.reportFor(parent);
+  const reports = new LineReports(source, parent, analyser);
   const dialect = dialects.find(([programs]) => programs.test(parent.program))?.[1];
   const candidates: Dialect[] = dialect ? [dialect] : mysqlOnly.test(text) ? ['standard', 'mysql'] : ['standard'];
   const said = new Set<string>();
@@ -32,13 +34,14 @@ export const readSql: Reader = ({ text, parent }, analyser) => {
   for (const candidate of candidates) {
     const { statements, directives } = tokenise(text, candidate);
     for (const statement of withoutStoredBodies(statements)) {
+      const { report } = reports.at(statement.start);
       for (const { rule, reason } of losses(statement)) {
         if (!said.has(reason)) report.danger(rule, reason);
         said.add(reason);
       }
       followStrings(statement, report);
     }
-    for (const directive of directives) followDirective(directive, report);
+    for (const directive of directives) followDirective(directive, reports.at(text.indexOf(directive)).report);
   }
 };
 

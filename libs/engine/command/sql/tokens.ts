@@ -18,6 +18,8 @@ export interface Statement {
   readonly levels: readonly (readonly Token[])[];
   /** It ends in psql's `\gexec`, which runs the text that it selects. */
   readonly executed: boolean;
+  /** The offset of its first token. */
+  readonly start: number;
 }
 
 export interface Script {
@@ -48,6 +50,7 @@ export function tokenise(text: string, dialect: Dialect): Script {
   let levels = [top];
   let open = [top];
   let at = 0;
+  let start = 0;
   let lineStart = true;
 
   const match = (pattern: RegExp | undefined) => {
@@ -57,11 +60,12 @@ export function tokenise(text: string, dialect: Dialect): Script {
   };
   const push = (kind: Token['kind'], value: string, length: number, inner?: Token[]) => {
     const key = kind === 'word' ? value.toUpperCase() : kind === 'symbol' ? value : '';
+    if (top.length === 0) start = at;
     open.at(-1)?.push({ kind, text: value, key, inner });
     at += length;
   };
   const finish = (length: number, executed = false) => {
-    if (top.length > 0) script.statements.push({ tokens: top, levels, executed });
+    if (top.length > 0) script.statements.push({ tokens: top, levels, executed, start });
     top = [];
     levels = [top];
     open = [top];

@@ -48,7 +48,6 @@ export function maskWith(masker: Masker, raw: DecisionRequest, invocations: read
 
   const isAltered = changed || raw.action.kind === 'tool' || raw.action.kind === 'container';
   const lossy =
-    raw.files !== undefined ||
     (raw.action.kind === 'file' && raw.action.content !== undefined) ||
     (isAltered && !(isSame(raw.action, request.action) && isSame(raw.context, request.context)));
   const options = { programs: raw.action.kind === 'command' || programs.size > 0 ? programs : undefined };

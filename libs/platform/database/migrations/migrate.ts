@@ -20,6 +20,7 @@ import { approvalIds } from './0014-approval-ids.js';
 import { labels } from './0015-labels.js';
 import { would } from './0016-would.js';
 import { ruleset } from './0017-ruleset.js';
+import { sessions } from './0018-sessions.js';
 import { explain } from './explain.js';
 
 /** A released migration is never edited: add another. */
@@ -41,6 +42,7 @@ const scripts = {
   '0015-labels': labels,
   '0016-would': would,
   '0017-ruleset': ruleset,
+  '0018-sessions': sessions,
 };
 
 /** Attempts to get the locks, half a second each and as long between. */
