@@ -60,7 +60,7 @@ describe('a condition is refused with its line and column', () => {
     ['program == "Remove-Item"', 'p:4:22:', 'a base name in lower case'],
     ['program in ["ls", "git push"]', 'p:4:22:', 'program is never "git push"'],
     ['matches(program, "a")', 'p:4:11:', 'write VALUE.matches('],
-    ['session.fetchd', 'p:4:11:', 'did you mean "session.fetched"'],
+    ['session.fetchd', 'p:4:19:', 'did you mean session.fetched'],
     ['read_only || agent.name == 1', 'p:4:24:', 'string == int'],
     [String.raw`"program == \"a\" && nope"`, 'p:4:32:', 'no variable "nope"'],
     ["'program == ''a'' && nope'", 'p:4:32:', 'no variable "nope"'],

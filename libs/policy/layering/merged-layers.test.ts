@@ -70,6 +70,18 @@ it('lets a fleet tighten, and add what clears nothing destructive', () => {
   expect(publishFleet('approvals: { mode: off }', layer)).toMatchObject({ ok: true, warnings: [] });
 });
 
+it("keeps a fleet's entry for what only ruleset 2 stops, until the organisation moves to it", () => {
+  const layer = 'approvals: { default: ask }\ncommand_allowlist: [npm publish]';
+  expect(['ruleset: 1', 'ruleset: 2'].map((base) => verdict(base, layer, 'npm publish'))).toEqual(['allow', 'ask']);
+});
+
+it('gives a fleet that moves to ruleset 2 alone its further asks, and not its clearing of own work', () => {
+  const verdicts = (base) =>
+    ['npm publish', 'rm -rf __pycache__'].map((command) => verdict(base, 'ruleset: 2', command));
+  expect(verdicts('')).toEqual(['ask', 'ask']);
+  expect(verdicts('delegate: [ruleset]')).toEqual(['ask', 'allow']);
+});
+
 it("never lets a fleet's allowlist or mode clear the organisation's own rules", () => {
   const base = 'approvals: { deny: ["helm *"], ask: ["make deploy"] }\ndelegate: [approvals, command_allowlist]';
   const layer = 'approvals: { mode: off }\ncommand_allowlist: ["helm list", "make deploy"]';
