@@ -31,3 +31,4 @@ export * from './validation.js';
 export * from './verdicts.js';
 export * from './visible.js';
 export * from './session.js';
+export * from './session-limits.js';

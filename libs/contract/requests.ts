@@ -2,7 +2,8 @@
 import { z } from 'zod';
 import { envTypes, shells } from './environments.js';
 import { Labels } from './labels.js';
-import { MAX_SUPPOSED_NOTES, Note } from './session.js';
+import { MAX_SUPPOSED_NOTES } from './session-limits.js';
+import { Note } from './session.js';
 
 export const Shell = z.enum(shells);
 export type Shell = z.infer<typeof Shell>;

@@ -1,5 +1,6 @@
 /** What is remembered of a session. Every text in it is masked. */
 import { z } from 'zod';
+import { MAX_NOTED_ACTIVITIES, MAX_NOTED_FINDINGS, MAX_NOTED_TARGETS } from './session-limits.js';
 import { Finding } from './verdicts.js';
 
 export const Activity = z.object({
@@ -26,11 +27,6 @@ export const Activity = z.object({
   remote: z.literal(true).optional(),
 });
 export type Activity = z.infer<typeof Activity>;
-
-export const MAX_NOTED_ACTIVITIES = 64;
-export const MAX_NOTED_FINDINGS = 20;
-export const MAX_NOTED_TARGETS = 64;
-export const MAX_SUPPOSED_NOTES = 1024;
 
 const Activities = z.array(Activity).max(MAX_NOTED_ACTIVITIES);
 

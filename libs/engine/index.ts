@@ -36,4 +36,4 @@ export { notesOfAsk } from './session/notes.js';
 export { runToEnd } from './steps.js';
 
 /** Recorded with each decision. Raise it when a change can alter a verdict, then run `npm run record-verdicts`. */
-export const engineVersion = '3';
+export const engineVersion = '4';
