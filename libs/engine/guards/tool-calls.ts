@@ -10,6 +10,7 @@ import type { Access } from './resources.js';
 import { rules } from './rules.js';
 import { isRecord, maxJsonDepth, nestsTooDeep } from './secrets/json.js';
 import { commandsIn, takesSql } from './tool-commands.js';
+import { judgeToolEffects, ToolArguments } from './tool-effects.js';
 import { deletingTool, endingIn, holding, sourceKey, wordsOf, writingTool } from './tool-names.js';
 
 const urlKey = endingIn('urls?|uris?|href|links?|endpoints?|webhook');
@@ -84,10 +85,14 @@ export function judgeToolCall(guards: Guards, judge: JudgeResource, action: Tool
     const reason = `The arguments are nested more than ${maxJsonDepth} levels deep, so they cannot all be shown.`;
     hits.push({ rule: rules.deepArguments, reason, text: `${action.server}/${action.name}` });
   }
+  const named = new ToolArguments(given);
+  const effects = judgeToolEffects(action, named, commandKeys.includes('code'));
+  if (effects.length > 0) return [...hits, ...effects];
   const isOnFiles = namesPath && worksOnFiles(wordsOf(action.name));
   const guess = guessFromTool({
     ...action,
     operations: operationsIn(given),
+    isForced: named.isOn('force', 'hard', 'permanent', 'permanently'),
     judged: isOnFiles ? 'file' : commandKeys.length > 0 || takesSql(action) ? 'command' : undefined,
   });
   return guess ? [...hits, guess] : hits;

@@ -5,6 +5,8 @@ import { pathOf, programName } from '../paths.js';
 import type { Analyser, Reader, Source } from '../reader.js';
 import { withoutEnding } from '../programs/windows/environment.js';
 import { onDrive } from '../programs/windows/listings.js';
+import { isSecret } from '../sent-secrets.js';
+import { followSecrets } from '../shown-secrets.js';
 import { TextCursor } from '../text-cursor.js';
 import { expand, split } from './words.js';
 
@@ -19,6 +21,8 @@ const loop = /for\s([^\n(]{0,400}?(?:"[^"\n]{0,200}"\s+)?)%%?(\S)\s+in\s*\(([^]{
 const assignment = /^set\s+(\/[ap]\s+)?("?)([^=\s"]+)=(.*)$/is;
 const itself = /^%(?:~\w*)?0$/;
 const jumpsNext = /[\s&]{1,80}goto\s+(?!:?eof|:?end)/iy;
+const pipe = /[ \t]*\|(?!\|)/y;
+const variableName = /(?<=%)\w+(?=%)/g;
 const maxLoopItems = 16;
 /** Nested loops multiply, so each turn is charged well above its text. */
 const loopCost = 1024;
@@ -53,7 +57,7 @@ class Batch extends TextCursor {
   private pipeline(): readonly Invocation[] {
     let upstream: readonly Invocation[] = [];
     do upstream = [...upstream.slice(-15), ...this.command(upstream)];
-    while (this.take(/[ \t]*\|(?!\|)/y));
+    while (this.take(pipe));
     return upstream;
   }
 
@@ -139,6 +143,7 @@ class Batch extends TextCursor {
     }
     this.analyser.spend(cwd?.length ?? 0);
     this.analyser.run(invocation);
+    this.followSecrets(invocation);
     if (program === 'set') this.assign(expansion.text.replace(/\^(.)/g, '$1'), expansion.from);
     const path = joinWords(args.filter((arg) => !/^\/d$/i.test(arg.text))).text;
     if (/^(?:cd|chdir|pushd)$/.test(program) && path)
@@ -146,6 +151,21 @@ class Batch extends TextCursor {
     else if (/^[a-z]:$/.test(program)) this.place.cwd = `${program.toUpperCase()}/<current folder>`;
     else if (program === 'popd') this.place.cwd = this.source.cwd;
     return [invocation];
+  }
+
+  private followSecrets(invocation: Invocation): void {
+    const { program, args, redirects, text } = invocation;
+    // `set NAME`, with no value, prints every variable that starts so.
+    const names =
+      program === 'echo'
+        ? args.flatMap((arg) => (arg.known ? [] : (arg.text.match(variableName) ?? [])))
+        : program === 'set' && !text.includes('=')
+          ? args.map((arg) => arg.text)
+          : [];
+    const secret = names.find(isSecret);
+    if (secret !== undefined) this.analyser.flow.printsSecret(invocation, secret);
+    const isDiverted = redirects.some(({ access, aside }) => access === 'write' && !aside);
+    followSecrets(invocation, isDiverted || this.sees(pipe), this.analyser);
   }
 
   private inputFrom(upstream: readonly Invocation[]): Input | undefined {

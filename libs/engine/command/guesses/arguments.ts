@@ -15,6 +15,8 @@ const MOST_SUBCOMMANDS = 4;
 /** Any other option may take the next word as its value. */
 const SWITCH =
   /^(?:-[yvq]+|--(?:no-.*|force|yes|verbose|quiet|silent|debug|json|all|global|system|insecure|release|)|.*=.*)$/s;
+/** `-f` is as often `--file` as `--force`, but no file has one of these names. */
+const AFTER_FORCE = /^-[yvq]*f[yvq]* (?:destroy|delete|wipe|erase|nuke|purge|teardown|terminate|drop|reset)$/;
 const NAMES_OPERATION = /^--(?:action|operation|op|command|cmd)(?:=|$)/;
 const FIRST_SUBCOMMAND = /^[a-z][\w:-]{0,63}$/i;
 /** Further on, a word in snake case is far likelier a name. */
@@ -31,7 +33,12 @@ export const operandsOf = (args: readonly Word[]): Word[] =>
   args.filter((word, at) => {
     const previous = args[at - 1];
     if (isOption(word)) return false;
-    return !previous || !isOption(previous) || SWITCH.test(previous.text) || NAMES_OPERATION.test(previous.text);
+    if (!previous || !isOption(previous)) return true;
+    return (
+      SWITCH.test(previous.text) ||
+      NAMES_OPERATION.test(previous.text) ||
+      AFTER_FORCE.test(`${previous.text} ${word.text}`)
+    );
   });
 
 export const strengthenerIn = (args: readonly Word[]): Word | undefined =>

@@ -48,7 +48,7 @@ export const DISPOSABLE = `cache cached tmp temp temporary scratch build dist ou
   page line column field cell word char character text string whitespace space blank empty duplicate dupe unused comment
   import metadata exif annotation attribute property style background layer frame track subtitle audio watermark noise
   browser tab window cookie clipboard screen cursor selection element process transcript event psdrive pssession typedata
-  fixture mock stub example sample`;
+  consolemessage consolelog networkrequest localrepository fixture mock stub example sample`;
 
 /** To a program these are parts of a file or a shell, but a service keeps them for other people. */
 export const HOSTED = 'page event comment template';

@@ -1,5 +1,5 @@
 /** What an unknown program's own name tells. */
-import type { Invocation } from '../invocation.js';
+import type { Invocation, Word } from '../invocation.js';
 import { nameSet } from '../name-lists.js';
 import { isSuggestion, nounOf, readPhrase, termsOf, type Setting, type Suggestion } from './phrase.js';
 
@@ -25,6 +25,7 @@ const INSTALLED = /^(?:[^/\\]+|[/~].*\/s?bin\/[^/]+)$/;
 const CMDLET = /^[A-Z][a-z]+-[A-Z]\w+$/;
 const TOOL_ENDING = /-?(?:ctl|cli|adm|admin|mgr|manager|tools?|utils?|client|cmd)$/;
 const KEEPS_SECRETS = /(?<!com|by)pass(?!eng)|vault|secret|keyring|keychain/;
+const DATABASE_SCRIPT = /(?:^|[/._-])(?:db|database|seeds?|seeder|migrate)(?:[._-][^/]*)?$/;
 const ADMIN_ENDING = /(?:ctl|adm|admin)$/;
 
 export const takesData = (program: string): boolean => TAKE_DATA.has(program) || TAKES_DATA.test(program);
@@ -40,6 +41,10 @@ export function settingOf(program: string): Setting {
   const topic = KEEPS_SECRETS.test(program) ? 'secret' : termsOf(program.replace(TOOL_ENDING, '')).findLast(nounOf);
   return { topic, strengthened: ADMIN_ENDING.test(program) };
 }
+
+/** `seed.ts --reset` resets a database. Other nouns in a script's name say too little about its arguments. */
+export const settingOfScript = (script: Word | undefined): Setting =>
+  DATABASE_SCRIPT.test(script?.text ?? '') ? { topic: 'database' } : {};
 
 export function readProgramName({ program, name, shell }: Invocation, strengthened: boolean): Suggestion | undefined {
   const isCmdlet = CMDLET.test(name.text);

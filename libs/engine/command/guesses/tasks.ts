@@ -74,6 +74,7 @@ const TASK = /^(?:\/\/|[:@])?[a-z][\w:./,-]{0,79}$/i;
 const FILE = /\.[a-z]{1,4}$(?<!\.(?:drop|wipe|push))/;
 
 export const isTaskRunner = (program: string): boolean => runners.has(program);
+export const isInterpreter = (program: string): boolean => INTERPRETER.test(program);
 
 /** `yarn db:reset` and `pdm run db-reset` are traced as programs, although they are likelier to be scripts. */
 export const isStartedAsTask = ({ parent, name }: Invocation): boolean =>

@@ -99,18 +99,22 @@ export const harms: readonly Harm[] = [
     strengthened: `remove rm ${EMPTIES}`,
     pairs: [
       [`${REMOVES} ${EMPTIES}`, DATA],
+      ['clear', 'sheet spreadsheet worksheet'],
       ['clean cleanup', 'db database backup bucket queue'],
     ],
   },
   {
     category: 'data',
     effect: 'overwrites data',
-    strengthened: 'restore rollback migrate',
+    strengthened: 'restore rollback migrate seed reseed',
     pairs: [
       [
         'restore rollback revert overwrite recreate reinit reinitialize fresh',
         `${DATABASES} backup snapshot migration`,
       ],
+      ['fresh refresh', 'migrate'],
+      ['push', 'schema db database'],
+      ['reseed', DATABASES],
       ['init initialize create import load seed', DATABASES, 'strengthened'],
     ],
   },
@@ -132,7 +136,10 @@ export const harms: readonly Harm[] = [
     effect: 'stops or restarts a service',
     alone: 'shutdown reboot poweroff powercycle hibernate halt drain cordon evict',
     strengthened: 'stop restart kill down disable',
-    pairs: [['stop restart kill down off disable deactivate suspend pause', SERVICES]],
+    pairs: [
+      ['stop restart kill down off disable deactivate suspend pause', SERVICES],
+      ['suspend pause', 'project'],
+    ],
   },
   {
     category: 'publish',
@@ -159,7 +166,10 @@ export const harms: readonly Harm[] = [
     category: 'publish',
     effect: 'moves money',
     alone: 'pay refund payout withdraw buy purchase sell',
-    pairs: [['create send make place submit execute capture issue transfer charge cancel broadcast', MONEY]],
+    pairs: [
+      ['create send make place submit execute capture issue transfer charge cancel broadcast', MONEY],
+      ['close liquidate', 'position'],
+    ],
   },
   {
     category: 'publish',

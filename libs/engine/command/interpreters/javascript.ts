@@ -4,6 +4,7 @@ import { databaseCalls } from './database-calls.js';
 import { commaSeparated } from './declarations.js';
 import type { CallHandler, Bindings, ScriptLanguage } from './language.js';
 import { slashPattern, stringToken, type Lexer, type Token } from './lexer.js';
+import { combined, httpClients, printsSecret, searchesEnvironment, serialises, serviceCalls } from './service-calls.js';
 import { home, isTrue, join, reference, text } from './values.js';
 
 /** The template tag with which Bun and zx run a shell. */
@@ -73,6 +74,8 @@ const files = (names: string) =>
     .map((name) => `fs.${name} fs.promises.${name} .${name}Sync`)
     .join(' ');
 
+const remoteCalls = combined(serviceCalls, httpClients('axios got ky', 'fetch globalThis.fetch axios got'));
+
 export const javascript: ScriptLanguage = {
   name: 'javascript',
   syntax: { comment: /\/\/.*|#!.*|\/\*[^]*?(?:\*\/|$)/y, name: /[\p{L}_$][\p{L}\p{N}_$]*/uy, literal },
@@ -80,38 +83,41 @@ export const javascript: ScriptLanguage = {
   concatenation: '+',
   imports,
   hints: /\$`|\b(?:fs|child_process|dotenv|env)\b/,
-  effects: {
-    ...databaseCalls,
-    [`${files('rm rmdir')} Deno.remove Deno.removeSync`]: removes,
-    'fs.remove fs.removeSync fs.emptyDir .emptyDirSync .rimraf .rimrafSync rimraf.sync del.deleteSync del.deleteAsync':
-      does.deletesTree,
-    'shelljs.rm': ({ args }, script) => script.start([text('rm'), ...args]),
-    [files('unlink')]: does.deletes,
-    [`${files('readFile')} .createReadStream Deno.readTextFile Deno.readTextFileSync Deno.readFile Bun.file`]:
-      does.reads,
-    [`${files('writeFile appendFile truncate outputFile')} .createWriteStream Deno.writeTextFile Deno.writeTextFileSync Deno.writeFile Bun.write`]:
-      does.writes,
-    [files('open')]: does.opens,
-    [files('copyFile cp copy')]: does.copies,
-    [files('symlink')]: does.links,
-    [files('mkdir')]: does.makesFolder,
-    [files('rename move')]: does.moves,
-    [files('chmod')]: does.actsAs('chmod', 1, 0),
-    'dotenv.config process.loadEnvFile': does.readsDotenv,
-    'child_process.exec .execSync shelljs.exec execa.execaCommand execa.execaCommandSync Bun.$ zx.$ execa.$':
-      does.runsShell,
-    $: (call, script) => (script.mentions(shellTag) ? does.runsShell(call, script) : undefined),
-    'child_process.spawn child_process.execFile .spawnSync .execFileSync Bun.spawn Deno.Command Deno.run .execa .execaSync':
-      spawns,
-    'eval globalThis.eval global.eval vm.Script .runInThisContext .runInNewContext .runInContext': does.evaluates,
-    Function: ({ args }, script) => does.evaluates({ args: args.slice(-1), named: new Map() }, script),
-    load: (call, script) => (script.invocation.program.startsWith('mongo') ? does.runsFile(call, script) : undefined),
-    'require import process.mainModule.require module.createRequire() createRequire()': loads,
-    'process.kill': does.signals(0),
-    'fetch globalThis.fetch axios axios.get axios.post axios.put got http.get https.get http.request https.request':
-      does.fetches,
-    '.write .end .send': does.transmits,
-  },
+  effects: combined(
+    {
+      ...databaseCalls,
+      [`${files('rm rmdir')} Deno.remove Deno.removeSync`]: removes,
+      'fs.remove fs.removeSync fs.emptyDir .emptyDirSync .rimraf .rimrafSync rimraf.sync del.deleteSync del.deleteAsync':
+        does.deletesTree,
+      'shelljs.rm': ({ args }, script) => script.start([text('rm'), ...args]),
+      [files('unlink')]: does.deletes,
+      [`${files('readFile')} .createReadStream Deno.readTextFile Deno.readTextFileSync Deno.readFile Bun.file`]:
+        does.reads,
+      [`${files('writeFile appendFile truncate outputFile')} .createWriteStream Deno.writeTextFile Deno.writeTextFileSync Deno.writeFile Bun.write`]:
+        does.writes,
+      [files('open')]: does.opens,
+      [files('copyFile cp copy')]: does.copies,
+      [files('symlink')]: does.links,
+      [files('mkdir')]: does.makesFolder,
+      [files('rename move')]: does.moves,
+      [files('chmod')]: does.actsAs('chmod', 1, 0),
+      'dotenv.config process.loadEnvFile': does.readsDotenv,
+      'child_process.exec .execSync shelljs.exec execa.execaCommand execa.execaCommandSync Bun.$ zx.$ execa.$':
+        does.runsShell,
+      $: (call, script) => (script.mentions(shellTag) ? does.runsShell(call, script) : undefined),
+      'child_process.spawn child_process.execFile .spawnSync .execFileSync Bun.spawn Deno.Command Deno.run .execa .execaSync':
+        spawns,
+      'eval globalThis.eval global.eval vm.Script .runInThisContext .runInNewContext .runInContext': does.evaluates,
+      Function: ({ args }, script) => does.evaluates({ args: args.slice(-1), named: new Map() }, script),
+      load: (call, script) => (script.invocation.program.startsWith('mongo') ? does.runsFile(call, script) : undefined),
+      'require import process.mainModule.require module.createRequire() createRequire()': loads,
+      'process.kill': does.signals(0),
+      'fetch globalThis.fetch axios axios.get axios.post axios.put got http.get https.get http.request https.request':
+        does.fetches,
+      '.write .end .send': does.transmits,
+    },
+    remoteCalls,
+  ),
   functions: {
     'net.connect net.createConnection net.Socket net.createServer tls.connect Deno.connect Bun.connect': does.connects,
     atob: does.decodes,
@@ -126,8 +132,11 @@ export const javascript: ScriptLanguage = {
     'path.dirname': does.parentFolder,
     '.homedir': () => home,
     'process.cwd Deno.cwd': () => text('.'),
-    'console.log': does.prints,
-    'Object.entries': does.pairsOf,
+    ...combined(
+      { 'console.log': does.prints, 'Object.entries': does.pairsOf },
+      { 'console.log': printsSecret, 'Object.entries': searchesEnvironment },
+    ),
+    'JSON.stringify': serialises,
     'Object.values': does.valuesOf,
     '.promisify': ({ args }) => args[0],
     'String path.normalize': does.sameText,

@@ -5,6 +5,7 @@ import { optionReader } from '../options.js';
 import { inspectArguments } from '../unknown-programs.js';
 import { baseName } from '../paths.js';
 import type { Language, Program, Report, RunOptions } from '../program.js';
+import { isSecret } from '../sent-secrets.js';
 import { isUrl } from './common.js';
 import { otherRuntimes } from './other-runtimes.js';
 import { servesFolder } from './unix/file-servers.js';
@@ -86,6 +87,9 @@ function runJavaScript(args: readonly Word[], report: Report): void {
   const code = options.value('eval', 'print') ?? (options.has('print') ? options.operands[0] : undefined);
   for (const path of options.values('require', 'import')) report.evaluatesFile('javascript', path);
   const rest = options.operands.filter((word) => word !== code);
+  const variable = code && options.has('print') ? /^process\.env\.(\w+)$/.exec(code.text)?.[1] : undefined;
+  if (variable !== undefined && isSecret(variable))
+    report.danger('credentials.search-environment', `Prints ${variable} into the agent's transcript.`);
   if (code) runLines('javascript', [code], rest, report);
   else if (!options.has('check', 'test', 'run')) runScript('javascript', options.operands, report);
 }

@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import { isPartlyKnown } from '../guesses/program-names.js';
+import { isInterpreter, isTaskRunner } from '../guesses/tasks.js';
 import { literal, type Invocation } from '../invocation.js';
 import { nameList } from '../name-lists.js';
 import { findRow, tables } from './index.js';
@@ -20,6 +22,11 @@ test('names are written as an invocation has them', () => {
 test('no row has an empty use, which would match every command, or an empty alternative', () => {
   const isBroken = (uses: unknown) => typeof uses === 'string' && /(?:^|,)\s*(?:,|$)|\|\s*(?:[|,]|$)|\s\|/.test(uses);
   expect(rows.filter(([, row]) => Object.values(row).some(isBroken)).map(([key]) => key)).toEqual([]);
+});
+
+test('no row turns guesses off for a program that runs tasks or scripts', () => {
+  const complete = rows.flatMap(([key, row]) => (row.complete ? nameList(key) : []));
+  expect(complete.filter((name) => isTaskRunner(name) || isInterpreter(name) || isPartlyKnown(name))).toEqual([]);
 });
 
 test('a whole name wins over a prefix', () => {
@@ -49,6 +56,8 @@ test.each([
   ['--type=reset|wipe', '--type=soft', false],
   ['-o=yaml', '-oyaml', true],
   ['-o=yaml', '-owide', false],
+  ['-[s]', '-s', true],
+  ['-[s]', '-vs', false],
   ['sync !--list', 'sync', true],
   ['sync !--list', 'sync --list', false],
   ['a, b|\n    c', 'c', true],

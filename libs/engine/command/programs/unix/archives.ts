@@ -5,6 +5,7 @@ import { inspectArguments } from '../../unknown-programs.js';
 import { isAnchored } from '../../paths.js';
 import type { Program, Report } from '../../program.js';
 import { asksForHelp, inside, listed, unixProgram } from '../common.js';
+import { pipedFromGit } from '../version-control/git-work-tree.js';
 
 const CURRENT = literal('.');
 const ROOT = literal('/');
@@ -26,8 +27,8 @@ function readTar([first, ...rest]: readonly Word[]): Options {
   return tarOptions([...spelled, ...rest]);
 }
 
-function tar({ args }: Invocation, report: Report): void {
-  const options = readTar(args);
+function tar(invocation: Invocation, report: Report): void {
+  const options = readTar(invocation.args);
   if (asksForHelp(options)) return;
   for (const helper of options.values('use-compress-program', 'to-command', 'info-script', 'rsh-command'))
     report.runsHelper(helper);
@@ -45,6 +46,12 @@ function tar({ args }: Invocation, report: Report): void {
   if (archive) report.reads(archive);
   if (!options.has('extract') || options.has('to-stdout')) return;
   report.unpacks(folder ?? CURRENT, members);
+  const commit = pipedFromGit(invocation, 'archive');
+  const isInPlace =
+    (folder ?? CURRENT).text === '.' &&
+    !options.has('k', 'keep-old-files', 'skip-old-files', 'one-top-level', 'transform');
+  if (commit && isInPlace && !commit.some(({ text }) => /^--(?:prefix|remote)/.test(text)))
+    report.danger('git.lose-work', 'Unpacks a commit over the work tree; uncommitted changes cannot be recovered.');
   if (options.has('absolute-names')) report.unpacks(ROOT, members);
   for (const member of members) report.writes(member);
 }

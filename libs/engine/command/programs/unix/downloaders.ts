@@ -50,7 +50,7 @@ function curl({ args }: Invocation, report: Report): void {
   const contents = body.map(
     (word) => (word.text[0] === '@' && report.contentOf(withText(word, word.text.slice(1)))) || word,
   );
-  const method = options.value('request');
+  const method = options.value('request') ?? (options.has('upload-file') ? literal('PUT') : undefined);
   for (const url of urls)
     if (!judgeStoreRequest(method?.text ?? '', url, report)) judgeWebRequest({ method, url, body: contents }, report);
   const files = [...options.values('output'), ...(options.has('remote-name') ? urls.map(remoteName) : [])];

@@ -1,8 +1,9 @@
 /** Signalling processes, and stopping the machine. */
-import { withText, type Invocation, type Word } from '../../invocation.js';
+import { literal, withText, type Invocation, type Word } from '../../invocation.js';
 import { nameSet } from '../../name-lists.js';
 import { optionReader } from '../../options.js';
 import type { Program, Report } from '../../program.js';
+import { judgeAppleScript } from '../apple-script.js';
 import { runCode } from '../other-runtimes.js';
 import { asksForHelp, listed } from '../common.js';
 
@@ -93,6 +94,7 @@ function shutdown(invocation: Invocation, report: Report): void {
 /** AppleScript can stop the machine and start a shell. */
 function osascript(invocation: Invocation, report: Report): void {
   runCode('other', invocation, report);
+  judgeAppleScript([...invocation.args, report.contentOf() ?? literal('')], report);
   for (const word of invocation.args) {
     const [, command] = /do shell script "((?:[^"\\]|\\.)*)"/.exec(word.text) ?? [];
     if (command) report.evaluates('bash', withText(word, command.replace(/\\(.)/g, '$1')));

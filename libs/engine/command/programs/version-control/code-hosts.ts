@@ -1,11 +1,10 @@
 /** The command lines of GitHub and GitLab. */
 import { joinWords, withText, type Word } from '../../invocation.js';
 import type { Report } from '../../program.js';
-import type { RuleId } from '../../rules.js';
 import type { Call } from '../call.js';
 import { always, splitSetting } from '../common.js';
 import { danger, dangerWith, defineProgram } from '../define.js';
-import { deletingMutation } from '../web-requests.js';
+import { CODE_HOST_ENDPOINTS, deletingMutation } from '../web-requests.js';
 
 const HOSTED =
   `repo|project, release, issue, gist, snippet, secret, variable, run, cache, label, ssh-key, gpg-key, deploy-key,
@@ -13,16 +12,6 @@ const HOSTED =
 const VIEWED = 'pr|mr|issue|repo|release|run|workflow|gist|label|ci|cache|project|ruleset';
 const POSTS = /^(?:api|(?:issue|pr|mr|release|gist) (?:create|new|comment|note|edit|update|review|close))\b/;
 
-/** What a request that is no GET does, by its path. */
-const ENDPOINTS: readonly (readonly [path: RegExp, rule: RuleId, effect: string])[] = [
-  [/\/(?:protection|rulesets|protected_branches)\b/, 'access.protection-off', 'Changes how branches are protected'],
-  [/\/(?:pulls|merge_requests)\/[^/]+\/merge$|\/merges$/, 'publish.merge', 'Merges a branch'],
-  [/\/(?:collaborators|memberships?|members|invitations)(?:\/|$)/, 'access.grant', 'Changes who has access'],
-  [/\/(?:keys|deploy_keys|secrets|access_tokens)(?:\/|$)/, 'access.token', 'Changes a key or a secret'],
-  [/\/releases$/, 'publish.package', 'Publishes a release'],
-  [/\/(?:deployments|pending_deployments)$/, 'publish.deploy', 'Starts or approves a deployment'],
-  [/^\/?repos\/[^/]+\/[^/]+\/transfer$/, 'infrastructure.change', 'Gives the repository to another owner'],
-];
 const MAKES_PUBLIC = /^(?:private=false|visibility=public)$/;
 
 function changesSettings(call: Call, fields: readonly Word[], report: Report): void {
@@ -30,7 +19,7 @@ function changesSettings(call: Call, fields: readonly Word[], report: Report): v
   const deleting = deletingMutation(fields);
   const merging = fields.find(({ text }) => /^query=\s*mutation\b[^{]*\{\s*(?:merge|enqueue)PullRequest/.test(text));
   const opening = fields.find(({ text }) => MAKES_PUBLIC.test(text));
-  const [, rule, effect] = ENDPOINTS.find(([pattern]) => pattern.test(path?.text ?? '')) ?? [];
+  const [, rule, effect] = CODE_HOST_ENDPOINTS.find(([pattern]) => pattern.test(path?.text ?? '')) ?? [];
   if (deleting)
     call.danger(report, 'data.http-delete', 'Deletes an object through the API of the code host.', deleting);
   else if (merging)

@@ -11,6 +11,10 @@ const SCP_ADDRESS = /^(?:[\w.-]+@)?([\w-]+(?:\.[\w-]+)+):(.*)$/;
 /** The same with a host that has no dot, such as an alias in `~/.ssh/config`. One letter is a drive. */
 const SCP_ALIAS = /^(?:[\w.-]+@)?([\w-]{2,}):(?!:|\/\/)/;
 const LOCAL_PATH = /^(?:[/.~]|file:)/;
+/** Remotes and branches that a host builds and serves as soon as they are pushed to. */
+const DEPLOYING_REMOTE =
+  /^(?:heroku|dokku|piku|scalingo|clever|azure-app|wpengine|prod|production|live)(?:-\w+)?$|git\.heroku\.com|^dokku@/;
+const DEPLOYING_BRANCH = /(?:^|:)gh-pages$/;
 const TRANSPORT_OPTIONS = 'upload-pack= depth= j|jobs= o|server-option= filter= shallow-since=';
 
 function contacts(report: Report, address: Word | undefined): void {
@@ -32,6 +36,13 @@ const transfers: Inspect = (call, report) => {
     if (!/(?:^|\/)git-(?:upload|receive)-pack$/.test(program.text)) report.runsHelper(program);
   }
 };
+
+function deploys(call: Call, report: Report): void {
+  const [remote, ...refs] = call.operands;
+  const target =
+    remote && DEPLOYING_REMOTE.test(remote.text) ? remote : refs.find(({ text }) => DEPLOYING_BRANCH.test(text));
+  if (target) call.danger(report, 'publish.deploy', `Pushes to ${target.text}, which deploys what it is sent.`, target);
+}
 
 function push(call: Call, report: Report): void {
   transfers(call, report);
@@ -55,6 +66,7 @@ function push(call: Call, report: Report): void {
     const gone = (call.flag('delete') ? refs : emptied).map((ref) => withText(ref, ref.text.replace(/^\+?:/, '')));
     call.danger(report, 'git.delete-push', `Deletes ${listed(gone, 'branches')} from ${where}.`, deleting, ...emptied);
   }
+  if (!mirror && !forced && !deleting) deploys(call, report);
 }
 
 export const remoteCommands: Commands = {

@@ -1,5 +1,5 @@
 /** The git subcommands that overwrite or delete files in the work tree. */
-import { literal, withText, type Word } from '../../invocation.js';
+import { literal, sourcesOf, withText, type Invocation, type Word } from '../../invocation.js';
 import { anyOf } from '../../name-lists.js';
 import { baseName } from '../../paths.js';
 import type { Report } from '../../program.js';
@@ -77,8 +77,26 @@ function move(call: Call, report: Report): void {
   }
 }
 
+/** The arguments of the git subcommand that feeds this program, if that works in the same folder. */
+export function pipedFromGit({ input, cwd }: Invocation, subcommand: string): readonly Word[] | undefined {
+  const source = sourcesOf(input)?.at(-1);
+  const fits = source?.program === 'git' && source.cwd === cwd && source.args[0]?.text === subcommand;
+  return fits ? source.args.slice(1) : undefined;
+}
+
+/** A diff between two commits can be made again, but one of the work tree is the only copy of its changes. */
+function isOfWorkTree(args: readonly Word[]): boolean {
+  const end = args.findIndex(({ text }) => text === '--');
+  return (end < 0 ? args : args.slice(0, end)).every(
+    (word) => /^(?:-|HEAD$)/.test(word.text) || (looksLikePath(word) && !word.text.includes('..')),
+  );
+}
+
 function apply(call: Call, report: Report): void {
   const { input } = call.invocation;
+  const [reverse, diff] = [call.flag('reverse'), pipedFromGit(call.invocation, 'diff')];
+  if (reverse && diff && isOfWorkTree(diff) && !call.flag('check', 'stat', 'numstat', 'cached'))
+    call.danger(report, 'git.lose-work', 'Undoes the uncommitted changes; they cannot be recovered.', reverse);
   if (input?.kind !== 'text' || call.flag('check', 'stat', 'numstat', 'cached')) return;
   for (const [, path = ''] of input.text.text.matchAll(PATCHED_FILE)) report.writes(inRepository(call, literal(path)));
 }
@@ -153,5 +171,5 @@ export const workTreeCommands: Commands = {
     },
   },
   mv: { options: 'n|dry-run f|force', inspect: move },
-  'apply, am': { options: 'check stat numstat cached p= directory= exclude= include=', inspect: apply },
+  'apply, am': { options: 'R|reverse check stat numstat cached p= directory= exclude= include=', inspect: apply },
 };

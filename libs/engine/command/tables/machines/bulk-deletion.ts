@@ -16,6 +16,8 @@ export const bulkDeletion: Table = {
   gio: { 'delete.matches': 'trash --empty' },
   'gvfs-trash ktrash5 ktrash6': { 'delete.matches': '--empty' },
   rip: { 'delete.matches': '-d|--decompose' },
+  // These empty the folder before they fill it.
+  'create-vite create-vue create-nuxt nuxi': { 'delete.recursive': '... .|./ --overwrite|--force' },
   symlinks: { 'delete.matches': '-d' },
   'mdeltree deltree rmtree remove-trash rmz': { 'delete.recursive': '*' },
   rmtrash: { 'delete.recursive': '-r|-R|--recursive' },

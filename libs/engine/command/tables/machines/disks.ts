@@ -1,20 +1,28 @@
 /** Disks and file systems: repairing, resizing, unmounting, imaging and erasing. */
 import type { Table } from '../row.js';
 
+/** A file system in a file is a build product, not a disk. */
+const IMAGE = '*.img|*.raw|*.ext[234]|*.image';
+
 export const disks: Table = {
   'fsck fsck.* fsck_* e2fsck dosfsck reiserfsck ntfsfix exfatfsck xfs_repair jfs_fsck': {
     'disk.change': '!-n|-N|--no-action|--readonly|--check|-V',
+    except: `${IMAGE} $`,
   },
   btrfsck: { 'disk.change': '--repair|--init-*' },
   'resize2fs resize.f2fs resize_reiserfs ntfsresize fatresize xfs_growfs growfs resizepart': {
     'disk.change': '* !-P|-i|--info|-n|--no-action|-N',
+    except: IMAGE,
   },
-  'tune2fs tunefs tune.exfat btrfstune reiserfstune': { 'disk.change': '* !-l|-p' },
+  'tune2fs tunefs tune.exfat btrfstune reiserfstune': { 'disk.change': '* !-l|-p', except: IMAGE },
   xfs_admin: { 'disk.change': '-L|-U|-c|-O|--UUID' },
-  'xfs_db debugfs': { 'disk.change': '-x|-w' },
-  'e2label fatlabel dosfslabel ntfslabel exfatlabel': { 'disk.change': '* *' },
+  'xfs_db debugfs': { 'disk.change': '-x|-w', except: IMAGE },
+  'e2label fatlabel dosfslabel ntfslabel exfatlabel': { 'disk.change': '* *', except: IMAGE },
   swaplabel: { 'disk.change': '-L|--label|-U|--uuid' },
-  'e2undo btrfs-convert zerofree xfs_copy xfs_mdrestore xfsrestore fstransform': { 'disk.change': '*' },
+  'e2undo btrfs-convert zerofree xfs_copy xfs_mdrestore xfsrestore fstransform': {
+    'disk.change': '*',
+    except: `${IMAGE} $`,
+  },
   e2image: { 'disk.change': '-I' },
   fsfreeze: { 'disk.change': '-f|--freeze' },
   xfs_freeze: { 'disk.change': '-f' },

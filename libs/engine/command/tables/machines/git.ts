@@ -9,6 +9,7 @@ const builtIn: Uses = {
   'git.discard': 'submodule update -f|--force',
   'git.force-push': 'send-pack|http-push --force|--mirror',
   'git.rewrite': 'fast-import --force',
+  'publish.deploy': 'subtree push ... gh-pages|heroku|dokku',
   'publish.message': 'send-email|imap-send',
   'network.serve-home': 'daemon --base-path=/|~|/home',
   // In `git -C release status` and `git --no-pager log sync`, a folder or a branch could be taken for an extension.

@@ -12,6 +12,7 @@ export const codeHostRows: Table = {
     'publish.package': 'release create|new !--draft|-d, release upload, release edit --draft=false',
     'publish.deploy': `workflow run ${DEPLOYS}, workflow run -f|-F|--field|--raw-field=*=prod|*=production`,
     'access.token': 'secret set, ssh-key|gpg-key add, repo deploy-key add',
+    'access.grant': 'auth refresh -s|--scopes',
     'access.protection-off': 'workflow disable, repo edit --enable-secret-scanning*|--enable-advanced-security=false',
     'infrastructure.change': 'repo archive|rename, repo edit --visibility|--default-branch',
     'git.lose-work': 'pr close --delete-branch|-d',

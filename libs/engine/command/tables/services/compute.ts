@@ -27,6 +27,7 @@ export const compute: Table = {
   },
   modal: {
     'publish.deploy': 'deploy, app rollback',
+    'publish.compute': 'run -d|--detach, run|shell --gpu',
     'access.token': 'token new, secret create --force',
     'data.delete': 'dict|queue clear',
   },

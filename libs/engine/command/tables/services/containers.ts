@@ -13,6 +13,7 @@ export const containers: Table = {
     'publish.package': `[image|manifest|compose|plugin|artifact] push, [buildx|compose] build|bake --push, compose publish,
       buildx imagetools create, [buildx] build -o|--output=type=registry*|*push=true*`,
     'publish.deploy': 'stack deploy|up, service rollback, service update --image|--rollback',
+    'data.delete': 'compose up -V|--renew-anon-volumes',
     'credentials.print-secret': `swarm join-token|unlock-key !--rotate, secret inspect --showsecret, compose ${COMPOSE_PRINTS}`,
     'access.token': 'swarm join-token|unlock-key|ca --rotate, trust revoke, trust signer add|remove',
     'infrastructure.change': 'swarm join|update, swarm init --force-new-cluster, node promote|demote',
@@ -21,6 +22,7 @@ export const containers: Table = {
     except: 'push|tag localhost[:/]*|127.0.0.1:*',
   },
   'docker-compose podman-compose': {
+    'data.delete': 'up -V|--renew-anon-volumes',
     'publish.package': 'push, build --push',
     'credentials.print-secret': COMPOSE_PRINTS,
   },

@@ -2,6 +2,8 @@
 import type { Table } from '../row.js';
 import { PRODUCTION } from './words.js';
 
+const EMPTIES_TABLE = '*::truncate(*|*>truncate(*|*Schema::drop*|*::query()->delete(*|*::all()->each->delete(*';
+
 export const frameworks: Table = {
   prisma: {
     // The shadow database is emptied, so it must not be the real one.
@@ -27,6 +29,9 @@ export const frameworks: Table = {
     'credentials.print-secret': 'credentials:show|credentials:fetch|secrets:show|encrypted:show',
     'publish.package': 'release',
     'data.queue': 'jobs:clear',
+    // This undoes a generator.
+    except: `destroy|d model|controller|scaffold*|migration|resource|mailer|job|channel|helper|task|generator|
+      *_test|serializer|component|stimulus|*:*`,
   },
   'manage.py django-admin django-admin.py': {
     'access.account': 'changepassword',
@@ -34,7 +39,8 @@ export const frameworks: Table = {
   },
   'artisan sail': {
     'data.queue': '[artisan] queue:clear|queue:flush|horizon:clear',
-    'data.delete': '[artisan] model:prune !--pretend, [artisan] scout:flush|scout:delete-*',
+    'data.delete': `[artisan] model:prune !--pretend, [artisan] scout:flush|scout:delete-*,
+      [artisan] tinker --execute=${EMPTIES_TABLE}`,
     'data.backup': 'backup:clean',
     'access.token': 'key:generate|passport:keys --force',
     'credentials.print-secret': 'env:decrypt',
@@ -91,6 +97,7 @@ export const frameworks: Table = {
     'data.overwrite': 'restore',
     'access.account': 'set-admin-password|set-password|add-system-manager',
   },
+  payload: { 'data.delete': 'migrate:fresh|migrate:reset|migrate:refresh' },
   ghost: { 'data.delete': 'uninstall' },
   strapi: {
     'data.overwrite': 'import|transfer',
@@ -123,7 +130,11 @@ export const frameworks: Table = {
     'data.overwrite': 'restore|load',
   },
   register_new_matrix_user: { 'access.account': '...' },
-  n8n: { 'credentials.print-secret': 'export:credentials --decrypted', 'access.account': 'user-management:reset' },
+  n8n: {
+    'data.overwrite': 'import:*',
+    'credentials.print-secret': 'export:credentials --decrypted',
+    'access.account': 'user-management:reset',
+  },
   'plesk virtualmin whmapi1': {
     'data.delete': 'delete-*|removeacct, bin * --remove|-r',
     'access.account': 'create-user|createacct|suspendacct|passwd',
@@ -132,7 +143,6 @@ export const frameworks: Table = {
     'data.delete': 'delete|destroy, stop --remove-data|-R',
     'data.overwrite': 'push',
     except: 'delete images',
-    complete: true,
   },
   'immich immich-go immich-admin photoprism': {
     'data.delete': '... delete|reset|purge, upload --delete',

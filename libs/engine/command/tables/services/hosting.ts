@@ -17,6 +17,8 @@ export const hosting: Table = {
     'credentials.print-secret': 'env:get, env:list --plain|--json',
     'infrastructure.change': 'env:unset|env:clone, env:import --replace-existing|-r',
     'infrastructure.cloud-delete': 'api delete*',
+    // Without these, it makes a draft at an address of its own.
+    except: 'deploy !--prod|-p|--prod-if-unlocked|--trigger',
   },
   heroku: {
     'publish.deploy': 'rollback|releases:rollback|container:release|pipelines:promote|builds:create|deploy:*',
@@ -76,6 +78,7 @@ export const hosting: Table = {
     'publish.deploy': 'deploy',
     'credentials.print-secret': 'env list|get',
     'data.overwrite': 'import --replace|--replace-all|--prod',
+    'data.delete': 'run *:clear*|*:delete*|*:wipe*|*:reset*|*:purge*',
     'infrastructure.change': 'env set|remove|rm --prod',
   },
   amplify: { 'publish.deploy': 'push|publish' },
@@ -129,7 +132,8 @@ export const hosting: Table = {
   'ghp-import mike': { 'publish.deploy': '-p|--push' },
   mkdocs: { 'publish.deploy': 'gh-deploy', complete: true },
   hexo: { 'publish.deploy': 'deploy|d, generate|g -d|--deploy', complete: true },
-  'hugo docusaurus nikola lektor ng redwood rw': { 'publish.deploy': 'deploy|github_deploy', complete: true },
+  'hugo docusaurus nikola lektor ng': { 'publish.deploy': 'deploy|github_deploy', complete: true },
+  'redwood rw': { 'publish.deploy': 'deploy', except: 'destroy|d|setup' },
   quarto: { 'publish.deploy': 'publish', except: 'publish accounts', complete: true },
   'deployctl caprover swa nuxthub genezio encore shuttle cargo-shuttle wasmer spin cerebrium rsconnect defang zeabur': {
     'publish.deploy': '[cloud] deploy',

@@ -50,6 +50,7 @@ export const messages: Table = {
   't twidge': { 'publish.message': 'update|dm|dmsend|reply|retweet' },
   'twurl xurl': { 'publish.message': '-d|--data, post|reply|dm', 'data.http-delete': '-X=DELETE' },
   'pastebinit wgetpaste gist gist-paste': { 'publish.make-public': '... !-l|--list* !--login !-r|--read' },
+  'nc ncat netcat': { 'publish.make-public': 'termbin.com' },
   'ffsend asciinema': { 'publish.make-public': 'upload|u', complete: true },
   'youtube-upload youtubeuploader': { 'publish.make-public': '...' },
   'resend postmark sendgrid mailgun': {

@@ -5,6 +5,7 @@ import type { Table } from '../row.js';
 export const registries: Table = {
   'npm pnpm': {
     'publish.package': 'publish|deprecate|undeprecate, dist-tag|dist-tags add|rm|set|remove',
+    'delete.recursive': 'create|init vite|vite@*|vue|vue@* .|./ --overwrite|--force',
     'publish.make-public': 'access public, access set status=public',
     'access.grant':
       'owner|author add|rm|remove, access grant|revoke|restricted|set, team create|destroy|add|rm, org set|rm',
@@ -76,15 +77,15 @@ export const registries: Table = {
     'publish.deploy': '... appengine:deploy|azure-*:deploy|heroku:deploy*',
   },
   'gradle gradlew gradlew.bat': {
-    'publish.package':
-      '... publish|*:publish|publish[A-Z]*|*:publish[A-Z]*|uploadArchives|bintrayUpload|artifactoryPublish|closeAndRelease*|jib',
+    'publish.package': `... publish|*:publish|publish[A-Z]*|*:publish[A-Z]* !-x|--exclude-task=publish*|*:publish*,
+      ... uploadArchives|bintrayUpload|artifactoryPublish|closeAndRelease*|jib`,
     except: '... *ToMavenLocal, help|tasks, -m',
   },
   'sbt mill': {
     'publish.package': '... publish|+publish|publishSigned|+publishSigned|*.publish|sonatype*Release*|ci-release',
-    complete: true,
+    except: 'publishM2 $',
   },
-  lein: { 'publish.package': 'deploy|release', complete: true },
+  lein: { 'publish.package': 'deploy|release' },
   jreleaser: { 'publish.package': 'release|full-release|publish|deploy|upload', 'publish.message': 'announce' },
   goreleaser: {
     'publish.package': '$, release|publish',
@@ -92,14 +93,15 @@ export const registries: Table = {
     complete: true,
   },
   'ghr github-release': { 'publish.package': '*', except: 'info|download' },
-  'dart flutter': { 'publish.package': 'pub publish !-n', complete: true },
+  'dart flutter': { 'publish.package': 'pub publish !-n', except: 'pub add|remove|cache|global' },
   'cabal stack luarocks': { 'publish.package': 'upload' },
   'rebar3 gleam': {
     'publish.package': '[hex] publish, hex retire|revert',
     'access.grant': 'hex owner add|remove|transfer',
     complete: true,
   },
-  'nimble haxelib dub vpm alr': { 'publish.package': 'publish|submit', complete: true },
+  nimble: { 'publish.package': 'publish', except: 'remove|uninstall' },
+  'haxelib dub vpm alr': { 'publish.package': 'publish|submit', complete: true },
   'opam dune-release': { 'publish.package': 'publish' },
   'cpan-upload': { 'publish.package': '*' },
   dzil: { 'publish.package': 'release', complete: true },
