@@ -1,9 +1,10 @@
 /** Follows a shell that keeps its folder from one call to the next, for a host that does not say where it is. */
-import { accessSync, constants, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { accessSync, constants, mkdirSync, readFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import type { Client } from '#client';
 import type { CommandAction } from '#contract';
 import { expandHome, followLinks, reasonOf, replaceFile, statsOf } from '#files';
+import { forgetOldSessions } from './session-files.js';
 
 /** A change of folder that a command may have made. The hook never learns whether it succeeded. */
 interface Move {
@@ -18,7 +19,6 @@ interface State {
 }
 
 const maxFolders = 16;
-const keptFor = 30 * 24 * 3600 * 1000;
 const unknownFolder = '$PWD';
 
 const unique = (folders: string[]): string[] => [...new Set(folders)];
@@ -111,9 +111,4 @@ export class ShellSession {
       throw new Error(`Cannot read the terminal's folder from ${this.file}. Start a new session.`, { cause });
     }
   }
-}
-
-function forgetOldSessions(folder: string): void {
-  for (const file of readdirSync(folder).map((name) => join(folder, name)))
-    if (Date.now() - (statsOf(file)?.mtimeMs ?? 0) > keptFor) rmSync(file, { force: true });
 }

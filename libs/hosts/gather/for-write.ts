@@ -1,0 +1,58 @@
+/** Gathers the text that a write replaces, so that an approver sees a diff. */
+import type { Action, FileAction } from '#contract';
+import { followLinks } from '#files';
+import { bytesOf, onDisk } from './disk.js';
+import { blobId } from './git/blob.js';
+import type { Gathered, Inquiry } from './inquiry.js';
+import { mostHashed, stateOf } from './own-work/file-state.js';
+import type { CallStart, Expected } from './own-work/journal.js';
+import { holdsCredentials, roomBeside, sendableFile } from './sendable-file.js';
+
+const blobsOf = (...texts: string[]): string[] => [...new Set(texts)].map((text) => blobId(Buffer.from(text)));
+
+function expectedOf(content: string, replaces: string | undefined, path: string): Expected {
+  // A patch that adds a file ends its last line.
+  if (replaces === undefined) return { blobs: blobsOf(content, `${content}\n`), isWhole: true };
+  const bytes = bytesOf(path, mostHashed) ?? Buffer.alloc(0);
+  const text = bytes.toString();
+  // A notebook's text is not its cells', and a host fits an edit to the file's line ends.
+  const isLiteral = !path.endsWith('.ipynb') && !text.includes('\r\n');
+  const parts = replaces ? text.split(replaces) : [text];
+  const mayReplaceAll = parts.length > 1 && parts.length * content.length <= mostHashed;
+  return {
+    blobs: blobsOf(
+      text.replace(replaces, () => content),
+      ...(mayReplaceAll ? [parts.join(content)] : []),
+    ),
+    isWhole: false,
+    size: isLiteral ? bytes.length + Buffer.byteLength(content) - Buffer.byteLength(replaces) : undefined,
+  };
+}
+
+function startOf({ content, replaces }: FileAction, path: string): CallStart {
+  if (content === undefined) return {};
+  const state = stateOf(path);
+  const expected = expectedOf(content, replaces, path);
+  // A patch that moves a file edits one that is not there yet, and what it brings may be anybody's.
+  return { named: { [path]: state }, expected: { [path]: state ? expected : { ...expected, isWhole: true } } };
+}
+
+/** A file in a folder that a variable has moved is known for credentials only by another of its call's actions. */
+const namesCredentials = (actions: readonly Action[]): boolean =>
+  actions.some((other) => other.kind === 'file' && other.path.startsWith('~') && holdsCredentials(other.path));
+
+export function gather({ place, sendsFiles, until }: Inquiry, action: FileAction, all: readonly Action[]): Gathered {
+  const path = onDisk(action.real_path ?? action.path, place.folder);
+  if (!path) return {};
+  const isWanted =
+    sendsFiles &&
+    action.content !== undefined &&
+    Date.now() < until &&
+    !holdsCredentials(action.path) &&
+    !namesCredentials(all);
+  const content = isWanted ? sendableFile(path, roomBeside(action))?.content : undefined;
+  return {
+    files: content === undefined || content.includes('\0') ? undefined : { [action.path]: { content } },
+    start: async () => startOf(action, followLinks(path)),
+  };
+}
