@@ -4,8 +4,10 @@ import { configuredServer } from './profile.js';
 
 export function connect(as: 'person' | 'agent' = 'person', options: Partial<ClientOptions> = {}): Client {
   const server = configuredServer(as);
-  if (!server)
-    throw new Error('No server is configured. Run "gatehouse login", or set GATEHOUSE_URL and GATEHOUSE_KEY.');
-  if (!server.key) throw new Error(`There is no key for ${server.url}. Run "gatehouse login", or set GATEHOUSE_KEY.`);
+  // An agent may read this, and is not told how to choose its own server.
+  const remedy = (variables: string) =>
+    as === 'agent' ? 'A person must run "gatehouse login".' : `Run "gatehouse login", or set ${variables}.`;
+  if (!server) throw new Error(`No server is configured. ${remedy('GATEHOUSE_URL and GATEHOUSE_KEY')}`);
+  if (!server.key) throw new Error(`There is no key for ${server.url}. ${remedy('GATEHOUSE_KEY')}`);
   return createClient({ ...server, ...options });
 }

@@ -1,6 +1,7 @@
 /** Bundles the launcher and the commands that must start quickly. */
 import { spawnSync } from 'node:child_process';
-import { chmodSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { hosts } from '#hosts';
@@ -27,6 +28,21 @@ const seldomUsed = {
     );
     bundler.onLoad({ filter: /./, namespace: 'lazy' }, ({ path }) => ({
       contents: `module.exports = { get ${lazyExports[path]}() { return require('${path}').${lazyExports[path]}; } };`,
+    }));
+  },
+};
+
+/** What the hook gathers for some calls only is in bundles of its own, since all of a bundle's bytecode is read at its start. */
+const gatherers = ['for-command', 'for-write'];
+const loadedOnDemand = {
+  name: 'loaded-on-demand',
+  setup(bundler) {
+    bundler.onResolve({ filter: new RegExp(`^\\./(?:${gatherers.join('|')})\\.js$`) }, ({ path }) => ({
+      path,
+      namespace: 'bundle',
+    }));
+    bundler.onLoad({ filter: /./, namespace: 'bundle' }, ({ path }) => ({
+      contents: `module.exports = runBundle('${path}');`,
     }));
   },
 };
@@ -61,20 +77,24 @@ await build({
 chmodSync(join(root, 'dist/gatehouse.cjs'), 0o755);
 const { metafile, outputFiles } = await build({
   ...options,
-  entryPoints: ['apps/cli/bundles/hook.ts', 'apps/cli/bundles/approvals-test.ts'],
+  entryPoints: [
+    ...['hook', 'end-call', 'approvals-test'].map((name) => `apps/cli/bundles/${name}.ts`),
+    ...gatherers.map((name) => `libs/hosts/gather/${name}.ts`),
+  ],
+  entryNames: '[name]',
   outdir: 'dist/bundles',
   // The ES module builds, whose unused parts can be dropped.
   alias: {
     yaml: './node_modules/yaml/browser/index.js',
     'jsonc-parser': './node_modules/jsonc-parser/lib/esm/main.js',
   },
-  banner: { js: '(function (require) {' },
+  banner: { js: '(function (require, module, runBundle) {' },
   footer: { js: '})' },
   supported: { 'dynamic-import': false },
   minify: true,
   metafile: true,
   write: false,
-  plugins: [seldomUsed, pureLibraries],
+  plugins: [seldomUsed, loadedOnDemand, pureLibraries],
 });
 mkdirSync(join(root, 'dist/bundles'));
 // esbuild escapes all but regular expressions, and one wide character makes the whole text slow to decode.
@@ -90,18 +110,28 @@ for (const [bundle, { inputs }] of Object.entries(metafile.outputs)) {
     );
 }
 
+const scratch = mkdtempSync(join(tmpdir(), 'gatehouse-build-'));
+writeFileSync(join(scratch, 'package.json'), '{ "scripts": { "test": "node a.js && sh a.sh" } }');
+writeFileSync(join(scratch, 'a.sh'), 'for name in a b; do echo "$name" > out.txt; done');
+
 /** Bytecode is kept only for functions that have run, so each bundle is given typical work. Each run adds to the last. */
 function warmUp(bundle, args, input) {
   const script = join(root, 'infra/scripts/warm-up.mjs');
-  const env = { XDG_CONFIG_HOME: join(root, 'dist/bundles') };
+  const env = { XDG_CONFIG_HOME: scratch };
   spawnSync(process.execPath, [script, join(root, 'dist/bundles', bundle), ...args], { env, input });
 }
 for (const [host, tool_name, tool_input] of [
   ['codex', 'Bash', { command: 'ls' }],
   ['hermes', 'terminal', { command: 'ls' }],
   ['claude', 'Write', { file_path: 'a.txt', content: 'a' }],
+  ['claude', 'Edit', { file_path: 'a.sh', old_string: 'a', new_string: 'b' }],
+  [
+    'claude',
+    'Bash',
+    { command: 'mkdir -p b && npm test | tail -5; python3 -m pytest; git checkout -- a; rm -rf dist/*' },
+  ],
 ])
-  warmUp('hook.js', ['hook', host], JSON.stringify({ session_id: 'warm-up', tool_name, tool_input }));
+  warmUp('hook.js', ['hook', host], JSON.stringify({ session_id: 'warm-up', cwd: scratch, tool_name, tool_input }));
 warmUp('approvals-test.js', [
   'approvals',
   'test',
@@ -110,5 +140,6 @@ warmUp('approvals-test.js', [
   '--',
   'cd app && git status | grep -c "$NAME" > out.txt; rm -r ./old',
 ]);
+rmSync(scratch, { recursive: true });
 
 if (!process.argv.includes('--if-stale')) await import('./build-types.mjs');

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { createRequire } from 'node:module';
-import { bytecodePath, runBundle } from '../../dist/apps/cli/bundles/run-bundle.js';
+import { bytecodePath, runBundle, scriptsRun } from '../../dist/apps/cli/bundles/run-bundle.js';
 
 const [bundle] = process.argv.splice(2, 1);
 // A hook gets to most of its code only if it has an answer.
@@ -12,5 +12,7 @@ if (process.argv[2] === 'hook') {
   await once(server, 'listening');
   Object.assign(process.env, { GATEHOUSE_URL: `http://127.0.0.1:${server.address().port}`, GATEHOUSE_KEY: 'none' });
 }
-const script = runBundle(bundle, createRequire(bundle));
-process.on('exit', () => writeFileSync(bytecodePath(bundle), script.createCachedData()));
+runBundle(bundle, createRequire(bundle));
+process.on('exit', () => {
+  for (const [path, script] of scriptsRun) writeFileSync(bytecodePath(path), script.createCachedData());
+});

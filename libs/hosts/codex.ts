@@ -45,7 +45,7 @@ export const codex: Host = {
   },
   settings: {
     files: { user: () => inHome('hooks.json'), project: '.codex/hooks.json' },
-    events: { beforeCall: 'PreToolUse' },
+    events: { beforeCall: 'PreToolUse', afterCall: ['PostToolUse'] },
     matchAll: '*',
     handler: (command) => ({ type: 'command', command }),
     timeout: { key: 'timeout' },

@@ -81,7 +81,7 @@ export const copilot: Host = {
       user: () => join(folderFrom('COPILOT_HOME', '.copilot'), 'hooks', 'gatehouse.json'),
       project: '.github/hooks/gatehouse.json',
     },
-    events: { beforeCall: 'preToolUse' },
+    events: { beforeCall: 'preToolUse', afterCall: ['postToolUse', 'postToolUseFailure'] },
     required: { version: 1 },
     handler: (command) => ({ type: 'command', bash: command, powershell: `& ${command}` }),
     timeout: { key: 'timeoutSec' },

@@ -70,7 +70,7 @@ export const cursor: Host = {
   },
   settings: {
     files,
-    events: { beforeCall: 'preToolUse', sessionEnd: 'sessionEnd' },
+    events: { beforeCall: 'preToolUse', afterCall: ['postToolUse', 'postToolUseFailure'], sessionEnd: 'sessionEnd' },
     required: { version: 1 },
     handler: (command) => ({ command }),
     timeout: { key: 'timeout' },

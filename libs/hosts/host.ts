@@ -55,7 +55,9 @@ interface SettingsLayout {
     /** A project's settings that are not shared. */
     readonly local?: string;
   };
-  readonly events: { readonly beforeCall: string; readonly sessionEnd?: string };
+  readonly events: { readonly beforeCall: string; readonly afterCall: readonly string[]; readonly sessionEnd?: string };
+  /** What makes it run a handler without waiting. Only then is the hook after a call installed unasked. */
+  readonly inBackground?: Fields;
   readonly readsComments?: boolean;
   /** Top-level settings without which the host ignores the file. */
   readonly required?: Fields;

@@ -1,11 +1,15 @@
 /** Each coding agent's hook protocol and settings. */
 export { answerCall } from './calls/answer-call.js';
+export { callKeyOf, durationOf } from './calls/call-details.js';
 export { failureReason } from './calls/failure.js';
 export { isFields, parsePayload, sessionOf, textOf, valueAt, type Fields } from './calls/payload.js';
 export { attempt, fail, ok, warn, type Check } from './doctor/check.js';
+export { inspectGathering } from './doctor/gathering.js';
 export { probeHook, type Candidate } from './doctor/probe.js';
 export { inspectSettings } from './doctor/settings.js';
 export { refuseRedirection } from './environment/redirection.js';
+export { Gathering, noteCallEnd } from './gather/gathering.js';
+export { forAnyServer } from './gather/older-server.js';
 export { hermesHome } from './hermes/home.js';
 export type { Host } from './host.js';
 export { callerByEnvironment, callerOf, defaultHost, hostNamed, hosts } from './hosts.js';

@@ -10,12 +10,16 @@ const rounds = Number(process.argv[2] ?? 60);
 const home = (process.env.GATEHOUSE_TEST_SCRATCH = scratchFolder('startup'));
 const installation = Installation.embedded();
 
-const call = JSON.stringify({
-  session_id: 's1',
-  cwd: '/srv/app',
-  tool_name: 'Bash',
-  tool_input: { command: 'git status --short' },
-});
+const callOf = (tool_name: string, tool_input: object) =>
+  JSON.stringify({ session_id: 's1', cwd: root, tool_name, tool_input });
+/** Only judged, in this repository. */
+const calls = {
+  'hook, ls': callOf('Bash', { command: 'ls' }),
+  'hook, an edit': callOf('Edit', { file_path: join(root, 'README.md'), old_string: 'a', new_string: 'b' }),
+  'hook, touch a': callOf('Bash', { command: 'touch a' }),
+  'hook, npm run lint': callOf('Bash', { command: 'npm run lint' }),
+  'hook, rm -rf dist': callOf('Bash', { command: 'rm -rf dist' }),
+};
 const dryRun = (...options: string[]) => [bin, 'approvals', 'test', ...options, '--', 'git status --short && npm test'];
 const percentile = (times: number[], share: number) =>
   times.toSorted((a, b) => a - b)[Math.floor(times.length * share)];
@@ -24,22 +28,23 @@ try {
   const { agent, auditor } = await (await installation.serve()).tenant();
   const cases = [
     { name: 'node -e 0', args: ['-e', '0'] },
-    {
-      name: 'hook, allowed and logged',
+    ...Object.entries(calls).map(([name, input]) => ({
+      name,
+      input,
       args: [bin, 'hook', 'claude'],
-      env: { GATEHOUSE_URL: agent.url, GATEHOUSE_KEY: agent.key },
-    },
+      env: { GATEHOUSE_URL: agent.url, GATEHOUSE_KEY: agent.key, PATH: process.env.PATH },
+    })),
     { name: 'approvals test', args: dryRun() },
     { name: 'approvals test --policy', args: dryRun('--policy', join(root, 'infra/scripts/warm-up.yaml')) },
   ].map((each) => ({ ...each, times: [] as number[] }));
 
   const warmUps = 3;
   for (let round = -warmUps; round < rounds; round++) {
-    for (const { name, args, env, times } of cases) {
+    for (const { name, args, env, input, times } of cases) {
       const start = performance.now();
       // A bare environment: NODE_EXTRA_CA_CERTS, for one, would slow the baseline and flatter every ratio.
       const { status, stdout, stderr } = spawnSync(process.execPath, args, {
-        input: call,
+        input,
         env: { HOME: home, ...env },
         encoding: 'utf8',
       });
@@ -47,7 +52,7 @@ try {
       assert(status === 0 && !stdout.includes('"deny"'), `${name}: ${stdout}${stderr}`);
     }
   }
-  assert.equal((await auditor.events('decision.made')).length, rounds + warmUps);
+  assert.equal((await auditor.events('decision.made')).length, (rounds + warmUps) * Object.keys(calls).length);
 
   const baseline = cases[0].times;
   const ratio = (times: number[], share: number) =>

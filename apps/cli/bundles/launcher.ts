@@ -24,6 +24,8 @@ if (command === 'hook' && hostNames.includes(subcommand) && !wantsHelp) {
     writeReply(denyOf(subcommand, reason), reason);
     process.exit(0);
   }
+} else if (command === 'hook' && subcommand === 'end-call' && !wantsHelp) {
+  runBundle(`${__dirname}/bundles/end-call.js`, require);
 } else if (command === 'hook' && !wantsHelp && !otherHookCommands.test(subcommand) && !process.stdin.isTTY) {
   // Some host may be calling, and this is the refusal that all of them understand.
   const reason = failureReason(`"gatehouse hook" needs one of these hosts: ${hostNames.join(', ')}.`);

@@ -2,7 +2,19 @@
 import { randomBytes } from 'node:crypto';
 import { Argument, type Command } from 'commander';
 import { allOf, GatehouseError, type Client } from '#client';
-import { attempt, defaultHost, fail, hostNamed, hosts, inspectSettings, ok, probeHook, warn, type Check } from '#hosts';
+import {
+  attempt,
+  defaultHost,
+  fail,
+  hostNamed,
+  hosts,
+  inspectGathering,
+  inspectSettings,
+  ok,
+  probeHook,
+  warn,
+  type Check,
+} from '#hosts';
 import { connect } from '../connection.js';
 import { requester } from '../identity.js';
 import { aligned, present } from '../output.js';
@@ -57,6 +69,7 @@ async function runChecks(named: string | undefined, file: string | undefined): P
     candidates.push({ host, command: `${programCommand()} hook ${host.name}` });
   }
   if (connected.status === 'fail') return checks;
+  checks.push(await inspectGathering(candidates));
 
   const { seq = 0 } = await connect('agent').decide({
     action: { kind: 'command', command: 'true' },

@@ -1,10 +1,13 @@
 /** From a host's payload to the verdict on its tool call. */
-import { join } from 'node:path';
 import type { Action } from '#contract';
+import { Gathering } from '../gather/gathering.js';
+import { forAnyServer } from '../gather/older-server.js';
 import type { Host } from '../host.js';
 import { hosts } from '../hosts.js';
-import { decideCall, type CallVerdict, type Connection, type RequestFields } from './decide-call.js';
-import { cwdOf, sessionOf, type Fields } from './payload.js';
+import { callKeyOf, detailsOf } from './call-details.js';
+import { decideCall, distinct, type CallVerdict, type Connection, type RequestFields } from './decide-call.js';
+import { cwdOf, sessionOf, textsAt, type Fields } from './payload.js';
+import { sessionFile } from './session-files.js';
 import { ShellSession } from './shell-session.js';
 
 interface CallOptions extends Connection {
@@ -13,6 +16,9 @@ interface CallOptions extends Connection {
   readonly hasAsk: boolean;
   /** Where the hook keeps what it must remember between calls. The agent must not be able to change it. */
   readonly stateFolder: string;
+  /** When the host called. */
+  readonly at: number;
+  readonly sendsFiles?: boolean;
 }
 
 /** An agent can reach any host's settings, so every moved folder counts, whichever host is calling. */
@@ -26,8 +32,8 @@ export function actionsOf({ beforeCall }: Host, payload: Fields): Action[] {
 async function readCall(host: Host, payload: Fields, { client, signal, stateFolder }: CallOptions) {
   const { shellSession } = host.beforeCall;
   if (!shellSession) return { actions: actionsOf(host, payload) };
-  const file = `${encodeURIComponent(sessionOf(payload) ?? 'default').slice(-200)}.json`;
-  const shell = new ShellSession(join(stateFolder, 'terminals', file), shellSession.startFolder(payload));
+  const file = sessionFile(stateFolder, 'terminals', sessionOf(payload) ?? 'default', 'json');
+  const shell = new ShellSession(file, shellSession.startFolder(payload));
   const actions = shell.folders.flatMap((cwd) => actionsOf(host, { ...payload, cwd }));
   const use = shellSession.useBy(payload);
   const commands = actions.filter((action) => action.kind === 'command');
@@ -35,12 +41,27 @@ async function readCall(host: Host, payload: Fields, { client, signal, stateFold
   return { actions, shell };
 }
 
+function gatheringFor({ environment }: Host, payload: Fields, { stateFolder, at, sendsFiles }: CallOptions): Gathering {
+  const named = textsAt(payload, 'workspace_roots');
+  const roots = [...named, ...textsAt(process.env, ...[environment.projectVariable ?? []].flat())];
+  const cwd = textsAt(payload, 'cwd')[0] ?? named[0] ?? process.cwd();
+  const call = callKeyOf(payload);
+  return new Gathering({ cwd, roots, session: sessionOf(payload), stateFolder, call, at, sendsFiles });
+}
+
 /** Throws if there is no verdict. */
 export async function answerCall(host: Host, payload: Fields, options: CallOptions): Promise<CallVerdict> {
   const { request, hasAsk } = options;
   const { actions, shell } = await readCall(host, payload, options);
   const hostCanAsk = hasAsk && !request.unattended && (host.beforeCall.isAttended?.(payload) ?? true);
-  const answer = await decideCall({ ...request, session: sessionOf(payload), actions, hostCanAsk }, options);
+  const gathering = gatheringFor(host, payload, options);
+  const requests = await gathering.requestsFor(distinct(actions));
+  const details = detailsOf(payload, actions[0]?.kind === 'command');
+  const answer = await decideCall(
+    { ...request, ...details, session: sessionOf(payload), requests, hostCanAsk },
+    { ...options, client: forAnyServer(options.client) },
+  );
+  if (answer.verdict !== 'deny') await gathering.start();
   if (answer.verdict === 'allow') shell?.commit();
   return answer;
 }

@@ -1,13 +1,14 @@
 /** One answer for all the actions of a tool call: the strictest. */
 import { ActionRefused, type Client } from '#client';
 import type { Action, Decision, DecisionRequest, Evaluation } from '#contract';
+import type { GatheredRequest } from '../gather/gathering.js';
 
 export type CallVerdict = { readonly verdict: 'allow' } | { readonly verdict: 'ask' | 'deny'; readonly reason: string };
 
-export type RequestFields = Omit<DecisionRequest, 'action'>;
+export type RequestFields = Omit<DecisionRequest, keyof GatheredRequest>;
 
 interface Call extends RequestFields {
-  readonly actions: readonly Action[];
+  readonly requests: readonly GatheredRequest[];
   readonly hostCanAsk: boolean;
 }
 
@@ -80,16 +81,23 @@ function withoutRedundantReadings(actions: readonly Action[], previews: Previews
     .map(({ action }) => action);
 }
 
-/** Throws if there is no verdict. */
-export async function decideCall(
-  { actions: all, hostCanAsk, ...fields }: Call,
-  { client, signal, openApprovals }: Connection,
-): Promise<CallVerdict> {
+/** Throws if there are too many. */
+export function distinct(all: readonly Action[]): Action[] {
   const actions = [...new Map(all.map((action) => [JSON.stringify(action), action])).values()];
   if (actions.length > maxActions)
     throw new Error(`The call has ${actions.length} targets; split it into calls of at most ${maxActions}.`);
+  return actions;
+}
+
+/** Throws if there is no verdict. */
+export async function decideCall(
+  { requests, hostCanAsk, ...fields }: Call,
+  { client, signal, openApprovals }: Connection,
+): Promise<CallVerdict> {
+  const actions = requests.map(({ action }) => action);
+  const requestFor = (action: Action) => ({ ...requests[actions.indexOf(action)], action, ...fields });
   const decide = async (action: Action) => {
-    const decision = await client.decide({ action, ...fields, host_can_ask: hostCanAsk || undefined }, { signal });
+    const decision = await client.decide({ ...requestFor(action), host_can_ask: hostCanAsk || undefined }, { signal });
     if (decision.approval?.id) openApprovals.add(decision.approval.id);
     return decision;
   };
@@ -102,7 +110,7 @@ export async function decideCall(
 
   try {
     // Nobody should be asked about one target of a call that will be denied for another.
-    const previews = await previewsOf(actions, (action) => client.evaluate({ action, ...fields }, { signal }));
+    const previews = await previewsOf(actions, (action) => client.evaluate(requestFor(action), { signal }));
     const refused = actions[previews.findIndex((preview) => preview?.verdict === 'deny')];
     const decisions = refused ? [await decide(refused)] : [];
     if (decisions[0]?.verdict !== 'deny')

@@ -5,12 +5,14 @@ import { shellJoin } from '#engine/shell-quote';
 import { expandHome, followLinks } from '#files';
 import { patchTargets } from './patch.js';
 import { realPathOf, variantsOf, type CallContext } from './path-variants.js';
-import { argumentsOf, isFields, required, textOf, textsAt, type Fields } from './payload.js';
+import { argumentsOf, isFields, required, textsAt, type Fields } from './payload.js';
 
 export type Tool = (input: Fields, context: CallContext) => Action[];
 
 const pathNames = ['file_path', 'path', 'notebook_path', 'absolute_path', 'target_file', 'filePath'] as const;
-const contentNames = ['content', 'contents', 'file_text', 'new_string', 'new_str', 'new_source'];
+const fragmentNames = ['new_string', 'new_str', 'new_source'];
+const contentNames = ['content', 'contents', 'file_text', ...fragmentNames];
+const replacedNames = ['old_string', 'old_str'];
 const folderNames = ['workdir', 'working_directory', 'dir_path', 'directory', 'cwd'];
 const longestPath = 4096;
 
@@ -25,7 +27,9 @@ const inFolder = (folder: string, context: CallContext): CallContext => ({
   cwd: under(context.cwd, folder),
 });
 
-function file(operation: FileAction['operation'], written: string, context: CallContext, content?: string): Action[] {
+type Change = Pick<FileAction, 'content' | 'replaces'>;
+
+function file(operation: FileAction['operation'], written: string, context: CallContext, change?: Change): Action[] {
   if (written.length > longestPath)
     throw new Error(`A path in the tool call is longer than ${longestPath} characters.`);
   const { cwd } = context;
@@ -35,12 +39,12 @@ function file(operation: FileAction['operation'], written: string, context: Call
     path,
     cwd,
     real_path: realPathOf(path, cwd),
-    content,
+    ...change,
   }));
 }
 
 const patched = (text: string, context: CallContext): Action[] =>
-  patchTargets(text).flatMap(({ operation, path, content }) => file(operation, path, context, content));
+  patchTargets(text).flatMap(({ operation, path, ...change }) => file(operation, path, context, change));
 
 /** A folder as it was named, and where it leads. */
 const placesOf = (folder: string, context: CallContext): string[] =>
@@ -79,8 +83,12 @@ export const remove: Tool = (input, context) =>
 /** Writes and edits alike: what is scanned is the text that goes in. */
 export const write: Tool = (input, context) => {
   const changes = [input, ...(Array.isArray(input.edits) ? input.edits.filter(isFields) : [])];
-  const content = textOf(changes.flatMap((change) => textsAt(change, ...contentNames)).join('\n'));
-  return required(input, ...pathNames).flatMap((path) => file('write', path, context, content));
+  const has = (names: string[]) => changes.some((change) => names.some((name) => typeof change[name] === 'string'));
+  const joined = (names: string[]) => changes.flatMap((change) => textsAt(change, ...names)).join('\n');
+  const isPart = changes.length > 1 || has([...fragmentNames, ...replacedNames]) || input.command === 'insert';
+  const content = has(contentNames) || has(replacedNames) ? joined(contentNames) : undefined;
+  const replaces = isPart && content !== undefined ? joined(replacedNames) : undefined;
+  return required(input, ...pathNames).flatMap((path) => file('write', path, context, { content, replaces }));
 };
 
 export const patch: Tool = (input, context) => {

@@ -6,6 +6,7 @@ import { changesStart, choosesPrograms, redirects, weakens, type Risk } from './
 const general: readonly [names: string, risk: Risk][] = [
   ['GATEHOUSE_URL', redirects('chooses the server that the hook asks')],
   ['GATEHOUSE_KEY', redirects('chooses the key, and so the policy')],
+  ['GATEHOUSE_SEND_FILES', redirects('decides whether scripts are read')],
   ['XDG_CONFIG_HOME HOME USERPROFILE', redirects("moves Gatehouse's profile")],
   ['NODE_OPTIONS', redirects('can load other code into the hook')],
   ['NODE_TLS_REJECT_UNAUTHORIZED', redirects("turns off the check of the server's certificate")],

@@ -16,11 +16,11 @@ export const gemini: Host = {
   },
   settings: {
     files: { user: () => inGeminiHome('.gemini/settings.json'), project: '.gemini/settings.json' },
-    events: { beforeCall: 'BeforeTool', sessionEnd: 'SessionEnd' },
+    events: { beforeCall: 'BeforeTool', afterCall: ['AfterTool'], sessionEnd: 'SessionEnd' },
     readsComments: true,
     matchAll: '.*',
     handler: (command) => ({
-      name: command.includes('end-session') ? 'gatehouse-end-session' : 'gatehouse',
+      name: ['gatehouse', ...(/end-(?:session|call)$/.exec(command) ?? [])].join('-'),
       type: 'command',
       command,
     }),

@@ -31,7 +31,7 @@ export const hermes: Host = {
   },
   settings: {
     files: { user: () => join(hermesHome(), 'config.yaml') },
-    events: { beforeCall: 'pre_tool_call' },
+    events: { beforeCall: 'pre_tool_call', afterCall: ['post_tool_call'] },
     handler: (command) => ({ command }),
     timeout: { key: 'timeout', max: 300 },
     overallTimeout: { place: ['plugins', 'hook_callback_timeout'], byDefault: 30 },

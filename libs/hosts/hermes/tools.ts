@@ -22,8 +22,9 @@ const changeSkill: Tool = (step, context) => {
   const path = join(skill, named ?? 'SKILL.md');
   if (!path.startsWith(join(hermesHome(), 'skills', sep)))
     throw new Error("The skill's file is outside the skills' folder.");
-  const content = textsAt(step, 'content', 'file_content', 'new_string').join('\n');
-  return (action === 'remove_file' ? remove : write)({ path, content }, context);
+  const content = textsAt(step, 'content', 'file_content', 'new_string').join('\n') || undefined;
+  const old_string = action === 'patch' ? (textOf(step.old_string) ?? '') : undefined;
+  return (action === 'remove_file' ? remove : write)({ path, content, old_string }, context);
 };
 
 const manageSkills: Tool = (input, context) => {

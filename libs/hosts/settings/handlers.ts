@@ -33,6 +33,6 @@ export const hooksIn = (settings: Fields, hostName: string): InstalledHook[] =>
   handlersIn(
     settings,
     new RegExp(
-      `(?:gatehouse(?:\\.cjs|\\.cmd|@\\S+)?|apps/cli/bin\\.js)["']?\\s+hook\\s+(?:${hostName}|end-session)(?![\\w-])`,
+      `(?:gatehouse(?:\\.cjs|\\.cmd|@\\S+)?|apps/cli/bin\\.js)["']?\\s+hook\\s+(?:${hostName}|end-session|end-call)(?![\\w-])`,
     ),
   );

@@ -284,3 +284,20 @@ it('removes a file that held nothing but the hook', () => {
   uninstall('copilot', path);
   expect(existsSync(path)).toBe(false);
 });
+
+describe('the hook after a call', () => {
+  it.each([
+    ['claude', undefined, 2],
+    ['claude', false, 0],
+    ['gemini', undefined, 0],
+    ['gemini', true, 1],
+    ['cursor', true, 2],
+  ])('is installed for %s, given %s, on %i events', (host, afterCalls, count) => {
+    const path = saved(undefined);
+    install(host, path, { ...wanted, afterCalls });
+    expect(read(path).split('hook end-call')).toHaveLength(count + 1);
+    expect(read(path).includes('"async": true')).toBe(host === 'claude' && count > 0);
+    uninstall(host, path);
+    expect(read(path)).not.toContain('gatehouse');
+  });
+});

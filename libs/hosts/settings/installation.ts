@@ -15,13 +15,18 @@ interface HookCommand {
   readonly timeout: number;
   /** Further options of the hook, already quoted. */
   readonly options?: string;
+  /** Whether the host also reports the end of each call. By default, if it can without waiting. */
+  readonly afterCalls?: boolean;
 }
 
-const sessionEndTimeout = 5;
+const endTimeout = 5;
 /** Seconds that the host's overall time-out leaves to its other hooks. */
 const overallMargin = 30;
 
-function entriesFor(host: Host, { program, timeout, options }: HookCommand): [event: string, entry: Fields][] {
+function entriesFor(
+  host: Host,
+  { program, timeout, options, afterCalls }: HookCommand,
+): [event: string, entry: Fields][] {
   const layout = host.settings;
   const handler = (command: string, seconds: number) => ({
     ...layout.handler(command),
@@ -35,10 +40,12 @@ function entriesFor(host: Host, { program, timeout, options }: HookCommand): [ev
     ),
     ...layout.failClosed,
   };
-  const sessionEnd = handler(`${program} hook end-session`, sessionEndTimeout);
-  const entries: [string, Fields][] = [
-    [layout.events.beforeCall, layout.matchAll ? { matcher: layout.matchAll, hooks: [beforeCall] } : beforeCall],
-  ];
+  const sessionEnd = handler(`${program} hook end-session`, endTimeout);
+  const afterCall = { ...handler(`${program} hook end-call`, endTimeout), ...layout.inBackground };
+  const forEveryTool = (one: Fields) => (layout.matchAll ? { matcher: layout.matchAll, hooks: [one] } : one);
+  const entries: [string, Fields][] = [[layout.events.beforeCall, forEveryTool(beforeCall)]];
+  if (afterCalls ?? layout.inBackground)
+    for (const event of layout.events.afterCall) entries.push([event, forEveryTool(afterCall)]);
   if (layout.events.sessionEnd)
     entries.push([layout.events.sessionEnd, layout.matchAll ? { hooks: [sessionEnd] } : sessionEnd]);
   return entries;

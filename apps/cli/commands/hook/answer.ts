@@ -6,7 +6,7 @@ import { answerCall, callerOf, failureReason, refuseRedirection, textOf, type Ho
 import { connect } from '../../connection.js';
 import { agentOnThisMachine, requester } from '../../identity.js';
 import { configFolder, savedUrl } from '../../profile.js';
-import { readPayload, writeReply } from './stdio.js';
+import { readPayload, startOfProcess, writeReply } from './stdio.js';
 
 /** For one decision, retries included. It leaves room for the model of `smart` mode. */
 const decisionTimeout = 15_000;
@@ -15,6 +15,8 @@ const grace = 100;
 /** The most that withdrawing approvals may take. It comes out of the wait, so the host is not kept any longer. */
 const withdrawalTime = 400;
 const longestReason = 2000;
+/** A refusal ends with its advice and its decision's id, so a long one loses its middle. */
+const keptAtEnd = 500;
 
 interface HookOptions {
   timeout?: number;
@@ -22,6 +24,7 @@ interface HookOptions {
   requestedBy?: string;
   unattended?: true;
   resolve?: false;
+  sendsFiles?: false;
   /** What is wrong with them. It is told only after the host's call has been read. */
   fault?: string;
 }
@@ -36,6 +39,7 @@ function optionsOf(args: readonly string[]): HookOptions {
     else if (word === '--requested-by') options.requestedBy = words.shift() ?? '';
     else if (word === '--unattended') options.unattended = true;
     else if (word === '--no-resolve') options.resolve = false;
+    else if (word === '--no-files') options.sendsFiles = false;
     else if (word !== '--json') options.fault ??= `The hook's command has the unknown option "${word}".`;
   }
   const { timeout = 1, agent, requestedBy } = options;
@@ -50,7 +54,11 @@ const timeLeft = (hostTimeout: number): number =>
   (hostTimeout - Math.min(5, hostTimeout / 4) - process.uptime()) * 1000;
 
 const tidy = (reason: string): string =>
-  visible(reason.length > longestReason ? `${reason.slice(0, longestReason)}…` : reason);
+  visible(
+    reason.length > longestReason
+      ? `${reason.slice(0, longestReason - keptAtEnd)}…${reason.slice(-keptAtEnd)}`
+      : reason,
+  );
 
 function connectFor({ environment: { keyAdvice } }: Host, resolve: false | undefined): Client {
   try {
@@ -97,7 +105,7 @@ export async function answerHook(named: Host, args: readonly string[]): Promise<
   }
 
   try {
-    const { timeout, agent, requestedBy, unattended, resolve, fault } = optionsOf(args);
+    const { timeout, agent, requestedBy, unattended, resolve, sendsFiles, fault } = optionsOf(args);
     expireWithin(timeout ?? named.beforeCall.defaultTimeout);
     const payload = await readPayload();
     caller = callerOf(named, payload);
@@ -119,6 +127,8 @@ export async function answerHook(named: Host, args: readonly string[]): Promise<
       },
       hasAsk: ask !== undefined,
       stateFolder: configFolder(),
+      at: startOfProcess(),
+      sendsFiles,
     });
     if (answer.verdict !== 'allow') return replyWith(answer.verdict === 'ask' && ask ? ask : deny, answer.reason);
     reply(pass);

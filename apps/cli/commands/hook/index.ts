@@ -6,6 +6,7 @@ import { sayJson } from '../../output.js';
 import { savedUrl } from '../../profile.js';
 import { register as registerDoctor } from '../doctor.js';
 import { answerHook } from './answer.js';
+import { endCall } from './end-call.js';
 import { registerInstall, registerUninstall, withHookOptions } from './install.js';
 import { readPayload } from './stdio.js';
 
@@ -34,6 +35,7 @@ export function register(hook: Command): void {
       .allowExcessArguments()
       .action(() => answerHook(host, process.argv.slice(4)));
   }
+  hook.command('end-call').description('note the end of a tool call, given on standard input').action(endCall);
   hook
     .command('end-session')
     .description("end the grants of a host's session, given on standard input")

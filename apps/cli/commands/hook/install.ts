@@ -19,6 +19,8 @@ interface InstallOptions extends Where {
   requestedBy?: string;
   unattended?: boolean;
   resolve: boolean;
+  files: boolean;
+  afterCalls?: boolean;
 }
 
 /** Room for the default policy's five minutes of waiting. */
@@ -55,7 +57,8 @@ export const withHookOptions = (command: Command): Command =>
     .option('--agent <name>', "the agent's name in the log (default: HOST@MACHINE)")
     .option('--requested-by <person>', 'on whose behalf it asks (default: who is signed in, or else this account)')
     .option('--unattended', 'nobody can answer, so never wait for an approval')
-    .option('--no-resolve', 'do not look up the addresses of URLs');
+    .option('--no-resolve', 'do not look up the addresses of URLs')
+    .option('--no-files', 'do not send the text of scripts, or of files that are written');
 
 export function registerInstall(command: Command): void {
   withHookOptions(withPlace(command))
@@ -64,6 +67,8 @@ export function registerInstall(command: Command): void {
       `how long the host waits for the hook, and so for an approval (default: ${usualTimeout})`,
       seconds,
     )
+    .option('--after-calls', 'also note when each call ends (default: if the host need not wait for that)')
+    .option('--no-after-calls', 'do not note when calls end')
     .action((name: string, options: InstallOptions) => {
       const host = hostNamed(name);
       const { title } = host;
@@ -75,6 +80,7 @@ export function registerInstall(command: Command): void {
         options.requestedBy ? ['--requested-by', options.requestedBy] : [],
         options.unattended ? '--unattended' : [],
         options.resolve ? [] : '--no-resolve',
+        options.files ? [] : '--no-files',
       ];
       const file = fileOf(host, options);
       // A project's settings are shared, so they cannot name this machine's folders.
@@ -82,6 +88,7 @@ export function registerInstall(command: Command): void {
         program: options.project ? 'gatehouse' : programCommand(),
         timeout,
         options: shellJoin(flags.flat()),
+        afterCalls: options.afterCalls,
       });
       present(
         command,

@@ -4,6 +4,9 @@ import { parsePayload, type Fields } from '#hosts';
 
 const maxPayloadBytes = 64 * 1024 * 1024;
 
+/** The nearest that the hook knows to the moment at which its host called. */
+export const startOfProcess = (): number => Math.floor(Date.now() - process.uptime() * 1000);
+
 /** Reads to the end even what is too large: a host that cannot finish writing may count the hook as failed. */
 export async function readPayload(): Promise<Fields> {
   if (process.stdin.isTTY)

@@ -8,8 +8,10 @@ import {
 } from '@modelcontextprotocol/sdk/types.js';
 import { ActionRefused, type Client } from '#client';
 import type { DecisionRequest } from '#contract';
-import { failureReason, isFields, textOf } from '#hosts';
+import { failureReason, Gathering, isFields, textOf } from '#hosts';
 import { note } from '../../output.js';
+import { configFolder } from '../../profile.js';
+import { ListedTools } from './listed-tools.js';
 import type { Masking } from './masking.js';
 import { ServerName } from './server-name.js';
 
@@ -49,15 +51,20 @@ export class Relay {
   /** The method of each of the client's requests that has no answer yet. */
   private readonly open = new Map<RequestId, string>();
   private readonly held = new Map<RequestId, AbortController>();
+  private readonly running = new Map<RequestId, Gathering>();
   private readonly serverName: ServerName;
+  private readonly tools: ListedTools;
   /** Masking takes time, and the server's messages must keep their order. */
   private deliveries: Promise<void> = Promise.resolve();
 
   constructor(private readonly options: RelayOptions) {
     this.serverName = new ServerName(options.server, options.name);
+    this.tools = new ListedTools(options.server);
     options.client.onmessage = (message) => void this.fromClient(message).catch(report);
     options.server.onmessage = (message) => {
       this.serverName.fromServer(message);
+      this.tools.fromServer(message);
+      this.noteEnd(message);
       this.deliveries = this.deliveries.then(() => this.fromServer(message)).catch(report);
     };
   }
@@ -81,15 +88,23 @@ export class Relay {
         return this.options.client.send(errorReply(message.id, ErrorCode.InvalidRequest, 'This id is already in use.'));
       this.open.set(message.id, message.method);
       this.serverName.fromClient(message);
+      this.tools.fromClient(message);
       return message.method === 'tools/call' ? this.call(message) : this.options.server.send(message);
     }
     if (message.method === 'tools/call') return note('gatehouse: dropped a tool call that has no id.');
     const cancelled = message.method === 'notifications/cancelled' && message.params?.requestId;
     if (typeof cancelled === 'string' || typeof cancelled === 'number') {
       this.open.delete(cancelled);
+      this.running.delete(cancelled);
       this.held.get(cancelled)?.abort();
     }
     return this.options.server.send(message);
+  }
+
+  private noteEnd(message: JSONRPCMessage): void {
+    if ('method' in message || message.id === undefined) return;
+    this.running.get(message.id)?.end();
+    this.running.delete(message.id);
   }
 
   private async call(request: JSONRPCRequest): Promise<void> {
@@ -108,8 +123,16 @@ export class Relay {
     let heartbeat: NodeJS.Timeout | undefined;
     try {
       const action = { kind: 'tool', server: await this.serverName.for(request), name, arguments: given } as const;
+      const { session } = context;
+      const gathering = new Gathering({
+        cwd: process.cwd(),
+        session,
+        stateFolder: configFolder(),
+        call: `mcp-${process.pid}-${id}`,
+      });
+      const [gathered] = await gathering.requestsFor([action]);
       await gatehouse.guard(
-        { action, ...context },
+        { ...gathered, action: { ...action, annotations: await this.tools.annotationsOf(name, request) }, ...context },
         {
           signal: hold.signal,
           wait,
@@ -118,7 +141,10 @@ export class Relay {
         },
       );
       const masked = given && (await masking.fields(given));
-      if (!hold.signal.aborted) await server.send({ ...request, params: { ...params, arguments: masked } });
+      await gathering.start();
+      if (hold.signal.aborted) return;
+      this.running.set(id, gathering);
+      await server.send({ ...request, params: { ...params, arguments: masked } });
     } catch (error) {
       const isVerdict = error instanceof ActionRefused && error.kind !== 'failed';
       if (!hold.signal.aborted)

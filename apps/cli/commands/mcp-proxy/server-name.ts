@@ -8,6 +8,12 @@ import { textOf, valueAt } from '#hosts';
 const protocolKey = 'io.modelcontextprotocol/';
 const nameTimeout = 30_000;
 
+/** What a request of the proxy's own must repeat of the client's, from revision 2026-07-28. */
+export function protocolMetaOf({ params }: JSONRPCRequest): Record<string, unknown> | undefined {
+  const meta = Object.entries(params?._meta ?? {}).filter(([key]) => key.startsWith(protocolKey));
+  return meta.length > 0 ? Object.fromEntries(meta) : undefined;
+}
+
 export class ServerName {
   /** The last request whose answer should name the server. */
   private question: { readonly id: RequestId; readonly answered: Promise<void> } | undefined;
@@ -33,16 +39,16 @@ export class ServerName {
   }
 
   /** A client of the later revision may start with a call, so the proxy then asks the server itself. */
-  async for({ params }: JSONRPCRequest): Promise<string> {
-    const meta = Object.entries(params?._meta ?? {}).filter(([key]) => key.startsWith(protocolKey));
-    if (!this.name && !this.question && meta.length > 0) {
+  async for(request: JSONRPCRequest): Promise<string> {
+    const meta = protocolMetaOf(request);
+    if (!this.name && !this.question && meta) {
       const id = `gatehouse-${randomUUID()}`;
       this.expect(id);
       await this.server.send({
         jsonrpc: '2.0',
         id,
         method: 'server/discover',
-        params: { _meta: Object.fromEntries(meta) },
+        params: { _meta: meta },
       });
     }
     if (!this.name && this.question)

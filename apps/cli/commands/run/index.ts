@@ -2,10 +2,12 @@
 import { Option, type Command } from 'commander';
 import { ActionRefused, type Client, type Permit } from '#client';
 import { envTypes, type Decision, type EnvType } from '#contract';
+import { forAnyServer, Gathering } from '#hosts';
 import { connect } from '../../connection.js';
 import { requester } from '../../identity.js';
 import { numberWhere, seconds } from '../../options.js';
 import { exitCodes, note, sayJson, wantsJson } from '../../output.js';
+import { configFolder } from '../../profile.js';
 import { exitAs, interruptible, runChild } from './child.js';
 import { planInSandbox, planLocally, type Plan } from './plan.js';
 import { withoutMonitoring } from './unmonitored.js';
@@ -16,6 +18,7 @@ interface RunOptions {
   envType: EnvType;
   agent?: string;
   session?: string;
+  justification?: string;
   requestedBy?: string;
   unattended?: boolean;
   timeout?: number;
@@ -33,10 +36,14 @@ async function planOf(client: Client, words: string[], options: RunOptions): Pro
   const sandbox = await client.sandbox();
   if (options.sandbox || ['docker', 'singularity'].includes(sandbox.backend)) return planInSandbox(words, sandbox);
   if (sandbox.backend === 'local') return planLocally(words, options.envType);
-  throw new Error(
-    `The policy's backend is ${sandbox.backend}, which "gatehouse run" cannot start. Pass --local to run the command here.`,
-  );
+  throw new Error(`The policy's backend is ${sandbox.backend}, which "gatehouse run" cannot start.`);
 }
+
+/** A sandbox without mounts has none of this machine's files. */
+const gatheringFor = ({ action: { cwd } }: Plan, session: string | undefined): Gathering | undefined =>
+  cwd === undefined
+    ? undefined
+    : new Gathering({ cwd, session, stateFolder: configFolder(), call: `run-${process.pid}` });
 
 const announce = ({ reason, approval }: Decision) =>
   note(`gatehouse: ${reason}\ngatehouse: waiting for approval ${approval?.id} until ${approval?.expires_at}.`);
@@ -71,6 +78,7 @@ export function register(command: Command): void {
     )
     .option('--agent <name>', 'who asks, for the log')
     .option('--session <id>', 'the session whose grants apply')
+    .option('--justification <text>', 'why it is needed, for the approver')
     .option('--requested-by <person>', 'on whose behalf (default: who is signed in, or else this account)')
     .option('--unattended', "nobody can answer: let the policy's unattended_mode settle an ask")
     .option('--timeout <seconds>', 'stop waiting for the approval (default: when it expires)', seconds)
@@ -85,17 +93,32 @@ export function register(command: Command): void {
       const { agent, session, requestedBy: requested_by = requester(), unattended, timeout } = options;
       let plan: Plan;
       let permit: Permit;
+      let gathering: Gathering | undefined;
       try {
-        const client = connect('agent', { timeout: 15_000 });
+        const client = forAnyServer(connect('agent', { timeout: 15_000 }));
         plan = await planOf(client, words, options);
-        const request = { action: plan.action, env_type: plan.envType, agent, session, requested_by, unattended };
+        gathering = gatheringFor(plan, session);
+        const [gathered] = (await gathering?.requestsFor([plan.action])) ?? [];
+        const justification = options.justification?.slice(0, 4096).toWellFormed();
+        const request = {
+          action: plan.action,
+          ...gathered,
+          env_type: plan.envType,
+          justification,
+          agent,
+          session,
+          requested_by,
+          unattended,
+        };
         permit = await interruptible((signal) =>
           client.guard(request, { signal, wait: timeout && timeout * 1000, withdraw: true, onAsk: announce }),
         );
       } catch (error) {
         return refuse(error, options, asJson);
       }
+      await gathering?.start();
       const exit = await runChild(plan.argv, ['inherit', asJson ? 2 : 'inherit', 'inherit']);
+      gathering?.end();
       if (exit.error) note(`gatehouse: ${exit.error}`);
       if (asJson)
         sayJson({

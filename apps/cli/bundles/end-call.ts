@@ -1,0 +1,4 @@
+/** The entry of the bundle that runs after a tool call. */
+import { endCall } from '../commands/hook/end-call.js';
+
+void endCall();
