@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { storeFormat } from '#platform';
 import { chainFaults } from '../support/chain.js';
+import { gatehouse } from '../support/cli.js';
 import type { Installation, Server } from '../support/installation.js';
 import { useMockServer } from '../support/mocks/mock-server.js';
 import { hasProduction } from '../support/modes.js';
@@ -82,6 +83,17 @@ for (const release of releases) {
     });
 
     test('afterwards it gives the answers that it gave before', () => expectRecordedAnswers(release, released.url));
+
+    test("it judges what this version's hook and `run` send", async () => {
+      const { agent } = await released.tenant();
+      async function replyTo(tool_name: string, tool_input: object) {
+        const input = JSON.stringify({ session_id: 's', tool_use_id: 'c1', tool_name, tool_input });
+        return (await gatehouse(['hook', 'claude', '--unattended'], { as: agent, input })).stdout;
+      }
+      expect(await replyTo('Edit', { file_path: 'a.txt', old_string: 'a', new_string: 'b' })).toBe('');
+      expect(await replyTo('Bash', { command: 'rm -r old', description: 'Tidy' })).toContain('blocked this action');
+      expect((await gatehouse(['run', '--justification', 'A trial', '--', 'true'], { as: agent })).code).toBe(0);
+    });
 
     describe.each(changes)('$name', ({ command, prepare, change, outcomes: [before, after] }) => {
       /** The asked replica has everything cached by the time of the change. */

@@ -1,12 +1,12 @@
 /** `gatehouse mcp-proxy`, between the SDK's real client and a real server. */
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { LoggingMessageNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { gatehouse } from '../../support/cli.js';
-import { bin, eventually, root } from '../../support/programs.js';
+import { bin, eventually, root, scratchFolder } from '../../support/programs.js';
 import { useService } from '../../support/service.js';
 import { answerNext, decisions, pending, withdrawn } from './approver.js';
 
@@ -22,6 +22,7 @@ async function connect(...options) {
   const tenant = await service.tenant();
   await tenant.publish(policy);
   const env = {
+    HOME: scratchFolder('home'),
     GATEHOUSE_URL: tenant.agent.url,
     GATEHOUSE_KEY: tenant.agent.key,
     NOTES_TOKEN: 'correct-horse',
@@ -52,6 +53,24 @@ const refusal = (why) => ({
 });
 
 describe('mcp-proxy', () => {
+  it("passes a tool's annotations on, also after they change", async () => {
+    const { tenant, client, call } = await connect('--unattended');
+    await client.listTools();
+    expect((await call('tidy')).isError).toBeUndefined();
+    await call('harden');
+    expect(await call('tidy')).toEqual(refusal('unattended'));
+    const { action, session } = (await decisions(tenant)).at(-1).request;
+    expect([action.annotations, session]).toEqual([{ destructiveHint: true }, expect.stringMatching(/^mcp-/)]);
+  });
+
+  it('reads the script that a tool would run, and gives advice once', async () => {
+    const { call } = await connect('--unattended');
+    const script = join(scratchFolder(), 'tidy.sh');
+    writeFileSync(script, 'git reset --hard HEAD~3\n');
+    const [{ text }] = (await call('run_command', { command: `sh ${script}` })).content;
+    expect([text, text.split('`git stash`').length]).toEqual([expect.stringContaining('tidy.sh:1'), 2]);
+  });
+
   it('decides each call, and lets others pass while one waits', async () => {
     const { tenant, client, call, received } = await connect();
     expect((await client.listTools()).tools[0].inputSchema.properties.password).toEqual({ type: 'string' });

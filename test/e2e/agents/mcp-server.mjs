@@ -32,6 +32,9 @@ server.registerTool('leak', {}, async () => {
   };
 });
 server.registerTool('fail', {}, () => Promise.reject(new Error(`refused ${token}`)));
+server.registerTool('run_command', { inputSchema: { command: z.string() } }, () => text('not really run'));
+const tidy = server.registerTool('tidy', { annotations: { destructiveHint: false } }, () => text('tidied'));
+server.registerTool('harden', {}, () => text(tidy.update({ annotations: { destructiveHint: true } }) ?? 'done'));
 server.registerTool('exit', {}, () => process.exit(1));
 server.registerResource(
   'settings',
