@@ -42,9 +42,9 @@ describeEachStore('decisions', (service) => {
 
   test('the very next decision follows a publication, a freeze and a revocation', async () => {
     const { admin, agent, publish } = await service.tenant();
-    expect((await agent.decide('npm publish')).verdict).toBe('allow');
-    await publish('approvals:\n  deny: ["npm publish*"]');
-    expect(await agent.decide('npm publish')).toMatchObject({
+    expect((await agent.decide('npm pack')).verdict).toBe('allow');
+    await publish('approvals:\n  deny: ["npm pack*"]');
+    expect(await agent.decide('npm pack')).toMatchObject({
       verdict: 'deny',
       rule: { source: 'org' },
       policy_revision: 1,

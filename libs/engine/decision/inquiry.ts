@@ -1,16 +1,22 @@
 /** One request under one policy: what is the same for the action and for each script that it runs or writes. */
 import type { Activity, EvaluationRequest } from '#contract';
+import { isGuess } from '../command/guesses/rule.js';
 import type { Facts } from '../facts.js';
 import type { Guarded } from '../guards/actions.js';
+import { rules as guardRules } from '../guards/rules.js';
 import { Place } from '../own-work/places.js';
 import type { Hit } from '../rule.js';
 import { Situation } from '../rules/situation.js';
 import { Subjects } from '../rules/subjects.js';
 import { Memory } from '../session/memory.js';
+import { isMonitored } from './enforcement.js';
 import { isWildcardAtHome, withOwnWork, withRemoteShutdown } from './in-place.js';
 import { policyHits } from './policy-hits.js';
 import type { Policy } from './policy.js';
 import { withoutRepeats, type ReadCommand } from './read-command.js';
+import { stepRules } from './rules.js';
+
+const LISTED = [stepRules.ask, guardRules.toolAsk];
 
 export interface Judged {
   /** The built-in ones first. */
@@ -48,7 +54,12 @@ export class Inquiry {
     const subjects = () =>
       (divided ??= new Subjects(new Situation(this, commands), outside, commands, policy.namesFiles));
     const builtin = commands.flatMap(({ hits }) => withoutRepeats(hits));
-    return { hits: [...outside.hits, ...builtin, ...policyHits(policy, request, commands, subjects)], subjects };
+    const stopped = policyHits(policy, request, commands, subjects);
+    // Where one of the policy's lists names the command or tool, there is nothing left to guess.
+    const isListed = (guess: Hit) =>
+      stopped.some((hit) => LISTED.includes(hit.rule) && hit.invocation === guess.invocation && !isMonitored(policy.spec, hit));
+    const known = [...outside.hits, ...builtin].filter((hit) => !isGuess(hit.rule) || !isListed(hit));
+    return { hits: [...known, ...stopped], subjects };
   }
 
   private inPlace(command: ReadCommand, own: ReadonlySet<Activity>): ReadCommand {

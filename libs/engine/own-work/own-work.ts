@@ -61,7 +61,7 @@ export class OwnWork {
     const path = place.locate(written);
     switch (kind) {
       case 'deletes':
-        if (place.links.some((link) => isWithin(path, link))) return false;
+        if (place.links.some((link) => mayMeet(path, link))) return false;
         return this.isCache(path) || this.isTemporary(path) || (!remote && this.isOwnHere(path));
       case 'discards':
         return this.isOwnRepository(place.locate(from)) || this.isMade(path) || this.isOwnEdit(path, from);
