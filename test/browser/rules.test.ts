@@ -96,7 +96,7 @@ describe.skipIf(!hasBrowser)('in a browser', () =>
       await field(page, 'Arguments').fill('{"amount": ');
       await sees(result(page), 'Write the arguments as JSON');
       await field(page, 'Arguments').fill('{"amount": 5}');
-      await sees(result(page), 'No rule stands against it');
+      await sees(result(page), 'This is a guess from the name');
     });
 
     test("the inbox shows a rule's message and an approval's context", async () => {

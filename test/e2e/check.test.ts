@@ -62,8 +62,8 @@ describe('gatehouse check', () => {
 
   test('leaves out what the policy allows, also beside a denied line, and lists any number of lines', async () => {
     const files = {
-      'policy.yaml': 'approvals:\n  deny: ["npm publish*"]\ncommand_allowlist: ["rm -r cache"]\n',
-      'a.sh': `rm -r cache\nnpm publish\n${'pkill node\n'.repeat(80)}`,
+      'policy.yaml': 'approvals:\n  deny: ["npm pack*"]\ncommand_allowlist: ["rm -r cache"]\n',
+      'a.sh': `rm -r cache\nnpm pack\n${'pkill node\n'.repeat(80)}`,
     };
     const { findings, policy } = (await check(files, ['a.sh', '--policy', 'policy.yaml', '--format', 'json'])).json();
     expect(policy).toBe('policy.yaml');

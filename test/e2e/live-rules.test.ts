@@ -98,6 +98,8 @@ describe('rules on a server', () => {
     'a key with %j shuts out replicas of the first release, and a plain one does not',
     async (terms) => {
       const { id, key } = await service.tenant();
+      // As for a tenant that the first release made.
+      await service.sql('update heads set format = 1 where tenant_id = $1', [id]);
       const format = async () => (await service.sql('select format from heads where tenant_id = $1', [id]))[0].format;
       await key({ role: 'agent', owner: null, labels: {} });
       expect(await format()).toBe(1);

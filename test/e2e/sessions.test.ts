@@ -120,7 +120,7 @@ describeEachStore('a session', (service) => {
 
     expect(await ask('rm -rf scratch')).toMatchObject({ verdict: 'ask', findings: [{ own_work: true }] });
     expect(await ask('npm publish')).toMatchObject({ verdict: 'allow', would: { rule: { id: 'publish.package' } } });
-    expect(await admin.ok('GET', '')).toMatchObject({ own_work: { asks: 1 }, would: { ask: 1 } });
+    expect(await admin.ok('GET', '/v1/summary/monitored')).toMatchObject({ own_work: { asks: 1 }, would: { ask: 1 } });
   });
 
   test('survives a path that Postgres could not store', async () => {

@@ -33,7 +33,8 @@ for (const release of releases) {
     });
 
     test('the old worker sends what it can record, and leaves the rest to a new one', async () => {
-      const { admin, agent, publish } = await current.tenant();
+      const tenant = await released.tenant();
+      const [admin, agent] = [tenant.admin.at(current), tenant.agent.at(current)];
       const slack = {
         channel: 'C1',
         bot_token: 'xoxb-test-only',
@@ -44,7 +45,7 @@ for (const release of releases) {
       const before = await agent.decide('rm -r before');
       await eventually(async () => (await admin.events('notification.sent')).length === 1);
 
-      await publish('approvals: { timeout: 600 }');
+      await admin.ok('PUT', '/v1/policy', { source: 'approvals: { timeout: 600 }' });
       const after = await agent.decide('rm -r after');
       await eventually(() => released.program.stderr.includes('a job failed'));
       expect([before, after].map(timesSent)).toEqual([1, 0]);
