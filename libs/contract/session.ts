@@ -15,6 +15,7 @@ export const Activity = z.object({
     'unstashes',
     'switches',
     'runs',
+    'connects',
     'deletes',
     'discards',
     'rewrites',
@@ -38,7 +39,7 @@ export type NotedFinding = z.infer<typeof NotedFinding>;
 
 export const NotedTarget = z.object({
   name: z.string().describe('Empty, but in a makefile or a `package.json`.'),
-  activities: Activities,
+  activities: Activities.describe('In order. A relative path starts from where the script is run.'),
   findings: z.array(NotedFinding).max(MAX_NOTED_FINDINGS),
 });
 export type NotedTarget = z.infer<typeof NotedTarget>;
@@ -49,7 +50,6 @@ export const Note = z.object({
   activities: Activities.optional(),
   script: z
     .object({
-      cwd: z.string().optional().describe('The folder from which it was supposed to run.'),
       adds: z.literal(true).optional().describe('It was edited, so what earlier notes say of it may still hold.'),
       targets: z.array(NotedTarget).max(MAX_NOTED_TARGETS).describe('What it would do, if anything that matters.'),
     })

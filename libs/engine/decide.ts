@@ -3,7 +3,7 @@ import type { DecisionStep, DecisionRequest, EvaluationRequest, RuleRef, Would }
 import { adviceOn } from './decision/advice.js';
 import { AllowlistEntry } from './decision/allowlist-entry.js';
 import type { Case } from './decision/clearing.js';
-import { find } from './decision/find.js';
+import { find, type Found } from './decision/find.js';
 import { extentOf, grantableOf, isGrantable } from './decision/grantable.js';
 import { underKeyTerms } from './decision/key-terms.js';
 import { exactEntry } from './decision/pattern-words.js';
@@ -18,9 +18,11 @@ import { TooCostly, withEffort } from './effort.js';
 import type { Facts } from './facts.js';
 import { describeFault } from './fault.js';
 import { maskRequest } from './guards/index.js';
+import { hidingSecretsOf } from './guards/secrets/request.js';
 import type { OpenFinding, Outcome } from './outcome.js';
 import type { Hit, Rule } from './rule.js';
 import { DENIED, notesOn } from './session/notes.js';
+import { mayBeRun } from './session/script-notes.js';
 import { shellQuote } from './shell-quote.js';
 
 type Stored = Pick<Outcome, 'request' | 'lossy' | 'fault'>;
@@ -62,13 +64,14 @@ function storable({ guards }: Policy, raw: DecisionRequest): Stored {
 function judge(policy: Policy, request: EvaluationRequest, facts: Facts): Outcome {
   const found = find(policy, request, facts);
   const masked = maskRequest(policy.guards, request, found.invocations);
+  const hideInScripts = hidingSecretsOf(policy.guards.masker, scriptTexts(request, found));
   const {
     result,
     steps,
     would,
     shown: current,
   } = runMonitored(() => {
-    const findings = new FindingSet(found.hits, masked.mask);
+    const findings = new FindingSet(found.hits, (text) => masked.mask(hideInScripts(text)));
     return { policy, request, facts, found, findings, grantCandidates: [], failures: new Map() };
   });
   const { findings } = current;
@@ -103,6 +106,12 @@ function judge(policy: Policy, request: EvaluationRequest, facts: Facts): Outcom
       steps,
     }),
   };
+}
+
+/** The texts beside the stored request from which findings and notes are derived. */
+function scriptTexts({ action }: EvaluationRequest, { scripts, inquiry }: Found): string[] {
+  const written = action.kind === 'file' && inquiry.memory.exists && mayBeRun(action.path) ? action.content : undefined;
+  return [...scripts.read.map(({ text }) => text), ...(written === undefined ? [] : [written])];
 }
 
 function refusal(stored: Stored, step: DecisionStep, { id, category }: Rule, reason: string): Outcome {

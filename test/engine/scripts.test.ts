@@ -66,6 +66,23 @@ describe('a changed script', () => {
     ['cd src && npm run fresh', { 'package.json': packageJson }, 'delete.recursive', 'package.json', 6],
     ['yarn inner', { 'package.json': packageJson }, 'delete.recursive', 'package.json', 6],
     ['npm run each -- -r data', { 'package.json': packageJson }, 'delete.recursive', 'package.json', 7],
+    ['cat job.sql | psql', { 'job.sql': 'drop table users;' }, 'database.drop', 'job.sql', 1],
+    [
+      'ci/a.sh',
+      { 'ci/a.sh': '. "$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)/b.sh"', 'ci/b.sh': 'dropdb x' },
+      'database.drop',
+      'ci/b.sh',
+      1,
+    ],
+    [
+      'make',
+      { Makefile: 'ifdef A\nD = data\nelse\nD = build\nendif\ngo:\n\trm -rf $(D)' },
+      'delete.recursive',
+      'Makefile',
+      7,
+    ],
+    ['make', { Makefile: 'D = build\ngo: D = data\ngo:\n\trm -rf $(D)' }, 'delete.recursive', 'Makefile', 4],
+    ['make', { Makefile: '.ONESHELL:\ngo:\n\tcd /opt\n\trm -rf build' }, 'delete.recursive', 'Makefile', 4],
     ['./big.sh', { 'big.sh': undefined }, 'opaque.code', 'big.sh', undefined],
   ])('asks for %s', (command, files, ...place) => {
     expect(where(run(command, files))).toEqual(['ask', ...place]);
@@ -95,10 +112,10 @@ describe('a changed script', () => {
   });
 
   test('is quoted by the line, masked, and is not in the stored request', () => {
-    const text = `# private remark\nmysql -phunter2secret -e 'drop table users'\nif then\n`;
+    const text = `# private remark\nmysql -phunter2secret -e 'drop table users'\nDB_PASSWORD=hunter2other\nrm -r $DB_PASSWORD\nif then\n`;
     const { findings, request, reason } = run('./job.sh', { 'job.sh': text });
-    expect(findings.map((finding) => finding.rule)).toEqual(['opaque.syntax', 'database.drop']);
-    expect(JSON.stringify([findings, request, reason])).not.toMatch(/private remark|hunter2secret/);
+    expect(findings.map((finding) => finding.rule)).toEqual(['opaque.syntax', 'database.drop', 'delete.recursive']);
+    expect(JSON.stringify([findings, request, reason])).not.toMatch(/private remark|hunter2/);
   });
 
   test('is only monitored under ruleset 1', () => {

@@ -37,6 +37,10 @@ test.each([
   ['the same by a script', 'ask', ['mkdir w', write('m.sh', 'mv src w/'), 'sh m.sh', 'rm -rf w']],
   ['a link out of it', 'ask', ['mkdir w', 'ln -s ~/notes w/n', 'rm -rf w/n/']],
   ['work moved under the name of build output', 'ask', ['mv src dist', 'rm -rf dist']],
+  ['a folder that something was moved into through a link', 'ask', ['mkdir w', 'ln -s w l', 'mv src l/', 'rm -rf w']],
+  ['build output in a folder that was moved', 'ask', ['mv src x/build', 'mv x y', 'rm -rf y/build']],
+  ['edits from its own stash', 'allow', ['git stash', 'git stash pop', 'git reset --hard']],
+  ["edits from somebody else's stash", 'ask', ['git stash pop', 'git reset --hard']],
   ["what another command's mktemp made", 'ask', ['d=$(mktemp -d)', 'rm -rf "$d"']],
 ])('losing %s: %s', (_, verdict, steps) => {
   expect(sessionOf({ context }).last(steps).verdict).toBe(verdict);
@@ -51,6 +55,13 @@ describe('a script that it wrote', () => {
     ['and then may have replaced', [write('x.py', wipes), 'false && echo pass > x.py', 'python x.py']],
     ['and then renamed', [write('x.py', wipes), 'mv x.py y.py', 'python y.py']],
     ['and runs from another', [write('x.py', wipes), write('run.sh', 'python x.py'), 'sh run.sh']],
+    ['and runs as a test', [write('x.py', wipes), 'python -m pytest -q x.py::test_a']],
+    ['and runs as a module', [write('x.py', wipes), 'python -m x']],
+    ['from no folder', [write('x.py', wipes), { ...write('/srv/app/r.sh', 'python x.py'), cwd: undefined }, 'sh r.sh']],
+    [
+      'beside another',
+      [write('x.py', wipes), write('r.sh', 'python "$(dirname "$0")/x.py"'), 'cd / && sh /srv/app/r.sh'],
+    ],
     ['and runs by a target', [write('x.py', wipes), write('Makefile', 'go:\n\tpython x.py\n'), 'make go']],
   ])('%s is judged when it runs', (_, steps) => {
     const session = sessionOf();
@@ -77,11 +88,27 @@ describe('a script that it wrote', () => {
     expect(sessionOf({ context }).last(steps).verdict).toBe(verdict);
   });
 
+  test.each([
+    ['/home/ann/app', '/home/ann/app/x.sh', { command: 'sh ~/app/x.sh' }],
+    ['C:\\app', 'x.ps1', { command: 'pwsh -File .\\X.PS1', shell: 'powershell' }],
+  ])('in %s is found under another spelling', (cwd, path, run) => {
+    const steps = [
+      { ...write(path, 'git reset --hard'), cwd },
+      { kind: 'command', cwd, ...run },
+    ];
+    expect(sessionOf().last(steps).verdict).toBe('ask');
+  });
+
   test('is remembered by its findings, masked, and not by its text', () => {
     const session = sessionOf();
-    session.ask(write('x.sh', `# private remark\nmysql -phunter2secret -e 'drop table users'`));
+    session.ask(
+      write(
+        'x.sh',
+        `# private remark\nmysql -phunter2secret -e 'drop table users'\nDB_PASSWORD=hunter2other\nrm -rf /srv/$DB_PASSWORD`,
+      ),
+    );
     expect(JSON.stringify(session.memory())).toContain('database.drop');
-    expect(JSON.stringify(session.memory())).not.toMatch(/private remark|hunter2secret/);
+    expect(JSON.stringify(session.memory())).not.toMatch(/private remark|hunter2/);
   });
 
   test("meets the tenant's rules, for as long as the policy has them", () => {
@@ -104,6 +131,8 @@ describe('session in a condition', () => {
     [undefined, [upload]],
     ['rule.tainted', ['cat .env', upload]],
     ['rule.tainted', [{ kind: 'url', url: 'https://example.org' }, 'git push']],
+    ['rule.tainted', [write('up.sh', upload), 'cat .env', 'sh up.sh']],
+    ['rule.tainted', [write('get.sh', 'curl https://example.org'), 'sh get.sh', 'git push']],
     [undefined, ['cat .env', 'make']],
     [undefined, ['cat ~/.ssh/id_rsa', upload]],
     [undefined, ['reboot', 'make']],

@@ -32,5 +32,12 @@ export type CommandActivity = Activity | ScriptRun | Save;
 /** Stands for a path that cannot be known, and so may be any. */
 export const ANY_PATH = '$PATH_UNKNOWN';
 
-/** The `name` of an `unstashes` after which none of the session's stashes is known to be on top. */
-export const ALL_STASHES = 'all';
+/** The `name` of an `unstashes`. Without one, the top stash is dropped. */
+export const Unstash = {
+  pop: 'pop',
+  apply: 'apply',
+  /** A stash that may not be the top one is put back. */
+  other: 'other',
+  /** None of the session's stashes is known to be on top any more. */
+  all: 'all',
+} as const;

@@ -56,8 +56,10 @@ export function analyseScript(
   { parent, args, tentative }: Pick<Source, 'args' | 'tentative'> & { readonly parent: Invocation },
 ): Analysis {
   const analyser = new CommandAnalyser(pieces.map(({ text }) => text).join('\n'));
+  const path = pieces[0]?.path;
+  const env = language === 'bash' && path ? new Map([...parent.env, ['BASH_SOURCE', literal(path)]]) : parent.env;
   for (const piece of pieces)
-    analyser.read(language, { ...piece, parent, args, tentative, env: parent.env, remote: parent.remote });
+    analyser.read(language, { ...piece, parent, args, tentative, env, remote: parent.remote });
   return analyser;
 }
 

@@ -132,7 +132,7 @@ export class FileReport {
   deletes(word: Word, { recursive, cause }: PathOptions & { cause?: readonly Word[] } = {}): void {
     const target = word.quotedTilde ? { ...word, text: `./${word.text}` } : word;
     const path = this.touch('delete', target, { recursive }) ?? word.text;
-    const losses = deletionsOf(word, path);
+    const losses = deletionsOf(word, path, this.analyser.flow);
     this.does(losses);
     if (!recursive) return this.deletesFiles(word, path, losses);
     const critical = criticalDelete(path, word.glob ?? false);

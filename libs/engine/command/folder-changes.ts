@@ -1,4 +1,4 @@
-/** The programs that make folders, and those that move or link things into one. */
+/** The programs that make folders, move or link things into one, or switch its branch. */
 import type { Activity } from '#contract';
 import type { Effect } from './effect.js';
 import type { Invocation, Word } from './invocation.js';
@@ -81,9 +81,13 @@ const rsync: Changes = (invocation, effects) =>
 const newItem: Changes = (invocation, effects) => {
   const words = invocation.args.map(({ text }) => text).join(' ');
   if (/\b(?:symboliclink|junction|hardlink)\b/i.test(words)) return attaches(invocation, effects);
-  if (!/^(?:mkdir|md)$/i.test(invocation.name.text) && !/-(?:i\w*|type) dir\w*/i.test(words)) return [];
-  return effects.flatMap((effect) => (effect.kind === 'write' ? made(effect.word, invocation) : []));
+  if (!/^(?:mkdir|md)$/i.test(invocation.name.text) && !/-(?:it\w*|type) dir/i.test(words)) return [];
+  const [path, name] = operandsOf(invocation).filter(({ text }) => !/^dir(?:ectory)?$/i.test(text));
+  return name ? [] : made(path, invocation);
 };
+
+const checksOut: Changes = ({ args, cwd = '.' }) =>
+  args[1]?.text === 'checkout' ? [{ kind: 'switches', path: cwd }] : [];
 
 const programs = nameMap<Changes>({
   'mkdir md': mkdir,
@@ -98,6 +102,7 @@ const programs = nameMap<Changes>({
   'cp gcp': cp,
   rsync,
   'new-item': newItem,
+  'gh glab': checksOut,
 });
 
 /** `effects` holds the invocation's own from `first` on. */

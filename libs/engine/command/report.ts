@@ -125,7 +125,7 @@ export class InvocationReport extends FileReport implements Report {
     else if (name.text.includes('/') && flow.isUnpacked(this.resolve(name))) this.runsUnpacked(name);
   }
 
-  /** Notes the package scripts and make targets that it names. */
+  /** Notes the package scripts, make targets and the like that it names. */
   runsTargets(): void {
     for (const target of targetsNamedBy(this.invocation)) this.notesRun(target);
   }
@@ -185,6 +185,9 @@ export class InvocationReport extends FileReport implements Report {
   /** Runs what other programs print, of which `text` is what could be worked out. */
   private runsOutput(language: Language, from: Word['from'], text: Word | undefined, options: RunOptions): void {
     if (isSetUp(from)) return;
+    const printer = from?.at(-1);
+    if (language === 'sql' && printer?.program === 'cat' && !text)
+      for (const file of printer.args) this.notesRun({ path: pathOf(file, printer), language }, !printer.remote);
     const origin = this.analyser.flow.originOfAll(from) & FOREIGN;
     const readable = text !== undefined && (text.known || !isOpaque(text));
     if (origin & Origin.downloaded || (language !== 'sql' && (origin || !readable))) {

@@ -12,8 +12,7 @@ import type { Subject } from '../rules/subject.js';
 import { activitiesOf } from '../scripts/action-activities.js';
 import { revive } from '../scripts/remembered.js';
 import { inScript, withRunner } from '../scripts/script-text.js';
-import { Scripts, type ReadScript } from '../scripts/scripts.js';
-import { topics } from '../session/memory.js';
+import type { ReadScript, Scripts } from '../scripts/scripts.js';
 import { isBuiltin } from './allowlist-entry.js';
 import { isIsolated, staysInside } from './backend.js';
 import { lineage } from './circumstances.js';
@@ -53,20 +52,19 @@ export function find(policy: Policy, request: EvaluationRequest, facts: Facts): 
   const invocations = gather(commands, ({ analysis }) => analysis.invocations);
   const effects = gather(commands, ({ analysis }) => analysis.effects);
 
-  const isWritten = (path: string) => effects.some((effect) => effect.kind === 'write' && effect.path === path);
-  const scripts = new Scripts(policy, request, inquiry.memory, isWritten);
+  const { scripts } = inquiry;
   scripts.follow(activitiesOf(request.action, guarded));
   for (const { analysis } of commands) scripts.follow(analysis.activities);
 
   const all = [guarded, ...commands, ...scripts.read.map(({ command }) => command)];
-  const own = ownWorkIn(scripts, [...all, scripts], inquiry);
+  const own = ownWorkIn([...all, scripts], inquiry);
   const action = inquiry.judge(guarded, commands, own);
   const parts = [action];
   const inScripts = scripts.read.flatMap((script) => {
     const part = inquiry.judge(NOTHING_ELSE, [withRunner(script.command, script.runner)], own);
     parts.push(part);
     const lines = script.text.split('\n');
-    return countedIn(script, part.hits).map((hit) => inScript(hit, script.path, lines, script.runner));
+    return countedIn(script, part.hits, effects).map((hit) => inScript(hit, script.path, lines, script.runner));
   });
   const remembered = scripts.hits.map((hit) => withOwnWork(hit, own));
   const ofScripts = recordedHits(inquiry, invocations) ?? withoutRepeats([...inScripts, ...remembered]);
@@ -94,19 +92,20 @@ export function find(policy: Policy, request: EvaluationRequest, facts: Facts): 
 }
 
 /** The session's folders are read only if something would be lost. */
-function ownWorkIn({ activities, saves }: Scripts, found: readonly { hits: readonly Hit[] }[], inquiry: Inquiry) {
+function ownWorkIn(found: readonly { hits: readonly Hit[] }[], inquiry: Inquiry) {
   if (!found.some(({ hits }) => hits.some((hit) => hit.losses?.length && inquiry.counts(hit)))) return NONE;
-  const { activities: earlier, isComplete } = inquiry.memory.folders;
+  const { memory, place, scripts } = inquiry;
+  const { activities: earlier, isComplete } = memory.folders;
   const hasWritten = (path: string) =>
-    saves.some((save) => save.path === path && save.replaces) ||
-    inquiry.memory.about(topics.script(path)).some(({ script }) => !script?.adds);
-  return new OwnWork(inquiry.place, earlier, isComplete, hasWritten).among(activities);
+    scripts.savesOf(path).some(({ replaces }) => replaces) || scripts.notesOn(path).some(({ script }) => !script?.adds);
+  return new OwnWork(place, earlier, isComplete, hasWritten).among(scripts.activities);
 }
 
 /** Half of all projects' scripts hold something that would ask, so in a committed one that does not count. */
-function countedIn(script: ReadScript, hits: readonly Hit[]): readonly Hit[] {
+function countedIn(script: ReadScript, hits: readonly Hit[], effects: readonly Effect[]): readonly Hit[] {
   const always = hits.filter((hit) => hit.rule.category === 'hardline' || !(isBuiltin(hit) || isDefault(hit.rule)));
-  return always.length < hits.length && script.isCommitted() ? always : hits;
+  const isWritten = effects.some((effect) => effect.kind === 'write' && effect.path === script.path);
+  return always.length < hits.length && !isWritten && script.isCommitted() ? always : hits;
 }
 
 /** A record keeps a script's findings and not its text. */

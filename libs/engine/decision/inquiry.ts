@@ -1,13 +1,16 @@
 /** One request under one policy: what is the same for the action and for each script that it runs or writes. */
 import type { Activity, EvaluationRequest } from '#contract';
 import { isGuess } from '../command/guesses/rule.js';
+import type { Invocation } from '../command/invocation.js';
 import type { Facts } from '../facts.js';
 import type { Guarded } from '../guards/actions.js';
 import { rules as guardRules } from '../guards/rules.js';
+import { isMove, Moves } from '../own-work/moves.js';
 import { Place } from '../own-work/places.js';
 import type { Hit } from '../rule.js';
 import { Situation } from '../rules/situation.js';
 import { Subjects } from '../rules/subjects.js';
+import { Scripts } from '../scripts/scripts.js';
 import { Memory } from '../session/memory.js';
 import { isMonitored } from './enforcement.js';
 import { isWildcardAtHome, withOwnWork, withRemoteShutdown } from './in-place.js';
@@ -27,7 +30,9 @@ export interface Judged {
 
 export class Inquiry {
   readonly memory: Memory;
+  readonly scripts: Scripts;
   private where: Place | undefined;
+  private moved: Moves | undefined;
 
   constructor(
     readonly policy: Policy,
@@ -35,6 +40,20 @@ export class Inquiry {
     readonly facts: Facts,
   ) {
     this.memory = new Memory(request.memory ?? facts.memory);
+    this.scripts = new Scripts(policy, request, this.memory);
+  }
+
+  /** The session's and the action's own. */
+  get moves(): Moves {
+    if (this.moved) return this.moved;
+    const moves = (this.moved = new Moves());
+    for (const each of [...this.memory.folders.activities, ...this.scripts.activities])
+      if (isMove(each)) moves.add(each);
+    return moves;
+  }
+
+  get outbound(): ReadonlySet<Invocation> {
+    return this.scripts.outbound;
   }
 
   get place(): Place {
@@ -57,7 +76,9 @@ export class Inquiry {
     const stopped = policyHits(policy, request, commands, subjects);
     // Where one of the policy's lists names the command or tool, there is nothing left to guess.
     const isListed = (guess: Hit) =>
-      stopped.some((hit) => LISTED.includes(hit.rule) && hit.invocation === guess.invocation && !isMonitored(policy.spec, hit));
+      stopped.some(
+        (hit) => LISTED.includes(hit.rule) && hit.invocation === guess.invocation && !isMonitored(policy.spec, hit),
+      );
     const known = [...outside.hits, ...builtin].filter((hit) => !isGuess(hit.rule) || !isListed(hit));
     return { hits: [...known, ...stopped], subjects };
   }

@@ -10,11 +10,12 @@ const CACHE_FILE = /(?:\.py[co]|\.py\[(?:co|oc|cod)\]|\.tsbuildinfo|^\.DS_Store|
 const CACHE_PATH =
   /(?:^|\/)(?:node_modules\/\.(?:cache|vite)|\.next\/cache|\.npm\/_cacache|\.gradle\/caches|\.cache\/(?:pip|uv|pypoetry|yarn|pnpm|node-gyp|go-build|golangci-lint|pre-commit|composer|ccache|matplotlib|pylint))(?=\/|$)/;
 
-/** `out`, `bin` and `vendor` are as often written by people. */
+/** Lock files are deleted along with dependencies. `out`, `bin` and `vendor` are as often written by people. */
 const BUILD_OUTPUT = anyOf(
   String.raw`node_modules bower_components \.venv venv \.tox \.nox \.eggs .*\.egg-info __pypackages__ Pods
   dist \.?build _build target obj _site htmlcov coverage \.coverage storybook-static DerivedData cmake-build-[\w*]+ CMakeFiles
-  \.(?:next|nuxt|svelte-kit|astro|angular|docusaurus|expo|output|dart_tool|gradle|stack-work|cache|vite) dist-newstyle`,
+  \.(?:next|nuxt|svelte-kit|astro|angular|docusaurus|expo|output|dart_tool|gradle|stack-work|cache|vite) dist-newstyle
+  package-lock\.json pnpm-lock\.yaml (?:yarn|bun|Cargo|uv|poetry|Podfile|Gemfile|composer)\.lockb?`,
 );
 
 /** Most projects have these already, so `mkdir` is no proof that the agent made one. */

@@ -1,6 +1,6 @@
 /** Which of an action's activities change what later deletes may clear. */
 import type { Activity } from '#contract';
-import { ALL_STASHES } from '../command/activity.js';
+import { Unstash } from '../command/activity.js';
 import { baseName } from '../command/paths.js';
 import { isUsualFolder, looksLikeScratch } from './folder-names.js';
 import { isExact, isTemporary, isWithin, type Place } from './places.js';
@@ -26,7 +26,7 @@ export function lasting(given: Activity, place: Place): Activity | undefined {
     case 'stashes':
       // A stash that may hold somebody else's work hides the session's own below it.
       if (place.unsaved?.length === 0 && place.isInWorkspace(path)) return { kind: 'stashes', path };
-      return { kind: 'unstashes', path, name: ALL_STASHES };
+      return { kind: 'unstashes', path, name: Unstash.all };
     case 'initialises':
     case 'brings':
     case 'links':

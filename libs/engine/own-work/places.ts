@@ -2,6 +2,7 @@
 import type { DecisionRequest } from '#contract';
 import { isAnchored } from '../command/paths.js';
 import { criticalFolder } from '../command/system-paths.js';
+import { spend } from '../effort.js';
 import { hasWildcard, mayOverlap } from '../guards/paths/name-glob.js';
 import { foldPath, fromHome, isAbsolute, normalisePath } from '../guards/paths/path.js';
 
@@ -24,21 +25,58 @@ export const isExact = (path: string): boolean => !UNKNOWN_PART.test(path);
 
 export const isTemporary = (path: string): boolean => TEMPORARY.test(folded(path));
 
-/** Sure to be the folder itself or to lie under it. */
-export const isWithin = (path: string, folder: string): boolean =>
-  path === folder || (path.startsWith(`${folder}/`) && isExact(path.slice(folder.length)));
+/** Windows ignores the case of letters. */
+const spelled = (path: string): string => (path[1] === ':' ? path.toLowerCase() : path);
 
-/** One of them may hold the other. */
-export function mayMeet(one: string, other: string): boolean {
-  const [ours, theirs] = [folded(one).split('/'), folded(other).split('/')];
+/** Sure to be the folder itself or to lie under it. */
+export function isWithin(path: string, folder: string): boolean {
+  const [inner, outer] = [spelled(path), spelled(folder)];
+  return inner === outer || (inner.startsWith(`${outer}/`) && isExact(inner.slice(outer.length)));
+}
+
+interface Name {
+  readonly text: string;
+  readonly isOpen: boolean;
+  readonly isGlob: boolean;
+}
+
+const namesIn = (path: string): Name[] =>
+  folded(path)
+    .split('/')
+    .map((text) => ({ text, isOpen: text === '**' || !isExact(text), isGlob: hasWildcard(text) }));
+
+function namesMeet(ours: readonly Name[], theirs: readonly Name[]): boolean {
   for (const [at, name] of ours.entries()) {
     const their = theirs[at];
     if (their === undefined) break;
-    if (name === their) continue;
-    if (!isExact(name) || !isExact(their) || name === '**' || their === '**') return true;
-    if (!(hasWildcard(name) || hasWildcard(their)) || !mayOverlap(name, their)) return false;
+    if (name.text === their.text) continue;
+    if (name.isOpen || their.isOpen) return true;
+    if (!(name.isGlob || their.isGlob) || !mayOverlap(name.text, their.text)) return false;
   }
   return true;
+}
+
+/** Paths that many others are compared with. */
+export class PathList<Item> {
+  private readonly entries: (readonly [Name[], Item])[] = [];
+
+  add(path: string, item: Item): void {
+    this.entries.push([namesIn(path), item]);
+  }
+
+  /** Whether the path may hold, or lie in, that of an item which passes the test. */
+  meets(path: string, test: (item: Item) => boolean = () => true): boolean {
+    if (this.entries.length === 0) return false;
+    spend(this.entries.length);
+    const names = namesIn(path);
+    return this.entries.some(([theirs, item]) => namesMeet(names, theirs) && test(item));
+  }
+}
+
+function listOf(paths: readonly string[] = []): PathList<string> {
+  const list = new PathList<string>();
+  for (const path of paths) list.add(path, path);
+  return list;
 }
 
 /** The root, a system folder and a home folder are nobody's project. */
@@ -57,23 +95,25 @@ export class Place {
   /** Undefined if it was not sent. */
   readonly unsaved: readonly string[] | undefined;
   readonly absent: readonly string[] | undefined;
-  readonly links: readonly string[];
+  readonly links: PathList<string>;
   readonly branch: string | undefined;
+  readonly namesWorkspace: boolean;
   /** Nothing says where the action starts, so its paths stay relative. */
   private readonly isUnplaced: boolean;
   private readonly home: string | undefined;
+  private unsavedList: PathList<string> | undefined;
 
   constructor({ action, context = {} }: DecisionRequest) {
     const cwd = 'cwd' in action ? action.cwd : undefined;
-    const isPlaced = cwd !== undefined && isAnchored(cwd);
     this.workspace = asProject(context.workspace);
     this.root = this.workspace ?? asProject(cwd);
-    this.isUnplaced = !isPlaced && !context.workspace;
+    this.namesWorkspace = Boolean(context.workspace);
+    this.isUnplaced = !(cwd !== undefined && isAnchored(cwd)) && !this.namesWorkspace;
     this.home = HOME.exec(this.root ?? '')?.[0];
     const located = (path: string) => this.locate(normalisePath(path, this.workspace ?? cwd));
     this.unsaved = context.unsaved?.map(located);
     this.absent = context.absent?.map(located);
-    this.links = context.links?.map(located) ?? [];
+    this.links = listOf(context.links?.map(located));
     this.branch = context.branch || undefined;
   }
 
@@ -93,6 +133,13 @@ export class Place {
   }
 
   holdsUnsaved(path: string): boolean {
-    return this.unsaved?.some((each) => mayMeet(path, each)) ?? false;
+    return (this.unsavedList ??= listOf(this.unsaved)).meets(path);
   }
+}
+
+/** One spelling for the path of a script, so that it is found however a request names it. */
+export function scriptKey(path: string, { action, context }: DecisionRequest): string {
+  const start = ('cwd' in action && action.cwd) || context?.workspace;
+  const whole = isAnchored(path) || !start ? path : normalisePath(path, start);
+  return spelled(whole.replace(HOME, '~'));
 }

@@ -65,9 +65,9 @@ export class AllowRule {
   }
 
   /** What another key has named, the command's own words need not spell out. */
-  private spells(entry: AllowlistEntry, hit: Hit, isNamed: boolean, { situation }: Subject): boolean {
+  private spells(entry: AllowlistEntry, hit: Hit, isNamed: boolean, subject: Subject): boolean {
     const { resource, invocation, text, reason } = hit;
-    const clears = (each: Hit) => entry.clears(each, (folder) => situation.inquiry.place.isInProject(folder));
+    const clears = (each: Hit) => entry.clears(each, (folder) => subject.staysInProject(folder));
     if (isNamed) return clears({ rule: defaultRules.command, invocation, text, reason });
     if (resource?.kind !== 'url') return clears(hit);
     const { hosts, isCertain } = hostsOf(resource);

@@ -7,6 +7,7 @@ import { mayChange } from '../decision/read-only.js';
 import type { Facts } from '../facts.js';
 import { normalisePath } from '../guards/paths/path.js';
 import { isRecord } from '../guards/secrets/json.js';
+import type { Moves } from '../own-work/moves.js';
 import type { Place } from '../own-work/places.js';
 import type { Memory } from '../session/memory.js';
 import { contextNamedBy, contextSwitches } from './command-context.js';
@@ -27,6 +28,8 @@ interface Inquiry {
   readonly facts: Facts;
   readonly memory: Memory;
   readonly place: Place;
+  readonly moves: Moves;
+  readonly outbound: ReadonlySet<Invocation>;
 }
 
 export class Situation {

@@ -7,6 +7,7 @@ import { Candidate } from '../decision/command-pattern.js';
 import { foldPath, fromHome } from '../guards/paths/path.js';
 import { splitPath, type SplitPath } from '../guards/paths/path-glob.js';
 import type { FileResource, UrlResource } from '../guards/resources.js';
+import { isWithin } from '../own-work/places.js';
 import type { Hit } from '../rule.js';
 import type { Field, Fields } from './fields.js';
 import { hostsOf } from './hosts.js';
@@ -70,7 +71,7 @@ export class Subject implements Fields {
   /** It can carry something off the machine. Even the address of a request can. */
   get isOutbound(): boolean {
     const { invocation, urls, files, hits, situation } = this;
-    if (!invocation && situation.tool) return true;
+    if (invocation ? situation.inquiry.outbound.has(invocation) : situation.tool) return true;
     const pushes = invocation?.program === 'git' && this.args.includes('push');
     return (
       pushes ||
@@ -90,6 +91,16 @@ export class Subject implements Fields {
   /** Where it runs other commands. */
   get ownTarget(): Word | undefined {
     return this.situation.targetOf(this.invocation);
+  }
+
+  /** Whether it runs in the project from this folder, and no link leads it or its files out again. */
+  staysInProject(folder: string): boolean {
+    const { place, moves } = this.situation.inquiry;
+    const paths = [folder, ...this.files.map(({ path }) => path)];
+    return (
+      place.isInProject(folder) &&
+      !paths.some((path) => moves.isBehindLink(path) || place.links.meets(path, (link) => isWithin(path, link)))
+    );
   }
 
   /** Each value that the field may have here. Undefined if it cannot be known. */

@@ -3,7 +3,7 @@ import type { Activity, Note, NotedFinding } from '#contract';
 import { allRules } from '../catalogue.js';
 import type { ScriptRun } from '../command/activity.js';
 import { partOf, type Invocation } from '../command/invocation.js';
-import { isWithin } from '../own-work/places.js';
+import { resolvePath } from '../command/paths.js';
 import type { PolicySpec } from '../policy-spec.js';
 import type { Hit } from '../rule.js';
 import { ruleId, ruleOfSpec } from '../rules/wordings.js';
@@ -34,9 +34,11 @@ export function recall(notes: readonly Note[], run: ScriptRun, spec: PolicySpec)
   for (const { script } of notes) {
     const target = script?.targets.find(({ name }) => name === (run.name ?? ''));
     if (!target) continue;
-    const own = target.activities.map((activity) => ({
-      ...activity,
-      path: asRunFrom(activity.path, script?.cwd, run),
+    const located = (path: string) => resolvePath(path, run.invocation.cwd);
+    const own = target.activities.map((each) => ({
+      ...each,
+      path: located(each.path),
+      from: each.from && located(each.from),
     }));
     activities.push(...own);
     for (const finding of target.findings) {
@@ -45,11 +47,4 @@ export function recall(notes: readonly Note[], run: ScriptRun, spec: PolicySpec)
     }
   }
   return { hits, activities };
-}
-
-/** The script was read as if it ran where it was written. From elsewhere, what lay under that folder may be anywhere. */
-function asRunFrom(path: string, supposed: string | undefined, { name, invocation: { cwd } }: ScriptRun): string {
-  if (name !== undefined || cwd === supposed) return path;
-  if (supposed === undefined) return /^[/~$]/.test(path) ? path : `$PWD/${path}`;
-  return isWithin(path, supposed) ? `$PWD${path.slice(supposed.length)}` : path;
 }

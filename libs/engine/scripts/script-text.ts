@@ -17,7 +17,7 @@ const folderOf = (path: string): string => resolvePath('..', path);
 const isPackageJson = (path: string): boolean => baseName(path) === 'package.json';
 
 export const isManifest = (path: string): boolean =>
-  isPackageJson(path) || MAKEFILES.includes(baseName(path)) || path.endsWith('.mk');
+  isPackageJson(path) || /^(?:GNU)?makefile(?:\.\w+)?$|\.mk$/i.test(baseName(path));
 
 export const readManifest = (path: string, text: string): Manifest =>
   isPackageJson(path) ? readPackageJson(text) : readMakefile(text);
@@ -31,23 +31,21 @@ export function candidatesOf({ path, name }: Pick<ScriptRun, 'path' | 'name'>): 
   return [...new Set(above.map((each) => resolvePath(each, path)))];
 }
 
+export function analyseTarget(manifest: Manifest, path: string, run: ScriptRun): Analysis {
+  const { invocation: parent, name = '', args = [] } = run;
+  const cwd = isPackageJson(path) || MAKEFILES.includes(baseName(path)) ? folderOf(path) : parent.cwd;
+  const pieces = manifest.piecesOf(name, args).map((piece) => ({ ...piece, cwd }));
+  return analyseScript('bash', pieces, { parent });
+}
+
 /** Undefined for a language that is not read. */
 export function analyseRun(run: ScriptRun, path: string, text: string, tentative?: boolean): Analysis | undefined {
-  const { invocation: parent, name, args } = run;
-  if (name !== undefined) {
-    const cwd = isPackageJson(path) || MAKEFILES.includes(baseName(path)) ? folderOf(path) : parent.cwd;
-    const pieces = readManifest(path, text).piecesOf(name, args ?? []);
-    return analyseScript(
-      'bash',
-      pieces.map((piece) => ({ ...piece, cwd })),
-      { parent },
-    );
-  }
+  if (run.name !== undefined) return analyseTarget(readManifest(path, text), path, run);
+  const { invocation: parent, args } = run;
   const whole = text.replace(/^\uFEFF/, '');
   const language = run.language ?? languageOfScript(path, whole);
-  return (
-    language && analyseScript(language, [{ text: whole, line: 1, cwd: parent.cwd, path }], { parent, args, tentative })
-  );
+  const piece = { text: whole, line: 1, cwd: parent.cwd, path };
+  return language && analyseScript(language, [piece], { parent, args, tentative });
 }
 
 /** A syntax error is reported on the program that runs the script, so rules must be tried on that too. */
@@ -61,6 +59,6 @@ export function inScript(hit: Hit, file: string, lines: readonly string[], runne
   const { invocation, line = 1 } = hit;
   const isOwnLine = invocation !== undefined && invocation !== runner && hit.text === invocation.text;
   const text = isOwnLine && !hit.text.includes('\n') ? hit.text : (lines[line - 1]?.trim() ?? '');
-  const reason = `${file}:${line}: ${hit.reason}`;
+  const reason = `${file}:${line}: ${hit.reason.replace(/\n.*/s, '…')}`;
   return { ...hit, file, line, text, reason, ruleset: 2, invocation: invocation ?? partOf(runner, text) };
 }

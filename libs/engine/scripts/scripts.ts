@@ -1,13 +1,14 @@
 /** Finds the text of each script that an action runs: in the action itself, in `files`, or in the session's memory. */
-import type { Activity, DecisionRequest, SentFile } from '#contract';
+import type { Activity, DecisionRequest, Note, SentFile } from '#contract';
 import type { CommandActivity, Save, ScriptRun } from '../command/activity.js';
 import { partOf, type Invocation } from '../command/invocation.js';
 import { commandRules } from '../command/rules.js';
 import type { Policy } from '../decision/policy.js';
 import { readAnalysis, type ReadCommand } from '../decision/read-command.js';
-import { foldPath, normalisePath } from '../guards/paths/path.js';
+import { normalisePath } from '../guards/paths/path.js';
+import { scriptKey } from '../own-work/places.js';
 import type { Hit } from '../rule.js';
-import { topics, type Memory } from '../session/memory.js';
+import { sinceLast, topics, type Memory } from '../session/memory.js';
 import { recall } from './remembered.js';
 import { analyseRun, candidatesOf } from './script-text.js';
 
@@ -20,7 +21,7 @@ export interface ReadScript {
   readonly text: string;
   readonly runner: Invocation;
   readonly command: ReadCommand;
-  /** It is as it was committed, and the session has not written it. */
+  /** It was sent as committed, and the session has not written it before. */
   isCommitted(): boolean;
 }
 
@@ -36,23 +37,39 @@ export class Scripts {
   readonly versions: (readonly [Invocation, unknown])[] = [];
   /** The runs whose script was not sent. */
   readonly unsent: ScriptRun[] = [];
+  /** The runners of remembered scripts that reach another machine. */
+  readonly outbound = new Set<Invocation>();
   private readonly files: ReadonlyMap<string, SentFile>;
   private readonly followed = new Set<string>();
   private hasGivenUp = false;
 
   constructor(
     private readonly policy: Policy,
-    { action, files = {} }: DecisionRequest,
+    private readonly request: DecisionRequest,
     private readonly memory: Memory,
-    private readonly isWritten: (path: string) => boolean,
   ) {
-    const cwd = 'cwd' in action ? action.cwd : undefined;
-    this.files = new Map(Object.entries(files).map(([path, file]) => [keyOf(normalisePath(path, cwd)), file]));
+    this.files = new Map(
+      Object.entries(request.files ?? {}).map(([path, file]) => [this.keyOf(normalisePath(path)), file]),
+    );
+  }
+
+  keyOf(path: string): string {
+    return scriptKey(path, this.request);
+  }
+
+  notesOn(path: string): readonly Note[] {
+    return this.memory.about(topics.script(this.keyOf(path)));
+  }
+
+  savesOf(path: string): Save[] {
+    const key = this.keyOf(path);
+    return this.saves.filter((save) => this.keyOf(save.path) === key);
   }
 
   follow(activities: readonly CommandActivity[], runner?: Invocation): void {
     for (const activity of activities) {
       if (activity.kind === 'saves') this.saves.push(activity);
+      else if (activity.kind === 'connects' && runner) this.outbound.add(runner);
       else if (activity.kind !== 'runs') this.activities.push(activity);
       else if ('invocation' in activity) this.run(activity);
       else if (runner) this.run({ ...activity, kind: 'runs', invocation: runner });
@@ -71,22 +88,17 @@ export class Scripts {
 
   /** False if nothing is known of the file. */
   private runFile(run: ScriptRun, path: string): boolean {
-    const saves = this.saves.filter((save) => save.path === path);
-    const since = saves.slice(
-      Math.max(
-        saves.findLastIndex(({ replaces }) => replaces),
-        0,
-      ),
-    );
+    const saves = this.savesOf(path);
+    const since = sinceLast(saves, ({ replaces }) => replaces);
     for (const { text, copyOf } of since) {
       if (text !== undefined && !run.wasRead) this.readText(run, path, text, () => false);
       else if (text === undefined && copyOf !== undefined) this.run({ ...run, path: copyOf, wasRead: false });
     }
     if (since[0]?.replaces) return true;
 
-    const sent = this.files.get(keyOf(path));
-    const notes = () => this.memory.about(topics.script(path));
-    const isCommitted = () => sent?.changed === false && !this.isWritten(path) && notes().length === 0;
+    const sent = this.files.get(this.keyOf(path));
+    const notes = () => this.notesOn(path);
+    const isCommitted = () => sent?.changed === false && notes().length === 0;
     if (sent?.content !== undefined) this.readText(run, path, sent.content, isCommitted);
     else if (sent && !isCommitted())
       this.cannotRead(run, `Runs ${path}, which has been changed and is too large to be read.`);
@@ -125,6 +137,3 @@ export class Scripts {
     });
   }
 }
-
-/** Windows ignores the case of letters. */
-const keyOf = (path: string): string => (path[1] === ':' ? foldPath(path) : path);

@@ -34,13 +34,10 @@ export function notesKept(topic: string): number {
   return topic.startsWith(topics.script('')) ? 32 : 1;
 }
 
-const sinceRewritten = (notes: readonly Note[]): readonly Note[] =>
-  notes.slice(
-    Math.max(
-      notes.findLastIndex(({ script }) => script && !script.adds),
-      0,
-    ),
-  );
+/** From the last write that replaced all before it, or else all of them. */
+export function sinceLast<T>(writes: readonly T[], replaces: (write: T) => boolean): T[] {
+  return writes.slice(Math.max(writes.findLastIndex(replaces), 0));
+}
 
 /** The notes that still count after these were added. Past `most`, the scripts that were written first are forgotten. */
 export function remember(memory: readonly Note[], added: readonly Note[], most = Infinity): Note[] {
@@ -71,7 +68,7 @@ export class Memory {
 
   about(topic: string): readonly Note[] {
     this.read.add(topic);
-    return sinceRewritten(this.byTopic.get(topic)?.slice(-notesKept(topic)) ?? []);
+    return sinceLast(this.byTopic.get(topic)?.slice(-notesKept(topic)) ?? [], ({ script }) => !!script && !script.adds);
   }
 
   get folders(): { activities: Activity[]; isComplete: boolean } {

@@ -27,7 +27,7 @@ export function notesOn(found: Found, findings: FindingSet): Note[] {
 
   for (const category of new Set(hits.map(({ rule }) => rule.category)))
     notes.push({ topic: topics.category(category) });
-  if (found.resources().some((resource) => resource.kind === 'url' && !resource.named))
+  if (scripts.outbound.size > 0 || found.resources().some((resource) => resource.kind === 'url' && !resource.named))
     notes.push({ topic: topics.fetched });
   return notes;
 }

@@ -9,7 +9,8 @@ import {
   type NotedTarget,
 } from '#contract';
 import { ANY_PATH, type CommandActivity, type Save, type ScriptRun } from '../command/activity.js';
-import { literal, type Invocation } from '../command/invocation.js';
+import type { Analysis } from '../command/analyse.js';
+import { literal, unknown, type Invocation } from '../command/invocation.js';
 import { anyOf, nameMap } from '../command/name-lists.js';
 import { baseName } from '../command/paths.js';
 import type { Language } from '../command/program.js';
@@ -17,8 +18,9 @@ import { allowRuleFinder } from '../decision/clearing.js';
 import type { FindingSet } from '../decision/finding-set.js';
 import type { Inquiry } from '../decision/inquiry.js';
 import { readAnalysis } from '../decision/read-command.js';
+import { spend, within } from '../effort.js';
 import type { Hit } from '../rule.js';
-import { analyseRun, inScript, isManifest, readManifest, withRunner } from '../scripts/script-text.js';
+import { analyseRun, analyseTarget, inScript, isManifest, readManifest, withRunner } from '../scripts/script-text.js';
 import { topics } from './memory.js';
 
 const LANGUAGES = nameMap<Language>({
@@ -40,6 +42,9 @@ const NEVER_RUN = anyOf(
   `md rst adoc tex html? css scss svg json jsonl ya?ml toml xml ini cfg csv tsv lock log out diff patch bak orig backup
   c h cc cpp hpp go rs java kt swift cs [jt]sx vue svelte ipynb png jpe?g pdf zip gz tar`,
 );
+const UNKNOWN_ARGUMENTS = ['$1', '$2', '$3', '$4'].map((name) => unknown(name));
+/** About a tenth of a second. Targets past it are not remembered. */
+const MANIFEST_EFFORT = 400_000;
 const LONGEST_NOTE = 128 * 1024;
 const NO_ACTIVITIES: ReadonlySet<Activity> = new Set();
 
@@ -67,19 +72,12 @@ export class ScriptNotes {
   ) {}
 
   of({ path, text, copyOf, replaces, cwd }: Save): Note {
-    const names = text === undefined ? [] : isManifest(path) ? readManifest(path, text).names : [undefined];
-    const targets = names
-      .slice(0, 4 * MAX_NOTED_TARGETS)
-      .flatMap((name) => this.target(path, text ?? '', cwd, name) ?? []);
+    const targets = text === undefined ? [] : this.targetsOf(path, text, cwd);
     if (text === undefined && copyOf !== undefined)
       targets.push({ name: '', findings: [], activities: [this.masked({ kind: 'runs', path: copyOf })] });
     return {
-      topic: topics.script(this.findings.mask(path)),
-      script: {
-        cwd: targets.length > 0 ? cwd && this.findings.mask(cwd) : undefined,
-        adds: replaces ? undefined : true,
-        targets: targets.slice(0, MAX_NOTED_TARGETS).filter(fitsIn(LONGEST_NOTE)),
-      },
+      topic: topics.script(this.findings.mask(this.inquiry.scripts.keyOf(path))),
+      script: { adds: replaces ? undefined : true, targets: targets.filter(fitsIn(LONGEST_NOTE)) },
     };
   }
 
@@ -88,38 +86,73 @@ export class ScriptNotes {
     return { kind, path: mask(path), from: from && mask(from), name: name && mask(name), remote };
   }
 
-  /** Undefined if it would do nothing that matters. */
-  private target(
-    path: string,
-    text: string,
-    cwd: string | undefined,
-    name: string | undefined,
-  ): NotedTarget | undefined {
-    const { policy } = this.inquiry;
+  private targetsOf(path: string, text: string, cwd: string | undefined): NotedTarget[] {
     const language = text.startsWith('#!') ? undefined : LANGUAGES.get(extensionOf(path));
-    const run: ScriptRun = { kind: 'runs', path, name, language, invocation: runnerIn(cwd, language) };
-    const analysis = analyseRun(run, path, text, !language && !text.startsWith('#!'));
-    if (!analysis || (analysis.invocations.length === 0 && analysis.hits.length === 0)) return undefined;
+    const runFrom = (folder: string | undefined, name?: string): ScriptRun => {
+      const args = name === undefined ? [literal(path), ...UNKNOWN_ARGUMENTS] : [];
+      return { kind: 'runs', path, name, args, language, invocation: runnerIn(folder, language) };
+    };
+    if (!isManifest(path)) {
+      const analysed = (run: ScriptRun) => analyseRun(run, path, text, !language && !text.startsWith('#!'));
+      const run = runFrom(cwd);
+      const target = this.target(run, text, analysed(run), () => (cwd ? analysed(runFrom(undefined)) : undefined));
+      return target ? [target] : [];
+    }
+    const manifest = readManifest(path, text);
+    const targets: NotedTarget[] = [];
+    within(MANIFEST_EFFORT, () => {
+      for (const run of manifest.names.map((name) => runFrom(cwd, name))) {
+        const target = this.target(run, text, analyseTarget(manifest, path, run));
+        if (target && targets.push(target) === MAX_NOTED_TARGETS) return;
+      }
+    });
+    // This throws if it was the caller's effort that ran out.
+    spend(0);
+    return targets;
+  }
 
+  /** Undefined if it would do nothing that matters. `unplaced` reads it again from no folder, which leaves its paths relative. */
+  private target(
+    run: ScriptRun,
+    text: string,
+    analysis: Analysis | undefined,
+    unplaced?: () => Analysis | undefined,
+  ): NotedTarget | undefined {
+    if (!analysis || (analysis.invocations.length === 0 && analysis.hits.length + analysis.effects.length === 0))
+      return undefined;
+    const { policy } = this.inquiry;
     const command = withRunner(readAnalysis(policy.guards, '', analysis), run.invocation);
     const { hits, subjects } = this.inquiry.judge({ hits: [], resources: [] }, [command], NO_ACTIVITIES);
     const allowRuleFor = allowRuleFinder(policy);
     const open = hits.filter((hit) => policy.allowRules.length === 0 || !allowRuleFor(hit, subjects().of(hit)));
     const kept = gravestFirst(open).slice(0, MAX_NOTED_FINDINGS);
     const all = worthKeeping(analysis.activities, kept);
-    if (kept.length === 0 && all.length === 0) return undefined;
+    const connects =
+      analysis.connections.length > 0 || analysis.effects.some(({ kind }) => kind === 'fetch' || kind === 'send');
+    if (kept.length === 0 && all.length === 0 && !connects) return undefined;
 
     // Where something is left out, nothing may pass for the agent's own work.
     const isWhole = kept.length === open.length && all.length < MAX_NOTED_ACTIVITIES;
-    const activities: Activity[] = isWhole ? all : [{ kind: 'brings', path: ANY_PATH }];
+    const activities: Activity[] = isWhole ? relative(all, analysis, unplaced) : [{ kind: 'brings', path: ANY_PATH }];
+    if (connects) activities.push({ kind: 'connects', path: '' });
     const lines = text.split('\n');
     const noted = (hit: Hit): NotedFinding => ({
-      ...this.findings.finding(inScript(hit, path, lines, run.invocation)),
+      ...this.findings.finding(inScript(hit, run.path, lines, run.invocation)),
       outward: hit.outward || hit.invocation?.remote || undefined,
       losses: isWhole ? hit.losses?.map((loss) => all.indexOf(loss)) : undefined,
     });
-    return { name: name ?? '', activities: activities.map((each) => this.masked(each)), findings: kept.map(noted) };
+    return { name: run.name ?? '', activities: activities.map((each) => this.masked(each)), findings: kept.map(noted) };
   }
+}
+
+/** Where a script will be run from is not known yet. If its second reading differs in more than paths, no path is trusted. */
+function relative(activities: readonly Activity[], read: Analysis, unplaced?: () => Analysis | undefined): Activity[] {
+  const again = activities.length > 0 ? unplaced?.()?.activities : undefined;
+  return activities.map((activity) => {
+    if (!again) return activity;
+    const twin = again.length === read.activities.length ? again[read.activities.indexOf(activity)] : undefined;
+    return twin && twin.kind !== 'saves' && twin.kind === activity.kind ? twin : { ...activity, path: ANY_PATH };
+  });
 }
 
 const fitsIn = (characters: number) => (target: NotedTarget) => (characters -= JSON.stringify(target).length) >= 0;

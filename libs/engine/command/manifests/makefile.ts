@@ -1,4 +1,4 @@
-/** A makefile's rules and plain variables. Every branch of a conditional is read; includes and pattern rules are not. */
+/** A makefile's rules and plain variables. Includes and pattern rules are not read. */
 import { spend } from '../../effort.js';
 import { nameList } from '../name-lists.js';
 import type { Manifest } from './manifest.js';
@@ -14,10 +14,15 @@ interface Rule {
 }
 
 const ASSIGNMENT = /^\s*(?:(?:export|override)\s+)?([\w.-]+)\s*(:{1,3}|[?+!])?=\s*(.*)$/s;
+const FOR_TARGET = /^[^\s:=][^:=]*:\s*(?=(?:export\s+)?[\w.-]+\s*[:?+]?=)/;
 const RULE = /^([^\s:=#][^:=#]*)::?(?!=)([^;]*)(?:;(.*))?$/s;
 const REFERENCE = /\$(?:\(((?:[^()]|\([^()]*\))*)\)|\{([^{}]*)\}|([^]))/g;
 const BUILT_IN = { MAKE: 'make', RM: 'rm -f', CC: 'cc', CXX: 'c++', AR: 'ar', CURDIR: '.', SHELL: 'sh' };
 const MOST_REFERENCES = 256;
+/** Characters, of one variable's value and of all that a target runs. */
+const LONGEST_VALUE = 4096;
+const LONGEST_RUN = 256 * 1024;
+const UNREAD = '${MAKE_VALUE}';
 
 /** A backslash joins a line to the next. */
 function logicalLines(text: string): Line[] {
@@ -41,7 +46,8 @@ function expand(text: string, variables: ReadonlyMap<string, string>, target = '
       const name = round ?? curly ?? single ?? '';
       if (name === '$' || name === '@') return name === '$' ? '$' : target;
       const value = name.startsWith('shell ') ? `$$(${name.slice('shell '.length)})` : variables.get(name);
-      if (value === undefined || left-- <= 0) return `\${${/^[A-Za-z_]\w*$/.test(name) ? name : 'MAKE_VALUE'}}`;
+      if (value === undefined || value.length > LONGEST_VALUE || left-- <= 0)
+        return /^[A-Za-z_]\w*$/.test(name) ? `\${${name}}` : UNREAD;
       spend(value.length);
       return expanded(value);
     });
@@ -50,6 +56,8 @@ function expand(text: string, variables: ReadonlyMap<string, string>, target = '
 
 export function readMakefile(text: string): Manifest {
   const variables = new Map(Object.entries(BUILT_IN));
+  /** A variable that is set twice, as in the branches of a conditional, may keep its first value. */
+  const firstValues = new Map<string, string>();
   const rules = new Map<string, Rule[]>();
   /** `:=` and `!=` run their commands while the file is read, whatever the target. */
   const eager: Line[] = [];
@@ -61,12 +69,13 @@ export function readMakefile(text: string): Manifest {
       continue;
     }
     const statement = written.replaceAll('\\\n', ' ').replace(/(?<!\\)#.*/s, '');
-    const [, name, operator = '', assigned = ''] = ASSIGNMENT.exec(statement) ?? [];
+    const [, name, operator = '', assigned = ''] = ASSIGNMENT.exec(statement.replace(FOR_TARGET, '')) ?? [];
     const [, targets, prerequisites = '', inline] = (name === undefined && RULE.exec(statement)) || [];
     if (name !== undefined) {
       const value = operator === '!' ? `$(shell ${assigned})` : assigned.trim();
       if (/[:!]/.test(operator) && value.includes('$(shell ')) eager.push({ text: `: ${value}`, line });
       const earlier = variables.get(name);
+      if (operator !== '+' && !firstValues.has(name)) firstValues.set(name, value);
       if (operator === '+' && earlier) variables.set(name, `${earlier} ${value}`);
       else if (operator !== '?' || earlier === undefined || name in BUILT_IN) variables.set(name, value);
     } else if (targets !== undefined) {
@@ -77,24 +86,41 @@ export function readMakefile(text: string): Manifest {
   }
 
   const goals = [...rules.keys()].filter((name) => !/^\.[A-Z]|%/.test(name));
+
+  function piecesWith(name: string, inForce: ReadonlyMap<string, string>): Line[] {
+    let room = LONGEST_RUN;
+    const asShell = (target: string) => (each: Line) => {
+      const text = room < 0 ? UNREAD : expand(each.text, inForce, target).replace(/^[\s@+-]+/, '');
+      room -= text.length;
+      return { text, line: each.line };
+    };
+    const reached = new Set([name || (variables.get('.DEFAULT_GOAL') ?? goals[0] ?? '')]);
+    const followed = new Set<Rule>();
+    const recipes: Line[][] = [];
+    for (const target of reached) {
+      for (const rule of rules.get(target) ?? []) {
+        if (room < 0 || followed.has(rule)) continue;
+        followed.add(rule);
+        spend(rule.prerequisites.length);
+        for (const each of nameList(expand(rule.prerequisites, inForce))) reached.add(each);
+        const lines = rule.recipe.map(asShell(target));
+        recipes.push(rules.has('.ONESHELL') ? inOneShell(lines) : lines);
+      }
+    }
+    const rest = room < 0 ? [{ text: UNREAD, line: 1 }] : [];
+    return [...eager.map(asShell('')), ...recipes.reverse().flat(), ...rest];
+  }
+
   return {
     names: ['', ...goals],
     piecesOf(name, args) {
       const given = args.map((word) => word.text.split(/=(.*)/s, 2) as [string, string]);
-      const inForce = new Map([...variables, ...given]);
-      const asShell = (target: string) => (each: Line) => ({
-        text: expand(each.text, inForce, target).replace(/^[\s@+-]+/, ''),
-        line: each.line,
-      });
-      const reached = new Set([name || (variables.get('.DEFAULT_GOAL') ?? goals[0] ?? '')]);
-      const pieces: Line[][] = [];
-      for (const target of reached) {
-        for (const { prerequisites, recipe } of rules.get(target) ?? []) {
-          for (const each of nameList(expand(prerequisites, inForce))) reached.add(each);
-          pieces.push(recipe.map(asShell(target)));
-        }
-      }
-      return [...eager.map(asShell('')), ...pieces.reverse().flat()];
+      const last = piecesWith(name, new Map([...variables, ...given]));
+      const first = piecesWith(name, new Map([...variables, ...firstValues, ...given]));
+      return [...last, ...first.filter(({ text }, at) => text !== last[at]?.text)];
     },
   };
 }
+
+const inOneShell = (lines: readonly Line[]): Line[] =>
+  lines.slice(0, 1).map(({ line }) => ({ text: lines.map(({ text }) => text).join('\n'), line }));

@@ -1,11 +1,11 @@
-/** Which package scripts and make targets a command names. */
+/** Which package scripts, make targets, tests and modules a command names. */
 import type { ScriptRun } from '../activity.js';
 import { literal, type Invocation } from '../invocation.js';
 import { nameMap, nameSet } from '../name-lists.js';
 import { optionReader } from '../options.js';
 import { pathOf, resolvePath } from '../paths.js';
 
-export type Target = Pick<ScriptRun, 'path' | 'name' | 'args'>;
+export type Target = Pick<ScriptRun, 'path' | 'name' | 'args' | 'language'>;
 
 const MOST_TARGETS = 16;
 
@@ -43,7 +43,38 @@ const packageScript =
     return name ? [{ path: pathOf(literal(`${folder}/package.json`), invocation), name, args: rest }] : [];
   };
 
-const runners = nameMap({ 'make gmake': make, npm: packageScript(true), 'pnpm yarn bun': packageScript(false) });
+const pythonFiles = (invocation: Invocation): Target[] =>
+  invocation.args
+    .flatMap(({ text }) => /^[^-].*?\.py(?=$|::)/.exec(text) ?? [])
+    .slice(0, MOST_TARGETS)
+    .map((file) => ({ path: pathOf(literal(file), invocation), language: 'python' }));
+
+const INSTALLED = nameSet(
+  'pip pytest unittest venv django http.server json.tool coverage pdb cProfile build mypy black',
+);
+
+/** `python -m a.b` runs `a/b.py`. */
+function pythonModule(invocation: Invocation): Target[] {
+  const [option, module] = invocation.args;
+  if (option?.text !== '-m' || !module?.known || INSTALLED.has(module.text)) return [];
+  return [{ path: pathOf(literal(`${module.text.replaceAll('.', '/')}.py`), invocation), language: 'python' }];
+}
+
+function nodeRun(invocation: Invocation): Target[] {
+  const [option, script] = invocation.args;
+  return option?.text === '--run' && script
+    ? [{ path: pathOf(literal('package.json'), invocation), name: script.text }]
+    : [];
+}
+
+const runners = nameMap({
+  'pytest py.test unittest coverage pdb cprofile': pythonFiles,
+  'python python3': pythonModule,
+  node: nodeRun,
+  'make gmake': make,
+  npm: packageScript(true),
+  'pnpm yarn bun': packageScript(false),
+});
 
 const NONE: readonly Target[] = [];
 

@@ -54,6 +54,17 @@ export function maskWith(masker: Masker, raw: DecisionRequest, invocations: read
   return { request, lossy, mask: (text) => storable(masker.mask(hideAll(text, values), options)) };
 }
 
+/** Hides the secrets that these texts hold, in whatever is derived from them. They are searched only once that is needed. */
+export function hidingSecretsOf(masker: Masker, texts: readonly string[]): (derived: string) => string {
+  let values: string[] | undefined;
+  const search = () => {
+    const seen = new Set<string>();
+    for (const text of texts) masker.mask(text, { seen });
+    return spellingsOf(seen).filter(isDistinctive);
+  };
+  return (derived) => (texts.length === 0 ? derived : hideAll(derived, (values ??= search())));
+}
+
 /** Each secret as written, as a shell passes it on, and in lower case as names and hosts are shown; longest first. */
 function spellingsOf(secrets: ReadonlySet<string>): string[] {
   const spellings = [...secrets]

@@ -1,6 +1,6 @@
 /** What a git command makes, and exactly what it would lose, so that losing the agent's own work need not ask. */
 import type { Activity } from '#contract';
-import { ALL_STASHES, ANY_PATH } from '../../activity.js';
+import { ANY_PATH, Unstash } from '../../activity.js';
 import { literal, type Word } from '../../invocation.js';
 import { baseName, pathOf } from '../../paths.js';
 import type { Report } from '../../program.js';
@@ -11,6 +11,7 @@ const HERE = literal('.');
 /** Git matches such a path itself, across folders. */
 const PATHSPEC = /^:|[*?[]/;
 const HEAD = /^(?:HEAD|@)$/;
+const CURRENT_BRANCH = /^\$\(git (?:branch --show-current|rev-parse --abbrev-ref HEAD)\)$/;
 const STASH = /^(?:stash@\{(\d+)\}|(\d+))$/;
 
 const located = (call: Call, path: Word): string => pathOf(inRepository(call, path), call.invocation);
@@ -27,9 +28,10 @@ function discarded(call: Call, folder: string, paths: readonly Word[]): Activity
 }
 
 function pushed(call: Call, folder: string): Activity[] {
-  const [remote, ...refs] = call.operands;
+  const operands = call.operands.map((word) => (CURRENT_BRANCH.test(word.text) ? literal('HEAD') : word));
+  const [remote, ...refs] = operands;
   const isLeased = call.flag('force-with-lease') && !call.find('force', 'mirror', 'all', 'branches', 'tags', 'repo');
-  if (!isLeased || remote?.text.startsWith('+') || !call.operands.every(({ known }) => known)) return [];
+  if (!isLeased || remote?.text.startsWith('+') || !operands.every(({ known }) => known)) return [];
   return (refs.length > 0 ? refs : [literal('HEAD')]).map(({ text }) => {
     const branch = text.replace(/^[^+:]+:(?!HEAD$)/, '').replace(/^refs\/heads\//, '');
     return { kind: 'force_pushes', path: folder, name: HEAD.test(branch) ? undefined : branch };
@@ -74,12 +76,17 @@ function activitiesOf(call: Call, subcommand: string, folder: string): Activity[
     case 'mv':
       return call.operands.slice(-1).map((path) => ({ kind: 'brings', path: located(call, path) }));
     case 'stash':
-      if (/^(?:pop|branch|store)$/.test(first?.text ?? '')) return [{ kind: 'unstashes', path: folder }];
+      if (/^(?:pop|apply|branch|store)$/.test(first?.text ?? '')) {
+        const isTop = !second && (first?.text === Unstash.pop || first?.text === Unstash.apply);
+        return [{ kind: 'unstashes', path: folder, name: isTop ? first.text : Unstash.other }];
+      }
       return /^(?:push|save)$/.test(first?.text ?? 'push') ? [{ kind: 'stashes', path: folder }] : [];
     case 'stash drop':
       return [{ kind: 'unstashes', path: folder }];
     case 'stash clear':
-      return [{ kind: 'unstashes', path: folder, name: ALL_STASHES }];
+      return [{ kind: 'unstashes', path: folder, name: Unstash.all }];
+    case 'branch':
+      return call.find('move', 'M') ? [{ kind: 'switches', path: folder }] : [];
     case 'checkout':
     case 'switch':
     case 'rebase':
