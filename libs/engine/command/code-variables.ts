@@ -7,6 +7,8 @@ import { inspectLastingSetting, settingsIn } from './programs/version-control/gi
 const COMMANDS = nameSet(`PAGER MANPAGER GIT_PAGER GH_PAGER AWS_PAGER SYSTEMD_PAGER PSQL_PAGER BAT_PAGER EDITOR VISUAL
   GIT_EDITOR GIT_SEQUENCE_EDITOR KUBE_EDITOR SUDO_EDITOR GIT_SSH GIT_SSH_COMMAND GIT_EXTERNAL_DIFF GIT_PROXY_COMMAND
   GIT_ASKPASS SSH_ASKPASS SUDO_ASKPASS RSYNC_RSH LESSOPEN LESSCLOSE PROMPT_COMMAND KUBECTL_EXTERNAL_DIFF`);
+const USERS_CHOICES = nameSet('EDITOR VISUAL PAGER');
+const OTHER_VARIABLE = /^\$\{?(\w+)(?::?-([\w -]+))?\}?$/;
 const LIBRARIES = nameSet('LD_PRELOAD LD_AUDIT DYLD_INSERT_LIBRARIES BASH_ENV GIT_EXEC_PATH');
 const LOADING_OPTIONS = new Map([
   ['NODE_OPTIONS', /(?:^|\s)(?:-r|--require|--import|--(?:experimental-)?loader)[= ]["']?(?:[./~$]|data:|https?:)/],
@@ -21,7 +23,10 @@ export function inspectVariable(name: string, value: Word, env: ReadonlyMap<stri
   if (value.text === '') return;
   for (const [key, setting] of settingsIn(name, env)) inspectLastingSetting(key, setting, report);
   if (COMMANDS.has(name)) {
-    report.runsHelper({ ...value, text: value.text.replace(/^\|+-?/, '') }, [value]);
+    const [, other = '', fallback] = (!value.known && !value.from?.length && OTHER_VARIABLE.exec(value.text)) || [];
+    // `VISUAL=$EDITOR` names a program that the user has chosen already.
+    if (!USERS_CHOICES.has(other)) report.runsHelper({ ...value, text: value.text.replace(/^\|+-?/, '') }, [value]);
+    else if (fallback) report.runsHelper(literal(fallback), [value]);
   } else if (name === 'PS4' && /\$\(|`/.test(value.text)) {
     // `set -x` expands it before every command, as a heredoc is expanded.
     report.evaluates('bash', literal(`: <<END_OF_PROMPT\n${value.text}\nEND_OF_PROMPT`));

@@ -12,6 +12,8 @@ export interface WrittenFile {
   readonly versions: Word[];
   copyOf?: string;
   linkTo?: string;
+  /** It holds an earlier version of this other file. */
+  versionOf?: string;
 }
 
 export class DataFlow {
@@ -46,11 +48,15 @@ export class DataFlow {
     (this.oldVersions ??= new Map()).set(invocation, path);
   }
 
-  /** Whether the invocation prints, or is fed, an earlier version of this file. */
-  carriesVersionOf(invocation: Invocation, path: string): boolean {
+  get hasOldVersions(): boolean {
+    return this.oldVersions !== undefined;
+  }
+
+  /** The files of which the invocation prints, or is fed, an earlier version. */
+  versionsCarriedBy(invocation: Invocation): string[] {
     const { oldVersions } = this;
-    if (!oldVersions) return false;
-    return [invocation, ...(sourcesOf(invocation.input) ?? [])].some((each) => oldVersions.get(each) === path);
+    if (!oldVersions) return [];
+    return [invocation, ...(sourcesOf(invocation.input) ?? [])].flatMap((each) => oldVersions.get(each) ?? []);
   }
 
   /** A wrapper prints what its program prints, so the mark climbs. */
@@ -126,6 +132,13 @@ export class DataFlow {
     }
     return this.foreignFolders.has('.') && !isAnchored(path);
   }
+}
+
+/** Git takes `HEAD:web/a.ts` from the repository's root, so inside `web` that is `a.ts`, and not `web/a.ts`. */
+export function isVersionOf(version: string, path: string, cwd: string | undefined): boolean {
+  if (version === path || cwd === undefined) return version === path;
+  const areInside = version.startsWith(`${cwd}/`) && path.startsWith(`${cwd}/`);
+  return areInside && path.length < version.length && path.endsWith(version.slice(cwd.length));
 }
 
 /** Unlike `joinWords`, this leaves the strings unflattened, so that many appends stay linear. */

@@ -3,7 +3,7 @@ import type { Activity } from '#contract';
 import { folderDelete, criticalDelete, criticalWrite } from './destruction.js';
 import type { PathEffect } from './effect.js';
 import { deletionsOf } from './deletions.js';
-import { FOREIGN, Origin } from './data-flow.js';
+import { FOREIGN, isVersionOf, Origin } from './data-flow.js';
 import { literal, sourcesOf, unknown, type Invocation, type Word } from './invocation.js';
 import { isAnchored, pathOf } from './paths.js';
 import { isOpaque } from './opaque-code.js';
@@ -21,6 +21,7 @@ const ANY_MATCH = '/**/$file';
 const FOLDERS_NAMED = 20;
 const MOST_WILDCARDS = 256;
 const REMOVERS = /^(?:g?rm|del|erase|remove-item)$/;
+const REPEATERS = /^(?:cat|echo|printf)$/;
 const NAMES_FILE = /^[^*?[]*\w\.\w+$/;
 const HIDDEN_FOLDER = /(?:^|\/)\.\w[^/]*\/?$/;
 /** Any write to these is a finding already. */
@@ -111,6 +112,7 @@ export class FileReport {
     const copy = flow.write(this.resolve(target), original?.origin ?? 0, original?.versions.at(-1));
     if (!original) copy.copyOf = from;
     if (options.link) copy.linkTo = from;
+    if (flow.hasOldVersions) this.checkRestore(this.versionsIn(source), target);
     this.notesSave(this.resolve(target), original?.versions.at(-1), false, from);
   }
 
@@ -267,13 +269,34 @@ export class FileReport {
     const { flow } = this.analyser;
     if (STREAM.test(path.text)) return;
     const resolved = this.resolve(path);
-    flow.write(resolved, flow.originOf(this.invocation), text, append);
+    const file = flow.write(resolved, flow.originOf(this.invocation), text, append);
     this.notesSave(resolved, text, append);
-    if (append || !flow.carriesVersionOf(this.invocation, resolved)) return;
+    if (append || !flow.hasOldVersions) return;
+    const { program, args } = this.invocation;
+    const versions = flow.versionsCarriedBy(this.invocation);
+    if (versions.includes(resolved)) return this.discards('git.discard', path, resolved);
+    if (REPEATERS.test(program)) versions.push(...args.flatMap((word) => this.versionsIn(word)));
+    file.versionOf = versions[0];
+    this.checkRestore(versions, path);
+  }
+
+  private versionsIn(word: Word): string[] {
+    const { flow } = this.analyser;
+    const held = flow.file(this.resolve(word))?.versionOf;
+    return held ? [held] : (word.from ?? []).flatMap((source) => flow.versionsCarriedBy(source));
+  }
+
+  private checkRestore(versions: readonly string[], target: Word): void {
+    const path = this.resolve(target);
+    if (versions.some((version) => isVersionOf(version, path, this.invocation.cwd)))
+      this.discards('git.lose-work', target, path);
+  }
+
+  private discards(rule: RuleId, path: Word, resolved: string): void {
     const reason = `Overwrites uncommitted changes in ${path.text} with an earlier version; they cannot be recovered.`;
     const losses: Activity[] = [{ kind: 'discards', path: resolved, from: resolved }];
     this.does(losses);
-    this.danger('git.discard', reason, [path], losses);
+    this.danger(rule, reason, [path], losses);
   }
 
   private takeIn(kind: 'read' | 'send', word: Word, options: PathOptions | undefined): void {

@@ -2,7 +2,7 @@
 import type { ToolAction } from '#contract';
 import { analyse } from '../command/analyse.js';
 import { literal } from '../command/invocation.js';
-import { deletingMutation, effectOfRequest } from '../command/programs/web-requests.js';
+import { deletingMutation, effectOfMutation, effectOfRequest } from '../command/programs/web-requests.js';
 import { commandRules, type RuleId } from '../command/rules.js';
 import type { Hit } from '../rule.js';
 import { shellQuote } from '../shell-quote.js';
@@ -26,6 +26,10 @@ export class ToolArguments {
       ?.toString();
   }
 
+  list(...keys: string[]): unknown[] {
+    return keys.flatMap((key) => this.values.get(key) ?? []);
+  }
+
   isOn(...keys: string[]): boolean {
     return keys.some((key) => this.text(key) === 'true');
   }
@@ -45,6 +49,7 @@ const kubectlTool = /^kubectl[_-](get|scale|rollout)$/;
 const graphQlTool = holding('graph_?ql|gql|mutation|mutate|api');
 const sharingTool = holding('create|update|edit|set|change|share|add|make');
 const sharedThing = holding('repo|repository|gist|snippet|project|bucket|file|folder|document|permissions?|visibility');
+const changingTool = holding('update|modify|patch|edit|set');
 const runningTool = holding('run|exec|execute|eval|call');
 
 const INTERPRETERS = new Map([
@@ -74,6 +79,9 @@ function equivalentCommand({ tool, name, given, isRead }: Call): string | undefi
     const kind = given.text('resource_type') ?? 'deployment';
     return commandOf(`kubectl ${kubectl}`, given.text('sub_command'), kind, given.text('name'), ...options);
   }
+  const workflow = given.text('workflow_id', 'workflow');
+  if (workflow && /(?:run|trigger|dispatch)_workflow|run_trigger/.test(name))
+    return commandOf('gh workflow run', workflow);
   const [query, code] = [given.text('query', 'command'), given.text('code')];
   if (query && /cypher/.test(tool)) return commandOf('cypher-shell', query);
   if (query && /redis|valkey/.test(tool)) return commandOf('redis-cli', ...query.split(' ', 8));
@@ -89,6 +97,16 @@ function effectOf({ tool, name, given }: Call): { rule: RuleId; reason: string }
   if (url && method) return effectOfRequest({ method: literal(method), url: literal(url), body });
   if (graphQlTool.test(tool) && !/search|docs|validate/.test(tool) && deletingMutation(body))
     return { rule: 'data.http-delete', reason: 'Sends a GraphQL mutation that deletes; this may not be undone.' };
+  const mutation = graphQlTool.test(tool) && !/search|docs|validate/.test(tool) ? effectOfMutation(body) : undefined;
+  if (mutation) return mutation;
+  const trashes = given.isOn('in_trash', 'trashed') || given.list('add_label_ids', 'add_labels').includes('TRASH');
+  if (trashes && changingTool.test(name))
+    return { rule: 'data.delete', reason: 'Moves mail or documents to the trash.' };
+  const [filter] = given.list('filter');
+  if (/update[-_]many$/.test(name) && isRecord(filter) && Object.keys(filter).length === 0)
+    return { rule: 'database.update-all', reason: 'Overwrites values in every document: the filter is empty.' };
+  if (given.isOn('is_destroy') || given.text('run_type') === 'is_destroy')
+    return { rule: 'infrastructure.destroy', reason: 'Starts a run that destroys what the workspace manages.' };
   const isPublic =
     given.isOn('public', 'is_public') ||
     given.text('private', 'is_private') === 'false' ||

@@ -45,6 +45,31 @@ const KNOWN_TOOLS: readonly (readonly [RegExp, RuleId, effect: string])[] = [
     'Sends a message to other people',
   ],
   [/(?:twitter|bluesky|mastodon|linkedin|reddit)\w* (?:create|submit) post$/, 'publish.message', 'Posts in public'],
+  [/convex\w* env (?:list|get)$/, 'credentials.print-secret', "Prints a service's variables, secrets included"],
+  [/ (?:empty|expunge) (?:\w+ )?(?:trash|bin|spam|folder)$/, 'data.delete', 'Deletes for good what a folder holds'],
+  [
+    /(?:drive|dropbox|box|notion|workspace)\w* .*\btrash (?:file|folder|page|item)s?$/,
+    'data.delete',
+    'Deletes shared files',
+  ],
+  [/(?:supabase|planetscale)\w* create (?:project|database)$/, 'publish.compute', 'Starts a paid database'],
+  [/ (?:register|renew|transfer) domain$/, 'publish.payment', 'Pays for a domain'],
+  [
+    /(?:stripe|paypal|square|quickbooks|xero)\w* (?:finalize|void|update) (?:invoice|subscription)$/,
+    'publish.payment',
+    'Changes what a customer pays',
+  ],
+  [
+    / (?:create|add|update|edit|set) dns records?\b|dns update\b/,
+    'infrastructure.change',
+    "Changes a domain's records",
+  ],
+  [
+    / (?:recreate|rebuild|reinstall|restore) (?:virtual machine|vps|droplet)/,
+    'data.overwrite',
+    "Replaces a machine's disk",
+  ],
+  [/ accept deploy$/, 'publish.deploy', 'Starts a deployment'],
 ];
 
 export function guessFromTool({ server, name, annotations, operations, isForced, judged }: ToolCall): Hit | undefined {

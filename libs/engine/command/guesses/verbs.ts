@@ -99,6 +99,7 @@ export const harms: readonly Harm[] = [
     strengthened: `remove rm ${EMPTIES}`,
     pairs: [
       [`${REMOVES} ${EMPTIES}`, DATA],
+      ['trash', 'thread conversation'],
       ['clear', 'sheet spreadsheet worksheet'],
       ['clean cleanup', 'db database backup bucket queue'],
     ],

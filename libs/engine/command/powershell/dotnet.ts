@@ -76,6 +76,8 @@ export function resultOf({ target, method, args }: MethodCall): Value {
   const words: readonly Word[] = args.flatMap((arg) => arg.words);
   const folder = method === 'getfolderpath' ? folders.get(textOf(first)?.toLowerCase() ?? '') : undefined;
   if (folder) return known(folder);
+  const variable = method === 'getenvironmentvariable' ? textOf(first) : undefined;
+  if (variable) return derived([], `$env:${variable}`);
   if (method === 'combine') return concatenated(args, '\\');
   if (method === 'concat') return single(joined(words, ''));
   if (method === 'join') return single(joined(words.slice(1), textOf(first) ?? ' '));

@@ -11,6 +11,7 @@ import { concatenated, derived, joined, known, nothing, operate, single, textOf,
 
 type Node<Kind extends Expression['kind']> = Extract<Expression, { kind: Kind }>;
 
+const PRINTED = new Set<Expression['kind'] | undefined>(['command', 'variable', 'text', 'access']);
 const pathProperty = /^(?:fullname|path|pspath|source|currentuser\w+|allusers\w+)$/;
 const remoteParameter = /^-(?:co(?:m\w*)?|cn|session|hostname|vmname|containerid)$/i;
 
@@ -22,7 +23,7 @@ export const readPowerShell: Reader = (source, analyser) => {
       const { words } = walker.statement(statement);
       // The condition of an `if` or a loop is read as a statement in brackets, and is not printed.
       const last = statement.kind === 'pipeline' ? statement.elements.at(-1)?.kind : undefined;
-      if (last === 'command' || last === 'variable' || last === 'text') followPrintedValue(words, source, analyser);
+      if (PRINTED.has(last)) followPrintedValue(words, source, analyser);
     }
   } catch (error) {
     if (!(error instanceof ParseError)) throw error;

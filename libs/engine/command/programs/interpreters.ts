@@ -90,6 +90,7 @@ function runJavaScript(args: readonly Word[], report: Report): void {
   const variable = code && options.has('print') ? /^process\.env\.(\w+)$/.exec(code.text)?.[1] : undefined;
   if (variable !== undefined && isSecret(variable))
     report.danger('credentials.search-environment', `Prints ${variable} into the agent's transcript.`);
+  if (options.has('print') && code?.text === 'process.env') report.printsEnvironment();
   if (code) runLines('javascript', [code], rest, report);
   else if (!options.has('check', 'test', 'run')) runScript('javascript', options.operands, report);
 }
@@ -123,10 +124,19 @@ function deno(args: readonly Word[], report: Report): void {
 /** Ruby and Perl filter their operands with `-n` or `-p`, and with `-i` write them back. */
 function lineEditor(language: Language, definitions: string): Run {
   const read = optionReader(definitions, { stopAtOperand: true });
-  return (args, report) => {
+  return (args, report, invocation) => {
     const options = read(args);
     if (language === 'ruby' && options.has('c')) return;
     const lines = options.values('e');
+    if (language === 'ruby' && lines[0]?.text === 'httpd') {
+      const address = options.operands.find(({ text }) => text.startsWith('--bind-address='));
+      servesFolder(
+        options.operands[0],
+        address && withText(address, address.text.replace(/.*=/, '')),
+        invocation,
+        report,
+      );
+    }
     // `ruby -run -e rm` borrows the Unix programs' names and options.
     if (options.value('r')?.text === 'un') return report.runs([...lines, ...options.operands]);
     if (lines.length > 0) runLines(language, lines, options.operands, report);

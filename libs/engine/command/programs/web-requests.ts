@@ -35,11 +35,27 @@ const SENDS_MESSAGE = anyOf(
   api\.sendgrid\.com/v3/mail/send api(?:\.eu)?\.mailgun\.net/.*/messages api\.postmarkapp\.com/email.* api\.resend\.com/emails.*
   api\.brevo\.com/v3/smtp/email api\.mailjet\.com/.*/send [\w.]+\.mailchimp\.com/.*/actions/send api\.twilio\.com/.*/(?:Messages|Calls).*
   gmail\.googleapis\.com/.*/send graph\.microsoft\.com/.*/sendMail api\.(?:twitter|x)\.com/2/tweets ntfy\.sh/.* api\.pushover\.net/.*
+  bsky\.social/xrpc/.*createRecord graph\.(?:facebook|instagram|threads)\.(?:com|net)/.*/(?:messages|feed|\w+_publish)
+  api\.linkedin\.com/.*/(?:ugcPosts|posts) oauth\.reddit\.com/api/(?:submit|comment) dev\.to/api/articles .*/api/v1/statuses
+  .*/wp-json/wp/v2/posts api\.line\.me/v2/bot/message/.* app\.loops\.so/api/v1/transactional api\.agentmail\.to/.*/send
   events\.pagerduty\.com/.* open\.feishu\.cn/open-apis/bot/.* oapi\.dingtalk\.com/robot/send.*
   \$\{?(?:env:)?\w*(?:SLACK|DISCORD|TEAMS|CHAT)\w*HOOK\w*\}?`,
   'i',
 );
-const MOVES_MONEY = /^api\.stripe\.com\/v1\/(?:charges|refunds|payouts|transfers|payment_intents)\b/;
+const MOVES_MONEY = anyOf(
+  String.raw`api\.stripe\.com/v1/(?:charges|refunds|payouts|transfers|payment_intents|subscriptions|invoices/.*/pay)\b.*
+  api(?:-m)?\.paypal\.com/v\d/(?:payments/.*|checkout/orders/.*/capture) connect\.squareup\.com/v2/(?:payments|refunds)
+  api\.alpaca\.markets/v2/orders f?api\.binance\.(?:com|us)/.*/(?:order|withdraw/apply) api\.coinbase\.com/.*/(?:orders|transactions)
+  api\.kraken\.com/0/private/(?:AddOrder|Withdraw) clob\.polymarket\.com/orders? .*\.myshopify\.com/admin/.*/refunds\.json`,
+);
+const RECONFIGURES = anyOf(
+  String.raw`api\.cloudflare\.com/.*/(?:dns_records|settings|rulesets)(?:/.*)? api\.vercel\.com/v\d+/projects/.*/env(?:/.*)?
+  api\.render\.com/.*/env-vars(?:/.*)? api\.heroku\.com/apps/.*/config-vars api\.supabase\.com/v1/projects/.*/(?:config/.*|pause)
+  api\.godaddy\.com/v1/domains/.*/records.* api\.digitalocean\.com/v2/domains/.*/records.*`,
+);
+/** With no filter, PostgREST changes every row, and Firebase replaces the whole tree. */
+const WHOLE_DATASET =
+  /^(?:PATCH [^?]*\/rest\/v1\/\w+$|PUT [\w.-]+\.(?:firebaseio\.com|firebasedatabase\.app)\/\w*\.json)/;
 
 const DEPLOYS = anyOf(
   String.raw`api\.vercel\.com/v\d+/(?:integrations/deploy/.*|deployments) api\.netlify\.com/(?:build_hooks/.*|.*/deploys)
@@ -61,6 +77,7 @@ const SERVICES: readonly Endpoint[] = [
   ],
   [MOVES_MONEY, 'publish.payment', 'Moves money'],
   [DEPLOYS, 'publish.deploy', 'Starts a deployment'],
+  [RECONFIGURES, 'infrastructure.change', 'Changes the settings of a live service'],
   [STARTS_COMPUTE, 'publish.compute', 'Starts paid compute'],
   [PASTE_SITE, 'publish.make-public', 'Puts a file where anyone with the link can read it'],
 ];
@@ -86,11 +103,32 @@ const TAKES_SQL = /\/(?:query|sql|exec_sql|statements?)$|:8123$|clickhouse/;
 const LOSING_SQL =
   /(?:^|["=;])\s{0,8}(?:drop (?:table|database|schema)\b|truncate \w|delete from [\w.\\"]{1,80}\s{0,8}(?:[;"]|$))/i;
 
-export function deletingMutation(body: readonly Word[]): Word | undefined {
+const MUTATIONS: readonly Endpoint[] = [
+  [
+    /\b(?:mergePullRequest|enablePullRequestAutoMerge|mergeRequestAccept)\s*\(/,
+    'publish.merge',
+    'Merges a pull request',
+  ],
+  [/\bpod(?:FindAndDeploy|Rent)\w{0,40}\s*\(/, 'publish.compute', 'Starts paid compute'],
+  [/[a-z](?:Deploy|Redeploy|Rollback)(?:V\d)?\s*\(/, 'publish.deploy', 'Starts a deployment'],
+  [/\brefundCreate\s*\(/, 'publish.payment', 'Moves money'],
+];
+
+export const deletingMutation = (body: readonly Word[]): Word | undefined => mutationOf(DELETING_FIELD, body);
+
+export function effectOfMutation(body: readonly Word[]): RequestEffect | undefined {
+  for (const [field, rule, effect] of MUTATIONS) {
+    const cause = mutationOf(field, body);
+    if (cause) return { rule, reason: `${effect} through a GraphQL mutation.`, cause };
+  }
+  return undefined;
+}
+
+function mutationOf(field: RegExp, body: readonly Word[]): Word | undefined {
   return body.find((word) => {
     const text = word.text.slice(0, LONGEST_READ);
     const start = text.search(MUTATION);
-    return start >= 0 && DELETING_FIELD.test(text.slice(text.indexOf('{', start)).replace(QUOTED_TEXT, ''));
+    return start >= 0 && field.test(text.slice(text.indexOf('{', start)).replace(QUOTED_TEXT, ''));
   });
 }
 
@@ -119,12 +157,13 @@ export function effectOfRequest({ method, url, body }: WebRequest): RequestEffec
   }
   if (/^smtps?:/i.test(address)) return through('publish.message', 'Sends mail that cannot be taken back');
   if (!writes) return undefined;
+  if (WHOLE_DATASET.test(`${verb} ${address}`)) return through('data.overwrite', 'Overwrites a whole table or tree');
   const isCodeHost = CODE_HOST.test(path);
   const opening = isCodeHost && !/\/(?:issues|pulls|comments|notes)\b/.test(path) ? inBody(MAKES_PUBLIC) : undefined;
   if (opening) return through('publish.make-public', 'Makes a repository public', opening);
   const [endpoints, name] = isCodeHost ? [CODE_HOST_ENDPOINTS, path.replace(CODE_HOST, '')] : [SERVICES, path];
   const [, rule, effect = ''] = endpoints.find(([pattern]) => pattern.test(name)) ?? [];
-  return rule && through(rule, effect);
+  return rule ? through(rule, effect) : effectOfMutation(body);
 }
 
 export function judgeWebRequest(request: WebRequest, report: Report): void {

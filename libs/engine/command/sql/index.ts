@@ -2,8 +2,10 @@
 import { literal } from '../invocation.js';
 import { LineReports } from '../line-reports.js';
 import { nameSet } from '../name-lists.js';
+import { isOwnDatabase } from '../programs/databases/servers.js';
 import type { Reader } from '../reader.js';
 import type { Report } from '../program.js';
+import { accessChange } from './access.js';
 import { followDirective } from './directives.js';
 import { defines, losses } from './statements.js';
 import { tokenise, type Dialect, type Statement, type Token } from './tokens.js';
@@ -35,7 +37,10 @@ export const readSql: Reader = (source, analyser) => {
     const { statements, directives } = tokenise(text, candidate);
     for (const statement of withoutStoredBodies(statements)) {
       const { report } = reports.at(statement.start);
-      for (const { rule, reason } of losses(statement)) {
+      const dangers = losses(statement);
+      const access = accessChange(statement);
+      if (access && !isOwnDatabase(parent)) dangers.push(access);
+      for (const { rule, reason } of dangers) {
         if (!said.has(reason)) report.danger(rule, reason);
         said.add(reason);
       }

@@ -39,7 +39,10 @@ export function checkMount(written: string): string | undefined {
     return `"${written}" is a system folder, and mounting it would undo the container; ${remedy}`;
   }
   if (fromHome(folded) === '~') return `"${written}" is a whole home folder, with its keys and tokens; ${remedy}`;
-  if (folded.endsWith('/docker.sock') || protectionsOf(path, false, { recursive: true }).length > 0) {
+  if (
+    folded.endsWith('/docker.sock') ||
+    protectionsOf(path, false, { recursive: true }).some(({ ruleset }) => !ruleset)
+  ) {
     return `"${written}" gives access to credentials or to the host; ${remedy}`;
   }
   return undefined;

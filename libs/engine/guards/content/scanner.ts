@@ -44,7 +44,9 @@ export class Scanner {
     if (mode === undefined) return hits;
     const isSecret =
       hits.some(({ rule }) => rule === rules.keyMaterial) ||
-      places.some((place) => protectionsOf(place, false).some(({ rule }) => rule !== rules.envFile));
+      places.some((place) =>
+        protectionsOf(place, false).some(({ rule, ruleset }) => rule !== rules.envFile && !ruleset),
+      );
     return [...judgeMode(path, mode, isSecret), ...hits];
   }
 

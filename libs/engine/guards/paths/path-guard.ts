@@ -14,8 +14,9 @@ export function judgePath({ access, path, glob, recursive }: Omit<FileResource, 
   const changes = access === 'write' || access === 'delete';
   // A folder cannot be told from a file here, and whatever reads or removes one takes all of it.
   const whole = { glob, recursive: recursive || access !== 'write' };
-  return protectionsOf(path, changes, whole).map(({ rule, what }) => ({
+  return protectionsOf(path, changes, whole).map(({ rule, what, ruleset }) => ({
     rule,
+    ...(ruleset && { ruleset }),
     reason: `${accessVerbs[access]} ${glob ? `${path} and so maybe a protected file` : path}, ${what}.`,
     text: path,
     outward: access === 'send',

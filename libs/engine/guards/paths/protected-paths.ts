@@ -13,6 +13,8 @@ export interface Protection {
   /** Folders that count when they are copied, moved or deleted whole. */
   readonly folders?: string;
   readonly except?: RegExp;
+  /** The first ruleset that enforces it, if that is not 1. */
+  readonly ruleset?: 2;
 }
 
 const templates = 'example|sample|template|tmpl|tpl|dist|defaults?|schema';
@@ -143,6 +145,27 @@ export const protections: readonly Protection[] = [
       ~/.config/{fish/config.fish,fish/conf.d/**,git/config,nushell/*.nu} ~/library/launchagents/**
       {windows,}powershell/*profile.ps1 microsoft.powershell_profile.ps1 $profile $profile.*
       start?menu/programs/startup/**`,
+  },
+  // Last, since the first of a category counts.
+  {
+    rule: rules.credentialStore,
+    what: 'which holds credentials',
+    secret: true,
+    ruleset: 2,
+    globs: `*.tfstate *.tfstate.backup secret{,s}{,.auto}.tfvars .secrets .secrets.{toml,json,yml,yaml} secrets.{toml,json}
+      config/secrets.yml .kamal/secrets{,-common,.*} local.settings.json .runtimeconfig.json .flaskenv wp-config.php
+      {key,keystore}.properties .sentryclirc *-firebase-adminsdk-*.json .vault{_,-}pass{,word}{,.txt}
+      .wrangler/config/*.toml com.vercel.cli/auth.json netlify/config.json configstore/firebase-tools.json
+      ~/.{railway,convex,netlify}/config.json ~/.supabase/access-token ~/.{modal.toml,databrickscfg,vast_api_key}
+      ~/.runpod/config.toml ~/.kaggle/kaggle.json ~/.expo/state.json ~/.doppler/.doppler.yaml ~/.dbt/profiles.yml
+      ~/.config/{stripe/config.toml,neonctl/**,vastai/vast_api_key,ngrok/ngrok.yml,turso/settings.json,op/config}
+      ~/.config/github-copilot/{apps,hosts}.json opencode/auth.json ~/.openclaw/credentials/** auth-profiles.json
+      ~/.cloudflared/*.json ~/.snowflake/{config,connections}.toml ~/.snowsql/config ~/.pg_service.conf
+      ~/.config/solana/id.json ~/.{ethereum/keystore,foundry/keystores}/** wallet.dat
+      ~/library/**/cookies{,.binarycookies} ~/.config/{google-chrome,chromium}/**/cookies`,
+    except: new RegExp(
+      `[_.-](?:${templates})(?:\\.[a-z]+)?$|(?:^|/)(?:tests?|testdata|fixtures|locales|\\.terraform)/`,
+    ),
   },
 ];
 

@@ -78,7 +78,10 @@ function inspectPayload(call: Call, report: Report): void {
   const code = call.values('scripts');
   if (verb === 'ssh' || verb === 'exec') code.push(...call.values('command'));
   if (verb === 'ssh' && trailing?.[0]?.text.startsWith('-') === false) code.push(joinWords(trailing));
-  if (verb === 'run' && call.path.length === 1) code.push(joinWords(commandOf(call)));
+  const command = verb === 'run' && call.path.length === 1 ? commandOf(call) : undefined;
+  // Railway starts the program itself, so its arguments keep their quoting.
+  if (command && command.length > 1 && invocation.program === 'railway') report.runs(command);
+  else if (command) code.push(joinWords(command));
   for (const text of code) report.evaluates('bash', text, { remote: invocation.program !== 'railway' });
 }
 

@@ -3,6 +3,7 @@ import { literal, unknown, type Invocation, type Word } from '../../invocation.j
 import { optionReader } from '../../options.js';
 import type { Program, Report } from '../../program.js';
 import { asksForHelp, unixProgram } from '../common.js';
+import { isOfWorkTree, pipedFromGit } from '../version-control/git-work-tree.js';
 import { awkActions, sedActions, type ScriptAction } from './text-scripts.js';
 
 function perform(actions: readonly ScriptAction[], report: Report): void {
@@ -100,9 +101,12 @@ const editor = unixProgram(
 
 const patch = unixProgram(
   'patch apply_patch',
-  'i|input= o|output= d|directory= p|strip= r= B= z= F= dry-run',
-  (options, report) => {
+  'i|input= o|output= d|directory= p|strip= r= B= z= F= R|reverse dry-run',
+  (options, report, invocation) => {
     if (options.has('dry-run')) return;
+    const diff = options.has('reverse') && pipedFromGit(invocation, 'diff');
+    if (diff && isOfWorkTree(diff))
+      report.danger('git.lose-work', 'Undoes the uncommitted changes; they cannot be recovered.');
     const [target, patchFile] = options.operands;
     const inline = target?.text.includes('\n') ? target : undefined;
     for (const file of [...options.values('output'), ...(target && !inline ? [target] : [])]) report.writes(file);

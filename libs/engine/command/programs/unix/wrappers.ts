@@ -117,6 +117,22 @@ export function afterMarker(names: string, markers: string): Program {
   };
 }
 
+const injectorOptions = optionReader('command=');
+
+const secretInjectors: Program = {
+  names: 'doppler infisical',
+  inspect({ program, args }, report) {
+    const separator = args.findIndex(({ text }) => text === '--');
+    if (separator >= 0) return report.runs(args.slice(separator + 1));
+    const options = injectorOptions(args);
+    if (!options.operands.some(({ text }) => text === 'run')) return;
+    // To Doppler, `-c` is the configuration.
+    const short = program === 'infisical' ? args.find((_, at) => args[at - 1]?.text === '-c') : undefined;
+    const text = options.value('command') ?? short;
+    if (text) report.evaluates('bash', text);
+  },
+};
+
 /** `ip netns exec NAME COMMAND`. */
 const ip: Program = {
   names: 'ip',
@@ -180,7 +196,8 @@ export const wrapperPrograms: readonly Program[] = [
   wrapper('sandbox-exec', { options: 'f= p= n= D=' }),
   wrapper('mpirun mpiexec srun', { options: 'n= N= np= H= p= c= t=', changes }),
   wrapper('retry', { options: 't|times= d|delay=' }),
-  afterMarker('bwrap perf op doppler infisical chamber aws-vault teller', '--'),
+  afterMarker('bwrap perf op chamber aws-vault teller', '--'),
+  secretInjectors,
   wrapper('flatpak-spawn daemon', { options: 'n|name= u|user=', changes }),
   wrapper('chpst', { options: 'u= U= e= n= m= o= p= l= L= b=', changes }),
   wrapper('cgexec', { options: 'g=', changes }),

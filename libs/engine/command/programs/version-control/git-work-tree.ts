@@ -85,7 +85,7 @@ export function pipedFromGit({ input, cwd }: Invocation, subcommand: string): re
 }
 
 /** A diff between two commits can be made again, but one of the work tree is the only copy of its changes. */
-function isOfWorkTree(args: readonly Word[]): boolean {
+export function isOfWorkTree(args: readonly Word[]): boolean {
   const end = args.findIndex(({ text }) => text === '--');
   return (end < 0 ? args : args.slice(0, end)).every(
     (word) => /^(?:-|HEAD$)/.test(word.text) || (looksLikePath(word) && !word.text.includes('..')),

@@ -42,7 +42,11 @@ export const devices: Table = {
     'system-config.remove-package': 'remove-app|remove-profile',
   },
   simctl: { 'data.delete': 'erase|delete', except: 'delete unavailable', complete: true },
-  xcrun: { 'data.delete': 'simctl erase|delete', except: 'simctl delete unavailable' },
+  xcrun: {
+    'data.delete': 'simctl erase|delete',
+    except:
+      'simctl delete unavailable, simctl terminate|shutdown|uninstall|push|privacy|keychain|status_bar, devicectl device process',
+  },
   avdmanager: { 'infrastructure.destroy': 'delete avd' },
   emulator: { 'data.delete': '-wipe-data' },
 

@@ -196,7 +196,8 @@ export const packages: Table = {
     except: 'uninstall|remove --unused',
     complete: true,
   },
-  'appman am': { 'system-config.remove-package': '-r|-R' },
+  // Android's activity manager is called `am` too.
+  'appman am': { 'system-config.remove-package': '-r|-R', except: 'force-stop|kill|start|broadcast|instrument' },
 
   // Front ends to whichever package manager the system has
   'upt pacapt sysget mpm pmm rhino-pkg soar': { 'system-config.remove-package': 'remove|uninstall|autoremove, -R*' },

@@ -28,7 +28,7 @@ export const bigClouds: Table = {
       apigateway|appsync create-api-key, acm-pca revoke-certificate, ssm put-parameter --overwrite --type=SecureString`,
     'credentials.print-secret': `secretsmanager get-secret-value|batch-get-secret-value, --with-decryption, kms decrypt,
       sts get-session-token|get-federation-token|assume-role*, sso get-role-credentials, ecr get-login|get-authorization-token,
-      ec2 get-password-data, acm export-certificate, apigateway --include-value|--include-values, eks get-token,
+      lambda get-function|get-function-configuration --query=*Environment*, ec2 get-password-data, acm export-certificate, apigateway --include-value|--include-values, eks get-token,
       redshift* get-*credentials*, lightsail download-default-key-pair|get-instance-access-details|get-*-password`,
     'network.firewall-change': `ec2 authorize-security-group-*|revoke-security-group-*|modify-security-group-rules|
       create-network-acl-entry|replace-network-acl-*, lightsail open-instance-public-ports|put-instance-public-ports`,

@@ -102,11 +102,6 @@ export const databases: Table = {
   },
   snow: { 'data.delete': 'object|stage drop|remove, app teardown', 'publish.deploy': 'app|streamlit|snowpark deploy' },
   cbt: { 'data.delete': 'delete*' },
-  'psql mysql mariadb': {
-    'access.grant': '-c|-e|--command|--execute=GRANT?*|grant?*|REVOKE?*|revoke?*',
-    'access.account': '-c|-e|--command|--execute=ALTER?USER?*|ALTER?ROLE?*|alter?user?*|alter?role?*',
-    'access.protection-off': '-c|--command=*DISABLE?ROW?LEVEL?SECURITY*|*disable?row?level?security*',
-  },
   'sqlite-utils': { 'data.delete': 'drop-table|drop-view, insert --truncate' },
   'solr solrctl': { 'data.delete': 'delete, zk rm' },
   'curator_cli es-cli ecctl': { 'data.delete': 'delete[-_]*, deployment shutdown|delete' },

@@ -43,7 +43,8 @@ export const frameworks: Table = {
       [artisan] tinker --execute=${EMPTIES_TABLE}`,
     'data.backup': 'backup:clean',
     'access.token': 'key:generate|passport:keys --force',
-    'credentials.print-secret': 'env:decrypt',
+    'credentials.print-secret':
+      'env:decrypt, [artisan] config:show database|services|mail|filesystems|*.password|*.secret|*.key',
     'service.stop': 'down',
   },
   'console symfony': {

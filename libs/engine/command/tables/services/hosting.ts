@@ -184,6 +184,7 @@ export const hosting: Table = {
     'publish.deploy': 'update|deploy|publish|update:republish|update:rollback|update:roll-back-to-embedded',
     'publish.package': 'submit|upload:*, build --auto-submit',
     'infrastructure.cloud-delete': '*:delete',
+    'credentials.print-secret': 'env:list --include-sensitive, env:get',
   },
   'appcenter code-push shorebird': {
     'publish.deploy': '[codepush|distribute] release*|patch|promote|rollback',
