@@ -11,11 +11,15 @@ type Changes = (invocation: Invocation, effects: readonly Effect[]) => Activity[
 const MOST_PARENTS = 8;
 const NEVER_MAKES = /^(?:-h|--help|--version|--dry-run|-whatif)$/i;
 
+/** What people write in place of `mktemp`. */
+const UNIQUE_TEMPORARY = /^(?:\/tmp|\$TMPDIR)\/[\w.-]+(?:\$\$|\$RANDOM|\$\((?:date [+%\w-]+|uuidgen)\))$/;
+
 const readOptions = optionReader('m|mode= p|parents', { abbreviations: true });
 const operandsOf = ({ args }: Invocation): Word[] => args.filter(({ text }) => !/^-|^\/[a-z]$/i.test(text));
 
 /** `mkdir -p a/b` does not say whether `a` was there. */
 function made(word: Word | undefined, invocation: Invocation, kind: Activity['kind'] = 'makes'): Activity[] {
+  if (word && !word.known && UNIQUE_TEMPORARY.test(word.text)) return [{ kind: 'makes_temporary', path: word.text }];
   if (!word?.known || word.glob) return [];
   const names = word.text.replaceAll('\\', '/').split('/');
   const parents = names.slice(0, Math.min(names.length - 1, MOST_PARENTS)).map((_, at) => names.slice(0, at + 1));

@@ -16,10 +16,12 @@ const THIS_MACHINE =
   /^(?:[^@]*@)?(?:localhost|127\.[\d.]+|0\.0\.0\.0|\[?::1\]?|\.|\\\\\.|\$\(?\{?(?:hostname|env:computername).*)$/i;
 const NAMES_MACHINE = /^(?:-H|--host|[/-]m|-ComputerName|-CN)$/i;
 
-function stopsAnotherMachine(invocation: Invocation, { targets }: Analysis): boolean {
+function stopsAnotherMachine(invocation: Invocation, { targets, invocations }: Analysis): boolean {
   const launcher = lineage(invocation).find(({ remote }) => !remote);
   if (launcher && launcher !== invocation)
     return !ENTERS_CONTAINER.has(launcher.program) && !THIS_MACHINE.test(targets.get(launcher)?.text ?? '');
+  // A block of PowerShell's has no parent, so the machine is looked for in the whole command.
+  if (invocation.remote) return !invocations.some(({ args }) => args.some(({ text }) => THIS_MACHINE.test(text)));
   // To the Unix `shutdown`, `-H` means halt.
   if (invocation.shell === 'bash' && invocation.program !== 'systemctl') return false;
   const option = invocation.args.findIndex(({ text }) => NAMES_MACHINE.test(text) && text !== '-h');

@@ -4,7 +4,7 @@ import { isExact } from './places.js';
 
 const CACHE_FOLDER = anyOf(
   String.raw`__pycache__ \.(?:pytest|mypy|ruff|dmypy|pylint|rumdl|uv|jest|nx|zig|sass|parcel|phpunit|php-cs-fixer)[._-]cache
-  \.hypothesis \.pytype \.pyre \.turbo \.rpt2_cache \.ccls-cache zig-cache \.nyc_output \.benchmarks \.?doctrees`,
+  \.hypothesis \.ipynb_checkpoints \.pytype \.pyre \.turbo \.rpt2_cache \.ccls-cache zig-cache \.nyc_output \.benchmarks \.?doctrees`,
 );
 const CACHE_FILE = /(?:\.py[co]|\.py\[(?:co|oc|cod)\]|\.tsbuildinfo|^\.DS_Store|^\.(?:eslint|stylelint)cache)$/;
 const CACHE_PATH =
