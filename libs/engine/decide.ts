@@ -25,6 +25,7 @@ import { DENIED, notesOn } from './session/notes.js';
 import { mayBeRun } from './session/script-notes.js';
 import { shellQuote } from './shell-quote.js';
 
+type Mutable<T> = { -readonly [Key in keyof T]: T[Key] };
 type Stored = Pick<Outcome, 'request' | 'lossy' | 'fault'>;
 
 const MAX_TRACED_COMMANDS = 200;
@@ -81,18 +82,17 @@ function judge(policy: Policy, request: EvaluationRequest, facts: Facts): Outcom
   const fault = found.hits.find((hit) => hit.fault)?.fault;
   const advice = verdict === 'allow' ? undefined : adviceOn(deciding);
   const notes = verdict === 'deny' ? DENIED : found.inquiry.memory.exists ? notesOn(found, findings) : [];
-  return {
+  // Field by field, since a literal with a spread in it is built several times more slowly.
+  const outcome: Mutable<Outcome> = {
     verdict,
     rule: deciding ? ruleOf(deciding, findings) : null,
     reason: verdict === 'allow' ? reason : reason + failedAllowRules(current),
     findings: shown.map((hit) => findings.finding(hit)),
-    ...(advice && { advice }),
-    ...(would && { would: wouldOf(would, findings) }),
     step,
     request: masked.request,
     lossy: masked.lossy,
     open: open.map((hit) => openFinding(hit, current)),
-    topics: [...found.inquiry.memory.read],
+    topics: found.inquiry.memory.read,
     notes,
     grantCandidates: () =>
       current.grantCandidates.map((hit) => ({
@@ -106,12 +106,15 @@ function judge(policy: Policy, request: EvaluationRequest, facts: Facts): Outcom
       steps,
     }),
   };
+  if (advice) outcome.advice = advice;
+  if (would) outcome.would = wouldOf(would, findings);
+  return outcome;
 }
 
 /** The texts beside the stored request from which findings and notes are derived. */
 function scriptTexts({ action }: EvaluationRequest, { scripts, inquiry }: Found): string[] {
   const written = action.kind === 'file' && inquiry.memory.exists && mayBeRun(action.path) ? action.content : undefined;
-  return [...scripts.read.map(({ text }) => text), ...(written === undefined ? [] : [written])];
+  return written === undefined ? scripts.read.map(({ text }) => text) : [written];
 }
 
 function refusal(stored: Stored, step: DecisionStep, { id, category }: Rule, reason: string): Outcome {

@@ -58,8 +58,8 @@ export function analyseScript(
   const analyser = new CommandAnalyser(pieces.map(({ text }) => text).join('\n'));
   const path = pieces[0]?.path;
   const env = language === 'bash' && path ? new Map([...parent.env, ['BASH_SOURCE', literal(path)]]) : parent.env;
-  for (const piece of pieces)
-    analyser.read(language, { ...piece, parent, args, tentative, env, remote: parent.remote });
+  for (const { text, line, cwd } of pieces)
+    analyser.read(language, { text, cwd, env, remote: parent.remote, tentative, line, parent, args, path });
   return analyser;
 }
 

@@ -63,7 +63,8 @@ export class CommandAnalyser implements Analyser {
         const program = INIT_SCRIPT.test(invocation.name.text)
           ? initScript
           : findProgram(invocation.program, invocation.shell);
-        const [earlier, firstEffect] = [this.hits.length, this.effects.length];
+        const earlier = this.hits.length;
+        const firstEffect = this.effects.length;
         if (program) program.inspect?.(invocation, report);
         else inspectUnknown(invocation, report);
         this.judgeVerbs(invocation, program !== undefined, earlier);

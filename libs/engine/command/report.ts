@@ -131,7 +131,9 @@ export class InvocationReport extends FileReport implements Report {
   }
 
   private notesRun(run: Omit<ScriptRun, 'kind' | 'invocation'>, isLocal = !this.invocation.remote): void {
-    if (isLocal) this.analyser.activities.push({ ...run, kind: 'runs', invocation: this.invocation });
+    const { path, name, language, args, wasRead } = run;
+    if (isLocal)
+      this.analyser.activities.push({ kind: 'runs', invocation: this.invocation, path, name, language, args, wasRead });
   }
 
   /** The file of this command's own writing, if any, that the program's name would find. */

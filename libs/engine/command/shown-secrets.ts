@@ -88,7 +88,7 @@ const passesOn = ({ program, args }: Invocation): boolean =>
 /** What a search looks for, as opposed to where. */
 function patternOf({ program, args, text }: Invocation): string {
   if (program === 'where-object') return text;
-  return args.flatMap((word) => (SEARCHES.has(program) && /^[~/]/.test(word.text) ? [] : word.text)).join(' ');
+  return args.map((word) => (SEARCHES.has(program) && /^[~/]/.test(word.text) ? '' : word.text)).join(' ');
 }
 
 /** Walks a pipeline backwards, for as long as each stage passes its input on. */

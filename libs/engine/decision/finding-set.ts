@@ -67,6 +67,7 @@ export class FindingSet {
 
   /** The hits worth showing. Where some must go, one of each kind stays, so that a flood hides nothing. */
   shown(deciding: Hit | undefined, limit: number): Hit[] {
+    if (this.hits.length === 0) return [];
     const ordered = new Set([...(deciding ? [deciding] : []), ...this.open, ...this.hits]);
     if (ordered.size <= limit) return [...ordered];
     const firstOfKind = new Map<string, Hit>();

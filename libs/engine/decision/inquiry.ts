@@ -52,7 +52,7 @@ export class Inquiry {
     return moves;
   }
 
-  get outbound(): ReadonlySet<Invocation> {
+  get outbound(): readonly Invocation[] {
     return this.scripts.outbound;
   }
 
@@ -67,19 +67,21 @@ export class Inquiry {
   /** `guarded` is what the guards found outside any command, and `own` the losses that are the agent's own work. */
   judge(guarded: Guarded, read: readonly ReadCommand[], own: ReadonlySet<Activity>): Judged {
     const { policy, request } = this;
-    const outside = { ...guarded, hits: guarded.hits.map((hit) => withOwnWork(hit, own)) };
+    const outside = { resources: guarded.resources, hits: guarded.hits.map((hit) => withOwnWork(hit, own)) };
     const commands = read.map((command) => (command.hits.length === 0 ? command : this.inPlace(command, own)));
     let divided: Subjects | undefined;
     const subjects = () =>
       (divided ??= new Subjects(new Situation(this, commands), outside, commands, policy.namesFiles));
-    const builtin = commands.flatMap(({ hits }) => withoutRepeats(hits));
+    const builtin = [...outside.hits];
+    for (const { hits } of commands) for (const hit of withoutRepeats(hits)) builtin.push(hit);
     const stopped = policyHits(policy, request, commands, subjects);
+    if (stopped.length === 0) return { hits: builtin, subjects };
     // Where one of the policy's lists names the command or tool, there is nothing left to guess.
     const isListed = (guess: Hit) =>
       stopped.some(
         (hit) => LISTED.includes(hit.rule) && hit.invocation === guess.invocation && !isMonitored(policy.spec, hit),
       );
-    const known = [...outside.hits, ...builtin].filter((hit) => !isGuess(hit.rule) || !isListed(hit));
+    const known = builtin.filter((hit) => !isGuess(hit.rule) || !isListed(hit));
     return { hits: [...known, ...stopped], subjects };
   }
 

@@ -19,14 +19,15 @@ export function runMonitored(newCase: () => Case): MonitoredRun {
   const strict = newCase();
   const { policy, request, found } = strict;
   const ifEnforced = runSteps(strict);
+  const enforced = { result: ifEnforced.result, steps: ifEnforced.steps, shown: strict };
+  if (!found.hits.some((hit) => isMonitored(policy.spec, hit))) return enforced;
   const monitored = new Set(found.hits.filter((hit) => isMonitored(policy.spec, hit)));
-  if (monitored.size === 0) return { ...ifEnforced, shown: strict };
 
   // What would have been let through anyway keeps what cleared it.
   const open = new Map<Hit, Clearance>(
     strict.findings.open.flatMap((hit) => (monitored.has(hit) ? [[hit, { by: 'monitor' }]] : [])),
   );
-  if (open.size === 0) return { ...ifEnforced, shown: strict };
+  if (open.size === 0) return enforced;
   const shown = newCase();
   shown.findings.clear((hit) => (monitored.has(hit) ? (open.get(hit) ?? strict.findings.clearanceOf(hit)) : undefined));
   const { result, steps } = runSteps(shown);

@@ -16,6 +16,7 @@ export function policyHits(
   subjects: () => Subjects,
 ): readonly Hit[] {
   const stopped = stopRules.rules.length > 0 ? stopHits(stopRules, subjects()) : [];
+  if (defaults.length === 0) return withoutRepeats(stopped);
   const unlisted = defaults.flatMap((each) => {
     // A finding stands in for a default only if it holds wherever the default does.
     const holds = (hit: Hit) =>

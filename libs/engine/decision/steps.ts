@@ -147,7 +147,7 @@ export function runSteps(current: Case): Run {
   for (const [step, run] of STEPS) {
     const said = run(current);
     if (typeof said !== 'string') {
-      decided = { step, ...said };
+      decided = { step, verdict: said.verdict, reason: said.reason, hit: said.hit };
       break;
     }
     if (said) steps.push({ step, outcome: 'continue', detail: said });

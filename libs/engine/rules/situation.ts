@@ -29,7 +29,7 @@ interface Inquiry {
   readonly memory: Memory;
   readonly place: Place;
   readonly moves: Moves;
-  readonly outbound: ReadonlySet<Invocation>;
+  readonly outbound: readonly Invocation[];
 }
 
 export class Situation {

@@ -71,7 +71,7 @@ export class Subject implements Fields {
   /** It can carry something off the machine. Even the address of a request can. */
   get isOutbound(): boolean {
     const { invocation, urls, files, hits, situation } = this;
-    if (invocation ? situation.inquiry.outbound.has(invocation) : situation.tool) return true;
+    if (invocation ? situation.inquiry.outbound.includes(invocation) : situation.tool) return true;
     const pushes = invocation?.program === 'git' && this.args.includes('push');
     return (
       pushes ||

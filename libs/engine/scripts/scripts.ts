@@ -38,9 +38,9 @@ export class Scripts {
   /** The runs whose script was not sent. */
   readonly unsent: ScriptRun[] = [];
   /** The runners of remembered scripts that reach another machine. */
-  readonly outbound = new Set<Invocation>();
-  private readonly files: ReadonlyMap<string, SentFile>;
-  private readonly followed = new Set<string>();
+  readonly outbound: Invocation[] = [];
+  private readonly files: ReadonlyMap<string, SentFile> | undefined;
+  private followed: Set<string> | undefined;
   private hasGivenUp = false;
 
   constructor(
@@ -48,9 +48,8 @@ export class Scripts {
     private readonly request: DecisionRequest,
     private readonly memory: Memory,
   ) {
-    this.files = new Map(
-      Object.entries(request.files ?? {}).map(([path, file]) => [this.keyOf(normalisePath(path)), file]),
-    );
+    const sent = request.files && Object.entries(request.files);
+    this.files = sent && new Map(sent.map(([path, file]) => [this.keyOf(normalisePath(path)), file]));
   }
 
   keyOf(path: string): string {
@@ -69,7 +68,7 @@ export class Scripts {
   follow(activities: readonly CommandActivity[], runner?: Invocation): void {
     for (const activity of activities) {
       if (activity.kind === 'saves') this.saves.push(activity);
-      else if (activity.kind === 'connects' && runner) this.outbound.add(runner);
+      else if (activity.kind === 'connects' && runner) this.outbound.push(runner);
       else if (activity.kind !== 'runs') this.activities.push(activity);
       else if ('invocation' in activity) this.run(activity);
       else if (runner) this.run({ ...activity, kind: 'runs', invocation: runner });
@@ -77,11 +76,12 @@ export class Scripts {
   }
 
   private run(run: ScriptRun): void {
+    if (!this.files && !this.memory.exists && this.saves.length === 0) return void this.unsent.push(run);
     const { invocation, args = [], name } = run;
     const key = JSON.stringify([run.path, name, invocation.cwd, args.map(({ text }) => text)]);
-    if (this.followed.has(key)) return;
+    if ((this.followed ??= new Set()).has(key)) return;
     this.followed.add(key);
-    const isTooMany = this.memory.exists && this.memory.read.size >= MOST_LOOKED_UP;
+    const isTooMany = this.memory.read.length >= MOST_LOOKED_UP;
     if (isTooMany || this.versions.length >= MOST_RUNS) return this.giveUp(run);
     if (!candidatesOf(run).some((path) => this.runFile(run, path))) this.unsent.push(run);
   }
@@ -96,8 +96,9 @@ export class Scripts {
     }
     if (since[0]?.replaces) return true;
 
-    const sent = this.files.get(this.keyOf(path));
-    const notes = () => this.notesOn(path);
+    const sent = this.files?.get(this.keyOf(path));
+    let remembered: readonly Note[] | undefined;
+    const notes = () => (remembered ??= this.notesOn(path));
     const isCommitted = () => sent?.changed === false && notes().length === 0;
     if (sent?.content !== undefined) this.readText(run, path, sent.content, isCommitted);
     else if (sent && !isCommitted())

@@ -51,10 +51,16 @@ export function remember(memory: readonly Note[], added: readonly Note[], most =
 export const mayChange = (notes: readonly Note[], { files }: DecisionRequest, { findings }: Judgement): boolean =>
   notes.some(({ script }) => script?.targets.length !== 0 || files !== undefined || findings.length > 0);
 
+function byTopic(notes: readonly Note[]): Map<string, Note[]> {
+  const grouped = new Map<string, Note[]>();
+  for (const note of notes) if (grouped.get(note.topic)?.push(note) === undefined) grouped.set(note.topic, [note]);
+  return grouped;
+}
+
 export class Memory {
   /** The topics that have been read. */
-  readonly read = new Set<string>();
-  private readonly byTopic = new Map<string, Note[]>();
+  readonly read: string[] = [];
+  private readonly byTopic: ReadonlyMap<string, readonly Note[]> | undefined;
 
   /** False if the request belongs to no session. */
   readonly exists: boolean;
@@ -62,13 +68,16 @@ export class Memory {
   /** Oldest first. */
   constructor(notes?: readonly Note[]) {
     this.exists = notes !== undefined;
-    for (const note of notes ?? [])
-      if (this.byTopic.get(note.topic)?.push(note) === undefined) this.byTopic.set(note.topic, [note]);
+    this.byTopic = notes?.length ? byTopic(notes) : undefined;
   }
 
   about(topic: string): readonly Note[] {
-    this.read.add(topic);
-    return sinceLast(this.byTopic.get(topic)?.slice(-notesKept(topic)) ?? [], ({ script }) => !!script && !script.adds);
+    if (!this.exists) return [];
+    if (!this.read.includes(topic)) this.read.push(topic);
+    return sinceLast(
+      this.byTopic?.get(topic)?.slice(-notesKept(topic)) ?? [],
+      ({ script }) => !!script && !script.adds,
+    );
   }
 
   get folders(): { activities: Activity[]; isComplete: boolean } {

@@ -16,6 +16,10 @@ export const DENIED: readonly Note[] = [{ topic: topics.denied }];
 
 export function notesOn(found: Found, findings: FindingSet): Note[] {
   const { inquiry, hits, scripts } = found;
+  const changesNothing = scripts.saves.length + scripts.activities.length + scripts.versions.length + hits.length === 0;
+  if (changesNothing && inquiry.request.action.kind === 'command' && found.effects.every(({ kind }) => kind === 'read'))
+    return [];
+
   const writer = new ScriptNotes(inquiry, findings);
   const notes = savesOf(found).map((save) => writer.of(save));
 
@@ -27,7 +31,7 @@ export function notesOn(found: Found, findings: FindingSet): Note[] {
 
   for (const category of new Set(hits.map(({ rule }) => rule.category)))
     notes.push({ topic: topics.category(category) });
-  if (scripts.outbound.size > 0 || found.resources().some((resource) => resource.kind === 'url' && !resource.named))
+  if (scripts.outbound.length > 0 || found.resources().some((resource) => resource.kind === 'url' && !resource.named))
     notes.push({ topic: topics.fetched });
   return notes;
 }

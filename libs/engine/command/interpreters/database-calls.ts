@@ -1,10 +1,12 @@
 /** Database drivers and ORMs, whose method names are much alike from one language to the next. */
 import type { RuleId } from '../rules.js';
-import type { CallHandler, Call, Library } from './language.js';
+import { needing, type CallHandler, type Call, type Library } from './language.js';
 import type { ScriptEffects } from './script-effects.js';
 import { choicesOf } from './values.js';
 
 const destructiveWord = /\b(?:drop|truncate|delete|update)\s/i;
+/** Such a word, or a way to build one. */
+const mayBeDestructive = /drop|truncate|delete|update|["']\s*[+.%"']|\\[\dxuN]|join/i;
 const startsAsSql =
   /^\s*(?:--|\/\*|(?:drop|truncate|delete|update|alter|with|begin|create|insert|select|set|use|do|pragma)\b)/i;
 const mongoHandle = /^db\b|mongo|[cC]ollection/;
@@ -43,7 +45,7 @@ const dropsByCommand = loses('database.drop', 'Drops a database or collection', 
 
 export const databaseCalls: Library = {
   '.execute .executescript .executemany .execute_batch .exec_driver_sql .exec_query .query .exec .run .prepare .do .raw .sql .unsafe .$executeRaw .$executeRawUnsafe .$queryRawUnsafe mysqli_query pg_query':
-    runsSql,
+    needing([mayBeDestructive], runsSql),
   '.dropDatabase .drop_database': loses('database.drop', 'Drops a whole database'),
   '.dropCollection .drop_collection .dropAllUsers .dropUser': loses(
     'database.drop',

@@ -294,7 +294,7 @@ export class Evaluator {
     if (name !== undefined && !this.library.handlers.has(name)) {
       this.scope.recordCall(name.slice(name.lastIndexOf('.') + 1), call);
     }
-    return { ...derived([callee, ...args, ...entries.values()]), name: extend(name, '()') };
+    return derived([callee, ...args, ...entries.values()], extend(name, '()'));
   }
 }
 

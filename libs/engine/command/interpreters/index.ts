@@ -16,7 +16,7 @@ export const scriptReader =
   (language: ScriptLanguage): Reader =>
   (source, analyser) => {
     const { parent, text, path } = source;
-    if (!parent || !libraryOf(language).mentions.test(text)) return;
+    if (!parent || !libraryOf(language).mayMatter(text)) return;
     const tokens = new Lexer(text, language.syntax).tokens();
     const read = (earlier?: Scope) => {
       const script = new ScriptEffects(language.name, source, parent, analyser);

@@ -1,4 +1,5 @@
 /** What the evaluator needs to be told about a scripting language. */
+import { compiledOnce } from '../../compiled-once.js';
 import { nameMap } from '../name-lists.js';
 import type { Language } from '../program.js';
 import type { Syntax, Token } from './lexer.js';
@@ -13,7 +14,14 @@ export interface Call {
 }
 
 /** What a library function does. It may say what it returns. */
-export type CallHandler = (call: Call, script: ScriptEffects) => Value | void;
+export interface CallHandler {
+  (call: Call, script: ScriptEffects): Value | void;
+  /** It does nothing in a script that holds none of these. */
+  readonly needs?: readonly RegExp[];
+}
+
+export const needing = (needs: readonly RegExp[] | undefined, handler: CallHandler): CallHandler =>
+  Object.assign((call: Call, script: ScriptEffects) => handler(call, script), { needs });
 
 /** Keys are lists of full names, such as `os.system os.popen`; `.rmtree` is that name on anything, or alone. */
 export type Library = Readonly<Record<string, CallHandler>>;
@@ -38,6 +46,8 @@ export interface ScriptLanguage {
   /** Functions that matter. A script that names none of them, and has none of the `hints`, is not read. */
   readonly effects: Library;
   readonly hints?: RegExp;
+  /** But for its `hints`, a script cannot reach `a.b` without naming `a`. */
+  readonly namesModules?: boolean;
   /** Functions that only compute. */
   readonly functions: Library;
   readonly constants: Readonly<Record<string, Value>>;
@@ -48,7 +58,8 @@ export interface ScriptLanguage {
 export interface LibraryIndex {
   readonly handlers: ReadonlyMap<string, CallHandler>;
   readonly constants: ReadonlyMap<string, Value>;
-  readonly mentions: RegExp;
+  /** Whether the script names a function that can matter in it. */
+  mayMatter(text: string): boolean;
 }
 
 const indexes = new Map<ScriptLanguage, LibraryIndex>();
@@ -58,14 +69,31 @@ export function libraryOf(language: ScriptLanguage): LibraryIndex {
   let library = indexes.get(language);
   if (!library) {
     const effects = nameMap(language.effects);
-    const lastNames = new Set([...effects.keys()].map((name) => /\w*(?=\W*$)/.exec(name)?.[0]).filter(Boolean));
-    const hints = language.hints ? `|${language.hints.source}` : '';
     library = {
       handlers: new Map([...nameMap(language.functions), ...effects]),
       constants: nameMap(language.constants),
-      mentions: new RegExp(`\\b(?:${[...lastNames].join('|')})\\b${hints}`),
+      mayMatter: searchFor(effects, language),
     };
     indexes.set(language, library);
   }
   return library;
+}
+
+function searchFor(effects: ReadonlyMap<string, CallHandler>, { hints, namesModules }: ScriptLanguage) {
+  const needsByName = new Map<string, Set<RegExp>>();
+  const anything = /^/;
+  const moduleNamed = compiledOnce((module) => new RegExp(`\\b${module}\\b`));
+  for (const [fullName, handler] of effects) {
+    const [name = ''] = /\w*(?=\W*$)/.exec(fullName) ?? [];
+    const module = namesModules ? /^\w+(?=\.)/.exec(fullName)?.[0] : undefined;
+    const needs = module ? [moduleNamed(module)] : (handler.needs ?? [anything]);
+    if (name) needsByName.set(name, new Set([...(needsByName.get(name) ?? []), ...needs]));
+  }
+  const names = new RegExp(`\\b(?:${[...needsByName.keys()].join('|')})\\b${hints ? `|${hints.source}` : ''}`, 'g');
+  return (text: string): boolean => {
+    const needs = new Set(
+      [...new Set(text.match(names))].flatMap((name) => [...(needsByName.get(name) ?? [anything])]),
+    );
+    return [...needs].some((pattern) => pattern.test(text));
+  };
 }

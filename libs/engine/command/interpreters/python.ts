@@ -2,7 +2,7 @@
 import * as does from './call-handlers.js';
 import { databaseCalls } from './database-calls.js';
 import { commaSeparated } from './declarations.js';
-import type { CallHandler, Bindings, ScriptLanguage } from './language.js';
+import { needing, type CallHandler, type Bindings, type ScriptLanguage } from './language.js';
 import { stringToken, type Lexer, type Part, type Token } from './lexer.js';
 import { combined, httpClients, printsSecret, searchesEnvironment, serviceCalls } from './service-calls.js';
 import { choicesOf, elementOf, extend, home, isTrue, join, list, reference, text } from './values.js';
@@ -96,6 +96,8 @@ const remoteCalls = combined(
   ),
 );
 
+const REACHES_OUT = /\b(?:socket|requests|httpx|aiohttp|urllib\d?|urlopen|urlretrieve|HTTPS?Connection)\b/;
+
 export const python: ScriptLanguage = {
   name: 'python',
   syntax: { comment: /#.*/y, name: /[\p{L}_][\p{L}\p{N}_]*/uy, literal },
@@ -103,7 +105,8 @@ export const python: ScriptLanguage = {
   concatenation: '+',
   keywords: true,
   imports,
-  hints: /\b(?:getattr|shutil|subprocess|environ)\b/,
+  hints: /\b(?:getattr|shutil|subprocess|environ|__import__|import_module)\b/,
+  namesModules: true,
   effects: combined(
     {
       ...databaseCalls,
@@ -153,7 +156,7 @@ export const python: ScriptLanguage = {
       [`${verbs('requests httpx requests.Session() httpx.Client()', 'get post put patch delete request')} .urlopen urllib.request.Request .HTTPConnection .HTTPSConnection`]:
         does.fetches,
       '.urlretrieve': does.downloads,
-      '.send .sendall .sendto .request': does.transmits,
+      '.send .sendall .sendto .request': needing([REACHES_OUT], does.transmits),
     },
     remoteCalls,
   ),

@@ -4,7 +4,19 @@ import { nameSet } from '../name-lists.js';
 import { commaSeparated } from './declarations.js';
 import type { Bindings, Call, LibraryIndex } from './language.js';
 import type { Token } from './lexer.js';
-import { derived, elementOf, extend, home, list, oneOf, parentOf, reference, unknown, type Value } from './values.js';
+import {
+  derived,
+  elementOf,
+  extend,
+  home,
+  list,
+  memberOf,
+  oneOf,
+  parentOf,
+  reference,
+  unknown,
+  type Value,
+} from './values.js';
 
 const branches = nameSet('if elif elsif else unless except catch');
 /** The statements after such a keyword that are taken to depend on it. */
@@ -56,14 +68,14 @@ export class Scope implements Bindings {
     if (owner.origin === 'environment' && /^[A-Z_\d]+$/.test(key)) return environmentVariable(key);
     if (key === 'default' && owner.name !== undefined) return owner;
     const name = extend(owner.name, `.${key}`);
-    return this.constant(name) ?? { ...unknown(key, owner), name, receiver: owner };
+    return this.constant(name) ?? memberOf(owner, key, name);
   }
 
   index(owner: Value, key: string | undefined): Value {
     if (owner.choices) return oneOf(owner.choices.map((choice) => this.index(choice, key)));
     if (owner.origin === 'environment') return environmentVariable(key);
     if (owner.items) return owner.items.at(Number(key ?? Infinity)) ?? elementOf(owner);
-    return key === undefined ? { ...derived([owner]), name: extend(owner.name, '[]') } : this.member(owner, key);
+    return key === undefined ? derived([owner], extend(owner.name, '[]')) : this.member(owner, key);
   }
 
   /** Binds a name, or each name of `{ a, b: c }` or `[a, b]`. */
@@ -96,7 +108,7 @@ export class Scope implements Bindings {
   recordCall(name: string, call: Call): void {
     const calls = this.calls.get(name) ?? [];
     if (call.args.length + call.named.size > 0 && calls.length < maxRecordedCalls)
-      this.calls.set(name, [...calls, call]);
+      this.calls.set(name, calls.concat(call));
   }
 
   /** Reads `def name(a)`, `function name(a)`, `sub name` or a block's `|a|`, and returns where it ends. */

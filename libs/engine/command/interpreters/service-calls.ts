@@ -4,7 +4,7 @@ import { nameList, nameMap } from '../name-lists.js';
 import { effectOfRequest } from '../programs/web-requests.js';
 import type { RuleId } from '../rules.js';
 import { isSecret } from '../sent-secrets.js';
-import type { Call, CallHandler, Library } from './language.js';
+import { needing, type Call, type CallHandler, type Library } from './language.js';
 import type { ScriptEffects } from './script-effects.js';
 import { choicesOf, derived, isTrue, toWord, type Value } from './values.js';
 
@@ -13,10 +13,12 @@ export function combined(first: Library, second: Library): Library {
   const all = new Map(nameMap(first));
   for (const [name, later] of nameMap(second)) {
     const earlier = all.get(name);
-    all.set(name, (call, script) => {
+    const both: CallHandler = (call, script) => {
       later(call, script);
       return earlier?.(call, script);
-    });
+    };
+    const needs = earlier ? earlier.needs && later.needs?.concat(earlier.needs) : later.needs;
+    all.set(name, needing(needs, both));
   }
   return Object.fromEntries(all);
 }
@@ -184,10 +186,13 @@ const commonMethods: Library = {
     'Drops every table that the ORM knows; this cannot be undone.',
     (call) => isOn(call, /sequelize$/i) && isTrue(call.named.get('force')),
   ),
-  '.create': reports(
-    'publish.payment',
-    'Moves money through Stripe.',
-    (call, script) => isOn(call, /stripe.*\.(?:refund|payout|transfer|charge)s?$/i) && !script.mentions(/\bsk_test_/),
+  '.create': needing(
+    [/stripe/i],
+    reports(
+      'publish.payment',
+      'Moves money through Stripe.',
+      (call, script) => isOn(call, /stripe.*\.(?:refund|payout|transfer|charge)s?$/i) && !script.mentions(/\bsk_test_/),
+    ),
   ),
 };
 

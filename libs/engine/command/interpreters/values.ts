@@ -30,21 +30,27 @@ const maxName = 160;
 export const text = (value: string): Value => ({ text: value, known: true, textual: true });
 export const home = text('~');
 
-export function unknown(label = 'value', ...sources: readonly (Value | undefined)[]): Value {
-  const origin = sources.find((source) => source?.origin)?.origin;
-  const file = sources.find((source) => source?.file)?.file;
-  return { text: `$${/[A-Za-z]\w*/.exec(label)?.[0] ?? 'value'}`, known: false, origin, file };
+const PLAIN_NAME = /^[A-Za-z]\w*$/;
+
+/** Most values are made here, and all with the same fields, which keeps the code that reads them fast. */
+function unknownValue(label: string, origin: Value['origin'], file?: Value, name?: string, receiver?: Value): Value {
+  const word = PLAIN_NAME.test(label) ? label : (/[A-Za-z]\w*/.exec(label)?.[0] ?? 'value');
+  return { text: `$${word}`, known: false, origin, file, name, receiver };
 }
 
-/** Something unknown that is made from these values, and so carries what they carry. */
-export const derived = (sources: readonly (Value | undefined)[]): Value =>
-  unknown(
-    'value',
-    sources.find((source) => source?.origin),
-    sources.find((source) => source?.file),
-  );
+export const unknown = (label = 'value'): Value => unknownValue(label, undefined);
 
-export const reference = (name: string): Value => ({ ...unknown(name), name });
+export const memberOf = (owner: Value, key: string, name: string): Value =>
+  unknownValue(key, owner.origin, owner.file, name, owner);
+
+/** Something unknown that is made from these values, and so carries what they carry. */
+export const derived = (sources: readonly (Value | undefined)[], name?: string): Value =>
+  unknownValue('value', sources.find((source) => source?.origin)?.origin, carriedFile(sources), name);
+
+const carriedFile = (sources: readonly (Value | undefined)[]): Value | undefined =>
+  sources.find((source) => source?.origin)?.file ?? sources.find((source) => source?.file)?.file;
+
+export const reference = (name: string): Value => unknownValue(name, undefined, undefined, name);
 export const list = (items: readonly Value[]): Value => ({ ...derived(items), items });
 export const choicesOf = (value: Value): readonly Value[] => value.choices ?? [value];
 
@@ -78,7 +84,8 @@ export function concatenate(left: Value, right: Value, separator = ''): Value {
   const carried = derived([left, right]);
   if (left.text.length + right.text.length > maxText) return carried;
   return {
-    ...carried,
+    origin: carried.origin,
+    file: carried.file,
     text: left.text + separator + right.text,
     known: left.known && right.known,
     textual: (left.known && right.known) || [left, right].some((part) => part.textual && part.text !== ''),

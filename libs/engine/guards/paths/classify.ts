@@ -70,6 +70,15 @@ function groupByInitial(globs: string[]): Map<string, PathGlob[]> {
 const matchers = protections.map((protection) => new ProtectionMatcher(protection));
 const secretMatchers = matchers.filter(({ protection }) => protection.secret);
 
+/** Most paths have no protection, which one expression tells sooner than one for each. */
+function anyCovers(some: readonly ProtectionMatcher[]): (path: string) => boolean {
+  let expression: RegExp | undefined;
+  return (path) =>
+    (expression ??= expressionFor(some.flatMap(({ protection }) => globsIn(protection.globs)))).test(path);
+}
+
+const [mayBeProtected, mayBeSecret] = [anyCovers(matchers), anyCovers(secretMatchers)];
+
 /** No file system takes a longer path; of a longer one, both ends are judged. */
 const maxPathLength = 4096;
 
@@ -82,6 +91,7 @@ export function protectionsOf(normalised: string, changes: boolean, options: Pat
     .replace(startupNameInUnknownFolder, '~/$1');
 
   const found: Protection[] = [];
+  if (!options.glob && !options.recursive && !(changes ? mayBeProtected : mayBeSecret)(path)) return found;
   for (const matcher of changes ? matchers : secretMatchers) {
     const { category } = matcher.protection.rule;
     if (found.some(({ rule }) => rule.category === category)) continue;
