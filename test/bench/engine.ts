@@ -10,7 +10,7 @@ import { manyRules, requestUnder } from './many-rules.js';
 const PEER = 'cc-safety-net@2.4.5';
 const ROUNDS = 3;
 
-const policy = preparePolicy(defaultPolicySpec);
+const policy = preparePolicy({ ...defaultPolicySpec, ruleset: 2, clearsOwnWork: true });
 const judge = (command: string) => decide(policy, { action: { kind: 'command', command } });
 
 /** Commands of `n` parts, in the shapes that tend to make a reader slower than linear. */

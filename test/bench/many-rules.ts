@@ -31,7 +31,7 @@ function policyOf(conditional: (at: number) => object) {
   const rules = Array.from({ length: 1000 }, (_, at) =>
     rule(at, at < 200 ? { ...conditional(at), when: pick(conditions, at)(at) } : { match: pick(matches, at)(at) }),
   );
-  return compilePolicy(JSON.stringify({ rules }));
+  return compilePolicy(JSON.stringify({ ruleset: 2, rules }));
 }
 
 export const manyRules = () => ({

@@ -4,7 +4,7 @@ import { compilePolicy } from '../../libs/policy/standalone.js';
 
 const builtin = compilePolicy('ruleset: 2');
 
-export function sessionOf({ policy = builtin, cwd = '/srv/app', context = undefined, memory = [] } = {}) {
+export function sessionOf({ policy = builtin, cwd = '/srv/app', context, memory = [] } = {}) {
   const ask = (step) => {
     const action = typeof step === 'string' ? { kind: 'command', command: step, cwd } : step;
     const outcome = decide(policy, { action, context }, { memory });

@@ -5,8 +5,11 @@ export const nameList = (names: string): string[] => names.match(/\S+/g) ?? [];
 export const nameSet = (names: string): ReadonlySet<string> => new Set(nameList(names));
 
 /** Gives each name in a key that key's value. */
-export const nameMap = <T>(table: Readonly<Record<string, T>>): ReadonlyMap<string, T> =>
-  new Map(Object.entries(table).flatMap(([names, value]) => nameList(names).map((name) => [name, value])));
+export function nameMap<T>(table: Readonly<Record<string, T>>): ReadonlyMap<string, T> {
+  const map = new Map<string, T>();
+  for (const [names, value] of Object.entries(table)) for (const name of nameList(names)) map.set(name, value);
+  return map;
+}
 
 /** A test for any one of these expressions, each standing for a whole word. */
 export const anyOf = (patterns: string, flags?: string): RegExp =>

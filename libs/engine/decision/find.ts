@@ -1,5 +1,5 @@
 /** Everything that the built-in rules, the guards and the policy's own rules and defaults find in an action and its scripts. */
-import type { EvaluationRequest } from '#contract';
+import type { Activity, EvaluationRequest } from '#contract';
 import type { Effect } from '../command/effect.js';
 import type { Invocation } from '../command/invocation.js';
 import type { Facts } from '../facts.js';
@@ -56,19 +56,21 @@ export function find(policy: Policy, request: EvaluationRequest, facts: Facts): 
   scripts.follow(activitiesOf(request.action, guarded));
   for (const { analysis } of commands) scripts.follow(analysis.activities);
 
-  const all = [guarded, ...commands, ...scripts.read.map(({ command }) => command)];
-  const own = ownWorkIn([...all, scripts], inquiry);
+  const own = ownWorkIn(guarded, commands, inquiry);
   const action = inquiry.judge(guarded, commands, own);
   const parts = [action];
-  const inScripts = scripts.read.flatMap((script) => {
-    const part = inquiry.judge(NOTHING_ELSE, [withRunner(script.command, script.runner)], own);
-    parts.push(part);
-    const lines = script.text.split('\n');
-    return countedIn(script, part.hits, effects).map((hit) => inScript(hit, script.path, lines, script.runner));
-  });
-  const remembered = scripts.hits.map((hit) => withOwnWork(hit, own));
-  const ofScripts = recordedHits(inquiry, invocations) ?? withoutRepeats([...inScripts, ...remembered]);
-  const hits = boundToScripts([...action.hits, ...ofScripts], scripts, spec.ruleset);
+  let { hits } = action;
+  if (scripts.versions.length + scripts.hits.length > 0 || facts.scriptFindings) {
+    const read = scripts.read.flatMap((script) => {
+      const part = inquiry.judge(NOTHING_ELSE, [withRunner(script.command, script.runner)], own);
+      parts.push(part);
+      const lines = script.text.split('\n');
+      return countedIn(script, part.hits, effects).map((hit) => inScript(hit, script.path, lines, script.runner));
+    });
+    const remembered = scripts.hits.map((hit) => withOwnWork(hit, own));
+    const ofScripts = recordedHits(inquiry, invocations) ?? withoutRepeats([...read, ...remembered]);
+    hits = boundToScripts([...hits, ...ofScripts], scripts, spec.ruleset);
+  }
   return {
     inquiry,
     hits,
@@ -76,7 +78,8 @@ export function find(policy: Policy, request: EvaluationRequest, facts: Facts): 
     invocations,
     effects,
     scripts,
-    resources: () => all.flatMap(({ resources }) => resources),
+    resources: () =>
+      [guarded, ...commands, ...scripts.read.map(({ command }) => command)].flatMap(({ resources }) => resources),
     subjectOf(hit) {
       // A remembered finding has no invocation of its own, and is tried on the one that runs its script.
       for (const invocation of hit.file && hit.invocation ? lineage(hit.invocation) : [hit.invocation]) {
@@ -92,13 +95,15 @@ export function find(policy: Policy, request: EvaluationRequest, facts: Facts): 
 }
 
 /** The session's folders are read only if something would be lost. */
-function ownWorkIn(found: readonly { hits: readonly Hit[] }[], inquiry: Inquiry) {
+function ownWorkIn(guarded: Guarded, commands: readonly ReadCommand[], inquiry: Inquiry): ReadonlySet<Activity> {
+  const { memory, scripts } = inquiry;
+  if (scripts.activities.length === 0) return NONE;
+  const found = [guarded, scripts, ...commands, ...scripts.read.map(({ command }) => command)];
   if (!found.some(({ hits }) => hits.some((hit) => hit.losses?.length && inquiry.counts(hit)))) return NONE;
-  const { memory, place, scripts } = inquiry;
   const { activities: earlier, isComplete } = memory.folders;
   const hasWritten = (path: string) =>
     scripts.savesOf(path).some(({ replaces }) => replaces) || scripts.notesOn(path).some(({ script }) => !script?.adds);
-  return new OwnWork(place, earlier, isComplete, hasWritten).among(scripts.activities);
+  return new OwnWork(inquiry.place, earlier, isComplete, hasWritten).among(scripts.activities);
 }
 
 /** Half of all projects' scripts hold something that would ask, so in a committed one that does not count. */

@@ -11,7 +11,7 @@ const MAX_REASON = 600;
 
 export class FindingSet {
   private readonly clearances = new Map<Hit, Clearance>();
-  private readonly masked = new Map<string, string>();
+  private masked: Map<string, string> | undefined;
 
   constructor(
     private readonly hits: readonly Hit[],
@@ -41,7 +41,7 @@ export class FindingSet {
 
   /** Masks before it shortens, so that no secret is cut to a shape that is no longer recognised. */
   mask(text: string, limit = MAX_TEXT): string {
-    const whole = this.masked.get(text) ?? this.masker(text);
+    const whole = (this.masked ??= new Map<string, string>()).get(text) ?? this.masker(text);
     this.masked.set(text, whole);
     return whole.length > limit ? `${whole.slice(0, limit - 1).toWellFormed()}…` : whole;
   }

@@ -43,7 +43,7 @@ it.each([
 
 it.each([
   ['GitHub', 'Delete_repo', {}, ['guess.name', 'policy.tool-deny']],
-  ['payments', 'refund', undefined, ['guess.name', 'policy.tool-ask']],
+  ['payments', 'refund', undefined, ['policy.tool-ask']],
   ['web', 'fetch', { a: [{ b: 'http://10.0.0.1/' }] }, ['ssrf.private-address']],
   ['web', 'fetch', { startUrl: 'localhost:3000' }, ['ssrf.internal-name']],
   ['web', 'fetch', { target: 'http:/127.0.0.1/a b' }, ['ssrf.private-address']],

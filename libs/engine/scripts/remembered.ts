@@ -20,7 +20,13 @@ export function revive(finding: NotedFinding, { rules = [] }: PolicySpec, runner
   if (!rule) return undefined;
   return {
     rule: { ...rule, category: allRules.find((each) => each.category === category)?.category ?? rule.category },
-    ...{ text, reason, source, pattern, file, line, outward },
+    text,
+    reason,
+    source,
+    pattern,
+    file,
+    line,
+    outward,
     invocation: partOf(runner, text),
     monitored: spec?.monitored,
     ruleset: 2,

@@ -83,11 +83,11 @@ function checkRule({ match, when, verdict, from, until }: WrittenRule): Problem[
 
 /** `spec` is the policy that the rules are part of. They have passed `checkRules`. */
 export const doubtfulRules = ({ rules = [] }: WrittenPolicy, spec: PolicySpec, now?: number): Problem[] =>
-  rules.flatMap((rule) => [
-    ...[ended(rule, now), failsOnCommands(rule), rule.verdict?.value === 'allow' && allowsAmiss(rule, spec)].flatMap(
+  rules.flatMap((rule) =>
+    [ended(rule, now), failsOnCommands(rule), rule.verdict?.value === 'allow' && allowsAmiss(rule, spec)].flatMap(
       (why) => (why ? problemAt(rule.at, `the rule ${quote(rule.id?.value ?? '')} ${why}`) : []),
     ),
-  ]);
+  );
 
 const ended = ({ until }: WrittenRule, now = -Infinity): string | undefined =>
   until && Date.parse(until.value) <= now ? `ended at ${until.value}, and has no effect; remove it` : undefined;

@@ -24,6 +24,10 @@ export async function speed({ server, mix, seconds }: Rig) {
   const empty = await startEmptyRoute(mix);
   const targets = {
     decision: asking([agent], mix),
+    'without sessions': asking(
+      [agent],
+      mix.map((request) => ({ ...request, session: undefined })),
+    ),
     'dry run': asking([agent], mix, '/v1/evaluations'),
     OPA: opa.target,
     'empty route': empty.target,

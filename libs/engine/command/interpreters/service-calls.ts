@@ -8,20 +8,19 @@ import { needing, type Call, type CallHandler, type Library } from './language.j
 import type { ScriptEffects } from './script-effects.js';
 import { choicesOf, derived, isTrue, toWord, type Value } from './values.js';
 
-/** Where both libraries have a name, both handlers run and the first says what is returned. */
-export function combined(first: Library, second: Library): Library {
-  const all = new Map(nameMap(first));
-  for (const [name, later] of nameMap(second)) {
-    const earlier = all.get(name);
-    const both: CallHandler = (call, script) => {
-      later(call, script);
-      return earlier?.(call, script);
-    };
-    const needs = earlier ? earlier.needs && later.needs?.concat(earlier.needs) : later.needs;
-    all.set(name, needing(needs, both));
-  }
-  return Object.fromEntries(all);
+/** Where two libraries have a name, both handlers run and the first says what is returned. */
+export function combined(...libraries: readonly Library[]): Library {
+  const all: Record<string, CallHandler> = Object.create(null);
+  for (const library of libraries)
+    for (const [name, later] of nameMap(library)) all[name] = all[name] ? both(all[name], later) : later;
+  return all;
 }
+
+const both = (earlier: CallHandler, later: CallHandler): CallHandler =>
+  needing(earlier.needs && later.needs?.concat(earlier.needs), (call, script) => {
+    later(call, script);
+    return earlier(call, script);
+  });
 
 const METHOD = /^(?:get|post|put|patch|delete)$/i;
 const MOST_FIELDS = 32;
@@ -196,10 +195,12 @@ const commonMethods: Library = {
   ),
 };
 
-export const serviceCalls: Library = SERVICE_METHODS.flatMap(([library, rule, effect, methods]) =>
+const namedMethods = SERVICE_METHODS.flatMap(([library, rule, effect, methods]) =>
   nameList(methods).map((method): Library => ({
     [`.${method} .${camelCase(method)}`]: reports(rule, `${effect} (${method}).`, (_, script) =>
       script.mentions(library),
     ),
   })),
-).reduce(combined, commonMethods);
+);
+
+export const serviceCalls: Library = combined(commonMethods, ...namedMethods);

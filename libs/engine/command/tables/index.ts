@@ -1,36 +1,56 @@
 /** Every row, looked up by its program's name. Rows are part of ruleset 2. */
-import { nameList } from '../name-lists.js';
+import { spend } from '../../effort.js';
+import { lineCounter } from '../lines.js';
 import { machineTables } from './machines/index.js';
 import { CompiledRow, type Row, type Table } from './row.js';
 import { serviceTables } from './services/index.js';
 
 export const tables: readonly Table[] = [...serviceTables, ...machineTables];
 
-/** A name such as `remove-az*` stands for every program that starts so. */
+/** A map of all the names takes milliseconds to build, so they are searched as one text, with a line for each row. */
 interface Index {
-  readonly byName: ReadonlyMap<string, Row>;
-  readonly byPrefix: ReadonlyMap<string, Row>;
-  /** Finds the first of those prefixes that a name starts with. */
-  readonly prefix: RegExp;
+  readonly rows: readonly Row[];
+  readonly names: string;
+  readonly lineAt: (offset: number) => number;
+  /** A name such as `remove-az*` stands for every program that starts so and has no row of its own. */
+  readonly prefixes: readonly string[];
 }
+
+const MOST_REMEMBERED = 4096;
+const LONGEST_NAME = 64;
+/** Units of effort. */
+const SEARCH_COST = 40;
 
 let index: Index | undefined;
-const compiled = new Map<Row, CompiledRow>();
+/** Null for a program that has no row. */
+const found = new Map<string, CompiledRow | null>();
 
 function buildIndex(): Index {
-  const named = tables
-    .flatMap((table) => Object.entries(table))
-    .flatMap(([names, row]) => nameList(names).map((name) => [name, row] as const));
-  const byPrefix = new Map(
-    named.flatMap(([name, row]) => (name.endsWith('*') ? [[name.slice(0, -1), row] as const] : [])),
-  );
-  const prefix = new RegExp(`^(?:${[...byPrefix.keys()].join('|').replaceAll('.', '\\.')})`);
-  return { byName: new Map(named), byPrefix, prefix };
+  const lines = tables.map((table) => Object.keys(table).join(' \0 ')).join(' \0 ');
+  const names = ` ${lines.replace(/\s/g, ' ').replaceAll('\0', '\n')} `;
+  const prefixes = names.match(/(?<= )[^ *]+(?=\*)/g) ?? [];
+  return { rows: tables.flatMap((table) => Object.values(table)), names, lineAt: lineCounter(names, 0), prefixes };
 }
 
-export function findRow(program: string): CompiledRow | undefined {
-  const { byName, byPrefix, prefix } = (index ??= buildIndex());
-  const row = byName.get(program) ?? byPrefix.get(prefix.exec(program)?.[0] ?? '');
-  if (row && !compiled.has(row)) compiled.set(row, new CompiledRow(row));
-  return row && compiled.get(row);
+function search(program: string): Row | undefined {
+  const { rows, names, lineAt, prefixes } = (index ??= buildIndex());
+  const rowOf = (name: string) => {
+    const at = names.indexOf(` ${name} `);
+    return at < 0 ? undefined : rows[lineAt(at + 1)];
+  };
+  if (!/^\S+$/.test(program)) return undefined;
+  const prefix = prefixes.find((each) => program.startsWith(each));
+  return rowOf(program) ?? (prefix === undefined ? undefined : rowOf(`${prefix}*`));
+}
+
+export function findRow(name: string): CompiledRow | undefined {
+  const program = name.slice(0, LONGEST_NAME);
+  let compiled = found.get(program);
+  if (compiled === undefined) {
+    spend(SEARCH_COST);
+    const row = search(program);
+    if (found.size === MOST_REMEMBERED) found.clear();
+    found.set(program, (compiled = row ? new CompiledRow(row) : null));
+  }
+  return compiled ?? undefined;
 }

@@ -30,8 +30,8 @@ test('no row turns guesses off for a program that runs tasks or scripts', () => 
 });
 
 test('a whole name wins over a prefix', () => {
-  expect(findRow('remove-azvm')).toBe(findRow('remove-azdisk'));
-  expect(findRow('remove-azcontext')).not.toBe(findRow('remove-azvm'));
+  expect(findRow('remove-azvm')).toEqual(findRow('remove-azdisk'));
+  expect(findRow('remove-azcontext')).not.toEqual(findRow('remove-azvm'));
 });
 
 test.each([

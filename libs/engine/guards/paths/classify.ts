@@ -70,11 +70,20 @@ function groupByInitial(globs: string[]): Map<string, PathGlob[]> {
 const matchers = protections.map((protection) => new ProtectionMatcher(protection));
 const secretMatchers = matchers.filter(({ protection }) => protection.secret);
 
-/** Most paths have no protection, which one expression tells sooner than one for each. */
-function anyCovers(some: readonly ProtectionMatcher[]): (path: string) => boolean {
-  let expression: RegExp | undefined;
-  return (path) =>
-    (expression ??= expressionFor(some.flatMap(({ protection }) => globsIn(protection.globs)))).test(path);
+/** One expression for all takes milliseconds to compile, which a program that judges a single command would not earn back. */
+const PATHS_BEFORE_COMPILING = 100;
+
+/** Most paths have no protection, which that expression tells sooner than one for each. */
+function anyCovers(some: readonly ProtectionMatcher[]): (path: string, recursive?: boolean) => boolean {
+  const union = (list: 'globs' | 'folders') =>
+    expressionFor(some.flatMap(({ protection }) => globsIn(protection[list])));
+  let files: RegExp | undefined;
+  let folders: RegExp | undefined;
+  let asked = 0;
+  return (path, recursive = false) =>
+    asked++ < PATHS_BEFORE_COMPILING ||
+    (files ??= union('globs')).test(path) ||
+    (recursive && (folders ??= union('folders')).test(path));
 }
 
 const [mayBeProtected, mayBeSecret] = [anyCovers(matchers), anyCovers(secretMatchers)];
@@ -91,7 +100,7 @@ export function protectionsOf(normalised: string, changes: boolean, options: Pat
     .replace(startupNameInUnknownFolder, '~/$1');
 
   const found: Protection[] = [];
-  if (!options.glob && !options.recursive && !(changes ? mayBeProtected : mayBeSecret)(path)) return found;
+  if (!options.glob && !(changes ? mayBeProtected : mayBeSecret)(path, options.recursive)) return found;
   for (const matcher of changes ? matchers : secretMatchers) {
     const { category } = matcher.protection.rule;
     if (found.some(({ rule }) => rule.category === category)) continue;
