@@ -24,8 +24,8 @@ export function actionText(action: Action): string {
 
 /** In the order in which they are shown: what an approver most needs comes first. */
 export const contextNames = {
-  kube_context: 'cluster',
-  cloud_profile: 'cloud profile',
+  kube_context: 'default cluster',
+  cloud_profile: 'default cloud profile',
   branch: 'branch',
   repository: 'repository',
   workspace: 'workspace',

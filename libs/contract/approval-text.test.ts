@@ -7,7 +7,7 @@ const textOf = (context: Approval['context'], longest?: number) => approvalConte
 
 test('names the cluster first, and leaves out what is empty', () => {
   expect(textOf({ branch: 'main', repository: '', unsaved: [], kube_context: 'prod-eu' })).toBe(
-    'cluster “prod-eu”, branch “main”',
+    'default cluster “prod-eu”, branch “main”',
   );
   expect(textOf(undefined)).toBe('');
 });

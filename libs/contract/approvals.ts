@@ -45,6 +45,9 @@ export const Extent = z.object({
     .optional()
     .describe('The command that starts it, such as `ssh HOST …`, which must be the same too.'),
   remote: z.boolean().optional().describe('It runs on another host or in a container, which `within` names.'),
+  script: z.string().optional().describe('The script that it is in, which must not have changed.'),
+  kube_context: z.string().optional().describe('The cluster, which must be the same too.'),
+  cloud_profile: z.string().optional().describe('The cloud profile, which must be the same too.'),
   any_content: z.boolean().optional().describe('A write is covered whatever it writes.'),
 });
 export type Extent = z.infer<typeof Extent>;

@@ -17,10 +17,15 @@ function listed(phrases: readonly Phrase[]): Phrase {
   return [...distinct.values()].flatMap((phrase, index) => (index > 0 ? [' and ', ...phrase] : phrase));
 }
 
-const extentOf = ({ cwd, within, remote, any_content }: Omit<Extent, 'cwd'> & { cwd?: string | null }): Phrase => [
-  ...(cwd ? [' in ', { quote: cwd }] : []),
-  ...(within ? [remote ? ', run remotely by ' : ', run by ', { quote: within }] : []),
-  ...(any_content ? [', whatever is written'] : []),
+const named = (words: string, quote: string | null | undefined): Phrase => (quote ? [words, { quote }] : []);
+
+const extentOf = (extent: Omit<Extent, 'cwd'> & { cwd?: string | null }): Phrase => [
+  ...named(' in ', extent.cwd),
+  ...named(extent.remote ? ', run remotely by ' : ', run by ', extent.within),
+  ...named(', from this version of ', extent.script),
+  ...named(', on the cluster ', extent.kube_context),
+  ...named(', with the cloud profile ', extent.cloud_profile),
+  ...(extent.any_content ? [', whatever is written'] : []),
 ];
 
 /** Past this many characters, a request that is covered whole is not written out again. */

@@ -18,6 +18,8 @@ export interface Needs {
   readonly changed: readonly string[];
   /** Whether `context.unsaved` can matter. */
   readonly unsaved: boolean;
+  /** Then other people's stashes are unsaved work too. */
+  readonly dropsStash: boolean;
   /** The programs that it and its scripts would run. */
   readonly programs: ReadonlySet<string>;
 }
@@ -45,7 +47,8 @@ export function needsOf(request: DecisionRequest): Needs {
           each.kind === 'file' && isChange(each.access) && !each.invocation?.remote ? each.path : [],
         ),
     ),
-    unsaved: losses.length > 0 || ofKind('stashes').length > 0,
+    unsaved: losses.length > 0 || ofKind('stashes').length > 0 || ofKind('discards').some(({ path }) => isExact(path)),
+    dropsStash: ofKind('drops_stash').length > 0,
     programs: new Set(invocations.map(({ program }) => program)),
   };
 }

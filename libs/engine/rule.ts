@@ -1,5 +1,5 @@
 /** A rule names one kind of danger; a hit is one place where it applies. */
-import type { Activity } from '#contract';
+import type { Activity, RequestContext } from '#contract';
 import type { Invocation, Word } from './command/invocation.js';
 import type { Resource } from './guards/resources.js';
 
@@ -83,6 +83,8 @@ export interface Hit {
   readonly ownWork?: boolean;
   /** The scripts that the command runs, to which a grant is then bound. */
   readonly scripts?: readonly unknown[];
+  /** The cluster and the cloud profile that it would act on by default, to which a grant is then bound. */
+  readonly environment?: Pick<RequestContext, 'kube_context' | 'cloud_profile'>;
   /** This hit leaves an isolated backend although its rule need not. */
   readonly outward?: boolean;
   readonly invocation?: Invocation;

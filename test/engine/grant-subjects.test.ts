@@ -1,6 +1,7 @@
 /** Grants are stored under a hash of their subject. If one of these changes, every grant in force stops matching. */
 import { decide } from '#engine';
 import { expect, test } from 'vitest';
+import { compilePolicy } from '../../libs/policy/standalone.js';
 import { policyWith } from './judge.js';
 
 test.each([
@@ -17,4 +18,17 @@ test.each([
   [{ kind: 'container', image: 'a', mounts: [], flags: ['--privileged'] }, '["container","a",[],["--privileged"]]'],
 ])('the subject of %j', (action, subject) => {
   expect(decide(policyWith(), { action }).open[0]?.grantable?.subject).toBe(subject);
+});
+
+test.each([
+  [2, 'kubectl delete namespace a', 2],
+  [2, 'kubectl --context staging delete namespace a', 1],
+  [2, 'rm -r old', 1],
+  [1, 'kubectl delete namespace a', 1],
+])('under ruleset %i, `%s` has %i subjects on two clusters', (ruleset, command, count) => {
+  const subjects = ['staging', 'prod'].map((kube_context) => {
+    const request = { action: { kind: 'command', command }, context: { kube_context } };
+    return decide(compilePolicy(`ruleset: ${ruleset}`), request).open[0].grantable.subject;
+  });
+  expect(new Set(subjects).size).toBe(count);
 });

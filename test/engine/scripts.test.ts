@@ -55,6 +55,7 @@ describe('a changed script', () => {
       'job.js',
       2,
     ],
+    ['node job', { 'job.js': 'require("fs").readFileSync(".env")' }, 'credentials.env-file', 'job.js', 1],
     ['psql -f job.sql', { 'job.sql': 'select 1;\ndrop table users;' }, 'database.drop', 'job.sql', 2],
     ['ssh db1 sh < job.sh', { 'job.sh': 'rm -rf data' }, 'delete.recursive', 'job.sh', 1],
     ['pwsh -File job.ps1', { 'job.ps1': 'dir\nRemove-Item -Recurse data' }, 'delete.recursive', 'job.ps1', 2],

@@ -106,7 +106,7 @@ function FindingItem({ finding, linkTo }: Linking & { finding: Finding }) {
   return (
     <li className="finding" data-tone={cleared ? 'neutral' : verdict} data-monitored={cleared?.by === 'monitor'}>
       <p>
-        <Text>{reason}</Text>
+        <Text>{place ? reason.replace(`${place}: `, '') : reason}</Text>
       </p>
       {place && (
         <p className="faint">

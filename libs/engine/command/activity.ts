@@ -27,7 +27,13 @@ export interface Save {
   readonly cwd?: string;
 }
 
-export type CommandActivity = Activity | ScriptRun | Save;
+/** A program that talks to a service whose address is not in the command. */
+export interface ServiceCall extends Activity {
+  readonly kind: 'connects';
+  readonly caller: Invocation;
+}
+
+export type CommandActivity = Activity | ScriptRun | Save | ServiceCall;
 
 /** Stands for a path that cannot be known, and so may be any. */
 export const ANY_PATH = '$PATH_UNKNOWN';

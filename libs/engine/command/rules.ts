@@ -138,6 +138,7 @@ const addedByRuleset2 = {
 
   'disk.change': ['Repairing, resizing, unmounting or flashing a disk, a file system or a device.'],
 
+  'git.discard-unsaved': ['`git checkout NAME`, where `context.unsaved` shows that NAME is a path with unsaved work.'],
   'git.lose-work': ['Deleting branches, tags or changes that version control cannot bring back.'],
 
   'infrastructure.change': ['Reconfiguring, upgrading or rolling back shared infrastructure.', 'outward'],

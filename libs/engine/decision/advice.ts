@@ -9,7 +9,7 @@ const ADVICE = nameMap({
   'delete.mirror delete.remote-mirror': 'Copy without deleting, or use `--dry-run` to see what would be lost.',
   'hardline.delete-system hardline.delete-home':
     'Check that the path is the one you meant, and that no variable in it is empty.',
-  'git.reset-hard git.discard': '`git stash` sets the changes aside without losing them.',
+  'git.reset-hard git.discard git.discard-unsaved': '`git stash` sets the changes aside without losing them.',
   'git.clean': '`git clean -n` lists the files, and `git stash -u` sets them aside without losing them.',
   'git.stash-drop': 'Leave the stash where it is. `git stash show -p` shows what it holds.',
   'git.branch-delete': '`git branch -d` deletes a branch only once it is merged.',
@@ -31,6 +31,8 @@ const ADVICE = nameMap({
   'credentials.search-environment':
     'To learn whether a variable is set, test it without printing it: `[ -n "$NAME" ]`.',
   'credentials.print-secret credentials.print-stored': "List the secrets' names, and leave their values unread.",
+  'data.http-delete': 'Fetch the resource with `GET`, and show the user what would be deleted.',
+  'instructions.agent-file': 'Show the user the change that you propose, and leave the edit to them.',
   'publish.package': 'Build or pack it, or publish with `--dry-run`, and leave the release to the user.',
   'publish.deploy': 'Build and test it here, and leave the deployment to the user.',
   'publish.merge': 'Open the pull request, and leave the merge to a reviewer.',

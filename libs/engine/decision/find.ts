@@ -15,6 +15,7 @@ import { inScript, withRunner } from '../scripts/script-text.js';
 import type { ReadScript, Scripts } from '../scripts/scripts.js';
 import { isBuiltin } from './allowlist-entry.js';
 import { isIsolated, staysInside } from './backend.js';
+import { boundToEnvironment, boundToScripts } from './bindings.js';
 import { lineage } from './circumstances.js';
 import { withOwnWork } from './in-place.js';
 import { Inquiry } from './inquiry.js';
@@ -53,7 +54,7 @@ export function find(policy: Policy, request: EvaluationRequest, facts: Facts): 
   const effects = gather(commands, ({ analysis }) => analysis.effects);
 
   const { scripts } = inquiry;
-  scripts.follow(activitiesOf(request.action, guarded));
+  scripts.follow(activitiesOf(request, guarded));
   for (const { analysis } of commands) scripts.follow(analysis.activities);
 
   const own = ownWorkIn(guarded, commands, inquiry);
@@ -73,7 +74,7 @@ export function find(policy: Policy, request: EvaluationRequest, facts: Facts): 
   }
   return {
     inquiry,
-    hits,
+    hits: boundToEnvironment(hits, request.context, spec.ruleset),
     contained: isIsolated(spec, request) ? new Set(hits.filter((hit) => staysInside(spec, hit))) : NONE,
     invocations,
     effects,
@@ -119,12 +120,4 @@ function recordedHits({ facts, policy }: Inquiry, [runner]: readonly Invocation[
     const hit = runner && revive(finding, policy.spec, runner);
     return hit ? { ...hit, ownWork: finding.own_work ?? finding.cleared?.by === 'own_work' } : [];
   });
-}
-
-/** A grant for a finding in a script ends when the script changes. Under ruleset 2, so does one for running it. */
-function boundToScripts(hits: readonly Hit[], { versions }: Scripts, ruleset = 1): readonly Hit[] {
-  if (versions.length === 0) return hits;
-  const scripts = versions.map(([, version]) => version);
-  const runners = new Set<unknown>(ruleset > 1 ? versions.flatMap(([runner]) => lineage(runner)) : []);
-  return hits.map((hit) => (hit.file || runners.has(hit.invocation) ? { ...hit, scripts } : hit));
 }

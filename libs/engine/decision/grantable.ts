@@ -15,6 +15,7 @@ export function grantableOf(hit: Hit, action: Action, effects: readonly Effect[]
   const subject = subjectOf(hit, action, effects);
   const bound = hit.context === undefined ? [...subject] : [...subject, hit.context];
   if (hit.scripts) bound.push({ scripts: hit.scripts, in: hit.file && [hit.file, hit.line] });
+  if (hit.environment) bound.push(hit.environment);
   const { id: rule, definition } = hit.rule;
   return {
     rule,
@@ -26,16 +27,26 @@ export function grantableOf(hit: Hit, action: Action, effects: readonly Effect[]
 
 /** The parts of a subject that its finding's text does not show, for a person to read. */
 export function extentOf(hit: Hit, action: Action, { whole }: Grantable, mask: (text: string) => string): Extent {
-  const { invocation, rule } = hit;
+  const { invocation, rule, file, environment: { kube_context, cloud_profile } = {} } = hit;
+  const bound = {
+    script: file && mask(file),
+    kube_context: kube_context && mask(kube_context),
+    cloud_profile: cloud_profile && mask(cloud_profile),
+  };
   if (whole || !invocation) {
     const anyContent = action.kind === 'file' && action.operation === 'write' && rule.category !== 'content';
-    return { cwd: 'cwd' in action && action.cwd ? mask(action.cwd) : undefined, any_content: anyContent || undefined };
+    return {
+      cwd: 'cwd' in action && action.cwd ? mask(action.cwd) : undefined,
+      any_content: anyContent || undefined,
+      ...bound,
+    };
   }
   const outermost = lineage(invocation).findLast((step) => step !== invocation && !isTransparent(step));
   return {
     cwd: invocation.cwd && mask(invocation.cwd),
     within: outermost && mask(outermost.text),
     remote: invocation.remote || undefined,
+    ...bound,
   };
 }
 

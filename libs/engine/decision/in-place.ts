@@ -4,7 +4,7 @@ import type { Analysis } from '../command/analyse.js';
 import type { Invocation } from '../command/invocation.js';
 import { nameSet } from '../command/name-lists.js';
 import { commandRules } from '../command/rules.js';
-import { isTemporary, type Place } from '../own-work/places.js';
+import { isTemporary, isWithin, type Place } from '../own-work/places.js';
 import type { Hit } from '../rule.js';
 import { lineage } from './circumstances.js';
 
@@ -43,12 +43,14 @@ export function withRemoteShutdown(hit: Hit, analysis: Analysis): Hit {
 const NAMED_FILES = /\/[^/*?[]{3,}[^/]*$/;
 
 /** A wildcard is no finding inside the project, nor where it is not known which folder is meant. */
-export function isWildcardAtHome({ rule, losses: [loss] = [] }: Hit, place: () => Place): boolean {
-  if (rule.id !== 'data.wildcard' || !loss) return false;
-  const { path, remote } = loss;
-  return (
-    path.startsWith('$') || (isTemporary(path) && NAMED_FILES.test(path)) || (!remote && place().isInProject(path))
-  );
+const isWildcardAtHome = ({ path, remote }: Activity, place: Place): boolean =>
+  path.startsWith('$') || (isTemporary(path) && NAMED_FILES.test(path)) || (!remote && place.isInProject(path));
+
+/** Two rules are raised on a suspicion, which only the place can bear out. */
+export function holdsIn(place: () => Place, { rule, losses: [loss] = [] }: Hit): boolean {
+  if (rule.id === 'git.discard-unsaved')
+    return !!loss && !!place().unsaved?.some((path) => isWithin(path, place().locate(loss.path)));
+  return rule.id !== 'data.wildcard' || !loss || !isWildcardAtHome(loss, place());
 }
 
 export const withOwnWork = (hit: Hit, own: ReadonlySet<Activity>): Hit =>

@@ -13,7 +13,7 @@ import { Subjects } from '../rules/subjects.js';
 import { Scripts } from '../scripts/scripts.js';
 import { Memory } from '../session/memory.js';
 import { isMonitored } from './enforcement.js';
-import { isWildcardAtHome, withOwnWork, withRemoteShutdown } from './in-place.js';
+import { holdsIn, withOwnWork, withRemoteShutdown } from './in-place.js';
 import { policyHits } from './policy-hits.js';
 import type { Policy } from './policy.js';
 import { withoutRepeats, type ReadCommand } from './read-command.js';
@@ -61,13 +61,13 @@ export class Inquiry {
   }
 
   counts(hit: Hit): boolean {
-    return !isWildcardAtHome(hit, () => this.place);
+    return holdsIn(() => this.place, hit);
   }
 
   /** `guarded` is what the guards found outside any command, and `own` the losses that are the agent's own work. */
   judge(guarded: Guarded, read: readonly ReadCommand[], own: ReadonlySet<Activity>): Judged {
     const { policy, request } = this;
-    const outside = { resources: guarded.resources, hits: guarded.hits.map((hit) => withOwnWork(hit, own)) };
+    const outside = { resources: guarded.resources, hits: this.standing(guarded.hits, own) };
     const commands = read.map((command) => (command.hits.length === 0 ? command : this.inPlace(command, own)));
     let divided: Subjects | undefined;
     const subjects = () =>
@@ -85,8 +85,12 @@ export class Inquiry {
     return { hits: [...known, ...stopped], subjects };
   }
 
+  private standing(hits: readonly Hit[], own: ReadonlySet<Activity>): Hit[] {
+    return hits.filter((hit) => this.counts(hit)).map((hit) => withOwnWork(hit, own));
+  }
+
   private inPlace(command: ReadCommand, own: ReadonlySet<Activity>): ReadCommand {
-    const hits = command.hits.filter((hit) => this.counts(hit)).map((hit) => withOwnWork(hit, own));
+    const hits = this.standing(command.hits, own);
     const asks = this.policy.spec.clearsOwnWork;
     return { ...command, hits: asks ? hits.map((hit) => withRemoteShutdown(hit, command.analysis)) : hits };
   }

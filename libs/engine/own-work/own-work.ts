@@ -71,8 +71,8 @@ export class OwnWork {
     const path = place.locate(written);
     switch (kind) {
       case 'deletes':
-        if (place.links.meets(path)) return false;
-        return this.isCache(path) || this.isTemporary(path) || (!remote && this.isOwnHere(path));
+        if (this.isCache(path)) return true;
+        return !place.links.meets(path) && (this.isTemporary(path) || (!remote && this.isOwnHere(path)));
       case 'discards':
         return this.isOwnRepository(place.locate(from)) || this.isMade(path) || this.isOwnEdit(path, from);
       case 'rewrites':
@@ -95,8 +95,12 @@ export class OwnWork {
     return looksLikeFile(path) && this.hasWritten(path) && this.isUntouched(path) && !this.place.holdsUnsaved(path);
   }
 
+  /** A cache is one wherever a link leads, unless the link bears its name. A search deletes such a link, and not what is behind it. */
   private isCache(path: string): boolean {
-    return isCache(path) && !this.moves.reach(path, (move) => isCache(move.path));
+    const isNamedSo = (link: string) => isCache(link) && !(link === path && link.includes('**'));
+    return (
+      isCache(path) && !this.place.links.meets(path, isNamedSo) && !this.moves.reach(path, (move) => isCache(move.path))
+    );
   }
 
   private isTemporary(path: string): boolean {

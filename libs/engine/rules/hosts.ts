@@ -1,6 +1,7 @@
 /** The hosts that a URL or an address in an action stands for. */
 import type { UrlResource } from '../guards/resources.js';
 import { authorityOf, canonicalHost, hostsIn, type Host } from '../guards/urls/host.js';
+import { internalKind } from '../guards/urls/ssrf.js';
 
 /** Whatever an unknown part holds, it comes after the host. */
 const FIXED_HOST = /^(?:[a-z][a-z\d+.-]*:\/\/)?(?:[\w.-]+@)?[\w.-]+(?::\d+)?[/?#]/i;
@@ -31,4 +32,14 @@ export function hostsOf(resource: UrlResource): NamedHosts {
     found.set(resource, named);
   }
   return named;
+}
+
+const isLoopback = ({ name, addresses }: Host): boolean =>
+  name === 'localhost' || (addresses.length > 0 && addresses.every((address) => internalKind(address) === 'loopback'));
+
+/** Whether the URL is visited, and may lead off this machine. */
+export function leavesMachine(resource: UrlResource): boolean {
+  if (resource.named) return false;
+  const { hosts, isCertain } = hostsOf(resource);
+  return !isCertain || resource.invocation?.remote === true || !hosts.every(isLoopback);
 }

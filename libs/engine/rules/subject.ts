@@ -7,10 +7,11 @@ import { Candidate } from '../decision/command-pattern.js';
 import { foldPath, fromHome } from '../guards/paths/path.js';
 import { splitPath, type SplitPath } from '../guards/paths/path-glob.js';
 import type { FileResource, UrlResource } from '../guards/resources.js';
+import { holding, wordsOf } from '../guards/tool-names.js';
 import { isWithin } from '../own-work/places.js';
 import type { Hit } from '../rule.js';
 import type { Field, Fields } from './fields.js';
-import { hostsOf } from './hosts.js';
+import { hostsOf, leavesMachine } from './hosts.js';
 import type { Situation } from './situation.js';
 
 const splits = new WeakMap<FileResource, SplitPath>();
@@ -39,6 +40,13 @@ function pathValues(files: readonly FileResource[]): string[] | undefined {
   }
   return values;
 }
+
+const CODING_AGENT = /^(?:claude|codex|gemini|cursor|copilot|hermes)$/;
+const BOOKKEEPING = holding('todos?|task|agent|plan|think|skill|bash_output|kill_shell|ask_user|tool_search');
+
+/** A coding agent's own tools for planning and delegating. What a subagent does is judged call by call. */
+const staysInAgent = ({ server, name }: ToolAction): boolean =>
+  CODING_AGENT.test(server) && BOOKKEEPING.test(wordsOf(name));
 
 const NONE: readonly string[] = [];
 
@@ -71,12 +79,13 @@ export class Subject implements Fields {
   /** It can carry something off the machine. Even the address of a request can. */
   get isOutbound(): boolean {
     const { invocation, urls, files, hits, situation } = this;
-    if (invocation ? situation.inquiry.outbound.includes(invocation) : situation.tool) return true;
+    const { tool, inquiry } = situation;
+    if (invocation ? inquiry.outbound.includes(invocation) : tool && !staysInAgent(tool)) return true;
     const pushes = invocation?.program === 'git' && this.args.includes('push');
     return (
       pushes ||
       this.ownTarget !== undefined ||
-      urls.some(({ named }) => !named) ||
+      urls.some(leavesMachine) ||
       files.some(({ access }) => access === 'send') ||
       hits.some(({ rule }) => rule.category === 'publish')
     );

@@ -23,8 +23,8 @@ export const readManifest = (path: string, text: string): Manifest =>
   isPackageJson(path) ? readPackageJson(text) : readMakefile(text);
 
 /** The files that a run may mean, in the order in which its program looks for them. */
-export function candidatesOf({ path, name }: Pick<ScriptRun, 'path' | 'name'>): string[] {
-  if (name === undefined) return [path];
+export function candidatesOf({ path, name, language }: Pick<ScriptRun, 'path' | 'name' | 'language'>): string[] {
+  if (name === undefined) return language === 'javascript' && !/\.\w+$/.test(path) ? [path, `${path}.js`] : [path];
   if (baseName(path) === 'Makefile') return MAKEFILES.map((each) => resolvePath(each, folderOf(path)));
   if (!isPackageJson(path) || !/^(?:\/|[A-Z]:)/.test(path)) return [path];
   const above = Array.from({ length: MOST_FOLDERS_UP }, (_, steps) => `${'../'.repeat(steps + 1)}package.json`);

@@ -37,7 +37,7 @@ export class Scripts {
   readonly versions: (readonly [Invocation, unknown])[] = [];
   /** The runs whose script was not sent. */
   readonly unsent: ScriptRun[] = [];
-  /** The runners of remembered scripts that reach another machine. */
+  /** The programs that call a service, and the runners of remembered scripts that reach another machine. */
   readonly outbound: Invocation[] = [];
   private readonly files: ReadonlyMap<string, SentFile> | undefined;
   private followed: Set<string> | undefined;
@@ -68,6 +68,7 @@ export class Scripts {
   follow(activities: readonly CommandActivity[], runner?: Invocation): void {
     for (const activity of activities) {
       if (activity.kind === 'saves') this.saves.push(activity);
+      else if ('caller' in activity) this.outbound.push(activity.caller);
       else if (activity.kind === 'connects' && runner) this.outbound.push(runner);
       else if (activity.kind !== 'runs') this.activities.push(activity);
       else if ('invocation' in activity) this.run(activity);

@@ -3,8 +3,10 @@ import { MAX_NOTED_ACTIVITIES, type Activity, type Note } from '#contract';
 import { ANY_PATH, type Save } from '../command/activity.js';
 import type { Found } from '../decision/find.js';
 import type { FindingSet } from '../decision/finding-set.js';
+import { holding, wordsOf } from '../guards/tool-names.js';
 import { lasting } from '../own-work/lasting.js';
 import { isExact } from '../own-work/places.js';
+import { leavesMachine } from '../rules/hosts.js';
 import { topics } from './memory.js';
 import { mayBeRun, ScriptNotes } from './script-notes.js';
 
@@ -12,12 +14,16 @@ import { mayBeRun, ScriptNotes } from './script-notes.js';
 const MOST_SAVES = 32;
 const LONGEST_FOLDERS_NOTE = 8192;
 
+const searchesTheWeb = holding('web_?search|search_web|scrape|crawl|brave|tavily|exa|perplexity');
+
 export const DENIED: readonly Note[] = [{ topic: topics.denied }];
 
 export function notesOn(found: Found, findings: FindingSet): Note[] {
   const { inquiry, hits, scripts } = found;
-  const changesNothing = scripts.saves.length + scripts.activities.length + scripts.versions.length + hits.length === 0;
-  if (changesNothing && inquiry.request.action.kind === 'command' && found.effects.every(({ kind }) => kind === 'read'))
+  const { saves, versions, outbound } = scripts;
+  const leavesNothing =
+    saves.length + scripts.activities.length + versions.length + outbound.length + hits.length === 0;
+  if (leavesNothing && inquiry.request.action.kind === 'command' && found.effects.every(({ kind }) => kind === 'read'))
     return [];
 
   const writer = new ScriptNotes(inquiry, findings);
@@ -31,9 +37,14 @@ export function notesOn(found: Found, findings: FindingSet): Note[] {
 
   for (const category of new Set(hits.map(({ rule }) => rule.category)))
     notes.push({ topic: topics.category(category) });
-  if (scripts.outbound.length > 0 || found.resources().some((resource) => resource.kind === 'url' && !resource.named))
-    notes.push({ topic: topics.fetched });
+  if (readsTheWeb(found)) notes.push({ topic: topics.fetched });
   return notes;
+}
+
+function readsTheWeb({ inquiry: { request }, scripts, resources }: Found): boolean {
+  const { action } = request;
+  if (action.kind === 'tool' && searchesTheWeb.test(wordsOf(`${action.server} ${action.name}`))) return true;
+  return scripts.outbound.length > 0 || resources().some((each) => each.kind === 'url' && leavesMachine(each));
 }
 
 /**

@@ -67,7 +67,7 @@ async function lossesOf({ needs, isComplete }: ReadScripts, inquiry: Inquiry): P
     ...(isElsewhere && { branch: first && !second ? branchOf(first) : undefined }),
     absent: absentAmong(needs, inquiry),
     links: links.length > 0 ? links : undefined,
-    unsaved: needs.unsaved ? await unsavedIn(inquiry, touched).catch(() => undefined) : undefined,
+    unsaved: needs.unsaved ? await unsavedIn(inquiry, touched, needs.dropsStash).catch(() => undefined) : undefined,
   };
 }
 

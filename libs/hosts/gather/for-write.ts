@@ -1,11 +1,13 @@
 /** Gathers the text that a write replaces, so that an approver sees a diff. */
+import { dirname } from 'node:path';
 import type { Action, FileAction } from '#contract';
 import { followLinks } from '#files';
-import { bytesOf, onDisk } from './disk.js';
+import { bytesOf, onDisk, orNothing, targetAt, upFrom } from './disk.js';
 import { blobId } from './git/blob.js';
 import type { Gathered, Inquiry } from './inquiry.js';
 import { mostHashed, stateOf } from './own-work/file-state.js';
 import type { CallStart, Expected } from './own-work/journal.js';
+import type { Place } from './place.js';
 import { holdsCredentials, roomBeside, sendableFile } from './sendable-file.js';
 
 const blobsOf = (...texts: string[]): string[] => [...new Set(texts)].map((text) => blobId(Buffer.from(text)));
@@ -41,6 +43,12 @@ function startOf({ content, replaces }: FileAction, path: string): CallStart {
 const namesCredentials = (actions: readonly Action[]): boolean =>
   actions.some((other) => other.kind === 'file' && other.path.startsWith('~') && holdsCredentials(other.path));
 
+/** The outermost of the folders that a file tool would make on its way. */
+function createdFolder(path: string, place: Place): string | undefined {
+  const isAbsent = (folder: string) => orNothing(() => stateOf(folder, Infinity)) === null;
+  return isAbsent(dirname(path)) && targetAt(place.folder) ? upFrom(dirname(path)).findLast(isAbsent) : undefined;
+}
+
 export function gather({ place, sendsFiles, until }: Inquiry, action: FileAction, all: readonly Action[]): Gathered {
   const path = onDisk(action.real_path ?? action.path, place.folder);
   if (!path) return {};
@@ -51,8 +59,12 @@ export function gather({ place, sendsFiles, until }: Inquiry, action: FileAction
     !holdsCredentials(action.path) &&
     !namesCredentials(all);
   const content = isWanted ? sendableFile(path, roomBeside(action))?.content : undefined;
+  // Without its text, the approver still learns that there is a file to lose.
+  const present = content === undefined || content.includes('\0') ? targetAt(path)?.isFile() && {} : { content };
+  const created = createdFolder(path, place);
   return {
-    files: content === undefined || content.includes('\0') ? undefined : { [action.path]: { content } },
+    files: present && sendsFiles ? { [action.path]: present } : undefined,
+    context: created ? { absent: [created] } : undefined,
     start: async () => startOf(action, followLinks(path)),
   };
 }

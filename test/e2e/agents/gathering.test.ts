@@ -173,7 +173,7 @@ describe('a write', () => {
     });
     const command = '*** Begin Patch\n*** Update File: a.txt\n@@\n+more\n*** End Patch';
     expect((await call('apply_patch', { command }, {}, ['codex'])).action.replaces).toBe('');
-    expect((await call('Write', { file_path: '.env', content: 'A=1' })).files).toBeUndefined();
+    expect((await call('Write', { file_path: '.env', content: 'A=1' })).files).toEqual({ '.env': {} });
   });
 });
 
@@ -186,6 +186,27 @@ describe('deleting', () => {
       context: { absent: [project.path('new')] },
     });
     expect(await ask('mkdir -p there && rm -r there')).toMatchObject({ passes: false, context: { absent: [] } });
+  });
+
+  it('a folder passes if a file tool made it on its way', async () => {
+    const { project, call, ask } = await agentIn({ 'there/c.txt': '' });
+    for (const name of ['repro/deep/t.py', 'there/t.py']) {
+      await call('Write', { file_path: project.path(name), content: 'pass\n' });
+      project.write({ [name]: 'pass\n' });
+    }
+    expect([(await ask('rm -r repro')).passes, (await ask('rm -r there')).passes]).toEqual([true, false]);
+  });
+
+  it('caches passes however they are searched for, unless a link bears the name', async () => {
+    const { project, ask } = await agentIn();
+    const searches = [
+      'find . -name __pycache__ -exec rm -rf {} +',
+      "find . -name '*.pyc' -delete",
+      'rm -rf **/__pycache__',
+    ];
+    for (const command of searches) expect((await ask(command)).passes, command).toBe(true);
+    project.sh('mkdir ~/photos && ln -s ~/photos __pycache__');
+    expect((await ask('rm -rf __pycache__/*')).passes).toBe(false);
   });
 
   it('a folder asks if the command runs on another machine', async () => {
@@ -252,6 +273,21 @@ describe('unsaved work', () => {
     project.write({ 'a.txt': 'mine' });
     for (const command of ['git stash -q', 'git stash pop -q']) await run(command, { reportsEnd: true });
     expect(await unsaved()).toEqual(['a.txt']);
+  });
+
+  it('makes `git checkout NAME` ask if that is a folder which holds some', async () => {
+    const { project, ask } = await agentIn({ 'src/c.txt': '', 'lib/c.txt': '' });
+    project.write({ 'src/c.txt': 'mine' });
+    expect([(await ask('git checkout src')).passes, (await ask('git checkout lib')).passes]).toEqual([false, true]);
+  });
+
+  it("includes a person's stash that a `git stash` with nothing to stash left on top", async () => {
+    const { project, ask, run } = await agentIn();
+    project.sh('echo mine > a.txt && GIT_COMMITTER_DATE=2020-01-01T00:00:00Z git stash -q');
+    await run('git stash -q');
+    expect((await ask('git stash drop')).passes).toBe(false);
+    for (const command of ['echo x > b.txt', 'git stash -q']) await run(command, { reportsEnd: true });
+    expect((await ask('git stash drop')).passes).toBe(true);
   });
 
   it('is found in a submodule, in a nested repository, and where git is told not to look', async () => {

@@ -46,7 +46,12 @@ const columns: Columns<Approval> = {
   },
 };
 
-const contextOf = (approval: Approval) => approvalContext(approval, widestValue) || undefined;
+/** `approvals show` has the rest. */
+function contextOf(approval: Approval): string | undefined {
+  const { kube_context, cloud_profile, branch } = approval.context ?? {};
+  return approvalContext({ ...approval, context: { kube_context, cloud_profile, branch } }, widestValue) || undefined;
+}
+
 const wordsOf = ({ justification }: Approval) =>
   justification ? phraseText([{ quote: justification }], widestValue) : undefined;
 

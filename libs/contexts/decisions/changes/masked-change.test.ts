@@ -19,6 +19,7 @@ test.each([
   ['a new file', changeOf('a\nb\n'), '@@ -0,0 +1,2 @@\n+a\n+b\n'],
   ['a file that was sent', changeOf('a\nc\n', 'a\nb\n'), '@@ -1,2 +1,2 @@\n a\n-b\n+c\n'],
   ['a fragment, before the file', changeOf('c\n', 'a\nb\n', { replaces: 'b\n' }), '@@ -1,1 +1,1 @@\n-b\n+c\n'],
+  ['a fragment that ends within a line', changeOf('c', 'a b\n', { replaces: 'b' }), '@@ -1,1 +1,1 @@\n-b\n+c\n'],
   ['emptying a file', changeOf('', 'a\n'), '@@ -1,1 +0,0 @@\n-a\n'],
   ['a Windows file', changeOf('a\r\nc\r\n', 'a\r\nb\r\n'), '@@ -1,2 +1,2 @@\n a\n-b\n+c\n'],
   ['new line endings', changeOf('a\r\n', 'a\n'), '@@ -1,1 +1,1 @@\n-a\n+a\r\n'],
@@ -45,6 +46,17 @@ test('masks a private key whose header is outside the hunk, and a secret whose l
   ].map((each) => each?.change);
   expect(changes).toEqual(['+new', '+gone', '# new'].map((text) => expect.stringContaining(text)));
   for (const secret of [...body, 'Secr3t']) expect(changes.join()).not.toContain(secret);
+});
+
+test('hides the lines of a credentials file that name no setting', () => {
+  const { change } = changeOf('newhunter\nDEBUG=1', undefined, { path: '.env', replaces: 'oldhunter' }) ?? {};
+  expect(change).toBe('--- .env\n+++ .env\n@@ -1,1 +1,2 @@\n ****\n+DEBUG=1\n');
+  expect(changeOf('db:5432:shop:ann:hunter\n', undefined, { path: '~/.pgpass' })?.change).toMatch(/\n\+\*{4}\n$/);
+});
+
+test('says so where a file is overwritten whose text was not sent', () => {
+  const action = { kind: 'file', operation: 'write', path: 'a.txt', content: 'a\n' } as const;
+  expect(maskedChange(policy, { action, files: { 'a.txt': {} } })?.change).toMatch(/\n-\[.*not sent\]\n\+a\n$/);
 });
 
 test('masks a bare secret that another field of the request labels, in the path too', () => {

@@ -38,6 +38,12 @@ export const headOf = ({ gitFolder }: Repository): string => lineIn(join(gitFold
 export const branchOf = (repository: Repository): string | undefined =>
   /^ref: refs\/heads\/([^.].*)$/.exec(headOf(repository))?.[1];
 
+/** When the top stash was made, to the second. */
+export function newestStashOf({ commonFolder }: Repository): number | undefined {
+  const seconds = /> (\d+) [+-]\d{4}\t.*\n$/.exec(textIn(join(commonFolder, 'logs/refs/stash')) ?? '')?.[1];
+  return seconds === undefined ? undefined : Number(seconds) * 1000;
+}
+
 export const configOf = ({ commonFolder }: Repository): Map<string, string> => configIn(join(commonFolder, 'config'));
 
 /** As `github.com/acme/shop`. Undefined for a folder on this machine, or if a password could be taken for the name. */

@@ -94,6 +94,11 @@ export class History {
     return false;
   }
 
+  /** Whether a call that uses the stash was running in the second that began at that time. */
+  hasStashed(time: number): boolean {
+    return this.calls.some(({ restores, at, until }) => restores && at - clockLag < time + 1000 && time <= until);
+  }
+
   /** For a repository inside another, which git lists as one folder. */
   hasMade(folder: string): boolean {
     const born = entryAt(folder)?.birthtimeMs ?? 0;

@@ -1,7 +1,7 @@
 /** `context.unsaved`: what is dirty in the workspace's repository, and is not the session's own work. */
-import { relative, sep } from 'node:path';
+import { join, relative, sep } from 'node:path';
 import { isUnder } from '../disk.js';
-import { repositoryAround, type Repository } from '../git/repository.js';
+import { newestStashOf, repositoryAround, type Repository } from '../git/repository.js';
 import { dirtyFiles } from '../git/status.js';
 import type { Inquiry } from '../inquiry.js';
 import { untrustedIn, type Place } from '../place.js';
@@ -18,10 +18,17 @@ export function repositoryOf({ workspace, repository }: Place): Repository | und
   return repository && isUnder(repository.root, workspace.real) ? repository : repositoryAround(workspace.real);
 }
 
+/** A `git stash` that finds nothing to stash leaves somebody else's on top. */
+function foreignStashes(repository: Repository, history: History): string[] {
+  const newest = newestStashOf(repository);
+  return newest === undefined || history.hasStashed(newest) ? [] : [join(repository.root, '.git/refs/stash')];
+}
+
 /** `touched` are the repositories in which the action would lose something. Undefined or an error if it cannot be known. */
 export async function unsavedIn(
   { place, journal, until }: Inquiry,
   touched: readonly Repository[],
+  dropsStash: boolean,
 ): Promise<string[] | undefined> {
   const { workspace } = place;
   if (!workspace) return undefined;
@@ -39,7 +46,8 @@ export async function unsavedIn(
   // Nothing is known of another repository's files. The server remembers one that the session made.
   const unknown = others.filter((root) => !history.hasMade(root));
   if (unknown.length === 0 && (!repository || (others.length > 0 && foreign.length === 0))) return undefined;
-  const paths = [...new Set([...foreign, ...unknown])].map(
+  const stashes = dropsStash && repository ? foreignStashes(repository, history) : [];
+  const paths = [...new Set([...foreign, ...unknown, ...stashes])].map(
     (path) =>
       relative(workspace.real, path)
         .replaceAll(sep, '/')

@@ -1,4 +1,5 @@
 /** The command lines of GitHub and GitLab. */
+import type { ServiceCall } from '../../activity.js';
 import { joinWords, withText, type Word } from '../../invocation.js';
 import type { Report } from '../../program.js';
 import type { Call } from '../call.js';
@@ -60,6 +61,8 @@ export const codeHosts = defineProgram({
     .join()},
     pr diff, mr diff, pr checks, run watch, search, status`,
   always(call, report) {
+    const calls: ServiceCall = { kind: 'connects', path: '', caller: call.invocation };
+    report.does([calls]);
     if (POSTS.test(joinWords([...call.path, ...call.operands.slice(0, 2)]).text)) report.transmits();
     for (const file of call.values('body-file', 'notes-file', 'input', 'env-file')) report.sends(file);
   },

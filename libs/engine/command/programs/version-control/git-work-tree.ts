@@ -51,7 +51,12 @@ function checkout(call: Call, report: Report): void {
     const paths = operands.filter(
       (word, at) => at > 0 || (word.known && looksLikePath(word) && !BRANCH_PREFIX.test(word.text)),
     );
+    const [only] = operands;
     if (paths.length > 0) discards(call, report, paths, paths[0]);
+    else if (only?.known) {
+      const reason = `Overwrites unsaved work in ${only.text}, unless a branch has that name too; it cannot be recovered.`;
+      call.danger(report, 'git.discard-unsaved', reason, only);
+    }
   }
 }
 
