@@ -187,7 +187,7 @@ describe('an agent', () => {
 it("the terminal's inbox shows an approval's context as text", async () => {
   const context = { kube_context: 'prod-eu', branch: 'a\u202eb' };
   await tenant.agent.decide('kubectl apply -f b', { context });
-  const shown = 'cluster “prod-eu”, branch “a<U+202E>b”';
+  const shown = 'default cluster “prod-eu”, branch “a<U+202E>b”';
   expect((await gatehouse(['approvals', 'list'], { as: tenant.approver })).stdout).toContain(shown);
   const watch = startGatehouse(['approvals', 'watch'], { as: tenant.approver });
   onTestFinished(async () => {

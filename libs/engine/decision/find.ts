@@ -33,7 +33,7 @@ export interface Found {
   readonly effects: readonly Effect[];
   readonly scripts: Scripts;
   /** The files and URLs that the action and its scripts touch. */
-  resources(): Resource[];
+  readonly resources: () => Resource[];
   /** What an allow rule is tried on, to clear this hit. */
   subjectOf(hit: Hit): Subject | undefined;
 }
