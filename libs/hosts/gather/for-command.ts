@@ -10,7 +10,7 @@ import { branchOf, repositoryAround, type Repository } from './git/repository.js
 import { nothingIsOwn, type Gathered, type Inquiry } from './inquiry.js';
 import { linksOnTheWay } from './links.js';
 import { startOf } from './own-work/call-start.js';
-import { stateOf } from './own-work/file-state.js';
+import { isAbsent } from './own-work/file-state.js';
 import { unsavedIn } from './own-work/unsaved.js';
 import { readScripts, type ReadScripts } from './scripts.js';
 
@@ -42,8 +42,7 @@ const runsElsewhere = ({ action }: Inquiry): boolean =>
 function absentAmong({ created }: Needs, { place }: Inquiry): string[] | undefined {
   // A shell whose folder is not on this disk is in a container or on another machine.
   if (created.length > 0 && !targetAt(place.folder)) return [];
-  const isAbsent = (path: string) => located([path]).some((each) => orNothing(() => stateOf(each, Infinity)) === null);
-  return created.length > 0 ? created.slice(0, mostAbsent).filter(isAbsent) : undefined;
+  return created.length > 0 ? created.slice(0, mostAbsent).filter((path) => located([path]).some(isAbsent)) : undefined;
 }
 
 /** The repositories in the workspace in which something would be lost. */

@@ -2,10 +2,10 @@
 import { dirname } from 'node:path';
 import type { Action, FileAction } from '#contract';
 import { followLinks } from '#files';
-import { bytesOf, onDisk, orNothing, targetAt, upFrom } from './disk.js';
+import { bytesOf, onDisk, targetAt, upFrom } from './disk.js';
 import { blobId } from './git/blob.js';
 import type { Gathered, Inquiry } from './inquiry.js';
-import { mostHashed, stateOf } from './own-work/file-state.js';
+import { isAbsent, mostHashed, stateOf } from './own-work/file-state.js';
 import type { CallStart, Expected } from './own-work/journal.js';
 import type { Place } from './place.js';
 import { holdsCredentials, roomBeside, sendableFile } from './sendable-file.js';
@@ -45,7 +45,6 @@ const namesCredentials = (actions: readonly Action[]): boolean =>
 
 /** The outermost of the folders that a file tool would make on its way. */
 function createdFolder(path: string, place: Place): string | undefined {
-  const isAbsent = (folder: string) => orNothing(() => stateOf(folder, Infinity)) === null;
   return isAbsent(dirname(path)) && targetAt(place.folder) ? upFrom(dirname(path)).findLast(isAbsent) : undefined;
 }
 

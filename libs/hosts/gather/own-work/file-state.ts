@@ -1,6 +1,6 @@
 /** Enough of a file to tell later whether it changed, when, and whether it was as committed. */
 import { lstatSync } from 'node:fs';
-import { bytesOf } from '../disk.js';
+import { bytesOf, orNothing } from '../disk.js';
 import { blobId } from '../git/blob.js';
 import type { FileState } from './journal.js';
 
@@ -26,3 +26,6 @@ export function stateOf(path: string, since = 0): FileState | null {
     blob: bytes && blobId(bytes),
   };
 }
+
+/** False if that cannot be told. */
+export const isAbsent = (path: string): boolean => orNothing(() => stateOf(path, Infinity)) === null;

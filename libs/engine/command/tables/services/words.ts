@@ -3,7 +3,6 @@
 export const DELETE = 'delete|del|rm|remove|destroy';
 export const CREATE = 'create|add|new';
 export const CHANGE = `${CREATE}|${DELETE}|update|edit|set|modify`;
-export const READ = 'list|ls|show|describe|get|info|status|view';
 
 /** Not `prod*`, which is also `products` and `producer`. */
 export const PRODUCTION =
