@@ -1,5 +1,6 @@
 /** Imports point one way: apps → contexts and hosts → platform and policy → engine. */
 const contexts = [
+  'outbound',
   'tenancy',
   'sessions',
   'publishing',

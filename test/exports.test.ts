@@ -24,7 +24,12 @@ async function packagesLoadedBy(entry) {
 }
 
 it('the client loads nothing but Node', async () => {
-  expect(await packagesLoadedBy('libs/client/node.ts')).toEqual(['node:dns/promises', 'node:http', 'node:https']);
+  expect(await packagesLoadedBy('libs/client/node.ts')).toEqual([
+    'node:dns/promises',
+    'node:fs',
+    'node:http',
+    'node:https',
+  ]);
 });
 
 it('the exported engine loads neither the server nor any I/O', async () => {

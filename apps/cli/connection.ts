@@ -1,6 +1,11 @@
 /** A client for the configured server. */
 import { createClient, type Client, type ClientOptions } from '#client/node';
 import { configuredServer } from './profile.js';
+import { version } from './version.js';
+import { workloadKeyFile } from './workload-key-file.js';
+
+/** The inventory reads the host and the version from it. */
+export const userAgentFor = (host: string): string => `gatehouse/${version} (${host})`;
 
 export function connect(as: 'person' | 'agent' = 'person', options: Partial<ClientOptions> = {}): Client {
   const server = configuredServer(as);
@@ -8,6 +13,8 @@ export function connect(as: 'person' | 'agent' = 'person', options: Partial<Clie
   const remedy = (variables: string) =>
     as === 'agent' ? 'A person must run "gatehouse login".' : `Run "gatehouse login", or set ${variables}.`;
   if (!server) throw new Error(`No server is configured. ${remedy('GATEHOUSE_URL and GATEHOUSE_KEY')}`);
-  if (!server.key) throw new Error(`There is no key for ${server.url}. ${remedy('GATEHOUSE_KEY')}`);
-  return createClient({ ...server, ...options });
+  const { url, key, tenant } = server;
+  if (!key && !tenant) throw new Error(`There is no key for ${url}. ${remedy('GATEHOUSE_KEY')}`);
+  const workload = tenant === undefined ? undefined : { tenant, store: workloadKeyFile(url, tenant) };
+  return createClient({ url, key, workload, userAgent: userAgentFor('cli'), ...options });
 }

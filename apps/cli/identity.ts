@@ -19,5 +19,7 @@ function signedInPerson(): string | undefined {
 export const requester = (namedByHost?: string): string | undefined =>
   signedInPerson() ?? namedByHost ?? account()?.username;
 
+export const machineName = (): string => hostname().split('.')[0] ?? '';
+
 /** Tells one copy of a coding agent from the others in its fleet. */
-export const agentOnThisMachine = (program: string): string => `${program}@${hostname().split('.')[0]}`;
+export const agentOnThisMachine = (program: string): string => `${program}@${machineName()}`;

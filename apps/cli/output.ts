@@ -56,6 +56,9 @@ export function table<Row>(rows: readonly Row[], columns: Columns<NoInfer<Row>>,
   ]);
 }
 
+/** A cell of several values. An older server may send none. */
+export const listCell = (values: readonly string[] = []): Cell => values.join(', ') || undefined;
+
 /** A whole list: as one page under `--json`, and otherwise as a table. */
 export const presentList = <Row>(command: Command, items: Row[], columns: Columns<NoInfer<Row>>, empty: string): void =>
   present(command, { items, next: null }, () => table(items, columns, empty));

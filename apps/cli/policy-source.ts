@@ -19,9 +19,20 @@ function inProcess(name: string, spec: PolicySpec): PolicySource {
     name,
     async evaluate(request) {
       const outcome = decide(policy, request, { key: claimedKey(request), now: Date.now() });
-      const { verdict, rule, reason, findings, advice, would } = outcome;
+      const { verdict, rule, reason, findings, advice, would, demands } = outcome;
       const notes = request.memory && [...outcome.notes];
-      return { verdict, rule, reason, findings, advice, would, policy_revision: 0, trace: outcome.trace(), notes };
+      return {
+        verdict,
+        rule,
+        reason,
+        findings,
+        advice,
+        would,
+        policy_revision: 0,
+        trace: outcome.trace(),
+        demands,
+        notes,
+      };
     },
     redact: async (value) => redaction(policy.guards, value),
     sandbox: async () => sandboxOf(spec.guards),

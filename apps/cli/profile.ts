@@ -13,6 +13,8 @@ export interface Profile {
   readonly person?: string;
   /** For live decisions, which only an agent's key can ask for. */
   readonly agent_key?: string;
+  /** The tenant's id, where `key` is a sign-in through its provider, so that the next needs no arguments. */
+  readonly tenant?: string;
 }
 
 /** Holds the profile and what the CLI remembers between runs. Agents may not change it. */
@@ -40,15 +42,22 @@ export function saveProfile(profile: Profile): void {
   replaceFile(profilePath(), `${JSON.stringify(profile, null, 2)}\n`, { mode: 0o600 });
 }
 
+export interface Server {
+  readonly url: string;
+  readonly key?: string;
+  /** With no key: the tenant at which this workload's token is exchanged for one. */
+  readonly tenant?: string;
+}
+
 /** Undefined when no server is configured. A saved key is never sent to any server but its own. */
-export function configuredServer(as: 'person' | 'agent' = 'person'): { url: string; key?: string } | undefined {
+export function configuredServer(as: 'person' | 'agent' = 'person'): Server | undefined {
   const url = process.env.GATEHOUSE_URL?.trim().replace(/\/+$/, '') || undefined;
   const key = process.env.GATEHOUSE_KEY?.trim() || undefined;
+  const tenant = process.env.GATEHOUSE_TENANT?.trim() || undefined;
   if (url && key) return { url, key };
   const profile = readProfile();
-  if (!profile || (url && url !== profile.url)) return url || key ? { url: url ?? defaultUrl, key } : undefined;
-  return {
-    url: profile.url,
-    key: key ?? (as === 'agent' ? (profile.agent_key ?? profile.key) : (profile.key ?? profile.agent_key)),
-  };
+  if (!profile || (url && url !== profile.url)) return url || key ? { url: url ?? defaultUrl, key, tenant } : undefined;
+  // A job that is told to be a workload must not ask with a key that was left on its runner.
+  const agentKey = tenant ? undefined : (profile.agent_key ?? profile.key);
+  return { url: profile.url, key: key ?? (as === 'person' ? profile.key : undefined) ?? agentKey, tenant };
 }

@@ -1,12 +1,17 @@
 /** How the client reaches a server, and what it throws when that fails. */
-import type { Page, ProblemDocument } from '#contract';
-import { pause, withTimeout } from './timeouts.js';
+import type { Page, ProblemDocument, ShortLivedKey } from '#contract';
+import { aborted, pause, withTimeout } from './timeouts.js';
 import { fetchTransport, incomingOf, type Incoming, type Outgoing, type Transport } from './transport.js';
+import { WorkloadKeys, type WorkloadOptions } from './workload-keys.js';
 
 export interface ClientOptions {
   readonly url: string;
   /** Left out in the console, which has its cookie. */
   readonly key?: string;
+  /** In place of `key`: exchanges the workload's own token for short-lived keys, and renews them. */
+  readonly workload?: WorkloadOptions;
+  /** Such as `release-bot/2.1`. The inventory shows it as the agent's host and version. */
+  readonly userAgent?: string;
   readonly csrfToken?: string;
   /** Milliseconds for one call, its retries included. 30,000 by default. */
   readonly timeout?: number;
@@ -78,14 +83,22 @@ function parsed(text: string): unknown {
 }
 
 export class Http {
-  constructor(readonly options: ClientOptions) {}
+  private readonly workloadKeys: WorkloadKeys | undefined;
+
+  constructor(readonly options: ClientOptions) {
+    const { key, workload } = options;
+    if (workload && !key)
+      this.workloadKeys = new WorkloadKeys((timeout) => this.exchangeToken(workload, timeout), workload.store);
+  }
 
   json<Answer>(method: string, route: string, call: Call = {}): Promise<Answer> {
     return withTimeout(this.timeoutOf(call), call.signal, async (signal) => {
       const retries = call.repeatable ? (this.options.retries ?? 2) : 0;
       for (let attempt = 0; ; attempt++) {
         try {
-          return (await this.exchange(this.urlOf(route, call), this.outgoing(method, call, signal))) as Answer;
+          const send = (key?: string) =>
+            this.exchange(this.urlOf(route, call), this.outgoing(method, call, signal, key));
+          return (await this.withKey(signal, send)) as Answer;
         } catch (error) {
           if (attempt >= retries || !isTransient(error)) throw error;
           const asked = Number(error.problem?.retry_after) || 0;
@@ -101,13 +114,40 @@ export class Http {
   send(method: string, route: string, call: Call = {}): Promise<Response> {
     return withTimeout(this.timeoutOf(call), undefined, async (deadline) => {
       const signal = call.signal ? AbortSignal.any([call.signal, deadline]) : deadline;
-      const response = await fetch(this.urlOf(route, call), this.outgoing(method, call, signal)).catch(
-        (cause: Error) => {
-          throw this.unreachable(cause, signal);
-        },
-      );
-      if (response.ok) return response;
-      throw this.refusal(await incomingOf(response));
+      return this.withKey(signal, async (key) => {
+        const response = await fetch(this.urlOf(route, call), this.outgoing(method, call, signal, key)).catch(
+          (cause: Error) => {
+            throw this.unreachable(cause, signal);
+          },
+        );
+        if (response.ok) return response;
+        throw this.refusal(await incomingOf(response));
+      });
+    });
+  }
+
+  /** A request that got 401 has done nothing, so a workload sends it once more with a new key. */
+  private async withKey<Answer>(signal: AbortSignal, send: (key?: string) => Promise<Answer>): Promise<Answer> {
+    const keys = this.workloadKeys;
+    if (!keys) return send(this.options.key?.trim());
+    const keyBut = (refused?: string) =>
+      Promise.race([
+        keys.key(refused),
+        aborted(signal).then(() => Promise.reject(this.unreachable(new Error(), signal))),
+      ]);
+    const key = await keyBut();
+    return send(key).catch(async (error: unknown) => {
+      if (error instanceof GatehouseError && error.status === 401) return send(await keyBut(key));
+      throw error;
+    });
+  }
+
+  private exchangeToken({ tenant, token }: WorkloadOptions, timeout: number): Promise<ShortLivedKey> {
+    return withTimeout(timeout, undefined, async (signal) => {
+      if (!token) throw new Error('createClient was given a "workload" with no "token".');
+      const call = { body: { subject_token: await token(signal) } };
+      const url = this.urlOf(path`/v1/tenants/${tenant}/tokens`, call);
+      return (await this.exchange(url, this.outgoing('POST', call, signal))) as ShortLivedKey;
     });
   }
 
@@ -136,9 +176,8 @@ export class Http {
     return `${this.options.url.trim().replace(/\/+$/, '')}${route}${pairs.length > 0 ? `?${pairs.join('&')}` : ''}`;
   }
 
-  private outgoing(method: string, { body, headers }: Call, signal: AbortSignal): Outgoing {
-    const { csrfToken } = this.options;
-    const key = this.options.key?.trim();
+  private outgoing(method: string, { body, headers }: Call, signal: AbortSignal, key?: string): Outgoing {
+    const { csrfToken, userAgent } = this.options;
     // The runtime's own complaint about such a header would quote the key.
     if (key && /[^\x20-\x7e]/.test(key))
       throw new Error('The key holds a line break or another character that no key has. Copy it again.');
@@ -146,6 +185,7 @@ export class Http {
       method,
       headers: {
         ...(key && { authorization: `Bearer ${key}` }),
+        ...(userAgent && { 'user-agent': userAgent }),
         ...(csrfToken && { 'x-csrf-token': csrfToken }),
         ...(body !== undefined && { 'content-type': 'application/json' }),
         ...headers,

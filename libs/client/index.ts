@@ -5,6 +5,7 @@ import { complianceApi } from './compliance.js';
 import { decisionsApi } from './decisions.js';
 import { guardApi } from './guard.js';
 import { Http, type ClientOptions } from './http.js';
+import { identityApi } from './identity.js';
 import { policyApi } from './policy.js';
 import { redactionsApi } from './redactions.js';
 import { suggestionsApi } from './suggestions.js';
@@ -15,11 +16,13 @@ export type { AskOptions, DecideOptions } from './decisions.js';
 export { ActionRefused, type GuardOptions, type Permit, type RefusalKind, type WaitOptions } from './guard.js';
 export { allOf, GatehouseError, type ClientOptions } from './http.js';
 export { fetchTransport, type Transport } from './transport.js';
+export { defaultAudience, type HeldKey, type WorkloadOptions } from './workload-keys.js';
 
 export type Client = ReturnType<typeof decisionsApi> &
   ReturnType<typeof guardApi> &
   ReturnType<typeof approvalsApi> &
   ReturnType<typeof tenancyApi> &
+  ReturnType<typeof identityApi> &
   ReturnType<typeof policyApi> &
   ReturnType<typeof suggestionsApi> &
   ReturnType<typeof complianceApi> &
@@ -33,6 +36,7 @@ export function createClient(options: ClientOptions): Client {
     ...guardApi(http),
     ...approvalsApi(http),
     ...tenancyApi(http),
+    ...identityApi(http),
     ...policyApi(http),
     ...suggestionsApi(http),
     ...complianceApi(http),

@@ -2,6 +2,7 @@
 import { request as plainRequest } from 'node:http';
 import { createClient as createPortableClient, type Client, type ClientOptions } from './index.js';
 import type { Transport } from './transport.js';
+import { platformToken } from './workload-token.js';
 
 export * from './index.js';
 
@@ -41,9 +42,8 @@ async function systemResolver(host: string): Promise<string[]> {
   }
 }
 
-export const createClient = (options: ClientOptions): Client =>
-  createPortableClient({
-    ...options,
-    transport: options.transport ?? nodeTransport,
-    resolve: options.resolve ?? systemResolver,
-  });
+export function createClient(options: ClientOptions): Client {
+  const { transport = nodeTransport, resolve = systemResolver, workload } = options;
+  const token = workload?.token ?? ((signal) => platformToken(workload?.tenant ?? '', transport, signal));
+  return createPortableClient({ ...options, transport, resolve, workload: workload && { ...workload, token } });
+}

@@ -30,13 +30,14 @@ import { path, type Http } from './http.js';
 /** A blocklist of tens of megabytes takes a while to send and compile. */
 const timeout = 180_000;
 
-interface Precondition {
+export interface Precondition {
   /** Refuse with 412 if the layer has changed since this revision. */
   readonly ifMatch?: number;
 }
 
 const layerPath = (fleet?: string | null) => (fleet ? path`/v1/fleets/${fleet}/policy` : '/v1/policy');
-const headersOf = ({ ifMatch }: Precondition) => (ifMatch === undefined ? undefined : { 'if-match': `"${ifMatch}"` });
+export const headersOf = ({ ifMatch }: Precondition) =>
+  ifMatch === undefined ? undefined : { 'if-match': `"${ifMatch}"` };
 
 export const policyApi = (http: Http) => ({
   policy: {

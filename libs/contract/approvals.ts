@@ -1,6 +1,7 @@
 /** Approvals, the grants that answers leave standing, and pairing. */
 import { z } from 'zod';
 import { Review } from './decisions.js';
+import { Choice, Demand } from './demands.js';
 import { Actor } from './events.js';
 import { PageQuery, Time } from './lists.js';
 import { remark } from './remark.js';
@@ -14,9 +15,6 @@ export type ApprovalStatus = z.infer<typeof ApprovalStatus>;
 
 export const SettlementCause = z.enum(['answer', 'timeout', 'freeze', 'withdrawal', 'key_revoked']);
 export type SettlementCause = z.infer<typeof SettlementCause>;
-
-export const Choice = z.enum(['once', 'session', 'always', 'deny']);
-export type Choice = z.infer<typeof Choice>;
 
 export const Scope = z.enum(['exact', 'rule']);
 export type Scope = z.infer<typeof Scope>;
@@ -52,6 +50,9 @@ export const Extent = z.object({
 });
 export type Extent = z.infer<typeof Extent>;
 
+export const GivenAnswer = z.object({ by: Actor, choice: Choice, at: Time, comment: z.string().optional() });
+export type GivenAnswer = z.infer<typeof GivenAnswer>;
+
 const Part = z.object({ rule: z.string(), text: z.string() });
 
 export const Approval = DecisionRequest.omit({ yolo: true, unattended: true, files: true }).extend({
@@ -75,6 +76,14 @@ export const Approval = DecisionRequest.omit({ yolo: true, unattended: true, fil
     .array(Part.extend(Extent.shape))
     .describe('What a grant would cover: each text under the scope `exact`, each rule under `rule`.'),
   uncovered: z.array(Part).optional().describe('The parts that no grant covers, and that ask every time.'),
+  demands: z
+    .array(Demand.extend({ approved: z.int().describe('How many of the approvals count for it.') }))
+    .optional()
+    .describe('From the `approval` of each rule that asks. All must be met.'),
+  required: z
+    .int()
+    .describe('The fewest different people who must approve. It grows if an approver cannot meet every demand.'),
+  answers: z.array(GivenAnswer).describe('Oldest first.'),
   session_idle: z.int().describe('Seconds without use after which a `session` grant ends.'),
   created_at: Time,
   expires_at: Time,
@@ -109,6 +118,7 @@ export const Grant = z.object({
   cwd: z.string().nullable().describe('The folder in which it runs, after any `cd`.'),
   session: z.string().nullable(),
   owner: z.string().describe('Who approved it.'),
+  approvers: z.array(z.string()).optional().describe('Everybody who approved it, if several did.'),
   owner_revoked_at: Time.optional().describe('A key of that person has been revoked since, at this time.'),
   approval_id: z.string(),
   created_at: Time,

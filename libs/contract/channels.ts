@@ -1,7 +1,7 @@
 /** Where approvals are sent: Slack, Telegram, or a Standard Webhooks endpoint. */
 import { z } from 'zod';
 import { Time } from './lists.js';
-import { FleetName, Name } from './tenancy.js';
+import { FleetName, Groups, Name } from './tenancy.js';
 
 const Approvers = z
   .record(z.string().regex(/^[\w-]{1,64}$/, 'expected a user id, not a display name'), Name)
@@ -13,7 +13,13 @@ const Token = z
   .trim()
   .regex(/^[\w:.-]{8,512}$/, 'expected the token alone');
 
-const common = { name: Name, fleet: FleetName.nullish().describe("Only this fleet's approvals.") };
+const common = {
+  name: Name,
+  fleet: FleetName.nullish().describe("Only this fleet's approvals."),
+  groups: Groups.optional().describe(
+    "Only approvals that these groups may answer, and its approvers count as their members. For the organisation's admins.",
+  ),
+};
 
 export const NewChannel = z.discriminatedUnion('kind', [
   z.strictObject({
@@ -42,6 +48,7 @@ export const Channel = z.object({
   fleet: z.string().nullable(),
   target: z.string().describe("The Slack channel, the Telegram chat, or the webhook's origin."),
   approvers: z.record(z.string(), z.string()),
+  groups: z.array(z.string()),
   created_at: Time,
   state: z
     .enum(['untested', 'working', 'failing', 'disabled'])

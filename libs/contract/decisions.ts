@@ -1,5 +1,6 @@
 /** A live decision, the request that asks for one, and a dry run's answer. */
 import { z } from 'zod';
+import { Demand } from './demands.js';
 import { Time } from './lists.js';
 import { DecisionRequest } from './requests.js';
 import { Note } from './session.js';
@@ -35,6 +36,7 @@ export type Decision = z.infer<typeof Decision>;
 export const Evaluation = Judgement.extend({
   policy_revision: z.int(),
   trace: Trace,
+  demands: z.array(Demand).optional().describe('For an `ask`: the `approval` of each rule that asks.'),
   notes: z
     .array(Note)
     .optional()

@@ -1,5 +1,6 @@
 /** What Gatehouse reports about a policy: the evidence for it, how it changed, and what is in force. */
 import { z } from 'zod';
+import { ApprovalTerms } from './demands.js';
 import { Time } from './lists.js';
 import { Action } from './requests.js';
 import { RuleRef, Verdict } from './verdicts.js';
@@ -71,6 +72,7 @@ export const PolicyRule = z.object({
   mode: z.enum(['enforce', 'monitor']),
   from: Time.optional(),
   until: Time.optional(),
+  approval: ApprovalTerms.optional(),
 });
 export type PolicyRule = z.infer<typeof PolicyRule>;
 

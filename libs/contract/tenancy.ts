@@ -6,16 +6,23 @@ import { remark } from './remark.js';
 import { EnvType } from './requests.js';
 import { StoredTime } from './stored-time.js';
 
+/** The roles that a key is issued with. */
 export const roles = ['admin', 'approver', 'auditor', 'author', 'agent'] as const;
-export const Role = z.enum(roles);
+/** A `developer` has signed in, and may get keys for their own agents. */
+export const Role = z.enum([...roles, 'developer']);
 export type Role = z.infer<typeof Role>;
 
-export const Name = z
-  .string()
-  .trim()
-  .min(1)
-  .max(128)
-  .regex(/^[^\p{Cc}\p{Cs}\p{Bidi_Control}]*$/u, 'a name holds no control characters');
+const oneLine = (longest: number) =>
+  z
+    .string()
+    .trim()
+    .min(1)
+    .max(longest)
+    .regex(/^[^\p{Cc}\p{Cs}\p{Bidi_Control}]*$/u, 'a name holds no control characters');
+
+export const Name = oneLine(128);
+export const Group = oneLine(256);
+export const Groups = z.array(Group).max(100);
 
 export const FleetName = z
   .string()
@@ -59,12 +66,13 @@ export type Fleet = z.infer<typeof Fleet>;
 
 export const NewKey = z.strictObject({
   name: Name.describe('The person or agent. It outlives a rotation.'),
-  role: Role,
+  role: Role.describe('Any but `developer`.'),
   fleet: FleetName.nullish().describe('Confines the key to one fleet. An agent is in `default` unless named.'),
   env_type: EnvType.optional().describe('The most isolation that the agent may claim.'),
   unattended: z.boolean().optional(),
   owner: Name.nullish().describe('Who answers for the agent. Conditions read it as `agent.owner`.'),
   labels: Labels.optional().describe("Conditions read them as `agent.labels`. The fleet's labels win over these."),
+  groups: Groups.optional().describe("For a rule's `approval.by`. Only the organisation's admins may set them."),
   expires_at: StoredTime.nullish(),
 });
 export type NewKey = z.infer<typeof NewKey>;
@@ -78,6 +86,11 @@ export const Key = z.object({
   unattended: z.boolean(),
   owner: z.string().nullable(),
   labels: Labels,
+  groups: z.array(z.string()),
+  roles: z.array(Role).optional().describe('For a sign-in: all of its roles, of which `role` is the first.'),
+  person_id: z.string().optional().describe('Whose sign-in it is, or who got it for their own agent.'),
+  workload_id: z.string().optional().describe('The workload rule under which a token was exchanged for it.'),
+  issued_by: z.string().optional().describe('In the list of keys: who issued it.'),
   created_at: Time,
   expires_at: Time.nullable(),
   revoked_at: Time.nullable(),
@@ -91,6 +104,14 @@ export type IssuedKey = z.infer<typeof IssuedKey>;
 export const Identity = z.object({
   tenant: Tenant,
   key: Key,
+  separation_of_duties: z.boolean(),
+  person: z
+    .object({
+      fleets: z.array(z.string().nullable()).describe('What they may sign in to. Null is the whole organisation.'),
+      agent_fleets: z.array(z.string()).describe('Where they may get keys for their own agents.'),
+    })
+    .optional()
+    .describe("For a sign-in through the organisation's provider."),
   csrf_token: z.string().optional().describe('For a sign-in: send it as `X-CSRF-Token` with every change.'),
 });
 export type Identity = z.infer<typeof Identity>;

@@ -3,6 +3,7 @@ import type { DecisionStep, DecisionRequest, EvaluationRequest, RuleRef, Would }
 import { adviceOn } from './decision/advice.js';
 import { AllowlistEntry } from './decision/allowlist-entry.js';
 import type { Case } from './decision/clearing.js';
+import { demandsOf } from './decision/demands.js';
 import { find, type Found } from './decision/find.js';
 import { extentOf, grantableOf, isGrantable } from './decision/grantable.js';
 import { underKeyTerms } from './decision/key-terms.js';
@@ -108,6 +109,7 @@ function judge(policy: Policy, request: EvaluationRequest, facts: Facts): Outcom
   };
   if (advice) outcome.advice = advice;
   if (would) outcome.would = wouldOf(would, findings);
+  if (verdict === 'ask') Object.assign(outcome, demandsOf(findings.open));
   return outcome;
 }
 

@@ -22,6 +22,7 @@ export { MAX_FINDINGS } from './decision/finding-set.js';
 export { efforts, spend, TooCostly, withEffort, within } from './effort.js';
 export { decide } from './decide.js';
 export type { Agent, Facts, Grant, KeyTerms, Rating } from './facts.js';
+export { compileGlob, hasWildcard as isGlob } from './glob.js';
 export * from './guards/index.js';
 export { protectionsOf } from './guards/paths/classify.js';
 export { hasWildcard, nameMatcher } from './guards/paths/name-glob.js';

@@ -1,5 +1,5 @@
 /** What `decide` gives back. */
-import type { DecisionStep, DecisionRequest, Extent, Finding, Judgement, Note, Review, Trace } from '#contract';
+import type { DecisionStep, DecisionRequest, Demand, Extent, Finding, Judgement, Note, Review, Trace } from '#contract';
 
 /** What a grant would have to cover. `subject` is raw text: hash it, never store it. */
 export interface Grantable {
@@ -41,6 +41,10 @@ export interface Outcome extends Judgement {
   readonly lossy: boolean;
   /** Empty unless the verdict is `ask`. */
   readonly open: readonly OpenFinding[];
+  /** The `approval` of each rule that asks. */
+  readonly demands?: Demand[];
+  /** Whether those rules let the host ask instead. Undefined leaves that to `approvals.host_ask`. */
+  readonly hostAsk?: boolean;
   /** A model may settle this `ask`. If there is one, have it rate `open`, and decide again with `Facts.rating`. */
   readonly needsRating?: true;
   /** The model's rating, if one counted. */

@@ -1,4 +1,5 @@
 /** A policy as plain data: every layer merged, every rule carrying its origin. `preparePolicy` makes it runnable. */
+import type { ApprovalTerms } from '#contract';
 
 /** `builtin`, `org` or `fleet:NAME`. */
 export type Source = string;
@@ -92,6 +93,7 @@ export interface RuleSpec {
   readonly when?: string;
   readonly message?: string;
   readonly monitored?: boolean;
+  readonly approval?: ApprovalTerms;
   /** Milliseconds since 1970. It holds from the first on, and no longer at the second. */
   readonly from?: number;
   readonly until?: number;

@@ -1,5 +1,5 @@
 /** A rule names one kind of danger; a hit is one place where it applies. */
-import type { Activity, RequestContext } from '#contract';
+import type { Activity, ApprovalTerms, RequestContext } from '#contract';
 import type { Invocation, Word } from './command/invocation.js';
 import type { Resource } from './guards/resources.js';
 
@@ -50,6 +50,8 @@ export interface Rule {
   readonly ruleset?: 2;
   /** For one of a policy's rules, whose id outlives an edit: what it matches, and when. */
   readonly definition?: string;
+  /** For one of a policy's rules: what it demands of those who answer. */
+  readonly approval?: ApprovalTerms;
   /** One line for the catalogue. */
   readonly summary: string;
 }

@@ -19,7 +19,7 @@ export interface AuditedKey {
   readonly created_at: string;
 }
 
-export const auditChecks = ['backend', 'mode', 'users', 'mounts', 'guards', 'allowlist', 'keys'] as const;
+export const auditChecks = ['backend', 'mode', 'users', 'mounts', 'guards', 'allowlist', 'keys', 'duties'] as const;
 export type AuditCheck = (typeof auditChecks)[number];
 
 const DAY_MS = 86_400_000;
@@ -108,4 +108,11 @@ export function auditKeys(keysInUse: readonly AuditedKey[], now: Date, maxAgeDay
     const message = `the key ${quote(name)} (${id}) is ${Math.floor(days)} days old; make a new one and revoke it`;
     return { check: 'keys', message };
   });
+}
+
+/** An older server has no such setting to recommend. */
+export function auditDuties(separated = true): AuditFinding[] {
+  const message =
+    'separation_of_duties is off, so an admin can approve with a second key of their own making; turn it on with "gatehouse identity apply"';
+  return separated ? [] : [{ check: 'duties', message }];
 }

@@ -1,6 +1,6 @@
 /** The policy document: reading, checking, layering and comparing it. Pure: no I/O and no clock. */
 export { withAllowlistEntries } from './allowlisting.js';
-export { auditChecks, auditKeys, auditPolicy, type AuditFinding } from './audit.js';
+export { auditChecks, auditDuties, auditKeys, auditPolicy, type AuditFinding } from './audit.js';
 export { policyLimits } from './checks/limits.js';
 export { maskBlocklist } from './checks/secrets.js';
 export { compareVersions } from './compare.js';

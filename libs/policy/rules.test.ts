@@ -26,7 +26,12 @@ describe('a rule is refused', () => {
   test.each([
     ['{ verdict: deny }', 'has no "id"'],
     ['{ id: a, verdict: block }', 'write allow, ask or deny'],
-    ['{ id: a, verdict: ask, approval: { count: 2 } }', 'rules[0].approval is not supported'],
+    ['{ id: a, verdict: deny, approval: { count: 2 } }', 'a rule that says deny asks nobody'],
+    ['{ id: a, verdict: ask, approval: { count: 0 } }', 'a whole number from 1 to 10'],
+    ['{ id: a, verdict: ask, approval: { by: [] } }', 'is an empty list'],
+    ['{ id: a, verdict: ask, approval: { choices: [forever] } }', 'once, session, always or deny'],
+    ['{ id: a, verdict: ask, approval: { max_grant: soon } }', 'a span such as 90m or 8h'],
+    ['{ id: a, verdict: ask, approval: { by: sre, host_ask: true } }', 'a host cannot meet'],
     ['{ id: a, verdict: deny, match: { comand: a } }', 'did you mean "command"?'],
     ['{ id: a, verdict: deny, match: { command: [] } }', 'is an empty list'],
     ['{ id: a, verdict: deny, match: { command: } }', 'is empty'],

@@ -17,8 +17,8 @@ const quiet = [
 export const desktop = { viewport: { width: 1280, height: 800 } };
 export const phone = { viewport: { width: 375, height: 740 }, isMobile: true, hasTouch: true };
 
-/** Call it inside a suite. What it returns opens a page, signed in if there is a key. */
-export function useBrowser() {
+/** Call it inside a suite. What it returns opens a page, signed in if there is a key. Only `provider` may be visited too. */
+export function useBrowser(provider?: () => string) {
   let browser: Browser;
   const faults: string[] = [];
   beforeAll(async () => {
@@ -43,7 +43,12 @@ export function useBrowser() {
       });
     const page = await context.newPage();
     page.on('pageerror', (error) => faults.push(error.message));
-    page.on('request', (request) => request.url().startsWith(url) || faults.push(`a request to ${request.url()}`));
+    page.on(
+      'request',
+      (request) =>
+        [url, provider?.() ?? url].some((own) => request.url().startsWith(own)) ||
+        faults.push(`a request to ${request.url()}`),
+    );
     page.on(
       'console',
       (message) =>

@@ -1,6 +1,8 @@
 import { beforeAll, expect, test } from 'vitest';
 import { roles } from '#contract';
-import { useMockServer } from '../support/mocks/mock-server.js';
+import { loopback, useMockServer } from '../support/mocks/mock-server.js';
+import { useProvider } from '../support/provider.js';
+import { withSignIn } from '../support/single-sign-on.js';
 import { describeEachStore, type TestService } from '../support/service.js';
 import { Api, requestFor, type Tenant } from '../support/tenant.js';
 
@@ -8,14 +10,21 @@ import { Api, requestFor, type Tenant } from '../support/tenant.js';
 const marker = 'confidential';
 
 const endpoint = useMockServer();
+const provider = useProvider();
 
 const publicRoutes = [
   'GET /healthz',
   'GET /metrics',
   'GET /policy.schema.json',
   'GET /readyz',
+  'GET /v1/sign-in',
+  'GET /v1/tenants/{tenant}/sign-in',
+  'GET /v1/tenants/{tenant}/sign-in/callback',
   'POST /v1/callbacks/slack/{tenant}',
   'POST /v1/callbacks/telegram/{tenant}',
+  'POST /v1/tenants/{tenant}/device-codes',
+  'POST /v1/tenants/{tenant}/device-sign-ins',
+  'POST /v1/tenants/{tenant}/tokens',
 ];
 
 const agentRoutes = [
@@ -43,20 +52,28 @@ const policyReadingRoutes = [
   'POST /v1/policy/diffs',
 ];
 
-const authorRoutes = [
-  ...policyReadingRoutes,
+const developerRoutes = [
+  'DELETE /v1/me/agents/{id}',
   'DELETE /v1/sign-in',
   'GET /v1/me',
-  'GET /v1/policy/backtests/{id}',
-  'GET /v1/policy/backtests/{id}/flips/{flip}',
+  'GET /v1/me/agents',
   'GET /v1/rules',
   'POST /v1/evaluations',
+  'POST /v1/me/agents',
+  'POST /v1/me/devices',
+  'POST /v1/sign-in',
+];
+
+const authorRoutes = [
+  ...policyReadingRoutes,
+  ...developerRoutes,
+  'GET /v1/policy/backtests/{id}',
+  'GET /v1/policy/backtests/{id}/flips/{flip}',
   'POST /v1/policy/backtests',
   'POST /v1/policy/layers/validations',
   'POST /v1/policy/rollbacks',
   'POST /v1/policy/enforcements',
   'POST /v1/policy/validations',
-  'POST /v1/sign-in',
   'PUT /v1/fleets/{fleet}/policy',
   'PUT /v1/policy',
   'PUT /v1/policy/layers',
@@ -73,7 +90,9 @@ const sharedByFleets = [
 ];
 
 /** Gives the tenant one of everything, and returns what fills each path parameter, by the segment before it. */
-async function createOneOfEach(service: TestService, { id, admin, key, publish }: Tenant) {
+async function createOneOfEach(service: TestService, tenant: Tenant) {
+  const { id, admin, key, publish, person } = await withSignIn(tenant, provider);
+  const own = await (await person(marker, ['engineering'])).ok('POST', '/v1/me/agents', { machine: marker });
   await admin.ok('POST', '/v1/fleets', { name: marker });
   const agent = await key({ role: 'agent', name: marker, fleet: marker });
   await publish(`approvals:\n  deny: ["${marker}"]`);
@@ -89,6 +108,8 @@ async function createOneOfEach(service: TestService, { id, admin, key, publish }
     fleets: marker,
     sessions: marker,
     keys: agent.id!,
+    agents: own.id,
+    people: own.person_id,
     revisions: '1',
     flips: '0',
     decisions: pending.id,
@@ -143,6 +164,7 @@ describeEachStore(
           .sort();
       expect(open('public')).toEqual(publicRoutes);
       expect(open('agent')).toEqual(agentRoutes);
+      expect(open('developer')).toEqual(developerRoutes);
       expect(open('author')).toEqual(authorRoutes);
       expect(open('auditor').filter((name) => name.includes('policy'))).toEqual(policyReadingRoutes);
       expect((await new Api(service.url).request('GET', '/docs')).text).toContain('Gatehouse API');
@@ -232,5 +254,5 @@ describeEachStore(
       expect((await second('GET', '/v1/me')).status).toBe(401);
     });
   },
-  { env: { GATEHOUSE_WEBHOOK_ALLOWED_RANGES: '127.0.0.1/32' } },
+  { env: loopback },
 );

@@ -1,12 +1,12 @@
 /** Admits or refuses each request before its body is read: key or cookie, role, and rate. */
 import { Injectable } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
-import { Refusal } from '#contract';
+import { Refusal, rolesOf } from '#contract';
 import { Settings } from '#settings';
 import { RateLimit, sameSecret } from '#platform';
 import { Authenticator, looksLikeKey, SignIns, type Principal } from '#tenancy';
 import { networkOf } from './address.js';
-import { readSignInCookie } from './sign-in-cookie.js';
+import { signInCookie } from './sign-in-cookie.js';
 
 const forbidden = (access: readonly string[], role: string) =>
   new Refusal('forbidden', `This needs the role ${access.join(' or ')}; this key's is ${role}.`);
@@ -21,6 +21,11 @@ export class AccessControl {
   );
   private readonly callbackRate = new RateLimit(500, 'This address may send 500 callbacks a second.');
   private readonly tenantCallbackRate = new RateLimit(50, 'This address may send one tenant 50 callbacks a second.');
+  /** A step of a sign-in can cost a call to the provider. Many jobs may ask for keys from one address. */
+  private readonly anonymousRates = {
+    'sign-in': new RateLimit(100, 'This address may take 100 steps of signing in a second.'),
+    exchange: new RateLimit(2000, 'This address may exchange 2,000 tokens a second.'),
+  };
 
   constructor(
     private readonly settings: Settings,
@@ -33,13 +38,14 @@ export class AccessControl {
   }
 
   async check(request: FastifyRequest): Promise<void> {
-    const { access, fenced, callback } = request.routeOptions.config;
+    const { access, fenced, callback, anonymous } = request.routeOptions.config;
     if (callback) this.limitCallback(request);
+    if (anonymous) this.anonymousRates[anonymous].take(networkOf(request));
     if (access === 'public' || request.is404) return;
     if (!access) throw new Refusal('forbidden', 'This route declares no role, so nobody may call it.');
 
     const bearer = /^bearer +(\S+) *$/i.exec(request.headers.authorization ?? '')?.[1];
-    const token = bearer ?? readSignInCookie(request);
+    const token = bearer ?? signInCookie.read(request);
     if (!token) throw new Refusal('unauthenticated', 'Send a key as "Authorization: Bearer KEY".');
     // Any answer that tells the operator's key from a wrong one is a guess at it, so the allowance is checked first.
     const network = networkOf(request);
@@ -54,7 +60,8 @@ export class AccessControl {
     if (guesses) guesses.tokens--;
     const principal = await this.authenticator.authenticate(token, network, fenced);
     if (guesses) guesses.tokens++;
-    if (!access.includes(principal.key.role)) throw forbidden(access, principal.key.role);
+    const held = rolesOf(principal.key);
+    if (!held.some((role) => access.includes(role))) throw forbidden(access, held.join(' and '));
     if (!bearer && request.method !== 'GET' && request.method !== 'HEAD') this.refuseForgery(request, principal);
     this.keyRate.take(principal.key.id);
     this.tenantRate.take(principal.tenantId);

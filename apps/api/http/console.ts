@@ -19,7 +19,9 @@ const sections = [
   'monitoring',
   'suggestions',
   'exports',
+  'agents',
   'access',
+  'device',
 ];
 
 /** Where index.html takes the nonce that lets the policy editor add its style sheet. */

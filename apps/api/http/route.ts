@@ -11,7 +11,7 @@ import { RouteConfig } from '@nestjs/platform-fastify';
 import { ApiBearerAuth, ApiExtension, ApiHeader, ApiOperation, ApiResponse } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
 import type { z } from 'zod';
-import { ProblemDocument, Refusal, roles, type Role } from '#contract';
+import { ProblemDocument, Refusal, Role } from '#contract';
 import type { Principal } from '#tenancy';
 import { IdempotencyGuard } from './idempotency.js';
 
@@ -22,6 +22,8 @@ interface RouteBehaviour {
   readonly fenced?: boolean;
   /** It takes no key, and reads the tenant named in its path, so its callers are limited by address. */
   readonly callback?: boolean;
+  /** It takes no key either, and lets a person or a workload get one. */
+  readonly anonymous?: 'sign-in' | 'exchange';
   /** In bytes, in place of the default. */
   readonly bodyLimit?: number;
   /** How many values its JSON may hold, in place of the default. */
@@ -54,10 +56,13 @@ const belowAdmin = new Set<string>(['approver', 'auditor', 'author']);
 
 function accessOf(allow: RouteOptions['allow']): Access {
   if (allow === 'public') return allow;
-  if (allow === 'any') return roles;
+  if (allow === 'any') return Role.options;
   const named = [allow].flat();
   return named.some((role) => belowAdmin.has(role)) ? [...new Set([...named, 'admin' as const])] : named;
 }
+
+/** Every role but an agent's. */
+export const people = ['approver', 'auditor', 'author', 'developer'] as const;
 
 export const idempotencyHeader = {
   name: 'idempotency-key',

@@ -64,14 +64,18 @@ export class ApprovalsController extends BusController {
   }
 
   @Get('grants')
-  @Route({ allow: 'approver', summary: 'List what `session` and `always` left standing', returns: pageOf(Grant) })
+  @Route({
+    allow: ['approver', 'auditor'],
+    summary: 'List what `session` and `always` left standing',
+    returns: pageOf(Grant),
+  })
   grants(@Who() who: Principal, @Query({ schema: GrantQuery }) query: GrantQuery) {
     return this.queries.execute(new ListGrants(who, query));
   }
 
   @Get('grants/:id/overlaps')
   @Route({
-    allow: 'approver',
+    allow: ['approver', 'auditor'],
     summary: 'List the other grants that allow all or part of what this one does',
     returns: pageOf(Grant),
   })
@@ -86,7 +90,7 @@ export class ApprovalsController extends BusController {
   }
 
   @Get('keys/:id/grants')
-  @Route({ allow: 'admin', summary: "List the standing grants that a key's holder gave", returns: pageOf(Grant) })
+  @Route({ allow: 'auditor', summary: "List the standing grants that a key's holder gave", returns: pageOf(Grant) })
   givenGrants(@Who() who: Principal, @Id() id: string, @Query({ schema: GrantQuery }) query: GrantQuery) {
     return this.queries.execute(new ListGrants(who, query, { keyId: id }));
   }

@@ -1,11 +1,12 @@
 /** Asking for a verdict. */
 import { Body, Controller, Get, Headers, Post, Res } from '@nestjs/common';
+import { CommandBus, QueryBus } from '@nestjs/cqrs';
 import { ApiHeader } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import { CatalogueRule, Decision, Evaluation, EvaluationRequest, LiveRequest, maxJsonValues, pageOf } from '#contract';
 import { EvaluateRequest, MakeDecision } from '#decisions';
 import { catalogue } from '#engine';
-import type { Principal } from '#tenancy';
+import { LastRequests, type Principal } from '#tenancy';
 import { idempotencyHeader, Route, Who } from '../http/route.js';
 import { BusController } from './controller.js';
 
@@ -15,6 +16,14 @@ import { BusController } from './controller.js';
  */
 @Controller('v1')
 export class DecisionsController extends BusController {
+  constructor(
+    commands: CommandBus,
+    queries: QueryBus,
+    private readonly lastRequests: LastRequests,
+  ) {
+    super(commands, queries);
+  }
+
   @Post('decisions')
   @Route({
     allow: 'agent',
@@ -31,6 +40,7 @@ export class DecisionsController extends BusController {
     @Headers('idempotency-key') key?: string,
   ) {
     void reply.send(await this.commands.execute(new MakeDecision(who, request, key)));
+    this.lastRequests.note(who, reply.request.headers['user-agent'], request.agent);
   }
 
   @Post('evaluations')

@@ -5,9 +5,11 @@ import { complianceControllers } from './compliance.js';
 import { DecisionsController } from './decisions.js';
 import { GuardsController } from './guards.js';
 import { HealthController } from './health.js';
+import { AgentsController, IdentityController, PeopleController } from './identity.js';
 import { PairingsController } from './pairings.js';
 import { policyControllers } from './policy.js';
 import { SignInsController } from './sign-ins.js';
+import { SingleSignOnController } from './single-sign-on.js';
 import { SuggestionsController } from './suggestions.js';
 import { FleetsController, KeysController, TenantsController } from './tenancy.js';
 
@@ -23,6 +25,10 @@ export const controllers = [
   TenantsController,
   FleetsController,
   KeysController,
+  AgentsController,
+  IdentityController,
+  PeopleController,
   SignInsController,
+  SingleSignOnController,
   HealthController,
 ];

@@ -3,7 +3,7 @@ import { Controller, Delete, Get, Post, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { Identity } from '#contract';
 import { SignIns, signInSeconds, type Principal } from '#tenancy';
-import { Route, Who } from '../http/route.js';
+import { people, Route, Who } from '../http/route.js';
 import { signInCookie } from '../http/sign-in-cookie.js';
 
 @Controller('v1')
@@ -17,15 +17,15 @@ export class SignInsController {
   }
 
   @Post('sign-in')
-  @Route({ allow: ['approver', 'auditor', 'author'], summary: 'Exchange a key for an HttpOnly cookie' })
+  @Route({ allow: people, summary: 'Exchange a key for an HttpOnly cookie' })
   async signIn(@Who() who: Principal, @Res({ passthrough: true }) reply: FastifyReply) {
-    reply.header('set-cookie', signInCookie(reply.request, await this.signIns.start(who), signInSeconds));
+    reply.header('set-cookie', signInCookie.header(reply.request, await this.signIns.start(who), signInSeconds));
   }
 
   @Delete('sign-in')
-  @Route({ allow: ['approver', 'auditor', 'author'], summary: 'Sign out' })
+  @Route({ allow: people, summary: 'Sign out' })
   async signOut(@Who() who: Principal, @Res({ passthrough: true }) reply: FastifyReply) {
     await this.signIns.end(who);
-    reply.header('set-cookie', signInCookie(reply.request, '', 0));
+    reply.header('set-cookie', signInCookie.header(reply.request, '', 0));
   }
 }

@@ -119,7 +119,7 @@ export class FleetsController extends BusController {
 @Controller('v1/keys')
 export class KeysController extends BusController {
   @Get()
-  @Route({ allow: 'admin', summary: 'List the keys, without their secrets', returns: pageOf(Key) })
+  @Route({ allow: 'auditor', summary: 'List the issued keys, without their secrets', returns: pageOf(Key) })
   list(@Who() who: Principal, @Query({ schema: PageQuery }) page: PageQuery) {
     return this.queries.execute(new ListKeys(who, page));
   }

@@ -2,13 +2,15 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { visibleLine, type Channel, type NewChannel } from '#contract';
 import { connect } from '../connection.js';
-import { present, presentList, type Columns } from '../output.js';
+import { repeated } from '../options.js';
+import { listCell, present, presentList, type Columns } from '../output.js';
 
 type Approvers = Record<string, string>;
 
 interface ChatOptions {
   name?: string;
   fleet?: string;
+  group?: string[];
   approver: Approvers;
   botToken: string;
   signingSecret: string;
@@ -25,6 +27,7 @@ const columns: Columns<Channel> = {
   KIND: 'kind',
   NAME: 'name',
   FLEET: ({ fleet }) => fleet ?? 'all',
+  GROUPS: ({ groups }) => listCell(groups),
   TARGET: 'target',
   STATE: 'state',
   'LAST SUCCESS': 'last_success_at',
@@ -47,7 +50,12 @@ export function register(channels: Command): void {
       .command(usage)
       .description(description)
       .option('--name <name>', 'what to call it')
-      .option('--fleet <name>', "only this fleet's approvals");
+      .option('--fleet <name>', "only this fleet's approvals")
+      .option(
+        '--group <name>',
+        'only approvals for this group, of which its approvers are members; repeat it for more',
+        repeated,
+      );
   const chat = (usage: string, description: string, tokenVariable: string) =>
     kind(usage, description)
       .requiredOption('--approver <id=name>', 'somebody who may answer; repeat it for each', addApprover)
@@ -59,11 +67,12 @@ export function register(channels: Command): void {
         .env('SLACK_SIGNING_SECRET')
         .makeOptionMandatory(),
     )
-    .action((channel: string, { name = 'slack', fleet, approver, botToken, signingSecret }: ChatOptions) =>
+    .action((channel: string, { name = 'slack', fleet, group, approver, botToken, signingSecret }: ChatOptions) =>
       create({
         kind: 'slack',
         name,
         fleet,
+        groups: group,
         channel,
         approvers: approver,
         bot_token: botToken,
@@ -71,12 +80,12 @@ export function register(channels: Command): void {
       }),
     );
   chat('telegram <chat>', 'to a Telegram chat, by its id', 'TELEGRAM_BOT_TOKEN').action(
-    (chat_id: string, { name = 'telegram', fleet, approver, botToken }: ChatOptions) =>
-      create({ kind: 'telegram', name, fleet, chat_id, approvers: approver, bot_token: botToken }),
+    (chat_id: string, { name = 'telegram', fleet, group, approver, botToken }: ChatOptions) =>
+      create({ kind: 'telegram', name, fleet, groups: group, chat_id, approvers: approver, bot_token: botToken }),
   );
   kind('webhook <url>', 'to a Standard Webhooks endpoint').action(
-    (url: string, { name = 'webhook', fleet }: Pick<ChatOptions, 'name' | 'fleet'>) =>
-      create({ kind: 'webhook', name, fleet, url }),
+    (url: string, { name = 'webhook', fleet, group }: Pick<ChatOptions, 'name' | 'fleet' | 'group'>) =>
+      create({ kind: 'webhook', name, fleet, groups: group, url }),
   );
 
   channels

@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { labelWords, readLabels, type Fleet } from '#contract';
 import { connect } from '../connection.js';
 import { repeated } from '../options.js';
-import { present, presentList, type Columns } from '../output.js';
+import { listCell, present, presentList, type Columns } from '../output.js';
 
 const columns: Columns<Fleet> = {
   NAME: 'name',
@@ -11,7 +11,7 @@ const columns: Columns<Fleet> = {
   CREATED: 'created_at',
   'FROZEN BY': ({ freeze }) => freeze?.frozen_by,
   REASON: ({ freeze }) => freeze?.reason,
-  LABELS: ({ labels }) => labelWords(labels).join(', ') || undefined,
+  LABELS: ({ labels }) => listCell(labelWords(labels)),
 };
 
 async function relabel(name: string, words: string[], removed: string[]): Promise<Fleet> {

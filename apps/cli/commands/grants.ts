@@ -12,7 +12,8 @@ export const grantColumns: Columns<Grant> = {
     [kind === 'session' && `session ${session ?? '(erased)'}`, expires_at && `until ${expires_at}`]
       .filter(Boolean)
       .join(', ') || 'always',
-  OWNER: ({ owner, owner_revoked_at }) => (owner_revoked_at ? `${owner} (key revoked)` : owner),
+  OWNER: ({ owner, approvers = [owner], owner_revoked_at }) =>
+    `${approvers.join(' and ')}${owner_revoked_at ? ' (key revoked)' : ''}`,
   'LAST USED': 'last_used_at',
   COVERS: (grant) => phraseText(grantCoverage(grant), Infinity),
 };

@@ -13,7 +13,8 @@ export const commands: Record<string, Entry> = {
   worker: entry('run the workers alone', () => import('./worker.js')),
   migrate: entry("bring the database's schema up to date", () => import('./migrate.js')),
   demo: entry('start a throwaway instance with a made-up fleet at work', () => import('./demo/index.js')),
-  login: entry("save a server and a key as this machine's profile", () => import('./login.js')),
+  login: entry("sign in, or save a key as this machine's profile", () => import('./login/index.js')),
+  logout: entry('end the saved sign-in', () => import('./logout.js')),
   approvals: entry(
     'try a command, answer approvals, and get allowlist suggestions',
     () => import('./approvals/index.js'),
@@ -38,4 +39,7 @@ export const commands: Record<string, Entry> = {
   tenants: entry('create and list tenants, as the operator', () => import('./tenants.js')),
   fleets: entry('create, list and freeze fleets', () => import('./fleets.js')),
   keys: entry('issue, list and revoke keys', () => import('./keys.js')),
+  agents: entry('list the agents, and those that have gone silent', () => import('./agents.js')),
+  people: entry("list who signs in, and end somebody's access", () => import('./people.js')),
+  identity: entry('set up single sign-on, workloads and separation of duties', () => import('./identity.js')),
 };

@@ -4,7 +4,7 @@ import { allOf } from '#client';
 import { envTypes, labelWords, readLabels, roles, type EnvType, type Grant, type Key, type Role } from '#contract';
 import { connect } from '../connection.js';
 import { futureTime, repeated } from '../options.js';
-import { present, presentList, table, type Columns } from '../output.js';
+import { listCell, present, presentList, table, type Columns } from '../output.js';
 import { grantColumns } from './grants.js';
 
 interface KeyOptions {
@@ -14,6 +14,7 @@ interface KeyOptions {
   unattended?: boolean;
   owner?: string;
   label?: string[];
+  group?: string[];
   expires?: string;
 }
 
@@ -41,7 +42,9 @@ const columns: Columns<Key> = {
   STATE: stateOf,
   'LAST REFUSED': 'refused_at',
   OWNER: 'owner',
-  LABELS: ({ labels }) => labelWords(labels).join(', ') || undefined,
+  LABELS: ({ labels }) => listCell(labelWords(labels)),
+  GROUPS: ({ groups }) => listCell(groups),
+  'ISSUED BY': 'issued_by',
 };
 
 export function register(keys: Command): void {
@@ -61,8 +64,9 @@ export function register(keys: Command): void {
     .option('--unattended', 'nobody can answer for this agent')
     .option('--owner <name>', 'who answers for this agent; rules read it as agent.owner')
     .option('--label <name=value>', 'a label, which rules read in agent.labels; repeat it for more', repeated)
+    .option('--group <name>', "a group, for a rule's approval.by; repeat it for more", repeated)
     .option('--expires <time>', 'a time, or a span such as 90d', futureTime)
-    .action(async (name: string, { role, fleet, envType, unattended, owner, label, expires }: KeyOptions) => {
+    .action(async (name: string, { role, fleet, envType, unattended, owner, label, group, expires }: KeyOptions) => {
       const issued = await connect().keys.create({
         name,
         role,
@@ -71,6 +75,7 @@ export function register(keys: Command): void {
         unattended,
         owner,
         labels: label && readLabels(label),
+        groups: group,
         expires_at: expires,
       });
       present(keys, issued, ({ id, key }) => `Issued the ${role} key ${id} to ${name}. It is shown only now:\n${key}`);

@@ -1,24 +1,40 @@
-/** Who and what may act: keys, fleets, grants, pairings and channels. An approver sees the grants alone. */
+/** Who and what may act: keys, people, fleets, grants, pairings and channels. Each role sees its part. */
+import type { ReactNode } from 'react';
 import { Navigate, Route, Routes } from 'react-router';
+import type { Role } from '#client';
 import { Page, Tabs } from '../design/surfaces.js';
 import { useSession } from '../sign-in/session.js';
 import { Channels } from './channels.js';
 import { Fleets } from './fleets.js';
 import { Grants } from './grants.js';
+import { IdentitySettingsView } from './identity/settings-view.js';
 import { Keys } from './keys.js';
 import { Pairings } from './pairings.js';
+import { People } from './people.js';
 
-const views = [
-  { path: 'keys', name: 'Keys', role: 'admin', view: <Keys /> },
-  { path: 'fleets', name: 'Fleets', role: 'admin', view: <Fleets /> },
-  { path: 'grants', name: 'Grants', role: 'approver', view: <Grants /> },
-  { path: 'pairing', name: 'Pairing', role: 'admin', view: <Pairings /> },
-  { path: 'channels', name: 'Channels', role: 'admin', view: <Channels /> },
-] as const;
+interface View {
+  path: string;
+  name: string;
+  /** Any one will do. */
+  roles: readonly Role[];
+  /** Not for a key that is confined to a fleet. */
+  ofOrganisation?: boolean;
+  view: ReactNode;
+}
+
+const views: readonly View[] = [
+  { path: 'keys', name: 'Keys', roles: ['auditor'], view: <Keys /> },
+  { path: 'people', name: 'People', roles: ['auditor'], ofOrganisation: true, view: <People /> },
+  { path: 'fleets', name: 'Fleets', roles: ['admin'], view: <Fleets /> },
+  { path: 'grants', name: 'Grants', roles: ['approver', 'auditor'], view: <Grants /> },
+  { path: 'pairing', name: 'Pairing', roles: ['admin'], view: <Pairings /> },
+  { path: 'channels', name: 'Channels', roles: ['admin'], view: <Channels /> },
+  { path: 'identity', name: 'Identity', roles: ['admin'], ofOrganisation: true, view: <IdentitySettingsView /> },
+];
 
 export function AccessPage() {
-  const { may } = useSession();
-  const open = views.filter(({ role }) => may(role));
+  const { may, key } = useSession();
+  const open = views.filter(({ roles, ofOrganisation }) => roles.some(may) && !(ofOrganisation && key.fleet));
   return (
     <Page title="Access" about="Who may ask, who may answer, and what stands approved.">
       {open.length > 1 && (

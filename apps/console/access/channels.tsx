@@ -29,6 +29,11 @@ export function Channels() {
           <p className="faint">
             <Text>{channel.target}</Text>
           </p>
+          {channel.groups.length > 0 && (
+            <p className="faint">
+              For <Text>{channel.groups.join(', ')}</Text>
+            </p>
+          )}
           <LastError channel={channel} />
         </>
       ),

@@ -52,7 +52,7 @@ function Overlaps({ id }: { id: string }) {
 }
 
 export function Grants() {
-  const { api } = useSession();
+  const { api, may } = useSession();
   const grants = usePages(['grants'], (after) => api.grants.list({ after }), 10_000);
   async function revoke({ id }: Grant) {
     const { items } = await api.grants.overlaps(id, { limit: overlapsShown });
@@ -69,11 +69,15 @@ export function Grants() {
     { name: 'Fleet', cell: ({ fleet }) => fleet },
     {
       name: 'Given by',
-      cell: ({ owner, owner_revoked_at, approval_id }) => (
+      cell: ({ owner, approvers = [owner], owner_revoked_at, approval_id }) => (
         <>
-          <Link to={`/inbox/${approval_id}?view=history`}>
-            <Text>{owner}</Text>
-          </Link>{' '}
+          {may('approver') ? (
+            <Link to={`/inbox/${approval_id}?view=history`}>
+              <Text>{approvers.join(' and ')}</Text>
+            </Link>
+          ) : (
+            <Text>{approvers.join(' and ')}</Text>
+          )}{' '}
           {owner_revoked_at && <Badge tone="ask">Key revoked</Badge>}
         </>
       ),
@@ -87,18 +91,19 @@ export function Grants() {
     {
       name: 'Actions',
       kind: 'actions',
-      cell: (grant) => (
-        <Confirm
-          action="Revoke"
-          subject="this grant"
-          run={() => revoke(grant)}
-          refreshes={['grants']}
-          confirmation={(others) => `The grant is revoked. ${overlapText(others)}`}
-        >
-          <Covered grant={grant} />
-          <Overlaps id={grant.id} />
-        </Confirm>
-      ),
+      cell: (grant) =>
+        may('approver') && (
+          <Confirm
+            action="Revoke"
+            subject="this grant"
+            run={() => revoke(grant)}
+            refreshes={['grants']}
+            confirmation={(others) => `The grant is revoked. ${overlapText(others)}`}
+          >
+            <Covered grant={grant} />
+            <Overlaps id={grant.id} />
+          </Confirm>
+        ),
     },
   ];
   const empty = (

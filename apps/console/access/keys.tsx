@@ -26,13 +26,13 @@ const isStillTried = ({ refused_at }: Key) =>
   refused_at !== undefined && Date.parse(refused_at) > Date.now() - 7 * 86_400_000;
 
 export function Keys() {
-  const { api, key: own } = useSession();
+  const { api, key: own, may } = useSession();
   const [ended, setEnded] = useState(false);
   const [sought, setSought] = useState('');
   const keys = useQuery({ queryKey: ['keys'], queryFn: () => allOf((after) => api.keys.list({ after, limit: 1000 })) });
   const isShown = (key: Key) =>
     (ended || isLive(key) || isStillTried(key)) &&
-    [key.name, key.role, key.fleet, key.owner, ...labelWords(key.labels)]
+    [key.name, key.role, key.fleet, key.owner, ...key.groups, ...labelWords(key.labels)]
       .join(' ')
       .toLowerCase()
       .includes(sought.trim().toLowerCase());
@@ -41,7 +41,7 @@ export function Keys() {
     {
       name: 'Name',
       kind: 'main',
-      cell: ({ id, name, owner, labels, refused_at }) => (
+      cell: ({ id, name, owner, labels, groups, refused_at }) => (
         <div>
           <strong>
             <Text>{name}</Text>
@@ -57,6 +57,11 @@ export function Keys() {
               Owned by <Text>{owner}</Text>
             </p>
           )}
+          {groups.length > 0 && (
+            <p className="faint">
+              In <Text>{groups.join(', ')}</Text>
+            </p>
+          )}
           <LabelList labels={labels} />
         </div>
       ),
@@ -68,13 +73,29 @@ export function Keys() {
       cell: ({ role, env_type, unattended }) =>
         role === 'agent' && `${backends[env_type]}${unattended ? ', unattended' : ''}`,
     },
-    { name: 'Issued', cell: ({ created_at }) => <When time={created_at} /> },
+    {
+      name: 'Issued',
+      cell: ({ created_at, issued_by }) => (
+        <>
+          <When time={created_at} />{' '}
+          {issued_by && (
+            <p className="faint">
+              by <Text>{issued_by}</Text>
+            </p>
+          )}
+        </>
+      ),
+    },
     { name: 'Expires', cell: ({ expires_at }) => (expires_at ? <When time={expires_at} /> : 'Never') },
     {
       name: 'Actions',
       kind: 'actions',
       cell: (key) =>
-        isLive(key) ? <RevokeKey revoked={key} /> : <Badge>{key.revoked_at ? 'Revoked' : 'Expired'}</Badge>,
+        isLive(key) ? (
+          may('admin') && <RevokeKey revoked={key} />
+        ) : (
+          <Badge>{key.revoked_at ? 'Revoked' : 'Expired'}</Badge>
+        ),
     },
   ];
   const actions = (
@@ -87,9 +108,11 @@ export function Keys() {
         value={sought}
         onChange={setSought}
       />
-      <DialogButton look="primary" icon={Plus} dialog={(close) => <NewKeyDialog onClose={close} />}>
-        Issue a key
-      </DialogButton>
+      {may('admin') && (
+        <DialogButton look="primary" icon={Plus} dialog={(close) => <NewKeyDialog onClose={close} />}>
+          Issue a key
+        </DialogButton>
+      )}
     </>
   );
   return (

@@ -8,11 +8,12 @@ import { Snippet } from '../design/surfaces.js';
 import { useChange } from '../requests/use-change.js';
 import { useSession } from '../sign-in/session.js';
 import { FleetField } from './fleet-field.js';
+import { GroupsField, listIn } from './groups-field.js';
 import { ShownOnce } from './shown-once.js';
 
 export const channelKinds = { slack: 'Slack', telegram: 'Telegram', webhook: 'Webhook' };
 
-const blank = { name: '', fleet: '', target: '', token: '', secret: '', approvers: '' };
+const blank = { name: '', fleet: '', target: '', token: '', secret: '', approvers: '', groups: '' };
 
 const targets = {
   slack: { label: 'Channel id', placeholder: 'C0123456789' },
@@ -31,7 +32,7 @@ function approversOf(text: string): Record<string, string> {
 }
 
 function channelOf(kind: NewChannel['kind'], form: typeof blank): NewChannel {
-  const common = { name: form.name, fleet: form.fleet || undefined };
+  const common = { name: form.name, fleet: form.fleet || undefined, groups: listIn(form.groups) };
   const target = form.target.trim();
   if (kind === 'webhook') return { ...common, kind, url: target };
   const bot = { ...common, bot_token: form.token, approvers: approversOf(form.approvers) };
@@ -98,6 +99,10 @@ export function NewChannelDialog({ onClose }: { onClose: () => void }) {
           hint="One a line: a user id, a space, and the name for the log. Nobody else can answer there."
         />
       )}
+      <GroupsField
+        {...bound('groups')}
+        hint="It then gets only what these groups may answer, and its approvers count as their members."
+      />
     </FormDialog>
   );
 }

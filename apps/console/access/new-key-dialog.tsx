@@ -7,10 +7,13 @@ import { useChange } from '../requests/use-change.js';
 import { useSession } from '../sign-in/session.js';
 import { backends } from './backends.js';
 import { FleetField } from './fleet-field.js';
+import { GroupsField, listIn } from './groups-field.js';
 import { LabelsField, labelsIn } from './labels.js';
 import { ShownOnce } from './shown-once.js';
 
-const roles: Record<Role, string> = {
+type IssuedRole = Exclude<Role, 'developer'>;
+
+const roles: Record<IssuedRole, string> = {
   agent: 'Agent',
   approver: 'Approver',
   auditor: 'Auditor',
@@ -18,7 +21,7 @@ const roles: Record<Role, string> = {
   admin: 'Admin',
 };
 
-const powers: Record<Role, string> = {
+const powers: Record<IssuedRole, string> = {
   agent: 'Asks for decisions. It can never answer one or change anything.',
   approver: 'Answers approvals and revokes grants.',
   auditor: 'Reads and exports the log, and reads the policy.',
@@ -31,16 +34,18 @@ const lifetimes = { 1: 'In 1 day', 30: 'In 30 days', 90: 'In 90 days', 365: 'In 
 export function NewKeyDialog({ onClose }: { onClose: () => void }) {
   const { api } = useSession();
   const [name, setName] = useState('');
-  const [role, setRole] = useState<Role>('agent');
+  const [role, setRole] = useState<IssuedRole>('agent');
   const [fleet, setFleet] = useState('');
   const [backend, setBackend] = useState<EnvType>('local');
   const [unattended, setUnattended] = useState(false);
   const [owner, setOwner] = useState('');
   const [labels, setLabels] = useState('');
+  const [groups, setGroups] = useState('');
   const [days, setDays] = useState('never');
   // Fixed, so that a second attempt is the same request.
   const [opened] = useState(Date.now);
   const isAgent = role === 'agent';
+  const approves = role === 'approver' || role === 'admin';
   const issue = useChange(
     async () =>
       api.keys.create({
@@ -48,6 +53,7 @@ export function NewKeyDialog({ onClose }: { onClose: () => void }) {
         role,
         fleet: fleet || undefined,
         expires_at: days === 'never' ? undefined : new Date(opened + Number(days) * 86_400_000).toISOString(),
+        groups: approves ? listIn(groups) : undefined,
         ...(isAgent && { env_type: backend, unattended, owner: owner.trim() || undefined, labels: labelsIn(labels) }),
       }),
     {
@@ -89,6 +95,13 @@ export function NewKeyDialog({ onClose }: { onClose: () => void }) {
         />
         <SelectField<string> label="Expires" options={lifetimes} value={days} onChange={setDays} />
       </div>
+      {approves && (
+        <GroupsField
+          value={groups}
+          onChange={setGroups}
+          hint="A rule's approval.by names them. They cannot be changed."
+        />
+      )}
       {isAgent && (
         <SelectField
           label="Runs in"

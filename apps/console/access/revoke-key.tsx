@@ -12,7 +12,7 @@ import { Covered } from './grants.js';
 const shown = 5;
 
 function GivenGrants({ keyId, ends, onChange }: { keyId: string; ends: boolean; onChange: (ends: boolean) => void }) {
-  const { api } = useSession();
+  const { api, separation_of_duties } = useSession();
   const given = useQuery({
     queryKey: ['grants', 'given', keyId],
     queryFn: () => api.grants.listGiven(keyId, { limit: shown }),
@@ -23,8 +23,10 @@ function GivenGrants({ keyId, ends, onChange }: { keyId: string; ends: boolean; 
         items.length > 0 && (
           <div className="stack tight">
             <p>
-              This person gave {next ? 'these grants, and more' : 'these grants'}. They outlive the key unless you end
-              them.
+              This person gave {next ? 'these grants, and more' : 'these grants'}.{' '}
+              {separation_of_duties
+                ? 'They end with it, unless the person has other access.'
+                : 'They outlive the key unless you end them.'}
             </p>
             {items.map((grant) => (
               <Covered key={grant.id} grant={grant} />
@@ -52,7 +54,7 @@ export function RevokeKey({ revoked: { id, name, role } }: { revoked: Key }) {
       action="Revoke"
       subject={`the key of ${visible(name)}`}
       run={revoke}
-      refreshes={['keys', 'grants', 'approvals']}
+      refreshes={['keys', 'grants', 'approvals', 'agents']}
       confirmation="The key is revoked."
     >
       <p>

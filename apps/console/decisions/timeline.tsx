@@ -1,7 +1,7 @@
 /** From the agent's question to the last answer. */
-import { Bot, Clock, SquareTerminal, UserX } from 'lucide-react';
+import { Bot, Clock, SquareTerminal, UserCheck, UserX } from 'lucide-react';
 import { Link } from 'react-router';
-import type { Approval, KeptDecision } from '#client';
+import type { Approval, KeptDecision, LogEvent } from '#client';
 import { Text } from '../actions/text.js';
 import { statuses, verdictIcons } from '../actions/verdicts.js';
 import { moment } from '../design/format.js';
@@ -11,6 +11,33 @@ import { OutcomeText } from '../inbox/outcome.js';
 import { useSession } from '../sign-in/session.js';
 
 const verdictTexts = { allow: 'Allowed it', ask: 'Held it for a person', deny: 'Denied it' };
+
+const attempts: Record<string, string> = {
+  self_approval: 'tried to approve their own request',
+  group: 'tried to answer, and is in none of the groups that may',
+  same_person: 'tried to approve, and counts as somebody who already had',
+  choice: 'tried a choice that the policy does not allow',
+};
+
+/** An answer that did not settle the approval by itself. */
+function answerStep({ type, actor, at, data }: LogEvent): Step[] {
+  const { cause = '', choice = '' }: { cause?: string; choice?: string } = Object(data);
+  const detail = (what: string | undefined) => (
+    <>
+      <strong>
+        <Text>{actor.id}</Text>
+      </strong>{' '}
+      {what}.
+    </>
+  );
+  if (type === 'approval.answered')
+    return [
+      { name: 'Answered', icon: UserCheck, detail: detail(`chose “${choice}” via ${actor.via}, on ${moment(at)}`) },
+    ];
+  return type === 'approval.answer_refused'
+    ? [{ name: 'Answer refused', icon: UserX, detail: detail(attempts[cause]) }]
+    : [];
+}
 
 function endingOf(approval: Approval, mayAnswer: boolean): Step {
   if (approval.status !== 'pending')
@@ -30,7 +57,6 @@ export function Timeline({
 }) {
   const { may } = useSession();
   const where = step === 'model' ? "on the model's review" : `at the step “${step.replace('_', ' ')}”`;
-  const refused = events.filter(({ type }) => type === 'approval.answer_refused');
   const steps: Step[] = [
     {
       name: 'Asked',
@@ -45,18 +71,7 @@ export function Timeline({
       ),
     },
     { name: 'Judged', icon: verdictIcons[verdict], tone: verdict, detail: `${verdictTexts[verdict]}, ${where}.` },
-    ...refused.map(({ actor }) => ({
-      name: 'Answer refused',
-      icon: UserX,
-      detail: (
-        <>
-          <strong>
-            <Text>{actor.id}</Text>
-          </strong>{' '}
-          tried to approve their own request.
-        </>
-      ),
-    })),
+    ...events.flatMap(answerStep),
   ];
   if (approval) steps.push(endingOf(approval, may('approver')));
   if (outcome === 'handed_to_host')

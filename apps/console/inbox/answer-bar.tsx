@@ -6,7 +6,9 @@ import { Button } from '../design/button.js';
 import { Failure } from '../design/failure.js';
 import { TextField } from '../design/fields.js';
 import { useArmed } from '../design/time.js';
+import { useSession } from '../sign-in/session.js';
 import type { Standing } from './coverage.js';
+import { standingOf } from './demands.js';
 import { GrantDialog } from './grant-dialog.js';
 import { useShortcuts } from './shortcuts.js';
 import { useAnswer } from './use-answer.js';
@@ -17,6 +19,11 @@ const choices = [
   { choice: 'session', name: 'This session', key: 's' },
   { choice: 'once', name: 'Allow once', key: 'o', look: 'primary', icon: Check },
 ] as const;
+
+const standings = {
+  outsider: 'You are in none of the groups that may answer this.',
+  approved: 'Your approval is counted. You can still deny it.',
+};
 
 /** An approval that has only just appeared takes no answer, so a double press cannot approve what nobody has read. */
 const armsAfter = 400;
@@ -36,9 +43,12 @@ export function AnswerBar({ approval, chosen, onAnswered }: Answering & { approv
   const armed = useArmed(armsAfter);
   const answer = useAnswer(approval, onAnswered);
   const waiting = approval.status === 'pending';
+  const standing = standingOf(approval, useSession().key);
+  const isOffered = (choice: Choice) =>
+    approval.choices.includes(choice) && (standing === 'open' || (standing === 'approved' && choice === 'deny'));
   const submit = (given: Answer) => answer.submit({ ...given, comment });
 
-  const isOpen = (choice: Choice) => waiting && armed && !answer.isPending && approval.choices.includes(choice);
+  const isOpen = (choice: Choice) => waiting && armed && !answer.isPending && isOffered(choice);
   function choose(choice: Choice) {
     if (!isOpen(choice)) return;
     answer.dismiss();
@@ -70,6 +80,7 @@ export function AnswerBar({ approval, chosen, onAnswered }: Answering & { approv
             onKeyDown={({ key, currentTarget }) => key === 'Escape' && currentTarget.blur()}
           />
         )}
+        {waiting && standing !== 'open' && <p className="faint">{standings[standing]}</p>}
         {waiting && !chosen && (
           <p className="faint keyboard-only">
             This opened by itself. To answer it by key, press <kbd>J</kbd> first.

@@ -14,6 +14,7 @@ import { AnswerBar, type Answering } from './answer-bar.js';
 import { Change } from './change.js';
 import { Countdown } from './countdown.js';
 import { CoverageSummary } from './coverage.js';
+import { Demands } from './demands.js';
 import { Outcome } from './outcome.js';
 
 interface PanelProps extends Answering {
@@ -83,6 +84,7 @@ function Details({ approval, ...answering }: Answering & { approval: Approval })
           <Findings findings={findings} />
           {review && <ModelReview review={review} />}
         </Part>
+        <Demands approval={approval} />
         {status === 'pending' && <CoverageSummary approval={approval} />}
       </div>
       <AnswerBar approval={approval} {...answering} />

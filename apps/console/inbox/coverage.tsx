@@ -1,6 +1,6 @@
 /** Says exactly what `session` and `always` will cover. */
 import type { Approval, Scope } from '#client';
-import { approvalCoverage, approvalUncovered } from '#contract';
+import { approvalCoverage, approvalUncovered, grantCapText, permitsChoice } from '#contract';
 import { PhraseText } from '../actions/phrase.js';
 import { Text } from '../actions/text.js';
 import { duration } from '../design/format.js';
@@ -45,25 +45,34 @@ export const naturalEnd = ({ session_idle }: Approval, choice: Standing): string
     : `until that ends or the grant goes unused for ${duration(session_idle).replaceAll(' ', '\u00a0')}`;
 
 export function CoverageSummary({ approval }: { approval: Approval }) {
-  const terms = (choice: Standing) => (
-    <>
-      <WhoIsCovered approval={approval} choice={choice} />, {naturalEnd(approval, choice)}.
-    </>
-  );
+  const { choices, demands } = approval;
+  const terms = (choice: Standing) =>
+    !permitsChoice(demands, choice) ? (
+      'Not offered: the policy does not allow it.'
+    ) : !choices.includes(choice) ? (
+      'Not offered: the agent named no session.'
+    ) : (
+      <>
+        <WhoIsCovered approval={approval} choice={choice} />, {naturalEnd(approval, choice)}. {grantCapText(approval)}
+      </>
+    );
   return (
     <Part title="If you allow it for longer">
-      {approval.choices.includes('always') ? (
+      {choices.includes('always') || choices.includes('session') ? (
         <Facts
           facts={{
             ...coverageFacts(approval, 'exact'),
-            'This session': approval.choices.includes('session')
-              ? terms('session')
-              : 'Not offered: the agent named no session.',
+            'This session': terms('session'),
             Always: terms('always'),
           }}
         />
       ) : (
-        <p className="faint">You cannot. This kind of request needs a person every time, and no grant covers it.</p>
+        <p className="faint">
+          You cannot.{' '}
+          {demands?.some((demand) => demand.choices)
+            ? 'The policy lets this be allowed only once.'
+            : 'This kind of request needs a person every time, and no grant covers it.'}
+        </p>
       )}
     </Part>
   );

@@ -1,7 +1,7 @@
 /** Confirms an answer that leaves a grant standing, and lets the approver choose how wide and how long. */
 import { useState } from 'react';
 import type { Answer, Approval, Scope } from '#client';
-import { organisationRules } from '#contract';
+import { longestGrant, organisationRules } from '#contract';
 import { FormDialog } from '../design/dialog.js';
 import { Segmented, SelectField } from '../design/fields.js';
 import { duration } from '../design/format.js';
@@ -34,7 +34,14 @@ export function GrantDialog({ approval, choice, onAnswer, ...dialog }: GrantDial
   const [limit, setLimit] = useState('0');
   const mayWiden = useSession().key.fleet === null || organisationRules(approval).length === 0;
   const ended = approval.status !== 'pending' && !dialog.change.isPending;
-  const seconds = Number(limit);
+  const longest = longestGrant(approval.demands);
+  const isCapped = Number.isFinite(longest);
+  const seconds = Number(limit) || (isCapped ? longest : 0);
+  const shorter = Object.entries(limits).filter(([each]) => Number(each) < longest);
+  const options = {
+    ...Object.fromEntries(shorter),
+    ...(isCapped && { 0: `${duration(longest)}, the policy's limit` }),
+  };
   const action = choice === 'always' ? 'Allow always' : 'Allow for this session';
   const destructive = approval.findings.some((finding) => finding.destructive && !finding.cleared);
 
@@ -64,7 +71,7 @@ export function GrantDialog({ approval, choice, onAnswer, ...dialog }: GrantDial
       )}
       <SelectField<string>
         label="Time limit"
-        options={limits}
+        options={options}
         value={limit}
         onChange={setLimit}
         hint="You can revoke a grant at any time, under Access."

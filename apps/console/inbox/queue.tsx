@@ -48,7 +48,14 @@ export function Queue({ approvals, openId, linkTo, footer }: QueueProps) {
                 </span>
                 <ActionLine action={approval.action} findings={approval.findings} />
                 <span className="faint">
-                  {[approval.fleet, ...risksOf(approval), ...(approval.repeats ? ['repeat'] : [])].join(' · ')}
+                  {[
+                    approval.fleet,
+                    ...risksOf(approval),
+                    ...(approval.status === 'pending' && approval.required > 1
+                      ? [`${approval.answers.length} of ${approval.required} approvals`]
+                      : []),
+                    ...(approval.repeats ? ['repeat'] : []),
+                  ].join(' · ')}
                   {approval.settled_at && (
                     <>
                       {' '}

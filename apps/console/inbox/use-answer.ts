@@ -2,7 +2,7 @@
 import { useQueryClient } from '@tanstack/react-query';
 import { useEffect, useRef } from 'react';
 import type { Answer, Approval } from '#client';
-import { actionText, grantLimits, phraseText } from '#contract';
+import { actionText, grantLimits, phraseText, progressText } from '#contract';
 import { moment } from '../design/format.js';
 import { useChange } from '../requests/use-change.js';
 import { useSession } from '../sign-in/session.js';
@@ -47,12 +47,15 @@ export function useAnswer(approval: Approval, onPrompt: () => void) {
   const answer = useChange(send, {
     what: ({ choice }) => phraseText([attempts[choice], { quote: actionText(approval.action) }], 60),
     refreshes: ['approvals', 'grants'],
-    confirmation: (settled) => `${confirmations[settled.choice ?? 'deny']} ${grantLimits(settled, moment)}`.trim(),
+    confirmation: (settled) =>
+      settled.status === 'pending'
+        ? `Your approval is counted. ${progressText(settled)}`
+        : `${confirmations[settled.choice ?? 'deny']} ${grantLimits(settled, moment)}`.trim(),
     onDone: () => Date.now() < promptUntil.current && onPrompt(),
   });
 
   // When only the reply was lost, the approval itself soon shows that the answer was taken.
-  const wasTaken = approval.answered_by?.key_id === key.id && approval.choice === answer.input?.choice;
+  const wasTaken = approval.answers.some(({ by, choice }) => by.key_id === key.id && choice === answer.input?.choice);
   const { error, dismiss } = answer;
   useEffect(() => {
     if (error && wasTaken) dismiss();

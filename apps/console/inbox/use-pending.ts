@@ -29,6 +29,10 @@ export function recordOutcome(queries: QueryClient, settled: Approval): void {
   queries.setQueryData(['approvals', 'one', id], settled);
   queries.setQueryData<Page<Approval>>(
     queryKey,
-    (page) => page && { ...page, items: page.items.filter((approval) => approval.id !== id) },
+    (page) =>
+      page && {
+        ...page,
+        items: page.items.flatMap((other) => (other.id !== id ? other : settled.status === 'pending' ? settled : [])),
+      },
   );
 }

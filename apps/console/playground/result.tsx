@@ -7,6 +7,7 @@ import { Justification } from '../actions/justification.js';
 import { Code, Text } from '../actions/text.js';
 import { Findings, VerdictBanner, verdictIcons } from '../actions/verdicts.js';
 import { Part, Steps } from '../design/surfaces.js';
+import { DemandList } from '../inbox/demands.js';
 import { useRuleLinks } from '../policy/policy-link.js';
 import { useSession } from '../sign-in/session.js';
 
@@ -33,7 +34,7 @@ export function Result({
   evaluation: Evaluation;
   children?: ReactNode;
 }) {
-  const { findings, trace } = evaluation;
+  const { findings, demands, trace } = evaluation;
   const { key } = useSession();
   const linkTo = useRuleLinks(fleet ?? key.fleet ?? 'default', evaluation.policy_revision);
   const steps = trace.steps.map(({ step, outcome, detail }) => ({
@@ -54,6 +55,11 @@ export function Result({
       {findings.length > 0 && (
         <Part title="Findings">
           <Findings findings={findings} linkTo={linkTo} />
+        </Part>
+      )}
+      {demands && (
+        <Part title="Who must approve">
+          <DemandList demands={demands} />
         </Part>
       )}
       {trace.commands.length > 0 && (

@@ -27,8 +27,8 @@ test("offers a key's values, and nothing inside free text", () => {
   expect(labels('# app')).toEqual([]);
 });
 
-test('offers no key that a rule is refused for', () => {
-  expect(labels(rule)).toEqual(['id', 'match', 'when', 'verdict', 'message', 'mode', 'from', 'until']);
+test('offers every key of a rule', () => {
+  expect(labels(rule)).toEqual(['id', 'match', 'when', 'verdict', 'message', 'mode', 'from', 'until', 'approval']);
 });
 
 test.each([

@@ -13,7 +13,6 @@ export interface Schema {
   items?: Schema;
   anyOf?: Schema[];
   /** Marks a key that is refused. */
-  not?: Schema;
   /** Of a condition: the names that it can use. */
   definitions?: Record<'variable' | 'map' | 'function' | 'method', { enum: string[] }>;
 }
@@ -74,9 +73,11 @@ export function completionsFor(root: Schema, catalogue: readonly CatalogueRule[]
   const keys = takesKey && word === typed && keysOf(schema);
   if (!keys)
     return { word, options: builtInsFor(path.join('.'), catalogue) ?? valuesOf(schema).map((label) => ({ label })) };
-  const options = Object.entries(keys)
-    .filter(([, { not }]) => !not)
-    .map(([label, { description }]) => ({ label, apply: `${label}: `, info: description }));
+  const options = Object.entries(keys).map(([label, { description }]) => ({
+    label,
+    apply: `${label}: `,
+    info: description,
+  }));
   return { word, options };
 }
 

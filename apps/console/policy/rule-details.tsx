@@ -2,6 +2,7 @@
 import { Eye } from 'lucide-react';
 import { Fragment } from 'react';
 import type { PolicyRule } from '#client';
+import { termsText } from '#contract';
 import { Code, Text } from '../actions/text.js';
 import { VerdictBadge } from '../actions/verdicts.js';
 import { capitalised, moment } from '../design/format.js';
@@ -18,7 +19,11 @@ const anyOf = (values: readonly string[]) =>
     </Fragment>
   ));
 
-export function RuleDetails({ rule: { id, verdict, match, when, message, mode, from, until } }: { rule: PolicyRule }) {
+export function RuleDetails({
+  rule: { id, verdict, match, when, message, mode, from, until, approval },
+}: {
+  rule: PolicyRule;
+}) {
   const now = useNow(10_000);
   const keys = Object.entries(match).map(([key, values]) => [capitalised(key), anyOf(values)]);
   return (
@@ -38,6 +43,7 @@ export function RuleDetails({ rule: { id, verdict, match, when, message, mode, f
           When: when && <Code>{when.trim()}</Code>,
           From: from && moment(from),
           Until: until && moment(until),
+          Needs: approval && <Text>{termsText(approval)}</Text>,
           Message: message && <Text>{message}</Text>,
         }}
       />

@@ -1,15 +1,31 @@
 /** Who is signed in, their choice of theme, and the way out. */
 import { LogOut } from 'lucide-react';
 import { useState } from 'react';
+import { rolesOf } from '#contract';
 import { Text } from '../actions/text.js';
 import { IconButton } from '../design/button.js';
 import { FormDialog } from '../design/dialog.js';
-import { Segmented } from '../design/fields.js';
+import { Segmented, SelectField } from '../design/fields.js';
 import { capitalised } from '../design/format.js';
 import { discardDrafts, hasDrafts } from '../policy/stored-drafts.js';
 import { useChange } from '../requests/use-change.js';
+import { signInPath } from '../sign-in/arrival.js';
 import { useSession } from '../sign-in/session.js';
 import { applyTheme, savedTheme, themes } from './theme.js';
+
+/** A sign-in acts on the organisation or on one fleet, so changing that is another visit to the provider. */
+function FleetChoice() {
+  const { tenant, key, person } = useSession();
+  if (!person || person.fleets.length < 2) return null;
+  return (
+    <SelectField<string>
+      label="Acting on"
+      options={Object.fromEntries(person.fleets.map((fleet) => [fleet ?? '', fleet ?? 'The whole organisation']))}
+      value={key.fleet ?? ''}
+      onChange={(fleet) => location.assign(signInPath(tenant.id, '/', fleet))}
+    />
+  );
+}
 
 export function Account() {
   const { api, key } = useSession();
@@ -25,6 +41,7 @@ export function Account() {
 
   return (
     <div className="account">
+      <FleetChoice />
       <Segmented
         label="Theme"
         options={themes}
@@ -40,7 +57,7 @@ export function Account() {
             <Text>{key.name}</Text>
           </strong>
           <span>
-            {capitalised(key.role)}
+            {capitalised(rolesOf(key).join(', '))}
             {key.fleet && ` · ${key.fleet}`}
           </span>
         </div>

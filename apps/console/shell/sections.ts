@@ -1,5 +1,6 @@
 /** The console's sections, and the roles that may see each. The server names the same paths, in apps/api/http/console.ts. */
 import {
+  Bot,
   ChartColumn,
   Eye,
   FileArchive,
@@ -14,6 +15,7 @@ import {
 import { lazy, type ComponentType } from 'react';
 import type { Role } from '#client';
 import { AccessPage } from '../access/access-page.js';
+import { AgentsPage } from '../agents/agents-page.js';
 import { DecisionsPage } from '../decisions/decisions-page.js';
 import { ExportsPage } from '../exports/exports-page.js';
 import { InboxPage } from '../inbox/inbox-page.js';
@@ -43,5 +45,6 @@ export const sections: readonly Section[] = [
   { path: '/monitoring', name: 'Monitoring', icon: Eye, roles: ['auditor'], page: MonitoringPage },
   { path: '/suggestions', name: 'Suggestions', icon: Lightbulb, roles: ['admin'], page: SuggestionsPage },
   { path: '/exports', name: 'Exports', icon: FileArchive, roles: ['auditor'], page: ExportsPage },
-  { path: '/access', name: 'Access', icon: KeyRound, roles: ['approver'], page: AccessPage },
+  { path: '/agents', name: 'Agents', icon: Bot, roles: ['auditor', 'developer'], page: AgentsPage },
+  { path: '/access', name: 'Access', icon: KeyRound, roles: ['approver', 'auditor'], page: AccessPage },
 ];

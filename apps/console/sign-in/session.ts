@@ -4,7 +4,7 @@ import type { Client, Identity, Role } from '#client';
 
 export interface Session extends Identity {
   api: Client;
-  /** An admin may do whatever the other roles may. */
+  /** An admin may do whatever the other roles may, but is a developer only if their groups say so. */
   may: (role: Role) => boolean;
 }
 

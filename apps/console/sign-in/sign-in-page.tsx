@@ -1,4 +1,4 @@
-/** Exchanges a key for the sign-in cookie. The key itself is kept nowhere. */
+/** Leads to the organisation's provider, or exchanges a key for the sign-in cookie. The key itself is kept nowhere. */
 import './sign-in.css';
 import { useQueryClient } from '@tanstack/react-query';
 import { useState } from 'react';
@@ -10,6 +10,8 @@ import { Failure } from '../design/failure.js';
 import { Card, Notice } from '../design/surfaces.js';
 import { identityKey, statusOf } from '../requests/query-client.js';
 import { useChange } from '../requests/use-change.js';
+import { refusal } from './arrival.js';
+import { ProviderButton } from './provider-button.js';
 
 async function signIn(key: string) {
   const url = location.origin;
@@ -54,6 +56,8 @@ export function SignInPage({ ended }: { ended: boolean }) {
           }}
         >
           {ended && !attempt.error && <Notice tone="neutral">Your sign-in has ended. Sign in again to go on.</Notice>}
+          {refusal && !ended && <Notice tone="deny">{refusal}</Notice>}
+          <ProviderButton />
           <TextField
             label="Key"
             type="password"

@@ -2,9 +2,11 @@
 import { useQuery } from '@tanstack/react-query';
 import { useMemo, useState, type ReactNode } from 'react';
 import { createClient, fetchTransport, type Identity } from '#client';
+import { rolesOf } from '#contract';
 import { Loaded } from '../design/states.js';
 import { idempotent } from '../requests/idempotent-transport.js';
 import { endsSignIn, forgetAnswers, identityKey, queryClient } from '../requests/query-client.js';
+import { rememberTenant } from './arrival.js';
 import { SessionContext, type Session } from './session.js';
 import { SignInPage } from './sign-in-page.js';
 
@@ -16,6 +18,7 @@ async function whoIsSignedIn(): Promise<Identity | null> {
     const identity = await createClient({ url }).me();
     // Tabs share the cookie, so another may have signed in as somebody else, even of another tenant.
     if (identity.key.id !== queryClient.getQueryData<Identity | null>(identityKey)?.key.id) forgetAnswers();
+    if (identity.person) rememberTenant(identity.tenant.id);
     return identity;
   } catch (error) {
     if (endsSignIn(error)) return null;
@@ -24,11 +27,14 @@ async function whoIsSignedIn(): Promise<Identity | null> {
 }
 
 function sessionOf(identity: Identity): Session {
-  const { role } = identity.key;
+  const held = rolesOf(identity.key);
   return {
     ...identity,
     api: createClient({ url, transport, csrfToken: identity.csrf_token }),
-    may: (wanted) => role === wanted || role === 'admin',
+    may: (wanted) =>
+      wanted === 'developer'
+        ? Boolean(identity.person?.agent_fleets.length)
+        : held.includes(wanted) || held.includes('admin'),
   };
 }
 

@@ -4,10 +4,20 @@ import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { organisationRules, Refusal, type Answer, type Approval } from '#contract';
 import { ActivePolicies } from '#publishing';
 import { Database, IdempotencyStore, readHead, systemActor, type LogTransaction, type RecordedEvent } from '#platform';
-import { keyIsRevoked, type Caller } from '#tenancy';
+import {
+  dutiesAreSeparated,
+  findAnswerer,
+  findRequester,
+  isSingleSignOn,
+  keyIsRevoked,
+  type Caller,
+  type Principal,
+} from '#tenancy';
 import { alreadySettled, approval, hasTimedOut, noSuchApproval } from './approval.js';
+import type { Answerer } from './answers.js';
 import { answerRefused, approvalSettled, approvalStream } from './events.js';
 import { ApprovalReader } from './read-approvals.js';
+import { refusalText } from './refusal-text.js';
 import { settleMatching } from './settle-matching.js';
 
 /** Only a publication or a freeze, between reading the policy and taking the log's lock, costs another round. */
@@ -15,7 +25,7 @@ const maxRounds = 5;
 
 export class AnswerApproval extends Command<Approval> {
   constructor(
-    readonly caller: Caller,
+    readonly principal: Principal,
     readonly id: string,
     readonly answer: Answer,
   ) {
@@ -42,7 +52,7 @@ export class Answers {
     private readonly approvals: ApprovalReader,
   ) {}
 
-  async give(caller: Caller, id: string, answer: Answer): Promise<Approval> {
+  async give(caller: Caller & Answerer, id: string, answer: Answer): Promise<Approval> {
     const asked = await this.approvals.read(caller, id);
     requireMayGrantRule(caller, asked, answer);
 
@@ -57,17 +67,15 @@ export class Answers {
     // These two are refused only now, so that their events are kept.
     const outcome = events.find((event) => approvalSettled.is(event))?.data;
     if (outcome && outcome.cause !== 'answer') throw alreadySettled(outcome.status);
-    if (events.some((event) => answerRefused.is(event))) {
-      throw new Refusal(
-        'forbidden',
-        'The policy does not let the requester approve. Somebody else must answer; you can still deny.',
-      );
-    }
-    return this.approvals.read(caller, id);
+    const answered = await this.approvals.read(caller, id);
+    const refused = events.find((event) => answerRefused.is(event))?.data;
+    if (!refused) return answered;
+    const separated = await this.database.tenant(caller.tenantId, dutiesAreSeparated);
+    throw new Refusal('forbidden', refusalText(refused.cause, answered, separated));
   }
 
   /** Undefined if the epoch has changed, so that the policy may no longer be the one that was read. */
-  private async attempt(caller: Caller, id: string, given: Answer, fleet: string) {
+  private async attempt(caller: Caller & Answerer, id: string, given: Answer, fleet: string) {
     const { tenantId, actor } = caller;
     const { epoch } = await this.database.tenant(tenantId, readHead);
     const { settings, policy, revision } = await this.policies.of(tenantId, fleet, epoch);
@@ -87,9 +95,12 @@ export class Answers {
         .executeTakeFirstOrThrow();
       if (answererRevoked) throw new Refusal('unauthenticated', 'This key has been revoked.');
 
-      const decided = approval.decide({ answer, by: caller, selfApproval, askerRevoked, now }, state);
+      const separated = await dutiesAreSeparated(tx.db);
+      const requester = selfApproval ? undefined : await findRequester(tx.db, state.asker, state.requested_by);
+      const by = { ...caller, until: separated ? caller.until : undefined };
+      const decided = approval.decide({ answer, by, requester, separated, askerRevoked, now }, state);
       const recorded = await tx.append(hasTimedOut(state, now) || askerRevoked ? systemActor : actor, ...decided);
-      await settleMatching(tx, state, recorded, { by: actor, selfApproval, revision });
+      await settleMatching(tx, state, recorded, { by, selfApproval, separated, revision });
       return recorded;
     };
     return this.idempotency.transact(caller, settle, (first) => [first]);
@@ -98,9 +109,16 @@ export class Answers {
 
 @CommandHandler(AnswerApproval)
 export class AnswerApprovalHandler implements ICommandHandler<AnswerApproval> {
-  constructor(private readonly answers: Answers) {}
+  constructor(
+    private readonly answers: Answers,
+    private readonly database: Database,
+  ) {}
 
-  execute({ caller, id, answer }: AnswerApproval): Promise<Approval> {
-    return this.answers.give(caller, id, answer);
+  async execute({ principal, id, answer }: AnswerApproval): Promise<Approval> {
+    const { tenantId, actor, key } = principal;
+    const party = await this.database.tenant(tenantId, (db) => findAnswerer(db, actor));
+    // A sign-in is soon over, but its holder's access is not.
+    const until = (!isSingleSignOn(key) && key.expires_at) || undefined;
+    return this.answers.give({ ...principal, groups: key.groups, party, until }, id, answer);
   }
 }

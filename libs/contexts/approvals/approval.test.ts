@@ -20,8 +20,9 @@ const opened = (more: Partial<Opened> = {}) =>
   );
 const answer = (what: Answer, { by = 'bob', at = 10, selfApproval = true } = {}) => ({
   answer: what,
-  by: { actor: actor(by), fleet: null },
-  selfApproval,
+  by: { actor: actor(by), fleet: null, groups: [], party: { holders: [{ name: by }], issuers: [] } },
+  requester: selfApproval ? undefined : { holders: [{ name: 'Ann' }, { name: 'ci' }], issuers: [] },
+  separated: false,
   now: after(at),
 });
 

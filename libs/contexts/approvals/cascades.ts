@@ -1,23 +1,35 @@
-/** The approvals and grants that end in the same commit as a fleet's freeze, or the revocation of an agent's key. */
+/** The approvals and grants that end in the same commit as a fleet's freeze, a key, or a person's access. */
+import { sql, type Expression } from 'kysely';
 import type { Actor, SettlementCause } from '#contract';
-import { on, type LogTransaction } from '#platform';
-import { fleetFrozen, keyRevoked } from '#tenancy';
+import { on, systemActor, type LogTransaction } from '#platform';
+import {
+  accessEnded,
+  findKey,
+  fleetFrozen,
+  identityChanged,
+  isOfWorkload,
+  isSingleSignOn,
+  keyRevoked,
+  personSignedIn,
+  workloadEnded,
+} from '#tenancy';
 import { denied } from './approval.js';
 import { appendAll } from './append-all.js';
 import { grantRevoked } from './grants/events.js';
+import { endLeaversGrants } from './grants/leavers.js';
 import { isOverdue } from './repository.js';
 
 async function denyPending(
   tx: LogTransaction,
   by: Actor,
-  whose: { fleet: string } | { key_id: string },
+  whose: Expression<boolean>,
   cause: SettlementCause,
 ): Promise<void> {
   const pending = await tx.db
     .selectFrom('approvals')
     .select(['id', 'fleet'])
     .where('status', '=', 'pending')
-    .where((eb) => eb.and([eb.and(whose), eb.not(eb.parens(isOverdue))]))
+    .where((eb) => eb.and([whose, eb.not(eb.parens(isOverdue))]))
     .execute();
   await appendAll(
     tx,
@@ -26,20 +38,28 @@ async function denyPending(
   );
 }
 
+/** `keys` is a condition on the column `key_id`. */
+async function endWithKeys(tx: LogTransaction, by: Actor, keys: Expression<boolean>): Promise<void> {
+  await denyPending(tx, by, keys, 'key_revoked');
+  const ofSessions = await tx.db.selectFrom('grants').select(['id as grant_id', 'fleet']).where(keys).execute();
+  await appendAll(
+    tx,
+    by,
+    ofSessions.map((grant) => grantRevoked({ ...grant, cause: 'key_revoked' })),
+  );
+}
+
 export const cascades = [
-  on(fleetFrozen, (tx, { actor, data: { fleet } }) => denyPending(tx, actor, { fleet }, 'freeze')),
+  on(fleetFrozen, (tx, { actor, data }) => denyPending(tx, actor, sql`fleet = ${data.fleet}`, 'freeze')),
 
   on(keyRevoked, async (tx, { actor, data: { key_id } }) => {
-    await denyPending(tx, actor, { key_id }, 'key_revoked');
-    const ofSessions = await tx.db
-      .selectFrom('grants')
-      .select(['id as grant_id', 'fleet'])
-      .where('key_id', '=', key_id)
-      .execute();
-    await appendAll(
-      tx,
-      actor,
-      ofSessions.map((grant) => grantRevoked({ ...grant, cause: 'key_revoked' })),
-    );
+    const key = await findKey(tx.db, key_id);
+    if (key.role === 'agent') await endWithKeys(tx, actor, sql`key_id = ${key_id}`);
+    else if (!isSingleSignOn(key)) await endLeaversGrants(tx, actor);
   }),
+  on(workloadEnded, (tx, { actor, data }) => endWithKeys(tx, actor, isOfWorkload(sql.ref('key_id'), data.workload_id))),
+
+  on(identityChanged, (tx, { actor }) => endLeaversGrants(tx, actor)),
+  on(accessEnded, (tx, { actor }) => endLeaversGrants(tx, actor)),
+  on(personSignedIn, async (tx, { data }) => data.lost_groups && endLeaversGrants(tx, systemActor)),
 ];

@@ -1,7 +1,8 @@
 /** What happens to an approval. Its events are erased with its decision. */
 import { z } from 'zod';
-import { ApprovalStatus, Choice, Extent, Scope, SettlementCause } from '#contract';
+import { ApprovalStatus, Choice, Demand, Extent, Scope, SettlementCause } from '#contract';
 import { defineEvent } from '#platform';
+import { Party } from '#tenancy';
 
 export const approvalStream = (id: string): string => `approval:${id}`;
 
@@ -30,6 +31,7 @@ const Opened = z.object({
   session: z.string().optional(),
   requested_by: z.string().optional(),
   questions: z.array(Question),
+  demands: z.array(Demand).optional(),
   /** A keyed hash, shared by the requests of one key that are identical in all that a person is shown. */
   fingerprint: z.string().optional(),
   /** For a write: its masked change, encrypted. */
@@ -45,6 +47,20 @@ export const approvalOpened = defineEvent('approval.opened', Opened, {
 
 const OfApproval = z.object({ approval_id: z.string(), fleet: z.string() });
 const stream = ({ approval_id }: { approval_id: string }) => approvalStream(approval_id);
+
+const Answered = OfApproval.extend({
+  choice: Choice.exclude(['deny']),
+  scope: Scope.optional(),
+  grant_expires_at: z.string().optional(),
+  comment: z.string().optional(),
+  /** Those of the approver's groups that a demand names. */
+  groups: z.array(z.string()),
+  party: Party,
+});
+export type Answered = z.infer<typeof Answered>;
+
+/** One person has approved a request that has demands. The approval that meets the last of them also settles it. */
+export const approvalAnswered = defineEvent('approval.answered', Answered, { erasable: true, stream, format: () => 2 });
 
 const Settled = OfApproval.extend({
   status: ApprovalStatus.exclude(['pending']),
@@ -66,5 +82,8 @@ export const approvalSettled = defineEvent('approval.settled', Settled, {
     cause === 'withdrawal' || cause === 'key_revoked' || answered_with ? 2 : undefined,
 });
 
-const Refused = OfApproval.extend({ choice: Choice, cause: z.literal('self_approval') });
+const RefusalCause = z.enum(['self_approval', 'group', 'same_person', 'choice']);
+export type RefusalCause = z.infer<typeof RefusalCause>;
+
+const Refused = OfApproval.extend({ choice: Choice, cause: RefusalCause });
 export const answerRefused = defineEvent('approval.answer_refused', Refused, { erasable: true, stream });

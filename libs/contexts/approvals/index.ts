@@ -1,9 +1,18 @@
 /** People in the loop: approvals, the grants that their answers leave, and who may speak to an agent. */
 export { AnswerApproval, Answers } from './answer-approval.js';
 export { ApprovalsModule } from './approvals.module.js';
-export { approvalOpened, approvalSettled, approvalStream, type Question, type Settled } from './events.js';
+export type { Answerer } from './answers.js';
+export {
+  approvalAnswered,
+  approvalOpened,
+  approvalSettled,
+  approvalStream,
+  type Question,
+  type Settled,
+} from './events.js';
 export { grantsUsed } from './grants/events.js';
 export { Grants } from './grants/grants.js';
+export { endLeaversGrants } from './grants/leavers.js';
 export { findGrants, ListGrants } from './grants/list-grants.js';
 export { EndSession, RevokeGivenGrants, RevokeGrant } from './grants/revoke-grants.js';
 export { ApprovalOpener } from './opener.js';

@@ -12,7 +12,7 @@ interface Asking {
   readonly fleet: string;
   /** Raw, as the agent sent it. */
   readonly session: string | undefined;
-  readonly outcome: Pick<Outcome, 'request' | 'open'>;
+  readonly outcome: Pick<Outcome, 'request' | 'open' | 'demands'>;
   readonly change?: Change;
   readonly settings: { readonly timeout: number; readonly sessionIdle: number };
 }
@@ -37,7 +37,13 @@ export class ApprovalOpener {
       covers: grantable && this.hashes.of(tenantId, fleet, grantable, finding),
     }));
     // A retry is another call, with another id, and still the same question.
-    const shown = [key.id, { ...outcome.request, call_id: undefined }, questions, ...(change ? [change] : [])];
+    const shown = [
+      key.id,
+      { ...outcome.request, call_id: undefined },
+      questions,
+      ...(change ? [change] : []),
+      ...(outcome.demands ?? []),
+    ];
     return approvalOpened({
       decision_id: decisionId,
       fleet,
@@ -46,6 +52,7 @@ export class ApprovalOpener {
       session: session && this.hashes.session(tenantId, session),
       requested_by: outcome.request.requested_by,
       questions,
+      demands: outcome.demands,
       fingerprint: this.hashes.fingerprint(tenantId, shown),
       sealed_change: change && this.changes.seal(tenantId, change),
     });

@@ -3,7 +3,7 @@ import { expressionBuilder, sql, type Selectable } from 'kysely';
 import { fromEvents, type Db, type Tables } from '#platform';
 import { itsDecision } from './repository.js';
 
-const columns = ['id', 'status', 'choice', 'answered_by', 'answered_with', 'settled_at'] as const;
+const columns = ['id', 'status', 'choice', 'answered_by', 'answered_with', 'approvers', 'settled_at'] as const;
 const decisionSeq = fromEvents<number>(itsDecision, sql`seq`).as('decision_seq');
 
 const outcomes = expressionBuilder<Tables>()

@@ -1,7 +1,7 @@
 /** The table of approvals, and the expiry job of each pending one. */
 import { sql } from 'kysely';
-import { onRun, type Projection } from '#platform';
-import { approvalOpened, approvalSettled } from './events.js';
+import { on, onRun, type Projection } from '#platform';
+import { approvalAnswered, approvalOpened, approvalSettled } from './events.js';
 
 /** The SQL function `open_approval` enqueues it, under the approval's id. */
 export const expiryJob = 'expire-approval';
@@ -10,6 +10,13 @@ export const approvalsProjection: Projection = {
   tables: ['approvals'],
   inDatabase: [approvalOpened],
   handlers: [
+    on(approvalAnswered, ({ db }, { seq, actor, data }) =>
+      db
+        .updateTable('approvals')
+        .set({ answer_seqs: sql`answer_seqs || ${seq}::bigint`, approvers: sql`approvers || ${actor.id}::text` })
+        .where('id', '=', data.approval_id)
+        .execute(),
+    ),
     onRun(approvalSettled, async (tx, events) => {
       const ids = events.map(({ data }) => data.approval_id);
       const outcomes = events.map(

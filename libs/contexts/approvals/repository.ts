@@ -2,9 +2,9 @@
 import { sql } from 'kysely';
 import { actionText, type Action, type Approval, type Extent } from '#contract';
 import { decisionMade } from '#decisions/events';
-import { eventAsJson, type Db } from '#platform';
-import { choicesFor } from './approval.js';
-import { approvalOpened, approvalSettled, type Question } from './events.js';
+import { eventAsJson, type Db, type StoredEvent } from '#platform';
+import { choicesFor, progressOf } from './answers.js';
+import { approvalAnswered, approvalOpened, approvalSettled, type Opened, type Question } from './events.js';
 import { originalApproval } from './duplicates.js';
 import type { Unseal } from './sealed-changes.js';
 
@@ -33,6 +33,7 @@ export const selectApprovals = (db: Db) =>
       eventAsJson(itsOpening).as('opening'),
       eventAsJson(itsDecision).as('decision'),
       eventAsJson({ seq: sql.ref('approvals.settled_seq') }).as('settlement'),
+      sql<StoredEvent[]>`to_json(array${eventAsJson({ seq: sql`any(approvals.answer_seqs)` })})`.as('answers'),
       originalApproval.as('repeats'),
       isOverdue.as('overdue'),
     ]);
@@ -45,6 +46,23 @@ export function coverOf({ text: part, whole, extent }: Question, action: Action)
   if (extent) return { text, ...extent };
   // The caller's folder is sure to be the right one only if nothing runs before the text.
   return { text, cwd: 'cwd' in action && actionText(action).startsWith(text) ? action.cwd : undefined };
+}
+
+/** A request without demands has no event for an answer but its settlement, and nor has a denial. */
+function answersOf(row: ApprovalRow, opened: Opened): Pick<Approval, 'demands' | 'required' | 'answers'> {
+  const approvals = row.answers.map(approvalAnswered.parse).sort((one, other) => one.seq - other.seq);
+  const settlement = row.settlement && approvalSettled.parse(row.settlement);
+  const isOwnAnswer = approvals.length === 0 || settlement?.data.status === 'denied';
+  const answers = [...approvals, ...(settlement && isOwnAnswer ? [settlement] : [])].flatMap(
+    ({ actor: by, at, data: { choice, comment } }) => (choice ? { by, choice, at, comment } : []),
+  );
+  const isApproved = row.status === 'approved';
+  const demands = progressOf(
+    opened,
+    approvals.map(({ data }) => data),
+  ).map((demand) => (isApproved ? { ...demand, approved: Math.max(demand.approved, demand.count) } : demand));
+  const missing = Math.max(0, ...demands.map(({ count, approved }) => count - approved));
+  return { demands: opened.demands && demands, required: Math.max(1, approvals.length + missing), answers };
 }
 
 export async function findApproval(db: Db, id: string, unseal?: Unseal): Promise<Approval | undefined> {
@@ -82,6 +100,7 @@ export function toApproval(row: ApprovalRow, unseal?: Unseal): Approval {
       .filter(({ covers }) => covers)
       .map((question) => ({ rule: question.rule, ...coverOf(question, action) })),
     uncovered: uncovered.length > 0 ? uncovered : undefined,
+    ...answersOf(row, opened),
     session_idle: opened.session_idle,
     created_at: row.created_at.toISOString(),
     expires_at: row.expires_at.toISOString(),

@@ -3,11 +3,11 @@
  * `session` or `always` those that its grants wholly cover. `once` is for one run, so it settles no other.
  */
 import { sql } from 'kysely';
-import type { Actor } from '#contract';
 import { MAX_FINDINGS } from '#engine';
 import { eventAsJson, fromEvents, type Db, type LogTransaction, type NewEvent, type RecordedEvent } from '#platform';
-import { keyIsRevoked, labelsOfKey } from '#tenancy';
-import { isRequester, type OpenedApproval } from './approval.js';
+import { findRequester, isSameParty, keyIsRevoked, labelsOfKey, type Party } from '#tenancy';
+import type { OpenedApproval } from './approval.js';
+import type { Answerer } from './answers.js';
 import { approvalOpened, approvalSettled, type Question } from './events.js';
 import { grantCreated, grantUsed, type GrantTerms } from './grants/events.js';
 import { isOverdue, itsDecision, itsOpening } from './repository.js';
@@ -16,8 +16,9 @@ import { isOverdue, itsDecision, itsOpening } from './repository.js';
 const mostAtOnce = 1000;
 
 interface Terms {
-  readonly by: Actor;
+  readonly by: Answerer;
   readonly selfApproval: boolean;
+  readonly separated: boolean;
   /** Of the policy in force. */
   readonly revision: number;
 }
@@ -65,16 +66,28 @@ async function findCovered(
       keyIsRevoked(sql.ref('approvals.key_id')).as('revoked'),
     ])
     .execute();
-  return rows.flatMap(({ id, opening, revision, findings, lost, relabelled, revoked }) => {
+  const covered = rows.flatMap(({ id, opening, revision, findings, lost, relabelled, revoked }) => {
     if (revoked || lost) return [];
     // A newer policy or other labels may find more in it, and a full list of findings may have left some out.
     if (revision !== terms.revision || relabelled || findings >= MAX_FINDINGS) return [];
     const { actor: asker, data: opened } = approvalOpened.parse(opening);
     if (session && session.name !== opened.session) return [];
-    if (!terms.selfApproval && isRequester({ ...opened, asker }, terms.by)) return [];
+    // Its record would name one approver where its demands took several.
+    if (opened.demands && answered.approvals.length > 0) return [];
     const used = grantsCovering(opened.questions, grants);
-    return used ? [{ id, used }] : [];
+    return used ? [{ id, used, asker, requestedBy: opened.requested_by }] : [];
   });
+  if (terms.selfApproval) return covered;
+
+  const requesters = new Map<string, Party>();
+  const ofOthers = [];
+  for (const request of covered) {
+    const who = `${request.asker.key_id} ${request.requestedBy}`;
+    const requester = requesters.get(who) ?? (await findRequester(db, request.asker, request.requestedBy));
+    requesters.set(who, requester);
+    if (!isSameParty(requester, terms.by.party, terms.separated)) ofOthers.push(request);
+  }
+  return ofOthers;
 }
 
 /** `recorded` is what the answer to `answered` appended. */
@@ -93,12 +106,12 @@ export async function settleMatching(
 
   if (outcome.status === 'denied' && fingerprint) {
     const duplicates = await selectWaiting(tx.db, fleet).where('fingerprint', '=', fingerprint).execute();
-    await tx.append(terms.by, ...duplicates.map(settle));
+    await tx.append(terms.by.actor, ...duplicates.map(settle));
   }
   const grants = recorded.filter((event) => grantCreated.is(event));
   if (grants.length > 0) {
     const covered = await findCovered(tx.db, answered, grants, terms);
     const uses = covered.flatMap(({ used }) => used.map(({ id }) => grantUsed({ grant_id: id, fleet })));
-    await tx.append(terms.by, ...covered.map(settle), ...uses);
+    await tx.append(terms.by.actor, ...covered.map(settle), ...uses);
   }
 }

@@ -2,6 +2,7 @@
 import type { Generated } from 'kysely';
 import type { Actor, ApprovalStatus, Choice, Scope } from '#contract';
 import type { Json, Owned, Timestamp } from '#platform';
+import type { Holder } from '#tenancy';
 
 interface GrantRow extends Owned {
   id: string;
@@ -15,6 +16,8 @@ interface GrantRow extends Owned {
   session: string | null;
   idle: number | null;
   owner: string;
+  /** Null where `owner` says it all. */
+  approvers: Json<Holder[]> | null;
   created_at: Timestamp;
   expires_at: Timestamp | null;
   last_used_at: Timestamp | null;
@@ -41,6 +44,9 @@ declare module '#platform' {
       answered_with: string | null;
       fingerprint: string | null;
       first_covers: string[] | null;
+      /** These two are of the approvals that were given towards its demands. */
+      answer_seqs: number[] | null;
+      approvers: string[] | null;
     };
     grants: GrantRow;
     /** A view: the grants that are not void, expired or idle by the database's clock, nor of a revoked key's session. */

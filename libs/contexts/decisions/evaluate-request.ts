@@ -32,8 +32,8 @@ export class EvaluateRequestHandler implements IQueryHandler<EvaluateRequest> {
       agent,
       traced: true,
     });
-    const { verdict, rule, reason, findings, advice, would, trace = { commands: [], steps: [] } } = outcome;
+    const { verdict, rule, reason, findings, advice, would, demands, trace = { commands: [], steps: [] } } = outcome;
     const notes = asked.memory && [...outcome.notes];
-    return { verdict, rule, reason, findings, advice, would, policy_revision: active.revision, trace, notes };
+    return { verdict, rule, reason, findings, advice, would, policy_revision: active.revision, trace, demands, notes };
   }
 }

@@ -1,9 +1,18 @@
 /** Creating, listing, enabling and removing channels. */
 import { Command, CommandHandler, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
+import { endLeaversGrants } from '#approvals';
 import { Refusal, type Channel, type CreatedChannel, type NewChannel, type Page } from '#contract';
 import { maskText } from '#engine';
 import { Database, EventLog, IdempotencyStore, newId, refuseRepeat, type Db, type LogTransaction } from '#platform';
-import { CallerQuery, CommandById, findFleet, fleetInView, type Caller } from '#tenancy';
+import {
+  CallerQuery,
+  CommandById,
+  findFleet,
+  fleetInView,
+  groupsToStore,
+  requireNotSeparated,
+  type Caller,
+} from '#tenancy';
 import { Channels, findChannels, requireChannel } from './channels.js';
 import { channelCreated, channelEnabled, channelRemoved } from './events.js';
 import { DeliveryError } from './platforms/platform.js';
@@ -23,6 +32,7 @@ export class CreateChannel extends Command<CreatedChannel> {
 @CommandHandler(CreateChannel)
 export class CreateChannelHandler implements ICommandHandler<CreateChannel> {
   constructor(
+    private readonly database: Database,
     private readonly idempotency: IdempotencyStore,
     private readonly channels: Channels,
     private readonly platforms: Platforms,
@@ -30,6 +40,11 @@ export class CreateChannelHandler implements ICommandHandler<CreateChannel> {
 
   async execute({ caller, channel }: CreateChannel): Promise<CreatedChannel> {
     const fleet = fleetInView(caller, channel.fleet ?? undefined);
+    const groups = groupsToStore(caller, channel.groups);
+    if ('approvers' in channel)
+      await this.database.tenant(caller.tenantId, (db) =>
+        requireNotSeparated(db, caller, 'make approvers, in a chat either'),
+      );
     const { target, secrets, shownOnce } = await this.platforms
       .connect(caller.tenantId, channel)
       .catch((error: unknown) => {
@@ -49,6 +64,7 @@ export class CreateChannelHandler implements ICommandHandler<CreateChannel> {
         fleet,
         target: maskText(target),
         approvers: Object.fromEntries(named),
+        groups,
       },
       id,
     );
@@ -79,9 +95,12 @@ export class RemoveChannelHandler implements ICommandHandler<RemoveChannel> {
 
   execute({ caller, id }: RemoveChannel): Promise<void> {
     const remove = async (tx: LogTransaction) => {
-      const { fleet } = await requireChannel(tx.db, caller.fleet, id);
+      const { fleet, approvers } = await requireChannel(tx.db, caller.fleet, id);
       await tx.append(caller.actor, channelRemoved({ channel_id: id, fleet }));
       await tx.db.deleteFrom('channel_secrets').where('channel_id', '=', id).execute();
+      const stillNamed = (await findChannels(tx.db, null)).flatMap((other) => Object.values(other.approvers));
+      const unnamed = Object.values(approvers).filter((name) => !stillNamed.includes(name));
+      if (unnamed.length > 0) await endLeaversGrants(tx, caller.actor, unnamed);
     };
     return this.idempotency.transact(caller, remove, () => undefined);
   }

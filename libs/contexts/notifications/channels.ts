@@ -14,7 +14,7 @@ const newestOf = (stream: string) =>
 export async function findChannels(db: Db, fleet: string | null, id?: string): Promise<Channel[]> {
   const rows = await db
     .selectFrom('channels')
-    .select(['id', 'kind', 'name', 'fleet', 'target', 'approvers', 'created_at', 'last_error', 'disabled'])
+    .select(['id', 'kind', 'name', 'fleet', 'target', 'approvers', 'groups', 'created_at', 'last_error', 'disabled'])
     .select([newestOf(streams.successes).as('last_success_at'), newestOf(streams.failures).as('failing_since')])
     .where(inFleet(fleet))
     .where((eb) => eb.and({ id }))
@@ -59,7 +59,7 @@ export class Channels {
       db
         .selectFrom('channels')
         .innerJoin('channel_secrets', 'channel_id', 'id')
-        .select(['id', 'kind', 'fleet', 'target', 'approvers', 'sealed'])
+        .select(['id', 'kind', 'fleet', 'target', 'approvers', 'groups', 'sealed'])
         .where((eb) => eb.and(which))
         .orderBy('created_at')
         .execute(),

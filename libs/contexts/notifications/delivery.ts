@@ -3,6 +3,7 @@ import { setTimeout } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { findApproval, isDuplicate, SealedChanges } from '#approvals';
 import { Database, EventLog, Jobs, systemActor, type JobRun, type NewEvent } from '#platform';
+import { isAudienceOf } from './audience.js';
 import { Channels } from './channels.js';
 import { channelMoved, notificationFailed, notificationSent, notificationWithheld } from './events.js';
 import { healthEvents } from './health.js';
@@ -15,6 +16,9 @@ const retryDelays = [1000, 5000, 30_000, 120_000, 600_000, 1_800_000];
 
 /** The most seconds of a platform's Retry-After that hold a worker's slot. */
 const longestPause = 30;
+
+const withholdsDuplicate = ({ type, data }: NewEvent) =>
+  type === notificationWithheld.type && !Reflect.has(Object(data), 'cause');
 
 @Injectable()
 export class Delivery {
@@ -38,7 +42,7 @@ export class Delivery {
     const events = await this.slow.watch(channelId, () => this.deliver(job, channelId, approvalId));
     await this.log.transact(job.tenantId, async (tx) => {
       // If its turn has come meanwhile, the job stays pending.
-      if (events[0]?.type === notificationWithheld.type && !(await isDuplicate(tx.db, approvalId))) return;
+      if (events.some(withholdsDuplicate) && !(await isDuplicate(tx.db, approvalId))) return;
       await tx.append(systemActor, ...events);
     });
   }
@@ -68,13 +72,16 @@ export class Delivery {
         }),
       ];
 
+    if (!earlier && !(await this.database.tenant(tenantId, (db) => isAudienceOf(db, channel, approval))))
+      return [notificationWithheld({ ...delivery, cause: 'groups' })];
     // A webhook's receiver is a program, which may count on hearing of every approval.
     if (channel.kind !== 'webhook' && !earlier && (approval.repeats || approval.answered_with))
       return [notificationWithheld(delivery)];
 
     try {
       const { movedTo, ...shown } = await this.platforms.of(channel.kind).show(channel, approval, earlier?.message);
-      const sent = notificationSent({ ...delivery, ...shown });
+      const answers = channel.kind !== 'webhook' && approval.demands ? approval.answers.length : undefined;
+      const sent = notificationSent({ ...delivery, ...shown, answers });
       return movedTo ? [channelMoved({ channel_id, fleet: channel.fleet, target: movedTo }), sent] : [sent];
     } catch (error) {
       if (!(error instanceof DeliveryError)) throw error;

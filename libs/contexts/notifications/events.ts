@@ -6,7 +6,11 @@ import { defineEvent } from '#platform';
 /** Its id is the channel's. */
 export const channelCreated = defineEvent(
   'channel.created',
-  Channel.pick({ kind: true, name: true, fleet: true, target: true, approvers: true }),
+  Channel.pick({ kind: true, name: true, fleet: true, target: true, approvers: true }).extend({
+    groups: z.array(z.string()).optional(),
+  }),
+  // The first release would send it every approval.
+  { format: ({ groups }) => groups && 2 },
 );
 
 const OfChannel = z.object({ channel_id: z.string(), fleet: z.string().nullable() });
@@ -37,8 +41,8 @@ export const channelMoved = defineEvent('channel.moved', OfChannel.extend({ targ
 const Delivery = OfChannel.extend({ approval_id: z.string() });
 export type Delivery = z.infer<typeof Delivery>;
 
-/** `message` is the platform's name for what was sent, by which it is later updated. */
-const Sent = Delivery.extend({ showed: ApprovalStatus, message: z.string() });
+/** `message` is the platform's name for what was sent, by which it is later updated. It showed so many `answers`. */
+const Sent = Delivery.extend({ showed: ApprovalStatus, message: z.string(), answers: z.int().optional() });
 export const notificationSent = defineEvent('notification.sent', Sent, {
   stream: ({ channel_id }) => streams.successes + channel_id,
 });
@@ -47,8 +51,9 @@ export const notificationSent = defineEvent('notification.sent', Sent, {
 const Failed = Delivery.extend({ error: z.string(), attempted: z.literal(false).optional() });
 export const notificationFailed = defineEvent('notification.failed', Failed);
 
-/** A chat was not sent this approval, because it duplicates another. */
-export const notificationWithheld = defineEvent('notification.withheld', Delivery);
+/** A channel was not sent this approval: it is for other groups, or with no `cause` it duplicates another. */
+const Withheld = Delivery.extend({ cause: z.literal('groups').optional() });
+export const notificationWithheld = defineEvent('notification.withheld', Withheld);
 
 /** Somebody who is not a named approver pressed a button. */
 const Click = z.object({ approval_id: z.string(), fleet: z.string() });

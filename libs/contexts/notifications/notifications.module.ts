@@ -1,6 +1,7 @@
 /** Wires up notifications. */
 import { Module } from '@nestjs/common';
 import { ApprovalsModule } from '#approvals';
+import { OutboundModule } from '#outbound';
 import { EventLog } from '#platform';
 import {
   CreateChannelHandler,
@@ -16,7 +17,7 @@ import { ReceiveClickHandler } from './receive-click.js';
 import { TestChannelHandler } from './test-channel.js';
 
 @Module({
-  imports: [ApprovalsModule],
+  imports: [ApprovalsModule, OutboundModule],
   providers: [
     Channels,
     Platforms,

@@ -1,5 +1,5 @@
 /** The table of channels, and one job for each channel and approval, pending until the channel shows the approval as it is. */
-import { approvalSettled, findNextDuplicates, findOutcomes } from '#approvals';
+import { approvalAnswered, approvalSettled, findNextDuplicates, findOutcomes } from '#approvals';
 import { on, onRun, removeJobsStartingWith, type LogTransaction, type Projection, type RecordedEvent } from '#platform';
 import {
   channelCreated,
@@ -62,7 +62,13 @@ export const notificationsProjection: Projection = {
     on(channelCreated, ({ db }, { id, at, data }) =>
       db
         .insertInto('channels')
-        .values({ ...data, id, approvers: JSON.stringify(data.approvers), created_at: at })
+        .values({
+          ...data,
+          id,
+          approvers: JSON.stringify(data.approvers),
+          groups: JSON.stringify(data.groups ?? []),
+          created_at: at,
+        })
         .execute(),
     ),
     on(channelRemoved, async (tx, { data }) => {
@@ -90,6 +96,16 @@ export const notificationsProjection: Projection = {
       if (moved) await db.deleteFrom('notifications').where('channel_id', '=', channel_id).execute();
     }),
 
+    // A webhook is told only when an approval opens, and when it is settled.
+    on(approvalAnswered, async (tx, event) => {
+      const shown = await tx.db
+        .selectFrom('notifications')
+        .selectAll()
+        .where('approval_id', '=', event.data.approval_id)
+        .where('channel_id', 'in', tx.db.selectFrom('channels').select('id').where('kind', '<>', 'webhook'))
+        .execute();
+      for (const notification of shown) await tx.enqueueJob(notifyJob, subjectOf(notification), event);
+    }),
     onRun(approvalSettled, async (tx, events) => {
       const ids = events.map(({ data }) => data.approval_id);
       const shown = await tx.db.selectFrom('notifications').selectAll().where('approval_id', 'in', ids).execute();
@@ -111,8 +127,9 @@ export const notificationsProjection: Projection = {
         .values({ approval_id, channel_id, message })
         .onConflict((conflict) => conflict.doNothing())
         .execute();
-      // If it was settled while the message was on its way, the job stays pending for the update.
-      if (approval.status === 'pending') await tx.completeJobs(notifyJob, subjectOf(data));
+      // If it was answered while the message was on its way, the job stays pending for the update.
+      const isBehind = data.answers !== undefined && data.answers < (approval.approvers?.length ?? 0);
+      if (approval.status === 'pending' && !isBehind) await tx.completeJobs(notifyJob, subjectOf(data));
     }),
     on(notificationFailed, async (tx, { data }) => {
       if (data.attempted !== false) await setError(tx, data.channel_id, data.error);

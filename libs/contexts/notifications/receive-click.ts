@@ -2,8 +2,9 @@
 import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { Answers, ApprovalReader } from '#approvals';
 import { approvalOutcome, Refusal, type Actor } from '#contract';
-import { EventLog } from '#platform';
+import { Database, EventLog } from '#platform';
 import { Telemetry } from '#telemetry';
+import { findChatAnswerer } from './audience.js';
 import { Channels } from './channels.js';
 import { clickRefused } from './events.js';
 import type { Callback, Click, ChannelWithSecrets } from './platforms/platform.js';
@@ -22,6 +23,7 @@ export class ReceiveClick extends Command<void> {
 @CommandHandler(ReceiveClick)
 export class ReceiveClickHandler implements ICommandHandler<ReceiveClick> {
   constructor(
+    private readonly database: Database,
     private readonly log: EventLog,
     private readonly channels: Channels,
     private readonly platforms: Platforms,
@@ -60,13 +62,24 @@ export class ReceiveClickHandler implements ICommandHandler<ReceiveClick> {
     const person = (id: string): Actor => ({ type: 'person', id, key_id: null, via });
     const stranger = person(`${via}:${userId}`);
     const { fleet } = await this.approvals.read({ tenantId, actor: stranger, fleet: null }, approvalId);
-    const name = verified.find(
-      (channel) => (channel.fleet ?? fleet) === fleet && Object.hasOwn(channel.approvers, userId),
-    )?.approvers[userId];
-    if (name === undefined) {
+    const named = await this.database.tenant(tenantId, async (db) => {
+      const found = [];
+      for (const channel of verified.filter((each) => (each.fleet ?? fleet) === fleet)) {
+        const name = Object.hasOwn(channel.approvers, userId) ? channel.approvers[userId] : undefined;
+        if (name !== undefined) found.push({ name, ...(await findChatAnswerer(db, channel, name, fleet)) });
+      }
+      return found;
+    });
+    const [first] = named;
+    if (!first) {
       await this.log.transact(tenantId, (tx) => tx.append(stranger, clickRefused({ approval_id: approvalId, fleet })));
       return 'You are not one of the approvers named for this channel.';
     }
-    return approvalOutcome(await this.answers.give({ tenantId, actor: person(name), fleet }, approvalId, { choice }));
+    // One account is one person, whatever each channel calls them.
+    const aliases = [...named.slice(1).map(({ name }) => name), stranger.id];
+    const party = { ...first.party, holders: [{ name: first.name, aliases }] };
+    const groups = named.flatMap((each) => each.groups);
+    const answerer = { tenantId, actor: person(first.name), fleet, groups, party };
+    return approvalOutcome(await this.answers.give(answerer, approvalId, { choice }));
   }
 }

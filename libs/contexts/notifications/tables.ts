@@ -12,6 +12,7 @@ declare module '#platform' {
       fleet: string | null;
       target: string;
       approvers: Json<Channel['approvers']>;
+      groups: Json<string[]>;
       created_at: Timestamp;
       last_error: string | null;
       disabled: Generated<boolean>;

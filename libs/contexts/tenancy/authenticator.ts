@@ -3,7 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { Refusal, type Actor } from '#contract';
 import { Database, Epochs, Lookup, newerFormat, RateLimit, storeFormat, type SeenHead } from '#platform';
-import type { Principal } from './caller.js';
+import { isSingleSignOn, type Principal } from './caller.js';
 import { RefusedKey } from './refused-keys.js';
 import { toKey, type KeyRow } from './repository.js';
 import { hashToken, tenantOfToken } from './tokens.js';
@@ -11,21 +11,22 @@ import { hashToken, tenantOfToken } from './tokens.js';
 interface Found extends SeenHead {
   readonly format: number;
   readonly key: KeyRow | null;
+  /** The end of this one credential: a cookie, or one of a workload's keys. */
   readonly sign_in_ends: string | null;
 }
 
 function unexpired(principal: Principal): Principal {
-  const { tenantId, key, validUntil } = principal;
+  const { tenantId, key, actor, validUntil } = principal;
   if (validUntil > Date.now()) return principal;
   const keyExpired = key.expires_at !== null && Date.parse(key.expires_at) <= Date.now();
-  throw keyExpired
-    ? new RefusedKey('expired', tenantId, key)
-    : new Refusal('unauthenticated', 'This sign-in has expired.');
+  throw isSingleSignOn(key) || (actor.via === 'console' && !keyExpired)
+    ? new Refusal('unauthenticated', 'This sign-in has expired. Sign in again.')
+    : new RefusedKey('expired', tenantId, key);
 }
 
 @Injectable()
 export class Authenticator {
-  /** A key's terms never change. Whether it still stands is asked of the database for every request. */
+  /** A key's terms never change, but that its end can be put off. Whether it still stands is asked of the database for every request. */
   private readonly principals = new LRUCache<string, Principal>({ max: 50_000 });
 
   /** So that a fleet which goes on trying a revoked key costs no query, and does not count as guessing. */
@@ -53,7 +54,7 @@ export class Authenticator {
     if (known) {
       // A commit does not check sign-ins.
       const epoch = fenced && known.actor.via === 'api' && this.epochs.lastSeen(known.tenantId);
-      return epoch ? unexpired(this.at(epoch, known)) : this.refresh(known);
+      return epoch && known.validUntil > Date.now() ? this.at(epoch, known) : this.refresh(known);
     }
 
     const tenantId = tenantOfToken(token);
@@ -76,15 +77,15 @@ export class Authenticator {
     if (!found.key) throw this.refuse(credential, new RefusedKey('unknown', tenantId));
     if (found.key.revoked_at) throw this.refuse(credential, new RefusedKey('revoked', tenantId, toKey(found.key)));
 
+    const key = toKey(found.key);
     let principal = this.principals.get(credential);
-    if (!principal) {
-      const key = toKey(found.key);
+    if (principal?.key.expires_at !== key.expires_at) {
       const ends = [key.expires_at, found.sign_in_ends].map((time) => (time ? Date.parse(time) : Infinity));
       const actor: Actor = {
         type: key.role === 'agent' ? 'agent' : 'person',
         id: key.name,
         key_id: key.id,
-        via: found.sign_in_ends ? 'console' : 'api',
+        via: found.sign_in_ends && key.role !== 'agent' ? 'console' : 'api',
       };
       principal = {
         tenantId,

@@ -36,3 +36,8 @@ export function fleetInView(caller: Pick<Caller, 'fleet'>, asked?: string): stri
 }
 
 export const noSuchFleet = (fleet: string): Refusal => new Refusal('not-found', `There is no fleet "${fleet}".`);
+
+export const defaultFleet = 'default';
+
+/** A person's key that stands for a sign-in through the organisation's provider. */
+export const isSingleSignOn = ({ role, person_id }: Key): boolean => person_id !== undefined && role !== 'agent';

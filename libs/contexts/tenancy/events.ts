@@ -40,9 +40,15 @@ export const keyIssued = defineEvent(
   Key.pick({ name: true, role: true, fleet: true, env_type: true, unattended: true, expires_at: true }).extend({
     owner: z.string().optional(),
     labels: Labels.optional(),
+    groups: z.array(z.string()).optional(),
+    /** A person got it for their own agent. */
+    person_id: z.string().optional(),
   }),
-  // The first release would drop the owner and the labels, and does not know what an author may do.
-  { stream, format: ({ role, owner, labels }) => (role === 'author' || owner || labels ? 2 : undefined) },
+  // The first release would drop the owner, the labels and the groups, and does not know what an author may do.
+  {
+    stream,
+    format: ({ role, owner, labels, groups }) => (role === 'author' || owner || labels || groups ? 2 : undefined),
+  },
 );
 
 const OfKey = Key.pick({ name: true, fleet: true }).extend({ key_id: z.string() });

@@ -12,7 +12,8 @@ import {
 } from './events.js';
 
 export const tenancyProjection: Projection = {
-  tables: ['tenants', 'fleets', 'keys'],
+  tables: ['tenants', 'fleets'],
+  clear: (db) => db.deleteFrom('keys').where('temporary', '=', false).execute(),
   handlers: [
     on(tenantCreated, ({ db }, { data, at }) =>
       db
@@ -39,7 +40,14 @@ export const tenancyProjection: Projection = {
     on(keyIssued, ({ db }, { id, seq, data, at }) =>
       db
         .insertInto('keys')
-        .values({ ...data, labels: JSON.stringify(data.labels ?? {}), id, seq, created_at: at })
+        .values({
+          ...data,
+          labels: JSON.stringify(data.labels ?? {}),
+          groups: JSON.stringify(data.groups ?? []),
+          id,
+          seq,
+          created_at: at,
+        })
         .execute(),
     ),
     on(keyRevoked, ({ db }, { data, at }) =>

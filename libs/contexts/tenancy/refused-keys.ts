@@ -4,6 +4,7 @@ import { LRUCache } from 'lru-cache';
 import { Refusal, type Key } from '#contract';
 import { EventLog, systemActor } from '#platform';
 import { Telemetry } from '#telemetry';
+import { isSingleSignOn } from './caller.js';
 import { keyRefused, type RefusalCause } from './events.js';
 
 const messages: Record<RefusalCause, string> = {
@@ -12,6 +13,12 @@ const messages: Record<RefusalCause, string> = {
   expired: 'This key has expired.',
 };
 
+function messageOf(cause: RefusalCause, key?: Key): string {
+  if (key && isSingleSignOn(key)) return 'This sign-in has been ended. Sign in again.';
+  const remedy = key?.person_id ? ' Its owner must sign in again, with "gatehouse login".' : '';
+  return messages[cause] + remedy;
+}
+
 export class RefusedKey extends Refusal {
   /** `tenantId` is given when the key names a tenant that exists. */
   constructor(
@@ -19,7 +26,7 @@ export class RefusedKey extends Refusal {
     readonly tenantId?: string,
     readonly key?: Key,
   ) {
-    super('unauthenticated', messages[reason]);
+    super('unauthenticated', messageOf(reason, key));
   }
 }
 

@@ -1,7 +1,7 @@
 /** Queries on tenants, fleets and keys. */
-import { sql, type Expression } from 'kysely';
+import { sql, type Expression, type Selectable } from 'kysely';
 import { Refusal, type Fleet, type Key, type Labels, type StandingFreeze, type Tenant } from '#contract';
-import { eventAsJson, newest, type Db } from '#platform';
+import { eventAsJson, newest, type Db, type Tables } from '#platform';
 import { noSuchFleet } from './caller.js';
 import { fleetFrozen } from './events.js';
 
@@ -14,7 +14,11 @@ export const aboutFleet = (fleet: Expression<unknown> | string | null) =>
   fleet === null ? sql<boolean>`true` : sql<boolean>`data->>'fleet' = ${fleet}`;
 
 /** Its times are text when it was read as JSON. */
-export type KeyRow = Pick<Key, 'id' | 'name' | 'role' | 'fleet' | 'env_type' | 'unattended' | 'owner' | 'labels'> &
+export type KeyRow = Pick<
+  Key,
+  'id' | 'name' | 'role' | 'fleet' | 'env_type' | 'unattended' | 'owner' | 'labels' | 'groups'
+> &
+  Pick<Selectable<Tables['keys']>, 'roles' | 'person_id' | 'workload_id'> &
   Record<'created_at', Date | string> &
   Record<'expires_at' | 'revoked_at' | 'refused_at', Date | string | null>;
 
@@ -29,11 +33,20 @@ export const toKey = (row: KeyRow): Key => ({
   unattended: row.unattended,
   owner: row.owner,
   labels: row.labels,
+  groups: row.groups,
+  roles: row.roles ?? undefined,
+  person_id: row.person_id ?? undefined,
+  workload_id: row.workload_id ?? undefined,
   created_at: timeOf(row.created_at),
   expires_at: row.expires_at && timeOf(row.expires_at),
   revoked_at: row.revoked_at && timeOf(row.revoked_at),
   refused_at: row.refused_at ? timeOf(row.refused_at) : undefined,
 });
+
+/** Spelled out, so that the index of issued keys serves it. */
+export const isIssued = sql<boolean>`not temporary`;
+
+export const works = (now: Date) => sql<boolean>`revoked_at is null and (expires_at is null or expires_at > ${now})`;
 
 export const selectKeys = (db: Db, fleet: string | null) => db.selectFrom('keys').selectAll().where(inFleet(fleet));
 
@@ -47,6 +60,9 @@ export async function findKey(db: Db, id: string, only: string | null = null): P
 export const keyIsRevoked = (id: Expression<unknown> | string | null) =>
   sql<boolean>`(select revoked_at from keys where keys.id = ${id}) is not null`;
 
+export const isOfWorkload = (keyId: Expression<unknown>, workloadId: string) =>
+  sql<boolean>`(select workload_id from keys where keys.id = ${keyId}) = ${workloadId}`;
+
 /** A sub-select of the labels that a key has now, with its fleet's over its own. */
 export const labelsOfKey = (id: Expression<unknown>) => sql<Labels>`(
   select keys.labels || fleets.labels from keys join fleets on fleets.name = keys.fleet where keys.id = ${id})`;
@@ -55,17 +71,15 @@ export const labelsOfKey = (id: Expression<unknown>) => sql<Labels>`(
 export const approverRevokedAt = ({ name, fleet, since }: Record<'name' | 'fleet' | 'since', Expression<unknown>>) =>
   sql<Date | null>`(
     select min(revoked_at) from keys
-    where revoked_at >= ${since} and role in ('approver', 'admin')
+    where revoked_at >= ${since} and role in ('approver', 'admin') and ${isIssued}
       and lower(name) = lower(${name}) and coalesce(keys.fleet, ${fleet}) = ${fleet})`;
 
-/** The ids of two of the organisation's admin keys that work, or of as many as there are. */
+/** The ids of two of the organisation's admin keys that work whatever its provider does, or of as many as there are. */
 export async function findAdminKeys(db: Db, now: Date): Promise<string[]> {
   const rows = await db
     .selectFrom('keys')
     .select('id')
-    .where(
-      sql<boolean>`role = 'admin' and fleet is null and revoked_at is null and (expires_at is null or expires_at > ${now})`,
-    )
+    .where(sql<boolean>`role = 'admin' and fleet is null and ${isIssued} and ${works(now)}`)
     .limit(2)
     .execute();
   return rows.map(({ id }) => id);

@@ -2,8 +2,11 @@
 import { Injectable } from '@nestjs/common';
 import { Refusal, type Identity } from '#contract';
 import { Database, EventLog, Vault } from '#platform';
-import type { Principal } from './caller.js';
+import { isSingleSignOn, type Principal } from './caller.js';
 import { signInEnded, signInStarted } from './events.js';
+import { findSettings } from './identity/settings.js';
+import { findPerson } from './people/repository.js';
+import { agentFleetsOf, fleetsOf } from './people/roles.js';
 import { findTenants } from './repository.js';
 import { mintToken } from './tokens.js';
 
@@ -24,16 +27,22 @@ export class SignIns {
     if (isSignIn(principal)) throw new Refusal('forbidden', 'Sign in with a key; a sign-in cannot renew itself.');
     return this.log.transact(principal.tenantId, async (tx) => {
       const now = await tx.now();
-      await tx.db.deleteFrom('credentials').where('expires_at', '<', now).execute();
       await tx.append(principal.actor, signInStarted({ fleet: principal.fleet }));
       return mintToken(tx.db, tx.tenantId, principal.key.id, new Date(now.getTime() + signInSeconds * 1000));
     });
   }
 
   async end(principal: Principal): Promise<void> {
-    if (!isSignIn(principal)) return;
+    const { key } = principal;
+    if (!isSignIn(principal) && !isSingleSignOn(key)) return;
     await this.log.transact(principal.tenantId, async (tx) => {
       await tx.db.deleteFrom('credentials').where('hash', '=', principal.credential).execute();
+      if (isSingleSignOn(key))
+        await tx.db
+          .updateTable('keys')
+          .set({ revoked_at: await tx.now() })
+          .where('id', '=', key.id)
+          .execute();
       await tx.append(principal.actor, signInEnded({ fleet: principal.fleet }));
     });
   }
@@ -43,9 +52,20 @@ export class SignIns {
     return isSignIn(principal) ? this.vault.keyedHash('csrf', principal.tenantId, principal.credential) : undefined;
   }
 
-  async identity(principal: Principal): Promise<Identity> {
-    const [tenant] = await this.database.tenant(principal.tenantId, findTenants);
-    if (!tenant) throw new Error('A key has no tenant; rebuild the projections.');
-    return { tenant, key: principal.key, csrf_token: this.csrfToken(principal) };
+  identity(principal: Principal): Promise<Identity> {
+    const { tenantId, key } = principal;
+    return this.database.tenant(tenantId, async (db) => {
+      const [tenant] = await findTenants(db);
+      if (!tenant) throw new Error('A key has no tenant; rebuild the projections.');
+      const { sign_in, separation_of_duties } = await findSettings(db);
+      const person = isSingleSignOn(key) ? await findPerson(db, key.person_id) : undefined;
+      return {
+        tenant,
+        key,
+        separation_of_duties,
+        person: person && { fleets: fleetsOf(sign_in, person), agent_fleets: agentFleetsOf(sign_in, person) },
+        csrf_token: this.csrfToken(principal),
+      };
+    });
   }
 }

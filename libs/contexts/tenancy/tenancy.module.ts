@@ -1,19 +1,47 @@
 /** Wires up tenancy. */
 import { Module } from '@nestjs/common';
+import { OutboundModule } from '#outbound';
 import { EventLog } from '#platform';
 import { Authenticator } from './authenticator.js';
 import { ChangeFleetHandler, LabelFleetHandler, ListFleetsHandler, ListFreezesHandler } from './fleets.js';
+import {
+  ChangeIdentitySettingsHandler,
+  GetIdentitySettingsHandler,
+  ListRolesHandler,
+} from './identity/administration.js';
+import { ClientSecrets } from './identity/client-secrets.js';
+import { Issuers } from './identity/issuers.js';
+import { RefusedAttempts } from './identity/refused-attempts.js';
+import { settingsProjection } from './identity/settings.js';
+import { TestIssuersHandler } from './identity/test-issuers.js';
+import { LastRequests } from './inventory/last-requests.js';
+import { ListAgentsHandler } from './inventory/list-agents.js';
 import { IssueKeyHandler, ListKeysHandler, RevokeKeyHandler } from './keys.js';
+import { CodeFlow } from './people/code-flow.js';
+import { DeviceSignIns } from './people/device-sign-ins.js';
+import { EndAccessHandler } from './people/ending.js';
+import { ListPeopleHandler } from './people/list-people.js';
+import { IssueOwnKeyHandler, RevokeOwnKeyHandler } from './people/own-keys.js';
+import { peopleProjection } from './people/projection.js';
+import { SingleSignOn } from './people/single-sign-on.js';
 import { tenancyProjection } from './projection.js';
 import { RefusedKeys } from './refused-keys.js';
 import { SignIns } from './sign-ins.js';
+import { KeySweep } from './sweep.js';
 import { CreateTenantHandler, ListTenantsHandler, RecoverTenantHandler } from './tenants.js';
+import { ExchangeTokenHandler } from './workloads/exchange-token.js';
+
+const services = [Authenticator, RefusedKeys, SignIns, SingleSignOn, DeviceSignIns, LastRequests];
 
 @Module({
+  imports: [OutboundModule],
   providers: [
-    Authenticator,
-    RefusedKeys,
-    SignIns,
+    ...services,
+    ClientSecrets,
+    CodeFlow,
+    Issuers,
+    RefusedAttempts,
+    KeySweep,
     CreateTenantHandler,
     RecoverTenantHandler,
     ListTenantsHandler,
@@ -24,11 +52,21 @@ import { CreateTenantHandler, ListTenantsHandler, RecoverTenantHandler } from '.
     IssueKeyHandler,
     RevokeKeyHandler,
     ListKeysHandler,
+    GetIdentitySettingsHandler,
+    ChangeIdentitySettingsHandler,
+    TestIssuersHandler,
+    ListRolesHandler,
+    ListPeopleHandler,
+    EndAccessHandler,
+    IssueOwnKeyHandler,
+    RevokeOwnKeyHandler,
+    ExchangeTokenHandler,
+    ListAgentsHandler,
   ],
-  exports: [Authenticator, RefusedKeys, SignIns],
+  exports: services,
 })
 export class TenancyModule {
   constructor(log: EventLog) {
-    log.project(tenancyProjection);
+    for (const projection of [tenancyProjection, settingsProjection, peopleProjection]) log.project(projection);
   }
 }

@@ -4,9 +4,9 @@ import { Refusal, type CreatedTenant, type IssuedKey, type Page, type Tenant } f
 import { maskText } from '#engine';
 import { latestRuleset } from '#policy';
 import { Database, EventLog, newId, type LogTransaction } from '#platform';
-import { operatorActor } from './caller.js';
+import { defaultFleet, operatorActor } from './caller.js';
 import { fleetCreated, tenantCreated } from './events.js';
-import { defaultFleet, issueKey } from './keys.js';
+import { issueKey } from './keys.js';
 import { findTenants } from './repository.js';
 
 const issueAdminKey = (tx: LogTransaction) =>

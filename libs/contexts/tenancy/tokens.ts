@@ -9,18 +9,20 @@ export const looksLikeKey = (token: string): boolean => shape.test(token);
 /** A fast hash will do: a token cannot be guessed. */
 export const hashToken = (token: string): string => hash('sha256', token);
 
-/** Stores the hash, and returns the only copy of the token. */
+/** The only copy of a new token, and the row of `credentials` that makes it work. */
+export function newToken(tenantId: string, keyId: string, expiresAt: Date | null) {
+  const token = `gth_${Buffer.concat([Buffer.from(tenantId.replaceAll('-', ''), 'hex'), randomBytes(32)]).toString('base64url')}`;
+  return { token, credential: { hash: hashToken(token), key_id: keyId, expires_at: expiresAt } };
+}
+
 export async function mintToken(
   db: Db,
   tenantId: string,
   keyId: string,
   expiresAt: Date | null = null,
 ): Promise<string> {
-  const token = `gth_${Buffer.concat([Buffer.from(tenantId.replaceAll('-', ''), 'hex'), randomBytes(32)]).toString('base64url')}`;
-  await db
-    .insertInto('credentials')
-    .values({ hash: hashToken(token), key_id: keyId, expires_at: expiresAt })
-    .execute();
+  const { token, credential } = newToken(tenantId, keyId, expiresAt);
+  await db.insertInto('credentials').values(credential).execute();
   return token;
 }
 

@@ -16,6 +16,8 @@ export function grantableOf(hit: Hit, action: Action, effects: readonly Effect[]
   const bound = hit.context === undefined ? [...subject] : [...subject, hit.context];
   if (hit.scripts) bound.push({ scripts: hit.scripts, in: hit.file && [hit.file, hit.line] });
   if (hit.environment) bound.push(hit.environment);
+  // What one person granted must not go on standing once the rule demands two.
+  if (hit.rule.approval) bound.push({ approval: hit.rule.approval });
   const { id: rule, definition } = hit.rule;
   return {
     rule,

@@ -15,13 +15,14 @@ export const ruleId = (id: string): string => `rule.${id}`;
 
 export const asSentence = (text: string): string => (/[.!?…)"']$/.test(text) ? text : `${text}.`);
 
-export const ruleOfSpec = ({ id, match, when }: RuleSpec, verdict: StopVerdict): Rule => ({
+export const ruleOfSpec = ({ id, match, when, approval }: RuleSpec, verdict: StopVerdict): Rule => ({
   id: ruleId(id),
   category: 'policy',
   verdict,
   destructive: false,
   needsPerson: true,
-  definition: JSON.stringify([match, when]),
+  definition: JSON.stringify(approval ? [match, when, approval] : [match, when]),
+  approval,
   summary: '',
 });
 

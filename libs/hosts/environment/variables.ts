@@ -6,6 +6,10 @@ import { changesStart, choosesPrograms, redirects, weakens, type Risk } from './
 const general: readonly [names: string, risk: Risk][] = [
   ['GATEHOUSE_URL', redirects('chooses the server that the hook asks')],
   ['GATEHOUSE_KEY', redirects('chooses the key, and so the policy')],
+  [
+    'GATEHOUSE_TENANT GATEHOUSE_TOKEN GATEHOUSE_TOKEN_FILE GATEHOUSE_AUDIENCE ACTIONS_ID_TOKEN_REQUEST_URL',
+    redirects("chooses the workload's key, and so the policy"),
+  ],
   ['GATEHOUSE_SEND_FILES', redirects('decides whether scripts are read')],
   ['XDG_CONFIG_HOME HOME USERPROFILE', redirects("moves Gatehouse's profile")],
   ['NODE_OPTIONS', redirects('can load other code into the hook')],

@@ -48,6 +48,8 @@ export const replayInDatabase = ({ type }: Pick<Handler, 'type'>): Handler => ({
 export interface Projection {
   /** Emptied before a rebuild. */
   readonly tables: readonly (keyof Tables)[];
+  /** Does the same for a table that also has rows which no event made. */
+  clear?(db: Db): Promise<unknown>;
   /** They read nothing but their event and projections, and never the clock. */
   readonly handlers: readonly Handler[];
   /** Events that come with a decision. The SQL function `project_event` applies them, which spares it a transaction. */

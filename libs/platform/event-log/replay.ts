@@ -11,6 +11,7 @@ const replayPage = 200;
 export async function replay(tx: LogTransaction, projections: readonly Projection[], handlers: Handlers) {
   await removeAllJobs(tx.db);
   for (const table of projections.flatMap(({ tables }) => tables)) await tx.db.deleteFrom(table).execute();
+  for (const projection of projections) await projection.clear?.(tx.db);
   const types = handlers.types.map((type) => ({ type }));
   const pageAfter = (after?: number) => readEvents(tx.db, { types, after }, { order: 'asc', limit: replayPage });
   let replayed = 0;

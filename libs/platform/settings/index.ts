@@ -58,7 +58,7 @@ const Environment = z.object({
 });
 
 /** The CLI's and the test suite's variables may share the server's environment. */
-const otherNames = /^GATEHOUSE_(URL|KEY|TEST_\w+)$/;
+const otherNames = /^GATEHOUSE_(URL|KEY|TENANT|TOKEN|TOKEN_FILE|AUDIENCE|TEST_\w+)$/;
 
 /** What Kubernetes gives every pod for a Service named `gatehouse` or `gatehouse-…`, such as GATEHOUSE_PORT=tcp://…. */
 const serviceLink = /^\w+_(?:SERVICE_(?:HOST|PORT\w*)=|PORT_\d+_(?:TCP|UDP|SCTP)\w*=|PORT=(?:tcp|udp|sctp):\/\/)/;
@@ -83,6 +83,8 @@ export class Settings {
   readonly workerMetricsPort;
   /** The reviewer of `smart` mode. */
   readonly model;
+  /** The internal ranges that webhooks and identity providers may be in. */
+  readonly allowedRanges;
   readonly notifications;
   readonly warnings: readonly string[];
 
@@ -135,8 +137,8 @@ export class Settings {
             extraBody: env.GATEHOUSE_MODEL_EXTRA_BODY,
           }
         : undefined;
+    this.allowedRanges = env.GATEHOUSE_WEBHOOK_ALLOWED_RANGES?.split(/[\s,]+/).filter(Boolean) ?? [];
     this.notifications = {
-      allowedRanges: env.GATEHOUSE_WEBHOOK_ALLOWED_RANGES?.split(/[\s,]+/).filter(Boolean) ?? [],
       slackApiUrl: env.GATEHOUSE_SLACK_API_URL,
       telegramApiUrl: env.GATEHOUSE_TELEGRAM_API_URL,
     };

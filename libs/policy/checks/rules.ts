@@ -19,6 +19,7 @@ import { placeIn } from '../document/position.js';
 import type { WrittenRule } from '../document/rule-shape.js';
 import type { WrittenPolicy } from '../document/schema.js';
 import { problemAt, quote, type Problem } from '../problem.js';
+import { checkApproval, doubtfulApproval } from './approval.js';
 import { checkEach, tooMany } from './entries.js';
 import { policyLimits } from './limits.js';
 
@@ -55,7 +56,9 @@ export function checkRules({ rules = [] }: WrittenPolicy): Problem[] {
     [conditions, policyLimits.conditions],
   ] as const;
   const surplus = limited.flatMap(([places, limit]) => places.slice(limit, limit + 1).map((at) => tooMany(at, limit)));
-  return surplus.length > 0 ? surplus : [...repeatedIds(rules), ...rules.flatMap(checkRule)];
+  return surplus.length > 0
+    ? surplus
+    : [...repeatedIds(rules), ...rules.flatMap(checkRule), ...rules.flatMap(checkApproval)];
 }
 
 function repeatedIds(rules: readonly WrittenRule[]): Problem[] {
@@ -84,9 +87,12 @@ function checkRule({ match, when, verdict, from, until }: WrittenRule): Problem[
 /** `spec` is the policy that the rules are part of. They have passed `checkRules`. */
 export const doubtfulRules = ({ rules = [] }: WrittenPolicy, spec: PolicySpec, now?: number): Problem[] =>
   rules.flatMap((rule) =>
-    [ended(rule, now), failsOnCommands(rule), rule.verdict?.value === 'allow' && allowsAmiss(rule, spec)].flatMap(
-      (why) => (why ? problemAt(rule.at, `the rule ${quote(rule.id?.value ?? '')} ${why}`) : []),
-    ),
+    [
+      ended(rule, now),
+      failsOnCommands(rule),
+      doubtfulApproval(rule),
+      rule.verdict?.value === 'allow' && allowsAmiss(rule, spec),
+    ].flatMap((why) => (why ? problemAt(rule.at, `the rule ${quote(rule.id?.value ?? '')} ${why}`) : [])),
   );
 
 const ended = ({ until }: WrittenRule, now = -Infinity): string | undefined =>

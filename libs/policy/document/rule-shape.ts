@@ -1,10 +1,23 @@
 /** One entry of `rules`. */
+import type { ApprovalTerms } from '#contract';
 import { conditionCalls, matchKeys, variableNames, type MatchSpec, type RuleSpec } from '#engine';
-import { problemAt } from '../problem.js';
-import { choice, expression, formatted, shortText, text, time } from './scalars.js';
-import { described, oneOrMore, section, type Shape, type ValueOf } from './shape.js';
+import {
+  choice,
+  duration,
+  expression,
+  flag,
+  formatted,
+  identifier,
+  shortText,
+  text,
+  time,
+  wholeNumber,
+} from './scalars.js';
+import { described, oneOrMore, section, type ValueOf } from './shape.js';
 
 const MAX_MESSAGE_LENGTH = 500;
+const MAX_APPROVERS = 10;
+const LONGEST_GRANT = 3650 * 86_400;
 
 const texts = oneOrMore(text);
 
@@ -23,14 +36,16 @@ const match = section({
   target: described('Globs of where a command runs: the host of ssh, a container or a pod.', texts),
 });
 
-/** Refused by name, so that nobody believes that two people must approve. */
-const approval: Shape<never> = {
-  schema: { not: {} },
-  read({ line }, path, { problems }) {
-    const message = `${path} is not supported in this version, where any one approver settles an ask; remove it`;
-    return void problems.push(problemAt({ path, line }, message));
-  },
-};
+const approval = section({
+  by: described('The groups whose members may answer. Default: any approver.', oneOrMore(identifier)),
+  count: described('How many different people must approve. Default 1.', wholeNumber(1, MAX_APPROVERS)),
+  choices: described(
+    'The choices that may be given. Once and deny always may.',
+    oneOrMore(choice(['once', 'session', 'always', 'deny'])),
+  ),
+  max_grant: described('The longest that a grant lasts, such as 8h.', duration(LONGEST_GRANT)),
+  host_ask: described("Whether the agent's host may ask its own user instead. Default: approvals.host_ask.", flag),
+});
 
 /** An editor completes a condition from these definitions. A map's keys are the author's own, so it offers none. */
 const condition = {
@@ -59,7 +74,7 @@ export const ruleShape = section(
     ),
     from: described('When it starts to apply.', time),
     until: described('When it no longer applies.', time),
-    approval,
+    approval: described('For an ask: who may answer it, how many must, and how.', approval),
   },
   ['id', 'verdict'],
 );
@@ -68,6 +83,16 @@ export type WrittenRule = ValueOf<typeof ruleShape>;
 
 const matchOf = ({ match }: WrittenRule): MatchSpec =>
   Object.fromEntries(matchKeys.flatMap((key) => (match?.[key] ? [[key, match[key].map(({ value }) => value)]] : [])));
+
+/** Lists are sorted, because a grant is bound to these terms and their order means nothing. */
+export const termsOf = ({ approval }: WrittenRule): ApprovalTerms | undefined =>
+  approval && {
+    by: approval.by?.map(({ value }) => value).sort(),
+    count: approval.count?.value ?? 1,
+    choices: approval.choices?.map(({ value }) => value).sort(),
+    max_grant: approval.max_grant?.value,
+    host_ask: approval.host_ask?.value,
+  };
 
 /** Only a document that has been refused has a rule without an id or a verdict. */
 export const specOf = (rule: WrittenRule, source: string): RuleSpec => ({
@@ -78,6 +103,7 @@ export const specOf = (rule: WrittenRule, source: string): RuleSpec => ({
   when: rule.when?.value,
   message: rule.message?.value,
   monitored: rule.mode?.value === 'monitor' || undefined,
+  approval: termsOf(rule),
   from: rule.from && Date.parse(rule.from.value),
   until: rule.until && Date.parse(rule.until.value),
 });

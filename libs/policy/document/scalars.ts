@@ -1,4 +1,5 @@
 /** The shapes of single values. Each reads what its author meant, whichever version of YAML they had in mind. */
+import { secondsOf, spanText } from '#contract';
 import { quote, type Place, type Written } from '../problem.js';
 import { nearest } from './nearest.js';
 import { wrongType, type JsonSchema, type Shape } from './shape.js';
@@ -51,6 +52,13 @@ export function wholeNumber(minimum: number, maximum: number, unit?: string) {
     return value >= minimum && value <= maximum ? { value } : undefined;
   });
 }
+
+/** Its value is in seconds. */
+export const duration = (longest: number) =>
+  scalar({ type: ['string', 'integer'] }, `a span such as 90m or 8h, up to ${spanText(longest)}`, ({ text }) => {
+    const value = secondsOf(text);
+    return value && value <= longest ? { value } : undefined;
+  });
 
 export const positiveNumber = scalar({ type: 'number', exclusiveMinimum: 0 }, 'a number above 0', ({ text }) =>
   /^\d{0,6}\.?\d{1,6}$/.test(text.trim()) && Number(text) > 0 ? { value: Number(text) } : undefined,

@@ -1,10 +1,28 @@
 /** A rule as reports show it, and how two versions of one compare. */
-import type { PolicyChange, PolicyRule } from '#contract';
+import {
+  longestGrant,
+  permitsChoice,
+  sharesGroup,
+  termsText,
+  type ApprovalTerms,
+  type PolicyChange,
+  type PolicyRule,
+} from '#contract';
 import { matchKeys, type DefaultKind, type RuleSpec } from '#engine';
 
 const timeOf = (at: number | undefined) => (at === undefined ? at : new Date(at).toISOString().replace('.000', ''));
 
-export const toPolicyRule = ({ id, verdict, match, when, message, monitored, from, until }: RuleSpec): PolicyRule => ({
+export const toPolicyRule = ({
+  id,
+  verdict,
+  match,
+  when,
+  message,
+  monitored,
+  from,
+  until,
+  approval,
+}: RuleSpec): PolicyRule => ({
   id,
   verdict,
   match: Object.fromEntries(Object.entries(match).map(([key, values]) => [key, [...values]])),
@@ -13,17 +31,19 @@ export const toPolicyRule = ({ id, verdict, match, when, message, monitored, fro
   mode: monitored ? 'monitor' : 'enforce',
   from: timeOf(from),
   until: timeOf(until),
+  approval,
 });
 
 /** On one line: `prod: ask command "kubectl *" when !read_only (monitored)`. */
 export function describeRule(rule: RuleSpec): string {
-  const { id, verdict, match, when, message, mode, from, until } = toPolicyRule(rule);
+  const { id, verdict, match, when, message, mode, from, until, approval } = toPolicyRule(rule);
   const keys = Object.entries(match).map(([key, values]) => `${key} ${values.map((one) => `"${one}"`).join(', ')}`);
   const parts = [
     `${id}: ${verdict} ${keys.join(' and ') || 'anything'}`,
     when && `when ${when.trim().replace(/\s*\n\s*/g, ' ')}`,
     from && `from ${from}`,
     until && `until ${until}`,
+    approval && `needing ${termsText(approval)}`,
     message && `saying "${message}"`,
     mode === 'monitor' && '(monitored)',
   ];
@@ -44,10 +64,26 @@ function isWithin(narrow?: RuleSpec, wide?: RuleSpec): boolean {
   });
 }
 
+const anyApprover: ApprovalTerms = { count: 1 };
+
+const hostRank = ({ host_ask }: ApprovalTerms): number => (host_ask === undefined ? 0 : host_ask ? 1 : -1);
+
+function demandsLess(before = anyApprover, after = anyApprover): boolean {
+  const { by: groups } = before;
+  return (
+    after.count < before.count ||
+    (groups !== undefined && !after.by?.every((group) => sharesGroup(groups, [group]))) ||
+    (['session', 'always'] as const).some((one) => permitsChoice([after], one) && !permitsChoice([before], one)) ||
+    longestGrant([after]) > longestGrant([before]) ||
+    hostRank(after) > hostRank(before)
+  );
+}
+
 function mayLoosen(before?: RuleSpec, after?: RuleSpec): boolean {
   const [was, is] = [strengthOf(before), strengthOf(after)];
   const stopsLess = was > 0 && (is < was || !isWithin(before, after));
-  return stopsLess || (is < 0 && (was >= 0 || !isWithin(after, before)));
+  const asksLess = was === 1 && is === 1 && demandsLess(before?.approval, after?.approval);
+  return stopsLess || asksLess || (is < 0 && (was >= 0 || !isWithin(after, before)));
 }
 
 /** A change that may go either way, such as a new condition, counts as loosening. */

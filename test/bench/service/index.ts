@@ -3,8 +3,9 @@ import { parseArgs } from 'node:util';
 import * as fleet from './fleet.js';
 import { readMix, withServer, type Rig } from './rig.js';
 import * as all from './scenarios.js';
+import { workloads } from './workloads.js';
 
-const scenarios: Record<string, (rig: Rig) => Promise<void>> = { ...all, ...fleet };
+const scenarios: Record<string, (rig: Rig) => Promise<void>> = { ...all, ...fleet, workloads };
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { commands: { type: 'string' }, seconds: { type: 'string', default: '3' } },

@@ -58,3 +58,6 @@ export function useMockServer(handle: Handler = () => ({})) {
   afterAll(() => mock.close());
   return mock;
 }
+
+/** The setting that lets a service call the mocks. */
+export const loopback = { GATEHOUSE_WEBHOOK_ALLOWED_RANGES: '127.0.0.1/32 ::1/128' };

@@ -10,6 +10,7 @@ import {
   Choice,
   freezeText,
   phraseText,
+  progressText,
   Scope,
   type Approval,
 } from '#contract';
@@ -57,6 +58,7 @@ const wordsOf = ({ justification }: Approval) =>
 
 const columnsFor = (approvals: readonly Approval[]): Columns<Approval> => ({
   ...columns,
+  ...(approvals.some(progressText) && { APPROVERS: (approval) => progressText(approval) || undefined }),
   ...(approvals.some(contextOf) && { CONTEXT: contextOf }),
   ...(approvals.some(wordsOf) && { "AGENT'S WORDS (UNVERIFIED)": wordsOf }),
 });
@@ -104,7 +106,11 @@ export function registerAnswer(command: Command): void {
         { scope, expires, comment }: { scope?: Scope; expires?: string; comment?: string },
       ) => {
         const approval = await connect().approvals.answer(id, { choice, scope, expires_at: expires, comment });
-        const narrowed = approval.choice === choice ? '' : ` "${choice}" cannot apply to this request.`;
+        const given = approval.status === 'pending' ? approval.answers.at(-1)?.choice : approval.choice;
+        const why = approval.choices.includes(choice)
+          ? 'is more than another approver gave'
+          : 'cannot apply to this request';
+        const narrowed = given === choice ? '' : ` "${choice}" ${why}.`;
         const covered = approval.scope
           ? `\nIt covers: ${phraseText(approvalCoverage(approval, approval.scope), Infinity)}`
           : '';

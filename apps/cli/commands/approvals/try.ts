@@ -6,6 +6,7 @@ import {
   findingText,
   justificationText,
   shells,
+  termsText,
   visibleLine,
   type EnvType,
   type Evaluation,
@@ -51,13 +52,14 @@ function fateText({ cleared, verdict, own_work }: Finding): string {
 }
 
 function describe(evaluation: Evaluation, policy: string, justification?: string): string {
-  const { verdict, rule, reason, findings, advice, would, trace } = evaluation;
+  const { verdict, rule, reason, findings, advice, would, demands = [], trace } = evaluation;
   const section = (title: string, lines: string[]) =>
     lines.length > 0 ? ['', `${title}:`, ...lines.map((line) => `  ${visibleLine(line)}`)] : [];
   return [
     `Verdict: ${hermesVerdict(evaluation)} (exit ${exitCodeOf(verdict)})`,
     `Rule:    ${rule ? ruleText(rule) : 'none'}`,
     `Reason:  ${visibleLine(reason)}`,
+    ...demands.map((demand) => `Needs:   ${termsText(demand)} (${demand.rule})`),
     ...(advice ? [`Advice:  ${visibleLine(advice)}`] : []),
     ...(would ? [`Would:   ${would.verdict}, by ${ruleText(would.rule)}, if what is monitored were enforced`] : []),
     `Policy:  ${policy}`,
@@ -101,7 +103,7 @@ export function registerTest(command: Command): void {
         fleet,
         ...whatIfsOf(supposed),
       });
-      const { verdict, rule, reason, findings, advice, would, trace } = evaluation;
+      const { verdict, rule, reason, findings, advice, would, demands, trace } = evaluation;
       const justification = supposed.justification && maskText(supposed.justification);
       const result = {
         command: maskText(line),
@@ -113,6 +115,7 @@ export function registerTest(command: Command): void {
         advice,
         justification,
         would,
+        demands,
         normalized_variants: trace.commands,
         findings,
         steps: trace.steps,

@@ -2,7 +2,15 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { allOf, GatehouseError, type Client } from '#client';
-import { approvalOffer, approvalOutcome, Choice, type Approval } from '#contract';
+import {
+  approvalOffer,
+  approvalOutcome,
+  Choice,
+  mayAnswer,
+  permitsChoice,
+  progressText,
+  type Approval,
+} from '#contract';
 import { connect } from '../../connection.js';
 import { note, say, sayJson, wantsJson } from '../../output.js';
 import { noteFreezes, secondsLeft } from './inbox.js';
@@ -17,7 +25,9 @@ const settleTime = 400;
 const pauseAfterOutcome = 2000;
 
 function card(approval: Approval): string {
-  const { fleet, choices, session_idle } = approval;
+  const { fleet, choices, demands, session_idle } = approval;
+  const otherwise = (choice: Choice) =>
+    permitsChoice(demands, choice) ? '(counts as once here)' : '(not allowed here)';
   const meanings: Record<Choice, string> = {
     once: 'this request only',
     session: `a grant, until the session ends or it goes unused for ${Math.round(session_idle / 60)} minutes`,
@@ -30,8 +40,9 @@ function card(approval: Approval): string {
     '',
     ...Choice.options.map(
       (choice, index) =>
-        `  [${index + 1}] ${choice.padEnd(8)} ${choices.includes(choice) ? meanings[choice] : '(counts as once here)'}`,
+        `  [${index + 1}] ${choice.padEnd(8)} ${choices.includes(choice) ? meanings[choice] : otherwise(choice)}`,
     ),
+    ...(progressText(approval) ? ['', `  ${progressText(approval)}`] : []),
     ...(approval.covers.length > 0 ? ['', `  ${approvalOffer(approval, Infinity)}`] : []),
   ].join('\n');
 }
@@ -96,8 +107,13 @@ function readKeys(): void {
 export function registerWatch(command: Command): void {
   command.option('--fleet <name>', 'of one fleet').action(async ({ fleet }: { fleet?: string }) => {
     const client = connect();
-    const list = () => allOf((after) => client.approvals.list({ status: 'pending', fleet, after }));
     const interactive = process.stdin.isTTY && !wantsJson(command);
+    const { groups } = (await client.me()).key;
+    // Nobody is prompted for what they may not answer.
+    const list = async () =>
+      (await allOf((after) => client.approvals.list({ status: 'pending', fleet, after }))).filter(
+        ({ demands }) => !interactive || mayAnswer(demands, groups),
+      );
     let pending = await list();
     if (!wantsJson(command)) await noteFreezes(client, fleet);
     if (interactive) readKeys();

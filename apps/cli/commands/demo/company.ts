@@ -38,6 +38,7 @@ rules:
     when: context.kube_context.startsWith("prod") && !read_only
     verdict: ask
     message: Changes to production need someone from SRE.
+    approval: { by: [sre], choices: [once, session], max_grant: 8h }
   - id: no-prod-models
     match: { command: "dbt run*" }
     when: '"prod" in args'
@@ -96,12 +97,12 @@ export async function createCompany(url: string, operatorKey: string): Promise<C
     admin,
     agents: clients,
     approvers: [
-      as(await issue({ name: 'on-call', role: 'approver' })),
-      as(await issue({ name: 'release-manager', role: 'approver' })),
+      as(await issue({ name: 'on-call', role: 'approver', groups: ['sre'] })),
+      as(await issue({ name: 'release-manager', role: 'approver', groups: ['sre'] })),
     ],
     visitor: {
-      admin_key,
-      approver_key: await issue({ name: 'approver', role: 'approver' }),
+      admin_key: await issue({ name: 'admin', role: 'admin', groups: ['sre'] }),
+      approver_key: await issue({ name: 'approver', role: 'approver', groups: ['sre'] }),
       auditor_key: await issue({ name: 'auditor', role: 'auditor' }),
       agent_key: await issue({ name: 'your-agent', role: 'agent' }),
     },

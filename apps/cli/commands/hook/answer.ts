@@ -3,7 +3,7 @@ import { setMaxListeners } from 'node:events';
 import type { Client } from '#client';
 import { visible } from '#contract';
 import { answerCall, callerOf, failureReason, refuseRedirection, textOf, type Host } from '#hosts';
-import { connect } from '../../connection.js';
+import { connect, userAgentFor } from '../../connection.js';
 import { agentOnThisMachine, requester } from '../../identity.js';
 import { configFolder, savedUrl } from '../../profile.js';
 import { readPayload, startOfProcess, writeReply } from './stdio.js';
@@ -60,9 +60,9 @@ const tidy = (reason: string): string =>
       : reason,
   );
 
-function connectFor({ environment: { keyAdvice } }: Host, resolve: false | undefined): Client {
+function connectFor({ name, environment: { keyAdvice } }: Host, resolve: false | undefined): Client {
   try {
-    return connect('agent', { timeout: decisionTimeout, resolve });
+    return connect('agent', { timeout: decisionTimeout, resolve, userAgent: userAgentFor(name) });
   } catch (error) {
     throw keyAdvice ? new Error(`${(error as Error).message} ${keyAdvice}`) : error;
   }

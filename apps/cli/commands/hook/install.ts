@@ -4,7 +4,8 @@ import { Argument, Option, type Command } from 'commander';
 import { shellJoin } from '#engine/shell-quote';
 import { hostNamed, hosts, install, readSettings, SettingsFile, uninstall, type Host } from '#hosts';
 import { seconds } from '../../options.js';
-import { present } from '../../output.js';
+import { note, present } from '../../output.js';
+import { ownKeyText, saveOwnAgentKey } from '../../own-agent-key.js';
 import { readProfile } from '../../profile.js';
 import { programCommand } from './program.js';
 
@@ -38,12 +39,23 @@ function stepsLeft({ name, settings: layout }: Host, path: string, { project, fi
     file.warning(layout.readsComments),
     offSwitch && `Change "${offSwitch}" in that file: it keeps the hook from running.`,
     !readProfile()?.agent_key &&
-      'Run "gatehouse login" with an agent key, or give the agent GATEHOUSE_URL and GATEHOUSE_KEY. Without a key every call is blocked.',
+      !process.env.GATEHOUSE_TENANT &&
+      'Run "gatehouse login", as a developer or with an agent key, or give the agent GATEHOUSE_URL and GATEHOUSE_KEY. Without a key every call is blocked.',
     project && 'Have everyone who uses this project put "gatehouse" on their PATH.',
     ...layout.nextSteps(path, readSettings),
     `Run "gatehouse doctor ${shellJoin(named ? [name, '--file', path] : [name])}".`,
   ];
   return steps.filter((step) => typeof step === 'string');
+}
+
+/** A failure is only told: the hook is installed either way, and the steps that are left name the key. */
+async function getAgentKey(): Promise<void> {
+  const profile = readProfile();
+  if (!profile?.tenant || !profile.key || profile.agent_key) return;
+  await saveOwnAgentKey(profile).then(
+    (issued) => issued && note(ownKeyText(issued)),
+    ({ message }: Error) => note(`Could not get a key for this machine's agents. ${message}`),
+  );
 }
 
 const withPlace = (command: Command): Command =>
@@ -69,7 +81,7 @@ export function registerInstall(command: Command): void {
     )
     .option('--after-calls', 'also note when each call ends (default: if the host need not wait for that)')
     .option('--no-after-calls', 'do not note when calls end')
-    .action((name: string, options: InstallOptions) => {
+    .action(async (name: string, options: InstallOptions) => {
       const host = hostNamed(name);
       const { title } = host;
       const longest = host.settings.timeout.max ?? 86_400;
@@ -90,6 +102,7 @@ export function registerInstall(command: Command): void {
         options: shellJoin(flags.flat()),
         afterCalls: options.afterCalls,
       });
+      await getAgentKey();
       present(
         command,
         { host: name, file, changed, timeout, next_steps: stepsLeft(host, file, options) },

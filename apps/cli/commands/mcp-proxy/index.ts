@@ -8,7 +8,7 @@ import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import type { Command } from 'commander';
 import { maskablePieces, maskText } from '#engine';
 import { forAnyServer } from '#hosts';
-import { connect } from '../../connection.js';
+import { connect, userAgentFor } from '../../connection.js';
 import { requester } from '../../identity.js';
 import { repeated, seconds } from '../../options.js';
 import { note } from '../../output.js';
@@ -46,7 +46,7 @@ async function proxy(
   [program = '', ...args]: string[],
   { name, env: given = [], agent, requestedBy, session, unattended, timeout }: ProxyOptions,
 ): Promise<void> {
-  const gatehouse = forAnyServer(connect('agent', { timeout: 15_000 }));
+  const gatehouse = forAnyServer(connect('agent', { timeout: 15_000, userAgent: userAgentFor('mcp-proxy') }));
   const env = environmentOf(given);
   const hideKnown = secretHider(env);
   const context = {

@@ -1,7 +1,17 @@
 /** `gatehouse policy audit`. */
 import type { Command } from 'commander';
 import { allOf } from '#client';
-import { auditChecks, auditKeys, auditPolicy, latestRuleset, plural, policyInForce, type AuditFinding } from '#policy';
+import { rolesOf } from '#contract';
+import {
+  auditChecks,
+  auditDuties,
+  auditKeys,
+  auditPolicy,
+  latestRuleset,
+  plural,
+  policyInForce,
+  type AuditFinding,
+} from '#policy';
 import { connect } from '../../connection.js';
 import { days, someOf } from '../../options.js';
 import { present } from '../../output.js';
@@ -29,15 +39,19 @@ async function auditServer({ fleet, maxKeyAge }: Options): Promise<Audit> {
       merged.set(key, { ...finding, fleets: [...(merged.get(key)?.fleets ?? []), name] });
     }
   }
-  if ((await client.me()).key.role !== 'admin') return { findings: [...merged.values()], not_checked: ['keys'] };
+  const { key: own, separation_of_duties } = await client.me();
+  const findings = [...merged.values(), ...auditDuties(separation_of_duties)];
+  if (!rolesOf(own).includes('admin')) return { findings, not_checked: ['keys'] };
   const now = new Date();
   const keysInUse = (await allOf((after) => client.keys.list({ after }))).filter(
     (key) =>
       key.revoked_at === null &&
+      // A developer's own ends by itself when they stop signing in.
+      key.person_id === undefined &&
       !(key.expires_at && new Date(key.expires_at) <= now) &&
       (key.fleet === null || fleets.includes(key.fleet)),
   );
-  return { findings: [...merged.values(), ...auditKeys(keysInUse, now, maxKeyAge)], not_checked: [] };
+  return { findings: [...findings, ...auditKeys(keysInUse, now, maxKeyAge)], not_checked: [] };
 }
 
 function auditText({ findings, not_checked: notChecked }: Audit, path: string | undefined): string {
@@ -53,7 +67,7 @@ export function registerAudit(policy: Command): void {
   policy
     .command('audit')
     .description('check a policy against the advice for production; exits 1 on findings')
-    .argument('[file]', "default: every fleet's policy on the server, and the age of its keys")
+    .argument('[file]', "default: every fleet's policy on the server, the age of its keys, and separation of duties")
     .option('--fleet <name>', 'only this fleet on the server')
     .option('--max-key-age <days>', 'the age at which a key is due for rotation', days, 90)
     .option('--skip <checks>', `checks whose findings you accept (${auditChecks.join(',')})`, someOf(auditChecks))
@@ -64,7 +78,7 @@ export function registerAudit(policy: Command): void {
           ? await auditServer(options)
           : {
               findings: auditPolicy(policyInForce(compilePolicyFile(path), undefined, latestRuleset)),
-              not_checked: ['keys'],
+              not_checked: ['keys', 'duties'],
             };
       const audit = {
         findings: found.findings.filter(({ check }) => !skip.includes(check)),

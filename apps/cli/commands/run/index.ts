@@ -3,7 +3,7 @@ import { Option, type Command } from 'commander';
 import { ActionRefused, type Client, type Permit } from '#client';
 import { envTypes, type Decision, type EnvType } from '#contract';
 import { forAnyServer, Gathering } from '#hosts';
-import { connect } from '../../connection.js';
+import { connect, userAgentFor } from '../../connection.js';
 import { requester } from '../../identity.js';
 import { numberWhere, seconds } from '../../options.js';
 import { exitCodes, note, sayJson, wantsJson } from '../../output.js';
@@ -95,7 +95,7 @@ export function register(command: Command): void {
       let permit: Permit;
       let gathering: Gathering | undefined;
       try {
-        const client = forAnyServer(connect('agent', { timeout: 15_000 }));
+        const client = forAnyServer(connect('agent', { timeout: 15_000, userAgent: userAgentFor('run') }));
         plan = await planOf(client, words, options);
         gathering = gatheringFor(plan, session);
         const [gathered] = (await gathering?.requestsFor([plan.action])) ?? [];

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { Scope, type Finding } from '#contract';
 import { defineEvent, type NewEvent } from '#platform';
+import { Holder } from '#tenancy';
 
 const GrantTerms = z.object({
   approval_id: z.string(),
@@ -13,6 +14,8 @@ const GrantTerms = z.object({
   /** For a `session` grant. `name` is a keyed hash; `idle` is in seconds. */
   session: z.object({ key_id: z.string(), name: z.string(), idle: z.number() }).optional(),
   expires_at: z.string().nullable(),
+  /** Where there were several, or one who had signed in. */
+  approvers: z.array(Holder).optional(),
 });
 export type GrantTerms = z.infer<typeof GrantTerms>;
 
@@ -24,7 +27,7 @@ const OfGrant = z.object({ grant_id: z.string(), fleet: z.string() });
 export const grantUsed = defineEvent('grant.used', OfGrant);
 
 /** A grant that is `expired` or `void` had stopped counting before this event. */
-const Ending = z.enum(['revoked', 'session_ended', 'key_revoked', 'expired', 'void']);
+const Ending = z.enum(['revoked', 'session_ended', 'key_revoked', 'access_ended', 'expired', 'void']);
 export const grantRevoked = defineEvent('grant.revoked', OfGrant.extend({ cause: Ending }));
 
 export function grantsUsed(fleet: string, findings: readonly Finding[]): NewEvent[] {

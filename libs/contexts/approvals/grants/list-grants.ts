@@ -73,6 +73,7 @@ export async function findGrants(db: Db, caller: Caller, query: GrantQuery, only
     ...givenFor(row),
     ...(row.session === null && { session: null }),
     owner: row.owner,
+    approvers: row.approvers && row.approvers.length > 1 ? row.approvers.map(({ name }) => name) : undefined,
     owner_revoked_at: row.owner_revoked_at?.toISOString(),
     approval_id: row.approval_id,
     created_at: row.created_at.toISOString(),

@@ -7,7 +7,8 @@ import { approverRevokedAt, findKey, inFleet, type Caller } from '#tenancy';
 export async function ownedByHolderOf(db: Db, caller: Caller, keyId: string) {
   const key = await findKey(db, keyId, caller.fleet);
   if (key.role !== 'approver' && key.role !== 'admin') return sql<boolean>`false`;
-  return sql<boolean>`lower(owner) = lower(${key.name}) and ${inFleet(key.fleet)}`;
+  const isApprover = sql`exists (select from jsonb_array_elements(approvers) as one where lower(one->>'name') = lower(${key.name}))`;
+  return sql<boolean>`(lower(owner) = lower(${key.name}) or ${isApprover}) and ${inFleet(key.fleet)}`;
 }
 
 /** When a key of the owner's was first revoked after the grant was given, for a row of `grants`. */

@@ -6,7 +6,7 @@ export const grantsProjection: Projection = {
   tables: ['grants'],
   inDatabase: [grantUsed],
   handlers: [
-    on(grantCreated, ({ db }, { id, seq, at, actor, data: { session, ...terms } }) =>
+    on(grantCreated, ({ db }, { id, seq, at, actor, data: { session, approvers, ...terms } }) =>
       db
         .insertInto('grants')
         .values({
@@ -17,6 +17,7 @@ export const grantsProjection: Projection = {
           session: session?.name,
           idle: session?.idle,
           owner: actor.id,
+          approvers: approvers && JSON.stringify(approvers),
           created_at: at,
         })
         .execute(),

@@ -4,6 +4,7 @@ import { sql } from 'kysely';
 import { Database, EventLog, Jobs, systemActor, type Db, type JobRun, type LogTransaction } from '#platform';
 import { keyIsRevoked } from '#tenancy';
 import { grantRevoked } from './events.js';
+import { endLeaversGrants, findLeaversGrants } from './leavers.js';
 
 /** Each turn holds the log's lock. */
 const perTurn = 100;
@@ -37,6 +38,9 @@ export class GrantSweep {
   }
 
   private async sweep({ tenantId, signal }: JobRun): Promise<void> {
+    // Access that lapses with time leaves no event to react to.
+    if ((await this.database.tenant(tenantId, findLeaversGrants)).length > 0)
+      await this.log.transact(tenantId, (tx) => endLeaversGrants(tx, systemActor));
     for (let after = 0; !signal.aborted;) {
       const inactive = await this.database.tenant(tenantId, (db) =>
         selectInactive(db).where('seq', '>', after).orderBy('seq').limit(perTurn).execute(),

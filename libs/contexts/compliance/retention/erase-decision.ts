@@ -5,7 +5,7 @@ import { Refusal, type ErasedDecision, type ErasurePreview, type NewErasure } fr
 import { decisionMade, type DecisionRecord } from '#decisions';
 import { ActivePolicies } from '#publishing';
 import { Database, EventLog, readHead, type Db } from '#platform';
-import { QueryById, type Caller } from '#tenancy';
+import { QueryById, requireNotSeparated, type Caller } from '#tenancy';
 import { findDecision, toErased } from '../decisions/get-decision.js';
 import { withdrawnWith } from '../exports/repository.js';
 import { among } from '../log/span.js';
@@ -58,6 +58,7 @@ export class EraseDecisionHandler implements ICommandHandler<EraseDecision> {
   async execute({ caller, erasure: { decision_id, reason: given } }: EraseDecision): Promise<ErasedDecision> {
     const reason = given && (await this.masked(caller, decision_id, given));
     return this.log.transact(caller.tenantId, async (tx) => {
+      await requireNotSeparated(tx.db, caller, 'erase');
       const { event } = await findDecision(tx.db, caller, decision_id);
       if (decisionMade.is(event)) {
         const waiting = await pendingApprovalId(tx.db, event.data);

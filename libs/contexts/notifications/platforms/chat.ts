@@ -13,6 +13,7 @@ import {
   justificationText,
   maxJsonValues,
   parseRequestJson,
+  permitsChoice,
   visible,
   type Approval,
 } from '#contract';
@@ -70,7 +71,9 @@ export function chatMessage(approval: Approval) {
   const pending = approval.status === 'pending';
   // Nobody should approve what they cannot read to its end.
   const whole = action.length <= maxLength.action;
-  const offered = pending ? Choice.options.filter((choice) => whole || choice === 'deny') : [];
+  const offered = pending
+    ? Choice.options.filter((choice) => (whole ? permitsChoice(approval.demands, choice) : choice === 'deny'))
+    : [];
   const tooLong = 'This is too long to show in full, so it can be approved only in the console.';
   const terms = whole ? approvalOffer(approval, 80) : tooLong;
   const essentials = {

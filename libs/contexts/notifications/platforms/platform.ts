@@ -9,7 +9,7 @@ export interface Secrets {
   readonly signing: string;
 }
 
-export type ChannelWithSecrets = Pick<Channel, 'id' | 'kind' | 'fleet' | 'target' | 'approvers'> & {
+export type ChannelWithSecrets = Pick<Channel, 'id' | 'kind' | 'fleet' | 'target' | 'approvers' | 'groups'> & {
   readonly secrets: Secrets;
 };
 

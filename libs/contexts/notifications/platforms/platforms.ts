@@ -1,10 +1,9 @@
 /** The platforms, as the operator has set them up. */
 import { Injectable } from '@nestjs/common';
 import { Refusal, type Channel, type NewChannel } from '#contract';
-import { checkSsrfExemption } from '#engine';
+import { GuardedHttp } from '#outbound';
 import { Settings } from '#settings';
 import { Vault } from '#platform';
-import { GuardedPoster } from './guarded-post.js';
 import type { Connection, Platform } from './platform.js';
 import { Slack } from './slack.js';
 import { Telegram } from './telegram.js';
@@ -19,13 +18,12 @@ export class Platforms {
   constructor(
     private readonly settings: Settings,
     private readonly vault: Vault,
+    http: GuardedHttp,
   ) {
-    const { slackApiUrl, telegramApiUrl, allowedRanges } = settings.notifications;
-    const fault = allowedRanges.map(checkSsrfExemption).find(Boolean);
-    if (fault) throw new Error(`GATEHOUSE_WEBHOOK_ALLOWED_RANGES: ${fault}`);
+    const { slackApiUrl, telegramApiUrl } = settings.notifications;
     this.slack = new Slack(slackApiUrl);
     this.telegram = new Telegram(telegramApiUrl);
-    this.webhook = new Webhook(new GuardedPoster(allowedRanges));
+    this.webhook = new Webhook(http);
   }
 
   of(kind: Channel['kind']): Platform {

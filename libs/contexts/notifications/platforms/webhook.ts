@@ -2,8 +2,15 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { Webhook as Signer } from 'standardwebhooks';
 import type { Approval, NewChannel } from '#contract';
-import type { GuardedPoster } from './guarded-post.js';
-import { DeliveryError, type Connection, type Platform, type Secrets, type ChannelWithSecrets } from './platform.js';
+import { OutboundError, type GuardedHttp } from '#outbound';
+import {
+  DeliveryError,
+  requestTimeout,
+  type Connection,
+  type Platform,
+  type Secrets,
+  type ChannelWithSecrets,
+} from './platform.js';
 
 const recommendedSize = 20_000;
 /** A long change is cut to this many characters first, so that it does not cost the receiver the rest of the approval. */
@@ -26,12 +33,22 @@ function bodyOf(type: string, timestamp: string | null, approval: Approval): str
   });
 }
 
+function asDeliveryError(error: unknown): never {
+  throw error instanceof OutboundError
+    ? new DeliveryError(error.message, error.refused ? 'permanent' : 'transient')
+    : error;
+}
+
 export class Webhook implements Platform {
-  constructor(private readonly poster: GuardedPoster) {}
+  constructor(private readonly http: GuardedHttp) {}
 
   /** A URL's path often is a secret, so only its origin is shown and logged. */
   connect({ url }: NewChannel & { kind: 'webhook' }): Connection {
-    this.poster.refuseObvious(new URL(url));
+    try {
+      this.http.refuseObvious(new URL(url));
+    } catch (error) {
+      asDeliveryError(error);
+    }
     const secret = `whsec_${randomBytes(32).toString('base64')}`;
     return { target: new URL(url).origin, secrets: { outgoing: url, signing: secret }, shownOnce: { secret } };
   }
@@ -59,8 +76,10 @@ export class Webhook implements Platform {
       'webhook-timestamp': String(Math.floor(now.getTime() / 1000)),
       'webhook-signature': new Signer(secrets.signing).sign(message, now, body),
     };
-    const { status, retryAfter } = await this.poster.post({ url: new URL(secrets.outgoing), headers, body });
+    const request = { method: 'POST', url: new URL(secrets.outgoing), headers, body, timeout: requestTimeout };
+    const { status, headers: answered } = await this.http.send(request).catch(asDeliveryError);
     if (status >= 200 && status < 300) return;
+    const retryAfter = Number(answered['retry-after']) || 0;
     throw new DeliveryError(`The endpoint answered ${status}.`, status === 410 ? 'gone' : 'transient', retryAfter);
   }
 }

@@ -37,7 +37,7 @@ const wraps: Subcommand = {
 };
 
 const LOOKS =
-  /^(?:list|ls|show|get|help|status|path|env-path|check|validate|diff|history|audit|backtest|test|effective|schema|doctor)$/;
+  /^(?:list|ls|show|get|help|status|path|env-path|check|validate|diff|history|audit|backtest|test|effective|schema|doctor|roles)$/;
 
 /** In these groups everything but looking is a change, so that a subcommand added later asks too. */
 const manages = (inspect: Inspect, bareLooks = true): Subcommand => {
@@ -96,15 +96,15 @@ export const agentPrograms: readonly Program[] = [
     names: 'gatehouse',
     // Every option with a value is listed, or `--comment --help` would pass for a request for help.
     options: `policy= url= key= fleet= env-type= shell= agent= session= requested-by= refusal-code= cwd= name= timeout=
-    m|comment= reason= scope= expires= role= if-match= file= approver= bot-token= signing-secret= o|out|output= V|version`,
+    m|comment= reason= scope= expires= role= group= tenant= client-secret= if-match= file= approver= bot-token= signing-secret= o|out|output= V|version`,
     readOnly: 'approvals list, approvals show, eval, check, scan, redact, sandbox, logs, verify, export list',
     commands: {
       'approvals test': quotes,
       'approvals suggest': suggests,
       'approvals answer, approvals watch': answers,
-      'policy, keys, tenants, fleets, grants, channels, retention': manages(changes),
+      'policy, keys, tenants, fleets, grants, channels, retention, identity, people, agents': manages(changes),
       'policy import, export': savesOutput,
-      'login, migrate, hook install, hook uninstall': changes,
+      'login, logout, migrate, hook install, hook uninstall': changes,
       pair: manages(admits, false),
       'run, mcp-proxy': wraps,
     },

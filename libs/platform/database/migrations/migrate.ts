@@ -21,6 +21,7 @@ import { labels } from './0015-labels.js';
 import { would } from './0016-would.js';
 import { ruleset } from './0017-ruleset.js';
 import { sessions } from './0018-sessions.js';
+import { identity } from './0019-identity.js';
 import { explain } from './explain.js';
 
 /** A released migration is never edited: add another. */
@@ -43,6 +44,7 @@ const scripts = {
   '0016-would': would,
   '0017-ruleset': ruleset,
   '0018-sessions': sessions,
+  '0019-identity': identity,
 };
 
 /** Attempts to get the locks, half a second each and as long between. */

@@ -36,6 +36,7 @@ const columns: Record<string, (entry: DecisionEntry, decided: Decided) => Cell> 
   key_owner: (_, { event }) => event.data.facts.owner,
   labels: (_, { event }) => asJson(event.data.facts.labels),
   context: (_, { event }) => asJson(event.data.request.context),
+  all_approvers: (_, { approval }) => asJson(approval?.approvers ?? undefined),
 };
 
 /** Excel's limit is 32,767, beyond which a cell spills into the next row. */

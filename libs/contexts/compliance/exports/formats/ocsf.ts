@@ -95,7 +95,7 @@ const fromDecision = <Value>(value: Expression<unknown>) =>
 const questionsBehind = (db: Db, approvalIds: string[]) =>
   db
     .selectFrom(approvalOutcomes)
-    .select(['id', 'decision_id'])
+    .select(['id', 'decision_id', 'approvers'])
     .select([
       fromDecision<string>(sql`coalesce(data#>>'{request,agent}', actor->>'id')`).as('agent'),
       fromDecision<string>(sql`data#>>'{request,action,kind}'`).as('kind'),
@@ -116,7 +116,7 @@ function settlerOf({ type, id, key_id }: Actor, agent: string) {
 function ofOutcome(
   tenantId: string,
   event: RecordedEvent<Settled>,
-  { decision_id, agent, kind, rule, text }: Question,
+  { decision_id, agent, kind, rule, text, approvers }: Question,
 ) {
   const { approval_id, fleet, status, cause, choice, scope, comment, answered_with } = event.data;
   const { actor } = event;
@@ -129,7 +129,19 @@ function ofOutcome(
     api: { operation: 'approval.settle' },
     src_endpoint: { svc_name: actor.via },
     resources: [{ type: kind, name: text }],
-    unmapped: { fleet, agent, rule, approval_id, outcome: status, cause, choice, scope, comment, answered_with },
+    unmapped: {
+      fleet,
+      agent,
+      rule,
+      approval_id,
+      outcome: status,
+      cause,
+      choice,
+      scope,
+      comment,
+      answered_with,
+      approvers: approvers ?? undefined,
+    },
   };
 }
 

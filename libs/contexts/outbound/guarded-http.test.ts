@@ -1,16 +1,16 @@
 import { expect, test } from 'vitest';
-import { GuardedPoster } from './guarded-post.js';
+import { GuardedHttp } from './guarded-http.js';
 
-function post(url: string, answers: string[], allowedRanges: string[] = []) {
+function post(url: string, answers: string[], allowedRanges: string[] = [], terms = {}) {
   const connected: string[][] = [];
-  const poster = new GuardedPoster(allowedRanges, {
+  const http = new GuardedHttp(allowedRanges, {
     resolve: async () => answers.map((address) => ({ address, family: address.includes(':') ? 6 : 4 })),
     async send(_, addresses) {
       connected.push(addresses.map(({ address }) => address));
-      return { status: 200, retryAfter: 0 };
+      return { status: 200, headers: {}, body: '' };
     },
   });
-  return { connected, outcome: poster.post({ url: new URL(url), headers: {}, body: '' }) };
+  return { connected, outcome: http.send({ method: 'POST', url: new URL(url), headers: {}, timeout: 1000 }, terms) };
 }
 
 test.each([
@@ -32,6 +32,20 @@ test.each([
   ['http://hooks.internal/', ['93.184.216.34'], []],
 ])('%s at %s is refused for good, and nothing is sent', async (url, answers, ranges) => {
   const { connected, outcome } = post(url, answers, ranges);
-  await expect(outcome).rejects.toMatchObject({ kind: 'permanent' });
+  await expect(outcome).rejects.toMatchObject({ refused: true });
   expect(connected).toEqual([]);
+});
+
+test.each([[[]], [['10.0.0.0/8']]])(
+  'what needs TLS is not sent in the clear to a public address (%j)',
+  async (ranges) => {
+    const { connected, outcome } = post('http://login.example.com/', ['93.184.216.34'], ranges, { needsTls: true });
+    await expect(outcome).rejects.toThrow('must be an https address');
+    expect(connected).toEqual([]);
+  },
+);
+
+test("what needs TLS may go in the clear inside the operator's ranges", async () => {
+  const { outcome } = post('http://login.internal/', ['10.1.2.3'], ['10.0.0.0/8'], { needsTls: true });
+  expect((await outcome).status).toBe(200);
 });

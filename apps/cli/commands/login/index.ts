@@ -1,0 +1,109 @@
+/** `gatehouse login`: signs in through the organisation's provider or checks a key, and saves the result. */
+import { createInterface } from 'node:readline';
+import { Writable } from 'node:stream';
+import { Option, type Command } from 'commander';
+import { createClient, GatehouseError, type Identity } from '#client';
+import { rolesOf } from '#contract';
+import { present } from '../../output.js';
+import { ownKeyText, saveOwnAgentKey } from '../../own-agent-key.js';
+import { defaultUrl, profilePath, readProfile, saveProfile, type Profile } from '../../profile.js';
+import { signInWithCode } from './device.js';
+
+interface Options {
+  url?: string;
+  key?: string;
+  sso?: boolean;
+  tenant?: string;
+  fleet?: string;
+  browser: boolean;
+  agentKey: boolean;
+}
+
+/** From a pipe, or typed without being shown. */
+async function readKey(): Promise<string> {
+  const { isTTY } = process.stdin;
+  if (isTTY) process.stderr.write('Key: ');
+  const lines = createInterface({
+    input: process.stdin,
+    output: new Writable({ write: (_chunk, _encoding, done) => done() }),
+    terminal: isTTY,
+  });
+  const { value } = await lines[Symbol.asyncIterator]().next();
+  lines.close();
+  if (isTTY) process.stderr.write('\n');
+  return value?.trim() ?? '';
+}
+
+/** The tenant whose provider to sign in with. Undefined if it has none, unless the options insist. */
+async function tenantToSignInTo(url: string, { sso, tenant }: Options, saved?: Profile): Promise<string | undefined> {
+  const offer = await createClient({ url })
+    .singleSignOn.offer(tenant ?? (process.env.GATEHOUSE_TENANT?.trim() || saved?.tenant))
+    .catch((error: unknown) => {
+      // An older server has no such route.
+      if (error instanceof GatehouseError && error.status === 404) return undefined;
+      throw error;
+    });
+  if (offer?.tenant_id || !(sso ?? tenant)) return offer?.tenant_id ?? undefined;
+  throw new Error(
+    offer?.needs_tenant
+      ? 'This server has several organisations. Give the id of yours with --tenant; an admin sees it under Access, Identity.'
+      : 'Single sign-on is not set up there. An admin does that with "gatehouse identity apply".',
+  );
+}
+
+/** A key that is given or piped in comes first, unless the options ask for the provider. */
+async function keyFor(url: string, options: Options, saved?: Profile): Promise<string> {
+  const insists = options.sso ?? options.tenant !== undefined;
+  const { isTTY } = process.stdin;
+  const given = insists ? '' : (options.key || process.env.GATEHOUSE_KEY || (isTTY ? '' : await readKey())).trim();
+  if (given) return given;
+  const tenant = options.sso === false ? undefined : await tenantToSignInTo(url, options, saved);
+  if (tenant) return signInWithCode(createClient({ url }), tenant, options);
+  const typed = isTTY ? await readKey() : '';
+  if (!typed) throw new Error('No key was given. Type it at the prompt, pipe it in, or pass --key.');
+  return typed;
+}
+
+function signedInText(url: string, { tenant, key, person }: Identity): string {
+  const until = person ? `${key.fleet ? `, in the fleet ${key.fleet}` : ''}, until ${key.expires_at}` : '';
+  const others = person?.fleets.filter((fleet) => fleet !== null && fleet !== key.fleet) ?? [];
+  return [
+    `Signed in to ${tenant.name} at ${url} as ${key.name} (${rolesOf(key).join(', ')})${until}. Saved in ${profilePath()}.`,
+    ...(others.length > 0 ? [`You also have a role in ${others.join(', ')}. Sign in with --fleet to use it.`] : []),
+  ].join('\n');
+}
+
+export function register(command: Command): void {
+  command
+    .argument('[url]', `the server (default: GATEHOUSE_URL, the saved one, or ${defaultUrl})`)
+    .option('--url <url>', 'the same as the argument')
+    .addOption(
+      new Option('--key <key>', 'the key (default: GATEHOUSE_KEY, or asked for)').conflicts(['tenant', 'fleet']),
+    )
+    .option('--sso', "through the organisation's provider (default: if it has one, and no key is given)")
+    .option('--no-sso', 'with a key')
+    .option('--tenant <id>', 'the organisation, on a server that has several; implies --sso')
+    .option('--fleet <name>', 'with your roles in this fleet')
+    .option('--no-browser', 'only print the address')
+    .option('--no-agent-key', "as a developer, get no key for this machine's agents")
+    .action(async (given: string | undefined, options: Options) => {
+      const before = readProfile();
+      const url = (given || options.url || process.env.GATEHOUSE_URL || before?.url || defaultUrl)
+        .trim()
+        .replace(/\/+$/, '');
+      const saved = before?.url === url ? before : undefined;
+      const key = await keyFor(url, options, saved);
+      const identity = await createClient({ url, key }).me();
+      const profile = {
+        ...saved,
+        url,
+        ...(identity.key.role === 'agent' ? { agent_key: key } : { key, person: identity.key.name }),
+        ...(identity.person && { tenant: identity.tenant.id }),
+      };
+      saveProfile(profile);
+      const agent_key = identity.person && options.agentKey ? await saveOwnAgentKey(profile, options.fleet) : undefined;
+      present(command, { url, ...identity, agent_key }, () =>
+        [signedInText(url, identity), ...(agent_key ? [ownKeyText(agent_key)] : [])].join('\n'),
+      );
+    });
+}

@@ -1,0 +1,29 @@
+/** A token's claims as text, each under one name. */
+import { maskText } from '#engine';
+
+/** A list has all its values, and a nested claim is named with dots, as `kubernetes.io.namespace` is. */
+export type Claims = ReadonlyMap<string, readonly string[]>;
+
+const deepest = 4;
+
+const isScalar = (value: unknown): value is string | number | boolean =>
+  ['string', 'number', 'boolean'].includes(typeof value);
+
+function entriesOf(payload: object, prefix = '', depth = 1): [string, string[]][] {
+  return Object.entries(payload).flatMap(([name, value]: [string, unknown]): [string, string[]][] => {
+    if (isScalar(value) || Array.isArray(value)) return [[prefix + name, [value].flat().filter(isScalar).map(String)]];
+    return value && typeof value === 'object' && depth < deepest
+      ? entriesOf(value, `${prefix}${name}.`, depth + 1)
+      : [];
+  });
+}
+
+export const claimsOf = (payload: object): Claims => new Map(entriesOf(payload));
+
+/** A claim's value, fit to be stored and shown as a name or a label. */
+export function storableText(text: string, longest: number): string {
+  const plain = maskText(text)
+    .replace(/[\p{Cc}\p{Cs}\p{Bidi_Control}]/gu, '\uFFFD')
+    .trim();
+  return plain.length > longest ? `${plain.slice(0, longest - 1).toWellFormed()}…` : plain;
+}
