@@ -14,6 +14,8 @@ export function connect(as: 'person' | 'agent' = 'person', options: Partial<Clie
     as === 'agent' ? 'A person must run "gatehouse login".' : `Run "gatehouse login", or set ${variables}.`;
   if (!server) throw new Error(`No server is configured. ${remedy('GATEHOUSE_URL and GATEHOUSE_KEY')}`);
   const { url, key, tenant } = server;
+  if (!key && !tenant && (process.env.GATEHOUSE_TOKEN || process.env.GATEHOUSE_TOKEN_FILE))
+    throw new Error("A workload's token is set, but not GATEHOUSE_TENANT. Set that to the tenant's id.");
   if (!key && !tenant) throw new Error(`There is no key for ${url}. ${remedy('GATEHOUSE_KEY')}`);
   const workload = tenant === undefined ? undefined : { tenant, store: workloadKeyFile(url, tenant) };
   return createClient({ url, key, workload, userAgent: userAgentFor('cli'), ...options });

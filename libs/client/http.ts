@@ -147,7 +147,12 @@ export class Http {
       if (!token) throw new Error('createClient was given a "workload" with no "token".');
       const call = { body: { subject_token: await token(signal) } };
       const url = this.urlOf(path`/v1/tenants/${tenant}/tokens`, call);
-      return (await this.exchange(url, this.outgoing('POST', call, signal))) as ShortLivedKey;
+      const refused = (error: unknown) => {
+        if (!(error instanceof GatehouseError) || (error.status !== 401 && error.status !== 404)) throw error;
+        const message = `This workload's token was refused by the tenant whose id is "${tenant}". ${error.message}`;
+        throw new GatehouseError(message, error.problem);
+      };
+      return (await this.exchange(url, this.outgoing('POST', call, signal)).catch(refused)) as ShortLivedKey;
     });
   }
 

@@ -14,6 +14,7 @@ import type {
   PageQuery,
   Person,
   QueryOf,
+  RevokedGrants,
   RoleMapping,
   SignInOffer,
 } from '#contract';
@@ -40,6 +41,7 @@ export const identityApi = (http: Http) => ({
     list: (query?: QueryOf<PageQuery>) => http.json<Page<Person>>('GET', '/v1/people', { query }),
     /** Ends their sign-ins and their own agents' keys. They can sign in again while the provider lets them. */
     endAccess: (id: string) => http.json<void>('DELETE', path`/v1/people/${id}`),
+    revokeGrants: (id: string) => http.json<RevokedGrants>('DELETE', path`/v1/people/${id}/grants`),
   },
   agents: {
     list: (query?: QueryOf<InventoryQuery>) => http.json<Page<InventoryEntry>>('GET', '/v1/agents', { query }),

@@ -97,6 +97,7 @@ export const DecisionEntry = z.object({
   outcome: DecisionOutcome,
   approval_id: z.string().nullable(),
   answered_by: Actor.nullable(),
+  approvers: z.array(z.string()).optional().describe('For a request with demands: everybody who approved it.'),
 });
 export type DecisionEntry = z.infer<typeof DecisionEntry>;
 

@@ -108,3 +108,6 @@ export const ShortLivedKey = z.object({
   expires_in: z.int().describe('The same in seconds from now, for a caller whose clock may be wrong.'),
 });
 export type ShortLivedKey = z.infer<typeof ShortLivedKey>;
+
+/** A slash at the end makes no other issuer, or mending one would make everybody another person. */
+export const bareIssuer = (issuer = ''): string => issuer.replace(/\/$/, '');

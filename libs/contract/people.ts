@@ -39,6 +39,10 @@ export const SignInStart = z.strictObject({
     .regex(/^\/(?![/\\])[!-~]*$/, "expected one of the console's paths")
     .default('/'),
   fleet: FleetName.optional().describe('Signs in to this fleet alone.'),
+  prompt: z
+    .literal('login')
+    .optional()
+    .describe('The provider asks again who it is, so that another account can be used.'),
 });
 export type SignInStart = z.infer<typeof SignInStart>;
 

@@ -1,8 +1,9 @@
 /** Why a sign-in or an exchange was refused. Only the cause travels to the console, so a link cannot put words on its page. */
+import type { Person } from './people.js';
 import type { Key, Role } from './tenancy.js';
 
 export const refusalTexts = {
-  not_set_up: 'This organisation has not set up single sign-on.',
+  not_set_up: 'No organisation of that id has set up single sign-on here.',
   unreachable: 'The identity provider could not be reached, or did not answer as one. Try again shortly.',
   declined: 'The identity provider did not let you in.',
   stale:
@@ -28,3 +29,7 @@ export const rolesOf = ({ role, roles }: Pick<Key, 'role' | 'roles'>): readonly 
 
 export const roleText = ({ role, fleet }: { role: Role; fleet?: string | null }): string =>
   fleet ? `${role} of ${fleet}` : role;
+
+/** Somebody of an earlier issuer, or whose groups have lost their roles, has none whatever the date says. */
+export const hasAccess = ({ roles, access_until }: Pick<Person, 'roles' | 'access_until'>): boolean =>
+  roles.length > 0 && Date.parse(access_until) > Date.now();

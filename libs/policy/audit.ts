@@ -113,6 +113,6 @@ export function auditKeys(keysInUse: readonly AuditedKey[], now: Date, maxAgeDay
 /** An older server has no such setting to recommend. */
 export function auditDuties(separated = true): AuditFinding[] {
   const message =
-    'separation_of_duties is off, so an admin can approve with a second key of their own making; turn it on with "gatehouse identity apply"';
+    'turn separation_of_duties on, with "gatehouse identity apply"; without it an admin can approve with a second key of their own making';
   return separated ? [] : [{ check: 'duties', message }];
 }

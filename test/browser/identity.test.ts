@@ -74,6 +74,9 @@ describe.skipIf(!hasBrowser)('identity in the console', () => {
     await logIn(page, 'guest');
     await sees(page, 'None of your groups gives you a role here');
     expect(await accessibilityProblems(page)).toEqual([]);
+
+    await button(page, 'Continue with single sign-on').click();
+    await page.getByLabel('Account').waitFor();
   });
 
   test("a developer confirms a terminal's code, and manages their own agents", async () => {

@@ -98,7 +98,13 @@ export class ApprovalsController extends BusController {
   @Delete('keys/:id/grants')
   @Route({ allow: 'admin', summary: "Revoke the standing grants that a key's holder gave", returns: RevokedGrants })
   revokeGiven(@Who() who: Principal, @Id() id: string) {
-    return this.commands.execute(new RevokeGivenGrants(who, id));
+    return this.commands.execute(new RevokeGivenGrants(who, 'key', id));
+  }
+
+  @Delete('people/:id/grants')
+  @Route({ allow: 'admin', summary: 'Revoke the standing grants that a person gave', returns: RevokedGrants })
+  revokeOfPerson(@Who() who: Principal, @Id() id: string) {
+    return this.commands.execute(new RevokeGivenGrants(who, 'person', id));
   }
 
   @Delete('sessions/:session')

@@ -19,9 +19,10 @@ function clipped(text: string): string {
 
 const moment = (at: string): string => `${at.slice(0, 19)}Z`;
 
-function ending({ verdict, outcome, answered_by }: DecisionEntry): string | undefined {
+function ending({ verdict, outcome, answered_by, approvers }: DecisionEntry): string | undefined {
   if (verdict !== 'ask') return undefined;
-  return answered_by ? `${outcome} by ${answered_by.id}` : outcome.replaceAll('_', ' ');
+  const who = (outcome === 'approved' && approvers?.join(' and ')) || answered_by?.id;
+  return who ? `${outcome} by ${who}` : outcome.replaceAll('_', ' ');
 }
 
 const wouldText = ({ would }: DecisionEntry): string | undefined =>
@@ -54,7 +55,11 @@ function gist(data: unknown): string {
     const { verdict, request } = data as { verdict: string; request: Pick<DecisionEntry, 'action'> };
     return `${verdict}  ${actionText(request.action)}`;
   }
-  const plain = Object.entries(data).filter(([name, value]) => typeof value !== 'object' && !opaque.test(name));
+  const isWords = (value: unknown) =>
+    Array.isArray(value) && value.length > 0 && value.every((each) => typeof each === 'string');
+  const plain = Object.entries(data)
+    .map(([name, value]) => [name, isWords(value) ? String(value) : value])
+    .filter(([name, value]) => typeof value !== 'object' && !opaque.test(name));
   return plain
     .map(([name, value]) => `${name}=${/^[\w.:/@-]+$/.test(String(value)) ? value : JSON.stringify(value)}`)
     .join(' ');

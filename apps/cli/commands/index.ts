@@ -41,5 +41,5 @@ export const commands: Record<string, Entry> = {
   keys: entry('issue, list and revoke keys', () => import('./keys.js')),
   agents: entry('list the agents, and those that have gone silent', () => import('./agents.js')),
   people: entry("list who signs in, and end somebody's access", () => import('./people.js')),
-  identity: entry('set up single sign-on, workloads and separation of duties', () => import('./identity.js')),
+  identity: entry('set up single sign-on, workloads and separation of duties', () => import('./identity/index.js')),
 };

@@ -1,10 +1,12 @@
 /** Who has signed in through the organisation's provider, and which groups give which roles. */
 import { useQuery } from '@tanstack/react-query';
 import { Users } from 'lucide-react';
+import { useState } from 'react';
 import type { Person, RoleMapping } from '#client';
-import { roleText, visible } from '#contract';
+import { hasAccess, roleText, visible } from '#contract';
 import { Text } from '../actions/text.js';
 import { Confirm } from '../design/confirm.js';
+import { Checkbox } from '../design/fields.js';
 import { capitalised, count, number } from '../design/format.js';
 import { Empty, Loaded, LoadMore } from '../design/states.js';
 import { Badge, Card } from '../design/surfaces.js';
@@ -13,23 +15,32 @@ import { When } from '../design/time.js';
 import { usePages } from '../requests/use-pages.js';
 import { useSession } from '../sign-in/session.js';
 
-const hasAccess = ({ access_until }: Person) => Date.parse(access_until) > Date.now();
-
 function EndAccess({ person: { id, name, sign_ins, agent_keys } }: { person: Person }) {
   const { api, key, separation_of_duties } = useSession();
+  const [endsGrants, setEndsGrants] = useState(false);
+  const isOwn = id === key.person_id;
+  // Access goes first, so that they can give no more. One's own goes last, since nothing works after it.
+  async function end() {
+    if (!isOwn) await api.people.endAccess(id);
+    if (endsGrants) await api.people.revokeGrants(id);
+    if (isOwn) await api.people.endAccess(id);
+  }
   return (
     <Confirm
       action="End access"
       subject={`for ${visible(name)}`}
-      run={() => api.people.endAccess(id)}
+      run={end}
       refreshes={['people', 'keys', 'grants', 'agents']}
       confirmation="Their access has ended."
     >
       <p>
         This ends {count(sign_ins.length, 'sign-in')} and {count(agent_keys, 'agent key')} at once.{' '}
-        {separation_of_duties ? 'The grants that they gave end too.' : 'The grants that they gave stay.'} They can sign
-        in again until the provider stops them. {id === key.person_id && <strong>This is you.</strong>}
+        {separation_of_duties && 'The grants that they gave end too.'} They can sign in again until the provider stops
+        them. {isOwn && <strong>This is you.</strong>}
       </p>
+      {!separation_of_duties && (
+        <Checkbox label="End all of this person's grants too" value={endsGrants} onChange={setEndsGrants} />
+      )}
     </Confirm>
   );
 }
@@ -49,7 +60,7 @@ export function People() {
     {
       name: 'Name',
       kind: 'main',
-      cell: ({ name, subject, roles }) => (
+      cell: ({ name, subject, roles, groups }) => (
         <div>
           <strong>
             <Text>{name}</Text>
@@ -57,11 +68,16 @@ export function People() {
           <p className="faint">
             {capitalised(roles.map(roleText).join(', ') || 'no role')} · subject <Text>{subject}</Text>
           </p>
+          {groups.length > 0 && (
+            <p className="faint">
+              In <Text>{groups.join(', ')}</Text>
+            </p>
+          )}
         </div>
       ),
     },
     { name: 'Last sign-in', cell: ({ signed_in_at }) => <When time={signed_in_at} /> },
-    { name: 'Sign-ins', kind: 'number', cell: ({ sign_ins }) => number(sign_ins.length) },
+    { name: 'Open sign-ins', kind: 'number', cell: ({ sign_ins }) => number(sign_ins.length) },
     { name: 'Agents', kind: 'number', cell: ({ agent_keys }) => number(agent_keys) },
     {
       name: 'Access',

@@ -39,7 +39,7 @@ function GivenGrants({ keyId, ends, onChange }: { keyId: string; ends: boolean; 
   );
 }
 
-export function RevokeKey({ revoked: { id, name, role } }: { revoked: Key }) {
+export function RevokeKey({ revoked: { id, name, role } }: { revoked: Pick<Key, 'id' | 'name' | 'role'> }) {
   const { api, key: own } = useSession();
   const [endsGrants, setEndsGrants] = useState(false);
   const isOwn = id === own.id;

@@ -20,11 +20,6 @@ const choices = [
   { choice: 'once', name: 'Allow once', key: 'o', look: 'primary', icon: Check },
 ] as const;
 
-const standings = {
-  outsider: 'You are in none of the groups that may answer this.',
-  approved: 'Your approval is counted. You can still deny it.',
-};
-
 /** An approval that has only just appeared takes no answer, so a double press cannot approve what nobody has read. */
 const armsAfter = 400;
 
@@ -80,7 +75,6 @@ export function AnswerBar({ approval, chosen, onAnswered }: Answering & { approv
             onKeyDown={({ key, currentTarget }) => key === 'Escape' && currentTarget.blur()}
           />
         )}
-        {waiting && standing !== 'open' && <p className="faint">{standings[standing]}</p>}
         {waiting && !chosen && (
           <p className="faint keyboard-only">
             This opened by itself. To answer it by key, press <kbd>J</kbd> first.
@@ -94,7 +88,7 @@ export function AnswerBar({ approval, chosen, onAnswered }: Answering & { approv
               key={choice}
               {...look}
               aria-keyshortcuts={key}
-              data-offered={approval.choices.includes(choice)}
+              data-offered={isOffered(choice)}
               disabled={!isOpen(choice)}
               busy={answer.isPending && answer.input?.choice === choice}
               onClick={() => choose(choice)}

@@ -14,7 +14,7 @@ import { AnswerBar, type Answering } from './answer-bar.js';
 import { Change } from './change.js';
 import { Countdown } from './countdown.js';
 import { CoverageSummary } from './coverage.js';
-import { Demands } from './demands.js';
+import { Demands, Standing } from './demands.js';
 import { Outcome } from './outcome.js';
 
 interface PanelProps extends Answering {
@@ -55,7 +55,7 @@ function Details({ approval, ...answering }: Answering & { approval: Approval })
           </h2>
           {status === 'pending' ? <Countdown until={approval.expires_at} /> : <StatusBadge status={status} />}
         </div>
-        {status !== 'pending' && <Outcome approval={approval} />}
+        {status === 'pending' ? <Standing approval={approval} /> : <Outcome approval={approval} />}
         <ActionBlock action={action} findings={findings} context={approval.context} />
         <Change approval={approval} />
         <Justification text={approval.justification} />
@@ -80,11 +80,11 @@ function Details({ approval, ...answering }: Answering & { approval: Approval })
             ),
           }}
         />
+        <Demands approval={approval} />
         <Part title="Risks">
           <Findings findings={findings} />
           {review && <ModelReview review={review} />}
         </Part>
-        <Demands approval={approval} />
         {status === 'pending' && <CoverageSummary approval={approval} />}
       </div>
       <AnswerBar approval={approval} {...answering} />

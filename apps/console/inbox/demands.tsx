@@ -2,16 +2,17 @@
 import type { Approval, Demand, Key } from '#client';
 import { mayAnswer, termsText } from '#contract';
 import { Text } from '../actions/text.js';
-import { Badge, Part } from '../design/surfaces.js';
+import { Badge, Notice, Part } from '../design/surfaces.js';
 import { When } from '../design/time.js';
+import { useSession } from '../sign-in/session.js';
 
 export function DemandList({ demands }: { demands: readonly (Demand & { approved?: number })[] }) {
   return demands.map(({ approved, ...demand }, at) => (
     <p key={at}>
       {approved !== undefined && (
-        <Badge
-          tone={approved >= demand.count ? 'allow' : 'ask'}
-        >{`${Math.min(approved, demand.count)} of ${demand.count}`}</Badge>
+        <Badge tone={approved >= demand.count ? 'allow' : 'ask'}>
+          {approved >= demand.count ? 'Met' : `${approved} so far`}
+        </Badge>
       )}{' '}
       <Text>{termsText(demand)}</Text>{' '}
       <span className="faint">
@@ -46,7 +47,18 @@ export function Demands({ approval: { demands, answers } }: { approval: Approval
 }
 
 /** What can be told here. The server also knows a person's other keys and names. */
-export function standingOf({ demands, answers }: Approval, { id, groups }: Key): 'outsider' | 'approved' | 'open' {
+export function standingOf({ demands, answers }: Approval, { name, groups }: Key): 'outsider' | 'approved' | 'open' {
   if (!mayAnswer(demands, groups)) return 'outsider';
-  return answers.some(({ by, choice }) => by.key_id === id && choice !== 'deny') ? 'approved' : 'open';
+  return answers.some(({ by, choice }) => by.id === name && choice !== 'deny') ? 'approved' : 'open';
+}
+
+const standings = {
+  outsider: 'You are in none of the groups that may answer this.',
+  approved: 'Your approval is counted. You can still deny it.',
+};
+
+/** It stands above the request, since it says why the buttons are off. */
+export function Standing({ approval }: { approval: Approval }) {
+  const standing = standingOf(approval, useSession().key);
+  return standing !== 'open' && <Notice tone="neutral">{standings[standing]}</Notice>;
 }

@@ -26,6 +26,10 @@ export function rememberTenant(id: string): void {
   }
 }
 
+/** The provider remembers the account that was just turned away, and would offer no other. */
+const wantsOtherAccount = query.get('refused') === 'no_role';
+
 export function signInPath(tenant: string, next: string, fleet?: string): string {
-  return `/v1/tenants/${tenant}/sign-in?${new URLSearchParams({ next, ...(fleet && { fleet }) })}`;
+  const start = { next, ...(fleet && { fleet }), ...(wantsOtherAccount && { prompt: 'login' }) };
+  return `/v1/tenants/${tenant}/sign-in?${new URLSearchParams(start)}`;
 }

@@ -11,7 +11,7 @@ import { Card, Notice } from '../design/surfaces.js';
 import { identityKey, statusOf } from '../requests/query-client.js';
 import { useChange } from '../requests/use-change.js';
 import { refusal } from './arrival.js';
-import { ProviderButton } from './provider-button.js';
+import { ProviderButton, useProviderOffer } from './provider-button.js';
 
 async function signIn(key: string) {
   const url = location.origin;
@@ -34,6 +34,7 @@ async function signIn(key: string) {
 export function SignInPage({ ended }: { ended: boolean }) {
   const queries = useQueryClient();
   const [key, setKey] = useState('');
+  const offer = useProviderOffer();
   const attempt = useChange(() => signIn(key.trim()), {
     what: 'Signing in',
     onDone: (identity) => queries.setQueryData(identityKey, identity),
@@ -57,7 +58,7 @@ export function SignInPage({ ended }: { ended: boolean }) {
         >
           {ended && !attempt.error && <Notice tone="neutral">Your sign-in has ended. Sign in again to go on.</Notice>}
           {refusal && !ended && <Notice tone="deny">{refusal}</Notice>}
-          <ProviderButton />
+          <ProviderButton {...offer} />
           <TextField
             label="Key"
             type="password"
@@ -69,14 +70,16 @@ export function SignInPage({ ended }: { ended: boolean }) {
             hint="An admin's, an approver's, an auditor's or an author's key."
           />
           <Failure error={attempt.error} />
-          <Button type="submit" look="primary" busy={attempt.isPending}>
+          <Button type="submit" look={offer.tenant ? undefined : 'primary'} busy={attempt.isPending}>
             Sign in
           </Button>
         </form>
       </Card>
-      <p className="faint">
-        A new server prints its admin key once, at its first start. An admin issues more under Access.
-      </p>
+      {!offer.tenant && (
+        <p className="faint">
+          A new server prints its admin key once, at its first start. An admin issues more under Access.
+        </p>
+      )}
     </div>
   );
 }

@@ -16,6 +16,8 @@ import {
 import { alreadySettled, approval, hasTimedOut, noSuchApproval } from './approval.js';
 import type { Answerer } from './answers.js';
 import { answerRefused, approvalSettled, approvalStream } from './events.js';
+import { grantCreated } from './grants/events.js';
+import { endLeaversGrants } from './grants/leavers.js';
 import { ApprovalReader } from './read-approvals.js';
 import { refusalText } from './refusal-text.js';
 import { settleMatching } from './settle-matching.js';
@@ -69,9 +71,8 @@ export class Answers {
     if (outcome && outcome.cause !== 'answer') throw alreadySettled(outcome.status);
     const answered = await this.approvals.read(caller, id);
     const refused = events.find((event) => answerRefused.is(event))?.data;
-    if (!refused) return answered;
-    const separated = await this.database.tenant(caller.tenantId, dutiesAreSeparated);
-    throw new Refusal('forbidden', refusalText(refused.cause, answered, separated));
+    if (refused) throw new Refusal('forbidden', refusalText(refused, answered));
+    return answered;
   }
 
   /** Undefined if the epoch has changed, so that the policy may no longer be the one that was read. */
@@ -101,6 +102,9 @@ export class Answers {
       const decided = approval.decide({ answer, by, requester, separated, askerRevoked, now }, state);
       const recorded = await tx.append(hasTimedOut(state, now) || askerRevoked ? systemActor : actor, ...decided);
       await settleMatching(tx, state, recorded, { by, selfApproval, separated, revision });
+      // An earlier approver may have left while the request waited.
+      if (state.approvals.length > 0 && recorded.some((event) => grantCreated.is(event)))
+        await endLeaversGrants(tx, systemActor);
       return recorded;
     };
     return this.idempotency.transact(caller, settle, (first) => [first]);

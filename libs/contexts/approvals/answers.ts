@@ -42,7 +42,9 @@ export interface Answering {
   readonly now: Date;
 }
 
-export type Asked = Opened & { id: string; asker: Actor; approvals: readonly (Answered & { by: Actor })[] };
+type Given = Answered & { readonly by: Actor; readonly at: string };
+
+export type Asked = Opened & { id: string; asker: Actor; approvals: readonly Given[] };
 
 /** A standing choice needs something that a grant may cover, and `session` needs a session. */
 export function choicesFor({ questions, session, demands }: Opened): Choice[] {
@@ -92,7 +94,7 @@ function approvalOf({ answer, by, now }: Answering, asked: Asked): Answered {
 }
 
 /** Nobody's approval is stretched: of several, the narrowest choice and scope and the soonest end hold. */
-function settlementOf(asked: Asked, approvals: readonly Answered[], now: Date): NewEvent[] {
+function settlementOf(asked: Asked, approvals: readonly Given[], now: Date): NewEvent[] {
   const { id: approval_id, fleet, asker, questions } = asked;
   const settled = {
     approval_id,
@@ -114,7 +116,7 @@ function settlementOf(asked: Asked, approvals: readonly Answered[], now: Date): 
     choice === 'session' && asked.session && asker.key_id
       ? { key_id: asker.key_id, name: asked.session, idle: asked.session_idle }
       : undefined;
-  const holders = approvals.flatMap(({ party }) => party.holders).map(({ name, id }) => ({ name, id }));
+  const holders = approvals.flatMap(({ party, at }) => party.holders.map(({ name, id }) => ({ name, id, at })));
   // The event's actor says as much of one approver who has not signed in.
   const approvers = holders.length > 1 || holders[0]?.id ? holders : undefined;
   const rulesByCover = new Map(
@@ -138,11 +140,14 @@ export function decideAnswer(answering: Answering, asked: Asked): NewEvent[] {
   // A second click, or a retry whose reply was lost.
   if (asked.approvals.some((one) => one.choice === choice && isDeepStrictEqual(one.by, actor))) return [];
   const cause = refusalOf(answering, asked);
-  if (cause) return [answerRefused({ ...about, choice, cause })];
+  if (cause) {
+    const by_issuer = refusalOf({ ...answering, separated: false }, asked) !== cause || undefined;
+    return [answerRefused({ ...about, choice, cause, by_issuer })];
+  }
   if (choice === 'deny') return [approvalSettled({ ...about, status: 'denied', cause: 'answer', choice, comment })];
 
   const approval = approvalOf(answering, asked);
-  const approvals = [...asked.approvals, approval];
+  const approvals = [...asked.approvals, { ...approval, by: actor, at: now.toISOString() }];
   const isMet = progressOf(asked, approvals).every(({ approved, count }) => approved >= count);
   return [
     ...(asked.demands ? [approvalAnswered(approval)] : []),

@@ -65,7 +65,7 @@ export const approval: Decider<ApprovalState, AnswerCommand | WithdrawCommand> =
       return { ...event.data, id: event.id, asker: event.actor, expiresAt, status: 'pending', approvals: [] };
     }
     if (state && approvalAnswered.is(event))
-      return { ...state, approvals: [...state.approvals, { ...event.data, by: event.actor }] };
+      return { ...state, approvals: [...state.approvals, { ...event.data, by: event.actor, at: event.at }] };
     return state && approvalSettled.is(event) ? { ...state, status: event.data.status, outcome: event.data } : state;
   },
 

@@ -85,5 +85,11 @@ export const approvalSettled = defineEvent('approval.settled', Settled, {
 const RefusalCause = z.enum(['self_approval', 'group', 'same_person', 'choice']);
 export type RefusalCause = z.infer<typeof RefusalCause>;
 
-const Refused = OfApproval.extend({ choice: Choice, cause: RefusalCause });
+const Refused = OfApproval.extend({
+  choice: Choice,
+  cause: RefusalCause,
+  /** It is the same person only by way of a key's issuer. */
+  by_issuer: z.literal(true).optional(),
+});
+export type Refused = z.infer<typeof Refused>;
 export const answerRefused = defineEvent('approval.answer_refused', Refused, { erasable: true, stream });

@@ -17,7 +17,7 @@ interface GrantRow extends Owned {
   idle: number | null;
   owner: string;
   /** Null where `owner` says it all. */
-  approvers: Json<Holder[]> | null;
+  approvers: Json<(Holder & { at: string })[]> | null;
   created_at: Timestamp;
   expires_at: Timestamp | null;
   last_used_at: Timestamp | null;

@@ -128,7 +128,8 @@ export class MakeDecisionHandler implements ICommandHandler<MakeDecision> {
     const { fleet } = record;
     if (record.verdict !== 'ask')
       return [decisionMade(record, id), ...(record.verdict === 'allow' ? grantsUsed(fleet, record.findings) : [])];
-    const isForHost = request.host_can_ask === true && (outcome.hostAsk ?? active.settings.hostAsk);
+    const { hostAsk, fleetRefusesHost } = active.settings;
+    const isForHost = request.host_can_ask === true && (outcome.hostAsk ?? hostAsk) && !fleetRefusesHost;
     const asked = { ...record, notes: request.session ? [...notesOfAsk(outcome.notes, !isForHost)] : undefined };
     if (isForHost) return [decisionMade({ ...asked, handed_to_host: true }, id)];
 

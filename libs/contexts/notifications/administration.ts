@@ -1,6 +1,5 @@
 /** Creating, listing, enabling and removing channels. */
 import { Command, CommandHandler, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
-import { endLeaversGrants } from '#approvals';
 import { Refusal, type Channel, type CreatedChannel, type NewChannel, type Page } from '#contract';
 import { maskText } from '#engine';
 import { Database, EventLog, IdempotencyStore, newId, refuseRepeat, type Db, type LogTransaction } from '#platform';
@@ -95,12 +94,9 @@ export class RemoveChannelHandler implements ICommandHandler<RemoveChannel> {
 
   execute({ caller, id }: RemoveChannel): Promise<void> {
     const remove = async (tx: LogTransaction) => {
-      const { fleet, approvers } = await requireChannel(tx.db, caller.fleet, id);
+      const { fleet } = await requireChannel(tx.db, caller.fleet, id);
       await tx.append(caller.actor, channelRemoved({ channel_id: id, fleet }));
       await tx.db.deleteFrom('channel_secrets').where('channel_id', '=', id).execute();
-      const stillNamed = (await findChannels(tx.db, null)).flatMap((other) => Object.values(other.approvers));
-      const unnamed = Object.values(approvers).filter((name) => !stillNamed.includes(name));
-      if (unnamed.length > 0) await endLeaversGrants(tx, caller.actor, unnamed);
     };
     return this.idempotency.transact(caller, remove, () => undefined);
   }

@@ -9,6 +9,7 @@ import {
   ListChannelsHandler,
   RemoveChannelHandler,
 } from './administration.js';
+import { cascades } from './cascades.js';
 import { Channels } from './channels.js';
 import { Delivery } from './delivery.js';
 import { Platforms } from './platforms/platforms.js';
@@ -33,5 +34,6 @@ import { TestChannelHandler } from './test-channel.js';
 export class NotificationsModule {
   constructor(log: EventLog) {
     log.project(notificationsProjection);
+    log.react(...cascades);
   }
 }

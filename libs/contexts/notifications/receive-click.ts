@@ -76,7 +76,8 @@ export class ReceiveClickHandler implements ICommandHandler<ReceiveClick> {
       return 'You are not one of the approvers named for this channel.';
     }
     // One account is one person, whatever each channel calls them.
-    const aliases = [...named.slice(1).map(({ name }) => name), stranger.id];
+    const holders = named.flatMap(({ party }) => party.holders);
+    const aliases = [...holders.flatMap(({ name, aliases = [] }) => [name, ...aliases]), stranger.id];
     const party = { ...first.party, holders: [{ name: first.name, aliases }] };
     const groups = named.flatMap((each) => each.groups);
     const answerer = { tenantId, actor: person(first.name), fleet, groups, party };

@@ -15,18 +15,24 @@ interface Found extends SeenHead {
   readonly sign_in_ends: string | null;
 }
 
+/** A later sign-in of its owner can bring the end of a developer's key forward, but never to less than this ahead. */
+const ownKeyNotice = 3_600_000;
+
 function unexpired(principal: Principal): Principal {
   const { tenantId, key, actor, validUntil } = principal;
   if (validUntil > Date.now()) return principal;
   const keyExpired = key.expires_at !== null && Date.parse(key.expires_at) <= Date.now();
   throw isSingleSignOn(key) || (actor.via === 'console' && !keyExpired)
-    ? new Refusal('unauthenticated', 'This sign-in has expired. Sign in again.')
+    ? new Refusal(
+        'unauthenticated',
+        'This sign-in has expired. Sign in again, in the console or with "gatehouse login".',
+      )
     : new RefusedKey('expired', tenantId, key);
 }
 
 @Injectable()
 export class Authenticator {
-  /** A key's terms never change, but that its end can be put off. Whether it still stands is asked of the database for every request. */
+  /** A key's terms never change, but that its end can move. Whether it still stands is asked of the database for every request. */
   private readonly principals = new LRUCache<string, Principal>({ max: 50_000 });
 
   /** So that a fleet which goes on trying a revoked key costs no query, and does not count as guessing. */
@@ -79,7 +85,7 @@ export class Authenticator {
 
     const key = toKey(found.key);
     let principal = this.principals.get(credential);
-    if (principal?.key.expires_at !== key.expires_at) {
+    if (principal?.key.expires_at !== key.expires_at || principal.validUntil <= Date.now()) {
       const ends = [key.expires_at, found.sign_in_ends].map((time) => (time ? Date.parse(time) : Infinity));
       const actor: Actor = {
         type: key.role === 'agent' ? 'agent' : 'person',
@@ -94,7 +100,7 @@ export class Authenticator {
         key,
         fleet: key.fleet,
         actor,
-        validUntil: Math.min(...ends),
+        validUntil: Math.min(...ends, key.person_id ? Date.now() + ownKeyNotice : Infinity),
       };
       this.principals.set(credential, principal);
     }

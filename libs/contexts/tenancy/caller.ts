@@ -16,7 +16,7 @@ export interface Principal extends Caller {
   readonly key: Key;
   /** The hash of what was shown. */
   readonly credential: string;
-  /** In milliseconds: the sooner of the key's expiry and the cookie's. */
+  /** In milliseconds: the sooner of the key's expiry and the cookie's, or when the key must be read again. */
   readonly validUntil: number;
   /** The tenant's epoch, which this request is to be judged at. */
   readonly epoch: Epoch;

@@ -28,6 +28,7 @@ export { Holder, isSameHolder, isSameParty, Party } from './people/holders.js';
 export { ListPeople } from './people/list-people.js';
 export { IssueOwnKey, RevokeOwnKey } from './people/own-keys.js';
 export { findAnswerer, findNamedAnswerer, findRequester } from './people/parties.js';
+export { requirePerson } from './people/repository.js';
 export { attemptSeconds, SingleSignOn } from './people/single-sign-on.js';
 export { RefusedKey, RefusedKeys } from './refused-keys.js';
 export {

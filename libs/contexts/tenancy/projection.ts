@@ -50,8 +50,9 @@ export const tenancyProjection: Projection = {
         })
         .execute(),
     ),
-    on(keyRevoked, ({ db }, { data, at }) =>
-      db.updateTable('keys').set({ revoked_at: at }).where('id', '=', data.key_id).execute(),
+    // In a rebuild, a workload's row may be a later one of the same id.
+    on(keyRevoked, ({ db }, { data, at, seq }) =>
+      db.updateTable('keys').set({ revoked_at: at }).where('id', '=', data.key_id).where('seq', '<', seq).execute(),
     ),
     on(keyRefused, async ({ db }, { data, at }) => {
       if (data.key_id) await db.updateTable('keys').set({ refused_at: at }).where('id', '=', data.key_id).execute();

@@ -14,7 +14,8 @@ const messages: Record<RefusalCause, string> = {
 };
 
 function messageOf(cause: RefusalCause, key?: Key): string {
-  if (key && isSingleSignOn(key)) return 'This sign-in has been ended. Sign in again.';
+  if (key && isSingleSignOn(key))
+    return 'This sign-in has been ended. Sign in again, in the console or with "gatehouse login".';
   const remedy = key?.person_id ? ' Its owner must sign in again, with "gatehouse login".' : '';
   return messages[cause] + remedy;
 }

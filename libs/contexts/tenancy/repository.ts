@@ -67,12 +67,13 @@ export const isOfWorkload = (keyId: Expression<unknown>, workloadId: string) =>
 export const labelsOfKey = (id: Expression<unknown>) => sql<Labels>`(
   select keys.labels || fleets.labels from keys join fleets on fleets.name = keys.fleet where keys.id = ${id})`;
 
-/** A sub-select of when a key was first revoked, `since` a time, with which this person could answer for the fleet. */
+/** A sub-select of when a key was first revoked, `since` a time, with which this person could answer for the fleet, or their access ended. */
 export const approverRevokedAt = ({ name, fleet, since }: Record<'name' | 'fleet' | 'since', Expression<unknown>>) =>
-  sql<Date | null>`(
+  sql<Date | null>`least((
+    select min(access_until) from people where lower(name) = lower(${name}) and access_until between ${since} and now()), (
     select min(revoked_at) from keys
     where revoked_at >= ${since} and role in ('approver', 'admin') and ${isIssued}
-      and lower(name) = lower(${name}) and coalesce(keys.fleet, ${fleet}) = ${fleet})`;
+      and lower(name) = lower(${name}) and coalesce(keys.fleet, ${fleet}) = ${fleet}))`;
 
 /** The ids of two of the organisation's admin keys that work whatever its provider does, or of as many as there are. */
 export async function findAdminKeys(db: Db, now: Date): Promise<string[]> {

@@ -24,7 +24,8 @@ export class SignIns {
 
   /** Returns the cookie's value. */
   async start(principal: Principal): Promise<string> {
-    if (isSignIn(principal)) throw new Refusal('forbidden', 'Sign in with a key; a sign-in cannot renew itself.');
+    if (isSignIn(principal) || isSingleSignOn(principal.key))
+      throw new Refusal('forbidden', 'Sign in with a key; a sign-in cannot renew itself.');
     return this.log.transact(principal.tenantId, async (tx) => {
       const now = await tx.now();
       await tx.append(principal.actor, signInStarted({ fleet: principal.fleet }));

@@ -27,9 +27,10 @@ export const ruleOfSpec = ({ id, match, when, approval }: RuleSpec, verdict: Sto
 });
 
 export function ruleWording(spec: RuleSpec, verdict: StopVerdict): Wording {
-  const { id, source, message, monitored } = spec;
+  const { id, source, message, monitored, approval: { count = 1 } = {} } = spec;
   const rule = ruleOfSpec(spec, verdict);
-  const said = `The policy's rule "${id}" ${verdict === 'deny' ? 'forbids this' : 'wants a person to approve this'}.`;
+  const people = count > 1 ? `${count} people` : 'a person';
+  const said = `The policy's rule "${id}" ${verdict === 'deny' ? 'forbids this' : `wants ${people} to approve this`}.`;
   return ({ subject, files: [file], finding, failed, context }) => {
     const what = finding?.reason ?? (file && `${accessVerbs[file.access]} ${file.path}.`);
     const sentences = [

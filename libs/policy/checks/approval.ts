@@ -25,6 +25,8 @@ export function doubtfulApproval(rule: WrittenRule): string | undefined {
   const terms = termsOf(rule);
   if (terms?.choices?.includes('once') === false)
     return 'leaves "once" out of its choices, but an approver may always give that; add it';
+  if (terms?.max_grant && terms.max_grant < 60)
+    return `ends its grants after ${terms.max_grant} seconds; if you meant hours, write ${terms.max_grant}h`;
   const leavesGrants = terms && (permitsChoice([terms], 'session') || permitsChoice([terms], 'always'));
   return terms?.max_grant && !leavesGrants ? 'has a max_grant, but none of its choices leaves a grant' : undefined;
 }

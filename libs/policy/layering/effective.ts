@@ -13,6 +13,8 @@ export interface PolicySettings {
   /** Seconds. */
   readonly sessionIdle: number;
   readonly hostAsk: boolean;
+  /** The fleet has said no to that, so no rule of the organisation's can say yes. */
+  readonly fleetRefusesHost?: true;
   readonly ruleset: number;
   /** `codeExpiry` is in minutes. */
   readonly pairing: { readonly enabled: boolean; readonly codeExpiry: number };
@@ -87,6 +89,7 @@ export function effectivePolicy(org?: CompiledLayer, fleet?: CompiledLayer, defa
       selfApproval: value(settings.selfApproval),
       sessionIdle: value(settings.sessionIdle),
       hostAsk: value(settings.hostAsk),
+      fleetRefusesHost: fleet?.written.approvals?.host_ask?.value === false || undefined,
       ruleset,
       pairing: { enabled: value(settings.authMode) !== 'allowlist', codeExpiry: value(settings.codeExpiry) },
     },

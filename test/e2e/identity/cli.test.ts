@@ -42,7 +42,7 @@ test('a developer signs in on a machine with no browser, and connects an agent w
     { owner: 'dev@example.com', host: 'claude', version: '0.1.0' },
   ]);
 
-  const { key } = JSON.parse(readFileSync(join(env.HOME, '.config/gatehouse/profile.json'), 'utf8'));
+  const { sign_in: key } = JSON.parse(readFileSync(join(env.HOME, '.config/gatehouse/profile.json'), 'utf8'));
   await gatehouse(['logout'], { env });
   expect((await new Api(service.url, key).request('GET', '/v1/me')).status).toBe(401);
   expect(await hook(env)).not.toContain('deny');
@@ -52,6 +52,19 @@ test('a developer signs in on a machine with no browser, and connects an agent w
   expect(await hook(env)).toContain('This key has been revoked.');
   expect(await logIn()).toContain('agents have the key');
   expect(await hook(env)).not.toContain('deny');
+});
+
+test('a sign-in leaves the saved admin key, which may be the only copy', async () => {
+  const { id, person, admin } = await withSignIn(await service.tenant(), provider);
+  const env = { HOME: scratchFolder('home') };
+  await gatehouse(['login', service.url, '--key', admin.key!], { env });
+  const login = startGatehouse(['login', '--tenant', id], { env });
+  const [, user_code] = await eventually(() => /type the code (\S+)/.exec(login.stderr));
+  await (await person('ann', ['sre'])).ok('POST', '/v1/me/devices', { user_code });
+  await login.exited;
+  expect((await gatehouse(['identity'], { env })).code).toBe(1);
+  expect((await gatehouse(['logout'], { env })).stdout).toContain('An issued key is still saved');
+  expect((await gatehouse(['identity'], { env })).code).toBe(0);
 });
 
 test('login says what is missing', async () => {
@@ -84,6 +97,17 @@ workloads:
   const { stdout: shown } = await gatehouse(['identity'], { as: admin });
   expect(shown).toContain('has_client_secret: true');
   expect((await apply(shown)).stdout).toContain('revision 1.');
+  const partial = await apply('workloads: []');
+  expect([partial.code, partial.stderr]).toEqual([
+    1,
+    expect.stringMatching(/remove single sign-on[^]*workload "ci"[^]*duties off[^]*--yes/),
+  ]);
+  expect((await apply(shown.replace('role: approver', 'role: aprover'))).stderr).toMatch(
+    /identity.yaml:\d+: sign_in.roles.0.role: must be one of/,
+  );
+  expect((await apply(shown.replace('fleet: default', 'fleet: nowhere'))).stderr).toMatch(
+    /identity.yaml:\d+: workloads.0.fleet: there is no fleet/,
+  );
   expect((await apply('')).stderr).toContain('To remove all three, write {}');
   const broken = await apply('sign_in:\n  client_secret: "hunter2\n');
   expect([broken.code, broken.stderr.includes('identity.yaml:'), broken.stderr.includes('hunter2')]).toEqual([
@@ -138,4 +162,5 @@ test('the terminal says whose approval is still needed', async () => {
   expect(await run(await member('bob'), 'answer', approval.id, 'always')).toContain(
     'Approved (once) by ann and bob. "always" is more than another approver gave.',
   );
+  expect((await gatehouse(['logs'], { as: admin })).stdout).toContain('approved by ann and bob');
 });

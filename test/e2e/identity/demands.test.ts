@@ -134,6 +134,12 @@ describeEachStore(
       expect('handed_to_host' in (await agent.decide(command, { host_can_ask: true }))).toBe(isHanded);
     });
 
+    test("stays with people in a fleet that refuses the host, whatever the organisation's rule allows", async () => {
+      const { agent, publish } = await under(rule('{ host_ask: true }'));
+      await publish('approvals: { host_ask: false }', { fleet: 'default' });
+      expect(await agent.decide('helm list', { host_can_ask: true })).toHaveProperty('approval');
+    });
+
     test("counts the key's owner as the requester, also for what another answer would settle", async () => {
       const { key, member, read } = await under(rule('{}'), 'approvals: { allow_self_approval: false }');
       const [anns, bobs, ann] = [
@@ -198,22 +204,27 @@ describeEachStore(
       expect((await bob.answer(asked, 'once')).status).toBe(409);
     });
 
-    test('leaves, once duties are separated, no grant of somebody whom no channel names any more', async () => {
-      const { id, agent, admin } = await under(rule('{}'));
-      await admin.ok('PUT', '/v1/identity', { separation_of_duties: true });
-      const channel = await admin.ok('POST', '/v1/channels', {
-        kind: 'telegram',
-        name: 'x',
-        chat_id: id,
-        bot_token: telegram.token,
-        approvers: { 1: 'ann' },
-      });
-      await telegram.click(service.url, 1, `always:${(await agent.decide('helm list')).approval.id}`);
-      await service.clock.advance('2h');
-      expect((await agent.decide('helm list')).verdict).toBe('allow');
-      await admin.ok('DELETE', `/v1/channels/${channel.id}`);
-      expect((await agent.decide('helm list')).verdict).toBe('ask');
-    });
+    test.each(['before', 'after'])(
+      'leaves no grant of somebody whom no channel names, if duties are separated %s',
+      async (when) => {
+        const { id, agent, admin } = await under(rule('{}'));
+        const separate = () => admin.ok('PUT', '/v1/identity', { separation_of_duties: true });
+        if (when === 'before') await separate();
+        const channel = await admin.ok('POST', '/v1/channels', {
+          kind: 'telegram',
+          name: 'x',
+          chat_id: id,
+          bot_token: telegram.token,
+          approvers: { 1: 'ann' },
+        });
+        await telegram.click(service.url, 1, `always:${(await agent.decide('helm list')).approval.id}`);
+        await service.clock.advance('2h');
+        expect((await agent.decide('helm list')).verdict).toBe('allow');
+        await admin.ok('DELETE', `/v1/channels/${channel.id}`);
+        if (when === 'after') await separate();
+        expect((await agent.decide('helm list')).verdict).toBe('ask');
+      },
+    );
   },
   {
     env: () => ({

@@ -98,7 +98,31 @@ test('a person who signs in is known by their subject, and under any name that t
   expect((await answer(issue(admin, 'ann@example.com'))).status).toBe('pending');
   await person('ann', ['sre']);
   expect((await answer(person('ann', ['sre'], { email: 'ann.lee@example.com' }))).detail).toContain('counts once');
+  expect((await answer(issue(admin, 'Ann.Lee@example.com'))).detail).toContain('counts once');
   expect((await answer(person('bob', ['sre']))).status).toBe('approved');
+});
+
+test('with separation, no grant stands of somebody who left while the request waited', async () => {
+  const { person, admin, agent, grants } = await company(true);
+  const [asked, ann] = [await agent.decide('helm list'), await issue(admin, 'ann')];
+  await ann.answer(asked, 'always');
+  await admin.ok('DELETE', `/v1/keys/${ann.id}`);
+  expect((await (await person('bob', ['sre'])).answer(asked, 'always')).body.status).toBe('approved');
+  expect(await grants()).toEqual([]);
+});
+
+test("without separation, a signed-in leaver's grants are marked, and an admin can end them", async () => {
+  const { person, admin, agent, approver, grants } = await company(false);
+  const ann = await person('ann', ['sre']);
+  await ann.answer(await agent.decide('rm -r /srv/a'), 'always');
+  await approver.answer(await agent.decide('rm -r /srv/b'), 'always');
+  const path = `/v1/people/${(await ann.ok('GET', '/v1/me')).key.person_id}`;
+  await admin.ok('DELETE', path);
+  expect((await admin.ok('GET', '/v1/grants')).items.map((grant) => 'owner_revoked_at' in grant)).toEqual([
+    true,
+    false,
+  ]);
+  expect([await admin.ok('DELETE', `${path}/grants`), await grants()]).toEqual([{ revoked: 1 }, ['rm -r /srv/b']]);
 });
 
 test.each([false, true])("with separation %s, a leaver's grants", async (separated) => {

@@ -40,12 +40,20 @@ test('a person is their subject, whatever address they have or claim', async () 
   const ann = await idOf(await person('ann', ['sre']));
   const impostor = await idOf(await person('eve', ['sre'], { email: 'ann@example.com' }));
   const unverified = await idOf(await person('mal', ['sre'], { email: 'boss@example.com', email_verified: false }));
+  const chosen = await idOf(
+    await person('max', ['sre'], { preferred_username: 'boss@example.com', email_verified: false }),
+  );
   const married = await idOf(await person('ann', ['sre'], { email: 'ann.lee@example.com' }));
 
   expect(impostor.name).toBe(`ann@example.com (${impostor.person_id.slice(0, 8)})`);
-  expect(unverified.name).toBe('mal');
+  expect([unverified.name, chosen.name]).toEqual(['mal', '(unverified) boss@example.com']);
   expect(married).toMatchObject({ person_id: ann.person_id, name: 'ann.lee@example.com' });
-  expect((await auditor.ok('GET', '/v1/people')).items.map(({ subject }) => subject)).toEqual(['ann', 'eve', 'mal']);
+  expect((await auditor.ok('GET', '/v1/people')).items.map(({ subject }) => subject)).toEqual([
+    'ann',
+    'eve',
+    'mal',
+    'max',
+  ]);
 });
 
 test('a sign-in is short, and ends at sign-out or when an admin ends it', async () => {
@@ -129,6 +137,8 @@ test('says why somebody is turned away, and keys work while the provider is down
   expect(await attempt('guest')).toBe('no_role');
   expect(await attempt('busy')).toBe('too_many_groups');
   expect(await attempt('lead', '?fleet=default')).toBe('no_role_in_fleet');
+  account('boss', ['security']);
+  expect(await attempt('boss', '?fleet=nowhere')).toBe('no_role_in_fleet');
   expect(await attempt('nobody')).toBe('declined');
   expect(await new Visitor(service.url).signIn((await service.tenant()).id, 'lead')).toBe('not_set_up');
 
@@ -195,6 +205,22 @@ test("a developer's own agent has a key for as long as they go on signing in", a
   await service.clock.reset();
 });
 
+test("a shorter access_ttl holds from a developer's next sign-in, also for a key that a replica has cached", async () => {
+  const { person, admin, sign_in } = await company();
+  const agent = new Api(
+    service.url,
+    (await (await person('dev', ['engineering'])).ok('POST', '/v1/me/agents', { machine: 'm' })).key,
+  );
+  await agent.decide('ls');
+  await admin.ok('PUT', '/v1/identity', { sign_in: { ...sign_in, access_ttl: '1d' } });
+  await person('dev', ['engineering']);
+  await service.clock.advance('23h');
+  await agent.decide('ls');
+  await service.clock.advance('2h');
+  await expect(agent.decide('ls')).rejects.toThrow('expired');
+  await service.clock.reset();
+});
+
 test('whoever loses a group, or whose group loses its role, loses what they held by it', async () => {
   const { id, person, account, admin, sign_in } = await company();
   const withAgent = async (name: string, groups: string[]) => {
@@ -243,7 +269,11 @@ test('the client secret is never read back, and is kept only for the same client
 
   expect((await admin.ok('PUT', '/v1/identity', body)).revision).toBe(body.revision);
   await admin.ok('PUT', '/v1/identity', { ...body, separation_of_duties: true });
+  const ann = await person('ann', ['sre']);
+  const slashed = await admin.ok('PUT', '/v1/identity', { sign_in: { ...body.sign_in, issuer: `${provider.url}/` } });
   await person('ann', ['sre']);
+  expect([slashed.sign_in.has_client_secret, await status(ann)]).toEqual([true, 200]);
+  expect((await auditor.ok('GET', '/v1/people')).items).toHaveLength(1);
   expect((await admin.request('PUT', '/v1/identity', body, { 'if-match': headers.get('etag')! })).status).toBe(412);
   const moved = await admin.ok('PUT', '/v1/identity', {
     sign_in: { ...body.sign_in, issuer: 'https://login.example.com' },
@@ -275,5 +305,6 @@ test("a terminal's code is confirmed once, by somebody who signed in, and its si
     role: 'approver',
   });
   await expect(singleSignOn.poll(id, { device_code })).rejects.toThrow('already used');
+  expect((await terminal.request('POST', '/v1/sign-in')).status).toBe(403);
   expect(await confirm(terminal, (await singleSignOn.deviceCode(id)).user_code)).toBe(403);
 });

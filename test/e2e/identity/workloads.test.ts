@@ -48,6 +48,25 @@ describeEachStore(
       });
     });
 
+    test('keeps its claims as they are, so that neither a look-alike branch nor a name with "secret" in it is mistaken', async () => {
+      const sub = 'project_path:acme/secret:ref_type:branch:ref:main';
+      const { job, auditor } = await trusting(issuer.rule({ claims: { sub } }));
+      const { key } = await (await job({ sub, ref: 'refs/heads/main\u00a0' })).ok('GET', '/v1/me');
+      expect(key.labels).toMatchObject({ sub, ref: 'refs/heads/main\u00a0' });
+      expect(await auditor.events('workload')).toMatchObject([{ data: { subject: sub } }]);
+    });
+
+    test('cannot fill the log with one token', async () => {
+      const { exchange, auditor } = await trusting(issuer.rule());
+      const token = await issuer.token();
+      for (let round = 0; round < 3; round++) {
+        const answers = await Promise.all(Array.from({ length: 10 }, () => exchange(token)));
+        expect(new Set(answers.map(({ status }) => status))).toEqual(new Set([200]));
+      }
+      // The minute may turn.
+      expect((await auditor.events('workload')).length).toBeOneOf([1, 2]);
+    });
+
     test('may be a pod, whose issuer cannot be reached', async () => {
       const key = await signingKey('ES256');
       const cluster = 'https://kubernetes.default.svc.cluster.local';

@@ -59,6 +59,7 @@ function prompt(approval: Approval, over: Promise<unknown>): Promise<Choice | un
   const pressed = new Promise<Choice | undefined>((resolve) => {
     onKey = (key) => {
       const choice = /^[1-4]$/.test(key) ? Choice.options[Number(key) - 1] : undefined;
+      if (choice && !permitsChoice(approval.demands, choice)) return;
       if (key === 's' || (choice && Date.now() - shown > settleTime)) resolve(choice);
     };
     stdin.on('data', onKey);

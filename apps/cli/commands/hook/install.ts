@@ -51,7 +51,7 @@ function stepsLeft({ name, settings: layout }: Host, path: string, { project, fi
 /** A failure is only told: the hook is installed either way, and the steps that are left name the key. */
 async function getAgentKey(): Promise<void> {
   const profile = readProfile();
-  if (!profile?.tenant || !profile.key || profile.agent_key) return;
+  if (!profile?.sign_in || profile.agent_key) return;
   await saveOwnAgentKey(profile).then(
     (issued) => issued && note(ownKeyText(issued)),
     ({ message }: Error) => note(`Could not get a key for this machine's agents. ${message}`),

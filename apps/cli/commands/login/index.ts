@@ -37,7 +37,7 @@ async function readKey(): Promise<string> {
 /** The tenant whose provider to sign in with. Undefined if it has none, unless the options insist. */
 async function tenantToSignInTo(url: string, { sso, tenant }: Options, saved?: Profile): Promise<string | undefined> {
   const offer = await createClient({ url })
-    .singleSignOn.offer(tenant ?? (process.env.GATEHOUSE_TENANT?.trim() || saved?.tenant))
+    .singleSignOn.offer(tenant ?? saved?.tenant)
     .catch((error: unknown) => {
       // An older server has no such route.
       if (error instanceof GatehouseError && error.status === 404) return undefined;
@@ -47,7 +47,7 @@ async function tenantToSignInTo(url: string, { sso, tenant }: Options, saved?: P
   throw new Error(
     offer?.needs_tenant
       ? 'This server has several organisations. Give the id of yours with --tenant; an admin sees it under Access, Identity.'
-      : 'Single sign-on is not set up there. An admin does that with "gatehouse identity apply".',
+      : `Single sign-on is not set up there${tenant ? ', or no organisation has that id' : ''}. An admin sets it up with "gatehouse identity apply".`,
   );
 }
 
@@ -62,6 +62,11 @@ async function keyFor(url: string, options: Options, saved?: Profile): Promise<s
   const typed = isTTY ? await readKey() : '';
   if (!typed) throw new Error('No key was given. Type it at the prompt, pipe it in, or pass --key.');
   return typed;
+}
+
+function fieldsFor(key: string, { tenant, key: { name, role }, person }: Identity): Partial<Profile> {
+  if (role === 'agent') return { agent_key: key };
+  return person ? { sign_in: key, tenant: tenant.id, person: name } : { key, sign_in: undefined, person: name };
 }
 
 function signedInText(url: string, { tenant, key, person }: Identity): string {
@@ -94,12 +99,7 @@ export function register(command: Command): void {
       const saved = before?.url === url ? before : undefined;
       const key = await keyFor(url, options, saved);
       const identity = await createClient({ url, key }).me();
-      const profile = {
-        ...saved,
-        url,
-        ...(identity.key.role === 'agent' ? { agent_key: key } : { key, person: identity.key.name }),
-        ...(identity.person && { tenant: identity.tenant.id }),
-      };
+      const profile = { ...saved, url, ...fieldsFor(key, identity) };
       saveProfile(profile);
       const agent_key = identity.person && options.agentKey ? await saveOwnAgentKey(profile, options.fleet) : undefined;
       present(command, { url, ...identity, agent_key }, () =>

@@ -25,6 +25,8 @@ interface Options {
 
 interface Audit {
   readonly findings: (AuditFinding & { fleets?: string[] })[];
+  /** These leave the exit code alone, so that a CI job that passed before they existed still does. */
+  readonly recommendations: AuditFinding[];
   readonly not_checked: string[];
 }
 
@@ -40,8 +42,8 @@ async function auditServer({ fleet, maxKeyAge }: Options): Promise<Audit> {
     }
   }
   const { key: own, separation_of_duties } = await client.me();
-  const findings = [...merged.values(), ...auditDuties(separation_of_duties)];
-  if (!rolesOf(own).includes('admin')) return { findings, not_checked: ['keys'] };
+  const [findings, recommendations] = [[...merged.values()], auditDuties(separation_of_duties)];
+  if (!rolesOf(own).includes('admin')) return { findings, recommendations, not_checked: ['keys'] };
   const now = new Date();
   const keysInUse = (await allOf((after) => client.keys.list({ after }))).filter(
     (key) =>
@@ -51,14 +53,15 @@ async function auditServer({ fleet, maxKeyAge }: Options): Promise<Audit> {
       !(key.expires_at && new Date(key.expires_at) <= now) &&
       (key.fleet === null || fleets.includes(key.fleet)),
   );
-  return { findings: [...findings, ...auditKeys(keysInUse, now, maxKeyAge)], not_checked: [] };
+  return { findings: [...findings, ...auditKeys(keysInUse, now, maxKeyAge)], recommendations, not_checked: [] };
 }
 
-function auditText({ findings, not_checked: notChecked }: Audit, path: string | undefined): string {
+function auditText({ findings, recommendations, not_checked: notChecked }: Audit, path: string | undefined): string {
   const lines = findings.map(({ check, message, source, line, fleets }) => {
     const place = line === undefined ? '' : `${path ?? source}:${line}: `;
     return `[${check}] ${place}${message}${fleets ? ` (${fleets.join(', ')})` : ''}`;
   });
+  lines.push(...recommendations.map(({ check, message }) => `[${check}] Recommended: ${message}`));
   const left = notChecked.length > 0 ? ` Not checked: ${notChecked.join(', ')}.` : '';
   return [...lines, `${findings.length === 0 ? 'No findings' : plural(findings.length, 'finding')}.${left}`].join('\n');
 }
@@ -78,10 +81,12 @@ export function registerAudit(policy: Command): void {
           ? await auditServer(options)
           : {
               findings: auditPolicy(policyInForce(compilePolicyFile(path), undefined, latestRuleset)),
-              not_checked: ['keys', 'duties'],
+              recommendations: [],
+              not_checked: ['keys'],
             };
       const audit = {
         findings: found.findings.filter(({ check }) => !skip.includes(check)),
+        recommendations: found.recommendations.filter(({ check }) => !skip.includes(check)),
         not_checked: [...new Set([...found.not_checked, ...skip])],
       };
       if (audit.findings.length > 0) process.exitCode = 1;

@@ -5,13 +5,17 @@ import { CodeField, TextField } from '../../design/fields.js';
 import { listIn } from '../groups-field.js';
 import { linesOf, useEditor, type EditorProps } from './editing.js';
 
+const roles: readonly Role[] = ['admin', 'approver', 'auditor', 'author', 'developer', 'agent'];
+
 const mappingLine = ({ group, role, fleet }: RoleMapping) => `${group} = ${role}${fleet ? ` of ${fleet}` : ''}`;
 
-/** A group's name may hold spaces and equals signs, as an LDAP name does. The server checks the role and the fleet. */
+/** A group's name may hold spaces and equals signs, as an LDAP name does. The server checks the fleet. */
 function mappingIn(line: string): RoleMapping {
   const [, group, role, fleet] = /^(.*\S)\s*=\s*([a-z]+)(?:\s+of\s+(\S+))?$/i.exec(line) ?? [];
-  if (!group) throw new Error(`Roles: write GROUP = ROLE, or GROUP = ROLE of FLEET. "${line}" is neither.`);
-  return { group, role: role as Role, fleet };
+  const known = roles.find((each) => each === role?.toLowerCase());
+  if (group && !known) throw new Error(`Roles: "${role}" is no role, in "${line}".`);
+  if (!group || !known) throw new Error(`Roles: write GROUP = ROLE, or GROUP = ROLE of FLEET. "${line}" is neither.`);
+  return { group, role: known, fleet };
 }
 
 const formOf = ({
@@ -63,11 +67,11 @@ export function ProviderDialog(props: EditorProps) {
       <TextField label="Client secret" type="password" {...bound('secret')} hint={keeps} />
       <CodeField
         label="Roles"
-        rows={4}
+        rows={6}
         required
         placeholder={'security = admin\nsre = approver of production\nengineering = developer'}
         {...bound('roles')}
-        hint="One a line. The roles are admin, approver, auditor, author and developer. Whoever loses one loses what they held by it."
+        hint="One a line, as GROUP = ROLE or GROUP = ROLE of FLEET. The roles are admin, approver, auditor, author and developer. Whoever loses one loses what they held by it."
       />
       <div className="fields">
         <TextField label="Groups claim" placeholder="groups" {...bound('claim')} />

@@ -53,19 +53,28 @@ function SingleSignOn({ settings }: Props) {
       about="People sign in with your OpenID Connect provider, and their groups give their roles."
       actions={actions}
     >
-      <Facts
-        facts={{
-          Issuer: sign_in && <Text>{sign_in.issuer}</Text>,
-          Client: sign_in && (
-            <Text>{`${sign_in.client_id}, ${sign_in.has_client_secret ? 'with a' : 'with no'} secret`}</Text>
-          ),
-          Roles: sign_in && `${count(sign_in.roles.length, 'role')}, listed under People`,
-          'Redirect URI': <Snippet text={redirect_uri} label="the redirect URI" />,
-          'Link for people': sign_in && (
+      <div className="stack">
+        {sign_in && (
+          <Facts
+            across
+            facts={{
+              Issuer: <Text>{sign_in.issuer}</Text>,
+              Client: <Text>{`${sign_in.client_id}, ${sign_in.has_client_secret ? 'with a' : 'with no'} secret`}</Text>,
+              Roles: `${count(sign_in.roles.length, 'role')}, listed under People`,
+            }}
+          />
+        )}
+        <div className="stack tight">
+          <p className="faint">The redirect URI, to register with the provider</p>
+          <Snippet text={redirect_uri} label="the redirect URI" />
+        </div>
+        {sign_in && (
+          <div className="stack tight">
+            <p className="faint">The link that people sign in with</p>
             <Snippet text={`${new URL(redirect_uri).origin}/?tenant=${tenant.id}`} label="the link" />
-          ),
-        }}
-      />
+          </div>
+        )}
+      </div>
     </Card>
   );
 }
@@ -176,7 +185,10 @@ function IssuerTests() {
   return (
     <Card title="Issuers" actions={actions}>
       <div className="stack tight">
-        <p className="faint">Whether the server can read each issuer's settings and keys.</p>
+        <p className="faint">
+          Whether the server can read each issuer's settings and keys. Only a sign-in tries the client id, its secret
+          and the redirect URI.
+        </p>
         <Failure error={test.error} />
         {test.data?.items.map(({ subject, issuer, error }, at) => (
           <Notice key={at} tone={error ? 'deny' : 'allow'}>

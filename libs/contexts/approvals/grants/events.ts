@@ -14,8 +14,8 @@ const GrantTerms = z.object({
   /** For a `session` grant. `name` is a keyed hash; `idle` is in seconds. */
   session: z.object({ key_id: z.string(), name: z.string(), idle: z.number() }).optional(),
   expires_at: z.string().nullable(),
-  /** Where there were several, or one who had signed in. */
-  approvers: z.array(Holder).optional(),
+  /** Where there were several, or one who had signed in: each, with when they answered. */
+  approvers: z.array(Holder.extend({ at: z.string() })).optional(),
 });
 export type GrantTerms = z.infer<typeof GrantTerms>;
 

@@ -7,7 +7,7 @@ import { appendAll } from '../append-all.js';
 import { accessFilter } from '../access.js';
 import { GrantHashes } from './grant-hashes.js';
 import { grantRevoked } from './events.js';
-import { ownedByHolderOf } from './owners.js';
+import { ownedByHolderOf, ownedByPerson } from './owners.js';
 
 const selectAccessible = (db: Db, caller: Caller) =>
   db
@@ -31,18 +31,26 @@ export class RevokeGrantHandler implements ICommandHandler<RevokeGrant> {
   }
 }
 
-export class RevokeGivenGrants extends CommandById<RevokedGrants> {}
+export class RevokeGivenGrants extends Command<RevokedGrants> {
+  constructor(
+    readonly caller: Caller,
+    readonly giver: 'key' | 'person',
+    readonly id: string,
+  ) {
+    super();
+  }
+}
 
 @CommandHandler(RevokeGivenGrants)
 export class RevokeGivenGrantsHandler implements ICommandHandler<RevokeGivenGrants> {
   constructor(private readonly log: EventLog) {}
 
-  execute({ caller, id: keyId }: RevokeGivenGrants): Promise<RevokedGrants> {
+  execute({ caller, giver, id }: RevokeGivenGrants): Promise<RevokedGrants> {
     return this.log.transact(caller.tenantId, async (tx) => {
       const grants = await tx.db
         .selectFrom('standing_grants')
         .select(['id as grant_id', 'fleet'])
-        .where(await ownedByHolderOf(tx.db, caller, keyId))
+        .where(await (giver === 'key' ? ownedByHolderOf : ownedByPerson)(tx.db, caller, id))
         .execute();
       await appendAll(
         tx,

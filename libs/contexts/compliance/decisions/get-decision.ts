@@ -1,7 +1,7 @@
 /** One decision from its request to its outcome, or the erasure that took it. */
 import { QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { approvalStream, findApproval } from '#approvals';
-import { Refusal, type DecisionStory, type ErasedDecision } from '#contract';
+import { approverNames, Refusal, type DecisionStory, type ErasedDecision } from '#contract';
 import { decisionMade, erasureRecorded } from '#decisions';
 import { Database, parseEvent, readStoredEvents, type Db, type RecordedEvent } from '#platform';
 import { QueryById, type Caller } from '#tenancy';
@@ -60,6 +60,7 @@ export class GetDecisionHandler implements IQueryHandler<GetDecision> {
       return {
         erased: false,
         ...toEntry({ event, approval }),
+        approvers: approval?.demands && approverNames(approval),
         request,
         findings,
         advice,

@@ -48,7 +48,7 @@ export async function withApprovals(db: Db, events: readonly StoredEvent[]): Pro
   return decisions.map((event) => ({ event, approval: event.data.approval && byId.get(event.data.approval.id) }));
 }
 
-type Answered = Pick<ApprovalOutcome, 'status' | 'answered_by'>;
+type Answered = Pick<ApprovalOutcome, 'status' | 'answered_by'> & { approvers?: string[] | null };
 
 function outcomeOf(data: DecisionRecord, approval?: Answered): DecisionOutcome {
   if (data.verdict !== 'ask') return data.verdict === 'allow' ? 'allowed' : 'blocked';
@@ -73,6 +73,7 @@ export function toEntry({ event, approval }: Pick<Decided, 'event'> & { approval
     outcome: outcomeOf(data, approval),
     approval_id: data.approval?.id ?? null,
     answered_by: approval?.answered_by ?? null,
+    approvers: approval?.approvers ?? undefined,
   };
 }
 

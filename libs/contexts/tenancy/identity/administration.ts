@@ -1,7 +1,14 @@
 /** Reading and replacing a tenant's identity settings. */
 import { isDeepStrictEqual } from 'node:util';
 import { Command, CommandHandler, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
-import { Refusal, type IdentityChange, type IdentitySettings, type Page, type RoleMapping } from '#contract';
+import {
+  bareIssuer,
+  Refusal,
+  type IdentityChange,
+  type IdentitySettings,
+  type Page,
+  type RoleMapping,
+} from '#contract';
 import { GuardedHttp } from '#outbound';
 import { Database, EventLog, type LogTransaction } from '#platform';
 import { isSingleSignOn, requireFleetAccess, type Principal } from '../caller.js';
@@ -123,7 +130,8 @@ export class ChangeIdentitySettingsHandler implements ICommandHandler<ChangeIden
 function providerAfter({ sign_in }: IdentityChange, { sign_in: before }: StoredSettings, stored: string | undefined) {
   if (!sign_in) return {};
   const { client_secret: given, ...provider } = sign_in;
-  const isSameClient = provider.issuer === before?.issuer && provider.client_id === before.client_id;
+  const isSameClient =
+    bareIssuer(provider.issuer) === bareIssuer(before?.issuer) && provider.client_id === before?.client_id;
   const secret = given === undefined && isSameClient ? stored : (given ?? undefined);
   return { provider: { ...provider, has_client_secret: secret !== undefined }, secret };
 }

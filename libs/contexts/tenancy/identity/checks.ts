@@ -5,6 +5,7 @@ import { maskText } from '#engine';
 import { OutboundError, type GuardedHttp } from '#outbound';
 import { withoutSecrets } from '../labels.js';
 import { ownershipOf } from '../workloads/ownership.js';
+import { partsOf } from './claims.js';
 import type { StoredSettings } from './events.js';
 
 /** By the path of the field. Undefined where nothing is wrong. */
@@ -71,7 +72,9 @@ function workloadFaults(
       audience,
       owner,
       ...Object.values(labels),
-      ...Object.values(claims).flat().map(String),
+      ...Object.entries(claims).flatMap(([claim, globs]) =>
+        [globs].flat().flatMap((glob) => partsOf(claim, String(glob))),
+      ),
     ),
     [`workloads.${at}.name`]: isRepeated && `another workload is named "${name}"`,
     [`workloads.${at}.issuer`]: !jwks && issuerFault(issuer, http),
@@ -101,6 +104,9 @@ export function refuseFaults(
 
 export const warningsOn = ({ sign_in, workloads }: StoredSettings): string[] => [
   ...(sign_in?.roles.length === 0 ? ['No group has a role, so nobody can sign in.'] : []),
+  ...workloads
+    .filter(({ audience }) => audience.includes('TENANT_ID'))
+    .map(({ name }) => `The audience of "${name}" has the words TENANT_ID. Put the tenant's id in their place.`),
   ...workloads
     .filter((rule) => ownershipOf(rule) === 'name')
     .map(

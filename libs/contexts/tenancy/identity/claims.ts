@@ -20,10 +20,14 @@ function entriesOf(payload: object, prefix = '', depth = 1): [string, string[]][
 
 export const claimsOf = (payload: object): Claims => new Map(entriesOf(payload));
 
-/** A claim's value, fit to be stored and shown as a name or a label. */
-export function storableText(text: string, longest: number): string {
-  const plain = maskText(text)
-    .replace(/[\p{Cc}\p{Cs}\p{Bidi_Control}]/gu, '\uFFFD')
-    .trim();
+/** The colons of a subject, as in `repo:acme/auth-token:ref:…`, would make it read as a secret after its label, so it is masked in parts. */
+export const partsOf = (claim: string, value: string): string[] => (claim === 'sub' ? value.split(':') : [value]);
+
+/** Fit to be stored and shown. Nothing is trimmed, or the branch "main" with an odd space after it would pass for main. */
+export function storableText(text: string, longest: number, claim = ''): string {
+  const plain = partsOf(claim, text)
+    .map((part) => maskText(part))
+    .join(':')
+    .replace(/[\p{Cc}\p{Cs}\p{Bidi_Control}]/gu, '\uFFFD');
   return plain.length > longest ? `${plain.slice(0, longest - 1).toWellFormed()}…` : plain;
 }

@@ -8,12 +8,13 @@ import { Telemetry } from '#telemetry';
 import type { exchangeRefused } from './events.js';
 
 export class RefusedAttempt extends Refusal {
-  /** `detail` is for the log alone: it may tell of the tenant's settings. */
+  /** `detail` is for the log alone: it may tell of the tenant's settings. `told` says only what the caller sent. */
   constructor(
     readonly reason: AttemptCause,
     readonly detail?: string,
+    told = '',
   ) {
-    super('unauthenticated', refusalTexts[reason], { cause: reason });
+    super('unauthenticated', `${refusalTexts[reason]} ${told}`.trim(), { cause: reason });
   }
 }
 

@@ -1,13 +1,14 @@
 /** Starts a sign-in for somebody whom the provider has vouched for. */
 import { v5 } from 'uuid';
-import { secondsOf, sharesGroup, type Provider } from '#contract';
-import { readPositions, systemActor, type LogTransaction } from '#platform';
+import { bareIssuer, secondsOf, sharesGroup, type Provider } from '#contract';
+import { readPositions, systemActor, type Db, type LogTransaction } from '#platform';
 import { RefusedAttempt } from '../identity/refused-attempts.js';
 import { findSettings } from '../identity/settings.js';
+import { findFleets } from '../repository.js';
 import { mintToken } from '../tokens.js';
 import { endAccess, endUnfoundedKeys } from './ending.js';
 import { personSignedIn, type SignedIn } from './events.js';
-import type { Profile } from './profile.js';
+import { groupClaimsOf, type Profile } from './profile.js';
 import { findPerson, isNamed, type PersonRow } from './repository.js';
 import { fleetsOf, rolesIn, type Member } from './roles.js';
 
@@ -20,10 +21,10 @@ const usual = { ttl: 8 * 3600, access_ttl: 14 * 86_400 };
 const mostAliases = 10;
 
 /** Refuses unless they have a role in the fleet that they asked for. */
-export function standingOf(provider: Provider | undefined, member: Member, asked: string | undefined) {
+export async function standingOf(db: Db, provider: Provider | undefined, member: Member, asked: string | undefined) {
   const fleet = asked ?? fleetsOf(provider, member)[0] ?? null;
   const roles = rolesIn(provider, member, fleet);
-  if (roles.length === 0) throw new RefusedAttempt('no_role_in_fleet');
+  if (roles.length === 0 || (await findFleets(db, fleet)).length === 0) throw new RefusedAttempt('no_role_in_fleet');
   return { fleet, roles };
 }
 
@@ -93,13 +94,15 @@ export async function admit(
   const { issuer, subject } = profile;
   const groups = [...profile.groups];
   const { sign_in: provider } = await findSettings(tx.db);
-  if (provider?.issuer !== issuer || (await readPositions(tx.db, { id })).length > 0) throw new RefusedAttempt('stale');
+  if (!provider || bareIssuer(provider.issuer) !== issuer || (await readPositions(tx.db, { id })).length > 0)
+    throw new RefusedAttempt('stale');
 
   const person_id = v5(JSON.stringify([issuer, subject]), tx.tenantId);
   const known = await findPerson(tx.db, person_id);
   if (fleetsOf(provider, profile).length === 0) {
     if (known) await endAccess(tx, systemActor, known, 'no_role');
-    return new RefusedAttempt('no_role', `${profile.name} (${subject}) is in ${groups.join(', ') || 'no group'}.`);
+    const none = `no group, by the claim ${groupClaimsOf(provider).join(', ')}. Check groups_claim and scopes`;
+    return new RefusedAttempt('no_role', `${profile.name} (${subject}) is in ${groups.join(', ') || none}.`);
   }
 
   const now = (await tx.now()).getTime();
@@ -112,7 +115,7 @@ export async function admit(
     groups,
     address,
     ...(await namesOf(tx, person_id, profile, known)),
-    ...standingOf(provider, profile, fleet),
+    ...(await standingOf(tx.db, provider, profile, fleet)),
     expires_at: new Date(now + ttl * 1000).toISOString(),
     access_until: new Date(now + Math.max(ttl, accessTtl) * 1000).toISOString(),
     lost_groups: lostGroups || undefined,

@@ -24,7 +24,7 @@ function authenticationOf({ token_endpoint_auth_methods_supported: methods }: oi
 export class CodeFlow {
   constructor(private readonly issuers: Issuers) {}
 
-  async begin(provider: Provider, redirectUri: string): Promise<{ url: string; checks: Checks }> {
+  async begin(provider: Provider, redirectUri: string, prompt?: string): Promise<{ url: string; checks: Checks }> {
     const client = await this.clientOf(provider);
     const checks = { state: oidc.randomState(), nonce: oidc.randomNonce(), verifier: oidc.randomPKCECodeVerifier() };
     const listsGroups = client.serverMetadata().scopes_supported?.includes('groups');
@@ -36,6 +36,7 @@ export class CodeFlow {
       nonce: checks.nonce,
       code_challenge: await oidc.calculatePKCECodeChallenge(checks.verifier),
       code_challenge_method: 'S256',
+      ...(prompt && { prompt }),
     };
     try {
       return { url: oidc.buildAuthorizationUrl(client, parameters).href, checks };

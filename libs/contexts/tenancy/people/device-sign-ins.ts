@@ -7,7 +7,8 @@ import { Injectable } from '@nestjs/common';
 import { Refusal, type DeviceCode, type DevicePoll, type DeviceSignIn } from '#contract';
 import { Database, EventLog, newId, sameSecret, Vault, type LogTransaction } from '#platform';
 import { isSingleSignOn, type Principal } from '../caller.js';
-import { RefusedAttempt } from '../identity/refused-attempts.js';
+import { signInRefused } from '../identity/events.js';
+import { RefusedAttempt, RefusedAttempts } from '../identity/refused-attempts.js';
 import { findSettings } from '../identity/settings.js';
 import { works } from '../repository.js';
 import { standingOf, startSignIn, type Started } from './admit.js';
@@ -30,6 +31,7 @@ export class DeviceSignIns {
     private readonly database: Database,
     private readonly log: EventLog,
     private readonly vault: Vault,
+    private readonly refusals: RefusedAttempts,
   ) {}
 
   async begin(tenantId: string): Promise<Omit<DeviceCode, 'verification_uri'>> {
@@ -70,7 +72,9 @@ export class DeviceSignIns {
       db.selectFrom('device_codes').select('hash').where('hash', '=', hash).executeTakeFirst(),
     );
     if (!confirmed) return { sign_in: null };
-    const { token, seconds } = await this.log.transact(tenantId, (tx) => redeem(tx, hash, fleet, address));
+    const { token, seconds } = await this.log
+      .transact(tenantId, (tx) => redeem(tx, hash, fleet, address))
+      .catch(this.refusals.recording(signInRefused, tenantId, address));
     return {
       sign_in: { key: token, expires_in: seconds, expires_at: new Date(Date.now() + seconds * 1000).toISOString() },
     };
@@ -126,7 +130,7 @@ async function redeem(tx: LogTransaction, hash: string, fleet: string | undefine
     aliases,
     groups,
     address,
-    ...standingOf((await findSettings(tx.db)).sign_in, person, fleet),
+    ...(await standingOf(tx.db, (await findSettings(tx.db)).sign_in, person, fleet)),
     expires_at: browser.expires_at.toISOString(),
     access_until: person.access_until.toISOString(),
     confirmed_by: browser.id,

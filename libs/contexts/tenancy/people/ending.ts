@@ -1,13 +1,12 @@
 /** Ends what a person holds: all of it, or what their groups no longer give them. */
 import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
-import { Refusal, sharesGroup, type Actor, type Provider } from '#contract';
+import { sharesGroup, type Actor, type Provider } from '#contract';
 import { EventLog, type LogTransaction } from '#platform';
-import { requireFleetAccess } from '../caller.js';
 import { keyRevoked } from '../events.js';
 import { CommandById } from '../messages.js';
 import type { KeyRow } from '../repository.js';
 import { accessEnded } from './events.js';
-import { findPerson, selectKeysOfPeople, type PersonRow } from './repository.js';
+import { requirePerson, selectKeysOfPeople, type PersonRow } from './repository.js';
 import { agentFleetsOf, rolesIn } from './roles.js';
 
 const revoke = (tx: LogTransaction, by: Actor, keys: readonly KeyRow[]) =>
@@ -68,11 +67,8 @@ export class EndAccessHandler implements ICommandHandler<EndAccess> {
   constructor(private readonly log: EventLog) {}
 
   execute({ caller, id }: EndAccess): Promise<void> {
-    requireFleetAccess(caller, null);
-    return this.log.transact(caller.tenantId, async (tx) => {
-      const person = await findPerson(tx.db, id);
-      if (!person) throw new Refusal('not-found', 'There is no such person.');
-      await endAccess(tx, caller.actor, person, 'ended');
-    });
+    return this.log.transact(caller.tenantId, async (tx) =>
+      endAccess(tx, caller.actor, await requirePerson(tx.db, caller, id), 'ended'),
+    );
   }
 }

@@ -4,11 +4,14 @@ import { readEvents, type Db } from '#platform';
 import { keyIssued } from '../events.js';
 import { personSignedIn } from './events.js';
 import { partyOf, type Holder, type Party } from './holders.js';
-import { findPerson } from './repository.js';
+import { findKnownAs, findPerson } from './repository.js';
 
+/** A name that an admin typed also stands for the other names of whoever has signed in under it. */
 async function holderOf(db: Db, name: string, personId?: string): Promise<Holder> {
   const person = await findPerson(db, personId);
-  return person ? { id: person.id, name: person.name, aliases: person.aliases } : { name };
+  if (person) return { id: person.id, name: person.name, aliases: person.aliases };
+  const aliases = (await findKnownAs(db, name)).flatMap((each) => [each.name, ...each.aliases]);
+  return aliases.length > 0 ? { name, aliases } : { name };
 }
 
 const originOf = async (db: Db, keyId: string | null) => (keyId ? (await readEvents(db, { id: keyId }))[0] : undefined);
@@ -19,7 +22,7 @@ async function partyBehind(db: Db, { id, key_id }: Pick<Actor, 'id' | 'key_id'>,
   let origin = await originOf(db, key_id);
   if (!origin) return partyOf([...line, { name: id }], false);
   while (origin && keyIssued.is(origin)) {
-    line.push({ name: origin.data.name });
+    line.push(await holderOf(db, origin.data.name));
     origin = await originOf(db, origin.actor.key_id);
   }
   if (!origin || !personSignedIn.is(origin)) return partyOf(line, true);
@@ -36,9 +39,10 @@ export async function findNamedAnswerer(
 ): Promise<{ party: Party; byOrganisation: boolean }> {
   const origin = await originOf(db, namedBy.key_id);
   const byOrganisation = !origin || !(keyIssued.is(origin) || personSignedIn.is(origin)) || origin.data.fleet === null;
+  const holder = await holderOf(db, name);
   return {
     byOrganisation,
-    party: byOrganisation ? partyOf([{ name }], false) : await partyBehind(db, namedBy, { name }),
+    party: byOrganisation ? partyOf([holder], false) : await partyBehind(db, namedBy, holder),
   };
 }
 
@@ -51,5 +55,5 @@ export async function findRequester(db: Db, asker: Actor, requestedBy: string | 
     .where('id', '=', asker.key_id)
     .executeTakeFirst();
   const owner = key?.owner ? [await holderOf(db, key.owner, key.person_id ?? undefined)] : [];
-  return { ...party, holders: [...party.holders, ...owner, ...(requestedBy ? [{ name: requestedBy }] : [])] };
+  return { ...party, holders: [...party.holders, ...owner, ...(requestedBy ? [await holderOf(db, requestedBy)] : [])] };
 }

@@ -1,5 +1,5 @@
 /** What a provider's claims say of a person. */
-import type { Provider } from '#contract';
+import { bareIssuer, type Provider } from '#contract';
 import { storableText, type Claims } from '../identity/claims.js';
 import { RefusedAttempt } from '../identity/refused-attempts.js';
 
@@ -21,19 +21,25 @@ export const groupClaimsOf = ({ groups_claim = 'groups' }: Provider): string[] =
 const omitsGroups = (claims: Claims, name: string) =>
   claims.has(`_claim_names.${name}`) || (name === 'groups' && claims.has('hasgroups'));
 
+/** Entra ID says nothing of verification, and its user name is the directory's own. Elsewhere a person may choose theirs. */
+function nameOf(email?: string, username?: string, verified?: string): string | undefined {
+  if (verified === 'true') return email ?? username;
+  if (verified === undefined) return username ?? email;
+  return username?.includes('@') ? `(unverified) ${username}` : username;
+}
+
 export function profileOf(provider: Provider, claims: Claims): Profile {
   const text = (name: string) => claims.get(name)?.[0] || undefined;
   const [subject = '', email, username, verified] = ['sub', 'email', 'preferred_username', 'email_verified'].map(text);
-  // Anybody can type in an address, so one that is not verified gives no role, and is the last choice for a name.
+  // Anybody can type in an address, so one that is not verified gives no role.
   const sources = groupClaimsOf(provider).filter((name) => name !== 'email' || verified === 'true');
   const groups = [...new Set(sources.flatMap((name) => claims.get(name) ?? []))];
   if (groups.length > mostGroups || sources.some((name) => !claims.has(name) && omitsGroups(claims, name)))
     throw new RefusedAttempt('too_many_groups', `The subject is ${subject}.`);
-  const best = verified === 'true' ? (email ?? username) : (username ?? (verified === undefined ? email : undefined));
   return {
-    issuer: provider.issuer,
+    issuer: bareIssuer(provider.issuer),
     subject,
-    name: storableText(best ?? subject, longestName) || 'unnamed',
+    name: storableText((nameOf(email, username, verified) ?? subject).trim(), longestName) || 'unnamed',
     aliases: [email, username].flatMap((each) => (each ? storableText(each, 128) : [])),
     groups: groups.map((group) => storableText(group, 256)),
   };

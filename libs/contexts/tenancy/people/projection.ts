@@ -1,5 +1,4 @@
 /** The table of people. */
-import { sql } from 'kysely';
 import { on, type Projection } from '#platform';
 import { isIssued } from '../repository.js';
 import { accessEnded, personSignedIn } from './events.js';
@@ -25,14 +24,18 @@ export const peopleProjection: Projection = {
         .execute();
       await db
         .updateTable('keys')
-        .set({ expires_at: sql`greatest(expires_at, ${access_until})` })
+        .set({ expires_at: access_until })
         .where('person_id', '=', id)
         .where(isIssued)
         .where('revoked_at', 'is', null)
         .execute();
     }),
     on(accessEnded, ({ db }, { at, data }) =>
-      db.updateTable('people').set({ access_until: at }).where('id', '=', data.person_id).execute(),
+      db
+        .updateTable('people')
+        .set({ access_until: at, groups: data.cause === 'no_role' ? '[]' : undefined })
+        .where('id', '=', data.person_id)
+        .execute(),
     ),
   ],
 };

@@ -1,5 +1,5 @@
 /** From a person's groups to their roles. A sign-in acts on the whole organisation or on one fleet, with all its roles there. */
-import { Role, sharesGroup, type Provider } from '#contract';
+import { bareIssuer, Role, sharesGroup, type Provider } from '#contract';
 import { defaultFleet } from '../caller.js';
 
 type Mapped = Pick<Provider, 'issuer' | 'roles'> | undefined;
@@ -19,7 +19,7 @@ export const mappingsOf = (provider: Mapped) =>
 
 /** Another issuer's groups give nothing, whatever their names. */
 export function rolesHeld(provider: Mapped, { issuer, groups }: Member): { role: Role; fleet: string | null }[] {
-  if (provider?.issuer !== issuer) return [];
+  if (bareIssuer(provider?.issuer) !== issuer) return [];
   const held = mappingsOf(provider).filter(({ group }) => sharesGroup(groups, [group]));
   return [...new Map(held.map(({ role, fleet }) => [`${role} ${fleet}`, { role, fleet }])).values()];
 }

@@ -50,7 +50,7 @@ export class SingleSignOn {
   async begin(browser: Browser, start: SignInStart): Promise<{ url: string; attempt: string }> {
     const { tenantId, redirectUri } = browser;
     const { provider } = await this.providerOf(tenantId);
-    const { url, checks } = await this.flow.begin(provider, redirectUri).catch(this.recording(browser));
+    const { url, checks } = await this.flow.begin(provider, redirectUri, start.prompt).catch(this.recording(browser));
     const attempt: Attempt = {
       ...start,
       ...checks,

@@ -1,9 +1,9 @@
 /** A workload's token is exchanged for a short-lived agent key. */
 import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { decodeJwt } from 'jose';
-import type { ShortLivedKey } from '#contract';
+import { bareIssuer, type ShortLivedKey } from '#contract';
 import { Batcher, Database, EventLog } from '#platform';
-import { claimsOf, type Claims } from '../identity/claims.js';
+import { claimsOf, storableText, type Claims } from '../identity/claims.js';
 import { exchangeRefused, type WorkloadRule } from '../identity/events.js';
 import { Issuers } from '../identity/issuers.js';
 import { RefusedAttempt, RefusedAttempts } from '../identity/refused-attempts.js';
@@ -21,8 +21,6 @@ export class ExchangeToken extends Command<ShortLivedKey> {
   }
 }
 
-const bare = (issuer = '') => issuer.replace(/\/$/, '');
-
 function unverifiedClaims(token: string): Claims {
   try {
     return claimsOf(decodeJwt(token));
@@ -31,15 +29,19 @@ function unverifiedClaims(token: string): Claims {
   }
 }
 
+function refusalFor(claim: 'issuer' | 'audience', value = ''): RefusedAttempt {
+  const detail = `Its ${claim} is "${storableText(value, 200)}".`;
+  return new RefusedAttempt(claim, detail, detail);
+}
+
 /** The claims choose the rules to try. They count for nothing until one of those has verified the token. */
 function candidatesFor(claims: Claims, rules: readonly WorkloadRule[]) {
   const [issuer] = claims.get('iss') ?? [];
-  const ofIssuer = rules.filter((rule) => bare(rule.issuer) === bare(issuer));
-  if (ofIssuer.length === 0) throw new RefusedAttempt('issuer', `The token is from ${issuer}.`);
+  const ofIssuer = rules.filter((rule) => bareIssuer(rule.issuer) === bareIssuer(issuer));
+  if (ofIssuer.length === 0) throw refusalFor('issuer', issuer);
   const audiences = claims.get('aud') ?? [];
   const meant = ofIssuer.filter(({ audience }) => audiences.includes(audience));
-  if (meant.length === 0)
-    throw new RefusedAttempt('audience', `The token is for ${audiences.join(', ') || 'no audience'}.`);
+  if (meant.length === 0) throw refusalFor('audience', audiences.join(', '));
   return meant;
 }
 
@@ -83,7 +85,8 @@ export class ExchangeTokenHandler implements ICommandHandler<ExchangeToken> {
       try {
         await this.issuers.verify(token, rule);
         if (unmet.length === 0) return { rule, claims };
-        const misses = candidates.map((each) => `"${each.rule.name}" on ${each.unmet.join(', ')}`);
+        const valueOf = (name: string) => `${name} (${claims.get(name)?.join() ?? 'absent'})`;
+        const misses = candidates.map((each) => `"${each.rule.name}" on ${each.unmet.map(valueOf).join(', ')}`);
         refusal = new RefusedAttempt('claims', `${claims.get('sub')?.join()} misses ${misses.join('; ')}.`);
       } catch (error) {
         refusal ??= error;

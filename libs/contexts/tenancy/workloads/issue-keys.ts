@@ -24,7 +24,7 @@ function draftOf({ rule, claims, address }: Vouched, tenantId: string, now: Date
   const end = new Date(now.getTime() + expires_in * 1000);
   const expires_at = end.toISOString();
   const { token, credential } = newToken(tenantId, id, end);
-  const subject = storableText(claims.get('sub')?.join() ?? '', 512);
+  const subject = storableText(claims.get('sub')?.join() ?? '', 512, 'sub');
   const common = { workload_id, name, fleet, expires_at };
   return {
     credential,
@@ -36,10 +36,24 @@ function draftOf({ rule, claims, address }: Vouched, tenantId: string, now: Date
 
 type Draft = ReturnType<typeof draftOf>;
 
-async function store(tx: LogTransaction, drafts: readonly Draft[]): Promise<void> {
-  const [first] = await tx.append(systemActor, ...drafts.map(({ event }) => event));
-  if (!first) return;
-  const made = { seq: first.seq, created_at: first.at, groups: '[]', temporary: true };
+const minuteOf = (time?: Date | null) => time && Math.floor(time.getTime() / 60_000);
+
+/** `ends` has those of the keys that exist. A key's exchanges are recorded once a minute at most. */
+async function store(
+  tx: LogTransaction,
+  drafts: readonly Draft[],
+  ends: Map<string, Date | null>,
+  now: Date,
+): Promise<void> {
+  if (drafts.length === 0) return;
+  // Whoever has a token can send it any number of times, and nothing erases these events.
+  const recorded = drafts.filter(({ row: { id }, credential: { expires_at } }) => {
+    const isNews = minuteOf(ends.get(id)) !== minuteOf(expires_at);
+    ends.set(id, expires_at);
+    return isNews;
+  });
+  const [first] = await tx.append(systemActor, ...recorded.map(({ event }) => event));
+  const made = { seq: first?.seq ?? 0, created_at: now, groups: '[]', temporary: true };
   const rows = new Map(drafts.map(({ row }) => [row.id, { ...row, ...made }]));
   await tx.db
     .insertInto('keys')
@@ -63,24 +77,27 @@ export async function issueWorkloadKeys(
 ): Promise<(ShortLivedKey | Error)[]> {
   const [{ workloads }, now] = [await findSettings(tx.db), await tx.now()];
   const drafts = vouched.map((each) => draftOf(each, tx.tenantId, now));
-  const revoked = await tx.db
+  const known = await tx.db
     .selectFrom('keys')
-    .select('id')
+    .select(['id', 'expires_at', 'revoked_at'])
     .where(
       'id',
       'in',
       drafts.map(({ row }) => row.id),
     )
-    .where('revoked_at', 'is not', null)
     .execute();
   const refusalOf = ({ row }: Draft) => {
     if (!workloads.some(({ id }) => id === row.workload_id))
       return new RefusedAttempt('claims', `The rule "${row.name}" has just changed.`);
-    return revoked.some(({ id }) => id === row.id) ? new RefusedAttempt('revoked', `Its id is ${row.id}.`) : undefined;
+    return known.some(({ id, revoked_at }) => id === row.id && revoked_at)
+      ? new RefusedAttempt('revoked', `Its id is ${row.id}.`)
+      : undefined;
   };
   await store(
     tx,
     drafts.filter((draft) => !refusalOf(draft)),
+    new Map(known.map(({ id, expires_at }) => [id, expires_at])),
+    now,
   );
   return drafts.map((draft) => refusalOf(draft) ?? draft.answer);
 }

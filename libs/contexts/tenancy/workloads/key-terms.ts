@@ -21,7 +21,8 @@ export function keyIdOf({ id }: WorkloadRule, claims: Claims): string {
 }
 
 /** The claims of GitHub, GitLab and Kubernetes that say what a workload is, and those that say which run. */
-const describing = `repository repository_owner project_path namespace_path ref ref_protected environment event_name
+const describing =
+  `repository repository_owner project_path namespace_path ref ref_path ref_type ref_protected environment event_name
   pipeline_source workflow kubernetes.io.namespace kubernetes.io.serviceaccount.name`.split(/\s+/);
 const locating = 'run_id run_attempt actor sha pipeline_id job_id user_login kubernetes.io.pod.name'.split(' ');
 
@@ -35,7 +36,7 @@ const longestLabel = 256;
 /** A key's limit. The rule's own labels come first, then those of the claims that it matches. */
 const mostLabels = 32;
 
-const valueOf = (claims: Claims, name: string) => storableText(claims.get(name)?.join(',') ?? '', longestLabel);
+const valueOf = (claims: Claims, name: string) => storableText(claims.get(name)?.join(',') ?? '', longestLabel, name);
 
 const labelsFrom = (claims: Claims, names: readonly string[]): [string, string][] =>
   names

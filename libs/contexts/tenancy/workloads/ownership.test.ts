@@ -12,6 +12,11 @@ test.each([
   { sub: '*' },
   { sub: 'repo:*' },
   { sub: 'repo*' },
+  { sub: 'organization:*' },
+  { sub: 'spiffe://*' },
+  { sub: 'arn:aws:*' },
+  { sub: '100*' },
+  { email: '*@*.example.com' },
   { sub: 'repo:acme*' },
   { sub: 'repo:acm?/shop:*' },
   { sub: 'repo:*/shop:ref:refs/heads/main' },
@@ -49,7 +54,9 @@ test.each([
   [gitlab, { sub: 'project_path:acme/shop:ref_type:branch:ref:*' }, 'name'],
   [own, { sub: 'system:serviceaccount:agents:*' }, 'fixed'],
   [own, { 'kubernetes.io.namespace': 'agents' }, 'fixed'],
-  [own, { sub: 'spiffe://example.com/ci/*' }, 'fixed'],
+  [own, { sub: 'spiffe://example.com/ci/*' }, 'name'],
+  [own, { sub: '1004711' }, 'fixed'],
+  [own, { email: '*@acme.iam.gserviceaccount.com' }, 'name'],
   [own, { organization_slug: 'acme' }, 'fixed'],
 ])('%s with %j: %s', (issuer, claims, ownership) => {
   expect(ownershipOf({ issuer, claims })).toBe(ownership);

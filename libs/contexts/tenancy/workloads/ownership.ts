@@ -15,15 +15,17 @@ const knownForms: readonly Test[] = [
   [/^(?:repository(?:_owner)?|enterprise|(?:job_)?(?:project|namespace))_id$/, whole, 'fixed'],
   [/^sub$/, /^(?:repo:[^/:@]+@\d+\/|(?:repository(?:_owner)?|project)_id:\d+[:\n])/, 'fixed'],
   [/^sub$/, /^system:serviceaccount:[^:]+:/, 'fixed'],
+  [/^sub$/, /^arn:[\w-]+:\w+::\d+:/, 'fixed'],
   [/^kubernetes\.io\.(?:namespace|serviceaccount\.uid)$/, whole, 'fixed'],
   [/^(?:repository_owner|enterprise)$/, whole, 'name'],
   [/^(?:repository|workflow_ref|(?:job_)?(?:project|namespace)_path)$/, /^[^/]+[/\n]/, 'name'],
   [/^sub$/, /^(?:(?:repo|project_path):[^/:]+\/|repository_owner:[^:]+[:\n])/, 'name'],
 ];
 
-/** For an issuer of another kind: a subject's start, or the whole of an id, an organisation or an address. */
+/** For an issuer of another kind: a subject or its first two parts, or the whole of an id, an organisation or an address. */
 const otherForms: readonly Test[] = [
-  [/^sub$/, /^.{3,}/, 'fixed'],
+  [/^sub$/, whole, 'fixed'],
+  [/^sub$/, /^[^:/]+[:/]+[^:/]+[:/]/, 'name'],
   [
     /(?:^|[_./-])(?:(?:org|organi[sz]ation|tenant|account|project|client|app)(?:[_-]?(?:id|slug))?|[ot]id|email)$/,
     whole,
@@ -34,9 +36,19 @@ const otherForms: readonly Test[] = [
 const sharedIssuer = /^https:\/\/(?:token\.actions\.githubusercontent\.com|gitlab\.com)\/?$/i;
 
 /** A subject of one of these forms is held to that form, whoever issues it. */
-const knownSubjects = ['repo:', 'repository', 'project_', 'environment:', 'ref:', 'job_workflow_ref:', 'system:'];
+const knownSubjects = [
+  'repo:',
+  'repository',
+  'project_',
+  'environment:',
+  'ref:',
+  'job_workflow_ref:',
+  'system:',
+  'arn:',
+];
 
 function ownershipBy(issuer: string, claim: string, glob: string): Ownership | undefined {
+  if (claim === 'email' && /^\*@[\w.-]+$/.test(glob)) return 'name';
   const start = isGlob(glob) ? (/^[^*?[\n]*/.exec(glob)?.[0] ?? '') : `${glob}\n`;
   const isKnownSubject =
     claim === 'sub' && knownSubjects.some((form) => form.startsWith(start) || start.startsWith(form));

@@ -1,0 +1,27 @@
+/** Once duties are separated, the grants of somebody who answered only in a chat end when no channel names them. */
+import { endLeaversGrants } from '#approvals';
+import type { Channel } from '#contract';
+import { on, readEventsOf, type LogTransaction, type RecordedEvent } from '#platform';
+import { identityChanged, isSameHolder, type Holder } from '#tenancy';
+import { findChannels } from './channels.js';
+import { channelCreated, channelRemoved } from './events.js';
+
+const names = (channels: readonly Pick<Channel, 'fleet' | 'approvers'>[], approver: Holder, fleet: string) =>
+  channels.some(
+    (channel) =>
+      (channel.fleet ?? fleet) === fleet &&
+      Object.values(channel.approvers).some((name) => isSameHolder({ name }, approver)),
+  );
+
+async function endGrantsOfUnnamed(tx: LogTransaction, { actor }: RecordedEvent): Promise<void> {
+  const ever = (await readEventsOf(tx.db, channelCreated, {})).map(({ data }) => data);
+  const present = await findChannels(tx.db, null);
+  if (ever.length === present.length) return;
+  await endLeaversGrants(
+    tx,
+    actor,
+    (approver, fleet) => names(ever, approver, fleet) && !names(present, approver, fleet),
+  );
+}
+
+export const cascades = [on(channelRemoved, endGrantsOfUnnamed), on(identityChanged, endGrantsOfUnnamed)];
