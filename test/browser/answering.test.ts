@@ -7,9 +7,20 @@ import type { Tenant } from '../support/tenant.js';
 import { button, desktop, accessibilityProblems, hasBrowser, phone, reads, sees, useBrowser } from './browser.js';
 
 const sectionsOf = {
-  admin: ['Inbox', 'Overview', 'Decisions', 'Playground', 'Policy', 'Monitoring', 'Suggestions', 'Exports', 'Access'],
+  admin: [
+    'Inbox',
+    'Overview',
+    'Decisions',
+    'Playground',
+    'Policy',
+    'Monitoring',
+    'Suggestions',
+    'Exports',
+    'Agents',
+    'Access',
+  ],
   approver: ['Inbox', 'Playground', 'Access'],
-  auditor: ['Overview', 'Decisions', 'Playground', 'Policy', 'Monitoring', 'Exports'],
+  auditor: ['Overview', 'Decisions', 'Playground', 'Policy', 'Monitoring', 'Exports', 'Agents', 'Access'],
 };
 
 const panel = (page: Page) => page.getByRole('article', { name: 'Approval' });

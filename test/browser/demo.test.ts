@@ -19,6 +19,7 @@ const pages = {
   '/policy/effective?fleet=payments': 'fleet payments, line 2',
   '/suggestions': 'systemctl restart web',
   '/exports': 'Ready',
+  '/agents': 'deploy-bot',
   '/access/keys': 'deploy-bot',
   '/access/fleets': 'payments',
   '/access/grants': 'rm -r ./exports/tmp',

@@ -97,7 +97,7 @@ describeEachStore('monitoring', (service) => {
     ]);
 
     const [header, row] = (await exported(tenant.auditor, { format: 'csv' })).text.split('\r\n');
-    expect(header).toMatch(/,would,would_rule,key_owner,labels,context$/);
+    expect(header).toMatch(/,would,would_rule,key_owner,labels,context,/);
     expect(row).toContain('"deny","rule.no-make","ann","{""tier"":""a""}","{""branch"":""main""}"');
     const [record] = jsonLines((await exported(tenant.auditor, { format: 'ocsf' })).text);
     expect(record).toMatchObject({

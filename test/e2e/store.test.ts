@@ -133,7 +133,9 @@ describeProduction('the database itself', (running) => {
     });
 
     const tables = (
-      await sql(`select tablename from pg_tables where schemaname = 'public' and tablename <> 'heads' order by 1`)
+      await sql(
+        `select tablename from pg_tables where schemaname = 'public' and tablename not in ('heads', 'last_requests') order by 1`,
+      )
     ).map(({ tablename }) => tablename);
     const contents = () =>
       sql(

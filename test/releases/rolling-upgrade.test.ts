@@ -18,7 +18,7 @@ import { changes } from './changes.js';
 const mock = useMockServer(mockServices);
 
 /** A value for each term of a key that some release does not know. */
-const newerKeyTerms: Record<string, unknown> = { owner: 'ann', labels: { tier: 'intern' } };
+const newerKeyTerms: Record<string, unknown> = { owner: 'ann', labels: { tier: 'intern' }, groups: ['sre'] };
 
 const keyTermsIn = (openapi: any) => {
   const { schema } = openapi.paths['/v1/keys'].post.requestBody.content['application/json'];
