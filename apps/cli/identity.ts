@@ -5,7 +5,8 @@ import { readProfile } from './profile.js';
 
 function signedInPerson(): string | undefined {
   try {
-    return readProfile()?.person;
+    const profile = readProfile();
+    return (profile?.sign_in ?? profile)?.person;
   } catch {
     // With both variables set, a broken profile stops nothing.
     return undefined;

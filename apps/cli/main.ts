@@ -1,7 +1,9 @@
 /** Loads only the command that was named, runs it, and turns a failure into one message and exit code 1. */
 import { Command } from 'commander';
+import type { GatehouseError } from '#client';
 import type { commands as allCommands } from './commands/index.js';
 import { note, reportFailure } from './output.js';
+import { readProfile } from './profile.js';
 import { version } from './version.js';
 
 /** Their output is only for reading, so a reader such as `head` may stop early. Any other's may be a verdict or a key. */
@@ -11,6 +13,13 @@ function exitOnLostOutput({ code, message }: NodeJS.ErrnoException, isListing: b
   if (code === 'EPIPE' && isListing) process.exit();
   note(`gatehouse: Cannot write to standard output (${code ?? message}), so the answer is incomplete.`);
   process.exit(process.exitCode || 1);
+}
+
+/** That key is how an admin gets back in when single sign-on is broken. */
+function hidesSavedKey(error: unknown): boolean {
+  const { status, message = '' }: Partial<GatehouseError> = error instanceof Error ? error : {};
+  const profile = status === 401 && message.startsWith('This sign-in') ? readProfile() : undefined;
+  return profile?.sign_in !== undefined && profile.key !== undefined;
 }
 
 function offerJson(command: Command): void {
@@ -38,5 +47,6 @@ export async function main(given: string[], commands: typeof allCommands): Promi
   } catch (error) {
     const ownWords = argv.includes('--') ? argv.slice(0, argv.indexOf('--')) : argv;
     reportFailure(error, ownWords.includes('--json'));
+    if (hidesSavedKey(error)) note('Or run "gatehouse logout", to use the key that is saved beside that sign-in.');
   }
 }

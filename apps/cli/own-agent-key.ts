@@ -20,7 +20,7 @@ export async function saveOwnAgentKey(
   wantedFleet?: string,
 ): Promise<Omit<IssuedKey, 'key'> | undefined> {
   const { url, agent_key } = profile;
-  const client = createClient({ url, key: profile.sign_in });
+  const client = createClient({ url, key: profile.sign_in?.key });
   const identity = await client.me();
   const fleets = identity.person?.agent_fleets ?? [];
   if (fleets.length === 0 || (agent_key && (await serves(url, agent_key, identity)))) return undefined;

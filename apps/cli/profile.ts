@@ -14,7 +14,7 @@ export interface Profile {
   /** For live decisions, which only an agent's key can ask for. */
   readonly agent_key?: string;
   /** A sign-in through the provider. It is used in place of `key`, which may be the only copy of an admin's. */
-  readonly sign_in?: string;
+  readonly sign_in?: { readonly key: string; readonly person: string };
   /** That provider's tenant, so that the next sign-in needs no arguments. */
   readonly tenant?: string;
 }
@@ -60,7 +60,7 @@ export function configuredServer(as: 'person' | 'agent' = 'person'): Server | un
   const profile = readProfile();
   if (!profile || (url && url !== profile.url)) return url || key ? { url: url ?? defaultUrl, key, tenant } : undefined;
   // A job that is told to be a workload must not ask with a key that was left on its runner.
-  const ownKey = profile.sign_in ?? profile.key;
+  const ownKey = profile.sign_in?.key ?? profile.key;
   const agentKey = tenant ? undefined : (profile.agent_key ?? ownKey);
   return { url: profile.url, key: key ?? (as === 'person' ? ownKey : undefined) ?? agentKey, tenant };
 }

@@ -119,7 +119,9 @@ export const Grant = z.object({
   session: z.string().nullable(),
   owner: z.string().describe('Who approved it.'),
   approvers: z.array(z.string()).optional().describe('Everybody who approved it, if several did.'),
-  owner_revoked_at: Time.optional().describe('A key of that person has been revoked since, at this time.'),
+  owner_revoked_at: Time.optional().describe(
+    'A key of that person has been revoked since, or their access has ended, at this time.',
+  ),
   approval_id: z.string(),
   created_at: Time,
   expires_at: Time.nullable(),

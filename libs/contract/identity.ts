@@ -71,7 +71,7 @@ const told = {
 };
 
 export const IdentitySettings = z.object({
-  sign_in: Provider.extend({ has_client_secret: z.boolean() }).optional(),
+  sign_in: Provider.extend({ confidential: z.boolean().describe('A client secret is stored.') }).optional(),
   workloads: z.array(Workload),
   separation_of_duties: z.boolean(),
   ...told,
@@ -84,7 +84,7 @@ export const IdentityChange = z.strictObject({
     client_secret: Text.nullish().describe(
       'Never read back. Left out, it is kept while the issuer and client stay. Null removes it.',
     ),
-    has_client_secret: z.boolean().optional(),
+    confidential: z.boolean().optional(),
   }).nullish(),
   workloads: z.array(Workload).max(200).nullish(),
   separation_of_duties: z.boolean().optional(),
@@ -99,7 +99,10 @@ export const IssuerTest = z.object({
 });
 export type IssuerTest = z.infer<typeof IssuerTest>;
 
-export const TokenExchange = z.strictObject({ subject_token: z.string().max(32_768).describe("The workload's JWT.") });
+/** Whatever is wrong with it, the answer is 401. The other fields of an OAuth token exchange are ignored. */
+export const TokenExchange = z.object({
+  subject_token: z.string().max(32_768).catch('').describe("The workload's JWT."),
+});
 export type TokenExchange = z.infer<typeof TokenExchange>;
 
 export const ShortLivedKey = z.object({

@@ -13,7 +13,7 @@ export const grantColumns: Columns<Grant> = {
       .filter(Boolean)
       .join(', ') || 'always',
   OWNER: ({ owner, approvers = [owner], owner_revoked_at }) =>
-    `${approvers.join(' and ')}${owner_revoked_at ? ' (key revoked)' : ''}`,
+    `${approvers.join(' and ')}${owner_revoked_at ? ' (key revoked or access ended)' : ''}`,
   'LAST USED': 'last_used_at',
   COVERS: (grant) => phraseText(grantCoverage(grant), Infinity),
 };

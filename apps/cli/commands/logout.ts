@@ -10,9 +10,9 @@ export function register(command: Command): void {
     const stays = profile?.key ? ` An issued key is still saved in ${profilePath()}, and commands use it.` : '';
     if (!profile?.sign_in)
       return present(command, { signed_out: false }, () => `Nobody is signed in through a provider.${stays}`);
-    const { sign_in: key, ...kept } = profile;
+    const { sign_in, ...kept } = profile;
     saveProfile(kept);
-    await createClient({ url: profile.url, key })
+    await createClient({ url: profile.url, key: sign_in.key })
       .signOut()
       .catch((error: unknown) => {
         if (error instanceof GatehouseError && error.status === 401) return;

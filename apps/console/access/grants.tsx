@@ -78,7 +78,7 @@ export function Grants() {
           ) : (
             <Text>{approvers.join(' and ')}</Text>
           )}{' '}
-          {owner_revoked_at && <Badge tone="ask">Key revoked</Badge>}
+          {owner_revoked_at && <Badge tone="ask">Key revoked or access ended</Badge>}
         </>
       ),
     },

@@ -1,14 +1,13 @@
-/** Groups, typed with commas between them. Only the organisation's admins set any. */
-import { TextField } from '../design/fields.js';
+/** Groups, typed one a line, since an LDAP name has commas. Only the organisation's admins set any. */
+import { CodeField } from '../design/fields.js';
 import { useSession } from '../sign-in/session.js';
 
-export function listIn(text: string): string[] | undefined {
-  const items = text.split(',').flatMap((item) => item.trim() || []);
+export function listIn(text: string, separator = '\n'): string[] | undefined {
+  const items = text.split(separator).flatMap((item) => item.trim() || []);
   return items.length > 0 ? items : undefined;
 }
 
-export function GroupsField(field: { hint: string; value: string; onChange: (text: string) => void }) {
-  return (
-    useSession().key.fleet === null && <TextField {...field} label="Groups (optional)" placeholder="sre, security" />
-  );
+export function GroupsField({ hint, ...field }: { hint: string; value: string; onChange: (text: string) => void }) {
+  if (useSession().key.fleet !== null) return null;
+  return <CodeField {...field} label="Groups (optional)" rows={2} placeholder="sre" hint={`One a line. ${hint}`} />;
 }

@@ -35,12 +35,10 @@ function EndAccess({ person: { id, name, sign_ins, agent_keys } }: { person: Per
     >
       <p>
         This ends {count(sign_ins.length, 'sign-in')} and {count(agent_keys, 'agent key')} at once.{' '}
-        {separation_of_duties && 'The grants that they gave end too.'} They can sign in again until the provider stops
-        them. {isOwn && <strong>This is you.</strong>}
+        {separation_of_duties && "The grants that they gave end too, unless they hold an approver's key."} They can sign
+        in again until the provider stops them. {isOwn && <strong>This is you.</strong>}
       </p>
-      {!separation_of_duties && (
-        <Checkbox label="End all of this person's grants too" value={endsGrants} onChange={setEndsGrants} />
-      )}
+      <Checkbox label="End all of this person's grants too" value={endsGrants} onChange={setEndsGrants} />
     </Confirm>
   );
 }

@@ -12,7 +12,6 @@ export interface Schema {
   properties?: Record<string, Schema>;
   items?: Schema;
   anyOf?: Schema[];
-  /** Marks a key that is refused. */
   /** Of a condition: the names that it can use. */
   definitions?: Record<'variable' | 'map' | 'function' | 'method', { enum: string[] }>;
 }

@@ -44,6 +44,7 @@ export function ProviderButton({ typed, setTyped, tenant, needsTenant, isWrong }
             setAsks(true);
             setTyped(text);
           }}
+          onKeyDown={(event) => event.key === 'Enter' && event.preventDefault()}
           hint={isWrong ? refusalTexts.not_set_up : 'An admin has it, and a link that fills it in.'}
         />
       )}
@@ -57,6 +58,11 @@ export function ProviderButton({ typed, setTyped, tenant, needsTenant, isWrong }
             Use single sign-on
           </Button>
         )
+      )}
+      {tenant && typed && !showsField && (
+        <Button look="quiet" onClick={() => setAsks(true)}>
+          Another organisation
+        </Button>
       )}
       <p className="faint or">or</p>
     </>

@@ -16,8 +16,6 @@ import {
 import { alreadySettled, approval, hasTimedOut, noSuchApproval } from './approval.js';
 import type { Answerer } from './answers.js';
 import { answerRefused, approvalSettled, approvalStream } from './events.js';
-import { grantCreated } from './grants/events.js';
-import { endLeaversGrants } from './grants/leavers.js';
 import { ApprovalReader } from './read-approvals.js';
 import { refusalText } from './refusal-text.js';
 import { settleMatching } from './settle-matching.js';
@@ -102,9 +100,6 @@ export class Answers {
       const decided = approval.decide({ answer, by, requester, separated, askerRevoked, now }, state);
       const recorded = await tx.append(hasTimedOut(state, now) || askerRevoked ? systemActor : actor, ...decided);
       await settleMatching(tx, state, recorded, { by, selfApproval, separated, revision });
-      // An earlier approver may have left while the request waited.
-      if (state.approvals.length > 0 && recorded.some((event) => grantCreated.is(event)))
-        await endLeaversGrants(tx, systemActor);
       return recorded;
     };
     return this.idempotency.transact(caller, settle, (first) => [first]);

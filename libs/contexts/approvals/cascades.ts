@@ -15,7 +15,7 @@ import {
 } from '#tenancy';
 import { denied } from './approval.js';
 import { appendAll } from './append-all.js';
-import { grantRevoked } from './grants/events.js';
+import { grantCreated, grantRevoked, tookSeveral } from './grants/events.js';
 import { endLeaversGrants } from './grants/leavers.js';
 import { isOverdue } from './repository.js';
 
@@ -59,6 +59,7 @@ export const cascades = [
   }),
   on(workloadEnded, (tx, { actor, data }) => endWithKeys(tx, actor, isOfWorkload(sql.ref('key_id'), data.workload_id))),
 
+  on(grantCreated, async (tx, { data }) => tookSeveral(data) && endLeaversGrants(tx, systemActor)),
   on(identityChanged, (tx, { actor }) => endLeaversGrants(tx, actor)),
   on(accessEnded, (tx, { actor }) => endLeaversGrants(tx, actor)),
   on(personSignedIn, async (tx, { data }) => data.lost_groups && endLeaversGrants(tx, systemActor)),

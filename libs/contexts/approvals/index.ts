@@ -10,7 +10,7 @@ export {
   type Question,
   type Settled,
 } from './events.js';
-export { grantsUsed } from './grants/events.js';
+export { grantCreated, grantsUsed, tookSeveral } from './grants/events.js';
 export { Grants } from './grants/grants.js';
 export { endLeaversGrants } from './grants/leavers.js';
 export { findGrants, ListGrants } from './grants/list-grants.js';

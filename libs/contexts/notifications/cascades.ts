@@ -1,7 +1,7 @@
 /** Once duties are separated, the grants of somebody who answered only in a chat end when no channel names them. */
-import { endLeaversGrants } from '#approvals';
+import { endLeaversGrants, grantCreated, tookSeveral } from '#approvals';
 import type { Channel } from '#contract';
-import { on, readEventsOf, type LogTransaction, type RecordedEvent } from '#platform';
+import { on, readEventsOf, systemActor, type LogTransaction, type RecordedEvent } from '#platform';
 import { identityChanged, isSameHolder, type Holder } from '#tenancy';
 import { findChannels } from './channels.js';
 import { channelCreated, channelRemoved } from './events.js';
@@ -13,7 +13,7 @@ const names = (channels: readonly Pick<Channel, 'fleet' | 'approvers'>[], approv
       Object.values(channel.approvers).some((name) => isSameHolder({ name }, approver)),
   );
 
-async function endGrantsOfUnnamed(tx: LogTransaction, { actor }: RecordedEvent): Promise<void> {
+async function endGrantsOfUnnamed(tx: LogTransaction, { actor }: Pick<RecordedEvent, 'actor'>): Promise<void> {
   const ever = (await readEventsOf(tx.db, channelCreated, {})).map(({ data }) => data);
   const present = await findChannels(tx.db, null);
   if (ever.length === present.length) return;
@@ -24,4 +24,8 @@ async function endGrantsOfUnnamed(tx: LogTransaction, { actor }: RecordedEvent):
   );
 }
 
-export const cascades = [on(channelRemoved, endGrantsOfUnnamed), on(identityChanged, endGrantsOfUnnamed)];
+export const cascades = [
+  on(channelRemoved, endGrantsOfUnnamed),
+  on(identityChanged, endGrantsOfUnnamed),
+  on(grantCreated, async (tx, { data }) => tookSeveral(data) && endGrantsOfUnnamed(tx, { actor: systemActor })),
+];

@@ -39,6 +39,8 @@ declare module '#platform' {
       subject: string;
       name: string;
       aliases: Json<string[]>;
+      /** The latest that have been their `name`, in lower case. Unlike an alias, none was anybody else's at the time. */
+      names: string[];
       groups: Json<string[]>;
       signed_in_at: Timestamp;
       access_until: Timestamp;

@@ -42,7 +42,7 @@ test('a developer signs in on a machine with no browser, and connects an agent w
     { owner: 'dev@example.com', host: 'claude', version: '0.1.0' },
   ]);
 
-  const { sign_in: key } = JSON.parse(readFileSync(join(env.HOME, '.config/gatehouse/profile.json'), 'utf8'));
+  const { key } = JSON.parse(readFileSync(join(env.HOME, '.config/gatehouse/profile.json'), 'utf8')).sign_in;
   await gatehouse(['logout'], { env });
   expect((await new Api(service.url, key).request('GET', '/v1/me')).status).toBe(401);
   expect(await hook(env)).not.toContain('deny');
@@ -62,7 +62,8 @@ test('a sign-in leaves the saved admin key, which may be the only copy', async (
   const [, user_code] = await eventually(() => /type the code (\S+)/.exec(login.stderr));
   await (await person('ann', ['sre'])).ok('POST', '/v1/me/devices', { user_code });
   await login.exited;
-  expect((await gatehouse(['identity'], { env })).code).toBe(1);
+  await admin.ok('PUT', '/v1/identity', {});
+  expect((await gatehouse(['identity'], { env })).stderr).toContain('Or run "gatehouse logout"');
   expect((await gatehouse(['logout'], { env })).stdout).toContain('An issued key is still saved');
   expect((await gatehouse(['identity'], { env })).code).toBe(0);
 });
@@ -95,7 +96,7 @@ workloads:
   expect(await audit()).not.toContain('[duties]');
 
   const { stdout: shown } = await gatehouse(['identity'], { as: admin });
-  expect(shown).toContain('has_client_secret: true');
+  expect(shown).toContain('confidential: true');
   expect((await apply(shown)).stdout).toContain('revision 1.');
   const partial = await apply('workloads: []');
   expect([partial.code, partial.stderr]).toEqual([

@@ -204,6 +204,23 @@ describeEachStore(
       expect((await bob.answer(asked, 'once')).status).toBe(409);
     });
 
+    test('leaves, once duties are separated, no grant of somebody whose channel was removed while it waited', async () => {
+      const { id, agent, admin, approver } = await under(rule('{ count: 2 }'));
+      await admin.ok('PUT', '/v1/identity', { separation_of_duties: true });
+      const channel = await admin.ok('POST', '/v1/channels', {
+        kind: 'telegram',
+        name: 'x',
+        chat_id: id,
+        bot_token: telegram.token,
+        approvers: { 1: 'ann' },
+      });
+      const asked = await agent.decide('helm list');
+      await telegram.click(service.url, 1, `always:${asked.approval.id}`);
+      await admin.ok('DELETE', `/v1/channels/${channel.id}`);
+      expect((await approver.answer(asked, 'always')).body.status).toBe('approved');
+      expect((await agent.decide('helm list')).verdict).toBe('ask');
+    });
+
     test.each(['before', 'after'])(
       'leaves no grant of somebody whom no channel names, if duties are separated %s',
       async (when) => {

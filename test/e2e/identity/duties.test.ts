@@ -1,7 +1,7 @@
 /** Who counts as a second person, and what `separation_of_duties` adds. */
 import { expect, test } from 'vitest';
 import { loopback } from '../../support/mocks/mock-server.js';
-import { useProvider } from '../../support/provider.js';
+import { useProvider, Visitor } from '../../support/provider.js';
 import { useService } from '../../support/service.js';
 import { withSignIn } from '../../support/single-sign-on.js';
 import { Api } from '../../support/tenant.js';
@@ -100,6 +100,30 @@ test('a person who signs in is known by their subject, and under any name that t
   expect((await answer(person('ann', ['sre'], { email: 'ann.lee@example.com' }))).detail).toContain('counts once');
   expect((await answer(issue(admin, 'Ann.Lee@example.com'))).detail).toContain('counts once');
   expect((await answer(person('bob', ['sre']))).status).toBe('approved');
+});
+
+test("nobody's unverified names make two other people one", async () => {
+  const { person, admin, agent } = await company(false);
+  await person('mal', ['engineering'], {
+    email: 'ann@example.com',
+    email_verified: false,
+    preferred_username: 'bob@example.com',
+  });
+  const asked = await agent.decide('helm list');
+  await (await issue(admin, 'ann@example.com')).answer(asked, 'once');
+  expect((await (await issue(admin, 'bob@example.com')).answer(asked, 'once')).body.status).toBe('approved');
+});
+
+test('with separation, what a leaver gave under their name ends when the provider takes their last role', async () => {
+  const { id, person, account, admin, agent, grants } = await company(true);
+  const key = await issue(admin, 'ann@example.com');
+  await person('ann', ['sre']);
+  await key.answer(await agent.decide('rm -r /srv/a'), 'always');
+  await admin.ok('DELETE', `/v1/keys/${key.id}`);
+  expect(await grants()).toHaveLength(1);
+  account('ann', []);
+  await new Visitor(service.url).signIn(id, 'ann');
+  expect(await grants()).toEqual([]);
 });
 
 test('with separation, no grant stands of somebody who left while the request waited', async () => {

@@ -234,7 +234,8 @@ test('whoever loses a group, or whose group loses its role, loses what they held
     await withAgent('cy', ['audit', 'engineering']),
   ];
 
-  await person('ann', ['engineering']);
+  account('ann', ['engineering']);
+  expect(await new Visitor(service.url).signIn(id, 'ann', '?fleet=default')).toBe('no_role_in_fleet');
   expect(await statuses(ann)).toEqual([401, 200]);
   account('bob', []);
   expect(await new Visitor(service.url).signIn(id, 'bob')).toBe('no_role');
@@ -272,13 +273,13 @@ test('the client secret is never read back, and is kept only for the same client
   const ann = await person('ann', ['sre']);
   const slashed = await admin.ok('PUT', '/v1/identity', { sign_in: { ...body.sign_in, issuer: `${provider.url}/` } });
   await person('ann', ['sre']);
-  expect([slashed.sign_in.has_client_secret, await status(ann)]).toEqual([true, 200]);
+  expect([slashed.sign_in.confidential, await status(ann)]).toEqual([true, 200]);
   expect((await auditor.ok('GET', '/v1/people')).items).toHaveLength(1);
   expect((await admin.request('PUT', '/v1/identity', body, { 'if-match': headers.get('etag')! })).status).toBe(412);
   const moved = await admin.ok('PUT', '/v1/identity', {
     sign_in: { ...body.sign_in, issuer: 'https://login.example.com' },
   });
-  expect(moved.sign_in.has_client_secret).toBe(false);
+  expect(moved.sign_in.confidential).toBe(false);
 });
 
 test("a terminal's code is confirmed once, by somebody who signed in, and its sign-in cannot renew itself", async () => {

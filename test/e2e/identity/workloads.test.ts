@@ -50,9 +50,9 @@ describeEachStore(
 
     test('keeps its claims as they are, so that neither a look-alike branch nor a name with "secret" in it is mistaken', async () => {
       const sub = 'project_path:acme/secret:ref_type:branch:ref:main';
-      const { job, auditor } = await trusting(issuer.rule({ claims: { sub } }));
+      const { job, auditor } = await trusting(issuer.rule({ claims: { sub }, labels: { who: '{sub}' } }));
       const { key } = await (await job({ sub, ref: 'refs/heads/main\u00a0' })).ok('GET', '/v1/me');
-      expect(key.labels).toMatchObject({ sub, ref: 'refs/heads/main\u00a0' });
+      expect(key.labels).toMatchObject({ sub, who: sub, ref: 'refs/heads/main\u00a0' });
       expect(await auditor.events('workload')).toMatchObject([{ data: { subject: sub } }]);
     });
 
@@ -63,8 +63,8 @@ describeEachStore(
         const answers = await Promise.all(Array.from({ length: 10 }, () => exchange(token)));
         expect(new Set(answers.map(({ status }) => status))).toEqual(new Set([200]));
       }
-      // The minute may turn.
-      expect((await auditor.events('workload')).length).toBeOneOf([1, 2]);
+      await exchange(issuer.token());
+      expect(await auditor.events('workload')).toHaveLength(2);
     });
 
     test('may be a pod, whose issuer cannot be reached', async () => {
@@ -110,6 +110,7 @@ describeEachStore(
       ['claims', () => issuer.token({ ref: 'Refs/heads/main' })],
       ['claims', () => issuer.token({ ref: undefined })],
       ['malformed', () => 'not a token'],
+      ['malformed', () => undefined],
     ])('is refused for its %s (%#)', async (cause, token) => {
       const { exchange, auditor } = await trusting(issuer.rule());
       expect(await exchange(token())).toMatchObject({ status: 401, body: { cause } });

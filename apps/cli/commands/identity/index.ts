@@ -25,7 +25,7 @@ function lossesOf(
       !keepsIssuer &&
       `${is ? 'change the issuer' : 'remove single sign-on'}, which ends every sign-in and every developer's agent keys`,
     is &&
-      was?.has_client_secret &&
+      was?.confidential &&
       !keepsSecret &&
       'drop the client secret, which is kept only for the same issuer and client',
     ...removed.map(({ name }) => `remove the workload "${name}", which ends its keys`),

@@ -1,10 +1,11 @@
 /** `gatehouse login`: signs in through the organisation's provider or checks a key, and saves the result. */
+import { renameSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { Writable } from 'node:stream';
 import { Option, type Command } from 'commander';
 import { createClient, GatehouseError, type Identity } from '#client';
 import { rolesOf } from '#contract';
-import { present } from '../../output.js';
+import { note, present } from '../../output.js';
 import { ownKeyText, saveOwnAgentKey } from '../../own-agent-key.js';
 import { defaultUrl, profilePath, readProfile, saveProfile, type Profile } from '../../profile.js';
 import { signInWithCode } from './device.js';
@@ -66,7 +67,14 @@ async function keyFor(url: string, options: Options, saved?: Profile): Promise<s
 
 function fieldsFor(key: string, { tenant, key: { name, role }, person }: Identity): Partial<Profile> {
   if (role === 'agent') return { agent_key: key };
-  return person ? { sign_in: key, tenant: tenant.id, person: name } : { key, sign_in: undefined, person: name };
+  return person ? { sign_in: { key, person: name }, tenant: tenant.id } : { key, sign_in: undefined, person: name };
+}
+
+/** The same server may have another address now, and the profile the only copy of its admin key. */
+function setAside({ url }: Profile): void {
+  const path = `${profilePath()}.${Date.now()}.old`;
+  renameSync(profilePath(), path);
+  note(`The profile for ${url} had a key in it, and is kept as ${path}.`);
 }
 
 function signedInText(url: string, { tenant, key, person }: Identity): string {
@@ -100,6 +108,7 @@ export function register(command: Command): void {
       const key = await keyFor(url, options, saved);
       const identity = await createClient({ url, key }).me();
       const profile = { ...saved, url, ...fieldsFor(key, identity) };
+      if (identity.person && before?.key && !saved) setAside(before);
       saveProfile(profile);
       const agent_key = identity.person && options.agentKey ? await saveOwnAgentKey(profile, options.fleet) : undefined;
       present(command, { url, ...identity, agent_key }, () =>

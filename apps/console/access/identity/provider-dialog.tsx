@@ -44,15 +44,15 @@ export function ProviderDialog(props: EditorProps) {
       issuer: form.issuer,
       client_id: form.client_id,
       client_secret: form.secret.trim() || undefined,
-      groups_claim: listIn(form.claim),
-      scopes: listIn(form.scopes),
+      groups_claim: listIn(form.claim, ','),
+      scopes: listIn(form.scopes, ','),
       roles: linesOf(form.roles).map(mappingIn),
       ttl: form.ttl.trim() || undefined,
       access_ttl: form.accessTtl.trim() || undefined,
     },
   }));
   const keeps =
-    sign_in?.has_client_secret && 'Leave it empty to keep the present one, while the issuer and the client stay.';
+    sign_in?.confidential && 'Leave it empty to keep the present one, while the issuer and the client stay.';
 
   return (
     <FormDialog title="Single sign-on" {...dialog}>

@@ -59,7 +59,7 @@ function SingleSignOn({ settings }: Props) {
             across
             facts={{
               Issuer: <Text>{sign_in.issuer}</Text>,
-              Client: <Text>{`${sign_in.client_id}, ${sign_in.has_client_secret ? 'with a' : 'with no'} secret`}</Text>,
+              Client: <Text>{`${sign_in.client_id}, ${sign_in.confidential ? 'with a' : 'with no'} secret`}</Text>,
               Roles: `${count(sign_in.roles.length, 'role')}, listed under People`,
             }}
           />

@@ -4,6 +4,7 @@ import { defaultAudience, type EnvType, type Workload } from '#client';
 import { labelWords } from '#contract';
 import { FormDialog } from '../../design/dialog.js';
 import { Checkbox, CodeField, SelectField, TextField } from '../../design/fields.js';
+import { Notice } from '../../design/surfaces.js';
 import { useSession } from '../../sign-in/session.js';
 import { backends } from '../backends.js';
 import { FleetField } from '../fleet-field.js';
@@ -68,6 +69,12 @@ export function WorkloadDialog({ rule, ...props }: EditorProps & { rule?: Worklo
 
   return (
     <FormDialog title={rule ? 'Change a workload' : 'Add a workload'} {...dialog}>
+      {rule && (
+        <Notice tone="ask">
+          Any change but to how long a key lasts, or an added public key, ends its keys and denies their waiting
+          requests.
+        </Notice>
+      )}
       <div className="fields">
         <TextField label="Name" required maxLength={128} {...bound('name')} />
         <FleetField {...bound('fleet')} />

@@ -34,3 +34,6 @@ export function grantsUsed(fleet: string, findings: readonly Finding[]): NewEven
   const ids = new Set(findings.flatMap(({ cleared }) => cleared?.grant_id ?? []));
   return [...ids].map((id) => grantUsed({ grant_id: id, fleet }));
 }
+
+/** One of its approvers may have left while the request waited for the others. */
+export const tookSeveral = ({ approvers = [] }: GrantTerms): boolean => approvers.length > 1;

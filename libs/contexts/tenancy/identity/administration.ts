@@ -133,5 +133,5 @@ function providerAfter({ sign_in }: IdentityChange, { sign_in: before }: StoredS
   const isSameClient =
     bareIssuer(provider.issuer) === bareIssuer(before?.issuer) && provider.client_id === before?.client_id;
   const secret = given === undefined && isSameClient ? stored : (given ?? undefined);
-  return { provider: { ...provider, has_client_secret: secret !== undefined }, secret };
+  return { provider: { ...provider, confidential: secret !== undefined }, secret };
 }

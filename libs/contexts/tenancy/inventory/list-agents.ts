@@ -30,7 +30,7 @@ async function ofRule(db: Db, rule: WorkloadRule & { seq: number }, now: Date): 
     name,
     fleet,
     owner,
-    labels: newest?.labels ?? {},
+    labels: newest?.labels ?? rule.labels ?? {},
     created_at,
     expires_at: null,
     live_keys,

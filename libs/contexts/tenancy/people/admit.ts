@@ -15,17 +15,17 @@ import { fleetsOf, rolesIn, type Member } from './roles.js';
 export interface Started {
   readonly token: string;
   readonly seconds: number;
+  readonly fleet: string | null;
 }
 
 const usual = { ttl: 8 * 3600, access_ttl: 14 * 86_400 };
 const mostAliases = 10;
 
-/** Refuses unless they have a role in the fleet that they asked for. */
-export async function standingOf(db: Db, provider: Provider | undefined, member: Member, asked: string | undefined) {
+/** Undefined unless they have a role in the fleet that they asked for. */
+export async function standingOf(db: Db, provider: Provider | undefined, member: Member, asked?: string) {
   const fleet = asked ?? fleetsOf(provider, member)[0] ?? null;
   const roles = rolesIn(provider, member, fleet);
-  if (roles.length === 0 || (await findFleets(db, fleet)).length === 0) throw new RefusedAttempt('no_role_in_fleet');
-  return { fleet, roles };
+  return roles.length > 0 && (await findFleets(db, fleet)).length > 0 ? { fleet, roles } : undefined;
 }
 
 /** Rules and channels know people by name, so nobody gets a name that somebody else of the same issuer has. */
@@ -75,6 +75,7 @@ export async function startSignIn(tx: LogTransaction, id: string, signIn: Signed
     // A credential with an end of its own is a cookie.
     token: await mintToken(tx.db, tx.tenantId, id, confirmed_by ? null : new Date(expires_at)),
     seconds: Math.floor((Date.parse(expires_at) - Date.parse(at)) / 1000),
+    fleet,
   };
 }
 
@@ -99,7 +100,9 @@ export async function admit(
 
   const person_id = v5(JSON.stringify([issuer, subject]), tx.tenantId);
   const known = await findPerson(tx.db, person_id);
-  if (fleetsOf(provider, profile).length === 0) {
+  // With no role in that fleet they get their usual sign-in, so that the news of their groups is not lost.
+  const standing = (await standingOf(tx.db, provider, profile, fleet)) ?? (await standingOf(tx.db, provider, profile));
+  if (!standing) {
     if (known) await endAccess(tx, systemActor, known, 'no_role');
     const none = `no group, by the claim ${groupClaimsOf(provider).join(', ')}. Check groups_claim and scopes`;
     return new RefusedAttempt('no_role', `${profile.name} (${subject}) is in ${groups.join(', ') || none}.`);
@@ -115,7 +118,7 @@ export async function admit(
     groups,
     address,
     ...(await namesOf(tx, person_id, profile, known)),
-    ...(await standingOf(tx.db, provider, profile, fleet)),
+    ...standing,
     expires_at: new Date(now + ttl * 1000).toISOString(),
     access_until: new Date(now + Math.max(ttl, accessTtl) * 1000).toISOString(),
     lost_groups: lostGroups || undefined,

@@ -42,10 +42,13 @@ export async function findRightsToApprove(db: Db, holders: readonly Holder[]) {
       groups,
       endedAt: revoked_at ?? ifPast(expires_at),
     })),
-    ...people.flatMap((person) => {
+    ...people.flatMap((person): RightToApprove[] => {
       const { id, name, groups, access_until } = person;
+      const endedAt = ifPast(access_until);
+      // Whatever roles they had, since the last thing that the provider said may be that they have none.
+      if (endedAt) return [{ holder: { id, name }, fleet: null, groups: [], endedAt }];
       const held = rolesHeld(sign_in, person).filter(({ role }) => approving.some((each) => each === role));
-      return held.map(({ fleet }) => ({ holder: { id, name }, fleet, groups, endedAt: ifPast(access_until) }));
+      return held.map(({ fleet }) => ({ holder: { id, name }, fleet, groups }));
     }),
   ];
   return (holder: Holder, fleet: string): RightToApprove[] =>

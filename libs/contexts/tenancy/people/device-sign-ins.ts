@@ -121,6 +121,8 @@ async function redeem(tx: LogTransaction, hash: string, fleet: string | undefine
       .executeTakeFirst());
   const person = await findPerson(tx.db, browser?.person_id ?? undefined);
   if (!person || !browser?.expires_at) throw stale();
+  const standing = await standingOf(tx.db, (await findSettings(tx.db)).sign_in, person, fleet);
+  if (!standing) throw new RefusedAttempt('no_role_in_fleet', `${person.name} asked for ${fleet}.`);
   const { id: person_id, name, issuer, subject, aliases, groups } = person;
   return startSignIn(tx, newId(), {
     person_id,
@@ -130,7 +132,7 @@ async function redeem(tx: LogTransaction, hash: string, fleet: string | undefine
     aliases,
     groups,
     address,
-    ...(await standingOf(tx.db, (await findSettings(tx.db)).sign_in, person, fleet)),
+    ...standing,
     expires_at: browser.expires_at.toISOString(),
     access_until: person.access_until.toISOString(),
     confirmed_by: browser.id,

@@ -4,13 +4,13 @@ import { readEvents, type Db } from '#platform';
 import { keyIssued } from '../events.js';
 import { personSignedIn } from './events.js';
 import { partyOf, type Holder, type Party } from './holders.js';
-import { findKnownAs, findPerson } from './repository.js';
+import { findOtherNames, findPerson } from './repository.js';
 
 /** A name that an admin typed also stands for the other names of whoever has signed in under it. */
 async function holderOf(db: Db, name: string, personId?: string): Promise<Holder> {
   const person = await findPerson(db, personId);
   if (person) return { id: person.id, name: person.name, aliases: person.aliases };
-  const aliases = (await findKnownAs(db, name)).flatMap((each) => [each.name, ...each.aliases]);
+  const aliases = await findOtherNames(db, name);
   return aliases.length > 0 ? { name, aliases } : { name };
 }
 

@@ -1,4 +1,5 @@
 /** The table of people. */
+import { sql } from 'kysely';
 import { on, type Projection } from '#platform';
 import { isIssued } from '../repository.js';
 import { accessEnded, personSignedIn } from './events.js';
@@ -17,10 +18,11 @@ export const peopleProjection: Projection = {
         signed_in_at: at,
         access_until,
       };
+      const names = sql<string[]>`(array_prepend(lower(${name}), array_remove(people.names, lower(${name}))))[1:10]`;
       await db
         .insertInto('people')
-        .values({ id, seq, issuer, subject, ...latest })
-        .onConflict((conflict) => conflict.columns(['tenant_id', 'id']).doUpdateSet(latest))
+        .values({ id, seq, issuer, subject, ...latest, names: sql`array[lower(${name})]` })
+        .onConflict((conflict) => conflict.columns(['tenant_id', 'id']).doUpdateSet({ ...latest, names }))
         .execute();
       await db
         .updateTable('keys')

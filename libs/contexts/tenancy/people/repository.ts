@@ -20,13 +20,16 @@ export async function requirePerson(db: Db, caller: Caller, id: string): Promise
 export const isNamed = (names: readonly string[]) =>
   sql<boolean>`lower(name) = any(array(select lower(unnest(${names}::text[]))))`;
 
-export const findKnownAs = (db: Db, name: string) =>
-  db
+/** The other names of whoever has signed in under this one. */
+export async function findOtherNames(db: Db, name: string): Promise<string[]> {
+  const rows = await db
     .selectFrom('people')
-    .select(['name', 'aliases'])
-    .where(sql<boolean>`(${isNamed([name])} or lower(aliases::text)::jsonb ? lower(${name}))`)
+    .select('names')
+    .where(sql<boolean>`lower(${name}) = any(names)`)
     .limit(10)
     .execute();
+  return rows.flatMap(({ names }) => names).filter((other) => other !== name.toLowerCase());
+}
 
 /** The sign-ins and own agents' keys that have not been revoked. An agent's key that has lapsed can be renewed. */
 export const selectKeysOfPeople = (db: Db, now: Date) =>

@@ -71,7 +71,8 @@ export class SingleSignOn {
       const profile = profileOf(provider, claims);
       const admitted = await this.log.transact(tenantId, (tx) => admit(tx, profile, { ...attempt, address }));
       if (admitted instanceof RefusedAttempt) throw admitted;
-      return { ...admitted, next: attempt.next };
+      const missedFleet = attempt.fleet !== undefined && attempt.fleet !== admitted.fleet;
+      return { ...admitted, next: missedFleet ? '/?refused=no_role_in_fleet' : attempt.next };
     } catch (error) {
       return this.recording(browser)(error);
     }

@@ -1,6 +1,7 @@
 /** A workload's token is exchanged for a short-lived agent key. */
 import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { decodeJwt } from 'jose';
+import { LRUCache } from 'lru-cache';
 import { bareIssuer, type ShortLivedKey } from '#contract';
 import { Batcher, Database, EventLog } from '#platform';
 import { claimsOf, storableText, type Claims } from '../identity/claims.js';
@@ -8,6 +9,7 @@ import { exchangeRefused, type WorkloadRule } from '../identity/events.js';
 import { Issuers } from '../identity/issuers.js';
 import { RefusedAttempt, RefusedAttempts } from '../identity/refused-attempts.js';
 import { findSettings, type Settings } from '../identity/settings.js';
+import { hashToken } from '../tokens.js';
 import { issueWorkloadKeys, type Vouched } from './issue-keys.js';
 import { unmetClaims } from './key-terms.js';
 
@@ -57,6 +59,8 @@ export class ExchangeTokenHandler implements ICommandHandler<ExchangeToken> {
   private readonly issuing = new Batcher<Vouched, ShortLivedKey>(limits, (tenantId, vouched) =>
     this.log.transact(tenantId, (tx) => issueWorkloadKeys(tx, vouched)),
   );
+  /** Whoever has a token can send it any number of times, so a replica records each once a minute. */
+  private readonly recorded = new LRUCache<string, true>({ max: 50_000, ttl: 60_000 });
 
   constructor(
     private readonly database: Database,
@@ -67,15 +71,18 @@ export class ExchangeTokenHandler implements ICommandHandler<ExchangeToken> {
 
   async execute({ tenantId, token, address }: ExchangeToken): Promise<ShortLivedKey> {
     const { revision, workloads } = await this.settings.submit(tenantId, undefined);
-    const exchange = this.vouch(token.trim(), workloads).then((vouched) =>
-      this.issuing.submit(tenantId, { ...vouched, address }),
-    );
+    const exchange = this.vouch(token.trim(), workloads).then((vouched) => {
+      const digest = hashToken(tenantId + token.trim());
+      const isRepeat = this.recorded.has(digest);
+      if (!isRepeat) this.recorded.set(digest, true);
+      return this.issuing.submit(tenantId, { ...vouched, address, isRepeat });
+    });
     // A tenant that has never had settings may not even exist.
     return revision === 0 ? exchange : exchange.catch(this.refusals.recording(exchangeRefused, tenantId, address));
   }
 
   /** The first rule whose claims match, and whose issuer's keys verify the token. */
-  private async vouch(token: string, rules: readonly WorkloadRule[]): Promise<Omit<Vouched, 'address'>> {
+  private async vouch(token: string, rules: readonly WorkloadRule[]): Promise<Pick<Vouched, 'rule' | 'claims'>> {
     const claims = unverifiedClaims(token);
     const candidates = candidatesFor(claims, rules).map((rule) => ({ rule, unmet: unmetClaims(rule, claims) }));
     const matching = candidates.filter(({ unmet }) => unmet.length === 0);

@@ -14,11 +14,13 @@ export interface Vouched {
   readonly rule: WorkloadRule;
   readonly claims: Claims;
   readonly address: string;
+  /** The very same token has just been exchanged, and that is on record. */
+  readonly isRepeat: boolean;
 }
 
 const usualTtl = 3600;
 
-function draftOf({ rule, claims, address }: Vouched, tenantId: string, now: Date) {
+function draftOf({ rule, claims, address, isRepeat }: Vouched, tenantId: string, now: Date) {
   const { id: workload_id, name, fleet, issuer, owner, env_type = 'local', unattended = false, ttl = usualTtl } = rule;
   const [id, labels, expires_in] = [keyIdOf(rule, claims), labelsOf(rule, claims), secondsOf(ttl) ?? usualTtl];
   const end = new Date(now.getTime() + expires_in * 1000);
@@ -28,6 +30,7 @@ function draftOf({ rule, claims, address }: Vouched, tenantId: string, now: Date
   const common = { workload_id, name, fleet, expires_at };
   return {
     credential,
+    isRepeat,
     event: tokenExchanged({ ...common, key_id: id, issuer, subject, labels, run: runOf(claims), address }),
     row: { ...common, id, role: 'agent' as const, owner, env_type, unattended, labels: JSON.stringify(labels) },
     answer: { key: token, expires_at, expires_in },
@@ -36,21 +39,19 @@ function draftOf({ rule, claims, address }: Vouched, tenantId: string, now: Date
 
 type Draft = ReturnType<typeof draftOf>;
 
-const minuteOf = (time?: Date | null) => time && Math.floor(time.getTime() / 60_000);
-
-/** `ends` has those of the keys that exist. A key's exchanges are recorded once a minute at most. */
 async function store(
   tx: LogTransaction,
   drafts: readonly Draft[],
-  ends: Map<string, Date | null>,
+  known: readonly { id: string }[],
   now: Date,
 ): Promise<void> {
   if (drafts.length === 0) return;
-  // Whoever has a token can send it any number of times, and nothing erases these events.
-  const recorded = drafts.filter(({ row: { id }, credential: { expires_at } }) => {
-    const isNews = minuteOf(ends.get(id)) !== minuteOf(expires_at);
-    ends.set(id, expires_at);
-    return isNews;
+  // A key that is new is recorded in any case, and by one of the exchanges that make it.
+  const seen = new Set(known.map(({ id }) => id));
+  const recorded = drafts.filter(({ isRepeat, row }) => {
+    const isNew = !seen.has(row.id);
+    seen.add(row.id);
+    return isNew || !isRepeat;
   });
   const [first] = await tx.append(systemActor, ...recorded.map(({ event }) => event));
   const made = { seq: first?.seq ?? 0, created_at: now, groups: '[]', temporary: true };
@@ -79,7 +80,7 @@ export async function issueWorkloadKeys(
   const drafts = vouched.map((each) => draftOf(each, tx.tenantId, now));
   const known = await tx.db
     .selectFrom('keys')
-    .select(['id', 'expires_at', 'revoked_at'])
+    .select(['id', 'revoked_at'])
     .where(
       'id',
       'in',
@@ -96,7 +97,7 @@ export async function issueWorkloadKeys(
   await store(
     tx,
     drafts.filter((draft) => !refusalOf(draft)),
-    new Map(known.map(({ id, expires_at }) => [id, expires_at])),
+    known,
     now,
   );
   return drafts.map((draft) => refusalOf(draft) ?? draft.answer);

@@ -2,12 +2,12 @@
 import { v5 } from 'uuid';
 import { Labels } from '#contract';
 import { compileGlob } from '#engine';
-import { storableText, type Claims } from '../identity/claims.js';
+import { cutAt, storableText, type Claims } from '../identity/claims.js';
 import type { WorkloadRule } from '../identity/events.js';
 
-/** The names of the rule's claims that the token does not meet. Letter case counts, as it does in a branch's name. */
+/** The names of the rule's claims that the token does not meet. Letter case counts, as it does in a branch's name, and an address must be verified. */
 export const unmetClaims = ({ claims: wanted }: WorkloadRule, claims: Claims): string[] =>
-  Object.entries(wanted)
+  Object.entries({ ...(wanted.email !== undefined && { email_verified: true }), ...wanted })
     .filter(([name, globs]) => ![globs].flat().some((glob) => claims.get(name)?.some(compileGlob(String(glob)))))
     .map(([name]) => name);
 
@@ -52,7 +52,7 @@ export function labelsOf({ labels = {}, claims: matched }: WorkloadRule, claims:
   for (const [name, text] of Object.entries(labels))
     all.set(
       name,
-      storableText(
+      cutAt(
         text.replace(/\{([^{}]+)\}/g, (_, claim: string) => valueOf(claims, claim)),
         longestLabel,
       ),

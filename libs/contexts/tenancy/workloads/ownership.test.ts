@@ -12,10 +12,8 @@ test.each([
   { sub: '*' },
   { sub: 'repo:*' },
   { sub: 'repo*' },
-  { sub: 'organization:*' },
-  { sub: 'spiffe://*' },
   { sub: 'arn:aws:*' },
-  { sub: '100*' },
+  { email: '*@gmail.com' },
   { email: '*@*.example.com' },
   { sub: 'repo:acme*' },
   { sub: 'repo:acm?/shop:*' },
@@ -38,7 +36,21 @@ test.each([
   { runner_id: 7, aud: 'gatehouse' },
   { 'kubernetes.io.serviceaccount.name': 'default' },
 ])("%j would match anybody's workload", (claims) => {
-  for (const issuer of [github, gitlab, own]) expect(ownershipOf({ issuer, claims }), issuer).toBeUndefined();
+  for (const issuer of [github, gitlab, own])
+    for (const jwks of [undefined, { keys: [] }]) expect(ownershipOf({ issuer, claims, jwks }), issuer).toBeUndefined();
+});
+
+test.each([
+  { sub: 'organization:*' },
+  { sub: 'spiffe://*' },
+  { sub: 'https://github.com/*' },
+  { sub: '100*' },
+  { team: 'payments' },
+])("%j will do only for an issuer of one's own", (claims) => {
+  expect([undefined, { keys: [] }].map((jwks) => ownershipOf({ issuer: own, claims, jwks }))).toEqual([
+    undefined,
+    'name',
+  ]);
 });
 
 test.each([

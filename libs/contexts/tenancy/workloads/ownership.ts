@@ -25,13 +25,24 @@ const knownForms: readonly Test[] = [
 /** For an issuer of another kind: a subject or its first two parts, or the whole of an id, an organisation or an address. */
 const otherForms: readonly Test[] = [
   [/^sub$/, whole, 'fixed'],
-  [/^sub$/, /^[^:/]+[:/]+[^:/]+[:/]/, 'name'],
+  [/^sub$/, /^(?:https?:\/\/)?(?!https?:)[^:/]+[:/]+[^:/]+[:/]/, 'name'],
   [
     /(?:^|[_./-])(?:(?:org|organi[sz]ation|tenant|account|project|client|app)(?:[_-]?(?:id|slug))?|[ot]id|email)$/,
     whole,
     'fixed',
   ],
 ];
+
+/** An issuer whose keys are given in place is the organisation's own, so its own kinds of claim are taken at their word. */
+const ownForms: readonly Test[] = [
+  [
+    /^(?!ref|\w+_ref|env|workflow|job_|event_|run|pipeline_|repository|project|namespace_|kubernetes\.|ci_|deploy|email|actor|user_|sha$|aud$|iss$)/,
+    /^./,
+    'name',
+  ],
+];
+
+const sharedDomain = /@(?:g(?:oogle)?mail\.com|outlook\.com|(?:appspot|developer|cloudbuild)\.gserviceaccount\.com)$/i;
 
 const sharedIssuer = /^https:\/\/(?:token\.actions\.githubusercontent\.com|gitlab\.com)\/?$/i;
 
@@ -47,19 +58,24 @@ const knownSubjects = [
   'arn:',
 ];
 
-function ownershipBy(issuer: string, claim: string, glob: string): Ownership | undefined {
-  if (claim === 'email' && /^\*@[\w.-]+$/.test(glob)) return 'name';
+type Trusted = Pick<Workload, 'issuer' | 'jwks' | 'claims'>;
+
+function ownershipBy({ issuer, jwks }: Trusted, claim: string, glob: string): Ownership | undefined {
+  if (claim === 'email' && /^\*@[\w.-]+$/.test(glob)) return sharedDomain.test(glob) ? undefined : 'name';
   const start = isGlob(glob) ? (/^[^*?[\n]*/.exec(glob)?.[0] ?? '') : `${glob}\n`;
   const isKnownSubject =
     claim === 'sub' && knownSubjects.some((form) => form.startsWith(start) || start.startsWith(form));
-  const tests = sharedIssuer.test(issuer) || isKnownSubject ? knownForms : [...knownForms, ...otherForms];
+  const tests =
+    sharedIssuer.test(issuer) || isKnownSubject
+      ? knownForms
+      : [...knownForms, ...otherForms, ...(jwks ? ownForms : [])];
   return tests.find(([name, value]) => name.test(claim) && value.test(start))?.[2];
 }
 
 /** The best that one claim gives for all of its values. Undefined if the rule would match anybody's workload. */
-export function ownershipOf({ issuer, claims }: Pick<Workload, 'issuer' | 'claims'>): Ownership | undefined {
-  const given = Object.entries(claims).map(([claim, globs]) =>
-    [globs].flat().map((glob) => ownershipBy(issuer, claim, String(glob))),
+export function ownershipOf(rule: Trusted): Ownership | undefined {
+  const given = Object.entries(rule.claims).map(([claim, globs]) =>
+    [globs].flat().map((glob) => ownershipBy(rule, claim, String(glob))),
   );
   if (given.some((each) => each.every((ownership) => ownership === 'fixed'))) return 'fixed';
   return given.some((each) => each.every(Boolean)) ? 'name' : undefined;

@@ -38,6 +38,7 @@ const people = `
     subject text not null,
     name text not null,
     aliases jsonb not null,
+    names text[] not null,
     groups jsonb not null,
     signed_in_at timestamptz not null,
     access_until timestamptz not null,
