@@ -59,8 +59,8 @@ export function configuredServer(as: 'person' | 'agent' = 'person'): Server | un
   if (url && key) return { url, key };
   const profile = readProfile();
   if (!profile || (url && url !== profile.url)) return url || key ? { url: url ?? defaultUrl, key, tenant } : undefined;
-  // A job that is told to be a workload must not ask with a key that was left on its runner.
   const ownKey = profile.sign_in?.key ?? profile.key;
+  // A job that is told to be a workload must not ask with a key that was left on its runner.
   const agentKey = tenant ? undefined : (profile.agent_key ?? ownKey);
   return { url: profile.url, key: key ?? (as === 'person' ? ownKey : undefined) ?? agentKey, tenant };
 }

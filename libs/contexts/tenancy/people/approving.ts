@@ -7,7 +7,7 @@ import { isSameHolder, type Holder } from './holders.js';
 import { isNamed } from './repository.js';
 import { rolesHeld } from './roles.js';
 
-export interface RightToApprove {
+interface RightToApprove {
   readonly holder: Holder;
   /** Null for every fleet. */
   readonly fleet: string | null;
