@@ -67,7 +67,8 @@ describe.skipIf(!hasBrowser)('in a browser', () =>
       const layer = await holdAnswer(page, 'GET', '**/v1/policy');
       await button(dialog(page), 'Publish').click();
       const heldLayer = await layer();
-      expect(await editor(page).count()).toBe(0);
+      // The page may hear of the revision, and ask for it, before it has the answer to its own publication.
+      await editor(page).waitFor({ state: 'detached' });
       await heldLayer.deliver();
       await sees(editor(page), 'second*');
 

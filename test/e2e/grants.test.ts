@@ -171,7 +171,7 @@ describeEachStore('grants', (service) => {
     expect((await confined.request('DELETE', `/v1/keys/${ann.id}/grants`)).status).toBe(404);
 
     const { stdout } = await gatehouse(['keys', 'revoke', ann.id!], { as: admin });
-    expect(stdout).toMatch(/Ann \(key revoked\).*rm -r a”\n.*rm -r b”\n\n.*--end-grants/);
+    expect(stdout).toMatch(/Ann \(key revoked or access ended\).*rm -r a”\n.*rm -r b”\n\n.*--end-grants/);
     expect((await agent.decide('rm -r a')).verdict).toBe('allow');
     expect((await gatehouse(['keys', 'revoke', ann.id!, '--end-grants'], { as: admin })).stdout).toContain(
       '2 grant(s)',
