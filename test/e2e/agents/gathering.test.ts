@@ -128,7 +128,7 @@ describe('scripts', () => {
   });
 
   it('are left out if they hold credentials or are no text, and are bounded', async () => {
-    const { project, ask } = await agentIn();
+    const { project, tenant, cli, ask, lastRequest } = await agentIn();
     project.write({
       '.env': 'TOKEN=x',
       tool: Buffer.from('\x7fELF\x02\x01\x01\0\0'),
@@ -140,8 +140,12 @@ describe('scripts', () => {
     });
     const many = Array.from({ length: 40 }, (_, at) => `s${at}.sh`);
     project.write(Object.fromEntries(many.map((name) => [name, `# ${'x'.repeat(100_000)}`])));
-    const { files } = await ask(many.map((name) => `sh ${name}`).join('; '));
+    // So large a request is judged at a low priority, which on a busy machine can outlast the hook's wait.
+    const tool_input = { command: many.map((name) => `sh ${name}`).join('; ') };
+    await cli(['hook', 'claude', '--unattended'], { cwd: project.root, tool_name: 'Bash', tool_input });
+    const { files } = lastRequest();
     expect([Object.keys(files).length, JSON.stringify(files).length < 600_000]).toEqual([32, true]);
+    expect(await tenant.agent.ok('POST', '/v1/decisions', lastRequest())).toHaveProperty('verdict');
   });
 
   it('stay on the machine if a person says so, but not if the project does', async () => {
