@@ -1,7 +1,7 @@
 /** An approval in words, the same in a terminal and in a chat. Each is one line with nothing hidden in it. */
 import { contextEntries } from './action-text.js';
 import type { Approval } from './approvals.js';
-import { approverNames, grantCapText, progressText } from './demand-text.js';
+import { answererText, grantCapText, progressText } from './demand-text.js';
 import { findingText } from './finding-text.js';
 import { approvalCoverage, approvalUncovered, grantLimits, phraseText } from './grant-text.js';
 import { visibleLine } from './visible.js';
@@ -54,14 +54,14 @@ export function approvalOffer(approval: Approval, longest?: number): string {
 }
 
 export function approvalOutcome(approval: Approval): string {
-  const { status, cause, choice, answered_by, answered_with, expires_at } = approval;
+  const { status, cause, choice, answered_with, expires_at } = approval;
   if (status === 'pending')
     return `${progressText(approval)} Denied at ${expires_at.slice(11, 19)} UTC unless somebody answers.`.trim();
   if (status === 'expired') return 'Nobody answered in time, so it was denied.';
   if (status === 'withdrawn') return 'The agent withdrew it, so it needs no answer.';
   if (cause === 'key_revoked') return "The agent's key was revoked, so it was denied.";
   const along = answered_with ? ', along with another request' : '';
-  const who = (status === 'approved' && approverNames(approval).join(' and ')) || answered_by?.id;
+  const who = answererText(approval);
   const by = who ? ` by ${visibleLine(who)}${along}` : '';
   return status === 'approved'
     ? `Approved (${choice})${by}. ${grantLimits(approval)}`.trim()

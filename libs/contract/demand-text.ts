@@ -23,6 +23,10 @@ export function termsText({ by, count, choices, max_grant, host_ask }: ApprovalT
 export const approverNames = ({ answers = [] }: Partial<Pick<Approval, 'answers'>>): string[] =>
   answers.filter(({ choice }) => choice !== 'deny').map(({ by }) => by.id);
 
+/** Everybody who approved it, or else whoever ended it. */
+export const answererText = (approval: Approval): string | undefined =>
+  (approval.status === 'approved' && approverNames(approval).join(' and ')) || approval.answered_by?.id;
+
 /** Who has approved a pending request, and who still must. Empty where any one approver will do. */
 export function progressText(approval: Approval): string {
   const unmet = (approval.demands ?? []).filter((demand) => namesPeople(demand) && demand.approved < demand.count);

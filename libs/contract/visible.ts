@@ -10,3 +10,7 @@ export const visible = (text: string): string => text.replace(hiddenCharacters, 
 
 /** For a table cell or a title. */
 export const visibleLine = (text: string): string => visible(text).replaceAll('\n', ' ⏎ ').replaceAll('\t', ' ');
+
+/** At most `longest` characters, with an ellipsis where it was cut, and never half of a surrogate pair. */
+export const cutAt = (text: string, longest: number): string =>
+  text.length > longest ? `${text.slice(0, longest - 1).toWellFormed()}…` : text;

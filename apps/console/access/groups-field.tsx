@@ -2,11 +2,6 @@
 import { CodeField } from '../design/fields.js';
 import { useSession } from '../sign-in/session.js';
 
-export function listIn(text: string, separator = '\n'): string[] | undefined {
-  const items = text.split(separator).flatMap((item) => item.trim() || []);
-  return items.length > 0 ? items : undefined;
-}
-
 export function GroupsField({ hint, ...field }: { hint: string; value: string; onChange: (text: string) => void }) {
   if (useSession().key.fleet !== null) return null;
   return <CodeField {...field} label="Groups (optional)" rows={2} placeholder="sre" hint={`One a line. ${hint}`} />;

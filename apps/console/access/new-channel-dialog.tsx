@@ -5,10 +5,11 @@ import { Button } from '../design/button.js';
 import { Dialog, DialogBody, FormDialog } from '../design/dialog.js';
 import { CodeField, Segmented, TextField } from '../design/fields.js';
 import { Snippet } from '../design/surfaces.js';
+import { listIn } from '../design/typed-lists.js';
 import { useChange } from '../requests/use-change.js';
 import { useSession } from '../sign-in/session.js';
 import { FleetField } from './fleet-field.js';
-import { GroupsField, listIn } from './groups-field.js';
+import { GroupsField } from './groups-field.js';
 import { ShownOnce } from './shown-once.js';
 
 export const channelKinds = { slack: 'Slack', telegram: 'Telegram', webhook: 'Webhook' };

@@ -3,11 +3,12 @@ import { useState } from 'react';
 import type { EnvType, Role } from '#client';
 import { FormDialog } from '../design/dialog.js';
 import { Checkbox, SelectField, TextField } from '../design/fields.js';
+import { listIn } from '../design/typed-lists.js';
 import { useChange } from '../requests/use-change.js';
 import { useSession } from '../sign-in/session.js';
 import { backends } from './backends.js';
 import { FleetField } from './fleet-field.js';
-import { GroupsField, listIn } from './groups-field.js';
+import { GroupsField } from './groups-field.js';
 import { LabelsField, labelsIn } from './labels.js';
 import { ShownOnce } from './shown-once.js';
 

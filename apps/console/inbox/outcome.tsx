@@ -1,6 +1,6 @@
 /** How an approval ended, and who ended it. */
 import type { Approval } from '#client';
-import { approverNames, grantLimits } from '#contract';
+import { answererText, grantLimits } from '#contract';
 import { Text } from '../actions/text.js';
 import { duration, moment, secondsBetween } from '../design/format.js';
 import { Notice } from '../design/surfaces.js';
@@ -33,7 +33,7 @@ export function OutcomeText({ approval }: { approval: Approval }) {
   return (
     <>
       <strong>
-        <Text>{(status === 'approved' && approverNames(approval).join(' and ')) || answered_by.id}</Text>
+        <Text>{answererText(approval) ?? ''}</Text>
       </strong>{' '}
       {answers[choice]}
       {scope === 'rule' && ', for the whole rule'}

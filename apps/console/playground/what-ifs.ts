@@ -2,6 +2,7 @@
 import type { EvaluationRequest } from '#client';
 import { readLabels } from '#contract';
 import { isTime } from '../design/local-time.js';
+import { itemsIn } from '../design/typed-lists.js';
 
 export const blankWhatIfs = {
   agent: '',
@@ -22,11 +23,9 @@ export const whatIfNames = Object.keys(blankWhatIfs) as (keyof WhatIfs)[];
 /** Something typed that cannot be sent. Its message says what to write. */
 export class FormProblem extends Error {}
 
-const linesOf = (text: string) => text.split('\n').flatMap((line) => line.trim() || []);
-
 function labelsOf(text: string) {
   try {
-    return readLabels(linesOf(text));
+    return readLabels(itemsIn(text));
   } catch (error) {
     throw new FormProblem((error as Error).message);
   }
@@ -42,7 +41,7 @@ export function whatIfsOf(typed: WhatIfs): Pick<EvaluationRequest, 'agent' | 'ow
     branch: given('branch'),
     repository: given('repository'),
     workspace: given('workspace'),
-    unsaved: given('unsaved') ? linesOf(typed.unsaved) : undefined,
+    unsaved: given('unsaved') ? itemsIn(typed.unsaved) : undefined,
   };
   return {
     agent: given('agent'),

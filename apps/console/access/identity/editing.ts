@@ -39,5 +39,3 @@ export function useEditor<Form extends Record<string, string>>(
     }),
   };
 }
-
-export const linesOf = (text: string): string[] => text.split('\n').flatMap((line) => line.trim() || []);

@@ -2,8 +2,8 @@
 import type { Provider, Role, RoleMapping } from '#client';
 import { FormDialog } from '../../design/dialog.js';
 import { CodeField, TextField } from '../../design/fields.js';
-import { listIn } from '../groups-field.js';
-import { linesOf, useEditor, type EditorProps } from './editing.js';
+import { itemsIn, listIn } from '../../design/typed-lists.js';
+import { useEditor, type EditorProps } from './editing.js';
 
 const roles: readonly Role[] = ['admin', 'approver', 'auditor', 'author', 'developer', 'agent'];
 
@@ -46,7 +46,7 @@ export function ProviderDialog(props: EditorProps) {
       client_secret: form.secret.trim() || undefined,
       groups_claim: listIn(form.claim, ','),
       scopes: listIn(form.scopes, ','),
-      roles: linesOf(form.roles).map(mappingIn),
+      roles: itemsIn(form.roles).map(mappingIn),
       ttl: form.ttl.trim() || undefined,
       access_ttl: form.accessTtl.trim() || undefined,
     },

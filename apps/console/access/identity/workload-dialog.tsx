@@ -5,18 +5,19 @@ import { labelWords } from '#contract';
 import { FormDialog } from '../../design/dialog.js';
 import { Checkbox, CodeField, SelectField, TextField } from '../../design/fields.js';
 import { Notice } from '../../design/surfaces.js';
+import { itemsIn } from '../../design/typed-lists.js';
 import { useSession } from '../../sign-in/session.js';
 import { backends } from '../backends.js';
 import { FleetField } from '../fleet-field.js';
 import { LabelsField, labelsIn } from '../labels.js';
-import { linesOf, useEditor, type EditorProps } from './editing.js';
+import { useEditor, type EditorProps } from './editing.js';
 
 export const claimLines = (claims: Workload['claims']): string[] =>
   Object.entries(claims).flatMap(([name, globs]) => [globs].flat().map((glob) => `${name}=${glob}`));
 
 function claimsIn(text: string): Workload['claims'] {
   const claims = new Map<string, string[]>();
-  for (const line of linesOf(text)) {
+  for (const line of itemsIn(text)) {
     const [, name, glob] = /^([^=]*[^=\s])\s*=\s*(.+)$/.exec(line) ?? [];
     if (!name || !glob) throw new Error(`Claims: write NAME=GLOB, such as repository=acme/*. "${line}" is not one.`);
     claims.set(name, [...(claims.get(name) ?? []), glob]);

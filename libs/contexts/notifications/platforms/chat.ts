@@ -10,6 +10,7 @@ import {
   approvalScriptLines,
   changeCaveat,
   Choice,
+  cutAt,
   justificationText,
   maxJsonValues,
   parseRequestJson,
@@ -31,23 +32,20 @@ const labels: Record<Choice, string> = { once: 'Once', session: 'This session', 
 
 export const testMessage = 'This is a test from Gatehouse. It needs no answer.';
 
-const cut = (text: string, length: number) =>
-  text.length > length ? `${text.slice(0, length - 1).toWellFormed()}…` : text;
-
 function changeText(approval: Approval, length: number): string {
   if (approval.change === undefined) return '';
   // The action names the file already.
   const hunks = visible(approval.change.slice(Math.max(0, approval.change.search(/^@@/m)))).replace(/\n$/, '');
   const whole = [hunks, changeCaveat(approval)].filter(Boolean).join('\n');
   const more = '\nThis is only the start of the change. The console shows more.';
-  return whole.length <= length ? whole : cut(hunks, length - more.length) + more;
+  return whole.length <= length ? whole : cutAt(hunks, length - more.length) + more;
 }
 
 function scriptText(approval: Approval, length: number): string {
-  const lines = approvalScriptLines(approval).map((line) => cut(line, 200));
+  const lines = approvalScriptLines(approval).map((line) => cutAt(line, 200));
   const more = '\nThe console shows more lines.';
   const whole = lines.join('\n');
-  return whole.length <= length ? whole : cut(whole, length - more.length) + more;
+  return whole.length <= length ? whole : cutAt(whole, length - more.length) + more;
 }
 
 /** The agent's own words get their room last, so that they cannot push out what it would do. */
@@ -77,9 +75,9 @@ export function chatMessage(approval: Approval) {
   const tooLong = 'This is too long to show in full, so it can be approved only in the console.';
   const terms = whole ? approvalOffer(approval, 80) : tooLong;
   const essentials = {
-    asker: cut(approvalAsker(approval), maxLength.asker),
-    action: cut(action, maxLength.action) || ' ',
-    risks: cut(
+    asker: cutAt(approvalAsker(approval), maxLength.asker),
+    action: cutAt(action, maxLength.action) || ' ',
+    risks: cutAt(
       // The agent chooses its context, so that comes last, where it cannot push a risk out.
       [...approvalRisks(approval), ...(context ? [`Context, on the agent's word: ${context}`] : [])]
         .map((risk) => `• ${risk}`)
@@ -90,7 +88,7 @@ export function chatMessage(approval: Approval) {
   return {
     ...essentials,
     ...detailsOf(approval, roomBesideOutcome - Object.values(essentials).join('').length),
-    outcome: cut(`${approvalOutcome(approval)} ${pending ? terms : ''}`.trim(), maxLength.outcome),
+    outcome: cutAt(`${approvalOutcome(approval)} ${pending ? terms : ''}`.trim(), maxLength.outcome),
     buttons: offered.map((choice) => ({ choice, label: labels[choice], value: `${choice}:${approval.id}` })),
   };
 }

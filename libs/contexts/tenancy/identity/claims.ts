@@ -1,4 +1,5 @@
 /** A token's claims as text, each under one name. */
+import { cutAt } from '#contract';
 import { maskText } from '#engine';
 
 /** A list has all its values, and a nested claim is named with dots, as `kubernetes.io.namespace` is. */
@@ -22,9 +23,6 @@ export const claimsOf = (payload: object): Claims => new Map(entriesOf(payload))
 
 /** The colons of a subject, as in `repo:acme/auth-token:ref:…`, would make it read as a secret after its label, so it is masked in parts. */
 export const partsOf = (claim: string, value: string): string[] => (claim === 'sub' ? value.split(':') : [value]);
-
-export const cutAt = (text: string, longest: number): string =>
-  text.length > longest ? `${text.slice(0, longest - 1).toWellFormed()}…` : text;
 
 /** Fit to be stored and shown. Nothing is trimmed, or the branch "main" with an odd space after it would pass for main. */
 export function storableText(text: string, longest: number, claim = ''): string {

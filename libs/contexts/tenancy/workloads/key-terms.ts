@@ -1,8 +1,8 @@
 /** What a token's claims make of its key: whether a rule applies, which workload it is, and its labels. */
 import { v5 } from 'uuid';
-import { Labels } from '#contract';
+import { cutAt, Labels } from '#contract';
 import { compileGlob } from '#engine';
-import { cutAt, storableText, type Claims } from '../identity/claims.js';
+import { storableText, type Claims } from '../identity/claims.js';
 import type { WorkloadRule } from '../identity/events.js';
 
 /** The names of the rule's claims that the token does not meet. Letter case counts, as it does in a branch's name, and an address must be verified. */

@@ -1,5 +1,5 @@
 /** A list of suggestions as Hermes' JSON, and as text. */
-import { visibleLine } from '#contract';
+import { cutAt, visibleLine } from '#contract';
 import { shellJoin } from '#engine/shell-quote';
 import { plural } from '#policy';
 import { layerName, type Listed, type Source, type SuggestOptions } from './source.js';
@@ -11,8 +11,7 @@ interface Listing {
 
 const maxExampleLength = 100;
 
-const shortened = (text: string): string =>
-  text.length > maxExampleLength ? `${text.slice(0, maxExampleLength - 1).toWellFormed()}…` : text;
+const shortened = (text: string): string => cutAt(text, maxExampleLength);
 
 export function listingJson({ db, policy }: Source, { days }: SuggestOptions, { items, total }: Listing) {
   const proposals = items.map(({ rules, examples, approvers, ...item }, index) => ({
