@@ -6,8 +6,10 @@ const contexts = [
   'publishing',
   'approvals',
   'decisions',
+  'outcomes',
   'notifications',
   'compliance',
+  'sinks',
   'suggestions',
 ];
 

@@ -8,6 +8,7 @@ import { Http, type ClientOptions } from './http.js';
 import { identityApi } from './identity.js';
 import { policyApi } from './policy.js';
 import { redactionsApi } from './redactions.js';
+import { sinksApi } from './sinks.js';
 import { suggestionsApi } from './suggestions.js';
 import { tenancyApi } from './tenancy.js';
 
@@ -27,6 +28,7 @@ export type Client = ReturnType<typeof decisionsApi> &
   ReturnType<typeof suggestionsApi> &
   ReturnType<typeof complianceApi> &
   ReturnType<typeof channelsApi> &
+  ReturnType<typeof sinksApi> &
   ReturnType<typeof redactionsApi>;
 
 export function createClient(options: ClientOptions): Client {
@@ -41,6 +43,7 @@ export function createClient(options: ClientOptions): Client {
     ...suggestionsApi(http),
     ...complianceApi(http),
     ...channelsApi(http),
+    ...sinksApi(http),
     ...redactionsApi(http),
   };
 }

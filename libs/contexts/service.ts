@@ -10,6 +10,7 @@ import { NotificationsModule } from '#notifications';
 import { PublishingModule } from '#publishing';
 import type { Settings } from '#settings';
 import { Store, StoreModule } from '#platform';
+import { SinksModule } from '#sinks';
 import { SuggestionsModule } from '#suggestions';
 import { Telemetry } from '#telemetry';
 import { TenancyModule } from '#tenancy';
@@ -22,6 +23,7 @@ const contexts = [
   NotificationsModule,
   SuggestionsModule,
   ComplianceModule,
+  SinksModule,
 ];
 
 @Module({ imports: [CqrsModule.forRoot(), ...contexts], exports: contexts })

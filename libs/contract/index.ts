@@ -31,6 +31,7 @@ export * from './publishing.js';
 export * from './redactions.js';
 export * from './requests.js';
 export * from './sign-in-text.js';
+export * from './sinks.js';
 export * from './suggestions.js';
 export * from './summaries.js';
 export * from './tenancy.js';

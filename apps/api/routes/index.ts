@@ -10,6 +10,7 @@ import { PairingsController } from './pairings.js';
 import { policyControllers } from './policy.js';
 import { SignInsController } from './sign-ins.js';
 import { SingleSignOnController } from './single-sign-on.js';
+import { SinksController } from './sinks.js';
 import { SuggestionsController } from './suggestions.js';
 import { FleetsController, KeysController, TenantsController } from './tenancy.js';
 
@@ -19,6 +20,7 @@ export const controllers = [
   ...policyControllers,
   SuggestionsController,
   ...complianceControllers,
+  SinksController,
   GuardsController,
   ChannelsController,
   PairingsController,

@@ -32,6 +32,7 @@ export const commands: Record<string, Entry> = {
   logs: entry('search and follow the log', () => import('./logs.js')),
   export: entry('save a range of the log for an auditor', () => import('./export.js')),
   verify: entry('check a jsonl export, offline', () => import('./verify.js')),
+  sinks: entry('stream the log to a webhook, Splunk, OTLP or S3', () => import('./sinks/index.js')),
   retention: entry('set how long decisions are kept, or erase one', () => import('./retention.js')),
   grants: entry('list and revoke standing grants', () => import('./grants.js')),
   pair: entry('let a person talk to an agent', () => import('./pair.js')),

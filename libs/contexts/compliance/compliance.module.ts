@@ -67,7 +67,11 @@ const erasing = [
   EraseDecisionHandler,
 ];
 
-@Module({ imports: [PublishingModule], providers: [...reading, ...exporting, ...checking, ...erasing] })
+@Module({
+  imports: [PublishingModule],
+  providers: [...reading, ...exporting, ...checking, ...erasing],
+  exports: [Signer, RetentionForecast],
+})
 export class ComplianceModule {
   constructor(log: EventLog) {
     for (const projection of [

@@ -14,3 +14,4 @@ export { GetRetention, SetRetention } from './retention/setting.js';
 export { GetMonitoring } from './summaries/monitoring.js';
 export { GetSummary } from './summaries/summary.js';
 export { GetUnused } from './summaries/unused.js';
+export * from './for-sinks.js';

@@ -22,6 +22,7 @@ import { would } from './0016-would.js';
 import { ruleset } from './0017-ruleset.js';
 import { sessions } from './0018-sessions.js';
 import { identity } from './0019-identity.js';
+import { sinks } from './0020-sinks.js';
 import { explain } from './explain.js';
 
 /** A released migration is never edited: add another. */
@@ -45,6 +46,7 @@ const scripts = {
   '0017-ruleset': ruleset,
   '0018-sessions': sessions,
   '0019-identity': identity,
+  '0020-sinks': sinks,
 };
 
 /** Attempts to get the locks, half a second each and as long between. */

@@ -1,0 +1,3 @@
+import type { Http } from './http.js';
+
+export const sinksApi = (_http: Http) => ({});

@@ -1,0 +1,1 @@
+export { Signer } from './chain/signer.js';

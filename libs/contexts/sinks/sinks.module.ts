@@ -1,0 +1,5 @@
+/** Wires up sinks. */
+import { Module } from '@nestjs/common';
+
+@Module({})
+export class SinksModule {}

@@ -1,0 +1,1 @@
+export const sinkKinds = ['webhook', 'splunk', 'otlp', 's3'] as const;
