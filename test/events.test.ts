@@ -60,9 +60,11 @@ test('the types whose data SQL reads are at the versions that it knows', () => {
     'approval.opened': 1,
     'approval.settled': 1,
     'decision.made': 1,
+    'discrepancy.found': 1,
     'erasure.recorded': 1,
     'fleet.frozen': 1,
     'grant.used': 1,
+    'outcome.reported': 1,
     'policy.published': 1,
   });
 });

@@ -130,8 +130,11 @@ for (const [host, tool_name, tool_input] of [
     'Bash',
     { command: 'mkdir -p b && npm test | tail -5; python3 -m pytest; git checkout -- a; rm -rf dist/*' },
   ],
-])
-  warmUp('hook.js', ['hook', host], JSON.stringify({ session_id: 'warm-up', cwd: scratch, tool_name, tool_input }));
+]) {
+  const payload = JSON.stringify({ session_id: 'warm-up', cwd: scratch, tool_name, tool_input });
+  warmUp('hook.js', ['hook', host], payload);
+  warmUp('end-call.js', ['hook', 'end-call', host], payload);
+}
 warmUp('approvals-test.js', [
   'approvals',
   'test',

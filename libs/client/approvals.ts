@@ -16,6 +16,10 @@ import type {
   RevokedGrants,
   SenderAccess,
   SenderQuery,
+  SessionEntry,
+  SessionQuery,
+  SessionStory,
+  SessionStoryQuery,
 } from '#contract';
 import { path, type Http } from './http.js';
 
@@ -43,6 +47,10 @@ export const approvalsApi = (http: Http) => ({
     revokeGiven: (keyId: string) => http.json<RevokedGrants>('DELETE', path`/v1/keys/${keyId}/grants`),
   },
   sessions: {
+    /** The latest active first. A page may be short, or empty, while `next` is not null. */
+    list: (query?: QueryOf<SessionQuery>) => http.json<Page<SessionEntry>>('GET', '/v1/sessions', { query }),
+    get: (session: string, query?: QueryOf<SessionStoryQuery>) =>
+      http.json<SessionStory>('GET', path`/v1/sessions/${session}`, { query }),
     end: (session: string) => http.json<void>('DELETE', path`/v1/sessions/${session}`),
   },
   pairings: {

@@ -1,8 +1,9 @@
 /** From a request to "go ahead", waiting for a person if need be. Anything else is thrown, so it cannot be overlooked. */
-import type { Approval, Decision, DecisionRequest } from '#contract';
+import type { Approval, Decision, DecisionRequest, ExecutionStatus } from '#contract';
 import { approvalsApi } from './approvals.js';
 import { decisionsApi, type DecideOptions } from './decisions.js';
 import { GatehouseError, isTransient, type Http } from './http.js';
+import { outcomesApi } from './outcomes.js';
 import { pause, withTimeout } from './timeouts.js';
 
 export interface WaitOptions {
@@ -65,6 +66,7 @@ function refusal(kind: RefusalKind, why: string, permit: Permit): ActionRefused 
 export function guardApi(http: Http) {
   const { decide } = decisionsApi(http);
   const { approvals } = approvalsApi(http);
+  const { report } = outcomesApi(http);
 
   /** Undefined if the signal aborts first. */
   async function settled(id: string, signal: AbortSignal): Promise<Approval | undefined> {
@@ -117,20 +119,46 @@ export function guardApi(http: Http) {
   const withdrawQuietly = (id: string) =>
     withTimeout(withdrawalTime, undefined, (limit) => approvals.withdraw(id, limit)).catch(() => undefined);
 
+  async function guard(request: DecisionRequest, options: GuardOptions = {}): Promise<Permit> {
+    const decision = await decide(request, options).catch((cause: unknown) => {
+      throw failure(cause);
+    });
+    try {
+      return await enforce(decision, options);
+    } catch (error) {
+      const isSettled = error instanceof ActionRefused && error.approval !== undefined;
+      if (options.withdraw && decision.approval?.id && !isSettled) await withdrawQuietly(decision.approval.id);
+      throw error;
+    }
+  }
+
+  async function perform<Result>(
+    request: DecisionRequest,
+    work: (permit: Permit) => Result | Promise<Result>,
+    options: Omit<GuardOptions, 'withdraw'> = {},
+  ): Promise<Result> {
+    const tell = (decision: Decision | undefined, status: ExecutionStatus) => {
+      if (decision?.id) void report({ decision_id: decision.id, status });
+    };
+    const permit = await guard(request, { ...options, withdraw: true }).catch((error: unknown) => {
+      if (error instanceof ActionRefused) tell(error.decision, 'skipped');
+      throw error;
+    });
+    try {
+      const result = await work(permit);
+      tell(permit.decision, 'ran');
+      return result;
+    } catch (error) {
+      tell(permit.decision, 'failed');
+      throw error;
+    }
+  }
+
   return {
     /** Resolves only if the action may go ahead, and throws `ActionRefused` otherwise. */
-    async guard(request: DecisionRequest, options: GuardOptions = {}): Promise<Permit> {
-      const decision = await decide(request, options).catch((cause: unknown) => {
-        throw failure(cause);
-      });
-      try {
-        return await enforce(decision, options);
-      } catch (error) {
-        const isSettled = error instanceof ActionRefused && error.approval !== undefined;
-        if (options.withdraw && decision.approval?.id && !isSettled) await withdrawQuietly(decision.approval.id);
-        throw error;
-      }
-    },
+    guard,
+    /** As `guard`, and then runs `work`. The outcome is reported in the background: `failed` if `work` throws. */
+    perform,
     /** The second half of `guard`, for a decision that `decide` gave. It withdraws nothing, so it can be repeated. */
     enforce,
   };

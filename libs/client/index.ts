@@ -6,6 +6,7 @@ import { decisionsApi } from './decisions.js';
 import { guardApi } from './guard.js';
 import { Http, type ClientOptions } from './http.js';
 import { identityApi } from './identity.js';
+import { outcomesApi } from './outcomes.js';
 import { policyApi } from './policy.js';
 import { redactionsApi } from './redactions.js';
 import { sinksApi } from './sinks.js';
@@ -15,12 +16,13 @@ import { tenancyApi } from './tenancy.js';
 export type * from '#contract';
 export type { AskOptions, DecideOptions } from './decisions.js';
 export { ActionRefused, type GuardOptions, type Permit, type RefusalKind, type WaitOptions } from './guard.js';
-export { allOf, GatehouseError, type ClientOptions } from './http.js';
+export { allOf, GatehouseError, isTransient, type ClientOptions } from './http.js';
 export { fetchTransport, type Transport } from './transport.js';
 export { defaultAudience, type HeldKey, type WorkloadOptions } from './workload-keys.js';
 
 export type Client = ReturnType<typeof decisionsApi> &
   ReturnType<typeof guardApi> &
+  ReturnType<typeof outcomesApi> &
   ReturnType<typeof approvalsApi> &
   ReturnType<typeof tenancyApi> &
   ReturnType<typeof identityApi> &
@@ -36,6 +38,7 @@ export function createClient(options: ClientOptions): Client {
   return {
     ...decisionsApi(http),
     ...guardApi(http),
+    ...outcomesApi(http),
     ...approvalsApi(http),
     ...tenancyApi(http),
     ...identityApi(http),

@@ -7,6 +7,7 @@ import { ComplianceModule } from '#compliance';
 import { DecisionsModule } from '#decisions';
 import { maskText } from '#engine';
 import { NotificationsModule } from '#notifications';
+import { OutcomesModule } from '#outcomes';
 import { PublishingModule } from '#publishing';
 import type { Settings } from '#settings';
 import { Store, StoreModule } from '#platform';
@@ -20,6 +21,7 @@ const contexts = [
   PublishingModule,
   ApprovalsModule,
   DecisionsModule,
+  OutcomesModule,
   NotificationsModule,
   SuggestionsModule,
   ComplianceModule,

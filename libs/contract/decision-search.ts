@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { Approval } from './approvals.js';
 import { Review } from './decisions.js';
 import { Actor, EventQuery, LogEvent } from './events.js';
+import { Discrepancy, DiscrepancyKind, Execution, ExecutionStatus } from './executions.js';
 import { PageQuery, Time } from './lists.js';
 import { Action, DecisionRequest } from './requests.js';
 import { FleetName } from './tenancy.js';
@@ -24,10 +25,16 @@ export const DecisionOutcome = z
   .describe('`allowed` and `blocked` are the verdicts allow and deny. The others say what became of an ask.');
 export type DecisionOutcome = z.infer<typeof DecisionOutcome>;
 
+export const SearchedOutcome = z.enum([...DecisionOutcome.options, ...ExecutionStatus.options]);
+export type SearchedOutcome = z.infer<typeof SearchedOutcome>;
+
 export const DecisionFilter = TimeRange.extend({
   fleet: FleetName.optional(),
   agent: Term.optional().describe("The request's `agent`, or the key's name if it gave none."),
   agent_contains: Term.optional().describe("Part of the agent's name or of its key's, in any letter case."),
+  session: Term.optional().describe("A session's name, or its `session_digest`."),
+  key: Term.optional().describe('The name or the id of the key that asked.'),
+  approver: Term.optional().describe('The name of somebody who approved or denied it, in any letter case.'),
   verdict: Verdict.optional(),
   outcome: z
     .preprocess(
@@ -37,10 +44,12 @@ export const DecisionFilter = TimeRange.extend({
             .split(',')
             .map((name) => name.trim()),
         ),
-      z.array(DecisionOutcome),
+      z.array(SearchedOutcome),
     )
     .optional()
-    .describe('Any of these, separated by commas. `blocked,denied,expired` finds all that an agent was refused.'),
+    .describe(
+      'Any of these, separated by commas. `blocked,denied,expired` finds all that an agent was refused. `ran`, `failed` and `skipped` go by its report.',
+    ),
   rule: Term.optional().describe('The id of the rule that decided, or a family such as `git.*`.'),
   would: Would.shape.verdict.optional().describe('What it would have got if everything monitored were enforced.'),
   would_rule: Term.optional().describe('The id of a monitored rule that would have made it stricter.'),
@@ -88,6 +97,8 @@ export const DecisionEntry = z.object({
   fleet: z.string(),
   agent: z.string(),
   key_name: z.string().describe('The key that asked. Unlike `agent`, the caller cannot choose it.'),
+  session: z.string().optional(),
+  session_digest: z.string().optional().describe('Stands for the session in a search, if its name has been masked.'),
   action: Action,
   verdict: Verdict,
   rule: RuleRef.nullable(),
@@ -98,6 +109,8 @@ export const DecisionEntry = z.object({
   approval_id: z.string().nullable(),
   answered_by: Actor.nullable(),
   approvers: z.array(z.string()).optional().describe('For a request with demands: everybody who approved it.'),
+  execution: Execution.nullable().describe('Whether it ran, on the word of the agent. Null if it has not said.'),
+  discrepancies: z.array(DiscrepancyKind),
 });
 export type DecisionEntry = z.infer<typeof DecisionEntry>;
 
@@ -114,7 +127,10 @@ export const KeptDecision = DecisionEntry.extend({
   engine_version: z.string(),
   review: Review.optional(),
   approval: Approval.nullable(),
-  events: z.array(LogEvent).describe("The decision's event and those of its approval, oldest first."),
+  discrepancy_details: z.array(Discrepancy),
+  events: z
+    .array(LogEvent)
+    .describe("The decision's event and those of its approval, its outcome and its discrepancies, oldest first."),
 });
 export type KeptDecision = z.infer<typeof KeptDecision>;
 

@@ -15,7 +15,7 @@ const Path = z.string().min(1).max(4096);
 const Label = z.string().min(1).max(256);
 
 /** zod checks every item before the length, and an action's body has room for half a million wrong ones. */
-const upTo = <Item extends z.ZodType>(most: number, item: Item) =>
+export const upTo = <Item extends z.ZodType>(most: number, item: Item) =>
   z.preprocess((given) => (Array.isArray(given) ? given.slice(0, most + 1) : given), z.array(item).max(most));
 
 export const CommandAction = z.strictObject({

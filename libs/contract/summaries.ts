@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { Grant } from './approvals.js';
 import { ErasedFromSpan, TimeRange } from './decision-search.js';
+import { DiscrepancyCounts } from './executions.js';
 import { Time } from './lists.js';
 import { FleetName } from './tenancy.js';
 
@@ -29,6 +30,7 @@ export const Summary = z.object({
   outcomes: z
     .object({ allowed: z.int(), blocked: z.int(), pending: z.int(), ...settlements, handed_to_host: z.int() })
     .describe('The same decisions, by what became of them.'),
+  discrepancies: DiscrepancyCounts.describe('Those that were found in the span, by kind.'),
   erased: ErasedFromSpan,
   over_time: z.array(VerdictCounts.extend({ at: Time })).describe('Every interval of the span, in UTC, oldest first.'),
   fleets: z.array(VerdictCounts.extend({ fleet: z.string() })).describe('Those with decisions, busiest first.'),

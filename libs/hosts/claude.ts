@@ -1,7 +1,8 @@
 /** Claude Code. Other hosts borrow its tools and its form of reply. */
 import { join } from 'node:path';
 import { folderFrom } from '#files';
-import { sampleCallOf } from './calls/payload.js';
+import { ending } from './calls/endings.js';
+import { sampleCallOf, textOf, valueAt } from './calls/payload.js';
 import { byToolName, fetchUrls, listMatching, read, search, shell, toolCall, write, type Tool } from './calls/tools.js';
 import { changesStart, choosesPrograms, disablesHooks, movesSettings } from './environment/risks.js';
 import type { Host } from './host.js';
@@ -36,6 +37,10 @@ export const claude: Host = {
     actions: byToolName('claude', claudeTools),
     isAttended: ({ permission_mode: mode }) => mode === 'default' || mode === 'acceptEdits' || mode === 'plan',
   },
+  ending: ({ hook_event_name: event, error, tool_response: response }) =>
+    event === 'PostToolUseFailure'
+      ? ending(true, /^Exit code (\d+)/.exec(textOf(error) ?? '')?.[1])
+      : ending(valueAt(response, 'interrupted') === true),
   settings: {
     files: {
       user: () => join(folderFrom('CLAUDE_CONFIG_DIR', '.claude'), 'settings.json'),

@@ -2,6 +2,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { folderFrom } from '#files';
+import { ending } from './calls/endings.js';
 import { sampleCallOf, textOf } from './calls/payload.js';
 import { byToolName, nativeShell, patch, read, shell, type Tool } from './calls/tools.js';
 import { claudeReply } from './claude.js';
@@ -43,6 +44,8 @@ export const codex: Host = {
     replies: { pass: undefined, deny: claudeReply('deny') },
     actions: byToolName('codex', { Bash: runCommand, apply_patch: patch, view_image: read }),
   },
+  // It tells the hook of no failure.
+  ending: () => ending(false),
   settings: {
     files: { user: () => inHome('hooks.json'), project: '.codex/hooks.json' },
     events: { beforeCall: 'PreToolUse', afterCall: ['PostToolUse'] },

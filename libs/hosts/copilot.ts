@@ -1,7 +1,8 @@
 /** GitHub Copilot CLI, which calls in its own style or in Claude Code's. */
 import { join } from 'node:path';
 import { folderFrom } from '#files';
-import { argumentsOf, required } from './calls/payload.js';
+import { ending, failure, skipped } from './calls/endings.js';
+import { argumentsOf, required, valueAt } from './calls/payload.js';
 import {
   fetchUrls,
   listMatching,
@@ -75,6 +76,12 @@ export const copilot: Host = {
       const readings = dashes.flatMap(({ index }) => toolCall(name.slice(0, index), name.slice(index + 1), input));
       return readings.length > 0 ? readings : toolNamed(name, 'copilot', tools)(input, context);
     },
+  },
+  ending({ error, toolResult, tool_result }) {
+    const type = valueAt(toolResult, 'resultType') ?? valueAt(tool_result, 'result_type');
+    if (type === 'denied' || type === 'rejected') return skipped;
+    const text = valueAt(toolResult, 'textResultForLlm') ?? valueAt(tool_result, 'text_result_for_llm');
+    return error != null || type === 'failure' ? failure(error ?? text) : ending(false);
   },
   settings: {
     files: {

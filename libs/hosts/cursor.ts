@@ -1,6 +1,7 @@
 /** Cursor, with its `preToolUse` and its narrower events for shells, reads and MCP. */
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { ending, failure, inResult, skipped } from './calls/endings.js';
 import { argumentsOf, required, sampleCallOf, textOf, textsAt, type Fields } from './calls/payload.js';
 import { nativeShell, patch, read, remove, shell, toolCall, toolNamed, write } from './calls/tools.js';
 import { claude, claudeTools } from './claude.js';
@@ -67,6 +68,11 @@ export const cursor: Host = {
         return toolCall(serverOf(payload), name.replace(/^MCP:/, ''), input);
       return toolNamed(name, 'cursor', tools)(input, context);
     },
+  },
+  ending({ hook_event_name: event, failure_type, error_message, tool_output }) {
+    if (failure_type === 'permission_denied') return skipped;
+    const hasFailed = failure_type !== undefined || /^postToolUseFailure$/i.test(String(event));
+    return hasFailed ? failure(error_message) : ending(false, inResult(tool_output, 'exitCode'));
   },
   settings: {
     files,

@@ -1,5 +1,6 @@
 /** Everything that Gatehouse knows of one host: a coding agent that calls a hook before it uses a tool. */
 import type { Action } from '#contract';
+import type { Ending } from './calls/endings.js';
 import type { CallContext, MovedFolder } from './calls/path-variants.js';
 import type { Fields } from './calls/payload.js';
 import type { Check } from './doctor/check.js';
@@ -11,6 +12,8 @@ export interface Host {
   readonly name: string;
   readonly title: string;
   readonly beforeCall: BeforeCall;
+  /** From what it sends after a tool call, which repeats the call. Undefined if that does not say whether it ran. */
+  ending(payload: Fields): Ending | undefined;
   readonly settings: SettingsLayout;
   readonly environment: Environment;
   readonly doctor: {
@@ -56,7 +59,7 @@ interface SettingsLayout {
     readonly local?: string;
   };
   readonly events: { readonly beforeCall: string; readonly afterCall: readonly string[]; readonly sessionEnd?: string };
-  /** What makes it run a handler without waiting. Only then is the hook after a call installed unasked. */
+  /** What makes it run a handler without waiting. */
   readonly inBackground?: Fields;
   readonly readsComments?: boolean;
   /** Top-level settings without which the host ignores the file. */

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { Action, actionText } from '#contract';
 import { defaultPolicySpec, decide, preparePolicy } from '#engine';
-import { actionsOf } from './calls/answer-call.js';
+import { actionsOf } from './calls/read-call.js';
 import { parsePayload } from './calls/payload.js';
 import { callerOf, hostNamed, hosts } from './hosts.js';
 

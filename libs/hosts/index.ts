@@ -3,6 +3,7 @@ export { answerCall } from './calls/answer-call.js';
 export { callKeyOf, durationOf } from './calls/call-details.js';
 export { failureReason } from './calls/failure.js';
 export { isFields, parsePayload, sessionOf, textOf, valueAt, type Fields } from './calls/payload.js';
+export { isAfterCall, reportOn } from './calls/report-call.js';
 export { attempt, fail, ok, warn, type Check } from './doctor/check.js';
 export { inspectGathering } from './doctor/gathering.js';
 export { probeHook, type Candidate } from './doctor/probe.js';

@@ -9,7 +9,7 @@ export { JobQueue, type JobDefinition, type JobRun, type OutboxJob } from './job
 export { Jobs } from './jobs/jobs.js';
 export { findDoneOrDue, findPendingJobs, jobProgress, progressOf, removeJobsStartingWith } from './jobs/outbox.js';
 export { nextRoundAfter, roundAt } from './jobs/schedule.js';
-export type { Idempotency } from './event-log/append.js';
+export { storableText, type Idempotency } from './event-log/append.js';
 export { EpochCache, type Epoch } from './event-log/epoch-cache.js';
 export { Epochs, type SeenHead } from './event-log/epochs.js';
 export { newId, storeFormat, systemActor, type Decider, type NewEvent, type RecordedEvent } from './event-log/event.js';
@@ -23,7 +23,7 @@ export type { LogTransaction } from './event-log/transaction.js';
 export { SharedCache } from './redis/shared-cache.js';
 export { PubSub } from './redis/pub-sub.js';
 export { sameSecret } from './secrets/same-secret.js';
-export type { Json, Owned, Tables, Timestamp } from './database/tables.js';
+export type { Json, NameHash, Owned, Tables, Timestamp } from './database/tables.js';
 export { Store } from './store.js';
 export { StoreModule } from './store.module.js';
 export { ThreadPool } from './threads/thread-pool.js';

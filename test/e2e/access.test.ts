@@ -37,6 +37,7 @@ const agentRoutes = [
   'GET /v1/sandbox',
   'POST /v1/decisions',
   'POST /v1/evaluations',
+  'POST /v1/outcomes',
   'POST /v1/pairings',
   'POST /v1/redactions',
 ];
@@ -100,6 +101,7 @@ async function createOneOfEach(service: TestService, tenant: Tenant) {
   await admin.answer(await restart('first'), 'once');
   await admin.answer(await restart(marker), 'session');
   const pending = await agent.decide(`rm -r ${marker}`);
+  await agent.ok('POST', '/v1/outcomes', { call_id: marker, session: marker, status: 'ran' });
   const { code } = await admin.ok('POST', '/v1/pairing-codes', {});
   const created = async (path: string, body: object, api = admin) => (await api.ok('POST', path, body)).id as string;
   const runs = await created('/v1/suggestions/runs', {});
@@ -113,6 +115,7 @@ async function createOneOfEach(service: TestService, tenant: Tenant) {
     revisions: '1',
     flips: '0',
     decisions: pending.id,
+    discrepancies: (await admin.ok('GET', '/v1/discrepancies')).items[0].id,
     approvals: pending.approval.id,
     grants: (await admin.ok('GET', '/v1/grants')).items[0].id,
     pairings: await created('/v1/pairings', { code, platform: 'slack', user_id: marker }, agent),
@@ -192,6 +195,7 @@ describeEachStore(
       '/v1/keys': { name: 'x', role: 'agent', fleet: marker },
       '/v1/policy/enforcements': { fleet: marker },
       '/v1/policy/rollbacks': { revision: 1 },
+      '/v1/outcomes': { decision_id: named.decisions, status: 'ran' },
       '/v1/erasures': { decision_id: named.decisions },
       '/v1/suggestions/apply': { ids: [named.suggestions] },
       '/v1/suggestions/dismiss': { ids: [named.suggestions] },
@@ -206,7 +210,7 @@ describeEachStore(
         const { status, text } = await stranger[role].request(method, pathOf(template), body);
         // A session or a sender is a name that any tenant may use, so it is no look-up.
         if (template.includes('senders')) expect(JSON.parse(text), name).toEqual({ paired_with: [], listed_in: [] });
-        else if ((template.includes('{') || body) && !template.includes('sessions'))
+        else if ((template.includes('{') || body) && name !== 'DELETE /v1/sessions/{session}')
           expect(status, `${name}: ${text}`).toBe(404);
         else expect(text, name).not.toMatch(new RegExp(`${marker}|${owner.id}`));
         expect(status, name).toBeLessThan(500);
@@ -227,7 +231,7 @@ describeEachStore(
         // A pairing with every fleet admits the person to this one too.
         if (template.includes('senders'))
           expect(JSON.parse(text), name).toEqual({ paired_with: [null], listed_in: [] });
-        else if (status < 300 && !template.includes('sessions'))
+        else if (status < 300 && name !== 'DELETE /v1/sessions/{session}')
           expect([template.includes('{'), text.includes(marker)], name).toEqual([false, false]);
       }
       expect((await owner.admin.ok('GET', '/v1/grants')).items).toHaveLength(1);

@@ -55,6 +55,11 @@ export class Api {
     return this.ok('POST', '/v1/evaluations', requestFor(action, more));
   }
 
+  /** On a decision, or on the call that `more` names. */
+  report({ id }: { id?: string }, status: string, more: object = {}) {
+    return this.ok('POST', '/v1/outcomes', { decision_id: id, status, ...more });
+  }
+
   answer({ approval }: { approval: { id: string } }, choice: string, more: object = {}) {
     return this.request('POST', `/v1/approvals/${approval.id}/answer`, { choice, ...more });
   }

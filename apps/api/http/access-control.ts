@@ -38,7 +38,7 @@ export class AccessControl {
   }
 
   async check(request: FastifyRequest): Promise<void> {
-    const { access, fenced, callback, anonymous } = request.routeOptions.config;
+    const { access, fenced, callback, anonymous, ownRate } = request.routeOptions.config;
     if (callback) this.limitCallback(request);
     if (anonymous) this.anonymousRates[anonymous].take(networkOf(request));
     if (access === 'public' || request.is404) return;
@@ -63,8 +63,9 @@ export class AccessControl {
     const held = rolesOf(principal.key);
     if (!held.some((role) => access.includes(role))) throw forbidden(access, held.join(' and '));
     if (!bearer && request.method !== 'GET' && request.method !== 'HEAD') this.refuseForgery(request, principal);
-    this.keyRate.take(principal.key.id);
-    this.tenantRate.take(principal.tenantId);
+    const allowance = ownRate ? ` ${request.routeOptions.url}` : '';
+    this.keyRate.take(principal.key.id + allowance);
+    this.tenantRate.take(principal.tenantId + allowance);
     request.principal = principal;
   }
 

@@ -14,6 +14,8 @@ const sections = [
   'inbox',
   'overview',
   'decisions',
+  'sessions',
+  'discrepancies',
   'playground',
   'policy',
   'monitoring',

@@ -24,6 +24,8 @@ interface RouteBehaviour {
   readonly callback?: boolean;
   /** It takes no key either, and lets a person or a workload get one. */
   readonly anonymous?: 'sign-in' | 'exchange';
+  /** Its requests are counted apart from all others, so that they never use up a key's or a tenant's decisions. */
+  readonly ownRate?: boolean;
   /** In bytes, in place of the default. */
   readonly bodyLimit?: number;
   /** How many values its JSON may hold, in place of the default. */

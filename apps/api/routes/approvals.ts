@@ -108,7 +108,10 @@ export class ApprovalsController extends BusController {
   }
 
   @Delete('sessions/:session')
-  @Route({ allow: ['approver', 'agent'], summary: 'End a session, and with it its grants; an agent ends its own' })
+  @Route({
+    allow: ['approver', 'agent'],
+    summary: 'End a session, and with it its grants; an agent ends its own, and withdraws what waits in it',
+  })
   endSession(@Who() who: Principal, @Param('session') session: string) {
     return this.commands.execute(new EndSession(who, session));
   }

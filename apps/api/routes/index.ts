@@ -6,6 +6,7 @@ import { DecisionsController } from './decisions.js';
 import { GuardsController } from './guards.js';
 import { HealthController } from './health.js';
 import { AgentsController, IdentityController, PeopleController } from './identity.js';
+import { OutcomesController } from './outcomes.js';
 import { PairingsController } from './pairings.js';
 import { policyControllers } from './policy.js';
 import { SignInsController } from './sign-ins.js';
@@ -16,6 +17,7 @@ import { FleetsController, KeysController, TenantsController } from './tenancy.j
 
 export const controllers = [
   DecisionsController,
+  OutcomesController,
   ApprovalsController,
   ...policyControllers,
   SuggestionsController,

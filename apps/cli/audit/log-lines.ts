@@ -2,12 +2,16 @@
 import {
   actionText,
   clearanceText,
+  discrepancyTexts,
+  executionText,
   findingText,
+  ifAskedText,
   justificationText,
   termsText,
   visibleLine,
   type DecisionEntry,
   type DecisionStory,
+  type Discrepancy,
   type LogEvent,
 } from '#contract';
 
@@ -17,7 +21,7 @@ function clipped(text: string): string {
   return visibleLine(text.length > longestText ? `${text.slice(0, longestText).toWellFormed()}…` : text);
 }
 
-const moment = (at: string): string => `${at.slice(0, 19)}Z`;
+export const moment = (at: string): string => `${at.slice(0, 19)}Z`;
 
 function ending({ verdict, outcome, answered_by, approvers }: DecisionEntry): string | undefined {
   if (verdict !== 'ask') return undefined;
@@ -28,14 +32,17 @@ function ending({ verdict, outcome, answered_by, approvers }: DecisionEntry): st
 const wouldText = ({ would }: DecisionEntry): string | undefined =>
   would && `would ${would.verdict} by ${would.rule.id}`;
 
-const pairs = (values: object = {}): string =>
+export const pairs = (values: object = {}): string =>
   Object.entries(values)
     .map(([name, value]) => `${name}=${String(value)}`)
     .join(', ');
 
 /** The action comes last: it is the one part whose length and wording the agent chooses freely. */
 export function decisionLine(entry: DecisionEntry): string {
-  const why = [entry.rule?.id, ending(entry), wouldText(entry)].filter(Boolean).join(', ');
+  // An older server sends neither.
+  const { execution, discrepancies = [] } = entry;
+  const ran = [execution && executionText(execution), ...discrepancies.map((kind) => kind.toUpperCase())];
+  const why = [entry.rule?.id, ending(entry), wouldText(entry), ...ran].filter(Boolean).join(', ');
   const parts = [
     moment(entry.at),
     entry.id,
@@ -46,8 +53,19 @@ export function decisionLine(entry: DecisionEntry): string {
   return `${visibleLine(parts.filter(Boolean).join('  '))}  ${clipped(actionText(entry.action))}`;
 }
 
+/** It has the columns of a decision's line, and names the decision if there is one. */
+export function discrepancyLine(found: Discrepancy): string {
+  const { at, id, decision_id, kind, fleet, agent, action, other_actions } = found;
+  const ifAsked = ifAskedText(found);
+  const more = other_actions.length > 0 && `${other_actions.length} more action(s)`;
+  const why = [executionText(found), kind.toUpperCase(), ifAsked && `a dry run says ${ifAsked}`, more].filter(Boolean);
+  const parts = [moment(at), decision_id ?? id, '!'.padEnd(5), `${fleet}/${agent}`, `[${why.join(', ')}]`];
+  return `${visibleLine(parts.join('  '))}  ${action ? clipped(actionText(action)) : '(the report names no action)'}`;
+}
+
 /** Hashes and references say nothing at a glance; `--json` has them. */
-const opaque = /^(cover|digest|sha256|file_id|key_id|session|engine_version|lossy|step|sealed_change)$/;
+const opaque =
+  /^(cover|digest|sha256|file_id|key_id|session|session_digest|call_digest|decision_seq|engine_version|lossy|step|sealed_change)$/;
 
 function gist(data: unknown): string {
   if (data === null || typeof data !== 'object') return '(erased)';
@@ -70,7 +88,7 @@ export const eventLine = ({ at, seq, type, actor, data }: LogEvent): string =>
 
 type Fact = [label: string, value: string | null | undefined];
 
-const factLines = (facts: Fact[]): string =>
+export const factLines = (facts: Fact[]): string =>
   facts.flatMap(([label, value]) => (value ? `${label.padEnd(13)}${visibleLine(value)}` : [])).join('\n');
 
 export function storyText(story: DecisionStory): string {
@@ -120,5 +138,10 @@ export function storyText(story: DecisionStory): string {
     ['Along with', approval?.answered_with && `approval ${approval.answered_with}`],
     ['Cause', approval?.cause === 'key_revoked' ? "the agent's key was revoked" : undefined],
     ['Comment', approval?.comment],
+    ['Execution', story.execution && `${executionText(story.execution)}, reported at ${story.execution.at}`],
+    ...(story.discrepancy_details ?? []).flatMap(({ kind, action: ran, other_actions, judged }): Fact[] => [
+      ['Discrepancy', `${kind}: ${discrepancyTexts[kind].advice}`],
+      ...(judged && ran ? [ran, ...other_actions] : []).map((each): Fact => ['Ran instead', actionText(each)]),
+    ]),
   ]);
 }

@@ -22,6 +22,11 @@ export const erasedLines = ({ until, on_request }: ErasedFromSpan = { until: nul
   ...(on_request > 0 ? [`${on_request} decision(s) erased on request are left out.`] : []),
 ];
 
+function discrepancyLines(counts: Partial<Summary['discrepancies']> = {}): string[] {
+  const found = Object.entries(counts).flatMap(([kind, count]) => (count > 0 ? `${count} ${kind}` : []));
+  return found.length > 0 ? [`Discrepancies: ${found.join(', ')}. "gatehouse discrepancies" lists them.`] : [];
+}
+
 const leftOut = (listed: readonly unknown[], all = 0): string =>
   all > listed.length ? `\nThese are the first ${listed.length} of ${all} rules.` : '';
 
@@ -37,12 +42,13 @@ export const agentsText = ({ names, complete }: RecentAgents): string =>
     ...(complete ? [] : ['Others may have asked earlier; give --until to see them.']),
   ].join('\n') || 'No agent has asked.';
 
-/** A server of the first release gives no `outcomes`, `erased` or `rule_counts`. */
+/** A server of the first release gives no `outcomes`, `discrepancies`, `erased` or `rule_counts`. */
 export function summaryText({
   from,
   to,
   totals,
   outcomes,
+  discrepancies,
   erased,
   rule_counts,
   fleets,
@@ -51,13 +57,14 @@ export function summaryText({
   approvals,
   time_to_answer: waits,
 }: Summary): string {
-  if (fleets.length === 0) return [`There are no decisions from ${from} to ${to}.`, ...erasedLines(erased)].join('\n');
+  const caveats = [...discrepancyLines(discrepancies), ...erasedLines(erased)];
+  if (fleets.length === 0) return [`There are no decisions from ${from} to ${to}.`, ...caveats].join('\n');
   const ended = { blocked: totals.deny, ...approvals };
   const refused = outcomesByAnswer.deny.reduce((sum, outcome) => sum + ended[outcome], 0);
   return [
     `From ${from} to ${to}: ${totals.allow} allowed, ${totals.ask} asked, ${totals.deny} denied.\n` +
       `Refused in all: ${refused}, with the asks that a person denied or that expired.`,
-    ...erasedLines(erased),
+    ...caveats,
     table(fleets, { FLEET: 'fleet', ...verdicts }),
     table(top_rules, { RULE: 'rule', ...verdicts }, 'No rule decided anything.') +
       leftOut(top_rules, rule_counts?.deciding),

@@ -1,4 +1,5 @@
 /** The entry of the bundle that runs after a tool call. */
-import { endCall } from '../commands/hook/end-call.js';
+import { endCall, sendReport } from '../commands/hook/end-call.js';
 
-void endCall();
+const [subcommand, ...args] = process.argv.slice(3);
+void (subcommand === 'send-report' ? sendReport() : endCall(args));

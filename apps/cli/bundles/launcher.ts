@@ -24,7 +24,7 @@ if (command === 'hook' && hostNames.includes(subcommand) && !wantsHelp) {
     writeReply(denyOf(subcommand, reason), reason);
     process.exit(0);
   }
-} else if (command === 'hook' && subcommand === 'end-call' && !wantsHelp) {
+} else if (command === 'hook' && ['end-call', 'send-report'].includes(subcommand) && !wantsHelp) {
   runBundle(`${__dirname}/bundles/end-call.js`, require);
 } else if (command === 'hook' && !wantsHelp && !otherHookCommands.test(subcommand) && !process.stdin.isTTY) {
   // Some host may be calling, and this is the refusal that all of them understand.

@@ -1,14 +1,13 @@
 /** `gatehouse logs`: searching and following the log, and what can be said of it as a whole. */
 import { Option, type Command } from 'commander';
-import type { Client } from '#client';
-import { DecisionOutcome, DecisionQuery, Verdict, Would, type DecisionFilter } from '#contract';
+import { DecisionQuery, SearchedOutcome, Verdict, Would, type DecisionFilter } from '#contract';
+import { followOption, limitOption, list, withScope } from '../audit/listing.js';
 import { decisionLine, eventLine, storyText } from '../audit/log-lines.js';
 import { agentsText, chainText, countText, summaryText, unusedText } from '../audit/reports.js';
-import { follow, newest, type Reader } from '../audit/tail.js';
 import { connect } from '../connection.js';
 import { waitFor } from '../jobs.js';
-import { numberWhere, pastTime, someOf } from '../options.js';
-import { note, present, wantsJson } from '../output.js';
+import { someOf } from '../options.js';
+import { present } from '../output.js';
 
 interface LogsOptions extends Omit<DecisionQuery, 'after' | 'order' | 'agent_contains' | 'would_rule'> {
   wouldRule?: string;
@@ -18,34 +17,19 @@ interface LogsOptions extends Omit<DecisionQuery, 'after' | 'order' | 'agent_con
   follow?: boolean;
 }
 
-const count = numberWhere(
-  (_, text) => /^\d{1,6}$/.test(text),
-  'a whole number below a million; for more, use "gatehouse export"',
-);
-const outcomes = someOf(DecisionOutcome.options, ', ');
+const outcomes = someOf(SearchedOutcome.options, ', ');
 
 const ofDecisions = (flags: string, description: string) =>
   new Option(flags, description).conflicts(['events', 'type']);
-
-async function list<Item extends { seq: number }>(
-  logs: Command,
-  client: Client,
-  read: Reader<Item>,
-  line: (item: Item) => string,
-): Promise<void> {
-  const options = logs.opts<LogsOptions>();
-  if (options.follow) return follow(client, read, options.limit, (item) => present(logs, item, line));
-  const page = await newest(read, options.limit);
-  present(logs, page, ({ items }) => items.map(line).join('\n') || 'Nothing in the log matches.');
-  if (page.next !== null && !wantsJson(logs))
-    note(`These are the newest ${page.items.length}. For older ones, raise --limit or give --until.`);
-}
 
 const scopeOptions = ['from', 'to', 'fleet'];
 const filterOptions = [
   ...scopeOptions,
   'agent',
   'agentContains',
+  'session',
+  'key',
+  'approver',
   'verdict',
   'outcome',
   'rule',
@@ -70,31 +54,23 @@ export function register(logs: Command): void {
     return { from, to, fleet };
   };
   const filter = (): DecisionFilter => {
-    const { agent, agentContains, verdict, outcome, rule, would, wouldRule, kind, text } = logs.opts<LogsOptions>();
-    return {
-      ...scope(),
-      agent,
-      agent_contains: agentContains,
-      verdict,
-      outcome,
-      rule,
-      would,
-      would_rule: wouldRule,
-      kind,
-      text,
-    };
+    const options = logs.opts<LogsOptions>();
+    const { agent, session, key, approver, verdict, outcome, rule, would, kind, text } = options;
+    const renamed = { agent_contains: options.agentContains, would_rule: options.wouldRule };
+    return { ...scope(), ...renamed, agent, session, key, approver, verdict, outcome, rule, would, kind, text };
   };
-  logs
-    .option('--since, --from <time>', 'a time, a date, or a span back from now such as 12h', pastTime)
-    .option('--until, --to <time>', 'the first moment to leave out', pastTime)
-    .option('--fleet <name>', 'of one fleet')
+  withScope(logs)
     .addOption(ofDecisions('--agent <name>', 'of one agent'))
     .addOption(ofDecisions('--agent-contains <text>', "whose agent's or key's name holds this text"))
+    .addOption(ofDecisions('--session <name>', 'of one session'))
+    .addOption(ofDecisions('--key <name>', 'asked with this key, by its name or id'))
+    .addOption(ofDecisions('--approver <name>', 'that this person approved or denied'))
     .addOption(ofDecisions('--verdict <verdict>', 'with this verdict').choices(Verdict.options))
     .addOption(
-      ofDecisions('--outcome <outcomes>', 'that ended so; "blocked,denied,expired" is all that was refused').argParser(
-        outcomes,
-      ),
+      ofDecisions(
+        '--outcome <outcomes>',
+        'that ended so, such as ran or failed; "blocked,denied,expired" is all that was refused',
+      ).argParser(outcomes),
     )
     .addOption(ofDecisions('--rule <id>', 'decided by this rule, or by a family such as "git.*"'))
     .addOption(
@@ -109,8 +85,8 @@ export function register(logs: Command): void {
     .addOption(ofDecisions('--grep, --text <text>', 'whose action holds this text, in any letter case'))
     .option('--events', 'show every event, not only decisions')
     .option('--type <type>', 'show the events of a type or a family, such as key.issued or policy')
-    .option('-n, --limit <count>', 'how many of the newest to show', count, 50)
-    .addOption(new Option('-f, --follow', 'go on showing new ones; with --json, one a line').conflicts('to'))
+    .addOption(limitOption())
+    .addOption(followOption())
     .action(() => {
       const client = connect();
       const { events, type } = logs.opts<LogsOptions>();

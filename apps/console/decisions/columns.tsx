@@ -3,18 +3,43 @@ import type { MouseEvent } from 'react';
 import { Link } from 'react-router';
 import type { DecisionEntry } from '#client';
 import { ActionLine } from '../actions/action.js';
+import { ExecutionBadges } from '../actions/executions.js';
 import { Text } from '../actions/text.js';
 import { StatusBadge, VerdictBadge, WouldBadge } from '../actions/verdicts.js';
 import type { Column } from '../design/table.js';
 import { ExactTime } from '../design/time.js';
+import { SessionLink } from '../sessions/session-link.js';
 
-function Name({ children }: { children: string }) {
+export function ShortName({ children }: { children: string }) {
   return (
     <span className="short-name">
       <Text>{children}</Text>
     </span>
   );
 }
+
+export const agentColumn: Column<Pick<DecisionEntry, 'agent' | 'key_name' | 'fleet'>> = {
+  name: 'Agent and fleet',
+  kind: 'plain',
+  cell: ({ agent, key_name, fleet }) => (
+    <span className="two-lines">
+      <ShortName>{agent === key_name ? agent : `${key_name} as ${agent}`}</ShortName>
+      <span className="faint">
+        <ShortName>{fleet}</ShortName>
+      </span>
+    </span>
+  ),
+};
+
+export const sessionColumn: Column<Pick<DecisionEntry, 'session' | 'session_digest'>> = {
+  name: 'Session',
+  kind: 'actions',
+  cell: (row) => (
+    <SessionLink className="beside-row-link" of={row}>
+      Session
+    </SessionLink>
+  ),
+};
 
 const opensElsewhere = ({ ctrlKey, metaKey, shiftKey, altKey }: MouseEvent) => ctrlKey || metaKey || shiftKey || altKey;
 
@@ -41,32 +66,23 @@ export const columnsOf = (search: string, open: (pathname: string) => void): Col
   {
     name: 'Rule and outcome',
     kind: 'plain',
-    cell: ({ rule, would, verdict, outcome }) =>
-      (rule || would || verdict === 'ask') && (
+    cell: ({ rule, would, verdict, outcome, execution, discrepancies }) =>
+      (rule || would || verdict === 'ask' || execution) && (
         <span className="two-lines">
-          <Name>{(rule ?? would?.rule)?.id ?? ''}</Name>
+          <ShortName>{(rule ?? would?.rule)?.id ?? ''}</ShortName>
           {would && !rule && <WouldBadge would={would} />}
           {outcome !== 'allowed' && outcome !== 'blocked' && <StatusBadge status={outcome} />}
           {would && rule && (
             <span className="row">
               <WouldBadge would={would} />
-              <Name>{would.rule.id}</Name>
+              <ShortName>{would.rule.id}</ShortName>
             </span>
           )}
+          <ExecutionBadges execution={execution} discrepancies={discrepancies} />
         </span>
       ),
   },
-  {
-    name: 'Agent and fleet',
-    kind: 'plain',
-    cell: ({ agent, key_name, fleet }) => (
-      <span className="two-lines">
-        <Name>{agent === key_name ? agent : `${key_name} as ${agent}`}</Name>
-        <span className="faint">
-          <Name>{fleet}</Name>
-        </span>
-      </span>
-    ),
-  },
+  agentColumn,
   { name: 'When', kind: 'plain', cell: ({ at }) => <ExactTime time={at} /> },
+  sessionColumn,
 ];

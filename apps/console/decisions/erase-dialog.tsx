@@ -22,8 +22,8 @@ function Consequences({ events, grants, withdraws, pending_approval_id }: Erasur
   return (
     <>
       <p>
-        {events > 1 ? 'Its text and its approval go' : 'Its text goes'} for good. The chain still verifies, and records
-        that you erased it.
+        {events > 1 ? 'Its text goes, with any approval, outcome and discrepancy,' : 'Its text goes'} for good. The
+        chain still verifies, and records that you erased it.
       </p>
       <Withdrawals files={withdraws} />
       {grants > 0 && (

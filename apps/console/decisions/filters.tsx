@@ -1,20 +1,19 @@
 /** The search's filters. They live in the address, so a search can be shared. */
 import { useQuery } from '@tanstack/react-query';
 import { ListFilter, RefreshCw } from 'lucide-react';
-import { useEffect, useEffectEvent, useId, useState, type ComponentProps } from 'react';
-import { outcomesByAnswer, visible, type DecisionFilter, type DecisionOutcome } from '#contract';
+import { useId, useState } from 'react';
+import { outcomesByAnswer, visible, type DecisionFilter, type SearchedOutcome } from '#contract';
 import { FleetField } from '../access/fleet-field.js';
 import { kindNames } from '../actions/action.js';
 import { statuses } from '../actions/verdicts.js';
 import { Button, IconButton } from '../design/button.js';
-import { Segmented, SelectField, TextField } from '../design/fields.js';
-import { secondsFromNow } from '../design/format.js';
+import { Segmented, SelectField } from '../design/fields.js';
 import { toApiTime } from '../design/local-time.js';
 import { RangeFields } from '../design/range-fields.js';
-import { useDebounced } from '../design/time.js';
-import { spanOptions, spans } from '../overview/spans.js';
+import { spanOptions, startOfSpan } from '../overview/spans.js';
 import { oneOf } from '../shell/query-params.js';
 import { useSession } from '../sign-in/session.js';
+import { TypedFilter } from './typed-filter.js';
 
 export const noFilters = {
   text: '',
@@ -22,6 +21,9 @@ export const noFilters = {
   outcome: '',
   fleet: '',
   agent: '',
+  key: '',
+  session: '',
+  approver: '',
   rule: '',
   would: '',
   would_rule: '',
@@ -35,7 +37,7 @@ export type Filters = typeof noFilters;
 const verdicts = { '': 'All', allow: 'Allow', ask: 'Ask', deny: 'Deny' };
 const woulds = { '': 'Any mode', ask: 'Would ask', deny: 'Would deny' };
 const kinds = { '': 'Any kind', ...kindNames };
-const outcomes: Record<DecisionOutcome | '', string> = {
+const outcomes: Record<SearchedOutcome | '', string> = {
   '': 'Any outcome',
   allowed: 'Allowed at once',
   blocked: 'Denied at once',
@@ -45,6 +47,9 @@ const outcomes: Record<DecisionOutcome | '', string> = {
   expired: statuses.expired.name,
   withdrawn: statuses.withdrawn.name,
   handed_to_host: statuses.handed_to_host.name,
+  ran: 'Ran',
+  failed: 'Ran and failed',
+  skipped: 'Not run',
 };
 
 /** The Agent filter's text for one agent alone. */
@@ -59,37 +64,23 @@ function endingOf(filters: Filters): Pick<DecisionFilter, 'verdict' | 'outcome'>
 }
 
 export function queryOf(filters: Filters): DecisionFilter {
-  const { text, fleet, agent, rule, would, would_rule, kind, span, from, to } = filters;
+  const { text, fleet, agent, key, session, approver, rule, would, would_rule, kind, span, from, to } = filters;
   const [, quoted] = /^"(.+)"$/s.exec(agent.trim()) ?? [];
   return {
     text: text.trim() || undefined,
     ...endingOf(filters),
     fleet: fleet || undefined,
     ...(quoted ? { agent: quoted } : { agent_contains: agent.trim() || undefined }),
+    key: key.trim() || undefined,
+    session: session.trim() || undefined,
+    approver: approver.trim() || undefined,
     rule: rule.trim() || undefined,
     would: oneOf(woulds, would, '') || undefined,
     would_rule: would_rule.trim() || undefined,
     kind: oneOf(kinds, kind, '') || undefined,
-    from: Object.hasOwn(spans, span) ? secondsFromNow(-spans[oneOf(spans, span, '7d')].seconds) : toApiTime(from),
+    from: startOfSpan(span) ?? toApiTime(from),
     to: toApiTime(to),
   };
-}
-
-/** Passes its text on once the typing pauses, and follows a value that changes from outside. */
-function TypedFilter({ value, onChange, ...field }: ComponentProps<typeof TextField>) {
-  const [typed, setTyped] = useState(value);
-  const [passed, setPassed] = useState(value);
-  const settled = useDebounced(typed, 300);
-  const pass = useEffectEvent((text: string) => {
-    setPassed(text);
-    if (text !== value) onChange(text);
-  });
-  const follow = useEffectEvent((text: string) => {
-    if (text !== passed) setTyped(text);
-  });
-  useEffect(() => pass(settled), [settled]);
-  useEffect(() => follow(value), [value]);
-  return <TextField type="search" {...field} maxLength={256} value={typed} onChange={setTyped} />;
 }
 
 interface FilterBarProps {
@@ -114,16 +105,8 @@ export function FilterBar({ filters, change, onRefresh }: FilterBarProps) {
     onChange: (value: string) => change({ [name]: value }),
   });
   const span = filters.span || (filters.from || filters.to ? 'between' : '');
-  const folded = [
-    filters.outcome,
-    filters.fleet,
-    filters.agent,
-    filters.rule,
-    filters.would,
-    filters.would_rule,
-    filters.kind,
-    span,
-  ].filter(Boolean).length;
+  const { text: _text, verdict: _verdict, from: _from, to: _to, ...others } = filters;
+  const folded = Object.values({ ...others, span }).filter(Boolean).length;
 
   return (
     <div className="filters" role="search" data-unfolded={unfolded}>
@@ -140,7 +123,7 @@ export function FilterBar({ filters, change, onRefresh }: FilterBarProps) {
         </Button>
         <IconButton label="Refresh" icon={RefreshCw} onClick={onRefresh} />
       </div>
-      <div className="filters-more fields">
+      <div className="filters-more fields filter-row">
         <FleetField bare none="All fleets" {...bound('fleet')} />
         <TypedFilter
           label="Agent"
@@ -151,6 +134,9 @@ export function FilterBar({ filters, change, onRefresh }: FilterBarProps) {
           hint={agents?.complete === false && 'Suggests recent agents only.'}
           {...bound('agent')}
         />
+        <TypedFilter label="Key" bare placeholder="Key's name or id" {...bound('key')} />
+        <TypedFilter label="Session" bare placeholder="Session" {...bound('session')} />
+        <TypedFilter label="Approver" bare placeholder="Approver" {...bound('approver')} />
         <TypedFilter label="Rule" bare placeholder="Rule, or git.*" list={ruleList} {...bound('rule')} />
         <SelectField<string> label="Kind" bare options={kinds} {...bound('kind')} />
         <SelectField<string>

@@ -11,8 +11,10 @@ import { DialogButton } from '../design/dialog.js';
 import { moment } from '../design/format.js';
 import { Empty, Loaded } from '../design/states.js';
 import { BackLink, Card, Facts, Page, Part } from '../design/surfaces.js';
+import { DiscrepancyDetails } from '../discrepancies/what-ran.js';
 import { formOf } from '../playground/form.js';
 import { PolicyLink } from '../policy/policy-link.js';
+import { SessionLink } from '../sessions/session-link.js';
 import { useSession } from '../sign-in/session.js';
 import { EraseDialog } from './erase-dialog.js';
 import { exactly } from './filters.js';
@@ -81,6 +83,9 @@ function Story({ decision }: { decision: KeptDecision }) {
           {isWrite && approval && may('approver') && (
             <Link to={`/inbox/${approval.id}`}>See the change in its approval</Link>
           )}
+          {decision.discrepancy_details.map((discrepancy) => (
+            <DiscrepancyDetails key={discrepancy.id} discrepancy={discrepancy} />
+          ))}
           {review && <ModelReview review={review} />}
           {findings.length > 0 && (
             <Part title="Findings">
@@ -97,12 +102,12 @@ function Story({ decision }: { decision: KeptDecision }) {
           <Facts
             facts={{
               Agent: others({ agent: exactly(agent) }, agent),
-              Key: <Text>{key_name}</Text>,
+              Key: others({ key: key_name }, key_name),
               Owner: decision.owner && <Text>{decision.owner}</Text>,
               Labels: decision.labels && <Text>{labelWords(decision.labels).join(', ')}</Text>,
               Fleet: others({ fleet }, fleet),
               Backend: request.env_type,
-              Session: request.session && <Text>{request.session}</Text>,
+              Session: request.session && <SessionLink of={decision} />,
               Call: request.call_id && <Text>{request.call_id}</Text>,
               'On behalf of': request.requested_by && <Text>{request.requested_by}</Text>,
               Flags: [request.unattended && 'unattended', request.yolo && 'yolo'].filter(Boolean).join(', '),

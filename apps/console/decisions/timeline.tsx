@@ -1,10 +1,12 @@
-/** From the agent's question to the last answer. */
+/** From the agent's question to its report of what ran. */
 import { Bot, Clock, SquareTerminal, UserCheck, UserX } from 'lucide-react';
 import { Link } from 'react-router';
 import type { Approval, KeptDecision, LogEvent } from '#client';
+import { executionText } from '#contract';
+import { executionIcons } from '../actions/executions.js';
 import { Text } from '../actions/text.js';
 import { statuses, verdictIcons } from '../actions/verdicts.js';
-import { moment } from '../design/format.js';
+import { capitalised, moment } from '../design/format.js';
 import { Steps, type Step } from '../design/surfaces.js';
 import { Countdown } from '../inbox/countdown.js';
 import { OutcomeText } from '../inbox/outcome.js';
@@ -51,7 +53,7 @@ function endingOf(approval: Approval, mayAnswer: boolean): Step {
 }
 
 export function Timeline({
-  decision: { at, key_name, verdict, step, approval, outcome, events },
+  decision: { at, key_name, verdict, step, approval, outcome, execution, events },
 }: {
   decision: KeptDecision;
 }) {
@@ -79,6 +81,12 @@ export function Timeline({
       name: 'Handed over',
       icon: SquareTerminal,
       detail: "The agent's host put the question to the person at its terminal.",
+    });
+  if (execution)
+    steps.push({
+      name: capitalised(executionText(execution)),
+      icon: executionIcons[execution.status],
+      detail: `The agent reported that on ${moment(execution.at)}.`,
     });
   return <Steps label="What happened" steps={steps} />;
 }

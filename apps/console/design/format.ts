@@ -2,7 +2,8 @@
 
 export const number = (value: number): string => value.toLocaleString('en');
 
-export const count = (value: number, noun: string): string => `${number(value)} ${noun}${value === 1 ? '' : 's'}`;
+export const count = (value: number, noun: string, plural = `${noun}s`): string =>
+  `${number(value)} ${value === 1 ? noun : plural}`;
 
 /** Never rounds a share to 0% or 100% unless it is that. */
 export function percent(part: number, whole: number): string {

@@ -10,6 +10,7 @@ import { Card, Figures, Notice, Page } from '../design/surfaces.js';
 import { count, duration, number, percent, secondsFromNow } from '../design/format.js';
 import { FirstAgent } from '../first-agent/first-agent.js';
 import { useSession } from '../sign-in/session.js';
+import { Discrepancies } from './discrepancies.js';
 import { Ranking } from './ranking.js';
 import { useReportFilters, type SearchLink } from './report-filters.js';
 import { spanForAge, spans } from './spans.js';
@@ -28,6 +29,7 @@ export function OverviewPage() {
   });
   return (
     <Page title="Overview" about="What agents asked, and how often it took a person." actions={filters}>
+      {summary.data && <Discrepancies counts={summary.data.discrepancies} search={search} />}
       <FirstAgent>
         <Loaded query={summary}>{(data) => <Charts summary={data} search={search} fleet={fleet} />}</Loaded>
       </FirstAgent>

@@ -6,14 +6,14 @@ import { oneOf, useQueryParams } from '../shell/query-params.js';
 import { spanOptions, spans, type Span } from './spans.js';
 
 /** The address of the search for the report's decisions, narrowed by these filters. */
-export type SearchLink = (filters: Record<string, string>) => string;
+export type SearchLink = (filters: Record<string, string>, page?: string) => string;
 
 export function useReportFilters(defaultSpan: Span) {
   const [address, change] = useQueryParams({ span: '', fleet: '' });
   const span = oneOf(spans, address.span, defaultSpan);
   const fleet = address.fleet || undefined;
-  const search: SearchLink = (filters) =>
-    `/decisions?${createSearchParams({ span, ...(fleet && { fleet }), ...filters }).toString()}`;
+  const search: SearchLink = (filters, page = '/decisions') =>
+    `${page}?${createSearchParams({ span, ...(fleet && { fleet }), ...filters }).toString()}`;
   const filters = (
     <>
       <FleetField bare none="All fleets" value={address.fleet} onChange={(next) => change({ fleet: next })} />

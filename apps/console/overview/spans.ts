@@ -1,5 +1,6 @@
 /** The spans of time that the overview and the search offer. */
 import type { Interval } from '#client';
+import { secondsFromNow } from '../design/format.js';
 
 export const spans = {
   '15m': { name: '15 minutes', seconds: 900, interval: 'minute' },
@@ -15,6 +16,10 @@ export type Span = keyof typeof spans;
 export const spanOptions: Record<string, string> = Object.fromEntries(
   Object.entries(spans).map(([span, { name }]) => [span, `Last ${name}`]),
 );
+
+/** Undefined unless `span` names one. */
+export const startOfSpan = (span: string): string | undefined =>
+  Object.hasOwn(spans, span) ? secondsFromNow(-spans[span as Span].seconds) : undefined;
 
 /** A week's chart of a tenant that is minutes old would be one bar. */
 export function spanForAge(createdAt: string): Span {

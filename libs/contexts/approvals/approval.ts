@@ -30,6 +30,9 @@ export const expired = (id: string, fleet: string): NewEvent =>
 export const denied = (id: string, fleet: string, cause: SettlementCause): NewEvent =>
   approvalSettled({ approval_id: id, fleet, status: 'denied', cause });
 
+export const withdrawn = (id: string, fleet: string): NewEvent =>
+  approvalSettled({ approval_id: id, fleet, status: 'withdrawn', cause: 'withdrawal' });
+
 /** Whoever works down the inbox may find that an earlier answer has already done what this one asks. */
 function wasSettledTheSameWay({ outcome }: OpenedApproval, { choice, scope = 'exact' }: Answer): boolean {
   if (!outcome?.answered_with) return false;
@@ -53,7 +56,7 @@ function decideWithdrawal({ withdrawnBy, now }: WithdrawCommand, state: Approval
   if (state.status === 'withdrawn') return [];
   if (state.status !== 'pending') throw alreadySettled(state.status);
   if (hasTimedOut(state, now)) return [expired(state.id, state.fleet)];
-  return [approvalSettled({ approval_id: state.id, fleet: state.fleet, status: 'withdrawn', cause: 'withdrawal' })];
+  return [withdrawn(state.id, state.fleet)];
 }
 
 export const approval: Decider<ApprovalState, AnswerCommand | WithdrawCommand> = {

@@ -17,7 +17,7 @@ import { denied } from './approval.js';
 import { appendAll } from './append-all.js';
 import { grantCreated, grantRevoked, tookSeveral } from './grants/events.js';
 import { endLeaversGrants } from './grants/leavers.js';
-import { isOverdue } from './repository.js';
+import { findWaiting } from './repository.js';
 
 async function denyPending(
   tx: LogTransaction,
@@ -25,12 +25,7 @@ async function denyPending(
   whose: Expression<boolean>,
   cause: SettlementCause,
 ): Promise<void> {
-  const pending = await tx.db
-    .selectFrom('approvals')
-    .select(['id', 'fleet'])
-    .where('status', '=', 'pending')
-    .where((eb) => eb.and([whose, eb.not(eb.parens(isOverdue))]))
-    .execute();
+  const pending = await findWaiting(tx.db, whose);
   await appendAll(
     tx,
     by,

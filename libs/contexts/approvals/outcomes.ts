@@ -1,5 +1,6 @@
 /** What other contexts may know of approvals, for their searches, reports and erasures. */
-import { expressionBuilder, sql, type Selectable } from 'kysely';
+import { expressionBuilder, sql, type Expression, type Selectable } from 'kysely';
+import type { ApprovalStatus } from '#contract';
 import { fromEvents, type Db, type Tables } from '#platform';
 import { itsDecision } from './repository.js';
 
@@ -38,9 +39,19 @@ export async function findDeniedDecisions(db: Db, after: number): Promise<number
 export const countGrantsGivenWith = async (db: Db, approvalId: string): Promise<number> =>
   (await db.selectFrom('standing_grants').select('id').where('approval_id', '=', approvalId).execute()).length;
 
-/** For an erasure: drops the approvals that any of these events opened. */
-export const forgetApprovals = (db: Db, seqs: readonly number[]) =>
-  db
-    .deleteFrom('approvals')
-    .where(sql<boolean>`seq = any(${seqs})`)
-    .execute();
+const withTerm = (term: Expression<string> | string) =>
+  sql<{ seq: number }>`select decision_seq as seq from approval_terms where term = ${term}`;
+
+/** Queries for the `seq` of decisions: those whose approval has a status, and those that somebody answered. */
+export const decisionsByApprovalStatus = (status: ApprovalStatus) =>
+  status === 'pending'
+    ? sql<{ seq: number }>`select decision_seq as seq from ${approvalOutcomes} where status = 'pending'`
+    : withTerm(`status:${status}`);
+
+export const decisionsAnsweredBy = (name: string) => withTerm(sql`'by:' || lower(${name})`);
+
+/** For an erasure: drops the approvals that any of these events opened, or were the decision of. */
+export async function forgetApprovals(db: Db, seqs: readonly number[]): Promise<void> {
+  await sql`delete from approvals where seq = any(${seqs})`.execute(db);
+  await sql`delete from approval_terms where decision_seq = any(${seqs})`.execute(db);
+}

@@ -7,7 +7,7 @@ import { approvalAnswered, approvalOpened, approvalSettled } from './events.js';
 export const expiryJob = 'expire-approval';
 
 export const approvalsProjection: Projection = {
-  tables: ['approvals'],
+  tables: ['approvals', 'approval_terms'],
   inDatabase: [approvalOpened],
   handlers: [
     on(approvalAnswered, ({ db }, { seq, actor, data }) =>

@@ -1,5 +1,5 @@
 /** Reads approvals, each with the events that hold its text. */
-import { sql } from 'kysely';
+import { sql, type Expression } from 'kysely';
 import { actionText, type Action, type Approval, type Extent } from '#contract';
 import { decisionMade } from '#decisions/events';
 import { eventAsJson, type Db, type StoredEvent } from '#platform';
@@ -19,6 +19,15 @@ export const findOverdue = (db: Db, limit: number) =>
     .orderBy('expires_at')
     .orderBy('seq')
     .limit(limit)
+    .execute();
+
+/** Those that are pending and still in time. */
+export const findWaiting = (db: Db, which: Expression<boolean>) =>
+  db
+    .selectFrom('approvals')
+    .select(['id', 'fleet'])
+    .where('status', '=', 'pending')
+    .where((eb) => eb.and([which, eb.not(eb.parens(isOverdue))]))
     .execute();
 
 /** For a row of `approvals`: the event that opened it, and that of its decision. */

@@ -48,6 +48,8 @@ declare module '#platform' {
       answer_seqs: number[] | null;
       approvers: string[] | null;
     };
+    /** An index of decisions by how their approvals ended (`status:NAME`), and by who answered (`by:NAME`). */
+    approval_terms: Owned & { term: string; decision_seq: number };
     grants: GrantRow;
     /** A view: the grants that are not void, expired or idle by the database's clock, nor of a revoked key's session. */
     standing_grants: GrantRow;

@@ -1,11 +1,27 @@
 /** An agent takes back a request that it will not run whatever the answer, so that nobody is kept asking about it. */
 import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
-import type { Approval } from '#contract';
-import { EventLog, systemActor } from '#platform';
+import { sql, type Expression } from 'kysely';
+import type { Actor, Approval } from '#contract';
+import { EventLog, systemActor, type LogTransaction } from '#platform';
 import { CommandById } from '#tenancy';
-import { alreadySettled, approval, hasTimedOut } from './approval.js';
+import { appendAll } from './append-all.js';
+import { alreadySettled, approval, hasTimedOut, withdrawn } from './approval.js';
 import { approvalStream } from './events.js';
 import { ApprovalReader } from './read-approvals.js';
+import { findWaiting } from './repository.js';
+
+/** For when the agent has shown in another way that it no longer waits. `which` is a condition on `approvals`. */
+export async function withdrawWaiting(tx: LogTransaction, asker: Actor, which: Expression<boolean>): Promise<void> {
+  const waiting = await findWaiting(tx.db, sql`key_id = ${asker.key_id} and ${which}`);
+  await appendAll(
+    tx,
+    asker,
+    waiting.map(({ id, fleet }) => withdrawn(id, fleet)),
+  );
+}
+
+export const withdrawByIds = (tx: LogTransaction, asker: Actor, ids: readonly string[]): Promise<void> =>
+  withdrawWaiting(tx, asker, sql`id = any(${ids}::uuid[])`);
 
 export class WithdrawApproval extends CommandById<Approval> {}
 

@@ -2,6 +2,7 @@
 import { Module } from '@nestjs/common';
 import { PublishingModule } from '#publishing';
 import { EventLog } from '#platform';
+import { SessionsModule } from '#sessions';
 import { ChainChecks } from './chain/checks.js';
 import { checksProjection } from './chain/events.js';
 import {
@@ -13,9 +14,12 @@ import {
 import { ChainVerifier } from './chain/chain-verifier.js';
 import { Signer } from './chain/signer.js';
 import { ListRecentAgentsHandler } from './decisions/agents.js';
+import { Askers } from './decisions/askers.js';
+import { DecisionsBackfill } from './decisions/backfill.js';
 import { decisionsProjection } from './decisions/projection.js';
 import { CountDecisionsHandler, SearchDecisionsHandler } from './decisions/search.js';
 import { GetDecisionHandler } from './decisions/get-decision.js';
+import { ListDiscrepanciesHandler } from './discrepancies/list-discrepancies.js';
 import { Exporter } from './exports/exporter.js';
 import { GetLastingStartHandler } from './exports/lasting-start.js';
 import { exportsProjection, fileRemovals } from './exports/projection.js';
@@ -23,20 +27,27 @@ import { DownloadExportHandler, GetExportHandler, ListExportsHandler } from './e
 import { RequestExportHandler } from './exports/request-export.js';
 import { ListEventsHandler } from './log/list-events.js';
 import { EraseDecisionHandler, PreviewErasureHandler } from './retention/erase-decision.js';
+import { EraseDiscrepancyHandler } from './retention/erase-unasked.js';
 import { erasuresProjection } from './retention/erasures.js';
 import { RetentionForecast } from './retention/forecast.js';
 import { GetRetentionHandler, retentionProjection, SetRetentionHandler } from './retention/setting.js';
 import { RetentionSweep } from './retention/sweep.js';
+import { GetSessionHandler, ListSessionsHandler } from './sessions/read-sessions.js';
 import { GetMonitoringHandler } from './summaries/monitoring.js';
 import { GetSummaryHandler } from './summaries/summary.js';
 import { GetUnusedHandler } from './summaries/unused.js';
 
 const reading = [
+  Askers,
+  DecisionsBackfill,
   ListEventsHandler,
   SearchDecisionsHandler,
   CountDecisionsHandler,
   ListRecentAgentsHandler,
   GetDecisionHandler,
+  ListSessionsHandler,
+  GetSessionHandler,
+  ListDiscrepanciesHandler,
   GetSummaryHandler,
   GetMonitoringHandler,
   GetUnusedHandler,
@@ -65,10 +76,11 @@ const erasing = [
   SetRetentionHandler,
   PreviewErasureHandler,
   EraseDecisionHandler,
+  EraseDiscrepancyHandler,
 ];
 
 @Module({
-  imports: [PublishingModule],
+  imports: [PublishingModule, SessionsModule],
   providers: [...reading, ...exporting, ...checking, ...erasing],
   exports: [Signer, RetentionForecast],
 })

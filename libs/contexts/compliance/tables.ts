@@ -1,7 +1,7 @@
 /** The tables of compliance. */
 import type { Generated } from 'kysely';
 import type { Action, Actor, ChainBreak, Export, ExportFormat, Verdict, Would } from '#contract';
-import type { Json, Owned, Timestamp } from '#platform';
+import type { Json, NameHash, Owned, Timestamp } from '#platform';
 
 declare module '#platform' {
   interface Tables {
@@ -16,6 +16,11 @@ declare module '#platform' {
       rule: string | null;
       approval_id: string | null;
       would: Would['verdict'] | null;
+      /** Of the key's name. Null until the job `index-decisions` has reached a decision from before these three. */
+      key: NameHash | null;
+      session: NameHash | null;
+      /** Of the key's id with the call's. */
+      call: NameHash | null;
     };
     exports: Owned & {
       id: string;

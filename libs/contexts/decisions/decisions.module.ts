@@ -6,6 +6,7 @@ import { SessionsModule } from '#sessions';
 import { TenancyModule } from '#tenancy';
 import { EngineRunner } from './runner/engine-runner.js';
 import { EvaluateRequestHandler } from './evaluate-request.js';
+import { Fingerprints } from './fingerprints.js';
 import { GetSandboxHandler, RedactValueHandler } from './guard-queries.js';
 import { PolicyEvaluator } from './policy-evaluator.js';
 import { MakeDecisionHandler } from './make-decision.js';
@@ -16,11 +17,13 @@ import { Reviewer } from './smart/reviewer.js';
   providers: [
     EngineRunner,
     PolicyEvaluator,
+    Fingerprints,
     Reviewer,
     MakeDecisionHandler,
     EvaluateRequestHandler,
     RedactValueHandler,
     GetSandboxHandler,
   ],
+  exports: [PolicyEvaluator, Fingerprints],
 })
 export class DecisionsModule {}

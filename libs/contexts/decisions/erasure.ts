@@ -4,14 +4,15 @@ import { defineEvent } from '#platform';
 
 const ErasureRecord = z.object({
   cause: z.enum(['request', 'retention']),
-  /** The first and last `seq` of each run of events whose data went: decisions, and every event of their approvals. */
+  /** The first and last `seq` of each run of events whose data went: decisions with all that follows from them, and unasked calls. */
   ranges: z.array(z.tuple([z.int(), z.int()]).readonly()),
   /** How many of them are decisions. */
   decisions: z.int(),
   /** The exports that held any of them. An event without this withdrew every export whose range it reached. */
   exports: z.array(z.string()).optional(),
-  /** These three belong to a `request`. */
+  /** These belong to a `request`, which names a decision or the discrepancy of an unasked call. */
   decision_id: z.string().optional(),
+  discrepancy_id: z.string().optional(),
   fleet: z.string().optional(),
   reason: z.string().optional(),
 });

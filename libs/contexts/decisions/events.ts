@@ -24,6 +24,10 @@ const DecisionRecord = Judgement.extend({
   notes: z.array(Note).optional(),
   /** Names the session, where masking has changed `request.session`. */
   session_digest: z.string().optional(),
+  /** The same for `request.call_id`. */
+  call_digest: z.string().optional(),
+  /** Beside `lossy`: keyed hashes of the parts of the action that are not recorded as they were sent. */
+  digests: z.record(z.string(), z.string()).optional(),
   /** `model` when the reviewer of `smart` mode cleared what a person would have been asked about. */
   step: z.enum([...DecisionStep.options, 'model']),
   /** Masking or the omission of content changed the action, so a replay may differ. */

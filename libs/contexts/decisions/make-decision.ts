@@ -8,7 +8,8 @@ import { GroupCommit, IdempotencyStore, newId, type Idempotency, type NewEvent }
 import { Telemetry } from '#telemetry';
 import { Authenticator, defaultFleet, type Principal } from '#tenancy';
 import { decisionMade, toDecision, type DecisionRecord } from './events.js';
-import { PolicyEvaluator, type Evaluated } from './policy-evaluator.js';
+import { Fingerprints } from './fingerprints.js';
+import { askerOf, PolicyEvaluator, type Evaluated } from './policy-evaluator.js';
 import { EngineRunner } from './runner/engine-runner.js';
 import { Reviewer, type Rate } from './smart/reviewer.js';
 
@@ -35,6 +36,7 @@ export class MakeDecisionHandler implements ICommandHandler<MakeDecision> {
     private readonly engine: EngineRunner,
     private readonly reviewer: Reviewer,
     private readonly opener: ApprovalOpener,
+    private readonly fingerprints: Fingerprints,
     private readonly idempotency: IdempotencyStore,
     private readonly commits: GroupCommit,
     private readonly telemetry: Telemetry,
@@ -70,18 +72,17 @@ export class MakeDecisionHandler implements ICommandHandler<MakeDecision> {
   /** Undefined if the key, the policy or a grant that it was judged under no longer stands. */
   private async attempt(
     principal: Principal,
-    { request, idempotencyKey }: MakeDecision,
+    { request: sent, idempotencyKey }: MakeDecision,
     rate: Rate,
   ): Promise<Decision | undefined> {
     const { tenantId, epoch, actor, key } = principal;
     const fleet = principal.fleet ?? defaultFleet;
-    const terms = { env_type: key.env_type, unattended: key.unattended };
-    const evaluated = await this.evaluator.evaluate(principal, fleet, request, {
-      key: terms,
-      agent: { name: key.name, owner: key.owner ?? undefined, labels: key.labels },
-      rate,
-    });
+    const call_id = sent.call_id && this.fingerprints.callId(tenantId, sent.call_id);
+    const request = call_id === sent.call_id ? sent : { ...sent, call_id };
+    const evaluated = await this.evaluator.evaluate(principal, fleet, request, { ...askerOf(key), rate });
     const record = recordOf(fleet, evaluated);
+    if (call_id && call_id !== record.request.call_id) record.call_digest = this.fingerprints.of(tenantId, call_id);
+    if (record.lossy) record.digests = this.fingerprints.ofHiddenParts(tenantId, request.action, record.request.action);
     const count = () => this.verdicts.add(1, { verdict: record.verdict, kind: request.action.kind });
 
     // Anybody can write to a bot, so a stranger's message must not be able to fill the log.

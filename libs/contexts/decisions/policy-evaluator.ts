@@ -1,7 +1,7 @@
 /** Gathers the policy and the facts for a request and calls the engine: the same for a live decision and a dry run. */
 import { Injectable } from '@nestjs/common';
 import { Grants, Pairings } from '#approvals';
-import type { EvaluationRequest, Fleet } from '#contract';
+import type { EvaluationRequest, Fleet, Key } from '#contract';
 import { mayChange, type Agent, type Facts, type KeyTerms } from '#engine';
 import { Database, EpochCache } from '#platform';
 import { ActivePolicies, type ActivePolicy } from '#publishing';
@@ -19,6 +19,12 @@ interface Options {
   readonly rate?: Rate;
   readonly traced?: boolean;
 }
+
+/** For a request that is judged as this key's own. */
+export const askerOf = ({ env_type, unattended, name, owner, labels }: Key): Pick<Options, 'key' | 'agent'> => ({
+  key: { env_type, unattended },
+  agent: { name, owner: owner ?? undefined, labels },
+});
 
 export interface Evaluated {
   readonly outcome: PlainOutcome;

@@ -1,57 +1,40 @@
 /** The job that brings one channel up to date with one approval. */
-import { setTimeout } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { findApproval, isDuplicate, SealedChanges } from '#approvals';
-import { Database, EventLog, Jobs, systemActor, type JobRun, type NewEvent } from '#platform';
+import { Database, EventLog, systemActor, type JobRun, type NewEvent } from '#platform';
+import { Attempts } from './attempts.js';
 import { isAudienceOf } from './audience.js';
 import { Channels } from './channels.js';
 import { channelMoved, notificationFailed, notificationSent, notificationWithheld } from './events.js';
-import { healthEvents } from './health.js';
-import { DeliveryError } from './platforms/platform.js';
 import { Platforms } from './platforms/platforms.js';
 import { notifyJob } from './projection.js';
-import { SlowChannels } from './slow-channels.js';
-
-const retryDelays = [1000, 5000, 30_000, 120_000, 600_000, 1_800_000];
-
-/** The most seconds of a platform's Retry-After that hold a worker's slot. */
-const longestPause = 30;
 
 const withholdsDuplicate = ({ type, data }: NewEvent) =>
   type === notificationWithheld.type && !Reflect.has(Object(data), 'cause');
 
 @Injectable()
 export class Delivery {
-  private readonly slow = new SlowChannels();
-
   constructor(
     private readonly database: Database,
     private readonly log: EventLog,
     private readonly channels: Channels,
     private readonly platforms: Platforms,
     private readonly changes: SealedChanges,
-    jobs: Jobs,
+    private readonly attempts: Attempts,
   ) {
-    jobs.define({ name: notifyJob, concurrency: 32, retryDelays, run: (job) => this.run(job) });
+    attempts.define(notifyJob, this);
   }
 
-  private async run(job: JobRun): Promise<void> {
-    const [channelId = '', approvalId = ''] = job.subject.split(':');
-    // It stays pending, and the sweep offers it again. A retry goes ahead, or it would lose count of its attempts.
-    if (job.attempt === 1 && this.slow.isFull(channelId)) return;
-    const events = await this.slow.watch(channelId, () => this.deliver(job, channelId, approvalId));
-    await this.log.transact(job.tenantId, async (tx) => {
+  async record({ tenantId }: JobRun, events: NewEvent[], approvalId: string): Promise<void> {
+    await this.log.transact(tenantId, async (tx) => {
       // If its turn has come meanwhile, the job stays pending.
       if (events.some(withholdsDuplicate) && !(await isDuplicate(tx.db, approvalId))) return;
       await tx.append(systemActor, ...events);
     });
   }
 
-  private async deliver(
-    { tenantId, isLastAttempt, signal }: JobRun,
-    channel_id: string,
-    approval_id: string,
-  ): Promise<NewEvent[]> {
+  async send(job: JobRun, channel_id: string, approval_id: string): Promise<NewEvent[]> {
+    const { tenantId } = job;
     const [channel] = await this.channels.withSecrets(tenantId, { id: channel_id });
     const [approval, earlier] = await this.database.tenant(tenantId, async (db) => [
       await findApproval(db, approval_id, this.changes.unsealFor(tenantId)),
@@ -84,15 +67,7 @@ export class Delivery {
       const sent = notificationSent({ ...delivery, ...shown, answers });
       return movedTo ? [channelMoved({ channel_id, fleet: channel.fleet, target: movedTo }), sent] : [sent];
     } catch (error) {
-      if (!(error instanceof DeliveryError)) throw error;
-      await this.log.transact(tenantId, async (tx) =>
-        tx.append(systemActor, ...(await healthEvents(tx.db, channel_id, error))),
-      );
-      if (error.kind === 'transient' && !isLastAttempt) {
-        await setTimeout(Math.min(error.retryAfter, longestPause) * 1000, undefined, { signal });
-        throw error;
-      }
-      return [notificationFailed({ ...delivery, error: error.message })];
+      return [notificationFailed({ ...delivery, error: await this.attempts.giveUpOrRetry(job, channel_id, error) })];
     }
   }
 }

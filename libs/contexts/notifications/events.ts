@@ -55,6 +55,16 @@ export const notificationFailed = defineEvent('notification.failed', Failed);
 const Withheld = Delivery.extend({ cause: z.literal('groups').optional() });
 export const notificationWithheld = defineEvent('notification.withheld', Withheld);
 
+const Alert = OfChannel.extend({ discrepancy_id: z.string() });
+export type Alert = z.infer<typeof Alert>;
+
+export const alertSent = defineEvent('notification.alert_sent', Alert, {
+  stream: ({ channel_id }) => streams.successes + channel_id,
+});
+
+/** It was given up with an `error`, or held back because the chat has had many like it. */
+export const alertDropped = defineEvent('notification.alert_dropped', Alert.extend({ error: z.string().optional() }));
+
 /** Somebody who is not a named approver pressed a button. */
 const Click = z.object({ approval_id: z.string(), fleet: z.string() });
 export const clickRefused = defineEvent('notification.click_refused', Click);

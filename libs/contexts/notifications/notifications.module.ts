@@ -9,6 +9,8 @@ import {
   ListChannelsHandler,
   RemoveChannelHandler,
 } from './administration.js';
+import { Alerts } from './alerts.js';
+import { Attempts } from './attempts.js';
 import { cascades } from './cascades.js';
 import { Channels } from './channels.js';
 import { Delivery } from './delivery.js';
@@ -22,7 +24,9 @@ import { TestChannelHandler } from './test-channel.js';
   providers: [
     Channels,
     Platforms,
+    Attempts,
     Delivery,
+    Alerts,
     CreateChannelHandler,
     RemoveChannelHandler,
     EnableChannelHandler,

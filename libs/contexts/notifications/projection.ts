@@ -2,6 +2,8 @@
 import { approvalAnswered, approvalSettled, findNextDuplicates, findOutcomes } from '#approvals';
 import { on, onRun, removeJobsStartingWith, type LogTransaction, type Projection, type RecordedEvent } from '#platform';
 import {
+  alertDropped,
+  alertSent,
   channelCreated,
   channelDisabled,
   channelEnabled,
@@ -12,11 +14,18 @@ import {
   notificationSent,
   notificationWithheld,
   testSent,
+  type Alert,
   type Delivery,
 } from './events.js';
 
 /** The SQL function `open_approval` enqueues the first one, under the same subject as here. */
 export const notifyJob = 'notify';
+
+/** The SQL function `record_discrepancy` enqueues it. */
+export const alertJob = 'alert';
+
+const finishAlert = (tx: LogTransaction, { channel_id, discrepancy_id }: Alert) =>
+  tx.completeJobs(alertJob, `${channel_id}:${discrepancy_id}`);
 
 const subjectOf = ({ channel_id, approval_id }: Omit<Delivery, 'fleet'>) => `${channel_id}:${approval_id}`;
 
@@ -34,7 +43,7 @@ async function finish(tx: LogTransaction, delivery: Delivery): Promise<void> {
 
 async function forgetDeliveries({ db }: LogTransaction, channelId: string): Promise<void> {
   await db.deleteFrom('notifications').where('channel_id', '=', channelId).execute();
-  await removeJobsStartingWith(db, notifyJob, `${channelId}:`);
+  for (const job of [notifyJob, alertJob]) await removeJobsStartingWith(db, job, `${channelId}:`);
 }
 
 /** The chats are told of a repeated request when the one ahead of it is settled. */
@@ -135,5 +144,11 @@ export const notificationsProjection: Projection = {
       if (data.attempted !== false) await setError(tx, data.channel_id, data.error);
       await finish(tx, data);
     }),
+
+    on(alertSent, async (tx, { data }) => {
+      await setError(tx, data.channel_id, null);
+      await finishAlert(tx, data);
+    }),
+    on(alertDropped, (tx, { data }) => finishAlert(tx, data)),
   ],
 };

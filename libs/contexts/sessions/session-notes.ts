@@ -2,7 +2,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Note } from '#contract';
 import { notesKept } from '#engine';
-import { Database, Lookup, Vault } from '#platform';
+import { Database, Lookup, storableText, Vault } from '#platform';
 
 /** A session belongs to the key that named it, so no other key can read or add to its memory. */
 export interface Session {
@@ -40,5 +40,10 @@ export class SessionNotes {
   /** Masking can give two sessions one name. A digest of the raw name then tells them apart. */
   digest(tenantId: string, raw: string, masked: string | undefined): string | undefined {
     return raw === masked ? undefined : this.vault.keyedHash('session', tenantId, raw);
+  }
+
+  /** What a session may be recorded under. That depends on the policy's masking at the time. */
+  namesOf(tenantId: string, raw: string): string[] {
+    return [storableText(raw), this.vault.keyedHash('session', tenantId, raw)];
   }
 }

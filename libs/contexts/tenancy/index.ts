@@ -38,6 +38,7 @@ export {
   findFleet,
   findFleets,
   findKey,
+  findKeyName,
   inFleet,
   isOfWorkload,
   keyIsRevoked,

@@ -57,6 +57,9 @@ export async function findKey(db: Db, id: string, only: string | null = null): P
   return toKey(row);
 }
 
+export const findKeyName = async (db: Db, id: string): Promise<string | undefined> =>
+  (await db.selectFrom('keys').select('name').where('id', '=', id).executeTakeFirst())?.name;
+
 export const keyIsRevoked = (id: Expression<unknown> | string | null) =>
   sql<boolean>`(select revoked_at from keys where keys.id = ${id}) is not null`;
 

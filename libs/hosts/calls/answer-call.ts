@@ -1,14 +1,11 @@
 /** From a host's payload to the verdict on its tool call. */
-import type { Action } from '#contract';
 import { Gathering } from '../gather/gathering.js';
 import { forAnyServer } from '../gather/older-server.js';
 import type { Host } from '../host.js';
-import { hosts } from '../hosts.js';
 import { callKeyOf, detailsOf } from './call-details.js';
 import { decideCall, distinct, type CallVerdict, type Connection, type RequestFields } from './decide-call.js';
-import { cwdOf, sessionOf, textsAt, type Fields } from './payload.js';
-import { sessionFile } from './session-files.js';
-import { ShellSession } from './shell-session.js';
+import { sessionOf, textsAt, type Fields } from './payload.js';
+import { readCall } from './read-call.js';
 
 interface CallOptions extends Connection {
   readonly request: Omit<RequestFields, 'session'>;
@@ -21,26 +18,6 @@ interface CallOptions extends Connection {
   readonly sendsFiles?: boolean;
 }
 
-/** An agent can reach any host's settings, so every moved folder counts, whichever host is calling. */
-export function actionsOf({ beforeCall }: Host, payload: Fields): Action[] {
-  const movedFolders = hosts.flatMap(({ environment }) => environment.movedFolder?.() ?? []);
-  movedFolders.push({ folder: process.env.XDG_CONFIG_HOME, usualName: '.config' });
-  return beforeCall.actions(payload, { cwd: cwdOf(payload), movedFolders });
-}
-
-/** The call's actions in each folder that the host may be in, and the shell session to update if the call goes ahead. */
-async function readCall(host: Host, payload: Fields, { client, signal, stateFolder }: CallOptions) {
-  const { shellSession } = host.beforeCall;
-  if (!shellSession) return { actions: actionsOf(host, payload) };
-  const file = sessionFile(stateFolder, 'terminals', sessionOf(payload) ?? 'default', 'json');
-  const shell = new ShellSession(file, shellSession.startFolder(payload));
-  const actions = shell.folders.flatMap((cwd) => actionsOf(host, { ...payload, cwd }));
-  const use = shellSession.useBy(payload);
-  const commands = actions.filter((action) => action.kind === 'command');
-  if (use) await shell.predict(client, commands, use.hasOwnFolder, signal);
-  return { actions, shell };
-}
-
 function gatheringFor({ environment }: Host, payload: Fields, { stateFolder, at, sendsFiles }: CallOptions): Gathering {
   const named = textsAt(payload, 'workspace_roots');
   const roots = [...named, ...textsAt(process.env, ...[environment.projectVariable ?? []].flat())];
@@ -51,15 +28,18 @@ function gatheringFor({ environment }: Host, payload: Fields, { stateFolder, at,
 
 /** Throws if there is no verdict. */
 export async function answerCall(host: Host, payload: Fields, options: CallOptions): Promise<CallVerdict> {
-  const { request, hasAsk } = options;
-  const { actions, shell } = await readCall(host, payload, options);
+  const { client, signal, request, hasAsk, stateFolder } = options;
+  const { actions, shell } = readCall(host, payload, stateFolder);
+  const use = host.beforeCall.shellSession?.useBy(payload);
+  const commands = actions.filter((action) => action.kind === 'command');
+  if (use) await shell?.predict(client, commands, use.hasOwnFolder, signal);
   const hostCanAsk = hasAsk && !request.unattended && (host.beforeCall.isAttended?.(payload) ?? true);
   const gathering = gatheringFor(host, payload, options);
   const requests = await gathering.requestsFor(distinct(actions));
-  const details = detailsOf(payload, actions[0]?.kind === 'command');
+  const details = detailsOf(payload, actions);
   const answer = await decideCall(
     { ...request, ...details, session: sessionOf(payload), requests, hostCanAsk },
-    { ...options, client: forAnyServer(options.client) },
+    { ...options, client: forAnyServer(client) },
   );
   if (answer.verdict !== 'deny') await gathering.start();
   if (answer.verdict === 'allow') shell?.commit();

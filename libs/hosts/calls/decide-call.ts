@@ -2,6 +2,7 @@
 import { ActionRefused, type Client } from '#client';
 import type { Action, Decision, DecisionRequest, Evaluation } from '#contract';
 import type { GatheredRequest } from '../gather/gathering.js';
+import { blocked } from './failure.js';
 
 export type CallVerdict = { readonly verdict: 'allow' } | { readonly verdict: 'ask' | 'deny'; readonly reason: string };
 
@@ -37,7 +38,7 @@ function denial({ message, decision }: ActionRefused): CallVerdict {
   const marks = [decision?.rule && `rule ${decision.rule.id}`, decision?.id && `decision ${decision.id}`]
     .filter(Boolean)
     .join(', ');
-  return { verdict: 'deny', reason: `Gatehouse blocked this action. ${message}${marks && ` (${marks})`}` };
+  return { verdict: 'deny', reason: `${blocked} ${message}${marks && ` (${marks})`}` };
 }
 
 type Previews = readonly (Evaluation | undefined)[];

@@ -36,6 +36,21 @@ function faultsOf(host: Host, settings: Fields, { command, handler, matcher }: I
   ].filter((fault) => typeof fault === 'string');
 }
 
+/** `install` is the command that writes the file. The hook's options are added, so that running it loses none. */
+function checkReports(
+  host: Host,
+  path: string,
+  settings: Fields,
+  { command }: InstalledHook,
+  install: string,
+): Check[] {
+  const reporting = hooksIn(settings, host.name).filter((hook) => hook.command.includes(` end-call ${host.name}`));
+  if (host.settings.events.afterCall.every((name) => reporting.some(({ event }) => event === name))) return [];
+  const options = new RegExp(` hook ${host.name}( .*?)?(?: \\|\\| exit 2)?$`).exec(command)?.[1] ?? '';
+  const detail = `${path}: the hook does not report what ran, so a call that slips past it goes unnoticed.`;
+  return [warn(`${host.name} outcomes`, `${detail} Run "${install}${options}".`)];
+}
+
 /** A file that the host reads, with the options of `hook install` that write it. */
 interface Source {
   readonly path: string;
@@ -66,7 +81,7 @@ export function inspectSettings(
   const switchedOff: Check[] = [];
   const candidates: Candidate[] = [];
   for (const { path, options, isTrusted } of sourcesOf(host, named)) {
-    const install = `"gatehouse hook install ${shellJoin([host.name, ...options])}"`;
+    const install = `gatehouse hook install ${shellJoin([host.name, ...options])}`;
     try {
       const file = new SettingsFile(path);
       const settings = file.settings();
@@ -74,14 +89,15 @@ export function inspectSettings(
       const off = offSwitch?.(settings);
       if (off) switchedOff.push(fail(name, `${path}: "${off}" keeps the hook from running.`));
       const hook = hooksIn(settings, host.name).find(({ event }) => event === events.beforeCall);
-      if (!hook && named && path === resolve(named)) throw new Error(`${path} has no hook. Run ${install}.`);
+      if (!hook && named && path === resolve(named)) throw new Error(`${path} has no hook. Run "${install}".`);
       if (!hook) continue;
       const faults = faultsOf(host, settings, hook);
       const warning = file.warning(readsComments);
       checks.push(
         faults.length > 0
-          ? fail(name, `${path}: ${faults.join('; ')}. Correct that, or run ${install} again.`)
+          ? fail(name, `${path}: ${faults.join('; ')}. Correct that, or run "${install}" again.`)
           : (warning ? warn : ok)(name, warning ?? path),
+        ...checkReports(host, path, settings, hook, install),
         ...checked(
           `${host.name} consent`,
           () => host.doctor.checks?.({ path, settings, hook, keyFile, readSettings }) ?? [],

@@ -1,5 +1,6 @@
 /** Gemini CLI. */
-import { listOf, sampleCallOf, valueAt } from '../calls/payload.js';
+import { ending } from '../calls/endings.js';
+import { listOf, sampleCallOf, textOf, valueAt } from '../calls/payload.js';
 import { disablesHooks, movesSettings } from '../environment/risks.js';
 import type { Host } from '../host.js';
 import { checks, hiddenKeyAdvice, inGeminiHome } from './checks.js';
@@ -14,13 +15,19 @@ export const gemini: Host = {
     replies: { pass: {}, deny: (reason) => ({ decision: 'deny', reason }) },
     actions,
   },
+  ending({ tool_name, tool_response: response }) {
+    // The line follows the command's output, and is there only if the code is not 0.
+    const text = tool_name === 'run_shell_command' ? textOf(valueAt(response, 'llmContent')) : undefined;
+    const code = [...(text ?? '').matchAll(/^Exit Code: (\d+)$/gm)].at(-1)?.[1];
+    return ending(valueAt(response, 'error') != null, code);
+  },
   settings: {
     files: { user: () => inGeminiHome('.gemini/settings.json'), project: '.gemini/settings.json' },
     events: { beforeCall: 'BeforeTool', afterCall: ['AfterTool'], sessionEnd: 'SessionEnd' },
     readsComments: true,
     matchAll: '.*',
     handler: (command) => ({
-      name: ['gatehouse', ...(/end-(?:session|call)$/.exec(command) ?? [])].join('-'),
+      name: ['gatehouse', ...(/(?<= hook )end-(?:session|call)/.exec(command) ?? [])].join('-'),
       type: 'command',
       command,
     }),

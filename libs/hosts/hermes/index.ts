@@ -1,6 +1,7 @@
 /** Hermes Agent, through its shell hooks. */
 import { isAbsolute, join } from 'node:path';
 import { expandHome } from '#files';
+import { ending, failure, inResult, skipped } from '../calls/endings.js';
 import { argumentsOf, cwdOf, sampleCallOf, textOf } from '../calls/payload.js';
 import { byToolName } from '../calls/tools.js';
 import { disablesHooks, movesSettings } from '../environment/risks.js';
@@ -28,6 +29,15 @@ export const hermes: Host = {
         return tool_name === 'terminal' && background !== true ? { hasOwnFolder: Boolean(textOf(workdir)) } : undefined;
       },
     },
+  },
+  ending({ extra }) {
+    const { status, result, error_message } = argumentsOf(extra);
+    if (status === 'blocked') return skipped;
+    if (status === 'cancelled') return undefined;
+    const code = inResult(result, 'exit_code');
+    const error = error_message ?? inResult(result, 'error');
+    // Older versions give no status.
+    return status === 'error' || (status === undefined && error) ? failure(error, code) : ending(false, code);
   },
   settings: {
     files: { user: () => join(hermesHome(), 'config.yaml') },

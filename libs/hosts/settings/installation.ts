@@ -15,7 +15,7 @@ interface HookCommand {
   readonly timeout: number;
   /** Further options of the hook, already quoted. */
   readonly options?: string;
-  /** Whether the host also reports the end of each call. By default, if it can without waiting. */
+  /** Whether the host also reports the end of each call. By default it does. */
   readonly afterCalls?: boolean;
 }
 
@@ -25,7 +25,7 @@ const overallMargin = 30;
 
 function entriesFor(
   host: Host,
-  { program, timeout, options, afterCalls }: HookCommand,
+  { program, timeout, options, afterCalls = true }: HookCommand,
 ): [event: string, entry: Fields][] {
   const layout = host.settings;
   const handler = (command: string, seconds: number) => ({
@@ -41,11 +41,11 @@ function entriesFor(
     ...layout.failClosed,
   };
   const sessionEnd = handler(`${program} hook end-session`, endTimeout);
-  const afterCall = { ...handler(`${program} hook end-call`, endTimeout), ...layout.inBackground };
+  const endCall = [program, 'hook end-call', host.name, options].filter(Boolean).join(' ');
+  const afterCall = { ...handler(endCall, endTimeout), ...layout.inBackground };
   const forEveryTool = (one: Fields) => (layout.matchAll ? { matcher: layout.matchAll, hooks: [one] } : one);
   const entries: [string, Fields][] = [[layout.events.beforeCall, forEveryTool(beforeCall)]];
-  if (afterCalls ?? layout.inBackground)
-    for (const event of layout.events.afterCall) entries.push([event, forEveryTool(afterCall)]);
+  if (afterCalls) for (const event of layout.events.afterCall) entries.push([event, forEveryTool(afterCall)]);
   if (layout.events.sessionEnd)
     entries.push([layout.events.sessionEnd, layout.matchAll ? { hooks: [sessionEnd] } : sessionEnd]);
   return entries;

@@ -48,3 +48,6 @@ export interface Tables {
   };
   root_key: { value: string; wrapped: boolean };
 }
+
+/** What the SQL function `name_hash` gives. It does not fit a JavaScript number, so it is only compared, in SQL. */
+export type NameHash = ColumnType<never>;

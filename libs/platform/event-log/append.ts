@@ -40,6 +40,8 @@ export type Receipt = Accepted | { readonly refused: 'stale' | 'busy' };
 /** A NUL or half a surrogate pair, as `JSON.stringify` spells them. Neither jsonb nor RFC 8785 can hold one. */
 const unstorable = /\\\\|\\u(?:0000|d[89a-f][0-9a-f]{2})/g;
 
+export const storableText = (text: string): string => storable(text).value;
+
 function storable<T>(value: T): { value: T; json: string } {
   const json = canonicalJson(value);
   if (!json.includes('\\u')) return { value, json };

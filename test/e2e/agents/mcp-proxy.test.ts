@@ -63,6 +63,20 @@ describe('mcp-proxy', () => {
     expect([action.annotations, session]).toEqual([{ destructiveHint: true }, expect.stringMatching(/^mcp-/)]);
   });
 
+  it('reports how each call ended, also one that the server never answers', async () => {
+    const { tenant, call } = await connect('--session', 's');
+    for (const name of ['save', 'fail', 'delete_all', 'exit']) await call(name).catch(() => undefined);
+    await eventually(async () => (await tenant.auditor.events('outcome')).length === 4);
+    const { items, discrepancies } = await tenant.auditor.ok('GET', '/v1/sessions/s');
+    expect([...items.map(({ execution }) => execution.status), discrepancies]).toEqual([
+      'ran',
+      'failed',
+      'skipped',
+      'failed',
+      0,
+    ]);
+  });
+
   it('reads the script that a tool would run, and gives advice once', async () => {
     const { call } = await connect('--unattended');
     const script = join(scratchFolder(), 'tidy.sh');

@@ -47,6 +47,7 @@ export class Simulation {
     const burst = [...times(3, usualQuestions), ...rareQuestions, ...refusedWork, ...times(4, everydayWork)];
     await Promise.all(burst.map((sample) => this.send(sample)));
     for (let asked = 0; asked < keptWaiting; asked++) await this.askVisitor();
+    await this.slipPast();
     await admin.exports.create({ format: 'jsonl' });
     await admin.chain.check();
 
@@ -72,12 +73,28 @@ export class Simulation {
   }
 
   private async send([name, action, answer]: SampleRequest): Promise<void> {
-    const decision = await this.company.agents.get(name)?.decide({
+    const agent = this.company.agents.get(name);
+    const decision = await agent?.decide({
       action: typeof action === 'string' ? { kind: 'command', command: action, cwd: agents[name].cwd } : action,
       context: agents[name].context,
       session: `${name}-1`,
     });
-    if (decision && answer) this.answerSoon(decision, answer);
+    if (!agent || !decision) return;
+    if (answer) this.answerSoon(decision, answer);
+    const reportOnceSettled = async () => {
+      const isPermitted = await agent.enforce(decision, { signal: this.ending.signal }).then(Boolean, () => false);
+      if (!this.ending.signal.aborted)
+        await agent.report({ decision_id: decision.id, status: isPermitted ? 'ran' : 'skipped' });
+    };
+    this.after(0, reportOnceSettled);
+  }
+
+  /** What a hook that was not called before a command says after it. */
+  private async slipPast(): Promise<void> {
+    const [name] = this.company.agents.keys();
+    const action = { kind: 'command', command: 'git push --force origin main' } as const;
+    if (name)
+      await this.company.agents.get(name)?.report({ call_id: 'missed', session: `${name}-1`, status: 'ran', action });
   }
 
   private answerSoon({ approval }: Decision, choice: Choice): void {

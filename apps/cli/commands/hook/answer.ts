@@ -2,10 +2,12 @@
 import { setMaxListeners } from 'node:events';
 import type { Client } from '#client';
 import { visible } from '#contract';
-import { answerCall, callerOf, failureReason, refuseRedirection, textOf, type Host } from '#hosts';
+import { answerCall, callerOf, failureReason, isAfterCall, refuseRedirection, textOf, type Host } from '#hosts';
 import { connect, userAgentFor } from '../../connection.js';
 import { agentOnThisMachine, requester } from '../../identity.js';
 import { configFolder, savedUrl } from '../../profile.js';
+import { noteEnd } from './end-call.js';
+import { optionsOf } from './options.js';
 import { readPayload, startOfProcess, writeReply } from './stdio.js';
 
 /** For one decision, retries included. It leaves room for the model of `smart` mode. */
@@ -14,40 +16,10 @@ const decisionTimeout = 15_000;
 const grace = 100;
 /** The most that withdrawing approvals may take. It comes out of the wait, so the host is not kept any longer. */
 const withdrawalTime = 400;
+const parentCheckInterval = 500;
 const longestReason = 2000;
 /** A refusal ends with its advice and its decision's id, so a long one loses its middle. */
 const keptAtEnd = 500;
-
-interface HookOptions {
-  timeout?: number;
-  agent?: string;
-  requestedBy?: string;
-  unattended?: true;
-  resolve?: false;
-  sendsFiles?: false;
-  /** What is wrong with them. It is told only after the host's call has been read. */
-  fault?: string;
-}
-
-/** Without commander, which takes longer to load than a decision takes. */
-function optionsOf(args: readonly string[]): HookOptions {
-  const options: HookOptions = {};
-  const words = args.flatMap((arg) => /^(--[\w-]+)=(.*)$/s.exec(arg)?.slice(1) ?? arg);
-  for (let word = words.shift(); word !== undefined; word = words.shift()) {
-    if (word === '--timeout') options.timeout = Number(words.shift());
-    else if (word === '--agent') options.agent = words.shift() ?? '';
-    else if (word === '--requested-by') options.requestedBy = words.shift() ?? '';
-    else if (word === '--unattended') options.unattended = true;
-    else if (word === '--no-resolve') options.resolve = false;
-    else if (word === '--no-files') options.sendsFiles = false;
-    else if (word !== '--json') options.fault ??= `The hook's command has the unknown option "${word}".`;
-  }
-  const { timeout = 1, agent, requestedBy } = options;
-  if (!(timeout >= 1 && timeout <= 86_400)) return { fault: "The hook's --timeout must be from 1 to 86400 seconds." };
-  if (agent === '') options.fault ??= "The hook's --agent needs a name.";
-  if (requestedBy === '') options.fault ??= "The hook's --requested-by needs a name.";
-  return options;
-}
 
 /** Milliseconds from now. The host's clock started before this process did. */
 const timeLeft = (hostTimeout: number): number =>
@@ -92,6 +64,13 @@ export async function answerHook(named: Host, args: readonly string[]): Promise<
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP'])
     process.on(signal, () => fail(`The hook was stopped by ${signal}.`));
 
+  // A host that gives up may kill only the shell that it started the hook in.
+  const parent = process.ppid;
+  setInterval(
+    () => process.ppid !== parent && fail("The agent's host has stopped waiting."),
+    parentCheckInterval,
+  ).unref();
+
   function expireWithin(hostTimeout: number): void {
     const left = timeLeft(hostTimeout);
     setTimeout(
@@ -109,8 +88,10 @@ export async function answerHook(named: Host, args: readonly string[]): Promise<
     expireWithin(timeout ?? named.beforeCall.defaultTimeout);
     const payload = await readPayload();
     caller = callerOf(named, payload);
-    if (fault) throw new Error(fault);
     const { host } = caller;
+    // Settings that were written by hand may name this command for every event. The call is then not decided again.
+    if (isAfterCall(named, payload)) return await noteEnd(named, payload, agent).then(() => reply({}));
+    if (fault) throw new Error(fault);
     if (host !== named) expireWithin(Math.min(timeout ?? Infinity, host.beforeCall.defaultTimeout));
     for (const each of new Set([named, host])) refuseRedirection(each, payload, savedUrl);
     client = connectFor(host, resolve);

@@ -6,7 +6,7 @@ import { sayJson } from '../../output.js';
 import { savedUrl } from '../../profile.js';
 import { register as registerDoctor } from '../doctor.js';
 import { answerHook } from './answer.js';
-import { endCall } from './end-call.js';
+import { endCall, sendReport } from './end-call.js';
 import { registerInstall, registerUninstall, withHookOptions } from './install.js';
 import { readPayload } from './stdio.js';
 
@@ -35,9 +35,15 @@ export function register(hook: Command): void {
       .allowExcessArguments()
       .action(() => answerHook(host, process.argv.slice(4)));
   }
-  hook.command('end-call').description('note the end of a tool call, given on standard input').action(endCall);
+  hook
+    .command('end-call [host]')
+    .description('report how a tool call ended, given on standard input')
+    .allowUnknownOption()
+    .allowExcessArguments()
+    .action(() => endCall(process.argv.slice(4)));
+  hook.command('send-report', { hidden: true }).action(sendReport);
   hook
     .command('end-session')
-    .description("end the grants of a host's session, given on standard input")
+    .description("end a host's session, with its grants and waiting requests, given on standard input")
     .action(endSession);
 }

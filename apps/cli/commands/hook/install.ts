@@ -79,8 +79,8 @@ export function registerInstall(command: Command): void {
       `how long the host waits for the hook, and so for an approval (default: ${usualTimeout})`,
       seconds,
     )
-    .option('--after-calls', 'also note when each call ends (default: if the host need not wait for that)')
-    .option('--no-after-calls', 'do not note when calls end')
+    .option('--after-calls', 'report how each call ended (the default)')
+    .option('--no-after-calls', 'do not, so that no discrepancy can be found')
     .action(async (name: string, options: InstallOptions) => {
       const host = hostNamed(name);
       const { title } = host;

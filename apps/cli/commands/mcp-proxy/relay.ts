@@ -7,12 +7,13 @@ import {
   type RequestId,
 } from '@modelcontextprotocol/sdk/types.js';
 import { ActionRefused, type Client } from '#client';
-import type { DecisionRequest } from '#contract';
+import type { Decision, DecisionRequest } from '#contract';
 import { failureReason, Gathering, isFields, textOf } from '#hosts';
 import { note } from '../../output.js';
 import { configFolder } from '../../profile.js';
 import { ListedTools } from './listed-tools.js';
 import type { Masking } from './masking.js';
+import { RunningCalls } from './running-calls.js';
 import { ServerName } from './server-name.js';
 
 export interface RelayOptions {
@@ -51,7 +52,7 @@ export class Relay {
   /** The method of each of the client's requests that has no answer yet. */
   private readonly open = new Map<RequestId, string>();
   private readonly held = new Map<RequestId, AbortController>();
-  private readonly running = new Map<RequestId, Gathering>();
+  private readonly running: RunningCalls;
   private readonly serverName: ServerName;
   private readonly tools: ListedTools;
   /** Masking takes time, and the server's messages must keep their order. */
@@ -59,12 +60,13 @@ export class Relay {
 
   constructor(private readonly options: RelayOptions) {
     this.serverName = new ServerName(options.server, options.name);
+    this.running = new RunningCalls(options.gatehouse);
     this.tools = new ListedTools(options.server);
     options.client.onmessage = (message) => void this.fromClient(message).catch(report);
     options.server.onmessage = (message) => {
       this.serverName.fromServer(message);
       this.tools.fromServer(message);
-      this.noteEnd(message);
+      this.running.fromServer(message);
       this.deliveries = this.deliveries.then(() => this.fromServer(message)).catch(report);
     };
   }
@@ -78,6 +80,7 @@ export class Relay {
     for (const call of this.held.values()) call.abort();
     await this.deliveries;
     for (const id of this.open.keys()) await this.answer(id, errorReply(id, ErrorCode.ConnectionClosed, why));
+    await this.running.finish();
   }
 
   private async fromClient(message: JSONRPCMessage): Promise<void> {
@@ -95,16 +98,10 @@ export class Relay {
     const cancelled = message.method === 'notifications/cancelled' && message.params?.requestId;
     if (typeof cancelled === 'string' || typeof cancelled === 'number') {
       this.open.delete(cancelled);
-      this.running.delete(cancelled);
+      this.running.abandon(cancelled);
       this.held.get(cancelled)?.abort();
     }
     return this.options.server.send(message);
-  }
-
-  private noteEnd(message: JSONRPCMessage): void {
-    if ('method' in message || message.id === undefined) return;
-    this.running.get(message.id)?.end();
-    this.running.delete(message.id);
   }
 
   private async call(request: JSONRPCRequest): Promise<void> {
@@ -120,6 +117,7 @@ export class Relay {
 
     const hold = new AbortController();
     this.held.set(id, hold);
+    let decision: Decision | undefined;
     let heartbeat: NodeJS.Timeout | undefined;
     try {
       const action = { kind: 'tool', server: await this.serverName.for(request), name, arguments: given } as const;
@@ -131,7 +129,7 @@ export class Relay {
         call: `mcp-${process.pid}-${id}`,
       });
       const [gathered] = await gathering.requestsFor([action]);
-      await gatehouse.guard(
+      const permit = await gatehouse.guard(
         { ...gathered, action: { ...action, annotations: await this.tools.annotationsOf(name, request) }, ...context },
         {
           signal: hold.signal,
@@ -140,12 +138,14 @@ export class Relay {
           onAsk: ({ approval }) => (heartbeat = this.keepWaiting(request, approval?.id)),
         },
       );
+      decision = permit.decision;
       const masked = given && (await masking.fields(given));
       await gathering.start();
-      if (hold.signal.aborted) return;
-      this.running.set(id, gathering);
+      if (hold.signal.aborted) return this.running.skip(decision);
+      this.running.start(id, decision, gathering);
       await server.send({ ...request, params: { ...params, arguments: masked } });
     } catch (error) {
+      this.running.skip(error instanceof ActionRefused ? error.decision : decision);
       const isVerdict = error instanceof ActionRefused && error.kind !== 'failed';
       if (!hold.signal.aborted)
         await this.answer(

@@ -1,11 +1,12 @@
 /** `gatehouse run`: asks, waits for the approval, then runs exactly what was judged. */
 import { Option, type Command } from 'commander';
 import { ActionRefused, type Client, type Permit } from '#client';
-import { envTypes, type Decision, type EnvType } from '#contract';
+import { envTypes, type Decision, type EnvType, type OutcomeReport } from '#contract';
 import { forAnyServer, Gathering } from '#hosts';
 import { connect, userAgentFor } from '../../connection.js';
 import { requester } from '../../identity.js';
 import { numberWhere, seconds } from '../../options.js';
+import { deliverReport } from '../../outcome-report.js';
 import { exitCodes, note, sayJson, wantsJson } from '../../output.js';
 import { configFolder } from '../../profile.js';
 import { exitAs, interruptible, runChild } from './child.js';
@@ -47,6 +48,14 @@ const gatheringFor = ({ action: { cwd } }: Plan, session: string | undefined): G
 
 const announce = ({ reason, approval }: Decision) =>
   note(`gatehouse: ${reason}\ngatehouse: waiting for approval ${approval?.id} until ${approval?.expires_at}.`);
+
+async function report(
+  client: Client | undefined,
+  decision: Decision | undefined,
+  ending: Pick<OutcomeReport, 'status' | 'exit_code'>,
+): Promise<void> {
+  if (client && decision?.id) await deliverReport(client, { decision_id: decision.id, ...ending });
+}
 
 function refuse(error: unknown, { refusalCode }: RunOptions, asJson: boolean): void {
   const { kind, message, decision, approval } =
@@ -91,11 +100,13 @@ export function register(command: Command): void {
     .action(async (words: string[], options: RunOptions) => {
       const asJson = wantsJson(command);
       const { agent, session, requestedBy: requested_by = requester(), unattended, timeout } = options;
+      let client: Client | undefined;
       let plan: Plan;
       let permit: Permit;
       let gathering: Gathering | undefined;
       try {
-        const client = forAnyServer(connect('agent', { timeout: 15_000, userAgent: userAgentFor('run') }));
+        client = forAnyServer(connect('agent', { timeout: 15_000, userAgent: userAgentFor('run') }));
+        const { guard } = client;
         plan = await planOf(client, words, options);
         gathering = gatheringFor(plan, session);
         const [gathered] = (await gathering?.requestsFor([plan.action])) ?? [];
@@ -111,10 +122,11 @@ export function register(command: Command): void {
           unattended,
         };
         permit = await interruptible((signal) =>
-          client.guard(request, { signal, wait: timeout && timeout * 1000, withdraw: true, onAsk: announce }),
+          guard(request, { signal, wait: timeout && timeout * 1000, withdraw: true, onAsk: announce }),
         );
       } catch (error) {
-        return refuse(error, options, asJson);
+        refuse(error, options, asJson);
+        return report(client, error instanceof ActionRefused ? error.decision : undefined, { status: 'skipped' });
       }
       await gathering?.start();
       const exit = await runChild(plan.argv, ['inherit', asJson ? 2 : 'inherit', 'inherit']);
@@ -128,6 +140,7 @@ export function register(command: Command): void {
           error: exit.error,
           ...withoutMonitoring(permit),
         });
+      await report(client, permit.decision, { status: exit.code === 0 ? 'ran' : 'failed', exit_code: exit.code });
       exitAs(exit);
     });
 }

@@ -1,15 +1,14 @@
-/** Taking grants back: one by its id, all that a person gave, or all those of a session that has ended. */
+/** Taking grants back: one by its id, or all that a person gave. */
 import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { Refusal, type RevokedGrants } from '#contract';
 import { EventLog, IdempotencyStore, type Db, type LogTransaction } from '#platform';
 import { CommandById, type Caller } from '#tenancy';
 import { appendAll } from '../append-all.js';
 import { accessFilter } from '../access.js';
-import { GrantHashes } from './grant-hashes.js';
 import { grantRevoked } from './events.js';
 import { ownedByHolderOf, ownedByPerson } from './owners.js';
 
-const selectAccessible = (db: Db, caller: Caller) =>
+export const selectAccessible = (db: Db, caller: Caller) =>
   db
     .selectFrom('grants')
     .select(['id as grant_id', 'fleet'])
@@ -58,36 +57,6 @@ export class RevokeGivenGrantsHandler implements ICommandHandler<RevokeGivenGran
         grants.map((grant) => grantRevoked({ ...grant, cause: 'revoked' })),
       );
       return { revoked: grants.length };
-    });
-  }
-}
-
-export class EndSession extends Command<void> {
-  constructor(
-    readonly caller: Caller,
-    readonly session: string,
-  ) {
-    super();
-  }
-}
-
-@CommandHandler(EndSession)
-export class EndSessionHandler implements ICommandHandler<EndSession> {
-  constructor(
-    private readonly log: EventLog,
-    private readonly hashes: GrantHashes,
-  ) {}
-
-  execute({ caller, session }: EndSession): Promise<void> {
-    return this.log.transact(caller.tenantId, async (tx) => {
-      const grants = await selectAccessible(tx.db, caller)
-        .where('session', '=', this.hashes.session(caller.tenantId, session))
-        .execute();
-      await appendAll(
-        tx,
-        caller.actor,
-        grants.map((grant) => grantRevoked({ ...grant, cause: 'session_ended' })),
-      );
     });
   }
 }

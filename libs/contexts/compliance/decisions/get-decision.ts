@@ -3,6 +3,7 @@ import { QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { approvalStream, findApproval } from '#approvals';
 import { approverNames, Refusal, type DecisionStory, type ErasedDecision } from '#contract';
 import { decisionMade, erasureRecorded } from '#decisions';
+import { findAftermaths, toDiscrepancies } from '#outcomes';
 import { Database, parseEvent, readStoredEvents, type Db, type RecordedEvent } from '#platform';
 import { QueryById, type Caller } from '#tenancy';
 import { erasuresIn } from '../retention/erasures.js';
@@ -56,10 +57,14 @@ export class GetDecisionHandler implements IQueryHandler<GetDecision> {
       if (!decisionMade.is(event)) return toErased(db, event);
       const { request, facts, findings, advice, step, lossy, engine_version, review, approval: asked } = event.data;
       const approval = asked && (await findApproval(db, asked.id));
-      const followers = asked ? await readStoredEvents(db, { stream: approvalStream(asked.id) }) : [];
+      const aftermath = (await findAftermaths(db, [event.seq]))(event.seq);
+      const followers = [
+        ...(asked ? await readStoredEvents(db, { stream: approvalStream(asked.id) }) : []),
+        ...(await readStoredEvents(db, { seq: aftermath.seqs })),
+      ].sort((one, other) => one.seq - other.seq);
       return {
         erased: false,
-        ...toEntry({ event, approval }),
+        ...toEntry({ event, approval, aftermath }),
         approvers: approval?.demands && approverNames(approval),
         request,
         findings,
@@ -72,6 +77,7 @@ export class GetDecisionHandler implements IQueryHandler<GetDecision> {
         engine_version,
         review,
         approval: approval ?? null,
+        discrepancy_details: await toDiscrepancies(db, followers),
         events: [stored, ...followers],
       };
     });

@@ -1,15 +1,28 @@
 /** Joins decisions to what became of them. */
-import { sql } from 'kysely';
+import { sql, type Selectable } from 'kysely';
 import { approvalOutcomes, findOutcomes, type ApprovalOutcome } from '#approvals';
-import type { DecisionEntry, DecisionOutcome } from '#contract';
+import type { DecisionEntry, DecisionOutcome, Verdict } from '#contract';
 import { decisionMade, type DecisionRecord } from '#decisions';
-import { parseEvent, type Db, type RecordedEvent, type Span, type StoredEvent } from '#platform';
+import { discrepancyRows, findAftermaths, type Aftermath } from '#outcomes';
+import { parseEvent, type Db, type RecordedEvent, type Span, type StoredEvent, type Tables } from '#platform';
 import { within } from '../log/span.js';
 
 export interface Decided {
   readonly event: RecordedEvent<DecisionRecord>;
   readonly approval?: ApprovalOutcome;
+  readonly aftermath: Aftermath;
 }
+
+type Call = Pick<Selectable<Tables['decisions']>, 'seq' | 'at' | 'fleet' | 'approval_id'> & {
+  verdict: Verdict | 'none';
+};
+
+/** The calls that ran without a decision, in the shape of rows of `decisions`. */
+export const unaskedCalls = sql<Call>`(select seq, at, fleet, 'none'::text as verdict, null::uuid as approval_id, key, session
+  from ${discrepancyRows} where kind = 'ran_unasked')`;
+
+/** All that agents are known to have done or wanted: what a session tells of, and what retention erases. */
+export const allCalls = sql<Call>`(select seq, at, fleet, verdict, approval_id, key, session from decisions union all ${unaskedCalls})`;
 
 /** For a row of `decisions`: its event, and the condition that finds its `approval` by key. */
 export const itsEvent = { seq: sql.ref('decisions.seq') };
@@ -35,8 +48,8 @@ export const actionWords = sql<string>`(
   from jsonb_to_record(data#>'{request,action}') as action(kind text, command text, url text, operation text,
     path text, server text, name text, arguments jsonb, flags jsonb, mounts jsonb, image text, user_id text, platform text))`;
 
-/** The decisions among `events` that have not been erased, each with its approval. */
-export async function withApprovals(db: Db, events: readonly StoredEvent[]): Promise<Decided[]> {
+/** The decisions among `events` that have not been erased, each with its approval and what was reported on it. */
+export async function findDecided(db: Db, events: readonly StoredEvent[]): Promise<Decided[]> {
   const decisions = events
     .filter(({ type }) => type === decisionMade.type)
     .map(parseEvent)
@@ -45,7 +58,15 @@ export async function withApprovals(db: Db, events: readonly StoredEvent[]): Pro
     db,
     decisions.flatMap(({ data }) => data.approval?.id ?? []),
   );
-  return decisions.map((event) => ({ event, approval: event.data.approval && byId.get(event.data.approval.id) }));
+  const aftermathOf = await findAftermaths(
+    db,
+    decisions.map(({ seq }) => seq),
+  );
+  return decisions.map((event) => ({
+    event,
+    approval: event.data.approval && byId.get(event.data.approval.id),
+    aftermath: aftermathOf(event.seq),
+  }));
 }
 
 type Answered = Pick<ApprovalOutcome, 'status' | 'answered_by'> & { approvers?: string[] | null };
@@ -55,7 +76,11 @@ function outcomeOf(data: DecisionRecord, approval?: Answered): DecisionOutcome {
   return data.handed_to_host ? 'handed_to_host' : (approval?.status ?? 'pending');
 }
 
-export function toEntry({ event, approval }: Pick<Decided, 'event'> & { approval?: Answered }): DecisionEntry {
+export function toEntry({
+  event,
+  approval,
+  aftermath,
+}: Omit<Decided, 'approval'> & { approval?: Answered }): DecisionEntry {
   const { id, seq, at, actor, data } = event;
   return {
     id,
@@ -64,6 +89,8 @@ export function toEntry({ event, approval }: Pick<Decided, 'event'> & { approval
     fleet: data.fleet,
     agent: data.request.agent ?? actor.id,
     key_name: actor.id,
+    session: data.request.session,
+    session_digest: data.session_digest,
     action: data.request.action,
     verdict: data.verdict,
     rule: data.rule,
@@ -74,6 +101,8 @@ export function toEntry({ event, approval }: Pick<Decided, 'event'> & { approval
     approval_id: data.approval?.id ?? null,
     answered_by: approval?.answered_by ?? null,
     approvers: approval?.approvers ?? undefined,
+    execution: aftermath.execution,
+    discrepancies: aftermath.discrepancies,
   };
 }
 

@@ -6,8 +6,9 @@ import { FilteredQuery, fleetInView } from '#tenancy';
 import { erasedFrom } from '../log/erased.js';
 import { findSeqs, pageOfEvents } from '../log/paging.js';
 import { spanOf } from '../log/span.js';
-import { decisionFinder } from './filter.js';
-import { toEntry, withApprovals } from './repository.js';
+import { Askers } from './askers.js';
+import { decisionSearch } from './filter.js';
+import { toEntry, findDecided } from './repository.js';
 
 const mostCounted = 10_000;
 
@@ -15,12 +16,15 @@ export class SearchDecisions extends FilteredQuery<DecisionQuery, Page<DecisionE
 
 @QueryHandler(SearchDecisions)
 export class SearchDecisionsHandler implements IQueryHandler<SearchDecisions> {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly askers: Askers,
+  ) {}
 
   async execute({ caller, query }: SearchDecisions): Promise<Page<DecisionEntry>> {
-    const find = decisionFinder(caller, query, query.order);
-    const { items, next } = await pageOfEvents(this.database, caller.tenantId, query, find);
-    const decided = await this.database.tenant(caller.tenantId, (db) => withApprovals(db, items));
+    const search = decisionSearch(query, await this.askers.filter(caller, query), query.order);
+    const { items, next } = await pageOfEvents(this.database, caller.tenantId, query, search);
+    const decided = await this.database.tenant(caller.tenantId, (db) => findDecided(db, items));
     return { items: decided.map(toEntry), next };
   }
 }
@@ -29,12 +33,15 @@ export class CountDecisions extends FilteredQuery<DecisionFilter, DecisionCount>
 
 @QueryHandler(CountDecisions)
 export class CountDecisionsHandler implements IQueryHandler<CountDecisions> {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly askers: Askers,
+  ) {}
 
   async execute({ caller, query: filter }: CountDecisions): Promise<DecisionCount> {
     const paging = { ...filter, limit: mostCounted, order: 'desc' } as const;
-    const find = decisionFinder(caller, filter, paging.order);
-    const { seqs, next } = await findSeqs(this.database, caller.tenantId, paging, find);
+    const search = decisionSearch(filter, await this.askers.filter(caller, filter), paging.order);
+    const { seqs, next } = await findSeqs(this.database, caller.tenantId, paging, search);
     const erased = await this.database.tenant(caller.tenantId, async (db) =>
       erasedFrom(db, await spanOf(db, filter), fleetInView(caller, filter.fleet)),
     );

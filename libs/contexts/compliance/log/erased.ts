@@ -25,7 +25,7 @@ async function lastTakenByRetention(db: Db): Promise<number> {
 export async function erasedFrom(db: Db, span: Span, fleet: string | null): Promise<ErasedFromSpan> {
   const swept = Math.min(await lastTakenByRetention(db), span.last);
   const first = Math.max(span.first, swept + 1);
-  const requests = sql`data->>'cause' = 'request' and ${firstErased} between ${first} and ${span.last} and ${aboutFleet(fleet)}`;
+  const requests = sql`data ? 'decision_id' and ${firstErased} between ${first} and ${span.last} and ${aboutFleet(fleet)}`;
   return {
     until: swept >= span.first ? await timeOf(db, swept) : null,
     on_request: await valueOf(db, fromEvents<number>(erasuresAfter(first, requests), sql`count(*)`)),

@@ -25,8 +25,9 @@ export class ListEventsHandler implements IQueryHandler<ListEvents> {
   execute({ caller, query }: ListEvents): Promise<Page<LogEvent>> {
     const fleet = fleetInView(caller, query.fleet);
     const where = query.type ? sql`${isOfType(query.type)} and ${aboutFleet(fleet)}` : aboutFleet(fleet);
-    return pageOfEvents(this.database, caller.tenantId, query, (db, span, limit) =>
-      readPositions(db, { span, where }, { order: query.order, limit }),
-    );
+    return pageOfEvents(this.database, caller.tenantId, query, {
+      find: (db, window, limit) =>
+        readPositions(db, { where: sql`${window} and ${where}` }, { order: query.order, limit }),
+    });
   }
 }

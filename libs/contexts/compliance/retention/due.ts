@@ -2,7 +2,7 @@
 import { sql } from 'kysely';
 import { approvalsInUse } from '#approvals';
 import { firstSeqAt, readHead, type Db } from '#platform';
-import { isItsApproval } from '../decisions/repository.js';
+import { allCalls, isItsApproval } from '../decisions/repository.js';
 
 export const day = 86_400_000;
 
@@ -26,7 +26,8 @@ export const isDueBefore = (seq: number) =>
   sql<boolean>`decisions.seq < ${seq} and not (verdict = 'ask' and exists (
     select from ${approvalsInUse} where ${isItsApproval}))`;
 
-export const dueBefore = (db: Db, seq: number) => db.selectFrom('decisions').where(isDueBefore(seq));
+/** A call that ran unasked is kept as long as a decision. */
+export const dueBefore = (db: Db, seq: number) => db.selectFrom(allCalls.as('decisions')).where(isDueBefore(seq));
 
 export async function countDue(db: Db, seq: number): Promise<number> {
   return (

@@ -28,7 +28,7 @@ export class PreviewErasureHandler implements IQueryHandler<PreviewErasure> {
       if (!decisionMade.is(event)) return { events: 0, pending_approval_id: null, grants: 0, withdraws: [] };
       const { approval } = event.data;
       return {
-        events: (await eventsOf(db, [event.seq])).length,
+        events: (await eventsOf(db, [event.seq])).seqs.length,
         pending_approval_id: await pendingApprovalId(db, event.data),
         grants: approval ? await countGrantsGivenWith(db, approval.id) : 0,
         withdraws: await withdrawnWith(db, among([event.seq], 'decisions.seq'), caller.fleet),

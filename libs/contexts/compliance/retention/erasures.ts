@@ -1,8 +1,9 @@
-/** Erasing decisions with their approvals, and finding the erasures that reach a span. */
+/** Erasing decisions with all that follows from them, and finding the erasures that reach a span. */
 import { sql } from 'kysely';
 import { approvalStream, forgetApprovals } from '#approvals';
 import type { Actor, LogEvent } from '#contract';
 import { erasureRecorded, type ErasureRecord } from '#decisions';
+import { findAftermaths, forgetOutcomes } from '#outcomes';
 import {
   on,
   readPositions,
@@ -19,26 +20,29 @@ import { addToRuns, type Run } from '../verifier/ranges.js';
 
 type ErasureReason = Omit<ErasureRecord, 'ranges' | 'decisions' | 'exports'>;
 
-/** The `seq` of these decisions and of every event of their approvals, in order. */
-export async function eventsOf(db: Db, decisions: readonly number[]): Promise<number[]> {
-  const rows = await db.selectFrom('decisions').select('approval_id').where(among(decisions)).execute();
+/** The `seq` of these calls and of every event of their approvals, outcomes and discrepancies, in order. */
+export async function eventsOf(db: Db, calls: readonly number[]): Promise<{ seqs: number[]; decisions: number }> {
+  const rows = await db.selectFrom('decisions').select('approval_id').where(among(calls)).execute();
   const streams = rows.flatMap(({ approval_id }) => (approval_id === null ? [] : approvalStream(approval_id)));
-  const followers = await readPositions(db, { stream: streams });
-  return [...decisions, ...followers.map(({ seq }) => seq)].sort((a, b) => a - b);
+  const answers = await readPositions(db, { stream: streams });
+  const aftermathOf = await findAftermaths(db, calls);
+  const seqs = [...calls.flatMap((seq) => [seq, ...aftermathOf(seq).seqs]), ...answers.map(({ seq }) => seq)];
+  return { seqs: seqs.sort((a, b) => a - b), decisions: rows.length };
 }
 
-/** The caller has made sure that none of these decisions waits for an answer. */
+/** `calls` are decisions, and calls that ran unasked. The caller has made sure that none waits for an answer. */
 export async function erase(
   tx: LogTransaction,
   actor: Actor,
-  decisions: readonly number[],
+  calls: readonly number[],
   reason: ErasureReason,
 ): Promise<void> {
   const ranges: Run[] = [];
-  for (const seq of await eventsOf(tx.db, decisions)) addToRuns(ranges, seq);
+  const { seqs, decisions } = await eventsOf(tx.db, calls);
+  for (const seq of seqs) addToRuns(ranges, seq);
   // Recorded, because a rebuild can no longer tell which fleet an erased decision was of.
-  const exports = await exportsHolding(tx.db, among(decisions, 'decisions.seq'));
-  await tx.append(actor, erasureRecorded({ ...reason, ranges, decisions: decisions.length, exports }));
+  const exports = await exportsHolding(tx.db, among(calls, 'decisions.seq'));
+  await tx.append(actor, erasureRecorded({ ...reason, ranges, decisions, exports }));
 }
 
 /**
@@ -53,6 +57,7 @@ export const erasuresProjection: Projection = {
       await tx.eraseData(seqs);
       await tx.db.deleteFrom('decisions').where(among(seqs)).execute();
       await forgetApprovals(tx.db, seqs);
+      await forgetOutcomes(tx.db, seqs);
       await forgetNotes(tx.db, seqs);
     }),
   ],

@@ -6,6 +6,7 @@ import type { ApprovalStatus, Summary, SummaryQuery, Verdict } from '#contract';
 import { Database, type Db, type Span } from '#platform';
 import { FilteredQuery, fleetInView, inFleet } from '#tenancy';
 import { isItsApproval } from '../decisions/repository.js';
+import { countDiscrepancies } from '../discrepancies/list-discrepancies.js';
 import { erasedFrom } from '../log/erased.js';
 import { periodOf, within } from '../log/span.js';
 import { timelineOf, type Timeline } from './timeline.js';
@@ -119,6 +120,7 @@ export class GetSummaryHandler implements IQueryHandler<GetSummary> {
       interval: timeline.interval,
       totals: { allow: total('allow'), ask: total('ask'), deny: total('deny') },
       outcomes: { allowed: total('allow'), blocked: total('deny'), ...answers.approvals, handed_to_host },
+      discrepancies: await read((db) => countDiscrepancies(db, span, fleet)),
       erased: await read((db) => erasedFrom(db, span, fleet)),
       over_time: await read((db) => overTime(db, view, timeline)),
       fleets,

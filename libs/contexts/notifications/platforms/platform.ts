@@ -1,5 +1,5 @@
 /** What each way of reaching people must be able to do. */
-import type { Approval, ApprovalStatus, Channel, Choice, CreatedChannel } from '#contract';
+import type { Approval, ApprovalStatus, Channel, Choice, CreatedChannel, Discrepancy } from '#contract';
 import { maskText } from '#engine';
 
 export interface Secrets {
@@ -29,7 +29,9 @@ export interface Shown {
 export interface Platform {
   /** Sends a message, or updates the `earlier` one. */
   show(channel: ChannelWithSecrets, approval: Approval, earlier: string | undefined): Promise<Shown>;
-  /** Sends a message that is about no approval. */
+  /** `isLast` if no more like it will be sent for a while. */
+  alert(channel: ChannelWithSecrets, discrepancy: Discrepancy, isLast: boolean): Promise<Pick<Shown, 'movedTo'>>;
+  /** Sends a message that is about nothing. */
   test(channel: ChannelWithSecrets): Promise<Pick<Shown, 'movedTo'>>;
 }
 

@@ -1,8 +1,9 @@
 /** Slack: Block Kit messages, and signed interaction callbacks. */
 import { createHmac } from 'node:crypto';
 import { z } from 'zod';
-import type { Approval, NewChannel } from '#contract';
+import type { Approval, Discrepancy, NewChannel } from '#contract';
 import { sameSecret } from '#platform';
+import { alertMessage } from './alert-message.js';
 import { ButtonValue, callBotApi, chatMessage, parsed, testMessage } from './chat.js';
 import {
   DeliveryError,
@@ -34,11 +35,14 @@ const Interaction = z.object({
 /** Plain text is the only kind in which an agent's words cannot ping, link or format. */
 const plain = (text: string) => ({ type: 'plain_text', text, emoji: false });
 
+const section = (text: string) => ({ type: 'section', text: plain(text) });
+
+const noPreviews = { unfurl_links: false, unfurl_media: false };
+
 const escaped = (text: string) => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 
 function blocksOf(approval: Approval) {
   const { asker, action, change, lines, risks, justification, outcome, buttons } = chatMessage(approval);
-  const section = (text: string) => ({ type: 'section', text: plain(text) });
   const elements = buttons.map(({ choice, label, value }) => ({
     type: 'button',
     text: plain(label),
@@ -76,14 +80,24 @@ export class Slack implements ChatPlatform {
       channel,
       ts,
       ...content,
-      ...(!ts && { unfurl_links: false, unfurl_media: false }),
+      ...(!ts && noPreviews),
     });
     return { showed: approval.status, message: earlier ?? `${reply.channel} ${reply.ts}` };
   }
 
+  async alert({ target, secrets }: ChannelWithSecrets, discrepancy: Discrepancy, isLast: boolean) {
+    const { heading, details, advice } = alertMessage(discrepancy, isLast);
+    const blocks = [...[heading, ...details].map(section), { type: 'context', elements: [plain(advice)] }];
+    await this.call(secrets, 'chat.postMessage', { channel: target, text: heading, blocks, ...noPreviews });
+    return {};
+  }
+
   async test({ target, secrets }: ChannelWithSecrets) {
-    const blocks = [{ type: 'section', text: plain(testMessage) }];
-    await this.call(secrets, 'chat.postMessage', { channel: target, text: testMessage, blocks });
+    await this.call(secrets, 'chat.postMessage', {
+      channel: target,
+      text: testMessage,
+      blocks: [section(testMessage)],
+    });
     return {};
   }
 

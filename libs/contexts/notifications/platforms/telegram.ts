@@ -1,7 +1,8 @@
 /** Telegram: messages with an inline keyboard, and callbacks that repeat a secret token. */
 import { z } from 'zod';
-import type { Approval, NewChannel } from '#contract';
+import type { Approval, Discrepancy, NewChannel } from '#contract';
 import { sameSecret } from '#platform';
+import { alertMessage } from './alert-message.js';
 import { ButtonValue, callBotApi, chatMessage, parsed, testMessage } from './chat.js';
 import {
   DeliveryError,
@@ -28,16 +29,8 @@ const Update = z.object({
 });
 
 /** Without a parse mode nothing is markup; and as code, a mention or a link in an agent's words is not made live either. */
-function contentOf(approval: Approval) {
-  const { asker, action, change, lines, risks, justification, outcome, buttons } = chatMessage(approval);
-  const parts = [
-    { type: 'code', text: asker },
-    { type: 'pre', text: action },
-    { type: 'pre', text: change },
-    { type: 'pre', text: lines },
-    { type: 'code', text: risks },
-    { type: 'code', text: justification },
-  ].filter(({ text }) => text !== '');
+function textOf(given: { type: 'bold' | 'code' | 'pre'; text: string }[], ending: string) {
+  const parts = given.filter(({ text }) => text !== '');
   let next = 0;
   const entities = parts.map(({ type, text: { length } }) => {
     const offset = next;
@@ -45,9 +38,26 @@ function contentOf(approval: Approval) {
     return { type, offset, length };
   });
   return {
-    text: [...parts.map(({ text }) => text), outcome].join('\n\n'),
+    text: [...parts.map(({ text }) => text), ending].join('\n\n'),
     entities,
     link_preview_options: { is_disabled: true },
+  };
+}
+
+function contentOf(approval: Approval) {
+  const { asker, action, change, lines, risks, justification, outcome, buttons } = chatMessage(approval);
+  return {
+    ...textOf(
+      [
+        { type: 'code', text: asker },
+        { type: 'pre', text: action },
+        { type: 'pre', text: change },
+        { type: 'pre', text: lines },
+        { type: 'code', text: risks },
+        { type: 'code', text: justification },
+      ],
+      outcome,
+    ),
     reply_markup: {
       inline_keyboard:
         buttons.length > 0 ? [buttons.map(({ label, value }) => ({ text: label, callback_data: value }))] : [],
@@ -90,8 +100,19 @@ export class Telegram implements ChatPlatform {
     }
   }
 
-  async test({ target, secrets }: ChannelWithSecrets) {
-    const sendTo = (chat_id: string) => this.call(secrets, 'sendMessage', { chat_id, text: testMessage });
+  alert(channel: ChannelWithSecrets, discrepancy: Discrepancy, isLast: boolean) {
+    const { heading, details, advice } = alertMessage(discrepancy, isLast);
+    const quoted = details.map((text) => ({ type: 'pre' as const, text }));
+    return this.announce(channel, textOf([{ type: 'bold', text: heading }, ...quoted], advice));
+  }
+
+  test(channel: ChannelWithSecrets) {
+    return this.announce(channel, { text: testMessage });
+  }
+
+  /** Sends a message that is never updated. */
+  private async announce({ target, secrets }: ChannelWithSecrets, content: object) {
+    const sendTo = (chat_id: string) => this.call(secrets, 'sendMessage', { chat_id, ...content });
     try {
       await sendTo(target);
       return {};

@@ -1,7 +1,7 @@
-/** Standard Webhooks: `approval.opened`, then `approval.settled`. The receiver answers through the API. */
+/** Standard Webhooks: `approval.opened`, then `approval.settled`, and `discrepancy.found`. The receiver answers through the API. */
 import { randomBytes, randomUUID } from 'node:crypto';
 import { Webhook as Signer } from 'standardwebhooks';
-import type { Approval, NewChannel } from '#contract';
+import type { Approval, Discrepancy, NewChannel } from '#contract';
 import { OutboundError, type GuardedHttp } from '#outbound';
 import {
   DeliveryError,
@@ -33,6 +33,14 @@ function bodyOf(type: string, timestamp: string | null, approval: Approval): str
   });
 }
 
+function alertBodyOf(discrepancy: Discrepancy): string {
+  const bodyWith = (data: object) => JSON.stringify({ type: 'discrepancy.found', timestamp: discrepancy.at, data });
+  const whole = bodyWith(discrepancy);
+  return fits(whole)
+    ? whole
+    : bodyWith({ ...discrepancy, action: null, other_actions: [], judged: undefined, truncated: true });
+}
+
 function asDeliveryError(error: unknown): never {
   throw error instanceof OutboundError
     ? new DeliveryError(error.message, error.refused ? 'permanent' : 'transient')
@@ -60,6 +68,11 @@ export class Webhook implements Platform {
     const message = `${topic}_${approval.id}_${id}`;
     await this.post(secrets, message, body);
     return { showed, message };
+  }
+
+  async alert({ id, secrets }: ChannelWithSecrets, discrepancy: Discrepancy) {
+    await this.post(secrets, `discrepancy_${discrepancy.id}_${id}`, alertBodyOf(discrepancy));
+    return {};
   }
 
   async test({ id, secrets }: ChannelWithSecrets) {

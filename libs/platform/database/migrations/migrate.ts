@@ -23,6 +23,7 @@ import { ruleset } from './0017-ruleset.js';
 import { sessions } from './0018-sessions.js';
 import { identity } from './0019-identity.js';
 import { sinks } from './0020-sinks.js';
+import { reports } from './0021-outcomes.js';
 import { explain } from './explain.js';
 
 /** A released migration is never edited: add another. */
@@ -47,6 +48,7 @@ const scripts = {
   '0018-sessions': sessions,
   '0019-identity': identity,
   '0020-sinks': sinks,
+  '0021-outcomes': reports,
 };
 
 /** Attempts to get the locks, half a second each and as long between. */

@@ -1,7 +1,7 @@
 /** `csv`: one row a decision, with its outcome and approver, made to be opened in a spreadsheet. */
 import { stringify } from 'csv-stringify/sync';
 import { actionText, visible, type DecisionEntry } from '#contract';
-import { toEntry, withApprovals, type Decided } from '../../decisions/repository.js';
+import { toEntry, findDecided, type Decided } from '../../decisions/repository.js';
 import { isWanted, type Format } from './format.js';
 
 type Cell = string | number | null | undefined;
@@ -37,6 +37,9 @@ const columns: Record<string, (entry: DecisionEntry, decided: Decided) => Cell> 
   labels: (_, { event }) => asJson(event.data.facts.labels),
   context: (_, { event }) => asJson(event.data.request.context),
   all_approvers: (_, { approval }) => asJson(approval?.approvers ?? undefined),
+  execution: ({ execution }) => execution?.status,
+  exit_code: ({ execution }) => execution?.exit_code,
+  discrepancies: ({ discrepancies }) => discrepancies.join(' ') || undefined,
 };
 
 /** Excel's limit is 32,767, beyond which a cell spills into the next row. */
@@ -67,5 +70,5 @@ export const csv: Format = {
   // Without a byte order mark Excel reads the file in the machine's own code page.
   opening: () => `\uFEFF${Object.keys(columns).join(',')}\r\n`,
   records: async (read, events, wanted) =>
-    (await read((db) => withApprovals(db, events))).filter(({ event }) => isWanted(wanted, event.data)).map(rowOf),
+    (await read((db) => findDecided(db, events))).filter(({ event }) => isWanted(wanted, event.data)).map(rowOf),
 };

@@ -1,0 +1,26 @@
+/** Whether an action ran, and what was wrong with that. */
+import { CircleCheck, CircleSlash, CircleX, TriangleAlert } from 'lucide-react';
+import type { DecisionEntry, DiscrepancyKind, Execution } from '#client';
+import { discrepancyTexts, executionText } from '#contract';
+import { capitalised } from '../design/format.js';
+import { Badge } from '../design/surfaces.js';
+
+export const executionIcons = { ran: CircleCheck, failed: CircleX, skipped: CircleSlash };
+
+export function DiscrepancyBadge({ kind }: { kind: DiscrepancyKind }) {
+  return (
+    <Badge tone="deny" icon={TriangleAlert}>
+      {discrepancyTexts[kind].name}
+    </Badge>
+  );
+}
+
+export function ExecutionBadge({ execution }: { execution: Omit<Execution, 'at'> }) {
+  return <Badge icon={executionIcons[execution.status]}>{capitalised(executionText(execution))}</Badge>;
+}
+
+/** A discrepancy already says that it ran. */
+export function ExecutionBadges({ execution, discrepancies }: Pick<DecisionEntry, 'execution' | 'discrepancies'>) {
+  if (discrepancies.length > 0) return discrepancies.map((kind) => <DiscrepancyBadge key={kind} kind={kind} />);
+  return execution && <ExecutionBadge execution={execution} />;
+}

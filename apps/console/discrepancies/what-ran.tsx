@@ -1,0 +1,86 @@
+/** The actions of a discrepancy: in a line for a list, and in full. */
+import { useState } from 'react';
+import { Link } from 'react-router';
+import type { Discrepancy } from '#client';
+import { discrepancyTexts, executionText, ifAskedText } from '#contract';
+import { ActionBlock, ActionLine } from '../actions/action.js';
+import { Text } from '../actions/text.js';
+import { Confirm } from '../design/confirm.js';
+import { Dialog, DialogBody } from '../design/dialog.js';
+import { moment } from '../design/format.js';
+import { Facts, Notice } from '../design/surfaces.js';
+import { useSession } from '../sign-in/session.js';
+
+const noAction = <span className="faint">The report names no action.</span>;
+
+/** It shows only what ran unjudged: a decision's own action is on its page already. */
+export function DiscrepancyDetails({ discrepancy }: { discrepancy: Discrepancy }) {
+  const { kind, decision_id, action, other_actions, judged } = discrepancy;
+  const { name, advice } = discrepancyTexts[kind];
+  const ifAsked = ifAskedText(discrepancy);
+  const unjudged = action && (judged || !decision_id) ? [action, ...other_actions] : [];
+  return (
+    <div className="stack tight">
+      <Notice tone="deny">
+        <strong>{name}.</strong> {advice}
+      </Notice>
+      {unjudged.length > 0 && (
+        <p>
+          This is what ran. <Text>{`A dry run of it says ${ifAsked}.`}</Text>
+        </p>
+      )}
+      {unjudged.map((each, index) => (
+        <ActionBlock key={index} action={each} />
+      ))}
+    </div>
+  );
+}
+
+function UnaskedDialog({ discrepancy, onClose }: { discrepancy: Discrepancy; onClose: () => void }) {
+  const { api, may, key } = useSession();
+  const { id, at, call_id } = discrepancy;
+  return (
+    <Dialog title="A call without a decision" onClose={onClose}>
+      <DialogBody>
+        <DiscrepancyDetails discrepancy={discrepancy} />
+        <Facts
+          facts={{ Reported: moment(at), Result: executionText(discrepancy), Call: call_id && <Text>{call_id}</Text> }}
+        />
+        {may('admin') && !key.fleet && (
+          <div className="row">
+            <Confirm
+              action="Erase"
+              subject="this discrepancy"
+              run={() => api.discrepancies.erase(id)}
+              refreshes={['decisions', 'summary', 'exports']}
+              confirmation="The discrepancy is erased."
+            >
+              <p>Its text goes for good, and so does any export that holds it. The chain records that you erased it.</p>
+            </Confirm>
+          </div>
+        )}
+      </DialogBody>
+    </Dialog>
+  );
+}
+
+/** Leads to its decision. Without one, it opens in place. */
+export function WhatRan({ discrepancy }: { discrepancy: Discrepancy }) {
+  const [isOpen, setOpen] = useState(false);
+  const { decision_id, action } = discrepancy;
+  const line = action ? <ActionLine action={action} /> : noAction;
+  if (decision_id)
+    return (
+      <Link className="row-link" to={`/decisions/${decision_id}`}>
+        {line}
+      </Link>
+    );
+  return (
+    <>
+      <button type="button" className="row-link" aria-haspopup="dialog" onClick={() => setOpen(true)}>
+        {line}
+      </button>
+      {isOpen && <UnaskedDialog discrepancy={discrepancy} onClose={() => setOpen(false)} />}
+    </>
+  );
+}

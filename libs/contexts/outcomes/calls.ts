@@ -1,0 +1,63 @@
+/** Finds the decisions that a report is about. An agent finds only those of its own key. */
+import { Injectable } from '@nestjs/common';
+import {
+  Refusal,
+  type ApprovalStatus,
+  type DiscrepancyKind,
+  type ExecutionStatus,
+  type OutcomeReport,
+} from '#contract';
+import { Fingerprints } from '#decisions';
+import { Database, Lookup, storableText } from '#platform';
+import { SessionNotes } from '#sessions';
+import type { Principal } from '#tenancy';
+import type { Asked } from './reconcile.js';
+
+export interface CallDecision extends Asked {
+  readonly id: string;
+  readonly seq: number;
+  readonly agent: string | null;
+  readonly call_id: string | null;
+  readonly session: string | null;
+  readonly session_digest: string | null;
+  readonly approval: { readonly id: string; readonly status: ApprovalStatus } | null;
+  readonly outcome: { readonly status: ExecutionStatus; readonly exit_code: number | null } | null;
+  readonly discrepancies: readonly DiscrepancyKind[];
+}
+
+export interface Call {
+  /** Newest first. */
+  readonly decisions: readonly CallDecision[];
+  /** It has none, and that is already on record. */
+  readonly unasked?: boolean;
+}
+
+const parameters = { tenant: 'uuid', asker: 'text', decision: 'uuid', calls: 'text[]', sessions: 'text[]' };
+
+@Injectable()
+export class Calls {
+  private readonly lookup;
+
+  constructor(
+    database: Database,
+    private readonly fingerprints: Fingerprints,
+    private readonly sessions: SessionNotes,
+  ) {
+    type Arguments = Record<keyof typeof parameters, unknown>;
+    this.lookup = new Lookup<Arguments, Call | { erased: true }>(database, 'find_call', parameters);
+  }
+
+  async find({ tenantId, key }: Principal, { decision_id, call_id, session }: OutcomeReport): Promise<Call> {
+    const byCall = decision_id === undefined && call_id !== undefined;
+    const call = await this.lookup.find({
+      tenant: tenantId,
+      asker: key.id,
+      decision: decision_id,
+      calls: byCall ? [storableText(call_id), this.fingerprints.of(tenantId, call_id)] : undefined,
+      sessions: byCall && session ? this.sessions.namesOf(tenantId, session) : undefined,
+    });
+    if (call && 'erased' in call) throw new Refusal('gone', 'This decision has been erased.');
+    if (call && (byCall || call.decisions.length > 0)) return call;
+    throw new Refusal('not-found', 'This key has no such decision.');
+  }
+}

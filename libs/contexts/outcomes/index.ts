@@ -1,0 +1,6 @@
+/** What agents report after their calls, and the discrepancies between that and their verdicts. */
+export { discrepancyFound, outcomeReported, type Found, type Reported } from './events.js';
+export { OutcomesModule } from './outcomes.module.js';
+export { forgetOutcomes } from './projection.js';
+export { ReportOutcome } from './report-outcome.js';
+export * from './repository.js';

@@ -1,0 +1,95 @@
+/** Compares what a report says with what the agent was told. */
+import type { Action, ApprovalStatus, DiscrepancyKind, ExecutionStatus, Verdict } from '#contract';
+import { partsOf, subjectOf } from '#decisions';
+
+/** A decision on the call, with what has become of it so far. */
+export interface Asked {
+  readonly verdict: Verdict;
+  /** As it was recorded. */
+  readonly action: Action;
+  readonly lossy: boolean;
+  readonly digests: Readonly<Record<string, string>> | null;
+  /** An ask that has none was handed to the host. */
+  readonly approval: { readonly status: ApprovalStatus } | null;
+  readonly outcome: { readonly status: ExecutionStatus } | null;
+}
+
+export interface Reconciled<Decision> {
+  /** Those that the report is about. */
+  readonly decisions: readonly Decision[];
+  /** One at most, since a call goes wrong as a whole. `unjudged` is what ran and no decision covers. */
+  readonly discrepancy?: { kind: DiscrepancyKind; decision?: Decision; unjudged: readonly Action[] };
+}
+
+type Digest = (text: string) => string;
+
+const hasRun = (outcome: Asked['outcome']): boolean => outcome !== null && outcome.status !== 'skipped';
+
+/** The first report stands, but that something ran counts even after it was said to be skipped. */
+export const supersedes = (status: ExecutionStatus, earlier: Asked['outcome']): boolean =>
+  earlier === null || (status !== 'skipped' && !hasRun(earlier));
+
+const wasDenied = ({ verdict, approval }: Asked) => verdict === 'deny' || approval?.status === 'denied';
+
+const wasUnanswered = ({ approval }: Asked) => approval !== null && approval.status !== 'approved';
+
+/** A call may be asked about again, and a host may use an id twice. The latest answer on each action counts. */
+function latestOnEachAction<Decision extends Asked>(newestFirst: readonly Decision[]): Decision[] {
+  const latest = new Map<string, Decision>();
+  for (const decision of newestFirst) {
+    const { action, digests } = decision;
+    const identity = JSON.stringify([digests?.subject ?? subjectOf(action), 'cwd' in action && action.cwd]);
+    if (!latest.has(identity)) latest.set(identity, decision);
+  }
+  return [...latest.values()];
+}
+
+/** Those since the id was last reported on. If there are none, this report repeats that one. */
+function ofLatestUse<Decision extends Asked>(newestFirst: readonly Decision[]): Decision[] {
+  const end = newestFirst.findIndex(({ outcome }) => (outcome === null) !== (newestFirst[0]?.outcome === null));
+  return newestFirst.slice(0, end < 0 ? undefined : end);
+}
+
+/** Gives, for an action that ran, the decisions that judged it. */
+function matcherOf<Decision extends Asked>(decisions: readonly Decision[], digest: Digest) {
+  const judged = decisions.map((decision) => ({ decision, parts: partsOf(decision.action) }));
+  return (action: Action): Decision[] => {
+    const ran = Object.entries(partsOf(action)).flatMap(([name, text]) => (text === undefined ? [] : { name, text }));
+    const digests = new Map<string, string>();
+    const digestOf = (text: string) => digests.get(text) ?? digests.set(text, digest(text)).get(text);
+    return judged
+      .filter(({ decision: { lossy, digests: hidden }, parts }) => {
+        // The first release kept nothing to compare with.
+        if (lossy && !hidden) return true;
+        return ran.every(({ name, text }) =>
+          hidden?.[name] ? hidden[name] === digestOf(text) : (parts[name] ?? text) === text,
+        );
+      })
+      .map(({ decision }) => decision);
+  };
+}
+
+export function reconcile<Decision extends Asked>(
+  newestFirst: readonly Decision[],
+  status: ExecutionStatus,
+  actions: readonly Action[],
+  digest: Digest,
+): Reconciled<Decision> {
+  const latest = latestOnEachAction(newestFirst);
+  const matches = actions.map(matcherOf(latest, digest));
+  const matched = new Set(matches.flat());
+  const unjudged = actions.filter((_, at) => matches[at]?.length === 0);
+  const decisions = actions.length > 0 && unjudged.length === 0 ? [...matched] : ofLatestUse(latest);
+  if (status === 'skipped') return { decisions };
+
+  const found = (kind: DiscrepancyKind, decision?: Decision) =>
+    decision && { kind, decision, unjudged: matched.has(decision) && kind !== 'ran_changed' ? [] : unjudged };
+  const replaced = unjudged.length > 0 ? (decisions.find((each) => !matched.has(each)) ?? decisions[0]) : undefined;
+  const discrepancy =
+    decisions.length === 0
+      ? ({ kind: 'ran_unasked', unjudged } as const)
+      : (found('ran_denied', decisions.find(wasDenied)) ??
+        found('ran_unanswered', decisions.find(wasUnanswered)) ??
+        found('ran_changed', replaced));
+  return { decisions, discrepancy };
+}

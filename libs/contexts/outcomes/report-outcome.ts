@@ -1,0 +1,128 @@
+/** An agent says what became of a call. What is new in that is recorded, with any discrepancy that it shows. */
+import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { withdrawByIds } from '#approvals';
+import { DiscrepancyKind, Refusal, type OutcomeReceipt, type OutcomeReport } from '#contract';
+import { Fingerprints } from '#decisions';
+import { EventLog, GroupCommit, type NewEvent } from '#platform';
+import { Telemetry } from '#telemetry';
+import { Authenticator, defaultFleet, type Principal } from '#tenancy';
+import { Calls, type Call, type CallDecision } from './calls.js';
+import { discrepancyFound, outcomeReported, type Found } from './events.js';
+import { reconcile, supersedes, type Reconciled } from './reconcile.js';
+import { UnjudgedActions } from './unjudged.js';
+
+/** How often an event is committed afresh because the tenant's epoch changed under it. */
+const maxRounds = 20;
+
+type Noticed = NonNullable<Reconciled<CallDecision>['discrepancy']>;
+
+export class ReportOutcome extends Command<OutcomeReceipt> {
+  constructor(
+    readonly principal: Principal,
+    readonly report: OutcomeReport,
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(ReportOutcome)
+export class ReportOutcomeHandler implements ICommandHandler<ReportOutcome> {
+  private readonly outcomes;
+  private readonly discrepancies;
+
+  constructor(
+    private readonly authenticator: Authenticator,
+    private readonly calls: Calls,
+    private readonly fingerprints: Fingerprints,
+    private readonly unjudged: UnjudgedActions,
+    private readonly commits: GroupCommit,
+    private readonly log: EventLog,
+    { meter }: Telemetry,
+  ) {
+    this.outcomes = meter.createCounter('gatehouse.outcomes', { description: 'Outcomes of decisions, by status.' });
+    this.discrepancies = meter.createCounter('gatehouse.discrepancies', {
+      description: 'Calls that ran otherwise than they were allowed to, by kind.',
+    });
+    // An alert on an increase misses a series that starts at 1.
+    for (const kind of DiscrepancyKind.options) this.discrepancies.add(0, { kind });
+  }
+
+  async execute({ principal, report: sent }: ReportOutcome): Promise<OutcomeReceipt> {
+    const { tenantId } = principal;
+    const report = { ...sent, call_id: sent.call_id && this.fingerprints.callId(tenantId, sent.call_id) };
+    const { status, exit_code, action, actions = [] } = report;
+    const call = await this.calls.find(principal, report);
+    const { decisions, discrepancy } = reconcile(
+      call.decisions,
+      status,
+      action ? [action, ...actions] : actions,
+      (text) => this.fingerprints.of(tenantId, text),
+    );
+
+    const fresh = decisions.filter(({ outcome }) => supersedes(status, outcome));
+    await Promise.all(fresh.map((decision) => this.recordOutcome(principal, report, decision)));
+    if (discrepancy && !isOnRecord(discrepancy, call)) await this.recordDiscrepancy(principal, report, discrepancy);
+    await this.withdrawApprovals(principal, decisions);
+    return {
+      outcomes: decisions.map(({ id: decision_id, outcome }) =>
+        outcome && !supersedes(status, outcome)
+          ? { decision_id, status: outcome.status, exit_code: outcome.exit_code ?? undefined }
+          : { decision_id, status, exit_code },
+      ),
+      discrepancies: discrepancy ? [{ kind: discrepancy.kind, decision_id: discrepancy.decision?.id ?? null }] : [],
+    };
+  }
+
+  private async recordOutcome(principal: Principal, { status, exit_code }: OutcomeReport, { id, seq }: CallDecision) {
+    const fleet = principal.fleet ?? defaultFleet;
+    const event = outcomeReported({ decision_id: id, decision_seq: seq, fleet, status, exit_code });
+    if (await this.appendOnce(principal, [id, status === 'skipped'], event)) this.outcomes.add(1, { status });
+  }
+
+  private async recordDiscrepancy(principal: Principal, report: OutcomeReport, { kind, decision, unjudged }: Noticed) {
+    const { status, exit_code, call_id = '', session } = report;
+    const needsDryRun = !decision || unjudged.length > 0;
+    const event = discrepancyFound({
+      kind,
+      fleet: principal.fleet ?? defaultFleet,
+      status,
+      exit_code,
+      ...(needsDryRun && (await this.unjudged.describe(principal, report, unjudged))),
+      ...(decision ? referenceTo(decision) : { call_digest: this.fingerprints.of(principal.tenantId, call_id) }),
+    });
+    const identity = [kind, decision?.id ?? [principal.key.id, call_id, session]];
+    if (await this.appendOnce(principal, identity, event)) this.discrepancies.add(1, { kind });
+  }
+
+  /** Copies of a report may arrive together, so the commit has the last word on which is first. False for a later one. */
+  private async appendOnce(caller: Principal, identity: unknown[], event: NewEvent): Promise<boolean> {
+    const { tenantId, actor } = caller;
+    const idempotency = { key: this.fingerprints.of(tenantId, JSON.stringify(identity)), fingerprint: 'report' };
+    for (let principal = caller, round = 0; round < maxRounds; round++) {
+      const appended = await this.commits.append(tenantId, principal.epoch, { actor, events: [event], idempotency });
+      if (appended !== 'stale') return appended !== 'repeated';
+      principal = await this.authenticator.refresh(principal);
+    }
+    throw new Refusal('unavailable', 'The policy is changing faster than this report can be recorded. Try again.', {
+      retry_after: 1,
+    });
+  }
+
+  /** The call is over, whether it ran or not, so no answer can matter to it. */
+  private async withdrawApprovals({ tenantId, actor }: Principal, decisions: readonly CallDecision[]): Promise<void> {
+    const pending = decisions.flatMap(({ approval }) => (approval?.status === 'pending' ? approval.id : []));
+    if (pending.length > 0) await this.log.transact(tenantId, (tx) => withdrawByIds(tx, actor, pending));
+  }
+}
+
+const isOnRecord = ({ kind, decision }: Noticed, call: Call): boolean =>
+  decision ? decision.discrepancies.includes(kind) : call.unasked === true;
+
+const referenceTo = ({ id, seq, agent, session, session_digest, call_id }: CallDecision): Partial<Found> => ({
+  decision_id: id,
+  decision_seq: seq,
+  agent: agent ?? undefined,
+  session: session ?? undefined,
+  session_digest: session_digest ?? undefined,
+  call_id: call_id ?? undefined,
+});

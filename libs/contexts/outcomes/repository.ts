@@ -1,0 +1,120 @@
+/** What other contexts may know of outcomes and discrepancies, for their searches, reports, messages and erasures. */
+import { expressionBuilder, sql, type Expression } from 'kysely';
+import type { Action, Discrepancy, DiscrepancyKind, Execution, ExecutionStatus } from '#contract';
+import {
+  fromEvents,
+  parseEvent,
+  readStoredEvents,
+  type Db,
+  type RecordedEvent,
+  type StoredEvent,
+  type Tables,
+} from '#platform';
+import { discrepancyFound, type Found } from './events.js';
+
+/** To query under the name `discrepancy`. Postgres plans it as it would the table. */
+export const discrepancyRows = expressionBuilder<Tables>().selectFrom('discrepancies').selectAll().as('discrepancy');
+
+/** Of a decision's outcomes, the first in this order counts. */
+const byWeight = sql`status = 'skipped', seq`;
+
+/** A sub-select of a decision's `ExecutionStatus`, which is null without a report. */
+export const executionStatusOf = (decisionSeq: Expression<unknown>) =>
+  sql<ExecutionStatus | null>`(select status from outcomes where decision_seq = ${decisionSeq} order by ${byWeight} limit 1)`;
+
+/** A query for the `seq` of the decisions that were ever reported with this status. */
+export const decisionsByExecution = (status: ExecutionStatus) =>
+  sql<{ seq: number }>`select decision_seq as seq from outcomes where status = ${sql.lit(status)}`;
+
+export interface Aftermath {
+  execution: Execution | null;
+  discrepancies: DiscrepancyKind[];
+  /** Those of the events behind both. */
+  seqs: number[];
+}
+
+/** What has been reported on each of these decisions, by its `seq`. */
+export async function findAftermaths(db: Db, decisions: readonly number[]): Promise<(seq: number) => Aftermath> {
+  const wanted = sql<boolean>`decision_seq = any(${decisions}::bigint[])`;
+  const found = new Map<number | null, Aftermath>();
+  function of(seq: number | null): Aftermath {
+    const aftermath = found.get(seq) ?? { execution: null, discrepancies: [], seqs: [] };
+    found.set(seq, aftermath);
+    return aftermath;
+  }
+  if (decisions.length === 0) return of;
+
+  const outcomes = await db.selectFrom('outcomes').selectAll().where(wanted).orderBy(byWeight).execute();
+  for (const { decision_seq, seq, status, exit_code, at } of outcomes) {
+    of(decision_seq).execution ??= { status, exit_code: exit_code ?? undefined, at: at.toISOString() };
+    of(decision_seq).seqs.push(seq);
+  }
+  const discrepancies = await db
+    .selectFrom('discrepancies')
+    .select(['decision_seq', 'seq', 'kind'])
+    .where(wanted)
+    .execute();
+  for (const { decision_seq, seq, kind } of discrepancies.sort((one, other) => one.seq - other.seq)) {
+    of(decision_seq).discrepancies.push(kind);
+    of(decision_seq).seqs.push(seq);
+  }
+  return of;
+}
+
+/** A discrepancy does not repeat its decision's action, so that is read here. */
+async function toDiscrepancy(db: Db, { id, seq, at, actor, data }: RecordedEvent<Found>): Promise<Discrepancy> {
+  const {
+    kind,
+    decision_id = null,
+    decision_seq,
+    fleet,
+    agent = actor.id,
+    actions: [ran, ...other_actions] = [],
+  } = data;
+  const { session, session_digest, call_id, status, exit_code, if_asked } = data;
+  const judgedAction = fromEvents<Action | null>({ seq: decision_seq }, sql`data#>'{request,action}'`).as('action');
+  const judged = decision_seq ? (await db.selectNoFrom(judgedAction).executeTakeFirst())?.action : undefined;
+  return {
+    id,
+    seq,
+    at,
+    kind,
+    decision_id,
+    fleet,
+    agent,
+    key_name: actor.id,
+    session,
+    session_digest,
+    call_id,
+    status,
+    exit_code,
+    action: ran ?? judged ?? null,
+    other_actions,
+    judged: (ran && judged) ?? undefined,
+    if_asked,
+  };
+}
+
+/** The discrepancies among `events` that have not been erased. */
+export async function toDiscrepancies(db: Db, events: readonly StoredEvent[]): Promise<Discrepancy[]> {
+  const found = events.filter(({ type }) => type === discrepancyFound.type).map(parseEvent);
+  const discrepancies: Discrepancy[] = [];
+  for (const event of found.filter(discrepancyFound.is)) discrepancies.push(await toDiscrepancy(db, event));
+  return discrepancies;
+}
+
+/** Undefined if there is none, or it has been erased. */
+export const findDiscrepancy = async (db: Db, id: string): Promise<Discrepancy | undefined> =>
+  (await toDiscrepancies(db, await readStoredEvents(db, { id })))[0];
+
+/** How many of the same kind and key there have been in its hour of the clock, with this one. It counts to `most`. */
+export async function placeInHour(db: Db, { seq, at, kind, key_name }: Discrepancy, most: number): Promise<number> {
+  const rows = await db
+    .selectFrom('discrepancies')
+    .select('seq')
+    .where(sql<boolean>`key = name_hash(${key_name}) and kind = ${kind}`)
+    .where(sql<boolean>`seq between (select first_seq_at(date_trunc('hour', ${at}::timestamptz, 'UTC'))) and ${seq}`)
+    .limit(most)
+    .execute();
+  return rows.length;
+}

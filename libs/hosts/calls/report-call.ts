@@ -1,0 +1,26 @@
+/** From what a host sends after a tool call to the report on it. */
+import type { Action, OutcomeReport } from '#contract';
+import { orNothing } from '../gather/disk.js';
+import type { Host } from '../host.js';
+import { callIdOf } from './call-details.js';
+import { distinct } from './decide-call.js';
+import { sessionOf, type Fields } from './payload.js';
+import { readCall } from './read-call.js';
+
+/** The host names the folder that it is in now, which the call may have changed. */
+function withoutPlace(action: Action): Action {
+  if (action.kind === 'file') return { ...action, cwd: undefined, real_path: undefined, replaces: undefined };
+  return action.kind === 'command' ? { ...action, cwd: undefined } : action;
+}
+
+export const isAfterCall = ({ settings }: Host, { hook_event_name: event }: Fields): boolean =>
+  settings.events.afterCall.some((name) => name === event);
+
+/** A call that cannot be read was refused without a decision, so it is reported without its actions. */
+export function reportOn(host: Host, payload: Fields, stateFolder: string): OutcomeReport | undefined {
+  const ending = host.ending(payload);
+  const actions = orNothing(() => distinct(readCall(host, payload, stateFolder).actions.map(withoutPlace)));
+  const namesTool = 'tool_name' in payload || 'toolName' in payload;
+  if (!ending || !namesTool) return undefined;
+  return { ...ending, call_id: callIdOf(payload, actions ?? []), session: sessionOf(payload), actions };
+}
