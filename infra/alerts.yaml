@@ -8,6 +8,12 @@ groups:
         annotations:
           summary: A tenant's log no longer verifies. The worker's log names the tenant, and the API the event.
 
+      - alert: GatehouseDiscrepancy
+        expr: sum by (kind) (increase(gatehouse_discrepancies_total[15m])) > 0
+        labels: { severity: critical }
+        annotations:
+          summary: 'An agent ran something that it had not been allowed to ({{ $labels.kind }}). "gatehouse discrepancies" lists it.'
+
       - alert: GatehouseDecisionsFailing
         expr: >-
           sum(rate(http_server_request_duration_seconds_count{http_route="/v1/decisions", http_response_status_code=~"5.."}[5m]))

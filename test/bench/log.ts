@@ -3,10 +3,9 @@ import { rmSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { startGatehouse, type RunOptions } from '../support/cli.js';
 import { scratchFolder } from '../support/programs.js';
-import { compareSizes, type Figures, type Sized } from './growth.js';
+import { compareSizes, timePages, type Figures, type Sized } from './growth.js';
 import { seedLog } from './seed.js';
 
-const rounds = 51;
 const pages = {
   'page of events, ms': '/v1/events?limit=100',
   'page of decisions, ms': '/v1/decisions?limit=100',
@@ -33,22 +32,6 @@ async function seeded({ installation, events, figures }: Sized) {
 
 type Log = Awaited<ReturnType<typeof seeded>>;
 
-/** The logs take turns, so that whatever else the machine does weighs on both alike. */
-async function timePages(logs: Log[]) {
-  for (const [name, path] of Object.entries(pages)) {
-    const times = logs.map((): number[] => []);
-    for (let round = 0; round < rounds; round++) {
-      for (const [index, { auditor, events }] of logs.entries()) {
-        const started = performance.now();
-        const { items } = await auditor.ok('GET', `${path}&after=${events >> 1}`);
-        times[index].push(performance.now() - started);
-        if (items.length !== 100) throw new Error(`${path} gave ${items.length} items rather than a full page.`);
-      }
-    }
-    for (const [index, { figures }] of logs.entries()) figures[name] = times[index].sort((a, b) => a - b)[rounds >> 1];
-  }
-}
-
 async function timeJobs({ installation, server, auditor, figures }: Log) {
   const worker = await installation.worker();
   const cwd = scratchFolder('export');
@@ -71,6 +54,6 @@ async function timeJobs({ installation, server, auditor, figures }: Log) {
 
 await compareSizes(async (sizes) => {
   const logs = await Promise.all(sizes.map(seeded));
-  await timePages(logs);
+  await timePages(logs, pages, ({ events }) => `&after=${events >> 1}`);
   for (const log of logs) await timeJobs(log);
 });

@@ -99,10 +99,10 @@ async function episodesOf(tenant: Tenant, work: Work[]): Promise<LogEvent[][]> {
   return work.map(([command, choice = 'once']) => episodes.get(command + choice)!);
 }
 
-/** The same events under new ids, with the references between them kept. */
+/** The same events under new ids, with the references between them kept. A session has 40 decisions. */
 function copier(episode: LogEvent[]) {
   const texts = episode.map(({ data }) => canonicalJson(data));
-  return (msecs: number) => {
+  return (msecs: number, turn: number) => {
     const ids = episode.map(() => v7({ msecs }));
     return episode.map(({ type, version, actor }, index) => ({
       id: ids[index],
@@ -110,7 +110,9 @@ function copier(episode: LogEvent[]) {
       version,
       actor,
       stream: index > 0 ? `approval:${ids[1]}` : null,
-      json: episode.reduce((text, { id }, other) => text.replaceAll(id, ids[other]), texts[index]),
+      json: episode
+        .reduce((text, { id }, other) => text.replaceAll(id, ids[other]), texts[index])
+        .replace('"session":"seed"', `"session":"seed-${Math.floor(turn / 40)}"`),
     }));
   };
 }
@@ -151,7 +153,7 @@ export async function seedLog(
       const salts = randomBytes(16 * (eventsPerInsert + 2));
       const rows: string[] = [];
       while (seq < events && rows.length < eventsPerInsert) {
-        for (const { json, ...copy } of copiers[turn++ % copiers.length](timeOf(seq).getTime())) {
+        for (const { json, ...copy } of copiers[turn++ % copiers.length](timeOf(seq).getTime(), turn)) {
           const salt = salts.toString('hex', 16 * rows.length, 16 * rows.length + 16);
           const event = {
             ...copy,
@@ -172,6 +174,7 @@ export async function seedLog(
     await client.query('analyze events');
     await client.query(projectDecisions, [before]);
     await client.query(projectApprovals, [before]);
-    await client.query('analyze decisions, approvals');
+    await client.query('select index_approval(approvals) from approvals where tenant_id = current_tenant()');
+    await client.query('analyze decisions, approvals, approval_terms');
   });
 }

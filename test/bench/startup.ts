@@ -34,6 +34,12 @@ try {
       args: [bin, 'hook', 'claude'],
       env: { GATEHOUSE_URL: agent.url, GATEHOUSE_KEY: agent.key, PATH: process.env.PATH },
     })),
+    {
+      name: 'hook end-call, ls',
+      input: calls['hook, ls'],
+      args: [bin, 'hook', 'end-call', 'claude'],
+      env: { GATEHOUSE_URL: agent.url, GATEHOUSE_KEY: agent.key },
+    },
     { name: 'approvals test', args: dryRun() },
     { name: 'approvals test --policy', args: dryRun('--policy', join(root, 'infra/scripts/warm-up.yaml')) },
   ].map((each) => ({ ...each, times: [] as number[] }));
@@ -53,6 +59,8 @@ try {
     }
   }
   assert.equal((await auditor.events('decision.made')).length, (rounds + warmUps) * Object.keys(calls).length);
+
+  assert.equal((await auditor.events('outcome')).length, rounds + warmUps);
 
   const baseline = cases[0].times;
   const ratio = (times: number[], share: number) =>

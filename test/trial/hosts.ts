@@ -1,6 +1,7 @@
-/** How to run Codex CLI and Gemini CLI against a mock of their model that proposes one shell command. */
+/** How to run Claude Code, Codex CLI and Gemini CLI against a mock of their model that proposes one shell command. */
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import type { Responder } from '../support/mocks/stub-server.js';
 
 export interface TrialHost {
@@ -18,6 +19,51 @@ function save(home: string, folder: string, name: string, text: string) {
 }
 
 const eventStream = { 'content-type': 'text/event-stream' };
+
+const eventsText = (events: { type: string }[]) =>
+  events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join('');
+
+let calls = 0;
+
+const claude: TrialHost = {
+  npmPackage: '@anthropic-ai/claude-code',
+  configure: (_, modelUrl) => ({
+    ANTHROPIC_BASE_URL: modelUrl,
+    ANTHROPIC_API_KEY: 'mock',
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+  }),
+  args: ['--print', 'Go.', '--allowedTools', 'Bash', '--permission-mode', 'default'],
+  model:
+    (command) =>
+    async (response, { path, body }) => {
+      if (!/^\/v1\/messages(\?|$)/.test(path)) return response.writeHead(404).end();
+      const isDone = body.includes('"tool_result"');
+      // A real model takes a while too. When Claude Code exits, it kills the hooks that it did not wait for.
+      if (isDone) await setTimeout(1500);
+      const [content_block, delta] = isDone
+        ? [
+            { type: 'text', text: '' },
+            { type: 'text_delta', text: 'Done.' },
+          ]
+        : [
+            { type: 'tool_use', id: `toolu_${++calls}`, name: 'Bash', input: {} },
+            { type: 'input_json_delta', partial_json: JSON.stringify({ command }) },
+          ];
+      const usage = { input_tokens: 1, output_tokens: 1 };
+      const events = [
+        {
+          type: 'message_start',
+          message: { id: `msg_${++calls}`, type: 'message', role: 'assistant', model: 'mock', content: [], usage },
+        },
+        { type: 'content_block_start', index: 0, content_block },
+        { type: 'content_block_delta', index: 0, delta },
+        { type: 'content_block_stop', index: 0 },
+        { type: 'message_delta', delta: { stop_reason: isDone ? 'end_turn' : 'tool_use' }, usage },
+        { type: 'message_stop' },
+      ];
+      return response.writeHead(200, eventStream).end(eventsText(events));
+    },
+};
 
 const codex: TrialHost = {
   npmPackage: '@openai/codex',
@@ -62,9 +108,7 @@ ${online.map((feature) => `features.${feature} = false`).join('\n')}
         { type: 'response.output_item.done', item },
         { type: 'response.completed', response: { id: 'response-1' } },
       ];
-      return response
-        .writeHead(200, eventStream)
-        .end(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(''));
+      return response.writeHead(200, eventStream).end(eventsText(events));
     },
 };
 
@@ -94,4 +138,4 @@ const gemini: TrialHost = {
     },
 };
 
-export const trialHosts: Record<string, TrialHost> = { codex, gemini };
+export const trialHosts: Record<string, TrialHost> = { claude, codex, gemini };

@@ -9,7 +9,10 @@ import { startStubServer, type Responder } from '../support/mocks/stub-server.js
 import { trialHosts } from './hosts.js';
 
 const [folder, ...named] = process.argv.slice(2);
-assert(folder, 'Name the folder that holds the agents: npm install --prefix FOLDER @openai/codex @google/gemini-cli');
+assert(
+  folder,
+  'Name the folder that holds the agents: npm install --prefix FOLDER @anthropic-ai/claude-code @openai/codex @google/gemini-cli',
+);
 
 const scratch = (process.env.GATEHOUSE_TEST_SCRATCH = scratchFolder('trial'));
 const installation = Installation.embedded();
@@ -39,7 +42,17 @@ async function setUp(name: string, agent: { url: string; key?: string }) {
     console.log(`ok  ${name} ${version}: ${title}`);
   }
   const loseProgram = () => writeFileSync(settings, readFileSync(settings, 'utf8').replaceAll(' hook ', '-gone hook '));
-  return { propose, loseProgram };
+  /** As when the host fails to run the hook before a call, and goes ahead. */
+  async function withoutFirstHook(work: () => Promise<void>) {
+    const text = readFileSync(settings, 'utf8');
+    const { hooks, ...others } = JSON.parse(text);
+    writeFileSync(
+      settings,
+      JSON.stringify({ ...others, hooks: { ...hooks, PreToolUse: undefined, BeforeTool: undefined } }),
+    );
+    await work().finally(() => writeFileSync(settings, text));
+  }
+  return { propose, loseProgram, withoutFirstHook };
 }
 
 try {
@@ -48,7 +61,7 @@ try {
   await tenant.publish('approvals: { deny: ["touch denied*"], ask: ["touch asked*"] }');
   const agents = [];
   for (const name of named.length > 0 ? named : Object.keys(trialHosts)) {
-    const { propose, loseProgram } = await setUp(name, tenant.agent);
+    const { propose, loseProgram, withoutFirstHook } = await setUp(name, tenant.agent);
     agents.push({ propose, loseProgram });
     await propose('an allowed command runs', 'allowed.txt', { runs: true });
     await propose('a denied command does not, and the model hears why', 'denied.txt', {
@@ -60,13 +73,21 @@ try {
       180,
     ).then((approval) => tenant.approver.answer({ approval }, 'once'));
     await Promise.all([approve, propose('a command that asks runs once it is approved', 'asked.txt', { runs: true })]);
-    const logged = (await tenant.auditor.events('decision.made')).filter(({ data }) =>
-      data.request.agent.startsWith(`${name}@`),
+    await withoutFirstHook(() =>
+      propose('with no hook before it, a denied command runs', 'denied.txt', { runs: true }),
+    );
+    const ofHost = async (route: string) =>
+      (await tenant.auditor.ok('GET', `${route}?order=asc`)).items.filter(({ agent }) => agent.startsWith(`${name}@`));
+    await eventually(async () => (await ofHost('/v1/discrepancies')).length > 0);
+    assert.deepEqual(
+      (await ofHost('/v1/decisions')).map(({ verdict, execution }) => `${verdict} ${execution?.status}`),
+      ['allow ran', 'deny undefined', 'ask ran'],
     );
     assert.deepEqual(
-      logged.map(({ data }) => data.verdict),
-      ['allow', 'deny', 'ask'],
+      (await ofHost('/v1/discrepancies')).map(({ kind, if_asked }) => `${kind} ${if_asked.verdict}`),
+      ['ran_unasked deny'],
     );
+    console.log(`ok  ${name}: the log says what ran, and that command is the one discrepancy`);
   }
   await server.program.stop();
   for (const { propose, loseProgram } of agents) {

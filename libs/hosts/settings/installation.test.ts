@@ -169,7 +169,7 @@ describe('settings that are already there', () => {
     install('hermes', path, wanted);
     expect(parseYaml(read(path))).toEqual({
       ...parseYaml(text),
-      hooks: { pre_tool_call: [expect.objectContaining({ fail_closed: true })] },
+      hooks: { pre_tool_call: [expect.objectContaining({ fail_closed: true })], post_tool_call: [expect.any(Object)] },
       plugins: { hook_callback_timeout: 130 },
     });
   });
@@ -193,7 +193,7 @@ describe('settings that are already there', () => {
     'hooks:\n    post_tool_call:\n        -   command: x\n            mode: 0644\n    # Later.\nb: 2\n',
     'lint: &lint {command: ./lint.sh}\nhooks:\n  pre_tool_call:\n    - *lint\n',
     'hooks:\n  pre_tool_call: [ {command: ./lint.sh} ]  # one\n',
-    'hooks: { post_tool_call: [] }\n',
+    'hooks: { on_session_start: [] }\n',
     'hooks:\n  pre_tool_call:\n  - command: >-\n      ./lint.sh\n    matcher:\n\nb: 2\n',
     'hooks: # None yet.\nb: 2\n',
     'hooks:\n  # Mine.\n  pre_tool_call: # None yet.\nb: 2\n',
@@ -289,13 +289,13 @@ describe('the hook after a call', () => {
   it.each([
     ['claude', undefined, 2],
     ['claude', false, 0],
-    ['gemini', undefined, 0],
-    ['gemini', true, 1],
+    ['gemini', undefined, 1],
+    ['gemini', false, 0],
     ['cursor', true, 2],
   ])('is installed for %s, given %s, on %i events', (host, afterCalls, count) => {
     const path = saved(undefined);
     install(host, path, { ...wanted, afterCalls });
-    expect(read(path).split('hook end-call')).toHaveLength(count + 1);
+    expect(read(path).split(`hook end-call ${host}`)).toHaveLength(count + 1);
     expect(read(path).includes('"async": true')).toBe(host === 'claude' && count > 0);
     uninstall(host, path);
     expect(read(path)).not.toContain('gatehouse');
