@@ -20,7 +20,7 @@ export const SessionEntry = z.object({
   key_name: z.string(),
   owner: z.string().optional(),
   requested_by: z.string().optional(),
-  context: RequestContext.pick({ workspace: true, repository: true, branch: true }).optional(),
+  context: RequestContext.omit({ unsaved: true, absent: true, links: true }).optional(),
   started_at: Time,
   last_at: Time,
   verdicts: VerdictCounts,

@@ -134,7 +134,7 @@ export function FilterBar({ filters, change, onRefresh }: FilterBarProps) {
           hint={agents?.complete === false && 'Suggests recent agents only.'}
           {...bound('agent')}
         />
-        <TypedFilter label="Key" bare placeholder="Key's name or id" {...bound('key')} />
+        <TypedFilter label="Key" bare placeholder="Key's name" {...bound('key')} />
         <TypedFilter label="Session" bare placeholder="Session" {...bound('session')} />
         <TypedFilter label="Approver" bare placeholder="Approver" {...bound('approver')} />
         <TypedFilter label="Rule" bare placeholder="Rule, or git.*" list={ruleList} {...bound('rule')} />

@@ -2,13 +2,13 @@
 import { useInfiniteQuery } from '@tanstack/react-query';
 import { createSearchParams, Link } from 'react-router';
 import type { DecisionEntry, Discrepancy, SessionStory } from '#client';
-import { callsOf, sessionIdOf } from '#contract';
+import { callsOf, contextEntries, sessionIdOf } from '#contract';
 import { ActionLine } from '../actions/action.js';
 import { DiscrepancyBadge, ExecutionBadges } from '../actions/executions.js';
 import { Code, Text } from '../actions/text.js';
 import { StatusBadge, VerdictBadge, WouldBadge } from '../actions/verdicts.js';
 import { agentColumn, ShortName } from '../decisions/columns.js';
-import { moment, number } from '../design/format.js';
+import { capitalised, moment, number } from '../design/format.js';
 import { Loaded, LoadMore } from '../design/states.js';
 import { BackLink, Card, Facts, Page } from '../design/surfaces.js';
 import { Table, type Column } from '../design/table.js';
@@ -61,7 +61,7 @@ const columns: Column<Call>[] = [
 ];
 
 function About({ story }: { story: SessionStory }) {
-  const { agent, key_name, owner, requested_by, fleet, context = {}, verdicts, discrepancies, exact } = story;
+  const { agent, key_name, owner, requested_by, fleet, context, verdicts, discrepancies, exact } = story;
   const search = createSearchParams({ session: sessionIdOf(story) ?? '' }).toString();
   const text = (value?: string) => value && <Text>{value}</Text>;
   const code = (value?: string) => value && <Code excerpt>{value}</Code>;
@@ -77,9 +77,7 @@ function About({ story }: { story: SessionStory }) {
           Owner: text(owner),
           'On behalf of': text(requested_by),
           Fleet: text(fleet),
-          Repository: code(context.repository),
-          Branch: code(context.branch),
-          Workspace: code(context.workspace),
+          ...Object.fromEntries(contextEntries(context).map(({ name, value }) => [capitalised(name), code(value)])),
           Decisions: <Link to={`/decisions?${search}`}>{exact ? counts : `${counts}, and more`}</Link>,
           Discrepancies: discrepancies > 0 && <Link to={`/discrepancies?${search}`}>{number(discrepancies)}</Link>,
         }}

@@ -34,8 +34,9 @@ export function whoAndWhere(event: RecordedEvent) {
   }
   if (!decisionMade.is(event)) return undefined;
   const { fleet, facts, session_digest, request } = event.data;
-  const { session = '', agent, requested_by, context: { workspace, repository, branch } = {} } = request;
-  const context = request.context && { workspace, repository, branch };
+  const { session = '', agent, requested_by } = request;
+  const { workspace, repository, branch, kube_context, cloud_profile } = request.context ?? {};
+  const context = request.context && { workspace, repository, branch, kube_context, cloud_profile };
   return { session, session_digest, fleet, agent, owner: facts.owner, requested_by, context };
 }
 
