@@ -41,7 +41,7 @@ describeEachStore('outcomes', (service) => {
     await service.sql('delete from idempotency_keys');
     expect(await copies()).toEqual(receipts);
 
-    expect((await auditor.events('outcome')).map(({ data }) => data.status).sort()).toEqual(['failed', 'ran']);
+    expect((await auditor.events('outcome')).map(({ data }) => String(data.status)).sort()).toEqual(['failed', 'ran']);
     expect((await found()).map(({ kind }) => kind).sort()).toEqual(['ran_denied', 'ran_unasked']);
     expect(await story(allowed)).toMatchObject({
       outcome: 'allowed',
@@ -153,7 +153,7 @@ describeEachStore('outcomes', (service) => {
     const masked = await agent.decide('ls', { call_id: token('a1B2'), session: token('c3D4') });
     await agent.decide('ls', { call_id: token('a1B2'), session: token('e5F6') });
     const odd = await agent.decide('ls', { call_id: 'a\0\ud800', session: 'b\0' });
-    expect(await about('c', { session: 'one' })).toEqual(files.map(({ id }) => id).sort());
+    expect(await about('c', { session: 'one' })).toEqual(files.map(({ id }) => String(id)).sort());
     expect(await about('c')).toEqual([other.id]);
     expect(await about(token('a1B2'), { session: token('c3D4') })).toEqual([masked.id]);
     expect(await about('a\0\ud800', { session: 'b\0' })).toEqual([odd.id]);
@@ -220,7 +220,7 @@ describeEachStore('outcomes', (service) => {
     await agent.ok('DELETE', '/v1/sessions/ends');
     await approver.ok('DELETE', '/v1/sessions/goes%20on');
     const { items } = await approver.ok('GET', '/v1/approvals?status=pending');
-    expect(items.map(({ decision_id }) => decision_id).sort()).toEqual(kept.map(({ id }) => id).sort());
+    expect(items.map(({ decision_id }) => decision_id).sort()).toEqual(kept.map(({ id }) => String(id)).sort());
   });
 
   test('the client runs what is permitted, and reports in the background', async () => {

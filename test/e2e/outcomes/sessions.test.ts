@@ -47,7 +47,7 @@ describeEachStore('sessions', (service) => {
   let tenant: Awaited<ReturnType<typeof fill>>;
   beforeAll(async () => void (tenant = await fill(service)));
 
-  const searches = () => [
+  const searches = (): [object, string[]][] => [
     [{ session: 'story' }, ['ls', 'rm -r old', 'helm list', 'deploy']],
     [{ session: odd }, ['pwd']],
     [{ session: secret('a1B2') }, ['echo a1B2']],
