@@ -108,6 +108,7 @@ function judge(policy: Policy, request: EvaluationRequest, facts: Facts): Outcom
     }),
   };
   if (advice) outcome.advice = advice;
+  if (found.scripts.readsFiles) outcome.readsFiles = true;
   if (would) outcome.would = wouldOf(would, findings);
   if (verdict === 'ask') Object.assign(outcome, demandsOf(findings.open));
   return outcome;

@@ -15,13 +15,14 @@ export {
 export { exactEntry } from './decision/pattern-words.js';
 export { preparationSteps, prepareEntries, preparePolicy, type Policy } from './decision/policy.js';
 export { layerMonitoring } from './decision/enforcement.js';
-export { defaultRules, isDefault } from './decision/rules.js';
+export { defaultRules, isDefault, stepRules } from './decision/rules.js';
+export { strictness } from './decision/monitoring.js';
 export { isSandbox } from './decision/backend.js';
 export { claimedKey } from './decision/key-terms.js';
 export { MAX_FINDINGS } from './decision/finding-set.js';
 export { efforts, spend, TooCostly, withEffort, within } from './effort.js';
 export { decide } from './decide.js';
-export type { Agent, Facts, Grant, KeyTerms, Rating } from './facts.js';
+export { isSameFinding, type Agent, type Facts, type Grant, type KeyTerms, type Rating } from './facts.js';
 export { compileGlob, hasWildcard as isGlob } from './glob.js';
 export * from './guards/index.js';
 export { protectionsOf } from './guards/paths/classify.js';
@@ -35,7 +36,7 @@ export { categories } from './rule.js';
 export { checkCategory, checkFinding, checkTargetGlob, checkToolGlob } from './rules/checks.js';
 export { findingsNamed, findingsOfCategory } from './rules/name-patterns.js';
 export { ruleId } from './rules/wordings.js';
-export { mayChange, notesKept, remember, sessionTopics, supposedNotes } from './session/memory.js';
+export { isScriptTopic, mayChange, notesKept, remember, sessionTopics, supposedNotes } from './session/memory.js';
 export { notesOfAsk } from './session/notes.js';
 export { runToEnd } from './steps.js';
 

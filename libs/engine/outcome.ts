@@ -51,6 +51,8 @@ export interface Outcome extends Judgement {
   readonly review?: Review;
   /** Where the engine itself went wrong, if it did: an exception's kind and stack. It holds nothing of the action. */
   readonly fault?: string;
+  /** It runs a script whose text is not in the action, so `files` can matter. A record does not keep those. */
+  readonly readsFiles?: true;
   /** The topics of the session's memory that were read. If it has notes on them, decide again with `Facts.memory`. */
   readonly topics: readonly string[];
   /** What the session is to remember: of a denial that it was one, and of anything else what it does once it has run. */

@@ -15,13 +15,15 @@ export { agentTitles, formatAdvice, likelyFormats, type AgentFormat } from './im
 export { importPermissions } from './import/import.js';
 export { reportText, type ImportReport, type ImportResult } from './import/report.js';
 export { loadLayer, readLayer, type CompiledLayer, type Origin } from './layer.js';
-export { effectivePolicy, type EffectivePolicy } from './layering/effective.js';
+export { effectivePolicy, mayHandToHost, type EffectivePolicy } from './layering/effective.js';
 export { latestRuleset } from './layering/keys.js';
 export { locateRule } from './layering/locate.js';
 export { explainPolicyInForce, noEffectReasonSteps, policyInForce, type NoEffectReasons } from './layering/origins.js';
 export { describeRule } from './layering/rules.js';
 export { formatProblem, plural, type Problem } from './problem.js';
 export { validationSteps, validateLayer, type TenantLayers, type ValidationTerms } from './validation/validate.js';
-export { mayLackContent, type PastDecision, type PastGuards } from './backtest/replay.js';
+export { decideAgain, mayLackContent, type PastDecision } from './backtest/decide-again.js';
+export { contentHits } from './backtest/omitted-content.js';
+export type { PastGuards } from './backtest/replay.js';
 export { Tally, type Tallied } from './backtest/tally.js';
 export { normaliseText } from './text.js';

@@ -5,7 +5,7 @@ import type { Case } from './clearing.js';
 import { isMonitored } from './enforcement.js';
 import { runSteps, type Run, type StepResult } from './steps.js';
 
-const strictness: Record<Verdict, number> = { allow: 0, ask: 1, deny: 2 };
+export const strictness: Record<Verdict, number> = { allow: 0, ask: 1, deny: 2 };
 
 export interface MonitoredRun extends Run {
   /** The case whose findings are shown. */

@@ -6,6 +6,7 @@ export type { Guards } from './guards.js';
 export { checkPathGlob } from './paths/path-glob.js';
 export { checkRegex } from './regex.js';
 export { guardRules } from './rules.js';
+export { showsMasking } from './secrets/marks.js';
 export { findSecrets, maskText } from './secrets/masker.js';
 export { maskablePieces } from './secrets/pieces.js';
 export { hidden, type Secret } from './secrets/secret.js';

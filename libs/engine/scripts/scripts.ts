@@ -39,6 +39,8 @@ export class Scripts {
   readonly unsent: ScriptRun[] = [];
   /** The programs that call a service, and the runners of remembered scripts that reach another machine. */
   readonly outbound: Invocation[] = [];
+  /** It runs a script that the action does not write whole, so what `files` holds can matter. */
+  readsFiles = false;
   private readonly files: ReadonlyMap<string, SentFile> | undefined;
   private followed: Set<string> | undefined;
   private hasGivenUp = false;
@@ -77,7 +79,10 @@ export class Scripts {
   }
 
   private run(run: ScriptRun): void {
-    if (!this.files && !this.memory.exists && this.saves.length === 0) return void this.unsent.push(run);
+    if (!this.files && !this.memory.exists && this.saves.length === 0) {
+      this.readsFiles = true;
+      return void this.unsent.push(run);
+    }
     const { invocation, args = [], name } = run;
     const key = JSON.stringify([run.path, name, invocation.cwd, args.map(({ text }) => text)]);
     if ((this.followed ??= new Set()).has(key)) return;
@@ -97,6 +102,7 @@ export class Scripts {
     }
     if (since[0]?.replaces) return true;
 
+    this.readsFiles = true;
     const sent = this.files?.get(this.keyOf(path));
     let remembered: readonly Note[] | undefined;
     const notes = () => (remembered ??= this.notesOn(path));

@@ -28,10 +28,12 @@ export const supposedNotes = (session: {
     ...Array.from({ length: session.denied ?? 0 }, () => topics.denied),
   ].map((topic) => ({ topic }));
 
+export const isScriptTopic = (topic: string): boolean => topic.startsWith(topics.script(''));
+
 /** How many of a topic's newest notes count. */
 export function notesKept(topic: string): number {
   if (topic === topics.folders || topic === topics.denied) return 256;
-  return topic.startsWith(topics.script('')) ? 32 : 1;
+  return isScriptTopic(topic) ? 32 : 1;
 }
 
 /** From the last write that replaced all before it, or else all of them. */

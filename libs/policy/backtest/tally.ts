@@ -1,7 +1,8 @@
 /** Counts what a draft would make of recorded decisions. */
-import type { Baseline, Flip, Indeterminacy, Verdict } from '#contract';
-import type { Policy } from '#engine';
-import { replay, type PastDecision, type PastGuards, type Replayed } from './replay.js';
+import type { Baseline, Flip, Indeterminacy } from '#contract';
+import { strictness, type Policy } from '#engine';
+import type { PastDecision } from './decide-again.js';
+import { replay, type PastGuards, type Replayed } from './replay.js';
 
 /** Decisions are kept as places in the log, so that erasing one also takes it out of every report. */
 type TalliedFlip = Omit<Flip, 'examples' | 'listed'> & { example_seqs: number[]; seqs: number[] };
@@ -15,7 +16,6 @@ export interface Tallied {
   flips: TalliedFlip[];
 }
 
-const strictness: Record<Verdict, number> = { allow: 0, ask: 1, deny: 2 };
 const MAX_EXAMPLES = 3;
 const MAX_FLIPS = 500;
 /** The flips of a report share this many places, since the report is one event. */

@@ -1,5 +1,5 @@
 /** Merges the layers into what the engine and the approval flow run on. */
-import { defaultPolicySpec, type PolicySpec, type Sourced } from '#engine';
+import { defaultPolicySpec, type Outcome, type PolicySpec, type Sourced } from '#engine';
 import type { CompiledLayer } from '../layer.js';
 import type { Problem } from '../problem.js';
 import { lists, settings, type RuleList, type Setting, type SettingValue } from './keys.js';
@@ -26,6 +26,10 @@ export interface EffectivePolicy {
   /** What the fleet wrote that is looser than the organisation's policy, and so is not in force. */
   readonly overruled: readonly Problem[];
 }
+
+/** Whether the policy lets an agent's host put this `ask` to its own user. */
+export const mayHandToHost = (settings: PolicySettings, outcome: Pick<Outcome, 'hostAsk'>): boolean =>
+  (outcome.hostAsk ?? settings.hostAsk) && !settings.fleetRefusesHost;
 
 const sourced = <T>({ value, source }: Sourced<T>): Sourced<T> => ({ value, source });
 

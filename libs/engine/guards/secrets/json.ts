@@ -3,7 +3,7 @@ import { secretNamed } from './names.js';
 import { hidden } from './secret.js';
 
 export const maxJsonDepth = 64;
-const cut = `[nested deeper than ${maxJsonDepth} levels]`;
+export const cut = `[nested deeper than ${maxJsonDepth} levels]`;
 
 interface JsonMasks {
   /** Masks a string or a key. `key` is the name that it stands under. */
