@@ -1,80 +1,49 @@
-/** `gatehouse verify`: checks a `jsonl` export offline, and says what that proves. */
-import { createReadStream, existsSync } from 'node:fs';
+/** `gatehouse verify`: checks `jsonl` exports offline, and says what that proves. */
 import type { Command } from 'commander';
-import { readPublicKey, verifyExport, type Verification } from '#compliance/verifier';
-import { reasonOf } from '#files';
-import { linesOf } from '../lines.js';
+import { loadReplay, verifyExport, verifySeries, type EventReader } from '#compliance/verifier';
+import { wholeNumber } from '../options.js';
 import { present } from '../output.js';
+import { reportOnExport, reportOnSeries, type ChainReport } from './verify/chain-report.js';
+import { exportAt, exportsAt, keyFrom, namesFolder } from './verify/inputs.js';
+import { replayText } from './verify/replay-report.js';
 
-const longestKeyFile = 4096;
-
-async function* bytesOf(file: string, end?: number): AsyncGenerator<Buffer> {
-  try {
-    yield* file === '-' ? process.stdin : createReadStream(file, { end });
-  } catch (cause) {
-    throw new Error(`Cannot read ${file}: ${reasonOf(cause)}.`, { cause });
-  }
+interface Options {
+  readonly key?: string;
+  readonly replay?: boolean;
+  readonly examples?: number;
 }
 
-async function keyFrom(given: string): Promise<string> {
-  const lines = [];
-  if (existsSync(given)) for await (const line of linesOf(bytesOf(given, longestKeyFile))) lines.push(line);
-  const key = readPublicKey(given) ?? readPublicKey(lines.join('\n'));
-  if (key) return key;
-  throw new Error(
-    '--key: expected an Ed25519 public key in hex, base64 or PEM, or a file that holds one. "gatehouse logs key" prints it.',
-  );
-}
+const usualExamples = 5;
 
-function report(result: Verification, keyGiven: boolean): string {
-  if (!result.valid) return `NOT VERIFIED. ${result.fault.message}`;
-  const { manifest, events, erased } = result;
-  const { tenant_id, first_seq, last_seq, from, to, created_at, public_key } = manifest;
-  return [
-    events === 0
-      ? 'The manifest is intact, but its range holds no events, so none was checked.'
-      : `Verified ${events} event(s), ${first_seq} to ${last_seq}: the chain is whole and matches its manifest.`,
-    `Tenant ${tenant_id}, from ${from ?? 'the start'} to ${to ?? 'the time of the export'}, exported at ${created_at}.`,
-    ...(erased > 0 ? [`${erased} event(s) have had their data erased, each by a recorded erasure.`] : []),
-    ...(keyGiven
-      ? [`Signed by the key that you gave, ${public_key}.`]
-      : [
-          `Signed by the key that the file itself names, ${public_key}.`,
-          'This does not prove who made it: whoever changes a file can sign it again with a key of their own.',
-          'To prove that, get the key from the server ("gatehouse logs key") and pass it as --key.',
-        ]),
-  ].join('\n');
-}
-
-function toJson(result: Verification, key_checked: boolean) {
-  if (!result.valid) return result;
-  const { tenant_id, export_id, created_at, from, to, first_seq, last_seq, last_hash, public_key } = result.manifest;
-  const { valid, events, erased } = result;
-  return {
-    valid,
-    key_checked,
-    events,
-    erased,
-    tenant_id,
-    export_id,
-    created_at,
-    from,
-    to,
-    first_seq,
-    last_seq,
-    last_hash,
-    public_key,
-  };
+async function verify(paths: string[], publicKey: string | undefined, read?: EventReader): Promise<ChainReport> {
+  const [only] = paths;
+  const keyGiven = publicKey !== undefined;
+  return only !== undefined && paths.length === 1 && !namesFolder(only)
+    ? reportOnExport(await verifyExport(exportAt(only).lines(), publicKey, read), keyGiven)
+    : reportOnSeries(await verifySeries(exportsAt(paths), publicKey, read), keyGiven);
 }
 
 export function register(command: Command): void {
   command
-    .argument('<file>', 'a jsonl export, or - for standard input')
+    .argument('<file...>', 'a jsonl export, several consecutive ones, a folder of them, or - for standard input')
     .option('--key <public-key>', 'the key that must have signed it, or a file that holds it')
-    .action(async (file: string, { key }: { key?: string }) => {
+    .option('--replay', 'also decide every decision again, and exit 1 if one differs')
+    .option(
+      '--examples <count>',
+      `with --replay: how many to list of those that differ, and for each reason (default: ${usualExamples})`,
+      wholeNumber,
+    )
+    .action(async (paths: string[], { key, replay: replays, examples }: Options) => {
+      if (examples !== undefined && !replays)
+        throw new Error('--examples lists replayed decisions, so it needs --replay.');
       const publicKey = key === undefined ? undefined : await keyFrom(key);
-      const result = await verifyExport(linesOf(bytesOf(file)), publicKey);
-      present(command, toJson(result, key !== undefined), () => report(result, key !== undefined));
-      if (!result.valid) process.exitCode = 1;
+      const replay = replays ? new (await loadReplay()).Replay(examples ?? usualExamples) : undefined;
+      const { json, text } = await verify(paths, publicKey, replay && ((event) => replay.read(event)));
+      const replayed = replay?.finish();
+      // What a broken chain holds proves nothing, so its replay is not shown.
+      if (json.valid && replayed)
+        present(command, { ...json, replay: replayed }, () => `${text}\n${replayText(replayed)}`);
+      else present(command, json, () => text);
+      if (!json.valid || replayed?.differing) process.exitCode = 1;
     });
 }

@@ -1,3 +1,8 @@
-/** Checks an export with nothing but the file. It loads no server code. */
+/** Checks exports with nothing but the files. It loads no server code. */
+export type { NotReplayed, Reason, ReplayReport, Sample } from '../replay/report.js';
 export { readPublicKey } from './signature.js';
-export { verifyExport, type Verification } from './verify-export.js';
+export { verifyExport, type EventReader, type Verification } from './verify-export.js';
+export { verifySeries, type ExportFile, type SeriesVerification } from './verify-series.js';
+
+/** On demand, since a plain verification has no use for the engine. */
+export const loadReplay = () => import('../replay/replay.js');

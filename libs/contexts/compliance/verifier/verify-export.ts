@@ -6,26 +6,28 @@ import { ManifestLine, manifestVersion, type Manifest } from './manifest.js';
 import { isSigned } from './signature.js';
 import { added, changed, cutOff, flawOf, ChainWalk } from './walk.js';
 
-type Fault =
+export type Fault =
   ChainBreak | { readonly kind: 'manifest' | 'signature'; readonly seq?: undefined; readonly message: string };
 
 export type Verification =
   | { readonly valid: true; readonly manifest: Manifest; readonly events: number; readonly erased: number }
   | { readonly valid: false; readonly fault: Fault };
 
+export type Lines = AsyncIterable<string> | Iterable<string>;
+
+/** Is given each event that follows from those before it. Nothing vouches for any of them until the whole is verified. */
+export type EventReader = (event: LogEvent) => void;
+
 const FromTheFuture = z.object({ manifest: z.object({ version: z.int().gt(manifestVersion) }) });
 
 /** `publicKey` is in hex. Without it the manifest is held to the key that it carries itself. */
-export async function verifyExport(
-  text: AsyncIterable<string> | Iterable<string>,
-  publicKey?: string,
-): Promise<Verification> {
+export async function verifyExport(text: Lines, publicKey?: string, read?: EventReader): Promise<Verification> {
   const lines = filled(text);
   try {
     const manifest = readManifest((await lines.next()).value, publicKey);
     if ('message' in manifest) return { valid: false, fault: manifest };
     const walk = walkFor(manifest);
-    const fault = await follow(lines, walk, manifest);
+    const fault = await follow(lines, walk, manifest, read);
     return fault
       ? { valid: false, fault }
       : { valid: true, manifest, events: walk.next - manifest.first_seq, erased: walk.erased };
@@ -34,7 +36,13 @@ export async function verifyExport(
   }
 }
 
-async function* filled(lines: AsyncIterable<string> | Iterable<string>): AsyncGenerator<string, undefined> {
+/** Reads no further than the first line. */
+export async function manifestOf(text: Lines, publicKey?: string): Promise<Manifest | Fault> {
+  for await (const line of filled(text)) return readManifest(line, publicKey);
+  return readManifest(undefined, publicKey);
+}
+
+async function* filled(lines: Lines): AsyncGenerator<string, undefined> {
   for await (const line of lines) if (/\S/.test(line)) yield line;
 }
 
@@ -74,6 +82,7 @@ async function follow(
   lines: AsyncGenerator<string>,
   walk: ChainWalk,
   { last_seq, checkpoint }: Manifest,
+  read?: EventReader,
 ): Promise<ChainBreak | undefined> {
   let rewritten = false;
   for await (const line of lines) {
@@ -84,6 +93,7 @@ async function follow(
     const found = walk.step(event);
     if (found) return await explain(found, event, lines, walk);
     walk.account(event);
+    read?.(event);
     rewritten ||= event.seq === checkpoint?.seq && event.hash !== checkpoint.hash;
   }
   if (walk.next <= last_seq) return cutOff(walk.next, last_seq);

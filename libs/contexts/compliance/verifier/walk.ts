@@ -9,7 +9,7 @@ const ErasureEvent = z.object({
   data: z.object({ ranges: z.array(z.tuple([z.int(), z.int()])) }),
 });
 
-const eventsFrom = (first: number, last: number): string =>
+export const eventsFrom = (first: number, last: number): string =>
   first === last ? `Event ${first} is` : `Events ${first} to ${last} are`;
 
 export const changed = (seq: number, how: string): ChainBreak => ({

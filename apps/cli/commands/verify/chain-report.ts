@@ -1,0 +1,55 @@
+/** Says what the verification of one export, or of several, proves. */
+import type { SeriesVerification, Verification } from '#compliance/verifier';
+import { visibleLine } from '#contract';
+
+export interface ChainReport {
+  readonly json: { readonly valid: boolean };
+  readonly text: string;
+}
+
+const noEvents = 'no events, so none was checked.';
+
+const closing = (erased: number, publicKey: string, keyGiven: boolean, signer: string): string[] => [
+  ...(erased > 0 ? [`${erased} event(s) have had their data erased, each by a recorded erasure.`] : []),
+  ...(keyGiven
+    ? [`Signed by the key that you gave, ${publicKey}.`]
+    : [
+        `Signed by the key that ${signer}, ${publicKey}.`,
+        'This does not prove who made it: whoever changes a file can sign it again with a key of their own.',
+        'To prove that, get the key from the server ("gatehouse logs key") and pass it as --key.',
+      ]),
+];
+
+/** A file chooses some of these words, so it must not be able to add a line. */
+const textOf = (lines: readonly string[]): string => lines.map(visibleLine).join('\n');
+
+export function reportOnExport(result: Verification, key_checked: boolean): ChainReport {
+  if (!result.valid) return { json: result, text: textOf([`NOT VERIFIED. ${result.fault.message}`]) };
+  const { valid, events, erased } = result;
+  const { tenant_id, export_id, created_at, from, to, first_seq, last_seq, last_hash, public_key } = result.manifest;
+  const range = { from, to, first_seq, last_seq, last_hash };
+  const json = { valid, key_checked, events, erased, tenant_id, export_id, created_at, ...range, public_key };
+  const text = textOf([
+    events === 0
+      ? `The manifest is intact, but its range holds ${noEvents}`
+      : `Verified ${events} event(s), ${first_seq} to ${last_seq}: the chain is whole and matches its manifest.`,
+    `Tenant ${tenant_id}, from ${from ?? 'the start'} to ${to ?? 'the time of the export'}, exported at ${created_at}.`,
+    ...closing(erased, public_key, key_checked, 'the file itself names'),
+  ]);
+  return { json, text };
+}
+
+export function reportOnSeries(result: SeriesVerification, key_checked: boolean): ChainReport {
+  if (!result.valid)
+    return { json: result, text: textOf([`NOT VERIFIED. ${result.fault.file}: ${result.fault.message}`]) };
+  const { valid, files, events, erased, tenant_id, first_seq, last_seq, last_hash, public_key } = result;
+  const json = { valid, key_checked, files, events, erased, tenant_id, first_seq, last_seq, last_hash, public_key };
+  const text = textOf([
+    events === 0
+      ? `The manifests of ${files} file(s) are intact, but their ranges hold ${noEvents}`
+      : `Verified ${events} event(s), ${first_seq} to ${last_seq}, in ${files} file(s): the chain is whole and matches their manifests.`,
+    `Tenant ${tenant_id}.`,
+    ...closing(erased, public_key, key_checked, 'the files themselves name'),
+  ]);
+  return { json, text };
+}
