@@ -38,7 +38,7 @@ function listed(samples: readonly Sample[], count: number, again: string): strin
 const reasonLines = ({ reason, count, doubtful, examples }: NotReplayed): string[] => [
   '',
   `${count} not replayed. ${meanings[reason]}`,
-  ...(doubtful > 0 ? [`  LOOK AT ${doubtful} of them: what the export has gives another verdict.`] : []),
+  ...(doubtful > 0 ? [`  LOOK AT ${doubtful} of them, which come first: the export speaks against them.`] : []),
   ...listed(examples, count, 'what the export has gives'),
 ];
 

@@ -23,7 +23,7 @@ export interface Sample extends Pick<LogEvent, 'seq' | 'id' | 'at'> {
 export interface NotReplayed {
   readonly reason: Reason;
   readonly count: number;
-  /** Those for which the engine gives another verdict on what was kept. They come first among the examples. */
+  /** Those that the export speaks against, as by giving another verdict on what was kept. They are the first examples. */
   readonly doubtful: number;
   readonly examples: Sample[];
 }
@@ -52,6 +52,12 @@ const answerOf = ({ verdict, rule }: Pick<Judgement, 'verdict' | 'rule'>): Answe
   rule: rule && shortened(rule.id),
 });
 
+/** An honest log has few of these, so a forgery that poses as a decision that cannot be replayed stands out. */
+const isDoubtful = ({ kind, replayed }: Objection, recorded?: Verdict): boolean =>
+  kind === 'unconfirmed' ||
+  kind === 'unreadable' ||
+  (kind !== 'differs' && !!replayed && replayed.verdict !== recorded);
+
 class Group {
   count = 0;
   readonly samples: Sample[] = [];
@@ -72,10 +78,7 @@ export class ReplayTally {
       return;
     }
     const { kind, replayed, detail } = result;
-    const group = this.group(
-      kind,
-      kind !== 'differs' && replayed !== undefined && replayed.verdict !== record?.verdict,
-    );
+    const group = this.group(kind, isDoubtful(result, record?.verdict));
     if (group.count++ >= this.examples) return;
     group.samples.push({
       seq,
@@ -109,8 +112,8 @@ export class ReplayTally {
     return { engine_version: engineVersion, from_start, ...counts, differences, reasons: byReason };
   }
 
-  private group(kind: Objection['kind'], isDoubtful: boolean): Group {
-    const key = `${kind} ${isDoubtful}`;
+  private group(kind: Objection['kind'], doubtful: boolean): Group {
+    const key = `${kind} ${doubtful}`;
     const group = this.groups.get(key) ?? new Group();
     this.groups.set(key, group);
     return group;
