@@ -97,6 +97,11 @@ async function policies({ admin, agent, key, publish }) {
   await tell('after a rule starts', agent, 'cargo build', 'deny');
 }
 
+async function workloadOf(tenantId) {
+  const request = { subject_token: await issuer.token() };
+  return new Api(service.url, (await new Api(service.url).ok('POST', `/v1/tenants/${tenantId}/tokens`, request)).key);
+}
+
 async function keys({ id, admin, agent, key }) {
   const boxed = await key({ role: 'agent', name: 'boxed', env_type: 'docker' });
   await tell('a sandbox', boxed, 'rm -r /opt/old', 'allow');
@@ -105,10 +110,7 @@ async function keys({ id, admin, agent, key }) {
   await tell('unattended', await key({ role: 'agent', name: 'cron', unattended: true }), 'rm -r old', 'allow');
   await tell('a hand-off', agent, 'rm -r old', 'ask', { host_can_ask: true, session: 'host' });
   await admin.ok('PUT', '/v1/identity', { workloads: [issuer.rule({ labels: { tier: 'intern' }, owner: 'bob' })] });
-  const exchanged = await new Api(service.url).ok('POST', `/v1/tenants/${id}/tokens`, {
-    subject_token: await issuer.token(),
-  });
-  await tell('a workload', new Api(service.url, exchanged.key), 'make all', 'deny');
+  await tell('a workload', await workloadOf(id), 'make all', 'deny');
   const { code } = await admin.ok('POST', '/v1/pairing-codes', {});
   await agent.ok('POST', '/v1/pairings', { code, platform: 'slack', user_id: 'U1' });
   await tell('a pairing', agent, { kind: 'message', platform: 'Slack', user_id: 'U1' }, 'allow');
@@ -219,6 +221,26 @@ describe('an honest log', () => {
     const report = replayed(await auditor.events());
     expect(report.differences).toEqual([]);
     expect(report.matched).toBeGreaterThan(sample.length * 0.8);
+  });
+
+  test('never differs where the tokens of one workload give it different labels', async () => {
+    const { id, admin, auditor } = await service.tenant();
+    await admin.ok('PUT', '/v1/identity', { workloads: [issuer.rule({ labels: { token: '{jti}' } })] });
+    for (let renewal = 0; renewal < 2; renewal++) await (await workloadOf(id)).decide('ls');
+    expect(replayed(await auditor.events())).toMatchObject({ decisions: 2, matched: 2 });
+  });
+
+  test("never differs on what the order of a tool's arguments decides", async () => {
+    const { agent, auditor } = await service.tenant();
+    for (const given of [
+      { command: 'mkdir a', cmd: 'rm -rf a' },
+      { dry_run: true, dryRun: false, force: true },
+    ]) {
+      for (const members of [Object.entries(given), Object.entries(given).reverse()])
+        for (const name of ['run', 'delete_all'])
+          await agent.decide({ kind: 'tool', server: 'shell', name, arguments: Object.fromEntries(members) });
+    }
+    expect(replayed(await auditor.events())).toMatchObject({ decisions: 8, differences: [] });
   });
 
   test('with fields and types that are newer than the reader replays as before', () => {

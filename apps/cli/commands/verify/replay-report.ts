@@ -42,9 +42,8 @@ const reasonLines = ({ reason, count, doubtful, examples }: NotReplayed): string
   ...listed(examples, count, 'what the export has gives'),
 ];
 
-function conclusion({ decisions, matched, differing, not_replayed, reasons }: ReplayReport): string {
+function conclusion({ decisions, matched, differing, not_replayed, doubtful }: ReplayReport): string {
   if (decisions === 0) return 'The range holds no decisions, so none was replayed.';
-  const doubtful = reasons.reduce((sum, each) => sum + each.doubtful, 0);
   const rest = `${not_replayed} cannot be replayed${doubtful > 0 ? ` (${doubtful} to look at)` : ''}`;
   const counts = `Of ${decisions} decision(s), ${matched} match, ${differing} differ and ${rest}.`;
   if (differing > 0) return `REPLAY FAILED. ${counts}`;

@@ -38,6 +38,8 @@ export interface ReplayReport {
   readonly matched_with_scripts: number;
   readonly differing: number;
   readonly not_replayed: number;
+  /** Among those that were not replayed. */
+  readonly doubtful: number;
   readonly differences: Sample[];
   readonly reasons: NotReplayed[];
 }
@@ -96,12 +98,13 @@ export class ReplayTally {
     const { matched, runningScripts: matched_with_scripts } = this;
     const { count: differing, samples: differences } = this.group('differs', false);
     const byReason = reasons.flatMap((reason) => {
-      const [doubtful, others] = [this.group(reason, true), this.group(reason, false)];
-      const count = doubtful.count + others.count;
-      const examples = [...doubtful.samples, ...others.samples].slice(0, this.examples);
-      return count === 0 ? [] : { reason, count, doubtful: doubtful.count, examples };
+      const [first, others] = [this.group(reason, true), this.group(reason, false)];
+      const count = first.count + others.count;
+      const examples = [...first.samples, ...others.samples].slice(0, this.examples);
+      return count === 0 ? [] : { reason, count, doubtful: first.count, examples };
     });
     const not_replayed = byReason.reduce((sum, { count }) => sum + count, 0);
+    const doubtful = byReason.reduce((sum, each) => sum + each.doubtful, 0);
     const counts = {
       decisions: matched + differing + not_replayed,
       matched,
@@ -109,7 +112,7 @@ export class ReplayTally {
       differing,
       not_replayed,
     };
-    return { engine_version: engineVersion, from_start, ...counts, differences, reasons: byReason };
+    return { engine_version: engineVersion, from_start, ...counts, doubtful, differences, reasons: byReason };
   }
 
   private group(kind: Objection['kind'], doubtful: boolean): Group {

@@ -5,7 +5,12 @@ import { differs, type Objection } from '../result.js';
 import type { DataOf, DecisionEvent, KnownEvent } from '../schemas.js';
 import { Recent } from './recent.js';
 
-type Key = DataOf<'key.issued'> & { workload?: string; endedBy?: number };
+interface Key extends DataOf<'key.issued'> {
+  readonly workload?: string;
+  /** A renewal keeps the key's first labels, so where its tokens gave several sets, any of them may have counted. */
+  readonly labelsMayVary?: boolean;
+  endedBy?: number;
+}
 
 const mostKeys = 100_000;
 
@@ -26,7 +31,11 @@ export class Keys {
     if (type === 'workload.exchanged') {
       const { key_id, workload_id: workload, name, fleet, labels } = data;
       const rule = this.workloads.find((each) => each.id === workload);
-      if (rule) this.keys.set(key_id, { ...rule, role: 'agent', name, fleet, labels, workload });
+      const known = this.keys.get(key_id);
+      const labelsMayVary = known?.labels
+        ? known.labelsMayVary === true || !isDeepStrictEqual(known.labels, labels)
+        : !this.isWhole || this.keys.hasForgotten;
+      if (rule) this.keys.set(key_id, { ...rule, role: 'agent', name, fleet, labels, workload, labelsMayVary });
       else this.keys.delete(key_id);
     }
     if (type === 'workload.ended')
@@ -51,7 +60,9 @@ export class Keys {
       ['owner', facts.owner ?? '', key.owner ?? ''],
       ['env_type', backendOf(data) ?? backend, backend],
       ['unattended', facts.unattended_key ?? false, key.unattended ?? false],
-      ...(fleetLabels ? [['labels', { ...facts.labels }, { ...key.labels, ...fleetLabels }] as const] : []),
+      ...(fleetLabels && !key.labelsMayVary
+        ? [['labels', { ...facts.labels }, { ...key.labels, ...fleetLabels }] as const]
+        : []),
     ] as const;
     const wrong = terms.find(([, recorded, logged]) => !isDeepStrictEqual(recorded, logged));
     if (!wrong) return undefined;

@@ -62,13 +62,21 @@ export class Policies {
       return beforeExport(`the fleet "${fleet}" was created, so it may lack that fleet's policy`);
     // Fleets with no layer of their own share one policy.
     const key = this.published.get(fleet) ? `fleet:${fleet}` : 'org';
-    const found = this.inForce.get(key) ?? this.prepare(fleet);
+    const found = this.inForce.get(key) ?? this.tryToPrepare(fleet);
     this.inForce.set(key, found);
     return found;
   }
 
   close(): void {
     this.parts.close();
+  }
+
+  private tryToPrepare(fleet: string): PolicyInForce | Objection {
+    try {
+      return this.prepare(fleet);
+    } catch (error) {
+      return { kind: 'unreadable', detail: error instanceof Error ? error.message : undefined };
+    }
   }
 
   private prepare(fleet: string): PolicyInForce | Objection {
@@ -84,7 +92,7 @@ export class Policies {
   private load(fleet: string | null): Layer | Objection {
     const publication = this.published.get(fleet);
     if (!publication) return undefined;
-    const { revision, source } = publication;
+    const { source } = publication;
     const files = new Map<string, string>();
     for (const { name, parts } of publication.files) {
       const texts = parts.map((digest) => this.parts.get(digest));
@@ -92,10 +100,6 @@ export class Policies {
       else if (this.isWhole) return differs(`Its policy has the file "${name}", whose text the log never stored.`);
       else return beforeExport(`its policy's file "${name}" was stored`);
     }
-    try {
-      return loadLayer({ source, files: Object.fromEntries(files) }, fleet === null ? 'org' : `fleet:${fleet}`);
-    } catch (error) {
-      return { kind: 'unreadable', detail: `Revision ${revision}: ${error instanceof Error ? error.message : ''}` };
-    }
+    return loadLayer({ source, files: Object.fromEntries(files) }, fleet === null ? 'org' : `fleet:${fleet}`);
   }
 }
