@@ -1,6 +1,6 @@
 /**
  * What a replay reads of each type of event. The contexts' own declarations load the server, so the fields are named
- * again here, and `schemas.test.ts` holds them to those.
+ * again here. `schemas.test.ts` fails when one of these types changes its version.
  */
 import { z } from 'zod';
 import { DecisionRequest, EnvType, Judgement, Note, Review, type LogEvent } from '#contract';
