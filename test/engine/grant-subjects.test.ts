@@ -32,3 +32,16 @@ test.each([
   });
   expect(new Set(subjects).size).toBe(count);
 });
+
+test.each([
+  ['Drop Table "Order Items";', 'drop database if exists `shop`;'],
+  ['DROP TABLE a;', 'DROP TABLE b;'],
+])('SQL with no client around it is part of the subject: %j', (...commands) => {
+  const [one, other] = commands.map((command) =>
+    decide(policyWith(), { action: { kind: 'command', command } }).open.flatMap(
+      ({ grantable }) => grantable?.subject ?? [],
+    ),
+  );
+  expect(one).not.toEqual([]);
+  expect(one.filter((subject) => other.includes(subject))).toEqual([]);
+});

@@ -78,7 +78,9 @@ function readAsSql(analyser: CommandAnalyser, source: Source, shell: Shell): voi
 
 /** As if the text had been given to that language's own program. */
 function readIn(program: 'python' | 'sql', analyser: CommandAnalyser, source: Source, shell: Shell): void {
-  const client: Invocation = { ...source, program, name: literal(program), args: [], redirects: [], shell };
+  // A grant covers an invocation with its input. Without that, one would cover all code of this language.
+  const input = { kind: 'text', text: literal(source.text) } as const;
+  const client: Invocation = { ...source, program, name: literal(program), args: [], redirects: [], input, shell };
   analyser.run(client);
   analyser.read(program, { ...source, parent: client });
 }
