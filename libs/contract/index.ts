@@ -4,6 +4,7 @@ export * from './action-text.js';
 export * from './approval-text.js';
 export * from './approvals.js';
 export * from './channels.js';
+export * from './decision-record.js';
 export * from './decision-search.js';
 export * from './decisions.js';
 export * from './demand-checks.js';

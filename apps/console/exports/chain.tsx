@@ -88,7 +88,13 @@ export function Verifying() {
       about="A JSON Lines export is signed with this Ed25519 key. The check needs no server."
     >
       <Loaded query={key}>
-        {({ public_key }) => <Snippet label="the command" text={`gatehouse verify --key ${public_key} FILE`} />}
+        {({ public_key }) => (
+          <div className="stack">
+            <Snippet label="the command" text={`gatehouse verify --key ${public_key} FILE`} />
+            <p className="faint">To also decide every decision again, export the log from its start and replay it.</p>
+            <Snippet label="the replay command" text={`gatehouse verify --replay --key ${public_key} FILE`} />
+          </div>
+        )}
       </Loaded>
     </Card>
   );

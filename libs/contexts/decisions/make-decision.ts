@@ -3,7 +3,7 @@ import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { ApprovalOpener, grantsUsed } from '#approvals';
 import { Refusal, type Decision, type Key, type LiveRequest } from '#contract';
 import { engineVersion, isSandbox, layerMonitoring, notesOfAsk, recordFacts } from '#engine';
-import { latestRuleset } from '#policy';
+import { latestRuleset, mayHandToHost } from '#policy';
 import { GroupCommit, IdempotencyStore, newId, type Idempotency, type NewEvent } from '#platform';
 import { Telemetry } from '#telemetry';
 import { Authenticator, defaultFleet, type Principal } from '#tenancy';
@@ -129,8 +129,7 @@ export class MakeDecisionHandler implements ICommandHandler<MakeDecision> {
     const { fleet } = record;
     if (record.verdict !== 'ask')
       return [decisionMade(record, id), ...(record.verdict === 'allow' ? grantsUsed(fleet, record.findings) : [])];
-    const { hostAsk, fleetRefusesHost } = active.settings;
-    const isForHost = request.host_can_ask === true && (outcome.hostAsk ?? hostAsk) && !fleetRefusesHost;
+    const isForHost = request.host_can_ask === true && mayHandToHost(active.settings, outcome);
     const asked = { ...record, notes: request.session ? [...notesOfAsk(outcome.notes, !isForHost)] : undefined };
     if (isForHost) return [decisionMade({ ...asked, handed_to_host: true }, id)];
 

@@ -3,10 +3,9 @@
  * again here. `schemas.test.ts` fails when one of these types changes its version.
  */
 import { z } from 'zod';
-import { DecisionRequest, EnvType, Judgement, Note, Review, type LogEvent } from '#contract';
-import { storedShape } from '../../../platform/event-log/stored-shape.js';
+import { DecisionRecord, EnvType, type LogEvent } from '#contract';
+import { storedShape } from '#platform/stored-shape';
 
-const Flag = z.literal(true).optional();
 const Labels = z.record(z.string(), z.string());
 const OfFleet = z.object({ fleet: z.string() });
 const FleetOrAll = z.string().nullable();
@@ -17,34 +16,11 @@ const KeyTerms = z.object({
   unattended: z.boolean().optional(),
 });
 
-const DecisionRecord = Judgement.extend({
-  fleet: z.string(),
-  request: DecisionRequest,
-  facts: z.object({
-    frozen: Flag,
-    unattended_key: Flag,
-    paired: Flag,
-    key_env_type: EnvType.optional(),
-    owner: z.string().optional(),
-    labels: Labels.optional(),
-    at: z.string().optional(),
-    memory: z.array(Note).optional(),
-  }),
-  notes: z.array(Note).optional(),
-  session_digest: z.string().optional(),
-  step: z.string(),
-  lossy: z.boolean(),
-  policy_revision: z.int(),
-  engine_version: z.string(),
-  approval: z.object({ id: z.string() }).optional(),
-  handed_to_host: Flag,
-  review: Review.optional(),
-});
-
 const Question = z.object({ text: z.string(), covers: z.object({ exact: z.string() }).optional() });
 
 const schemas = {
-  'decision.made': DecisionRecord,
+  // A newer engine may have other steps.
+  'decision.made': DecisionRecord.extend({ step: z.string() }),
   'tenant.created': z.object({ ruleset: z.int().optional() }),
   'fleet.created': OfFleet,
   'fleet.frozen': OfFleet,
