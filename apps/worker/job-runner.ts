@@ -1,4 +1,5 @@
 /** Runs the contexts' jobs, and keeps the queue supplied from the outbox. */
+import { setMaxListeners } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
 import type { INestApplicationContext } from '@nestjs/common';
 import { SpanKind } from '@opentelemetry/api';
@@ -40,6 +41,8 @@ export class JobRunner {
   }
 
   start(): this {
+    // Every running job may listen.
+    setMaxListeners(0, this.stopping.signal);
     for (const definition of this.jobs.definitions) {
       const { name, concurrency = defaults.concurrency } = definition;
       // An alert on an increase misses a series that starts at 1.
@@ -87,7 +90,7 @@ export class JobRunner {
     const record = (outcome: string) =>
       this.durations.record((performance.now() - started) / 1000, { name: job.name, outcome });
     try {
-      if (!definition.scheduled && !(await this.jobs.isPending(job))) return;
+      if (!definition.scheduled && !definition.polled && !(await this.jobs.isPending(job))) return;
       const progress = (fraction: number) => this.jobs.recordProgress(job, fraction);
       await definition.run({ ...job, attempt, isLastAttempt, signal, progress });
       record('done');
@@ -115,6 +118,7 @@ export class JobRunner {
   /** The schedule is kept by the clock, so wiping Redis cannot end it. A round that nobody has run is run at the start. */
   private async sweep(): Promise<void> {
     this.queue.add(await this.jobs.due());
+    this.queue.add(await this.jobs.dueByPolling());
     const round = roundAt(Date.now(), this.intervalSeconds);
     if (round === this.round) return;
     const tenantIds = await this.log.tenantIds();

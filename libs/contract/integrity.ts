@@ -61,6 +61,14 @@ export const RetentionQuery = z.strictObject({
 });
 export type RetentionQuery = z.infer<typeof RetentionQuery>;
 
+export const SinkBehind = z.object({
+  id: z.string(),
+  name: z.string(),
+  due: z.int().describe('Decisions that are past the cut-off, and that it has not taken.'),
+  erases_at: Time.describe('The run that erases the first decision that it has not taken.'),
+});
+export type SinkBehind = z.infer<typeof SinkBehind>;
+
 export const Retention = z.object({
   ...RetentionSetting.shape,
   due: z.int().describe('Decisions that are past it and still to be erased.'),
@@ -74,6 +82,7 @@ export const Retention = z.object({
     })
     .describe('Decisions that are past it and stay.'),
   withdraws: z.array(StoredExport).describe('The stored exports that hold a decision that is due.'),
+  sinks_behind: z.array(SinkBehind).describe('The sinks that have not taken decisions which are due, or soon will be.'),
 });
 export type Retention = z.infer<typeof Retention>;
 

@@ -1,6 +1,6 @@
 /** `gatehouse retention`: how long decisions are kept, and the erasure of one. */
 import { InvalidArgumentError, type Command } from 'commander';
-import type { ErasurePreview, Retention, RetentionSetting, StoredExport } from '#contract';
+import { visibleLine, type ErasurePreview, type Retention, type RetentionSetting, type StoredExport } from '#contract';
 import { connect } from '../connection.js';
 import { present } from '../output.js';
 
@@ -22,6 +22,15 @@ const sparedText = ({ spared: { granted, pending } }: Retention) =>
     pending > 0 && `${pending} older decision(s) stay until they are answered.`,
   );
 
+/** An older server sends none. */
+const sinksText = ({ sinks_behind = [] }: Retention) =>
+  sentences(
+    ...sinks_behind.map(
+      ({ name, due, erases_at }) =>
+        `Warning: the sink "${visibleLine(name)}" has not taken ${due > 0 ? `${due} decision(s) that are` : 'decisions that will soon be'} past the cut-off. Unless it catches up, they are erased from ${erases_at}.`,
+    ),
+  );
+
 function retentionText(retention: Retention): string {
   const { days, due, cutoff, next_run_at, oldest_decision_at: oldest } = retention;
   return sentences(
@@ -31,6 +40,7 @@ function retentionText(retention: Retention): string {
     due > 0 && `It erases the ${due} that are past the cut-off.`,
     withdrawalText(retention.withdraws),
     sparedText(retention),
+    sinksText(retention),
   );
 }
 
@@ -39,6 +49,7 @@ const lossText = (preview: Retention) =>
     `This would erase ${preview.due} decision(s) from before ${preview.cutoff} for good, at ${preview.next_run_at}.`,
     withdrawalText(preview.withdraws),
     sparedText(preview),
+    sinksText(preview),
     'Nothing has changed; download an export if you need them, then add --yes.',
   );
 

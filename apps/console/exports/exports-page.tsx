@@ -3,6 +3,7 @@ import { Plus } from 'lucide-react';
 import { DialogButton } from '../design/dialog.js';
 import { Page } from '../design/surfaces.js';
 import { useSession } from '../sign-in/session.js';
+import { Sinks } from '../sinks/sinks.js';
 import { Chain, Verifying } from './chain.js';
 import { ExportList } from './export-list.js';
 import { NewExportDialog } from './new-export-dialog.js';
@@ -21,6 +22,7 @@ export function ExportsPage() {
     <Page title="Exports" about="The log as a file, and the proof that nobody has changed it." actions={create}>
       {seesTheChain && <Chain />}
       <ExportList />
+      {seesTheChain && <Sinks />}
       {seesTheChain && (
         <div className="columns">
           <Verifying />

@@ -12,6 +12,7 @@ import { When } from '../design/time.js';
 import { statusOf } from '../requests/query-client.js';
 import { useChange } from '../requests/use-change.js';
 import { useSession } from '../sign-in/session.js';
+import { SinksBehind } from '../sinks/sinks-behind.js';
 import { Withdrawals } from './withdrawals.js';
 
 const keptFor = (days: number | null) => (days === null ? 'For ever' : `For ${count(days, 'day')}`);
@@ -31,7 +32,7 @@ export function Retention() {
   return (
     <Card title="Retention" about="Older decisions are erased, and the chain still verifies." actions={edit}>
       <Loaded query={retention}>
-        {({ days, due, cutoff, next_run_at, spared, withdraws, oldest_decision_at: oldest }) => (
+        {({ days, due, cutoff, next_run_at, spared, withdraws, sinks_behind, oldest_decision_at: oldest }) => (
           <div className="stack">
             <Facts
               across
@@ -45,6 +46,7 @@ export function Retention() {
               }}
             />
             <Spared {...spared} />
+            <SinksBehind sinks={sinks_behind} />
           </div>
         )}
       </Loaded>
@@ -66,7 +68,8 @@ function Spared({ granted, pending }: Forecast['spared']) {
   );
 }
 
-function Consequences({ forecast: { due, cutoff, next_run_at, spared, withdraws } }: { forecast: Forecast }) {
+function Consequences({ forecast }: { forecast: Forecast }) {
+  const { due, cutoff, next_run_at, spared, withdraws, sinks_behind } = forecast;
   if (!cutoff || !next_run_at) return null;
   return (
     <>
@@ -77,6 +80,7 @@ function Consequences({ forecast: { due, cutoff, next_run_at, spared, withdraws 
         The next run is on {moment(next_run_at)}. Each run erases what is that old by then, with the stored exports that
         hold it.
       </Notice>
+      <SinksBehind sinks={sinks_behind} />
       {due > 0 && <Withdrawals files={withdraws} />}
       <Spared {...spared} />
     </>
@@ -98,7 +102,7 @@ function RetentionDialog({ current, onClose }: { current: number | null; onClose
   const seen = preview.data;
   const save = useChange(() => api.retention.set({ days: days ?? null, seen }), {
     what: 'Changing the retention',
-    refreshes: ['retention', 'exports'],
+    refreshes: ['retention', 'exports', 'sinks'],
     confirmation: (saved) => `Decisions are now kept ${keptFor(saved.days).toLowerCase()}.`,
     onDone: onClose,
   });

@@ -3,16 +3,19 @@ import type { LookupAddress } from 'node:dns';
 import { lookup } from 'node:dns/promises';
 import { request as http, type IncomingHttpHeaders, type IncomingMessage } from 'node:http';
 import { request as https } from 'node:https';
+import { addAbortSignal } from 'node:stream';
 
 export interface Outgoing {
   readonly method: string;
   readonly url: URL;
   readonly headers: Record<string, string>;
-  readonly body?: string;
+  readonly body?: string | Buffer;
   /** Milliseconds for the whole exchange. */
   readonly timeout: number;
   /** A longer answer is an error. Without it, the answer's body is not read. */
   readonly maxBytes?: number;
+  /** Ends the exchange early. */
+  readonly signal?: AbortSignal;
 }
 
 export interface Incoming {
@@ -39,13 +42,14 @@ async function bodyOf(response: IncomingMessage, maxBytes: number): Promise<stri
 
 export const realNetwork: Network = {
   resolve: (host) => lookup(host, { all: true }),
-  async send({ method, url, headers, body, timeout, maxBytes }, addresses) {
+  async send({ method, url, headers, body, timeout, maxBytes, signal }, addresses) {
     const options = { method, headers, agent: false, autoSelectFamily: true, signal: AbortSignal.timeout(timeout) };
     const response = await new Promise<IncomingMessage>((resolve, reject) => {
       const request = url.protocol === 'https:' ? https : http;
-      request(url, { ...options, lookup: (_host, _options, done) => done(null, addresses) }, resolve)
-        .on('error', reject)
-        .end(body);
+      const sending = request(url, { ...options, lookup: (_host, _options, done) => done(null, addresses) }, resolve);
+      sending.on('error', reject).end(body);
+      // Not `AbortSignal.any`, which on Node 20 lets the garbage collector take the time-out.
+      if (signal) addAbortSignal(signal, sending);
     });
     const text = maxBytes === undefined ? '' : await bodyOf(response, maxBytes);
     response.destroy();

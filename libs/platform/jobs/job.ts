@@ -22,6 +22,8 @@ export interface JobDefinition {
   readonly name: string;
   /** A scheduled job runs for every tenant once an interval, and is never in the outbox. */
   readonly scheduled?: boolean;
+  /** Nor is a polled job: every sweep asks a source, given to `Jobs.poll`, which of them are due. */
+  readonly polled?: boolean;
   /** One run completes all of a tenant's due jobs of this kind, so the sweep queues only the oldest. */
   readonly oneRunDoesAll?: boolean;
   readonly concurrency?: number;
@@ -30,6 +32,8 @@ export interface JobDefinition {
   /** Must be idempotent: after a crash it runs again, and a run thought dead may still be going. */
   run(job: JobRun): Promise<void>;
 }
+
+export const isOutboxed = ({ scheduled, polled }: JobDefinition): boolean => !scheduled && !polled;
 
 export interface Consumer {
   readonly name: string;

@@ -4,7 +4,7 @@ import { sql } from 'kysely';
 import { LRUCache } from 'lru-cache';
 import { Telemetry } from '#telemetry';
 import { Database } from '../database/database.js';
-import type { JobDefinition, OutboxJob } from './job.js';
+import { isOutboxed, type JobDefinition, type OutboxJob } from './job.js';
 import { jobProgress } from './outbox.js';
 
 /** How many of one tenant's jobs of one kind a sweep queues, so that a backlog cannot crowd out other tenants. */
@@ -19,6 +19,7 @@ interface Backlog {
 @Injectable()
 export class Jobs {
   readonly definitions: JobDefinition[] = [];
+  private readonly sources: (() => Promise<OutboxJob[]>)[] = [];
 
   /** Anybody may scrape the metrics, so the database is asked once a second at most. */
   private readonly counted = new LRUCache<'all', Backlog[]>({ max: 1, ttl: 1000, fetchMethod: () => this.count() });
@@ -36,6 +37,15 @@ export class Jobs {
 
   define(...definitions: JobDefinition[]): void {
     this.definitions.push(...definitions);
+  }
+
+  /** For work that any event causes, where a row in the outbox would add a write to every decision. */
+  poll(source: () => Promise<OutboxJob[]>): void {
+    this.sources.push(source);
+  }
+
+  async dueByPolling(): Promise<OutboxJob[]> {
+    return (await Promise.all(this.sources.map((source) => source()))).flat();
   }
 
   async isPending({ tenantId, name, subject }: OutboxJob): Promise<boolean> {
@@ -78,7 +88,7 @@ export class Jobs {
   /** For each kind of job that goes through the outbox; empty while the database is away. */
   async backlog(): Promise<Backlog[]> {
     const counts = await this.counted.fetch('all').catch(() => undefined);
-    const outboxed = this.definitions.filter(({ scheduled }) => !scheduled);
+    const outboxed = this.definitions.filter(isOutboxed);
     return counts
       ? outboxed.map(({ name }) => counts.find((count) => count.name === name) ?? { name, due: 0, later: 0 })
       : [];

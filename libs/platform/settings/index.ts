@@ -83,7 +83,7 @@ export class Settings {
   readonly workerMetricsPort;
   /** The reviewer of `smart` mode. */
   readonly model;
-  /** The internal ranges that webhooks and identity providers may be in. */
+  /** The internal ranges that webhooks, sinks and identity providers may be in. */
   readonly allowedRanges;
   readonly notifications;
   readonly warnings: readonly string[];

@@ -7,14 +7,25 @@ import { oldestHeld } from '../exports/exported-decisions.js';
 import { withdrawnWith, type ExportRow } from '../exports/repository.js';
 import { countDue, countSpared, cutoffOf, day, firstSeqFrom, isDueBefore, retentionDays } from './due.js';
 
+/** What follows the log from a cursor, and would miss what is erased ahead of it. Sinks, a later context, supply it. */
+export interface Followers {
+  /** Those that a retention of so many days has overtaken, or soon will. */
+  behind(db: Db, days: number): Promise<Retention['sinks_behind']>;
+  /** Records the warnings that are due. Returns the `seq` from which this run must erase nothing, or Infinity. */
+  warn(tenantId: string): Promise<number>;
+}
+
 @Injectable()
 export class RetentionForecast {
+  followers: Followers | undefined;
+
   constructor(private readonly settings: Settings) {}
 
   /** Under the tenant's setting, or under one that is `supposed`. */
   async read(db: Db, supposed?: number): Promise<Retention> {
     const days = await retentionDays(db);
-    const cutoff = await cutoffOf(db, supposed ?? days);
+    const applied = supposed ?? days;
+    const cutoff = await cutoffOf(db, applied);
     const kept = await firstSeqFrom(db, cutoff);
     const oldest = await db.selectFrom('decisions').select('at').orderBy('seq').limit(1).executeTakeFirst();
     return {
@@ -25,6 +36,7 @@ export class RetentionForecast {
       next_run_at: cutoff && this.runAfter(Date.now()).toISOString(),
       spared: await countSpared(db, kept),
       withdraws: await withdrawnWith(db, isDueBefore(kept), null),
+      sinks_behind: (applied !== null && (await this.followers?.behind(db, applied))) || [],
     };
   }
 
@@ -47,7 +59,7 @@ export class RetentionForecast {
     return runs;
   }
 
-  private runAfter(time: number): Date {
+  runAfter(time: number): Date {
     return nextRoundAfter(time, this.settings.scheduleInterval);
   }
 }

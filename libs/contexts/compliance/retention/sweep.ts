@@ -5,6 +5,7 @@ import { Database, EventLog, Jobs, systemActor, type JobRun, type LogTransaction
 import { within } from '../log/span.js';
 import { dueBefore, firstKept, retentionDays } from './due.js';
 import { erase } from './erasures.js';
+import { RetentionForecast } from './forecast.js';
 import { firstTurn, nextTurn } from './pace.js';
 
 /** The setting is read again under the lock: once it has been lengthened, nothing more goes by the old one. */
@@ -25,13 +26,15 @@ export class RetentionSweep {
   constructor(
     private readonly database: Database,
     private readonly log: EventLog,
+    private readonly forecast: RetentionForecast,
     jobs: Jobs,
   ) {
     jobs.define({ name: 'apply-retention', scheduled: true, concurrency: 2, run: (job) => this.sweep(job) });
   }
 
   private async sweep({ tenantId, signal }: JobRun): Promise<void> {
-    const kept = await this.database.tenant(tenantId, async (db) => firstKept(db, await retentionDays(db)));
+    const byAge = await this.database.tenant(tenantId, async (db) => firstKept(db, await retentionDays(db)));
+    const kept = Math.min(byAge, (await this.forecast.followers?.warn(tenantId)) ?? Infinity);
     for (let after = 0, turn = firstTurn; ;) {
       await setTimeout(turn.pause, undefined, { signal });
       const oldest = await this.database.tenant(
@@ -40,7 +43,7 @@ export class RetentionSweep {
         'long',
       );
       if (!oldest) return;
-      const part = { first: oldest.seq, last: oldest.seq + turn.events - 1 };
+      const part = { first: oldest.seq, last: Math.min(oldest.seq + turn.events, kept) - 1 };
       const lockedAt = await this.log.transact(tenantId, async (tx) => {
         const started = performance.now();
         await eraseDue(tx, part);

@@ -4,7 +4,7 @@ import type { Db } from '#platform';
 import type { ExportRow } from '../repository.js';
 
 /** Runs queries in a short transaction of their own. */
-type Read = <T>(work: (db: Db) => Promise<T>) => Promise<T>;
+export type Read = <T>(work: (db: Db) => Promise<T>) => Promise<T>;
 
 export interface Format {
   /** What comes before the first record. */
@@ -13,5 +13,5 @@ export interface Format {
   records(read: Read, events: readonly LogEvent[], wanted: ExportRow): Promise<string[]> | string[];
 }
 
-export const isWanted = ({ fleet: only }: ExportRow, { fleet }: { fleet: string }): boolean =>
+export const isWanted = ({ fleet: only }: Pick<ExportRow, 'fleet'>, { fleet }: { fleet: string }): boolean =>
   only === null || only === fleet;

@@ -1,4 +1,5 @@
 /** `jsonl`: a signed manifest, then the events exactly as the log holds them. */
+import type { Export } from '#contract';
 import { readPositions, type Db } from '#platform';
 import { genesisHash } from '#platform/hash';
 import { newestCheckpoint } from '../../chain/repository.js';
@@ -6,13 +7,16 @@ import type { Signer } from '../../chain/signer.js';
 import { partsOf, sizeOf } from '../../log/span.js';
 import { erasuresIn } from '../../retention/erasures.js';
 import { manifestVersion, type Manifest } from '../../verifier/manifest.js';
-import { toExport, type ExportRow } from '../repository.js';
+import { toExport } from '../repository.js';
 import type { Format } from './format.js';
 
 const mostWaypoints = 1000;
 
-async function manifestOf(db: Db, wanted: ExportRow, publicKey: string): Promise<Manifest> {
-  const { id, created_at, from, to, first_seq, last_seq } = toExport(wanted);
+/** An export, or a segment that a sink writes. */
+type Contents = Pick<Export, 'id' | 'created_at' | 'from' | 'to' | 'first_seq' | 'last_seq'>;
+
+async function manifestOf(db: Db, tenantId: string, contents: Contents, publicKey: string): Promise<Manifest> {
+  const { id, created_at, from, to, first_seq, last_seq } = contents;
   const span = { first: first_seq, last: last_seq };
   const stops = [...partsOf(span, Math.ceil(sizeOf(span) / mostWaypoints))].map(({ last }) => last);
   const hashes = (await readPositions(db, { seq: [first_seq - 1, ...stops] })).map(({ seq, hash }) => ({ seq, hash }));
@@ -20,7 +24,7 @@ async function manifestOf(db: Db, wanted: ExportRow, publicKey: string): Promise
     kind: 'gatehouse.export',
     version: manifestVersion,
     export_id: id,
-    tenant_id: wanted.tenant_id,
+    tenant_id: tenantId,
     created_at,
     from,
     to,
@@ -35,10 +39,12 @@ async function manifestOf(db: Db, wanted: ExportRow, publicKey: string): Promise
   };
 }
 
+export async function manifestLine(db: Db, signer: Signer, tenantId: string, contents: Contents): Promise<string> {
+  const manifest = await manifestOf(db, tenantId, contents, signer.publicKey(tenantId).public_key);
+  return `${JSON.stringify({ manifest, signature: signer.sign(tenantId, manifest) })}\n`;
+}
+
 export const jsonl = (signer: Signer): Format => ({
-  async opening(read, wanted) {
-    const manifest = await read((db) => manifestOf(db, wanted, signer.publicKey(wanted.tenant_id).public_key));
-    return `${JSON.stringify({ manifest, signature: signer.sign(wanted.tenant_id, manifest) })}\n`;
-  },
+  opening: (read, wanted) => read((db) => manifestLine(db, signer, wanted.tenant_id, toExport(wanted))),
   records: (_read, events) => events.map((event) => `${JSON.stringify(event)}\n`),
 });

@@ -1,11 +1,12 @@
 /** `ocsf`: each decision and each approval's outcome as an OCSF 1.8.0 API Activity with the Security Control profile. */
 import { sql, type Expression } from 'kysely';
 import { approvalSettled, approvalOutcomes, type Settled } from '#approvals';
-import { actionText, type Actor } from '#contract';
+import { actionText, type Actor, type LogEvent } from '#contract';
 import { decisionMade, type DecisionRecord } from '#decisions';
 import { fromEvents, parseEvent, type Db, type RecordedEvent } from '#platform';
 import { actionWords } from '../../decisions/repository.js';
-import { isWanted, type Format } from './format.js';
+import type { ExportRow } from '../repository.js';
+import { isWanted, type Format, type Read } from './format.js';
 
 const allowed = { action_id: 1, action: 'Allowed' };
 const denied = { action_id: 2, action: 'Denied' };
@@ -145,22 +146,29 @@ function ofOutcome(
   };
 }
 
+/** The records that these events give, in their order. Exports and sinks both use it. */
+export async function ocsfRecords(
+  read: Read,
+  stored: readonly LogEvent[],
+  wanted: Pick<ExportRow, 'tenant_id' | 'fleet'>,
+) {
+  const events = stored
+    .filter(({ type }) => type === decisionMade.type || type === approvalSettled.type)
+    .map(parseEvent);
+  const settled = events.filter((event) => approvalSettled.is(event)).map(({ data }) => data.approval_id);
+  const found = settled.length > 0 ? await read((db) => questionsBehind(db, settled)) : [];
+  const questions = new Map(found.map((question) => [question.id, question]));
+  const recordOf = (event: RecordedEvent) => {
+    if (decisionMade.is(event)) return isWanted(wanted, event.data) && ofDecision(wanted.tenant_id, event);
+    if (!approvalSettled.is(event) || !isWanted(wanted, event.data)) return undefined;
+    const question = questions.get(event.data.approval_id);
+    return question && ofOutcome(wanted.tenant_id, event, question);
+  };
+  return events.flatMap((event) => recordOf(event) || []);
+}
+
 export const ocsf: Format = {
   opening: () => '',
-  async records(read, stored, wanted) {
-    const events = stored
-      .filter(({ type }) => type === decisionMade.type || type === approvalSettled.type)
-      .map(parseEvent);
-    const settled = events.filter((event) => approvalSettled.is(event)).map(({ data }) => data.approval_id);
-    const questions = new Map(
-      (await read((db) => questionsBehind(db, settled))).map((question) => [question.id, question]),
-    );
-    const recordOf = (event: RecordedEvent) => {
-      if (decisionMade.is(event)) return isWanted(wanted, event.data) && ofDecision(wanted.tenant_id, event);
-      if (!approvalSettled.is(event) || !isWanted(wanted, event.data)) return undefined;
-      const question = questions.get(event.data.approval_id);
-      return question && ofOutcome(wanted.tenant_id, event, question);
-    };
-    return events.flatMap((event) => recordOf(event) || []).map((record) => `${JSON.stringify(record)}\n`);
-  },
+  records: async (read, stored, wanted) =>
+    (await ocsfRecords(read, stored, wanted)).map((record) => `${JSON.stringify(record)}\n`),
 };

@@ -1,0 +1,90 @@
+/** One turn of a sink: it sends what the log held when the turn began, one batch at a time, and moves the cursor after each. */
+import { SinkError, type Batch, type Destination, type Rejection } from '../destinations/destination.js';
+import { after, bytesOf, firstBatch } from './batching.js';
+import type { Lease, Position } from './lease.js';
+import type { RecordReader } from './records.js';
+
+const pageEvents = 1000;
+
+/** Milliseconds, after which a sink with a backlog gives its place to those that wait. */
+const longestTurn = 10_000;
+
+/** Any receiver should take a record up to this size, so a 413 for one is the receiver's fault and nothing is left out. */
+const ordinaryRecord = 64 * 1024;
+
+const isTooLarge = (error: unknown) => error instanceof SinkError && error.details.status === 413;
+
+export class Turn {
+  /** What it has delivered, for the metrics. */
+  readonly counts = { records: 0, rejected: 0 };
+  private cursor: number;
+  private maxBytes: number;
+  private foundLimit: number | undefined;
+  /** The batch that is on its way. */
+  private sending: Batch | undefined;
+
+  constructor(
+    private readonly lease: Lease,
+    private readonly position: Position,
+    private readonly reader: RecordReader,
+    private readonly destination: Destination,
+  ) {
+    this.cursor = position.delivered_seq;
+    this.maxBytes = position.max_bytes ?? destination.maxBytes;
+  }
+
+  async run(): Promise<void> {
+    const { head_seq: head, retry_through } = this.position;
+    const deadline = performance.now() + longestTurn;
+    const pageTo = (last: number) =>
+      this.reader.page({ first: this.cursor + 1, last: Math.min(last, this.cursor + pageEvents) });
+    for (let page = await pageTo(retry_through ?? head); ;) {
+      const { batch, rejection } = await this.sendStartOf(page);
+      this.cursor = batch.last;
+      this.counts.records += batch.items.length;
+      this.counts.rejected += rejection?.count ?? 0;
+      const [sent, caughtUp] = [batch.items.length > 0, batch.last === head];
+      const progress = { through: batch.last, sent, caughtUp, rejection, maxBytes: this.foundLimit };
+      const pause = caughtUp ? (this.destination.pauseSeconds ?? 0) : performance.now() > deadline ? 0 : undefined;
+      if (!(await this.lease.advance(progress, pause))) return;
+      page = batch.last < page.last ? after(page, batch.last) : await pageTo(head);
+    }
+  }
+
+  fail(error: SinkError): Promise<void> {
+    const { taken = 0 } = error.details;
+    const firstRefused = taken > 0 ? this.sending?.items[taken] : undefined;
+    return this.lease.fail(error, firstRefused ? firstRefused.seq - 1 : this.cursor, this.sending?.last ?? null);
+  }
+
+  /** A batch that is refused as too large is halved until the receiver takes it. */
+  private async sendStartOf(page: Batch): Promise<{ batch: Batch; rejection?: Rejection }> {
+    for (;;) {
+      const batch = firstBatch(page, this.maxBytes);
+      try {
+        return { batch, rejection: await this.send(batch) };
+      } catch (error) {
+        if (!isTooLarge(error)) throw error;
+        const seq = batch.items[0]?.seq;
+        if (seq === undefined || batch.items.some((item) => item.seq !== seq))
+          this.foundLimit = this.maxBytes = Math.floor(bytesOf(batch) / 2);
+        else if (this.destination.wholeRecordsOnly || bytesOf(batch) <= ordinaryRecord) throw error;
+        else return { batch, rejection: await this.sendShortened(batch, seq) };
+      }
+    }
+  }
+
+  /** Otherwise an agent could stop the stream for good with one long command. */
+  private async sendShortened(batch: Batch, seq: number): Promise<Rejection> {
+    const message = `Event ${seq} was sent without its data: the endpoint refused its ${bytesOf(batch)} bytes as too large.`;
+    return (await this.send({ ...batch, items: await this.reader.shortened(seq) })) ?? { count: 1, message };
+  }
+
+  private async send(batch: Batch): Promise<Rejection | undefined> {
+    if (batch.items.length === 0) return undefined;
+    this.sending = batch;
+    const rejection = await this.destination.send(batch);
+    this.sending = undefined;
+    return rejection ?? undefined;
+  }
+}

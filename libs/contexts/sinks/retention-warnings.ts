@@ -1,0 +1,86 @@
+/** Retention erases nothing that a sink has not taken until a warning has stood for a day. */
+import { Injectable } from '@nestjs/common';
+import { countDueAfter, day, oldestErasableAfter, retentionDays, RetentionForecast, type Followers } from '#compliance';
+import type { SinkBehind } from '#contract';
+import { Database, EventLog, readHead, systemActor, type Db, type LogTransaction } from '#platform';
+import { Telemetry } from '#telemetry';
+import { retentionWarned } from './events.js';
+
+const notice = day;
+
+const findCursors = (db: Db) =>
+  db
+    .selectFrom('sinks')
+    .innerJoin('sink_cursors', 'sink_id', 'id')
+    .select(['id', 'name', 'delivered_seq', 'warned_at'])
+    .orderBy('created_at')
+    .execute();
+
+type Cursor = Awaited<ReturnType<typeof findCursors>>[number];
+
+@Injectable()
+export class RetentionWarnings implements Followers {
+  constructor(
+    private readonly database: Database,
+    private readonly log: EventLog,
+    private readonly forecast: RetentionForecast,
+    private readonly telemetry: Telemetry,
+  ) {}
+
+  /** The run that erases the first decision that the sink has not taken, once that is near enough for a warning. */
+  async erasesAt(db: Db, { delivered_seq, warned_at }: Cursor, days: number | null): Promise<Date | undefined> {
+    if (days === null) return undefined;
+    const oldest = await oldestErasableAfter(db, delivered_seq);
+    if (!oldest) return undefined;
+    const now = (await readHead(db)).now.getTime();
+    const due = oldest.getTime() + days * day;
+    // Under a retention of one day, a whole day ahead would include a sink that is a second behind.
+    if (due - now > Math.min(notice, (days * day) / 2)) return undefined;
+    const warning = warned_at ?? this.forecast.runAfter(now);
+    return this.forecast.runAfter(Math.max(now, due, warning.getTime() + notice));
+  }
+
+  async behind(db: Db, days: number): Promise<SinkBehind[]> {
+    const sinks: SinkBehind[] = [];
+    for (const cursor of await findCursors(db)) {
+      const erasesAt = await this.erasesAt(db, cursor, days);
+      if (!erasesAt) continue;
+      const due = await countDueAfter(db, cursor.delivered_seq, days);
+      sinks.push({ id: cursor.id, name: cursor.name, due, erases_at: erasesAt.toISOString() });
+    }
+    return sinks;
+  }
+
+  async warn(tenantId: string): Promise<number> {
+    // Most tenants have no sink, and their logs need no lock.
+    if ((await this.database.tenant(tenantId, findCursors)).length === 0) return Infinity;
+    const { keptFrom, warnings } = await this.log.transact(tenantId, (tx) => this.review(tx));
+    for (const { sink_id, erases_at } of warnings)
+      this.telemetry.logger.warn(
+        { tenant: tenantId, sink: sink_id, erases_at },
+        'retention is going to erase decisions that a sink has not taken',
+      );
+    return keptFrom;
+  }
+
+  private async review(tx: LogTransaction) {
+    const { db } = tx;
+    const [days, now] = [await retentionDays(db), await tx.now()];
+    const warnings = [];
+    let keptFrom = Infinity;
+    for (const cursor of await findCursors(db)) {
+      const { id, delivered_seq, warned_at } = cursor;
+      const erasesAt = await this.erasesAt(db, { ...cursor, warned_at: warned_at ?? now }, days);
+      const update = db.updateTable('sink_cursors').where('sink_id', '=', id);
+      if (erasesAt && !warned_at) {
+        warnings.push({ sink_id: id, delivered_seq, erases_at: erasesAt.toISOString() });
+        await update.set({ warned_at: now }).execute();
+      }
+      if (!erasesAt && warned_at) await update.set({ warned_at: null }).execute();
+      const noticeIsOver = erasesAt && warned_at && warned_at.getTime() + notice <= now.getTime();
+      if (!noticeIsOver) keptFrom = Math.min(keptFrom, delivered_seq + 1);
+    }
+    await tx.append(systemActor, ...warnings.map((warning) => retentionWarned(warning)));
+    return { keptFrom, warnings };
+  }
+}
