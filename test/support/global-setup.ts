@@ -9,6 +9,7 @@ import { Installation } from './installation.js';
 import { findProgram, root, scratchFolder } from './programs.js';
 import { isInHistory } from './releases/build.js';
 import { releases } from './releases/releases.js';
+import { weed } from './s3-server.js';
 import { hasServerPrograms, pgbouncer, Postgres, query, RedisServer } from './servers.js';
 
 const { env } = process;
@@ -23,6 +24,7 @@ function lackingPrograms() {
     notes.push('the tests that stop and start Postgres and Redis: they need the programs initdb and redis-server');
   }
   if (!pgbouncer) notes.push('the test behind a connection pooler: install PgBouncer');
+  if (!weed) notes.push('the tests of S3 sinks: install SeaweedFS, whose program is weed');
   if (!env.GATEHOUSE_TEST_BROWSER)
     notes.push('the browser tests: install Chromium, or set GATEHOUSE_TEST_BROWSER to its path');
   return notes;
