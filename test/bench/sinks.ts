@@ -25,9 +25,12 @@ const seconds = Number(values.seconds);
 const rounds = 3;
 const mix = readMix();
 
-/** It reads each request and drops it, since a receiver's own work is not the sink's. At `/hang` it never answers. */
+/** It reads each request and drops it, since a receiver's own work is not the sink's. At `/far` it answers late, at `/hang` never. */
 const receiver = createServer((request, response) => {
-  request.resume().on('end', () => request.url === '/hang' || response.end('{}'));
+  request.resume().on('end', () => {
+    if (request.url === '/far') void setTimeout(100).then(() => response.end());
+    else if (request.url !== '/hang') response.end('{}');
+  });
 }).listen(0, '127.0.0.1');
 await once(receiver, 'listening');
 const url = `http://127.0.0.1:${(receiver.address() as AddressInfo).port}`;
@@ -36,6 +39,7 @@ const s3 = weed ? await startS3() : undefined;
 const sinks: Record<string, NewSink> = {
   webhook: { kind: 'webhook', url },
   'webhook, OCSF': { kind: 'webhook', url, format: 'ocsf' },
+  'webhook, 100 ms away': { kind: 'webhook', url: `${url}/far` },
   splunk: { kind: 'splunk', url, token: 'token' },
   otlp: { kind: 'otlp', url },
   ...(s3 && { s3: { kind: 's3', url: await s3.bucket('bench'), ...s3.keys } }),

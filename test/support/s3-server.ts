@@ -14,7 +14,8 @@ export async function startS3() {
   const identities = [{ name: 'test', credentials, actions: ['Admin', 'Read', 'List', 'Write'] }];
   writeFileSync(join(folder, 's3.json'), JSON.stringify({ identities }));
 
-  const listeners = ['s3', 'master', 'volume', 'filer'].flatMap((part) => [`${part}.port`, `${part}.port.grpc`]);
+  const parts = ['s3', 'master', 'volume', 'filer'];
+  const listeners = parts.flatMap((part) => [`${part}.port`, `${part}.port.grpc`]);
   const ports = await Promise.all(listeners.map(() => freePort()));
   const settings = {
     ...Object.fromEntries(listeners.map((name, at) => [name, ports[at]])),
@@ -45,12 +46,17 @@ export async function startS3() {
   async function stop() {
     await program.stop('SIGKILL');
     rmSync(folder, { recursive: true, force: true });
+    // No flag moves these.
+    for (const [at, part] of parts.entries())
+      rmSync(`/tmp/seaweedfs-${part}-grpc-${ports[2 * at + 1]}.sock`, { force: true });
   }
 
-  await eventually(async () => {
-    await request('PUT', '/ready');
-    return (await request('PUT', '/ready/probe', {}, 'ready')).status === 200;
-  }).catch(async (cause) => {
+  async function takesWrite(bucket: string) {
+    await request('PUT', `/${bucket}`);
+    return (await request('PUT', `/${bucket}/probe`, {}, 'ready')).status === 200;
+  }
+  // The first write to a second bucket hangs until about 15 seconds after the start, which a sink would take for a time-out.
+  await eventually(async () => (await takesWrite('first')) && takesWrite('second')).catch(async (cause) => {
     await stop();
     throw new Error(`SeaweedFS did not start: ${program.stderr.slice(-2000)}`, { cause });
   });

@@ -16,7 +16,7 @@ export async function addSink(service: TestService, settings: NewSink, given?: T
     sinkId: id,
     secret,
     /** Runs the jobs that are due, and says how the sink then stands. */
-    async settled() {
+    settled: async () => {
       await service.runJobs();
       return sinks.get(id);
     },

@@ -10,7 +10,7 @@ import { Card } from '../design/surfaces.js';
 import { Table, type Column } from '../design/table.js';
 import { When } from '../design/time.js';
 import { useSession } from '../sign-in/session.js';
-import { formats, kinds } from './form.js';
+import { kinds } from './form.js';
 import { SinkActions } from './sink-actions.js';
 import { NewSinkDialog } from './sink-dialogs.js';
 import { lagText, Problems, stateBadges } from './sink-health.js';
@@ -24,7 +24,7 @@ function About({ sink }: { sink: Sink }) {
         <Text>{name}</Text>
       </strong>
       <p className="faint">
-        {kind === 's3' ? 'Signed segments' : formats[format]} to {kinds[kind]} at <Text>{target}</Text>
+        {kinds[kind]}, {kind === 's3' ? 'signed segments' : format === 'ocsf' ? 'OCSF' : format}: <Text>{target}</Text>
         {lock}
       </p>
       <Problems sink={sink} />

@@ -5,4 +5,4 @@ export { ocsfRecords } from './exports/formats/ocsf.js';
 export { readBatch } from './log/batches.js';
 export { day, retentionDays } from './retention/due.js';
 export { RetentionForecast, type Followers } from './retention/forecast.js';
-export { countDueAfter, oldestErasableAfter } from './retention/untaken.js';
+export { countUntakenDue, oldestUntaken } from './retention/untaken.js';

@@ -16,6 +16,9 @@ const sentSecrets = ['token', 'headers', 'session_token'] as const;
 
 function applied(config: NewSink, change: Settings): NewSink {
   const stored: Settings = config;
+  const { shape = {} } = NewSink.options.find(({ shape }) => shape.kind.value === config.kind) ?? {};
+  const foreign = Object.keys(change).find((name) => !(name in shape));
+  if (foreign) throw new Refusal('invalid', `${foreign}: a sink of the kind ${config.kind} has no such setting.`);
   // Otherwise an admin could read a stored token by pointing the sink at a server of their own.
   if (change.url && new URL(change.url).origin !== new URL(config.url).origin) {
     const kept = sentSecrets.find((name) => stored[name] && change[name] === undefined);

@@ -1,6 +1,6 @@
 /** Retention erases nothing that a sink has not taken until a warning has stood for a day. */
 import { Injectable } from '@nestjs/common';
-import { countDueAfter, day, oldestErasableAfter, retentionDays, RetentionForecast, type Followers } from '#compliance';
+import { countUntakenDue, day, oldestUntaken, retentionDays, RetentionForecast, type Followers } from '#compliance';
 import type { SinkBehind } from '#contract';
 import { Database, EventLog, readHead, systemActor, type Db, type LogTransaction } from '#platform';
 import { Telemetry } from '#telemetry';
@@ -30,10 +30,10 @@ export class RetentionWarnings implements Followers {
   /** The run that erases the first decision that the sink has not taken, once that is near enough for a warning. */
   async erasesAt(db: Db, { delivered_seq, warned_at }: Cursor, days: number | null): Promise<Date | undefined> {
     if (days === null) return undefined;
-    const oldest = await oldestErasableAfter(db, delivered_seq);
+    const oldest = await oldestUntaken(db, delivered_seq);
     if (!oldest) return undefined;
     const now = (await readHead(db)).now.getTime();
-    const due = oldest.getTime() + days * day;
+    const due = oldest.at.getTime() + days * day;
     // Under a retention of one day, a whole day ahead would include a sink that is a second behind.
     if (due - now > Math.min(notice, (days * day) / 2)) return undefined;
     const warning = warned_at ?? this.forecast.runAfter(now);
@@ -45,7 +45,7 @@ export class RetentionWarnings implements Followers {
     for (const cursor of await findCursors(db)) {
       const erasesAt = await this.erasesAt(db, cursor, days);
       if (!erasesAt) continue;
-      const due = await countDueAfter(db, cursor.delivered_seq, days);
+      const due = await countUntakenDue(db, cursor.delivered_seq, days);
       sinks.push({ id: cursor.id, name: cursor.name, due, erases_at: erasesAt.toISOString() });
     }
     return sinks;
@@ -78,7 +78,7 @@ export class RetentionWarnings implements Followers {
       }
       if (!erasesAt && warned_at) await update.set({ warned_at: null }).execute();
       const noticeIsOver = erasesAt && warned_at && warned_at.getTime() + notice <= now.getTime();
-      if (!noticeIsOver) keptFrom = Math.min(keptFrom, delivered_seq + 1);
+      if (!noticeIsOver) keptFrom = Math.min(keptFrom, (await oldestUntaken(db, delivered_seq))?.seq ?? Infinity);
     }
     await tx.append(systemActor, ...warnings.map((warning) => retentionWarned(warning)));
     return { keptFrom, warnings };

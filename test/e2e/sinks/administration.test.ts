@@ -74,7 +74,7 @@ test('a change is checked for its kind, is logged once, and sends no stored toke
   const { admin } = await service.tenant();
   const { id } = await admin.ok('POST', '/v1/sinks', { ...webhook, token: 'stored' });
   const change = async (body) => (await admin.request('PATCH', `/v1/sinks/${id}`, body)).body;
-  expect((await change({ index: 'main' })).detail).toContain('index');
+  expect((await change({ index: 'main' })).detail).toBe('index: a sink of the kind webhook has no such setting.');
   expect((await change({ url: 'https://other.example.com' })).detail).toContain('token: a stored one is not sent');
   for (const _ of [1, 2]) await change({ url: 'https://other.example.com', token: null, paused: true });
   expect((await admin.request('POST', `/v1/sinks/${id}/retry`)).status).toBe(409);

@@ -1,5 +1,5 @@
 /** Retention's warnings about what a sink has not taken. */
-import { expect, test } from 'vitest';
+import { beforeEach, expect, test } from 'vitest';
 import { gatehouse } from '../../support/cli.js';
 import { loopback } from '../../support/mocks/mock-server.js';
 import { startWebhook } from '../../support/mocks/receivers.js';
@@ -7,6 +7,8 @@ import { useService } from '../../support/service.js';
 import { addSink } from '../../support/sinks.js';
 
 const service = useService({ env: loopback });
+// Retention runs on the hour, so each test starts far from one.
+beforeEach(() => service.clock.set((Math.ceil(Date.now() / 3_600_000) + 0.5) * 3_600_000));
 const hoursUntil = (time) => Math.floor((Date.parse(time) - Date.now()) / 3_600_000);
 
 /** One decision that the sink has taken, and one that it has not. */
@@ -61,6 +63,19 @@ test('a shorter retention says what the sink would lose, and holds that back for
   expect((await settled()).retention_erases_at).toBeNull();
   await service.clock.advance('1h');
   expect(await kept()).toEqual([]);
+});
+
+test('holds back a decision that the sink has taken while it lacks the answer', async () => {
+  const receiver = await startWebhook();
+  const { admin, agent, approver, auditor, settled } = await addSink(service, { kind: 'webhook', url: receiver.url });
+  const asked = await agent.decide('rm -r x');
+  await settled();
+  receiver.fault = () => ({ status: 503 });
+  await approver.answer(asked, 'once');
+  await service.clock.advance('10d');
+  expect((await admin.ok('PUT', '/v1/retention', { days: 5 })).sinks_behind).toMatchObject([{ due: 1 }]);
+  await service.clock.advance('1h');
+  expect(await auditor.events('approval.settled')).toMatchObject([{ data: { status: 'approved' } }]);
 });
 
 test('under a retention of one day, a short lag is no cause for a warning, and a day down loses nothing', async () => {

@@ -36,9 +36,9 @@ export class Turn {
   async run(): Promise<void> {
     const { head_seq: head, retry_through } = this.position;
     const deadline = performance.now() + longestTurn;
-    const pageTo = (last: number) =>
-      this.reader.page({ first: this.cursor + 1, last: Math.min(last, this.cursor + pageEvents) });
-    for (let page = await pageTo(retry_through ?? head); ;) {
+    let page: Batch = { first: this.cursor + 1, last: this.cursor, items: [] };
+    for (let end = retry_through ?? head; ; end = head) {
+      page = await this.filled(page, end);
       const { batch, rejection } = await this.sendStartOf(page);
       this.cursor = batch.last;
       this.counts.records += batch.items.length;
@@ -47,7 +47,7 @@ export class Turn {
       const progress = { through: batch.last, sent, caughtUp, rejection, maxBytes: this.foundLimit };
       const pause = caughtUp ? (this.destination.pauseSeconds ?? 0) : performance.now() > deadline ? 0 : undefined;
       if (!(await this.lease.advance(progress, pause))) return;
-      page = batch.last < page.last ? after(page, batch.last) : await pageTo(head);
+      page = after(page, batch.last);
     }
   }
 
@@ -55,6 +55,14 @@ export class Turn {
     const { taken = 0 } = error.details;
     const firstRefused = taken > 0 ? this.sending?.items[taken] : undefined;
     return this.lease.fail(error, firstRefused ? firstRefused.seq - 1 : this.cursor, this.sending?.last ?? null);
+  }
+
+  /** Reads on before the page is empty, so that its last few records do not cost a request of their own. */
+  private async filled(page: Batch, end: number): Promise<Batch> {
+    const span = { first: page.last + 1, last: Math.min(end, this.cursor + pageEvents) };
+    if (span.last < span.first || bytesOf(page) >= this.maxBytes) return page;
+    const { last, items } = await this.reader.page(span);
+    return { first: page.first, last, items: [...page.items, ...items] };
   }
 
   /** A batch that is refused as too large is halved until the receiver takes it. */

@@ -80,4 +80,9 @@ const positions = `
   end $$;
 `;
 
-export const sinks = tables + positions;
+/** Retention looks for the answers that a sink has not taken. */
+const answers = `
+  create index approvals_by_settlement on approvals (tenant_id, settled_seq) where settled_seq is not null;
+`;
+
+export const sinks = tables + positions + answers;
