@@ -9,7 +9,9 @@ export async function addSink(service: TestService, settings: NewSink, given?: T
   const tenant = given ?? (await service.tenant());
   const { sinks } = tenant.admin.client;
   const { id, secret } = await sinks.create(settings);
-  onTestFinished(async () => void (await tenant.admin.request('DELETE', `/v1/sinks/${id}`)));
+  onTestFinished(async () => {
+    await tenant.admin.request('DELETE', `/v1/sinks/${id}`);
+  });
   return {
     ...tenant,
     sinks,

@@ -23,7 +23,7 @@ const sparedText = ({ spared: { granted, pending } }: Retention) =>
   );
 
 /** An older server sends none. */
-const sinksText = ({ sinks_behind = [] }: Retention) =>
+const sinksText = ({ sinks_behind = [] }: Partial<Retention>) =>
   sentences(
     ...sinks_behind.map(
       ({ name, due, erases_at }) =>

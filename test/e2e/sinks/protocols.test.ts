@@ -126,7 +126,7 @@ describe('OTLP', () => {
     const collector = await startOtlp();
     collector.fault = ({ path, headers }) => ({
       status: 400,
-      body: { message: `No ${path} for ${headers['x-key']} or ${headers.authorization}\0` },
+      body: { message: `No ${path} for ${String(headers['x-key'])} or ${headers.authorization}\0` },
     });
     const secrets = { url: `${collector.url}/hush-path`, token: 'hush-token', headers: { 'x-key': 'hush-header' } };
     const { settled } = await addSink(service, { kind: 'otlp', ...secrets });
