@@ -26,6 +26,19 @@ export const executionStatusOf = (decisionSeq: Expression<unknown>) =>
 export const decisionsByExecution = (status: ExecutionStatus) =>
   sql<{ seq: number }>`select decision_seq as seq from outcomes where status = ${sql.lit(status)}`;
 
+/** Outcomes are not indexed by their own place in the log, so only those of the last so many events are looked for. */
+const outcomesLookedAt = 10_000;
+
+/** The `seq` of each decision up to the event `seq` that has an outcome or a discrepancy after it. */
+export async function findReportedAfter(db: Db, seq: number): Promise<number[]> {
+  const straddles = sql`decision_seq <= ${seq} and seq > ${seq}`;
+  const { rows } = await sql<{ decision_seq: number }>`select decision_seq from discrepancies where ${straddles}
+    union select decision_seq from outcomes where ${straddles} and decision_seq > ${seq - outcomesLookedAt}`.execute(
+    db,
+  );
+  return rows.map(({ decision_seq }) => decision_seq);
+}
+
 export interface Aftermath {
   execution: Execution | null;
   discrepancies: DiscrepancyKind[];

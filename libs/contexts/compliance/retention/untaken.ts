@@ -1,11 +1,12 @@
 /** The decisions that retention could erase, and that a reader whose cursor is at `seq` has not taken in full. */
 import { sql } from 'kysely';
 import { approvalOutcomes } from '#approvals';
+import { findReportedAfter } from '#outcomes';
 import type { Db } from '#platform';
 import { among } from '../log/span.js';
 import { dueBefore, firstKept } from './due.js';
 
-/** An approval's events are erased with its decision, so a decision that was taken counts while its answer has not been. */
+/** Answers and reports are erased with their decision, so a decision that was taken counts while one of those has not been. */
 async function isUntaken(db: Db, seq: number) {
   const answeredLater = await db
     .selectFrom(approvalOutcomes)
@@ -13,7 +14,7 @@ async function isUntaken(db: Db, seq: number) {
     .where('settled_seq', '>', seq)
     .where('decision_seq', '<=', seq)
     .execute();
-  const earlier = answeredLater.map(({ decision_seq }) => decision_seq);
+  const earlier = [...answeredLater.map(({ decision_seq }) => decision_seq), ...(await findReportedAfter(db, seq))];
   const first = earlier.reduce((least, each) => Math.min(least, each), seq + 1);
   return sql<boolean>`seq >= ${first} and (seq > ${seq} or ${among(earlier)})`;
 }

@@ -1,8 +1,17 @@
-/** `ocsf`: each decision and each approval's outcome as an OCSF 1.8.0 API Activity with the Security Control profile. */
+/** `ocsf`: each decision, answer, report and discrepancy as an OCSF 1.8.0 API Activity with the Security Control profile. */
 import { sql, type Expression } from 'kysely';
 import { approvalSettled, approvalOutcomes, type Settled } from '#approvals';
-import { actionText, type Actor, type LogEvent } from '#contract';
+import {
+  actionText,
+  cutAt,
+  discrepancyTexts,
+  executionText,
+  type Actor,
+  type Discrepancy,
+  type LogEvent,
+} from '#contract';
 import { decisionMade, type DecisionRecord } from '#decisions';
+import { outcomeReported, toDiscrepancies, discrepancyFound, type Reported } from '#outcomes';
 import { fromEvents, parseEvent, type Db, type RecordedEvent } from '#platform';
 import { actionWords } from '../../decisions/repository.js';
 import type { ExportRow } from '../repository.js';
@@ -10,6 +19,7 @@ import { isWanted, type Format, type Read } from './format.js';
 
 const allowed = { action_id: 1, action: 'Allowed' };
 const denied = { action_id: 2, action: 'Denied' };
+const observed = { action_id: 3, action: 'Observed' };
 const informational = { severity_id: 1, severity: 'Informational' };
 const low = { severity_id: 2, severity: 'Low' };
 const medium = { severity_id: 3, severity: 'Medium' };
@@ -22,7 +32,11 @@ const controls = {
   approved: { ...allowed, disposition_id: 8, disposition: 'Approved', ...low },
   refused: { ...denied, disposition_id: 25, disposition: 'Rejected', ...high },
   unanswered: { ...denied, disposition_id: 2, disposition: 'Blocked', ...medium },
+  reported: { ...observed, disposition_id: 17, disposition: 'Logged', ...informational },
+  discrepancy: { ...observed, disposition_id: 19, disposition: 'Alert', is_alert: true, ...high },
 };
+
+const statuses = { ran: { status_id: 1 }, failed: { status_id: 2 }, skipped: { status_id: 99, status: 'Skipped' } };
 
 const endings = {
   timeout: 'Nobody answered in time.',
@@ -31,10 +45,15 @@ const endings = {
   key_revoked: "The agent's key was revoked.",
 };
 
-/** An outcome repeats only the start of its action; the decision's own record has all of it. */
+/** A later record repeats only the start of its action; the decision's own record has all of it. */
 const repeatedLength = 4096;
 
-function activity(name: string, tenantId: string, { id, seq, at }: RecordedEvent, decisionId: string) {
+function activity(
+  name: string,
+  tenantId: string,
+  { id, seq, at }: Pick<RecordedEvent, 'id' | 'seq' | 'at'>,
+  decisionId?: string,
+) {
   return {
     category_uid: 6,
     category_name: 'Application Activity',
@@ -114,7 +133,7 @@ function settlerOf({ type, id, key_id }: Actor, agent: string) {
   return type === 'agent' ? { app_name: agent, app_uid: uid } : { user: { name: id, uid } };
 }
 
-function ofOutcome(
+function ofSettlement(
   tenantId: string,
   event: RecordedEvent<Settled>,
   { decision_id, agent, kind, rule, text, approvers }: Question,
@@ -146,23 +165,64 @@ function ofOutcome(
   };
 }
 
+/** It does not repeat the action, so it holds no text that an erasure would have to reach. */
+function ofReport(tenantId: string, event: RecordedEvent<Reported>) {
+  const { decision_id, fleet, status, exit_code } = event.data;
+  return {
+    ...activity('Execute', tenantId, event, decision_id),
+    ...controls.reported,
+    ...statuses[status],
+    status_code: exit_code?.toString(),
+    message: `The agent reports: ${executionText(event.data)}.`,
+    actor: { app_name: event.actor.id, app_uid: event.actor.key_id ?? undefined },
+    api: { operation: 'outcome.report' },
+    src_endpoint: { name: event.actor.id },
+    unmapped: { fleet, execution: status },
+  };
+}
+
+function ofDiscrepancy(tenantId: string, found: Discrepancy) {
+  const { kind, decision_id, fleet, agent, key_name, session, status, exit_code, action, other_actions, if_asked } =
+    found;
+  const ran = action ? [action, ...other_actions] : undefined;
+  return {
+    ...activity('Reconcile', tenantId, found, decision_id ?? undefined),
+    ...controls.discrepancy,
+    ...statuses[status],
+    status_code: exit_code?.toString(),
+    message: `${discrepancyTexts[kind].name}.`,
+    actor: { app_name: agent, session: session && { uid: session } },
+    api: { operation: 'discrepancy.find' },
+    src_endpoint: { name: key_name },
+    resources: ran?.map((each) => ({ type: each.kind, name: cutAt(actionText(each), repeatedLength) })),
+    unmapped: { fleet, kind, if_asked },
+  };
+}
+
+const recordedTypes = new Set(
+  [decisionMade, approvalSettled, outcomeReported, discrepancyFound].map(({ type }) => type),
+);
+
 /** The records that these events give, in their order. Exports and sinks both use it. */
 export async function ocsfRecords(
   read: Read,
   stored: readonly LogEvent[],
   wanted: Pick<ExportRow, 'tenant_id' | 'fleet'>,
 ) {
-  const events = stored
-    .filter(({ type }) => type === decisionMade.type || type === approvalSettled.type)
-    .map(parseEvent);
+  const events = stored.filter(({ type }) => recordedTypes.has(type)).map(parseEvent);
   const settled = events.filter((event) => approvalSettled.is(event)).map(({ data }) => data.approval_id);
   const found = settled.length > 0 ? await read((db) => questionsBehind(db, settled)) : [];
   const questions = new Map(found.map((question) => [question.id, question]));
+  const alerts = events.some(discrepancyFound.is) ? await read((db) => toDiscrepancies(db, stored)) : [];
+  const discrepancies = new Map(alerts.map((discrepancy) => [discrepancy.id, discrepancy]));
   const recordOf = (event: RecordedEvent) => {
     if (decisionMade.is(event)) return isWanted(wanted, event.data) && ofDecision(wanted.tenant_id, event);
+    if (outcomeReported.is(event)) return isWanted(wanted, event.data) && ofReport(wanted.tenant_id, event);
+    const discrepancy = discrepancies.get(event.id);
+    if (discrepancy) return isWanted(wanted, discrepancy) && ofDiscrepancy(wanted.tenant_id, discrepancy);
     if (!approvalSettled.is(event) || !isWanted(wanted, event.data)) return undefined;
     const question = questions.get(event.data.approval_id);
-    return question && ofOutcome(wanted.tenant_id, event, question);
+    return question && ofSettlement(wanted.tenant_id, event, question);
   };
   return events.flatMap((event) => recordOf(event) || []);
 }
