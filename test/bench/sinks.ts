@@ -1,6 +1,6 @@
 /**
  * Whether a sink keeps up with the service at full load, and what it costs decisions.
- * `npm run bench -- sinks [load] [backlog] [idle] [--seconds N]`. S3 needs SeaweedFS's `weed` on the PATH.
+ * `npm run bench -- sinks [load] [combined] [backlog] [idle] [--seconds N]`. S3 needs SeaweedFS's `weed` on the PATH.
  */
 import { once } from 'node:events';
 import { createServer } from 'node:http';
@@ -14,7 +14,7 @@ import { eventually } from '../support/programs.js';
 import { startS3, weed } from '../support/s3-server.js';
 import type { Tenant } from '../support/tenant.js';
 import { seedLog } from './seed.js';
-import { load, summary, type Sample } from './service/load.js';
+import { load, summary } from './service/load.js';
 import { asking, readMix, tenantWithPolicy, withServer } from './service/rig.js';
 
 const { values, positionals } = parseArgs({
@@ -23,6 +23,7 @@ const { values, positionals } = parseArgs({
 });
 const seconds = Number(values.seconds);
 const rounds = 3;
+const env = { GATEHOUSE_WEBHOOK_ALLOWED_RANGES: '127.0.0.1/32' };
 const mix = readMix();
 
 /** It reads each request and drops it, since a receiver's own work is not the sink's. At `/far` it answers late, at `/hang` never. */
@@ -53,14 +54,12 @@ async function underLoad(tenant: Tenant, settings?: NewSink) {
   const { sinks } = tenant.admin.client;
   const sink = settings && (await sinks.create({ start: 'now', ...settings }));
   const loading = load(asking([tenant.agent], mix), 64, seconds);
-  let [lag, last] = [0, sink];
-  while (sink && !(await Promise.race([loading, setTimeout(250)]))) {
-    last = await sinks.get(sink.id);
-    lag = Math.max(lag, last.lag_seconds);
-  }
+  let lag = 0;
+  while (sink && !(await Promise.race([loading, setTimeout(250)])))
+    lag = Math.max(lag, (await sinks.get(sink.id)).lag_seconds);
   const sample = await loading;
   if (sink) await sinks.remove(sink.id);
-  return { sample, lag, delivered: sink ? last!.delivered_seq - sink.delivered_seq : 0 };
+  return { sample, lag };
 }
 
 /** Each case in turn, so that a slow spell of the machine falls on all of them. */
@@ -70,13 +69,12 @@ async function compare(tenant: Tenant, cases: Record<string, NewSink>) {
   for (let round = 0; round < rounds; round++)
     for (const [name, settings] of [['no sink', undefined] as const, ...Object.entries(cases)])
       runs.set(name, [...(runs.get(name) ?? []), await underLoad(tenant, settings)]);
-  const decisions = (name: string) => summary(runs.get(name)!.map(({ sample }): Sample => sample));
+  const decisions = (name: string) => summary(runs.get(name)!.map(({ sample }) => sample));
   const rows = [...runs].map(([name, taken]) => [
     name,
     {
       ...decisions(name),
       'of no sink': Number((decisions(name)['per second'] / decisions('no sink')['per second']).toFixed(2)),
-      'events sent a second': Math.round(taken.reduce((sum, { delivered }) => sum + delivered, 0) / rounds / seconds),
       'greatest lag, s': Math.max(...taken.map(({ lag }) => lag)),
     },
   ]);
@@ -87,7 +85,6 @@ async function compare(tenant: Tenant, cases: Record<string, NewSink>) {
 /** A replica and a worker, as in production. */
 async function split({ installation, program }: Server) {
   await program.stop();
-  const env = { GATEHOUSE_WEBHOOK_ALLOWED_RANGES: '127.0.0.1/32' };
   return { server: await installation.serve({ env, worker: false }), startWorker: () => installation.worker(env) };
 }
 
@@ -97,12 +94,17 @@ const scenarios: Record<string, (parts: Awaited<ReturnType<typeof split>>) => Pr
     await compare(await tenantWithPolicy(server), { ...sinks, hanging: { kind: 'webhook', url: `${url}/hang` } });
   },
 
+  /** The API and the worker on one event loop, as `gatehouse serve` runs them. */
+  async combined({ server: { installation, program } }) {
+    await program.stop();
+    await compare(await tenantWithPolicy(await installation.serve({ env })), { webhook: sinks.webhook });
+  },
+
   async backlog({ server, startWorker }) {
     const tenant = await server.tenant();
     const events = 300_000;
     await seedLog(server.installation, tenant, { events, days: 1 });
     const worker = await startWorker();
-    await eventually(async () => (await tenant.admin.ok('GET', '/v1/chain')).status === 'intact', 600);
     const rates: Record<string, number> = {};
     for (const [name, settings] of Object.entries(sinks)) {
       const started = performance.now();
