@@ -56,6 +56,25 @@ groups:
         annotations:
           summary: "A job of the kind {{ $labels.name }} has failed all its attempts. The worker's log has the tenant and the cause."
 
+      - alert: GatehouseSinkBehind
+        expr: max by (kind) (gatehouse_sink_lag_seconds) > 3900
+        labels: { severity: warning }
+        annotations:
+          summary: 'A {{ $labels.kind }} sink is over an hour behind, which is the longest pause that it can be given.'
+
+      - alert: GatehouseSinkFailing
+        expr: max by (kind, cause) (gatehouse_sinks_failing) > 0
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: "A {{ $labels.kind }} sink keeps failing ({{ $labels.cause }}). The worker's log names the tenant."
+
+      - alert: GatehouseSinkRetention
+        expr: max(gatehouse_sinks_retention_warned) > 0
+        labels: { severity: critical }
+        annotations:
+          summary: Retention is about to erase decisions that a sink has not taken. The worker's log names the tenant.
+
       - alert: GatehouseEngineFaults
         expr: sum(increase(gatehouse_engine_faults_total[1h])) > 0
         labels: { severity: warning }

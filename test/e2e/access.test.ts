@@ -120,6 +120,7 @@ async function createOneOfEach(service: TestService, tenant: Tenant) {
     grants: (await admin.ok('GET', '/v1/grants')).items[0].id,
     pairings: await created('/v1/pairings', { code, platform: 'slack', user_id: marker }, agent),
     channels: await created('/v1/channels', { kind: 'webhook', name: marker, url: endpoint.url }),
+    sinks: await created('/v1/sinks', { kind: 'webhook', name: marker, url: endpoint.url }),
     backtests: await created('/v1/policy/backtests', { source: '' }),
     exports: await created('/v1/exports', { format: 'csv' }),
     runs,

@@ -78,6 +78,20 @@ test('holds back a decision that the sink has taken while it lacks the answer', 
   expect(await auditor.events('approval.settled')).toMatchObject([{ data: { status: 'approved' } }]);
 });
 
+test('holds back a decision that the sink has taken while it lacks the outcome, and a call that ran unasked', async () => {
+  const receiver = await startWebhook();
+  const { admin, agent, auditor, settled } = await addSink(service, { kind: 'webhook', url: receiver.url });
+  const allowed = await agent.decide('ls');
+  await settled();
+  receiver.fault = () => ({ status: 503 });
+  await agent.report(allowed, 'ran');
+  await agent.report({}, 'ran', { call_id: 'c' });
+  await service.clock.advance('10d');
+  expect((await admin.ok('PUT', '/v1/retention', { days: 5 })).sinks_behind).toMatchObject([{ due: 2 }]);
+  await service.clock.advance('1h');
+  expect(await auditor.events('erasure')).toEqual([]);
+});
+
 test('under a retention of one day, a short lag is no cause for a warning, and a day down loses nothing', async () => {
   const { admin, kept, warnings } = await sinkThatIsDown();
   await admin.ok('PUT', '/v1/retention', { days: 1 });

@@ -1,8 +1,7 @@
 /** Standard Webhooks: `approval.opened`, then `approval.settled`, and `discrepancy.found`. The receiver answers through the API. */
-import { randomBytes, randomUUID } from 'node:crypto';
-import { Webhook as Signer } from 'standardwebhooks';
+import { randomUUID } from 'node:crypto';
 import type { Approval, Discrepancy, NewChannel } from '#contract';
-import { OutboundError, type GuardedHttp } from '#outbound';
+import { newWebhookSecret, OutboundError, webhookHeaders, type GuardedHttp } from '#outbound';
 import {
   DeliveryError,
   requestTimeout,
@@ -57,7 +56,7 @@ export class Webhook implements Platform {
     } catch (error) {
       asDeliveryError(error);
     }
-    const secret = `whsec_${randomBytes(32).toString('base64')}`;
+    const secret = newWebhookSecret();
     return { target: new URL(url).origin, secrets: { outgoing: url, signing: secret }, shownOnce: { secret } };
   }
 
@@ -82,13 +81,7 @@ export class Webhook implements Platform {
   }
 
   private async post(secrets: Secrets, message: string, body: string): Promise<void> {
-    const now = new Date();
-    const headers = {
-      'content-type': 'application/json',
-      'webhook-id': message,
-      'webhook-timestamp': String(Math.floor(now.getTime() / 1000)),
-      'webhook-signature': new Signer(secrets.signing).sign(message, now, body),
-    };
+    const headers = webhookHeaders(secrets.signing, message, body);
     const request = { method: 'POST', url: new URL(secrets.outgoing), headers, body, timeout: requestTimeout };
     const { status, headers: answered } = await this.http.send(request).catch(asDeliveryError);
     if (status >= 200 && status < 300) return;
