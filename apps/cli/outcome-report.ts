@@ -8,12 +8,12 @@ const patience = { here: 200, detached: 60_000 };
 
 async function send(client: Client, report: OutcomeReport, timeout: number): Promise<void> {
   try {
-    await client.outcomes.send(report, { timeout });
+    await client.outcomes.send(report, { timeout, retries: Infinity });
   } catch (error) {
     // Actions that are too large to judge are too large to report, but it still matters that they ran.
     const isUnfit = error instanceof GatehouseError && [400, 413, 422].includes(error.status ?? 0);
     if (!isUnfit || !report.actions) throw error;
-    await client.outcomes.send({ ...report, actions: undefined }, { timeout });
+    await client.outcomes.send({ ...report, actions: undefined }, { timeout, retries: Infinity });
   }
 }
 
@@ -40,5 +40,4 @@ export async function deliverReport(client: Client, report: OutcomeReport): Prom
 }
 
 /** The detached process's part. */
-export const keepSending = (report: OutcomeReport): Promise<void> =>
-  send(connect('agent', { retries: Infinity }), report, patience.detached);
+export const keepSending = (report: OutcomeReport): Promise<void> => send(connect('agent'), report, patience.detached);

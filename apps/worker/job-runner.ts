@@ -4,7 +4,7 @@ import { setTimeout } from 'node:timers/promises';
 import type { INestApplicationContext } from '@nestjs/common';
 import { SpanKind } from '@opentelemetry/api';
 import { Settings } from '#settings';
-import { EventLog, JobQueue, Jobs, roundAt, type JobDefinition, type OutboxJob } from '#platform';
+import { isOutboxed, EventLog, JobQueue, Jobs, roundAt, type JobDefinition, type OutboxJob } from '#platform';
 import { Telemetry } from '#telemetry';
 
 const sweepEvery = 1000;
@@ -90,7 +90,7 @@ export class JobRunner {
     const record = (outcome: string) =>
       this.durations.record((performance.now() - started) / 1000, { name: job.name, outcome });
     try {
-      if (!definition.scheduled && !definition.polled && !(await this.jobs.isPending(job))) return;
+      if (isOutboxed(definition) && !(await this.jobs.isPending(job))) return;
       const progress = (fraction: number) => this.jobs.recordProgress(job, fraction);
       await definition.run({ ...job, attempt, isLastAttempt, signal, progress });
       record('done');

@@ -30,6 +30,8 @@ export interface Call {
   readonly timeout?: number;
   /** Sending it twice does no harm, so it is retried. */
   readonly repeatable?: boolean;
+  /** In place of the client's. */
+  readonly retries?: number;
 }
 
 export class GatehouseError extends Error {
@@ -93,7 +95,7 @@ export class Http {
 
   json<Answer>(method: string, route: string, call: Call = {}): Promise<Answer> {
     return withTimeout(this.timeoutOf(call), call.signal, async (signal) => {
-      const retries = call.repeatable ? (this.options.retries ?? 2) : 0;
+      const retries = call.repeatable ? (call.retries ?? this.options.retries ?? 2) : 0;
       for (let attempt = 0; ; attempt++) {
         try {
           const send = (key?: string) =>

@@ -6,12 +6,12 @@ import { path, type Http } from './http.js';
 const reportTime = 5000;
 
 export function outcomesApi(http: Http) {
-  const send = (report: OutcomeReport, options?: AskOptions & { timeout?: number }) =>
+  const send = (report: OutcomeReport, options?: AskOptions & { timeout?: number; retries?: number }) =>
     http.json<OutcomeReceipt>('POST', '/v1/outcomes', { ...options, body: report, repeatable: true });
   return {
     /** Says what became of a call. It never rejects, so it need not be awaited: undefined means that it did not arrive. */
     report: (report: OutcomeReport): Promise<OutcomeReceipt | undefined> =>
-      send(report, { timeout: reportTime }).catch(() => undefined),
+      send(report, { timeout: reportTime, retries: Infinity }).catch(() => undefined),
     outcomes: {
       /** As `report`, but it throws what went wrong. */
       send,

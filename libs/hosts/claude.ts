@@ -41,6 +41,7 @@ export const claude: Host = {
     event === 'PostToolUseFailure'
       ? ending(true, /^Exit code (\d+)/.exec(textOf(error) ?? '')?.[1])
       : ending(valueAt(response, 'interrupted') === true),
+  amendsOwnTools: true,
   settings: {
     files: {
       user: () => join(folderFrom('CLAUDE_CONFIG_DIR', '.claude'), 'settings.json'),

@@ -14,6 +14,8 @@ export interface Host {
   readonly beforeCall: BeforeCall;
   /** From what it sends after a tool call, which repeats the call. Undefined if that does not say whether it ran. */
   ending(payload: Fields): Ending | undefined;
+  /** It adds to the arguments of its own tools after the hook has judged them, such as a person's answers to a question. */
+  readonly amendsOwnTools?: boolean;
   readonly settings: SettingsLayout;
   readonly environment: Environment;
   readonly doctor: {

@@ -11,6 +11,8 @@ const sectionsOf = {
     'Inbox',
     'Overview',
     'Decisions',
+    'Sessions',
+    'Discrepancies',
     'Playground',
     'Policy',
     'Monitoring',
@@ -20,7 +22,18 @@ const sectionsOf = {
     'Access',
   ],
   approver: ['Inbox', 'Playground', 'Access'],
-  auditor: ['Overview', 'Decisions', 'Playground', 'Policy', 'Monitoring', 'Exports', 'Agents', 'Access'],
+  auditor: [
+    'Overview',
+    'Decisions',
+    'Sessions',
+    'Discrepancies',
+    'Playground',
+    'Policy',
+    'Monitoring',
+    'Exports',
+    'Agents',
+    'Access',
+  ],
 };
 
 const panel = (page: Page) => page.getByRole('article', { name: 'Approval' });

@@ -38,10 +38,10 @@ describe.skipIf(!hasBrowser)('sinks in a browser', () => {
     await sees(page, 'No sink yet');
   });
 
-  test("a webhook's secret is shown once, and an auditor sees retention's warning but no button", async () => {
+  test("a webhook's secret is shown once, and retention's warning shows", async () => {
     const receiver = await startWebhook();
     receiver.fault = () => ({ status: 503 });
-    const { admin, auditor } = await service.clock.ago('10d', async () => {
+    const { admin } = await service.clock.ago('10d', async () => {
       const tenant = await service.tenant();
       await tenant.agent.decide('ls');
       return tenant;
@@ -57,9 +57,9 @@ describe.skipIf(!hasBrowser)('sinks in a browser', () => {
     await sees(page.getByRole('dialog'), 'has not taken 1 decision past the cut-off');
     await admin.ok('PUT', '/v1/retention', { days: 5 });
 
-    const small = await visit(auditor, '/exports', phone);
+    const small = await visit(admin, '/exports', phone);
     const card = small.getByRole('region', { name: 'Sinks' });
     await sees(card, 'Retention starts to erase decisions that it has not taken');
-    expect([await card.getByRole('button').count(), await accessibilityProblems(small)]).toEqual([0, []]);
+    expect(await accessibilityProblems(small)).toEqual([]);
   });
 });

@@ -64,6 +64,9 @@ const orgPolicy = (more = {}) =>
     },
     rules: [
       { id: 'interns', match: { command: 'make *' }, when: 'agent.labels.tier == "intern"', verdict: 'deny' },
+      { id: 'deploys', match: { command: 'python3 deploy*' }, verdict: 'deny' },
+      { id: 'ledger', match: { path: '**/ledger/**' }, verdict: 'deny' },
+      { id: 'drafts', match: { path: '**/drafts/**' }, verdict: 'ask' },
       { id: 'watched', match: { command: 'helm *' }, verdict: 'deny', mode: 'monitor' },
       { id: 'tainted', when: 'outbound && "credentials" in session.categories', verdict: 'deny' },
       { id: 'season', match: { command: 'cargo *' }, verdict: 'deny', from: service.clock.in('1d') },
@@ -84,6 +87,9 @@ async function policies({ admin, agent, key, publish }) {
   await admin.ok('POST', '/v1/policy/rollbacks', { fleet: 'web' });
   await tell('a rollback', web, 'yarn add x', 'deny');
   await tell('a blocklist file', agent, { kind: 'url', url: 'https://ads.example/a' }, 'deny');
+  await tell('a rule on a script', agent, 'python3 deploy.py', 'deny');
+  await tell('a rule on a write', agent, write('ledger/a.txt', 'x'), 'deny', { result: 'content_not_kept' });
+  await tell('a question on a write', agent, write('drafts/a.txt', 'x'), 'ask', { result: 'content_not_kept' });
   await tell('a monitored rule', agent, 'helm list', 'allow');
   await tell("a key's label", web, 'make all', 'allow');
   await admin.ok('PATCH', '/v1/fleets/web', { labels: { tier: 'intern' } });
@@ -191,7 +197,7 @@ describe('an honest log', () => {
     const report = replayed(log);
     const results = (of) => Object.fromEntries([...told].map(([name, decision]) => [name, of(decision)]));
     expect(results(({ id }) => report.of(id).result)).toEqual(results(({ result }) => result));
-    expect(report).toMatchObject({ decisions: told.size, differing: 0, from_start: true, matched_with_scripts: 6 });
+    expect(report).toMatchObject({ decisions: told.size, differing: 0, from_start: true, matched_with_scripts: 7 });
   });
 
   test('never differs, wherever its export begins', () => {
@@ -332,6 +338,16 @@ describe('a forged record', () => {
     ['a script in the command', 'a script in the command', allowing(), /The verdict is ask/],
     ['a denial beside a script', 'a script beside a denial', allowing(), /no content could make it allow/],
     ['a write', 'a protected file', allowing(), /no content could make it allow/],
+    ["a rule's denial of a script", 'a rule on a script', allowing(), /no content could make it allow/],
+    ["a rule's denial of a write", 'a rule on a write', allowing(), /no content could make it allow/],
+    [
+      'a rating of a write',
+      'a question on a write',
+      () => ({ verdict: 'allow', step: 'model', approval: undefined, review: recordOf('a low rating').review }),
+      /no content could make it allow/,
+    ],
+    ['a grant with no id', 'a question on a write', clearing({ by: 'grant' }), /does not say which/],
+    ['a record without its rule', 'no grant', allowing({ rule: undefined }), /not of the form/],
     ['an old revision and engine', 'a rollback', allowing({ policy_revision: 3, engine_version: '2' }), /revision 3/],
   ])('differs: %s', (_, name, change, detail) => {
     expect(replayed(forging(name, change)).of(idOf(name))).toMatchObject({
@@ -386,10 +402,22 @@ describe('a forged record', () => {
       () => ({ notes: [{ topic: 'fetched' }] }),
       'unconfirmed',
     ],
-    ['a record of no known form', 'no grant', () => ({ findings: 'none' }), 'unreadable'],
+    [
+      "another engine's record of no known form",
+      'no grant',
+      () => ({ findings: 0, engine_version: '9' }),
+      'unreadable',
+    ],
     ['a record of a later version', 'no grant', (_, event) => void (event.version = 2), 'unreadable'],
   ])('is no match: %s', (_, name, change, result) => {
     expect(replayed(forging(name, change)).of(idOf(name)).result).toBe(result);
+  });
+
+  test('differs where it contradicts itself, even after an event that cannot be read', () => {
+    const hidden = forging('no grant', () => ({ verdict: 'allow' })).map((event) =>
+      event.type === 'policy.published' ? { ...event, version: 2 } : event,
+    );
+    expect(replayed(hidden).differences).toMatchObject([{ id: idOf('no grant') }]);
   });
 
   test("differs under a policy's file whose text was changed", () => {

@@ -53,6 +53,7 @@ describeModes(
       const { id, agent, publish } = await running.server.tenant();
       await publish('approvals:\n  timeout: 600');
       await agent.decide('rm -r x');
+      await agent.report(await agent.decide('ls'), 'ran');
       await agent.request('GET', `/v1/nowhere/${id}`);
       const scrape = async () => (await agent.request('GET', '/metrics')).text;
       await eventually(

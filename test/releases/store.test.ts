@@ -64,7 +64,13 @@ describe.each(releases)('what $version stored', (release) => {
       if (state === 'rebuilt')
         test('the projections come out the same', () => {
           expect(rebuild.result.rebuilt.events).toBeGreaterThan(0);
-          expect(rebuild.after).toEqual(rebuild.before);
+          // A rebuild also does the work of the job that indexes old decisions.
+          const withoutIndexing = (rows: string[]) =>
+            rows
+              .filter((row) => !row.includes('index-decisions'))
+              .map((row) => (row.startsWith('decisions ') ? row.replaceAll(/"(?:key|session|call)": [^,]+/g, '') : row))
+              .sort();
+          expect(withoutIndexing(rebuild.after)).toEqual(withoutIndexing(rebuild.before));
         });
 
       test('the log is whole, and has every type of event that the release declared', async () => {
@@ -91,6 +97,19 @@ describe.each(releases)('what $version stored', (release) => {
             `/telegram/bot${channels.telegram}/sendMessage`,
             `Bearer ${channels.slack}`,
           ]);
+        });
+
+        test('its decisions are found by session, key and approver', async () => {
+          const auditor = as('auditor');
+          const old = exportedEvents.filter(({ type, data }) => type === 'decision.made' && data);
+          const found = async (query: string) =>
+            (await auditor.ok('GET', `/v1/decisions?order=asc&${query}`)).items.map(({ id }) => id);
+          const inSession = old.filter(({ data }) => data.request.session === 'open').map(({ id }) => id);
+          await eventually(async () => (await found('session=open')).length > 0);
+          expect(await found('session=open')).toEqual(expect.arrayContaining(inSession));
+          expect(await found(`key=${old[0].actor.id}`)).toContain(old[0].id);
+          const [answered] = (await auditor.ok('GET', '/v1/decisions?order=asc&outcome=approved')).items;
+          expect(await found(`approver=${answered.answered_by.id}`)).toContain(answered.id);
         });
 
         test('its tenants stay on ruleset 1, and a new one beside them gets 2', async () => {

@@ -82,8 +82,12 @@ export class TestService {
   async runJobs() {
     if (!this.worker) return;
     const { runner, tracker } = this.worker;
-    // A job that has run may leave more in the outbox, which only a sweep finds.
-    for (await runner['sweep'](); tracker.isBusy; await runner['sweep']()) await tracker.idle();
+    // A job that has run may leave more to do, which only a sweep that starts after its end finds.
+    for (let wasBusy = true; wasBusy; await tracker.idle()) {
+      wasBusy = tracker.isBusy;
+      await runner['sweep']();
+      wasBusy ||= tracker.isBusy;
+    }
   }
 
   /** Starts again at the same address, with nothing left in memory. */

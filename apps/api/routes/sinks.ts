@@ -9,7 +9,7 @@ import { BusController } from './controller.js';
 @Controller('v1/sinks')
 export class SinksController extends BusController {
   @Get()
-  @Route({ allow: 'auditor', summary: 'List the sinks, with their lag and last error', returns: pageOf(Sink) })
+  @Route({ allow: 'admin', summary: 'List the sinks, with their lag and last error', returns: pageOf(Sink) })
   list(@Who() who: Principal) {
     return this.queries.execute(new ListSinks(who));
   }
@@ -27,7 +27,7 @@ export class SinksController extends BusController {
   }
 
   @Get(':id')
-  @Route({ allow: 'auditor', summary: "Read a sink's settings, lag and last error", returns: Sink })
+  @Route({ allow: 'admin', summary: "Read a sink's settings, lag and last error", returns: Sink })
   get(@Who() who: Principal, @Id() id: string) {
     return this.queries.execute(new GetSink(who, id));
   }

@@ -10,7 +10,7 @@ import { NewExportDialog } from './new-export-dialog.js';
 import { Retention } from './retention.js';
 
 export function ExportsPage() {
-  const { key } = useSession();
+  const { key, may } = useSession();
   const create = (
     <DialogButton look="primary" icon={Plus} dialog={(close) => <NewExportDialog onClose={close} />}>
       New export
@@ -22,7 +22,7 @@ export function ExportsPage() {
     <Page title="Exports" about="The log as a file, and the proof that nobody has changed it." actions={create}>
       {seesTheChain && <Chain />}
       <ExportList />
-      {seesTheChain && <Sinks />}
+      {seesTheChain && may('admin') && <Sinks />}
       {seesTheChain && (
         <div className="columns">
           <Verifying />

@@ -32,15 +32,11 @@ function About({ sink }: { sink: Sink }) {
   );
 }
 
-const state: Column<Sink>[] = [
+const columns: Column<Sink>[] = [
   { name: 'Name', kind: 'main', cell: (sink) => <About sink={sink} /> },
   { name: 'State', kind: 'plain', cell: (sink) => stateBadges[sink.state] },
   { name: 'Lag', cell: lagText },
   { name: 'Last success', cell: ({ last_success_at }) => (last_success_at ? <When time={last_success_at} /> : 'None') },
-];
-
-const withActions: Column<Sink>[] = [
-  ...state,
   { name: 'Actions', kind: 'actions', cell: (sink) => <SinkActions sink={sink} /> },
 ];
 
@@ -51,10 +47,9 @@ const empty = (
 );
 
 export function Sinks() {
-  const { api, may } = useSession();
+  const { api } = useSession();
   const sinks = useQuery({ queryKey: ['sinks'], queryFn: api.sinks.list, refetchInterval: 2000 });
-  const columns = may('admin') ? withActions : state;
-  const add = may('admin') && (
+  const add = (
     <DialogButton icon={Plus} dialog={(close) => <NewSinkDialog onClose={close} />}>
       Add a sink
     </DialogButton>

@@ -1,5 +1,6 @@
 /** Wires up compliance. */
 import { Module } from '@nestjs/common';
+import { DecisionsModule } from '#decisions';
 import { PublishingModule } from '#publishing';
 import { EventLog } from '#platform';
 import { SessionsModule } from '#sessions';
@@ -80,7 +81,7 @@ const erasing = [
 ];
 
 @Module({
-  imports: [PublishingModule, SessionsModule],
+  imports: [PublishingModule, SessionsModule, DecisionsModule],
   providers: [...reading, ...exporting, ...checking, ...erasing],
   exports: [Signer, RetentionForecast],
 })

@@ -13,12 +13,16 @@ const ErasureRecord = z.object({
   /** These belong to a `request`, which names a decision or the discrepancy of an unasked call. */
   decision_id: z.string().optional(),
   discrepancy_id: z.string().optional(),
+  /** A keyed hash of that decision's call id, so that a late report on it does not bring its text back. */
+  call_digest: z.string().optional(),
   fleet: z.string().optional(),
   reason: z.string().optional(),
 });
 export type ErasureRecord = z.infer<typeof ErasureRecord>;
 
-export const erasureRecorded = defineEvent('erasure.recorded', ErasureRecord);
+export const erasureRecorded = defineEvent('erasure.recorded', ErasureRecord, {
+  stream: ({ call_digest }) => call_digest && `erased-call:${call_digest}`,
+});
 
 /** Whether an erasure took any event from `first` to `last`. */
 export const reaches = ({ ranges }: ErasureRecord, first: number, last: number): boolean =>

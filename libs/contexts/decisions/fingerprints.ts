@@ -5,8 +5,7 @@ import { Vault } from '#platform';
 import { canonicalJson } from '#platform/hash';
 import type { DecisionRecord } from './events.js';
 
-/** What the action is, wherever it is done. What the caller found out about it, such as addresses, is left out. */
-export function subjectOf(action: Action): string {
+function subjectOf(action: Action): string {
   switch (action.kind) {
     case 'command':
       return canonicalJson([action.kind, action.command]);
@@ -15,7 +14,7 @@ export function subjectOf(action: Action): string {
     case 'file':
       return canonicalJson([action.kind, action.operation, action.path]);
     case 'tool':
-      return canonicalJson([action.kind, action.server, action.name, action.arguments ?? {}]);
+      return canonicalJson([action.kind, action.server, action.name]);
     case 'container':
       return canonicalJson([action.kind, action.image, action.mounts ?? [], action.flags ?? []]);
     case 'message':
@@ -23,10 +22,11 @@ export function subjectOf(action: Action): string {
   }
 }
 
-/** By name, the parts that are compared if both sides have them. */
+/** By name, the parts that are compared if both sides have them. What the caller found out, such as addresses, is none. */
 export function partsOf(action: Action): Record<string, string | undefined> {
   const subject = subjectOf(action);
   if (action.kind === 'command') return { subject, cwd: action.cwd, shell: action.shell };
+  if (action.kind === 'tool') return { subject, arguments: canonicalJson(action.arguments ?? {}) };
   return action.kind === 'file' ? { subject, cwd: action.cwd, content: action.content } : { subject };
 }
 

@@ -19,23 +19,19 @@ interface Sender<Result> {
 
 @Injectable()
 export class Attempts {
-  private readonly slow = new SlowChannels();
-
   constructor(
     private readonly log: EventLog,
     private readonly jobs: Jobs,
   ) {}
 
   define<Result>(name: string, sender: Sender<Result>): void {
+    // Each kind of job has its own turns, so that many alerts do not hold up an approval.
+    const slow = new SlowChannels();
     const run = async (job: JobRun) => {
       const [channelId = '', subjectId = ''] = job.subject.split(':');
       // It stays pending, and the sweep offers it again. A retry goes ahead, or it would lose count of its attempts.
-      if (job.attempt === 1 && this.slow.isFull(channelId)) return;
-      await sender.record(
-        job,
-        await this.slow.watch(channelId, () => sender.send(job, channelId, subjectId)),
-        subjectId,
-      );
+      if (job.attempt === 1 && slow.isFull(channelId)) return;
+      await sender.record(job, await slow.watch(channelId, () => sender.send(job, channelId, subjectId)), subjectId);
     };
     this.jobs.define({ name, concurrency: 32, retryDelays, run });
   }

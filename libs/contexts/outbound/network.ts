@@ -4,6 +4,7 @@ import { lookup } from 'node:dns/promises';
 import { request as http, type IncomingHttpHeaders, type IncomingMessage } from 'node:http';
 import { request as https } from 'node:https';
 import { addAbortSignal } from 'node:stream';
+import { withSlowNamesInTurn } from './slow-names.js';
 
 export interface Outgoing {
   readonly method: string;
@@ -41,7 +42,7 @@ async function bodyOf(response: IncomingMessage, maxBytes: number): Promise<stri
 }
 
 export const realNetwork: Network = {
-  resolve: (host) => lookup(host, { all: true }),
+  resolve: withSlowNamesInTurn((host) => lookup(host, { all: true })),
   async send({ method, url, headers, body, timeout, maxBytes, signal }, addresses) {
     const options = { method, headers, agent: false, autoSelectFamily: true, signal: AbortSignal.timeout(timeout) };
     const response = await new Promise<IncomingMessage>((resolve, reject) => {

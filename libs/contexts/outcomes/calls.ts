@@ -29,34 +29,56 @@ export interface Call {
   /** Newest first. */
   readonly decisions: readonly CallDecision[];
   /** It has none, and that is already on record. */
-  readonly unasked?: boolean;
+  readonly unasked?: boolean | null;
 }
 
-const parameters = { tenant: 'uuid', asker: 'text', decision: 'uuid', calls: 'text[]', sessions: 'text[]' };
+type Found = (Call & { readonly cut_short: boolean }) | { readonly erased: true };
+
+const parameters = {
+  tenant: 'uuid',
+  asker: 'text',
+  decision: 'uuid',
+  calls: 'text[]',
+  sessions: 'text[]',
+  most: 'integer',
+  most_bytes: 'integer',
+};
+
+/** The usual look-up shares its query with other tenants, so it must stay small. */
+const limits = { shared: { most: 16, most_bytes: 32 << 10 }, alone: { most: 1000, most_bytes: 8 << 20 } };
+
+export const decisionErased = (): Refusal => new Refusal('gone', 'This decision has been erased.');
 
 @Injectable()
 export class Calls {
   private readonly lookup;
 
   constructor(
-    database: Database,
+    private readonly database: Database,
     private readonly fingerprints: Fingerprints,
     private readonly sessions: SessionNotes,
   ) {
     type Arguments = Record<keyof typeof parameters, unknown>;
-    this.lookup = new Lookup<Arguments, Call | { erased: true }>(database, 'find_call', parameters);
+    this.lookup = new Lookup<Arguments, Found>(database, 'find_call', parameters);
   }
 
   async find({ tenantId, key }: Principal, { decision_id, call_id, session }: OutcomeReport): Promise<Call> {
     const byCall = decision_id === undefined && call_id !== undefined;
-    const call = await this.lookup.find({
+    const wanted = {
       tenant: tenantId,
       asker: key.id,
       decision: decision_id,
       calls: byCall ? [storableText(call_id), this.fingerprints.of(tenantId, call_id)] : undefined,
       sessions: byCall && session ? this.sessions.namesOf(tenantId, session) : undefined,
-    });
-    if (call && 'erased' in call) throw new Refusal('gone', 'This decision has been erased.');
+    };
+    let call = await this.lookup.find({ ...wanted, ...limits.shared });
+    if (call && 'cut_short' in call && call.cut_short)
+      call = await this.database.tenant(
+        tenantId,
+        (db) => this.lookup.findIn(db, { ...wanted, ...limits.alone }),
+        'long',
+      );
+    if (call && 'erased' in call) throw decisionErased();
     if (call && (byCall || call.decisions.length > 0)) return call;
     throw new Refusal('not-found', 'This key has no such decision.');
   }

@@ -1,6 +1,7 @@
 /** Compares what a report says with what the agent was told. */
 import type { Action, ApprovalStatus, DiscrepancyKind, ExecutionStatus, Verdict } from '#contract';
-import { partsOf, subjectOf } from '#decisions';
+import { partsOf } from '#decisions';
+import { canonicalJson } from '#platform/hash';
 
 /** A decision on the call, with what has become of it so far. */
 export interface Asked {
@@ -33,12 +34,14 @@ const wasDenied = ({ verdict, approval }: Asked) => verdict === 'deny' || approv
 
 const wasUnanswered = ({ approval }: Asked) => approval !== null && approval.status !== 'approved';
 
+const wasRefused = (decision: Asked) => wasDenied(decision) || wasUnanswered(decision);
+
 /** A call may be asked about again, and a host may use an id twice. The latest answer on each action counts. */
 function latestOnEachAction<Decision extends Asked>(newestFirst: readonly Decision[]): Decision[] {
   const latest = new Map<string, Decision>();
   for (const decision of newestFirst) {
     const { action, digests } = decision;
-    const identity = JSON.stringify([digests?.subject ?? subjectOf(action), 'cwd' in action && action.cwd]);
+    const identity = canonicalJson({ ...partsOf(action), ...digests });
     if (!latest.has(identity)) latest.set(identity, decision);
   }
   return [...latest.values()];
@@ -50,22 +53,29 @@ function ofLatestUse<Decision extends Asked>(newestFirst: readonly Decision[]): 
   return newestFirst.slice(0, end < 0 ? undefined : end);
 }
 
+/** A report that leaves out a tool's arguments says nothing about them. */
+function reportedParts(action: Action): [name: string, text: string][] {
+  const parts =
+    action.kind === 'tool' && action.arguments === undefined ? { subject: partsOf(action).subject } : partsOf(action);
+  return Object.entries(parts).flatMap(([name, text]) => (text === undefined ? [] : [[name, text]]));
+}
+
 /** Gives, for an action that ran, the decisions that judged it. */
-function matcherOf<Decision extends Asked>(decisions: readonly Decision[], digest: Digest) {
-  const judged = decisions.map((decision) => ({ decision, parts: partsOf(decision.action) }));
+function matcherOf<Decision extends Asked>(newestFirst: readonly Decision[], digest: Digest) {
+  const judged = newestFirst.map((decision) => ({ decision, parts: partsOf(decision.action) }));
   return (action: Action): Decision[] => {
-    const ran = Object.entries(partsOf(action)).flatMap(([name, text]) => (text === undefined ? [] : { name, text }));
-    const digests = new Map<string, string>();
-    const digestOf = (text: string) => digests.get(text) ?? digests.set(text, digest(text)).get(text);
-    return judged
-      .filter(({ decision: { lossy, digests: hidden }, parts }) => {
-        // The first release kept nothing to compare with.
-        if (lossy && !hidden) return true;
-        return ran.every(({ name, text }) =>
-          hidden?.[name] ? hidden[name] === digestOf(text) : (parts[name] ?? text) === text,
-        );
-      })
-      .map(({ decision }) => decision);
+    const ran = reportedParts(action).map(([name, text]) => ({ name, text, hashed: digest(text) }));
+    const matches = judged.flatMap(({ decision, parts }) => {
+      const { lossy, digests: hidden } = decision;
+      // The first release kept nothing to compare with.
+      if (lossy && !hidden) return decision;
+      const isSame = ran.every(({ name, text, hashed }) =>
+        hidden?.[name] ? hidden[name] === hashed : (parts[name] ?? text) === text,
+      );
+      return isSame ? decision : [];
+    });
+    // A report without a folder also fits what was refused in another. That did not run if the latest was permitted.
+    return matches[0] && !wasRefused(matches[0]) ? matches.filter((decision) => !wasRefused(decision)) : matches;
   };
 }
 

@@ -3,10 +3,10 @@ import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { withdrawByIds } from '#approvals';
 import { DiscrepancyKind, Refusal, type OutcomeReceipt, type OutcomeReport } from '#contract';
 import { Fingerprints } from '#decisions';
-import { EventLog, GroupCommit, type NewEvent } from '#platform';
+import { EventLog, fieldOf, GroupCommit, type NewEvent } from '#platform';
 import { Telemetry } from '#telemetry';
 import { Authenticator, defaultFleet, type Principal } from '#tenancy';
-import { Calls, type Call, type CallDecision } from './calls.js';
+import { Calls, decisionErased, type Call, type CallDecision } from './calls.js';
 import { discrepancyFound, outcomeReported, type Found } from './events.js';
 import { reconcile, supersedes, type Reconciled } from './reconcile.js';
 import { UnjudgedActions } from './unjudged.js';
@@ -99,7 +99,11 @@ export class ReportOutcomeHandler implements ICommandHandler<ReportOutcome> {
     const { tenantId, actor } = caller;
     const idempotency = { key: this.fingerprints.of(tenantId, JSON.stringify(identity)), fingerprint: 'report' };
     for (let principal = caller, round = 0; round < maxRounds; round++) {
-      const appended = await this.commits.append(tenantId, principal.epoch, { actor, events: [event], idempotency });
+      const appended = await this.commits
+        .append(tenantId, principal.epoch, { actor, events: [event], idempotency })
+        .catch((error: unknown) => {
+          throw fieldOf(error, 'constraint') === 'decision_kept' ? decisionErased() : error;
+        });
       if (appended !== 'stale') return appended !== 'repeated';
       principal = await this.authenticator.refresh(principal);
     }

@@ -52,8 +52,12 @@ export class RetentionWarnings implements Followers {
   }
 
   async warn(tenantId: string): Promise<number> {
-    // Most tenants have no sink, and their logs need no lock.
-    if ((await this.database.tenant(tenantId, findCursors)).length === 0) return Infinity;
+    // Most tenants have no sink or no retention, and their logs need no lock.
+    const needsReview = async (db: Db) => {
+      const [days, cursors] = [await retentionDays(db), await findCursors(db)];
+      return cursors.some(({ warned_at }) => days !== null || warned_at !== null);
+    };
+    if (!(await this.database.tenant(tenantId, needsReview))) return Infinity;
     const { keptFrom, warnings } = await this.log.transact(tenantId, (tx) => this.review(tx));
     for (const { sink_id, erases_at } of warnings)
       this.telemetry.logger.warn(

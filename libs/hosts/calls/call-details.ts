@@ -1,6 +1,7 @@
 /** What a host says about a tool call, beside the tool and its arguments. */
 import { actionText, derivedCallPrefix, type Action, type DecisionRequest } from '#contract';
 import { argumentsOf, textOf, textsAt, valueAt, type Fields } from './payload.js';
+import { folderNames } from './tools.js';
 
 /** To the contract's limits. The cut may part a surrogate pair. */
 const cut = (text: string | undefined, most: number): string | undefined => text?.slice(0, most).toWellFormed();
@@ -17,9 +18,14 @@ function checksum(text: string): string {
   return `${text.length}-${(sum >>> 0).toString(36)}`;
 }
 
-/** The host's id of the call. Without one, the call is known by what it does. */
-export const callIdOf = (payload: Fields, actions: readonly Action[]): string =>
-  hostsIdOf(payload) ?? derivedCallPrefix + checksum([...new Set(actions.map(actionText))].sort().join('\n'));
+/** The host's id of the call. Without one, the call is known by what it does, and in which folder it says to. */
+export function callIdOf(payload: Fields, actions: readonly Action[]): string {
+  const given = hostsIdOf(payload);
+  if (given) return given;
+  const texts = actions.map((action) => actionText(action) + (action.kind === 'file' ? (action.content ?? '') : ''));
+  const folders = actions.length > 0 ? textsAt(argumentsOf(inputOf(payload)), ...folderNames) : [];
+  return derivedCallPrefix + checksum([...new Set([...texts, ...folders])].sort().join('\n'));
+}
 
 /** Only a shell tool's `description` is the agent's reason. Another tool's may be an issue's text. */
 export function detailsOf(

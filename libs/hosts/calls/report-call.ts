@@ -7,10 +7,13 @@ import { distinct } from './decide-call.js';
 import { sessionOf, type Fields } from './payload.js';
 import { readCall } from './read-call.js';
 
-/** The host names the folder that it is in now, which the call may have changed. */
-function withoutPlace(action: Action): Action {
+/** Without what the host may have changed since it judged: the folder that it is in, and what it adds to its own tools. */
+function comparable({ name, amendsOwnTools }: Host, action: Action): Action {
   if (action.kind === 'file') return { ...action, cwd: undefined, real_path: undefined, replaces: undefined };
-  return action.kind === 'command' ? { ...action, cwd: undefined } : action;
+  if (action.kind === 'command') return { ...action, cwd: undefined };
+  return action.kind === 'tool' && action.server === name && amendsOwnTools
+    ? { ...action, arguments: undefined }
+    : action;
 }
 
 export const isAfterCall = ({ settings }: Host, { hook_event_name: event }: Fields): boolean =>
@@ -19,7 +22,9 @@ export const isAfterCall = ({ settings }: Host, { hook_event_name: event }: Fiel
 /** A call that cannot be read was refused without a decision, so it is reported without its actions. */
 export function reportOn(host: Host, payload: Fields, stateFolder: string): OutcomeReport | undefined {
   const ending = host.ending(payload);
-  const actions = orNothing(() => distinct(readCall(host, payload, stateFolder).actions.map(withoutPlace)));
+  const actions = orNothing(() =>
+    distinct(readCall(host, payload, stateFolder).actions.map((action) => comparable(host, action))),
+  );
   const namesTool = 'tool_name' in payload || 'toolName' in payload;
   if (!ending || !namesTool) return undefined;
   return { ...ending, call_id: callIdOf(payload, actions ?? []), session: sessionOf(payload), actions };

@@ -13,7 +13,7 @@ const pathNames = ['file_path', 'path', 'notebook_path', 'absolute_path', 'targe
 const fragmentNames = ['new_string', 'new_str', 'new_source'];
 const contentNames = ['content', 'contents', 'file_text', ...fragmentNames];
 const replacedNames = ['old_string', 'old_str'];
-const folderNames = ['workdir', 'working_directory', 'dir_path', 'directory', 'cwd'];
+export const folderNames = ['workdir', 'working_directory', 'dir_path', 'directory', 'cwd'];
 const longestPath = 4096;
 
 /** What hosts without a shell of their own choosing run commands in. */

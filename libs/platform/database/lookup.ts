@@ -1,6 +1,7 @@
 /** Calls an SQL function for many callers, of any tenant, in one query. */
+import { CompiledQuery } from 'kysely';
 import { Batcher } from '../concurrency/batcher.js';
-import type { Database, Statement } from './database.js';
+import type { Database, Db, Statement } from './database.js';
 
 export class Lookup<Arguments extends object, Result> {
   private readonly statement: Statement;
@@ -27,6 +28,12 @@ export class Lookup<Arguments extends object, Result> {
   find(given: Arguments): Promise<Result | null> {
     const json = JSON.stringify(given);
     return this.calls.submit('', json, json.length);
+  }
+
+  /** In the caller's own transaction, for one that may take too long to make others wait for it. */
+  async findIn(db: Db, given: Arguments): Promise<Result | null> {
+    const query = CompiledQuery.raw(this.statement.text, [JSON.stringify([given])]);
+    return (await db.executeQuery<{ result: Result | null }>(query)).rows[0]?.result ?? null;
   }
 
   private async query(wanted: string[]): Promise<(Result | null)[]> {

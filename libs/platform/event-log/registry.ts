@@ -12,7 +12,7 @@ interface EventOptions<Data> {
   /** An erasure may blank its data, so no lasting state is built from it. A trigger on `events` refuses any other. */
   readonly erasable?: boolean;
   /** The aggregate that is loaded from it. */
-  readonly stream?: (data: Data, id: string) => string;
+  readonly stream?: (data: Data, id: string) => string | undefined;
   /** It changes what replicas cache, or what any entry in flight may rest on. */
   readonly changesEpoch?: boolean;
   /** A replica of an older `storeFormat` would misread it, so from then on such replicas answer this tenant with 503. */

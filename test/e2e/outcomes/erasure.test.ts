@@ -1,5 +1,6 @@
 /** Outcomes and discrepancies are in the chain and the exports, and go with their decisions. */
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { Calls } from '../../../libs/contexts/outcomes/calls.js';
 import { exported, jsonLines, verified } from '../../support/audit.js';
 import { gatehouse } from '../../support/cli.js';
 import { describeEachStore } from '../../support/service.js';
@@ -63,6 +64,22 @@ describeEachStore('erasing what ran', (service) => {
     expect((await agent.request('POST', '/v1/outcomes', { decision_id: decision.id, status: 'ran' })).status).toBe(410);
     await service.restart({ rebuild: true });
     expect(await admin.ok('GET', '/v1/sessions/s')).toMatchObject({ items: [], discrepancies: 1 });
+  });
+
+  test('a report that comes after an erasure, or in the middle of one, brings no text back', async () => {
+    const { admin, agent } = await service.tenant();
+    const erase = ({ id }) => admin.ok('POST', '/v1/erasures', { decision_id: id });
+    const report = (call_id) =>
+      agent.request('POST', '/v1/outcomes', { call_id, status: 'ran', ...ran('echo missed') });
+    await erase(await agent.decide('echo missed', { call_id: 'late' }));
+    expect((await report('late')).status).toBe(410);
+
+    const racing = await agent.decide('ls', { call_id: 'racing' });
+    const calls = service.get(Calls);
+    const find = calls.find.bind(calls);
+    vi.spyOn(calls, 'find').mockImplementationOnce((...given) => find(...given).finally(() => erase(racing)));
+    expect((await report('racing')).status).toBe(410);
+    expect(JSON.stringify(await admin.events())).not.toMatch(/missed|outcome.reported/);
   });
 
   test('a call that ran unasked is erased by itself', async () => {

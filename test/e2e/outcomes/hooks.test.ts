@@ -125,6 +125,32 @@ describe('after a call', () => {
     expect(items.map(({ discrepancies }) => discrepancies)).toEqual([[], [], ['ran_changed']]);
   });
 
+  test("a person's answers, which Claude Code adds to its question, are neither a change nor reported", async () => {
+    const tenant = await service.tenant();
+    const question = { ...call('q'), tool_name: 'AskUserQuestion', tool_input: { questions: ['Which?'] } };
+    await hook(['claude'], question, { as: tenant.agent });
+    await after(
+      'claude',
+      { ...question, ...success, tool_input: { questions: ['Which?'], answers: [output] } },
+      { as: tenant.agent },
+    );
+    await reported(tenant, 1);
+    expect(await tenant.auditor.events('discrepancy')).toEqual([]);
+  });
+
+  test('calls without an id are told apart by their folder and their content', async () => {
+    const tenant = await service.tenant();
+    const calls = ['a', 'b'].flatMap((name) => [
+      { ...hosts.gemini.call('ls'), tool_input: { command: 'ls', dir_path: `/srv/${name}` } },
+      { ...hosts.gemini.call('ls'), tool_name: 'write_file', tool_input: { file_path: 'notes.txt', content: name } },
+    ]);
+    await Promise.all(calls.map((each) => hook(['gemini'], each, { as: tenant.agent })));
+    await Promise.all(calls.slice(0, 2).map((each) => after('gemini', each, { as: tenant.agent })));
+    await reported(tenant, 2);
+    const { items, discrepancies } = await tenant.auditor.ok('GET', '/v1/sessions/s');
+    expect([items.length, items.filter(({ execution }) => execution).length, discrepancies]).toEqual([4, 2, 0]);
+  });
+
   test('an id that is made from a command gives no hold on a secret in it', async () => {
     const [one, other] = [await service.tenant(), await service.tenant()];
     const idAt = async ({ agent, auditor }) => {

@@ -107,6 +107,9 @@ describeEachStore('outcomes', (service) => {
     ['no content', write('a', { content: 'x' }), write('a'), false],
     ['arguments in another order', tool({ a: 1, b: [2] }), tool({ b: [2], a: 1 }), false],
     ['other arguments', tool({ a: 1 }), tool({ a: 2 }), true],
+    ['no arguments', tool({ a: 1 }), tool(undefined), false],
+    ['arguments that were not judged', tool(undefined), tool({ a: 1 }), true],
+    ['a large command', command(`echo ${'x'.repeat(99_000)}`), command(`echo ${'x'.repeat(99_000)}`), false],
     ['a NUL', command('echo \0'), command('echo \0'), false],
     [
       'no addresses',
@@ -176,6 +179,29 @@ describeEachStore('outcomes', (service) => {
       { execution: { status: 'ran' } },
       { execution: { status: 'ran' } },
     ]);
+  });
+
+  test('what was refused in one folder has not run because the same was allowed in another', async () => {
+    const { agent, approver, onCall } = await setUp();
+    const ask = (cwd) => agent.decide(command('rm -rf ./*', { cwd }), { call_id: 'c' });
+    const [denied, allowed] = [await ask('/'), await ask('/tmp/build')];
+    expect(denied.verdict).toBe('deny');
+    await approver.answer(allowed, 'once');
+    expect(await onCall('c', { action: command('rm -rf ./*') })).toMatchObject({
+      outcomes: [{ decision_id: allowed.id }],
+      discrepancies: [],
+    });
+  });
+
+  test('a call of many actions is found whole, and so is the latest of many uses of an id', async () => {
+    const { agent, onCall } = await setUp();
+    const actions = Array.from({ length: 40 }, (_, n) => write('a', { content: `${n}` }));
+    await Promise.all(actions.map((action) => agent.decide(action, { call_id: 'many' })));
+    for (const _ of ['first', 'repeat']) expect((await onCall('many', { actions })).outcomes).toHaveLength(40);
+    for (let use = 0; use < 20; use++) {
+      const { id } = await agent.decide(`echo ${use}`, { call_id: 'again' });
+      expect(await onCall('again')).toMatchObject({ outcomes: [{ decision_id: id }], discrepancies: [] });
+    }
   });
 
   test("an agent reports only on its own key's decisions", async () => {

@@ -39,7 +39,7 @@ test('bad settings are refused, with their cause', async () => {
   expect(await admin.events('sink')).toEqual([]);
 });
 
-test("only the organisation's admin changes sinks, its auditor reads them, and nobody else does either", async () => {
+test("only the organisation's admin reads or changes sinks", async () => {
   const { admin, auditor, agent, key } = await service.tenant();
   const { id } = await admin.ok('POST', '/v1/sinks', webhook);
   const statuses = async (api) => [
@@ -49,13 +49,12 @@ test("only the organisation's admin changes sinks, its auditor reads them, and n
     (await api.request('POST', `/v1/sinks/${id}/test`)).status,
     (await api.request('DELETE', `/v1/sinks/${id}`)).status,
   ];
-  expect(await statuses(auditor)).toEqual([200, 403, 403, 403, 403]);
   expect(await statuses((await service.tenant()).admin)).toEqual([404, 404, 404, 404, 404]);
-  for (const api of [agent, await key({ role: 'admin', fleet: 'default' })]) {
+  for (const api of [agent, auditor, await key({ role: 'admin', fleet: 'default' })]) {
     const others = [await api.request('GET', '/v1/sinks'), await api.request('POST', '/v1/sinks', webhook)];
     expect(new Set([...(await statuses(api)), ...others.map(({ status }) => status)])).toEqual(new Set([403]));
   }
-  const { text, body } = await auditor.request('GET', '/v1/sinks');
+  const { text, body } = await admin.request('GET', '/v1/sinks');
   expect(body.items).toMatchObject([{ id, name: 'webhook', target: 'https://hooks.example.com', state: 'starting' }]);
   expect(text).not.toMatch(/secret-path|whsec_/);
 });

@@ -55,14 +55,36 @@ describe('Splunk', () => {
     expect(hec.records).toContainEqual(expect.objectContaining({ sourcetype: 'gatehouse:test' }));
   });
 
-  test('is not sent again what it took before the event that it refused', async () => {
+  test('loses nothing while its index is wrong, or an event is refused', async () => {
     const hec = await startSplunk();
+    const { sinks, sinkId, auditor, settled } = await sinkTo(hec, { index: 'other' });
+    await service.clock.advance('1m');
     hec.refuses = ({ seq }) => seq === 3;
-    const { auditor, settled } = await sinkTo(hec);
-    expect(await settled()).toMatchObject({ state: 'failing', delivered_seq: 2 });
+    await sinks.update(sinkId, { index: 'audit' });
+    expect(await settled()).toMatchObject({ state: 'failing', delivered_seq: 0 });
     hec.refuses = () => false;
     await service.clock.advance('1m');
-    expect(eventsIn(hec)).toEqual(await auditor.events());
+    const log = await auditor.events();
+    expect(eventsIn(hec).slice(-log.length)).toEqual(log);
+  });
+
+  test('gets a record without its data if it keeps refusing that one with a 400', async () => {
+    const hec = await startSplunk();
+    hec.refuses = (event) => JSON.stringify(event).length > 100_000;
+    const { agent, settled } = await sinkTo(hec);
+    await agent.decide(`echo ${'x'.repeat(200_000)}`);
+    await settled();
+    await service.clock.advance('1m');
+    expect(await settled()).toMatchObject({ state: 'working', rejected: 1 });
+    expect(eventsIn(hec).at(-1)).toMatchObject({ type: 'decision.made', truncated: true });
+  });
+
+  test('cannot put what is in its address into the error', async () => {
+    const hec = await startSplunk();
+    const secrets = [btoa('someone:pass@word'), 'pass@word', 'path=secret'];
+    hec.fault = () => ({ status: 400, body: { text: secrets.join(' and ') } });
+    const { settled } = await sinkTo(hec, { url: `${hec.url.replace('//', '//someone:pass%40word@')}/path%3Dsecret` });
+    expect((await settled()).last_error).toBe('The endpoint answered 400: *** and *** and ***');
   });
 
   test('with acknowledgment moves the cursor only once a batch is indexed, and gets a lost one again', async () => {

@@ -67,7 +67,8 @@ export function startSplunk({ acks = false } = {}) {
       const { data } = HecEvent.safeParse(JSON.parse(line));
       const at = { 'invalid-event-number': number };
       if (!data || hec.refuses(data.event)) return error(400, 6, 'Invalid data format', at);
-      if (!hec.indexes.includes(data.index ?? 'main')) return error(400, 7, 'Incorrect index', at);
+      if (!hec.indexes.includes(data.index ?? 'main'))
+        return error(400, 7, 'Incorrect index', { 'invalid-event-number': number + 1 });
       if (hec.indexing) records.push(data);
     }
     const ackId = acks ? indexed.push(hec.indexing) - 1 : undefined;

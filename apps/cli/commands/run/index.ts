@@ -140,7 +140,8 @@ export function register(command: Command): void {
           error: exit.error,
           ...withoutMonitoring(permit),
         });
-      await report(client, permit.decision, { status: exit.code === 0 ? 'ran' : 'failed', exit_code: exit.code });
+      const status = exit.error ? 'skipped' : exit.code === 0 ? 'ran' : 'failed';
+      await report(client, permit.decision, { status, exit_code: exit.code });
       exitAs(exit);
     });
 }

@@ -1,6 +1,6 @@
 /** Compares a record with the engine's outcome. Wording is left out: it can change while the engine's version stays. */
 import type { Finding, Judgement, Note, RuleRef } from '#contract';
-import { isSameFinding, MAX_FINDINGS, notesOfAsk, ruleId, strictness, type Outcome } from '#engine';
+import { isSameFinding, MAX_FINDINGS, notesOfAsk, ruleId, strictness, type Outcome, type PolicySpec } from '#engine';
 import type { DataOf } from './schemas.js';
 
 type DecisionRecord = DataOf<'decision.made'>;
@@ -66,13 +66,18 @@ export function leavesSameNotes(
 
 /**
  * Whether the record lets through what no content could have. Content can add findings, make a loss the agent's own work,
- * and change what a rule's condition reads. It cannot take away any other finding on the action itself.
+ * and change what a rule's condition or its `finding` reads. It cannot take away any other finding on the action itself.
  */
-export function isTooLoose(record: DecisionRecord, outcome: Outcome): boolean {
+export function isTooLoose(record: DecisionRecord, outcome: Outcome, { rules = [], approvals }: PolicySpec): boolean {
   const [deciding] = outcome.findings;
   if (strictness[record.verdict] >= strictness[outcome.verdict] || !deciding) return false;
-  if (deciding.file !== undefined || deciding.rule.startsWith(ruleId(''))) return false;
-  if (deciding.verdict === 'ask' && (isCutShort(outcome) || record.step === 'model')) return false;
+  const mayHangOnContent = rules.some(
+    ({ id, when, match }) => ruleId(id) === deciding.rule && (when ?? match.finding ?? match.category) !== undefined,
+  );
+  if (deciding.file !== undefined || mayHangOnContent) return false;
+  const wasRated =
+    record.step === 'model' && approvals.mode.value === 'smart' && record.request.action.kind === 'command';
+  if (deciding.verdict === 'ask' && (isCutShort(outcome) || wasRated)) return false;
   const isExcused = ({ rule, cleared }: Finding) =>
     rule === deciding.rule && (cleared?.by === 'own_work' || cleared?.by === 'grant' || cleared?.rule !== undefined);
   return deciding.category === 'hardline' || !record.findings.some(isExcused);

@@ -111,7 +111,8 @@ class DecisionReplay {
   }
 
   private withoutContent(outcome: Outcome, detail: string): Objection {
-    if (!isTooLoose(this.record, outcome)) return objection('content_not_kept', outcome, detail);
+    if (!isTooLoose(this.record, outcome, this.inForce.policy.spec))
+      return objection('content_not_kept', outcome, detail);
     const { verdict } = this.record;
     return objection('differs', outcome, `The verdict is ${outcome.verdict}, and no content could make it ${verdict}.`);
   }

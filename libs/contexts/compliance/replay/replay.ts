@@ -1,16 +1,25 @@
 /** Replays a log from its events alone: it follows what was in force, and decides each decision again. */
 import type { LogEvent } from '#contract';
+import { engineVersion } from '#engine';
 import { inconsistencyOf } from './consistency.js';
 import { History } from './history/history.js';
 import { replayDecision } from './replay-decision.js';
 import { ReplayTally, type ReplayReport } from './report.js';
-import { gravest, type Objection, type Result } from './result.js';
-import { readEvent, type DecisionEvent } from './schemas.js';
+import { differs, gravest, type Objection, type Result } from './result.js';
+import { readableVersion, readEvent, type DecisionEvent } from './schemas.js';
 
 const unreadable = ({ seq, type, version }: LogEvent): Objection => ({
   kind: 'unreadable',
   detail: `Event ${seq} (${type}, version ${version}) is not of a form that this Gatehouse knows.`,
 });
+
+/** This engine writes no record that it cannot read. */
+function misshapen(stored: LogEvent): Objection {
+  const claimsThisEngine = Reflect.get(Object(stored.data), 'engine_version') === engineVersion;
+  return stored.version === readableVersion && claimsThisEngine
+    ? differs('It names this engine, but is not of the form that this engine writes.')
+    : unreadable(stored);
+}
 
 export class Replay {
   private readonly tally;
@@ -30,10 +39,10 @@ export class Replay {
     const history = (this.history ??= new History(stored.seq));
     const event = readEvent(stored);
     if (typeof event === 'object') {
-      if (event.type === 'decision.made') this.tally.add(stored, this.lost ?? this.judge(event, history), event.data);
+      if (event.type === 'decision.made') this.tally.add(stored, this.judge(event, history), event.data);
       history.apply(event);
     } else if (stored.type === 'decision.made') {
-      this.tally.add(stored, event ? unreadable(stored) : { kind: 'erased' });
+      this.tally.add(stored, event ? misshapen(stored) : { kind: 'erased' });
       history.sessions.lose(stored.seq);
     } else if (event) {
       this.lost ??= unreadable(stored);
@@ -47,6 +56,7 @@ export class Replay {
   }
 
   private judge(decision: DecisionEvent, history: History): Result {
+    if (this.lost) return inconsistencyOf(decision.data) ?? this.lost;
     const inForce = history.policies.of(decision);
     const replayed = 'kind' in inForce ? inForce : replayDecision(decision, inForce, history.sessions);
     const logged = history.check(decision, decision.at > this.lastAt);

@@ -2,7 +2,7 @@
 import { Command, CommandHandler, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { countGrantsGivenWith, findOutcomes } from '#approvals';
 import { Refusal, type ErasedDecision, type ErasurePreview, type NewErasure } from '#contract';
-import { decisionMade, type DecisionRecord } from '#decisions';
+import { decisionMade, Fingerprints, type DecisionRecord } from '#decisions';
 import { ActivePolicies } from '#publishing';
 import { Database, EventLog, readHead, type Db } from '#platform';
 import { QueryById, requireNotSeparated, type Caller } from '#tenancy';
@@ -52,6 +52,7 @@ export class EraseDecisionHandler implements ICommandHandler<EraseDecision> {
     private readonly database: Database,
     private readonly log: EventLog,
     private readonly policies: ActivePolicies,
+    private readonly fingerprints: Fingerprints,
   ) {}
 
   /** Erasing a decision again changes nothing, and answers the same. */
@@ -67,9 +68,14 @@ export class EraseDecisionHandler implements ICommandHandler<EraseDecision> {
             'conflict',
             `This decision's approval ${waiting} is still pending. Answer it, then erase the decision.`,
           );
+        const {
+          call_digest,
+          request: { call_id },
+        } = event.data;
         await erase(tx, caller.actor, [event.seq], {
           cause: 'request',
           decision_id: event.id,
+          call_digest: call_digest ?? (call_id && this.fingerprints.of(caller.tenantId, call_id)),
           fleet: event.data.fleet,
           reason,
         });

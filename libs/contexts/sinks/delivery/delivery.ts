@@ -74,7 +74,7 @@ export class SinkDelivery {
     } catch (error) {
       if (lease.signal.aborted) return;
       const failure = error instanceof SinkError ? error : internalError;
-      await (turn ? turn.fail(failure) : lease.fail(failure, position.delivered_seq, null));
+      await (turn ? turn.fail(failure) : lease.fail(failure, null));
       if (failure !== error) throw error;
       if (failure.kind !== position.cause) logger.warn({ ...about, reason: failure.message }, 'a sink is failing');
     } finally {

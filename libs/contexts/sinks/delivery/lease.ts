@@ -96,9 +96,8 @@ export class Lease {
   }
 
   /** Records a failure, and gives the lease back until the retry. */
-  async fail({ kind, message, details }: SinkError, deliveredSeq: number, retryThrough: number | null): Promise<void> {
+  async fail({ kind, message, details }: SinkError, retryThrough: number | null): Promise<void> {
     const changes = {
-      delivered_seq: deliveredSeq,
       retry_through: retryThrough,
       failing_since: sql<Date>`coalesce(failing_since, now())`,
       cause: kind,

@@ -12,8 +12,6 @@ const longestTurn = 10_000;
 /** Any receiver should take a record up to this size, so a 413 for one is the receiver's fault and nothing is left out. */
 const ordinaryRecord = 64 * 1024;
 
-const isTooLarge = (error: unknown) => error instanceof SinkError && error.details.status === 413;
-
 export class Turn {
   /** What it has delivered, for the metrics. */
   readonly counts = { records: 0, rejected: 0 };
@@ -52,9 +50,7 @@ export class Turn {
   }
 
   fail(error: SinkError): Promise<void> {
-    const { taken = 0 } = error.details;
-    const firstRefused = taken > 0 ? this.sending?.items[taken] : undefined;
-    return this.lease.fail(error, firstRefused ? firstRefused.seq - 1 : this.cursor, this.sending?.last ?? null);
+    return this.lease.fail(error, this.sending?.last ?? null);
   }
 
   /** Reads on before the page is empty, so that its last few records do not cost a request of their own. */
@@ -72,7 +68,7 @@ export class Turn {
       try {
         return { batch, rejection: await this.send(batch) };
       } catch (error) {
-        if (!isTooLarge(error)) throw error;
+        if (!this.isTooLarge(batch, error)) throw error;
         const seq = batch.items[0]?.seq;
         if (seq === undefined || batch.items.some((item) => item.seq !== seq))
           this.foundLimit = this.maxBytes = Math.floor(bytesOf(batch) / 2);
@@ -80,6 +76,13 @@ export class Turn {
         else return { batch, rejection: await this.sendShortened(batch, seq) };
       }
     }
+  }
+
+  /** Some receivers say 400. That counts only for a batch with a large record, and once it has proved to last. */
+  private isTooLarge({ items }: Batch, error: unknown): boolean {
+    const status = error instanceof SinkError ? error.details.status : undefined;
+    const mayBeSize = this.position.cause === 'refused' && items.some(({ bytes }) => bytes > ordinaryRecord);
+    return status === 413 || (status === 400 && mayBeSize);
   }
 
   /** Otherwise an agent could stop the stream for good with one long command. */

@@ -47,8 +47,6 @@ interface Details {
   readonly status?: number;
   /** Seconds. */
   readonly retryAfter?: number;
-  /** How many records from the batch's start the receiver took all the same. */
-  readonly taken?: number;
 }
 
 /** Its message is stored and shown, so it never holds a URL or a token. */

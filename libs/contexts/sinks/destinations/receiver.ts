@@ -1,4 +1,5 @@
 /** One sink's requests, through the SSRF guard, and what their answers mean. */
+import { unescape } from 'node:querystring';
 import type { z } from 'zod';
 import { cutAt, type NewSink, type SinkFailureCause } from '#contract';
 import { maskText } from '#engine';
@@ -15,11 +16,14 @@ const shortestSecret = 6;
 
 /** A receiver may quote the request in its answer. */
 function secretsOf(config: NewSink): string[] {
-  const { pathname, searchParams, password } = new URL(config.url);
+  const { pathname, searchParams, username, password } = new URL(config.url);
+  // Node sends a user name and a password as Basic authentication.
+  const basic = username && Buffer.from(unescape(`${username}:${password}`)).toString('base64');
+  const inUrl = [username, password, ...pathname.split('/')].flatMap((part) => [part, unescape(part)]);
   const values =
     config.kind === 's3'
       ? [config.access_key_id, config.secret_access_key, config.session_token]
-      : [config.token, password, ...pathname.split('/'), ...searchParams.values()];
+      : [config.token, basic, ...inUrl, ...searchParams.values()];
   const headers = 'headers' in config ? Object.values(config.headers ?? {}).flatMap((value) => value.split(' ')) : [];
   return [...values, ...headers]
     .flatMap((value) => (value && value.length >= shortestSecret ? value : []))
@@ -76,11 +80,11 @@ export class Receiver {
   }
 
   /** `said` is the receiver's own explanation. */
-  failure(answer: Incoming, said?: string, taken?: number): SinkError {
+  failure(answer: Incoming, said?: string): SinkError {
     const { status } = answer;
     const why = status >= 300 && status < 400 ? 'Redirects are not followed; give the final address.' : said;
     const message = `The endpoint answered ${status}${why ? `: ${this.quote(why)}` : '.'}`;
-    return new SinkError(message, causeOf(status), { status, retryAfter: retryAfterOf(answer), taken });
+    return new SinkError(message, causeOf(status), { status, retryAfter: retryAfterOf(answer) });
   }
 
   /** A receiver's words, fit to be stored. */

@@ -6,9 +6,7 @@ import type { ConfigOf } from '../configs.js';
 import { joined, SinkError, usualMaxBytes, type Destination, type SinkId } from './destination.js';
 import { answerBytes, answerOf, succeeded, type Receiver } from './receiver.js';
 
-const Reply = z
-  .object({ text: z.string(), code: z.number(), ackId: z.number(), 'invalid-event-number': z.int() })
-  .partial();
+const Reply = z.object({ text: z.string(), code: z.number(), ackId: z.number() }).partial();
 const Acks = z.object({ acks: z.record(z.string(), z.boolean()) });
 
 /** Milliseconds. Splunk also says false of a batch that it has lost, so the wait must end. */
@@ -31,8 +29,9 @@ export function splunk({ id, tenantId }: SinkId, config: ConfigOf<'splunk'>, rec
     };
     const answer = await receiver.request({ method: 'POST', url, headers, body, maxBytes: answerBytes });
     if (succeeded(answer)) return answer;
-    const { text, code, 'invalid-event-number': taken } = answerOf(answer, Reply) ?? {};
-    throw receiver.failure(answer, text && (code === undefined ? text : `${text} (code ${code}).`), taken);
+    // Its `invalid-event-number` counts from 0 or from 1, by the error. So all of the batch is sent again.
+    const { text, code } = answerOf(answer, Reply) ?? {};
+    throw receiver.failure(answer, text && (code === undefined ? text : `${text} (code ${code}).`));
   }
 
   /** Only the node that took the batch knows its id, and a load balancer finds that node by a cookie. */

@@ -125,6 +125,12 @@ const outcomes = `
   end $$;
 
   create or replace function project_event(event events, traceparent text) returns setof owed_jobs language plpgsql as $$ begin
+    if event.type in ('outcome.reported', 'discrepancy.found') and event.data ? 'decision_seq' then
+      perform from decisions where tenant_id = event.tenant_id and seq = (event.data->>'decision_seq')::bigint;
+      if not found then
+        raise 'the decision has been erased' using errcode = 'foreign_key_violation', constraint = 'decision_kept';
+      end if;
+    end if;
     if event.type = 'outcome.reported' then
       insert into outcomes select * from outcome_of(event);
     elsif event.type = 'approval.opened' then
@@ -153,56 +159,85 @@ const outcomes = `
 `;
 
 /**
- * One key's decisions on a call, newest first, each with what has become of it. An id may have been used very often, and
- * an action may be megabytes, so both are bounded. `calls` and `sessions` are the names that each may be recorded under.
+ * One key's decisions on a call, newest first, each with what has become of it. `calls` and `sessions` are the names that
+ * each may be recorded under. An id may have been used very often, and an action may be megabytes, so it reads at most
+ * `most` decisions and `most_bytes`, and says whether it was cut short.
  */
 const lookup = `
-  create function find_call(tenant uuid, asker text, decision uuid, calls text[], sessions text[]) returns json
-  language plpgsql set role = gatehouse_app set plan_cache_mode = force_generic_plan set enable_seqscan = off as $$
+  create function find_call(tenant uuid, asker text, decision uuid, calls text[], sessions text[], most integer, most_bytes integer)
+  returns json language plpgsql set role = gatehouse_app set plan_cache_mode = force_generic_plan set enable_seqscan = off as $$
   declare
     confined text := set_config('gatehouse.tenant', tenant::text, true);
     wanted bigint[] := array(select name_hash(name) from unnest(sessions) as name);
     seqs bigint[];
     decided bigint;
-    event events;
-    one json;
+    event record;
+    outcome outcomes;
     matches json[] := '{}';
     bytes integer := 0;
+    earlier_uses integer := 0;
+    cut_short boolean := false;
   begin
     if decision is not null then
       seqs := array(select seq from events where tenant_id = tenant and id = decision);
     else
-      seqs := array(
-        select seq from unnest(calls) as name, lateral (
-          select seq, session from decisions where tenant_id = tenant and call = name_hash(asker || name)
-          order by seq desc limit 2000) as newest
-        where sessions is null or session is null or session = any(wanted) order by seq desc limit 1000);
+      select coalesce(array_agg(seq order by seq desc) filter (where sessions is null or session is null or session = any(wanted)), '{}'),
+        count(*) >= most
+      into seqs, cut_short
+      from unnest(calls) as name, lateral (
+        select seq, session from decisions where tenant_id = tenant and call = name_hash(asker || name)
+        order by seq desc limit most) as newest;
     end if;
 
     foreach decided in array seqs loop
-      select * into event from events where tenant_id = tenant and seq = decided;
-      continue when event.type <> 'decision.made' or event.actor->>'key_id' <> asker;
+      select * into outcome from outcomes where tenant_id = tenant and decision_seq = decided
+      order by status = 'skipped', seq limit 1;
+      -- What was reported before the id was last asked about is another call. A few are read, for a report that is repeated late.
+      if outcome.seq < seqs[1] then earlier_uses := earlier_uses + 1; end if;
+      if earlier_uses > 4 then
+        cut_short := false;
+        exit;
+      end if;
+
+      -- The stored size is free to read, but says little of a value that was compressed.
+      select id, data, case when pg_column_compression(data) is null then pg_column_size(data) else octet_length(data::text) end as size
+      into event from events
+      where tenant_id = tenant and seq = decided and type = 'decision.made' and actor->>'key_id' = asker;
+      continue when not found;
       if event.data is null then return '{"erased": true}'; end if;
-      one := json_build_object('id', event.id, 'seq', decided, 'verdict', event.data->'verdict',
+      bytes := bytes + event.size;
+      if bytes > most_bytes then
+        cut_short := true;
+        exit;
+      end if;
+      matches := matches || json_build_object('id', event.id, 'seq', decided, 'verdict', event.data->'verdict',
         'action', event.data#>'{request,action}', 'lossy', event.data->'lossy', 'digests', event.data->'digests',
         'agent', event.data#>'{request,agent}', 'call_id', event.data#>'{request,call_id}',
         'session', event.data#>'{request,session}', 'session_digest', event.data->'session_digest',
         'approval', (select json_build_object('id', id, 'status', status) from approvals
           where tenant_id = tenant and id = (event.data#>>'{approval,id}')::uuid),
-        'outcome', (select json_build_object('status', status, 'exit_code', exit_code) from outcomes
-          where tenant_id = tenant and decision_seq = decided order by status = 'skipped', seq limit 1),
+        'outcome', case when outcome.seq is not null then json_build_object('status', outcome.status, 'exit_code', outcome.exit_code) end,
         'discrepancies', array(select kind from discrepancies where tenant_id = tenant and decision_seq = decided));
-      matches := matches || one;
-      bytes := bytes + octet_length(one::text);
-      exit when bytes > 4000000;
     end loop;
-    if cardinality(matches) > 0 or decision is not null then return json_build_object('decisions', matches); end if;
+    if cardinality(seqs) > 0 or decision is not null then
+      return json_build_object('decisions', matches, 'cut_short', cut_short);
+    end if;
 
-    return json_build_object('decisions', matches, 'unasked', exists (
+    -- An id can be used again, so an erasure speaks for it only for a day.
+    if exists (
       select from unnest(calls) as name, lateral (
+        select at, (data->>'decision_id')::uuid as erased from events
+        where tenant_id = tenant and stream = 'erased-call:' || name order by seq desc limit most) as erasure
+      where at > now() - interval '1 day' and (select actor->>'key_id' from events where tenant_id = tenant and id = erased) = asker)
+    then
+      return '{"erased": true}';
+    end if;
+    return (
+      select json_build_object('decisions', matches, 'cut_short', cut_short or count(*) >= most,
+        'unasked', bool_or(sessions is null or session is null or session = any(wanted)))
+      from unnest(calls) as name, lateral (
         select session from discrepancies where tenant_id = tenant and call = name_hash(asker || name)
-        order by seq desc limit 2000) as newest
-      where sessions is null or session is null or session = any(wanted)));
+        order by seq desc limit most) as newest);
   end $$;
 `;
 
