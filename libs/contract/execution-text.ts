@@ -1,7 +1,6 @@
 /** Executions and discrepancies, as a person reads them. */
-import type { DecisionEntry } from './decision-search.js';
 import type { Discrepancy, DiscrepancyKind, Execution } from './executions.js';
-import type { SessionStory } from './session-story.js';
+import type { SessionDecision, SessionStory } from './session-story.js';
 
 /** A host that gives its calls no id gets one that is made from the call's actions, and starts with this. */
 export const derivedCallPrefix = 'action:';
@@ -17,7 +16,7 @@ export const discrepancyTexts: Record<DiscrepancyKind, { name: string; advice: s
   },
   ran_changed: {
     name: 'Ran something else',
-    advice: 'The call was changed after it was judged, by another hook or by a person.',
+    advice: "The call was changed after it was judged. Check the host's other hooks, and whether a person edited it.",
   },
   ran_unasked: {
     name: 'Ran without asking',
@@ -38,5 +37,5 @@ export const sessionIdOf = (entry: { session?: string; session_digest?: string }
   entry.session_digest ?? entry.session;
 
 /** The decisions and the unasked calls of a session's pages, in the order of the log. */
-export const callsOf = (pages: readonly SessionStory[]): (DecisionEntry | Discrepancy)[] =>
+export const callsOf = (pages: readonly SessionStory[]): (SessionDecision | Discrepancy)[] =>
   pages.flatMap(({ items, unasked }) => [...items, ...unasked]).sort((one, other) => one.seq - other.seq);

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { DecisionEntry, DecisionFilter, TimeRange } from './decision-search.js';
 import { Discrepancy, DiscrepancyKind } from './executions.js';
 import { pageOf, PageQuery, Time } from './lists.js';
-import { RequestContext } from './requests.js';
+import { Action, RequestContext } from './requests.js';
 import { VerdictCounts } from './summaries.js';
 
 const { fleet, key, session } = DecisionFilter.shape;
@@ -32,7 +32,12 @@ export type SessionEntry = z.infer<typeof SessionEntry>;
 export const SessionStoryQuery = PageQuery.extend({ fleet, key });
 export type SessionStoryQuery = z.infer<typeof SessionStoryQuery>;
 
-export const SessionStory = pageOf(DecisionEntry).extend({
+export const SessionDecision = DecisionEntry.extend({
+  ran_instead: z.array(Action).optional().describe('What ran under this decision and was not judged.'),
+});
+export type SessionDecision = z.infer<typeof SessionDecision>;
+
+export const SessionStory = pageOf(SessionDecision).extend({
   ...SessionEntry.shape,
   unasked: z.array(Discrepancy).describe('The calls of this page that ran without a decision. `seq` gives the order.'),
 });

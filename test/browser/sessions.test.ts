@@ -35,7 +35,7 @@ describe.skipIf(!hasBrowser)('in a browser', () => {
       await sees(page, 'A dry run of it says allow');
 
       await page.getByRole('link', { name: session }).click();
-      await reads(actions, ['ls', 'rm -r old', 'echo "<i>a</i>"', 'pwd']);
+      await reads(actions, ['ls', 'ls /root', 'rm -r old', 'echo "<i>a</i>"', 'pwd']);
       await reads(page.locator('td[data-name=Ran]'), [
         'Ran something else',
         'Failed, exit code 1',
@@ -52,7 +52,7 @@ describe.skipIf(!hasBrowser)('in a browser', () => {
       await page.getByLabel('Outcome').selectOption('failed');
       await reads(actions, ['rm -r old']);
       await page.getByRole('table').getByRole('link', { name: 'Session' }).click();
-      await reads(actions, ['ls', 'rm -r old', 'echo "<i>a</i>"', 'pwd']);
+      await reads(actions, ['ls', 'ls /root', 'rm -r old', 'echo "<i>a</i>"', 'pwd']);
     });
 
     test('on a phone, an admin finds the session and erases what ran unasked', async () => {
@@ -65,7 +65,7 @@ describe.skipIf(!hasBrowser)('in a browser', () => {
       await button(page, 'echo "<i>a</i>"').click();
       await sees(page, 'The hook before the call did not run');
       await confirm(page, 'Erase this discrepancy', 'Erase');
-      await reads(page.getByRole('table').locator('code'), ['ls', 'rm -r old', 'pwd']);
+      await reads(page.getByRole('table').locator('code'), ['ls', 'ls /root', 'rm -r old', 'pwd']);
     });
   });
 });

@@ -28,7 +28,7 @@ describe.skipIf(!hasBrowser)('sinks in a browser', () => {
     await button(table, 'Edit <b>soc</b>').click();
     await dialog.getByLabel('HEC token').fill(hec.token);
     await button(dialog, 'Save').click();
-    await sees(table, 'Streaming');
+    await sees(table, 'Working');
     expect(hec.records[0].event.seq).toBe(1);
     await button(table, 'Test <b>soc</b>').click();
     await sees(page, '<b>soc</b> took the test.');

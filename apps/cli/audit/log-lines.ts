@@ -17,7 +17,7 @@ import {
 
 const longestText = 200;
 
-function clipped(text: string): string {
+export function clipped(text: string): string {
   return visibleLine(text.length > longestText ? `${text.slice(0, longestText).toWellFormed()}…` : text);
 }
 

@@ -1,9 +1,9 @@
 /** `gatehouse sessions`: which sessions there are, and the story of one. */
 import type { Command } from 'commander';
 import type { Client } from '#client';
-import { callsOf, sessionIdOf, type SessionEntry, type SessionQuery, type SessionStory } from '#contract';
+import { actionText, callsOf, sessionIdOf, type SessionEntry, type SessionQuery, type SessionStory } from '#contract';
 import { limitOption, withScope } from '../audit/listing.js';
-import { decisionLine, discrepancyLine, factLines, moment, pairs } from '../audit/log-lines.js';
+import { clipped, decisionLine, discrepancyLine, factLines, moment, pairs } from '../audit/log-lines.js';
 import { newest } from '../audit/tail.js';
 import { connect } from '../connection.js';
 import { note, present, table, wantsJson, type Columns } from '../output.js';
@@ -43,9 +43,19 @@ function storyText(story: SessionStory): string {
     ['Where', pairs(story.context)],
     ['When', `${story.started_at} to ${story.last_at}`],
   ]);
-  return [heading, '', ...calls.map((call) => ('verdict' in call ? decisionLine(call) : discrepancyLine(call)))].join(
-    '\n',
-  );
+  const lines = [heading, ''];
+  let folder: string | undefined;
+  for (const call of calls) {
+    const cwd = call.action && 'cwd' in call.action ? call.action.cwd : undefined;
+    if (cwd && cwd !== folder) lines.push(`In ${clipped((folder = cwd))}:`);
+    if (!('verdict' in call)) lines.push(discrepancyLine(call));
+    else
+      lines.push(
+        decisionLine(call),
+        ...(call.ran_instead ?? []).map((ran) => `  Ran instead: ${clipped(actionText(ran))}`),
+      );
+  }
+  return lines.join('\n');
 }
 
 export function register(sessions: Command): void {

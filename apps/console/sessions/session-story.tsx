@@ -1,8 +1,8 @@
 /** One session in order: who, where, each action, its verdict, who answered, and whether it ran. */
 import { useInfiniteQuery } from '@tanstack/react-query';
 import { createSearchParams, Link } from 'react-router';
-import type { DecisionEntry, Discrepancy, SessionStory } from '#client';
-import { callsOf, contextEntries, sessionIdOf } from '#contract';
+import type { Discrepancy, SessionDecision, SessionStory } from '#client';
+import { callsOf, contextEntries, cutAt, sessionIdOf } from '#contract';
 import { ActionLine } from '../actions/action.js';
 import { DiscrepancyBadge, ExecutionBadges } from '../actions/executions.js';
 import { Code, Text } from '../actions/text.js';
@@ -16,11 +16,31 @@ import { ExactTime } from '../design/time.js';
 import { WhatRan } from '../discrepancies/what-ran.js';
 import { useSession } from '../sign-in/session.js';
 
-type Call = DecisionEntry | Discrepancy;
+type Call = SessionDecision | Discrepancy;
 
-const isDecision = (call: Call): call is DecisionEntry => 'verdict' in call;
+const isDecision = (call: Call): call is SessionDecision => 'verdict' in call;
 
-function Answer({ decision: { outcome, rule, would, approvers, answered_by } }: { decision: DecisionEntry }) {
+function Asked({ decision: { id, action, ran_instead = [] } }: { decision: SessionDecision }) {
+  return (
+    <>
+      <Link className="row-link" to={`/decisions/${id}`}>
+        <ActionLine action={action} />
+      </Link>
+      {'cwd' in action && action.cwd && (
+        <p className="faint">
+          <Text>{`in ${cutAt(action.cwd, 120)}`}</Text>
+        </p>
+      )}
+      {ran_instead.map((ran, index) => (
+        <p key={index}>
+          <strong>Ran instead:</strong> <ActionLine action={ran} />
+        </p>
+      ))}
+    </>
+  );
+}
+
+function Answer({ decision: { outcome, rule, would, approvers, answered_by } }: { decision: SessionDecision }) {
   const who = (outcome === 'approved' && approvers?.join(' and ')) || answered_by?.id;
   return (
     <span className="two-lines">
@@ -40,14 +60,7 @@ const columns: Column<Call>[] = [
   {
     name: 'Action',
     kind: 'main',
-    cell: (call) =>
-      isDecision(call) ? (
-        <Link className="row-link" to={`/decisions/${call.id}`}>
-          <ActionLine action={call.action} />
-        </Link>
-      ) : (
-        <WhatRan discrepancy={call} />
-      ),
+    cell: (call) => (isDecision(call) ? <Asked decision={call} /> : <WhatRan discrepancy={call} />),
   },
   { name: 'Answer and rule', kind: 'plain', cell: (call) => isDecision(call) && <Answer decision={call} /> },
   {

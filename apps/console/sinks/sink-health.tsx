@@ -7,7 +7,7 @@ import { When } from '../design/time.js';
 
 export const stateBadges = {
   starting: <Badge>Starting</Badge>,
-  working: <Badge tone="allow">Streaming</Badge>,
+  working: <Badge tone="allow">Working</Badge>,
   failing: <Badge tone="deny">Failing</Badge>,
   paused: <Badge tone="ask">Paused</Badge>,
 };

@@ -13,8 +13,9 @@ const ErasureRecord = z.object({
   /** These belong to a `request`, which names a decision or the discrepancy of an unasked call. */
   decision_id: z.string().optional(),
   discrepancy_id: z.string().optional(),
-  /** A keyed hash of that decision's call id, so that a late report on it does not bring its text back. */
+  /** Keyed hashes of that decision's call id and session, so that a late report on it does not bring its text back. */
   call_digest: z.string().optional(),
+  session_digest: z.string().optional(),
   fleet: z.string().optional(),
   reason: z.string().optional(),
 });

@@ -1,12 +1,6 @@
 /** Finds the decisions that a report is about. An agent finds only those of its own key. */
 import { Injectable } from '@nestjs/common';
-import {
-  Refusal,
-  type ApprovalStatus,
-  type DiscrepancyKind,
-  type ExecutionStatus,
-  type OutcomeReport,
-} from '#contract';
+import { Refusal, type DiscrepancyKind, type ExecutionStatus, type OutcomeReport } from '#contract';
 import { Fingerprints } from '#decisions';
 import { Database, Lookup, storableText } from '#platform';
 import { SessionNotes } from '#sessions';
@@ -15,12 +9,11 @@ import type { Asked } from './reconcile.js';
 
 export interface CallDecision extends Asked {
   readonly id: string;
-  readonly seq: number;
   readonly agent: string | null;
   readonly call_id: string | null;
   readonly session: string | null;
   readonly session_digest: string | null;
-  readonly approval: { readonly id: string; readonly status: ApprovalStatus } | null;
+  readonly approval: (Asked['approval'] & { readonly id: string }) | null;
   readonly outcome: { readonly status: ExecutionStatus; readonly exit_code: number | null } | null;
   readonly discrepancies: readonly DiscrepancyKind[];
 }
@@ -28,11 +21,11 @@ export interface CallDecision extends Asked {
 export interface Call {
   /** Newest first. */
   readonly decisions: readonly CallDecision[];
-  /** It has none, and that is already on record. */
-  readonly unasked?: boolean | null;
+  /** A decision on it has been erased. */
+  readonly erased: boolean;
 }
 
-type Found = (Call & { readonly cut_short: boolean }) | { readonly erased: true };
+type Found = Call & { readonly cut_short?: boolean };
 
 const parameters = {
   tenant: 'uuid',
@@ -72,13 +65,13 @@ export class Calls {
       sessions: byCall && session ? this.sessions.namesOf(tenantId, session) : undefined,
     };
     let call = await this.lookup.find({ ...wanted, ...limits.shared });
-    if (call && 'cut_short' in call && call.cut_short)
+    if (call?.cut_short)
       call = await this.database.tenant(
         tenantId,
         (db) => this.lookup.findIn(db, { ...wanted, ...limits.alone }),
         'long',
       );
-    if (call && 'erased' in call) throw decisionErased();
+    if (call?.erased && call.decisions.length === 0) throw decisionErased();
     if (call && (byCall || call.decisions.length > 0)) return call;
     throw new Refusal('not-found', 'This key has no such decision.');
   }

@@ -19,8 +19,6 @@ const Found = Reported.partial({ decision_id: true, decision_seq: true }).extend
   ...Discrepancy.pick({ session: true, session_digest: true, call_id: true, if_asked: true }).shape,
   kind: DiscrepancyKind,
   agent: z.string().optional(),
-  /** Without a decision: a keyed hash of the call's id, by which a repeated report is known. */
-  call_digest: z.string().optional(),
   /** What ran and was not judged. */
   actions: z.array(Action).optional(),
 });

@@ -5,13 +5,14 @@ import { canonicalJson } from '#platform/hash';
 
 /** A decision on the call, with what has become of it so far. */
 export interface Asked {
+  readonly seq: number;
   readonly verdict: Verdict;
   /** As it was recorded. */
   readonly action: Action;
   readonly lossy: boolean;
   readonly digests: Readonly<Record<string, string>> | null;
   /** An ask that has none was handed to the host. */
-  readonly approval: { readonly status: ApprovalStatus } | null;
+  readonly approval: { readonly status: ApprovalStatus; readonly settled_seq: number | null } | null;
   readonly outcome: { readonly status: ExecutionStatus } | null;
 }
 
@@ -32,9 +33,12 @@ export const supersedes = (status: ExecutionStatus, earlier: Asked['outcome']): 
 
 const wasDenied = ({ verdict, approval }: Asked) => verdict === 'deny' || approval?.status === 'denied';
 
-const wasUnanswered = ({ approval }: Asked) => approval !== null && approval.status !== 'approved';
+const wasNotApproved = ({ approval }: Asked) => approval !== null && approval.status !== 'approved';
 
-const wasRefused = (decision: Asked) => wasDenied(decision) || wasUnanswered(decision);
+function wasRefusedBefore(earlier: Asked, { seq }: Asked): boolean {
+  const refusedAt = earlier.verdict === 'deny' ? earlier.seq : wasNotApproved(earlier) && earlier.approval?.settled_seq;
+  return typeof refusedAt === 'number' && refusedAt < seq;
+}
 
 /** A call may be asked about again, and a host may use an id twice. The latest answer on each action counts. */
 function latestOnEachAction<Decision extends Asked>(newestFirst: readonly Decision[]): Decision[] {
@@ -74,8 +78,8 @@ function matcherOf<Decision extends Asked>(newestFirst: readonly Decision[], dig
       );
       return isSame ? decision : [];
     });
-    // A report without a folder also fits what was refused in another. That did not run if the latest was permitted.
-    return matches[0] && !wasRefused(matches[0]) ? matches.filter((decision) => !wasRefused(decision)) : matches;
+    // A report without a folder also fits an earlier attempt that was refused in another.
+    return matches.filter((decision) => !wasRefusedBefore(decision, matches[0] ?? decision));
   };
 }
 
@@ -99,7 +103,7 @@ export function reconcile<Decision extends Asked>(
     decisions.length === 0
       ? ({ kind: 'ran_unasked', unjudged } as const)
       : (found('ran_denied', decisions.find(wasDenied)) ??
-        found('ran_unanswered', decisions.find(wasUnanswered)) ??
+        found('ran_unanswered', decisions.find(wasNotApproved)) ??
         found('ran_changed', replaced));
   return { decisions, discrepancy };
 }

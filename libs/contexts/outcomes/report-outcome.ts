@@ -2,17 +2,20 @@
 import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { withdrawByIds } from '#approvals';
 import { DiscrepancyKind, Refusal, type OutcomeReceipt, type OutcomeReport } from '#contract';
-import { Fingerprints } from '#decisions';
+import { Fingerprints, partsOf } from '#decisions';
 import { EventLog, fieldOf, GroupCommit, type NewEvent } from '#platform';
 import { Telemetry } from '#telemetry';
 import { Authenticator, defaultFleet, type Principal } from '#tenancy';
-import { Calls, decisionErased, type Call, type CallDecision } from './calls.js';
+import { Calls, decisionErased, type CallDecision } from './calls.js';
 import { discrepancyFound, outcomeReported, type Found } from './events.js';
 import { reconcile, supersedes, type Reconciled } from './reconcile.js';
 import { UnjudgedActions } from './unjudged.js';
 
 /** How often an event is committed afresh because the tenant's epoch changed under it. */
 const maxRounds = 20;
+
+/** Of one decision. */
+const mostChanges = 20;
 
 type Noticed = NonNullable<Reconciled<CallDecision>['discrepancy']>;
 
@@ -52,16 +55,15 @@ export class ReportOutcomeHandler implements ICommandHandler<ReportOutcome> {
     const report = { ...sent, call_id: sent.call_id && this.fingerprints.callId(tenantId, sent.call_id) };
     const { status, exit_code, action, actions = [] } = report;
     const call = await this.calls.find(principal, report);
-    const { decisions, discrepancy } = reconcile(
-      call.decisions,
-      status,
-      action ? [action, ...actions] : actions,
-      (text) => this.fingerprints.of(tenantId, text),
+    // What an erased decision judged would now look unjudged, and be stored again.
+    const ran = call.erased ? [] : [...(action ? [action] : []), ...actions];
+    const { decisions, discrepancy } = reconcile(call.decisions, status, ran, (text) =>
+      this.fingerprints.of(tenantId, text),
     );
 
     const fresh = decisions.filter(({ outcome }) => supersedes(status, outcome));
     await Promise.all(fresh.map((decision) => this.recordOutcome(principal, report, decision)));
-    if (discrepancy && !isOnRecord(discrepancy, call)) await this.recordDiscrepancy(principal, report, discrepancy);
+    if (discrepancy && !isOnRecord(discrepancy)) await this.recordDiscrepancy(principal, report, discrepancy);
     await this.withdrawApprovals(principal, decisions);
     return {
       outcomes: decisions.map(({ id: decision_id, outcome }) =>
@@ -80,7 +82,7 @@ export class ReportOutcomeHandler implements ICommandHandler<ReportOutcome> {
   }
 
   private async recordDiscrepancy(principal: Principal, report: OutcomeReport, { kind, decision, unjudged }: Noticed) {
-    const { status, exit_code, call_id = '', session } = report;
+    const { status, exit_code, call_id, session } = report;
     const needsDryRun = !decision || unjudged.length > 0;
     const event = discrepancyFound({
       kind,
@@ -88,9 +90,11 @@ export class ReportOutcomeHandler implements ICommandHandler<ReportOutcome> {
       status,
       exit_code,
       ...(needsDryRun && (await this.unjudged.describe(principal, report, unjudged))),
-      ...(decision ? referenceTo(decision) : { call_digest: this.fingerprints.of(principal.tenantId, call_id) }),
+      ...(decision && referenceTo(decision)),
     });
-    const identity = [kind, decision?.id ?? [principal.key.id, call_id, session]];
+    // A host may give several calls one id, so what ran unjudged tells their reports apart.
+    const what = kind === 'ran_changed' || !decision ? unjudged.map(partsOf) : [];
+    const identity = [kind, decision?.id ?? [principal.key.id, call_id, session], what];
     if (await this.appendOnce(principal, identity, event)) this.discrepancies.add(1, { kind });
   }
 
@@ -119,8 +123,10 @@ export class ReportOutcomeHandler implements ICommandHandler<ReportOutcome> {
   }
 }
 
-const isOnRecord = ({ kind, decision }: Noticed, call: Call): boolean =>
-  decision ? decision.discrepancies.includes(kind) : call.unasked === true;
+function isOnRecord({ kind, decision }: Noticed): boolean {
+  const earlier = decision?.discrepancies.filter((each) => each === kind) ?? [];
+  return earlier.length >= (kind === 'ran_changed' ? mostChanges : 1);
+}
 
 const referenceTo = ({ id, seq, agent, session, session_digest, call_id }: CallDecision): Partial<Found> => ({
   decision_id: id,

@@ -68,7 +68,7 @@ export async function findAftermaths(db: Db, decisions: readonly number[]): Prom
     .where(wanted)
     .execute();
   for (const { decision_seq, seq, kind } of discrepancies.sort((one, other) => one.seq - other.seq)) {
-    of(decision_seq).discrepancies.push(kind);
+    if (!of(decision_seq).discrepancies.includes(kind)) of(decision_seq).discrepancies.push(kind);
     of(decision_seq).seqs.push(seq);
   }
   return of;

@@ -17,7 +17,6 @@ declare module '#platform' {
       decision_seq: number | null;
       key: NameHash;
       session: NameHash | null;
-      call: NameHash | null;
       kind: DiscrepancyKind;
       fleet: string;
     };

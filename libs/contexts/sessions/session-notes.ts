@@ -37,13 +37,17 @@ export class SessionNotes {
     return (await this.newest.find({ tenant: tenantId, asker: keyId, session: name, topics, limits, before })) ?? [];
   }
 
+  digestOf(tenantId: string, raw: string): string {
+    return this.vault.keyedHash('session', tenantId, raw);
+  }
+
   /** Masking can give two sessions one name. A digest of the raw name then tells them apart. */
   digest(tenantId: string, raw: string, masked: string | undefined): string | undefined {
-    return raw === masked ? undefined : this.vault.keyedHash('session', tenantId, raw);
+    return raw === masked ? undefined : this.digestOf(tenantId, raw);
   }
 
   /** What a session may be recorded under. That depends on the policy's masking at the time. */
   namesOf(tenantId: string, raw: string): string[] {
-    return [storableText(raw), this.vault.keyedHash('session', tenantId, raw)];
+    return [storableText(raw), this.digestOf(tenantId, raw)];
   }
 }

@@ -28,9 +28,12 @@ describeEachStore('erasing what ran', (service) => {
     return { ...tenant, decision, from, changed, unasked, statusOf, left };
   }
 
-  test('each format has them', async () => {
+  test('each format has them, and so has the story', async () => {
     const { admin, decision, left } = await setUp();
     expect(await left()).toEqual(['first', 'second', 'third']);
+    expect((await gatehouse(['sessions', 'show', 's'], { as: admin })).stdout).toContain(
+      'rm -r first\n  Ran instead: rm -r second\n',
+    );
     expect((await exported(admin, { format: 'csv' })).text).toMatch(/"withdrawn",.*,"failed",3,"ran_unanswered"\r\n$/);
     const records = jsonLines((await exported(admin, { format: 'ocsf' })).text);
     expect(
@@ -80,6 +83,21 @@ describeEachStore('erasing what ran', (service) => {
     vi.spyOn(calls, 'find').mockImplementationOnce((...given) => find(...given).finally(() => erase(racing)));
     expect((await report('racing')).status).toBe(410);
     expect(JSON.stringify(await admin.events())).not.toMatch(/missed|outcome.reported/);
+  });
+
+  test("an erasure keeps its text out of its call's other decisions, and hides nothing of another session", async () => {
+    const { admin, agent } = await service.tenant();
+    const call = { call_id: 'c', session: 'one' };
+    const [erased, kept] = [await agent.decide('echo missed', call), await agent.decide('ls', call)];
+    await admin.ok('POST', '/v1/erasures', { decision_id: erased.id });
+    const actions = ['echo missed', 'ls'].map((command) => ran(command).action);
+    expect(await agent.report({}, 'ran', { ...call, actions })).toMatchObject({
+      outcomes: [{ decision_id: kept.id }],
+      discrepancies: [],
+    });
+    expect((await agent.report({}, 'ran', { ...call, session: 'two' })).discrepancies).toMatchObject([
+      { kind: 'ran_unasked' },
+    ]);
   });
 
   test('a call that ran unasked is erased by itself', async () => {

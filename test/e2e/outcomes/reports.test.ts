@@ -37,9 +37,9 @@ describeEachStore('outcomes', (service) => {
       outcomes: [{ decision_id: allowed.id, status: 'failed', exit_code: 2 }],
       discrepancies: [],
     });
-    // By then nothing is left of the commit's own check.
+    // After a day nothing is left of the commit's own check.
     await service.sql('delete from idempotency_keys');
-    expect(await copies()).toEqual(receipts);
+    expect([await agent.report(allowed, 'failed'), await agent.report(denied, 'ran')]).toEqual(receipts.slice(0, 2));
 
     expect((await auditor.events('outcome')).map(({ data }) => String(data.status)).sort()).toEqual(['failed', 'ran']);
     expect((await found()).map(({ kind }) => kind).sort()).toEqual(['ran_denied', 'ran_unasked']);
@@ -191,6 +191,28 @@ describeEachStore('outcomes', (service) => {
       outcomes: [{ decision_id: allowed.id }],
       discrepancies: [],
     });
+  });
+
+  test('a call that was refused in one of its two folders has run although denied', async () => {
+    const { agent, approver, onCall } = await setUp();
+    const ask = (cwd) => agent.decide(command('rm -r old', { cwd }), { call_id: 'c' });
+    const [first, second] = [await ask('/srv/a'), await ask('/srv/b')];
+    await approver.answer(first, 'deny');
+    await approver.answer(second, 'once');
+    expect(kindsIn(await onCall('c', { action: command('rm -r old') }))).toEqual(['ran_denied']);
+  });
+
+  test('each thing that runs unjudged under one id is recorded once', async () => {
+    const { agent, onCall, found } = await setUp();
+    await agent.decide('ls', { call_id: 'asked' });
+    for (const id of ['asked', 'unasked'])
+      for (const text of ['id', 'pwd', 'id']) await onCall(id, { action: command(text) });
+    expect((await found()).map(({ kind, action }) => `${kind} ${action.command}`)).toEqual([
+      'ran_changed id',
+      'ran_changed pwd',
+      'ran_unasked id',
+      'ran_unasked pwd',
+    ]);
   });
 
   test('a call of many actions is found whole, and so is the latest of many uses of an id', async () => {

@@ -79,6 +79,19 @@ describe('Splunk', () => {
     expect(eventsIn(hec).at(-1)).toMatchObject({ type: 'decision.made', truncated: true });
   });
 
+  test('gets a large record whole after a spell of 400s that had another cause', async () => {
+    const hec = await startSplunk();
+    const { agent, settled } = await sinkTo(hec);
+    await settled();
+    let refusals = 3;
+    hec.fault = () => (refusals-- > 0 ? { status: 400 } : undefined);
+    await agent.decide(`echo ${'x'.repeat(200_000)}`);
+    await settled();
+    await service.clock.advance('1m');
+    expect(await settled()).toMatchObject({ state: 'working', rejected: 0 });
+    expect(eventsIn(hec).at(-1).data.request.action.command).toHaveLength(200_005);
+  });
+
   test('cannot put what is in its address into the error', async () => {
     const hec = await startSplunk();
     const secrets = [btoa('someone:pass@word'), 'pass@word', 'path=secret'];

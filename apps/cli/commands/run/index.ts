@@ -141,7 +141,7 @@ export function register(command: Command): void {
           ...withoutMonitoring(permit),
         });
       const status = exit.error ? 'skipped' : exit.code === 0 ? 'ran' : 'failed';
-      await report(client, permit.decision, { status, exit_code: exit.code });
+      await report(client, permit.decision, { status, exit_code: exit.error ? undefined : exit.code });
       exitAs(exit);
     });
 }

@@ -5,6 +5,7 @@ import { Refusal, type ErasedDecision, type ErasurePreview, type NewErasure } fr
 import { decisionMade, Fingerprints, type DecisionRecord } from '#decisions';
 import { ActivePolicies } from '#publishing';
 import { Database, EventLog, readHead, type Db } from '#platform';
+import { SessionNotes } from '#sessions';
 import { QueryById, requireNotSeparated, type Caller } from '#tenancy';
 import { findDecision, toErased } from '../decisions/get-decision.js';
 import { withdrawnWith } from '../exports/repository.js';
@@ -53,6 +54,7 @@ export class EraseDecisionHandler implements ICommandHandler<EraseDecision> {
     private readonly log: EventLog,
     private readonly policies: ActivePolicies,
     private readonly fingerprints: Fingerprints,
+    private readonly sessions: SessionNotes,
   ) {}
 
   /** Erasing a decision again changes nothing, and answers the same. */
@@ -68,20 +70,24 @@ export class EraseDecisionHandler implements ICommandHandler<EraseDecision> {
             'conflict',
             `This decision's approval ${waiting} is still pending. Answer it, then erase the decision.`,
           );
-        const {
-          call_digest,
-          request: { call_id },
-        } = event.data;
         await erase(tx, caller.actor, [event.seq], {
           cause: 'request',
           decision_id: event.id,
-          call_digest: call_digest ?? (call_id && this.fingerprints.of(caller.tenantId, call_id)),
+          ...this.callOf(caller.tenantId, event.data),
           fleet: event.data.fleet,
           reason,
         });
       }
       return toErased(tx.db, event);
     });
+  }
+
+  private callOf(tenantId: string, { request: { call_id, session }, call_digest, session_digest }: DecisionRecord) {
+    if (!call_id) return {};
+    return {
+      call_digest: call_digest ?? this.fingerprints.of(tenantId, call_id),
+      session_digest: session_digest ?? (session && this.sessions.digestOf(tenantId, session)),
+    };
   }
 
   private async masked(caller: Caller, id: string, text: string): Promise<string> {

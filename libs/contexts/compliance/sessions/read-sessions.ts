@@ -4,16 +4,18 @@ import { sql } from 'kysely';
 import {
   Refusal,
   type Page,
+  type SessionDecision,
   type SessionEntry,
   type SessionQuery,
   type SessionStory,
   type SessionStoryQuery,
 } from '#contract';
 import { toDiscrepancies } from '#outcomes';
-import { Database, type Order } from '#platform';
+import { Database, type Db, type Order } from '#platform';
 import { FilteredQuery } from '#tenancy';
 import { Askers, candidatesIn, type AskerFilter } from '../decisions/askers.js';
-import { allCalls, findDecided, toEntry } from '../decisions/repository.js';
+import { allCalls, findDecided, toEntry, type Decided } from '../decisions/repository.js';
+import { readBatch } from '../log/batches.js';
 import { pageOfEvents, type Search } from '../log/paging.js';
 import { spanOf } from '../log/span.js';
 import { toSessionEntries, whoAndWhere } from './session-entries.js';
@@ -47,6 +49,17 @@ const callsOf = ({ matches, bySession }: AskerFilter, order: Order): Search => (
       .limit(count)
       .execute(),
 });
+
+async function withWhatRanInstead(db: Db, decided: readonly Decided[]): Promise<SessionDecision[]> {
+  const seq = decided.flatMap(({ aftermath }) => (aftermath.discrepancies.length > 0 ? aftermath.seqs : []));
+  const changes = (await toDiscrepancies(db, (await readBatch(db, { seq })).events)).filter(({ judged }) => judged);
+  return decided.map(toEntry).map((entry) => {
+    const ran = changes.flatMap(({ decision_id, action, other_actions }) =>
+      decision_id === entry.id && action ? [action, ...other_actions] : [],
+    );
+    return ran.length > 0 ? { ...entry, ran_instead: ran } : entry;
+  });
+}
 
 export class ListSessions extends FilteredQuery<SessionQuery, Page<SessionEntry>> {}
 
@@ -91,7 +104,7 @@ export class GetSessionHandler implements IQueryHandler<GetSession> {
       return {
         ...(earlier && whoAndWhere(earlier.event)),
         ...entry,
-        items: decided.map(toEntry),
+        items: await withWhatRanInstead(db, decided),
         unasked: await toDiscrepancies(db, items),
         next,
       };

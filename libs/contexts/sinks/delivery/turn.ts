@@ -12,6 +12,12 @@ const longestTurn = 10_000;
 /** Any receiver should take a record up to this size, so a 413 for one is the receiver's fault and nothing is left out. */
 const ordinaryRecord = 64 * 1024;
 
+const statusOf = (error: unknown) => (error instanceof SinkError ? error.details.status : undefined);
+
+/** Some receivers say 400 for that. */
+const mayBeTooLarge = ({ items }: Batch, error: unknown): boolean =>
+  statusOf(error) === 413 || (statusOf(error) === 400 && items.some(({ bytes }) => bytes > ordinaryRecord));
+
 export class Turn {
   /** What it has delivered, for the metrics. */
   readonly counts = { records: 0, rejected: 0 };
@@ -68,26 +74,28 @@ export class Turn {
       try {
         return { batch, rejection: await this.send(batch) };
       } catch (error) {
-        if (!this.isTooLarge(batch, error)) throw error;
+        if (!mayBeTooLarge(batch, error)) throw error;
         const seq = batch.items[0]?.seq;
         if (seq === undefined || batch.items.some((item) => item.seq !== seq))
           this.foundLimit = this.maxBytes = Math.floor(bytesOf(batch) / 2);
         else if (this.destination.wholeRecordsOnly || bytesOf(batch) <= ordinaryRecord) throw error;
-        else return { batch, rejection: await this.sendShortened(batch, seq) };
+        else return { batch, rejection: await this.sendLargeRecord(batch, seq, error) };
       }
     }
   }
 
-  /** Some receivers say 400. That counts only for a batch with a large record, and once it has proved to last. */
-  private isTooLarge({ items }: Batch, error: unknown): boolean {
-    const status = error instanceof SinkError ? error.details.status : undefined;
-    const mayBeSize = this.position.cause === 'refused' && items.some(({ bytes }) => bytes > ordinaryRecord);
-    return status === 413 || (status === 400 && mayBeSize);
-  }
-
-  /** Otherwise an agent could stop the stream for good with one long command. */
-  private async sendShortened(batch: Batch, seq: number): Promise<Rejection> {
-    const message = `Event ${seq} was sent without its data: the endpoint refused its ${bytesOf(batch)} bytes as too large.`;
+  /** It goes without its data. Otherwise an agent could stop the stream for good with one long command. */
+  private async sendLargeRecord(batch: Batch, seq: number, refusal: unknown): Promise<Rejection | undefined> {
+    // A 400 is about this record only if the receiver takes something else, and then refuses the record again.
+    if (statusOf(refusal) === 400) {
+      await this.destination.test();
+      try {
+        return await this.send(batch);
+      } catch (error) {
+        if (statusOf(error) !== 400) throw error;
+      }
+    }
+    const message = `Event ${seq} was sent without its data: the endpoint refused its ${bytesOf(batch)} bytes.`;
     return (await this.send({ ...batch, items: await this.reader.shortened(seq) })) ?? { count: 1, message };
   }
 

@@ -97,8 +97,6 @@ const outcomes = `
     decision_seq bigint,
     key bigint not null,
     session bigint,
-    -- Only of a call that has no decision.
-    call bigint,
     kind text not null,
     fleet text not null,
     primary key (tenant_id, seq)
@@ -107,16 +105,15 @@ const outcomes = `
   create index discrepancies_by_kind on discrepancies (tenant_id, kind, seq);
   create index discrepancies_by_key on discrepancies (tenant_id, key, seq);
   create index discrepancies_by_session on discrepancies (tenant_id, session, seq) where session is not null;
-  create index discrepancies_by_call on discrepancies (tenant_id, call, seq) where call is not null;
   alter table discrepancies alter tenant_id set (n_distinct = 10);
   ${isolated('discrepancies')}
 
   -- Returns the jobs that are due at once: an alert for each channel of the fleet that is not kept for some groups.
   create function record_discrepancy(event events, traceparent text) returns setof owed_jobs language plpgsql as $$ begin
-    insert into discrepancies (seq, at, decision_seq, key, session, call, kind, fleet)
+    insert into discrepancies (seq, at, decision_seq, key, session, kind, fleet)
     values (event.seq, event.at, (event.data->>'decision_seq')::bigint, name_hash(event.actor->>'id'),
       name_hash(coalesce(event.data->>'session_digest', event.data->>'session')),
-      name_hash((event.actor->>'key_id') || (event.data->>'call_digest')), event.data->>'kind', event.data->>'fleet');
+      event.data->>'kind', event.data->>'fleet');
     return query
       insert into owed_jobs (name, subject, due_at, traceparent)
       select 'alert', id || ':' || event.id, event.at, traceparent
@@ -204,7 +201,7 @@ const lookup = `
       into event from events
       where tenant_id = tenant and seq = decided and type = 'decision.made' and actor->>'key_id' = asker;
       continue when not found;
-      if event.data is null then return '{"erased": true}'; end if;
+      if event.data is null then return '{"decisions": [], "erased": true}'; end if;
       bytes := bytes + event.size;
       if bytes > most_bytes then
         cut_short := true;
@@ -214,30 +211,18 @@ const lookup = `
         'action', event.data#>'{request,action}', 'lossy', event.data->'lossy', 'digests', event.data->'digests',
         'agent', event.data#>'{request,agent}', 'call_id', event.data#>'{request,call_id}',
         'session', event.data#>'{request,session}', 'session_digest', event.data->'session_digest',
-        'approval', (select json_build_object('id', id, 'status', status) from approvals
+        'approval', (select json_build_object('id', id, 'status', status, 'settled_seq', settled_seq) from approvals
           where tenant_id = tenant and id = (event.data#>>'{approval,id}')::uuid),
         'outcome', case when outcome.seq is not null then json_build_object('status', outcome.status, 'exit_code', outcome.exit_code) end,
         'discrepancies', array(select kind from discrepancies where tenant_id = tenant and decision_seq = decided));
     end loop;
-    if cardinality(seqs) > 0 or decision is not null then
-      return json_build_object('decisions', matches, 'cut_short', cut_short);
-    end if;
 
     -- An id can be used again, so an erasure speaks for it only for a day.
-    if exists (
+    return json_build_object('decisions', matches, 'cut_short', cut_short, 'erased', exists (
       select from unnest(calls) as name, lateral (
-        select at, (data->>'decision_id')::uuid as erased from events
-        where tenant_id = tenant and stream = 'erased-call:' || name order by seq desc limit most) as erasure
-      where at > now() - interval '1 day' and (select actor->>'key_id' from events where tenant_id = tenant and id = erased) = asker)
-    then
-      return '{"erased": true}';
-    end if;
-    return (
-      select json_build_object('decisions', matches, 'cut_short', cut_short or count(*) >= most,
-        'unasked', bool_or(sessions is null or session is null or session = any(wanted)))
-      from unnest(calls) as name, lateral (
-        select session from discrepancies where tenant_id = tenant and call = name_hash(asker || name)
-        order by seq desc limit most) as newest);
+        select at, data from events where tenant_id = tenant and stream = 'erased-call:' || name order by seq desc limit most) as erasure
+      where at > now() - interval '1 day' and coalesce(data->>'session_digest' = any(sessions), true)
+        and (select actor->>'key_id' from events where tenant_id = tenant and id = (erasure.data->>'decision_id')::uuid) = asker));
   end $$;
 `;
 
