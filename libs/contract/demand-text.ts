@@ -23,9 +23,18 @@ export function termsText({ by, count, choices, max_grant, host_ask }: ApprovalT
 export const approverNames = ({ answers = [] }: Partial<Pick<Approval, 'answers'>>): string[] =>
   answers.filter(({ choice }) => choice !== 'deny').map(({ by }) => by.id);
 
+interface Answered {
+  readonly outcome: string;
+  readonly approvers?: readonly string[];
+  readonly answered_by?: { readonly id: string } | null;
+}
+
 /** Everybody who approved it, or else whoever ended it. */
+export const whoAnswered = ({ outcome, approvers, answered_by }: Answered): string | undefined =>
+  (outcome === 'approved' && approvers?.join(' and ')) || answered_by?.id;
+
 export const answererText = (approval: Approval): string | undefined =>
-  (approval.status === 'approved' && approverNames(approval).join(' and ')) || approval.answered_by?.id;
+  whoAnswered({ outcome: approval.status, approvers: approverNames(approval), answered_by: approval.answered_by });
 
 /** Who has approved a pending request, and who still must. Empty where any one approver will do. */
 export function progressText(approval: Approval): string {

@@ -1,5 +1,6 @@
 /** Executions and discrepancies, as a person reads them. */
 import type { Discrepancy, DiscrepancyKind, Execution } from './executions.js';
+import type { Action } from './requests.js';
 import type { SessionDecision, SessionStory } from './session-story.js';
 
 /** A host that gives its calls no id gets one that is made from the call's actions, and starts with this. */
@@ -31,6 +32,10 @@ export function executionText({ status, exit_code }: Omit<Execution, 'at'>): str
 
 export const ifAskedText = ({ if_asked }: Discrepancy): string | undefined =>
   if_asked && `${if_asked.verdict}${if_asked.rule ? ` by ${if_asked.rule.id}` : ''}`;
+
+/** What ran that no decision covers: in a decision's place, or without one. */
+export const ranUnjudged = ({ decision_id, judged, action, other_actions }: Discrepancy): Action[] =>
+  action && (judged || !decision_id) ? [action, ...other_actions] : [];
 
 /** What finds a session again. Masking can give two of them one name. */
 export const sessionIdOf = (entry: { session?: string; session_digest?: string }): string | undefined =>

@@ -7,8 +7,10 @@ import {
   findingText,
   ifAskedText,
   justificationText,
+  ranUnjudged,
   termsText,
   visibleLine,
+  whoAnswered,
   type DecisionEntry,
   type DecisionStory,
   type Discrepancy,
@@ -23,10 +25,10 @@ export function clipped(text: string): string {
 
 export const moment = (at: string): string => `${at.slice(0, 19)}Z`;
 
-function ending({ verdict, outcome, answered_by, approvers }: DecisionEntry): string | undefined {
-  if (verdict !== 'ask') return undefined;
-  const who = (outcome === 'approved' && approvers?.join(' and ')) || answered_by?.id;
-  return who ? `${outcome} by ${who}` : outcome.replaceAll('_', ' ');
+function ending(entry: DecisionEntry): string | undefined {
+  if (entry.verdict !== 'ask') return undefined;
+  const who = whoAnswered(entry);
+  return who ? `${entry.outcome} by ${who}` : entry.outcome.replaceAll('_', ' ');
 }
 
 const wouldText = ({ would }: DecisionEntry): string | undefined =>
@@ -139,9 +141,9 @@ export function storyText(story: DecisionStory): string {
     ['Cause', approval?.cause === 'key_revoked' ? "the agent's key was revoked" : undefined],
     ['Comment', approval?.comment],
     ['Execution', story.execution && `${executionText(story.execution)}, reported at ${story.execution.at}`],
-    ...(story.discrepancy_details ?? []).flatMap(({ kind, action: ran, other_actions, judged }): Fact[] => [
-      ['Discrepancy', `${kind}: ${discrepancyTexts[kind].advice}`],
-      ...(judged && ran ? [ran, ...other_actions] : []).map((each): Fact => ['Ran instead', actionText(each)]),
+    ...(story.discrepancy_details ?? []).flatMap((found): Fact[] => [
+      ['Discrepancy', `${found.kind}: ${discrepancyTexts[found.kind].advice}`],
+      ...ranUnjudged(found).map((each): Fact => ['Ran instead', actionText(each)]),
     ]),
   ]);
 }

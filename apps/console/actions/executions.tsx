@@ -15,7 +15,7 @@ export function DiscrepancyBadge({ kind }: { kind: DiscrepancyKind }) {
   );
 }
 
-export function ExecutionBadge({ execution }: { execution: Omit<Execution, 'at'> }) {
+function ExecutionBadge({ execution }: { execution: Omit<Execution, 'at'> }) {
   return <Badge icon={executionIcons[execution.status]}>{capitalised(executionText(execution))}</Badge>;
 }
 

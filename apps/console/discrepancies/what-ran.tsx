@@ -2,7 +2,7 @@
 import { useState } from 'react';
 import { Link } from 'react-router';
 import type { Discrepancy } from '#client';
-import { discrepancyTexts, executionText, ifAskedText } from '#contract';
+import { discrepancyTexts, executionText, ifAskedText, ranUnjudged } from '#contract';
 import { ActionBlock, ActionLine } from '../actions/action.js';
 import { Text } from '../actions/text.js';
 import { Confirm } from '../design/confirm.js';
@@ -15,10 +15,9 @@ const noAction = <span className="faint">The report names no action.</span>;
 
 /** It shows only what ran unjudged: a decision's own action is on its page already. */
 export function DiscrepancyDetails({ discrepancy }: { discrepancy: Discrepancy }) {
-  const { kind, decision_id, action, other_actions, judged } = discrepancy;
-  const { name, advice } = discrepancyTexts[kind];
+  const { name, advice } = discrepancyTexts[discrepancy.kind];
   const ifAsked = ifAskedText(discrepancy);
-  const unjudged = action && (judged || !decision_id) ? [action, ...other_actions] : [];
+  const unjudged = ranUnjudged(discrepancy);
   return (
     <div className="stack tight">
       <Notice tone="deny">

@@ -2,7 +2,7 @@
 import { useInfiniteQuery } from '@tanstack/react-query';
 import { createSearchParams, Link } from 'react-router';
 import type { Discrepancy, SessionDecision, SessionStory } from '#client';
-import { callsOf, contextEntries, cutAt, sessionIdOf } from '#contract';
+import { callsOf, contextEntries, cutAt, sessionIdOf, whoAnswered } from '#contract';
 import { ActionLine } from '../actions/action.js';
 import { DiscrepancyBadge, ExecutionBadges } from '../actions/executions.js';
 import { Code, Text } from '../actions/text.js';
@@ -40,8 +40,9 @@ function Asked({ decision: { id, action, ran_instead = [] } }: { decision: Sessi
   );
 }
 
-function Answer({ decision: { outcome, rule, would, approvers, answered_by } }: { decision: SessionDecision }) {
-  const who = (outcome === 'approved' && approvers?.join(' and ')) || answered_by?.id;
+function Answer({ decision }: { decision: SessionDecision }) {
+  const { outcome, rule, would } = decision;
+  const who = whoAnswered(decision);
   return (
     <span className="two-lines">
       {outcome !== 'allowed' && outcome !== 'blocked' && <StatusBadge status={outcome} />}

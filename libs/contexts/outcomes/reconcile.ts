@@ -67,8 +67,13 @@ function reportedParts(action: Action): [name: string, text: string][] {
 /** Gives, for an action that ran, the decisions that judged it. */
 function matcherOf<Decision extends Asked>(newestFirst: readonly Decision[], digest: Digest) {
   const judged = newestFirst.map((decision) => ({ decision, parts: partsOf(decision.action) }));
+  const digested = new Set(newestFirst.flatMap(({ digests }) => Object.keys(digests ?? {})));
   return (action: Action): Decision[] => {
-    const ran = reportedParts(action).map(([name, text]) => ({ name, text, hashed: digest(text) }));
+    const ran = reportedParts(action).map(([name, text]) => ({
+      name,
+      text,
+      hashed: digested.has(name) && digest(text),
+    }));
     const matches = judged.flatMap(({ decision, parts }) => {
       const { lossy, digests: hidden } = decision;
       // The first release kept nothing to compare with.

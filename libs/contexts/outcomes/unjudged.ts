@@ -1,7 +1,8 @@
 /** Makes what ran without a verdict fit to be recorded. A dry run masks it, and says what the policy makes of it. */
 import { Injectable } from '@nestjs/common';
-import { Verdict, type Action, type OutcomeReport } from '#contract';
+import type { Action, OutcomeReport } from '#contract';
 import { askerOf, PolicyEvaluator } from '#decisions';
+import { strictness } from '#engine';
 import { defaultFleet, type Principal } from '#tenancy';
 import type { Found } from './events.js';
 
@@ -38,7 +39,7 @@ export class UnjudgedActions {
       call_id: request.call_id,
     };
     if (actions.length === 0) return who;
-    outcomes.sort((one, other) => Verdict.options.indexOf(other.verdict) - Verdict.options.indexOf(one.verdict));
+    outcomes.sort((one, other) => strictness[other.verdict] - strictness[one.verdict]);
     const [{ verdict, rule } = outcome] = outcomes;
     return { ...who, actions: outcomes.map((each) => each.request.action), if_asked: { verdict, rule } };
   }

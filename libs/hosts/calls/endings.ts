@@ -1,5 +1,6 @@
 /** Reads how a tool call ended from what a host sends after it. Nothing of the tool's output is passed on. */
 import type { OutcomeReport } from '#contract';
+import { orNothing } from '../gather/disk.js';
 import { isRefusal } from './failure.js';
 import { argumentsOf, valueAt } from './payload.js';
 
@@ -18,10 +19,4 @@ export const failure = (message: unknown, exitCode?: unknown): Ending =>
   isRefusal(message) ? skipped : ending(true, exitCode);
 
 /** A member of a tool's result, which may be JSON in a string, or any other text. */
-export function inResult(result: unknown, name: string): unknown {
-  try {
-    return valueAt(argumentsOf(result), name);
-  } catch {
-    return undefined;
-  }
-}
+export const inResult = (result: unknown, name: string): unknown => orNothing(() => valueAt(argumentsOf(result), name));

@@ -18,7 +18,7 @@ type Call = Pick<Selectable<Tables['decisions']>, 'seq' | 'at' | 'fleet' | 'appr
 };
 
 /** The calls that ran without a decision, in the shape of rows of `decisions`. */
-export const unaskedCalls = sql<Call>`(select seq, at, fleet, 'none'::text as verdict, null::uuid as approval_id, key, session
+const unaskedCalls = sql<Call>`(select seq, at, fleet, 'none'::text as verdict, null::uuid as approval_id, key, session
   from ${discrepancyRows} where kind = 'ran_unasked')`;
 
 /** All that agents are known to have done or wanted: what a session tells of, and what retention erases. */

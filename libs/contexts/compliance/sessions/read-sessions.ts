@@ -2,6 +2,7 @@
 import { QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { sql } from 'kysely';
 import {
+  ranUnjudged,
   Refusal,
   type Page,
   type SessionDecision,
@@ -52,11 +53,9 @@ const callsOf = ({ matches, bySession }: AskerFilter, order: Order): Search => (
 
 async function withWhatRanInstead(db: Db, decided: readonly Decided[]): Promise<SessionDecision[]> {
   const seq = decided.flatMap(({ aftermath }) => (aftermath.discrepancies.length > 0 ? aftermath.seqs : []));
-  const changes = (await toDiscrepancies(db, (await readBatch(db, { seq })).events)).filter(({ judged }) => judged);
+  const found = await toDiscrepancies(db, (await readBatch(db, { seq })).events);
   return decided.map(toEntry).map((entry) => {
-    const ran = changes.flatMap(({ decision_id, action, other_actions }) =>
-      decision_id === entry.id && action ? [action, ...other_actions] : [],
-    );
+    const ran = found.filter(({ decision_id }) => decision_id === entry.id).flatMap(ranUnjudged);
     return ran.length > 0 ? { ...entry, ran_instead: ran } : entry;
   });
 }
