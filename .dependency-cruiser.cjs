@@ -9,6 +9,7 @@ const contexts = [
   'outcomes',
   'notifications',
   'compliance',
+  'outages',
   'sinks',
   'suggestions',
 ];

@@ -1,13 +1,15 @@
 /** A client for the configured server. */
-import { createClient, type Client, type ClientOptions } from '#client/node';
-import { configuredServer } from './profile.js';
+import { join } from 'node:path';
+import { createClient, type NodeClient, type NodeClientOptions } from '#client/node';
+import { syncDetached } from './detached-sync.js';
+import { configFolder, configuredServer } from './profile.js';
 import { version } from './version.js';
 import { workloadKeyFile } from './workload-key-file.js';
 
 /** The inventory reads the host and the version from it. */
 export const userAgentFor = (host: string): string => `gatehouse/${version} (${host})`;
 
-export function connect(as: 'person' | 'agent' = 'person', options: Partial<ClientOptions> = {}): Client {
+export function connect(as: 'person' | 'agent' = 'person', options: Partial<NodeClientOptions> = {}): NodeClient {
   const server = configuredServer(as);
   // An agent may read this, and is not told how to choose its own server.
   const remedy = (variables: string) =>
@@ -18,5 +20,6 @@ export function connect(as: 'person' | 'agent' = 'person', options: Partial<Clie
     throw new Error("A workload's token is set, but not GATEHOUSE_TENANT. Set that to the tenant's id.");
   if (!key && !tenant) throw new Error(`There is no key for ${url}. ${remedy('GATEHOUSE_KEY')}`);
   const workload = tenant === undefined ? undefined : { tenant, store: workloadKeyFile(url, tenant) };
-  return createClient({ url, key, workload, userAgent: userAgentFor('cli'), ...options });
+  const offline = as === 'agent' && { folder: join(configFolder(), 'offline'), syncElsewhere: syncDetached };
+  return createClient({ url, key, workload, offline, userAgent: userAgentFor('cli'), ...options });
 }

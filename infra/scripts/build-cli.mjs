@@ -37,10 +37,13 @@ const gatherers = ['for-command', 'for-write'];
 const loadedOnDemand = {
   name: 'loaded-on-demand',
   setup(bundler) {
-    bundler.onResolve({ filter: new RegExp(`^\\./(?:${gatherers.join('|')})\\.js$`) }, ({ path }) => ({
-      path,
-      namespace: 'bundle',
-    }));
+    bundler.onResolve(
+      { filter: new RegExp(`^\\./(?:${gatherers.join('|')}|offline-answers|offline-sync)\\.js$`) },
+      ({ path }) => ({
+        path,
+        namespace: 'bundle',
+      }),
+    );
     bundler.onLoad({ filter: /./, namespace: 'bundle' }, ({ path }) => ({
       contents: `module.exports = runBundle('${path}');`,
     }));
@@ -80,6 +83,8 @@ const { metafile, outputFiles } = await build({
   entryPoints: [
     ...['hook', 'end-call', 'approvals-test'].map((name) => `apps/cli/bundles/${name}.ts`),
     ...gatherers.map((name) => `libs/hosts/gather/${name}.ts`),
+    'libs/client/offline/offline-answers.ts',
+    'libs/client/offline/offline-sync.ts',
   ],
   entryNames: '[name]',
   outdir: 'dist/bundles',

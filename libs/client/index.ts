@@ -17,6 +17,7 @@ export type * from '#contract';
 export type { AskOptions, DecideOptions } from './decisions.js';
 export { ActionRefused, type GuardOptions, type Permit, type RefusalKind, type WaitOptions } from './guard.js';
 export { allOf, GatehouseError, isTransient, type ClientOptions } from './http.js';
+export { TimedOut } from './timeouts.js';
 export { fetchTransport, type Transport } from './transport.js';
 export { defaultAudience, type HeldKey, type WorkloadOptions } from './workload-keys.js';
 

@@ -1,12 +1,14 @@
 /** The client as Node programs get it, and the package's main entry: it speaks through `node:http` and resolves host names. */
 import { request as plainRequest } from 'node:http';
 import { createClient as createPortableClient, type Client, type ClientOptions } from './index.js';
+import { OfflineTransport, type OfflineOptions, type OfflineStatus } from './offline/index.js';
 import type { Transport } from './transport.js';
 import { platformToken } from './workload-token.js';
 
 export * from './index.js';
+export type { OfflineOptions, OfflineStatus };
 
-const nodeTransport: Transport = async (url, { body, ...options }) => {
+export const nodeTransport: Transport = async (url, { body, ...options }) => {
   if (!/^https?:\/\//i.test(url)) throw new Error('the address must start with http:// or https://');
   // TLS takes a while to load, and a server on loopback needs none.
   const request = /^https/i.test(url) ? (await import('node:https')).request : plainRequest;
@@ -42,8 +44,30 @@ async function systemResolver(host: string): Promise<string[]> {
   }
 }
 
-export function createClient(options: ClientOptions): Client {
-  const { transport = nodeTransport, resolve = systemResolver, workload } = options;
+export interface NodeClientOptions extends ClientOptions {
+  /** Where the policy lets agents decide during an outage, the client does so, unless this is `false`. */
+  readonly offline?: OfflineOptions | false;
+}
+
+export type NodeClient = Client & {
+  readonly offline: {
+    /** Fetches the bundle and uploads the spool now. Gives how many decisions that brought to the log. */
+    sync(): Promise<number>;
+    status(): Promise<OfflineStatus>;
+  };
+};
+
+export function createClient(options: NodeClientOptions): NodeClient {
+  const { transport = nodeTransport, resolve = systemResolver, workload, offline = {} } = options;
   const token = workload?.token ?? ((signal) => platformToken(workload?.tenant ?? '', transport, signal));
-  return createPortableClient({ ...options, transport, resolve, workload: workload && { ...workload, token } });
+  const fallback = new OfflineTransport(transport, options, offline || {});
+  const client = createPortableClient({
+    ...options,
+    transport: offline ? fallback.send : transport,
+    resolve,
+    workload: workload && { ...workload, token },
+  });
+  // A workload has no key until it has made a request.
+  const sync = async () => (workload && (await client.me()), fallback.sync());
+  return { ...client, offline: { sync, status: () => fallback.status() } };
 }

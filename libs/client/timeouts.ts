@@ -2,6 +2,13 @@
 
 const longestTimer = 2 ** 31 - 1;
 
+/** Why a signal aborted, when that was a time limit and not its caller's wish. */
+export class TimedOut extends Error {
+  constructor() {
+    super('it did not answer in time');
+  }
+}
+
 /** Runs `work` with a signal that aborts after `milliseconds`, or with `outer`. No timer outlives it. */
 export async function withTimeout<Result>(
   milliseconds: number,
@@ -10,10 +17,7 @@ export async function withTimeout<Result>(
 ): Promise<Result> {
   const controller = new AbortController();
   const follow = () => controller.abort(outer?.reason);
-  const timer = setTimeout(
-    () => controller.abort(new Error('it did not answer in time')),
-    Math.min(milliseconds, longestTimer),
-  );
+  const timer = setTimeout(() => controller.abort(new TimedOut()), Math.min(milliseconds, longestTimer));
   if (outer?.aborted) follow();
   outer?.addEventListener('abort', follow);
   try {

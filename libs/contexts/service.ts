@@ -7,6 +7,7 @@ import { ComplianceModule } from '#compliance';
 import { DecisionsModule } from '#decisions';
 import { maskText } from '#engine';
 import { NotificationsModule } from '#notifications';
+import { OutagesModule } from '#outages';
 import { OutcomesModule } from '#outcomes';
 import { PublishingModule } from '#publishing';
 import type { Settings } from '#settings';
@@ -22,6 +23,7 @@ const contexts = [
   ApprovalsModule,
   DecisionsModule,
   OutcomesModule,
+  OutagesModule,
   NotificationsModule,
   SuggestionsModule,
   ComplianceModule,

@@ -16,6 +16,7 @@ export const DecisionRecord = Judgement.extend({
     frozen: Flag,
     unattended_key: Flag,
     paired: Flag,
+    unanswerable: Flag,
     key_env_type: EnvType.optional(),
     owner: z.string().optional(),
     labels: z.record(z.string(), z.string()).optional(),
@@ -41,5 +42,10 @@ export const DecisionRecord = Judgement.extend({
   /** Beside `would`: no layer monitored the built-in rules, so any that was monitored belongs to a later ruleset. */
   awaits_ruleset: Flag,
   review: Review.optional(),
+  /** The agent decided it from a bundle, at `decided_at` by its own clock. The event's time is that of the upload. */
+  offline: Flag,
+  decided_at: z.string().optional(),
+  /** The name of the key that uploaded it, if that is not the key that decided. */
+  uploaded_by: z.string().optional(),
 });
 export type DecisionRecord = z.infer<typeof DecisionRecord>;

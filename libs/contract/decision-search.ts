@@ -54,6 +54,7 @@ export const DecisionFilter = TimeRange.extend({
   would: Would.shape.verdict.optional().describe('What it would have got if everything monitored were enforced.'),
   would_rule: Term.optional().describe('The id of a monitored rule that would have made it stricter.'),
   kind: z.enum(['command', 'url', 'file', 'tool', 'container', 'message']).optional(),
+  offline: z.enum(['true', 'false']).optional().describe('Whether the agent decided it by itself, during an outage.'),
   text: Term.optional().describe('Part of the masked action, in any letter case. It is not a pattern.'),
 });
 export type DecisionFilter = z.infer<typeof DecisionFilter>;
@@ -105,6 +106,8 @@ export const DecisionEntry = z.object({
   reason: z.string(),
   would: Would.optional(),
   policy_revision: z.int(),
+  offline: z.literal(true).optional().describe('The agent decided it during an outage. `at` is when it was uploaded.'),
+  decided_at: Time.optional().describe("Beside `offline`: when that was, by the agent's clock."),
   outcome: DecisionOutcome,
   approval_id: z.string().nullable(),
   answered_by: Actor.nullable(),
@@ -125,6 +128,7 @@ export const KeptDecision = DecisionEntry.extend({
   owner: z.string().optional().describe("The key's owner."),
   labels: z.record(z.string(), z.string()).optional().describe("The key's and the fleet's labels at the time."),
   engine_version: z.string(),
+  uploaded_by: z.string().optional().describe('For an offline decision: the key that uploaded it, if it was another.'),
   review: Review.optional(),
   approval: Approval.nullable(),
   discrepancy_details: z.array(Discrepancy),

@@ -23,6 +23,8 @@ export const Review = z.object({
 });
 export type Review = z.infer<typeof Review>;
 
+const Offline = z.literal(true).optional().describe('The client decided it from its bundle, during an outage.');
+
 export const Decision = Judgement.extend({
   id: z.string().optional().describe('Absent only for a refused `message`, which is counted and not logged.'),
   seq: z.int().optional(),
@@ -30,6 +32,14 @@ export const Decision = Judgement.extend({
   approval: z.object({ id: z.string(), expires_at: Time }).optional(),
   handed_to_host: z.literal(true).optional().describe('An `ask` that the host is to put to its own user.'),
   review: Review.optional().describe('What the model said, in `smart` mode.'),
+  offline: Offline,
+  bundle: z
+    .object({
+      version: z.string().describe('A bundle of any other version is out of date.'),
+      notes: z.array(Note).optional().describe("What the session's offline decisions must remember of this one."),
+    })
+    .optional()
+    .describe('Present while this agent may decide offline.'),
 });
 export type Decision = z.infer<typeof Decision>;
 
@@ -41,5 +51,6 @@ export const Evaluation = Judgement.extend({
     .array(Note)
     .optional()
     .describe('If the request gave a `memory`: what to add to it once the action has run, or has been denied.'),
+  offline: Offline,
 });
 export type Evaluation = z.infer<typeof Evaluation>;

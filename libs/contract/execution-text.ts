@@ -23,12 +23,21 @@ export const discrepancyTexts: Record<DiscrepancyKind, { name: string; advice: s
     name: 'Ran without asking',
     advice: 'The hook before the call did not run, or could not reach Gatehouse. Run "gatehouse doctor" there.',
   },
+  offline_differs: {
+    name: 'Decided otherwise offline',
+    advice:
+      'The policy, a freeze or the key changed while the agent was cut off, or its record was altered. Check what the action did.',
+  },
 };
 
 export function executionText({ status, exit_code }: Omit<Execution, 'at'>): string {
   const text = status === 'skipped' ? 'not run' : status;
   return exit_code ? `${text}, exit code ${exit_code}` : text;
 }
+
+/** What the agent did, or else what it decided. */
+export const conductText = ({ status, exit_code, offline_verdict }: Discrepancy): string =>
+  status ? executionText({ status, exit_code }) : `${offline_verdict} offline`;
 
 export const ifAskedText = ({ if_asked }: Discrepancy): string | undefined =>
   if_asked && `${if_asked.verdict}${if_asked.rule ? ` by ${if_asked.rule.id}` : ''}`;

@@ -41,7 +41,13 @@ export const Execution = z.object({
 });
 export type Execution = z.infer<typeof Execution>;
 
-export const DiscrepancyKind = z.enum(['ran_denied', 'ran_unanswered', 'ran_changed', 'ran_unasked']);
+export const DiscrepancyKind = z.enum([
+  'ran_denied',
+  'ran_unanswered',
+  'ran_changed',
+  'ran_unasked',
+  'offline_differs',
+]);
 export type DiscrepancyKind = z.infer<typeof DiscrepancyKind>;
 
 export const OutcomeReceipt = z.object({
@@ -64,7 +70,7 @@ export const Discrepancy = z.object({
   session: z.string().optional(),
   session_digest: z.string().optional(),
   call_id: z.string().optional(),
-  status: ExecutionStatus,
+  status: ExecutionStatus.optional().describe('Absent for `offline_differs`, which rests on no report.'),
   exit_code: z.int().optional(),
   action: Action.nullable().describe('What ran. Null if nobody asked, and the report did not say.'),
   other_actions: z.array(Action).describe('Up to 19 more things that the same call did unjudged.'),
@@ -72,7 +78,8 @@ export const Discrepancy = z.object({
   if_asked: z
     .object({ verdict: Verdict, rule: RuleRef.nullable() })
     .optional()
-    .describe('The strictest verdict of a dry run of what ran unjudged.'),
+    .describe("The strictest verdict of a dry run of what ran unjudged. For `offline_differs`, the server's verdict."),
+  offline_verdict: Verdict.optional().describe('For `offline_differs`: what the agent decided.'),
 });
 export type Discrepancy = z.infer<typeof Discrepancy>;
 

@@ -1,5 +1,5 @@
 /** Parses a request's JSON, within limits of depth and size, and without rounding a long user id. */
-import { Refusal } from './problems.js';
+import { Refusal } from './refusal.js';
 
 export const maxJsonDepth = 64;
 

@@ -1,6 +1,6 @@
 /** Turns a schema's complaints into one refusal that names each field. */
 import type { z } from 'zod';
-import { Refusal } from './problems.js';
+import { Refusal } from './refusal.js';
 
 const shown = 20;
 

@@ -55,6 +55,7 @@ export const DecisionStep = z.enum([
   'unattended',
   'monitor',
   'own_work',
+  'offline',
 ]);
 export type DecisionStep = z.infer<typeof DecisionStep>;
 /** @deprecated The earlier name of `DecisionStep`. */

@@ -12,6 +12,8 @@ export interface Facts {
   readonly now?: number;
   /** The sender of a `message` action has been paired. */
   readonly paired?: boolean;
+  /** The server cannot be reached, so no person can be asked. */
+  readonly unanswerable?: boolean;
   /** The grants in force that cover findings of this action. See `Outcome.grantCandidates`. */
   readonly grants?: readonly Grant[];
   /** What the model of `smart` mode made of this action. See `Outcome.needsRating`. */

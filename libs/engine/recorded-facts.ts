@@ -7,6 +7,7 @@ export interface RecordedFacts {
   readonly frozen?: true;
   readonly unattended_key?: true;
   readonly paired?: true;
+  readonly unanswerable?: true;
   /** The key's backend, where the request claimed less isolation. */
   readonly key_env_type?: EnvType;
   readonly owner?: string;
@@ -35,12 +36,13 @@ export interface RecordEnvelope {
 const orNone = <T>(items: T[] | undefined) => (items?.length ? items : undefined);
 
 export const recordFacts = (
-  { frozen, key, paired, agent, now, memory }: Facts,
+  { frozen, key, paired, unanswerable, agent, now, memory }: Facts,
   counted: DecisionRequest,
 ): RecordedFacts => ({
   frozen: frozen || undefined,
   unattended_key: key?.unattended || undefined,
   paired: paired || undefined,
+  unanswerable: unanswerable || undefined,
   key_env_type: key?.env_type === counted.env_type ? undefined : key?.env_type,
   owner: agent?.owner,
   labels: agent?.labels && Object.keys(agent.labels).length > 0 ? agent.labels : undefined,
@@ -56,6 +58,7 @@ export function factsOf({ fleet, request, facts, findings, review }: RecordOfFac
     agent: { name: envelope.agent, fleet, owner: facts.owner, labels: facts.labels },
     now: Date.parse(facts.at ?? envelope.at),
     paired: facts.paired,
+    unanswerable: facts.unanswerable,
     // A record cannot tell two findings that read alike apart, so a grant counts only if neither stayed open.
     grants: findings.flatMap((finding) => {
       const id = finding.cleared?.grant_id;

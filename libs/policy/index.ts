@@ -1,5 +1,6 @@
 /** The policy document: reading, checking, layering and comparing it. Pure: no I/O and no clock. */
 export { withAllowlistEntries } from './allowlisting.js';
+export { evaluationOf, factsOfBundle, mayHandToHost, supposedAgent } from './answers.js';
 export { auditChecks, auditDuties, auditKeys, auditPolicy, type AuditFinding } from './audit.js';
 export { policyLimits } from './checks/limits.js';
 export { maskBlocklist } from './checks/secrets.js';
@@ -15,7 +16,7 @@ export { agentTitles, formatAdvice, likelyFormats, type AgentFormat } from './im
 export { importPermissions } from './import/import.js';
 export { reportText, type ImportReport, type ImportResult } from './import/report.js';
 export { loadLayer, readLayer, type CompiledLayer, type Origin } from './layer.js';
-export { effectivePolicy, mayHandToHost, type EffectivePolicy } from './layering/effective.js';
+export { effectivePolicy, type EffectivePolicy, type PolicySettings } from './layering/effective.js';
 export { latestRuleset } from './layering/keys.js';
 export { locateRule } from './layering/locate.js';
 export { explainPolicyInForce, noEffectReasonSteps, policyInForce, type NoEffectReasons } from './layering/origins.js';

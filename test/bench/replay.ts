@@ -2,28 +2,19 @@
  * The share of a real server's decisions that `gatehouse verify --replay` reproduces, with its time and memory.
  * `--commands FILE` and `--sessions FILE` name what to ask about, and `--times N` repeats it. Nothing is ever run.
  */
-import { readFileSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import pLimit from 'p-limit';
 import { gatehouse, startGatehouse } from '../support/cli.js';
-import { jsonLines } from '../support/audit.js';
 import { scratchFolder } from '../support/programs.js';
-import { readMix, tenantWithPolicy, withServer } from './service/rig.js';
+import { readMix, readSessions, tenantWithPolicy, withServer } from './service/rig.js';
 
 const { values } = parseArgs({
   options: { commands: { type: 'string' }, sessions: { type: 'string' }, times: { type: 'string', default: '1' } },
 });
 
-const requests: { session: string }[] = values.sessions
-  ? jsonLines(readFileSync(values.sessions, 'utf8')).flatMap(({ session, steps }) =>
-      steps.map(({ command, cwd }: { command: string; cwd: string }) => ({
-        action: { kind: 'command', command, cwd },
-        context: { workspace: cwd, unsaved: [] },
-        session,
-      })),
-    )
-  : readMix(values.commands);
+const requests = values.sessions ? readSessions(values.sessions) : readMix(values.commands);
 const sessions = [...new Set(requests.map(({ session }) => session))];
 
 async function measured(args: string[], cwd: string) {

@@ -10,6 +10,12 @@ import { LastRequests, type Principal } from '#tenancy';
 import { idempotencyHeader, Route, Who } from '../http/route.js';
 import { BusController } from './controller.js';
 
+const deadlineHeader = {
+  name: 'gatehouse-deadline',
+  required: false,
+  description: 'Milliseconds since 1970. After that the answer is 408 and nothing is logged, since nobody is waiting.',
+};
+
 /**
  * The two busy routes send their own replies. Nest notes each reply that it sends in a WeakMap, which keeps the whole
  * request alive until a full garbage collection.
@@ -33,13 +39,15 @@ export class DecisionsController extends BusController {
     maxValues: maxJsonValues.action,
   })
   @ApiHeader(idempotencyHeader)
+  @ApiHeader(deadlineHeader)
   async decide(
     @Who() who: Principal,
     @Body({ schema: LiveRequest }) request: LiveRequest,
     @Res() reply: FastifyReply,
     @Headers('idempotency-key') key?: string,
   ) {
-    void reply.send(await this.commands.execute(new MakeDecision(who, request, key)));
+    const deadline = Number(reply.request.headers[deadlineHeader.name]) || undefined;
+    void reply.send(await this.commands.execute(new MakeDecision(who, request, key, deadline)));
     this.lastRequests.note(who, reply.request.headers['user-agent'], request.agent);
   }
 

@@ -6,6 +6,7 @@ import { DecisionsController } from './decisions.js';
 import { GuardsController } from './guards.js';
 import { HealthController } from './health.js';
 import { AgentsController, IdentityController, PeopleController } from './identity.js';
+import { OutagesController } from './outages.js';
 import { OutcomesController } from './outcomes.js';
 import { PairingsController } from './pairings.js';
 import { policyControllers } from './policy.js';
@@ -18,6 +19,7 @@ import { FleetsController, KeysController, TenantsController } from './tenancy.j
 export const controllers = [
   DecisionsController,
   OutcomesController,
+  OutagesController,
   ApprovalsController,
   ...policyControllers,
   SuggestionsController,

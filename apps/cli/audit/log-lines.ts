@@ -2,6 +2,7 @@
 import {
   actionText,
   clearanceText,
+  conductText,
   discrepancyTexts,
   executionText,
   findingText,
@@ -41,10 +42,12 @@ export const pairs = (values: object = {}): string =>
 
 /** The action comes last: it is the one part whose length and wording the agent chooses freely. */
 export function decisionLine(entry: DecisionEntry): string {
-  // An older server sends neither, and there is no discrepancy without an execution.
-  const { execution, discrepancies } = entry;
-  const ran = execution ? [executionText(execution), ...discrepancies.map((kind) => kind.toUpperCase())] : [];
-  const why = [entry.rule?.id, ending(entry), wouldText(entry), ...ran].filter(Boolean).join(', ');
+  // An older server sends neither.
+  const { execution, discrepancies = [] } = entry;
+  const ran = [execution && executionText(execution), ...discrepancies.map((kind) => kind.toUpperCase())];
+  const why = [entry.rule?.id, entry.offline && 'offline', ending(entry), wouldText(entry), ...ran]
+    .filter(Boolean)
+    .join(', ');
   const parts = [
     moment(entry.at),
     entry.id,
@@ -60,7 +63,7 @@ export function discrepancyLine(found: Discrepancy): string {
   const { at, id, decision_id, kind, fleet, agent, action, other_actions } = found;
   const ifAsked = ifAskedText(found);
   const more = other_actions.length > 0 && `${other_actions.length} more action(s)`;
-  const why = [executionText(found), kind.toUpperCase(), ifAsked && `a dry run says ${ifAsked}`, more].filter(Boolean);
+  const why = [conductText(found), kind.toUpperCase(), ifAsked && `a dry run says ${ifAsked}`, more].filter(Boolean);
   const parts = [moment(at), decision_id ?? id, '!'.padEnd(5), `${fleet}/${agent}`, `[${why.join(', ')}]`];
   return `${visibleLine(parts.join('  '))}  ${action ? clipped(actionText(action)) : '(the report names no action)'}`;
 }
@@ -121,6 +124,11 @@ export function storyText(story: DecisionStory): string {
     ['Directory', 'cwd' in action ? action.cwd : undefined],
     ['Why', justificationText(request, Infinity)],
     ['Verdict', `${story.verdict}: ${story.reason}`],
+    [
+      'Offline',
+      story.decided_at &&
+        `decided by the agent at ${story.decided_at}, and uploaded by ${story.uploaded_by ?? story.key_name}`,
+    ],
     ['Advice', story.advice],
     ['Rule', rule && `${rule.id} (${rule.source})`],
     ['If enforced', wouldText(story)],
@@ -143,6 +151,7 @@ export function storyText(story: DecisionStory): string {
     ['Execution', story.execution && `${executionText(story.execution)}, reported at ${story.execution.at}`],
     ...(story.discrepancy_details ?? []).flatMap((found): Fact[] => [
       ['Discrepancy', `${found.kind}: ${discrepancyTexts[found.kind].advice}`],
+      ['Server says', found.offline_verdict && ifAskedText(found)],
       ...ranUnjudged(found).map((each): Fact => ['Ran instead', actionText(each)]),
     ]),
   ]);

@@ -9,7 +9,8 @@ import { waitFor } from '../jobs.js';
 import { someOf } from '../options.js';
 import { present } from '../output.js';
 
-interface LogsOptions extends Omit<DecisionQuery, 'after' | 'order' | 'agent_contains' | 'would_rule'> {
+interface LogsOptions extends Omit<DecisionQuery, 'after' | 'order' | 'agent_contains' | 'would_rule' | 'offline'> {
+  offline?: true;
   wouldRule?: string;
   agentContains?: string;
   events?: boolean;
@@ -36,6 +37,7 @@ const filterOptions = [
   'would',
   'wouldRule',
   'kind',
+  'offline',
   'text',
 ];
 
@@ -56,7 +58,11 @@ export function register(logs: Command): void {
   const filter = (): DecisionFilter => {
     const options = logs.opts<LogsOptions>();
     const { agent, session, key, approver, verdict, outcome, rule, would, kind, text } = options;
-    const renamed = { agent_contains: options.agentContains, would_rule: options.wouldRule };
+    const renamed = {
+      agent_contains: options.agentContains,
+      would_rule: options.wouldRule,
+      offline: options.offline && ('true' as const),
+    };
     return { ...scope(), ...renamed, agent, session, key, approver, verdict, outcome, rule, would, kind, text };
   };
   withScope(logs)
@@ -82,6 +88,7 @@ export function register(logs: Command): void {
     .addOption(
       ofDecisions('--kind <kind>', 'of this kind of action').choices(DecisionQuery.shape.kind.unwrap().options),
     )
+    .addOption(ofDecisions('--offline', 'that agents made by themselves, during an outage'))
     .addOption(ofDecisions('--grep, --text <text>', 'whose action holds this text, in any letter case'))
     .option('--events', 'show every event, not only decisions')
     .option('--type <type>', 'show the events of a type or a family, such as key.issued or policy')

@@ -1,5 +1,5 @@
 /** Whether an action ran, and what was wrong with that. */
-import { CircleCheck, CircleSlash, CircleX, TriangleAlert } from 'lucide-react';
+import { CircleCheck, CircleSlash, CircleX, CloudOff, TriangleAlert } from 'lucide-react';
 import type { DecisionEntry, DiscrepancyKind, Execution } from '#client';
 import { discrepancyTexts, executionText } from '#contract';
 import { capitalised } from '../design/format.js';
@@ -19,8 +19,19 @@ function ExecutionBadge({ execution }: { execution: Omit<Execution, 'at'> }) {
   return <Badge icon={executionIcons[execution.status]}>{capitalised(executionText(execution))}</Badge>;
 }
 
-/** A discrepancy already says that it ran. */
+export function OfflineBadge() {
+  return <Badge icon={CloudOff}>Offline</Badge>;
+}
+
+/** A discrepancy that rests on a report already says that it ran. */
 export function ExecutionBadges({ execution, discrepancies }: Pick<DecisionEntry, 'execution' | 'discrepancies'>) {
-  if (discrepancies.length > 0) return discrepancies.map((kind) => <DiscrepancyBadge key={kind} kind={kind} />);
-  return execution && <ExecutionBadge execution={execution} />;
+  const saysItRan = discrepancies.some((kind) => kind !== 'offline_differs');
+  return (
+    <>
+      {discrepancies.map((kind) => (
+        <DiscrepancyBadge key={kind} kind={kind} />
+      ))}
+      {execution && !saysItRan && <ExecutionBadge execution={execution} />}
+    </>
+  );
 }

@@ -3,7 +3,7 @@ import type { MouseEvent } from 'react';
 import { Link } from 'react-router';
 import type { DecisionEntry } from '#client';
 import { ActionLine } from '../actions/action.js';
-import { ExecutionBadges } from '../actions/executions.js';
+import { ExecutionBadges, OfflineBadge } from '../actions/executions.js';
 import { Text } from '../actions/text.js';
 import { StatusBadge, VerdictBadge, WouldBadge } from '../actions/verdicts.js';
 import type { Column } from '../design/table.js';
@@ -66,8 +66,8 @@ export const columnsOf = (search: string, open: (pathname: string) => void): Col
   {
     name: 'Rule and outcome',
     kind: 'plain',
-    cell: ({ rule, would, verdict, outcome, execution, discrepancies }) =>
-      (rule || would || verdict === 'ask' || execution) && (
+    cell: ({ rule, would, verdict, outcome, offline, execution, discrepancies }) =>
+      (rule || would || verdict === 'ask' || offline || execution) && (
         <span className="two-lines">
           <ShortName>{(rule ?? would?.rule)?.id ?? ''}</ShortName>
           {would && !rule && <WouldBadge would={would} />}
@@ -78,6 +78,7 @@ export const columnsOf = (search: string, open: (pathname: string) => void): Col
               <ShortName>{would.rule.id}</ShortName>
             </span>
           )}
+          {offline && <OfflineBadge />}
           <ExecutionBadges execution={execution} discrepancies={discrepancies} />
         </span>
       ),

@@ -28,6 +28,7 @@ export const noFilters = {
   would: '',
   would_rule: '',
   kind: '',
+  offline: '',
   span: '',
   from: '',
   to: '',
@@ -36,6 +37,7 @@ export type Filters = typeof noFilters;
 
 const verdicts = { '': 'All', allow: 'Allow', ask: 'Ask', deny: 'Deny' };
 const woulds = { '': 'Any mode', ask: 'Would ask', deny: 'Would deny' };
+const deciders = { '': 'Any decider', true: 'Offline', false: 'By the server' };
 const kinds = { '': 'Any kind', ...kindNames };
 const outcomes: Record<SearchedOutcome | '', string> = {
   '': 'Any outcome',
@@ -78,6 +80,7 @@ export function queryOf(filters: Filters): DecisionFilter {
     would: oneOf(woulds, would, '') || undefined,
     would_rule: would_rule.trim() || undefined,
     kind: oneOf(kinds, kind, '') || undefined,
+    offline: oneOf(deciders, filters.offline, '') || undefined,
     from: startOfSpan(span) ?? toApiTime(from),
     to: toApiTime(to),
   };
@@ -156,6 +159,7 @@ export function FilterBar({ filters, change, onRefresh }: FilterBarProps) {
             {...bound('would_rule')}
           />
         )}
+        <SelectField<string> label="Decided by" bare options={deciders} {...bound('offline')} />
         <SelectField<string>
           label="Span"
           bare

@@ -1,5 +1,5 @@
 /** From the agent's question to its report of what ran. */
-import { Bot, Clock, SquareTerminal, UserCheck, UserX } from 'lucide-react';
+import { Bot, Clock, CloudUpload, SquareTerminal, UserCheck, UserX } from 'lucide-react';
 import { Link } from 'react-router';
 import type { Approval, KeptDecision, LogEvent } from '#client';
 import { executionText } from '#contract';
@@ -53,7 +53,7 @@ function endingOf(approval: Approval, mayAnswer: boolean): Step {
 }
 
 export function Timeline({
-  decision: { at, key_name, verdict, step, approval, outcome, execution, events },
+  decision: { at, decided_at, uploaded_by, key_name, verdict, step, approval, outcome, execution, events },
 }: {
   decision: KeptDecision;
 }) {
@@ -68,7 +68,7 @@ export function Timeline({
           <strong>
             <Text>{key_name}</Text>
           </strong>{' '}
-          asked on {moment(at)}.
+          asked on {moment(decided_at ?? at)}.
         </>
       ),
     },
@@ -81,6 +81,14 @@ export function Timeline({
       name: 'Handed over',
       icon: SquareTerminal,
       detail: "The agent's host put the question to the person at its terminal.",
+    });
+  if (decided_at)
+    steps.push({
+      name: 'Uploaded',
+      icon: CloudUpload,
+      detail: (
+        <Text>{`The server could not be reached, so the agent decided from its copy of the policy. The key “${uploaded_by ?? key_name}” uploaded that on ${moment(at)}.`}</Text>
+      ),
     });
   if (execution)
     steps.push({

@@ -2,7 +2,7 @@
 import { useState } from 'react';
 import { Link } from 'react-router';
 import type { Discrepancy } from '#client';
-import { discrepancyTexts, executionText, ifAskedText, ranUnjudged } from '#contract';
+import { conductText, discrepancyTexts, ifAskedText, ranUnjudged } from '#contract';
 import { ActionBlock, ActionLine } from '../actions/action.js';
 import { Text } from '../actions/text.js';
 import { Confirm } from '../design/confirm.js';
@@ -23,6 +23,11 @@ export function DiscrepancyDetails({ discrepancy }: { discrepancy: Discrepancy }
       <Notice tone="deny">
         <strong>{name}.</strong> {advice}
       </Notice>
+      {discrepancy.offline_verdict && (
+        <p>
+          <Text>{`The agent decided ${discrepancy.offline_verdict}. The server would have said ${ifAsked}.`}</Text>
+        </p>
+      )}
       {unjudged.length > 0 && (
         <p>
           This is what ran. <Text>{`A dry run of it says ${ifAsked}.`}</Text>
@@ -43,7 +48,7 @@ function UnaskedDialog({ discrepancy, onClose }: { discrepancy: Discrepancy; onC
       <DialogBody>
         <DiscrepancyDetails discrepancy={discrepancy} />
         <Facts
-          facts={{ Reported: moment(at), Result: executionText(discrepancy), Call: call_id && <Text>{call_id}</Text> }}
+          facts={{ Reported: moment(at), Result: conductText(discrepancy), Call: call_id && <Text>{call_id}</Text> }}
         />
         {may('admin') && !key.fleet && (
           <div className="row">

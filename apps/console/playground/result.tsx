@@ -22,6 +22,7 @@ const stepNames: Record<Trace['steps'][number]['step'], string> = {
   allowlist: 'Allowlist and grants',
   ask: 'Ask a person',
   unattended: 'Nobody to ask',
+  offline: 'Server unreachable',
   monitor: 'Monitored rules',
 };
 

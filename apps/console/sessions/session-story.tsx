@@ -4,7 +4,7 @@ import { createSearchParams, Link } from 'react-router';
 import type { Discrepancy, SessionDecision, SessionStory } from '#client';
 import { callsOf, contextEntries, cutAt, sessionIdOf, whoAnswered } from '#contract';
 import { ActionLine } from '../actions/action.js';
-import { DiscrepancyBadge, ExecutionBadges } from '../actions/executions.js';
+import { DiscrepancyBadge, ExecutionBadges, OfflineBadge } from '../actions/executions.js';
 import { Code, Text } from '../actions/text.js';
 import { StatusBadge, VerdictBadge, WouldBadge } from '../actions/verdicts.js';
 import { agentColumn, ShortName } from '../decisions/columns.js';
@@ -41,12 +41,13 @@ function Asked({ decision: { id, action, ran_instead = [] } }: { decision: Sessi
 }
 
 function Answer({ decision }: { decision: SessionDecision }) {
-  const { outcome, rule, would } = decision;
+  const { outcome, rule, would, offline } = decision;
   const who = whoAnswered(decision);
   return (
     <span className="two-lines">
       {outcome !== 'allowed' && outcome !== 'blocked' && <StatusBadge status={outcome} />}
       {would && <WouldBadge would={would} />}
+      {offline && <OfflineBadge />}
       {who && <ShortName>{`by ${who}`}</ShortName>}
       <span className="faint">
         <ShortName>{(rule ?? would?.rule)?.id ?? ''}</ShortName>
@@ -69,7 +70,11 @@ const columns: Column<Call>[] = [
     kind: 'plain',
     cell(call) {
       if (!isDecision(call)) return <DiscrepancyBadge kind={call.kind} />;
-      return call.execution ? <ExecutionBadges {...call} /> : <span className="faint">Not reported</span>;
+      return call.execution || call.discrepancies.length > 0 ? (
+        <ExecutionBadges {...call} />
+      ) : (
+        <span className="faint">Not reported</span>
+      );
     },
   },
 ];

@@ -15,6 +15,7 @@ export { DownloadExport, GetExport, ListExports } from './exports/read-exports.j
 export { RequestExport } from './exports/request-export.js';
 export { readBatch } from './log/batches.js';
 export { ListEvents } from './log/list-events.js';
+export { isTooLoose } from './replay/compare.js';
 export { day, retentionDays } from './retention/due.js';
 export { EraseDecision, PreviewErasure } from './retention/erase-decision.js';
 export { EraseDiscrepancy } from './retention/erase-unasked.js';
@@ -25,3 +26,4 @@ export { GetSession, ListSessions } from './sessions/read-sessions.js';
 export { GetMonitoring } from './summaries/monitoring.js';
 export { GetSummary } from './summaries/summary.js';
 export { GetUnused } from './summaries/unused.js';
+export { bytesOf, isSigned } from './verifier/signature.js';

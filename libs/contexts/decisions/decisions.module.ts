@@ -24,6 +24,6 @@ import { Reviewer } from './smart/reviewer.js';
     RedactValueHandler,
     GetSandboxHandler,
   ],
-  exports: [PolicyEvaluator, Fingerprints],
+  exports: [EngineRunner, PolicyEvaluator, Fingerprints],
 })
 export class DecisionsModule {}

@@ -2,8 +2,9 @@
 import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
 import type { Evaluation, EvaluationRequest } from '#contract';
 import { claimedKey } from '#engine';
+import { evaluationOf, supposedAgent } from '#policy';
 import { defaultFleet, fleetInView, type Principal } from '#tenancy';
-import { PolicyEvaluator } from './policy-evaluator.js';
+import { askerOf, PolicyEvaluator } from './policy-evaluator.js';
 
 export class EvaluateRequest extends Query<Evaluation> {
   constructor(
@@ -19,21 +20,14 @@ export class EvaluateRequestHandler implements IQueryHandler<EvaluateRequest> {
   constructor(private readonly evaluator: PolicyEvaluator) {}
 
   async execute({ principal, request: asked }: EvaluateRequest): Promise<Evaluation> {
-    const { env_type, unattended, role, name, owner, labels } = principal.key;
-    const request = { env_type, unattended, ...asked };
+    const own = askerOf(principal.key);
+    const request = { ...own.key, ...asked };
     const fleet = fleetInView(principal, asked.fleet) ?? defaultFleet;
-    // An agent's own dry run agrees with its live decision, where the name in a request counts for nothing.
-    const agent =
-      role === 'agent'
-        ? { name, owner: asked.owner ?? owner ?? undefined, labels: asked.labels ?? labels }
-        : { name: asked.agent, owner: asked.owner, labels: asked.labels };
     const { outcome, active } = await this.evaluator.evaluate(principal, fleet, request, {
       key: claimedKey(request),
-      agent,
+      agent: supposedAgent(principal.key.role === 'agent' ? own.agent : { name: asked.agent }, asked),
       traced: true,
     });
-    const { verdict, rule, reason, findings, advice, would, demands, trace = { commands: [], steps: [] } } = outcome;
-    const notes = asked.memory && [...outcome.notes];
-    return { verdict, rule, reason, findings, advice, would, policy_revision: active.revision, trace, demands, notes };
+    return evaluationOf(outcome, asked, active.revision);
   }
 }

@@ -5,7 +5,11 @@ import { defineEvent, type RecordedEvent } from '#platform';
 export type { DecisionRecord };
 
 /** Its id is the decision's. */
-export const decisionMade = defineEvent('decision.made', DecisionRecord, { erasable: true });
+export const decisionMade = defineEvent('decision.made', DecisionRecord, {
+  erasable: true,
+  // The first release would show an offline decision as one of its own.
+  format: ({ offline }) => offline && 2,
+});
 
 /** The answer is made from the event alone, so a retry gets the very same one. */
 export function toDecision({ id, seq, at, data }: RecordedEvent<DecisionRecord>): Decision {

@@ -7,6 +7,7 @@ import { latestRuleset, mayHandToHost } from '#policy';
 import { GroupCommit, IdempotencyStore, newId, type Idempotency, type NewEvent } from '#platform';
 import { Telemetry } from '#telemetry';
 import { Authenticator, defaultFleet, type Principal } from '#tenancy';
+import { bundleOffer } from './bundle-offer.js';
 import { decisionMade, toDecision, type DecisionRecord } from './events.js';
 import { Fingerprints } from './fingerprints.js';
 import { askerOf, PolicyEvaluator, type Evaluated } from './policy-evaluator.js';
@@ -21,6 +22,8 @@ export class MakeDecision extends Command<Decision> {
     readonly principal: Principal,
     readonly request: LiveRequest,
     readonly idempotencyKey?: string,
+    /** Milliseconds since 1970, at which the agent stops waiting and decides offline. */
+    readonly deadline?: number,
   ) {
     super();
   }
@@ -72,7 +75,7 @@ export class MakeDecisionHandler implements ICommandHandler<MakeDecision> {
   /** Undefined if the key, the policy or a grant that it was judged under no longer stands. */
   private async attempt(
     principal: Principal,
-    { request: sent, idempotencyKey }: MakeDecision,
+    { request: sent, idempotencyKey, deadline = Infinity }: MakeDecision,
     rate: Rate,
   ): Promise<Decision | undefined> {
     const { tenantId, epoch, actor, key } = principal;
@@ -96,6 +99,7 @@ export class MakeDecisionHandler implements ICommandHandler<MakeDecision> {
         findings: record.findings,
         advice: record.advice,
         policy_revision: record.policy_revision,
+        bundle: bundleOffer(epoch, evaluated),
       };
     }
 
@@ -104,11 +108,16 @@ export class MakeDecisionHandler implements ICommandHandler<MakeDecision> {
       idempotencyKey === undefined ? undefined : this.idempotency.identify(tenantId, key.id, idempotencyKey, request);
     // The commit checks that each still stands, also those for findings past the limit of what is shown.
     const reliesOn = [...new Set(evaluated.facts.grants?.map(({ id }) => id))];
+    if (Date.now() > deadline) throw new Refusal('too-late', "The request's Gatehouse-Deadline has passed.");
     const appended = await this.commits.append(tenantId, epoch, { actor, events, idempotency, reliesOn });
     if (appended === 'stale') return undefined;
-    if (appended === 'repeated') return this.firstAnswer(tenantId, idempotency);
-    count();
-    return appended.filter((event) => decisionMade.is(event)).map(toDecision)[0];
+    if (appended !== 'repeated') count();
+    const decision =
+      appended === 'repeated'
+        ? await this.firstAnswer(tenantId, idempotency)
+        : appended.filter((event) => decisionMade.is(event)).map(toDecision)[0];
+    if (decision) decision.bundle = bundleOffer(epoch, evaluated);
+    return decision;
   }
 
   /** Undefined if its key has been forgotten in the meantime. */

@@ -15,8 +15,9 @@ export type Reported = z.infer<typeof Reported>;
 export const outcomeReported = defineEvent('outcome.reported', Reported, { erasable: true });
 
 /** Every text in it is masked. */
-const Found = Reported.partial({ decision_id: true, decision_seq: true }).extend({
-  ...Discrepancy.pick({ session: true, session_digest: true, call_id: true, if_asked: true }).shape,
+const Found = Reported.partial({ decision_id: true, decision_seq: true, status: true }).extend({
+  ...Discrepancy.pick({ session: true, session_digest: true, call_id: true, if_asked: true, offline_verdict: true })
+    .shape,
   kind: DiscrepancyKind,
   agent: z.string().optional(),
   /** What ran and was not judged. */

@@ -1,12 +1,13 @@
 /** An agent says what became of a call. What is new in that is recorded, with any discrepancy that it shows. */
 import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { withdrawByIds } from '#approvals';
-import { DiscrepancyKind, Refusal, type OutcomeReceipt, type OutcomeReport } from '#contract';
+import { Refusal, type OutcomeReceipt, type OutcomeReport } from '#contract';
 import { Fingerprints, partsOf } from '#decisions';
 import { EventLog, fieldOf, GroupCommit, type NewEvent } from '#platform';
 import { Telemetry } from '#telemetry';
 import { Authenticator, defaultFleet, type Principal } from '#tenancy';
 import { Calls, decisionErased, type CallDecision } from './calls.js';
+import { DiscrepancyCounter } from './discrepancy-counter.js';
 import { discrepancyFound, outcomeReported, type Found } from './events.js';
 import { reconcile, supersedes, type Reconciled } from './reconcile.js';
 import { UnjudgedActions } from './unjudged.js';
@@ -31,7 +32,6 @@ export class ReportOutcome extends Command<OutcomeReceipt> {
 @CommandHandler(ReportOutcome)
 export class ReportOutcomeHandler implements ICommandHandler<ReportOutcome> {
   private readonly outcomes;
-  private readonly discrepancies;
 
   constructor(
     private readonly authenticator: Authenticator,
@@ -40,14 +40,10 @@ export class ReportOutcomeHandler implements ICommandHandler<ReportOutcome> {
     private readonly unjudged: UnjudgedActions,
     private readonly commits: GroupCommit,
     private readonly log: EventLog,
+    private readonly discrepancies: DiscrepancyCounter,
     { meter }: Telemetry,
   ) {
     this.outcomes = meter.createCounter('gatehouse.outcomes', { description: 'Outcomes of decisions, by status.' });
-    this.discrepancies = meter.createCounter('gatehouse.discrepancies', {
-      description: 'Calls that ran otherwise than they were allowed to, by kind.',
-    });
-    // An alert on an increase misses a series that starts at 1.
-    for (const kind of DiscrepancyKind.options) this.discrepancies.add(0, { kind });
   }
 
   async execute({ principal, report: sent }: ReportOutcome): Promise<OutcomeReceipt> {
@@ -95,7 +91,7 @@ export class ReportOutcomeHandler implements ICommandHandler<ReportOutcome> {
     // A host may give several calls one id, so what ran unjudged tells their reports apart.
     const what = kind === 'ran_changed' || !decision ? unjudged.map(partsOf) : [];
     const identity = [kind, decision?.id ?? [principal.key.id, call_id, session], what];
-    if (await this.appendOnce(principal, identity, event)) this.discrepancies.add(1, { kind });
+    if (await this.appendOnce(principal, identity, event)) this.discrepancies.add(kind);
   }
 
   /** Copies of a report may arrive together, so the commit has the last word on which is first. False for a later one. */

@@ -84,7 +84,7 @@ async function toDiscrepancy(db: Db, { id, seq, at, actor, data }: RecordedEvent
     agent = actor.id,
     actions: [ran, ...other_actions] = [],
   } = data;
-  const { session, session_digest, call_id, status, exit_code, if_asked } = data;
+  const { session, session_digest, call_id, status, exit_code, if_asked, offline_verdict } = data;
   const judgedAction = fromEvents<Action | null>({ seq: decision_seq }, sql`data#>'{request,action}'`).as('action');
   const judged = decision_seq ? (await db.selectNoFrom(judgedAction).executeTakeFirst())?.action : undefined;
   return {
@@ -105,6 +105,7 @@ async function toDiscrepancy(db: Db, { id, seq, at, actor, data }: RecordedEvent
     other_actions,
     judged: (ran && judged) ?? undefined,
     if_asked,
+    offline_verdict,
   };
 }
 

@@ -63,6 +63,13 @@ export class ActivePolicies {
     return { policy, spec, settings, revision: known.heads.revision };
   }
 
+  /** What was in force at a revision, which may have been superseded. */
+  async asOf(tenantId: string, fleet: string, revision: number): Promise<ActivePolicy> {
+    const heads = await this.database.tenant(tenantId, (db) => findLayerHeads(db, revision));
+    const layers = await this.layers.past(tenantId, heads, fleet);
+    return { ...(await runnable(heads.defaultRuleset, ...layers)), revision: heads.revision };
+  }
+
   /** What is in force now for each fleet, or for `only` one. */
   async ofFleets(tenantId: string, only: string | null): Promise<Map<string, ActivePolicy>> {
     const { epoch } = await this.database.tenant(tenantId, readHead);

@@ -9,6 +9,6 @@ export { LayerEdits } from './layer-edits.js';
 export { PublishLayers, PublishPolicy } from './publish.js';
 export { PublishingModule } from './publishing.module.js';
 export { GetPolicy, ListLayers, ListRevisions } from './queries.js';
-export { findRevisionApplying } from './repository.js';
+export { findRevisionApplying, revisionAt } from './repository.js';
 export { RollBackPolicy } from './roll-back.js';
 export { ValidateLayers, ValidatePolicy } from './validate.js';

@@ -2,7 +2,7 @@
 import { sql } from 'kysely';
 import { Refusal, toPage, type ListedRevision, type Page, type PageQuery, type Revision } from '#contract';
 import type { Origin } from '#policy';
-import { eventAsJson, newest, readEventsOf, type Db, type RecordedEvent } from '#platform';
+import { eventAsJson, firstSeqAt, newest, readEventsOf, type Db, type RecordedEvent } from '#platform';
 import { findDefaultRuleset, findFleet, requireFleetAccess, type Caller } from '#tenancy';
 import { policyPublished, type PublishedPolicy, type StoredDocument } from './events.js';
 
@@ -127,4 +127,10 @@ export async function findRevisions(
     limit,
     (row) => ({ ...toRevision(policyPublished.parse(row.event)), in_force: row.in_force, previous: row.previous }),
   );
+}
+
+/** The revision that was in force at a moment. */
+export async function revisionAt(db: Db, moment: Date): Promise<number> {
+  const earlier = db.selectFrom('policy_revisions').where('seq', '<', await firstSeqAt(db, moment));
+  return (await earlier.select('revision').orderBy('revision', 'desc').limit(1).executeTakeFirst())?.revision ?? 0;
 }

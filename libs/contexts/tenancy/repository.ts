@@ -1,9 +1,9 @@
 /** Queries on tenants, fleets and keys. */
 import { sql, type Expression, type Selectable } from 'kysely';
 import { Refusal, type Fleet, type Key, type Labels, type StandingFreeze, type Tenant } from '#contract';
-import { eventAsJson, newest, type Db, type Tables } from '#platform';
+import { eventAsJson, newest, readEvents, type Db, type Tables } from '#platform';
 import { noSuchFleet } from './caller.js';
-import { fleetFrozen } from './events.js';
+import { fleetFrozen, fleetLabelled, fleetUnfrozen } from './events.js';
 
 /** The rows of one fleet, or (null) all of them. */
 export const inFleet = (fleet: string | null, column = 'fleet') =>
@@ -125,3 +125,20 @@ export async function findFreezes(db: Db, only: string | null): Promise<Standing
     return { ...data, frozen_by: actor.id, frozen_at: at, reason: data.reason?.trim() || null };
   });
 }
+
+/** Gives a fleet's freeze and labels at any moment of the past. */
+export async function findFleetHistory(db: Db, name: string) {
+  const events = await readEvents(db, { types: [fleetFrozen, fleetUnfrozen, fleetLabelled], where: aboutFleet(name) });
+  return (moment: Date): Pick<Fleet, 'frozen' | 'labels'> => {
+    const earlier = events.filter(({ at }) => new Date(at) <= moment);
+    const switched = earlier.findLast((event) => !fleetLabelled.is(event));
+    return {
+      frozen: switched?.type === fleetFrozen.type,
+      labels: earlier.findLast(fleetLabelled.is)?.data.labels ?? {},
+    };
+  };
+}
+
+/** Undefined if it has not been revoked, or was a temporary key that has since been deleted. */
+export const findRevocationTime = async (db: Db, id: string): Promise<Date | undefined> =>
+  (await db.selectFrom('keys').select('revoked_at').where('id', '=', id).executeTakeFirst())?.revoked_at ?? undefined;

@@ -136,6 +136,11 @@ function unattended(current: Case, question: StepResult): StepResult {
   return { step: 'unattended', verdict: 'deny', hit, reason };
 }
 
+function offline({ reason, hit }: StepResult): StepResult {
+  const why = 'Denied for now, because Gatehouse cannot be reached and nobody can approve it.';
+  return { step: 'offline', verdict: 'deny', hit, reason: `${reason} ${why}` };
+}
+
 export function runSteps(current: Case): Run {
   const steps: Trace['steps'] = [{ step: 'frozen', outcome: 'continue', detail: 'The fleet is not frozen.' }];
   const record = (result: StepResult) => {
@@ -155,6 +160,7 @@ export function runSteps(current: Case): Run {
   const result = record(decided ?? ask(current));
   // Whatever decided, the other findings say whether they would have asked by themselves.
   if (result.verdict === 'deny') for (const clear of [clearByBypass, clearByAllowRules]) clear(current);
-  const nobodyToAsk = result.verdict === 'ask' && current.request.unattended;
-  return { result: nobodyToAsk ? record(unattended(current, result)) : result, steps };
+  if (result.verdict !== 'ask') return { result, steps };
+  if (current.request.unattended) return { result: record(unattended(current, result)), steps };
+  return { result: current.facts.unanswerable ? record(offline(result)) : result, steps };
 }

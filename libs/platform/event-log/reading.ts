@@ -80,6 +80,10 @@ export const readStoredEvents = (db: Db, filter: EventFilter, slice?: Slice): Pr
 export const readPositions = (db: Db, filter: EventFilter, slice?: Slice) =>
   read(db, ['seq', 'at', 'hash'], filter, slice);
 
+/** Those of these ids that an event has. */
+export const findLoggedIds = async (db: Db, ids: readonly string[]): Promise<Set<string>> =>
+  new Set((await read(db, ['seq', 'at', 'id'], { id: ids })).map(({ id }) => id));
+
 /**
  * A sub-select, for a search or a sum over more than is worth fetching. Unlike a join, it is one look-up by key whatever
  * the planner expects. `value` sees events as they are stored, and so in any of their versions.

@@ -60,6 +60,17 @@ export const duration = (longest: number) =>
     return value && value <= longest ? { value } : undefined;
   });
 
+/** As `duration`, and 0 for `off`. */
+export const durationOrOff = (longest: number) =>
+  scalar(
+    { type: ['string', 'integer', 'boolean'] },
+    `a span such as 90m or 8h, up to ${spanText(longest)}, or off`,
+    ({ text }) => {
+      const value = truthOf(text) === false ? 0 : secondsOf(text);
+      return value !== undefined && value <= longest ? { value } : undefined;
+    },
+  );
+
 export const positiveNumber = scalar({ type: 'number', exclusiveMinimum: 0 }, 'a number above 0', ({ text }) =>
   /^\d{0,6}\.?\d{1,6}$/.test(text.trim()) && Number(text) > 0 ? { value: Number(text) } : undefined,
 );

@@ -2,7 +2,18 @@
 import type { EnvType, Shell } from '#contract';
 import type { Written } from '../problem.js';
 import { idShape, operation, ruleShape, verdict } from './rule-shape.js';
-import { choice, exactText, flag, formatted, identifier, positiveNumber, text, time, wholeNumber } from './scalars.js';
+import {
+  choice,
+  durationOrOff,
+  exactText,
+  flag,
+  formatted,
+  identifier,
+  positiveNumber,
+  text,
+  time,
+  wholeNumber,
+} from './scalars.js';
 import {
   described,
   dictionary,
@@ -66,6 +77,17 @@ const defaults = section({
   file_write: described('Writing or deleting a file, with a tool or a command. Default allow.', verdict),
   url: described('Reaching a host, with a tool or a command. Default allow.', verdict),
   tool: described('Calling an MCP tool. Default allow.', verdict),
+});
+
+const offline = section({
+  max_age: described(
+    'How old a copy of the policy may be for an agent to decide from it, such as 1h. Default off.',
+    durationOrOff(30 * DAY),
+  ),
+  max_decisions: described(
+    'How many of those decisions may wait on one machine for their upload. Default 5000.',
+    wholeNumber(1, 50_000, 'decisions'),
+  ),
 });
 
 const gateway = section({
@@ -211,6 +233,7 @@ export const policyShape = section({
   rules: described('What is allowed, asked about or denied: for whom, where and when.', list(ruleShape)),
   approvals,
   command_allowlist: described('Globs of commands, or rule:ID, that need no approval.', texts),
+  offline: described('Whether agents decide by themselves while the server cannot be reached.', offline),
   gateway,
   terminal,
   security,

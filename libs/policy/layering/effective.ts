@@ -1,5 +1,5 @@
 /** Merges the layers into what the engine and the approval flow run on. */
-import { defaultPolicySpec, type Outcome, type PolicySpec, type Sourced } from '#engine';
+import { defaultPolicySpec, type PolicySpec, type Sourced } from '#engine';
 import type { CompiledLayer } from '../layer.js';
 import type { Problem } from '../problem.js';
 import { lists, settings, type RuleList, type Setting, type SettingValue } from './keys.js';
@@ -16,6 +16,8 @@ export interface PolicySettings {
   /** The fleet has said no to that, so no rule of the organisation's can say yes. */
   readonly fleetRefusesHost?: true;
   readonly ruleset: number;
+  /** Absent unless agents may decide during an outage. `maxAge` is in seconds. */
+  readonly offline?: { readonly maxAge: number; readonly maxDecisions: number };
   /** `codeExpiry` is in minutes. */
   readonly pairing: { readonly enabled: boolean; readonly codeExpiry: number };
 }
@@ -27,10 +29,6 @@ export interface EffectivePolicy {
   readonly overruled: readonly Problem[];
 }
 
-/** Whether the policy lets an agent's host put this `ask` to its own user. */
-export const mayHandToHost = (settings: PolicySettings, outcome: Pick<Outcome, 'hostAsk'>): boolean =>
-  (outcome.hostAsk ?? settings.hostAsk) && !settings.fleetRefusesHost;
-
 const sourced = <T>({ value, source }: Sourced<T>): Sourced<T> => ({ value, source });
 
 /** `defaultRuleset` holds where no layer names one. Without it that is 1, as programs that use the library expect. */
@@ -40,6 +38,7 @@ export function effectivePolicy(org?: CompiledLayer, fleet?: CompiledLayer, defa
   const value = <T extends SettingValue>(setting: Setting<T>): T => merged.setting(setting).value;
   const entries = (list: RuleList): Sourced<string>[] => merged.list(list).map(sourced);
   const ruleset = value(settings.ruleset);
+  const maxAge = value(settings.offlineAge);
   const mounts = merged.mounts();
   const defaults = merged.defaults();
   const command = defaults.find(({ kind }) => kind === 'command');
@@ -95,6 +94,7 @@ export function effectivePolicy(org?: CompiledLayer, fleet?: CompiledLayer, defa
       hostAsk: value(settings.hostAsk),
       fleetRefusesHost: fleet?.written.approvals?.host_ask?.value === false || undefined,
       ruleset,
+      offline: maxAge > 0 ? { maxAge, maxDecisions: value(settings.offlineDecisions) } : undefined,
       pairing: { enabled: value(settings.authMode) !== 'allowlist', codeExpiry: value(settings.codeExpiry) },
     },
     overruled: merged.overruled,

@@ -73,3 +73,13 @@ export async function withServer(work: (server: Server) => Promise<void>) {
     await Promise.all([postgres.destroy(), redis.stop()]);
   }
 }
+
+/** Each line of the file is `{session, steps: [{command, cwd}]}`. */
+export const readSessions = (file: string) =>
+  readLines(file).flatMap(({ session, steps }) =>
+    steps.map(({ command, cwd }: { command: string; cwd: string }) => ({
+      action: { kind: 'command', command, cwd },
+      context: { workspace: cwd, unsaved: [] },
+      session,
+    })),
+  );

@@ -1,6 +1,6 @@
 /** `gatehouse hook HOST`: reads one tool call and prints one reply. Whatever goes wrong, the reply is the host's deny. */
 import { setMaxListeners } from 'node:events';
-import type { Client } from '#client';
+import { TimedOut, type Client } from '#client';
 import { visible } from '#contract';
 import { answerCall, callerOf, failureReason, isAfterCall, refuseRedirection, textOf, type Host } from '#hosts';
 import { connect, userAgentFor } from '../../connection.js';
@@ -73,10 +73,7 @@ export async function answerHook(named: Host, args: readonly string[]): Promise<
 
   function expireWithin(hostTimeout: number): void {
     const left = timeLeft(hostTimeout);
-    setTimeout(
-      () => deadline.abort(new Error('it did not answer in time')),
-      left - Math.min(withdrawalTime, left / 10),
-    );
+    setTimeout(() => deadline.abort(new TimedOut()), left - Math.min(withdrawalTime, left / 10));
     setTimeout(() => {
       fail('The hook ran out of time.');
       process.exit(0);

@@ -35,6 +35,8 @@ const contains = (whole: unknown, part: unknown) => sql<boolean>`strpos(lower(${
 const askedBy = (part: string) =>
   sql<boolean>`(${contains(sql`agent`, part)} or ${contains(fromEvents(itsEvent, sql`actor->>'id'`), part)})`;
 
+const isOffline = fromEvents<boolean>(itsEvent, sql`data->'offline' is not null`);
+
 const compact = (json: unknown) => sql`replace(replace(${json}, ': ', ':'), ', ', ',')`;
 
 /**
@@ -74,7 +76,7 @@ function candidatesOf(filter: DecisionFilter, { bySession, byKey }: AskerFilter)
 }
 
 export function decisionSearch(filter: DecisionFilter, askers: AskerFilter, order: Order): Search {
-  const { agent, agent_contains, approver, verdict, outcome, kind, rule, would, would_rule, text } = filter;
+  const { agent, agent_contains, approver, verdict, outcome, kind, rule, would, would_rule, offline, text } = filter;
   return {
     candidates: candidatesOf(filter, askers),
     find(db, window, count) {
@@ -89,6 +91,7 @@ export function decisionSearch(filter: DecisionFilter, askers: AskerFilter, orde
       if (outcome) found = found.where(endedIn(outcome));
       if (approver) found = found.where(answeredBy(approver));
       if (agent_contains) found = found.where(askedBy(agent_contains));
+      if (offline) found = found.where(isOffline, '=', offline === 'true');
       if (text) found = found.where(mentions(text));
       return found.orderBy('seq', order).limit(count).execute();
     },

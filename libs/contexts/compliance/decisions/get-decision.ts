@@ -75,6 +75,7 @@ export class GetDecisionHandler implements IQueryHandler<GetDecision> {
         owner: facts.owner,
         labels: facts.labels,
         engine_version,
+        uploaded_by: event.data.uploaded_by,
         review,
         approval: approval ?? null,
         discrepancy_details: await toDiscrepancies(db, followers),

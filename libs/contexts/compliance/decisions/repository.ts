@@ -97,6 +97,8 @@ export function toEntry({
     reason: data.reason,
     would: data.would,
     policy_revision: data.policy_revision,
+    offline: data.offline,
+    decided_at: data.decided_at,
     outcome: outcomeOf(data, approval),
     approval_id: data.approval?.id ?? null,
     answered_by: approval?.answered_by ?? null,

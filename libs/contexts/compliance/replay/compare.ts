@@ -68,7 +68,7 @@ export function leavesSameNotes(
  * Whether the record lets through what no content could have. Content can add findings, make a loss the agent's own work,
  * and change what a rule's condition or its `finding` reads. It cannot take away any other finding on the action itself.
  */
-export function isTooLoose(record: DecisionRecord, outcome: Outcome, { rules = [], approvals }: PolicySpec): boolean {
+export function isTooLoose(record: DecisionRecord, outcome: Judgement, { rules = [], approvals }: PolicySpec): boolean {
   const [deciding] = outcome.findings;
   if (strictness[record.verdict] >= strictness[outcome.verdict] || !deciding) return false;
   const mayHangOnContent = rules.some(

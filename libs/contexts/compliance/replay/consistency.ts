@@ -17,6 +17,8 @@ export function inconsistencyOf(record: DecisionRecord): Objection | undefined {
   const denying = open.find((finding) => finding.verdict === 'deny');
 
   if (facts.frozen && verdict !== 'deny') return differs(`The verdict is ${verdict}, although its fleet was frozen.`);
+  if (facts.unanswerable && !record.offline)
+    return differs('It says that nobody could be asked, although the server decided it.');
   if (findings.some(({ cleared }) => cleared?.by === 'grant' && cleared.grant_id === undefined))
     return differs('It relies on a grant, and does not say which.');
   const standing = verdict === 'allow' && !isRatedLow ? open[0] : verdict === 'deny' ? undefined : denying;

@@ -138,7 +138,9 @@ class DecisionReplay {
    * verdict hangs on that, it is no match, and no proof of a forgery either.
    */
   private secondLook({ verdict, topics }: Outcome): Objection | undefined {
-    const { facts } = this.record;
+    const { facts, offline } = this.record;
+    // It was made long before its commit, with its own machine's notes.
+    if (offline) return undefined;
     const now = Date.parse(this.event.at);
     if (facts.at !== undefined && !(Math.abs(now - Date.parse(facts.at)) <= inFlightMs)) {
       const atCommit = this.decide({ scriptFindings: undefined, now });

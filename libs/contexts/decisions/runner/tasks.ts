@@ -6,10 +6,12 @@ import {
   RedactionRequest,
   validated,
   type EvaluationRequest,
+  type OfflineDecision,
   type Trace,
 } from '#contract';
 import {
   decide,
+  maskRequest,
   redaction,
   within,
   type Facts,
@@ -60,9 +62,22 @@ function redact({ guards }: Policy, json: string): string {
   return JSON.stringify(redaction(guards, value));
 }
 
+/** The fields of a decision that quote its action. */
+const quoting = new Set(['reason', 'advice', 'text', 'file', 'path', 'from', 'name', 'topic']);
+
+/** An agent masks by the policy of its bundle, which may have lacked a pattern, and nobody has seen it do so. */
+function maskAgain({ guards }: Policy, { request: sent, ...rest }: OfflineDecision): OfflineDecision {
+  const { request, lossy } = maskRequest(guards, sent);
+  const masked: typeof rest = JSON.parse(JSON.stringify(rest), (name, value) =>
+    typeof value === 'string' && quoting.has(name) ? guards.masker.mask(value) : value,
+  );
+  return { ...masked, request, lossy: lossy || rest.lossy };
+}
+
 interface Signatures {
   decide: [DecideInput, PlainOutcome];
   redact: [string, string];
+  maskAgain: [OfflineDecision, OfflineDecision];
   change: [Write, MaskedChange | undefined];
 }
 
@@ -73,6 +88,7 @@ export type Output<Name extends TaskName> = Signatures[Name][1];
 const tasks: { [Name in TaskName]: (policy: Policy, input: Input<Name>) => Output<Name> } = {
   decide: decidePlainly,
   redact,
+  maskAgain,
   change: maskedChange,
 };
 

@@ -1,9 +1,9 @@
 /** The words of a chat message about a discrepancy. */
 import {
   actionText,
+  conductText,
   cutAt,
   discrepancyTexts,
-  executionText,
   ifAskedText,
   visible,
   visibleLine,
@@ -22,15 +22,15 @@ export function alertMessage(discrepancy: Discrepancy, isLast: boolean) {
     Fleet: fleet,
     Session: session,
     Decision: decision_id,
-    Result: executionText(discrepancy),
+    Result: conductText(discrepancy),
     'Had it asked': ifAskedText(discrepancy),
     'Other actions': other_actions.length > 0 && String(other_actions.length),
   };
   const lines = Object.entries(facts).flatMap(([name, value]) =>
     value ? `${name}: ${cutAt(visibleLine(value), longestName)}` : [],
   );
-  const actions = Object.entries({ Ran: action, Judged: judged }).flatMap(([name, each]) =>
-    each ? `${name}: ${cutAt(visible(actionText(each)), longestAction)}` : [],
+  const actions = Object.entries({ [discrepancy.status ? 'Ran' : 'Action']: action, Judged: judged }).flatMap(
+    ([name, each]) => (each ? `${name}: ${cutAt(visible(actionText(each)), longestAction)}` : []),
   );
   const { name, advice } = discrepancyTexts[kind];
   const more = isLast ? ' For the rest of this hour, more of this kind from this key show only in the console.' : '';

@@ -40,6 +40,7 @@ const columns: Record<string, (entry: DecisionEntry, decided: Decided) => Cell> 
   execution: ({ execution }) => execution?.status,
   exit_code: ({ execution }) => execution?.exit_code,
   discrepancies: ({ discrepancies }) => discrepancies.join(' ') || undefined,
+  decided_offline_at: ({ decided_at }) => decided_at,
 };
 
 /** Excel's limit is 32,767, beyond which a cell spills into the next row. */

@@ -104,6 +104,8 @@ function ofDecision(tenantId: string, event: RecordedEvent<DecisionRecord>) {
       key_owner: facts.owner,
       labels: facts.labels,
       context: request.context,
+      offline: event.data.offline,
+      decided_at: event.data.decided_at,
     },
   };
 }
@@ -188,14 +190,14 @@ function ofDiscrepancy(tenantId: string, found: Discrepancy) {
   return {
     ...activity('Reconcile', tenantId, found, decision_id ?? undefined),
     ...controls.discrepancy,
-    ...statuses[status],
+    ...(status && statuses[status]),
     status_code: exit_code?.toString(),
     message: `${discrepancyTexts[kind].name}.`,
     actor: { app_name: agent, session: session && { uid: session } },
     api: { operation: 'discrepancy.find' },
     src_endpoint: { name: key_name },
     resources: ran?.map((each) => ({ type: each.kind, name: cutAt(actionText(each), repeatedLength) })),
-    unmapped: { fleet, kind, if_asked },
+    unmapped: { fleet, kind, if_asked, offline_verdict: found.offline_verdict },
   };
 }
 

@@ -34,13 +34,15 @@ export class History {
 
   /** `isOnTime`: the decision is later than the event before it. */
   check(decision: DecisionEvent, isOnTime: boolean): Objection | undefined {
+    // An offline decision knew only its bundle. What had changed since, the server has recorded as a discrepancy.
+    const isLive = !decision.data.offline;
     return gravest([
       this.policies.check(decision),
-      this.fleets.check(decision),
-      this.keys.check(decision, this.fleets.labelsOf(decision.data.fleet)),
+      isLive ? this.fleets.check(decision) : undefined,
+      this.keys.check(decision, isLive ? this.fleets.labelsOf(decision.data.fleet) : undefined),
       this.grants.check(decision, isOnTime),
       this.pairings.check(decision),
-      this.sessions.check(decision),
+      isLive ? this.sessions.check(decision) : undefined,
     ]);
   }
 }

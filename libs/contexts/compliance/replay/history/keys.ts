@@ -50,7 +50,7 @@ export class Keys {
     if (!key && this.keys.hasForgotten)
       return { kind: 'unconfirmed', detail: `Its key is not among the ${mostKeys} that were last used.` };
     if (!key) return differs(`The log never issued its key ${actor.key_id}.`);
-    if (key.endedBy) return differs(`Its key had been ended by event ${key.endedBy}.`);
+    if (key.endedBy) return data.offline ? undefined : differs(`Its key had been ended by event ${key.endedBy}.`);
 
     const backend = key.env_type ?? 'local';
     const terms = [

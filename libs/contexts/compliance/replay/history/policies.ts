@@ -18,12 +18,16 @@ const beforeExport = (what: string): Objection => ({
   detail: `The export begins after ${what}.`,
 });
 
-const isObjection = (layer: Layer | Objection): layer is Objection => layer !== undefined && 'kind' in layer;
+const isObjection = (found: Layer | Publication | Objection): found is Objection =>
+  found !== undefined && 'kind' in found;
+
+/** Of each layer, for decisions that were made offline under a revision that has since been replaced. */
+const revisionsKept = 20;
 
 export class Policies {
   private readonly parts = new FileParts();
-  /** The newest of each layer, under null for the organisation's. Null for a fleet that is known to have none. */
-  private readonly published = new Map<string | null, Publication | null>();
+  /** The latest few of each layer, oldest first, and under null the organisation's. Empty for a fleet that is known to have none. */
+  private readonly published = new Map<string | null, Publication[]>();
   /** Compiled when a decision first needs them, as many revisions are superseded before that. */
   private org: Layer | Objection;
   private readonly inForce = new LRUCache<string, PolicyInForce | Objection>({ max: 256 });
@@ -39,30 +43,35 @@ export class Policies {
 
   apply({ type, data }: KnownEvent): void {
     if (type === 'tenant.created') this.defaultRuleset = data.ruleset ?? 1;
-    if (type === 'fleet.created' && !this.published.has(data.fleet)) this.published.set(data.fleet, null);
+    if (type === 'fleet.created' && !this.published.has(data.fleet)) this.published.set(data.fleet, []);
     if (type === 'policy.file_part_stored') this.parts.add(data.text);
     if (type !== 'policy.published') return;
     this.hasAll ||= data.revision === 1;
     this.revision = data.revision;
-    this.published.set(data.fleet, data);
+    this.published.set(data.fleet, [...(this.published.get(data.fleet) ?? []), data].slice(-revisionsKept));
     if (data.fleet === null) this.org = undefined;
     this.inForce.clear();
   }
 
-  /** A commit is refused if the policy has changed since the request was judged, so only the newest revision can be named. */
-  check({ data: { policy_revision: named } }: DecisionEvent): Objection | undefined {
-    if (named === (this.revision ?? named)) return undefined;
+  /** A commit is refused if the policy has changed since the request was judged, so only a bundle can name an older revision. */
+  check({ data: { policy_revision: named, offline } }: DecisionEvent): Objection | undefined {
+    const newest = this.revision ?? named;
+    if (named === newest || (offline && named < newest)) return undefined;
     return differs(`It names policy revision ${named}, but revision ${this.revision} was in force.`);
   }
 
-  of({ data: { fleet, policy_revision } }: DecisionEvent): PolicyInForce | Objection {
+  of({ data: { fleet, policy_revision, offline } }: DecisionEvent): PolicyInForce | Objection {
     if (!this.hasAll && !this.published.has(null))
       return beforeExport(policy_revision === 0 ? 'the tenant was given its ruleset' : 'its policy was published');
     if (!this.hasAll && !this.published.has(fleet))
       return beforeExport(`the fleet "${fleet}" was created, so it may lack that fleet's policy`);
+    const revision = offline ? policy_revision : Infinity;
+    const [org, own] = [this.publicationOf(null, revision), this.publicationOf(fleet, revision)];
+    if (isObjection(org)) return org;
+    if (isObjection(own)) return own;
     // Fleets with no layer of their own share one policy.
-    const key = this.published.get(fleet) ? `fleet:${fleet}` : 'org';
-    const found = this.inForce.get(key) ?? this.tryToPrepare(fleet);
+    const key = `${org?.revision} ${own?.revision}`;
+    const found = this.inForce.get(key) ?? this.tryToPrepare(org, own);
     this.inForce.set(key, found);
     return found;
   }
@@ -71,16 +80,26 @@ export class Policies {
     this.parts.close();
   }
 
-  private tryToPrepare(fleet: string): PolicyInForce | Objection {
+  /** The layer as it was at that revision. Undefined if it had not been published. */
+  private publicationOf(fleet: string | null, revision: number): Publication | Objection | undefined {
+    const recent = this.published.get(fleet) ?? [];
+    const found = recent.findLast((each) => each.revision <= revision);
+    if (found || recent.length === 0) return found;
+    if (recent.length === revisionsKept)
+      return { kind: 'unconfirmed', detail: `Its bundle's policy has been replaced ${revisionsKept} times or more.` };
+    return this.hasAll ? undefined : beforeExport("its bundle's policy was published");
+  }
+
+  private tryToPrepare(org?: Publication, own?: Publication): PolicyInForce | Objection {
     try {
-      return this.prepare(fleet);
+      const isNewest = org === this.published.get(null)?.at(-1);
+      return this.prepare(isNewest ? (this.org ??= this.load(org)) : this.load(org), this.load(own));
     } catch (error) {
       return { kind: 'unreadable', detail: error instanceof Error ? error.message : undefined };
     }
   }
 
-  private prepare(fleet: string): PolicyInForce | Objection {
-    const [org, own] = [(this.org ??= this.load(null)), this.load(fleet)];
+  private prepare(org: Layer | Objection, own: Layer | Objection): PolicyInForce | Objection {
     if (isObjection(org)) return org;
     if (isObjection(own)) return own;
     const { spec, settings } = effectivePolicy(org, own, this.defaultRuleset);
@@ -89,10 +108,9 @@ export class Policies {
     return { policy: preparePolicy(spec), settings };
   }
 
-  private load(fleet: string | null): Layer | Objection {
-    const publication = this.published.get(fleet);
+  private load(publication?: Publication): Layer | Objection {
     if (!publication) return undefined;
-    const { source } = publication;
+    const { source, fleet } = publication;
     const files = new Map<string, string>();
     for (const { name, parts } of publication.files) {
       const texts = parts.map((digest) => this.parts.get(digest));

@@ -1,0 +1,40 @@
+/** Checks a bundle, as it arrives and again each time that it is used. */
+import { hash, verify } from 'node:crypto';
+import type { Bundle, BundleStatement } from '#contract';
+import type { Held } from './store.js';
+import type { OfflineTerms } from './terms.js';
+
+/** How far this machine's clock may be behind the server's. */
+const maxClockSkew = 300_000;
+
+function isSigned({ statement, signature }: Bundle, publicKey: string): boolean {
+  try {
+    const key = { kty: 'OKP', crv: 'Ed25519', x: Buffer.from(publicKey, 'hex').toString('base64url') };
+    return verify(null, Buffer.from(statement), { key, format: 'jwk' }, Buffer.from(signature, 'base64'));
+  } catch {
+    return false;
+  }
+}
+
+/** Throws unless the tenant signed all of it, for this key. */
+export function statementOf(bundle: Bundle, { key, signingKey }: OfflineTerms, publicKey: string): BundleStatement {
+  const statement: BundleStatement | undefined = isSigned(bundle, signingKey ?? publicKey)
+    ? JSON.parse(bundle.statement)
+    : undefined;
+  if (statement?.kind !== 'gatehouse.bundle' || statement.policy_digest !== hash('sha256', String(bundle.policy)))
+    throw new Error("The offline bundle has been altered, or was not signed with this tenant's key.");
+  if (statement.holder !== hash('sha256', hash('sha256', key)))
+    throw new Error(
+      `The offline bundle is for another key: "${statement.key.name}" of the fleet "${statement.fleet}".`,
+    );
+  return statement;
+}
+
+/** Throws unless it holds now, and is the newest that has been seen. */
+export function requireCurrent({ issued_at, expires_at }: BundleStatement, newest: Held | undefined): void {
+  if (newest && issued_at < newest.issued_at)
+    throw new Error(`The offline bundle is older than that of ${newest.issued_at}, which this machine has had.`);
+  if (Date.now() >= Date.parse(expires_at)) throw new Error(`The offline bundle expired at ${expires_at}.`);
+  if (Date.now() < Date.parse(issued_at) - maxClockSkew)
+    throw new Error(`The offline bundle was issued at ${issued_at}, so this machine's clock is behind.`);
+}

@@ -1,0 +1,159 @@
+/** The work that is kept off a decision's path: fetching the bundle, noticing the end of an outage, and uploading the spool. */
+import { hash } from 'node:crypto';
+import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Bundle, BundleStatement, Identity } from '#contract';
+import { GatehouseError, Http, isTransient } from '../http.js';
+import { TimedOut } from '../timeouts.js';
+import type { Transport } from '../transport.js';
+import { requireCurrent, statementOf } from './bundle.js';
+import { Lease } from './lease.js';
+import { SessionNotes } from './session-notes.js';
+import { Spool, type SpoolEntry } from './spool.js';
+import { checksum, namesIn, OfflineStore } from './store.js';
+import type { OfflineTerms } from './terms.js';
+import { Upload } from './upload.js';
+
+const downloadTimeout = 120_000;
+const usualTimeout = 4;
+const longestRefresh = 300_000;
+/** Between attempts during an outage, and for how long they go on. The agent's next call starts them again. */
+const retry = { pause: 1000, lasts: 600_000 };
+
+/** Unchecked: the server does that. */
+function claimOf(entry: SpoolEntry | undefined): Partial<BundleStatement> {
+  try {
+    return JSON.parse(entry?.bundle.statement ?? '') ?? {};
+  } catch {
+    return {};
+  }
+}
+
+class Sync {
+  private readonly store;
+  private readonly http;
+
+  constructor(
+    private readonly terms: OfflineTerms,
+    transport: Transport,
+    private readonly onProgress: () => void,
+  ) {
+    this.store = new OfflineStore(terms.folder);
+    this.http = new Http({ url: terms.url, key: terms.key, transport });
+  }
+
+  /** Gives how many decisions it brought to the log. A bundle that is refused holds up no upload. */
+  async run(): Promise<number> {
+    const me = await this.identity();
+    const fault = await this.refresh().catch((error: Error) => error);
+    const recorded = await this.upload(me);
+    new SessionNotes(this.terms.folder).prune();
+    if (fault) throw fault;
+    this.store.remove('failed');
+    return recorded;
+  }
+
+  /** It is also how a server that has stopped answering is tried again, while decisions are not kept waiting. */
+  private async identity(): Promise<Identity> {
+    const seconds = this.store.read('held')?.timeout ?? usualTimeout;
+    const limit = new AbortController();
+    const timer = setTimeout(() => limit.abort(new TimedOut()), seconds * 1000);
+    try {
+      return await this.http.json<Identity>('GET', '/v1/me', { signal: limit.signal });
+    } catch (error) {
+      if (error instanceof GatehouseError && error.status === 401) this.store.drop();
+      throw error;
+    } finally {
+      clearTimeout(timer);
+      if (limit.signal.aborted) this.store.noteTimeout(seconds);
+      else this.store.remove('unreachable');
+    }
+  }
+
+  private async refresh(): Promise<undefined> {
+    const { store, terms } = this;
+    const asked_at = Date.now();
+    const [newest, kept] = [store.read('held'), store.read('bundle')?.policy];
+    const have = typeof kept === 'string' ? hash('sha256', kept) : undefined;
+    const sent = await this.http
+      .json<Bundle>('GET', '/v1/bundle', { query: { have }, timeout: downloadTimeout })
+      .catch((error: unknown) => {
+        if (error instanceof GatehouseError && [401, 403, 404].includes(error.status ?? 0)) return store.drop();
+        throw error;
+      });
+    if (!sent) return undefined;
+
+    const bundle = { ...sent, policy: sent.policy ?? kept ?? '' };
+    const statement = statementOf(bundle, terms, bundle.public_key);
+    requireCurrent(statement, newest);
+    const { issued_at, expires_at, version, timeout } = statement;
+    const life = Date.parse(expires_at) - Date.parse(issued_at);
+    const refresh_at = asked_at + Math.min(life / 4, longestRefresh);
+    const { public_key } = bundle;
+    store.write('bundle', bundle);
+    store.write('held', {
+      public_key,
+      issued_at,
+      expires_at,
+      version,
+      timeout,
+      key: checksum(terms.key),
+      asked_at,
+      refresh_at,
+    });
+    return undefined;
+  }
+
+  /** Also what this machine's earlier keys of the fleet have left. */
+  private async upload({ tenant, key }: Identity): Promise<number> {
+    const upload = new Upload(this.http, this.onProgress);
+    const parent = dirname(this.terms.folder);
+    for (const folder of namesIn(parent).map((name) => join(parent, name))) {
+      const spool = new Spool(folder);
+      const [first] = spool.names();
+      const { tenant_id, fleet } = claimOf(first === undefined ? undefined : spool.read(first));
+      const isOwnFolder = folder === this.terms.folder;
+      if (!isOwnFolder && (tenant_id !== tenant.id || fleet !== key.fleet)) continue;
+      await upload.empty(spool, (entry) => claimOf(entry).key?.id === key.id);
+      spool.removeAbandonedDrafts();
+    }
+    return upload.recorded;
+  }
+}
+
+/** Once, for somebody who waits for it. Gives how many decisions it brought to the log. */
+export const syncNow = (terms: OfflineTerms, transport: Transport): Promise<number> =>
+  new Sync(terms, transport, () => undefined).run();
+
+/** Until it has worked, the server refuses, or another process takes over. */
+async function retrySync(
+  terms: OfflineTerms,
+  transport: Transport,
+  lease: Lease,
+  holdsProcess: boolean,
+): Promise<void> {
+  const until = Date.now() + retry.lasts;
+  const renew = () => lease.take(process.pid);
+  do {
+    renew();
+    try {
+      await new Sync(terms, transport, renew).run();
+      lease.release();
+      // A hook that found the lease taken has counted on this process.
+      if (new Spool(terms.folder).isEmpty || lease.isTaken) return;
+      renew();
+    } catch (error) {
+      if (!isTransient(error)) throw error;
+      await sleep(retry.pause * (0.5 + Math.random()), undefined, { ref: holdsProcess });
+    }
+  } while (lease.isOwn && Date.now() < until);
+}
+
+/** In the background. A failure is noted on disk, where the status shows it. */
+export async function keepSyncing(terms: OfflineTerms, transport: Transport, holdsProcess = true): Promise<void> {
+  const store = new OfflineStore(terms.folder);
+  const lease = new Lease(store);
+  await retrySync(terms, transport, lease, holdsProcess)
+    .catch(({ message }: Error) => store.write('failed', { at: Date.now(), key: checksum(terms.key), message }))
+    .finally(() => lease.release());
+}

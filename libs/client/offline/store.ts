@@ -1,0 +1,116 @@
+/** What one key keeps on disk for an outage. Every call reads a little of it, so this loads neither `crypto` nor the engine. */
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Bundle } from '#contract';
+
+/** Times are milliseconds by this machine's clock. */
+interface Files {
+  bundle: Required<Bundle>;
+  /** Of the newest bundle that was ever fetched. It is apart from that, so that an older one cannot take its place. */
+  held: {
+    readonly public_key: string;
+    readonly issued_at: string;
+    readonly expires_at: string;
+    readonly version: string;
+    readonly timeout: number;
+    /** A checksum of the key, which a workload keeps replacing. */
+    readonly key: string;
+    readonly asked_at: number;
+    readonly refresh_at: number;
+  };
+  /** No bundle counts that was asked for before this. */
+  dropped: { readonly at: number };
+  /** A request has timed out, and until then no other is sent. */
+  unreachable: { readonly until: number };
+  /** The process that talks to the server in the background. */
+  syncing: { readonly pid: number; readonly until: number };
+  /** The last sync, unless that worked or met an outage. */
+  failed: { readonly at: number; readonly key: string; readonly message: string };
+}
+
+export type Held = Files['held'];
+
+/** It names a file, and is no secret's protection: a key has too many bits to be guessed from it. */
+export function checksum(text: string): string {
+  let sum = 0xcbf29ce484222325n;
+  for (const byte of Buffer.from(text)) sum = BigInt.asUintN(64, (sum ^ BigInt(byte)) * 0x100000001b3n);
+  return sum.toString(16).padStart(16, '0');
+}
+
+export const namesIn = (folder: string): string[] => (existsSync(folder) ? readdirSync(folder) : []);
+
+/** Undefined if it is missing, or is no JSON. */
+export function readJson<Value>(path: string): Value | undefined {
+  if (!existsSync(path)) return undefined;
+  try {
+    return JSON.parse(readFileSync(path, 'utf8')) ?? undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function makeFolderOf(path: string): void {
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+}
+
+/** A reader never sees half of it. With `flush` it is on the disk before it has its name. */
+export function writeWhole(path: string, text: string, flush = false): void {
+  const draft = `${path}.${Math.random().toString(36).slice(2)}.new`;
+  makeFolderOf(path);
+  try {
+    writeFileSync(draft, text, { mode: 0o600, flush });
+    renameSync(draft, path);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw error;
+  }
+}
+
+export const modifiedAt = (path: string): number => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+
+export class OfflineStore {
+  constructor(readonly folder: string) {}
+
+  pathOf(name: keyof Files): string {
+    return join(this.folder, `${name}.json`);
+  }
+
+  read<Name extends keyof Files>(name: Name): Files[Name] | undefined {
+    return readJson(this.pathOf(name));
+  }
+
+  write<Name extends keyof Files>(name: Name, value: Files[Name]): void {
+    writeWhole(this.pathOf(name), JSON.stringify(value));
+  }
+
+  remove(name: keyof Files): void {
+    rmSync(this.pathOf(name), { force: true });
+  }
+
+  /** Undefined unless there is a bundle for this key that has not been dropped. */
+  heldFor(key: string): Held | undefined {
+    const held = this.read('held');
+    return held?.key === checksum(key) && held.asked_at > (this.read('dropped')?.at ?? 0) ? held : undefined;
+  }
+
+  /** The bundle stays on disk, so that its policy need not be fetched again if that has not changed. */
+  outdate(): void {
+    this.write('dropped', { at: Date.now() });
+  }
+
+  /** Also stops a fetch that is under way from counting. */
+  drop(): void {
+    if (!existsSync(this.pathOf('bundle')) && !existsSync(this.pathOf('syncing'))) return;
+    this.remove('bundle');
+    this.outdate();
+  }
+
+  get isUnreachable(): boolean {
+    return Date.now() < (this.read('unreachable')?.until ?? 0);
+  }
+
+  /** It lapses unless the background process finds the same, which takes that one time-out and a pause. */
+  noteTimeout(seconds: number): void {
+    this.write('unreachable', { until: Date.now() + (2 * seconds + 5) * 1000 });
+  }
+}
