@@ -39,7 +39,7 @@ class Sync {
     private readonly onProgress: () => void,
   ) {
     this.store = new OfflineStore(terms.folder);
-    this.http = new Http({ url: terms.url, key: terms.key, transport });
+    this.http = new Http({ url: terms.url, key: terms.key, transport, retries: 1 });
   }
 
   /** Gives how many decisions it brought to the log. A bundle that is refused holds up no upload. */
@@ -59,7 +59,7 @@ class Sync {
     const limit = new AbortController();
     const timer = setTimeout(() => limit.abort(new TimedOut()), seconds * 1000);
     try {
-      return await this.http.json<Identity>('GET', '/v1/me', { signal: limit.signal });
+      return await this.http.json<Identity>('GET', '/v1/me', { signal: limit.signal, repeatable: true });
     } catch (error) {
       if (error instanceof GatehouseError && error.status === 401) this.store.drop();
       throw error;
