@@ -50,6 +50,15 @@ const loadedOnDemand = {
   },
 };
 
+/** The hook makes its own requests, so it need not load zod to check them offline. */
+const uncheckedRequests = {
+  name: 'unchecked-requests',
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /check-request\.ts$/ }, () => ({
+      contents: 'export const checkRequest = (_, body) => body;',
+    })),
+};
+
 const wholeProgram = {
   name: 'whole-program',
   setup: (bundler) =>
@@ -99,7 +108,7 @@ const { metafile, outputFiles } = await build({
   minify: true,
   metafile: true,
   write: false,
-  plugins: [seldomUsed, loadedOnDemand, pureLibraries],
+  plugins: [seldomUsed, loadedOnDemand, uncheckedRequests, pureLibraries],
 });
 mkdirSync(join(root, 'dist/bundles'));
 // esbuild escapes all but regular expressions, and one wide character makes the whole text slow to decode.

@@ -1,7 +1,7 @@
 /** The client as Node programs get it, and the package's main entry: it speaks through `node:http` and resolves host names. */
 import { request as plainRequest } from 'node:http';
 import { createClient as createPortableClient, type Client, type ClientOptions } from './index.js';
-import { OfflineTransport, type OfflineOptions, type OfflineStatus } from './offline/index.js';
+import { Offline, type OfflineOptions, type OfflineStatus } from './offline/index.js';
 import type { Transport } from './transport.js';
 import { platformToken } from './workload-token.js';
 
@@ -60,10 +60,10 @@ export type NodeClient = Client & {
 export function createClient(options: NodeClientOptions): NodeClient {
   const { transport = nodeTransport, resolve = systemResolver, workload, offline = {} } = options;
   const token = workload?.token ?? ((signal) => platformToken(workload?.tenant ?? '', transport, signal));
-  const fallback = new OfflineTransport(transport, options, offline || {});
+  const fallback = new Offline(transport, options, offline);
   const client = createPortableClient({
     ...options,
-    transport: offline ? fallback.send : transport,
+    transport: fallback.transport,
     resolve,
     workload: workload && { ...workload, token },
   });

@@ -9,6 +9,8 @@ export const maxJsonDepth = 64;
  */
 export const maxJsonValues = { usual: 20_000, action: 500_000, redaction: 2_000_000 } as const;
 
+export const maxBodyBytes = { action: 2 << 20, redaction: 8 << 20 } as const;
+
 const longUserId = /("user_id"\s*:\s*)(-?\d{16,})(?=\s*[,}])/g;
 
 export function parseRequestJson(text: string, maxValues = Infinity): unknown {

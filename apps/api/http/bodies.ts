@@ -2,12 +2,12 @@
 import type { ArgumentMetadata, PipeTransform } from '@nestjs/common';
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
-import { maxJsonValues, parseRequestJson, validated } from '#contract';
+import { maxBodyBytes, maxJsonValues, parseRequestJson, validated } from '#contract';
 import { decodeText } from '#files/text';
 import { normaliseText } from '#policy';
 import { queueLargeBodies } from './large-bodies.js';
 
-export const defaultBodyLimit = 2 * 1024 * 1024;
+export const defaultBodyLimit = maxBodyBytes.action;
 
 const openingBrace = 0x7b;
 

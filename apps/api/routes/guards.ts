@@ -1,7 +1,7 @@
 /** Masking a value, and the sandbox's settings. */
 import { Body, Controller, Get, Post, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
-import { Redaction, RedactionRequest, Sandbox } from '#contract';
+import { maxBodyBytes, Redaction, RedactionRequest, Sandbox } from '#contract';
 import { GetSandbox, RedactValue } from '#decisions';
 import type { Principal } from '#tenancy';
 import { textOf } from '../http/bodies.js';
@@ -15,7 +15,7 @@ export class GuardsController extends BusController {
     allow: ['agent', 'approver', 'auditor'],
     summary: 'Mask the credentials in a JSON value',
     returns: Redaction,
-    bodyLimit: 8 << 20,
+    bodyLimit: maxBodyBytes.redaction,
     rawBody: true,
   })
   async redact(@Who() who: Principal, @Body({ schema: RedactionRequest }) body: Buffer, @Res() reply: FastifyReply) {

@@ -30,11 +30,12 @@ export function statementOf(bundle: Bundle, { key, signingKey }: OfflineTerms, p
   return statement;
 }
 
-/** Throws unless it holds now, and is the newest that has been seen. */
-export function requireCurrent({ issued_at, expires_at }: BundleStatement, newest: Held | undefined): void {
+/** Throws unless it is the newest that has been seen, and holds now both by this machine's clock and at `serverNow`. */
+export function requireCurrent({ issued_at, expires_at }: BundleStatement, newest?: Held, serverNow = 0): void {
   if (newest && issued_at < newest.issued_at)
     throw new Error(`The offline bundle is older than that of ${newest.issued_at}, which this machine has had.`);
-  if (Date.now() >= Date.parse(expires_at)) throw new Error(`The offline bundle expired at ${expires_at}.`);
+  if (Math.max(Date.now(), serverNow) >= Date.parse(expires_at))
+    throw new Error(`The offline bundle expired at ${expires_at}.`);
   if (Date.now() < Date.parse(issued_at) - maxClockSkew)
     throw new Error(`The offline bundle was issued at ${issued_at}, so this machine's clock is behind.`);
 }

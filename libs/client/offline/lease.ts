@@ -1,5 +1,5 @@
 /** Keeps every hook from starting a sync of its own. Two at once do no harm, so the last to take it has it. */
-import type { OfflineStore } from './store.js';
+import { isWithin, type OfflineStore } from './store.js';
 
 /** A process's id may be used again, so a lease also ends unless it is renewed. Longer than any one request. */
 const lasts = 150_000;
@@ -17,7 +17,7 @@ export class Lease {
 
   get isTaken(): boolean {
     const lease = this.store.read('syncing');
-    return lease !== undefined && Date.now() < lease.until && isRunning(lease.pid);
+    return lease !== undefined && isWithin(lasts, lease) && isRunning(lease.pid);
   }
 
   get isOwn(): boolean {
@@ -25,7 +25,7 @@ export class Lease {
   }
 
   take(pid: number): void {
-    this.store.write('syncing', { pid, until: Date.now() + lasts });
+    this.store.write('syncing', { pid, at: Date.now() });
   }
 
   release(): void {

@@ -2,6 +2,7 @@
 import { createHmac } from 'node:crypto';
 import { statSync } from 'node:fs';
 import {
+  maxBodyBytes,
   maxJsonValues,
   parseRequestJson,
   type BundleStatement,
@@ -25,6 +26,7 @@ import {
   preparePolicy,
   recordFacts,
   redaction,
+  remember,
   sandboxOf,
   within,
   type Facts,
@@ -34,9 +36,10 @@ import {
 import { evaluationOf, factsOfBundle, mayHandToHost, supposedAgent, type EffectivePolicy } from '#policy';
 import type { Outgoing } from '../transport.js';
 import { requireCurrent, statementOf } from './bundle.js';
+import { checkRequest } from './check-request.js';
 import { SessionNotes } from './session-notes.js';
 import { Spool, type SpoolEntry } from './spool.js';
-import { OfflineStore, type Held } from './store.js';
+import { OfflineStore, serverTime, type Held } from './store.js';
 import type { OfflineRoute } from './routes.js';
 import type { OfflineTerms } from './terms.js';
 
@@ -77,14 +80,14 @@ class OfflineServer {
   constructor(
     private readonly terms: OfflineTerms,
     private readonly bundle: Opened,
+    private readonly now: number,
   ) {
-    this.sessions = new SessionNotes(terms.folder);
+    this.sessions = new SessionNotes(terms.sessionsFolder);
   }
 
-  decide({ host_can_ask, ...sent }: LiveRequest, idempotencyKey: string): Decision {
+  decide({ host_can_ask, ...asked }: LiveRequest, idempotencyKey: string): Decision {
     const { statement, settings, signed } = this.bundle;
-    const asked = { ...sent, fleet: undefined, labels: undefined, owner: undefined, at: undefined, memory: undefined };
-    const now = Date.now();
+    const { now } = this;
     let facts: Facts = { ...factsOfBundle(statement), now, memory: this.memoryOf(asked) };
     let outcome = this.judge(asked, facts);
     if (outcome.verdict === 'ask' && !(host_can_ask === true && mayHandToHost(settings, outcome)))
@@ -99,7 +102,7 @@ class OfflineServer {
     const id = this.idFor([idempotencyKey, asked, verdict]);
     const notes = facts.memory && [...(verdict === 'ask' ? notesOfAsk(outcome.notes, false) : outcome.notes)];
     const read = facts.memory?.filter(({ topic }) => topics.includes(topic));
-    const { memory, unanswerable } = recordFacts({ ...facts, memory: read }, request);
+    const { memory, unanswerable } = recordFacts({ ...facts, memory: read && remember([], read) }, request);
     const decision: OfflineDecision = {
       ...answer,
       id,
@@ -126,7 +129,7 @@ class OfflineServer {
     const outcome = this.judge(request, {
       key: claimedKey(request),
       agent: { ...agent, fleet, labels: { ...agent.labels, ...fleet_labels } },
-      now: Date.now(),
+      now: this.now,
       memory: asked.memory ? undefined : this.memoryOf(asked),
     });
     return { ...evaluationOf({ ...outcome, trace: outcome.trace() }, asked, policy_revision), offline: true };
@@ -169,12 +172,20 @@ class OfflineServer {
   }
 }
 
+/** Within the server's limits. It may close the connection on a body that is too large, which looks like an outage. */
+function readBody(route: OfflineRoute, text: string): unknown {
+  const kind = route === 'POST /v1/redactions' ? 'redaction' : 'action';
+  if (Buffer.byteLength(text) > maxBodyBytes[kind])
+    throw new Error(`The request is over ${maxBodyBytes[kind] >> 20} MB.`);
+  return checkRequest(route, parseRequestJson(text, maxJsonValues[kind]));
+}
+
 /** Throws if the bundle may not be used, or the answer cannot be recorded. */
 export function answerOffline(terms: OfflineTerms, held: Held, route: OfflineRoute, request: Outgoing): unknown {
   const bundle = open(terms, held);
-  requireCurrent(bundle.statement, held);
-  const server = new OfflineServer(terms, bundle);
-  const body: unknown = request.body && JSON.parse(request.body);
+  requireCurrent(bundle.statement, held, serverTime(held));
+  const server = new OfflineServer(terms, bundle, serverTime(held));
+  const body = request.body === undefined ? undefined : readBody(route, request.body);
   switch (route) {
     case 'POST /v1/decisions':
       return server.decide(body as LiveRequest, request.headers['idempotency-key'] ?? String(Math.random()));
@@ -192,7 +203,7 @@ export function answerOffline(terms: OfflineTerms, held: Held, route: OfflineRou
 /** Why an outage would deny everything, if it would. */
 export function faultOf(terms: OfflineTerms, held: Held): string | undefined {
   try {
-    requireCurrent(open(terms, held).statement, held);
+    requireCurrent(open(terms, held).statement, held, serverTime(held));
     return undefined;
   } catch (error) {
     return (error as Error).message;

@@ -10,7 +10,7 @@ import { requireCurrent, statementOf } from './bundle.js';
 import { Lease } from './lease.js';
 import { SessionNotes } from './session-notes.js';
 import { Spool, type SpoolEntry } from './spool.js';
-import { checksum, namesIn, OfflineStore } from './store.js';
+import { namesIn, OfflineStore } from './store.js';
 import type { OfflineTerms } from './terms.js';
 import { Upload } from './upload.js';
 
@@ -47,7 +47,7 @@ class Sync {
     const me = await this.identity();
     const fault = await this.refresh().catch((error: Error) => error);
     const recorded = await this.upload(me);
-    new SessionNotes(this.terms.folder).prune();
+    new SessionNotes(this.terms.sessionsFolder).prune();
     if (fault) throw fault;
     this.store.remove('failed');
     return recorded;
@@ -65,15 +65,15 @@ class Sync {
       throw error;
     } finally {
       clearTimeout(timer);
-      if (limit.signal.aborted) this.store.noteTimeout(seconds);
+      if (limit.signal.aborted) this.store.write('unreachable', { at: Date.now() });
       else this.store.remove('unreachable');
     }
   }
 
-  private async refresh(): Promise<undefined> {
+  private async refresh(attempts = 3): Promise<undefined> {
     const { store, terms } = this;
     const asked_at = Date.now();
-    const [newest, kept] = [store.read('held'), store.read('bundle')?.policy];
+    const kept = store.read('bundle')?.policy;
     const have = typeof kept === 'string' ? hash('sha256', kept) : undefined;
     const sent = await this.http
       .json<Bundle>('GET', '/v1/bundle', { query: { have }, timeout: downloadTimeout })
@@ -85,6 +85,9 @@ class Sync {
 
     const bundle = { ...sent, policy: sent.policy ?? kept ?? '' };
     const statement = statementOf(bundle, terms, bundle.public_key);
+    // Read only now, since another process may have fetched a newer one meanwhile.
+    const newest = store.read('held');
+    if (newest && statement.issued_at < newest.issued_at && newest.asked_at > asked_at) return undefined;
     requireCurrent(statement, newest);
     const { issued_at, expires_at, version, timeout } = statement;
     const life = Date.parse(expires_at) - Date.parse(issued_at);
@@ -97,14 +100,14 @@ class Sync {
       expires_at,
       version,
       timeout,
-      key: checksum(terms.key),
       asked_at,
       refresh_at,
     });
-    return undefined;
+    // A live answer may have outdated it on its way.
+    return store.held() || attempts === 1 ? undefined : this.refresh(attempts - 1);
   }
 
-  /** Also what this machine's earlier keys of the fleet have left. */
+  /** Also what this machine's other keys of the fleet have left, since those may have ended. */
   private async upload({ tenant, key }: Identity): Promise<number> {
     const upload = new Upload(this.http, this.onProgress);
     const parent = dirname(this.terms.folder);
@@ -113,9 +116,10 @@ class Sync {
       const [first] = spool.names();
       const { tenant_id, fleet } = claimOf(first === undefined ? undefined : spool.read(first));
       const isOwnFolder = folder === this.terms.folder;
-      if (!isOwnFolder && (tenant_id !== tenant.id || fleet !== key.fleet)) continue;
-      await upload.empty(spool, (entry) => claimOf(entry).key?.id === key.id);
+      if (isOwnFolder || (tenant_id === tenant.id && fleet === key.fleet))
+        await upload.empty(spool, (entry) => claimOf(entry).key?.id === key.id);
       spool.removeAbandonedDrafts();
+      if (!isOwnFolder) new OfflineStore(folder).removeIfSpent();
     }
     return upload.recorded;
   }
@@ -154,6 +158,6 @@ export async function keepSyncing(terms: OfflineTerms, transport: Transport, hol
   const store = new OfflineStore(terms.folder);
   const lease = new Lease(store);
   await retrySync(terms, transport, lease, holdsProcess)
-    .catch(({ message }: Error) => store.write('failed', { at: Date.now(), key: checksum(terms.key), message }))
+    .catch(({ message }: Error) => store.write('failed', { at: Date.now(), message }))
     .finally(() => lease.release());
 }

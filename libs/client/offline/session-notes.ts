@@ -36,11 +36,7 @@ function compact(path: string): void {
 }
 
 export class SessionNotes {
-  private readonly folder;
-
-  constructor(storeFolder: string) {
-    this.folder = join(storeFolder, 'sessions');
-  }
+  constructor(private readonly folder: string) {}
 
   /** Oldest first. */
   of(session: string): Note[] {

@@ -11,14 +11,14 @@ export type SpoolEntry = { readonly bundle: SignedStatement } & (
 
 export type EntryKind = 'decision' | 'report';
 
-export const maxSpoolBytes = 64 << 20;
+const maxSpoolBytes = 64 << 20;
 /** An entry that the server would refuse for its size could never reach the log. */
 const maxEntryBytes = (2 << 20) - 1024;
-const mostRejected = 100;
 const abandonedAfter = 3_600_000;
 
 /** A name is `TIME-RANDOM-KIND-BYTES.json`, so that one listing gives the order and the totals. */
 const kindOf = (name: string) => name.split('-')[2];
+export const timeOf = (name: string): number => parseInt(name) / 1000;
 export const bytesOf = (name: string): number => parseInt(name.split('-')[3] ?? '') || 0;
 
 /** So that the entries of one process keep their order within a millisecond. */
@@ -42,6 +42,10 @@ export class Spool {
 
   get isEmpty(): boolean {
     return this.names().length === 0;
+  }
+
+  get holdsDecisions(): boolean {
+    return namesIn(this.folder).some((name) => name.endsWith('.json') && kindOf(name) === 'decision');
   }
 
   count(kind: EntryKind, names = this.names()): number {
@@ -91,8 +95,9 @@ export class Spool {
     const kept = join(this.rejectedFolder, name);
     makeFolderOf(kept);
     if (modifiedAt(join(this.folder, name)) > 0) renameSync(join(this.folder, name), kept);
-    for (const old of namesIn(this.rejectedFolder).sort().slice(0, -mostRejected))
-      rmSync(join(this.rejectedFolder, old), { force: true });
+    let bytes = 0;
+    for (const each of namesIn(this.rejectedFolder).sort().reverse())
+      if ((bytes += bytesOf(each)) > maxSpoolBytes) rmSync(join(this.rejectedFolder, each), { force: true });
   }
 
   /** A hook that was killed before its draft had a name gave no answer either. */

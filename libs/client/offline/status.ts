@@ -15,9 +15,9 @@ export interface OfflineStatus {
 }
 
 export async function statusOf(terms: OfflineTerms): Promise<OfflineStatus> {
-  const { folder, key } = terms;
+  const { folder } = terms;
   const [store, spool] = [new OfflineStore(folder), new Spool(folder)];
-  const held = store.heldFor(key);
+  const held = store.held();
   const fault = held && (await import('./offline-answers.js')).faultOf(terms, held);
   return {
     folder,

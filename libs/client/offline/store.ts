@@ -13,19 +13,17 @@ interface Files {
     readonly expires_at: string;
     readonly version: string;
     readonly timeout: number;
-    /** A checksum of the key, which a workload keeps replacing. */
-    readonly key: string;
     readonly asked_at: number;
     readonly refresh_at: number;
   };
-  /** No bundle counts that was asked for before this. */
-  dropped: { readonly at: number };
-  /** A request has timed out, and until then no other is sent. */
-  unreachable: { readonly until: number };
+  /** No bundle counts that was asked for before this. `version` is the one that the server named instead. */
+  dropped: { readonly at: number; readonly version?: string };
+  /** A request has timed out, so for a while no other is sent. */
+  unreachable: { readonly at: number };
   /** The process that talks to the server in the background. */
-  syncing: { readonly pid: number; readonly until: number };
+  syncing: { readonly pid: number; readonly at: number };
   /** The last sync, unless that worked or met an outage. */
-  failed: { readonly at: number; readonly key: string; readonly message: string };
+  failed: { readonly at: number; readonly message: string };
 }
 
 export type Held = Files['held'];
@@ -44,8 +42,9 @@ export function readJson<Value>(path: string): Value | undefined {
   if (!existsSync(path)) return undefined;
   try {
     return JSON.parse(readFileSync(path, 'utf8')) ?? undefined;
-  } catch {
-    return undefined;
+  } catch (error) {
+    if (error instanceof SyntaxError || !existsSync(path)) return undefined;
+    throw error;
   }
 }
 
@@ -68,6 +67,23 @@ export function writeWhole(path: string, text: string, flush = false): void {
 
 export const modifiedAt = (path: string): number => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
+/** False for a time that is still to come, as after the clock was set back. */
+export const isWithin = (milliseconds: number, { at = -Infinity }: { at?: number } = {}): boolean =>
+  Date.now() >= at && Date.now() < at + milliseconds;
+
+const spentAfter = 3_600_000;
+
+/** What a request's own duration could account for is no difference between clocks. */
+const leastSkew = 2000;
+
+/** The time by the server's clock. */
+export function serverTime({ issued_at, asked_at }: Held): number {
+  const skew = Date.parse(issued_at) - asked_at;
+  return Date.now() + (Math.abs(skew) < leastSkew ? 0 : skew);
+}
+
+export const isUnexpired = (held: Held): boolean => serverTime(held) < Date.parse(held.expires_at);
+
 export class OfflineStore {
   constructor(readonly folder: string) {}
 
@@ -87,30 +103,40 @@ export class OfflineStore {
     rmSync(this.pathOf(name), { force: true });
   }
 
-  /** Undefined unless there is a bundle for this key that has not been dropped. */
-  heldFor(key: string): Held | undefined {
+  /** Undefined unless there is a bundle that has not been dropped. */
+  held(): Held | undefined {
     const held = this.read('held');
-    return held?.key === checksum(key) && held.asked_at > (this.read('dropped')?.at ?? 0) ? held : undefined;
+    return held && held.asked_at >= (this.read('dropped')?.at ?? 0) ? held : undefined;
   }
 
-  /** The bundle stays on disk, so that its policy need not be fetched again if that has not changed. */
-  outdate(): void {
-    this.write('dropped', { at: Date.now() });
+  /** A bundle of another version stays on disk, so that its policy need not be fetched again if that has not changed. */
+  expect(version: string): void {
+    if ((this.held() ?? this.read('dropped'))?.version !== version) this.write('dropped', { at: Date.now(), version });
   }
 
   /** Also stops a fetch that is under way from counting. */
   drop(): void {
     if (!existsSync(this.pathOf('bundle')) && !existsSync(this.pathOf('syncing'))) return;
     this.remove('bundle');
-    this.outdate();
-  }
-
-  get isUnreachable(): boolean {
-    return Date.now() < (this.read('unreachable')?.until ?? 0);
+    this.write('dropped', { at: Date.now() + 1 });
   }
 
   /** It lapses unless the background process finds the same, which takes that one time-out and a pause. */
-  noteTimeout(seconds: number): void {
-    this.write('unreachable', { until: Date.now() + (2 * seconds + 5) * 1000 });
+  isUnreachable({ timeout }: Held): boolean {
+    return isWithin((2 * timeout + 5) * 1000, this.read('unreachable'));
+  }
+
+  /** Removes the folder of a key that is no longer used, but nothing that the log has yet to get. */
+  removeIfSpent(): void {
+    const held = this.read('held');
+    const isEmpty = (name: string) => namesIn(join(this.folder, name)).length === 0;
+    if (
+      !held ||
+      serverTime(held) < Date.parse(held.expires_at) + spentAfter ||
+      !isEmpty('spool') ||
+      !isEmpty('rejected')
+    )
+      return;
+    rmSync(this.folder, { recursive: true, force: true });
   }
 }

@@ -3,7 +3,10 @@
 export interface OfflineTerms {
   readonly url: string;
   readonly key: string;
+  /** This key's own. */
   readonly folder: string;
+  /** Apart from it, since a session outlasts a workload's key. */
+  readonly sessionsFolder: string;
   /** In hex. Without it, the key that the server sent with the bundle is trusted. */
   readonly signingKey?: string;
 }
@@ -16,6 +19,3 @@ export interface OfflineOptions {
   /** For a program that is about to exit: has another process run `keepSyncing`, and gives that one's id. */
   readonly syncElsewhere?: (terms: OfflineTerms) => number | undefined;
 }
-
-/** A gateway answers so for a server that is down, and the server for a database that is. A 500 is the server's own answer. */
-export const isOutage = (status: number): boolean => status >= 502;

@@ -1,12 +1,14 @@
 /** Empties a spool into the log, in order. An entry goes only once the server has it, and the server takes none twice. */
 import { MAX_UPLOADED_DECISIONS, type OutcomeReport } from '#contract';
 import { GatehouseError, isTransient, type Http } from '../http.js';
-import { bytesOf, type Spool, type SpoolEntry } from './spool.js';
+import { bytesOf, timeOf, type Spool, type SpoolEntry } from './spool.js';
 
 type Named = SpoolEntry & { readonly name: string };
 
 const batchBytes = 512 << 10;
 const timeout = 60_000;
+/** For how long another key's report is left for that key. */
+const foreignReportsKept = 86_400_000;
 
 const statusOf = (error: unknown) => (error instanceof GatehouseError ? error.status : undefined);
 
@@ -46,7 +48,7 @@ export class Upload {
     private readonly onProgress: () => void,
   ) {}
 
-  /** Only the key that asked can report on a decision, so the reports of an earlier key are left out. */
+  /** Only the key that asked can report on a decision, so another key's reports are not sent. */
   async empty(spool: Spool, isOwn: (entry: SpoolEntry) => boolean): Promise<void> {
     for (const names = spool.names(); names.length > 0; this.onProgress()) {
       const batch = nextBatch(spool, names);
@@ -57,6 +59,7 @@ export class Upload {
       for (const entry of batch) {
         if (!('report' in entry)) continue;
         if (isOwn(entry)) await this.sendReport(entry.report);
+        else if (Date.now() < timeOf(entry.name) + foreignReportsKept) continue;
         spool.remove(entry.name);
       }
     }

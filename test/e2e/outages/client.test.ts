@@ -2,7 +2,7 @@
 import { copyFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { createClient } from '#client/node';
+import { createClient, fetchTransport } from '#client/node';
 import { eventually, readJson } from '../../support/programs.js';
 import { useService } from '../../support/service.js';
 import { command, cutOffAgent } from './gateway.js';
@@ -65,10 +65,43 @@ rules: [{ id: prod, match: { command: "kubectl *" }, verdict: ask, approval: { h
     await client.decide(command('curl https://example.com/a', { session: 'during' }));
 
     const verdictOn = async (text, more) => (await client.decide(command(text, more))).verdict;
-    expect(await verdictOn('make all', { labels: { tier: 'senior' } })).toBe('deny');
+    expect(await verdictOn('make all', {})).toBe('deny');
     expect(await verdictOn('rm -r /srv/old', { env_type: 'docker' })).toBe('deny');
     for (const session of ['before', 'during']) expect(await verdictOn('git push', { session })).toBe('deny');
     expect(await verdictOn('git push', { session: 'clean' })).toBe('allow');
+
+    gateway.state = 'up';
+    expect(await client.decide(command('git push', { session: 'during' }))).toMatchObject({
+      verdict: 'deny',
+      seq: expect.any(Number),
+    });
+  });
+
+  it("counts a person's refusal against the session", async () => {
+    const { client, approver, goOffline } = await cutOffAgent(
+      service,
+      'rules: [{ id: stop, when: session.denied > 0, verdict: deny }]',
+    );
+    await client.offline.sync();
+    const asked = await client.decide(command('rm -r /srv/old', { session: 's' }));
+    await approver.answer(asked, 'deny');
+    await expect(client.enforce(asked)).rejects.toMatchObject({ kind: 'rejected' });
+    await goOffline();
+    expect((await client.decide(command('ls', { session: 's' }))).rule?.id).toBe('rule.stop');
+  });
+
+  it.each([
+    ['a what-if', command('ls', { labels: { tier: 'senior' } }), 'Unrecognized key'],
+    ['a wrong type', command('ls', { unattended: 'true' }), 'unattended'],
+    [
+      'too large a body',
+      { action: { kind: 'file', operation: 'write', path: 'a', content: 'a'.repeat(3 << 20) } },
+      'over 2 MB',
+    ],
+  ])('refuses %s, as the server would', async (_, request, why) => {
+    const { client, goOffline } = await cutOffAgent(service);
+    await goOffline();
+    await expect(client.decide(request)).rejects.toThrow(why);
   });
 
   it.each([
@@ -109,7 +142,7 @@ rules: [{ id: prod, match: { command: "kubectl *" }, verdict: ask, approval: { h
   });
 
   it('keeps a request that was held up from being logged beside its offline decision', async () => {
-    const { agent, auditor, client, gateway, store, goOffline } = await cutOffAgent(service);
+    const { agent, auditor, client, gateway, store, goOffline, comeBack } = await cutOffAgent(service);
     await goOffline();
     await client.decide(command('ls'));
     const { headers, body } = gateway.seen.find(({ path }) => path === '/v1/decisions')!;
@@ -119,7 +152,7 @@ rules: [{ id: prod, match: { command: "kubectl *" }, verdict: ask, approval: { h
     });
     expect([late.status, await auditor.events('decision')]).toEqual([408, []]);
 
-    gateway.state = 'up';
+    await comeBack();
     const held = readJson(store, 'held.json');
     writeFileSync(join(store, 'held.json'), JSON.stringify({ ...held, asked_at: held.asked_at + 60_000 }));
     expect(await client.decide(command('with a clock that was set back'))).toHaveProperty('seq');
@@ -169,6 +202,31 @@ describe('a bundle', () => {
     expect(await client.decide(command('ls'))).toMatchObject({ verdict: 'deny', policy_revision: 2 });
     writeFileSync(join(store, 'bundle.json'), older);
     expect(await refusal(client)).toContain('is older than');
+  });
+
+  it('does not count if a publication overtakes it on its way', async () => {
+    const { agent, clientOf, publish, gateway } = await cutOffAgent(service);
+    let overtake = async () => {
+      overtake = async () => undefined;
+      await publish('approvals: { deny: ["ls*"] }');
+      await client.decide(command('pwd'));
+    };
+    const client = clientOf(agent, { syncElsewhere: () => undefined }, async (url, request) => {
+      const reply = await fetchTransport(url, request);
+      if (url.includes('/v1/bundle')) await overtake();
+      return reply;
+    });
+    await client.offline.sync();
+    gateway.state = 'reset';
+    expect(await client.decide(command('ls'))).toMatchObject({ verdict: 'deny', policy_revision: 2 });
+  });
+
+  it("ends by the server's clock, where this machine's is behind", async () => {
+    const { client, store, goOffline } = await cutOffAgent(service, 'offline: { max_age: 1m }');
+    await goOffline();
+    const held = readJson(store, 'held.json');
+    writeFileSync(join(store, 'held.json'), JSON.stringify({ ...held, asked_at: held.asked_at - 240_000 }));
+    expect(await refusal(client)).toContain('expired at');
   });
 
   it('is not downloaded again while its policy stays the same', async () => {

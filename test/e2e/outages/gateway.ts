@@ -53,8 +53,8 @@ export async function cutOffAgent(service, policy = '') {
   const gateway = await startGateway(service);
   const home = scratchFolder('home');
   const folder = join(home, '.config/gatehouse/offline');
-  const clientOf = ({ key }, more = {}) =>
-    createClient({ url: gateway.url, key, retries: 0, offline: { folder, ...more } });
+  const clientOf = ({ key }, more = {}, transport?) =>
+    createClient({ url: gateway.url, key, transport, retries: 0, offline: { folder, ...more } });
   const client = clientOf(tenant.agent);
   const { folder: store } = await client.offline.status();
   onTestFinished(() => stopSyncing(store));

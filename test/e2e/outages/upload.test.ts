@@ -61,27 +61,35 @@ describe('an upload', () => {
     await client.guard(command('ls c'));
   });
 
-  it('refuses offline what could never be uploaded, and uploads what the API would have refused', async () => {
-    const { client, goOffline, comeBack, offlineDecisions } = await cutOffAgent(service);
+  it('refuses offline what could never be uploaded', async () => {
+    const { client, goOffline } = await cutOffAgent(service);
     await goOffline();
     const nested = JSON.parse('['.repeat(62) + ']'.repeat(62));
     await expect(client.guard({ action: { kind: 'tool', server: 'a', name: 'b', arguments: nested } })).rejects.toThrow(
       'nested',
     );
-    await expect(
-      client.guard({ action: { kind: 'tool', server: 'a', name: 'b', arguments: 'x '.repeat(1 << 20) } }),
-    ).rejects.toThrow(/too large|too long/);
-    await client.guard(command('ls', { agent: 'a'.repeat(300) }));
+  });
+
+  it("leaves one key's reports for that key, when another uploads its decisions", async () => {
+    const { clientOf, key, goOffline, comeBack, discrepancies } = await cutOffAgent(service);
+    const quiet = clientOf(await key({ role: 'agent', name: 'quiet' }), { syncElsewhere: () => undefined });
+    await quiet.offline.sync();
+    await goOffline();
+    const { id } = await quiet.decide(command('rm -rf /'));
+    await quiet.outcomes.send({ decision_id: id, status: 'ran' });
     await comeBack();
-    expect(await offlineDecisions()).toHaveLength(1);
+    expect((await quiet.offline.status()).waiting).toEqual({ decisions: 0, reports: 1 });
+    await quiet.offline.sync();
+    expect(await discrepancies()).toMatchObject([{ kind: 'ran_denied', decision_id: id }]);
   });
 
   it('sets a damaged or refused entry aside, and uploads the rest', async () => {
     const { client, spooled, goOffline, comeBack, offlineDecisions } = await cutOffAgent(service);
     await goOffline();
     for (const text of ['ls a', 'ls b', 'ls c', 'ls d']) await client.decide(command(text));
-    const [torn, unknown, forged] = spooled();
+    const [torn, unknown, forged, long] = spooled();
     writeFileSync(torn, '{"bundle":');
+    rewrite(long, { request: command('ls d', { agent: 'a'.repeat(300) }) });
     rewrite(unknown, { verdict: 'perhaps' });
     writeFileSync(forged, readFileSync(forged, 'utf8').replace('max_decisions\\":5000', 'max_decisions\\":5001'));
     await comeBack();
