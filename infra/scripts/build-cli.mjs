@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { chmodSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { build } from 'esbuild';
 import { hosts } from '#hosts';
 import { root } from './tools.mjs';
@@ -32,17 +32,25 @@ const seldomUsed = {
   },
 };
 
-/** What the hook gathers for some calls only is in bundles of its own, since all of a bundle's bytecode is read at its start. */
-const gatherers = ['for-command', 'for-write'];
+/**
+ * Modules that only some calls `import()`. Each is a bundle of its own, since all of a bundle's bytecode is read at its start.
+ * It has its own copy of whatever it imports, so neither `instanceof` nor a module's state carries over from its caller.
+ */
+const onDemand = [
+  'libs/hosts/gather/for-command.ts',
+  'libs/hosts/gather/for-write.ts',
+  'libs/client/network/proxied.ts',
+];
+const bundleOf = (source) => source.replace(/^libs\/|\.ts$/g, '').replaceAll('/', '-');
 const loadedOnDemand = {
   name: 'loaded-on-demand',
   setup(bundler) {
-    bundler.onResolve({ filter: new RegExp(`^\\./(?:${gatherers.join('|')})\\.js$`) }, ({ path }) => ({
-      path,
-      namespace: 'bundle',
-    }));
+    bundler.onResolve({ filter: /^\..*\.js$/ }, ({ path, resolveDir }) => {
+      const source = onDemand.find((each) => join(root, each) === resolve(resolveDir, path.replace(/js$/, 'ts')));
+      return source && { path: bundleOf(source), namespace: 'bundle' };
+    });
     bundler.onLoad({ filter: /./, namespace: 'bundle' }, ({ path }) => ({
-      contents: `module.exports = runBundle('${path}');`,
+      contents: `module.exports = runBundle('${path}.js');`,
     }));
   },
 };
@@ -79,7 +87,7 @@ const { metafile, outputFiles } = await build({
   ...options,
   entryPoints: [
     ...['hook', 'end-call', 'approvals-test'].map((name) => `apps/cli/bundles/${name}.ts`),
-    ...gatherers.map((name) => `libs/hosts/gather/${name}.ts`),
+    ...onDemand.map((source) => ({ in: source, out: bundleOf(source) })),
   ],
   entryNames: '[name]',
   outdir: 'dist/bundles',
@@ -115,9 +123,9 @@ writeFileSync(join(scratch, 'package.json'), '{ "scripts": { "test": "node a.js 
 writeFileSync(join(scratch, 'a.sh'), 'for name in a b; do echo "$name" > out.txt; done');
 
 /** Bytecode is kept only for functions that have run, so each bundle is given typical work. Each run adds to the last. */
-function warmUp(bundle, args, input) {
+function warmUp(bundle, args, input, variables) {
   const script = join(root, 'infra/scripts/warm-up.mjs');
-  const env = { XDG_CONFIG_HOME: scratch };
+  const env = { XDG_CONFIG_HOME: scratch, ...variables };
   spawnSync(process.execPath, [script, join(root, 'dist/bundles', bundle), ...args], { env, input });
 }
 for (const [host, tool_name, tool_input] of [
@@ -135,6 +143,9 @@ for (const [host, tool_name, tool_input] of [
   warmUp('hook.js', ['hook', host], payload);
   warmUp('end-call.js', ['hook', 'end-call', host], payload);
 }
+// The warm-up's server is on loopback, so this proxy is never called.
+const listing = JSON.stringify({ cwd: scratch, tool_name: 'Bash', tool_input: { command: 'ls' } });
+warmUp('hook.js', ['hook', 'claude'], listing, { HTTPS_PROXY: 'proxy.invalid', NO_PROXY: '.invalid' });
 warmUp('approvals-test.js', [
   'approvals',
   'test',

@@ -1,7 +1,14 @@
 /** How the client reaches a server, and what it throws when that fails. */
 import type { Page, ProblemDocument, ShortLivedKey } from '#contract';
 import { aborted, pause, withTimeout } from './timeouts.js';
-import { fetchTransport, incomingOf, type Incoming, type Outgoing, type Transport } from './transport.js';
+import {
+  fetchTransport,
+  incomingOf,
+  type Incoming,
+  type Outgoing,
+  type StreamTransport,
+  type Transport,
+} from './transport.js';
 import { WorkloadKeys, type WorkloadOptions } from './workload-keys.js';
 
 export interface ClientOptions {
@@ -20,6 +27,8 @@ export interface ClientOptions {
   /** Gives the addresses of a `url` action's host. In Node it is the system's resolver, unless this is `false`. */
   readonly resolve?: ((host: string) => Promise<string[]>) | false;
   readonly transport?: Transport;
+  /** For downloads. */
+  readonly streamTransport?: StreamTransport;
 }
 
 export interface Call {
@@ -116,8 +125,9 @@ export class Http {
   send(method: string, route: string, call: Call = {}): Promise<Response> {
     return withTimeout(this.timeoutOf(call), undefined, async (deadline) => {
       const signal = call.signal ? AbortSignal.any([call.signal, deadline]) : deadline;
+      const { streamTransport = fetch } = this.options;
       return this.withKey(signal, async (key) => {
-        const response = await fetch(this.urlOf(route, call), this.outgoing(method, call, signal, key)).catch(
+        const response = await streamTransport(this.urlOf(route, call), this.outgoing(method, call, signal, key)).catch(
           (cause: Error) => {
             throw this.unreachable(cause, signal);
           },
@@ -203,7 +213,8 @@ export class Http {
   }
 
   private unreachable(cause: Error, signal: AbortSignal): GatehouseError {
-    const root: unknown = signal.aborted ? signal.reason : (cause.cause ?? cause);
+    // A proxy's error says who did not answer.
+    const root: unknown = signal.aborted && cause.name !== 'ProxyError' ? signal.reason : (cause.cause ?? cause);
     // Trying several addresses gives an AggregateError with no message of its own.
     const first: unknown = root instanceof AggregateError ? root.errors[0] : root;
     const why = first instanceof Error ? first.message : String(first);

@@ -1,30 +1,12 @@
 /** The client as Node programs get it, and the package's main entry: it speaks through `node:http` and resolves host names. */
-import { request as plainRequest } from 'node:http';
-import { createClient as createPortableClient, type Client, type ClientOptions } from './index.js';
-import type { Transport } from './transport.js';
+import { createClient as createPortableClient, type Client, type ClientOptions as PortableOptions } from './index.js';
+import { isBehindProxy } from './network/send.js';
+import { nodeStreamTransport, nodeTransport, type NetworkOptions } from './network/transports.js';
 import { platformToken } from './workload-token.js';
 
 export * from './index.js';
 
-const nodeTransport: Transport = async (url, { body, ...options }) => {
-  if (!/^https?:\/\//i.test(url)) throw new Error('the address must start with http:// or https://');
-  // TLS takes a while to load, and a server on loopback needs none.
-  const request = /^https/i.test(url) ? (await import('node:https')).request : plainRequest;
-  return new Promise((resolve, reject) => {
-    const outgoing = request(url, options, (response) => {
-      const { statusCode: status = 0, statusMessage: statusText = '', headers } = response;
-      let text = '';
-      response.setEncoding('utf8').on('data', (chunk: string) => (text += chunk));
-      response
-        .on('end', () => resolve({ status, statusText, retryAfter: headers['retry-after'], text }))
-        .on('error', reject);
-    });
-    outgoing.on('error', reject).end(body);
-  });
-};
-
-const isBehindProxy = (): boolean =>
-  Object.keys(process.env).some((name) => /^(?:https?|all)_proxy$/i.test(name) && process.env[name]);
+export interface ClientOptions extends PortableOptions, NetworkOptions {}
 
 let hasWarned = false;
 
@@ -43,7 +25,16 @@ async function systemResolver(host: string): Promise<string[]> {
 }
 
 export function createClient(options: ClientOptions): Client {
-  const { transport = nodeTransport, resolve = systemResolver, workload } = options;
-  const token = workload?.token ?? ((signal) => platformToken(workload?.tenant ?? '', transport, signal));
-  return createPortableClient({ ...options, transport, resolve, workload: workload && { ...workload, token } });
+  const { transport = nodeTransport(options), streamTransport = nodeStreamTransport(options) } = options;
+  const { resolve = systemResolver, workload, proxy } = options;
+  // `ca` is for the server, and did not sign the platform's certificate.
+  const toPlatform = options.transport ?? nodeTransport({ proxy });
+  const token = workload?.token ?? ((signal) => platformToken(workload?.tenant ?? '', toPlatform, signal));
+  return createPortableClient({
+    ...options,
+    transport,
+    streamTransport,
+    resolve,
+    workload: workload && { ...workload, token },
+  });
 }

@@ -17,6 +17,9 @@ export interface Incoming {
 /** Follows no redirect: a verdict counts only from the server that was asked. */
 export type Transport = (url: string, request: Outgoing) => Promise<Incoming>;
 
+/** The same for an answer that is too large to hold. `fetch` is one. */
+export type StreamTransport = (url: string, request: Outgoing) => Promise<Response>;
+
 export async function incomingOf(response: Response): Promise<Incoming> {
   const { status, statusText, headers } = response;
   return { status, statusText, retryAfter: headers.get('retry-after') ?? undefined, text: await response.text() };
