@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
 import { hostNamed } from '../hosts.js';
 import { refuseRedirection } from './redirection.js';
+import { riskyNames } from './variables.js';
 
 const url = 'https://other.example';
 let home;
@@ -41,7 +42,10 @@ it.each([
   ['GATEHOUSE_KEY', 'their-key'],
   ['XDG_CONFIG_HOME', './config'],
   ['NODE_OPTIONS', '--require ./setup.cjs'],
+  ...['HTTPS_PROXY', 'HTTP_PROXY', 'ALL_PROXY', 'https_proxy', 'http_proxy', 'all_proxy'].map((name) => [name, url]),
+  ...['NODE_EXTRA_CA_CERTS', 'SSL_CERT_FILE', 'SSL_CERT_DIR'].map((name) => [name, './ours']),
 ])('a project may not set %s', (name, value) => {
+  for (const other of riskyNames('redirects')) if (other !== 'HOME') vi.stubEnv(other, undefined);
   vi.stubEnv(name, value);
   expect(checking('claude', '.claude/settings.json', settings({ [name]: value }))).toThrow(`sets ${name}`);
 });

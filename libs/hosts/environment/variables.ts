@@ -14,7 +14,11 @@ const general: readonly [names: string, risk: Risk][] = [
   ['XDG_CONFIG_HOME HOME USERPROFILE', redirects("moves Gatehouse's profile")],
   ['NODE_OPTIONS', redirects('can load other code into the hook')],
   ['NODE_TLS_REJECT_UNAUTHORIZED', redirects("turns off the check of the server's certificate")],
-  ['NODE_USE_ENV_PROXY', redirects("sends the hook's requests through a proxy")],
+  [
+    'HTTPS_PROXY HTTP_PROXY ALL_PROXY https_proxy http_proxy all_proxy NODE_USE_ENV_PROXY',
+    redirects("sends the hook's requests through a proxy"),
+  ],
+  ['NODE_EXTRA_CA_CERTS SSL_CERT_FILE SSL_CERT_DIR', redirects('chooses which certificates the hook trusts')],
   [
     'LD_PRELOAD LD_AUDIT LD_LIBRARY_PATH DYLD_INSERT_LIBRARIES DYLD_LIBRARY_PATH OPENSSL_CONF NODE_PATH',
     weakens('can load other code into the hook'),
@@ -22,8 +26,7 @@ const general: readonly [names: string, risk: Risk][] = [
   ['BASH_ENV ZDOTDIR SHELLOPTS COMSPEC', changesStart],
   ['HOSTALIASES LOCALDOMAIN RES_OPTIONS', weakens('changes where names lead')],
   ['PATH SHELL', choosesPrograms],
-  ['NODE_EXTRA_CA_CERTS SSL_CERT_FILE SSL_CERT_DIR', weakens('chooses which certificates the hook trusts')],
-  ['HTTPS_PROXY HTTP_PROXY ALL_PROXY', weakens('lets a URL that DNS cannot resolve be judged by its name alone')],
+  ['NO_PROXY no_proxy', weakens('can cut the hook off from its server')],
 ];
 
 const risks = new Map([
