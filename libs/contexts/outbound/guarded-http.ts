@@ -1,7 +1,9 @@
 /** Calls an address that a tenant chose. The addresses that pass the SSRF guard are the ones connected to. */
 import { isIP } from 'node:net';
 import { checkAddress, checkUrl } from '#engine';
-import { realNetwork, type Incoming, type Outgoing } from './network.js';
+import { hostOf } from '../../client/network/index.js';
+import { causeOf, isPublic, realNetwork, type Incoming, type Outgoing } from './network.js';
+import { ProxyRoutes, type Route } from './proxy-routes.js';
 
 export class OutboundError extends Error {
   /** An address that the guard `refused` stays refused. Any other failure may pass. */
@@ -18,13 +20,10 @@ interface Terms {
   readonly needsTls?: boolean;
 }
 
-const hostOf = (url: URL) => url.hostname.replace(/^\[|\]$/g, '');
-
 function refuse(reason: string | undefined): void {
   if (reason) throw new OutboundError(`${reason} Only the operator can allow an internal range.`, true);
 }
 
-const isPublic = (address: string) => checkAddress(address) === undefined;
 const withoutTls = () => new OutboundError('It must be an https address.', true);
 
 export class GuardedHttp {
@@ -32,6 +31,7 @@ export class GuardedHttp {
   constructor(
     private readonly allowedRanges: readonly string[],
     private readonly network = realNetwork,
+    private readonly routes = new ProxyRoutes(),
   ) {}
 
   /** What can be told without DNS. Once the operator allows a range, an internal name may lead into it. */
@@ -42,17 +42,29 @@ export class GuardedHttp {
   }
 
   async send(request: Outgoing, terms: Terms = {}): Promise<Incoming> {
-    const { url, timeout } = request;
-    const unreachable = ({ name, code = name }: NodeJS.ErrnoException): never => {
+    try {
+      const { addresses, proxy } = await this.routeTo(request.url, terms);
+      return await this.network.send(request, addresses, proxy);
+    } catch (error) {
+      if (error instanceof OutboundError) throw error;
       const what =
-        name === 'AbortError' ? `did not answer within ${timeout / 1000} seconds` : `could not be reached (${code})`;
+        (error as Error).name === 'AbortError'
+          ? `did not answer within ${request.timeout / 1000} seconds`
+          : `could not be reached (${causeOf(error)})`;
       throw new OutboundError(`The endpoint ${what}.`, false);
-    };
+    }
+  }
+
+  private async routeTo(url: URL, terms: Terms): Promise<Route> {
     this.refuseObvious(url, terms);
-    const addresses = await this.network.resolve(hostOf(url)).catch(unreachable);
+    const byName = this.routes.unresolved(url);
+    if (byName) return byName;
+    const addresses = await this.network.resolve(hostOf(url));
     for (const { address } of addresses) refuse(checkAddress(address, this.allowedRanges));
     if (terms.needsTls && url.protocol !== 'https:' && addresses.some(({ address }) => isPublic(address)))
       throw withoutTls();
-    return this.network.send(request, addresses).catch(unreachable);
+    if (await this.routes.leadsToProxy(url, addresses, this.network))
+      throw new OutboundError("It is the address of the server's own proxy, which can never be called.", true);
+    return this.routes.resolved(url, addresses);
   }
 }

@@ -23,6 +23,7 @@ test.each([
     { GATEHOUSE_PORT: 'http', GATEHOUSE_SECRET_KEY: 'short' },
     /GATEHOUSE_PORT: expected a whole number.*\nGATEHOUSE_SECRET_KEY: expected 32/,
   ],
+  [{ GATEHOUSE_PROXY_BY_NAME: '*.example.com, 10.0.0.0/8' }, /^GATEHOUSE_PROXY_BY_NAME: .* not "10.0.0.0\/8"$/],
   [{ GATEHOUSE_MODEL_EXTRA_BODY: 'think=false' }, /GATEHOUSE_MODEL_EXTRA_BODY: expected a JSON object/],
   [{ GATEHOUSE_MODEL_EXTRA_BODY: '[]' }, /GATEHOUSE_MODEL_EXTRA_BODY: expected a JSON object/],
 ])('%o is refused', (environment, message) => {

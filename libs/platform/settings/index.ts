@@ -14,6 +14,10 @@ const addressOrRange = z
     error: ({ input }) => `expected an address or a range such as 10.0.0.0/8, not "${String(input)}"`,
   })
   .refine((range) => !range.endsWith('/0'), 'trusting every address would let any caller choose its own');
+const words = z.string().transform((list) => list.split(/[\s,]+/).filter(Boolean));
+const domain = z.string().regex(/^(?:\*|(?:\*?\.)?(?:[a-z\d-]+\.)+[a-z][a-z\d-]*)$/i, {
+  error: ({ input }) => `expected a domain such as hooks.example.com, or *, not "${String(input)}"`,
+});
 const jsonObject = z.string().transform((text, context) => {
   try {
     return z.record(z.string(), z.unknown()).parse(JSON.parse(text));
@@ -27,11 +31,7 @@ const Environment = z.object({
   GATEHOUSE_HOST: z.string().default('127.0.0.1'),
   GATEHOUSE_PORT: whole(0, 65_535).default(8640),
   GATEHOUSE_PUBLIC_URL: web.optional(),
-  GATEHOUSE_TRUSTED_PROXIES: z
-    .string()
-    .transform((list) => list.split(/[\s,]+/).filter(Boolean))
-    .pipe(z.array(addressOrRange))
-    .optional(),
+  GATEHOUSE_TRUSTED_PROXIES: words.pipe(z.array(addressOrRange)).optional(),
   GATEHOUSE_DATA_DIR: z.string().default('.gatehouse'),
   GATEHOUSE_DATABASE_URL: z
     .string()
@@ -52,7 +52,8 @@ const Environment = z.object({
   GATEHOUSE_MODEL_KEY: z.string().optional(),
   GATEHOUSE_MODEL_TIMEOUT: whole(1, 120).default(10),
   GATEHOUSE_MODEL_EXTRA_BODY: jsonObject.default({}),
-  GATEHOUSE_WEBHOOK_ALLOWED_RANGES: z.string().optional(),
+  GATEHOUSE_WEBHOOK_ALLOWED_RANGES: words.default([]),
+  GATEHOUSE_PROXY_BY_NAME: words.pipe(z.array(domain)).default([]),
   GATEHOUSE_SLACK_API_URL: web.default('https://slack.com/api'),
   GATEHOUSE_TELEGRAM_API_URL: web.default('https://api.telegram.org'),
 });
@@ -85,6 +86,8 @@ export class Settings {
   readonly model;
   /** The internal ranges that webhooks, sinks and identity providers may be in. */
   readonly allowedRanges;
+  /** `HTTPS_PROXY` and the like, and the domains that the proxy resolves in the server's place. */
+  readonly proxy;
   readonly notifications;
   readonly warnings: readonly string[];
 
@@ -137,7 +140,11 @@ export class Settings {
             extraBody: env.GATEHOUSE_MODEL_EXTRA_BODY,
           }
         : undefined;
-    this.allowedRanges = env.GATEHOUSE_WEBHOOK_ALLOWED_RANGES?.split(/[\s,]+/).filter(Boolean) ?? [];
+    this.allowedRanges = env.GATEHOUSE_WEBHOOK_ALLOWED_RANGES;
+    this.proxy = {
+      variables: Object.fromEntries(Object.entries(environment).filter(([name]) => /_proxy$/i.test(name))),
+      byName: env.GATEHOUSE_PROXY_BY_NAME,
+    };
     this.notifications = {
       slackApiUrl: env.GATEHOUSE_SLACK_API_URL,
       telegramApiUrl: env.GATEHOUSE_TELEGRAM_API_URL,

@@ -15,23 +15,8 @@ import {
   type MetricReader,
 } from '@opentelemetry/sdk-metrics';
 import { createLogger, type Logger, type Mask } from './logger.js';
+import { exported, exporterOptions, speaksJson, type AgentFactory } from './otlp.js';
 import { contextOf } from './traceparent.js';
-
-const exported = (signal: 'TRACES' | 'METRICS', env = process.env): boolean =>
-  env.OTEL_SDK_DISABLED !== 'true' &&
-  env[`OTEL_${signal}_EXPORTER`] !== 'none' &&
-  Boolean(env.OTEL_EXPORTER_OTLP_ENDPOINT || env[`OTEL_EXPORTER_OTLP_${signal}_ENDPOINT`]);
-
-/** OTLP over HTTP, as protobuf unless JSON is asked for. */
-function speaksJson(signal: 'TRACES' | 'METRICS', env = process.env): boolean {
-  const protocol = env[`OTEL_EXPORTER_OTLP_${signal}_PROTOCOL`] || env.OTEL_EXPORTER_OTLP_PROTOCOL || 'http/protobuf';
-  if (!protocol.startsWith('http/')) {
-    throw new Error(
-      `OTEL_EXPORTER_OTLP_PROTOCOL: "${protocol}" is not supported. Use http/protobuf or http/json, on the collector's port 4318.`,
-    );
-  }
-  return protocol === 'http/json';
-}
 
 function withUnitInName<Metric extends MetricData>(metric: Metric): Metric {
   const { descriptor } = metric;
@@ -50,7 +35,8 @@ export class Telemetry {
     private readonly providers: readonly { shutdown(): Promise<void> }[],
   ) {}
 
-  static async start(service: string, logLevel: string, mask: Mask): Promise<Telemetry> {
+  static async start(service: string, logLevel: string, mask: Mask, agentFor?: AgentFactory): Promise<Telemetry> {
+    const logger = createLogger(logLevel, mask);
     const resource = defaultResource()
       .merge(resourceFromAttributes({ 'service.name': service }))
       .merge(detectResources({ detectors: [serviceInstanceIdDetector, envDetector] }));
@@ -61,10 +47,10 @@ export class Telemetry {
         ? await import('@opentelemetry/exporter-metrics-otlp-http')
         : await import('@opentelemetry/exporter-metrics-otlp-proto');
       const exportIntervalMillis = Number(process.env.OTEL_METRIC_EXPORT_INTERVAL) || 60_000;
-      readers.push(new PeriodicExportingMetricReader({ exporter: new OTLPMetricExporter(), exportIntervalMillis }));
+      const exporter = new OTLPMetricExporter(exporterOptions('METRICS', agentFor, logger));
+      readers.push(new PeriodicExportingMetricReader({ exporter, exportIntervalMillis }));
     }
     const meters = new MeterProvider({ resource, readers });
-    const logger = createLogger(logLevel, mask);
     if (!exported('TRACES'))
       return new Telemetry(logger, meters.getMeter('gatehouse'), undefined, prometheus, [meters]);
 
@@ -74,7 +60,7 @@ export class Telemetry {
       : await import('@opentelemetry/exporter-trace-otlp-proto');
     const traces = new NodeTracerProvider({
       resource,
-      spanProcessors: [new BatchSpanProcessor(new OTLPTraceExporter())],
+      spanProcessors: [new BatchSpanProcessor(new OTLPTraceExporter(exporterOptions('TRACES', agentFor, logger)))],
     });
     traces.register();
     return new Telemetry(logger, meters.getMeter('gatehouse'), traces.getTracer('gatehouse'), prometheus, [

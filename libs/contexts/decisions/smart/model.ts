@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { visible, type CommandAction, type Review } from '#contract';
 import { maskText } from '#engine';
+import { callOperatorUrl, causeOf } from '#outbound';
 import type { Settings } from '#settings';
 
 type Model = NonNullable<Settings['model']>;
@@ -56,13 +57,13 @@ export async function askModel(model: Model, action: CommandAction, flagged: rea
     reply = await complete(model, messages);
   } catch (error) {
     return unknown(
-      (error as Error).name === 'TimeoutError'
+      (error as Error).name === 'AbortError'
         ? 'The model did not answer in time.'
-        : 'The model could not be reached.',
+        : `The model could not be reached (${causeOf(error)}).`,
     );
   }
 
-  if (!reply.ok) return unknown(`The model's endpoint answered ${reply.status}.`);
+  if (reply.status >= 300) return unknown(`The model's endpoint answered ${reply.status}.`);
 
   try {
     const [{ message, finish_reason }] = Completion.parse(JSON.parse(reply.body)).choices;
@@ -81,34 +82,24 @@ export async function askModel(model: Model, action: CommandAction, flagged: rea
 
 /** After a 400 it tries the other dialect, within the same time limit. */
 async function complete(model: Model, messages: readonly object[]) {
-  const signal = AbortSignal.timeout(model.timeout * 1000);
+  const timeout = model.timeout * 1000;
+  const signal = AbortSignal.timeout(timeout);
   async function post(dialect: object | undefined) {
     const fields = Object.entries({ ...dialect, ...model.extraBody }).filter(([, value]) => value !== null);
-    const response = await fetch(
-      `${model.url.replace(/\/+$/, '').replace(/\/chat\/completions$/, '')}/chat/completions`,
-      {
-        method: 'POST',
-        headers: { 'content-type': 'application/json', ...(model.key && { authorization: `Bearer ${model.key}` }) },
-        body: JSON.stringify({ ...Object.fromEntries(fields), model: model.name, messages }),
-        redirect: 'error',
-        signal,
-      },
-    );
-    if (response.ok && dialect) lastAccepted.set(model, dialect);
-    return { ok: response.ok, status: response.status, body: await readBounded(response) };
+    const reply = await callOperatorUrl({
+      method: 'POST',
+      url: new URL(`${model.url.replace(/\/+$/, '').replace(/\/chat\/completions$/, '')}/chat/completions`),
+      headers: { 'content-type': 'application/json', ...(model.key && { authorization: `Bearer ${model.key}` }) },
+      body: JSON.stringify({ ...Object.fromEntries(fields), model: model.name, messages }),
+      maxBytes: maxReplyBytes,
+      timeout,
+      signal,
+    });
+    if (reply.status < 300 && dialect) lastAccepted.set(model, dialect);
+    return reply;
   }
 
   const first = lastAccepted.get(model) ?? dialects[0];
   const reply = await post(first);
   return reply.status === 400 ? post(dialects.find((dialect) => dialect !== first)) : reply;
-}
-
-async function readBounded(response: Response): Promise<string> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of response.body ?? []) {
-    if ((size += chunk.length) > maxReplyBytes) return '';
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks).toString();
 }

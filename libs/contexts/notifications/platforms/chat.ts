@@ -18,6 +18,7 @@ import {
   visible,
   type Approval,
 } from '#contract';
+import { callOperatorUrl, causeOf } from '#outbound';
 import { DeliveryError, requestTimeout } from './platform.js';
 
 /** Together within Telegram's 4,096 characters, and each within a Slack section's 3,000. */
@@ -107,6 +108,8 @@ export function parsed<T>(schema: z.ZodType<T>, json: string): T | undefined {
   }
 }
 
+const maxReplyBytes = 1024 * 1024;
+
 /** The address is the operator's, so it needs no guard; it may hold a token, so no error repeats it. */
 export async function callBotApi<Reply>(
   platform: string,
@@ -115,22 +118,21 @@ export async function callBotApi<Reply>(
   body: object,
   schema: z.ZodType<Reply>,
 ) {
-  try {
-    const response = await fetch(url, {
-      method: 'POST',
-      headers: { 'content-type': 'application/json; charset=utf-8', ...headers },
-      body: JSON.stringify(body),
-      redirect: 'error',
-      signal: AbortSignal.timeout(requestTimeout),
-    });
-    const { status } = response;
-    return {
-      status,
-      busy: status === 429 || status >= 500,
-      retryAfter: Number(response.headers.get('retry-after')) || 0,
-      reply: parsed(schema, await response.text()),
-    };
-  } catch {
-    throw new DeliveryError(`${platform} could not be reached.`, 'transient');
-  }
+  const answer = await callOperatorUrl({
+    method: 'POST',
+    url: new URL(url),
+    headers: { 'content-type': 'application/json; charset=utf-8', ...headers },
+    body: JSON.stringify(body),
+    timeout: requestTimeout,
+    maxBytes: maxReplyBytes,
+  }).catch((error: unknown) => {
+    throw new DeliveryError(`${platform} could not be reached (${causeOf(error)}).`, 'transient');
+  });
+  const { status } = answer;
+  return {
+    status,
+    busy: status === 429 || status >= 500,
+    retryAfter: Number(answer.headers['retry-after']) || 0,
+    reply: parsed(schema, answer.body),
+  };
 }
