@@ -1,6 +1,6 @@
 /** A client for the configured server. */
 import { join } from 'node:path';
-import { createClient, type NodeClient, type NodeClientOptions } from '#client/node';
+import { createClient, type NodeClient, type ClientOptions } from '#client/node';
 import { syncDetached } from './detached-sync.js';
 import { configFolder, configuredServer } from './profile.js';
 import { version } from './version.js';
@@ -9,7 +9,7 @@ import { workloadKeyFile } from './workload-key-file.js';
 /** The inventory reads the host and the version from it. */
 export const userAgentFor = (host: string): string => `gatehouse/${version} (${host})`;
 
-export function connect(as: 'person' | 'agent' = 'person', options: Partial<NodeClientOptions> = {}): NodeClient {
+export function connect(as: 'person' | 'agent' = 'person', options: Partial<ClientOptions> = {}): NodeClient {
   const server = configuredServer(as);
   // An agent may read this, and is not told how to choose its own server.
   const remedy = (variables: string) =>

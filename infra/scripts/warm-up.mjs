@@ -7,7 +7,7 @@ import { bytecodePath, runBundle, scriptsRun } from '../../dist/apps/cli/bundles
 
 const [bundle] = process.argv.splice(2, 1);
 // A hook gets to most of its code only if it has an answer.
-if (process.argv[2] === 'hook') {
+if (process.argv[2] === 'hook' && !process.env.GATEHOUSE_URL) {
   const server = createServer((_, response) => response.end('{"verdict": "allow"}')).listen(0, '127.0.0.1');
   await once(server, 'listening');
   Object.assign(process.env, { GATEHOUSE_URL: `http://127.0.0.1:${server.address().port}`, GATEHOUSE_KEY: 'none' });

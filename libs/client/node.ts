@@ -1,32 +1,25 @@
 /** The client as Node programs get it, and the package's main entry: it speaks through `node:http` and resolves host names. */
-import { request as plainRequest } from 'node:http';
-import { createClient as createPortableClient, type Client, type ClientOptions } from './index.js';
+import { createClient as createPortableClient, type Client, type ClientOptions as PortableOptions } from './index.js';
+import { isBehindProxy } from './network/send.js';
+import { nodeStreamTransport, nodeTransport, type NetworkOptions } from './network/transports.js';
 import { Offline, type OfflineOptions, type OfflineStatus } from './offline/index.js';
-import type { Transport } from './transport.js';
 import { platformToken } from './workload-token.js';
 
 export * from './index.js';
 export type { OfflineOptions, OfflineStatus };
 
-export const nodeTransport: Transport = async (url, { body, ...options }) => {
-  if (!/^https?:\/\//i.test(url)) throw new Error('the address must start with http:// or https://');
-  // TLS takes a while to load, and a server on loopback needs none.
-  const request = /^https/i.test(url) ? (await import('node:https')).request : plainRequest;
-  return new Promise((resolve, reject) => {
-    const outgoing = request(url, options, (response) => {
-      const { statusCode: status = 0, statusMessage: statusText = '', headers } = response;
-      let text = '';
-      response.setEncoding('utf8').on('data', (chunk: string) => (text += chunk));
-      response
-        .on('end', () => resolve({ status, statusText, retryAfter: headers['retry-after'], text }))
-        .on('error', reject);
-    });
-    outgoing.on('error', reject).end(body);
-  });
-};
+export interface ClientOptions extends PortableOptions, NetworkOptions {
+  /** Where the policy lets agents decide during an outage, the client does so, unless this is `false`. */
+  readonly offline?: OfflineOptions | false;
+}
 
-const isBehindProxy = (): boolean =>
-  Object.keys(process.env).some((name) => /^(?:https?|all)_proxy$/i.test(name) && process.env[name]);
+export type NodeClient = Client & {
+  readonly offline: {
+    /** Fetches the bundle and uploads the spool now. Gives how many decisions that brought to the log. */
+    sync(): Promise<number>;
+    status(): Promise<OfflineStatus>;
+  };
+};
 
 let hasWarned = false;
 
@@ -44,30 +37,24 @@ async function systemResolver(host: string): Promise<string[]> {
   }
 }
 
-export interface NodeClientOptions extends ClientOptions {
-  /** Where the policy lets agents decide during an outage, the client does so, unless this is `false`. */
-  readonly offline?: OfflineOptions | false;
-}
-
-export type NodeClient = Client & {
-  readonly offline: {
-    /** Fetches the bundle and uploads the spool now. Gives how many decisions that brought to the log. */
-    sync(): Promise<number>;
-    status(): Promise<OfflineStatus>;
-  };
-};
-
-export function createClient(options: NodeClientOptions): NodeClient {
-  const { transport = nodeTransport, resolve = systemResolver, workload, offline = {} } = options;
-  const token = workload?.token ?? ((signal) => platformToken(workload?.tenant ?? '', transport, signal));
-  const fallback = new Offline(transport, options, offline);
+export function createClient(options: ClientOptions): NodeClient {
+  const { transport = nodeTransport(options), streamTransport = nodeStreamTransport(options) } = options;
+  const { resolve = systemResolver, workload, proxy } = options;
+  // `ca` is for the server, and did not sign the platform's certificate.
+  const toPlatform = options.transport ?? nodeTransport({ proxy });
+  const token = workload?.token ?? ((signal) => platformToken(workload?.tenant ?? '', toPlatform, signal));
+  const offline = new Offline(transport, options, options.offline ?? {});
   const client = createPortableClient({
     ...options,
-    transport: fallback.transport,
+    transport: offline.transport,
+    streamTransport,
     resolve,
     workload: workload && { ...workload, token },
   });
-  // A workload has no key until it has made a request.
-  const sync = async () => (workload && (await client.me()), fallback.sync());
-  return { ...client, offline: { sync, status: () => fallback.status() } };
+  async function sync(): Promise<number> {
+    // A workload has no key until it has made a request.
+    if (workload) await client.me();
+    return offline.sync();
+  }
+  return { ...client, offline: { sync, status: () => offline.status() } };
 }

@@ -8,6 +8,7 @@ import { DecisionsModule } from '#decisions';
 import { maskText } from '#engine';
 import { NotificationsModule } from '#notifications';
 import { OutagesModule } from '#outages';
+import { collectorAgent } from '#outbound';
 import { OutcomesModule } from '#outcomes';
 import { PublishingModule } from '#publishing';
 import type { Settings } from '#settings';
@@ -45,7 +46,7 @@ export class Service {
   }
 
   static async open(name: string, settings: Settings): Promise<Service> {
-    const telemetry = await Telemetry.start(name, settings.logLevel, maskText);
+    const telemetry = await Telemetry.start(name, settings.logLevel, maskText, collectorAgent);
     for (const warning of settings.warnings) telemetry.logger.warn(warning);
     return new Service(settings, telemetry, await Store.open(settings, telemetry.logger));
   }

@@ -1,6 +1,7 @@
 /** `gatehouse offline`: whether this machine's agents could go on through an outage. */
 import type { Command } from 'commander';
-import { nodeTransport, type OfflineStatus } from '#client/node';
+import { nodeTransport } from '#client/network';
+import type { OfflineStatus } from '#client/node';
 import { keepSyncing } from '#client/offline-sync';
 import { connect } from '../connection.js';
 import { termsVariable } from '../detached-sync.js';
@@ -45,5 +46,5 @@ export function register(offline: Command): void {
     });
   offline
     .command('keep-syncing', { hidden: true })
-    .action(() => keepSyncing(JSON.parse(process.env[termsVariable] ?? ''), nodeTransport));
+    .action(() => keepSyncing(JSON.parse(process.env[termsVariable] ?? ''), nodeTransport({})));
 }

@@ -1,6 +1,6 @@
 /** `gatehouse tenants`: the operator's commands. */
 import type { Command } from 'commander';
-import { createClient, type Client } from '#client';
+import { createClient, type Client } from '#client/node';
 import { connect } from '../connection.js';
 import { present, presentList } from '../output.js';
 import { configuredServer, defaultUrl } from '../profile.js';

@@ -3,7 +3,7 @@ import { renameSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { Writable } from 'node:stream';
 import { Option, type Command } from 'commander';
-import { createClient, GatehouseError, type Identity } from '#client';
+import { createClient, GatehouseError, type Identity } from '#client/node';
 import { rolesOf } from '#contract';
 import { note, present } from '../../output.js';
 import { ownKeyText, saveOwnAgentKey } from '../../own-agent-key.js';
