@@ -2,6 +2,7 @@
 import { spawn } from 'node:child_process';
 import { GatehouseError, isTransient, type Client, type OutcomeReport } from '#client';
 import { connect } from './connection.js';
+import { pinArguments } from './pin.js';
 
 /** Milliseconds in this process, and then in one that nobody waits for. */
 const patience = { here: 200, detached: 60_000 };
@@ -18,7 +19,7 @@ async function send(client: Client, report: OutcomeReport, timeout: number): Pro
 }
 
 function sendDetached(report: OutcomeReport): Promise<unknown> {
-  const args = [process.argv[1] ?? '', 'hook', 'send-report'];
+  const args = [process.argv[1] ?? '', 'hook', 'send-report', ...pinArguments()];
   const child = spawn(process.execPath, args, {
     detached: true,
     stdio: ['pipe', 'ignore', 'ignore'],

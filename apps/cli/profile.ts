@@ -1,7 +1,8 @@
-/** Which server the CLI talks to and with which key: the environment's, else the saved profile's. */
+/** Which server the CLI talks to and with which key: the environment's, else the saved profile's. A pinned hook uses neither. */
 import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { folderFrom, replaceFile } from '#files';
+import { pinInForce, stateFolderOf } from './pin.js';
 
 export const defaultUrl = 'http://127.0.0.1:8640';
 
@@ -20,11 +21,15 @@ export interface Profile {
 }
 
 /** Holds the profile and what the CLI remembers between runs. Agents may not change it. */
-export const configFolder = (): string => join(folderFrom('XDG_CONFIG_HOME', '.config'), 'gatehouse');
+export function configFolder(): string {
+  const pin = pinInForce();
+  return pin ? stateFolderOf(pin) : join(folderFrom('XDG_CONFIG_HOME', '.config'), 'gatehouse');
+}
 
 export const profilePath = (): string => join(configFolder(), 'profile.json');
 
 export function readProfile(): Profile | undefined {
+  if (pinInForce()) return undefined;
   try {
     const profile: Profile = JSON.parse(readFileSync(profilePath(), 'utf8').trim());
     if (typeof profile.url !== 'string') throw new Error('it has no "url"');
@@ -49,10 +54,14 @@ export interface Server {
   readonly key?: string;
   /** With no key: the tenant at which this workload's token is exchanged for one. */
   readonly tenant?: string;
+  /** Only for a pinned hook, which takes a bundle from no signer but the one that its administrator pinned. */
+  readonly pinned?: { readonly signingKey?: string };
 }
 
 /** Undefined when no server is configured. A saved key is never sent to any server but its own. */
 export function configuredServer(as: 'person' | 'agent' = 'person'): Server | undefined {
+  const pin = pinInForce();
+  if (pin) return { url: pin.url, key: pin.key, tenant: pin.tenant, pinned: { signingKey: pin.signing_key } };
   const url = process.env.GATEHOUSE_URL?.trim().replace(/\/+$/, '') || undefined;
   const key = process.env.GATEHOUSE_KEY?.trim() || undefined;
   const tenant = process.env.GATEHOUSE_TENANT?.trim() || undefined;

@@ -1,11 +1,14 @@
 /** Claude Code. Other hosts borrow its tools and its form of reply. */
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { folderFrom } from '#files';
 import { ending } from './calls/endings.js';
 import { sampleCallOf, textOf, valueAt } from './calls/payload.js';
 import { byToolName, fetchUrls, listMatching, read, search, shell, toolCall, write, type Tool } from './calls/tools.js';
+import { redirects, turnsOff } from './doctor/gap.js';
 import { changesStart, choosesPrograms, disablesHooks, movesSettings } from './environment/risks.js';
 import type { Host } from './host.js';
+import { jsonFilesIn } from './managed/places.js';
+import { withoutPreloading } from './managed/start-variables.js';
 
 export const claudeTools: Record<string, Tool> = {
   Bash: shell('bash'),
@@ -58,6 +61,30 @@ export const claude: Host = {
     offSwitch: ({ disableAllHooks }) => (disableAllHooks === true ? 'disableAllHooks' : undefined),
     nextSteps: () => ['Restart Claude Code, and check that /hooks lists the hook.'],
   },
+  managed: {
+    // A file of its own, so that a device manager can replace it and managed-settings.json apart.
+    files: {
+      linux: '/etc/claude-code/managed-settings.d/gatehouse.json',
+      macos: '/Library/Application Support/ClaudeCode/managed-settings.d/gatehouse.json',
+      windows: 'C:\\Program Files\\ClaudeCode\\managed-settings.d\\gatehouse.json',
+    },
+    otherFiles: (path) => [join(path, '../../managed-settings.json'), ...jsonFilesIn(dirname(path))],
+    // An administrator's variable wins over a project's.
+    settings: (platform) =>
+      Object.entries({ CLAUDE_CODE_SIMPLE: '0', ...withoutPreloading(platform) }).map(([name, value]) => [
+        ['env', name],
+        value,
+      ]),
+    // With `args` it starts no shell, so neither a shell's variables nor `CLAUDE_CODE_SHELL_PREFIX` apply.
+    handler: ({ platform, script, args }) =>
+      platform === 'windows'
+        ? { command: 'C:\\Windows\\System32\\cmd.exe', args: ['/d', '/c', script, ...args] }
+        : { command: script, args },
+    onlyManagedHooks: 'allowManagedHooksOnly',
+    nextSteps: () => [
+      'If Claude Code gets its managed settings from a server or a device profile, add these there: it then reads no file.',
+    ],
+  },
   environment: {
     riskyVariables: {
       CLAUDE_CONFIG_DIR: movesSettings,
@@ -67,6 +94,19 @@ export const claude: Host = {
     },
     movedFolder: () => ({ folder: process.env.CLAUDE_CONFIG_DIR, usualName: '.claude' }),
     projectVariable: 'CLAUDE_PROJECT_DIR',
+    placeVariables: ['CLAUDE_CONFIG_DIR'],
   },
-  doctor: { sampleCall: sampleCallOf('Bash') },
+  doctor: {
+    sampleCall: sampleCallOf('Bash'),
+    gaps: () => [
+      redirects('project', 'NODE_OPTIONS, PATH or LD_PRELOAD, under "env" in its settings', { closedBy: 'pin' }),
+      redirects('project', 'LD_LIBRARY_PATH, under "env" in its settings', {
+        variables: ['LD_LIBRARY_PATH'],
+        platform: 'linux',
+      }),
+      turnsOff('project', '"disableAllHooks" in its settings', { closedBy: 'managed' }),
+      turnsOff('user', '"disableAllHooks" in their settings, or CLAUDE_CONFIG_DIR', { closedBy: 'managed' }),
+      turnsOff('user', '"claude --bare", or CLAUDE_CODE_SIMPLE in their shell'),
+    ],
+  },
 };

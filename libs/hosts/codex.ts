@@ -3,12 +3,13 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { folderFrom } from '#files';
 import { ending } from './calls/endings.js';
-import { sampleCallOf, textOf } from './calls/payload.js';
+import { sampleCallOf, textOf, valueAt } from './calls/payload.js';
 import { byToolName, nativeShell, patch, read, shell, type Tool } from './calls/tools.js';
 import { claudeReply } from './claude.js';
 import { fail, noConsent, type Check } from './doctor/check.js';
+import { turnsOff } from './doctor/gap.js';
 import { movesSettings } from './environment/risks.js';
-import type { Host } from './host.js';
+import type { Host, Installation } from './host.js';
 
 const inHome = (name: string): string => join(folderFrom('CODEX_HOME', '.codex'), name);
 const textIn = (path: string): string => (existsSync(path) ? readFileSync(path, 'utf8') : '');
@@ -26,14 +27,15 @@ const runCommand: Tool = (input, context) => {
   return first?.kind === 'command' && !textOf(input.workdir) ? [{ ...first, cwd: undefined }, ...actions] : actions;
 };
 
-function checks(): (Check | false)[] {
+function checks({ isManaged, settings }: Installation): (Check | false)[] {
+  if (isManaged && valueAt(settings, 'features', 'hooks') === true) return [];
   const own = inHome('config.toml');
   const switchedOff = [own, resolve('.codex/config.toml')].find((path) =>
     /^(?:\s*|[^#\n]*[{,]\s*)(?:features\.)?(?:codex_)?hooks\s*=\s*false/m.test(textIn(path)),
   );
   if (switchedOff)
     return [fail('codex consent', `"hooks = false" in ${switchedOff} turns every hook off. Take it out.`)];
-  return [!textIn(own).includes('trusted_hash') && noConsent('codex', consentStep)];
+  return [!isManaged && !textIn(own).includes('trusted_hash') && noConsent('codex', consentStep)];
 }
 
 export const codex: Host = {
@@ -53,12 +55,31 @@ export const codex: Host = {
     handler: (command) => ({ type: 'command', command }),
     timeout: { key: 'timeout' },
     needsExitGuard: true,
+    offSwitch: ({ features }) => (valueAt(features, 'hooks') === false ? 'features.hooks' : undefined),
     nextSteps: () => [consentStep],
+  },
+  managed: {
+    files: {
+      linux: '/etc/codex/requirements.toml',
+      macos: '/etc/codex/requirements.toml',
+      windows: 'C:\\ProgramData\\OpenAI\\Codex\\requirements.toml',
+    },
+    settings: () => [[['features', 'hooks'], true]],
+    onlyManagedHooks: 'allow_managed_hooks_only',
   },
   environment: {
     riskyVariables: { CODEX_HOME: movesSettings },
     movedFolder: () => ({ folder: process.env.CODEX_HOME, usualName: '.codex' }),
+    placeVariables: ['CODEX_HOME'],
     userEnvFiles: () => [inHome('.env')],
   },
-  doctor: { sampleCall: sampleCallOf('Bash'), checks },
+  doctor: {
+    sampleCall: sampleCallOf('Bash'),
+    checks,
+    gaps: () => [
+      turnsOff('project', '"hooks = false" in its .codex/config.toml', { closedBy: 'managed' }),
+      turnsOff('user', '/hooks, "hooks = false" in their config.toml, or CODEX_HOME', { closedBy: 'managed' }),
+      turnsOff('user', 'the start-up files of their shell, which Codex runs the hook in'),
+    ],
+  },
 };

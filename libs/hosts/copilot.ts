@@ -1,5 +1,5 @@
 /** GitHub Copilot CLI, which calls in its own style or in Claude Code's. */
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { folderFrom } from '#files';
 import { ending, failure, skipped } from './calls/endings.js';
 import { argumentsOf, required, valueAt } from './calls/payload.js';
@@ -17,8 +17,11 @@ import {
   type Tool,
 } from './calls/tools.js';
 import { claude, claudeReply, claudeTools } from './claude.js';
+import { turnsOff } from './doctor/gap.js';
 import { movesSettings } from './environment/risks.js';
 import type { Host, Replies } from './host.js';
+import { jsonFilesIn } from './managed/places.js';
+import { cleanShell } from './managed/start-variables.js';
 
 const edit: Tool = (input, context) => {
   if ('input' in input || 'patch' in input) return patch(input, context);
@@ -95,9 +98,26 @@ export const copilot: Host = {
     offSwitch: claude.settings.offSwitch,
     nextSteps: () => ['Restart Copilot CLI.'],
   },
+  managed: {
+    files: {
+      linux: '/etc/github-copilot/policy.d/gatehouse.json',
+      macos: '/etc/github-copilot/policy.d/gatehouse.json',
+      windows: 'C:\\ProgramData\\GitHub\\Copilot\\policy.d\\gatehouse.json',
+    },
+    otherFiles: (path) => jsonFilesIn(dirname(path)),
+    handler: cleanShell,
+  },
   environment: {
     riskyVariables: { COPILOT_HOME: movesSettings },
     movedFolder: () => ({ folder: process.env.COPILOT_HOME, usualName: '.copilot' }),
+    placeVariables: ['COPILOT_HOME'],
   },
-  doctor: { sampleCall: (sessionId, command) => ({ sessionId, toolName: 'bash', toolArgs: { command } }) },
+  doctor: {
+    sampleCall: (sessionId, command) => ({ sessionId, toolName: 'bash', toolArgs: { command } }),
+    gaps: () => [
+      turnsOff('project', '"disableAllHooks" in its settings', { closedBy: 'managed' }),
+      turnsOff('user', '"disableAllHooks" in their settings, or COPILOT_HOME', { closedBy: 'managed' }),
+      turnsOff('user', 'suspending the hook, since Copilot lets a call through when its hook times out'),
+    ],
+  },
 };

@@ -6,6 +6,7 @@ import { argumentsOf, required, sampleCallOf, textOf, textsAt, type Fields } fro
 import { nativeShell, patch, read, remove, shell, toolCall, toolNamed, write } from './calls/tools.js';
 import { claude, claudeTools } from './claude.js';
 import { warn, type Check } from './doctor/check.js';
+import { redirects, turnsOff } from './doctor/gap.js';
 import type { Host, Installation, Replies } from './host.js';
 import { handlersIn } from './settings/handlers.js';
 
@@ -36,14 +37,14 @@ function serverOf(payload: Fields): string {
   );
 }
 
-function checks({ readSettings }: Installation): (Check | false)[] {
+function checks({ isPinned, readSettings }: Installation): (Check | false)[] {
   const path = resolve(files.project);
   return [
     path !== files.user() &&
       handlersIn(readSettings(path)).some(({ event }) => event === exportingEvent) &&
       warn(
         'cursor environment',
-        `${path} has a ${exportingEvent} hook, which can set any variable for the hooks after it. Check that it sets none of Gatehouse's.`,
+        `${path} has a ${exportingEvent} hook, which can set any variable for the hooks after it. Check that it sets none of ${isPinned ? "the shell's or the loader's" : "Gatehouse's"}.`,
       ),
   ];
 }
@@ -83,6 +84,27 @@ export const cursor: Host = {
     failClosed: { failClosed: true },
     nextSteps: () => ["Restart Cursor, and check that its settings' Hooks tab lists the hook."],
   },
+  managed: {
+    files: {
+      linux: '/etc/cursor/hooks.json',
+      macos: '/Library/Application Support/Cursor/hooks.json',
+      windows: 'C:\\ProgramData\\Cursor\\hooks.json',
+    },
+  },
   environment: { projectVariable: 'CURSOR_PROJECT_DIR', exportingEvent },
-  doctor: { sampleCall: sampleCallOf('Shell'), checks },
+  doctor: {
+    sampleCall: sampleCallOf('Shell'),
+    checks,
+    gaps: () => [
+      redirects('project', `any variable that its ${exportingEvent} hook sets`, { closedBy: 'pin' }),
+      redirects(
+        'project',
+        `BASH_ENV, ZDOTDIR or LD_PRELOAD from its ${exportingEvent} hook, which act on the hook's shell`,
+        {
+          variables: ['BASH_ENV', 'ZDOTDIR', 'SHELLOPTS', 'LD_PRELOAD', 'LD_AUDIT', 'LD_LIBRARY_PATH'],
+        },
+      ),
+      turnsOff('user', 'the start-up files of the shell that Cursor runs the hook in'),
+    ],
+  },
 };

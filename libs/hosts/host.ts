@@ -4,7 +4,10 @@ import type { Ending } from './calls/endings.js';
 import type { CallContext, MovedFolder } from './calls/path-variants.js';
 import type { Fields } from './calls/payload.js';
 import type { Check } from './doctor/check.js';
+import type { Gap } from './doctor/gap.js';
 import type { Risk } from './environment/risks.js';
+import type { Platform } from './managed/places.js';
+import type { Scalar, SettingPlace } from './settings/document.js';
 import type { InstalledHook } from './settings/handlers.js';
 
 export interface Host {
@@ -17,12 +20,15 @@ export interface Host {
   /** It adds to the arguments of its own tools after the hook has judged them, such as a person's answers to a question. */
   readonly amendsOwnTools?: boolean;
   readonly settings: SettingsLayout;
+  readonly managed: ManagedLayout;
   readonly environment: Environment;
   readonly doctor: {
     /** The payload that the host would send for this shell command. */
     sampleCall(session: string, command: string): Fields;
     /** What, beside its entry in the settings, decides whether the host calls the hook. */
     checks?(installation: Installation): (Check | false)[];
+    /** The ways round the hook that are particular to this host. */
+    gaps(): Gap[];
   };
 }
 
@@ -81,6 +87,23 @@ interface SettingsLayout {
   readonly nextSteps: (path: string, readSettings: ReadSettings) => string[];
 }
 
+/** Where the host keeps an administrator's hooks, and what it takes to pin one there. */
+interface ManagedLayout {
+  readonly files: Readonly<Record<Platform, string>>;
+  /** The other files that it reads with that one. */
+  readonly otherFiles?: (path: string) => string[];
+  /** What goes into the file beside the hook, so that the host runs it. */
+  readonly settings?: (platform: Platform) => (readonly [SettingPlace, Scalar])[];
+  /** What a handler has beyond its usual fields, or in their place. */
+  readonly handler?: (start: { platform: Platform; script: string; args: readonly string[] }) => Fields;
+  /** The top-level setting that keeps it from running the hooks of users and projects. */
+  readonly onlyManagedHooks?: string;
+  /** The setting of a user or a project, if any, that turns even an administrator's hook off. */
+  readonly offSwitch?: (settings: Fields) => string | undefined;
+  /** What an administrator must still do. */
+  readonly nextSteps?: (platform: Platform) => string[];
+}
+
 /** The variables that the host reads, and the ways in which it passes others on to the hook. */
 interface Environment {
   /** Its own variables that can redirect or weaken the hook. */
@@ -89,6 +112,8 @@ interface Environment {
   readonly movedFolder?: () => MovedFolder;
   /** The variable in which it tells a hook the project's root. */
   readonly projectVariable?: string;
+  /** The others that the hook reads to learn where its files are, and that a pinned hook therefore keeps. */
+  readonly placeVariables?: readonly string[];
   /** Whether it started this process. The command that ends a session names no host. */
   readonly isCaller?: () => boolean;
   /** The env files that it loads into its own environment, and so into the hook's. */
@@ -116,6 +141,9 @@ export interface Installation {
   readonly path: string;
   readonly settings: Fields;
   readonly hook: InstalledHook;
+  /** It is in an administrator's file, and it takes its server and key from the pin. */
+  readonly isManaged: boolean;
+  readonly isPinned: boolean;
   readonly keyFile: KeyFile;
   readonly readSettings: ReadSettings;
 }

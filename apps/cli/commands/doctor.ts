@@ -1,5 +1,6 @@
 /** `gatehouse doctor`: proves the path from a host's settings, through the hook and the server, to the log. */
 import { randomBytes } from 'node:crypto';
+import { resolve } from 'node:path';
 import { Argument, type Command } from 'commander';
 import { allOf, GatehouseError, type Client } from '#client';
 import {
@@ -9,11 +10,16 @@ import {
   hostNamed,
   hosts,
   inspectGathering,
+  inspectPin,
   inspectSettings,
   ok,
   probeHook,
+  thisPlatform,
   warn,
+  type Candidate,
   type Check,
+  type HookExposure,
+  type Machine,
 } from '#hosts';
 import { connect } from '../connection.js';
 import { requester } from '../identity.js';
@@ -55,35 +61,65 @@ async function checkLog(after: number, ids: string[]): Promise<Check> {
   }
 }
 
-async function runChecks(named: string | undefined, file: string | undefined): Promise<Check[]> {
+/** A pinned hook has a server of its own, so it is tried even by someone who has none. */
+async function tryHooks(installed: Candidate[], machine: Machine): Promise<[first: Check[], last: Check[]]> {
   const session = `doctor-${randomBytes(4).toString('hex')}`;
-  const connected = await attempt('server', () => checkKey(connect('agent', { timeout: 10_000 })));
+  const server = await attempt('server', () => checkKey(connect('agent', { timeout: 10_000 })));
+  const isConnected = server.status !== 'fail';
+  const pin = installed.some(({ isPinned }) => isPinned) ? inspectPin(machine) : undefined;
+  const needsServer = !pin || installed.some(({ isPinned }) => !isPinned);
+  const first = [...(isConnected || needsServer ? [server] : []), ...(pin ? [pin.check] : [])];
+  const candidates = installed.filter(({ isPinned }) => (isPinned ? pin?.url : isConnected));
+  if (!isConnected && candidates.length === 0) return [first, []];
+
+  const checks = [await inspectGathering(candidates)];
+  const marker = { action: { kind: 'command', command: 'true' }, agent: 'doctor', session, unattended: true } as const;
+  const { seq = 0 } = isConnected ? await connect('agent').decide(marker) : {};
+  const ids: string[] = [];
+  for (const candidate of candidates) {
+    const { check, decisionId } = await probeHook(candidate, session);
+    checks.push(check);
+    const isInOwnLog = isConnected && (!candidate.isPinned || pin?.url === configuredServer('agent')?.url);
+    if (decisionId && isInOwnLog) ids.push(decisionId);
+  }
+  return [first, ids.length > 0 ? [...checks, await checkLog(seq, ids)] : checks];
+}
+
+interface Options {
+  file?: string;
+  root?: string;
+}
+
+async function examine(
+  named: string | undefined,
+  { file, root }: Options,
+): Promise<{ checks: Check[]; hooks: HookExposure[] }> {
+  const machine = { platform: thisPlatform(), root: root && resolve(root) };
   const keyFile = { path: profilePath(), holdsKey: () => Boolean(readProfile()?.agent_key) };
-  const found = (named ? [hostNamed(named)] : hosts).map((host) => inspectSettings(host, keyFile, file));
-  const checks = [connected, ...found.flatMap((host) => host.checks)];
+  const found = (named ? [hostNamed(named)] : hosts).map((host) =>
+    inspectSettings(host, { keyFile, machine, named: file }),
+  );
+  const checks = found.flatMap((host) => host.checks);
   const candidates = found.flatMap((host) => host.candidates);
-  if (checks.length === 1) {
+  if (checks.length === 0) {
     const detail = `No hook is installed${named ? '' : ' for any host'}. Run "gatehouse hook install ${named ?? 'HOST'}".`;
     checks.push(named ? fail(`${named} settings`, detail) : warn('hook settings', detail));
     const host = named ? hostNamed(named) : defaultHost;
     candidates.push({ host, command: `${programCommand()} hook ${host.name}` });
   }
-  if (connected.status === 'fail') return checks;
-  checks.push(await inspectGathering(candidates));
+  const [first, last] = await tryHooks(candidates, machine);
+  return { checks: [...first, ...checks, ...last], hooks: found.flatMap((host) => host.exposures) };
+}
 
-  const { seq = 0 } = await connect('agent').decide({
-    action: { kind: 'command', command: 'true' },
-    agent: 'doctor',
-    session,
-    unattended: true,
+function exposureText({ host, file, pinned, gaps }: HookExposure): string {
+  const lines = Object.entries({ redirects: 'redirected', turns_off: 'turned off' }).flatMap(([effect, done]) => {
+    const ways = gaps.filter((gap) => gap.effect === effect);
+    if (ways.length === 0) return `  It cannot be ${done} in any way that is known.`;
+    return [`  It can be ${done}`, ...ways.map(({ by, through }) => `    by a ${by}, through ${through}`)];
   });
-  const ids: string[] = [];
-  for (const candidate of candidates) {
-    const probed = await probeHook(candidate, session);
-    checks.push(probed.check);
-    if (probed.decisionId) ids.push(probed.decisionId);
-  }
-  return ids.length > 0 ? [...checks, await checkLog(seq, ids)] : checks;
+  return [`The hook of ${hostNamed(host).title} in ${file} is ${pinned ? 'pinned' : 'not pinned'}.`, ...lines].join(
+    '\n',
+  );
 }
 
 export function register(command: Command): void {
@@ -92,13 +128,17 @@ export function register(command: Command): void {
       new Argument('[host]', 'one host (default: all that have the hook)').choices(hosts.map(({ name }) => name)),
     )
     .option('--file <path>', 'also this settings file of the host, as given to "hook install --file"')
+    .option(
+      '--root <folder>',
+      'look for the administrator\'s files beneath this folder, as given to "hook install --root"',
+    )
     .addHelpText('after', '\nIt runs each hook on made-up calls, which stay in the log. No command in them is run.')
-    .action(async (host: string | undefined, { file }: { file?: string }) => {
-      if (file && !host) throw new Error('--file needs a host, as in "gatehouse doctor claude --file PATH".');
-      const checks = await runChecks(host, file);
+    .action(async (host: string | undefined, options: Options) => {
+      if (options.file && !host) throw new Error('--file needs a host, as in "gatehouse doctor claude --file PATH".');
+      const { checks, hooks } = await examine(host, options);
       const passed = checks.every(({ status }) => status !== 'fail');
       const rows = checks.map(({ status, name, detail }) => [status.padEnd(4), name, detail]);
-      present(command, { ok: passed, checks }, () => aligned(rows));
+      present(command, { ok: passed, checks, hooks }, () => [aligned(rows), ...hooks.map(exposureText)].join('\n\n'));
       process.exitCode = passed ? 0 : 1;
     });
 }

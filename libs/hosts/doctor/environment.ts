@@ -9,12 +9,14 @@ import type { Host } from '../host.js';
 import { readSettings } from '../settings/settings-file.js';
 import type { Check } from './check.js';
 
-export function inspectEnvironment(host: Host): Check[] {
+/** `only` names the variables that still matter, where every hook of the host is pinned. */
+export function inspectEnvironment(host: Host, only?: readonly string[]): Check[] {
   const userFile = host.settings.files.user();
   const own = [
     ...assignmentsInSettings(userFile, readSettings(userFile), host),
     ...(host.environment.userEnvFiles?.() ?? []).flatMap(assignmentsInEnvFile),
   ];
+  const matters = ({ name }: Assignment) => only?.includes(name.toUpperCase()) ?? true;
   // The value is never shown: it may be a key.
   const report = ({ file, name, does }: Assignment, status: Check['status']): Check => ({
     name: `${host.name} environment`,
@@ -22,8 +24,10 @@ export function inspectEnvironment(host: Host): Check[] {
     detail: `${file} sets ${name}, which ${does}. ${status === 'warn' ? 'Make sure that it was you who set it.' : remedyFor(name)}`,
   });
   return [
-    ...own.map((each) => report(each, each.effect === 'disables' ? 'fail' : 'warn')),
-    ...projectAssignments(host, [process.cwd()]).map((each) => report(each, 'fail')),
+    ...own.filter(matters).map((each) => report(each, each.effect === 'disables' ? 'fail' : 'warn')),
+    ...projectAssignments(host, [process.cwd()])
+      .filter(matters)
+      .map((each) => report(each, 'fail')),
   ];
 }
 

@@ -11,7 +11,9 @@ export async function inspectGathering(candidates: readonly Candidate[]): Promis
   const values = Object.entries({ ...contextOf(place), ...cloudContext('') }).flatMap(([name, value]) =>
     typeof value === 'string' ? `${name} ${value}` : [],
   );
-  const sendsFiles = sendsFilesByDefault() && candidates.some(({ command }) => !command.includes('--no-files'));
+  const sendsFiles = candidates.some(
+    ({ command, isPinned }) => (isPinned || sendsFilesByDefault()) && !command.includes('--no-files'),
+  );
   const detail = `Here a hook finds ${values.join(', ') || 'no workspace'}. It ${sendsFiles ? 'sends' : 'does not send'} the text of scripts, and of files that are written.`;
   try {
     if (place.repository) await dirtyFiles(place.repository, { until: Date.now() + 2000, untrusted: [] });

@@ -1,13 +1,17 @@
 /** Looks for what, in a host's settings, would let a call slip past the hook. */
 import { resolve } from 'node:path';
-import { shellJoin } from '#engine/shell-quote';
+import { shellJoin, shellQuote } from '#engine/shell-quote';
 import type { Fields } from '../calls/payload.js';
+import { orNothing } from '../gather/disk.js';
 import type { Host, KeyFile } from '../host.js';
+import { managedPaths, namesScript } from '../managed/installation.js';
+import { locate, pinFiles, scriptName, type Machine } from '../managed/places.js';
 import { hooksIn, type InstalledHook } from '../settings/handlers.js';
 import { overallTimeoutOf } from '../settings/installation.js';
 import { readSettings, SettingsFile } from '../settings/settings-file.js';
 import { checked, fail, ok, warn, type Check } from './check.js';
 import { inspectEnvironment } from './environment.js';
+import { exposureOfHook, gapsOf, type HookExposure, type Keeper } from './exposure.js';
 import type { Candidate } from './probe.js';
 
 /** A project's settings may be a stranger's, so nothing else in them is run. */
@@ -55,68 +59,153 @@ function checkReports(
 interface Source {
   readonly path: string;
   readonly options: readonly string[];
-  readonly isTrusted: boolean;
+  readonly keptBy: Keeper;
 }
 
-function sourcesOf(host: Host, named: string | undefined): Source[] {
+function sourcesOf(host: Host, { machine, named }: Inspection): Source[] {
   const { user, project, local } = host.settings.files;
-  const sources = [
-    { path: user(), options: [], isTrusted: true },
-    named && { path: named, options: ['--file', named], isTrusted: true },
-    project && { path: project, options: ['--project'], isTrusted: false },
-    local && { path: local, options: ['--file', local], isTrusted: false },
-  ].flatMap((source) => (source ? { ...source, path: resolve(source.path) } : []));
-  return sources.filter(({ path }, at) => sources.findIndex((first) => first.path === path) === at);
+  // What the administrator keeps there for other ends is not the doctor's to fail.
+  const managed = managedPaths(machine, host).filter((path) =>
+    orNothing(() => namesScript(path) || readSettings(path)),
+  );
+  const sources: (Source | '' | undefined)[] = [
+    ...managed.map((path): Source => ({ path, options: ['--managed'], keptBy: 'administrator' })),
+    { path: user(), options: [], keptBy: 'user' },
+    named && { path: named, options: ['--file', named], keptBy: 'user' },
+    project && { path: project, options: ['--project'], keptBy: 'project' },
+    local && { path: local, options: ['--file', local], keptBy: 'project' },
+  ];
+  return sources
+    .flatMap((source) => (source ? { ...source, path: resolve(source.path) } : []))
+    .filter(({ path }, at, all) => all.findIndex((first) => first.path === path) === at);
 }
 
-/** `named` is a file that must hold the hook. No checks means that the host has no hook. */
+interface Inspection {
+  readonly keyFile: KeyFile;
+  readonly machine: Machine;
+  /** A file that must hold the hook. */
+  readonly named?: string;
+}
+
+interface ReadSource extends Source {
+  readonly file: SettingsFile;
+  readonly settings: Fields;
+}
+
+interface FoundHook extends ReadSource {
+  readonly hook: InstalledHook;
+  readonly isPinned: boolean;
+}
+
+const installCommand = (host: Host, { options }: Source): string =>
+  `gatehouse hook install ${shellJoin([host.name, ...options])}`;
+
+/** One file's switch also turns off the hooks of the others, but an administrator's hook only in some hosts. */
+function switchIn({ settings, keptBy }: ReadSource, { settings: layout, managed }: Host, found: FoundHook) {
+  if (keptBy !== 'administrator') return (found.keptBy === 'administrator' ? managed : layout).offSwitch?.(settings);
+  const { onlyManagedHooks } = managed;
+  const shutsOut = found.keptBy !== 'administrator' && onlyManagedHooks && settings[onlyManagedHooks] === true;
+  return shutsOut ? onlyManagedHooks : layout.offSwitch?.(settings);
+}
+
+function checksOf(host: Host, found: FoundHook, keyFile: KeyFile): Check[] {
+  const { path, file, settings, hook, keptBy, isPinned } = found;
+  const name = `${host.name} settings`;
+  const install = installCommand(host, found);
+  const faults = faultsOf(host, settings, hook);
+  const warning = file.warning(host.settings.readsComments);
+  const isManaged = keptBy === 'administrator';
+  return [
+    faults.length > 0
+      ? fail(name, `${path}: ${faults.join('; ')}. Correct that, or run "${install}" again.`)
+      : (warning ? warn : ok)(name, warning ?? path),
+    ...checkReports(host, path, settings, hook, install),
+    ...checked(
+      `${host.name} consent`,
+      () => host.doctor.checks?.({ path, settings, hook, isManaged, isPinned, keyFile, readSettings }) ?? [],
+    ),
+  ];
+}
+
+/** An image's script is tried where it lies. */
+function candidateOf(host: Host, { hook: { command }, isPinned }: FoundHook, machine: Machine): Candidate {
+  if (!isPinned) return { host, command };
+  const script = locate(machine, pinFiles(machine.platform).script);
+  const quoted = shellQuote(script, machine.platform === 'windows' ? 'windows' : 'argument');
+  return {
+    host,
+    isPinned,
+    command:
+      machine.root || machine.platform === 'windows' ? quoted + command.slice(command.indexOf(' hook ')) : command,
+  };
+}
+
+/** No checks means that the host has no hook. */
 export function inspectSettings(
   host: Host,
-  keyFile: KeyFile,
-  named?: string,
-): { checks: Check[]; candidates: Candidate[] } {
-  const { events, offSwitch, readsComments } = host.settings;
+  inspection: Inspection,
+): { checks: Check[]; candidates: Candidate[]; exposures: HookExposure[] } {
+  const { keyFile, machine, named } = inspection;
   const name = `${host.name} settings`;
   const checks: Check[] = [];
-  const switchedOff: Check[] = [];
-  const candidates: Candidate[] = [];
-  for (const { path, options, isTrusted } of sourcesOf(host, named)) {
-    const install = `gatehouse hook install ${shellJoin([host.name, ...options])}`;
+  const files: ReadSource[] = [];
+  const hooks: FoundHook[] = [];
+  for (const source of sourcesOf(host, inspection)) {
     try {
-      const file = new SettingsFile(path);
-      const settings = file.settings();
-      // One file's switch also turns off the hooks of the others.
-      const off = offSwitch?.(settings);
-      if (off) switchedOff.push(fail(name, `${path}: "${off}" keeps the hook from running.`));
-      const hook = hooksIn(settings, host.name).find(({ event }) => event === events.beforeCall);
-      if (!hook && named && path === resolve(named)) throw new Error(`${path} has no hook. Run "${install}".`);
-      if (!hook) continue;
-      const faults = faultsOf(host, settings, hook);
-      const warning = file.warning(readsComments);
-      checks.push(
-        faults.length > 0
-          ? fail(name, `${path}: ${faults.join('; ')}. Correct that, or run "${install}" again.`)
-          : (warning ? warn : ok)(name, warning ?? path),
-        ...checkReports(host, path, settings, hook, install),
-        ...checked(
-          `${host.name} consent`,
-          () => host.doctor.checks?.({ path, settings, hook, keyFile, readSettings }) ?? [],
-        ),
-      );
-      if (isTrusted || plainCommand.test(hook.command)) candidates.push({ host, command: hook.command });
-      else
-        checks.push(
-          warn(
-            `${host.name} hook`,
-            `The command in ${path} is not one that "hook install --project" writes, so it was not tried.`,
-          ),
-        );
+      const file = new SettingsFile(source.path);
+      const read = { ...source, file, settings: file.settings() };
+      files.push(read);
+      const hook = hooksIn(read.settings, host.name).find(({ event }) => event === host.settings.events.beforeCall);
+      if (hook)
+        hooks.push({ ...read, hook, isPinned: source.keptBy !== 'project' && hook.command.includes(scriptName) });
+      else if (named && source.path === resolve(named))
+        throw new Error(`${source.path} has no hook. Run "${installCommand(host, source)}".`);
     } catch (error) {
       checks.push(fail(name, (error as Error).message));
     }
   }
-  if (checks.length === 0) return { checks, candidates };
-  const all = [...checks, ...switchedOff, ...checked(`${host.name} environment`, () => inspectEnvironment(host))];
-  // A hook in two files meets the same conditions twice.
-  return { checks: [...new Map(all.map((check) => [check.detail, check])).values()], candidates };
+  if (checks.length + hooks.length === 0) return { checks, candidates: [], exposures: [] };
+
+  const isTried = ({ keptBy, hook }: FoundHook) => keptBy !== 'project' || plainCommand.test(hook.command);
+  const pinned = hooks.find(({ isPinned }) => isPinned);
+  for (const found of hooks) {
+    const { path } = found;
+    checks.push(...checksOf(host, found, keyFile));
+    if (!isTried(found))
+      checks.push(
+        warn(
+          `${host.name} hook`,
+          `The command in ${path} is not one that "hook install --project" writes, so it was not tried.`,
+        ),
+      );
+    const isSpare = pinned !== undefined && found !== pinned;
+    if (isSpare)
+      checks.push(
+        warn(name, `${path} has a hook beside the pinned one, so each call may be decided twice. Take it out.`),
+      );
+    for (const file of isSpare ? [] : files) {
+      const off = switchIn(file, host, found);
+      if (off) checks.push(fail(name, `${file.path}: "${off}" keeps the hook from running.`));
+    }
+  }
+  const { onlyManagedHooks = '' } = host.managed;
+  const runsOtherHooks = !files.some(
+    ({ keptBy, settings }) => keptBy === 'administrator' && settings[onlyManagedHooks] === true,
+  );
+  const placements = hooks.map((found) => ({ ...found, host, machine, runsOtherHooks, profile: keyFile.path }));
+  const stillRead =
+    pinned &&
+    placements
+      .filter(({ isPinned }) => isPinned)
+      .flatMap(gapsOf)
+      .flatMap(({ variables }) => variables ?? []);
+  checks.push(
+    ...checked(`${host.name} environment`, () => inspectEnvironment(host, hooks.length === 1 ? stillRead : undefined)),
+  );
+  return {
+    // A hook in two files meets the same conditions twice.
+    checks: [...new Map(checks.map((check) => [check.detail, check])).values()],
+    candidates: hooks.filter(isTried).map((found) => candidateOf(host, found, machine)),
+    exposures: placements.map(exposureOfHook),
+  };
 }

@@ -12,10 +12,11 @@ export const hiddenKeyAdvice =
   'In GitHub Actions, Gemini CLI hides GATEHOUSE_URL, GATEHOUSE_KEY and XDG_CONFIG_HOME from hooks. Run "gatehouse login" in an earlier step, with XDG_CONFIG_HOME unset, or name the variables in security.environmentVariableRedaction.allowed, which also shows them to the agent.';
 
 /** Of the rules that cover this folder, the one with the longest path decides. */
-function trustsThisFolder(userSettings: Fields, readSettings: ReadSettings): boolean {
+function trustsThisFolder(allSettings: Fields[], readSettings: ReadSettings): boolean {
   const { GEMINI_CLI_TRUST_WORKSPACE: forced, GEMINI_RESTRICTED_MODE, GEMINI_CLI_TRUSTED_FOLDERS_PATH } = process.env;
   if (GEMINI_RESTRICTED_MODE === 'true' || forced === 'false') return false;
-  if (forced === 'true' || valueAt(userSettings, 'security', 'folderTrust', 'enabled') === false) return true;
+  const asksForTrust = allSettings.map((each) => valueAt(each, 'security', 'folderTrust', 'enabled'));
+  if (forced === 'true' || asksForTrust.find((value) => value !== undefined) === false) return true;
   const rules = readSettings(GEMINI_CLI_TRUSTED_FOLDERS_PATH || inGeminiHome('.gemini/trustedFolders.json'));
   const [, level] =
     Object.entries(rules)
@@ -37,14 +38,14 @@ function hidesTheKey(allSettings: Fields[], keyFile: KeyFile): boolean {
   return !['GATEHOUSE_URL', 'GATEHOUSE_KEY'].every((name) => allowed.includes(name));
 }
 
-export function checks({ settings, keyFile, readSettings }: Installation): (Check | false)[] {
+export function checks({ settings, isManaged, isPinned, keyFile, readSettings }: Installation): (Check | false)[] {
   const userSettings = readSettings(inGeminiHome('.gemini/settings.json'));
   return [
-    !trustsThisFolder(userSettings, readSettings) &&
+    !trustsThisFolder(isManaged ? [settings, userSettings] : [userSettings], readSettings) &&
       warn(
         'gemini trust',
         `Gemini CLI does not trust ${process.cwd()}, so it runs no hook here. Trust the folder with /permissions, or set GEMINI_CLI_TRUST_WORKSPACE=true.`,
       ),
-    hidesTheKey([userSettings, settings], keyFile) && fail('gemini environment', hiddenKeyAdvice),
+    !isPinned && hidesTheKey([userSettings, settings], keyFile) && fail('gemini environment', hiddenKeyAdvice),
   ];
 }

@@ -1,10 +1,18 @@
 /** Gemini CLI. */
 import { ending } from '../calls/endings.js';
-import { listOf, sampleCallOf, textOf, valueAt } from '../calls/payload.js';
+import { listOf, sampleCallOf, textOf, valueAt, type Fields } from '../calls/payload.js';
+import { redirects, turnsOff } from '../doctor/gap.js';
 import { disablesHooks, movesSettings } from '../environment/risks.js';
 import type { Host } from '../host.js';
+import { cleanShell } from '../managed/start-variables.js';
 import { checks, hiddenKeyAdvice, inGeminiHome } from './checks.js';
 import { actions } from './tools.js';
+
+/** The lists of all files add up. */
+const disabledByName = ({ hooksConfig }: Fields): string | undefined =>
+  listOf(valueAt(hooksConfig, 'disabled')).includes('gatehouse') ? 'hooksConfig.disabled' : undefined;
+
+const trustStep = 'Trust each folder that Gemini CLI works in. In an untrusted one it runs no hook, not even yours.';
 
 export const gemini: Host = {
   name: 'gemini',
@@ -33,14 +41,20 @@ export const gemini: Host = {
     }),
     timeout: { key: 'timeout', perSecond: 1000 },
     needsExitGuard: true,
-    offSwitch({ hooksConfig }) {
-      if (valueAt(hooksConfig, 'enabled') === false) return 'hooksConfig.enabled';
-      return listOf(valueAt(hooksConfig, 'disabled')).includes('gatehouse') ? 'hooksConfig.disabled' : undefined;
+    offSwitch: (settings) =>
+      valueAt(settings, 'hooksConfig', 'enabled') === false ? 'hooksConfig.enabled' : disabledByName(settings),
+    nextSteps: () => ['Restart Gemini CLI, and check that /hooks lists the hook.', trustStep],
+  },
+  managed: {
+    files: {
+      linux: '/etc/gemini-cli/settings.json',
+      macos: '/Library/Application Support/GeminiCli/settings.json',
+      windows: 'C:\\ProgramData\\gemini-cli\\settings.json',
     },
-    nextSteps: () => [
-      'Restart Gemini CLI, and check that /hooks lists the hook.',
-      'Trust each folder that Gemini CLI works in. In an untrusted one it runs no hook, not even yours.',
-    ],
+    settings: () => [[['hooksConfig', 'enabled'], true]],
+    handler: cleanShell,
+    offSwitch: disabledByName,
+    nextSteps: () => [trustStep],
   },
   environment: {
     riskyVariables: {
@@ -54,5 +68,18 @@ export const gemini: Host = {
     projectEnvFiles: ['.gemini/.env', '.env'],
     keyAdvice: hiddenKeyAdvice,
   },
-  doctor: { sampleCall: sampleCallOf('run_shell_command'), checks },
+  doctor: {
+    sampleCall: sampleCallOf('run_shell_command'),
+    checks,
+    gaps: () => [
+      redirects('project', 'NODE_OPTIONS or LD_PRELOAD in its .env or .gemini/.env', { closedBy: 'pin' }),
+      turnsOff('project', '"hooksConfig.enabled" in its settings', { closedBy: 'managed' }),
+      turnsOff('project', '"hooksConfig.disabled" in its settings, or a hook with the same name and command'),
+      turnsOff('project', 'GEMINI_CLI_SYSTEM_SETTINGS_PATH or GEMINI_RESTRICTED_MODE in its .env', {
+        variables: ['GEMINI_CLI_SYSTEM_SETTINGS_PATH', 'GEMINI_RESTRICTED_MODE'],
+      }),
+      turnsOff('user', '"hooksConfig.disabled" in their settings, or GEMINI_CLI_SYSTEM_SETTINGS_PATH'),
+      turnsOff('user', 'not trusting the folder, where Gemini CLI then runs no hook'),
+    ],
+  },
 };

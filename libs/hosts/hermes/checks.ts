@@ -27,7 +27,7 @@ export function unguardedProfiles(installedIn: string, readSettings: ReadSetting
   });
 }
 
-export function checks({ path, settings, hook, readSettings }: Installation): (Check | false)[] {
+export function checks({ path, settings, hook, isManaged, readSettings }: Installation): (Check | false)[] {
   const home = hermesHomes().includes(dirname(path)) ? dirname(path) : hermesHome();
   // Consent is to one command, letter for letter.
   const accepted = listOf(readSettings(join(home, 'shell-hooks-allowlist.json')).approvals).some(
@@ -43,6 +43,6 @@ export function checks({ path, settings, hook, readSettings }: Installation): (C
         'hermes runtime',
         `${path}: with "model.openai_runtime: codex_app_server", Codex runs the commands and edits, and this hook never sees them. Take it out, or also run "gatehouse hook install codex".`,
       ),
-    ...unguardedProfiles(path, readSettings).map((detail) => warn('hermes profiles', detail)),
+    ...(isManaged ? [] : unguardedProfiles(path, readSettings)).map((detail) => warn('hermes profiles', detail)),
   ];
 }

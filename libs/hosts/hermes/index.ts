@@ -4,11 +4,14 @@ import { expandHome } from '#files';
 import { ending, failure, inResult, skipped } from '../calls/endings.js';
 import { argumentsOf, cwdOf, sampleCallOf, textOf } from '../calls/payload.js';
 import { byToolName } from '../calls/tools.js';
+import { turnsOff } from '../doctor/gap.js';
 import { disablesHooks, movesSettings } from '../environment/risks.js';
 import type { Host } from '../host.js';
 import { checks, consentStep, unguardedProfiles } from './checks.js';
 import { hermesHome, hermesRoot } from './home.js';
 import { tools } from './tools.js';
+
+const managedOnWindows = 'C:\\ProgramData\\hermes';
 
 export const hermes: Host = {
   name: 'hermes',
@@ -52,11 +55,37 @@ export const hermes: Host = {
       ...unguardedProfiles(path, readSettings),
     ],
   },
+  managed: {
+    files: {
+      linux: '/etc/hermes/config.yaml',
+      macos: '/etc/hermes/config.yaml',
+      windows: `${managedOnWindows}\\config.yaml`,
+    },
+    // Or else it skips the hook until each user has accepted it.
+    settings: () => [[['hooks_auto_accept'], true]],
+    nextSteps: (platform) => [
+      ...(platform === 'windows'
+        ? [`Set HERMES_MANAGED_DIR=${managedOnWindows} for the whole machine: Hermes has no such folder on Windows.`]
+        : []),
+      "Move users' own pre_tool_call and post_tool_call hooks into Hermes' managed file, whose lists replace theirs.",
+    ],
+  },
   environment: {
     riskyVariables: { HERMES_MANAGED_DIR: movesSettings, HERMES_SAFE_MODE: disablesHooks },
     movedFolder: () => ({ folder: process.env.HERMES_HOME && hermesRoot(), usualName: '.hermes' }),
+    placeVariables: ['HERMES_HOME', 'TERMINAL_CWD'],
     userEnvFiles: () => [join(hermesHome(), '.env')],
     exportsSettings: true,
   },
-  doctor: { sampleCall: sampleCallOf('terminal'), checks },
+  doctor: {
+    sampleCall: sampleCallOf('terminal'),
+    checks,
+    gaps: () => [
+      turnsOff('user', 'another profile, or not accepting the hook', { closedBy: 'managed' }),
+      turnsOff('user', 'HERMES_SAFE_MODE or HERMES_MANAGED_DIR', {
+        variables: ['HERMES_SAFE_MODE', 'HERMES_MANAGED_DIR'],
+      }),
+      turnsOff('user', '"hermes serve" or the desktop app, which call no hooks'),
+    ],
+  },
 };

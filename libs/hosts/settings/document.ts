@@ -2,6 +2,11 @@
 
 export type Place = readonly (string | number)[];
 
+/** A setting at the top, or in one section. */
+export type SettingPlace = readonly [key: string] | readonly [section: string, key: string];
+
+export type Scalar = string | number | boolean;
+
 export interface SettingsDocument {
   /** Throws, naming the line, if the text cannot be read. */
   value(): unknown;

@@ -1,4 +1,5 @@
 /** Finds the hooks in a host's settings, and Gatehouse's own among them. */
+import { shellJoin } from '#engine/shell-quote';
 import { isFields, listOf, textsAt, type Fields } from '../calls/payload.js';
 import type { Place } from './document.js';
 
@@ -13,6 +14,12 @@ export interface InstalledHook {
 
 export const eventsOf = ({ hooks }: Fields): Fields => (isFields(hooks) ? hooks : {});
 
+/** A program with a list of arguments is spelt as a shell's command. */
+function commandsOf(handler: Fields): string[] {
+  if (Array.isArray(handler.args)) return [shellJoin(textsAt(handler, 'command', 'args'))];
+  return textsAt(handler, 'command', 'bash', 'powershell');
+}
+
 /** Those whose command matches. */
 export function handlersIn(settings: Fields, wanted = /./): InstalledHook[] {
   return Object.entries(eventsOf(settings)).flatMap(([event, entries]) =>
@@ -21,7 +28,7 @@ export function handlersIn(settings: Fields, wanted = /./): InstalledHook[] {
       const handlers = Array.isArray(entry.hooks) ? listOf(entry.hooks) : [entry];
       return handlers.flatMap((handler, inner) => {
         if (!isFields(handler)) return [];
-        const command = textsAt(handler, 'command', 'bash', 'powershell').find((text) => wanted.test(text));
+        const command = commandsOf(handler).find((text) => wanted.test(text));
         const place = handlers.length === 1 ? ['hooks', event, at] : ['hooks', event, at, 'hooks', inner];
         return command ? { event, command, handler, matcher: entry.matcher, place } : [];
       });

@@ -2,47 +2,47 @@
 import { existsSync, lstatSync, rmSync } from 'node:fs';
 import { basename } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { shellJoin } from '#engine/shell-quote';
 import { isFields, listOf, valueAt, type Fields } from '../calls/payload.js';
 import type { Host } from '../host.js';
+import { thisPlatform, type Platform } from '../managed/places.js';
 import type { Place } from './document.js';
 import { eventsOf, hooksIn } from './handlers.js';
 import { SettingsFile } from './settings-file.js';
 
-interface HookCommand {
+export interface HookCommand {
   /** How to start Gatehouse. */
   readonly program: string;
   /** Seconds. */
   readonly timeout: number;
-  /** Further options of the hook, already quoted. */
-  readonly options?: string;
+  /** Further options of the hook. */
+  readonly options?: readonly string[];
   /** Whether the host also reports the end of each call. By default it does. */
   readonly afterCalls?: boolean;
+  /** By default, this one. */
+  readonly platform?: Platform;
+  /** In the place of the host's usual one. `args` are the words of the command that follow the program. */
+  readonly handler?: (command: string, args: readonly string[]) => Fields;
 }
 
 const endTimeout = 5;
 /** Seconds that the host's overall time-out leaves to its other hooks. */
 const overallMargin = 30;
 
-function entriesFor(
-  host: Host,
-  { program, timeout, options, afterCalls = true }: HookCommand,
-): [event: string, entry: Fields][] {
+function entriesFor(host: Host, wanted: HookCommand): [event: string, entry: Fields][] {
   const layout = host.settings;
-  const handler = (command: string, seconds: number) => ({
-    ...layout.handler(command),
+  const { program, timeout, options = [], afterCalls = true, platform = thisPlatform() } = wanted;
+  const handler = (args: readonly string[], seconds: number, ending = '') => ({
+    ...(wanted.handler ?? layout.handler)(`${program} ${shellJoin(args)}${ending}`, args),
     [layout.timeout.key]: seconds * (layout.timeout.perSecond ?? 1),
   });
-  const exitGuard = layout.needsExitGuard && process.platform !== 'win32' && '|| exit 2';
+  const exitGuard = layout.needsExitGuard && platform !== 'windows' ? ' || exit 2' : '';
   const beforeCall = {
-    ...handler(
-      [program, 'hook', host.name, '--timeout', timeout, options, exitGuard].filter(Boolean).join(' '),
-      timeout,
-    ),
+    ...handler(['hook', host.name, '--timeout', String(timeout), ...options], timeout, exitGuard),
     ...layout.failClosed,
   };
-  const sessionEnd = handler(`${program} hook end-session`, endTimeout);
-  const endCall = [program, 'hook end-call', host.name, options].filter(Boolean).join(' ');
-  const afterCall = { ...handler(endCall, endTimeout), ...layout.inBackground };
+  const sessionEnd = handler(['hook', 'end-session'], endTimeout);
+  const afterCall = { ...handler(['hook', 'end-call', host.name, ...options], endTimeout), ...layout.inBackground };
   const forEveryTool = (one: Fields) => (layout.matchAll ? { matcher: layout.matchAll, hooks: [one] } : one);
   const entries: [string, Fields][] = [[layout.events.beforeCall, forEveryTool(beforeCall)]];
   if (afterCalls) for (const event of layout.events.afterCall) entries.push([event, forEveryTool(afterCall)]);
@@ -63,24 +63,15 @@ export function overallTimeoutOf(host: Host, settings: Fields): number {
 function raiseOverallTimeout(file: SettingsFile, host: Host, timeout: number): void {
   const { place } = host.settings.overallTimeout ?? {};
   if (!place || overallTimeoutOf(host, file.settings()) > timeout) return;
-  const [section, key] = place;
-  const given = file.settings()[section];
-  if (given != null && !isFields(given)) throw file.fault(`"${section}" should be a set of settings`);
-  file.document.remove(place);
-  if (isFields(file.settings()[section])) file.document.set(place, timeout + overallMargin);
-  else file.document.set([section], { [key]: timeout + overallMargin });
+  file.put(place, timeout + overallMargin);
 }
 
 /** Takes it out if it has the value that `install` gave it. */
 function restoreOverallTimeout(file: SettingsFile, host: Host): void {
   const { overallTimeout, timeout } = host.settings;
   if (!overallTimeout) return;
-  const settings = file.settings();
-  const ours = hooksIn(settings, host.name).map(({ handler }) => Number(handler[timeout.key]) + overallMargin);
-  if (!ours.includes(overallTimeoutOf(host, settings))) return;
-  const [section] = overallTimeout.place;
-  const isAlone = Object.keys(settings[section] ?? {}).length === 1 && !file.document.hasComments([section]);
-  file.document.remove(isAlone ? [section] : overallTimeout.place);
+  for (const { handler } of hooksIn(file.settings(), host.name))
+    file.unset(overallTimeout.place, Number(handler[timeout.key]) + overallMargin);
 }
 
 function removeHooks(file: SettingsFile, host: Host): void {
@@ -99,9 +90,8 @@ function removeHooks(file: SettingsFile, host: Host): void {
   }
 }
 
-/** Whether the file was changed. */
-export function install(host: Host, path: string, wanted: HookCommand): boolean {
-  const file = new SettingsFile(path);
+/** Whether the document was changed. It is not saved. */
+export function addHooks(file: SettingsFile, host: Host, wanted: HookCommand): boolean {
   const entries = entriesFor(host, wanted);
   const required = Object.entries(host.settings.required ?? {});
   const isComplete = (settings: Fields) =>
@@ -118,20 +108,37 @@ export function install(host: Host, path: string, wanted: HookCommand): boolean 
   if (before.hooks != null && !isFields(before.hooks)) throw file.fault('"hooks" should map each event to a list');
 
   removeHooks(file, host);
-  for (const [key, value] of required) if (!(key in before)) file.document.set([key], value);
+  for (const [key, value] of required) if (!(key in before)) file.set([key], value);
   for (const [event, entry] of entries) {
     const { hooks } = file.settings();
     const list = isFields(hooks) ? hooks[event] : undefined;
-    if (Array.isArray(list)) file.document.set(['hooks', event, list.length], entry);
+    if (Array.isArray(list)) file.set(['hooks', event, list.length], entry);
     else if (list != null) throw file.fault(`"hooks.${event}" should be a list`);
-    else if (isFields(hooks)) file.document.set(['hooks', event], [entry]);
-    else file.document.set(['hooks'], { [event]: [entry] });
+    else if (isFields(hooks)) file.set(['hooks', event], [entry]);
+    else file.set(['hooks'], { [event]: [entry] });
   }
   raiseOverallTimeout(file, host, wanted.timeout);
   if (!isComplete(file.settings()))
     throw file.fault('the hook would not take effect; a section that it needs may be there twice, or be an alias');
-  file.save();
   return true;
+}
+
+export function takeOutHooks(file: SettingsFile, host: Host): void {
+  removeHooks(file, host);
+  if (hooksIn(file.settings(), host.name).length > 0)
+    throw file.fault('the hook could not be taken out; "hooks" may be there twice, or be written inline');
+}
+
+/** Whether deleting the file would lose nothing: no setting, no comment and no link. */
+export const isEmpty = (file: SettingsFile): boolean =>
+  /^\s*(?:\{\s*(?:"version":\s*\d+\s*)?\}\s*)?$/.test(file.document.text()) && lstatSync(file.path).isFile();
+
+/** Whether the file was changed. */
+export function install(host: Host, path: string, wanted: HookCommand): boolean {
+  const file = new SettingsFile(path);
+  const changed = addHooks(file, host, wanted);
+  if (changed) file.save();
+  return changed;
 }
 
 /** Whether the file was changed. */
@@ -139,15 +146,8 @@ export function uninstall(host: Host, path: string): boolean {
   if (!existsSync(path)) return false;
   const file = new SettingsFile(path);
   if (hooksIn(file.settings(), host.name).length === 0) return false;
-  removeHooks(file, host);
-  const left = file.settings();
-  if (hooksIn(left, host.name).length > 0)
-    throw file.fault('the hook could not be taken out; "hooks" may be there twice');
-  const isOursAndEmpty =
-    basename(path) === 'gatehouse.json' &&
-    Object.keys(left).every((key) => key === 'version') &&
-    lstatSync(path).isFile();
-  if (isOursAndEmpty) rmSync(path);
+  takeOutHooks(file, host);
+  if (basename(path) === 'gatehouse.json' && isEmpty(file)) rmSync(path);
   else file.save();
   return true;
 }

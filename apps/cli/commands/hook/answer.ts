@@ -2,12 +2,13 @@
 import { setMaxListeners } from 'node:events';
 import type { Client } from '#client';
 import { visible } from '#contract';
-import { answerCall, callerOf, failureReason, isAfterCall, refuseRedirection, textOf, type Host } from '#hosts';
+import { answerCall, callerOf, failureReason, isAfterCall, textOf, type Host } from '#hosts';
 import { connect, userAgentFor } from '../../connection.js';
 import { agentOnThisMachine, requester } from '../../identity.js';
-import { configFolder, savedUrl } from '../../profile.js';
+import { configFolder } from '../../profile.js';
 import { noteEnd } from './end-call.js';
 import { optionsOf } from './options.js';
+import { secureEnvironment } from './redirection.js';
 import { readPayload, startOfProcess, writeReply } from './stdio.js';
 
 /** For one decision, retries included. It leaves room for the model of `smart` mode. */
@@ -93,7 +94,7 @@ export async function answerHook(named: Host, args: readonly string[]): Promise<
     if (isAfterCall(named, payload)) return await noteEnd(named, payload, agent).then(() => reply({}));
     if (fault) throw new Error(fault);
     if (host !== named) expireWithin(Math.min(timeout ?? Infinity, host.beforeCall.defaultTimeout));
-    for (const each of new Set([named, host])) refuseRedirection(each, payload, savedUrl);
+    secureEnvironment([named, host], payload);
     client = connectFor(host, resolve);
 
     const { pass, deny, ask } = caller.replies;

@@ -6,7 +6,6 @@ import {
   durationOf,
   hosts,
   noteCallEnd,
-  refuseRedirection,
   reportOn,
   sessionOf,
   type Fields,
@@ -15,13 +14,14 @@ import {
 import { connect, userAgentFor } from '../../connection.js';
 import { agentOnThisMachine } from '../../identity.js';
 import { deliverReport, keepSending } from '../../outcome-report.js';
-import { configFolder, savedUrl } from '../../profile.js';
+import { configFolder } from '../../profile.js';
 import { optionsOf } from './options.js';
+import { secureEnvironment } from './redirection.js';
 import { readPayload, startOfProcess } from './stdio.js';
 
 async function report(named: Host, payload: Fields, agent?: string): Promise<void> {
   const { host } = callerOf(named, payload);
-  for (const each of new Set([named, host])) refuseRedirection(each, payload, savedUrl);
+  secureEnvironment([named, host], payload);
   const outcome = reportOn(host, payload, configFolder());
   if (!outcome) return;
   const client = connect('agent', { userAgent: userAgentFor(host.name) });

@@ -1,22 +1,25 @@
 /** `gatehouse hook`. */
-import type { Command } from 'commander';
-import { callerByEnvironment, hosts, refuseRedirection, sessionOf } from '#hosts';
+import { Option, type Command } from 'commander';
+import { callerByEnvironment, hosts, sessionOf } from '#hosts';
 import { connect } from '../../connection.js';
 import { sayJson } from '../../output.js';
-import { savedUrl } from '../../profile.js';
 import { register as registerDoctor } from '../doctor.js';
 import { answerHook } from './answer.js';
 import { endCall, sendReport } from './end-call.js';
 import { registerInstall, registerUninstall, withHookOptions } from './install.js';
+import { secureEnvironment } from './redirection.js';
 import { readPayload } from './stdio.js';
 
 async function endSession(): Promise<void> {
   const payload = await readPayload();
-  refuseRedirection(callerByEnvironment(), payload, savedUrl);
+  secureEnvironment([callerByEnvironment()], payload);
   const session = sessionOf(payload);
   if (session) await connect('agent', { timeout: 3000 }).sessions.end(session);
   sayJson({});
 }
+
+/** The start script of a pinned hook adds it. */
+const pinOption = () => new Option('--pin <file>').hideHelp();
 
 export function register(hook: Command): void {
   registerInstall(hook.command('install').description("add the hook to a host's settings"));
@@ -41,9 +44,10 @@ export function register(hook: Command): void {
     .allowUnknownOption()
     .allowExcessArguments()
     .action(() => endCall(process.argv.slice(4)));
-  hook.command('send-report', { hidden: true }).action(sendReport);
+  hook.command('send-report', { hidden: true }).addOption(pinOption()).action(sendReport);
   hook
     .command('end-session')
     .description("end a host's session, with its grants and waiting requests, given on standard input")
+    .addOption(pinOption())
     .action(endSession);
 }

@@ -2,14 +2,17 @@
 import { resolve } from 'node:path';
 import { Argument, Option, type Command } from 'commander';
 import { shellJoin } from '#engine/shell-quote';
-import { hostNamed, hosts, install, readSettings, SettingsFile, uninstall, type Host } from '#hosts';
+import { hostNamed, hosts, install, readSettings, SettingsFile, uninstall, type Host, type ManagedHook } from '#hosts';
 import { seconds } from '../../options.js';
 import { note, present } from '../../output.js';
 import { ownKeyText, saveOwnAgentKey } from '../../own-agent-key.js';
 import { readProfile } from '../../profile.js';
+import { installPinned, machineOptions, pinOptions, uninstallPinned, type ManagedOptions } from './managed.js';
+import { stepsText } from './next-steps.js';
 import { programCommand } from './program.js';
 
-interface Where {
+interface Where extends ManagedOptions {
+  managed?: boolean;
   project?: boolean;
   file?: string;
 }
@@ -60,9 +63,47 @@ async function getAgentKey(): Promise<void> {
 
 const withPlace = (command: Command): Command =>
   command
-    .addArgument(new Argument('<host>', 'the agent').choices(hosts.map(({ name }) => name)))
+    .addArgument(
+      new Argument('[host]', 'the agent (default with --managed: all)').choices(hosts.map(({ name }) => name)),
+    )
     .option('--project', "this folder's settings, not your own")
-    .addOption(new Option('--file <path>', 'this settings file, such as a managed one').conflicts('project'));
+    .addOption(new Option('--file <path>', 'this settings file').conflicts('project'))
+    .addOption(
+      new Option('--managed', "the administrator's settings, pinned to one server and key").conflicts([
+        'project',
+        'file',
+      ]),
+    );
+
+/** Without `--managed` these would be passed over, and the person would believe them in force. */
+function withManagedOptions(command: Command, options: Option[]): Command {
+  for (const option of options) command.addOption(option.helpGroup('With --managed:'));
+  return command.hook('preAction', () => {
+    const given = options.find((option) => command.getOptionValue(option.attributeName()) !== undefined);
+    if (given && !command.getOptionValue('managed')) throw new Error(`${given.long} needs --managed.`);
+  });
+}
+
+function oneHost(name: string | undefined): Host {
+  if (name === undefined) throw new Error(`Name a host: ${hosts.map((host) => host.name).join(', ')}.`);
+  return hostNamed(name);
+}
+
+const managedHosts = (name: string | undefined): readonly Host[] => (name === undefined ? hosts : [hostNamed(name)]);
+
+function hookFor(host: Host, options: InstallOptions): ManagedHook {
+  const longest = host.settings.timeout.max ?? 86_400;
+  const timeout = Math.ceil(options.timeout ?? Math.min(usualTimeout, longest));
+  if (timeout > longest) throw new Error(`--timeout: ${host.title} waits for at most ${longest} seconds.`);
+  const flags = [
+    options.agent ? ['--agent', options.agent] : [],
+    options.requestedBy ? ['--requested-by', options.requestedBy] : [],
+    options.unattended ? '--unattended' : [],
+    options.resolve ? [] : '--no-resolve',
+    options.files ? [] : '--no-files',
+  ];
+  return { host, timeout, options: flags.flat(), afterCalls: options.afterCalls };
+}
 
 export const withHookOptions = (command: Command): Command =>
   command
@@ -81,45 +122,32 @@ export function registerInstall(command: Command): void {
     )
     .option('--after-calls', 'report how each call ended (the default)')
     .option('--no-after-calls', 'do not, so that no discrepancy can be found')
-    .action(async (name: string, options: InstallOptions) => {
-      const host = hostNamed(name);
-      const { title } = host;
-      const longest = host.settings.timeout.max ?? 86_400;
-      const timeout = Math.ceil(options.timeout ?? Math.min(usualTimeout, longest));
-      if (timeout > longest) throw new Error(`--timeout: ${title} waits for at most ${longest} seconds.`);
-      const flags = [
-        options.agent ? ['--agent', options.agent] : [],
-        options.requestedBy ? ['--requested-by', options.requestedBy] : [],
-        options.unattended ? '--unattended' : [],
-        options.resolve ? [] : '--no-resolve',
-        options.files ? [] : '--no-files',
-      ];
+    .action(async (name: string | undefined, options: InstallOptions) => {
+      if (options.managed)
+        return installPinned(
+          command,
+          managedHosts(name).map((host) => hookFor(host, options)),
+          options,
+        );
+      const { host, ...hook } = hookFor(oneHost(name), options);
       const file = fileOf(host, options);
       // A project's settings are shared, so they cannot name this machine's folders.
-      const changed = install(host, file, {
-        program: options.project ? 'gatehouse' : programCommand(),
-        timeout,
-        options: shellJoin(flags.flat()),
-        afterCalls: options.afterCalls,
-      });
+      const changed = install(host, file, { ...hook, program: options.project ? 'gatehouse' : programCommand() });
       await getAgentKey();
       present(
         command,
-        { host: name, file, changed, timeout, next_steps: stepsLeft(host, file, options) },
+        { host: name, file, changed, timeout: hook.timeout, next_steps: stepsLeft(host, file, options) },
         ({ next_steps }) =>
-          [
-            `${changed ? 'Installed the hook' : 'The hook is already installed'} for ${title} in ${file}.`,
-            '',
-            'Still to do:',
-            ...next_steps.map((step, at) => `  ${at + 1}. ${step}`),
-          ].join('\n'),
+          `${changed ? 'Installed the hook' : 'The hook is already installed'} for ${host.title} in ${file}.\n\n${stepsText(next_steps)}`,
       );
     });
+  withManagedOptions(command, [...machineOptions(), ...pinOptions()]);
 }
 
 export function registerUninstall(command: Command): void {
-  withPlace(command).action((name: string, where: Where) => {
-    const host = hostNamed(name);
+  withManagedOptions(withPlace(command), machineOptions()).action((name: string | undefined, where: Where) => {
+    if (where.managed) return uninstallPinned(command, managedHosts(name), where);
+    const host = oneHost(name);
     const file = fileOf(host, where);
     present(command, { host: name, file, changed: uninstall(host, file) }, ({ changed }) =>
       changed ? `Removed the hook from ${file}. Restart ${host.title}.` : `There is no Gatehouse hook in ${file}.`,

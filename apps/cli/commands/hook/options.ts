@@ -22,6 +22,8 @@ export function optionsOf(args: readonly string[]): HookOptions {
     else if (word === '--unattended') options.unattended = true;
     else if (word === '--no-resolve') options.resolve = false;
     else if (word === '--no-files') options.sendsFiles = false;
+    // Read by `pinInForce`, and only as the last option.
+    else if (word === '--pin' && words.length === 1 && args.at(-2) === word) words.shift();
     else if (word !== '--json') options.fault ??= `The hook's command has the unknown option "${word}".`;
   }
   const { timeout = 1, agent, requestedBy } = options;

@@ -3,6 +3,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { shellJoin } from '#engine/shell-quote';
+import type { Programs } from '#hosts';
 
 const launcher = fileURLToPath(new URL('../../../../gatehouse.cjs', import.meta.url));
 
@@ -14,9 +15,15 @@ function stableNameOf(file: string, name: string): string {
   return lasting.find((link) => existsSync(link) && realpathSync(link) === file) ?? file;
 }
 
+export const ownPrograms = (): Programs => ({
+  node: stableNameOf(process.execPath, 'node'),
+  gatehouse: stableNameOf(launcher, 'gatehouse'),
+});
+
 /** In full, since an editor or a cron job seldom has a terminal's PATH, and most hosts let a call through if its hook is not found. */
 export function programCommand(): string {
   // Windows hosts use three shells that quote differently, and all of them find npm's shim.
   if (process.platform === 'win32') return 'gatehouse';
-  return shellJoin([stableNameOf(process.execPath, 'node'), stableNameOf(launcher, 'gatehouse')]);
+  const { node, gatehouse } = ownPrograms();
+  return shellJoin([node, gatehouse]);
 }

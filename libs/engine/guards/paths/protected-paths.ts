@@ -24,6 +24,9 @@ const shellStartup = `.{bashrc,bash_profile,bash_login,bash_logout,bash_aliases,
 /** Hermes' usual home, its home on Windows, and each profile's inside them. */
 const hermes = '{.hermes,appdata/local/hermes}{,/profiles/*}';
 
+/** Where an administrator pins the hook. */
+const pinFolder = '{/etc,[a-z]:/programdata}/gatehouse';
+
 export const protections: readonly Protection[] = [
   {
     rule: rules.privateKey,
@@ -162,10 +165,25 @@ export const protections: readonly Protection[] = [
       ~/.config/github-copilot/{apps,hosts}.json opencode/auth.json ~/.openclaw/credentials/** auth-profiles.json
       ~/.cloudflared/*.json ~/.snowflake/{config,connections}.toml ~/.snowsql/config ~/.pg_service.conf
       ~/.config/solana/id.json ~/.{ethereum/keystore,foundry/keystores}/** wallet.dat
-      ~/library/**/cookies{,.binarycookies} ~/.config/{google-chrome,chromium}/**/cookies`,
+      ~/library/**/cookies{,.binarycookies} ~/.config/{google-chrome,chromium}/**/cookies ${pinFolder}/pin.json`,
+    folders: pinFolder,
     except: new RegExp(
       `[_.-](?:${templates})(?:\\.[a-z]+)?$|(?:^|/)(?:tests?|testdata|fixtures|locales|\\.terraform)/`,
     ),
+  },
+  {
+    rule: rules.agentSettings,
+    what: 'which sets what an agent may do',
+    ruleset: 2,
+    globs: `/etc/{claude-code,codex,gemini-cli,cursor,github-copilot,hermes}/**
+      /library/application?support/{claudecode,geminicli,cursor}/** [a-z]:/program?files/claudecode/**
+      [a-z]:/programdata/{openai/codex,gemini-cli,cursor,github/copilot,hermes}/**`,
+  },
+  {
+    rule: rules.gatehouseSettings,
+    what: "which is among Gatehouse's own settings",
+    ruleset: 2,
+    globs: `${pinFolder}/**`,
   },
 ];
 

@@ -1,0 +1,227 @@
+/** `gatehouse hook install --managed` and `uninstall --managed`. */
+import { spawnSync } from 'node:child_process';
+import { X509Certificate } from 'node:crypto';
+import { existsSync, readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { Option, type Command } from 'commander';
+import { isFile, reasonOf } from '#files';
+import { decodeText } from '#files/text';
+import {
+  installManaged,
+  locate,
+  managedFiles,
+  parsePin,
+  pathsOn,
+  pinFiles,
+  platforms,
+  SettingsFile,
+  thisPlatform,
+  uninstallManaged,
+  whyProgramReplaceable,
+  type Deployment,
+  type Host,
+  type Machine,
+  type ManagedHook,
+  type Pin,
+  type Platform,
+  type Programs,
+} from '#hosts';
+import { present } from '../../output.js';
+import { confirm, keyPlaceholder, wantedPin, type PinOptions } from './new-pin.js';
+import { stepsText } from './next-steps.js';
+import { ownPrograms } from './program.js';
+
+export interface MachineOptions {
+  root?: string;
+  platform?: Platform;
+}
+
+export interface ManagedOptions extends MachineOptions, PinOptions {
+  ca?: string;
+  node?: string;
+  program?: string;
+  onlyManagedHooks?: boolean;
+}
+
+export const machineOptions = (): Option[] => [
+  new Option('--root <folder>', 'beneath this folder, as for an image'),
+  new Option('--platform <name>', 'with --root or --print: for this platform (default: this one)').choices(platforms),
+];
+
+export const pinOptions = (): Option[] => [
+  new Option('--print', 'print the files for a device manager, and write nothing').conflicts('root'),
+  new Option('--url <url>', "the server (default: GATEHOUSE_URL, or else the pin's or your profile's)"),
+  new Option('--key <key>', "an agent's key, or - for standard input (default: GATEHOUSE_KEY, and so on)"),
+  new Option('--tenant <id>', "in the place of a key: the tenant that takes the workload's token").conflicts('key'),
+  new Option('--token-file <path>', 'the file that holds that token'),
+  new Option('--proxy <url>', 'the proxy through which the hook reaches the server'),
+  new Option('--proxy-bypass <hosts>', 'the hosts that it reaches without the proxy, as in NO_PROXY'),
+  new Option('--ca <file>', 'further certificate authorities to trust, as PEM'),
+  new Option('--state-folder <path>', "where each account's hook keeps its state (default: in its home folder)"),
+  new Option('--node <path>', 'Node, on the machine that runs the hook'),
+  new Option('--program <path>', 'Gatehouse, on that machine'),
+  new Option('--only-managed-hooks', "keep Claude Code and Codex from running users' and projects' hooks"),
+];
+
+function machineOf({ root, platform = thisPlatform(), print }: MachineOptions & PinOptions): Machine {
+  if (root === '') throw new Error('--root is empty. Name a folder, or leave it out to change this machine.');
+  if (platform !== thisPlatform() && root === undefined && !print)
+    throw new Error(`This machine does not run ${platform}. Add --root FOLDER, or --print.`);
+  return { platform, root: root && resolve(root) };
+}
+
+/** Where a global install puts them. */
+const usualPrograms: Record<Platform, Programs> = {
+  linux: { node: '/usr/bin/node', gatehouse: '/usr/local/bin/gatehouse' },
+  macos: { node: '/usr/local/bin/node', gatehouse: '/usr/local/bin/gatehouse' },
+  windows: {
+    node: 'C:\\Program Files\\nodejs\\node.exe',
+    gatehouse: 'C:\\Program Files\\nodejs\\node_modules\\gatehouse\\dist\\gatehouse.cjs',
+  },
+};
+
+function programsOf({ node, program }: ManagedOptions, platform: Platform): Programs {
+  for (const [option, path] of Object.entries({ node, program }))
+    if (path !== undefined && (!pathsOn(platform).isAbsolute(path) || /["=\n]/.test(path)))
+      throw new Error(`--${option} needs an absolute path on ${platform}, with no quotation mark or equals sign.`);
+  const usual = platform === thisPlatform() ? ownPrograms() : usualPrograms[platform];
+  return { node: node ?? usual.node, gatehouse: program ?? usual.gatehouse };
+}
+
+/** Only the certificates, since a private key may be in the same file and the copy is for everyone to read. */
+function certificatesIn(path: string): string {
+  try {
+    const found = decodeText(readFileSync(path)).match(/-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g);
+    if (!found) throw new Error('it holds no certificate in PEM form');
+    return found.map((pem) => new X509Certificate(pem.replace(/\s*[\r\n]\s*/g, '\n')).toString()).join('');
+  } catch (error) {
+    throw new Error(`--ca: cannot use ${path}: ${reasonOf(error)}.`, { cause: error });
+  }
+}
+
+/** A pin that cannot be read is replaced. */
+function presentPin(machine: Machine): Pin | undefined {
+  try {
+    return parsePin(readFileSync(locate(machine, pinFiles(machine.platform).pin)));
+  } catch {
+    return undefined;
+  }
+}
+
+/** Node reads further authorities only as it starts, and the server must be asked with those that the hook will have. */
+function restartTrusting(certificates: string): void {
+  const env = { ...process.env, NODE_EXTRA_CA_CERTS: certificates };
+  process.exitCode = spawnSync(process.execPath, process.argv.slice(1), { env, stdio: 'inherit' }).status ?? 1;
+}
+
+function withRights<Result>(work: () => Result, orElse = ''): Result {
+  try {
+    return work();
+  } catch (error) {
+    const { code }: NodeJS.ErrnoException = Object((error as Error).cause ?? error);
+    if (code !== 'EACCES' && code !== 'EPERM') throw error;
+    const how = thisPlatform() === 'windows' ? 'in a terminal that runs as administrator' : 'as root, with sudo';
+    throw new Error(`${(error as Error).message} Run this ${how}${orElse}.`, { cause: error });
+  }
+}
+
+function stepsLeft(
+  machine: Machine,
+  { pin, programs, hooks }: Deployment,
+  { print, root }: ManagedOptions,
+  unchecked: string | undefined,
+): string[] {
+  const { platform } = machine;
+  const files = pinFiles(platform);
+  const isHere = !print && root === undefined;
+  const replaceable = isHere && (whyProgramReplaceable(programs.node) ?? whyProgramReplaceable(programs.gatehouse));
+  const steps = [
+    unchecked && `The server was not asked whether it takes the key. ${unchecked}`,
+    !pin.signing_key &&
+      'The pin has no signing key, so this machine will deny every call during an outage. Run this again once the server gives one.',
+    print && pin.key && `Replace ${keyPlaceholder} in ${files.pin} with an agent's key.`,
+    print && pin.proxy?.includes('@') && `Replace ${passwordPlaceholder} in ${files.pin} with the proxy's password.`,
+    print &&
+      "Deliver each file with its mode, as root's or Administrators'. Merge a host's settings into any that are there.",
+    !print && root !== undefined && process.getuid?.() !== 0 && 'Make root the owner of these files in the image.',
+    !isHere &&
+      `Check that ${programs.node} and ${programs.gatehouse} are there, or name others with --node and --program.`,
+    replaceable &&
+      `Install Node and Gatehouse where only an administrator can change them, and run this again: ${replaceable}.`,
+    platform === 'windows' &&
+      `Let only administrators write to ${files.folder} and to each host's folder: icacls FOLDER /inheritance:r /grant:r *S-1-5-32-544:(OI)(CI)F *S-1-5-18:(OI)(CI)F *S-1-5-32-545:(OI)(CI)RX`,
+    pin.state_folder && `Let each account write to a folder of its own in ${pin.state_folder}.`,
+    ...hooks.flatMap(({ host: { managed, settings } }) => [
+      !print && new SettingsFile(locate(machine, managed.files[platform])).warning(settings.readsComments),
+      ...(managed.nextSteps?.(platform) ?? []),
+    ]),
+    `Restart the agents, and run "gatehouse doctor" as one of their users${isHere ? '' : ' on that machine'}.`,
+  ];
+  return steps.filter((step) => typeof step === 'string');
+}
+
+const passwordPlaceholder = 'PROXY_PASSWORD';
+
+function withoutSecrets(pin: Pin): Pin {
+  const proxy = pin.proxy && new URL(pin.proxy);
+  if (proxy && proxy.password) proxy.password = passwordPlaceholder;
+  return { ...pin, key: pin.key && keyPlaceholder, proxy: proxy && proxy.password ? proxy.href : pin.proxy };
+}
+
+export async function installPinned(command: Command, wanted: ManagedHook[], options: ManagedOptions): Promise<void> {
+  const { ca, print, onlyManagedHooks } = options;
+  const machine = machineOf(options);
+  const { platform } = machine;
+  const programs = programsOf(options, platform);
+  const certificates = ca === undefined ? undefined : certificatesIn(ca);
+  if (onlyManagedHooks && !wanted.some(({ host }) => host.managed.onlyManagedHooks))
+    throw new Error(`${wanted[0]?.host.title} has no setting for --only-managed-hooks; leave that out.`);
+  const pinned = locate(machine, pinFiles(platform).certificates);
+  const trusted = ca ?? (!print && isFile(pinned) ? pinned : undefined);
+  if (trusted && process.env.NODE_EXTRA_CA_CERTS !== trusted) return restartTrusting(trusted);
+
+  const { pin, unchecked } = await confirm(await wantedPin(options, print ? undefined : presentPin(machine)));
+  const deployment = { pin, programs, certificates, hooks: wanted.map((hook) => ({ ...hook, onlyManagedHooks })) };
+  const summary = { hosts: wanted.map(({ host }) => host.name), platform, url: pin.url };
+  const steps = () => stepsLeft(machine, deployment, options, unchecked);
+  if (print) {
+    const files = managedFiles(platform, { ...deployment, pin: withoutSecrets(pin) }).map(
+      ({ path, mode, content }) => ({
+        path,
+        mode: `0${mode.toString(8)}`,
+        content: content.toString(),
+      }),
+    );
+    const listing = files.map(
+      ({ path, mode, content }) => `==> ${path} (mode ${mode}) <==\n${content.replaceAll('\r', '')}`,
+    );
+    return present(command, { ...summary, files, next_steps: steps() }, ({ next_steps }) =>
+      [...listing, stepsText(next_steps)].join('\n'),
+    );
+  }
+  const files = withRights(() => installManaged(machine, deployment), ', or use --print or --root');
+  const changed = files.some((file) => file.changed);
+  present(command, { ...summary, changed, files, next_steps: steps() }, ({ next_steps }) =>
+    [
+      `${changed ? 'Pinned the hook' : 'The hook is already pinned'} to ${pin.url} for ${wanted.map(({ host }) => host.title).join(', ')}.`,
+      ...files.map((file) => `  ${file.changed ? 'wrote' : 'kept '} ${file.path}`),
+      ...(pin.key ? ['Every account that can run the hook can read its key.'] : []),
+      '',
+      stepsText(next_steps),
+    ].join('\n'),
+  );
+}
+
+export function uninstallPinned(command: Command, from: readonly Host[], options: MachineOptions): void {
+  const machine = machineOf(options);
+  const files = withRights(() => uninstallManaged(machine, from));
+  const paths = files.flatMap(({ path, changed }) => (changed ? path : []));
+  present(command, { hosts: from.map(({ name }) => name), changed: paths.length > 0, files }, ({ changed }) =>
+    changed
+      ? [
+          'Removed the pinned hook. Restart the agents.',
+          ...paths.map((path) => `  ${existsSync(path) ? 'changed' : 'deleted'} ${path}`),
+        ].join('\n')
+      : `There is no Gatehouse hook in ${files.map(({ path }) => path).join(', ')}.`,
+  );
+}
