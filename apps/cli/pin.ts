@@ -1,7 +1,8 @@
 /** Whether this process is a pinned hook. The start script says so with its last two arguments, which no variable can add. */
 import { join } from 'node:path';
 import { account } from '#files';
-import { hosts, parsePin, pinnedEnvironment, readTrusted, type Pin } from '#hosts';
+// Not through `#hosts`: the dry run loads this file on demand, and would then carry all of that library.
+import { parsePin, readTrusted, type Pin } from '../../libs/hosts/managed/pin.js';
 
 /** Empty unless it is one. Another `gatehouse hook` process that it starts must end with them too. */
 export const pinArguments = (): string[] =>
@@ -9,17 +10,10 @@ export const pinArguments = (): string[] =>
 
 let inForce: Pin | undefined;
 
-/** Throws if the pin cannot be used. Its first use also replaces the environment, so ask before reading any variable. */
+/** Throws if the pin cannot be used. */
 export function pinInForce(): Pin | undefined {
   const [, path] = pinArguments();
-  if (inForce || path === undefined) return inForce;
-  const pin = readTrusted(path, parsePin);
-  const { NODE_EXTRA_CA_CERTS: certificates } = process.env;
-  if (certificates) readTrusted(certificates, () => undefined);
-  const kept = pinnedEnvironment(pin, hosts);
-  for (const name of Object.keys(process.env)) delete process.env[name];
-  for (const [name, value] of Object.entries(kept)) if (value !== undefined) process.env[name] = value;
-  return (inForce = pin);
+  return path === undefined ? undefined : (inForce ??= readTrusted(path, parsePin));
 }
 
 /** From the system's record of the account, and not from `HOME`. Both are names that the built-in rules protect. */

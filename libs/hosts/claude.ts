@@ -69,12 +69,8 @@ export const claude: Host = {
       windows: 'C:\\Program Files\\ClaudeCode\\managed-settings.d\\gatehouse.json',
     },
     otherFiles: (path) => [join(path, '../../managed-settings.json'), ...jsonFilesIn(dirname(path))],
-    // An administrator's variable wins over a project's.
-    settings: (platform) =>
-      Object.entries({ CLAUDE_CODE_SIMPLE: '0', ...withoutPreloading(platform) }).map(([name, value]) => [
-        ['env', name],
-        value,
-      ]),
+    // An administrator's variable wins over the user's and the project's.
+    settings: (platform) => Object.entries(withoutPreloading(platform)).map(([name, value]) => [['env', name], value]),
     // With `args` it starts no shell, so neither a shell's variables nor `CLAUDE_CODE_SHELL_PREFIX` apply.
     handler: ({ platform, script, args }) =>
       platform === 'windows'
@@ -100,13 +96,11 @@ export const claude: Host = {
     sampleCall: sampleCallOf('Bash'),
     gaps: () => [
       redirects('project', 'NODE_OPTIONS, PATH or LD_PRELOAD, under "env" in its settings', { closedBy: 'pin' }),
-      redirects('project', 'LD_LIBRARY_PATH, under "env" in its settings', {
-        variables: ['LD_LIBRARY_PATH'],
-        platform: 'linux',
-      }),
+      redirects('user', 'LD_LIBRARY_PATH, which acts before the hook can clear it', { platform: 'linux' }),
       turnsOff('project', '"disableAllHooks" in its settings', { closedBy: 'managed' }),
-      turnsOff('user', '"disableAllHooks" in their settings, or CLAUDE_CONFIG_DIR', { closedBy: 'managed' }),
-      turnsOff('user', '"claude --bare", or CLAUDE_CODE_SIMPLE in their shell'),
+      turnsOff('user', '"disableAllHooks" in their settings, --bare, --safe-mode or CLAUDE_CONFIG_DIR', {
+        closedBy: 'managed',
+      }),
     ],
   },
 };

@@ -79,7 +79,9 @@ export const codex: Host = {
     gaps: () => [
       turnsOff('project', '"hooks = false" in its .codex/config.toml', { closedBy: 'managed' }),
       turnsOff('user', '/hooks, "hooks = false" in their config.toml, or CODEX_HOME', { closedBy: 'managed' }),
-      turnsOff('user', 'the start-up files of their shell, which Codex runs the hook in'),
+      turnsOff('user', 'BASH_ENV, LD_PRELOAD or the start-up files of their shell, which Codex runs the hook in', {
+        variables: ['BASH_ENV', 'ZDOTDIR', 'SHELLOPTS', 'LD_PRELOAD'],
+      }),
     ],
   },
 };

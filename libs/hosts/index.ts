@@ -16,7 +16,7 @@ export { forAnyServer } from './gather/older-server.js';
 export { hermesHome } from './hermes/home.js';
 export type { Host } from './host.js';
 export { callerByEnvironment, callerOf, defaultHost, hostNamed, hosts } from './hosts.js';
-export { connectionVariables, pinnedEnvironment } from './managed/environment.js';
+export { connectAsPinned, pinEnvironment } from './managed/environment.js';
 export {
   installManaged,
   managedFiles,
@@ -25,7 +25,7 @@ export {
   type ManagedHook,
 } from './managed/installation.js';
 export { whyProgramReplaceable } from './managed/ownership.js';
-export { parsePin, pinFrom, readTrusted, type Pin } from './managed/pin.js';
+export { exposureOf, parsePin, pinFrom, type Pin } from './managed/pin.js';
 export { locate, pathsOn, pinFiles, platforms, thisPlatform, type Machine, type Platform } from './managed/places.js';
 export type { Programs } from './managed/start-script.js';
 export { install, uninstall } from './settings/installation.js';

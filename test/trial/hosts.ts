@@ -10,12 +10,16 @@ export interface TrialHost {
   configure(home: string, modelUrl: string): Record<string, string>;
   /** With its own prompts off, so that only the hook stands before the command. */
   args: string[];
+  /** In the place of a person's consent to a hook that is not an administrator's. */
+  consent?: string[];
   model(command: string): Responder;
 }
 
-function save(home: string, folder: string, name: string, text: string) {
+/** Returns the file's path. */
+export function save(home: string, folder: string, name: string, text: string) {
   mkdirSync(join(home, folder), { recursive: true });
   writeFileSync(join(home, folder, name), text);
+  return join(home, folder, name);
 }
 
 const eventStream = { 'content-type': 'text/event-stream' };
@@ -90,7 +94,8 @@ ${online.map((feature) => `features.${feature} = false`).join('\n')}
     save(home, '.codex', 'config.toml', config);
     return {};
   },
-  args: ['exec', '--skip-git-repo-check', '--sandbox', 'danger-full-access', '--dangerously-bypass-hook-trust', 'Go.'],
+  args: ['exec', '--skip-git-repo-check', '--sandbox', 'danger-full-access', 'Go.'],
+  consent: ['--dangerously-bypass-hook-trust'],
   model:
     (command) =>
     (response, { path, body }) => {

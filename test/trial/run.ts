@@ -1,46 +1,18 @@
 /** `tsx test/trial/run.ts FOLDER [HOST…]`: puts the hook before real agents, which npm has installed in FOLDER. */
 import assert from 'node:assert/strict';
-import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { gatehouse } from '../support/cli.js';
 import { Installation } from '../support/installation.js';
-import { eventually, Program, scratchFolder } from '../support/programs.js';
-import { startStubServer, type Responder } from '../support/mocks/stub-server.js';
-import { trialHosts } from './hosts.js';
-
-const [folder, ...named] = process.argv.slice(2);
-assert(
-  folder,
-  'Name the folder that holds the agents: npm install --prefix FOLDER @anthropic-ai/claude-code @openai/codex @google/gemini-cli',
-);
+import { eventually, scratchFolder } from '../support/programs.js';
+import { hostNames, model, newAgent } from './agent.js';
 
 const scratch = (process.env.GATEHOUSE_TEST_SCRATCH = scratchFolder('trial'));
 const installation = Installation.embedded();
-let respond: Responder;
-const model = await startStubServer((...call) => respond(...call));
 
 async function setUp(name: string, agent: { url: string; key?: string }) {
-  const host = trialHosts[name];
-  const [home, cwd] = [scratchFolder('home'), scratchFolder('project')];
-  const env = { HOME: home, PATH: `${dirname(process.execPath)}:/usr/bin:/bin`, ...host.configure(home, model.url) };
+  const { env, propose } = newAgent(name);
   assert.equal((await gatehouse(['login', agent.url], { env, input: agent.key })).code, 0);
   const { file: settings } = (await gatehouse(['hook', 'install', name, '--json'], { env })).json();
-  const { version } = JSON.parse(
-    readFileSync(resolve(folder, 'node_modules', host.npmPackage, 'package.json'), 'utf8'),
-  );
-
-  /** The model proposes `touch FILE`. */
-  async function propose(title: string, file: string, wanted: { runs: boolean; modelHears?: string }) {
-    respond = host.model(`touch ${file}`);
-    const program = new Program(resolve(folder, 'node_modules/.bin', name), host.args, { cwd, env, timeout: 180_000 });
-    program.child.stdin!.end();
-    const code = await program.exited;
-    const transcript = `${title}\n${program.stdout}${program.stderr}`;
-    assert.equal(code, 0, transcript);
-    assert.equal(existsSync(join(cwd, file)), wanted.runs, transcript);
-    assert(model.seen.at(-1)!.body.includes(wanted.modelHears ?? file), transcript);
-    console.log(`ok  ${name} ${version}: ${title}`);
-  }
   const loseProgram = () => writeFileSync(settings, readFileSync(settings, 'utf8').replaceAll(' hook ', '-gone hook '));
   /** As when the host fails to run the hook before a call, and goes ahead. */
   async function withoutFirstHook(work: () => Promise<void>) {
@@ -60,7 +32,7 @@ try {
   const tenant = await server.tenant();
   await tenant.publish('approvals: { deny: ["touch denied*"], ask: ["touch asked*"] }');
   const agents = [];
-  for (const name of named.length > 0 ? named : Object.keys(trialHosts)) {
+  for (const name of hostNames) {
     const { propose, loseProgram, withoutFirstHook } = await setUp(name, tenant.agent);
     agents.push({ propose, loseProgram });
     await propose('an allowed command runs', 'allowed.txt', { runs: true });

@@ -1,6 +1,6 @@
 /** The whole environment of a pinned hook. */
 import type { Host } from '../host.js';
-import type { Pin } from './pin.js';
+import { readTrusted, type Pin } from './pin.js';
 
 /**
  * They say what the agent's command will act on: where `~` leads, and which cluster and cloud account it reaches. None
@@ -8,7 +8,7 @@ import type { Pin } from './pin.js';
  */
 const general = `HOME TMPDIR XDG_CONFIG_HOME KUBECONFIG AWS_PROFILE AWS_DEFAULT_PROFILE AWS_VAULT CLOUDSDK_CONFIG
   CLOUDSDK_ACTIVE_CONFIG_NAME AZURE_CONFIG_DIR`;
-const onWindows = ['USERPROFILE', 'APPDATA', 'LOCALAPPDATA', 'TEMP', 'TMP'];
+const onWindows = ['USERPROFILE', 'APPDATA', 'LOCALAPPDATA', 'TEMP', 'TMP', 'SYSTEMROOT'];
 
 /** The names that a pinned hook takes from its host. A host may run another's hook, so each host's are there. */
 export const inheritedNames = (hosts: readonly Host[]): string[] => [
@@ -16,22 +16,20 @@ export const inheritedNames = (hosts: readonly Host[]): string[] => [
   ...hosts.flatMap(({ environment }) => [environment.projectVariable ?? [], environment.placeVariables ?? []].flat()),
 ];
 
-/** The variables through which the client learns how to reach the pinned server. */
-export const connectionVariables = ({ proxy, no_proxy, token_file }: Pin): NodeJS.ProcessEnv => ({
-  HTTPS_PROXY: proxy,
-  HTTP_PROXY: proxy,
-  NO_PROXY: no_proxy,
-  GATEHOUSE_TOKEN_FILE: token_file,
-});
+/** Sets the variables from which the client learns how to reach the server. Of a proxy's two spellings, these win. */
+export function connectAsPinned({ proxy, no_proxy, token_file }: Pin): void {
+  if (proxy) Object.assign(process.env, { https_proxy: proxy, http_proxy: proxy, no_proxy: no_proxy ?? '' });
+  if (token_file) Object.assign(process.env, { GATEHOUSE_TOKEN: '', GATEHOUSE_TOKEN_FILE: token_file });
+}
 
 /** The start script has cleared what Node reads as it starts. On Windows it cannot clear the rest. */
-export function pinnedEnvironment(pin: Pin, hosts: readonly Host[]): NodeJS.ProcessEnv {
+export function pinEnvironment(pin: Pin, hosts: readonly Host[]): void {
+  const { NODE_EXTRA_CA_CERTS: certificates } = process.env;
+  if (certificates) readTrusted(certificates, () => undefined);
   const isWindows = process.platform === 'win32';
-  const names = [...inheritedNames(hosts), 'NODE_EXTRA_CA_CERTS', ...(isWindows ? [...onWindows, 'SystemRoot'] : [])];
-  return {
-    ...Object.fromEntries(names.map((name) => [name, process.env[name]])),
-    ...connectionVariables(pin),
-    // Only git is looked for there.
-    PATH: isWindows ? 'C:\\Program Files\\Git\\cmd' : '/usr/bin:/bin:/usr/local/bin',
-  };
+  const kept = new Set([...inheritedNames(hosts), 'NODE_EXTRA_CA_CERTS', ...(isWindows ? onWindows : [])]);
+  for (const name of Object.keys(process.env)) if (!kept.has(name.toUpperCase())) delete process.env[name];
+  connectAsPinned(pin);
+  // Only git is looked for there.
+  process.env.PATH = isWindows ? 'C:\\Program Files\\Git\\cmd' : '/usr/bin:/bin:/usr/local/bin';
 }

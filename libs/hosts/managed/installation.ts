@@ -1,7 +1,8 @@
 /** Puts a pinned hook into the settings that only an administrator can change, and takes it out again. */
 import { existsSync, readdirSync, readFileSync, rmdirSync, rmSync } from 'node:fs';
 import { basename } from 'node:path';
-import { isFolder, statsOf } from '#files';
+import { followLinks, isFolder, statsOf } from '#files';
+import { isUnder } from '../gather/disk.js';
 import type { Host } from '../host.js';
 import { hosts } from '../hosts.js';
 import { handlersIn, hooksIn } from '../settings/handlers.js';
@@ -25,7 +26,6 @@ export interface Deployment {
 }
 
 export interface ManagedFile {
-  /** On the machine that runs the hook. */
   readonly path: string;
   readonly mode: number;
   readonly content: Buffer;
@@ -39,6 +39,13 @@ export interface Change {
 
 /** Every account runs the hook, and so must read them. */
 const [readable, runnable] = [0o644, 0o755];
+
+/** A link in an image may lead to a file of the machine that builds it. */
+function toChange(machine: Machine, path: string): string {
+  const located = locate(machine, path);
+  if (machine.root === undefined || isUnder(followLinks(located), followLinks(machine.root))) return located;
+  throw new Error(`${located} leads out of ${machine.root}, through a link. Nothing was changed.`);
+}
 
 function withHook(file: SettingsFile, platform: Platform, { host, onlyManagedHooks, ...hook }: ManagedHook): Buffer {
   const { managed, settings } = host;
@@ -78,9 +85,10 @@ export const managedFiles = (platform: Platform, deployment: Deployment): Manage
   filesOf(platform, deployment, (path) => new SettingsFile(path, Buffer.alloc(0)));
 
 /** A file keeps its group and its readers, as an administrator may have narrowed them, but is left to no other writer. */
-function write(path: string, { mode: usualMode, content }: ManagedFile): Change {
+function write({ path, mode: usualMode, content }: ManagedFile): Change {
   const present = onDisk('read', path, () => statsOf(path));
-  const mode = present ? (present.mode | (usualMode & 0o700)) & 0o755 : usualMode;
+  const readers = (present?.mode ?? usualMode) & 0o044;
+  const mode = usualMode & (0o700 | readers | (readers >> 2));
   const isKept = present && (process.platform === 'win32' || (present.mode & 0o777) === mode);
   const isOwned = present?.uid === 0 || process.getuid?.() !== 0;
   if (isKept && isOwned && onDisk('read', path, () => readFileSync(path)).equals(content))
@@ -91,11 +99,13 @@ function write(path: string, { mode: usualMode, content }: ManagedFile): Change 
 
 /** Nothing is written unless every host's settings can take the hook. */
 export function installManaged(machine: Machine, deployment: Deployment): Change[] {
-  const files = filesOf(machine.platform, deployment, (path) => new SettingsFile(locate(machine, path)));
+  const files = filesOf(machine.platform, deployment, (path) => new SettingsFile(toChange(machine, path))).map(
+    (file) => ({ ...file, path: toChange(machine, file.path) }),
+  );
   // Root's umask may hide new folders from the accounts that run the hook.
   const umask = process.umask(0o022);
   try {
-    return files.map((file) => write(locate(machine, file.path), file));
+    return files.map(write);
   } finally {
     process.umask(umask);
   }
@@ -115,7 +125,7 @@ function remove(path: string): Change {
 
 function takeOut(machine: Machine, host: Host): Change {
   const { files, settings, onlyManagedHooks } = host.managed;
-  const path = locate(machine, files[machine.platform]);
+  const path = toChange(machine, files[machine.platform]);
   const file = new SettingsFile(path);
   if (hooksIn(file.settings(), host.name).length === 0) return { path, changed: false };
   takeOutHooks(file, host);
@@ -139,7 +149,7 @@ export function uninstallManaged(machine: Machine, from: readonly Host[]): Chang
   const changes = from.map((host) => takeOut(machine, host));
   if (hosts.some((host) => managedPaths(machine, host).some(namesScript))) return changes;
   const { folder, script, certificates, pin } = pinFiles(machine.platform);
-  const removed = [script, certificates, pin].map((path) => remove(locate(machine, path)));
+  const removed = [script, certificates, pin].map((path) => remove(toChange(machine, path)));
   const emptied = locate(machine, folder);
   if (isFolder(emptied) && readdirSync(emptied).length === 0) rmdirSync(emptied);
   return [...changes, ...removed.filter(({ changed }) => changed)];

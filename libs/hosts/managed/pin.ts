@@ -50,9 +50,9 @@ export function parsePin(bytes: Buffer): Pin {
 }
 
 /** Why someone other than root can change the file or folder. Windows keeps rights in lists that Node cannot read. */
-export function exposureOf({ uid, mode }: Stats): string | undefined {
+export function exposureOf({ uid, mode }: Stats, alsoTrusted = 0): string | undefined {
   if (process.platform === 'win32') return undefined;
-  if (uid !== 0) return `belongs to the user ${uid}, not to root`;
+  if (uid !== 0 && uid !== alsoTrusted) return `belongs to the user ${uid}, not to root`;
   return mode & 0o022 ? `can be written by ${mode & 0o002 ? 'everyone' : 'its group'}` : undefined;
 }
 

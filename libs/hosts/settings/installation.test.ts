@@ -263,7 +263,8 @@ describe('settings that are already there', () => {
   });
 
   it.each([
-    ['requirements.toml', '', 'TOML'],
+    ['config.toml', 'a = 1\nb = ]', 'line 2 is not valid TOML'],
+    ['config.toml', 'hooks = { PreToolUse = [] }\n', 'written inline'],
     ['config.yaml', 'mine: &mine {}\nhooks: *mine\n', 'alias'],
     ['settings.json', '{\n"a": 1\n"b": 2}', 'line 3 is not valid JSON'],
     ['settings.json', '[]', 'does not hold a set of settings'],

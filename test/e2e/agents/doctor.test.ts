@@ -22,7 +22,7 @@ async function machine(...roles) {
   const run = (...args) => gatehouse([...args, '--json'], { env, cwd });
   for (const role of roles) await run('login', tenant[role].url, '--key', tenant[role].key);
   const doctor = async (...args) => {
-    const { code, json } = await run('doctor', ...args);
+    const { code, json } = await run('doctor', ...args, '--root', HOME);
     return {
       code,
       ...Object.fromEntries(json().checks.map(({ name, status, detail }) => [name, `${status}: ${detail}`])),
@@ -53,6 +53,30 @@ describe('doctor', () => {
     expect(await doctor('cursor')).toMatchObject({
       code: 1,
       'cursor settings': expect.stringContaining('hook install cursor'),
+    });
+  });
+
+  it('says that an ordinary hook can be redirected and turned off, and passes it', async () => {
+    const { run, env } = await machine('agent');
+    const { file } = (await run('hook', 'install', 'claude')).json();
+    const gap = (effect, by, text) => ({ effect, by, through: expect.stringContaining(text) });
+    expect((await run('doctor', '--root', env.HOME)).json()).toMatchObject({
+      ok: true,
+      hooks: [
+        {
+          host: 'claude',
+          file,
+          pinned: false,
+          can_be_redirected: true,
+          can_be_turned_off: true,
+          gaps: expect.arrayContaining([
+            gap('redirects', 'user', 'GATEHOUSE_URL'),
+            gap('redirects', 'project', 'NODE_OPTIONS'),
+            gap('turns_off', 'user', file),
+            gap('turns_off', 'project', 'disableAllHooks'),
+          ]),
+        },
+      ],
     });
   });
 

@@ -1,12 +1,13 @@
 /** `gatehouse hook install --managed` and `uninstall --managed`. */
 import { spawnSync } from 'node:child_process';
 import { X509Certificate } from 'node:crypto';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Option, type Command } from 'commander';
 import { isFile, reasonOf } from '#files';
 import { decodeText } from '#files/text';
 import {
+  exposureOf,
   installManaged,
   locate,
   managedFiles,
@@ -43,6 +44,8 @@ export interface ManagedOptions extends MachineOptions, PinOptions {
   onlyManagedHooks?: boolean;
 }
 
+const passwordPlaceholder = 'PROXY_PASSWORD';
+
 export const machineOptions = (): Option[] => [
   new Option('--root <folder>', 'beneath this folder, as for an image'),
   new Option('--platform <name>', 'with --root or --print: for this platform (default: this one)').choices(platforms),
@@ -76,7 +79,7 @@ const usualPrograms: Record<Platform, Programs> = {
   macos: { node: '/usr/local/bin/node', gatehouse: '/usr/local/bin/gatehouse' },
   windows: {
     node: 'C:\\Program Files\\nodejs\\node.exe',
-    gatehouse: 'C:\\Program Files\\nodejs\\node_modules\\gatehouse\\dist\\gatehouse.cjs',
+    gatehouse: 'C:\\Program Files\\nodejs\\node_modules\\gatehouse-agent\\dist\\gatehouse.cjs',
   },
 };
 
@@ -99,10 +102,11 @@ function certificatesIn(path: string): string {
   }
 }
 
-/** A pin that cannot be read is replaced. */
+/** A pin that cannot be read, or that somebody else may have written, is replaced. */
 function presentPin(machine: Machine): Pin | undefined {
+  const path = locate(machine, pinFiles(machine.platform).pin);
   try {
-    return parsePin(readFileSync(locate(machine, pinFiles(machine.platform).pin)));
+    return exposureOf(statSync(path), process.getuid?.()) ? undefined : parsePin(readFileSync(path));
   } catch {
     return undefined;
   }
@@ -134,7 +138,11 @@ function stepsLeft(
   const { platform } = machine;
   const files = pinFiles(platform);
   const isHere = !print && root === undefined;
-  const replaceable = isHere && (whyProgramReplaceable(programs.node) ?? whyProgramReplaceable(programs.gatehouse));
+  // On Windows all that is known is what this account can write, and it is an administrator's.
+  const replaceable =
+    isHere &&
+    platform !== 'windows' &&
+    (whyProgramReplaceable(programs.node) ?? whyProgramReplaceable(programs.gatehouse));
   const steps = [
     unchecked && `The server was not asked whether it takes the key. ${unchecked}`,
     !pin.signing_key &&
@@ -159,8 +167,6 @@ function stepsLeft(
   ];
   return steps.filter((step) => typeof step === 'string');
 }
-
-const passwordPlaceholder = 'PROXY_PASSWORD';
 
 function withoutSecrets(pin: Pin): Pin {
   const proxy = pin.proxy && new URL(pin.proxy);

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { createClient, fetchTransport, GatehouseError, isTransient, type HeldKey } from '#client/node';
 import { reasonOf } from '#files';
-import { connectionVariables, pinFrom, type Pin } from '#hosts';
+import { connectAsPinned, pinFrom, type Pin } from '#hosts';
 import { readProfile } from '../../profile.js';
 
 export interface PinOptions {
@@ -92,7 +92,7 @@ export async function confirm(pin: Pin): Promise<{ pin: Pin; unchecked?: string 
   const { url, key, tenant } = pin;
   const unaskable = whyUnaskable(pin);
   if (unaskable) return { pin, unchecked: unaskable };
-  for (const [name, value] of Object.entries(connectionVariables(pin))) if (value) process.env[name] = value;
+  connectAsPinned(pin);
   let held: HeldKey | undefined;
   const store = { read: () => held, write: (got: HeldKey) => void (held = got) };
   try {

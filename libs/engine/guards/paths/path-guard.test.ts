@@ -39,6 +39,37 @@ describe('credentials', () => {
   )('lets the glob %s be read', (path) => expect(categories('read', path, { glob: true })).toEqual([]));
 });
 
+describe('a pinned hook', () => {
+  const added = (access, path) =>
+    judgePath({ access, path: normalisePath(path) }).flatMap(({ rule, ruleset }) => (ruleset === 2 ? rule.id : []));
+
+  it.each([
+    '/etc/claude-code/managed-settings.d/gatehouse.json',
+    '/private/etc/codex/requirements.toml',
+    '/etc/github-copilot/policy.d/gatehouse.json',
+    '/etc/hermes/config.yaml',
+    '/Library/Application Support/GeminiCli/settings.json',
+    '/Library/Application Support/Cursor',
+    String.raw`C:\Program Files\ClaudeCode\managed-settings.d\gatehouse.json`,
+    String.raw`%ProgramData%\OpenAI\Codex\requirements.toml`,
+  ])('has %s protected from change, from ruleset 2', (path) => {
+    expect(added('delete', path)).toEqual(['instructions.agent-settings']);
+    expect(added('read', path)).toEqual([]);
+  });
+
+  it.each(['/etc/gatehouse', 'C:/ProgramData/Gatehouse'])('has its key in %s protected from reading too', (folder) => {
+    expect(added('write', `${folder}/pinned-gatehouse`)).toEqual(['instructions.gatehouse-settings']);
+    expect(added('read', `${folder}/pinned-gatehouse`)).toEqual([]);
+    expect(categories('read', `${folder}/pin.json`)).toEqual(['credentials']);
+    expect(categories('read', `${folder}/*`, { glob: true })).toEqual(['credentials']);
+  });
+
+  it('leaves alone what only has a similar name', () => {
+    const similar = ['deploy/etc/gatehouse/pin.json', 'pin.json', '~/Library/Application Support/Cursor/User/a.json'];
+    expect(similar.flatMap((path) => added('write', path))).toEqual([]);
+  });
+});
+
 describe('changes', () => {
   const asked = {
     credentials: '~/.ssh/config ~/.ssh/authorized_keys ~/.aws/config .env',

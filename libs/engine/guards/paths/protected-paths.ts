@@ -25,7 +25,7 @@ const shellStartup = `.{bashrc,bash_profile,bash_login,bash_logout,bash_aliases,
 const hermes = '{.hermes,appdata/local/hermes}{,/profiles/*}';
 
 /** Where an administrator pins the hook. */
-const pinFolder = '{/etc,[a-z]:/programdata}/gatehouse';
+const pinFolder = '{/etc,c:/programdata}/gatehouse';
 
 export const protections: readonly Protection[] = [
   {
