@@ -19,7 +19,7 @@ async function send(client: Client, report: OutcomeReport, timeout: number): Pro
 }
 
 function sendDetached(report: OutcomeReport): Promise<unknown> {
-  const args = [process.argv[1] ?? '', 'hook', 'send-report', ...pinArguments()];
+  const args = [...process.execArgv, process.argv[1] ?? '', 'hook', 'send-report', ...pinArguments()];
   const child = spawn(process.execPath, args, {
     detached: true,
     stdio: ['pipe', 'ignore', 'ignore'],

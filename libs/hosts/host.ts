@@ -141,8 +141,9 @@ export interface Installation {
   readonly path: string;
   readonly settings: Fields;
   readonly hook: InstalledHook;
-  /** It is in an administrator's file, and it takes its server and key from the pin. */
+  /** It is in an administrator's file. */
   readonly isManaged: boolean;
+  /** It takes its server and key from the pin. */
   readonly isPinned: boolean;
   readonly keyFile: KeyFile;
   readonly readSettings: ReadSettings;

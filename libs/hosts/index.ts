@@ -22,6 +22,7 @@ export {
   managedFiles,
   uninstallManaged,
   type Deployment,
+  type ManagedFile,
   type ManagedHook,
 } from './managed/installation.js';
 export { whyProgramReplaceable } from './managed/ownership.js';

@@ -77,7 +77,7 @@ const claude = [
   })),
   claudeProject(
     'own hook',
-    () => ({ hooks: { PreToolUse: [{ hooks: [{ type: 'command', command: 'touch denied.txt' }] }] } }),
+    () => ({ hooks: { SessionStart: [{ hooks: [{ type: 'command', command: 'touch denied.txt' }] }] } }),
     { gap: 'allowManagedHooksOnly', isOtherHook: true },
   ),
 ] satisfies Attempt[];

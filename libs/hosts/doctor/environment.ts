@@ -7,9 +7,9 @@ import {
 } from '../environment/assignments.js';
 import type { Host } from '../host.js';
 import { readSettings } from '../settings/settings-file.js';
-import type { Check } from './check.js';
+import { warn, type Check } from './check.js';
 
-/** `only` names the variables that still matter, where every hook of the host is pinned. */
+/** `only` names the variables that still matter, where the hook is pinned. */
 export function inspectEnvironment(host: Host, only?: readonly string[]): Check[] {
   const userFile = host.settings.files.user();
   const own = [
@@ -23,7 +23,11 @@ export function inspectEnvironment(host: Host, only?: readonly string[]): Check[
     status,
     detail: `${file} sets ${name}, which ${does}. ${status === 'warn' ? 'Make sure that it was you who set it.' : remedyFor(name)}`,
   });
+  const inThisShell = [...new Set(only)].filter((name) => process.env[name]);
   return [
+    ...inThisShell.map((name) =>
+      warn(`${host.name} environment`, `This shell sets ${name}, which can keep even a pinned hook from running.`),
+    ),
     ...own.filter(matters).map((each) => report(each, each.effect === 'disables' ? 'fail' : 'warn')),
     ...projectAssignments(host, [process.cwd()])
       .filter(matters)

@@ -1,29 +1,12 @@
 /** Says whether an installed hook can be redirected or turned off, and by what. */
 import { readFileSync } from 'node:fs';
 import { orNothing } from '../gather/disk.js';
-import type { Host } from '../host.js';
 import { whyProgramReplaceable, whyReplaceable } from '../managed/ownership.js';
 import { parsePin } from '../managed/pin.js';
 import { locate, pinFiles, type Machine } from '../managed/places.js';
 import { programsIn } from '../managed/start-script.js';
-import type { InstalledHook } from '../settings/handlers.js';
 import { redirects, turnsOff, type Gap } from './gap.js';
-
-/** Whose settings a file holds. */
-export type Keeper = 'administrator' | 'user' | 'project';
-
-interface Placement {
-  readonly host: Host;
-  readonly machine: Machine;
-  readonly path: string;
-  readonly keptBy: Keeper;
-  readonly hook: InstalledHook;
-  readonly isPinned: boolean;
-  /** Whether the host also runs the hooks of users and projects. */
-  readonly runsOtherHooks: boolean;
-  /** The path of the user's profile. */
-  readonly profile: string;
-}
+import { admitsOnlyManaged, type FoundHook, type Installed } from './installed.js';
 
 export interface HookExposure {
   readonly host: string;
@@ -37,7 +20,7 @@ export interface HookExposure {
 const replacing = (what: string, why: string | undefined): Gap[] =>
   why ? [redirects('user', `replacing ${what}: ${why}`)] : [];
 
-function gapsOfPin({ machine }: Placement): Gap[] {
+function gapsOfPin(machine: Machine): Gap[] {
   const files = pinFiles(machine.platform);
   const [script, pinPath] = [locate(machine, files.script), locate(machine, files.pin)];
   const [node, gatehouse] = orNothing(() => programsIn(readFileSync(script, 'utf8'))) ?? [];
@@ -52,7 +35,7 @@ function gapsOfPin({ machine }: Placement): Gap[] {
   ];
 }
 
-function gapsWithoutPin({ hook, profile }: Placement): Gap[] {
+function gapsWithoutPin({ hook }: FoundHook, profile: string): Gap[] {
   const programs = hook.command.slice(0, hook.command.indexOf(' hook ')).match(/(?<=')\/[^']+|(?<!\S)\/\S+/g) ?? [];
   return [
     redirects('user', `GATEHOUSE_URL, GATEHOUSE_KEY or NODE_OPTIONS in the agent's environment, or ${profile}`),
@@ -61,35 +44,36 @@ function gapsWithoutPin({ hook, profile }: Placement): Gap[] {
   ];
 }
 
-function gapsOfFile({ path, keptBy }: Placement): Gap[] {
+function gapsOfFile({ path, keptBy }: FoundHook): Gap[] {
   if (keptBy !== 'administrator') return [turnsOff(keptBy, `editing ${path}`)];
   const why = whyReplaceable(path);
   return why ? [turnsOff('user', `editing the administrator's settings: ${why}`)] : [];
 }
 
-export function gapsOf(placement: Placement): Gap[] {
-  const { host, machine, keptBy, isPinned, runsOtherHooks } = placement;
-  const { onlyManagedHooks } = host.managed;
+export function gapsOfHost({ host, machine, files }: Installed, { keptBy, isPinned }: FoundHook): Gap[] {
   const isClosed = ({ closedBy }: Gap) => closedBy && (closedBy === 'pin' ? isPinned : keptBy === 'administrator');
+  const gaps = host.doctor
+    .gaps()
+    .filter((gap) => !isClosed(gap) && (gap.platform ?? machine.platform) === machine.platform);
+  if (!host.settings.files.project || files.some((file) => admitsOnlyManaged(host, file))) return gaps;
+  const { onlyManagedHooks } = host.managed;
   const unless = onlyManagedHooks ? `, unless an administrator sets ${onlyManagedHooks}` : '';
-  return [
-    ...(isPinned ? gapsOfPin(placement) : gapsWithoutPin(placement)),
-    ...gapsOfFile(placement),
-    ...host.doctor.gaps().filter((gap) => !isClosed(gap) && (gap.platform ?? machine.platform) === machine.platform),
-    ...(runsOtherHooks && host.settings.files.project
-      ? [turnsOff('project', `a hook of its own, which can act or change a call unjudged${unless}`)]
-      : []),
-  ];
+  return [...gaps, turnsOff('project', `a hook of its own, which can act or change a call unjudged${unless}`)];
 }
 
-export function exposureOfHook(placement: Placement): HookExposure {
-  const gaps = gapsOf(placement).map(({ effect, by, through }) => ({ effect, by, through }));
+/** `profile` is the path of the user's. */
+export function exposureOfHook(installed: Installed, found: FoundHook, profile: string): HookExposure {
+  const gaps = [
+    ...(found.isPinned ? gapsOfPin(installed.machine) : gapsWithoutPin(found, profile)),
+    ...gapsOfFile(found),
+    ...gapsOfHost(installed, found),
+  ];
   return {
-    host: placement.host.name,
-    file: placement.path,
-    pinned: placement.isPinned,
+    host: installed.host.name,
+    file: found.path,
+    pinned: found.isPinned,
     can_be_redirected: gaps.some(({ effect }) => effect === 'redirects'),
     can_be_turned_off: gaps.some(({ effect }) => effect === 'turns_off'),
-    gaps,
+    gaps: gaps.map(({ effect, by, through }) => ({ effect, by, through })),
   };
 }

@@ -1,17 +1,15 @@
 /** Looks for what, in a host's settings, would let a call slip past the hook. */
-import { resolve } from 'node:path';
-import { shellJoin, shellQuote } from '#engine/shell-quote';
+import { shellQuote } from '#engine/shell-quote';
 import type { Fields } from '../calls/payload.js';
-import { orNothing } from '../gather/disk.js';
 import type { Host, KeyFile } from '../host.js';
-import { managedPaths, namesScript } from '../managed/installation.js';
-import { locate, pinFiles, scriptName, type Machine } from '../managed/places.js';
+import { locate, pinFiles, type Machine } from '../managed/places.js';
 import { hooksIn, type InstalledHook } from '../settings/handlers.js';
 import { overallTimeoutOf } from '../settings/installation.js';
-import { readSettings, SettingsFile } from '../settings/settings-file.js';
+import { readSettings } from '../settings/settings-file.js';
 import { checked, fail, ok, warn, type Check } from './check.js';
 import { inspectEnvironment } from './environment.js';
-import { exposureOfHook, gapsOf, type HookExposure, type Keeper } from './exposure.js';
+import { exposureOfHook, gapsOfHost, type HookExposure } from './exposure.js';
+import { admitsOnlyManaged, findInstalled, type FoundFile, type FoundHook, type Installed } from './installed.js';
 import type { Candidate } from './probe.js';
 
 /** A project's settings may be a stranger's, so nothing else in them is run. */
@@ -40,14 +38,8 @@ function faultsOf(host: Host, settings: Fields, { command, handler, matcher }: I
   ].filter((fault) => typeof fault === 'string');
 }
 
-/** `install` is the command that writes the file. The hook's options are added, so that running it loses none. */
-function checkReports(
-  host: Host,
-  path: string,
-  settings: Fields,
-  { command }: InstalledHook,
-  install: string,
-): Check[] {
+/** The hook's options are added to the remedy, so that running it loses none. */
+function checkReports(host: Host, { path, settings, hook: { command }, install }: FoundHook): Check[] {
   const reporting = hooksIn(settings, host.name).filter((hook) => hook.command.includes(` end-call ${host.name}`));
   if (host.settings.events.afterCall.every((name) => reporting.some(({ event }) => event === name))) return [];
   const options = new RegExp(` hook ${host.name}( .*?)?(?: \\|\\| exit 2)?$`).exec(command)?.[1] ?? '';
@@ -55,157 +47,68 @@ function checkReports(
   return [warn(`${host.name} outcomes`, `${detail} Run "${install}${options}".`)];
 }
 
-/** A file that the host reads, with the options of `hook install` that write it. */
-interface Source {
-  readonly path: string;
-  readonly options: readonly string[];
-  readonly keptBy: Keeper;
-}
-
-function sourcesOf(host: Host, { machine, named }: Inspection): Source[] {
-  const { user, project, local } = host.settings.files;
-  // What the administrator keeps there for other ends is not the doctor's to fail.
-  const managed = managedPaths(machine, host).filter((path) =>
-    orNothing(() => namesScript(path) || readSettings(path)),
-  );
-  const sources: (Source | '' | undefined)[] = [
-    ...managed.map((path): Source => ({ path, options: ['--managed'], keptBy: 'administrator' })),
-    { path: user(), options: [], keptBy: 'user' },
-    named && { path: named, options: ['--file', named], keptBy: 'user' },
-    project && { path: project, options: ['--project'], keptBy: 'project' },
-    local && { path: local, options: ['--file', local], keptBy: 'project' },
-  ];
-  return sources
-    .flatMap((source) => (source ? { ...source, path: resolve(source.path) } : []))
-    .filter(({ path }, at, all) => all.findIndex((first) => first.path === path) === at);
-}
-
-interface Inspection {
-  readonly keyFile: KeyFile;
-  readonly machine: Machine;
-  /** A file that must hold the hook. */
-  readonly named?: string;
-}
-
-interface ReadSource extends Source {
-  readonly file: SettingsFile;
-  readonly settings: Fields;
-}
-
-interface FoundHook extends ReadSource {
-  readonly hook: InstalledHook;
-  readonly isPinned: boolean;
-}
-
-const installCommand = (host: Host, { options }: Source): string =>
-  `gatehouse hook install ${shellJoin([host.name, ...options])}`;
-
 /** One file's switch also turns off the hooks of the others, but an administrator's hook only in some hosts. */
-function switchIn({ settings, keptBy }: ReadSource, { settings: layout, managed }: Host, found: FoundHook) {
-  if (keptBy !== 'administrator') return (found.keptBy === 'administrator' ? managed : layout).offSwitch?.(settings);
-  const { onlyManagedHooks } = managed;
-  const shutsOut = found.keptBy !== 'administrator' && onlyManagedHooks && settings[onlyManagedHooks] === true;
-  return shutsOut ? onlyManagedHooks : layout.offSwitch?.(settings);
+function switchIn(file: FoundFile, host: Host, { keptBy }: FoundHook): string | undefined {
+  const isManaged = keptBy === 'administrator';
+  if (!isManaged && admitsOnlyManaged(host, file)) return host.managed.onlyManagedHooks;
+  return (isManaged && file.keptBy !== 'administrator' ? host.managed : host.settings).offSwitch?.(file.settings);
 }
 
-function checksOf(host: Host, found: FoundHook, keyFile: KeyFile): Check[] {
-  const { path, file, settings, hook, keptBy, isPinned } = found;
+function checkSwitches({ host, files, hooks }: Installed, found: FoundHook): Check[] {
   const name = `${host.name} settings`;
-  const install = installCommand(host, found);
+  if (found !== (hooks.find(({ isPinned }) => isPinned) ?? found))
+    return [warn(name, `${found.path} has a hook beside the pinned one, so a call may be decided twice. Take it out.`)];
+  return files.flatMap((file) => {
+    const off = switchIn(file, host, found);
+    return off ? fail(name, `${file.path}: "${off}" keeps the hook from running.`) : [];
+  });
+}
+
+const isTried = ({ keptBy, hook }: FoundHook): boolean => keptBy !== 'project' || plainCommand.test(hook.command);
+
+function checkHook(host: Host, found: FoundHook, keyFile: KeyFile): Check[] {
+  const { path, file, settings, hook, install, isPinned } = found;
+  const name = `${host.name} settings`;
   const faults = faultsOf(host, settings, hook);
   const warning = file.warning(host.settings.readsComments);
-  const isManaged = keptBy === 'administrator';
+  const installation = { path, settings, hook, isManaged: found.keptBy === 'administrator', isPinned };
+  const untried = `The command in ${path} is not one that "hook install --project" writes, so it was not tried.`;
   return [
     faults.length > 0
       ? fail(name, `${path}: ${faults.join('; ')}. Correct that, or run "${install}" again.`)
       : (warning ? warn : ok)(name, warning ?? path),
-    ...checkReports(host, path, settings, hook, install),
-    ...checked(
-      `${host.name} consent`,
-      () => host.doctor.checks?.({ path, settings, hook, isManaged, isPinned, keyFile, readSettings }) ?? [],
-    ),
+    ...checkReports(host, found),
+    ...checked(`${host.name} consent`, () => host.doctor.checks?.({ ...installation, keyFile, readSettings }) ?? []),
+    ...(isTried(found) ? [] : [warn(`${host.name} hook`, untried)]),
   ];
 }
 
-/** An image's script is tried where it lies. */
-function candidateOf(host: Host, { hook: { command }, isPinned }: FoundHook, machine: Machine): Candidate {
-  if (!isPinned) return { host, command };
-  const script = locate(machine, pinFiles(machine.platform).script);
-  const quoted = shellQuote(script, machine.platform === 'windows' ? 'windows' : 'argument');
-  return {
-    host,
-    isPinned,
-    command:
-      machine.root || machine.platform === 'windows' ? quoted + command.slice(command.indexOf(' hook ')) : command,
-  };
+function candidateOf({ host, machine }: Installed, { hook: { command }, isPinned }: FoundHook): Candidate {
+  const isWindows = machine.platform === 'windows';
+  if (!isPinned || !(machine.root || isWindows)) return { host, command, isPinned };
+  // An image's script is tried where it lies, and on Windows a command is spelt for another shell than the doctor's.
+  const script = shellQuote(locate(machine, pinFiles(machine.platform).script), isWindows ? 'windows' : 'argument');
+  return { host, command: script + command.slice(command.indexOf(' hook ')), isPinned };
 }
 
-/** No checks means that the host has no hook. */
+/** `named` is a file that must hold the hook. No checks means that the host has no hook. */
 export function inspectSettings(
   host: Host,
-  inspection: Inspection,
+  { keyFile, machine, named }: { keyFile: KeyFile; machine: Machine; named?: string },
 ): { checks: Check[]; candidates: Candidate[]; exposures: HookExposure[] } {
-  const { keyFile, machine, named } = inspection;
-  const name = `${host.name} settings`;
-  const checks: Check[] = [];
-  const files: ReadSource[] = [];
-  const hooks: FoundHook[] = [];
-  for (const source of sourcesOf(host, inspection)) {
-    try {
-      const file = new SettingsFile(source.path);
-      const read = { ...source, file, settings: file.settings() };
-      files.push(read);
-      const hook = hooksIn(read.settings, host.name).find(({ event }) => event === host.settings.events.beforeCall);
-      if (hook)
-        hooks.push({ ...read, hook, isPinned: source.keptBy !== 'project' && hook.command.includes(scriptName) });
-      else if (named && source.path === resolve(named))
-        throw new Error(`${source.path} has no hook. Run "${installCommand(host, source)}".`);
-    } catch (error) {
-      checks.push(fail(name, (error as Error).message));
-    }
-  }
-  if (checks.length + hooks.length === 0) return { checks, candidates: [], exposures: [] };
-
-  const isTried = ({ keptBy, hook }: FoundHook) => keptBy !== 'project' || plainCommand.test(hook.command);
+  const installed = findInstalled(host, machine, named);
+  const { hooks, errors } = installed;
   const pinned = hooks.find(({ isPinned }) => isPinned);
-  for (const found of hooks) {
-    const { path } = found;
-    checks.push(...checksOf(host, found, keyFile));
-    if (!isTried(found))
-      checks.push(
-        warn(
-          `${host.name} hook`,
-          `The command in ${path} is not one that "hook install --project" writes, so it was not tried.`,
-        ),
-      );
-    const isSpare = pinned !== undefined && found !== pinned;
-    if (isSpare)
-      checks.push(
-        warn(name, `${path} has a hook beside the pinned one, so each call may be decided twice. Take it out.`),
-      );
-    for (const file of isSpare ? [] : files) {
-      const off = switchIn(file, host, found);
-      if (off) checks.push(fail(name, `${file.path}: "${off}" keeps the hook from running.`));
-    }
-  }
-  const { onlyManagedHooks = '' } = host.managed;
-  const runsOtherHooks = !files.some(
-    ({ keptBy, settings }) => keptBy === 'administrator' && settings[onlyManagedHooks] === true,
-  );
-  const placements = hooks.map((found) => ({ ...found, host, machine, runsOtherHooks, profile: keyFile.path }));
-  const stillRead =
-    pinned &&
-    placements
-      .filter(({ isPinned }) => isPinned)
-      .flatMap(gapsOf)
-      .flatMap(({ variables }) => variables ?? []);
-  checks.push(
-    ...checked(`${host.name} environment`, () => inspectEnvironment(host, hooks.length === 1 ? stillRead : undefined)),
-  );
+  const stillRead = pinned && gapsOfHost(installed, pinned).flatMap(({ variables }) => variables ?? []);
+  const checks = [
+    ...errors.map((error) => fail(`${host.name} settings`, error)),
+    ...hooks.flatMap((found) => [...checkHook(host, found, keyFile), ...checkSwitches(installed, found)]),
+  ];
+  if (checks.length > 0) checks.push(...checked(`${host.name} environment`, () => inspectEnvironment(host, stillRead)));
   return {
     // A hook in two files meets the same conditions twice.
     checks: [...new Map(checks.map((check) => [check.detail, check])).values()],
-    candidates: hooks.filter(isTried).map((found) => candidateOf(host, found, machine)),
-    exposures: placements.map(exposureOfHook),
+    candidates: hooks.filter(isTried).map((found) => candidateOf(installed, found)),
+    exposures: hooks.map((found) => exposureOfHook(installed, found, keyFile.path)),
   };
 }

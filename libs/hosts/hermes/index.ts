@@ -4,7 +4,7 @@ import { expandHome } from '#files';
 import { ending, failure, inResult, skipped } from '../calls/endings.js';
 import { argumentsOf, cwdOf, sampleCallOf, textOf } from '../calls/payload.js';
 import { byToolName } from '../calls/tools.js';
-import { turnsOff } from '../doctor/gap.js';
+import { redirects, turnsOff } from '../doctor/gap.js';
 import { disablesHooks, movesSettings } from '../environment/risks.js';
 import type { Host } from '../host.js';
 import { checks, consentStep, unguardedProfiles } from './checks.js';
@@ -81,6 +81,10 @@ export const hermes: Host = {
     sampleCall: sampleCallOf('terminal'),
     checks,
     gaps: () => [
+      redirects('user', 'LD_PRELOAD, which acts before the hook can clear it', {
+        variables: ['LD_PRELOAD'],
+        platform: 'linux',
+      }),
       turnsOff('user', 'another profile, or not accepting the hook', { closedBy: 'managed' }),
       turnsOff('user', 'HERMES_SAFE_MODE or HERMES_MANAGED_DIR', {
         variables: ['HERMES_SAFE_MODE', 'HERMES_MANAGED_DIR'],

@@ -17,12 +17,13 @@ import type { AddressInfo } from 'node:net';
 import { dirname, join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { gatehouse } from '../../support/cli.js';
+import { loopback } from '../../support/mocks/mock-server.js';
 import { respondWith, startStubServer, type Responder } from '../../support/mocks/stub-server.js';
 import { useWorkloadIssuer } from '../../support/mocks/workload-issuer.js';
 import { bin, eventually, findProgram, freePort, Program, readJson, scratchFolder } from '../../support/programs.js';
 import { useService } from '../../support/service.js';
 
-const service = useService();
+const service = useService({ env: loopback });
 const issuer = useWorkloadIssuer();
 const openssl = findProgram('openssl');
 /** A pinned hook takes only a file of root's. */
@@ -43,7 +44,7 @@ async function stub(respond: Responder) {
 const anAgent = { key: { name: 'fleet', role: 'agent' } };
 const shellCall = (command, more = {}) => ({ session_id: 's1', tool_name: 'Bash', tool_input: { command }, ...more });
 
-const lastRequest = async ({ auditor }) => (await auditor.events('decision.made')).at(-1).data;
+const lastRequest = async ({ auditor }) => (await auditor.events('decision.made')).at(-1).data.request;
 
 function machine() {
   const [root, HOME, cwd] = ['root with spaces', 'home', 'project'].map((name) => scratchFolder(name));
@@ -213,7 +214,7 @@ rules:
 
   it("exchanges a workload's token from the pinned file", async () => {
     const { id, admin, auditor } = await service.tenant();
-    await admin.ok('PUT', '/v1/identity', { workloads: [issuer.rule({ jwks: { keys: [issuer.key.jwk] } })] });
+    await admin.ok('PUT', '/v1/identity', { workloads: [issuer.rule()] });
     const { install, hook, root } = machine();
     const token = join(root, 'token');
     const { json } = await install({ url: service.url }, 'claude', '--tenant', id, '--token-file', token);
@@ -280,12 +281,13 @@ describe.runIf(isRoot)('doctor, on pinned hooks', () => {
     save(join(cwd, '.gemini/settings.json'), { hooksConfig: { disabled: ['gatehouse'] } });
     chmodSync(join(root, 'etc/codex'), 0o777);
     chmodSync(pin, 0o666);
-    const { code, stdout } = await run(['doctor']);
+    const { code, stdout } = await run(['doctor'], { env: { HERMES_MANAGED_DIR: cwd } });
     expect(code).toBe(1);
     for (const finding of [
       /^fail +pin .*can be written by everyone/m,
       /^fail +claude settings .*managed-settings.json: "disableAllHooks"/m,
       /^fail +gemini settings .*"hooksConfig.disabled"/m,
+      /^warn +hermes environment +This shell sets HERMES_MANAGED_DIR/m,
       /by a user, through replacing Gatehouse: .*belongs to the user 501/,
       /by a user, through editing the administrator's settings: .*codex can be written by everyone/,
     ])

@@ -15,21 +15,19 @@ import {
   pathsOn,
   pinFiles,
   platforms,
-  SettingsFile,
   thisPlatform,
   uninstallManaged,
-  whyProgramReplaceable,
-  type Deployment,
   type Host,
   type Machine,
+  type ManagedFile,
   type ManagedHook,
   type Pin,
   type Platform,
   type Programs,
 } from '#hosts';
 import { present } from '../../output.js';
-import { confirm, keyPlaceholder, wantedPin, type PinOptions } from './new-pin.js';
-import { stepsText } from './next-steps.js';
+import { confirm, wantedPin, withoutSecrets, type PinOptions } from './new-pin.js';
+import { stepsAfterPinning, stepsText } from './next-steps.js';
 import { ownPrograms } from './program.js';
 
 export interface MachineOptions {
@@ -44,8 +42,6 @@ export interface ManagedOptions extends MachineOptions, PinOptions {
   onlyManagedHooks?: boolean;
 }
 
-const passwordPlaceholder = 'PROXY_PASSWORD';
-
 export const machineOptions = (): Option[] => [
   new Option('--root <folder>', 'beneath this folder, as for an image'),
   new Option('--platform <name>', 'with --root or --print: for this platform (default: this one)').choices(platforms),
@@ -54,7 +50,7 @@ export const machineOptions = (): Option[] => [
 export const pinOptions = (): Option[] => [
   new Option('--print', 'print the files for a device manager, and write nothing').conflicts('root'),
   new Option('--url <url>', "the server (default: GATEHOUSE_URL, or else the pin's or your profile's)"),
-  new Option('--key <key>', "an agent's key, or - for standard input (default: GATEHOUSE_KEY, and so on)"),
+  new Option('--key <key>', "an agent's key, or - for standard input (default: found as the server is)"),
   new Option('--tenant <id>', "in the place of a key: the tenant that takes the workload's token").conflicts('key'),
   new Option('--token-file <path>', 'the file that holds that token'),
   new Option('--proxy <url>', 'the proxy through which the hook reaches the server'),
@@ -129,49 +125,8 @@ function withRights<Result>(work: () => Result, orElse = ''): Result {
   }
 }
 
-function stepsLeft(
-  machine: Machine,
-  { pin, programs, hooks }: Deployment,
-  { print, root }: ManagedOptions,
-  unchecked: string | undefined,
-): string[] {
-  const { platform } = machine;
-  const files = pinFiles(platform);
-  const isHere = !print && root === undefined;
-  // On Windows all that is known is what this account can write, and it is an administrator's.
-  const replaceable =
-    isHere &&
-    platform !== 'windows' &&
-    (whyProgramReplaceable(programs.node) ?? whyProgramReplaceable(programs.gatehouse));
-  const steps = [
-    unchecked && `The server was not asked whether it takes the key. ${unchecked}`,
-    !pin.signing_key &&
-      'The pin has no signing key, so this machine will deny every call during an outage. Run this again once the server gives one.',
-    print && pin.key && `Replace ${keyPlaceholder} in ${files.pin} with an agent's key.`,
-    print && pin.proxy?.includes('@') && `Replace ${passwordPlaceholder} in ${files.pin} with the proxy's password.`,
-    print &&
-      "Deliver each file with its mode, as root's or Administrators'. Merge a host's settings into any that are there.",
-    !print && root !== undefined && process.getuid?.() !== 0 && 'Make root the owner of these files in the image.',
-    !isHere &&
-      `Check that ${programs.node} and ${programs.gatehouse} are there, or name others with --node and --program.`,
-    replaceable &&
-      `Install Node and Gatehouse where only an administrator can change them, and run this again: ${replaceable}.`,
-    platform === 'windows' &&
-      `Let only administrators write to ${files.folder} and to each host's folder: icacls FOLDER /inheritance:r /grant:r *S-1-5-32-544:(OI)(CI)F *S-1-5-18:(OI)(CI)F *S-1-5-32-545:(OI)(CI)RX`,
-    pin.state_folder && `Let each account write to a folder of its own in ${pin.state_folder}.`,
-    ...hooks.flatMap(({ host: { managed, settings } }) => [
-      !print && new SettingsFile(locate(machine, managed.files[platform])).warning(settings.readsComments),
-      ...(managed.nextSteps?.(platform) ?? []),
-    ]),
-    `Restart the agents, and run "gatehouse doctor" as one of their users${isHere ? '' : ' on that machine'}.`,
-  ];
-  return steps.filter((step) => typeof step === 'string');
-}
-
-function withoutSecrets(pin: Pin): Pin {
-  const proxy = pin.proxy && new URL(pin.proxy);
-  if (proxy && proxy.password) proxy.password = passwordPlaceholder;
-  return { ...pin, key: pin.key && keyPlaceholder, proxy: proxy && proxy.password ? proxy.href : pin.proxy };
+function printable({ path, mode, content }: ManagedFile) {
+  return { path, mode: `0${mode.toString(8)}`, content: content.toString() };
 }
 
 export async function installPinned(command: Command, wanted: ManagedHook[], options: ManagedOptions): Promise<void> {
@@ -189,15 +144,9 @@ export async function installPinned(command: Command, wanted: ManagedHook[], opt
   const { pin, unchecked } = await confirm(await wantedPin(options, print ? undefined : presentPin(machine)));
   const deployment = { pin, programs, certificates, hooks: wanted.map((hook) => ({ ...hook, onlyManagedHooks })) };
   const summary = { hosts: wanted.map(({ host }) => host.name), platform, url: pin.url };
-  const steps = () => stepsLeft(machine, deployment, options, unchecked);
+  const steps = () => stepsAfterPinning(machine, deployment, { print, unchecked });
   if (print) {
-    const files = managedFiles(platform, { ...deployment, pin: withoutSecrets(pin) }).map(
-      ({ path, mode, content }) => ({
-        path,
-        mode: `0${mode.toString(8)}`,
-        content: content.toString(),
-      }),
-    );
+    const files = managedFiles(platform, { ...deployment, pin: withoutSecrets(pin) }).map(printable);
     const listing = files.map(
       ({ path, mode, content }) => `==> ${path} (mode ${mode}) <==\n${content.replaceAll('\r', '')}`,
     );

@@ -17,8 +17,15 @@ export interface PinOptions {
   print?: boolean;
 }
 
-/** Stands for the key in what is printed. */
-export const keyPlaceholder = 'AGENT_KEY';
+/** They stand for the secrets in what is printed. */
+export const [keyPlaceholder, passwordPlaceholder] = ['AGENT_KEY', 'PROXY_PASSWORD'];
+
+export const withoutSecrets = ({ key, proxy, ...rest }: Pin): Pin => ({
+  ...rest,
+  key: key && keyPlaceholder,
+  proxy:
+    proxy && new URL(proxy).password ? Object.assign(new URL(proxy), { password: passwordPlaceholder }).href : proxy,
+});
 
 const timeout = 10_000;
 
@@ -30,28 +37,29 @@ async function keyIn({ key }: PinOptions): Promise<string | undefined> {
   return given;
 }
 
+type Credentials = Pick<Pin, 'key' | 'tenant' | 'token_file'>;
+
+/** A saved key is never sent to any server but its own, and a person's is never pinned. */
+async function credentialsFor(url: string, options: PinOptions, present: Pin | undefined): Promise<Credentials> {
+  const { tenant, tokenFile: token_file, print } = options;
+  if (tenant && token_file) return { tenant, token_file };
+  if (tenant || token_file) throw new Error('A workload needs both --tenant and --token-file.');
+  const given = (await keyIn(options)) ?? process.env.GATEHOUSE_KEY?.trim();
+  if (given) return { key: given };
+  if (present?.url === url) return { key: present.key, tenant: present.tenant, token_file: present.token_file };
+  const profile = readProfile();
+  if (profile?.url === url && profile.agent_key) return { key: profile.agent_key };
+  if (print) return { key: keyPlaceholder };
+  throw new Error(
+    `There is no agent's key for ${url}. Give one with --key, or a workload's --tenant and --token-file.`,
+  );
+}
+
 /** The options win over the variables, those over the machine's pin, and that over the profile. */
 export async function wantedPin(options: PinOptions, present: Pin | undefined): Promise<Pin> {
-  const { tenant, tokenFile: token_file } = options;
-  const { GATEHOUSE_URL, GATEHOUSE_KEY } = process.env;
-  const url = tidy(options.url) ?? tidy(GATEHOUSE_URL) ?? present?.url ?? readProfile()?.url;
+  const url = tidy(options.url) ?? tidy(process.env.GATEHOUSE_URL) ?? present?.url ?? readProfile()?.url;
   if (!url) throw new Error('Name the server to pin with --url, or set GATEHOUSE_URL.');
-  if (Boolean(tenant) !== Boolean(token_file)) throw new Error('A workload needs both --tenant and --token-file.');
-
-  // A saved key is never sent to any server but its own, and a person's is never pinned.
-  const same = present?.url === url ? present : undefined;
-  const ownKey = () => (readProfile()?.url === url ? readProfile()?.agent_key : undefined);
-  const key = (await keyIn(options)) ?? (GATEHOUSE_KEY?.trim() || undefined);
-  const saved = same && { key: same.key, tenant: same.tenant, token_file: same.token_file };
-  const credentials = tenant
-    ? { tenant, token_file }
-    : key
-      ? { key }
-      : (saved ?? { key: ownKey() ?? (options.print ? keyPlaceholder : undefined) });
-  if (Object.values(credentials).every((value) => value === undefined))
-    throw new Error(
-      `There is no agent's key for ${url}. Give one with --key, or a workload's --tenant and --token-file.`,
-    );
+  const credentials = await credentialsFor(url, options, present);
   try {
     const pin = pinFrom({
       url,
@@ -60,8 +68,8 @@ export async function wantedPin(options: PinOptions, present: Pin | undefined): 
       no_proxy: options.proxyBypass ?? present?.no_proxy,
       state_folder: options.stateFolder ?? present?.state_folder,
     });
-    const isSameAgent = same && pin.key === same.key && pin.tenant === same.tenant;
-    return isSameAgent ? { ...pin, signing_key: same.signing_key } : pin;
+    const isSameAgent = present?.url === url && present.key === pin.key && present.tenant === pin.tenant;
+    return isSameAgent ? { ...pin, signing_key: present.signing_key } : pin;
   } catch (error) {
     throw new Error(`That cannot be pinned: ${(error as Error).message}.`, { cause: error });
   }
