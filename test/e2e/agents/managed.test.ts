@@ -98,7 +98,7 @@ describe('hook install --managed', () => {
     const { install, root } = machine();
     const attempts = [
       [admin, [], 'has the role admin'],
-      [{ ...agent, key: 'wrong' }, [], 'refused the key'],
+      [{ url: agent.url, key: 'wrong' }, [], 'refused the key'],
       [{ url: agent.url }, [], "no agent's key"],
       [agent, ['--node', 'node'], '--node needs an absolute path'],
       [agent, ['--ca', bin], 'holds no certificate'],
