@@ -1,13 +1,15 @@
 /** Looks for what, in a host's settings, would let a call slip past the hook. */
-import { resolve } from 'node:path';
-import { shellJoin } from '#engine/shell-quote';
+import { shellQuote } from '#engine/shell-quote';
 import type { Fields } from '../calls/payload.js';
 import type { Host, KeyFile } from '../host.js';
+import { locate, pinFiles, type Machine } from '../managed/places.js';
 import { hooksIn, type InstalledHook } from '../settings/handlers.js';
 import { overallTimeoutOf } from '../settings/installation.js';
-import { readSettings, SettingsFile } from '../settings/settings-file.js';
+import { readSettings } from '../settings/settings-file.js';
 import { checked, fail, ok, warn, type Check } from './check.js';
 import { inspectEnvironment } from './environment.js';
+import { exposureOfHook, gapsOfHost, type HookExposure } from './exposure.js';
+import { admitsOnlyManaged, findInstalled, type FoundFile, type FoundHook, type Installed } from './installed.js';
 import type { Candidate } from './probe.js';
 
 /** A project's settings may be a stranger's, so nothing else in them is run. */
@@ -36,14 +38,8 @@ function faultsOf(host: Host, settings: Fields, { command, handler, matcher }: I
   ].filter((fault) => typeof fault === 'string');
 }
 
-/** `install` is the command that writes the file. The hook's options are added, so that running it loses none. */
-function checkReports(
-  host: Host,
-  path: string,
-  settings: Fields,
-  { command }: InstalledHook,
-  install: string,
-): Check[] {
+/** The hook's options are added to the remedy, so that running it loses none. */
+function checkReports(host: Host, { path, settings, hook: { command }, install }: FoundHook): Check[] {
   const reporting = hooksIn(settings, host.name).filter((hook) => hook.command.includes(` end-call ${host.name}`));
   if (host.settings.events.afterCall.every((name) => reporting.some(({ event }) => event === name))) return [];
   const options = new RegExp(` hook ${host.name}( .*?)?(?: \\|\\| exit 2)?$`).exec(command)?.[1] ?? '';
@@ -51,72 +47,68 @@ function checkReports(
   return [warn(`${host.name} outcomes`, `${detail} Run "${install}${options}".`)];
 }
 
-/** A file that the host reads, with the options of `hook install` that write it. */
-interface Source {
-  readonly path: string;
-  readonly options: readonly string[];
-  readonly isTrusted: boolean;
+/** One file's switch also turns off the hooks of the others, but an administrator's hook only in some hosts. */
+function switchIn(file: FoundFile, host: Host, { keptBy }: FoundHook): string | undefined {
+  const isManaged = keptBy === 'administrator';
+  if (!isManaged && admitsOnlyManaged(host, file)) return host.managed.onlyManagedHooks;
+  return (isManaged && file.keptBy !== 'administrator' ? host.managed : host.settings).offSwitch?.(file.settings);
 }
 
-function sourcesOf(host: Host, named: string | undefined): Source[] {
-  const { user, project, local } = host.settings.files;
-  const sources = [
-    { path: user(), options: [], isTrusted: true },
-    named && { path: named, options: ['--file', named], isTrusted: true },
-    project && { path: project, options: ['--project'], isTrusted: false },
-    local && { path: local, options: ['--file', local], isTrusted: false },
-  ].flatMap((source) => (source ? { ...source, path: resolve(source.path) } : []));
-  return sources.filter(({ path }, at) => sources.findIndex((first) => first.path === path) === at);
+function checkSwitches({ host, files, hooks }: Installed, found: FoundHook): Check[] {
+  const name = `${host.name} settings`;
+  if (found !== (hooks.find(({ isPinned }) => isPinned) ?? found))
+    return [warn(name, `${found.path} has a hook beside the pinned one, so a call may be decided twice. Take it out.`)];
+  return files.flatMap((file) => {
+    const off = switchIn(file, host, found);
+    return off ? fail(name, `${file.path}: "${off}" keeps the hook from running.`) : [];
+  });
+}
+
+const isTried = ({ keptBy, hook }: FoundHook): boolean => keptBy !== 'project' || plainCommand.test(hook.command);
+
+function checkHook(host: Host, found: FoundHook, keyFile: KeyFile): Check[] {
+  const { path, file, settings, hook, install, isPinned } = found;
+  const name = `${host.name} settings`;
+  const faults = faultsOf(host, settings, hook);
+  const warning = file.warning(host.settings.readsComments);
+  const installation = { path, settings, hook, isManaged: found.keptBy === 'administrator', isPinned };
+  const untried = `The command in ${path} is not one that "hook install --project" writes, so it was not tried.`;
+  return [
+    faults.length > 0
+      ? fail(name, `${path}: ${faults.join('; ')}. Correct that, or run "${install}" again.`)
+      : (warning ? warn : ok)(name, warning ?? path),
+    ...checkReports(host, found),
+    ...checked(`${host.name} consent`, () => host.doctor.checks?.({ ...installation, keyFile, readSettings }) ?? []),
+    ...(isTried(found) ? [] : [warn(`${host.name} hook`, untried)]),
+  ];
+}
+
+function candidateOf({ host, machine }: Installed, { hook: { command }, isPinned }: FoundHook): Candidate {
+  const isWindows = machine.platform === 'windows';
+  if (!isPinned || !(machine.root || isWindows)) return { host, command, isPinned };
+  // An image's script is tried where it lies, and on Windows a command is spelt for another shell than the doctor's.
+  const script = shellQuote(locate(machine, pinFiles(machine.platform).script), isWindows ? 'windows' : 'argument');
+  return { host, command: script + command.slice(command.indexOf(' hook ')), isPinned };
 }
 
 /** `named` is a file that must hold the hook. No checks means that the host has no hook. */
 export function inspectSettings(
   host: Host,
-  keyFile: KeyFile,
-  named?: string,
-): { checks: Check[]; candidates: Candidate[] } {
-  const { events, offSwitch, readsComments } = host.settings;
-  const name = `${host.name} settings`;
-  const checks: Check[] = [];
-  const switchedOff: Check[] = [];
-  const candidates: Candidate[] = [];
-  for (const { path, options, isTrusted } of sourcesOf(host, named)) {
-    const install = `gatehouse hook install ${shellJoin([host.name, ...options])}`;
-    try {
-      const file = new SettingsFile(path);
-      const settings = file.settings();
-      // One file's switch also turns off the hooks of the others.
-      const off = offSwitch?.(settings);
-      if (off) switchedOff.push(fail(name, `${path}: "${off}" keeps the hook from running.`));
-      const hook = hooksIn(settings, host.name).find(({ event }) => event === events.beforeCall);
-      if (!hook && named && path === resolve(named)) throw new Error(`${path} has no hook. Run "${install}".`);
-      if (!hook) continue;
-      const faults = faultsOf(host, settings, hook);
-      const warning = file.warning(readsComments);
-      checks.push(
-        faults.length > 0
-          ? fail(name, `${path}: ${faults.join('; ')}. Correct that, or run "${install}" again.`)
-          : (warning ? warn : ok)(name, warning ?? path),
-        ...checkReports(host, path, settings, hook, install),
-        ...checked(
-          `${host.name} consent`,
-          () => host.doctor.checks?.({ path, settings, hook, keyFile, readSettings }) ?? [],
-        ),
-      );
-      if (isTrusted || plainCommand.test(hook.command)) candidates.push({ host, command: hook.command });
-      else
-        checks.push(
-          warn(
-            `${host.name} hook`,
-            `The command in ${path} is not one that "hook install --project" writes, so it was not tried.`,
-          ),
-        );
-    } catch (error) {
-      checks.push(fail(name, (error as Error).message));
-    }
-  }
-  if (checks.length === 0) return { checks, candidates };
-  const all = [...checks, ...switchedOff, ...checked(`${host.name} environment`, () => inspectEnvironment(host))];
-  // A hook in two files meets the same conditions twice.
-  return { checks: [...new Map(all.map((check) => [check.detail, check])).values()], candidates };
+  { keyFile, machine, named }: { keyFile: KeyFile; machine: Machine; named?: string },
+): { checks: Check[]; candidates: Candidate[]; exposures: HookExposure[] } {
+  const installed = findInstalled(host, machine, named);
+  const { hooks, errors } = installed;
+  const pinned = hooks.find(({ isPinned }) => isPinned);
+  const stillRead = pinned && gapsOfHost(installed, pinned).flatMap(({ variables }) => variables ?? []);
+  const checks = [
+    ...errors.map((error) => fail(`${host.name} settings`, error)),
+    ...hooks.flatMap((found) => [...checkHook(host, found, keyFile), ...checkSwitches(installed, found)]),
+  ];
+  if (checks.length > 0) checks.push(...checked(`${host.name} environment`, () => inspectEnvironment(host, stillRead)));
+  return {
+    // A hook in two files meets the same conditions twice.
+    checks: [...new Map(checks.map((check) => [check.detail, check])).values()],
+    candidates: hooks.filter(isTried).map((found) => candidateOf(installed, found)),
+    exposures: hooks.map((found) => exposureOfHook(installed, found, keyFile.path)),
+  };
 }
