@@ -15,11 +15,17 @@ export function connect(as: 'person' | 'agent' = 'person', options: Partial<Clie
   const remedy = (variables: string) =>
     as === 'agent' ? 'A person must run "gatehouse login".' : `Run "gatehouse login", or set ${variables}.`;
   if (!server) throw new Error(`No server is configured. ${remedy('GATEHOUSE_URL and GATEHOUSE_KEY')}`);
-  const { url, key, tenant } = server;
+  const { url, key, tenant, pinned } = server;
   if (!key && !tenant && (process.env.GATEHOUSE_TOKEN || process.env.GATEHOUSE_TOKEN_FILE))
     throw new Error("A workload's token is set, but not GATEHOUSE_TENANT. Set that to the tenant's id.");
   if (!key && !tenant) throw new Error(`There is no key for ${url}. ${remedy('GATEHOUSE_KEY')}`);
   const workload = tenant === undefined ? undefined : { tenant, store: workloadKeyFile(url, tenant) };
-  const offline = as === 'agent' && { folder: join(configFolder(), 'offline'), syncElsewhere: syncDetached };
+  // Its user can write the folder, so a pinned hook must not learn the signer from there.
+  const offline = as === 'agent' &&
+    (!pinned || pinned.signingKey !== undefined) && {
+      folder: join(configFolder(), 'offline'),
+      signingKey: pinned?.signingKey,
+      syncElsewhere: syncDetached,
+    };
   return createClient({ url, key, workload, offline, userAgent: userAgentFor('cli'), ...options });
 }

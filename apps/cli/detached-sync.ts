@@ -6,7 +6,7 @@ import type { OfflineOptions } from '#client/node';
 export const termsVariable = 'GATEHOUSE_SYNC_TERMS';
 
 export const syncDetached: OfflineOptions['syncElsewhere'] = (terms) => {
-  const child = spawn(process.execPath, [process.argv[1] ?? '', 'offline', 'keep-syncing'], {
+  const child = spawn(process.execPath, [...process.execArgv, process.argv[1] ?? '', 'offline', 'keep-syncing'], {
     detached: true,
     stdio: 'ignore',
     windowsHide: true,

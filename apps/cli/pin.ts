@@ -6,7 +6,7 @@ import { parsePin, readTrusted, type Pin } from '../../libs/hosts/managed/pin.js
 
 /** Empty unless it is one. Another `gatehouse hook` process that it starts must end with them too. */
 export const pinArguments = (): string[] =>
-  process.argv[2] === 'hook' && process.argv.at(-2) === '--pin' ? process.argv.slice(-2) : [];
+  ['hook', 'offline'].includes(process.argv[2] ?? '') && process.argv.at(-2) === '--pin' ? process.argv.slice(-2) : [];
 
 let inForce: Pin | undefined;
 

@@ -140,7 +140,7 @@ function warmUp(bundle, args, input, variables) {
   const env = { XDG_CONFIG_HOME: scratch, ...variables };
   spawnSync(process.execPath, [script, join(root, 'dist/bundles', bundle), ...args], { env, input });
 }
-const duringOutage = { XDG_CONFIG_HOME: scratch, ...(await stageOutage(join(scratch, 'gatehouse/offline'))) };
+const duringOutage = await stageOutage(join(scratch, 'gatehouse/offline'));
 for (const [host, tool_name, tool_input] of [
   ['codex', 'Bash', { command: 'ls' }],
   ['hermes', 'terminal', { command: 'ls' }],

@@ -26,6 +26,7 @@ import { requester } from '../identity.js';
 import { aligned, present } from '../output.js';
 import { configuredServer, profilePath, readProfile } from '../profile.js';
 import { programCommand } from './hook/program.js';
+import { readinessText } from './offline.js';
 
 async function checkKey(agent: Client): Promise<string> {
   const { tenant, key } = await agent.me();
@@ -35,6 +36,17 @@ async function checkKey(agent: Client): Promise<string> {
     );
   }
   return `${configuredServer('agent')?.url} knows the agent "${key.name}" of ${tenant.name}, in the fleet ${key.fleet}. By default it asks on behalf of ${requester() ?? 'nobody'}.`;
+}
+
+/** Only an ordinary hook's: a pinned one has a key and a folder of its own. */
+async function checkOutage(): Promise<Check> {
+  const { offline } = connect('agent');
+  try {
+    await offline.sync();
+    return ok('outage', readinessText(await offline.status()));
+  } catch (error) {
+    return warn('outage', (error as Error).message);
+  }
 }
 
 async function checkLog(after: number, ids: string[]): Promise<Check> {
@@ -73,6 +85,7 @@ async function tryHooks(installed: Candidate[], machine: Machine): Promise<[firs
   if (!isConnected && candidates.length === 0) return [first, []];
 
   const checks = [await inspectGathering(candidates)];
+  if (isConnected && needsServer) checks.push(await checkOutage());
   const marker = { action: { kind: 'command', command: 'true' }, agent: 'doctor', session, unattended: true } as const;
   const { seq = 0 } = isConnected ? await connect('agent').decide(marker) : {};
   const ids: string[] = [];

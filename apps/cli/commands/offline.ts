@@ -1,11 +1,13 @@
 /** `gatehouse offline`: whether this machine's agents could go on through an outage. */
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { nodeTransport } from '#client/network';
-import type { OfflineStatus } from '#client/node';
+import type { NodeClient, OfflineStatus } from '#client/node';
 import { keepSyncing } from '#client/offline-sync';
+import { hosts, pinEnvironment } from '#hosts';
 import { connect } from '../connection.js';
 import { termsVariable } from '../detached-sync.js';
 import { aligned, present } from '../output.js';
+import { pinInForce } from '../pin.js';
 
 export const readinessText = ({ ready_until }: OfflineStatus): string =>
   ready_until
@@ -23,16 +25,25 @@ function statusText(status: OfflineStatus): string {
   return `${readinessText(status)}\n${aligned(rows)}`;
 }
 
+/** The pinned start script passes its pin, so that these commands also work on the pinned hook's state. */
+function connectAgent(): NodeClient {
+  const pin = pinInForce();
+  if (pin && !pin.signing_key) throw new Error('The pin has no signing_key, so an outage denies. Pin the hook again.');
+  if (pin) pinEnvironment(pin, hosts);
+  return connect('agent');
+}
+
 export function register(offline: Command): void {
+  offline.addOption(new Option('--pin <file>').hideHelp());
   offline
     .command('status', { isDefault: true })
     .description('say how long the bundle lasts and what waits for its upload, without asking the server')
-    .action(async (_, command: Command) => present(command, await connect('agent').offline.status(), statusText));
+    .action(async (_, command: Command) => present(command, await connectAgent().offline.status(), statusText));
   offline
     .command('sync')
     .description('fetch the bundle and upload the spool now, as at the start or the end of a job')
     .action(async (_, command: Command) => {
-      const client = connect('agent');
+      const client = connectAgent();
       const uploaded = await client.offline.sync();
       const status = await client.offline.status();
       const hint = status.ready_until

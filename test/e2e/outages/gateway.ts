@@ -33,7 +33,7 @@ export async function startGateway(service) {
 export const command = (text: string, more = {}) => ({ action: { kind: 'command' as const, command: text }, ...more });
 
 /** A sync goes on for minutes, in this process or in one that a hook started, unless it loses its lease. */
-function stopSyncing(store: string) {
+export function stopSyncing(store: string) {
   const lease = join(store, 'syncing.json');
   try {
     const { pid } = readJson(lease);

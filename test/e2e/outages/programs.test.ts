@@ -1,12 +1,13 @@
 /** The hook, `run`, the MCP proxy and `gatehouse offline` during an outage. */
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { expect, it, onTestFinished } from 'vitest';
 import { gatehouse } from '../../support/cli.js';
-import { bin, eventually, root } from '../../support/programs.js';
+import { bin, eventually, Program, readJson, root } from '../../support/programs.js';
 import { useService } from '../../support/service.js';
-import { cutOffAgent } from './gateway.js';
+import { cutOffAgent, stopSyncing } from './gateway.js';
 
 const service = useService();
 
@@ -90,3 +91,30 @@ it('lets the MCP proxy judge and mask', async () => {
   gateway.state = 'up';
   await eventually(async () => (await offlineDecisions()).length === 3);
 });
+
+// A pinned hook takes only a file of root's.
+it.skipIf(process.getuid?.() !== 0)(
+  'lets a pinned hook decide offline only under the key that was pinned',
+  async () => {
+    const { run, home, gateway } = await machine();
+    await run(['hook', 'install', 'claude', '--managed', '--root', home, '--state-folder', join(home, 'state')]);
+    const pinned = async (args, input?) => {
+      const program = new Program(join(home, 'etc/gatehouse/pinned-gatehouse'), args, { cwd: home, env: {} });
+      program.child.stdin!.end(input);
+      await program.exited;
+      return program.stdout;
+    };
+    const { folder } = JSON.parse(await pinned(['offline', 'sync', '--json']));
+    onTestFinished(() => stopSyncing(folder));
+    gateway.state = 'reset';
+    const hook = () => pinned(['hook', 'claude'], '{"tool_name": "Bash", "tool_input": {"command": "ls"}}');
+    expect(await hook()).toBe('');
+
+    const file = join(home, 'etc/gatehouse/pin.json');
+    const pin = readJson(file);
+    writeFileSync(file, JSON.stringify({ ...pin, signing_key: '0'.repeat(64) }));
+    expect(await hook()).toContain("not signed with this tenant's key");
+    writeFileSync(file, JSON.stringify({ ...pin, signing_key: undefined }));
+    expect(await hook()).toContain('Cannot reach Gatehouse');
+  },
+);

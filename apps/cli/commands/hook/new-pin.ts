@@ -1,7 +1,8 @@
 /** What `hook install --managed` pins: the server and the key that it was given, as far as the server vouches for them. */
 import { readFileSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
-import { createClient, fetchTransport, GatehouseError, isTransient, type HeldKey } from '#client/node';
+import { nodeTransport } from '#client/network';
+import { createClient, GatehouseError, isTransient, type HeldKey } from '#client/node';
 import { reasonOf } from '#files';
 import { connectAsPinned, pinFrom, type Pin } from '#hosts';
 import { readProfile } from '../../profile.js';
@@ -78,7 +79,7 @@ export async function wantedPin(options: PinOptions, present: Pin | undefined): 
 /** Undefined from a server that signs no bundles. */
 async function signingKeyAt(url: string, key: string | undefined): Promise<string | undefined> {
   const request = { method: 'GET', headers: { authorization: `Bearer ${key}` }, body: undefined };
-  const answer = await fetchTransport(`${url}/v1/bundle/key`, { ...request, signal: AbortSignal.timeout(timeout) });
+  const answer = await nodeTransport({})(`${url}/v1/bundle/key`, { ...request, signal: AbortSignal.timeout(timeout) });
   if (answer.status === 404) return undefined;
   if (answer.status !== 200) throw new Error(`${url} answered ${answer.status}.`);
   return (JSON.parse(answer.text) as { public_key: string }).public_key;
