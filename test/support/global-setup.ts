@@ -7,6 +7,7 @@ import { gatehouse } from './cli.js';
 import { createTemplate } from './database-clock.js';
 import { Installation } from './installation.js';
 import { findProgram, root, scratchFolder } from './programs.js';
+import { python } from './python.js';
 import { isInHistory } from './releases/build.js';
 import { releases } from './releases/releases.js';
 import { weed } from './s3-server.js';
@@ -25,6 +26,7 @@ function lackingPrograms() {
   }
   if (!pgbouncer) notes.push('the test behind a connection pooler: install PgBouncer');
   if (!weed) notes.push('the tests of S3 sinks: install SeaweedFS, whose program is weed');
+  if (!python) notes.push('the tests of the Python client: install Python 3.10 or later with pip, git and openssl');
   if (!env.GATEHOUSE_TEST_BROWSER)
     notes.push('the browser tests: install Chromium, or set GATEHOUSE_TEST_BROWSER to its path');
   return notes;

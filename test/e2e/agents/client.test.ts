@@ -29,7 +29,6 @@ describe("the manual's examples", () => {
   it.for([
     ['TypeScript', process.execPath, 'main.mjs', transformSync(example('ts'), { loader: 'ts' }).code],
     ['curl', findProgram('curl') && findProgram('jq') && findProgram('bash'), 'main.sh', example('bash')],
-    ['Python', findProgram('python3'), 'main.py', example('python')],
   ])('%s goes ahead only on allow or approval', async ([language, program, file, source], { skip }) => {
     skip(!program, `The programs for the ${language} example are not installed.`);
     const tenant = await service.tenant();
