@@ -78,7 +78,8 @@ def _object(entries: Iterable[tuple[object, object]]) -> dict[str, object]:
 
 def _attributes(value: Any) -> Iterable[tuple[object, object]]:
     if is_instance_of(value, "pydantic", "BaseModel"):
-        return list(value)  # Not `model_dump`, which a model can tell to leave a field out.
+        # Not `model_dump`, which a model can tell to leave a field out.
+        return {**vars(value), **(getattr(value, "model_extra", None) or {})}.items()
     if dataclasses.is_dataclass(value) and not isinstance(value, type):
         return [(field.name, getattr(value, field.name)) for field in dataclasses.fields(value)]
     # Private state marks a connection or the like, which is no data, and may hold credentials.

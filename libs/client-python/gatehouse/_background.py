@@ -40,13 +40,16 @@ class _DaemonThreads(futures.ThreadPoolExecutor):
 
 class _Background:
     def __init__(self) -> None:
-        self._loops: dict[int, asyncio.AbstractEventLoop] = {}
+        # A forked child keeps its parent's loop too, since closing that would disturb the sockets that they share.
+        self._loops: list[asyncio.AbstractEventLoop] = []
         self.reset()
 
     def reset(self) -> None:
         # Reentrant, since the garbage collector may close a guarded generator at any point.
         self._lock = threading.RLock()
+        self._has_loop = False
         self._unfinished: set[Future[Any]] = set()
+        self._is_delaying_exit = False
 
     def submit(self, work: Coroutine[Any, Any, T]) -> Future[T]:
         return asyncio.run_coroutine_threadsafe(work, self._loop())
@@ -60,12 +63,12 @@ class _Background:
             return dropped
         future = cast(Future[T | None], self.submit(work))
         with self._lock:
-            is_first = not self._unfinished
             self._unfinished.add(future)
-        if is_first:
-            # Not `atexit`, which a child of `multiprocessing` skips. Python 3.12 refuses a thread in an exit handler.
-            with suppress(RuntimeError):
-                threading.Thread(target=self._delay_exit, name="gatehouse-reports", daemon=False).start()
+            if not self._is_delaying_exit:
+                # Not `atexit`, which a child of `multiprocessing` skips.
+                with suppress(RuntimeError):  # Python 3.12 starts no thread from an exit handler.
+                    threading.Thread(target=self._delay_exit, name="gatehouse-reports", daemon=False).start()
+                    self._is_delaying_exit = True
         return future
 
     async def flush(self) -> None:
@@ -80,19 +83,20 @@ class _Background:
             with self._lock:
                 self._unfinished -= done
                 unfinished = list(self._unfinished)
+                self._is_delaying_exit = bool(unfinished)
             if not unfinished:
                 return
             done = futures.wait(unfinished).done
 
     def _loop(self) -> asyncio.AbstractEventLoop:
-        # A forked child needs a loop of its own, and must not close the parent's, whose sockets it shares.
         with self._lock:
-            if os.getpid() not in self._loops:
+            if not self._has_loop:
                 loop = asyncio.new_event_loop()
                 loop.set_default_executor(_DaemonThreads())
                 threading.Thread(target=loop.run_forever, name="gatehouse", daemon=True).start()
-                self._loops[os.getpid()] = loop
-            return self._loops[os.getpid()]
+                self._loops.append(loop)
+                self._has_loop = True
+            return self._loops[-1]
 
 
 background = _Background()

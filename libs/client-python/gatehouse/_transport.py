@@ -23,8 +23,8 @@ class Transport:
     def __init__(self, ca_file: str | os.PathLike[str] | None) -> None:
         self.proxies = Proxies()
         self._authorities = extra_authorities(ca_file)
-        # By process too, since a forked child must leave its parent's connections alone.
-        self._idle: dict[tuple[int, Origin], dict[Connection, asyncio.TimerHandle]] = {}
+        # By loop too, since a forked child must leave its parent's connections alone.
+        self._idle: dict[tuple[asyncio.AbstractEventLoop, Origin], dict[Connection, asyncio.TimerHandle]] = {}
 
     async def send(self, method: str, url: str, headers: Mapping[str, str], body: bytes = b"") -> Response:
         """Only for requests that are safe to send twice. A fault of the network is an `OSError`."""
@@ -37,7 +37,8 @@ class Transport:
         proxy = self.proxies.choose(server)
         if proxy and server.scheme == "http":
             target, headers = f"http://{server.authority}{target}", {**headers, **proxy.headers}
-        idle = self._idle.setdefault((os.getpid(), server), {})
+        loop = asyncio.get_running_loop()
+        idle = self._idle.setdefault((loop, server), {})
 
         async def send_on(connection: Connection) -> Response:
             try:
@@ -46,7 +47,7 @@ class Transport:
                 connection.close()
                 raise
             if connection.is_open:
-                idle[connection] = asyncio.get_running_loop().call_later(_LONGEST_IDLE, _discard, idle, connection)
+                idle[connection] = loop.call_later(_LONGEST_IDLE, _discard, idle, connection)
             return response
 
         if idle:
@@ -57,8 +58,8 @@ class Transport:
         return await send_on(await (self._connect_through(proxy, server) if proxy else self._connect(server)))
 
     def close_idle(self) -> None:
-        for (process, _), idle in self._idle.items():
-            if process == os.getpid():
+        for (loop, _), idle in self._idle.items():
+            if loop is asyncio.get_running_loop():
                 for connection in list(idle):
                     _discard(idle, connection)
 

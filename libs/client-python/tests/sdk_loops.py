@@ -46,7 +46,9 @@ def langchain(discount):
         def bind_tools(self, *args, **kwargs):
             return self
 
-    turns = [AIMessage("", tool_calls=[{"name": "discount", "id": call, "args": given}]) for call, given in CALLS.items()]
+    turns = [
+        AIMessage("", tool_calls=[{"name": "discount", "id": call, "args": given}]) for call, given in CALLS.items()
+    ]
     agent = create_agent(Scripted(messages=iter([*turns, "Done."])), [discount])
     messages = agent.invoke({"messages": ["Give a discount."]}, {"configurable": {"thread_id": "chat-7"}})["messages"]
     return [list(discount.args), *(message.content for message in messages if message.type == "tool")]
