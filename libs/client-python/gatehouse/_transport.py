@@ -47,7 +47,8 @@ class Transport:
                 connection.close()
                 raise
             if connection.is_open:
-                idle[connection] = loop.call_later(_LONGEST_IDLE, _discard, idle, connection)
+                # A timer's repr shows its arguments, which would be every other timer, and so on.
+                idle[connection] = loop.call_later(_LONGEST_IDLE, lambda: _discard(idle, connection))
             return response
 
         if idle:

@@ -18,6 +18,7 @@ const startPython = (args, env = {}, cwd = source) =>
   new Program(python!, ['-W', 'default', ...args], {
     cwd,
     stdio: ['ignore', 'pipe', 'pipe'],
+    timeout: 110_000,
     env: { PATH: process.env.PATH, HOME: process.env.HOME, PYTHONDONTWRITEBYTECODE: '1', ...env },
   });
 
@@ -87,7 +88,10 @@ describe.skipIf(!python)('the Python client', () => {
       expect(await run('With asyncio')).toBe('built\n');
       expect(await run('Guarding a tool')).toMatch(/^Took 20 off A-1.\nGatehouse blocked this action. .*person/);
       expect(await run('Commands, files and URLs')).toBe('hello\n\n');
-      expect((await decisions(tenant)).at(-1).request).toMatchObject({ session: 'chat-7', action: { command: 'echo hello' } });
+      expect((await decisions(tenant)).at(-1).request).toMatchObject({
+        session: 'chat-7',
+        action: { command: 'echo hello' },
+      });
     });
 
     it.for([
@@ -105,7 +109,11 @@ describe.skipIf(!python)('the Python client', () => {
         expect.stringMatching(/^Gatehouse blocked this action. .*person/),
       ]);
       expect(
-        (await decisions(tenant)).map(({ request: { session, call_id, action } }) => [session, call_id, action.arguments]),
+        (await decisions(tenant)).map(({ request: { session, call_id, action } }) => [
+          session,
+          call_id,
+          action.arguments,
+        ]),
       ).toEqual([
         ['chat-7', 'call-1', { order: 'A-1', amount: 20 }],
         ['chat-7', 'call-2', { order: 'A-1', amount: 500 }],
