@@ -167,12 +167,24 @@ class Review(TypedDict):
     assessment: str
 
 
+class _BundleOffer(TypedDict):
+    version: str
+
+
+class BundleOffer(_BundleOffer, total=False):
+    """For clients that decide offline. This one does not."""
+
+    notes: list[Note]
+
+
 class Decision(Judgement, total=False):
     id: str
     seq: int
     approval: ApprovalRef
     handed_to_host: Literal[True]
     review: Review
+    offline: Literal[True]
+    bundle: BundleOffer
 
 
 class Step(TypedDict):
@@ -188,6 +200,7 @@ class Step(TypedDict):
         "unattended",
         "monitor",
         "own_work",
+        "offline",
     ]
     outcome: Literal["continue", Verdict]
     detail: str
@@ -221,6 +234,7 @@ class _Evaluation(Judgement):
 class Evaluation(_Evaluation, total=False):
     demands: list[Demand]
     notes: list[Note]
+    offline: Literal[True]
 
 
 # Requests
@@ -377,7 +391,7 @@ class Outcome(_Outcome, total=False):
 
 
 class Discrepancy(TypedDict):
-    kind: Literal["ran_denied", "ran_unanswered", "ran_changed", "ran_unasked"]
+    kind: Literal["ran_denied", "ran_unanswered", "ran_changed", "ran_unasked", "offline_differs"]
     decision_id: str | None
 
 
