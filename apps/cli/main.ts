@@ -1,7 +1,7 @@
 /** Loads only the command that was named, runs it, and turns a failure into one message and exit code 1. */
 import { Command } from 'commander';
 import type { GatehouseError } from '#client';
-import type { commands as allCommands } from './commands/index.js';
+import type { Entry } from './commands/index.js';
 import { note, reportFailure } from './output.js';
 import { readProfile } from './profile.js';
 import { version } from './version.js';
@@ -27,7 +27,7 @@ function offerJson(command: Command): void {
   command.commands.forEach(offerJson);
 }
 
-export async function main(given: string[], commands: typeof allCommands): Promise<void> {
+export async function main(given: string[], commands: Record<string, Entry>): Promise<void> {
   const argv = given[2] === '--json' && given[3] ? given.with(2, given[3]).with(3, '--json') : given;
   let isListing = true;
   process.stdout.on('error', (error) => exitOnLostOutput(error, isListing));

@@ -12,5 +12,4 @@ const onlyDependencies =
 if (!onlyDependencies) {
   install();
   node(['infra/scripts/build.mjs', '--if-stale'], { stdout: 2 });
-  await import('./build-types.mjs');
 }

@@ -1,5 +1,6 @@
 /** What the build, start and test scripts share: running a tool, and knowing whether work is due. */
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, lstatSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -11,6 +12,14 @@ export function node(args, { stdout = 'inherit' } = {}) {
   const { status } = spawnSync(process.execPath, args, { cwd: root, stdio: ['ignore', stdout, 'inherit'] });
   if (status !== 0) process.exit(status ?? 1);
 }
+
+/** The same, while this process gets on with other work. */
+export async function nodeInBackground(args) {
+  const [status] = await once(spawn(process.execPath, args, { cwd: root, stdio: ['ignore', 2, 'inherit'] }), 'exit');
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+export const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'));
 
 function modified(path) {
   if (!existsSync(path)) return 0;
@@ -30,7 +39,7 @@ function isInstalled() {
   // A linked folder is somebody else's to keep, and `npm ci` would empty it.
   if (lstatSync(modules, { throwIfNoEntry: false })?.isSymbolicLink()) return true;
   if (!existsSync(join(modules, '.package-lock.json'))) return false;
-  const packagesOf = (path) => JSON.parse(readFileSync(path, 'utf8')).packages;
+  const packagesOf = (path) => readJson(path).packages;
   const present = packagesOf(join(modules, '.package-lock.json'));
   return Object.entries(packagesOf(join(root, 'package-lock.json'))).every(
     ([path, { version, optional }]) => path === '' || optional || present[path]?.version === version,

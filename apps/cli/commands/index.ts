@@ -1,18 +1,15 @@
-/** Every command, each loaded only when it is run. */
+/** The commands that both packages have, each loaded only when it is run. server.ts has the rest. */
 import type { Command } from 'commander';
 
-interface Entry {
+export interface Entry {
   readonly summary: string;
   readonly load: () => Promise<{ register(command: Command): void }>;
 }
 
-const entry = (summary: string, load: Entry['load']): Entry => ({ summary, load });
+export const entry = (summary: string, load: Entry['load']): Entry => ({ summary, load });
 
 export const commands: Record<string, Entry> = {
-  serve: entry('run the API, the console and the workers', () => import('./serve.js')),
-  worker: entry('run the workers alone', () => import('./worker.js')),
-  migrate: entry("bring the database's schema up to date", () => import('./migrate.js')),
-  demo: entry('start a throwaway instance with a made-up fleet at work', () => import('./demo/index.js')),
+  connect: entry('save a key, install the hook and check it, in one step', () => import('./connect.js')),
   login: entry("sign in, or save a key as this machine's profile", () => import('./login/index.js')),
   logout: entry('end the saved sign-in', () => import('./logout.js')),
   approvals: entry(

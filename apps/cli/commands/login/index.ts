@@ -3,14 +3,14 @@ import { renameSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { Writable } from 'node:stream';
 import { Option, type Command } from 'commander';
-import { createClient, GatehouseError, type Identity } from '#client';
+import { createClient, GatehouseError, type Identity, type IssuedKey } from '#client/node';
 import { rolesOf } from '#contract';
 import { note, present } from '../../output.js';
 import { ownKeyText, saveOwnAgentKey } from '../../own-agent-key.js';
 import { defaultUrl, profilePath, readProfile, saveProfile, type Profile } from '../../profile.js';
 import { signInWithCode } from './device.js';
 
-interface Options {
+export interface LoginOptions {
   url?: string;
   key?: string;
   sso?: boolean;
@@ -36,7 +36,11 @@ async function readKey(): Promise<string> {
 }
 
 /** The tenant whose provider to sign in with. Undefined if it has none, unless the options insist. */
-async function tenantToSignInTo(url: string, { sso, tenant }: Options, saved?: Profile): Promise<string | undefined> {
+async function tenantToSignInTo(
+  url: string,
+  { sso, tenant }: LoginOptions,
+  saved?: Profile,
+): Promise<string | undefined> {
   const offer = await createClient({ url })
     .singleSignOn.offer(tenant ?? saved?.tenant)
     .catch((error: unknown) => {
@@ -53,7 +57,7 @@ async function tenantToSignInTo(url: string, { sso, tenant }: Options, saved?: P
 }
 
 /** A key that is given or piped in comes first, unless the options ask for the provider. */
-async function keyFor(url: string, options: Options, saved?: Profile): Promise<string> {
+async function keyFor(url: string, options: LoginOptions, saved?: Profile): Promise<string> {
   const insists = options.sso ?? options.tenant !== undefined;
   const { isTTY } = process.stdin;
   const given = insists ? '' : (options.key || process.env.GATEHOUSE_KEY || (isTTY ? '' : await readKey())).trim();
@@ -61,7 +65,7 @@ async function keyFor(url: string, options: Options, saved?: Profile): Promise<s
   const tenant = options.sso === false ? undefined : await tenantToSignInTo(url, options, saved);
   if (tenant) return signInWithCode(createClient({ url }), tenant, options);
   const typed = isTTY ? await readKey() : '';
-  if (!typed) throw new Error('No key was given. Type it at the prompt, pipe it in, or pass --key.');
+  if (!typed) throw new Error('No key was given. Type it at the prompt, pipe it in, or set GATEHOUSE_KEY.');
   return typed;
 }
 
@@ -77,12 +81,34 @@ function setAside({ url }: Profile): void {
   note(`The profile for ${url} had a key in it, and is kept as ${path}.`);
 }
 
-function signedInText(url: string, { tenant, key, person }: Identity): string {
+export const serverUrl = (text: string): string => text.trim().replace(/\/+$/, '');
+
+export interface Login extends Identity {
+  url: string;
+  agent_key?: Omit<IssuedKey, 'key'>;
+}
+
+/** `check` may refuse the key, and nothing is saved then. */
+export async function logIn(url: string, options: LoginOptions, check?: (identity: Identity) => void): Promise<Login> {
+  const before = readProfile();
+  const saved = before?.url === url ? before : undefined;
+  const key = await keyFor(url, options, saved);
+  const identity = await createClient({ url, key }).me();
+  check?.(identity);
+  const profile = { ...saved, url, ...fieldsFor(key, identity) };
+  if (before?.key && before.key !== key && !saved) setAside(before);
+  saveProfile(profile);
+  const agent_key = identity.person && options.agentKey ? await saveOwnAgentKey(profile, options.fleet) : undefined;
+  return { url, ...identity, agent_key };
+}
+
+export function loginText({ url, tenant, key, person, agent_key }: Login): string {
   const until = person ? `${key.fleet ? `, in the fleet ${key.fleet}` : ''}, until ${key.expires_at}` : '';
   const others = person?.fleets.filter((fleet) => fleet !== null && fleet !== key.fleet) ?? [];
   return [
     `Signed in to ${tenant.name} at ${url} as ${key.name} (${rolesOf(key).join(', ')})${until}. Saved in ${profilePath()}.`,
     ...(others.length > 0 ? [`You also have a role in ${others.join(', ')}. Sign in with --fleet to use it.`] : []),
+    ...(agent_key ? [ownKeyText(agent_key)] : []),
   ].join('\n');
 }
 
@@ -99,20 +125,8 @@ export function register(command: Command): void {
     .option('--fleet <name>', 'with your roles in this fleet')
     .option('--no-browser', 'only print the address')
     .option('--no-agent-key', "as a developer, get no key for this machine's agents")
-    .action(async (given: string | undefined, options: Options) => {
-      const before = readProfile();
-      const url = (given || options.url || process.env.GATEHOUSE_URL || before?.url || defaultUrl)
-        .trim()
-        .replace(/\/+$/, '');
-      const saved = before?.url === url ? before : undefined;
-      const key = await keyFor(url, options, saved);
-      const identity = await createClient({ url, key }).me();
-      const profile = { ...saved, url, ...fieldsFor(key, identity) };
-      if (identity.person && before?.key && !saved) setAside(before);
-      saveProfile(profile);
-      const agent_key = identity.person && options.agentKey ? await saveOwnAgentKey(profile, options.fleet) : undefined;
-      present(command, { url, ...identity, agent_key }, () =>
-        [signedInText(url, identity), ...(agent_key ? [ownKeyText(agent_key)] : [])].join('\n'),
-      );
+    .action(async (given: string | undefined, options: LoginOptions) => {
+      const url = serverUrl(given || options.url || process.env.GATEHOUSE_URL || readProfile()?.url || defaultUrl);
+      present(command, await logIn(url, options), loginText);
     });
 }
