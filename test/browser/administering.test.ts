@@ -266,7 +266,7 @@ describe.skipIf(!hasBrowser)('in a browser', () =>
           const page = await visit(tenant.admin, '/');
           await button(page, 'Issue an agent key').click();
           const key = await secretOn(page);
-          await sees(page, `--key ${key}`);
+          await sees(page, 'gatehouse connect');
           expect(await accessibilityProblems(page)).toEqual([]);
           await new Api(running.server.url, key).decide('rm -rf ./old');
           await sees(page.getByRole('article'), 'first-agent');

@@ -96,7 +96,10 @@ describe.skipIf(!hasBrowser)('identity in the console', () => {
     await button(page, 'Get a key').click();
     await fill(page, { Machine: 'desktop' });
     await button(page, 'Get the key').click();
-    const agent = new Api(service.url, (await page.getByRole('dialog').locator('.snippet code').textContent())!);
+    const agent = new Api(
+      service.url,
+      (await page.getByRole('dialog').locator('.snippet code').first().textContent())!,
+    );
     await button(page, 'Done').click();
     await agent.decide('ls');
     expect(await accessibilityProblems(page)).toEqual([]);

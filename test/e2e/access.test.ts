@@ -13,6 +13,8 @@ const endpoint = useMockServer();
 const provider = useProvider();
 
 const publicRoutes = [
+  'GET /gatehouse-agent.tgz',
+  'GET /gatehouse-agent.tgz.sha256',
   'GET /healthz',
   'GET /metrics',
   'GET /policy.schema.json',

@@ -1,4 +1,5 @@
 /** Every controller of the API. */
+import { AgentPackageController } from './agent-package.js';
 import { ApprovalsController } from './approvals.js';
 import { ChannelsController } from './channels.js';
 import { complianceControllers } from './compliance.js';
@@ -34,5 +35,6 @@ export const controllers = [
   PeopleController,
   SignInsController,
   SingleSignOnController,
+  AgentPackageController,
   HealthController,
 ];

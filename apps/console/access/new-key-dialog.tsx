@@ -4,6 +4,7 @@ import type { EnvType, Role } from '#client';
 import { FormDialog } from '../design/dialog.js';
 import { Checkbox, SelectField, TextField } from '../design/fields.js';
 import { listIn } from '../design/typed-lists.js';
+import { ConnectCommand } from '../first-agent/connect-command.js';
 import { useChange } from '../requests/use-change.js';
 import { useSession } from '../sign-in/session.js';
 import { backends } from './backends.js';
@@ -66,10 +67,15 @@ export function NewKeyDialog({ onClose }: { onClose: () => void }) {
 
   if (issue.data) {
     return (
-      <ShownOnce what="key" secret={issue.data.key} onClose={onClose}>
+      <ShownOnce
+        what="key"
+        secret={issue.data.key}
+        onClose={onClose}
+        usage={isAgent && <ConnectCommand agentKey={issue.data.key} />}
+      >
         {isAgent ? (
           <>
-            Give it to the agent as <code>GATEHOUSE_KEY</code>.
+            Give it to the agent as <code>GATEHOUSE_KEY</code>, or connect a coding agent with this command.
           </>
         ) : (
           'Its holder signs in to this console with it.'

@@ -10,10 +10,12 @@ interface ShownOnceProps {
   secret: string;
   onClose: () => void;
   children: ReactNode;
+  /** Shown last: how to use the secret. */
+  usage?: ReactNode;
 }
 
 /** Only Done closes it, and that has no focus: an impatient Enter or Escape must not take the secret away. */
-export function ShownOnce({ what, secret, onClose, children }: ShownOnceProps) {
+export function ShownOnce({ what, secret, onClose, children, usage }: ShownOnceProps) {
   const armed = useArmed(1000);
   return (
     <Dialog title={`Your new ${what}`}>
@@ -27,6 +29,7 @@ export function ShownOnce({ what, secret, onClose, children }: ShownOnceProps) {
         <Snippet text={secret} label={`the ${what}`} />
         <Notice tone="ask">Copy it now. It is not shown again.</Notice>
         <p>{children}</p>
+        {usage}
       </DialogBody>
     </Dialog>
   );

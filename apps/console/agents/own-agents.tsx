@@ -9,7 +9,8 @@ import { Confirm } from '../design/confirm.js';
 import { DialogButton, FormDialog } from '../design/dialog.js';
 import { SelectField, TextField } from '../design/fields.js';
 import { Empty, Loaded } from '../design/states.js';
-import { Card, Snippet } from '../design/surfaces.js';
+import { Card } from '../design/surfaces.js';
+import { ConnectCommand } from '../first-agent/connect-command.js';
 import { useChange } from '../requests/use-change.js';
 import { useSession } from '../sign-in/session.js';
 import { AgentTable } from './agent-table.js';
@@ -26,8 +27,14 @@ function OwnKeyDialog({ onClose }: { onClose: () => void }) {
   });
   if (issue.data)
     return (
-      <ShownOnce what="key" secret={issue.data.key} onClose={onClose}>
-        Give it to your agent as <code>GATEHOUSE_KEY</code>. It works for as long as you go on signing in.
+      <ShownOnce
+        what="key"
+        secret={issue.data.key}
+        onClose={onClose}
+        usage={<ConnectCommand agentKey={issue.data.key} />}
+      >
+        It works for as long as you go on signing in. Give it to your agent as <code>GATEHOUSE_KEY</code>, or connect a
+        coding agent with this command.
       </ShownOnce>
     );
   return (
@@ -58,7 +65,7 @@ function OwnKeyDialog({ onClose }: { onClose: () => void }) {
 }
 
 export function OwnAgents() {
-  const { api, tenant } = useSession();
+  const { api } = useSession();
   const agents = useQuery({
     queryKey: ['agents', 'own'],
     queryFn: () => api.agents.listOwn(),
@@ -89,11 +96,8 @@ export function OwnAgents() {
           {({ items }) => <AgentTable label="Your agents" agents={items} empty={empty} action={revoke} />}
         </Loaded>
       </Card>
-      <Card title="Connect a machine" about="Signing in there gets its agents a key, with you as its owner.">
-        <Snippet
-          label="the commands"
-          text={`gatehouse login ${location.origin} --tenant ${tenant.id}\ngatehouse hook install claude`}
-        />
+      <Card title="Connect a machine">
+        <ConnectCommand />
       </Card>
     </>
   );

@@ -2,14 +2,14 @@
 import './first-agent.css';
 import { useQuery } from '@tanstack/react-query';
 import { KeyRound, LoaderCircle } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { Button } from '../design/button.js';
-import { SelectField } from '../design/fields.js';
 import { Failure } from '../design/failure.js';
 import { Loading } from '../design/states.js';
 import { Card, Snippet } from '../design/surfaces.js';
 import { useChange } from '../requests/use-change.js';
 import { useSession } from '../sign-in/session.js';
+import { ConnectCommand } from './connect-command.js';
 
 /** Any other tenant sees `children`. So does an approver, who may not read the log. */
 export function FirstAgent({ children }: { children: ReactNode }) {
@@ -29,20 +29,10 @@ export function FirstAgent({ children }: { children: ReactNode }) {
   return isNew.data ? <Steps /> : children;
 }
 
-const hosts = {
-  claude: 'Claude Code',
-  codex: 'Codex CLI',
-  gemini: 'Gemini CLI',
-  cursor: 'Cursor',
-  copilot: 'Copilot',
-  hermes: 'Hermes',
-};
-
 const sampleRequest = JSON.stringify({ action: { kind: 'command', command: 'rm -rf ./old' } });
 
 function Steps() {
   const { api, may } = useSession();
-  const [host, setHost] = useState<keyof typeof hosts>('claude');
   const issue = useChange(() => api.keys.create({ name: 'first-agent', role: 'agent' }), {
     what: 'Issuing the key first-agent',
     ifUnseen: 'It was issued after you had left, so nobody has seen it. Revoke it under Access.',
@@ -57,7 +47,7 @@ function Steps() {
           {issue.data ? (
             <>
               <Snippet text={key} label="the key" />
-              <p className="faint">Copy it now: it is not shown again. The commands below have it filled in.</p>
+              <p className="faint">Copy it now: it is not shown again.</p>
             </>
           ) : may('admin') ? (
             <div>
@@ -66,17 +56,13 @@ function Steps() {
               </Button>
             </div>
           ) : (
-            <p className="faint">Ask an admin for one.</p>
+            <p className="faint">{may('developer') ? 'The command below gets you one.' : 'Ask an admin for one.'}</p>
           )}
           <Failure error={issue.error} />
         </li>
         <li>
           <h3>Put Gatehouse before the agent's tool calls</h3>
-          <SelectField label="Agent" bare options={hosts} value={host} onChange={setHost} />
-          <Snippet
-            label="the commands"
-            text={`gatehouse login ${location.origin} --key ${key}\ngatehouse hook install ${host}\ngatehouse doctor`}
-          />
+          <ConnectCommand agentKey={issue.data?.key} />
         </li>
         <li>
           <h3>Or ask as an agent would</h3>
