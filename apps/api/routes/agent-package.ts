@@ -2,7 +2,7 @@
 import { hash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { Controller, Get, Header, Req, Res } from '@nestjs/common';
-import { ApiProduces, ApiResponse } from '@nestjs/swagger';
+import { ApiResponse } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Refusal } from '#contract';
 import { RateLimit } from '#platform';
@@ -19,7 +19,7 @@ export class AgentPackageController {
 
   @Get(filename)
   @Route({ allow: 'public', summary: 'Download the package gatehouse-agent, as an npm tarball', status: 200 })
-  @ApiProduces('application/gzip')
+  @ApiResponse({ status: 200, content: { 'application/gzip': { schema: { type: 'string', format: 'binary' } } } })
   @ApiResponse({ status: 304, description: 'If-None-Match has its ETag, which is its SHA-256.' })
   async download(@Req() request: FastifyRequest, @Res({ passthrough: true }) reply: FastifyReply) {
     const { content, sha256 } = await this.read();
@@ -34,7 +34,7 @@ export class AgentPackageController {
 
   @Get(`${filename}.sha256`)
   @Route({ allow: 'public', summary: "That tarball's SHA-256, as sha256sum --check reads it", status: 200 })
-  @ApiProduces('text/plain')
+  @ApiResponse({ status: 200, content: { 'text/plain': { schema: { type: 'string' } } } })
   @Header('cache-control', 'no-cache')
   async checksum() {
     return `${(await this.read()).sha256}  ${filename}\n`;
