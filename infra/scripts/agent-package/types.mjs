@@ -17,6 +17,14 @@ function declarationOf(specifier, importer) {
   return resolvedModule.resolvedFileName;
 }
 
+/** The string literals that name modules, in the order of the text. `ts.preProcessFile` misses `export * as`. */
+function specifiersIn(node, found = []) {
+  const literal = ts.isImportTypeNode(node) ? node.argument.literal : node.moduleSpecifier;
+  if (literal) found.push(literal);
+  ts.forEachChild(node, (child) => void specifiersIn(child, found));
+  return found;
+}
+
 const placeOf = (file) =>
   relative(root, file)
     .replaceAll(sep, '/')
@@ -28,13 +36,13 @@ export function addTypes(folder) {
   for (const file of files) {
     const place = placeOf(file);
     let text = readFileSync(file, 'utf8');
-    for (const { fileName: specifier, pos } of ts.preProcessFile(text).importedFiles.toReversed()) {
+    const source = ts.createSourceFile(file, text, ts.ScriptTarget.Latest);
+    for (const { text: specifier, pos, end } of specifiersIn(source).toReversed()) {
       if (isBuiltin(specifier) || peers.includes(packageNameOf(specifier))) continue;
       const imported = declarationOf(specifier, file);
       files.add(join(imported));
       const path = posix.relative(posix.dirname(place), placeOf(imported)).replace(/\.d\.([cm]?)ts$/, '.$1js');
-      text =
-        text.slice(0, pos) + text.slice(pos).replace(specifier, () => (path.startsWith('../') ? path : `./${path}`));
+      text = `${text.slice(0, pos)} '${path.startsWith('../') ? path : `./${path}`}'${text.slice(end)}`;
     }
     mkdirSync(dirname(join(folder, place)), { recursive: true });
     writeFileSync(join(folder, place), text);
