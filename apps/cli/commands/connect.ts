@@ -75,6 +75,8 @@ export function register(command: Command): void {
       const url = serverUrl(given);
       const sso = options.sso ?? options.tenant !== undefined;
       if (options.fleet && !sso) throw new Error('--fleet needs --sso: a key that was issued has its fleet already.');
+      if (hookOptions.includes('--managed'))
+        throw new Error('A managed hook has no use for a profile. Run "gatehouse hook install --managed" instead.');
       checkSurroundings(url);
       const login = await logIn(url, { ...options, sso, agentKey: true }, checkRole);
       const hook = await resultOf<Connection['hook']>(['hook', 'install', host, ...hookOptions]);

@@ -34,7 +34,7 @@ export function ConnectCommand({ agentKey }: { agentKey?: string }) {
     ? 'It has you sign in, which gets that machine a key with you as its owner.'
     : pipe
       ? "The key will stay in the shell's history."
-      : "It asks for the key, which so stays out of the shell's history.";
+      : "It asks for the key, to keep that out of the shell's history.";
 
   return (
     <div className="connect-command">

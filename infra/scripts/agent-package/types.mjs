@@ -35,7 +35,8 @@ export function addTypes(folder) {
   const files = new Set(exportedFiles('.d.ts').map((path) => join(root, path)));
   for (const file of files) {
     const place = placeOf(file);
-    let text = readFileSync(file, 'utf8');
+    // No type of ours uses zod's translations, which are a file for each language.
+    let text = /zod.v4.locales.index/.test(file) ? 'export {};' : readFileSync(file, 'utf8');
     const source = ts.createSourceFile(file, text, ts.ScriptTarget.Latest);
     for (const { text: specifier, pos, end } of specifiersIn(source).toReversed()) {
       if (isBuiltin(specifier) || peers.includes(packageNameOf(specifier))) continue;

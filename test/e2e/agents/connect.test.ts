@@ -44,9 +44,10 @@ test('changes nothing without a key that a hook can use', async () => {
     connect(home, `${agent.key!.slice(0, -8)}AAAAAAAA`),
     connect(home, admin.key),
     connect(home, agent.key, [], { GATEHOUSE_URL: 'http://other.invalid' }),
+    connect(home, agent.key, ['--', '--managed']),
   ]);
   expect(refusals).toMatchObject(
-    [/No key was given/, /key/, /needs an agent's key/, /GATEHOUSE_URL is/].map((why) => ({
+    [/No key was given/, /not known here/, /needs an agent's key/, /GATEHOUSE_URL is/, /managed/].map((why) => ({
       code: 1,
       stderr: expect.stringMatching(why),
     })),
