@@ -22,7 +22,7 @@ function packed(folder) {
   return join(scratch, output.trim().split('\n').at(-1));
 }
 
-/** A clone that is not built yet borrows the checkout's build, which the install from git has already repeated. */
+/** A clone that is not built yet borrows the checkout's build, to save time: the install from git has tried a fresh one. */
 function packedAgent() {
   if (!existsSync(join(cloned(), 'dist')) && existsSync(join(root, 'dist/built'))) {
     symlinkSync(join(root, 'node_modules'), join(clone, 'node_modules'));

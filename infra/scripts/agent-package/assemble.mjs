@@ -9,7 +9,8 @@ import { addTypes } from './types.mjs';
 /** `folder` is apps/agent, or a copy of it. */
 export async function assemble(folder) {
   rmSync(join(folder, 'dist'), { recursive: true, force: true });
-  const sources = await Promise.all([addModules(folder), addBundles(folder), addTypes(folder)]);
-  addNotices(folder, sources.flat());
+  // esbuild works in a process of its own meanwhile.
+  const code = Promise.all([addModules(folder), addBundles(folder)]);
+  addNotices(folder, [...addTypes(folder), ...(await code).flat()]);
   writeManifest(folder, { derived: true });
 }
