@@ -34,26 +34,31 @@ const seldomUsed = {
 };
 
 /**
- * Modules that only some calls `import()`. Each is a bundle of its own, since all of a bundle's bytecode is read at its start.
- * It has its own copy of whatever it imports, so neither `instanceof` nor a module's state carries over from its caller.
+ * Modules that only some calls `import()`, by their bundle: all of a bundle's bytecode is read at its start. A bundle has its own
+ * copy of whatever it imports, so neither `instanceof` nor a module's state carries over from its caller.
  */
-const onDemand = [
-  'libs/hosts/gather/for-command.ts',
-  'libs/hosts/gather/for-write.ts',
-  'libs/client/network/proxied.ts',
-  'libs/client/offline/offline-answers.ts',
-  'libs/client/offline/offline-sync.ts',
-];
-const bundleOf = (source) => source.replace(/^libs\/|\.ts$/g, '').replaceAll('/', '-');
+const onDemand = {
+  engine: ['libs/hosts/gather/for-command.ts', 'libs/client/offline/offline-answers.ts'],
+  write: ['libs/hosts/gather/for-write.ts'],
+  proxy: ['libs/client/network/proxied.ts'],
+  sync: ['libs/client/offline/offline-sync.ts'],
+};
+const bundleOf = (file) =>
+  Object.keys(onDemand).find((name) => onDemand[name].some((source) => join(root, source) === file));
 const loadedOnDemand = {
   name: 'loaded-on-demand',
   setup(bundler) {
     bundler.onResolve({ filter: /^\..*\.js$/ }, ({ path, resolveDir }) => {
-      const source = onDemand.find((each) => join(root, each) === resolve(resolveDir, path.replace(/js$/, 'ts')));
-      return source && { path: bundleOf(source), namespace: 'bundle' };
+      const bundle = bundleOf(resolve(resolveDir, path.replace(/js$/, 'ts')));
+      return bundle && { path: bundle, namespace: 'bundle' };
     });
     bundler.onLoad({ filter: /./, namespace: 'bundle' }, ({ path }) => ({
       contents: `module.exports = runBundle('${path}.js');`,
+    }));
+    bundler.onResolve({ filter: /^on-demand:/ }, ({ path }) => ({ path: path.split(':')[1], namespace: 'entry' }));
+    bundler.onLoad({ filter: /./, namespace: 'entry' }, ({ path }) => ({
+      contents: onDemand[path].map((source) => `export * from './${source}';`).join('\n'),
+      resolveDir: root,
     }));
   },
 };
@@ -99,7 +104,7 @@ const { metafile, outputFiles } = await build({
   ...options,
   entryPoints: [
     ...['hook', 'end-call', 'approvals-test'].map((name) => `apps/cli/bundles/${name}.ts`),
-    ...onDemand.map((source) => ({ in: source, out: bundleOf(source) })),
+    ...Object.keys(onDemand).map((name) => ({ in: `on-demand:${name}`, out: name })),
   ],
   entryNames: '[name]',
   outdir: 'dist/bundles',
@@ -169,5 +174,3 @@ warmUp('approvals-test.js', [
   'cd app && git status | grep -c "$NAME" > out.txt; rm -r ./old',
 ]);
 rmSync(scratch, { recursive: true });
-
-if (!process.argv.includes('--if-stale')) await import('./build-types.mjs');

@@ -167,6 +167,10 @@ class Review(TypedDict):
     assessment: str
 
 
+Note = dict[str, Any]
+"""What a dry run remembers of a session. Pass it back as it came."""
+
+
 class _BundleOffer(TypedDict):
     version: str
 
@@ -221,10 +225,6 @@ class Demand(_Demand, total=False):
     choices: list[Choice]
     max_grant: int
     host_ask: bool
-
-
-Note = dict[str, Any]
-"""What a dry run remembers of a session. Pass it back as it came."""
 
 
 class _Evaluation(Judgement):
