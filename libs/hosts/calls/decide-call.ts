@@ -18,7 +18,7 @@ export interface Connection {
   /** Ends the wait. */
   readonly signal: AbortSignal;
   /** Kept as the ids of the approvals that are still open, for the caller to withdraw. */
-  readonly openApprovals: Set<string>;
+  readonly openApprovals?: Set<string>;
 }
 
 const maxActions = 500;
@@ -99,12 +99,12 @@ export async function decideCall(
   const requestFor = (action: Action) => ({ ...requests[actions.indexOf(action)], action, ...fields });
   const decide = async (action: Action) => {
     const decision = await client.decide({ ...requestFor(action), host_can_ask: hostCanAsk || undefined }, { signal });
-    if (decision.approval?.id) openApprovals.add(decision.approval.id);
+    if (decision.approval?.id) openApprovals?.add(decision.approval.id);
     return decision;
   };
   const enforce = async (decision: Decision) => {
     const { approval } = await client.enforce(decision, { signal });
-    if (approval) openApprovals.delete(approval.id);
+    if (approval) openApprovals?.delete(approval.id);
   };
   const isHanded = ({ verdict, handed_to_host }: Decision) =>
     hostCanAsk && verdict === 'ask' && handed_to_host === true;
@@ -131,7 +131,7 @@ export async function decideCall(
       : { verdict: 'allow' };
   } catch (error) {
     if (!(error instanceof ActionRefused) || error.kind === 'failed') throw error;
-    if (error.approval) openApprovals.delete(error.approval.id);
+    if (error.approval) openApprovals?.delete(error.approval.id);
     return denial(error);
   }
 }

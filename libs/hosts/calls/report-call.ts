@@ -8,7 +8,7 @@ import { sessionOf, type Fields } from './payload.js';
 import { readCall } from './read-call.js';
 
 /** Without what the host may have changed since it judged: the folder that it is in, and what it adds to its own tools. */
-function comparable({ name, amendsOwnTools }: Host, action: Action): Action {
+export function comparable({ name, amendsOwnTools }: Host, action: Action): Action {
   if (action.kind === 'file') return { ...action, cwd: undefined, real_path: undefined, replaces: undefined };
   if (action.kind === 'command') return { ...action, cwd: undefined };
   return action.kind === 'tool' && action.server === name && amendsOwnTools

@@ -141,12 +141,17 @@ export const toolCall = (server: string, name: string, input: Fields): Action[] 
   { kind: 'tool', server, name, arguments: input },
 ];
 
+export function mcpNameOf(toolName: string): { server: string; name: string } | undefined {
+  const [, server, name] = /^mcp__(.+?)__(.+)$/s.exec(toolName) ?? [];
+  return server && name ? { server, name } : undefined;
+}
+
 /** A tool that is neither in the table nor named `mcp__SERVER__TOOL` is judged as `HOST/TOOL`, so a new one never slips by. */
 export function toolNamed(name: string, host: string, tools: Readonly<Record<string, Tool>>): Tool {
   const known = Object.hasOwn(tools, name) ? tools[name] : undefined;
   if (known) return known;
-  const [, server = host, mcpName = name] = /^mcp__(.+?)__(.+)$/s.exec(name) ?? [];
-  return (input) => toolCall(server, mcpName, input);
+  const mcp = mcpNameOf(name) ?? { server: host, name };
+  return (input) => toolCall(mcp.server, mcp.name, input);
 }
 
 /** Reads a payload that has the tool in `tool_name` and its arguments in `tool_input`, as most hosts send it. */
