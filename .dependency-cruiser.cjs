@@ -49,6 +49,11 @@ module.exports = {
         path: '^(node:)?(fs|net|dns|https?|child_process|worker_threads)(/|$)|node_modules/(@nestjs|kysely|pg|ioredis)/',
       },
     ),
+    rule(
+      'adapters-load-no-server-code',
+      { path: libs(['adapters']) },
+      { path: '^(apps|libs)/', pathNot: libs(['contract', 'engine', 'client', 'platform/files', 'hosts', 'adapters']) },
+    ),
     rule('platform-knows-no-domain', { path: libs(['platform']) }, { path: libs(['engine', 'policy', 'client']) }),
     rule('api-has-no-sql', { path: '^apps/api/' }, { path: 'node_modules/(kysely|pg)/' }),
     rule(

@@ -39,3 +39,15 @@ it('the exported engine loads neither the server nor any I/O', async () => {
     ),
   ).toEqual([]);
 });
+
+it.for([
+  ['claude-agent-sdk', []],
+  ['langchain', ['langchain']],
+  ['openai-agents', ['@openai/agents']],
+  ['vercel-ai', []],
+])('the adapter %s loads no other SDK, and nothing of the server', async ([name, own]) => {
+  const loaded = await packagesLoadedBy(`libs/adapters/${name}.ts`);
+  expect(loaded.filter((each) => /anthropic|openai|langchain|^ai$|nestjs|kysely|^pg|redis|bullmq/.test(each))).toEqual(
+    own,
+  );
+});
