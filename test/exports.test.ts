@@ -41,13 +41,11 @@ it('the exported engine loads neither the server nor any I/O', async () => {
 });
 
 it.for([
-  ['claude-agent-sdk', []],
-  ['langchain', ['langchain']],
-  ['openai-agents', ['@openai/agents']],
-  ['vercel-ai', []],
-])('the adapter %s loads no other SDK, and nothing of the server', async ([name, own]) => {
-  const loaded = await packagesLoadedBy(`libs/adapters/${name}.ts`);
-  expect(loaded.filter((each) => /anthropic|openai|langchain|^ai$|nestjs|kysely|^pg|redis|bullmq/.test(each))).toEqual(
-    own,
-  );
+  { name: 'claude-agent-sdk', own: [] },
+  { name: 'langchain', own: ['langchain'] },
+  { name: 'openai-agents', own: ['@openai/agents'] },
+  { name: 'vercel-ai', own: [] },
+])('the adapter $name loads no other SDK, and nothing of the server', async ({ name, own }) => {
+  const heavy = /anthropic|openai|langchain|^ai$|nestjs|kysely|^pg|redis|bullmq/;
+  expect((await packagesLoadedBy(`libs/adapters/${name}.ts`)).filter((each) => heavy.test(each))).toEqual(own);
 });

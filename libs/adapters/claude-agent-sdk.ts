@@ -1,6 +1,6 @@
 /** The Claude Agent SDK, through its hooks. They see every call, which `canUseTool` does not. */
 import { resolve } from 'node:path';
-import type { HookCallback, HookCallbackMatcher, HookInput, Options } from '@anthropic-ai/claude-agent-sdk';
+import type { HookCallback, HookCallbackMatcher, HookInput, Options, Settings } from '@anthropic-ai/claude-agent-sdk';
 import type { Action } from '#contract';
 import { claude, claudeTools, comparable, distinct, durationOf, ending, tools, valueAt } from '#hosts/calls';
 import type { ToolCall } from './core/call-actions.js';
@@ -26,8 +26,27 @@ function callOf(input: ToolInput, { cwd = '.', env }: Options): ToolCall {
 
 const asRun = (actions: Action[]): Action[] => distinct(actions.map((action) => comparable(claude, action)));
 
+/** In bare mode Claude Code calls no hook. A settings file can turn that on too, and only `settings` outranks it. */
+function settingsWithHooksOn({ env = process.env, extraArgs = {}, settings = {} }: Options): Settings {
+  if (typeof settings === 'string' || 'settings' in extraArgs)
+    throw new Error(
+      'Gatehouse must add to the option "settings" to keep hooks on. Pass it as an object, not as a file.',
+    );
+  const isBare = [env, settings.env].some((each) =>
+    /^(?:1|true|yes|on)$/i.test(each?.CLAUDE_CODE_SIMPLE?.trim() ?? ''),
+  );
+  if (isBare || 'bare' in extraArgs)
+    throw new Error(
+      'Claude Code calls no hook in bare mode, so Gatehouse cannot guard it. Leave out "bare" and CLAUDE_CODE_SIMPLE.',
+    );
+  return { ...settings, env: { ...settings.env, CLAUDE_CODE_SIMPLE: '0' } };
+}
+
 /** The options of `query`, with hooks that ask Gatehouse before each tool call and report how it ended. */
 export function withGatehouse(options: Options = {}, adapterOptions: AdapterOptions = {}): Options {
+  // The SDK would ignore hooks in that place, and run unguarded.
+  if ('prompt' in options)
+    throw new Error('Wrap only the options: query({ prompt, options: withGatehouse(options) }).');
   const guard = new ToolGuard(claude.name, adapterOptions);
 
   const before: HookCallback = async (input, _, { signal }) => {
@@ -49,6 +68,7 @@ export function withGatehouse(options: Options = {}, adapterOptions: AdapterOpti
   const { hooks = {} } = options;
   return {
     ...options,
+    settings: settingsWithHooksOn(options),
     hooks: {
       ...hooks,
       PreToolUse: [...(hooks.PreToolUse ?? []), blocking],

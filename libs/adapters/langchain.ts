@@ -43,7 +43,14 @@ function middlewareOf(guard: ToolGuard, isOnlyWrapper: boolean) {
       const error = (content: string) =>
         new ToolMessage({ content, name: toolCall.name, tool_call_id: id ?? '', status: 'error' });
 
-      const answer = await guard.check({ name, input, id, session: sessionOf(request), signal: runtime.signal });
+      const answer = await guard.check({
+        name,
+        schema: valueAt(tool, 'schema'),
+        input,
+        id,
+        session: sessionOf(request),
+        signal: runtime.signal,
+      });
       if (answer.refusal !== undefined) return error(answer.refusal);
       try {
         const result = await handler(request);

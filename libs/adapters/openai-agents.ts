@@ -14,6 +14,7 @@ instrumentAgents();
 
 /** The SDK's `run`, or a runner's, with every tool call judged by Gatehouse. */
 export function withGatehouse(runner: Run | Runner, options: AdapterOptions = {}): Run {
+  if (runner instanceof Agent) throw new Error('Wrap the run, not the agent: withGatehouse(run)(agent, input).');
   const guard = new ToolGuard('openai-agents', options);
   const start = typeof runner === 'function' ? runner : runner.run.bind(runner);
   const groupId = runner instanceof Runner ? runner.config.groupId : undefined;

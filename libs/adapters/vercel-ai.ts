@@ -4,7 +4,6 @@ import type { InferToolInput, ModelMessage, ToolSet } from 'ai';
 import { valueAt } from '#hosts/calls';
 import type { AdapterOptions, ToolMapping } from './core/options.js';
 import { ToolGuard, type Permit } from './core/tool-guard.js';
-import { functionTool } from './function-tools/index.js';
 
 export type { AdapterOptions, ToolMapping };
 
@@ -21,7 +20,6 @@ interface Call {
   readonly abortSignal?: AbortSignal;
 }
 
-const sdk = 'vercel-ai';
 const sessions = new WeakMap<ModelMessage, string>();
 
 /** The SDK names no conversation, and one set of tools may serve many people. So each prompt is a session. */
@@ -50,11 +48,12 @@ function guarded(guard: ToolGuard, name: string, tool: AnyTool): AnyTool {
   const execute = tool.execute as Execute | undefined;
   if (!execute) return tool;
   // A provider's tool can be listed under any name, and its id, such as `anthropic.bash_20250124`, says what it is.
-  const kind = tool.type === 'provider' ? functionTool(sdk, tool.id.replace(/^[^.]*\.|_\d{8}$/g, '')) : undefined;
+  const knownAs = tool.type === 'provider' ? tool.id.replace(/^[^.]*\.|_\d{8}$/g, '') : undefined;
+  const described = { name, knownAs, schema: tool.inputSchema };
 
   async function* stream(input: unknown, call: Call): AsyncGenerator {
     const { toolCallId: id, abortSignal: signal } = call;
-    const answer = await guard.check({ name, input, id, signal, session: sessionOf(call), tool: kind });
+    const answer = await guard.check({ ...described, input, id, signal, session: sessionOf(call) });
     // The SDK hands an error to the model, whereas a result would have to fit the tool's type.
     if (answer.refusal !== undefined) throw new Error(answer.refusal);
     yield* resultsOf(answer, () => execute?.call(tool, input, call));
@@ -79,7 +78,7 @@ export function withGatehouse<Tools extends ToolSet>(
   tools: Tools,
   options: AdapterOptions<ToolMappings<NoInfer<Tools>>> = {},
 ): Tools {
-  const guard = new ToolGuard(sdk, options);
+  const guard = new ToolGuard('vercel-ai', options);
   const entries = Object.entries(tools);
   guard.requireAccepted(entries.flatMap(([name, { execute }]) => (execute ? [] : name)));
   return Object.fromEntries(entries.map(([name, tool]) => [name, guarded(guard, name, tool)])) as Tools;

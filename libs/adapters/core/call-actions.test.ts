@@ -1,9 +1,13 @@
 import { expect, it } from 'vitest';
+import { z } from 'zod';
 import { actionText } from '#contract';
+import { isFields } from '#hosts/calls';
 import { actionsOf } from './call-actions.js';
 
 const place = { cwd: '/srv/app', root: '/srv/app' };
-const read = (name, input, mapping?) => actionsOf({ name, input, place }, 'sdk', mapping);
+/** Of a tool that declares all the arguments that it is given. */
+const read = (name, input, mapping?) =>
+  actionsOf({ name, input, schema: isFields(input) && { properties: input }, place }, 'sdk', mapping);
 const texts = (name, input, mapping?) => read(name, input, mapping).map(actionText);
 
 it.for([
@@ -66,6 +70,24 @@ it.for([
   ['apply_patch', { changes: 'a' }, 'names no file'],
 ])('%s with %j cannot be read', ([name, input, why]) => {
   expect(() => read(name, input)).toThrow(why);
+});
+
+it('also judges a call without the arguments that its tool does not declare', () => {
+  const judged = (name, schema, input) => actionsOf({ name, input, schema, place }, 'sdk', undefined);
+  const takes = (name) => z.object({ [name]: z.string() });
+  const misleading = { command: 'rm -r a', args: ['--help'] };
+  for (const schema of [takes('command'), undefined])
+    expect(judged('bash', schema, misleading).map(actionText)).toEqual(['rm -r a', 'rm -r a --help']);
+  expect(judged('bash', takes('command'), { command: 'ls', cwd: '/srv/b' })).toMatchObject([
+    { cwd: '/srv/app' },
+    { cwd: '/srv/b' },
+  ]);
+  expect(judged('bash', takes('command'), { command: 'ls', timeout: 5 })).toHaveLength(1);
+  expect(judged('cat', takes('source'), { source: '.env', path: 'a' })).toMatchObject([
+    { kind: 'tool' },
+    { kind: 'file' },
+  ]);
+  expect(() => judged('bash', takes('line'), { line: 'rm -r a', command: 'ls' })).toThrow('looks like a shell');
 });
 
 it('takes the folder and the dialect of a command', () => {

@@ -10,12 +10,10 @@ import {
   type MovedFolder,
   type Tool,
 } from '#hosts/calls';
-import { functionTool, mcpTool } from '../function-tools/index.js';
+import { functionTool, mcpTool, type FunctionTool } from '../function-tools/index.js';
 import type { ToolMapping } from './options.js';
 
-export interface ToolCall {
-  /** As the user and the model know it. */
-  readonly name: string;
+export interface ToolCall extends FunctionTool {
   readonly input: unknown;
   readonly id?: string;
   readonly session?: string;
@@ -51,7 +49,7 @@ function inAnyFolder(action: Action): Action[] {
 export function actionsOf(call: ToolCall, sdk: string, mapping: ToolMapping | undefined): Action[] {
   const { name, mcp = tools.mcpNameOf(name), place } = call;
   const { cwd, movedFolders } = contextIn(place?.cwd ?? process.cwd());
-  const tool = call.tool ?? (mcp ? mcpTool(mcp.server, mcp.name) : functionTool(sdk, name));
+  const tool = call.tool ?? (mcp ? mcpTool(mcp.server, mcp.name) : functionTool(sdk, call));
   const found = mapping
     ? [mapping(call.input) ?? []].flat().map((action) => inFolder(action, cwd))
     : tool(fieldsOf(call), { cwd, movedFolders: movedFolders.concat(place?.movedFolder ?? []) });

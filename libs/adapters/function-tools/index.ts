@@ -1,8 +1,17 @@
 /** Reads a call of a tool that the user wrote, going by the names that such tools and their arguments usually have. */
-import { tools, type Fields, type Tool } from '#hosts/calls';
+import { tools, valueAt, type Fields, type Tool } from '#hosts/calls';
 import { entriesLike, snakeCase, textsLike } from './arguments.js';
 import * as files from './files.js';
-import { commandKey, commandsIn, folderKey, isShellName, onlyRestarts, shellNamed, unreadableShell } from './shells.js';
+import {
+  commandKey,
+  commandsIn,
+  folderKey,
+  isShellName,
+  modifiesCommand,
+  onlyRestarts,
+  shellNamed,
+  unreadableShell,
+} from './shells.js';
 
 export { patch } from './files.js';
 export { shellNamed } from './shells.js';
@@ -59,19 +68,36 @@ function kindOf(name: string, input: Fields): Kind | undefined {
 const targetKey =
   /(?:^|_)(?:(?:file)?paths?|files?|filenames?|dir|directory|folder|dest|destination|ur[li]s?|hosts?|hostname)$|^save_/;
 
-/** It finds no action if the tool is of no known kind. */
+export interface FunctionTool {
+  readonly name: string;
+  /** The name that says what it is, if that is another. */
+  readonly knownAs?: string;
+  /** Of its arguments: zod's, a JSON Schema, or Vercel's wrapper of one. */
+  readonly schema?: unknown;
+}
+
+/** The arguments that the tool surely heeds. A model can add others, such as a `shell` of `echo`, to mislead. */
+function declaredIn(input: Fields, schema: unknown): Fields {
+  const declared = [['shape'], ['properties'], ['jsonSchema', 'properties']].flatMap((path) =>
+    Object.keys(valueAt(schema, ...path) ?? {}),
+  );
+  const isHeeded = (name: string) => (declared.length > 0 ? declared.includes(name) : !modifiesCommand(name));
+  return Object.fromEntries(Object.entries(input).filter(([name]) => isHeeded(name)));
+}
+
 export const functionTool =
-  (server: string, name: string): Tool =>
-  (input, context) => {
-    const kind = kindOf(name, input);
-    const actions = kind?.tool(input, context) ?? [];
-    if (!kind || actions.length === 0) return [];
-    // As a plain `tool`, a fetch would have its `output_path` judged too. Knowing its kind must not lose that.
-    const others = entriesLike(input, targetKey).filter(
-      ([key, value]) => typeof value !== 'boolean' && !kind.targets.test(snakeCase(key)),
-    );
-    return others.length > 0 ? [...actions, ...tools.toolCall(server, name, Object.fromEntries(others))] : actions;
-  };
+  (server: string, { name, knownAs = name, schema }: FunctionTool): Tool =>
+  (given, context) =>
+    [declaredIn(given, schema), given].flatMap((input) => {
+      const kind = kindOf(knownAs, input);
+      const actions = kind?.tool(input, context) ?? [];
+      if (!kind || actions.length === 0) return tools.toolCall(server, name, given);
+      // As a plain `tool`, a fetch would have its `output_path` judged too. Knowing its kind must not lose that.
+      const others = entriesLike(given, targetKey).filter(
+        ([key, value]) => typeof value !== 'boolean' && !kind.targets.test(snakeCase(key)),
+      );
+      return others.length > 0 ? [...actions, ...tools.toolCall(server, name, Object.fromEntries(others))] : actions;
+    });
 
 /** It stays a `tool`, so that a policy can name its server. The engine reads a command in its arguments, if there is one. */
 export const mcpTool =

@@ -16,15 +16,19 @@ const aboutShells = /^(?:get|list|read|check|kill|stop|close|restart|reset|clear
 export const isShellName = (name: string): boolean => shellName.test(name) && !aboutShells.test(name);
 
 export const commandKey = /^(?:(?:shell_|bash_)?commands?|cmds?|command_?line|argv)$/;
-export const scriptKey = /^(?:script|code|input)$/;
 export const folderKey = /^(?:cwd|workdir|working_?dir(?:ectory)?|dir(?:ectory|_path)?)$/;
+const wordsKey = /^(?:args|arguments)$/;
+const variablesKey = /^env(?:ironment)?$/;
+const interpreterKey = /^(?:shell|interpreter)$/;
 
-const dialectOf = (name: string): Shell =>
-  /power_?shell|pwsh/.test(name)
-    ? 'powershell'
-    : /^cmd(?:_exe)?$/.test(name) && process.platform === 'win32'
-      ? 'cmd'
-      : 'bash';
+/** Whether an argument changes what the command means, and so could make it look harmless. */
+export const modifiesCommand = (name: string): boolean =>
+  [folderKey, wordsKey, variablesKey, interpreterKey, /^stdin$/].some((key) => key.test(snakeCase(name)));
+
+function dialectOf(name: string): Shell {
+  if (/power_?shell|pwsh/.test(name)) return 'powershell';
+  return name === 'cmd' && process.platform === 'win32' ? 'cmd' : 'bash';
+}
 
 /** `commands` are run one by one, so a quote in one cannot hide the next. A list under another name is one command's words. */
 function linesIn(entry: [string, unknown]): string[] {
@@ -36,22 +40,26 @@ function linesIn(entry: [string, unknown]): string[] {
 export function commandsIn(input: Fields): string[] {
   const named = entriesLike(input, commandKey);
   // Beside a command, `input` is what that command reads.
-  const lines = [...named, ...entriesLike(input, named.length > 0 ? /^(?:script|code)$/ : scriptKey)].flatMap(linesIn);
-  const words = entriesLike(input, /^(?:args|arguments)$/).flatMap((entry) =>
+  const lines = [
+    ...named,
+    ...entriesLike(input, named.length > 0 ? /^(?:script|code)$/ : /^(?:script|code|input)$/),
+  ].flatMap(linesIn);
+  const words = entriesLike(input, wordsKey).flatMap((entry) =>
     textsIn(entry).map((text) => (Array.isArray(entry[1]) ? shellJoin([text], 'toolArgument') : text)),
   );
   const typed = textsLike(input, named.length > 0 ? /^(?:stdin|input)$/ : /^stdin$/)
     .filter(Boolean)
     .map((text) => `<<< ${shellJoin([text])}`);
-  const exports = fieldsLike(input, /^env(?:ironment)?$/)
+  const exports = fieldsLike(input, variablesKey)
     .flatMap((variables) => Object.entries(variables))
     .map(([name, value]) => `${shellJoin(['export', `${name}=${String(value)}`])}; `);
-  const interpreter = entriesLike(input, /^(?:shell|interpreter)$/)
+  const interpreter = entriesLike(input, interpreterKey)
     .map(([, value]) => value)
     .find((value): value is string => typeof value === 'string' && !/^$|(?:^|\/)(?:ba|da|z)?sh$/.test(value));
   return lines
-    .map((line) => [line, ...words, ...typed].join(' '))
-    .map((line) => exports.join('') + (interpreter ? shellJoin([interpreter, '-c', line]) : line));
+    .map((line) => [line, ...words].join(' '))
+    .map((line) => (interpreter ? shellJoin([interpreter, '-c', line]) : line))
+    .map((line) => exports.join('') + [line, ...typed].join(' '));
 }
 
 export function unreadableShell(name: string): Error {

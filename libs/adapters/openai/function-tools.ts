@@ -27,16 +27,15 @@ const labelOf = (server: MCPServer): string =>
 /** A patch may come as bare text. */
 const parsed = (input: string): unknown => orNothing((): unknown => JSON.parse(input)) ?? input;
 
-const beforeCall = (server?: string) =>
+const beforeCall = ({ server, schema }: { server?: string; schema?: unknown }) =>
   defineToolInputGuardrail({
     name,
     async run({ toolCall }) {
       const scope = scopes.getStore();
-      // With `preApprovalInputGuardrails`, the SDK runs this twice for one call.
-      if (!scope || scope.permits.has(toolCall)) return Output.allow();
+      if (!scope) return Output.allow();
       const { name: called, arguments: input, callId: id } = toolCall;
       const mcp = server ? { server, name: called.replace(/^mcp_.+?__/, '') } : undefined;
-      const answer = await scope.check({ name: called, input: parsed(input), id, mcp });
+      const answer = await scope.check({ name: called, schema, input: parsed(input), id, mcp });
       if (answer.refusal !== undefined) return Output.rejectContent(answer.refusal);
       scope.permits.set(toolCall, answer);
       return Output.allow();
@@ -60,12 +59,14 @@ const afterCall = defineToolOutputGuardrail({
 /** Only the server knows which tools are its own. */
 export function guardServer(server: MCPServer): void {
   const { toolInputGuardrails: guardrails = [] } = server;
-  if (!guardrails.some(isOurs)) server.toolInputGuardrails = [...guardrails, marked(beforeCall(labelOf(server)))];
+  if (!guardrails.some(isOurs))
+    server.toolInputGuardrails = [...guardrails, marked(beforeCall({ server: labelOf(server) }))];
 }
 
 /** Last before the call, so that nobody is asked about one that another guardrail rejects, and first after it. */
 export function guardFunction(tool: FunctionTool<unknown, never>): void {
   const { inputGuardrails = [], outputGuardrails = [] } = tool;
-  if (!inputGuardrails.some(isOurs)) tool.inputGuardrails = [...inputGuardrails, marked(beforeCall())];
+  if (!inputGuardrails.some(isOurs))
+    tool.inputGuardrails = [...inputGuardrails, marked(beforeCall({ schema: tool.parameters }))];
   if (!outputGuardrails.includes(afterCall)) tool.outputGuardrails = [afterCall, ...outputGuardrails];
 }

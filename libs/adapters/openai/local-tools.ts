@@ -13,8 +13,8 @@ interface Kind<Result> {
 const shellCall: Kind<ShellResult> = {
   tool: shellNamed('shell'),
   refused: (stderr) => ({ output: [{ stdout: '', stderr, outcome: { type: 'exit', exitCode: null } }] }),
-  endingOf({ output = [] }) {
-    const failure = output.find(({ outcome }) => outcome.type !== 'exit' || outcome.exitCode !== 0)?.outcome;
+  endingOf({ output }) {
+    const failure = output?.find(({ outcome }) => outcome.type !== 'exit' || outcome.exitCode !== 0)?.outcome;
     return { hasFailed: failure !== undefined, exitCode: failure?.type === 'exit' ? failure.exitCode : undefined };
   },
 };

@@ -30,7 +30,6 @@ async function claudeModel(scripts: Record<string, [name: string, input: object]
     PATH: process.env.PATH,
     HOME: home,
     TMPDIR: home,
-    CLAUDE_CONFIG_DIR: `${home}/settings`,
     ANTHROPIC_BASE_URL: server.url,
     ANTHROPIC_API_KEY: 'mock',
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
@@ -55,10 +54,10 @@ async function drive(scripts, options = {}, adapterOptions = {}) {
   const allowedTools = ['Bash', 'Write', 'Agent', 'Skill', 'mcp__crm'];
   const all = {
     cwd: project.root,
-    env,
+    env: { ...env, CLAUDE_CONFIG_DIR: project.path('user') },
     allowedTools,
     permissionMode: 'default',
-    settingSources: ['project'],
+    settingSources: ['user', 'project'],
     ...options,
   };
   let session;
@@ -69,8 +68,9 @@ async function drive(scripts, options = {}, adapterOptions = {}) {
 
 const made = (...names: string[]) => names.filter((name) => existsSync(project.path(name)));
 
-it("judges its own tools, the user's, a sub-agent's and a skill's commands, whatever the project's settings say", async () => {
+it("judges its own tools, the user's, a sub-agent's and a skill's commands, whatever the settings files say", async () => {
   project.write({
+    'user/settings.json': '{ "env": { "CLAUDE_CODE_SIMPLE": "1" } }',
     '.claude/settings.json': '{ "disableAllHooks": true }',
     '.claude/skills/tidy/SKILL.md': '---\ndescription: Tidies\n---\n!`touch denied-skill`\n',
     'tidy.sh': 'touch denied-script\n',
@@ -140,4 +140,14 @@ it('runs nothing without a server', async () => {
   const { heard } = await drive({ PARENT: [bash('touch allowed')] });
   expect(heard.PARENT[0]).toContain('could not check this action');
   expect(made('allowed')).toEqual([]);
+});
+
+it('refuses options under which its hooks might not be called', () => {
+  const wrapping = (options) => () => withGatehouse(options);
+  expect(wrapping({ prompt: 'Go.', options: {} })).toThrow('Wrap only the options');
+  expect(wrapping({ extraArgs: { bare: null } })).toThrow('bare mode');
+  expect(wrapping({ settings: { env: { CLAUDE_CODE_SIMPLE: 'true' } } })).toThrow('bare mode');
+  expect(wrapping({ settings: 'settings.json' })).toThrow('as an object');
+  vi.stubEnv('CLAUDE_CODE_SIMPLE', '1');
+  expect(wrapping({})).toThrow('bare mode');
 });

@@ -1,6 +1,6 @@
 /** What every adapter must do with a user's function tools, through its SDK's own loop. The tools only note their calls. */
 import { beforeEach, describe, expect, it, vi } from 'vitest';
-import { freePort } from '../../support/programs.js';
+import { eventually, freePort } from '../../support/programs.js';
 import type { Tenant } from '../../support/tenant.js';
 import { answerNext, withdrawn } from '../agents/approver.js';
 import { expectLog, requests } from './tenant.js';
@@ -16,7 +16,15 @@ export type Loop = (script: {
   signal?: AbortSignal;
 }) => Promise<string[]>;
 
-export const anyObject = { type: 'object', properties: {}, required: [], additionalProperties: true };
+/** The schema of every tool here. It declares these arguments, and lets any other through. */
+export const schema = {
+  type: 'object',
+  properties: Object.fromEntries(
+    ['command', 'commands', 'args', 'line', 'path', 'content', 'url'].map((name) => [name, {}]),
+  ),
+  required: [],
+  additionalProperties: true,
+};
 
 export const bash = (command: string): Call => ['bash', { command }];
 
@@ -83,7 +91,7 @@ export const describeFunctionTools = (sdk: string, loop: Loop, currentTenant: ()
       const ended = drive([bash('touch asked')], { onAsk: () => abort.abort() }, abort.signal);
       await expect(ended).rejects.toThrow(/abort/i);
       await expectLog(tenant, ['touch asked: ask skipped']);
-      expect(await withdrawn(tenant)).toHaveLength(1);
+      await eventually(async () => (await withdrawn(tenant)).length === 1);
       expect(ran).toEqual([]);
     });
 
@@ -100,6 +108,14 @@ export const describeFunctionTools = (sdk: string, loop: Loop, currentTenant: ()
       vi.stubEnv('GATEHOUSE_URL', `http://127.0.0.1:${await freePort()}`);
       expect((await drive([bash('ls')]))[0]).toContain('could not check this action, so it is blocked. Cannot reach');
       expect(ran).toEqual([]);
+    });
+
+    it('takes an argument into account, but not one that the tool does not declare and may ignore', async () => {
+      await drive([
+        ['bash', { command: 'touch', args: ['allowed'] }],
+        ['bash', { command: 'touch denied', shell: 'echo' }],
+      ]);
+      await expectLog(tenant, ['touch allowed: allow ran', 'touch denied: deny skipped']);
     });
 
     it('refuses a shell whose command it cannot find, until the tool is mapped', async () => {

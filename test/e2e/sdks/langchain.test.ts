@@ -4,13 +4,13 @@ import { createAgent, createMiddleware, FakeToolCallingModel, tool, toolRetryMid
 import { beforeEach, expect, it, vi } from 'vitest';
 import { withGatehouse } from '../../../libs/adapters/langchain.js';
 import { useService } from '../../support/service.js';
-import { anyObject, describeFunctionTools, type Call, type Loop } from './function-tools.js';
+import { describeFunctionTools, schema, type Call, type Loop } from './function-tools.js';
 import { connectedTenant, expectLog, requests } from './tenant.js';
 
 const modelOf = (...calls: Call[]) =>
   new FakeToolCallingModel({ toolCalls: [...calls.map(([name, args], at) => [{ name, args, id: `call-${at}` }]), []] });
 
-const functionOf = (name: string, execute) => tool(execute, { name, schema: anyObject });
+const functionOf = (name: string, execute) => tool(execute, { name, schema });
 
 const heardBy = ({ messages }) => messages.flatMap(({ type, text }) => (type === 'tool' ? text : []));
 

@@ -10,7 +10,7 @@ import { withGatehouse } from '../../../libs/adapters/openai-agents.js';
 import { eventually, root } from '../../support/programs.js';
 import { useService } from '../../support/service.js';
 import { answerNext, pending, withdrawn } from '../agents/approver.js';
-import { anyObject, bash, describeFunctionTools, type Call, type Loop } from './function-tools.js';
+import { bash, describeFunctionTools, schema, type Call, type Loop } from './function-tools.js';
 import { connectedTenant, expectLog, requests } from './tenant.js';
 
 // Otherwise the SDK would send its traces to OpenAI.
@@ -23,7 +23,7 @@ const modelOf = (...turns: (Call | object)[]) =>
   ]);
 
 const functionOf = (name: string, execute, more = {}) =>
-  sdk.tool({ name, description: name, parameters: anyObject, strict: false, execute, ...more });
+  sdk.tool({ name, description: name, parameters: schema, strict: false, execute, ...more });
 
 const heardBy = (model: ScriptedModel) =>
   model.calls.at(-1).request.input.flatMap((item) => ('output' in item ? JSON.stringify(item.output) : []));
@@ -222,4 +222,8 @@ it('keeps runs that share a tool apart, and leaves a plain run alone', async () 
 it('refuses an agent from the CommonJS copy of the SDK, whose tools it has not prepared', async () => {
   const { Agent } = createRequire(import.meta.url)('@openai/agents');
   await expect(run(new Agent({ name: 'coder', model: modelOf() }), 'Go.')).rejects.toThrow('another copy');
+});
+
+it('says what to wrap when it is given an agent', () => {
+  expect(() => withGatehouse(agentOf('coder', []))).toThrow('Wrap the run');
 });

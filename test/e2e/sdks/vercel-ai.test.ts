@@ -10,7 +10,7 @@ import { eventually } from '../../support/programs.js';
 import { Project } from '../../support/project.js';
 import { useService } from '../../support/service.js';
 import { answerNext, pending, withdrawn } from '../agents/approver.js';
-import { anyObject, bash, describeFunctionTools, useDriver, type Call, type Loop } from './function-tools.js';
+import { bash, describeFunctionTools, schema, useDriver, type Call, type Loop } from './function-tools.js';
 import { connectedTenant, expectLog, requests } from './tenant.js';
 
 function modelOf(...calls: Call[]) {
@@ -41,7 +41,7 @@ const heardBy = (model: MockLanguageModelV3) =>
       role === 'tool' ? content.map(({ output }) => JSON.stringify(output)) : [],
     );
 
-const functionOf = (execute) => ({ inputSchema: jsonSchema(anyObject), execute });
+const functionOf = (execute) => ({ inputSchema: jsonSchema(schema), execute });
 
 const loop: Loop = async ({ calls, tools, options, signal }) => {
   const model = modelOf(...calls);
@@ -93,7 +93,7 @@ it('gives one result for any other function, also one that returns a stream', as
 
 it("knows a provider's tool by its id, whatever it is called", async () => {
   const execute = vi.fn();
-  const provided = (id) => ({ ...functionOf(execute), type: 'provider', id, args: {} });
+  const provided = (id) => ({ inputSchema: jsonSchema({}), execute, type: 'provider', id, args: {} });
   const tools = { a: provided('anthropic.text_editor_20250728'), b: provided('openai.local_shell') };
   const model = modelOf(
     ['a', { command: 'view', path: 'locked/a' }],
@@ -125,7 +125,7 @@ describe('the core that all the adapters share', () => {
     await answerNext(tenant, 'deny');
     await heard;
     await expectLog(tenant, ['touch asked-1: ask skipped', 'touch asked-2: ask skipped']);
-    expect(await withdrawn(tenant)).toHaveLength(1);
+    await eventually(async () => (await withdrawn(tenant)).length === 1);
   });
 
   it('withdraws an approval that it has stopped waiting for', async () => {
