@@ -39,3 +39,13 @@ it('the exported engine loads neither the server nor any I/O', async () => {
     ),
   ).toEqual([]);
 });
+
+it.for([
+  { name: 'claude-agent-sdk', own: [] },
+  { name: 'langchain', own: ['langchain'] },
+  { name: 'openai-agents', own: ['@openai/agents'] },
+  { name: 'vercel-ai', own: [] },
+])('the adapter $name loads no other SDK, and nothing of the server', async ({ name, own }) => {
+  const heavy = /anthropic|openai|langchain|^ai$|nestjs|kysely|^pg|redis|bullmq/;
+  expect((await packagesLoadedBy(`libs/adapters/${name}.ts`)).filter((each) => heavy.test(each))).toEqual(own);
+});
