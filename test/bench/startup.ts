@@ -1,10 +1,12 @@
 /** `npm run bench -- startup [ROUNDS]`: times whole runs of the built program against `node -e 0`, in alternating rounds. */
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { rmSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Installation } from '../support/installation.js';
-import { bin, root, scratchFolder } from '../support/programs.js';
+import { createClient, fetchTransport, type Transport } from '#client/node';
+import { Installation, type Server } from '../support/installation.js';
+import { bin, freePort, root, scratchFolder } from '../support/programs.js';
+import { usualPolicy } from './service/rig.js';
 
 const rounds = Number(process.argv[2] ?? 60);
 const home = (process.env.GATEHOUSE_TEST_SCRATCH = scratchFolder('startup'));
@@ -24,8 +26,25 @@ const dryRun = (...options: string[]) => [bin, 'approvals', 'test', ...options, 
 const percentile = (times: number[], share: number) =>
   times.toSorted((a, b) => a - b)[Math.floor(times.length * share)];
 
+/** The variables of an agent that has a bundle. */
+async function preparedAgent(server: Server, isCutOff: boolean) {
+  const { agent, publish } = await server.tenant();
+  await publish(`offline: { max_age: 1h }\n${usualPolicy}`);
+  const url = isCutOff ? `http://127.0.0.1:${await freePort()}` : server.url;
+  const transport: Transport = (to, request) => fetchTransport(to.replace(url, server.url), request);
+  const folder = join(home, '.config/gatehouse/offline');
+  const { offline } = createClient({ url, key: agent.key, transport, offline: { folder } });
+  await offline.sync();
+  // One process syncs for a whole outage. This one stands in for it, so that none is left behind.
+  const lease = JSON.stringify({ pid: process.pid, at: Date.now() });
+  if (isCutOff) writeFileSync(join((await offline.status()).folder, 'syncing.json'), lease);
+  return { GATEHOUSE_URL: url, GATEHOUSE_KEY: agent.key, PATH: process.env.PATH };
+}
+
 try {
-  const { agent, auditor } = await (await installation.serve()).tenant();
+  const server = await installation.serve();
+  const { agent, auditor } = await server.tenant();
+  const [prepared, cutOff] = [await preparedAgent(server, false), await preparedAgent(server, true)];
   const cases = [
     { name: 'node -e 0', args: ['-e', '0'] },
     ...Object.entries(calls).map(([name, input]) => ({
@@ -33,6 +52,13 @@ try {
       input,
       args: [bin, 'hook', 'claude'],
       env: { GATEHOUSE_URL: agent.url, GATEHOUSE_KEY: agent.key, PATH: process.env.PATH },
+    })),
+    { name: 'hook, ls, with max_age', input: calls['hook, ls'], args: [bin, 'hook', 'claude'], env: prepared },
+    ...(['ls', 'touch a'] as const).map((command) => ({
+      name: `hook, ${command}, offline`,
+      input: calls[`hook, ${command}`],
+      args: [bin, 'hook', 'claude'],
+      env: cutOff,
     })),
     {
       name: 'hook end-call, ls',
