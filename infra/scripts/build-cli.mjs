@@ -13,7 +13,9 @@ const pureLibraries = {
   name: 'pure-libraries',
   setup(bundler) {
     bundler.onResolve({ filter: /^[#.]/ }, async ({ path, importer, kind, resolveDir, pluginData }) => {
-      if (pluginData || importer.includes('node_modules', root.length) || kind === 'entry-point') return undefined;
+      // jsonc-parser does not say that it is pure, and its formatter builds tables as it loads.
+      const isForeign = importer.includes('node_modules', root.length) && !importer.includes('jsonc-parser');
+      if (pluginData || isForeign || kind === 'entry-point') return undefined;
       return { ...(await bundler.resolve(path, { importer, kind, resolveDir, pluginData: true })), sideEffects: false };
     });
   },

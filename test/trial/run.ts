@@ -24,7 +24,8 @@ async function setUp(name: string, agent: { url: string; key?: string }) {
     );
     await work().finally(() => writeFileSync(settings, text));
   }
-  return { propose, loseProgram, withoutFirstHook };
+  const hasBundle = async () => (await gatehouse(['offline', '--json'], { env })).json().ready_until;
+  return { propose, loseProgram, withoutFirstHook, hasBundle };
 }
 
 try {
@@ -61,7 +62,29 @@ try {
     );
     console.log(`ok  ${name}: the log says what ran, and that command is the one discrepancy`);
   }
-  await server.program.stop();
+  const prepared = await server.tenant();
+  await prepared.publish('offline: { max_age: 1h }\napprovals: { deny: ["touch denied*"] }');
+  const withBundles: Awaited<ReturnType<typeof setUp>>[] = [];
+  for (const name of hostNames) {
+    withBundles.push(await setUp(name, prepared.agent));
+    await withBundles.at(-1)!.propose('under max_age, a first command fetches the bundle', 'first.txt', { runs: true });
+    await eventually(withBundles.at(-1)!.hasBundle);
+  }
+  const restarted = await server.restart('SIGKILL', async () => {
+    for (const { propose } of withBundles) {
+      await propose('during an outage an allowed command runs', 'offline.txt', { runs: true });
+      await propose('and a denied one does not', 'denied.txt', { runs: false, modelHears: 'Gatehouse blocked' });
+    }
+  });
+  await eventually(async () => {
+    const { items } = await prepared.auditor.ok('GET', '/v1/decisions?offline=true');
+    const ran = items.filter(({ execution }) => execution?.status === 'ran');
+    return items.length === 2 * hostNames.length && ran.length === hostNames.length;
+  });
+  assert.deepEqual((await prepared.auditor.ok('GET', '/v1/discrepancies')).items, []);
+  console.log('ok  what was decided and run during the outage is in the log');
+
+  await restarted.program.stop();
   for (const { propose, loseProgram } of agents) {
     await propose('with the server down, nothing runs', 'unchecked.txt', {
       runs: false,

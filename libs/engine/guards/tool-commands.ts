@@ -71,12 +71,17 @@ export function commandsIn({ server, name, arguments: given }: ToolAction): Embe
     ...sql,
     ...python.map((key) => whole(key, `python3 -c ${quoted(strings(given[key]).join('\n'))}`)),
     ...typed.map((key) => ({ ...whole(key, strings(given[key]).join('\n'), shellOf(tool)), isTyped: true })),
-    ...[...commands, ...scripts].filter((key) => !typed.includes(key)).map((key) => commandLine(tool, given, key)),
+    ...[...commands, ...scripts].filter((key) => !typed.includes(key)).flatMap((key) => commandLines(tool, given, key)),
   ];
 }
 
-function commandLine(tool: string, given: Record<string, unknown>, key: string): EmbeddedCommand {
-  const value = given[key];
+/** A tool may run a list of commands as one script or one by one, and in a script an open quote would hide the next. */
+function commandLines(tool: string, given: Record<string, unknown>, key: string): EmbeddedCommand[] {
+  const items = key.endsWith('s') ? strings(given[key]) : [];
+  return [given[key], ...(items.length > 1 ? items : [])].map((value) => commandLine(tool, given, key, value));
+}
+
+function commandLine(tool: string, given: Record<string, unknown>, key: string, value: unknown): EmbeddedCommand {
   const isArgv = Array.isArray(value) && !key.endsWith('s');
   const head = isArgv ? strings(value).map(quoted).join(' ') : strings(value).join('\n');
   const rest = Array.isArray(given.args) ? strings(given.args).map(quoted) : strings(given.args);

@@ -13,6 +13,7 @@ export const ineffectiveParts = (document: PolicyDocument, layer: CompiledLayer)
   ...(isBlank(document.source) ? [problemAt(wholeDocument, 'the policy is empty; write {} if you mean that')] : []),
   ...switchedOffLists(layer),
   ...emptySources(layer),
+  ...unusedOfflineLimit(layer),
   ...unusedFiles(document, layer.written),
   ...doubtfulUsers(layer.written),
 ];
@@ -55,6 +56,14 @@ function emptySources({ written: { security }, blocklists, scanRules }: Compiled
   const folder = security?.tirith_policy_dir;
   if (!folder || scanRules.length > 0) return emptyFiles;
   return [...emptyFiles, problemAt(folder, `no scan rules were loaded from ${quote(folder.value)}; add a .yaml file`)];
+}
+
+/** A fleet that names no `max_age` has the organisation's. */
+function unusedOfflineLimit({ origin, written: { offline } }: CompiledLayer): Problem[] {
+  const isOff = offline?.max_age ? offline.max_age.value === 0 : origin === 'org';
+  return isOff && offline?.max_decisions
+    ? [problemAt(offline.max_decisions, 'no agent decides offline by this layer; set offline.max_age')]
+    : [];
 }
 
 function unusedFiles(document: PolicyDocument, written: WrittenPolicy): Problem[] {

@@ -74,7 +74,7 @@ const files = (names: string) =>
     .map((name) => `fs.${name} fs.promises.${name} .${name}Sync`)
     .join(' ');
 
-const remoteCalls = combined(serviceCalls, httpClients('axios got ky', 'fetch globalThis.fetch axios got'));
+const remoteCalls = () => combined(serviceCalls(), httpClients('axios got ky', 'fetch globalThis.fetch axios got'));
 
 export const javascript: ScriptLanguage = {
   name: 'javascript',
@@ -83,41 +83,43 @@ export const javascript: ScriptLanguage = {
   concatenation: '+',
   imports,
   hints: /\$`|\b(?:fs|child_process|dotenv|env)\b/,
-  effects: combined(
-    {
-      ...databaseCalls,
-      [`${files('rm rmdir')} Deno.remove Deno.removeSync`]: removes,
-      'fs.remove fs.removeSync fs.emptyDir .emptyDirSync .rimraf .rimrafSync rimraf.sync del.deleteSync del.deleteAsync':
-        does.deletesTree,
-      'shelljs.rm': ({ args }, script) => script.start([text('rm'), ...args]),
-      [files('unlink')]: does.deletes,
-      [`${files('readFile')} .createReadStream Deno.readTextFile Deno.readTextFileSync Deno.readFile Bun.file`]:
-        does.reads,
-      [`${files('writeFile appendFile truncate outputFile')} .createWriteStream Deno.writeTextFile Deno.writeTextFileSync Deno.writeFile Bun.write`]:
-        does.writes,
-      [files('open')]: does.opens,
-      [files('copyFile cp copy')]: does.copies,
-      [files('symlink')]: does.links,
-      [files('mkdir')]: does.makesFolder,
-      [files('rename move')]: does.moves,
-      [files('chmod')]: does.actsAs('chmod', 1, 0),
-      'dotenv.config process.loadEnvFile': does.readsDotenv,
-      'child_process.exec .execSync shelljs.exec execa.execaCommand execa.execaCommandSync Bun.$ zx.$ execa.$':
-        does.runsShell,
-      $: (call, script) => (script.mentions(shellTag) ? does.runsShell(call, script) : undefined),
-      'child_process.spawn child_process.execFile .spawnSync .execFileSync Bun.spawn Deno.Command Deno.run .execa .execaSync':
-        spawns,
-      'eval globalThis.eval global.eval vm.Script .runInThisContext .runInNewContext .runInContext': does.evaluates,
-      Function: ({ args }, script) => does.evaluates({ args: args.slice(-1), named: new Map() }, script),
-      load: (call, script) => (script.invocation.program.startsWith('mongo') ? does.runsFile(call, script) : undefined),
-      'require import process.mainModule.require module.createRequire() createRequire()': loads,
-      'process.kill': does.signals(0),
-      'fetch globalThis.fetch axios axios.get axios.post axios.put got http.get https.get http.request https.request':
-        does.fetches,
-      '.write .end .send': does.transmits,
-    },
-    remoteCalls,
-  ),
+  effects: () =>
+    combined(
+      {
+        ...databaseCalls,
+        [`${files('rm rmdir')} Deno.remove Deno.removeSync`]: removes,
+        'fs.remove fs.removeSync fs.emptyDir .emptyDirSync .rimraf .rimrafSync rimraf.sync del.deleteSync del.deleteAsync':
+          does.deletesTree,
+        'shelljs.rm': ({ args }, script) => script.start([text('rm'), ...args]),
+        [files('unlink')]: does.deletes,
+        [`${files('readFile')} .createReadStream Deno.readTextFile Deno.readTextFileSync Deno.readFile Bun.file`]:
+          does.reads,
+        [`${files('writeFile appendFile truncate outputFile')} .createWriteStream Deno.writeTextFile Deno.writeTextFileSync Deno.writeFile Bun.write`]:
+          does.writes,
+        [files('open')]: does.opens,
+        [files('copyFile cp copy')]: does.copies,
+        [files('symlink')]: does.links,
+        [files('mkdir')]: does.makesFolder,
+        [files('rename move')]: does.moves,
+        [files('chmod')]: does.actsAs('chmod', 1, 0),
+        'dotenv.config process.loadEnvFile': does.readsDotenv,
+        'child_process.exec .execSync shelljs.exec execa.execaCommand execa.execaCommandSync Bun.$ zx.$ execa.$':
+          does.runsShell,
+        $: (call, script) => (script.mentions(shellTag) ? does.runsShell(call, script) : undefined),
+        'child_process.spawn child_process.execFile .spawnSync .execFileSync Bun.spawn Deno.Command Deno.run .execa .execaSync':
+          spawns,
+        'eval globalThis.eval global.eval vm.Script .runInThisContext .runInNewContext .runInContext': does.evaluates,
+        Function: ({ args }, script) => does.evaluates({ args: args.slice(-1), named: new Map() }, script),
+        load: (call, script) =>
+          script.invocation.program.startsWith('mongo') ? does.runsFile(call, script) : undefined,
+        'require import process.mainModule.require module.createRequire() createRequire()': loads,
+        'process.kill': does.signals(0),
+        'fetch globalThis.fetch axios axios.get axios.post axios.put got http.get https.get http.request https.request':
+          does.fetches,
+        '.write .end .send': does.transmits,
+      },
+      remoteCalls(),
+    ),
   functions: {
     'net.connect net.createConnection net.Socket net.createServer tls.connect Deno.connect Bun.connect': does.connects,
     atob: does.decodes,

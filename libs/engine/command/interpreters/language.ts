@@ -43,8 +43,8 @@ export interface ScriptLanguage {
   readonly bareCalls?: boolean;
   /** Arguments may be given as `name=value`. */
   readonly keywords?: boolean;
-  /** Functions that matter. A script that names none of them, and has none of the `hints`, is not read. */
-  readonly effects: Library;
+  /** Functions that matter. A script that names none of them, and has none of the `hints`, is not read. Most hooks never need the table. */
+  effects(): Library;
   readonly hints?: RegExp;
   /** But for its `hints`, a script cannot reach `a.b` without naming `a`. */
   readonly namesModules?: boolean;
@@ -68,7 +68,7 @@ const indexes = new Map<ScriptLanguage, LibraryIndex>();
 export function libraryOf(language: ScriptLanguage): LibraryIndex {
   let library = indexes.get(language);
   if (!library) {
-    const effects = nameMap(language.effects);
+    const effects = nameMap(language.effects());
     library = {
       handlers: new Map([...nameMap(language.functions), ...effects]),
       constants: nameMap(language.constants),

@@ -96,7 +96,7 @@ export const perl: ScriptLanguage = {
     while (tokens[end]?.kind === 'name' || tokens[end]?.text === '::') end++;
     return end;
   },
-  effects: {
+  effects: () => ({
     ...databaseCalls,
     '.rmtree .remove_tree': eachArgument(does.deletesTree),
     'unlink rmdir': eachArgument((call, script) =>
@@ -119,7 +119,7 @@ export const perl: ScriptLanguage = {
     '.get .post .post_form .getprint': (call, script) =>
       call.args[0]?.text.includes('://') ? does.fetches(call, script) : undefined,
     '.getstore .mirror': does.downloads,
-  },
+  }),
   functions: {
     'socket IO.Socket.INET IO.Socket.INET.new': does.connects,
     '.decode_base64 pack unpack': does.decodes,

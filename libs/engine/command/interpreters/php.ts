@@ -23,7 +23,7 @@ export const php: ScriptLanguage = {
   concatenation: '.',
   bareCalls: true,
   hints: /`/,
-  effects: {
+  effects: () => ({
     ...databaseCalls,
     'system exec shell_exec passthru popen proc_open': does.runsShell,
     eval: does.evaluates,
@@ -39,7 +39,7 @@ export const php: ScriptLanguage = {
     posix_kill: does.signals(0),
     pcntl_fork: does.forks,
     curl_init: does.fetches,
-  },
+  }),
   functions: {
     'fsockopen stream_socket_client socket_create': does.connects,
     'base64_decode gzinflate hex2bin str_rot13': does.decodes,

@@ -88,13 +88,14 @@ const verbs = (owners: string, names: string) =>
     .flatMap((owner) => names.split(' ').map((name) => `${owner}.${name}`))
     .join(' ');
 
-const remoteCalls = combined(
-  serviceCalls,
-  httpClients(
-    'requests httpx requests.Session() httpx.Client() httpx.AsyncClient() aiohttp.ClientSession()',
-    'urllib.request.Request',
-  ),
-);
+const remoteCalls = () =>
+  combined(
+    serviceCalls(),
+    httpClients(
+      'requests httpx requests.Session() httpx.Client() httpx.AsyncClient() aiohttp.ClientSession()',
+      'urllib.request.Request',
+    ),
+  );
 
 const REACHES_OUT = /\b(?:socket|requests|httpx|aiohttp|urllib\d?|urlopen|urlretrieve|HTTPS?Connection)\b/;
 
@@ -107,59 +108,60 @@ export const python: ScriptLanguage = {
   imports,
   hints: /\b(?:getattr|shutil|subprocess|environ|__import__|import_module)\b/,
   namesModules: true,
-  effects: combined(
-    {
-      ...databaseCalls,
-      '.rmtree .remove_tree': (call, script) => script.deleteTree(does.subject(call) ?? call.receiver),
-      'os.remove os.unlink os.rmdir os.removedirs': does.deletes,
-      '.unlink .rmdir': does.onReceiver(does.deletes),
-      'os.system os.popen subprocess.getoutput subprocess.getstatusoutput commands.getoutput asyncio.create_subprocess_shell pexpect.run pexpect.spawn':
-        does.runsShell,
-      [`${verbs('subprocess', 'run call check_call check_output Popen')} pty.spawn`]: subprocess,
-      'asyncio.create_subprocess_exec': ({ args }, script) => script.start(args),
-      [verbs('os', 'execv execvp execve execvpe execl execlp posix_spawn posix_spawnp')]: replacesProcess,
-      [verbs('os', 'spawnl spawnlp spawnv spawnvp')]: (call, script) =>
-        replacesProcess({ ...call, args: call.args.slice(1) }, script),
-      'exec builtins.exec __builtins__.exec': does.evaluates,
-      'eval builtins.eval': evaluatesExpression,
-      'runpy.run_path execfile': does.runsFile,
-      'pickle.loads marshal.loads': (call, script) =>
-        script.untrustedText === 'downloaded' ? does.evaluates(call, script) : undefined,
-      'open io.open codecs.open os.open gzip.open builtins.open': does.opens,
-      '.open': (call, script) => (call.receiver?.textual ? does.onReceiver(does.opens)(call, script) : undefined),
-      '.read_text .read_bytes': does.onReceiver(does.reads),
-      '.write_text .write_bytes .touch .symlink_to': does.onReceiver(does.writes),
-      '.read .read_csv .read_json .from_private_key_file': (call, script) =>
-        call.args[0]?.textual || call.args[0]?.items ? does.reads(call, script) : undefined,
-      'tarfile.open().add zipfile.ZipFile().write': does.reads,
-      'shutil.make_archive': ({ args, named }, script) => script.touch('reads', args[2] ?? named.get('root_dir')),
-      'shutil.unpack_archive': ({ args, named }, script) =>
-        script.touch('unpacks', args[1] ?? named.get('extract_dir')),
-      '.extractall': ({ args, named }, script) => script.touch('unpacks', args[0] ?? named.get('path')),
-      'fileinput.input fileinput.FileInput': (call, script) =>
-        (isTrue(call.named.get('inplace')) ? does.writes : does.reads)(call, script),
-      '.load_dotenv .dotenv_values': does.readsDotenv,
-      'os.truncate dotenv.set_key': does.writes,
-      [`${verbs('shutil', 'copy copy2 copyfile copytree')} os.link`]: does.copies,
-      'os.symlink': does.links,
-      'os.mkdir os.makedirs': does.makesFolder,
-      '.mkdir': does.onReceiver(does.makesFolder),
-      'shutil.move os.rename os.replace': does.moves,
-      // With two arguments, `replace` is the method of strings.
-      '.rename .replace': (call, script) =>
-        call.receiver?.textual && call.args.length === 1 ? does.onReceiver(does.moves)(call, script) : undefined,
-      'os.chmod': changesMode,
-      '.chmod': does.onReceiver(changesMode),
-      'os.kill': does.signals(0),
-      'os.fork': does.forks,
-      'os.dup2': does.rewiresStreams,
-      [`${verbs('requests httpx requests.Session() httpx.Client()', 'get post put patch delete request')} .urlopen urllib.request.Request .HTTPConnection .HTTPSConnection`]:
-        does.fetches,
-      '.urlretrieve': does.downloads,
-      '.send .sendall .sendto .request': needing([REACHES_OUT], does.transmits),
-    },
-    remoteCalls,
-  ),
+  effects: () =>
+    combined(
+      {
+        ...databaseCalls,
+        '.rmtree .remove_tree': (call, script) => script.deleteTree(does.subject(call) ?? call.receiver),
+        'os.remove os.unlink os.rmdir os.removedirs': does.deletes,
+        '.unlink .rmdir': does.onReceiver(does.deletes),
+        'os.system os.popen subprocess.getoutput subprocess.getstatusoutput commands.getoutput asyncio.create_subprocess_shell pexpect.run pexpect.spawn':
+          does.runsShell,
+        [`${verbs('subprocess', 'run call check_call check_output Popen')} pty.spawn`]: subprocess,
+        'asyncio.create_subprocess_exec': ({ args }, script) => script.start(args),
+        [verbs('os', 'execv execvp execve execvpe execl execlp posix_spawn posix_spawnp')]: replacesProcess,
+        [verbs('os', 'spawnl spawnlp spawnv spawnvp')]: (call, script) =>
+          replacesProcess({ ...call, args: call.args.slice(1) }, script),
+        'exec builtins.exec __builtins__.exec': does.evaluates,
+        'eval builtins.eval': evaluatesExpression,
+        'runpy.run_path execfile': does.runsFile,
+        'pickle.loads marshal.loads': (call, script) =>
+          script.untrustedText === 'downloaded' ? does.evaluates(call, script) : undefined,
+        'open io.open codecs.open os.open gzip.open builtins.open': does.opens,
+        '.open': (call, script) => (call.receiver?.textual ? does.onReceiver(does.opens)(call, script) : undefined),
+        '.read_text .read_bytes': does.onReceiver(does.reads),
+        '.write_text .write_bytes .touch .symlink_to': does.onReceiver(does.writes),
+        '.read .read_csv .read_json .from_private_key_file': (call, script) =>
+          call.args[0]?.textual || call.args[0]?.items ? does.reads(call, script) : undefined,
+        'tarfile.open().add zipfile.ZipFile().write': does.reads,
+        'shutil.make_archive': ({ args, named }, script) => script.touch('reads', args[2] ?? named.get('root_dir')),
+        'shutil.unpack_archive': ({ args, named }, script) =>
+          script.touch('unpacks', args[1] ?? named.get('extract_dir')),
+        '.extractall': ({ args, named }, script) => script.touch('unpacks', args[0] ?? named.get('path')),
+        'fileinput.input fileinput.FileInput': (call, script) =>
+          (isTrue(call.named.get('inplace')) ? does.writes : does.reads)(call, script),
+        '.load_dotenv .dotenv_values': does.readsDotenv,
+        'os.truncate dotenv.set_key': does.writes,
+        [`${verbs('shutil', 'copy copy2 copyfile copytree')} os.link`]: does.copies,
+        'os.symlink': does.links,
+        'os.mkdir os.makedirs': does.makesFolder,
+        '.mkdir': does.onReceiver(does.makesFolder),
+        'shutil.move os.rename os.replace': does.moves,
+        // With two arguments, `replace` is the method of strings.
+        '.rename .replace': (call, script) =>
+          call.receiver?.textual && call.args.length === 1 ? does.onReceiver(does.moves)(call, script) : undefined,
+        'os.chmod': changesMode,
+        '.chmod': does.onReceiver(changesMode),
+        'os.kill': does.signals(0),
+        'os.fork': does.forks,
+        'os.dup2': does.rewiresStreams,
+        [`${verbs('requests httpx requests.Session() httpx.Client()', 'get post put patch delete request')} .urlopen urllib.request.Request .HTTPConnection .HTTPSConnection`]:
+          does.fetches,
+        '.urlretrieve': does.downloads,
+        '.send .sendall .sendto .request': needing([REACHES_OUT], does.transmits),
+      },
+      remoteCalls(),
+    ),
   functions: {
     'socket.socket socket.create_connection socket.create_server': does.connects,
     '.b64decode .b32decode .b85decode .urlsafe_b64decode .decodebytes .unhexlify .fromhex .decompress codecs.decode':

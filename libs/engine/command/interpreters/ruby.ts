@@ -57,34 +57,35 @@ export const ruby: ScriptLanguage = {
     if (module) bindings.open(module.text);
     return module && at + 2;
   },
-  effects: combined(
-    {
-      ...databaseCalls,
-      '.rm_rf .rm_r .rmtree .remove_dir .remove_entry .remove_entry_secure': (call, script) =>
-        script.deleteTree(call.args[0] ?? call.receiver),
-      'File.delete File.unlink FileUtils.rm FileUtils.rm_f FileUtils.remove_file': does.deletes,
-      'system exec spawn Kernel.system Kernel.exec Kernel.spawn Process.spawn Process.exec IO.popen PTY.spawn .popen3 .popen2 .popen2e .capture2 .capture2e .capture3':
-        does.runsCommand,
-      'eval Kernel.eval .instance_eval .class_eval binding.eval': does.evaluates,
-      load: does.runsFile,
-      'File.read File.readlines File.binread File.foreach IO.read IO.readlines YAML.load_file': does.reads,
-      'File.write File.binwrite File.truncate IO.write FileUtils.touch': does.writes,
-      'File.open File.new': does.opens,
-      'open Kernel.open URI.open': opensAnything,
-      '.read .readlines': onPath(does.reads),
-      '.write': onPath(does.writes),
-      'Dotenv.load Dotenv.parse': does.readsDotenv,
-      'FileUtils.cp FileUtils.cp_r FileUtils.copy FileUtils.ln_s FileUtils.ln_sf File.symlink': does.copies,
-      'FileUtils.mv FileUtils.move File.rename': does.moves,
-      'File.chmod FileUtils.chmod FileUtils.chmod_R': does.actsAs('chmod', 0, 1),
-      'Process.kill': does.signals(1),
-      'fork Process.fork': does.forks,
-      '.reopen': does.rewiresStreams,
-      'Net.HTTP.get Net.HTTP.get_response Net.HTTP.post Net.HTTP.post_form Net.HTTP.start HTTParty.get Faraday.get':
-        does.fetches,
-    },
-    httpClients('HTTParty Faraday RestClient', ''),
-  ),
+  effects: () =>
+    combined(
+      {
+        ...databaseCalls,
+        '.rm_rf .rm_r .rmtree .remove_dir .remove_entry .remove_entry_secure': (call, script) =>
+          script.deleteTree(call.args[0] ?? call.receiver),
+        'File.delete File.unlink FileUtils.rm FileUtils.rm_f FileUtils.remove_file': does.deletes,
+        'system exec spawn Kernel.system Kernel.exec Kernel.spawn Process.spawn Process.exec IO.popen PTY.spawn .popen3 .popen2 .popen2e .capture2 .capture2e .capture3':
+          does.runsCommand,
+        'eval Kernel.eval .instance_eval .class_eval binding.eval': does.evaluates,
+        load: does.runsFile,
+        'File.read File.readlines File.binread File.foreach IO.read IO.readlines YAML.load_file': does.reads,
+        'File.write File.binwrite File.truncate IO.write FileUtils.touch': does.writes,
+        'File.open File.new': does.opens,
+        'open Kernel.open URI.open': opensAnything,
+        '.read .readlines': onPath(does.reads),
+        '.write': onPath(does.writes),
+        'Dotenv.load Dotenv.parse': does.readsDotenv,
+        'FileUtils.cp FileUtils.cp_r FileUtils.copy FileUtils.ln_s FileUtils.ln_sf File.symlink': does.copies,
+        'FileUtils.mv FileUtils.move File.rename': does.moves,
+        'File.chmod FileUtils.chmod FileUtils.chmod_R': does.actsAs('chmod', 0, 1),
+        'Process.kill': does.signals(1),
+        'fork Process.fork': does.forks,
+        '.reopen': does.rewiresStreams,
+        'Net.HTTP.get Net.HTTP.get_response Net.HTTP.post Net.HTTP.post_form Net.HTTP.start HTTParty.get Faraday.get':
+          does.fetches,
+      },
+      httpClients('HTTParty Faraday RestClient', ''),
+    ),
   functions: {
     'TCPSocket.new TCPSocket.open TCPServer.new Socket.new Socket.tcp': does.connects,
     '.decode64 .strict_decode64 .urlsafe_decode64 .unpack .unpack1 .inflate': does.decodes,

@@ -195,12 +195,13 @@ const commonMethods: Library = {
   ),
 };
 
-const namedMethods = SERVICE_METHODS.flatMap(([library, rule, effect, methods]) =>
-  nameList(methods).map((method): Library => ({
-    [`.${method} .${camelCase(method)}`]: reports(rule, `${effect} (${method}).`, (_, script) =>
-      script.mentions(library),
-    ),
-  })),
-);
+const namedMethods = () =>
+  SERVICE_METHODS.flatMap(([library, rule, effect, methods]) =>
+    nameList(methods).map((method): Library => ({
+      [`.${method} .${camelCase(method)}`]: reports(rule, `${effect} (${method}).`, (_, script) =>
+        script.mentions(library),
+      ),
+    })),
+  );
 
-export const serviceCalls: Library = combined(commonMethods, ...namedMethods);
+export const serviceCalls = (): Library => combined(commonMethods, ...namedMethods());

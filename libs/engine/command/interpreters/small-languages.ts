@@ -21,20 +21,20 @@ export const lua: ScriptLanguage = {
   ...basics,
   name: 'lua',
   syntax: { comment: /--.*/y, name, literal, escapeRadix: 10 },
-  effects: { 'os.execute io.popen': does.runsShell, 'os.remove': does.deletes, 'io.open io.lines': does.opens },
+  effects: () => ({ 'os.execute io.popen': does.runsShell, 'os.remove': does.deletes, 'io.open io.lines': does.opens }),
 };
 
 export const r: ScriptLanguage = {
   ...basics,
   name: 'r',
   syntax: { comment: /#.*/y, name, literal },
-  effects: { system: does.runsShell, system2: does.runsCommand, unlink: removes, readLines: does.reads },
+  effects: () => ({ system: does.runsShell, system2: does.runsCommand, unlink: removes, readLines: does.reads }),
 };
 
 export const julia: ScriptLanguage = {
   ...basics,
   name: 'julia',
   syntax: { comment: /#.*/y, name, literal },
-  effects: { run: does.runsShell, rm: removes, open: does.opens },
+  effects: () => ({ run: does.runsShell, rm: removes, open: does.opens }),
   functions: { homedir: () => home },
 };
