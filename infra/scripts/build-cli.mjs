@@ -105,7 +105,7 @@ chmodSync(join(root, 'dist/gatehouse.cjs'), 0o755);
 const { metafile, outputFiles } = await build({
   ...options,
   entryPoints: [
-    ...['hook', 'end-call', 'approvals-test'].map((name) => `apps/cli/bundles/${name}.ts`),
+    ...['hook', 'end-call', 'keep-syncing', 'approvals-test'].map((name) => `apps/cli/bundles/${name}.ts`),
     ...Object.keys(onDemand).map((name) => ({ in: `on-demand:${name}`, out: name })),
   ],
   entryNames: '[name]',

@@ -198,6 +198,7 @@ describe('warnings', () => {
     ['security: { website_blocklist: [a.example.com, example.com] }', /"a.example.com" is shadowed by "example.com"/],
     ['security: { website_blocklist: { enabled: false, domains: [a.example] } }', /1 blocklist rule switched off/],
     ['approvals: { mode: off, ask: ["a *", "b *"] }', /2 ask rules switched off/],
+    ['offline: { max_decisions: 10 }', /set offline.max_age/],
     [' ', /the policy is empty/],
     ['\ufeff# approvals:\r\n---\r\n  # deny: [a]', /the policy is empty/],
     ['security: { tirith_policy_dir: rules }', /no scan rules were loaded/],

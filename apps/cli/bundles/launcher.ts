@@ -32,6 +32,8 @@ if (command === 'hook' && hostNames.includes(subcommand) && !wantsHelp) {
   console.error(reason);
   writeReply({ decision: 'block', reason }, reason);
   process.exit(2);
+} else if (command === 'offline' && subcommand === 'keep-syncing') {
+  runBundle(`${__dirname}/bundles/keep-syncing.js`, require);
 } else if (command === 'approvals' && subcommand === 'test' && !wantsHelp) {
   runBundle(`${__dirname}/bundles/approvals-test.js`, require);
 } else {

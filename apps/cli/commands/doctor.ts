@@ -26,7 +26,7 @@ import { requester } from '../identity.js';
 import { aligned, present } from '../output.js';
 import { configuredServer, profilePath, readProfile } from '../profile.js';
 import { programCommand } from './hook/program.js';
-import { readinessText } from './offline.js';
+import { readinessText } from './offline/index.js';
 
 async function checkKey(agent: Client): Promise<string> {
   const { tenant, key } = await agent.me();

@@ -22,7 +22,10 @@ export const commands: Record<string, Entry> = {
   hook: entry("put Gatehouse before an agent's tool calls", () => import('./hook/index.js')),
   run: entry('ask, wait for the approval, then run a command', () => import('./run/index.js')),
   'mcp-proxy': entry('guard the tool calls to an MCP server', () => import('./mcp-proxy/index.js')),
-  offline: entry('say whether this machine could go on through an outage, or sync it', () => import('./offline.js')),
+  offline: entry(
+    'say whether this machine could go on through an outage, or sync it',
+    () => import('./offline/index.js'),
+  ),
   doctor: entry('prove the path from hook to log', () => import('./doctor.js')),
   redact: entry('mask the credentials in standard input', () => import('./redact.js')),
   scan: entry('scan files for secrets, malicious code and injected instructions', () => import('./scan.js')),

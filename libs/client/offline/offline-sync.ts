@@ -94,15 +94,7 @@ class Sync {
     const refresh_at = asked_at + Math.min(life / 4, longestRefresh);
     const { public_key } = bundle;
     store.write('bundle', bundle);
-    store.write('held', {
-      public_key,
-      issued_at,
-      expires_at,
-      version,
-      timeout,
-      asked_at,
-      refresh_at,
-    });
+    store.write('held', { public_key, issued_at, expires_at, version, timeout, asked_at, refresh_at });
     // A live answer may have outdated it on its way.
     return store.held() || attempts === 1 ? undefined : this.refresh(attempts - 1);
   }
@@ -111,7 +103,7 @@ class Sync {
   private async upload({ tenant, key }: Identity): Promise<number> {
     const upload = new Upload(this.http, this.onProgress);
     const parent = dirname(this.terms.folder);
-    for (const folder of namesIn(parent).map((name) => join(parent, name))) {
+    for (const folder of new Set([this.terms.folder, ...namesIn(parent).map((name) => join(parent, name))])) {
       const spool = new Spool(folder);
       const [first] = spool.names();
       const { tenant_id, fleet } = claimOf(first === undefined ? undefined : spool.read(first));

@@ -1,13 +1,11 @@
 /** `gatehouse offline`: whether this machine's agents could go on through an outage. */
 import { Option, type Command } from 'commander';
-import { nodeTransport } from '#client/network';
 import type { NodeClient, OfflineStatus } from '#client/node';
-import { keepSyncing } from '#client/offline-sync';
 import { hosts, pinEnvironment } from '#hosts';
-import { connect } from '../connection.js';
-import { termsVariable } from '../detached-sync.js';
-import { aligned, present } from '../output.js';
-import { pinInForce } from '../pin.js';
+import { connect } from '../../connection.js';
+import { aligned, present } from '../../output.js';
+import { pinInForce } from '../../pin.js';
+import { syncAsTold } from './keep-syncing.js';
 
 export const readinessText = ({ ready_until }: OfflineStatus): string =>
   ready_until
@@ -55,7 +53,5 @@ export function register(offline: Command): void {
         () => `Uploaded ${uploaded} decision(s).\n${statusText(status)}${hint}`,
       );
     });
-  offline
-    .command('keep-syncing', { hidden: true })
-    .action(() => keepSyncing(JSON.parse(process.env[termsVariable] ?? ''), nodeTransport({})));
+  offline.command('keep-syncing', { hidden: true }).action(syncAsTold);
 }
