@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Proxies } from './proxies.js';
+import { Proxies, withPassword } from './proxies.js';
 
 const proxyFor = (url, variables) => new Proxies(variables).for(new URL(url));
 
@@ -30,6 +30,13 @@ test.each([
   expect(url.href).toBe('http://proxy:3128/');
   expect(headers).toEqual({ 'proxy-authorization': `Basic ${Buffer.from(login).toString('base64')}` });
 });
+
+test.each([
+  ['http://ann:12/a:b#c@d@proxy:3128', 'http://ann:HIDDEN@proxy:3128'],
+  ['ann:secret@proxy:3128', 'http://ann:HIDDEN@proxy:3128'],
+  ['https://token@proxy', 'https://HIDDEN@proxy'],
+  ['http://proxy:3128', 'http://proxy:3128'],
+])('%s is shown as %s', (proxy, shown) => expect(withPassword(proxy, 'HIDDEN')).toBe(shown));
 
 test.each([
   ['socks5://ann:hunter2@proxy:1080', 'https_proxy names a socks5:// proxy'],

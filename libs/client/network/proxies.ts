@@ -26,12 +26,23 @@ export class ProxyError extends Error {
   }
 }
 
+/** Not by `URL`: people leave `#` and `/` in a password unescaped, and it would take the password's start for the host. */
+function partsOf(proxy: string) {
+  const [, scheme = 'http', user, address] = /^(?:([a-z][a-z\d]*):\/\/)?(?:(.*)@)?(.*)$/is.exec(proxy.trim()) ?? [];
+  return { scheme, user, address };
+}
+
+/** With another password, if it has one. A user that stands alone is a token, and is replaced too. */
+export function withPassword(proxy: string, password: string): string {
+  const { scheme, user, address } = partsOf(proxy);
+  return user ? `${scheme}://${user.slice(0, user.indexOf(':') + 1)}${password}@${address}` : proxy;
+}
+
 /** No error repeats `text`, which may hold a password. */
 export function parseProxy(text: string, source: string): ProxyServer {
   const unusable = (why: string) =>
     new ProxyError(`${source} ${why}. Write it as http://HOST:PORT or http://USER:PASSWORD@HOST:PORT`, 'bad setting');
-  // Split here, since people leave `#` and `/` in a password unescaped, and a URL would take its start for the host.
-  const [, scheme = 'http', user, address] = /^(?:([a-z][a-z\d]*):\/\/)?(?:(.*)@)?(.*)$/is.exec(text.trim()) ?? [];
+  const { scheme, user, address } = partsOf(text);
   if (!/^https?$/i.test(scheme)) throw unusable(`names a ${scheme}:// proxy, and only HTTP proxies are supported`);
   const url = URL.parse(`${scheme}://${address}`);
   if (!url || url.href !== `${url.origin}/`) throw unusable("is not a proxy's address");

@@ -15,7 +15,7 @@ describe('a pin', () => {
     ['{"key": "a-secret"', 'it is not JSON'],
     ['["a-secret"]', 'does not hold a set of settings'],
     [{ ...pin, url: 'gate.example.com' }, '"url" should be an address'],
-    [{ ...pin, proxy: 'ann:a-secret@proxy' }, '"proxy" should be an address'],
+    [{ ...pin, proxy: 'http://ann:a-secret@wpad/proxy.pac' }, `"proxy" is not a proxy's address`],
     [{ ...pin, 'no-proxy': 'a' }, '"no-proxy" is none of its fields'],
     [{ ...pin, key: 1 }, '"key" should be text'],
     [{ url: pin.url, tenant: 'a' }, 'either "key", or "tenant" and "token_file"'],

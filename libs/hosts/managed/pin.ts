@@ -3,6 +3,7 @@ import { readFileSync, statSync, type Stats } from 'node:fs';
 import { posix, win32 } from 'node:path';
 import { reasonOf } from '#files';
 import { encodingAtStart } from '#files/text';
+import { parseProxy } from '../../client/network/proxies.js';
 import { isFields } from '../calls/payload.js';
 
 const fields = ['url', 'key', 'tenant', 'token_file', 'signing_key', 'proxy', 'no_proxy', 'state_folder'] as const;
@@ -25,8 +26,7 @@ export function pinFrom(given: unknown): Pin {
   const pin: Partial<Pin> = Object.fromEntries(texts);
   const { url = '', key, tenant, token_file, proxy } = pin;
   if (!isWebAddress(url)) throw new Error('"url" should be an address that starts with http:// or https://');
-  if (proxy && !isWebAddress(proxy))
-    throw new Error('"proxy" should be an address that starts with http:// or https://');
+  if (proxy) parseProxy(proxy, '"proxy"');
   if (key ? tenant || token_file : !(tenant && token_file))
     throw new Error('it needs either "key", or "tenant" and "token_file"');
   // A relative path would be read from the project's folder.
@@ -37,6 +37,10 @@ export function pinFrom(given: unknown): Pin {
   }
   return { ...pin, url: url.replace(/\/+$/, '') };
 }
+
+/** The client's errors advise setting variables. */
+export const networkAdvice =
+  'A pinned hook gets its proxy and authorities from --proxy, --proxy-bypass and --ca, and from no variable.';
 
 export const pinText = (pin: Pin): string => `${JSON.stringify(pin, [...fields], 2)}\n`;
 

@@ -5,6 +5,7 @@ import { nodeTransport } from '#client/network';
 import { createClient, GatehouseError, isTransient, type HeldKey } from '#client/node';
 import { reasonOf } from '#files';
 import { connectAsPinned, pinFrom, type Pin } from '#hosts';
+import { withPassword } from '../../../../libs/client/network/proxies.js';
 import { readProfile } from '../../profile.js';
 
 export interface PinOptions {
@@ -24,8 +25,7 @@ export const [keyPlaceholder, passwordPlaceholder] = ['AGENT_KEY', 'PROXY_PASSWO
 export const withoutSecrets = ({ key, proxy, ...rest }: Pin): Pin => ({
   ...rest,
   key: key && keyPlaceholder,
-  proxy:
-    proxy && new URL(proxy).password ? Object.assign(new URL(proxy), { password: passwordPlaceholder }).href : proxy,
+  proxy: proxy && withPassword(proxy, passwordPlaceholder),
 });
 
 const timeout = 10_000;
