@@ -7,7 +7,7 @@ export { isAfterCall, reportOn } from './calls/report-call.js';
 export { attempt, fail, ok, warn, type Check } from './doctor/check.js';
 export type { HookExposure } from './doctor/exposure.js';
 export { inspectGathering } from './doctor/gathering.js';
-export { inspectPin } from './doctor/pin.js';
+export { inspectPin, syncPinned } from './doctor/pin.js';
 export { probeHook, type Candidate } from './doctor/probe.js';
 export { inspectSettings } from './doctor/settings.js';
 export { refuseRedirection } from './environment/redirection.js';
@@ -26,8 +26,8 @@ export {
   type ManagedHook,
 } from './managed/installation.js';
 export { whyProgramReplaceable } from './managed/ownership.js';
-export { exposureOf, parsePin, pinFrom, type Pin } from './managed/pin.js';
+export { exposureOf, networkAdvice, parsePin, pinFrom, type Pin } from './managed/pin.js';
 export { locate, pathsOn, pinFiles, platforms, thisPlatform, type Machine, type Platform } from './managed/places.js';
-export type { Programs } from './managed/start-script.js';
+export { programsIn, type Programs } from './managed/start-script.js';
 export { install, uninstall } from './settings/installation.js';
 export { readSettings, SettingsFile } from './settings/settings-file.js';

@@ -14,6 +14,7 @@ import {
   inspectSettings,
   ok,
   probeHook,
+  syncPinned,
   thisPlatform,
   warn,
   type Candidate,
@@ -78,14 +79,16 @@ async function tryHooks(installed: Candidate[], machine: Machine): Promise<[firs
   const session = `doctor-${randomBytes(4).toString('hex')}`;
   const server = await attempt('server', () => checkKey(connect('agent', { timeout: 10_000 })));
   const isConnected = server.status !== 'fail';
-  const pin = installed.some(({ isPinned }) => isPinned) ? inspectPin(machine) : undefined;
-  const needsServer = !pin || installed.some(({ isPinned }) => !isPinned);
-  const first = [...(isConnected || needsServer ? [server] : []), ...(pin ? [pin.check] : [])];
-  const candidates = installed.filter(({ isPinned }) => (isPinned ? pin?.url : isConnected));
+  const { check: pinCheck, pin } = installed.some(({ isPinned }) => isPinned) ? inspectPin(machine) : {};
+  const needsServer = !pinCheck || installed.some(({ isPinned }) => !isPinned);
+  const first = [...(isConnected || needsServer ? [server] : []), ...(pinCheck ? [pinCheck] : [])];
+  const candidates = installed.filter(({ isPinned }) => (isPinned ? pin : isConnected));
   if (!isConnected && candidates.length === 0) return [first, []];
 
   const checks = [await inspectGathering(candidates)];
   if (isConnected && needsServer) checks.push(await checkOutage());
+  if (pin?.signing_key)
+    checks.push(await attempt('pinned server', async () => `It answers. ${readinessText(await syncPinned(machine))}`));
   const marker = { action: { kind: 'command', command: 'true' }, agent: 'doctor', session, unattended: true } as const;
   const { seq = 0 } = isConnected ? await connect('agent').decide(marker) : {};
   const ids: string[] = [];

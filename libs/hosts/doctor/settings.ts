@@ -1,8 +1,7 @@
 /** Looks for what, in a host's settings, would let a call slip past the hook. */
-import { shellQuote } from '#engine/shell-quote';
 import type { Fields } from '../calls/payload.js';
 import type { Host, KeyFile } from '../host.js';
-import { locate, pinFiles, type Machine } from '../managed/places.js';
+import type { Machine } from '../managed/places.js';
 import { hooksIn, type InstalledHook } from '../settings/handlers.js';
 import { overallTimeoutOf } from '../settings/installation.js';
 import { readSettings } from '../settings/settings-file.js';
@@ -10,6 +9,7 @@ import { checked, fail, ok, warn, type Check } from './check.js';
 import { inspectEnvironment } from './environment.js';
 import { exposureOfHook, gapsOfHost, type HookExposure } from './exposure.js';
 import { admitsOnlyManaged, findInstalled, type FoundFile, type FoundHook, type Installed } from './installed.js';
+import { scriptCommand } from './pin.js';
 import type { Candidate } from './probe.js';
 
 /** A project's settings may be a stranger's, so nothing else in them is run. */
@@ -84,11 +84,9 @@ function checkHook(host: Host, found: FoundHook, keyFile: KeyFile): Check[] {
 }
 
 function candidateOf({ host, machine }: Installed, { hook: { command }, isPinned }: FoundHook): Candidate {
-  const isWindows = machine.platform === 'windows';
-  if (!isPinned || !(machine.root || isWindows)) return { host, command, isPinned };
+  if (!isPinned || !(machine.root || machine.platform === 'windows')) return { host, command, isPinned };
   // An image's script is tried where it lies, and on Windows a command is spelt for another shell than the doctor's.
-  const script = shellQuote(locate(machine, pinFiles(machine.platform).script), isWindows ? 'windows' : 'argument');
-  return { host, command: script + command.slice(command.indexOf(' hook ')), isPinned };
+  return { host, command: scriptCommand(machine) + command.slice(command.indexOf(' hook ')), isPinned };
 }
 
 /** `named` is a file that must hold the hook. No checks means that the host has no hook. */
