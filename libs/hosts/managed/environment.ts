@@ -16,9 +16,9 @@ export const inheritedNames = (hosts: readonly Host[]): string[] => [
   ...hosts.flatMap(({ environment }) => [environment.projectVariable ?? [], environment.placeVariables ?? []].flat()),
 ];
 
-/** Sets the variables from which the client learns how to reach the server. Of a proxy's two spellings, these win. */
-export function connectAsPinned({ proxy, no_proxy, token_file }: Pin): void {
-  if (proxy) Object.assign(process.env, { https_proxy: proxy, http_proxy: proxy, no_proxy: no_proxy ?? '' });
+/** Sets the variables from which the client learns how to reach the server. Of two spellings, lower case wins unless it is empty. */
+export function connectAsPinned({ proxy, no_proxy = '', token_file }: Pin): void {
+  if (proxy) Object.assign(process.env, { https_proxy: proxy, http_proxy: proxy, no_proxy, NO_PROXY: no_proxy });
   if (token_file) Object.assign(process.env, { GATEHOUSE_TOKEN: '', GATEHOUSE_TOKEN_FILE: token_file });
 }
 

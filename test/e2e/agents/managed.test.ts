@@ -1,6 +1,5 @@
 /** `gatehouse hook install --managed` beneath a scratch root, and the hook that it pins there. */
 import { execFileSync } from 'node:child_process';
-import { once } from 'node:events';
 import {
   chmodSync,
   chownSync,
@@ -12,20 +11,20 @@ import {
   rmSync,
   writeFileSync,
 } from 'node:fs';
-import { createServer } from 'node:https';
-import type { AddressInfo } from 'node:net';
 import { dirname, join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { authority, openssl, startTlsFront } from '../../support/certificates.js';
 import { gatehouse } from '../../support/cli.js';
 import { loopback } from '../../support/mocks/mock-server.js';
+import { startProxy } from '../../support/mocks/proxy.js';
 import { respondWith, startStubServer, type Responder } from '../../support/mocks/stub-server.js';
 import { useWorkloadIssuer } from '../../support/mocks/workload-issuer.js';
-import { bin, eventually, findProgram, freePort, Program, readJson, scratchFolder } from '../../support/programs.js';
+import { bin, eventually, freePort, Program, readJson, scratchFolder } from '../../support/programs.js';
 import { useService } from '../../support/service.js';
+import { stopSyncing } from '../outages/gateway.js';
 
 const service = useService({ env: loopback });
 const issuer = useWorkloadIssuer();
-const openssl = findProgram('openssl');
 /** A pinned hook takes only a file of root's. */
 const isRoot = process.getuid?.() === 0;
 
@@ -88,7 +87,9 @@ describe('hook install --managed', () => {
     );
     for (const server of [older, { url: `http://127.0.0.1:${await freePort()}`, key: 'any-key' }]) {
       const { install, pin } = machine();
-      expect((await install(server, 'claude')).json().next_steps.join()).toContain('deny every call during an outage');
+      expect((await install(server, 'claude', '--key', 'any-key')).json().next_steps.join()).toContain(
+        'deny every call during an outage',
+      );
       expect(readJson(pin)).not.toHaveProperty('signing_key');
     }
   });
@@ -100,6 +101,8 @@ describe('hook install --managed', () => {
       [admin, [], 'has the role admin'],
       [{ url: agent.url, key: 'wrong' }, [], 'refused the key'],
       [{ url: agent.url }, [], "no agent's key"],
+      [{ url: `http://127.0.0.1:${await freePort()}`, key: admin.key }, [], "GATEHOUSE_KEY may be a person's"],
+      [agent, ['--proxy', 'http://wpad/proxy.pac'], "is not a proxy's address"],
       [agent, ['--node', 'node'], '--node needs an absolute path'],
       [agent, ['--ca', bin], 'holds no certificate'],
     ] as const;
@@ -110,13 +113,22 @@ describe('hook install --managed', () => {
 
   it('prints the files for another platform, without a secret', async () => {
     const { agent } = await service.tenant();
-    const proxy = `http://ann:hunter2@127.0.0.1:${await freePort()}`;
+    const proxy = `http://ann:#hunter2@127.0.0.1:${await freePort()}`;
     const options = ['--print', '--platform', 'windows', '--proxy', proxy, '--proxy-bypass', '127.0.0.1', '--json'];
     const { stdout, json } = await gatehouse(['hook', 'install', '--managed', ...options], { as: agent });
     expect(json().files).toHaveLength(8);
     expect(json().files[0]).toMatchObject({ path: String.raw`C:\ProgramData\Gatehouse\pin.json`, mode: '0644' });
     expect(JSON.parse(json().files[0].content)).toMatchObject({ url: agent.url, key: 'AGENT_KEY' });
     expect([stdout.includes(agent.key!), stdout.includes('hunter2')]).toEqual([false, false]);
+  });
+
+  it("keeps an image's Node and Gatehouse when a host is added", async () => {
+    const { install, root } = machine();
+    await install((await service.tenant()).agent, 'claude', '--node', '/opt/node', '--program', '/opt/gatehouse');
+    await install(undefined, 'codex');
+    expect(readFileSync(join(root, 'etc/gatehouse/pinned-gatehouse'), 'utf8')).toContain(
+      'node=/opt/node\ngatehouse=/opt/gatehouse\n',
+    );
   });
 
   it.skipIf(isRoot)('says who may write the files', async () => {
@@ -224,27 +236,61 @@ rules:
     expect(await hook(['claude'], shellCall('ls'), env)).toEqual({ code: 0, said: '' });
     expect((await auditor.events('workload.exchanged')).map(({ data }) => data.run.run_id)).toEqual(['7']);
   });
+});
 
-  it.runIf(openssl)('trusts the authorities that were pinned, and none from its environment', async () => {
-    const { install, hook, root, pin } = machine();
-    const file = join(root, 'server.pem');
-    const request =
-      'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=gate -addext subjectAltName=IP:127.0.0.1';
-    execFileSync(openssl!, [...request.split(' '), '-keyout', file, '-out', file], { stdio: 'pipe' });
-    const answer = { ...anAgent, public_key: 'signer', id: '1', verdict: 'allow' };
-    const pem = readFileSync(file);
-    const server = createServer({ key: pem, cert: pem }, (_, response) => response.end(JSON.stringify(answer)));
-    await once(server.listen(0, '127.0.0.1'), 'listening');
-    onTestFinished(() => server.close().closeAllConnections());
-    const as = { url: `https://127.0.0.1:${(server.address() as AddressInfo).port}`, key: 'any-key' };
+describe.runIf(isRoot && openssl)("a pinned hook in a company's network", () => {
+  async function network(policy?: string) {
+    const tenant = await service.tenant();
+    if (policy) await tenant.publish(policy);
+    const login = 'ann:12/hunter#2';
+    const proxy = await startProxy({ 'gate.corp.test:443': await startTlsFront(service.url) }, login);
+    const as = { url: 'https://gate.corp.test', key: tenant.agent.key };
+    const here = machine();
+    const pinWith = async (env, ...args) => {
+      const install = ['hook', 'install', 'claude', '--managed', '--state-folder', here.state, '--json', ...args];
+      return (await here.run(install, { as, env })).json();
+    };
+    return { ...here, tenant, proxy, address: `${login}@${proxy.host}`, pinWith };
+  }
 
-    await install(as, 'claude');
-    const env = { NODE_EXTRA_CA_CERTS: file, NODE_TLS_REJECT_UNAUTHORIZED: '0' };
-    expect((await hook(['claude'], shellCall('ls'), env)).said).toMatch(/"deny".*self-signed/);
-    await install(as, 'claude', '--ca', file);
-    expect(await hook(['claude'], shellCall('ls'))).toEqual({ code: 0, said: '' });
-    expect(readJson(pin).signing_key).toBe('signer');
-    expect(readFileSync(join(dirname(pin), 'ca.pem'), 'utf8')).not.toContain('PRIVATE');
+  it("says that it will not have the installer's proxy and authorities", async () => {
+    const { pinWith, hook, address } = await network();
+    const env = { HTTPS_PROXY: address, NODE_EXTRA_CA_CERTS: authority().file };
+    expect((await pinWith(env)).next_steps.join()).toMatch(/HTTPS_PROXY.*--proxy.*NODE_EXTRA_CA_CERTS.*--ca/);
+    expect((await pinWith(env, '--proxy', address)).next_steps.join()).not.toContain('--proxy');
+    const lenient = { ...env, NODE_TLS_REJECT_UNAUTHORIZED: '0' };
+    expect((await hook(['claude'], shellCall('ls'), lenient)).said).toMatch(/"deny".*certificate is not trusted/);
+  });
+
+  it('asks and syncs through the pinned proxy, and the doctor tells when it only decides offline', async () => {
+    const { pinWith, hook, run, root, pin, state, tenant, proxy, address } = await network('offline: { max_age: 1h }');
+    // As PowerShell saves it, and with a private key beside it.
+    const file = join(root, 'company.pem');
+    writeFileSync(file, `\uFEFF${authority().named.key}${authority().pem}`.replaceAll('\n', '\r\n'), 'utf16le');
+    const { next_steps } = await pinWith({ NO_PROXY: '*' }, '--proxy', address, '--ca', file);
+    expect(next_steps.join()).not.toMatch(/outage|could not be checked|--ca/);
+    const certificates = join(dirname(pin), 'ca.pem');
+    expect(readFileSync(certificates, 'utf8')).toBe(authority().pem);
+
+    expect(await hook(['claude'], shellCall('ls'), { NO_PROXY: '*' })).toEqual({ code: 0, said: '' });
+    expect(await tenant.auditor.events('decision.made')).toHaveLength(1);
+    const offline = join(state, '0/.gatehouse/offline');
+    const held = () => readdirSync(offline).find((name) => existsSync(join(offline, name, 'held.json')));
+    const store = join(offline, await eventually(held));
+    onTestFinished(() => stopSyncing(store));
+    const working = await run(['doctor', 'claude']);
+    expect([working.code, working.stdout]).toEqual([0, expect.stringMatching(/^ok +pinned server .*by itself/m)]);
+    expect(working.stdout).toContain(`through the proxy ${proxy.host},`);
+
+    proxy.answer = 'HTTP/1.1 403 Forbidden\r\n\r\n';
+    const cutOff = await run(['doctor', 'claude']);
+    expect(cutOff.stdout).toMatch(/^ok +claude hook/m);
+    expect([cutOff.code, cutOff.stdout]).toEqual([1, expect.stringMatching(/^fail +pinned server .*403.*--proxy/m)]);
+    expect(working.stdout + cutOff.stdout).not.toContain('hunter');
+    expect(proxy.bytes).not.toContain(tenant.agent.key);
+
+    chmodSync(certificates, 0o666);
+    expect((await pinWith({})).error).toMatch(/ca.pem can be written by everyone.*--ca/);
   });
 });
 

@@ -1,8 +1,9 @@
 /** `gatehouse hook install --managed` and `uninstall --managed`. */
 import { spawnSync } from 'node:child_process';
 import { X509Certificate } from 'node:crypto';
-import { existsSync, readFileSync, statSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { existsSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
 import { Option, type Command } from 'commander';
 import { isFile, reasonOf } from '#files';
 import { decodeText } from '#files/text';
@@ -15,6 +16,7 @@ import {
   pathsOn,
   pinFiles,
   platforms,
+  programsIn,
   thisPlatform,
   uninstallManaged,
   type Host,
@@ -79,11 +81,20 @@ const usualPrograms: Record<Platform, Programs> = {
   },
 };
 
-function programsOf({ node, program }: ManagedOptions, platform: Platform): Programs {
+/** Those of an earlier install. The programs that build an image are seldom where the image has its own. */
+function programsOfImage(machine: Machine): Programs | undefined {
+  const script = locate(machine, pinFiles(machine.platform).script);
+  if (machine.root === undefined || !isFile(script)) return undefined;
+  const [node, gatehouse] = programsIn(readFileSync(script, 'utf8'));
+  return node && gatehouse ? { node, gatehouse } : undefined;
+}
+
+function programsOf({ node, program }: ManagedOptions, machine: Machine): Programs {
+  const { platform } = machine;
   for (const [option, path] of Object.entries({ node, program }))
     if (path !== undefined && (!pathsOn(platform).isAbsolute(path) || /["=\n]/.test(path)))
       throw new Error(`--${option} needs an absolute path on ${platform}, with no quotation mark or equals sign.`);
-  const usual = platform === thisPlatform() ? ownPrograms() : usualPrograms[platform];
+  const usual = programsOfImage(machine) ?? (platform === thisPlatform() ? ownPrograms() : usualPrograms[platform]);
   return { node: node ?? usual.node, gatehouse: program ?? usual.gatehouse };
 }
 
@@ -108,10 +119,26 @@ function presentPin(machine: Machine): Pin | undefined {
   }
 }
 
+function presentCertificates(machine: Machine): string | undefined {
+  const path = locate(machine, pinFiles(machine.platform).certificates);
+  if (!isFile(path)) return undefined;
+  const exposure = exposureOf(statSync(path), process.getuid?.());
+  if (exposure) throw new Error(`${path} ${exposure}, so no hook will use it. Replace it with --ca, or delete it.`);
+  return readFileSync(path, 'utf8');
+}
+
+function trusts(certificates: string): boolean {
+  const { NODE_EXTRA_CA_CERTS: path = '' } = process.env;
+  return isFile(path) && readFileSync(path, 'utf8') === certificates;
+}
+
 /** Node reads further authorities only as it starts, and the server must be asked with those that the hook will have. */
 function restartTrusting(certificates: string): void {
-  const env = { ...process.env, NODE_EXTRA_CA_CERTS: certificates };
+  const folder = mkdtempSync(join(tmpdir(), 'gatehouse-'));
+  const env = { ...process.env, NODE_EXTRA_CA_CERTS: join(folder, 'ca.pem') };
+  writeFileSync(env.NODE_EXTRA_CA_CERTS, certificates);
   process.exitCode = spawnSync(process.execPath, process.argv.slice(1), { env, stdio: 'inherit' }).status ?? 1;
+  rmSync(folder, { recursive: true });
 }
 
 function withRights<Result>(work: () => Result, orElse = ''): Result {
@@ -133,15 +160,20 @@ export async function installPinned(command: Command, wanted: ManagedHook[], opt
   const { ca, print, onlyManagedHooks } = options;
   const machine = machineOf(options);
   const { platform } = machine;
-  const programs = programsOf(options, platform);
-  const certificates = ca === undefined ? undefined : certificatesIn(ca);
+  const programs = programsOf(options, machine);
+  const certificates = ca !== undefined ? certificatesIn(ca) : print ? undefined : presentCertificates(machine);
   if (onlyManagedHooks && !wanted.some(({ host }) => host.managed.onlyManagedHooks))
     throw new Error(`${wanted[0]?.host.title} has no setting for --only-managed-hooks; leave that out.`);
-  const pinned = locate(machine, pinFiles(platform).certificates);
-  const trusted = ca ?? (!print && isFile(pinned) ? pinned : undefined);
-  if (trusted && process.env.NODE_EXTRA_CA_CERTS !== trusted) return restartTrusting(trusted);
+  if (certificates && !trusts(certificates)) return restartTrusting(certificates);
 
-  const { pin, unchecked } = await confirm(await wantedPin(options, print ? undefined : presentPin(machine)));
+  const before = print ? undefined : presentPin(machine);
+  const { pin, unchecked } = await confirm(await wantedPin(options, before));
+  // That is where an admin keeps their own key.
+  const isFromVariable = options.key === undefined && pin.key && pin.key === process.env.GATEHOUSE_KEY?.trim();
+  if (unchecked && !print && isFromVariable && pin.key !== before?.key)
+    throw new Error(
+      `${unchecked} So GATEHOUSE_KEY may be a person's, and every account can read a pinned key. To pin it unchecked, give it with --key.`,
+    );
   const deployment = { pin, programs, certificates, hooks: wanted.map((hook) => ({ ...hook, onlyManagedHooks })) };
   const summary = { hosts: wanted.map(({ host }) => host.name), platform, url: pin.url };
   const steps = () => stepsAfterPinning(machine, deployment, { print, unchecked });

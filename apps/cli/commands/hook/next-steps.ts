@@ -1,14 +1,38 @@
 /** What is left for a person to do after `hook install`. */
-import { locate, pinFiles, SettingsFile, whyProgramReplaceable, type Deployment, type Machine } from '#hosts';
-import { keyPlaceholder, passwordPlaceholder } from './new-pin.js';
+import { Proxies } from '#client/network';
+import {
+  locate,
+  networkAdvice,
+  pinFiles,
+  SettingsFile,
+  whyProgramReplaceable,
+  type Deployment,
+  type Machine,
+  type Pin,
+} from '#hosts';
+import { keyPlaceholder, passwordPlaceholder, withoutSecrets } from './new-pin.js';
 
 export const stepsText = (steps: readonly string[]): string =>
   ['Still to do:', ...steps.map((step, at) => `  ${at + 1}. ${step}`)].join('\n');
 
+/** The variables with which the install has reached the server, and which the hook will not have. */
+function unpinnedVariables(pin: Pin, hasCertificates: boolean): (string | false | undefined)[] {
+  const url = new URL(pin.url);
+  const proxy = !pin.proxy && new Proxies(process.env).for(url);
+  return [
+    proxy &&
+      `The server was reached through ${proxy.source}, which a pinned hook ignores. Unless it can go direct, run this again with --proxy.`,
+    !hasCertificates &&
+      url.protocol === 'https:' &&
+      Boolean(process.env.NODE_EXTRA_CA_CERTS) &&
+      'A pinned hook ignores NODE_EXTRA_CA_CERTS. If it needs those authorities, run this again with --ca.',
+  ];
+}
+
 /** `unchecked` says why the server was not heard. */
 export function stepsAfterPinning(
   machine: Machine,
-  { pin, programs, hooks }: Deployment,
+  { pin, programs, certificates, hooks }: Deployment,
   { print, unchecked }: { print?: boolean; unchecked?: string },
 ): string[] {
   const { platform, root } = machine;
@@ -22,12 +46,14 @@ export function stepsAfterPinning(
   const steps = [
     unchecked &&
       `Make sure that the server knows the ${pin.key ? "key, and that it is an agent's" : 'workload'}: that could not be checked. ${unchecked}`,
+    ...(unchecked
+      ? [unchecked.startsWith('Cannot reach') && networkAdvice]
+      : unpinnedVariables(pin, certificates !== undefined)),
     !pin.signing_key &&
       'The pin has no signing key, so this machine will deny every call during an outage. Run this again once the server gives one.',
     print && pin.key && `Replace ${keyPlaceholder} in ${files.pin} with an agent's key.`,
     print &&
-      pin.proxy &&
-      new URL(pin.proxy).password !== '' &&
+      withoutSecrets(pin).proxy?.includes(passwordPlaceholder) &&
       `Replace ${passwordPlaceholder} in ${files.pin} with the proxy's password.`,
     print &&
       "Deliver each file with its mode, as root's or Administrators'. Merge a host's settings into any that are there.",
