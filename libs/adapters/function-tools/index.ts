@@ -8,6 +8,7 @@ import {
   folderKey,
   isShellName,
   modifiesCommand,
+  namesKnownInterpreter,
   onlyRestarts,
   shellNamed,
   unreadableShell,
@@ -60,8 +61,11 @@ const kinds = [
 
 function kindOf(name: string, input: Fields): Kind | undefined {
   const words = snakeCase(name).replace(/_tool$/, '');
-  const runsCommand = /^(?:run|execute|command)$/.test(words) && entriesLike(input, commandKey).length > 0;
-  if (runsCommand || isShellName(words)) return { tool: shellNamed(name), targets: folderKey };
+  const has = (names: RegExp) => entriesLike(input, names).length > 0;
+  const runsCommand = /^(?:run|execute|command|system|subprocess)$/.test(words) && has(commandKey);
+  const runsCode =
+    /^(?:run|exec|execute)_(?:code|script)$/.test(words) && has(/^(?:code|script)$/) && namesKnownInterpreter(input);
+  if (runsCommand || runsCode || isShellName(words)) return { tool: shellNamed(name), targets: folderKey };
   return kinds.find(([names]) => names.test(words))?.[1];
 }
 

@@ -17,9 +17,34 @@ export const isShellName = (name: string): boolean => shellName.test(name) && !a
 
 export const commandKey = /^(?:(?:shell_|bash_)?commands?|cmds?|command_?line|argv)$/;
 export const folderKey = /^(?:cwd|workdir|working_?dir(?:ectory)?|dir(?:ectory|_path)?)$/;
-const wordsKey = /^(?:args|arguments)$/;
+const wordsKey = /^(?:args|arguments|argv)$/;
 const variablesKey = /^env(?:ironment)?$/;
-const interpreterKey = /^(?:shell|interpreter)$/;
+const interpreterKey = /^(?:shell|interpreter|lang(?:uage)?)$/;
+
+const posixShell = /^(?:(?:ba|da|k|z)?sh|shell)?$/;
+/** The flag after which each takes a program's text. */
+const interpreters: [RegExp, string][] = [
+  [/^(?:python[\d.]*|powershell|pwsh|fish)$/, '-c'],
+  [/^(?:node|ruby|perl)$/, '-e'],
+  [/^cmd$/, '/c'],
+];
+
+const programOf = (interpreter: string): string => interpreter.toLowerCase().replace(/^.*[/\\]|\.exe$/g, '');
+const flagOf = (interpreter: string) => interpreters.find(([names]) => names.test(programOf(interpreter)))?.[1];
+
+const interpretersIn = (input: Fields): string[] =>
+  entriesLike(input, interpreterKey).flatMap(([, value]) => (typeof value === 'string' ? value : []));
+
+/** Whether the call says what its code is written in, and the engine reads that. */
+export const namesKnownInterpreter = (input: Fields): boolean =>
+  interpretersIn(input).some((name) => name !== '' && (posixShell.test(programOf(name)) || flagOf(name)));
+
+/** An interpreter that is not known may be a program, or a word such as `default` for the usual shell. */
+function runBy(interpreter: string, line: string): string[] {
+  if (posixShell.test(programOf(interpreter))) return [line];
+  const flag = flagOf(interpreter);
+  return flag ? [shellJoin([interpreter, flag, line])] : [line, shellJoin([interpreter, '-c', line])];
+}
 
 /** Whether an argument changes what the command means, and so could make it look harmless. */
 export const modifiesCommand = (name: string): boolean =>
@@ -40,25 +65,24 @@ function linesIn(entry: [string, unknown]): string[] {
 export function commandsIn(input: Fields): string[] {
   const named = entriesLike(input, commandKey);
   // Beside a command, `input` is what that command reads.
-  const lines = [
-    ...named,
-    ...entriesLike(input, named.length > 0 ? /^(?:script|code)$/ : /^(?:script|code|input)$/),
-  ].flatMap(linesIn);
-  const words = entriesLike(input, wordsKey).flatMap((entry) =>
-    textsIn(entry).map((text) => (Array.isArray(entry[1]) ? shellJoin([text], 'toolArgument') : text)),
-  );
+  const scripts = entriesLike(input, named.length > 0 ? /^(?:script|code)$/ : /^(?:script|code|input)$/);
+  // `argv` may be a whole command, or the arguments of another.
+  const wordsBeside = (own: string) =>
+    entriesLike(input, wordsKey)
+      .filter(([name]) => name !== own)
+      .flatMap((entry) =>
+        textsIn(entry).map((text) => (Array.isArray(entry[1]) ? shellJoin([text], 'toolArgument') : text)),
+      );
   const typed = textsLike(input, named.length > 0 ? /^(?:stdin|input)$/ : /^stdin$/)
     .filter(Boolean)
     .map((text) => `<<< ${shellJoin([text])}`);
   const exports = fieldsLike(input, variablesKey)
     .flatMap((variables) => Object.entries(variables))
     .map(([name, value]) => `${shellJoin(['export', `${name}=${String(value)}`])}; `);
-  const interpreter = entriesLike(input, interpreterKey)
-    .map(([, value]) => value)
-    .find((value): value is string => typeof value === 'string' && !/^$|(?:^|\/)(?:ba|da|z)?sh$/.test(value));
-  return lines
-    .map((line) => [line, ...words].join(' '))
-    .map((line) => (interpreter ? shellJoin([interpreter, '-c', line]) : line))
+  const runners = interpretersIn(input);
+  return [...named, ...scripts]
+    .flatMap((entry) => linesIn(entry).map((line) => [line, ...wordsBeside(entry[0])].join(' ')))
+    .flatMap((line) => (runners.length > 0 ? runners.flatMap((runner) => runBy(runner, line)) : line))
     .map((line) => exports.join('') + [line, ...typed].join(' '));
 }
 
