@@ -36,6 +36,10 @@ it.for([
   ['read_file', { filePath: 'a', file_path: 'b' }, 'read a', 'read b'],
   ['read_multiple_files', { paths: ['a', 'b'] }, 'read a', 'read b'],
   ['list_directory', { dir_path: 'a' }, 'read a'],
+  ['list_files', { path: 'a', files: true }, 'read a'],
+  ['write_file', { path: 'hosts', cwd: '/etc/' }, 'write /etc/hosts'],
+  ['delete_file', { directory: '~', filename: 'a', recursive: false }, 'delete ~/a'],
+  ['read_file', { directory: '/etc', filename: '/a' }, 'read /etc', 'read /a'],
   ['file_delete', { path: 'a' }, 'delete a'],
   ['str_replace_based_edit_tool', { command: 'view', path: 'a' }, 'read a'],
   ['str_replace_editor', { command: 'insert', path: 'a', insert_text: 'b' }, 'write a'],
@@ -61,6 +65,8 @@ it.for([
   ['ssh_run_command', { host: 'db', command: 'ls' }],
   ['bash', { restart: true }],
   ['read_file', { file_id: 7 }],
+  ['write_files', { files: [{ path: 'a', content: 'b' }] }],
+  ['delete_file', { path: 'a', recursive: true }],
   ['fetch', { url: 'example.com' }],
 ])('%s with %j is judged as a tool', ([name, input]) => {
   expect(read(name, input)).toEqual([{ kind: 'tool', server: 'sdk', name, arguments: input }]);
@@ -74,7 +80,6 @@ it.for([
   ['bash', { command: { text: 'ls' } }, '"command" holds something other than text'],
   ['shell', { commands: ['ls', ['rm', 'a']] }, '"commands" holds something other than text'],
   ['bash', '{"command": "ls"', 'not valid JSON'],
-  ['write_file', { path: 7 }, '"path" holds something other than text'],
   ['apply_patch', { changes: 'a' }, 'names no file'],
 ])('%s with %j cannot be read', ([name, input, why]) => {
   expect(() => read(name, input)).toThrow(why);

@@ -1,19 +1,38 @@
 /** Gives the hooks' file tools the arguments of a function tool, under the names that they know. */
 import { tools, type Fields, type Tool } from '#hosts/calls';
-import { entriesLike, fieldsLike, textsLike } from './arguments.js';
+import { entriesLike, fieldsLike, snakeCase, textsIn, textsLike } from './arguments.js';
 
 export const pathKey =
   /^(?:(?:(?:file|dir|directory|absolute|relative)_?)?paths?|(?:target_)?(?:files?|dir|directory|folder)|file_?names?)$/;
+const folderKey = /^(?:cwd|workdir|(?:working_?|target_)?(?:dir(?:ectory)?(?:_?path)?|folder))$/;
 const contentKey = /^(?:contents?|text|data|body|file_(?:text|contents?))$/;
 const fragmentKey = /^(?:new_(?:str|string|text|content)|insert_text)$/;
 const replacedKey = /^old_(?:str|string|text|content)$/;
+
+const isRelative = (path: string): boolean => !/^(?:[/\\~]|[a-z]:)/i.test(path);
+
+/** None if one is not text, as in a list of `{path, content}`. A `tool` action has its paths found at any depth. */
+function pathsIn(input: Fields): string[] {
+  const entries = entriesLike(input, pathKey).filter(([, value]) => typeof value !== 'boolean');
+  if (entries.some(([, value]) => [value].flat().some((item) => typeof item !== 'string'))) return [];
+  const all = entries.flatMap(textsIn).filter(Boolean);
+  const files = entries.flatMap((entry) => (folderKey.test(snakeCase(entry[0])) ? [] : textsIn(entry))).filter(Boolean);
+  const folders = entriesLike(input, folderKey).flatMap(([, value]) =>
+    value && typeof value === 'string' ? value : [],
+  );
+  if (files.length === 0 || folders.length === 0) return all;
+  // A tool may or may not put its folder before an absolute path, so both are judged.
+  return files.flatMap((file) =>
+    isRelative(file) ? folders.map((folder) => `${folder.replace(/[/\\]$/, '')}/${file}`) : all,
+  );
+}
 
 /** With no path, as when a drive's files go by id, it finds no action. */
 const onPaths =
   (tool: Tool, others: (input: Fields) => Fields = () => ({})): Tool =>
   (input, context) => {
-    const path = textsLike(input, pathKey);
-    return path.some(Boolean) ? tool({ ...others(input), path }, context) : [];
+    const path = pathsIn(input);
+    return path.length > 0 ? tool({ ...others(input), path }, context) : [];
   };
 
 function changeIn(input: Fields, isPart: boolean): Fields {
@@ -29,7 +48,9 @@ function changeIn(input: Fields, isPart: boolean): Fields {
 }
 
 export const read = onPaths(tools.read);
-export const remove = onPaths(tools.remove);
+/** A `file` action cannot say that it is recursive, and a `tool` action can. */
+export const remove: Tool = (input, context) =>
+  entriesLike(input, /recurs/).some(([, value]) => value) ? [] : onPaths(tools.remove)(input, context);
 export const write = onPaths(tools.write, (input) => changeIn(input, false));
 export const append = onPaths(tools.write, (input) => changeIn(input, true));
 export const search = onPaths(tools.search, (input) => input);
