@@ -1,5 +1,6 @@
 /** The Vercel AI SDK's own loop: its streams and its providers' tools. The adapters' core is tested through it too. */
 import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { generateText, jsonSchema, stepCountIs, streamText } from 'ai';
 import { MockLanguageModelV3 } from 'ai/test';
 import { beforeEach, describe, expect, it, vi } from 'vitest';
@@ -10,6 +11,7 @@ import { eventually } from '../../support/programs.js';
 import { Project } from '../../support/project.js';
 import { useService } from '../../support/service.js';
 import { answerNext, pending, withdrawn } from '../agents/approver.js';
+import { cutOffAgent } from '../outages/gateway.js';
 import { bash, describeFunctionTools, schema, useDriver, type Call, type Loop } from './function-tools.js';
 import { connectedTenant, expectLog, requests } from './tenant.js';
 
@@ -162,6 +164,25 @@ describe('the core that all the adapters share', () => {
   it("reports a command's exit code", async () => {
     await loop({ calls: [bash('ls')], tools: { bash: () => ({ exitCode: 2 }) }, options: {} });
     await expectLog(tenant, ['ls: allow failed 2']);
+  });
+
+  it('goes on through an outage where the policy allows that, and then logs what ran', async () => {
+    const agent = await cutOffAgent(service, 'approvals: { deny: ["touch denied*"], ask: ["touch asked*"] }');
+    vi.stubEnv('GATEHOUSE_URL', agent.gateway.url).stubEnv('GATEHOUSE_KEY', agent.agent.key);
+    vi.stubEnv('XDG_CONFIG_HOME', join(agent.home, '.config'));
+    await drive([bash('ls')]);
+    await agent.ready();
+    await expectLog(agent, ['ls: allow ran']);
+
+    agent.gateway.state = 'reset';
+    const heard = await drive([bash('touch allowed'), bash('touch denied'), bash('touch asked')]);
+    expect(ran).toEqual([{ command: 'ls' }, { command: 'touch allowed' }]);
+    expect(heard[2]).toContain('cannot be reached and nobody can approve it');
+
+    agent.gateway.state = 'up';
+    const offline = ['touch allowed: allow ran', 'touch denied: deny skipped', 'touch asked: deny skipped'];
+    await expectLog(agent, ['ls: allow ran', ...offline]);
+    expect(await agent.offlineDecisions()).toHaveLength(3);
   });
 
   it("exchanges a workload's token once, however many adapters are made", async () => {
