@@ -2,11 +2,11 @@
 
 import base64
 import ipaddress
+import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from urllib.parse import unquote_to_bytes, urlsplit
-from urllib.request import getproxies_environment
 
 from ._errors import GatehouseError
 from ._secret import Secret
@@ -44,17 +44,22 @@ class Proxy:
 
 
 class Proxies:
+    """Its rules are the Node client's, in libs/client/network."""
+
     def __init__(self) -> None:
-        self._settings = {name: Secret(value.strip()) for name, value in getproxies_environment().items()}
+        self._settings = {name: _variable(f"{name}_proxy") for name in ("http", "https", "all", "no")}
 
     @property
     def is_set(self) -> bool:
-        return any(self._settings.get(name) for name in ("http", "https", "all"))
+        return any(self._settings[name] for name in ("http", "https", "all"))
 
     def choose(self, server: Origin) -> Proxy | None:
-        name = server.scheme if self._settings.get(server.scheme) else "all"
-        exceptions = re.findall(r"""[^\s,;"']+""", self._settings.get("no", "").lower())
-        if not self._settings.get(name) or _is_loopback(server.host) or any(_covers(one, server) for one in exceptions):
+        name = server.scheme if self._settings[server.scheme] else "all"
+        exceptions = re.findall(r"""[^\s,;"']+""", self._settings["no"].lower())
+        if not self._settings[name] or _is_loopback(server.host) or any(_covers(one, server) for one in exceptions):
+            return None
+        # This one is often a SOCKS proxy, set for other programs.
+        if name == "all" and re.match(r"(?!https?:)\w+://", self._settings[name], re.IGNORECASE):
             return None
         proxy = _parse(self._settings[name])
         if not proxy:
@@ -64,10 +69,21 @@ class Proxies:
         return proxy
 
 
+def _variable(lower_case: str) -> Secret:
+    """Lower case wins, unless it is empty. An env file may have left the quotes on."""
+    # Under CGI, a request's `Proxy` header becomes HTTP_PROXY.
+    is_forgeable = lower_case == "http_proxy" and "REQUEST_METHOD" in os.environ
+    names = [lower_case] if is_forgeable else [lower_case, lower_case.upper()]
+    values = (re.sub(r"""^(["'])(.*)\1$""", r"\2", os.environ.get(name, "").strip()) for name in names)
+    return Secret(next(filter(None, values), ""))
+
+
 def _parse(setting: str) -> Proxy | None:
     # Not `urlsplit`: people leave "#" and "/" in a password unescaped, and part of it would be taken for the host.
     scheme, rest = setting.split("://", 1) if "://" in setting else ("http", setting)
     credentials, _, address = rest.rpartition("@")
+    if re.search(r"[/?#].", address):  # Such as a PAC file's URL.
+        return None
     try:
         origin = Origin.of(f"{scheme}://{address}")
     except ValueError:
@@ -79,24 +95,32 @@ def _parse(setting: str) -> Proxy | None:
 
 
 def _is_loopback(host: str) -> bool:
-    return any(_covers_host(entry, host) for entry in ("localhost", "127.0.0.0/8", "::1", "0.0.0.0"))
+    return any(_covers_host(entry, host) for entry in ("localhost", "127.0.0.0/8", "0.0.0.0", "::/127"))
 
 
 def _covers(entry: str, server: Origin) -> bool:
     """Whether an entry of NO_PROXY does."""
-    host = re.sub(r"^https?://", "", entry).removesuffix("/")
+    host = re.sub(r"^\w+://", "", entry).removesuffix("/")
     if with_port := re.fullmatch(r"(\[.*\]|[^:]*):(\d+)", host):
         return int(with_port[2]) == server.port and _covers_host(with_port[1], server.host)
     return _covers_host(host, server.host)
 
 
 def _covers_host(entry: str, host: str) -> bool:
+    if entry == "*":
+        return True
     try:
         address = ipaddress.ip_address(host)
     except ValueError:
-        domain = entry.lstrip("*").strip(".")
-        return entry == "*" or f".{host.rstrip('.')}".endswith(f".{domain}")
+        try:
+            domain = entry.removeprefix("*").strip(".").encode("idna").decode()
+        except UnicodeError:
+            return False
+        return f".{host.rstrip('.')}".endswith(f".{domain}")
+    if start := re.fullmatch(r"((?:\d+\.){1,3})\*(?:\.\*)*", entry):  # Such as 10.1.*
+        return host.startswith(start[1])
     try:
-        return address in ipaddress.ip_network(entry.strip("[]"), strict=False)
+        network = ipaddress.ip_network(entry.strip("[]"), strict=False)
     except ValueError:
-        return entry.endswith("*") and host.startswith(entry.partition("*")[0])  # Such as 10.1.*
+        return False
+    return address in network or (getattr(address, "ipv4_mapped", None) or address) in network

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cached_property
+from http.client import responses
 from urllib.parse import quote, urlsplit
 
 from ._connection import Connection, Response
@@ -49,6 +50,8 @@ class Transport:
             if connection.is_open:
                 # A timer's repr shows its arguments, which would be every other timer, and so on.
                 idle[connection] = loop.call_later(_LONGEST_IDLE, lambda: _discard(idle, connection))
+            if proxy and server.scheme == "http" and not _is_servers(response):
+                raise _refusal(proxy, response)
             return response
 
         if idle:
@@ -87,12 +90,23 @@ class Transport:
         try:
             answer = await connection.exchange("CONNECT", server.address, {"Host": server.address, **proxy.headers})
             if answer.status >= 300:
-                raise ConnectionError(f"the proxy {proxy.origin.address} answered {answer.status} {answer.reason}")
+                raise _refusal(proxy, answer)
             await connection.start_tls(self._tls, server.host)
         except BaseException:
             connection.close()
             raise
         return connection
+
+
+def _is_servers(response: Response) -> bool:
+    """Gatehouse refuses in JSON, so any other refusal is the proxy's."""
+    return response.status < 300 or (response.status != 407 and "json" in response.headers.get("content-type", ""))
+
+
+def _refusal(proxy: Proxy, response: Response) -> OSError:
+    """The proxy's own words are left out: they would end up in front of an agent."""
+    answer = f"{response.status} {responses.get(response.status, '')}".strip()
+    return OSError(f"the proxy {proxy.origin.address} answered {answer}")
 
 
 def _discard(idle: dict[Connection, asyncio.TimerHandle], connection: Connection) -> None:

@@ -69,6 +69,19 @@ class Networks(Case):
         self.assertEqual(proxy.seen[0].line, "POST http://gatehouse.test:8640/under/v1/decisions HTTP/1.1")
         self.assertIn("proxy-authorization", proxy.seen[0].headers)
 
+    def test_tells_a_proxys_refusal_of_plain_http_from_the_servers(self):
+        as_json = {"content-type": "application/problem+json"}
+        for answer, why, status in [
+            (respond(403, "<html>"), r"the proxy 127.0.0.1:\d+ answered 403", None),
+            (respond(407, {}, as_json), r"the proxy 127.0.0.1:\d+ answered 407", None),
+            (respond(403, {"detail": "Frozen."}, as_json), "^Frozen", 403),
+        ]:
+            self.set_variables(HTTP_PROXY=self.stub(answer).url)
+            with self.subTest(why):
+                with self.refused("failed", why) as caught:
+                    self.client("http://gatehouse.test").guard(ALLOWED)
+                self.assertEqual(caught.exception.__cause__.status, status)
+
     def test_speaks_tls_to_a_proxy(self):
         self.set_variables(https_proxy=self.stub(tunnel_to(self.front), tls=self.tls).url)
         client = self.client(ca_file=self.certificate)
@@ -90,6 +103,7 @@ class Networks(Case):
             ("http", self.stub(respond(407)).port, r"the proxy 127.0.0.1:\d+ answered 407"),
             ("http", unused.getsockname()[1], r"the proxy 127.0.0.1:\d+ failed"),
             ("socks5", 1080, "HTTPS_PROXY must be an HTTP proxy's URL"),
+            ("http", "1/proxy.pac", "HTTPS_PROXY must be an HTTP proxy's URL"),
             ("http", "port", "HTTPS_PROXY must be an HTTP proxy's URL"),
         ]:
             self.set_variables(HTTPS_PROXY=f"{scheme}://ann:s3cret@127.0.0.1:{port}")
@@ -142,9 +156,14 @@ class ChoosingAProxy(Case):
             ({"HTTPS_PROXY": " HTTP://Proxy.example:3128\r\n"}, "proxy.example:3128"),
             ({"https_proxy": "lower:1", "HTTPS_PROXY": "upper:2", "ALL_PROXY": "all:3"}, "lower:1"),
             ({"HTTPS_PROXY": "", "all_proxy": "http://[2001:db8::1]"}, "[2001:db8::1]:80"),
+            ({"https_proxy": "", "HTTPS_PROXY": '"http://quoted:1/"'}, "quoted:1"),
             ({"HTTP_PROXY": "plain:1"}, None),
+            ({"ALL_PROXY": "socks5h://all:1080"}, None),
         ]:
             self.assertEqual(self.choice(URL, **variables), address)
+
+    def test_not_from_a_cgi_requests_header(self):
+        self.assertIsNone(self.choice("http://gatehouse.test", REQUEST_METHOD="GET", HTTP_PROXY="forged:1"))
 
     def test_no_proxy_as_people_write_it(self):
         for host, covering, others in [
@@ -168,8 +187,9 @@ class ChoosingAProxy(Case):
             (
                 "10.1.2.3:8640",
                 ["10.1.2.3", "10.0.0.0/8", "10.1.2.3:8640", "10.1.*"],
-                ["10.1.2.4", "2.3", "10.2.*", "::/0"],
+                ["10.1.2.4", "2.3", "10.2.*", "::/0", "1*", "*.*"],
             ),
+            ("bücher.example", ["bücher.example"], ["bucher.example", "a..example"]),
             ("[2001:db8::1]", ["2001:db8::1", "[2001:DB8:0::1]:443", "2001:db8::/32"], ["2001:db8::2"]),
         ]:
             for entry in covering + others:
@@ -178,6 +198,6 @@ class ChoosingAProxy(Case):
                     self.assertEqual(chosen, None if entry in covering else "proxy:1")
 
     def test_never_for_loopback(self):
-        for host in "localhost", "LOCALHOST.", "app.localhost", "127.0.0.2", "[::1]":
-            self.assertIsNone(self.choice(f"http://{host}:8640", ALL_PROXY="socks5://proxy"))
+        for host in "localhost", "LOCALHOST.", "app.localhost", "127.0.0.2", "[::1]", "[::ffff:7f00:1]":
+            self.assertIsNone(self.choice(f"http://{host}:8640", HTTP_PROXY="socks5://proxy"))
         self.assertEqual(self.choice("http://127.0.0.1.example", ALL_PROXY="proxy:1"), "proxy:1")
