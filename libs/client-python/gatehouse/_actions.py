@@ -49,7 +49,7 @@ def as_file(
     def build(arguments: Arguments) -> FileAction:
         named, folder = os.fsdecode(arguments[path]), _folder(arguments, cwd)
         action: FileAction = {"kind": "file", "operation": operation, "path": named, "cwd": folder}
-        if real := _real_path(Path(folder) / Path(named).expanduser()):
+        if real := _real_path(Path(folder) / _expanded(named)):
             action["real_path"] = real
         if content and arguments[content] is not None:
             action["content"] = _text(arguments[content])
@@ -69,9 +69,14 @@ def _text(value: object) -> str:
     return value.decode(errors="backslashreplace") if isinstance(value, bytes | bytearray) else str(value)
 
 
+def _expanded(path: str) -> Path:
+    """`Path.expanduser` raises for a name such as `~$report.docx`, and for a user who has no home."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 def _folder(arguments: Arguments, parameter: str | None) -> str:
     named = arguments[parameter] if parameter else None
-    return str(Path(os.fsdecode(named or ".")).expanduser().absolute())
+    return str(_expanded(os.fsdecode(named or ".")).absolute())
 
 
 def _real_path(path: Path) -> str | None:
@@ -79,5 +84,5 @@ def _real_path(path: Path) -> str | None:
     if str(real) != os.path.normpath(path):
         return str(real)
     # The server knows a home folder only in its usual places.
-    home = os.path.expanduser("~")  # noqa: PTH111 (`Path.home` raises for a user who has none)
+    home = _expanded("~")
     return str("~" / real.relative_to(home)) if real.is_relative_to(home) else None

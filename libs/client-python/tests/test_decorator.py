@@ -125,6 +125,7 @@ class Guarding(Case):
         fetch = self.client.tool(action=as_url("address"))(lambda address: "ran")
         results = [run(["echo", "a; b"], folder), write(folder / "a.txt", b"hi"), fetch("https://docs.example/")]
         self.assertEqual(results, ["ran"] * 3)
+        self.assertEqual(write("~$report.docx", ""), "ran")
         with self.refused("unanswered", "Deletes"):
             run("rm -r old")
         with self.refused("unanswered", r"\.env"):
