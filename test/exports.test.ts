@@ -1,7 +1,7 @@
 import { build } from 'esbuild';
 import { expect, it } from 'vitest';
 
-async function packagesLoadedBy(entry, external = []) {
+async function packagesLoadedBy(entry, skipped = /^[^#.]/) {
   const options = {
     bundle: true,
     write: false,
@@ -14,17 +14,17 @@ async function packagesLoadedBy(entry, external = []) {
     {
       name: 'own',
       setup: (bundler) =>
-        bundler.onResolve({ filter: /^[^#.]/ }, ({ path, kind }) =>
+        bundler.onResolve({ filter: skipped }, ({ path, kind }) =>
           kind === 'entry-point' ? undefined : { path, external: true },
         ),
     },
   ];
-  const { metafile } = await build({ ...options, plugins, external, entryPoints: [entry] });
+  const { metafile } = await build({ ...options, plugins, entryPoints: [entry] });
   return [...new Set(Object.values(metafile.outputs).flatMap(({ imports }) => imports.map(({ path }) => path)))].sort();
 }
 
 it('the client loads nothing but Node, until it decides offline', async () => {
-  const loaded = await packagesLoadedBy('libs/client/node.ts', ['./offline-answers.js']);
+  const loaded = await packagesLoadedBy('libs/client/node.ts', /^[^#.]|offline-answers/);
   expect(loaded.filter((name) => !name.startsWith('node:'))).toEqual(['./offline-answers.js']);
 });
 

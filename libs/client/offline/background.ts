@@ -53,7 +53,8 @@ export class Background {
     try {
       return work();
     } catch (error) {
-      return void this.warn(error);
+      this.warn(error);
+      return undefined;
     }
   }
 

@@ -1,5 +1,7 @@
 /** Empties a spool into the log, in order. An entry goes only once the server has it, and the server takes none twice. */
-import { MAX_UPLOADED_DECISIONS, type OutcomeReport } from '#contract';
+import type { OutcomeReport } from '#contract';
+// Not through `#contract`, which would load zod into every program that has a bundle.
+import { MAX_UPLOADED_DECISIONS } from '../../contract/offline-limits.js';
 import { GatehouseError, isTransient, type Http } from '../http.js';
 import { bytesOf, timeOf, type Spool, type SpoolEntry } from './spool.js';
 

@@ -2,7 +2,7 @@
 import { exec } from 'node:child_process';
 import type { OfflineStatus } from '#client/node';
 import { shellQuote } from '#engine/shell-quote';
-import { parseProxy } from '../../client/network/proxies.js';
+import { parseProxy } from '#client/network';
 import { orNothing } from '../gather/disk.js';
 import { networkAdvice, parsePin, readTrusted, type Pin } from '../managed/pin.js';
 import { locate, pinFiles, type Machine } from '../managed/places.js';

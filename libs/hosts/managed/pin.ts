@@ -3,7 +3,7 @@ import { readFileSync, statSync, type Stats } from 'node:fs';
 import { posix, win32 } from 'node:path';
 import { reasonOf } from '#files';
 import { encodingAtStart } from '#files/text';
-import { parseProxy } from '../../client/network/proxies.js';
+import { parseProxy } from '#client/network';
 import { isFields } from '../calls/payload.js';
 
 const fields = ['url', 'key', 'tenant', 'token_file', 'signing_key', 'proxy', 'no_proxy', 'state_folder'] as const;

@@ -2,9 +2,10 @@
 import { setMaxListeners } from 'node:events';
 import { TimedOut, type Client } from '#client';
 import { visible } from '#contract';
-import { answerCall, callerOf, failureReason, isAfterCall, textOf, type Host } from '#hosts';
+import { answerCall, callerOf, failureReason, isAfterCall, networkAdvice, textOf, type Host } from '#hosts';
 import { connect, userAgentFor } from '../../connection.js';
 import { agentOnThisMachine, requester } from '../../identity.js';
+import { pinArguments } from '../../pin.js';
 import { configFolder } from '../../profile.js';
 import { noteEnd } from './end-call.js';
 import { optionsOf } from './options.js';
@@ -33,6 +34,10 @@ const tidy = (reason: string): string =>
       : reason,
   );
 
+/** The client's own remedies name variables, which a pinned hook ignores. */
+const withPinnedRemedy = (reason: string): string =>
+  pinArguments().length > 0 && /_proxy|NODE_EXTRA_CA_CERTS/i.test(reason) ? `${reason} ${networkAdvice}` : reason;
+
 function connectFor({ name, environment: { keyAdvice } }: Host, resolve: false | undefined): Client {
   try {
     return connect('agent', { timeout: decisionTimeout, resolve, userAgent: userAgentFor(name) });
@@ -60,7 +65,7 @@ export async function answerHook(named: Host, args: readonly string[]): Promise<
     setTimeout(() => process.exit(0), withdrawalTime);
   }
   const replyWith = (form: (reason: string) => object, reason: string) => reply(form(tidy(reason)), tidy(reason));
-  const fail = (error: unknown) => replyWith(caller.replies.deny, failureReason(error));
+  const fail = (error: unknown) => replyWith(caller.replies.deny, withPinnedRemedy(failureReason(error)));
   process.on('uncaughtException', fail);
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP'])
     process.on(signal, () => fail(`The hook was stopped by ${signal}.`));

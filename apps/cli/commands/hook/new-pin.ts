@@ -1,11 +1,10 @@
 /** What `hook install --managed` pins: the server and the key that it was given, as far as the server vouches for them. */
 import { readFileSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
-import { nodeTransport } from '#client/network';
+import { nodeTransport, withPassword } from '#client/network';
 import { createClient, GatehouseError, isTransient, type HeldKey } from '#client/node';
 import { reasonOf } from '#files';
 import { connectAsPinned, pinFrom, type Pin } from '#hosts';
-import { withPassword } from '../../../../libs/client/network/proxies.js';
 import { readProfile } from '../../profile.js';
 
 export interface PinOptions {
