@@ -86,6 +86,7 @@ test('a chat gets ten of a kind an hour, and a webhook gets them all', async () 
     ran_unanswered: 0,
     ran_changed: 0,
     ran_unasked: 13,
+    offline_differs: 0,
   });
   const metrics = (await new Api(service.url).request('GET', '/metrics')).text;
   expect(metrics).toMatch(/^gatehouse_discrepancies_total\{kind="ran_denied".*\} 1$/m);

@@ -34,7 +34,7 @@ describeEachStore('erasing what ran', (service) => {
     expect((await gatehouse(['sessions', 'show', 's'], { as: admin })).stdout).toContain(
       'rm -r first\n  Ran instead: rm -r second\n',
     );
-    expect((await exported(admin, { format: 'csv' })).text).toMatch(/"withdrawn",.*,"failed",3,"ran_unanswered"\r\n$/);
+    expect((await exported(admin, { format: 'csv' })).text).toMatch(/"withdrawn",.*,"failed",3,"ran_unanswered",\r\n$/);
     const records = jsonLines((await exported(admin, { format: 'ocsf' })).text);
     expect(
       records.map(({ activity_name, metadata }) => [activity_name, metadata.correlation_uid === decision.id]),
