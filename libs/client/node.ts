@@ -23,13 +23,13 @@ export type NodeClient = Client & {
 
 let hasWarned = false;
 
-async function systemResolver(host: string): Promise<string[]> {
+async function systemAddresses(host: string, proxy: NetworkOptions['proxy']): Promise<string[]> {
   const { lookup } = await import('node:dns/promises');
   try {
     return (await lookup(host, { all: true })).map(({ address }) => address);
   } catch (error) {
     // Behind a proxy it is the proxy that resolves names, and this machine often cannot.
-    if (!isBehindProxy()) throw error;
+    if (!(proxy ?? isBehindProxy())) throw error;
     if (!hasWarned)
       process.emitWarning(`DNS cannot resolve ${host}. Behind a proxy such a URL is judged by name alone.`);
     hasWarned = true;
@@ -39,7 +39,7 @@ async function systemResolver(host: string): Promise<string[]> {
 
 export function createClient(options: ClientOptions): NodeClient {
   const { transport = nodeTransport(options), streamTransport = nodeStreamTransport(options) } = options;
-  const { resolve = systemResolver, workload, proxy } = options;
+  const { workload, proxy, resolve = (host: string) => systemAddresses(host, proxy) } = options;
   // `ca` is for the server, and did not sign the platform's certificate.
   const toPlatform = options.transport ?? nodeTransport({ proxy });
   const token = workload?.token ?? ((signal) => platformToken(workload?.tenant ?? '', toPlatform, signal));

@@ -43,8 +43,8 @@ export const pairs = (values: object = {}): string =>
 /** The action comes last: it is the one part whose length and wording the agent chooses freely. */
 export function decisionLine(entry: DecisionEntry): string {
   // An older server sends neither.
-  const { execution, discrepancies = [] }: Partial<DecisionEntry> = entry;
-  const ran = [execution && executionText(execution), ...discrepancies.map((kind) => kind.toUpperCase())];
+  const { execution, discrepancies }: Partial<DecisionEntry> = entry;
+  const ran = [execution && executionText(execution), ...(discrepancies ?? []).map((kind) => kind.toUpperCase())];
   const why = [entry.rule?.id, entry.offline && 'offline', ending(entry), wouldText(entry), ...ran]
     .filter(Boolean)
     .join(', ');

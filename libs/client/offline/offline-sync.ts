@@ -1,6 +1,5 @@
 /** The work that is kept off a decision's path: fetching the bundle, noticing the end of an outage, and uploading the spool. */
 import { hash } from 'node:crypto';
-import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Bundle, BundleStatement, Identity } from '#contract';
 import { GatehouseError, Http, isTransient } from '../http.js';
@@ -9,15 +8,15 @@ import type { Transport } from '../transport.js';
 import { requireCurrent, statementOf } from './bundle.js';
 import { Lease } from './lease.js';
 import { SessionNotes } from './session-notes.js';
-import { Spool, type SpoolEntry } from './spool.js';
-import { namesIn, OfflineStore } from './store.js';
+import { Spool, timeOf, type SpoolEntry } from './spool.js';
+import { OfflineStore } from './store.js';
 import type { OfflineTerms } from './terms.js';
 import { Upload } from './upload.js';
 
 const downloadTimeout = 120_000;
 const usualTimeout = 4;
 const longestRefresh = 300_000;
-/** Between attempts during an outage, and for how long they go on. The agent's next call starts them again. */
+/** Between attempts during an outage, and for how long after the agent's last call they go on. */
 const retry = { pause: 1000, lasts: 600_000 };
 
 /** Unchecked: the server does that. */
@@ -102,16 +101,17 @@ class Sync {
   /** Also what this machine's other keys of the fleet have left, since those may have ended. */
   private async upload({ tenant, key }: Identity): Promise<number> {
     const upload = new Upload(this.http, this.onProgress);
-    const parent = dirname(this.terms.folder);
-    for (const folder of new Set([this.terms.folder, ...namesIn(parent).map((name) => join(parent, name))])) {
-      const spool = new Spool(folder);
+    const own = new Spool(this.terms.folder);
+    await upload.empty(own, () => true);
+    own.removeAbandonedDrafts();
+    for (const other of this.store.others()) {
+      const spool = new Spool(other.folder);
       const [first] = spool.names();
       const { tenant_id, fleet } = claimOf(first === undefined ? undefined : spool.read(first));
-      const isOwnFolder = folder === this.terms.folder;
-      if (isOwnFolder || (tenant_id === tenant.id && fleet === key.fleet))
+      if (tenant_id === tenant.id && fleet === key.fleet)
         await upload.empty(spool, (entry) => claimOf(entry).key?.id === key.id);
       spool.removeAbandonedDrafts();
-      if (!isOwnFolder) new OfflineStore(folder).removeIfSpent();
+      other.removeIfSpent();
     }
     return upload.recorded;
   }
@@ -128,7 +128,8 @@ async function retrySync(
   lease: Lease,
   holdsProcess: boolean,
 ): Promise<void> {
-  const until = Date.now() + retry.lasts;
+  const [spool, started] = [new Spool(terms.folder), Date.now()];
+  const lastCall = () => Math.max(started, timeOf(spool.names().at(-1) ?? '0'));
   const renew = () => lease.take(process.pid);
   do {
     renew();
@@ -136,13 +137,13 @@ async function retrySync(
       await new Sync(terms, transport, renew).run();
       lease.release();
       // A hook that found the lease taken has counted on this process.
-      if (new Spool(terms.folder).isEmpty || lease.isTaken) return;
+      if (spool.isEmpty || lease.isTaken) return;
       renew();
     } catch (error) {
       if (!isTransient(error)) throw error;
       await sleep(retry.pause * (0.5 + Math.random()), undefined, { ref: holdsProcess });
     }
-  } while (lease.isOwn && Date.now() < until);
+  } while (lease.isOwn && Date.now() < lastCall() + retry.lasts);
 }
 
 /** In the background. A failure is noted on disk, where the status shows it. */

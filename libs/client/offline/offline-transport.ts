@@ -1,4 +1,5 @@
 /** One key's requests: passed to the server, or answered from the bundle while that cannot be reached. */
+import { existsSync } from 'node:fs';
 import type { Approval, Decision } from '#contract';
 import { aborted, TimedOut, withTimeout } from '../timeouts.js';
 import type { Incoming, Outgoing, Transport } from '../transport.js';
@@ -12,6 +13,8 @@ import type { OfflineOptions, OfflineTerms } from './terms.js';
 
 /** How long a request waits for the spool to be uploaded before it. */
 const catchUpTime = 3000;
+/** Seconds. No model delays a report, and the client gives one up after five. */
+const reportTimeout = 4;
 const stillUploading: Outage = { cause: 'earlier decisions are still to be uploaded' };
 
 export class OfflineTransport {
@@ -56,16 +59,24 @@ export class OfflineTransport {
     return this.background.quietly(() => this.store.held());
   }
 
+  /** Decisions wait for their upload: this key's, or at a workload's first call with it, those of its earlier keys. */
+  private get isBehind(): boolean {
+    const { folder, sessionsFolder } = this.terms;
+    if (existsSync(folder)) return this.spool.holdsDecisions;
+    return existsSync(sessionsFolder) && this.store.others().some((other) => new Spool(other.folder).holdsDecisions);
+  }
+
   private async ask(route: OfflineRoute, url: string, request: Outgoing): Promise<Incoming | Outage> {
     const held = this.held();
-    if (held && this.store.isUnreachable(held)) return { cause: new TimedOut().message };
+    if (held && isUnexpired(held) && this.store.isUnreachable(held)) return { cause: new TimedOut().message };
     // A report must not overtake its decision, nor a decision what its session did offline.
     const isReport = route === 'POST /v1/outcomes';
-    if ((isReport || route === 'POST /v1/decisions') && this.background.quietly(() => this.spool.holdsDecisions)) {
+    if ((isReport || route === 'POST /v1/decisions') && this.background.quietly(() => this.isBehind)) {
       const outage = isReport && held && isUnexpired(held) ? stillUploading : await this.catchUp(request, held);
       if (outage) return outage;
     }
-    const reply = held ? await reach(this.server, url, request, held) : await this.server(url, request);
+    const terms = held && isReport ? { ...held, timeout: Math.min(held.timeout, reportTimeout) } : held;
+    const reply = terms ? await reach(this.server, url, request, terms) : await this.server(url, request);
     // A report has little time here, and is then handed to a process that has more.
     if (isReport && 'cause' in reply && request.signal.aborted) throw request.signal.reason;
     return this.noted(reply);
@@ -78,12 +89,10 @@ export class OfflineTransport {
     const reply = held && this.noted(await reach(this.server, `${this.terms.url}/v1/me`, probe, held));
     if (reply && 'cause' in reply) return reply;
     this.syncing ??= this.sync().finally(() => (this.syncing = undefined));
-    const ended = this.syncing.then(
-      () => true,
-      () => true,
-    );
-    const hasEnded = await withTimeout(catchUpTime, signal, (limit) => Promise.race([ended, aborted(limit)]));
-    return hasEnded || signal.aborted || !this.held() ? undefined : stillUploading;
+    const ended = this.syncing.catch(() => undefined);
+    await withTimeout(catchUpTime, signal, (limit) => Promise.race([ended, aborted(limit)]));
+    const fresh = this.held();
+    return fresh && isUnexpired(fresh) && !signal.aborted && this.spool.holdsDecisions ? stillUploading : undefined;
   }
 
   private noted(reply: Incoming | Outage): Incoming | Outage {

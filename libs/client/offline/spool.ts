@@ -1,5 +1,5 @@
 /** Decisions and reports that wait for their upload. Each is a file, so parallel hooks need no lock, and a crash tears none. */
-import { renameSync, rmSync } from 'node:fs';
+import { closeSync, fsyncSync, openSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { OfflineDecision, OutcomeReport, SignedStatement } from '#contract';
 import { makeFolderOf, modifiedAt, namesIn, readJson, writeWhole } from './store.js';
@@ -23,6 +23,17 @@ export const bytesOf = (name: string): number => parseInt(name.split('-')[3] ?? 
 
 /** So that the entries of one process keep their order within a millisecond. */
 let lastTime = 0;
+
+/** Without this, a power cut could undo a rename. Windows cannot open a folder. */
+function flushNames(folder: string): void {
+  if (process.platform === 'win32') return;
+  const handle = openSync(folder, 'r');
+  try {
+    fsyncSync(handle);
+  } finally {
+    closeSync(handle);
+  }
+}
 
 export class Spool {
   private readonly folder;
@@ -84,6 +95,7 @@ export class Spool {
       rmSync(draft, { force: true });
       throw error;
     }
+    flushNames(this.folder);
   }
 
   remove(name: string): void {

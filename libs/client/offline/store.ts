@@ -126,6 +126,13 @@ export class OfflineStore {
     return isWithin((2 * timeout + 5) * 1000, this.read('unreachable'));
   }
 
+  /** Those of this machine's other keys. */
+  others(): OfflineStore[] {
+    const parent = dirname(this.folder);
+    const folders = namesIn(parent).map((name) => join(parent, name));
+    return folders.filter((folder) => folder !== this.folder).map((folder) => new OfflineStore(folder));
+  }
+
   /** Removes the folder of a key that is no longer used, but nothing that the log has yet to get. */
   removeIfSpent(): void {
     const held = this.read('held');

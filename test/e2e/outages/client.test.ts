@@ -3,11 +3,14 @@ import { copyFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { createClient, fetchTransport } from '#client/node';
+import { loopback } from '../../support/mocks/mock-server.js';
+import { useWorkloadIssuer } from '../../support/mocks/workload-issuer.js';
 import { eventually, readJson } from '../../support/programs.js';
 import { useService } from '../../support/service.js';
 import { command, cutOffAgent } from './gateway.js';
 
-const service = useService();
+const service = useService({ env: loopback });
+const issuer = useWorkloadIssuer();
 
 describe('an outage', () => {
   it('is decided from a bundle that a decision has fetched in the background', async () => {
@@ -70,11 +73,35 @@ rules: [{ id: prod, match: { command: "kubectl *" }, verdict: ask, approval: { h
     for (const session of ['before', 'during']) expect(await verdictOn('git push', { session })).toBe('deny');
     expect(await verdictOn('git push', { session: 'clean' })).toBe('allow');
 
+    gateway.state = 'refuse uploads';
+    expect(await client.decide(command('git push', { session: 'during' }))).toMatchObject({
+      verdict: 'deny',
+      offline: true,
+    });
     gateway.state = 'up';
     expect(await client.decide(command('git push', { session: 'during' }))).toMatchObject({
       verdict: 'deny',
       seq: expect.any(Number),
     });
+  });
+
+  it("outlasts a workload's key, whose successor uploads before it asks", async () => {
+    const rule = 'rules: [{ id: leak, match: { command: "git push*" }, when: session.fetched, verdict: deny }]';
+    const { id: tenant, admin, gateway, store, offlineDecisions } = await cutOffAgent(service, rule);
+    await admin.ok('PUT', '/v1/identity', { workloads: [issuer.rule()] });
+    const token = await issuer.token();
+    const offline = { folder: join(store, '..'), syncElsewhere: () => undefined };
+    const withNewKey = () => createClient({ url: gateway.url, workload: { tenant, token: () => token }, offline });
+    const first = withNewKey();
+    await first.offline.sync();
+    gateway.state = 'reset';
+    await first.guard(command('curl https://example.com/a', { session: 's' }));
+    gateway.state = 'up';
+    expect(await withNewKey().decide(command('git push', { session: 's' }))).toMatchObject({
+      verdict: 'deny',
+      seq: expect.any(Number),
+    });
+    expect(await offlineDecisions()).toMatchObject([{ key_name: 'ci' }]);
   });
 
   it("counts a person's refusal against the session", async () => {

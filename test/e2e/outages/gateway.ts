@@ -6,7 +6,7 @@ import { createClient } from '#client/node';
 import { startStubServer } from '../../support/mocks/stub-server.js';
 import { eventually, readJson, scratchFolder } from '../../support/programs.js';
 
-/** `up`, `reset`, `hang`, `lose replies` to uploads, or a status to answer with. */
+/** `up`, `reset`, `hang`, `refuse uploads`, `lose replies` to uploads, or a status to answer with. */
 export async function startGateway(service) {
   const gateway = {
     state: 'up' as string | number,
@@ -14,6 +14,7 @@ export async function startGateway(service) {
       const { state } = gateway;
       if (state === 'hang') return undefined;
       if (state === 'reset') return response.destroy();
+      if (state === 'refuse uploads' && path === '/v1/offline-decisions') return response.writeHead(429).end();
       if (typeof state === 'number') return response.writeHead(state).end();
       const passedOn = Object.entries(headers).filter(([name]) => /^(authorization|idempotency|gatehouse)/.test(name));
       const answer = await fetch(service.url + path, {
