@@ -2,6 +2,22 @@
 import { once } from 'node:events';
 import { connect, createServer, type AddressInfo } from 'node:net';
 
+/**
+ * Passes on what a connection sends, except the transactions that note when agents last asked: a timer starts those,
+ * at any moment. A `begin` is passed on with the statement after it, which shows what the transaction is for.
+ */
+function withoutWriteBehind(note: (statement: string) => void) {
+  let begin: string | undefined;
+  let writingBehind = false;
+  return (statement: string) => {
+    if (statement.includes('begin;')) return void (begin = statement);
+    if (begin) writingBehind = statement.includes('insert into "last_requests"');
+    if (!writingBehind) (begin ? [begin, statement] : [statement]).forEach(note);
+    if (/(commit|rollback)\0/.test(statement)) writingBehind = false;
+    begin = undefined;
+  };
+}
+
 export async function startDatabaseProxy(databaseUrl: string) {
   const url = new URL(databaseUrl);
   const { hostname: host, port } = url;
@@ -13,9 +29,10 @@ export async function startDatabaseProxy(databaseUrl: string) {
     let doomed = false;
     let silent = false;
     const cut = () => silent || [client, postgres].forEach((socket) => socket.destroy());
+    const note = withoutWriteBehind((statement) => state.sent?.push(statement));
     client.on('data', (bytes) => {
       if (silent) return;
-      state.sent?.push(bytes.toString());
+      note(bytes.toString());
       const held = [...holds.keys()].find((text) => bytes.includes(text));
       if (held) {
         silent = true;
@@ -42,7 +59,7 @@ export async function startDatabaseProxy(databaseUrl: string) {
     /** The next connection to send `text` falls silent and stays open. Resolves with a way to deliver it late. */
     hold: (text: string) => new Promise<() => Promise<unknown>>((resolve) => holds.set(text, resolve)),
 
-    /** What was sent to Postgres during `work`, one item a write. */
+    /** What requests sent to Postgres during `work`, one item a write. */
     async record(work: () => Promise<unknown>) {
       const sent = (state.sent = [] as string[]);
       await work().finally(() => (state.sent = undefined));
