@@ -68,8 +68,10 @@ export class Database {
   private confined<T>(setting: string, value: string, work: (db: Db) => Promise<T>, timeout: Timeout): Promise<T> {
     // One round trip, and all local to the transaction, so that a pooler may share the connection.
     // The idle time-out frees the locks of a replica that hangs, and ends a transaction whose commit is held up on its way.
+    // Postgres compiles a query that it expects to be costly, which takes far longer than running any of these.
     const begin = sql`begin; set local role gatehouse_app; set local ${sql.raw(setting)} = ${sql.lit(value)};
       set local gatehouse.format = ${sql.lit(storeFormat)};
+      set local jit = off;
       set local statement_timeout = ${sql.lit(timeouts[timeout])};
       set local idle_in_transaction_session_timeout = ${sql.lit(timeouts.usual)}`;
     return this.kysely[timeout]
