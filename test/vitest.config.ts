@@ -1,6 +1,7 @@
 /** Two projects: units, and tests of the whole built program, which share throwaway servers. */
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
+import { shortLivedFlags } from './support/node-flags.js';
 import { SlowFirst } from './support/slow-first.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
@@ -33,6 +34,7 @@ export default defineConfig({
           server: { deps: { external: [/\/dist\/(apps|libs)\//] } },
           // Many of these tests mostly wait, so even two cores can serve four.
           maxWorkers: 4,
+          execArgv: shortLivedFlags,
           sequence: { groupOrder: 1 },
         },
       },

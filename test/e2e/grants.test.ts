@@ -106,7 +106,8 @@ describeEachStore('grants', (service) => {
 
   test('many "always" answers at once fail neither each other nor a decision', async () => {
     const { agent, approver } = await service.tenant();
-    const asked = await Promise.all(Array.from({ length: 40 }, (_, n) => agent.decide(`rm -r x${n}`)));
+    // More than the pool has connections, and few enough to be taken in turn within the ten seconds that one may wait.
+    const asked = await Promise.all(Array.from({ length: 18 }, (_, n) => agent.decide(`rm -r x${n}`)));
     const [answers, decisions] = await Promise.all([
       Promise.all(asked.map(async (each) => (await approver.answer(each, 'always')).status)),
       Promise.all(asked.map(async () => (await agent.decide('ls')).verdict)),

@@ -8,6 +8,9 @@ import { requestFor, type Api, type Tenant } from '../support/tenant.js';
 const agents = 6;
 const mostTurns = 5000;
 
+/** A fault follows `progress` at once, so traffic stays at full speed for this long. Then it leaves the processor to the recovery. */
+const fullSpeedMs = 1000;
+
 const policy = (round: number) =>
   `approvals:\n  timeout: 2\n  deny: [${Array.from({ length: round }, (_, n) => `"deploy v${n + 1}"`).join(', ')}]`;
 
@@ -34,6 +37,7 @@ class TenantTraffic {
   private published = 0;
   private turn = 0;
   private stopped = false;
+  private fullSpeedUntil = 0;
   /** How often a client had to try again. */
   retries = 0;
 
@@ -46,7 +50,10 @@ class TenantTraffic {
   async start() {
     await this.publish();
     const loop = async (step: (turn: number) => Promise<unknown>) => {
-      for (let turn = 0; turn < mostTurns && !this.stopped; turn++) await step(turn);
+      for (let turn = 0; turn < mostTurns && !this.stopped; turn++) {
+        await step(turn);
+        if (Date.now() > this.fullSpeedUntil) await setTimeout(500);
+      }
     };
     this.loops.push(loop(() => setTimeout(300).then(() => this.publish())));
     for (let agent = 0; agent < agents; agent++) this.loops.push(loop((turn) => this.act(turn + agent)));
@@ -57,7 +64,9 @@ class TenantTraffic {
   /** Resolves once more decisions and another publication have gone through. */
   async progress() {
     const [decisions, publications] = [this.told.size, this.published];
+    this.fullSpeedUntil = Infinity;
     await eventually(() => this.told.size > decisions + 30 && this.published > publications, 90);
+    this.fullSpeedUntil = Date.now() + fullSpeedMs;
   }
 
   /** Stops, and returns every way in which the log and the answers disagree. */
@@ -134,7 +143,7 @@ class TenantTraffic {
     body?: object,
     headers?: Record<string, string>,
   ) {
-    for (let attempt = 0; attempt < 1500; attempt++) {
+    for (let attempt = 0; attempt < 400; attempt++) {
       const replicas = this.replicas();
       const answer = await api
         .at(replicas[this.turn++ % replicas.length])
@@ -143,7 +152,7 @@ class TenantTraffic {
       if (answer && [200, 409].includes(answer.status)) return answer;
       if (answer && answer.status !== 503) this.faults.push(`${method} ${path}: ${answer.status} ${answer.text}`);
       this.retries++;
-      await setTimeout(50);
+      await setTimeout(Math.min(20 * 2 ** attempt, 250));
     }
     throw new Error(`${method} ${path} was never answered.`);
   }

@@ -1,4 +1,5 @@
 /** Runs the built `gatehouse` program with a home of its own and none of the developer's settings. */
+import { shortLivedFlags } from './node-flags.js';
 import { bin, Program, scratchFolder } from './programs.js';
 
 export interface RunOptions {
@@ -11,6 +12,10 @@ export interface RunOptions {
   bin?: string;
 }
 
+/** Not a hook, whose saved bytecode V8 refuses under other flags, and nothing that a benchmark starts. */
+const flagsFor = (command: string) =>
+  process.env.VITEST && ['serve', 'worker', 'migrate', 'demo'].includes(command) ? shortLivedFlags : [];
+
 export function startGatehouse(args: string[], { env, as, cwd, bin: program = bin }: RunOptions = {}) {
   const home = env?.HOME ?? scratchFolder('home');
   const clean = {
@@ -20,7 +25,10 @@ export function startGatehouse(args: string[], { env, as, cwd, bin: program = bi
     GATEHOUSE_URL: as?.url,
     GATEHOUSE_KEY: as?.key,
   };
-  return new Program(process.execPath, [program, ...args], { cwd: cwd ?? home, env: { ...clean, ...env } });
+  return new Program(process.execPath, [...flagsFor(args[0]), program, ...args], {
+    cwd: cwd ?? home,
+    env: { ...clean, ...env },
+  });
 }
 
 export async function gatehouse(args: string[], options: RunOptions = {}) {

@@ -37,7 +37,7 @@ export async function freePort() {
 /** Polls until `probe` gives something truthy without throwing, and returns that. */
 export async function eventually<T>(probe: () => T | Promise<T>, seconds = 45): Promise<NonNullable<T>> {
   const deadline = Date.now() + seconds * 1000;
-  for (let last, pause = 10; ; await setTimeout(pause), pause = Math.min(pause * 1.5, 100)) {
+  for (let last, pause = 10; ; await setTimeout(pause), pause = Math.min(pause * 1.5, 250)) {
     try {
       const value = await probe();
       if (value) return value;
