@@ -153,7 +153,7 @@ describe.skipIf(!hasProduction || !hasServerPrograms)('the audit trail under fau
       await old.approver.answer(granted, 'always');
       await seedLog(installation, old, { events: 2500, days: 60 });
       spared = [granted];
-      scheduler = await installation.serve({ env: { GATEHOUSE_SCHEDULE_INTERVAL: '1' } });
+      scheduler = await installation.serve({ env: { GATEHOUSE_SCHEDULE_INTERVAL: '3' } });
     });
 
     afterAll(() => scheduler?.program.stop());

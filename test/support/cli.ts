@@ -12,9 +12,9 @@ export interface RunOptions {
   bin?: string;
 }
 
-/** Not a hook, whose saved bytecode V8 refuses under other flags, and nothing that a benchmark starts. */
-const flagsFor = (command: string) =>
-  process.env.VITEST && ['serve', 'worker', 'migrate', 'demo'].includes(command) ? shortLivedFlags : [];
+/** Not for a command with saved bytecode, which V8 refuses under other flags, and not in a benchmark. */
+const flagsFor = (args: string[]) =>
+  process.env.VITEST && !/^(hook|offline|approvals test)\b/.test(args.join(' ')) ? shortLivedFlags : [];
 
 export function startGatehouse(args: string[], { env, as, cwd, bin: program = bin }: RunOptions = {}) {
   const home = env?.HOME ?? scratchFolder('home');
@@ -25,7 +25,7 @@ export function startGatehouse(args: string[], { env, as, cwd, bin: program = bi
     GATEHOUSE_URL: as?.url,
     GATEHOUSE_KEY: as?.key,
   };
-  return new Program(process.execPath, [...flagsFor(args[0]), program, ...args], {
+  return new Program(process.execPath, [...flagsFor(args), program, ...args], {
     cwd: cwd ?? home,
     env: { ...clean, ...env },
   });

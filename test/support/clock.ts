@@ -134,7 +134,10 @@ export class Clock {
       );
     };
 
-    this.replace(globalThis, 'setTimeout', forService(movingTimer));
+    // Once the clock has gone back, a driver's deadline can be years away. Node would fire that timer at once, for ever.
+    const cappedTimer = (callback: () => void, delay = 0, ...args: []) =>
+      realTimer(callback, Math.min(delay, 2 ** 31 - 1), ...args);
+    this.replace(globalThis, 'setTimeout', (real) => forService(movingTimer)(Object.assign(cappedTimer, real)));
     this.replace(globalThis, 'clearTimeout', (real) => (timer: NodeJS.Timeout) => {
       this.timers.delete(timer);
       real(timer);
