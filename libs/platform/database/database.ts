@@ -68,7 +68,7 @@ export class Database {
   private confined<T>(setting: string, value: string, work: (db: Db) => Promise<T>, timeout: Timeout): Promise<T> {
     // One round trip, and all local to the transaction, so that a pooler may share the connection.
     // The idle time-out frees the locks of a replica that hangs, and ends a transaction whose commit is held up on its way.
-    // Postgres compiles a query that it expects to be costly, which takes far longer than running any of these.
+    // Postgres would compile a query that it expects to be costly, each time, while the request waits.
     const begin = sql`begin; set local role gatehouse_app; set local ${sql.raw(setting)} = ${sql.lit(value)};
       set local gatehouse.format = ${sql.lit(storeFormat)};
       set local jit = off;
