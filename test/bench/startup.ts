@@ -5,7 +5,8 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createClient, fetchTransport, type Transport } from '#client/node';
 import { Installation, type Server } from '../support/installation.js';
-import { bin, freePort, root, scratchFolder } from '../support/programs.js';
+import { freePort } from '../support/ports.js';
+import { bin, root, scratchFolder } from '../support/programs.js';
 import { usualPolicy } from './service/rig.js';
 
 const rounds = Number(process.argv[2] ?? 60);

@@ -1,11 +1,11 @@
 /** Changing policy and access, and investigating what happened. */
-import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { Page } from 'playwright-core';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { describeReplicas } from '../support/modes.js';
+import { listen } from '../support/ports.js';
 import { eventually } from '../support/programs.js';
 import { Api, type Tenant } from '../support/tenant.js';
 import { button, confirm, accessibilityProblems, hasBrowser, phone, reads, sees, useBrowser } from './browser.js';
@@ -20,7 +20,7 @@ async function write(page: Page, source: string) {
 
 /** Stands in for Slack, which is asked whether a new channel's token is good. */
 const slack = createServer((_, response) => response.setHeader('content-type', 'application/json').end('{"ok":true}'));
-beforeAll(() => once(slack.listen(0, '127.0.0.1'), 'listening'));
+beforeAll(() => listen(slack));
 afterAll(() => void slack.close());
 
 const settings = () => ({

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { gatehouse, startGatehouse } from '../support/cli.js';
-import { bin, eventually, findProgram, freePort, Program, scratchFolder } from '../support/programs.js';
+import { freePort } from '../support/ports.js';
+import { bin, eventually, findProgram, Program, scratchFolder } from '../support/programs.js';
 import { useService } from '../support/service.js';
 import { requestFor } from '../support/tenant.js';
 

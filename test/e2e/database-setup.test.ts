@@ -1,14 +1,14 @@
 import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
-import { createServer, type AddressInfo } from 'node:net';
+import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { TLSSocket } from 'node:tls';
 import pg from 'pg';
 import { afterEach, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import { Installation } from '../support/installation.js';
 import { hasProduction } from '../support/modes.js';
+import { listen } from '../support/ports.js';
 import { eventually, findProgram, scratchFolder } from '../support/programs.js';
 import { query } from '../support/servers.js';
 
@@ -57,9 +57,8 @@ describe.skipIf(!hasProduction)('migrating a database', () => {
         socket.write('S', () => new TLSSocket(socket, { isServer: true, key: pem, cert: pem }).on('error', () => {})),
       ),
     );
-    await once(server.listen(0, '127.0.0.1'), 'listening');
     onTestFinished(() => void server.close());
-    const host = `127.0.0.1:${(server.address() as AddressInfo).port}`;
+    const host = `127.0.0.1:${await listen(server)}`;
     await failsWith('sslrootcert=FILE', urlWith({ host, search: '?sslmode=require' }));
   });
 

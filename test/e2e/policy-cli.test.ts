@@ -2,7 +2,8 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { gatehouse } from '../support/cli.js';
-import { freePort, scratchFolder } from '../support/programs.js';
+import { freePort } from '../support/ports.js';
+import { scratchFolder } from '../support/programs.js';
 import { useService } from '../support/service.js';
 
 function folderWith(files: Record<string, string | Buffer>) {

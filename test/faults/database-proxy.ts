@@ -1,6 +1,7 @@
 /** Stands between Gatehouse and Postgres, to count statements, hold one back, or cut a connection in mid-commit. */
 import { once } from 'node:events';
-import { connect, createServer, type AddressInfo } from 'node:net';
+import { connect, createServer } from 'node:net';
+import { listen } from '../support/ports.js';
 
 /**
  * Passes on what a connection sends, except the transactions that note when agents last asked: a timer starts those,
@@ -49,8 +50,7 @@ export async function startDatabaseProxy(databaseUrl: string) {
     postgres.on('data', (bytes) => silent || (doomed ? cut() : client.write(bytes)));
     for (const socket of [client, postgres]) socket.on('error', cut).on('close', cut);
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  url.host = `127.0.0.1:${(server.address() as AddressInfo).port}`;
+  url.host = `127.0.0.1:${await listen(server)}`;
 
   return Object.assign(state, {
     url: url.href,

@@ -1,12 +1,12 @@
 /** A throwaway certificate authority, and a front that ends TLS with its certificate. */
 import { execFileSync } from 'node:child_process';
-import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
-import { connect, type AddressInfo, type Socket } from 'node:net';
+import { connect, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream';
 import { createServer, type TlsOptions } from 'node:tls';
 import { onTestFinished } from 'vitest';
+import { listen } from './ports.js';
 import { findProgram, scratchFolder } from './programs.js';
 
 export const openssl = findProgram('openssl');
@@ -38,11 +38,10 @@ export async function startTlsFront(target: string, options: TlsOptions = author
     names.push(socket.servername);
     sockets.push(socket);
     pipeline(socket, connect(Number(new URL(target).port), '127.0.0.1'), socket, () => {});
-  }).listen(0, '127.0.0.1');
-  await once(server, 'listening');
+  });
   onTestFinished(() => {
     server.close();
     for (const socket of sockets) socket.destroy();
   });
-  return { url: `https://127.0.0.1:${(server.address() as AddressInfo).port}`, names };
+  return { url: `https://127.0.0.1:${await listen(server)}`, names };
 }

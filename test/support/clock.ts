@@ -19,7 +19,9 @@ function millisecondsOf(duration: Duration) {
 function isCalledByService(callee: Function) {
   const trace = { stack: '' };
   Error.captureStackTrace(trace, callee);
-  return /\/dist\/(apps|libs\/(contexts|platform))\//.test(trace.stack.split('\n')[1] ?? '');
+  // The service and the client share `withTimeout`, so its caller counts.
+  const caller = trace.stack.split('\n').find((frame, index) => index > 0 && !frame.includes('/libs/client/timeouts.'));
+  return /\/dist\/(apps|libs\/(contexts|platform))\//.test(caller ?? '');
 }
 
 /** What else follows the clock. */

@@ -1,8 +1,7 @@
 /** A proxy on loopback that hands each request to the next replica, so that no two in a row meet the same one. */
-import { once } from 'node:events';
 import { createServer, request } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { pipeline } from 'node:stream';
+import { listen } from './ports.js';
 
 export async function startLoadBalancer(replicas: string[]) {
   let turn = 0;
@@ -19,9 +18,8 @@ export async function startLoadBalancer(replicas: string[]) {
   });
   // Clients close idle connections, so that none is closed here just as a request is sent on it.
   server.keepAliveTimeout = 0;
-  await once(server.listen(0, '127.0.0.1'), 'listening');
   return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    url: `http://127.0.0.1:${await listen(server)}`,
     stop: () => server.close().closeAllConnections(),
   };
 }

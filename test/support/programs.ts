@@ -2,7 +2,6 @@
 import { spawn, type ChildProcess, type SpawnOptions } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdtempSync, readdirSync, readFileSync } from 'node:fs';
-import { createServer, type AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
@@ -25,14 +24,6 @@ export function findProgram(...names: string[]) {
 /** Inside the run's own folder when there is one, which is removed at the end. */
 export const scratchFolder = (name = 'scratch') =>
   mkdtempSync(join(process.env.GATEHOUSE_TEST_SCRATCH ?? tmpdir(), `gatehouse-${name}-`));
-
-export async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
-  return port;
-}
 
 /** Polls until `probe` gives something truthy without throwing, and returns that. */
 export async function eventually<T>(probe: () => T | Promise<T>, seconds = 45): Promise<NonNullable<T>> {

@@ -1,11 +1,10 @@
 /** A real OpenID provider on loopback, with a sign-in page of one field, and a way to play a browser without one. */
 import { randomBytes } from 'node:crypto';
-import { once } from 'node:events';
 import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import Provider from 'oidc-provider';
 import { afterAll, beforeAll } from 'vitest';
+import { listen } from './ports.js';
 import { signingKey } from './signing-key.js';
 import { Api } from './tenant.js';
 
@@ -85,9 +84,8 @@ export function useProvider() {
     else void (request.url!.startsWith('/interaction/') ? logIn : provider.callback())(request, response);
   });
   beforeAll(async () => {
-    await once(server.listen(0, '127.0.0.1'), 'listening');
     // Another site than the console's, so that a browser treats the cookies as it does in production.
-    mock.url = `http://localhost:${(server.address() as AddressInfo).port}`;
+    mock.url = `http://localhost:${await listen(server)}`;
     await mock.rotateKey();
   });
   afterAll(() => server.close().closeAllConnections());

@@ -3,7 +3,8 @@ import { randomBytes } from 'node:crypto';
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import aws4 from 'aws4';
-import { eventually, findProgram, freePort, Program, scratchFolder } from './programs.js';
+import { freePort } from './ports.js';
+import { eventually, findProgram, Program, scratchFolder } from './programs.js';
 
 export const weed = findProgram('weed');
 

@@ -5,7 +5,8 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { Redis } from 'ioredis';
 import pg from 'pg';
-import { eventually, findProgram, freePort, Program, scratchFolder } from './programs.js';
+import { freePort } from './ports.js';
+import { eventually, findProgram, Program, scratchFolder } from './programs.js';
 
 const initdb = findProgram('initdb');
 const redisServer = findProgram('redis-server', 'valkey-server');

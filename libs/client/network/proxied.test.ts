@@ -4,7 +4,8 @@ import { beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { authority, openssl, startTlsFront } from '../../../test/support/certificates.js';
 import { startProxy } from '../../../test/support/mocks/proxy.js';
 import { respondWith, startStubServer } from '../../../test/support/mocks/stub-server.js';
-import { eventually, freePort } from '../../../test/support/programs.js';
+import { freePort } from '../../../test/support/ports.js';
+import { eventually } from '../../../test/support/programs.js';
 import { createClient } from '../node.js';
 
 const request = { action: { kind: 'command', command: 'make' } };

@@ -1,7 +1,8 @@
 /** What Gatehouse is measured against: an empty Nest route, and OPA with its decision log on. */
 import { openSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { eventually, findProgram, freePort, Program, root, scratchFolder } from '../../support/programs.js';
+import { freePort } from '../../support/ports.js';
+import { eventually, findProgram, Program, root, scratchFolder } from '../../support/programs.js';
 import { post, type Target } from './load.js';
 
 const here = join(root, 'test/bench/service');

@@ -3,7 +3,8 @@ import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { transformSync } from 'esbuild';
 import { describe, expect, it } from 'vitest';
-import { findProgram, freePort, Program, root, scratchFolder } from '../../support/programs.js';
+import { freePort } from '../../support/ports.js';
+import { findProgram, Program, root, scratchFolder } from '../../support/programs.js';
 import { useService } from '../../support/service.js';
 import { answerNext } from './approver.js';
 

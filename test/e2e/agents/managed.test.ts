@@ -19,7 +19,8 @@ import { loopback } from '../../support/mocks/mock-server.js';
 import { startProxy } from '../../support/mocks/proxy.js';
 import { respondWith, startStubServer, type Responder } from '../../support/mocks/stub-server.js';
 import { useWorkloadIssuer } from '../../support/mocks/workload-issuer.js';
-import { bin, eventually, freePort, Program, readJson, scratchFolder } from '../../support/programs.js';
+import { freePort } from '../../support/ports.js';
+import { bin, eventually, Program, readJson, scratchFolder } from '../../support/programs.js';
 import { useService } from '../../support/service.js';
 import { stopSyncing } from '../outages/gateway.js';
 

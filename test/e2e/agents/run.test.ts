@@ -3,7 +3,8 @@ import { readdirSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { gatehouse, startGatehouse } from '../../support/cli.js';
-import { eventually, freePort, scratchFolder } from '../../support/programs.js';
+import { freePort } from '../../support/ports.js';
+import { eventually, scratchFolder } from '../../support/programs.js';
 import { useService } from '../../support/service.js';
 import { answerNext, decisions, pending, withdrawn } from './approver.js';
 

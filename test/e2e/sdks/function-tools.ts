@@ -1,6 +1,7 @@
 /** What every adapter must do with a user's function tools, through its SDK's own loop. The tools only note their calls. */
 import { beforeEach, describe, expect, it, vi } from 'vitest';
-import { eventually, freePort } from '../../support/programs.js';
+import { freePort } from '../../support/ports.js';
+import { eventually } from '../../support/programs.js';
 import type { Tenant } from '../../support/tenant.js';
 import { answerNext, withdrawn } from '../agents/approver.js';
 import { expectLog, requests } from './tenant.js';

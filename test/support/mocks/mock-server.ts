@@ -1,9 +1,8 @@
 /** A mock of another service, on loopback. */
-import { once } from 'node:events';
 import { createServer, type IncomingHttpHeaders } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { buffer } from 'node:stream/consumers';
 import { afterAll, beforeAll } from 'vitest';
+import { listen } from '../ports.js';
 
 export interface Received {
   path: string;
@@ -44,8 +43,7 @@ export function createMockServer(handle: Handler) {
   });
   return Object.assign(mock, {
     async listen() {
-      await once(server.listen(0, '127.0.0.1'), 'listening');
-      mock.url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+      mock.url = `http://127.0.0.1:${await listen(server)}`;
     },
     close: () => server.close().closeAllConnections(),
   });

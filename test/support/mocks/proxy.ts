@@ -1,9 +1,9 @@
 /** A company's proxy, on loopback for one test. It resolves no name, and connects only to the test's own servers. */
-import { once } from 'node:events';
 import { createServer, request as forward, type IncomingMessage } from 'node:http';
-import { connect, type AddressInfo, type Socket } from 'node:net';
+import { connect, type Socket } from 'node:net';
 import { pipeline } from 'node:stream';
 import { onTestFinished } from 'vitest';
+import { listen } from '../ports.js';
 
 /** `routes` gives the server that stands for each `HOST:PORT`. `login` is the `USER:PASSWORD` that it demands. */
 export async function startProxy(routes: Record<string, { url: string }>, login?: string) {
@@ -43,11 +43,10 @@ export async function startProxy(routes: Record<string, { url: string }>, login?
   server.on('connection', (socket) => {
     proxy.open.add(socket.on('error', () => {}).on('close', () => proxy.open.delete(socket)));
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => {
     server.close();
     for (const socket of proxy.open) socket.destroy();
   });
-  const host = `127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const host = `127.0.0.1:${await listen(server)}`;
   return Object.assign(proxy, { host, url: `http://${host}` });
 }

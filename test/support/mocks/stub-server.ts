@@ -1,8 +1,7 @@
 /** A server on loopback that answers as a test tells it to, in the place of a broken Gatehouse or an outside service. */
-import { once } from 'node:events';
 import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
+import { listen } from '../ports.js';
 
 export interface Seen {
   path: string;
@@ -27,8 +26,7 @@ export async function startStubServer(respond: Responder) {
       },
       () => {},
     );
-  }).listen(0, '127.0.0.1');
-  await once(server, 'listening');
+  });
   const close = () => server.close().closeAllConnections();
-  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, key: 'any-key', seen, close };
+  return { url: `http://127.0.0.1:${await listen(server)}`, key: 'any-key', seen, close };
 }
