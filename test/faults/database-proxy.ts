@@ -3,14 +3,18 @@ import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 import { listen } from '../support/ports.js';
 
+/** The watch for a failover, and the opening of a connection, which that may cause. */
+const watchesServer = /database_state|pg_postmaster_start_time|application_name/;
+
 /**
- * Passes on what a connection sends, except the transactions that note when agents last asked: a timer starts those,
+ * Passes on what a connection sends, except that and the transactions that note when agents last asked: timers start those,
  * at any moment. A `begin` is passed on with the statement after it, which shows what the transaction is for.
  */
 function withoutWriteBehind(note: (statement: string) => void) {
   let begin: string | undefined;
   let writingBehind = false;
   return (statement: string) => {
+    if (watchesServer.test(statement)) return;
     if (statement.includes('begin;')) return void (begin = statement);
     if (begin) writingBehind = statement.includes('insert into "last_requests"');
     if (!writingBehind) (begin ? [begin, statement] : [statement]).forEach(note);

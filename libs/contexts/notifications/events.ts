@@ -16,7 +16,8 @@ export const channelCreated = defineEvent(
 const OfChannel = z.object({ channel_id: z.string(), fleet: z.string().nullable() });
 const Failure = OfChannel.extend({ error: z.string() });
 
-export const channelRemoved = defineEvent('channel.removed', OfChannel);
+/** A chat's approvers can answer for as long as its channel is there. */
+export const channelRemoved = defineEvent('channel.removed', OfChannel, { restricts: true });
 
 export const channelDisabled = defineEvent('channel.disabled', OfChannel);
 

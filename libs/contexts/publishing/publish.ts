@@ -109,9 +109,13 @@ export class Publisher {
     try {
       return await this.validateAndCommit(caller, drafts, terms);
     } catch (error) {
-      const first = error instanceof Refusal && (await this.attempts.firstEvent(caller));
-      if (!first) throw error;
-      return this.database.tenant(caller.tenantId, (db) => publishedBy(first, db, drafts));
+      if (!(error instanceof Refusal && (await this.attempts.firstEvent(caller)))) throw error;
+      // Under the lock, since a mere read may see a commit that no standby has.
+      return this.attempts.transact(
+        caller,
+        () => Promise.reject(error),
+        (first, db) => publishedBy(first, db, drafts),
+      );
     }
   }
 

@@ -35,6 +35,7 @@ export interface NewEvent<Data = unknown> {
   readonly data: Data;
   readonly stream?: string;
   readonly changesEpoch?: boolean;
+  readonly restricts?: boolean;
   readonly format?: number;
 }
 
@@ -50,6 +51,8 @@ export interface RecordedEvent<Data = unknown> {
   /** A stored event has one, and so cannot be passed off as this without `parseEvent`. */
   readonly version?: never;
 }
+
+export type Position = Pick<RecordedEvent, 'seq' | 'id' | 'type' | 'at'>;
 
 export interface Decider<State, Command> {
   initialState(): State;

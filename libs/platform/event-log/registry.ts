@@ -15,6 +15,8 @@ interface EventOptions<Data> {
   readonly stream?: (data: Data, id: string) => string | undefined;
   /** It changes what replicas cache, or what any entry in flight may rest on. */
   readonly changesEpoch?: boolean;
+  /** Without it more might be allowed, so its loss in a failover freezes the tenant. By default, as `changesEpoch`. */
+  readonly restricts?: boolean;
   /** A replica of an older `storeFormat` would misread it, so from then on such replicas answer this tenant with 503. */
   readonly format?: (data: Data) => number | undefined;
 }
@@ -42,7 +44,15 @@ export const declaredEvents = () =>
 export function defineEvent<Data extends object>(
   type: string,
   schema: z.ZodType<Data>,
-  { version = 1, upcasters = {}, erasable = false, stream, changesEpoch, format }: EventOptions<Data> = {},
+  {
+    version = 1,
+    upcasters = {},
+    erasable = false,
+    stream,
+    changesEpoch,
+    restricts = changesEpoch,
+    format,
+  }: EventOptions<Data> = {},
 ): EventType<Data> {
   if (declarations.has(type)) throw new Error(`The event ${type} is declared twice.`);
   const older = Array.from({ length: version - 1 }, (_, index) => {
@@ -59,6 +69,7 @@ export function defineEvent<Data extends object>(
     data,
     stream: stream?.(data, id),
     changesEpoch,
+    restricts,
     format: format?.(data),
   });
   const is = (event: RecordedEvent): event is RecordedEvent<Data> => event.type === type && event.data !== null;

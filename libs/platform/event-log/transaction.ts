@@ -6,7 +6,7 @@ import type { Db } from '../database/database.js';
 import type { OutboxJob } from '../jobs/job.js';
 import { addJob, removeJobs } from '../jobs/outbox.js';
 import { draft, jobsOf, outcomesOf, payloadOf, type Receipt } from './append.js';
-import { storeFormat, type Decider, type NewEvent, type RecordedEvent } from './event.js';
+import { storeFormat, type Decider, type NewEvent, type Position, type RecordedEvent } from './event.js';
 import { readEvents, readHead } from './reading.js';
 
 /** Where an aggregate is loaded from: the name of a stream, or all events of some types. */
@@ -16,6 +16,8 @@ export class LogTransaction {
   /** The jobs to queue once this has committed. */
   readonly dueJobs: OutboxJob[] = [];
   readonly appended: RecordedEvent[] = [];
+  /** The newest of them that restricts. */
+  restriction: Position | undefined;
 
   constructor(
     readonly db: Db,
@@ -50,6 +52,11 @@ export class LogTransaction {
     const { receipt } = await this.db.selectNoFrom(call.as('receipt')).executeTakeFirstOrThrow();
     const recorded = outcomesOf(drafts, receipt).flatMap((outcome) => (typeof outcome === 'string' ? [] : outcome));
     for (const event of recorded) this.appended.push(event);
+    const restricting = recorded.findLast((_, index) => events[index]?.restricts);
+    if (restricting) {
+      const { seq, id, type, at } = restricting;
+      this.restriction = { seq, id, type, at };
+    }
     this.dueJobs.push(...jobsOf(receipt));
     await this.onAppend(this, recorded);
     return recorded;

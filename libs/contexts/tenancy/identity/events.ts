@@ -13,7 +13,7 @@ const StoredSettings = IdentitySettings.pick({ sign_in: true, separation_of_duti
 export type StoredSettings = z.infer<typeof StoredSettings>;
 
 /** It has all of the settings from now on, without the client secret. The first release would obey none of them. */
-export const identityChanged = defineEvent('identity.changed', StoredSettings, { format: () => 2 });
+export const identityChanged = defineEvent('identity.changed', StoredSettings, { restricts: true, format: () => 2 });
 
 const RefusedAttempt = z.object({
   cause: z.string(),

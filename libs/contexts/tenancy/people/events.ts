@@ -25,4 +25,5 @@ export type SignedIn = ReturnType<typeof personSignedIn>['data'];
 export const accessEnded = defineEvent(
   'person.access_ended',
   z.object({ person_id: z.string(), name: z.string(), cause: z.enum(['ended', 'no_role']) }),
+  { restricts: true },
 );

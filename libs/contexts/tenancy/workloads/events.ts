@@ -21,4 +21,4 @@ export const tokenExchanged = defineEvent(
 );
 
 /** The rule was removed or changed, and its keys ended with it. */
-export const workloadEnded = defineEvent('workload.ended', OfRule);
+export const workloadEnded = defineEvent('workload.ended', OfRule, { restricts: true });
