@@ -63,11 +63,18 @@ export const listCell = (values: readonly string[] = []): Cell => values.join(',
 export const presentList = <Row>(command: Command, items: Row[], columns: Columns<NoInfer<Row>>, empty: string): void =>
   present(command, { items, next: null }, () => table(items, columns, empty));
 
-export function reportFailure(error: unknown, asJson: boolean): void {
-  const failure: Partial<GatehouseError> = error instanceof Error ? error : { message: String(error) };
+const failureOf = (error: unknown): Partial<GatehouseError> =>
+  error instanceof Error ? error : { message: String(error) };
+
+export function describeFailure(error: unknown): string {
+  const { message, status, cause } = failureOf(error);
   // The server hides why its database is unreachable from callers, but its operator needs to know.
-  const cause = failure.status === 503 && failure.cause instanceof Error ? ` (${failure.cause.message})` : '';
-  if (asJson) sayJson({ error: failure.message, errors: failure.problem?.errors });
-  note(`gatehouse: ${failure.message}${cause}`);
+  return `${message}${status === 503 && cause instanceof Error ? ` (${cause.message})` : ''}`;
+}
+
+export function reportFailure(error: unknown, asJson: boolean): void {
+  const { message, problem } = failureOf(error);
+  if (asJson) sayJson({ error: message, errors: problem?.errors });
+  note(`gatehouse: ${describeFailure(error)}`);
   process.exitCode = 1;
 }

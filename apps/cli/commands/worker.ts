@@ -3,7 +3,8 @@ import type { Command } from 'commander';
 import { Settings } from '#settings';
 import { startWorker } from '#worker';
 import { present } from '../output.js';
-import { stopSignal, withService } from '../server-process.js';
+import { withService } from '../server-process.js';
+import { stopSignal } from '../stop-signal.js';
 
 export function register(command: Command): void {
   command.action(async () => {

@@ -37,7 +37,7 @@ export class LongPolls {
     { meter }: Telemetry,
   ) {
     meter
-      .createObservableGauge('gatehouse.long_polls', { description: 'Long polls that wait on this replica.' })
+      .createObservableUpDownCounter('gatehouse.long_polls', { description: 'Long polls that wait on this replica.' })
       .addCallback((result) => result.observe(this.slots.size));
     log.listen((_, event) => approvalSettled.is(event) && pubSub.publish(topic, event.data.approval_id));
     pubSub.subscribe(topic, (id) => this.wake(id));

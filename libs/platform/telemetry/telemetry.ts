@@ -7,6 +7,7 @@ import {
   envDetector,
   resourceFromAttributes,
   serviceInstanceIdDetector,
+  type Resource,
 } from '@opentelemetry/resources';
 import {
   MeterProvider,
@@ -14,6 +15,7 @@ import {
   type MetricData,
   type MetricReader,
 } from '@opentelemetry/sdk-metrics';
+import { primary } from '../processes/primary-link.js';
 import { createLogger, type Logger, type Mask } from './logger.js';
 import { exported, exporterOptions, speaksJson, type AgentFactory } from './otlp.js';
 import { contextOf } from './traceparent.js';
@@ -25,6 +27,15 @@ function withUnitInName<Metric extends MetricData>(metric: Metric): Metric {
     : metric;
 }
 
+/** Each child of `serve --processes` exports over OTLP by itself, so their series must differ. */
+function ofThisProcess(server: Resource): Resource {
+  if (!primary) return server;
+  const id = `${String(server.attributes['service.instance.id'])}-${primary.place.number}`;
+  return server.merge(resourceFromAttributes({ 'service.instance.id': id }));
+}
+
+const scope = { name: 'gatehouse' };
+
 export class Telemetry {
   private constructor(
     readonly logger: Logger,
@@ -32,14 +43,24 @@ export class Telemetry {
     /** Absent when traces go nowhere, which spares every request the cost of a context. */
     readonly tracer: Tracer | undefined,
     private readonly prometheus: PrometheusExporter,
+    private readonly server: Resource,
     private readonly providers: readonly { shutdown(): Promise<void> }[],
-  ) {}
+  ) {
+    primary?.on('collect', () => {
+      // It fails once the process has shut its meters down, and the primary stops waiting when the process ends.
+      this.collect().then(
+        (metrics) => primary?.send({ type: 'own-metrics', metrics }),
+        () => {},
+      );
+    });
+  }
 
   static async start(service: string, logLevel: string, mask: Mask, agentFor?: AgentFactory): Promise<Telemetry> {
     const logger = createLogger(logLevel, mask);
-    const resource = defaultResource()
+    const server = defaultResource()
       .merge(resourceFromAttributes({ 'service.name': service }))
       .merge(detectResources({ detectors: [serviceInstanceIdDetector, envDetector] }));
+    const resource = ofThisProcess(server);
     const prometheus = new PrometheusExporter({ preventServerStart: true });
     const readers: MetricReader[] = [prometheus];
     if (exported('METRICS')) {
@@ -52,7 +73,7 @@ export class Telemetry {
     }
     const meters = new MeterProvider({ resource, readers });
     if (!exported('TRACES'))
-      return new Telemetry(logger, meters.getMeter('gatehouse'), undefined, prometheus, [meters]);
+      return new Telemetry(logger, meters.getMeter(scope.name), undefined, prometheus, server, [meters]);
 
     const { BatchSpanProcessor, NodeTracerProvider } = await import('@opentelemetry/sdk-trace-node');
     const { OTLPTraceExporter } = speaksJson('TRACES')
@@ -63,7 +84,7 @@ export class Telemetry {
       spanProcessors: [new BatchSpanProcessor(new OTLPTraceExporter(exporterOptions('TRACES', agentFor, logger)))],
     });
     traces.register();
-    return new Telemetry(logger, meters.getMeter('gatehouse'), traces.getTracer('gatehouse'), prometheus, [
+    return new Telemetry(logger, meters.getMeter(scope.name), traces.getTracer('gatehouse'), prometheus, server, [
       meters,
       traces,
     ]);
@@ -89,16 +110,21 @@ export class Telemetry {
     });
   }
 
-  /** The metrics in Prometheus' text format, named as a collector would name them. */
+  /** The whole server's metrics in Prometheus' text format, named as a collector would name them. */
   async scrape(): Promise<string> {
-    const { resource, scopeMetrics } = (await this.prometheus.collect()).resourceMetrics;
+    primary?.send({ type: 'scrape' });
+    const metrics = primary ? (await primary.next('all-metrics')).metrics : await this.collect();
     return new PrometheusSerializer().serialize({
-      resource,
-      scopeMetrics: scopeMetrics.map(({ scope, metrics }) => ({ scope, metrics: metrics.map(withUnitInName) })),
+      resource: this.server,
+      scopeMetrics: [{ scope, metrics: metrics.map(withUnitInName) }],
     });
   }
 
   async shutdown(): Promise<void> {
     await Promise.allSettled(this.providers.map((provider) => provider.shutdown()));
+  }
+
+  private async collect(): Promise<MetricData[]> {
+    return (await this.prometheus.collect()).resourceMetrics.scopeMetrics.flatMap(({ metrics }) => metrics);
   }
 }

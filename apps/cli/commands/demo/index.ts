@@ -9,7 +9,8 @@ import type { Service } from '#service';
 import { Settings } from '#settings';
 import { JobRunner } from '#worker';
 import { note, present } from '../../output.js';
-import { stopSignal, withService } from '../../server-process.js';
+import { withService } from '../../server-process.js';
+import { stopSignal } from '../../stop-signal.js';
 import { createCompany, type VisitorKeys } from './company.js';
 import { Simulation } from './simulation.js';
 

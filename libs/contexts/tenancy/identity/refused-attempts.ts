@@ -23,7 +23,7 @@ const longestDetail = 500;
 @Injectable()
 export class RefusedAttempts {
   /** Anybody can make an attempt, so a replica records three of a cause, and then one in twenty minutes. */
-  private readonly allowances = new TokenBuckets({ max: 3, min: 0, perSecond: 1 / 1200 });
+  private readonly allowances = new TokenBuckets({ max: 3, min: 0, perSecond: 1 / 1200 }, 'refused attempts');
   private readonly omitted = new LRUCache<string, number>({ max: 20_000 });
 
   constructor(
