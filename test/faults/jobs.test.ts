@@ -69,14 +69,4 @@ describe.skipIf(!hasProduction || !hasServerPrograms)('jobs under faults', () =>
     });
     expect(await eventually(() => logged(server, 'could not sweep')[0])).toMatchObject({ level: 'warn' });
   });
-
-  it('a Redis in cluster mode is refused at the start', async () => {
-    const cluster = await RedisServer.create({ cluster: true });
-    onTestFinished(async () => {
-      await cluster.stop();
-    });
-    await expect(installation.serve({ env: { GATEHOUSE_REDIS_URL: cluster.url } })).rejects.toThrow(
-      'a Redis in cluster mode, which is not supported',
-    );
-  });
 });

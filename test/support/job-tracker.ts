@@ -59,7 +59,11 @@ export class JobTracker {
   private async promote(job: OutboxJob) {
     const { redis } = this.store;
     if (!redis) return;
-    const queue = new Queue(job.name, { connection: redis.client, prefix: redis.prefix, skipMetasUpdate: true });
+    const queue = new Queue(job.name, {
+      connection: redis.client,
+      prefix: redis.queuePrefix(job.name),
+      skipMetasUpdate: true,
+    });
     // It fails if the job is not yet delayed, or no longer, and the next turn looks again.
     await (await queue.getJob(jobId(job)))?.promote().catch(() => {});
     await queue.close();

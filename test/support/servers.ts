@@ -6,10 +6,10 @@ import { dirname, join } from 'node:path';
 import { Redis } from 'ioredis';
 import pg from 'pg';
 import { freePort } from './ports.js';
-import { eventually, findProgram, Program, scratchFolder } from './programs.js';
+import { eventually, findProgram, Program } from './programs.js';
 
 const initdb = findProgram('initdb');
-const redisServer = findProgram('redis-server', 'valkey-server');
+export const redisServer = findProgram('redis-server', 'valkey-server');
 
 export const hasServerPrograms = initdb !== undefined && redisServer !== undefined;
 
@@ -79,28 +79,18 @@ export class RedisServer {
   readonly url: string;
   program!: Program;
 
-  private constructor(
-    private readonly port: number,
-    private readonly options: string[],
-  ) {
+  private constructor(private readonly port: number) {
     this.url = `redis://127.0.0.1:${port}`;
   }
 
-  static async create({ cluster = false } = {}) {
-    const options = cluster
-      ? ['--cluster-enabled', 'yes', '--cluster-port', String(await freePort()), '--dir', scratchFolder('redis')]
-      : [];
-    return new RedisServer(await freePort(), options).start();
+  static async create() {
+    return new RedisServer(await freePort()).start();
   }
 
   async start() {
-    this.program = new Program(
-      redisServer!,
-      ['--bind', '127.0.0.1', '--port', String(this.port), '--save', '', ...this.options],
-      {
-        cwd: tmpdir(),
-      },
-    );
+    this.program = new Program(redisServer!, ['--bind', '127.0.0.1', '--port', String(this.port), '--save', ''], {
+      cwd: tmpdir(),
+    });
     await eventually(() => redisCommand(this.url, 'ping'));
     return this;
   }

@@ -1,7 +1,7 @@
 /** The production job queue: one BullMQ queue for each kind of job, so that a slow kind holds up no other. */
 import { setTimeout } from 'node:timers/promises';
 import { Queue, Worker } from 'bullmq';
-import type { Redis } from 'ioredis';
+import type { RedisClient } from '../redis/clients.js';
 import type { RedisConnections } from '../redis/connections.js';
 import { jobId, JobQueue, type Consumer, type OutboxJob } from './job.js';
 
@@ -26,7 +26,7 @@ export class BullQueue extends JobQueue {
   private readonly queues = new Map<string, Queue<OutboxJob>>();
   private readonly workers: Worker<OutboxJob>[] = [];
   /** Unlike the shared client, it waits through an outage, as BullMQ's workers need. */
-  private workerClient: Redis | undefined;
+  private workerClient: RedisClient | undefined;
 
   constructor(private readonly redis: RedisConnections) {
     super();
@@ -50,11 +50,13 @@ export class BullQueue extends JobQueue {
         if (delay !== undefined) throw new Retry(delay);
       },
       {
-        connection: (this.workerClient ??= this.redis.connect({ maxRetriesPerRequest: null })),
-        prefix: this.redis.prefix,
+        connection: (this.workerClient ??= this.redis.connect('wait')),
+        prefix: this.redis.queuePrefix(name),
         concurrency,
         lockDuration,
         stalledInterval: lockDuration / 2,
+        // After a lost connection. The default of 15 seconds would outlast most failovers, and the job's lock.
+        runRetryDelay: 1000,
         settings: { backoffStrategy: (_attempts, _type, error) => (error instanceof Retry ? error.delay : 0) },
       },
     );
@@ -79,7 +81,7 @@ export class BullQueue extends JobQueue {
     if (!queue) {
       const options = {
         connection: this.redis.client,
-        prefix: this.redis.prefix,
+        prefix: this.redis.queuePrefix(name),
         skipVersionCheck: true,
         streams: { events: { maxLen: 100 } },
       };

@@ -1,85 +1,128 @@
 /** The connections to Redis. Nothing is stored only there, so a command fails fast instead of waiting for it. */
 import { once } from 'node:events';
-import { Redis, type RedisOptions } from 'ioredis';
+import { Cluster } from 'ioredis';
+import type { RedisUrl } from '#settings';
 import type { Logger } from '#telemetry';
+import { checkUrl } from './check-url.js';
+import { createClient, type RedisClient, type WhileAway } from './clients.js';
 
 /** Milliseconds. Redis counts as refusing for a few probes after a refusal, and is reported again after a quiet minute. */
 const probeEvery = 1000;
 const refusingFor = 3 * probeEvery;
 const quietFor = 60_000;
+const refreshSlotsEvery = 5000;
+
+/** One probe may time out only because this process was busy. */
+const failedProbesAllowed = 2;
 
 export class RedisConnections {
-  readonly client: Redis;
-  private readonly connections: Redis[] = [];
+  readonly client: RedisClient;
+  private readonly connections: RedisClient[] = [];
+  private readonly timers: NodeJS.Timeout[] = [];
   private refusedAt = -Infinity;
-  /** A Redis that is full or read-only still answers a ping, so only a write shows it. */
-  private readonly probe = setInterval(() => {
-    this.client.set(`${this.prefix}:probe`, '1', 'EX', 60).catch((error: unknown) => this.report(error));
-  }, probeEvery).unref();
+  private failedProbes = 0;
+  private isReportedAway = false;
 
   /** `prefix` comes from the database, so installations can share a Redis. */
   constructor(
-    private readonly url: string,
+    private readonly url: RedisUrl,
     readonly prefix: string,
     private readonly logger: Logger,
   ) {
-    this.client = this.connect({
-      enableOfflineQueue: false,
-      commandTimeout: 500,
-      socketTimeout: 5000,
-      maxRetriesPerRequest: 0,
-    });
-    let reported = false;
-    this.client.on('error', (error) => {
-      if (!reported)
-        logger.warn({ reason: error.message }, 'Redis cannot be reached; verdicts go on, and jobs wait for it');
-      reported = true;
-    });
-    this.client.on('ready', () => {
-      if (reported) logger.info('Redis is back');
-      reported = false;
-    });
+    this.client = this.connect('fail');
+    this.client.on('error', (error: Error) => this.noteAway(error));
+    this.client.on('ready', () => this.noteBack());
+    this.repeat(probeEvery, () => this.probe());
   }
 
   get isConnected(): boolean {
     return this.client.status === 'ready';
   }
 
-  /** It is connected, and has not lately refused a command. */
+  /** It is connected, answers, and has not lately refused a command. */
   get isUp(): boolean {
-    return this.isConnected && performance.now() - this.refusedAt > refusingFor;
+    const answers = this.isConnected && this.failedProbes <= failedProbesAllowed;
+    return answers && performance.now() - this.refusedAt > refusingFor;
   }
 
   /** Waits for the first attempt to connect. Redis may come up later, but one that could never run a job is refused. */
   async open(): Promise<void> {
-    await once(this.client, 'ready', { signal: AbortSignal.timeout(2000) }).catch(() => {});
-    const info = await this.client.info('server').catch(() => '');
-    const mode = /^(?:redis|server)_mode:(cluster|sentinel)/m.exec(info)?.[1];
-    if (!mode) return;
-    this.close();
-    throw new Error(
-      `GATEHOUSE_REDIS_URL names a Redis in ${mode} mode, which is not supported: no job would run. Give the address of a standalone Redis.`,
-    );
+    const firstAttempt = once(this.client, 'ready', { signal: AbortSignal.timeout(2000) }).catch(() => {});
+    const [, silent] = await Promise.all([firstAttempt, checkUrl(this.url)]).catch((error: unknown) => {
+      this.close();
+      throw error;
+    });
+    if (this.url.mode !== 'standalone' && Object.keys(silent).length > 0)
+      this.logger.warn({ reasons: silent }, 'some servers in GATEHOUSE_REDIS_URL do not answer');
+  }
+
+  /** A script's keys must share a slot on a Cluster. Each queue has its own hash tag, so queues spread over the masters. */
+  queuePrefix(name: string): string {
+    return this.url.mode === 'cluster' ? `${this.prefix}:{${name}}` : this.prefix;
   }
 
   /** Takes the error of any failed command. A run of refusals gives one warning; a lost connection has its own. */
   report(error: unknown): void {
-    if (!(error instanceof Error && error.name === 'ReplyError'))
-      return this.logger.debug({ err: error }, 'a command to Redis failed');
+    if (!isRefusal(error)) return this.logger.debug({ err: error }, 'a command to Redis failed');
     if (performance.now() - this.refusedAt > quietFor)
       this.logger.warn({ err: error }, 'Redis refuses commands; verdicts go on, and jobs wait for it');
     this.refusedAt = performance.now();
   }
 
-  connect(options: RedisOptions): Redis {
-    const connection = new Redis(this.url, { retryStrategy: (attempt) => Math.min(attempt * 100, 1000), ...options });
+  connect(whileAway: WhileAway): RedisClient {
+    const connection = createClient(this.url, whileAway);
     connection.on('error', () => {});
     this.connections.push(connection);
+    if (connection instanceof Cluster) this.repeat(refreshSlotsEvery, () => refreshSlots(connection));
     return connection;
   }
 
+  /** Runs `task` at each interval until the close, unless its last run is still waiting. */
+  repeat(interval: number, task: () => Promise<unknown>): void {
+    let running: Promise<unknown> | undefined;
+    const run = () => {
+      running ??= task()
+        .catch((error: unknown) => this.report(error))
+        .finally(() => (running = undefined));
+    };
+    this.timers.push(setInterval(run, interval).unref());
+  }
+
   close(): void {
-    clearInterval(this.probe);
+    for (const timer of this.timers) clearInterval(timer);
     for (const connection of this.connections) connection.disconnect();
   }
+
+  /** A Redis that is full or read-only still answers a ping, and a Cluster that lacks a master stays connected. */
+  private async probe(): Promise<void> {
+    try {
+      await this.client.set(`${this.prefix}:probe`, '1', 'EX', 60);
+      this.noteBack();
+    } catch (error) {
+      if (isRefusal(error)) throw error;
+      if (++this.failedProbes > failedProbesAllowed && error instanceof Error) this.noteAway(error);
+    }
+  }
+
+  private noteAway({ message, lastNodeError }: Error & { lastNodeError?: Error | null }): void {
+    const reason = lastNodeError?.message ?? message;
+    if (!this.isReportedAway)
+      this.logger.warn({ reason }, 'Redis cannot be reached; verdicts go on, and jobs wait for it');
+    this.isReportedAway = true;
+  }
+
+  private noteBack(): void {
+    if (this.isReportedAway) this.logger.info('Redis is back');
+    this.isReportedAway = false;
+    this.failedProbes = 0;
+  }
+}
+
+const isRefusal = (error: unknown) => error instanceof Error && error.name === 'ReplyError';
+
+/** If no known node answers, as when all have new addresses, it starts again from the URL's. ioredis alone would not. */
+async function refreshSlots(cluster: Cluster): Promise<void> {
+  if (cluster.status !== 'ready') return;
+  const error = await new Promise((resolve) => cluster.refreshSlotsCache(resolve));
+  if (error && cluster.status === 'ready') cluster.disconnect(true);
 }

@@ -1,11 +1,13 @@
 /** Wake-ups between replicas. One may be lost, so whoever waits for it must also look now and then. */
 import { EventEmitter } from 'node:events';
-import type { Redis } from 'ioredis';
+import type { RedisClient } from './clients.js';
 import type { RedisConnections } from './connections.js';
+
+const resubscribeEvery = 5000;
 
 export class PubSub {
   private readonly local = new EventEmitter();
-  private subscriber: Redis | undefined;
+  private subscriber: RedisClient | undefined;
 
   /** Without Redis there is one process, and nobody else to tell. */
   constructor(private readonly redis?: RedisConnections) {}
@@ -20,9 +22,12 @@ export class PubSub {
     this.local.on(topic, listener);
     if (!this.redis) return;
     const { prefix } = this.redis;
-    this.subscriber ??= this.redis
-      .connect({ maxRetriesPerRequest: null })
-      .on('message', (channel: string, message: string) => this.local.emit(channel.slice(prefix.length + 1), message));
-    this.subscriber.subscribe(`${prefix}:${topic}`).catch(() => {});
+    const subscriber = (this.subscriber ??= this.redis
+      .connect('wait')
+      .on('message', (channel: string, message: string) => this.local.emit(channel.slice(prefix.length + 1), message)));
+    const subscribe = () => subscriber.subscribe(`${prefix}:${topic}`);
+    subscribe().catch(() => {});
+    // A connection that only listens would never notice that its server hangs. On a Cluster, a ping would use another.
+    this.redis.repeat(resubscribeEvery, subscribe);
   }
 }

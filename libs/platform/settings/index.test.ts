@@ -12,7 +12,7 @@ test('with nothing set it runs embedded on loopback', () => {
 
 test.each([
   [{ GATEHOUSE_DATABASE_URL: 'postgres://db/x' }, /GATEHOUSE_DATABASE_URL is set but GATEHOUSE_REDIS_URL is not/],
-  [{ GATEHOUSE_REDIS_URL: 'redis+sentinel://cache:26379' }, /Sentinel and Cluster are not supported/],
+  [{ GATEHOUSE_REDIS_URL: 'redis+sentinel://cache:26379' }, /GATEHOUSE_REDIS_URL: expected the master's name/],
   [{ GATEHOUSE_REDIS_URL: 'redis://cache' }, /GATEHOUSE_REDIS_URL is set but GATEHOUSE_DATABASE_URL is not/],
   [
     { GATEHOUSE_DATABSE_URL: 'postgres://db/x' },

@@ -2,13 +2,15 @@
 import { resolve } from 'node:path';
 import { closest, distance } from 'fastest-levenshtein';
 import { z } from 'zod';
+import { RedisUrl } from './redis-url.js';
 
-const url = (protocol: RegExp, example: string) => z.url({ protocol, error: `expected a URL such as ${example}` });
+export { redisUrlForms, type RedisUrl } from './redis-url.js';
+
 const whole = (min: number, max: number) => {
   const error = `expected a whole number from ${min} to ${max}`;
   return z.coerce.number({ error }).int({ error }).min(min, { error }).max(max, { error });
 };
-const web = url(/^https?$/, 'https://host/path');
+const web = z.url({ protocol: /^https?$/, error: 'expected a URL such as https://host/path' });
 const addressOrRange = z
   .union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()], {
     error: ({ input }) => `expected an address or a range such as 10.0.0.0/8, not "${String(input)}"`,
@@ -38,7 +40,7 @@ const Environment = z.object({
     .regex(/^postgres(ql)?:\/\//, 'expected a URL such as postgres://user:password@host/database')
     .optional(),
   GATEHOUSE_DATABASE_POOL: whole(2, 1000).default(16),
-  GATEHOUSE_REDIS_URL: url(/^rediss?$/, 'redis://host:6379; Sentinel and Cluster are not supported').optional(),
+  GATEHOUSE_REDIS_URL: RedisUrl.optional(),
   GATEHOUSE_OPERATOR_KEY: z.string().optional(),
   GATEHOUSE_SECRET_KEY: z.string().min(32, 'expected 32 characters or more: try `openssl rand -hex 32`').optional(),
   GATEHOUSE_PREVIOUS_SECRET_KEY: z.string().optional(),
