@@ -20,6 +20,7 @@ export { on, onRun, type Projection } from './event-log/projection.js';
 export * from './event-log/reading.js';
 export { declaredEvents, defineEvent, parseEvent, type StoredEvent } from './event-log/registry.js';
 export type { LogTransaction } from './event-log/transaction.js';
+export { moveStore, type CopiedTenant } from './move/move-store.js';
 export { SharedCache } from './redis/shared-cache.js';
 export { PubSub } from './redis/pub-sub.js';
 export { sameSecret } from './secrets/same-secret.js';

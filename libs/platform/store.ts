@@ -66,7 +66,7 @@ export class Store {
 }
 
 /** Each mode loads only its own driver. */
-async function connect({ servers, dataDir }: Settings, logger: Logger): Promise<Connector> {
+export async function connect({ servers, dataDir }: Settings, logger: Logger): Promise<Connector> {
   if (!servers) return (await import('./database/embedded.js')).openEmbedded(dataDir);
   return (await import('./database/postgres.js')).connectPostgres(servers.databaseUrl, servers.poolSize, logger);
 }

@@ -1,15 +1,29 @@
-/** `gatehouse migrate`: what every start does, on its own; and the rebuilding of projections. */
-import type { Command } from 'commander';
+/** `gatehouse migrate`: what every start does, on its own; the rebuilding of projections; and the move to Postgres. */
+import { Option, type Command } from 'commander';
 import { Settings } from '#settings';
 import { rebuildProjections } from '#worker';
 import { present } from '../output.js';
 import { withService } from '../server-process.js';
+import { moveEmbedded } from './migrate/from-embedded.js';
+
+interface Options {
+  readonly rebuild?: boolean;
+  readonly tenant?: string[];
+  readonly fromEmbedded?: string;
+}
 
 export function register(command: Command): void {
   command
     .option('--rebuild', 'also make every projection again from the log')
     .option('--tenant <id...>', 'with --rebuild: only these tenants')
-    .action(async ({ rebuild, tenant }: { rebuild?: boolean; tenant?: string[] }) => {
+    .addOption(
+      new Option(
+        '--from-embedded <folder>',
+        'copy a stopped embedded store, with its keys and logs, into an empty Postgres database',
+      ).conflicts(['rebuild', 'tenant']),
+    )
+    .action(async ({ rebuild, tenant, fromEmbedded }: Options) => {
+      if (fromEmbedded !== undefined) return moveEmbedded(command, fromEmbedded);
       if (tenant && !rebuild) throw new Error('--tenant goes with --rebuild; the schema is one for all tenants.');
       const only = tenant?.map((id) => id.trim().toLowerCase());
       const result = await withService('gatehouse-migrate', new Settings(process.env), async (service) => ({

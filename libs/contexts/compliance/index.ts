@@ -1,6 +1,7 @@
 /** What an auditor works with: the log, searches and summaries, exports, checks of the chain, retention and erasure. */
 export { CheckChain, GetChainState, GetSigningKey, ListCheckpoints } from './chain/handlers.js';
 export { Signer } from './chain/signer.js';
+export { verifyCopy } from './chain/verify-copy.js';
 export { ComplianceModule } from './compliance.module.js';
 export { ListRecentAgents } from './decisions/agents.js';
 export { GetDecision } from './decisions/get-decision.js';

@@ -6,12 +6,14 @@ import { join } from 'node:path';
 
 type Unlock = () => Promise<unknown>;
 
+export class DirectoryInUse extends Error {}
+
 export async function lockDirectory(directory: string): Promise<Unlock> {
   try {
     return await (['linux', 'win32'].includes(process.platform) ? lockByName(directory) : lockByFile(directory));
   } catch (error) {
     if (!['EADDRINUSE', 'EAGAIN'].includes((error as NodeJS.ErrnoException).code ?? '')) throw error;
-    throw new Error(
+    throw new DirectoryInUse(
       `${directory} is in use by another Gatehouse process. Stop that one, or give this one its own GATEHOUSE_DATA_DIR.`,
     );
   }

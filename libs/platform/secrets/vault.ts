@@ -8,7 +8,9 @@ import {
   randomBytes,
   type KeyObject,
 } from 'node:crypto';
-import type { Database } from '../database/database.js';
+import { sql } from 'kysely';
+import type { Database, Db } from '../database/database.js';
+import type { Tables } from '../database/tables.js';
 
 const derive = (secret: Buffer | string, purpose: string): KeyObject =>
   createSecretKey(Buffer.from(hkdfSync('sha256', secret, 'gatehouse', purpose, 32)));
@@ -26,7 +28,8 @@ function decrypt(key: KeyObject, context: string, sealed: string): string {
   return Buffer.concat([decipher.update(bytes.subarray(12, -16)), decipher.final()]).toString();
 }
 
-function unwrap(value: string, secrets: (string | undefined)[]): { root: string; secret: string } {
+function unwrap({ value, wrapped }: Tables['root_key'], secrets: (string | undefined)[]) {
+  if (!wrapped) return { root: value, secret: undefined };
   for (const secret of secrets.filter((each) => each !== undefined)) {
     try {
       return { root: decrypt(derive(secret, 'root'), '', value), secret };
@@ -34,10 +37,21 @@ function unwrap(value: string, secrets: (string | undefined)[]): { root: string;
       continue;
     }
   }
-  throw new Error(
+  return undefined;
+}
+
+const wrap = (root: string, secret: string | undefined) => ({
+  value: secret ? encrypt(derive(secret, 'root'), '', root) : root,
+  wrapped: secret !== undefined,
+});
+
+const wrongSecret = () =>
+  new Error(
     'This database was set up with another GATEHOUSE_SECRET_KEY. Set that one; or, to change it, give the old one as GATEHOUSE_PREVIOUS_SECRET_KEY.',
   );
-}
+
+/** Keeps processes from starting until the transaction ends. */
+export const lockRootKey = (db: Db) => sql`lock table root_key in exclusive mode`.execute(db);
 
 export class Vault {
   private readonly keys = new Map<string, KeyObject>();
@@ -46,22 +60,32 @@ export class Vault {
 
   /** Makes the root key on first use, and wraps it anew when the operator's secret has changed. */
   static open({ owner }: Database, secret: string | undefined, previous?: string): Promise<Vault> {
-    const stored = (root: string) => ({
-      value: secret ? encrypt(derive(secret, 'root'), '', root) : root,
-      wrapped: secret !== undefined,
-    });
     return owner.transaction().execute(async (db) => {
-      const fresh = stored(randomBytes(32).toString('hex'));
+      const fresh = wrap(randomBytes(32).toString('hex'), secret);
       await db
         .insertInto('root_key')
         .values(fresh)
         .onConflict((conflict) => conflict.doNothing())
         .execute();
       const row = await db.selectFrom('root_key').selectAll().forUpdate().executeTakeFirstOrThrow();
-      const opened = row.wrapped ? unwrap(row.value, [secret, previous]) : { root: row.value, secret: undefined };
-      if (opened.secret !== secret) await db.updateTable('root_key').set(stored(opened.root)).execute();
+      const opened = unwrap(row, [secret, previous]);
+      if (!opened) throw wrongSecret();
+      if (opened.secret !== secret) await db.updateTable('root_key').set(wrap(opened.root, secret)).execute();
       return new Vault(opened.root);
     });
+  }
+
+  /** Changes nothing. Undefined if none of the secrets opens it. */
+  static async read(db: Db, secrets: (string | undefined)[]): Promise<Vault | undefined> {
+    const opened = unwrap(await db.selectFrom('root_key').selectAll().executeTakeFirstOrThrow(), secrets);
+    return opened && new Vault(opened.root);
+  }
+
+  /** Puts it in place of the root key of a database that has no tenants. */
+  async replaceIn(db: Db, secret: string | undefined, previous?: string): Promise<void> {
+    const present = await db.deleteFrom('root_key').returningAll().executeTakeFirst();
+    if (present && !unwrap(present, [secret, previous])) throw wrongSecret();
+    await db.insertInto('root_key').values(wrap(this.root, secret)).execute();
   }
 
   /** Thirty-two bytes that belong to one purpose. */

@@ -1,7 +1,8 @@
 /** Walks a stretch of the stored log, holding it to its checkpoints and its head. */
 import { Injectable } from '@nestjs/common';
+import type { Selectable } from 'kysely';
 import type { ChainBreak } from '#contract';
-import { Database, type JobRun, type Span } from '#platform';
+import { Database, type JobRun, type Span, type Tables } from '#platform';
 import { genesisHash } from '#platform/hash';
 import { batchesOf } from '../log/batches.js';
 import { within } from '../log/span.js';
@@ -17,6 +18,21 @@ export interface Head {
   readonly hash: string;
 }
 
+/** Holds a walk to the checkpoints, which come newest first. Returns the oldest that the tenant's key did not sign. */
+export function expectCheckpoints(
+  walk: ChainWalk,
+  rows: readonly Selectable<Tables['checkpoints']>[],
+  signer: Signer,
+): ChainBreak | undefined {
+  for (const { signature, ...checkpoint } of rows.map(toCheckpoint).reverse()) {
+    const { tenant_id, seq } = checkpoint;
+    if (!isSigned(checkpoint, signature, signer.publicKey(tenant_id).public_key))
+      return { kind: 'changed', seq, message: `The checkpoint at event ${seq} does not match its signature.` };
+    walk.expect(checkpoint);
+  }
+  return undefined;
+}
+
 @Injectable()
 export class ChainVerifier {
   constructor(
@@ -28,16 +44,11 @@ export class ChainVerifier {
   async verify(job: JobRun, span: Span, head: Head): Promise<ChainBreak | undefined> {
     const { tenantId } = job;
     const walk = new ChainWalk(span.first, span.first === 1 ? genesisHash : undefined);
-    const { public_key } = this.signer.publicKey(tenantId);
     const checkpoints = await this.database.tenant(tenantId, (db) =>
       selectCheckpoints(db).where(within(span)).execute(),
     );
-    for (const { signature, ...checkpoint } of checkpoints.map(toCheckpoint).reverse()) {
-      const { seq } = checkpoint;
-      if (!isSigned(checkpoint, signature, public_key))
-        return { kind: 'changed', seq, message: `The checkpoint at event ${seq} does not match its signature.` };
-      walk.expect(checkpoint);
-    }
+    const forged = expectCheckpoints(walk, checkpoints, this.signer);
+    if (forged) return forged;
 
     const report = progressReporter(job, span);
     for await (const { events, through } of batchesOf(this.database, tenantId, span)) {

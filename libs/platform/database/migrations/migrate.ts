@@ -1,7 +1,7 @@
 /** Brings the schema up to date. Replicas that start together take turns under Kysely's advisory lock. */
 import { setTimeout } from 'node:timers/promises';
 import { Migrator, sql, type Kysely } from 'kysely';
-import type { Database } from '../database.js';
+import type { Database, Db } from '../database.js';
 import { isLockTimeout } from '../errors.js';
 import { log } from './0001-log.js';
 import { tenancy } from './0002-tenancy.js';
@@ -71,4 +71,13 @@ export async function migrate({ owner }: Database): Promise<string[]> {
     if (!isLockTimeout(error) || attempt === attempts) throw await explain(error, owner, Object.keys(scripts));
     await setTimeout(500);
   }
+}
+
+/** Applies what is pending inside the caller's transaction, which is to be rolled back: nothing is recorded. */
+export async function migrateWithin(db: Db, store: string): Promise<void> {
+  const { rows } = await sql<{ name: string }>`select name from kysely_migration`.execute(db);
+  const applied = rows.map(({ name }) => name);
+  if (!applied.every((name) => name in scripts))
+    throw new Error(`${store} was migrated by a newer Gatehouse. Run that version or a later one.`);
+  for (const [name, script] of Object.entries(scripts)) if (!applied.includes(name)) await sql.raw(script).execute(db);
 }

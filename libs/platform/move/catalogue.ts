@@ -1,0 +1,40 @@
+/** The tables of an installation as Postgres' catalogue lists them, so that no list has to be kept up. */
+import { sql } from 'kysely';
+import type { Db } from '../database/database.js';
+
+export interface Table {
+  readonly name: string;
+  /** Without generated ones. */
+  readonly columns: string[];
+  /** The tables that its foreign keys refer to. */
+  readonly parents: string[];
+  /** Those that fire on an insert. */
+  readonly triggers: string[];
+  readonly isOwn: boolean;
+}
+
+/** Each after those that it refers to. Kysely's own are left out. */
+export async function listTables(db: Db): Promise<Table[]> {
+  const { rows } = await sql<Table>`
+    select relname::text as name, pg_has_role(relowner, 'usage') as "isOwn",
+      array(select attname::text from pg_attribute
+        where attrelid = t.oid and attnum > 0 and not attisdropped and attgenerated = '' order by attnum) as columns,
+      array(select parent.relname::text from pg_constraint join pg_class as parent on parent.oid = confrelid
+        where conrelid = t.oid and confrelid <> t.oid) as parents,
+      array(select tgname::text from pg_trigger
+        where tgrelid = t.oid and not tgisinternal and tgenabled = 'O' and tgtype & 4 <> 0) as triggers
+    from pg_class as t
+    where relnamespace = (select relnamespace from pg_class where oid = 'kysely_migration'::regclass)
+      and relkind in ('r', 'p') and not relispartition and relname !~ '^kysely_migration'
+    order by relname`.execute(db);
+
+  const ordered = new Set<Table>();
+  const add = (table: Table) => {
+    for (const parent of rows.filter(({ name }) => table.parents.includes(name))) add(parent);
+    ordered.add(table);
+  };
+  rows.forEach(add);
+  return [...ordered];
+}
+
+export const isByTenant = ({ columns }: Table): boolean => columns.includes('tenant_id');
