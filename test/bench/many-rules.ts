@@ -1,4 +1,4 @@
-/** Policies of 1,000 rules, 200 of them with conditions, for the engine's benchmark. */
+/** Large policies for the benchmarks, of which no rule matches an agent's everyday work. */
 import { compilePolicy } from '../../libs/policy/standalone.js';
 
 const pick = <T>(items: T[], at: number): T => items[at % items.length];
@@ -27,16 +27,23 @@ const conditions = [
 
 const rule = (at: number, parts: object) => ({ id: `r${at}`, verdict: pick(['deny', 'ask', 'allow'], at), ...parts });
 
-function policyOf(conditional: (at: number) => object) {
-  const rules = Array.from({ length: 1000 }, (_, at) =>
-    rule(at, at < 200 ? { ...conditional(at), when: pick(conditions, at)(at) } : { match: pick(matches, at)(at) }),
+const onCommonProgram = (at: number): object => ({ match: { command: `${pick(common, at)} *` } });
+
+/** A fifth of them have conditions. Their ids and texts are numbered from `first`. */
+export const rulesOf = (count: number, first = 0, conditional = onCommonProgram) =>
+  Array.from({ length: count }, (_, index) => first + index).map((at, index) =>
+    rule(
+      at,
+      index < count / 5 ? { ...conditional(at), when: pick(conditions, at)(at) } : { match: pick(matches, at)(at) },
+    ),
   );
-  return compilePolicy(JSON.stringify({ ruleset: 2, rules }));
-}
+
+const policyOf = (conditional: (at: number) => object) =>
+  compilePolicy(JSON.stringify({ ruleset: 2, rules: rulesOf(1000, 0, conditional) }));
 
 export const manyRules = () => ({
   'each with a match of its own': policyOf((at) => ({ match: pick(matches, at)(at) })),
-  'conditions on common programs': policyOf((at) => ({ match: { command: `${pick(common, at)} *` } })),
+  'conditions on common programs': policyOf(onCommonProgram),
   'conditions with no match': policyOf(() => ({})),
 });
 

@@ -10,6 +10,14 @@ import { Api, createTenant } from './tenant.js';
 
 export type Env = Record<string, string | undefined>;
 
+interface ServeOptions {
+  env?: Env;
+  worker?: boolean;
+  processes?: string;
+  /** Another version's program. */
+  bin?: string;
+}
+
 /** One for the whole run, since test files share the console's replicas. */
 const operatorKey = (process.env.GATEHOUSE_TEST_OPERATOR_KEY ??= randomBytes(24).toString('hex'));
 
@@ -91,8 +99,9 @@ export class Installation {
     return query(this.env.GATEHOUSE_DATABASE_URL!, text, values);
   }
 
-  async serve({ env = {}, worker = true, bin }: { env?: Env; worker?: boolean; bin?: string } = {}) {
-    const program = await this.start(['serve', '--json', ...(worker ? [] : ['--no-worker'])], env, bin);
+  async serve({ env = {}, worker = true, processes, bin }: ServeOptions = {}) {
+    const flags = [...(worker ? [] : ['--no-worker']), ...(processes ? ['--processes', processes] : [])];
+    const program = await this.start(['serve', '--json', ...flags], env, bin);
     return new Server(program, JSON.parse(program.stdout).url, this);
   }
 

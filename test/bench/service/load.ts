@@ -19,7 +19,7 @@ export function post(path: string, body: unknown, key?: string) {
 }
 
 /** The length of the response that `received` begins with, once its head has arrived. */
-function responseLength(received: Buffer) {
+export function responseLength(received: Buffer) {
   const headEnd = received.indexOf('\r\n\r\n');
   if (headEnd < 0) return Infinity;
   const length = /content-length: (\d+)/i.exec(received.toString('latin1', 0, headEnd))?.[1];

@@ -59,7 +59,9 @@ export interface Rig {
   seconds: number;
 }
 
-export async function withServer(work: (server: Server) => Promise<void>) {
+export async function withInstallation(
+  work: (installation: Installation, postgres: Postgres, redis: RedisServer) => Promise<void>,
+) {
   const [postgres, redis] = await Promise.all([Postgres.create({ durable: true }), RedisServer.create()]);
   const { NODE_OPTIONS } = process.env;
   const installation = await Installation.production(
@@ -67,12 +69,15 @@ export async function withServer(work: (server: Server) => Promise<void>) {
     { postgresUrl: postgres.url, redisUrl: redis.url },
   );
   try {
-    await work(await installation.serve());
+    await work(installation, postgres, redis);
   } finally {
     await installation.destroy();
     await Promise.all([postgres.destroy(), redis.stop()]);
   }
 }
+
+export const withServer = (work: (server: Server) => Promise<void>) =>
+  withInstallation(async (installation) => work(await installation.serve()));
 
 /** Each line of the file is `{session, steps: [{command, cwd}]}`. */
 export const readSessions = (file: string) =>
