@@ -1,0 +1,32 @@
+/** Holds what the load generator was told against the log, so that a run cannot be fast by leaving work out. */
+import type { Installation } from '../../support/installation.js';
+import { Tally } from './open-loop.js';
+import type { Round } from './round.js';
+
+/** Prints the counts, and returns whether they agree. */
+export async function checkLog(installation: Installation, rounds: Round[]) {
+  const rows = await installation.sql('select type, count(*)::float from events group by type');
+  const logged = (type: string): number => rows.find((row) => row.type === type)?.count ?? 0;
+  const [{ approved }] = await installation.sql(
+    `select count(*)::float as approved from approvals where status = 'approved'`,
+  );
+  const total = (kind: keyof Round['tallies']) => Tally.of(rounds.map(({ tallies }) => tallies[kind]));
+
+  /** A request that failed may or may not have been committed. */
+  const compare = (tally: Tally, inLog: number, acknowledged = tally.succeeded) => ({
+    acknowledged,
+    'in the log': inLog,
+    agree: inLog >= acknowledged && inLog <= acknowledged + tally.summary().errors,
+  });
+  const woken = rounds.reduce((sum, { seen }) => sum + seen.approved, 0);
+  const counts = {
+    decisions: compare(total('decision'), logged('decision.made')),
+    outcomes: compare(total('outcome'), logged('outcome.reported')),
+    answers: compare(total('answer'), approved),
+    'long polls that saw the approval': compare(Tally.of([total('answer'), total('long poll')]), approved, woken),
+    discrepancies: compare(new Tally(), logged('discrepancy.found')),
+  };
+  console.log('\nAll rounds, with the warm-up');
+  console.table(counts);
+  return Object.values(counts).every(({ agree }) => agree);
+}
