@@ -5,6 +5,7 @@ x-environment: &environment
   GATEHOUSE_DATABASE_URL: postgres://gatehouse:${POSTGRES_PASSWORD:-gatehouse}@postgres/gatehouse
   GATEHOUSE_REDIS_URL: redis://redis
   GATEHOUSE_SECRET_KEY: ${GATEHOUSE_SECRET_KEY:-}
+  GATEHOUSE_PREVIOUS_SECRET_KEY: ${GATEHOUSE_PREVIOUS_SECRET_KEY:-}
   GATEHOUSE_PUBLIC_URL: ${GATEHOUSE_PUBLIC_URL:-}
   OTEL_EXPORTER_OTLP_ENDPOINT: ${OTEL_EXPORTER_OTLP_ENDPOINT:-}
 
@@ -15,6 +16,8 @@ x-gatehouse: &gatehouse
   restart: unless-stopped
   stop_grace_period: 30s
   read_only: true
+  # For commands run in the container, such as verify --replay.
+  tmpfs: [/tmp]
   cap_drop: [ALL]
   security_opt: ['no-new-privileges:true']
   depends_on:

@@ -17,6 +17,8 @@ ENV NODE_ENV=production GATEHOUSE_HOST=0.0.0.0 GATEHOUSE_DATA_DIR=/data
 ENV NODE_OPTIONS=--max-semi-space-size=16
 USER 1000:1000
 EXPOSE 8640
-HEALTHCHECK --start-period=30s CMD ["node", "-e", "fetch('http://127.0.0.1:8640/healthz').then((r) => process.exit(r.ok ? 0 : 1))"]
+# A worker has no API, and answers on its metrics port.
+HEALTHCHECK --start-period=30s CMD ["node", "-e", "const { GATEHOUSE_PORT: api, GATEHOUSE_WORKER_METRICS_PORT: worker } = process.env; \
+  Promise.any([api || 8640, worker].map((port) => fetch(`http://127.0.0.1:${port}/healthz`))).then((r) => process.exit(r.ok ? 0 : 1))"]
 ENTRYPOINT ["gatehouse"]
 CMD ["serve"]
