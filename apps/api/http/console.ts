@@ -9,8 +9,8 @@ import { Refusal } from '#contract';
 
 const built = fileURLToPath(new URL('../../../console', import.meta.url));
 
-/** Named one by one, so that a mistyped API path gets a problem document and never a page. */
-const sections = [
+/** Named one by one, so that a mistyped API path gets a problem document and never a page. The chart's Ingress lists them too. */
+export const sections = [
   'inbox',
   'overview',
   'decisions',
