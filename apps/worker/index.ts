@@ -46,10 +46,15 @@ export async function rebuildProjections(service: Service, only?: readonly strin
     if (unknown) throw new Error(`There is no tenant with the id "${unknown}". "gatehouse tenants" lists them.`);
     const rebuilt = { tenants: 0, events: 0, longest_lock_ms: 0 };
     for (const tenantId of only ?? all) {
-      const { events, lockedMs } = await app.get(EventLog).rebuild(tenantId);
-      rebuilt.tenants++;
-      rebuilt.events += events;
-      rebuilt.longest_lock_ms = Math.max(rebuilt.longest_lock_ms, lockedMs);
+      try {
+        const { events, lockedMs } = await app.get(EventLog).rebuild(tenantId);
+        rebuilt.tenants++;
+        rebuilt.events += events;
+        rebuilt.longest_lock_ms = Math.max(rebuilt.longest_lock_ms, lockedMs);
+      } catch (error) {
+        // A tenant that was deleted meanwhile has left the list, and must not keep the others from their turn.
+        if ((await app.get(EventLog).tenantIds()).includes(tenantId)) throw error;
+      }
     }
     return rebuilt;
   } finally {

@@ -6,6 +6,7 @@ import { SpanKind } from '@opentelemetry/api';
 import { Settings } from '#settings';
 import { isOutboxed, EventLog, JobQueue, Jobs, roundAt, type JobDefinition, type OutboxJob } from '#platform';
 import { Telemetry } from '#telemetry';
+import { TenantDeletion } from '#tenancy';
 
 const sweepEvery = 1000;
 const defaults = { concurrency: 4, retryDelays: [1000, 5000, 30_000] };
@@ -16,6 +17,7 @@ export class JobRunner {
   private readonly log: EventLog;
   private readonly jobs: Jobs;
   private readonly queue: JobQueue;
+  private readonly deletion: TenantDeletion;
   private readonly telemetry: Telemetry;
   private readonly intervalSeconds: number;
   private readonly stopping = new AbortController();
@@ -28,6 +30,7 @@ export class JobRunner {
     this.log = app.get(EventLog);
     this.jobs = app.get(Jobs);
     this.queue = app.get(JobQueue);
+    this.deletion = app.get(TenantDeletion);
     this.telemetry = app.get(Telemetry);
     this.intervalSeconds = app.get(Settings).scheduleInterval;
     this.stuck = this.telemetry.meter.createCounter('gatehouse.jobs.stuck', {
@@ -71,6 +74,7 @@ export class JobRunner {
       await this.run(definition, job, attempt, attempt > retryDelays.length);
       return undefined;
     } catch (error) {
+      if (await this.hasLostTenant(job).catch(() => false)) return undefined;
       // If the database is away the sweep cannot queue the job again either, and it should run as soon as that is back.
       const isStuck =
         attempt > retryDelays.length && (scheduled || (await this.jobs.isPending(job).catch(() => false)));
@@ -82,6 +86,11 @@ export class JobRunner {
       this.telemetry.logger.error({ err: error, ...about }, 'a job keeps failing, and is put off');
       return scheduled ? undefined : Math.min(pause.first * 2 ** (attempt - retryDelays.length - 1), pause.longest);
     }
+  }
+
+  /** Then its failure is no fault. A deleted tenant's only pending job is the one that removes it. */
+  private async hasLostTenant(job: OutboxJob): Promise<boolean> {
+    return (await this.deletion.isDeleted(job.tenantId)) && !(await this.jobs.isPending(job));
   }
 
   private async run(definition: JobDefinition, job: OutboxJob, attempt: number, isLastAttempt: boolean): Promise<void> {

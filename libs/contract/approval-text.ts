@@ -1,6 +1,6 @@
 /** An approval in words, the same in a terminal and in a chat. Each is one line with nothing hidden in it. */
 import { contextEntries } from './action-text.js';
-import type { Approval } from './approvals.js';
+import type { Approval, SettlementCause } from './approvals.js';
 import { answererText, grantCapText, progressText } from './demand-text.js';
 import { findingText } from './finding-text.js';
 import { approvalCoverage, approvalUncovered, grantLimits, phraseText } from './grant-text.js';
@@ -53,13 +53,23 @@ export function approvalOffer(approval: Approval, longest?: number): string {
   return `${phraseText(approvalUncovered(approval), longest)} ${phraseText(covered, longest)} ${grantCapText(approval)}`.trim();
 }
 
+const endings: Partial<Record<SettlementCause, string>> = {
+  key_revoked: "the agent's key was revoked",
+  fleet_closed: 'its fleet was closed',
+  suspension: 'the tenant was suspended',
+};
+
+/** What denied an approval by ending the agent's access. Undefined for any other cause. */
+export const endingText = (cause?: SettlementCause | null): string | undefined => (cause ? endings[cause] : undefined);
+
 export function approvalOutcome(approval: Approval): string {
   const { status, cause, choice, answered_with, expires_at } = approval;
   if (status === 'pending')
     return `${progressText(approval)} Denied at ${expires_at.slice(11, 19)} UTC unless somebody answers.`.trim();
   if (status === 'expired') return 'Nobody answered in time, so it was denied.';
   if (status === 'withdrawn') return 'The agent withdrew it, so it needs no answer.';
-  if (cause === 'key_revoked') return "The agent's key was revoked, so it was denied.";
+  const ending = endingText(cause);
+  if (ending) return `${ending.charAt(0).toUpperCase()}${ending.slice(1)}, so it was denied.`;
   const along = answered_with ? ', along with another request' : '';
   const who = answererText(approval);
   const by = who ? ` by ${visibleLine(who)}${along}` : '';

@@ -13,7 +13,15 @@ import { Finding } from './verdicts.js';
 export const ApprovalStatus = z.enum(['pending', 'approved', 'denied', 'expired', 'withdrawn']);
 export type ApprovalStatus = z.infer<typeof ApprovalStatus>;
 
-export const SettlementCause = z.enum(['answer', 'timeout', 'freeze', 'withdrawal', 'key_revoked']);
+export const SettlementCause = z.enum([
+  'answer',
+  'timeout',
+  'freeze',
+  'withdrawal',
+  'key_revoked',
+  'fleet_closed',
+  'suspension',
+]);
 export type SettlementCause = z.infer<typeof SettlementCause>;
 
 export const Scope = z.enum(['exact', 'rule']);

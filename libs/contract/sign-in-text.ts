@@ -4,6 +4,7 @@ import type { Key, Role } from './tenancy.js';
 
 export const refusalTexts = {
   not_set_up: 'No organisation of that id has set up single sign-on here.',
+  suspended: 'The operator has suspended this tenant.',
   unreachable: 'The identity provider could not be reached, or did not answer as one. Try again shortly.',
   declined: 'The identity provider did not let you in.',
   stale:

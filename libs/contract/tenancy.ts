@@ -61,8 +61,14 @@ export const Fleet = z.object({
   frozen: z.boolean(),
   freeze: StandingFreeze.optional(),
   created_at: Time,
+  closed_at: Time.optional(),
 });
 export type Fleet = z.infer<typeof Fleet>;
+
+export const FleetsQuery = z.object({
+  include: z.enum(['closed']).optional().describe('Also list the closed fleets.'),
+});
+export type FleetsQuery = z.infer<typeof FleetsQuery>;
 
 export const NewKey = z.strictObject({
   name: Name.describe('The person or agent. It outlives a rotation.'),

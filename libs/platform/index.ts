@@ -7,7 +7,14 @@ export { fieldOf, newerFormat } from './database/errors.js';
 export { Lookup } from './database/lookup.js';
 export { isOutboxed, JobQueue, type JobDefinition, type JobRun, type OutboxJob } from './jobs/job.js';
 export { Jobs } from './jobs/jobs.js';
-export { findDoneOrDue, findPendingJobs, jobProgress, progressOf, removeJobsStartingWith } from './jobs/outbox.js';
+export {
+  findDoneOrDue,
+  findPendingJobs,
+  jobProgress,
+  progressOf,
+  removeAllJobs,
+  removeJobsStartingWith,
+} from './jobs/outbox.js';
 export { nextRoundAfter, roundAt } from './jobs/schedule.js';
 export { storableText, type Idempotency } from './event-log/append.js';
 export { EpochCache, type Epoch } from './event-log/epoch-cache.js';
@@ -19,6 +26,7 @@ export { IdempotencyStore, refuseRepeat } from './event-log/idempotency-store.js
 export { on, onRun, type Projection } from './event-log/projection.js';
 export * from './event-log/reading.js';
 export { declaredEvents, defineEvent, parseEvent, type StoredEvent } from './event-log/registry.js';
+export { TenantRemoval } from './event-log/tenant-removal.js';
 export type { LogTransaction } from './event-log/transaction.js';
 export { moveStore, type CopiedTenant } from './move/move-store.js';
 export { SharedCache } from './redis/shared-cache.js';

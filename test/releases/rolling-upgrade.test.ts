@@ -117,6 +117,23 @@ for (const release of releases) {
       });
     });
 
+    test('it decides nothing once a new replica has closed the fleet, or suspended or deleted the tenant', async () => {
+      const { tenants } = current.operator.client;
+      const endings: ((tenant: Tenant) => Promise<unknown>)[] = [
+        ({ admin }) => admin.at(current).client.fleets.close('web'),
+        ({ id }) => tenants.suspend(id, 'Unpaid'),
+        ({ id }) => tenants.delete(id),
+      ];
+      for (const end of endings) {
+        const tenant = await released.tenant();
+        await tenant.admin.ok('POST', '/v1/fleets', { name: 'web' });
+        const agent = await tenant.key({ role: 'agent', fleet: 'web' });
+        expect(await outcome(agent, 'make')).toBe('allow');
+        await end(tenant);
+        expect([401, 403, 503]).toContain(await outcome(agent, 'make'));
+      }
+    });
+
     test('the store format is higher than the release’s if the policy’s schema is not the same', async () => {
       const isSame = isDeepStrictEqual(
         await current.operator.ok('GET', '/policy.schema.json'),

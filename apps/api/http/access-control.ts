@@ -33,8 +33,8 @@ export class AccessControl {
     private readonly signIns: SignIns,
   ) {
     const { key, tenant } = settings.rateLimits;
-    this.keyRate = new RateLimit(key, `This key may make ${key} requests a second.`);
-    this.tenantRate = new RateLimit(tenant, `This tenant may make ${tenant} requests a second.`);
+    this.keyRate = new RateLimit(key, (rate) => `This key may make ${rate} requests a second.`);
+    this.tenantRate = new RateLimit(tenant, (rate) => `This tenant may make ${rate} requests a second.`);
   }
 
   async check(request: FastifyRequest): Promise<void> {
@@ -64,8 +64,8 @@ export class AccessControl {
     if (!held.some((role) => access.includes(role))) throw forbidden(access, held.join(' and '));
     if (!bearer && request.method !== 'GET' && request.method !== 'HEAD') this.refuseForgery(request, principal);
     const allowance = ownRate ? ` ${request.routeOptions.url}` : '';
-    this.keyRate.take(principal.key.id + allowance);
-    this.tenantRate.take(principal.tenantId + allowance);
+    this.keyRate.takeAt(principal.key.id + allowance, principal.limits.key_rate);
+    this.tenantRate.takeAt(principal.tenantId + allowance, principal.limits.tenant_rate);
     request.principal = principal;
   }
 

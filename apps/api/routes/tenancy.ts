@@ -5,20 +5,29 @@ import {
   CreatedTenant,
   Fleet,
   FleetChange,
+  FleetsQuery,
   Freeze,
   IssuedKey,
   Key,
+  LimitsChange,
+  LimitsInForce,
+  ManagedTenant,
   NewFleet,
   NewKey,
+  NewSuspension,
   NewTenant,
   pageOf,
   PageQuery,
   StandingFreeze,
-  Tenant,
 } from '#contract';
 import {
   ChangeFleet,
+  ChangeTenant,
+  CloseFleet,
   CreateTenant,
+  DeleteTenant,
+  GetLimits,
+  GetTenant,
   IssueKey,
   LabelFleet,
   ListFleets,
@@ -46,9 +55,43 @@ export class TenantsController extends BusController {
   }
 
   @Get()
-  @Route({ allow: 'operator', summary: 'List the tenants', returns: pageOf(Tenant) })
+  @Route({ allow: 'operator', summary: 'List the tenants', returns: pageOf(ManagedTenant) })
   list() {
     return this.queries.execute(new ListTenants());
+  }
+
+  @Get(':id')
+  @Route({ allow: 'operator', summary: 'Read a tenant, also while it is being deleted', returns: ManagedTenant })
+  get(@Id() id: string) {
+    return this.queries.execute(new GetTenant(id));
+  }
+
+  @Delete(':id')
+  @Route({ allow: 'operator', summary: 'Delete a tenant: its keys stop at once, and a job removes all that it stored' })
+  delete(@Id() id: string) {
+    return this.commands.execute(new DeleteTenant(id));
+  }
+
+  @Put(':id/suspension')
+  @Route({
+    allow: 'operator',
+    summary: "Refuse all of a tenant's requests, at once on every replica, and deny its pending approvals",
+    returns: ManagedTenant,
+  })
+  suspend(@Id() id: string, @Body({ schema: NewSuspension }) { reason }: NewSuspension) {
+    return this.commands.execute(new ChangeTenant(id, { type: 'suspend', reason }));
+  }
+
+  @Delete(':id/suspension')
+  @Route({ allow: 'operator', summary: 'Resume a suspended tenant', returns: ManagedTenant })
+  resume(@Id() id: string) {
+    return this.commands.execute(new ChangeTenant(id, { type: 'resume' }));
+  }
+
+  @Patch(':id/limits')
+  @Route({ allow: 'operator', summary: "Change a tenant's limits, on every replica", returns: ManagedTenant })
+  limit(@Id() id: string, @Body({ schema: LimitsChange }) limits: LimitsChange) {
+    return this.commands.execute(new ChangeTenant(id, { type: 'limit', limits }));
   }
 
   @Post(':id/admin-keys')
@@ -77,8 +120,18 @@ export class FleetsController extends BusController {
 
   @Get('fleets')
   @Route({ allow: 'admin', summary: 'List the fleets', returns: pageOf(Fleet) })
-  list(@Who() who: Principal) {
-    return this.queries.execute(new ListFleets(who));
+  list(@Who() who: Principal, @Query({ schema: FleetsQuery }) query: FleetsQuery) {
+    return this.queries.execute(new ListFleets(who, query));
+  }
+
+  @Get('limits')
+  @Route({
+    allow: 'admin',
+    summary: "The tenant's limits, and how many fleets and keys count against them; for the organisation's admins",
+    returns: LimitsInForce,
+  })
+  limits(@Who() who: Principal) {
+    return this.queries.execute(new GetLimits(who));
   }
 
   @Post('fleets')
@@ -96,6 +149,15 @@ export class FleetsController extends BusController {
   })
   label(@Who() who: Principal, @Param('fleet') fleet: string, @Body({ schema: FleetChange }) { labels }: FleetChange) {
     return this.commands.execute(new LabelFleet(who, fleet, labels));
+  }
+
+  @Delete('fleets/:fleet')
+  @Route({
+    allow: 'admin',
+    summary: "Close a fleet for good: its keys stop at once, and its history stays; for the organisation's admins",
+  })
+  close(@Who() who: Principal, @Param('fleet') fleet: string) {
+    return this.commands.execute(new CloseFleet(who, fleet));
   }
 
   @Put('fleets/:fleet/freeze')

@@ -4,6 +4,7 @@ import {
   clearanceText,
   conductText,
   discrepancyTexts,
+  endingText,
   executionText,
   findingText,
   ifAskedText,
@@ -146,7 +147,7 @@ export function storyText(story: DecisionStory): string {
       `${choice}, by ${by.id}, via ${by.via}, at ${at}`,
     ]),
     ['Along with', approval?.answered_with && `approval ${approval.answered_with}`],
-    ['Cause', approval?.cause === 'key_revoked' ? "the agent's key was revoked" : undefined],
+    ['Cause', endingText(approval?.cause)],
     ['Comment', approval?.comment],
     ['Execution', story.execution && `${executionText(story.execution)}, reported at ${story.execution.at}`],
     ...(story.discrepancy_details ?? []).flatMap((found): Fact[] => [

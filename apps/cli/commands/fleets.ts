@@ -1,13 +1,14 @@
 /** `gatehouse fleets`. */
 import type { Command } from 'commander';
 import { labelWords, readLabels, type Fleet } from '#contract';
+import { confirmByName } from '../confirmation.js';
 import { connect } from '../connection.js';
 import { repeated } from '../options.js';
 import { listCell, present, presentList, type Columns } from '../output.js';
 
 const columns: Columns<Fleet> = {
   NAME: 'name',
-  STATE: ({ frozen }) => (frozen ? 'frozen' : 'active'),
+  STATE: ({ frozen, closed_at }) => (closed_at ? 'closed' : frozen ? 'frozen' : 'active'),
   CREATED: 'created_at',
   'FROZEN BY': ({ freeze }) => freeze?.frozen_by,
   REASON: ({ freeze }) => freeze?.reason,
@@ -29,8 +30,10 @@ export function register(fleets: Command): void {
   fleets
     .command('list', { isDefault: true })
     .description('list the fleets')
-    .action(async () => {
-      presentList(fleets, (await connect().fleets.list()).items, columns, 'There are no fleets.');
+    .option('--all', 'also the closed ones')
+    .action(async ({ all }: { all?: boolean }) => {
+      const { items } = await connect().fleets[all ? 'listAll' : 'list']();
+      presentList(fleets, items, columns, 'There are no fleets.');
     });
   fleets
     .command('create <name>')
@@ -64,5 +67,15 @@ export function register(fleets: Command): void {
     .description('lift a freeze')
     .action(async (name: string) => {
       present(fleets, await connect().fleets.unfreeze(name), () => `${name} is active.`);
+    });
+  fleets
+    .command('close <name>')
+    .description('end its keys, approvals, grants and channels for good, and keep its history')
+    .option('--yes', 'without asking for its name')
+    .action(async (name: string, { yes }: { yes?: boolean }) => {
+      const client = connect();
+      if (!yes) await confirmByName(name, `This ends every key of the fleet ${name}, and cannot be undone.`);
+      await client.fleets.close(name);
+      present(fleets, { name, closed: true }, () => `${name} is closed. Its history stays in the log.`);
     });
 }

@@ -9,6 +9,7 @@ import { Fleets } from './fleets.js';
 import { Grants } from './grants.js';
 import { IdentitySettingsView } from './identity/settings-view.js';
 import { Keys } from './keys.js';
+import { Limits } from './limits.js';
 import { Pairings } from './pairings.js';
 import { People } from './people.js';
 
@@ -30,6 +31,7 @@ const views: readonly View[] = [
   { path: 'pairing', name: 'Pairing', roles: ['admin'], view: <Pairings /> },
   { path: 'channels', name: 'Channels', roles: ['admin'], view: <Channels /> },
   { path: 'identity', name: 'Identity', roles: ['admin'], ofOrganisation: true, view: <IdentitySettingsView /> },
+  { path: 'limits', name: 'Limits', roles: ['admin'], ofOrganisation: true, view: <Limits /> },
 ];
 
 export function AccessPage() {

@@ -4,13 +4,13 @@ import { useId, useState } from 'react';
 import { SelectField, TextField } from '../design/fields.js';
 import { useSession } from '../sign-in/session.js';
 
-export function useFleets() {
+export function useFleets(isWanted = true) {
   const { api, may } = useSession();
   return useQuery({
     queryKey: ['fleets'],
-    queryFn: api.fleets.list,
+    queryFn: api.fleets.listAll,
     select: ({ items }) => items,
-    enabled: may('admin'),
+    enabled: isWanted && may('admin'),
   });
 }
 
@@ -33,20 +33,27 @@ interface FleetFieldProps {
   bare?: boolean;
   /** What choosing no fleet means. Without it, one must be chosen. */
   none?: string;
+  /** It chooses whose history to read, so an admin is offered the closed fleets too. */
+  history?: boolean;
   value: string;
   onChange: (fleet: string) => void;
 }
 
-export function FleetField({ label = 'Fleet', none, ...field }: FleetFieldProps) {
+export function FleetField({ label = 'Fleet', none, history, ...field }: FleetFieldProps) {
   const { key, may } = useSession();
   if (key.fleet) return <SelectField {...field} label={label} value={key.fleet} options={{ [key.fleet]: key.fleet }} />;
-  const Field = may('author') ? ListedFleet : TypedFleet;
-  return <Field {...field} label={label} none={none} />;
+  if (!may('author')) return <TypedFleet {...field} label={label} none={none} />;
+  return <ListedFleet {...field} label={label} none={none} history={history} />;
 }
 
-function ListedFleet({ none, ...field }: FleetFieldProps & { label: string }) {
+function ListedFleet({ none, history = false, ...field }: FleetFieldProps & { label: string }) {
   const { data: names = [] } = useFleetNames();
-  const options = { ...(none && { '': none }), ...Object.fromEntries(names.map((name) => [name, name])) };
+  const { data: fleets = [] } = useFleets(history);
+  const closed = fleets.filter(({ closed_at }) => history && closed_at).map(({ name }) => [name, `${name} (closed)`]);
+  const options = {
+    ...(none && { '': none }),
+    ...Object.fromEntries([...names.map((name) => [name, name]), ...closed]),
+  };
   return <SelectField<string> {...field} options={options} />;
 }
 

@@ -1,5 +1,5 @@
-/** The fleets, their labels, and the freeze that stops one. */
-import { Plus, Snowflake, Tags } from 'lucide-react';
+/** The fleets, their labels, the freeze that stops one, and closing one for good. */
+import { Archive, Plus, Snowflake, Tags } from 'lucide-react';
 import { useState } from 'react';
 import { Link } from 'react-router';
 import type { Fleet, Labels } from '#client';
@@ -46,8 +46,12 @@ export function Fleets() {
     {
       name: 'State',
       kind: 'plain',
-      cell: ({ frozen }) =>
-        frozen ? (
+      cell: ({ frozen, closed_at }) =>
+        closed_at ? (
+          <Badge tone="neutral" icon={Archive}>
+            Closed
+          </Badge>
+        ) : frozen ? (
           <Badge tone="deny" icon={Snowflake}>
             Frozen
           </Badge>
@@ -58,45 +62,57 @@ export function Fleets() {
     {
       name: 'Policy',
       kind: 'plain',
-      cell: ({ name }) => <Link to={`/policy/effective?fleet=${name}`}>Policy in force</Link>,
+      cell: ({ name, closed_at }) => !closed_at && <Link to={`/policy/effective?fleet=${name}`}>Policy in force</Link>,
     },
     { name: 'Created', cell: ({ created_at }) => <When time={created_at} /> },
     {
       name: 'Actions',
       kind: 'actions',
-      cell: ({ name, labels, freeze }) => (
-        <div className="row">
-          {!key.fleet && (
-            <DialogButton
-              icon={Tags}
-              aria-label={`Labels of ${name}`}
-              dialog={(close) => <LabelsDialog fleet={name} labels={labels} onClose={close} />}
-            >
-              Labels
-            </DialogButton>
-          )}
-          {freeze ? (
-            <Confirm
-              action="Unfreeze"
-              subject={name}
-              run={() => api.fleets.unfreeze(name).then(requireFrozen(false))}
-              refreshes={['fleets']}
-              confirmation={`${name} is active again.`}
-            >
-              <p>{freezeText(freeze)}</p>
-              <p>Its agents get their verdicts from the policy again.</p>
-            </Confirm>
-          ) : (
-            <DialogButton
-              icon={Snowflake}
-              aria-label={`Freeze ${name}`}
-              dialog={(close) => <FreezeDialog fleet={name} onClose={close} />}
-            >
-              Freeze
-            </DialogButton>
-          )}
-        </div>
-      ),
+      cell: ({ name, labels, freeze, closed_at }) =>
+        closed_at ? (
+          <Link to={`/decisions?fleet=${name}`}>Its decisions</Link>
+        ) : (
+          <div className="row">
+            {!key.fleet && (
+              <DialogButton
+                icon={Tags}
+                aria-label={`Labels of ${name}`}
+                dialog={(close) => <LabelsDialog fleet={name} labels={labels} onClose={close} />}
+              >
+                Labels
+              </DialogButton>
+            )}
+            {freeze ? (
+              <Confirm
+                action="Unfreeze"
+                subject={name}
+                run={() => api.fleets.unfreeze(name).then(requireFrozen(false))}
+                refreshes={['fleets']}
+                confirmation={`${name} is active again.`}
+              >
+                <p>{freezeText(freeze)}</p>
+                <p>Its agents get their verdicts from the policy again.</p>
+              </Confirm>
+            ) : (
+              <DialogButton
+                icon={Snowflake}
+                aria-label={`Freeze ${name}`}
+                dialog={(close) => <FreezeDialog fleet={name} onClose={close} />}
+              >
+                Freeze
+              </DialogButton>
+            )}
+            {!key.fleet && name !== 'default' && (
+              <DialogButton
+                icon={Archive}
+                aria-label={`Close ${name}`}
+                dialog={(close) => <CloseDialog fleet={name} onClose={close} />}
+              >
+                Close
+              </DialogButton>
+            )}
+          </div>
+        ),
     },
   ];
   const create = !key.fleet && (
@@ -181,6 +197,38 @@ function FreezeDialog({ fleet, onClose }: { fleet: string; onClose: () => void }
         onChange={setReason}
         hint="The fleet's approvers see it in their inbox."
       />
+    </FormDialog>
+  );
+}
+
+function CloseDialog({ fleet, onClose }: { fleet: string; onClose: () => void }) {
+  const { api } = useSession();
+  const [typed, setTyped] = useState('');
+  async function closeIfNamed() {
+    if (typed.trim() !== fleet) throw new Error(`That is not the fleet's name. Type ${fleet} to close it.`);
+    await api.fleets.close(fleet);
+  }
+  const close = useChange(closeIfNamed, {
+    what: `Closing ${fleet}`,
+    refreshes: ['fleets', 'approvals', 'keys', 'grants', 'pairings', 'channels', 'identity', 'policy', 'limits'],
+    confirmation: () => `${fleet} is closed.`,
+    onDone: onClose,
+  });
+  return (
+    <FormDialog
+      title={`Close ${fleet}?`}
+      action="Close the fleet"
+      destructive
+      change={close}
+      onSubmit={close.submit}
+      onClose={onClose}
+    >
+      <p>
+        Its keys stop at once, and its waiting approvals are denied. Its grants, pairings, channels, workloads and roles
+        end. Its history stays in the log.
+      </p>
+      <p>This cannot be undone, and the name cannot be used again. To stop it for a while, freeze it.</p>
+      <TextField label="The fleet's name" required autoComplete="off" value={typed} onChange={setTyped} />
     </FormDialog>
   );
 }

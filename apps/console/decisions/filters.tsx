@@ -127,7 +127,7 @@ export function FilterBar({ filters, change, onRefresh }: FilterBarProps) {
         <IconButton label="Refresh" icon={RefreshCw} onClick={onRefresh} />
       </div>
       <div className="filters-more fields filter-row">
-        <FleetField bare none="All fleets" {...bound('fleet')} />
+        <FleetField history bare none="All fleets" {...bound('fleet')} />
         <TypedFilter
           label="Agent"
           bare

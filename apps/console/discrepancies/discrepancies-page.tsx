@@ -60,7 +60,7 @@ export function DiscrepanciesPage() {
     <Page title="Discrepancies" about="What ran although it was denied, unanswered, changed, or never asked about.">
       <div className="fields filter-row" role="search">
         <SelectField<string> label="Kind" bare options={kinds} {...bound('kind')} />
-        <FleetField bare none="All fleets" {...bound('fleet')} />
+        <FleetField history bare none="All fleets" {...bound('fleet')} />
         <TypedFilter label="Key" bare placeholder="Key's name" {...bound('key')} />
         <TypedFilter label="Session" bare placeholder="Session" {...bound('session')} />
         <SelectField<string> label="Span" bare options={{ '': 'Any time', ...spanOptions }} {...bound('span')} />

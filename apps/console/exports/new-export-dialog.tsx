@@ -50,7 +50,7 @@ export function NewExportDialog({ onClose }: { onClose: () => void }) {
       />
       <p className="faint">{uses[format]}</p>
       <RangeFields value={range} onChange={(change) => setRange({ ...range, ...change })} />
-      {byFleet && <FleetField none="All fleets" value={fleet} onChange={setFleet} />}
+      {byFleet && <FleetField history none="All fleets" value={fleet} onChange={setFleet} />}
       <LastingStart fleet={onlyFleet} range={range} onStart={(from) => setRange({ ...range, from })} />
     </FormDialog>
   );

@@ -1,6 +1,6 @@
 /** How an approval ended, and who ended it. */
 import type { Approval } from '#client';
-import { answererText, grantLimits } from '#contract';
+import { answererText, endingText, grantLimits } from '#contract';
 import { Text } from '../actions/text.js';
 import { duration, moment, secondsBetween } from '../design/format.js';
 import { Notice } from '../design/surfaces.js';
@@ -16,7 +16,7 @@ export function OutcomeText({ approval }: { approval: Approval }) {
   const { status, cause, choice, scope, comment, answered_by, answered_with, created_at, settled_at } = approval;
   if (status === 'expired') return <>Nobody answered in time, so it was denied.</>;
   if (status === 'withdrawn') return <>The agent withdrew it, so it needs no answer.</>;
-  if (cause === 'key_revoked') return <>It was denied when the agent's key was revoked.</>;
+  if (endingText(cause)) return <>It was denied when {endingText(cause)}.</>;
   if (!choice || !answered_by)
     return (
       <>

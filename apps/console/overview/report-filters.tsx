@@ -16,7 +16,7 @@ export function useReportFilters(defaultSpan: Span) {
     `${page}?${createSearchParams({ span, ...(fleet && { fleet }), ...filters }).toString()}`;
   const filters = (
     <>
-      <FleetField bare none="All fleets" value={address.fleet} onChange={(next) => change({ fleet: next })} />
+      <FleetField history bare none="All fleets" value={address.fleet} onChange={(next) => change({ fleet: next })} />
       <SelectField<string>
         label="Span"
         bare

@@ -1,4 +1,4 @@
-/** The cache of the API's answers. A 401 from any call ends the sign-in and drops all that it had loaded. */
+/** The cache of the API's answers. A 401 or a suspension from any call ends the sign-in and drops all that it had loaded. */
 import { QueryCache, QueryClient } from '@tanstack/react-query';
 import { GatehouseError } from '#client';
 import { clearFailure, clearFailures, reportFailure } from './failures.js';
@@ -15,8 +15,15 @@ export function forgetAnswers(): void {
   clearFailures();
 }
 
+export const isSuspension = (error: unknown): error is GatehouseError =>
+  error instanceof GatehouseError && error.status === 403 && error.problem?.cause === 'suspended';
+
+/** Holds the server's words while the tenant of this browser's cookie is suspended. */
+export const suspensionKey = [...identityKey, 'suspension'];
+
 export function endsSignIn(error: unknown): boolean {
-  if (statusOf(error) !== 401) return false;
+  if (statusOf(error) !== 401 && !isSuspension(error)) return false;
+  queryClient.setQueryData(suspensionKey, isSuspension(error) ? error.message : null);
   queryClient.setQueryData(identityKey, null);
   forgetAnswers();
   return true;

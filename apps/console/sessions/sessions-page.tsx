@@ -52,7 +52,7 @@ function SessionList() {
   );
   const filters = (
     <>
-      <FleetField bare none="All fleets" value={fleet} onChange={(next) => change({ fleet: next })} />
+      <FleetField history bare none="All fleets" value={fleet} onChange={(next) => change({ fleet: next })} />
       <TypedFilter label="Key" bare placeholder="Key's name" value={key} onChange={(next) => change({ key: next })} />
     </>
   );

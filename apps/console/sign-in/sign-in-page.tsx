@@ -3,12 +3,13 @@ import './sign-in.css';
 import { useQueryClient } from '@tanstack/react-query';
 import { useState } from 'react';
 import { createClient } from '#client';
+import { visible } from '#contract';
 import { Button } from '../design/button.js';
 import { TextField } from '../design/fields.js';
 import logo from '../design/logo.svg';
 import { Failure } from '../design/failure.js';
 import { Card, Notice } from '../design/surfaces.js';
-import { identityKey, statusOf } from '../requests/query-client.js';
+import { identityKey, isSuspension, statusOf } from '../requests/query-client.js';
 import { useChange } from '../requests/use-change.js';
 import { refusal } from './arrival.js';
 import { ProviderButton, useProviderOffer } from './provider-button.js';
@@ -20,7 +21,7 @@ async function signIn(key: string) {
   await createClient({ url, key })
     .signIn()
     .catch((error: unknown) => {
-      if (statusOf(error) !== 403) throw error;
+      if (statusOf(error) !== 403 || isSuspension(error)) throw error;
       throw new Error("This key cannot sign in. Use an admin's, an approver's, an auditor's or an author's key.");
     });
   return createClient({ url })
@@ -31,7 +32,7 @@ async function signIn(key: string) {
     });
 }
 
-export function SignInPage({ ended }: { ended: boolean }) {
+export function SignInPage({ ended, suspension }: { ended: boolean; suspension?: string | null }) {
   const queries = useQueryClient();
   const [key, setKey] = useState('');
   const offer = useProviderOffer();
@@ -57,7 +58,8 @@ export function SignInPage({ ended }: { ended: boolean }) {
           }}
         >
           {ended && !attempt.error && <Notice tone="neutral">Your sign-in has ended. Sign in again to go on.</Notice>}
-          {refusal && !ended && <Notice tone="deny">{refusal}</Notice>}
+          {suspension && !attempt.error && <Notice tone="deny">{visible(suspension)}</Notice>}
+          {refusal && !suspension && !ended && <Notice tone="deny">{refusal}</Notice>}
           <ProviderButton {...offer} />
           <TextField
             label="Key"

@@ -1,11 +1,11 @@
 /** Shows its children to somebody who is signed in, and the sign-in page to anybody else, at the same address. */
-import { useQuery } from '@tanstack/react-query';
+import { skipToken, useQuery } from '@tanstack/react-query';
 import { useMemo, useState, type ReactNode } from 'react';
 import { createClient, fetchTransport, type Identity } from '#client';
 import { rolesOf } from '#contract';
 import { Loaded } from '../design/states.js';
 import { idempotent } from '../requests/idempotent-transport.js';
-import { endsSignIn, forgetAnswers, identityKey, queryClient } from '../requests/query-client.js';
+import { endsSignIn, forgetAnswers, identityKey, queryClient, suspensionKey } from '../requests/query-client.js';
 import { rememberTenant } from './arrival.js';
 import { SessionContext, type Session } from './session.js';
 import { SignInPage } from './sign-in-page.js';
@@ -19,6 +19,7 @@ async function whoIsSignedIn(): Promise<Identity | null> {
     // Tabs share the cookie, so another may have signed in as somebody else, even of another tenant.
     if (identity.key.id !== queryClient.getQueryData<Identity | null>(identityKey)?.key.id) forgetAnswers();
     if (identity.person) rememberTenant(identity.tenant.id);
+    queryClient.setQueryData(suspensionKey, null);
     return identity;
   } catch (error) {
     if (endsSignIn(error)) return null;
@@ -39,10 +40,12 @@ function sessionOf(identity: Identity): Session {
 }
 
 export function SignedIn({ children }: { children: ReactNode }) {
+  const { data: suspension } = useQuery<string | null>({ queryKey: suspensionKey, queryFn: skipToken });
   const identity = useQuery({
     queryKey: identityKey,
     queryFn: whoIsSignedIn,
-    refetchInterval: ({ state }) => (state.data ? 10_000 : false),
+    // A cookie outlasts a suspension, so the console comes back by itself.
+    refetchInterval: ({ state }) => (state.data || suspension ? 10_000 : false),
   });
   const session = useMemo(() => identity.data && sessionOf(identity.data), [identity.data]);
   const [first, setFirst] = useState<string>();
@@ -56,7 +59,9 @@ export function SignedIn({ children }: { children: ReactNode }) {
     );
   return (
     <main>
-      <Loaded query={identity}>{() => <SignInPage ended={first !== undefined} />}</Loaded>
+      <Loaded query={identity}>
+        {() => <SignInPage ended={first !== undefined && !suspension} suspension={suspension} />}
+      </Loaded>
     </main>
   );
 }

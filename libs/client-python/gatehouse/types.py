@@ -358,7 +358,7 @@ class Approval(_Approval, total=False):
     change_truncated: Literal[True]
     uncovered: list[Part]
     demands: list[CountedDemand]
-    cause: Literal["answer", "timeout", "freeze", "withdrawal", "key_revoked"]
+    cause: Literal["answer", "timeout", "freeze", "withdrawal", "key_revoked", "fleet_closed", "suspension"]
     grant_expires_at: str
     answered_with: str
     repeats: str

@@ -60,7 +60,7 @@ class Sync {
     try {
       return await this.http.json<Identity>('GET', '/v1/me', { signal: limit.signal, repeatable: true });
     } catch (error) {
-      if (error instanceof GatehouseError && error.status === 401) this.store.drop();
+      if (error instanceof GatehouseError && [401, 403].includes(error.status ?? 0)) this.store.drop();
       throw error;
     } finally {
       clearTimeout(timer);

@@ -118,7 +118,8 @@ export class OfflineTransport {
 
   /** What a server that can be reached says of the bundle and of the session. */
   private observe(route: string, { body = '' }: Outgoing, { status, text }: Incoming): void {
-    if (status === 401 || (status === 403 && route === 'POST /v1/decisions')) return this.store.drop();
+    const isShutOut = status === 403 && (route === 'POST /v1/decisions' || text.includes('"cause":"suspended"'));
+    if (status === 401 || isShutOut) return this.store.drop();
     if (status !== 200 || !text.startsWith('{')) return;
     if (route === 'POST /v1/decisions') return this.follow(JSON.parse(text), body);
     if (!route.startsWith('/v1/approvals/') || !this.store.held()) return;

@@ -1,22 +1,25 @@
-/** The approvals and grants that end in the same commit as a fleet's freeze, a key, or a person's access. */
+/** What ends in the same commit as a fleet's freeze or closing, a tenant's suspension, a key, or a person's access. */
 import { sql, type Expression } from 'kysely';
 import type { Actor, SettlementCause } from '#contract';
 import { on, systemActor, type LogTransaction } from '#platform';
 import {
   accessEnded,
   findKey,
+  fleetClosed,
   fleetFrozen,
   identityChanged,
   isOfWorkload,
   isSingleSignOn,
   keyRevoked,
   personSignedIn,
+  tenantSuspended,
   workloadEnded,
 } from '#tenancy';
 import { denied } from './approval.js';
 import { appendAll } from './append-all.js';
 import { grantCreated, grantRevoked, tookSeveral } from './grants/events.js';
 import { endLeaversGrants } from './grants/leavers.js';
+import { pairingRevoked } from './pairing/events.js';
 import { findWaiting } from './repository.js';
 
 async function denyPending(
@@ -44,7 +47,23 @@ async function endWithKeys(tx: LogTransaction, by: Actor, keys: Expression<boole
   );
 }
 
+async function endWithFleet(tx: LogTransaction, by: Actor, fleet: string): Promise<void> {
+  await denyPending(tx, by, sql`fleet = ${fleet}`, 'fleet_closed');
+  const grants = await tx.db.selectFrom('grants').select('id as grant_id').where('fleet', '=', fleet).execute();
+  const pairings = await tx.db
+    .selectFrom('pairings')
+    .select(['id as pairing_id', 'platform', 'user_id'])
+    .where('fleet', '=', fleet)
+    .execute();
+  await appendAll(tx, by, [
+    ...grants.map((grant) => grantRevoked({ ...grant, fleet, cause: 'fleet_closed' })),
+    ...pairings.map((pairing) => pairingRevoked({ ...pairing, fleet })),
+  ]);
+}
+
 export const cascades = [
+  on(tenantSuspended, (tx, { actor }) => denyPending(tx, actor, sql`true`, 'suspension')),
+  on(fleetClosed, (tx, { actor, data }) => endWithFleet(tx, actor, data.fleet)),
   on(fleetFrozen, (tx, { actor, data }) => denyPending(tx, actor, sql`fleet = ${data.fleet}`, 'freeze')),
 
   on(keyRevoked, async (tx, { actor, data: { key_id } }) => {

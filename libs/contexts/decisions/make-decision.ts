@@ -55,7 +55,9 @@ export class MakeDecisionHandler implements ICommandHandler<MakeDecision> {
       refuseFalseIsolation(command.request, principal.key);
       const rate = this.reviewer.forOneRequest();
       for (let round = 0; round < maxRounds; round++) {
-        const decision = await this.attempt(principal, command, rate);
+        const decision = await this.attempt(principal, command, rate).catch((error: unknown) =>
+          this.explain(error, principal),
+        );
         if (decision) {
           span?.setAttributes({
             'gatehouse.decision.id': decision.id,
@@ -70,6 +72,12 @@ export class MakeDecisionHandler implements ICommandHandler<MakeDecision> {
         retry_after: 1,
       });
     });
+  }
+
+  /** The key came from memory, and its fleet or tenant may have ended since. Then the key's refusal is the answer. */
+  private async explain(error: unknown, principal: Principal): Promise<never> {
+    if (!(error instanceof Refusal) || error.status === 404) await this.authenticator.refresh(principal);
+    throw error;
   }
 
   /** Undefined if the key, the policy or a grant that it was judged under no longer stands. */

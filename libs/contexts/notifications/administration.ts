@@ -1,6 +1,6 @@
 /** Creating, listing, enabling and removing channels. */
 import { Command, CommandHandler, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
-import { Refusal, type Channel, type CreatedChannel, type NewChannel, type Page } from '#contract';
+import { Refusal, type Actor, type Channel, type CreatedChannel, type NewChannel, type Page } from '#contract';
 import { maskText } from '#engine';
 import { Database, EventLog, IdempotencyStore, newId, refuseRepeat, type Db, type LogTransaction } from '#platform';
 import {
@@ -86,6 +86,11 @@ export class CreateChannelHandler implements ICommandHandler<CreateChannel> {
   }
 }
 
+export async function removeChannel(tx: LogTransaction, by: Actor, { id, fleet }: Channel): Promise<void> {
+  await tx.append(by, channelRemoved({ channel_id: id, fleet }));
+  await tx.db.deleteFrom('channel_secrets').where('channel_id', '=', id).execute();
+}
+
 export class RemoveChannel extends CommandById<void> {}
 
 @CommandHandler(RemoveChannel)
@@ -94,9 +99,7 @@ export class RemoveChannelHandler implements ICommandHandler<RemoveChannel> {
 
   execute({ caller, id }: RemoveChannel): Promise<void> {
     const remove = async (tx: LogTransaction) => {
-      const { fleet } = await requireChannel(tx.db, caller.fleet, id);
-      await tx.append(caller.actor, channelRemoved({ channel_id: id, fleet }));
-      await tx.db.deleteFrom('channel_secrets').where('channel_id', '=', id).execute();
+      await removeChannel(tx, caller.actor, await requireChannel(tx.db, caller.fleet, id));
     };
     return this.idempotency.transact(caller, remove, () => undefined);
   }

@@ -4,6 +4,7 @@ import { Answers, ApprovalReader } from '#approvals';
 import { approvalOutcome, Refusal, type Actor } from '#contract';
 import { Database, EventLog } from '#platform';
 import { Telemetry } from '#telemetry';
+import { refuseUnlessActive } from '#tenancy';
 import { findChatAnswerer } from './audience.js';
 import { Channels } from './channels.js';
 import { clickRefused } from './events.js';
@@ -63,6 +64,7 @@ export class ReceiveClickHandler implements ICommandHandler<ReceiveClick> {
     const stranger = person(`${via}:${userId}`);
     const { fleet } = await this.approvals.read({ tenantId, actor: stranger, fleet: null }, approvalId);
     const named = await this.database.tenant(tenantId, async (db) => {
+      await refuseUnlessActive(db);
       const found = [];
       for (const channel of verified.filter((each) => (each.fleet ?? fleet) === fleet)) {
         const name = Object.hasOwn(channel.approvers, userId) ? channel.approvers[userId] : undefined;

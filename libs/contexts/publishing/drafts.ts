@@ -70,7 +70,7 @@ export class Drafts {
   /** Refuses a caller who may not act on one of the layers. */
   state(caller: Caller, drafts: readonly Draft[]): Promise<PolicyState> {
     return this.database.tenant(caller.tenantId, async (db) => {
-      for (const { fleet } of drafts) await requireLayer(db, caller, fleet);
+      for (const { fleet } of drafts) await requireLayer(db, caller, fleet, { closedToo: false });
       return readState(db);
     });
   }

@@ -3,7 +3,7 @@ import { sql } from 'kysely';
 import { Refusal, toPage, type ListedRevision, type Page, type PageQuery, type Revision } from '#contract';
 import type { Origin } from '#policy';
 import { eventAsJson, firstSeqAt, newest, readEventsOf, type Db, type RecordedEvent } from '#platform';
-import { findDefaultRuleset, findFleet, requireFleetAccess, type Caller } from '#tenancy';
+import { findDefaultRuleset, findFleet, findFleets, requireFleetAccess, type Caller } from '#tenancy';
 import { policyPublished, type PublishedPolicy, type StoredDocument } from './events.js';
 
 /** The revision of a layer that is in force. */
@@ -27,10 +27,15 @@ export interface StoredRevision {
 
 export const originOf = (fleet: string | null): Origin => (fleet === null ? 'org' : `fleet:${fleet}`);
 
-/** Refuses a layer that the caller's key does not act on, or whose fleet does not exist. */
-export async function requireLayer(db: Db, caller: Caller, fleet: string | null): Promise<void> {
+/** Refuses a layer that the caller's key does not act on, or whose fleet does not exist. A closed fleet's can still be read. */
+export async function requireLayer(
+  db: Db,
+  caller: Caller,
+  fleet: string | null,
+  { closedToo = true } = {},
+): Promise<void> {
   requireFleetAccess(caller, fleet);
-  if (fleet !== null) await findFleet(db, fleet);
+  if (fleet !== null) await findFleet(db, fleet, { closedToo });
 }
 
 /** As they are now, or as they were at the revision `asOf`. */
@@ -113,19 +118,23 @@ export async function findRevisions(
   const ofLayer = sql`from policy_revisions as other where other.layer = revisions.layer`;
   const all = selectRevisions(db, onlyFleet).select([
     eventAsJson(publication, { blanked: withoutDocument }).as('event'),
-    sql<boolean>`not exists (select ${ofLayer} and other.revision > revisions.revision)`.as('in_force'),
+    sql<boolean>`not exists (select ${ofLayer} and other.revision > revisions.revision)`.as('is_latest'),
     sql<number>`(select coalesce(max(other.revision), 0) ${ofLayer} and other.revision < revisions.revision)`.as(
       'previous',
     ),
   ]);
   const older = after === undefined ? all : all.where('revisions.seq', '<', after);
+  const inUse = new Set([null, ...(await findFleets(db, onlyFleet)).map(({ name }) => name)]);
   return toPage(
     await older
       .orderBy('revision', 'desc')
       .limit(limit + 1)
       .execute(),
     limit,
-    (row) => ({ ...toRevision(policyPublished.parse(row.event)), in_force: row.in_force, previous: row.previous }),
+    ({ event, is_latest, previous }) => {
+      const revision = toRevision(policyPublished.parse(event));
+      return { ...revision, in_force: is_latest && inUse.has(revision.fleet), previous };
+    },
   );
 }
 

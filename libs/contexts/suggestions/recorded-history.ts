@@ -7,6 +7,7 @@ import { decisionMade } from '#decisions';
 import { factsOf, type Policy } from '#engine';
 import { ActivePolicies } from '#publishing';
 import { Database, readEventsOf, seqAtByteLimit, type Db, type Epoch } from '#platform';
+import { findFleets } from '#tenancy';
 import type { Prompt } from './mining/prompt.js';
 
 export interface Reading {
@@ -77,7 +78,9 @@ export class RecordedHistory {
       const prompts = await this.database.tenant(tenantId, async (db) => {
         const page = await fitting(db, sorted.slice(from, from + pageSize));
         from += page.length;
-        return readPrompts(db, page);
+        // Nothing is suggested for a closed fleet's sake, but what was denied there still counts against a suggestion.
+        const open = new Set((await findFleets(db, null)).map(({ name }) => name));
+        return (await readPrompts(db, page)).filter(({ fleet, answer }) => open.has(fleet) || answer === 'denied');
       });
       for (const prompt of prompts) {
         const { fleet } = prompt;

@@ -1,11 +1,22 @@
 /** From a key or a cookie to a principal. */
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { Refusal, type Actor } from '#contract';
-import { Database, Epochs, Lookup, newerFormat, RateLimit, storeFormat, type SeenHead } from '#platform';
+import { Refusal, type Actor, type ManagedTenant } from '#contract';
+import {
+  Database,
+  EpochCache,
+  Epochs,
+  Lookup,
+  newerFormat,
+  RateLimit,
+  storeFormat,
+  type Epoch,
+  type SeenHead,
+} from '#platform';
 import { isSingleSignOn, type Principal } from './caller.js';
 import { RefusedKey } from './refused-keys.js';
 import { toKey, type KeyRow } from './repository.js';
+import { requireLivingTenant, suspended } from './standing.js';
 import { hashToken, tenantOfToken } from './tokens.js';
 
 interface Found extends SeenHead {
@@ -14,6 +25,8 @@ interface Found extends SeenHead {
   /** The end of this one credential: a cookie, or one of a workload's keys. */
   readonly sign_in_ends: string | null;
 }
+
+type Shown = Pick<Principal, 'tenantId' | 'credential'>;
 
 /** A later sign-in of its owner can bring the end of a developer's key forward, but never to less than this ahead. */
 const ownKeyNotice = 3_600_000;
@@ -43,6 +56,9 @@ export class Authenticator {
 
   private readonly credentials;
 
+  /** A suspension and a change of limits replace the epoch, so a tenant is read once for all of its keys. */
+  private readonly tenants;
+
   constructor(
     database: Database,
     private readonly epochs: Epochs,
@@ -51,6 +67,7 @@ export class Authenticator {
       tenant: 'uuid',
       hash: 'text',
     });
+    this.tenants = new EpochCache<ManagedTenant>(database, 20_000);
   }
 
   /** With `fenced` the answer may be out of date: the caller promises a commit, which checks the key and the epoch. */
@@ -60,7 +77,11 @@ export class Authenticator {
     if (known) {
       // A commit does not check sign-ins.
       const epoch = fenced && known.actor.via === 'api' && this.epochs.lastSeen(known.tenantId);
-      return epoch && known.validUntil > Date.now() ? this.at(epoch, known) : this.refresh(known);
+      if (!epoch || known.validUntil <= Date.now()) return this.refresh(known);
+      if (epoch === known.epoch) return known;
+      // A suspension is never taken from memory, since no commit would show that it has been lifted.
+      const tenant = await this.tenantAt(epoch, known);
+      return tenant.suspension ? this.refresh(known) : this.at(epoch, tenant, known);
     }
 
     const tenantId = tenantOfToken(token);
@@ -75,13 +96,15 @@ export class Authenticator {
   }
 
   /** The principal as of now. */
-  async refresh({ tenantId, credential }: Pick<Principal, 'tenantId' | 'credential'>): Promise<Principal> {
+  async refresh({ tenantId, credential }: Shown): Promise<Principal> {
     const found = await this.credentials.find({ tenant: tenantId, hash: credential });
     if (!found) throw this.refuse(credential, new RefusedKey('unknown'));
     if (found.format > storeFormat) throw newerFormat();
     this.epochs.note(tenantId, found);
     if (!found.key) throw this.refuse(credential, new RefusedKey('unknown', tenantId));
     if (found.key.revoked_at) throw this.refuse(credential, new RefusedKey('revoked', tenantId, toKey(found.key)));
+    const tenant = await this.tenantAt(found.epoch, { tenantId, credential });
+    if (tenant.suspension) throw suspended(tenant.suspension.reason);
 
     const key = toKey(found.key);
     let principal = this.principals.get(credential);
@@ -97,6 +120,7 @@ export class Authenticator {
         tenantId,
         credential,
         epoch: found.epoch,
+        limits: tenant.limits,
         key,
         fleet: key.fleet,
         actor,
@@ -104,12 +128,22 @@ export class Authenticator {
       };
       this.principals.set(credential, principal);
     }
-    return unexpired(this.at(found.epoch, principal));
+    return unexpired(this.at(found.epoch, tenant, principal));
   }
 
-  private at(epoch: Principal['epoch'], known: Principal): Principal {
+  private async tenantAt(epoch: Epoch, { tenantId, credential }: Shown): Promise<ManagedTenant> {
+    try {
+      return await this.tenants.get(tenantId, epoch, '', requireLivingTenant);
+    } catch (error) {
+      throw error instanceof Refusal && error.status === 404
+        ? this.refuse(credential, new RefusedKey('unknown'))
+        : error;
+    }
+  }
+
+  private at(epoch: Epoch, { limits }: ManagedTenant, known: Principal): Principal {
     if (known.epoch === epoch) return known;
-    const principal = { ...known, epoch };
+    const principal = { ...known, epoch, limits };
     this.principals.set(known.credential, principal);
     return principal;
   }

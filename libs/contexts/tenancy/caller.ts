@@ -1,5 +1,5 @@
 /** Who is acting, and on which fleets. */
-import { Refusal, type Actor, type Key } from '#contract';
+import { Refusal, type Actor, type Key, type Limits } from '#contract';
 import type { Epoch, Idempotency } from '#platform';
 
 export interface Caller {
@@ -20,6 +20,8 @@ export interface Principal extends Caller {
   readonly validUntil: number;
   /** The tenant's epoch, which this request is to be judged at. */
   readonly epoch: Epoch;
+  /** The tenant's own, at that epoch. */
+  readonly limits: Limits;
 }
 
 export const operatorActor: Actor = { type: 'operator', id: 'operator', key_id: null, via: 'api' };
@@ -36,6 +38,9 @@ export function fleetInView(caller: Pick<Caller, 'fleet'>, asked?: string): stri
 }
 
 export const noSuchFleet = (fleet: string): Refusal => new Refusal('not-found', `There is no fleet "${fleet}".`);
+
+export const closedFleet = (fleet: string): Refusal =>
+  new Refusal('not-found', `The fleet "${fleet}" has been closed. Only its history remains.`);
 
 export const defaultFleet = 'default';
 

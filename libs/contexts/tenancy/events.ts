@@ -1,6 +1,6 @@
 /** What happens to a tenant, its fleets and its keys. */
 import { z } from 'zod';
-import { Key, Labels } from '#contract';
+import { Key, Labels, Limits } from '#contract';
 import { defineEvent } from '#platform';
 
 /** Running replicas of the first release load fleets and keys from this one stream. */
@@ -18,6 +18,19 @@ export const tenantCreated = defineEvent(
   { stream, format: ({ ruleset }) => (ruleset ? 2 : undefined) },
 );
 
+/** The first release would go on as if none of these had happened. */
+const onEveryReplica = { changesEpoch: true, format: () => 2 };
+
+export const tenantSuspended = defineEvent('tenant.suspended', z.object({ reason: z.string() }), onEveryReplica);
+
+export const tenantResumed = defineEvent('tenant.resumed', z.object({}), onEveryReplica);
+
+/** `limits` are all that override the installation's defaults from now on. */
+export const limitsChanged = defineEvent('tenant.limits_changed', z.object({ limits: Limits }), onEveryReplica);
+
+/** The database lets a log be deleted only if it holds this. */
+export const tenantDeleted = defineEvent('tenant.deleted', z.object({}), onEveryReplica);
+
 const OfFleet = z.object({ fleet: z.string() });
 
 export const fleetCreated = defineEvent('fleet.created', OfFleet, { stream });
@@ -26,6 +39,9 @@ const Freeze = OfFleet.extend({ by_organisation: z.boolean(), reason: z.string()
 export const fleetFrozen = defineEvent('fleet.frozen', Freeze, { stream, changesEpoch: true });
 
 export const fleetUnfrozen = defineEvent('fleet.unfrozen', OfFleet, { stream, changesEpoch: true });
+
+/** Every key that is confined to the fleet ends with it, without an event of its own. */
+export const fleetClosed = defineEvent('fleet.closed', OfFleet, { stream, ...onEveryReplica });
 
 /** `labels` are all that the fleet has from now on. The first release would record decisions without them. */
 export const fleetLabelled = defineEvent('fleet.labelled', OfFleet.extend({ labels: Labels }), {

@@ -1,13 +1,13 @@
 /** The aggregate of a tenant's fleets. */
 import { Refusal } from '#contract';
 import type { Decider } from '#platform';
-import { noSuchFleet, requireFleetAccess } from './caller.js';
-import { fleetCreated, fleetFrozen, fleetUnfrozen } from './events.js';
+import { closedFleet, defaultFleet, noSuchFleet, requireFleetAccess } from './caller.js';
+import { fleetClosed, fleetCreated, fleetFrozen, fleetUnfrozen } from './events.js';
 
-type Fleets = Map<string, 'open' | 'frozen' | 'frozen-by-organisation'>;
+type Fleets = Map<string, 'open' | 'frozen' | 'frozen-by-organisation' | 'closed'>;
 
 export interface FleetCommand {
-  readonly type: 'create-fleet' | 'freeze' | 'unfreeze';
+  readonly type: 'create-fleet' | 'freeze' | 'unfreeze' | 'close';
   readonly fleet: string;
   readonly reason?: string;
   /** `fleet` is the one that the caller's key is confined to. */
@@ -15,12 +15,13 @@ export interface FleetCommand {
 }
 
 /** It is loaded by type, because its stream also holds the events of every key. */
-export const fleetEvents = [fleetCreated, fleetFrozen, fleetUnfrozen];
+export const fleetEvents = [fleetCreated, fleetFrozen, fleetUnfrozen, fleetClosed];
 
 function statusOf(state: Fleets, { by, fleet }: FleetCommand) {
   requireFleetAccess(by, fleet);
   const status = state.get(fleet);
   if (!status) throw noSuchFleet(fleet);
+  if (status === 'closed') throw closedFleet(fleet);
   return status;
 }
 
@@ -31,6 +32,7 @@ export const fleets: Decider<Fleets, FleetCommand> = {
     if (fleetFrozen.is(event))
       state.set(event.data.fleet, event.data.by_organisation ? 'frozen-by-organisation' : 'frozen');
     if (fleetCreated.is(event) || fleetUnfrozen.is(event)) state.set(event.data.fleet, 'open');
+    if (fleetClosed.is(event)) state.set(event.data.fleet, 'closed');
     return state;
   },
 
@@ -40,6 +42,11 @@ export const fleets: Decider<Fleets, FleetCommand> = {
       case 'create-fleet': {
         requireFleetAccess(command.by, null);
         const twin = [...state.keys()].find((name) => name.toLowerCase() === command.fleet.toLowerCase());
+        if (twin && state.get(twin) === 'closed')
+          throw new Refusal(
+            'conflict',
+            `The fleet "${twin}" was closed, and its history keeps the name. Choose another.`,
+          );
         if (twin) throw new Refusal('conflict', `The fleet "${twin}" already exists.`);
         return [fleetCreated({ fleet: command.fleet })];
       }
@@ -57,6 +64,17 @@ export const fleets: Decider<Fleets, FleetCommand> = {
           );
         }
         return status === 'open' ? [] : [fleetUnfrozen({ fleet: command.fleet })];
+      }
+      case 'close': {
+        const { fleet } = command;
+        if (!byOrganisation) throw new Refusal('forbidden', "Only one of the organisation's admins can close a fleet.");
+        if (!state.has(fleet)) throw noSuchFleet(fleet);
+        if (fleet === defaultFleet)
+          throw new Refusal(
+            'conflict',
+            `The fleet "${fleet}" cannot be closed, since whatever names no fleet belongs to it. Freeze it instead.`,
+          );
+        return state.get(fleet) === 'closed' ? [] : [fleetClosed({ fleet })];
       }
     }
   },

@@ -1,14 +1,15 @@
 /** Creating, labelling, freezing and listing fleets. */
 import { isDeepStrictEqual } from 'node:util';
 import { Command, CommandHandler, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
-import { Refusal, type Fleet, type Labels, type Page, type StandingFreeze } from '#contract';
+import { Refusal, type Fleet, type FleetsQuery, type Labels, type Page, type StandingFreeze } from '#contract';
 import { maskText } from '#engine';
 import { Database, IdempotencyStore, type Db, type LogTransaction } from '#platform';
 import type { Caller } from './caller.js';
 import { fleetLabelled } from './events.js';
 import { fleetEvents, fleets, type FleetCommand } from './fleet-aggregate.js';
 import { withoutSecrets } from './labels.js';
-import { CallerQuery } from './messages.js';
+import { refuseOverLimit } from './limits.js';
+import { CallerQuery, FilteredQuery } from './messages.js';
 import { findFleet, findFleets, findFreezes } from './repository.js';
 
 async function readFleet(db: Db, name: string): Promise<Fleet> {
@@ -19,7 +20,7 @@ async function readFleet(db: Db, name: string): Promise<Fleet> {
 export class ChangeFleet extends Command<Fleet> {
   constructor(
     readonly caller: Caller,
-    readonly type: FleetCommand['type'],
+    readonly type: Exclude<FleetCommand['type'], 'close'>,
     readonly fleet: string,
     readonly reason?: string,
   ) {
@@ -41,6 +42,7 @@ export class ChangeFleetHandler implements ICommandHandler<ChangeFleet> {
         { type, fleet, reason: reason && maskText(reason), by: caller },
         caller.actor,
       );
+      if (type === 'create-fleet') await refuseOverLimit(tx, 'fleets');
       return readFleet(tx.db, fleet);
     };
     return this.idempotency.transact(caller, change, (_first, db) => readFleet(db, fleet));
@@ -74,16 +76,16 @@ export class LabelFleetHandler implements ICommandHandler<LabelFleet> {
   }
 }
 
-export class ListFleets extends CallerQuery<Page<Fleet>> {}
+export class ListFleets extends FilteredQuery<FleetsQuery, Page<Fleet>> {}
 
 @QueryHandler(ListFleets)
 export class ListFleetsHandler implements IQueryHandler<ListFleets> {
   constructor(private readonly database: Database) {}
 
-  execute({ caller }: ListFleets): Promise<Page<Fleet>> {
+  execute({ caller, query }: ListFleets): Promise<Page<Fleet>> {
     return this.database.tenant(caller.tenantId, async (db) => {
       const freezes = new Map((await findFreezes(db, caller.fleet)).map((freeze) => [freeze.fleet, freeze]));
-      const items = (await findFleets(db, caller.fleet)).map((fleet) => ({
+      const items = (await findFleets(db, caller.fleet, { closedToo: query.include === 'closed' })).map((fleet) => ({
         ...fleet,
         freeze: freezes.get(fleet.name),
       }));

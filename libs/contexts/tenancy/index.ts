@@ -9,7 +9,10 @@ export {
   type Caller,
   type Principal,
 } from './caller.js';
-export { fleetFrozen, keyRevoked } from './events.js';
+export { ChangeTenant } from './change-tenant.js';
+export { CloseFleet } from './close-fleet.js';
+export { DeleteTenant, TenantDeletion } from './delete-tenant.js';
+export { fleetClosed, fleetFrozen, keyRevoked, tenantSuspended } from './events.js';
 export { ChangeFleet, LabelFleet, ListFleets, ListFreezes } from './fleets.js';
 export { ChangeIdentitySettings, GetIdentitySettings, ListRoles } from './identity/administration.js';
 export { dutiesAreSeparated, groupsToStore, requireNotSeparated } from './identity/duties.js';
@@ -19,6 +22,7 @@ export { TestIssuers } from './identity/test-issuers.js';
 export { LastRequests } from './inventory/last-requests.js';
 export { ListAgents } from './inventory/list-agents.js';
 export { IssueKey, ListKeys, RevokeKey } from './keys.js';
+export { GetLimits } from './limits.js';
 export * from './messages.js';
 export { findRightsToApprove } from './people/approving.js';
 export { DeviceSignIns } from './people/device-sign-ins.js';
@@ -47,8 +51,9 @@ export {
   labelsOfKey,
 } from './repository.js';
 export { SignIns, signInSeconds } from './sign-ins.js';
+export { holdTenant, refuseUnlessActive } from './standing.js';
 export { TenancyModule } from './tenancy.module.js';
-export { CreateTenant, ListTenants, RecoverTenant } from './tenants.js';
+export { CreateTenant, GetTenant, ListTenants, RecoverTenant } from './tenants.js';
 export { looksLikeKey } from './tokens.js';
 export { workloadEnded } from './workloads/events.js';
 export { ExchangeToken } from './workloads/exchange-token.js';

@@ -8,6 +8,7 @@ import { defaultFleet, isSingleSignOn, requireFleetAccess, type Caller } from '.
 import { keyIssued, keyRevoked } from './events.js';
 import { groupsToStore, requireNotSeparated } from './identity/duties.js';
 import { withoutSecrets } from './labels.js';
+import { refuseOverLimit } from './limits.js';
 import { CommandById, FilteredQuery } from './messages.js';
 import { findAdminKeys, findFleet, findKey, isIssued, selectKeys, toKey } from './repository.js';
 import { mintToken } from './tokens.js';
@@ -39,6 +40,8 @@ export async function issueKey(
   if (terms.expires_at !== null && new Date(terms.expires_at) <= (await tx.now()))
     throw new Refusal('invalid', 'expires_at: that time has already passed.');
   await tx.append(caller.actor, keyIssued(terms, id));
+  // A tenant that is at its limit must still be able to get back in.
+  if (caller.actor.type !== 'operator') await refuseOverLimit(tx, 'keys');
   return { ...(await findKey(tx.db, id)), key: await mintToken(tx.db, tx.tenantId, id) };
 }
 

@@ -1,6 +1,7 @@
 /** The tables of tenants, fleets and keys. */
-import { on, type Projection } from '#platform';
+import { on, removeAllJobs, type Projection } from '#platform';
 import {
+  fleetClosed,
   fleetCreated,
   fleetFrozen,
   fleetLabelled,
@@ -8,19 +9,46 @@ import {
   keyIssued,
   keyRefused,
   keyRevoked,
+  limitsChanged,
   tenantCreated,
+  tenantDeleted,
+  tenantResumed,
+  tenantSuspended,
 } from './events.js';
 
+export const deletionJob = 'delete-tenant';
+
 export const tenancyProjection: Projection = {
-  tables: ['tenants', 'fleets'],
+  tables: ['fleets'],
   clear: (db) => db.deleteFrom('keys').where('temporary', '=', false).execute(),
   handlers: [
-    on(tenantCreated, ({ db }, { data, at }) =>
-      db
+    // A rebuild resets the row in place, since `holdTenant` would take its removal for a deletion.
+    on(tenantCreated, ({ db }, { data: { name, ruleset = 1 }, at }) => {
+      const row = { name, ruleset, created_at: at, limits: '{}', suspension: null, deleted_at: null };
+      return db
         .insertInto('tenants')
-        .values({ name: data.name, ruleset: data.ruleset ?? 1, created_at: at })
+        .values(row)
+        .onConflict((conflict) => conflict.column('tenant_id').doUpdateSet(row))
+        .execute();
+    }),
+    on(tenantSuspended, ({ db }, { data: { reason }, at }) =>
+      db
+        .updateTable('tenants')
+        .set({ suspension: JSON.stringify({ reason, suspended_at: at }) })
         .execute(),
     ),
+    on(tenantResumed, ({ db }) => db.updateTable('tenants').set({ suspension: null }).execute()),
+    on(limitsChanged, ({ db }, { data }) =>
+      db
+        .updateTable('tenants')
+        .set({ limits: JSON.stringify(data.limits) })
+        .execute(),
+    ),
+    on(tenantDeleted, async (tx, event) => {
+      await tx.db.updateTable('tenants').set({ deleted_at: event.at }).execute();
+      await removeAllJobs(tx.db);
+      await tx.enqueueJob(deletionJob, event.id, event);
+    }),
     on(fleetCreated, ({ db }, { data, at }) =>
       db.insertInto('fleets').values({ name: data.fleet, labels: '{}', created_at: at }).execute(),
     ),
@@ -30,6 +58,15 @@ export const tenancyProjection: Projection = {
     on(fleetUnfrozen, ({ db }, { data }) =>
       db.updateTable('fleets').set({ frozen: false }).where('name', '=', data.fleet).execute(),
     ),
+    on(fleetClosed, async ({ db }, { data: { fleet }, at }) => {
+      await db.updateTable('fleets').set({ closed_at: at, frozen: false }).where('name', '=', fleet).execute();
+      await db
+        .updateTable('keys')
+        .set({ revoked_at: at })
+        .where('fleet', '=', fleet)
+        .where('revoked_at', 'is', null)
+        .execute();
+    }),
     on(fleetLabelled, ({ db }, { data }) =>
       db
         .updateTable('fleets')

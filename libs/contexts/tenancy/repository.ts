@@ -1,8 +1,8 @@
 /** Queries on tenants, fleets and keys. */
 import { sql, type Expression, type Selectable } from 'kysely';
-import { Refusal, type Fleet, type Key, type Labels, type StandingFreeze, type Tenant } from '#contract';
+import { Refusal, type Fleet, type Key, type Labels, type ManagedTenant, type StandingFreeze } from '#contract';
 import { eventAsJson, newest, readEvents, type Db, type Tables } from '#platform';
-import { noSuchFleet } from './caller.js';
+import { closedFleet, noSuchFleet } from './caller.js';
 import { fleetFrozen, fleetLabelled, fleetUnfrozen } from './events.js';
 
 /** The rows of one fleet, or (null) all of them. */
@@ -89,30 +89,41 @@ export async function findAdminKeys(db: Db, now: Date): Promise<string[]> {
   return rows.map(({ id }) => id);
 }
 
-export async function findTenants(db: Db): Promise<Tenant[]> {
+/** All of them through `Database.directory`, and otherwise the one. */
+export async function findManagedTenants(db: Db): Promise<ManagedTenant[]> {
   const rows = await db.selectFrom('tenants').selectAll().orderBy('created_at').execute();
-  return rows.map(({ tenant_id, name, created_at }) => ({ id: tenant_id, name, created_at: created_at.toISOString() }));
+  return rows.map(({ tenant_id, name, created_at, limits, suspension, deleted_at }) => ({
+    id: tenant_id,
+    name,
+    created_at: created_at.toISOString(),
+    state: deleted_at ? 'deleting' : suspension ? 'suspended' : 'active',
+    suspension: suspension ?? undefined,
+    limits,
+  }));
 }
 
 /** The ruleset that the tenant has while its policy names none. It never changes. */
 export const findDefaultRuleset = async (db: Db): Promise<number> =>
   (await db.selectFrom('tenants').select('ruleset').executeTakeFirstOrThrow()).ruleset;
 
-/** All of a tenant's fleets, or the one named. */
-export async function findFleets(db: Db, only: string | null): Promise<Fleet[]> {
-  const rows = await db.selectFrom('fleets').selectAll().where(inFleet(only, 'name')).orderBy('name').execute();
-  return rows.map(({ name, labels, frozen, created_at }) => ({
+/** All of a tenant's fleets, or the one named. A closed one counts only for reading its history. */
+export async function findFleets(db: Db, only: string | null, { closedToo = false } = {}): Promise<Fleet[]> {
+  const all = db.selectFrom('fleets').selectAll().where(inFleet(only, 'name')).orderBy('name');
+  const rows = await (closedToo ? all : all.where('closed_at', 'is', null)).execute();
+  return rows.map(({ name, labels, frozen, created_at, closed_at }) => ({
     name,
     labels,
     frozen,
     created_at: created_at.toISOString(),
+    closed_at: closed_at?.toISOString(),
   }));
 }
 
 /** Refuses with a 404 if there is none. */
-export async function findFleet(db: Db, name: string): Promise<Fleet> {
-  const [fleet] = await findFleets(db, name);
+export async function findFleet(db: Db, name: string, { closedToo = false } = {}): Promise<Fleet> {
+  const [fleet] = await findFleets(db, name, { closedToo: true });
   if (!fleet) throw noSuchFleet(name);
+  if (fleet.closed_at && !closedToo) throw closedFleet(name);
   return fleet;
 }
 

@@ -7,7 +7,7 @@ import { signInEnded, signInStarted } from './events.js';
 import { findSettings } from './identity/settings.js';
 import { findPerson } from './people/repository.js';
 import { agentFleetsOf, fleetsOf } from './people/roles.js';
-import { findTenants } from './repository.js';
+import { requireLivingTenant } from './standing.js';
 import { mintToken } from './tokens.js';
 
 export const signInSeconds = 12 * 3600;
@@ -56,12 +56,11 @@ export class SignIns {
   identity(principal: Principal): Promise<Identity> {
     const { tenantId, key } = principal;
     return this.database.tenant(tenantId, async (db) => {
-      const [tenant] = await findTenants(db);
-      if (!tenant) throw new Error('A key has no tenant; rebuild the projections.');
+      const { id, name, created_at } = await requireLivingTenant(db);
       const { sign_in, separation_of_duties } = await findSettings(db);
       const person = isSingleSignOn(key) ? await findPerson(db, key.person_id) : undefined;
       return {
-        tenant,
+        tenant: { id, name, created_at },
         key,
         separation_of_duties,
         person: person && { fleets: fleetsOf(sign_in, person), agent_fleets: agentFleetsOf(sign_in, person) },

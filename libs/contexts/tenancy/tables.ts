@@ -1,13 +1,26 @@
 /** The tables of tenancy. */
 import type { Generated } from 'kysely';
-import type { EnvType, Labels, Role } from '#contract';
+import type { EnvType, Labels, Limits, Role, Suspension } from '#contract';
 import type { Json, Owned, Timestamp } from '#platform';
 import type { StoredSettings } from './identity/events.js';
 
 declare module '#platform' {
   interface Tables {
-    tenants: Owned & { name: string; ruleset: number; created_at: Timestamp };
-    fleets: Owned & { name: string; labels: Json<Labels>; frozen: Generated<boolean>; created_at: Timestamp };
+    tenants: Owned & {
+      name: string;
+      ruleset: number;
+      created_at: Timestamp;
+      limits: Json<Limits>;
+      suspension: Json<Suspension> | null;
+      deleted_at: Timestamp | null;
+    };
+    fleets: Owned & {
+      name: string;
+      labels: Json<Labels>;
+      frozen: Generated<boolean>;
+      created_at: Timestamp;
+      closed_at: Timestamp | null;
+    };
     keys: Owned & {
       id: string;
       seq: number;

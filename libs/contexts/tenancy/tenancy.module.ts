@@ -1,8 +1,11 @@
 /** Wires up tenancy. */
 import { Module } from '@nestjs/common';
 import { OutboundModule } from '#outbound';
-import { EventLog } from '#platform';
+import { EventLog, TenantRemoval } from '#platform';
 import { Authenticator } from './authenticator.js';
+import { ChangeTenantHandler } from './change-tenant.js';
+import { CloseFleetHandler } from './close-fleet.js';
+import { DeleteTenantHandler, TenantDeletion } from './delete-tenant.js';
 import { ChangeFleetHandler, LabelFleetHandler, ListFleetsHandler, ListFreezesHandler } from './fleets.js';
 import {
   ChangeIdentitySettingsHandler,
@@ -17,6 +20,7 @@ import { TestIssuersHandler } from './identity/test-issuers.js';
 import { LastRequests } from './inventory/last-requests.js';
 import { ListAgentsHandler } from './inventory/list-agents.js';
 import { IssueKeyHandler, ListKeysHandler, RevokeKeyHandler } from './keys.js';
+import { GetLimitsHandler } from './limits.js';
 import { CodeFlow } from './people/code-flow.js';
 import { DeviceSignIns } from './people/device-sign-ins.js';
 import { EndAccessHandler } from './people/ending.js';
@@ -28,10 +32,10 @@ import { tenancyProjection } from './projection.js';
 import { RefusedKeys } from './refused-keys.js';
 import { SignIns } from './sign-ins.js';
 import { KeySweep } from './sweep.js';
-import { CreateTenantHandler, ListTenantsHandler, RecoverTenantHandler } from './tenants.js';
+import { CreateTenantHandler, GetTenantHandler, ListTenantsHandler, RecoverTenantHandler } from './tenants.js';
 import { ExchangeTokenHandler } from './workloads/exchange-token.js';
 
-const services = [Authenticator, RefusedKeys, SignIns, SingleSignOn, DeviceSignIns, LastRequests];
+const services = [Authenticator, RefusedKeys, SignIns, SingleSignOn, DeviceSignIns, LastRequests, TenantDeletion];
 
 @Module({
   imports: [OutboundModule],
@@ -42,10 +46,16 @@ const services = [Authenticator, RefusedKeys, SignIns, SingleSignOn, DeviceSignI
     Issuers,
     RefusedAttempts,
     KeySweep,
+    TenantRemoval,
     CreateTenantHandler,
     RecoverTenantHandler,
     ListTenantsHandler,
+    GetTenantHandler,
+    ChangeTenantHandler,
+    DeleteTenantHandler,
+    GetLimitsHandler,
     ChangeFleetHandler,
+    CloseFleetHandler,
     LabelFleetHandler,
     ListFleetsHandler,
     ListFreezesHandler,

@@ -1,13 +1,14 @@
 /** What the operator does: creating and listing tenants, and letting one back in that has lost its admin keys. */
 import { Command, CommandHandler, Query, QueryHandler, type ICommandHandler, type IQueryHandler } from '@nestjs/cqrs';
-import { Refusal, type CreatedTenant, type IssuedKey, type Page, type Tenant } from '#contract';
+import type { CreatedTenant, IssuedKey, ManagedTenant, Page } from '#contract';
 import { maskText } from '#engine';
 import { latestRuleset } from '#policy';
 import { Database, EventLog, newId, type LogTransaction } from '#platform';
 import { defaultFleet, operatorActor } from './caller.js';
 import { fleetCreated, tenantCreated } from './events.js';
 import { issueKey } from './keys.js';
-import { findTenants } from './repository.js';
+import { findManagedTenants } from './repository.js';
+import { noSuchTenant, requireLivingTenant } from './standing.js';
 
 const issueAdminKey = (tx: LogTransaction) =>
   issueKey(tx, { tenantId: tx.tenantId, actor: operatorActor, fleet: null }, { name: 'admin', role: 'admin' });
@@ -51,19 +52,37 @@ export class RecoverTenantHandler implements ICommandHandler<RecoverTenant> {
   ) {}
 
   async execute({ tenantId }: RecoverTenant): Promise<IssuedKey> {
-    const [tenant] = await this.database.tenant(tenantId, findTenants);
-    if (!tenant) throw new Refusal('not-found', 'There is no such tenant.');
+    await this.database.tenant(tenantId, requireLivingTenant);
     return this.log.transact(tenantId, issueAdminKey);
   }
 }
 
-export class ListTenants extends Query<Page<Tenant>> {}
+export class ListTenants extends Query<Page<ManagedTenant>> {}
 
 @QueryHandler(ListTenants)
 export class ListTenantsHandler implements IQueryHandler<ListTenants> {
   constructor(private readonly database: Database) {}
 
-  async execute(): Promise<Page<Tenant>> {
-    return { items: await this.database.directory(findTenants), next: null };
+  async execute(): Promise<Page<ManagedTenant>> {
+    const all = await this.database.directory(findManagedTenants);
+    return { items: all.filter(({ state }) => state !== 'deleting'), next: null };
+  }
+}
+
+/** Also one that is being deleted, until the last of its rows is gone. */
+export class GetTenant extends Query<ManagedTenant> {
+  constructor(readonly tenantId: string) {
+    super();
+  }
+}
+
+@QueryHandler(GetTenant)
+export class GetTenantHandler implements IQueryHandler<GetTenant> {
+  constructor(private readonly database: Database) {}
+
+  async execute({ tenantId }: GetTenant): Promise<ManagedTenant> {
+    const [tenant] = await this.database.tenant(tenantId, findManagedTenants);
+    if (!tenant) throw noSuchTenant();
+    return tenant;
   }
 }

@@ -10,6 +10,14 @@ test('a bucket holds one second of requests, refills with time, and is nobody el
   expect(() => limit.take('a', 60_000)).toThrow('2 requests a second');
 });
 
+test.each([1, 3, 7, 250])('an id with a rate of its own gets %i requests a second', (rate) => {
+  const limit = new RateLimit(100, (perSecond) => `At most ${perSecond}.`);
+  for (const now of [0, 1000]) {
+    for (let taken = 0; taken < rate; taken++) limit.takeAt('a', rate, now);
+    expect(() => limit.takeAt('a', rate, now)).toThrow(`At most ${rate}.`);
+  }
+});
+
 test('an overdrawn bucket refills from its minimum, and no further than its maximum', () => {
   const buckets = new TokenBuckets({ max: 200, min: -800, perSecond: 100 });
   buckets.of('a', 0).tokens -= 5000;

@@ -69,24 +69,41 @@ export class TokenBuckets {
 
 export class RateLimit {
   private readonly buckets: TokenBuckets;
+  private readonly rule: (perSecond: number) => string;
 
-  /** `rule` is the refusal's sentence. */
+  /** `rule` is the refusal's sentence, or makes it from the rate. */
   constructor(
-    perSecond: number,
-    private readonly rule: string,
+    private readonly perSecond: number,
+    rule: string | ((perSecond: number) => string),
   ) {
+    this.rule = typeof rule === 'string' ? () => rule : rule;
     // Callers that checked at the same time can overdraw a bucket. That is forgiven within a second.
-    this.buckets = new TokenBuckets({ max: perSecond, min: 1 - perSecond, perSecond }, `${perSecond} ${rule}`);
+    this.buckets = new TokenBuckets(
+      { max: perSecond, min: 1 - perSecond, perSecond },
+      `${perSecond} ${this.rule(perSecond)}`,
+    );
   }
 
   take(id: string, now?: number): void {
-    this.check(id, now).tokens--;
+    this.takeAt(id, this.perSecond, now);
+  }
+
+  /** For an id that may have a rate of its own. The buckets have one size, so at a lower rate each request takes more. */
+  takeAt(id: string, rate = this.perSecond, now?: number): void {
+    const [bucket, cost] = [this.buckets.of(id, now), this.perSecond / rate];
+    // Rounding must not cost a full bucket its last request.
+    if (bucket.tokens < cost * (1 - 1e-6)) throw this.refusal(rate);
+    bucket.tokens -= cost;
   }
 
   /** Refuses if the bucket is empty, and leaves it to the caller whether to take from it. */
   check(id: string, now?: number): { tokens: number } {
     const bucket = this.buckets.of(id, now);
-    if (bucket.tokens < 1) throw new Refusal('too-many-requests', this.rule, { retry_after: 1 });
+    if (bucket.tokens < 1) throw this.refusal(this.perSecond);
     return bucket;
+  }
+
+  private refusal(rate: number): Refusal {
+    return new Refusal('too-many-requests', this.rule(rate), { retry_after: 1 });
   }
 }

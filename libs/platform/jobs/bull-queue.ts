@@ -69,6 +69,12 @@ export class BullQueue extends JobQueue {
     return (await this.redis.client.set(key, '1', 'EX', seconds + clockSkew, 'NX')) === 'OK';
   }
 
+  async dropRetries(tenantId: string, names: readonly string[]): Promise<void> {
+    for (const queue of names.map((name) => this.queue(name)))
+      for (const id of await queue.getRanges(['delayed'], 0, -1))
+        if (id.startsWith(`${tenantId}/`)) await queue.remove(id);
+  }
+
   async close(): Promise<void> {
     const closing = Promise.allSettled([...this.workers, ...this.queues.values()].map((each) => each.close()));
     await Promise.allSettled(this.running);

@@ -53,6 +53,8 @@ export abstract class JobQueue {
   abstract consume(consumer: Consumer): void;
   /** Claims one round of the schedule for this process. The claim outlasts a restart. */
   abstract claim(round: number, seconds: number): Promise<boolean>;
+  /** Drops a tenant's jobs of these kinds that wait for a retry. Those that are due drop out by running. */
+  abstract dropRetries(tenantId: string, names: readonly string[]): Promise<void>;
   /** Stops taking jobs, and waits for those that are running. */
   abstract close(): Promise<void>;
 

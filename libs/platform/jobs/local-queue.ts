@@ -14,6 +14,7 @@ interface Queue {
 
 export class LocalQueue extends JobQueue {
   private readonly queues = new Map<string, Queue>();
+  private readonly retries = new Map<NodeJS.Timeout, { queue: Queue; job: OutboxJob }>();
   private closed = false;
 
   constructor(private readonly dataDir: string) {
@@ -40,6 +41,15 @@ export class LocalQueue extends JobQueue {
     return true;
   }
 
+  async dropRetries(tenantId: string): Promise<void> {
+    for (const [timer, { queue, job }] of this.retries) {
+      if (job.tenantId !== tenantId) continue;
+      clearTimeout(timer);
+      this.retries.delete(timer);
+      queue.ids.delete(jobId(job));
+    }
+  }
+
   async close(): Promise<void> {
     this.closed = true;
     await Promise.all(this.running);
@@ -47,7 +57,11 @@ export class LocalQueue extends JobQueue {
 
   private async attempt(queue: Queue, job: OutboxJob, attempt: number): Promise<void> {
     const delay = await queue.limit(() => (this.closed ? undefined : this.process(queue.consumer, job, attempt)));
-    if (delay === undefined) queue.ids.delete(jobId(job));
-    else setTimeout(() => void this.attempt(queue, job, attempt + 1), delay).unref();
+    if (delay === undefined) return void queue.ids.delete(jobId(job));
+    const timer = setTimeout(() => {
+      this.retries.delete(timer);
+      void this.attempt(queue, job, attempt + 1);
+    }, delay).unref();
+    this.retries.set(timer, { queue, job });
   }
 }

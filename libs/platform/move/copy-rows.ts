@@ -2,7 +2,7 @@
 import { sql } from 'kysely';
 import { streamRows } from '../database/cursor.js';
 import type { Db } from '../database/database.js';
-import type { Table } from './catalogue.js';
+import type { Table } from '../database/catalogue.js';
 
 /** Of one insert. A statement can have 65,535 parameters. */
 const most = { characters: 1 << 20, values: 10_000 };

@@ -7,7 +7,7 @@ import { migrate } from '../database/migrations/migrate.js';
 import { listTenantIds, readWholeLog, type WholeLog } from '../event-log/whole-log.js';
 import { Vault } from '../secrets/vault.js';
 import { connect } from '../store.js';
-import { isByTenant, listTables, type Table } from './catalogue.js';
+import { isByTenant, listTables, type Table } from '../database/catalogue.js';
 import { copyRows } from './copy-rows.js';
 import { readOwnSecret, withEmbedded } from './source.js';
 import { claimTarget, withoutTriggers } from './target.js';

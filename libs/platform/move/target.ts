@@ -4,7 +4,7 @@ import { sql } from 'kysely';
 import type { Db } from '../database/database.js';
 import { listTenantIds } from '../event-log/whole-log.js';
 import { lockRootKey } from '../secrets/vault.js';
-import type { Table } from './catalogue.js';
+import type { Table } from '../database/catalogue.js';
 
 /** The connections of a process that has just stopped take a moment to go. */
 const looks = 10;

@@ -61,6 +61,15 @@ export class RedisConnections {
     return this.url.mode === 'cluster' ? `${this.prefix}:{${name}}` : this.prefix;
   }
 
+  /** A Cluster has to be scanned one master at a time. */
+  async keysMatching(pattern: string): Promise<string[]> {
+    const keys: string[] = [];
+    for (const node of this.client instanceof Cluster ? this.client.nodes('master') : [this.client])
+      for await (const found of node.scanStream({ match: `${this.prefix}:${pattern}`, count: 1000 }))
+        keys.push(...found);
+    return keys;
+  }
+
   /** Takes the error of any failed command. A run of refusals gives one warning; a lost connection has its own. */
   report(error: unknown): void {
     if (!isRefusal(error)) return this.logger.debug({ err: error }, 'a command to Redis failed');

@@ -26,6 +26,11 @@ export class SharedCache {
       .catch((error: unknown) => this.redis?.report(error));
   }
 
+  /** Removes a tenant's entries of every kind. Unlike the others, it fails while Redis is away. */
+  async forget(tenantId: string): Promise<void> {
+    for (const key of (await this.redis?.keysMatching(`*:${tenantId}:*`)) ?? []) await this.redis?.client.unlink(key);
+  }
+
   private key(kind: string, tenantId: string, digest: string): string {
     return `${this.redis?.prefix}:${kind}:${tenantId}:${digest}`;
   }

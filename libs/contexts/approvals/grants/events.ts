@@ -27,7 +27,7 @@ const OfGrant = z.object({ grant_id: z.string(), fleet: z.string() });
 export const grantUsed = defineEvent('grant.used', OfGrant);
 
 /** A grant that is `expired` or `void` had stopped counting before this event. */
-const Ending = z.enum(['revoked', 'session_ended', 'key_revoked', 'access_ended', 'expired', 'void']);
+const Ending = z.enum(['revoked', 'session_ended', 'key_revoked', 'access_ended', 'fleet_closed', 'expired', 'void']);
 export const grantRevoked = defineEvent('grant.revoked', OfGrant.extend({ cause: Ending }));
 
 export function grantsUsed(fleet: string, findings: readonly Finding[]): NewEvent[] {

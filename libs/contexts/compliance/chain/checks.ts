@@ -14,6 +14,7 @@ import {
   type Span,
 } from '#platform';
 import { Telemetry } from '#telemetry';
+import { holdTenant } from '#tenancy';
 import { added } from '../verifier/walk.js';
 import { chainChecked, checkJob, wholeLog } from './events.js';
 import { ChainVerifier, type Head } from './chain-verifier.js';
@@ -111,6 +112,8 @@ export class ChainChecks {
     tenantId: string,
     { head, startedAt, found, whole, recheckFrom }: Result,
   ): Promise<void> {
+    // A log that is being deleted looks broken.
+    await holdTenant(db);
     const row = {
       checked_at: sql<Date>`clock_timestamp()`,
       checked_seq: head.seq,

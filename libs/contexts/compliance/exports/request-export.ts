@@ -32,7 +32,7 @@ export class RequestExportHandler implements ICommandHandler<RequestExport> {
       throw new Refusal(caller.fleet === null ? 'invalid' : 'forbidden', message);
     }
     const request = async (tx: LogTransaction) => {
-      if (fleet !== null) await findFleet(tx.db, fleet);
+      if (fleet !== null) await findFleet(tx.db, fleet, { closedToo: true });
       const { first, last } = await spanOf(tx.db, wanted);
       const pending = await tx.db.selectFrom('exports').select('id').where('status', '=', 'pending').execute();
       if (pending.length >= mostPending) {

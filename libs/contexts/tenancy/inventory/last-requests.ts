@@ -7,6 +7,7 @@ import { Database, type Tables } from '#platform';
 import { Telemetry } from '#telemetry';
 import type { Principal } from '../caller.js';
 import { storableText } from '../identity/claims.js';
+import { holdTenant } from '../standing.js';
 
 interface Request {
   readonly at: number;
@@ -76,8 +77,9 @@ export class LastRequests implements OnApplicationShutdown {
   }
 
   private upsert(tenantId: string, rows: Insertable<Tables['last_requests']>[]) {
-    return this.database.tenant(tenantId, (db) =>
-      db
+    return this.database.tenant(tenantId, async (db) => {
+      await holdTenant(db);
+      await db
         .insertInto('last_requests')
         .values(rows)
         .onConflict((conflict) =>
@@ -91,8 +93,8 @@ export class LastRequests implements OnApplicationShutdown {
             }))
             .whereRef('last_requests.at', '<', 'excluded.at'),
         )
-        .execute(),
-    );
+        .execute();
+    });
   }
 
   /** One tenant at a time, so that it holds one connection. */

@@ -11,6 +11,7 @@ import { signInRefused } from '../identity/events.js';
 import { RefusedAttempt, RefusedAttempts } from '../identity/refused-attempts.js';
 import { findSettings } from '../identity/settings.js';
 import { works } from '../repository.js';
+import { holdTenant, refuseUnlessActive } from '../standing.js';
 import { standingOf, startSignIn, type Started } from './admit.js';
 import { findPerson } from './repository.js';
 
@@ -35,7 +36,10 @@ export class DeviceSignIns {
   ) {}
 
   async begin(tenantId: string): Promise<Omit<DeviceCode, 'verification_uri'>> {
-    if (!(await this.database.tenant(tenantId, findSettings)).sign_in) throw new RefusedAttempt('not_set_up');
+    await this.database.tenant(tenantId, async (db) => {
+      await refuseUnlessActive(db);
+      if (!(await findSettings(db)).sign_in) throw new RefusedAttempt('not_set_up');
+    });
     const device_code = this.signed(tenantId, `${Date.now() + codeSeconds * 1000}.${randomUUID()}`);
     const user_code = this.userCodeOf(tenantId, device_code).replace(/.{4}(?=.)/g, '$&-');
     return { device_code, user_code, expires_in: codeSeconds, interval: 1 };
@@ -51,6 +55,7 @@ export class DeviceSignIns {
     if (code !== this.withCheck(tenantId, code.slice(0, secretLetters)))
       throw new Refusal('invalid', 'That is not a code of this organisation. Check it against the terminal.');
     await this.database.tenant(tenantId, async (db) => {
+      await holdTenant(db);
       const row = await db
         .insertInto('device_codes')
         .values({ hash: this.hashOf(tenantId, code), key_id: key.id, confirmed_at: new Date() })
@@ -68,9 +73,10 @@ export class DeviceSignIns {
     if (!sameSecret(device_code, this.signed(tenantId, `${until}.${random}`)) || Number(until) < Date.now())
       throw stale();
     const hash = this.hashOf(tenantId, this.userCodeOf(tenantId, device_code));
-    const confirmed = await this.database.tenant(tenantId, (db) =>
-      db.selectFrom('device_codes').select('hash').where('hash', '=', hash).executeTakeFirst(),
-    );
+    const confirmed = await this.database.tenant(tenantId, async (db) => {
+      await refuseUnlessActive(db);
+      return db.selectFrom('device_codes').select('hash').where('hash', '=', hash).executeTakeFirst();
+    });
     if (!confirmed) return { sign_in: null };
     const { token, seconds } = await this.log
       .transact(tenantId, (tx) => redeem(tx, hash, fleet, address))

@@ -6,6 +6,7 @@ import { ClientSecrets } from '../identity/client-secrets.js';
 import { signInRefused } from '../identity/events.js';
 import { RefusedAttempt, RefusedAttempts } from '../identity/refused-attempts.js';
 import { findSettings } from '../identity/settings.js';
+import { refuseUnlessActive } from '../standing.js';
 import { admit, type Started } from './admit.js';
 import { CodeFlow, type Checks } from './code-flow.js';
 import { profileOf } from './profile.js';
@@ -40,7 +41,9 @@ export class SingleSignOn {
   async offer(named: string | undefined): Promise<SignInOffer> {
     const all = named
       ? []
-      : await this.database.directory((db) => db.selectFrom('tenants').select('tenant_id').limit(2).execute());
+      : await this.database.directory((db) =>
+          db.selectFrom('tenants').select('tenant_id').where('deleted_at', 'is', null).limit(2).execute(),
+        );
     const id = named?.toLowerCase() ?? (all.length === 1 ? all[0]?.tenant_id : undefined);
     const isSetUp = id !== undefined && (await this.database.tenant(id, findSettings)).sign_in;
     return { tenant_id: isSetUp ? id : null, needs_tenant: all.length > 1 };
@@ -84,6 +87,7 @@ export class SingleSignOn {
 
   private providerOf(tenantId: string) {
     return this.database.tenant(tenantId, async (db) => {
+      await refuseUnlessActive(db);
       const { sign_in: provider } = await findSettings(db);
       if (!provider) throw new RefusedAttempt('not_set_up');
       return { provider, secret: await this.secrets.read(db, tenantId) };

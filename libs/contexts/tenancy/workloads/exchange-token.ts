@@ -9,6 +9,7 @@ import { exchangeRefused, type WorkloadRule } from '../identity/events.js';
 import { Issuers } from '../identity/issuers.js';
 import { RefusedAttempt, RefusedAttempts } from '../identity/refused-attempts.js';
 import { findSettings, type Settings } from '../identity/settings.js';
+import { refuseUnlessActive } from '../standing.js';
 import { hashToken } from '../tokens.js';
 import { issueWorkloadKeys, type Vouched } from './issue-keys.js';
 import { unmetClaims } from './key-terms.js';
@@ -53,7 +54,10 @@ const limits = { batch: 200, backlog: 10_000 };
 @CommandHandler(ExchangeToken)
 export class ExchangeTokenHandler implements ICommandHandler<ExchangeToken> {
   private readonly settings = new Batcher<undefined, Settings>(limits, async (tenantId, waiting) => {
-    const settings = await this.database.tenant(tenantId, findSettings);
+    const settings = await this.database.tenant(tenantId, async (db) => {
+      await refuseUnlessActive(db);
+      return findSettings(db);
+    });
     return waiting.map(() => settings);
   });
   private readonly issuing = new Batcher<Vouched, ShortLivedKey>(limits, (tenantId, vouched) =>

@@ -24,6 +24,7 @@ import { sessions } from './0018-sessions.js';
 import { identity } from './0019-identity.js';
 import { sinks } from './0020-sinks.js';
 import { reports } from './0021-outcomes.js';
+import { tenantLife } from './0022-tenant-life.js';
 import { explain } from './explain.js';
 
 /** A released migration is never edited: add another. */
@@ -49,6 +50,7 @@ const scripts = {
   '0019-identity': identity,
   '0020-sinks': sinks,
   '0021-outcomes': reports,
+  '0022-tenant-life': tenantLife,
 };
 
 /** Attempts to get the locks, half a second each and as long between. */

@@ -43,6 +43,8 @@ const endings = {
   freeze: 'The fleet was frozen.',
   withdrawal: 'The agent withdrew its request.',
   key_revoked: "The agent's key was revoked.",
+  fleet_closed: 'The fleet was closed.',
+  suspension: 'The tenant was suspended.',
 };
 
 /** A later record repeats only the start of its action; the decision's own record has all of it. */

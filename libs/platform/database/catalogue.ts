@@ -1,11 +1,13 @@
 /** The tables of an installation as Postgres' catalogue lists them, so that no list has to be kept up. */
 import { sql } from 'kysely';
-import type { Db } from '../database/database.js';
+import type { Db } from './database.js';
 
 export interface Table {
   readonly name: string;
   /** Without generated ones. */
   readonly columns: string[];
+  /** The columns of its primary key, in order. */
+  readonly key: { readonly column: string; readonly type: string }[];
   /** The tables that its foreign keys refer to. */
   readonly parents: string[];
   /** Those that fire on an insert. */
@@ -19,6 +21,9 @@ export async function listTables(db: Db): Promise<Table[]> {
     select relname::text as name, pg_has_role(relowner, 'usage') as "isOwn",
       array(select attname::text from pg_attribute
         where attrelid = t.oid and attnum > 0 and not attisdropped and attgenerated = '' order by attnum) as columns,
+      (select coalesce(json_agg(json_build_object('column', attname, 'type', format_type(atttypid, null)) order by place), '[]')
+        from pg_constraint, unnest(conkey) with ordinality as parts(number, place), pg_attribute
+        where conrelid = t.oid and contype = 'p' and attrelid = t.oid and attnum = number) as key,
       array(select parent.relname::text from pg_constraint join pg_class as parent on parent.oid = confrelid
         where conrelid = t.oid and confrelid <> t.oid) as parents,
       array(select tgname::text from pg_trigger
