@@ -5,6 +5,7 @@ export { TenantLimit } from './concurrency/tenant-limit.js';
 export { Database, type Db } from './database/database.js';
 export { fieldOf, newerFormat } from './database/errors.js';
 export { Lookup } from './database/lookup.js';
+export { grantServiceRole } from './database/service-role.js';
 export { isOutboxed, JobQueue, type JobDefinition, type JobRun, type OutboxJob } from './jobs/job.js';
 export { Jobs } from './jobs/jobs.js';
 export {

@@ -46,6 +46,16 @@ describe.skipIf(!hasProduction)('migrating a database', () => {
     expect(await installation.run(['migrate'], env)).toMatchObject({ code: 0 });
   });
 
+  test("names what a service's role lacks, and takes its name as text", async () => {
+    const role = `Odd"; ${randomBytes(4).toString('hex')}`;
+    const quoted = pg.escapeIdentifier(role);
+    const advice = async () => (await installation.run(['migrate', '--service-role', role])).stderr;
+    expect(await advice()).toContain(`run: CREATE ROLE ${quoted} LOGIN`);
+    await installation.sql(`create role ${quoted}`);
+    onTestFinished(() => void query(process.env.GATEHOUSE_TEST_DATABASE_URL!, `drop role ${quoted}`).catch(() => {}));
+    expect(await advice()).toContain(`run: GRANT gatehouse_app TO ${quoted};`);
+  });
+
   test.skipIf(!openssl)('names the settings for a certificate of a private authority', async () => {
     const file = join(scratchFolder(), 'server.pem');
     const request = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost'.split(' ');

@@ -1,5 +1,6 @@
 /** `gatehouse migrate`: what every start does, on its own; the rebuilding of projections; and the move to Postgres. */
 import { Option, type Command } from 'commander';
+import { grantServiceRole } from '#platform';
 import { Settings } from '#settings';
 import { rebuildProjections } from '#worker';
 import { present } from '../output.js';
@@ -10,26 +11,29 @@ interface Options {
   readonly rebuild?: boolean;
   readonly tenant?: string[];
   readonly fromEmbedded?: string;
+  readonly serviceRole?: string;
 }
 
 export function register(command: Command): void {
   command
     .option('--rebuild', 'also make every projection again from the log')
     .option('--tenant <id...>', 'with --rebuild: only these tenants')
+    .option('--service-role <role>', 'also let this role, which does not own the schema, run the API and the workers')
     .addOption(
       new Option(
         '--from-embedded <folder>',
         'copy a stopped embedded store, with its keys and logs, into an empty Postgres database',
-      ).conflicts(['rebuild', 'tenant']),
+      ).conflicts(['rebuild', 'tenant', 'serviceRole']),
     )
-    .action(async ({ rebuild, tenant, fromEmbedded }: Options) => {
+    .action(async ({ rebuild, tenant, fromEmbedded, serviceRole }: Options) => {
       if (fromEmbedded !== undefined) return moveEmbedded(command, fromEmbedded);
       if (tenant && !rebuild) throw new Error('--tenant goes with --rebuild; the schema is one for all tenants.');
       const only = tenant?.map((id) => id.trim().toLowerCase());
-      const result = await withService('gatehouse-migrate', new Settings(process.env), async (service) => ({
-        applied: service.store.migrated,
-        rebuilt: rebuild ? await rebuildProjections(service, only) : undefined,
-      }));
+      const result = await withService('gatehouse-migrate', new Settings(process.env), async (service) => {
+        const { database, migrated } = service.store;
+        if (serviceRole !== undefined) await grantServiceRole(database, serviceRole);
+        return { applied: migrated, rebuilt: rebuild ? await rebuildProjections(service, only) : undefined };
+      });
       present(command, result, ({ applied, rebuilt }) => {
         const schema = applied.length > 0 ? `Applied ${applied.join(', ')}.` : 'The schema is up to date.';
         return rebuilt
