@@ -1,12 +1,13 @@
-/** Bundles the launcher and the commands that must start quickly. */
+/** Bundles the launcher, the commands that must start quickly, and the whole program. */
 import { spawnSync } from 'node:child_process';
-import { chmodSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { build } from 'esbuild';
 import { hosts } from '#hosts';
+import './build-program.mjs';
 import { stageOutage } from './stage-outage.mjs';
-import { root } from './tools.mjs';
+import { root, writeBundles } from './tools.mjs';
 
 /** Without this, whatever imports one name from an index would also load the rest, and zod with it. */
 const pureLibraries = {
@@ -76,8 +77,7 @@ const uncheckedRequests = {
 
 const wholeProgram = {
   name: 'whole-program',
-  setup: (bundler) =>
-    bundler.onResolve({ filter: /\/bin\.js$/ }, () => ({ path: './apps/cli/bin.js', external: true })),
+  setup: (bundler) => bundler.onResolve({ filter: /\/bin\.js$/ }, () => ({ path: './program/bin.js', external: true })),
 };
 
 const options = {
@@ -92,7 +92,6 @@ const options = {
 
 const denyTemplates = hosts.map(({ name, beforeCall }) => [name, beforeCall.replies.deny('REASON')]);
 
-rmSync(join(root, 'dist/bundles'), { recursive: true, force: true });
 await build({
   ...options,
   entryPoints: ['apps/cli/bundles/launcher.ts'],
@@ -123,10 +122,7 @@ const { metafile, outputFiles } = await build({
   write: false,
   plugins: [seldomUsed, loadedOnDemand, uncheckedRequests, pureLibraries],
 });
-mkdirSync(join(root, 'dist/bundles'));
-// esbuild escapes all but regular expressions, and one wide character makes the whole text slow to decode.
-const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-for (const { path, text } of outputFiles) writeFileSync(path, text.replace(/[\u0080-\uffff]/g, escaped));
+writeBundles(join(root, 'dist/bundles'), outputFiles);
 for (const [bundle, { inputs }] of Object.entries(metafile.outputs)) {
   const heavy = Object.keys(inputs).find(
     (input) => /node_modules\/(?:zod|@nestjs)\//.test(input) && inputs[input].bytesInOutput > 0,

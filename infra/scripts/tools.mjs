@@ -1,7 +1,7 @@
 /** What the build, start and test scripts share: running a tool, and knowing whether work is due. */
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, lstatSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -20,6 +20,14 @@ export async function nodeInBackground(args) {
 }
 
 export const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'));
+
+/** Replaces the folder with esbuild's output, in ASCII. esbuild escapes all but regular expressions, and one wide character doubles a text in memory. */
+export function writeBundles(folder, outputFiles) {
+  rmSync(folder, { recursive: true, force: true });
+  mkdirSync(folder);
+  const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  for (const { path, text } of outputFiles) writeFileSync(path, text.replace(/[\u0080-\uffff]/g, escaped));
+}
 
 function modified(path) {
   if (!existsSync(path)) return 0;

@@ -3,7 +3,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { addBundles, addModules } from './code.mjs';
 import { writeManifest } from './manifest.mjs';
-import { addNotices } from './notices.mjs';
+import { writeNotices } from '../notices.mjs';
 import { addTypes } from './types.mjs';
 
 /** `folder` is apps/agent, or a copy of it. */
@@ -11,6 +11,6 @@ export async function assemble(folder) {
   rmSync(join(folder, 'dist'), { recursive: true, force: true });
   // esbuild works in a process of its own meanwhile.
   const code = Promise.all([addModules(folder), addBundles(folder)]);
-  addNotices(folder, [...addTypes(folder), ...(await code).flat()]);
+  writeNotices(join(folder, 'dist'), [...addTypes(folder), ...(await code).flat()]);
   writeManifest(folder, { derived: true });
 }

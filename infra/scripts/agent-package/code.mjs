@@ -3,6 +3,7 @@ import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { basename, join, relative, sep } from 'node:path';
 import { build, transform } from 'esbuild';
+import { sourcesOf } from '../notices.mjs';
 import { root } from '../tools.mjs';
 import { exportedFiles, packageNameOf, peers, whole } from './manifest.mjs';
 
@@ -21,11 +22,6 @@ const options = {
   metafile: true,
   logLevel: 'warning',
 };
-
-const sourcesOf = ({ metafile }) =>
-  Object.values(metafile.outputs).flatMap(({ inputs }) =>
-    Object.keys(inputs).filter((input) => inputs[input].bytesInOutput > 0),
-  );
 
 /** Code that finds a file from `import.meta.url` gets the address that it has in the whole package, whichever chunk it is in. */
 const originalUrls = {
@@ -81,7 +77,7 @@ export async function addModules(folder) {
   const result = await build({
     ...options,
     entryPoints: [
-      { in: 'dist/apps/cli/agent-package/bin.js', out: 'dist/apps/cli/bin' },
+      { in: 'dist/apps/cli/agent-package/bin.js', out: 'dist/program/bin' },
       ...exportedFiles('.js').map((path) => ({ in: path, out: path.replace(/\.js$/, '') })),
     ],
     outdir: folder,
@@ -107,7 +103,7 @@ export async function addBundles(folder) {
   });
   // A bundle cannot import, so it takes a CommonJS file to reach an ES module.
   writeFileSync(join(bundles, dryRun), "(function (require) { require('./program.cjs'); })");
-  writeFileSync(join(folder, 'dist/program.cjs'), "void import('./apps/cli/bin.js');\n");
+  writeFileSync(join(folder, 'dist/program.cjs'), "void import('./program/bin.js');\n");
 
   const required = readdirSync(bundles)
     .filter((name) => name.endsWith('.js'))
