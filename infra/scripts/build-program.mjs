@@ -50,6 +50,10 @@ const withMetadata = (text) =>
 const asUnbundled = {
   name: 'as-unbundled',
   setup(bundler) {
+    // A CommonJS library that is imported on demand would lose its named exports, so such imports are left to Node.
+    bundler.onResolve({ filter: /^[@a-z]/ }, ({ kind, importer }) =>
+      kind === 'dynamic-import' && importer.startsWith(dist + sep) ? { external: true } : undefined,
+    );
     bundler.onLoad({ filter: /\.[cm]?js$/ }, async ({ path }) => {
       const text = withMetadata(withClassNames(readFileSync(path, 'utf8')));
       if (path.startsWith(dist + sep)) return { contents: await withOriginalUrls(text, path) };

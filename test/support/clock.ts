@@ -17,10 +17,15 @@ function millisecondsOf(duration: Duration) {
 
 /** Timers of the drivers and of the test wait for real servers, so only those set by the service's own files move. */
 function isCalledByService(callee: Function) {
-  const trace = { stack: '' };
+  const trace = { stack: [] as NodeJS.CallSite[] };
+  // Every query sets a timer, and Vitest would map each frame of its stack to the source.
+  const usual = { stackTraceLimit: Error.stackTraceLimit, prepareStackTrace: Reflect.get(Error, 'prepareStackTrace') };
+  Object.assign(Error, { stackTraceLimit: 4, prepareStackTrace: (_: Error, frames: NodeJS.CallSite[]) => frames });
   Error.captureStackTrace(trace, callee);
+  const files = trace.stack.map((frame) => frame.getFileName() ?? '');
+  Object.assign(Error, usual);
   // The service and the client share `withTimeout`, so its caller counts.
-  const caller = trace.stack.split('\n').find((frame, index) => index > 0 && !frame.includes('/libs/client/timeouts.'));
+  const caller = files.find((file) => !file.includes('/libs/client/timeouts.'));
   return /\/dist\/(apps|libs\/(contexts|platform))\//.test(caller ?? '');
 }
 

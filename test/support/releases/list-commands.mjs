@@ -2,12 +2,12 @@
  * `list-commands.mjs LAUNCHER`: prints every command of a built program, with its arguments and flags.
  * Help does not say which flags are mandatory, so this stops the program just before it parses, and reads its parser.
  */
-import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { pathToFileURL } from 'node:url';
 
 const launcher = process.argv[2];
-const [, wholeProgram] = /import\("(.+?)"\)/.exec(readFileSync(launcher, 'utf8'));
+/** As it is before bundling, since the bundle has a Commander of its own. */
+const wholeProgram = './apps/cli/bin.js';
 const { Command } = createRequire(launcher)('commander');
 
 /** The program loads only the command that is named, so it is started once for each. */
