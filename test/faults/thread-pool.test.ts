@@ -50,10 +50,11 @@ test('a thread that cannot start fails each task with the reason', async () => {
   expect(failures).toEqual(['ERR_WORKER_OUT_OF_MEMORY', 'ERR_WORKER_OUT_OF_MEMORY']);
 });
 
-test('without an idle time, each task gets a new thread', async () => {
-  const { run } = startPool({ idleTimeout: 0 });
-  const [first, second] = await Promise.all([run('a', 'first'), run('a', 'second')]);
-  expect(first.threadId).not.toBe(second.threadId);
+test('a thread is kept after a small task, and ended after one that leaves a large heap', async () => {
+  const { run } = startPool({ maxIdleHeap: 64 << 20, resourceLimits: {} });
+  const [small, large, next] = await Promise.all(['small', 'keep 80 MB', 'next'].map((task) => run('a', task)));
+  expect(large.threadId).toBe(small.threadId);
+  expect(next.threadId).not.toBe(large.threadId);
 });
 
 test('an idle thread does not keep the process alive, and the task after its end is a cold start', async () => {

@@ -11,8 +11,10 @@ export interface ThreadPoolOptions {
   readonly module: URL;
   readonly threads: number;
   readonly resourceLimits: ResourceLimits;
-  /** Milliseconds for which an idle thread is kept. With 0, each task gets a new thread, whose end frees its memory. */
+  /** Milliseconds for which an idle thread is kept. */
   readonly idleTimeout: number;
+  /** A thread whose heap has more bytes than this after a task is ended at once, which frees them. */
+  readonly maxIdleHeap?: number;
   /** How much of one tenant's work may wait; more is refused at once. */
   readonly backlog?: { readonly characters: number; readonly tasks: number };
 }
@@ -28,7 +30,7 @@ export class ThreadPool<Task> {
   private startFailure: unknown;
 
   constructor(private readonly options: ThreadPoolOptions) {
-    const { threads, resourceLimits, idleTimeout, backlog } = options;
+    const { threads, resourceLimits, idleTimeout, maxIdleHeap, backlog } = options;
     this.tenants = new TenantLimit(1, Infinity, backlog?.characters);
     this.threads = pLimit(threads);
     this.pool = new Tinypool({
@@ -36,7 +38,7 @@ export class ThreadPool<Task> {
       maxThreads: threads,
       resourceLimits,
       idleTimeout,
-      isolateWorkers: idleTimeout === 0,
+      maxMemoryLimitBeforeRecycle: maxIdleHeap,
       // A thread that is blocked in Atomics.wait collects no garbage.
       useAtomics: false,
     });
