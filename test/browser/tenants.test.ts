@@ -8,9 +8,10 @@ describe.skipIf(!hasBrowser)('in a browser', () =>
     const visit = useBrowser();
 
     test('an admin closes a fleet by typing its name, reads the limits, and is told why the tenant is suspended', async () => {
-      const { id, admin } = await running.server.tenant();
+      const { id, admin, agent } = await running.server.tenant();
       const { tenants } = running.server.operator.client;
       await admin.client.fleets.create('web');
+      await agent.decide('ls');
       await tenants.limit(id, { max_fleets: 7 });
       const page = await visit(admin, '/access/fleets');
 
