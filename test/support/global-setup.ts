@@ -6,7 +6,9 @@ import type { TestProject } from 'vitest/node';
 import { gatehouse } from './cli.js';
 import { createTemplate } from './database-clock.js';
 import { Installation } from './installation.js';
+import { hasKubernetes } from './kubernetes.js';
 import { findProgram, root, scratchFolder } from './programs.js';
+import { hasPrometheus } from './prometheus.js';
 import { python } from './python.js';
 import { isInHistory } from './releases/build.js';
 import { releases } from './releases/releases.js';
@@ -26,6 +28,8 @@ function lackingPrograms() {
   }
   if (!pgbouncer) notes.push('the test behind a connection pooler: install PgBouncer');
   if (!weed) notes.push('the tests of S3 sinks: install SeaweedFS, whose program is weed');
+  if (!hasKubernetes) notes.push('the tests of the Helm chart: install helm, etcd and kube-apiserver');
+  if (!hasPrometheus) notes.push('the tests of the alerts and of a Helm release: install prometheus and promtool');
   if (!python) notes.push('the tests of the Python client: install Python 3.10 or later with pip, git and openssl');
   if (!env.GATEHOUSE_TEST_BROWSER)
     notes.push('the browser tests: install Chromium, or set GATEHOUSE_TEST_BROWSER to its path');
