@@ -11,7 +11,7 @@ import { Api } from './tenant.js';
 const loginPage = `<!doctype html><html lang="en"><title>Provider</title><link rel="icon" href="data:,">
   <form method="post"><label>Account <input name="account"></label><button>Log in</button></form></html>`;
 
-export function useProvider() {
+export function createOidcProvider() {
   const clients = new Map<string, object>();
   const mock = {
     url: '',
@@ -83,13 +83,22 @@ export function useProvider() {
     if (mock.isDown) request.socket.destroy();
     else void (request.url!.startsWith('/interaction/') ? logIn : provider.callback())(request, response);
   });
-  beforeAll(async () => {
-    // Another site than the console's, so that a browser treats the cookies as it does in production.
-    mock.url = `http://localhost:${await listen(server)}`;
-    await mock.rotateKey();
+  return Object.assign(mock, {
+    async listen() {
+      // Another site than the console's, so that a browser treats the cookies as it does in production.
+      mock.url = `http://localhost:${await listen(server)}`;
+      await mock.rotateKey();
+    },
+    close: () => server.close().closeAllConnections(),
   });
-  afterAll(() => server.close().closeAllConnections());
-  return mock;
+}
+
+/** Listens for the whole file. */
+export function useProvider() {
+  const provider = createOidcProvider();
+  beforeAll(() => provider.listen());
+  afterAll(() => provider.close());
+  return provider;
 }
 
 /** Follows redirects and keeps cookies, as far as the console's page. */

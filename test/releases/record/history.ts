@@ -5,14 +5,13 @@ import type { createMockServer } from '../../support/mocks/mock-server.js';
 import { eventually } from '../../support/programs.js';
 import { answerEach, mined } from '../../support/suggestions.js';
 import { Api, requestFor, type Tenant } from '../../support/tenant.js';
+import { makePassingHistory, recorded } from './passing-history.js';
 import { organisation, web } from './policies.js';
 
 export type MockServer = ReturnType<typeof createMockServer>;
 
 export const channelTokens = { slack: 'test-only-slack-token', telegram: '1:test-only-telegram-token' };
 export const retried = { body: requestFor('make release'), headers: { 'idempotency-key': 'test-only-1' } };
-
-const recorded = ({ auditor }: Tenant, type: string) => eventually(async () => (await auditor.events(type))[0]);
 
 const answered = async ({ approver }: Tenant, asked: Promise<any>, choice: string, more = {}) =>
   approver.ok('POST', `/v1/approvals/${(await asked).approval.id}/answer`, { choice, ...more });
@@ -131,13 +130,18 @@ async function channels(tenant: Tenant, webAgent: Api, mock: MockServer) {
   // It answers 410 and is disabled, so no test sends anything to the port that it had here.
   await add('webhook', { fleet: 'hooks', url: `${mock.url}/gone` });
   await answered(tenant, (await tenant.key({ role: 'agent', fleet: 'hooks' })).decide('rm -r ./hooked'), 'once');
-  await recorded(tenant, 'channel.disabled');
+  await eventually(async () =>
+    (await tenant.auditor.events('channel.disabled')).some(({ data }) => data.fleet === 'hooks'),
+  );
 
   await add('slack', { ...slack, fleet: 'web' });
   await add('telegram', { fleet: 'web', chat_id: -100, bot_token: channelTokens.telegram, approvers: { 7: 'bob' } });
   const { approval } = await webAgent.decide('rm -r ./pending');
-  await eventually(async () => (await tenant.auditor.events('notification.sent')).length === 2);
-  const { url, secret_token } = mock.received.find(({ path }) => path.endsWith('/setWebhook'))!.json;
+  await eventually(
+    async () =>
+      (await tenant.auditor.events('notification.sent')).filter(({ data }) => data.fleet === 'web').length === 2,
+  );
+  const { url, secret_token } = mock.received.findLast(({ path }) => path.endsWith('/setWebhook'))!.json;
   const clickBy = (id: number) => ({
     path: new URL(url).pathname,
     body: { update_id: id, callback_query: { id: 'q', from: { id }, chat_instance: '1', data: `once:${approval.id}` } },
@@ -154,6 +158,7 @@ export async function makeHistory(server: Server, mock: MockServer) {
   await pairings(tenant);
   await endedExports(tenant, server);
   await suggestions(tenant);
+  await makePassingHistory(tenant, server.operator, `${mock.url}/gone`);
 
   // Times never fall along a log, so all that follows is dated 2100: no grant, approval or export lapses before then.
   await server.installation.sql(`update heads set at = '2100-01-01Z' where tenant_id = $1`, [tenant.id]);
