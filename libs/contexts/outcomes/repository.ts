@@ -74,8 +74,21 @@ export async function findAftermaths(db: Db, decisions: readonly number[]): Prom
   return of;
 }
 
-/** A discrepancy does not repeat its decision's action, so that is read here. */
-async function toDiscrepancy(db: Db, { id, seq, at, actor, data }: RecordedEvent<Found>): Promise<Discrepancy> {
+type JudgedActions = ReadonlyMap<number | undefined, Action | null>;
+
+/** By the `seq` of their decisions, since a discrepancy does not repeat its decision's action. */
+async function findJudgedActions(db: Db, found: readonly RecordedEvent<Found>[]): Promise<JudgedActions> {
+  const seq = found.flatMap(({ data }) => data.decision_seq ?? []);
+  if (seq.length === 0) return new Map();
+  const judged = fromEvents<{ seq: number; action: Action | null }>(
+    { seq },
+    sql`seq, data#>'{request,action}' as action`,
+  );
+  const rows = await db.selectFrom(judged.as('judged')).select(['seq', 'action']).execute();
+  return new Map(rows.map((row) => [row.seq, row.action]));
+}
+
+function toDiscrepancy({ id, seq, at, actor, data }: RecordedEvent<Found>, actions: JudgedActions): Discrepancy {
   const {
     kind,
     decision_id = null,
@@ -85,8 +98,7 @@ async function toDiscrepancy(db: Db, { id, seq, at, actor, data }: RecordedEvent
     actions: [ran, ...other_actions] = [],
   } = data;
   const { session, session_digest, call_id, status, exit_code, if_asked, offline_verdict } = data;
-  const judgedAction = fromEvents<Action | null>({ seq: decision_seq }, sql`data#>'{request,action}'`).as('action');
-  const judged = decision_seq ? (await db.selectNoFrom(judgedAction).executeTakeFirst())?.action : undefined;
+  const judged = actions.get(decision_seq);
   return {
     id,
     seq,
@@ -111,10 +123,12 @@ async function toDiscrepancy(db: Db, { id, seq, at, actor, data }: RecordedEvent
 
 /** The discrepancies among `events` that have not been erased. */
 export async function toDiscrepancies(db: Db, events: readonly StoredEvent[]): Promise<Discrepancy[]> {
-  const found = events.filter(({ type }) => type === discrepancyFound.type).map(parseEvent);
-  const discrepancies: Discrepancy[] = [];
-  for (const event of found.filter(discrepancyFound.is)) discrepancies.push(await toDiscrepancy(db, event));
-  return discrepancies;
+  const found = events
+    .filter(({ type }) => type === discrepancyFound.type)
+    .map(parseEvent)
+    .filter(discrepancyFound.is);
+  const actions = await findJudgedActions(db, found);
+  return found.map((event) => toDiscrepancy(event, actions));
 }
 
 /** Undefined if there is none, or it has been erased. */

@@ -31,12 +31,14 @@ export class RetentionWarnings implements Followers {
   async erasesAt(db: Db, { delivered_seq, warned_at }: Cursor, days: number | null): Promise<Date | undefined> {
     if (days === null) return undefined;
     const oldest = await oldestUntaken(db, delivered_seq);
-    if (!oldest) return undefined;
-    const now = (await readHead(db)).now.getTime();
-    const due = oldest.at.getTime() + days * day;
+    return oldest && this.erasingRun(oldest.at, days, warned_at, (await readHead(db)).now.getTime());
+  }
+
+  private erasingRun(decidedAt: Date, days: number, warnedAt: Date | null, now: number): Date | undefined {
+    const due = decidedAt.getTime() + days * day;
     // Under a retention of one day, a whole day ahead would include a sink that is a second behind.
     if (due - now > Math.min(notice, (days * day) / 2)) return undefined;
-    const warning = warned_at ?? this.forecast.runAfter(now);
+    const warning = warnedAt ?? this.forecast.runAfter(now);
     return this.forecast.runAfter(Math.max(now, due, warning.getTime() + notice));
   }
 
@@ -72,9 +74,9 @@ export class RetentionWarnings implements Followers {
     const [days, now] = [await retentionDays(db), await tx.now()];
     const warnings = [];
     let keptFrom = Infinity;
-    for (const cursor of await findCursors(db)) {
-      const { id, delivered_seq, warned_at } = cursor;
-      const erasesAt = await this.erasesAt(db, { ...cursor, warned_at: warned_at ?? now }, days);
+    for (const { id, delivered_seq, warned_at } of await findCursors(db)) {
+      const oldest = await oldestUntaken(db, delivered_seq);
+      const erasesAt = oldest && days !== null && this.erasingRun(oldest.at, days, warned_at ?? now, now.getTime());
       const update = db.updateTable('sink_cursors').where('sink_id', '=', id);
       if (erasesAt && !warned_at) {
         warnings.push({ sink_id: id, delivered_seq, erases_at: erasesAt.toISOString() });
@@ -82,7 +84,7 @@ export class RetentionWarnings implements Followers {
       }
       if (!erasesAt && warned_at) await update.set({ warned_at: null }).execute();
       const noticeIsOver = erasesAt && warned_at && warned_at.getTime() + notice <= now.getTime();
-      if (!noticeIsOver) keptFrom = Math.min(keptFrom, (await oldestUntaken(db, delivered_seq))?.seq ?? Infinity);
+      if (!noticeIsOver) keptFrom = Math.min(keptFrom, oldest?.seq ?? Infinity);
     }
     await tx.append(systemActor, ...warnings.map((warning) => retentionWarned(warning)));
     return { keptFrom, warnings };
