@@ -121,24 +121,32 @@ await withInstallation(async (installation, postgres, redis) => {
     GATEHOUSE_WEBHOOK_ALLOWED_RANGES: '127.0.0.1/32',
     ...(options.profile && profilerEnv(options.profile)),
   };
-  const server = await installation.serve({ env, worker: false, processes: options.processes });
+  console.log(
+    `Tenants: ${options.tenants}. Keys: ${options.keys}. Rules each: ${options.rules}. Tenants with a sink: ${options.sinks}.`,
+  );
+  // A server of its own sets the fleet up, so that the peak of memory is that of serving it.
+  const first = await installation.serve({ worker: false });
+  const { tenants, agents } = await createFleet(first, options);
+  await first.program.stop();
+  const GATEHOUSE_PORT = new URL(first.url).port;
+  const server = await installation.serve({
+    env: { ...env, GATEHOUSE_PORT },
+    worker: false,
+    processes: options.processes,
+  });
   const programs = {
     API: server.program,
     worker: await installation.worker(env),
     Postgres: postgres.program,
     Redis: redis.program,
   };
-  console.log(
-    `Tenants: ${options.tenants}. Keys: ${options.keys}. Rules each: ${options.rules}. Tenants with a sink: ${options.sinks}.`,
-  );
-  const { tenants, agents } = await createFleet(server, options);
   const sinks = await startSinks(installation, tenants.slice(0, options.sinks));
   const commands = await allowedOf(
     readMix(options.commands).map(({ action }: any) => action.command),
     agents[0],
   );
   // Loads every key and policy, as in a server that has been running.
-  await inParallel(agents, ({ api }) => api.evaluate('ls'));
+  await inParallel(agents, ({ api }) => api.decide('ls'));
   await sinks.catchUp();
 
   const calls = callsOf(agents, commands);
@@ -161,7 +169,7 @@ await withInstallation(async (installation, postgres, redis) => {
   }
   if (options.parts.includes('capacity')) await capacity(run, rate);
 
-  if (!(await checkLog(installation, rounds))) process.exitCode = 1;
+  if (!(await checkLog(installation, rounds, agents.length))) process.exitCode = 1;
   console.log(`The sinks delivered ${sinks.received()} events, which is all of their tenants' logs.`);
   console.log(
     `Peak memory: an API process ${peakMegabytes(programs.API)} MB, the worker ${peakMegabytes(programs.worker)} MB`,

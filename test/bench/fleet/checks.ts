@@ -4,7 +4,7 @@ import { Tally } from './open-loop.js';
 import type { Round } from './round.js';
 
 /** Prints the counts, and returns whether they agree. */
-export async function checkLog(installation: Installation, rounds: Round[]) {
+export async function checkLog(installation: Installation, rounds: Round[], earlierDecisions: number) {
   const rows = await installation.sql('select type, count(*)::float from events group by type');
   const logged = (type: string): number => rows.find((row) => row.type === type)?.count ?? 0;
   const [{ approved }] = await installation.sql(
@@ -20,7 +20,7 @@ export async function checkLog(installation: Installation, rounds: Round[]) {
   });
   const woken = rounds.reduce((sum, { seen }) => sum + seen.approved, 0);
   const counts = {
-    decisions: compare(total('decision'), logged('decision.made')),
+    decisions: compare(total('decision'), logged('decision.made') - earlierDecisions),
     outcomes: compare(total('outcome'), logged('outcome.reported')),
     answers: compare(total('answer'), approved),
     'long polls that saw the approval': compare(Tally.of([total('answer'), total('long poll')]), approved, woken),

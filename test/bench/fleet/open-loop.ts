@@ -4,7 +4,7 @@ import { connect, type Socket } from 'node:net';
 import { setTimeout } from 'node:timers/promises';
 import { responseLength } from '../service/load.js';
 
-const connections = { first: 64, most: 1000 };
+const connections = { first: 256, most: 1000 };
 
 /** Milliseconds that a request waits for a connection, and then for its answer. */
 const patience = { toSend: 10_000, toAnswer: 40_000 };
