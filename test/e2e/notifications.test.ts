@@ -68,6 +68,20 @@ describeEachStore(
       expect(JSON.stringify(await auditor.events())).not.toMatch(new RegExp(`${slack.token}|${slack.signingSecret}`));
     });
 
+    test('Slack: a suspension takes the buttons away, and a late click is told of it', async () => {
+      const { id, agent, message, buttons, callback } = await withSlack();
+      await agent.decide('rm -r x');
+      await eventually(message);
+      const { value } = buttons()[0];
+      await service.operator.client.tenants.suspend(id, 'Unpaid');
+      await eventually(() => JSON.stringify(message()).includes('The tenant was suspended, so it was denied.'));
+      expect(buttons()).toEqual([]);
+      await slack.click(callback, 'U1', value);
+      await eventually(() =>
+        slack.received.some(({ json }) => json?.text === 'The operator has suspended this tenant.'),
+      );
+    });
+
     test('Slack: a withdrawn request loses its buttons', async () => {
       const { agent, message, buttons } = await withSlack();
       const { approval } = await agent.decide('rm -r x');

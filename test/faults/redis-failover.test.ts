@@ -81,6 +81,17 @@ describe.skipIf(!hasServerPrograms)('Redis Cluster', () => {
   afterAll(() => cluster?.stop());
   const service = useService({ env: () => ({ ...loopback, GATEHOUSE_REDIS_URL: cluster.url }) });
 
+  test("a deleted tenant's cached policies are removed from every master", async () => {
+    const { id, publish } = await service.tenant();
+    for (let revision = 1; revision <= 6; revision++) await publish(`approvals: { timeout: ${revision}0 }`);
+    const cached = async () =>
+      (await Promise.all(cluster.nodes.slice(0, 3).map((node) => node.call('keys', `*:${id}:*`)))).flat();
+    await eventually(async () => (await cached()).length === 6);
+    await service.operator.client.tenants.delete(id);
+    await service.runJobs();
+    expect(await cached()).toEqual([]);
+  });
+
   test("jobs, wake-ups and the cache go on when their queue's master is killed, and when its successor hangs", async () => {
     const works = await everyUse(service, cluster.url);
     await works();

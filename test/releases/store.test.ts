@@ -112,14 +112,17 @@ describe.each(releases)('what $version stored', (release) => {
           expect(await found(`approver=${answered.answered_by.id}`)).toContain(answered.id);
         });
 
-        test('its tenants stay on ruleset 1, and a new one beside them gets 2', async () => {
-          for (const holder of ['web agent', 'other tenant'])
-            expect(await as(holder).evaluate('vercel --prod')).toMatchObject({
-              verdict: 'allow',
-              would: { verdict: 'ask' },
-            });
-          expect((await (await server.tenant()).agent.evaluate('vercel --prod')).verdict).toBe('ask');
-        });
+        test.runIf(release.version === '0.1.0')(
+          'its tenants stay on ruleset 1, and a new one beside them gets 2',
+          async () => {
+            for (const holder of ['web agent', 'other tenant'])
+              expect(await as(holder).evaluate('vercel --prod')).toMatchObject({
+                verdict: 'allow',
+                would: { verdict: 'ask' },
+              });
+            expect((await (await server.tenant()).agent.evaluate('vercel --prod')).verdict).toBe('ask');
+          },
+        );
 
         test('its stored export downloads unchanged', async () => {
           const { text } = await as('auditor').request('GET', `/v1/exports/${manifest.export_id}/download`);

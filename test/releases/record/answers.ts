@@ -60,7 +60,7 @@ const verdicts: [Holder, string, string | object, object?][] = [
 ];
 
 const lists = ['fleets', 'keys', 'grants', 'approvals', 'pairings', 'channels', 'exports', 'policy/revisions'];
-const documents = ['policy', 'fleets/web/policy', 'signing-key', 'retention', 'sandbox', 'suggestions?days=0'];
+const documents = ['policy', 'fleets/web/policy', 'signing-key', 'sandbox', 'suggestions?days=0'];
 
 export async function recordAnswers({ keys, pending, backtest }: History) {
   const exchanges: Exchange[] = [];
@@ -75,6 +75,8 @@ export async function recordAnswers({ keys, pending, backtest }: History) {
 
   for (const path of [...lists, ...documents, 'decisions', `policy/backtests/${backtest.id}`])
     await read('admin', path);
+  // Its other members follow the clock.
+  await record(200, { as: 'admin', method: 'GET', path: '/v1/retention' }, ({ days }) => ({ days }));
   for (const as of Object.keys(keys) as Holder[]) await read(as, 'me', as === 'revoked agent' ? 401 : 200);
   await read('approver', 'events', 403);
   await read('web admin', 'fleets/lab/policy', 403);
