@@ -8,6 +8,12 @@ groups:
         annotations:
           summary: A tenant's log no longer verifies. The worker's log names the tenant, and the API the event.
 
+      - alert: GatehouseLogLostEvents
+        expr: time() - max(gatehouse_log_last_loss_seconds) < 3600
+        labels: { severity: critical }
+        annotations:
+          summary: A failover or a restore has lost events. Tenants that may have lost a restriction are frozen. The log of the process that found it names them.
+
       - alert: GatehouseDiscrepancy
         expr: sum by (kind) (increase(gatehouse_discrepancies_total[15m])) > 0
         labels: { severity: critical }

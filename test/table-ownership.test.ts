@@ -24,6 +24,7 @@ const owners = new Map<string, string>([
   ['heads', 'libs/platform/event-log'],
   ['idempotency_keys', 'libs/platform/event-log'],
   ['owed_jobs', 'libs/platform/jobs'],
+  ['database_state', 'libs/platform/failover'],
   ['root_key', 'libs/platform/secrets'],
   ...sources
     .filter((path) => /^libs\/contexts\/\w+\/tables\.ts$/.test(path))

@@ -6,6 +6,7 @@ export { Database, type Db } from './database/database.js';
 export { fieldOf, newerFormat } from './database/errors.js';
 export { Lookup } from './database/lookup.js';
 export { grantServiceRole } from './database/service-role.js';
+export { eventsLost, type Loss } from './failover/events.js';
 export { isOutboxed, JobQueue, type JobDefinition, type JobRun, type OutboxJob } from './jobs/job.js';
 export { Jobs } from './jobs/jobs.js';
 export {
@@ -19,7 +20,7 @@ export {
 export { nextRoundAfter, roundAt } from './jobs/schedule.js';
 export { storableText, type Idempotency } from './event-log/append.js';
 export { EpochCache, type Epoch } from './event-log/epoch-cache.js';
-export { Epochs, type SeenHead } from './event-log/epochs.js';
+export { Epochs } from './event-log/epochs.js';
 export { newId, storeFormat, systemActor, type Decider, type NewEvent, type RecordedEvent } from './event-log/event.js';
 export { EventLog } from './event-log/event-log.js';
 export { GroupCommit } from './event-log/group-commit.js';

@@ -3,6 +3,9 @@ import { Module, type DynamicModule } from '@nestjs/common';
 import { Settings } from '#settings';
 import { Telemetry } from '#telemetry';
 import { Database } from './database/database.js';
+import { FailoverWatch } from './failover/failover-watch.js';
+import { LossCheck } from './failover/loss-check.js';
+import { Marks } from './failover/marks.js';
 import { JobQueue } from './jobs/job.js';
 import { Jobs } from './jobs/jobs.js';
 import { Epochs } from './event-log/epochs.js';
@@ -27,6 +30,9 @@ export class StoreModule {
       { provide: JobQueue, useValue: store.queue },
       { provide: PubSub, useValue: store.pubSub },
       { provide: SharedCache, useValue: store.cache },
+      { provide: Marks, useValue: new Marks(store.redis) },
+      LossCheck,
+      FailoverWatch,
       Epochs,
       HeadLocks,
       EventLog,

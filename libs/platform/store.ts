@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import type { Settings } from '#settings';
 import type { Logger } from '#telemetry';
 import { Database, type Connector } from './database/database.js';
+import type { Failover } from './database/postgres.js';
 import type { JobQueue } from './jobs/job.js';
 import { LocalQueue } from './jobs/local-queue.js';
 import { migrate } from './database/migrations/migrate.js';
@@ -25,13 +26,15 @@ export class Store {
     readonly vault: Vault,
     readonly queue: JobQueue,
     readonly redis?: RedisConnections,
+    readonly failover?: Failover,
   ) {
     this.pubSub = new PubSub(redis);
     this.cache = new SharedCache(vault, redis);
   }
 
   static async open(settings: Settings, logger: Logger): Promise<Store> {
-    const database = new Database(await connect(settings, logger));
+    const connector = await connect(settings, logger);
+    const database = new Database(connector);
     try {
       const migrated = await migrate(database);
       const vault = await Vault.open(database, ...(await secretsOf(settings)));
@@ -51,7 +54,7 @@ export class Store {
         logger,
       );
       await redis.open();
-      return new Store(database, migrated, vault, new BullQueue(redis), redis);
+      return new Store(database, migrated, vault, new BullQueue(redis), redis, connector.failover);
     } catch (error) {
       await database.close();
       throw error;
@@ -66,7 +69,10 @@ export class Store {
 }
 
 /** Each mode loads only its own driver. */
-export async function connect({ servers, dataDir }: Settings, logger: Logger): Promise<Connector> {
+export async function connect(
+  { servers, dataDir }: Settings,
+  logger: Logger,
+): Promise<Connector & { failover?: Failover }> {
   if (!servers) return (await import('./database/embedded.js')).openEmbedded(dataDir);
   return (await import('./database/postgres.js')).connectPostgres(servers.databaseUrl, servers.poolSize, logger);
 }

@@ -7,7 +7,7 @@ import { scratchFolder } from '../support/programs.js';
 import { hasServerPrograms, Postgres, postgresProgram, query } from '../support/servers.js';
 
 test.skipIf(!hasServerPrograms)(
-  'a dump restored on a new cluster, as the manual says, verifies and carries on',
+  'a dump restored on a new cluster, as the manual says, verifies and carries on, but for a tenant that lost a revocation',
   async ({ onTestFinished }) => {
     const clusters = await Promise.all([Postgres.create(), Postgres.create()]);
     const original = await Installation.production({}, { postgresUrl: clusters[0].url });
@@ -19,13 +19,16 @@ test.skipIf(!hasServerPrograms)(
       await Promise.all([original.destroy(), restored.destroy()]);
       await Promise.all(clusters.map((cluster) => cluster.destroy()));
     });
-    const { agent, admin, publish } = await (await original.serve()).tenant();
+    const first = await original.serve();
+    const [{ agent, admin, publish }, changed] = [await first.tenant(), await first.tenant()];
     await publish('approvals:\n  deny: ["npm publish*"]');
     await admin.answer(await agent.decide('rm -r x'), 'always');
     const [before, signingKey] = [await admin.events(), await admin.ok('GET', '/v1/signing-key')];
 
     const dump = join(scratchFolder(), 'gatehouse.dump');
     execFileSync(postgresProgram('pg_dump'), ['--format=custom', '--file', dump, original.env.GATEHOUSE_DATABASE_URL!]);
+    await changed.admin.ok('DELETE', `/v1/keys/${changed.agent.id}`);
+    await first.program.stop('SIGKILL');
     await query(clusters[1].url, 'create role gatehouse_app nologin');
     execFileSync(postgresProgram('pg_restore'), [
       '--single-transaction',
@@ -39,6 +42,8 @@ test.skipIf(!hasServerPrograms)(
       (await agent.at(server).decide('npm publish')).verdict,
       (await agent.at(server).decide('rm -r x')).verdict,
     ]).toEqual(['deny', 'allow']);
+    expect((await changed.agent.at(server).decide('ls')).verdict).toBe('deny');
+    expect(await changed.auditor.at(server).events('log')).toMatchObject([{ data: { lost: 'restrictions' } }]);
     const after = await admin.at(server).events();
     expect(after.slice(0, before.length)).toEqual(before);
     expect(chainFaults(after)).toEqual([]);

@@ -22,7 +22,12 @@ describeProduction('the database itself', (running) => {
   test('every table of a tenant’s data is under forced row-level security, and not the role’s own', async () => {
     const loose = await sql(`select relname from pg_class where relkind = 'r' and relnamespace = 'public'::regnamespace
       and not (relrowsecurity and relforcerowsecurity and relowner <> 'gatehouse_app'::regrole) order by 1`);
-    expect(loose.map(({ relname }) => relname)).toEqual(['kysely_migration', 'kysely_migration_lock', 'root_key']);
+    expect(loose.map(({ relname }) => relname)).toEqual([
+      'database_state',
+      'kysely_migration',
+      'kysely_migration_lock',
+      'root_key',
+    ]);
     await expect(confined('', 'perform from root_key')).rejects.toThrow('permission denied');
   });
 

@@ -1,6 +1,6 @@
 /** Throwaway Postgres and Redis servers on loopback, which a test may stop and start again. */
 import { execFileSync } from 'node:child_process';
-import { chownSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { chownSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { Redis } from 'ioredis';
@@ -28,7 +28,25 @@ export async function redisCommand(url: string, command: string, ...args: (strin
 }
 
 /** Postgres refuses to run as root. */
-const unprivileged = process.getuid?.() === 0 ? { uid: 65_534, gid: 65_534 } : undefined;
+export const unprivileged = process.getuid?.() === 0 ? { uid: 65_534, gid: 65_534 } : undefined;
+
+/** Signals every process of the server in a data folder, as if it had happened to the machine. Linux only. */
+export function signalPostgres(folder: string, signal: NodeJS.Signals) {
+  const read = (path: string) => {
+    try {
+      return readFileSync(path, 'utf8');
+    } catch {
+      return '';
+    }
+  };
+  const [pid] = read(join(folder, 'postmaster.pid')).split('\n');
+  // The file outlives a killed server, whose number another process may have by now.
+  if (!pid || !read(`/proc/${pid}/cmdline`).includes(folder)) return;
+  // Stopped first, so that it neither starts a process nor frees the number of one.
+  process.kill(Number(pid), 'SIGSTOP');
+  for (const each of [...(read(`/proc/${pid}/task/${pid}/children`).match(/\d+/g) ?? []), pid])
+    process.kill(Number(each), signal);
+}
 
 export class Postgres {
   readonly url: string;
@@ -62,6 +80,25 @@ export class Postgres {
     this.program = new Program(postgresProgram('postgres'), args, { ...unprivileged, cwd: this.folder });
     await eventually(() => query(this.url, 'select 1'));
     return this;
+  }
+
+  /** A standby that has everything up to now, and will receive nothing more. */
+  async detachedStandby() {
+    const folder = mkdtempSync(join(tmpdir(), 'gatehouse-postgres-'));
+    if (unprivileged) chownSync(folder, unprivileged.uid, unprivileged.gid);
+    const args = ['--dbname', this.url, '--pgdata', folder, '--checkpoint=fast', '--no-sync', '--no-manifest'];
+    const backup = new Program(postgresProgram('pg_basebackup'), args, { ...unprivileged, cwd: folder });
+    if ((await backup.exited) !== 0) throw new Error(backup.stderr);
+    writeFileSync(join(folder, 'standby.signal'), '');
+    return new Postgres(folder, await freePort(), this.durable).start();
+  }
+
+  promote() {
+    return query(this.url, 'select pg_promote()');
+  }
+
+  signal(signal: 'SIGSTOP' | 'SIGCONT') {
+    signalPostgres(this.folder, signal);
   }
 
   /** `immediate` skips the checkpoint, so the next start recovers as from a crash. */

@@ -2,24 +2,15 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { Refusal, type Actor, type ManagedTenant } from '#contract';
-import {
-  Database,
-  EpochCache,
-  Epochs,
-  Lookup,
-  newerFormat,
-  RateLimit,
-  storeFormat,
-  type Epoch,
-  type SeenHead,
-} from '#platform';
+import { Database, EpochCache, Epochs, Lookup, newerFormat, RateLimit, storeFormat, type Epoch } from '#platform';
 import { isSingleSignOn, type Principal } from './caller.js';
 import { RefusedKey } from './refused-keys.js';
 import { toKey, type KeyRow } from './repository.js';
 import { requireLivingTenant, suspended } from './standing.js';
 import { hashToken, tenantOfToken } from './tokens.js';
 
-interface Found extends SeenHead {
+interface Found {
+  readonly epoch: Epoch;
   readonly format: number;
   readonly key: KeyRow | null;
   /** The end of this one credential: a cookie, or one of a workload's keys. */
@@ -100,7 +91,7 @@ export class Authenticator {
     const found = await this.credentials.find({ tenant: tenantId, hash: credential });
     if (!found) throw this.refuse(credential, new RefusedKey('unknown'));
     if (found.format > storeFormat) throw newerFormat();
-    this.epochs.note(tenantId, found);
+    this.epochs.note(tenantId, found.epoch);
     if (!found.key) throw this.refuse(credential, new RefusedKey('unknown', tenantId));
     if (found.key.revoked_at) throw this.refuse(credential, new RefusedKey('revoked', tenantId, toKey(found.key)));
     const tenant = await this.tenantAt(found.epoch, { tenantId, credential });

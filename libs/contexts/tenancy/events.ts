@@ -23,7 +23,7 @@ const onEveryReplica = { changesEpoch: true, format: () => 2 };
 
 export const tenantSuspended = defineEvent('tenant.suspended', z.object({ reason: z.string() }), onEveryReplica);
 
-export const tenantResumed = defineEvent('tenant.resumed', z.object({}), onEveryReplica);
+export const tenantResumed = defineEvent('tenant.resumed', z.object({}), { ...onEveryReplica, restricts: false });
 
 /** `limits` are all that override the installation's defaults from now on. */
 export const limitsChanged = defineEvent('tenant.limits_changed', z.object({ limits: Limits }), onEveryReplica);
@@ -38,7 +38,7 @@ export const fleetCreated = defineEvent('fleet.created', OfFleet, { stream });
 const Freeze = OfFleet.extend({ by_organisation: z.boolean(), reason: z.string().optional() });
 export const fleetFrozen = defineEvent('fleet.frozen', Freeze, { stream, changesEpoch: true });
 
-export const fleetUnfrozen = defineEvent('fleet.unfrozen', OfFleet, { stream, changesEpoch: true });
+export const fleetUnfrozen = defineEvent('fleet.unfrozen', OfFleet, { stream, changesEpoch: true, restricts: false });
 
 /** Every key that is confined to the fleet ends with it, without an event of its own. */
 export const fleetClosed = defineEvent('fleet.closed', OfFleet, { stream, ...onEveryReplica });
@@ -69,7 +69,7 @@ export const keyIssued = defineEvent(
 
 const OfKey = Key.pick({ name: true, fleet: true }).extend({ key_id: z.string() });
 
-export const keyRevoked = defineEvent('key.revoked', OfKey, { stream });
+export const keyRevoked = defineEvent('key.revoked', OfKey, { stream, restricts: true });
 
 const RefusalCause = z.enum(['unknown', 'revoked', 'expired']);
 export type RefusalCause = z.infer<typeof RefusalCause>;

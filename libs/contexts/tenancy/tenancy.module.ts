@@ -21,6 +21,7 @@ import { LastRequests } from './inventory/last-requests.js';
 import { ListAgentsHandler } from './inventory/list-agents.js';
 import { IssueKeyHandler, ListKeysHandler, RevokeKeyHandler } from './keys.js';
 import { GetLimitsHandler } from './limits.js';
+import { freezeAfterLoss } from './lost-restrictions.js';
 import { CodeFlow } from './people/code-flow.js';
 import { DeviceSignIns } from './people/device-sign-ins.js';
 import { EndAccessHandler } from './people/ending.js';
@@ -78,5 +79,6 @@ const services = [Authenticator, RefusedKeys, SignIns, SingleSignOn, DeviceSignI
 export class TenancyModule {
   constructor(log: EventLog) {
     for (const projection of [tenancyProjection, settingsProjection, peopleProjection]) log.project(projection);
+    log.react(freezeAfterLoss);
   }
 }

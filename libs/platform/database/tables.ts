@@ -1,6 +1,7 @@
 /** The platform's tables as Kysely sees them. `tenant_id` fills itself in, and row-level security filters on it. */
 import type { ColumnType, Generated } from 'kysely';
 import type { Actor } from '#contract';
+import type { Position } from '../event-log/event.js';
 
 export interface Owned {
   tenant_id: Generated<string>;
@@ -21,6 +22,8 @@ export interface Tables {
     at: Generated<Date>;
     policy_epoch: Generated<string>;
     format: Generated<number>;
+    /** For a retry that appends nothing, and so has no event of its own to mark. */
+    last_restriction: ColumnType<Position | null, never, string>;
     /** Kept up for running replicas of the first release. */
     epoch: Generated<number>;
   };

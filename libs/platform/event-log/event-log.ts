@@ -3,8 +3,9 @@ import { Injectable } from '@nestjs/common';
 import { sql } from 'kysely';
 import { Database, timeouts, type Timeout } from '../database/database.js';
 import { TenantLimit } from '../concurrency/tenant-limit.js';
+import { Marks } from '../failover/marks.js';
 import { JobQueue } from '../jobs/job.js';
-import { storeFormat, type NewEvent, type RecordedEvent } from './event.js';
+import { storeFormat, type NewEvent, type Position, type RecordedEvent } from './event.js';
 import { HeadLocks } from './head-locks.js';
 import { Handlers, replayInDatabase, type Handler, type Projection } from './projection.js';
 import { readHead } from './reading.js';
@@ -13,7 +14,29 @@ import { LogTransaction } from './transaction.js';
 
 type Listener = (tenantId: string, event: RecordedEvent) => void;
 
+type Work<T> = (tx: LogTransaction) => Promise<T>;
+
 const reindexedPerTurn = 1000;
+
+/** The lock is a write, so the commit waits for a synchronous standby to have all that `work` read, even if it appends nothing. */
+const locked =
+  <T>(work: Work<T>): Work<T> =>
+  async (tx) => {
+    await sql`select lock_head(${storeFormat})`.execute(tx.db);
+    return work(tx);
+  };
+
+/** What to mark before the answer. A command that appends nothing may be the retry of one that committed and got no reply. */
+async function restrictionOf({ db, appended, restriction }: LogTransaction): Promise<Position | undefined> {
+  if (appended.length === 0)
+    return (await db.selectFrom('heads').select('last_restriction').executeTakeFirst())?.last_restriction ?? undefined;
+  if (restriction)
+    await db
+      .updateTable('heads')
+      .set({ last_restriction: JSON.stringify(restriction) })
+      .execute();
+  return restriction;
+}
 
 @Injectable()
 export class EventLog {
@@ -30,6 +53,7 @@ export class EventLog {
     private readonly database: Database,
     private readonly locks: HeadLocks,
     private readonly queue: JobQueue,
+    private readonly marks: Marks,
   ) {}
 
   project(projection: Projection): void {
@@ -48,20 +72,21 @@ export class EventLog {
     this.listeners.push(listener);
   }
 
-  needsTransaction({ type, changesEpoch = false }: NewEvent): boolean {
-    return changesEpoch || this.projectors.has(type) || this.reactions.has(type);
+  needsTransaction({ type, changesEpoch = false, restricts = false }: NewEvent): boolean {
+    return changesEpoch || restricts || this.projectors.has(type) || this.reactions.has(type);
   }
 
   /** The tenant's decisions wait while `work` runs, so do slow things before it. It may be rolled back and run again. */
   transact<T>(tenantId: string, work: (tx: LogTransaction) => Promise<T>, timeout?: Timeout): Promise<T> {
     const asked = performance.now();
-    const locked = async (tx: LogTransaction) => {
-      await sql`select lock_head(${storeFormat})`.execute(tx.db);
-      return work(tx);
-    };
     return this.commands.run(tenantId, () =>
-      this.locks.retry(tenantId, asked, () => this.commit(tenantId, locked, timeout)),
+      this.locks.retry(tenantId, asked, () => this.commit(tenantId, locked(work), timeout)),
     );
+  }
+
+  /** For the check after a failover, which other commands wait for. It uses its own `database`, and tries the lock once. */
+  transactOn<T>(database: Database, tenantId: string, work: Work<T>): Promise<T> {
+    return this.commit(tenantId, locked(work), undefined, database);
   }
 
   /** Starts a new tenant's log. */
@@ -72,8 +97,8 @@ export class EventLog {
     });
   }
 
-  async tenantIds(): Promise<string[]> {
-    const rows = await this.database.directory((db) => db.selectFrom('heads').select('tenant_id').execute());
+  async tenantIds(database = this.database): Promise<string[]> {
+    const rows = await database.directory((db) => db.selectFrom('heads').select('tenant_id').execute());
     return rows.map((row) => row.tenant_id);
   }
 
@@ -98,18 +123,21 @@ export class EventLog {
     return { events, lockedMs: Math.round(performance.now() - started) };
   }
 
-  private async commit<T>(tenantId: string, work: (tx: LogTransaction) => Promise<T>, timeout?: Timeout): Promise<T> {
-    const { tx, result } = await this.database.tenant(
+  private async commit<T>(tenantId: string, work: Work<T>, timeout?: Timeout, database = this.database): Promise<T> {
+    const { tx, result, restriction } = await database.tenant(
       tenantId,
       async (db) => {
         const tx = new LogTransaction(db, tenantId, async (tx, events) => {
           await this.projectors.run(tx, events);
           await this.reactions.run(tx, events);
         });
-        return { tx, result: await work(tx) };
+        return { tx, result: await work(tx), restriction: await restrictionOf(tx) };
       },
       timeout,
     );
+    const last = tx.appended.at(-1);
+    if (last) this.marks.note(tenantId, 'event', last);
+    if (restriction) await this.marks.noteRestriction(tenantId, restriction);
     this.queue.add(tx.dueJobs);
     for (const event of tx.appended) for (const listener of this.listeners) listener(tenantId, event);
     return result;

@@ -3,6 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { currentTraceparent, Telemetry } from '#telemetry';
 import { Database } from '../database/database.js';
 import { isDataError } from '../database/errors.js';
+import { Marks } from '../failover/marks.js';
 import { JobQueue } from '../jobs/job.js';
 import { draft, jobsOf, outcomesOf, payloadOf, type Appended, type Draft, type Entry } from './append.js';
 import { Batcher } from '../concurrency/batcher.js';
@@ -34,6 +35,7 @@ export class GroupCommit {
     locks: HeadLocks,
     private readonly log: EventLog,
     private readonly queue: JobQueue,
+    private readonly marks: Marks,
     private readonly telemetry: Telemetry,
   ) {
     this.writer = new BatchWriter(database, locks);
@@ -78,7 +80,10 @@ export class GroupCommit {
         payload: payloadOf(drafts),
       });
       this.queue.add(jobsOf(receipt));
-      return outcomesOf(drafts, receipt);
+      const outcomes = outcomesOf(drafts, receipt);
+      const last = outcomes.findLast((outcome) => typeof outcome !== 'string')?.at(-1);
+      if (last) this.marks.note(tenantId, 'event', last);
+      return outcomes;
     } catch (error) {
       if (batch.length === 1 || !isDataError(error)) return batch.map(() => error as Error);
       const half = batch.length >> 1;

@@ -13,8 +13,9 @@ set check_function_bodies = false;
 /** psql's own commands, comments, and settings that differ between versions of Postgres. */
 const unportable = /^(?:\\(?:un)?restrict .*|--|-- (?:Name|Data for|Dumped|PostgreSQL).*|SET \w+ = .*;)\n+/gm;
 
+/** Without the row by which a database would know that it has been restored, and freeze its tenants. */
 export function dump(databaseUrl: string) {
-  const args = ['--inserts', '--no-owner', databaseUrl];
+  const args = ['--inserts', '--no-owner', '--exclude-table-data=database_state', databaseUrl];
   const sql = execFileSync(postgresProgram('pg_dump'), args, { encoding: 'utf8', maxBuffer: 1 << 26 });
   return preamble + sql.replace(unportable, '');
 }

@@ -55,7 +55,9 @@ export async function expectRecordedAnswers(release: Release, url: string) {
 /** Every row of every table but `heads`, whose epochs a rebuild raises. No process may have an embedded store open. */
 export function rowsOf(installation: Installation) {
   async function read(query: Query) {
-    const tables = await query(`select tablename from pg_tables where schemaname = 'public' and tablename <> 'heads'`);
+    const tables = await query(
+      `select tablename from pg_tables where schemaname = 'public' and tablename not in ('heads', 'database_state')`,
+    );
     const selects = tables.map(
       ({ tablename }) => `select '${tablename} ' || to_jsonb(t)::text as row from ${tablename} t`,
     );

@@ -28,7 +28,7 @@ export const grantUsed = defineEvent('grant.used', OfGrant);
 
 /** A grant that is `expired` or `void` had stopped counting before this event. */
 const Ending = z.enum(['revoked', 'session_ended', 'key_revoked', 'access_ended', 'fleet_closed', 'expired', 'void']);
-export const grantRevoked = defineEvent('grant.revoked', OfGrant.extend({ cause: Ending }));
+export const grantRevoked = defineEvent('grant.revoked', OfGrant.extend({ cause: Ending }), { restricts: true });
 
 export function grantsUsed(fleet: string, findings: readonly Finding[]): NewEvent[] {
   const ids = new Set(findings.flatMap(({ cleared }) => cleared?.grant_id ?? []));

@@ -25,6 +25,7 @@ import { identity } from './0019-identity.js';
 import { sinks } from './0020-sinks.js';
 import { reports } from './0021-outcomes.js';
 import { tenantLife } from './0022-tenant-life.js';
+import { failover } from './0024-failover.js';
 import { explain } from './explain.js';
 
 /** A released migration is never edited: add another. */
@@ -51,6 +52,7 @@ const scripts = {
   '0020-sinks': sinks,
   '0021-outcomes': reports,
   '0022-tenant-life': tenantLife,
+  '0024-failover': failover,
 };
 
 /** Attempts to get the locks, half a second each and as long between. */
