@@ -1,4 +1,4 @@
-# Prometheus alert rules. A test keeps them to the metrics that Gatehouse really has.
+# Prometheus alert rules. alerts.test.yaml makes each one fire, and the Helm chart links to this file.
 groups:
   - name: gatehouse
     rules:
@@ -34,7 +34,14 @@ groups:
         for: 2m
         labels: { severity: critical }
         annotations:
-          summary: No Gatehouse process is both scraped and able to reach its database.
+          summary: No Gatehouse process answers Prometheus. A database that hangs can cause this too.
+
+      - alert: GatehouseDatabaseDown
+        expr: max(gatehouse_database_up) == 0
+        for: 2m
+        labels: { severity: critical }
+        annotations:
+          summary: No Gatehouse process can write to the database, so no replica is ready and agents get no verdicts.
 
       - alert: GatehouseDecisionsSlow
         expr: >-
@@ -45,7 +52,8 @@ groups:
           summary: One decision in a hundred takes over 250 ms. Under smart mode this includes the model's time.
 
       - alert: GatehouseJobsPilingUp
-        expr: max by (name) (min_over_time(gatehouse_jobs_due[30m])) > 0
+        expr: max by (name) (gatehouse_jobs_due) > 0
+        for: 30m
         labels: { severity: warning }
         annotations:
           summary: 'Jobs of the kind {{ $labels.name }} have been waiting for half an hour. Are Redis and a worker running?'

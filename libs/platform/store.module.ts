@@ -8,6 +8,7 @@ import { LossCheck } from './failover/loss-check.js';
 import { Marks } from './failover/marks.js';
 import { JobQueue } from './jobs/job.js';
 import { Jobs } from './jobs/jobs.js';
+import { DatabaseGauge } from './event-log/database-gauge.js';
 import { Epochs } from './event-log/epochs.js';
 import { EventLog } from './event-log/event-log.js';
 import { GroupCommit } from './event-log/group-commit.js';
@@ -36,6 +37,7 @@ export class StoreModule {
       Epochs,
       HeadLocks,
       EventLog,
+      DatabaseGauge,
       GroupCommit,
       Jobs,
       IdempotencyStore,
