@@ -68,7 +68,7 @@ describeEachStore(
       Object.entries(await rowsWith(id)).flatMap(([table, count]) => (count > 0 ? table : []));
     const keysWith = async (id: string) => (await service.get(Store).redis?.keysMatching(`*${id}*`)) ?? [];
 
-    test('leaves nothing of it in any table or in Redis, and all of another tenant', async () => {
+    test('leaves nothing of it in any table or under any key in Redis, and all of another tenant', async () => {
       const [doomed, bystander] = [await service.tenant('doomed'), await service.tenant()];
       for (const tenant of [doomed, bystander]) await useEveryFeature(service, tenant);
       const owned = await service.sql(
