@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { createClient, type NodeClient, type ClientOptions } from '#client/node';
 import { syncDetached } from './detached-sync.js';
-import { configFolder, configuredServer } from './profile.js';
+import { configFolder, configuredServer, defaultUrl } from './profile.js';
 import { version } from './version.js';
 import { workloadKeyFile } from './workload-key-file.js';
 
@@ -28,4 +28,9 @@ export function connect(as: 'person' | 'agent' = 'person', options: Partial<Clie
       syncElsewhere: syncDetached,
     };
   return createClient({ url, key, workload, offline, userAgent: userAgentFor('cli'), ...options });
+}
+
+export function asOperator(): NodeClient {
+  const key = process.env.GATEHOUSE_OPERATOR_KEY?.trim();
+  return key ? createClient({ url: configuredServer()?.url ?? defaultUrl, key }) : connect();
 }

@@ -4,7 +4,16 @@ import { setTimeout } from 'node:timers/promises';
 import type { INestApplicationContext } from '@nestjs/common';
 import { SpanKind } from '@opentelemetry/api';
 import { Settings } from '#settings';
-import { isOutboxed, EventLog, JobQueue, Jobs, roundAt, type JobDefinition, type OutboxJob } from '#platform';
+import {
+  isOutboxed,
+  EventLog,
+  JobQueue,
+  Jobs,
+  KeyRotation,
+  roundAt,
+  type JobDefinition,
+  type OutboxJob,
+} from '#platform';
 import { Telemetry } from '#telemetry';
 import { TenantDeletion } from '#tenancy';
 
@@ -18,6 +27,7 @@ export class JobRunner {
   private readonly jobs: Jobs;
   private readonly queue: JobQueue;
   private readonly deletion: TenantDeletion;
+  private readonly rotation: KeyRotation;
   private readonly telemetry: Telemetry;
   private readonly intervalSeconds: number;
   private readonly stopping = new AbortController();
@@ -31,6 +41,7 @@ export class JobRunner {
     this.jobs = app.get(Jobs);
     this.queue = app.get(JobQueue);
     this.deletion = app.get(TenantDeletion);
+    this.rotation = app.get(KeyRotation);
     this.telemetry = app.get(Telemetry);
     this.intervalSeconds = app.get(Settings).scheduleInterval;
     this.stuck = this.telemetry.meter.createCounter('gatehouse.jobs.stuck', {
@@ -100,6 +111,7 @@ export class JobRunner {
       this.durations.record((performance.now() - started) / 1000, { name: job.name, outcome });
     try {
       if (isOutboxed(definition) && !(await this.jobs.isPending(job))) return;
+      await this.rotation.catchUp();
       const progress = (fraction: number) => this.jobs.recordProgress(job, fraction);
       await definition.run({ ...job, attempt, isLastAttempt, signal, progress });
       record('done');

@@ -3,6 +3,7 @@ import type {
   AgentQuery,
   ChainState,
   Checkpoint,
+  DatedSigningKey,
   DecisionCount,
   DecisionEntry,
   DecisionFilter,
@@ -26,6 +27,8 @@ import type {
   Retention,
   RetentionChange,
   RetentionQuery,
+  RootKeyState,
+  Rotation,
   SigningKey,
   Summary,
   SummaryQuery,
@@ -35,6 +38,9 @@ import type {
 import { path, type Http } from './http.js';
 
 const downloadTimeout = 6 * 3600 * 1000;
+
+/** A rotation waits for every process, and then writes to every tenant's log. */
+const rotationTimeout = 600_000;
 
 export const complianceApi = (http: Http) => ({
   events: {
@@ -69,6 +75,13 @@ export const complianceApi = (http: Http) => ({
     check: () => http.json<ChainState>('POST', '/v1/chain/checks'),
     checkpoints: (query?: QueryOf<PageQuery>) => http.json<Page<Checkpoint>>('GET', '/v1/chain/checkpoints', { query }),
     signingKey: () => http.json<SigningKey>('GET', '/v1/signing-key'),
+    /** Oldest first: there is one for each root key that the tenant has had. */
+    signingKeys: () => http.json<Page<DatedSigningKey>>('GET', '/v1/signing-keys'),
+  },
+  /** With the operator's key. */
+  rootKeys: {
+    list: () => http.json<Page<RootKeyState>>('GET', '/v1/root-keys'),
+    rotate: () => http.json<Rotation>('POST', '/v1/root-keys', { timeout: rotationTimeout }),
   },
   retention: {
     get: (query?: RetentionQuery) => http.json<Retention>('GET', '/v1/retention', { query }),

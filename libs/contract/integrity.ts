@@ -12,6 +12,23 @@ export const SigningKey = z.object({
 });
 export type SigningKey = z.infer<typeof SigningKey>;
 
+export const Succession = z.object({
+  kind: z.literal('gatehouse.succession'),
+  tenant_id: z.string(),
+  previous_key: z.string(),
+  public_key: z.string(),
+  signature: z.string().describe('By `previous_key`: Ed25519, in base64, over the RFC 8785 form of the other members.'),
+});
+export type Succession = z.infer<typeof Succession>;
+
+export const DatedSigningKey = SigningKey.extend({
+  number: z.int().describe('Of the root key that it is derived from.'),
+  started_at: Time.nullable().describe("Null for the installation's first."),
+  retired_at: Time.nullable().describe('Null for the one that signs now.'),
+  succession: Succession.nullable().describe("Null for the tenant's first."),
+});
+export type DatedSigningKey = z.infer<typeof DatedSigningKey>;
+
 export const Checkpoint = z.object({
   kind: z.literal('gatehouse.checkpoint'),
   tenant_id: z.string(),

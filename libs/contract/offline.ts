@@ -1,6 +1,7 @@
 /** What lets an agent decide while the server cannot be reached, and how those decisions reach the log. */
 import { z } from 'zod';
 import { DecisionRecord } from './decision-record.js';
+import { Succession } from './integrity.js';
 import { Time } from './lists.js';
 import { MAX_UPLOADED_DECISIONS } from './offline-limits.js';
 import { EnvType, upTo } from './requests.js';
@@ -50,6 +51,10 @@ export type SignedStatement = z.infer<typeof SignedStatement>;
 
 export const Bundle = SignedStatement.extend({
   public_key: z.string().describe("The tenant's signing key, in hex."),
+  succession: z
+    .array(Succession)
+    .optional()
+    .describe('Once the root key has been rotated: from the first key to this one.'),
   policy: z
     .string()
     .optional()

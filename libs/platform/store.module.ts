@@ -17,6 +17,7 @@ import { IdempotencyStore } from './event-log/idempotency-store.js';
 import { SharedCache } from './redis/shared-cache.js';
 import { PubSub } from './redis/pub-sub.js';
 import { Store } from './store.js';
+import { KeyRotation } from './secrets/key-rotation.js';
 import { Vault } from './secrets/vault.js';
 
 @Module({})
@@ -27,7 +28,8 @@ export class StoreModule {
       { provide: Telemetry, useValue: telemetry },
       { provide: Store, useValue: store },
       { provide: Database, useValue: store.database },
-      { provide: Vault, useValue: store.vault },
+      { provide: KeyRotation, useValue: store.rotation },
+      { provide: Vault, useValue: store.rotation.vault },
       { provide: JobQueue, useValue: store.queue },
       { provide: PubSub, useValue: store.pubSub },
       { provide: SharedCache, useValue: store.cache },

@@ -13,7 +13,7 @@ import { migrate } from './database/migrations/migrate.js';
 import { SharedCache } from './redis/shared-cache.js';
 import type { RedisConnections } from './redis/connections.js';
 import { PubSub } from './redis/pub-sub.js';
-import { Vault } from './secrets/vault.js';
+import { KeyRotation } from './secrets/key-rotation.js';
 
 export class Store {
   readonly pubSub: PubSub;
@@ -23,13 +23,13 @@ export class Store {
     readonly database: Database,
     /** The migrations that opening it applied. */
     readonly migrated: readonly string[],
-    readonly vault: Vault,
+    readonly rotation: KeyRotation,
     readonly queue: JobQueue,
     readonly redis?: RedisConnections,
     readonly failover?: Failover,
   ) {
     this.pubSub = new PubSub(redis);
-    this.cache = new SharedCache(vault, redis);
+    this.cache = new SharedCache(rotation.vault, redis);
   }
 
   static async open(settings: Settings, logger: Logger): Promise<Store> {
@@ -37,8 +37,8 @@ export class Store {
     const database = new Database(connector);
     try {
       const migrated = await migrate(database);
-      const vault = await Vault.open(database, ...(await secretsOf(settings)));
-      if (!settings.servers) return new Store(database, migrated, vault, new LocalQueue(settings.dataDir));
+      const rotation = await KeyRotation.open(database, logger, ...(await secretsOf(settings)));
+      if (!settings.servers) return new Store(database, migrated, rotation, new LocalQueue(settings.dataDir));
 
       if (!settings.secretKey)
         logger.warn(
@@ -50,11 +50,12 @@ export class Store {
       ]);
       const redis = new RedisConnections(
         settings.servers.redisUrl,
-        `gatehouse:${vault.keyedHash('redis', '', '').slice(0, 12)}`,
+        `gatehouse:${rotation.vault.stableHash('redis', '', '').slice(0, 12)}`,
         logger,
       );
       await redis.open();
-      return new Store(database, migrated, vault, new BullQueue(redis), redis, connector.failover);
+      rotation.follow();
+      return new Store(database, migrated, rotation, new BullQueue(redis), redis, connector.failover);
     } catch (error) {
       await database.close();
       throw error;
@@ -63,6 +64,7 @@ export class Store {
 
   async close(): Promise<void> {
     await this.queue.close();
+    this.rotation.close();
     this.redis?.close();
     await this.database.close();
   }

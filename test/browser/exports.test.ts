@@ -18,7 +18,7 @@ import {
 describe.skipIf(!hasBrowser)('in a browser', () => {
   const visit = useBrowser();
 
-  describe('retention', () => {
+  describe('retention and signing keys', () => {
     const service = useService();
     const oldTenant = (prepare?: (tenant: Tenant) => Promise<unknown>) =>
       service.clock.ago('10d', async () => {
@@ -27,6 +27,16 @@ describe.skipIf(!hasBrowser)('in a browser', () => {
         await tenant.agent.decide('ls');
         return tenant;
       });
+
+    test('after a rotation the commands have the new signing key, and the old one is listed', async () => {
+      const { auditor } = await service.tenant();
+      await service.operator.client.rootKeys.rotate();
+      const [old, current] = (await auditor.client.chain.signingKeys()).items;
+      const page = await visit(auditor, '/exports');
+      await sees(page, `gatehouse verify --key ${current.public_key} FILE`);
+      await sees(page.getByRole('table', { name: 'Earlier signing keys' }), old.public_key);
+      expect(await accessibilityProblems(page)).toEqual([]);
+    });
 
     test('a change of retention says what it takes, and takes no more', async () => {
       const tenant = await oldTenant(({ agent, approver }) =>

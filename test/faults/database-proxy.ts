@@ -3,8 +3,8 @@ import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 import { listen } from '../support/ports.js';
 
-/** The watch for a failover, and the opening of a connection, which that may cause. */
-const watchesServer = /database_state|pg_postmaster_start_time|application_name/;
+/** The watches for a failover and for a new root key, and the opening of a connection, which those may cause. */
+const watchesServer = /database_state|root_key|pg_postmaster_start_time|application_name/;
 
 /**
  * Passes on what a connection sends, except that and the transactions that note when agents last asked: timers start those,

@@ -227,6 +227,15 @@ for (const release of releases) {
       expect([await outcome(agent, 'ls'), await outcome(agent, 'ls', '/v1/evaluations')]).toEqual([503, 503]);
     });
 
+    test('a rotation of the root key makes it answer 503, and names the tenant that it could not write to', async () => {
+      const { agent, approver } = await released.tenant();
+      await approver.answer(await agent.decide('rm -r x'), 'always');
+      const later = await installation.sql('select tenant_id from heads where format > $1', [storeFormat]);
+      const { pending_tenants } = await current.operator.client.rootKeys.rotate();
+      expect(pending_tenants).toEqual(later.map(({ tenant_id }) => tenant_id));
+      expect([await outcome(agent, 'rm -r x'), await outcome(agent.at(current), 'rm -r x')]).toEqual([503, 'allow']);
+    });
+
     test('the release does not start again on the migrated store', async () => {
       await expect(installation.serve({ bin })).rejects.toThrow('migrated by a newer Gatehouse');
     });

@@ -3,7 +3,7 @@ import { Injectable } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { Refusal, rolesOf } from '#contract';
 import { Settings } from '#settings';
-import { RateLimit, sameSecret } from '#platform';
+import { KeyRotation, RateLimit, sameSecret } from '#platform';
 import { Authenticator, looksLikeKey, SignIns, type Principal } from '#tenancy';
 import { networkOf } from './address.js';
 import { signInCookie } from './sign-in-cookie.js';
@@ -31,6 +31,7 @@ export class AccessControl {
     private readonly settings: Settings,
     private readonly authenticator: Authenticator,
     private readonly signIns: SignIns,
+    private readonly rotation: KeyRotation,
   ) {
     const { key, tenant } = settings.rateLimits;
     this.keyRate = new RateLimit(key, (rate) => `This key may make ${rate} requests a second.`);
@@ -41,7 +42,9 @@ export class AccessControl {
     const { access, fenced, callback, anonymous, ownRate } = request.routeOptions.config;
     if (callback) this.limitCallback(request);
     if (anonymous) this.anonymousRates[anonymous].take(networkOf(request));
-    if (access === 'public' || request.is404) return;
+    const isOpen = access === 'public' || request.is404;
+    if (!this.rotation.isCurrent && (!isOpen || callback || anonymous)) await this.rotation.catchUp();
+    if (isOpen) return;
     if (!access) throw new Refusal('forbidden', 'This route declares no role, so nobody may call it.');
 
     const bearer = /^bearer +(\S+) *$/i.exec(request.headers.authorization ?? '')?.[1];
@@ -82,8 +85,7 @@ export class AccessControl {
   }
 
   private refuseForgery({ headers }: FastifyRequest, principal: Principal): void {
-    const expected = this.signIns.csrfToken(principal);
-    if (expected === undefined || !sameSecret(headers['x-csrf-token'], expected)) {
+    if (!this.signIns.isCsrfToken(principal, headers['x-csrf-token'])) {
       throw new Refusal(
         'forbidden',
         'A change made with a sign-in cookie needs the X-CSRF-Token that GET /v1/me gives.',

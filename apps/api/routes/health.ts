@@ -25,6 +25,7 @@ export class HealthController {
   @Route({ allow: 'public', summary: 'The database takes writes; verdicts do not need Redis', returns: Readiness })
   async readiness(): Promise<z.infer<typeof Readiness>> {
     await this.log.ping();
+    await this.store.rotation.catchUp();
     const { redis } = this.store;
     return { status: 'ready', redis: redis ? (redis.isUp ? 'up' : 'down') : 'embedded' };
   }

@@ -11,6 +11,7 @@ import { OutagesController } from './outages.js';
 import { OutcomesController } from './outcomes.js';
 import { PairingsController } from './pairings.js';
 import { policyControllers } from './policy.js';
+import { RootKeysController } from './root-keys.js';
 import { SignInsController } from './sign-ins.js';
 import { SingleSignOnController } from './single-sign-on.js';
 import { SinksController } from './sinks.js';
@@ -30,6 +31,7 @@ export const controllers = [
   ChannelsController,
   PairingsController,
   TenantsController,
+  RootKeysController,
   FleetsController,
   KeysController,
   AgentsController,

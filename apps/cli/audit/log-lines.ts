@@ -71,7 +71,7 @@ export function discrepancyLine(found: Discrepancy): string {
 
 /** Hashes and references say nothing at a glance; `--json` has them. */
 const opaque =
-  /^(cover|digest|sha256|file_id|key_id|session|session_digest|call_digest|decision_seq|engine_version|lossy|step|sealed_change)$/;
+  /^(cover|digest|sha256|file_id|key_id|session|session_digest|call_digest|decision_seq|engine_version|lossy|step|sealed_change|signature|previous_key)$/;
 
 function gist(data: unknown): string {
   if (data === null || typeof data !== 'object') return '(erased)';

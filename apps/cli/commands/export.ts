@@ -7,12 +7,14 @@ import type { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { Option, type Command } from 'commander';
 import { allOf, type Client } from '#client';
+import { manifestOf } from '#compliance/verifier';
 import { ExportFormat, type Export } from '#contract';
 import { isFile, isFolder } from '#files';
 import { connect } from '../connection.js';
 import { ProgressBar, waitFor } from '../jobs.js';
 import { pastTime } from '../options.js';
 import { present, presentList, type Columns } from '../output.js';
+import { exportAt } from './verify/inputs.js';
 
 interface ExportOptions {
   format?: ExportFormat;
@@ -88,6 +90,15 @@ async function lastingStart(client: Client, fleet?: string): Promise<string | un
   return from;
 }
 
+/** An export that was made before a rotation has an earlier key. The file's word for it counts only if the server agrees. */
+async function signerOf({ chain }: Client, file: string): Promise<string> {
+  const { public_key: current } = await chain.signingKey();
+  const manifest = await manifestOf(exportAt(file).lines());
+  if ('message' in manifest || manifest.public_key === current) return current;
+  const { items } = await chain.signingKeys();
+  return items.some(({ public_key }) => public_key === manifest.public_key) ? manifest.public_key : current;
+}
+
 async function run(
   command: Command,
   { format, from: since, to, fleet, output = '.', id: earlier, force = false, lasting }: ExportOptions,
@@ -104,7 +115,7 @@ async function run(
   const file = isFolder(output) ? join(output, basename(done.filename)) : output;
   await requireRoom(file, force);
   await save(client, done, file);
-  const key = done.format === 'jsonl' ? (await client.chain.signingKey()).public_key : undefined;
+  const key = done.format === 'jsonl' ? await signerOf(client, file) : undefined;
   present(command, { ...done, file, public_key: key }, ({ records, bytes }) => {
     const saved = `Saved ${records} ${key ? 'event(s)' : 'record(s)'} to ${file} (${bytes?.toLocaleString('en')} bytes).`;
     return key

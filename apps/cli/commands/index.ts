@@ -41,6 +41,7 @@ export const commands: Record<string, Entry> = {
   pair: entry('let a person talk to an agent', () => import('./pair.js')),
   channels: entry('send approvals to Slack, Telegram or a webhook', () => import('./channels.js')),
   tenants: entry('create, suspend, limit and delete tenants, as the operator', () => import('./tenants.js')),
+  'root-key': entry('rotate the root key, as the operator', () => import('./root-key.js')),
   fleets: entry('create, list, freeze and close fleets', () => import('./fleets.js')),
   limits: entry("show the tenant's limits", () => import('./limits.js')),
   keys: entry('issue, list and revoke keys', () => import('./keys.js')),

@@ -7,7 +7,7 @@ import { agentsText, chainText, countText, summaryText, unusedText } from '../au
 import { connect } from '../connection.js';
 import { waitFor } from '../jobs.js';
 import { someOf } from '../options.js';
-import { present } from '../output.js';
+import { present, presentList } from '../output.js';
 
 interface LogsOptions extends Omit<DecisionQuery, 'after' | 'order' | 'agent_contains' | 'would_rule' | 'offline'> {
   offline?: true;
@@ -141,7 +141,11 @@ export function register(logs: Command): void {
     });
   subcommand('key')
     .description('print the public key that signs exports and checkpoints')
-    .action(async () => {
-      present(logs, await connect().chain.signingKey(), ({ public_key }) => public_key);
+    .option('--all', 'also those from before each rotation of the root key, with their dates')
+    .action(async ({ all }: { all?: boolean }) => {
+      const { chain } = connect();
+      if (!all) return present(logs, await chain.signingKey(), ({ public_key }) => public_key);
+      const { items } = await chain.signingKeys();
+      presentList(logs, items, { KEY: 'public_key', STARTED: 'started_at', RETIRED: 'retired_at' }, '');
     });
 }

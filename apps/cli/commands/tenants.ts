@@ -1,24 +1,18 @@
 /** `gatehouse tenants`: the operator's commands. */
 import type { Command } from 'commander';
-import { createClient, type Client } from '#client/node';
 import type { LimitsChange, ManagedTenant } from '#contract';
 import { confirmByName } from '../confirmation.js';
-import { connect } from '../connection.js';
+import { asOperator } from '../connection.js';
 import { numberWhere } from '../options.js';
 import { listCell, present, presentList, table, type Columns } from '../output.js';
-import { configuredServer, defaultUrl } from '../profile.js';
-
-function asOperator(): Client {
-  const key = process.env.GATEHOUSE_OPERATOR_KEY?.trim();
-  return key ? createClient({ url: configuredServer()?.url ?? defaultUrl, key }) : connect();
-}
 
 const columns: Columns<ManagedTenant> = {
   ID: 'id',
   NAME: 'name',
   CREATED: 'created_at',
   STATE: 'state',
-  LIMITS: ({ limits = {} }) => listCell(Object.entries(limits).map(([name, value]) => `${name}=${value}`)),
+  LIMITS: ({ limits = {} }: Partial<ManagedTenant>) =>
+    listCell(Object.entries(limits).map(([name, value]) => `${name}=${value}`)),
   REASON: ({ suspension }) => suspension?.reason,
 };
 

@@ -4,29 +4,32 @@ import { loadReplay, verifyExport, verifySeries, type EventReader } from '#compl
 import { wholeNumber } from '../options.js';
 import { present } from '../output.js';
 import { reportOnExport, reportOnSeries, type ChainReport } from './verify/chain-report.js';
-import { exportAt, exportsAt, keyFrom, namesFolder } from './verify/inputs.js';
+import { exportAt, exportsAt, keysFrom, namesFolder } from './verify/inputs.js';
 import { replayText } from './verify/replay-report.js';
 
 interface Options {
-  readonly key?: string;
+  readonly key?: string[];
   readonly replay?: boolean;
   readonly examples?: number;
 }
 
 const usualExamples = 5;
 
-async function verify(paths: string[], publicKey: string | undefined, read?: EventReader): Promise<ChainReport> {
+async function verify(paths: string[], trusted: string[] | undefined, read?: EventReader): Promise<ChainReport> {
   const [only] = paths;
-  const keyGiven = publicKey !== undefined;
   return only !== undefined && paths.length === 1 && !namesFolder(only)
-    ? reportOnExport(await verifyExport(exportAt(only).lines(), publicKey, read), keyGiven)
-    : reportOnSeries(await verifySeries(exportsAt(paths), publicKey, read), keyGiven);
+    ? reportOnExport(await verifyExport(exportAt(only).lines(), trusted, read), trusted)
+    : reportOnSeries(await verifySeries(exportsAt(paths), trusted, read), trusted);
 }
 
 export function register(command: Command): void {
   command
     .argument('<file...>', 'a jsonl export, several consecutive ones, a folder of them, or - for standard input')
-    .option('--key <public-key>', 'the key that must have signed it, or a file that holds it')
+    .option(
+      '--key <public-key>',
+      'the key that must have signed it or an earlier one, or a file of keys; can be repeated',
+      (key, keys?: string[]) => [...(keys ?? []), key],
+    )
     .option('--replay', 'also decide every decision again, and exit 1 if one differs')
     .option(
       '--examples <count>',
@@ -36,9 +39,9 @@ export function register(command: Command): void {
     .action(async (paths: string[], { key, replay: replays, examples }: Options) => {
       if (examples !== undefined && !replays)
         throw new Error('--examples lists replayed decisions, so it needs --replay.');
-      const publicKey = key === undefined ? undefined : await keyFrom(key);
+      const trusted = key && (await Promise.all(key.map(keysFrom))).flat();
       const replay = replays ? new (await loadReplay()).Replay(examples ?? usualExamples) : undefined;
-      const { json, text } = await verify(paths, publicKey, replay && ((event) => replay.read(event)));
+      const { json, text } = await verify(paths, trusted, replay && ((event) => replay.read(event)));
       const replayed = replay?.finish();
       // What a broken chain holds proves nothing, so its replay is not shown.
       if (json.valid && replayed)

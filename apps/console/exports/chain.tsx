@@ -1,13 +1,14 @@
 /** The state of the hash chain, and how to check an export without trusting this server. */
 import { useQuery } from '@tanstack/react-query';
 import { ShieldCheck } from 'lucide-react';
-import type { ChainState } from '#client';
+import type { ChainState, DatedSigningKey } from '#client';
 import { Text } from '../actions/text.js';
 import { Button } from '../design/button.js';
 import { Failure } from '../design/failure.js';
 import { count, number } from '../design/format.js';
 import { Loaded } from '../design/states.js';
 import { Card, Facts, Notice, Progress, Snippet } from '../design/surfaces.js';
+import { Table, type Column } from '../design/table.js';
 import { When } from '../design/time.js';
 import { useChange } from '../requests/use-change.js';
 import { useSession } from '../sign-in/session.js';
@@ -79,22 +80,42 @@ export function Chain() {
   );
 }
 
+const keyColumns: Column<DatedSigningKey>[] = [
+  { name: 'Key', kind: 'main', cell: ({ public_key }) => <code className="digest">{public_key}</code> },
+  { name: 'Retired', cell: ({ retired_at }) => retired_at && <When time={retired_at} /> },
+];
+
+function EarlierKeys({ keys }: { keys: DatedSigningKey[] }) {
+  return (
+    <>
+      <p className="faint">
+        The operator has rotated the key. Verify an older export with the key that was in use when it was made.
+      </p>
+      <Table label="Earlier signing keys" rows={keys} columns={keyColumns} keyOf={({ number }) => number} />
+    </>
+  );
+}
+
 export function Verifying() {
   const { api } = useSession();
-  const key = useQuery({ queryKey: ['signing-key'], queryFn: api.chain.signingKey, staleTime: Infinity });
+  const keys = useQuery({ queryKey: ['signing-keys'], queryFn: api.chain.signingKeys });
   return (
     <Card
       title="Verify an export"
       about="A JSON Lines export is signed with this Ed25519 key. The check needs no server."
     >
-      <Loaded query={key}>
-        {({ public_key }) => (
-          <div className="stack">
-            <Snippet label="the command" text={`gatehouse verify --key ${public_key} FILE`} />
-            <p className="faint">To also decide every decision again, export the log from its start and replay it.</p>
-            <Snippet label="the replay command" text={`gatehouse verify --replay --key ${public_key} FILE`} />
-          </div>
-        )}
+      <Loaded query={keys}>
+        {({ items }) => {
+          const public_key = items.at(-1)?.public_key;
+          return (
+            <div className="stack">
+              <Snippet label="the command" text={`gatehouse verify --key ${public_key} FILE`} />
+              <p className="faint">To also decide every decision again, export the log from its start and replay it.</p>
+              <Snippet label="the replay command" text={`gatehouse verify --replay --key ${public_key} FILE`} />
+              {items.length > 1 && <EarlierKeys keys={items.slice(0, -1).reverse()} />}
+            </div>
+          );
+        }}
       </Loaded>
     </Card>
   );

@@ -1,13 +1,13 @@
 /** Checks a bundle, as it arrives and again each time that it is used. */
 import { hash, verify } from 'node:crypto';
-import type { Bundle, BundleStatement } from '#contract';
+import { isVouchedFor, type Bundle, type BundleStatement } from '#contract';
 import type { Held } from './store.js';
 import type { OfflineTerms } from './terms.js';
 
 /** How far this machine's clock may be behind the server's. */
 const maxClockSkew = 300_000;
 
-function isSigned({ statement, signature }: Bundle, publicKey: string): boolean {
+function isSigned(statement: string, signature: string, publicKey: string): boolean {
   try {
     const key = { kty: 'OKP', crv: 'Ed25519', x: Buffer.from(publicKey, 'hex').toString('base64url') };
     return verify(null, Buffer.from(statement), { key, format: 'jwk' }, Buffer.from(signature, 'base64'));
@@ -16,11 +16,22 @@ function isSigned({ statement, signature }: Bundle, publicKey: string): boolean 
   }
 }
 
+/** A pinned key also stands for those that succeeded it. The file may hold anything. */
+function isSignedByPinned({ statement, signature, public_key, succession }: Bundle, pinned: string): boolean {
+  if (isSigned(statement, signature, pinned)) return true;
+  const links = Array.isArray(succession) ? succession.filter(Boolean) : [];
+  return (
+    isVouchedFor(public_key, [pinned.toLowerCase()], links, isSigned) && isSigned(statement, signature, public_key)
+  );
+}
+
 /** Throws unless the tenant signed all of it, for this key. */
 export function statementOf(bundle: Bundle, { key, signingKey }: OfflineTerms, publicKey: string): BundleStatement {
-  const statement: BundleStatement | undefined = isSigned(bundle, signingKey ?? publicKey)
-    ? JSON.parse(bundle.statement)
-    : undefined;
+  const isTenants =
+    signingKey === undefined
+      ? isSigned(bundle.statement, bundle.signature, publicKey)
+      : isSignedByPinned(bundle, signingKey);
+  const statement: BundleStatement | undefined = isTenants ? JSON.parse(bundle.statement) : undefined;
   if (statement?.kind !== 'gatehouse.bundle' || statement.policy_digest !== hash('sha256', String(bundle.policy)))
     throw new Error("The offline bundle has been altered, or was not signed with this tenant's key.");
   if (statement.holder !== hash('sha256', hash('sha256', key)))

@@ -5,7 +5,7 @@ import type { Bundle } from '#contract';
 
 /** Times are milliseconds by this machine's clock. */
 interface Files {
-  bundle: Required<Bundle>;
+  bundle: Bundle & { policy: string };
   /** Of the newest bundle that was ever fetched. It is apart from that, so that an older one cannot take its place. */
   held: {
     readonly public_key: string;

@@ -33,6 +33,8 @@ import { erasuresProjection } from './retention/erasures.js';
 import { RetentionForecast } from './retention/forecast.js';
 import { GetRetentionHandler, retentionProjection, SetRetentionHandler } from './retention/setting.js';
 import { RetentionSweep } from './retention/sweep.js';
+import { ListRootKeysHandler, ListSigningKeysHandler, RotateRootKeyHandler } from './root-keys/handlers.js';
+import { TenantRotations } from './root-keys/tenant-rotations.js';
 import { GetSessionHandler, ListSessionsHandler } from './sessions/read-sessions.js';
 import { GetMonitoringHandler } from './summaries/monitoring.js';
 import { GetSummaryHandler } from './summaries/summary.js';
@@ -70,6 +72,7 @@ const checking = [
   ListCheckpointsHandler,
   GetSigningKeyHandler,
 ];
+const rotating = [TenantRotations, ListRootKeysHandler, RotateRootKeyHandler, ListSigningKeysHandler];
 const erasing = [
   RetentionSweep,
   RetentionForecast,
@@ -82,7 +85,7 @@ const erasing = [
 
 @Module({
   imports: [PublishingModule, SessionsModule, DecisionsModule],
-  providers: [...reading, ...exporting, ...checking, ...erasing],
+  providers: [...reading, ...exporting, ...checking, ...rotating, ...erasing],
   exports: [Signer, RetentionForecast],
 })
 export class ComplianceModule {

@@ -92,7 +92,7 @@ export class MakeDecisionHandler implements ICommandHandler<MakeDecision> {
     const request = call_id === sent.call_id ? sent : { ...sent, call_id };
     const evaluated = await this.evaluator.evaluate(principal, fleet, request, { ...askerOf(key), rate });
     const record = recordOf(fleet, evaluated);
-    if (call_id && call_id !== record.request.call_id) record.call_digest = this.fingerprints.of(tenantId, call_id);
+    if (call_id && call_id !== record.request.call_id) record.call_digest = this.fingerprints.ofId(tenantId, call_id);
     if (record.lossy) record.digests = this.fingerprints.ofHiddenParts(tenantId, request.action, record.request.action);
     const count = () => this.verdicts.add(1, { verdict: record.verdict, kind: request.action.kind });
 
@@ -113,7 +113,7 @@ export class MakeDecisionHandler implements ICommandHandler<MakeDecision> {
 
     const events = await this.eventsOf(principal, record, evaluated, request);
     const idempotency =
-      idempotencyKey === undefined ? undefined : this.idempotency.identify(tenantId, key.id, idempotencyKey, request);
+      idempotencyKey === undefined ? undefined : this.idempotency.identify(tenantId, key.id, idempotencyKey, sent);
     // The commit checks that each still stands, also those for findings past the limit of what is shown.
     const reliesOn = [...new Set(evaluated.facts.grants?.map(({ id }) => id))];
     if (Date.now() > deadline) throw new Refusal('too-late', "The request's Gatehouse-Deadline has passed.");

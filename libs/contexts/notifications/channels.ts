@@ -2,8 +2,8 @@
 import { Injectable } from '@nestjs/common';
 import { sql } from 'kysely';
 import { Refusal, type Channel } from '#contract';
-import { Database, fromEvents, newest, Vault, type Db, type LogTransaction } from '#platform';
-import { inFleet } from '#tenancy';
+import { Database, EventLog, fromEvents, newest, on, Vault, type Db, type LogTransaction } from '#platform';
+import { inFleet, rootKeyRotated } from '#tenancy';
 import { streams } from './events.js';
 import type { Secrets, ChannelWithSecrets } from './platforms/platform.js';
 
@@ -42,7 +42,10 @@ export class Channels {
   constructor(
     private readonly database: Database,
     private readonly vault: Vault,
-  ) {}
+    log: EventLog,
+  ) {
+    log.react(on(rootKeyRotated, (tx) => this.reseal(tx)));
+  }
 
   async keepSecrets({ db, tenantId }: LogTransaction, channelId: string, secrets: Secrets): Promise<void> {
     await db
@@ -68,5 +71,14 @@ export class Channels {
       ...channel,
       secrets: JSON.parse(this.vault.unseal('channel', tenantId, sealed)),
     }));
+  }
+
+  private async reseal({ db, tenantId }: LogTransaction): Promise<void> {
+    for (const { channel_id, sealed } of await db.selectFrom('channel_secrets').selectAll().execute())
+      await db
+        .updateTable('channel_secrets')
+        .set({ sealed: this.vault.reseal('channel', tenantId, sealed) })
+        .where('channel_id', '=', channel_id)
+        .execute();
   }
 }

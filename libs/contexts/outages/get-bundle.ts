@@ -82,7 +82,7 @@ export class GetBundleHandler implements IQueryHandler<GetBundle> {
     const signed = JSON.stringify({
       statement: bytesOf(statement).toString(),
       signature: this.signer.sign(tenantId, statement),
-      public_key: this.signer.publicKey(tenantId).public_key,
+      ...this.signer.signedBy(tenantId),
     } satisfies Bundle);
     if (query.have === policy.digest) return [Buffer.from(signed)];
     return [Buffer.from(`${signed.slice(0, -1)},"policy":`), policy.quoted, Buffer.from('}')];

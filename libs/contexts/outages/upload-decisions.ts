@@ -1,6 +1,6 @@
 /** Records what an agent decided during an outage: each decision once, with a discrepancy where the server disagrees. */
 import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
-import { isSigned, Signer } from '#compliance';
+import { Signer } from '#compliance';
 import {
   BundleStatement,
   Refusal,
@@ -82,7 +82,7 @@ export class UploadDecisionsHandler implements ICommandHandler<UploadDecisions> 
   /** Any key of the fleet may upload, so that replacing a machine's key loses nothing. */
   private verified({ tenantId, fleet }: Principal, { statement, signature }: SignedStatement): BundleStatement {
     const bundle = readStatement(statement);
-    if (!bundle || !isSigned(bundle, signature, this.signer.publicKey(tenantId).public_key))
+    if (!bundle || !this.signer.hasSigned(tenantId, bundle, signature))
       throw new Refusal('unprocessable', 'bundle: this tenant did not sign that statement.');
     if (bundle.fleet !== (fleet ?? defaultFleet))
       throw new Refusal('forbidden', `bundle: only a key of the fleet "${bundle.fleet}" can upload its decisions.`);

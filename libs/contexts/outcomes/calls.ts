@@ -55,13 +55,14 @@ export class Calls {
     this.lookup = new Lookup<Arguments, Found>(database, 'find_call', parameters);
   }
 
+  /** The report is as it was sent. */
   async find({ tenantId, key }: Principal, { decision_id, call_id, session }: OutcomeReport): Promise<Call> {
     const byCall = decision_id === undefined && call_id !== undefined;
     const wanted = {
       tenant: tenantId,
       asker: key.id,
       decision: decision_id,
-      calls: byCall ? [storableText(call_id), this.fingerprints.of(tenantId, call_id)] : undefined,
+      calls: byCall ? this.namesOf(tenantId, call_id) : undefined,
       sessions: byCall && session ? this.sessions.namesOf(tenantId, session) : undefined,
     };
     let call = await this.lookup.find({ ...wanted, ...limits.shared });
@@ -74,5 +75,10 @@ export class Calls {
     if (call?.erased && call.decisions.length === 0) throw decisionErased();
     if (call && (byCall || call.decisions.length > 0)) return call;
     throw new Refusal('not-found', 'This key has no such decision.');
+  }
+
+  private namesOf(tenantId: string, callId: string): string[] {
+    const ids = this.fingerprints.callIds(tenantId, callId);
+    return ids.flatMap((id) => [storableText(id), this.fingerprints.ofId(tenantId, id)]);
   }
 }

@@ -23,7 +23,8 @@ export interface Reconciled<Decision> {
   readonly discrepancy?: { kind: DiscrepancyKind; decision?: Decision; unjudged: readonly Action[] };
 }
 
-type Digest = (text: string) => string;
+/** Every digest that the text may have been recorded under. */
+type Digest = (text: string) => string[];
 
 const hasRun = (outcome: Asked['outcome']): boolean => outcome !== null && outcome.status !== 'skipped';
 
@@ -72,14 +73,14 @@ function matcherOf<Decision extends Asked>(newestFirst: readonly Decision[], dig
     const ran = reportedParts(action).map(([name, text]) => ({
       name,
       text,
-      hashed: digested.has(name) && digest(text),
+      hashes: digested.has(name) ? digest(text) : [],
     }));
     const matches = judged.flatMap(({ decision, parts }) => {
       const { lossy, digests: hidden } = decision;
       // The first release kept nothing to compare with.
       if (lossy && !hidden) return decision;
-      const isSame = ran.every(({ name, text, hashed }) =>
-        hidden?.[name] ? hidden[name] === hashed : (parts[name] ?? text) === text,
+      const isSame = ran.every(({ name, text, hashes }) =>
+        hidden?.[name] ? hashes.includes(hidden[name]) : (parts[name] ?? text) === text,
       );
       return isSame ? decision : [];
     });

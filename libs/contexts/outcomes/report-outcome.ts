@@ -50,11 +50,11 @@ export class ReportOutcomeHandler implements ICommandHandler<ReportOutcome> {
     const { tenantId } = principal;
     const report = { ...sent, call_id: sent.call_id && this.fingerprints.callId(tenantId, sent.call_id) };
     const { status, exit_code, action, actions = [] } = report;
-    const call = await this.calls.find(principal, report);
+    const call = await this.calls.find(principal, sent);
     // What an erased decision judged would now look unjudged, and be stored again.
     const ran = call.erased ? [] : [...(action ? [action] : []), ...actions];
     const { decisions, discrepancy } = reconcile(call.decisions, status, ran, (text) =>
-      this.fingerprints.of(tenantId, text),
+      this.fingerprints.allOf(tenantId, text),
     );
 
     const fresh = decisions.filter(({ outcome }) => supersedes(status, outcome));
@@ -90,14 +90,15 @@ export class ReportOutcomeHandler implements ICommandHandler<ReportOutcome> {
     });
     // A host may give several calls one id, so what ran unjudged tells their reports apart.
     const what = kind === 'ran_changed' || !decision ? unjudged.map(partsOf) : [];
-    const identity = [kind, decision?.id ?? [principal.key.id, call_id, session], what];
+    const hidden = this.fingerprints.of(principal.tenantId, JSON.stringify(what));
+    const identity = [kind, decision?.id ?? [principal.key.id, call_id, session], what.length > 0 && hidden];
     if (await this.appendOnce(principal, identity, event)) this.discrepancies.add(kind);
   }
 
   /** Copies of a report may arrive together, so the commit has the last word on which is first. False for a later one. */
   private async appendOnce(caller: Principal, identity: unknown[], event: NewEvent): Promise<boolean> {
     const { tenantId, actor } = caller;
-    const idempotency = { key: this.fingerprints.of(tenantId, JSON.stringify(identity)), fingerprint: 'report' };
+    const idempotency = { key: this.fingerprints.ofId(tenantId, JSON.stringify(identity)), fingerprint: 'report' };
     for (let principal = caller, round = 0; round < maxRounds; round++) {
       const appended = await this.commits
         .append(tenantId, principal.epoch, { actor, events: [event], idempotency })

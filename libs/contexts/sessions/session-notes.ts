@@ -38,7 +38,7 @@ export class SessionNotes {
   }
 
   digestOf(tenantId: string, raw: string): string {
-    return this.vault.keyedHash('session', tenantId, raw);
+    return this.vault.stableHash('session', tenantId, raw);
   }
 
   /** Masking can give two sessions one name. A digest of the raw name then tells them apart. */

@@ -3,7 +3,8 @@ import { Injectable } from '@nestjs/common';
 import { Refusal, SinkOptions, type NewSink, type Sink, type SinkKind } from '#contract';
 import { maskText } from '#engine';
 import { GuardedHttp, OutboundError } from '#outbound';
-import { Vault, type Db, type LogTransaction } from '#platform';
+import { EventLog, on, Vault, type Db, type LogTransaction } from '#platform';
+import { rootKeyRotated } from '#tenancy';
 
 export type ConfigOf<Kind extends SinkKind> = Extract<NewSink, { kind: Kind }>;
 
@@ -37,7 +38,10 @@ export class SinkConfigs {
   constructor(
     private readonly vault: Vault,
     private readonly http: GuardedHttp,
-  ) {}
+    log: EventLog,
+  ) {
+    log.react(on(rootKeyRotated, (tx) => this.reseal(tx)));
+  }
 
   /** Refuses what the schema lets through but could never work. It asks neither DNS nor the receiver. */
   check(config: NewSink): void {
@@ -69,5 +73,14 @@ export class SinkConfigs {
     const row = await db.selectFrom('sink_secrets').selectAll().where('sink_id', '=', sinkId).executeTakeFirst();
     if (!row) throw noSuchSink();
     return JSON.parse(this.vault.unseal('sink', row.tenant_id, row.sealed));
+  }
+
+  private async reseal({ db, tenantId }: LogTransaction): Promise<void> {
+    for (const { sink_id, sealed } of await db.selectFrom('sink_secrets').selectAll().execute())
+      await db
+        .updateTable('sink_secrets')
+        .set({ sealed: this.vault.reseal('sink', tenantId, sealed) })
+        .where('sink_id', '=', sink_id)
+        .execute();
   }
 }

@@ -12,7 +12,7 @@ export type Stored = Mined & { readonly id: string };
 
 /** An id stands for one pattern in one layer, so applying it can add nothing but what was listed under it. */
 export const suggestionId = (vault: Vault, tenantId: string, entry: Entry): string =>
-  vault.keyedHash('suggestion', tenantId, keyOf(entry)).slice(0, 32);
+  vault.stableHash('suggestion', tenantId, keyOf(entry)).slice(0, 32);
 
 /** The newest first. */
 export const selectRuns = (db: Db) => db.selectFrom('suggestion_runs').selectAll().orderBy('seq', 'desc').limit(1);

@@ -51,7 +51,8 @@ export {
   labelsOfKey,
 } from './repository.js';
 export { SignIns, signInSeconds } from './sign-ins.js';
-export { holdTenant, refuseUnlessActive } from './standing.js';
+export { rootKeyRotated } from './root-key-events.js';
+export { findLivingTenant, holdTenant, refuseUnlessActive, requireLivingTenant } from './standing.js';
 export { TenancyModule } from './tenancy.module.js';
 export { CreateTenant, GetTenant, ListTenants, RecoverTenant } from './tenants.js';
 export { looksLikeKey } from './tokens.js';

@@ -1,7 +1,7 @@
 /** A browser exchanges a key for a cookie, which ends at sign-out, after twelve hours, or with its key. */
 import { Injectable } from '@nestjs/common';
 import { Refusal, type Identity } from '#contract';
-import { Database, EventLog, Vault } from '#platform';
+import { Database, EventLog, sameSecret, Vault } from '#platform';
 import { isSingleSignOn, type Principal } from './caller.js';
 import { signInEnded, signInStarted } from './events.js';
 import { findSettings } from './identity/settings.js';
@@ -49,8 +49,14 @@ export class SignIns {
   }
 
   /** What a page must send back to show that it, and no other site, made a request. Undefined for a key. */
-  csrfToken(principal: Principal): string | undefined {
+  private csrfToken(principal: Principal): string | undefined {
     return isSignIn(principal) ? this.vault.keyedHash('csrf', principal.tenantId, principal.credential) : undefined;
+  }
+
+  /** A page that was opened before a rotation of the root key still has the old token. */
+  isCsrfToken(principal: Principal, given: unknown): boolean {
+    const tokens = this.vault.keyedHashes('csrf', principal.tenantId, principal.credential, signInSeconds);
+    return isSignIn(principal) && tokens.some((token) => sameSecret(given, token));
   }
 
   identity(principal: Principal): Promise<Identity> {

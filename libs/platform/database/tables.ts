@@ -49,7 +49,14 @@ export interface Tables {
     progress: Generated<number>;
     traceparent: string | null;
   };
-  root_key: { value: string; wrapped: boolean };
+  root_key: { value: string; wrapped: boolean; later: Json<LaterKey[]> };
+}
+
+/** A root key that a rotation added. It is read with from the start, and written with only from `started_at`. */
+export interface LaterKey {
+  readonly id: string;
+  readonly value: string;
+  readonly started_at: string | null;
 }
 
 /** What the SQL function `name_hash` gives. It does not fit a JavaScript number, so it is only compared, in SQL. */

@@ -3,6 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { Refusal } from '#contract';
 import { Database, type Db } from '../database/database.js';
 import { Jobs } from '../jobs/jobs.js';
+import type { RootKey } from '../secrets/root-key.js';
 import { Vault } from '../secrets/vault.js';
 import type { Idempotency } from './append.js';
 import { EventLog } from './event-log.js';
@@ -12,6 +13,14 @@ import type { LogTransaction } from './transaction.js';
 
 const keptFor = 24 * 3600 * 1000;
 const wellFormed = /^[\x20-\x7e]{1,255}$/;
+
+const purpose = 'idempotency';
+
+/** Seconds for which a record may exist: a job removes it, and may run only once a day. */
+const existsFor = (2 * keptFor) / 1000;
+
+/** A first attempt may have been made under another root key, and then has one of the `otherFingerprints`. */
+type Identified = Idempotency & { readonly otherFingerprints?: readonly string[] };
 
 interface Attempt {
   readonly tenantId: string;
@@ -30,11 +39,18 @@ export class IdempotencyStore {
   }
 
   /** Both halves are keyed hashes: the request is raw, and the caller may have put anything in its key. */
-  identify(tenantId: string, keyId: string, idempotencyKey: string, request: unknown): Idempotency {
+  identify(tenantId: string, keyId: string, idempotencyKey: string, request: unknown): Identified {
     if (!wellFormed.test(idempotencyKey))
       throw new Refusal('invalid', 'Idempotency-Key: expected 1 to 255 printable ASCII characters.');
-    const hash = (text: string) => this.vault.keyedHash('idempotency', tenantId, text).slice(0, 32);
-    return { key: hash(keyId + idempotencyKey), fingerprint: hash(JSON.stringify(request)) };
+    const { vault } = this;
+    const text = JSON.stringify(request);
+    const under = (key: RootKey) => key.keyedHash(purpose, tenantId, text).slice(0, 32);
+    const others = vault.keys.length > 1 ? vault.recent(existsFor).filter((key) => key !== vault.current) : undefined;
+    return {
+      key: vault.stableHash(purpose, tenantId, keyId + idempotencyKey).slice(0, 32),
+      fingerprint: under(vault.current),
+      otherFingerprints: others?.map(under),
+    };
   }
 
   /** The first event of an earlier attempt, unless there was none or it has been forgotten. */
@@ -55,7 +71,8 @@ export class IdempotencyStore {
       const result = await work(tx);
       const [first] = tx.appended;
       if (first) {
-        const record = { ...idempotency, tenant_id: tenantId, seq: first.seq };
+        const { key, fingerprint } = idempotency;
+        const record = { key, fingerprint, tenant_id: tenantId, seq: first.seq };
         await tx.db.insertInto('idempotency_keys').values(record).execute();
       }
       return result;
@@ -72,9 +89,12 @@ export class IdempotencyStore {
   }
 }
 
-async function findFirst(db: Db, { key, fingerprint }: Idempotency): Promise<RecordedEvent | undefined> {
+async function findFirst(
+  db: Db,
+  { key, fingerprint, otherFingerprints = [] }: Identified,
+): Promise<RecordedEvent | undefined> {
   const row = await db.selectFrom('idempotency_keys').selectAll().where('key', '=', key).executeTakeFirst();
-  if (row && row.fingerprint !== fingerprint) {
+  if (row && ![fingerprint, ...otherFingerprints].includes(row.fingerprint)) {
     throw new Refusal(
       'unprocessable',
       'This Idempotency-Key was already used for a different request. Use a new key for each request.',

@@ -1,10 +1,12 @@
-/** Moves an embedded store into Postgres: every table and the root key, in one transaction. */
+/** Moves an embedded store into Postgres: every table and the root keys, in one transaction. */
 import { sql } from 'kysely';
 import type { Settings } from '#settings';
 import type { Logger } from '#telemetry';
 import { Database, type Db } from '../database/database.js';
 import { migrate } from '../database/migrations/migrate.js';
+import { storeFormat } from '../event-log/event.js';
 import { listTenantIds, readWholeLog, type WholeLog } from '../event-log/whole-log.js';
+import { replaceRing, selectRing, unwrapRing } from '../secrets/key-ring.js';
 import { Vault } from '../secrets/vault.js';
 import { connect } from '../store.js';
 import { isByTenant, listTables, type Table } from '../database/catalogue.js';
@@ -64,8 +66,9 @@ export async function moveStore(
   return withEmbedded(folder, async (source) => {
     const ids = await listTenantIds(source);
     if (ids.length === 0) throw new Error(`${folder} has no tenants, so there is nothing to move.`);
-    const vault = await Vault.read(source, [await readOwnSecret(folder), secretKey, previousSecretKey]);
-    if (!vault)
+    const stored = await selectRing(source).executeTakeFirstOrThrow();
+    const ring = unwrapRing(stored, [await readOwnSecret(folder), secretKey, previousSecretKey]);
+    if (!ring)
       throw new Error(
         `The root key in ${folder} opens with neither its secret.key nor GATEHOUSE_SECRET_KEY. Give the secret that the store was last run with as GATEHOUSE_PREVIOUS_SECRET_KEY.`,
       );
@@ -77,11 +80,13 @@ export async function moveStore(
       return await database.owner.transaction().execute(async (db) => {
         // Citus' workers must be told the tenant too. Plain Postgres ignores this.
         await sql`set local citus.propagate_set_commands = local`.execute(db);
+        await sql`set local gatehouse.format = ${sql.lit(storeFormat)}`.execute(db);
         const tables = (await listTables(db)).filter(({ name }) => names.has(name) && name !== 'root_key');
         await claimTarget(db, tables, ids);
-        await vault.replaceIn(db, secretKey, previousSecretKey);
+        await replaceRing(db, ring, secretKey, previousSecretKey);
         const rows = await withoutTriggers(db, tables, () => copyTables(source, db, tables));
 
+        const vault = new Vault(ring);
         const tenants = [];
         for (const tenantId of ids) {
           await enterTenant(db, tenantId);

@@ -3,7 +3,7 @@ import { setTimeout } from 'node:timers/promises';
 import { sql } from 'kysely';
 import type { Db } from '../database/database.js';
 import { listTenantIds } from '../event-log/whole-log.js';
-import { lockRootKey } from '../secrets/vault.js';
+import { lockRootKey } from '../secrets/key-ring.js';
 import type { Table } from '../database/catalogue.js';
 
 /** The connections of a process that has just stopped take a moment to go. */

@@ -1,111 +1,67 @@
-/** Keys derived from the installation's one root key, which the database keeps wrapped under the operator's secret. */
-import {
-  createCipheriv,
-  createDecipheriv,
-  createHmac,
-  createSecretKey,
-  hkdfSync,
-  randomBytes,
-  type KeyObject,
-} from 'node:crypto';
-import { sql } from 'kysely';
-import type { Database, Db } from '../database/database.js';
-import type { Tables } from '../database/tables.js';
-
-const derive = (secret: Buffer | string, purpose: string): KeyObject =>
-  createSecretKey(Buffer.from(hkdfSync('sha256', secret, 'gatehouse', purpose, 32)));
-
-function encrypt(key: KeyObject, context: string, plain: string): string {
-  const nonce = randomBytes(12);
-  const cipher = createCipheriv('aes-256-gcm', key, nonce).setAAD(Buffer.from(context));
-  return Buffer.concat([nonce, cipher.update(plain), cipher.final(), cipher.getAuthTag()]).toString('base64');
-}
-
-function decrypt(key: KeyObject, context: string, sealed: string): string {
-  const bytes = Buffer.from(sealed, 'base64');
-  const decipher = createDecipheriv('aes-256-gcm', key, bytes.subarray(0, 12)).setAAD(Buffer.from(context));
-  decipher.setAuthTag(bytes.subarray(-16));
-  return Buffer.concat([decipher.update(bytes.subarray(12, -16)), decipher.final()]).toString();
-}
-
-function unwrap({ value, wrapped }: Tables['root_key'], secrets: (string | undefined)[]) {
-  if (!wrapped) return { root: value, secret: undefined };
-  for (const secret of secrets.filter((each) => each !== undefined)) {
-    try {
-      return { root: decrypt(derive(secret, 'root'), '', value), secret };
-    } catch {
-      continue;
-    }
-  }
-  return undefined;
-}
-
-const wrap = (root: string, secret: string | undefined) => ({
-  value: secret ? encrypt(derive(secret, 'root'), '', root) : root,
-  wrapped: secret !== undefined,
-});
-
-const wrongSecret = () =>
-  new Error(
-    'This database was set up with another GATEHOUSE_SECRET_KEY. Set that one; or, to change it, give the old one as GATEHOUSE_PREVIOUS_SECRET_KEY.',
-  );
-
-/** Keeps processes from starting until the transaction ends. */
-export const lockRootKey = (db: Db) => sql`lock table root_key in exclusive mode`.execute(db);
+/** What is derived from the root keys. New material is made with the current key, and old material is read with any. */
+import type { Ring } from './key-ring.js';
+import { RootKey } from './root-key.js';
 
 export class Vault {
-  private readonly keys = new Map<string, KeyObject>();
+  /** Oldest first, with any that is not in use yet: another process may have begun to use it. */
+  keys!: readonly RootKey[];
+  current!: RootKey;
+  private first!: RootKey;
 
-  constructor(private readonly root: string) {}
-
-  /** Makes the root key on first use, and wraps it anew when the operator's secret has changed. */
-  static open({ owner }: Database, secret: string | undefined, previous?: string): Promise<Vault> {
-    return owner.transaction().execute(async (db) => {
-      const fresh = wrap(randomBytes(32).toString('hex'), secret);
-      await db
-        .insertInto('root_key')
-        .values(fresh)
-        .onConflict((conflict) => conflict.doNothing())
-        .execute();
-      const row = await db.selectFrom('root_key').selectAll().forUpdate().executeTakeFirstOrThrow();
-      const opened = unwrap(row, [secret, previous]);
-      if (!opened) throw wrongSecret();
-      if (opened.secret !== secret) await db.updateTable('root_key').set(wrap(opened.root, secret)).execute();
-      return new Vault(opened.root);
-    });
+  /** The ring is in plain. */
+  constructor(ring: Ring) {
+    this.load(ring);
   }
 
-  /** Changes nothing. Undefined if none of the secrets opens it. */
-  static async read(db: Db, secrets: (string | undefined)[]): Promise<Vault | undefined> {
-    const opened = unwrap(await db.selectFrom('root_key').selectAll().executeTakeFirstOrThrow(), secrets);
-    return opened && new Vault(opened.root);
+  load({ value, later }: Ring): void {
+    const endOf = (index: number) => later[index]?.started_at ?? null;
+    const rest = later.map((key, index) => new RootKey(key.value, index + 2, key.started_at, endOf(index + 1)));
+    this.first = new RootKey(value, 1, null, endOf(0));
+    this.current = rest.findLast(({ startedAt }) => startedAt !== null) ?? this.first;
+    this.keys = [this.first, ...rest];
   }
 
-  /** Puts it in place of the root key of a database that has no tenants. */
-  async replaceIn(db: Db, secret: string | undefined, previous?: string): Promise<void> {
-    const present = await db.deleteFrom('root_key').returningAll().executeTakeFirst();
-    if (present && !unwrap(present, [secret, previous])) throw wrongSecret();
-    await db.insertInto('root_key').values(wrap(this.root, secret)).execute();
+  /** Newest first: those that may have been in use in the last `seconds`. What is short-lived trusts no older one. */
+  recent(seconds = Infinity): RootKey[] {
+    const since = Date.now() - seconds * 1000;
+    return this.keys.filter(({ retiredAt }) => retiredAt === null || Date.parse(retiredAt) > since).reverse();
   }
 
-  /** Thirty-two bytes that belong to one purpose. */
-  key(purpose: string): KeyObject {
-    let key = this.keys.get(purpose);
-    if (!key) this.keys.set(purpose, (key = derive(this.root, purpose)));
-    return key;
-  }
-
-  /** HMAC-SHA-256 in hex: safe to store even when the text could be guessed. */
   keyedHash(purpose: string, tenantId: string, text: string): string {
-    return createHmac('sha256', this.key(purpose)).update(tenantId).update(text).digest('hex');
+    return this.current.keyedHash(purpose, tenantId, text);
   }
 
-  /** AES-256-GCM, bound to the tenant. */
+  /** Every value that `keyedHash` may have given for the text. */
+  keyedHashes(purpose: string, tenantId: string, text: string, seconds?: number): string[] {
+    return this.recent(seconds).map((key) => key.keyedHash(purpose, tenantId, text));
+  }
+
+  /** For an identifier, which must stay the same for ever. No rotation changes it, so it must guard nothing. */
+  stableHash(purpose: string, tenantId: string, text: string): string {
+    return this.first.keyedHash(purpose, tenantId, text);
+  }
+
   seal(purpose: string, tenantId: string, plain: string): string {
-    return encrypt(this.key(purpose), tenantId, plain);
+    return this.current.seal(purpose, tenantId, plain);
   }
 
-  unseal(purpose: string, tenantId: string, sealed: string): string {
-    return decrypt(this.key(purpose), tenantId, sealed);
+  unseal(purpose: string, tenantId: string, sealed: string, seconds?: number): string {
+    const plain = this.tryUnseal(purpose, tenantId, sealed, seconds);
+    if (plain === undefined) throw new Error(`No root key opens a stored secret (${purpose}): it has been changed.`);
+    return plain;
+  }
+
+  /** The same under the current key. What no key opens stays as it is. */
+  reseal(purpose: string, tenantId: string, sealed: string): string {
+    const plain = this.tryUnseal(purpose, tenantId, sealed);
+    return plain === undefined ? sealed : this.seal(purpose, tenantId, plain);
+  }
+
+  private tryUnseal(purpose: string, tenantId: string, sealed: string, seconds?: number): string | undefined {
+    for (const key of this.recent(seconds)) {
+      const plain = key.unseal(purpose, tenantId, sealed);
+      if (plain !== undefined) return plain;
+    }
+    return undefined;
   }
 }

@@ -65,6 +65,7 @@ export async function makePassingHistory(tenant: Tenant, operator: Api, goneUrl:
   await operator.ok('PUT', `/v1/tenants/${id}/suspension`, { reason: 'Unpaid' });
   await operator.ok('DELETE', `/v1/tenants/${id}/suspension`);
   await operator.ok('PATCH', `/v1/tenants/${id}/limits`, { max_keys: 1000 });
+  await operator.ok('POST', '/v1/root-keys');
 
   await admin.ok('POST', '/v1/fleets', { name: fleet });
   await admin.ok('PATCH', `/v1/fleets/${fleet}`, { labels: { tier: 'trial' } });

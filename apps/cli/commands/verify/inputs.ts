@@ -1,11 +1,11 @@
 /** Reads what `gatehouse verify` is given: exports, folders of them, and the key. */
 import { createReadStream, existsSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { readPublicKey, type ExportFile } from '#compliance/verifier';
+import { readPublicKeys, type ExportFile } from '#compliance/verifier';
 import { isFile, isFolder, reasonOf } from '#files';
 import { linesOf } from '../../lines.js';
 
-const longestKeyFile = 4096;
+const longestKeyFile = 1 << 20;
 
 const cannotRead = (path: string, cause: unknown) => new Error(`Cannot read ${path}: ${reasonOf(cause)}.`, { cause });
 
@@ -19,11 +19,11 @@ async function* bytesOf(file: string, end?: number): AsyncGenerator<Buffer> {
 
 export const exportAt = (name: string): ExportFile => ({ name, lines: () => linesOf(bytesOf(name)) });
 
-export async function keyFrom(given: string): Promise<string> {
+export async function keysFrom(given: string): Promise<string[]> {
   const lines = [];
   if (existsSync(given)) for await (const line of linesOf(bytesOf(given, longestKeyFile))) lines.push(line);
-  const key = readPublicKey(given) ?? readPublicKey(lines.join('\n'));
-  if (key) return key;
+  const keys = [given, lines.join('\n')].map(readPublicKeys).find(({ length }) => length > 0);
+  if (keys) return keys;
   throw new Error(
     '--key: expected an Ed25519 public key in hex, base64 or PEM, or a file that holds one. "gatehouse logs key" prints it.',
   );

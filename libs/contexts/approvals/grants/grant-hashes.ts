@@ -2,7 +2,12 @@
 import { Injectable } from '@nestjs/common';
 import type { Finding, Scope } from '#contract';
 import type { Grantable } from '#engine';
-import { Vault } from '#platform';
+import { Vault, type RootKey } from '#platform';
+
+const purpose = 'grant';
+
+const hash = (key: RootKey, tenantId: string, parts: unknown[]) =>
+  key.keyedHash(purpose, tenantId, JSON.stringify(parts));
 
 @Injectable()
 export class GrantHashes {
@@ -14,22 +19,25 @@ export class GrantHashes {
     fleet: string,
     { rule, subject, definition }: Grantable,
     { source, pattern }: Finding,
+    key = this.vault.current,
   ): Record<Scope, string> {
     return {
-      exact: this.hash(tenantId, ['exact', fleet, rule, subject]),
-      rule: this.hash(tenantId, ['rule', fleet, rule, source, pattern ?? definition ?? '']),
+      exact: hash(key, tenantId, ['exact', fleet, rule, subject]),
+      rule: hash(key, tenantId, ['rule', fleet, rule, source, pattern ?? definition ?? '']),
     };
   }
 
+  /** What a grant that applies may have been stored under, by any root key. The narrower scope comes first. */
+  covers(tenantId: string, fleet: string, grantable: Grantable, finding: Finding): string[] {
+    const all = this.vault.recent().map((key) => this.of(tenantId, fleet, grantable, finding, key));
+    return [...all.map(({ exact }) => exact), ...all.map(({ rule }) => rule)];
+  }
+
   session(tenantId: string, name: string): string {
-    return this.hash(tenantId, ['session', name]);
+    return this.vault.stableHash(purpose, tenantId, JSON.stringify(['session', name]));
   }
 
   fingerprint(tenantId: string, parts: unknown[]): string {
-    return this.hash(tenantId, ['request', ...parts]);
-  }
-
-  private hash(tenantId: string, parts: unknown[]): string {
-    return this.vault.keyedHash('grant', tenantId, JSON.stringify(parts));
+    return hash(this.vault.current, tenantId, ['request', ...parts]);
   }
 }

@@ -38,16 +38,16 @@ export class Grants {
     const wanted = candidates.map(({ grantable, finding, position }) => ({
       position,
       finding,
-      ...this.hashes.of(tenantId, fleet, grantable, finding),
+      covers: this.hashes.covers(tenantId, fleet, grantable, finding),
     }));
     const ids = await this.standing.find({
       tenant: tenantId,
-      covers: [...new Set(wanted.flatMap(({ exact, rule }) => [exact, rule]))],
+      covers: [...new Set(wanted.flatMap(({ covers }) => covers))],
       asker: key.id,
       session: session === undefined ? null : this.hashes.session(tenantId, session),
     });
-    return wanted.flatMap(({ finding, position, exact, rule }) => {
-      const id = ids?.[exact] ?? ids?.[rule];
+    return wanted.flatMap(({ finding, position, covers }) => {
+      const id = covers.map((cover) => ids?.[cover]).find(Boolean);
       return id ? { id, finding, position } : [];
     });
   }

@@ -15,8 +15,9 @@ const alphabet = 'ABCDEFGHJKLMNPQRSTUVWXYZ23456789';
 
 const half = () => Array.from({ length: 4 }, () => alphabet[randomInt(alphabet.length)]).join('');
 
-const hashOf = (vault: Vault, tenantId: string, code: string) =>
-  vault.keyedHash('pairing', tenantId, code.toUpperCase().replace(/[\s\p{Dash}]/gu, ''));
+const purpose = 'pairing';
+
+const bare = (code: string) => code.toUpperCase().replace(/[\s\p{Dash}]/gu, '');
 
 async function codeExpiry(
   policies: ActivePolicies,
@@ -53,7 +54,8 @@ export class IssuePairingCodeHandler implements ICommandHandler<IssuePairingCode
     const issue = async (tx: LogTransaction) => {
       if (fleet !== null) await findFleet(tx.db, fleet);
       const expires_at = new Date((await tx.now()).getTime() + minutes * 60_000).toISOString();
-      await tx.append(principal.actor, codeIssued({ hash: hashOf(this.vault, tx.tenantId, code), fleet, expires_at }));
+      const hash = this.vault.keyedHash(purpose, tx.tenantId, bare(code));
+      await tx.append(principal.actor, codeIssued({ hash, fleet, expires_at }));
       return { code, expires_at };
     };
     return this.idempotency.transact(principal, issue, refuseRepeat('code', 'Issue another.'));
@@ -81,7 +83,7 @@ export class RedeemPairingCodeHandler implements ICommandHandler<RedeemPairingCo
     const { tenantId, fleet, actor } = principal;
     await codeExpiry(this.policies, principal, fleet);
     const person = personOf({ platform: maskText(attempt.platform), user_id: maskText(String(attempt.user_id)) });
-    const redeem = { ...person, fleet, hash: hashOf(this.vault, tenantId, attempt.code) };
+    const redeem = { ...person, fleet, hashes: this.vault.keyedHashes(purpose, tenantId, bare(attempt.code)) };
     const [event] = await this.log.transact(tenantId, async (tx) =>
       tx.decide(pairingStream, pairing, { ...redeem, now: await tx.now() }, actor),
     );

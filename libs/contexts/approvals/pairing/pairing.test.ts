@@ -8,7 +8,7 @@ const code = (seconds: number, fleet: string | null = null) =>
 const failures = (count: number, platform = (_: number) => 'slack') =>
   Array.from({ length: count }, (_, n) => pairingFailed({ platform: platform(n), user_id: `u${n}`, fleet: 'web' }));
 const redeem = (seconds: number, platform = 'slack') => ({
-  hash: 'right',
+  hashes: ['under another key', 'right'],
   platform,
   user_id: 'u',
   fleet: 'web',

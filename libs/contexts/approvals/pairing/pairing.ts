@@ -17,7 +17,8 @@ export interface PairingState {
 }
 
 export interface Redeem extends Person {
-  readonly hash: string;
+  /** Of the code, under each root key. */
+  readonly hashes: readonly string[];
   /** The fleet of the agent that passes the code on. */
   readonly fleet: string | null;
   readonly now: Date;
@@ -56,13 +57,13 @@ export const pairing: Decider<PairingState, Redeem> = {
     return state;
   },
 
-  decide({ hash, platform, user_id, fleet, now }, state) {
+  decide({ hashes, platform, user_id, fleet, now }, state) {
     const wait = Math.max(state.lockedUntil.get(platform) ?? 0, state.lockedUntil.get('') ?? 0) - now.getTime();
     if (wait > 0) {
       const message = `Too many wrong codes: pairing is locked for another ${Math.ceil(wait / 60_000)} minutes.`;
       throw new Refusal('too-many-requests', message, { retry_after: Math.ceil(wait / 1000) });
     }
-    const code = state.codes.get(hash);
+    const code = hashes.map((hash) => state.codes.get(hash)).find(Boolean);
     const valid = code && code.expiresAt > now.getTime() && (code.fleet === null || code.fleet === fleet);
     return [
       valid

@@ -2,13 +2,12 @@
 import { Injectable } from '@nestjs/common';
 import type { Selectable } from 'kysely';
 import type { ChainBreak } from '#contract';
-import { Database, type JobRun, type Span, type Tables } from '#platform';
+import { Database, KeyRotation, type JobRun, type Span, type Tables } from '#platform';
 import { genesisHash } from '#platform/hash';
 import { batchesOf } from '../log/batches.js';
 import { within } from '../log/span.js';
 import { progressReporter } from '../log/progress.js';
 import { erasuresIn } from '../retention/erasures.js';
-import { isSigned } from '../verifier/signature.js';
 import { changed, cutOff, ChainWalk } from '../verifier/walk.js';
 import { selectCheckpoints, toCheckpoint } from './repository.js';
 import { Signer } from './signer.js';
@@ -18,7 +17,7 @@ export interface Head {
   readonly hash: string;
 }
 
-/** Holds a walk to the checkpoints, which come newest first. Returns the oldest that the tenant's key did not sign. */
+/** Holds a walk to the checkpoints, which come newest first. Returns the oldest that no key of the tenant signed. */
 export function expectCheckpoints(
   walk: ChainWalk,
   rows: readonly Selectable<Tables['checkpoints']>[],
@@ -26,7 +25,7 @@ export function expectCheckpoints(
 ): ChainBreak | undefined {
   for (const { signature, ...checkpoint } of rows.map(toCheckpoint).reverse()) {
     const { tenant_id, seq } = checkpoint;
-    if (!isSigned(checkpoint, signature, signer.publicKey(tenant_id).public_key))
+    if (!signer.hasSigned(tenant_id, checkpoint, signature))
       return { kind: 'changed', seq, message: `The checkpoint at event ${seq} does not match its signature.` };
     walk.expect(checkpoint);
   }
@@ -38,6 +37,7 @@ export class ChainVerifier {
   constructor(
     private readonly database: Database,
     private readonly signer: Signer,
+    private readonly rotation: KeyRotation,
   ) {}
 
   /** The link into the span's first event is taken on trust, so spans that are to join up must share an event. */
@@ -47,6 +47,8 @@ export class ChainVerifier {
     const checkpoints = await this.database.tenant(tenantId, (db) =>
       selectCheckpoints(db).where(within(span)).execute(),
     );
+    // A long check may outlast a rotation.
+    await this.rotation.catchUp();
     const forged = expectCheckpoints(walk, checkpoints, this.signer);
     if (forged) return forged;
 

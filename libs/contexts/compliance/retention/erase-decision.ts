@@ -85,7 +85,7 @@ export class EraseDecisionHandler implements ICommandHandler<EraseDecision> {
   private callOf(tenantId: string, { request: { call_id, session }, call_digest, session_digest }: DecisionRecord) {
     if (!call_id) return {};
     return {
-      call_digest: call_digest ?? this.fingerprints.of(tenantId, call_id),
+      call_digest: call_digest ?? this.fingerprints.ofId(tenantId, call_id),
       session_digest: session_digest ?? (session && this.sessions.digestOf(tenantId, session)),
     };
   }

@@ -1,7 +1,7 @@
 /** Checks exports with nothing but the files. It loads no server code. */
 export type { NotReplayed, Reason, ReplayReport, Sample } from '../replay/report.js';
-export { readPublicKey } from './signature.js';
-export { verifyExport, type EventReader, type Verification } from './verify-export.js';
+export { readPublicKeys } from './signature.js';
+export { manifestOf, verifyExport, type EventReader, type Verification } from './verify-export.js';
 export { verifySeries, type ExportFile, type SeriesVerification } from './verify-series.js';
 
 /** On demand, since a plain verification has no use for the engine. */

@@ -1,6 +1,6 @@
 /** The first line of a `jsonl` export: what the file holds, signed. */
 import { z } from 'zod';
-import { Checkpoint, LogEvent, Time } from '#contract';
+import { Checkpoint, LogEvent, Succession, Time } from '#contract';
 
 export const manifestVersion = 1;
 
@@ -24,6 +24,8 @@ export const Manifest = z.object({
   /** The erasures that reach into the range from beyond its end. */
   later_erasures: z.array(LogEvent),
   public_key: z.string(),
+  /** Once the root key has been rotated: from the first key to `public_key`. */
+  succession: z.array(Succession).optional(),
 });
 export type Manifest = z.infer<typeof Manifest>;
 

@@ -12,12 +12,13 @@ export const bytesOf = (statement: Statement): Buffer => Buffer.from(canonicalJs
 export const hexOf = (key: KeyObject): string =>
   key.export({ type: 'spki', format: 'der' }).subarray(-32).toString('hex');
 
-export function isSigned(statement: Statement, signature: string, publicKey: string): boolean {
+/** A statement that is given as text is in its canonical form already. */
+export function isSigned(statement: Statement | string, signature: string, publicKey: string): boolean {
   try {
     const bytes = Buffer.from(signature, 'base64');
+    const signed = typeof statement === 'string' ? Buffer.from(statement) : bytesOf(statement);
     return (
-      bytes.toString('base64') === signature &&
-      verify(null, bytesOf(statement), fromBytes(Buffer.from(publicKey, 'hex')), bytes)
+      bytes.toString('base64') === signature && verify(null, signed, fromBytes(Buffer.from(publicKey, 'hex')), bytes)
     );
   } catch {
     // What has no canonical form, or is no key, was not signed.
@@ -43,4 +44,20 @@ export function readPublicKey(text: string): string | undefined {
   } catch {
     return undefined;
   }
+}
+
+function piecesOf(text: string): string[] {
+  if (!text.startsWith('{')) return text.match(/-----BEGIN[^]*?-----END[^-]*-----|^[0-9a-f]{64}\b/gim) ?? [];
+  try {
+    return JSON.parse(text).items.map(({ public_key }: { public_key: string }) => public_key);
+  } catch {
+    return [];
+  }
+}
+
+/** One key, or several: PEM blocks, lines that begin with one in hex, or the API's list. Empty unless each is a key. */
+export function readPublicKeys(text: string): string[] {
+  const pieces = piecesOf(text.trim()).map(readPublicKey);
+  const keys = pieces.length > 0 && !pieces.includes(undefined) ? pieces : [readPublicKey(text)];
+  return keys.filter((key) => key !== undefined);
 }

@@ -1,6 +1,6 @@
 /** Verifies a `jsonl` export line by line, and names the first thing that is wrong with it. */
 import { z } from 'zod';
-import type { ChainBreak, Checkpoint, LogEvent } from '#contract';
+import { isVouchedFor, type ChainBreak, type Checkpoint, type LogEvent } from '#contract';
 import { matches, parseEvent, parseLine } from './lines.js';
 import { ManifestLine, manifestVersion, type Manifest } from './manifest.js';
 import { isSigned } from './signature.js';
@@ -20,11 +20,19 @@ export type EventReader = (event: LogEvent) => void;
 
 const FromTheFuture = z.object({ manifest: z.object({ version: z.int().gt(manifestVersion) }) });
 
-/** `publicKey` is in hex. Without it the manifest is held to the key that it carries itself. */
-export async function verifyExport(text: Lines, publicKey?: string, read?: EventReader): Promise<Verification> {
+/** Public keys in hex. Each also stands for the keys that succeeded it. */
+export type Trusted = string | readonly string[];
+
+export const isTrusted = (
+  { public_key, succession = [] }: Pick<Manifest, 'public_key' | 'succession'>,
+  trusted: Trusted,
+): boolean => isVouchedFor(public_key, [trusted].flat(), succession, isSigned);
+
+/** Without `trusted` the manifest is held to the key that it carries itself. */
+export async function verifyExport(text: Lines, trusted?: Trusted, read?: EventReader): Promise<Verification> {
   const lines = filled(text);
   try {
-    const manifest = readManifest((await lines.next()).value, publicKey);
+    const manifest = readManifest((await lines.next()).value, trusted);
     if ('message' in manifest) return { valid: false, fault: manifest };
     const walk = walkFor(manifest);
     const fault = await follow(lines, walk, manifest, read);
@@ -37,16 +45,16 @@ export async function verifyExport(text: Lines, publicKey?: string, read?: Event
 }
 
 /** Reads no further than the first line. */
-export async function manifestOf(text: Lines, publicKey?: string): Promise<Manifest | Fault> {
-  for await (const line of filled(text)) return readManifest(line, publicKey);
-  return readManifest(undefined, publicKey);
+export async function manifestOf(text: Lines, trusted?: Trusted): Promise<Manifest | Fault> {
+  for await (const line of filled(text)) return readManifest(line, trusted);
+  return readManifest(undefined, trusted);
 }
 
 async function* filled(lines: Lines): AsyncGenerator<string, undefined> {
   for await (const line of lines) if (/\S/.test(line)) yield line;
 }
 
-function readManifest(line: string | undefined, publicKey: string | undefined): Manifest | Fault {
+function readManifest(line: string | undefined, trusted: Trusted | undefined): Manifest | Fault {
   if (line === undefined) return { kind: 'manifest', message: 'The file is empty.' };
   const value = parseLine(line);
   if (matches(FromTheFuture, value))
@@ -61,10 +69,10 @@ function readManifest(line: string | undefined, publicKey: string | undefined): 
     return { kind: 'manifest', message: `The first line is not a manifest: ${why}.` };
   }
   const { manifest, signature } = value;
-  if (publicKey !== undefined && publicKey !== manifest.public_key) {
+  if (trusted !== undefined && !isTrusted(manifest, trusted)) {
     return {
       kind: 'signature',
-      message: `The signature is not by the key that was given: the manifest names the key ${manifest.public_key}.`,
+      message: `The signature is not by the key that was given: the manifest names the key ${manifest.public_key}. If that is an earlier key of the tenant, "gatehouse logs key --all" lists it.`,
     };
   }
   if (isSigned(manifest, signature, manifest.public_key)) return manifest;

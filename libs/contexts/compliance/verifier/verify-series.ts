@@ -1,7 +1,15 @@
 /** Verifies several `jsonl` exports as one stretch of one tenant's log. */
 import type { LogEvent } from '#contract';
 import type { Manifest } from './manifest.js';
-import { manifestOf, verifyExport, type EventReader, type Fault, type Lines } from './verify-export.js';
+import {
+  isTrusted,
+  manifestOf,
+  verifyExport,
+  type EventReader,
+  type Fault,
+  type Lines,
+  type Trusted,
+} from './verify-export.js';
 import { eventsFrom } from './walk.js';
 
 export interface ExportFile {
@@ -18,9 +26,19 @@ type SeriesFault = { readonly file: string } & (
 type Range = Pick<Manifest, 'tenant_id' | 'public_key' | 'first_seq' | 'last_seq' | 'prev_hash' | 'last_hash'>;
 type Part = Range & { readonly file: ExportFile };
 
+/** By public key: how it follows from the tenant's first. */
+type Signers = Map<string, Manifest['succession']>;
+
+interface Totals {
+  readonly files: number;
+  readonly events: number;
+  readonly erased: number;
+  /** All that signed a file. `public_key` is that of the first. */
+  readonly public_keys: string[];
+}
+
 export type SeriesVerification =
-  | ({ readonly valid: true; readonly files: number; readonly events: number; readonly erased: number } & Range)
-  | { readonly valid: false; readonly fault: SeriesFault };
+  ({ readonly valid: true } & Totals & Range) | { readonly valid: false; readonly fault: SeriesFault };
 
 const failed = (fault: SeriesFault): SeriesVerification => ({ valid: false, fault });
 
@@ -38,14 +56,16 @@ const rangeOf = ({ tenant_id, public_key, first_seq, last_seq, prev_hash, last_h
 /** The files may come in any order, and overlap. `read` is given each event once, in the log's order. */
 export async function verifySeries(
   files: readonly ExportFile[],
-  publicKey?: string,
+  trusted?: Trusted,
   read?: EventReader,
 ): Promise<SeriesVerification> {
   const parts: Part[] = [];
+  const signers: Signers = new Map();
   for (const file of files) {
-    const manifest = await manifestOf(file.lines(), publicKey);
+    const manifest = await manifestOf(file.lines(), trusted);
     if ('message' in manifest) return failed({ ...manifest, file: file.name });
     parts.push({ ...rangeOf(manifest), file });
+    signers.set(manifest.public_key, manifest.succession);
   }
   parts.sort((a, b) => a.first_seq - b.first_seq || b.last_seq - a.last_seq);
   const filled = parts.filter(holdsEvents);
@@ -53,14 +73,18 @@ export async function verifySeries(
   if (!first) throw new Error('There is no export to verify.');
 
   const seams = new Seams();
-  const misfit = strangerAmong(parts, first) ?? gapAmong(filled) ?? seams.expectAll(filled);
+  const misfit =
+    strangerAmong(parts, first) ??
+    (trusted ? undefined : strangeKeyAmong(parts, first, signers)) ??
+    gapAmong(filled) ??
+    seams.expectAll(filled);
   if (misfit) return failed(misfit);
 
   let last: Pick<LogEvent, 'seq' | 'hash'> = { seq: first.first_seq - 1, hash: first.prev_hash };
   let erased = 0;
   for (const { file, ...range } of parts) {
     let conflict: SeriesFault | undefined;
-    const result = await verifyExport(file.lines(), first.public_key, (event) => {
+    const result = await verifyExport(file.lines(), range.public_key, (event) => {
       conflict ??= seams.conflictWith(event, file.name);
       if (conflict || event.seq <= last.seq) return;
       last = event;
@@ -73,25 +97,38 @@ export async function verifySeries(
       return failed({ kind: 'manifest', file: file.name, message: 'The file was replaced while it was being read.' });
   }
   const whole = { ...rangeOf(first), last_seq: last.seq, last_hash: last.hash };
-  return { valid: true, files: parts.length, events: last.seq - first.first_seq + 1, erased, ...whole };
+  return {
+    valid: true,
+    files: parts.length,
+    events: last.seq - first.first_seq + 1,
+    erased,
+    public_keys: [...signers.keys()],
+    ...whole,
+  };
 }
 
-function strangerAmong(
-  parts: readonly Part[],
-  { tenant_id, public_key, file: { name } }: Part,
-): SeriesFault | undefined {
+function strangerAmong(parts: readonly Part[], { tenant_id, file: { name } }: Part): SeriesFault | undefined {
   for (const part of parts) {
     const file = part.file.name;
     if (part.tenant_id !== tenant_id) {
       const message = `It is of the tenant ${part.tenant_id}, and ${name} of ${tenant_id}. Verify each tenant's files apart.`;
       return { kind: 'tenant', file, message };
     }
-    if (part.public_key !== public_key) {
-      const message = `It is signed by the key ${part.public_key}, and ${name} by ${public_key}. A tenant has only one.`;
-      return { kind: 'signature', file, message };
-    }
   }
   return undefined;
+}
+
+/** With no key given, every file's must at least follow from the oldest among them. */
+function strangeKeyAmong(parts: readonly Part[], first: Part, signers: Signers): SeriesFault | undefined {
+  const age = ({ public_key }: Part) => signers.get(public_key)?.length ?? 0;
+  const oldest = parts.reduce((older, part) => (age(part) < age(older) ? part : older), first);
+  const strange = [...signers].find(
+    ([public_key, succession]) => !isTrusted({ public_key, succession }, oldest.public_key),
+  );
+  const part = parts.find(({ public_key }) => public_key === strange?.[0]);
+  if (!part) return undefined;
+  const message = `It is signed by the key ${part.public_key}, which did not succeed ${oldest.public_key}, the key of ${oldest.file.name}.`;
+  return { kind: 'signature', file: part.file.name, message };
 }
 
 function gapAmong(parts: readonly Part[]): SeriesFault | undefined {

@@ -41,6 +41,7 @@ export class Platforms {
       );
     const callbackUrl = `${publicUrl}/v1/callbacks/${channel.kind}/${tenantId}`;
     if (channel.kind === 'slack') return this.slack.connect(channel, callbackUrl);
-    return this.telegram.connect(channel, callbackUrl, this.vault.keyedHash('telegram', tenantId, channel.bot_token));
+    // A bot has one secret for all its channels, whenever each was added.
+    return this.telegram.connect(channel, callbackUrl, this.vault.stableHash('telegram', tenantId, channel.bot_token));
   }
 }

@@ -5,7 +5,7 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { Refusal, type DeviceCode, type DevicePoll, type DeviceSignIn } from '#contract';
-import { Database, EventLog, newId, sameSecret, Vault, type LogTransaction } from '#platform';
+import { Database, EventLog, newId, sameSecret, Vault, type LogTransaction, type RootKey } from '#platform';
 import { isSingleSignOn, type Principal } from '../caller.js';
 import { signInRefused } from '../identity/events.js';
 import { RefusedAttempt, RefusedAttempts } from '../identity/refused-attempts.js';
@@ -70,8 +70,8 @@ export class DeviceSignIns {
 
   async poll(tenantId: string, { device_code, fleet }: DevicePoll, address: string): Promise<DeviceSignIn> {
     const [until, random] = device_code.split('.');
-    if (!sameSecret(device_code, this.signed(tenantId, `${until}.${random}`)) || Number(until) < Date.now())
-      throw stale();
+    const isSignedBy = (key: RootKey) => sameSecret(device_code, this.signed(tenantId, `${until}.${random}`, key));
+    if (!this.vault.recent(codeSeconds).some(isSignedBy) || Number(until) < Date.now()) throw stale();
     const hash = this.hashOf(tenantId, this.userCodeOf(tenantId, device_code));
     const confirmed = await this.database.tenant(tenantId, async (db) => {
       await refuseUnlessActive(db);
@@ -86,8 +86,8 @@ export class DeviceSignIns {
     };
   }
 
-  private signed(tenantId: string, text: string): string {
-    return `${text}.${this.vault.keyedHash(purpose, tenantId, `device ${text}`)}`;
+  private signed(tenantId: string, text: string, key = this.vault.current): string {
+    return `${text}.${key.keyedHash(purpose, tenantId, `device ${text}`)}`;
   }
 
   private userCodeOf(tenantId: string, deviceCode: string): string {
@@ -99,12 +99,12 @@ export class DeviceSignIns {
   }
 
   private letters(tenantId: string, text: string, count: number): string {
-    const bytes = Buffer.from(this.vault.keyedHash(purpose, tenantId, text), 'hex').subarray(0, count);
+    const bytes = Buffer.from(this.vault.stableHash(purpose, tenantId, text), 'hex').subarray(0, count);
     return Array.from(bytes, (byte) => alphabet[byte % alphabet.length]).join('');
   }
 
   private hashOf(tenantId: string, userCode: string): string {
-    return this.vault.keyedHash(purpose, tenantId, `stored ${userCode}`);
+    return this.vault.stableHash(purpose, tenantId, `stored ${userCode}`);
   }
 }
 

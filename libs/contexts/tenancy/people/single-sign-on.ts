@@ -96,7 +96,7 @@ export class SingleSignOn {
 
   private unseal(tenantId: string, sealed = ''): Attempt | undefined {
     try {
-      return JSON.parse(this.vault.unseal(purpose, tenantId, sealed));
+      return JSON.parse(this.vault.unseal(purpose, tenantId, sealed, attemptSeconds));
     } catch {
       return undefined;
     }

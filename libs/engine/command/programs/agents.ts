@@ -102,7 +102,8 @@ export const agentPrograms: readonly Program[] = [
       'approvals test': quotes,
       'approvals suggest': suggests,
       'approvals answer, approvals watch': answers,
-      'policy, keys, tenants, fleets, grants, channels, sinks, retention, identity, people, agents': manages(changes),
+      'policy, keys, root-key, tenants, fleets, grants, channels, sinks, retention, identity, people, agents':
+        manages(changes),
       'policy import, export': savesOutput,
       'connect, login, logout, migrate, hook install, hook uninstall': changes,
       pair: manages(admits, false),

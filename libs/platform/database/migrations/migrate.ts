@@ -25,6 +25,7 @@ import { identity } from './0019-identity.js';
 import { sinks } from './0020-sinks.js';
 import { reports } from './0021-outcomes.js';
 import { tenantLife } from './0022-tenant-life.js';
+import { keyRing } from './0023-key-ring.js';
 import { failover } from './0024-failover.js';
 import { explain } from './explain.js';
 
@@ -52,6 +53,7 @@ const scripts = {
   '0020-sinks': sinks,
   '0021-outcomes': reports,
   '0022-tenant-life': tenantLife,
+  '0023-key-ring': keyRing,
   '0024-failover': failover,
 };
 

@@ -3,7 +3,7 @@ import type { Export } from '#contract';
 import { readPositions, type Db } from '#platform';
 import { genesisHash } from '#platform/hash';
 import { newestCheckpoint } from '../../chain/repository.js';
-import type { Signer } from '../../chain/signer.js';
+import type { SignedBy, Signer } from '../../chain/signer.js';
 import { partsOf, sizeOf } from '../../log/span.js';
 import { erasuresIn } from '../../retention/erasures.js';
 import { manifestVersion, type Manifest } from '../../verifier/manifest.js';
@@ -15,7 +15,7 @@ const mostWaypoints = 1000;
 /** An export, or a segment that a sink writes. */
 type Contents = Pick<Export, 'id' | 'created_at' | 'from' | 'to' | 'first_seq' | 'last_seq'>;
 
-async function manifestOf(db: Db, tenantId: string, contents: Contents, publicKey: string): Promise<Manifest> {
+async function manifestOf(db: Db, tenantId: string, contents: Contents): Promise<Omit<Manifest, keyof SignedBy>> {
   const { id, created_at, from, to, first_seq, last_seq } = contents;
   const span = { first: first_seq, last: last_seq };
   const stops = [...partsOf(span, Math.ceil(sizeOf(span) / mostWaypoints))].map(({ last }) => last);
@@ -32,7 +32,6 @@ async function manifestOf(db: Db, tenantId: string, contents: Contents, publicKe
     last_seq,
     prev_hash: hashes.find(({ seq }) => seq < first_seq)?.hash ?? genesisHash,
     last_hash: hashes.at(-1)?.hash ?? genesisHash,
-    public_key: publicKey,
     checkpoint: await newestCheckpoint(db, span),
     later_erasures: (await erasuresIn(db, span)).filter(({ seq }) => seq > last_seq),
     waypoints: hashes.filter(({ seq }) => seq >= first_seq),
@@ -40,7 +39,7 @@ async function manifestOf(db: Db, tenantId: string, contents: Contents, publicKe
 }
 
 export async function manifestLine(db: Db, signer: Signer, tenantId: string, contents: Contents): Promise<string> {
-  const manifest = await manifestOf(db, tenantId, contents, signer.publicKey(tenantId).public_key);
+  const manifest = { ...(await manifestOf(db, tenantId, contents)), ...signer.signedBy(tenantId) };
   return `${JSON.stringify({ manifest, signature: signer.sign(tenantId, manifest) })}\n`;
 }
 
