@@ -1,7 +1,6 @@
 /** The operator suspends a tenant, and sets its limits. */
-import pg from 'pg';
-import { describe, expect, onTestFinished, test } from 'vitest';
-import { EventLog } from '#platform';
+import { describe, expect, test, vi } from 'vitest';
+import { EventLog, GroupCommit } from '#platform';
 import { gatehouse } from '../../support/cli.js';
 import { loopback } from '../../support/mocks/mock-server.js';
 import { useWorkloadIssuer } from '../../support/mocks/workload-issuer.js';
@@ -65,28 +64,16 @@ describe('a suspension', () => {
     ]);
   });
 
-  test.skipIf(service.mode === 'embedded')('stops a decision that is already waiting for its commit', async () => {
+  test('stops a decision that has been made, and is waiting for its commit', async () => {
     const { id, agent } = await service.tenant();
-    await agent.at(other).decide('ls');
-    // The suspension takes the head, and then waits for this row.
-    const holder = new pg.Client(service.installation.env.GATEHOUSE_DATABASE_URL);
-    await holder.connect();
-    onTestFinished(() => holder.end());
-    await holder.query('begin');
-    await holder.query('select from tenants where tenant_id = $1 for update', [id]);
-    const isWaiting = async (statement: string) =>
-      (
-        await service.sql('select from pg_stat_activity where datname = current_database() and query like $1', [
-          statement,
-        ])
-      ).length;
-    const suspension = tenants().suspend(id, 'Unpaid');
-    await eventually(() => isWaiting('update "tenants"%'));
-    const decision = ask(agent.at(other));
-    await eventually(() => isWaiting('%from "heads"%skip locked%'));
-    await holder.query('commit');
-    await suspension;
-    expect((await decision).body).toMatchObject(refusal);
+    const commits = service.get(GroupCommit);
+    const append = commits.append.bind(commits);
+    vi.spyOn(commits, 'append').mockImplementationOnce(async (...entry) => {
+      await service.operator.at(other).client.tenants.suspend(id, 'Unpaid');
+      return append(...entry);
+    });
+    expect((await ask(agent)).body).toMatchObject(refusal);
+    expect(await service.sql('select from decisions where tenant_id = $1', [id])).toEqual([]);
   });
 
   test('is no outage, also for an agent that still has offline decisions to upload', async () => {
