@@ -5,8 +5,8 @@ import { supergroupFrom } from '../../support/releases/mock-services.js';
 import { signingKey } from '../../support/signing-key.js';
 import { Api, type Tenant } from '../../support/tenant.js';
 
-/** One lasts only until its tenant is gone, and the other needs a log that is hours old. */
-export const neverRecorded = ['tenant.deleted', 'sink.retention_warned'];
+/** The first lasts only until its tenant is gone. The others need a log that is hours old, and a failover. */
+export const neverRecorded = ['tenant.deleted', 'sink.retention_warned', 'log.events_lost'];
 
 const fleet = 'closed';
 
