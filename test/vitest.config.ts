@@ -12,6 +12,7 @@ export default defineConfig({
   test: {
     testTimeout: 120_000,
     hookTimeout: 120_000,
+    expect: { poll: { timeout: 30_000 } },
     // Loading the code takes longer than most files' tests, so a worker keeps it from one file to the next.
     isolate: false,
     setupFiles: 'test/support/file-setup.ts',

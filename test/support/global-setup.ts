@@ -100,7 +100,10 @@ async function provideAll(files: string[]) {
   started.push(() => rmSync(scratch, { recursive: true, force: true }));
   env.GATEHOUSE_TEST_TEMPLATE_FOLDER = await emptyStore();
   await provideServers();
-  const browser = env.GATEHOUSE_TEST_BROWSER ?? findProgram('chromium', 'chromium-browser', 'google-chrome');
+  // The headless shell opens no window for each test, and so takes half the work.
+  const browser =
+    env.GATEHOUSE_TEST_BROWSER ??
+    findProgram('chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome');
   if (browser) env.GATEHOUSE_TEST_BROWSER = browser;
   if (env.GATEHOUSE_TEST_EVERYTHING && lackingPrograms().length > 0)
     throw new Error('GATEHOUSE_TEST_EVERYTHING is set, so nothing may be left out.');
