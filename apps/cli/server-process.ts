@@ -9,7 +9,7 @@ export async function withService<Result>(
   work: (service: Service) => Promise<Result>,
 ): Promise<Result> {
   // By default V8 lets garbage grow to several times what is live, which doubles the peak of a job that streams the log.
-  setFlagsFromString('--heap-growing-percent=50');
+  setFlagsFromString('--heap-growing-percent=30');
   const service = await Service.open(name, settings);
   try {
     return await work(service);

@@ -45,7 +45,7 @@ export const hasWildcard = (pattern: string): boolean => /[*?]|\[[^\]]+\]/.test(
 export const globTokens = (pattern: string): string[] => pattern.match(/\[!?\]?[^\]]*\]|[^]/gu) ?? [];
 
 /** Units of effort. */
-const COST = { attempt: 0.2, perCharacter: 0.005, perSection: 60 };
+const COST = { split: 2, attempt: 0.2, perCharacter: 0.005, perSection: 60 };
 
 /** As a regular expression that ignores case sees the letters of ASCII, to which the long s belongs. */
 export const foldCase = (text: string): string => (text.includes('ſ') ? text.replaceAll('ſ', 's') : text).toLowerCase();
@@ -54,11 +54,15 @@ export const foldCase = (text: string): string => (text.includes('ſ') ? text.re
 export const plainParts = (glob: string, dialect = dialects.command): string[] =>
   glob.split(dialect.notPlain).filter(Boolean).map(foldCase);
 
-/**
- * A regular expression costs far more to compile than to run, and a policy has thousands of globs. So one is compiled
- * only when a text turns up that holds all the glob's plain parts.
- */
+/** A policy has thousands of globs, most of which its index never lets be tried. Those take no room for their parts. */
 export function compileGlob(glob: string, ignoreCase = false, dialect = dialects.command): Matcher {
+  let matches: Matcher | undefined;
+  return (text) => (matches ??= byPlainParts(glob, ignoreCase, dialect))(text);
+}
+
+/** A regular expression costs far more to compile than to run. So one is compiled only when a text holds all the glob's plain parts. */
+function byPlainParts(glob: string, ignoreCase: boolean, dialect: Dialect): Matcher {
+  spend(COST.split);
   const fold = ignoreCase ? foldCase : String;
   const [head = '', ...others] = glob.split(dialect.notPlain).map((part) => fold(part));
   const parts = others.filter((part) => part !== '');

@@ -10,6 +10,7 @@ import { guardEffects, prepareGuards, type Guards } from '../guards/index.js';
 import { defaultPolicySpec } from '../policy-spec.js';
 import type { Hit, Rule } from '../rule.js';
 import { codeLoaders, fileRedirects, isInstalled, isSpliced, lineage } from './circumstances.js';
+import { trimmed } from '../rules/fields.js';
 import { patternWords } from './pattern-words.js';
 import { matchWords, WordPattern, type Constraints } from './word-pattern.js';
 
@@ -41,27 +42,31 @@ export class AllowlistEntry {
   /** Set for `rule:ID`, which clears one whole rule. */
   readonly ruleId: string | undefined;
   /** The texts that stand among the words of whatever it matches. */
-  readonly parts: [string[]] = [[]];
-  private readonly words: WordPattern[] = [];
-  private readonly variables = new Map<string, WordPattern>();
+  readonly parts: [string[]];
+  private readonly words: readonly WordPattern[];
+  private readonly variables: Map<string, WordPattern> | undefined;
   private readonly redirects: { access: Redirect['access']; append: boolean; target: WordPattern }[] = [];
   private readonly meanings: Partial<Record<Shell, Meaning>> = {};
 
   constructor(private readonly text: string) {
     this.ruleId = RULE_ENTRY.exec(text.trim())?.[1]?.toLowerCase();
+    const words: WordPattern[] = [];
+    const parts: string[] = [];
     const rest = patternWords(text).values();
     for (const word of rest) {
-      const [, name, value] = (this.words.length === 0 && ASSIGNMENT.exec(word.text)) || [];
+      const [, name, value] = (words.length === 0 && ASSIGNMENT.exec(word.text)) || [];
       if (name !== undefined) {
-        this.variables.set(name, new WordPattern({ text: value ?? '', bare: false }));
+        (this.variables ??= new Map()).set(name, new WordPattern({ text: value ?? '', bare: false }));
       } else if (word.bare && REDIRECT.test(word.text)) {
         const target = new WordPattern({ text: rest.next().value?.text ?? '', bare: false });
         this.redirects.push({ access: word.text === '<' ? 'read' : 'write', append: word.text.includes('>>'), target });
       } else if (!DUPLICATION.test(word.text)) {
-        this.words.push(new WordPattern(word));
-        this.parts[0].push(...plainParts(word.text));
+        words.push(new WordPattern(word));
+        parts.push(...plainParts(word.text));
       }
     }
+    this.words = trimmed(words);
+    this.parts = [trimmed(parts)];
   }
 
   /** `isInProject` tells whether a folder is one in which relative paths mean what the entry's author meant. */
@@ -121,12 +126,12 @@ export class AllowlistEntry {
     ) {
       return false;
     }
-    for (const [variable, pattern] of this.variables) {
+    for (const [variable, pattern] of this.variables ?? []) {
       const value = env.get(variable);
       if (!value || !pattern.matches(value, constraints)) return false;
     }
     return (
-      codeLoaders(invocation).every(([variable]) => this.variables.has(variable)) &&
+      codeLoaders(invocation).every(([variable]) => this.variables?.has(variable)) &&
       fileRedirects(invocation).every(({ access, append, target }) =>
         this.redirects.some(
           (spelled) =>

@@ -143,9 +143,9 @@ function withoutGlobalOptions(words: readonly string[]): (readonly string[])[] {
 }
 
 export class CommandPattern {
-  readonly matchesText: Matcher;
   /** For each way in which it can match, the texts that are then among a candidate's words. */
   readonly parts: readonly string[][];
+  private readonly globs: readonly Matcher[];
   private readonly head: string;
   /** A program with its subcommand is recognised behind any prefix, where a single word could be anything. */
   private readonly namesSubcommand: boolean;
@@ -154,9 +154,8 @@ export class CommandPattern {
   constructor(pattern: string) {
     const words = patternWords(pattern).map(({ text }) => text);
     const spellings = [...new Set([pattern.trim(), words.join(' ')])];
-    const globs = spellings.map((glob) => compileGlob(glob, true));
+    this.globs = spellings.map((glob) => compileGlob(glob, true));
     this.head = (/^[\w./-]*/.exec(pattern.trim())?.[0] ?? '').slice(0, HEAD).toLowerCase();
-    this.matchesText = (text) => globs.some((matches) => matches(text));
     this.namesSubcommand = /^[\w./-]+ +[a-z]/i.test(pattern.trim());
     const form = pattern.includes('*') || words.some(isFlag) ? unorderedForm(words) : undefined;
     this.unordered = form && {
@@ -175,10 +174,14 @@ export class CommandPattern {
     return prefixed !== undefined && this.matchesItself(prefixed);
   }
 
+  matchesText(text: string): boolean {
+    return this.globs.some((matches) => matches(text));
+  }
+
   private matchesItself(candidate: Candidate): boolean {
     if (!candidate.mayStartWith(this.head)) return false;
     const { texts, operands, flags } = candidate.spellings;
-    if (texts.some(this.matchesText)) return true;
+    if (texts.some((text) => this.matchesText(text))) return true;
     if (!this.unordered) return false;
     return (
       this.unordered.operands.some((matches) => operands.some(matches)) &&

@@ -31,21 +31,19 @@ export class WordPattern {
   /** A `*` that stands alone covers one word or more. */
   readonly any: boolean;
   private readonly text: string;
-  private readonly exactCase: Matcher;
-  private readonly anyCase: Matcher;
+  private exactGlob: Matcher | undefined;
+  private anyCaseGlob: Matcher | undefined;
 
   constructor({ text, bare }: PatternWord) {
     this.text = text;
     this.wild = hasWildcard(text);
     this.any = bare && /^\*+$/.test(text);
-    this.exactCase = this.wild ? compileGlob(text) : () => false;
-    this.anyCase = compileGlob(text, true);
   }
 
   matches(word: Word, constraints: Constraints): boolean {
     if (this.any) return coverable(word, constraints);
     if (word.text === this.text) return true;
-    if (!(constraints.ignoreCase ? this.anyCase : this.exactCase)(word.text)) return false;
+    if (!(constraints.ignoreCase ? this.anyCase(word.text) : this.exactCase(word.text))) return false;
     if (!this.wild) return true;
     if (!word.known || this.adds(word, PARENT_SEGMENT) || (word.glob && PARENT_GLOB.test(word.text))) return false;
     if (constraints.reread && (this.adds(word, SYNTAX) || setsLoader(word))) return false;
@@ -69,6 +67,14 @@ export class WordPattern {
   /** `pytest tests/*` goes on over `-k slow`, but not over a path elsewhere. */
   runsOnOver(word: Word, first: boolean, constraints: Constraints): boolean {
     return coverable(word, constraints) && (first || !PATH.test(this.text) || !PATH.test(word.text));
+  }
+
+  private exactCase(text: string): boolean {
+    return this.wild && (this.exactGlob ??= compileGlob(this.text))(text);
+  }
+
+  private anyCase(text: string): boolean {
+    return (this.anyCaseGlob ??= compileGlob(this.text, true))(text);
   }
 
   /** `/ws/out/*` stands for what is in the folder, not for `/ws/out/` itself. */

@@ -6,7 +6,7 @@ import { rules as guardRules } from '../guards/rules.js';
 import type { FileResource, UrlResource } from '../guards/resources.js';
 import type { RuleSpec } from '../policy-spec.js';
 import type { Hit } from '../rule.js';
-import type { Requirement } from './fields.js';
+import { trimmed, type Requirement } from './fields.js';
 import { hostsOf } from './hosts.js';
 import { Match, operationOf, requirementOf } from './match.js';
 import { Scope } from './scope.js';
@@ -33,7 +33,7 @@ export class AllowRule {
     // A finding that the policy itself made is not among the subject's own.
     const ofSubject = this.match.requirements.filter(([clue]) => clue?.field !== 'finding');
     const spelled = this.commands ? [requirementOf('words', this.commands)] : [];
-    this.requirements = [...ofSubject, ...this.scope.requirements, ...spelled];
+    this.requirements = trimmed([...ofSubject, ...this.scope.requirements, ...spelled]);
   }
 
   /** Apart from its scope. */

@@ -34,6 +34,9 @@ export interface Fields {
   valuesOf(field: Field): readonly string[] | undefined;
 }
 
+/** An array that was built item by item has room for 16 more, which is most of the size of a short one that is kept. */
+export const trimmed = <Item>(items: readonly Item[]): Item[] => items.slice();
+
 /** What a clue can use of a glob's plain parts, where the words may be joined in another order. */
 export const wordsIn = (parts: readonly string[]): string[] =>
-  [...new Set(parts.flatMap((part) => part.split(' ')))].filter((word) => word.length > 2);
+  trimmed([...new Set(parts.flatMap((part) => part.split(' ')))].filter((word) => word.length > 2));

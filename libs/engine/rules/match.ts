@@ -7,7 +7,7 @@ import { SiteIndex } from '../guards/urls/site-index.js';
 import { readBlocklistRule } from '../guards/urls/site-rule.js';
 import type { MatchSpec } from '../policy-spec.js';
 import type { Rule } from '../rule.js';
-import { edge, type Field, type Requirement } from './fields.js';
+import { edge, trimmed, type Field, type Requirement } from './fields.js';
 import { findingsNamed, findingsOfCategory, namePattern, type NamePattern } from './name-patterns.js';
 import { pathPattern, type PathPattern } from './path-pattern.js';
 
@@ -17,7 +17,7 @@ export const operationOf = ({ access }: FileResource): string => (access === 'se
 export const requirementOf = (
   field: Field,
   patterns: readonly { parts: readonly (readonly string[])[] }[],
-): Requirement => patterns.flatMap((pattern) => pattern.parts.map((parts) => ({ field, parts })));
+): Requirement => trimmed(patterns.flatMap((pattern) => pattern.parts.map((parts) => ({ field, parts }))));
 
 const siteOf = (value: string): string[] => {
   const read = readBlocklistRule(value);

@@ -8,7 +8,7 @@ import { isTransparent } from '../decision/read-only.js';
 import type { FileResource } from '../guards/resources.js';
 import type { RuleSpec } from '../policy-spec.js';
 import type { Hit } from '../rule.js';
-import type { Requirement } from './fields.js';
+import { trimmed, type Requirement } from './fields.js';
 import { hostsOf } from './hosts.js';
 import { Match, requirementOf } from './match.js';
 import { Scope } from './scope.js';
@@ -45,7 +45,7 @@ export class StopRule {
     this.match = new Match(spec.match);
     this.commands = spec.match.command?.map(commandPattern);
     const spelled = this.commands ? [requirementOf('spellings', this.commands)] : [];
-    this.requirements = [...this.match.requirements, ...this.scope.requirements, ...spelled];
+    this.requirements = trimmed([...this.match.requirements, ...this.scope.requirements, ...spelled]);
   }
 
   /** `candidates` are those of the subjects that the index could not rule out. */

@@ -9,7 +9,7 @@ export class EngineThread {
   private readonly pool = new ThreadPool<ThreadTask>({
     module: new URL('thread-task.js', import.meta.url),
     threads: 1,
-    resourceLimits: { maxOldGenerationSizeMb: 1024, maxYoungGenerationSizeMb: 16, stackSizeMb: 4 },
+    resourceLimits: { maxOldGenerationSizeMb: 1024, maxYoungGenerationSizeMb: 12, stackSizeMb: 4 },
     idleTimeout: 30_000,
     backlog: { characters: 32 << 20, tasks: 1024 },
   });

@@ -32,7 +32,7 @@ const threadFromEntries = 100;
 const poolOptions = {
   module: new URL('tasks.js', import.meta.url),
   threads: 2,
-  resourceLimits: { maxOldGenerationSizeMb: 1536 },
+  resourceLimits: { maxOldGenerationSizeMb: 1536, maxYoungGenerationSizeMb: 12 },
   // Starting a thread costs far more than a policy of a hundred rules, and after an upgrade every tenant's is loaded.
   idleTimeout: 2000,
   maxIdleHeap: 64 << 20,
