@@ -100,6 +100,9 @@ const result = await build({
   banner: {
     js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url), __dirname = import.meta.dirname;",
   },
+  // Every thread keeps the text of the code in memory. Names stay, for stack traces and profiles.
+  minifyWhitespace: true,
+  lineLimit: 200,
   legalComments: 'none',
   metafile: true,
   write: false,
