@@ -81,7 +81,8 @@ function gist(data: unknown): string {
   }
   const isWords = (value: unknown) =>
     Array.isArray(value) && value.length > 0 && value.every((each) => typeof each === 'string');
-  const plain = Object.entries('limits' in data ? Object(data.limits) : data)
+  const shown: object = 'limits' in data ? Object(data.limits) : data;
+  const plain = Object.entries(shown)
     .map(([name, value]) => [name, isWords(value) ? String(value) : value])
     .filter(([name, value]) => typeof value !== 'object' && !opaque.test(name));
   return plain

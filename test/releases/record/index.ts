@@ -48,7 +48,7 @@ async function record(commit: string, checkout: string, installation: Installati
   );
   const stored = await installation.sql('select distinct type from events');
   const advice = 'The store must hold every event that the release declares: add to test/releases/record/history.ts.';
-  assert.deepEqual(stored.map(({ type }) => type).sort(), event_types, advice);
+  assert.deepEqual(stored.map(({ type }) => String(type)).sort(), event_types, advice);
   await eventually(
     async () => (await installation.sql(`select from owed_jobs where due_at < '2100-01-01 00:00:01Z'`)).length === 0,
   );
