@@ -123,7 +123,6 @@ describe.skipIf(!hasServerPrograms)('failing over to an asynchronous standby', {
     // `published` and `frozen` were changed above, and only a retry was told so.
     await revoked.admin.ok('DELETE', `/v1/keys/${revoked.agent.id}`);
     await ungranted.admin.ok('DELETE', `/v1/grants/${(await ungranted.admin.ok('GET', '/v1/grants')).items[0].id}`);
-    await decided.agent.decide('ls');
     const lostSeq = (await revoked.auditor.events()).length;
     await writer.stop();
     // Fills the pools with idle connections.

@@ -2,6 +2,7 @@
 import { Injectable } from '@nestjs/common';
 import { Refusal } from '#contract';
 import { Database, type Db } from '../database/database.js';
+import { Marks } from '../failover/marks.js';
 import { Jobs } from '../jobs/jobs.js';
 import type { RootKey } from '../secrets/root-key.js';
 import { Vault } from '../secrets/vault.js';
@@ -33,6 +34,7 @@ export class IdempotencyStore {
     private readonly database: Database,
     private readonly log: EventLog,
     private readonly vault: Vault,
+    private readonly marks: Marks,
     jobs: Jobs,
   ) {
     jobs.define({ name: 'forget-idempotency-keys', scheduled: true, run: ({ tenantId }) => this.forgetOld(tenantId) });
@@ -55,7 +57,10 @@ export class IdempotencyStore {
 
   /** The first event of an earlier attempt, unless there was none or it has been forgotten. */
   async firstEvent({ tenantId, idempotency }: Attempt): Promise<RecordedEvent | undefined> {
-    return idempotency && this.database.tenant(tenantId, (db) => findFirst(db, idempotency));
+    const first = idempotency && (await this.database.tenant(tenantId, (db) => findFirst(db, idempotency)));
+    // The attempt that made it may never have heard of its commit.
+    if (first) this.marks.note(tenantId, 'event', first);
+    return first;
   }
 
   /** As `EventLog.transact`, but a retry is answered by `repeat`, from the first event that `work` appended before. */
