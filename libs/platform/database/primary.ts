@@ -100,15 +100,14 @@ export class Primary {
     return result;
   }
 
-  private async connect(): Promise<pg.PoolClient & pg.Client> {
+  private async connect(): Promise<pg.PoolClient> {
     const tried = this.pool.options.connectionString;
-    const client = await this.pool.connect().catch(async (error: unknown) => {
+    return this.pool.connect().catch(async (error: unknown) => {
       if (this.addresses.length > 1)
         await (this.search ??= this.findPrimary().finally(() => (this.search = undefined)));
       if (this.pool.options.connectionString === tried) throw error;
       return this.pool.connect();
     });
-    return client as pg.PoolClient & pg.Client;
   }
 
   /** All hosts are tried at once, so that a hung one delays nothing. */
