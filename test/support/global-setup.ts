@@ -7,6 +7,7 @@ import { gatehouse } from './cli.js';
 import { createTemplate } from './database-clock.js';
 import { Installation } from './installation.js';
 import { hasKubernetes } from './kubernetes.js';
+import { hasPatroni } from './patroni.js';
 import { findProgram, root, scratchFolder } from './programs.js';
 import { hasPrometheus } from './prometheus.js';
 import { python } from './python.js';
@@ -27,6 +28,7 @@ function lackingPrograms() {
     notes.push('the tests that stop and start Postgres and Redis: they need the programs initdb and redis-server');
   }
   if (!pgbouncer) notes.push('the test behind a connection pooler: install PgBouncer');
+  if (!hasPatroni) notes.push('the test of a failover under Patroni: install patroni, python3-etcd and etcd');
   if (!weed) notes.push('the tests of S3 sinks: install SeaweedFS, whose program is weed');
   if (!hasKubernetes) notes.push('the tests of the Helm chart: install helm, etcd and kube-apiserver');
   if (!hasPrometheus) notes.push('the tests of the alerts and of a Helm release: install prometheus and promtool');
