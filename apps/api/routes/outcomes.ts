@@ -28,6 +28,7 @@ export class OutcomesController extends BusController {
     summary: "Report what became of one of this key's calls; safe to repeat",
     returns: OutcomeReceipt,
     maxValues: maxJsonValues.action,
+    fenced: true,
     ownRate: true,
   })
   async report(

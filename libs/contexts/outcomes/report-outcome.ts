@@ -46,11 +46,20 @@ export class ReportOutcomeHandler implements ICommandHandler<ReportOutcome> {
     this.outcomes = meter.createCounter('gatehouse.outcomes', { description: 'Outcomes of decisions, by status.' });
   }
 
-  async execute({ principal, report: sent }: ReportOutcome): Promise<OutcomeReceipt> {
-    const { tenantId } = principal;
+  /** The key came from memory. The commit of an ordinary report checks it, and any other answer reads it again first. */
+  execute({ principal, report }: ReportOutcome): Promise<OutcomeReceipt> {
+    return this.record(principal, report).catch(async (error: unknown) => {
+      // While the database is away, asking it again would only double the wait.
+      if (!(error instanceof Refusal && error.status === 503)) await this.authenticator.refresh(principal);
+      throw error;
+    });
+  }
+
+  private async record(remembered: Principal, sent: OutcomeReport): Promise<OutcomeReceipt> {
+    const { tenantId } = remembered;
     const report = { ...sent, call_id: sent.call_id && this.fingerprints.callId(tenantId, sent.call_id) };
     const { status, exit_code, action, actions = [] } = report;
-    const call = await this.calls.find(principal, sent);
+    const call = await this.calls.find(remembered, sent);
     // What an erased decision judged would now look unjudged, and be stored again.
     const ran = call.erased ? [] : [...(action ? [action] : []), ...actions];
     const { decisions, discrepancy } = reconcile(call.decisions, status, ran, (text) =>
@@ -58,6 +67,8 @@ export class ReportOutcomeHandler implements ICommandHandler<ReportOutcome> {
     );
 
     const fresh = decisions.filter(({ outcome }) => supersedes(status, outcome));
+    // A discrepancy is masked by the policy, which must be the current one.
+    const principal = fresh.length > 0 && !discrepancy ? remembered : await this.authenticator.refresh(remembered);
     await Promise.all(fresh.map((decision) => this.recordOutcome(principal, report, decision)));
     if (discrepancy && !isOnRecord(discrepancy)) await this.recordDiscrepancy(principal, report, discrepancy);
     await this.withdrawApprovals(principal, decisions);

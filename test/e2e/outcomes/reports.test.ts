@@ -50,6 +50,20 @@ describeEachStore('outcomes', (service) => {
     });
   });
 
+  test('a revoked key is refused, whether its report is new, repeated, unasked or about nothing', async () => {
+    const { admin, key } = await setUp();
+    for (const kind of ['new', 'repeated', 'unasked', 'unknown']) {
+      const agent = await key({ role: 'agent' });
+      const decision = await agent.decide('make');
+      if (kind === 'repeated') await agent.report(decision, 'ran');
+      await admin.ok('DELETE', `/v1/keys/${agent.id}`);
+      const about =
+        kind === 'unasked' ? { call_id: 'x' } : { decision_id: kind === 'unknown' ? agent.id : decision.id };
+      expect((await agent.request('POST', '/v1/outcomes', { ...about, status: 'ran' })).status, kind).toBe(401);
+    }
+    expect([await admin.events('outcome'), await admin.events('discrepancy')]).toMatchObject([[{}], []]);
+  });
+
   test('a later report cannot take back that something ran, but can add it', async () => {
     const { agent, story } = await setUp();
     const denied = await agent.decide('helm uninstall a');
