@@ -6,7 +6,7 @@ import { signingKey } from '../../support/signing-key.js';
 import { Api, type Tenant } from '../../support/tenant.js';
 
 /** The first lasts only until its tenant is gone. The others need a log that is hours old, and a failover. */
-export const neverRecorded = ['tenant.deleted', 'sink.retention_warned', 'log.events_lost', 'log.events_lost'];
+export const neverRecorded = ['tenant.deleted', 'sink.retention_warned', 'log.events_lost'];
 
 const fleet = 'closed';
 
