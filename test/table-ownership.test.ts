@@ -57,7 +57,10 @@ test('a table is found however a query names it', () => {
 
 test('every table and view has an owner', () => {
   const created = migrations.flatMap((path) => [...read(path).matchAll(/create (?:table|view) (\w+)/g)]);
-  expect(created.map(([, name]) => String(name)).sort()).toEqual([...owners.keys()].sort());
+  const dropped = migrations.flatMap((path) => [...read(path).matchAll(/drop (?:table|view) (\w+)/g)]);
+  expect(created.map(([, name]) => String(name)).sort()).toEqual(
+    [...owners.keys(), ...dropped.map(([, name]) => name)].sort(),
+  );
 });
 
 test('no file queries a table of another owner', () => {
@@ -69,4 +72,21 @@ test('no file queries a table of another owner', () => {
         .map((table) => `${path} queries ${table}: call a function of ${owners.get(table)}`),
     );
   expect(trespasses).toEqual([]);
+});
+
+test('raw SQL names the tenant of each table that it reads, as the builders do by themselves', () => {
+  const unnamed = sources
+    .filter((path) => !migrations.includes(path))
+    .flatMap((path) =>
+      parse(read(path))
+        .filter(ts.isTaggedTemplateExpression)
+        .map(({ template }) => template.getText())
+        .filter((text) => {
+          const tables = [...text.matchAll(/\b(?:from|join|update)\s+(\w+)/g)].map(([, name]) => name);
+          const ofTenants = tables.filter((name) => owners.has(name) && !owners.get(name)!.endsWith('/secrets'));
+          return ofTenants.length > text.split('tenant_id =').length - 1;
+        })
+        .map((text) => `${path}: ${text}`),
+    );
+  expect(unnamed).toEqual([]);
 });

@@ -142,7 +142,7 @@ export class JobRunner {
     this.queue.add(await this.jobs.dueByPolling());
     const round = roundAt(Date.now(), this.intervalSeconds);
     if (round === this.round) return;
-    const tenantIds = await this.log.tenantIds();
+    const tenantIds = await this.log.reachableTenantIds();
     const claimed = await this.queue.claim(round, this.intervalSeconds);
     this.round = round;
     for (const { name } of this.jobs.definitions.filter(({ scheduled }) => scheduled && claimed)) {

@@ -7,6 +7,7 @@ import type { Settings } from '#settings';
 import type { Logger } from '#telemetry';
 import { Database, type Connector } from './database/database.js';
 import type { Failover } from './database/postgres.js';
+import { distribute } from './database/migrations/distribute.js';
 import type { JobQueue } from './jobs/job.js';
 import { LocalQueue } from './jobs/local-queue.js';
 import { migrate } from './database/migrations/migrate.js';
@@ -37,6 +38,7 @@ export class Store {
     const database = new Database(connector);
     try {
       const migrated = await migrate(database);
+      await database.detectCitus();
       const rotation = await KeyRotation.open(database, logger, ...(await secretsOf(settings)));
       if (!settings.servers) return new Store(database, migrated, rotation, new LocalQueue(settings.dataDir));
 
@@ -67,6 +69,20 @@ export class Store {
     this.rotation.close();
     this.redis?.close();
     await this.database.close();
+  }
+}
+
+/** `gatehouse migrate --distribute`. It uses one connection, so that any other is another process's. */
+export async function distributeStore(settings: Settings, logger: Logger) {
+  const { servers } = settings;
+  if (!servers) throw new Error('--distribute needs Citus: set GATEHOUSE_DATABASE_URL to its coordinator.');
+  const database = new Database(await connect(settings, logger));
+  try {
+    const applied = await migrate(database);
+    await database.detectCitus();
+    return { applied, distributed: await distribute(database) };
+  } finally {
+    await database.close();
   }
 }
 

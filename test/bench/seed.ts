@@ -35,25 +35,23 @@ const everyday: Work[] = [
   ['mkfs.ext4 /dev/sda1'],
 ];
 
-async function asOwner<T>(installation: Installation, tenantId: string, work: (client: pg.Client) => Promise<T>) {
+async function asOwner<T>(installation: Installation, work: (client: pg.Client) => Promise<T>) {
   const client = new pg.Client({ connectionString: installation.env.GATEHOUSE_DATABASE_URL });
   await client.connect();
-  await client.query(
-    `select set_config('gatehouse.tenant', $1, false), set_config('synchronous_commit', 'off', false)`,
-    [tenantId],
-  );
+  await client.query(`set synchronous_commit = off; set citus.propagate_set_commands = local`);
   return work(client).finally(() => client.end());
 }
 
 const insertEvents = `insert into events select * from json_populate_recordset(null::events, $1)`;
-const moveHead = `update heads set seq = $1, hash = $2, at = $3 where tenant_id = current_tenant()`;
+const moveHead = `update heads set seq = $1, hash = $2, at = $3 where tenant_id = $4`;
 
 /** Changes a short log's events and hashes all of it again, as only the database's owner can. */
 export function rewriteLog(installation: Installation, tenantId: string, change: (event: LogEvent) => LogEvent) {
-  return asOwner(installation, tenantId, async (client) => {
+  return asOwner(installation, async (client) => {
     await client.query(`begin; set local session_replication_role = replica`);
     const { rows } = await client.query(
-      `with old as (delete from events where tenant_id = current_tenant() returning *) select * from old order by seq`,
+      `with old as (delete from events where tenant_id = $1 returning *) select * from old order by seq`,
+      [tenantId],
     );
     let prev_hash = genesisHash;
     const events = rows.map((row) => {
@@ -63,7 +61,7 @@ export function rewriteLog(installation: Installation, tenantId: string, change:
       return event;
     });
     await client.query(insertEvents, [JSON.stringify(events)]);
-    await client.query(moveHead, [events.length, prev_hash, events.at(-1)!.at]);
+    await client.query(moveHead, [events.length, prev_hash, events.at(-1)!.at, tenantId]);
     await client.query('commit');
   });
 }
@@ -81,7 +79,10 @@ export async function backdate(installation: Installation, tenantId: string, day
     owed_jobs: ['due_at'],
   };
   for (const [table, columns] of Object.entries(times)) {
-    const moved = columns.map((column) => `${column} = ${column} - $2 * interval '24 hours'`);
+    // Citus takes only immutable functions of a column.
+    const moved = columns.map(
+      (column) => `${column} = timezone('UTC', timezone('UTC', ${column}) - make_interval(hours => 24 * $2))`,
+    );
     await installation.sql(`update ${table} set ${moved.join()} where tenant_id = $1`, [tenantId, days]);
   }
 }
@@ -118,18 +119,18 @@ function copier(episode: LogEvent[]) {
 }
 
 const projectDecisions = `
-  insert into decisions select (decision_of(events)).* from events
-  where tenant_id = current_tenant() and seq > $1 and type = 'decision.made'`;
+  insert into decisions select (decision_of(row(events.*)::events)).* from events
+  where tenant_id = $2 and seq > $1 and type = 'decision.made'`;
 
 const projectApprovals = `
-  insert into approvals (id, seq, decision_id, fleet, key_id, status, created_at, expires_at, settled_at, settled_seq, choice, answered_by,
+  insert into approvals (tenant_id, id, seq, decision_id, fleet, key_id, status, created_at, expires_at, settled_at, settled_seq, choice, answered_by,
     fingerprint, first_covers)
-  select opened.id, opened.seq, (opened.data->>'decision_id')::uuid, opened.data->>'fleet', (opened.actor->>'key_id')::uuid,
+  select tenant_id, opened.id, opened.seq, (opened.data->>'decision_id')::uuid, opened.data->>'fleet', (opened.actor->>'key_id')::uuid,
     settled.data->>'status', opened.at, opened.at + (opened.data->>'timeout')::float * interval '1 second',
     settled.at, settled.seq, settled.data->>'choice', settled.actor, opened.data->>'fingerprint',
     array_remove(array[opened.data#>>'{questions,0,covers,exact}', opened.data#>>'{questions,0,covers,rule}'], null)
   from events opened join events settled using (tenant_id, stream)
-  where tenant_id = current_tenant() and opened.seq > $1 and opened.type = 'approval.opened' and settled.type = 'approval.settled'`;
+  where tenant_id = $2 and opened.seq > $1 and opened.type = 'approval.opened' and settled.type = 'approval.settled'`;
 
 /**
  * Grows a new tenant's log to `events`, or up to two more, spread evenly over the last `days`.
@@ -142,8 +143,8 @@ export async function seedLog(
 ) {
   const copiers = (await episodesOf(tenant, work)).map(copier);
   await backdate(installation, tenant.id, days);
-  await asOwner(installation, tenant.id, async (client) => {
-    const [head] = (await client.query(`select * from heads where tenant_id = current_tenant()`)).rows;
+  await asOwner(installation, async (client) => {
+    const [head] = (await client.query(`select * from heads where tenant_id = $1`, [tenant.id])).rows;
     const before = Number(head.seq);
     const step = (Date.now() - head.at.getTime()) / (events - before + 3);
     const timeOf = (seq: number) => new Date(head.at.getTime() + Math.floor((seq - before) * step));
@@ -170,11 +171,12 @@ export async function seedLog(
       inserting = client.query(insertEvents, [`[${rows.join()}]`]);
     }
     await inserting;
-    await client.query(moveHead, [seq, hash, timeOf(seq)]);
+    await client.query(moveHead, [seq, hash, timeOf(seq), tenant.id]);
     await client.query('analyze events');
-    await client.query(projectDecisions, [before]);
-    await client.query(projectApprovals, [before]);
-    await client.query('select index_approval(approvals) from approvals where tenant_id = current_tenant()');
+    await client.query(projectDecisions, [before, tenant.id]);
+    await client.query(projectApprovals, [before, tenant.id]);
+    // The trigger indexes each.
+    await client.query('update approvals set status = status where tenant_id = $1', [tenant.id]);
     await client.query('analyze decisions, approvals, approval_terms');
   });
 }

@@ -1,5 +1,6 @@
 /** Gives a test database a clock that can be moved, with no change to the migrations or the queries. */
 import { randomBytes } from 'node:crypto';
+import { citusUrl, closeToConnections, joinNodes, onEachNode } from './citus.js';
 import { gatehouse } from './cli.js';
 import { query } from './servers.js';
 
@@ -31,5 +32,20 @@ export async function createTemplate(postgresUrl: string, redisUrl: string) {
   if (code !== 0) throw new Error(stderr);
   // Each clone must make its own root key, which also names its part of Redis.
   await query(url, 'delete from root_key');
+  return name;
+}
+
+/** The same on Citus, and distributed. Each node has a clock of its own. */
+export async function createCitusTemplate(redisUrl: string) {
+  const name = `gatehouse_template_${randomBytes(6).toString('hex')}`;
+  const url = Object.assign(new URL(citusUrl!), { pathname: name }).href;
+  await onEachNode(`create database ${name}`);
+  await onEachNode(`${schema}; ${findClockFirst(name)}`, name);
+  await joinNodes(name);
+  const env = { GATEHOUSE_DATABASE_URL: url, GATEHOUSE_REDIS_URL: redisUrl };
+  const { code, stderr } = await gatehouse(['migrate', '--distribute'], { env });
+  if (code !== 0) throw new Error(stderr);
+  await query(url, 'delete from root_key');
+  await closeToConnections(name);
   return name;
 }

@@ -3,8 +3,9 @@ import { hash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { TestProject } from 'vitest/node';
+import { citusUrl, onEachNode } from './citus.js';
 import { gatehouse } from './cli.js';
-import { createTemplate } from './database-clock.js';
+import { createCitusTemplate, createTemplate } from './database-clock.js';
 import { Installation } from './installation.js';
 import { hasKubernetes } from './kubernetes.js';
 import { hasPatroni } from './patroni.js';
@@ -46,6 +47,10 @@ const lackingHistory = () =>
       ({ version, commit }) => `the rolling upgrade from ${version}: it needs a git clone that has commit ${commit}`,
     );
 
+/** No package registry has it, so the same goes for Citus. */
+const lackingCitus = () =>
+  citusUrl ? [] : ['the end-to-end tests on Citus: set GATEHOUSE_TEST_CITUS_URL to the coordinator of a cluster'];
+
 /** Undone at the end, last first. */
 const started: (() => unknown)[] = [];
 
@@ -68,6 +73,9 @@ async function provideServers() {
     GATEHOUSE_TEST_REDIS_URL: redisUrl,
     GATEHOUSE_TEST_TEMPLATE_DATABASE: template,
   });
+  if (!citusUrl) return;
+  const distributed = (env.GATEHOUSE_TEST_CITUS_TEMPLATE = await createCitusTemplate(redisUrl));
+  started.push(() => onEachNode(`drop database ${distributed}`));
 }
 
 /** Three processes, which every file of browser tests would otherwise start again. */
@@ -115,7 +123,7 @@ async function provideAll(files: string[]) {
 
 async function tearDown() {
   for (const stop of started.splice(0).reverse()) await stop();
-  const notes = [...lackingPrograms(), ...lackingHistory()].map((note) => `LEFT OUT: ${note}.`);
+  const notes = [...lackingPrograms(), ...lackingHistory(), ...lackingCitus()].map((note) => `LEFT OUT: ${note}.`);
   if (notes.length > 0) console.warn(`\n${notes.join('\n')}\n`);
 }
 

@@ -1,6 +1,7 @@
 /** One store, and the real Gatehouse processes that run on it. */
 import { randomBytes } from 'node:crypto';
 import { cpSync } from 'node:fs';
+import { citusUrl, onEachNode } from './citus.js';
 import { gatehouse, startGatehouse } from './cli.js';
 import { findClockFirst } from './database-clock.js';
 import { startLoadBalancer } from './load-balancer.js';
@@ -20,6 +21,16 @@ interface ServeOptions {
 
 /** One for the whole run, since test files share the console's replicas. */
 const operatorKey = (process.env.GATEHOUSE_TEST_OPERATOR_KEY ??= randomBytes(24).toString('hex'));
+
+type Servers = { postgresUrl?: string; redisUrl?: string; template?: string };
+
+const databaseName = () => `gatehouse_test_${randomBytes(6).toString('hex')}`;
+
+const settingsFor = (database: string, postgresUrl: string, redisUrl = process.env.GATEHOUSE_TEST_REDIS_URL) => ({
+  GATEHOUSE_DATABASE_URL: Object.assign(new URL(postgresUrl), { pathname: database }).href,
+  GATEHOUSE_REDIS_URL: redisUrl,
+  GATEHOUSE_SECRET_KEY: randomBytes(32).toString('hex'),
+});
 
 /** An address of the API: one server's, or a load balancer's. */
 export class Endpoint {
@@ -71,25 +82,26 @@ export class Installation {
     return new Installation({ GATEHOUSE_DATA_DIR: folder, ...env });
   }
 
+  /** On Citus if the run has one, and otherwise as `postgres`. */
+  static async production(env: Env = {}, servers: Servers = {}) {
+    if (!citusUrl || servers.postgresUrl) return Installation.postgres(env, servers);
+    const name = databaseName();
+    await onEachNode(`create database ${name} template ${process.env.GATEHOUSE_TEST_CITUS_TEMPLATE}`);
+    await onEachNode(findClockFirst(name));
+    return new Installation({ ...settingsFor(name, citusUrl, servers.redisUrl), ...env }, () =>
+      onEachNode(`drop database ${name} with (force)`),
+    );
+  }
+
   /** A new database, empty or cloned from a template, on the run's servers unless others are given. */
-  static async production(
+  static async postgres(
     env: Env = {},
-    {
-      postgresUrl = process.env.GATEHOUSE_TEST_DATABASE_URL!,
-      redisUrl = process.env.GATEHOUSE_TEST_REDIS_URL!,
-      template = '',
-    } = {},
+    { postgresUrl = process.env.GATEHOUSE_TEST_DATABASE_URL!, redisUrl, template = '' }: Servers = {},
   ) {
-    const name = `gatehouse_test_${randomBytes(6).toString('hex')}`;
+    const name = databaseName();
     await query(postgresUrl, `create database ${name} ${template && `template ${template}`}`);
     if (template) await query(postgresUrl, findClockFirst(name));
-    const databaseUrl = Object.assign(new URL(postgresUrl), { pathname: name }).href;
-    const servers = {
-      GATEHOUSE_DATABASE_URL: databaseUrl,
-      GATEHOUSE_REDIS_URL: redisUrl,
-      GATEHOUSE_SECRET_KEY: randomBytes(32).toString('hex'),
-    };
-    return new Installation({ ...servers, ...env }, () =>
+    return new Installation({ ...settingsFor(name, postgresUrl, redisUrl), ...env }, () =>
       query(postgresUrl, `drop database ${name} with (force)`).catch(() => {}),
     );
   }

@@ -7,11 +7,13 @@ import { startApi, type Api as HttpApi } from '#api';
 import { Service } from '#service';
 import { Settings } from '#settings';
 import { JobRunner, rebuildProjections } from '#worker';
+import { citusUrl, onEachNode } from './citus.js';
 import { Clock } from './clock.js';
 import { shiftClock } from './database-clock.js';
 import { Installation, type Env } from './installation.js';
 import { JobTracker } from './job-tracker.js';
 import { hasProduction, modes, type Mode } from './modes.js';
+import { requireTenantConditions } from './tenant-conditions.js';
 import { Api, createTenant } from './tenant.js';
 
 interface Options {
@@ -41,7 +43,7 @@ export class TestService {
     this.installation = await Installation[this.mode](settings, { template });
     this.clock = new Clock({
       // PGlite takes its time from this process's `Date`.
-      setOffset: async (offset) => this.mode === 'production' && this.sql(shiftClock(offset)),
+      setOffset: async (offset) => this.mode === 'production' && this.onEachNode(shiftClock(offset)),
       catchUp: () => this.runJobs(),
     });
     await this.boot(this.options);
@@ -49,7 +51,12 @@ export class TestService {
 
   async stop() {
     await this.shutDown().finally(() => this.clock?.uninstall());
-    await this.installation?.destroy();
+    const plainPostgres = !citusUrl && this.installation?.env.GATEHOUSE_DATABASE_URL;
+    try {
+      if (plainPostgres) await requireTenantConditions(plainPostgres);
+    } finally {
+      await this.installation?.destroy();
+    }
   }
 
   get operator() {
@@ -98,6 +105,11 @@ export class TestService {
       await rebuildProjections(service).finally(() => service.close());
     }
     await this.boot({ worker });
+  }
+
+  private onEachNode(text: string) {
+    const database = new URL(this.installation.env.GATEHOUSE_DATABASE_URL!).pathname.slice(1);
+    return citusUrl ? onEachNode(text, database) : this.sql(text);
   }
 
   private open() {

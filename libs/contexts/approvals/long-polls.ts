@@ -94,7 +94,7 @@ export class LongPolls {
     );
     if (awaited.length === 0) return;
     // While the database is away the polls simply wait on.
-    const ended = await this.database.directory((db) => findDoneOrDue(db, expiryJob, awaited)).catch(() => []);
+    const ended = await findDoneOrDue(this.database, expiryJob, awaited).catch(() => []);
     for (const { tenantId, subject } of ended) this.wake(subject, tenantId);
   }
 }

@@ -16,7 +16,9 @@ export const approvalOutcomes = outcomes.as('approval');
 
 /** The same, of those that wait for an answer or are the record of why a grant stands. */
 export const approvalsInUse = outcomes
-  .where(sql<boolean>`(status = 'pending' or id in (select approval_id from standing_grants))`)
+  .where(
+    sql<boolean>`(status = 'pending' or id in (select approval_id from standing_grants where tenant_id = current_tenant()))`,
+  )
   .as('approval');
 
 export type ApprovalOutcome = Pick<Selectable<Tables['approvals']>, (typeof columns)[number]>;
@@ -40,7 +42,9 @@ export const countGrantsGivenWith = async (db: Db, approvalId: string): Promise<
   (await db.selectFrom('standing_grants').select('id').where('approval_id', '=', approvalId).execute()).length;
 
 const withTerm = (term: Expression<string> | string) =>
-  sql<{ seq: number }>`select decision_seq as seq from approval_terms where term = ${term}`;
+  sql<{
+    seq: number;
+  }>`select decision_seq as seq from approval_terms where tenant_id = current_tenant() and term = ${term}`;
 
 /** Queries for the `seq` of decisions: those whose approval has a status, and those that somebody answered. */
 export const decisionsByApprovalStatus = (status: ApprovalStatus) =>
@@ -52,6 +56,6 @@ export const decisionsAnsweredBy = (name: string) => withTerm(sql`'by:' || lower
 
 /** For an erasure: drops the approvals that any of these events opened, or were the decision of. */
 export async function forgetApprovals(db: Db, seqs: readonly number[]): Promise<void> {
-  await sql`delete from approvals where seq = any(${seqs})`.execute(db);
-  await sql`delete from approval_terms where decision_seq = any(${seqs})`.execute(db);
+  await sql`delete from approvals where tenant_id = current_tenant() and seq = any(${seqs})`.execute(db);
+  await sql`delete from approval_terms where tenant_id = current_tenant() and decision_seq = any(${seqs})`.execute(db);
 }

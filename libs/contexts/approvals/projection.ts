@@ -34,7 +34,9 @@ export const approvalsProjection: Projection = {
       await sql`update approvals set status = outcome.status, choice = outcome.choice, settled_at = outcome.settled_at,
           settled_seq = outcome.settled_seq, answered_by = outcome.answered_by, answered_with = outcome.answered_with
         from jsonb_populate_recordset(null::approvals, ${JSON.stringify(outcomes)}) as outcome
-        where approvals.id = outcome.id and approvals.id = any(${ids}::uuid[])`.execute(tx.db);
+        where approvals.tenant_id = current_tenant() and approvals.id = outcome.id and approvals.id = any(${ids}::uuid[])`.execute(
+        tx.db,
+      );
       await tx.completeJobs(expiryJob, ...ids);
     }),
   ],

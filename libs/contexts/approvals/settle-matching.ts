@@ -42,7 +42,7 @@ function grantsCovering(questions: readonly Question[], grants: readonly Recorde
 /** For a decision's event: a grant cleared part of it, and has ended since. */
 const lostGrant = sql`exists (
   select from jsonb_path_query(data, '$.findings[*].cleared.grant_id') as used
-  where (select id from standing_grants where id = (used #>> '{}')::uuid) is null)`;
+  where (select id from standing_grants where tenant_id = current_tenant() and id = (used #>> '{}')::uuid) is null)`;
 
 /** For a decision's event: the key that asked has other labels now. */
 const relabelled = sql`coalesce(data#>'{facts,labels}', '{}') <> ${labelsOfKey(sql.ref('approvals.key_id'))}`;

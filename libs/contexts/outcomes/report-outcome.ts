@@ -3,7 +3,7 @@ import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { withdrawByIds } from '#approvals';
 import { Refusal, type OutcomeReceipt, type OutcomeReport } from '#contract';
 import { Fingerprints, partsOf } from '#decisions';
-import { EventLog, fieldOf, GroupCommit, type NewEvent } from '#platform';
+import { EventLog, wasRaised, GroupCommit, type NewEvent } from '#platform';
 import { Telemetry } from '#telemetry';
 import { Authenticator, defaultFleet, type Principal } from '#tenancy';
 import { Calls, decisionErased, type CallDecision } from './calls.js';
@@ -114,7 +114,7 @@ export class ReportOutcomeHandler implements ICommandHandler<ReportOutcome> {
       const appended = await this.commits
         .append(tenantId, principal.epoch, { actor, events: [event], idempotency })
         .catch((error: unknown) => {
-          throw fieldOf(error, 'constraint') === 'decision_kept' ? decisionErased() : error;
+          throw wasRaised(error, 'the decision has been erased') ? decisionErased() : error;
         });
       if (appended !== 'stale') return appended !== 'repeated';
       principal = await this.authenticator.refresh(principal);

@@ -2,6 +2,7 @@
 import { expressionBuilder, sql, type Expression } from 'kysely';
 import type { Action, Discrepancy, DiscrepancyKind, Execution, ExecutionStatus } from '#contract';
 import {
+  firstSeqAt,
   fromEvents,
   parseEvent,
   readStoredEvents,
@@ -20,11 +21,14 @@ const byWeight = sql`status = 'skipped', seq`;
 
 /** A sub-select of a decision's `ExecutionStatus`, which is null without a report. */
 export const executionStatusOf = (decisionSeq: Expression<unknown>) =>
-  sql<ExecutionStatus | null>`(select status from outcomes where decision_seq = ${decisionSeq} order by ${byWeight} limit 1)`;
+  sql<ExecutionStatus | null>`(select status from outcomes
+    where tenant_id = current_tenant() and decision_seq = ${decisionSeq} order by ${byWeight} limit 1)`;
 
 /** A query for the `seq` of the decisions that were ever reported with this status. */
 export const decisionsByExecution = (status: ExecutionStatus) =>
-  sql<{ seq: number }>`select decision_seq as seq from outcomes where status = ${sql.lit(status)}`;
+  sql<{
+    seq: number;
+  }>`select decision_seq as seq from outcomes where tenant_id = current_tenant() and status = ${sql.lit(status)}`;
 
 /** Outcomes are not indexed by their own place in the log, so only those of the last so many events are looked for. */
 const outcomesLookedAt = 10_000;
@@ -32,10 +36,10 @@ const outcomesLookedAt = 10_000;
 /** The `seq` of each decision up to the event `seq` that has an outcome or a discrepancy after it. */
 export async function findReportedAfter(db: Db, seq: number): Promise<number[]> {
   const straddles = sql`decision_seq <= ${seq} and seq > ${seq}`;
-  const { rows } = await sql<{ decision_seq: number }>`select decision_seq from discrepancies where ${straddles}
-    union select decision_seq from outcomes where ${straddles} and decision_seq > ${seq - outcomesLookedAt}`.execute(
-    db,
-  );
+  const { rows } = await sql<{ decision_seq: number }>`
+    select decision_seq from discrepancies where tenant_id = current_tenant() and ${straddles}
+    union select decision_seq from outcomes
+    where tenant_id = current_tenant() and ${straddles} and decision_seq > ${seq - outcomesLookedAt}`.execute(db);
   return rows.map(({ decision_seq }) => decision_seq);
 }
 
@@ -137,11 +141,12 @@ export const findDiscrepancy = async (db: Db, id: string): Promise<Discrepancy |
 
 /** How many of the same kind and key there have been in its hour of the clock, with this one. It counts to `most`. */
 export async function placeInHour(db: Db, { seq, at, kind, key_name }: Discrepancy, most: number): Promise<number> {
+  const first = await firstSeqAt(db, new Date(new Date(at).setUTCMinutes(0, 0, 0)));
   const rows = await db
     .selectFrom('discrepancies')
     .select('seq')
     .where(sql<boolean>`key = name_hash(${key_name}) and kind = ${kind}`)
-    .where(sql<boolean>`seq between (select first_seq_at(date_trunc('hour', ${at}::timestamptz, 'UTC'))) and ${seq}`)
+    .where(sql<boolean>`seq between ${first} and ${seq}`)
     .limit(most)
     .execute();
   return rows.length;

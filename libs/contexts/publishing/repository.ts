@@ -115,7 +115,7 @@ export async function findRevisions(
   onlyFleet: string | null,
   { after, limit }: PageQuery,
 ): Promise<Page<ListedRevision>> {
-  const ofLayer = sql`from policy_revisions as other where other.layer = revisions.layer`;
+  const ofLayer = sql`from policy_revisions as other where tenant_id = current_tenant() and other.layer = revisions.layer`;
   const all = selectRevisions(db, onlyFleet).select([
     eventAsJson(publication, { blanked: withoutDocument }).as('event'),
     sql<boolean>`not exists (select ${ofLayer} and other.revision > revisions.revision)`.as('is_latest'),

@@ -1,15 +1,18 @@
 /** Rebuilds and erases the index of notes. */
 import { sql } from 'kysely';
 import { decisionMade } from '#decisions/events';
-import { fromEvents, type Db, type Projection } from '#platform';
+import { eventRow, fromEvents, type Db, type Projection } from '#platform';
 
 export const sessionsProjection: Projection = {
   tables: [],
   handlers: [],
   async reindex(db, span) {
-    const rows = fromEvents({ span, types: [decisionMade], where: sql`data ? 'notes'` }, sql`(notes_of(events)).*`);
+    const rows = fromEvents(
+      { span, types: [decisionMade], where: sql`data ? 'notes'` },
+      sql`(notes_of(${eventRow})).*`,
+    );
     await db.deleteFrom('session_notes').where('seq', '>=', span.first).where('seq', '<=', span.last).execute();
-    await sql`insert into session_notes ${rows}`.execute(db);
+    await sql`insert into session_notes ${rows} on conflict do nothing`.execute(db);
   },
 };
 

@@ -1,11 +1,16 @@
 /** How each sink stands, as the API shows it. */
 import { Injectable } from '@nestjs/common';
+import { sql } from 'kysely';
 import { retentionDays } from '#compliance';
 import type { Sink } from '#contract';
-import type { Db } from '#platform';
+import { fromEvents, type Db } from '#platform';
 import { noSuchSink } from './configs.js';
-import { lagSeconds } from './delivery/cursors.js';
+import { selectPositions } from './delivery/cursors.js';
 import { RetentionWarnings } from './retention-warnings.js';
+
+const age = sql`round(extract(epoch from now() - at), 1)`;
+/** The age of the oldest event beyond the cursor. */
+const lagSeconds = sql<number>`greatest(0, ${fromEvents({ seq: sql`delivered_seq + 1` }, age)})::float8`;
 
 const timeOf = (time: Date | null | undefined) => time?.toISOString() ?? null;
 
@@ -15,12 +20,11 @@ export class SinkStates {
 
   /** With an id, only that one. */
   async find(db: Db, id?: string): Promise<Sink[]> {
-    const rows = await db
-      .selectFrom('sinks')
-      .innerJoin('sink_positions', 'sink_positions.sink_id', 'id')
+    const rows = await selectPositions(db)
+      .innerJoin('sinks', 'id', 'sink_cursors.sink_id')
       .leftJoin('sink_errors', 'sink_errors.sink_id', 'id')
-      .selectAll('sink_positions')
-      .select(['id', 'name', 'target', 'format', 'options', 'created_at', 'failure', 'rejection'])
+      .selectAll('sink_cursors')
+      .select(['head_seq', 'id', 'name', 'target', 'format', 'options', 'created_at', 'failure', 'rejection'])
       .select(lagSeconds.as('lag_seconds'))
       .where((eb) => eb.and({ id }))
       .orderBy('created_at')

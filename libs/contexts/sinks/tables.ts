@@ -41,7 +41,5 @@ declare module '#platform' {
     sink_secrets: Owned & { sink_id: string; sealed: string };
     sink_cursors: Cursor;
     sink_errors: Owned & { sink_id: string; failure: string | null; rejection: string | null };
-    /** A view: each cursor beside the head of its log. */
-    sink_positions: Cursor & { head_seq: number };
   }
 }

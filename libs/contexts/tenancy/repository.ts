@@ -61,21 +61,23 @@ export const findKeyName = async (db: Db, id: string): Promise<string | undefine
   (await db.selectFrom('keys').select('name').where('id', '=', id).executeTakeFirst())?.name;
 
 export const keyIsRevoked = (id: Expression<unknown> | string | null) =>
-  sql<boolean>`(select revoked_at from keys where keys.id = ${id}) is not null`;
+  sql<boolean>`(select revoked_at from keys where tenant_id = current_tenant() and keys.id = ${id}) is not null`;
 
 export const isOfWorkload = (keyId: Expression<unknown>, workloadId: string) =>
-  sql<boolean>`(select workload_id from keys where keys.id = ${keyId}) = ${workloadId}`;
+  sql<boolean>`(select workload_id from keys where tenant_id = current_tenant() and keys.id = ${keyId}) = ${workloadId}`;
 
 /** A sub-select of the labels that a key has now, with its fleet's over its own. */
 export const labelsOfKey = (id: Expression<unknown>) => sql<Labels>`(
-  select keys.labels || fleets.labels from keys join fleets on fleets.name = keys.fleet where keys.id = ${id})`;
+  select keys.labels || fleets.labels from keys join fleets on fleets.tenant_id = keys.tenant_id and fleets.name = keys.fleet
+  where keys.tenant_id = current_tenant() and keys.id = ${id})`;
 
 /** A sub-select of when a key was first revoked, `since` a time, with which this person could answer for the fleet, or their access ended. */
 export const approverRevokedAt = ({ name, fleet, since }: Record<'name' | 'fleet' | 'since', Expression<unknown>>) =>
   sql<Date | null>`least((
-    select min(access_until) from people where lower(name) = lower(${name}) and access_until between ${since} and now()), (
+    select min(access_until) from people
+    where tenant_id = current_tenant() and lower(name) = lower(${name}) and access_until between ${since} and now()), (
     select min(revoked_at) from keys
-    where revoked_at >= ${since} and role in ('approver', 'admin') and ${isIssued}
+    where tenant_id = current_tenant() and revoked_at >= ${since} and role in ('approver', 'admin') and ${isIssued}
       and lower(name) = lower(${name}) and coalesce(keys.fleet, ${fleet}) = ${fleet}))`;
 
 /** The ids of two of the organisation's admin keys that work whatever its provider does, or of as many as there are. */

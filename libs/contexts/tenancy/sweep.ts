@@ -11,9 +11,11 @@ const monthAgo = sql<Date>`now() - interval '30 days'`;
 async function sweep(db: Db): Promise<void> {
   await sql`
     with ended as (
-      delete from keys where temporary and expires_at < case when revoked_at is null then ${dayAgo} else ${monthAgo} end
+      delete from keys where tenant_id = current_tenant() and temporary
+        and (expires_at < ${monthAgo} or (expires_at < ${dayAgo} and revoked_at is null))
       returning id)
-    delete from credentials where expires_at < ${dayAgo} or key_id in (select id from ended)`.execute(db);
+    delete from credentials
+    where tenant_id = current_tenant() and (expires_at < ${dayAgo} or key_id in (select id from ended))`.execute(db);
   await db.deleteFrom('device_codes').where('confirmed_at', '<', dayAgo).execute();
 }
 

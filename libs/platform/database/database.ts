@@ -2,7 +2,9 @@
 import { Kysely, PostgresDialect, sql, type PostgresPool } from 'kysely';
 import { storeFormat } from '../event-log/event.js';
 import type { Tables } from './tables.js';
-import { asRefusal } from './errors.js';
+import { CitusWorkers } from './citus-workers.js';
+import { asRefusal, isUnavailable } from './errors.js';
+import { tenantFilters } from './tenant-filter.js';
 import { TenantLimit } from '../concurrency/tenant-limit.js';
 
 /** Kysely inside a transaction that row-level security has confined. */
@@ -27,6 +29,12 @@ export interface Connector {
   call<Row>(statement: Statement, values: unknown[]): Promise<Row[]>;
 }
 
+const workersApartFor = 30_000;
+
+function unlessUnavailable(error: unknown): undefined {
+  if (!isUnavailable(error)) throw error;
+}
+
 export class Database {
   /** Acts as the login role, unconfined. Only migrations and the root key use it. */
   readonly owner: Kysely<Tables>;
@@ -35,6 +43,9 @@ export class Database {
   private readonly connections: TenantLimit;
   /** Long transactions get half of a tenant's connections, so that its reports cannot keep a freeze waiting. */
   private readonly longConnections: TenantLimit;
+  private citus?: CitusWorkers;
+  /** Until when, by `performance.now`, Citus' workers are asked one by one. */
+  private workersApartUntil = 0;
 
   constructor(private readonly connector: Connector) {
     const within = (timeout: number) =>
@@ -45,9 +56,30 @@ export class Database {
     this.longConnections = new TenantLimit(Math.ceil(connector.perTenant / 2), timeouts.long);
   }
 
+  /** Whether Citus shards the tables. A statement then serves one tenant only. */
+  get isDistributed(): boolean {
+    return this.citus !== undefined;
+  }
+
+  /** Call it once the schema is up to date. */
+  async detectCitus(): Promise<void> {
+    const found = this.owner.selectNoFrom(sql<boolean>`is_distributed()`.as('distributed'));
+    if ((await found.executeTakeFirstOrThrow()).distributed)
+      this.citus = new CitusWorkers(this.connector, timeouts.usual);
+  }
+
+  /** The same database, on other connections. */
+  through(connector: Connector): Database {
+    const other = new Database(connector);
+    other.citus = this.citus && new CitusWorkers(connector, timeouts.usual);
+    return other;
+  }
+
   /** Keep `work` short, and never nest two: the embedded store has a single connection. */
   tenant<T>(tenantId: string, work: (db: Db) => Promise<T>, timeout: Timeout = 'usual'): Promise<T> {
-    const run = () => this.connections.run(tenantId, () => this.confined('gatehouse.tenant', tenantId, work, timeout));
+    const filter = () => (this.citus ? tenantFilters.one(tenantId) : tenantFilters.current);
+    const confined = () => this.confined('gatehouse.tenant', tenantId, (db) => work(db.withPlugin(filter())), timeout);
+    const run = () => this.connections.run(tenantId, () => this.onWorkerOf(tenantId, confined));
     return timeout === 'long' ? this.longConnections.run(tenantId, run) : run();
   }
 
@@ -56,29 +88,52 @@ export class Database {
     return this.confined('gatehouse.directory', 'on', work, 'usual');
   }
 
-  /** Calls an SQL function that confines itself. */
-  call<Row>(statement: Statement, values: unknown[]): Promise<Row[]> {
-    return this.connector.call<Row>(statement, values).catch(asRefusal);
+  /** As `directory`, but while one of Citus' workers is down it gives the rows of each of the others, one set after another. */
+  async reachable<Row>(work: (db: Db) => Promise<Row[]>): Promise<Row[]> {
+    if (!this.citus) return this.directory(work);
+    if (performance.now() > this.workersApartUntil) {
+      const rows = await this.directory(work).catch(unlessUnavailable);
+      if (rows) return rows;
+      this.workersApartUntil = performance.now() + workersApartFor;
+    }
+    const ask = (tenantIds: string[]) => this.directory((db) => work(db.withPlugin(tenantFilters.several(tenantIds))));
+    const tenantsByWorker = await this.citus.tenants().catch(asRefusal);
+    const answers = await Promise.all(tenantsByWorker.map((tenantIds) => ask(tenantIds).catch(unlessUnavailable)));
+    return answers.flatMap((rows) => rows ?? []);
+  }
+
+  /** Calls an SQL function that confines itself. `tenantId` is left out if the statement serves several. */
+  call<Row>(statement: Statement, values: unknown[], tenantId?: string): Promise<Row[]> {
+    return this.onWorkerOf(tenantId, () => this.connector.call<Row>(statement, values)).catch(asRefusal);
   }
 
   close(): Promise<void> {
     return this.connector.pool(timeouts.usual).end();
   }
 
+  private onWorkerOf<T>(tenantId: string | undefined, work: () => Promise<T>): Promise<T> {
+    return this.citus && tenantId ? this.citus.run(tenantId, work).catch(asRefusal) : work();
+  }
+
   private confined<T>(setting: string, value: string, work: (db: Db) => Promise<T>, timeout: Timeout): Promise<T> {
     // One round trip, and all local to the transaction, so that a pooler may share the connection.
     // The idle time-out frees the locks of a replica that hangs, and ends a transaction whose commit is held up on its way.
     // Postgres would compile a query that it expects to be costly, each time, while the request waits.
-    const begin = sql`begin; set local role gatehouse_app; set local ${sql.raw(setting)} = ${sql.lit(value)};
+    const settings = sql`set local role gatehouse_app;
       set local gatehouse.format = ${sql.lit(storeFormat)};
       set local jit = off;
       set local statement_timeout = ${sql.lit(timeouts[timeout])};
       set local idle_in_transaction_session_timeout = ${sql.lit(timeouts.usual)}`;
+    const scope = sql`set local ${sql.raw(setting)} = ${sql.lit(value)}`;
+    // Citus repeats on a worker the whole text that holds a `set local`, so `begin` must not be in it.
+    const begin = this.citus
+      ? [sql`begin`, sql`${settings}; set local citus.propagate_set_commands = local; ${scope}`]
+      : [sql`begin; ${settings}; ${scope}`];
     return this.kysely[timeout]
       .connection()
       .execute(async (db) => {
         try {
-          await begin.execute(db);
+          for (const step of begin) await step.execute(db);
           const result = await work(db);
           await sql`commit`.execute(db);
           return result;

@@ -7,10 +7,13 @@ const outageMessage =
   /^(Connection terminated|Query read timeout|timeout (exceeded|expired)|Client (has encountered|was closed)|Cannot use a pool)/;
 
 /** A member of Postgres' error, whether or not a refusal has been wrapped around it. */
-export function fieldOf(error: unknown, name: 'code' | 'constraint' | 'detail'): string {
+export function fieldOf(error: unknown, name: 'code' | 'message' | 'detail'): string {
   if (error instanceof Refusal) return fieldOf(error.cause, name);
   return error instanceof Error ? String(Reflect.get(error, name) ?? '') : '';
 }
+
+/** Whether one of our SQL functions raised this message. Citus does not pass on the name of a constraint. */
+export const wasRaised = (error: unknown, message: string): boolean => fieldOf(error, 'message') === message;
 
 const codeOf = (error: unknown) => fieldOf(error, 'code');
 
@@ -28,13 +31,15 @@ export const isReadOnly = (error: unknown): boolean => codeOf(error) === '25006'
 export const unavailable = (reason: string, cause?: unknown): Refusal =>
   new Refusal('unavailable', `${reason} Try again shortly.`, { retry_after: 1 }, { cause });
 
+export const isUnavailable = (error: unknown): boolean => error instanceof Refusal && error.kind === 'unavailable';
+
 export const newerFormat = (): Refusal =>
   unavailable('A newer Gatehouse has written to this tenant, so only an upgraded replica can serve it.');
 
 export function asRefusal(error: unknown): never {
   if (error instanceof Refusal || !(error instanceof Error)) throw error;
   const code = codeOf(error);
-  if (fieldOf(error, 'constraint') === 'store_format') throw newerFormat();
+  if (wasRaised(error, 'a newer Gatehouse has written to this tenant')) throw newerFormat();
   if (isReadOnly(error))
     throw unavailable('The database is read-only, as a standby is, so nothing can be decided or changed.', error);
   if (code === '57014' || error.message === 'Query read timeout')

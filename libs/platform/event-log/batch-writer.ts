@@ -1,6 +1,6 @@
-/** Sends tenants' batches to Postgres, each in one round trip. Small ones share a query and its commit. */
+/** Sends tenants' batches to Postgres, each in one round trip. Small ones share a query and its commit, except on Citus. */
 import { timeouts, type Database, type Statement } from '../database/database.js';
-import { fieldOf, isDataError, isLockTimeout } from '../database/errors.js';
+import { fieldOf, isDataError, isLockTimeout, wasRaised } from '../database/errors.js';
 import type { Receipt } from './append.js';
 import { Batcher } from '../concurrency/batcher.js';
 import type { Epoch } from './epoch-cache.js';
@@ -48,14 +48,14 @@ export class BatchWriter {
   ) {}
 
   async send(batch: Batch): Promise<Receipt> {
-    const receipt =
-      batch.payload.length > maxSharedLength ? busy : await this.shared.submit('', batch, batch.payload.length);
+    const goesAlone = batch.payload.length > maxSharedLength || this.database.isDistributed;
+    const receipt = goesAlone ? busy : await this.shared.submit('', batch, batch.payload.length);
     if (!('refused' in receipt) || receipt.refused === 'stale') return receipt;
     return this.locks.retry(batch.tenantId, batch.since, () => this.sendAlone(batch, true));
   }
 
   private async sendAlone({ tenantId, epoch, payload }: Batch, waits: boolean): Promise<Receipt> {
-    const [receipt] = await this.call(appendAlone, [tenantId, epoch, payload, waits]);
+    const [receipt] = await this.call(appendAlone, [tenantId, epoch, payload, waits], tenantId);
     if (!receipt) throw new Error('append_events gave no receipt.');
     return receipt;
   }
@@ -75,19 +75,19 @@ export class BatchWriter {
   }
 
   /** Postgres is told when this process will stop waiting, so that what was answered with 503 is not committed later. */
-  private async call(statement: Statement, values: unknown[]): Promise<Receipt[]> {
+  private async call(statement: Statement, values: unknown[], tenantId?: string): Promise<Receipt[]> {
     const sentAt = Date.now();
     const deadline = new Date(sentAt + this.clockOffset + timeouts.usual).toISOString();
     try {
-      const rows = await this.database.call<{ receipt: Receipt }>(statement, [deadline, ...values]);
+      const rows = await this.database.call<{ receipt: Receipt }>(statement, [deadline, ...values], tenantId);
       const receipts = rows.map(({ receipt }) => receipt);
       if (receipts[0] && 'at' in receipts[0]) this.clockOffset = Date.parse(receipts[0].at) - Date.now();
       return receipts;
     } catch (error) {
-      if (fieldOf(error, 'constraint') !== 'append_deadline') throw error;
+      if (!wasRaised(error, 'the append came too late')) throw error;
       this.clockOffset = Number(fieldOf(error, 'detail')) - Date.now();
       // It was not late by this clock, so the offset was wrong.
-      if (Date.now() - sentAt < timeouts.usual) return this.call(statement, values);
+      if (Date.now() - sentAt < timeouts.usual) return this.call(statement, values, tenantId);
       throw error;
     }
   }

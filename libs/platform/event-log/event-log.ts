@@ -1,7 +1,7 @@
 /** Every tenant's ordered, gapless, hash-chained log, and the projections that follow it. */
 import { Injectable } from '@nestjs/common';
 import { sql } from 'kysely';
-import { Database, timeouts, type Timeout } from '../database/database.js';
+import { Database, timeouts, type Db, type Timeout } from '../database/database.js';
 import { TenantLimit } from '../concurrency/tenant-limit.js';
 import { Marks } from '../failover/marks.js';
 import { JobQueue } from '../jobs/job.js';
@@ -18,11 +18,13 @@ type Work<T> = (tx: LogTransaction) => Promise<T>;
 
 const reindexedPerTurn = 1000;
 
+const listHeads = (db: Db) => db.selectFrom('heads').select('tenant_id').execute();
+
 /** The lock is a write, so the commit waits for a synchronous standby to have all that `work` read, even if it appends nothing. */
 const locked =
   <T>(work: Work<T>): Work<T> =>
   async (tx) => {
-    await sql`select lock_head(${storeFormat})`.execute(tx.db);
+    await sql`select lock_head(${tx.tenantId}, ${storeFormat})`.execute(tx.db);
     return work(tx);
   };
 
@@ -97,9 +99,13 @@ export class EventLog {
     });
   }
 
-  async tenantIds(database = this.database): Promise<string[]> {
-    const rows = await database.directory((db) => db.selectFrom('heads').select('tenant_id').execute());
-    return rows.map((row) => row.tenant_id);
+  async tenantIds(): Promise<string[]> {
+    return (await this.database.directory(listHeads)).map((row) => row.tenant_id);
+  }
+
+  /** On Citus, without those of a worker that is down, where `tenantIds` would fail. */
+  async reachableTenantIds(database = this.database): Promise<string[]> {
+    return (await database.reachable(listHeads)).map((row) => row.tenant_id);
   }
 
   /** Refuses unless the database would take a write. It locks no row, but a read-only database will not even try. */

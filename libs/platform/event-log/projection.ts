@@ -39,9 +39,8 @@ export const onRun = <Data>(
 
 export const replayInDatabase = ({ type }: Pick<Handler, 'type'>): Handler => ({
   type,
-  async handle({ db }, events) {
-    for (const { seq } of events)
-      await sql`select from events, project_event(events, null) where seq = ${seq} and data is not null`.execute(db);
+  async handle({ db, tenantId }, events) {
+    for (const { seq } of events) await sql`select replay_event(${tenantId}, ${seq})`.execute(db);
   },
 });
 

@@ -1,7 +1,8 @@
 /** Reads a tenant's log. Nothing outside this folder queries `events` or `heads`. */
-import { sql, type Expression } from 'kysely';
+import { expressionBuilder, sql, type Expression } from 'kysely';
 import type { LogEvent } from '#contract';
 import type { Db } from '../database/database.js';
+import type { Tables } from '../database/tables.js';
 import type { RecordedEvent } from './event.js';
 import { parseEvent, type EventType, type StoredEvent } from './registry.js';
 
@@ -48,7 +49,7 @@ function select<Row>(columns: Expression<unknown>, filter: EventFilter, slice?: 
     where && sql`(${where})`,
   ].filter(Boolean);
   const end = slice ? sql`order by seq ${sql.raw(slice.order)} limit ${slice.limit ?? null}` : sql``;
-  return sql<Row>`select ${columns} from events where ${sql.join([sql`true`, ...conditions], sql` and `)} ${end}`;
+  return sql<Row>`select ${columns} from events where ${sql.join([sql`tenant_id = current_tenant()`, ...conditions], sql` and `)} ${end}`;
 }
 
 async function read<Column extends keyof LogEvent>(db: Db, columns: Column[], filter: EventFilter, slice?: Slice) {
@@ -91,6 +92,9 @@ export const findLoggedIds = async (db: Db, ids: readonly string[]): Promise<Set
 export const fromEvents = <Value>(filter: EventFilter, value: Expression<unknown>, slice?: Slice) =>
   sql<Value>`(${select(value, filter, slice)})`;
 
+/** For `fromEvents`: the row, as an argument of an SQL function. On Citus a bare `events` has the type of its shard. */
+export const eventRow = sql`row(events.*)::events`;
+
 /** A sub-select of one whole event, for its type's `parse`. `blanked` replaces large members that are not needed. */
 export function eventAsJson(filter: EventFilter, { slice, blanked }: { slice?: Slice; blanked?: object } = {}) {
   const data = blanked ? sql`data || ${JSON.stringify(blanked)}::jsonb` : sql`data`;
@@ -114,9 +118,17 @@ export async function seqAtByteLimit(db: Db, filter: EventFilter, order: Order =
 
 /** The `seq` of the first event at or after a moment; one past the head if there is none. */
 export async function firstSeqAt(db: Db, moment: Date | string): Promise<number> {
-  const { seq } = await db.selectNoFrom(sql<number>`first_seq_at(${moment})`.as('seq')).executeTakeFirstOrThrow();
+  const { seq } = await db
+    .selectNoFrom(sql<number>`first_seq_at(current_tenant(), ${moment})`.as('seq'))
+    .executeTakeFirstOrThrow();
   return seq;
 }
+
+/** How long each tenant's log is, to join under the name `head`. */
+export const headRows = expressionBuilder<Tables>()
+  .selectFrom('heads')
+  .select(['tenant_id', 'seq as head_seq'])
+  .as('head');
 
 const selectHead = (db: Db) => db.selectFrom('heads').select(['seq', 'hash', sql<Date>`clock_timestamp()`.as('now')]);
 
@@ -126,5 +138,5 @@ export const readHead = (db: Db) => selectHead(db).select('policy_epoch as epoch
 /** The head and the `seq` of the newest event, in one statement, so that an append cannot come between them. */
 export const readEnd = (db: Db) =>
   selectHead(db)
-    .select(sql<number | null>`(select max(seq) from events)`.as('newest'))
+    .select(sql<number | null>`(select max(seq) from events where tenant_id = current_tenant())`.as('newest'))
     .executeTakeFirstOrThrow();

@@ -1,5 +1,5 @@
 /** Makes a tenant's projections again from its log. */
-import { sql } from 'kysely';
+import { randomUUID } from 'node:crypto';
 import { removeAllJobs } from '../jobs/outbox.js';
 import type { Handlers, Projection } from './projection.js';
 import { readEvents } from './reading.js';
@@ -23,7 +23,7 @@ export async function replay(tx: LogTransaction, projections: readonly Projectio
   tx.dueJobs.length = 0;
   await tx.db
     .updateTable('heads')
-    .set((eb) => ({ policy_epoch: sql`gen_random_uuid()`, epoch: eb('epoch', '+', 1) }))
+    .set((eb) => ({ policy_epoch: randomUUID(), epoch: eb('epoch', '+', 1) }))
     .execute();
   return replayed;
 }

@@ -80,7 +80,8 @@ export class LogTransaction {
 
   /** The database allows it only for erasable types, and only while the event that records it is the newest. */
   async eraseData(seqs: readonly number[]): Promise<void> {
-    const erase = sql`update events set data = null, salt = null where seq = any(${seqs}) and salt is not null`;
+    const erase = sql`update events set data = null, salt = null
+      where tenant_id = current_tenant() and seq = any(${seqs}) and salt is not null`;
     await erase.execute(this.db);
   }
 }

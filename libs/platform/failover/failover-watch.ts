@@ -1,7 +1,7 @@
 /** Has each server checked for lost events before it is used, and keeps up to date what the next check will need. */
 import { Injectable, type OnApplicationBootstrap, type OnApplicationShutdown } from '@nestjs/common';
 import { Telemetry } from '#telemetry';
-import { Database } from '../database/database.js';
+import type { Database } from '../database/database.js';
 import type { FailoverGate } from '../database/failover-gate.js';
 import { Store } from '../store.js';
 import { readState, saveState } from './database-state.js';
@@ -34,7 +34,7 @@ export class FailoverWatch implements OnApplicationBootstrap, OnApplicationShutd
   async onApplicationBootstrap(): Promise<void> {
     const { failover } = this.store;
     if (!failover) return;
-    const ungated = new Database(failover.ungated);
+    const ungated = this.store.database.through(failover.ungated);
     failover.gate.require(() => this.runCheck(ungated));
     await this.poll(failover.gate).catch(() => {});
     // Apart, so that marks reach Redis while Postgres hangs.

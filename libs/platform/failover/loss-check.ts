@@ -44,7 +44,7 @@ export class LossCheck {
       throw unavailable('The database has changed, and waits for Redis to show whether it has lost events.');
 
     const byTenant = groupBy(marks, ({ tenantId }) => tenantId);
-    const tenantIds = isUnknown || marks.length > 0 ? await this.log.tenantIds(database) : [];
+    const tenantIds = isUnknown || marks.length > 0 ? await this.log.reachableTenantIds(database) : [];
     const unknown: Loss[] = isUnknown ? [{ server: `${state.origin}/${state.timeline}`, lost: 'unknown' }] : [];
     const kept = await pLimit(tenantsAtOnce).map(tenantIds, (tenantId) =>
       this.checkTenant(database, tenantId, byTenant.get(tenantId) ?? [], unknown),

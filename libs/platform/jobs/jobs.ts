@@ -61,7 +61,7 @@ export class Jobs {
   /** Every tenant's oldest job comes first, then every tenant's second, and so on. */
   async due(): Promise<OutboxJob[]> {
     const single = this.definitions.filter(({ oneRunDoesAll }) => oneRunDoesAll).map(({ name }) => name);
-    const rows = await this.database.directory((db) => {
+    const rows = await this.database.reachable((db) => {
       const turn = sql<number>`row_number() over (partition by tenant_id, name order by due_at)`.as('turn');
       const due = db
         .selectFrom('owed_jobs')
@@ -89,13 +89,14 @@ export class Jobs {
   async backlog(): Promise<Backlog[]> {
     const counts = await this.counted.fetch('all').catch(() => undefined);
     const outboxed = this.definitions.filter(isOutboxed);
-    return counts
-      ? outboxed.map(({ name }) => counts.find((count) => count.name === name) ?? { name, due: 0, later: 0 })
-      : [];
+    if (!counts) return [];
+    const total = (name: string, of: 'due' | 'later') =>
+      counts.reduce((sum, count) => (count.name === name ? sum + count[of] : sum), 0);
+    return outboxed.map(({ name }) => ({ name, due: total(name, 'due'), later: total(name, 'later') }));
   }
 
   private count(): Promise<Backlog[]> {
-    return this.database.directory((db) =>
+    return this.database.reachable((db) =>
       db
         .selectFrom('owed_jobs')
         .select([

@@ -1,6 +1,6 @@
 /** The outbox: a row in `owed_jobs` for each pending job. Projections add and remove them, so a rebuild makes it again. */
 import { sql, type Expression } from 'kysely';
-import type { Db } from '../database/database.js';
+import type { Database, Db } from '../database/database.js';
 import type { OutboxJob } from './job.js';
 
 /** Adding a job twice changes nothing. */
@@ -24,7 +24,9 @@ export const findPendingJobs = (db: Db, ...names: string[]) =>
 
 /** A sub-select of how far a job is, from 0 to 1; null once it is no longer pending. */
 export const progressOf = (name: string, subject: Expression<unknown> | string) =>
-  sql<number | null>`(select progress from owed_jobs where name = ${name} and subject = ${subject})`;
+  sql<
+    number | null
+  >`(select progress from owed_jobs where tenant_id = current_tenant() and name = ${name} and subject = ${subject})`;
 
 /** The same on its own; undefined once the job is no longer pending. */
 export async function jobProgress(db: Db, name: string, subject: string): Promise<number | undefined> {
@@ -33,11 +35,20 @@ export async function jobProgress(db: Db, name: string, subject: string): Promis
 
 type Subject = Pick<OutboxJob, 'tenantId' | 'subject'>;
 
-/** Those of these jobs that are done or due, across tenants. It needs `Database.directory`. */
-export async function findDoneOrDue(db: Db, name: string, jobs: readonly Subject[]): Promise<Subject[]> {
-  const { rows } = await sql<Subject>`
-    select * from json_to_recordset(${JSON.stringify(jobs)}) as job("tenantId" uuid, subject text)
-    where (select due_at > now() from owed_jobs
-      where tenant_id = job."tenantId" and name = ${name} and subject = job.subject) is not true`.execute(db);
-  return rows;
+/** Those of these jobs, of any tenants, that are done or due. */
+export async function findDoneOrDue(database: Database, name: string, jobs: readonly Subject[]): Promise<Subject[]> {
+  const asked = sql<{ tenant: string; subject: string; place: number }>`(
+    select * from unnest(${jobs.map(({ tenantId }) => tenantId)}::uuid[], ${jobs.map(({ subject }) => subject)}::text[])
+      with ordinality as asked(tenant, subject, place))`.as('asked');
+  const later = await database.reachable((db) =>
+    db
+      .selectFrom('owed_jobs')
+      .innerJoin(asked, (on) => on.onRef('tenant', '=', 'tenant_id').onRef('asked.subject', '=', 'owed_jobs.subject'))
+      .select('place')
+      .where('name', '=', name)
+      .where('due_at', '>', sql<Date>`now()`)
+      .execute(),
+  );
+  const places = new Set(later.map(({ place }) => place));
+  return jobs.filter((_, index) => !places.has(index + 1));
 }

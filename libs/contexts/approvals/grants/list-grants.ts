@@ -17,7 +17,7 @@ const selectGrants = (db: Db) => db.selectFrom('standing_grants as grants').orde
 
 /** Null once the grant's decision has been erased. */
 const fromApproval = <T>(value: Expression<T>) =>
-  sql<T | null>`(select ${value} from approvals where approvals.id = grants.approval_id)`;
+  sql<T | null>`(select ${value} from approvals where tenant_id = current_tenant() and approvals.id = grants.approval_id)`;
 
 /** A decision can be megabytes and is read once for each of its grants, so a page ends at the grant that fills it. */
 async function countFitting(db: Db, grants: ReturnType<typeof selectGrants>, limit: number): Promise<number> {

@@ -12,7 +12,7 @@ type Text = Expression<unknown> | string;
 const liesWithin = (approvalId: Text, exact: Text, rule: Text) => sql<boolean>`coalesce((
   select ${fromEvents(itsOpening, sql`data->'questions'`)} @> jsonb_build_array(
     jsonb_build_object('covers', jsonb_build_object('exact', ${exact}::text, 'rule', ${rule}::text)))
-  from approvals where approvals.id = ${approvalId}), true)`;
+  from approvals where tenant_id = current_tenant() and approvals.id = ${approvalId}), true)`;
 
 /** The condition on `grants`. The terms are read from the log, so the grant itself may have ended. */
 export async function overlapping(db: Db, caller: Caller, id: string) {

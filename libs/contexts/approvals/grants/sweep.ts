@@ -10,10 +10,9 @@ import { endLeaversGrants, findLeaversGrants } from './leavers.js';
 const perTurn = 100;
 
 const selectInactive = (db: Db) =>
-  db
-    .selectFrom('grants')
-    .select(['id', 'seq', 'fleet', 'void', keyIsRevoked(sql.ref('grants.key_id')).as('revoked')])
-    .where(sql<boolean>`(select id from standing_grants as standing where standing.id = grants.id) is null`);
+  db.selectFrom('grants').select(['id', 'seq', 'fleet', 'void', keyIsRevoked(sql.ref('grants.key_id')).as('revoked')])
+    .where(sql<boolean>`(select id from standing_grants as standing
+      where tenant_id = current_tenant() and standing.id = grants.id) is null`);
 
 /** They are read again under the lock: a decision that was in flight may have kept a session's grant alive. */
 async function remove(tx: LogTransaction, ids: string[]): Promise<void> {

@@ -124,7 +124,12 @@ export class ChainChecks {
     const kept = await db
       .insertInto('chain_checks')
       .values(row)
-      .onConflict((conflict) => conflict.column('tenant_id').doUpdateSet(row).where(counts))
+      .onConflict((conflict) =>
+        conflict
+          .column('tenant_id')
+          .doUpdateSet({ ...row, checked_at: sql`excluded.checked_at` })
+          .where(counts),
+      )
       .returning('checked_at')
       .executeTakeFirst();
     if (!kept || found) return;

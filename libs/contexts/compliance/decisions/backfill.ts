@@ -2,7 +2,16 @@
 import { setTimeout } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { sql } from 'kysely';
-import { Database, fromEvents, Jobs, removeJobsStartingWith, type Db, type JobRun, type Span } from '#platform';
+import {
+  Database,
+  eventRow,
+  fromEvents,
+  Jobs,
+  removeJobsStartingWith,
+  type Db,
+  type JobRun,
+  type Span,
+} from '#platform';
 import { within } from '../log/span.js';
 import { itsEvent } from './repository.js';
 
@@ -10,8 +19,8 @@ const name = 'index-decisions';
 const eventsPerTurn = 2000;
 
 const fill = (db: Db, span: Span) =>
-  sql`update decisions set (key, session, call) = (select key, session, call from ${fromEvents(itsEvent, sql`(decision_of(events)).*`)} as fresh)
-    where ${within(span)} and key is null`.execute(db);
+  sql`update decisions set (key, session, call) = (select key, session, call from ${fromEvents(itsEvent, sql`(decision_of(${eventRow})).*`)} as fresh)
+    where tenant_id = current_tenant() and ${within(span)} and key is null`.execute(db);
 
 @Injectable()
 export class DecisionsBackfill {

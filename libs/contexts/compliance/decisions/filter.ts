@@ -51,7 +51,8 @@ function mentions(text: string) {
     else ${contains(words, text)} end`;
 }
 
-const where = (condition: Expression<unknown>): Candidates => sql`select seq from decisions where ${condition}`;
+const where = (condition: Expression<unknown>): Candidates =>
+  sql`select seq from decisions where tenant_id = current_tenant() and (${condition})`;
 
 /** Literals, for the sake of the partial indexes. */
 const is = (column: 'verdict' | 'would', value: string) => where(sql`${sql.ref(column)} = ${sql.lit(value)}`);

@@ -1,7 +1,7 @@
 /** The table of decisions. To spare a decision a round trip, `append_events` fills it, with the SQL function `decision_of`. */
 import { sql } from 'kysely';
 import { decisionMade } from '#decisions';
-import { fromEvents, type Projection } from '#platform';
+import { eventRow, fromEvents, type Projection } from '#platform';
 import { within } from '../log/span.js';
 
 export const decisionsProjection: Projection = {
@@ -10,9 +10,9 @@ export const decisionsProjection: Projection = {
   async reindex(db, span) {
     const rows = fromEvents(
       { span, types: [decisionMade], where: sql`data is not null` },
-      sql`(decision_of(events)).*`,
+      sql`(decision_of(${eventRow})).*`,
     );
     await db.deleteFrom('decisions').where(within(span)).execute();
-    await sql`insert into decisions ${rows}`.execute(db);
+    await sql`insert into decisions ${rows} on conflict do nothing`.execute(db);
   },
 };

@@ -22,7 +22,8 @@ const unaskedCalls = sql<Call>`(select seq, at, fleet, 'none'::text as verdict, 
   from ${discrepancyRows} where kind = 'ran_unasked')`;
 
 /** All that agents are known to have done or wanted: what a session tells of, and what retention erases. */
-export const allCalls = sql<Call>`(select seq, at, fleet, verdict, approval_id, key, session from decisions union all ${unaskedCalls})`;
+export const allCalls = sql<Call>`(select seq, at, fleet, verdict, approval_id, key, session
+  from decisions where tenant_id = current_tenant() union all ${unaskedCalls})`;
 
 /** For a row of `decisions`: its event, and the condition that finds its `approval` by key. */
 export const itsEvent = { seq: sql.ref('decisions.seq') };

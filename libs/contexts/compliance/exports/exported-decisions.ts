@@ -21,7 +21,7 @@ export function oldestHeld(decisions: Decisions) {
   };
   // A sub-select, since a join could be planned as a pass over the decisions for each approval.
   const decidedEarlier = sql`(select at from decisions
-    where decisions.seq = approval.decision_seq and decisions.seq < exports.first_seq and ${wanted})`;
+    where tenant_id = current_tenant() and decisions.seq = approval.decision_seq and decisions.seq < exports.first_seq and ${wanted})`;
   const behindDiscrepancy = sql`(select at from ${allCalls} as decisions
     where decisions.seq = coalesce(discrepancy.decision_seq, discrepancy.seq) and ${wanted})`;
   return sql<Date | null>`least(
@@ -30,7 +30,8 @@ export function oldestHeld(decisions: Decisions) {
     (select min(${decidedEarlier}) from ${approvalOutcomes}
       where exports.format <> 'csv' and exports.first_seq > 1 and approval.settled_seq >= exports.first_seq
         and exists ${fromEvents(held, sql`seq`)}),
-    (select at from decisions where decisions.seq between exports.first_seq and exports.last_seq and ${wanted}
+    (select at from decisions
+      where tenant_id = current_tenant() and decisions.seq between exports.first_seq and exports.last_seq and ${wanted}
       order by decisions.seq limit 1))`;
 }
 

@@ -34,7 +34,7 @@ export async function countMonitored(db: Db, part: Span, fleet: string | null): 
       from decisions,
         lateral ${fromEvents(itsEvent, sql`actor->>'id' as key_name, data->'findings' as findings, data ? 'awaits_ruleset' as awaits`)} as event,
         jsonb_to_recordset(event.findings) as finding(rule text, source text, cleared jsonb)
-      where ${within(part)} and ${inFleet(fleet)} and would is not null and cleared->>'would' is not null
+      where tenant_id = current_tenant() and ${within(part)} and ${inFleet(fleet)} and would is not null and cleared->>'would' is not null
       group by 1, 2, 3, 4, 5) as found
     group by 1, 2, 3, 4`.execute(db);
   return rows;

@@ -44,7 +44,8 @@ async function matchesIn(db: Db, part: Span, fleet: string | null): Promise<stri
       lateral (values (source, finding.verdict, pattern), (cleared->>'source', cleared->>'by', cleared->>'pattern'),
         (source, 'rule', finding.rule), (cleared->>'source', 'rule', cleared->>'rule'))
         as entry(source, effect, pattern)
-    where ${within(part)} and (decisions.rule is not null or would is not null) and entry.pattern is not null and ${inFleet(fleet)}`.execute(
+    where tenant_id = current_tenant() and ${within(part)}
+      and (decisions.rule is not null or would is not null) and entry.pattern is not null and ${inFleet(fleet)}`.execute(
     db,
   );
   return rows.map(({ source, effect, pattern }) => keyOf(source, effect, pattern));

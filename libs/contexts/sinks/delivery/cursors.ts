@@ -1,21 +1,19 @@
 /** Queries on cursors, other than those of the worker that holds one's lease. */
 import { sql } from 'kysely';
-import type { Db } from '#platform';
+import { headRows, type Db } from '#platform';
 
-/** A condition on a row of `sink_positions`. */
+/** Each cursor beside the head of its log. */
+export const selectPositions = (db: Db) =>
+  db.selectFrom('sink_cursors').innerJoin(headRows, 'head.tenant_id', 'sink_cursors.tenant_id');
+
+/** A condition on a row of those. */
 export const isDue = sql<boolean>`delivered_seq < head_seq and not paused and due_at <= now()
   and (leased_until is null or leased_until <= now())`;
 
-/** For a row of `sink_positions`: the age of the oldest event beyond the cursor. */
-export const lagSeconds = sql<number>`case when delivered_seq < head_seq
-  then greatest(0, round(extract(epoch from now() - event_time(sink_positions.tenant_id, delivered_seq + 1)), 1))::float8
-  else 0 end`;
-
-/** Across tenants, the longest overdue first. It needs `Database.directory`. */
+/** Across tenants, the longest overdue first. It needs `Database.reachable`. */
 export const findDue = (db: Db) =>
-  db
-    .selectFrom('sink_positions')
-    .select(['tenant_id', 'sink_id', 'failing_since'])
+  selectPositions(db)
+    .select(['head.tenant_id', 'sink_id', 'failing_since'])
     .where(isDue)
     .orderBy('due_at')
     .limit(5000)

@@ -47,7 +47,7 @@ export class SinkDelivery {
   }
 
   private async due(): Promise<OutboxJob[]> {
-    return (await this.database.directory(findDue)).map(({ tenant_id, sink_id, failing_since }) => ({
+    return (await this.database.reachable(findDue)).map(({ tenant_id, sink_id, failing_since }) => ({
       tenantId: tenant_id,
       name: failing_since ? retryJob : deliveryJob,
       subject: sink_id,

@@ -7,7 +7,7 @@ import type { Read } from '#compliance';
 import type { SinkFailureCause, SinkKind } from '#contract';
 import { newId, type Db, type Tables } from '#platform';
 import type { Rejection, SinkError } from '../destinations/destination.js';
-import { isDue } from './cursors.js';
+import { isDue, selectPositions } from './cursors.js';
 
 /** Seconds. */
 const leaseLength = 10;
@@ -15,17 +15,25 @@ const renewEvery = 3;
 const limitRememberedFor = 3600;
 const backoff = { shortest: 1, longest: 60, longestAskedFor: 900 };
 
-const inSeconds = (seconds: unknown) => sql<Date>`now() + make_interval(secs => ${seconds})`;
+/** What a change of the cursor depends on. `now` is by the database's clock. */
+interface Held {
+  readonly now: Date;
+  readonly interrupted: boolean;
+  readonly failing_since: Date | null;
+}
+
+const after = (now: Date, seconds: number) => new Date(now.getTime() + seconds * 1000);
 
 /** A quarter of the outage so far, so that a short one costs little delay and a long one few requests. */
-const retryDelay = (askedFor: number) =>
-  sql`greatest(${backoff.shortest}::float8, ${Math.min(askedFor, backoff.longestAskedFor)}::float8,
-    least(${backoff.longest}::float8, extract(epoch from now() - coalesce(failing_since, now()))::float8 / 4))`;
+function retryDelay({ now, failing_since }: Held, askedFor: number): number {
+  const outage = (now.getTime() - (failing_since ?? now).getTime()) / 1000;
+  return Math.max(backoff.shortest, Math.min(askedFor, backoff.longestAskedFor), Math.min(backoff.longest, outage / 4));
+}
 
-const release = (pauseSeconds: unknown) => ({
+const release = ({ now, interrupted }: Held, pauseSeconds: number) => ({
   lease: null,
   leased_until: null,
-  due_at: sql<Date>`case when interrupted then now() else ${inSeconds(pauseSeconds)} end`,
+  due_at: after(now, interrupted ? 0 : pauseSeconds),
 });
 
 export interface Position {
@@ -65,7 +73,8 @@ export class Lease {
     if (!position) return;
     this.isHeld = true;
     const stop = () => this.lost.abort();
-    const renew = () => this.run((db) => this.update(db, { leased_until: inSeconds(leaseLength) })).catch(stop);
+    const renew = () =>
+      this.run((db) => this.update(db, ({ now }) => ({ leased_until: after(now, leaseLength) }))).catch(stop);
     const renewals = setInterval(() => void renew(), renewEvery * 1000);
     stopping.addEventListener('abort', stop);
     try {
@@ -73,23 +82,23 @@ export class Lease {
     } finally {
       clearInterval(renewals);
       stopping.removeEventListener('abort', stop);
-      if (this.isHeld) await this.run((db) => this.update(db, release(0)));
+      if (this.isHeld) await this.run((db) => this.update(db, (held) => release(held, 0)));
     }
   }
 
   /** Moves the cursor. With `pauseSeconds` it also gives the lease back. Returns whether the turn may go on. */
   async advance({ through, sent, caughtUp, rejection, maxBytes }: Progress, pauseSeconds?: number): Promise<boolean> {
-    const changes = {
+    const changes = (held: Held) => ({
       delivered_seq: through,
       retry_through: null,
       failing_since: null,
       cause: null,
-      ...(sent && { delivered_at: sql<Date>`now()` }),
+      ...(sent && { delivered_at: held.now }),
       ...(caughtUp && { warned_at: null }),
       ...(rejection && { rejected: sql<number>`rejected + ${rejection.count}` }),
-      ...(maxBytes !== undefined && { max_bytes: maxBytes, max_bytes_until: inSeconds(limitRememberedFor) }),
-      ...(pauseSeconds !== undefined && release(pauseSeconds)),
-    };
+      ...(maxBytes !== undefined && { max_bytes: maxBytes, max_bytes_until: after(held.now, limitRememberedFor) }),
+      ...(pauseSeconds !== undefined && release(held, pauseSeconds)),
+    });
     const row = await this.run((db) => this.update(db, changes, rejection && { rejection: rejection.message }));
     this.isHeld = row !== undefined && pauseSeconds === undefined;
     return this.isHeld && !row?.interrupted;
@@ -97,12 +106,12 @@ export class Lease {
 
   /** Records a failure, and gives the lease back until the retry. */
   async fail({ kind, message, details }: SinkError, retryThrough: number | null): Promise<void> {
-    const changes = {
+    const changes = (held: Held) => ({
       retry_through: retryThrough,
-      failing_since: sql<Date>`coalesce(failing_since, now())`,
+      failing_since: held.failing_since ?? held.now,
       cause: kind,
-      ...release(retryDelay(details.retryAfter ?? 0)),
-    };
+      ...release(held, retryDelay(held, details.retryAfter ?? 0)),
+    });
     await this.run((db) => this.update(db, changes, { failure: message }));
     this.isHeld = false;
   }
@@ -110,8 +119,7 @@ export class Lease {
   private async take(db: Db): Promise<Position | undefined> {
     // The lock makes a second worker wait, and then find the lease taken.
     await db.selectFrom('sink_cursors').select('lease').where('sink_id', '=', this.sinkId).forUpdate().execute();
-    const position = await db
-      .selectFrom('sink_positions')
+    const position = await selectPositions(db)
       .select(['kind', 'delivered_seq', 'head_seq', 'retry_through', 'cause'])
       .select(sql<number | null>`case when max_bytes_until > now() then max_bytes end`.as('max_bytes'))
       .where('sink_id', '=', this.sinkId)
@@ -120,26 +128,28 @@ export class Lease {
     if (position)
       await db
         .updateTable('sink_cursors')
-        .set({ lease: this.id, leased_until: inSeconds(leaseLength), interrupted: false })
+        .set({ lease: this.id, leased_until: sql`now() + make_interval(secs => ${leaseLength})`, interrupted: false })
         .where('sink_id', '=', this.sinkId)
         .execute();
     return position;
   }
 
+  /** Reads before it writes, since Citus takes no update that mixes the row's columns with the clock. */
   private async update(
     db: Db,
-    changes: UpdateObject<Tables, 'sink_cursors'>,
+    changes: (held: Held) => UpdateObject<Tables, 'sink_cursors'>,
     said?: Updateable<Tables['sink_errors']>,
-  ) {
-    const row = await db
-      .updateTable('sink_cursors')
-      .set(changes)
+  ): Promise<Held | undefined> {
+    const held = await db
+      .selectFrom('sink_cursors')
+      .select(['interrupted', 'failing_since', sql<Date>`now()`.as('now')])
       .where('sink_id', '=', this.sinkId)
       .where('lease', '=', this.id)
-      .returning('interrupted')
+      .forUpdate()
       .executeTakeFirst();
-    if (!row) this.lost.abort();
-    else if (said) await db.updateTable('sink_errors').set(said).where('sink_id', '=', this.sinkId).execute();
-    return row;
+    if (!held) return void this.lost.abort();
+    await db.updateTable('sink_cursors').set(changes(held)).where('sink_id', '=', this.sinkId).execute();
+    if (said) await db.updateTable('sink_errors').set(said).where('sink_id', '=', this.sinkId).execute();
+    return held;
   }
 }

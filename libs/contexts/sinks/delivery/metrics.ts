@@ -1,28 +1,19 @@
 /** The metrics of sinks. They are by kind, since anybody may scrape them; the worker's log names the tenant and the sink. */
 import { Injectable } from '@nestjs/common';
-import { sql } from 'kysely';
 import { LRUCache } from 'lru-cache';
 import { SinkFailureCause, SinkKind } from '#contract';
-import { Database, type Db } from '#platform';
+import { Database, Lookup, type Db } from '#platform';
 import { Telemetry } from '#telemetry';
-import { lagSeconds } from './cursors.js';
+import { selectPositions } from './cursors.js';
 
-/** A paused sink counts only where retention has warned about it. */
-const summarise = (db: Db) =>
-  db
-    .selectFrom('sink_positions')
-    .select([
-      'kind',
-      'cause',
-      sql<number>`count(*) filter (where not paused)`.as('active'),
-      sql<number>`count(warned_at)`.as('warned'),
-      sql<number>`coalesce(max(head_seq - delivered_seq) filter (where not paused), 0)`.as('events'),
-      sql<number>`coalesce(max(${lagSeconds}) filter (where not paused), 0)`.as('seconds'),
-    ])
-    .groupBy(['kind', 'cause'])
+const listSinks = (db: Db) =>
+  selectPositions(db)
+    .select(['head.tenant_id', 'kind', 'cause', 'paused', 'warned_at', 'delivered_seq', 'head_seq'])
     .execute();
 
-type Group = Awaited<ReturnType<typeof summarise>>[number];
+type Sink = Awaited<ReturnType<typeof listSinks>>[number] & { readonly lag_seconds: number };
+
+const most = (values: number[]) => values.reduce((one, other) => Math.max(one, other), 0);
 
 @Injectable()
 export class SinkMetrics {
@@ -43,28 +34,35 @@ export class SinkMetrics {
     const events = gauge('gatehouse.sink.lag.events', 'Events that the sink furthest behind has not taken, by kind.');
     const failing = gauge('gatehouse.sinks.failing', 'Sinks whose last attempt failed, by kind and cause.');
     const warned = gauge('gatehouse.sinks.retention_warned', 'Sinks that retention has warned about, by kind.');
-    const summary = new LRUCache<'all', Group[]>({
+    const ages = new Lookup<{ tenant: string; seq: number }, number>(database, 'event_age', {
+      tenant: 'uuid',
+      seq: 'bigint',
+    });
+    const withLag = async (sink: Omit<Sink, 'lag_seconds'>): Promise<Sink> => {
+      const isBehind = !sink.paused && sink.delivered_seq < sink.head_seq;
+      const age = isBehind ? await ages.find({ tenant: sink.tenant_id, seq: sink.delivered_seq + 1 }) : null;
+      return { ...sink, lag_seconds: age ?? 0 };
+    };
+    const listed = new LRUCache<'all', Sink[]>({
       max: 1,
       ttl: 1000,
-      fetchMethod: () => database.directory(summarise),
+      fetchMethod: async () => Promise.all((await database.reachable(listSinks)).map(withLag)),
     });
 
     meter.addBatchObservableCallback(
       async (result) => {
-        const all = await summary.fetch('all').catch(() => undefined);
+        const all = await listed.fetch('all').catch(() => undefined);
         if (!all) return;
         // Every series is reported every time, or one that has ended would keep its last value.
         for (const kind of SinkKind.options) {
-          const groups = all.filter((group) => group.kind === kind);
-          result.observe(seconds, Math.max(0, ...groups.map((group) => group.seconds)), { kind });
-          result.observe(events, Math.max(0, ...groups.map((group) => group.events)), { kind });
-          result.observe(
-            warned,
-            groups.reduce((sum, group) => sum + group.warned, 0),
-            { kind },
-          );
+          const sinks = all.filter((sink) => sink.kind === kind);
+          // A paused sink counts only where retention has warned about it.
+          const active = sinks.filter(({ paused }) => !paused);
+          result.observe(seconds, most(active.map((sink) => sink.lag_seconds)), { kind });
+          result.observe(events, most(active.map((sink) => sink.head_seq - sink.delivered_seq)), { kind });
+          result.observe(warned, sinks.filter((sink) => sink.warned_at).length, { kind });
           for (const cause of SinkFailureCause.options)
-            result.observe(failing, groups.find((group) => group.cause === cause)?.active ?? 0, { kind, cause });
+            result.observe(failing, active.filter((sink) => sink.cause === cause).length, { kind, cause });
         }
       },
       [seconds, events, failing, warned],

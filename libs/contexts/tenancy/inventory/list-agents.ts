@@ -50,7 +50,8 @@ async function findKeys(
   { fleet, personId, silent, since, after = 0, limit }: Wanted,
   now: Date,
 ): Promise<Listed[]> {
-  const isSilent = sql`coalesce((select at from last_requests where last_requests.id = keys.id), created_at) < ${since}`;
+  const isSilent = sql`coalesce((select at from last_requests
+    where tenant_id = current_tenant() and last_requests.id = keys.id), created_at) < ${since}`;
   const rows = await db
     .selectFrom('keys')
     .selectAll()

@@ -18,7 +18,8 @@ export const peopleProjection: Projection = {
         signed_in_at: at,
         access_until,
       };
-      const names = sql<string[]>`(array_prepend(lower(${name}), array_remove(people.names, lower(${name}))))[1:10]`;
+      // The slice is inside, because one around the whole value crashes Citus 13.2.
+      const names = sql<string[]>`array_prepend(lower(${name}), (array_remove(people.names, lower(${name})))[1:9])`;
       await db
         .insertInto('people')
         .values({ id, seq, issuer, subject, ...latest, names: sql`array[lower(${name})]` })

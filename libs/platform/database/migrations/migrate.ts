@@ -27,6 +27,7 @@ import { reports } from './0021-outcomes.js';
 import { tenantLife } from './0022-tenant-life.js';
 import { keyRing } from './0023-key-ring.js';
 import { failover } from './0024-failover.js';
+import { sharding } from './0025-sharding.js';
 import { explain } from './explain.js';
 
 /** A released migration is never edited: add another. */
@@ -55,6 +56,7 @@ const scripts = {
   '0022-tenant-life': tenantLife,
   '0023-key-ring': keyRing,
   '0024-failover': failover,
+  '0025-sharding': sharding,
 };
 
 /** Attempts to get the locks, half a second each and as long between. */

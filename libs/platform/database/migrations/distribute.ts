@@ -1,0 +1,160 @@
+/** Shards an installation by tenant on Citus, in one transaction. Run again, it takes up the tables and functions that are new. */
+import { sql, type Kysely } from 'kysely';
+import type { Database } from '../database.js';
+import { fieldOf } from '../errors.js';
+import type { Tables } from '../tables.js';
+
+type Owner = Kysely<Tables>;
+
+export interface Distribution {
+  /** Those that this run distributed. */
+  readonly tables: string[];
+  readonly shards: number;
+  readonly workers: number;
+}
+
+/** `tenants` stays on the coordinator, so that the list of tenants can be read while a worker is down. */
+const undistributedTables = sql<{ name: string }>`
+  select relname as name from pg_class join pg_attribute on attrelid = pg_class.oid and attname = 'tenant_id'
+  where relkind = 'r' and relnamespace = current_schema()::regnamespace and relname <> 'tenants'
+    and pg_class.oid not in (select logicalrelid from pg_dist_partition)
+  order by pg_class.oid`;
+
+/** Rows reach their shards by COPY, which row-level security refuses, and on which triggers would derive rows again. */
+const tables = (names: readonly string[]) => sql`
+  do $$
+  declare
+    names regclass[] := ${sql.lit(`{${names.join()}}`)};
+    name regclass;
+    trigger record;
+    triggers text[] := '{}';
+    definition text;
+  begin
+    -- It guards against workers of the first release, which cannot run on Citus, and Citus takes no policy with a sub-query.
+    drop policy if exists readable_format on channel_secrets;
+    for trigger in select oid, tgname, tgrelid::regclass from pg_trigger where tgrelid = any(names) and not tgisinternal loop
+      triggers := triggers || pg_get_triggerdef(trigger.oid);
+      execute format('drop trigger %I on %s', trigger.tgname, trigger.tgrelid);
+    end loop;
+    foreach name in array names loop
+      -- Queries now show the planner their tenant. With no statistics on it, a new tenant is not expected to have one row.
+      execute format('alter table %s no force row level security, alter tenant_id set statistics 0', name);
+    end loop;
+    foreach name in array names loop
+      perform create_distributed_table(name, 'tenant_id', colocate_with => case name when 'heads'::regclass then 'none' else 'heads' end);
+    end loop;
+    foreach name in array names loop
+      perform truncate_local_data_after_distributing_table(name);
+      execute format('alter table %s force row level security', name);
+    end loop;
+    foreach definition in array triggers loop execute definition; end loop;
+  end $$`;
+
+/** Citus carries a query's tenant into a view's joins, but not into its sub-queries. It copies no view's privileges. */
+const views = sql`
+  create or replace view standing_grants with (security_invoker) as
+    select unexpired_grants.* from unexpired_grants
+    left join keys on keys.tenant_id = unexpired_grants.tenant_id and keys.id = unexpired_grants.key_id
+    where keys.revoked_at is null;
+  grant select on unexpired_grants, standing_grants to gatehouse_app`;
+
+const functions = sql`
+  create or replace function is_distributed() returns boolean language sql immutable return true;
+
+  -- A function confines itself only on the node that runs it. Had its shard just moved, it would see no rows, and answer wrongly.
+  create or replace function require_confinement() returns uuid language plpgsql stable as $$ begin
+    if current_setting('gatehouse.tenant', true) <> '' or current_setting('gatehouse.directory', true) = 'on' then return null; end if;
+    raise 'the query has reached a shard without its tenant' using errcode = 'cannot_connect_now';
+  end $$;
+  create or replace function current_tenant() returns uuid language sql stable
+    return coalesce(nullif(current_setting('gatehouse.tenant', true), '')::uuid, require_confinement());
+
+  create or replace function worker_of(id uuid) returns text language plpgsql stable strict as $$ begin
+    return (select groupid from pg_dist_placement where shardid = get_shard_id_for_distribution_column('heads', id));
+  end $$;
+  create or replace function tenants_by_worker() returns setof text[] language plpgsql set role = gatehouse_app as $$ begin
+    perform set_config('gatehouse.directory', 'on', true);
+    return query select array_agg(tenant_id::text) from tenants group by worker_of(tenant_id);
+  end $$`;
+
+/** Every function goes to the workers. One whose first argument is a tenant runs on that tenant's, when it is called outside a transaction. */
+const delegation = sql`
+  do $$
+  declare
+    routine record;
+  begin
+    for routine in select oid::regprocedure as name, proargnames[1] = 'tenant' as has_tenant from pg_proc
+      where pronamespace = current_schema()::regnamespace and oid not in (select objid from pg_depend where deptype = 'e')
+      order by oid
+    loop
+      if routine.has_tenant then
+        perform create_distributed_function(routine.name, 'tenant', 'heads');
+        -- Citus needs a statement's values to choose its shard.
+        execute format('alter function %s reset plan_cache_mode', routine.name);
+      else
+        perform create_distributed_function(routine.name);
+      end if;
+    end loop;
+  end $$`;
+
+async function requireCoordinator(owner: Owner): Promise<void> {
+  const { rows } = await sql`select from pg_extension where extname = 'citus'`.execute(owner);
+  if (rows.length === 0)
+    throw new Error(
+      'This database does not have the Citus extension. Run CREATE EXTENSION citus in it on the coordinator and on each worker, and add the workers with citus_add_node.',
+    );
+  const node = owner.selectNoFrom(sql<boolean>`citus_is_coordinator()`.as('coordinates'));
+  if (!(await node.executeTakeFirstOrThrow()).coordinates)
+    throw new Error("GATEHOUSE_DATABASE_URL names one of Citus' workers. Give it the coordinator.");
+}
+
+/** A process chooses at its start how it talks to the database. */
+async function requireNoProcesses(db: Owner): Promise<void> {
+  const { rows } = await sql`select from pg_stat_activity
+    where datname = current_database() and application_name = 'gatehouse' and pid <> pg_backend_pid()`.execute(db);
+  if (rows.length > 0)
+    throw new Error(
+      'Other Gatehouse processes are connected to this database. Stop them, and start them again afterwards.',
+    );
+}
+
+/** The coordinator connects to a worker as the role that is running the query. */
+async function requireAppRoleOnWorkers(owner: Owner): Promise<void> {
+  const { rows: closed } = await sql`select from pg_roles where rolname = 'gatehouse_app' and not rolcanlogin`.execute(
+    owner,
+  );
+  if (closed.length > 0)
+    await sql`alter role gatehouse_app login`.execute(owner).catch((error: unknown) => {
+      if (fieldOf(error, 'code') !== '42501') throw error;
+      throw new Error(
+        "Citus' nodes connect to each other as gatehouse_app. As an administrator, run: ALTER ROLE gatehouse_app LOGIN;",
+      );
+    });
+  const refused = await owner.transaction().execute(async (db) => {
+    await sql`set local role gatehouse_app`.execute(db);
+    const attempts = sql<{ worker: string }>`
+      select nodename || ':' || nodeport as worker from run_command_on_workers('select 1') where not success`;
+    return (await attempts.execute(db)).rows.map(({ worker }) => worker);
+  });
+  if (refused.length > 0)
+    throw new Error(
+      `The coordinator cannot connect to ${refused.join(', ')} as gatehouse_app. Check that the role exists there and may log in, that pg_hba.conf lets it in, and that its password or certificate is in pg_dist_authinfo.`,
+    );
+}
+
+export async function distribute({ owner, isDistributed }: Database): Promise<Distribution> {
+  await requireCoordinator(owner);
+  if (!isDistributed) await requireNoProcesses(owner);
+  await requireAppRoleOnWorkers(owner);
+  return owner.transaction().execute(async (db) => {
+    await sql`set local citus.enable_unsafe_triggers = on; set local citus.multi_shard_modify_mode = sequential`.execute(
+      db,
+    );
+    const names = (await undistributedTables.execute(db)).rows.map(({ name }) => name);
+    for (const step of [tables(names), views, functions, delegation]) await step.execute(db);
+    const { rows } = await sql<Omit<Distribution, 'tables'>>`
+      select count(*) as shards, count(distinct groupid) as workers
+      from pg_dist_shard join pg_dist_placement using (shardid) where logicalrelid = 'heads'::regclass`.execute(db);
+    return { tables: names, shards: 0, workers: 0, ...rows[0] };
+  });
+}
