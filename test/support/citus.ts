@@ -1,7 +1,16 @@
 /** With GATEHOUSE_TEST_CITUS_URL, each test's database is a clone of a distributed one, on the coordinator and on every worker. */
-import { query } from './servers.js';
+import { execFileSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { hasServerPrograms, postgresProgram, query } from './servers.js';
 
 export const citusUrl = process.env.GATEHOUSE_TEST_CITUS_URL;
+
+const sharedFolder = () => execFileSync(postgresProgram('pg_config'), ['--sharedir'], { encoding: 'utf8' }).trim();
+
+/** Whether a test can also start a cluster of its own. */
+export const hasCitusPrograms =
+  Boolean(citusUrl) && hasServerPrograms && existsSync(join(sharedFolder(), 'extension/citus.control'));
 
 const inDatabase = (url: string, name: string) => Object.assign(new URL(url), { pathname: name }).href;
 

@@ -3,7 +3,7 @@ import { hash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { TestProject } from 'vitest/node';
-import { citusUrl, onEachNode } from './citus.js';
+import { citusUrl, hasCitusPrograms, onEachNode } from './citus.js';
 import { gatehouse } from './cli.js';
 import { createCitusTemplate, createTemplate } from './database-clock.js';
 import { Installation } from './installation.js';
@@ -48,8 +48,10 @@ const lackingHistory = () =>
     );
 
 /** No package registry has it, so the same goes for Citus. */
-const lackingCitus = () =>
-  citusUrl ? [] : ['the end-to-end tests on Citus: set GATEHOUSE_TEST_CITUS_URL to the coordinator of a cluster'];
+function lackingCitus() {
+  if (!citusUrl) return ['the tests on Citus: set GATEHOUSE_TEST_CITUS_URL to the coordinator of a cluster'];
+  return hasCitusPrograms ? [] : ["the tests that stop and add Citus' workers: they need Citus on this machine"];
+}
 
 /** Undone at the end, last first. */
 const started: (() => unknown)[] = [];

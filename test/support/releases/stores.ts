@@ -34,9 +34,9 @@ export const loadStore = {
   embedded: async (release: Release, env: Env) =>
     Installation.embedded({ ...env, GATEHOUSE_DATA_DIR: await dataFolderOf(release) }),
 
-  async production(release: Release, env: Env) {
+  async production(release: Release, env: Env, postgresUrl?: string) {
     const { secret_key } = release.json('test-only-keys.json');
-    const installation = await Installation.production({ ...env, GATEHOUSE_SECRET_KEY: secret_key });
+    const installation = await Installation.postgres({ ...env, GATEHOUSE_SECRET_KEY: secret_key }, { postgresUrl });
     await installation.sql(release.text('store.sql'));
     return installation;
   },

@@ -140,6 +140,11 @@ const projecting = `
 
 /** On a shard, `new` has the shard's row type and not the table's, so each is assigned before it is passed on. */
 const triggers = `
+  -- Citus leaves a trigger that also fires on TRUNCATE off the shards.
+  drop trigger no_removal on events;
+  create trigger no_removal before delete on events for each statement execute function refuse_change();
+  create trigger no_truncation before truncate on events for each statement execute function refuse_change();
+
   create or replace function index_notes() returns trigger language plpgsql as $$
   declare
     event events := new;

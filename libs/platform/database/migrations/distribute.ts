@@ -1,5 +1,6 @@
 /** Shards an installation by tenant on Citus, in one transaction. Run again, it takes up the tables and functions that are new. */
 import { sql, type Kysely } from 'kysely';
+import { isByTenant, listTables } from '../catalogue.js';
 import type { Database } from '../database.js';
 import { fieldOf } from '../errors.js';
 import type { Tables } from '../tables.js';
@@ -13,42 +14,40 @@ export interface Distribution {
   readonly workers: number;
 }
 
-/** `tenants` stays on the coordinator, so that the list of tenants can be read while a worker is down. */
-const undistributedTables = sql<{ name: string }>`
-  select relname as name from pg_class join pg_attribute on attrelid = pg_class.oid and attname = 'tenant_id'
-  where relkind = 'r' and relnamespace = current_schema()::regnamespace and relname <> 'tenants'
-    and pg_class.oid not in (select logicalrelid from pg_dist_partition)
-  order by pg_class.oid`;
+/** `heads` is first, since the others are placed beside it. `tenants` stays on the coordinator, to be read while a worker is down. */
+async function undistributedTables(db: Owner): Promise<string[]> {
+  const { rows } = await sql<{ name: string }>`select logicalrelid::text as name from pg_dist_partition`.execute(db);
+  const left = new Set(['tenants', ...rows.map(({ name }) => name)]);
+  const all = (await listTables(db)).filter(isByTenant).map(({ name }) => name);
+  return [...new Set(['heads', ...all])].filter((name) => !left.has(name));
+}
 
-/** Rows reach their shards by COPY, which row-level security refuses, and on which triggers would derive rows again. */
-const tables = (names: readonly string[]) => sql`
-  do $$
-  declare
-    names regclass[] := ${sql.lit(`{${names.join()}}`)};
-    name regclass;
-    trigger record;
-    triggers text[] := '{}';
-    definition text;
-  begin
-    -- It guards against workers of the first release, which cannot run on Citus, and Citus takes no policy with a sub-query.
-    drop policy if exists readable_format on channel_secrets;
-    for trigger in select oid, tgname, tgrelid::regclass from pg_trigger where tgrelid = any(names) and not tgisinternal loop
-      triggers := triggers || pg_get_triggerdef(trigger.oid);
-      execute format('drop trigger %I on %s', trigger.tgname, trigger.tgrelid);
-    end loop;
-    foreach name in array names loop
-      -- Queries now show the planner their tenant. With no statistics on it, a new tenant is not expected to have one row.
-      execute format('alter table %s no force row level security, alter tenant_id set statistics 0', name);
-    end loop;
-    foreach name in array names loop
-      perform create_distributed_table(name, 'tenant_id', colocate_with => case name when 'heads'::regclass then 'none' else 'heads' end);
-    end loop;
-    foreach name in array names loop
-      perform truncate_local_data_after_distributing_table(name);
-      execute format('alter table %s force row level security', name);
-    end loop;
-    foreach definition in array triggers loop execute definition; end loop;
-  end $$`;
+/** Returns the statements that create them again. */
+async function dropTriggers(db: Owner, tables: readonly string[]): Promise<string[]> {
+  const { rows } = await sql<{ name: string; of: string; definition: string }>`
+    select tgname as name, tgrelid::regclass::text as of, pg_get_triggerdef(oid) as definition
+    from pg_trigger where tgrelid = any(${tables}::regclass[]) and not tgisinternal`.execute(db);
+  for (const { name, of } of rows) await sql`drop trigger ${sql.id(name)} on ${sql.id(of)}`.execute(db);
+  return rows.map(({ definition }) => definition);
+}
+
+/** Rows reach their shards by COPY, which row-level security would refuse. */
+async function shardTables(db: Owner, tables: readonly string[]): Promise<void> {
+  // These guard against the first release, which cannot run on Citus, and they read another table, which a shard's policy cannot.
+  for (const table of ['channel_secrets', 'checkpoints'])
+    await sql`drop policy if exists readable_format on ${sql.id(table)}`.execute(db);
+  // Queries now show the planner their tenant. With no statistics on it, a new tenant is not expected to have one row.
+  for (const table of tables)
+    await sql`alter table ${sql.id(table)} no force row level security, alter tenant_id set statistics 0`.execute(db);
+  for (const table of tables) {
+    const beside = table === 'heads' ? 'none' : 'heads';
+    await sql`select create_distributed_table(${table}, 'tenant_id', colocate_with => ${beside})`.execute(db);
+  }
+  for (const table of tables) {
+    await sql`select truncate_local_data_after_distributing_table(${table})`.execute(db);
+    await sql`alter table ${sql.id(table)} force row level security`.execute(db);
+  }
+}
 
 /** Citus carries a query's tenant into a view's joins, but not into its sub-queries. It copies no view's privileges. */
 const views = sql`
@@ -77,25 +76,36 @@ const functions = sql`
     return query select array_agg(tenant_id::text) from tenants group by worker_of(tenant_id);
   end $$`;
 
-/** Every function goes to the workers. One whose first argument is a tenant runs on that tenant's, when it is called outside a transaction. */
-const delegation = sql`
-  do $$
-  declare
-    routine record;
-  begin
-    for routine in select oid::regprocedure as name, proargnames[1] = 'tenant' as has_tenant from pg_proc
-      where pronamespace = current_schema()::regnamespace and oid not in (select objid from pg_depend where deptype = 'e')
-      order by oid
-    loop
-      if routine.has_tenant then
-        perform create_distributed_function(routine.name, 'tenant', 'heads');
-        -- Citus needs a statement's values to choose its shard.
-        execute format('alter function %s reset plan_cache_mode', routine.name);
-      else
-        perform create_distributed_function(routine.name);
-      end if;
-    end loop;
-  end $$`;
+async function listFunctions(db: Owner) {
+  const { rows } = await sql<{ signature: string; takesTenant: boolean; goesAhead: boolean }>`
+    select oid::regprocedure::text as signature, coalesce(proargnames[1] = 'tenant', false) as "takesTenant",
+      (prosqlbody is not null or proacl is not null)
+        and not exists (select from pg_type where oid = any(proargtypes) and typrelid <> 0) as "goesAhead"
+    from pg_proc
+    where pronamespace = current_schema()::regnamespace and oid not in (select objid from pg_depend where deptype = 'e')
+    order by oid`.execute(db);
+  return rows;
+}
+
+/**
+ * What was made before Citus was added is not on the workers. The plain SQL functions that tables depend on would deadlock
+ * if they were sent within the transaction. One that is granted to a role has Citus keep that role alike on all nodes.
+ */
+async function sendFunctionsAhead(owner: Owner): Promise<void> {
+  for (const { signature, goesAhead } of await listFunctions(owner))
+    if (goesAhead) await sql`select create_distributed_function(${signature})`.execute(owner);
+}
+
+/** A function whose first argument is a tenant runs on that tenant's worker, when it is called outside a transaction. */
+async function delegateFunctions(db: Owner): Promise<void> {
+  for (const { signature, takesTenant } of await listFunctions(db)) {
+    await sql`select create_distributed_function(${signature} ${sql.raw(takesTenant ? ", 'tenant', 'heads'" : '')})`.execute(
+      db,
+    );
+    // Citus needs a statement's values to choose its shard.
+    if (takesTenant) await sql`alter function ${sql.raw(signature)} reset plan_cache_mode`.execute(db);
+  }
+}
 
 async function requireCoordinator(owner: Owner): Promise<void> {
   const { rows } = await sql`select from pg_extension where extname = 'citus'`.execute(owner);
@@ -144,14 +154,23 @@ async function requireAppRoleOnWorkers(owner: Owner): Promise<void> {
 
 export async function distribute({ owner, isDistributed }: Database): Promise<Distribution> {
   await requireCoordinator(owner);
-  if (!isDistributed) await requireNoProcesses(owner);
+  if (!isDistributed) {
+    await requireNoProcesses(owner);
+    await sendFunctionsAhead(owner);
+  }
   await requireAppRoleOnWorkers(owner);
   return owner.transaction().execute(async (db) => {
     await sql`set local citus.enable_unsafe_triggers = on; set local citus.multi_shard_modify_mode = sequential`.execute(
       db,
     );
-    const names = (await undistributedTables.execute(db)).rows.map(({ name }) => name);
-    for (const step of [tables(names), views, functions, delegation]) await step.execute(db);
+    const names = await undistributedTables(db);
+    // They would derive rows again from those that are copied.
+    const triggers = await dropTriggers(db, names);
+    await shardTables(db, names);
+    await views.execute(db);
+    await functions.execute(db);
+    await delegateFunctions(db);
+    for (const trigger of triggers) await sql.raw(trigger).execute(db);
     const { rows } = await sql<Omit<Distribution, 'tables'>>`
       select count(*) as shards, count(distinct groupid) as workers
       from pg_dist_shard join pg_dist_placement using (shardid) where logicalrelid = 'heads'::regclass`.execute(db);
