@@ -73,7 +73,11 @@ export class TenantRemoval {
   }
 
   private async deleteEvents(tenantId: string, after: number): Promise<number | null> {
-    const [row] = await this.database.call<{ through: number | null }>(deleteLog, [tenantId, after, rowsPerBatch]);
+    const [row] = await this.database.call<{ through: number | null }>(
+      deleteLog,
+      [tenantId, after, rowsPerBatch],
+      tenantId,
+    );
     return row?.through ?? null;
   }
 }
