@@ -115,10 +115,10 @@ describe.skipIf(!hasCitusPrograms)('Citus', { timeout: 400_000 }, () => {
 
   test('the workers confine a tenant to its own rows, and keep the log append-only', async () => {
     const [own, other] = [await tenantOn(workers[0]), await tenantOn(workers[1])];
-    async function asTenant(text: string) {
+    async function asTenant(text: string, role = 'gatehouse_app') {
       const client = new pg.Client(inDatabase(coordinator, 'gatehouse'));
       await client.connect();
-      await client.query('begin');
+      await client.query(`begin; set local role ${role}`);
       await client.query(`set local citus.propagate_set_commands = local; set local gatehouse.tenant = '${own.id}'`);
       return (await client.query(text).finally(() => client.end())).rows;
     }
@@ -127,8 +127,8 @@ describe.skipIf(!hasCitusPrograms)('Citus', { timeout: 400_000 }, () => {
     expect(await asTenant(`select from keys where tenant_id = '${other.id}'`)).toEqual([]);
     await expect(asTenant(`insert into retention values ('${other.id}', 1)`)).rejects.toThrow('row-level security');
     for (const change of ['delete from events', "update events set type = 'x'"])
-      await expect(asTenant(`${change} where tenant_id = '${own.id}'`)).rejects.toThrow('append-only');
-    await expect(asTenant('truncate events')).rejects.toThrow('append-only');
+      await expect(asTenant(`${change} where tenant_id = '${own.id}'`, 'gatehouse')).rejects.toThrow('append-only');
+    await expect(asTenant('truncate events', 'gatehouse')).rejects.toThrow('append-only');
   });
 
   test('shards move to a third worker under load, and nothing is lost or stale', async () => {

@@ -53,8 +53,6 @@ declare module '#platform' {
     grants: GrantRow;
     /** A view: the grants that are not void, expired or idle by the database's clock, nor of a revoked key's session. */
     standing_grants: GrantRow;
-    /** The view beneath it, which does not look at the grant's key. */
-    unexpired_grants: GrantRow;
     pairings: Owned & {
       id: string;
       seq: number;

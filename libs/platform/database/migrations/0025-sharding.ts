@@ -1,5 +1,7 @@
 /** Every statement in a function names its tenant and has a form that Citus can send to one shard. */
 
+const lasts = 'grant_lasts(void, expires_at, idle, coalesce(last_used_at, created_at))';
+
 const distribution = `
   -- Distributing the tables replaces it.
   create function is_distributed() returns boolean language sql immutable return false;
@@ -51,18 +53,31 @@ const reading = `
   drop view sink_positions;
 `;
 
-/** The check of the key stands apart, because Citus needs it in another form. */
+/**
+ * Functions do not read the view, because a worker that is added to Citus does not get a view's privileges. They need not
+ * look at a grant's key either: it is the asker's own, which the fence checks.
+ */
 const grants = `
-  create view unexpired_grants with (security_invoker) as
-    select * from grants
-    where not void
-      and (expires_at is null or expires_at > now())
-      and (idle is null or coalesce(last_used_at, created_at) + idle * interval '1 second' > now());
-  grant select on unexpired_grants to gatehouse_app;
+  create function grant_lasts(is_void boolean, expires_at timestamptz, idle integer, idle_since timestamptz) returns boolean
+  language sql stable
+    return not is_void and (expires_at is null or expires_at > now()) and (idle is null or idle_since + idle * interval '1 second' > now());
 
   create or replace view standing_grants with (security_invoker) as
-    select * from unexpired_grants as given
-    where key_id is null or (select revoked_at from keys where tenant_id = given.tenant_id and id = given.key_id) is null;
+    select * from grants
+    where ${lasts}
+      and (key_id is null or (select revoked_at from keys where tenant_id = grants.tenant_id and id = grants.key_id) is null);
+
+  -- The ids of the grants that stand for one key's session, by cover.
+  create or replace function find_grants(tenant uuid, covers text[], asker uuid, own_session text) returns json
+  language plpgsql set role = gatehouse_app set plan_cache_mode = force_generic_plan set enable_seqscan = off as $$ begin
+    perform set_config('gatehouse.tenant', tenant::text, true);
+    return (select json_object_agg(cover, id order by seq) from (
+      select cover, id, seq from grants where tenant_id = tenant and cover = any(covers) and session is null and ${lasts}
+      union all
+      select cover, id, seq from grants
+      where tenant_id = tenant and cover = any(covers) and session = own_session and key_id = asker and ${lasts}
+    ) as standing);
+  end $$;
 `;
 
 /** Rows are inserted with VALUES, since Citus copies the result of a SELECT, and row-level security refuses COPY. */
@@ -226,7 +241,8 @@ const appending = `
         end if;
         skipped := case when not key_stands then 'stale' end;
         if draft.grants is not null then
-          if (select count(*) from standing_grants where tenant_id = tenant and id = any(draft.grants)) < cardinality(draft.grants) then
+          if (select count(*) from grants where tenant_id = tenant and id = any(draft.grants) and ${lasts})
+            < cardinality(draft.grants) then
             skipped := 'stale';
           end if;
         end if;

@@ -31,7 +31,10 @@ async function dropTriggers(db: Owner, tables: readonly string[]): Promise<strin
   return rows.map(({ definition }) => definition);
 }
 
-/** Rows reach their shards by COPY, which row-level security would refuse. */
+/**
+ * Row-level security goes on binding `gatehouse_app`, but no longer the tables' owner. Citus fills shards as that owner, by
+ * COPY and by logical replication, and Postgres refuses both under row-level security.
+ */
 async function shardTables(db: Owner, tables: readonly string[]): Promise<void> {
   // These guard against the first release, which cannot run on Citus, and they read another table, which a shard's policy cannot.
   for (const table of ['channel_secrets', 'checkpoints'])
@@ -43,19 +46,14 @@ async function shardTables(db: Owner, tables: readonly string[]): Promise<void> 
     const beside = table === 'heads' ? 'none' : 'heads';
     await sql`select create_distributed_table(${table}, 'tenant_id', colocate_with => ${beside})`.execute(db);
   }
-  for (const table of tables) {
-    await sql`select truncate_local_data_after_distributing_table(${table})`.execute(db);
-    await sql`alter table ${sql.id(table)} force row level security`.execute(db);
-  }
+  for (const table of tables) await sql`select truncate_local_data_after_distributing_table(${table})`.execute(db);
 }
 
-/** Citus carries a query's tenant into a view's joins, but not into its sub-queries. It copies no view's privileges. */
+/** Citus carries a query's tenant into a view's joins, but not into its sub-queries. */
 const views = sql`
   create or replace view standing_grants with (security_invoker) as
-    select unexpired_grants.* from unexpired_grants
-    left join keys on keys.tenant_id = unexpired_grants.tenant_id and keys.id = unexpired_grants.key_id
-    where keys.revoked_at is null;
-  grant select on unexpired_grants, standing_grants to gatehouse_app`;
+    select grants.* from grants left join keys on keys.tenant_id = grants.tenant_id and keys.id = grants.key_id
+    where grant_lasts(void, grants.expires_at, idle, coalesce(last_used_at, grants.created_at)) and keys.revoked_at is null`;
 
 const functions = sql`
   create or replace function is_distributed() returns boolean language sql immutable return true;
