@@ -1,10 +1,12 @@
 /** Every statement names its tenant. Each service of the suite also has all the queries that it ran checked when it stops. */
+import { sql } from 'kysely';
 import pg from 'pg';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { Database } from '#platform';
 import { citusUrl } from '../support/citus.js';
 import { hasProduction } from '../support/modes.js';
 import { useService } from '../support/service.js';
-import { tablesWithoutTenant } from '../support/tenant-conditions.js';
+import { requireTenantConditions, tablesWithoutTenant } from '../support/tenant-conditions.js';
 
 describe.skipIf(!hasProduction || citusUrl)('statements name their tenant', () => {
   const service = useService({ worker: false });
@@ -24,6 +26,14 @@ describe.skipIf(!hasProduction || citusUrl)('statements name their tenant', () =
     expect(await without(`select from keys join fleets using (tenant_id) where ${own}`)).toEqual([]);
   });
 
+  test("a service's query that does not is found when the service stops", async () => {
+    const { id } = await service.tenant();
+    await service.get(Database).tenant(id, (db) => sql`select name from fleets`.execute(db));
+    await expect(requireTenantConditions(service.installation.env.GATEHOUSE_DATABASE_URL!)).rejects.toThrow(
+      'fleets in: select name from fleets',
+    );
+  });
+
   test('in every SQL function', async () => {
     const tables = await service.sql(`select relname from pg_class join pg_attribute on attrelid = pg_class.oid
       where attname = 'tenant_id' and relkind in ('r', 'v')`);
@@ -32,7 +42,7 @@ describe.skipIf(!hasProduction || citusUrl)('statements name their tenant', () =
     );
     const table = `(?:${tables.map(({ relname }) => relname).join('|')})\\b`;
     // From a table's name to the first word of its condition.
-    const uses = new RegExp(`\\b(?:from|update) ${table}[^;]*?(?:\\bwhere\\s+\\S+|;)`, 'g');
+    const uses = new RegExp(`\\b(?:from|join|update) ${table}[^;]*?(?:\\bwhere\\s+\\S+|;)`, 'g');
     const found = functions.flatMap(({ proname, prosrc }) =>
       (prosrc.match(uses) ?? []).map((use) => `${proname}: ${use}`),
     );

@@ -10,7 +10,7 @@ import { mockServiceSettings, mockServices } from '../support/releases/mock-serv
 import { releases } from '../support/releases/releases.js';
 import { expectRecordedAnswers, loadStore, rowsOf } from '../support/releases/stores.js';
 import { Postgres, query } from '../support/servers.js';
-import { Api, requestFor, type Tenant } from '../support/tenant.js';
+import { Api, type Tenant } from '../support/tenant.js';
 import { startTraffic } from './traffic.js';
 
 const mock = useMockServer(mockServices);
@@ -61,13 +61,17 @@ describe.skipIf(!hasCitusPrograms)('Citus', { timeout: 400_000 }, () => {
     return workers.find((worker) => portOf(worker) === nodeport)!;
   }
 
-  /** Makes tenants until this worker has one. */
-  async function tenantOn(worker: Postgres) {
-    for (let at = 0; ; at++) {
+  /** Makes tenants until this worker has so many. */
+  async function tenantsOn(worker: Postgres, count = 1) {
+    const found: Tenant[] = [];
+    for (let at = 0; found.length < count; at++) {
       tenants[at] ??= await replicas[0].tenant();
-      if ((await workerOf(tenants[at])) === worker) return tenants[at];
+      if ((await workerOf(tenants[at])) === worker) found.push(tenants[at]);
     }
+    return found;
   }
+
+  const oneOnEach = async () => [...(await tenantsOn(workers[0])), ...(await tenantsOn(workers[1]))];
 
   beforeAll(async () => {
     [coordinator, ...workers] = await Promise.all([0, 1, 2, 3].map(startNode));
@@ -114,7 +118,7 @@ describe.skipIf(!hasCitusPrograms)('Citus', { timeout: 400_000 }, () => {
   });
 
   test('the workers confine a tenant to its own rows, and keep the log append-only', async () => {
-    const [own, other] = [await tenantOn(workers[0]), await tenantOn(workers[1])];
+    const [own, other] = await oneOnEach();
     async function asTenant(text: string, role = 'gatehouse_app') {
       const client = new pg.Client(inDatabase(coordinator, 'gatehouse'));
       await client.connect();
@@ -132,7 +136,7 @@ describe.skipIf(!hasCitusPrograms)('Citus', { timeout: 400_000 }, () => {
   });
 
   test('shards move to a third worker under load, and nothing is lost or stale', async () => {
-    const busy = [await tenantOn(workers[0]), await tenantOn(workers[1])];
+    const busy = await oneOnEach();
     const traffic = await startTraffic(busy, () => replicas);
     await addWorker(workers[2]);
     for (const [tenant, mode] of [
@@ -148,6 +152,7 @@ describe.skipIf(!hasCitusPrograms)('Citus', { timeout: 400_000 }, () => {
       await traffic.progress();
     }
     await installation.sql('select rebalance_table_shards()');
+    expect(await installation.run(['migrate', '--distribute'], asOwner())).toMatchObject({ code: 0 });
     await traffic.progress();
     expect(await traffic.check()).toEqual([]);
 
@@ -162,17 +167,18 @@ describe.skipIf(!hasCitusPrograms)('Citus', { timeout: 400_000 }, () => {
   test.each([
     ['hangs', (worker: Postgres) => worker.signal('SIGSTOP'), (worker: Postgres) => worker.signal('SIGCONT')],
     ['dies', (worker: Postgres) => worker.stop('immediate'), (worker: Postgres) => worker.start()],
-  ])('a worker that %s stops only its own tenants', async (_, fail, recover) => {
-    const [victim, bystander] = [await tenantOn(workers[0]), await tenantOn(workers[1])];
+  ])('a worker that %s stops only its own tenants', async (how, fail, recover) => {
+    const [victims, [bystander]] = [await tenantsOn(workers[0], 5), await tenantsOn(workers[1])];
     await bystander.publish('approvals:\n  timeout: 2');
-    await victim.agent.decide('ls');
+    for (const { agent } of [...victims, bystander]) await agent.decide('ls');
     await fail(workers[0]);
 
-    // More at once than a replica has connections.
-    const refused = Promise.all(
-      Array.from({ length: 40 }, () => victim.agent.request('POST', '/v1/decisions', requestFor('ls'))),
-    );
-    expect(await bystander.agent.decide('ls')).toMatchObject({ verdict: 'allow' });
+    // Together they want more connections than a replica has.
+    const statuses: number[] = [];
+    const ask = async ({ agent }: Tenant) => statuses.push((await agent.request('GET', '/v1/me')).status);
+    const refused = Promise.all(victims.flatMap((victim) => Array.from({ length: 6 }, () => ask(victim))));
+    for (let turn = 0; turn < 5; turn++) expect(await bystander.agent.decide('ls')).toMatchObject({ verdict: 'allow' });
+    if (how === 'hangs') expect(statuses).toEqual([]);
     expect((await new Api(replicas[0].url).request('GET', '/readyz')).status).toBe(200);
     // Nobody asks after it, so only a sweep of the outbox can expire it.
     const { approval } = await bystander.agent.decide('rm -r out');
@@ -181,9 +187,10 @@ describe.skipIf(!hasCitusPrograms)('Citus', { timeout: 400_000 }, () => {
         (await bystander.auditor.events('approval.settled')).some(({ data }) => data.approval_id === approval.id),
       100,
     );
-    expect(new Set((await refused).map(({ status }) => status))).toEqual(new Set([503]));
+    await refused;
+    expect(new Set(statuses)).toEqual(new Set([503]));
 
     await recover(workers[0]);
-    await eventually(() => victim.agent.decide('ls'), 60);
+    await eventually(() => victims[0].agent.decide('ls'), 60);
   });
 });

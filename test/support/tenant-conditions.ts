@@ -50,7 +50,11 @@ export async function requireTenantConditions(databaseUrl: string) {
   const faults = [];
   for (const [text, values] of queries) {
     // Some tests send values that Postgres refuses. That query is checked when it next runs.
-    const tables = await tablesWithoutTenant(client, text, values).catch(() => (seen.delete(text), []));
+    const tables = await tablesWithoutTenant(client, text, values).catch((error) => {
+      if (!error.code?.startsWith('22')) throw error;
+      seen.delete(text);
+      return [];
+    });
     if (tables.length > 0) faults.push(`${tables.join(', ')} in: ${text}`);
   }
   await client.end();

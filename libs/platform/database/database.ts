@@ -3,7 +3,7 @@ import { Kysely, PostgresDialect, sql, type PostgresPool } from 'kysely';
 import { storeFormat } from '../event-log/event.js';
 import type { Tables } from './tables.js';
 import { CitusWorkers } from './citus-workers.js';
-import { asRefusal, isUnavailable } from './errors.js';
+import { asRefusal } from './errors.js';
 import { tenantFilters } from './tenant-filter.js';
 import { TenantLimit } from '../concurrency/tenant-limit.js';
 
@@ -29,11 +29,7 @@ export interface Connector {
   call<Row>(statement: Statement, values: unknown[]): Promise<Row[]>;
 }
 
-const workersApartFor = 30_000;
-
-function unlessUnavailable(error: unknown): undefined {
-  if (!isUnavailable(error)) throw error;
-}
+const mostCallsWaiting = 10_000;
 
 export class Database {
   /** Acts as the login role, unconfined. Only migrations and the root key use it. */
@@ -43,17 +39,16 @@ export class Database {
   private readonly connections: TenantLimit;
   /** Long transactions get half of a tenant's connections, so that its reports cannot keep a freeze waiting. */
   private readonly longConnections: TenantLimit;
+  /** On Citus, calls are not batched, so each tenant's are bounded too. */
+  private readonly calls: TenantLimit;
   private citus?: CitusWorkers;
-  /** Until when, by `performance.now`, Citus' workers are asked one by one. */
-  private workersApartUntil = 0;
 
   constructor(private readonly connector: Connector) {
-    const within = (timeout: number) =>
-      new Kysely<Tables>({ dialect: new PostgresDialect({ pool: connector.pool(timeout) }) });
-    this.kysely = { usual: within(timeouts.usual), long: within(timeouts.long) };
+    this.kysely = { usual: this.ownerWithin(timeouts.usual), long: this.ownerWithin(timeouts.long) };
     this.owner = this.kysely.long;
     this.connections = new TenantLimit(connector.perTenant, timeouts.usual);
     this.longConnections = new TenantLimit(Math.ceil(connector.perTenant / 2), timeouts.long);
+    this.calls = new TenantLimit(Math.ceil(connector.perTenant / 2), timeouts.usual, mostCallsWaiting);
   }
 
   /** Whether Citus shards the tables. A statement then serves one tenant only. */
@@ -89,30 +84,29 @@ export class Database {
   }
 
   /** As `directory`, but while one of Citus' workers is down it gives the rows of each of the others, one set after another. */
-  async reachable<Row>(work: (db: Db) => Promise<Row[]>): Promise<Row[]> {
-    if (!this.citus) return this.directory(work);
-    if (performance.now() > this.workersApartUntil) {
-      const rows = await this.directory(work).catch(unlessUnavailable);
-      if (rows) return rows;
-      this.workersApartUntil = performance.now() + workersApartFor;
-    }
-    const ask = (tenantIds: string[]) => this.directory((db) => work(db.withPlugin(tenantFilters.several(tenantIds))));
-    const tenantsByWorker = await this.citus.tenants().catch(asRefusal);
-    const answers = await Promise.all(tenantsByWorker.map((tenantIds) => ask(tenantIds).catch(unlessUnavailable)));
-    return answers.flatMap((rows) => rows ?? []);
+  reachable<Row>(work: (db: Db) => Promise<Row[]>): Promise<Row[]> {
+    const query = (tenantIds?: readonly string[]) =>
+      this.directory((db) => work(tenantIds ? db.withPlugin(tenantFilters.several(tenantIds)) : db));
+    return this.citus ? this.citus.query(query) : query();
   }
 
   /** Calls an SQL function that confines itself. `tenantId` is left out if the statement serves several. */
   call<Row>(statement: Statement, values: unknown[], tenantId?: string): Promise<Row[]> {
-    return this.onWorkerOf(tenantId, () => this.connector.call<Row>(statement, values)).catch(asRefusal);
+    const call = () => this.connector.call<Row>(statement, values).catch(asRefusal);
+    return this.citus && tenantId ? this.calls.run(tenantId, () => this.onWorkerOf(tenantId, call)) : call();
+  }
+
+  /** As `owner`, for statements that may take even longer. */
+  ownerWithin(timeout: number): Kysely<Tables> {
+    return new Kysely<Tables>({ dialect: new PostgresDialect({ pool: this.connector.pool(timeout) }) });
   }
 
   close(): Promise<void> {
     return this.connector.pool(timeouts.usual).end();
   }
 
-  private onWorkerOf<T>(tenantId: string | undefined, work: () => Promise<T>): Promise<T> {
-    return this.citus && tenantId ? this.citus.run(tenantId, work).catch(asRefusal) : work();
+  private onWorkerOf<T>(tenantId: string, work: () => Promise<T>): Promise<T> {
+    return this.citus ? this.citus.run(tenantId, work).catch(asRefusal) : work();
   }
 
   private confined<T>(setting: string, value: string, work: (db: Db) => Promise<T>, timeout: Timeout): Promise<T> {

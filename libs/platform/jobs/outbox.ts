@@ -35,7 +35,7 @@ export async function jobProgress(db: Db, name: string, subject: string): Promis
 
 type Subject = Pick<OutboxJob, 'tenantId' | 'subject'>;
 
-/** Those of these jobs, of any tenants, that are done or due. */
+/** Those of these jobs, of any tenants, that are done or due, or on a worker of Citus that is down. */
 export async function findDoneOrDue(database: Database, name: string, jobs: readonly Subject[]): Promise<Subject[]> {
   const asked = sql<{ tenant: string; subject: string; place: number }>`(
     select * from unnest(${jobs.map(({ tenantId }) => tenantId)}::uuid[], ${jobs.map(({ subject }) => subject)}::text[])

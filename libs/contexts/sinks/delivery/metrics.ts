@@ -40,8 +40,8 @@ export class SinkMetrics {
     });
     const withLag = async (sink: Omit<Sink, 'lag_seconds'>): Promise<Sink> => {
       const isBehind = !sink.paused && sink.delivered_seq < sink.head_seq;
-      const age = isBehind ? await ages.find({ tenant: sink.tenant_id, seq: sink.delivered_seq + 1 }) : null;
-      return { ...sink, lag_seconds: age ?? 0 };
+      const age = isBehind && ages.find({ tenant: sink.tenant_id, seq: sink.delivered_seq + 1 }).catch(() => null);
+      return { ...sink, lag_seconds: (await age) || 0 };
     };
     const listed = new LRUCache<'all', Sink[]>({
       max: 1,

@@ -165,9 +165,11 @@ const triggers = `
     event events := new;
     note session_notes;
   begin
-    for note in select * from notes_of(event) loop
-      insert into session_notes values (note.*);
-    end loop;
+    if is_distributed() then
+      for note in select * from notes_of(event) loop insert into session_notes values (note.*); end loop;
+    else
+      insert into session_notes select * from notes_of(event);
+    end if;
     return new;
   end $$;
 

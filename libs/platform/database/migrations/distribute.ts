@@ -7,6 +7,9 @@ import type { Tables } from '../tables.js';
 
 type Owner = Kysely<Tables>;
 
+/** Milliseconds. One statement copies a whole table. */
+const longestCopy = 7 * 24 * 3600 * 1000;
+
 export interface Distribution {
   /** Those that this run distributed. */
   readonly tables: string[];
@@ -36,8 +39,8 @@ async function dropTriggers(db: Owner, tables: readonly string[]): Promise<strin
  * COPY and by logical replication, and Postgres refuses both under row-level security.
  */
 async function shardTables(db: Owner, tables: readonly string[]): Promise<void> {
-  // These guard against the first release, which cannot run on Citus, and they read another table, which a shard's policy cannot.
-  for (const table of ['channel_secrets', 'checkpoints'])
+  // It guards against the first release, which cannot run on Citus, and it reads another table, which a shard's policy cannot.
+  for (const table of tables)
     await sql`drop policy if exists readable_format on ${sql.id(table)}`.execute(db);
   // Queries now show the planner their tenant. With no statistics on it, a new tenant is not expected to have one row.
   for (const table of tables)
@@ -49,11 +52,15 @@ async function shardTables(db: Owner, tables: readonly string[]): Promise<void> 
   for (const table of tables) await sql`select truncate_local_data_after_distributing_table(${table})`.execute(db);
 }
 
-/** Citus carries a query's tenant into a view's joins, but not into its sub-queries. */
+/** Citus carries a query's tenant into a view's joins, but not into its sub-queries. Replacing a view locks it. */
 const views = sql`
-  create or replace view standing_grants with (security_invoker) as
-    select grants.* from grants left join keys on keys.tenant_id = grants.tenant_id and keys.id = grants.key_id
-    where grant_lasts(void, grants.expires_at, idle, coalesce(last_used_at, grants.created_at)) and keys.revoked_at is null`;
+  do $$ begin
+    if pg_get_viewdef('standing_grants'::regclass) !~ 'LEFT JOIN' then
+      create or replace view standing_grants with (security_invoker) as
+        select grants.* from grants left join keys on keys.tenant_id = grants.tenant_id and keys.id = grants.key_id
+        where grant_lasts(void, grants.expires_at, idle, coalesce(last_used_at, grants.created_at)) and keys.revoked_at is null;
+    end if;
+  end $$`;
 
 const functions = sql`
   create or replace function is_distributed() returns boolean language sql immutable return true;
@@ -66,12 +73,14 @@ const functions = sql`
   create or replace function current_tenant() returns uuid language sql stable
     return coalesce(nullif(current_setting('gatehouse.tenant', true), '')::uuid, require_confinement());
 
-  create or replace function worker_of(id uuid) returns text language plpgsql stable strict as $$ begin
-    return (select groupid from pg_dist_placement where shardid = get_shard_id_for_distribution_column('heads', id));
-  end $$;
-  create or replace function tenants_by_worker() returns setof text[] language plpgsql set role = gatehouse_app as $$ begin
+  -- Null for all tenants. It reads only what the coordinator has.
+  create or replace function tenant_workers(wanted uuid[]) returns table (id uuid, worker text)
+  language plpgsql set role = gatehouse_app as $$ begin
     perform set_config('gatehouse.directory', 'on', true);
-    return query select array_agg(tenant_id::text) from tenants group by worker_of(tenant_id);
+    return query select tenant_id, groupid::text
+      from (select tenant_id, get_shard_id_for_distribution_column('heads', tenant_id) as shardid from tenants
+        where wanted is null or tenant_id = any(wanted)) as listed
+      join pg_dist_placement using (shardid);
   end $$`;
 
 async function listFunctions(db: Owner) {
@@ -150,9 +159,10 @@ async function requireAppRoleOnWorkers(owner: Owner): Promise<void> {
     );
 }
 
-export async function distribute({ owner, isDistributed }: Database): Promise<Distribution> {
+export async function distribute(database: Database): Promise<Distribution> {
+  const owner = database.ownerWithin(longestCopy);
   await requireCoordinator(owner);
-  if (!isDistributed) {
+  if (!database.isDistributed) {
     await requireNoProcesses(owner);
     await sendFunctionsAhead(owner);
   }
