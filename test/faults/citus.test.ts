@@ -165,7 +165,11 @@ describe.skipIf(!hasCitusPrograms)('Citus', { timeout: 400_000 }, () => {
   });
 
   test.each([
-    ['hangs', (worker: Postgres) => worker.signal('SIGSTOP'), (worker: Postgres) => worker.signal('SIGCONT')],
+    [
+      'hangs',
+      async (worker: Postgres) => worker.signal('SIGSTOP'),
+      async (worker: Postgres) => worker.signal('SIGCONT'),
+    ],
     ['dies', (worker: Postgres) => worker.stop('immediate'), (worker: Postgres) => worker.start()],
   ])('a worker that %s stops only its own tenants', async (how, fail, recover) => {
     const [victims, [bystander]] = [await tenantsOn(workers[0], 5), await tenantsOn(workers[1])];

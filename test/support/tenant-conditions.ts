@@ -8,8 +8,8 @@ const seen = new Set<string>();
 const unchecked = new Map<string, unknown[]>();
 const inTenant = new WeakSet<object>();
 
-const send = pg.Client.prototype.query as (...given: unknown[]) => unknown;
-pg.Client.prototype.query = function (this: pg.Client, config: pg.QueryConfig, ...rest: unknown[]) {
+const send = Reflect.get(pg.Client.prototype, 'query') as (...given: unknown[]) => unknown;
+pg.Client.prototype.query = function (this: pg.Client, config: Partial<pg.QueryConfig>, ...rest: unknown[]) {
   const { text = '', values = [] } = config;
   if (text.startsWith('begin;') && text.includes('gatehouse.tenant')) inTenant.add(this);
   else if (text === 'commit' || text === 'rollback') inTenant.delete(this);
@@ -24,6 +24,8 @@ pg.Client.prototype.query = function (this: pg.Client, config: pg.QueryConfig, .
 const namesTenant = /\btenant_id = ('|CASE WHEN|grants(_\d+)?\.tenant_id)/;
 
 function* scansOf(plan) {
+  // Postgres leaves the conditions off a scan that it will never run.
+  if (plan['One-Time Filter'] === 'false') return;
   if (plan['Relation Name'] && plan['Node Type'] !== 'ModifyTable') yield plan;
   for (const child of plan.Plans ?? []) yield* scansOf(child);
 }

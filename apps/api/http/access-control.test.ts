@@ -8,6 +8,7 @@ test('a route that declares no role is refused, even to the operator', async () 
     new Settings({ GATEHOUSE_OPERATOR_KEY: 'root' }),
     undefined as never,
     undefined as never,
+    { isCurrent: true } as never,
   );
   const app = Fastify().addHook('onRequest', (request) => access.check(request));
   app.get('/forgotten', () => 'reached').get('/declared', { config: { access: ['operator'] } }, () => 'reached');

@@ -1,6 +1,7 @@
 /** Checks a bundle, as it arrives and again each time that it is used. */
 import { hash, verify } from 'node:crypto';
-import { isVouchedFor, type Bundle, type BundleStatement } from '#contract';
+import type { Bundle, BundleStatement } from '#contract';
+import { isVouchedFor } from '#contract/succession';
 import type { Held } from './store.js';
 import type { OfflineTerms } from './terms.js';
 

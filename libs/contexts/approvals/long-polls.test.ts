@@ -7,10 +7,10 @@ afterEach(() => void vi.useRealTimers());
 
 /** Its database only counts the transactions, and finds every approval still pending. */
 function setUp() {
-  const directory = vi.fn(async () => []);
-  const meter = { createObservableGauge: () => ({ addCallback() {} }) };
-  const polls = new LongPolls({ directory } as never, { listen() {} } as never, new PubSub(), { meter } as never);
-  return { polls, directory };
+  const reachable = vi.fn(async () => Array.from({ length: 300 }, (_, index) => ({ place: index + 1 })));
+  const meter = { createObservableUpDownCounter: () => ({ addCallback() {} }) };
+  const polls = new LongPolls({ reachable } as never, { listen() {} } as never, new PubSub(), { meter } as never);
+  return { polls, reachable };
 }
 
 test('when every slot is taken, another tenant still gets up to an equal share', async () => {
@@ -30,11 +30,11 @@ test('when every slot is taken, another tenant still gets up to an equal share',
 });
 
 test('all tenants share one query twice a second, and none is made while nobody waits', async () => {
-  const { polls, directory } = setUp();
+  const { polls, reachable } = setUp();
   const waits = Array.from({ length: 300 }, (_, n) => polls.start(`tenant${n}`, `approval${n}`, 60));
   await vi.advanceTimersByTimeAsync(1200);
-  expect(directory).toHaveBeenCalledTimes(2);
+  expect(reachable).toHaveBeenCalledTimes(2);
   for (const wait of waits) wait.end();
   await vi.advanceTimersByTimeAsync(5000);
-  expect(directory).toHaveBeenCalledTimes(2);
+  expect(reachable).toHaveBeenCalledTimes(2);
 });

@@ -147,7 +147,10 @@ export class Lease {
       .where('lease', '=', this.id)
       .forUpdate()
       .executeTakeFirst();
-    if (!held) return void this.lost.abort();
+    if (!held) {
+      this.lost.abort();
+      return undefined;
+    }
     await db.updateTable('sink_cursors').set(changes(held)).where('sink_id', '=', this.sinkId).execute();
     if (said) await db.updateTable('sink_errors').set(said).where('sink_id', '=', this.sinkId).execute();
     return held;

@@ -19,7 +19,7 @@ function guardAt(address) {
     send: async (request) => (sent.push(request), { status: 200, headers: {}, body: '' }),
   });
   const send = (config) => new Destinations(http).of({ tenantId: 'tenant', id: 'sink' }, config).test();
-  return { sent, send, check: (config) => new SinkConfigs(undefined, http).check(config) };
+  return { sent, send, check: (config) => new SinkConfigs(undefined, http, { react() {} }).check(config) };
 }
 
 test.each(kinds)('$kind sends to a public address, and nothing to a name that leads inside', async (config) => {

@@ -40,8 +40,7 @@ async function dropTriggers(db: Owner, tables: readonly string[]): Promise<strin
  */
 async function shardTables(db: Owner, tables: readonly string[]): Promise<void> {
   // It guards against the first release, which cannot run on Citus, and it reads another table, which a shard's policy cannot.
-  for (const table of tables)
-    await sql`drop policy if exists readable_format on ${sql.id(table)}`.execute(db);
+  for (const table of tables) await sql`drop policy if exists readable_format on ${sql.id(table)}`.execute(db);
   // Queries now show the planner their tenant. With no statistics on it, a new tenant is not expected to have one row.
   for (const table of tables)
     await sql`alter table ${sql.id(table)} no force row level security, alter tenant_id set statistics 0`.execute(db);
