@@ -34,7 +34,7 @@ groups:
         for: 2m
         labels: { severity: critical }
         annotations:
-          summary: No Gatehouse process answers Prometheus. A database that hangs can cause this too.
+          summary: No Gatehouse process answers Prometheus.
 
       - alert: GatehouseDatabaseDown
         expr: max(gatehouse_database_up) == 0

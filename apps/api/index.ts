@@ -29,10 +29,16 @@ class ApiModule {}
 export interface Api {
   readonly app: INestApplicationContext;
   readonly url: string;
+  /** From now on, each response tells its client to close the connection. */
+  endKeepAlive(): void;
   stop(): Promise<void>;
 }
 
-export async function startApi({ module, settings, telemetry }: Service): Promise<Api> {
+/** `beforeListening` is awaited when nothing is left to do but open the port. */
+export async function startApi(
+  { module, settings, telemetry }: Service,
+  beforeListening?: () => Promise<void>,
+): Promise<Api> {
   const adapter = new FastifyAdapter({
     bodyLimit: defaultBodyLimit,
     requestTimeout: 120_000,
@@ -60,11 +66,20 @@ export async function startApi({ module, settings, telemetry }: Service): Promis
   publishOpenApi(app, fastify);
   await serveConsole(fastify);
   app.useGlobalPipes(schemaPipe).useGlobalFilters(new ProblemFilter(telemetry.logger, app.get(RefusedKeys)));
+  await app.init();
+  await fastify.ready();
+  await beforeListening?.();
   await app.listen(settings.port, settings.host);
 
   const { port } = fastify.server.address() as AddressInfo;
   const host = ['0.0.0.0', '::'].includes(settings.host) ? '127.0.0.1' : settings.host;
-  return { app, url: `http://${host.includes(':') ? `[${host}]` : host}:${port}`, stop: () => drain(app, fastify) };
+  return {
+    app,
+    url: `http://${host.includes(':') ? `[${host}]` : host}:${port}`,
+    endKeepAlive: () =>
+      fastify.server.prependListener('request', (_, response) => response.setHeader('connection', 'close')),
+    stop: () => drain(app, fastify),
+  };
 }
 
 async function drain(app: NestFastifyApplication, { server }: FastifyInstance): Promise<void> {

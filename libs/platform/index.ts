@@ -6,6 +6,7 @@ export { Database, type Db } from './database/database.js';
 export type { Distribution } from './database/migrations/distribute.js';
 export { newerFormat, wasRaised } from './database/errors.js';
 export { Lookup } from './database/lookup.js';
+export { maxConnections } from './database/max-connections.js';
 export { grantServiceRole } from './database/service-role.js';
 export { eventsLost, type Loss } from './failover/events.js';
 export { isOutboxed, JobQueue, type JobDefinition, type JobRun, type OutboxJob } from './jobs/job.js';

@@ -2,7 +2,8 @@
  * A fleet's workload at a fixed arrival rate: its tail beside OPA's, and the highest rate that it sustains.
  * `npm run bench -- fleet [compare] [capacity] [--commands FILE] [OPTIONS…]`, as docs/performance.md describes.
  */
-import { checkLog } from './fleet/checks.js';
+import { setTimeout } from 'node:timers/promises';
+import { checkLog, faultsOf } from './fleet/checks.js';
 import { Tally } from './fleet/open-loop.js';
 import { readOptions } from './fleet/options.js';
 import { cpuMilliseconds, peakMegabytes, profiled, profilerEnv } from './fleet/processes.js';
@@ -19,6 +20,9 @@ const { seconds } = options;
 /** Seconds after a round within which the sinks must have caught up, for its rate to count as sustained. */
 const sinksWithin = 5;
 
+/** Milliseconds of CPU in a second that count as idle, and the most seconds to wait for that. */
+const [idleCpu, settlesWithin] = [50, 30];
+
 interface Measured extends Round {
   sinkSeconds: number;
   /** Milliseconds, by program. */
@@ -27,30 +31,48 @@ interface Measured extends Round {
 
 type Run = (rate: number) => Promise<Measured>;
 
+/** What Gatehouse's programs do while OPA is measured. */
+interface Background {
+  /** Lets the work that a round left behind finish, so that it does not fall into OPA's tail. */
+  settle(): Promise<void>;
+  cpuMilliseconds(): number;
+}
+
 const sum = <Item>(items: Item[], of: (item: Item) => number) => items.reduce((total, item) => total + of(item), 0);
 const rounded = (value: number) => Number(value.toFixed(2));
 
-/** As in the `speed` benchmark: 64 connections, each sending as soon as it is answered. */
+/** As in the `speed` benchmark: 64 connections, each sending as soon as it is answered. The median of three. */
 async function topRateOf({ target }: Awaited<ReturnType<typeof startOpa>>) {
   await load(target, 64, Math.min(seconds, 3));
-  const top = summary([await load(target, 64, seconds)]);
-  if (top.refused > 0) throw new Error(`OPA refused ${top.refused} requests.`);
-  console.log(`OPA's top rate: ${top['per second']} a second`);
-  return top['per second'];
+  const rates = [];
+  while (rates.length < 3) {
+    const top = summary([await load(target, 64, seconds)]);
+    if (top.refused > 0) throw new Error(`OPA refused ${top.refused} requests.`);
+    rates.push(top['per second']);
+  }
+  const [least, median, most] = rates.sort((one, other) => one - other);
+  console.log(`OPA's top rate: ${median} a second (from ${least} to ${most})`);
+  return median;
 }
 
 /** Each in turn, so that a slow spell of the machine falls on both. Returns the rate. */
-async function compare(run: Run, calls: Calls) {
+async function compare(run: Run, calls: Calls, background: Background) {
   const opa = await startOpa(Array.from({ length: 20_000 }, () => calls.next().value!.request));
   try {
+    await background.settle();
     const rate = options.rate ?? Math.round((await topRateOf(opa)) / 2);
     // A round of each to warm up.
     await run(rate);
     await opaRound(opa.target, rate, Math.min(seconds, 3));
     const [ours, theirs] = [[] as Measured[], [] as Awaited<ReturnType<typeof opaRound>>[]];
+    const duringOpa = { opa: 0, background: 0 };
     for (let round = 0; round < options.rounds; round++) {
       ours.push(await run(rate));
+      await background.settle();
+      const before = { opa: cpuMilliseconds(opa.program), background: background.cpuMilliseconds() };
       theirs.push(await opaRound(opa.target, rate, seconds));
+      duringOpa.opa += cpuMilliseconds(opa.program) - before.opa;
+      duringOpa.background += background.cpuMilliseconds() - before.background;
     }
     const tallies = {
       ...Object.fromEntries(
@@ -63,8 +85,11 @@ async function compare(run: Run, calls: Calls) {
     const rows = Object.fromEntries(Object.entries(tallies).map(([kind, tally]) => [kind, tally.summary()]));
     console.log(`\n${rate} calls a second, ${options.rounds} rounds of ${seconds} s`);
     console.table(rows);
-    for (const [kind, { failures }] of Object.entries(tallies))
-      if (Object.keys(failures).length > 0) console.log(`Failures of ${kind}:`, failures);
+    const asks = sum(ours, ({ seen }) => seen.asks);
+    for (const fault of faultsOf(tallies, asks)) {
+      console.log(fault);
+      process.exitCode = 1;
+    }
 
     const { count } = rows.decision;
     const percent = (of: keyof Round['seen']) => rounded((100 * sum(ours, ({ seen }) => seen[of])) / count);
@@ -76,7 +101,9 @@ async function compare(run: Run, calls: Calls) {
     console.log(
       `The sinks caught up within ${rounded(Math.max(...ours.map(({ sinkSeconds }) => sinkSeconds)))} s of each round.`,
     );
-    console.log(`Milliseconds of CPU for a call: ${cpu.join(', ')}`);
+    console.log(`Milliseconds of CPU for a call: ${cpu.join(', ')}, OPA ${rounded(duringOpa.opa / rows.OPA.count)}`);
+    const share = duringOpa.background / (10 * options.rounds * seconds);
+    console.log(`During OPA's rounds, Gatehouse's programs used ${rounded(share)}% of a core.`);
     return rate;
   } finally {
     await opa.program.stop('SIGKILL');
@@ -160,8 +187,20 @@ await withInstallation(async (installation, postgres, redis) => {
     return { ...round, sinkSeconds, cpu: Object.fromEntries(cpu) };
   }
 
+  const background: Background = {
+    cpuMilliseconds: () => sum(Object.values(programs), cpuMilliseconds),
+    async settle() {
+      await installation.sql('checkpoint');
+      for (let second = 0; second < settlesWithin; second++) {
+        const before = this.cpuMilliseconds();
+        await setTimeout(1000);
+        if (this.cpuMilliseconds() - before <= idleCpu) return;
+      }
+    },
+  };
+
   let rate = options.rate ?? 500;
-  if (options.parts.includes('compare')) rate = await compare(run, callsOf(agents, commands));
+  if (options.parts.includes('compare')) rate = await compare(run, callsOf(agents, commands), background);
   else await run(rate);
   if (options.profile) {
     const files = await profiled([programs.API, programs.worker], options.profile, () => run(rate));

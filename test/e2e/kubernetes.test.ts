@@ -50,10 +50,17 @@ describe.skipIf(!hasKubernetes)("the chart's values", () => {
     ]);
     expect([shapes.code, senses.code]).toEqual([1, 1]);
     expect(shapes.stderr + senses.stderr).not.toContain('hunter2');
+
+    for (const api of [{ processes: 3 }, { processes: 'auto', resources: { limits: { cpu: '3500m', memory: 1e9 } } }])
+      expect((await helm(['template'], { ...least, api })).stderr).toMatch(/too low for 3 processes.* 1152Mi/);
   });
 
   test("give the package's version, several processes and Citus, and never a Secret", async () => {
-    const values = { ...least, api: { processes: 4 }, migration: { distribute: true } };
+    const values = {
+      ...least,
+      api: { processes: 4, resources: { limits: { memory: '1.5Gi' } } },
+      migration: { distribute: true },
+    };
     const objects = parseAllDocuments((await helm(['template'], values)).stdout).map((each) => each.toJS());
     const containers = objects.flatMap(({ spec }) => spec?.template?.spec.containers ?? []);
     const image = `gatehouse:${readJson(root, 'package.json').version}`;

@@ -3,8 +3,8 @@ import { context, SpanKind, SpanStatusCode, trace } from '@opentelemetry/api';
 import type { FastifyInstance } from 'fastify';
 import { contextOf, type Telemetry } from '#telemetry';
 
-/** Far too many to log, and a decision has its event. */
-const busyRoutes = new Set(['/v1/decisions', '/v1/evaluations', '/v1/redactions']);
+/** Far too many to log, and a decision or an outcome has its event. */
+const busyRoutes = new Set(['/v1/decisions', '/v1/evaluations', '/v1/outcomes', '/v1/redactions']);
 const probes = new Set(['/healthz', '/readyz', '/metrics']);
 
 export function observeRequests(fastify: FastifyInstance, { meter, tracer, logger }: Telemetry): void {

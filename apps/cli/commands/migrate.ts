@@ -5,6 +5,7 @@ import { Settings } from '#settings';
 import { rebuildProjections } from '#worker';
 import { present } from '../output.js';
 import { withService } from '../server-process.js';
+import { exitOnSignal } from '../stop-signal.js';
 import { describeDistribution, distributeTables } from './migrate/distribute.js';
 import { moveEmbedded } from './migrate/from-embedded.js';
 
@@ -29,6 +30,7 @@ export function register(command: Command): void {
       ).conflicts(['rebuild', 'tenant', 'serviceRole', 'distribute']),
     )
     .action(async ({ rebuild, tenant, fromEmbedded, serviceRole, distribute }: Options) => {
+      exitOnSignal();
       if (fromEmbedded !== undefined) return moveEmbedded(command, fromEmbedded);
       if (tenant && !rebuild) throw new Error('--tenant goes with --rebuild; the schema is one for all tenants.');
       const only = tenant?.map((id) => id.trim().toLowerCase());

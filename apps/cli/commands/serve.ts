@@ -75,7 +75,7 @@ export function register(command: Command): void {
         present(command, { url, ...where, processes, ...firstKeys, profile }, welcome);
       };
       if (processes === 1) {
-        // Loaded only here, so that a primary stays small.
+        // Loaded only here, so that a supervisor stays small.
         const { runApiProcess } = await import('../serving/api-process.js');
         return runApiProcess(settings, { worker, stopped, listening });
       }

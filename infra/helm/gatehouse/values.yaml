@@ -34,7 +34,7 @@ certificateAuthority:
 
 api:
   replicas: 2
-  # Processes in each pod: a number, or auto. Raise the resources to match.
+  # Processes in each pod: a number, or auto. The memory limit must have 384Mi for each.
   processes: 1
   port: 8640
   # How long a stopping pod goes on serving, while load balancers learn that it is gone.
@@ -115,7 +115,7 @@ networkPolicy:
   apiFrom: []
   # The peers that may scrape the workers, and the API whatever apiFrom says. Nobody, if empty.
   metricsFrom: []
-  # Egress rules, beside DNS. Tenants choose their webhooks' addresses, so these allow all but link-local and metadata ones.
+  # Egress rules, beside DNS. Tenants choose their webhooks' addresses, so these allow all but link-local ones and AWS' IPv6 metadata address.
   egress:
     - to:
         - namespaceSelector: {}

@@ -18,6 +18,17 @@ test.each([1, 3, 7, 250])('an id with a rate of its own gets %i requests a secon
   }
 });
 
+test.each([
+  [0, 1],
+  [-25, 3],
+])('with %i tokens, a refusal says to wait %i s', (level, retry_after) => {
+  const limit = new RateLimit(10, 'Too many.');
+  // As other processes would leave it.
+  Object.assign(limit.check('a', 0), { level });
+  expect(() => limit.take('a', 0)).toThrow(expect.objectContaining({ members: { retry_after } }));
+  limit.take('a', retry_after * 1000);
+});
+
 test('an overdrawn bucket refills from its minimum, and no further than its maximum', () => {
   const buckets = new TokenBuckets({ max: 200, min: -800, perSecond: 100 });
   buckets.of('a', 0).tokens -= 5000;

@@ -1,7 +1,7 @@
 /** Token buckets. Each replica keeps its own, so they need no Redis. */
 import { LRUCache } from 'lru-cache';
 import { Refusal } from '#contract';
-import { primary } from '../processes/primary-link.js';
+import { supervisor } from '../processes/supervisor-link.js';
 import { SharedSpending } from './shared-spending.js';
 
 /** A bucket starts with `max` tokens. It can be overdrawn, but what is taken below `min` is forgiven. */
@@ -49,7 +49,7 @@ export class TokenBuckets {
   constructor(
     private readonly size: Size,
     name?: string,
-    link = primary,
+    link = supervisor,
   ) {
     if (name && link)
       this.shared = new SharedSpending(link, name, size, (id, tokens) => (this.find(id).level -= tokens));
@@ -92,18 +92,20 @@ export class RateLimit {
   takeAt(id: string, rate = this.perSecond, now?: number): void {
     const [bucket, cost] = [this.buckets.of(id, now), this.perSecond / rate];
     // Rounding must not cost a full bucket its last request.
-    if (bucket.tokens < cost * (1 - 1e-6)) throw this.refusal(rate);
+    if (bucket.tokens < cost * (1 - 1e-6)) throw this.refusal(rate, cost - bucket.tokens);
     bucket.tokens -= cost;
   }
 
   /** Refuses if the bucket is empty, and leaves it to the caller whether to take from it. */
   check(id: string, now?: number): { tokens: number } {
     const bucket = this.buckets.of(id, now);
-    if (bucket.tokens < 1) throw this.refusal(this.perSecond);
+    if (bucket.tokens < 1) throw this.refusal(this.perSecond, 1 - bucket.tokens);
     return bucket;
   }
 
-  private refusal(rate: number): Refusal {
-    return new Refusal('too-many-requests', this.rule(rate), { retry_after: 1 });
+  /** More than a second's tokens are missing only after a burst has passed in several processes. */
+  private refusal(rate: number, missing: number): Refusal {
+    const seconds = Math.max(1, Math.ceil(missing / this.perSecond - 1e-3));
+    return new Refusal('too-many-requests', this.rule(rate), { retry_after: seconds });
   }
 }

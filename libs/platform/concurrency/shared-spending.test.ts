@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import type { Spending } from '../processes/messages.js';
-import { PrimaryLink } from '../processes/primary-link.js';
+import { SupervisorLink } from '../processes/supervisor-link.js';
 import { TokenBuckets } from './rate-limit.js';
 
 beforeEach(() => void vi.useFakeTimers());
@@ -10,7 +10,7 @@ afterEach(() => void vi.useRealTimers());
 function server(perSecond: number) {
   const sent: Spending[] = [];
   const links = [0, 1, 2, 3].map((number) => {
-    const link: PrimaryLink = new PrimaryLink({ number, processes: 4 }, (message) => {
+    const link: SupervisorLink = new SupervisorLink({ number, processes: 4 }, (message) => {
       sent.push(message as Spending);
       for (const other of links) if (other !== link) setTimeout(() => other.receive(message as Spending), 2);
     });
@@ -28,7 +28,7 @@ function server(perSecond: number) {
       for (const process of processes) for (let at = 0; at < burst; at++) count += Number(admits(process));
     return count;
   };
-  return { sent, links, admits, admitted };
+  return { sent, links, buckets, admits, admitted };
 }
 
 test.each([
@@ -52,6 +52,17 @@ test('keys that are far below their limit cost no message', () => {
   for (let key = 0; key < 1000; key++) admits(key % 4, `key ${key}`);
   vi.advanceTimersByTime(1000);
   expect(sent).toEqual([]);
+});
+
+test("one key's urgent spending does not discard what another has gathered", () => {
+  const { buckets, sent } = server(20_000);
+  for (let ms = 0; ms < 50; ms += 5, vi.advanceTimersByTime(5)) {
+    buckets[0]!.of('steady').tokens -= 10;
+    buckets[0]!.of('costly').tokens -= 1000;
+  }
+  const total = (key: string) =>
+    sent.flatMap(({ taken }) => taken).reduce((sum, [id, tokens]) => sum + (id === key ? tokens : 0), 0);
+  expect([total('steady'), total('costly')]).toEqual([expect.closeTo(100), expect.closeTo(10_000)]);
 });
 
 test('a process that has stalled is not charged for what has been refilled since', () => {

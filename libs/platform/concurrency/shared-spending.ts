@@ -2,26 +2,26 @@
  * Makes the children of `serve --processes` draw on the same token buckets. Each keeps a whole copy, so no request waits for
  * another process, and tells the others what it has taken.
  */
-import type { PrimaryLink } from '../processes/primary-link.js';
+import type { SupervisorLink } from '../processes/supervisor-link.js';
 
 /** Milliseconds for which spending is gathered into one message. */
 const gatherFor = 50;
-/** Spending this part of a bucket is told at once. All the processes together leave this part of its rate untold, at most. */
-const notable = 0.05;
+/** Spending this part of a bucket is sent at once. All the processes together leave this part of its rate unsent, at most. */
+const tolerance = 0.05;
 
 export class SharedSpending {
-  private taken = new Map<string, number>();
-  private timer?: NodeJS.Timeout;
-  private immediate?: NodeJS.Immediate;
+  private readonly taken = new Map<string, number>();
+  private readonly urgent = new Set<string>();
+  private isGathering = false;
 
   /** `limit` is the name by which the other processes know these buckets. */
   constructor(
-    private readonly primary: PrimaryLink,
+    private readonly supervisor: SupervisorLink,
     private readonly limit: string,
     private readonly size: { readonly max: number; readonly perSecond: number },
     debit: (id: string, tokens: number) => void,
   ) {
-    primary.on('spending', ({ limit, at, taken }) => {
+    supervisor.on('spending', ({ limit, at, taken }) => {
       // A process that has stalled must not be charged for what has been refilled since.
       if (limit !== this.limit || Date.now() - at > (size.max / size.perSecond) * 1000) return;
       for (const [id, tokens] of taken) debit(id, tokens);
@@ -31,18 +31,30 @@ export class SharedSpending {
   add(id: string, tokens: number): void {
     const taken = (this.taken.get(id) ?? 0) + tokens;
     this.taken.set(id, taken);
-    this.timer ??= setTimeout(() => this.tell(), gatherFor).unref();
-    if (Math.abs(taken) >= this.size.max * notable) this.immediate ??= setImmediate(() => this.tell());
+    if (!this.isGathering) setTimeout(() => this.flushAll(), gatherFor).unref();
+    this.isGathering = true;
+    if (Math.abs(taken) < this.size.max * tolerance) return;
+    if (this.urgent.size === 0) setImmediate(() => this.flushUrgent());
+    this.urgent.add(id);
   }
 
-  private tell(): void {
-    // Most keys are far below their limit, and telling of those would cost every process work for every request.
-    const least = (this.size.perSecond * (gatherFor / 1000) * notable) / this.primary.place.processes;
-    const taken = [...this.taken].filter(([, tokens]) => Math.abs(tokens) >= least);
-    clearTimeout(this.timer);
-    clearImmediate(this.immediate);
-    this.timer = this.immediate = undefined;
-    this.taken = new Map();
-    if (taken.length > 0) this.primary.send({ type: 'spending', limit: this.limit, at: Date.now(), taken });
+  /** The other buckets go on gathering: what they have so far would be too little to send. */
+  private flushUrgent(): void {
+    this.send([...this.urgent].map((id) => [id, this.taken.get(id) ?? 0]));
+    for (const id of this.urgent) this.taken.delete(id);
+    this.urgent.clear();
+  }
+
+  private flushAll(): void {
+    this.isGathering = false;
+    // Most keys are far below their limit, and sending those would cost every process work for every request.
+    const least = (this.size.perSecond * (gatherFor / 1000) * tolerance) / this.supervisor.child.processes;
+    this.send([...this.taken].filter(([, tokens]) => Math.abs(tokens) >= least));
+    this.taken.clear();
+    this.urgent.clear();
+  }
+
+  private send(taken: [id: string, tokens: number][]): void {
+    if (taken.length > 0) this.supervisor.send({ type: 'spending', limit: this.limit, at: Date.now(), taken });
   }
 }

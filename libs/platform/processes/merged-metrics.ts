@@ -4,7 +4,7 @@ import type { DataPoint, Histogram, MetricData } from '@opentelemetry/sdk-metric
 type Value = number | Histogram;
 type Point = DataPoint<Value>;
 
-/** Only a sum says whether it is monotonic. Asking the SDK for the type's number would load it into the primary. */
+/** Only a sum says whether it is monotonic. Asking the SDK for the type's number would load it into the supervisor. */
 const isSum = (metric: MetricData) => 'isMonotonic' in metric;
 
 /** Counters and histograms, which must keep what a process counted before it ended. */

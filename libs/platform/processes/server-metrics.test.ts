@@ -1,6 +1,6 @@
 import { MeterProvider, MetricReader, type MetricData } from '@opentelemetry/sdk-metrics';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import type { FromPrimary } from './messages.js';
+import type { FromSupervisor } from './messages.js';
 import { ServerMetrics } from './server-metrics.js';
 
 class Reader extends MetricReader {
@@ -21,7 +21,7 @@ async function metricsOf(requests: number, pending: number): Promise<MetricData[
 
 function child() {
   const answers: object[] = [];
-  const send = (message: FromPrimary) => {
+  const send = (message: FromSupervisor) => {
     if (message.type !== 'all-metrics') return;
     const values = message.metrics.map(({ descriptor, dataPoints }) => [
       descriptor.name,

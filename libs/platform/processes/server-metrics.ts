@@ -1,10 +1,10 @@
-/** In the primary: answers a child's scrape with the metrics of the whole server. */
+/** In the supervisor: answers a child's scrape with the metrics of the whole server. */
 import type { MetricData } from '@opentelemetry/sdk-metrics';
 import { accumulates, mergeMetrics } from './merged-metrics.js';
-import type { FromPrimary } from './messages.js';
+import type { FromSupervisor } from './messages.js';
 
 interface Child {
-  send(message: FromPrimary): void;
+  send(message: FromSupervisor): void;
 }
 
 interface Round {
@@ -14,7 +14,7 @@ interface Round {
 }
 
 /** Milliseconds after which a silent child's last counts stand in for it. Prometheus waits 10 seconds. */
-const patience = 3000;
+const collectTimeout = 3000;
 
 export class ServerMetrics {
   private readonly latest = new Map<Child, readonly MetricData[]>();
@@ -24,7 +24,7 @@ export class ServerMetrics {
 
   scrape(scraper: Child, children: readonly Child[]): void {
     if (this.round) return void this.round.scrapers.add(scraper);
-    const deadline = setTimeout(() => this.answer(), patience).unref();
+    const deadline = setTimeout(() => this.answer(), collectTimeout).unref();
     this.round = { scrapers: new Set([scraper]), awaited: new Set(children), deadline };
     for (const child of children) child.send({ type: 'collect' });
   }

@@ -1,19 +1,23 @@
-/** The primary of `serve --processes`: starts the children, replaces those that end, and passes on what they share. */
+/** The supervisor of `serve --processes`: starts the children, replaces those that end or hang, and passes on what they share. */
 import cluster, { type Worker } from 'node:cluster';
 import { randomUUID } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { createLogger, type Logger } from '../telemetry/logger.js';
-import { placeVariable, type FromChild, type FromPrimary } from './messages.js';
+import { childVariable, type FromChild, type FromSupervisor } from './messages.js';
 import { ServerMetrics } from './server-metrics.js';
 
 /** Milliseconds before a replacement. The pause doubles, until a child has lived for `longest`. */
 const pause = { first: 100, longest: 30_000 };
 
+/** Pings are counted, and not seconds, so that a pause of the whole machine kills nobody. */
+const ping = { everyMs: 5000, maxUnanswered: 12 };
+
 class Child {
   readonly startedAt = performance.now();
   /** With its exit code or signal. */
   readonly ended: Promise<number | string | null>;
+  unansweredPings = 0;
   url?: string;
   failure?: string;
 
@@ -24,8 +28,24 @@ class Child {
   }
 
   /** A child that cannot be reached is about to be reported as ended. */
-  send(message: FromPrimary): void {
+  send(message: FromSupervisor): void {
     this.worker.send(message, () => {});
+  }
+
+  /** Resolves at its next message of this type, or rejects if it ends first. */
+  next(type: FromChild['type']): Promise<void> {
+    return new Promise((resolve, reject) => {
+      this.worker.on('message', (message: FromChild) => message.type === type && resolve());
+      void this.ended.then((end) => reject(new Error(this.reasonFor(end))));
+    });
+  }
+
+  reasonFor(end: number | string | null): string {
+    return this.failure ?? `An API process ended with ${typeof end === 'string' ? end : `code ${end}`}.`;
+  }
+
+  kill(): void {
+    this.worker.process.kill('SIGKILL');
   }
 }
 
@@ -45,6 +65,7 @@ export class Supervisor {
   private readonly env: NodeJS.ProcessEnv;
   /** Set once every child has listened. Until then, one that ends is a failure to start. */
   private url?: string;
+  private pings?: NodeJS.Timeout;
   private readonly stopped = new AbortController();
 
   constructor(private readonly options: SupervisorOptions) {
@@ -53,16 +74,26 @@ export class Supervisor {
     const attributes = [`service.instance.id=${randomUUID()}`, process.env.OTEL_RESOURCE_ATTRIBUTES];
     this.env = { OTEL_RESOURCE_ATTRIBUTES: attributes.filter(Boolean).join() };
     cluster.setupPrimary({ exec: fileURLToPath(options.program), args: options.args });
+    // A child ends by itself when the supervisor is gone, but not if it hangs.
+    process.once('exit', () => this.children.forEach((child) => child.kill()));
   }
 
   /** Resolves with the server's URL. The first child starts alone, so that migrations run, and a failure is met, only once. */
   async start(): Promise<string> {
     try {
-      const url = await this.fork(0);
-      await Promise.all(Array.from({ length: this.options.processes - 1 }, (_, at) => this.fork(at + 1)));
-      if (this.children.size < this.options.processes)
+      const first = this.fork(0);
+      await first.next('ready');
+      this.stopped.signal.throwIfAborted();
+      const others = Array.from({ length: this.options.processes - 1 }, (_, at) => this.fork(at + 1));
+      await Promise.all(others.map((child) => child.next('ready')));
+      // Clients keep their connections, so a child that listened before the others would keep most of the load.
+      const all = [first, ...others];
+      for (const child of all) child.send({ type: 'listen' });
+      await Promise.all(all.map((child) => child.next('listening')));
+      if (!first.url || this.children.size < all.length)
         throw new Error('An API process ended while the others started.');
-      return (this.url = url);
+      this.pings = setInterval(() => this.pingChildren(), ping.everyMs).unref();
+      return (this.url = first.url);
     } catch (error) {
       await this.stop('SIGTERM');
       throw error;
@@ -72,11 +103,12 @@ export class Supervisor {
   /** Resolves when every child has ended, with whether all of them drained. */
   async stop(signal: NodeJS.Signals): Promise<boolean> {
     this.stopped.abort();
+    clearInterval(this.pings);
     const drained = [...this.children].map(async (child) => {
       // One that is still starting has nothing to drain, and may not hear a message yet.
       const wasListening = child.url !== undefined;
       if (wasListening) child.send({ type: 'stop', signal });
-      else child.worker.process.kill('SIGKILL');
+      else child.kill();
       return (await child.ended) === 0 || !wasListening;
     });
     return (await Promise.all(drained)).every(Boolean);
@@ -86,27 +118,19 @@ export class Supervisor {
     return [...this.children].filter(({ url }) => url);
   }
 
-  /** Resolves with the child's URL, or rejects if it ends without having listened. */
-  private fork(number: number, lastPause = 0): Promise<string> {
-    return new Promise((resolve, reject) => {
-      if (this.stopped.signal.aborted) return;
-      const place = JSON.stringify({ number, processes: this.options.processes });
-      const child = new Child(cluster.fork({ ...this.env, [placeVariable]: place }));
-      this.children.add(child);
-      child.worker.on('message', (message: FromChild) => {
-        this.receive(child, message);
-        if (child.url) resolve(child.url);
-      });
-      void child.ended.then((end) => {
-        this.children.delete(child);
-        this.metrics.retire(child);
-        if (this.stopped.signal.aborted) return;
-        const reason = child.failure ?? `An API process ended with ${typeof end === 'string' ? end : `code ${end}`}.`;
-        if (!this.url) return reject(new Error(reason));
-        this.keepPort(this.url);
-        this.replace(child, number, reason, lastPause);
-      });
+  private fork(number: number, lastPause = 0): Child {
+    const info = JSON.stringify({ number, processes: this.options.processes });
+    const child = new Child(cluster.fork({ ...this.env, [childVariable]: info }));
+    this.children.add(child);
+    child.worker.on('message', (message: FromChild) => this.receive(child, message));
+    void child.ended.then((end) => {
+      this.children.delete(child);
+      this.metrics.retire(child);
+      if (this.stopped.signal.aborted || !this.url) return;
+      this.keepPort(this.url);
+      this.replace(child, number, child.reasonFor(end), lastPause);
     });
+    return child;
   }
 
   private replace(child: Child, number: number, reason: string, lastPause: number): void {
@@ -119,15 +143,32 @@ export class Supervisor {
     );
   }
 
+  /** No probe finds a hung child, since node:cluster hands new connections to the others. */
+  private pingChildren(): void {
+    for (const child of this.listening) {
+      if (child.unansweredPings++ < ping.maxUnanswered) child.send({ type: 'ping' });
+      else {
+        child.failure = `An API process did not answer for ${(ping.everyMs * ping.maxUnanswered) / 1000} seconds.`;
+        child.kill();
+      }
+    }
+  }
+
   /** node:cluster closes the port with its last listener, after which port 0 would mean another. */
   private keepPort(url: string): void {
     if (this.listening.length > 0 || this.env.GATEHOUSE_PORT || this.options.port !== 0) return;
     this.env.GATEHOUSE_PORT = new URL(url).port;
-    for (const starting of this.children) starting.worker.process.kill('SIGKILL');
+    for (const starting of this.children) starting.kill();
   }
 
   private receive(child: Child, message: FromChild): void {
     switch (message.type) {
+      case 'ready':
+        if (this.url) child.send({ type: 'listen' });
+        break;
+      case 'pong':
+        child.unansweredPings = 0;
+        break;
       case 'listening':
         child.url = message.url;
         this.logger.info({ child: child.worker.process.pid }, 'an API process is listening');

@@ -15,7 +15,7 @@ import {
   type MetricData,
   type MetricReader,
 } from '@opentelemetry/sdk-metrics';
-import { primary } from '../processes/primary-link.js';
+import { supervisor } from '../processes/supervisor-link.js';
 import { createLogger, type Logger, type Mask } from './logger.js';
 import { exported, exporterOptions, speaksJson, type AgentFactory } from './otlp.js';
 import { contextOf } from './traceparent.js';
@@ -29,12 +29,15 @@ function withUnitInName<Metric extends MetricData>(metric: Metric): Metric {
 
 /** Each child of `serve --processes` exports over OTLP by itself, so their series must differ. */
 function ofThisProcess(server: Resource): Resource {
-  if (!primary) return server;
-  const id = `${String(server.attributes['service.instance.id'])}-${primary.place.number}`;
+  if (!supervisor) return server;
+  const id = `${String(server.attributes['service.instance.id'])}-${supervisor.child.number}`;
   return server.merge(resourceFromAttributes({ 'service.instance.id': id }));
 }
 
 const scope = { name: 'gatehouse' };
+
+/** A gauge that waits longer for the database keeps its last value. The supervisor waits 3 seconds, and Prometheus 10. */
+const gaugeTimeout = { timeoutMillis: 2000 };
 
 export class Telemetry {
   private constructor(
@@ -46,10 +49,10 @@ export class Telemetry {
     private readonly server: Resource,
     private readonly providers: readonly { shutdown(): Promise<void> }[],
   ) {
-    primary?.on('collect', () => {
-      // It fails once the process has shut its meters down, and the primary stops waiting when the process ends.
+    supervisor?.on('collect', () => {
+      // It fails once the process has shut its meters down, and the supervisor stops waiting when the process ends.
       this.collect().then(
-        (metrics) => primary?.send({ type: 'own-metrics', metrics }),
+        (metrics) => supervisor?.send({ type: 'own-metrics', metrics }),
         () => {},
       );
     });
@@ -112,8 +115,8 @@ export class Telemetry {
 
   /** The whole server's metrics in Prometheus' text format, named as a collector would name them. */
   async scrape(): Promise<string> {
-    primary?.send({ type: 'scrape' });
-    const metrics = primary ? (await primary.next('all-metrics')).metrics : await this.collect();
+    supervisor?.send({ type: 'scrape' });
+    const metrics = supervisor ? (await supervisor.next('all-metrics')).metrics : await this.collect();
     return new PrometheusSerializer().serialize({
       resource: this.server,
       scopeMetrics: [{ scope, metrics: metrics.map(withUnitInName) }],
@@ -125,6 +128,6 @@ export class Telemetry {
   }
 
   private async collect(): Promise<MetricData[]> {
-    return (await this.prometheus.collect()).resourceMetrics.scopeMetrics.flatMap(({ metrics }) => metrics);
+    return (await this.prometheus.collect(gaugeTimeout)).resourceMetrics.scopeMetrics.flatMap(({ metrics }) => metrics);
   }
 }

@@ -2,6 +2,18 @@
 import type { Installation } from '../../support/installation.js';
 import { Tally } from './open-loop.js';
 import type { Round } from './round.js';
+import { askEvery } from './workload.js';
+
+/** Why these rounds are not the workload that they claim to be. */
+export function faultsOf(tallies: Record<string, Tally>, asks: number): string[] {
+  const faults = Object.entries(tallies)
+    .filter(([, { failures }]) => Object.keys(failures).length > 0)
+    .map(([kind, { failures }]) => `Failures of ${kind}: ${JSON.stringify(failures)}`);
+  const expected = tallies.decision.times.length / askEvery;
+  if (asks === 0 || Math.abs(asks - expected) > 1 + expected / 10)
+    faults.push(`${asks} decisions were asks, and about ${Math.ceil(expected)} should have been.`);
+  return faults;
+}
 
 /** Prints the counts, and returns whether they agree. */
 export async function checkLog(installation: Installation, rounds: Round[], earlierDecisions: number) {
@@ -28,5 +40,5 @@ export async function checkLog(installation: Installation, rounds: Round[], earl
   };
   console.log('\nAll rounds, with the warm-up');
   console.table(counts);
-  return Object.values(counts).every(({ agree }) => agree);
+  return counts.decisions.acknowledged > 0 && Object.values(counts).every(({ agree }) => agree);
 }

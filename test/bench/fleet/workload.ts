@@ -5,8 +5,10 @@ import type { Server } from '../../support/installation.js';
 import type { Api, Tenant } from '../../support/tenant.js';
 import { rulesOf } from '../many-rules.js';
 
-const askEvery = 50;
+export const askEvery = 50;
 const sessionLength = 40;
+/** Spread evenly over thousands of keys, a run's calls would bring no session near its end. */
+const active = { shareOfKeys: 0.08, shareOfCalls: 0.8 };
 
 export interface Shape {
   tenants: number;
@@ -60,12 +62,13 @@ export async function allowedOf(commands: string[], { api }: Agent) {
   return allowed;
 }
 
-/** The same calls in every run. Each is by an agent picked at random, which goes through the commands in order. */
+/** The same calls in every run. Each is by an agent picked at random, which goes through the commands in order from a place of its own. */
 export function* callsOf(agents: Agent[], commands: string[]) {
-  const steps = new Uint32Array(agents.length);
+  const steps = Uint32Array.from(agents, (_, at) => at % sessionLength);
+  const activeKeys = Math.ceil(agents.length * active.shareOfKeys);
   for (let n = 1; ; n++) {
     const random = createHash('sha256').update(String(n)).digest();
-    const at = random.readUInt32BE(28) % agents.length;
+    const at = random.readUInt32BE(28) % (random[27] < 256 * active.shareOfCalls ? activeKeys : agents.length);
     const step = at * sessionLength + steps[at]++;
     const command = n % askEvery === 0 ? askedCommand(n) : commands[step % commands.length];
     const request = {

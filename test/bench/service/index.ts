@@ -1,12 +1,12 @@
 /** `npm run bench -- [SCENARIO…] [--commands FILE] [--seconds N]`, where FILE is JSON Lines of `{"command": …}`. */
 import { parseArgs } from 'node:util';
-import * as fleet from './fleet.js';
+import * as largeTenant from './large-tenant.js';
 import { outcomes } from './outcomes.js';
 import { readMix, withServer, type Rig } from './rig.js';
 import * as all from './scenarios.js';
 import { workloads } from './workloads.js';
 
-const scenarios: Record<string, (rig: Rig) => Promise<void>> = { ...all, ...fleet, outcomes, workloads };
+const scenarios: Record<string, (rig: Rig) => Promise<void>> = { ...all, ...largeTenant, outcomes, workloads };
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { commands: { type: 'string' }, seconds: { type: 'string', default: '3' } },

@@ -48,17 +48,26 @@ export async function speed({ server, mix, seconds }: Rig) {
   }
 }
 
+/** Against OPA, which has no tenants. */
 export async function tenants({ server, mix, seconds }: Rig) {
   const agents = [];
   while (agents.length < 1000)
     agents.push(...(await Promise.all(Array.from({ length: 8 }, () => agentOfNewTenant(server)))));
-  await compare(
-    'Tenants, 64 connections',
-    Object.fromEntries([1, 16, 1000].map((count) => [`${count} tenant(s)`, asking(agents.slice(0, count), mix)])),
-    64,
-    seconds,
-  );
-  console.log(`Peak memory of the API process: ${server.program.megabytes()} MB`);
+  const opa = await startOpa(mix);
+  const ours = [1, 16, 1000].map((count) => [`${count} tenant(s)`, asking(agents.slice(0, count), mix)]);
+  try {
+    const rows = await compare(
+      'Tenants, 64 connections',
+      { ...Object.fromEntries(ours), OPA: opa.target },
+      64,
+      seconds,
+    );
+    const against = (column: 'per second' | 'p99 ms') => ratio(rows['1000 tenant(s)'][column], rows.OPA[column]);
+    console.log(`1,000 tenants against OPA: throughput ×${against('per second')}, p99 ×${against('p99 ms')}`);
+    console.log(`Peak memory of the API process: ${server.program.megabytes()} MB`);
+  } finally {
+    await opa.program.stop('SIGKILL');
+  }
 }
 
 export async function replicas({ server, mix, seconds }: Rig) {

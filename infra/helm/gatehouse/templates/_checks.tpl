@@ -1,3 +1,11 @@
+{{/* A Kubernetes quantity, such as 500m or 1.5Gi, as a plain number. 0 if there is none. */}}
+{{- define "gatehouse.quantity" -}}
+{{- $units := dict "m" 0.001 "k" 1e3 "M" 1e6 "G" 1e9 "T" 1e12 "Ki" 1024 "Mi" 1048576 "Gi" 1073741824 "Ti" 1099511627776 -}}
+{{- $text := toString (default 0 .) -}}
+{{- $unit := regexFind "[A-Za-z]+$" $text -}}
+{{- mulf (float64 (trimSuffix $unit $text)) (get $units $unit | default 1) -}}
+{{- end }}
+
 {{/* Refusals that the schema could not explain, or whose message would print a secret. All are reported at once. */}}
 {{- define "gatehouse.checks" -}}
 {{- $v := .Values -}}
@@ -50,6 +58,12 @@
 
 {{- if and (eq (toString $v.api.processes) "auto") (not ($v.api.resources.limits).cpu) -}}
   {{- $faults = append $faults "api.processes: auto needs api.resources.limits.cpu, or it starts a process for every core of the node." -}}
+{{- end -}}
+{{- $cores := include "gatehouse.quantity" ($v.api.resources.limits).cpu | floor -}}
+{{- $processes := eq (toString $v.api.processes) "auto" | ternary $cores $v.api.processes | int -}}
+{{- $mebibytes := divf (include "gatehouse.quantity" ($v.api.resources.limits).memory) 1048576 | int -}}
+{{- if and (gt $processes 1) $mebibytes (lt $mebibytes (mul $processes 384)) -}}
+  {{- $faults = append $faults (printf "api.resources.limits.memory is too low for %d processes, which would be killed under load. Make it at least %dMi." $processes (mul $processes 384)) -}}
 {{- end -}}
 {{- if and $v.certificateAuthority.configMap $v.certificateAuthority.secret -}}
   {{- $faults = append $faults "certificateAuthority names both a configMap and a secret. Choose one." -}}
