@@ -41,4 +41,4 @@ export { notesOfAsk } from './session/notes.js';
 export { runToEnd } from './steps.js';
 
 /** Recorded with each decision. Raise it when a change can alter a verdict, then run `npm run record-verdicts`. */
-export const engineVersion = '5';
+export const engineVersion = '6';

@@ -37,6 +37,10 @@ describe.skipIf(!hasBrowser)('in a browser', () =>
       await page.getByLabel('Key').fill(admin.key!);
       await button(page, 'Sign in').click();
       await sees(page.locator('.failure'), 'is unpaid');
+
+      await Promise.all([page.waitForURL(({ pathname }) => pathname === '/'), button(page, 'Sign out').click()]);
+      await tenants.resume(id);
+      expect(await admin.events('sign_in.ended')).toHaveLength(1);
     });
   }),
 );

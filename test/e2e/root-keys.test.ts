@@ -184,6 +184,8 @@ test('what the old key made goes on at every replica, and what is new uses the n
   writeFileSync(join(folder, 'keys.txt'), (await gatehouse(['logs', 'key', '--all'], { as: auditor })).stdout);
   const replayed = await gatehouse(['verify', folder, '--replay', '--key', join(folder, 'keys.txt')]);
   expect(replayed).toMatchObject({ code: 0, stdout: expect.stringContaining(`the key that you gave, ${newKey}`) });
+  const { stdout } = await gatehouse(['verify', join(folder, '1.jsonl'), '--key', oldKey, '--json']);
+  expect(JSON.parse(stdout)).toMatchObject({ valid: true, followed_succession: true });
 
   const pinned = (signingKey: string) =>
     createClient({
@@ -209,7 +211,7 @@ test('what the old key made goes on at every replica, and what is new uses the n
 
 describe.skipIf(!hasProduction)('with a new GATEHOUSE_SECRET_KEY', () => {
   test('every key is wrapped again, and a process with the old secret goes on until it lacks a key', async () => {
-    const { agent, approver, auditor } = await service.tenant();
+    const { id, agent, approver, auditor } = await service.tenant();
     await approver.answer(await agent.decide('rm -r x'), 'always');
     const { env } = service.installation;
     const changed = { GATEHOUSE_SECRET_KEY: randomBytes(32).toString('hex') };
@@ -218,7 +220,9 @@ describe.skipIf(!hasProduction)('with a new GATEHOUSE_SECRET_KEY', () => {
     const renewed = await startReplica(changed);
     await service.clock.jump('5s');
     expect((await agent.decide('rm -r x')).verdict).toBe('allow');
+    await service.sql('update heads set format = 1 where tenant_id = $1', [id]);
     await expect(rotate()).rejects.toThrow('Restart every process with the new one');
+    expect(await service.sql('select format from heads where tenant_id = $1', [id])).toEqual([{ format: 1 }]);
 
     // It is cut short before it gets to the tenants, as by a crash.
     const number = await renewed.store.rotation.rotate();
@@ -236,5 +240,8 @@ describe.skipIf(!hasProduction)('with a new GATEHOUSE_SECRET_KEY', () => {
     expect((await agent.decide('gatehouse root-key rotate')).verdict).toBe('ask');
     const { stdout } = await gatehouse(['root-key'], { as: service.operator });
     expect(stdout).toMatch(new RegExp(`^${number} +current `, 'm'));
+
+    await startReplica({ GATEHOUSE_SECRET_KEY: undefined, GATEHOUSE_PREVIOUS_SECRET_KEY: env.GATEHOUSE_SECRET_KEY });
+    expect(await service.sql('select wrapped from root_key')).toEqual([{ wrapped: false }]);
   });
 });

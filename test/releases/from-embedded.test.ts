@@ -74,6 +74,15 @@ describe.skipIf(!hasProduction).each(releases)('moving a folder of $version into
     expect(await target.sql(`select from pg_tables where schemaname = 'public'`)).toEqual([]);
   });
 
+  test("a release's database that is in use is refused before it is migrated", async () => {
+    const used = await loadStore.production(release, {});
+    onTestFinished(() => used.destroy());
+    const migrations = () => used.sql('select name from kysely_migration order by name');
+    const before = await migrations();
+    await expect(move(await folder(), used.env)).rejects.toThrow('Nothing was changed');
+    expect(await migrations()).toEqual(before);
+  });
+
   test('its keys, grants, approvals, tokens and chain go on, and the folder stays as the release left it', async () => {
     const { target, env } = await emptyDatabase();
     const { code, stdout, stderr } = await target.run(['migrate', '--from-embedded', await folder()], env);
@@ -104,11 +113,15 @@ describe.skipIf(!hasProduction).each(releases)('moving a folder of $version into
   test('every row is copied once or none is, and whatever is in the way is named', async () => {
     const { target, env } = await emptyDatabase();
     const GATEHOUSE_SECRET_KEY = newSecret();
+    const GATEHOUSE_OPERATOR_KEY = newSecret();
+    const asOperator = (url: string) => new Api(url, GATEHOUSE_OPERATOR_KEY).client;
     await folder();
-    await whileServed({ ...pilot.env, GATEHOUSE_SECRET_KEY }, async (url) => {
+    await whileServed({ ...pilot.env, GATEHOUSE_SECRET_KEY, GATEHOUSE_OPERATOR_KEY }, async (url) => {
+      await asOperator(url).rootKeys.rotate();
       const agent = new Api(url, keys['web agent']);
       const action = { kind: 'file', operation: 'write', path: '/srv/app/é "\\.sh', content: 'rm -rf /srv/data' };
       await agent.decide(action, { session: 'remembered', call_id: 'a' });
+      await asOperator(url).tenants.suspend(manifest.tenant_id, 'Moving');
       await expect(move(await folder(), env)).rejects.toThrow('is in use by another Gatehouse process. Stop that one');
     });
     await expect(move(await folder(), env)).rejects.toThrow('as GATEHOUSE_PREVIOUS_SECRET_KEY');
@@ -132,7 +145,10 @@ describe.skipIf(!hasProduction).each(releases)('moving a folder of $version into
     expect(data(copied)).toEqual(data(await rowsOf(pilot)));
     expect(copied.filter((row) => row.startsWith('session_notes '))).not.toEqual([]);
     expect(await target.sql(`select tgname from pg_trigger where tgenabled <> 'O'`)).toEqual([]);
-    await whileServed(env, async (url) => {
+    await whileServed({ ...env, GATEHOUSE_OPERATOR_KEY }, async (url) => {
+      expect((await asOperator(url).rootKeys.list()).items).toMatchObject([{ state: 'retired' }, { state: 'current' }]);
+      expect((await new Api(url, keys.auditor).request('GET', '/v1/me')).status).toBe(403);
+      await asOperator(url).tenants.resume(manifest.tenant_id);
       const { items } = await new Api(url, keys.auditor).ok('GET', '/v1/decisions?session=remembered');
       expect(items).toHaveLength(1);
     });

@@ -4,7 +4,7 @@ import type { FastifyRequest } from 'fastify';
 import { Refusal, rolesOf } from '#contract';
 import { Settings } from '#settings';
 import { KeyRotation, RateLimit, sameSecret } from '#platform';
-import { Authenticator, looksLikeKey, SignIns, type Principal } from '#tenancy';
+import { Authenticator, looksLikeKey, SignIns, Suspended, type Principal } from '#tenancy';
 import { networkOf } from './address.js';
 import { signInCookie } from './sign-in-cookie.js';
 
@@ -39,7 +39,7 @@ export class AccessControl {
   }
 
   async check(request: FastifyRequest): Promise<void> {
-    const { access, fenced, callback, anonymous, ownRate } = request.routeOptions.config;
+    const { access, fenced, callback, anonymous, ownRate, signsOut } = request.routeOptions.config;
     if (callback) this.limitCallback(request);
     if (anonymous) this.anonymousRates[anonymous].take(networkOf(request));
     const isOpen = access === 'public' || request.is404;
@@ -61,11 +61,18 @@ export class AccessControl {
 
     // Taken before the look-up, so that guesses sent together are all counted.
     if (guesses) guesses.tokens--;
-    const principal = await this.authenticator.authenticate(token, network, fenced);
+    let principal: Principal;
+    let needsCsrfToken = !bearer && request.method !== 'GET' && request.method !== 'HEAD';
+    try {
+      principal = await this.authenticator.authenticate(token, network, fenced);
+    } catch (error) {
+      if (!signsOut || !(error instanceof Suspended)) throw error;
+      [principal, needsCsrfToken] = [error.principal, false];
+    }
     if (guesses) guesses.tokens++;
     const held = rolesOf(principal.key);
     if (!held.some((role) => access.includes(role))) throw forbidden(access, held.join(' and '));
-    if (!bearer && request.method !== 'GET' && request.method !== 'HEAD') this.refuseForgery(request, principal);
+    if (needsCsrfToken) this.refuseForgery(request, principal);
     const allowance = ownRate ? ` ${request.routeOptions.url}` : '';
     this.keyRate.takeAt(principal.key.id + allowance, principal.limits.key_rate);
     this.tenantRate.takeAt(principal.tenantId + allowance, principal.limits.tenant_rate);

@@ -26,6 +26,8 @@ interface RouteBehaviour {
   readonly anonymous?: 'sign-in' | 'exchange';
   /** Its requests are counted apart from all others, so that they never use up a key's or a tenant's decisions. */
   readonly ownRate?: boolean;
+  /** It is served while the tenant is suspended, and then takes no CSRF token, since none can be got. */
+  readonly signsOut?: boolean;
   /** In bytes, in place of the default. */
   readonly bodyLimit?: number;
   /** How many values its JSON may hold, in place of the default. */

@@ -23,7 +23,7 @@ export class SignInsController {
   }
 
   @Delete('sign-in')
-  @Route({ allow: people, summary: 'Sign out' })
+  @Route({ allow: people, summary: 'Sign out', signsOut: true })
   async signOut(@Who() who: Principal, @Res({ passthrough: true }) reply: FastifyReply) {
     await this.signIns.end(who);
     reply.header('set-cookie', signInCookie.header(reply.request, '', 0));

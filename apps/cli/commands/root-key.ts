@@ -11,6 +11,7 @@ function rotationText({ number, tenants, pending_tenants }: Rotation): string {
       ? [`These could not be reached, and a worker's next scheduled run sees to them: ${pending_tenants.join(', ')}.`]
       : []),
     'Grants, sign-ins and older exports stay valid, and auditors and pinned hooks can keep the key that they have.',
+    'An auditor who verifies with version 0.1.0 needs the new signing key, or a newer version.',
     'If the old key leaked, that is not enough: replace the stored tokens, and give auditors and pinned hooks the new signing key.',
   ].join('\n');
 }

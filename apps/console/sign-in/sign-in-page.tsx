@@ -9,6 +9,7 @@ import { TextField } from '../design/fields.js';
 import logo from '../design/logo.svg';
 import { Failure } from '../design/failure.js';
 import { Card, Notice } from '../design/surfaces.js';
+import { discardDrafts } from '../policy/stored-drafts.js';
 import { identityKey, isSuspension, statusOf } from '../requests/query-client.js';
 import { useChange } from '../requests/use-change.js';
 import { refusal } from './arrival.js';
@@ -30,6 +31,26 @@ async function signIn(key: string) {
       if (statusOf(error) !== 401) throw error;
       throw new Error('The key is right, but this browser did not keep the cookie. Allow cookies for this site.');
     });
+}
+
+/** The cookie outlasts a suspension, although this page looks as if it had ended. */
+function StillSignedIn() {
+  const signOut = useChange(() => createClient({ url: location.origin }).signOut(), {
+    what: 'Signing out',
+    onDone() {
+      discardDrafts();
+      location.assign('/');
+    },
+  });
+  return (
+    <>
+      <p>Unless you sign out, a sign-in in this browser works again when the tenant is resumed.</p>
+      <Failure error={signOut.error} />
+      <Button busy={signOut.isPending} onClick={() => signOut.submit()}>
+        Sign out
+      </Button>
+    </>
+  );
 }
 
 export function SignInPage({ ended, suspension }: { ended: boolean; suspension?: string | null }) {
@@ -59,6 +80,7 @@ export function SignInPage({ ended, suspension }: { ended: boolean; suspension?:
         >
           {ended && !attempt.error && <Notice tone="neutral">Your sign-in has ended. Sign in again to go on.</Notice>}
           {suspension && !attempt.error && <Notice tone="deny">{visible(suspension)}</Notice>}
+          {suspension && <StillSignedIn />}
           {refusal && !suspension && !ended && <Notice tone="deny">{refusal}</Notice>}
           <ProviderButton {...offer} />
           <TextField

@@ -28,10 +28,15 @@ export const draftsOf = ({ layers }: NewLayers): Draft[] =>
     .map((layer) => ({ ...layer, fleet: layer.fleet ?? null }))
     .sort((one, other) => Number(other.fleet === null) - Number(one.fleet === null));
 
-export const readState = async (db: Db): Promise<PolicyState> => ({
-  heads: await findLayerHeads(db),
-  fleets: new Map((await findFleets(db, null)).map(({ name, labels }) => [name, labels])),
-});
+export async function readState(db: Db): Promise<PolicyState> {
+  const heads = await findLayerHeads(db);
+  const all = await findFleets(db, null, { closedToo: true });
+  return {
+    heads,
+    fleets: new Map(all.filter(({ closed_at }) => !closed_at).map(({ name, labels }) => [name, labels])),
+    closedFleets: all.filter(({ closed_at }) => closed_at).map(({ name }) => name),
+  };
+}
 
 export function refusalOf({ errors, warnings }: Problems): Refusal {
   const [first, ...others] = errors.map((error) => formatProblem(error, error.layer ?? 'policy'));
@@ -93,7 +98,8 @@ export class Drafts {
   ): Promise<Checked<ValidDraft>> {
     if (!compiled.ok) return compiled;
     const coming = compiled.drafts.map(({ layer }) => layer);
-    const terms = { now: Date.now(), labels: state.fleets, isRollback, defaultRuleset: state.heads.defaultRuleset };
+    const { heads, fleets, closedFleets } = state;
+    const terms = { now: Date.now(), labels: fleets, closedFleets, isRollback, defaultRuleset: heads.defaultRuleset };
     const results: (ValidDraft | Faulty)[] = [];
     for (const draft of compiled.drafts) {
       const tenantLayers = await this.layers.around(tenantId, state, draft.fleet, coming);

@@ -51,7 +51,7 @@ export class GetEffectivePolicyHandler implements IQueryHandler<GetEffectivePoli
   async execute({ caller, fleet, query: { revision, site } }: GetEffectivePolicy): Promise<EffectiveLayers> {
     const { tenantId } = caller;
     const heads = await this.database.tenant(tenantId, async (db) => {
-      await requireLayer(db, caller, fleet);
+      await requireLayer(db, caller, fleet, { closedToo: revision !== undefined });
       return findLayerHeads(db, revision);
     });
     if (revision !== undefined && revision !== heads.revision)

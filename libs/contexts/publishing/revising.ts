@@ -5,8 +5,9 @@ import { originOf, type LayerHeads } from './repository.js';
 /** A tenant's policy, as far as a publication depends on it. */
 export interface PolicyState {
   readonly heads: LayerHeads;
-  /** Every fleet, with the labels that tests run with. */
+  /** Every open fleet, with the labels that tests run with. */
   readonly fleets: ReadonlyMap<string, Labels>;
+  readonly closedFleets: readonly string[];
 }
 
 /**

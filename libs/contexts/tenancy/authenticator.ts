@@ -2,11 +2,21 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { Refusal, type Actor, type ManagedTenant } from '#contract';
-import { Database, EpochCache, Epochs, Lookup, newerFormat, RateLimit, storeFormat, type Epoch } from '#platform';
+import {
+  Database,
+  EpochCache,
+  Epochs,
+  Lookup,
+  newerFormat,
+  RateLimit,
+  storeFormat,
+  TokenBuckets,
+  type Epoch,
+} from '#platform';
 import { isSingleSignOn, type Principal } from './caller.js';
 import { RefusedKey } from './refused-keys.js';
 import { toKey, type KeyRow } from './repository.js';
-import { requireLivingTenant, suspended } from './standing.js';
+import { requireLivingTenant, Suspended } from './standing.js';
 import { hashToken, tenantOfToken } from './tokens.js';
 
 interface Found {
@@ -42,6 +52,10 @@ export class Authenticator {
   /** So that a fleet which goes on trying a revoked key costs no query, and does not count as guessing. */
   private readonly refused = new LRUCache<string, Refusal>({ max: 10_000, ttl: 10_000 });
 
+  /** No rate limit applies to a suspended tenant, so past its `rereads` it is refused from memory. */
+  private readonly suspended = new LRUCache<string, Suspended>({ max: 50_000 });
+  private readonly rereads = new TokenBuckets({ max: 20, min: 0, perSecond: 20 });
+
   /** By tenant and address, and only for keys not seen before: behind a proxy, a guesser may share its address with all. */
   private readonly wrongKeys = new RateLimit(50, 'Too many wrong keys have come from this address. Try again shortly.');
 
@@ -64,13 +78,15 @@ export class Authenticator {
   /** With `fenced` the answer may be out of date: the caller promises a commit, which checks the key and the epoch. */
   async authenticate(token: string, address: string, fenced = false): Promise<Principal> {
     const credential = hashToken(token);
+    const suspension = this.suspended.get(credential);
+    if (suspension && !this.mayReread(suspension.principal)) throw suspension;
     const known = this.principals.get(credential);
     if (known) {
       // A commit does not check sign-ins.
       const epoch = fenced && known.actor.via === 'api' && this.epochs.lastSeen(known.tenantId);
       if (!epoch || known.validUntil <= Date.now()) return this.refresh(known);
       if (epoch === known.epoch) return known;
-      // A suspension is never taken from memory, since no commit would show that it has been lifted.
+      // A suspension is read again, since no commit would show that it has been lifted.
       const tenant = await this.tenantAt(epoch, known);
       return tenant.suspension ? this.refresh(known) : this.at(epoch, tenant, known);
     }
@@ -95,7 +111,6 @@ export class Authenticator {
     if (!found.key) throw this.refuse(credential, new RefusedKey('unknown', tenantId));
     if (found.key.revoked_at) throw this.refuse(credential, new RefusedKey('revoked', tenantId, toKey(found.key)));
     const tenant = await this.tenantAt(found.epoch, { tenantId, credential });
-    if (tenant.suspension) throw suspended(tenant.suspension.reason);
 
     const key = toKey(found.key);
     let principal = this.principals.get(credential);
@@ -117,9 +132,25 @@ export class Authenticator {
         actor,
         validUntil: Math.min(...ends, key.person_id ? Date.now() + ownKeyNotice : Infinity),
       };
-      this.principals.set(credential, principal);
+      // A commit would accept one that is remembered with the epoch of a suspension.
+      if (!tenant.suspension) this.principals.set(credential, principal);
     }
+    if (tenant.suspension) {
+      const refusal = new Suspended(tenant.suspension.reason, unexpired({ ...principal, epoch: found.epoch }));
+      this.suspended.set(credential, refusal);
+      throw refusal;
+    }
+    this.suspended.delete(credential);
     return unexpired(this.at(found.epoch, tenant, principal));
+  }
+
+  /** Resuming replaces the epoch, so one key's read frees all of the tenant's. */
+  private mayReread({ tenantId, epoch }: Principal): boolean {
+    if (epoch !== this.epochs.lastSeen(tenantId)) return true;
+    const allowance = this.rereads.of(tenantId);
+    if (allowance.tokens < 1) return false;
+    allowance.tokens--;
+    return true;
   }
 
   private async tenantAt(epoch: Epoch, { tenantId, credential }: Shown): Promise<ManagedTenant> {
@@ -141,6 +172,7 @@ export class Authenticator {
 
   private refuse(credential: string, refusal: Refusal): Refusal {
     this.principals.delete(credential);
+    this.suspended.delete(credential);
     this.refused.set(credential, refusal);
     return refusal;
   }

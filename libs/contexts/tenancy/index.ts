@@ -52,7 +52,7 @@ export {
 } from './repository.js';
 export { SignIns, signInSeconds } from './sign-ins.js';
 export { rootKeyRotated } from './root-key-events.js';
-export { findLivingTenant, holdTenant, refuseUnlessActive, requireLivingTenant } from './standing.js';
+export { findLivingTenant, holdTenant, refuseUnlessActive, requireLivingTenant, Suspended } from './standing.js';
 export { TenancyModule } from './tenancy.module.js';
 export { CreateTenant, GetTenant, ListTenants, RecoverTenant } from './tenants.js';
 export { looksLikeKey } from './tokens.js';

@@ -12,6 +12,9 @@ import { mintToken } from './tokens.js';
 
 export const signInSeconds = 12 * 3600;
 
+/** The most that the identity settings' `ttl` can be. */
+const longestSignIn = 86_400;
+
 const isSignIn = ({ actor }: Principal) => actor.via === 'console';
 
 @Injectable()
@@ -55,7 +58,7 @@ export class SignIns {
 
   /** A page that was opened before a rotation of the root key still has the old token. */
   isCsrfToken(principal: Principal, given: unknown): boolean {
-    const tokens = this.vault.keyedHashes('csrf', principal.tenantId, principal.credential, signInSeconds);
+    const tokens = this.vault.keyedHashes('csrf', principal.tenantId, principal.credential, longestSignIn);
     return isSignIn(principal) && tokens.some((token) => sameSecret(given, token));
   }
 

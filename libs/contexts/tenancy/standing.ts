@@ -1,6 +1,7 @@
 /** Whether a tenant is served, and within which limits. */
 import { Refusal, type ManagedTenant } from '#contract';
 import type { Db } from '#platform';
+import type { Principal } from './caller.js';
 import { RefusedAttempt } from './identity/refused-attempts.js';
 import { findManagedTenants } from './repository.js';
 
@@ -19,8 +20,15 @@ export async function requireLivingTenant(db: Db): Promise<ManagedTenant> {
 }
 
 /** A 403, which no client takes for an outage. */
-export const suspended = (reason: string): Refusal =>
-  new Refusal('forbidden', `The operator has suspended this tenant: ${reason}`, { cause: 'suspended' });
+export class Suspended extends Refusal {
+  constructor(
+    reason: string,
+    /** Who was refused, and may still sign out. */
+    readonly principal: Principal,
+  ) {
+    super('forbidden', `The operator has suspended this tenant: ${reason}`, { cause: 'suspended' });
+  }
+}
 
 /** For a caller who has shown no key, and so is not told the reason. */
 export async function refuseUnlessActive(db: Db): Promise<void> {

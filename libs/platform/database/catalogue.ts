@@ -13,6 +13,7 @@ export interface Table {
   /** Those that fire on an insert. */
   readonly triggers: string[];
   readonly isOwn: boolean;
+  readonly policies: string[];
 }
 
 /** Each after those that it refers to. Kysely's own are left out. */
@@ -27,7 +28,8 @@ export async function listTables(db: Db): Promise<Table[]> {
       array(select parent.relname::text from pg_constraint join pg_class as parent on parent.oid = confrelid
         where conrelid = t.oid and confrelid <> t.oid) as parents,
       array(select tgname::text from pg_trigger
-        where tgrelid = t.oid and not tgisinternal and tgenabled = 'O' and tgtype & 4 <> 0) as triggers
+        where tgrelid = t.oid and not tgisinternal and tgenabled = 'O' and tgtype & 4 <> 0) as triggers,
+      array(select polname::text from pg_policy where polrelid = t.oid) as policies
     from pg_class as t
     where relnamespace = (select relnamespace from pg_class where oid = 'kysely_migration'::regclass)
       and relkind in ('r', 'p') and not relispartition and relname !~ '^kysely_migration'
@@ -42,4 +44,5 @@ export async function listTables(db: Db): Promise<Table[]> {
   return [...ordered];
 }
 
-export const isByTenant = ({ columns }: Table): boolean => columns.includes('tenant_id');
+/** By its policy, since somebody else's table in the same schema may have a `tenant_id` too. */
+export const isByTenant = ({ policies }: Table): boolean => policies.includes('own_tenant');

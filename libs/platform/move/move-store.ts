@@ -12,7 +12,7 @@ import { connect } from '../store.js';
 import { isByTenant, listTables, type Table } from '../database/catalogue.js';
 import { copyRows } from './copy-rows.js';
 import { readOwnSecret, withEmbedded } from './source.js';
-import { claimTarget, withoutTriggers } from './target.js';
+import { claimTarget, refuseUsedTarget, withoutTriggers } from './target.js';
 
 /** One tenant as the target now holds it, before the commit. */
 export interface CopiedTenant extends WholeLog {
@@ -76,6 +76,7 @@ export async function moveStore(
 
     const database = new Database(await connect(settings, logger));
     try {
+      await database.owner.transaction().execute((db) => refuseUsedTarget(db, ids));
       const applied = await migrate(database);
       return await database.owner.transaction().execute(async (db) => {
         // Citus' workers must be told the tenant too. Plain Postgres ignores this.

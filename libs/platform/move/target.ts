@@ -29,15 +29,7 @@ async function refuseTenants(db: Db, incoming: readonly string[]): Promise<void>
   );
 }
 
-export async function claimTarget(db: Db, tables: readonly Table[], incoming: readonly string[]): Promise<void> {
-  // Before any lock, so that naming a database that is in service disturbs nothing.
-  await refuseTenants(db, incoming);
-  const foreign = tables.find(({ isOwn }) => !isOwn);
-  if (foreign)
-    throw new Error(`The database user does not own the table ${foreign.name}. Run this as the schema's owner.`);
-
-  // A process that starts from now on waits for the new root key. One that is running would go on with the old.
-  await lockRootKey(db);
+async function refuseProcesses(db: Db): Promise<void> {
   for (let look = 1; (await countOtherConnections(db)) > 0; look++) {
     if (look === looks)
       throw new Error(
@@ -45,6 +37,24 @@ export async function claimTarget(db: Db, tables: readonly Table[], incoming: re
       );
     await setTimeout(200);
   }
+}
+
+/** Before any migration or lock, so that naming a database that is in service disturbs nothing. */
+export async function refuseUsedTarget(db: Db, incoming: readonly string[]): Promise<void> {
+  const { rows } = await sql`select where to_regclass('heads') is not null`.execute(db);
+  if (rows.length === 0) return;
+  await refuseTenants(db, incoming);
+  await refuseProcesses(db);
+}
+
+export async function claimTarget(db: Db, tables: readonly Table[], incoming: readonly string[]): Promise<void> {
+  const foreign = tables.find(({ isOwn }) => !isOwn);
+  if (foreign)
+    throw new Error(`The database user does not own the table ${foreign.name}. Run this as the schema's owner.`);
+
+  // A process that starts from now on waits for the new root key. One that is running would go on with the old.
+  await lockRootKey(db);
+  await refuseProcesses(db);
   await refuseTenants(db, incoming);
 }
 

@@ -71,7 +71,7 @@ export function openRing({ owner }: Database, secret: Secret, previous: Secret):
     const stored = await selectRing(db).forUpdate().executeTakeFirstOrThrow();
     const ring = unwrapRing(stored, [secret, previous]);
     if (!ring) throw wrongSecret();
-    if (secret && !(stored.wrapped && unwrap(stored, stored.value, secret)))
+    if (stored.wrapped ? !unwrap(stored, stored.value, secret) : secret)
       await db.updateTable('root_key').set(rowOf(ring, secret)).execute();
     return ring;
   });
@@ -89,15 +89,19 @@ function changeLaterKeys({ owner }: Database, change: (ring: Ring, now: Date) =>
   });
 }
 
+export function requireSecret(ring: Ring, secret: Secret): void {
+  if (!unwrap(ring, ring.value, secret))
+    throw new Refusal(
+      'conflict',
+      'GATEHOUSE_SECRET_KEY has changed since this process started. Restart every process with the new one, and then rotate the root key.',
+    );
+}
+
 /** Wrapped under the secret, and not under an older key, which may be the one that leaked. Returns its id. */
 export async function addKey(database: Database, secret: Secret): Promise<string> {
   const id = randomUUID();
   await changeLaterKeys(database, (ring) => {
-    if (!unwrap(ring, ring.value, secret))
-      throw new Refusal(
-        'conflict',
-        'GATEHOUSE_SECRET_KEY has changed since this process started. Restart every process with the new one, and then rotate the root key.',
-      );
+    requireSecret(ring, secret);
     return [...ring.later, { id, value: wrap(newRoot(), ring.wrapped ? secret : undefined), started_at: null }];
   });
   return id;

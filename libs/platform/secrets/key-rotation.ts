@@ -8,7 +8,7 @@ import type { Logger } from '#telemetry';
 import type { Database } from '../database/database.js';
 import { asRefusal } from '../database/errors.js';
 import type { LaterKey } from '../database/tables.js';
-import { addKey, openRing, readRing, startKey, unwrap, type Ring } from './key-ring.js';
+import { addKey, openRing, readRing, requireSecret, startKey, unwrap, type Ring } from './key-ring.js';
 import { Vault } from './vault.js';
 
 const readEvery = 1000;
@@ -74,6 +74,12 @@ export class KeyRotation {
     const { reading } = this;
     await (reading && performance.now() - reading.since < readEvery ? reading.done : this.read());
     if (this.fault) throw new Refusal('unavailable', this.fault, { retry_after: 1 });
+  }
+
+  /** Refuses as `rotate` would, and changes nothing. */
+  async checkSecret(): Promise<void> {
+    const stored = await readRing(this.database);
+    if (stored) requireSecret(stored, this.secret);
   }
 
   /** Adds a key, and returns its number once every process writes with it. */

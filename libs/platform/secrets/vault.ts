@@ -36,7 +36,7 @@ export class Vault {
     return this.recent(seconds).map((key) => key.keyedHash(purpose, tenantId, text));
   }
 
-  /** For an identifier, which must stay the same for ever. No rotation changes it, so it must guard nothing. */
+  /** For an identifier, which must stay the same for ever. No rotation changes it: after a leak, only a new `text` does. */
   stableHash(purpose: string, tenantId: string, text: string): string {
     return this.first.keyedHash(purpose, tenantId, text);
   }

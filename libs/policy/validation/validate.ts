@@ -29,6 +29,8 @@ export interface ValidationTerms {
   readonly now?: number;
   /** By fleet. */
   readonly labels?: ReadonlyMap<string, Labels | undefined>;
+  /** A test for one of these is only warned of, or no revision that has it could be restored. */
+  readonly closedFleets?: readonly string[];
   /** It has been in force before, so an entry that can never match is only warned of. */
   readonly isRollback?: boolean;
   /** The ruleset where no layer names one. */
@@ -55,7 +57,7 @@ export function validateLayer(
 export function* validationSteps(
   compiled: Compilation,
   tenantLayers?: TenantLayers,
-  { now, labels, isRollback, defaultRuleset }: ValidationTerms = {},
+  { now, labels, closedFleets = [], isRollback, defaultRuleset }: ValidationTerms = {},
 ): Generator<void, Validation> {
   if (!compiled.ok) return compiled;
   const { layer } = compiled;
@@ -77,7 +79,12 @@ export function* validationSteps(
     ...doubtfulRules(layer.written, own.spec, now),
   ];
   if (org && org !== layer) warnings.push(...shadowedByOrg(org, layer), ...switchedOffByOrg(org, layer));
-  (tenantLayers ? errors : warnings).push(...testsOfUnknownFleets(layer, [...affected.keys()]));
+  const testedFleets = (layer.written.tests ?? []).flatMap(({ fleet }) => fleet ?? []);
+  for (const fleet of testedFleets.filter(({ value }) => !affected.has(value))) {
+    if (closedFleets.includes(fleet.value))
+      warnings.push(problemAt(fleet, `the fleet ${quote(fleet.value)} is closed, so its test is skipped`));
+    else (tenantLayers ? errors : warnings).push(problemAt(fleet, cannotRun(fleet.value, [...affected.keys()])));
+  }
 
   const ownPolicy = yield* preparationSteps(own.spec);
   const warnedOf = new Set(warnings.map(({ path }) => path));
@@ -116,13 +123,10 @@ export function* validationSteps(
   return { ok: true, layer, evidence, warnings: presentable(warnings) };
 }
 
-function testsOfUnknownFleets({ written }: CompiledLayer, fleets: readonly string[]): Problem[] {
-  return (written.tests ?? []).flatMap(({ fleet }) => {
-    if (!fleet || fleets.includes(fleet.value)) return [];
-    const likely = nearest(fleet.value, fleets);
-    const remedy = likely ? `did you mean "${likely}"?` : 'it runs only where this policy applies to that fleet';
-    return problemAt(fleet, `the test for the fleet ${quote(fleet.value)} cannot run here; ${remedy}`);
-  });
+function cannotRun(fleet: string, fleets: readonly string[]): string {
+  const likely = nearest(fleet, fleets);
+  const remedy = likely ? `did you mean "${likely}"?` : 'it runs only where this policy applies to that fleet';
+  return `the test for the fleet ${quote(fleet)} cannot run here; ${remedy}`;
 }
 
 class TestRun {

@@ -101,6 +101,8 @@ test('its name is never used again, nothing can be added to it, and nothing is s
   await answerEach({ ...tenant, agent: await key({ role: 'agent', fleet: 'web' }) }, commands);
   expect(await mined(admin)).toHaveLength(1);
   await admin.ok('PUT', '/v1/fleets/web/freeze', {});
+  const { revision } = await tenant.publish('tests: [{ command: ls, expect: allow, fleet: web }]');
+  await tenant.publish('{}');
 
   const fleetAdmin = await key({ role: 'admin', fleet: 'web' });
   expect((await fleetAdmin.request('DELETE', '/v1/fleets/web')).status).toBe(403);
@@ -129,6 +131,7 @@ test('its name is never used again, nothing can be added to it, and nothing is s
     ['DELETE', '/v1/fleets/web/freeze', undefined],
     ['PATCH', '/v1/fleets/web', { labels: {} }],
     ['POST', '/v1/pairing-codes', { fleet: 'web' }],
+    ['GET', '/v1/fleets/web/effective-policy', undefined],
     ['POST', '/v1/evaluations', requestFor('ls', { fleet: 'web' })],
   ] as const)
     expect((await admin.request(method, path, body)).body, path).toMatchObject({
@@ -136,4 +139,9 @@ test('its name is never used again, nothing can be added to it, and nothing is s
       detail: expect.stringContaining('has been closed'),
     });
   expect([await itemsOf(admin, '/v1/freezes'), await itemsOf(admin, '/v1/suggestions')]).toEqual([[], []]);
+
+  await admin.ok('GET', `/v1/fleets/web/effective-policy?revision=${revision}`);
+  expect((await admin.ok('POST', '/v1/policy/rollbacks', { revision })).warnings).toMatchObject([
+    { message: 'the fleet "web" is closed, so its test is skipped' },
+  ]);
 });

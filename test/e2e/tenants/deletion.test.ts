@@ -1,11 +1,12 @@
 /** The operator deletes a tenant, with everything that it stored. */
 import { expect, test, vi } from 'vitest';
 import { Database, Jobs, Store } from '#platform';
-import { LastRequests } from '#tenancy';
+import { holdTenant, LastRequests } from '#tenancy';
 import { exported, verified } from '../../support/audit.js';
 import { gatehouse } from '../../support/cli.js';
 import { loopback, useMockServer } from '../../support/mocks/mock-server.js';
 import { useWorkloadIssuer } from '../../support/mocks/workload-issuer.js';
+import { eventually } from '../../support/programs.js';
 import { useProvider } from '../../support/provider.js';
 import { describeEachStore, type TestService } from '../../support/service.js';
 import { withSignIn } from '../../support/single-sign-on.js';
@@ -114,6 +115,7 @@ describeEachStore(
         from heads, generate_series(1, 2100) as n where tenant_id = '${id}';
         update heads set seq = seq + 2100 where tenant_id = '${id}';
         insert into session_notes select '${id}', sha256((n % 7)::text::bytea), n, 1, null, '{}' from generate_series(1, 2100) as n`);
+      await service.sql(`create table billing as select '${id}'::uuid as tenant_id`);
       await tenants().delete(id);
       await tenants().delete(id);
       expect([(await ask(agent)).status, (await admin.request('GET', '/v1/me')).status]).toEqual([401, 401]);
@@ -129,18 +131,35 @@ describeEachStore(
       await expect(run('patrol-chain', new AbortController().signal)).rejects.toThrow('no such tenant');
       const database = service.get(Database);
       const [call, sizes] = [database.call.bind(database), [] as number[]];
-      const spy = vi.spyOn(database, 'call').mockImplementation(async (statement, values) => {
+      const spy = vi.spyOn(database, 'call').mockImplementation(async (statement, ...rest) => {
+        // The polls of the root key and of the database's state come this way too.
+        if (statement.name !== 'delete_log') return call(statement, ...rest);
         if (sizes.length === 2) throw new Error('The worker died.');
-        const rows = await call(statement, values);
+        const rows = await call(statement, ...rest);
         sizes.push((await service.sql('select seq from events where tenant_id = $1', [id])).length);
         return rows;
       });
       await expect(run('delete-tenant', new AbortController().signal)).rejects.toThrow('died');
       spy.mockRestore();
       expect(sizes[0] - sizes[1]).toBe(1000);
-      expect(await tablesWith(id)).toEqual(['events', 'owed_jobs', 'tenants']);
+      expect(await tablesWith(id)).toEqual(['billing', 'events', 'owed_jobs', 'tenants']);
 
       await service.restart({ worker: true, rebuild: true });
+      expect(await tablesWith(id)).toEqual(['billing']);
+      await service.sql('drop table billing');
+    });
+
+    test.skipIf(service.mode === 'embedded')('waits for a transaction that holds the tenant', async () => {
+      const { id } = await service.tenant();
+      await service.get(Database).tenant(id, async (db) => {
+        await holdTenant(db);
+        await tenants().delete(id);
+        const waiting = `select from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'
+          and query like '%"tenants"%for update'`;
+        await eventually(async () => (await service.sql(waiting)).length > 0);
+        expect(await tablesWith(id)).toContain('heads');
+      });
+      await service.runJobs();
       expect(await tablesWith(id)).toEqual([]);
     });
 

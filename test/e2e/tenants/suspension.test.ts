@@ -1,6 +1,7 @@
 /** The operator suspends a tenant, and sets its limits. */
 import { describe, expect, test, vi } from 'vitest';
 import { EventLog, GroupCommit } from '#platform';
+import { Authenticator } from '#tenancy';
 import { gatehouse } from '../../support/cli.js';
 import { loopback } from '../../support/mocks/mock-server.js';
 import { useWorkloadIssuer } from '../../support/mocks/workload-issuer.js';
@@ -28,6 +29,10 @@ describe('a suspension', () => {
     const [ann, stranger] = [await person('ann', ['sre']), new Api(other.url)];
     const exchange = async () =>
       stranger.request('POST', `/v1/tenants/${id}/tokens`, { subject_token: await issuer.token() });
+    const cookie = (await admin.request('POST', '/v1/sign-in')).headers.get('set-cookie')!.split(';')[0];
+    const inBrowser = async (method: string, path: string) =>
+      (await stranger.request(method, path, undefined, { cookie })).status;
+    expect(await inBrowser('DELETE', '/v1/sign-in')).toBe(403);
     await agents[1].decide('ls');
     const { approval } = await agents[0].decide('rm -r a');
     const poll = agents[0].request('GET', `/v1/approvals/${approval.id}?wait=60`);
@@ -49,19 +54,37 @@ describe('a suspension', () => {
     await expect(person('bob', ['sre'])).rejects.toThrow('suspended');
     expect((await bystander.agent.at(other).decide('ls')).verdict).toBe('allow');
 
+    expect(await inBrowser('DELETE', '/v1/sign-in')).toBe(204);
     await tenants().resume(id);
+    expect(await inBrowser('GET', '/v1/me')).toBe(401);
     expect(await tenants().resume(id)).toMatchObject({ state: 'active' });
     for (const agent of agents) expect((await agent.decide('ls')).verdict).toBe('allow');
     expect([(await ann.request('GET', '/v1/me')).status, (await exchange()).status]).toEqual([200, 200]);
     const types = (await auditor.events()).map(({ type }) => type);
-    expect(types.slice(types.indexOf('tenant.suspended')).slice(0, 3)).toEqual([
+    expect(types.slice(types.indexOf('tenant.suspended')).slice(0, 4)).toEqual([
       'tenant.suspended',
       'approval.settled',
+      'sign_in.ended',
       'tenant.resumed',
     ]);
     expect(await auditor.events('tenant.suspended')).toMatchObject([
       { actor: { type: 'operator' }, data: { reason: 'Unpaid' } },
     ]);
+  });
+
+  test('refuses a flood from memory, and still ends', async () => {
+    const { id, agent } = await service.tenant();
+    await tenants().suspend(id, 'Unpaid');
+    expect((await ask(agent)).body).toMatchObject(refusal);
+    const authenticator = service.get(Authenticator);
+    const reads = vi.spyOn(authenticator, 'refresh');
+    const flood = Array.from({ length: 500 }, () => authenticator.authenticate(agent.key!, '', true));
+    for (const result of await Promise.allSettled(flood)) expect(result).toMatchObject({ reason: { status: 403 } });
+    expect(reads.mock.calls.length).toBeLessThan(250);
+    reads.mockRestore();
+
+    await service.operator.at(other).client.tenants.resume(id);
+    await eventually(async () => (await ask(agent)).status === 200);
   });
 
   test('stops a decision that has been made, and is waiting for its commit', async () => {

@@ -20,6 +20,10 @@ const signedBy = (key: string, given: readonly string[]): string[] =>
         'If the old key leaked, that proves nothing: get the new one from the server, and pass it alone as --key.',
       ];
 
+/** Present only if a key that signed was not given, but succeeded one that was. */
+const succession = (keys: readonly string[], given: Given) =>
+  given && keys.some((key) => !given.includes(key)) && { followed_succession: true };
+
 const closing = (erased: number, keys: string[], given: Given, signer: string): string[] => [
   ...(erased > 0 ? [`${erased} event(s) have had their data erased, each by a recorded erasure.`] : []),
   ...(given
@@ -42,6 +46,7 @@ export function reportOnExport(result: Verification, given: Given): ChainReport 
   const json = {
     valid,
     key_checked: given !== undefined,
+    ...succession([public_key], given),
     events,
     erased,
     tenant_id,
@@ -65,7 +70,17 @@ export function reportOnSeries(result: SeriesVerification, given: Given): ChainR
     return { json: result, text: textOf([`NOT VERIFIED. ${result.fault.file}: ${result.fault.message}`]) };
   const { valid, files, events, erased, tenant_id, first_seq, last_seq, last_hash, public_key, public_keys } = result;
   const range = { tenant_id, first_seq, last_seq, last_hash };
-  const json = { valid, key_checked: given !== undefined, files, events, erased, ...range, public_key, public_keys };
+  const json = {
+    valid,
+    key_checked: given !== undefined,
+    ...succession(public_keys, given),
+    files,
+    events,
+    erased,
+    ...range,
+    public_key,
+    public_keys,
+  };
   const text = textOf([
     events === 0
       ? `The manifests of ${files} file(s) are intact, but their ranges hold ${noEvents}`

@@ -40,6 +40,8 @@ export class RotateRootKeyHandler implements ICommandHandler<RotateRootKey> {
   ) {}
 
   async execute(): Promise<Rotation> {
+    // First, since shutting out the old replicas cannot be undone.
+    await this.rotation.checkSecret();
     await this.tenants.fenceOldReplicas();
     const number = await this.rotation.rotate();
     const tenantIds = await this.log.tenantIds();

@@ -96,7 +96,8 @@ export const agentPrograms: readonly Program[] = [
     names: 'gatehouse',
     // Every option with a value is listed, or `--comment --help` would pass for a request for help.
     options: `policy= url= key= fleet= env-type= shell= agent= session= requested-by= refusal-code= cwd= name= timeout=
-    m|comment= reason= scope= expires= role= group= tenant= client-secret= if-match= file= approver= bot-token= signing-secret= o|out|output= V|version`,
+    m|comment= reason= scope= expires= role= group= tenant= client-secret= if-match= file= approver= bot-token= signing-secret= o|out|output= V|version
+    from-embedded= service-role= tenant-rate= key-rate= max-fleets= max-keys=`,
     readOnly: 'approvals list, approvals show, eval, check, scan, redact, sandbox, logs, verify, export list',
     commands: {
       'approvals test': quotes,
