@@ -46,14 +46,22 @@ describe.skipIf(!hasProduction)('migrating a database', () => {
     expect(await installation.run(['migrate'], env)).toMatchObject({ code: 0 });
   });
 
-  test("names what a service's role lacks, and takes its name as text", async () => {
+  test("names what a service's role lacks, takes its name as text, and grants it enough even with NOINHERIT", async () => {
     const role = `Odd"; ${randomBytes(4).toString('hex')}`;
     const quoted = pg.escapeIdentifier(role);
     const advice = async () => (await installation.run(['migrate', '--service-role', role])).stderr;
     expect(await advice()).toContain(`run: CREATE ROLE ${quoted} LOGIN`);
-    await installation.sql(`create role ${quoted}`);
+    await installation.sql(`create role ${quoted} login noinherit password 'service'`);
     onTestFinished(() => void query(process.env.GATEHOUSE_TEST_DATABASE_URL!, `drop role ${quoted}`).catch(() => {}));
     expect(await advice()).toContain(`run: GRANT gatehouse_app TO ${quoted};`);
+
+    await installation.sql(`grant gatehouse_app to ${quoted}`);
+    expect(await installation.run(['migrate', '--service-role', role])).toMatchObject({ code: 0 });
+    const server = await installation.serve({ env: urlWith({ username: role, password: 'service' }) });
+    const { id, agent } = await server.tenant();
+    expect((await agent.decide('ls')).verdict).toBe('allow');
+    await server.operator.ok('DELETE', `/v1/tenants/${id}`);
+    await eventually(async () => (await server.operator.request('GET', `/v1/tenants/${id}`)).status === 404);
   });
 
   test.skipIf(!openssl)('names the settings for a certificate of a private authority', async () => {

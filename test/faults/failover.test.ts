@@ -67,6 +67,7 @@ describe.skipIf(!hasServerPrograms)('failing over to an asynchronous standby', {
     const names = ['published', 'frozen', 'revoked', 'ungranted', 'decided', 'untouched'];
     tenants = Object.fromEntries(await Promise.all(names.map(async (name) => [name, await writer.tenant(name)])));
     await tenants.published.admin.ok('POST', '/v1/fleets', { name: 'other' });
+    await tenants.published.admin.ok('PUT', '/v1/fleets/other/freeze', { reason: 'A key has leaked.' });
     await tenants.ungranted.approver.answer(await tenants.ungranted.agent.decide('rm -r a'), 'always');
     await tenants.untouched.publish('approvals: { deny: ["make *"] }');
 
@@ -88,6 +89,15 @@ describe.skipIf(!hasServerPrograms)('failing over to an asynchronous standby', {
     await expect.poll(evaluate).toMatchObject({ status: 503, text: expect.stringContaining('read-only') });
     await setOn(first, 'default_transaction_read_only', 'off');
     await expect.poll(evaluate).toMatchObject({ status: 200 });
+  });
+
+  test('a server that withholds its system identifier still shows its timeline', async () => {
+    const url = urlAt(hostOf(first));
+    await query(url, 'revoke execute on function pg_control_system from public');
+    const unprivileged = Object.assign(new URL(url), { search: 'options=-crole%3Dgatehouse_app' }).href;
+    expect(await query(unprivileged, 'select origin, timeline from describe_server()')).toEqual([
+      { origin: expect.stringMatching(/^\d+\/\d+$/), timeline: '00000001' },
+    ]);
   });
 
   test('a commit that no standby has confirmed is not answered, also not to a retry', async () => {
@@ -167,7 +177,7 @@ describe.skipIf(!hasServerPrograms)('failing over to an asynchronous standby', {
       by_organisation: true,
       reason: expect.stringContaining('policy.published'),
     };
-    expect((await published.admin.at(listed).ok('GET', '/v1/fleets')).items).toMatchObject([{ freeze }, { freeze }]);
+    expect((await published.admin.at(listed).ok('GET', '/v1/fleets')).items).toMatchObject([{ freeze }, { freeze: { ...freeze, reason: expect.stringMatching(/policy\.published.*A key has leaked/) } }]);
     expect(chainFaults(await revoked.auditor.at(listed).events())).toEqual([]);
 
     const metric = async (replica: Replica, name: string) => {

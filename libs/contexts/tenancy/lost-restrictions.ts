@@ -12,12 +12,11 @@ function reasonOf({ last_restriction: last }: Loss): string {
 
 export const freezeAfterLoss = on(eventsLost, async (tx, { actor, data }) => {
   if (data.lost === 'events') return;
-  const held = new Set(
-    (await findFreezes(tx.db, null)).flatMap((freeze) => (freeze.by_organisation ? freeze.fleet : [])),
-  );
-  const fleets = (await findFleets(tx.db, null)).filter(({ name }) => !held.has(name));
-  await tx.append(
-    actor,
-    ...fleets.map(({ name }) => fleetFrozen({ fleet: name, by_organisation: true, reason: reasonOf(data) })),
-  );
+  // A fleet that is frozen already is frozen again, or its admin would lift the old freeze and never learn of the loss.
+  const earlier = new Map((await findFreezes(tx.db, null)).map(({ fleet, reason }) => [fleet, reason]));
+  const freezes = (await findFleets(tx.db, null)).map(({ name }) => {
+    const before = earlier.has(name) ? ` The fleet was already frozen: ${earlier.get(name) ?? 'no reason was given.'}` : '';
+    return fleetFrozen({ fleet: name, by_organisation: true, reason: reasonOf(data) + before });
+  });
+  await tx.append(actor, ...freezes);
 });

@@ -5,7 +5,7 @@ import { connectTimeout, type Connection, type Primary } from './primary.js';
 
 export class FailoverGate {
   private check: (() => Promise<void>) | undefined;
-  private checkedServer: string | undefined;
+  private checkedInstance: string | undefined;
   private running: Promise<void> | undefined;
 
   constructor(private readonly primary: Primary) {}
@@ -17,7 +17,7 @@ export class FailoverGate {
 
   /** For when something other than a new connection shows that the server has changed. */
   close(): void {
-    this.checkedServer = undefined;
+    this.checkedInstance = undefined;
     this.primary.retireConnections();
   }
 
@@ -26,11 +26,11 @@ export class FailoverGate {
     for (;;) {
       if (this.running) await Promise.race([this.running, refuseLater()]);
       const connection = await this.primary.borrow();
-      const { server } = connection;
-      if (!this.check || server === this.checkedServer) return connection;
+      const { instance } = connection;
+      if (!this.check || instance === this.checkedInstance) return connection;
       connection.release();
       this.running ??= this.check()
-        .then(() => void (this.checkedServer = server))
+        .then(() => void (this.checkedInstance = instance))
         .finally(() => (this.running = undefined));
     }
   }

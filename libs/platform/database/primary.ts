@@ -9,13 +9,13 @@ export const connectTimeout = 3000;
 /** A connection that is lent out. */
 export interface Connection {
   /** Names one run of one Postgres server. */
-  readonly server: string;
+  readonly instance: string;
   query(config: pg.QueryConfig & { query_timeout: number }): Promise<pg.QueryResult>;
   release(this: void): void;
 }
 
 interface State {
-  readonly server: string;
+  readonly instance: string;
   /** Its borrower may finish, but it is not lent again. */
   isRetired?: boolean;
   /** Fails the statement in flight, and any after it. */
@@ -27,11 +27,11 @@ const readOnly = () => Object.assign(new Error('The server is read-only.'), { co
 /** Refuses a standby, whose reads may be stale. */
 async function identify(client: pg.ClientBase): Promise<string> {
   const text = `select current_setting('transaction_read_only') = 'off' as writable,
-    extract(epoch from pg_postmaster_start_time()) || '/' || oid as server from pg_database where datname = current_database()`;
+    extract(epoch from pg_postmaster_start_time()) || '/' || oid as instance from pg_database where datname = current_database()`;
   const query = { text, query_timeout: connectTimeout };
-  const [row] = (await client.query<{ writable: boolean; server: string }>(query)).rows;
+  const [row] = (await client.query<{ writable: boolean; instance: string }>(query)).rows;
   if (!row?.writable) throw readOnly();
-  return row.server;
+  return row.instance;
 }
 
 export class Primary {
@@ -73,7 +73,7 @@ export class Primary {
       if (isUnfit) client.connection.stream.destroy();
     };
     if (state && !state.isRetired && !state.fault)
-      return { server: state.server, query: (config) => this.query(client, state, config), release };
+      return { instance: state.instance, query: (config) => this.query(client, state, config), release };
     release();
     return this.borrow();
   }
@@ -131,11 +131,11 @@ export class Primary {
   private async adopt(client: pg.Client): Promise<void> {
     // A connection that breaks while it is lent out fails its next query; without a listener it would end the process.
     client.on('error', () => {});
-    const state: State = { server: await identify(client) };
+    const state: State = { instance: await identify(client) };
 
     // Only one server is the primary, so whatever still waits for another would wait in vain, or read stale data.
     for (const [other, its] of this.states) {
-      if (its.server === state.server) continue;
+      if (its.instance === state.instance) continue;
       its.isRetired = true;
       other.connection.stream.destroy();
     }

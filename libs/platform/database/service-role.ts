@@ -18,4 +18,7 @@ export async function grantServiceRole({ owner }: Database, role: string): Promi
     );
   await sql`grant select on kysely_migration, kysely_migration_lock to ${sql.id(role)}`.execute(owner);
   await sql`grant select, insert, update on root_key to ${sql.id(role)}`.execute(owner);
+  // These two are used without `set role`, so a role with NOINHERIT needs its own grants.
+  await sql`grant select, insert, update on database_state to ${sql.id(role)}`.execute(owner);
+  await sql`grant execute on function delete_log to ${sql.id(role)}`.execute(owner);
 }

@@ -99,13 +99,13 @@ export class EventLog {
     });
   }
 
-  async tenantIds(): Promise<string[]> {
-    return (await this.database.directory(listHeads)).map((row) => row.tenant_id);
+  async tenantIds(database = this.database): Promise<string[]> {
+    return (await database.directory(listHeads)).map((row) => row.tenant_id);
   }
 
   /** On Citus, without those of a worker that is down, where `tenantIds` would fail. */
-  async reachableTenantIds(database = this.database): Promise<string[]> {
-    return (await database.reachable(listHeads)).map((row) => row.tenant_id);
+  async reachableTenantIds(): Promise<string[]> {
+    return (await this.database.reachable(listHeads)).map((row) => row.tenant_id);
   }
 
   /** Refuses unless the database would take a write. It locks no row, but a read-only database will not even try. */

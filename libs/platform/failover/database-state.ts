@@ -16,7 +16,7 @@ export interface DatabaseState extends Server {
   readonly marks_token: string | null;
   readonly lost_at: Date | null;
   /** `server` changes with either of those, and with every restart. */
-  readonly now: Server & { readonly server: string };
+  readonly now: Server & { readonly origin: string; readonly server: string };
 }
 
 const read = {

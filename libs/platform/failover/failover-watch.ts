@@ -1,6 +1,7 @@
 /** Has each server checked for lost events before it is used, and keeps up to date what the next check will need. */
 import { Injectable, type OnApplicationBootstrap, type OnApplicationShutdown } from '@nestjs/common';
 import { Telemetry } from '#telemetry';
+import { repeat } from '../concurrency/repeat.js';
 import type { Database } from '../database/database.js';
 import type { FailoverGate } from '../database/failover-gate.js';
 import { Store } from '../store.js';
@@ -37,9 +38,11 @@ export class FailoverWatch implements OnApplicationBootstrap, OnApplicationShutd
     const ungated = this.store.database.through(failover.ungated);
     failover.gate.require(() => this.runCheck(ungated));
     await this.poll(failover.gate).catch(() => {});
+    // Requests and Redis' own probe report outages.
+    const report = (error: unknown) => this.telemetry.logger.debug({ err: error }, 'could not watch for a failover');
     // Apart, so that marks reach Redis while Postgres hangs.
-    this.repeat(() => this.poll(failover.gate));
-    this.repeat(() => this.marks.save());
+    for (const task of [() => this.poll(failover.gate), () => this.marks.save()])
+      this.timers.push(repeat(interval, task, report));
   }
 
   async onApplicationShutdown(): Promise<void> {
@@ -68,16 +71,5 @@ export class FailoverWatch implements OnApplicationBootstrap, OnApplicationShutd
     if (state.now.server !== this.marks.server) return gate.close();
     if (!this.check.isComplete && redis?.isUp) return this.check.run(database);
     await saveState(database, state, await this.marks.token());
-  }
-
-  /** Requests and Redis' own probe report outages. */
-  private repeat(task: () => Promise<unknown>): void {
-    let running: Promise<unknown> | undefined;
-    const run = () => {
-      running ??= task()
-        .catch((error: unknown) => this.telemetry.logger.debug({ err: error }, 'could not watch for a failover'))
-        .finally(() => (running = undefined));
-    };
-    this.timers.push(setInterval(run, interval).unref());
   }
 }

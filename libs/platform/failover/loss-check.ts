@@ -15,6 +15,8 @@ import { Marks, type Mark } from './marks.js';
 /** Redis may be failing over too, and is worth this many milliseconds of waiting if the alternative is to freeze every tenant. */
 const waitForRedis = 15_000;
 const tenantsAtOnce = 4;
+/** Milliseconds for which a deleted tenant stays marked, since a backup can bring it back. */
+const deletionKeptFor = 90 * 24 * 3600_000;
 
 @Injectable()
 export class LossCheck {
@@ -37,21 +39,26 @@ export class LossCheck {
   /** Every process runs it for itself, and several may at once. */
   async run(database: Database): Promise<void> {
     const state = await readState(database);
-    this.marks.moveTo(state.id, state.now.server);
-    const { marks, shared } = await this.marks.foreign();
+    this.marks.moveTo(state.id, state.now);
+    const { marks, shared } = await this.marks.foreign(state.origin !== state.now.origin);
     const isUnknown = mayLackCommits(state) && !(shared?.token && shared.token === state.marks_token);
     if (isUnknown && !shared && performance.now() - (this.redisAwaySince ??= performance.now()) < waitForRedis)
       throw unavailable('The database has changed, and waits for Redis to show whether it has lost events.');
 
     const byTenant = groupBy(marks, ({ tenantId }) => tenantId);
-    const tenantIds = isUnknown || marks.length > 0 ? await this.log.reachableTenantIds(database) : [];
+    // This fails while a worker of Citus is down, whose tenants would otherwise pass for deleted.
+    const tenantIds = isUnknown || marks.length > 0 ? await this.log.tenantIds(database) : [];
     const unknown: Loss[] = isUnknown ? [{ server: `${state.origin}/${state.timeline}`, lost: 'unknown' }] : [];
     const kept = await pLimit(tenantsAtOnce).map(tenantIds, (tenantId) =>
       this.checkTenant(database, tenantId, byTenant.get(tenantId) ?? [], unknown),
     );
     for (const tenantId of tenantIds) byTenant.delete(tenantId);
-    for (const tenant of byTenant.keys())
-      this.telemetry.logger.warn({ tenant }, 'the database lacks a tenant: it was deleted, or its creation was lost');
+    for (const [tenant, its] of byTenant) {
+      const deletions = its.filter(({ type }) => type === 'tenant.deleted');
+      if (deletions.length === 0)
+        this.telemetry.logger.warn({ tenant }, 'the database lacks a tenant: it was deleted, or its creation was lost');
+      kept.push(deletions.filter(({ at }) => Date.now() - Date.parse(at) < deletionKeptFor));
+    }
 
     await this.marks.settle(marks, kept.flat()).catch(() => {});
     await saveState(database, state, shared && (await this.marks.token()));

@@ -1,6 +1,7 @@
 /**
  * High-water marks outside Postgres: each tenant's newest event and newest restriction, in this process and in one Redis hash.
  * Positions are comparable only on one run of one server, so each mark names its server.
+ * A restored dump shares the hash with its original, which may still be running, so each mark names its origin too.
  */
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
@@ -10,6 +11,7 @@ import type { RedisConnections } from '../redis/connections.js';
 const Mark = z.object({
   tenantId: z.guid(),
   kind: z.enum(['event', 'restriction']),
+  origin: z.string(),
   server: z.string(),
   seq: z.int(),
   id: z.guid(),
@@ -39,7 +41,7 @@ const fieldOf = ({ tenantId, kind, server }: Pick<Mark, 'tenantId' | 'kind' | 's
 export class Marks {
   private readonly known = new Map<string, Mark>();
   private readonly unsaved = new Set<Mark>();
-  private place: { readonly key: string; readonly server: string } | undefined;
+  private place: { readonly key: string; readonly origin: string; readonly server: string } | undefined;
 
   /** Without Redis there is no server to fail over, and nothing is marked. */
   constructor(private readonly redis?: RedisConnections) {}
@@ -49,14 +51,14 @@ export class Marks {
     return this.place?.server;
   }
 
-  moveTo(databaseId: string, server: string): void {
-    this.place = { key: `${this.redis?.prefix}:marks:${databaseId}`, server };
+  moveTo(databaseId: string, { origin, server }: Pick<Mark, 'origin' | 'server'>): void {
+    this.place = { key: `${this.redis?.prefix}:marks:${databaseId}`, origin, server };
   }
 
   /** For a committed event. It reaches Redis with the next `save`. */
   note(tenantId: string, kind: Mark['kind'], { seq, id, type, at }: Position): Mark | undefined {
     if (!this.place) return undefined;
-    const mark = { tenantId, kind, server: this.place.server, seq, id, type, at };
+    const mark = { tenantId, kind, origin: this.place.origin, server: this.place.server, seq, id, type, at };
     const field = fieldOf(mark);
     const before = this.known.get(field);
     if (before && before.seq >= seq) return before;
@@ -88,21 +90,25 @@ export class Marks {
     return this.run(claimToken, randomUUID()).then(String, () => undefined);
   }
 
-  /** The marks that were made on other servers. `shared` is absent if Redis fails, and they are then this process's alone. */
-  async foreign(): Promise<{ marks: Mark[]; shared?: { token: string | null } }> {
+  /**
+   * The marks that were made on other servers. `shared` is absent if Redis fails, and they are then this process's alone.
+   * Only a database that has just been restored takes the marks of other origins, so a copy cannot freeze its original.
+   */
+  async foreign(isRestored: boolean): Promise<{ marks: Mark[]; shared?: { token: string | null } }> {
     const shared = await this.load().catch(() => undefined);
-    const marks = [...this.known.values(), ...(shared?.marks ?? [])].filter(({ server }) => server !== this.server);
+    const saved = shared?.marks.filter(({ origin }) => isRestored || origin === this.place?.origin) ?? [];
+    const marks = [...this.known.values(), ...saved].filter(({ server }) => server !== this.server);
     return { marks, shared };
   }
 
-  /** Once they have been checked, those that the log still has are carried over to this server, and the rest dropped. */
+  /** Once they have been checked, `kept` are carried over to this server, and the rest dropped. Other origins' stay in Redis. */
   async settle(checked: readonly Mark[], kept: readonly Mark[]): Promise<void> {
     for (const mark of kept) this.note(mark.tenantId, mark.kind, mark);
     await this.save();
-    const fields = checked.map(fieldOf);
+    const fields = checked.filter(({ origin }) => origin === this.place?.origin).map(fieldOf);
     for (let first = 0; first < fields.length; first += perCommand)
       await this.run(`redis.call('hdel', KEYS[1], unpack(ARGV))`, ...fields.slice(first, first + perCommand));
-    for (const field of fields) this.known.delete(field);
+    for (const mark of checked) this.known.delete(fieldOf(mark));
   }
 
   private async load() {
@@ -111,7 +117,8 @@ export class Marks {
     let cursor = '0';
     do {
       const [next, found] = await client.hscan(key, cursor, 'MATCH', '* *', 'COUNT', perCommand);
-      marks.push(...found.filter((_, index) => index % 2).map((text) => Mark.parse(JSON.parse(text))));
+      // A later version's marks are left to that version.
+      marks.push(...found.filter((_, index) => index % 2).flatMap((text) => Mark.safeParse(JSON.parse(text)).data ?? []));
       cursor = next;
     } while (cursor !== '0');
     // Last, so that it is missing if the hash was emptied in the meantime.

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { Cluster } from 'ioredis';
 import type { RedisUrl } from '#settings';
 import type { Logger } from '#telemetry';
+import { repeat } from '../concurrency/repeat.js';
 import { checkUrl } from './check-url.js';
 import { createClient, type RedisClient, type WhileAway } from './clients.js';
 
@@ -86,15 +87,9 @@ export class RedisConnections {
     return connection;
   }
 
-  /** Runs `task` at each interval until the close, unless its last run is still waiting. */
+  /** Runs `task` at each interval until the close. */
   repeat(interval: number, task: () => Promise<unknown>): void {
-    let running: Promise<unknown> | undefined;
-    const run = () => {
-      running ??= task()
-        .catch((error: unknown) => this.report(error))
-        .finally(() => (running = undefined));
-    };
-    this.timers.push(setInterval(run, interval).unref());
+    this.timers.push(repeat(interval, task, (error) => this.report(error)));
   }
 
   close(): void {

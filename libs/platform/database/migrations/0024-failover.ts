@@ -22,6 +22,9 @@ export const failover = `
       and current_setting('synchronous_commit') not in ('off', 'local');
     begin
       origin := (pg_control_system()).system_identifier || '/' || origin;
+    exception when others then null;
+    end;
+    begin
       timeline := left(pg_walfile_name(pg_current_wal_lsn()), 8);
     exception when others then timeline := '';
     end;
