@@ -9,7 +9,7 @@ import { eventually } from '../support/programs.js';
 import { mockServiceSettings, mockServices } from '../support/releases/mock-services.js';
 import { releases } from '../support/releases/releases.js';
 import { expectRecordedAnswers, loadStore, rowsOf } from '../support/releases/stores.js';
-import { Postgres, query } from '../support/servers.js';
+import { Postgres, query, redisCommand } from '../support/servers.js';
 import { Api, type Tenant } from '../support/tenant.js';
 import { startTraffic } from './traffic.js';
 
@@ -196,5 +196,30 @@ describe.skipIf(!hasCitusPrograms)('Citus', { timeout: 400_000 }, () => {
 
     await recover(workers[0]);
     await eventually(() => victims[0].agent.decide('ls'), 60);
+  });
+
+  test("the check for lost events waits for a worker that is down, and keeps its tenants' marks", async () => {
+    const [victim] = await tenantsOn(workers[0]);
+    await victim.admin.ok('DELETE', `/v1/keys/${victim.approver.id}`);
+    // As if the worker had lost a later revocation.
+    const redis = installation.env.GATEHOUSE_REDIS_URL!;
+    const [{ id }] = await installation.sql('select id from database_state');
+    const [key] = await redisCommand(redis, 'keys', `*:marks:${id}`);
+    const fields: string[] = await redisCommand(redis, 'hkeys', key);
+    const field = fields.find((each) => each.startsWith(`${victim.id} restriction`))!;
+    const mark = JSON.parse(await redisCommand(redis, 'hget', key, field));
+    await redisCommand(
+      redis,
+      'hset',
+      key,
+      field,
+      JSON.stringify({ ...mark, seq: mark.seq + 1, id: crypto.randomUUID() }),
+    );
+
+    await Promise.all([workers[0].stop('immediate'), coordinator.stop()]);
+    await coordinator.start();
+    await eventually(() => replicas[0].program.stderr.includes('not used until it can be checked'));
+    await workers[0].start();
+    expect((await eventually(() => victim.agent.decide('ls'), 60)).reason).toContain('frozen');
   });
 });

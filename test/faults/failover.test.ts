@@ -177,7 +177,10 @@ describe.skipIf(!hasServerPrograms)('failing over to an asynchronous standby', {
       by_organisation: true,
       reason: expect.stringContaining('policy.published'),
     };
-    expect((await published.admin.at(listed).ok('GET', '/v1/fleets')).items).toMatchObject([{ freeze }, { freeze: { ...freeze, reason: expect.stringMatching(/policy\.published.*A key has leaked/) } }]);
+    expect((await published.admin.at(listed).ok('GET', '/v1/fleets')).items).toMatchObject([
+      { freeze },
+      { freeze: { ...freeze, reason: expect.stringMatching(/policy\.published.*A key has leaked/) } },
+    ]);
     expect(chainFaults(await revoked.auditor.at(listed).events())).toEqual([]);
 
     const metric = async (replica: Replica, name: string) => {

@@ -15,7 +15,9 @@ export const freezeAfterLoss = on(eventsLost, async (tx, { actor, data }) => {
   // A fleet that is frozen already is frozen again, or its admin would lift the old freeze and never learn of the loss.
   const earlier = new Map((await findFreezes(tx.db, null)).map(({ fleet, reason }) => [fleet, reason]));
   const freezes = (await findFleets(tx.db, null)).map(({ name }) => {
-    const before = earlier.has(name) ? ` The fleet was already frozen: ${earlier.get(name) ?? 'no reason was given.'}` : '';
+    const before = earlier.has(name)
+      ? ` The fleet was already frozen: ${earlier.get(name) ?? 'no reason was given.'}`
+      : '';
     return fleetFrozen({ fleet: name, by_organisation: true, reason: reasonOf(data) + before });
   });
   await tx.append(actor, ...freezes);

@@ -118,7 +118,9 @@ export class Marks {
     do {
       const [next, found] = await client.hscan(key, cursor, 'MATCH', '* *', 'COUNT', perCommand);
       // A later version's marks are left to that version.
-      marks.push(...found.filter((_, index) => index % 2).flatMap((text) => Mark.safeParse(JSON.parse(text)).data ?? []));
+      marks.push(
+        ...found.filter((_, index) => index % 2).flatMap((text) => Mark.safeParse(JSON.parse(text)).data ?? []),
+      );
       cursor = next;
     } while (cursor !== '0');
     // Last, so that it is missing if the hash was emptied in the meantime.
