@@ -10,8 +10,8 @@ test.skipIf(!hasServerPrograms)(
   'a dump restored on a new cluster, as the manual says, verifies and carries on, but for tenants that lost a restriction, and leaves the original alone',
   async ({ onTestFinished }) => {
     const clusters = await Promise.all([Postgres.create(), Postgres.create()]);
-    const original = await Installation.production({}, { postgresUrl: clusters[0].url });
-    const restored = await Installation.production(
+    const original = await Installation.postgres({}, { postgresUrl: clusters[0].url });
+    const restored = await Installation.postgres(
       { GATEHOUSE_SECRET_KEY: original.env.GATEHOUSE_SECRET_KEY },
       { postgresUrl: clusters[1].url },
     );

@@ -16,7 +16,7 @@ const openssl = findProgram('openssl');
 
 describe.skipIf(!hasProduction)('migrating a database', () => {
   let installation: Installation;
-  beforeEach(async () => void (installation = await Installation.production()));
+  beforeEach(async () => void (installation = await Installation.postgres()));
   afterEach(() => installation?.destroy());
 
   const urlWith = (parts: Partial<URL>) => ({

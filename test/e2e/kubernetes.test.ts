@@ -89,7 +89,7 @@ describe.skipIf(!hasKubernetes || !hasPrometheus || !hasProduction || !openssl)(
 
   beforeAll(async () => {
     cluster = new Cluster();
-    installation = await Installation.production();
+    installation = await Installation.postgres();
     await installation.sql(`create role ${role} login password '${role}' in role gatehouse_app`);
     await cluster.start();
   });

@@ -6,12 +6,12 @@ import '#service';
 import { rewriteLog } from '../bench/seed.js';
 import { chainFaults } from '../support/chain.js';
 import { Installation } from '../support/installation.js';
-import { describeProduction, hasProduction } from '../support/modes.js';
+import { describePostgres, hasProduction } from '../support/modes.js';
 import { eventually } from '../support/programs.js';
 import { pgbouncer, query, startPooler } from '../support/servers.js';
 import { requestFor } from '../support/tenant.js';
 
-describeProduction('the database itself', (running) => {
+describePostgres('the database itself', (running) => {
   const sql = (text: string) => running.server.installation.sql(text);
   /** As the application does it. */
   const confined = (tenantId: string, statement: string) =>
@@ -166,7 +166,7 @@ describe('starting', () => {
   afterEach(() => installation?.destroy());
 
   test.skipIf(!hasProduction)('replicas that start at once migrate once, and share one chain', async () => {
-    installation = await Installation.production();
+    installation = await Installation.postgres();
     const replicas = await Promise.all([1, 2, 3].map(() => installation.serve()));
     const { agent, auditor } = await replicas[0].tenant();
     await Promise.all(replicas.flatMap((replica) => Array.from({ length: 50 }, () => agent.at(replica).decide('ls'))));
@@ -175,7 +175,7 @@ describe('starting', () => {
   });
 
   test.skipIf(!hasProduction)('a plain owner will do, and the secret key can be rotated but not mistaken', async () => {
-    installation = await Installation.production();
+    installation = await Installation.postgres();
     const url = new URL(installation.env.GATEHOUSE_DATABASE_URL!);
     const owner = `owner_${randomBytes(4).toString('hex')}`;
     await installation.sql(
@@ -203,7 +203,7 @@ describe('starting', () => {
   });
 
   test.skipIf(!hasProduction || !pgbouncer)('it migrates and decides behind PgBouncer’s transaction pool', async () => {
-    installation = await Installation.production();
+    installation = await Installation.postgres();
     const pooler = await startPooler(installation.env.GATEHOUSE_DATABASE_URL!);
     onTestFinished(() => pooler.stop());
     const server = await installation.serve({ env: { GATEHOUSE_DATABASE_URL: pooler.url } });

@@ -19,7 +19,7 @@ describe.skipIf(!hasProduction || !hasServerPrograms)('the audit trail under fau
 
   beforeAll(async () => {
     redis = await RedisServer.create();
-    installation = await Installation.production({}, { redisUrl: redis.url });
+    installation = await Installation.postgres({}, { redisUrl: redis.url });
     server = await installation.serve({ worker: false });
   });
   afterAll(async () => {

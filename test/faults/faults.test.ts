@@ -20,7 +20,7 @@ describe.skipIf(!hasServerPrograms)(
     beforeAll(async () => {
       [postgres, redis] = await Promise.all([Postgres.create(), RedisServer.create()]);
       proxy = await startDatabaseProxy(postgres.url);
-      installation = await Installation.production({}, { postgresUrl: proxy.url, redisUrl: redis.url });
+      installation = await Installation.postgres({}, { postgresUrl: proxy.url, redisUrl: redis.url });
       [worker, ...replicas] = await Promise.all([
         installation.worker(),
         installation.serve({ worker: false }),

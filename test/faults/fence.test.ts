@@ -19,7 +19,7 @@ describe.skipIf(!hasProduction)('the fence', () => {
 
   beforeAll(async () => {
     proxy = await startDatabaseProxy(cluster);
-    installation = await Installation.production();
+    installation = await Installation.postgres();
     const proxied = Object.assign(new URL(installation.env.GATEHOUSE_DATABASE_URL!), { host: new URL(proxy.url).host });
     [server, other] = await Promise.all([
       installation.serve({ worker: false, env: { GATEHOUSE_DATABASE_URL: proxied.href } }),

@@ -17,7 +17,7 @@ describe.skipIf(!hasProduction || !hasServerPrograms)('mining under faults', { t
 
   beforeAll(async () => {
     redis = await RedisServer.create();
-    installation = await Installation.production({ GATEHOUSE_SCHEDULE_INTERVAL: '86400' }, { redisUrl: redis.url });
+    installation = await Installation.postgres({ GATEHOUSE_SCHEDULE_INTERVAL: '86400' }, { redisUrl: redis.url });
     server = await installation.serve({ worker: false });
   });
   afterAll(async () => {

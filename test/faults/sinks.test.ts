@@ -9,7 +9,7 @@ import { hasServerPrograms, redisCommand, RedisServer } from '../support/servers
 
 test.skipIf(!hasProduction || !hasServerPrograms)('one worker sends at a time, and another takes over', async () => {
   const redis = await RedisServer.create();
-  const installation = await Installation.production(loopback, { redisUrl: redis.url });
+  const installation = await Installation.postgres(loopback, { redisUrl: redis.url });
   onTestFinished(() => installation.destroy().finally(() => redis.stop()));
   const [server, first] = await Promise.all([installation.serve({ worker: false }), installation.worker()]);
   const [{ admin, agent }, stuck, witness] = [await server.tenant(), await startWebhook(), await startWebhook()];

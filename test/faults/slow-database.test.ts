@@ -15,7 +15,7 @@ describe.skipIf(!hasProduction)('a database that does not answer', () => {
 
   beforeAll(async () => {
     proxy = await startDatabaseProxy(process.env.GATEHOUSE_TEST_DATABASE_URL!);
-    installation = await Installation.production({}, { postgresUrl: proxy.url });
+    installation = await Installation.postgres({}, { postgresUrl: proxy.url });
     server = await installation.serve({ worker: false });
   });
   afterAll(async () => {

@@ -18,7 +18,7 @@ async function fill({ agent, approver }: Tenant, requests: number, answers: numb
 
 describe.skipIf(!hasProduction)('stale statistics (production)', () => {
   let installation: Installation;
-  beforeAll(async () => void (installation = await Installation.production()));
+  beforeAll(async () => void (installation = await Installation.postgres()));
   afterAll(() => installation?.destroy());
 
   /** A connection reports what it read when it closes, so this needs the server stopped. */

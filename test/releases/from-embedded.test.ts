@@ -43,7 +43,7 @@ async function whileServed(env: Env, work: (url: string, startWorker: () => void
 
 /** An empty database whose owner is no superuser, so that row-level security binds it. */
 async function emptyDatabase() {
-  const target = await Installation.production();
+  const target = await Installation.postgres();
   const url = new URL(target.env.GATEHOUSE_DATABASE_URL!);
   const owner = `owner_${randomBytes(4).toString('hex')}`;
   await target.sql(

@@ -18,7 +18,7 @@ for (const release of releases) {
     let current: Server;
 
     beforeAll(async () => {
-      installation = await Installation.production(mockServiceSettings(mock));
+      installation = await Installation.postgres(mockServiceSettings(mock));
       released = await installation.serve({ bin: binOf(await buildRelease(release.commit)) });
       current = await installation.serve({ worker: false });
     }, 600_000);

@@ -19,13 +19,18 @@ type Suite<Served = Server> = (running: Running<Served>) => void;
 type Settings = Env | (() => Env);
 
 const suitesOn =
-  <Served>(mode: Mode, serve: (installation: Installation) => Promise<Served>, label: string = mode) =>
+  <Served>(
+    mode: Mode,
+    serve: (installation: Installation) => Promise<Served>,
+    label: string = mode,
+    store: Mode | 'postgres' = mode,
+  ) =>
   (title: string, suite: Suite<Served>, env: Settings = {}) =>
     void describe.skipIf(mode === 'production' && !hasProduction)(`${title} (${label})`, () => {
       const running = { mode } as Running<Served>;
       let installation: Installation;
       beforeAll(async () => {
-        installation = await Installation[mode](typeof env === 'function' ? env() : env);
+        installation = await Installation[store](typeof env === 'function' ? env() : env);
         running.server = await serve(installation);
       });
       afterAll(() => installation?.destroy());
@@ -36,6 +41,9 @@ const describeEmbedded = suitesOn('embedded', (installation) => installation.ser
 
 /** For what only Postgres and Redis can show, such as two replicas. */
 export const describeProduction = suitesOn('production', (installation) => installation.serve());
+
+/** For the schema of one Postgres. test/faults/citus.test.ts checks the same on Citus. */
+export const describePostgres = suitesOn('production', (installation) => installation.serve(), 'Postgres', 'postgres');
 
 export function describeModes(title: string, suite: Suite, env?: Settings) {
   describeEmbedded(title, suite, env);

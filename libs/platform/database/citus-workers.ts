@@ -2,7 +2,7 @@
 import { LRUCache } from 'lru-cache';
 import { Batcher } from '../concurrency/batcher.js';
 import { TenantLimit } from '../concurrency/tenant-limit.js';
-import type { Connector } from './database.js';
+import type { Connector } from './connector.js';
 import { asRefusal, isUnavailable } from './errors.js';
 
 const workersOf = { name: 'workers_of', text: 'select * from tenant_workers($1)' };

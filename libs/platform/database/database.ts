@@ -1,8 +1,9 @@
 /** The one way into Postgres: every query runs as the unprivileged role, confined to one tenant. */
-import { Kysely, PostgresDialect, sql, type PostgresPool } from 'kysely';
+import { Kysely, PostgresDialect, sql } from 'kysely';
 import { storeFormat } from '../event-log/event.js';
 import type { Tables } from './tables.js';
 import { CitusWorkers } from './citus-workers.js';
+import type { Connector, Statement } from './connector.js';
 import { asRefusal } from './errors.js';
 import { tenantFilters } from './tenant-filter.js';
 import { TenantLimit } from '../concurrency/tenant-limit.js';
@@ -10,24 +11,9 @@ import { TenantLimit } from '../concurrency/tenant-limit.js';
 /** Kysely inside a transaction that row-level security has confined. */
 export type Db = Kysely<Tables>;
 
-/** A statement on the hot path: prepared once a connection, and one round trip. */
-export interface Statement {
-  readonly name: string;
-  readonly text: string;
-}
-
 /** Milliseconds that one statement may take. `long` is for those that read or change a whole log. */
 export const timeouts = { usual: 10_000, long: 600_000 };
 export type Timeout = keyof typeof timeouts;
-
-/** Postgres through `pg`, or PGlite in process. */
-export interface Connector {
-  /** How many connections one tenant's transactions may hold at once. */
-  readonly perTenant: number;
-  /** The same connections, whatever the time-out. */
-  pool(timeout: number): PostgresPool;
-  call<Row>(statement: Statement, values: unknown[]): Promise<Row[]>;
-}
 
 const mostCallsWaiting = 10_000;
 

@@ -6,7 +6,7 @@ import { setImmediate } from 'node:timers/promises';
 import { PGlite } from '@electric-sql/pglite';
 import type { PostgresPoolClient } from 'kysely';
 import pLimit from 'p-limit';
-import type { Connector, Statement } from './database.js';
+import type { Connector, Statement } from './connector.js';
 import { lockDirectory } from './directory-lock.js';
 
 export async function openEmbedded(dataDir: string): Promise<Connector> {

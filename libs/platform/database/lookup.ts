@@ -1,7 +1,8 @@
 /** Calls an SQL function for many callers, of any tenant, in one query. On Citus each call goes alone, to its tenant's worker. */
 import { CompiledQuery } from 'kysely';
 import { Batcher } from '../concurrency/batcher.js';
-import type { Database, Db, Statement } from './database.js';
+import type { Statement } from './connector.js';
+import type { Database, Db } from './database.js';
 
 export class Lookup<Arguments extends { tenant: unknown }, Result> {
   private readonly together: Statement;

@@ -2,7 +2,8 @@
 import { setTimeout } from 'node:timers/promises';
 import type { PostgresPoolClient } from 'kysely';
 import type { Logger } from '#telemetry';
-import { timeouts, type Connector, type Statement } from './database.js';
+import type { Connector, Statement } from './connector.js';
+import { timeouts } from './database.js';
 import { isLostStatement } from './errors.js';
 import { FailoverGate } from './failover-gate.js';
 import { Primary } from './primary.js';

@@ -1,5 +1,6 @@
 /** Sends tenants' batches to Postgres, each in one round trip. Small ones share a query and its commit, except on Citus. */
-import { timeouts, type Database, type Statement } from '../database/database.js';
+import type { Statement } from '../database/connector.js';
+import { timeouts, type Database } from '../database/database.js';
 import { fieldOf, isDataError, isLockTimeout, wasRaised } from '../database/errors.js';
 import type { Receipt } from './append.js';
 import { Batcher } from '../concurrency/batcher.js';

@@ -79,8 +79,10 @@ export async function moveStore(
       await database.owner.transaction().execute((db) => refuseUsedTarget(db, ids));
       const applied = await migrate(database);
       return await database.owner.transaction().execute(async (db) => {
-        // Citus' workers must be told the tenant too. Plain Postgres ignores this.
-        await sql`set local citus.propagate_set_commands = local`.execute(db);
+        // Citus' workers must be told the tenant too, and it guards changes to triggers. Plain Postgres ignores both.
+        await sql`set local citus.enable_unsafe_triggers = on; set local citus.propagate_set_commands = local`.execute(
+          db,
+        );
         await sql`set local gatehouse.format = ${sql.lit(storeFormat)}`.execute(db);
         const tables = (await listTables(db)).filter(({ name }) => names.has(name) && name !== 'root_key');
         await claimTarget(db, tables, ids);

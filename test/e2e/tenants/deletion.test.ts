@@ -169,7 +169,8 @@ describeEachStore(
       await tenants().delete(deleted.id);
       const attempt = (role: string, tenant: string, statements: string) =>
         service.sql(
-          `do $$ begin set local role ${role}; set local gatehouse.tenant = '${tenant}'; ${statements}; end $$`,
+          `do $$ begin set local role ${role}; set local citus.propagate_set_commands = local;
+            set local gatehouse.tenant = '${tenant}'; ${statements}; end $$`,
         );
       const asService = (tenant: string, statements: string) => attempt('gatehouse_app', tenant, statements);
       const before = await living.auditor.events();

@@ -73,7 +73,7 @@ async function recordOnThrowawayServers(commit: string, checkout: string) {
   const scratch = (process.env.GATEHOUSE_TEST_SCRATCH = scratchFolder('release'));
   const mock = createMockServer(mockServices);
   const [postgres, redis] = await Promise.all([Postgres.create(), RedisServer.create(), mock.listen()]);
-  const installation = await Installation.production(
+  const installation = await Installation.postgres(
     { ...mockServiceSettings(mock), GATEHOUSE_SECRET_KEY: secretKey, GATEHOUSE_WEBHOOK_ALLOWED_RANGES: '127.0.0.1/32' },
     { postgresUrl: postgres.url, redisUrl: redis.url },
   );
