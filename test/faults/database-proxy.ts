@@ -8,18 +8,18 @@ const watchesServer = /database_state|root_key|pg_postmaster_start_time|applicat
 
 /**
  * Passes on what a connection sends, except that and the transactions that note when agents last asked: timers start those,
- * at any moment. A `begin` is passed on with the statement after it, which shows what the transaction is for.
+ * at any moment. A `begin`, and the lock on the tenant, are passed on with the next statement, which shows what the transaction is for.
  */
 function withoutWriteBehind(note: (statement: string) => void) {
-  let begin: string | undefined;
+  let opening: string[] = [];
   let writingBehind = false;
   return (statement: string) => {
     if (watchesServer.test(statement)) return;
-    if (statement.includes('begin;')) return void (begin = statement);
-    if (begin) writingBehind = statement.includes('insert into "last_requests"');
-    if (!writingBehind) (begin ? [begin, statement] : [statement]).forEach(note);
+    if (/begin;|for key share/.test(statement)) return void opening.push(statement);
+    if (opening.length > 0) writingBehind = statement.includes('insert into "last_requests"');
+    if (!writingBehind) [...opening, statement].forEach(note);
     if (/(commit|rollback)\0/.test(statement)) writingBehind = false;
-    begin = undefined;
+    opening = [];
   };
 }
 

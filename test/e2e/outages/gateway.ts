@@ -21,8 +21,10 @@ export async function startGateway(service) {
         method: response.req.method,
         headers: passedOn as [string, string][],
         body: body || undefined,
-      });
-      const text = await answer.text();
+      }).catch(() => undefined);
+      const text = await answer?.text().catch(() => undefined);
+      // An agent's sync can outlive the service, which its test has stopped.
+      if (!answer || text === undefined) return response.destroy();
       const isLost = state === 'lose replies' && path === '/v1/offline-decisions';
       return isLost ? response.destroy() : response.writeHead(answer.status).end(text);
     })),
