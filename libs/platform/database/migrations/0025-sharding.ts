@@ -295,4 +295,32 @@ const appending = `
   end $$;
 `;
 
-export const sharding = distribution + reading + grants + projecting + triggers + appending;
+/**
+ * While the table is small, `find_notes` could be planned on this index, and would then read all of a tenant's notes for
+ * good. With a predicate that is always true, the index serves only the queries that repeat it.
+ */
+const notes = `
+  drop index session_notes_in_order;
+  create index session_notes_in_order on session_notes (tenant_id, seq) where seq > 0;
+
+  -- The newest notes on each topic. What an ask left counts once it is approved, and its note of denial once it is not.
+  create or replace function find_notes(tenant uuid, asker text, session text, topics text[], limits integer[], before bigint) returns json
+  language plpgsql set role = gatehouse_app set plan_cache_mode = force_generic_plan set enable_seqscan = off as $$
+  declare
+    confined text := set_config('gatehouse.tenant', tenant::text, true);
+    -- Computed first, since under row-level security a condition with a function in it is no index condition.
+    digests bytea[] := array(select session_topic(asker, session, name) from unnest(topics) as name);
+  begin
+    return (
+      select json_agg(note || jsonb_build_object('seq', seq) order by seq, position)
+      from unnest(topics, digests, limits) as wanted(name, digest, most), lateral (
+        select note, seq, position from session_notes
+        where tenant_id = tenant and topic = digest and seq < before
+          and (approval_id is null or (
+            select case when name = 'denied' then status in ('denied', 'expired') else status = 'approved' end
+            from approvals where tenant_id = tenant and id = approval_id))
+        order by seq desc, position desc limit most) as newest);
+  end $$;
+`;
+
+export const sharding = notes + distribution + reading + grants + projecting + triggers + appending;
